@@ -1,0 +1,123 @@
+package attr
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+)
+
+// Parse reads one JSON document.
+func Parse(data []byte) (Value, error) {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	var doc any
+	if err := dec.Decode(&doc); err != nil {
+		return Value{}, err
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return Value{}, errors.New("text follows the JSON value")
+	}
+	return FromJSON(doc), nil
+}
+
+// FromJSON converts what encoding/json decodes into an empty interface.
+func FromJSON(doc any) Value {
+	switch doc := doc.(type) {
+	case string:
+		return String(doc)
+	case bool:
+		return Bool(doc)
+	case json.Number:
+		return Value{kind: KindNumber, text: doc.String()}
+	case float64:
+		return Value{kind: KindNumber, text: strconv.FormatFloat(doc, 'f', -1, 64)}
+	case []any:
+		items := make([]Value, len(doc))
+		for i, item := range doc {
+			items[i] = FromJSON(item)
+		}
+		return List(items...)
+	case map[string]any:
+		fields := make(map[string]Value, len(doc))
+		for name, field := range doc {
+			fields[name] = FromJSON(field)
+		}
+		return Object(fields)
+	default:
+		return Value{}
+	}
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	*v, err = Parse(data)
+	return err
+}
+
+// MarshalJSON writes the value with its secrets masked, so that a Value that
+// finds its way into a report or a journal record gives nothing away.
+func (v Value) MarshalJSON() ([]byte, error) { return v.encode(true), nil }
+
+// Reveal returns the value as JSON with its secrets in clear, for a request
+// body or a hash.
+func (v Value) Reveal() json.RawMessage { return v.encode(false) }
+
+// String renders the value on one line for people, with its secrets masked.
+func (v Value) String() string {
+	if word, ok := v.placeholder(true); ok {
+		return word
+	}
+	return string(v.encode(true))
+}
+
+// GoString keeps secrets out of %#v.
+func (v Value) GoString() string { return fmt.Sprintf("attr.Value(%s)", v) }
+
+func (v Value) placeholder(mask bool) (string, bool) {
+	switch {
+	case v.kind == KindUnknown:
+		return "(known after apply)", true
+	case mask && v.sensitive && v.kind != KindNull:
+		return "(sensitive)", true
+	}
+	return "", false
+}
+
+func (v Value) encode(mask bool) []byte {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(v.plain(mask)) // plain holds only what JSON can express
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+}
+
+func (v Value) plain(mask bool) any {
+	if word, ok := v.placeholder(mask); ok {
+		return word
+	}
+	switch v.kind {
+	case KindString:
+		return v.text
+	case KindNumber:
+		return json.Number(v.text)
+	case KindBool:
+		return v.True()
+	case KindList:
+		items := make([]any, len(v.items))
+		for i, item := range v.items {
+			items[i] = item.plain(mask)
+		}
+		return items
+	case KindObject:
+		fields := make(map[string]any, len(v.fields))
+		for name, field := range v.fields {
+			fields[name] = field.plain(mask)
+		}
+		return fields
+	default:
+		return nil
+	}
+}
