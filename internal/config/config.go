@@ -1,0 +1,77 @@
+// Package config reads .tfrepair.hcl, which holds ignore rules, roots, and
+// additions to the catalogues of credential types and import IDs. The built-in
+// catalogues are embedded files of the same format.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Name is the configuration file's name.
+const Name = ".tfrepair.hcl"
+
+// A File is a configuration together with the built-in catalogues. The zero
+// File is the configuration of a project that has none.
+type File struct {
+	// Path is absolute, and empty if no file was found.
+	Path string
+	// Roots are the root blocks, in the order written.
+	Roots []Root
+
+	ignores []ignore
+	tokens  map[string]Token
+	imports map[string]ImportID
+}
+
+// Load reads the nearest configuration file in dir or above it. Ignore blocks
+// may name the rules in ruleIDs. A fault in the file is an *Error.
+func Load(dir string, ruleIDs []string) (*File, error) {
+	path, err := find(dir)
+	if err != nil {
+		return nil, fmt.Errorf("looking for %s: %w", Name, err)
+	}
+	if path == "" {
+		return &File{}, nil
+	}
+	source, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, source, ruleIDs)
+}
+
+// find returns the nearest file's path, or "" if there is none. It goes no
+// higher than the repository's top, and never climbs into a directory that is
+// shared between users, such as /tmp, where the file could be anyone's.
+func find(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for {
+		path := filepath.Join(dir, Name)
+		// A dangling link counts as found, so that it is reported.
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			return path, err
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir || isRepositoryTop(dir) || isShared(parent) {
+			return "", nil
+		}
+		dir = parent
+	}
+}
+
+func isRepositoryTop(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git")) // a file, in worktrees and submodules
+	return err == nil
+}
+
+func isShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err != nil || info.Mode()&fs.ModeSticky != 0
+}

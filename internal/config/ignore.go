@@ -1,0 +1,110 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfrepair/internal/wildcard"
+)
+
+type ignore struct {
+	rule, address string
+	attributes    []string
+	reason        string
+	end           time.Time // zero for never
+}
+
+// Ignored reports whether the file ignores a finding, and why. The attributes
+// are the dotted paths that the finding is about. Blocks that name attributes
+// ignore a finding only when together they cover all of its attributes, so that
+// a known change cannot hide a new one beside it.
+func (f *File) Ignored(rule, address string, attributes []string, now time.Time) (reason string, ok bool) {
+	uncovered := slices.Clone(attributes)
+	var reasons []string
+	for _, block := range f.ignores {
+		if !block.selects(rule, address, now) {
+			continue
+		}
+		if len(block.attributes) == 0 {
+			return block.reason, true
+		}
+		before := len(uncovered)
+		uncovered = slices.DeleteFunc(uncovered, block.covers)
+		if len(uncovered) < before && !slices.Contains(reasons, block.reason) {
+			reasons = append(reasons, block.reason)
+		}
+	}
+	if len(attributes) == 0 || len(uncovered) > 0 {
+		return "", false
+	}
+	return strings.Join(reasons, "; "), true
+}
+
+func (i ignore) selects(rule, address string, now time.Time) bool {
+	return (i.end.IsZero() || now.Before(i.end)) && wildcard.Match(i.rule, rule) && within(i.address, address)
+}
+
+func (i ignore) covers(attribute string) bool {
+	return slices.ContainsFunc(i.attributes, func(pattern string) bool { return within(pattern, attribute) })
+}
+
+// within reports whether the pattern matches path or something that contains
+// it, as a module contains resources, a resource its instances and a map its keys.
+func within(pattern, path string) bool {
+	return wildcard.Match(pattern, path) || wildcard.Match(pattern+".*", path) || wildcard.Match(pattern+"[*", path)
+}
+
+type ignoreBlock struct {
+	Rule       *string   `hcl:"rule"`
+	Address    *string   `hcl:"address"`
+	Attributes *[]string `hcl:"attributes"`
+	Reason     string    `hcl:"reason"`
+	Until      *string   `hcl:"until"`
+
+	Range           hcl.Range `hcl:",def_range"`
+	RuleRange       hcl.Range `hcl:"rule,attr_range"`
+	AddressRange    hcl.Range `hcl:"address,attr_range"`
+	AttributesRange hcl.Range `hcl:"attributes,attr_range"`
+	ReasonRange     hcl.Range `hcl:"reason,attr_range"`
+	UntilRange      hcl.Range `hcl:"until,attr_range"`
+}
+
+// convert refuses empty selectors: read as absent, they would ignore more than was meant.
+func (b ignoreBlock) convert(ruleIDs []string) (ignore, hcl.Diagnostics) {
+	everything := "*"
+	out := ignore{
+		rule:    strings.TrimSpace(*cmp.Or(b.Rule, &everything)),
+		address: strings.TrimSpace(*cmp.Or(b.Address, &everything)),
+		reason:  strings.Join(strings.Fields(b.Reason), " "),
+	}
+	switch {
+	case b.Rule == nil && b.Address == nil:
+		return out, problem(b.Range, "an ignore block needs a rule, an address or both")
+	case out.address == "":
+		return out, problem(b.AddressRange, "address is empty; leave it out to match every address")
+	case out.reason == "":
+		return out, problem(b.ReasonRange, "reason is empty; say why these findings are ignored")
+	case b.Rule != nil && !slices.ContainsFunc(ruleIDs, func(id string) bool { return wildcard.Match(out.rule, id) }):
+		if id := nearest(out.rule, ruleIDs); id != "" {
+			return out, problem(b.RuleRange, "unknown rule %q; did you mean %q?", out.rule, id)
+		}
+		return out, problem(b.RuleRange, "unknown rule %q; `tfrepair rules` lists them", out.rule)
+	}
+	if b.Attributes != nil {
+		if out.attributes = *b.Attributes; len(out.attributes) == 0 || slices.Contains(out.attributes, "") {
+			return out, problem(b.AttributesRange, "attributes is empty or has an empty name; leave it out to ignore the whole finding")
+		}
+	}
+	if b.Until != nil {
+		day, err := time.Parse(time.DateOnly, strings.TrimSpace(*b.Until))
+		if err != nil {
+			return out, problem(b.UntilRange, `until must be a date in quotes, as "YYYY-MM-DD", not %q`, *b.Until)
+		}
+		out.end = day.AddDate(0, 0, 1)
+	}
+	return out, nil
+}

@@ -1,0 +1,112 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// formatVersion changes only if an existing file would come to mean something else.
+const formatVersion = 1
+
+// document is the file as written. Each kind of block checks and converts itself.
+type document struct {
+	Ignores []ignoreBlock   `hcl:"ignore,block"`
+	Roots   []rootBlock     `hcl:"root,block"`
+	Tokens  []tokenBlock    `hcl:"token,block"`
+	Imports []importIDBlock `hcl:"import_id,block"`
+}
+
+// Parse reads source as the configuration file at path.
+func Parse(path string, source []byte, ruleIDs []string) (*File, error) {
+	text, err := normalize(source)
+	if err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", path, err)
+	}
+	doc, diags := decode(path, text)
+	if diags.HasErrors() {
+		return nil, firstError(path, diags)
+	}
+
+	file := &File{Path: path, tokens: map[string]Token{}, imports: map[string]ImportID{}}
+	seen := labels{}
+	for _, block := range doc.Ignores {
+		rule, more := block.convert(ruleIDs)
+		file.ignores = append(file.ignores, rule)
+		diags = diags.Extend(more)
+	}
+	for _, block := range doc.Roots {
+		root, more := block.convert(filepath.Dir(path))
+		file.Roots = append(file.Roots, root)
+		diags = diags.Extend(more).Extend(seen.add("root", block.Name, block.Range))
+	}
+	for _, block := range doc.Tokens {
+		token, more := block.convert()
+		file.tokens[block.Type] = token
+		diags = diags.Extend(more).Extend(seen.add("token", block.Type, block.Range))
+	}
+	for _, block := range doc.Imports {
+		entry, more := block.convert()
+		file.imports[block.Type] = entry
+		diags = diags.Extend(more).Extend(seen.add("import_id", block.Type, block.Range))
+	}
+	if diags.HasErrors() {
+		return nil, firstError(path, diags)
+	}
+	return file, nil
+}
+
+func decode(path string, text []byte) (doc document, diags hcl.Diagnostics) {
+	if diags = checkDepth(path, text); diags.HasErrors() {
+		return doc, diags
+	}
+	parsed, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	if diags.HasErrors() {
+		return doc, diags
+	}
+	// The version comes first: it explains whatever else a newer file holds.
+	header := struct {
+		Version float64   `hcl:"format_version,optional"`
+		Range   hcl.Range `hcl:"format_version,attr_range"`
+		Rest    hcl.Body  `hcl:",remain"`
+	}{Version: formatVersion}
+	if diags = gohcl.DecodeBody(parsed.Body, nil, &header); diags.HasErrors() {
+		return doc, diags
+	}
+	if header.Version != formatVersion {
+		return doc, problem(header.Range, "this tfrepair reads format_version %d, not %v; a later format needs a later tfrepair", formatVersion, header.Version)
+	}
+	diags = gohcl.DecodeBody(header.Rest, nil, &doc)
+	return doc, diags
+}
+
+// labels holds the line of each labelled block, to refuse a second of its name.
+type labels map[[2]string]int
+
+func (l labels) add(kind, name string, at hcl.Range) hcl.Diagnostics {
+	if name == "" {
+		return problem(at, "a %s block needs a name", kind)
+	}
+	key := [2]string{kind, name}
+	if line, ok := l[key]; ok {
+		return problem(at, "%s %q is already defined on line %d", kind, name, line)
+	}
+	l[key] = at.Start.Line
+	return nil
+}
+
+// builtin parses an embedded catalogue on first use, so that a run which does
+// not need it does not pay for it.
+func builtin(name, source string) func() *File {
+	return sync.OnceValue(func() *File {
+		file, err := Parse(name, []byte(source), nil)
+		if err != nil {
+			panic(err) // the catalogues are compiled in, and tested
+		}
+		return file
+	})
+}

@@ -1,0 +1,115 @@
+package config
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfrepair/internal/attr"
+)
+
+//go:embed catalogue/tokens.hcl
+var tokensSource string
+
+var builtinTokens = builtin("tokens.hcl", tokensSource)
+
+// A Token describes a resource type that holds an expiring credential. Its
+// strings name attributes by dotted path, and are empty where the type has none.
+type Token struct {
+	Type string
+	// Secrets are the attributes that a holder of the credential uses.
+	Secrets []string
+	// ExpiresAt and IssuedAt are times in TimeFormat.
+	ExpiresAt, IssuedAt string
+	TimeFormat          TimeFormat
+	// Lifetime is a number of LifetimeUnit, or a duration such as "24h".
+	Lifetime     string
+	LifetimeUnit Unit
+	// FixedDate is the argument that, where it is set, pins the expiry to a date.
+	FixedDate string
+	// NeverReplace says why the resource is more than a credential.
+	NeverReplace string
+	Verified     Verified
+
+	deadIf hcl.Expression
+}
+
+// Token returns the entry for a resource type: the user's, or else the built-in one.
+func (f *File) Token(resourceType string) (Token, bool) {
+	token, ok := f.tokens[resourceType]
+	if !ok {
+		token, ok = builtinTokens().tokens[resourceType]
+	}
+	return token, ok
+}
+
+// Tokens lists every credential type, by name.
+func (f *File) Tokens() []Token { return merged(builtinTokens().tokens, f.tokens) }
+
+// Dead reports whether the provider itself marks the credential as dead.
+func (t Token) Dead(values attr.Value) bool {
+	if t.deadIf == nil {
+		return false
+	}
+	result, diags := t.deadIf.Value(scope(t.deadIf, values))
+	return !diags.HasErrors() && attr.FromCty(result).True()
+}
+
+// DeadFlags names the attributes by which Dead judges.
+func (t Token) DeadFlags() []string {
+	if t.deadIf == nil {
+		return nil
+	}
+	return attributesOf(t.deadIf)
+}
+
+type tokenBlock struct {
+	Type         string         `hcl:"type,label"`
+	Secrets      []string       `hcl:"secrets"`
+	ExpiresAt    string         `hcl:"expires_at,optional"`
+	IssuedAt     string         `hcl:"issued_at,optional"`
+	TimeFormat   TimeFormat     `hcl:"time_format,optional"`
+	Lifetime     string         `hcl:"lifetime,optional"`
+	LifetimeUnit Unit           `hcl:"lifetime_unit,optional"`
+	FixedDate    string         `hcl:"fixed_date,optional"`
+	DeadIf       *hcl.Attribute `hcl:"dead_if"`
+	NeverReplace *string        `hcl:"never_replace"`
+	Verified     Verified       `hcl:"verified,optional"`
+
+	Range             hcl.Range `hcl:",def_range"`
+	SecretsRange      hcl.Range `hcl:"secrets,attr_range"`
+	TimeFormatRange   hcl.Range `hcl:"time_format,attr_range"`
+	LifetimeUnitRange hcl.Range `hcl:"lifetime_unit,attr_range"`
+	NeverReplaceRange hcl.Range `hcl:"never_replace,attr_range"`
+	VerifiedRange     hcl.Range `hcl:"verified,attr_range"`
+}
+
+func (b tokenBlock) convert() (Token, hcl.Diagnostics) {
+	token := Token{
+		Type: b.Type, Secrets: b.Secrets, Verified: b.Verified,
+		ExpiresAt: cmp.Or(b.ExpiresAt, b.FixedDate), IssuedAt: b.IssuedAt, FixedDate: b.FixedDate,
+		TimeFormat: cmp.Or(b.TimeFormat, FormatRFC3339),
+		Lifetime:   b.Lifetime, LifetimeUnit: cmp.Or(b.LifetimeUnit, Seconds),
+	}
+	diags := slices.Concat(b.Verified.check(b.VerifiedRange),
+		oneOf(b.TimeFormatRange, "time_format", b.TimeFormat, FormatRFC3339, FormatGo, FormatDate, FormatUnix, FormatUnixMilli),
+		oneOf(b.LifetimeUnitRange, "lifetime_unit", b.LifetimeUnit, Seconds, Hours, Days))
+	if len(b.Secrets) == 0 || slices.Contains(b.Secrets, "") {
+		diags = diags.Extend(problem(b.SecretsRange, `secrets must name the attributes that hold the credential, such as ["token"]`))
+	}
+	if b.NeverReplace != nil {
+		if token.NeverReplace = *b.NeverReplace; slices.Contains([]string{"", "true", "false"}, token.NeverReplace) {
+			diags = diags.Extend(problem(b.NeverReplaceRange, `never_replace takes the reason, such as "it is the whole cluster"`))
+		}
+	}
+	if b.DeadIf != nil {
+		token.deadIf = b.DeadIf.Expr
+		_, more := token.deadIf.Value(scope(token.deadIf, attr.Unknown()))
+		if diags = diags.Extend(more); len(token.DeadFlags()) == 0 {
+			diags = diags.Extend(problem(b.DeadIf.Range, "dead_if must be a condition on attributes, without quotes, such as !active"))
+		}
+	}
+	return token, diags
+}
