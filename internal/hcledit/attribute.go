@@ -1,0 +1,176 @@
+package hcledit
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+)
+
+// SetAttribute gives an attribute of a resource block a literal value, adding
+// the attribute if the block lacks it. It refuses to overwrite anything but a
+// literal.
+type SetAttribute struct {
+	Type, Name string
+	// Path names an attribute (description), a key of a map that is written out
+	// (tags, Name), or an attribute of the only nested block of its type, with
+	// or without the index that a plan gives it (tune, 0, max_lease_ttl).
+	Path  attr.Path
+	Value attr.Value
+}
+
+func (c SetAttribute) String() string {
+	return fmt.Sprintf("set %s to %s in %s.%s", c.Path, c.Value, c.Type, c.Name)
+}
+
+// Apply implements Change.
+func (c SetAttribute) Apply(src []byte) ([]byte, error) {
+	out, err := editResource(src, c.Type, c.Name, c.splice)
+	if err != nil {
+		return nil, fmt.Errorf("set %s in %s.%s: %w", c.Path, c.Type, c.Name, err)
+	}
+	return out, nil
+}
+
+func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error) {
+	text, err := literal(c.Value)
+	if err != nil {
+		return splice{}, err
+	}
+	at, err := findInBlock(resource, c.Path)
+	if err != nil {
+		return splice{}, err
+	}
+	l, name := f.layoutOf(resource), c.Path[len(c.Path)-1]
+	switch {
+	case at.value != nil && evaluatesTo(at.value, c.Value):
+		return splice{}, nil
+	case at.value != nil:
+		old := at.value.Range()
+		return splice{old.Start.Byte, old.End.Byte, l.hang(l.indentAt(at.item.Start.Byte), text)}, nil
+	case at.object != nil:
+		return l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(name)+" = "+text), nil
+	case !isIdentifier(name):
+		return splice{}, fmt.Errorf("%q is not an attribute name", name)
+	}
+	return l.addAttribute(at.block, name+" = "+text), nil
+}
+
+// RemoveAttribute takes a literal attribute, or a key of a map, out of a
+// resource block. Path is as in SetAttribute.
+type RemoveAttribute struct {
+	Type, Name string
+	Path       attr.Path
+}
+
+func (c RemoveAttribute) String() string {
+	return fmt.Sprintf("remove %s from %s.%s", c.Path, c.Type, c.Name)
+}
+
+// Apply implements Change.
+func (c RemoveAttribute) Apply(src []byte) ([]byte, error) {
+	out, err := editResource(src, c.Type, c.Name, func(f *file, resource *hclsyntax.Block) (splice, error) {
+		at, err := findInBlock(resource, c.Path)
+		if err != nil || at.value == nil {
+			return splice{}, err
+		}
+		return f.layoutOf(resource).remove(at.item), nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c, err)
+	}
+	return out, nil
+}
+
+// A slot is where a path leads: a literal, or the block or map that lacks it.
+type slot struct {
+	value  hclsyntax.Expression
+	item   hcl.Range // the value with its name
+	block  *hclsyntax.Block
+	object *hclsyntax.ObjectConsExpr
+}
+
+func findInBlock(block *hclsyntax.Block, path attr.Path) (slot, error) {
+	if len(path) == 0 {
+		return slot{}, errors.New("it is a block, not an attribute")
+	}
+	name, rest := path[0], path[1:]
+	if attribute, ok := block.Body.Attributes[name]; ok {
+		return findInValue(attribute.Expr, attribute.SrcRange, rest)
+	}
+	var nested []*hclsyntax.Block
+	for _, child := range block.Body.Blocks {
+		if child.Type == "dynamic" && len(child.Labels) == 1 && child.Labels[0] == name {
+			return slot{}, ErrNotLiteral
+		}
+		if child.Type == name {
+			nested = append(nested, child)
+		}
+	}
+	switch {
+	case len(nested) > 1:
+		// A plan lists a set of blocks in its own order, so an index proves nothing.
+		return slot{}, fmt.Errorf("there are %d %s blocks", len(nested), name)
+	case len(nested) == 1:
+		return findInBlock(nested[0], withoutIndex(rest))
+	case len(rest) > 0:
+		return slot{}, fmt.Errorf("%s is not set", name)
+	}
+	return slot{block: block}, nil
+}
+
+func withoutIndex(path attr.Path) attr.Path {
+	if len(path) > 0 && path[0] == "0" {
+		return path[1:]
+	}
+	return path
+}
+
+func findInValue(expr hclsyntax.Expression, item hcl.Range, path attr.Path) (slot, error) {
+	if len(path) == 0 && isLiteral(expr) {
+		return slot{value: expr, item: item}, nil
+	}
+	if len(path) > 0 {
+		switch expr := expr.(type) {
+		case *hclsyntax.ObjectConsExpr:
+			return findInObject(expr, path)
+		case *hclsyntax.TupleConsExpr:
+			// Some providers take a nested block as a list of one object.
+			if rest := withoutIndex(path); len(expr.Exprs) == 1 && len(rest) > 0 {
+				return findInValue(expr.Exprs[0], item, rest)
+			}
+		}
+	}
+	if isLiteral(expr) {
+		return slot{}, fmt.Errorf("the value has no part %s", path)
+	}
+	return slot{}, ErrNotLiteral
+}
+
+func findInObject(object *hclsyntax.ObjectConsExpr, path attr.Path) (slot, error) {
+	ranges := elementRanges(object)
+	for i := len(object.Items) - 1; i >= 0; i-- { // of two equal keys, the last wins
+		key, diags := object.Items[i].KeyExpr.Value(nil)
+		if diags.HasErrors() {
+			return slot{}, ErrNotLiteral // a computed key might be this one
+		}
+		if attr.FromCty(key).Text() == path[0] {
+			return findInValue(object.Items[i].ValueExpr, ranges[i], path[1:])
+		}
+	}
+	if len(path) > 1 {
+		return slot{}, fmt.Errorf("%s is not set", path[0])
+	}
+	return slot{object: object}, nil
+}
+
+func elementRanges(object *hclsyntax.ObjectConsExpr) []hcl.Range {
+	ranges := make([]hcl.Range, len(object.Items))
+	for i, item := range object.Items {
+		ranges[i] = hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+	}
+	return ranges
+}
