@@ -1,0 +1,146 @@
+package runlog
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type action uint8
+
+const (
+	create action = iota + 1
+	destroy
+)
+
+type status uint8
+
+const (
+	started status = iota + 1
+	completed
+	failed
+	undone // created, and destroyed later in the same log
+)
+
+// An operation is the last that the log says of one action on one instance.
+// Updates are not followed: they make no object, and their errors have addresses.
+type operation struct {
+	address string
+	action  action
+	status  status
+	id      string
+}
+
+type operationKey struct {
+	address string
+	action  action
+}
+
+// A builder collects a Log within the limits. It copies every string that it
+// keeps, so as not to hold on to the line around it.
+type builder struct {
+	Log
+	index  map[operationKey]int
+	seen   map[[sha256.Size]byte]bool
+	counts map[Severity]int
+}
+
+func newBuilder() *builder {
+	return &builder{index: map[operationKey]int{}, seen: map[[sha256.Size]byte]bool{}, counts: map[Severity]int{}}
+}
+
+func (b *builder) omit(what string) {
+	if !slices.Contains(b.omissions, what) {
+		b.omissions = append(b.omissions, what)
+	}
+}
+
+func (b *builder) addDiagnostic(d Diagnostic) {
+	b.recognised = true
+	d.Summary, d.Detail = keep(d.Summary, maxText), keep(d.Detail, maxText)
+	d.Address, d.File = keep(d.Address, maxName), keep(strings.ReplaceAll(d.File, `\`, "/"), maxName)
+	// Terragrunt prints each error twice.
+	key := sha256.Sum256(fmt.Append(nil, d.Severity, 0, d.Address, 0, d.File, d.Line, d.Text()))
+	switch {
+	case b.seen[key]:
+	case d.Severity == Warning && b.counts[Warning] == maxWarnings:
+	case d.Severity == Error && b.counts[Error] == maxErrors:
+		b.omit(fmt.Sprintf("errors after the first %d", maxErrors))
+	default:
+		b.seen[key] = true
+		b.counts[d.Severity]++
+		b.diagnostics = append(b.diagnostics, d)
+	}
+	if op := b.operation(d.Address, create); d.Severity == Error && op != nil && op.status == started {
+		op.status = failed // human output has no event for this
+	}
+}
+
+func (b *builder) operation(address string, a action) *operation {
+	if i, ok := b.index[operationKey{address, a}]; ok {
+		return &b.operations[i]
+	}
+	return nil
+}
+
+func (b *builder) addProgress(address string, a action, s status, id string) {
+	b.recognised = true
+	address = keep(address, maxName)
+	op := b.operation(address, a)
+	if op == nil {
+		if len(b.operations) == maxOperations {
+			b.omit(fmt.Sprintf("the progress of resources after the first %d", maxOperations))
+			return
+		}
+		b.index[operationKey{address, a}] = len(b.operations)
+		b.operations = append(b.operations, operation{address: address, action: a})
+		op = &b.operations[len(b.operations)-1]
+	}
+	if op.status != started {
+		op.id = "" // a later attempt, on another object
+	}
+	op.status = s
+	if op.id == "" && len(id) <= maxName {
+		op.id = keep(id, maxName)
+	}
+	// With create_before_destroy it is the old object that goes, under another ID.
+	if made := b.operation(address, create); a == destroy && s == completed && made != nil && made.status == completed && made.id == op.id {
+		made.status = undone
+	}
+}
+
+// aboutTheRun matches the errors that are Terraform's own, not a resource's.
+var aboutTheRun = regexp.MustCompile(`(?i)^(failed to (save|persist|serialize) state|error (acquiring|releasing) the state lock|execution halted|operation cancel|panic: |the \S+ plugin crashed)`)
+
+// finish gives addresses to the errors of deletes, which Terraform logs
+// without one: that of the unfinished delete whose ID the error quotes, or of
+// the only one.
+func (b *builder) finish() *Log {
+	var deletes []operation
+	for _, op := range b.operations {
+		if op.action == destroy && op.status != completed && len(deletes) < maxErrors {
+			deletes = append(deletes, op)
+		}
+	}
+	for i, d := range b.diagnostics {
+		if d.Severity != Error || d.Address != "" || d.File != "" || aboutTheRun.MatchString(d.Summary) {
+			continue
+		}
+		candidates := deletes
+		if len(deletes) > 1 {
+			words := strings.FieldsFunc(d.Text(), func(r rune) bool { return strings.ContainsRune(` "'()`, r) })
+			slices.Sort(words)
+			candidates = slices.DeleteFunc(slices.Clone(deletes), func(op operation) bool {
+				_, quoted := slices.BinarySearch(words, op.id)
+				return !quoted
+			})
+		}
+		if len(candidates) == 1 {
+			b.diagnostics[i].Address = candidates[0].address
+		}
+	}
+	log := b.Log
+	return &log
+}

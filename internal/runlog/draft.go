@@ -1,0 +1,80 @@
+package runlog
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	withLine    = regexp.MustCompile(`^with (` + addressPattern + `|` + modulePattern + `provider\[.*),$`)
+	onLine      = regexp.MustCompile(`^on (.+?) line (\d{1,9})(?:, in (.*))?:$`)
+	excerptLine = regexp.MustCompile(`^(?:\d+:|[├│|]|\(source code not available\))`)
+	blockHeader = regexp.MustCompile(`^(resource|data) "+(` + namePattern + `)"+ "+(` + namePattern + `)"+$`)
+)
+
+// A draft is a diagnostic whose lines are still coming. Terraform prints the
+// summary, then the place with an excerpt of the source, then the detail.
+type draft struct {
+	Diagnostic
+	body      strings.Builder // since the headline, or since the place
+	boxed     bool
+	placed    bool
+	inExcerpt bool
+	spaced    bool // a blank line was seen, so the log keeps them
+	lastBlank bool
+}
+
+func (d *draft) add(line string, e edge) {
+	// A paste often loses the first line's edge. An excerpt has an edge of its own.
+	if e == side && !d.inExcerpt {
+		d.boxed = true
+	}
+	if d.boxed && e != side {
+		return
+	}
+	trimmed := strings.TrimSpace(line)
+	d.lastBlank = trimmed == ""
+	d.spaced = d.spaced || d.lastBlank
+	if d.inExcerpt && (excerptLine.MatchString(trimmed) || (e == side && !d.boxed)) {
+		return
+	}
+	d.inExcerpt = false
+	if m := withLine.FindStringSubmatch(trimmed); m != nil && !d.placed {
+		d.place()
+		d.Address = normalAddress(m[1])
+	} else if m := onLine.FindStringSubmatch(trimmed); m != nil && d.File == "" {
+		d.place()
+		d.File, d.inExcerpt = m[1], true
+		d.Line, _ = strconv.Atoi(m[2]) // the pattern admits only numbers that fit
+		d.placeInBlock(m[3])
+	} else if d.body.Len() < maxText {
+		d.body.WriteString("\n" + line)
+	}
+}
+
+// midParagraph reports whether the next line continues a wrapped one.
+// Terraform leaves a blank line before each diagnostic.
+func (d *draft) midParagraph() bool { return !d.boxed && d.spaced && !d.lastBlank && !d.inExcerpt }
+
+// place notes that the summary, which may run over many lines, has ended.
+func (d *draft) place() {
+	if !d.placed {
+		d.Summary += d.body.String()
+		d.body.Reset()
+		d.placed = true
+	}
+}
+
+func (d *draft) diagnostic() Diagnostic {
+	d.Detail = d.body.String()
+	return d.Diagnostic
+}
+
+// placeInBlock takes what address there is from a header such as
+// resource "TYPE" "NAME", if the diagnostic has none.
+func (d *Diagnostic) placeInBlock(header string) {
+	if m := blockHeader.FindStringSubmatch(header); m != nil && d.Address == "" {
+		d.Address, d.Partial = strings.TrimPrefix(m[1]+"."+m[2]+"."+m[3], "resource."), true
+	}
+}

@@ -1,0 +1,149 @@
+package runlog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The parts of a resource address. A name may hold a CI system's mask.
+const (
+	namePattern    = `[\pL_*][\pL\pN_*-]*`
+	keyPattern     = `\[(?:[\d*]+|""?(?:[^"\\]|\\.)*""?)\]`
+	modulePattern  = `(?:module\.` + namePattern + `(?:` + keyPattern + `)?\.)*`
+	blockPattern   = `(?:data\.|ephemeral\.)?` + namePattern + `\.` + namePattern
+	addressPattern = modulePattern + blockPattern + `(?:` + keyPattern + `|\.\d+)?`
+)
+
+var (
+	headline = regexp.MustCompile(`^(?:##\[error\]|::error::)?(Error|Warning): (.*)`)
+	// Terraform 0.11 listed its errors.
+	listedError = regexp.MustCompile(`^\* (` + addressPattern + `): (.*)`)
+	listHeading = regexp.MustCompile(`^\d+ error(?:\(s\)|s)? occurred:$`)
+
+	progressLine = regexp.MustCompile(`(?:^|\s)(` + addressPattern + `)(?: \([^)]*\))?: ` +
+		`(Creating\.\.\.|Still creating\.\.\.|Creation complete|Destroying\.\.\.|Still destroying\.\.\.|Destruction complete|` +
+		`Modifying\.\.\.|Still modifying\.\.\.|Modifications complete|Refreshing state\.\.\.|Reading\.\.\.|Read complete)(.*)`)
+	shownID     = regexp.MustCompile(`\[id=(.*)\]$|\(ID: (.*)\)$`)
+	outcomeLine = regexp.MustCompile(`^(?:Plan: \d+ to |No changes\. |Apply complete!|Destroy complete!|Planning failed\.)`)
+
+	// debugLine is interleaved with a diagnostic, and is no part of it.
+	debugLine = regexp.MustCompile(`^(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] +(?:[\w./-]+:|plugin)|\[(?:TRACE|DEBUG)\]|At \S+:\d+ char:\d+|\+ (?:~+|CategoryInfo|FullyQualifiedErrorId|terraform |tofu ))`)
+	// afterword follows a diagnostic that has no box to end it.
+	afterword = regexp.MustCompile(`^(?:Releasing state lock|exit status \d+$|(?:ERROR|WARN|INFO) +\S|##\[|::\w+|Stack trace from|goroutine \d+ |\* Failed to execute|` +
+		`(?:Error: )?(?:Process completed with exit code|(?:Terraform|OpenTofu) exited with code))`)
+)
+
+type step struct {
+	action action
+	status status
+}
+
+var steps = map[string]step{
+	"Creating...":          {create, started},
+	"Still creating...":    {create, started},
+	"Creation complete":    {create, completed},
+	"Destroying...":        {destroy, started},
+	"Still destroying...":  {destroy, started},
+	"Destruction complete": {destroy, completed},
+}
+
+// cues are words of which every line worth parsing outside a diagnostic has
+// one. Most of a long log has none, and is spared the regular expressions.
+var cues = []string{"Error", "Warning", "...", "complete", "Plan", "No changes", "panic: ", "* ", "╷", "╖", "À", "·"}
+
+// A humanParser reads the output that Terraform writes for people.
+type humanParser struct {
+	log      *builder
+	inBox    bool
+	draft    *draft
+	prefixed bool // the draft's headline had a prefix
+}
+
+func (p *humanParser) read(line string) {
+	if p.draft == nil && !p.inBox && !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+		return
+	}
+	text, e, cut := unwrap(line[:min(len(line), maxText)])
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case e == top || e == bottom:
+		p.flush()
+		p.inBox = e == top
+	case e == side && p.inBox && p.draft != nil:
+		p.draft.add(text, e) // even if it says "Error:", as a provisioner's output may
+	case debugLine.MatchString(trimmed):
+	case p.begin(trimmed, e):
+		p.prefixed = cut != ""
+	case e == noEdge && (p.progress(trimmed) || afterword.MatchString(trimmed)):
+		if !p.inBox { // stdout may cut into a box on stderr
+			p.flush()
+		}
+	case p.draft != nil && p.prefixed:
+		p.draft.add(text, e)
+	case p.draft != nil:
+		p.draft.add(cut+text, e) // a wrapped line may happen to begin with a time
+	}
+}
+
+// begin reports whether the line starts a diagnostic.
+func (p *humanParser) begin(line string, e edge) bool {
+	var d Diagnostic
+	if m := headline.FindStringSubmatch(line); m != nil && !afterword.MatchString(m[1]+": "+m[2]) {
+		if p.draft != nil && e == noEdge && p.draft.midParagraph() {
+			return false
+		}
+		d = Diagnostic{Severity: Severity(strings.ToLower(m[1])), Summary: m[2]}
+	} else if m := listedError.FindStringSubmatch(line); m != nil && e == noEdge && strings.Contains(m[1], "_") {
+		if listHeading.MatchString(m[2]) {
+			return true
+		}
+		d = Diagnostic{Severity: Error, Summary: m[2], Address: normalAddress(m[1])}
+	} else if e == noEdge && strings.HasPrefix(line, "panic: ") {
+		d = Diagnostic{Severity: Error, Summary: line}
+	} else {
+		return false
+	}
+	p.flush()
+	p.inBox = p.inBox && e == side
+	p.draft = &draft{Diagnostic: d, boxed: e == side}
+	return true
+}
+
+// progress reports whether the line tells how the run is getting on.
+func (p *humanParser) progress(line string) bool {
+	m := progressLine.FindStringSubmatch(line)
+	if m == nil && !outcomeLine.MatchString(line) {
+		return false
+	}
+	p.log.recognised = true
+	if m == nil {
+		return true
+	}
+	if s, ok := steps[m[2]]; ok {
+		var id string
+		if shown := shownID.FindStringSubmatch(m[3]); shown != nil && !strings.HasPrefix(m[2], "Still") { // those shorten it
+			id = cmp.Or(shown[1], shown[2])
+		}
+		p.log.addProgress(normalAddress(m[1]), s.action, s.status, id)
+	}
+	return true
+}
+
+func (p *humanParser) flush() {
+	if p.draft != nil {
+		p.log.addDiagnostic(p.draft.diagnostic())
+		p.draft = nil
+	}
+}
+
+var (
+	doubledQuotes = regexp.MustCompile(`\[""([^"]+)""\]`)
+	dottedIndex   = regexp.MustCompile(`\.(\d+)$`)
+)
+
+// normalAddress undoes the quoting of a CSV export, and the a.b.0 of Terraform 0.11.
+func normalAddress(address string) string {
+	return dottedIndex.ReplaceAllString(doubledQuotes.ReplaceAllString(address, `["$1"]`), "[$1]")
+}

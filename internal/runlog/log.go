@@ -1,0 +1,119 @@
+// Package runlog reads the output of a Terraform plan or apply: a -json
+// stream, or human output as terminals, CI systems and wrappers leave it.
+// Every form gives the same Log. A log tells of the past, so whoever acts on
+// one confirms it against the present first.
+package runlog
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// The limits that keep memory constant however long the log is.
+const (
+	MaxLine       = 1 << 20 // bytes; a longer line is skipped
+	maxText       = 16 << 10
+	maxErrors     = 1000
+	maxWarnings   = 100
+	maxOperations = 50_000
+	maxName       = 1 << 10 // an address, an ID or a file name
+)
+
+// A Log is what one run reported. A nil Log is an empty one.
+type Log struct {
+	diagnostics []Diagnostic
+	operations  []operation
+	recognised  bool
+	omissions   []string
+}
+
+// A Creation is an object that the run made.
+type Creation struct {
+	Address string
+	ID      string // "" if the log shows none
+}
+
+// Read reads a log to its end. It fails only if the input cannot be read, or
+// is not text.
+func Read(r io.Reader) (*Log, error) {
+	text, err := decode(r)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		log   = newBuilder()
+		human = humanParser{log: log}
+		split lineSplitter
+	)
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, MaxLine+2)
+	lines.Split(split.next)
+	for lines.Scan() {
+		if line := lines.Text(); log.readEvent(line) {
+			human.flush()
+		} else {
+			human.read(line)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("reading the log: %w", err)
+	}
+	human.flush()
+	if split.skipped {
+		log.omit(fmt.Sprintf("lines longer than %d MiB", MaxLine>>20))
+	}
+	return log.finish(), nil
+}
+
+// Recognised reports whether the input held any output of Terraform's.
+func (l *Log) Recognised() bool { return l != nil && l.recognised }
+
+// Omissions names what was left out for being past a limit.
+func (l *Log) Omissions() []string {
+	if l == nil {
+		return nil
+	}
+	return slices.Clone(l.omissions)
+}
+
+// Diagnostics returns the errors and warnings in the order logged, without
+// repeats. A crash is an error whose summary starts with "panic: ".
+func (l *Log) Diagnostics() []Diagnostic {
+	if l == nil {
+		return nil
+	}
+	return slices.Clone(l.diagnostics)
+}
+
+// Errors returns the diagnostics that failed the run.
+func (l *Log) Errors() []Diagnostic {
+	return slices.DeleteFunc(l.Diagnostics(), func(d Diagnostic) bool { return d.Severity != Error })
+}
+
+// Creating returns the addresses that were still being created when the log
+// ended. A run that was killed leaves these, and no error.
+func (l *Log) Creating() []string {
+	var addresses []string
+	for _, op := range l.creates(started) {
+		addresses = append(addresses, op.address)
+	}
+	return addresses
+}
+
+// Created returns the objects that the run created and did not destroy again.
+func (l *Log) Created() []Creation {
+	var created []Creation
+	for _, op := range l.creates(completed) {
+		created = append(created, Creation{op.address, op.id})
+	}
+	return created
+}
+
+func (l *Log) creates(s status) []operation {
+	if l == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(l.operations), func(op operation) bool { return op.action != create || op.status != s })
+}

@@ -1,0 +1,71 @@
+package runlog
+
+import (
+	"regexp"
+	"strings"
+)
+
+// An edge is the part of a diagnostic's box that a line begins with.
+type edge uint8
+
+const (
+	noEdge edge = iota
+	top
+	side
+	bottom
+)
+
+// boxDrawing restores the box where Windows read UTF-8 as code page 437, 850 or 1252.
+var boxDrawing = strings.NewReplacer(
+	"Γò╖", "╷", "Γöé", "│", "Γò╡", "╵",
+	"ÔòÀ", "╷", "Ôöé", "│", "ÔòÁ", "╵",
+	"â•·", "╷", "â”‚", "│", "â•µ", "╵",
+)
+
+// colourRemains matches a colour code whose escape character was lost or spelt out.
+var colourRemains = regexp.MustCompile(`(?:\x{fffd}|␛|←|\^\[|ESC|\\e|\\033|\\x1b|\\u001b)?\[[0-9;]{1,12}m`)
+
+const (
+	clock = `\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?`
+	stamp = `(?:\d{4}[-/]\d\d[-/]\d\d[T ])?` + clock + `(?:Z|[+-]\d\d:?\d\d)?`
+)
+
+// prefix matches one thing that a CI system or a wrapper puts before a line.
+var prefix = regexp.MustCompile(`^\s*(?:` + strings.Join([]string{
+	`[^\t]+\t[^\t]+\t` + stamp,                 // gh run view --log
+	stamp + `(?: \d\d[OE]\+?)?`,                // Azure Pipelines, GitHub Actions, GitLab, Jenkins, Terragrunt
+	`\[` + stamp + `\]`,                        // Jenkins
+	`Step #\d+(?: - "[^"]*")?:`,                // Cloud Build
+	`STD(?:OUT|ERR) +(?:\[[^\]]*\] )?[\w.-]+:`, // Terragrunt
+	`\[[\w./-]*[a-z][\w./-]*\](?: (?:terraform|tofu):)?`,
+	`(?:DBG|INF|WRN|ERR) \S+ >(?: (?:ERR|OUT):)?`, // zerolog
+	`(?:terraform|tofu)(?:\.exe)? :`,              // PowerShell, before the first line of stderr
+}, "|") + `)(?: |\t|$)`)
+
+// unwrap returns what Terraform printed on a line, the edge of a box that stood
+// before it, and the prefix that it took off a line with no edge.
+func unwrap(line string) (text string, e edge, cut string) {
+	line = boxDrawing.Replace(printable(line))
+	if strings.Contains(line, "[0m") || strings.Contains(line, "[1m") {
+		line = colourRemains.ReplaceAllString(line, "")
+	}
+	// Whatever stands before a box is a prefix, of a known form or not.
+	if i := strings.IndexAny(line, "╷│╵"); i >= 0 {
+		if text, ok := strings.CutPrefix(line[i:], "│"); ok {
+			return strings.TrimRight(strings.TrimPrefix(text, " "), " \t"), side, ""
+		}
+		if strings.HasPrefix(line[i:], "╷") {
+			return "", top, ""
+		}
+		return "", bottom, ""
+	}
+	start := 0
+	for range 4 { // as many as get stacked
+		n := len(prefix.FindString(line[start:min(len(line), start+256)]))
+		if n == 0 {
+			break
+		}
+		start += n
+	}
+	return strings.TrimRight(line[start:], " \t"), noEdge, line[:start]
+}
