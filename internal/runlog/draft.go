@@ -30,12 +30,12 @@ func (d *draft) add(line string, e edge) {
 	if e == side && !d.inExcerpt {
 		d.boxed = true
 	}
-	if d.boxed && e != side {
-		return
-	}
 	trimmed := strings.TrimSpace(line)
 	d.lastBlank = trimmed == ""
 	d.spaced = d.spaced || d.lastBlank
+	if d.boxed && e != side {
+		return
+	}
 	if d.inExcerpt && (excerptLine.MatchString(trimmed) || (e == side && !d.boxed)) {
 		return
 	}
@@ -53,9 +53,11 @@ func (d *draft) add(line string, e edge) {
 	}
 }
 
-// midParagraph reports whether the next line continues a wrapped one.
+// continuedBy reports whether a next line with that edge is in mid-paragraph.
 // Terraform leaves a blank line before each diagnostic.
-func (d *draft) midParagraph() bool { return !d.boxed && d.spaced && !d.lastBlank && !d.inExcerpt }
+func (d *draft) continuedBy(e edge) bool {
+	return d.boxed == (e == side) && d.spaced && !d.lastBlank && !d.inExcerpt
+}
 
 // place notes that the summary, which may run over many lines, has ended.
 func (d *draft) place() {

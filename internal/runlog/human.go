@@ -58,14 +58,14 @@ type humanParser struct {
 	log      *builder
 	inBox    bool
 	draft    *draft
-	prefixed bool // the draft's headline had a prefix
+	prefixes int // before the draft's headline
 }
 
 func (p *humanParser) read(line string) {
 	if p.draft == nil && !p.inBox && !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
 		return
 	}
-	text, e, cut := unwrap(line[:min(len(line), maxText)])
+	text, e, prefixes := unwrap(line[:min(len(line), maxText)])
 	trimmed := strings.TrimSpace(text)
 	switch {
 	case e == top || e == bottom:
@@ -75,15 +75,14 @@ func (p *humanParser) read(line string) {
 		p.draft.add(text, e) // even if it says "Error:", as a provisioner's output may
 	case debugLine.MatchString(trimmed):
 	case p.begin(trimmed, e):
-		p.prefixed = cut != ""
+		p.prefixes = len(prefixes)
 	case e == noEdge && (p.progress(trimmed) || afterword.MatchString(trimmed)):
 		if !p.inBox { // stdout may cut into a box on stderr
 			p.flush()
 		}
-	case p.draft != nil && p.prefixed:
-		p.draft.add(text, e)
 	case p.draft != nil:
-		p.draft.add(cut+text, e) // a wrapped line may happen to begin with a time
+		// Any prefix beyond the headline's is text: a wrapped line may begin with a time.
+		p.draft.add(strings.Join(prefixes[min(p.prefixes, len(prefixes)):], "")+text, e)
 	}
 }
 
@@ -91,7 +90,7 @@ func (p *humanParser) read(line string) {
 func (p *humanParser) begin(line string, e edge) bool {
 	var d Diagnostic
 	if m := headline.FindStringSubmatch(line); m != nil && !afterword.MatchString(m[1]+": "+m[2]) {
-		if p.draft != nil && e == noEdge && p.draft.midParagraph() {
+		if p.draft != nil && p.draft.continuedBy(e) {
 			return false
 		}
 		d = Diagnostic{Severity: Severity(strings.ToLower(m[1])), Summary: m[2]}

@@ -17,9 +17,9 @@ const (
 
 // boxDrawing restores the box where Windows read UTF-8 as code page 437, 850 or 1252.
 var boxDrawing = strings.NewReplacer(
-	"Γò╖", "╷", "Γöé", "│", "Γò╡", "╵",
-	"ÔòÀ", "╷", "Ôöé", "│", "ÔòÁ", "╵",
-	"â•·", "╷", "â”‚", "│", "â•µ", "╵",
+	"Γò╖", "╷", "Γöé", "│", "Γò╡", "╵", "Γö£", "├",
+	"ÔòÀ", "╷", "Ôöé", "│", "ÔòÁ", "╵", "Ôö£", "├",
+	"â•·", "╷", "â”‚", "│", "â•µ", "╵", "â”œ", "├",
 )
 
 // colourRemains matches a colour code whose escape character was lost or spelt out.
@@ -43,8 +43,8 @@ var prefix = regexp.MustCompile(`^\s*(?:` + strings.Join([]string{
 }, "|") + `)(?: |\t|$)`)
 
 // unwrap returns what Terraform printed on a line, the edge of a box that stood
-// before it, and the prefix that it took off a line with no edge.
-func unwrap(line string) (text string, e edge, cut string) {
+// before it, and the prefixes that it took off a line with no edge.
+func unwrap(line string) (text string, e edge, prefixes []string) {
 	line = boxDrawing.Replace(printable(line))
 	if strings.Contains(line, "[0m") || strings.Contains(line, "[1m") {
 		line = colourRemains.ReplaceAllString(line, "")
@@ -52,20 +52,19 @@ func unwrap(line string) (text string, e edge, cut string) {
 	// Whatever stands before a box is a prefix, of a known form or not.
 	if i := strings.IndexAny(line, "╷│╵"); i >= 0 {
 		if text, ok := strings.CutPrefix(line[i:], "│"); ok {
-			return strings.TrimRight(strings.TrimPrefix(text, " "), " \t"), side, ""
+			return strings.TrimRight(strings.TrimPrefix(text, " "), " \t"), side, nil
 		}
 		if strings.HasPrefix(line[i:], "╷") {
-			return "", top, ""
+			return "", top, nil
 		}
-		return "", bottom, ""
+		return "", bottom, nil
 	}
-	start := 0
 	for range 4 { // as many as get stacked
-		n := len(prefix.FindString(line[start:min(len(line), start+256)]))
+		n := len(prefix.FindString(line[:min(len(line), 256)]))
 		if n == 0 {
 			break
 		}
-		start += n
+		prefixes, line = append(prefixes, line[:n]), line[n:]
 	}
-	return strings.TrimRight(line[start:], " \t"), noEdge, line[:start]
+	return strings.TrimRight(line, " \t"), noEdge, prefixes
 }

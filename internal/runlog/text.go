@@ -64,8 +64,12 @@ func (s *lineSplitter) next(data []byte, atEOF bool) (advance int, line []byte, 
 			}
 			break
 		}
+		if s.afterCR && string(rest) == "\r" && !atEOF {
+			break // the next byte decides
+		}
 		// CR CR LF, from a conversion made twice, ends one line like CR LF.
-		dropped := s.overlong || end > MaxLine || (end == 0 && s.afterCR)
+		sameBreak := s.afterCR && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n")))
+		dropped := s.overlong || end > MaxLine || sameBreak
 		s.skipped = s.skipped || end > MaxLine
 		s.overlong, s.afterCR = false, rest[end] == '\r'
 		advance += end + 1
