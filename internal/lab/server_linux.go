@@ -1,0 +1,31 @@
+package lab
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// tether has the kernel end the child if this process dies without cleaning up,
+// and keeps a Ctrl-C at the terminal from reaching it first.
+func tether(cmd *exec.Cmd) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
+	cmd.SysProcAttr.Setpgid = true
+}
+
+// unprivileged lets a program that refuses to run as root run in a container's CI
+// job. In a user namespace it has an ordinary ID and can still read root's cache.
+func unprivileged(cmd *exec.Cmd) *exec.Cmd {
+	const nobody = 65534
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER,
+			UidMappings: []syscall.SysProcIDMap{{ContainerID: nobody, HostID: 0, Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}},
+		}
+	}
+	return cmd
+}
