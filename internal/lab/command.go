@@ -121,6 +121,7 @@ func (s *Stack) Intercept(commands string) {
 	check(s.t, tools.WriteScript(filepath.Join(s.Bin, s.Engine.Tool.Program), strings.Join([]string{
 		"ENGINE=" + tools.Quote(Tool(s.t, s.Engine.Tool)),
 		`words=$IFS; IFS='` + unitSeparator + `'; printf '%s' "$*` + recordSeparator + `" >>` + tools.Quote(s.callLog()) + `; IFS=$words`,
+		"export " + strings.Join(engineTuning, " "),
 		commands,
 		`exec "$ENGINE" "$@"`,
 	}, "\n")))

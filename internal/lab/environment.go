@@ -9,6 +9,10 @@ import (
 // systemPath leaves out the directories in which people install Terraform.
 const systemPath = "/usr/bin:/bin"
 
+// engineTuning saves the engine and its providers, which are short-lived and share
+// the machine with other tests, about a third of their CPU. tfrepair runs without it.
+var engineTuning = []string{"GOGC=400", "GOMAXPROCS=1"}
+
 // baseEnv inherits nothing, and leaves no client a default address to try.
 func (s *Stack) baseEnv() Env {
 	return Env{
@@ -26,9 +30,8 @@ func (s *Stack) baseEnv() Env {
 		"HTTP_PROXY":                s.Elsewhere.URL,
 		"HTTPS_PROXY":               s.Elsewhere.URL,
 
-		// These only save CPU: on collecting garbage in short-lived processes, on
-		// a key pair for each provider start, and on logs that Terraform discards.
-		"GOGC":                  "400",
+		// These only save CPU: on a key pair for each provider start, and on logs
+		// that Terraform discards.
 		"TF_DISABLE_PLUGIN_TLS": "1",
 		"TF_LOG_SDK":            "off",
 	}

@@ -48,4 +48,7 @@ func StartGrafana(t T) *Grafana {
 	return &Grafana{server}
 }
 
-func (g *Grafana) apply(s *Stack) { s.Setenv("TF_VAR_grafana_url", g.URL) }
+func (g *Grafana) apply(s *Stack) {
+	s.Setenv("TF_VAR_grafana_url", g.URL)
+	s.Setenv("GRAFANA_RETRIES", "0") // the provider would wait some 15 s on each 401
+}

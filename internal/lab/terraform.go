@@ -12,7 +12,9 @@ import (
 // TerraformCommand prepares the stack's engine.
 func (s *Stack) TerraformCommand(args ...string) *exec.Cmd {
 	s.t.Helper()
-	return s.Program(Tool(s.t, s.Engine.Tool), args...)
+	cmd := s.Program(Tool(s.t, s.Engine.Tool), args...)
+	cmd.Env = append(cmd.Env, engineTuning...)
+	return cmd
 }
 
 // Terraform runs the stack's engine, whatever the outcome.
