@@ -9,6 +9,8 @@ import (
 	"runtime"
 
 	"github.com/gofrs/flock"
+
+	"tfrepair/internal/install"
 )
 
 // Platform names this machine as Terraform's package layouts do.
@@ -23,10 +25,10 @@ type Cache struct {
 	// providers come from their publishers, and the other tools are missing.
 	Micromamba string
 
-	// Releases and ReleasesKey replace HashiCorp's release site and its signing
-	// key, and Registry is a CLI configuration that redirects the provider
-	// registry. They are empty except in this package's tests.
-	Releases, ReleasesKey, Registry string
+	// Releases, and the CLI configuration file Registry, redirect those downloads.
+	// They are empty except in this package's tests.
+	Releases install.Source
+	Registry string
 }
 
 // UserCache is the cache that LAB_CACHE names, or else the one in the user's

@@ -8,11 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hc-install/product"
-	"github.com/hashicorp/hc-install/releases"
 )
 
 // download installs one of HashiCorp's programs from its release site.
@@ -25,14 +22,7 @@ func (c Cache) download(ctx context.Context, tool Tool, prefix string) error {
 	if err := os.MkdirAll(bin, 0o755); err != nil {
 		return err
 	}
-	_, err := (&releases.ExactVersion{
-		Product:          released,
-		Version:          version.Must(version.NewVersion(tool.Version)),
-		InstallDir:       bin,
-		Timeout:          20 * time.Minute,
-		ApiBaseURL:       c.Releases,
-		ArmoredPublicKey: c.ReleasesKey,
-	}).Install(ctx)
+	_, err := c.Releases.Unpack(ctx, released, tool.Version, bin)
 	return err
 }
 
