@@ -20,6 +20,7 @@ const (
 	JWTMountPath = "auth/k8s/backend-1"
 	Store        = "aws_cloudfront_key_value_store.edge"
 	StoreName    = "edge"
+	StoreComment = "new" // as configured in StaleETagCase
 	CloudToken   = "grafana_cloud_stack_service_account_token.terraform"
 )
 

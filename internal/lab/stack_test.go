@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/fakekvs"
 )
@@ -135,5 +137,21 @@ func TestVaultOptions(t *testing.T) {
 	stack.Apply()
 	if got := proxy.Requests("POST /v1/sys/mounts/m"); len(got) != 1 {
 		t.Errorf("the mount was created by %v", got)
+	}
+}
+
+func TestQuickSchemaChangesNoPlan(t *testing.T) {
+	t.Parallel()
+	kvs := lab.StartKVS(t)
+	quick := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs)
+	quick.Apply()
+	kvs.SetComment(lab.StoreName, "edited")
+	kvs.DeleteKey(lab.StoreName, "/home")
+	released := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs, lab.ReleasedProviders, lab.Files{"terraform.tfstate": quick.Read("terraform.tfstate")})
+	plan := func(stack *lab.Stack) string {
+		return stack.Terraform("plan", "-no-color", "-detailed-exitcode").WantExit(2).Output()
+	}
+	if diff := cmp.Diff(plan(released), plan(quick)); diff != "" {
+		t.Errorf("the plans differ (-released +quick):\n%s", diff)
 	}
 }
