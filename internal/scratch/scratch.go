@@ -1,0 +1,89 @@
+// Package scratch keeps a run's temporary files. Plans and variable files hold
+// secrets, so they live in a private directory that is removed at exit or, if
+// the run was killed, by the next one.
+package scratch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	prefix     = "tfrepair-run-"
+	ownerFile  = "owner"  // locked for as long as the run lives
+	rootFile   = "root"   // names the root module that the run works on
+	outputFile = "output" // locked for as long as a writing child lives
+)
+
+// A Dir is the private temporary directory of one run on one root module.
+type Dir struct {
+	path  string
+	owner *flock.Flock
+	names atomic.Int64
+}
+
+// New makes a directory for work on the given root module, after removing
+// those that killed runs have left behind.
+func New(root string) (*Dir, error) {
+	sweep()
+	var err error
+	// Another run's sweep may take the directory before its lock is held.
+	for range 5 {
+		var dir *Dir
+		if dir, err = create(root); err == nil {
+			return dir, nil
+		}
+	}
+	return nil, fmt.Errorf("making a temporary directory (TMPDIR chooses where): %w", err)
+}
+
+func create(root string) (*Dir, error) {
+	path, err := os.MkdirTemp("", prefix)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	dir := &Dir{path: path, owner: flock.New(filepath.Join(path, ownerFile))}
+	if err = dir.owner.Lock(); err == nil {
+		err = os.WriteFile(filepath.Join(path, rootFile), []byte(root), 0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(err, dir.Close())
+	}
+	return dir, nil
+}
+
+// Path returns a path in the directory that no earlier call returned.
+func (d *Dir) Path(name string) string {
+	return filepath.Join(d.path, fmt.Sprintf("%d-%s", d.names.Add(1), name))
+}
+
+// WriteFile saves data under a fresh Path.
+func (d *Dir) WriteFile(name string, data []byte) (string, error) {
+	path := d.Path(name)
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+// Output returns the file that a writing child uses as its standard output.
+// The child inherits a lock with it, which is how a later run can tell that
+// the child is still at work after tfrepair itself was killed.
+func (d *Dir) Output() (*os.File, error) {
+	file, err := os.OpenFile(filepath.Join(d.path, outputFile), os.O_CREATE|os.O_TRUNC|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := lockInheritably(file); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Close removes the directory.
+func (d *Dir) Close() error { return errors.Join(d.owner.Close(), os.RemoveAll(d.path)) }

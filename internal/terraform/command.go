@@ -1,0 +1,103 @@
+package terraform
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"tfrepair/internal/runlog"
+)
+
+// A command is one run of the engine. It always starts in the real root
+// module, so that version managers and path.cwd see what they always see.
+type command struct {
+	args  []string
+	chdir string // a shadow directory
+	env   Env    // additions
+	stdin []byte
+}
+
+// name is the subcommand, without flags or arguments.
+func (c command) name() string {
+	if c.args[0] == "state" || c.args[0] == "workspace" || c.args[0] == "providers" {
+		return c.args[0] + " " + c.args[1]
+	}
+	return c.args[0]
+}
+
+// prepare builds the process in a session of its own. A Ctrl-C at the terminal
+// then reaches only tfrepair, which decides what to pass on: a second SIGINT
+// makes Terraform exit without saving state.
+func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
+	args := c.args
+	if c.chdir != "" {
+		args = append([]string{"-chdir=" + c.chdir}, args...)
+	}
+	cmd := exec.CommandContext(ctx, r.binary, args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = r.Dir, r.Env.with(c.env...), detached()
+	cmd.Cancel = func() error { return interrupt(cmd.Process) }
+	if c.stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.stdin)
+	}
+	return cmd
+}
+
+// readGrace is how long a command that only reads may take to stop its providers.
+const readGrace = 10 * time.Second
+
+// read runs a command that changes nothing, and returns its standard output.
+func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
+	var stdout bytes.Buffer
+	stderr, err := r.stream(ctx, c, &stdout)
+	return stdout.Bytes(), r.explain(c, err, nil, stderr)
+}
+
+func (r *Root) stream(ctx context.Context, c command, stdout io.Writer) (string, error) {
+	var stderr strings.Builder
+	cmd := r.prepare(ctx, c)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, readGrace
+	err := cmd.Run()
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.Is(err, exec.ErrWaitDelay):
+		err = nil // it succeeded, and left a helper running that holds its pipes
+	}
+	return stderr.String(), err
+}
+
+// explain turns a non-zero exit into a CommandError. Terraform writes some
+// errors as text even when asked for JSON, so text is the fallback.
+func (r *Root) explain(c command, err error, reported Diagnostics, text string) error {
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) {
+		return err
+	}
+	errs := reported.Errors()
+	if len(errs) == 0 {
+		errs = diagnosticsIn(text)
+	}
+	if len(errs) == 0 {
+		errs = Diagnostics{{Summary: exit.Error(), Detail: lastLines(text, 12)}}
+	}
+	return &CommandError{r.Engine.Command() + " " + c.name(), errs}
+}
+
+func diagnosticsIn(text string) Diagnostics {
+	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
+	var found Diagnostics
+	for _, logged := range log.Errors() {
+		addr, _ := ParseAddress(logged.Address)
+		found = append(found, Diagnostic{Summary: logged.Summary, Detail: logged.Detail, Address: addr, Location: Location{logged.File, logged.Line}})
+	}
+	return found
+}
+
+func lastLines(text string, n int) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}

@@ -1,0 +1,156 @@
+package terraform
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"tfrepair/internal/attr"
+)
+
+// A State is a state as it is stored, before any refresh. The zero State is
+// that of a root that was never applied.
+type State struct {
+	Serial  uint64
+	Lineage string
+	Objects []*Object // managed and data, current and deposed, in stored order
+	Raw     []byte    // the whole document, secrets included
+
+	current map[Address]*Object
+}
+
+// An Object is one entry of a state.
+type Object struct {
+	Address      Address
+	Deposed      string // the key of a leftover of create_before_destroy
+	Tainted      bool
+	Provider     ProviderAddress
+	Dependencies []string // blocks, without keys; includes those of the provider configuration
+
+	attributes func() attr.Value
+}
+
+// Attributes returns the stored values. Older Terraform versions do not record
+// which ones the provider calls sensitive: prefer a Change's values for display.
+func (o *Object) Attributes() attr.Value { return o.attributes() }
+
+// Digest identifies the object's content without revealing it.
+func (o *Object) Digest() string {
+	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Reveal()))
+}
+
+type stateJSON struct {
+	Version   int    `json:"version"`
+	Serial    uint64 `json:"serial"`
+	Lineage   string `json:"lineage"`
+	Resources []struct {
+		resourceJSON
+		Provider  string `json:"provider"`
+		Instances []struct {
+			instanceJSON
+			Status       string          `json:"status"`
+			Attributes   json.RawMessage `json:"attributes"`
+			Sensitive    json.RawMessage `json:"sensitive_attributes"`
+			Dependencies []string        `json:"dependencies"`
+		} `json:"instances"`
+	} `json:"resources"`
+}
+
+type resourceJSON struct {
+	Module Module `json:"module"`
+	Mode   string `json:"mode"`
+	Type   string `json:"type"`
+	Name   string `json:"name"`
+}
+
+func (r resourceJSON) address(index attr.Value) Address {
+	return Address{r.Module.canonical(), r.Mode == "data", r.Type, r.Name, keyOf(index)}
+}
+
+type instanceJSON struct {
+	Index   attr.Value `json:"index_key"`
+	Deposed string     `json:"deposed"`
+}
+
+// ParseState reads a state document. Blank input is the zero State.
+func ParseState(data []byte) (*State, error) {
+	data = trimBOM(data)
+	if len(bytes.TrimSpace(data)) == 0 {
+		return &State{}, nil
+	}
+	var doc stateJSON
+	if err := json.Unmarshal(data, &doc); err != nil {
+		return nil, fmt.Errorf("not a state file: %w", err)
+	}
+	if doc.Version != 4 {
+		return nil, fmt.Errorf("the state is encrypted or has format version %d; tfrepair reads version 4", doc.Version)
+	}
+	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data, current: map[Address]*Object{}}
+	for _, resource := range doc.Resources {
+		provider := parseProviderAddress(resource.Provider)
+		for _, instance := range resource.Instances {
+			object := &Object{
+				Address: resource.address(instance.Index), Deposed: instance.Deposed, Tainted: instance.Status == "tainted",
+				Provider: provider, Dependencies: instance.Dependencies,
+			}
+			object.attributes = sync.OnceValue(func() attr.Value {
+				return conceal(resource.Type, markPaths(lenient(instance.Attributes), lenient(instance.Sensitive)))
+			})
+			state.Objects = append(state.Objects, object)
+			if object.Deposed == "" {
+				state.current[object.Address] = object
+			}
+		}
+	}
+	return state, nil
+}
+
+// markPaths applies a state's sensitive_attributes, a list of lists of steps.
+func markPaths(value, paths attr.Value) attr.Value {
+	for _, steps := range paths.Items() {
+		var path []string
+		for _, step := range steps.Items() {
+			if step.Get("type").Text() == "get_attr" {
+				path = append(path, step.Get("value").Text())
+			} else {
+				path = append(path, step.Get("value", "value").Text())
+			}
+		}
+		value = value.WithSensitivePath(path...)
+	}
+	return value
+}
+
+// Object returns the current object at an address, or nil.
+func (s *State) Object(addr Address) *Object { return s.current[addr] }
+
+// Version identifies the state's content: two pulls with no write between them
+// have the same version, and a hand edit that keeps the serial changes it.
+func (s *State) Version() string {
+	if len(s.Objects) == 0 {
+		// Some backends make up a new lineage at each read of an empty state.
+		return "empty"
+	}
+	hash := sha256.New()
+	fmt.Fprintln(hash, s.Lineage, s.Serial)
+	for _, object := range s.Objects {
+		fmt.Fprintln(hash, object.Address, object.Deposed, object.Digest())
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// lenient parses JSON that a decoder has already accepted, or nothing.
+func lenient(raw json.RawMessage) attr.Value {
+	value, _ := attr.Parse(raw)
+	return value
+}
+
+func trimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }

@@ -1,0 +1,131 @@
+package terraform
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"tfrepair/internal/attr"
+)
+
+// A document is a state that is being edited. Fields that tfrepair does not
+// know pass through untouched.
+type document struct {
+	fields    map[string]json.RawMessage
+	resources []*documentResource
+}
+
+type documentResource struct {
+	resourceJSON
+	fields    map[string]json.RawMessage
+	instances []json.RawMessage
+}
+
+// Without returns a copy of the state that lacks the given instances.
+func (s *State) Without(addrs ...Address) (*State, error) {
+	doc, err := s.document()
+	if err != nil {
+		return nil, err
+	}
+	for _, resource := range doc.resources {
+		resource.instances = slices.DeleteFunc(resource.instances, resource.among(addrs))
+	}
+	return doc.state(s.Serial + 1)
+}
+
+// With returns a copy of the state that also has the given instances as they
+// are in donor. Its serial is one higher: `state push` then refuses it if
+// anyone else has written in the meantime.
+func (s *State) With(donor *State, addrs ...Address) (*State, error) {
+	doc, err := s.document()
+	if err != nil {
+		return nil, err
+	}
+	source, err := donor.document()
+	if err != nil {
+		return nil, err
+	}
+	for _, from := range source.resources {
+		wanted := from.among(addrs)
+		for _, instance := range from.instances {
+			if wanted(instance) {
+				to := doc.resource(from)
+				to.instances = append(to.instances, instance)
+			}
+		}
+	}
+	return doc.state(s.Serial + 1)
+}
+
+func (r *documentResource) among(addrs []Address) func(json.RawMessage) bool {
+	block := r.address(attr.Value{})
+	return func(raw json.RawMessage) bool {
+		if !slices.ContainsFunc(addrs, func(a Address) bool { return a.Resource() == block }) {
+			return false
+		}
+		var instance instanceJSON
+		return json.Unmarshal(raw, &instance) == nil && slices.Contains(addrs, r.address(instance.Index))
+	}
+}
+
+// resource finds the counterpart of another document's resource, or adds it.
+func (d *document) resource(like *documentResource) *documentResource {
+	for _, resource := range d.resources {
+		if resource.resourceJSON == like.resourceJSON {
+			return resource
+		}
+	}
+	added := &documentResource{resourceJSON: like.resourceJSON, fields: like.fields}
+	d.resources = append(d.resources, added)
+	return added
+}
+
+func (s *State) document() (*document, error) {
+	var doc document
+	var list struct{ Resources []json.RawMessage }
+	if err := unmarshalAll(s.Raw, &doc.fields, &list); err != nil {
+		return nil, fmt.Errorf("reading the state: %w", err)
+	}
+	for _, raw := range list.Resources {
+		var resource documentResource
+		var list struct{ Instances []json.RawMessage }
+		if err := unmarshalAll(raw, &resource.resourceJSON, &resource.fields, &list); err != nil {
+			return nil, fmt.Errorf("reading the state: %w", err)
+		}
+		resource.instances = list.Instances
+		doc.resources = append(doc.resources, &resource)
+	}
+	return &doc, nil
+}
+
+func (d *document) state(serial uint64) (_ *State, err error) {
+	resources := []map[string]json.RawMessage{}
+	for _, resource := range d.resources {
+		if len(resource.instances) == 0 {
+			continue
+		}
+		if resource.fields["instances"], err = json.Marshal(resource.instances); err != nil {
+			return nil, err
+		}
+		resources = append(resources, resource.fields)
+	}
+	if d.fields["resources"], err = json.Marshal(resources); err != nil {
+		return nil, err
+	}
+	d.fields["serial"] = strconv.AppendUint(nil, serial, 10)
+	data, err := json.Marshal(d.fields)
+	if err != nil {
+		return nil, err
+	}
+	return ParseState(data)
+}
+
+func unmarshalAll(data []byte, targets ...any) error {
+	for _, target := range targets {
+		if err := json.Unmarshal(data, target); err != nil {
+			return err
+		}
+	}
+	return nil
+}
