@@ -121,3 +121,31 @@ func (v Value) canonicalText() string {
 	}
 	return v.text
 }
+
+// Canonical returns JSON, with secrets in clear, that is the same for all known
+// values that are Equivalent: for a hash or a map key.
+func (v Value) Canonical() string { return string(v.normalised().Reveal()) }
+
+func (v Value) normalised() Value {
+	switch v.kind {
+	case KindString:
+		v.text = v.canonicalText()
+	case KindList:
+		v.items = v.Items()
+		for i, item := range v.items {
+			v.items[i] = item.normalised()
+		}
+	case KindObject:
+		fields := map[string]Value{}
+		for name, field := range v.fields {
+			if field = field.normalised(); !field.IsNull() {
+				fields[name] = field
+			}
+		}
+		v.fields = fields
+	}
+	if v.IsEmpty() {
+		return Value{}
+	}
+	return v
+}

@@ -91,8 +91,7 @@ func diagnosticsIn(text string) Diagnostics {
 	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
 	var found Diagnostics
 	for _, logged := range log.Errors() {
-		addr, _ := ParseAddress(logged.Address)
-		found = append(found, Diagnostic{Summary: logged.Summary, Detail: logged.Detail, Address: addr, Location: Location{logged.File, logged.Line}})
+		found = append(found, Logged(logged))
 	}
 	return found
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfrepair/internal/runlog"
 )
 
 // A Location is a place in the configuration. File is relative to the root
@@ -34,6 +36,15 @@ type Diagnostic struct {
 	Detail   string
 	Address  Address // the resource that Terraform blames, which is often only a victim
 	Location Location
+}
+
+// Logged converts a diagnostic that was read from a run's output.
+func Logged(logged runlog.Diagnostic) Diagnostic {
+	d := Diagnostic{Warning: logged.Severity == runlog.Warning, Summary: logged.Summary, Detail: logged.Detail, Location: Location{logged.File, logged.Line}}
+	if !logged.Partial {
+		d.Address, _ = ParseAddress(logged.Address)
+	}
+	return d
 }
 
 // Text returns the summary and the detail on one line.

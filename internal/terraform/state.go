@@ -37,9 +37,10 @@ type Object struct {
 // which ones the provider calls sensitive: prefer a Change's values for display.
 func (o *Object) Attributes() attr.Value { return o.attributes() }
 
-// Digest identifies the object's content without revealing it.
+// Digest identifies the object's content without revealing it. A refresh that
+// only turns a null into an empty value leaves it the same.
 func (o *Object) Digest() string {
-	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Reveal()))
+	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Canonical()))
 }
 
 type stateJSON struct {

@@ -23,20 +23,25 @@ type documentResource struct {
 }
 
 // Without returns a copy of the state that lacks the given instances.
-func (s *State) Without(addrs ...Address) (*State, error) {
+func (s *State) Without(addrs ...Address) (*State, error) { return s.With(&State{}, addrs...) }
+
+// Succeeding returns a copy of the state that `state push` accepts over current,
+// and refuses if anyone else has written in the meantime.
+func (s *State) Succeeding(current *State) (*State, error) {
 	doc, err := s.document()
 	if err != nil {
 		return nil, err
 	}
-	for _, resource := range doc.resources {
-		resource.instances = slices.DeleteFunc(resource.instances, resource.among(addrs))
+	if len(current.Objects) == 0 && current.Lineage != "" {
+		// A backend with nothing in it may have made a lineage up.
+		doc.fields["lineage"] = strconv.AppendQuote(nil, current.Lineage)
 	}
-	return doc.state(s.Serial + 1)
+	return doc.state(current.Serial + 1)
 }
 
-// With returns a copy of the state that also has the given instances as they
-// are in donor. Its serial is one higher: `state push` then refuses it if
-// anyone else has written in the meantime.
+// With returns a copy of the state in which the given instances are as they are
+// in donor, which may lack them. Its serial is one higher: `state push` then
+// refuses it if anyone else has written in the meantime.
 func (s *State) With(donor *State, addrs ...Address) (*State, error) {
 	doc, err := s.document()
 	if err != nil {
@@ -45,6 +50,9 @@ func (s *State) With(donor *State, addrs ...Address) (*State, error) {
 	source, err := donor.document()
 	if err != nil {
 		return nil, err
+	}
+	for _, resource := range doc.resources {
+		resource.instances = slices.DeleteFunc(resource.instances, resource.among(addrs))
 	}
 	for _, from := range source.resources {
 		wanted := from.among(addrs)
@@ -82,6 +90,9 @@ func (d *document) resource(like *documentResource) *documentResource {
 }
 
 func (s *State) document() (*document, error) {
+	if len(s.Raw) == 0 {
+		return &document{fields: map[string]json.RawMessage{"version": []byte("4")}}, nil
+	}
 	var doc document
 	var list struct{ Resources []json.RawMessage }
 	if err := unmarshalAll(s.Raw, &doc.fields, &list); err != nil {

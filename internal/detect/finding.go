@@ -1,0 +1,105 @@
+package detect
+
+import (
+	"errors"
+	"slices"
+
+	"tfrepair/internal/aws"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// A Severity says how much a finding matters.
+type Severity uint8
+
+const (
+	// Info is worth knowing.
+	Info Severity = iota + 1
+	// Warning will not fail the next apply, but deserves a look before it.
+	Warning
+	// Error means that plan or apply will fail, or lose data.
+	Error
+)
+
+func (s Severity) String() string { return [...]string{"", "info", "warning", "error"}[s] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// A Finding is one cause, however many resources fail from it. Its text may
+// quote state, logs and servers as they are: it is masked and cleaned before
+// anyone sees it. Values go in through attr.Value's String, which masks them.
+type Finding struct {
+	// Rule is the reporting rule's ID unless it is set to Unchecked or PlanFailed.
+	Rule string
+	// Subject makes the ID unique, and must be the same from run to run. It is
+	// the Address unless set.
+	Subject  string
+	Severity Severity
+	// Address is the instance at fault: the token, not its victims.
+	Address terraform.Address
+	// Location is where Address is declared unless set.
+	Location terraform.Location
+
+	// Title is the rule's unless set: "Token expired 3 days ago".
+	Title string
+	// Summary says, in one line with no full stop, what is wrong and what it leads to.
+	Summary string
+	// Evidence lists what was seen, as short lower-case clauses.
+	Evidence []string
+	// Advice says what a person must do, in sentences. It may span lines.
+	Advice string
+
+	// Sides, Attributes and Chain are the evidence in the shapes that the app draws.
+	Sides      Sides
+	Attributes []Attribute
+	Chain      []string // from the cause to what it blocks
+
+	// Fixes are alternatives, the recommended one first.
+	Fixes []fix.Fix
+
+	// Covers lists the instances about which the rules that come later in the
+	// list have nothing to add. Their findings at these addresses are dropped.
+	Covers []terraform.Address
+	// Explains reports whether an error of the plan or of the log is this
+	// finding's doing. One that explains the plan's failure is always an Error,
+	// and is dropped if earlier findings already explain all that it does.
+	Explains func(terraform.Diagnostic) bool
+}
+
+// Sides says in a few words what each of the three parties holds.
+type Sides struct{ Config, State, Live string }
+
+// An Attribute is one value as each party has it, rendered; "" where one has no say.
+// Ignore rules that name attributes are matched against Name.
+type Attribute struct{ Name, Config, State, Live string }
+
+// ID returns rule:subject.
+func (f Finding) ID() string { return f.Rule + ":" + f.Subject }
+
+// Explaining returns an Explains function for exactly these diagnostics.
+func Explaining(diagnostics ...terraform.Diagnostic) func(terraform.Diagnostic) bool {
+	return func(d terraform.Diagnostic) bool { return slices.Contains(diagnostics, d) }
+}
+
+// ExplainingAt returns an Explains function for the diagnostics that blame any of the addresses.
+func ExplainingAt(addrs ...terraform.Address) func(terraform.Diagnostic) bool {
+	return func(d terraform.Diagnostic) bool { return !d.Address.IsZero() && slices.Contains(addrs, d.Address) }
+}
+
+// ErrAfterApply is the cause to give NotChecked when a check needs a value that
+// is known only after apply.
+var ErrAfterApply = errors.New("it needs a value that is known only after apply")
+
+// NotChecked returns the finding that says what could not be checked, such as
+// "audit devices", and why. A denied or failed read must end here, and never be
+// taken for an absence. Findings with one subject are reported once.
+func NotChecked(subject, what string, cause error) Finding {
+	finding := Finding{Rule: Unchecked, Subject: subject, Severity: Warning, Summary: "could not check " + what, Evidence: []string{cause.Error()}}
+	var unreproducible *aws.UnreproducibleError
+	if errors.Is(cause, ErrAfterApply) || errors.Is(cause, vault.ErrUnknownSetting) || errors.As(cause, &unreproducible) && unreproducible.AfterApply {
+		finding.Severity = Info
+	}
+	return finding
+}

@@ -1,0 +1,83 @@
+package detect
+
+import (
+	"sync"
+	"time"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/runlog"
+	"tfrepair/internal/terraform"
+)
+
+// Options are the user's choices about what to look for.
+type Options struct {
+	Unmanaged bool // list Vault mounts that no state holds
+	Adopt     bool // look for an existing object behind every planned create
+	// ExpiryWindow is how early token-expiring warns; 0 for the default.
+	ExpiryWindow time.Duration
+	// Log is the output of a failed run, or nil. It is a hint about the past.
+	Log *runlog.Log
+	// Project is .tfrepair.hcl with the built-in catalogues.
+	Project *config.File
+	// Others are the states of the other roots that are being looked at.
+	Others []OtherRoot
+}
+
+// An OtherRoot is a root module whose objects are not ours to take.
+type OtherRoot struct {
+	Name  string
+	State *terraform.State
+}
+
+// A Pass is all that a rule may see. The rules of one stage share it, at once.
+type Pass struct {
+	*terraform.Snapshot
+	*Clients
+	Options
+	Now time.Time
+	// Backups returns the states that the journal holds, newest first.
+	Backups func() []*terraform.State
+	// Covered reports, to a Late rule, whether an earlier finding covers an instance.
+	Covered func(terraform.Address) bool
+
+	memo sync.Map
+}
+
+// NewPass returns a Pass with clients of its own, no backups and nothing covered.
+func NewPass(snapshot *terraform.Snapshot, opts Options) *Pass {
+	if opts.Project == nil {
+		opts.Project = &config.File{}
+	}
+	return &Pass{
+		Snapshot: snapshot, Clients: &Clients{snapshot: snapshot}, Options: opts, Now: time.Now(),
+		Backups: func() []*terraform.State { return nil },
+		Covered: func(terraform.Address) bool { return false },
+	}
+}
+
+// Again returns a Pass that keeps the snapshot and the logins, and remembers no answer.
+func (p *Pass) Again() *Pass {
+	return &Pass{Snapshot: p.Snapshot, Clients: p.Clients, Options: p.Options, Now: time.Now(), Backups: p.Backups, Covered: p.Covered}
+}
+
+// Memo computes a value once for a Pass, so that the rules of a family can
+// share one look at a server. As with context keys, the key's type should be
+// the caller's own.
+func Memo[K comparable, V any](pass *Pass, key K, compute func() V) V {
+	return once(&pass.memo, key, compute)
+}
+
+func once[K comparable, V any](table *sync.Map, key K, compute func() V) V {
+	stored, _ := table.LoadOrStore(key, sync.OnceValue(compute))
+	return stored.(func() V)()
+}
+
+// LoggedErrors returns the log's errors as diagnostics, for a finding to explain.
+// One whose address is incomplete has none.
+func (p *Pass) LoggedErrors() terraform.Diagnostics {
+	var errs terraform.Diagnostics
+	for _, logged := range p.Log.Errors() {
+		errs = append(errs, terraform.Logged(logged))
+	}
+	return errs
+}

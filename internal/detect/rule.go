@@ -1,0 +1,56 @@
+// Package detect defines what a rule is and what it may see. As in go/analysis,
+// a rule is a value: it reads a Pass and returns findings. It cannot write; the
+// fixes that it offers are data, which only the executor acts on.
+//
+// The rules themselves are in the subpackages, one a family.
+package detect
+
+import (
+	"context"
+
+	"tfrepair/internal/fix"
+)
+
+// The rules that any family may report under.
+const (
+	// Unchecked says that a check could not be made, and why.
+	Unchecked = "unchecked"
+	// PlanFailed is a diagnostic that no more specific rule explains.
+	PlanFailed = "plan-failed"
+)
+
+// A Rule looks for one way in which a root can be broken.
+type Rule struct {
+	// ID is kept for good: people put it in ignore rules and scripts.
+	ID string
+	// Title names a finding of this rule in a list: "Orphaned mount".
+	Title string
+	// Severity is the usual one, for the reference. Each finding has its own.
+	Severity Severity
+	// Doc is what `tfrepair rules ID` and the rule reference print, in Markdown.
+	// Its first paragraph is one sentence that says what the rule means.
+	Doc string
+	// Kinds lists the kinds of fix that the rule may offer, for the reference.
+	Kinds []fix.Kind
+	Stage Stage
+	// ProviderConfirms is set if the rule's findings come from speculative plans.
+	// It is then not run again before a fix writes: the fix's own plan asks the
+	// provider the same question.
+	ProviderConfirms bool
+	// Run may be called again, on a Pass with the same snapshot and an empty memo,
+	// just before one of its fixes writes. An error is reported as Unchecked.
+	// It is nil for the rules that only others report under.
+	Run func(context.Context, *Pass) ([]Finding, error)
+}
+
+// A Stage says when a rule runs. The rules of one stage run side by side.
+type Stage uint8
+
+const (
+	// Planned rules run once the plan is there.
+	Planned Stage = iota
+	// Early rules run while it is being made, and see a Plan that is Missing.
+	Early
+	// Late rules run after all others, and can skip what Pass.Covered reports.
+	Late
+)

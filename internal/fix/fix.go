@@ -1,0 +1,182 @@
+// Package fix holds repairs as data, and the one executor that carries them out.
+//
+// A rule describes a Fix as a list of Steps. The executor previews it, refusing
+// whatever the fix did not declare; backs the state up; journals each step; and
+// can reverse the steps later. Nothing else in tfrepair writes.
+package fix
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/journal"
+	"tfrepair/internal/terraform"
+)
+
+// A Kind names a way to repair, as --use selects it.
+type Kind string
+
+// The kinds of fix.
+const (
+	KindApply   Kind = "apply"
+	KindCleanup Kind = "cleanup"
+	KindEdit    Kind = "edit"
+	KindFinish  Kind = "finish"
+	KindForget  Kind = "forget"
+	KindImport  Kind = "import"
+	KindInit    Kind = "init"
+	KindMove    Kind = "move"
+	KindPark    Kind = "park"
+	KindRefresh Kind = "refresh"
+	KindRemount Kind = "remount"
+	KindRestore Kind = "restore"
+	KindRotate  Kind = "rotate"
+	KindUnlock  Kind = "unlock"
+	KindUntaint Kind = "untaint"
+)
+
+// Kinds lists every kind.
+var Kinds = []Kind{
+	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindImport, KindInit, KindMove,
+	KindPark, KindRefresh, KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
+}
+
+// A Risk says what a fix could cost. It belongs to the situation, not to the kind.
+type Risk uint8
+
+const (
+	// Safe loses nothing that works, and takes nothing that may be someone else's.
+	Safe Risk = iota
+	// Review is reversible, or what the plan would do anyway, but rests on a judgement.
+	Review
+	// Destructive may lose something for good.
+	Destructive
+)
+
+var riskNames = []string{"safe", "review", "destructive"}
+
+// ParseRisk is the inverse of String.
+func ParseRisk(name string) (Risk, error) {
+	if i := slices.Index(riskNames, name); i >= 0 {
+		return Risk(i), nil
+	}
+	return Destructive, fmt.Errorf("%q is not a risk: use safe, review or destructive", name)
+}
+
+func (r Risk) String() string { return riskNames[r] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (r Risk) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// A Fix is one way to repair one finding. A rule must give the same Fix for the
+// same situation, with no clock or randomness in it: that is how the executor
+// knows, just before it writes, that the situation is still the same.
+type Fix struct {
+	Kind Kind
+	// Risk is a minimum: the preview may raise it.
+	Risk Risk
+	// Title is an imperative phrase: "Write the missing config and import the mount".
+	Title string
+	Steps []Step
+	// Basis identifies the live object that the fix was decided on, such as a
+	// mount's accessor or an etag. It is journalled, so it must be no secret.
+	Basis string
+	// Afterwards is what the user must know or do once the fix has run.
+	Afterwards string
+}
+
+// Commands returns the fix as a person would carry it out.
+func (f Fix) Commands(engine terraform.Engine) []string {
+	var commands []string
+	for _, step := range f.Steps {
+		commands = append(commands, step.Commands(engine)...)
+	}
+	return commands
+}
+
+// Same reports whether two fixes would do the same, on the same grounds.
+func (f Fix) Same(g Fix) bool { return f.signature() == g.signature() }
+
+func (f Fix) signature() string {
+	signature := fmt.Sprintf("%s %q", f.Kind, f.Basis)
+	for _, step := range f.Steps {
+		fields, _ := json.Marshal(step) // steps are plain data
+		signature += fmt.Sprintf(" %T%s", step, fields)
+	}
+	return signature
+}
+
+// Imports returns the objects that the fix takes into state.
+func (f Fix) Imports() []terraform.Import {
+	var imports []terraform.Import
+	for _, step := range f.Steps {
+		if step, ok := step.(Import); ok {
+			imports = append(imports, step.Objects...)
+		}
+	}
+	return imports
+}
+
+// WithImportID returns the fix with one object's ID corrected. No rule has
+// looked at that object, so the fix is no longer safe.
+func (f Fix) WithImportID(addr terraform.Address, id string) Fix {
+	f.Steps, f.Risk = slices.Clone(f.Steps), max(f.Risk, Review)
+	for i, step := range f.Steps {
+		if step, ok := step.(Import); ok {
+			step.Objects = slices.Clone(step.Objects)
+			for j, object := range step.Objects {
+				if object.Address == addr {
+					step.Objects[j] = terraform.Import{Address: addr, ID: id}
+				}
+			}
+			f.Steps[i] = step
+		}
+	}
+	return f
+}
+
+// Files returns the project files that the fix edits.
+func (f Fix) Files() []string {
+	var files []string
+	for _, step := range f.Steps {
+		if edit, ok := step.(Edit); ok {
+			files = append(files, edit.File)
+		}
+	}
+	return files
+}
+
+// A Step is one write. All steps are in this package, so that each goes through
+// the same preview, guard and journal.
+type Step interface {
+	// Commands returns the step as a person would carry it out, with secrets masked.
+	Commands(terraform.Engine) []string
+
+	effect() effect
+	// preview checks the step, and tells the job what it will do. It changes nothing.
+	preview(context.Context, *Executor, *Job) error
+	run(context.Context, *Executor, *Job) error
+}
+
+// An effect is what a step touches, and how that is reversed.
+type effect struct {
+	objects []terraform.Address // entries of the state
+	file    string              // relative to the root module
+	state   bool                // it writes the state
+	remote  bool                // it writes to a service
+	// unlocked is set on a step that must run although the lock cannot be taken.
+	unlocked bool
+
+	inverse *journal.Inverse
+	lasting string // why there is no inverse
+}
+
+// A mergeable step can run as one with the last steps of other fixes, which
+// makes fifty imports one plan and one apply.
+type mergeable interface {
+	Step
+	// merge returns a step that does both, if there is one.
+	merge(Step) (Step, bool)
+}

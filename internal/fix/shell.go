@@ -1,0 +1,57 @@
+package fix
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"tfrepair/internal/terraform"
+)
+
+var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
+
+// Shell returns a command line that a POSIX shell splits into exactly these
+// words, and that fits on one line, whatever the words hold.
+func Shell(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quoteWord(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quoteWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	if !strings.ContainsFunc(word, isInvisible) {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	var escaped strings.Builder
+	for _, r := range word {
+		if !isInvisible(r) && r != '\'' && r != '\\' {
+			escaped.WriteRune(r)
+			continue
+		}
+		for _, b := range []byte(string(r)) {
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
+}
+
+func isInvisible(r rune) bool { return !unicode.IsPrint(r) }
+
+// command is one line that runs the engine.
+func command(engine terraform.Engine, args ...string) []string {
+	return []string{Shell(append([]string{engine.Command()}, args...)...)}
+}
+
+func flags(name string, addrs []terraform.Address) []string {
+	words := terraform.Strings(addrs)
+	for i := range words {
+		words[i] = name + "=" + words[i]
+	}
+	return words
+}

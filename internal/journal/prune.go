@@ -1,0 +1,27 @@
+package journal
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A repair is removed, with its backup, once it is both older than KeepFor and
+// not among the KeepLast newest of its journal.
+const (
+	KeepFor  = 30 * 24 * time.Hour
+	KeepLast = 20
+)
+
+// Prune removes old repairs. Entries that cannot be read are never removed.
+func (j *Journal) Prune(now time.Time) error {
+	entries, _ := j.Entries()
+	var err error
+	for _, entry := range entries[min(KeepLast, len(entries)):] {
+		if now.Sub(entry.Time) > KeepFor {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(j.dir, entry.ID)))
+		}
+	}
+	return err
+}
