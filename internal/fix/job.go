@@ -65,6 +65,9 @@ func (j *Job) raise(reasons ...string) {
 	}
 }
 
+// Wrote reports whether the run may have changed anything that is still in place.
+func (j *Job) Wrote() bool { return j.record != nil && j.record.Wrote() }
+
 func (j *Job) live() bool { return j.Refusal == nil && j.Err == nil }
 
 // stop ends the job: as a refusal in the preview, and as a failure in the run.

@@ -93,6 +93,9 @@ func unitName(unit []*Job) string {
 
 func (x *Executor) previewSteps(ctx context.Context, job *Job) {
 	job.Risk, job.Commands = job.Fix.Risk, x.Masker.MaskAll(job.Fix.Commands(x.Snapshot.Engine))
+	if !job.live() {
+		return
+	}
 	if job.has(writesState) && x.Snapshot.Backend.Encrypted && !x.PlaintextBackup {
 		job.stop(x, errors.New("the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
 		return

@@ -87,6 +87,15 @@ func (j *Journal) Lock() (release func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
+// Busy reports whether a repair is running.
+func (j *Journal) Busy() bool {
+	release, err := j.Lock()
+	if err == nil {
+		release()
+	}
+	return errors.Is(err, ErrBusy)
+}
+
 // NewEntry returns an entry that has an ID and is not saved yet.
 func (j *Journal) NewEntry(now time.Time) *Entry {
 	suffix := make([]byte, 2)

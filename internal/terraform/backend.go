@@ -30,6 +30,9 @@ var placeSettings = []string{
 	"storage_account_name", "container_name", "hostname", "organization", "workspaces", "namespace", "secret_suffix",
 }
 
+// Backend returns where the root's state is kept. Encrypted is left unset.
+func (r *Root) Backend() Backend { return readBackend(r.Dir, r.dataDir, r.Workspace) }
+
 func readBackend(dir, dataDir, workspace string) Backend {
 	var doc struct {
 		Backend struct {

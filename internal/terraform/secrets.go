@@ -46,14 +46,22 @@ func concealCredentials(value attr.Value) attr.Value {
 	return attr.List(items...)
 }
 
-// Secrets returns, in clear, every value that must be kept out of messages.
-func (s *Snapshot) Secrets() []string {
-	secrets := s.Backend.Settings.Secrets()
-	for _, entry := range s.env {
+// Secrets returns, in clear, the credentials in the environment and in the
+// backend settings that the user gave.
+func (r *Root) Secrets() []string {
+	var secrets []string
+	for _, entry := range r.Env.with(r.BackendConfig...) {
 		if name, value, _ := strings.Cut(entry, "="); credentialName.MatchString(name) {
 			secrets = append(secrets, value)
 		}
 	}
+	return secrets
+}
+
+// Secrets returns, in clear, the sensitive values of the variables, the backend,
+// the providers, the state and the plan.
+func (s *Snapshot) Secrets() []string {
+	secrets := s.Backend.Settings.Secrets()
 	for name, variable := range s.Config.Root.Variables {
 		if variable.Sensitive {
 			secrets = append(secrets, s.variable(name).AsSensitive().Secrets()...)

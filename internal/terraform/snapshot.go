@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/sync/errgroup"
+
+	"tfrepair/internal/progress"
 )
 
 // A Snapshot is a root module at one moment. It is safe for concurrent use.
@@ -78,8 +80,10 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error) {
 	group.Go(func() (err error) {
 		switch {
 		case opts.PlanFile != "":
+			progress.Say(ctx, progress.Phase, "Reading the plan")
 			saved, err = r.readSavedPlan(ctx, opts.PlanFile)
 		case !opts.NoPlan:
+			progress.Say(ctx, progress.Phase, "Planning")
 			if saved.Plan, err = r.plan(ctx, command{}, PlanRequest{}, &total); err == nil && ranRemotely(early.Backend, saved.Plan) {
 				err = ErrRemoteRuns
 			}

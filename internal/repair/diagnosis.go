@@ -1,0 +1,131 @@
+package repair
+
+import (
+	"cmp"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+)
+
+// A Diagnosis is what is known about a root now, together with what this session
+// has done about it. All its text is masked and clean.
+type Diagnosis struct {
+	Dir       string // absolute
+	Workspace string
+	Backend   string
+	Engine    terraform.Engine
+	Pending   *terraform.Pending // nil if the plan failed
+	// Findings are sorted by severity, gravest first, and then by ID.
+	Findings []Finding
+	// MissingVariables are those that the plan failed for want of.
+	MissingVariables []*terraform.Variable
+	// Preview is what a dry run would have done.
+	Preview *fix.Preview
+}
+
+// A Status says what has become of a finding.
+type Status string
+
+// The statuses. Fixed means that a new diagnosis no longer finds it.
+const (
+	StatusOpen    Status = "open"
+	StatusFixed   Status = "fixed"
+	StatusFailed  Status = "failed"
+	StatusIgnored Status = "ignored"
+)
+
+// A Finding is a rule's finding as the user sees it. Offers stand in for Fixes.
+type Finding struct {
+	detect.Finding
+	Status Status
+	// Reason says why the finding is ignored, why its fix failed, or why --fix
+	// left it open.
+	Reason string
+	// Offers are alternatives, the recommended one first.
+	Offers  []Offer
+	Applied *Applied
+
+	origin   *detect.Rule // which may not be the rule that it is reported under
+	selected bool         // by --only, and not ignored
+}
+
+// An Offer is a fix as the user sees it.
+type Offer struct {
+	Kind  fix.Kind
+	Risk  fix.Risk // a minimum: the preview may raise it
+	Title string
+	Steps []string
+	// Imports lists the objects whose IDs a Choice may correct.
+	Imports []terraform.Import
+
+	fix fix.Fix // as the rule gave it
+}
+
+// Applied records a fix that ran, wholly or in part.
+type Applied struct {
+	Kind      fix.Kind
+	Title     string
+	JournalID string
+	Undo      []string // the commands that reverse it
+	Lasting   []string // what nothing can reverse
+	// Exposed is what the next apply will want to do as a result.
+	Exposed []fix.Change
+	// Afterwards is what the user must now know or do.
+	Afterwards string
+}
+
+// Unresolved reports whether the finding still stands and is not ignored.
+func (f Finding) Unresolved() bool { return f.Status == StatusOpen || f.Status == StatusFailed }
+
+// Finding returns the finding with an ID, or nil.
+func (d *Diagnosis) Finding(id string) *Finding {
+	if i := slices.IndexFunc(d.Findings, func(f Finding) bool { return f.ID() == id }); i >= 0 {
+		return &d.Findings[i]
+	}
+	return nil
+}
+
+// Unresolved reports whether any finding of at least that severity still stands.
+func (d *Diagnosis) Unresolved(least detect.Severity) bool {
+	return slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Unresolved() && f.Severity >= least })
+}
+
+// Failed reports whether a repair ran and failed.
+func (d *Diagnosis) Failed() bool {
+	return slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Status == StatusFailed })
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+	})
+}
+
+// present masks a finding and turns its fixes into offers.
+func present(found originated, snapshot *terraform.Snapshot, masker *secret.Masker) Finding {
+	f := Finding{Finding: found.Finding, Status: StatusOpen, origin: found.origin}
+	for _, text := range []*string{&f.Title, &f.Summary, &f.Advice, &f.Sides.Config, &f.Sides.State, &f.Sides.Live} {
+		*text = masker.Mask(*text)
+	}
+	f.Location.File = secret.Clean(f.Location.File)
+	f.Evidence, f.Chain, f.Attributes, f.Fixes = masker.MaskAll(f.Evidence), masker.MaskAll(f.Chain), nil, nil
+	for _, a := range found.Attributes {
+		f.Attributes = append(f.Attributes, detect.Attribute{
+			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config), State: masker.Mask(a.State), Live: masker.Mask(a.Live),
+		})
+	}
+	for _, offered := range found.Fixes {
+		offer := Offer{
+			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
+			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+		}
+		for _, object := range offered.Imports() {
+			offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})
+		}
+		f.Offers = append(f.Offers, offer)
+	}
+	return f
+}

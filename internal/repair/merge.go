@@ -1,0 +1,96 @@
+package repair
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+)
+
+// An originated finding knows the rule that made it.
+type originated struct {
+	detect.Finding
+	origin *detect.Rule
+}
+
+// complete fills in a finding's defaults, and drops the edits that could not last.
+func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot) originated {
+	title := rule.Title
+	if reported, ok := generalRules[f.Rule]; ok {
+		title = reported.Title
+	}
+	f.Rule, f.Title = cmp.Or(f.Rule, rule.ID), cmp.Or(f.Title, title)
+	f.Subject, f.Severity = secret.Clean(cmp.Or(f.Subject, f.Address.String(), "root")), cmp.Or(f.Severity, rule.Severity)
+	if f.Location.IsZero() && !f.Address.IsZero() {
+		f.Location = snapshot.Config.Location(f.Address)
+	}
+	f.Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(offered fix.Fix) bool {
+		for _, file := range offered.Files() {
+			if err := snapshot.Editable(file); err != nil {
+				edits := strings.Join(offered.Commands(snapshot.Engine), "; ")
+				f.Advice = strings.TrimSpace(fmt.Sprintf("%s\ntfrepair cannot do this for you, because %s: %s.", f.Advice, err, edits))
+				return true
+			}
+		}
+		return false
+	})
+	return originated{f, rule}
+}
+
+// merge makes one cause one finding. The rules are in order, most specific
+// first, so an earlier finding silences a later one about the same thing.
+func merge(pass *detect.Pass, byRule [][]originated) []originated {
+	var merged []originated
+	covered := map[terraform.Address]bool{}
+	explained := map[terraform.Diagnostic]bool{}
+	ids := map[string]int{}
+	errs := pass.Plan.Diagnostics.Errors()
+	for _, findings := range byRule {
+		start := len(merged)
+		for _, f := range findings {
+			explains := explainedBy(f.Finding, errs)
+			fresh := slices.ContainsFunc(explains, func(d terraform.Diagnostic) bool { return !explained[d] })
+			if !fresh && (covered[f.Address] || len(explains) > 0) || f.Rule == detect.Unchecked && ids[f.ID()] > 0 {
+				continue
+			}
+			if len(explains) > 0 {
+				f.Severity = detect.Error
+			}
+			merged = append(merged, unique(f, ids))
+		}
+		// Findings of one rule do not silence each other: two mounts can both be
+		// behind one provider crash.
+		for _, f := range merged[start:] {
+			for _, addr := range f.Covers {
+				covered[addr] = !addr.IsZero()
+			}
+			for _, d := range explainedBy(f.Finding, errs) {
+				explained[d] = true
+			}
+		}
+	}
+	return merged
+}
+
+func unique(f originated, ids map[string]int) originated {
+	if ids[f.ID()]++; ids[f.ID()] > 1 {
+		f.Subject += fmt.Sprintf("#%d", ids[f.ID()])
+	}
+	return f
+}
+
+func explainedBy(f detect.Finding, errs terraform.Diagnostics) terraform.Diagnostics {
+	if f.Explains == nil {
+		return nil
+	}
+	return errs.Where(f.Explains)
+}
+
+func failsPlan(f detect.Finding, plan *terraform.Plan) bool {
+	return f.Explains != nil && len(explainedBy(f, plan.Diagnostics.Errors())) > 0
+}

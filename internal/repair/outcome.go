@@ -1,0 +1,107 @@
+package repair
+
+import (
+	"maps"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+)
+
+// An outcome is what became of an attempt on a finding. It keeps the finding,
+// which later scans no longer have if the attempt worked.
+type outcome struct {
+	finding Finding
+	status  Status
+	reason  string
+	applied *Applied
+}
+
+// record notes the jobs that ran, and returns their outcomes. Until a new
+// diagnosis confirms it, a job that went well leaves its finding open.
+func (s *Session) record(preview *fix.Preview) (ran []*outcome) {
+	for _, job := range preview.Jobs {
+		chosen, ok := s.previewed[job]
+		if !ok || !job.Ran {
+			continue
+		}
+		o := &outcome{finding: *chosen.finding, status: StatusOpen, reason: "its fix ran, but no new diagnosis has confirmed it"}
+		if job.Err != nil {
+			o.status, o.reason = StatusFailed, job.Err.Error()
+		}
+		if job.Wrote() {
+			o.applied = &Applied{Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID, Undo: job.Undo, Lasting: job.Lasting}
+		}
+		if job.Err == nil && o.applied != nil {
+			o.applied.Exposed, o.applied.Afterwards = job.Exposed, s.masker.Mask(job.Fix.Afterwards)
+		}
+		s.outcomes[job.Finding], ran = o, append(ran, o)
+	}
+	return ran
+}
+
+// confirm judges the jobs that went well by the diagnosis that followed. A
+// finding that is gone only because its rule could not look is not fixed.
+func (s *Session) confirm(ran []*outcome, before []Finding) {
+	known, blind := idsOf(before), map[string]string{}
+	for _, f := range s.findings {
+		if f.Rule == detect.Unchecked && f.Severity >= detect.Warning && !known[f.ID()] {
+			blind[f.origin.ID] = f.Summary
+		}
+	}
+	present := idsOf(s.findings)
+	for _, o := range ran {
+		switch rule := o.finding.origin; {
+		case o.status == StatusFailed:
+		case present[o.finding.ID()]:
+			o.status, o.reason = StatusFailed, "its fix ran, but a new diagnosis still finds it"
+		case blind[rule.ID] != "":
+			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis "+blind[rule.ID]
+		case rule.Stage != detect.Early && !o.finding.Address.IsZero() && s.unplanned(o.finding):
+			o.status, o.reason = StatusFailed, "its fix ran, but the new plan fails before it gets to "+o.finding.Address.String()
+		default:
+			o.status, o.reason = StatusFixed, ""
+		}
+	}
+}
+
+// unplanned reports whether the last plan failed without reaching a finding's
+// resource, which is still declared.
+func (s *Session) unplanned(f Finding) bool {
+	plan := s.pass.Plan
+	return plan.Failed() && plan.Change(f.Address) == nil && s.pass.Config.Resource(f.Address) != nil
+}
+
+// reopen forgets, at a scan that the user asked for, all but the repairs that have held.
+func (s *Session) reopen() {
+	present := idsOf(s.findings)
+	maps.DeleteFunc(s.outcomes, func(id string, o *outcome) bool { return o.status != StatusFixed || present[id] })
+}
+
+func (s *Session) withOutcomes(findings []Finding) []Finding {
+	present := idsOf(findings)
+	for _, id := range slices.Sorted(maps.Keys(s.outcomes)) {
+		if !present[id] {
+			gone := s.outcomes[id].finding
+			gone.selected = false
+			findings = append(findings, gone)
+		}
+	}
+	for i, f := range findings {
+		if o := s.outcomes[f.ID()]; o != nil {
+			findings[i].Status, findings[i].Reason, findings[i].Applied = o.status, o.reason, o.applied
+			if o.status == StatusFixed && present[f.ID()] {
+				findings[i].Status, findings[i].Reason = StatusFailed, "it was fixed, and has come back"
+			}
+		}
+	}
+	return findings
+}
+
+func idsOf(findings []Finding) map[string]bool {
+	ids := make(map[string]bool, len(findings))
+	for _, f := range findings {
+		ids[f.ID()] = true
+	}
+	return ids
+}

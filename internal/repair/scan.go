@@ -1,0 +1,133 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+)
+
+// Scan diagnoses the root, and changes nothing. Early, which may be nil, is given
+// the findings that need no plan while the plan is still running.
+func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, error) {
+	if err := s.scan(s.masked(ctx), early); err != nil {
+		return nil, s.masker.MaskError(err)
+	}
+	s.reopen()
+	return s.diagnosis(), nil
+}
+
+func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
+	rules := Rules()
+	found := make([][]originated, len(rules))
+	snapshot, err := s.look(ctx, terraform.ScanOptions{PlanFile: s.opts.PlanFile, Early: func(ctx context.Context, snapshot *terraform.Snapshot) error {
+		pass := s.newPass(snapshot)
+		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
+			return err
+		}
+		if soFar := merge(pass, found); early != nil && len(soFar) > 0 {
+			s.masker.Learn(snapshot.Secrets)
+			early(shown(s.presentAll(pass, soFar), pass))
+		}
+		return nil
+	}})
+	if err != nil {
+		return err
+	}
+
+	progress.Say(ctx, progress.Phase, "Checking")
+	pass := s.newPass(snapshot)
+	if err := runStage(ctx, pass, rules, detect.Planned, found); err != nil {
+		return err
+	}
+	covered := map[terraform.Address]bool{}
+	for _, finding := range merge(pass, found) {
+		for _, addr := range finding.Covers {
+			covered[addr] = true
+		}
+	}
+	pass.Covered = func(addr terraform.Address) bool { return covered[addr] }
+	if err := runStage(ctx, pass, rules, detect.Late, found); err != nil {
+		return err
+	}
+	merged := merge(pass, found)
+	s.masker.Learn(pass.Tokens)
+	s.pass, s.findings = pass, s.presentAll(pass, append(merged, leftovers(pass, merged)...))
+	return nil
+}
+
+func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
+	pass := detect.NewPass(snapshot, s.opts.Detect)
+	pass.Backups = s.backups
+	return pass
+}
+
+// runStage runs the rules of one stage side by side, each into its own slot.
+func runStage(ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated) error {
+	var group errgroup.Group
+	for i := range rules {
+		if rule := &rules[i]; rule.Stage == stage && rule.Run != nil {
+			group.Go(func() (err error) {
+				found[i], err = runRule(ctx, pass, rule)
+				return err
+			})
+		}
+	}
+	return group.Wait()
+}
+
+// runRule returns a rule's findings with their defaults filled in. A rule's
+// error is a finding; only a panic or a cancellation is an error here.
+func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found []originated, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("rule %s crashed, which is a bug in tfrepair: %v\n%s", rule.ID, cause, debug.Stack())
+		}
+	}()
+	findings, err := rule.Run(ctx, pass)
+	if err != nil {
+		findings = append(findings, detect.NotChecked(rule.ID, "for "+rule.ID, err))
+	}
+	for _, finding := range findings {
+		found = append(found, complete(finding, rule, pass.Snapshot))
+	}
+	return found, ctx.Err()
+}
+
+func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
+	findings := make([]Finding, len(found))
+	for i := range found {
+		findings[i] = present(found[i], pass.Snapshot, &s.masker)
+		s.sift(&findings[i], pass)
+	}
+	s.resume(findings, pass.Now)
+	sortFindings(findings)
+	return findings
+}
+
+// diagnosis puts the last scan together with what the session has done.
+func (s *Session) diagnosis() *Diagnosis {
+	d := s.Describe()
+	d.Pending, d.Findings = s.pass.Plan.Pending(), s.withOutcomes(shown(s.findings, s.pass))
+	if len(s.pass.Plan.Diagnostics.Mentioning("No value for required variable")) > 0 {
+		for _, variable := range s.pass.MissingVariables() {
+			d.MissingVariables = append(d.MissingVariables,
+				&terraform.Variable{Name: variable.Name, Description: s.masker.Mask(variable.Description), Sensitive: variable.Sensitive})
+		}
+	}
+	sortFindings(d.Findings)
+	return d
+}
+
+// shown drops the findings that --only leaves out, unless they fail the plan.
+func shown(findings []Finding, pass *detect.Pass) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		return !f.selected && f.Status != StatusIgnored && !failsPlan(f.Finding, pass.Plan)
+	})
+}

@@ -1,0 +1,134 @@
+// Package repair is the loop that every mode shares: scan, choose, preview,
+// run, and scan again. The front ends only show what it returns.
+package repair
+
+import (
+	"context"
+	"errors"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/journal"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+)
+
+// Options say which root to work on, and how.
+type Options struct {
+	Terraform terraform.Options
+	// Detect's Project is loaded from the root upwards if it is nil.
+	Detect detect.Options
+	// Init runs init before the first look at the root.
+	Init bool
+	// PlanFile is a saved plan to check instead of making one. Nothing can be
+	// repaired from it, since a repair would make it stale.
+	PlanFile string
+	// Only and Ignore are patterns over a finding's ID, rule and address.
+	Only, Ignore []string
+
+	StateDir        string
+	PlaintextBackup bool
+	// ReadOnly, if set, is why nothing may be repaired.
+	ReadOnly error
+}
+
+// A Session works on one root. Its methods must not be called concurrently.
+// They report to the context's progress listener, and mask what they return.
+type Session struct {
+	opts   Options
+	root   *terraform.Root
+	masker secret.Masker
+
+	pass      *detect.Pass // of the last scan
+	findings  []Finding    // of the last scan, selected or not
+	outcomes  map[string]*outcome
+	previewed map[*fix.Job]choice // the jobs of the last preview
+}
+
+// Open finds the engine and reads the settings. The caller must Close the session.
+func Open(ctx context.Context, opts Options) (_ *Session, err error) {
+	s := &Session{opts: opts, outcomes: map[string]*outcome{}}
+	if s.root, err = terraform.Open(ctx, opts.Terraform); err != nil {
+		return nil, s.masker.MaskError(err)
+	}
+	s.masker.Learn(s.root.Secrets)
+	if opts.PlanFile != "" && opts.ReadOnly == nil {
+		s.opts.ReadOnly = errors.New("a repair would make the saved plan stale; run tfrepair without --plan")
+	}
+	if opts.Detect.Project == nil {
+		if s.opts.Detect.Project, err = config.Load(s.root.Dir, RuleIDs()); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+// Close removes the session's temporary files.
+func (s *Session) Close() error { return s.root.Close() }
+
+// Describe returns a Diagnosis with no findings: which root this is. It runs nothing.
+func (s *Session) Describe() *Diagnosis {
+	return &Diagnosis{Dir: s.root.Dir, Workspace: secret.Clean(s.root.Workspace), Backend: s.root.Backend().Type, Engine: s.root.Engine}
+}
+
+// State reads the root's state without planning, for comparing roots.
+func (s *Session) State(ctx context.Context) (*terraform.State, error) {
+	snapshot, err := s.look(s.masked(ctx), terraform.ScanOptions{NoPlan: true})
+	if err != nil {
+		return nil, s.masker.MaskError(err)
+	}
+	return snapshot.State, s.masker.MaskError(snapshot.StateErr)
+}
+
+// CompareWith gives later scans the states of other roots.
+func (s *Session) CompareWith(others []detect.OtherRoot) { s.opts.Detect.Others = others }
+
+// Assign gives a variable a value for later scans, as --var does.
+func (s *Session) Assign(name, value string) error { return s.root.Assign(name, value) }
+
+// look scans the root, after the init that the user asked for.
+func (s *Session) look(ctx context.Context, opts terraform.ScanOptions) (*terraform.Snapshot, error) {
+	if s.opts.Init {
+		progress.Say(ctx, progress.Phase, "Initialising")
+		if err := s.root.Init(ctx); err != nil {
+			return nil, err
+		}
+		s.opts.Init = false
+	}
+	snapshot, err := s.root.Scan(ctx, opts)
+	if err == nil {
+		s.masker.Learn(snapshot.Secrets)
+	}
+	return snapshot, err
+}
+
+// masked returns a context whose events are masked on their way to the listener.
+func (s *Session) masked(ctx context.Context) context.Context {
+	return progress.With(ctx, func(event progress.Event) {
+		if event.Kind == progress.Phase || event.Kind == progress.Refresh {
+			// These hold only addresses, and a healthy run should not pay for masking.
+			event.Text = secret.Clean(event.Text)
+		} else {
+			event.Text = s.masker.Mask(event.Text)
+		}
+		progress.Report(ctx, event)
+	})
+}
+
+func (s *Session) journal() (*journal.Journal, error) {
+	backend := s.root.Backend()
+	return journal.Open(s.opts.StateDir, journal.Place{Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, Workspace: s.root.Workspace})
+}
+
+func (s *Session) setting(pass *detect.Pass) (fix.Setting, error) {
+	if s.opts.ReadOnly != nil {
+		return fix.Setting{}, s.opts.ReadOnly
+	}
+	record, err := s.journal()
+	return fix.Setting{
+		Snapshot: pass.Snapshot, Journal: record, Masker: &s.masker, Vault: pass.Vault,
+		PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
+	}, err
+}
