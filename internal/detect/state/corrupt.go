@@ -1,0 +1,144 @@
+package state
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+var corruptRule = detect.Rule{
+	ID: "state-corrupt", Title: "Damaged state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore}, Stage: detect.Early,
+	Doc: "The state is empty or cut short, or does not match its checksum.\n\n" +
+		"An empty local state gives no error: Terraform plans to create everything again, and two applies later the backup is gone too. " +
+		"`restore` copies Terraform's `.backup` file over the damaged one, which the journal keeps. The backup lacks the last run's changes.\n\n" +
+		"For an S3 state whose DynamoDB digest does not match, the finding prints the commands that check the object and correct the digest.",
+	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+		if mismatch := pullErrors(pass).Mentioning(digestMismatch); len(mismatch) > 0 {
+			return []detect.Finding{wrongDigest(pass, mismatch[0])}, nil
+		}
+		return damagedLocalState(pass), nil
+	},
+}
+
+const unreadableState = "Unsupported state file format"
+
+func damagedLocalState(pass *detect.Pass) []detect.Finding {
+	// Any other error, such as a backend that awaits init, means that the file
+	// may not be the state at all: a migration leaves an empty one behind.
+	suspect := pass.StateErr == nil && len(pass.State.Raw) == 0 || len(pullErrors(pass).Mentioning(unreadableState)) > 0
+	file := pass.Backend.StateFile
+	if !suspect || file == "" {
+		return nil
+	}
+	if held, _ := localLock(file); held != nil {
+		return nil // a running apply empties the file each time it writes
+	}
+	content, err := os.ReadFile(file)
+	if err != nil || isWellFormed(content) {
+		return nil
+	}
+	name := relative(pass.Dir, file)
+	finding := detect.Finding{
+		Subject: pass.Workspace, Severity: detect.Error,
+		Summary:  name + " is cut short or garbled, so Terraform cannot read it",
+		Evidence: []string{fmt.Sprintf("it has %s, which are not a whole state", count(len(content), "byte"))},
+		Explains: mentioning(unreadableState),
+	}
+	if hasByteOrderMark(content) {
+		// Nothing is lost, so the older backup would be the wrong answer.
+		finding.Summary = name + " was saved with a byte-order mark, so Terraform cannot read it"
+		finding.Evidence = []string{"some editors add one, and so does > in Windows PowerShell"}
+		finding.Advice = "Keep a copy, and save the file as UTF-8 without a byte-order mark."
+		return []detect.Finding{finding}
+	}
+	backup, err := readState(file + ".backup")
+	if len(content) == 0 {
+		if errors.Is(err, fs.ErrNotExist) || err == nil && len(backup.Objects) == 0 {
+			return nil // nothing shows that it ever held anything
+		}
+		finding.Summary = name + " is empty, so the next apply would create everything again"
+		finding.Evidence = []string{"Terraform takes an empty file for a root that was never applied"}
+	}
+	if err == nil {
+		err = fitsDamaged(backup, content)
+	}
+	if err != nil {
+		finding.Evidence = append(finding.Evidence, name+".backup cannot be restored: "+plainly(err))
+		finding.Advice = "Do not apply. Keep the damaged file, and copy a good state over it: from version control, from a backup of " +
+			"the machine, or from an earlier repair (`tfrepair history`). With none, move it away and run `tfrepair check --adopt`."
+		if pass.Backend.Encrypted {
+			finding.Advice = "Do not apply. tfrepair cannot read an encrypted backup: keep the damaged file, copy " + name + ".backup over it, and run again."
+		}
+		return []detect.Finding{finding}
+	}
+	objects := managed(backup)
+	finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s.backup is whole, with serial %d and %s", name, backup.Serial, count(len(objects), "object")))
+	finding.Covers = addressesOf(objects)
+	finding.Fixes = []fix.Fix{{
+		Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup, and keep the damaged file",
+		Steps: []fix.Step{fix.RestoreLocal{From: name + ".backup"}}, Basis: backup.Version(),
+		Afterwards: "The backup is from before the last run, so objects that the run made are not in the state. " + findStrays,
+	}}
+	return []detect.Finding{finding}
+}
+
+// isWellFormed also accepts what this engine cannot read but another could: a
+// later format, or OpenTofu's encryption.
+func isWellFormed(content []byte) bool {
+	var header struct {
+		Version   json.RawMessage `json:"version"`
+		Encrypted json.RawMessage `json:"encrypted_data"`
+	}
+	return json.Unmarshal(content, &header) == nil && (header.Version != nil || header.Encrypted != nil)
+}
+
+func hasByteOrderMark(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("\xef\xbb\xbf")) || bytes.HasPrefix(content, []byte("\xff\xfe"))
+}
+
+var lineageField = regexp.MustCompile(`"lineage":\s*"([^"]+)"`)
+
+// fitsDamaged checks a backup against what is left of the state, whose lineage
+// comes near the top and so usually survives.
+func fitsDamaged(backup *terraform.State, damaged []byte) error {
+	if len(backup.Objects) == 0 {
+		return errors.New("it holds no objects")
+	}
+	if match := lineageField.FindSubmatch(damaged); match != nil && string(match[1]) != backup.Lineage {
+		return fmt.Errorf("its lineage is %s, not %s", backup.Lineage, match[1])
+	}
+	return nil
+}
+
+func readState(file string) (*terraform.State, error) {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return terraform.ParseState(content)
+}
+
+// plainly gives an error's text without the absolute path in it.
+func plainly(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err.Error()
+	}
+	return err.Error()
+}
+
+func relative(dir, file string) string {
+	if name, err := filepath.Rel(dir, file); err == nil {
+		return filepath.ToSlash(name)
+	}
+	return file
+}

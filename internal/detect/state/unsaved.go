@@ -1,0 +1,106 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+var unsavedRule = detect.Rule{
+	ID: "state-unsaved", Title: "Unsaved state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore}, Stage: detect.Early,
+	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
+		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` pushes it and " +
+		"moves it into the journal. It is not offered if the file has another lineage, or if the backend holds an object that " +
+		"the file lacks: a push would erase that object's entry.",
+	Run: unsaved,
+}
+
+const erroredState = "errored.tfstate"
+
+func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	file, err := readState(filepath.Join(pass.Dir, erroredState))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" for unsaved objects", errors.New(plainly(err)))}, nil
+	case pass.StateErr != nil:
+		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" against the backend", pass.StateErr)}, nil
+	}
+	gained, lost := missingFrom(pass.State, file), missingFrom(file, pass.State)
+	if len(gained) == 0 {
+		return nil, nil
+	}
+	finding := detect.Finding{
+		Subject: erroredState, Severity: detect.Error,
+		Summary:  fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again", erroredState, count(len(gained), "object")),
+		Evidence: listed(gained, func(o *terraform.Object) string { return "only the file has " + describeObject(o) }),
+		Sides: detect.Sides{
+			State: fmt.Sprintf("serial %d, %s", pass.State.Serial, count(len(managed(pass.State)), "object")),
+			Live:  fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial, count(len(managed(file)), "object")),
+		},
+		Explains: mentioning("Failed to save state", "Failed to persist state"),
+	}
+	switch {
+	// A backend that was never written makes up a lineage at each read.
+	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
+		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved", erroredState, count(len(gained), "object"))
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
+		finding.Advice = "It must not be pushed here. Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
+	case len(lost) > 0:
+		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others", erroredState, count(len(gained), "object"))
+		finding.Evidence = append(finding.Evidence, listed(lost, func(o *terraform.Object) string { return "only the backend has " + describeObject(o) })...)
+		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend has. Import the file's objects " +
+			"instead (`tfrepair check --adopt`), delete any that an apply has made a second time, and then move the file away."
+	default:
+		finding.Covers = addressesOf(gained)
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindRestore, Risk: fix.Review, Title: "Push " + erroredState + " to the backend", Basis: file.Version(),
+			Steps: []fix.Step{fix.PushState{File: erroredState, Changes: changedBy(file, pass.State)}, fix.Archive{File: erroredState}},
+		}}
+	}
+	return []detect.Finding{finding}, nil
+}
+
+// An objectKey tells objects apart. The address is not enough: a second apply
+// puts a duplicate at the same one.
+type objectKey struct {
+	address terraform.Address
+	id      string
+}
+
+func keyOf(o *terraform.Object) objectKey {
+	return objectKey{o.Address, o.Attributes().Get("id").Text()}
+}
+
+// missingFrom returns the managed objects of other that state lacks.
+func missingFrom(state, other *terraform.State) []*terraform.Object {
+	held := map[objectKey]bool{}
+	for _, object := range state.Objects {
+		held[keyOf(object)] = true
+	}
+	return slices.DeleteFunc(managed(other), func(o *terraform.Object) bool { return held[keyOf(o)] })
+}
+
+// changedBy lists the addresses at which pushing file would alter state.
+func changedBy(file, state *terraform.State) []terraform.Address {
+	changed := slices.DeleteFunc(slices.Clone(file.Objects), func(o *terraform.Object) bool {
+		held := state.Object(o.Address)
+		return held != nil && held.Digest() == o.Digest()
+	})
+	return slices.Compact(addressesOf(changed))
+}
+
+func describeObject(o *terraform.Object) string {
+	if id := o.Attributes().Get("id"); !id.IsEmpty() {
+		return fmt.Sprintf("%s (id %s)", o.Address, id)
+	}
+	return o.Address.String()
+}
