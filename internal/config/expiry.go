@@ -117,3 +117,17 @@ func (t Token) Life(values attr.Value) (Life, error) {
 	}
 	return life, nil
 }
+
+// ParseFixedDate reads the FixedDate argument.
+func (t Token) ParseFixedDate(text string) (time.Time, error) { return t.argumentFormat().Parse(text) }
+
+// FormatFixedDate writes the FixedDate argument.
+func (t Token) FormatFixedDate(at time.Time) string { return t.argumentFormat().Format(at) }
+
+// argumentFormat is TimeFormat only where the argument is the expiry attribute itself.
+func (t Token) argumentFormat() TimeFormat {
+	if t.FixedDate == t.ExpiresAt {
+		return t.TimeFormat
+	}
+	return FormatRFC3339
+}

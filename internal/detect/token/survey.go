@@ -1,0 +1,167 @@
+package token
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// A survey is the family's one look at a root: its credentials, the provider
+// configurations that they feed, and how each has fared in the plan.
+type survey struct {
+	*detect.Pass
+	credentials []*credential
+	byAddress   map[terraform.Address]*credential
+	providers   map[terraform.ProviderAddress]*provider
+	holders     func() map[*credential]*holders
+}
+
+// A provider is a provider configuration.
+type provider struct {
+	address terraform.ProviderAddress
+	objects []object // those in state
+	planned bool     // the plan has an entry for one of its resources
+	errors  terraform.Diagnostics
+	fedBy   []*credential
+	witness func() witness
+}
+
+// An object is an entry of the state, under the address that it has in the plan.
+type object struct {
+	address terraform.Address
+	stored  *terraform.Object // nil for a credential that is yet to be made
+}
+
+// A credential is a resource instance of a catalogued type.
+type credential struct {
+	object
+	kind   config.Token
+	change *terraform.Change // nil if the plan did not get to it
+	values attr.Value        // refreshed if they could be, and otherwise as stored
+	minter *provider
+	feeds  []feed
+
+	life    config.Life
+	lifeErr error
+	verdict
+}
+
+type surveyKey struct{}
+
+func surveyOf(ctx context.Context, pass *detect.Pass) *survey {
+	return detect.Memo(pass, surveyKey{}, func() *survey {
+		s := &survey{Pass: pass, byAddress: map[terraform.Address]*credential{}, providers: map[terraform.ProviderAddress]*provider{}}
+		s.holders = sync.OnceValue(s.findHolders)
+		s.takeStock()
+		s.sortErrors()
+		s.traceFeeds()
+		s.judge(ctx)
+		return s
+	})
+}
+
+func (s *survey) provider(addr terraform.ProviderAddress) *provider {
+	p := s.providers[addr]
+	if p == nil {
+		p = &provider{address: addr}
+		p.witness = sync.OnceValue(func() witness { return s.findWitness(p) })
+		s.providers[addr] = p
+	}
+	return p
+}
+
+func (s *survey) takeStock() {
+	movedTo := map[terraform.Address]terraform.Address{}
+	for _, change := range s.Plan.Changes {
+		movedTo[change.MovedFrom] = change.Address
+		s.provider(s.ProviderOf(change.Address)).planned = true
+	}
+	for _, stored := range s.State.Objects {
+		if stored.Deposed == "" {
+			entry := object{cmp.Or(movedTo[stored.Address], stored.Address), stored}
+			owner := s.provider(s.ProviderOf(entry.address))
+			owner.objects = append(owner.objects, entry)
+			s.admit(entry)
+		}
+	}
+	for _, change := range s.Plan.Changes {
+		if change.Action == terraform.Create && s.byAddress[change.Address] == nil {
+			s.admit(object{address: change.Address})
+		}
+	}
+	slices.SortFunc(s.credentials, func(a, b *credential) int { return a.address.Compare(b.address) })
+}
+
+// admit adds an object to the credentials if it is one that the user means to keep.
+func (s *survey) admit(o object) {
+	kind, ok := s.Project.Token(o.address.Type)
+	if !ok || o.address.Data || s.Config.Resource(o.address) == nil {
+		return
+	}
+	c := &credential{object: o, kind: kind, change: s.Plan.Change(o.address), minter: s.provider(s.ProviderOf(o.address))}
+	switch {
+	case c.change == nil && !s.Plan.Missing && (s.Targeted || !s.Plan.Failed()):
+		return // outside the targets, or gone and no longer declared
+	case c.change != nil && !s.Destroying && (c.change.Action == terraform.Delete || c.change.Action == terraform.Forget):
+		return
+	}
+	if refreshed, ok := s.Plan.Refreshed(o.address); ok {
+		c.values = refreshed
+	} else if o.stored != nil {
+		c.values = o.stored.Attributes()
+	}
+	c.life, c.lifeErr = kind.Life(c.values)
+	s.credentials, s.byAddress[c.address] = append(s.credentials, c), c
+}
+
+// sortErrors hands each of the plan's errors to the provider that raised it.
+func (s *survey) sortErrors() {
+	errs := s.Plan.Diagnostics.Errors()
+	if s.Plan.Saved && s.Plan.Failed() {
+		errs = append(errs, s.LoggedErrors()...) // a plan file does not keep its own
+	}
+	for _, d := range errs {
+		blamed := s.provider(s.Blamed(d))
+		blamed.errors = append(blamed.errors, d)
+	}
+}
+
+// dropped reports whether refresh did not find the object.
+func (s *survey) dropped(o object) bool {
+	drift := s.Plan.Drifted(o.address)
+	return drift != nil && drift.Action == terraform.Delete
+}
+
+// read lists the objects about which the provider asked its service in this plan.
+func (s *survey) read(p *provider) []object {
+	return slices.DeleteFunc(slices.Clone(p.objects), func(o object) bool {
+		change := s.Plan.Change(o.address)
+		if o.address.Data {
+			_, refreshed := s.Plan.Refreshed(o.address)
+			return change != nil || !refreshed || s.Plan.Failed()
+		}
+		return change == nil
+	})
+}
+
+// starved reports whether the provider lacks a working secret because of a credential.
+func (s *survey) starved(p *provider) bool {
+	return slices.ContainsFunc(p.fedBy, func(c *credential) bool { return c.dead() || c.unknown() })
+}
+
+// unknown reports whether the secret is known only after apply.
+func (c *credential) unknown() bool { return c.change != nil && c.change.Action.Creates() }
+
+func addressesOf(objects []object) []terraform.Address {
+	addrs := make([]terraform.Address, len(objects))
+	for i, o := range objects {
+		addrs[i] = o.address
+	}
+	return addrs
+}

@@ -1,0 +1,89 @@
+package token
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/terraform"
+)
+
+const day = 24 * time.Hour
+
+func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
+// about gives a length of time in its largest unit, rounded down.
+func about(d time.Duration) string {
+	for _, unit := range []struct {
+		name   string
+		length time.Duration
+	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}} {
+		switch n := d / unit.length; {
+		case n == 1:
+			return "1 " + unit.name
+		case n > 1:
+			return fmt.Sprintf("%d %ss", int64(n), unit.name)
+		}
+	}
+	return "less than a minute"
+}
+
+// join gives "a, b and c".
+func join(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// list is join for items of which the first few are enough.
+func list(items []string) string {
+	const most = 3
+	if len(items) > most+1 {
+		items = append(slices.Clone(items[:most]), fmt.Sprintf("%d more", len(items)-most))
+	}
+	return join(items)
+}
+
+func listOf[T fmt.Stringer](items []T) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.String()
+	}
+	return list(texts)
+}
+
+func providersOf(addrs []terraform.ProviderAddress) string {
+	if len(addrs) == 1 {
+		return "provider " + addrs[0].String()
+	}
+	return "providers " + listOf(addrs)
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
+}
+
+// quote tells where a provider's errors are, and what the first one says.
+func quote(p *provider, errs terraform.Diagnostics) string {
+	var places []string
+	for _, d := range errs {
+		if !d.Address.IsZero() {
+			places = append(places, d.Address.String())
+		}
+	}
+	if len(places) == 0 {
+		places = []string{"provider " + p.address.String()}
+	}
+	// Terraform reports errors in the order in which they happen.
+	slices.Sort(places)
+	first := slices.MinFunc(errs, func(a, b terraform.Diagnostic) int { return a.Address.Compare(b.Address) })
+	text := first.Text()
+	if first.Mentions("Plugin did not respond") {
+		text = "the provider crashed"
+	}
+	return list(slices.Compact(places)) + ": " + text
+}
