@@ -14,9 +14,20 @@ const maxFolders = 50
 // Contents is what the checks of one mount found.
 type Contents struct {
 	Counts     []Count // of the things that it has any of
-	Configured bool    // a config has been written to it
+	Config     ConfigState
 	Unanswered []error // the checks that could not be made
 }
+
+// A ConfigState says whether a config has been written to a mount.
+type ConfigState int
+
+// A mount with several config endpoints is in the highest state of any.
+const (
+	ConfigNone    ConfigState = iota // its type has none that can be read
+	ConfigMissing                    // Vault says that none was written
+	ConfigUnknown                    // Vault would not say
+	ConfigWritten
+)
 
 // A Count is the number of things of one kind in a mount.
 type Count struct {
@@ -44,7 +55,7 @@ func (c Count) String() string {
 func (c Contents) Empty() bool { return !c.Holds() && len(c.Unanswered) == 0 }
 
 // Holds reports whether any check found something.
-func (c Contents) Holds() bool { return c.Configured || len(c.Counts) > 0 }
+func (c Contents) Holds() bool { return c.Config == ConfigWritten || len(c.Counts) > 0 }
 
 // Contents looks for anything that would be lost with the mount. It never
 // fails: a check that does is Unanswered. aliases is asked only about an auth
@@ -62,8 +73,8 @@ func (c *Client) Contents(ctx context.Context, m Mount, aliases func() ([]Alias,
 		found.unanswered(fmt.Errorf("a %s mount does not show %s", m.Type, l.blindSpot))
 	}
 	for _, s := range l.config {
-		written, err := c.isWritten(ctx, m, s)
-		found.Configured = found.Configured || written
+		state, err := c.configState(ctx, m, s)
+		found.Config = max(found.Config, state)
 		found.unanswered(err)
 	}
 	for _, s := range l.lists {
@@ -98,17 +109,22 @@ func (c *Contents) unanswered(err error) {
 	}
 }
 
-func (c *Client) isWritten(ctx context.Context, m Mount, s setting) (bool, error) {
+func (c *Client) configState(ctx context.Context, m Mount, s setting) (ConfigState, error) {
 	data, err := c.Read(ctx, m.FullPath()+"/"+s.path)
-	if s.unset != "" && says(err, s.unset) {
-		return false, nil
+	switch {
+	case s.unset != "" && says(err, s.unset):
+		return ConfigMissing, nil
+	case err != nil:
+		return ConfigUnknown, err
+	case s.blank == nil && !data.IsNull():
+		return ConfigWritten, nil
 	}
 	for name, blank := range s.blank {
 		if value := data.Get(name); !value.IsNull() && value.Text() != blank {
-			return true, nil
+			return ConfigWritten, nil
 		}
 	}
-	return s.blank == nil && !data.IsNull(), err
+	return ConfigMissing, nil
 }
 
 // count counts the keys under root, breadth first. Vault has no empty folders,

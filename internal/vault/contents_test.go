@@ -60,7 +60,7 @@ func summarise(c vault.Contents) string {
 	switch {
 	case c.Empty():
 		return "empty"
-	case c.Configured:
+	case c.Config == vault.ConfigWritten:
 		return "config"
 	case !c.Holds():
 		return "unknown"

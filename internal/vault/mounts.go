@@ -39,6 +39,7 @@ type Mount struct {
 	SealWrap    bool
 	Entropy     bool // it may use an external source of entropy
 	Options     attr.Value
+	Tuning      attr.Value // lease lifetimes, headers and visibility
 }
 
 // FullPath returns the path by which requests reach the mount.
@@ -91,6 +92,7 @@ func (c *Client) Mounts(ctx context.Context, table Table) ([]Mount, error) {
 			SealWrap:    entry.Get("seal_wrap").True(),
 			Entropy:     entry.Get("external_entropy_access").True(),
 			Options:     entry.Get("options"),
+			Tuning:      entry.Get("config"),
 		})
 	}
 	return mounts, nil
