@@ -106,13 +106,13 @@ func TestCleanPath(t *testing.T) {
 
 func TestLookupAccessor(t *testing.T) {
 	c := newServer(t).on("PUT auth/token/lookup-accessor",
-		data(`{"accessor":"a","ttl":90,"expire_time":"2030-01-02T03:04:05Z"}`),
+		data(`{"ttl":90}`),
 		refused(400, "invalid accessor"),
 		refused(403, "permission denied"),
 	).client(t)
 
 	token, alive, err := c.LookupAccessor(t.Context(), "a")
-	if !alive || err != nil || token.TTL != 90*time.Second || token.Expires.Year() != 2030 {
+	if !alive || err != nil || token.TTL != 90*time.Second {
 		t.Errorf("live: got %+v, %v, %v", token, alive, err)
 	}
 	if _, alive, err := c.LookupAccessor(t.Context(), "a"); alive || err != nil {

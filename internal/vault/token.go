@@ -3,7 +3,6 @@ package vault
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"tfrepair/internal/attr"
@@ -11,12 +10,8 @@ import (
 
 // A Token is what Vault says about a live token.
 type Token struct {
-	Accessor string
-	Name     string // its display name
 	Policies []string
 	TTL      time.Duration // what is left, by the server's clock; 0 if it never expires
-	Expires  time.Time     // zero if it never expires
-	Orphan   bool          // it outlives the token that made it
 	Batch    bool          // it cannot make the child token that the provider wants
 
 	namespace string
@@ -39,24 +34,11 @@ func (c *Client) LookupAccessor(ctx context.Context, accessor string) (token Tok
 	return parseToken(body.Get("data")), err == nil, err
 }
 
-// MayLookUpAccessors reports whether the client's token may call LookupAccessor.
-// The provider takes a refusal of that call to mean that the token is gone.
-func (c *Client) MayLookUpAccessors(ctx context.Context) (bool, error) {
-	body, err := c.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", "auth/token/lookup-accessor")})
-	granted := texts(body.Get("data", "capabilities"))
-	return slices.Contains(granted, "root") || slices.Contains(granted, "update"), err
-}
-
 func parseToken(data attr.Value) Token {
 	seconds, _ := data.Get("ttl").Int()
-	expires, _ := time.Parse(time.RFC3339Nano, data.Get("expire_time").Text()) // null if it never expires
 	return Token{
-		Accessor:  data.Get("accessor").Text(),
-		Name:      data.Get("display_name").Text(),
 		Policies:  texts(data.Get("policies")),
 		TTL:       time.Duration(seconds) * time.Second,
-		Expires:   expires,
-		Orphan:    data.Get("orphan").True(),
 		Batch:     data.Get("type").Text() == "batch",
 		namespace: data.Get("namespace_path").Text(),
 	}

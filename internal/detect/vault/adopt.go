@@ -1,0 +1,143 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// An intake gathers the steps that take live objects into state.
+type intake struct {
+	edits   []fix.Step
+	stale   []terraform.Address // entries that must make way
+	objects []terraform.Import
+}
+
+func (in *intake) add(addr terraform.Address, id string, entry *terraform.Object) {
+	in.objects = append(in.objects, terraform.Import{Address: addr, ID: id})
+	if entry != nil {
+		in.stale = append(in.stale, entry.Address)
+	}
+}
+
+func (in *intake) steps(site fix.Vault) []fix.Step {
+	steps := slices.Clone(in.edits)
+	if len(in.stale) > 0 {
+		steps = append(steps, fix.Forget{Addresses: in.stale})
+	}
+	if len(in.objects) == 0 {
+		return steps
+	}
+	step := fix.Import{Objects: in.objects}
+	if site.Namespace != "" {
+		// Without it the provider imports from the parent namespace, and then
+		// plans a replacement.
+		step.Env = terraform.Env{"TERRAFORM_VAULT_NAMESPACE_IMPORT=" + site.Namespace}
+	}
+	return append(steps, step)
+}
+
+// adoption returns the fix that takes an orphan into state, with whatever the
+// configuration declares inside it, and adds what it learns to the finding.
+func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *detect.Finding) fix.Fix {
+	adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount", Basis: o.mount.Accessor}
+	// An entry that only lacks its config comes back to life once that is written.
+	revive := o.hasEntry() && len(write) > 0
+	var in intake
+	if !revive {
+		in.add(o.addr, o.mount.Path, o.entry)
+	}
+	traps := s.traps(o.resource, o.values, o.mount, !revive)
+	if len(traps) > 0 {
+		in.edits = append(in.edits, s.avoid(o.addr, traps))
+	}
+	for _, t := range traps {
+		f.Evidence = append(f.Evidence, t.harm)
+	}
+	inside := s.takeInside(ctx, o.site, o.mount, &in)
+	f.Covers = append(f.Covers, inside...)
+
+	switch {
+	case revive && o.tainted():
+		// With the taint still on, the config would make the next apply replace the mount.
+		adoption.Steps = append(adoption.Steps, fix.Untaint{Address: o.entry.Address})
+		adoption.Kind, adoption.Title = fix.KindFinish, "Untaint the mount and write its missing config"
+	case revive:
+		adoption.Kind, adoption.Title = fix.KindFinish, "Write the mount's missing config"
+	case len(write) > 0:
+		adoption.Kind, adoption.Title = fix.KindFinish, "Write the missing config and import the mount"
+	}
+	if revive {
+		adoption.Steps = slices.Concat(in.edits, adoption.Steps)
+		in.edits = nil
+	}
+	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.site))
+	if len(inside) > 0 {
+		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(terraform.Strings(inside)))
+		adoption.Title += " with what is declared inside it"
+	}
+	if len(traps) > 0 {
+		adoption.Kind = fix.KindEdit
+		adoption.Title += ", with an edit that keeps it as it is"
+	}
+	return adoption
+}
+
+// takeInside adds to an intake the live objects in a mount that the plan would create.
+func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vault.Mount, in *intake) []terraform.Address {
+	var taken []terraform.Address
+	for _, c := range s.claimsIn(ctx, site, m) {
+		if live, exists := s.probe(ctx, c); exists && c.importID(live.data) != "" && s.objectHolder(ctx, c) == nil {
+			s.takeObject(c, live.data, in)
+			taken = append(taken, c.addr)
+		}
+	}
+	return taken
+}
+
+// secretName matches the config fields that hold credentials. Values that come
+// from the configuration alone, and those of early providers, are not marked.
+var secretName = regexp.MustCompile(`(^|_)(token|secret|password|bindpass|credentials|jwt|key)$`)
+
+// configWrite returns the step, if any, that writes what the provider would have
+// written to a mount's config endpoint, or says why that cannot be known.
+func (s *scan) configWrite(ctx context.Context, r *resource, site fix.Vault, m vault.Mount, values attr.Value) ([]fix.Step, error) {
+	client, _ := s.client(ctx, site)
+	path := m.FullPath() + "/" + r.config
+	// The endpoint's parameters have the names of the resource's own arguments.
+	parameters, err := client.Parameters(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if r.encode != nil {
+		values = r.encode(values)
+	}
+	configured, data := s.Configured(r.addr).Settings, attr.Object(nil)
+	for _, name := range parameters {
+		value := values.Get(name)
+		switch {
+		case !values.Get(name+"_wo_version").IsNull() || !configured.Get(name+"_wo").IsNull():
+			return nil, fmt.Errorf("%s_wo is write-only, so no plan holds it", name)
+		case value.HasUnknown() && !configured.Get(name).IsEmpty():
+			return nil, fmt.Errorf("%s is known only after apply", name)
+		case name == r.requires && value.IsEmpty():
+			return nil, fmt.Errorf("%s is not set", name)
+		case value.IsEmpty() || value.HasUnknown():
+		case secretName.MatchString(name):
+			data = data.With(name, value.AsSensitive())
+		default:
+			data = data.With(name, value)
+		}
+	}
+	if data.IsEmpty() && !r.needsConfig {
+		return nil, nil
+	}
+	return []fix.Step{fix.VaultWrite{Vault: site, Path: path, Data: data}}, nil
+}

@@ -1,0 +1,148 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+func findAtRisk(ctx context.Context, s *scan, r *resource) {
+	// An audit device holds nothing: its log is elsewhere.
+	if r.change == nil || !r.change.Action.Destroys() || r.table == vault.Audit {
+		return
+	}
+	// An import block in the configuration destroys a mount that is not in state yet.
+	at := spot{s.siteOf(r.addr, r.change.Before()), r.storedPath(r.change.Before())}
+	t, ok := s.table(ctx, at.site, r.table)
+	if !ok {
+		return
+	}
+	m, exists := t.at(at.path)
+	if _, moved := t.movedTo(r); !exists || moved && r.does(terraform.Replace) {
+		return
+	}
+	contents := s.contents(ctx, at.site, m)
+	if contents.Empty() {
+		return
+	}
+	verb, loss := "destroys", "whatever it holds"
+	if r.does(terraform.Replace) {
+		verb = "replaces"
+	}
+	if contents.Holds() {
+		loss = holdings(contents)
+	}
+	why, asked := s.motive(r)
+	f := detect.Finding{
+		Severity: detect.Error, Address: r.addr,
+		Summary:  fmt.Sprintf("the plan %s %s, which loses %s", verb, name(m), loss),
+		Evidence: append([]string{why}, contentsEvidence(contents)...),
+		Sides:    detect.Sides{Config: "a new mount", State: name(m), Live: describe(m) + " with " + loss},
+	}
+	if r.does(terraform.Delete) {
+		f.Sides.Config = "no mount"
+	} else if inside := s.storedInside(r); len(inside) > 0 {
+		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(terraform.Strings(inside)))
+	}
+	switch heir := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
+	case heir != nil && heir != r:
+		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, say so with a moved block.", heir.addr)
+	case asked:
+		f.Severity = detect.Warning
+		if r.does(terraform.Delete) {
+			f.Advice = "To stop managing the mount and keep its data, remove it from state instead."
+		}
+	case r.tainted():
+		f.Fixes = []fix.Fix{s.spareTainted(ctx, r, m, contents)}
+	case len(r.change.ReplacePaths) > 0:
+		f.Fixes = []fix.Fix{s.spareChanged(r, m)}
+		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" + r.addr.String() + "."
+	}
+	s.report(ctx, at.site, f)
+}
+
+// motive says why the plan destroys a mount, and whether the user asked for that.
+func (s *scan) motive(r *resource) (why string, asked bool) {
+	switch reason := r.change.Reason; {
+	case r.does(terraform.Delete) && s.Destroying:
+		return "the plan was made with -destroy", true
+	case r.does(terraform.Delete):
+		return "the configuration no longer declares it", true
+	case reason == "replace_by_request":
+		return "the plan was made with -replace", true
+	case r.tainted():
+		return "its entry in state is tainted", false
+	case reason == "replace_by_triggers":
+		return "its replace_triggered_by has fired", false
+	}
+	return and(forcing(r.change)) + " cannot change in place", false
+}
+
+// forcing lists the arguments whose change forces a replacement.
+func forcing(change *terraform.Change) []string {
+	var arguments []string
+	for _, path := range change.ReplacePaths {
+		arguments = append(arguments, path[0])
+	}
+	slices.Sort(arguments)
+	return slices.Compact(arguments)
+}
+
+// spareTainted keeps a tainted mount, and gives it the config that the failed
+// apply did not: once untainted, the plan may never show that it is missing.
+func (s *scan) spareTainted(ctx context.Context, r *resource, m vault.Mount, contents vault.Contents) fix.Fix {
+	spare := fix.Fix{
+		Kind: fix.KindUntaint, Risk: fix.Review, Title: "Untaint the mount, so that it is kept", Basis: m.Accessor,
+		Steps: []fix.Step{fix.Untaint{Address: r.entry.Address}},
+	}
+	if r.config != "" && (contents.Config == vault.ConfigMissing || r.writeOnly && !contents.Holds()) {
+		write, err := s.configWrite(ctx, r, r.stored.site, m, r.change.After())
+		if err != nil {
+			spare.Afterwards = "The mount still has no config, which must be written by hand: " + err.Error() + "."
+		} else if len(write) > 0 {
+			spare.Kind, spare.Title, spare.Steps = fix.KindFinish, "Untaint the mount and write its config", append(spare.Steps, write...)
+		}
+	}
+	if spare.Kind == fix.KindUntaint && spare.Afterwards == "" && contents.Holds() {
+		spare.Risk = fix.Safe
+	}
+	// A taint hides any other reason for the replacement.
+	traps := s.traps(r, r.change.After(), m, false)
+	if before, after := r.change.Before().Get("type"), r.change.After().Get("type"); !same(after, before) {
+		traps = append(traps, differing("type", before))
+	}
+	if len(traps) > 0 {
+		spare.Kind, spare.Risk, spare.Steps = fix.KindEdit, fix.Review, append([]fix.Step{s.avoid(r.addr, traps)}, spare.Steps...)
+		spare.Title += ", with an edit that keeps it as it is"
+	}
+	return spare
+}
+
+// spareChanged takes back the changes that force a replacement.
+func (s *scan) spareChanged(r *resource, m vault.Mount) fix.Fix {
+	var traps []trap
+	arguments := forcing(r.change)
+	for _, argument := range arguments {
+		kv, isKV := kvTrap(r.change.After(), m, true)
+		switch before := r.change.Before().Get(argument); {
+		case argument == "type" && isKV && before.Text() == "kv":
+			traps = append(traps, kv)
+		case isZero(before) && before.Text() == "":
+			traps = append(traps, trap{arguments: []string{argument}})
+		default:
+			traps = append(traps, differing(argument, before))
+		}
+	}
+	edit := s.avoid(r.addr, traps)
+	edit.Protects = []terraform.Address{r.addr}
+	return fix.Fix{
+		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: []fix.Step{edit},
+		Title: "Keep the mount's " + strings.Join(arguments, " and ") + " as it is",
+	}
+}

@@ -1,0 +1,108 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// A conflict is why a mount can be neither made nor adopted at its path.
+type conflict struct {
+	what    string // "is inside the mount at teams"
+	advice  string
+	blocker vault.Mount // zero if what is in the way is not a live mount
+}
+
+const pickAnotherPath = "Give the mount another path, or drop the resource."
+
+func findConflict(ctx context.Context, s *scan, r *resource) {
+	if !r.arrives() {
+		return
+	}
+	t, ok := s.table(ctx, r.planned.site, r.table)
+	if !ok {
+		return
+	}
+	c, found := s.conflict(ctx, r, t)
+	if !found {
+		return
+	}
+	wanted := nameOf(r.table, r.planned.path)
+	f := detect.Finding{
+		Severity: detect.Error, Address: r.addr, Advice: c.advice,
+		Summary:  fmt.Sprintf("%s %s, so apply will fail", wanted, c.what),
+		Evidence: []string{"the plan puts a mount at " + wanted},
+		Sides:    detect.Sides{Config: wanted, State: "nothing there", Live: "nothing there"},
+		Explains: collisionAt(r.addr, r.planned.path),
+	}
+	if m := c.blocker; m.Path != "" {
+		f.Sides.Live = describe(m) + " at " + name(m)
+		f.Evidence = append(f.Evidence, "Vault has "+f.Sides.Live)
+		if m.Description != "" {
+			f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
+		}
+		// What is declared inside is not ours to adopt either.
+		if m.Path == r.planned.path {
+			f.Covers = addresses(s.claimsIn(ctx, r.planned.site, m))
+		}
+	}
+	s.report(ctx, r.planned.site, f)
+}
+
+// conflict finds what stands in the way of an arriving resource. A mount that
+// this plan takes away does not: that is a rename, or a mount at risk.
+func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, bool) {
+	site, path := r.planned.site, r.planned.path
+	if _, moved := t.movedTo(r); moved {
+		return conflict{}, false
+	}
+	if r.table == vault.Engines && strings.HasPrefix(path+"/", "auth/") {
+		return conflict{what: "is reserved for auth methods", advice: pickAnotherPath}, true
+	}
+	blockers := t.below(path)
+	if parent, ok := t.around(path); ok {
+		blockers = append(blockers, parent)
+	}
+	for _, m := range blockers {
+		if holder := s.holder(ctx, site, m); holder == nil || !holder.leaves() {
+			return nested(path, m), true
+		}
+	}
+	for _, wanted := range append(parents(path), path) {
+		if rival := s.ledger(ctx).arriving[s.place(ctx, site, r.table, wanted)]; rival != nil && rival != r {
+			return conflict{what: fmt.Sprintf("collides with %s, which the same plan mounts at %s", rival.addr, wanted), advice: pickAnotherPath}, true
+		}
+	}
+	if m, taken := t.at(path); taken {
+		return s.conflictWith(ctx, r, m)
+	}
+	return conflict{}, false
+}
+
+func nested(path string, m vault.Mount) conflict {
+	what := "would enclose the mount at "
+	if len(m.Path) < len(path) {
+		what = "is inside the mount at "
+	}
+	return conflict{what + name(m), pickAnotherPath + " Do not import it: mounts cannot nest, and the provider may take over the other one.", m}
+}
+
+// conflictWith judges the mount that is at the very path.
+func (s *scan) conflictWith(ctx context.Context, r *resource, m vault.Mount) (conflict, bool) {
+	if holder := s.holder(ctx, r.planned.site, m); holder != nil && holder != r {
+		return conflict{"is already managed by " + holder.addr.String(), pickAnotherPath, m}, !holder.leaves()
+	}
+	if other, owned := s.otherOwner(ctx, r.planned.site, m); owned {
+		return conflict{"is already managed by " + other.String(), "Keep one owner: with two, a destroy in either root deletes the data. " +
+			"Drop the resource here, or remove it from the state and the configuration of " + other.root + " and run again.", m}, true
+	}
+	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
+		return conflict{"is taken by " + describe(m), pickAnotherPath + " Do not import it: Terraform would replace or delete that mount.", m}, true
+	}
+	return conflict{"is taken by " + describe(m), pickAnotherPath, m}, !r.does(terraform.Create)
+}

@@ -1,0 +1,88 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// mostCommands bounds the commands that the advice spells out.
+const mostCommands = 20
+
+func findDangling(ctx context.Context, s *scan, r *resource) {
+	if r.table != vault.Auth || r.accessor == "" || !s.inDoubt(r) {
+		return
+	}
+	site := r.stored.site
+	t, ok := s.table(ctx, site, r.table)
+	if !ok {
+		return
+	}
+	m, there := t.at(r.stored.path)
+	if _, alive := t.byAccessor[r.accessor]; alive || !there {
+		return
+	}
+	all, err := s.aliases(ctx, site)
+	if err != nil {
+		s.notChecked(site, "identity/entity-alias/id", "the identity aliases", err)
+		return
+	}
+	rebound := s.aliasesInPlan()
+	var stranded, managed, commands []string
+	for _, alias := range all {
+		if alias.MountAccessor != r.accessor {
+			continue
+		}
+		if rebound[alias.ID] {
+			managed = append(managed, alias.Name)
+			continue
+		}
+		stranded = append(stranded, alias.Name)
+		commands = append(commands, fix.Shell("vault", "write", alias.Path(), "name="+alias.Name, "canonical_id="+alias.CanonicalID, "mount_accessor="+m.Accessor))
+	}
+	if len(stranded) == 0 {
+		return
+	}
+	if len(commands) > mostCommands {
+		commands = append(commands[:mostCommands], fmt.Sprintf("and likewise for %d more", len(commands)-mostCommands))
+	}
+	f := detect.Finding{
+		Severity: detect.Warning, Address: r.addr,
+		Summary: fmt.Sprintf("%s was made anew, which cut off %s: those logins get a new identity without its policies",
+			name(m), vault.Count{Noun: "alias", N: len(stranded)}),
+		Evidence: []string{
+			fmt.Sprintf("its accessor was %s and is now %s", r.accessor, m.Accessor),
+			"still on the old accessor, and not in the plan: " + and(stranded),
+		},
+		Sides: detect.Sides{Config: name(m), State: r.accessor, Live: m.Accessor},
+		Advice: "If the new mount has the same users, rebind the aliases. Do it first: apply drops the old accessor from state.\n" +
+			strings.Join(commands, "\n"),
+	}
+	if len(managed) > 0 {
+		f.Evidence = append(f.Evidence, "apply will rebind "+and(managed))
+	}
+	s.report(ctx, site, f)
+}
+
+// aliasesInPlan returns the IDs of the aliases that apply will change.
+func (s *scan) aliasesInPlan() map[string]bool {
+	type key struct{}
+	return detect.Memo(s.Pass, key{}, func() map[string]bool {
+		ids := map[string]bool{}
+		for _, change := range s.Plan.Active() {
+			if isAlias(change.Address) {
+				ids[change.Before().Get("id").Text()] = true
+			}
+		}
+		return ids
+	})
+}
+
+func isAlias(addr terraform.Address) bool {
+	return addr.Type == "vault_identity_entity_alias" || addr.Type == "vault_identity_group_alias"
+}

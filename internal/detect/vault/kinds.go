@@ -1,0 +1,144 @@
+package vault
+
+import (
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/vault"
+)
+
+// A kind is a resource type that creates a mount. Its import ID is the bare path.
+type kind struct {
+	table vault.Table
+	// types are the Vault types that it manages. The first is also its default
+	// path. If there are none, its type argument decides both.
+	types []string
+	// pathIn names the argument that holds the path, if that is not "path".
+	pathIn string
+
+	// config is where the provider writes the mount's settings, in a second
+	// call whose failure leaves the mount half made.
+	config string
+	// needsConfig is set if the provider cannot take in a mount that has no
+	// config: it calls it absent, fails, panics or plans to replace it.
+	needsConfig bool
+	// writeOnly is set if Vault never shows the config.
+	writeOnly bool
+	// requires names an argument without which writing the config has effects
+	// beyond Vault.
+	requires string
+	// encode turns planned values into what the config endpoint takes.
+	encode func(attr.Value) attr.Value
+
+	// quirks are the arguments that force a replacement in early providers.
+	quirks []quirk
+}
+
+// A quirk is an argument that cannot change in place before some provider version.
+type quirk struct {
+	argument string
+	before   string
+	// unread is set if import leaves it out of state, so that any value differs.
+	unread bool
+}
+
+var fixedDescription = []quirk{{argument: "description", before: "3.8.0"}}
+
+var kinds = map[string]kind{
+	"vault_auth_backend":        {table: vault.Auth, quirks: []quirk{{argument: "description", before: "3.6.0"}}},
+	"vault_gcp_auth_backend":    {table: vault.Auth, types: []string{"gcp"}, config: "config", encode: encodeGCP},
+	"vault_github_auth_backend": {table: vault.Auth, types: []string{"github"}, config: "config", needsConfig: true},
+	"vault_jwt_auth_backend": {
+		table: vault.Auth, types: []string{"jwt", "oidc"}, config: "config", needsConfig: true, encode: encodeJWT,
+		quirks: []quirk{{"description", "3.8.0", true}},
+	},
+	"vault_ldap_auth_backend": {table: vault.Auth, types: []string{"ldap"}, config: "config"},
+	"vault_oci_auth_backend":  {table: vault.Auth, types: []string{"oci"}, config: "config", needsConfig: true},
+	"vault_okta_auth_backend": {table: vault.Auth, types: []string{"okta"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_saml_auth_backend": {table: vault.Auth, types: []string{"saml"}},
+
+	"vault_mount":                {table: vault.Engines},
+	"vault_ad_secret_backend":    {table: vault.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true},
+	"vault_aws_secret_backend":   {table: vault.Engines, types: []string{"aws"}, config: "config/root", quirks: fixedDescription},
+	"vault_azure_secret_backend": {table: vault.Engines, types: []string{"azure"}, config: "config", needsConfig: true},
+	"vault_consul_secret_backend": {
+		// Given no token, Vault bootstraps the ACL system of the Consul cluster.
+		table: vault.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", quirks: fixedDescription,
+	},
+	"vault_database_secrets_mount":    {table: vault.Engines, types: []string{"database"}},
+	"vault_gcp_secret_backend":        {table: vault.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_kmip_secret_backend":       {table: vault.Engines, types: []string{"kmip"}},
+	"vault_kubernetes_secret_backend": {table: vault.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
+	"vault_ldap_secret_backend":       {table: vault.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
+	"vault_nomad_secret_backend":      {table: vault.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true},
+	"vault_rabbitmq_secret_backend": {
+		table: vault.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
+		quirks: append([]quirk{
+			{"connection_uri", "3.8.0", true}, {"username", "3.8.0", true}, {"password", "3.8.0", true}, {"verify_connection", "3.8.0", true},
+		}, fixedDescription...),
+	},
+	"vault_terraform_cloud_secret_backend": {
+		table: vault.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, quirks: fixedDescription,
+	},
+
+	"vault_audit": {table: vault.Audit},
+}
+
+// plainKinds are the resource types that can hold any mount of their table.
+var plainKinds = map[vault.Table]string{vault.Auth: "vault_auth_backend", vault.Engines: "vault_mount", vault.Audit: "vault_audit"}
+
+func (k kind) pathArgument() string {
+	if k.pathIn != "" {
+		return k.pathIn
+	}
+	return "path"
+}
+
+// vaultTypes returns the types of live mount that a resource with these values
+// can stand for, or nothing if that is known only after apply.
+func (k kind) vaultTypes(values attr.Value) []string {
+	switch named := values.Get("type"); {
+	case named.IsUnknown():
+		return nil
+	case kvAliases[named.Text()] != 0:
+		return []string{"kv"}
+	case named.Text() != "":
+		return []string{named.Text()}
+	case slices.Contains(k.types, "oidc"):
+		return k.types[:1] // the default of its type argument
+	}
+	return k.types
+}
+
+// kvAliases are the types that Vault accepts, and then reports as "kv" with a version.
+var kvAliases = map[string]int{"kv-v1": 1, "kv-v2": 2}
+
+// encodeJWT restores the types that provider_config, a map of strings, has lost.
+func encodeJWT(values attr.Value) attr.Value {
+	settings := values.Get("provider_config")
+	if settings.IsEmpty() || settings.HasUnknown() {
+		return values
+	}
+	for _, name := range []string{"fetch_groups", "fetch_user_info", "groups_recurse_max_depth"} {
+		if typed, err := attr.Parse([]byte(settings.Get(name).Text())); err == nil {
+			settings = settings.With(name, typed)
+		}
+	}
+	return values.With("provider_config", settings)
+}
+
+// encodeGCP turns the custom_endpoint block into the map that Vault takes.
+func encodeGCP(values attr.Value) attr.Value {
+	return values.With("custom_endpoint", substantial(values.Get("custom_endpoint", "0")))
+}
+
+// substantial returns an object without its empty fields.
+func substantial(object attr.Value) attr.Value {
+	kept := map[string]attr.Value{}
+	for _, name := range object.Keys() {
+		if field := object.Get(name); !field.IsEmpty() {
+			kept[name] = field
+		}
+	}
+	return attr.Object(kept)
+}

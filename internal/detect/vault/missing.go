@@ -1,0 +1,88 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+func findMissing(ctx context.Context, s *scan, r *resource) {
+	if !s.inDoubt(r) {
+		return
+	}
+	site := r.stored.site
+	t, ok := s.table(ctx, site, r.table)
+	if !ok {
+		return
+	}
+	_, there := t.at(r.stored.path)
+	if _, moved := t.movedTo(r); there || moved {
+		return
+	}
+	inside := s.storedInside(r)
+	entries := append([]terraform.Address{r.entry.Address}, inside...)
+	fails := slices.ContainsFunc(entries, s.fails)
+	if !fails && (r.tainted() || s.Config.Resource(r.addr) == nil) {
+		return // it was going to go anyway
+	}
+	was := nameOf(r.table, r.stored.path)
+	f := detect.Finding{
+		Severity: detect.Warning, Address: r.addr, Covers: inside,
+		Summary:  was + " is in state but gone from Vault, so apply will make an empty one",
+		Evidence: []string{"Vault has no mount there"},
+		Sides:    detect.Sides{Config: was, State: was, Live: "gone"},
+		Advice:   "What it held does not come back with it; restore that from a snapshot of Vault if it is needed.",
+	}
+	if r.accessor != "" {
+		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is at no other path")
+	} else if r.table != vault.Audit {
+		f.Evidence = append(f.Evidence, "state has no accessor for it, so a move would look the same")
+	}
+	if fails {
+		f.Severity, f.Explains = detect.Error, s.blamedOn(entries...)
+		f.Summary = was + " is in state but gone from Vault, and the provider fails on it"
+	}
+	if s.crashedIn(r.addr) {
+		f.Evidence = append(f.Evidence, "the provider crashed in this resource's code; the others that Terraform names are bystanders")
+	}
+	if len(inside) > 0 {
+		f.Evidence = append(f.Evidence, "gone with it: "+and(terraform.Strings(inside)))
+	}
+	f.Fixes = []fix.Fix{{
+		Kind: fix.KindForget, Risk: fix.Safe, Title: "Drop the mount from state, so that apply makes it anew", Basis: r.accessor,
+		Steps: []fix.Step{fix.Forget{Addresses: entries}},
+	}}
+	if r.does(terraform.Create) && !fails {
+		f.Fixes = append(f.Fixes, s.recreate(r, inside))
+	}
+	switch s.recognise(ctx, site.Provider) {
+	case familiar:
+		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
+	case unproven:
+		f.Evidence = append(f.Evidence, "nothing else in this state shows that this is the right server")
+		for i := range f.Fixes {
+			f.Fixes[i].Risk = fix.Destructive
+		}
+	case stranger: // report says so
+	}
+	s.report(ctx, site, f)
+}
+
+// recreate applies the creates of a mount and of what was inside it.
+func (s *scan) recreate(r *resource, inside []terraform.Address) fix.Fix {
+	var apply fix.Apply
+	for _, addr := range append([]terraform.Address{r.addr}, inside...) {
+		if change := s.Plan.Change(addr); change != nil && change.Action == terraform.Create {
+			apply.Intents = append(apply.Intents, fix.Intent{Address: addr, Actions: []terraform.Action{terraform.Create}})
+		}
+	}
+	return fix.Fix{
+		Kind: fix.KindApply, Risk: fix.Review, Basis: r.accessor, Steps: []fix.Step{apply},
+		Title: fmt.Sprintf("Make %s anew, empty", nameOf(r.table, r.planned.path)),
+	}
+}

@@ -1,0 +1,128 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/hcledit"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// movedTo returns a resource's mount, if its accessor is not at the stored path.
+func (t *table) movedTo(r *resource) (vault.Mount, bool) {
+	m, found := t.byAccessor[r.accessor]
+	return m, found && m.Path != r.stored.path
+}
+
+func findMoved(ctx context.Context, s *scan, r *resource) {
+	if !s.inDoubt(r) || s.Config.Resource(r.addr) == nil {
+		return
+	}
+	site := r.stored.site
+	t, ok := s.table(ctx, site, r.table)
+	if !ok {
+		return
+	}
+	m, moved := t.movedTo(r)
+	if !moved {
+		return
+	}
+	was, inside := nameOf(r.table, r.stored.path), s.storedInside(r)
+	f := detect.Finding{
+		Severity: detect.Error, Address: r.addr, Covers: inside, Explains: s.blamedOn(append(inside, r.addr)...),
+		Summary:  fmt.Sprintf("%s was moved to %s outside Terraform, so apply would make an empty mount and abandon the data", was, name(m)),
+		Evidence: append([]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))}, contentsEvidence(s.contents(ctx, site, m))...),
+		Sides:    detect.Sides{Config: was, State: was, Live: name(m)},
+	}
+	follow, edits := s.follow(ctx, r, m)
+	switch obstacle, blocked := t.inTheWay(r.stored.path); {
+	case r.planned == spot{site, m.Path}:
+		f.Summary = fmt.Sprintf("%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
+		f.Sides.Config, f.Fixes = name(m), []fix.Fix{follow}
+		f.Covers = append(f.Covers, addresses(s.claimsIn(ctx, site, m))...)
+		s.report(ctx, site, f)
+		return
+	case blocked:
+		f.Summary = fmt.Sprintf("%s was moved to %s outside Terraform, so apply would abandon its data", was, name(m))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("it cannot move back: there is now %s at %s", describe(obstacle), name(obstacle)))
+	default:
+		f.Fixes = []fix.Fix{{
+			Kind: fix.KindRemount, Risk: fix.Review, Title: "Move the mount back to " + was, Basis: m.Accessor,
+			Steps:      []fix.Step{fix.VaultMove{Vault: site, From: m.FullPath(), To: was, Accessor: m.Accessor}},
+			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) + " must switch back.",
+		}}
+	}
+	if edits {
+		f.Fixes = append(f.Fixes, follow)
+	} else {
+		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.", r.pathArgument(), m.Path)
+	}
+	s.report(ctx, site, f)
+}
+
+// follow returns the fix that takes the mount into state at its new path, and
+// whether it could edit the configuration to say so.
+func (s *scan) follow(ctx context.Context, r *resource, m vault.Mount) (_ fix.Fix, edits bool) {
+	follow := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor}
+	var in intake
+	// Changing the path alone would still plan a create.
+	in.add(r.addr, m.Path, r.entry)
+	newPath := setting{attr.Path{r.pathArgument()}, attr.String(m.Path)}
+	if edits = r.planned.path != m.Path && s.settable(r.addr, newPath); edits {
+		in.edits = append(in.edits, fix.Edit{File: s.Config.Location(r.addr).File, Changes: []hcledit.Change{
+			hcledit.SetAttribute{Type: r.addr.Type, Name: r.addr.Name, Path: newPath.path, Value: newPath.value},
+		}})
+		follow.Title = "Change the path to " + m.Path + " and import the mount there"
+	}
+	if traps := s.traps(r, r.entry.Attributes(), m, true); len(traps) > 0 {
+		in.edits = append(in.edits, s.avoid(r.addr, traps))
+	}
+	s.takeInside(ctx, r.stored.site, m, &in)
+	if follow.Steps = in.steps(r.stored.site); len(in.edits) > 0 {
+		follow.Kind = fix.KindEdit
+	}
+	return follow, edits
+}
+
+// inTheWay returns a mount that keeps another from moving to a path.
+func (t *table) inTheWay(path string) (vault.Mount, bool) {
+	if m, taken := t.at(path); taken {
+		return m, true
+	}
+	if m, taken := t.around(path); taken {
+		return m, true
+	}
+	if below := t.below(path); len(below) > 0 {
+		return below[0], true
+	}
+	return vault.Mount{}, false
+}
+
+// storedInside lists the entries of the state that live inside a stored mount.
+func (s *scan) storedInside(r *resource) []terraform.Address {
+	type key struct{}
+	type home struct {
+		spot
+		table vault.Table
+	}
+	inside := detect.Memo(s.Pass, key{}, func() map[home][]terraform.Address {
+		inside := map[home][]terraform.Address{}
+		for _, entry := range s.State.Objects {
+			if !isVault(entry.Address) || entry.Address.Data || isMount(entry.Address) || entry.Deposed != "" {
+				continue
+			}
+			table, paths := homeOf(entry.Address.Type, entry.Attributes())
+			for _, path := range paths {
+				at := home{spot{s.siteOf(entry.Address, entry.Attributes()), path}, table}
+				inside[at] = append(inside[at], entry.Address)
+			}
+		}
+		return inside
+	})
+	found := inside[home{r.stored, r.table}]
+	return found[:len(found):len(found)]
+}

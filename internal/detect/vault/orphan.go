@@ -1,0 +1,172 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// An orphan is a live mount that a resource describes and Terraform does not see.
+type orphan struct {
+	*resource
+	site     fix.Vault
+	values   attr.Value // as planned
+	mount    vault.Mount
+	contents vault.Contents
+}
+
+func findOrphan(ctx context.Context, s *scan, r *resource) {
+	o, found := s.collidingOrphan(ctx, r)
+	if r.change == nil {
+		o, found = s.unreadableOrphan(ctx, r)
+	}
+	if !found {
+		return
+	}
+	f := detect.Finding{
+		Severity: detect.Error, Address: r.addr,
+		Summary:  name(o.mount) + " is mounted in Vault but missing from state, so apply will fail",
+		Evidence: []string{"the plan creates it"},
+		Sides:    detect.Sides{Config: name(o.mount), State: "no entry", Live: describe(o.mount)},
+		Explains: collisionAt(r.addr, o.mount.Path),
+	}
+	if o.contents.Config == vault.ConfigMissing && r.config != "" {
+		f.Sides.Live += " with no config"
+	}
+	if o.hasEntry() {
+		f.Summary = name(o.mount) + " is mounted in Vault without its config, so the provider takes it for absent and apply will fail"
+		f.Sides.State = "an entry that refresh drops"
+	}
+	if r.change == nil {
+		f.Summary = name(o.mount) + " is mounted in Vault without its config, and the provider fails on it"
+		f.Evidence, f.Explains, f.Sides.State = []string{"refreshing it fails the plan"}, s.blamedOn(r.addr), "an entry that cannot be refreshed"
+	}
+	if o.hasEntry() && r.tainted() {
+		f.Evidence = append(f.Evidence, "its entry in state is tainted, as a failed apply leaves it")
+	}
+	f.Evidence = append(append(f.Evidence, "Vault has "+f.Sides.Live+" there"), contentsEvidence(o.contents)...)
+	s.offer(ctx, o, &f)
+	s.report(ctx, o.site, f)
+}
+
+// collidingOrphan finds the mount that a planned create will run into.
+func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) {
+	if r.does(terraform.Create) && r.planned.path == "" {
+		f := detect.NotChecked(r.addr.String(), "whether the path of "+r.addr.String()+" is free", detect.ErrAfterApply)
+		s.add(f)
+	}
+	if !r.does(terraform.Create) || !r.arrives() {
+		return orphan{}, false
+	}
+	site := r.planned.site
+	t, ok := s.table(ctx, site, r.table)
+	if !ok {
+		return orphan{}, false
+	}
+	m, exists := t.at(r.planned.path)
+	if _, moved := t.movedTo(r); !exists || moved {
+		return orphan{}, false
+	}
+	if holder := s.holder(ctx, site, m); holder != nil && holder != r {
+		return orphan{}, false
+	}
+	if _, conflicts := s.conflict(ctx, r, t); conflicts {
+		return orphan{}, false
+	}
+	return orphan{r, site, r.change.After(), m, s.contents(ctx, site, m)}, true
+}
+
+// unreadableOrphan finds a half-made mount on which the provider fails or
+// crashes, where others would call it absent.
+func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool) {
+	if !r.needsConfig || s.Config.Resource(r.addr) == nil || !s.fails(r.addr) {
+		return orphan{}, false
+	}
+	site := r.stored.site
+	t, ok := s.table(ctx, site, r.table)
+	if !ok {
+		return orphan{}, false
+	}
+	m, exists := t.at(r.stored.path)
+	if _, moved := t.movedTo(r); !exists || moved || !slices.Contains(r.types, m.Type) {
+		return orphan{}, false
+	}
+	o := orphan{r, site, s.Configured(r.addr).Settings, m, s.contents(ctx, site, m)}
+	return o, o.lacksConfig()
+}
+
+// hasEntry reports whether the state has an entry for this very path.
+func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == spot{o.site, o.mount.Path} }
+
+// lacksConfig reports whether the second step of making the mount never happened.
+// Where Vault will not say, a tainted entry that the provider cannot read does.
+func (o orphan) lacksConfig() bool {
+	unseen := o.contents.Config == vault.ConfigUnknown && o.hasEntry() && o.tainted()
+	return o.config != "" && (o.contents.Config == vault.ConfigMissing || unseen)
+}
+
+// offer gives a finding the ways out of an orphan, the best first.
+func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
+	var write []fix.Step
+	var obstacle error
+	if o.lacksConfig() && (o.needsConfig || o.contents.Empty()) {
+		write, obstacle = s.configWrite(ctx, o.resource, o.site, o.mount, o.values)
+	}
+	// An empty mount that was never meant to have a config is complete, and so
+	// may be another root's.
+	halfMade := o.lacksConfig() && o.contents.Empty() && (len(write) > 0 || obstacle != nil)
+	risk := fix.Review
+	if halfMade {
+		risk = fix.Safe
+	} else if !o.hasEntry() {
+		f.Advice = "First make sure that no other root manages it: Vault records no owner, and a mount that another root holds looks just like this. " +
+			"`tfrepair --recursive`, run above both, tells them apart."
+	}
+
+	if obstacle != nil {
+		f.Evidence = append(f.Evidence, "its config cannot be written for it: "+obstacle.Error())
+	}
+	if obstacle == nil || !o.needsConfig {
+		adoption := s.adoption(ctx, o, write, f)
+		if adoption.Kind == fix.KindFinish {
+			adoption.Risk = risk
+		}
+		f.Fixes = append(f.Fixes, adoption)
+	}
+	if o.table == vault.Audit {
+		return // a device cannot be moved, and disabling it loses the salt of its hashes
+	}
+	var forget []fix.Step
+	if o.hasEntry() {
+		forget = []fix.Step{fix.Forget{Addresses: []terraform.Address{o.entry.Address}}}
+	}
+	f.Fixes = append(f.Fixes, park(o.site, o.mount, risk, forget...))
+	slices.SortStableFunc(f.Fixes, func(a, b fix.Fix) int { return int(a.Risk) - int(b.Risk) })
+	if o.contents.Empty() {
+		f.Fixes = append(f.Fixes, fix.Fix{
+			Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
+			Steps: append(slices.Clone(forget), fix.VaultDisable{Vault: o.site, Path: o.mount.FullPath(), Accessor: o.mount.Accessor}),
+		})
+	}
+}
+
+// parkingLot is the folder that parked mounts are moved to.
+const parkingLot = "tfrepair-parked/"
+
+// park moves a mount to a path that is its alone, and that nests in no other.
+func park(site fix.Vault, m vault.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
+	unique := m.Accessor[strings.LastIndex(m.Accessor, "_")+1:]
+	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkingLot, strings.ReplaceAll(m.Path, "/", "-"), unique))
+	return fix.Fix{
+		Kind: fix.KindPark, Risk: risk, Title: "Move the mount aside, to " + to, Basis: m.Accessor,
+		Steps:      append(slices.Clone(first), fix.VaultMove{Vault: site, From: m.FullPath(), To: to, Accessor: m.Accessor}),
+		Afterwards: fmt.Sprintf("The mount is at %s with its data; its leases are revoked. Disable it once you are sure that nothing needs it.", to),
+	}
+}

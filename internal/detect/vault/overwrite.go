@@ -1,0 +1,109 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+func findOverwrites(ctx context.Context, s *scan) {
+	for _, change := range s.objectCreates() {
+		if k := objectKinds[change.Address.Type]; !k.isBuiltIn() {
+			s.table(ctx, s.siteOf(change.Address, change.After()), k.table) // to report one that cannot be read
+		}
+	}
+	each(slices.Concat(slices.Collect(maps.Values(s.claims(ctx)))...), func(c claim) {
+		if holder := s.holder(ctx, c.site, c.mount); holder != nil && holder.change != nil && holder.change.Action.Destroys() {
+			return // the mount will be empty by then
+		}
+		if live, exists := s.probe(ctx, c); exists {
+			s.reportOverwrite(ctx, c, live)
+		}
+	})
+}
+
+func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
+	holder := s.objectHolder(ctx, c)
+	if holder != nil && holder.root == "" {
+		change := s.Plan.Change(holder.addr)
+		if c.adds || change != nil && change.Action == terraform.Delete {
+			return // an issuer's successor, or a rename
+		}
+	}
+	f := detect.Finding{
+		Severity: detect.Error, Address: c.addr,
+		Summary:  fmt.Sprintf("the %s at %s already exists, so apply would overwrite it", c.noun, c.path()),
+		Evidence: []string{"the plan creates it, and so shows no difference"},
+		Sides:    detect.Sides{Config: c.path(), State: "no entry", Live: withArticle(c.noun)},
+		Explains: func(d terraform.Diagnostic) bool {
+			return d.Address == c.addr && d.Mentions("already", "can only be modified")
+		},
+	}
+	switch differences := c.differences(live.data); {
+	case c.adds:
+		f.Severity, f.Summary = detect.Warning, name(c.mount)+" already has an issuer, and apply would add another"
+		f.Evidence = []string{"no resource in this state made the one that is there"}
+	case live.unread != nil:
+		f.Evidence = append(f.Evidence, "the two could not be compared: "+live.unread.Error())
+	case c.refuses:
+		f.Summary = fmt.Sprintf("the %s at %s already exists, so apply will fail", c.noun, c.path())
+		if c.id == byLiveID {
+			f.Evidence = append(f.Evidence, "the create overwrites its policies even as it fails")
+		}
+	case len(differences) == 0:
+		f.Severity, f.Summary = detect.Warning, fmt.Sprintf("the %s at %s already exists as configured, so apply would take it over unseen", c.noun, c.path())
+	default:
+		f.Evidence = append(f.Evidence, "they differ in "+and(differences))
+	}
+	switch {
+	case holder != nil && holder.root == "":
+		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", holder.addr)
+	case holder != nil:
+		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.", holder)
+	case c.importID(live.data) == "":
+		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
+	default:
+		var in intake
+		s.takeObject(c, live.data, &in)
+		adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference", Steps: in.steps(c.site)}
+		if len(in.edits) > 0 {
+			adoption.Kind, adoption.Title = fix.KindEdit, "Import it, with an edit that keeps it as it is"
+		}
+		f.Fixes = []fix.Fix{adoption}
+	}
+	s.report(ctx, c.site, f)
+}
+
+func (s *scan) takeObject(c claim, live attr.Value, in *intake) {
+	in.add(c.addr, c.importID(live), s.State.Object(c.addr))
+	unread := slices.DeleteFunc(slices.Clone(c.unread), func(name string) bool { return c.values.Get(name).IsUnknown() || isZero(c.values.Get(name)) })
+	if !s.ignores(c.addr, unread) {
+		in.edits = append(in.edits, s.avoid(c.addr, []trap{{arguments: unread}}))
+	}
+}
+
+// differences names the arguments that are not known to equal Vault's. It never
+// gives their values, which may be secrets that nothing has marked.
+func (c claim) differences(live attr.Value) []string {
+	if c.isSecret() {
+		if c.mount.KVVersion() == 2 {
+			live = live.Get("data")
+		}
+		if planned, err := attr.Parse([]byte(c.values.Get("data_json").Text())); err == nil && attr.Equivalent(planned, live) {
+			return nil
+		}
+		return []string{"their data"}
+	}
+	return slices.DeleteFunc(c.values.Keys(), func(name string) bool {
+		planned, actual := c.values.Get(name), live.Get(name)
+		// An argument that is not set leaves Vault's default, but empties a list.
+		unset := planned.IsUnknown() || planned.IsNull() && actual.Kind() != attr.KindList
+		return unset || name == c.mountIn || name == c.nameIn || name == "namespace" || name == "allow_overwrite" || same(planned, actual)
+	})
+}

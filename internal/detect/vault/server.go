@@ -1,0 +1,127 @@
+package vault
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// An answer is the outcome of a read, as the pass remembers it.
+type answer[T any] struct {
+	value T
+	err   error
+}
+
+func remember[K comparable, T any](s *scan, key K, read func() (T, error)) (T, error) {
+	a := detect.Memo(s.Pass, key, func() (a answer[T]) {
+		a.value, a.err = read()
+		return a
+	})
+	return a.value, a.err
+}
+
+// client returns a site's client. If there is none, findUnavailable says why.
+func (s *scan) client(ctx context.Context, site fix.Vault) (*vault.Client, bool) {
+	client, err := s.Vault(ctx, site.Provider)
+	if err != nil {
+		return nil, false
+	}
+	return client.In(site.Namespace), true
+}
+
+var errNoClient = errors.New("the provider cannot log in")
+
+var tableNames = map[vault.Table]string{vault.Auth: "auth methods", vault.Engines: "secrets engines", vault.Audit: "audit devices"}
+
+// table returns a mount table, or reports that it could not be checked.
+func (s *scan) table(ctx context.Context, site fix.Vault, which vault.Table) (*table, bool) {
+	t, err := s.readTable(ctx, site, which)
+	if err != nil && !errors.Is(err, errNoClient) {
+		s.notChecked(site, "sys/"+string(which), "the "+tableNames[which], err)
+	}
+	return t, err == nil
+}
+
+func (s *scan) readTable(ctx context.Context, site fix.Vault, which vault.Table) (*table, error) {
+	type key struct {
+		fix.Vault
+		vault.Table
+	}
+	return remember(s, key{site, which}, func() (*table, error) {
+		client, ok := s.client(ctx, site)
+		if !ok {
+			return nil, errNoClient
+		}
+		mounts, err := client.Mounts(ctx, which)
+		return newTable(mounts), err
+	})
+}
+
+func (s *scan) notChecked(site fix.Vault, path, what string, cause error) {
+	subject := vault.CleanPath(site.Provider.String() + "/" + site.Namespace + "/" + path)
+	f := detect.NotChecked(subject, what+" of provider "+site.Provider.String(), cause)
+	if errors.Is(cause, vault.ErrDenied) {
+		f.Advice = "Let the provider's token read or list " + path + "."
+	}
+	s.add(f)
+}
+
+func (s *scan) aliases(ctx context.Context, site fix.Vault) ([]vault.Alias, error) {
+	type key struct{ fix.Vault }
+	return remember(s, key{site}, func() ([]vault.Alias, error) {
+		client, _ := s.client(ctx, site)
+		return client.Aliases(ctx)
+	})
+}
+
+// contents looks inside a mount that was found in one of the site's tables.
+func (s *scan) contents(ctx context.Context, site fix.Vault, m vault.Mount) vault.Contents {
+	client, _ := s.client(ctx, site)
+	return client.Contents(ctx, m, func() ([]vault.Alias, error) { return s.aliases(ctx, site) })
+}
+
+// A recognition says whether a server is the one that the state was made on.
+type recognition int
+
+const (
+	unproven recognition = iota // the state holds nothing to know it by
+	stranger                    // it does, and none of it is there
+	familiar
+)
+
+func (s *scan) recognise(ctx context.Context, provider terraform.ProviderAddress) recognition {
+	type key struct{ terraform.ProviderAddress }
+	return detect.Memo(s.Pass, key{provider}, func() recognition {
+		verdict := unproven
+		for _, r := range s.resources() {
+			if r.accessor == "" || !s.sameServer(ctx, r.stored.site.Provider, provider) {
+				continue
+			}
+			if t, err := s.readTable(ctx, r.stored.site, r.table); err == nil {
+				if _, found := t.byAccessor[r.accessor]; found {
+					return familiar
+				}
+				verdict = stranger
+			}
+		}
+		// An entity or a group is read by an ID that no other server has.
+		if slices.ContainsFunc(s.Plan.Changes, func(c *terraform.Change) bool {
+			byID := c.Address.Type == "vault_identity_entity" || c.Address.Type == "vault_identity_group"
+			return byID && !c.Address.Data && !c.Importing && !c.Before().IsNull() && s.ProviderOf(c.Address) == provider
+		}) {
+			return familiar
+		}
+		return verdict
+	})
+}
+
+func (s *scan) sameServer(ctx context.Context, a, b terraform.ProviderAddress) bool {
+	first, errA := s.Vault(ctx, a)
+	second, errB := s.Vault(ctx, b)
+	return errA == nil && errB == nil && first.Address() == second.Address()
+}

@@ -1,0 +1,160 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/hcledit"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// adoptedFile receives the blocks of unmanaged mounts.
+const adoptedFile = "vault_mounts.tf"
+
+func findUnmanaged(ctx context.Context, s *scan) {
+	if !s.Unmanaged {
+		return
+	}
+	names := map[terraform.Address]bool{}
+	for _, site := range s.sites(ctx) {
+		for _, which := range []vault.Table{vault.Engines, vault.Auth, vault.Audit} {
+			t, ok := s.table(ctx, site, which)
+			if !ok {
+				continue
+			}
+			for _, m := range t.mounts {
+				if !s.accountedFor(ctx, site, m) {
+					s.report(ctx, site, s.unmanaged(site, m, names))
+				}
+			}
+		}
+	}
+}
+
+// sites lists each server and namespace that the root uses, once.
+func (s *scan) sites(ctx context.Context) []fix.Vault {
+	var all, distinct []fix.Vault
+	for _, provider := range s.providers() {
+		all = append(all, fix.Vault{Provider: provider})
+	}
+	for _, r := range s.resources() {
+		if r.entry != nil {
+			all = append(all, r.stored.site)
+		}
+	}
+	seen := map[place]bool{{}: true}
+	for _, site := range all {
+		if at := s.place(ctx, site, "", ""); !seen[at] {
+			seen[at], distinct = true, append(distinct, site)
+		}
+	}
+	return distinct
+}
+
+func (s *scan) accountedFor(ctx context.Context, site fix.Vault, m vault.Mount) bool {
+	_, elsewhere := s.otherOwner(ctx, site, m)
+	wanted := s.ledger(ctx).arriving[s.place(ctx, site, m.Table, m.Path)] != nil
+	return m.BuiltIn() || elsewhere || wanted || s.holder(ctx, site, m) != nil
+}
+
+func (s *scan) unmanaged(site fix.Vault, m vault.Mount, names map[terraform.Address]bool) detect.Finding {
+	f := detect.Finding{
+		Severity: detect.Warning, Subject: vault.CleanPath(site.Namespace + "/" + name(m)),
+		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
+		Evidence: []string{"it is not in this root's state"},
+		Sides:    detect.Sides{Config: "not declared", State: "no entry", Live: describe(m)},
+		Advice:   "It may belong to a root that was not read. `tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
+	}
+	if site.Provider != (terraform.ProviderAddress{Type: "vault"}) {
+		f.Subject = site.Provider.String() + ":" + f.Subject
+	}
+	if len(s.Others) > 0 {
+		f.Evidence[0] += ", nor in those of " + vault.Count{Noun: "other root", N: len(s.Others)}.String()
+	}
+	if m.Description != "" {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
+	}
+	if strings.HasPrefix(m.Path, parkingLot) {
+		f.Severity, f.Summary = detect.Info, name(m)+" was parked by a repair"
+		f.Advice = "Disable it once you are sure that nothing needs it."
+		return f
+	}
+	if site.Provider.Module == "" {
+		f.Fixes = append(f.Fixes, s.declare(site, m, s.freeAddress(m, names)))
+	}
+	// Parking is never what is recommended for a mount that may be in use.
+	if m.Table != vault.Audit && len(f.Fixes) > 0 {
+		f.Fixes = append(f.Fixes, park(site, m, fix.Review))
+	}
+	return f
+}
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+
+// freeAddress names a resource after its mount, and takes the name.
+func (s *scan) freeAddress(m vault.Mount, taken map[terraform.Address]bool) terraform.Address {
+	base := strings.Trim(notInName.ReplaceAllString(m.Path, "_"), "_")
+	if base == "" || base[0] <= '9' {
+		base = "mount_" + base
+	}
+	addr := terraform.Address{Type: plainKinds[m.Table], Name: base}
+	for n := 2; taken[addr] || s.Config.Resource(addr) != nil || s.State.Object(addr) != nil; n++ {
+		addr.Name = fmt.Sprintf("%s_%d", base, n)
+	}
+	taken[addr] = true
+	return addr
+}
+
+// declare writes a mount's resource block, with the import that goes with it.
+func (s *scan) declare(site fix.Vault, m vault.Mount, addr terraform.Address) fix.Fix {
+	block := hcledit.Resource{Type: addr.Type, Name: addr.Name, Attributes: arguments(m, site.Namespace)}
+	if site.Provider.Alias != "" {
+		block.Provider = site.Provider.String()
+	}
+	declare := fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare it as " + addr.String() + " in " + adoptedFile, Basis: m.Accessor}
+	var in intake
+	added := hcledit.Append{Blocks: []hcledit.Block{block}}
+	edit := fix.Edit{File: adoptedFile}
+	// An import block cannot name a namespace.
+	if s.Engine.HasImportBlocks() && site.Namespace == "" {
+		added.Blocks = append(added.Blocks, hcledit.Import{To: addr.String(), ID: m.Path})
+		edit.Protects, declare.Afterwards = []terraform.Address{addr}, "The next apply imports it."
+	} else {
+		in.add(addr, m.Path, nil)
+	}
+	edit.Changes = []hcledit.Change{added}
+	in.edits = []fix.Step{edit}
+	declare.Steps = in.steps(site)
+	return declare
+}
+
+// arguments returns what a plain resource must say for the plan to leave a mount as it is.
+func arguments(m vault.Mount, namespace string) attr.Value {
+	all := map[string]attr.Value{
+		"path": attr.String(m.Path), "type": attr.String(m.Type), "description": attr.String(m.Description), "namespace": attr.String(namespace),
+	}
+	switch m.Table {
+	case vault.Audit:
+		all["options"] = m.Options // but not local, which import does not read
+	case vault.Auth:
+		all["local"] = attr.Bool(m.Local)
+	case vault.Engines:
+		all["local"], all["options"] = attr.Bool(m.Local), m.Options
+		all["seal_wrap"], all["external_entropy_access"] = attr.Bool(m.SealWrap), attr.Bool(m.Entropy)
+		for _, name := range []string{"listing_visibility", "passthrough_request_headers", "allowed_response_headers", "allowed_managed_keys"} {
+			all[name] = m.Tuning.Get(name)
+		}
+	}
+	for name, value := range all {
+		if isZero(value) && name != "path" {
+			delete(all, name)
+		}
+	}
+	return attr.Object(all)
+}

@@ -1,0 +1,86 @@
+package vault
+
+import (
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/vault"
+)
+
+// nameOf spells a mount's path so that the three tables cannot be confused.
+func nameOf(table vault.Table, path string) string {
+	if table == vault.Audit {
+		return "sys/audit/" + path
+	}
+	return table.FullPath(path)
+}
+
+func name(m vault.Mount) string { return nameOf(m.Table, m.Path) }
+
+// describe gives "a jwt mount" or "a KV v2 mount".
+func describe(m vault.Mount) string {
+	text := m.Type + " mount"
+	if m.Table == vault.Audit {
+		text = m.Type + " audit device"
+	} else if version := m.KVVersion(); version > 0 {
+		text = fmt.Sprintf("KV v%d mount", version)
+	}
+	return withArticle(text)
+}
+
+func withArticle(noun string) string {
+	if strings.ContainsAny(noun[:1], "aeio") || strings.HasPrefix(noun, "ldap") || strings.HasPrefix(noun, "ssh") {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// holdings lists what a mount was found to hold: "its config, 2 roles and 1 alias".
+func holdings(c vault.Contents) string {
+	var parts []string
+	if c.Config == vault.ConfigWritten {
+		parts = append(parts, "its config")
+	}
+	for _, count := range c.Counts {
+		parts = append(parts, count.String())
+	}
+	return and(parts)
+}
+
+// contentsEvidence says what the checks of a mount found, and which were not answered.
+func contentsEvidence(c vault.Contents) []string {
+	var evidence []string
+	if c.Holds() {
+		evidence = append(evidence, "it holds "+holdings(c))
+	} else if c.Empty() {
+		evidence = append(evidence, "it has no secrets, roles, keys, leases or aliases")
+	}
+	if n := len(c.Unanswered); n > 0 {
+		text := "not all of it could be checked: " + c.Unanswered[0].Error()
+		if n > 1 {
+			text += fmt.Sprintf(" (and %d more)", n-1)
+		}
+		evidence = append(evidence, text)
+	}
+	return evidence
+}
+
+// and joins a list as prose does, and counts what is past the first few.
+func and(parts []string) string {
+	const most = 6
+	if len(parts) > most {
+		parts = append(parts[:most-1:most-1], fmt.Sprintf("%d more", len(parts)-most+1))
+	}
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+}
+
+// collisionAt matches the error by which an apply, in a log, ran into a mount.
+func collisionAt(addr terraform.Address, path string) func(terraform.Diagnostic) bool {
+	return func(d terraform.Diagnostic) bool {
+		return d.Mentions("already in use at "+path+"/") || d.Address == addr && d.Mentions("already in use")
+	}
+}
