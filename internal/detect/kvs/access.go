@@ -1,0 +1,177 @@
+package kvs
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/aws"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+var accessDenied = detect.Rule{
+	ID:       "kvs-access-denied",
+	Title:    "Store access denied",
+	Severity: detect.Error,
+	Doc: `The data plane of a key-value store refuses the identity that Terraform uses.
+
+The provider reads the data plane's etag before each key write, and reports a refusal as "reading CloudFront KeyValueStore
+ETag". The plan passes and no etag is at fault, so no change to state helps.
+
+Either a permission is missing, since ` + "`cloudfront:*`" + ` does not cover ` + "`cloudfront-keyvaluestore:*`" + `, and the finding
+prints the IAM statement to add; or the session token comes from the global STS endpoint, and cannot sign with SigV4A.
+It is a warning if no write is pending.`,
+	Run: together(findRefusals, findUnanswered, eachStore(foreseeActions)),
+}
+
+func findRefusals(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	var findings []detect.Finding
+	badTokens := map[terraform.ProviderAddress][]*writer{}
+	for _, s := range survey(ctx, pass) {
+		for _, v := range s.views {
+			if errors.Is(v.err, aws.ErrTokenUnusable) {
+				badTokens[v.provider] = append(badTokens[v.provider], v.writers...)
+			} else if denials := denialsOf(pass, s, v); len(denials) > 0 {
+				findings = append(findings, missingPermission(ctx, pass, s, v, denials))
+			}
+		}
+	}
+	for provider, writers := range badTokens {
+		findings = append(findings, unusableToken(ctx, pass, provider, writers))
+	}
+	slices.SortStableFunc(findings, func(a, b detect.Finding) int { return a.Address.Compare(b.Address) })
+	return findings, ctx.Err()
+}
+
+// A denial is one action that IAM refused.
+type denial struct {
+	action    string
+	principal string // "" if AWS did not say
+	said      string
+	logged    bool // in the log alone: no read can try a write
+}
+
+var denialText = regexp.MustCompile(`(?:User: (\S+) )?` + saysDenied + `: (cloudfront-keyvaluestore:\w+).*`)
+
+// denialsOf lists what the view's identity needs and is refused.
+func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
+	var denials []denial
+	needed := actionsOf(v.writers)
+	add := func(d denial) {
+		if slices.Contains(needed, d.action) && !slices.ContainsFunc(denials, func(e denial) bool { return e.action == d.action }) {
+			denials = append(denials, d)
+		}
+	}
+	for _, err := range []error{v.err, v.listErr, v.getErr} {
+		if r, ok := errors.AsType[*aws.Refusal](err); ok && errors.Is(r, aws.ErrDenied) {
+			add(denial{r.Action, r.Principal, r.Message, false})
+		}
+	}
+	addrs := addressesOf(v.writers)
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		if m := denialText.FindStringSubmatch(d.Text()); m != nil && slices.Contains(addrs, d.Address) {
+			add(denial{m[2], m[1], m[0], false})
+		}
+	}
+	pending := actionsOf(where(v.writers, (*writer).writes))
+	for _, d := range logged(pass, saysDenied) {
+		m := denialText.FindStringSubmatch(d.Text())
+		if m != nil && s.quotes(d.Text()) && slices.Contains(writeActions, m[2]) && slices.Contains(pending, m[2]) {
+			add(denial{m[2], m[1], m[0], true})
+		}
+	}
+	return denials
+}
+
+var writeActions = []string{aws.ActionPutKey, aws.ActionDeleteKey, aws.ActionUpdateKeys}
+
+func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view, denials []denial) detect.Finding {
+	who := denials[0].principal
+	if who == "" {
+		who = caller(ctx, pass, v.provider)
+	}
+	f := refused(v.writers, fmt.Sprintf("%s may not call %s on %s", who, denials[0].action, s))
+	f.Explains = s.explains("AccessDenied")
+	advice := "Add this statement to a policy of that identity. cloudfront:* does not cover these actions."
+	for _, d := range denials {
+		if d.logged {
+			f.Evidence = append(f.Evidence, "the log says: "+d.said, "no read can tell whether "+d.action+" has been granted since")
+		} else {
+			f.Evidence = append(f.Evidence, "AWS says: "+d.said)
+		}
+		if strings.Contains(d.said, "explicit deny") || strings.Contains(d.said, "service control policy") {
+			advice = "The policy that AWS names overrides any grant, so exempt these actions there. The identity then needs this statement."
+		}
+	}
+	if denials[0].action == aws.ActionDescribeContents {
+		f.Evidence = append(f.Evidence, `the provider reports this as "reading CloudFront KeyValueStore ETag", but no etag is at fault`)
+	}
+	f.Advice = advice + "\n" + statement(actionsOf(v.writers), s.arn)
+	return f
+}
+
+func unusableToken(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress, writers []*writer) detect.Finding {
+	f := refused(writers, "the data plane cannot use the credentials of "+caller(ctx, pass, provider))
+	f.Title = "Session token refused"
+	f.Evidence = append(f.Evidence, "AWS says: "+saysBadToken, "the data plane signs with SigV4A, which a session token from the global STS endpoint cannot do")
+	f.Advice = "No IAM change helps. Get the session from a regional STS endpoint: set AWS_STS_REGIONAL_ENDPOINTS=regional for the tool " +
+		"that logs you in, or sts_region in the provider block, and log in again."
+	f.Explains = func(d terraform.Diagnostic) bool {
+		return d.Mentions(saysBadToken) && d.Mentions("CloudFront KeyValueStore")
+	}
+	return f
+}
+
+// refused starts a finding about writers that the data plane turns away.
+func refused(writers []*writer, what string) detect.Finding {
+	pending := where(writers, (*writer).writes)
+	if len(pending) == 0 {
+		return detect.Finding{
+			Severity: detect.Warning, Address: writers[0].address, Summary: what + ", so the next key change will fail",
+			Evidence: []string{"the plan has no key write yet"},
+		}
+	}
+	return detect.Finding{
+		Severity: detect.Error, Address: pending[0].address, Summary: what + ", so apply will fail",
+		Evidence: []string{"the plan writes " + list(addressesOf(pending))},
+	}
+}
+
+// caller names a provider's identity as well as it can be named.
+func caller(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress) string {
+	var identity aws.Identity
+	if client, err := pass.AWS(ctx, provider); err == nil {
+		identity, _ = client.Identity(ctx) // the refusal is worth reporting without it
+	}
+	return cmp.Or(identity.ARN, "the identity of provider "+provider.String())
+}
+
+// statement renders an IAM statement that allows the actions on one store.
+func statement(actions []string, arn string) string {
+	text, _ := json.MarshalIndent(struct { // strings always encode
+		Effect   string
+		Action   []string
+		Resource string
+	}{"Allow", actions, arn}, "", "  ")
+	return string(text)
+}
+
+// foreseeActions says what keys will need, where there is no store to ask yet.
+func foreseeActions(_ *detect.Pass, s *store) []detect.Finding {
+	if s.arn != "" || len(s.writers) == 0 {
+		return nil
+	}
+	actions := actionsOf(s.writers)
+	f := detect.NotChecked(s.subject().String(), "access to the keys of "+s.String(), detect.ErrAfterApply)
+	f.Address = s.subject()
+	f.Evidence = []string{"its ARN is known only after apply", "its keys will need " + strings.Join(actions, ", ")}
+	f.Advice = "cloudfront:* does not cover these actions. See that a policy has a statement like this one.\n" +
+		statement(actions, "arn:aws:cloudfront::ACCOUNT:key-value-store/*")
+	return []detect.Finding{f}
+}

@@ -1,0 +1,152 @@
+package kvs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+var keyConflict = detect.Rule{
+	ID:       "kvs-key-conflict",
+	Title:    "Key has two owners",
+	Severity: detect.Error,
+	Doc: `Two resources own one key, and undo each other's writes.
+
+A ` + "`_keys_exclusive`" + ` owns every key of its store, and deletes those that it does not list. With a ` + "`_key`" + ` on the same store
+every apply exits 0, and the key comes and goes in turn. Deleting a ` + "`_key`" + ` block deletes its key, even if another resource
+holds it too. It is a warning while both owners want the same value.
+
+Only a change to the configuration helps: an apply would flip the key once more.`,
+	Run: eachStore(findConflicts),
+}
+
+const adviseRemoved = "a removed block with lifecycle { destroy = false }, or run `terraform state rm` on it. Just deleting the block deletes the key."
+
+func findConflicts(_ *detect.Pass, s *store) []detect.Finding {
+	if s.arn == "" && s.change == nil {
+		return nil // these writers need not share a store
+	}
+	all := slices.Concat(s.writers, s.foreign)
+	exclusives := where(all, func(w *writer) bool { return w.exclusive() && w.stays() })
+	singles := where(all, func(w *writer) bool { return !w.exclusive() && w.action != terraform.Forget })
+	var findings []detect.Finding
+	switch {
+	case len(exclusives) > 1:
+		findings = rivalLists(s, exclusives)
+	case len(exclusives) == 1 && !exclusives[0].vague:
+		findings = listAgainstKeys(s, exclusives[0], singles)
+	}
+	owners := map[string][]*writer{}
+	for _, w := range singles {
+		for key := range w.pairs {
+			owners[key] = append(owners[key], w)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(owners)) {
+		findings = append(findings, rivalKeys(s, key, owners[key])...)
+	}
+	return findings
+}
+
+// conflict returns the finding, at the first of the writers that is this root's.
+// If none is, the conflict is for other roots to report.
+func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Finding {
+	ours := where(writers, func(w *writer) bool { return w.root == "" })
+	if len(ours) == 0 {
+		return nil
+	}
+	f.Address, f.Severity = ours[0].address, detect.Warning
+	if harmful { // a mere warning must not hide what else is wrong with them
+		f.Severity, f.Covers = detect.Error, addressesOf(ours)
+	}
+	return []detect.Finding{f}
+}
+
+func rivalLists(s *store, exclusives []*writer) []detect.Finding {
+	harmful := slices.ContainsFunc(exclusives[1:], func(w *writer) bool {
+		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool { return sameValue(a.value, b.value) })
+	})
+	return conflict(exclusives, harmful, detect.Finding{
+		Summary:  fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list", len(exclusives), s),
+		Evidence: []string{"they are " + list(exclusives)},
+		Advice:   "Put all the pairs in one of them, and delete the other blocks. Deleting a _keys_exclusive leaves its keys.",
+	})
+}
+
+func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Finding {
+	var unlisted, differing, deleted, agreed []pair
+	var rivals []*writer
+	for _, w := range singles {
+		for key, p := range w.pairs {
+			listed, ok := exclusive.pairs[key]
+			switch {
+			case !w.stays() && !ok:
+				continue
+			case !w.stays():
+				deleted = append(deleted, p)
+			case !ok:
+				unlisted = append(unlisted, p)
+			case sameValue(listed.value, p.value):
+				agreed = append(agreed, p)
+			default:
+				differing = append(differing, p)
+			}
+			rivals = append(rivals, w)
+		}
+	}
+	if len(rivals) == 0 {
+		return nil
+	}
+	harmed := slices.Concat(unlisted, differing, deleted)
+	f := detect.Finding{
+		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other", exclusive, rivals[0], rivals[0].pairs[rivals[0].keys()[0]], s),
+		Evidence: slices.Concat(
+			[]string{exclusive.String() + " owns every key of the store", "the store is also written by " + list(rivals)},
+			clause("it does not list, and so deletes, %s", unlisted),
+			clause("it wants another value for %s", differing),
+			clause("it lists %s that the plan deletes along with a _key", deleted),
+			clause("both want the same value for %s", agreed),
+		),
+		Advice: "List those pairs in the _keys_exclusive, and replace each _key block with " + adviseRemoved,
+	}
+	if len(harmed) == 0 {
+		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes", exclusive, rivals[0], s)
+	} else if len(rivals) > 1 {
+		f.Summary = fmt.Sprintf("%s and %d _key resources own the same keys in %s, so applies undo each other", exclusive, len(rivals), s)
+	}
+	for _, v := range s.views {
+		if exclusive.writes() && slices.Contains(v.writers, exclusive) && v.unread(exclusive) == nil {
+			f.Evidence = append(f.Evidence, clause("its pending write deletes %s", v.impact(exclusive).deleted)...)
+		}
+	}
+	return conflict(append([]*writer{exclusive}, rivals...), len(harmed) > 0, f)
+}
+
+func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
+	staying, leaving := where(owners, (*writer).stays), where(owners, func(w *writer) bool { return !w.stays() })
+	if len(owners) < 2 || len(staying) == 0 {
+		return nil
+	}
+	p := staying[0].pairs[key]
+	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool { return !sameValue(w.pairs[key].value, owners[0].pairs[key].value) })
+	f := detect.Finding{
+		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last to run wins", len(staying), p, s),
+		Evidence: []string{"they are " + list(owners), "their values differ"},
+		Advice:   "Keep one of them. Replace the other with " + adviseRemoved,
+	}
+	if agreed {
+		f.Evidence[1] = "their values are the same"
+	}
+	if len(leaving) > 0 {
+		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s is to hold", leaving[0], p, s, staying[0])
+		f.Advice = "Replace the block that goes with " + adviseRemoved
+		if staying[0].arrives() {
+			f.Evidence = append(f.Evidence, "the delete and the create run in either order, and the apply exits 0")
+			f.Advice = fmt.Sprintf("If this is a rename, add a moved block from %s to %s. Otherwise apply the delete first, with -target.", leaving[0], staying[0])
+		}
+	}
+	return conflict(slices.Concat(staying, leaving), !agreed || len(leaving) > 0, f)
+}

@@ -1,0 +1,137 @@
+package kvs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// The quotas of a store, in bytes. The provider checks none of them.
+const (
+	maxKeyBytes   = 512
+	maxValueBytes = 1 << 10
+	maxStoreBytes = 5 << 20
+)
+
+var keyInvalid = detect.Rule{
+	ID:       "kvs-key-invalid",
+	Title:    "Key not accepted",
+	Severity: detect.Error,
+	Doc: `A key is over a quota, or is one that this version of the provider cannot read back.
+
+A key may have 512 bytes, a value 1 KB and a store 5 MB; the plan checks none of these. Version 5 of the AWS provider
+writes a key with a comma in it, and then fails every plan on that key's ID.`,
+	Run: eachStore(findOversized, findOverfull, findUnreadable),
+}
+
+func findOversized(_ *detect.Pass, s *store) []detect.Finding {
+	var findings []detect.Finding
+	for _, w := range where(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
+		var faults []string
+		for _, key := range w.keys() {
+			p := w.pairs[key]
+			if len(key) > maxKeyBytes {
+				faults = append(faults, fmt.Sprintf("the key %s has %d bytes, and the limit is %d", p, len(key), maxKeyBytes))
+			}
+			if size := len(p.value.Text()); size > maxValueBytes {
+				faults = append(faults, fmt.Sprintf("the value of %s has %d bytes, and the limit is %d", p, size, maxValueBytes))
+			}
+		}
+		if len(faults) > 0 {
+			findings = append(findings, detect.Finding{
+				Severity: detect.Error, Address: w.address, Covers: []terraform.Address{w.address},
+				Summary:  faults[0] + ", so apply will fail",
+				Evidence: faults[:min(len(faults), maxNamed)],
+				Advice:   "Shorten it, or spread the value over several keys. The limits count bytes of UTF-8, not characters.",
+				Explains: s.explains(saysQuota),
+			})
+		}
+	}
+	return findings
+}
+
+func findOverfull(_ *detect.Pass, s *store) []detect.Finding {
+	if !slices.ContainsFunc(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
+		return nil
+	}
+	size := s.sizeAfterApply()
+	if size <= maxStoreBytes {
+		return nil
+	}
+	return []detect.Finding{{
+		Severity: detect.Error, Address: s.subject(), Subject: s.subject().String() + "/size", Title: "Store over its quota",
+		Summary:  fmt.Sprintf("%s would hold %d bytes, and the limit is %d, so apply will fail", s, size, maxStoreBytes),
+		Evidence: []string{"the plan writes " + list(addressesOf(where(s.writers, (*writer).writes)))},
+		Advice:   "Remove keys, or move some to another store.",
+		Explains: s.explains(saysQuota),
+	}}
+}
+
+// sizeAfterApply errs on the low side where a value is not known.
+func (s *store) sizeAfterApply() int {
+	total := func(pairs map[string]pair) (size int) {
+		for _, p := range pairs {
+			size += p.size()
+		}
+		return size
+	}
+	seen := &view{}
+	if i := slices.IndexFunc(s.views, func(v *view) bool { return v.err == nil }); i >= 0 {
+		seen = s.views[i]
+	}
+	size := int(seen.contents.Bytes)
+	for _, w := range where(s.writers, (*writer).writes) {
+		if w.exclusive() {
+			return total(w.pairs)
+		}
+		if size -= total(w.before); w.stays() {
+			size += total(w.pairs)
+		}
+		for _, key := range w.keys() {
+			if value, ok := seen.live[key]; ok && w.arrives() {
+				size -= len(key) + len(value.Text())
+			}
+		}
+	}
+	return size
+}
+
+// unreadable reports whether the provider cannot parse the writer's ID, ARN,KEY.
+// Some release of version 6 learnt to; for the others, the plan's error tells.
+func unreadable(pass *detect.Pass, w *writer) bool {
+	if w.exclusive() || w.vague || !strings.Contains(w.keys()[0], ",") {
+		return false
+	}
+	version := detect.Memo(pass, providerMajor{}, func() int {
+		if v := pass.ProviderVersion("aws"); v != nil {
+			return v.Segments()[0]
+		}
+		return 0
+	})
+	return version > 0 && version < 6 ||
+		slices.ContainsFunc(pass.Plan.Diagnostics, func(d terraform.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) })
+}
+
+type providerMajor struct{}
+
+func findUnreadable(pass *detect.Pass, s *store) []detect.Finding {
+	var findings []detect.Finding
+	for _, w := range where(s.writers, func(w *writer) bool { return w.stays() && unreadable(pass, w) }) {
+		outcome := "every plan fails"
+		if w.arrives() {
+			outcome = "apply will pass and every later plan will fail"
+		}
+		findings = append(findings, detect.Finding{
+			Severity: detect.Error, Address: w.address, Covers: []terraform.Address{w.address}, Title: "Comma in a key",
+			Summary:  fmt.Sprintf("this AWS provider cannot read back the key %s, so %s", w.pairs[w.keys()[0]], outcome),
+			Evidence: []string{"the key has a comma", "the provider stores the ID as ARN,KEY, and splits it at every comma"},
+			Advice: "Upgrade the AWS provider: 6.46.0 reads such a key, from the same state. " +
+				"Removing it from state helps only until the next apply, unless the key is renamed too.",
+			Explains: func(d terraform.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) },
+		})
+	}
+	return findings
+}

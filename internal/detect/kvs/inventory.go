@@ -1,0 +1,171 @@
+package kvs
+
+import (
+	"cmp"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/aws"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// A store is one key-value store, with all that the plan does to it.
+type store struct {
+	arn  string // "" until the store exists
+	name string // "" unless this root declares it
+	// change is the plan for the resource that declares it, or nil.
+	change *terraform.Change
+	// unborn is set if that change creates the store.
+	unborn  bool
+	writers []*writer // this root's, in address order
+	foreign []*writer // other roots'
+
+	// What the survey found.
+	control    aws.Store
+	controlErr error
+	views      []*view
+}
+
+// orphaned reports whether the store that the plan creates is there already.
+func (s *store) orphaned() bool { return s.unborn && s.arn != "" }
+
+// String names the store for people.
+func (s *store) String() string {
+	switch {
+	case s.name != "":
+		return "the store " + attr.String(s.name).String()
+	case s.arn != "":
+		return s.arn
+	default:
+		return "a store that is known only after apply"
+	}
+}
+
+// subject returns the address that findings about the whole store are made at.
+func (s *store) subject() terraform.Address {
+	if s.change != nil {
+		return s.change.Address
+	}
+	return s.writers[0].address
+}
+
+// An inventory sorts the resources of a snapshot by store. It calls nothing.
+type inventory struct {
+	pass   *detect.Pass
+	stores []*store
+	byARN  map[string]*store
+	// unborn holds the stores that the plan creates, by the address of each.
+	// The zero address has the writers whose store cannot be told.
+	unborn map[terraform.Address]*store
+}
+
+// takeInventory returns the stores that the plan reaches, or fails on.
+func takeInventory(pass *detect.Pass) []*store {
+	inv := inventory{pass: pass, byARN: map[string]*store{}, unborn: map[terraform.Address]*store{}}
+	changes := where(pass.Plan.Changes, func(c *terraform.Change) bool { return c.Deposed == "" && !c.Address.Data })
+	for _, change := range changes {
+		if change.Address.Type == storeType {
+			inv.addStore(change)
+		}
+	}
+	moved := map[terraform.Address]bool{}
+	for _, change := range changes {
+		if isWriter(change.Address) {
+			inv.addPlanned(change)
+			moved[change.MovedFrom] = true
+		}
+	}
+	for _, object := range pass.State.Objects {
+		addr := object.Address
+		if isWriter(addr) && object.Deposed == "" && pass.Plan.Change(addr) == nil && pass.Plan.Drifted(addr) == nil && !moved[addr] {
+			inv.add(newWriter(addr, "", object.Attributes()), object.Attributes())
+		}
+	}
+	blamed := map[terraform.Address]bool{}
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		blamed[d.Address] = true
+	}
+	for _, s := range inv.stores {
+		slices.SortStableFunc(s.writers, func(a, b *writer) int { return a.address.Compare(b.address) })
+	}
+	return where(inv.stores, func(s *store) bool {
+		return s.change != nil || slices.ContainsFunc(s.writers, func(w *writer) bool { return w.action != "" || blamed[w.address] })
+	})
+}
+
+func (inv *inventory) addStore(change *terraform.Change) {
+	if before := change.Before(); change.Action != terraform.Create && change.Action != terraform.Forget {
+		s := lookUp(inv, inv.byARN, before.Get("arn").Text())
+		s.arn, s.name, s.change = before.Get("arn").Text(), before.Get("name").Text(), change
+	}
+	if change.Action.Creates() {
+		s := lookUp(inv, inv.unborn, change.Address)
+		s.name, s.change, s.unborn = change.After().Get("name").Text(), change, true
+	}
+}
+
+func (inv *inventory) addPlanned(change *terraform.Change) {
+	before, after := change.Before(), change.After()
+	same := func(name string) bool { return sameValue(before.Get(name), after.Get(name)) }
+	switch {
+	case change.Action == terraform.Delete || change.Action == terraform.Forget:
+		inv.add(newWriter(change.Address, change.Action, before), before)
+	case change.Action == terraform.Create:
+		inv.add(newWriter(change.Address, change.Action, after), after)
+	case change.Action == terraform.Replace && (!same("key_value_store_arn") || !same("key")):
+		inv.add(newWriter(change.Address, terraform.Delete, before), before)
+		inv.add(newWriter(change.Address, terraform.Create, after), after)
+	default:
+		w := newWriter(change.Address, change.Action, after)
+		w.before = newWriter(change.Address, change.Action, before).pairs
+		inv.add(w, after)
+	}
+}
+
+func (inv *inventory) add(w *writer, object attr.Value) {
+	w.provider = inv.pass.ProviderOf(w.address)
+	var s *store
+	if arn := object.Get("key_value_store_arn"); arn.IsUnknown() {
+		s = lookUp(inv, inv.unborn, inv.source(w.address))
+	} else {
+		s = lookUp(inv, inv.byARN, arn.Text())
+		s.arn = arn.Text()
+	}
+	s.writers = append(s.writers, w)
+}
+
+// source returns the new store whose ARN a writer is given, or the zero address
+// unless there is just one.
+func (inv *inventory) source(addr terraform.Address) terraform.Address {
+	flows := where(inv.pass.Configured(addr).Flows, func(f terraform.Flow) bool {
+		return f.Argument[0] == "key_value_store_arn" && inv.unborn[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"
+	})
+	if len(flows) != 1 {
+		return terraform.Address{}
+	}
+	return flows[0].From
+}
+
+func lookUp[K comparable](inv *inventory, index map[K]*store, key K) *store {
+	if index[key] == nil {
+		index[key] = &store{}
+		inv.stores = append(inv.stores, index[key])
+	}
+	return index[key]
+}
+
+// foreignWriters returns the writers in other roots' states, by store ARN.
+func foreignWriters(others []detect.OtherRoot) map[string][]*writer {
+	byARN := map[string][]*writer{}
+	for _, other := range others {
+		for _, object := range other.State.Objects {
+			if isWriter(object.Address) && object.Deposed == "" {
+				w, arn := newWriter(object.Address, "", object.Attributes()), object.Attributes().Get("key_value_store_arn").Text()
+				w.root = other.Name
+				byARN[arn] = append(byARN[arn], w)
+			}
+		}
+	}
+	return byARN
+}

@@ -1,0 +1,67 @@
+package kvs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/aws"
+	"tfrepair/internal/detect"
+)
+
+var storeMissing = detect.Rule{
+	ID:       "kvs-store-missing",
+	Title:    "Store is gone",
+	Severity: detect.Error,
+	Doc: `Keys point at the ARN of a key-value store that no longer exists.
+
+The plan passes, and apply fails with "reading CloudFront KeyValueStore ETag". A store that is created again under its
+name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
+	Run: eachStore(findMissing),
+}
+
+// gone reports whether the data plane has no such store. It gives one answer
+// for a deleted store and for one that is being provisioned, so the control
+// plane decides where it knows the store.
+func (s *store) gone(v *view) bool {
+	alive := s.controlErr == nil && s.control.ARN == s.arn
+	return !alive && (errors.Is(v.err, aws.ErrNotFound) || errors.Is(v.err, aws.ErrNotReady))
+}
+
+func findMissing(pass *detect.Pass, s *store) []detect.Finding {
+	i := slices.IndexFunc(s.views, s.gone)
+	if i < 0 {
+		return nil
+	}
+	stranded := where(s.writers, func(w *writer) bool { return w.stays() || w.writes() })
+	if len(stranded) == 0 {
+		return nil
+	}
+	addrs := addressesOf(stranded)
+	f := detect.Finding{
+		Severity: detect.Error,
+		Address:  addrs[0],
+		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, count(len(addrs), "resource")),
+		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addrs)},
+		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource or data source. " +
+			"A store that is created again has a new ARN.",
+		Sides:    detect.Sides{Config: "keys in " + s.arn, Live: "no such store"},
+		Covers:   addrs,
+		Explains: s.explains(saysNotReady, saysNoStore),
+	}
+	if s.change == nil && errors.Is(s.views[i].err, aws.ErrNotReady) {
+		f.Advice += " If this one was created minutes ago, wait: AWS gives the same answer while it is being provisioned."
+	}
+	if s.change != nil {
+		f.Covers = append(f.Covers, s.change.Address)
+		if pass.Plan.Saved {
+			f.Advice = "The store was deleted after the plan was made. Discard the plan, and plan again."
+		}
+	}
+	for _, drift := range pass.Plan.Drift {
+		if now := drift.After().Get("arn").Text(); drift.Address.Type == storeType && now != "" && drift.Before().Get("arn").Text() == s.arn {
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s had that ARN, and was created again as %s", drift.Address, now))
+		}
+	}
+	return []detect.Finding{f}
+}

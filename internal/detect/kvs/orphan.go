@@ -1,0 +1,135 @@
+package kvs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+var storeOrphaned = detect.Rule{
+	ID:       "kvs-store-orphaned",
+	Title:    "Orphaned store",
+	Severity: detect.Error,
+	Doc: `The plan creates a key-value store whose name is taken, so apply will fail with EntityAlreadyExists.
+
+The provider saves a new store only once it is ready, so an apply that is cut short leaves one outside state.
+
+` + "`import`" + ` takes the store into state together with its declared keys that are live: with the store alone, the next apply
+would overwrite them without showing it. Keys that are not declared are left as they are. A store that another address or
+another root holds is never imported.`,
+	Kinds: []fix.Kind{fix.KindImport},
+	Run:   eachStore(findOrphan),
+}
+
+func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
+	if !s.orphaned() {
+		return nil
+	}
+	addr := s.change.Address
+	f := detect.Finding{
+		Severity: detect.Error,
+		Address:  addr,
+		Summary:  s.String() + " exists in CloudFront but is missing from state, so apply will fail",
+		Evidence: []string{"the plan creates it", "CloudFront has it as " + s.arn},
+		Sides:    detect.Sides{Config: "declared", State: "absent", Live: strings.ToLower(s.control.Status)},
+		Attributes: []detect.Attribute{
+			{Name: "comment", Config: s.change.After().Get("comment").String(), Live: s.liveComment().String()},
+		},
+		Covers: append(addressesOf(s.writers), addr),
+		Explains: func(d terraform.Diagnostic) bool {
+			return d.Mentions("EntityAlreadyExists") && (d.Address == addr || d.Mentions("Key Value Store ("+s.name+")"))
+		},
+	}
+	if holder := holderOf(pass, s.arn); holder != "" {
+		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, holder)
+		f.Advice = "Give this store another name, or refer to the one that exists. With two owners, a destroy in either would delete it."
+		if holder == addr.String() {
+			f.Summary = fmt.Sprintf("create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
+			f.Advice = "Give the new store another name."
+		}
+		return []detect.Finding{f}
+	}
+	if planned := s.change.After().Get("comment"); !attr.Equivalent(planned, s.liveComment()) {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("its comment is %s, and the configuration says %s", s.liveComment(), planned))
+	}
+	keys, all, obstacle := declaredKeys(pass, s)
+	f.Evidence = slices.Concat(f.Evidence,
+		clause("it has the declared value for %s", all.equal),
+		clause("it has another value for %s", all.overwritten),
+		clause("it has %s that the _keys_exclusive does not list", all.deleted))
+	switch {
+	case s.change.Action != terraform.Create:
+		obstacle = addr.String() + " holds another store, which the plan replaces"
+	case s.control.Status != "READY":
+		obstacle = "its status is " + s.control.Status + ", and whoever is creating it may still be running"
+	}
+	if obstacle != "" {
+		f.Evidence = append(f.Evidence, "it cannot be imported yet: "+obstacle)
+		f.Advice = "Do not import the store without its live keys: the next apply would overwrite them without showing it."
+		return []detect.Finding{f}
+	}
+	adopt := fix.Fix{
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the store", Basis: s.arn,
+		// The ID is the name, also where the provider keeps a UUID as id.
+		Steps: importSteps(pass, append([]terraform.Import{{Address: addr, ID: s.name}}, keys...)...),
+	}
+	if len(keys) > 0 {
+		adopt.Title += " with its declared keys"
+	}
+	if all.loses() {
+		adopt.Afterwards = fmt.Sprintf("The plan now shows an update that overwrites or deletes %s. Change the configuration to keep what is live.",
+			list(slices.Concat(all.overwritten, all.deleted)))
+	}
+	f.Fixes = []fix.Fix{adopt}
+	return []detect.Finding{f}
+}
+
+// liveComment is sensitive if the configured comment is.
+func (s *store) liveComment() attr.Value {
+	if s.change.After().Get("comment").IsSensitive() || s.change.Before().Get("comment").IsSensitive() {
+		return attr.String(s.control.Comment).AsSensitive()
+	}
+	return attr.String(s.control.Comment)
+}
+
+// declaredKeys returns the imports of the writers whose keys are live, what they
+// would do to those keys, and what, if anything, stands in the way.
+func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all impact, obstacle string) {
+	for _, v := range s.views {
+		for _, w := range where(v.writers, (*writer).arrives) {
+			if err := v.unread(w); err != nil {
+				return nil, impact{}, "its keys cannot be read: " + err.Error()
+			}
+			if i := v.impact(w); i.touches() {
+				all = impact{append(all.equal, i.equal...), append(all.overwritten, i.overwritten...), append(all.deleted, i.deleted...)}
+				if why := importObstacle(pass, w); why != "" {
+					obstacle = why
+				} else {
+					imports = append(imports, importOf(s, w))
+				}
+			}
+		}
+	}
+	return imports, all, obstacle
+}
+
+// holderOf names the resource, of this root or another, whose state has the store.
+func holderOf(pass *detect.Pass, arn string) string {
+	for _, root := range append([]detect.OtherRoot{{State: pass.State}}, pass.Others...) {
+		for _, object := range root.State.Objects {
+			if object.Address.Type != storeType || object.Address.Data || object.Attributes().Get("arn").Text() != arn {
+				continue
+			}
+			if root.Name == "" {
+				return object.Address.String()
+			}
+			return object.Address.String() + " in the root " + root.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,157 @@
+package kvs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+var keyOverwrite = detect.Rule{
+	ID:       "kvs-key-overwrite",
+	Title:    "Create overwrites live keys",
+	Severity: detect.Error,
+	Doc: `The plan says "create", but apply would overwrite or delete keys that are in the store, and exit 0.
+
+A new ` + "`_key`" + ` writes over a live value, and a new ` + "`_keys_exclusive`" + ` deletes every key that it does not list. The same
+happens to all the keys of a store that was deleted and created again under its name. It is a warning if the values are
+equal.
+
+` + "`import`" + ` takes the keys into state and writes nothing to the store. What would be lost then shows in the plan as an update.`,
+	Kinds: []fix.Kind{fix.KindImport},
+	Run:   eachStore(findOverwrites),
+}
+
+// An impact is what a writer's apply does to the keys that are live.
+type impact struct{ equal, overwritten, deleted []pair }
+
+func (i impact) loses() bool { return len(i.overwritten)+len(i.deleted) > 0 }
+
+func (i impact) touches() bool { return i.loses() || len(i.equal) > 0 }
+
+func (v *view) impact(w *writer) impact {
+	var i impact
+	for _, key := range w.keys() {
+		if live, ok := v.live[key]; ok && sameValue(live, w.pairs[key].value) {
+			i.equal = append(i.equal, w.pairs[key])
+		} else if ok {
+			i.overwritten = append(i.overwritten, w.pairs[key])
+		}
+	}
+	if w.exclusive() {
+		for _, key := range slices.Sorted(maps.Keys(v.live)) {
+			if _, listed := w.pairs[key]; !listed {
+				i.deleted = append(i.deleted, pair{key: attr.String(key)})
+			}
+		}
+	}
+	return i
+}
+
+func findOverwrites(pass *detect.Pass, s *store) []detect.Finding {
+	var findings []detect.Finding
+	for _, v := range s.views {
+		for _, w := range where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
+			if w.vague {
+				f := detect.NotChecked(w.address.String()+"/keys", fmt.Sprintf("whether %s overwrites keys in %s", w, s), detect.ErrAfterApply)
+				f.Address = w.address
+				findings = append(findings, f)
+			} else if i := v.impact(w); i.touches() && !s.orphaned() {
+				findings = append(findings, overwrite(pass, s, w, i))
+			}
+		}
+	}
+	return findings
+}
+
+func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding {
+	f := detect.Finding{
+		Severity: detect.Error,
+		Address:  w.address,
+		Evidence: slices.Concat([]string{"the plan shows only a create"},
+			clause("it does not list %s of the store's", i.deleted),
+			clause("the store has another value for %s", i.overwritten),
+			clause("the store has the same value for %s", i.equal)),
+		Sides:  detect.Sides{Config: "declared", State: "absent", Live: count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
+		Covers: []terraform.Address{w.address},
+	}
+	switch {
+	case len(i.deleted) > 0:
+		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it", count(len(i.deleted), "live key"), s)
+		f.Advice = "List the keys that are to stay, or use _key resources, which leave other keys alone."
+	case i.loses():
+		f.Summary = fmt.Sprintf("apply would overwrite the live value of %s in %s without showing it", list(i.overwritten), s)
+	default:
+		f.Severity, f.Title = detect.Warning, "Create takes over live keys"
+		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over", s, count(len(i.equal), "key"))
+	}
+	if s.change != nil {
+		if was := formerARN(pass, s.change); was != "" {
+			f.Evidence = append(f.Evidence, fmt.Sprintf("the store was deleted and created again under its name: state has %s, and it is now %s", was, s.arn))
+			f.Covers = append(f.Covers, s.change.Address)
+		}
+	}
+	if obstacle := importObstacle(pass, w); obstacle != "" {
+		f.Evidence = append(f.Evidence, "it cannot be imported: "+obstacle)
+		return f
+	}
+	adopt := fix.Fix{
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import what is live, so that the plan shows what would change",
+		Steps: importSteps(pass, importOf(s, w)), Basis: s.arn,
+	}
+	if i.loses() {
+		adopt.Afterwards = "The plan now shows this as an update, and an apply still makes it. Change the configuration to keep what is live."
+	}
+	f.Fixes = []fix.Fix{adopt}
+	return f
+}
+
+// importObstacle says why a writer that arrives cannot be imported, or "".
+func importObstacle(pass *detect.Pass, w *writer) string {
+	switch {
+	case pass.Plan.Change(w.address).Action != terraform.Create:
+		return w.String() + " holds another key or store, which the plan replaces"
+	case w.exclusive():
+		return ""
+	case unreadable(pass, w):
+		return fmt.Sprintf("this provider version cannot read the key %s", w.pairs[w.keys()[0]])
+	case w.pairs[w.keys()[0]].key.IsSensitive():
+		return "the key of " + w.String() + " is sensitive, and an import ID is not kept secret"
+	}
+	return ""
+}
+
+func importOf(s *store, w *writer) terraform.Import {
+	if w.exclusive() {
+		return terraform.Import{Address: w.address, ID: s.arn}
+	}
+	return terraform.Import{Address: w.address, ID: s.arn + "," + w.keys()[0]}
+}
+
+// importSteps first forgets the entries that the plan's refresh found gone:
+// those of a store that has been created again still hold the addresses.
+func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
+	var dead []terraform.Address
+	for _, object := range objects {
+		if pass.State.Object(object.Address) != nil {
+			dead = append(dead, object.Address)
+		}
+	}
+	if len(dead) == 0 {
+		return []fix.Step{fix.Import{Objects: objects}}
+	}
+	return []fix.Step{fix.Forget{Addresses: dead}, fix.Import{Objects: objects}}
+}
+
+// formerARN returns the ARN in state if refresh found another store under the name.
+func formerARN(pass *detect.Pass, change *terraform.Change) string {
+	drift := pass.Plan.Drifted(change.Address)
+	if drift == nil || drift.Action == terraform.Delete || sameValue(drift.Before().Get("arn"), drift.After().Get("arn")) {
+		return ""
+	}
+	return drift.Before().Get("arn").Text()
+}

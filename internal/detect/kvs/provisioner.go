@@ -1,0 +1,79 @@
+package kvs
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/runlog"
+	"tfrepair/internal/terraform"
+)
+
+var writesKeys = regexp.MustCompile(`\b(put-key|delete-key|update-keys)\b`)
+
+// findWrongPlane reports the provisioners that are about to run, and that write
+// keys with the control plane's etag or were refused for theirs in the log.
+func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	refusals := where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return d.Mentions("provisioner error") })
+	var findings []detect.Finding
+	for _, change := range pass.Plan.Changes {
+		if !change.Action.Creates() {
+			continue
+		}
+		errs := where(refusals, func(d runlog.Diagnostic) bool { return d.Concerns(change.Address.String()) })
+		if f, ok := wrongPlane(pass, change.Address, errs); ok {
+			f.Severity, f.Address = detect.Error, change.Address
+			f.Covers, f.Explains = []terraform.Address{change.Address}, explaining(errs)
+			if len(errs) > 0 {
+				f.Evidence = append(f.Evidence, "the log says: "+saysLostWrite)
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings, nil
+}
+
+const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or have the command take the etag from " +
+	"`aws cloudfront-keyvaluestore describe-key-value-store` just before it writes."
+
+func wrongPlane(pass *detect.Pass, addr terraform.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
+	// Evaluating provisioners is not free, and most roots have no store.
+	if len(errs) == 0 && !detect.Memo(pass, hasStore{}, func() bool {
+		return slices.ContainsFunc(pass.Plan.Changes, func(c *terraform.Change) bool { return c.Address.Type == storeType })
+	}) {
+		return detect.Finding{}, false
+	}
+	provisioners := pass.Provisioners(addr)
+	for _, p := range provisioners {
+		i := slices.IndexFunc(p.Flows, func(f terraform.Flow) bool { return f.From.Type == storeType && f.Attribute == "etag" })
+		// A command that asks the data plane for its etag may well have the other as a trigger.
+		if i >= 0 && (len(errs) > 0 || writesKeys.MatchString(p.Source) && !readsETag.MatchString(p.Source)) {
+			return detect.Finding{
+				Title:    "ETag of the wrong plane",
+				Location: p.Location,
+				Summary:  "its provisioner writes keys with the store's own etag, which the data plane always refuses, so no retry helps",
+				Evidence: []string{
+					fmt.Sprintf("the provisioner is given %s.etag", p.Flows[i].From),
+					"that is the control plane's etag, and keys have another, which is never in state",
+				},
+				Advice: adviseDataETag,
+			}, true
+		}
+	}
+	if len(errs) == 0 || len(provisioners) == 0 {
+		return detect.Finding{}, false
+	}
+	return detect.Finding{
+		Title:    "Provisioner's write refused",
+		Location: provisioners[0].Location,
+		Summary:  "its provisioner wrote keys with an etag that the data plane refused",
+		Evidence: []string{"the plan runs the provisioner again"},
+		Advice:   "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's and no retry helps. " + adviseDataETag,
+	}, true
+}
+
+var readsETag = regexp.MustCompile(`cloudfront-keyvaluestore\s+describe-key-value-store`)
+
+type hasStore struct{}

@@ -1,0 +1,220 @@
+package kvs
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/aws"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// parallelCalls bounds the stores, and the keys of one, that are read at once.
+const parallelCalls = 8
+
+// A view is a store's data plane as one provider configuration sees it. Two
+// aliases may be two identities, with different permissions.
+type view struct {
+	provider terraform.ProviderAddress
+	writers  []*writer
+	client   *aws.Client // nil if it cannot be built, which err then tells
+
+	contents aws.Contents
+	err      error
+
+	// live holds the keys that were read: all of them unless listErr is set, and
+	// then those that writers arrive at, unless getErr is set too.
+	live            map[string]attr.Value
+	listErr, getErr error
+}
+
+// unread returns why the keys that a writer would touch are not known, or nil.
+func (v *view) unread(w *writer) error {
+	if w.exclusive() {
+		return v.listErr
+	}
+	return v.getErr
+}
+
+type surveyKey struct{}
+
+// survey returns the stores of the plan with what AWS says of each. A healthy
+// store costs one call to each plane. Keys are read only where the plan takes
+// some over.
+func survey(ctx context.Context, pass *detect.Pass) []*store {
+	return detect.Memo(pass, surveyKey{}, func() []*store {
+		stores := takeInventory(pass)
+		if len(stores) == 0 {
+			return nil
+		}
+		foreign := foreignWriters(pass.Others)
+		surveyor := surveyor{pass: pass}
+		inParallel(stores, func(s *store) {
+			surveyor.askControlPlane(ctx, s)
+			if s.arn != "" {
+				s.foreign, s.views = foreign[s.arn], viewsOf(s)
+			}
+			for _, v := range s.views {
+				surveyor.askDataPlane(ctx, s.arn, v)
+			}
+		})
+		return stores
+	})
+}
+
+func inParallel[T any](items []T, do func(T)) {
+	var group errgroup.Group
+	group.SetLimit(parallelCalls)
+	for _, item := range items {
+		group.Go(func() error { do(item); return nil })
+	}
+	_ = group.Wait() // each records its own error
+}
+
+func viewsOf(s *store) []*view {
+	var views []*view
+	for _, w := range s.writers {
+		i := slices.IndexFunc(views, func(v *view) bool { return v.provider == w.provider })
+		if i < 0 {
+			i, views = len(views), append(views, &view{provider: w.provider})
+		}
+		views[i].writers = append(views[i].writers, w)
+	}
+	return views
+}
+
+type surveyor struct {
+	pass   *detect.Pass
+	silent sync.Map // a route to its error
+}
+
+// A route is one provider configuration's way to one plane.
+type route struct {
+	provider terraform.ProviderAddress
+	action   string
+}
+
+// over makes a call, unless its route has already failed to answer. Otherwise
+// a blocked host would cost a time-out for every store.
+func (sv *surveyor) over(ctx context.Context, r route, call func(*aws.Client) error) error {
+	if err, ok := sv.silent.Load(r); ok {
+		return err.(error)
+	}
+	client, err := sv.pass.AWS(ctx, r.provider)
+	if err != nil {
+		return err
+	}
+	if err = call(client); errors.Is(err, aws.ErrUnreachable) {
+		sv.silent.Store(r, err)
+	}
+	return err
+}
+
+func (sv *surveyor) askControlPlane(ctx context.Context, s *store) {
+	if s.name == "" {
+		s.controlErr = detect.ErrAfterApply
+		return
+	}
+	s.controlErr = sv.over(ctx, route{sv.pass.ProviderOf(s.change.Address), aws.ActionDescribeStore}, func(client *aws.Client) (err error) {
+		s.control, err = client.Store(ctx, s.name)
+		return err
+	})
+	if s.unborn && s.controlErr == nil && !deletedFirst(sv.pass.Plan, s) {
+		s.arn = s.control.ARN
+	}
+}
+
+// deletedFirst reports whether the live store of that name is one that the plan
+// deletes: a replacement, or a rename that has no moved block.
+func deletedFirst(plan *terraform.Plan, s *store) bool {
+	return slices.ContainsFunc(plan.Changes, func(c *terraform.Change) bool {
+		return c.Address.Type == storeType && c.Action.Destroys() && !c.CreateFirst && c.Before().Get("arn").Text() == s.control.ARN
+	})
+}
+
+func (sv *surveyor) askDataPlane(ctx context.Context, arn string, v *view) {
+	v.err = sv.over(ctx, route{v.provider, aws.ActionDescribeContents}, func(client *aws.Client) (err error) {
+		v.client = client
+		v.contents, err = client.Contents(ctx, arn)
+		return err
+	})
+	if v.err != nil && !errors.Is(v.err, aws.ErrDenied) {
+		v.listErr, v.getErr = v.err, v.err
+		return
+	}
+	var arriving []string
+	for _, w := range v.writers {
+		if w.arrives() && !w.exclusive() {
+			arriving = append(arriving, w.keys()...)
+		}
+	}
+	needsAll := slices.ContainsFunc(v.writers, func(w *writer) bool { return w.exclusive() && w.writes() })
+	switch pages := v.contents.Keys / aws.PageSize; {
+	case !needsAll && (len(arriving) == 0 || v.err == nil && v.contents.Keys == 0):
+	case !needsAll && pages > max(len(arriving), manyPages):
+		v.listErr = errTooMany
+		v.get(ctx, arn, arriving)
+	default:
+		v.list(ctx, arn)
+		if errors.Is(v.listErr, aws.ErrDenied) || errors.Is(v.listErr, errBusy) {
+			v.get(ctx, arn, arriving)
+		} else {
+			v.getErr = v.listErr
+		}
+	}
+}
+
+const (
+	// manyPages is the length of a listing beyond which a few keys are better
+	// asked for by name.
+	manyPages   = 20
+	maxListings = 3
+)
+
+var (
+	errTooMany = errors.New("the store has too many keys to list")
+	errBusy    = errors.New("the store's keys kept changing while they were listed")
+)
+
+// list reads every key. Pages carry no etag, so a listing of several is whole
+// only if the store's etag is the same before and after it.
+func (v *view) list(ctx context.Context, arn string) {
+	for range maxListings {
+		if v.live, v.listErr = v.client.Keys(ctx, arn); v.listErr != nil || v.err != nil || len(v.live) <= aws.PageSize {
+			return
+		}
+		before := v.contents.ETag
+		if v.contents, v.listErr = v.client.Contents(ctx, arn); v.listErr != nil || v.contents.ETag == before {
+			return
+		}
+	}
+	v.listErr = errBusy
+}
+
+// get reads keys one by one, and stops at the first refusal.
+func (v *view) get(ctx context.Context, arn string, keys []string) {
+	v.live = map[string]attr.Value{}
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelCalls)
+	for _, key := range keys {
+		group.Go(func() error {
+			value, err := v.client.Key(ctx, arn, key)
+			if errors.Is(err, aws.ErrNotFound) {
+				return nil
+			}
+			if err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				v.live[key] = value
+			}
+			return err
+		})
+	}
+	v.getErr = group.Wait()
+}

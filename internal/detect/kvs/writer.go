@@ -1,0 +1,120 @@
+package kvs
+
+import (
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/aws"
+	"tfrepair/internal/terraform"
+)
+
+// A writer is a _key or a _keys_exclusive, and what the plan has it do to one
+// store. A replacement that moves to another key or store is two writers: one
+// that leaves, and one that arrives.
+type writer struct {
+	address  terraform.Address
+	provider terraform.ProviderAddress
+	root     string // the name of another root, if the writer is that one's
+	// action is "" if the plan does not reach the writer. Replace stays at one key.
+	action terraform.Action
+	// pairs are the keys that it will hold or, if it leaves, that it held.
+	pairs map[string]pair
+	// before are the keys that it holds now.
+	before map[string]pair
+	// vague is set if some of its keys are known only after apply.
+	vague bool
+}
+
+// A pair keeps its key as a value too, since that may be sensitive.
+type pair struct{ key, value attr.Value }
+
+func (p pair) size() int { return len(p.key.Text()) + len(p.value.Text()) }
+
+func newWriter(addr terraform.Address, action terraform.Action, object attr.Value) *writer {
+	w := &writer{address: addr, action: action, pairs: map[string]pair{}}
+	items := []attr.Value{object}
+	if w.exclusive() {
+		list := object.Get("resource_key_value_pair")
+		items, w.vague = list.Items(), list.IsUnknown()
+	}
+	for _, item := range items {
+		if key := item.Get("key"); key.IsUnknown() {
+			w.vague = true
+		} else {
+			w.pairs[key.Text()] = pair{key, item.Get("value")}
+		}
+	}
+	if action != terraform.Create {
+		w.before = w.pairs
+	}
+	return w
+}
+
+func isWriter(addr terraform.Address) bool {
+	return !addr.Data && (addr.Type == keyType || addr.Type == exclusiveType)
+}
+
+func (w *writer) exclusive() bool { return w.address.Type == exclusiveType }
+
+func (w *writer) keys() []string { return slices.Sorted(maps.Keys(w.pairs)) }
+
+// stays reports whether the writer still holds its keys after the apply.
+func (w *writer) stays() bool { return w.action != terraform.Delete && w.action != terraform.Forget }
+
+// arrives reports whether the apply has the writer take keys that it does not hold.
+func (w *writer) arrives() bool { return w.action == terraform.Create }
+
+// writes reports whether the apply calls the data plane to change a key.
+// Deleting a _keys_exclusive makes no call, and leaves its keys.
+func (w *writer) writes() bool {
+	switch w.action {
+	case terraform.Create, terraform.Update, terraform.Replace:
+		return true
+	case terraform.Delete:
+		return !w.exclusive()
+	default:
+		return false
+	}
+}
+
+// actions lists the permissions that the writer needs over its whole life.
+func (w *writer) actions() []string {
+	if w.exclusive() {
+		return []string{aws.ActionDescribeContents, aws.ActionListKeys, aws.ActionUpdateKeys}
+	}
+	return []string{aws.ActionDescribeContents, aws.ActionGetKey, aws.ActionPutKey, aws.ActionDeleteKey}
+}
+
+// String names the writer for people.
+func (w *writer) String() string {
+	if w.root != "" {
+		return w.address.String() + " in the root " + w.root
+	}
+	return w.address.String()
+}
+
+func addressesOf(writers []*writer) []terraform.Address {
+	var addrs []terraform.Address
+	for _, w := range writers {
+		if w.root == "" {
+			addrs = append(addrs, w.address)
+		}
+	}
+	slices.SortFunc(addrs, terraform.Address.Compare)
+	return slices.Compact(addrs)
+}
+
+func actionsOf(writers []*writer) []string {
+	var actions []string
+	for _, w := range writers {
+		actions = append(actions, w.actions()...)
+	}
+	slices.Sort(actions)
+	return slices.Compact(actions)
+}
+
+// sameValue compares byte for byte: to a store, reformatted JSON is another value.
+func sameValue(a, b attr.Value) bool {
+	return !a.IsUnknown() && !b.IsUnknown() && a.Text() == b.Text()
+}
