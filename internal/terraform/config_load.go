@@ -153,13 +153,21 @@ func (m *ModuleConfig) addSettings(settings hcl.Body, source []byte) {
 				}
 			}
 		default:
-			extent := block.DefRange
-			if native, ok := block.Body.(*hclsyntax.Body); ok {
-				extent = hcl.RangeBetween(block.DefRange, native.SrcRange)
-			}
-			m.backends = append(m.backends, extent)
+			m.backends = append(m.backends, extent(settings, block))
 		}
 	}
+}
+
+// extent returns the whole range of a block in native syntax, and the header's in JSON.
+func extent(parent hcl.Body, block *hcl.Block) hcl.Range {
+	if native, ok := parent.(*hclsyntax.Body); ok {
+		for _, candidate := range native.Blocks {
+			if candidate.TypeRange == block.TypeRange {
+				return candidate.Range()
+			}
+		}
+	}
+	return block.DefRange
 }
 
 func merged(base, override *Body) *Body {

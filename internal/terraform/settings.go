@@ -38,7 +38,7 @@ type Flow struct {
 // Provider evaluates a provider configuration without running anything.
 func (s *Snapshot) Provider(addr ProviderAddress) Evaluated {
 	block := s.evaluator.block(addr.Module, s.Config.providerBlock(addr), "", nil)
-	block.Settings = concealCredentials(listBlocks(block.Settings.With("alias", attr.Value{})))
+	block.Settings = concealCredentials(listBlocks(block.Settings))
 	return block
 }
 

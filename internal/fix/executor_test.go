@@ -1,0 +1,232 @@
+package fix_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/hcledit"
+	"tfrepair/internal/lab"
+	"tfrepair/internal/terraform"
+)
+
+func mount(name, kind, extra string) string {
+	return fmt.Sprintf("resource \"vault_mount\" %q {\n  path = %q\n  type = %q\n  %s\n}\n", name, name, kind, extra)
+}
+
+func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
+	vault := lab.StartVault(t)
+	for _, path := range []string{"same", "described", "other"} {
+		vault.Mount(path, "transit")
+	}
+	r := newRig(t, vault, lab.Main(mount("same", "transit", "")+mount("described", "transit", `description = "new"`)+
+		mount("other", "pki", "")+mount("absent", "transit", "")+mount("unrelated", "transit", "")))
+
+	var fixes [][]fix.Step
+	for _, name := range []string{"same", "described", "other", "absent"} {
+		fixes = append(fixes, steps(importing("vault_mount."+name, name)))
+	}
+	preview := r.preview(fixes...)
+	r.wantError(preview.Jobs[2].Refusal, "would then replace vault_mount.other, because of type")
+	r.wantError(preview.Jobs[3].Refusal, "vault_mount.absent cannot be imported")
+	if exposed := preview.Jobs[1].Exposed; len(exposed) != 1 || exposed[0].Attributes[0] != (fix.Attribute{Name: "description", Before: `""`, After: `"new"`}) {
+		t.Errorf("the preview exposes %+v", exposed)
+	}
+	r.must(preview.Run(t.Context()))
+	r.must(errors.Join(preview.Jobs[0].Err, preview.Jobs[1].Err))
+
+	if applies, imports := len(r.Calls("apply")), len(r.Calls("import")); applies != 1 || imports != 0 {
+		t.Errorf("%d applies and %d import commands", applies, imports)
+	}
+	r.WantPlan(lab.Changes{"vault_mount.described": "update", "vault_mount.other": "create", "vault_mount.absent": "create", "vault_mount.unrelated": "create"})
+	r.undo()
+	if left := r.State().Addresses(); len(left) > 0 {
+		t.Errorf("undo left %v", left)
+	}
+}
+
+func TestAnImportDoesNotCreateWhatItDependsOn(t *testing.T) {
+	vault := lab.StartVault(t)
+	vault.Mount("m", "transit")
+	r := newRig(t, vault, lab.Main(mount("m", "transit", "depends_on = [null_resource.first]")+`resource "null_resource" "first" {}`))
+	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
+	r.WantPlan(lab.Changes{"null_resource.first": "create"})
+}
+
+func TestAnImportLeavesAPendingMovePending(t *testing.T) {
+	vault := lab.StartVault(t)
+	r := newRig(t, vault, lab.Main(`resource "null_resource" "old" {}`))
+	r.Apply()
+	vault.Mount("m", "transit")
+	r.Write("main.tf", mount("m", "transit", "")+"resource \"null_resource\" \"new\" {}\nmoved {\n from = null_resource.old\n to = null_resource.new\n}\n")
+	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
+	r.WantPlan(lab.Changes{"null_resource.new": "move"})
+}
+
+const chain = `
+variable "a" { default = "1" }
+variable "b" { default = "1" }
+resource "terraform_data" "upstream" {
+  input            = var.a
+  triggers_replace = var.b
+}
+resource "terraform_data" "token" { depends_on = [terraform_data.upstream] }
+resource "terraform_data" "unrelated" { input = var.a }
+`
+
+func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	r.Apply()
+	rotate := applying("terraform_data.token", terraform.Replace)
+	along := rotate
+	along.Upstream = true
+
+	r.Write("terraform.tfvars", `b = "2"`)
+	preview := r.preview(steps(along), steps(applying("terraform_data.unrelated", terraform.Update)))
+	r.wantError(preview.Jobs[0].Refusal, "would also replace terraform_data.upstream")
+	r.wantError(preview.Jobs[1].Refusal, "would not update terraform_data.unrelated")
+
+	r.Write("terraform.tfvars", `a = "2"`)
+	r.wantError(r.preview(steps(rotate)).Jobs[0].Refusal, "would also update terraform_data.upstream")
+	preview = r.preview(steps(along))
+	if job := preview.Jobs[0]; job.Risk != fix.Review || len(job.Changes) != 2 {
+		t.Errorf("an update that rides along gives the risk %s and shows %+v", job.Risk, job.Changes)
+	}
+	r.run(preview)
+	r.WantPlan(lab.Changes{"terraform_data.unrelated": "update"})
+	_, err := r.previewUndo()
+	r.wantError(err, "cannot be brought back")
+}
+
+func TestAReplacementMayNotDoomAHolder(t *testing.T) {
+	r := newRig(t, lab.Main("resource \"terraform_data\" \"token\" {}\nresource \"terraform_data\" \"holder\" { triggers_replace = terraform_data.token.id }\n"))
+	r.Apply()
+	r.wantError(r.preview(steps(applying("terraform_data.token", terraform.Replace))).Jobs[0].Refusal, "would then replace terraform_data.holder")
+}
+
+func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	r.Apply()
+	r.Write("terraform.tfvars", `a = "previewed"`)
+	preview := r.preview(steps(applying("terraform_data.unrelated", terraform.Update)))
+	r.Write("terraform.tfvars", `a = "not previewed"`)
+	before := r.Snapshot()
+	preview.Expire()
+	r.must(preview.Run(t.Context()))
+	r.wantError(preview.Jobs[0].Err, "has changed since the preview")
+	before.WantUnchanged()
+}
+
+func TestAWriteAfterThePreviewStopsTheFix(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	r.Apply()
+	preview := r.preview(steps(fix.Forget{Addresses: all("terraform_data.unrelated")}))
+	// Terraform's own check of a saved plan misses an edit that keeps the serial.
+	r.Replace("terraform.tfstate", r.State().Attr("terraform_data.token", "id"), "edited-by-hand")
+	r.must(preview.Run(t.Context()))
+	if !errors.Is(preview.Jobs[0].Err, fix.ErrStateChanged) || !r.State().Has("terraform_data.unrelated") {
+		t.Errorf("the job ended with %v", preview.Jobs[0].Err)
+	}
+}
+
+func setting(name, attribute, value string) fix.Edit {
+	return fix.Edit{File: "main.tf", Changes: []hcledit.Change{
+		hcledit.SetAttribute{Type: "terraform_data", Name: name, Path: attr.Path{attribute}, Value: attr.String(value)},
+	}}
+}
+
+func TestAnEditThatAddsAReplacementIsFoundAmongOthers(t *testing.T) {
+	const config = "resource \"terraform_data\" \"a\" {\r\n  input = \"long enough to shrink\" # why\r\n}\r\nresource \"terraform_data\" \"b\" {}\r\nresource \"terraform_data\" \"c\" {}\r\n"
+	r := newRig(t, lab.Main(config))
+	r.Apply()
+	preview := r.preview(steps(setting("a", "input", "x")), steps(setting("b", "triggers_replace", "x")), steps(setting("c", "input", "x")))
+	r.wantError(preview.Jobs[1].Refusal, "would then replace terraform_data.b")
+	if diff := preview.Jobs[0].Diffs[0]; !strings.Contains(diff, `+  input = "x" # why`) {
+		t.Errorf("the diff is\n%s", diff)
+	}
+	r.must(preview.Run(t.Context()))
+	r.WantPlan(lab.Changes{"terraform_data.a": "update", "terraform_data.c": "update"})
+
+	r.Write("main.tf", r.Read("main.tf")+"# later\r\n")
+	_, err := r.previewUndo()
+	r.wantError(err, "main.tf has changed since")
+	r.Replace("main.tf", "# later\r\n", "")
+	r.undo()
+	if got := r.Read("main.tf"); got != config {
+		t.Errorf("undo left\n%q", got)
+	}
+}
+
+func TestAnEditStopsIfItsFileChanged(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	preview := r.preview(steps(setting("token", "input", "x")))
+	r.Write("main.tf", chain+"# a colleague's\n")
+	before := r.Snapshot()
+	r.must(preview.Run(t.Context()))
+	r.wantError(preview.Jobs[0].Err, "main.tf has changed since the preview")
+	before.WantUnchanged()
+}
+
+func TestUndoKeepsLaterUnrelatedApplies(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	r.Apply()
+	original := r.State()
+	r.Terraform("taint", "terraform_data.token").WantExit(0)
+	r.run(r.preview(steps(fix.Untaint{Address: at("terraform_data.token")})))
+	r.run(r.preview(steps(fix.Forget{Addresses: all("terraform_data.unrelated")})))
+	r.Replace("main.tf", `"token"`, `"renamed"`)
+	files := r.Snapshot()
+	r.run(r.preview(steps(fix.Move{From: at("terraform_data.token"), To: at("terraform_data.renamed")})))
+	files.WantUnchanged(lab.LocalState...)
+	r.undo()
+
+	r.Write("main.tf", chain+`resource "terraform_data" "later" {}`)
+	r.Apply("-target=terraform_data.later")
+	r.undo()
+	r.undo()
+	state := r.State()
+	if state.Attr("terraform_data.unrelated", "id") != original.Attr("terraform_data.unrelated", "id") ||
+		!state.Instances["terraform_data.token"].Tainted || !state.Has("terraform_data.later") {
+		t.Errorf("after three undos the state is\n%s", state.Text)
+	}
+	_, err := r.previewUndo()
+	r.wantError(err, "no repair to undo")
+}
+
+func TestUndoRefusesWhatHasChangedOrBeenBuiltOn(t *testing.T) {
+	vault := lab.StartVault(t)
+	vault.Mount("m", "transit")
+	r := newRig(t, vault, lab.Main(mount("m", "transit", `description = "new"`)))
+	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
+
+	r.Write("main.tf", mount("m", "transit", "")+`resource "null_resource" "user" { triggers = { id = vault_mount.m.accessor } }`)
+	r.Apply()
+	_, err := r.previewUndo()
+	r.wantError(err, "null_resource.user was applied since and depends on vault_mount.m")
+
+	r.Write("main.tf", mount("m", "transit", `description = "new"`))
+	r.Apply()
+	_, err = r.previewUndo()
+	r.wantError(err, "vault_mount.m has changed since")
+}
+
+func TestForgetThenImportIsPreviewedOnAPrivateState(t *testing.T) {
+	vault := lab.StartVault(t)
+	r := newRig(t, vault, lab.Main(mount("m", "transit", "")))
+	r.Apply()
+	vault.Remount("m", "moved")
+	before := r.Snapshot()
+	edit := fix.Edit{File: "main.tf", Changes: []hcledit.Change{hcledit.SetAttribute{Type: "vault_mount", Name: "m", Path: attr.Path{"path"}, Value: attr.String("moved")}}}
+	preview := r.preview(steps(edit, fix.Forget{Addresses: all("vault_mount.m")}, importing("vault_mount.m", "moved")))
+	before.WantUnchanged()
+	r.run(preview)
+	r.WantPlan(nil)
+	r.undo()
+	before.WantUnchanged(lab.LocalState...)
+	if got := r.State().Attr("vault_mount.m", "path"); got != "m" {
+		t.Errorf("after undo the state has the path %s", got)
+	}
+}
