@@ -83,6 +83,9 @@ type Fix struct {
 	// Basis identifies the live object that the fix was decided on, such as a
 	// mount's accessor or an etag. It is journalled, so it must be no secret.
 	Basis string
+	// Needs lists objects that the fix makes sense only after. It is refused if
+	// the next plan would still create one of them.
+	Needs []terraform.Address
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
 }

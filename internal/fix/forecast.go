@@ -128,6 +128,10 @@ func (x *Executor) judge(plan *terraform.Plan, jobs []*Job) error {
 	var replaced []terraform.Address
 	for _, job := range jobs {
 		replaced = append(replaced, job.whatIf.replaced...)
+		if i := slices.IndexFunc(job.Fix.Needs, func(a terraform.Address) bool { return creates(plan, a) }); i >= 0 {
+			job.stop(x, fmt.Errorf("it takes values from %s, which must be adopted first or with it", job.Fix.Needs[i]))
+			continue
+		}
 		for _, addr := range job.whatIf.protected {
 			if change := plan.Change(addr); change == nil {
 				job.stop(x, fmt.Errorf("the next plan does not get as far as %s: %s", addr, plan.Diagnostics.Errors()))

@@ -105,6 +105,11 @@ func destroys(plan *terraform.Plan, change *terraform.Change) bool {
 	return earlier != nil && earlier.Action.Destroys()
 }
 
+func creates(plan *terraform.Plan, addr terraform.Address) bool {
+	change := plan.Change(addr)
+	return change != nil && change.Action == terraform.Create
+}
+
 func counterpart(plan *terraform.Plan, change *terraform.Change) *terraform.Change {
 	if change.Deposed != "" {
 		return change // a deposed object is deleted by every plan

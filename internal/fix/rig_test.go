@@ -2,6 +2,7 @@ package fix_test
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func newRig(t *testing.T, options ...lab.Option) *rig {
 	t.Parallel()
 	r := &rig{Stack: lab.NewStack(t, options...), t: t}
 	var err error
-	r.root, err = terraform.Open(t.Context(), terraform.Options{Dir: r.Dir, Env: r.Environ(), Binary: r.TerraformCommand().Path})
+	r.root, err = terraform.Open(t.Context(), terraform.Options{Dir: r.Dir, Env: r.Environ(), Binary: filepath.Join(r.Bin, "terraform")})
 	r.must(err)
 	t.Cleanup(func() { _ = r.root.Close() })
 	r.journal, err = journal.Open(t.TempDir(), journal.Place{Root: r.Dir})

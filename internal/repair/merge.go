@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/fix"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 )
@@ -18,7 +17,7 @@ type originated struct {
 	origin *detect.Rule
 }
 
-// complete fills in a finding's defaults, and drops the edits that could not last.
+// complete fills in a finding's defaults.
 func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot) originated {
 	title := rule.Title
 	if reported, ok := generalRules[f.Rule]; ok {
@@ -29,16 +28,16 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 	if f.Location.IsZero() && !f.Address.IsZero() {
 		f.Location = snapshot.Config.Location(f.Address)
 	}
-	f.Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(offered fix.Fix) bool {
-		for _, file := range offered.Files() {
+	// An edit that cannot be made keeps its place, and its preview refuses it.
+	// Dropping it would promote the next fix, which may be far worse.
+	if len(f.Fixes) > 0 {
+		for _, file := range f.Fixes[0].Files() {
 			if err := snapshot.Editable(file); err != nil {
-				edits := strings.Join(offered.Commands(snapshot.Engine), "; ")
-				f.Advice = strings.TrimSpace(fmt.Sprintf("%s\ntfrepair cannot do this for you, because %s: %s.", f.Advice, err, edits))
-				return true
+				f.Advice = strings.TrimSpace(fmt.Sprintf("%s\ntfrepair will not make this edit, because %s.", f.Advice, err))
+				break
 			}
 		}
-		return false
-	})
+	}
 	return originated{f, rule}
 }
 

@@ -1,14 +1,14 @@
 package terraform
 
 import (
-	"bytes"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfrepair/internal/attr"
@@ -92,6 +92,9 @@ func (s *Snapshot) Settings(ctx context.Context, addr ProviderAddress) (attr.Val
 	return concealCredentials(listBlocks(s.evaluator.block("", body, "", answers).Settings)), nil
 }
 
+// The answer comes in base64, since the console's own quoting is not HCL's.
+var consoleAnswer = regexp.MustCompile(`(?m)^"([A-Za-z0-9+/=]+)"\r?$`)
+
 // console evaluates expressions of the root module. They are declared as locals
 // in a shadow, because the console reads one line and an expression may span
 // many; and the shadow has a state of its own, because the console takes the lock.
@@ -113,19 +116,19 @@ func (s *Snapshot) console(ctx context.Context, args []*Argument) (map[*Argument
 	var out []byte
 	err := s.inShadow(ctx, shadow, func(c command) (err error) {
 		c.args = append([]string{"console", "-no-color"}, s.root.varFlags...)
-		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(jsonencode([%s])))\n", strings.Join(names, ", "))
+		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(base64encode(jsonencode([%s]))))\n", strings.Join(names, ", "))
 		out, err = s.root.read(ctx, c)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	last := []byte(lastLines(string(out), 1))
-	expr, diags := hclsyntax.ParseExpression(last, "", hcl.InitialPos)
-	if diags.HasErrors() || !bytes.HasPrefix(last, []byte(`"`)) {
+	answer := consoleAnswer.FindSubmatch(out)
+	if answer == nil {
 		return nil, fmt.Errorf("`%s console` gives no value for it: it is ephemeral, or not in state yet", s.Engine.Command())
 	}
-	values, err := attr.Parse([]byte((&Argument{expr: expr}).text()))
+	document, _ := base64.StdEncoding.DecodeString(string(answer[1]))
+	values, err := attr.Parse(document)
 	if err != nil || values.Len() != len(args) {
 		return nil, fmt.Errorf("`%s console` gave an answer that tfrepair cannot read", s.Engine.Command())
 	}
