@@ -50,6 +50,9 @@ func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error)
 		return splice{}, nil
 	case at.value != nil:
 		old := at.value.Range()
+		if heredoc, ok := asHeredoc(f.text[old.Start.Byte:old.End.Byte], c.Value); ok {
+			return splice{old.Start.Byte, old.End.Byte, heredoc}, nil
+		}
 		return splice{old.Start.Byte, old.End.Byte, l.hang(l.indentAt(at.item.Start.Byte), text)}, nil
 	case at.object != nil:
 		return l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(name)+" = "+text), nil

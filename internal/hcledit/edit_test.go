@@ -70,7 +70,7 @@ func TestEditResource(t *testing.T) {
 		{"replace", set("v", `"new"`), "{\n  v = \"old\" # why\n}", "{\n  v = \"new\" # why\n}"},
 		{"replace keeps odd spacing", set("v", `2`), "{\n  v   =1\n  long = 1\n}", "{\n  v   =2\n  long = 1\n}"},
 		{"replace realigns comments", set("v", `1000`), "{\n  v = 1 # a\n  w = 2 # b\n}", "{\n  v = 1000 # a\n  w = 2    # b\n}"},
-		{"replace a heredoc", set("v", `"x\n"`), "{\n  v = <<-EOT\n    a = 1\n  EOT\n  w = 1\n}", "{\n  v = \"x\\n\"\n  w = 1\n}"},
+		{"a heredoc cannot hold its marker", set("v", `"EOT\n"`), "{\n  v = <<-EOT\n    a = 1\n  EOT\n  w = 1\n}", "{\n  v = \"EOT\\n\"\n  w = 1\n}"},
 		{"replace in a one-line block", set("v", `-2.5`), "{ v = -1 }", "{ v = -2.5 }"},
 		{"an equal value keeps its spelling", set("v", `[1,2]`), "{\n  v = [\n    1, # one\n    2,\n  ]\n}", "{\n  v = [\n    1, # one\n    2,\n  ]\n}"},
 		{"add realigns its run only", set("longer", `true`), "{\n  a=1\n\n  v  = 1\n  ww = 2\n}", "{\n  a=1\n\n  v      = 1\n  ww     = 2\n  longer = true\n}"},
@@ -108,6 +108,13 @@ func TestEditResource(t *testing.T) {
 		{"covered by all", ignore("v"), "{\n  lifecycle { ignore_changes = all }\n}", "{\n  lifecycle { ignore_changes = all }\n}"},
 	} {
 		t.Run(tt.name, func(t *testing.T) { check(t, tt.change, resource(tt.src), resource(tt.want)) })
+	}
+}
+
+func TestHeredocStaysOne(t *testing.T) {
+	got, err := set("v", `"a {\n\n  ${b}\n}\n"`).Apply([]byte(resource("{\n  v = <<-EOT\n    old\n  EOT\n}")))
+	if want := resource("{\n  v = <<-EOT\n    a {\n\n      $${b}\n    }\n  EOT\n}"); err != nil || string(got) != want {
+		t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
 	}
 }
 
