@@ -1,0 +1,81 @@
+package draw
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"tfrepair/internal/secret"
+)
+
+// Wrap breaks text into lines of at most the given width. Each of its own lines
+// keeps its indentation, so a policy or a diff keeps its shape.
+func (t Tone) Wrap(text string, width int) []Line {
+	if text == "" {
+		return nil
+	}
+	var lines []Line
+	for paragraph := range strings.SplitSeq(strings.TrimRight(secret.Clean(text), "\n"), "\n") {
+		paragraph = strings.ReplaceAll(paragraph, "\t", "    ")
+		words := strings.TrimLeft(paragraph, " ")
+		indent := min(len(paragraph)-len(words), max(0, width/2))
+		for _, row := range rows(words, width-indent) {
+			lines = append(lines, Join(Space(indent), Line{{text: row, tone: t}}))
+		}
+	}
+	return lines
+}
+
+// Hang wraps text after a label, with its later lines indented to match.
+func (t Tone) Hang(label Line, text string, width int) []Line {
+	return Label(label, t.Wrap(text, width-label.Width()))
+}
+
+// Label puts a label before the first of the lines, and indents the others.
+func Label(label Line, lines []Line) []Line {
+	labelled, indent := make([]Line, len(lines)), Space(label.Width())
+	for i, line := range lines {
+		labelled[i], label = Join(label, line), indent
+	}
+	return labelled
+}
+
+// rows breaks at spaces where it can. ansi.Wrap also breaks at hyphens, which
+// would split flags, paths and IDs that people are about to compare or retype.
+func rows(text string, width int) []string {
+	var rows []string
+	for {
+		end, cells := 0, 0
+		for end < len(text) {
+			cluster, own := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
+			if cells += own; cells > width && end > 0 {
+				break
+			}
+			end += len(cluster)
+		}
+		if end == len(text) {
+			return append(rows, text)
+		}
+		if space := strings.LastIndexByte(text[:end+1], ' '); space > 0 {
+			end = space
+		} else if joint := strings.LastIndexAny(text[:end], "./:,"); joint >= end/2 {
+			end = joint + 1
+		}
+		rows = append(rows, strings.TrimRight(text[:end], " "))
+		if text = strings.TrimLeft(text[end:], " "); text == "" {
+			return rows
+		}
+	}
+}
+
+// Paragraphs joins the blocks that are not empty, with a blank line between them.
+func Paragraphs(blocks ...[]Line) []Line {
+	var lines []Line
+	for _, block := range blocks {
+		if len(lines) > 0 && len(block) > 0 {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, block...)
+	}
+	return lines
+}

@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/mattn/go-shellwords"
+)
+
+// callbackMsg is the outcome of something that was done outside Update.
+type callbackMsg func()
+
+// edit lends the terminal to the user's editor, and diagnoses again if the file
+// is then different.
+func (a *app) edit(r *root, file string, line int) {
+	args, err := editorCommand(cmp.Or(a.getenv("VISUAL"), a.getenv("EDITOR"), defaultEditor()), file, line)
+	if err != nil {
+		a.notify(markError, err.Error())
+		return
+	}
+	before, _ := os.ReadFile(file) // the editor will say so if it cannot be read
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Env = a.env
+	a.issue(tea.ExecProcess(cmd, func(err error) tea.Msg {
+		after, _ := os.ReadFile(file)
+		return callbackMsg(func() {
+			if err != nil {
+				a.notify(markError, fmt.Sprintf("Running %s: %v. $EDITOR names the editor.", args[0], err))
+			}
+			if !bytes.Equal(before, after) {
+				a.rescan(r)
+			}
+		})
+	}))
+}
+
+func defaultEditor() string {
+	if runtime.GOOS == "windows" {
+		return "notepad"
+	}
+	return "vi"
+}
+
+// editorCommand returns the arguments that open a file at a line. No shell sees
+// them, since a file's name comes from the project.
+func editorCommand(editor, file string, line int) ([]string, error) {
+	args := []string{editor}
+	if _, err := exec.LookPath(editor); err != nil { // else it is a path, perhaps with spaces
+		if args, err = shellwords.Parse(editor); err != nil || len(args) == 0 {
+			return nil, fmt.Errorf("$EDITOR is not a command: %q", editor)
+		}
+	}
+	number := strconv.Itoa(max(1, line))
+	switch strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe") {
+	case "code", "code-insiders", "codium", "cursor":
+		return append(args, "--goto", file+":"+number), nil
+	case "subl", "zed", "hx", "helix":
+		return append(args, file+":"+number), nil
+	case "idea", "goland", "pycharm", "kate", "mate":
+		return append(args, "--line", number, file), nil
+	case "notepad":
+		return append(args, file), nil
+	default:
+		return append(args, "+"+number, file), nil
+	}
+}

@@ -1,0 +1,139 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/ui/draw"
+)
+
+// evidence returns all that a finding has to say, the cause first.
+func evidence(f *detect.Finding, width int) []draw.Line {
+	return draw.Paragraphs(
+		append(heading(f, width), draw.Plain.Wrap(sentence(f.Summary), width)...),
+		sides(f.Sides, width),
+		attributes(f.Attributes, width),
+		chain(f.Chain, width),
+		bullets(draw.Faint.Text("· "), f.Evidence, width),
+		section("What to do", draw.Plain.Wrap(f.Advice, width-indent)),
+	)
+}
+
+// heading returns the object at fault and its place, on one line if they fit.
+func heading(f *detect.Finding, width int) []draw.Line {
+	name, place := draw.Strong.Text(subject(f)), draw.Faint.Text(f.Location.String())
+	if name.Width()+place.Width()+2 <= width {
+		return []draw.Line{draw.Spread(name, place, width), nil}
+	}
+	return slices.Concat(draw.Strong.Wrap(subject(f), width), draw.Faint.Wrap(f.Location.String(), width), []draw.Line{nil})
+}
+
+func subject(f *detect.Finding) string {
+	if f.Address.IsZero() {
+		return f.Subject
+	}
+	return f.Address.String()
+}
+
+var parties = [3]string{"Config", "State", "Live"}
+
+// sideBySide is the least width at which the parties get a column each.
+const sideBySide = 72
+
+func partyLabel(party int) draw.Line { return draw.Faint.Text(parties[party]).Fit(len("Config  ")) }
+
+func sides(s detect.Sides, width int) []draw.Line {
+	var lines []draw.Line
+	var header, cells [][]draw.Line
+	texts := [3]string{s.Config, s.State, s.Live}
+	for party, text := range texts {
+		lines = append(lines, draw.Plain.Hang(partyLabel(party), text, width)...)
+		header = append(header, []draw.Line{partyLabel(party)})
+		cells = append(cells, draw.Plain.Wrap(text, width/3-gutter))
+	}
+	if width < sideBySide || slices.Contains(texts[:], "") {
+		return lines
+	}
+	return append(columns(width/3, header...), columns(width/3, cells...)...)
+}
+
+const gutter = 2
+
+func columns(width int, cells ...[]draw.Line) []draw.Line {
+	if len(cells) == 1 {
+		return cells[0]
+	}
+	return draw.Beside(cells[0], width, columns(width, cells[1:]...))
+}
+
+// attributes compares values, as a diff from what is wanted (+) to what is there (-).
+func attributes(attrs []detect.Attribute, width int) []draw.Line {
+	if len(attrs) == 0 {
+		return nil
+	}
+	var lines []draw.Line
+	if width < sideBySide {
+		for _, attr := range attrs {
+			lines = append(lines, draw.Strong.Wrap(attr.Name, width)...)
+			for party, cell := range values(attr, width-indent-partyLabel(0).Width()) {
+				lines = append(lines, draw.Label(draw.Join(draw.Space(indent), partyLabel(party)), cell)...)
+			}
+		}
+		return lines
+	}
+	names := 0
+	for _, attr := range attrs {
+		names = max(names, min(width/4, draw.Plain.Text(attr.Name).Width()+gutter))
+	}
+	each := (width - names) / 3
+	header := make([][]draw.Line, len(parties))
+	for party := range parties {
+		header[party] = []draw.Line{draw.Join(draw.Space(2), partyLabel(party))}
+	}
+	lines = draw.Beside(nil, names, columns(each, header...))
+	for _, attr := range attrs {
+		lines = append(lines, draw.Beside(draw.Strong.Wrap(attr.Name, names-gutter), names, columns(each, values(attr, each-gutter)...))...)
+	}
+	return lines
+}
+
+// values returns each party's value. Where they disagree, the first party's
+// is the wanted one, and those that differ from it are marked to go.
+func values(attr detect.Attribute, width int) [][]draw.Line {
+	texts := []string{attr.Config, attr.State, attr.Live}
+	wanted := cmp.Or(texts...)
+	disputed := slices.ContainsFunc(texts, func(text string) bool { return text != "" && text != wanted })
+	cells := make([][]draw.Line, len(texts))
+	for party, text := range texts {
+		m := mark{" ", draw.Plain}
+		switch {
+		case text != wanted:
+			m = markRemoved
+		case disputed && party == slices.Index(texts, wanted):
+			m = markAdded
+		}
+		cells[party] = m.say(text, width)
+	}
+	return cells
+}
+
+var (
+	markAdded   = mark{"+", draw.Good}
+	markRemoved = mark{"-", draw.Bad}
+	markChanged = mark{"~", draw.Caution}
+)
+
+// chain draws the way from a cause to what it blocks.
+func chain(links []string, width int) []draw.Line {
+	const deepest = 4
+	var lines []draw.Line
+	for i, link := range links {
+		label := markError.label()
+		if i > 0 {
+			label = draw.Join(draw.Space(indent*min(i, deepest)), draw.Faint.Text("└→ "))
+		}
+		lines = append(lines, draw.Plain.Hang(label, link, width)...)
+	}
+	return lines
+}

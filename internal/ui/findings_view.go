@@ -1,0 +1,171 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/ui/draw"
+)
+
+func (p *findingsPage) view(_ *app, width, height int) []draw.Line {
+	if len(p.root.findings) == 0 {
+		return p.detail.pager.draw(p.empty(width-draw.Margin), "J", width, height)
+	}
+	return split(width, height, p.list, func(width, height int) []draw.Line {
+		if p.current() == nil {
+			return draw.Box{Body: draw.Plain.Wrap("No finding matches the filter.", width-draw.Margin)}.Draw(width, height)
+		}
+		return p.detail.draw(p, "J", width, height)
+	})
+}
+
+// empty says why there is nothing to list.
+func (p *findingsPage) empty(width int) draw.Box {
+	switch r := p.root; {
+	case r.err != nil:
+		return draw.Box{Title: draw.Bad.Text("No diagnosis"), Body: draw.Paragraphs(
+			markError.say(sentence(r.err.Error()), width), draw.Plain.Wrap("Remove the cause, then press r to try again.", width))}
+	case r.outdated:
+		return draw.Box{Title: draw.Strong.Text("Findings"), Body: draw.Faint.Wrap(
+			"Looking for what is wrong. This takes no lock and changes nothing.\nFindings appear here as they are made.", width)}
+	default:
+		return draw.Box{Title: draw.Strong.Text("Nothing to repair"), Body: r.standing(width)}
+	}
+}
+
+func (p *findingsPage) list(width, height int) []draw.Line {
+	box := draw.Box{Title: listTitle("Findings", p.filter)}
+	if r := p.root; r.tally.healthy() && !r.outdated && height >= minHeight {
+		box.Foot = r.standing(width - draw.Margin)
+	}
+	return p.cursor.draw(box, len(p.rows), 2, p.entry, width, height)
+}
+
+func (p *findingsPage) entry(i, width int) []draw.Line {
+	f := p.rows[i]
+	tone, under := draw.Plain, draw.Space(indent)
+	if !f.Unresolved() {
+		tone = draw.Faint
+	}
+	if p.selected[f.ID()] {
+		under = markSelected.label()
+	}
+	var status draw.Line
+	if f.Status != repair.StatusOpen {
+		status = markOf(f).tone.Text(string(f.Status))
+	}
+	return []draw.Line{
+		draw.Spread(draw.Join(markOf(f).label(), tone.Text(f.Title)), status, width),
+		draw.Join(under, draw.Faint.Text(draw.Abridge(subject(&f.Finding), width-indent))),
+	}
+}
+
+func markOf(f *repair.Finding) mark {
+	switch {
+	case f.Status == repair.StatusFixed:
+		return markDone
+	case f.Status == repair.StatusIgnored:
+		return markIgnored
+	case f.Rule == detect.Unchecked:
+		return markUnchecked
+	case f.Severity == detect.Error:
+		return markError
+	case f.Severity == detect.Warning:
+		return markWarning
+	default:
+		return markInfo
+	}
+}
+
+// A detailPane shows the current finding, with its fixes always in view.
+type detailPane struct {
+	pager  pager
+	layout layout[*repair.Finding]
+}
+
+func (d *detailPane) draw(list *findingsPage, down string, width, height int) []draw.Line {
+	f, inner := list.current(), width-draw.Margin
+	if d.layout.subject != f {
+		d.pager = pager{}
+	}
+	box := draw.Box{
+		Title: draw.Join(draw.Strong.Text(f.Title), draw.Faint.Text(" · "), markOf(f).tone.Text(standingOf(f))),
+		Body: d.layout.of(f, inner, func() []draw.Line {
+			return draw.Paragraphs(outcome(f, inner), evidence(&f.Finding, inner), ruleLine(f, inner))
+		}),
+	}
+	if fixable(f) {
+		box.Foot = offers(f.Offers, list.offers[f.ID()], inner, (height-draw.Frame)/2)
+	}
+	return d.pager.draw(box, down, width, height)
+}
+
+func standingOf(f *repair.Finding) string {
+	if f.Unresolved() {
+		return f.Severity.String()
+	}
+	return string(f.Status)
+}
+
+func ruleLine(f *repair.Finding, width int) []draw.Line {
+	return draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width)
+}
+
+// outcome says what has been done about a finding, if anything.
+func outcome(f *repair.Finding, width int) []draw.Line {
+	var lines []draw.Line
+	switch f.Status {
+	case repair.StatusFixed:
+		lines = markDone.say("Fixed: a new diagnosis no longer finds it.", width)
+	case repair.StatusFailed:
+		lines = markError.say("The fix failed: "+f.Reason, width)
+	case repair.StatusIgnored:
+		lines = draw.Plain.Hang(markIgnored.label(), "Ignored: "+f.Reason, width)
+	default:
+		lines = markWarning.say(sentence(f.Reason), width)
+	}
+	if f.Applied != nil {
+		lines = append(lines, draw.Plain.Hang(draw.Space(indent), f.Applied.Afterwards, width)...)
+	}
+	return lines
+}
+
+// offers lists the fixes in at most the given height. If they do not all fit, it
+// shows the marked one.
+func offers(all []repair.Offer, marked, width, height int) []draw.Line {
+	blocks := make([][]draw.Line, len(all))
+	for i, offer := range all {
+		label, tone, risk := draw.Space(indent), draw.Plain, riskLabel(offer.Risk)
+		if i == marked {
+			label, tone = markPointer.label(), draw.Strong
+		}
+		blocks[i] = titled(label, tone, offer.Title, risk, width)
+	}
+	if lines := slices.Concat(blocks...); len(lines) <= height {
+		return lines
+	}
+	lines := append(blocks[marked], draw.Faint.Text(fmt.Sprintf("  fix %d of %d", marked+1, len(all))))
+	return lines[:min(len(lines), max(1, height))]
+}
+
+// detailPage is the detail pane on the whole screen.
+type detailPage struct {
+	list   *findingsPage
+	detail detailPane
+}
+
+func (p *detailPage) actions(a *app) actions {
+	as := p.list.fixActions(a, true)
+	as.add(keyBack, "back", a.pop)
+	as.add(keyDetails, "", a.pop)
+	return slices.Concat(as, p.list.findingActions(a), p.detail.pager.actions())
+}
+
+func (p *detailPage) view(a *app, width, height int) []draw.Line {
+	if p.list.current() == nil { // a rescan has emptied the list
+		return p.list.view(a, width, height)
+	}
+	return p.detail.draw(p.list, "↓", width, height)
+}

@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tfrepair/internal/ui/draw"
+)
+
+// The smallest screen on which a preview can be read.
+const minWidth, minHeight = 40, 12
+
+func (a *app) cramped() bool { return a.width < minWidth || a.height < minHeight }
+
+// View implements tea.Model.
+func (a *app) View() tea.View {
+	lines, cursor := a.screen()
+	view := tea.NewView(a.theme.Render(lines))
+	view.AltScreen, view.Cursor = true, cursor // the mouse stays the terminal's, so that text can be selected
+	return view
+}
+
+// screen puts the page between the header and the key bar.
+func (a *app) screen() ([]draw.Line, *tea.Cursor) {
+	if a.cramped() {
+		text := fmt.Sprintf("The window is too small: tfrepair needs %d×%d.", minWidth, minHeight)
+		return draw.Fill(draw.Plain.Wrap(text, a.width), a.height), nil
+	}
+	const leastPage = 4
+	inner, margin := a.width-2, draw.Space(1)
+	above := []draw.Line{a.header(inner)}
+	if a.root != nil && a.root.task != nil {
+		above = append(above, a.root.task.status(a.now(), inner)...)
+	}
+	room := a.height - len(above) - 1
+
+	var below []draw.Line
+	var cursor *tea.Cursor
+	if a.prompt != nil {
+		below, cursor = a.prompt.view(a.width, room-leastPage)
+		cursor.Y += a.height - 1 - len(below)
+	} else {
+		below = draw.Label(margin, a.message(inner))
+		below = below[:min(len(below), room-leastPage)]
+	}
+	body := a.top().view(a, a.width, room-len(below))
+	return slices.Concat(draw.Label(margin, above), body, below, []draw.Line{draw.Join(margin, a.keyBar(inner))}), cursor
+}
+
+func (a *app) header(width int) draw.Line {
+	left := draw.Accent.Text("tfrepair  ")
+	if a.root == nil {
+		var total tally
+		for _, r := range a.roots {
+			total.add(r.tally)
+		}
+		return draw.Spread(draw.Join(left, draw.Strong.Text(count(len(a.roots), "root"))), total.draw(), width)
+	}
+	// The workspace matters more than the middle of a long path.
+	facts := []draw.Line{draw.Strong.Text(draw.Abridge(a.root.name, width/3))}
+	if place := a.root.place; place != nil {
+		facts = append(facts, draw.Plain.Text("workspace "+place.Workspace), draw.Faint.Text(place.Backend), draw.Faint.Text(place.Engine.String()))
+	}
+	right := a.root.tally.draw()
+	for {
+		line := draw.Join(left, draw.Separate(draw.Faint.Text(" · "), facts...))
+		if len(facts) <= 2 || line.Width()+gutter+right.Width() <= width {
+			return draw.Spread(line, right, width)
+		}
+		facts = facts[:len(facts)-1]
+	}
+}
+
+func (a *app) message(width int) []draw.Line {
+	switch {
+	case a.quitting && a.writing():
+		return markWarning.say("Stopping: waiting for Terraform to finish and save the state.", width)
+	case a.quitting:
+		return markWarning.say("Stopping.", width)
+	default:
+		return a.notice.mark.say(a.notice.text, width)
+	}
+}
+
+// keyBar keeps the way out and the help in view, however many keys the page has.
+func (a *app) keyBar(width int) draw.Line {
+	right := a.commonActions().hints(width)
+	return draw.Spread(a.pageActions().hints(width-right.Width()-gutter), right, width)
+}
+
+// A layout keeps lines that are costly to wrap until their subject or the width changes.
+type layout[S comparable] struct {
+	subject S
+	width   int
+	lines   []draw.Line
+}
+
+func (l *layout[S]) of(subject S, width int, build func() []draw.Line) []draw.Line {
+	if l.subject != subject || l.width != width {
+		*l = layout[S]{subject, width, build()}
+	}
+	return l.lines
+}

@@ -1,0 +1,106 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/ui/draw"
+)
+
+// A key is one thing that the keyboard can ask for.
+type key struct {
+	strokes []string // as Bubble Tea names them
+	shown   string   // in the help, and up to its first space in the key bar
+	help    string
+}
+
+var (
+	keyUp       = key{[]string{"up", "k"}, "↑ k", "Go up"}
+	keyDown     = key{[]string{"down", "j"}, "↓ j", "Go down"}
+	keyPageUp   = key{[]string{"pgup", "ctrl+u", "ctrl+b"}, "pgup ctrl+u", "Go up a page"}
+	keyPageDown = key{[]string{"pgdown", "ctrl+d", "ctrl+f"}, "pgdn ctrl+d", "Go down a page"}
+	keyFirst    = key{[]string{"home", "g"}, "home g", "Go to the top"}
+	keyLast     = key{[]string{"end", "G"}, "end G", "Go to the bottom"}
+	keyPaneUp   = key{[]string{"K", "shift+up"}, "K shift+↑", "Scroll the detail pane up"}
+	keyPaneDown = key{[]string{"J", "shift+down"}, "J shift+↓", "Scroll the detail pane down"}
+
+	keyEnter    = key{[]string{"enter"}, "enter", "Preview the marked fix; this changes nothing"}
+	keyNextFix  = key{[]string{"tab", "right", "l"}, "tab → l", "Mark the next fix"}
+	keyPriorFix = key{[]string{"shift+tab", "left"}, "shift+tab ←", "Mark the previous fix"}
+	keyAllSafe  = key{[]string{"a"}, "a", "Preview every safe fix in the list"}
+	keySelect   = key{[]string{"space"}, "space", "Select a finding, to fix several with one preview"}
+	keyConfirm  = key{[]string{"y"}, "y", "Run what the preview shows"}
+	keyImportID = key{[]string{"i"}, "i", "Correct an import ID, in the preview"}
+	keyHistory  = key{[]string{"h"}, "h", "Browse this root's past repairs"}
+	keyUndo     = key{[]string{"u"}, "u", "Preview an undo, in the history or after a repair"}
+
+	keyDetails   = key{[]string{"d"}, "d", "Read a finding on the whole screen"}
+	keyFilter    = key{[]string{"/"}, "/", "Filter the list"}
+	keyRescan    = key{[]string{"r"}, "r", "Diagnose again"}
+	keyIgnore    = key{[]string{"x"}, "x", "Ignore a finding from now on, with a reason"}
+	keyEdit      = key{[]string{"e"}, "e", "Open a finding's file at its line in $EDITOR"}
+	keyCopy      = key{[]string{"c"}, "c", "Copy the commands, or the advice"}
+	keyVariables = key{[]string{"v"}, "v", "Give values to missing variables"}
+
+	keyBack      = key{[]string{"esc"}, "esc", "Go back; clear the filter or the selection"}
+	keyHelp      = key{[]string{"?"}, "?", "Show or close this help"}
+	keyQuit      = key{[]string{"q"}, "q", "Quit, with the exit code that check would give"}
+	keySuspend   = key{[]string{"ctrl+z"}, "ctrl+z", "Suspend"}
+	keyInterrupt = key{[]string{"ctrl+c"}, "ctrl+c", "Interrupt; a write in progress is waited for"}
+)
+
+// keyGroups is the help page, and what the manual's key table is checked against.
+var keyGroups = []struct {
+	title string
+	keys  []key
+}{
+	{"Repair", []key{keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo}},
+	{"Findings", []key{keyDetails, keyFilter, keyRescan, keyIgnore, keyEdit, keyCopy, keyVariables}},
+	{"Move", []key{keyUp, keyDown, keyPageUp, keyPageDown, keyFirst, keyLast, keyPaneUp, keyPaneDown}},
+	{"Anywhere", []key{keyBack, keyHelp, keyQuit, keySuspend, keyInterrupt}},
+}
+
+// An action is what a key does at this moment. One list of them serves both the
+// keyboard and the key bar, so the bar cannot offer what does not work.
+type action struct {
+	key   key
+	label string // in the key bar; "" keeps the action out of it
+	do    func()
+}
+
+type actions []action
+
+// when adds an action if it applies.
+func (as *actions) when(applies bool, k key, label string, do func()) {
+	if applies {
+		*as = append(*as, action{k, label, do})
+	}
+}
+
+func (as *actions) add(k key, label string, do func()) { as.when(true, k, label, do) }
+
+// press does the first action that takes the stroke.
+func (as actions) press(stroke string) bool {
+	i := slices.IndexFunc(as, func(a action) bool { return slices.Contains(a.key.strokes, stroke) })
+	if i >= 0 {
+		as[i].do()
+	}
+	return i >= 0
+}
+
+// hints returns as many of the labelled actions as fit, the first ones first.
+func (as actions) hints(width int) draw.Line {
+	var bar draw.Line
+	for _, a := range as {
+		if a.label == "" {
+			continue
+		}
+		name, _, _ := strings.Cut(a.key.shown, " ")
+		longer := draw.Separate(draw.Space(2), bar, draw.Join(draw.Accent.Text(name), draw.Plain.Text(" "+a.label)))
+		if longer.Width() > width {
+			break
+		}
+		bar = longer
+	}
+	return bar
+}

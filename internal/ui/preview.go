@@ -1,0 +1,228 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/ui/draw"
+)
+
+// previewPage shows what some fixes, or an undo, would do, and takes the user's consent.
+type previewPage struct {
+	root    *root
+	choices []repair.Choice // none for an undo
+
+	task     *task // until it has set preview or err
+	preview  *fix.Preview
+	runnable []*fix.Job
+	err      error
+
+	pager  pager
+	layout layout[*fix.Preview]
+}
+
+func (a *app) preview(r *root, choices []repair.Choice) {
+	s := r.session
+	a.startPreview(&previewPage{root: r, choices: choices}, func(ctx context.Context) (*fix.Preview, error) { return s.Preview(ctx, choices) })
+}
+
+func (a *app) previewUndo(r *root, id string) {
+	s := r.session
+	a.startPreview(&previewPage{root: r}, func(ctx context.Context) (*fix.Preview, error) { return s.PreviewUndo(ctx, id) })
+}
+
+func (a *app) startPreview(p *previewPage, work func(context.Context) (*fix.Preview, error)) {
+	a.push(p)
+	p.task = a.start(p.root, "Previewing", func(ctx context.Context, _ *task) func() {
+		preview, err := work(ctx)
+		return func() {
+			if p.task, p.err = nil, err; err == nil {
+				p.preview, p.runnable = preview, preview.Runnable()
+			}
+		}
+	})
+}
+
+func (p *previewPage) undoing() bool { return len(p.choices) == 0 }
+
+func (p *previewPage) actions(a *app) actions {
+	var as actions
+	if p.task != nil {
+		as.add(keyBack, "cancel", func() { p.task.cancel(); a.pop() })
+		return as
+	}
+	as.when(len(p.runnable) > 0, keyConfirm, "run", func() { p.confirm(a) })
+	as.add(keyBack, "back", a.pop)
+	if imports := p.imports(); len(imports) > 0 {
+		as.add(keyImportID, "correct the ID", func() {
+			corrected := map[terraform.Address]string{}
+			maps.Copy(corrected, p.choices[0].ImportIDs)
+			p.askImportID(a, imports, 0, corrected)
+		})
+	}
+	as.when(len(p.runnable) > 0, keyCopy, "copy commands", func() {
+		var commands []string
+		for _, job := range p.runnable {
+			commands = append(commands, job.Commands...)
+		}
+		a.copyCommands(commands)
+	})
+	// Enter led here, so a second one must not run anything.
+	as.when(len(p.runnable) > 0, keyEnter, "", func() { a.notify(markInfo, "Press y to run this, or esc to go back.") })
+	return append(as, p.pager.actions()...)
+}
+
+func (p *previewPage) risk() fix.Risk {
+	risk := fix.Safe
+	for _, job := range p.runnable {
+		risk = max(risk, job.Risk)
+	}
+	return risk
+}
+
+// confirm runs the preview once the name of whatever may be lost has been typed.
+func (p *previewPage) confirm(a *app) {
+	p.confirmEach(a, slices.DeleteFunc(slices.Clone(p.runnable), func(job *fix.Job) bool { return job.Risk < fix.Destructive }))
+}
+
+func (p *previewPage) confirmEach(a *app, destructive []*fix.Job) {
+	if len(destructive) == 0 {
+		a.pop()
+		a.perform(p.root, p.preview)
+		return
+	}
+	_, name, _ := strings.Cut(destructive[0].Finding, ":")
+	a.ask(&prompt{
+		title:       "This may lose something for good",
+		explanation: "To go ahead, type " + name,
+		verb:        "run",
+		check: func(text string) string {
+			if strings.TrimSpace(text) != name {
+				return "That is not its name, so nothing was run."
+			}
+			return ""
+		},
+		accepted: func(string) { p.confirmEach(a, destructive[1:]) },
+	})
+}
+
+// imports returns the objects whose IDs may be corrected.
+func (p *previewPage) imports() []terraform.Import {
+	if len(p.choices) != 1 || p.root.diagnosis == nil {
+		return nil
+	}
+	if f := p.root.diagnosis.Finding(p.choices[0].Finding); f != nil {
+		return f.Offers[p.choices[0].Offer].Imports
+	}
+	return nil
+}
+
+// askImportID asks for each object's ID in turn, and then previews again.
+func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, corrected map[terraform.Address]string) {
+	if i == len(imports) {
+		choice := p.choices[0]
+		choice.ImportIDs, choice.Limit = corrected, max(choice.Limit, fix.Review)
+		a.pop()
+		a.preview(p.root, []repair.Choice{choice})
+		return
+	}
+	object := imports[i]
+	a.ask(&prompt{
+		title:       "Import ID" + place(i, len(imports)),
+		explanation: "The ID of the object to import as " + object.Address.String(),
+		verb:        "preview",
+		text:        cmp.Or(corrected[object.Address], object.ID),
+		check: func(id string) string {
+			if strings.TrimSpace(id) == "" && object.ID != "" { // else it is imported by its identity
+				return "An import needs an ID."
+			}
+			return ""
+		},
+		accepted: func(id string) {
+			// The ID that was shown may be masked, so only a change is passed on.
+			if delete(corrected, object.Address); id != object.ID {
+				corrected[object.Address] = id
+			}
+			p.askImportID(a, imports, i+1, corrected)
+		},
+	})
+}
+
+func (p *previewPage) view(_ *app, width, height int) []draw.Line {
+	inner := width - draw.Margin
+	title := "Preview"
+	if p.undoing() {
+		title = "Preview of the undo"
+	}
+	box := draw.Box{Title: draw.Join(draw.Strong.Text(title), draw.Faint.Text(" · nothing has been changed"))}
+	switch {
+	case p.task != nil:
+		box.Body = draw.Faint.Wrap("Working out exactly what this would do.", inner)
+	case p.err != nil:
+		box.Body = draw.Paragraphs(markError.say(sentence(p.err.Error()), inner), draw.Plain.Wrap("Press esc to go back.", inner))
+	default:
+		box.Body = p.layout.of(p.preview, inner, func() []draw.Line { return p.jobs(inner) })
+		box.Foot = p.question(inner)
+	}
+	return p.pager.draw(box, "↓", width, height)
+}
+
+// jobs returns the refusals, an outline if there are several fixes, and each fix in full.
+func (p *previewPage) jobs(width int) []draw.Line {
+	var refusals, previews [][]draw.Line
+	var outline []draw.Line
+	for _, job := range p.preview.Jobs {
+		if job.Refusal != nil {
+			refusals = append(refusals, refusal(job, width))
+			continue
+		}
+		if len(p.preview.Jobs) > 1 {
+			outline = append(outline, jobHeading(mark{"·", draw.Faint}, job, riskLabel(job.Risk), width)...)
+			previews = append(previews, []draw.Line{draw.Faint.Repeat("─", width)})
+		}
+		previews = append(previews, jobPreview(job, p.undoing(), width))
+	}
+	return draw.Paragraphs(slices.Concat(refusals, [][]draw.Line{outline}, previews)...)
+}
+
+func refusal(job *fix.Job, width int) []draw.Line {
+	why := job.Refusal.Error()
+	if riskier, ok := errors.AsType[fix.RiskError](job.Refusal); ok {
+		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
+	}
+	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width), draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)
+	return append(lines, bullets(draw.Space(indent), job.Notes, width)...)
+}
+
+// question says what y will do.
+func (p *previewPage) question(width int) []draw.Line {
+	if len(p.runnable) == 0 {
+		next := "Nothing can run. Go back and choose another fix, or remove the cause and rescan."
+		if len(p.imports()) > 0 {
+			next = "Nothing can run. Correct the ID, or go back and choose another fix."
+		}
+		return draw.Plain.Wrap(next, width)
+	}
+	what := "this fix"
+	if p.undoing() {
+		what = "this undo"
+	} else if len(p.preview.Jobs) > 1 {
+		what = count(len(p.runnable), "fix")
+	}
+	if refused := len(p.preview.Jobs) - len(p.runnable); refused > 0 {
+		what += fmt.Sprintf(", and leave %d out", refused)
+	}
+	risk := p.risk()
+	return []draw.Line{
+		draw.Strong.Text("Press y to run " + what + "."),
+		draw.Join(riskLabel(risk), draw.Faint.Text(": "+riskMeanings[risk])),
+	}
+}

@@ -1,0 +1,147 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform"
+)
+
+// session is what the app uses of a repair.Session.
+type session interface {
+	Describe() *repair.Diagnosis
+	Scan(context.Context, func([]repair.Finding)) (*repair.Diagnosis, error)
+	Preview(context.Context, []repair.Choice) (*fix.Preview, error)
+	Run(context.Context, *fix.Preview) (*repair.Diagnosis, error)
+	History() ([]repair.Repair, error)
+	PreviewUndo(ctx context.Context, id string) (*fix.Preview, error)
+	Undo(context.Context, *fix.Preview) error
+	Assign(name, value string) error
+	Ignore(id, reason string) (*repair.Diagnosis, string, error)
+	Close() error
+}
+
+// A root is all that the app knows of one root module.
+type root struct {
+	name string
+	open func(context.Context) (session, error)
+	page *findingsPage
+
+	session session // belongs to the task while there is one
+	task    *task
+	queued  bool // for a scan
+
+	place     *repair.Diagnosis // with no findings
+	diagnosis *repair.Diagnosis
+	err       error // why there is no diagnosis
+	outdated  bool  // neither of the two tells how things stand now
+	findings  []repair.Finding
+	tally     tally
+
+	variables []*terraform.Variable // all that were ever missing, so that a typo can be put right
+	changes   []change
+}
+
+func newRoot(name string, open func(context.Context) (session, error)) *root {
+	r := &root{name: name, open: open, queued: true, outdated: true}
+	r.page = &findingsPage{root: r}
+	return r
+}
+
+func (r *root) show(findings []repair.Finding) {
+	r.findings, r.tally = findings, tallyOf(findings)
+	r.page.reload()
+}
+
+// diagnosed takes in the outcome of a scan.
+func (r *root) diagnosed(d *repair.Diagnosis, err error) {
+	r.diagnosis, r.err, r.outdated = d, err, false
+	if d == nil {
+		r.show(nil)
+		return
+	}
+	r.place.Backend = d.Backend // an init may have set it
+	r.show(d.Findings)
+	for _, missing := range d.MissingVariables {
+		if !slices.ContainsFunc(r.variables, func(v *terraform.Variable) bool { return v.Name == missing.Name }) {
+			r.variables = append(r.variables, missing)
+		}
+	}
+}
+
+// idle returns do, held back while the root's session is at work.
+func (a *app) idle(r *root, do func()) func() {
+	return func() {
+		if r.task != nil {
+			a.notify(markWarning, "Terraform is still at work here. Try again when it has finished.")
+			return
+		}
+		do()
+	}
+}
+
+// scanQueued starts on the roots that are waiting, as far as --jobs allows.
+func (a *app) scanQueued() {
+	running := len(a.tasks())
+	for _, r := range a.roots {
+		if r.queued && r.task == nil && !a.quitting && (running < a.jobs || r == a.root) {
+			a.scan(r)
+			running++
+		}
+	}
+}
+
+// rescan diagnoses the root again as soon as it can.
+func (a *app) rescan(r *root) {
+	r.queued, r.outdated = true, true
+	a.scanQueued()
+}
+
+func (a *app) scan(r *root) {
+	r.queued, r.err = false, nil
+	s := r.session
+	a.start(r, "Planning", func(ctx context.Context, t *task) func() {
+		var d *repair.Diagnosis
+		var err error
+		if s == nil {
+			s, err = connect(ctx, t)
+		}
+		if err == nil {
+			d, err = s.Scan(ctx, func(early []repair.Finding) {
+				t.post(func() {
+					if r.diagnosis == nil {
+						r.show(early)
+					}
+				})
+			})
+		}
+		if ctx.Err() != nil {
+			return func() {}
+		}
+		return func() { a.scanned(r, d, err) }
+	})
+}
+
+// connect opens the session of a task's root.
+func connect(ctx context.Context, t *task) (session, error) {
+	s, err := t.root.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	place := s.Describe()
+	t.post(func() { t.root.session, t.root.place = s, place })
+	return s, nil
+}
+
+func (a *app) scanned(r *root, d *repair.Diagnosis, err error) {
+	r.diagnosed(d, err)
+	r.outdated = r.queued
+	switch {
+	case r.session == nil && len(a.roots) == 1:
+		a.quit() // no Terraform, or no .tf files: one plain line says that best
+	case d != nil && a.top() == r.page && a.prompt == nil && !a.quitting:
+		a.askVariables(r, d.MissingVariables)
+	}
+}

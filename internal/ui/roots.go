@@ -1,0 +1,76 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/ui/draw"
+)
+
+// rootsPage lists the roots, when there are several, as their diagnoses come in.
+type rootsPage struct {
+	rows   []*root // those that pass the filter
+	filter string
+	cursor cursor
+}
+
+func (p *rootsPage) actions(a *app) actions {
+	setFilter := func(text string) {
+		p.filter, p.cursor = strings.TrimSpace(text), cursor{}
+		p.rows = slices.DeleteFunc(slices.Clone(a.roots), func(r *root) bool { return !hasWords(r.name, p.filter) })
+	}
+	var as actions
+	as.when(len(p.rows) > 0, keyEnter, "open", func() { a.enter(p.rows[p.cursor.at]) })
+	as.when(p.filter != "", keyBack, "clear filter", func() { setFilter("") })
+	as.add(keyFilter, "filter", func() {
+		a.ask(&prompt{title: "Filter by name", verb: "keep", text: p.filter, changed: setFilter, accepted: func(string) {}, cancelled: func() { setFilter("") }})
+	})
+	as.add(keyRescan, "rescan all", func() {
+		for _, r := range p.rows {
+			if r.task == nil {
+				r.queued, r.outdated = true, true
+			}
+		}
+		a.scanQueued()
+	})
+	return append(as, p.cursor.actions(len(p.rows))...)
+}
+
+// enter shows a root's findings. If it was waiting for its turn, that comes now.
+func (a *app) enter(r *root) {
+	a.root = r
+	a.push(r.page)
+	a.scanQueued()
+	if r.diagnosis != nil && r.task == nil {
+		a.askVariables(r, r.diagnosis.MissingVariables)
+	}
+}
+
+func (p *rootsPage) view(a *app, width, height int) []draw.Line {
+	names := 0
+	for _, r := range p.rows {
+		names = max(names, min(width/2, draw.Plain.Text(r.name).Width()))
+	}
+	return p.cursor.draw(draw.Box{Title: listTitle("Roots", p.filter)}, len(p.rows), 1, func(i, _ int) []draw.Line {
+		r := p.rows[i]
+		label, status := a.rootStatus(r)
+		return []draw.Line{draw.Join(label, draw.Plain.Text(draw.Abridge(r.name, names)).Fit(names+gutter), status)}
+	}, width, height)
+}
+
+func (a *app) rootStatus(r *root) (label, status draw.Line) {
+	switch t := r.task; {
+	case t != nil:
+		status = draw.Separate(draw.Space(gutter), draw.Plain.Text(t.phase), draw.Plain.Text(t.counted()), draw.Faint.Text(duration(a.now().Sub(t.started))))
+		return draw.Join(t.spinner(a.now()), draw.Space(1)), status
+	case r.outdated:
+		return draw.Space(indent), draw.Faint.Text("waiting")
+	case r.err != nil:
+		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
+	}
+	m, _ := r.tally.verdict()
+	if r.tally.healthy() {
+		return m.label(), draw.Separate(draw.Space(gutter), draw.Good.Text("healthy"), r.tally.draw())
+	}
+	return m.label(), r.tally.draw()
+}

@@ -1,0 +1,189 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/ui/draw"
+)
+
+// runPage shows a repair or an undo as it runs, and then what came of it.
+type runPage struct {
+	root *root
+	task *task
+	// preview belongs to the task until that is done.
+	preview *fix.Preview
+	undoes  string // a repair's ID
+
+	done     bool
+	err      error
+	findings []*repair.Finding // one for each job that was to run, as they now are
+
+	pager  pager
+	layout layout[bool]
+}
+
+func (a *app) perform(r *root, preview *fix.Preview) {
+	p := &runPage{root: r, preview: preview, pager: pager{tail: true}}
+	if preview.Undoes != nil {
+		p.undoes = preview.Undoes.ID
+	}
+	a.push(p)
+	r.outdated = true
+	s := r.session
+	p.task = a.start(r, "Checking that nothing has changed since the preview", func(ctx context.Context, _ *task) func() {
+		if p.undoes != "" {
+			err := s.Undo(ctx, preview)
+			return func() { p.undone(a, err) }
+		}
+		d, err := s.Run(ctx, preview)
+		cancelled := ctx.Err() != nil
+		return func() {
+			p.repaired(d, err)
+			r.outdated = cancelled
+		}
+	})
+	p.task.writes = true
+}
+
+func (p *runPage) repaired(d *repair.Diagnosis, err error) {
+	p.done, p.err, p.pager = true, err, pager{}
+	p.root.diagnosed(d, nil)
+	byID := make(map[string]*repair.Finding, len(d.Findings))
+	for i := range d.Findings {
+		byID[d.Findings[i].ID()] = &d.Findings[i]
+	}
+	for _, job := range p.preview.Runnable() {
+		if f := byID[job.Finding]; f != nil && job.Ran {
+			p.findings = append(p.findings, f)
+			if f.Applied != nil {
+				p.root.changes = append(p.root.changes, repairChange(f))
+			}
+		}
+	}
+}
+
+func (p *runPage) undone(a *app, err error) {
+	p.done, p.err, p.pager = true, err, pager{}
+	for _, job := range p.preview.Jobs {
+		if job.JournalID != "" {
+			p.root.changes = append(p.root.changes, undoChange(p.undoes, job))
+		}
+	}
+	a.rescan(p.root)
+}
+
+func (p *runPage) actions(a *app) actions {
+	var as actions
+	if !p.done {
+		as.add(keyInterrupt, "stop", a.interrupt)
+		as.add(keyLast, "", func() { p.pager.tail = true })
+		return append(as, p.pager.actions()...)
+	}
+	back := func() { a.popTo(p.root.page) }
+	as.add(keyEnter, "findings", back)
+	as.add(keyBack, "", back)
+	if id := p.reversible(); id != "" {
+		as.add(keyUndo, "undo", a.idle(p.root, func() { a.previewUndo(p.root, id) }))
+	}
+	as.add(keyHistory, "history", a.idle(p.root, func() { back(); a.showHistory(p.root) }))
+	return append(as, p.pager.actions()...)
+}
+
+// reversible returns the repair that ran, if there was just one and it can be undone.
+func (p *runPage) reversible() string {
+	var ids []string
+	undoable := false
+	for _, f := range p.findings {
+		if f.Applied != nil {
+			ids, undoable = append(ids, f.Applied.JournalID), undoable || len(f.Applied.Undo) > 0
+		}
+	}
+	if ids = slices.Compact(ids); len(ids) == 1 && undoable {
+		return ids[0]
+	}
+	return ""
+}
+
+func (p *runPage) view(a *app, width, height int) []draw.Line {
+	inner := width - draw.Margin
+	if !p.done {
+		title := "Repairing"
+		if p.undoes != "" {
+			title = "Undoing " + p.undoes
+		}
+		return p.pager.draw(draw.Box{Title: draw.Strong.Text(title), Body: p.task.log(a.now(), inner)}, "↓", width, height)
+	}
+	box := draw.Box{Title: p.title(), Body: p.layout.of(true, inner, func() []draw.Line {
+		return draw.Paragraphs(p.results(inner), section("Steps", p.task.log(a.now(), inner-indent)))
+	})}
+	if r := p.root; !r.outdated && r.diagnosis != nil && (p.err == nil || p.undoes != "") {
+		box.Foot = r.standing(inner)
+	}
+	return p.pager.draw(box, "↓", width, height)
+}
+
+func (p *runPage) title() draw.Line {
+	fixed := 0
+	for _, f := range p.findings {
+		if f.Status == repair.StatusFixed {
+			fixed++
+		}
+	}
+	switch {
+	case p.undoes != "" && p.err == nil:
+		return draw.Good.Text("Undone")
+	case p.undoes != "":
+		return draw.Bad.Text("The undo failed")
+	case p.err == nil && fixed == len(p.findings):
+		return draw.Good.Text("Repaired")
+	case fixed > 0:
+		return draw.Caution.Text("Partly repaired")
+	default:
+		return draw.Bad.Text("Not repaired")
+	}
+}
+
+// results says what came of each job, the failures first.
+func (p *runPage) results(width int) []draw.Line {
+	var failed, fixed [][]draw.Line
+	if p.err != nil {
+		failed = append(failed, append(markError.say(sentence(p.err.Error()), width),
+			draw.Plain.Hang(draw.Space(indent), "Next: remove the cause and rescan. The history shows which steps ran.", width)...))
+	} else if p.undoes != "" {
+		for _, job := range p.preview.Jobs {
+			fixed = append(fixed, jobHeading(markDone, job, nil, width))
+		}
+	}
+	for _, f := range p.findings {
+		if f.Status == repair.StatusFixed {
+			fixed = append(fixed, result(f, width))
+		} else {
+			failed = append(failed, result(f, width))
+		}
+	}
+	return draw.Paragraphs(append(failed, fixed...)...)
+}
+
+func result(f *repair.Finding, width int) []draw.Line {
+	m, inner := markDone, width-indent
+	var lines []draw.Line
+	if f.Status != repair.StatusFixed {
+		m, lines = markError, append(draw.Bad.Wrap(sentence(f.Reason), inner), draw.Plain.Wrap(nextStep(f), inner)...)
+	}
+	if applied := f.Applied; applied != nil {
+		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner), section("Left for your next apply", changes(applied.Exposed, inner-indent)))
+	}
+	heading := titled(m.label(), draw.Strong, f.Title+": "+subject(&f.Finding), m.tone.Text(string(f.Status)), width)
+	return append(heading, draw.Label(draw.Space(indent), lines)...)
+}
+
+func nextStep(f *repair.Finding) string {
+	if f.Applied == nil {
+		return "Nothing was changed.\nNext: remove the cause and run the fix again, or choose another."
+	}
+	return "Some of its steps took effect, as repair " + f.Applied.JournalID + " in the history.\n" +
+		"Next: go back to the findings, which say what is left to do."
+}
