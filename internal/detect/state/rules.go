@@ -12,16 +12,9 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// Foundations returns the rules about the state as a whole. They go before
-// every other family, since a state that has lost entries makes each of their
-// objects look like an orphan.
-func Foundations() []detect.Rule {
-	return []detect.Rule{corruptRule, notInitializedRule, lockedRule, unsavedRule}
-}
-
-// Rules returns the rules about single entries, most specific first.
+// Rules returns the family, most specific first.
 func Rules() []detect.Rule {
-	return []detect.Rule{unreadableRule, renamedRule, taintedRule, driftRule}
+	return []detect.Rule{corruptRule, notInitializedRule, lockedRule, unsavedRule, unreadableRule, renamedRule, taintedRule, driftRule}
 }
 
 // maxListed bounds a list in a finding's evidence.

@@ -65,6 +65,8 @@ func taintedFinding(pass *detect.Pass, changes []*terraform.Change) detect.Findi
 	}
 	destroy := fix.Fix{Kind: fix.KindApply, Risk: riskOfDestroying(addr.Type), Title: "Replace it now", Steps: []fix.Step{apply}}
 	if !replaced {
+		// With an ID of its own, it does not make a fix of the taint look failed.
+		finding.Subject = addr.String() + "/deposed"
 		finding.Title, destroy.Title = "Deposed object", "Delete the deposed object now"
 		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy", addr, count(len(changes), "deposed object"))
 		finding.Advice = "Do not run `state rm` on this address: it would forget the current object too."
