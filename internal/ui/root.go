@@ -4,24 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
 )
-
-// session is what the app uses of a repair.Session.
-type session interface {
-	Describe() *repair.Diagnosis
-	Scan(context.Context, func([]repair.Finding)) (*repair.Diagnosis, error)
-	Preview(context.Context, []repair.Choice) (*fix.Preview, error)
-	Run(context.Context, *fix.Preview) (*repair.Diagnosis, error)
-	History() ([]repair.Repair, error)
-	PreviewUndo(ctx context.Context, id string) (*fix.Preview, error)
-	Undo(context.Context, *fix.Preview) error
-	Assign(name, value string) error
-	Ignore(id, reason string) (*repair.Diagnosis, string, error)
-	Close() error
-}
 
 // A root is all that the app knows of one root module.
 type root struct {
@@ -32,6 +17,8 @@ type root struct {
 	session session // belongs to the task while there is one
 	task    *task
 	queued  bool // for a scan
+	// overtaken is set if another root has been written to since the last scan began.
+	overtaken bool
 
 	place     *repair.Diagnosis // with no findings
 	diagnosis *repair.Diagnosis
@@ -100,7 +87,7 @@ func (a *app) rescan(r *root) {
 }
 
 func (a *app) scan(r *root) {
-	r.queued, r.err = false, nil
+	r.queued, r.overtaken, r.err = false, false, nil
 	s := r.session
 	a.start(r, "Planning", func(ctx context.Context, t *task) func() {
 		var d *repair.Diagnosis

@@ -37,9 +37,13 @@ func (p *rootsPage) actions(a *app) actions {
 }
 
 // enter shows a root's findings. If it was waiting for its turn, that comes now.
+// No fix is offered from a diagnosis that is older than another root's repair.
 func (a *app) enter(r *root) {
 	a.root = r
 	a.push(r.page)
+	if r.overtaken {
+		r.queued, r.outdated = true, true
+	}
 	a.scanQueued()
 	if r.diagnosis != nil && r.task == nil {
 		a.askVariables(r, r.diagnosis.MissingVariables)

@@ -41,15 +41,22 @@ func (a *app) perform(r *root, preview *fix.Preview) {
 		d, err := s.Run(ctx, preview)
 		cancelled := ctx.Err() != nil
 		return func() {
-			p.repaired(d, err)
+			p.repaired(a, d, err)
 			r.outdated = cancelled
 		}
 	})
 	p.task.writes = true
 }
 
-func (p *runPage) repaired(d *repair.Diagnosis, err error) {
+func (p *runPage) end(a *app, err error) {
 	p.done, p.err, p.pager = true, err, pager{}
+	for _, other := range a.roots {
+		other.overtaken = other != p.root
+	}
+}
+
+func (p *runPage) repaired(a *app, d *repair.Diagnosis, err error) {
+	p.end(a, err)
 	p.root.diagnosed(d, nil)
 	byID := make(map[string]*repair.Finding, len(d.Findings))
 	for i := range d.Findings {
@@ -66,7 +73,7 @@ func (p *runPage) repaired(d *repair.Diagnosis, err error) {
 }
 
 func (p *runPage) undone(a *app, err error) {
-	p.done, p.err, p.pager = true, err, pager{}
+	p.end(a, err)
 	for _, job := range p.preview.Jobs {
 		if job.JournalID != "" {
 			p.root.changes = append(p.root.changes, undoChange(p.undoes, job))

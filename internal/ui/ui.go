@@ -34,6 +34,10 @@ type Options struct {
 type Root struct {
 	Name string
 	Open func(context.Context) (*repair.Session, error)
+	// BeforeScan and AfterWrite, which may be nil, let the caller keep the states
+	// that roots are compared with up to date: an object that one root has just
+	// adopted is no orphan in the next. Those of different roots may run at once.
+	BeforeScan, AfterWrite func(context.Context, *repair.Session)
 }
 
 // A Result is how things stood when the app closed.
@@ -57,7 +61,7 @@ type Outcome struct {
 func Run(ctx context.Context, opts Options) (Result, error) {
 	roots := make([]*root, len(opts.Roots))
 	for i, r := range opts.Roots {
-		roots[i] = newRoot(r.Name, func(ctx context.Context) (session, error) { return r.Open(ctx) })
+		roots[i] = newRoot(r.Name, r.open)
 	}
 	return newApp(ctx, roots, opts).run(opts.In, opts.Out)
 }
