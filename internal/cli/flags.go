@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+	"tfrepair/internal/terraform"
+)
+
+// defaultJobs is low because every job is a Terraform with providers of its own,
+// and those can take a gigabyte each.
+const defaultJobs = 4
+
+// options holds the flags of every command.
+type options struct {
+	chdir, workspace                                string
+	inputs                                          []terraform.Input
+	targets, backendConfig                          []string
+	parallelism                                     int
+	lockTimeout                                     time.Duration
+	init                                            bool
+	terraformBin, terraformVersion, terraformMirror string
+
+	planFile, logFile string
+	only, ignore      []string
+	unmanaged, adopt  bool
+	expiryWindow      time.Duration
+	recursive         bool
+	jobs              int
+
+	fix             bool
+	policy          repair.Policy
+	stateDir        string
+	plaintextBackup bool
+
+	failOn  detect.Severity // 0 for never
+	format  report.Format
+	noColor bool
+
+	// inherited holds the names of the flags that the environment set.
+	inherited map[string]bool
+}
+
+// In a flag's usage, the word in backquotes names its value.
+
+func (o *options) addDirFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.chdir, "chdir", "", "work in `DIR` instead of the current directory")
+	_ = cmd.MarkFlagDirname("chdir") // fails only for a flag that does not exist
+}
+
+// addStateFlags adds the flags that say whose state is meant, and where its journal is.
+func (o *options) addStateFlags(cmd *cobra.Command) {
+	o.addDirFlag(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&o.workspace, "workspace", "", "use the existing workspace `NAME`, without selecting it")
+	flags.StringVar(&o.terraformBin, "terraform-bin", "", "run the Terraform or OpenTofu at `PATH`")
+	flags.StringVar(&o.terraformVersion, "terraform-version", "", "run Terraform `VERSION`, downloading it into the user's cache")
+	flags.StringVar(&o.terraformMirror, "terraform-mirror", "", "download it from the mirror at `URL`")
+	flags.StringVar(&o.stateDir, "state-dir", "", "keep the journal and the backups in `DIR`")
+	_ = cmd.MarkFlagDirname("state-dir")
+}
+
+// addTerraformFlags adds the flags that say how the user would run Terraform.
+func (o *options) addTerraformFlags(cmd *cobra.Command) {
+	o.addStateFlags(cmd)
+	flags := cmd.Flags()
+	flags.Var(appended(&o.inputs, func(text string) terraform.Input { return terraform.Input{Assignment: text} }),
+		"var", "set a variable, as `NAME=VALUE`; repeatable")
+	flags.Var(appended(&o.inputs, func(text string) terraform.Input { return terraform.Input{File: text} }),
+		"var-file", "read variables from `FILE`; repeatable")
+	flags.Var(texts(&o.targets), "target", "plan only `ADDRESS` and what it needs; repeatable")
+	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")
+	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "wait this `DURATION` for the state's lock before a write")
+	flags.BoolVar(&o.init, "init", false, "run init first, never upgrading or migrating")
+	flags.Var(texts(&o.backendConfig), "backend-config", "give init a backend `SETTING`: a file, or NAME=VALUE; repeatable")
+}
+
+// addCheckFlags adds the flags that say what to look for, and how to report it.
+func (o *options) addCheckFlags(cmd *cobra.Command) {
+	o.addTerraformFlags(cmd)
+	flags := cmd.Flags()
+	flags.Var(text(&o.planFile), "plan", "check the saved plan in `FILE`, binary or JSON, and make no new one")
+	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - is stdin")
+	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")
+	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")
+	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list Vault mounts that no state holds")
+	flags.BoolVar(&o.adopt, "adopt", false, "also look for an existing object behind every planned create")
+	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window", "warn of a token this `DURATION` before it expires, as in 36h or 14d")
+	flags.BoolVar(&o.recursive, "recursive", false, "work on every root below the directory")
+	o.jobs = defaultJobs
+	flags.Var(positive(&o.jobs), "jobs", "with --recursive, scan `N` roots at a time")
+	o.addFailOnFlag(cmd)
+	o.addFormatFlag(cmd, report.Formats...)
+	complete(cmd, "only", repair.RuleIDs()...)
+	complete(cmd, "ignore", repair.RuleIDs()...)
+}
+
+func (o *options) addFailOnFlag(cmd *cobra.Command) {
+	o.failOn = detect.Error
+	addChoice(cmd, "fail-on", "the least `SEVERITY` that gives exit 2", &o.failOn, []detect.Severity{detect.Error, detect.Warning, 0},
+		func(severity detect.Severity) string {
+			if severity == 0 {
+				return "never"
+			}
+			return severity.String()
+		})
+}
+
+func (o *options) addFormatFlag(cmd *cobra.Command, formats ...report.Format) {
+	o.format = report.Text
+	addChoice(cmd, "format", "the output's `FORMAT`", &o.format, formats, nameOf)
+}
+
+// addWriteFlags adds the flags that --fix and undo share.
+func (o *options) addWriteFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.policy.DryRun, "dry-run", false, "show what would be done, with its digest, and change nothing")
+	cmd.Flags().BoolVar(&o.plaintextBackup, "plaintext-backup", false, "consent to a backup, in clear, of state that OpenTofu encrypts")
+}
+
+func (o *options) addFixFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.fix, "fix", false, "diagnose, repair, and diagnose again; never prompts")
+	addChoice(cmd, "allow", "the highest `RISK` that --fix may take", &o.policy.Allow, []fix.Risk{fix.Safe, fix.Review, fix.Destructive}, fix.Risk.String)
+	addChoice(cmd, "use", "take this `KIND` of fix in place of the recommended one", &o.policy.Use, fix.Kinds, nameOf)
+	cmd.Flags().Var(text(&o.policy.Expect), "expect", "run only what the dry run with this `DIGEST` showed")
+	o.addWriteFlags(cmd)
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+)
+
+// inRoot runs a job in a session on the one root that the flags name.
+func (p *program) inRoot(ctx context.Context, job func(*target, *repair.Session) error) error {
+	targets, err := p.selectTargets()
+	if err != nil {
+		return err
+	}
+	return targets[0].work(ctx, func(s *repair.Session) (*repair.Diagnosis, error) { return nil, job(targets[0], s) }).err
+}
+
+func (p *program) history(ctx context.Context) error {
+	return p.inRoot(ctx, func(t *target, session *repair.Session) error {
+		if p.init {
+			// Until init has run, it is not known which backend's journal is meant.
+			if _, err := session.State(ctx); err != nil {
+				return err
+			}
+		}
+		repairs, unreadable := session.History()
+		if unreadable != nil && len(repairs) == 0 {
+			return unreadable
+		}
+		history := report.History{Dir: shown(t.Dir), Workspace: session.Describe().Workspace}
+		for _, r := range repairs {
+			history.Repairs = append(history.Repairs, report.NewRepair(r.Entry, r.BackupPath))
+		}
+		p.meter.rest()
+		return errors.Join(written(history.Write(p.stdout, p.format, p.style())), unreadable)
+	})
+}
+
+func (p *program) undo(ctx context.Context, args []string) error {
+	id := strings.Join(args, "")
+	if len(args) > 0 && id == "" {
+		return errors.New("the repair's ID is empty; leave it out to undo the last repair")
+	}
+	return p.inRoot(ctx, func(t *target, session *repair.Session) error {
+		preview, err := session.PreviewUndo(ctx, id)
+		if err != nil {
+			return err
+		}
+		undo := report.Undo{Dir: shown(t.Dir), Workspace: session.Describe().Workspace, Undoes: preview.Undoes.ID}
+		var verdict error
+		if p.policy.DryRun {
+			// A dry run exits as check would, which takes a diagnosis.
+			d, err := session.Scan(ctx, nil)
+			if err != nil {
+				return err
+			}
+			undo.Digest, undo.Serial = preview.Digest, &preview.Serial
+			undo.Standing = p.report([]*target{t}, []outcome{{diagnosis: d}}).Tally()
+			verdict = p.verdict([]*target{t}, []outcome{{diagnosis: d}}, true)
+		} else if err := session.Undo(ctx, preview); err != nil {
+			return err
+		}
+		undo.Fixes, undo.JournalID = presentUndo(preview), preview.Jobs[0].JournalID
+		p.meter.rest()
+		if err := written(undo.Write(p.stdout, p.format, p.style())); err != nil {
+			return err
+		}
+		return verdict
+	})
+}
+
+func presentUndo(preview *fix.Preview) []report.Reversal {
+	var reversals []report.Reversal
+	for _, job := range preview.Jobs {
+		reversal := report.Reversal{Finding: job.Finding, Preview: presentJob(job)}
+		reversal.Title, reversal.Undo = job.Fix.Title, nil // the title is from the journal, and so is masked
+		reversals = append(reversals, reversal)
+	}
+	return reversals
+}

@@ -1,0 +1,87 @@
+// Package cli is tfrepair's command line: flags, the choice of mode, signals and
+// exit codes. What is wrong with a root, and what may be done about it, is for
+// package repair to say.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"tfrepair/internal/progress"
+	"tfrepair/internal/secret"
+)
+
+// The exit codes.
+const (
+	exitClean       = 0
+	exitFailure     = 1
+	exitFindings    = 2
+	exitInterrupted = 130
+)
+
+// errFindings ends a run whose report has said all there is to say.
+var errFindings = errors.New("findings are open")
+
+// A program is one run of tfrepair.
+type program struct {
+	build          Build
+	stdin          *os.File
+	stdout, stderr *os.File
+	meter          *meter
+	options
+}
+
+// Main runs tfrepair on the process's arguments and streams, and returns its exit code.
+func Main(build Build) int {
+	p := &program{build: build.completed(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	p.meter = newMeter(p.stderr, isTerminal(p.stderr), func() int { return columns(p.stderr) })
+	ctx, stop := untilSignal(progress.With(context.Background(), p.meter.listen), func() {
+		p.meter.note("stopping; whatever is being written will be finished and saved first")
+	})
+	defer stop()
+	err := guarded(func() error {
+		command := p.command()
+		command.SetArgs(withTwoDashes(os.Args[1:], command.Flags()))
+		return command.ExecuteContext(ctx)
+	})
+	p.meter.rest()
+	if ctx.Err() != nil {
+		err = errors.Join(errInterrupted, err)
+	}
+	code, message := conclude(err)
+	if message != "" {
+		fmt.Fprintln(p.stderr, "tfrepair:", message)
+	}
+	return code
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// conclude returns the exit code for a run's error, and what is left to say.
+func conclude(err error) (code int, message string) {
+	switch {
+	case err == nil:
+		return exitClean, ""
+	case errors.Is(err, errInterrupted):
+		return exitInterrupted, errInterrupted.Error()
+	case errors.Is(err, errFindings):
+		return exitFindings, ""
+	default:
+		return exitFailure, strings.TrimSpace(secret.Clean(err.Error()))
+	}
+}
+
+// guarded turns a panic into an error. Left alone, it would exit with 2, which
+// callers take to mean that the run worked and has findings.
+func guarded(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("crashed, which is a bug in tfrepair: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return run()
+}

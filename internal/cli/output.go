@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+)
+
+// written explains a failure to write the output. A reader that has left, as
+// head does, is not one: the exit code should still tell of the root.
+func written(err error) error {
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return fmt.Errorf("writing the output: %w", err)
+}
+
+func (p *program) publish(r report.Report) error {
+	p.meter.rest()
+	err := r.Write(p.stdout, p.format, report.Options{Style: p.style(), Version: p.build.Version, Rules: repair.Rules()})
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && p.format == report.GitHub {
+		// The annotations are out, so this is no reason to fail the step.
+		if err := appendSummary(path, r); err != nil {
+			p.meter.note("the step summary was not written: " + err.Error())
+		}
+	}
+	return written(err)
+}
+
+func appendSummary(path string, r report.Report) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	used, _ := file.Seek(0, io.SeekEnd) // a pipe has no size
+	_, err = file.WriteString(r.Summary(int(used)) + "\n")
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+)
+
+// report puts the outcomes into the form that every format is written from.
+func (p *program) report(targets []*target, outcomes []outcome) report.Report {
+	r := report.Report{Digest: digestOf(targets, outcomes)}
+	for i, t := range targets {
+		r.Roots = append(r.Roots, p.presentRoot(t, outcomes[i]))
+	}
+	if slices.ContainsFunc(outcomes, outcome.wouldWrite) {
+		r.Approve = p.approveCommand(targets[0], r.Digest)
+	}
+	return r
+}
+
+// preview returns what a dry run showed, or nil.
+func (o outcome) preview() *fix.Preview {
+	if o.diagnosis == nil {
+		return nil
+	}
+	return o.diagnosis.Preview
+}
+
+func (o outcome) wouldWrite() bool { return o.preview() != nil && len(o.preview().Runnable()) > 0 }
+
+// digestOf identifies a dry run, or is "" if there was none. Of many roots only
+// those with something to run count, so that an apply in another does not void
+// the approval.
+func digestOf(targets []*target, outcomes []outcome) string {
+	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.preview() != nil }) {
+		return ""
+	}
+	if len(outcomes) == 1 {
+		return outcomes[0].preview().Digest
+	}
+	hash := sha256.New()
+	for i, o := range outcomes {
+		if o.wouldWrite() {
+			fmt.Fprintf(hash, "%q %s\n", targets[i].Label(), o.preview().Digest)
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
+}
+
+func (p *program) presentRoot(t *target, o outcome) report.Root {
+	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Source: sourceOf(t.sourceDir)}
+	if o.err != nil {
+		root.Error = strings.TrimSpace(secret.Clean(o.err.Error()))
+	}
+	d := o.diagnosis
+	if d == nil {
+		return root
+	}
+	root.Workspace, root.Engine, root.Pending = d.Workspace, d.Engine, d.Pending
+	previews := map[string]*report.Preview{}
+	if d.Preview != nil {
+		root.Serial, root.LockID = &d.Preview.Serial, d.Preview.LockID
+		for _, job := range d.Preview.Runnable() {
+			previews[job.Finding] = new(presentJob(job))
+		}
+	}
+	for _, f := range d.Findings {
+		finding := p.presentFinding(t, f)
+		if finding.Preview = previews[f.ID()]; finding.Preview != nil {
+			// The job's own title is not masked.
+			i := slices.IndexFunc(f.Offers, func(offer repair.Offer) bool { return offer.Kind == finding.Preview.Kind })
+			finding.Preview.Title = f.Offers[i].Title
+		}
+		root.Findings = append(root.Findings, finding)
+	}
+	return root
+}
+
+func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
+	finding := report.Finding{
+		ID: f.ID(), Rule: f.Rule, Severity: f.Severity, Status: report.Status(f.Status), Address: secret.Clean(f.Address.String()),
+		Location: f.Location, Summary: f.Summary, Evidence: f.Evidence, Advice: f.Advice, Reason: f.Reason,
+	}
+	for i, offer := range f.Offers {
+		finding.Fixes = append(finding.Fixes,
+			report.Fix{Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps, Command: p.fixCommand(t, f, i)})
+	}
+	if a := f.Applied; a != nil {
+		finding.Applied = &report.Applied{
+			Kind: a.Kind, JournalID: a.JournalID, Undo: a.Undo, Title: a.Title, Command: p.undoCommandLine(t, a.JournalID),
+			Exposed: presentChanges(a.Exposed), Lasting: a.Lasting,
+		}
+		if f.Status == repair.StatusFixed {
+			finding.Advice = "" // it was about a fault that is gone
+		}
+		finding.Advice = strings.TrimSpace(finding.Advice + "\n" + a.Afterwards)
+	}
+	return finding
+}
+
+func presentJob(job *fix.Job) report.Preview {
+	return report.Preview{
+		Fix:     report.Fix{Kind: job.Fix.Kind, Risk: job.Risk, Steps: job.Commands},
+		Changes: presentChanges(job.Changes), Exposed: presentChanges(job.Exposed),
+		Diffs: job.Diffs, Notes: job.Notes, Undo: job.Undo, Lasting: job.Lasting,
+	}
+}
+
+func presentChanges(changes []fix.Change) []report.Change {
+	var presented []report.Change
+	for _, change := range changes {
+		c := report.Change{Subject: secret.Clean(change.Subject), Action: secret.Clean(change.Action)}
+		for _, attribute := range change.Attributes {
+			c.Attributes = append(c.Attributes, report.Attribute(attribute))
+		}
+		presented = append(presented, c)
+	}
+	return presented
+}
+
+// shown returns a path as reports give it on every platform.
+func shown(path string) string { return secret.Clean(filepath.ToSlash(path)) }
+
+func sourceOf(dir string) report.Source {
+	source := report.Source{Local: shown(dir), Repository: shown(dir), Anchor: "terragrunt.hcl"}
+	if rel, err := filepath.Rel(repositoryTop(absolute(dir)), absolute(dir)); err == nil && filepath.IsLocal(rel) {
+		source.Repository = shown(rel)
+	}
+	if files := terraform.ConfigFiles(dir, true); slices.Contains(files, "main.tf") {
+		source.Anchor = "main.tf"
+	} else if len(files) > 0 {
+		source.Anchor = shown(files[0])
+	}
+	return source
+}
+
+func repositoryTop(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return cmp.Or(os.Getenv("GITHUB_WORKSPACE"), absolute("."))
+}

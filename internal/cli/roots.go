@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+	"tfrepair/internal/roots"
+)
+
+func (p *program) rootsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "roots",
+		Short: "List the root modules below here",
+		Long: `Roots lists what --recursive would work on: root modules, Terragrunt units, and
+the root blocks of .tfrepair.hcl. As JSON it feeds a CI matrix, and each entry's
+args are the flags that select that root alone.`,
+		Args:              atMost(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			found, err := roots.Find(filepath.Clean(cmp.Or(p.chdir, ".")), repair.RuleIDs())
+			if err != nil {
+				return err
+			}
+			return written(report.WriteRoots(p.stdout, found, p.format, p.style()))
+		},
+	}
+	p.addDirFlag(cmd)
+	p.addFormatFlag(cmd, report.Text, report.JSON)
+	return cmd
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/roots"
+)
+
+// A commandLine is a tfrepair command for the user to copy, as quoted words.
+type commandLine []string
+
+// newCommandLine starts a command that works on a root.
+func newCommandLine(root roots.Root, words ...string) commandLine {
+	line := commandLine{"tfrepair", fix.Shell(words...)}
+	if root.DataDir != "" {
+		line = slices.Insert(line, 0, "TF_DATA_DIR="+fix.Shell(root.DataDir))
+	}
+	return line
+}
+
+func (c commandLine) String() string {
+	return strings.Join(slices.DeleteFunc(c, func(word string) bool { return word == "" }), " ")
+}
+
+// flag adds the flag once for each value that is not empty.
+func (c *commandLine) flag(name string, values ...string) {
+	for _, value := range values {
+		if value != "" {
+			*c = append(*c, "--"+name, fix.Shell(value))
+		}
+	}
+}
+
+func (c *commandLine) toggle(name string, on bool) {
+	if on {
+		*c = append(*c, "--"+name)
+	}
+}
+
+// assignment adds NAME=VALUE without the value, which may be a secret. A shell
+// refuses the placeholder, so the command cannot run with a wrong value.
+func (c *commandLine) assignment(flag, assignment string) {
+	name, _, _ := strings.Cut(assignment, "=")
+	*c = append(*c, "--"+flag, fix.Shell(name)+"=<value>")
+}
+
+// addRoot adds what makes another run see the same root, with the same inputs.
+func (p *program) addRoot(c *commandLine, root roots.Root) {
+	if root.Dir != "." {
+		c.flag("chdir", root.Dir)
+	}
+	c.flag("workspace", cmp.Or(root.Workspace, p.workspace))
+	for _, input := range p.inputsFor(root) {
+		if c.flag("var-file", input.File); input.File == "" {
+			c.assignment("var", input.Assignment)
+		}
+	}
+	c.flag("terraform-bin", p.terraformBin)
+	c.flag("terraform-version", p.terraformVersion)
+	c.flag("state-dir", p.stateDir)
+	c.toggle("plaintext-backup", p.plaintextBackup)
+}
+
+// addScan adds what makes another run find the same things.
+func (p *program) addScan(c *commandLine) {
+	c.flag("target", p.targets...)
+	if p.logFile == "-" {
+		*c = append(*c, "--log <file>")
+	} else {
+		c.flag("log", p.logFile)
+	}
+	c.toggle("adopt", p.adopt)
+	c.toggle("unmanaged", p.unmanaged)
+	if p.expiryWindow > 0 {
+		c.flag("expiry-window", p.expiryWindow.String())
+	}
+	if p.parallelism > 0 {
+		c.flag("parallelism", strconv.Itoa(p.parallelism))
+	}
+	if p.lockTimeout > 0 {
+		c.flag("lock-timeout", p.lockTimeout.String())
+	}
+}
+
+func (p *program) addBackend(c *commandLine, root roots.Root) {
+	for _, setting := range slices.Concat(root.BackendConfig, p.backendConfig) {
+		if strings.Contains(setting, "=") {
+			c.assignment("backend-config", setting)
+		} else {
+			c.flag("backend-config", setting)
+		}
+	}
+}
+
+// fixCommand returns the command that carries out one offer of a finding.
+func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
+	offer := f.Offers[i]
+	// --use takes the first fix of a kind. Only the app can take another.
+	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
+	c := newCommandLine(t.Root)
+	if c.toggle("fix", unattended); unattended && i > 0 {
+		c.flag("use", string(offer.Kind))
+	}
+	if unattended && offer.Risk > fix.Safe {
+		c.flag("allow", offer.Risk.String())
+	}
+	c.flag("only", f.ID())
+	p.addRoot(&c, t.Root)
+	p.addScan(&c)
+	if offer.Kind == fix.KindInit {
+		p.addBackend(&c, t.Root)
+	}
+	if !unattended {
+		c = append(c, " # and choose it in the app")
+	}
+	return c.String()
+}
+
+// approveCommand returns the command that runs what this dry run showed.
+func (p *program) approveCommand(first *target, digest string) string {
+	root := first.Root
+	if p.recursive {
+		root = roots.Root{Dir: cmp.Or(p.chdir, ".")}
+	}
+	c := newCommandLine(root, "--fix", "--expect", digest)
+	c.flag("use", string(p.policy.Use))
+	if p.policy.Allow > fix.Safe {
+		c.flag("allow", p.policy.Allow.String())
+	}
+	c.flag("only", p.only...)
+	c.flag("ignore", p.ignore...)
+	c.toggle("recursive", p.recursive)
+	p.addRoot(&c, root)
+	p.addScan(&c)
+	c.toggle("init", p.init)
+	p.addBackend(&c, root)
+	return c.String()
+}
+
+func (p *program) undoCommandLine(t *target, id string) string {
+	c := newCommandLine(t.Root, "undo", id)
+	p.addRoot(&c, t.Root)
+	return c.String()
+}

@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/install"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/roots"
+	"tfrepair/internal/runlog"
+	"tfrepair/internal/terraform"
+)
+
+// A target is a root to work on. Making one starts no process and reads no big file.
+type target struct {
+	roots.Root
+	// options does the slow part, once, when the root is first opened.
+	options func(context.Context) (repair.Options, error)
+	// sourceDir is where the user edits the root's files. Options may change it.
+	sourceDir string
+}
+
+// selectTargets returns the root in the directory, or with --recursive all below it.
+func (p *program) selectTargets() ([]*target, error) {
+	dir := filepath.Clean(cmp.Or(p.chdir, "."))
+	found := []roots.Root{{Dir: dir}}
+	if p.recursive {
+		var err error
+		if found, err = roots.Find(dir, repair.RuleIDs()); err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("no root modules in or below %s; name another directory with --chdir", absolute(dir))
+		}
+		if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) && len(found) > 1 {
+			return nil, errors.New("TF_DATA_DIR is absolute, so every root would use one backend; unset it, or make it relative")
+		}
+	}
+	binary := once(p.binary)
+	targets := make([]*target, len(found))
+	for i, root := range found {
+		t := &target{Root: root, sourceDir: root.Dir}
+		t.options = once(func(ctx context.Context) (opts repair.Options, err error) {
+			if opts, err = p.repairOptions(root); err != nil {
+				return opts, err
+			}
+			if opts.Detect.Log, err = p.readLog(ctx); err != nil {
+				return opts, err
+			}
+			opts.Terraform.Binary, err = binary(ctx)
+			return opts, err
+		})
+		targets[i] = t
+	}
+	return targets, nil
+}
+
+func (t *target) open(ctx context.Context) (*repair.Session, error) {
+	opts, err := t.options(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return repair.Open(ctx, opts)
+}
+
+// repairOptions puts a root block's settings under the command line's.
+func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
+	opts := repair.Options{
+		Terraform: terraform.Options{
+			Dir: root.Dir, Workspace: cmp.Or(root.Workspace, p.workspace), Inputs: p.inputsFor(root), Targets: p.targets,
+			Parallelism: p.parallelism, LockTimeout: p.lockTimeout, BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
+		},
+		Detect: detect.Options{Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow},
+		Init:   p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
+		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
+	}
+	if root.DataDir == "" {
+		return opts, nil
+	}
+	opts.Terraform.Env = append(os.Environ(), "TF_DATA_DIR="+root.DataDir)
+	// Init records the backend's settings there, credentials included.
+	return opts, os.MkdirAll(root.DataDir, 0o700)
+}
+
+func (p *program) inputsFor(root roots.Root) []terraform.Input {
+	var inputs []terraform.Input
+	for _, file := range root.VarFiles {
+		inputs = append(inputs, terraform.Input{File: file})
+	}
+	return append(inputs, p.inputs...)
+}
+
+// binary returns the engine that the flags name, or "" if they name none.
+func (p *program) binary(ctx context.Context) (string, error) {
+	if p.terraformVersion == "" {
+		return p.terraformBin, nil
+	}
+	return install.Terraform(ctx, p.terraformVersion, install.Source{Mirror: p.terraformMirror}, func() {
+		progress.Say(ctx, progress.Waiting, "downloading Terraform "+p.terraformVersion)
+	})
+}
+
+// readLog returns nil if there is no --log.
+func (p *program) readLog(ctx context.Context) (log *runlog.Log, err error) {
+	if p.logFile == "" {
+		return nil, nil
+	}
+	progress.Say(ctx, progress.Phase, "Reading the log")
+	// A pipe can keep a read waiting for ever, and must not keep Ctrl-C waiting with it.
+	var read *runlog.Log
+	done := make(chan error, 1)
+	go func() {
+		done <- guarded(func() (err error) {
+			file := p.stdin
+			if p.logFile != "-" {
+				if file, err = os.Open(locate(p.logFile, p.chdir)); err != nil {
+					return err
+				}
+				defer file.Close()
+			}
+			read, err = runlog.Read(file)
+			return err
+		})
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", p.source("log"), err)
+		}
+		return read, nil
+	}
+}
+
+// locate finds a file that the user named. Under -chdir, Terraform saves a plan
+// in the root module, while the shell saves a log in the working directory.
+func locate(name, dir string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+		return filepath.Join(dir, name)
+	}
+	return name
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// once is sync.OnceValues for work that takes its first caller's context.
+func once[T any](work func(context.Context) (T, error)) func(context.Context) (T, error) {
+	var (
+		first  sync.Once
+		result T
+		err    error
+	)
+	return func(ctx context.Context) (T, error) {
+		first.Do(func() {
+			err = guarded(func() (err error) {
+				result, err = work(ctx)
+				return err
+			})
+		})
+		return result, err
+	}
+}

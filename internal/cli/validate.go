@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"tfrepair/internal/fix"
+)
+
+// settle completes the options from the environment, and refuses those that
+// contradict each other, before anything is run.
+func (p *program) settle(cmd *cobra.Command, _ []string) error {
+	flags := cmd.Flags()
+	if err := p.inherit(flags); err != nil {
+		return err
+	}
+	// A variable may be meant for another command of the same job, so only a flag
+	// is out of place.
+	for _, name := range []string{"allow", "use", "expect", "dry-run"} {
+		if !cmd.HasParent() && !p.fix && flags.Changed(name) {
+			return fmt.Errorf("--%s needs --fix", name)
+		}
+	}
+	switch {
+	case flags.Changed("jobs") && !p.recursive:
+		return errors.New("--jobs needs --recursive")
+	case flags.Changed("terraform-mirror") && p.terraformVersion == "":
+		return errors.New("--terraform-mirror needs --terraform-version")
+	case p.fix && p.planFile != "":
+		return fmt.Errorf("%s cannot be used with --fix: a repair would make the saved plan stale; repair first, then plan", p.source("plan"))
+	case p.recursive && p.planFile != "":
+		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root", p.source("plan"), p.source("recursive"))
+	case p.recursive && p.logFile != "":
+		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root", p.source("log"), p.source("recursive"))
+	case p.recursive && p.policy.Allow == fix.Destructive:
+		return fmt.Errorf("--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only", p.source("recursive"))
+	case p.logFile == "-" && isTerminal(p.stdin):
+		return errors.New("--log - reads stdin, which is a terminal; pipe the log in, or name its file")
+	}
+	return p.settleBinary()
+}
+
+// settleBinary lets a flag that names the engine override a variable that does.
+func (p *program) settleBinary() error {
+	switch {
+	case p.terraformBin == "" || p.terraformVersion == "":
+	case p.inherited["terraform-bin"] == p.inherited["terraform-version"]:
+		return fmt.Errorf("%s cannot be used with %s; give one of them", p.source("terraform-version"), p.source("terraform-bin"))
+	case p.inherited["terraform-bin"]:
+		p.terraformBin = ""
+	default:
+		p.terraformVersion = ""
+	}
+	return nil
+}
+
+// source names a flag as the user set it.
+func (o *options) source(flag string) string {
+	if o.inherited[flag] {
+		return variableOf(flag)
+	}
+	return "--" + flag
+}

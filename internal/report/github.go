@@ -1,0 +1,62 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/detect"
+)
+
+var (
+	annotationLevels = map[detect.Severity]string{detect.Error: "error", detect.Warning: "warning", detect.Info: "notice"}
+
+	messageEscapes  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// annotations returns GitHub Actions workflow commands. Quoted text appears only
+// inside one, escaped, so that it can never be a command of its own.
+func (r Report) annotations() string {
+	var b strings.Builder
+	for _, root := range r.Roots {
+		if root.Error != "" {
+			fmt.Fprintf(&b, "::error title=%s::%s\n", propertyEscapes.Replace("tfrepair did not finish "+root.heading()), messageEscapes.Replace(root.Error))
+		}
+		for _, f := range root.Findings {
+			if f.Status != Ignored {
+				b.WriteString(f.annotation(root, len(r.Roots) > 1))
+			}
+		}
+	}
+	b.WriteString(r.verdict() + "\n")
+	if r.Digest != "" {
+		var details page
+		details.dryRun(r)
+		fmt.Fprintf(&b, "::notice title=tfrepair dry run::%s\n", messageEscapes.Replace(strings.TrimSpace(details.String())))
+	}
+	return b.String()
+}
+
+func (f Finding) annotation(root Root, named bool) string {
+	level, title := annotationLevels[f.Severity], f.ID
+	if f.Status == Fixed {
+		level, title = "notice", "fixed "+title
+	}
+	if named {
+		title += " in " + root.heading()
+	}
+	place := ""
+	if at := under(root.Source.Repository, f.Location); !at.IsZero() {
+		place = fmt.Sprintf("file=%s,line=%d,", propertyEscapes.Replace(at.File), cmp.Or(at.Line, 1))
+	}
+	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, propertyEscapes.Replace(title), messageEscapes.Replace(f.message()))
+}
+
+// message is the finding in plain text, for the formats that give its severity
+// and place in fields of their own.
+func (f Finding) message() string {
+	var p page
+	p.details(f)
+	return strings.TrimSpace(f.Summary + "\n" + p.String())
+}

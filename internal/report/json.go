@@ -1,0 +1,66 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+)
+
+// WriteJSON writes a document as every JSON output is written.
+func WriteJSON(w io.Writer, document any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
+
+func (r Report) writeJSON(w io.Writer) error {
+	r.FormatVersion, r.Roots = FormatVersion, each(r.Roots, Root.withLists)
+	return WriteJSON(w, r)
+}
+
+// The withLists methods return a copy in which no list is nil, since the
+// format promises that none is null.
+
+func (r Root) withLists() Root {
+	r.Findings = each(r.Findings, Finding.withLists)
+	return r
+}
+
+func (f Finding) withLists() Finding {
+	f.Evidence, f.Fixes = list(f.Evidence), each(f.Fixes, Fix.withLists)
+	if f.Preview != nil {
+		f.Preview = new(f.Preview.withLists())
+	}
+	if f.Applied != nil {
+		f.Applied = new(*f.Applied)
+		f.Applied.Undo = list(f.Applied.Undo)
+	}
+	return f
+}
+
+func (f Fix) withLists() Fix {
+	f.Steps = list(f.Steps)
+	return f
+}
+
+func (p Preview) withLists() Preview {
+	p.Fix, p.Changes, p.Exposed = p.Fix.withLists(), each(p.Changes, Change.withLists), each(p.Exposed, Change.withLists)
+	p.Diffs, p.Notes, p.Undo, p.Lasting = list(p.Diffs), list(p.Notes), list(p.Undo), list(p.Lasting)
+	return p
+}
+
+func (c Change) withLists() Change {
+	c.Attributes = list(c.Attributes)
+	return c
+}
+
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+// each converts the items, and never returns nil.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,225 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The sizes, in bytes, that a Markdown report stays within.
+const (
+	// CommentLimit leaves room, under GitHub's 65,536 characters, for what a bot
+	// writes around the report.
+	CommentLimit = 60_000
+	// SummaryLimit is just under the 1 MiB past which GitHub drops a step's summary.
+	SummaryLimit = 1_000_000
+)
+
+// The caps that keep one finding, or the list of roots, from crowding out the rest.
+const (
+	maxQuote    = 4000 // bytes
+	maxEvidence = 20
+	maxRows     = 100
+)
+
+// Summary returns the Markdown report for a GitHub Actions step's summary, of
+// which some bytes may have been used already.
+func (r Report) Summary(used int) string { return r.markdown(SummaryLimit - used) }
+
+// A section is the Markdown of one finding, or of one root's error.
+type section struct {
+	root    int
+	urgency int
+	text    string
+}
+
+// markdown leaves out the least urgent findings where all do not fit, and says so.
+func (r Report) markdown(limit int) string {
+	const reserve = 200 // for saying so
+	head := "### tfrepair: " + escape(r.verdict()) + "\n\n" + r.markdownDryRun() + r.markdownOverview()
+	sections := r.sections()
+	order := make([]int, len(sections))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sections[b].urgency, sections[a].urgency) })
+
+	room, omitted, headed := limit-len(head)-reserve, 0, map[int]bool{}
+	for _, i := range order {
+		s := &sections[i]
+		size := len(s.text)
+		if !headed[s.root] {
+			size += len(r.markdownHeading(s.root))
+		}
+		if size > room {
+			s.text, omitted = "", omitted+1
+			continue
+		}
+		room, headed[s.root] = room-size, true
+	}
+
+	var b strings.Builder
+	b.WriteString(head)
+	for _, s := range sections {
+		if headed[s.root] {
+			b.WriteString(r.markdownHeading(s.root))
+			headed[s.root] = false
+		}
+		b.WriteString(s.text)
+	}
+	if omitted > 0 {
+		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n", Count(omitted, "finding is", "findings are"))
+	}
+	return strings.TrimRight(b.String(), "\n") + "\n"
+}
+
+func (r Report) sections() []section {
+	const aboveAnySeverity = 10
+	var sections []section
+	for i, root := range r.Roots {
+		if root.Error != "" {
+			sections = append(sections, section{i, aboveAnySeverity, paragraph("**Not finished:** ", root.Error)})
+		}
+		for _, f := range root.Findings {
+			urgency := int(f.Severity)
+			if f.Applied != nil || f.Preview != nil {
+				urgency = aboveAnySeverity // what was or will be written
+			}
+			if f.Status != Ignored {
+				sections = append(sections, section{i, urgency, f.markdown(root)})
+			}
+		}
+	}
+	return sections
+}
+
+func (r Report) markdownHeading(root int) string {
+	if len(r.Roots) == 1 {
+		return ""
+	}
+	return "### " + escape(r.Roots[root].heading()) + "\n\n"
+}
+
+func (r Report) markdownDryRun() string {
+	if r.Digest == "" {
+		return ""
+	}
+	text := "This was a dry run: nothing has changed. Digest " + code(r.Digest)
+	if len(r.Roots) == 1 && r.Roots[0].Serial != nil {
+		text += ", " + escape(r.Roots[0].basis())
+	}
+	if r.Approve == "" {
+		return text + ".\n\n"
+	}
+	return text + ". To run exactly these steps, or nothing:\n\n" + fenced("sh", r.Approve) + "\n"
+}
+
+func (r Report) markdownOverview() string {
+	if len(r.Roots) == 1 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("| Root | Result |\n|---|---|\n")
+	for _, root := range r.Roots[:min(len(r.Roots), maxRows)] {
+		result := root.verdict()
+		if basis := root.basis(); basis != "" {
+			result += " At " + basis + "."
+		}
+		fmt.Fprintf(&b, "| %s | %s |\n", escapeAll(root.heading()), escapeAll(result))
+	}
+	if more := len(r.Roots) - maxRows; more > 0 {
+		fmt.Fprintf(&b, "| and %d more | |\n", more)
+	}
+	return b.String() + "\n"
+}
+
+func (f Finding) markdown(root Root) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "#### %s: %s\n\n%s", capitalized(f.label()), escape(clip(f.Summary)), code(f.Rule))
+	if f.Address != "" {
+		b.WriteString(" on " + code(f.Address))
+	}
+	if !f.Location.IsZero() {
+		b.WriteString(" at " + code(under(root.Source.Repository, f.Location).String()))
+	}
+	b.WriteString("\n\n")
+	if f.Status != Fixed {
+		b.WriteString(bullets(f.Evidence))
+	}
+	if a := f.Applied; a != nil {
+		fmt.Fprintf(&b, "**Ran:** %s (repair %s)\n\n", escape(a.Title), code(a.JournalID))
+		if len(a.Undo) > 0 {
+			b.WriteString("To reverse it by hand:\n\n" + fenced("sh", strings.Join(a.Undo, "\n")) + "\n")
+		}
+	}
+	if f.Reason != "" {
+		b.WriteString(paragraph("**"+capitalized(f.reasonLabel())+":** ", f.Reason))
+	}
+	if f.Advice != "" {
+		b.WriteString(paragraph("**Help:** ", f.Advice))
+	}
+	switch {
+	case f.Preview != nil:
+		var details page
+		details.previewDetails(*f.Preview)
+		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title), fenced("text", details.String()))
+	case f.Unresolved():
+		label := "Fix"
+		for _, offer := range f.Fixes {
+			fmt.Fprintf(&b, "**%s (%s):** %s\n\n", label, offer.Risk, escape(offer.Title))
+			if label = "Or"; offer.Command != "" {
+				b.WriteString(fenced("sh", offer.Command) + "\n")
+			}
+		}
+	}
+	return b.String()
+}
+
+func bullets(items []string) string {
+	var b strings.Builder
+	for _, item := range items[:min(len(items), maxEvidence)] {
+		first, rest, _ := strings.Cut(clip(item), "\n")
+		b.WriteString("- " + escape(first) + "\n")
+		if rest != "" {
+			for line := range strings.Lines(fenced("text", rest)) {
+				b.WriteString("  " + line)
+			}
+		}
+	}
+	if more := len(items) - maxEvidence; more > 0 {
+		fmt.Fprintf(&b, "- and %d more\n", more)
+	}
+	if len(items) > 0 {
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// paragraph writes sentences as prose, and the lines between them as code.
+func paragraph(lead, text string) string {
+	var b strings.Builder
+	lines := strings.Split(strings.TrimSpace(clip(text)), "\n")
+	for len(lines) > 0 {
+		b.WriteString(lead + escape(lines[0]) + "\n\n")
+		lead, lines = "", lines[1:]
+		end := slices.IndexFunc(lines, isSentence)
+		if end < 0 {
+			end = len(lines)
+		}
+		if block := strings.Trim(strings.Join(lines[:end], "\n"), "\n"); block != "" {
+			b.WriteString(fenced("text", block) + "\n")
+		}
+		lines = lines[end:]
+	}
+	return b.String()
+}
+
+func clip(text string) string {
+	if len(text) <= maxQuote {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxQuote], "") + " [cut]"
+}
+
+func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/detect"
+)
+
+// A Tally counts what a report holds.
+type Tally struct {
+	// Errors, Warnings and Notes are the unresolved findings, by severity.
+	Errors, Warnings, Notes int
+	Fixed, Failed, Ignored  int
+	// Broken is the number of roots in which tfrepair could not do its job.
+	Broken int
+}
+
+// Tally counts the findings of every root.
+func (r Report) Tally() Tally {
+	var t Tally
+	for _, root := range r.Roots {
+		if root.Error != "" {
+			t.Broken++
+		}
+		for _, f := range root.Findings {
+			t.add(f)
+		}
+	}
+	return t
+}
+
+func (t *Tally) add(f Finding) {
+	switch {
+	case f.Status == Fixed:
+		t.Fixed++
+	case f.Status == Ignored:
+		t.Ignored++
+	case f.Severity == detect.Error:
+		t.Errors++
+	case f.Severity == detect.Warning:
+		t.Warnings++
+	default:
+		t.Notes++
+	}
+	if f.Status == Failed {
+		t.Failed++
+	}
+}
+
+// String returns the counts that are not zero, as in "1 error, 2 ignored".
+func (t Tally) String() string {
+	var parts []string
+	add := func(n int, one, many string) {
+		if n > 0 {
+			parts = append(parts, Count(n, one, many))
+		}
+	}
+	add(t.Errors, "error", "errors")
+	add(t.Warnings, "warning", "warnings")
+	if t.Errors+t.Warnings+t.Broken == 0 {
+		if parts = []string{"No problems found"}; t.Fixed > 0 {
+			parts = []string{"No problems left"}
+		}
+	}
+	add(t.Notes, "note", "notes")
+	add(t.Fixed, "fixed", "fixed")
+	add(t.Failed, "fix failed", "fixes failed")
+	add(t.Ignored, "ignored", "ignored")
+	add(t.Broken, "root not finished", "roots not finished")
+	return strings.Join(parts, ", ")
+}
+
+// Count returns the number with the noun that agrees with it.
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+// verdict is the line that ends a report.
+func (r Report) verdict() string {
+	if len(r.Roots) != 1 {
+		return Count(len(r.Roots), "root", "roots") + ": " + r.Tally().String() + "."
+	}
+	return r.Roots[0].verdict()
+}
+
+func (r Root) verdict() string {
+	verdict := Report{Roots: []Root{r}}.Tally().String() + "."
+	switch p := r.Pending; {
+	case p == nil:
+		return verdict
+	case p.Add+p.Change+p.Destroy == 0:
+		return verdict + " The plan changes no resources."
+	default:
+		return fmt.Sprintf("%s Plan: %d to add, %d to change, %d to destroy.", verdict, p.Add, p.Change, p.Destroy)
+	}
+}
+
+// heading names the root, and whatever else tells it from its neighbours.
+func (r Root) heading() string {
+	var details []string
+	if r.Name != "" && r.Name != r.Dir {
+		details = append(details, "in "+r.Dir)
+	}
+	if r.Workspace != "" && r.Workspace != "default" {
+		details = append(details, "workspace "+r.Workspace)
+	}
+	if len(details) == 0 {
+		return r.Label()
+	}
+	return r.Label() + " (" + strings.Join(details, ", ") + ")"
+}
+
+// basis says what a dry run rests on, or is "" if this was none.
+func (r Root) basis() string {
+	switch {
+	case r.Serial == nil:
+		return ""
+	case r.LockID == "":
+		return fmt.Sprintf("state serial %d", *r.Serial)
+	default:
+		return fmt.Sprintf("state serial %d, lock ID %s", *r.Serial, r.LockID)
+	}
+}
+
+// label is the word that a finding is listed under.
+func (f Finding) label() string {
+	if f.Unresolved() {
+		return f.Severity.String()
+	}
+	return string(f.Status)
+}
+
+// reasonLabel introduces the finding's Reason.
+func (f Finding) reasonLabel() string {
+	switch f.Status {
+	case Failed:
+		return "fix failed"
+	case Ignored:
+		return "ignored"
+	default:
+		return "not fixed"
+	}
+}

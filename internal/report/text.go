@@ -1,0 +1,217 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+)
+
+var (
+	severityTints = map[detect.Severity]tint{detect.Error: red, detect.Warning: yellow, detect.Info: blue}
+	riskTints     = map[fix.Risk]tint{fix.Safe: green, fix.Review: yellow, fix.Destructive: red}
+)
+
+func (r Report) text(style Style) string {
+	p := &page{Style: style}
+	if len(r.Roots) == 1 {
+		p.findings(r.Roots[0])
+	} else {
+		p.roots(r.Roots)
+	}
+	// A lone root's error is the last word, and goes to stderr.
+	if len(r.Roots) != 1 || r.Roots[0].Error == "" {
+		p.gap()
+		p.prose("", "", p.paint(bold, r.verdict()))
+	}
+	p.dryRun(r)
+	return p.String()
+}
+
+// roots gives the details of the roots that have any, and then one line for each.
+func (p *page) roots(roots []Root) {
+	var overview [][]string
+	for _, root := range roots {
+		tally := Report{Roots: []Root{root}}.Tally()
+		if root.Error != "" || len(root.Findings) > tally.Ignored {
+			p.gap()
+			p.verbatim("", p.paint(bold, "==> "+root.heading()))
+			p.findings(root)
+		}
+		verdict := root.verdict()
+		if root.Error != "" {
+			p.gap()
+			p.prose(p.paint(red, "error")+": ", "  ", root.Error)
+			verdict = "Not finished."
+		}
+		overview = append(overview, []string{root.heading(), verdict})
+	}
+	p.gap()
+	p.table("", overview)
+}
+
+func (p *page) findings(root Root) {
+	for _, f := range root.Findings {
+		if f.Status != Ignored {
+			p.gap()
+			p.finding(root, f)
+		}
+	}
+}
+
+func (p *page) finding(root Root, f Finding) {
+	p.prose(p.paint(f.tint(), f.label()+"["+f.Rule+"]")+": ", "    ", p.paint(bold, f.Summary))
+	place := under(root.Source.Local, f.Location).String()
+	if place != "" && f.Address != "" {
+		place += ": "
+	}
+	if place += f.Address; place != "" {
+		p.verbatim("  "+p.paint(blue, "-->")+" ", place)
+	}
+	p.details(f)
+}
+
+// details gives the evidence, what was done, and what can be.
+func (p *page) details(f Finding) {
+	if f.Status != Fixed {
+		for _, evidence := range f.Evidence {
+			p.prose("    "+p.paint(blue, "-")+" ", "      ", evidence)
+		}
+	}
+	if f.Applied != nil {
+		p.applied(*f.Applied)
+	}
+	if f.Reason != "" {
+		p.labelled(red, f.reasonLabel(), f.Reason)
+	}
+	if f.Advice != "" {
+		p.labelled(blue, "help", f.Advice)
+	}
+	switch {
+	case f.Preview != nil:
+		p.preview("would", *f.Preview)
+	case f.Unresolved():
+		for i, offer := range f.Fixes {
+			label := "fix"
+			if i > 0 {
+				label = "or"
+			}
+			p.title(label, offer)
+			p.command(offer.Command)
+		}
+	}
+}
+
+func (f Finding) tint() tint {
+	if f.Status == Fixed {
+		return green
+	}
+	return severityTints[f.Severity]
+}
+
+func (p *page) labelled(t tint, label, text string) {
+	p.prose("  "+p.paint(t, label)+": ", "    ", text)
+}
+
+func (p *page) title(label string, f Fix) {
+	p.labelled(riskTints[f.Risk], fmt.Sprintf("%s (%s)", label, f.Risk), f.Title)
+}
+
+func (p *page) command(command string) {
+	if command != "" {
+		p.verbatim("      ", p.paint(cyan, command))
+	}
+}
+
+func (p *page) applied(a Applied) {
+	p.labelled(green, "ran", fmt.Sprintf("%s (repair %s)", a.Title, a.JournalID))
+	p.section("the next plan will now", changeLines(a.Exposed))
+	if len(a.Undo) > 0 {
+		p.section("undo", []string{p.paint(cyan, a.Command)})
+		p.section("or by hand", a.Undo)
+	}
+	p.section("cannot be undone", a.Lasting)
+}
+
+func (p *page) dryRun(r Report) {
+	if r.Digest == "" {
+		return
+	}
+	rows := [][]string{{"digest", r.Digest}}
+	for _, root := range r.Roots {
+		switch {
+		case root.Serial == nil:
+		case len(r.Roots) > 1:
+			rows = append(rows, []string{root.Label(), root.basis()})
+		default:
+			rows = append(rows, basisRows(*root.Serial, root.LockID)...)
+		}
+	}
+	p.gap()
+	p.verbatim("", "This was a dry run: nothing has changed.")
+	p.table("  ", rows)
+	if r.Approve != "" {
+		p.verbatim("", "To run exactly these steps, or nothing:")
+		p.verbatim("  ", p.paint(cyan, r.Approve))
+	}
+}
+
+func basisRows(serial uint64, lockID string) [][]string {
+	rows := [][]string{{"state serial", fmt.Sprint(serial)}}
+	if lockID != "" {
+		rows = append(rows, []string{"lock ID", lockID})
+	}
+	return rows
+}
+
+func (p *page) preview(label string, preview Preview) {
+	p.title(label, preview.Fix)
+	p.previewDetails(preview)
+}
+
+func (p *page) previewDetails(preview Preview) {
+	p.section("steps", preview.Steps)
+	p.section("changes", changeLines(preview.Changes))
+	p.section("the next plan will then", changeLines(preview.Exposed))
+	p.section("edits", each(preview.Diffs, p.paintDiff))
+	p.section("notes", preview.Notes)
+	p.section("undo", preview.Undo)
+	p.section("cannot be undone", preview.Lasting)
+}
+
+func (p *page) section(name string, lines []string) {
+	if len(lines) > 0 {
+		p.verbatim("    ", p.paint(faint, name+":"))
+	}
+	for _, line := range lines {
+		p.verbatim("      ", line)
+	}
+}
+
+func changeLines(changes []Change) []string {
+	var lines []string
+	for _, change := range changes {
+		lines = append(lines, change.Subject+": "+change.Action)
+		for _, a := range change.Attributes {
+			if a.Before == "" || a.Before == "null" {
+				lines = append(lines, fmt.Sprintf("  %s = %s", a.Name, a.After))
+			} else {
+				lines = append(lines, fmt.Sprintf("  %s = %s -> %s", a.Name, a.Before, a.After))
+			}
+		}
+	}
+	return lines
+}
+
+func (p *page) paintDiff(diff string) string {
+	lines := strings.Split(strings.TrimRight(diff, "\n"), "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "+") {
+			lines[i] = p.paint(green, line)
+		} else if strings.HasPrefix(line, "-") {
+			lines[i] = p.paint(red, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
