@@ -116,6 +116,10 @@ func (s *Snapshot) console(ctx context.Context, args []*Argument) (map[*Argument
 	var out []byte
 	err := s.inShadow(ctx, shadow, func(c command) (err error) {
 		c.args = append([]string{"console", "-no-color"}, s.root.varFlags...)
+		if s.Workspace != "default" {
+			// OpenTofu's console, and older Terraform's, read the default workspace's file regardless.
+			c.args = append(c.args, "-state=terraform.tfstate.d/"+s.Workspace+"/terraform.tfstate")
+		}
 		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(base64encode(jsonencode([%s]))))\n", strings.Join(names, ", "))
 		out, err = s.root.read(ctx, c)
 		return err

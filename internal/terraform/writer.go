@@ -38,12 +38,12 @@ func (w *Writer) Apply(ctx context.Context, plan *Plan, env Env) error {
 			break
 		}
 	}
-	return w.write(ctx, command{args: append(args, plan.File), env: env}, true)
+	return w.write(ctx, command{args: append(args, plan.File), env: env})
 }
 
 // Import takes one object into state without a plan.
 func (w *Writer) Import(ctx context.Context, addr Address, id string, env Env) error {
-	return w.write(ctx, command{args: w.root.importArgs(addr, id, "-lock-timeout="+w.root.LockTimeout.String()), env: env}, true)
+	return w.write(ctx, command{args: w.root.importArgs(addr, id, "-lock-timeout="+w.root.LockTimeout.String()), env: env})
 }
 
 func (r *Root) importArgs(addr Address, id, lockFlag string) []string {
@@ -52,34 +52,34 @@ func (r *Root) importArgs(addr Address, id, lockFlag string) []string {
 
 // Taint marks an object for replacement.
 func (w *Writer) Taint(ctx context.Context, addr Address) error {
-	return w.write(ctx, command{args: append(w.locking("taint"), addr.String())}, false)
+	return w.write(ctx, command{args: append(w.locking("taint"), addr.String())})
 }
 
 // Untaint clears that mark.
 func (w *Writer) Untaint(ctx context.Context, addr Address) error {
-	return w.write(ctx, command{args: append(w.locking("untaint"), addr.String())}, false)
+	return w.write(ctx, command{args: append(w.locking("untaint"), addr.String())})
 }
 
 // Remove drops instances from state, with their deposed objects.
 func (w *Writer) Remove(ctx context.Context, addrs ...Address) error {
-	return w.write(ctx, command{args: slices.Concat(w.locking("state", "rm"), w.backupFlag(), Strings(addrs))}, false)
+	return w.write(ctx, command{args: slices.Concat(w.locking("state", "rm"), w.backupFlag(), Strings(addrs))})
 }
 
 // Move gives an instance another address.
 func (w *Writer) Move(ctx context.Context, from, to Address) error {
-	return w.write(ctx, command{args: slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})}, false)
+	return w.write(ctx, command{args: slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})})
 }
 
 // Push replaces the state. Terraform refuses another lineage, or a serial that
 // is not the higher one.
 func (w *Writer) Push(ctx context.Context, state *State) error {
 	// Standard input keeps a state that OpenTofu encrypts from touching the disk in clear.
-	return w.write(ctx, command{args: append(w.locking("state", "push"), "-"), stdin: state.Raw}, false)
+	return w.write(ctx, command{args: append(w.locking("state", "push"), "-"), stdin: state.Raw})
 }
 
 // Unlock releases the lock with the given ID.
 func (w *Writer) Unlock(ctx context.Context, id string) error {
-	return w.write(ctx, command{args: append(w.root.withStaticVars("force-unlock", "-no-color", "-force"), "--", id)}, false)
+	return w.write(ctx, command{args: append(w.root.withStaticVars("force-unlock", "-no-color", "-force"), "--", id)})
 }
 
 // ErrLocked means that someone else holds the state's lock.
@@ -88,7 +88,7 @@ var ErrLocked = errors.New("the state is locked")
 // ProbeLock takes the lock and gives it back, and returns ErrLocked if it is held.
 func (w *Writer) ProbeLock(ctx context.Context) error {
 	quiet := progress.With(ctx, func(progress.Event) {})
-	err := w.write(quiet, command{args: append(w.locking("state", "rm"), "-dry-run", "tfrepair_probe.lock")}, false)
+	err := w.write(quiet, command{args: append(w.locking("state", "rm"), "-dry-run", "tfrepair_probe.lock")})
 	var failed *CommandError
 	if !errors.As(err, &failed) {
 		return err
@@ -125,7 +125,7 @@ func (r *Root) Init(ctx context.Context) error {
 		}
 		args = append(args, "-backend-config="+setting)
 	}
-	return (&Writer{root: r}).write(ctx, command{args: args}, true)
+	return (&Writer{root: r}).write(ctx, command{args: args})
 }
 
 // Init is Root.Init.
@@ -143,11 +143,16 @@ func (w *Writer) backupFlag() []string {
 	return []string{"-backup=" + w.root.scratch.Path("backup")}
 }
 
+// writeGrace is how long a cancelled command may go on before it is interrupted.
+// A repair is small, and is better finished: an interrupt can cut off a call that
+// has already made an object, which then never reaches the state.
+const writeGrace = 10 * time.Second
+
 // write runs a command so that nothing tfrepair does or suffers can cut it
 // short. Its output goes to a file, since a pipe whose reader has died kills
-// it before it saves state. On cancellation a long command gets one SIGINT, a
-// short one gets none, and both are waited for without limit.
-func (w *Writer) write(ctx context.Context, c command, long bool) error {
+// it before it saves state. After a cancellation it gets at most one SIGINT,
+// and is waited for without limit.
+func (w *Writer) write(ctx context.Context, c command) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -173,16 +178,17 @@ func (w *Writer) write(ctx context.Context, c command, long bool) error {
 	events.echo = true
 	poll := time.NewTicker(50 * time.Millisecond)
 	defer poll.Stop()
+	var overdue <-chan time.Time
 	for cancelled := ctx.Done(); ; {
 		select {
 		case <-poll.C:
 			_, _ = io.Copy(events, tail)
 		case <-cancelled:
-			cancelled = nil
+			cancelled, overdue = nil, time.After(writeGrace)
 			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
-			if long {
-				_ = interrupt(cmd.Process) // it may just have exited
-			}
+		case <-overdue:
+			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
+			_ = interrupt(cmd.Process) // it may just have exited
 		case err := <-exited:
 			_, _ = io.Copy(events, tail)
 			events.flush()
