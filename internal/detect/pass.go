@@ -17,6 +17,9 @@ type Options struct {
 	ExpiryWindow time.Duration
 	// Log is the output of a failed run, or nil. It is a hint about the past.
 	Log *runlog.Log
+	// Released lists the locks that this session has released, which a log
+	// goes on showing.
+	Released []string
 	// Project is .tfrepair.hcl with the built-in catalogues.
 	Project *config.File
 	// Others are the states of the other roots that are being looked at.

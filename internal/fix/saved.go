@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -63,7 +64,12 @@ func (x *Executor) applyAsPreviewed(ctx context.Context, job *Job, retry bool, r
 			}
 		}
 		if !retry && len(planned.changes) != len(job.guarded.changes) {
-			return untouched{fmt.Errorf("the plan is no longer the one that was previewed, so nothing was applied; run again")}
+			return untouched{errors.New("the plan is no longer the one that was previewed, so nothing was applied; run again")}
+		}
+		// Time has passed, and a plan does not show all that a rule can see: a
+		// key that another writer has just set is still a plain create.
+		if err := x.Recheck(ctx, []*Job{job})[job]; err != nil {
+			return untouched{err}
 		}
 	}
 	return x.writer.Apply(ctx, planned.plan, nil)

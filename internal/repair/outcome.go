@@ -29,6 +29,9 @@ func (s *Session) record(preview *fix.Preview) (ran []*outcome) {
 		if job.Err != nil {
 			o.status, o.reason = StatusFailed, job.Err.Error()
 		}
+		if job.Fix.Kind == fix.KindUnlock && job.Err == nil {
+			s.opts.Detect.Released = append(s.opts.Detect.Released, preview.LockID)
+		}
 		if job.Wrote() {
 			o.applied = &Applied{Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID, Undo: job.Undo, Lasting: job.Lasting}
 		}
