@@ -35,9 +35,14 @@ func (p *program) command() *cobra.Command {
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		PersistentPreRunE: p.settle,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return p.diagnose(cmd.Context()) },
-		SilenceErrors:     true,
-		SilenceUsage:      true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if p.interactive(cmd.Flags().Changed("format")) {
+				return p.app(cmd.Context())
+			}
+			return p.diagnose(cmd.Context())
+		},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&p.noColor, "no-color", false, "use no colour, as NO_COLOR also asks")

@@ -23,15 +23,8 @@ func (p *program) diagnose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var outcomes []outcome
-	for _, t := range targets {
-		if p.fix {
-			outcomes = append(outcomes, t.fix(ctx, p.policy))
-		} else {
-			outcomes = append(outcomes, t.check(ctx))
-		}
-	}
-	if err := p.publish(p.report(targets, outcomes)); err != nil {
+	outcomes, refusal := p.run(ctx, targets)
+	if err := errors.Join(refusal, p.publish(p.report(targets, outcomes))); err != nil {
 		return err
 	}
 	if len(p.only) > 0 && !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.err != nil || len(o.diagnosis.Findings) > 0 }) {
@@ -40,16 +33,27 @@ func (p *program) diagnose(ctx context.Context) error {
 	return p.verdict(targets, outcomes, true)
 }
 
-func (t *target) check(ctx context.Context) outcome {
-	return t.work(ctx, func(s *repair.Session) (*repair.Diagnosis, error) { return s.Scan(ctx, nil) })
+// run returns an outcome for each root, and the error that kept all from being repaired.
+func (p *program) run(ctx context.Context, targets []*target) ([]outcome, error) {
+	switch {
+	case len(targets) > 1 && p.fix:
+		return p.newFleet(targets).fix(ctx, p.policy)
+	case len(targets) > 1:
+		return p.newFleet(targets).check(ctx), nil
+	}
+	return []outcome{targets[0].work(ctx, func(ctx context.Context, s *repair.Session) (*repair.Diagnosis, error) {
+		if p.fix {
+			return s.Fix(ctx, p.policy)
+		}
+		return s.Scan(ctx, nil)
+	})}, nil
 }
 
-func (t *target) fix(ctx context.Context, policy repair.Policy) outcome {
-	return t.work(ctx, func(s *repair.Session) (*repair.Diagnosis, error) { return s.Fix(ctx, policy) })
-}
+// A job is what is done in a root's session.
+type job func(context.Context, *repair.Session) (*repair.Diagnosis, error)
 
 // work runs a job in a session, which it closes whatever happens.
-func (t *target) work(ctx context.Context, job func(*repair.Session) (*repair.Diagnosis, error)) (o outcome) {
+func (t *target) work(ctx context.Context, job job) (o outcome) {
 	o.err = guarded(func() error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -59,7 +63,7 @@ func (t *target) work(ctx context.Context, job func(*repair.Session) (*repair.Di
 			return err
 		}
 		defer session.Close() // what it cannot remove, the next run does
-		if o.diagnosis, err = job(session); o.diagnosis == nil {
+		if o.diagnosis, err = job(ctx, session); o.diagnosis == nil {
 			o.diagnosis = session.Describe()
 		}
 		return err

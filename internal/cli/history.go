@@ -16,7 +16,9 @@ func (p *program) inRoot(ctx context.Context, job func(*target, *repair.Session)
 	if err != nil {
 		return err
 	}
-	return targets[0].work(ctx, func(s *repair.Session) (*repair.Diagnosis, error) { return nil, job(targets[0], s) }).err
+	return targets[0].work(ctx, func(_ context.Context, s *repair.Session) (*repair.Diagnosis, error) {
+		return nil, job(targets[0], s)
+	}).err
 }
 
 func (p *program) history(ctx context.Context) error {

@@ -26,6 +26,8 @@ type target struct {
 	options func(context.Context) (repair.Options, error)
 	// sourceDir is where the user edits the root's files. Options may change it.
 	sourceDir string
+	// initialised is set once the init that --init asks for has run.
+	initialised bool
 }
 
 // selectTargets returns the root in the directory, or with --recursive all below it.
@@ -68,6 +70,7 @@ func (t *target) open(ctx context.Context) (*repair.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts.Init = opts.Init && !t.initialised
 	return repair.Open(ctx, opts)
 }
 

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+	"tfrepair/internal/ui"
+)
+
+// interactive reports whether the bare command means the app. Whoever names a
+// format wants a report.
+func (p *program) interactive(formatNamed bool) bool {
+	return !p.fix && !formatNamed && p.format == report.Text && isTerminal(p.stdin) && isTerminal(p.stdout)
+}
+
+// app leaves all slow work to the openers, so that the first frame comes at once.
+func (p *program) app(ctx context.Context) error {
+	targets, err := p.selectTargets()
+	if err != nil {
+		return err
+	}
+	opts := ui.Options{Jobs: p.jobs, NoColor: p.noColor, In: p.stdin, Out: p.stdout, Env: os.Environ()}
+	if len(targets) == 1 {
+		opts.Roots = []ui.Root{{Name: shown(targets[0].Label()), Open: targets[0].open}}
+	} else {
+		opts.Roots = p.newFleet(targets).appRoots()
+	}
+	p.meter.mute()
+	result, err := ui.Run(ctx, opts)
+	switch {
+	case result.Interrupted:
+		return errInterrupted
+	case err != nil:
+		return err
+	}
+	outcomes := make([]outcome, len(targets))
+	for i, root := range result.Roots {
+		outcomes[i] = outcome{root.Diagnosis, root.Err}
+	}
+	return p.verdict(targets, outcomes, false)
+}
+
+func (f *fleet) appRoots() []ui.Root {
+	var roots []ui.Root
+	for _, t := range f.targets {
+		roots = append(roots, ui.Root{
+			Name: shown(t.Label()),
+			Open: func(ctx context.Context) (*repair.Session, error) {
+				f.gather(ctx)
+				return t.open(ctx)
+			},
+			BeforeScan: func(_ context.Context, s *repair.Session) { f.peers.Introduce(t.Label(), s) },
+			AfterWrite: func(ctx context.Context, s *repair.Session) { f.reread(ctx, t, s) },
+		})
+	}
+	return roots
+}

@@ -1,0 +1,105 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+)
+
+// Peers holds the states of roots that are worked on together, by name, so that
+// none takes an object that another owns. The zero Peers is ready to use, and is
+// safe for concurrent use.
+type Peers struct {
+	mu    sync.Mutex
+	peers map[string]peer
+}
+
+// A peer is one root's state, and where it is kept.
+type peer struct {
+	state *terraform.State // nil if it could not be read
+	place string
+}
+
+// sharesStateWith needs both tests. A state that was split by copying keeps its
+// lineage in a new place, and a backend that takes its address from the
+// environment shows the same place for different states.
+func (p peer) sharesStateWith(q peer) bool {
+	return p.place == q.place && (p.state == nil || q.state == nil || p.state.Lineage == q.state.Lineage)
+}
+
+// Expect names a root whose state is unknown until a Read succeeds.
+func (p *Peers) Expect(name string) { p.set(name, peer{}) }
+
+// Read records a root's state as it is now. It fails only if the root could not
+// be looked at, as when its init failed. After a failed read the last good one
+// stands, since what the root owned then is still not for others to take.
+func (p *Peers) Read(ctx context.Context, name string, s *Session) error {
+	state, err := s.State(ctx)
+	if state == nil {
+		return err
+	}
+	if err == nil {
+		p.set(name, peer{state, s.place()})
+	}
+	return nil
+}
+
+// Known reports whether a root's state has been read.
+func (p *Peers) Known(name string) bool { return p.all()[name].state != nil }
+
+// Introduce has a root's next scans compare it with the others.
+func (p *Peers) Introduce(name string, s *Session) {
+	peers := p.all()
+	own := peer{peers[name].state, s.place()}
+	var others []detect.OtherRoot
+	for _, other := range slices.Sorted(maps.Keys(peers)) {
+		if them := peers[other]; other != name && them.state != nil && !them.sharesStateWith(own) {
+			others = append(others, detect.OtherRoot{Name: other, State: them.state})
+		}
+	}
+	s.CompareWith(others)
+}
+
+// Qualify adds to the findings that take an object for nobody's that some roots
+// could not be asked.
+func (p *Peers) Qualify(name string, d *Diagnosis) {
+	var unread []string
+	for other, them := range p.all() {
+		if other != name && them.state == nil {
+			unread = append(unread, secret.Clean(other))
+		}
+	}
+	slices.Sort(unread)
+	for i, f := range d.Findings {
+		if len(unread) > 0 && (strings.HasSuffix(f.Rule, "-orphaned") || strings.HasSuffix(f.Rule, "-unmanaged")) {
+			d.Findings[i].Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+strings.Join(abridge(unread), ", "))
+		}
+	}
+}
+
+func (p *Peers) set(name string, to peer) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.peers == nil {
+		p.peers = map[string]peer{}
+	}
+	p.peers[name] = to
+}
+
+func (p *Peers) all() map[string]peer {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return maps.Clone(p.peers)
+}
+
+func (s *Session) place() string {
+	backend := s.root.Backend()
+	return cmp.Or(backend.StateFile, backend.ID+" workspace="+s.root.Workspace)
+}
