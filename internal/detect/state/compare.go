@@ -12,15 +12,17 @@ func agrees(planned, actual attr.Value) bool {
 	switch {
 	case planned.IsUnknown(), isUnset(planned) && isUnset(actual):
 		return true
-	case planned.Kind() == attr.KindObject || actual.Kind() == attr.KindObject:
+	case isObjectOrNull(planned) && isObjectOrNull(actual):
 		return !slices.ContainsFunc(append(planned.Keys(), actual.Keys()...), func(name string) bool {
 			return !agrees(planned.Get(name), actual.Get(name))
-		}) && planned.Text() == actual.Text()
+		})
 	case planned.Kind() == attr.KindList && actual.Kind() == attr.KindList:
 		return slices.EqualFunc(planned.Items(), actual.Items(), agrees) || agreesInAnyOrder(planned, actual)
 	}
 	return attr.Equivalent(planned, actual)
 }
+
+func isObjectOrNull(v attr.Value) bool { return v.Kind() == attr.KindObject || v.IsNull() }
 
 // agreesInAnyOrder allows for sets of blocks: their order depends on every
 // value in them, so a plan with unknown parts may list them differently.

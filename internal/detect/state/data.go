@@ -9,7 +9,8 @@ import (
 // dataTypes are the resource types whose objects exist to hold something that
 // the configuration cannot make again.
 var dataTypes = []string{
-	"aws_cloudfront_key_value_store", "aws_cloudwatch_log_group", "aws_cognito_user_pool", "aws_db_instance", "aws_docdb_cluster",
+	"aws_cloudfront_key_value_store", "aws_cloudfrontkeyvaluestore_key", "aws_cloudfrontkeyvaluestore_keys_exclusive",
+	"aws_cloudwatch_log_group", "aws_cognito_user_pool", "aws_db_instance", "aws_docdb_cluster",
 	"aws_dynamodb_table", "aws_ebs_volume", "aws_ecr_repository", "aws_efs_file_system", "aws_elasticache_replication_group",
 	"aws_kinesis_stream", "aws_kms_key", "aws_msk_cluster", "aws_neptune_cluster", "aws_opensearch_domain", "aws_rds_cluster",
 	"aws_redshift_cluster", "aws_s3_bucket", "aws_secretsmanager_secret", "aws_sqs_queue",

@@ -11,7 +11,9 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-const digestMismatch = "state data in S3 does not have the expected content"
+// digestMismatch is from the end of Terraform's message, since that is the part
+// that is kept of a failed `state pull`.
+const digestMismatch = "update the Digest value stored in the DynamoDB table"
 
 // Terraform has just read both sides, so its message is the freshest source.
 var (

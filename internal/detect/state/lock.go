@@ -80,7 +80,7 @@ var lockInfo = regexp.MustCompile(`Lock Info: ID: (\S*) ?Path: .*?Operation: (\S
 // loggedLock returns the last lock that the logged run met.
 func loggedLock(pass *detect.Pass) *lock {
 	for _, d := range slices.Backward(pass.LoggedErrors().Mentioning(lockFailure)) {
-		if m := lockInfo.FindStringSubmatch(d.Text()); m != nil {
+		if m := lockInfo.FindStringSubmatch(d.Text()); m != nil && !slices.Contains(pass.Released, m[1]) {
 			created, _ := time.Parse("2006-01-02 15:04:05 -0700", m[5])
 			return &lock{ID: m[1], Operation: m[2], Who: m[3], Version: m[4], Created: created, logged: true}
 		}

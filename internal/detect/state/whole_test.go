@@ -1,0 +1,91 @@
+package state
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"tfrepair/internal/runlog"
+	"tfrepair/internal/terraform"
+)
+
+// stateOf writes a state with an object for each "name=id".
+func stateOf(lineage string, serial int, objects ...string) string {
+	for i, object := range objects {
+		name, id, _ := strings.Cut(object, "=")
+		objects[i] = fmt.Sprintf(`{"mode":"managed","type":"x","name":%q,"instances":[{"attributes":{"id":%q}}]}`, name, id)
+	}
+	return fmt.Sprintf(`{"version":4,"serial":%d,"lineage":%q,"resources":[%s]}`, serial, lineage, strings.Join(objects, ","))
+}
+
+func TestUnsaved(t *testing.T) {
+	const restore = "review: terraform state push errored.tfstate; move errored.tfstate out of the project"
+	for _, tt := range []struct{ name, backend, file, said, fixes string }{
+		{"gains", stateOf("l", 1, "a=1"), stateOf("l", 2, "a=1", "b=2"), "only the file has x.b", restore},
+		{"first apply", stateOf("made up", 0), stateOf("l", 1, "a=1"), "1 object", restore},
+		{"created a second time", stateOf("l", 2, "a=2"), stateOf("l", 2, "a=1"), `only the backend has x.a (id "2")`, ""},
+		{"emptied state of another lineage", stateOf("k", 5), stateOf("l", 1, "a=1"), "another state", ""},
+		{"cut short", stateOf("l", 1), "{", "could not check", ""},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			dir := t.TempDir()
+			write(t, dir, erroredState, tt.file)
+			findings := run(t, unsavedRule, passOf(t, dir, terraform.Recording{State: []byte(tt.backend)}))
+			wantOffers(t, findings, map[string]string{erroredState: tt.fixes})
+			wantSaid(t, findings[erroredState], tt.said)
+		})
+	}
+}
+
+func TestEmptyLocalState(t *testing.T) {
+	for _, tt := range []struct {
+		name, state, backup string
+		want                map[string]string
+	}{
+		{"never applied", "", "", map[string]string{}},
+		{"destroyed", stateOf("l", 2), stateOf("l", 1, "a=1"), map[string]string{}},
+		{"backup is damaged too", "", "{", map[string]string{"default": ""}},
+		{"good backup", "", stateOf("l", 1, "a=1"), map[string]string{"default": "review: keep the damaged state file, and copy terraform.tfstate.backup over it"}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			dir := t.TempDir()
+			write(t, dir, "terraform.tfstate", tt.state)
+			write(t, dir, "terraform.tfstate.backup", tt.backup)
+			wantOffers(t, run(t, corruptRule, passOf(t, dir, terraform.Recording{State: []byte(tt.state)})), tt.want)
+		})
+	}
+}
+
+func TestDigestOfADeletedState(t *testing.T) {
+	pass := passOf(t, t.TempDir(), terraform.Recording{})
+	pass.Backend.Settings, pass.Workspace = value(t, `{"bucket":"b","key":"k","dynamodb_table":"t","region":"eu-west-1"}`), "prod"
+	finding := wrongDigest(pass, terraform.Diagnostic{Detail: "Calculated checksum: \nStored checksum:     " + strings.Repeat("a", 32)})
+	wantSaid(t, finding, "the object is missing or empty")
+	wantSaid(t, finding, `aws dynamodb delete-item --table-name t --key '{"LockID":{"S":"b/env:/prod/k-md5"}}' --region eu-west-1`)
+}
+
+func TestLoggedLockByBackend(t *testing.T) {
+	const refusal = "Error: Error acquiring the state lock\n\nError message: held\n"
+	const record = "Lock Info:\n  ID:        1234\n  Path:      \n  Operation: OperationTypeApply\n  Who:       ci@runner 7\n" +
+		"  Version:   1.5.7\n  Created:   2020-01-02 03:04:05.678 +0000 UTC\n  Info:      \n"
+	for _, tt := range []struct {
+		backend, log, said string
+		want               map[string]string
+	}{
+		{"gcs", refusal + record, "ci@runner 7 since 2020-01-02 03:04:05 UTC", map[string]string{"default": "destructive: terraform force-unlock 1234"}},
+		{"consul", refusal + record, "3 days ago", map[string]string{"default": ""}},
+		{"pg", refusal + record, "locked by another run", map[string]string{"default": ""}},
+		{"gcs", refusal, "", map[string]string{}},
+	} {
+		pass := passOf(t, t.TempDir(), terraform.Recording{})
+		pass.Backend.Type, pass.Now = tt.backend, time.Date(2020, 1, 5, 12, 0, 0, 0, time.UTC)
+		var err error
+		if pass.Log, err = runlog.Read(strings.NewReader(tt.log)); err != nil {
+			t.Fatal(err)
+		}
+		findings := run(t, lockedRule, pass)
+		wantOffers(t, findings, tt.want)
+		wantSaid(t, findings["default"], tt.said)
+	}
+}

@@ -1,0 +1,52 @@
+// Package state_test breaks real stacks on the local, pg and s3 backends, and
+// has the built binary diagnose and mend them.
+package state_test
+
+import (
+	"strings"
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+// record saves the stack as a fixture for the rules' own tests, under -update.
+func record(t *testing.T, s *lab.Stack, name string) {
+	t.Helper()
+	if lab.Updating() {
+		s.Record(lab.Checkout(t, "internal", "detect", "state", "testdata", name))
+	}
+}
+
+// wantSaid fails the test unless the finding's words hold each text.
+func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
+	t.Helper()
+	said := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")
+	for _, text := range texts {
+		if !strings.Contains(said, text) {
+			t.Errorf("%s does not say %q:\n%s", f.ID, text, said)
+		}
+	}
+}
+
+func wantNoFix(t *testing.T, f lab.Finding) {
+	t.Helper()
+	if len(f.Fixes) > 0 {
+		t.Errorf("%s offers %+v, want no fix", f.ID, f.Fixes)
+	}
+}
+
+func wantEqual[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+// objects declares terraform_data resources with distinct inputs.
+func objects(names ...string) string {
+	var hcl strings.Builder
+	for _, name := range names {
+		hcl.WriteString(`resource "terraform_data" "` + name + `" { input = "` + name + `" }` + "\n")
+	}
+	return hcl.String()
+}
