@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -21,7 +22,10 @@ type ImportID struct {
 	Type string
 	// Templates are the possible IDs, likeliest first.
 	Templates []hcl.Expression
-	Verified  Verified
+	// LookUp, if set, gives the arguments with which the data source of the same
+	// name finds an object whose ID the server assigns.
+	LookUp   hcl.Expression
+	Verified Verified
 	// ImportsAnyName is set where an import succeeds although no object exists.
 	ImportsAnyName bool
 	SecondCreate   SecondCreate
@@ -51,6 +55,11 @@ func (f *File) ImportID(resourceType string) (ImportID, bool) {
 // ImportIDs lists every entry, by type.
 func (f *File) ImportIDs() []ImportID { return merged(builtinImports().imports, f.imports) }
 
+// Uses reports whether a template names the attribute.
+func (e ImportID) Uses(attribute string) bool {
+	return slices.ContainsFunc(e.Templates, func(t hcl.Expression) bool { return slices.Contains(attributesOf(t), attribute) })
+}
+
 // Candidates fills in the templates. One that needs an attribute which is null,
 // unknown or sensitive gives no ID.
 func (e ImportID) Candidates(planned attr.Value) []string {
@@ -64,13 +73,30 @@ func (e ImportID) Candidates(planned attr.Value) []string {
 	return ids
 }
 
+// Arguments fills in LookUp. There are none if one would be null, unknown or sensitive.
+func (e ImportID) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
+	if e.LookUp == nil {
+		return attr.Value{}, false
+	}
+	arguments, diags := fill(e.LookUp, planned)
+	unset := slices.ContainsFunc(arguments.Keys(), func(name string) bool { return arguments.Get(name).IsNull() })
+	return arguments, !diags.HasErrors() && !unset && !arguments.HasUnknown() && !arguments.IsSensitive()
+}
+
 var templateFunctions = map[string]function.Function{
+	"coalesce":   stdlib.CoalesceFunc,
+	"compact":    stdlib.CompactFunc,
+	"concat":     stdlib.ConcatFunc,
 	"join":       stdlib.JoinFunc,
+	"jsondecode": stdlib.JSONDecodeFunc,
+	"length":     stdlib.LengthFunc,
 	"lower":      stdlib.LowerFunc,
+	"merge":      stdlib.MergeFunc,
 	"replace":    stdlib.ReplaceFunc,
 	"trim":       stdlib.TrimFunc,
 	"trimprefix": stdlib.TrimPrefixFunc,
 	"trimsuffix": stdlib.TrimSuffixFunc,
+	"try":        tryfunc.TryFunc,
 }
 
 func fill(template hcl.Expression, planned attr.Value) (attr.Value, hcl.Diagnostics) {
@@ -83,6 +109,7 @@ func fill(template hcl.Expression, planned attr.Value) (attr.Value, hcl.Diagnost
 type importIDBlock struct {
 	Type           string         `hcl:"type,label"`
 	IDs            *hcl.Attribute `hcl:"ids"`
+	LookUp         *hcl.Attribute `hcl:"look_up"`
 	Verified       Verified       `hcl:"verified,optional"`
 	ImportsAnyName bool           `hcl:"imports_any_name,optional"`
 	SecondCreate   SecondCreate   `hcl:"second_create,optional"`
@@ -94,16 +121,25 @@ type importIDBlock struct {
 
 func (b importIDBlock) convert() (ImportID, hcl.Diagnostics) {
 	entry := ImportID{Type: b.Type, Verified: b.Verified, ImportsAnyName: b.ImportsAnyName, SecondCreate: b.SecondCreate}
-	if b.IDs == nil {
+	if b.IDs == nil && b.LookUp == nil && b.SecondCreate == "" {
 		return entry, problem(b.Range, `an import_id block needs ids, a list of templates such as ["${name}"]`)
 	}
 	var diags hcl.Diagnostics
-	if entry.Templates, diags = hcl.ExprList(b.IDs.Expr); diags.HasErrors() {
-		return entry, problem(b.IDs.Range, `ids must be a list of templates, such as ["${name}"]`)
+	if b.IDs != nil {
+		if entry.Templates, diags = hcl.ExprList(b.IDs.Expr); diags.HasErrors() {
+			return entry, problem(b.IDs.Range, `ids must be a list of templates, such as ["${name}"]`)
+		}
 	}
-	for _, template := range entry.Templates {
-		// With every attribute unknown, only the template's own faults show.
-		_, more := fill(template, attr.Unknown())
+	expressions := slices.Clone(entry.Templates)
+	if b.LookUp != nil {
+		if pairs, _ := hcl.ExprMap(b.LookUp.Expr); len(pairs) == 0 {
+			return entry, problem(b.LookUp.Range, `look_up must give the data source's arguments, such as { name = name }`)
+		}
+		entry.LookUp, expressions = b.LookUp.Expr, append(expressions, b.LookUp.Expr)
+	}
+	for _, expression := range expressions {
+		// With every attribute unknown, only the expression's own faults show.
+		_, more := fill(expression, attr.Unknown())
 		diags = diags.Extend(more)
 	}
 	return entry, slices.Concat(diags, b.Verified.check(b.VerifiedRange),
