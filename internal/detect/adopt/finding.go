@@ -1,0 +1,221 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/hcledit"
+	"tfrepair/internal/terraform"
+)
+
+// importsFile is where the edit puts its blocks.
+const importsFile = "imports.tf"
+
+func (x *search) findings() []detect.Finding {
+	b := x.bench()
+	var findings []detect.Finding
+	var absent []string
+	for _, s := range x.suspects {
+		v := b.judge(s)
+		_, clashed := s.logged.clash()
+		switch {
+		case v.outcome == found:
+			findings = append(findings, b.adoptable(s))
+		case v.outcome == refused, v.outcome == similar:
+			findings = append(findings, b.declined(s, v))
+		case clashed:
+			findings = append(findings, b.unconfirmed(s, v))
+		case v.outcome == untried:
+			findings = append(findings, b.unchecked(s, v))
+		default:
+			absent = append(absent, fmt.Sprintf("%s: %s; if it exists all the same, apply %s", s.addr, v.reason, s.consequence()))
+		}
+	}
+	if len(absent) > 0 {
+		// One finding, since most creates are simply new.
+		findings = append(findings, detect.Finding{
+			Rule: detect.Unchecked, Subject: "adopt-not-found", Severity: detect.Info, Title: "Nothing to adopt", Evidence: absent,
+			Summary: fmt.Sprintf("no existing object was found for %d of the planned creates, which does not prove that there is none", len(absent)),
+		})
+	}
+	return findings
+}
+
+// describe starts the finding for an object that is there, with the match if it has one.
+func (s *suspect) describe() detect.Finding {
+	f := detect.Finding{
+		Address: s.addr, Explains: s.logged.explains, Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.rivals),
+		Sides: detect.Sides{Config: "declared", State: "missing"},
+	}
+	if s.match == nil {
+		return f
+	}
+	c := s.compare()
+	f.Sides.Live = s.match.name()
+	f.Evidence = append(f.Evidence, fmt.Sprintf("the provider imports %s; that ID %s", s.match.name(), s.match.source))
+	if s.match.source == fromTemplate && s.entry.Verified == config.VerifiedDocs {
+		f.Evidence = append(f.Evidence, "the form of the ID is taken from the provider's documentation")
+	}
+	if len(c.agree) > 0 {
+		f.Evidence = append(f.Evidence, "agrees: "+strings.Join(c.agree, ", "))
+	}
+	for _, name := range c.agree {
+		value := s.match.change.After().Get(name)
+		if s.match.live().Get(name).IsSensitive() {
+			value = value.AsSensitive()
+		}
+		f.Attributes = append(f.Attributes, detect.Attribute{Name: name, Config: value.String(), Live: value.String()})
+	}
+	for _, d := range c.differ {
+		f.Evidence = append(f.Evidence, differs(d)...)
+		f.Attributes = append(f.Attributes, detect.Attribute{Name: d.Path.String(), Config: d.After.String(), Live: d.Before.String()})
+	}
+	if len(c.unread) > 0 {
+		f.Evidence = append(f.Evidence, "cannot be compared, and the next apply writes the configured secret: "+paths(c.unread))
+	}
+	if len(c.defaults) > 0 {
+		f.Evidence = append(f.Evidence, "not read by an import, so the next apply fills them in: "+paths(c.defaults))
+	}
+	return f
+}
+
+func (b bench) adoptable(s *suspect) detect.Finding {
+	f := s.describe()
+	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
+	f.Advice = "A match shows sameness, not ownership: make sure that no other root manages it."
+	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
+	for _, parent := range s.parents() {
+		if p := b.at[parent]; p != nil && b.judge(p).outcome == found {
+			offer.Needs = append(offer.Needs, parent)
+		}
+	}
+	if lost := s.lostSecrets(); len(lost) > 0 {
+		offer.Afterwards = fmt.Sprintf("The state has no %s for %s: only a create returns that.", strings.Join(lost, " or "), s.addr)
+		f.Evidence = append(f.Evidence, "returned only by a create, so empty after an import: "+strings.Join(lost, ", "))
+	}
+
+	state, edit := offer, offer
+	state.Kind, state.Title = fix.KindImport, "Import it into state"
+	state.Steps = []fix.Step{fix.Import{Objects: []terraform.Import{s.match.Import}}}
+	edit.Kind, edit.Title = fix.KindEdit, "Write an import block, for the next apply"
+	edit.Steps = []fix.Step{fix.Edit{
+		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}}, Protects: []terraform.Address{s.addr},
+	}}
+	edit.Afterwards = strings.TrimSpace("Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
+	if f.Fixes = []fix.Fix{state}; b.Engine.HasImportBlocks() {
+		f.Fixes = append(f.Fixes, edit)
+	}
+	return f
+}
+
+// declined reports an object that is there and is not offered.
+func (b bench) declined(s *suspect, v verdict) detect.Finding {
+	f := s.describe()
+	f.Title, f.Summary = "Exists, not adopted", fmt.Sprintf("%s exists but is not adopted: %s", s.addr, v.reason)
+	if s.match == nil {
+		f.Title, f.Summary, f.Sides.Live = "Several objects match", fmt.Sprintf("%s is not adopted: %s", s.addr, v.reason), "several"
+	}
+	if v.outcome == similar {
+		f.Title, f.Summary = "Similar object exists", fmt.Sprintf("an object like %s exists but is not adopted: %s", s.addr, v.reason)
+		if !s.blocksCreate() {
+			f.Severity = detect.Warning
+		}
+	}
+	f.Advice = fmt.Sprintf("A plain apply %s. %s\n%s", s.consequence(), v.advice, b.byHand(s))
+	return f
+}
+
+// unconfirmed reports a name that the log calls taken, and no import bears out.
+func (b bench) unconfirmed(s *suspect, v verdict) detect.Finding {
+	f := detect.Finding{
+		Address: s.addr, Title: "Name already taken", Explains: s.logged.explains,
+		Summary:  fmt.Sprintf("the log says that %s exists, but it could not be looked for; apply will probably fail again", s.addr),
+		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), []string{v.reason.Error()}),
+		Advice:   b.byHand(s),
+	}
+	if v.outcome == notFound {
+		f.Severity, f.Summary = detect.Warning, fmt.Sprintf("the log says that %s exists, but the provider does not find it; apply may fail again", s.addr)
+		f.Advice = "If it was deleted since, apply again. Otherwise another account has the name, or the object awaits deletion: restore it, or use another name."
+	}
+	return f
+}
+
+func (b bench) unchecked(s *suspect, v verdict) detect.Finding {
+	f := detect.NotChecked(s.addr.String(), fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, s.consequence()), v.reason)
+	f.Address, f.Title, f.Evidence, f.Advice = s.addr, "Not looked for", append(s.logged.evidence(), f.Evidence...), b.byHand(s)
+	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil {
+		f.Advice += fmt.Sprintf("\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
+	}
+	return f
+}
+
+func (b bench) byHand(s *suspect) string {
+	id := "ID"
+	if s.match != nil {
+		id = cmp.Or(s.match.ID, id)
+	}
+	command := fix.Shell(b.Engine.Command(), "import", s.addr.String(), id)
+	if b.State.Object(s.addr) != nil {
+		command = fix.Shell(b.Engine.Command(), "state", "rm", s.addr.String()) + " && " + command
+	}
+	return "To adopt it by hand: " + command
+}
+
+// consequence says what an apply does if the object exists.
+func (s *suspect) consequence() string {
+	switch {
+	case s.blocksCreate():
+		return "will fail"
+	case s.entry.SecondCreate == config.CreateTakesOver:
+		return "will take it over with no warning"
+	case s.entry.SecondCreate == config.CreateOverwrites:
+		return "will overwrite it"
+	case s.entry.SecondCreate == config.CreateDuplicates:
+		return "will make a duplicate"
+	}
+	return "may fail, take it over or make a duplicate"
+}
+
+// maxShown is the most text that two values may take in a line of evidence. More
+// is left out, never cut: half a secret would get past the masking.
+const maxShown = 240
+
+// differs describes a difference, inside a JSON document part by part.
+func differs(d attr.Difference) []string {
+	parts := []attr.Difference{{Before: d.Before, After: d.After}}
+	before, beforeErr := attr.Parse([]byte(d.Before.Text()))
+	after, afterErr := attr.Parse([]byte(d.After.Text()))
+	if beforeErr == nil && afterErr == nil && before.Len() > 0 && !d.Before.IsSensitive() && !d.After.IsSensitive() {
+		parts = attr.Diff(before, after)
+	}
+	lines := make([]string, len(parts))
+	for i, part := range parts {
+		lines[i] = "differs: " + slices.Concat(d.Path, part.Path).String()
+		if values := fmt.Sprintf(" is %s, and would become %s", part.Before, part.After); len(values) <= maxShown {
+			lines[i] += values
+		}
+	}
+	return lines
+}
+
+func list(paths []attr.Path) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = path.String()
+	}
+	return strings.Join(names, ", ")
+}
+
+func paths(differences []attr.Difference) string {
+	all := make([]attr.Path, len(differences))
+	for i, d := range differences {
+		all[i] = d.Path
+	}
+	return list(all)
+}

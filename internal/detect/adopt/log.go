@@ -1,0 +1,122 @@
+package adopt
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/runlog"
+	"tfrepair/internal/terraform"
+)
+
+// A history is what the log tells of one address.
+type history struct {
+	errors     []runlog.Diagnostic
+	unfinished bool // still being created when the log ends
+	created    bool
+	id         string // that it was created with
+}
+
+type logIndex struct {
+	exact map[terraform.Address]history
+	loose []runlog.Diagnostic // errors whose address is partial or masked
+}
+
+func readLog(log *runlog.Log) logIndex {
+	index := logIndex{exact: map[terraform.Address]history{}}
+	note := func(address string, change func(*history)) bool {
+		addr, err := terraform.ParseAddress(address)
+		if err == nil {
+			h := index.exact[addr]
+			change(&h)
+			index.exact[addr] = h
+		}
+		return err == nil
+	}
+	for _, address := range log.Creating() {
+		note(address, func(h *history) { h.unfinished = true })
+	}
+	for _, creation := range log.Created() {
+		note(creation.Address, func(h *history) { h.created, h.id = true, creation.ID })
+	}
+	for _, d := range log.Errors() {
+		if d.Partial || masked(d.Address) || !note(d.Address, func(h *history) { h.errors = append(h.errors, d) }) {
+			index.loose = append(index.loose, d)
+		}
+	}
+	return index
+}
+
+func (l logIndex) of(addr terraform.Address) history {
+	h := l.exact[addr]
+	for _, d := range l.loose {
+		if d.Concerns(addr.String()) {
+			h.errors = append(slices.Clip(h.errors), d)
+		}
+	}
+	return h
+}
+
+func (h history) suspicious() bool { return h.unfinished || h.created || len(h.errors) > 0 }
+
+// clashPhrases are the ways in which services say that a name is taken. They only
+// word a finding: any failed create is a suspect, and only a plan confirms one.
+var clashPhrases = []string{
+	"already exists", "AlreadyExists", "Already Exists", "AlreadyOwnedByYou", "already in use", "still in use",
+	"already protected", "already scheduled for deletion", "ResourceInUse", ".Duplicate",
+}
+
+// clash returns the error that says that the object exists, if there is one.
+func (h history) clash() (runlog.Diagnostic, bool) {
+	for _, d := range h.errors {
+		if slices.ContainsFunc(clashPhrases, d.Mentions) {
+			return d, true
+		}
+	}
+	return runlog.Diagnostic{}, false
+}
+
+// quotedIDs match the errors that give the whole import ID.
+var quotedIDs = []*regexp.Regexp{
+	regexp.MustCompile(`[Aa] resource with the ID "+([^"]+)"+ already exists`), // Azure
+	regexp.MustCompile(`The resource '([^']+)' already exists`),                // Google
+	regexp.MustCompile(`"resourceName": "([^"]+)"`),                            // Google
+	regexp.MustCompile(`already exists with path="[^"]*", id="([^"]+)"`),       // Vault
+}
+
+// ids returns the IDs that the log gives. An error that does not name its
+// instance may be a sibling's, and gives none.
+func (h history) ids() []string {
+	ids := []string{h.id}
+	for _, d := range h.errors {
+		for _, pattern := range quotedIDs {
+			if found := pattern.FindStringSubmatch(d.Text()); found != nil && !d.Partial && !masked(d.Address) {
+				ids = append(ids, found[1])
+			}
+		}
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" || masked(id) })
+}
+
+// masked reports whether a CI system has hidden part of the text.
+func masked(text string) bool { return strings.Contains(text, "***") }
+
+// explains accepts the log's errors at the address.
+func (h history) explains(d terraform.Diagnostic) bool {
+	return slices.ContainsFunc(h.errors, func(logged runlog.Diagnostic) bool { return terraform.Logged(logged) == d })
+}
+
+func (h history) evidence() []string {
+	d, clashed := h.clash()
+	switch {
+	case clashed:
+		return []string{"the log says: " + d.Text()}
+	case len(h.errors) > 0:
+		return []string{"the log says: " + h.errors[0].Text()}
+	case h.created:
+		return []string{"the log shows it being created, but the state lacks it"}
+	case h.unfinished:
+		return []string{"the log ends while it is being created"}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// isLogical reports whether a provider's objects exist only in state. Some would
+// import any string as their value.
+func isLogical(source string) bool {
+	return slices.Contains([]string{"archive", "local", "null", "random", "terraform", "time", "tls"}, path.Base(source))
+}
+
+// hasOwnRule reports whether another family answers for a type. An import plan
+// cannot: it takes a parent mount, or one of another kind, for the mount asked for.
+var hasOwnRule = regexp.MustCompile(
+	`^(vault_(mount|audit|auth_backend|\w+_(auth|secret)_backend|database_secrets_mount)|aws_cloudfront_key_value_store|aws_cloudfrontkeyvaluestore_\w+)$`,
+).MatchString
+
+// unreachable returns why no import block would look where the object is.
+func (s *suspect) unreachable() error {
+	if strings.HasPrefix(s.addr.Type, "vault_") && s.configures("namespace") {
+		return errors.New("it sets a namespace, which an import takes only from TERRAFORM_VAULT_NAMESPACE_IMPORT")
+	}
+	return nil
+}
+
+// ownRegion returns the region of an AWS resource that sets one itself.
+func (s *suspect) ownRegion() attr.Value {
+	if strings.HasPrefix(s.addr.Type, "aws_") && s.configures("region") {
+		return s.planned.Get("region")
+	}
+	return attr.Value{}
+}
+
+// locate makes an ID say where the object is, if that is not where its provider looks.
+func (s *suspect) locate(id string) string {
+	if region := s.ownRegion().Text(); region != "" && !strings.HasPrefix(id, "arn:") && !strings.HasSuffix(id, "@"+region) {
+		return id + "@" + region
+	}
+	return id
+}
+
+// defaultSettings holds the provider settings that templates need, and that are
+// often left to the environment.
+var defaultSettings = map[string]struct{ name, variable, fallback string }{
+	"azurerm":    {name: "subscription_id", variable: "ARM_SUBSCRIPTION_ID"},
+	"google":     {name: "project", variable: "GOOGLE_PROJECT"},
+	"postgresql": {name: "database", variable: "PGDATABASE", fallback: "postgres"},
+}
+
+type providerFacts struct {
+	value attr.Value
+	err   error
+}
+
+// providerValue returns what a template knows as `provider`.
+func providerValue(ctx context.Context, pass *detect.Pass, s *suspect) (attr.Value, error) {
+	type key struct{ terraform.ProviderAddress }
+	provider := pass.ProviderOf(s.addr)
+	facts := detect.Memo(pass, key{provider}, func() providerFacts { return describeProvider(ctx, pass, provider) })
+	if region := s.ownRegion(); !region.IsNull() {
+		facts.value = facts.value.With("region", region)
+	}
+	return facts.value, facts.err
+}
+
+func describeProvider(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress) providerFacts {
+	settings := pass.Provider(provider).Settings
+	if d, ok := defaultSettings[provider.Type]; ok && settings.Get(d.name).IsNull() {
+		settings = settings.With(d.name, attr.Value{})
+		if text := cmp.Or(pass.Getenv(d.variable), d.fallback); text != "" {
+			settings = settings.With(d.name, attr.String(text))
+		}
+	}
+	if provider.Type != "aws" {
+		return providerFacts{value: settings}
+	}
+	client, err := pass.AWS(ctx, provider)
+	if err != nil {
+		return providerFacts{settings, fmt.Errorf("its ID needs the AWS account: %w", err)}
+	}
+	caller, err := client.Identity(ctx)
+	if err != nil {
+		return providerFacts{settings, fmt.Errorf("its ID needs the AWS account: %w", err)}
+	}
+	suffix := "amazonaws.com"
+	if caller.Partition == "aws-cn" {
+		suffix += ".cn"
+	}
+	for name, text := range map[string]string{"account_id": caller.Account, "partition": caller.Partition, "region": caller.Region, "dns_suffix": suffix} {
+		settings = settings.With(name, attr.String(text))
+	}
+	return providerFacts{value: settings}
+}

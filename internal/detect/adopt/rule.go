@@ -1,0 +1,56 @@
+// Package adopt finds the existing objects behind planned creates, for any
+// provider and with no client for any service.
+//
+// A planned create under suspicion is a suspect. Each source (the catalogue, a
+// log, an earlier state, the provider's identity, a listing) proposes candidates
+// for it, and the provider confirms them in a speculative plan with import
+// blocks. That plan makes more values known, which gives the next round its
+// candidates. When nothing is left to try, each suspect gets its verdict.
+package adopt
+
+import (
+	"context"
+	"errors"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+)
+
+// Rules returns the family's rules.
+func Rules() []detect.Rule {
+	return []detect.Rule{{
+		ID: "resource-orphaned", Title: "Orphaned resource", Severity: detect.Error,
+		Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
+		Stage: detect.Late, ProviderConfirms: true, Run: run,
+		Doc: `The plan creates an object that exists, with any provider.
+
+With ` + "`--log`" + ` the rule looks behind the creates that the log shows failing, unfinished, or finished but missing from
+state. With ` + "`--adopt`" + ` it looks behind every planned create, which is the way back from a lost state. Otherwise it is off.
+
+Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource identity,
+` + "`terraform query`" + ` and data sources. The provider confirms each in a speculative plan, and the finding shows which
+attributes agree and which differ.
+
+` + "`import`" + ` takes the object into state and changes nothing else. ` + "`edit`" + ` writes an import block for the next apply. Both
+are for review: a match shows sameness, never ownership. Neither is offered if the next apply would then replace the
+object or overwrite a secret, if another address or root holds it, if its tags name another owner, or if several match.
+
+A create that could not be looked behind is reported as ` + "`unchecked`" + `, with what a plain apply may do to it.`,
+	}}
+}
+
+func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	if !pass.Adopt && pass.Log == nil || pass.StateErr != nil {
+		return nil, nil
+	}
+	s := newSearch(pass)
+	if err := s.run(ctx); err != nil {
+		return nil, err
+	}
+	findings := s.findings()
+	if pass.Adopt && pass.Plan.Failed() {
+		findings = append(findings, detect.NotChecked("adopt-unplanned", "for objects to adopt among the resources that the plan did not reach",
+			errors.New("the plan failed, so it does not say whether they would be created")))
+	}
+	return findings, nil
+}

@@ -1,0 +1,190 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+)
+
+// A search looks for the objects of all suspects at once, so that the number of
+// plans follows the depth of the ID chains and not the number of resources.
+type search struct {
+	*detect.Pass
+	suspects []*suspect // by address
+	at       map[terraform.Address]*suspect
+
+	earlierStates func() []*terraform.State
+	holdings      func() holdings
+	consumers     func() map[output]terraform.Address
+	schemas       map[string]terraform.Schema
+	listings      map[string]terraform.Listing
+
+	// batch is the most new candidates in one plan. A crash halves it.
+	batch int
+	// stale is set if a failure kept the last plan from passing its new values on.
+	stale bool
+}
+
+func newSearch(pass *detect.Pass) *search {
+	x := &search{Pass: pass, at: findSuspects(pass), listings: map[string]terraform.Listing{}}
+	x.suspects = slices.SortedFunc(maps.Values(x.at), func(a, b *suspect) int { return a.addr.Compare(b.addr) })
+	x.batch = len(x.suspects)
+	x.earlierStates = sync.OnceValue(func() []*terraform.State { return readEarlierStates(pass) })
+	x.holdings = sync.OnceValue(func() holdings { return readHoldings(pass) })
+	x.consumers = sync.OnceValue(func() map[output]terraform.Address { return findConsumers(pass) })
+	return x
+}
+
+// run ends, because each round settles a candidate, of which there are only so
+// many, or halves the batch, or is the one that follows a stale plan.
+func (x *search) run(ctx context.Context) error {
+	for round := 1; ; round++ {
+		x.propose(ctx)
+		trials := x.trials()
+		if len(trials) == 0 && !x.stale {
+			return ctx.Err()
+		}
+		progress.Say(ctx, progress.Phase, fmt.Sprintf("Confirming objects to adopt, round %d", round))
+		plan, err := x.speculate(ctx, trials)
+		if err != nil {
+			return err
+		}
+		x.absorb(plan, trials)
+	}
+}
+
+// barred returns why the suspect cannot be looked for at all.
+func (x *search) barred(s *suspect) error {
+	switch {
+	case x.Plan.Saved:
+		return errors.New("that takes new plans, which --plan rules out")
+	case x.State.Object(s.addr) != nil:
+		return errors.New("the state still has an entry here, whose object is gone, and nothing can be imported over it")
+	}
+	return s.unreachable()
+}
+
+// propose puts a candidate on trial for each suspect that has one, from the
+// cheapest source that does.
+func (x *search) propose(ctx context.Context) {
+	var inquiries []inquiry
+	for _, s := range x.suspects {
+		if !s.open() || x.barred(s) != nil {
+			continue
+		}
+		if x.offerKnown(ctx, s); !s.open() || x.leftToTemplate(ctx, s) {
+			continue
+		}
+		schema := x.schema(ctx, s)
+		if x.offerIdentity(s, schema.Identities[s.addr.Type]) || !s.open() || s.searched {
+			continue
+		}
+		if q, ok := x.inquiryFor(s, schema); ok {
+			inquiries = append(inquiries, q)
+		} else {
+			s.offerName()
+		}
+	}
+	x.inquire(ctx, inquiries)
+}
+
+// schema is empty on an engine that could use nothing in it.
+func (x *search) schema(ctx context.Context, s *suspect) terraform.Schema {
+	if !x.Engine.HasIdentity() {
+		return terraform.Schema{}
+	}
+	type key struct{}
+	err := detect.Memo(x.Pass, key{}, func() (err error) {
+		sources := map[string]bool{}
+		for _, s := range x.suspects {
+			sources[s.create.Provider] = true
+		}
+		x.schemas, err = x.Schemas(ctx, slices.Collect(maps.Keys(sources)))
+		return err
+	})
+	s.obstacle = cmp.Or(s.obstacle, err)
+	return x.schemas[s.create.Provider]
+}
+
+func (x *search) trials() []*suspect {
+	trials := slices.DeleteFunc(slices.Clone(x.suspects), func(s *suspect) bool { return s.trial == nil })
+	return trials[:min(x.batch, len(trials))]
+}
+
+// speculate plans the trials together with the matches so far, whose values flow
+// to their children. Nothing else is refreshed: the diagnosis has just done that.
+func (x *search) speculate(ctx context.Context, trials []*suspect) (*terraform.Plan, error) {
+	request := terraform.PlanRequest{NoRefresh: true}
+	var imports []terraform.Import
+	for _, s := range trials {
+		imports = append(imports, s.trial.Import)
+	}
+	for _, s := range x.suspects {
+		if s.match != nil {
+			imports = append(imports, s.match.Import)
+		}
+		// A replacement must show as one, and not as an error that hides other resources.
+		if s.lifecycle.PreventDestroy {
+			request.Shadow.SetLifecycle(x.Config, s.addr, "prevent_destroy = false")
+		}
+	}
+	return x.SpeculateImports(ctx, request, imports)
+}
+
+// absorb judges by the plan's list of imports. A candidate is missing from it if
+// its own import failed, and also, with no word said, if it depends on one that did.
+func (x *search) absorb(plan *terraform.Plan, trials []*suspect) {
+	if plan.Crash != "" && len(trials) > 1 {
+		x.batch = len(trials) / 2
+		return
+	}
+	var unplanned []terraform.Address
+	for _, change := range x.Plan.Changes {
+		if !change.Address.Data && change.Action != terraform.Delete && change.Action != terraform.Forget && plan.Change(change.Address) == nil {
+			unplanned = append(unplanned, change.Address)
+		}
+	}
+	blocked := x.DependsOn(unplanned)
+	errs := plan.Diagnostics.Errors().Where(func(d terraform.Diagnostic) bool { return !slices.Contains(x.Plan.Diagnostics, d) })
+
+	var imported, failed bool
+	for _, s := range trials {
+		own := errs.Where(s.trial.caused)
+		switch change := plan.Change(s.addr); {
+		case change != nil && change.Importing:
+			s.match, s.trial, imported = &match{candidate: *s.trial}, nil, true
+		case len(own) > 0 || !blocked(s.addr):
+			s.fail(s.trial.failure(own, errs))
+			failed = true
+		}
+	}
+	if !imported && !failed {
+		// What blocks them is no trial, so it would block them again.
+		for _, s := range trials {
+			s.fail(fmt.Errorf("the plan did not get as far as it: %s", errs))
+		}
+	}
+	if plan.Crash != "" {
+		x.batch = len(x.suspects)
+	}
+
+	x.stale = x.stale && failed
+	for _, s := range x.suspects {
+		switch change := plan.Change(s.addr); {
+		case change == nil:
+			x.stale = x.stale || imported && len(s.inputs) > 0
+		case s.match == nil:
+			s.planned = change.After()
+		case change.Importing:
+			s.match.change = change
+		}
+	}
+}

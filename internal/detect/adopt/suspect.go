@@ -1,0 +1,165 @@
+package adopt
+
+import (
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// A suspect is a planned create whose object may exist, and what the search has
+// learnt about it so far.
+type suspect struct {
+	addr      terraform.Address
+	create    *terraform.Change // in the user's own plan
+	entry     config.ImportID   // zero if the catalogue lacks the type
+	logged    history
+	settings  attr.Value // the arguments that its block sets
+	inputs    []input
+	lifecycle terraform.Lifecycle
+
+	// planned is the object that would be created, given the imports so far.
+	planned attr.Value
+
+	trial    *candidate // goes into the next plan
+	attempts []attempt  // those that failed
+	searched bool       // a listing has been read for it
+	rivals   []string   // listed objects that match equally well
+	obstacle error      // why a source could not be used
+	match    *match
+
+	verdict *verdict
+}
+
+// An input is an argument whose value waits for another resource to be applied.
+type input struct {
+	argument  string
+	from      terraform.Address
+	attribute string
+}
+
+// findSuspects also takes in the creates that a suspect's values wait for, since
+// an object is not adopted without its parents.
+func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
+	suspects, log := map[terraform.Address]*suspect{}, readLog(pass.Log)
+	trace := tracer{pass, map[terraform.Address][]input{}}
+	var add func(*terraform.Change)
+	add = func(change *terraform.Change) {
+		addr := change.Address
+		if suspects[addr] != nil || !adoptable(pass, change) {
+			return
+		}
+		block := pass.Configured(addr)
+		s := &suspect{addr: addr, create: change, planned: change.After(), logged: log.of(addr), settings: block.Settings}
+		s.entry, _ = pass.Project.ImportID(addr.Type)
+		if resource := pass.Config.Resource(addr); resource != nil {
+			s.lifecycle = resource.Lifecycle()
+		}
+		s.inputs = trace.inputs(change, block.Flows)
+		suspects[addr] = s
+		for _, parent := range s.parents() {
+			add(pass.Plan.Change(parent))
+		}
+	}
+	for _, change := range pass.Plan.Changes {
+		if adoptable(pass, change) && (pass.Adopt || log.of(change.Address).suspicious()) {
+			add(change)
+		}
+	}
+	return suspects
+}
+
+func adoptable(pass *detect.Pass, change *terraform.Change) bool {
+	return change.Action == terraform.Create && !change.Address.Data && !pass.Covered(change.Address) &&
+		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
+}
+
+// A tracer follows unknown values back to the resources that they wait for.
+type tracer struct {
+	*detect.Pass
+	reads map[terraform.Address][]input // of data sources
+}
+
+// inputs looks through data sources, such as a policy document that is read
+// only after apply because it names a new bucket.
+func (t tracer) inputs(change *terraform.Change, flows []terraform.Flow) []input {
+	var inputs []input
+	for _, flow := range flows {
+		argument, source := flow.Argument[0], t.Plan.Change(flow.From)
+		if source == nil || !change.After().Get(argument).HasUnknown() || !source.After().Get(flow.Attribute).HasUnknown() {
+			continue
+		}
+		if inputs = append(inputs, input{argument, flow.From, flow.Attribute}); flow.From.Data {
+			for _, indirect := range t.read(source) {
+				indirect.argument = argument
+				inputs = append(inputs, indirect)
+			}
+		}
+	}
+	return inputs
+}
+
+func (t tracer) read(source *terraform.Change) []input {
+	if _, started := t.reads[source.Address]; !started {
+		t.reads[source.Address] = nil
+		t.reads[source.Address] = t.inputs(source, t.Configured(source.Address).Flows)
+	}
+	return t.reads[source.Address]
+}
+
+// parents lists the resources that the suspect's values wait for.
+func (s *suspect) parents() []terraform.Address {
+	var parents []terraform.Address
+	for _, in := range s.inputs {
+		if !in.from.Data {
+			parents = append(parents, in.from)
+		}
+	}
+	slices.SortFunc(parents, terraform.Address.Compare)
+	return slices.Compact(parents)
+}
+
+// open reports whether the suspect needs a candidate.
+func (s *suspect) open() bool { return s.match == nil && s.trial == nil }
+
+// configures reports whether the block gives an argument a value.
+func (s *suspect) configures(argument string) bool {
+	// Only the plan can tell whether an expression that tfrepair cannot evaluate is null.
+	return !s.settings.Get(argument).IsEmpty() && !s.create.After().Get(argument).IsEmpty() &&
+		(!s.create.After().Get(argument).IsUnknown() || s.takes(argument))
+}
+
+// arguments lists what the block configures.
+func (s *suspect) arguments() []string {
+	return slices.DeleteFunc(s.settings.Keys(), func(name string) bool { return !s.configures(name) })
+}
+
+func (s *suspect) takes(argument string) bool {
+	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument })
+}
+
+// awaited returns the inputs that are still unknown. A secret is not waited for:
+// no ID is made from one.
+func (s *suspect) awaited() []input {
+	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
+		value := s.planned.Get(in.argument)
+		return in.from.Data || !value.HasUnknown() || value.IsSensitive()
+	})
+}
+
+// values returns the planned object for a template to read. What the provider
+// will choose is null, so that a template can fall back on a default; what
+// another resource will give is standIn.
+func (s *suspect) values(standIn attr.Value) attr.Value {
+	fields := map[string]attr.Value{}
+	for _, name := range s.planned.Keys() {
+		if value := s.planned.Get(name); !value.IsUnknown() {
+			fields[name] = value
+		} else if s.takes(name) {
+			fields[name] = standIn
+		}
+	}
+	return attr.Object(fields)
+}

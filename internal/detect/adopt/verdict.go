@@ -1,0 +1,199 @@
+package adopt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// An outcome is how the search for one suspect ended.
+type outcome uint8
+
+const (
+	untried  outcome = iota // nothing is known: it could not be looked for, or the look failed
+	notFound                // looked for where a create would put it
+	similar                 // an object is like it in part, and need not be in its way
+	refused                 // it exists, and adopting it would do harm
+	found
+)
+
+// A verdict is an outcome with its grounds.
+type verdict struct {
+	outcome outcome
+	reason  error  // for all but found
+	advice  string // for refused and similar
+}
+
+func because(o outcome, format string, args ...any) verdict {
+	return verdict{outcome: o, reason: fmt.Errorf(format, args...)}
+}
+
+func (v verdict) advising(format string, args ...any) verdict {
+	v.advice = fmt.Sprintf(format, args...)
+	return v
+}
+
+// A bench gives the verdicts of a finished search, parents first.
+type bench struct {
+	*search
+	claims holdings // the matches, which must not be each other's
+}
+
+func (x *search) bench() bench {
+	b := bench{x, holdings{}}
+	for _, s := range x.suspects {
+		if s.match != nil {
+			b.claims.add(s.addr.String(), s.addr, s.entry, s.match.live())
+		}
+	}
+	return b
+}
+
+func (b bench) judge(s *suspect) verdict {
+	if s.verdict == nil {
+		v := b.unmatched
+		if s.match != nil {
+			v = b.matched
+		}
+		s.verdict = &verdict{} // what a suspect that seems to be its own ancestor finds
+		*s.verdict = v(s)
+	}
+	return *s.verdict
+}
+
+func (b bench) unmatched(s *suspect) verdict {
+	if err := b.barred(s); err != nil {
+		return verdict{reason: err}
+	}
+	if len(s.rivals) > 0 {
+		return because(refused, "several objects match it").advising("Find out which is this root's, and import that one.")
+	}
+	for _, a := range slices.Backward(s.attempts) {
+		if a.source.derived() && a.err == nil {
+			return because(notFound, "nothing has the ID %s", a.name())
+		} else if a.err != nil && (a.source.derived() || a.source.searched()) {
+			return because(untried, "importing %s failed: %w", a.name(), a.err)
+		}
+	}
+	switch awaited := s.awaited(); {
+	case s.obstacle != nil:
+		return verdict{reason: s.obstacle}
+	case s.searched && !slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source.searched() }):
+		return because(notFound, "no object of its type has its arguments")
+	case len(s.attempts) > 0:
+		a := s.attempts[len(s.attempts)-1]
+		return because(untried, "%s did not import, which may be the wrong kind of ID: %w", a.name(), cmp.Or(a.err, errors.New("no such object")))
+	case len(awaited) > 0:
+		return b.waiting(awaited)
+	}
+	return because(untried, "no way is known to find the ID of an existing %s", s.addr.Type)
+}
+
+// waiting judges a suspect that could not be described without its parents.
+func (b bench) waiting(awaited []input) verdict {
+	for _, in := range awaited {
+		if parent := b.at[in.from]; parent != nil && b.judge(parent).outcome == notFound {
+			return because(notFound, "its %s comes from %s, which was not found", in.argument, in.from)
+		}
+	}
+	for _, in := range awaited {
+		if parent := b.at[in.from]; parent != nil && b.judge(parent).outcome != found {
+			return because(untried, "its %s comes from %s, which must be adopted first", in.argument, in.from)
+		}
+	}
+	return because(untried, "%w: its %s, from %s", detect.ErrAfterApply, awaited[0].argument, awaited[0].from)
+}
+
+func (b bench) matched(s *suspect) verdict {
+	c, live := s.compare(), s.match.live()
+	if v, doubtful := s.doubt(c); doubtful {
+		return v
+	}
+	if holder := b.holder(s, live); holder != "" {
+		return because(refused, "%s already holds it", holder).
+			advising("With two holders, a destroy at either deletes it. If it has moved here, use a moved block or `%s state mv`; otherwise give this one another name.", b.Engine.Command())
+	}
+	if rival := b.claims.of(s, live); rival != "" {
+		return because(refused, "%s matches the same object", rival).advising("One object can have only one address. Import it at the right one, and give the other another name.")
+	}
+	if tags := foreignTags(c.differ); len(tags) > 0 {
+		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).advising("If it is, give this one another name.")
+	}
+	if v, orphaned := b.withoutParent(s); orphaned {
+		return v
+	}
+	if argument, ok := s.overwrittenSecret(c); ok {
+		return because(refused, "the next apply would overwrite its secret %s%s", argument, s.origin(argument)).
+			advising("Put the present secret back first, by importing the resource that made it or by setting it, or add %s to ignore_changes. Then run again.", argument)
+	}
+	if change := s.match.change; change.Action.Destroys() {
+		return because(refused, "the next apply would replace it, because of its %s", cmp.Or(list(change.ReplacePaths), "lifecycle")).
+			advising("If it is this root's, make the configuration agree with it and run again. If not, give this one another name.")
+	}
+	for _, name := range s.lostSecrets() {
+		if consumer, used := b.consumers()[output{s.addr, name}]; used {
+			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s", name, cmp.Or(consumer.String(), "a provider")).
+				advising("Let the apply make a new one, and delete the old one once nothing uses it.")
+		}
+	}
+	return verdict{outcome: found}
+}
+
+// doubt asks whether the import shows that the suspect's object exists at all.
+func (s *suspect) doubt(c comparison) (v verdict, doubtful bool) {
+	live := s.match.live()
+	// What the import was given, it may only echo.
+	substance := slices.DeleteFunc(s.arguments(), func(name string) bool {
+		text := live.Get(name).Text()
+		return text != "" && strings.Contains(s.match.name(), text)
+	})
+	blank := len(substance) > 0 && !slices.ContainsFunc(substance, func(name string) bool { return !isZero(live.Get(name)) })
+	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool { return d.After.HasUnknown() || d.After.IsSensitive() })
+	switch {
+	case s.entry.ImportsAnyName && blank && len(c.differ) > 0:
+		return because(notFound, "%s imports, as any name would, but is empty", s.match.name()), true
+	case s.entry.ImportsAnyName && len(c.differ) > 0:
+		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may be only a default", s.match.name(), paths(c.differ)), true
+	case s.match.source == fromName && blank:
+		return because(untried, "%s imports, but is empty, as any name may be", s.match.name()), true
+	case s.match.source.searched() && len(changed) > 0 && !(s.blocksCreate() && s.configures("name")):
+		return because(similar, "it differs in its %s", paths(changed)).advising("If it is this root's, make the configuration agree with it and run again."), true
+	}
+	return verdict{}, false
+}
+
+// withoutParent refuses an object that the next apply would point at a duplicate
+// of its parent. A parent that was not found is simply new.
+func (b bench) withoutParent(s *suspect) (v verdict, orphaned bool) {
+	for _, in := range s.inputs {
+		parent := b.at[in.from]
+		if b.Covered(in.from) && b.Plan.Change(in.from).Action == terraform.Create || parent != nil && b.judge(parent).outcome != found && b.judge(parent).outcome != notFound {
+			return because(refused, "its %s comes from %s, which must be adopted first", in.argument, in.from).
+				advising("Adopt or create %s, then run again.", in.from), true
+		}
+	}
+	return verdict{}, false
+}
+
+// blocksCreate reports whether an existing object makes the create fail.
+func (s *suspect) blocksCreate() bool {
+	_, clashed := s.logged.clash()
+	return clashed || s.entry.SecondCreate == config.CreateFails
+}
+
+// origin names the resource that an argument's new value would come from.
+func (s *suspect) origin(argument string) string {
+	for _, in := range s.inputs {
+		if in.argument == argument && !in.from.Data {
+			return " with a new value from " + in.from.String()
+		}
+	}
+	return ""
+}
