@@ -120,7 +120,9 @@ func atMost(n int) cobra.PositionalArgs {
 		word, _, _ := strings.Cut(args[n], "=")
 		var commands []string
 		for _, sub := range cmd.Commands() {
-			commands = append(commands, sub.Name())
+			if !sub.Hidden {
+				commands = append(commands, sub.Name())
+			}
 		}
 		info, err := os.Stat(word)
 		switch near := nearest(word, commands); {

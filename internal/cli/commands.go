@@ -48,7 +48,8 @@ func (p *program) command() *cobra.Command {
 	root.PersistentFlags().BoolVar(&p.noColor, "no-color", false, "use no colour, as NO_COLOR also asks")
 	p.addFixFlags(root)
 	p.addCheckFlags(root)
-	root.AddCommand(p.checkCommand(), p.historyCommand(), p.undoCommand(), p.rulesCommand(), p.rootsCommand(), p.versionCommand(), p.completionCommand())
+	root.AddCommand(p.checkCommand(), p.historyCommand(), p.undoCommand(), p.rulesCommand(), p.rootsCommand(), p.versionCommand(), p.completionCommand(),
+		p.probeCommand())
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
+	"tfrepair/internal/terragrunt"
 )
 
 // An outcome is how work on one root ended. It may have both a diagnosis and an error.
@@ -19,6 +20,9 @@ type outcome struct {
 
 // diagnose is check and --fix.
 func (p *program) diagnose(ctx context.Context) error {
+	if terragrunt.Nested() {
+		return nil
+	}
 	targets, err := p.selectTargets()
 	if err != nil {
 		return err

@@ -9,10 +9,9 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"strings"
+	"sync"
 
 	"tfrepair/internal/progress"
-	"tfrepair/internal/secret"
 )
 
 // The exit codes.
@@ -32,6 +31,8 @@ type program struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 	meter          *meter
+	// preparing is held while Terragrunt runs: units initialise the ones that they depend on.
+	preparing sync.Mutex
 	options
 }
 
@@ -71,7 +72,7 @@ func conclude(err error) (code int, message string) {
 	case errors.Is(err, errFindings):
 		return exitFindings, ""
 	default:
-		return exitFailure, strings.TrimSpace(secret.Clean(err.Error()))
+		return exitFailure, shownText(err)
 	}
 }
 

@@ -60,7 +60,7 @@ func digestOf(targets []*target, outcomes []outcome) string {
 func (p *program) presentRoot(t *target, o outcome) report.Root {
 	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Source: sourceOf(t.sourceDir)}
 	if o.err != nil {
-		root.Error = strings.TrimSpace(secret.Clean(o.err.Error()))
+		root.Error = shownText(o.err)
 	}
 	d := o.diagnosis
 	if d == nil {
@@ -130,6 +130,8 @@ func presentChanges(changes []fix.Change) []report.Change {
 
 // shown returns a path as reports give it on every platform.
 func shown(path string) string { return secret.Clean(filepath.ToSlash(path)) }
+
+func shownText(err error) string { return strings.TrimSpace(secret.Clean(err.Error())) }
 
 func sourceOf(dir string) report.Source {
 	source := report.Source{Local: shown(dir), Repository: shown(dir), Anchor: "terragrunt.hcl"}

@@ -102,7 +102,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	offer := f.Offers[i]
 	// --use takes the first fix of a kind. Only the app can take another.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
-	c := newCommandLine(t.Root)
+	c := newCommandLine(t.home)
 	if c.toggle("fix", unattended); unattended && i > 0 {
 		c.flag("use", string(offer.Kind))
 	}
@@ -110,10 +110,10 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 		c.flag("allow", offer.Risk.String())
 	}
 	c.flag("only", f.ID())
-	p.addRoot(&c, t.Root)
+	p.addRoot(&c, t.home)
 	p.addScan(&c)
 	if offer.Kind == fix.KindInit {
-		p.addBackend(&c, t.Root)
+		p.addBackend(&c, t.home)
 	}
 	if !unattended {
 		c = append(c, " # and choose it in the app")
@@ -123,7 +123,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 
 // approveCommand returns the command that runs what this dry run showed.
 func (p *program) approveCommand(first *target, digest string) string {
-	root := first.Root
+	root := first.home
 	if p.recursive {
 		root = roots.Root{Dir: cmp.Or(p.chdir, ".")}
 	}
@@ -143,7 +143,7 @@ func (p *program) approveCommand(first *target, digest string) string {
 }
 
 func (p *program) undoCommandLine(t *target, id string) string {
-	c := newCommandLine(t.Root, "undo", id)
-	p.addRoot(&c, t.Root)
+	c := newCommandLine(t.home, "undo", id)
+	p.addRoot(&c, t.home)
 	return c.String()
 }

@@ -17,6 +17,7 @@ import (
 	"tfrepair/internal/roots"
 	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terragrunt"
 )
 
 // A target is a root to work on. Making one starts no process and reads no big file.
@@ -24,8 +25,10 @@ type target struct {
 	roots.Root
 	// options does the slow part, once, when the root is first opened.
 	options func(context.Context) (repair.Options, error)
-	// sourceDir is where the user edits the root's files. Options may change it.
+	// sourceDir is where the user edits the root's files, and home is the root as
+	// the user would name it. For a Terragrunt unit, options changes both.
 	sourceDir string
+	home      roots.Root
 	// initialised is set once the init that --init asks for has run.
 	initialised bool
 }
@@ -49,7 +52,7 @@ func (p *program) selectTargets() ([]*target, error) {
 	binary := once(p.binary)
 	targets := make([]*target, len(found))
 	for i, root := range found {
-		t := &target{Root: root, sourceDir: root.Dir}
+		t := &target{Root: root, sourceDir: root.Dir, home: root}
 		t.options = once(func(ctx context.Context) (opts repair.Options, err error) {
 			if opts, err = p.repairOptions(root); err != nil {
 				return opts, err
@@ -57,8 +60,10 @@ func (p *program) selectTargets() ([]*target, error) {
 			if opts.Detect.Log, err = p.readLog(ctx); err != nil {
 				return opts, err
 			}
-			opts.Terraform.Binary, err = binary(ctx)
-			return opts, err
+			if opts.Terraform.Binary, err = binary(ctx); err != nil || !terragrunt.Governs(root.Dir) {
+				return opts, err
+			}
+			return p.underTerragrunt(ctx, t, opts)
 		})
 		targets[i] = t
 	}

@@ -1,0 +1,113 @@
+package terragrunt
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+)
+
+// rendered is the part of `terragrunt render --json` that bears on a plan.
+type rendered struct {
+	Terraform struct {
+		Source string
+		Extras map[string]extraArguments `json:"extra_arguments"`
+	}
+	Dependency map[string]dependency
+	Inputs     json.RawMessage
+
+	mocked bool // Terragrunt warned that it used mock outputs
+}
+
+type extraArguments struct {
+	Commands  []string
+	Arguments []string
+	Required  []string          `json:"required_var_files"`
+	Optional  []string          `json:"optional_var_files"`
+	Env       map[string]string `json:"env_vars"`
+}
+
+type dependency struct {
+	Mocks         attr.Value `json:"mock_outputs"`
+	Skip          bool
+	Merge         bool   `json:"mock_outputs_merge_with_state"`
+	MergeStrategy string `json:"mock_outputs_merge_strategy_with_state"`
+}
+
+// extras returns the arguments and variables that Terragrunt adds to a command.
+// The doubt is about which of two values for a variable would win.
+func (r *rendered) extras(command, unitDir string) (args, env []string, doubt error) {
+	var names, competing []string
+	for name, block := range r.Terraform.Extras {
+		if slices.Contains(block.Commands, command) {
+			if names = append(names, name); block.setsVariables(unitDir) {
+				competing = append(competing, name)
+			}
+		}
+	}
+	names, _ = inOrder(names, unitDir)
+	for _, name := range names {
+		block := r.Terraform.Extras[name]
+		args = append(args, block.args(unitDir)...)
+		for _, name := range slices.Sorted(maps.Keys(block.Env)) {
+			env = append(env, name+"="+block.Env[name])
+		}
+	}
+	if competing, certain := inOrder(competing, unitDir); !certain {
+		doubt = fmt.Errorf("the order of the extra_arguments blocks %s cannot be told; write them in one file", strings.Join(competing, ", "))
+	}
+	return args, env, doubt
+}
+
+func (b extraArguments) setsVariables(unitDir string) bool {
+	return len(b.Env) > 0 || slices.ContainsFunc(b.args(unitDir), func(arg string) bool {
+		name, _ := flagName(arg)
+		return name == "var" || name == "var-file"
+	})
+}
+
+func (b extraArguments) args(unitDir string) []string {
+	args := slices.Clone(b.Arguments)
+	for _, file := range b.Required {
+		args = append(args, "-var-file="+file)
+	}
+	for _, file := range b.Optional {
+		if exists(resolve(unitDir, file)) {
+			args = append(args, "-var-file="+file)
+		}
+	}
+	return args
+}
+
+// mockDoubt objects to inputs that are only stand-ins for another unit's outputs.
+func (r *rendered) mockDoubt() error {
+	if r.mocked {
+		return errors.New("a unit that this one depends on has no outputs yet, so the inputs hold mock_outputs; apply that one first")
+	}
+	// Terragrunt gives no warning of these.
+	for _, name := range slices.Sorted(maps.Keys(r.Dependency)) {
+		d := r.Dependency[name]
+		silent := d.Skip || d.Merge || d.MergeStrategy != "" && d.MergeStrategy != "no_merge"
+		if silent && slices.ContainsFunc(d.Mocks.AsSensitive().Secrets(), func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }) {
+			return fmt.Errorf("the inputs hold mock_outputs of the dependency %q", name)
+		}
+	}
+	return nil
+}
+
+// commandDoubt objects to a configuration that asks which command is being run,
+// since Terragrunt answers "exec" to tfrepair, and "plan" to a plan.
+func commandDoubt(unitDir string) error {
+	for _, file := range configFiles(unitDir) {
+		if source, _ := os.ReadFile(file); bytes.Contains(source, []byte("get_terraform_command()")) {
+			return fmt.Errorf("%s calls get_terraform_command(); run tfrepair as a before_hook of plan", file)
+		}
+	}
+	return nil
+}
