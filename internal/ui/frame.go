@@ -34,19 +34,20 @@ func (a *app) screen() ([]draw.Line, *tea.Cursor) {
 	if a.root != nil && a.root.task != nil {
 		above = append(above, a.root.task.status(a.now(), inner)...)
 	}
-	room := a.height - len(above) - 1
+	keys := draw.Label(margin, a.keyBar(inner))
+	room := a.height - len(above) - len(keys)
 
 	var below []draw.Line
 	var cursor *tea.Cursor
 	if a.prompt != nil {
 		below, cursor = a.prompt.view(a.width, room-leastPage)
-		cursor.Y += a.height - 1 - len(below)
+		cursor.Y += a.height - len(keys) - len(below)
 	} else {
 		below = draw.Label(margin, a.message(inner))
 		below = below[:min(len(below), room-leastPage)]
 	}
 	body := a.top().view(a, a.width, room-len(below))
-	return slices.Concat(draw.Label(margin, above), body, below, []draw.Line{draw.Join(margin, a.keyBar(inner))}), cursor
+	return slices.Concat(draw.Label(margin, above), body, below, keys), cursor
 }
 
 func (a *app) header(width int) draw.Line {
@@ -84,10 +85,16 @@ func (a *app) message(width int) []draw.Line {
 	}
 }
 
-// keyBar keeps the way out and the help in view, however many keys the page has.
-func (a *app) keyBar(width int) draw.Line {
-	right := a.commonActions().hints(width)
-	return draw.Spread(a.pageActions().hints(width-right.Width()-gutter), right, width)
+// keyBar keeps the help and the way out in view, however many keys the page has.
+// Where there is height to spare it takes a second row for the rest.
+func (a *app) keyBar(width int) []draw.Line {
+	const roomy = 20
+	right := draw.Join(a.commonActions().hints(width)...)
+	rows := a.pageActions().hints(width - right.Width() - gutter)
+	rows = draw.Fill(rows, clamp(len(rows), 1, 1+min(1, a.height/roomy)))
+	last := len(rows) - 1
+	rows[last] = draw.Spread(rows[last], right, width)
+	return rows
 }
 
 // A layout keeps lines that are costly to wrap until their subject or the width changes.

@@ -88,19 +88,20 @@ func (as actions) press(stroke string) bool {
 	return i >= 0
 }
 
-// hints returns as many of the labelled actions as fit, the first ones first.
-func (as actions) hints(width int) draw.Line {
-	var bar draw.Line
+// hints returns the labelled actions, in order, on as many rows as they need.
+func (as actions) hints(width int) []draw.Line {
+	var rows []draw.Line
 	for _, a := range as {
 		if a.label == "" {
 			continue
 		}
 		name, _, _ := strings.Cut(a.key.shown, " ")
-		longer := draw.Separate(draw.Space(2), bar, draw.Join(draw.Accent.Text(name), draw.Plain.Text(" "+a.label)))
-		if longer.Width() > width {
-			break
+		hint := draw.Join(draw.Accent.Text(name), draw.Plain.Text(" "+a.label))
+		if last := len(rows) - 1; last >= 0 && rows[last].Width()+gutter+hint.Width() <= width {
+			rows[last] = draw.Join(rows[last], draw.Space(gutter), hint)
+		} else {
+			rows = append(rows, hint)
 		}
-		bar = longer
 	}
-	return bar
+	return rows
 }

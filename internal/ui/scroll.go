@@ -57,7 +57,7 @@ func (p *pager) draw(box draw.Box, down string, width, height int) []draw.Line {
 	}
 	box.Body = box.Body[p.top:]
 	if below := p.bottom() - p.top; below > 0 {
-		box.Note = draw.Accent.Text(down + " " + count(below, "more line"))
+		box.Note = draw.Accent.Text(count(below, "more line") + ": press " + down)
 	} else if p.top > 0 {
 		box.Note = draw.Faint.Text("end")
 	}
