@@ -54,6 +54,7 @@ type denial struct {
 	action    string
 	principal string // "" if AWS did not say
 	said      string
+	planned   bool // it fails the plan
 	logged    bool // in the log alone: no read can try a write
 }
 
@@ -68,22 +69,24 @@ func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 			denials = append(denials, d)
 		}
 	}
-	for _, err := range []error{v.err, v.listErr, v.getErr} {
-		if r, ok := errors.AsType[*aws.Refusal](err); ok && errors.Is(r, aws.ErrDenied) {
-			add(denial{r.Action, r.Principal, r.Message, false})
-		}
-	}
 	addrs := addressesOf(v.writers)
 	for _, d := range pass.Plan.Diagnostics.Errors() {
-		if m := denialText.FindStringSubmatch(d.Text()); m != nil && slices.Contains(addrs, d.Address) {
-			add(denial{m[2], m[1], m[0], false})
+		if _, ours := slices.BinarySearchFunc(addrs, d.Address, terraform.Address.Compare); ours {
+			if m := denialText.FindStringSubmatch(d.Text()); m != nil {
+				add(denial{action: m[2], principal: m[1], said: m[0], planned: true})
+			}
+		}
+	}
+	for _, err := range []error{v.err, v.listErr, v.getErr} {
+		if r, ok := errors.AsType[*aws.Refusal](err); ok && errors.Is(r, aws.ErrDenied) {
+			add(denial{action: r.Action, principal: r.Principal, said: r.Message})
 		}
 	}
 	pending := actionsOf(where(v.writers, (*writer).writes))
 	for _, d := range logged(pass, saysDenied) {
 		m := denialText.FindStringSubmatch(d.Text())
 		if m != nil && s.quotes(d.Text()) && slices.Contains(writeActions, m[2]) && slices.Contains(pending, m[2]) {
-			add(denial{m[2], m[1], m[0], true})
+			add(denial{action: m[2], principal: m[1], said: m[0], logged: true})
 		}
 	}
 	return denials
@@ -96,7 +99,11 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	if who == "" {
 		who = caller(ctx, pass, v.provider)
 	}
-	f := refused(v.writers, fmt.Sprintf("%s may not call %s on %s", who, denials[0].action, s))
+	what := fmt.Sprintf("%s may not call %s on %s", who, denials[0].action, s)
+	f := refused(v.writers, what)
+	if denials[0].planned || denials[0].action == aws.ActionGetKey {
+		f.Summary = what + ", so no plan can read its keys"
+	}
 	f.Explains = s.explains("AccessDenied")
 	advice := "Add this statement to a policy of that identity. cloudfront:* does not cover these actions."
 	for _, d := range denials {
@@ -111,6 +118,9 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	}
 	if denials[0].action == aws.ActionDescribeContents {
 		f.Evidence = append(f.Evidence, `the provider reports this as "reading CloudFront KeyValueStore ETag", but no etag is at fault`)
+	}
+	if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) != nil }) {
+		f.Evidence = append(f.Evidence, "whether the plan overwrites live keys is unknown: check again once this is granted")
 	}
 	f.Advice = advice + "\n" + statement(actionsOf(v.writers), s.arn)
 	return f

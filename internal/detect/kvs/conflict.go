@@ -145,7 +145,7 @@ func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
 		f.Advice = "Replace the block that goes with " + adviseRemoved
 		if staying[0].arrives() {
 			f.Evidence = append(f.Evidence, "the delete and the create run in either order, and the apply exits 0")
-			f.Advice = fmt.Sprintf("If this is a rename, add a moved block from %s to %s. Otherwise apply the delete first, with -target.", leaving[0], staying[0])
+			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block. If count has shifted the keys, use for_each.", leaving[0], staying[0])
 		}
 	}
 	return conflict(slices.Concat(staying, leaving), !agreed || len(leaving) > 0, f)

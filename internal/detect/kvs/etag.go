@@ -73,14 +73,13 @@ func etagOf(object attr.Value) aws.ControlETag { return aws.ControlETag(object.G
 func compareETags(pass *detect.Pass, change *terraform.Change, s *store) etagged {
 	planned := change.Before()
 	stored, now := planned, planned
-	if object := pass.State.Object(cmp.Or(change.MovedFrom, change.Address)); object != nil {
-		stored = object.Attributes()
+	if drift := pass.Plan.Drifted(change.Address); drift != nil {
+		stored = drift.Before()
 	}
 	e := etagged{change: change, label: change.Address.String(), stored: etagOf(stored), planned: etagOf(planned)}
-	if drift := pass.Plan.Drifted(change.Address); drift != nil {
-		stored = drift.Before() // the same, with the provider's marks on its secrets
-	} else {
-		stored = planned
+	// A state that was written after a saved plan has the better word.
+	if object := pass.State.Object(cmp.Or(change.MovedFrom, change.Address)); object != nil {
+		e.stored = etagOf(object.Attributes())
 	}
 	if s != nil {
 		e.label, e.gone, e.asked = s.String(), errors.Is(s.controlErr, aws.ErrNotFound), s.controlErr == nil
@@ -88,7 +87,9 @@ func compareETags(pass *detect.Pass, change *terraform.Change, s *store) etagged
 	if e.asked {
 		now = now.With("etag", attr.String(string(s.control.ETag))).With("arn", attr.String(s.control.ARN)).With("comment", s.liveComment())
 	}
-	e.now = etagOf(now)
+	if e.now = etagOf(now); pass.Plan.Stale && !e.asked {
+		e.stored = e.now // the plan's refresh is older than the state, and proves nothing about it
+	}
 	e.edits = where(attr.Diff(stored, now), func(d attr.Difference) bool { return len(d.Path) == 0 || !slices.Contains(computed, d.Path[0]) })
 	return e
 }
@@ -130,7 +131,8 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 	case e.stored != e.now:
 		f.Summary = fmt.Sprintf("%s was changed outside Terraform, so the etag in state is stale", e.label)
 	case len(refusals) > 0:
-		f.Severity, f.Advice = detect.Info, "Apply again."
+		// A subject of its own, since this is also what remains after a refresh.
+		f.Severity, f.Subject, f.Advice = detect.Info, addr.String()+"/log", "Apply again."
 		f.Summary = fmt.Sprintf("the etag of %s was stale in the logged run, and this plan has the live one", e.label)
 	default:
 		return f, false

@@ -21,6 +21,9 @@ type store struct {
 	writers []*writer // this root's, in address order
 	foreign []*writer // other roots'
 
+	// foreignOwners holds them by key.
+	foreignOwners map[string]*writer
+
 	// What the survey found.
 	control    aws.Store
 	controlErr error
@@ -48,6 +51,15 @@ func (s *store) subject() terraform.Address {
 		return s.change.Address
 	}
 	return s.writers[0].address
+}
+
+func (s *store) setForeign(writers []*writer) {
+	s.foreign, s.foreignOwners = writers, map[string]*writer{}
+	for _, w := range writers {
+		for key := range w.pairs {
+			s.foreignOwners[key] = w
+		}
+	}
 }
 
 // An inventory sorts the resources of a snapshot by store. It calls nothing.

@@ -45,7 +45,7 @@ func findMissing(pass *detect.Pass, s *store) []detect.Finding {
 		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addrs)},
 		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource or data source. " +
 			"A store that is created again has a new ARN.",
-		Sides:    detect.Sides{Config: "keys in " + s.arn, Live: "no such store"},
+		Sides:    detect.Sides{Config: count(len(addrs), "resource") + " in it", Live: "no such store"},
 		Covers:   addrs,
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}

@@ -107,7 +107,7 @@ func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all 
 			}
 			if i := v.impact(w); i.touches() {
 				all = impact{append(all.equal, i.equal...), append(all.overwritten, i.overwritten...), append(all.deleted, i.deleted...)}
-				if why := importObstacle(pass, w); why != "" {
+				if why := importObstacle(pass, s, w); why != "" {
 					obstacle = why
 				} else {
 					imports = append(imports, importOf(s, w))

@@ -53,6 +53,14 @@ func (v *view) impact(w *writer) impact {
 }
 
 func findOverwrites(pass *detect.Pass, s *store) []detect.Finding {
+	// A key that passes from one resource to another is a rename or a conflict.
+	// To import it would leave the delete in the plan, and take the create out.
+	handedOver := map[string]bool{}
+	for _, w := range where(s.writers, func(w *writer) bool { return w.action == terraform.Delete && w.writes() }) {
+		for key := range w.pairs {
+			handedOver[key] = true
+		}
+	}
 	var findings []detect.Finding
 	for _, v := range s.views {
 		for _, w := range where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
@@ -60,7 +68,7 @@ func findOverwrites(pass *detect.Pass, s *store) []detect.Finding {
 				f := detect.NotChecked(w.address.String()+"/keys", fmt.Sprintf("whether %s overwrites keys in %s", w, s), detect.ErrAfterApply)
 				f.Address = w.address
 				findings = append(findings, f)
-			} else if i := v.impact(w); i.touches() && !s.orphaned() {
+			} else if i := v.impact(w); i.touches() && !s.orphaned() && (w.exclusive() || !handedOver[w.keys()[0]]) {
 				findings = append(findings, overwrite(pass, s, w, i))
 			}
 		}
@@ -79,6 +87,9 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 		Sides:  detect.Sides{Config: "declared", State: "absent", Live: count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
 		Covers: []terraform.Address{w.address},
 	}
+	if slices.ContainsFunc(i.overwritten, func(p pair) bool { return p.value.IsUnknown() }) {
+		f.Evidence = append(f.Evidence, "a value that is known only after apply counts as another")
+	}
 	switch {
 	case len(i.deleted) > 0:
 		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it", count(len(i.deleted), "live key"), s)
@@ -95,7 +106,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			f.Covers = append(f.Covers, s.change.Address)
 		}
 	}
-	if obstacle := importObstacle(pass, w); obstacle != "" {
+	if obstacle := importObstacle(pass, s, w); obstacle != "" {
 		f.Evidence = append(f.Evidence, "it cannot be imported: "+obstacle)
 		return f
 	}
@@ -111,7 +122,12 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 }
 
 // importObstacle says why a writer that arrives cannot be imported, or "".
-func importObstacle(pass *detect.Pass, w *writer) string {
+func importObstacle(pass *detect.Pass, s *store, w *writer) string {
+	for _, key := range w.keys() {
+		if owner := s.foreignOwners[key]; owner != nil {
+			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], owner)
+		}
+	}
 	switch {
 	case pass.Plan.Change(w.address).Action != terraform.Create:
 		return w.String() + " holds another key or store, which the plan replaces"

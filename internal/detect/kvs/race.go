@@ -57,15 +57,13 @@ func (w *writer) lost(d runlog.Diagnostic) bool {
 	if w.exclusive() {
 		return d.Concerns(w.address.String())
 	}
-	if w.vague || !slices.ContainsFunc(verbs[w.action], func(verb string) bool { return strings.HasPrefix(d.Summary, verb) }) {
+	if d.Address != "" && !d.Concerns(w.address.String()) || w.vague || !slices.ContainsFunc(verbs[w.action], func(verb string) bool { return strings.HasPrefix(d.Summary, verb) }) {
 		return false
 	}
 	key := strings.Join(strings.Fields(w.keys()[0]), " ")
-	named := d.Mentions("Key ("+key+")") || d.Mentions(","+key+")")
-	if d.Address == "" || d.Partial {
-		return named && (d.Address == "" || d.Concerns(w.address.String()))
-	}
-	return d.Concerns(w.address.String()) && (named || strings.Contains(d.Summary, "***"))
+	// Where CI has masked the key, a whole address must do.
+	masked := d.Address == w.address.String() && strings.Contains(d.Summary, "***)")
+	return masked || d.Mentions("Key ("+key+")") || d.Mentions(","+key+")")
 }
 
 func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Diagnostic) detect.Finding {

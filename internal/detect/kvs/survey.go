@@ -57,7 +57,8 @@ func survey(ctx context.Context, pass *detect.Pass) []*store {
 		inParallel(stores, func(s *store) {
 			surveyor.askControlPlane(ctx, s)
 			if s.arn != "" {
-				s.foreign, s.views = foreign[s.arn], viewsOf(s)
+				s.setForeign(foreign[s.arn])
+				s.views = viewsOf(s)
 			}
 			for _, v := range s.views {
 				surveyor.askDataPlane(ctx, s.arn, v)

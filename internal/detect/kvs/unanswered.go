@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
@@ -59,8 +60,10 @@ func unanswered(s *store, provider terraform.ProviderAddress, what string, err e
 	case errors.Is(err, aws.ErrUnreachable) && asked && refusal.Host != "":
 		f := detect.NotChecked(refusal.Host, "key-value stores: "+refusal.Host+" does not answer", err)
 		f.Title, f.Address = "Host blocked or down", s.subject()
-		f.Advice = fmt.Sprintf("If a firewall or a proxy blocks %s, apply will hang on \"Still creating...\". Keys are written through "+
-			"ACCOUNT.cloudfront-kvs.global.api.aws, which a rule for *.amazonaws.com does not let through.", refusal.Host)
+		f.Advice = fmt.Sprintf(`If a firewall or a proxy blocks %s, apply will hang on "Still creating...".`, refusal.Host)
+		if strings.HasPrefix(refusal.Action, "cloudfront-keyvaluestore:") {
+			f.Advice += " Allow *.cloudfront-kvs.global.api.aws, which a rule for *.amazonaws.com does not cover."
+		}
 		return f
 	case loginFailed(err), !asked && !errors.Is(err, errBusy) && !errors.Is(err, detect.ErrAfterApply):
 		return detect.NotChecked("kvs/"+provider.String(), "the key-value stores of provider "+provider.String(), err)
