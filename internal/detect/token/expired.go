@@ -15,9 +15,13 @@ func (s *survey) expired(c *credential) []detect.Finding {
 	f := s.finding(c, detect.Error)
 	what := "has expired"
 	switch {
-	case c.fate == gone:
+	case c.fate == gone && c.proved:
 		f.Title, what = "Token gone", "has expired, or was revoked or deleted"
+		f.Sides.Live = "gone"
+	case c.fate == gone:
+		f.Title, what = "Token not found", "is not found on its server"
 		f.Sides.Live = "not found"
+		f.Advice = fmt.Sprintf("On the wrong server a live token looks deleted too, so check the address of provider %s first.", c.minter.address)
 	case c.fate == rejected:
 		f.Title, what = "Token refused", "is refused, and has probably been revoked"
 		f.Sides.Live = "refused"

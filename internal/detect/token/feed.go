@@ -81,17 +81,15 @@ var (
 		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|invalid role or secret id|acl not found|AADSTS7000(215|222)`)
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
-	// absence matches a provider that was given no credential.
-	absence = regexp.MustCompile(`(?i)client is required|no vault token|plugin did not respond`)
 )
 
 // causes reports whether an error of a provider that the credential feeds is the credential's doing.
 func (s *survey) causes(c *credential, d terraform.Diagnostic) bool {
-	if c.unknown() && !s.Plan.Missing {
+	if c.unknown() {
 		return true // a provider with no secret can fail in any way
 	}
 	text := d.Text()
-	return rejection.MatchString(text) || denial.MatchString(text) || s.Plan.Missing && absence.MatchString(text)
+	return rejection.MatchString(text) || denial.MatchString(text)
 }
 
 // explains returns the test for the errors, of the plan or of a log, that are the credential's doing.
@@ -100,7 +98,10 @@ func (s *survey) explains(c *credential) func(terraform.Diagnostic) bool {
 		if d.Summary == "Instance cannot be destroyed" {
 			return d.Mentions("Resource " + c.address.String() + " has")
 		}
-		blamed := s.Blamed(d)
+		if s.Plan.Saved && slices.Contains(s.Plan.Diagnostics, d) {
+			return s.blocks(c) // the file says only that the plan failed
+		}
+		blamed := s.blamed(d)
 		return slices.ContainsFunc(c.feeds, func(f feed) bool { return f.to.address == blamed }) && s.causes(c, d)
 	}
 }
@@ -114,7 +115,7 @@ func (s *survey) failures(c *credential, p *provider) terraform.Diagnostics {
 func (s *survey) blocks(c *credential) bool {
 	return slices.ContainsFunc(c.feeds, func(f feed) bool {
 		// All that a failed plan's file shows is what it did not get to.
-		unreached := s.Plan.Saved && s.Plan.Failed() && len(f.to.objects) > 0 && !f.to.planned
+		unreached := s.Plan.Saved && s.Plan.Failed() && len(f.to.objects) > 0 && len(f.to.planned) == 0
 		return unreached || len(s.failures(c, f.to)) > 0
 	})
 }

@@ -76,7 +76,7 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 }
 
 // needs reports whether the plan or its apply logs in through the provider.
-func (s *survey) needs(p *provider) bool { return p.planned || len(p.errors) > 0 }
+func (s *survey) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
 
 // provedByPlan reports whether the provider has just read something, without trouble.
 func (s *survey) provedByPlan(p *provider) bool {
@@ -108,13 +108,9 @@ func (s *survey) loginFinding(fault loginFault, providers []*provider) detect.Fi
 			f.Summary = fault.problem + ", so no plan can run"
 			f.Evidence = append(f.Evidence, "the plan fails at "+quote(p, failures))
 		}
-		f.Covers = append(f.Covers, addressesOf(p.objects)...)
+		f.Covers = slices.Concat(f.Covers, addressesOf(p.objects), p.planned)
 	}
-	f.Explains = func(d terraform.Diagnostic) bool {
-		// A provider that has no block leaves its errors with no place.
-		blamed := s.Blamed(d)
-		return matches(d) && (blamed.Type == "" || slices.Contains(addrs, blamed))
-	}
+	f.Explains = func(d terraform.Diagnostic) bool { return matches(d) && slices.Contains(addrs, s.blamed(d)) }
 	return f
 }
 

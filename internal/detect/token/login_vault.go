@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/vault"
 )
 
-var vaultSymptoms = regexp.MustCompile(`failed to lookup token|limited child token|no vault token|invalid token|auth/token/|/login\b|` +
+var vaultSymptoms = regexp.MustCompile(`failed to lookup token|limited child token|no vault token|invalid token|/v1/auth/(token/(lookup-self|create)|\S+/login)\b|` +
 	`^Invalid provider configuration.*/vault"`)
 
 // A vaultSource is where a provider gets its token.

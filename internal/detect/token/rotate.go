@@ -68,6 +68,9 @@ func (s *survey) offer(f *detect.Finding, c *credential, intent fix.Intent, repa
 	}
 	for _, change := range s.upstream(c) {
 		review(fmt.Sprintf("a targeted apply would also %s %s", change.Action, change.Address))
+		if s.dropped(object{address: change.Address}) {
+			f.Covers = append(f.Covers, change.Address) // its loss is what took the credential
+		}
 		// The time provider's resources exist only in state, and roll by being replaced.
 		if change.Action == terraform.Replace && strings.HasPrefix(change.Address.Type, "time_") {
 			apply.Intents = append(apply.Intents, fix.Intent{Address: change.Address, Actions: []terraform.Action{terraform.Replace}})

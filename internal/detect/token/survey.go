@@ -16,6 +16,8 @@ import (
 // configurations that they feed, and how each has fared in the plan.
 type survey struct {
 	*detect.Pass
+	// Plan is the Pass's, unless that left no file and a narrower one stands in.
+	Plan        *terraform.Plan
 	credentials []*credential
 	byAddress   map[terraform.Address]*credential
 	providers   map[terraform.ProviderAddress]*provider
@@ -25,8 +27,8 @@ type survey struct {
 // A provider is a provider configuration.
 type provider struct {
 	address terraform.ProviderAddress
-	objects []object // those in state
-	planned bool     // the plan has an entry for one of its resources
+	objects []object            // those in state
+	planned []terraform.Address // those that the plan has an entry for
 	errors  terraform.Diagnostics
 	fedBy   []*credential
 	witness func() witness
@@ -56,14 +58,43 @@ type surveyKey struct{}
 
 func surveyOf(ctx context.Context, pass *detect.Pass) *survey {
 	return detect.Memo(pass, surveyKey{}, func() *survey {
-		s := &survey{Pass: pass, byAddress: map[terraform.Address]*credential{}, providers: map[terraform.ProviderAddress]*provider{}}
-		s.holders = sync.OnceValue(s.findHolders)
-		s.takeStock()
-		s.sortErrors()
-		s.traceFeeds()
+		s := newSurvey(pass, pass.Plan)
+		if plan := s.planSuspects(ctx); plan != nil {
+			s = newSurvey(pass, plan)
+		}
 		s.judge(ctx)
 		return s
 	})
+}
+
+func newSurvey(pass *detect.Pass, plan *terraform.Plan) *survey {
+	s := &survey{Pass: pass, Plan: plan, byAddress: map[terraform.Address]*credential{}, providers: map[terraform.ProviderAddress]*provider{}}
+	s.holders = sync.OnceValue(s.findHolders)
+	s.takeStock()
+	s.sortErrors()
+	s.traceFeeds()
+	return s
+}
+
+// planSuspects plans just the credentials of the providers that failed, where
+// the engine is too old to save a failed plan. It returns nil if that is not
+// needed, or does not work.
+func (s *survey) planSuspects(ctx context.Context) *terraform.Plan {
+	var suspects []terraform.Address
+	for _, c := range s.credentials {
+		if len(c.minter.errors) == 0 && slices.ContainsFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }) {
+			suspects = append(suspects, c.address)
+		}
+	}
+	if !s.Plan.Missing || len(suspects) == 0 {
+		return nil
+	}
+	plan, err := s.Speculate(ctx, terraform.PlanRequest{Targets: suspects})
+	if err != nil || plan.Missing || plan.Failed() {
+		return nil
+	}
+	plan.Diagnostics = s.Plan.Diagnostics
+	return plan
 }
 
 func (s *survey) provider(addr terraform.ProviderAddress) *provider {
@@ -80,7 +111,8 @@ func (s *survey) takeStock() {
 	movedTo := map[terraform.Address]terraform.Address{}
 	for _, change := range s.Plan.Changes {
 		movedTo[change.MovedFrom] = change.Address
-		s.provider(s.ProviderOf(change.Address)).planned = true
+		owner := s.provider(s.ProviderOf(change.Address))
+		owner.planned = append(owner.planned, change.Address)
 	}
 	for _, stored := range s.State.Objects {
 		if stored.Deposed == "" {
@@ -127,8 +159,22 @@ func (s *survey) sortErrors() {
 		errs = append(errs, s.LoggedErrors()...) // a plan file does not keep its own
 	}
 	for _, d := range errs {
-		blamed := s.provider(s.Blamed(d))
+		blamed := s.provider(s.blamed(d))
 		blamed.errors = append(blamed.errors, d)
+	}
+}
+
+// blamed is Blamed, also for a provider that has no block for its errors to point at.
+func (s *survey) blamed(d terraform.Diagnostic) terraform.ProviderAddress {
+	switch blamed := s.Blamed(d); {
+	case blamed.Type != "" || d.Location.Line > 0 || s.StateErr != nil:
+		return blamed
+	case vaultSymptoms.MatchString(d.Text()):
+		return terraform.ProviderAddress{Type: "vault"}
+	case awsSymptoms.MatchString(d.Text()):
+		return terraform.ProviderAddress{Type: "aws"}
+	default:
+		return blamed
 	}
 }
 

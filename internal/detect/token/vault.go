@@ -36,7 +36,7 @@ func (s *survey) judgeVaultAbsence(ctx context.Context, c *credential) verdict {
 		switch {
 		case errors.Is(err, errMayNotLook):
 			return verdict{fate: hidden}
-		case err != nil:
+		case err != nil && witness != contradicted:
 			return verdict{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
 		case live:
 			return verdict{fate: abandoned, grounds: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -130,9 +131,7 @@ func (s *survey) findWitness(p *provider) witness {
 		case o.address.Data:
 		case s.dropped(o):
 			// That credentials end is the very thing in question.
-			if s.byAddress[o.address] == nil {
-				missing, foreign = true, foreign || id != ""
-			}
+			missing = missing || s.byAddress[o.address] == nil
 		case id != "":
 			if refreshed, _ := s.Plan.Refreshed(o.address); id == vaultIdentifier(o.address, refreshed) {
 				return identified
@@ -159,7 +158,9 @@ func (s *survey) emptied(o object) bool {
 	return o.address.Type == "vault_policy" && drift != nil && drift.After().Get("policy").IsEmpty()
 }
 
-func (c *credential) ended() string { return "its life ended at " + stamp(c.life.End) }
+func (c *credential) ended() string {
+	return fmt.Sprintf("its %s gives %s", cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
+}
 
 // flags quotes the attributes by which the provider tells whether it is dead.
 func (c *credential) flags() string {

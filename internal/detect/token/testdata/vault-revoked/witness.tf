@@ -1,0 +1,1 @@
+resource "vault_auth_backend" "witness" { type = "userpass" }

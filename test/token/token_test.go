@@ -1,0 +1,39 @@
+// Package token_test breaks real stacks through their credentials, and has the
+// built binary mend them. With -update it also records the plans on which the
+// rules' unit tests run.
+package token_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+func record(t *testing.T, stack *lab.Stack, name string) {
+	t.Helper()
+	if lab.Updating() {
+		stack.Record(lab.Checkout(t, "internal", "detect", "token", "testdata", name))
+	}
+}
+
+// wantSaid fails the test unless a finding's summary, evidence and advice hold each phrase.
+func wantSaid(t *testing.T, f lab.Finding, phrases ...string) {
+	t.Helper()
+	text := strings.Join(slices.Concat([]string{f.Summary}, f.Evidence, []string{string(f.Advice)}), "\n")
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%s does not say %q:\n%s", f.ID, phrase, text)
+		}
+	}
+}
+
+// wantNoRepair runs --fix with review allowed, and fails the test unless it
+// leaves just this finding open and every file as it was.
+func wantNoRepair(stack *lab.Stack, id string) lab.Report {
+	before := stack.Snapshot()
+	report := stack.Fix("--allow", "review").Want(2, id)
+	before.WantUnchanged()
+	return report
+}
