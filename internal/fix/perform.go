@@ -95,7 +95,9 @@ func (x *Executor) closeEntry(ctx context.Context, unit []*Job) error {
 		if job.Err != nil {
 			x.entry.Status, job.record.Error = journal.Failed, job.Err.Error()
 		}
-		job.Undo, job.Lasting = x.wayBack(job.record, x.entry)
+		if x.undoes == nil { // an undo is not undone, and keeps what the repair left
+			job.Undo, job.Lasting = x.wayBack(job.record, x.entry)
+		}
 	}
 	if x.entry.Status == journal.Failed && ctx.Err() != nil {
 		x.entry.Status = journal.Interrupted

@@ -1,0 +1,148 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+)
+
+// The contract: scripts and ignore rules name these.
+func TestRuleIDs(t *testing.T) {
+	want := strings.Fields(`vault-mount-orphaned vault-mount-conflict vault-mount-at-risk vault-mount-moved vault-mount-missing
+		vault-mount-unmanaged vault-object-overwrite vault-alias-dangling vault-unavailable kvs-etag-stale kvs-write-conflict kvs-access-denied
+		kvs-store-orphaned kvs-store-missing kvs-key-overwrite kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring
+		login-invalid drift resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved state-corrupt
+		not-initialized plan-failed unchecked`)
+	if got := slices.Sorted(slices.Values(RuleIDs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		t.Errorf("the rules are %v", got)
+	}
+	for _, rule := range Rules() {
+		if rule.Title == "" || rule.Doc == "" || rule.Severity == 0 {
+			t.Errorf("%s lacks a title, a text or a severity", rule.ID)
+		}
+	}
+}
+
+func named(name string) terraform.Address { return terraform.Address{Type: "t", Name: name} }
+
+// failingPass has a plan that fails with "ADDRESS SUMMARY" for each error.
+func failingPass(t *testing.T, errs ...string) *detect.Pass {
+	t.Helper()
+	var stream strings.Builder
+	for _, text := range errs {
+		address, summary, _ := strings.Cut(text, " ")
+		fmt.Fprintf(&stream, `{"type": "diagnostic", "diagnostic": {"severity": "error", "address": %q, "summary": %q}}`+"\n", address, summary)
+	}
+	snapshot, err := terraform.Replay(terraform.Options{Dir: t.TempDir()}, terraform.Engine{}, terraform.Recording{Stream: []byte(stream.String())})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return detect.NewPass(snapshot, detect.Options{})
+}
+
+func finds(id string, err error, findings ...detect.Finding) detect.Rule {
+	return detect.Rule{ID: id, Severity: detect.Warning, Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { return findings, err }}
+}
+
+func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originated {
+	t.Helper()
+	found := make([][]originated, len(rules))
+	if err := runStage(t.Context(), pass, rules, detect.Planned, found); err != nil {
+		t.Fatal(err)
+	}
+	merged := merge(pass, found)
+	return append(merged, leftovers(pass, merged)...)
+}
+
+func TestOneCauseGivesOneFinding(t *testing.T) {
+	pass := failingPass(t, "t.victim 401", "t.x boom", "t.y boom", ` Invalid value for "x": 7`)
+	unchecked := detect.NotChecked("server", "it", errors.New("denied"))
+	var got []string
+	for _, f := range diagnose(t, pass,
+		finds("specific", nil, detect.Finding{Address: named("token"), Covers: []terraform.Address{named("covered")}, Explains: detect.ExplainingAt(named("victim"))}, unchecked),
+		finds("general", nil, detect.Finding{Address: named("covered")}, detect.Finding{Address: named("victim"), Explains: detect.ExplainingAt(named("victim"))},
+			detect.Finding{Address: named("twice")}, detect.Finding{Address: named("twice")}, unchecked),
+		finds("broken", errors.New("no answer")),
+	) {
+		got = append(got, f.Severity.String()+" "+f.ID())
+	}
+	want := []string{
+		"error specific:t.token", "warning unchecked:server", "warning general:t.twice", "warning general:t.twice#2", "warning unchecked:broken",
+		"error plan-failed:invalid-value-for", "error plan-failed:t.x",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestARulesPanicIsAnError(t *testing.T) {
+	rule := detect.Rule{ID: "r", Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { panic("oops") }}
+	if _, err := runRule(t.Context(), failingPass(t), &rule); err == nil || !strings.Contains(err.Error(), "rule r crashed") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheCauseOfAFailedPlanCannotBeHidden(t *testing.T) {
+	pass := failingPass(t, "t.x boom")
+	found := diagnose(t, pass, finds("drift", nil, detect.Finding{Address: named("a")}, detect.Finding{Address: named("b")}))
+	for _, tc := range []struct {
+		opts Options
+		want string
+	}{
+		{Options{Only: []string{"t.a"}}, "plan-failed:t.x open false, drift:t.a open true"},
+		{Options{Only: []string{"dri*"}, Ignore: []string{"drift:t.b"}}, "plan-failed:t.x open false, drift:t.a open true, drift:t.b ignored false"},
+		{Options{Ignore: []string{"*"}}, "plan-failed:t.x open false, drift:t.a ignored false, drift:t.b ignored false"},
+	} {
+		tc.opts.Detect = pass.Options
+		var got []string
+		for _, f := range shown((&Session{opts: tc.opts}).presentAll(pass, found), pass) {
+			got = append(got, fmt.Sprint(f.ID(), " ", f.Status, " ", f.selected))
+		}
+		if strings.Join(got, ", ") != tc.want {
+			t.Errorf("only %q, ignore %q: got %q", tc.opts.Only, tc.opts.Ignore, got)
+		}
+	}
+}
+
+func TestFixedMeansThatANewDiagnosisLookedAndFoundNothing(t *testing.T) {
+	mine := detect.Finding{Address: named("a")}
+	for want, after := range map[string]detect.Rule{
+		"fixed: ": finds("r", nil),
+		"failed: its fix ran, but a new diagnosis still finds it":          finds("r", nil, mine),
+		"failed: its fix ran, but the new diagnosis could not check for r": finds("r", errors.New("403")),
+	} {
+		pass := failingPass(t)
+		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}
+		before := s.presentAll(pass, diagnose(t, pass, finds("r", nil, mine)))
+		s.findings = s.presentAll(pass, diagnose(t, pass, after))
+		o := &outcome{finding: before[0], status: StatusOpen}
+		s.confirm([]*outcome{o}, before)
+		if got := fmt.Sprintf("%s: %s", o.status, o.reason); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestARecheckObjectsToAnyChange(t *testing.T) {
+	chosen := fix.Fix{Kind: fix.KindUntaint, Basis: "accessor", Steps: []fix.Step{fix.Untaint{Address: named("a")}}}
+	for name, change := range map[string]func(*fix.Fix){
+		"nothing":   func(*fix.Fix) {},
+		"the basis": func(f *fix.Fix) { f.Basis = "another" },
+		"the risk":  func(f *fix.Fix) { f.Risk = fix.Review },
+		"a step":    func(f *fix.Fix) { f.Steps = []fix.Step{fix.Untaint{Address: named("b")}} },
+	} {
+		now := chosen
+		change(&now)
+		rule := finds("r", nil, detect.Finding{Address: named("a"), Fixes: []fix.Fix{now}})
+		if err := runAgain(t.Context(), failingPass(t), &rule).objection("r:t.a", chosen); (err == nil) != (name == "nothing") {
+			t.Errorf("with %s changed: %v", name, err)
+		}
+	}
+}

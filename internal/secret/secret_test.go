@@ -1,0 +1,30 @@
+package secret
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"testing"
+)
+
+func TestMask(t *testing.T) {
+	var masker Masker
+	masker.Learn(func() []string { return []string{"hunter2", "hunter2-longer", "root", "say \"hi\"\tnow", `{"password": "in-a-document"}`} })
+	for text, want := range map[string]string{
+		"a hunter2-longer b hunter2":    "a (sensitive) b (sensitive)",
+		"the root module":               "the root module",
+		"hun\x1b[1mter2\x1b[0m":         "(sensitive)",
+		`body "say \"hi\"\tnow"`:        `body "(sensitive)"`,
+		"bad password in-a-document":    "bad password (sensitive)",
+		"a\x1b]0;title\ab\r\n\u202ec\x9b": "ab\nc\uFFFD",
+	} {
+		if got := masker.Mask(text); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+	}
+	masker.Learn(func() []string { return []string{"learnt-later"} })
+	err := masker.MaskError(fmt.Errorf("hunter2 learnt-later: %w", io.EOF))
+	if err.Error() != "(sensitive) (sensitive): EOF" || !errors.Is(err, io.EOF) {
+		t.Errorf("the error is %v", err)
+	}
+}
