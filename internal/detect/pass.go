@@ -77,9 +77,9 @@ func once[K comparable, V any](table *sync.Map, key K, compute func() V) V {
 
 // LoggedErrors returns the log's errors as diagnostics, for a finding to explain.
 // One whose address is incomplete has none.
-func (p *Pass) LoggedErrors() terraform.Diagnostics {
+func (o Options) LoggedErrors() terraform.Diagnostics {
 	var errs terraform.Diagnostics
-	for _, logged := range p.Log.Errors() {
+	for _, logged := range o.Log.Errors() {
 		errs = append(errs, terraform.Logged(logged))
 	}
 	return errs

@@ -48,7 +48,9 @@ func (s Apply) Commands(engine terraform.Engine) []string {
 func (s Apply) request() terraform.PlanRequest {
 	var request terraform.PlanRequest
 	for _, intent := range s.Intents {
-		request.Targets = append(request.Targets, intent.Address)
+		if !slices.Contains(request.Targets, intent.Address) { // its deposed objects share an address
+			request.Targets = append(request.Targets, intent.Address)
+		}
 		if intent.Force {
 			request.Replace = append(request.Replace, intent.Address)
 		}

@@ -67,30 +67,55 @@ func (s Import) merge(other Step) (Step, bool) {
 }
 
 // run prefers one plan and one apply, and falls back on one command an object
-// where no plan can be found that does nothing but import.
+// for those that no plan imports without doing more.
 func (s Import) run(ctx context.Context, x *Executor, job *Job) error {
-	forecast := job.forecast
-	if x.Snapshot.Engine.HasImportBlocks() {
-		plan := forecast.plan
-		if !x.canApply(forecast) || !onlyImports(plan, s.addresses()) {
-			var err error
-			if plan, err = s.planAlone(ctx, x, forecast.plan); err != nil {
-				return err
-			}
-		}
-		if onlyImports(plan, s.addresses()) {
-			return x.writer.Apply(ctx, plan, s.Env)
+	plan, rest, err := s.purePlan(ctx, x, job.forecast)
+	if err != nil {
+		return err
+	}
+	if plan != nil {
+		if err := x.writer.Apply(ctx, plan, s.Env); err != nil {
+			return err
 		}
 	}
 	var failures error
-	for _, object := range s.Objects {
-		id := cmp.Or(object.ID, forecast.plan.Change(object.Address).Before().Get("id").Text())
-		failures = errors.Join(failures, x.writer.Import(ctx, object.Address, id, s.Env))
-		if ctx.Err() != nil {
+	for _, object := range rest {
+		id := cmp.Or(object.ID, job.forecast.plan.Change(object.Address).Before().Get("id").Text())
+		if failures = errors.Join(failures, x.writer.Import(ctx, object.Address, id, s.Env)); ctx.Err() != nil {
 			break
 		}
 	}
 	return failures
+}
+
+// purePlan looks for a plan that imports the objects, or most of them, and does
+// nothing else. It returns nil if there is none, and the objects that are left.
+func (s Import) purePlan(ctx context.Context, x *Executor, next *forecast) (*terraform.Plan, []terraform.Import, error) {
+	if !x.Snapshot.Engine.HasImportBlocks() {
+		return nil, s.Objects, nil
+	}
+	if x.canApply(next) && onlyImports(next.plan, s.addresses()) {
+		return next.plan, nil, nil
+	}
+	plan, err := s.planAlone(ctx, x, next.plan)
+	if err != nil || onlyImports(plan, s.addresses()) {
+		return plan, nil, err
+	}
+	// A provider may reject an object once its changes are ignored.
+	most, awkward := Import{Env: s.Env}, []terraform.Import(nil)
+	for _, object := range s.Objects {
+		if change := plan.Change(object.Address); change != nil && change.Importing && change.Action.Idle() {
+			most.Objects = append(most.Objects, object)
+		} else {
+			awkward = append(awkward, object)
+		}
+	}
+	if len(awkward) > 0 && len(most.Objects) > 1 {
+		if plan, err = most.planAlone(ctx, x, next.plan); err != nil || onlyImports(plan, most.addresses()) {
+			return plan, awkward, err
+		}
+	}
+	return nil, s.Objects, nil
 }
 
 // planAlone plans the imports with every update held back. An import block

@@ -25,7 +25,7 @@ type Choice struct {
 // A choice is a Choice that has been looked up.
 type choice struct {
 	finding *Finding
-	offer   Offer
+	offer   *Offer
 }
 
 // Preview works out what the chosen fixes would do, and changes nothing.
@@ -65,14 +65,14 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*fix.Preview, 
 		}
 		offer := f.Offers[chosen.Offer]
 		job := &fix.Job{Finding: chosen.Finding, Fix: offer.fix, Limit: chosen.Limit}
-		job.Fix.Risk = offer.Risk
+		job.Fix.Risk, job.Fix.Title = offer.Risk, offer.Title
 		for addr, id := range chosen.ImportIDs {
 			job.Fix = job.Fix.WithImportID(addr, id)
 		}
-		if blocker != nil && blocker != f {
+		if job.Refusal = s.opts.ReadOnly; blocker != nil && blocker != f {
 			job.Refusal = fmt.Errorf("%s must be dealt with first", blocker.ID())
 		}
-		jobs, s.previewed[job] = append(jobs, job), choice{f, offer}
+		jobs, s.previewed[job] = append(jobs, job), choice{f, &f.Offers[chosen.Offer]}
 	}
 	return fix.Prepare(ctx, setting, jobs)
 }

@@ -50,6 +50,9 @@ func (s *Session) PreviewUndo(ctx context.Context, id string) (*fix.Preview, err
 }
 
 func (s *Session) previewUndo(ctx context.Context, id string) (*fix.Preview, error) {
+	if s.opts.ReadOnly != nil {
+		return nil, s.opts.ReadOnly
+	}
 	if err := scratch.AwaitOrphans(ctx, s.root.Dir); err != nil {
 		return nil, err
 	}

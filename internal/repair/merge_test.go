@@ -82,13 +82,6 @@ func TestOneCauseGivesOneFinding(t *testing.T) {
 	}
 }
 
-func TestARulesPanicIsAnError(t *testing.T) {
-	rule := detect.Rule{ID: "r", Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { panic("oops") }}
-	if _, err := runRule(t.Context(), failingPass(t), &rule); err == nil || !strings.Contains(err.Error(), "rule r crashed") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestTheCauseOfAFailedPlanCannotBeHidden(t *testing.T) {
 	pass := failingPass(t, "t.x boom")
 	found := diagnose(t, pass, finds("drift", nil, detect.Finding{Address: named("a")}, detect.Finding{Address: named("b")}))

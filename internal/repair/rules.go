@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/detect/kvs"
 	"tfrepair/internal/detect/state"
 	"tfrepair/internal/detect/token"
@@ -23,6 +24,7 @@ func Rules() []detect.Rule {
 		vault.Rules(),
 		kvs.Rules(),
 		only(state.Rules(), "resource-unreadable", "resource-tainted", "drift"),
+		adopt.Rules(),
 		[]detect.Rule{generalRules[detect.PlanFailed], generalRules[detect.Unchecked]},
 	)
 }

@@ -2,13 +2,10 @@ package repair
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"tfrepair/internal/detect"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 )
@@ -26,7 +23,8 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	rules := Rules()
 	found := make([][]originated, len(rules))
-	snapshot, err := s.look(ctx, terraform.ScanOptions{PlanFile: s.opts.PlanFile, Early: func(ctx context.Context, snapshot *terraform.Snapshot) error {
+	opts := terraform.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
+	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
 		pass := s.newPass(snapshot)
 		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
 			return err
@@ -36,7 +34,8 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 			early(shown(s.presentAll(pass, soFar), pass))
 		}
 		return nil
-	}})
+	}
+	snapshot, err := s.look(ctx, opts)
 	if err != nil {
 		return err
 	}
@@ -70,26 +69,18 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 
 // runStage runs the rules of one stage side by side, each into its own slot.
 func runStage(ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated) error {
-	var group errgroup.Group
-	for i := range rules {
+	return parallel.Each(ctx, len(rules), len(rules), func(_ context.Context, i int) (err error) {
+		// The stage's own context ends with the stage, and clients outlive it.
 		if rule := &rules[i]; rule.Stage == stage && rule.Run != nil {
-			group.Go(func() (err error) {
-				found[i], err = runRule(ctx, pass, rule)
-				return err
-			})
+			found[i], err = runRule(ctx, pass, rule)
 		}
-	}
-	return group.Wait()
+		return err
+	})
 }
 
 // runRule returns a rule's findings with their defaults filled in. A rule's
-// error is a finding; only a panic or a cancellation is an error here.
+// error is a finding; only a cancellation is an error here.
 func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found []originated, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("rule %s crashed, which is a bug in tfrepair: %v\n%s", rule.ID, cause, debug.Stack())
-		}
-	}()
 	findings, err := rule.Run(ctx, pass)
 	if err != nil {
 		findings = append(findings, detect.NotChecked(rule.ID, "for "+rule.ID, err))

@@ -123,9 +123,6 @@ func (s *Session) journal() (*journal.Journal, error) {
 }
 
 func (s *Session) setting(pass *detect.Pass) (fix.Setting, error) {
-	if s.opts.ReadOnly != nil {
-		return fix.Setting{}, s.opts.ReadOnly
-	}
 	record, err := s.journal()
 	return fix.Setting{
 		Snapshot: pass.Snapshot, Journal: record, Masker: &s.masker, Vault: pass.Vault,

@@ -31,10 +31,7 @@ type Policy struct {
 // nothing more can be done. The Diagnosis is nil only if the first scan failed.
 func (s *Session) Fix(ctx context.Context, policy Policy) (*Diagnosis, error) {
 	ctx = s.masked(ctx)
-	err := s.opts.ReadOnly
-	if err == nil {
-		err = scratch.AwaitOrphans(ctx, s.root.Dir)
-	}
+	err := scratch.AwaitOrphans(ctx, s.root.Dir)
 	if err == nil {
 		err = s.scan(ctx, nil)
 	}
@@ -104,7 +101,7 @@ func (s *Session) previewAllowed(ctx context.Context, policy Policy, first bool)
 	for _, job := range preview.Jobs {
 		f := s.previewed[job].finding
 		if tooRisky, ok := errors.AsType[fix.RiskError](job.Refusal); ok {
-			f.Reason = notAllowed(f, tooRisky.Risk, job.Notes...)
+			f.Reason, s.previewed[job].offer.Risk = notAllowed(f, tooRisky.Risk, job.Notes...), tooRisky.Risk
 		} else if job.Refusal != nil {
 			f.Reason = "its fix was refused: " + job.Refusal.Error()
 		}

@@ -9,13 +9,15 @@ import (
 
 func TestMask(t *testing.T) {
 	var masker Masker
-	masker.Learn(func() []string { return []string{"hunter2", "hunter2-longer", "root", "say \"hi\"\tnow", `{"password": "in-a-document"}`} })
+	masker.Learn(func() []string {
+		return []string{"hunter2", "hunter2-longer", "root", "say \"hi\"\tnow", `{"password": "in-a-document"}`}
+	})
 	for text, want := range map[string]string{
-		"a hunter2-longer b hunter2":    "a (sensitive) b (sensitive)",
-		"the root module":               "the root module",
-		"hun\x1b[1mter2\x1b[0m":         "(sensitive)",
-		`body "say \"hi\"\tnow"`:        `body "(sensitive)"`,
-		"bad password in-a-document":    "bad password (sensitive)",
+		"a hunter2-longer b hunter2":      "a (sensitive) b (sensitive)",
+		"the root module":                 "the root module",
+		"hun\x1b[1mter2\x1b[0m":           "(sensitive)",
+		`body "say \"hi\"\tnow"`:          `body "(sensitive)"`,
+		"bad password in-a-document":      "bad password (sensitive)",
 		"a\x1b]0;title\ab\r\n\u202ec\x9b": "ab\nc\uFFFD",
 	} {
 		if got := masker.Mask(text); got != want {

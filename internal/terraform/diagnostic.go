@@ -125,8 +125,8 @@ type diagnosticJSON struct {
 
 func (j diagnosticJSON) diagnostic() Diagnostic {
 	d := Diagnostic{Warning: j.Severity == tfjson.DiagnosticSeverityWarning, Summary: j.Summary, Detail: j.Detail}
-	d.Address, _ = ParseAddress(j.Address) // it may name a provider instead
-	if j.Range != nil {
+	d.Address, _ = ParseAddress(j.Address)        // it may name a provider instead
+	if j.Range != nil && j.Range.Start.Line > 0 { // a provider with no block is at "<empty>", line 0
 		d.Location = Location{filepath.ToSlash(j.Range.Filename), j.Range.Start.Line}
 	}
 	return d

@@ -13,8 +13,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"golang.org/x/sync/errgroup"
 
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 )
 
@@ -46,6 +46,8 @@ type Snapshot struct {
 type ScanOptions struct {
 	// PlanFile is a saved plan, binary or JSON, to read instead of planning.
 	PlanFile string
+	// Logged holds the errors of the run that saved PlanFile, which the file lacks.
+	Logged Diagnostics
 	// NoPlan stops at the configuration and the state.
 	NoPlan bool
 	// Early is called, while the plan is still running, with a snapshot whose
@@ -64,8 +66,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error) {
 	}
 	var total atomic.Int64
 	saved := savedPlan{Plan: early.Plan}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
+	readState := func(ctx context.Context) error {
 		if state, err := r.PullState(ctx); err == nil {
 			early.State = state
 			total.Store(int64(state.managed()))
@@ -76,8 +77,8 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error) {
 			return nil
 		}
 		return opts.Early(ctx, early)
-	})
-	group.Go(func() (err error) {
+	}
+	readPlan := func(ctx context.Context) (err error) {
 		switch {
 		case opts.PlanFile != "":
 			progress.Say(ctx, progress.Phase, "Reading the plan")
@@ -89,9 +90,12 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error) {
 			}
 		}
 		return err
-	})
-	if err := group.Wait(); err != nil {
+	}
+	if err := parallel.Do(ctx, readState, readPlan); err != nil {
 		return nil, err
+	}
+	if saved.Saved && saved.Failed() && len(opts.Logged) > 0 {
+		saved.Diagnostics = opts.Logged
 	}
 	if saved.Saved && early.StateErr == nil {
 		saved.Stale = saved.staleAgainst(early.State)
