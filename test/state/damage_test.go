@@ -44,6 +44,33 @@ func TestDamagedLocalState(t *testing.T) {
 	wantSaid(t, finding, "byte-order mark")
 }
 
+func TestDamagedEncryptedState(t *testing.T) {
+	t.Parallel()
+	const id = "state-corrupt:default"
+	s := lab.NewStack(t, lab.OpenTofu, lab.Files{"main.tf": objects("first"), "encryption.tf": `
+terraform {
+  encryption {
+    key_provider "pbkdf2" "this" {
+      passphrase = "a passphrase for this test"
+      iterations = 200000
+    }
+    method "aes_gcm" "this" { keys = key_provider.pbkdf2.this }
+    state { method = method.aes_gcm.this }
+  }
+}`})
+	s.Apply()
+	s.Apply("-replace", "terraform_data.first")
+	whole := s.Read("terraform.tfstate")
+	s.Write("terraform.tfstate", whole[:len(whole)/2])
+	finding := s.Check().Want(2, id).Finding(id)
+	wantNoFix(t, finding)
+	wantSaid(t, finding, "copy terraform.tfstate.backup over it")
+
+	s.Write("terraform.tfstate", whole)
+	s.Remove("encryption.tf")
+	s.Check().Want(2, "plan-failed:state-encryption")
+}
+
 func holdsFile(t *testing.T, dir, content string) (found bool) {
 	t.Helper()
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
@@ -95,6 +122,10 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 	// A push by hand leaves the file behind, with nothing in it to lose.
 	s.Write("errored.tfstate", errored)
 	s.Check().Want(0)
+
+	s.Remove("errored.tfstate")
+	moto.S3("PUT", object, saved[:len(saved)/2])
+	wantNoFix(t, s.Check().Want(2, "state-corrupt:default").Finding("state-corrupt:default"))
 }
 
 func testWrongDigest(t *testing.T, moto *lab.Moto) {

@@ -15,7 +15,7 @@ const widerPolicy = "path \"secret/*\" {\n  capabilities = [\"read\", \"list\"]\
 
 var drifted = []string{
 	"drift:local_file.note",
-	"drift:vault_auth_backend.people",
+	"drift:vault_auth_backend.people[0]",
 	"drift:vault_generic_secret.password",
 	"drift:vault_identity_entity.expression",
 	"drift:vault_identity_entity.literal",
@@ -72,7 +72,7 @@ func TestDriftIsUndone(t *testing.T) {
 	wantEqual(t, "the note", s.Read("note.txt"), "hello")
 	wantEqual(t, "disabled", vault.Read("identity/entity/name/shared-a")["disabled"], any(false))
 	s.WantPlan(lab.Changes{
-		"vault_identity_entity.edited": "update", "vault_auth_backend.people": "update", "vault_policy.reader": "update",
+		"vault_identity_entity.edited": "update", "vault_auth_backend.people[0]": "update", "vault_policy.reader": "update",
 		"vault_identity_entity.expression": "update", "vault_identity_entity.literal": "update",
 	})
 }

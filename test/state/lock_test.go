@@ -69,7 +69,8 @@ func TestLocalLock(t *testing.T) {
 	finding := s.Check().Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
 	wantSaid(t, finding, "The holder is alive", "@"+host+" since ", "process "+strconv.Itoa(apply.pid), "taken for apply")
-	s.Fix("--allow", "review")
+	s.Run("--fix", "--allow", "review").WantExit(2)
+	wantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
 
 	apply.kill()
 	wantEqual(t, "the leftover record's presence", s.Exists(".terraform.tfstate.lock.info"), true)
@@ -93,13 +94,14 @@ func TestPostgresLock(t *testing.T) {
 	wantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
 }
 
-func TestS3(t *testing.T) {
+func TestOnMoto(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
 	for name, test := range map[string]func(*testing.T, *lab.Moto){
 		"lock file":    func(t *testing.T, moto *lab.Moto) { testS3Lock(t, moto, "lockfile", lab.S3Lockfile) },
 		"lock table":   func(t *testing.T, moto *lab.Moto) { testS3Lock(t, moto, "table", lab.S3DynamoDB) },
 		"denied lock":  testDeniedLock,
+		"aws drift":    testAWSDrift,
 		"lost write":   testLostWrite,
 		"wrong digest": testWrongDigest,
 	} {

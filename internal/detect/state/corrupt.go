@@ -26,18 +26,41 @@ var corruptRule = detect.Rule{
 		if mismatch := pullErrors(pass).Mentioning(digestMismatch); len(mismatch) > 0 {
 			return []detect.Finding{wrongDigest(pass, mismatch[0])}, nil
 		}
+		if pass.Backend.StateFile == "" {
+			return damagedRemoteState(pass), nil
+		}
 		return damagedLocalState(pass), nil
 	},
 }
 
-const unreadableState = "Unsupported state file format"
+// What Terraform and OpenTofu say of a state that is not JSON, and of any that
+// they cannot read.
+var (
+	garbledState    = []string{"could not be parsed as JSON", "invalid data format for decryption"}
+	unreadableState = append([]string{"Unsupported state file format"}, garbledState...)
+)
+
+func damagedRemoteState(pass *detect.Pass) []detect.Finding {
+	errs := pullErrors(pass).Mentioning(garbledState...)
+	if len(errs) == 0 {
+		return nil
+	}
+	return []detect.Finding{{
+		Subject: pass.Workspace, Severity: detect.Error,
+		Summary:  fmt.Sprintf("the state on the %s backend is cut short or garbled, so Terraform cannot read it", pass.Backend.Type),
+		Evidence: []string{"it is not a whole JSON document"},
+		Advice: "Keep a copy of it, and restore the last good version with the backend's own tools, such as object versioning. " +
+			"`tfrepair history` lists the backups from earlier repairs.",
+		Explains: mentioning(unreadableState...),
+	}}
+}
 
 func damagedLocalState(pass *detect.Pass) []detect.Finding {
 	// Any other error, such as a backend that awaits init, means that the file
 	// may not be the state at all: a migration leaves an empty one behind.
-	suspect := pass.StateErr == nil && len(pass.State.Raw) == 0 || len(pullErrors(pass).Mentioning(unreadableState)) > 0
+	suspect := pass.StateErr == nil && len(pass.State.Raw) == 0 || len(pullErrors(pass).Mentioning(unreadableState...)) > 0
 	file := pass.Backend.StateFile
-	if !suspect || file == "" {
+	if !suspect {
 		return nil
 	}
 	if held, _ := localLock(file); held != nil {
@@ -51,8 +74,8 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error,
 		Summary:  name + " is cut short or garbled, so Terraform cannot read it",
-		Evidence: []string{fmt.Sprintf("it has %s, which are not a whole state", count(len(content), "byte"))},
-		Explains: mentioning(unreadableState),
+		Evidence: []string{fmt.Sprintf("it has %s, and is not a whole state", count(len(content), "byte"))},
+		Explains: mentioning(unreadableState...),
 	}
 	if hasByteOrderMark(content) {
 		// Nothing is lost, so the older backup would be the wrong answer.

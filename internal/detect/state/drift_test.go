@@ -22,7 +22,7 @@ func TestRecordedDrift(t *testing.T) {
 	}
 	want := map[string][]detect.Attribute{
 		"local_file.note":                   nil,
-		"vault_auth_backend.people":         {{Name: "description", State: `""`, Live: `"staff"`, Config: "null"}},
+		"vault_auth_backend.people[0]":      {{Name: "description", State: `""`, Live: `"staff"`, Config: "null"}},
 		"vault_generic_secret.password":     {{Name: "data_json", State: "(sensitive)", Live: "(sensitive)", Config: "(sensitive)"}},
 		"vault_identity_entity.expression":  {{Name: "metadata.team", State: `"core"`, Live: `"other"`, Config: `"core"`}},
 		`vault_identity_entity.shared["a"]`: {{Name: "disabled", State: "false", Live: "true", Config: "false"}},

@@ -18,7 +18,7 @@ func keeping(pass *detect.Pass, addr terraform.Address, found []departure) (fixe
 	if resource == nil {
 		return nil, "its block was not found"
 	}
-	live, shared := pass.Plan.Change(addr).Before(), pass.Config.Shared(addr)
+	live, shared := pass.Plan.Change(addr).Before(), isShared(pass, addr)
 	var edits editList
 	var ignored []string
 	for _, d := range found {
@@ -45,6 +45,8 @@ func keeping(pass *detect.Pass, addr terraform.Address, found []departure) (fixe
 	keep := fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: "Keep the change: " + strings.Join(deeds, " and ")}
 	if shared {
 		keep.Title += " in every instance"
+	} else if pass.Workspace != "default" {
+		keep.Title += ", for every workspace"
 	}
 	for _, edit := range edits {
 		if strings.HasSuffix(edit.File, ".json") {
@@ -56,6 +58,25 @@ func keeping(pass *detect.Pass, addr terraform.Address, found []departure) (fixe
 		keep.Steps = append(keep.Steps, edit)
 	}
 	return []fix.Fix{keep}, ""
+}
+
+type instanceCounts struct{}
+
+// isShared reports whether other instances may come from the same block. One
+// made by `count = var.enabled ? 1 : 0` has its block to itself; one from a
+// module outside the root may share it with other roots.
+func isShared(pass *detect.Pass, addr terraform.Address) bool {
+	block := addr.Block()
+	if pass.Config.Shared(block) || strings.HasPrefix(pass.Config.Location(addr).File, "../") || (pass.Targeted || pass.Plan.Failed()) && addr != block {
+		return true
+	}
+	return detect.Memo(pass, instanceCounts{}, func() map[terraform.Address]int {
+		counts := map[terraform.Address]int{}
+		for _, change := range pass.Plan.Changes {
+			counts[change.Address.Block()]++
+		}
+		return counts
+	})[block] > 1
 }
 
 // An editList has one edit a file: an override file may hold some of a resource's arguments.

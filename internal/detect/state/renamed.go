@@ -162,6 +162,9 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[t
 	if len(edited) > 0 {
 		finding.Evidence = append(finding.Evidence, "they differ in "+nameOrCount(edited))
 	}
+	if len(pass.Config.Resource(to).Blocks["provisioner"]) > 0 {
+		finding.Evidence = append(finding.Evidence, "once it is moved, the provisioners of "+to.String()+" will not run")
+	}
 	if r.plan != pass.Plan {
 		finding.Evidence = append(finding.Evidence, "its attributes are known only once what it depends on is moved")
 		finding.Advice = "Move it together with, or after, " + parentsOf(pass, to, moved) + "."
