@@ -3,13 +3,19 @@ export CGO_ENABLED := 0
 export GOFLAGS := -buildvcs=false -trimpath
 
 PKGS ?= ./...
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+LDFLAGS = -s -w -X main.version=$(VERSION)
 TOOL := go run ./internal/lab/cmd/tool
 
-.PHONY: build test lint
+.PHONY: build install test lint demo bench docs manual release
 
 build:
-	go build -o bin/tfrepair ./cmd/tfrepair
+	go build -ldflags='$(LDFLAGS)' -o bin/tfrepair ./cmd/tfrepair
 
+install:
+	go install -ldflags='$(LDFLAGS)' ./cmd/tfrepair
+
+# Tests spend part of their time waiting for servers, so two run for each core.
 test:
 	go test -count=1 -timeout=18m $(TESTFLAGS) $(PKGS)
 
@@ -17,3 +23,20 @@ lint:
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' $(PKGS))) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet $(PKGS)
 	lint=$$($(TOOL) golangci-lint) && "$$lint" run $(PKGS)
+
+# `go run` would stand between a signal and the program that has to clean up.
+demo bench:
+	@go build -o bin/lab/$@ ./internal/lab/cmd/$@
+	@exec bin/lab/$@ $(ARGS)
+
+docs:
+	go generate ./...
+
+# The completions and man pages that go into a release.
+manual: build
+	mkdir -p build/completions build/man
+	for shell in bash zsh fish; do bin/tfrepair completion $$shell >build/completions/tfrepair.$$shell || exit; done
+	go run ./internal/cli/gendoc man build/man
+
+release:
+	goreleaser=$$($(TOOL) goreleaser) && "$$goreleaser" release --clean $(ARGS)

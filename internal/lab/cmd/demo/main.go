@@ -1,0 +1,72 @@
+// Demo breaks one stack in three ways and lets tfrepair loose on it. In a terminal
+// it opens the app; elsewhere it shows a check, a repair and a clean plan.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+
+	"tfrepair/internal/lab"
+)
+
+func main() { os.Exit(lab.Standalone(demo)) }
+
+func demo(t lab.T) {
+	say("Building tfrepair")
+	lab.Binary(t)
+
+	say("Starting Vault and stand-ins for CloudFront and Grafana (the first run fetches the tools)")
+	vault, kvs, grafana := lab.StartVault(t), lab.StartKVS(t), lab.StartGrafana(t)
+	stack := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase, lab.StaleETagCase, lab.ExpiredTokenCase), vault, kvs, grafana)
+	for _, name := range []string{"TERM", "COLORTERM", "NO_COLOR"} {
+		stack.Setenv(name, os.Getenv(name))
+	}
+
+	say("An apply fails halfway through creating a Vault auth mount")
+	lab.HalfMakeMount(stack, vault)
+	say("Someone saves the CloudFront key-value store in the console")
+	lab.StaleETag(stack, kvs, lab.StoreComment)
+	say("The token that configures the Grafana provider expires")
+	lab.ExpireTokens(stack, grafana, "-target=grafana_dashboard.overview")
+
+	if term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) {
+		// The user may leave findings open.
+		if exit := run(t, stack.Command()); exit == 1 {
+			t.Fatalf("tfrepair failed")
+		}
+		return
+	}
+	show(t, 2, stack.Command("check"))
+	show(t, 0, stack.Command("--fix"))
+	// The import leaves the provider a description to fill in, which is the user's to apply.
+	show(t, 0, stack.TerraformCommand("apply", "-no-color", "-auto-approve"))
+	show(t, 0, stack.TerraformCommand("plan", "-no-color", "-detailed-exitcode"))
+}
+
+func say(what string) { fmt.Println("#", what) }
+
+// show runs a command as if it had been typed.
+func show(t lab.T, want int, cmd *exec.Cmd) {
+	line := filepath.Base(cmd.Path) + " " + strings.Join(cmd.Args[1:], " ")
+	fmt.Printf("\n$ %s\n", line)
+	if exit := run(t, cmd); exit != want {
+		t.Fatalf("%s exited %d, want %d", line, exit, want)
+	}
+}
+
+func run(t lab.T, cmd *exec.Cmd) int {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that it restores the terminal
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		t.Fatalf("%v", err)
+	}
+	return cmd.ProcessState.ExitCode()
+}
