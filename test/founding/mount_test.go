@@ -42,9 +42,9 @@ func wantMounts(t *testing.T, vault *lab.Vault, want map[string]string) {
 }
 
 // wantRepaired checks the server after a fix, and again after the next apply.
-func wantRepaired(t *testing.T, stack *lab.Stack, vault *lab.Vault, before map[string]string) {
+func wantRepaired(t *testing.T, stack *lab.Stack, vault *lab.Vault, kind string, before map[string]string) {
 	t.Helper()
-	if recommended(stack.Engine) == "park" {
+	if kind == "park" {
 		after := vault.Mounts()
 		if after[lab.JWTMountPath] != "" || !slices.Equal(slices.Sorted(maps.Values(after)), slices.Sorted(maps.Values(before))) {
 			t.Fatalf("parking turned the mounts %v into %v", before, after)
@@ -82,11 +82,12 @@ func TestHalfMadeMount(t *testing.T) {
 
 		stack.Fix().Want(0).WantFixed(orphaned, recommended(engine))
 		files.WantUnchanged(lab.LocalState...)
-		wantRepaired(t, stack, vault, mounts)
+		wantRepaired(t, stack, vault, recommended(engine), mounts)
 	})
 }
 
-// Straight after the first failed apply, the next one would destroy the mount.
+// Straight after the first failed apply, the next one would destroy the mount. Untainting
+// needs no import, so the mount is kept on provider 3.0.1 too.
 func TestTaintedMount(t *testing.T) {
 	onEach(t, vaultEngines, func(t *testing.T, engine lab.Engine) {
 		stack, vault := brokenMount(t, engine, lab.TaintMount)
@@ -95,9 +96,9 @@ func TestTaintedMount(t *testing.T) {
 		}
 		files, mounts := stack.Snapshot(), vault.Mounts()
 
-		stack.Fix().Want(0).WantFixed(orphaned, recommended(engine))
+		stack.Fix().Want(0).WantFixed(orphaned, "finish")
 		files.WantUnchanged(lab.LocalState...)
-		wantRepaired(t, stack, vault, mounts)
+		wantRepaired(t, stack, vault, "finish", mounts)
 	})
 }
 
@@ -150,6 +151,6 @@ func TestWorkspaceFromEnvironment(t *testing.T) {
 			t.Errorf("the report names the workspace %q", got)
 		}
 		files.WantUnchanged("terraform.tfstate.d/prod/*")
-		wantRepaired(t, stack, vault, mounts)
+		wantRepaired(t, stack, vault, recommended(engine), mounts)
 	})
 }
