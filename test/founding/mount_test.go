@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"tfrepair/internal/lab"
 )
 
@@ -123,10 +125,14 @@ func TestConfigStillWrong(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			onEach(t, []lab.Engine{lab.Current, lab.OpenTofu}, func(t *testing.T, engine lab.Engine) {
 				stack, vault := brokenMount(t, engine, stage)
-				files, mounts := stack.Snapshot(), vault.Mounts()
+				files, state, mounts := stack.Snapshot(), stack.State(), vault.Mounts()
 
 				stack.Run("--fix", "--var", "jwks_url="+vault.BadJWKS()).WantExit(1).WantOutput("error checking jwks URL")
-				files.WantUnchanged()
+				// A taint is lifted for the attempt and then put back, which moves the serial.
+				files.WantUnchanged(lab.LocalState...)
+				if diff := cmp.Diff(state.Instances, stack.State().Instances); diff != "" {
+					t.Errorf("the state changed (-before +after):\n%s", diff)
+				}
 				wantMounts(t, vault, mounts)
 				if config := vault.Read(jwtConfig); config != nil {
 					t.Errorf("the mount has the config %v", config)

@@ -31,13 +31,13 @@ func rows(b *bench) []row {
 			"saved-plan", fmt.Sprintf("`check --plan`, %d resources", small), "`terraform plan`",
 			3, 0.3, func() pair { return b.savedPlan(small) },
 		},
+		{"first-frame", "the app's first frame", "`terraform version`", 15, 1, b.firstFrame},
 		fix(50, 3, 4),
 		fix(200, 1, 12),
 		{
 			"growth", fmt.Sprintf("own CPU time of `check`, %d resources", large), fmt.Sprintf("the same, %d", small),
 			1, 12, func() pair { return b.growth(small, large) },
 		},
-		{"first-frame", "the app's first frame", "`terraform version`", 15, 1, b.firstFrame},
 	}
 }
 
@@ -45,7 +45,7 @@ func (b *bench) check(resources int) pair {
 	stack := b.healthyStack(resources)
 	return pair{
 		work:    func() float64 { return b.wall(stack.Command("check", "--fail-on=warning")) },
-		against: func() float64 { return b.wall(b.terraform(stack, "plan")) },
+		against: func() float64 { return b.wall(b.terraform(stack, "plan", "-detailed-exitcode")) },
 	}
 }
 
