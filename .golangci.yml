@@ -13,6 +13,8 @@ formatters:
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  disable:
+    - govet # make lint runs go vet itself
   enable:
     - bodyclose
     - copyloopvar

@@ -20,7 +20,7 @@ archives:
         formats: [zip]
     files:
       - LICENSE
-      - README.md
+      - README*
       - docs/*
       - { src: build/completions/*, dst: completions }
       - { src: build/man/*, dst: man }

@@ -15,9 +15,10 @@ build:
 install:
 	go install -ldflags='$(LDFLAGS)' ./cmd/tfrepair
 
-# Tests spend part of their time waiting for servers, so two run for each core.
+# The defaults run as many packages as there are cores, and as many tests in each,
+# which covers the time that tests spend waiting. Vetting is left to lint.
 test:
-	go test -count=1 -timeout=18m $(TESTFLAGS) $(PKGS)
+	go test -count=1 -vet=off -timeout=18m $(TESTFLAGS) $(PKGS)
 
 lint:
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' $(PKGS))) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
