@@ -87,3 +87,20 @@ token "terraform_data" {
 }`)
 	wantSaid(t, stack.Check().Want(0, id).WantOffer(id, "rotate", "review").Finding(id), "2020-01-01", "has never been run")
 }
+
+func TestCertificateThatItsProviderRenews(t *testing.T) {
+	t.Parallel()
+	const id = "token-expired:tls_self_signed_cert.web"
+	stack := lab.NewStack(t, lab.Main(`
+resource "tls_private_key" "web" { algorithm = "ED25519" }
+resource "tls_self_signed_cert" "web" {
+  private_key_pem       = tls_private_key.web.private_key_pem
+  allowed_uses          = ["server_auth"]
+  validity_period_hours = 0
+}`))
+	stack.Apply()
+	stack.Replace("main.tf", "= 0", "= 24")
+
+	stack.Fix("--allow", "review").Want(0).WantFixed(id, "rotate")
+	stack.WantPlan(nil)
+}

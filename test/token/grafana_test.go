@@ -235,3 +235,19 @@ func TestSavedPlanThatFailed(t *testing.T) {
 
 	stack.Check("--plan", "saved", "--log", "plan.log").Want(2, id).WantOffer(id, "rotate", "safe")
 }
+
+func TestTokenReplacedByATrigger(t *testing.T) {
+	t.Parallel()
+	const id = "token-pending:" + plainToken
+	grafana := lab.StartGrafana(t)
+	stack := lab.NewStack(t, lab.OpenTofu, lab.Case("token/grafana-create-before-destroy"), grafana,
+		lab.Files{"period.tf": `resource "time_static" "period" { rfc3339 = "2026-01-01T00:00:00Z" }`})
+	stack.Replace("main.tf", createFirst, createFirst+"\nreplace_triggered_by = [time_static.period]")
+	stack.Apply()
+	stack.Replace("period.tf", "2026-01", "2026-02")
+
+	report := stack.Fix().Want(2, id).WantOffer(id, "apply", "review")
+	wantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period", "the old one has to go first")
+	stack.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
+	stack.WantPlan(nil)
+}

@@ -4,6 +4,8 @@
 package token_test
 
 import (
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,10 +13,19 @@ import (
 	"tfrepair/internal/lab"
 )
 
+// realLooking matches what a secret scanner would take for a leak, though its server is long gone.
+var realLooking = regexp.MustCompile(`hvs\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY[^"]+`)
+
 func record(t *testing.T, stack *lab.Stack, name string) {
 	t.Helper()
-	if lab.Updating() {
-		stack.Record(lab.Checkout(t, "internal", "detect", "token", "testdata", name))
+	if !lab.Updating() {
+		return
+	}
+	dir := lab.Checkout(t, "internal", "detect", "token", "testdata", name)
+	stack.Record(dir)
+	for _, file := range []string{"plan.json", "state.json"} {
+		path := filepath.Join(dir, file)
+		stack.Write(path, realLooking.ReplaceAllString(stack.Read(path), "recorded-secret"))
 	}
 }
 

@@ -126,3 +126,33 @@ resource "vault_pki_secret_backend_cert" "web" {
 	}
 	stack.WantPlan(nil)
 }
+
+func TestRevokedAppRoleLogin(t *testing.T) {
+	t.Parallel()
+	const login = "vault_approle_auth_backend_login.app"
+	vault := lab.StartVault(t)
+	stack := lab.NewStack(t, lab.Case("token/vault-approle-expired"), vault)
+	minted, _, _ := strings.Cut(stack.Read("main.tf"), "provider \"vault\" {\n  alias")
+	stack.Write("main.tf", minted+`
+resource "vault_approle_auth_backend_login" "app" {
+  backend   = vault_auth_backend.approle.path
+  role_id   = vault_approle_auth_backend_role.app.role_id
+  secret_id = vault_approle_auth_backend_role_secret_id.app.secret_id
+}
+provider "vault" {
+  alias = "app"
+  token = vault_approle_auth_backend_login.app.client_token
+}
+resource "vault_kv_secret_v2" "config" {
+  provider  = vault.app
+  mount     = "secret"
+  name      = "config"
+  data_json = "{}"
+}`)
+	stack.Apply()
+	stack.Check().Want(0)
+	vault.Write("auth/token/revoke-accessor", lab.Data{"accessor": stack.State().Attr(login, "accessor")})
+
+	stack.Fix().Want(0).WantFixed("token-expired:"+login, "rotate")
+	stack.WantPlan(nil)
+}
