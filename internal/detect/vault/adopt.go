@@ -2,11 +2,8 @@ package vault
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
@@ -100,44 +97,4 @@ func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vault.Mount, in
 		}
 	}
 	return taken
-}
-
-// secretName matches the config fields that hold credentials. Values that come
-// from the configuration alone, and those of early providers, are not marked.
-var secretName = regexp.MustCompile(`(^|_)(token|secret|password|bindpass|credentials|jwt|key)$`)
-
-// configWrite returns the step, if any, that writes what the provider would have
-// written to a mount's config endpoint, or says why that cannot be known.
-func (s *scan) configWrite(ctx context.Context, r *resource, site fix.Vault, m vault.Mount, values attr.Value) ([]fix.Step, error) {
-	client, _ := s.client(ctx, site)
-	path := m.FullPath() + "/" + r.config
-	// The endpoint's parameters have the names of the resource's own arguments.
-	parameters, err := client.Parameters(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	if r.encode != nil {
-		values = r.encode(values)
-	}
-	configured, data := s.Configured(r.addr).Settings, attr.Object(nil)
-	for _, name := range parameters {
-		value := values.Get(name)
-		switch {
-		case !values.Get(name+"_wo_version").IsNull() || !configured.Get(name+"_wo").IsNull():
-			return nil, fmt.Errorf("%s_wo is write-only, so no plan holds it", name)
-		case value.HasUnknown() && !configured.Get(name).IsEmpty():
-			return nil, fmt.Errorf("%s is known only after apply", name)
-		case name == r.requires && value.IsEmpty():
-			return nil, fmt.Errorf("%s is not set", name)
-		case value.IsEmpty() || value.HasUnknown():
-		case secretName.MatchString(name):
-			data = data.With(name, value.AsSensitive())
-		default:
-			data = data.With(name, value)
-		}
-	}
-	if data.IsEmpty() && !r.needsConfig {
-		return nil, nil
-	}
-	return []fix.Step{fix.VaultWrite{Vault: site, Path: path, Data: data}}, nil
 }

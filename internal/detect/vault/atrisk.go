@@ -52,7 +52,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	}
 	switch heir := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
 	case heir != nil && heir != r:
-		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, say so with a moved block.", heir.addr)
+		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, remove %s from state and run again: it is then adopted.",
+			heir.addr, r.addr)
 	case asked:
 		f.Severity = detect.Warning
 		if r.does(terraform.Delete) {
@@ -72,11 +73,13 @@ func (s *scan) motive(r *resource) (why string, asked bool) {
 	switch reason := r.change.Reason; {
 	case r.does(terraform.Delete) && s.Destroying:
 		return "the plan was made with -destroy", true
+	case r.change.Deposed != "":
+		return "it is what a replacement under create_before_destroy left behind", false
 	case r.does(terraform.Delete):
 		return "the configuration no longer declares it", true
 	case reason == "replace_by_request":
 		return "the plan was made with -replace", true
-	case r.tainted():
+	case reason == "replace_because_tainted" || r.tainted():
 		return "its entry in state is tainted", false
 	case reason == "replace_by_triggers":
 		return "its replace_triggered_by has fired", false

@@ -104,8 +104,7 @@ func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
 			return liveObject{}, false
 		}
 	}
-	client, _ := s.client(ctx, c.site)
-	data, err := client.Read(ctx, c.path())
+	data, err := s.read(ctx, c.site, c.path())
 	refusal, _ := errors.AsType[*vault.Error](err)
 	switch {
 	case err == nil && c.nameIn == "":
@@ -135,11 +134,16 @@ func (s *scan) folderOf(ctx context.Context, c claim) (map[string][]string, erro
 	return s.list(ctx, c.site, folder)
 }
 
+func (s *scan) read(ctx context.Context, site fix.Vault, path string) (attr.Value, error) {
+	type key spot
+	return remember(s, key{site, path}, func() (attr.Value, error) {
+		client, _ := s.client(ctx, site)
+		return client.Read(ctx, path)
+	})
+}
+
 func (s *scan) list(ctx context.Context, site fix.Vault, folder string) (map[string][]string, error) {
-	type key struct {
-		fix.Vault
-		folder string
-	}
+	type key spot
 	return remember(s, key{site, folder}, func() (map[string][]string, error) {
 		client, _ := s.client(ctx, site)
 		keys, err := client.List(ctx, folder)
@@ -163,13 +167,13 @@ func (s *scan) objectHolder(ctx context.Context, c claim) *owner {
 					continue
 				}
 				if o, ok := s.locate(ctx, c.site, entry.Address, entry.Attributes()); ok {
-					holders[o.path()] = &owner{root.Name, entry.Address}
+					holders[o.identity()] = &owner{root.Name, entry.Address}
 				}
 			}
 		}
 		return holders
 	})
-	return holders[c.path()]
+	return holders[c.identity()]
 }
 
 // keeps reports whether an entry of this state stands for an object at the site.

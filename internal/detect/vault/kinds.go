@@ -19,6 +19,8 @@ type kind struct {
 	// config is where the provider writes the mount's settings, in a second
 	// call whose failure leaves the mount half made.
 	config string
+	// alsoWrites is an endpoint that the provider wants written too, even with nothing.
+	alsoWrites string
 	// needsConfig is set if the provider cannot take in a mount that has no
 	// config: it calls it absent, fails, panics or plans to replace it.
 	needsConfig bool
@@ -70,7 +72,9 @@ var kinds = map[string]kind{
 	"vault_kmip_secret_backend":       {table: vault.Engines, types: []string{"kmip"}},
 	"vault_kubernetes_secret_backend": {table: vault.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
 	"vault_ldap_secret_backend":       {table: vault.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
-	"vault_nomad_secret_backend":      {table: vault.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true},
+	"vault_nomad_secret_backend": {
+		table: vault.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true, alsoWrites: "config/lease",
+	},
 	"vault_rabbitmq_secret_backend": {
 		table: vault.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
 		quirks: append([]quirk{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -38,10 +39,12 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		Sides:    detect.Sides{Config: was, State: was, Live: "gone"},
 		Advice:   "What it held does not come back with it; restore that from a snapshot of Vault if it is needed.",
 	}
+	risk := fix.Safe
 	if r.accessor != "" {
 		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is at no other path")
-	} else if r.table != vault.Audit {
-		f.Evidence = append(f.Evidence, "state has no accessor for it, so a move would look the same")
+	} else if lookalikes := s.lookalikes(ctx, r, t); len(lookalikes) > 0 {
+		risk = fix.Review
+		f.Evidence = append(f.Evidence, "state has no accessor for it, so it may have been moved to "+strings.Join(lookalikes, " or "))
 	}
 	if fails {
 		f.Severity, f.Explains = detect.Error, s.blamedOn(entries...)
@@ -53,8 +56,11 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	if len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "gone with it: "+and(terraform.Strings(inside)))
 	}
+	if r.table == vault.Auth {
+		f.Advice += " Identity aliases that this root does not manage will still point at the old accessor."
+	}
 	f.Fixes = []fix.Fix{{
-		Kind: fix.KindForget, Risk: fix.Safe, Title: "Drop the mount from state, so that apply makes it anew", Basis: r.accessor,
+		Kind: fix.KindForget, Risk: risk, Title: "Drop the mount from state, so that apply makes it anew", Basis: r.accessor,
 		Steps: []fix.Step{fix.Forget{Addresses: entries}},
 	}}
 	if r.does(terraform.Create) && !fails {
@@ -71,6 +77,17 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	case stranger: // report says so
 	}
 	s.report(ctx, site, f)
+}
+
+// lookalikes names the mounts of a resource's type that no state holds.
+func (s *scan) lookalikes(ctx context.Context, r *resource, t *table) []string {
+	var names []string
+	for _, m := range t.mounts {
+		if m.Table != vault.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.site, m) {
+			names = append(names, name(m))
+		}
+	}
+	return names
 }
 
 // recreate applies the creates of a mount and of what was inside it.

@@ -168,6 +168,15 @@ func (o object) path() string {
 	return vault.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
 }
 
+// identity is the same for two spellings of one object. Vault folds the case of
+// most names, and to take two objects for one only withholds a fix.
+func (o object) identity() string {
+	if !o.isSecret() {
+		o.name = strings.ToLower(o.name)
+	}
+	return o.path()
+}
+
 // listing returns the path that lists the object's kind.
 func (o object) listing() string {
 	if o.isSecret() && o.folder == "data" {

@@ -37,11 +37,13 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 		Sides:    detect.Sides{Config: name(o.mount), State: "no entry", Live: describe(o.mount)},
 		Explains: collisionAt(r.addr, o.mount.Path),
 	}
-	if o.contents.Config == vault.ConfigMissing && r.config != "" {
-		f.Sides.Live += " with no config"
+	var lack string
+	if o.contents.Config == vault.ConfigMissing {
+		lack = " with no config"
 	}
+	f.Sides.Live += lack
 	if o.hasEntry() {
-		f.Summary = name(o.mount) + " is mounted in Vault without its config, so the provider takes it for absent and apply will fail"
+		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider takes it for absent and apply will fail"
 		f.Sides.State = "an entry that refresh drops"
 	}
 	if r.change == nil {
@@ -51,7 +53,12 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	if o.hasEntry() && r.tainted() {
 		f.Evidence = append(f.Evidence, "its entry in state is tainted, as a failed apply leaves it")
 	}
-	f.Evidence = append(append(f.Evidence, "Vault has "+f.Sides.Live+" there"), contentsEvidence(o.contents)...)
+	f.Evidence = append(append(f.Evidence, "Vault has "+describe(o.mount)+" there"+lack), contentsEvidence(o.contents)...)
+	for _, logged := range s.LoggedErrors() {
+		if logged.Address == r.addr && !logged.Mentions("already in use") {
+			f.Evidence = append(f.Evidence, "the failed run said: "+logged.Text())
+		}
+	}
 	s.offer(ctx, o, &f)
 	s.report(ctx, o.site, f)
 }
@@ -59,10 +66,10 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 // collidingOrphan finds the mount that a planned create will run into.
 func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) {
 	if r.does(terraform.Create) && r.planned.path == "" {
-		f := detect.NotChecked(r.addr.String(), "whether the path of "+r.addr.String()+" is free", detect.ErrAfterApply)
-		s.add(f)
+		s.add(detect.NotChecked(r.addr.String(), "whether the path of "+r.addr.String()+" is free", detect.ErrAfterApply))
 	}
-	if !r.does(terraform.Create) || !r.arrives() {
+	applied := s.Plan.Stale && r.entry != nil
+	if !r.does(terraform.Create) || !r.arrives() || applied {
 		return orphan{}, false
 	}
 	site := r.planned.site

@@ -36,7 +36,9 @@ func (s *scan) resources() []*resource {
 		var all []*resource
 		planned := map[*terraform.Object]bool{}
 		for _, change := range s.Plan.Changes {
-			if isMount(change.Address) && change.Deposed == "" {
+			if isMount(change.Address) && change.Deposed != "" {
+				all = append(all, s.newResource(change.Address, nil, change))
+			} else if isMount(change.Address) {
 				entry := s.State.Object(cmp.Or(change.MovedFrom, change.Address))
 				planned[entry] = true
 				all = append(all, s.newResource(change.Address, entry, change))
@@ -47,7 +49,7 @@ func (s *scan) resources() []*resource {
 				all = append(all, s.newResource(entry.Address, entry, nil))
 			}
 		}
-		slices.SortFunc(all, func(a, b *resource) int { return a.addr.Compare(b.addr) })
+		slices.SortStableFunc(all, func(a, b *resource) int { return a.addr.Compare(b.addr) })
 		return all
 	})
 }

@@ -30,7 +30,7 @@ type scan struct {
 // run makes a rule's Run of a function that reports to a scan.
 func run(find func(context.Context, *scan)) func(context.Context, *detect.Pass) ([]detect.Finding, error) {
 	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		if pass.StateErr != nil || pass.Plan.Missing && !concernsVault(pass.Plan) {
+		if pass.StateErr != nil && !pass.Plan.Saved || pass.Plan.Missing && !concernsVault(pass.Plan) {
 			return nil, nil // another rule has the cause, and nothing here can be judged
 		}
 		s := &scan{Pass: pass}

@@ -88,12 +88,15 @@ func differing(argument string, live attr.Value) trap {
 func kvTrap(values attr.Value, m vault.Mount, importing bool) (trap, bool) {
 	have, alias := m.KVVersion(), kvAliases[values.Get("type").Text()]
 	option, _ := values.Get("options", "version").Int()
-	t := trap{arguments: []string{"options"}, set: []setting{{attr.Path{"options", "version"}, attr.String(fmt.Sprint(have))}}}
-	if values.Get("options").IsEmpty() {
-		t.set = []setting{{attr.Path{"options"}, attr.Object(nil).With("version", t.set[0].value)}}
-	}
+	t := trap{arguments: []string{"options"}}
 	if alias != 0 {
-		t.arguments, t.set = []string{"type", "options"}, append([]setting{{attr.Path{"type"}, attr.String("kv")}}, t.set...)
+		t = trap{arguments: []string{"type", "options"}, set: []setting{{attr.Path{"type"}, attr.String("kv")}}}
+	}
+	switch live := attr.String(fmt.Sprint(have)); {
+	case !values.Get("options").IsEmpty():
+		t.set = append(t.set, setting{attr.Path{"options", "version"}, live})
+	case !m.Options.IsEmpty():
+		t.set = append(t.set, setting{attr.Path{"options"}, attr.Object(nil).With("version", live)})
 	}
 	switch want := cmp.Or(alias, int(option)); {
 	case have == 0 || !importing:

@@ -90,14 +90,14 @@ func (s *scan) aboutToExist(provider terraform.ProviderAddress, users []terrafor
 		return change != nil && change.Action.Creates() && !isVault(change.Address)
 	}
 	fromNew := func(flow terraform.Flow) bool { return isNew(s.Plan.Change(flow.From)) }
-	if slices.ContainsFunc(s.Provider(provider).Flows, fromNew) {
-		return true
+	waits := func(addr terraform.Address) bool {
+		return s.dependsOn(addr) || slices.ContainsFunc(s.Configured(addr).Flows, fromNew)
 	}
-	return slices.ContainsFunc(s.Plan.Changes, isNew) && slices.ContainsFunc(users, s.waits)
+	return slices.ContainsFunc(s.Provider(provider).Flows, fromNew) || slices.ContainsFunc(s.Plan.Changes, isNew) && slices.ContainsFunc(users, waits)
 }
 
-// waits reports whether a resource, or a module around it, has depends_on.
-func (s *scan) waits(addr terraform.Address) bool {
+// dependsOn reports whether a resource, or a module around it, has depends_on.
+func (s *scan) dependsOn(addr terraform.Address) bool {
 	if block := s.Config.Resource(addr); block != nil && block.Arguments["depends_on"] != nil {
 		return true
 	}

@@ -30,7 +30,7 @@ func findUnmanaged(ctx context.Context, s *scan) {
 			}
 			for _, m := range t.mounts {
 				if !s.accountedFor(ctx, site, m) {
-					s.report(ctx, site, s.unmanaged(site, m, names))
+					s.report(ctx, site, s.unmanaged(ctx, site, m, names))
 				}
 			}
 		}
@@ -63,7 +63,7 @@ func (s *scan) accountedFor(ctx context.Context, site fix.Vault, m vault.Mount) 
 	return m.BuiltIn() || elsewhere || wanted || s.holder(ctx, site, m) != nil
 }
 
-func (s *scan) unmanaged(site fix.Vault, m vault.Mount, names map[terraform.Address]bool) detect.Finding {
+func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vault.Mount, names map[terraform.Address]bool) detect.Finding {
 	f := detect.Finding{
 		Severity: detect.Warning, Subject: vault.CleanPath(site.Namespace + "/" + name(m)),
 		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
@@ -75,22 +75,28 @@ func (s *scan) unmanaged(site fix.Vault, m vault.Mount, names map[terraform.Addr
 		f.Subject = site.Provider.String() + ":" + f.Subject
 	}
 	if len(s.Others) > 0 {
-		f.Evidence[0] += ", nor in those of " + vault.Count{Noun: "other root", N: len(s.Others)}.String()
+		f.Evidence[0] += ", nor in that of any other root that was read"
 	}
 	if m.Description != "" {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
 	}
-	if strings.HasPrefix(m.Path, parkingLot) {
+	switch {
+	case strings.HasPrefix(m.Path, parkingLot):
 		f.Severity, f.Summary = detect.Info, name(m)+" was parked by a repair"
 		f.Advice = "Disable it once you are sure that nothing needs it."
-		return f
-	}
-	if site.Provider.Module == "" {
-		f.Fixes = append(f.Fixes, s.declare(site, m, s.freeAddress(m, names)))
-	}
-	// Parking is never what is recommended for a mount that may be in use.
-	if m.Table != vault.Audit && len(f.Fixes) > 0 {
-		f.Fixes = append(f.Fixes, park(site, m, fix.Review))
+	case s.Plan.Failed() || s.Targeted:
+		f.Advice = "The plan does not cover the whole configuration, which may declare it already. Run again with a full plan that passes."
+	case len(s.neighbours(ctx, site)) > 0:
+		// Each of the roots would declare it, and it would have as many owners.
+		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " + fix.Shell("--only", "vault-mount-unmanaged:"+f.Subject) +
+			"` in the one root that should own it."
+	case site.Provider.Module != "":
+		f.Advice = "Declare it in " + string(site.Provider.Module) + ", which configures the provider."
+	default:
+		f.Fixes = []fix.Fix{s.declare(site, m, s.freeAddress(m, names))}
+		if m.Table != vault.Audit {
+			f.Fixes = append(f.Fixes, park(site, m, fix.Review))
+		}
 	}
 	return f
 }

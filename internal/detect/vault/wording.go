@@ -78,9 +78,9 @@ func and(parts []string) string {
 	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
 }
 
-// collisionAt matches the error by which an apply, in a log, ran into a mount.
+// collisionAt matches the errors, in a log, of an apply that could not make a mount.
 func collisionAt(addr terraform.Address, path string) func(terraform.Diagnostic) bool {
 	return func(d terraform.Diagnostic) bool {
-		return d.Mentions("already in use at "+path+"/") || d.Address == addr && d.Mentions("already in use")
+		return d.Mentions("already in use at "+path+"/") || d.Address == addr
 	}
 }

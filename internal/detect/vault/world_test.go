@@ -1,0 +1,165 @@
+package vault_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/vault"
+	"tfrepair/internal/terraform"
+)
+
+// A world is a recorded plan and state, and a scripted Vault to judge them against.
+type world struct {
+	t        *testing.T
+	snapshot *terraform.Snapshot
+	options  detect.Options
+
+	mu      sync.Mutex
+	tables  map[string]map[string]map[string]any
+	answers map[string]string // data by "GET path" or "LIST path"
+	calls   []string
+}
+
+// The answers that are not data.
+const (
+	denied = "denied"
+	broken = "broken"
+)
+
+func fixtureFile(t *testing.T, fixture, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", fixture, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// newWorld replays a fixture as if the lock file selected that provider version.
+func newWorld(t *testing.T, fixture, providerVersion string) *world {
+	t.Helper()
+	record(t, fixture)
+	w := &world{t: t, answers: map[string]string{"GET auth/token/lookup-self": "{}"}, tables: map[string]map[string]map[string]any{
+		"sys/mounts": {"sys/": {"type": "system"}}, "sys/auth": {"token/": {"type": "token"}}, "sys/audit": {},
+	}}
+	server := httptest.NewServer(w)
+	t.Cleanup(server.Close)
+
+	dir := t.TempDir()
+	lock := fmt.Sprintf("provider \"hashicorp/vault\" {\n  version = %q\n}\n", providerVersion)
+	for name, content := range map[string][]byte{"main.tf": fixtureFile(t, fixture, "main.tf"), ".terraform.lock.hcl": []byte(lock)} {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	options := terraform.Options{Dir: dir, Env: terraform.Env{"VAULT_ADDR=" + server.URL, "VAULT_TOKEN=test", "VAULT_MAX_RETRIES=0"}}
+	var err error
+	if w.snapshot, err = terraform.Replay(options, terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, terraform.Recording{
+		Stream: fixtureFile(t, fixture, "plan.jsonl"), Plan: fixtureFile(t, fixture, "plan.json"), State: fixtureFile(t, fixture, "state.json"),
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// mount adds a mount by its full path, and returns its entry in the table.
+func (w *world) mount(path, kind string) map[string]any {
+	table := "sys/mounts"
+	if rest, ok := strings.CutPrefix(path, "auth/"); ok {
+		table, path = "sys/auth", rest
+	}
+	entry := map[string]any{"type": kind, "accessor": kind + "_0001"}
+	if kind == "kv-v2" {
+		entry["type"], entry["options"] = "kv", map[string]string{"version": "2"}
+	}
+	w.tables[table][path+"/"] = entry
+	return entry
+}
+
+// accessor returns the one that the state has for a resource.
+func (w *world) accessor(address string) string {
+	addr, _ := terraform.ParseAddress(address)
+	return w.snapshot.State.Object(addr).Attributes().Get("accessor").Text()
+}
+
+// parameters is how every config endpoint describes itself.
+const parameters = `{"openapi":{"paths":{"/config":{"post":{"requestBody":{"content":{"application/json":{"schema":{"properties":{
+	"jwks_url":{},"oidc_client_id":{},"oidc_client_secret":{},"provider_config":{},"address":{},"token":{}}}}}}}}}}}`
+
+func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	path := strings.TrimPrefix(r.URL.Path, "/v1/")
+	call := r.Method + " " + path
+	if r.URL.Query().Has("list") {
+		call = "LIST " + path
+	}
+	w.calls = append(w.calls, call)
+	status, body := http.StatusOK, `{"data":`+w.answers[call]+`}`
+	switch table, isTable := w.tables[path]; {
+	case w.answers[call] == denied:
+		status, body = http.StatusForbidden, `{"errors":["permission denied"]}`
+	case w.answers[call] == broken:
+		status, body = http.StatusInternalServerError, `{"errors":["internal error"]}`
+	case r.URL.Query().Has("help"):
+		body = parameters
+	case isTable:
+		encoded, _ := json.Marshal(map[string]any{"data": table})
+		body = string(encoded)
+	case w.answers[call] == "":
+		status, body = http.StatusNotFound, `{"errors":[]}`
+	}
+	out.WriteHeader(status)
+	_, _ = io.WriteString(out, body)
+}
+
+// run runs every rule, and returns the findings about one subject, each as a
+// line with its severity and fixes, followed by the first fix's commands.
+func (w *world) run(subject string) (lines []string, text string) {
+	w.t.Helper()
+	pass := detect.NewPass(w.snapshot, w.options)
+	covered := map[terraform.Address]bool{}
+	for _, rule := range vault.Rules() {
+		findings, err := rule.Run(w.t.Context(), pass)
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		for _, f := range findings {
+			if f.Address.String()+f.Subject == subject && !covered[f.Address] {
+				lines = append(lines, w.render(rule, f)...)
+				text += strings.Join(append(f.Evidence, f.Summary, f.Advice), "\n")
+			}
+			for _, addr := range f.Covers {
+				covered[addr] = true
+			}
+		}
+	}
+	return lines, text
+}
+
+func (w *world) render(rule detect.Rule, f detect.Finding) []string {
+	line := rule.ID
+	if f.Rule != "" {
+		line = f.Rule
+	}
+	line += " " + f.Severity.String()
+	for _, offered := range f.Fixes {
+		line += fmt.Sprintf(" %s/%s", offered.Kind, offered.Risk)
+		if !strings.Contains(fmt.Sprint(rule.Kinds), string(offered.Kind)) {
+			w.t.Errorf("%s offers %s, which its documentation does not list", rule.ID, offered.Kind)
+		}
+	}
+	if len(f.Fixes) == 0 {
+		return []string{line}
+	}
+	return append([]string{line}, f.Fixes[0].Commands(w.snapshot.Engine)...)
+}
