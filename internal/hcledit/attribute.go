@@ -3,6 +3,7 @@ package hcledit
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -155,13 +156,13 @@ func findInValue(expr hclsyntax.Expression, item hcl.Range, path attr.Path) (slo
 
 func findInObject(object *hclsyntax.ObjectConsExpr, path attr.Path) (slot, error) {
 	ranges := elementRanges(object)
-	for i := len(object.Items) - 1; i >= 0; i-- { // of two equal keys, the last wins
-		key, diags := object.Items[i].KeyExpr.Value(nil)
+	for i, item := range slices.Backward(object.Items) { // of two equal keys, the last wins
+		key, diags := item.KeyExpr.Value(nil)
 		if diags.HasErrors() {
 			return slot{}, ErrNotLiteral // a computed key might be this one
 		}
 		if attr.FromCty(key).Text() == path[0] {
-			return findInValue(object.Items[i].ValueExpr, ranges[i], path[1:])
+			return findInValue(item.ValueExpr, ranges[i], path[1:])
 		}
 	}
 	if len(path) > 1 {

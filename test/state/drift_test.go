@@ -75,6 +75,10 @@ func TestDriftIsUndone(t *testing.T) {
 		"vault_identity_entity.edited": "update", "vault_auth_backend.people[0]": "update", "vault_policy.reader": "update",
 		"vault_identity_entity.expression": "update", "vault_identity_entity.literal": "update",
 	})
+
+	const policy = "drift:vault_policy.reader"
+	vault.Delete("sys/policies/acl/reader")
+	wantSaid(t, s.Fix("--allow", "review", "--only", policy).Want(0).WantFixed(policy, "apply").Finding(policy), "is gone")
 }
 
 func TestDriftIsKept(t *testing.T) {

@@ -37,8 +37,10 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		case outside.Action == terraform.Delete:
 			// A time_rotating reports itself as deleted when its time is up.
 			if planned.Action == terraform.Create && !planned.Importing && outside.Address.Type != "time_rotating" {
-				findings = append(findings, deleted(outside.Address))
+				findings = append(findings, deleted(planned))
 			}
+		case planned.Action == terraform.Update && isDeletedPolicy(outside):
+			findings = append(findings, deleted(planned))
 		case planned.Action == terraform.Update || planned.Action == terraform.Replace:
 			if found := departures(pass.Config.Resource(outside.Address), outside, planned); len(found) > 0 {
 				findings = append(findings, changed(pass, planned, found))
@@ -91,14 +93,21 @@ func (d departure) masked() departure {
 	return d
 }
 
-func deleted(addr terraform.Address) detect.Finding {
+// isDeletedPolicy sees through the Vault provider, which reads a deleted policy
+// as an empty one. Vault has no empty policies, so there is nothing to keep.
+func isDeletedPolicy(outside *terraform.Change) bool {
+	return outside.Address.Type == "vault_policy" && outside.After().Get("policy").IsEmpty()
+}
+
+func deleted(planned *terraform.Change) detect.Finding {
+	addr := planned.Address
 	return detect.Finding{
 		Address: addr, Severity: detect.Warning, Title: "Deleted outside Terraform",
 		Summary:  fmt.Sprintf("%s is gone, and the next apply would create it again", addr),
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: "not found"},
 		Advice:   "If it was meant to go, remove it from the configuration. If everything looks deleted, check which server or account the provider uses.",
-		Fixes:    []fix.Fix{applying("Create it again", fix.Review, addr, terraform.Create)},
+		Fixes:    []fix.Fix{applying("Create it again", fix.Review, addr, planned.Action)},
 	}
 }
 
@@ -113,7 +122,7 @@ func changed(pass *detect.Pass, planned *terraform.Change, found []departure) de
 		finding.Evidence = append(finding.Evidence,
 			fmt.Sprintf("%s: %s in state, %s live, %s configured", d.path, d.stored, d.live, d.configured))
 	}
-	finding.Summary = fmt.Sprintf("%s of %s changed outside Terraform, and the next apply would undo that", nameOrCount(paths), addr)
+	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that", addr, nameOrCount(paths))
 
 	keep, why := keeping(pass, addr, found)
 	if why != "" {
@@ -129,7 +138,7 @@ func changed(pass *detect.Pass, planned *terraform.Change, found []departure) de
 		finding.Fixes = append([]fix.Fix{applying(undo, fix.Review, addr, terraform.Update)}, keep...)
 	case slices.ContainsFunc(planned.ReplacePaths, func(p attr.Path) bool { return overlapsAny(paths, p) }):
 		finding.Summary += " by replacing the object"
-		finding.Fixes = append(keep, applying(undo+", replacing the object", riskOfDestroying(addr.Type), addr, terraform.Replace))
+		finding.Fixes = slices.Concat(keep, []fix.Fix{applying(undo+", replacing the object", riskOfDestroying(addr.Type), addr, terraform.Replace)})
 	default:
 		finding.Evidence = append(finding.Evidence, "the plan replaces the object for another reason")
 		finding.Fixes = keep
