@@ -35,7 +35,7 @@ func connect(t *testing.T, settings string, env lab.Env) *vault.Client {
 func TestEveryBuiltInTypeIsEmptyWhenNew(t *testing.T) {
 	t.Parallel()
 	v := lab.StartVault(t)
-	for _, kind := range strings.Fields("alicloud approle aws azure cert cf gcp github jwt kerberos kubernetes ldap oci oidc okta radius userpass") {
+	for kind := range strings.FieldsSeq("alicloud approle aws azure cert cf gcp github jwt kerberos kubernetes ldap oci oidc okta radius userpass") {
 		v.Write("sys/auth/"+kind, lab.Data{"type": kind})
 	}
 	blind := strings.Fields("gcpkms rabbitmq terraform")

@@ -272,3 +272,21 @@ resource "vault_auth_backend" "people" {
 		WantFixed(orphaned+"vault_rabbitmq_secret_backend.queue", "edit").WantFixed(orphaned+"vault_auth_backend.people", "edit")
 	wantOnlyUpdates(t, s)
 }
+
+func TestPathsWithStraySlashesAreAdoptedAsSpelled(t *testing.T) {
+	_, s := start(t, lab.Main(mount("trailing", "keys/", "transit")+mount("doubled", "/team//kv", "kv", `options = { version = "2" }`)+`
+		resource "vault_transit_secret_backend_key" "key" {
+		  backend = vault_mount.trailing.path
+		  name    = "app"
+		}
+		resource "vault_auth_backend" "people" {
+		  path = "org//people"
+		  type = "userpass"
+		}`))
+	s.Apply()
+	loseState(s)
+
+	s.Fix("--allow", "review").Want(0)
+	s.Apply()
+	s.WantPlan(nil)
+}

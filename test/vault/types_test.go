@@ -3,6 +3,7 @@ package vault_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestEveryTypeRecoversFromBeingDeleted(t *testing.T) {
 	s.Write("witness.tf", mount("witness", "witness", "kv"))
 	s.Apply(oneAtATime)
 	for path := range v.Mounts() {
-		if !strings.Contains(" sys identity cubbyhole auth/token witness ", " "+path+" ") {
+		if !slices.Contains([]string{"sys", "identity", "cubbyhole", "auth/token", "witness"}, path) {
 			v.Unmount(path)
 		}
 	}

@@ -49,7 +49,7 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 	revive := o.hasEntry() && len(write) > 0
 	var in intake
 	if !revive {
-		in.add(o.addr, o.mount.Path, o.entry)
+		in.add(o.addr, o.importID(o.values, o.mount), o.entry)
 	}
 	traps := s.traps(o.resource, o.values, o.mount, !revive)
 	if len(traps) > 0 {

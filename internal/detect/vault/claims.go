@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -21,6 +22,19 @@ type claim struct {
 	addr   terraform.Address
 	site   fix.Vault
 	values attr.Value
+}
+
+// importID returns "" if the object cannot be imported. live is what Vault holds.
+// The mount is spelled as planned, since any other spelling forces a replacement.
+func (c claim) importID(live attr.Value) string {
+	mount := cmp.Or(c.values.Get(c.mountIn).Text(), c.mount.Path)
+	return map[importID]string{
+		byPath:         c.table.FullPath(mount) + "/" + path.Join(c.folder, c.name),
+		byName:         c.name,
+		byMount:        mount,
+		byMountAndName: mount + "/" + c.name,
+		byLiveID:       live.Get("id").Text(),
+	}[c.id]
 }
 
 func addresses(claims []claim) []terraform.Address {

@@ -7,7 +7,7 @@ import (
 	"tfrepair/internal/vault"
 )
 
-// A kind is a resource type that creates a mount. Its import ID is the bare path.
+// A kind is a resource type that creates a mount.
 type kind struct {
 	table vault.Table
 	// types are the Vault types that it manages. The first is also its default
@@ -96,6 +96,15 @@ func (k kind) pathArgument() string {
 		return k.pathIn
 	}
 	return "path"
+}
+
+// importID spells a mount's path as the values do, stray slashes included. State
+// keeps the ID's spelling, and any other would plan a move that Vault refuses.
+func (k kind) importID(values attr.Value, m vault.Mount) string {
+	if spelled := values.Get(k.pathArgument()).Text(); vault.CleanPath(spelled) == m.Path {
+		return spelled
+	}
+	return m.Path
 }
 
 // vaultTypes returns the types of live mount that a resource with these values

@@ -70,7 +70,7 @@ func (s *scan) follow(ctx context.Context, r *resource, m vault.Mount) (_ fix.Fi
 	follow := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor}
 	var in intake
 	// Changing the path alone would still plan a create.
-	in.add(r.addr, m.Path, r.entry)
+	in.add(r.addr, r.importID(s.Configured(r.addr).Settings, m), r.entry)
 	newPath := setting{attr.Path{r.pathArgument()}, attr.String(m.Path)}
 	if edits = r.planned.path != m.Path && s.settable(r.addr, newPath); edits {
 		in.edits = append(in.edits, fix.Edit{File: s.Config.Location(r.addr).File, Changes: []hcledit.Change{

@@ -3,6 +3,7 @@ package vault_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -38,9 +39,7 @@ func judge(t *testing.T, fixture string, base func(*world), situations []situati
 				path, kind, _ := strings.Cut(mount, " ")
 				w.mount(path, kind)
 			}
-			for call, answer := range s.answers {
-				w.answers[call] = answer
-			}
+			maps.Copy(w.answers, s.answers)
 			if s.prepare != nil {
 				s.prepare(w)
 			}

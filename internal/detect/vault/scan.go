@@ -2,16 +2,13 @@ package vault
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform"
 )
 
@@ -56,25 +53,11 @@ func eachMount(find func(context.Context, *scan, *resource)) func(context.Contex
 	})
 }
 
-// each visits the items side by side. A panic is raised again in the caller's
-// goroutine, where the loop that runs the rules can report it and clean up.
 func each[T any](items []T, visit func(T)) {
-	var group errgroup.Group
-	group.SetLimit(mostAtOnce)
-	for _, item := range items {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v\n%s", cause, debug.Stack())
-				}
-			}()
-			visit(item)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		panic(err)
-	}
+	parallel.Map(items, mostAtOnce, func(item T) struct{} {
+		visit(item)
+		return struct{}{}
+	})
 }
 
 func (s *scan) add(f detect.Finding) {

@@ -1,13 +1,6 @@
 package vault
 
-import (
-	"cmp"
-	"path"
-	"strings"
-
-	"tfrepair/internal/attr"
-	"tfrepair/internal/vault"
-)
+import "tfrepair/internal/vault"
 
 // An objectKind is a resource type whose create is a plain write: if the object
 // is there already, it is overwritten or the apply fails.
@@ -132,82 +125,4 @@ var objectKinds = map[string]objectKind{
 	"vault_ssh_secret_backend_role":     inEngine("role", "", "roles", "name"),
 	"vault_terraform_cloud_secret_role": inEngine("role", "", "role", "name"),
 	"vault_transit_secret_backend_key":  inEngine("key", "", "keys", "name"),
-}
-
-// An object is where a resource of an objectKind lives.
-type object struct {
-	objectKind
-	mount vault.Mount
-	name  string
-}
-
-// locate finds the live mount that a resource with these values writes into.
-func (k objectKind) locate(values attr.Value, mounts *table) (object, bool) {
-	mountPath, name := values.Get(k.mountIn), values.Get(k.nameIn)
-	if mountPath.IsUnknown() || name.IsUnknown() || k.nameIn != "" && name.IsEmpty() {
-		return object{}, false
-	}
-	o := object{objectKind: k, name: vault.CleanPath(name.Text())}
-	var found bool
-	if k.nameIn != "path" {
-		o.mount, found = mounts.at(vault.CleanPath(cmp.Or(mountPath.Text(), k.mount)))
-		return o, found
-	}
-	// Only in a key/value store is it safe to read an arbitrary path.
-	o.mount, found = mounts.around(o.name)
-	o.name = strings.TrimPrefix(o.name, o.mount.Path+"/")
-	if o.mount.KVVersion() == 2 {
-		o.folder, o.name = "data", strings.TrimPrefix(o.name, "data/")
-	}
-	return o, found && o.mount.KVVersion() > 0
-}
-
-func (o object) isSecret() bool { return o.noun == "secret" }
-
-func (o object) path() string {
-	return vault.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
-}
-
-// identity is the same for two spellings of one object. Vault folds the case of
-// most names, and to take two objects for one only withholds a fix.
-func (o object) identity() string {
-	if !o.isSecret() {
-		o.name = strings.ToLower(o.name)
-	}
-	return o.path()
-}
-
-// listing returns the path that lists the object's kind.
-func (o object) listing() string {
-	if o.isSecret() && o.folder == "data" {
-		return o.mount.FullPath() + "/metadata"
-	}
-	return path.Join(o.mount.FullPath(), o.folder)
-}
-
-// importID returns "" if the object cannot be imported. live is what Vault holds.
-func (o object) importID(live attr.Value) string {
-	return map[importID]string{
-		byPath:         o.path(),
-		byName:         o.name,
-		byMount:        o.mount.Path,
-		byMountAndName: o.mount.Path + "/" + o.name,
-		byLiveID:       live.Get("id").Text(),
-	}[o.id]
-}
-
-// homeOf returns the paths of which one is the mount that a resource of any type
-// lives in. The provider is consistent enough for this to need no table.
-func homeOf(resourceType string, values attr.Value) (vault.Table, []string) {
-	k, listed := objectKinds[resourceType]
-	switch {
-	case k.nameIn == "path":
-		return k.table, parents(vault.CleanPath(values.Get("path").Text()))
-	case !listed:
-		k = objectKind{table: vault.Engines, mountIn: "backend"}
-		if strings.Contains(resourceType, "_auth_backend_") {
-			k.table = vault.Auth
-		}
-	}
-	return k.table, []string{vault.CleanPath(values.Get(k.mountIn).Text())}
 }
