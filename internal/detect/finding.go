@@ -2,7 +2,6 @@ package detect
 
 import (
 	"errors"
-	"slices"
 
 	"tfrepair/internal/aws"
 	"tfrepair/internal/fix"
@@ -80,12 +79,22 @@ func (f Finding) ID() string { return f.Rule + ":" + f.Subject }
 
 // Explaining returns an Explains function for exactly these diagnostics.
 func Explaining(diagnostics ...terraform.Diagnostic) func(terraform.Diagnostic) bool {
-	return func(d terraform.Diagnostic) bool { return slices.Contains(diagnostics, d) }
+	set := setOf(diagnostics)
+	return func(d terraform.Diagnostic) bool { return set[d] }
 }
 
 // ExplainingAt returns an Explains function for the diagnostics that blame any of the addresses.
 func ExplainingAt(addrs ...terraform.Address) func(terraform.Diagnostic) bool {
-	return func(d terraform.Diagnostic) bool { return !d.Address.IsZero() && slices.Contains(addrs, d.Address) }
+	set := setOf(addrs)
+	return func(d terraform.Diagnostic) bool { return !d.Address.IsZero() && set[d.Address] }
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // ErrAfterApply is the cause to give NotChecked when a check needs a value that

@@ -1,7 +1,9 @@
 package fix
 
 import (
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -70,8 +72,13 @@ func (j *Job) Wrote() bool { return j.record != nil && j.record.Wrote() }
 
 func (j *Job) live() bool { return j.Refusal == nil && j.Err == nil }
 
+var errInterrupted = errors.New("it was interrupted; run tfrepair again to finish")
+
 // stop ends the job: as a refusal in the preview, and as a failure in the run.
 func (j *Job) stop(x *Executor, cause error) {
+	if errors.Is(cause, context.Canceled) {
+		cause = errInterrupted
+	}
 	if cause = x.Masker.MaskError(cause); j.Ran {
 		j.Err = cause
 	} else {

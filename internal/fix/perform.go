@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"tfrepair/internal/journal"
@@ -177,7 +178,7 @@ func (x *Executor) saveFile(file string) (string, error) {
 // execute runs a step, and reads back the state that it leaves, even if it failed.
 func (x *Executor) execute(ctx context.Context, step Step, job *Job) error {
 	commands := step.Commands(x.Snapshot.Engine)
-	name := commands[0]
+	name := strings.TrimPrefix(commands[0], "# ")
 	if len(commands) > 1 {
 		name += fmt.Sprintf(" (and %d more)", len(commands)-1)
 	}

@@ -43,6 +43,12 @@ func quoteWord(word string) string {
 
 func isInvisible(r rune) bool { return !unicode.IsPrint(r) }
 
+// byHand describes a step that no command carries out. It is a comment, so that
+// a list of steps can be pasted into a shell.
+func byHand(format string, args ...any) string {
+	return "# " + strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")
+}
+
 // command is one line that runs the engine.
 func command(engine terraform.Engine, args ...string) []string {
 	return []string{Shell(append([]string{engine.Command()}, args...)...)}

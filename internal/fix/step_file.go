@@ -29,7 +29,7 @@ type Edit struct {
 func (s Edit) Commands(terraform.Engine) []string {
 	commands := make([]string, len(s.Changes))
 	for i, change := range s.Changes {
-		commands[i] = fmt.Sprintf("edit %s: %s", s.File, change)
+		commands[i] = byHand("edit %s: %s", s.File, change)
 	}
 	return commands
 }
@@ -106,7 +106,7 @@ type Archive struct {
 
 // Commands implements Step.
 func (s Archive) Commands(terraform.Engine) []string {
-	return []string{"move " + Shell(s.File) + " out of the project"}
+	return []string{byHand("move %s out of the project", s.File)}
 }
 
 func (s Archive) effect() effect { return onFile(s.File) }

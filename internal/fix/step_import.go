@@ -26,7 +26,7 @@ func (s Import) Commands(engine terraform.Engine) []string {
 	for _, object := range s.Objects {
 		line := command(engine, "import", object.Address.String(), object.ID)[0]
 		if object.ID == "" {
-			line = fmt.Sprintf("import %s with an import block and the identity %s", object.Address, object.Identity)
+			line = byHand("import %s with an import block and the identity %s", object.Address, object.Identity)
 		} else if len(s.Env) > 0 {
 			line = Shell(append([]string{"env"}, s.Env...)...) + " " + line
 		}

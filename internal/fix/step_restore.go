@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"tfrepair/internal/journal"
 	"tfrepair/internal/terraform"
@@ -71,7 +72,7 @@ type RestoreLocal struct {
 
 // Commands implements Step.
 func (s RestoreLocal) Commands(terraform.Engine) []string {
-	return []string{"keep the damaged state file, and copy " + Shell(s.From) + " over it"}
+	return []string{byHand("keep the damaged state file, and copy %s over it", s.From)}
 }
 
 func (RestoreLocal) effect() effect {
@@ -134,8 +135,8 @@ type reinstate struct {
 }
 
 func (s reinstate) Commands(engine terraform.Engine) []string {
-	return []string{fmt.Sprintf("copy %s from %s into the state, and `%s state push` it",
-		Shell(terraform.Strings(s.Addresses)...), Shell(s.Backup), engine.Command())}
+	return []string{byHand("copy %s from %s into the state, and %s state push it",
+		strings.Join(terraform.Strings(s.Addresses), ", "), s.Backup, engine.Command())}
 }
 
 func (s reinstate) effect() effect { return onState(journal.Reinstate, s.Addresses...) }

@@ -43,6 +43,7 @@ func (s taint) effect() effect { return onState(journal.Reinstate, s.Address) }
 
 func (s taint) preview(_ context.Context, _ *Executor, job *Job) error {
 	job.does(s.Address, "taint")
+	job.Notes = append(job.Notes, "The next apply will replace it, as it would have before the repair.")
 	return nil
 }
 

@@ -115,24 +115,34 @@ func (s VaultMove) effect() effect {
 	}}
 }
 
-func (s VaultMove) preview(ctx context.Context, x *Executor, job *Job) error {
+// occupants returns the accessors of the mounts at both ends, "" for none.
+func (s VaultMove) occupants(ctx context.Context, x *Executor) (from, to string, err error) {
 	client, err := s.client(ctx, x)
 	if err != nil {
-		return err
+		return "", "", err
 	}
 	table, _ := locate(s.From)
 	mounts, err := client.Mounts(ctx, table)
-	if err != nil {
-		return err
-	}
 	accessors := map[string]string{}
 	for _, mount := range mounts {
 		accessors[vault.CleanPath(mount.FullPath())] = mount.Accessor
 	}
-	switch {
-	case accessors[vault.CleanPath(s.From)] != s.Accessor:
-		return fmt.Errorf("the mount with accessor %s is not at %s on %s", s.Accessor, s.From, client.Address())
-	case accessors[vault.CleanPath(s.To)] != "":
+	return accessors[vault.CleanPath(s.From)], accessors[vault.CleanPath(s.To)], err
+}
+
+// arrived reports whether the mount is already where the step would put it.
+func (s VaultMove) arrived(ctx context.Context, x *Executor) bool {
+	_, to, err := s.occupants(ctx, x)
+	return err == nil && to == s.Accessor
+}
+
+func (s VaultMove) preview(ctx context.Context, x *Executor, job *Job) error {
+	switch from, to, err := s.occupants(ctx, x); {
+	case err != nil:
+		return err
+	case from != s.Accessor:
+		return fmt.Errorf("the mount with accessor %s is not at %s on this server", s.Accessor, s.From)
+	case to != "":
 		return fmt.Errorf("another mount has taken %s; move or disable it first", s.To)
 	}
 	job.Changes = append(job.Changes, Change{Subject: s.From, Action: "move to " + s.To})

@@ -66,7 +66,7 @@ func (x *Executor) undoJobs(ctx context.Context) ([]*Job, error) {
 	for _, record := range slices.Backward(x.undoes.Fixes) {
 		_, stays := x.wayBack(record, x.undoes)
 		lasting = append(lasting, stays...)
-		steps, err := x.inverseSteps(record, expected)
+		steps, err := x.inverseSteps(ctx, record, expected)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +92,7 @@ func (x *Executor) undoJobs(ctx context.Context) ([]*Job, error) {
 
 // inverseSteps returns the steps that reverse a fix. Expected holds what objects
 // and files will be once the inverse steps chosen so far have run.
-func (x *Executor) inverseSteps(record *journal.Fix, expected journal.Digests) ([]Step, error) {
+func (x *Executor) inverseSteps(ctx context.Context, record *journal.Fix, expected journal.Digests) ([]Step, error) {
 	var steps []Step
 	for _, step := range reversible(record) {
 		now, err := x.digests(step.Before)
@@ -101,8 +101,12 @@ func (x *Executor) inverseSteps(record *journal.Fix, expected journal.Digests) (
 		}
 		overlay(now.Objects, expected.Objects)
 		overlay(now.Files, expected.Files)
+		inverse := x.stepOf(x.undoes, step.Inverse)
+		move, moves := inverse.(VaultMove)
 		switch tracked := len(now.Objects)+len(now.Files) > 0; {
-		case tracked && sameDigests(now, step.Before):
+		case inverse == nil:
+			return nil, fmt.Errorf("its record of `%s` is damaged, or needs a newer tfrepair", step.Commands[0])
+		case tracked && sameDigests(now, step.Before), moves && move.arrived(ctx, x):
 			// It never took effect, or an undo that was cut short has reversed it.
 		case step.Status == journal.Started && tracked:
 			return nil, fmt.Errorf("it was cut off during `%s`, so what that left is not on record; the backup is %s",
@@ -110,10 +114,6 @@ func (x *Executor) inverseSteps(record *journal.Fix, expected journal.Digests) (
 		case tracked && !sameDigests(now, step.After):
 			return nil, fmt.Errorf("%s has changed since, and undoing would lose that", firstDifference(now, step.After))
 		default:
-			inverse := x.stepOf(x.undoes, step.Inverse)
-			if inverse == nil {
-				return nil, fmt.Errorf("its record of `%s` is damaged, or needs a newer tfrepair", step.Commands[0])
-			}
 			steps = append(steps, inverse)
 			maps.Copy(expected.Objects, step.Before.Objects)
 			maps.Copy(expected.Files, step.Before.Files)
@@ -192,7 +192,7 @@ func (x *Executor) wayBack(record *journal.Fix, entry *journal.Entry) (commands,
 	}
 	for _, step := range reversible(record) {
 		if entry == nil && step.Inverse.Action == journal.RevertFile {
-			commands = append(commands, "put "+Shell(step.Inverse.File)+" back as it was")
+			commands = append(commands, byHand("put %s back as it was", step.Inverse.File))
 		} else if inverse := x.stepOf(entry, step.Inverse); inverse != nil {
 			commands = append(commands, inverse.Commands(x.Snapshot.Engine)...)
 		}

@@ -114,7 +114,8 @@ func (s *Session) resume(findings []Finding, now time.Time) {
 	}
 	for _, f := range findings {
 		for i, offer := range f.Offers {
-			if record := unfinished[f.ID()]; record != nil && record.Basis == s.masker.Mask(offer.fix.Basis) && remains(record, offer.Steps) {
+			record := unfinished[f.ID()]
+			if record != nil && offer.Risk == fix.Review && record.Basis == s.masker.Mask(offer.fix.Basis) && remains(record, offer.Steps) {
 				f.Offers[i].Risk = fix.Safe
 			}
 		}

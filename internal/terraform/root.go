@@ -1,7 +1,7 @@
 // Package terraform runs Terraform or OpenTofu in a root module and reads what
 // they work with: the configuration, the state and the plan.
 //
-// A Root and its Snapshots only read. Whatever writes or locks is a method of
+// A Snapshot only reads. Whatever writes or locks the state is a method of
 // Writer, which only the executor makes.
 package terraform
 
@@ -67,6 +67,10 @@ func Open(ctx context.Context, opts Options) (*Root, error) {
 	selected, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
 	r.Workspace = cmp.Or(opts.Workspace, r.Env.Get("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 	r.Env = r.Env.without("TF_CLI_ARGS", "TF_WORKSPACE=").with("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
+	if r.Env.Get("TF_LOG_PATH") == "" {
+		// Debug logs would mix with the output that is shown, and they quote secrets.
+		r.Env = r.Env.without("TF_LOG")
+	}
 	if r.Workspace != cmp.Or(strings.TrimSpace(string(selected)), "default") {
 		// Set only where it says something: a cloud block that names its own
 		// workspace refuses even TF_WORKSPACE=default.

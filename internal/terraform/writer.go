@@ -102,6 +102,9 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 		}
 		return fmt.Errorf("%w (%s)", ErrLocked, holder)
 	}
+	if denied := failed.Diagnostics.Mentioning("Error acquiring the state lock"); len(denied) > 0 && w.snapshot.StateErr == nil {
+		return fmt.Errorf("the state's lock cannot be taken (%s)", denied)
+	}
 	return nil
 }
 
