@@ -46,6 +46,9 @@ func (a *activity) note(event progress.Event) {
 		if len(a.steps) > 0 {
 			a.steps[len(a.steps)-1].note(event)
 		}
+		if event.Kind != progress.Output {
+			a.phase = "Checking the result"
+		}
 	}
 }
 

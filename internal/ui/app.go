@@ -134,9 +134,14 @@ func (a *app) pageActions() actions {
 		return nil
 	case a.prompt != nil:
 		return a.prompt.actions(a)
-	default:
-		return a.top().actions(a)
 	}
+	as := a.top().actions(a)
+	for i, offered := range as {
+		if offered.needsSession && a.root.task != nil {
+			as[i].label, as[i].do = "", func() { a.notify(markWarning, "Terraform is still at work. Try again when it has finished.") }
+		}
+	}
+	return as
 }
 
 func (a *app) commonActions() actions {

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/ui/draw"
@@ -11,13 +12,21 @@ import (
 // evidence returns all that a finding has to say, the cause first.
 func evidence(f *detect.Finding, width int) []draw.Line {
 	return draw.Paragraphs(
-		append(heading(f, width), draw.Plain.Wrap(sentence(f.Summary), width)...),
+		append(heading(f, width), draw.Plain.Wrap(summary(f), width)...),
 		sides(f.Sides, width),
 		attributes(f.Attributes, width),
 		chain(f.Chain, width),
 		bullets(draw.Faint.Text("· "), f.Evidence, width),
 		section("What to do", draw.Plain.Wrap(f.Advice, width-indent)),
 	)
+}
+
+// summary does not repeat the address that stands above it.
+func summary(f *detect.Finding) string {
+	if rest, ok := strings.CutPrefix(f.Summary, f.Address.String()+" "); ok && !f.Address.IsZero() {
+		return "It " + rest
+	}
+	return sentence(f.Summary)
 }
 
 // heading returns the object at fault and its place, on one line if they fit.
@@ -98,11 +107,11 @@ func attributes(attrs []detect.Attribute, width int) []draw.Line {
 	return lines
 }
 
-// values returns each party's value. Where they disagree, the first party's
-// is the wanted one, and those that differ from it are marked to go.
+// values returns each party's value. Where they disagree, those that differ from
+// the configured one are marked to go. With none configured, the live one is right.
 func values(attr detect.Attribute, width int) [][]draw.Line {
 	texts := []string{attr.Config, attr.State, attr.Live}
-	wanted := cmp.Or(texts...)
+	wanted := cmp.Or(attr.Config, attr.Live, attr.State)
 	disputed := slices.ContainsFunc(texts, func(text string) bool { return text != "" && text != wanted })
 	cells := make([][]draw.Line, len(texts))
 	for party, text := range texts {
@@ -127,12 +136,13 @@ var (
 // chain draws the way from a cause to what it blocks.
 func chain(links []string, width int) []draw.Line {
 	const deepest = 4
-	var lines []draw.Line
-	for i, link := range links {
-		label := markError.label()
-		if i > 0 {
-			label = draw.Join(draw.Space(indent*min(i, deepest)), draw.Faint.Text("└→ "))
-		}
+	if len(links) == 0 {
+		return nil
+	}
+	// The cause is named in full in the heading.
+	lines := []draw.Line{draw.Plain.Text(draw.Abridge(links[0], width))}
+	for i, link := range links[1:] {
+		label := draw.Join(draw.Space(3*min(i, deepest)), draw.Faint.Text("└→ "))
 		lines = append(lines, draw.Plain.Hang(label, link, width)...)
 	}
 	return lines

@@ -76,17 +76,17 @@ func (p *findingsPage) actions(a *app) actions {
 	r, f := p.root, p.current()
 	read := func() { a.push(&detailPage{list: p}) }
 	var as actions
-	as.when(len(p.selected) > 0, keyEnter, fmt.Sprintf("preview %d selected", len(p.selected)), a.idle(r, func() { p.previewSelected(a) }))
+	as.whenIdle(len(p.selected) > 0, keyEnter, fmt.Sprintf("preview %d selected", len(p.selected)), func() { p.previewSelected(a) })
 	as.when(len(p.selected) == 0 && !fixable(f) && f != nil, keyEnter, "read", read)
 	as = append(as, p.fixActions(a, len(p.selected) == 0)...)
 	as.when(len(p.selected) > 0, keyBack, "unselect", func() { clear(p.selected) })
 	as.when(len(p.selected) == 0 && p.filter != "", keyBack, "clear filter", func() { p.setFilter("") })
 	as.when(len(p.selected) == 0 && p.filter == "" && len(a.roots) > 1, keyBack, "roots", func() { a.root = nil; a.pop() })
-	as.when(len(r.variables) > 0, keyVariables, "variables", a.idle(r, func() { a.askVariables(r, r.variables) }))
-	as.when(p.safe > 0, keyAllSafe, "fix all safe", a.idle(r, func() { p.previewSafe(a) }))
+	as.whenIdle(len(r.variables) > 0, keyVariables, "variables", func() { a.askVariables(r, r.variables) })
+	as.whenIdle(p.safe > 0, keyAllSafe, "fix all safe", func() { p.previewSafe(a) })
 	as.when(fixable(f) && len(r.findings) > 1, keySelect, "select", func() { p.toggle(a) })
 	as.when(r.task == nil, keyRescan, "rescan", func() { a.rescan(r) })
-	as.when(r.session != nil, keyHistory, "history", a.idle(r, func() { a.showHistory(r) }))
+	as.whenIdle(r.session != nil, keyHistory, "history", func() { a.showHistory(r) })
 	as.when(len(r.findings) > 0, keyFilter, "filter", func() { p.askFilter(a) })
 	as = append(as, p.findingActions(a)...)
 	as.when(f != nil, keyDetails, "details", read)
@@ -108,7 +108,7 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 		}
 	}
 	var as actions
-	as.when(preview, keyEnter, "preview", a.idle(p.root, func() { a.preview(p.root, []repair.Choice{p.choice(f.ID(), fix.Destructive)}) }))
+	as.whenIdle(preview, keyEnter, "preview", func() { a.preview(p.root, []repair.Choice{p.choice(f.ID(), fix.Destructive)}) })
 	as.when(len(f.Offers) > 1, keyNextFix, "other fix", turn(1))
 	as.add(keyPriorFix, "", turn(-1))
 	return as
@@ -130,8 +130,8 @@ func (p *findingsPage) findingActions(a *app) actions {
 	case f.Advice != "":
 		as.add(keyCopy, "copy advice", func() { a.toClipboard("the advice", f.Advice) })
 	}
-	as.when(f.Unresolved(), keyIgnore, "ignore", a.idle(r, func() { p.askIgnore(a, f) }))
-	as.when(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", a.idle(r, func() { a.previewUndo(r, f.Applied.JournalID) }))
+	as.whenIdle(f.Unresolved(), keyIgnore, "ignore", func() { p.askIgnore(a, f) })
+	as.whenIdle(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", func() { a.previewUndo(r, f.Applied.JournalID) })
 	return as
 }
 
@@ -211,7 +211,7 @@ func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
 			}
 			a.popTo(p)
 			r.diagnosed(d, nil)
-			r.changes = append(r.changes, change{markIgnored, "ignored " + id, "in " + file})
+			r.changes = append(r.changes, change{mark: markIgnored, what: "ignored " + id, notes: []string{"The rule is in " + file}})
 			a.notify(markDone, "Ignored. The rule is in "+file+".")
 		},
 	})

@@ -53,7 +53,7 @@ func (p *findingsPage) entry(i, width int) []draw.Line {
 		under = markSelected.label()
 	}
 	var status draw.Line
-	if f.Status != repair.StatusOpen {
+	if f.Status == repair.StatusFailed {
 		status = markOf(f).tone.Text(string(f.Status))
 	}
 	return []draw.Line{
@@ -92,12 +92,10 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 	}
 	box := draw.Box{
 		Title: draw.Join(draw.Strong.Text(f.Title), draw.Faint.Text(" · "), markOf(f).tone.Text(standingOf(f))),
-		Body: d.layout.of(f, inner, func() []draw.Line {
-			return draw.Paragraphs(outcome(f, inner), evidence(&f.Finding, inner), ruleLine(f, inner))
-		}),
+		Body:  d.layout.of(f, inner, func() []draw.Line { return detail(f, inner) }),
 	}
 	if fixable(f) {
-		box.Foot = offers(f.Offers, list.offers[f.ID()], inner, (height-draw.Frame)/2)
+		box.Foot = offers(f.Offers, list.offers[f.ID()], inner, height)
 	}
 	return d.pager.draw(box, down, width, height)
 }
@@ -109,8 +107,11 @@ func standingOf(f *repair.Finding) string {
 	return string(f.Status)
 }
 
-func ruleLine(f *repair.Finding, width int) []draw.Line {
-	return draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width)
+func detail(f *repair.Finding, width int) []draw.Line {
+	if f.Status == repair.StatusFixed {
+		return draw.Paragraphs(outcome(f, width), section("What was wrong", evidence(&f.Finding, width-indent)))
+	}
+	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
 }
 
 // outcome says what has been done about a finding, if anything.
@@ -132,22 +133,29 @@ func outcome(f *repair.Finding, width int) []draw.Line {
 	return lines
 }
 
-// offers lists the fixes in at most the given height. If they do not all fit, it
-// shows the marked one.
+// offers lists the fixes, in a pane of this height. They leave most of it to the
+// evidence: first the titles that are not marked are cut short, and then left out.
 func offers(all []repair.Offer, marked, width, height int) []draw.Line {
-	blocks := make([][]draw.Line, len(all))
+	var whole, brief, alone []draw.Line
 	for i, offer := range all {
-		label, tone, risk := draw.Space(indent), draw.Plain, riskLabel(offer.Risk)
+		risk := riskLabel(offer.Risk)
 		if i == marked {
-			label, tone = markPointer.label(), draw.Strong
+			alone = titled(markPointer.label(), draw.Strong, offer.Title, risk, width)
+			whole, brief = append(whole, alone...), append(brief, alone...)
+		} else {
+			whole = append(whole, titled(draw.Space(indent), draw.Plain, offer.Title, risk, width)...)
+			brief = append(brief, draw.Spread(draw.Join(draw.Space(indent), draw.Plain.Text(offer.Title)), draw.Join(draw.Space(1), risk), width))
 		}
-		blocks[i] = titled(label, tone, offer.Title, risk, width)
 	}
-	if lines := slices.Concat(blocks...); len(lines) <= height {
-		return lines
+	switch {
+	case len(whole) <= height/4:
+		return whole
+	case len(brief) < height/2:
+		return brief
+	default:
+		alone = append(alone, draw.Faint.Text(fmt.Sprintf("  fix %d of %d", marked+1, len(all))))
+		return alone[:clamp(height/2-1, 1, len(alone))]
 	}
-	lines := append(blocks[marked], draw.Faint.Text(fmt.Sprintf("  fix %d of %d", marked+1, len(all))))
-	return lines[:min(len(lines), max(1, height))]
 }
 
 // detailPage is the detail pane on the whole screen.

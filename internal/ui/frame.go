@@ -60,7 +60,7 @@ func (a *app) header(width int) draw.Line {
 		return draw.Spread(draw.Join(left, draw.Strong.Text(count(len(a.roots), "root"))), total.draw(), width)
 	}
 	// The workspace matters more than the middle of a long path.
-	facts := []draw.Line{draw.Strong.Text(draw.Abridge(a.root.name, width/3))}
+	facts := []draw.Line{draw.Strong.Text(draw.Abridge(a.root.label(), width/3))}
 	if place := a.root.place; place != nil {
 		facts = append(facts, draw.Plain.Text("workspace "+place.Workspace), draw.Faint.Text(place.Backend), draw.Faint.Text(place.Engine.String()))
 	}

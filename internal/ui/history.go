@@ -34,10 +34,10 @@ func (p *historyPage) actions(a *app) actions {
 	var as actions
 	if len(p.repairs) > 0 {
 		entry := p.repairs[p.cursor.at]
-		undo := a.idle(p.root, func() { a.previewUndo(p.root, entry.ID) })
+		undo := func() { a.previewUndo(p.root, entry.ID) }
 		standing := entry.Undoes == "" && entry.Status != journal.Undone && entry.Wrote()
-		as.when(standing, keyUndo, "preview undo", undo)
-		as.when(standing, keyEnter, "", undo)
+		as.whenIdle(standing, keyUndo, "preview undo", undo)
+		as.whenIdle(standing, keyEnter, "", undo)
 		as.add(keyCopy, "copy commands", func() { a.copyCommands(commandsOf(entry.Entry)) })
 	}
 	as.add(keyBack, "back", a.pop)

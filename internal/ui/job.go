@@ -29,7 +29,7 @@ func jobPreview(job *fix.Job, undoing bool, width int) []draw.Line {
 	}
 	undo := commandLines(job.Undo, inner)
 	if len(undo) == 0 && !undoing {
-		undo = draw.Plain.Wrap("Nothing in this fix can be reversed.", inner)
+		undo = draw.Plain.Wrap("Nothing: no part of this fix can be reversed.", inner)
 	}
 	return draw.Paragraphs(
 		append(jobHeading(markPointer, job, riskLabel(job.Risk), width), draw.Label(draw.Space(indent), cautions)...),
@@ -37,7 +37,7 @@ func jobPreview(job *fix.Job, undoing bool, width int) []draw.Line {
 		section("File edits", diffs),
 		section("Left for your next apply", changes(job.Exposed, inner)),
 		section("Equivalent commands", commandLines(job.Commands, inner)),
-		section("Undo", undo),
+		section("What undo would do", undo),
 		section("Afterwards", draw.Plain.Wrap(job.Fix.Afterwards, inner)),
 	)
 }

@@ -66,6 +66,8 @@ type action struct {
 	key   key
 	label string // in the key bar; "" keeps the action out of it
 	do    func()
+	// needsSession holds the action back while the root has a task.
+	needsSession bool
 }
 
 type actions []action
@@ -73,11 +75,18 @@ type actions []action
 // when adds an action if it applies.
 func (as *actions) when(applies bool, k key, label string, do func()) {
 	if applies {
-		*as = append(*as, action{k, label, do})
+		*as = append(*as, action{key: k, label: label, do: do})
 	}
 }
 
 func (as *actions) add(k key, label string, do func()) { as.when(true, k, label, do) }
+
+// whenIdle adds an action that needs the root's session, if it applies.
+func (as *actions) whenIdle(applies bool, k key, label string, do func()) {
+	if applies {
+		*as = append(*as, action{k, label, do, true})
+	}
+}
 
 // press does the first action that takes the stroke.
 func (as actions) press(stroke string) bool {

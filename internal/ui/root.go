@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"tfrepair/internal/repair"
@@ -11,6 +12,7 @@ import (
 // A root is all that the app knows of one root module.
 type root struct {
 	name string
+	args []string
 	open func(context.Context) (session, error)
 	page *findingsPage
 
@@ -58,15 +60,12 @@ func (r *root) diagnosed(d *repair.Diagnosis, err error) {
 	}
 }
 
-// idle returns do, held back while the root's session is at work.
-func (a *app) idle(r *root, do func()) func() {
-	return func() {
-		if r.task != nil {
-			a.notify(markWarning, "Terraform is still at work here. Try again when it has finished.")
-			return
-		}
-		do()
+// label returns the root's name, or for "." where that is.
+func (r *root) label() string {
+	if r.name != "." || r.place == nil {
+		return r.name
 	}
+	return filepath.Join(filepath.Base(filepath.Dir(r.place.Dir)), filepath.Base(r.place.Dir))
 }
 
 // scanQueued starts on the roots that are waiting, as far as --jobs allows.

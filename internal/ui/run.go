@@ -66,7 +66,7 @@ func (p *runPage) repaired(a *app, d *repair.Diagnosis, err error) {
 		if f := byID[job.Finding]; f != nil && job.Ran {
 			p.findings = append(p.findings, f)
 			if f.Applied != nil {
-				p.root.changes = append(p.root.changes, repairChange(f))
+				p.root.noteRepair(f)
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func (p *runPage) undone(a *app, err error) {
 	p.end(a, err)
 	for _, job := range p.preview.Jobs {
 		if job.JournalID != "" {
-			p.root.changes = append(p.root.changes, undoChange(p.undoes, job))
+			p.root.noteUndo(p.undoes, job)
 		}
 	}
 	a.rescan(p.root)
@@ -92,10 +92,9 @@ func (p *runPage) actions(a *app) actions {
 	back := func() { a.popTo(p.root.page) }
 	as.add(keyEnter, "findings", back)
 	as.add(keyBack, "", back)
-	if id := p.reversible(); id != "" {
-		as.add(keyUndo, "undo", a.idle(p.root, func() { a.previewUndo(p.root, id) }))
-	}
-	as.add(keyHistory, "history", a.idle(p.root, func() { back(); a.showHistory(p.root) }))
+	id := p.reversible()
+	as.whenIdle(id != "", keyUndo, "undo", func() { a.previewUndo(p.root, id) })
+	as.whenIdle(true, keyHistory, "history", func() { back(); a.showHistory(p.root) })
 	return append(as, p.pager.actions()...)
 }
 

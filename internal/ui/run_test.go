@@ -37,9 +37,8 @@ func TestRepairAndUndo(t *testing.T) {
 	d.want("Findings")
 	wantEqual(t, "summary", `tfrepair made 2 changes in envs/prod:
   ✓ fixed vault-mount-orphaned:vault_jwt_auth_backend.backend
-    Write the config and import it. To reverse: tfrepair undo r1
-  ✓ undid r1
-    vault-mount-orphaned:vault_jwt_auth_backend.backend
+    Write the config and import it
+  ✓ undid the fix for vault-mount-orphaned:vault_jwt_auth_backend.backend
 2 errors and 3 warnings left.
 `, d.summary())
 }
@@ -112,8 +111,10 @@ func TestOutputIsFollowedAndBounded(t *testing.T) {
 func TestSummaryStaysShort(t *testing.T) {
 	d := diagnose(t, &fakeSession{findings: many(200)})
 	wantEqual(t, "summary", "tfrepair changed nothing.\n200 warnings left.\n", d.summary())
+	d.root.args = []string{"--chdir=my stack"}
 	d.press("a", "y")
-	if summary := d.summary(); strings.Count(summary, "\n") > 24 || !strings.Contains(summary, "and 190 more") {
+	summary := d.summary()
+	if strings.Count(summary, "\n") > 30 || !strings.Contains(summary, "and 192 more") || !strings.Contains(summary, "tfrepair undo r1 '--chdir=my stack'") {
 		t.Errorf("the summary is\n%s", summary)
 	}
 }

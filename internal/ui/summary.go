@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/fix"
@@ -11,68 +12,82 @@ import (
 
 // A change is something that the app did, as the scrollback will tell of it.
 type change struct {
-	mark       mark
-	what, note string
+	mark  mark
+	what  string
+	notes []string
+	undo  string // the ID of the repair, while it can be undone
 }
 
-func repairChange(f *repair.Finding) change {
-	c := change{markDone, "fixed " + f.ID(), f.Applied.Title + ". Repair " + f.Applied.JournalID}
+func (r *root) noteRepair(f *repair.Finding) {
+	c := change{mark: markDone, what: "fixed " + f.ID(), notes: []string{f.Applied.Title, f.Applied.Afterwards}}
 	switch f.Status {
 	case repair.StatusFixed:
 	case repair.StatusFailed:
 		c.mark, c.what = markError, "did not finish fixing "+f.ID()
 	default:
-		c.mark, c.what = markWarning, "ran the fix for "+f.ID()+", but did not confirm it"
+		c.mark, c.what = markWarning, "ran, but did not confirm, the fix for "+f.ID()
 	}
 	if len(f.Applied.Undo) > 0 {
-		c.note = f.Applied.Title + ". To reverse: tfrepair undo " + f.Applied.JournalID
+		c.undo = f.Applied.JournalID
 	}
-	if f.Applied.Afterwards != "" {
-		c.note += "\n" + f.Applied.Afterwards
-	}
-	return c
+	r.changes = append(r.changes, c)
 }
 
-func undoChange(id string, job *fix.Job) change {
+func (r *root) noteUndo(id string, job *fix.Job) {
 	if job.Err != nil {
-		return change{markError, "did not finish undoing " + id, job.Finding}
+		r.changes = append(r.changes, change{mark: markError, what: "did not finish undoing the fix for " + job.Finding, undo: id})
+		return
 	}
-	return change{markDone, "undid " + id, job.Finding}
+	for i, c := range r.changes {
+		if c.undo == id {
+			r.changes[i].undo = ""
+		}
+	}
+	r.changes = append(r.changes, change{mark: markDone, what: "undid the fix for " + job.Finding})
 }
 
 // maxSummarised is how many changes to one root the summary names.
-const maxSummarised = 10
+const maxSummarised = 8
 
 // summary returns what stays on the terminal: the changes, and what is left.
 func (a *app) summary() string {
-	var text strings.Builder
-	var total tally
-	changed, known := false, true
-	for _, r := range a.roots {
-		total.add(r.tally)
-		known = known && !r.outdated && r.err == nil
-		if len(r.changes) == 0 {
-			continue
-		}
-		changed = true
-		fmt.Fprintf(&text, "tfrepair made %s in %s:\n", count(len(r.changes), "change"), r.name)
-		for _, c := range r.changes[:min(len(r.changes), maxSummarised)] {
-			fmt.Fprintf(&text, "  %s %s\n    %s\n", c.mark.glyph, c.what, strings.ReplaceAll(c.note, "\n", "\n    "))
-		}
-		if more := len(r.changes) - maxSummarised; more > 0 {
-			fmt.Fprintf(&text, "  and %d more, which `tfrepair history` lists\n", more)
-		}
+	if len(a.roots) == 1 && a.roots[0].err != nil && len(a.roots[0].changes) == 0 {
+		return "" // the error is all there is to say
 	}
-	if !changed {
-		if len(a.roots) == 1 && a.roots[0].err != nil {
-			return "" // the error is all there is to say
-		}
-		text.WriteString("tfrepair changed nothing.\n")
+	var lines []string
+	var total tally
+	for _, r := range a.roots {
+		lines = append(lines, r.summary()...)
+		total.add(r.tally)
+	}
+	known := !slices.ContainsFunc(a.roots, func(r *root) bool { return r.outdated || r.err != nil })
+	if len(lines) == 0 {
+		lines = append(lines, "tfrepair changed nothing.")
+	} else if !known {
+		lines = append(lines, "Run tfrepair again to see how things stand.")
 	}
 	if _, left := total.verdict(); known {
-		text.WriteString(left + " left.\n")
-	} else if changed {
-		text.WriteString("Run tfrepair again to see how things stand.\n")
+		lines = append(lines, left+" left.")
 	}
-	return secret.Clean(text.String())
+	return secret.Clean(strings.Join(lines, "\n") + "\n")
+}
+
+func (r *root) summary() []string {
+	if len(r.changes) == 0 {
+		return nil
+	}
+	lines := []string{fmt.Sprintf("tfrepair made %s in %s:", count(len(r.changes), "change"), r.label())}
+	for _, c := range r.changes[:min(len(r.changes), maxSummarised)] {
+		lines = append(lines, "  "+c.mark.glyph+" "+c.what)
+		for line := range strings.Lines(strings.Join(c.notes, "\n")) {
+			lines = append(lines, "    "+strings.TrimSpace(line))
+		}
+		if c.undo != "" {
+			lines = append(lines, "    To reverse it: "+fix.Shell(slices.Concat([]string{"tfrepair", "undo", c.undo}, r.args)...))
+		}
+	}
+	if more := len(r.changes) - maxSummarised; more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more, which `tfrepair history` lists", more))
+	}
+	return lines
 }

@@ -33,6 +33,8 @@ type Options struct {
 // A Root is a root module that the app opens, in the background, and closes.
 type Root struct {
 	Name string
+	// Args are the flags that another run needs to find this root and its journal.
+	Args []string
 	Open func(context.Context) (*repair.Session, error)
 	// BeforeScan and AfterWrite, which may be nil, let the caller keep the states
 	// that roots are compared with up to date: an object that one root has just
@@ -62,6 +64,7 @@ func Run(ctx context.Context, opts Options) (Result, error) {
 	roots := make([]*root, len(opts.Roots))
 	for i, r := range opts.Roots {
 		roots[i] = newRoot(r.Name, r.open)
+		roots[i].args = r.Args
 	}
 	return newApp(ctx, roots, opts).run(opts.In, opts.Out)
 }

@@ -78,8 +78,17 @@ func bullets(bullet draw.Line, texts []string, width int) []draw.Line {
 	return lines
 }
 
+// commandLines shows a shell script. What no command can do is a comment in it.
 func commandLines(commands []string, width int) []draw.Line {
-	return bullets(draw.Faint.Text("$ "), commands, width)
+	var lines []draw.Line
+	for _, command := range commands {
+		prompt := "$ "
+		if comment, ok := strings.CutPrefix(command, "# "); ok {
+			prompt, command = "# ", comment
+		}
+		lines = append(lines, draw.Plain.Hang(draw.Faint.Text(prompt), command, width)...)
+	}
+	return lines
 }
 
 // count returns "1 error" or "2 errors".

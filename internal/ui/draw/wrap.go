@@ -56,16 +56,25 @@ func rows(text string, width int) []string {
 		if end == len(text) {
 			return append(rows, text)
 		}
-		if space := strings.LastIndexByte(text[:end+1], ' '); space > 0 {
-			end = space
-		} else if joint := strings.LastIndexAny(text[:end], "./:,"); joint >= end/2 {
-			end = joint + 1
-		}
+		end = breakBefore(text, end)
 		rows = append(rows, strings.TrimRight(text[:end], " "))
 		if text = strings.TrimLeft(text[end:], " "); text == "" {
 			return rows
 		}
 	}
+}
+
+// breakBefore returns the best place at which to end a row that could run to limit.
+func breakBefore(text string, limit int) int {
+	if space := strings.LastIndexByte(text[:limit+1], ' '); space > 0 {
+		return space
+	}
+	for _, joints := range []string{"./:,", "_="} {
+		if joint := strings.LastIndexAny(text[:limit], joints); joint >= limit/2 {
+			return joint + 1
+		}
+	}
+	return limit
 }
 
 // Paragraphs joins the blocks that are not empty, with a blank line between them.

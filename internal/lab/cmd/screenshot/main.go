@@ -1,0 +1,35 @@
+// Screenshot opens the app on the demo's broken stack, and saves what it shows
+// as docs/app.svg.
+package main
+
+import (
+	"fmt"
+	"image/color"
+	"os"
+	"strings"
+
+	"tfrepair/internal/lab"
+	"tfrepair/internal/lab/screen"
+)
+
+func main() { os.Exit(lab.Standalone(screenshot)) }
+
+func screenshot(t lab.T) {
+	stack, _, _, _ := lab.DemoStack(t, func(what string) { fmt.Println("#", what) })
+	paper, ink := color.RGBA{0x14, 0x18, 0x1f, 0xff}, color.RGBA{0xe6, 0xed, 0xf3, 0xff}
+	app := screen.Start(t, stack.Command(), screen.Options{Width: 104, Height: 26, Background: paper})
+	app.Await("r rescan", "1 of 3")
+	app.Type("j")
+	app.Await("2 of 3", "tab other fix")
+
+	if strings.Contains(app.Text(), os.TempDir()) {
+		t.Fatalf("the screen shows a path of this machine:\n%s", app.Text())
+	}
+	path := lab.Checkout(t, "docs", "app.svg")
+	if err := os.WriteFile(path, []byte(app.SVG("tfrepair showing a half-made Vault mount and its fixes", ink)), 0o644); err != nil {
+		t.Fatalf("%v", err)
+	}
+	app.Type("q")
+	app.WantExit(2)
+	fmt.Println("# Wrote", path)
+}
