@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -13,6 +14,14 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
+
+// TestMain seeds the property tests; -rapid.seed still overrides that.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // A driver calls Update and View as Bubble Tea would, with the clock stopped.
 type driver struct {

@@ -13,6 +13,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/mattn/go-shellwords"
+
+	"tfrepair/internal/terraform"
 )
 
 // callbackMsg is the outcome of something that was done outside Update.
@@ -20,8 +22,12 @@ type callbackMsg func()
 
 // edit lends the terminal to the user's editor, and diagnoses again if the file
 // is then different.
-func (a *app) edit(r *root, file string, line int) {
-	args, err := editorCommand(cmp.Or(a.getenv("VISUAL"), a.getenv("EDITOR"), defaultEditor()), file, line)
+func (a *app) edit(r *root, at terraform.Location) {
+	file := at.File
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(r.place.Dir, file)
+	}
+	args, err := editorCommand(cmp.Or(a.getenv("VISUAL"), a.getenv("EDITOR"), defaultEditor()), file, at.Line)
 	if err != nil {
 		a.notify(markError, err.Error())
 		return
@@ -35,9 +41,13 @@ func (a *app) edit(r *root, file string, line int) {
 			if err != nil {
 				a.notify(markError, fmt.Sprintf("Running %s: %v. $EDITOR names the editor.", args[0], err))
 			}
-			if !bytes.Equal(before, after) {
-				a.rescan(r)
+			if bytes.Equal(before, after) {
+				return
 			}
+			if err := r.session.Editable(at.File); err != nil {
+				a.notify(markWarning, "That change will not last: "+err.Error()+".")
+			}
+			a.rescan(r)
 		})
 	}))
 }

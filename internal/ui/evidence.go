@@ -16,15 +16,18 @@ func evidence(f *detect.Finding, width int) []draw.Line {
 		sides(f.Sides, width),
 		attributes(f.Attributes, width),
 		chain(f.Chain, width),
-		bullets(draw.Faint.Text("· "), f.Evidence, width),
+		bullets(markItem.label(), f.Evidence, width),
 		section("What to do", draw.Plain.Wrap(f.Advice, width-indent)),
 	)
 }
 
-// summary does not repeat the address that stands above it.
+// summary returns the finding in a sentence, less the address that stands above it.
 func summary(f *detect.Finding) string {
 	if rest, ok := strings.CutPrefix(f.Summary, f.Address.String()+" "); ok && !f.Address.IsZero() {
 		return "It " + rest
+	}
+	if slices.ContainsFunc(f.Attributes, func(a detect.Attribute) bool { return strings.HasPrefix(f.Summary, a.Name) }) {
+		return f.Summary // a name keeps its case
 	}
 	return sentence(f.Summary)
 }

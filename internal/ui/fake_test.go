@@ -88,7 +88,7 @@ type fakeSession struct {
 	onJob  func(*fix.Job) // as it is previewed
 	onRun  func(context.Context, *fix.Job) error
 
-	undoErr, ignoreErr, assignErr error
+	undoErr, ignoreErr, assignErr, editErr error
 
 	mu       sync.Mutex
 	calls    []string
@@ -222,6 +222,8 @@ func (s *fakeSession) Ignore(id, reason string) (*repair.Diagnosis, string, erro
 	f.Status, f.Reason = repair.StatusIgnored, reason
 	return s.diagnosis(), ".tfrepair.hcl", nil
 }
+
+func (s *fakeSession) Editable(string) error { return s.editErr }
 
 func (s *fakeSession) Close() error {
 	s.record("close")

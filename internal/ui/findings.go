@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -121,7 +120,7 @@ func (p *findingsPage) findingActions(a *app) actions {
 		return nil
 	}
 	var as actions
-	as.when(!f.Location.IsZero(), keyEdit, "edit", func() { a.edit(r, r.path(f.Location.File), f.Location.Line) })
+	as.whenIdle(!f.Location.IsZero(), keyEdit, "edit", func() { a.edit(r, f.Location) })
 	switch {
 	case fixable(f):
 		as.add(keyCopy, "copy", func() { a.copyCommands(f.Offers[p.offers[f.ID()]].Steps) })
@@ -133,14 +132,6 @@ func (p *findingsPage) findingActions(a *app) actions {
 	as.whenIdle(f.Unresolved(), keyIgnore, "ignore", func() { p.askIgnore(a, f) })
 	as.whenIdle(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", func() { a.previewUndo(r, f.Applied.JournalID) })
 	return as
-}
-
-// path returns where a file that a finding names is.
-func (r *root) path(file string) string {
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(r.place.Dir, file)
 }
 
 func (p *findingsPage) choice(id string, limit fix.Risk) repair.Choice {
@@ -190,29 +181,5 @@ func (p *findingsPage) askFilter(a *app) {
 	a.ask(&prompt{
 		title: "Filter by address, rule, severity, file or any word", verb: "keep", text: p.filter,
 		changed: p.setFilter, accepted: func(string) {}, cancelled: func() { p.setFilter("") },
-	})
-}
-
-func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
-	r, id := p.root, f.ID()
-	a.ask(&prompt{
-		title:       "Why is it to be ignored?",
-		explanation: "This adds a rule for " + id + " to .tfrepair.hcl, which check and --fix follow too.",
-		verb:        "ignore",
-		check:       required("Give a reason, for whoever reads the rule next."),
-		accepted: func(reason string) {
-			d, file, err := r.session.Ignore(id, reason)
-			if err != nil {
-				a.notify(markError, sentence(err.Error())+".")
-				return
-			}
-			if near, err := filepath.Rel(d.Dir, file); err == nil {
-				file = near
-			}
-			a.popTo(p)
-			r.diagnosed(d, nil)
-			r.changes = append(r.changes, change{mark: markIgnored, what: "ignored " + id, notes: []string{"The rule is in " + file}})
-			a.notify(markDone, "Ignored. The rule is in "+file+".")
-		},
 	})
 }

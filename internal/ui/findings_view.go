@@ -95,6 +95,7 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 		Body:  d.layout.of(f, inner, func() []draw.Line { return detail(f, inner) }),
 	}
 	if fixable(f) {
+		box.FootTitle = draw.Strong.Text("Fixes")
 		box.Foot = offers(f.Offers, list.offers[f.ID()], inner, height)
 	}
 	return d.pager.draw(box, down, width, height)
@@ -143,8 +144,8 @@ func offers(all []repair.Offer, marked, width, height int) []draw.Line {
 			alone = titled(markPointer.label(), draw.Strong, offer.Title, risk, width)
 			whole, brief = append(whole, alone...), append(brief, alone...)
 		} else {
-			whole = append(whole, titled(draw.Space(indent), draw.Plain, offer.Title, risk, width)...)
-			brief = append(brief, draw.Spread(draw.Join(draw.Space(indent), draw.Plain.Text(offer.Title)), draw.Join(draw.Space(1), risk), width))
+			whole = append(whole, titled(markItem.label(), draw.Plain, offer.Title, risk, width)...)
+			brief = append(brief, draw.Spread(draw.Join(markItem.label(), draw.Plain.Text(offer.Title)), draw.Join(draw.Space(1), risk), width))
 		}
 	}
 	switch {

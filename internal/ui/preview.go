@@ -185,8 +185,8 @@ func (p *previewPage) jobs(width int) []draw.Line {
 			continue
 		}
 		if len(p.preview.Jobs) > 1 {
-			outline = append(outline, jobHeading(mark{"·", draw.Faint}, job, riskLabel(job.Risk), width)...)
-			previews = append(previews, []draw.Line{draw.Faint.Repeat("─", width)})
+			outline = append(outline, jobHeading(markItem, job, riskLabel(job.Risk), width)...)
+			previews = append(previews, []draw.Line{draw.Rule.Repeat("─", width)})
 		}
 		previews = append(previews, jobPreview(job, p.undoing(), width))
 	}

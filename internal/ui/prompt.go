@@ -40,15 +40,6 @@ func (a *app) ask(p *prompt) {
 	a.prompt = p
 }
 
-func required(objection string) func(string) string {
-	return func(text string) string {
-		if strings.TrimSpace(text) == "" {
-			return objection
-		}
-		return ""
-	}
-}
-
 func (p *prompt) actions(a *app) actions {
 	var as actions
 	as.add(keyEnter, p.verb, func() {

@@ -11,10 +11,10 @@ import (
 
 // A root is all that the app knows of one root module.
 type root struct {
-	name string
-	args []string
-	open func(context.Context) (session, error)
-	page *findingsPage
+	name        string
+	undoCommand func(id string) string
+	open        func(context.Context) (session, error)
+	page        *findingsPage
 
 	session session // belongs to the task while there is one
 	task    *task
@@ -35,6 +35,7 @@ type root struct {
 
 func newRoot(name string, open func(context.Context) (session, error)) *root {
 	r := &root{name: name, open: open, queued: true, outdated: true}
+	r.undoCommand = func(id string) string { return "tfrepair undo " + id }
 	r.page = &findingsPage{root: r}
 	return r
 }
@@ -79,7 +80,7 @@ func (a *app) scanQueued() {
 	}
 }
 
-// rescan diagnoses the root again as soon as it can.
+// rescan diagnoses a root that has no task again, as soon as it is its turn.
 func (a *app) rescan(r *root) {
 	r.queued, r.outdated = true, true
 	a.scanQueued()
@@ -123,7 +124,6 @@ func connect(ctx context.Context, t *task) (session, error) {
 
 func (a *app) scanned(r *root, d *repair.Diagnosis, err error) {
 	r.diagnosed(d, err)
-	r.outdated = r.queued
 	switch {
 	case r.session == nil && len(a.roots) == 1:
 		a.quit() // no Terraform, or no .tf files: one plain line says that best

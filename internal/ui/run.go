@@ -126,7 +126,7 @@ func (p *runPage) view(a *app, width, height int) []draw.Line {
 		return draw.Paragraphs(p.results(inner), section("Steps", p.task.log(a.now(), inner-indent)))
 	})}
 	if r := p.root; !r.outdated && r.diagnosis != nil && (p.err == nil || p.undoes != "") {
-		box.Foot = r.standing(inner)
+		box.FootTitle, box.Foot = draw.Strong.Text("New diagnosis"), r.standing(inner)
 	}
 	return p.pager.draw(box, "↓", width, height)
 }
@@ -143,7 +143,7 @@ func (p *runPage) title() draw.Line {
 		return draw.Good.Text("Undone")
 	case p.undoes != "":
 		return draw.Bad.Text("The undo failed")
-	case p.err == nil && fixed == len(p.findings):
+	case p.err == nil && fixed == len(p.preview.Jobs):
 		return draw.Good.Text("Repaired")
 	case fixed > 0:
 		return draw.Caution.Text("Partly repaired")
@@ -169,6 +169,9 @@ func (p *runPage) results(width int) []draw.Line {
 		} else {
 			failed = append(failed, result(f, width))
 		}
+	}
+	if refused := len(p.preview.Jobs) - len(p.preview.Runnable()); refused > 0 {
+		failed = append(failed, markWarning.say("The preview left out "+count(refused, "fix")+". The findings say what is still open.", width))
 	}
 	return draw.Paragraphs(append(failed, fixed...)...)
 }

@@ -110,7 +110,11 @@ func hasWords(text, filter string) bool {
 func split(width, height int, list, detail func(width, height int) []draw.Line) []draw.Line {
 	const narrow, narrowestList, widestList = 72, 32, 60
 	if width < narrow {
-		upper := max(draw.Frame+2, height/3&^1)
+		const lowest = draw.Frame + 2
+		if height < 2*lowest {
+			return list(width, height)
+		}
+		upper := max(lowest, height/6*2) // entries are two rows high
 		return append(list(width, upper), detail(width, height-upper)...)
 	}
 	left := clamp(width*3/8, narrowestList, widestList)

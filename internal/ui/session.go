@@ -18,6 +18,7 @@ type session interface {
 	Undo(context.Context, *fix.Preview) error
 	Assign(name, value string) error
 	Ignore(id, reason string) (*repair.Diagnosis, string, error)
+	Editable(file string) error
 	Close() error
 }
 

@@ -83,7 +83,7 @@ func (r *root) summary() []string {
 			lines = append(lines, "    "+strings.TrimSpace(line))
 		}
 		if c.undo != "" {
-			lines = append(lines, "    To reverse it: "+fix.Shell(slices.Concat([]string{"tfrepair", "undo", c.undo}, r.args)...))
+			lines = append(lines, "    To reverse it: "+r.undoCommand(c.undo))
 		}
 	}
 	if more := len(r.changes) - maxSummarised; more > 0 {

@@ -33,9 +33,9 @@ type Options struct {
 // A Root is a root module that the app opens, in the background, and closes.
 type Root struct {
 	Name string
-	// Args are the flags that another run needs to find this root and its journal.
-	Args []string
-	Open func(context.Context) (*repair.Session, error)
+	// UndoCommand, if set, returns the command line that reverses one of its repairs.
+	UndoCommand func(id string) string
+	Open        func(context.Context) (*repair.Session, error)
 	// BeforeScan and AfterWrite, which may be nil, let the caller keep the states
 	// that roots are compared with up to date: an object that one root has just
 	// adopted is no orphan in the next. Those of different roots may run at once.
@@ -64,7 +64,9 @@ func Run(ctx context.Context, opts Options) (Result, error) {
 	roots := make([]*root, len(opts.Roots))
 	for i, r := range opts.Roots {
 		roots[i] = newRoot(r.Name, r.open)
-		roots[i].args = r.Args
+		if r.UndoCommand != nil {
+			roots[i].undoCommand = r.UndoCommand
+		}
 	}
 	return newApp(ctx, roots, opts).run(opts.In, opts.Out)
 }
@@ -90,7 +92,9 @@ func (a *app) run(in io.Reader, out io.Writer, extra ...tea.ProgramOption) (Resu
 		a.finish(t)
 	}
 	_, _ = io.WriteString(out, a.summary()) // the journal has it too
-	return a.result(), errors.Join(a.failure, err, a.close())
+	result, err := a.result(), errors.Join(a.failure, err)
+	result.Interrupted = result.Interrupted && err == nil // a crash is not the user's doing
+	return result, errors.Join(err, a.close())
 }
 
 func (a *app) result() Result {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"image/color"
 	"os"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -130,14 +132,28 @@ func TestARootThatCannotBeOpenedClosesTheApp(t *testing.T) {
 }
 
 func TestAPanicRestoresTheTerminal(t *testing.T) {
-	s := &fakeSession{findings: sample(), onJob: func(*fix.Job) { panic("out of range") }}
+	s := &fakeSession{onScan: func(context.Context, func([]repair.Finding)) error { panic("out of range") }}
 	f := startFlow(t, s.root("envs/prod"), screen.Options{})
-	f.Await("r rescan")
-	f.Type(screen.Enter)
 	f.end()
-	if f.err == nil || !strings.Contains(f.err.Error(), "out of range") {
-		t.Errorf("the app ended with %v", f.err)
+	if f.err == nil || f.result.Interrupted || !strings.Contains(f.err.Error(), "out of range") {
+		t.Errorf("the app ended with %+v, %v", f.result, f.err)
 	}
+}
+
+func TestTheEditorIsLentTheTerminal(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the editor is a shell command")
+	}
+	s := &fakeSession{findings: sample(), dir: t.TempDir(), editErr: errors.New("main.tf is Terragrunt's copy")}
+	f := startFlow(t, s.root("."), screen.Options{}, `EDITOR=/bin/sh -c 'echo "$0" >"$1"'`)
+	f.Await("r rescan")
+	f.Type("e")
+	f.Await("That change will not last: main.tf is Terragrunt's copy", "r rescan")
+	f.Type("q")
+	f.end()
+	written, _ := os.ReadFile(filepath.Join(s.dir, "main.tf"))
+	wantEqual(t, "the editor's first argument", "+14\n", string(written))
+	wantEqual(t, "scans", 2, s.called("scan"))
 }
 
 func TestColoursSuitTheBackground(t *testing.T) {

@@ -25,6 +25,7 @@ var (
 	markDone      = mark{"✓", draw.Good}
 	markIgnored   = mark{"-", draw.Faint}
 	markSelected  = mark{"*", draw.Accent}
+	markItem      = mark{"·", draw.Faint}
 	markPointer   = mark{"▸", draw.Accent}
 )
 

@@ -18,7 +18,8 @@ type Program struct {
 
 	cmd      *exec.Cmd
 	terminal *os.File
-	modes    *term.State   // as they were before the program started
+	modes    *term.State // as they were before the program started
+	hungUp   bool
 	ended    chan struct{} // closed when it has exited and its output has been read
 }
 
@@ -69,6 +70,13 @@ func (p *Program) Resize(width, height int) {
 	}
 }
 
+// HangUp takes the terminal away, as closing its window does. A read of it is
+// pending, so that takes effect when the program next writes.
+func (p *Program) HangUp() error {
+	p.hungUp = true
+	return p.terminal.Close()
+}
+
 // WantExit waits for the program, and fails the test unless it exits with this
 // code and leaves the terminal as it found it.
 func (p *Program) WantExit(code int) {
@@ -80,6 +88,9 @@ func (p *Program) WantExit(code int) {
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != code {
 		p.t.Fatalf("the program exited %d, want %d; it shows\n%s", got, code, p.Text())
+	}
+	if p.hungUp {
+		return
 	}
 	p.WantRestored()
 	if modes := p.readModes(); !reflect.DeepEqual(modes, p.modes) {

@@ -14,6 +14,7 @@ type Box struct {
 	Note Line
 	// Body is cut off where it does not fit above Foot, which stays at the bottom.
 	Body, Foot []Line
+	FootTitle  Line
 }
 
 // Room returns how many lines of the Body a box of this height shows.
@@ -26,7 +27,7 @@ func (b Box) Room(height int) int {
 
 // Draw returns exactly height lines of exactly this width.
 func (b Box) Draw(width, height int) []Line {
-	side, inner := Faint.Text("│"), width-Margin
+	side, inner := Rule.Text("│"), width-Margin
 	row := func(line Line) Line { return Join(side, Space(1), line.Fit(inner), Space(1), side) }
 
 	lines := []Line{edge("╭", b.Title, nil, "╮", width)}
@@ -36,7 +37,7 @@ func (b Box) Draw(width, height int) []Line {
 	if len(b.Foot) == 0 {
 		return Fill(append(lines, edge("╰", nil, b.Note, "╯", width)), height)
 	}
-	lines = append(lines, edge("├", nil, b.Note, "┤", width))
+	lines = append(lines, edge("├", b.FootTitle, b.Note, "┤", width))
 	for _, line := range b.Foot {
 		lines = append(lines, row(line))
 	}
@@ -51,7 +52,7 @@ func edge(first string, left, right Line, last string, width int) Line {
 		return Join(Space(1), text.Cut(width-Margin), Space(1))
 	}
 	left, right = pad(left), pad(right)
-	return Join(Faint.Text(first), left, Faint.Repeat("─", width-2-left.Width()-right.Width()), right, Faint.Text(last))
+	return Join(Rule.Text(first), left, Rule.Repeat("─", width-2-left.Width()-right.Width()), right, Rule.Text(last))
 }
 
 // Fill cuts the lines off at this height, or adds blank ones.
@@ -74,5 +75,5 @@ func Beside(left []Line, width int, right []Line) []Line {
 // Bar returns a progress bar. Its two parts differ in weight as well as colour.
 func Bar(done, total, width int) Line {
 	full := min(width, width*done/max(1, total))
-	return Join(Accent.Repeat("━", full), Faint.Repeat("─", width-full))
+	return Join(Accent.Repeat("━", full), Rule.Repeat("─", width-full))
 }

@@ -25,6 +25,8 @@ const (
 	Good
 	Caution
 	Bad
+	// Rule is for borders, which are not read and so may be fainter than any text.
+	Rule
 
 	tones
 )

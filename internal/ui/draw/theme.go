@@ -19,7 +19,7 @@ type palette struct {
 	highlight color.Color
 }
 
-// Each colour has a contrast of at least 4.5 to 1 on its kind of background,
+// Each colour of text has a contrast of at least 4.5 to 1 on its kind of background,
 // and on the highlight.
 var (
 	onDark = palette{map[Tone]color.Color{
@@ -28,6 +28,7 @@ var (
 		Good:    lipgloss.Color("#6bd47a"),
 		Caution: lipgloss.Color("#e8b84a"),
 		Bad:     lipgloss.Color("#ff8a80"),
+		Rule:    lipgloss.Color("#5c6673"),
 	}, lipgloss.Color("#303846")}
 	onLight = palette{map[Tone]color.Color{
 		Faint:   lipgloss.Color("#59626d"),
@@ -35,6 +36,7 @@ var (
 		Good:    lipgloss.Color("#116b2f"),
 		Caution: lipgloss.Color("#855200"),
 		Bad:     lipgloss.Color("#b81824"),
+		Rule:    lipgloss.Color("#a3acb8"),
 	}, lipgloss.Color("#e1e8f2")}
 	// The terminal's own colours, which its user chose to suit its background.
 	onEither = palette{tones: map[Tone]color.Color{
@@ -63,7 +65,7 @@ func (p palette) theme() Theme {
 		if c, ok := p.tones[tone]; ok {
 			style = style.Foreground(c)
 		} else {
-			style = style.Faint(tone == Faint).Bold(tone == Strong || tone == Accent || tone == Bad)
+			style = style.Faint(tone == Faint || tone == Rule).Bold(tone == Strong || tone == Accent || tone == Bad)
 		}
 		theme.styles[tone] = style
 		if p.highlight != nil {

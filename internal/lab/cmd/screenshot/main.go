@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"tfrepair/internal/lab"
@@ -17,12 +18,18 @@ func main() { os.Exit(lab.Standalone(screenshot)) }
 func screenshot(t lab.T) {
 	stack, _, _, _ := lab.DemoStack(t, func(what string) { fmt.Println("#", what) })
 	paper, ink := color.RGBA{0x14, 0x18, 0x1f, 0xff}, color.RGBA{0xe6, 0xed, 0xf3, 0xff}
-	app := screen.Start(t, stack.Command(), screen.Options{Width: 104, Height: 26, Background: paper})
+	// The header names the root as the command line does.
+	if err := os.Symlink(stack.Dir, filepath.Join(stack.Home, "prod")); err != nil {
+		t.Fatalf("%v", err)
+	}
+	cmd := stack.Command("--chdir=prod")
+	cmd.Dir = stack.Home
+	app := screen.Start(t, cmd, screen.Options{Width: 104, Height: 26, Background: paper})
 	app.Await("r rescan", "1 of 3")
 	app.Type("j")
 	app.Await("2 of 3", "tab other fix")
 
-	if strings.Contains(app.Text(), os.TempDir()) {
+	if strings.Contains(app.Text(), filepath.Base(filepath.Dir(stack.Dir))) {
 		t.Fatalf("the screen shows a path of this machine:\n%s", app.Text())
 	}
 	path := lab.Checkout(t, "docs", "app.svg")
