@@ -1,0 +1,129 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"tfrepair/internal/lab"
+)
+
+func exitOf(t *testing.T, cmd *exec.Cmd) int {
+	t.Helper()
+	if err := cmd.Wait(); !errors.As(err, new(*exec.ExitError)) {
+		must(t, err)
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+func TestSignalsWaitForTheWrite(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			s := tainted(t)
+			s.Intercept(`if [ "$1" = untaint ]; then touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done; fi`)
+			stderr, err := os.Create(s.Home + "/stderr")
+			must(t, err)
+			defer stderr.Close()
+			cmd := s.Command("--fix", "--allow=review", "--use=untaint")
+			cmd.Stderr = stderr
+			must(t, cmd.Start())
+			lab.Eventually(t, "the write to start", func() bool { return s.Exists(s.Home + "/held") })
+
+			for sent := 1; sent <= 3; sent++ {
+				must(t, cmd.Process.Signal(signal))
+				lab.Eventually(t, "the signal to be acknowledged", func() bool { return strings.Count(s.Read(stderr.Name()), "stopping") == sent })
+			}
+			s.Remove(s.Home + "/held")
+			if exit := exitOf(t, cmd); exit != 130 {
+				t.Errorf("exit %d, want 130, after\n%s", exit, s.Read(stderr.Name()))
+			}
+			s.WantPlan(nil)
+			if plans := paste(t, s, `find "$TMPDIR" -type f -size +0`).Stdout; plans != "" {
+				t.Errorf("temporary files are left:\n%s", plans)
+			}
+		})
+	}
+}
+
+func TestInterruptWhileWaitingForTheLog(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.Main(thing))
+	cmd := s.Command("check", "--log=-")
+	stdin, err := cmd.StdinPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	// This is more than a pipe holds, so it returns only once tfrepair is reading.
+	_, err = io.WriteString(stdin, strings.Repeat("still running\n", 20_000))
+	must(t, err)
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	if exit := exitOf(t, cmd); exit != 130 {
+		t.Errorf("exit %d, want 130", exit)
+	}
+}
+
+func TestARepairOutlivesItsReaders(t *testing.T) {
+	t.Parallel()
+	s := tainted(t)
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	defer writer.Close()
+	must(t, reader.Close())
+	cmd := s.Command("--fix", "--allow=review", "--use=untaint")
+	cmd.Stdout, cmd.Stderr = writer, writer
+	must(t, cmd.Start())
+	if exit := exitOf(t, cmd); exit != 0 {
+		t.Errorf("exit %d, want 0", exit)
+	}
+	s.WantPlan(nil)
+}
+
+func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
+	t.Parallel()
+	s := tainted(t)
+	s.Setenv("TERM", "xterm-256color")
+	colour := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	for _, test := range []struct {
+		name     string
+		env      lab.Env
+		args     []string
+		noStdin  bool
+		coloured bool
+	}{
+		{name: "check", args: []string{"check"}, coloured: true},
+		{name: "--fix", args: []string{"--fix", "--no-color"}},
+		{name: "NO_COLOR", env: lab.Env{"NO_COLOR": "yes"}, args: []string{"check"}},
+		{name: "bare, as pre-commit runs it", noStdin: true, coloured: true},
+		{name: "bare, with a format", args: []string{"--format=json"}},
+		{name: "bare, on a dumb terminal", env: lab.Env{"TERM": "dumb"}},
+	} {
+		master, terminal, err := pty.Open()
+		must(t, err)
+		cmd := s.With(test.env).Command(test.args...)
+		if cmd.Stdout, cmd.Stderr = terminal, terminal; !test.noStdin {
+			cmd.Stdin = terminal
+		}
+		must(t, cmd.Start())
+		must(t, terminal.Close())
+		output, _ := io.ReadAll(master) // on Linux, a terminal's end is an error
+		must(t, master.Close())
+
+		plain := colour.ReplaceAllString(string(output), "")
+		if exit := exitOf(t, cmd); exit != 0 || !strings.Contains(plain, "resource-tainted") {
+			t.Errorf("%s: want a report and exit 0, got exit %d after %q", test.name, exit, output)
+		}
+		if strings.Contains(plain, "\x1b") || colour.Match(output) != test.coloured {
+			t.Errorf("%s: want colour to be %t, and no other escape sequence, in %q", test.name, test.coloured, output)
+		}
+	}
+}
