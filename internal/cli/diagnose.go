@@ -73,7 +73,7 @@ func (t *target) work(ctx context.Context, job job) (o outcome) {
 		return err
 	})
 	if o.err != nil && ctx.Err() != nil {
-		o.err = errInterrupted
+		o.err = interruption(o.err)
 	}
 	return o
 }

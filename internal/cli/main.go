@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 
 	"tfrepair/internal/progress"
@@ -51,7 +53,7 @@ func Main(build Build) int {
 	})
 	p.meter.rest()
 	if ctx.Err() != nil {
-		err = errors.Join(errInterrupted, err)
+		err = interruption(err)
 	}
 	code, message := conclude(err)
 	if message != "" {
@@ -62,13 +64,28 @@ func Main(build Build) int {
 
 var errInterrupted = errors.New("interrupted")
 
+// interruption returns errInterrupted, with whatever else err has to say: a
+// state that could not be saved on the way out must not go unmentioned.
+func interruption(err error) error {
+	if err == nil || errors.Is(err, errFindings) {
+		return errInterrupted
+	} else if errors.Is(err, errInterrupted) {
+		return err
+	}
+	causes := slices.DeleteFunc(strings.Split(err.Error(), "\n"), func(line string) bool { return strings.HasSuffix(line, context.Canceled.Error()) })
+	if len(causes) == 0 {
+		return errInterrupted
+	}
+	return fmt.Errorf("%w: %s", errInterrupted, strings.Join(causes, "\n"))
+}
+
 // conclude returns the exit code for a run's error, and what is left to say.
 func conclude(err error) (code int, message string) {
 	switch {
 	case err == nil:
 		return exitClean, ""
 	case errors.Is(err, errInterrupted):
-		return exitInterrupted, errInterrupted.Error()
+		return exitInterrupted, shownText(err)
 	case errors.Is(err, errFindings):
 		return exitFindings, ""
 	default:

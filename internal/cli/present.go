@@ -58,7 +58,7 @@ func digestOf(targets []*target, outcomes []outcome) string {
 }
 
 func (p *program) presentRoot(t *target, o outcome) report.Root {
-	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Source: sourceOf(t.sourceDir)}
+	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace), Source: sourceOf(t.sourceDir)}
 	if o.err != nil {
 		root.Error = shownText(o.err)
 	}

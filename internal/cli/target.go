@@ -79,7 +79,8 @@ func (t *target) open(ctx context.Context) (*repair.Session, error) {
 	return repair.Open(ctx, opts)
 }
 
-// repairOptions puts a root block's settings under the command line's.
+// repairOptions joins a root block's settings with the command line's, which win,
+// except for the workspace: that says which root this is.
 func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	opts := repair.Options{
 		Terraform: terraform.Options{

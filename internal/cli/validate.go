@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tfrepair/internal/fix"
@@ -36,7 +37,7 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root", p.source("log"), p.source("recursive"))
 	case p.recursive && p.policy.Allow == fix.Destructive:
 		return fmt.Errorf("--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only", p.source("recursive"))
-	case p.logFile == "-" && isTerminal(p.stdin):
+	case p.logFile == "-" && term.IsTerminal(p.stdin.Fd()):
 		return errors.New("--log - reads stdin, which is a terminal; pipe the log in, or name its file")
 	}
 	return p.settleBinary()

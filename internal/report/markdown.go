@@ -18,7 +18,8 @@ const (
 
 // The caps that keep one finding, or the list of roots, from crowding out the rest.
 const (
-	maxQuote    = 4000 // bytes
+	maxQuote    = 4000   // bytes
+	maxPreview  = 20_000 // bytes
 	maxEvidence = 20
 	maxRows     = 100
 )
@@ -136,7 +137,7 @@ func (r Report) markdownOverview() string {
 
 func (f Finding) markdown(root Root) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "#### %s: %s\n\n%s", capitalized(f.label()), escape(clip(f.Summary)), code(f.Rule))
+	fmt.Fprintf(&b, "#### %s: %s\n\n%s", capitalized(f.label()), escape(clip(f.Summary, maxQuote)), code(f.Rule))
 	if f.Address != "" {
 		b.WriteString(" on " + code(f.Address))
 	}
@@ -148,9 +149,11 @@ func (f Finding) markdown(root Root) string {
 		b.WriteString(bullets(f.Evidence))
 	}
 	if a := f.Applied; a != nil {
+		var details page
+		details.appliedDetails(*a)
 		fmt.Fprintf(&b, "**Ran:** %s (repair %s)\n\n", escape(a.Title), code(a.JournalID))
-		if len(a.Undo) > 0 {
-			b.WriteString("To reverse it by hand:\n\n" + fenced("sh", strings.Join(a.Undo, "\n")) + "\n")
+		if details.Len() > 0 {
+			b.WriteString(fenced("text", clip(details.String(), maxPreview)) + "\n")
 		}
 	}
 	if f.Reason != "" {
@@ -163,7 +166,7 @@ func (f Finding) markdown(root Root) string {
 	case f.Preview != nil:
 		var details page
 		details.previewDetails(*f.Preview)
-		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title), fenced("text", details.String()))
+		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title), fenced("text", clip(details.String(), maxPreview)))
 	case f.Unresolved():
 		label := "Fix"
 		for _, offer := range f.Fixes {
@@ -179,7 +182,7 @@ func (f Finding) markdown(root Root) string {
 func bullets(items []string) string {
 	var b strings.Builder
 	for _, item := range items[:min(len(items), maxEvidence)] {
-		first, rest, _ := strings.Cut(clip(item), "\n")
+		first, rest, _ := strings.Cut(clip(item, maxQuote), "\n")
 		b.WriteString("- " + escape(first) + "\n")
 		if rest != "" {
 			for line := range strings.Lines(fenced("text", rest)) {
@@ -199,7 +202,7 @@ func bullets(items []string) string {
 // paragraph writes sentences as prose, and the lines between them as code.
 func paragraph(lead, text string) string {
 	var b strings.Builder
-	lines := strings.Split(strings.TrimSpace(clip(text)), "\n")
+	lines := strings.Split(strings.TrimSpace(clip(text, maxQuote)), "\n")
 	for len(lines) > 0 {
 		b.WriteString(lead + escape(lines[0]) + "\n\n")
 		lead, lines = "", lines[1:]
@@ -215,11 +218,11 @@ func paragraph(lead, text string) string {
 	return b.String()
 }
 
-func clip(text string) string {
-	if len(text) <= maxQuote {
+func clip(text string, limit int) string {
+	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:maxQuote], "") + " [cut]"
+	return strings.ToValidUTF8(text[:limit], "") + " [cut: the text report has the rest]"
 }
 
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

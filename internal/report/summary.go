@@ -88,6 +88,9 @@ func (r Report) verdict() string {
 }
 
 func (r Root) verdict() string {
+	if r.Error != "" {
+		return "Not finished."
+	}
 	verdict := Report{Roots: []Root{r}}.Tally().String() + "."
 	switch p := r.Pending; {
 	case p == nil:

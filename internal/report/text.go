@@ -39,13 +39,11 @@ func (p *page) roots(roots []Root) {
 			p.verbatim("", p.paint(bold, "==> "+root.heading()))
 			p.findings(root)
 		}
-		verdict := root.verdict()
 		if root.Error != "" {
 			p.gap()
 			p.prose(p.paint(red, "error")+": ", "  ", root.Error)
-			verdict = "Not finished."
 		}
-		overview = append(overview, []string{root.heading(), verdict})
+		overview = append(overview, []string{root.heading(), root.verdict()})
 	}
 	p.gap()
 	p.table("", overview)
@@ -126,6 +124,10 @@ func (p *page) command(command string) {
 
 func (p *page) applied(a Applied) {
 	p.labelled(green, "ran", fmt.Sprintf("%s (repair %s)", a.Title, a.JournalID))
+	p.appliedDetails(a)
+}
+
+func (p *page) appliedDetails(a Applied) {
 	p.section("the next plan will now", changeLines(a.Exposed))
 	if len(a.Undo) > 0 {
 		p.section("undo", []string{p.paint(cyan, a.Command)})

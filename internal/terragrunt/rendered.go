@@ -40,6 +40,11 @@ type dependency struct {
 	MergeStrategy string `json:"mock_outputs_merge_strategy_with_state"`
 }
 
+// mockStrings returns every string in the mocks that could be told from a real value.
+func (d dependency) mockStrings() []string {
+	return slices.DeleteFunc(d.Mocks.AsSensitive().Secrets(), func(mock string) bool { return mock == "" })
+}
+
 // extras returns the arguments and variables that Terragrunt adds to a command.
 // The doubt is about which of two values for a variable would win.
 func (r *rendered) extras(command, unitDir string) (args, env []string, doubt error) {
@@ -94,7 +99,7 @@ func (r *rendered) mockDoubt() error {
 	for _, name := range slices.Sorted(maps.Keys(r.Dependency)) {
 		d := r.Dependency[name]
 		silent := d.Skip || d.Merge || d.MergeStrategy != "" && d.MergeStrategy != "no_merge"
-		if silent && slices.ContainsFunc(d.Mocks.AsSensitive().Secrets(), func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }) {
+		if silent && slices.ContainsFunc(d.mockStrings(), func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }) {
 			return fmt.Errorf("the inputs hold mock_outputs of the dependency %q", name)
 		}
 	}

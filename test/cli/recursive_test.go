@@ -91,7 +91,6 @@ root "test" {
 		t.Fatalf("want prod tainted and test clean in\n%s", report.Result)
 	}
 	dryRun := top.Run("--fix", "--recursive", "--allow=review", "--use=untaint", "--dry-run").WantExit(0).WantOutput("==> prod (in app)", "2 roots: 1 warning.")
-	t.Log(dryRun)
 	top.Run("--fix", "--recursive", "--allow=review", "--expect=0123").WantExit(1).WantOutput("not the one that was approved")
 	before.WantUnchanged()
 

@@ -32,19 +32,17 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	preview := conforming(t, top.Fix(append(flags, "--dry-run")...)).Want(2, orphan)
 	dryRun := paste(t, top, filledIn(repair)+" --dry-run").WantExit(2).
 		WantOutput("would (safe):", "vault write auth/k8s/backend-1/config", "digest "+preview.Digest, "state serial").WantNoOutput(password)
-	t.Log(check, dryRun)
 	fixed := paste(t, top, filledIn(suggested(t, dryRun, "--expect"))).WantExit(0).WantOutput("fixed[vault-mount-orphaned]:", "running: ")
 	blue := root.With(lab.Env{"TF_WORKSPACE": "blue"})
-	blue.WantPlan(nil, "-var-file=it's.tfvars", "-var=password=x")
 
 	undo := filledIn(suggested(t, fixed, "undo"))
 	id := strings.Fields(undo)[2]
 	history := append([]string{"history"}, flags...)
-	t.Log(fixed, top.Run(history...).WantExit(0).WantOutput(id, "done", orphan, "backup:"))
+	top.Run(history...).WantExit(0).WantOutput(id, "done", orphan, "backup:")
 	top.Run("history", flags[0]).WantExit(0).WantOutput("No repairs are on record")
-	t.Log(paste(t, top, undo+" --dry-run").WantExit(0).WantOutput("This would undo repair "+id, "digest"))
+	paste(t, top, undo+" --dry-run").WantExit(0).WantOutput("This would undo repair "+id, "digest")
 	if len(blue.State().Instances) != 1 {
-		t.Fatal("a dry run of undo changed the state")
+		t.Fatal("want the mount in the state of the workspace, after a dry run of undo too")
 	}
 	paste(t, top, undo).WantExit(0).WantOutput("Repair " + id + " is undone.")
 	if left := blue.State().Instances; len(left) != 0 {

@@ -74,12 +74,11 @@ func TestTerragruntUnitIsPlannedAsTerragruntWould(t *testing.T) {
 	unit.Replace("../modules/app/main.tf", `"thing"`, `"renamed"`)
 	unit.Setenv("TF_VAR_typed", "yes")
 	text := unit.Run("check", "--recursive", "--chdir=..").WantExit(0).WantOutput("--> ../modules/app/main.tf:7", "Terragrunt's copy")
-	t.Log(text)
 	unit.Fix("--allow=review", "--use=edit").WantExit(0)
 	if edits := paste(t, unit, "grep -rl --include='*.tf' moved ..").Stdout; edits != "" {
 		t.Errorf("an edit landed in\n%s", edits)
 	}
-	paste(t, unit, suggested(t, text, "--fix")).WantExit(0).WantOutput("fixed[resource-renamed]")
+	paste(t, unit, suggested(t, text, "--use move")).WantExit(0).WantOutput("fixed[resource-renamed]")
 	terragrunt(t, unit, "plan", "-detailed-exitcode").WantExit(0)
 }
 
@@ -105,7 +104,7 @@ inputs = { size = dependency.network.outputs.size }
 func TestTerragruntThatCannotAnswer(t *testing.T) {
 	t.Parallel()
 	unit := newUnit(t, lab.Files{"main.tf": thing, "terragrunt.hcl": `inputs = { size = local.absent, password = "marker-of-a-password" }`})
-	t.Log(unit.Run("--fix").WantExit(1).WantOutput("`terragrunt render` failed", "terragrunt.hcl").WantNoOutput("marker-of-a-password"))
+	unit.Run("--fix").WantExit(1).WantOutput("failed: Error: Unsupported attribute", "terragrunt.hcl line 1").WantNoOutput("marker-of-a-password")
 	unit.Remove(filepath.Join(unit.Bin, "terragrunt"))
 	unit.Run("--fix").WantExit(1).WantOutput("terragrunt, which alone knows its inputs, is not on PATH")
 }

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/roots"
+)
+
+// parsed returns a program that was given these flags.
+func parsed(t *testing.T, flags string) *program {
+	t.Helper()
+	p := &program{}
+	cmd := p.command()
+	if err := cmd.ParseFlags(withTwoDashes(strings.Fields(flags), cmd.Flags())); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestOneDashLeavesValuesAlone(t *testing.T) {
+	got := withTwoDashes(strings.Fields("-chdir=-a check -only -odd -init -log - -h --ignore -odd -- -rest"), Command().Flags())
+	if want := "--chdir=-a check --only -odd --init --log - -h --ignore -odd -- -rest"; strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestExpiryWindow(t *testing.T) {
+	// To the rule, 0 means its default.
+	for text, want := range map[string]time.Duration{"14d": 14 * 24 * time.Hour, "1h30m": 90 * time.Minute, "0": time.Nanosecond} {
+		if got := parsed(t, "-expiry-window "+text).expiryWindow; got != want {
+			t.Errorf("%s is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAPanicIsExitOne(t *testing.T) {
+	code, message := conclude(guarded(func() error { panic("oops") }))
+	if code != exitFailure || !strings.Contains(message, "oops") || !strings.Contains(message, "TestAPanicIsExitOne") {
+		t.Errorf("got exit %d and %q", code, message)
+	}
+}
+
+func TestAnInterruptionHidesNoOtherError(t *testing.T) {
+	for want, err := range map[string]error{
+		"interrupted":                   fmt.Errorf("planning: %w", context.Canceled),
+		"interrupted: the disk is full": errors.Join(context.Canceled, errors.New("the disk is full")),
+	} {
+		if code, got := conclude(interruption(interruption(err))); code != exitInterrupted || got != want {
+			t.Errorf("got exit %d and %q, want %q", code, got, want)
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	with := func(severity detect.Severity, status repair.Status) outcome {
+		return outcome{diagnosis: &repair.Diagnosis{Findings: []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}}}
+	}
+	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed), outcome{err: errors.New("broken")}
+	for i, test := range []struct {
+		flags    string
+		outcomes []outcome
+		app      bool
+		want     int
+	}{
+		{"", []outcome{open}, false, 2},
+		{"", []outcome{with(detect.Warning, repair.StatusOpen), with(detect.Error, repair.StatusIgnored), with(detect.Error, repair.StatusFixed)}, false, 0},
+		{"-fail-on=warning", []outcome{with(detect.Warning, repair.StatusOpen)}, false, 2},
+		{"-fail-on=warning", []outcome{with(detect.Info, repair.StatusOpen)}, false, 0},
+		{"-fail-on=never", []outcome{open}, false, 0},
+		{"-fail-on=never", []outcome{failed}, false, 1},
+		{"", []outcome{failed}, true, 2},
+		{"", []outcome{open, broken}, false, 1},
+	} {
+		targets := []*target{{}, {}, {}}
+		if got, _ := conclude(parsed(t, test.flags).verdict(targets, test.outcomes, !test.app)); got != test.want {
+			t.Errorf("case %d: exit %d, want %d", i, got, test.want)
+		}
+	}
+}
+
+func TestFixCommands(t *testing.T) {
+	p := parsed(t, "-var key=hunter2 -var-file=b.tfvars -backend-config=password=hunter2 -log=- -adopt -only=* -plan=p -format=json")
+	root := roots.Root{Dir: "app", Workspace: "blue", VarFiles: []string{"a.tfvars"}, DataDir: "/my cache"}
+	f := repair.Finding{
+		Finding: detect.Finding{Rule: "drift", Subject: `a.b["c d"]`},
+		Offers:  []repair.Offer{{Kind: fix.KindEdit, Risk: fix.Review}, {Kind: fix.KindInit}, {Kind: fix.KindEdit, Risk: fix.Review}},
+	}
+	const same = `--only 'drift:a.b["c d"]' --chdir app --workspace blue --var-file a.tfvars --var key=<value> --var-file b.tfvars --log <file> --adopt`
+	for i, want := range []string{
+		"--fix --allow review " + same,
+		"--fix --use init " + same + " --backend-config password=<value>",
+		same + "  # and choose it in the app",
+	} {
+		if got, want := p.fixCommand(&target{home: root}, f, i), "TF_DATA_DIR='/my cache' tfrepair "+want; got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestMeter(t *testing.T) {
+	for terminal, want := range map[bool]string{
+		false: "[3s] Refreshing: 2 of 5, at a.b\nrunning: terraform apply\n  | a.b: Creating...\n",
+		true:  "\r[3s] Refreshing: 2 \r                   \rrunning: terraform apply\n  | a.b: Creating...\n",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var out strings.Builder
+			m := newMeter(&out, terminal, func() int { return 20 })
+			m.listen(progress.Event{Kind: progress.Phase, Text: "Quick"})
+			m.listen(progress.Event{Kind: progress.Output, Text: "from init"})
+			m.rest()
+			m.listen(progress.Event{Kind: progress.Refresh, Done: 2, Total: 5, Text: "a.b"})
+			time.Sleep(logDelay + time.Millisecond)
+			m.listen(progress.Event{Kind: progress.StepStarted, Text: "terraform apply"})
+			m.listen(progress.Event{Kind: progress.Output, Text: "a.b: Creating..."})
+			m.mute()
+			m.note("unseen")
+			time.Sleep(time.Minute)
+			if got := out.String(); !strings.HasSuffix(got, want) || !terminal && got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
