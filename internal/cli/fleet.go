@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 )
@@ -126,16 +126,9 @@ func (f *fleet) each(ctx context.Context, phase string, jobs int, work func(cont
 			progress.Report(ctx, event)
 		}
 	})
-	var group errgroup.Group
-	group.SetLimit(jobs)
-	outcomes := make([]outcome, len(f.targets))
-	for i, t := range f.targets {
-		group.Go(func() error {
-			progress.Say(ctx, progress.Phase, fmt.Sprintf("%s: root %d of %d, %s", phase, i+1, len(f.targets), shown(t.Label())))
-			outcomes[i] = work(quiet, t)
-			return nil
-		})
-	}
-	_ = group.Wait() // one root's error is its outcome, and stops no other
-	return outcomes
+	var started atomic.Int64
+	return parallel.Map(f.targets, jobs, func(t *target) outcome {
+		progress.Say(ctx, progress.Phase, fmt.Sprintf("%s: root %d of %d, %s", phase, started.Add(1), len(f.targets), shown(t.Label())))
+		return work(quiet, t)
+	})
 }

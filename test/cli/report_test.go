@@ -38,7 +38,7 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	undo := filledIn(suggested(t, fixed, "undo"))
 	id := strings.Fields(undo)[2]
 	history := append([]string{"history"}, flags...)
-	top.Run(history...).WantExit(0).WantOutput(id, "done", orphan, "backup:")
+	top.Run(history...).WantExit(0).WantOutput(id, "done", orphan)
 	top.Run("history", flags[0]).WantExit(0).WantOutput("No repairs are on record")
 	paste(t, top, undo+" --dry-run").WantExit(0).WantOutput("This would undo repair "+id, "digest")
 	if len(blue.State().Instances) != 1 {
@@ -48,7 +48,7 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	if left := blue.State().Instances; len(left) != 0 {
 		t.Errorf("after the undo the state holds %v", left)
 	}
-	top.Run(append(history, "--format=json")...).WantExit(0).WantOutput(`"undoes": "`+id+`"`, `"status": "undone"`)
+	top.Run(append(history, "--format=json")...).WantExit(0).WantOutput(`"undoes": "`+id+`"`, `"status": "undone"`, `"backup": "`)
 	paste(t, top, undo).WantExit(1).WantOutput("has already been undone")
 }
 

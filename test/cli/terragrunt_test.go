@@ -95,7 +95,7 @@ inputs = { size = dependency.network.outputs.size }
 	terragrunt(t, unit, "run", "taint", "terraform_data.thing").WantExit(0)
 	unit.ClearCalls()
 
-	unit.Run("--fix", "--allow=review", "--use=apply").WantOutput("the inputs hold mock_outputs")
+	unit.Run("--fix", "--allow=review", "--use=apply", "--fail-on=warning").WantExit(2).WantOutput("not fixed:", "the inputs hold mock_outputs")
 	if applies := unit.Calls("apply"); len(applies) > 0 {
 		t.Errorf("want no apply, got %q", applies)
 	}
