@@ -35,15 +35,15 @@ func TestDocumentedExamplesAreValid(t *testing.T) {
 func TestDocumentedTypesAreTheCatalogue(t *testing.T) {
 	const path, marker = "../../docs/tokens.md", "writes the rest of this page. -->\n"
 	prose, table, _ := strings.Cut(readPage(t, path), marker)
-	want := "\n| Type | Secret | Expiry | Verified |\n|---|---|---|---|\n"
+	want := []byte("\n| Type | Secret | Expiry | Verified |\n|---|---|---|---|\n")
 	for _, token := range new(File).Tokens() {
-		want += fmt.Sprintf("| `%s` | `%s` | %s | %s |\n", token.Type, strings.Join(token.Secrets, "`, `"), describeExpiry(token), token.Verified)
+		want = fmt.Appendf(want, "| `%s` | `%s` | %s | %s |\n", token.Type, strings.Join(token.Secrets, "`, `"), describeExpiry(token), token.Verified)
 	}
 	if *update {
-		if err := os.WriteFile(path, []byte(prose+marker+want), 0o600); err != nil {
+		if err := os.WriteFile(path, append([]byte(prose+marker), want...), 0o600); err != nil {
 			t.Fatal(err)
 		}
-	} else if diff := cmp.Diff(want, table); diff != "" {
+	} else if diff := cmp.Diff(string(want), table); diff != "" {
 		t.Errorf("run with -update (-catalogue +page):\n%s", diff)
 	}
 }

@@ -34,7 +34,7 @@ func TestExpiredTokenIsRotatedAndNothingElseApplied(t *testing.T) {
 	old, folders := grafana.Tokens()["terraform"], grafana.Folders()
 
 	report := stack.Check().Want(2, id).WantOffer(id, "rotate", "safe")
-	wantSaid(t, report.Finding(id), "auth of provider grafana.stack", "grafana_folder.team", "Expired API key")
+	wantSaid(t, report.Finding(id), "provider grafana.stack takes its secret as auth", "grafana_folder.team", "Expired API key")
 	if writes := grafana.Writes(); len(writes) > 0 {
 		t.Fatalf("check wrote %v", writes)
 	}

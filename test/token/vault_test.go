@@ -90,7 +90,7 @@ func TestExpiredSecretIDThatCrashesTheProvider(t *testing.T) {
 	record(t, stack, "secret-id")
 
 	report := stack.Fix().Want(0).WantFixed("token-expired:"+secretID, "rotate")
-	wantSaid(t, report.Finding("token-expired:"+secretID), "auth_login.0.parameters of provider vault.app", "the provider crashed")
+	wantSaid(t, report.Finding("token-expired:"+secretID), "takes its secret as auth_login.0.parameters", "the provider crashed")
 	stack.WantPlan(nil)
 }
 

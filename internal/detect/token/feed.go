@@ -81,15 +81,20 @@ var (
 		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|invalid role or secret id|acl not found|AADSTS7000(215|222)`)
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
+	// absence matches a provider that was given no credential.
+	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token|plugin did not respond`)
 )
 
 // causes reports whether an error of a provider that the credential feeds is the credential's doing.
 func (s *survey) causes(c *credential, d terraform.Diagnostic) bool {
-	if c.unknown() {
-		return true // a provider with no secret can fail in any way
-	}
 	text := d.Text()
-	return rejection.MatchString(text) || denial.MatchString(text)
+	if rejection.MatchString(text) || denial.MatchString(text) {
+		return true
+	}
+	// A provider with no secret can fail in any way where it has to call its
+	// service. Planning a new resource seldom takes a call, and has faults of its own.
+	isNew := !d.Address.IsZero() && !d.Address.Data && s.State.Object(d.Address) == nil
+	return c.unknown() && (!isNew || absence.MatchString(text))
 }
 
 // explains returns the test for the errors, of the plan or of a log, that are the credential's doing.
@@ -145,7 +150,7 @@ func (s *survey) trail(c *credential) []string {
 	}
 	var evidence []string
 	for _, f := range c.feeds {
-		line := fmt.Sprintf("its secret is %s of provider %s", f.argument, f.to.address)
+		line := fmt.Sprintf("provider %s takes its secret as %s", f.to.address, f.argument)
 		if len(f.via) > 0 {
 			line += ", through " + strings.Join(f.via, " → ")
 		}

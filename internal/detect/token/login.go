@@ -9,9 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"tfrepair/internal/detect"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform"
 )
 
@@ -35,21 +34,15 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) })
 	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.starved(p) || !s.needs(p) })
 
-	faults := make([]loginFault, len(providers))
-	var group errgroup.Group
-	group.SetLimit(mostLookups)
-	for i, p := range providers {
-		group.Go(func() error {
-			switch p.address.Type {
-			case "vault":
-				faults[i] = s.vaultLogin(ctx, p)
-			case "aws":
-				faults[i] = s.awsLogin(ctx, p)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // a failure to ask is a fault of its own
+	faults := parallel.Map(providers, mostLookups, func(p *provider) loginFault {
+		switch p.address.Type {
+		case "vault":
+			return s.vaultLogin(ctx, p)
+		case "aws":
+			return s.awsLogin(ctx, p)
+		}
+		return loginFault{}
+	})
 
 	findings := s.backendLogin()
 	var order []loginFault

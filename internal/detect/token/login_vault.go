@@ -54,7 +54,7 @@ func (s *survey) vaultLogin(ctx context.Context, p *provider) loginFault {
 	fault := loginFault{severity: detect.Error, advice: source.advice, symptoms: vaultSymptoms}
 	client, err := s.Vault(ctx, p.address)
 	if refusal, ok := errors.AsType[*vault.Error](err); ok {
-		fault.said = fmt.Sprintf("%s answers %s", refusal.Address, refusal)
+		fault.said = fmt.Sprintf("%s says: %s", refusal.Address, refusal.Reason)
 	}
 	switch {
 	case errors.Is(err, vault.ErrInvalidToken):

@@ -1,7 +1,6 @@
 package token
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -110,16 +109,16 @@ func check(t *testing.T, tests map[string]expectation) {
 			errs := pass.Plan.Diagnostics.Errors()
 			var got, said []string
 			for _, f := range diagnose(t, pass) {
-				line := fmt.Sprintf("%s %s %s", f.Severity, f.Rule, f.Subject)
+				line := []string{f.Severity.String(), f.Rule, f.Subject}
 				if f.Subject == "" {
-					line += f.Address.String()
+					line[2] = f.Address.String()
 				}
 				said = slices.Concat(said, []string{f.Title, f.Summary, f.Advice, strings.Join(f.Chain, " > ")}, f.Evidence)
 				for _, repair := range f.Fixes {
-					line += fmt.Sprintf(" %s %s", repair.Kind, repair.Risk)
+					line = append(line, string(repair.Kind), repair.Risk.String())
 					said = slices.Concat(said, []string{repair.Afterwards}, repair.Commands(pass.Engine))
 				}
-				if got = append(got, line); f.Explains != nil {
+				if got = append(got, strings.Join(line, " ")); f.Explains != nil {
 					errs = slices.DeleteFunc(errs, f.Explains)
 				}
 			}

@@ -177,6 +177,10 @@ func TestPending(t *testing.T) {
 			want:  []string{"warning token-pending " + rotatingToken + " apply safe"},
 			says:  []string{"falls back to GRAFANA_AUTH"},
 		},
+		"a new resource's own fault": {
+			scene:       scene{recording: "pending", edits: []string{`"name": "team"`, `"name": "old"`, "the Grafana client is required", "the title is too long"}},
+			unexplained: 1,
+		},
 		"renamed, with its name still taken": {
 			scene: scene{recording: "renamed"},
 			want:  []string{"error token-pending grafana_service_account_token.ci"},

@@ -12,7 +12,7 @@ func TestVaultTokenThatRefreshDropped(t *testing.T) {
 		"its lease is over": {
 			scene: scene{recording: "vault-expired", later: time.Minute},
 			want:  []string{expired + "safe"},
-			says:  []string{"lease_started plus lease_duration gives", "no vault token set on Client"},
+			says:  []string{"lease_started plus lease_duration (", "no vault token set on Client"},
 		},
 		"only names vouch for the server": {
 			scene: scene{recording: "vault-expired", later: -time.Hour},

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"tfrepair/internal/attr"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform"
 )
 
@@ -39,23 +38,20 @@ func (v verdict) dead() bool { return v.fate == expired || v.fate == gone || v.f
 const mostLookups = 8
 
 func (s *survey) judge(ctx context.Context) {
-	var group errgroup.Group
-	group.SetLimit(mostLookups)
-	for _, c := range s.credentials {
+	verdicts := parallel.Map(s.credentials, mostLookups, func(c *credential) verdict {
 		switch {
 		case c.stored == nil:
+			return verdict{}
 		case !s.dropped(c.object):
-			c.verdict = s.judgePresent(c)
+			return s.judgePresent(c)
 		case c.minter.address.Type == "vault":
-			group.Go(func() error {
-				c.verdict = s.judgeVaultAbsence(ctx, c)
-				return nil
-			})
-		default:
-			c.verdict = s.judgeAbsence(c, c.minter.witness() >= named)
+			return s.judgeVaultAbsence(ctx, c)
 		}
+		return s.judgeAbsence(c, c.minter.witness() >= named)
+	})
+	for i, c := range s.credentials {
+		c.verdict = verdicts[i]
 	}
-	_ = group.Wait() // a failed look-up is part of its verdict
 	for _, p := range s.providers {
 		s.judgeRejection(p)
 	}
@@ -159,7 +155,7 @@ func (s *survey) emptied(o object) bool {
 }
 
 func (c *credential) ended() string {
-	return fmt.Sprintf("its %s gives %s", cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
+	return fmt.Sprintf("its %s (%s) has passed", cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
 }
 
 // flags quotes the attributes by which the provider tells whether it is dead.
