@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X main.version=$(VERSION)
 TOOL := go run ./internal/lab/cmd/tool
 
-.PHONY: build install test lint demo bench docs manual release
+.PHONY: build install test lint demo bench screenshot docs manual release
 
 build:
 	go build -ldflags='$(LDFLAGS)' -o bin/tfrepair ./cmd/tfrepair
@@ -26,7 +26,7 @@ lint:
 	lint=$$($(TOOL) golangci-lint) && "$$lint" run $(PKGS)
 
 # `go run` would stand between a signal and the program that has to clean up.
-demo bench:
+demo bench screenshot:
 	@go build -o bin/lab/$@ ./internal/lab/cmd/$@
 	@exec bin/lab/$@ $(ARGS)
 

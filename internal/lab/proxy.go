@@ -76,6 +76,13 @@ func startProxy(t T, target string, transport http.RoundTripper) *Proxy {
 	return listen(t, forward)
 }
 
+// deadEnd refuses everything, with a status that clients do not retry.
+func deadEnd(t T) *Proxy {
+	return listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "the lab has no server for "+r.Host+r.URL.Path, http.StatusBadRequest)
+	}))
+}
+
 func listen(t T, next http.Handler) *Proxy {
 	p := &Proxy{next: next, wire: func(*Stack) {}}
 	server := httptest.NewServer(http.HandlerFunc(p.serve))

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"maps"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,9 +37,7 @@ func NewStack(t T, options ...Option) *Stack {
 	s := &Stack{
 		Dir: filepath.Join(top, "stack"), Home: filepath.Join(top, "home"), Tmp: filepath.Join(top, "tmp"),
 		Engine: Current, t: t, released: os.Getenv("LAB_RELEASED_PROVIDERS") != "",
-		Elsewhere: listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			http.Error(w, "the lab has no server for "+r.Host+r.URL.Path, http.StatusBadRequest)
-		})),
+		Elsewhere: deadEnd(t),
 	}
 	s.env = s.baseEnv()
 	s.setUp(options)

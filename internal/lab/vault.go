@@ -47,7 +47,7 @@ func StartVault(t T, options ...VaultOption) *Vault {
 	if slices.Contains(options, Vault2) {
 		tool = tools.Vault2
 	}
-	program, home := Tool(t, tool), tempDir(t)
+	program, home, elsewhere := Tool(t, tool), tempDir(t), deadEnd(t).URL
 	v := &Vault{t: t}
 	scheme, args := "http://", []string{"server", "-dev", "-dev-no-store-token", "-dev-root-token-id=" + RootToken, "-log-level=warn"}
 	if slices.Contains(options, VaultTLS) {
@@ -56,8 +56,13 @@ func StartVault(t T, options ...VaultOption) *Vault {
 	}
 	v.server = startServer(t, "Development mode should NOT be used", os.Kill, func(port int) *exec.Cmd {
 		cmd := exec.Command(program, append(args, "-dev-listen-address="+loopback(port))...)
-		// Without a bus address, Vault's keyring library starts a D-Bus daemon that outlives it.
-		cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "GOGC=400", "DBUS_SESSION_BUS_ADDRESS=unix:path=" + os.DevNull}
+		cmd.Env = []string{
+			"HOME=" + home, "TMPDIR=" + home, "GOGC=400",
+			// The cloud engines and auth methods have default addresses of their own.
+			"AWS_EC2_METADATA_DISABLED=true", "HTTP_PROXY=" + elsewhere, "HTTPS_PROXY=" + elsewhere,
+			// Without a bus address, Vault's keyring library may start a D-Bus daemon that outlives it.
+			"DBUS_SESSION_BUS_ADDRESS=unix:path=" + os.DevNull,
+		}
 		return cmd
 	})
 	v.Addr = scheme + loopback(v.server.port)

@@ -6,21 +6,35 @@ import (
 	"testing"
 
 	"tfrepair/internal/lab"
+	"tfrepair/internal/lab/screen"
+	"tfrepair/internal/lab/tools"
 )
+
+// demo prepares the demo, which must leave no file behind.
+func demo(t *testing.T) *exec.Cmd {
+	t.Helper()
+	// Skip here if a tool is missing. The demo would fail.
+	temp := lab.NewStack(t).Tmp
+	lab.Tool(t, tools.Vault)
+	t.Cleanup(func() {
+		if left, _ := os.ReadDir(temp); len(left) > 0 {
+			t.Errorf("the demo left %v", left)
+		}
+	})
+	cmd := exec.Command("go", "run", "tfrepair/internal/lab/cmd/demo")
+	cmd.Env = append(os.Environ(), "LAB_BINARY="+lab.Binary(t), "TMPDIR="+temp, "TERM=xterm-256color")
+	return cmd
+}
 
 func TestDemoWithoutATerminal(t *testing.T) {
 	t.Parallel()
-	lab.Tool(t, lab.Current.Tool)
-	temp, err := os.MkdirTemp("", "demo") // shorter than the test's own, for providers' sockets
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer os.RemoveAll(temp)
-	demo := exec.Command("go", "run", "tfrepair/internal/lab/cmd/demo")
-	demo.Env = append(os.Environ(), "LAB_BINARY="+lab.Binary(t), "TMPDIR="+temp)
+	lab.Exec(t, demo(t)).WantExit(0).WantOutput(orphaned, stale, expired, "3 fixed", "No changes.")
+}
 
-	lab.Exec(t, demo).WantExit(0).WantOutput("vault-mount-orphaned", "kvs-etag-stale", "token-expired", "$ tfrepair --fix", "No changes.")
-	if left, _ := os.ReadDir(temp); len(left) > 0 {
-		t.Errorf("the demo left %v", left)
-	}
+func TestDemoOpensTheApp(t *testing.T) {
+	t.Parallel()
+	app := screen.Start(t, demo(t), screen.Options{Width: 160, Height: 40})
+	app.Await(lab.JWTMount, lab.Store, lab.CloudToken, "q quit")
+	app.Type("q")
+	app.WantExit(0)
 }
