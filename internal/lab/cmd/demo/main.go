@@ -22,19 +22,11 @@ func demo(t lab.T) {
 	say("Building tfrepair")
 	lab.Binary(t)
 
-	say("Starting Vault and stand-ins for CloudFront and Grafana (the first run fetches the tools)")
-	vault, kvs, grafana := lab.StartVault(t), lab.StartKVS(t), lab.StartGrafana(t)
-	stack := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase, lab.StaleETagCase, lab.ExpiredTokenCase), vault, kvs, grafana)
-	for _, name := range []string{"TERM", "COLORTERM", "NO_COLOR"} {
+	stack, _, _, _ := lab.DemoStack(t, say)
+	for _, name := range []string{"TERM", "TERM_PROGRAM", "COLORTERM", "NO_COLOR", "EDITOR", "VISUAL"} {
 		stack.Setenv(name, os.Getenv(name))
 	}
-
-	say("An apply fails halfway through creating a Vault auth mount")
-	lab.HalfMakeMount(stack, vault)
-	say("Someone saves the CloudFront key-value store in the console")
-	lab.StaleETag(stack, kvs, lab.StoreComment)
-	say("The token that configures the Grafana provider expires")
-	lab.ExpireTokens(stack, grafana, "-target=grafana_dashboard.overview")
+	stack.Setenv("PATH", stack.Bin+string(filepath.ListSeparator)+os.Getenv("PATH")) // for the editor
 
 	if term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) {
 		// The user may leave findings open.
