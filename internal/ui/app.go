@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
+	"github.com/charmbracelet/colorprofile"
 
 	"tfrepair/internal/secret"
 	"tfrepair/internal/ui/draw"
@@ -79,9 +80,6 @@ func (a *app) getenv(name string) string {
 
 // Init implements tea.Model.
 func (a *app) Init() tea.Cmd {
-	if !a.monochrome {
-		a.issue(tea.RequestBackgroundColor) // nothing waits for the answer
-	}
 	a.scanQueued()
 	return a.issued()
 }
@@ -91,10 +89,13 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
-	case tea.BackgroundColorMsg:
-		if !a.monochrome {
-			a.theme = draw.Tuned(msg.IsDark())
+	case tea.ColorProfileMsg:
+		// Sixteen colours cannot be tuned. Nothing waits for the answer.
+		if !a.monochrome && msg.Profile >= colorprofile.ANSI256 {
+			a.issue(tea.RequestBackgroundColor)
 		}
+	case tea.BackgroundColorMsg:
+		a.theme = draw.Tuned(msg.IsDark())
 	case tea.KeyPressMsg:
 		a.notice = notice{}
 		if !a.actions().press(msg.String()) && a.prompt != nil {

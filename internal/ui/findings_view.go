@@ -96,7 +96,16 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 	}
 	if fixable(f) {
 		box.FootTitle = draw.Strong.Text("Fixes")
-		box.Foot = offers(f.Offers, list.offers[f.ID()], inner, height)
+		marked := list.offers[f.ID()]
+		box.Foot = offers(f.Offers, marked, inner, height)
+		// On a tall screen the fixes stay close to the evidence, and show their commands.
+		if spare := box.Room(height) - len(box.Body) - 1; spare > 0 {
+			rows := len(box.Foot) + spare
+			if steps := commandLines(f.Offers[marked].Steps, inner-indent); len(steps) < spare {
+				box.Foot = draw.Paragraphs(box.Foot, draw.Label(draw.Space(indent), steps))
+			}
+			box.Foot = draw.Fill(box.Foot, rows)
+		}
 	}
 	return d.pager.draw(box, down, width, height)
 }

@@ -14,7 +14,7 @@ func jobHeading(m mark, job *fix.Job, right draw.Line, width int) []draw.Line {
 }
 
 // jobPreview returns what a job would do, what cannot be taken back first.
-func jobPreview(job *fix.Job, undoing bool, width int) []draw.Line {
+func jobPreview(job *fix.Job, advice string, undoing bool, width int) []draw.Line {
 	inner := width - indent
 	var diffs []draw.Line
 	for _, text := range job.Diffs {
@@ -33,6 +33,7 @@ func jobPreview(job *fix.Job, undoing bool, width int) []draw.Line {
 	}
 	return draw.Paragraphs(
 		append(jobHeading(markPointer, job, riskLabel(job.Risk), width), draw.Label(draw.Space(indent), cautions)...),
+		section("Before you run it", draw.Plain.Wrap(advice, inner)),
 		section("Changes", changes(job.Changes, inner)),
 		section("File edits", diffs),
 		section("Left for your next apply", changes(job.Exposed, inner)),

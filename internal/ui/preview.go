@@ -3,8 +3,6 @@ package ui
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/ui/draw"
 )
 
 // previewPage shows what some fixes, or an undo, would do, and takes the user's consent.
@@ -154,75 +151,4 @@ func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, cor
 			p.askImportID(a, imports, i+1, corrected)
 		},
 	})
-}
-
-func (p *previewPage) view(_ *app, width, height int) []draw.Line {
-	inner := width - draw.Margin
-	title := "Preview"
-	if p.undoing() {
-		title = "Preview of the undo"
-	}
-	box := draw.Box{Title: draw.Join(draw.Strong.Text(title), draw.Faint.Text(" · nothing has been changed"))}
-	switch {
-	case p.task != nil:
-		box.Body = draw.Faint.Wrap("Working out exactly what this would do.", inner)
-	case p.err != nil:
-		box.Body = draw.Paragraphs(markError.say(sentence(p.err.Error()), inner), draw.Plain.Wrap("Press esc to go back.", inner))
-	default:
-		box.Body = p.layout.of(p.preview, inner, func() []draw.Line { return p.jobs(inner) })
-		box.Foot = p.question(inner)
-	}
-	return p.pager.draw(box, "↓", width, height)
-}
-
-// jobs returns the refusals, an outline if there are several fixes, and each fix in full.
-func (p *previewPage) jobs(width int) []draw.Line {
-	var refusals, previews [][]draw.Line
-	var outline []draw.Line
-	for _, job := range p.preview.Jobs {
-		if job.Refusal != nil {
-			refusals = append(refusals, refusal(job, width))
-			continue
-		}
-		if len(p.preview.Jobs) > 1 {
-			outline = append(outline, jobHeading(markItem, job, riskLabel(job.Risk), width)...)
-			previews = append(previews, []draw.Line{draw.Rule.Repeat("─", width)})
-		}
-		previews = append(previews, jobPreview(job, p.undoing(), width))
-	}
-	return draw.Paragraphs(slices.Concat(refusals, [][]draw.Line{outline}, previews)...)
-}
-
-func refusal(job *fix.Job, width int) []draw.Line {
-	why := job.Refusal.Error()
-	if riskier, ok := errors.AsType[fix.RiskError](job.Refusal); ok {
-		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
-	}
-	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width), draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)
-	return append(lines, bullets(draw.Space(indent), job.Notes, width)...)
-}
-
-// question says what y will do.
-func (p *previewPage) question(width int) []draw.Line {
-	if len(p.runnable) == 0 {
-		next := "Nothing can run. Go back and choose another fix, or remove the cause and rescan."
-		if len(p.imports()) > 0 {
-			next = "Nothing can run. Correct the ID, or go back and choose another fix."
-		}
-		return draw.Plain.Wrap(next, width)
-	}
-	what := "this fix"
-	if p.undoing() {
-		what = "this undo"
-	} else if len(p.preview.Jobs) > 1 {
-		what = count(len(p.runnable), "fix")
-	}
-	if refused := len(p.preview.Jobs) - len(p.runnable); refused > 0 {
-		what += fmt.Sprintf(", and leave %d out", refused)
-	}
-	risk := p.risk()
-	return []draw.Line{
-		draw.Strong.Text("Press y to run " + what + "."),
-		draw.Join(riskLabel(risk), draw.Faint.Text(": "+riskMeanings[risk])),
-	}
 }

@@ -17,7 +17,9 @@ func (s *fakeSession) asked() (choices [][3]string) {
 }
 
 func TestPreviewShowsAllThatWouldHappen(t *testing.T) {
-	d := diagnose(t, &fakeSession{findings: sample(), onJob: func(job *fix.Job) {
+	findings := sample()
+	findings[0].Advice = "Make sure that no other root manages it."
+	d := diagnose(t, &fakeSession{findings: findings, onJob: func(job *fix.Job) {
 		job.Risk, job.Notes, job.Lasting = fix.Review, []string{"the description differs"}, []string{"the mount's config stays written"}
 		job.Changes = append([]fix.Change{{Subject: "auth/k8s/backend-1/config", Action: "write", Attributes: []fix.Attribute{
 			{Name: "jwks_url", Before: "null", After: `"https://example.test/jwks"`},

@@ -41,7 +41,7 @@ func startFlow(t *testing.T, r *root, terminal screen.Options, env ...string) *f
 	ctx, cancel := context.WithCancel(t.Context())
 	f := &flow{Screen: screen.New(t, keyboard, terminal), cancel: cancel, copied: make(chan string, 1), ended: make(chan struct{})}
 	_, _ = f.Write([]byte(ansi.SetModeLineFeedNewLine)) // as a terminal's driver would have it
-	a := newApp(ctx, []*root{r}, Options{Env: append(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TTY_FORCE=1")})
+	a := newApp(ctx, []*root{r}, Options{Env: append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "TTY_FORCE=1"}, env...)})
 	a.clipboard = func(text string) error { f.copied <- text; return nil }
 	go func() {
 		defer close(f.ended)
@@ -171,6 +171,16 @@ func TestColoursSuitTheBackground(t *testing.T) {
 			f.cancel()
 			f.end()
 		})
+	}
+}
+
+func TestSixteenColoursAreLeftAsTheyAre(t *testing.T) {
+	f := startFlow(t, (&fakeSession{findings: sample()}).root("."), screen.Options{}, "TERM=linux", "COLORTERM=")
+	f.Await("r rescan")
+	f.Type("q")
+	f.end()
+	if strings.Contains(f.Raw(), ansi.RequestBackgroundColor) {
+		t.Error("the terminal was asked for its background")
 	}
 }
 
