@@ -22,10 +22,13 @@ func (p *program) app(ctx context.Context) error {
 		return err
 	}
 	opts := ui.Options{Jobs: p.jobs, NoColor: p.noColor, In: p.stdin, Out: p.stdout, Env: os.Environ()}
-	if len(targets) == 1 {
-		opts.Roots = []ui.Root{{Name: shown(targets[0].Label()), Open: targets[0].open}}
-	} else {
-		opts.Roots = p.newFleet(targets).appRoots()
+	fleet := p.newFleet(targets)
+	for _, t := range targets {
+		root := ui.Root{Name: shown(t.Label()), Open: t.open, UndoCommand: func(id string) string { return p.undoCommandLine(t, id) }}
+		if len(targets) > 1 {
+			fleet.enrol(&root, t)
+		}
+		opts.Roots = append(opts.Roots, root)
 	}
 	p.meter.mute()
 	result, err := ui.Run(ctx, opts)
@@ -42,18 +45,12 @@ func (p *program) app(ctx context.Context) error {
 	return p.verdict(targets, outcomes, false)
 }
 
-func (f *fleet) appRoots() []ui.Root {
-	var roots []ui.Root
-	for _, t := range f.targets {
-		roots = append(roots, ui.Root{
-			Name: shown(t.Label()),
-			Open: func(ctx context.Context) (*repair.Session, error) {
-				f.gather(ctx)
-				return t.open(ctx)
-			},
-			BeforeScan: func(_ context.Context, s *repair.Session) { f.peers.Introduce(t.Label(), s) },
-			AfterWrite: func(ctx context.Context, s *repair.Session) { f.reread(ctx, t, s) },
-		})
+// enrol has the app compare a root with the others as they are at each scan.
+func (f *fleet) enrol(root *ui.Root, t *target) {
+	root.Open = func(ctx context.Context) (*repair.Session, error) {
+		f.gather(ctx)
+		return t.open(ctx)
 	}
-	return roots
+	root.BeforeScan = func(_ context.Context, s *repair.Session) { f.peers.Introduce(t.Label(), s) }
+	root.AfterWrite = func(ctx context.Context, s *repair.Session) { f.reread(ctx, t, s) }
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"tfrepair/internal/lab"
 )
 
@@ -50,19 +52,22 @@ root "twin-1" { dir = "app" }
 root "twin-2" { dir = "app" }
 `})
 	app := top.Root("app", lab.Main(`
-resource "vault_mount" "old" {
+resource "vault_mount" "kv" {
   path = "kv"
   type = "kv"
 }`))
 	app.Apply()
-	app.Replace("main.tf", `"old"`, `"new"`)
-
-	alone := app.Check()
-	together := top.Check("--recursive")
-	if want := alone.Findings()[0].ID; len(together.Findings()) != 2*len(alone.Findings()) || together.Roots[1].Findings[0].ID != want {
-		t.Errorf("want what the root alone gives,\n%s\nfrom each root of\n%s", alone.Result, together.Result)
+	// What is said of an unmanaged mount shows whether there are other roots.
+	alone := app.Check("--unmanaged").Findings()
+	if diff := cmp.Diff(alone, top.Check("--recursive", "--unmanaged").Roots[0].Findings); diff != "" {
+		t.Errorf("the twin counted as another root (-alone +together):\n%s", diff)
 	}
-	together.WantNoOutput("root twin", "vault-mount-conflict")
+
+	// A state that was split by copying has the same lineage, and is another root.
+	top.Root("split", lab.Files{"main.tf": app.Read("main.tf"), "terraform.tfstate": app.Read("terraform.tfstate")})
+	if cmp.Equal(alone, top.Check("--recursive", "--unmanaged").Roots[0].Findings) {
+		t.Errorf("the copy did not count as another root: %+v", alone)
+	}
 }
 
 func TestRootBlocksServeSeveralBackendsFromOneDirectory(t *testing.T) {
