@@ -18,12 +18,13 @@ import (
 )
 
 // The provider retries for many minutes, which is how a blocked host comes to
-// look like "Still creating". A diagnosis has to give up and say so.
+// look like "Still creating". A diagnosis has to give up and say so. The attempts
+// fit within the call, because only an attempt's error names the silent host.
 const (
 	maxAttempts    = 3
 	maxBackoff     = 2 * time.Second
-	attemptTimeout = 10 * time.Second
-	callTimeout    = 20 * time.Second
+	attemptTimeout = 6 * time.Second
+	callTimeout    = 25 * time.Second
 )
 
 // A Client reads from AWS. It is safe for concurrent use.
@@ -44,11 +45,11 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 	if err := p.reproducible(); err != nil {
 		return nil, err
 	}
-	network, err := p.networkOptions()
+	options, err := p.networkOptions()
 	if err != nil {
 		return nil, err
 	}
-	options := append(network, p.loginOptions()...)
+	options = append(options, p.loginOptions()...)
 	options = append(options, config.WithRetryer(boundedRetryer))
 	cfg, err := config.LoadDefaultConfig(ctx, options...)
 	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {

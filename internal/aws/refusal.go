@@ -34,7 +34,7 @@ var (
 )
 
 // A Refusal is a call that gave no answer to go by.
-type Refusal struct {
+type Refusal struct { //nolint:errname // callers treat it as an answer, and read its fields
 	Reason    error  // one of the Err values
 	Action    string // the IAM action; "" if logging in failed
 	Code      string // AWS's error code, if it answered

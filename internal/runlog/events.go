@@ -39,11 +39,11 @@ var (
 
 // readEvent reports whether the line, after any prefix, was an event.
 func (b *builder) readEvent(line string) bool {
-	level := strings.Index(line, `"@level"`)
-	if level < 0 {
+	before, _, ok := strings.Cut(line, `"@level"`)
+	if !ok {
 		return false
 	}
-	start := strings.IndexByte(line[:level], '{')
+	start := strings.IndexByte(before, '{')
 	var e event
 	if start < 0 || json.NewDecoder(strings.NewReader(line[start:])).Decode(&e) != nil || e.Type == "" {
 		return false

@@ -57,11 +57,12 @@ func key(name, arn, key, value string) string {
 }
 
 func exclusive(name, arn string, keysAndValues ...string) string {
-	hcl := fmt.Sprintf("\nresource %q %q {\n  key_value_store_arn = %s\n", exclusiveType, name, arn)
+	var hcl strings.Builder
+	fmt.Fprintf(&hcl, "\nresource %q %q {\n  key_value_store_arn = %s\n", exclusiveType, name, arn)
 	for i := 0; i < len(keysAndValues); i += 2 {
-		hcl += fmt.Sprintf("  resource_key_value_pair {\n    key   = %q\n    value = %q\n  }\n", keysAndValues[i], keysAndValues[i+1])
+		fmt.Fprintf(&hcl, "  resource_key_value_pair {\n    key   = %q\n    value = %q\n  }\n", keysAndValues[i], keysAndValues[i+1])
 	}
-	return hcl + "}\n"
+	return hcl.String() + "}\n"
 }
 
 func newStack(t *testing.T, options ...lab.Option) (*lab.Stack, *lab.KVS) {

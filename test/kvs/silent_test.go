@@ -130,6 +130,9 @@ resource "aws_cloudfrontkeyvaluestore_key" "k" {
 	if got := kvs.Store("edge").Keys[strconv.Itoa(keys-1)]; got != "on" {
 		t.Errorf("the last key is %q", got)
 	}
+
+	kvs.DeleteStore("edge")
+	stack.Check().Want(0, "drift:"+lab.Store) // and not one for each key
 }
 
 func TestNoAWSResourcesNoAWS(t *testing.T) {

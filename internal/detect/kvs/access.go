@@ -27,7 +27,7 @@ ETag". The plan passes and no etag is at fault, so no change to state helps.
 Either a permission is missing, since ` + "`cloudfront:*`" + ` does not cover ` + "`cloudfront-keyvaluestore:*`" + `, and the finding
 prints the IAM statement to add; or the session token comes from the global STS endpoint, and cannot sign with SigV4A.
 It is a warning if no write is pending.`,
-	Run: together(findRefusals, findUnanswered, eachStore(foreseeActions)),
+	Run: together(findRefusals, findUnanswered),
 }
 
 func findRefusals(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
@@ -173,7 +173,7 @@ func statement(actions []string, arn string) string {
 }
 
 // foreseeActions says what keys will need, where there is no store to ask yet.
-func foreseeActions(_ *detect.Pass, s *store) []detect.Finding {
+func foreseeActions(pass *detect.Pass, s *store) []detect.Finding {
 	if s.arn != "" || len(s.writers) == 0 {
 		return nil
 	}
@@ -183,5 +183,9 @@ func foreseeActions(_ *detect.Pass, s *store) []detect.Finding {
 	f.Evidence = []string{"its ARN is known only after apply", "its keys will need " + strings.Join(actions, ", ")}
 	f.Advice = "cloudfront:* does not cover these actions. See that a policy has a statement like this one.\n" +
 		statement(actions, "arn:aws:cloudfront::ACCOUNT:key-value-store/*")
+	if s.change != nil && pass.Plan.Drifted(s.change.Address) != nil {
+		// The store was deleted outside Terraform. That is the drift, and its keys only went with it.
+		f.Covers = addressesOf(s.writers)
+	}
 	return []detect.Finding{f}
 }

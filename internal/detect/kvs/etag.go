@@ -118,13 +118,10 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 		f.Summary = e.label + " was deleted after the plan was made, so apply will fail"
 		f.Evidence = []string{"the plan updates it", "CloudFront has no store of that name"}
 		return f, true
-	case e.sends() && e.planned != e.now:
+	case pass.Plan.Saved && e.sends() && e.planned != e.now:
 		f.Severity, f.Advice = detect.Error, planAgain
 		f.Summary = fmt.Sprintf("the plan would send a stale etag for %s, so apply will fail with 412 PreconditionFailed", e.label)
 		f.Evidence = []string{fmt.Sprintf("the plan would %s it with the etag %s", e.change.Action, e.planned)}
-		if !pass.Plan.Saved {
-			f.Advice = "Plan without -refresh=false, or refresh it."
-		}
 	case len(refusals) > 0 && pass.Plan.Saved && !e.asked:
 		f.Severity, f.Advice = detect.Error, planAgain+" tfrepair cannot read this type's etag, so it goes by the log."
 		f.Summary = fmt.Sprintf("the etag of %s was refused, and a saved plan sends the same one each time", e.label)

@@ -23,7 +23,7 @@ The provider saves a new store only once it is ready, so an apply that is cut sh
 would overwrite them without showing it. Keys that are not declared are left as they are. A store that another address or
 another root holds is never imported.`,
 	Kinds: []fix.Kind{fix.KindImport},
-	Run:   eachStore(findOrphan),
+	Run:   eachStore(findOrphan, foreseeActions),
 }
 
 func findOrphan(pass *detect.Pass, s *store) []detect.Finding {

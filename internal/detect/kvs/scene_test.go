@@ -168,11 +168,12 @@ func (s *scene) wantCalls(action string, want int) {
 }
 
 func said(f detect.Finding) string {
-	text := fmt.Sprintln(f.Summary, strings.Join(f.Evidence, "\n"), f.Advice, f.Sides, f.Attributes)
+	var text strings.Builder
+	fmt.Fprintln(&text, f.Summary, strings.Join(f.Evidence, "\n"), f.Advice, f.Sides, f.Attributes)
 	for _, offered := range f.Fixes {
-		text += fmt.Sprintln(offered.Title, offered.Basis, offered.Afterwards, offered.Commands(terraform.Engine{Name: "terraform"}))
+		fmt.Fprintln(&text, offered.Title, offered.Basis, offered.Afterwards, offered.Commands(terraform.Engine{Name: "terraform"}))
 	}
-	return text
+	return text.String()
 }
 
 func only(rules ...detect.Rule) []detect.Rule { return rules }

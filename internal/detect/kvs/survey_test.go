@@ -80,10 +80,19 @@ func TestARefusedReadIsNotAnAbsence(t *testing.T) {
 }
 
 func TestBlockedHostIsOneFinding(t *testing.T) {
-	s := load(t, "losses")
-	s.Fail(fakekvs.Fault{Action: fakekvs.Data + "*", Drop: true})
-	host := fakekvs.Account + "." + strings.TrimPrefix(s.URL, "http://")
-	s.wantOne(only(storeMissing, accessDenied, keyOverwrite), "unchecked "+host+" warning", "firewall", "Still creating")
+	faults := map[string]fakekvs.Fault{"reset": {Action: fakekvs.Data + "*", Drop: true}}
+	if !testing.Short() { // it waits out every attempt
+		faults["silent"] = fakekvs.Fault{Action: fakekvs.Data + "*", Hang: true}
+	}
+	for name, fault := range faults {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := load(t, "losses")
+			s.Fail(fault)
+			host := fakekvs.Account + "." + strings.TrimPrefix(s.URL, "http://")
+			s.wantOne(only(storeMissing, accessDenied, keyOverwrite), "unchecked "+host+" warning", "firewall", "Still creating")
+		})
+	}
 }
 
 func TestNoProbeAsAnotherIdentity(t *testing.T) {

@@ -66,7 +66,9 @@ func unanswered(s *store, provider terraform.ProviderAddress, what string, err e
 		}
 		return f
 	case loginFailed(err), !asked && !errors.Is(err, errBusy) && !errors.Is(err, detect.ErrAfterApply):
-		return detect.NotChecked("kvs/"+provider.String(), "the key-value stores of provider "+provider.String(), err)
+		f := detect.NotChecked("kvs/"+provider.String(), "the key-value stores of provider "+provider.String(), err)
+		f.Address = s.subject() // which login-invalid covers, if it has found the cause
+		return f
 	}
 	f := detect.NotChecked(s.subject().String()+"/live", what, err)
 	f.Address = s.subject()
