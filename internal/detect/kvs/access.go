@@ -181,7 +181,7 @@ func foreseeActions(pass *detect.Pass, s *store) []detect.Finding {
 	f := detect.NotChecked(s.subject().String(), "access to the keys of "+s.String(), detect.ErrAfterApply)
 	f.Address = s.subject()
 	f.Evidence = []string{"its ARN is known only after apply", "its keys will need " + strings.Join(actions, ", ")}
-	f.Advice = "cloudfront:* does not cover these actions. See that a policy has a statement like this one.\n" +
+	f.Advice = "Make sure that a policy has a statement like this one. cloudfront:* does not cover these actions.\n" +
 		statement(actions, "arn:aws:cloudfront::ACCOUNT:key-value-store/*")
 	if s.change != nil && pass.Plan.Drifted(s.change.Address) != nil {
 		// The store was deleted outside Terraform. That is the drift, and its keys only went with it.

@@ -23,7 +23,8 @@ Only a change to the configuration helps: an apply would flip the key once more.
 	Run: eachStore(findConflicts),
 }
 
-const adviseRemoved = "a removed block with lifecycle { destroy = false }, or run `terraform state rm` on it. Just deleting the block deletes the key."
+const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = false } in its place, " +
+	"or run `terraform state rm` on it before the next apply."
 
 func findConflicts(_ *detect.Pass, s *store) []detect.Finding {
 	if s.arn == "" && s.change == nil {
@@ -71,7 +72,7 @@ func rivalLists(s *store, exclusives []*writer) []detect.Finding {
 	})
 	return conflict(exclusives, harmful, detect.Finding{
 		Summary:  fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list", len(exclusives), s),
-		Evidence: []string{"they are " + list(exclusives)},
+		Evidence: []string{"the owners are " + list(exclusives)},
 		Advice:   "Put all the pairs in one of them, and delete the other blocks. Deleting a _keys_exclusive leaves its keys.",
 	})
 }
@@ -105,12 +106,12 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other", exclusive, rivals[0], rivals[0].pairs[rivals[0].keys()[0]], s),
 		Evidence: slices.Concat(
 			[]string{exclusive.String() + " owns every key of the store", "the store is also written by " + list(rivals)},
-			clause("it does not list, and so deletes, %s", unlisted),
+			clause("it deletes %s that it does not list", unlisted),
 			clause("it wants another value for %s", differing),
 			clause("it lists %s that the plan deletes along with a _key", deleted),
 			clause("both want the same value for %s", agreed),
 		),
-		Advice: "List those pairs in the _keys_exclusive, and replace each _key block with " + adviseRemoved,
+		Advice: "List those pairs in the _keys_exclusive, and drop the _key resources." + adviseRemoved,
 	}
 	if len(harmed) == 0 {
 		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes", exclusive, rivals[0], s)
@@ -134,18 +135,18 @@ func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
 	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool { return !sameValue(w.pairs[key].value, owners[0].pairs[key].value) })
 	f := detect.Finding{
 		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last to run wins", len(staying), p, s),
-		Evidence: []string{"they are " + list(owners), "their values differ"},
-		Advice:   "Keep one of them. Replace the other with " + adviseRemoved,
+		Evidence: []string{"the owners are " + list(owners), "their values differ"},
+		Advice:   "Keep one owner." + adviseRemoved,
 	}
 	if agreed {
 		f.Evidence[1] = "their values are the same"
 	}
 	if len(leaving) > 0 {
 		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s is to hold", leaving[0], p, s, staying[0])
-		f.Advice = "Replace the block that goes with " + adviseRemoved
+		f.Advice = "Forget the old owner, and do not destroy it." + adviseRemoved
 		if staying[0].arrives() {
 			f.Evidence = append(f.Evidence, "the delete and the create run in either order, and the apply exits 0")
-			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block. If count has shifted the keys, use for_each.", leaving[0], staying[0])
+			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block or `terraform state mv`. If count has shifted the keys, use for_each.", leaving[0], staying[0])
 		}
 	}
 	return conflict(slices.Concat(staying, leaving), !agreed || len(leaving) > 0, f)

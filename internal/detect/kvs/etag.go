@@ -107,14 +107,11 @@ func (e etagged) refused(d runlog.Diagnostic) bool {
 
 func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detect.Finding, bool) {
 	addr := e.change.Address
-	f := detect.Finding{
-		Severity: detect.Warning, Address: addr, Explains: explaining(refusals),
-		Sides: detect.Sides{State: "etag " + string(e.stored), Live: "etag " + string(e.now)},
-	}
+	f := detect.Finding{Severity: detect.Warning, Address: addr, Explains: explaining(refusals)}
 	const planAgain = "Discard the saved plan, and plan again."
 	switch {
 	case e.gone && pass.Plan.Saved && e.change.Action == terraform.Update:
-		f.Severity, f.Advice, f.Sides.Live = detect.Error, planAgain, "no such store"
+		f.Severity, f.Advice = detect.Error, planAgain
 		f.Summary = e.label + " was deleted after the plan was made, so apply will fail"
 		f.Evidence = []string{"the plan updates it", "CloudFront has no store of that name"}
 		return f, true
@@ -135,7 +132,7 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 		return f, false
 	}
 	if len(refusals) > 0 {
-		f.Evidence = append(f.Evidence, "the log says: "+refusals[0].Text())
+		f.Evidence = append(f.Evidence, "in the log, CloudFront refused its etag")
 	}
 	if e.stored != e.now {
 		e.offerRefresh(&f)

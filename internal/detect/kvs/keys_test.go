@@ -64,7 +64,7 @@ func TestWhatAnotherRootHoldsIsNotAdopted(t *testing.T) {
 	t.Run("every key, against ours", func(t *testing.T) {
 		s := load(t, "race")
 		s.otherRoot(exclusiveType, fmt.Sprintf(`{"key_value_store_arn":%q,"resource_key_value_pair":[{"key":"a","value":"on"},{"key":"b","value":"MARKER"}]}`, s.Store("edge").ARN))
-		s.wantOne(Rules(), `kvs-key-conflict key.flag["a"] error`, `deletes, 1 key: "c"`, `another value for 1 key: "b"`, `same value for 1 key: "a"`)
+		s.wantOne(Rules(), `kvs-key-conflict key.flag["a"] error`, `1 key that it does not list: "c"`, `another value for 1 key: "b"`, `same value for 1 key: "a"`)
 	})
 }
 

@@ -81,7 +81,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 		Severity: detect.Error,
 		Address:  w.address,
 		Evidence: slices.Concat([]string{"the plan shows only a create"},
-			clause("it does not list %s of the store's", i.deleted),
+			clause("the store has %s that it does not list", i.deleted),
 			clause("the store has another value for %s", i.overwritten),
 			clause("the store has the same value for %s", i.equal)),
 		Sides:  detect.Sides{Config: "declared", State: "absent", Live: count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"tfrepair/internal/attr"
 	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform"
 )
 
@@ -50,11 +49,11 @@ func survey(ctx context.Context, pass *detect.Pass) []*store {
 	return detect.Memo(pass, surveyKey{}, func() []*store {
 		stores := takeInventory(pass)
 		if len(stores) == 0 {
-			return nil
+			return nil // and other roots' states stay unparsed
 		}
 		foreign := foreignWriters(pass.Others)
 		surveyor := surveyor{pass: pass}
-		inParallel(stores, func(s *store) {
+		return parallel.Map(stores, parallelCalls, func(s *store) *store {
 			surveyor.askControlPlane(ctx, s)
 			if s.arn != "" {
 				s.setForeign(foreign[s.arn])
@@ -63,18 +62,9 @@ func survey(ctx context.Context, pass *detect.Pass) []*store {
 			for _, v := range s.views {
 				surveyor.askDataPlane(ctx, s.arn, v)
 			}
+			return s
 		})
-		return stores
 	})
-}
-
-func inParallel[T any](items []T, do func(T)) {
-	var group errgroup.Group
-	group.SetLimit(parallelCalls)
-	for _, item := range items {
-		group.Go(func() error { do(item); return nil })
-	}
-	_ = group.Wait() // each records its own error
 }
 
 func viewsOf(s *store) []*view {
@@ -201,21 +191,16 @@ func (v *view) list(ctx context.Context, arn string) {
 func (v *view) get(ctx context.Context, arn string, keys []string) {
 	v.live = map[string]attr.Value{}
 	var mu sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelCalls)
-	for _, key := range keys {
-		group.Go(func() error {
-			value, err := v.client.Key(ctx, arn, key)
-			if errors.Is(err, aws.ErrNotFound) {
-				return nil
-			}
-			if err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				v.live[key] = value
-			}
-			return err
-		})
-	}
-	v.getErr = group.Wait()
+	v.getErr = parallel.Each(ctx, len(keys), parallelCalls, func(ctx context.Context, i int) error {
+		value, err := v.client.Key(ctx, arn, keys[i])
+		if errors.Is(err, aws.ErrNotFound) {
+			return nil
+		}
+		if err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			v.live[keys[i]] = value
+		}
+		return err
+	})
 }
