@@ -12,7 +12,7 @@ import_id "aws_cloudwatch_event_bus" {
 }
 
 import_id "aws_cloudwatch_event_rule" {
-  ids           = ["${event_bus_name}/${name}"]
+  ids           = [trimprefix("${event_bus_name}/${name}", "default/")]
   verified      = "ran"
   second_create = "takes_over"
 }

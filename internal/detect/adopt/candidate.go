@@ -62,9 +62,8 @@ func (s *suspect) offerIDs(from source, ids ...string) {
 	}
 }
 
-// absentUnder reports whether the provider found nothing under an ID from the source.
-func (s *suspect) absentUnder(from source) bool {
-	return slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source == from && a.err == nil })
+func (s *suspect) tried(from source) bool {
+	return slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source == from })
 }
 
 // offerKnown tries the sources that cost no run of Terraform.
@@ -97,10 +96,10 @@ func (x *search) templateIDs(ctx context.Context, s *suspect, values attr.Value)
 // someValue stands for any value, to ask whether an ID will follow once all are known.
 var someValue = attr.String("value")
 
-// leftToTemplate reports whether a proven template has settled the matter, or
-// will when the suspect's inputs are known.
+// leftToTemplate reports whether a proven template has had its turn, or any
+// will have one when the suspect's inputs are known.
 func (x *search) leftToTemplate(ctx context.Context, s *suspect) bool {
-	if s.absentUnder(fromTemplate) {
+	if s.tried(fromTemplate) {
 		return s.entry.Verified == config.VerifiedRan
 	}
 	return len(x.templateIDs(ctx, s, s.values(attr.Unknown()))) == 0 && len(x.templateIDs(ctx, s, s.values(someValue))) > 0
@@ -108,17 +107,20 @@ func (x *search) leftToTemplate(ctx context.Context, s *suspect) bool {
 
 // offerIdentity reports whether the identity is or will be known from the arguments.
 func (x *search) offerIdentity(s *suspect, identity terraform.Parameters) bool {
-	if now, ok := pick(identity, s.values(attr.Unknown())); ok && len(identity.Required) > 0 {
+	if len(identity.Required) == 0 {
+		return false // such a type always has one object, which says nothing
+	}
+	now, identityKnown := pick(identity, s.values(attr.Unknown()))
+	if identityKnown {
 		s.offer(candidate{terraform.Import{Identity: now}, fromIdentity})
 	}
 	for _, object := range x.earlier(s.addr) {
-		if then, ok := pick(identity, object); ok && len(identity.Required) > 0 && !s.absentUnder(fromEarlier) {
+		if then, ok := pick(identity, object); ok && !identityKnown {
 			s.offer(candidate{terraform.Import{Identity: then}, fromEarlier})
 		}
 	}
-	// A type whose identity requires nothing always has one object, which says nothing.
 	_, follows := pick(identity, s.values(someValue))
-	return follows && len(identity.Required) > 0
+	return follows
 }
 
 // pick copies the attributes that the parameters name. It fails if a required

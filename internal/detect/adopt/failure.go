@@ -9,26 +9,51 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// caused reports whether an error names the candidate. Those of an import have no
-// address, but most quote it.
-func (c *candidate) caused(d terraform.Diagnostic) bool {
-	return d.Address == c.Address || strings.Contains(d.Detail, `"`+c.Address.String()+`"`) || strings.Contains(d.Detail, strconv.Quote(c.Address.String()))
+// faults holds the errors that a plan's import blocks added to it.
+type faults struct {
+	named   map[terraform.Address]terraform.Diagnostics
+	unnamed terraform.Diagnostics
 }
 
-// failure returns why the candidate is not among a plan's imports, or nil if the
+// importTarget finds the address in an import's error, which has no field for it.
+var importTarget = regexp.MustCompile(`existing object to (".*?[^\\]"), `)
+
+func faultsOf(plan, without *terraform.Plan) faults {
+	f, old := faults{named: map[terraform.Address]terraform.Diagnostics{}}, map[terraform.Diagnostic]bool{}
+	for _, d := range without.Diagnostics {
+		old[d] = true
+	}
+	for _, d := range plan.Diagnostics.Errors().Where(func(d terraform.Diagnostic) bool { return !old[d] }) {
+		addr := d.Address
+		if quoted := importTarget.FindStringSubmatch(d.Text()); quoted != nil {
+			text, _ := strconv.Unquote(quoted[1])
+			addr, _ = terraform.ParseAddress(text)
+		}
+		if addr.IsZero() {
+			f.unnamed = append(f.unnamed, d)
+		} else {
+			f.named[addr] = append(f.named[addr], d)
+		}
+	}
+	return f
+}
+
+// of returns why a candidate is not among the plan's imports, or nil if the
 // provider found no such object. An error that may be another's never says so.
-func (c *candidate) failure(own, all terraform.Diagnostics) error {
-	unnamed := all.Where(func(d terraform.Diagnostic) bool { return d.Summary != nonExistent })
+func (f faults) of(c *candidate) error {
+	own := f.named[c.Address]
 	if len(own) == 0 {
-		own = unnamed.Mentioning(c.name())
+		own = f.unnamed.Where(func(d terraform.Diagnostic) bool {
+			return strings.Contains(d.Summary, c.name()) || strings.Contains(d.Detail, c.name())
+		})
 	}
 	switch {
 	case len(own) > 0 && len(own.Where(saysAbsent)) == len(own):
 		return nil
 	case len(own) > 0:
 		return errors.New(own.String())
-	case len(unnamed) > 0:
-		return errors.New(unnamed.String())
+	case len(f.unnamed) > 0:
+		return errors.New(f.unnamed.String())
 	}
 	return errors.New("the plan left it out, and gave no reason")
 }
@@ -37,8 +62,6 @@ func (s *suspect) fail(err error) {
 	s.attempts, s.trial = append(s.attempts, attempt{*s.trial, err}), nil
 }
 
-const nonExistent = "Cannot import non-existent remote object"
-
 var (
 	absence = regexp.MustCompile(`(?i)not ?found|no matching|couldn't find|does not exist|NoSuch|no \w+ found|empty result`)
 	denial  = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|no such host|\b40[13]\b`)
@@ -46,5 +69,5 @@ var (
 
 // saysAbsent tells "not found" from a read that failed, which is no answer at all.
 func saysAbsent(d terraform.Diagnostic) bool {
-	return d.Summary == nonExistent || absence.MatchString(d.Text()) && !denial.MatchString(d.Text())
+	return d.Summary == "Cannot import non-existent remote object" || absence.MatchString(d.Text()) && !denial.MatchString(d.Text())
 }

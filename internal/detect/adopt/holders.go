@@ -107,5 +107,6 @@ func foreignTags(differences []attr.Difference) []string {
 			foreign = append(foreign, fmt.Sprintf("%s = %s", key, d.Before))
 		}
 	}
-	return foreign
+	slices.Sort(foreign)
+	return slices.Compact(foreign) // tags_all repeats tags
 }

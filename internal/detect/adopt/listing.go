@@ -30,6 +30,11 @@ func (q inquiry) key() string {
 // serves a whole chain of parents.
 func (x *search) inquiryFor(s *suspect, schema terraform.Schema) (q inquiry, ok bool) {
 	q = inquiry{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, fromQuery, schema.Identities[s.addr.Type]}
+	if s.takes(providerArgument) {
+		// A search is made without the imports that give the provider its settings.
+		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
+		return q, false
+	}
 	values := s.values(attr.Unknown())
 	if list, listed := schema.Lists[s.addr.Type]; listed && x.Engine.HasQuery() {
 		if !slices.ContainsFunc(s.arguments(), s.distinguishes) {

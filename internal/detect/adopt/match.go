@@ -88,6 +88,7 @@ func agrees(want, live attr.Value) bool {
 func identical(planned, live attr.Value) bool {
 	return !slices.ContainsFunc(planned.Keys(), func(name string) bool {
 		want, have := planned.Get(name), live.Get(name)
-		return !want.HasUnknown() && !have.IsNull() && !(isZero(want) && isZero(have)) && !(agrees(want, have) && agrees(have, want))
+		same := isZero(want) && isZero(have) || agrees(want, have) && agrees(have, want)
+		return !want.HasUnknown() && !have.IsNull() && !same
 	})
 }

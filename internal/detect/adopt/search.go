@@ -27,6 +27,7 @@ type search struct {
 	schemas       map[string]terraform.Schema
 	listings      map[string]terraform.Listing
 
+	latest *terraform.Plan
 	// batch is the most new candidates in one plan. A crash halves it.
 	batch int
 	// stale is set if a failure kept the last plan from passing its new values on.
@@ -34,7 +35,7 @@ type search struct {
 }
 
 func newSearch(pass *detect.Pass) *search {
-	x := &search{Pass: pass, at: findSuspects(pass), listings: map[string]terraform.Listing{}}
+	x := &search{Pass: pass, latest: pass.Plan, at: findSuspects(pass), listings: map[string]terraform.Listing{}}
 	x.suspects = slices.SortedFunc(maps.Values(x.at), func(a, b *suspect) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.suspects)
 	x.earlierStates = sync.OnceValue(func() []*terraform.State { return readEarlierStates(pass) })
@@ -77,7 +78,7 @@ func (x *search) barred(s *suspect) error {
 func (x *search) propose(ctx context.Context) {
 	var inquiries []inquiry
 	for _, s := range x.suspects {
-		if !s.open() || x.barred(s) != nil {
+		if !s.open() || x.barred(s) != nil || len(x.unsettled(s)) > 0 {
 			continue
 		}
 		if x.offerKnown(ctx, s); !s.open() || x.leftToTemplate(ctx, s) {
@@ -152,31 +153,29 @@ func (x *search) absorb(plan *terraform.Plan, trials []*suspect) {
 			unplanned = append(unplanned, change.Address)
 		}
 	}
-	blocked := x.DependsOn(unplanned)
-	errs := plan.Diagnostics.Errors().Where(func(d terraform.Diagnostic) bool { return !slices.Contains(x.Plan.Diagnostics, d) })
+	blocked, faults := x.DependsOn(unplanned), faultsOf(plan, x.Plan)
 
 	var imported, failed bool
 	for _, s := range trials {
-		own := errs.Where(s.trial.caused)
 		switch change := plan.Change(s.addr); {
 		case change != nil && change.Importing:
 			s.match, s.trial, imported = &match{candidate: *s.trial}, nil, true
-		case len(own) > 0 || !blocked(s.addr):
-			s.fail(s.trial.failure(own, errs))
+		case len(faults.named[s.addr]) > 0 || !blocked(s.addr):
+			s.fail(faults.of(s.trial))
 			failed = true
 		}
 	}
 	if !imported && !failed {
 		// What blocks them is no trial, so it would block them again.
 		for _, s := range trials {
-			s.fail(fmt.Errorf("the plan did not get as far as it: %s", errs))
+			s.fail(fmt.Errorf("the plan did not get as far as it: %s", plan.Diagnostics.Errors()))
 		}
 	}
 	if plan.Crash != "" {
 		x.batch = len(x.suspects)
 	}
 
-	x.stale = x.stale && failed
+	x.latest, x.stale = plan, x.stale && failed
 	for _, s := range x.suspects {
 		switch change := plan.Change(s.addr); {
 		case change == nil:

@@ -34,12 +34,6 @@ func (s *suspect) lostSecrets() []string {
 	})
 }
 
-// An output is one attribute of one instance.
-type output struct {
-	from      terraform.Address
-	attribute string
-}
-
 // findConsumers returns a resource that each output flows to, and the zero
 // address for those that configure a provider.
 func findConsumers(pass *detect.Pass) map[output]terraform.Address {

@@ -33,18 +33,11 @@ type suspect struct {
 	verdict *verdict
 }
 
-// An input is an argument whose value waits for another resource to be applied.
-type input struct {
-	argument  string
-	from      terraform.Address
-	attribute string
-}
-
 // findSuspects also takes in the creates that a suspect's values wait for, since
 // an object is not adopted without its parents.
 func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
 	suspects, log := map[terraform.Address]*suspect{}, readLog(pass.Log)
-	trace := tracer{pass, map[terraform.Address][]input{}}
+	trace := newTracer(pass)
 	var add func(*terraform.Change)
 	add = func(change *terraform.Change) {
 		addr := change.Address
@@ -57,7 +50,7 @@ func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
 		if resource := pass.Config.Resource(addr); resource != nil {
 			s.lifecycle = resource.Lifecycle()
 		}
-		s.inputs = trace.inputs(change, block.Flows)
+		s.inputs = append(trace.arguments(change, block.Flows), trace.provider(pass.ProviderOf(addr))...)
 		suspects[addr] = s
 		for _, parent := range s.parents() {
 			add(pass.Plan.Change(parent))
@@ -74,39 +67,6 @@ func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
 func adoptable(pass *detect.Pass, change *terraform.Change) bool {
 	return change.Action == terraform.Create && !change.Address.Data && !pass.Covered(change.Address) &&
 		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
-}
-
-// A tracer follows unknown values back to the resources that they wait for.
-type tracer struct {
-	*detect.Pass
-	reads map[terraform.Address][]input // of data sources
-}
-
-// inputs looks through data sources, such as a policy document that is read
-// only after apply because it names a new bucket.
-func (t tracer) inputs(change *terraform.Change, flows []terraform.Flow) []input {
-	var inputs []input
-	for _, flow := range flows {
-		argument, source := flow.Argument[0], t.Plan.Change(flow.From)
-		if source == nil || !change.After().Get(argument).HasUnknown() || !source.After().Get(flow.Attribute).HasUnknown() {
-			continue
-		}
-		if inputs = append(inputs, input{argument, flow.From, flow.Attribute}); flow.From.Data {
-			for _, indirect := range t.read(source) {
-				indirect.argument = argument
-				inputs = append(inputs, indirect)
-			}
-		}
-	}
-	return inputs
-}
-
-func (t tracer) read(source *terraform.Change) []input {
-	if _, started := t.reads[source.Address]; !started {
-		t.reads[source.Address] = nil
-		t.reads[source.Address] = t.inputs(source, t.Configured(source.Address).Flows)
-	}
-	return t.reads[source.Address]
 }
 
 // parents lists the resources that the suspect's values wait for.

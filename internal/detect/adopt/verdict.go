@@ -82,10 +82,10 @@ func (b bench) unmatched(s *suspect) verdict {
 			return because(untried, "importing %s failed: %w", a.name(), a.err)
 		}
 	}
-	switch awaited := s.awaited(); {
+	switch awaited := append(b.unsettled(s), s.awaited()...); {
 	case s.obstacle != nil:
 		return verdict{reason: s.obstacle}
-	case s.searched && !slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source.searched() }):
+	case s.searched && !s.tried(fromQuery) && !s.tried(fromLookUp):
 		return because(notFound, "no object of its type has its arguments")
 	case len(s.attempts) > 0:
 		a := s.attempts[len(s.attempts)-1]
@@ -116,14 +116,16 @@ func (b bench) matched(s *suspect) verdict {
 	if v, doubtful := s.doubt(c); doubtful {
 		return v
 	}
-	if holder := b.holder(s, live); holder != "" {
+	if holder := b.holder(s, live); holder != "" && s.match.source.searched() && !s.blocksCreate() {
+		return because(notFound, "the only object like it is that of %s", holder)
+	} else if holder != "" {
 		return because(refused, "%s already holds it", holder).
 			advising("With two holders, a destroy at either deletes it. If it has moved here, use a moved block or `%s state mv`; otherwise give this one another name.", b.Engine.Command())
 	}
 	if rival := b.claims.of(s, live); rival != "" {
 		return because(refused, "%s matches the same object", rival).advising("One object can have only one address. Import it at the right one, and give the other another name.")
 	}
-	if tags := foreignTags(c.differ); len(tags) > 0 {
+	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
 		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).advising("If it is, give this one another name.")
 	}
 	if v, orphaned := b.withoutParent(s); orphaned {
@@ -134,7 +136,11 @@ func (b bench) matched(s *suspect) verdict {
 			advising("Put the present secret back first, by importing the resource that made it or by setting it, or add %s to ignore_changes. Then run again.", argument)
 	}
 	if change := s.match.change; change.Action.Destroys() {
-		return because(refused, "the next apply would replace it, because of its %s", cmp.Or(list(change.ReplacePaths), "lifecycle")).
+		cause := "lifecycle"
+		if len(change.ReplacePaths) > 0 {
+			cause = list(change.ReplacePaths) + s.origin(change.ReplacePaths[0][0])
+		}
+		return because(refused, "the next apply would replace it, because of its %s", cause).
 			advising("If it is this root's, make the configuration agree with it and run again. If not, give this one another name.")
 	}
 	for _, name := range s.lostSecrets() {
@@ -163,10 +169,16 @@ func (s *suspect) doubt(c comparison) (v verdict, doubtful bool) {
 		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may be only a default", s.match.name(), paths(c.differ)), true
 	case s.match.source == fromName && blank:
 		return because(untried, "%s imports, but is empty, as any name may be", s.match.name()), true
-	case s.match.source.searched() && len(changed) > 0 && !(s.blocksCreate() && s.configures("name")):
+	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
+		// An old ID may be another workspace's, or have been given out again.
+		!s.match.source.derived() && slices.ContainsFunc(changed, renames):
 		return because(similar, "it differs in its %s", paths(changed)).advising("If it is this root's, make the configuration agree with it and run again."), true
 	}
 	return verdict{}, false
+}
+
+func renames(d attr.Difference) bool {
+	return !d.Before.IsEmpty() && slices.Contains([]string{"name", "title", "tags.Name"}, d.Path.String())
 }
 
 // withoutParent refuses an object that the next apply would point at a duplicate
@@ -191,7 +203,7 @@ func (s *suspect) blocksCreate() bool {
 // origin names the resource that an argument's new value would come from.
 func (s *suspect) origin(argument string) string {
 	for _, in := range s.inputs {
-		if in.argument == argument && !in.from.Data {
+		if in.argument == argument && !in.from.Data && s.match.change.After().Get(argument).HasUnknown() {
 			return " with a new value from " + in.from.String()
 		}
 	}

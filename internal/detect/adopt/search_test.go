@@ -1,0 +1,145 @@
+package adopt
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+)
+
+// replay loads a recording of a real run, which `go test ./test/adopt -update` makes.
+func replay(t *testing.T, name string) *terraform.Snapshot {
+	t.Helper()
+	dir := filepath.Join("testdata", name)
+	read := func(file string) []byte {
+		content, err := os.ReadFile(filepath.Join(dir, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return content
+	}
+	recording := terraform.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
+	snapshot, err := terraform.Replay(terraform.Options{Dir: dir, Env: terraform.Env{}}, terraform.Engine{Name: terraform.Terraform, Version: "1.5.7"}, recording)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
+}
+
+// proposed returns a search with its first candidates, and the real plan of them.
+func proposed(t *testing.T, name string) (*search, *terraform.Plan) {
+	t.Helper()
+	x := newSearch(detect.NewPass(replay(t, name), detect.Options{Adopt: true}))
+	x.propose(t.Context())
+	return x, replay(t, name+"-imported").Plan
+}
+
+func suspectAt(t *testing.T, x *search, address string) *suspect {
+	t.Helper()
+	addr, err := terraform.ParseAddress(address)
+	if err != nil || x.at[addr] == nil {
+		t.Fatalf("%s is no suspect: %v", address, err)
+	}
+	return x.at[addr]
+}
+
+func object(t *testing.T, text string) attr.Value {
+	t.Helper()
+	value, err := attr.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestADependentOfAFailedImportKeepsItsTurn(t *testing.T) {
+	x, plan := proposed(t, "dependents")
+	x.absorb(plan, x.trials())
+	if v := x.bench().judge(suspectAt(t, x, "postgresql_role.absent")); v.outcome != notFound {
+		t.Errorf("the absent role: %v", v)
+	}
+	if s := suspectAt(t, x, `module.team["red"].postgresql_role.this`); s.trial == nil || len(s.attempts) > 0 {
+		t.Errorf("the plan never tried the dependent, but it has the attempts %v", s.attempts)
+	}
+
+	// The failure is no trial's any more, so the same plan again must end the search.
+	x.absorb(plan, x.trials())
+	if v := x.bench().judge(suspectAt(t, x, `module.team["red"].postgresql_role.this`)); len(x.trials()) > 0 || v.outcome != untried {
+		t.Errorf("a dependent that no plan reaches: %v", v)
+	}
+}
+
+func TestAFailedReadIsNotAnAbsence(t *testing.T) {
+	for _, summary := range []string{
+		`reading role absent: AccessDenied`,
+		`reading role absent: 403: not found or forbidden`,
+		`reading role absent: dial tcp: lookup db.test: no such host`,
+		`configuration file not found`, // which is not about the candidate
+	} {
+		x, plan := proposed(t, "dependents")
+		plan.Diagnostics = terraform.Diagnostics{{Summary: summary}}
+		x.absorb(plan, x.trials())
+		if v := x.bench().judge(suspectAt(t, x, "postgresql_role.absent")); v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
+			t.Errorf("%s: got %v", summary, v)
+		}
+	}
+}
+
+func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
+	x, plan := proposed(t, "password")
+	crash := &terraform.Plan{Missing: true, Crash: "panic: nil", Diagnostics: terraform.Diagnostics{{Summary: "Plugin did not respond"}}}
+	culprit := suspectAt(t, x, "postgresql_role.billing")
+	for trials := x.trials(); len(trials) > 0; trials = x.trials() {
+		if slices.Contains(trials, culprit) {
+			x.absorb(crash, trials)
+		} else {
+			x.absorb(plan, trials)
+		}
+	}
+	b := x.bench()
+	if bad, good := b.judge(culprit), b.judge(suspectAt(t, x, "postgresql_database.billing")); bad.outcome != untried || good.outcome != found {
+		t.Errorf("got %v for the candidate that crashes, and %v for the other", bad, good)
+	}
+}
+
+func TestALostPasswordRefusesOnlyItsRole(t *testing.T) {
+	x, plan := proposed(t, "password")
+	x.absorb(plan, x.trials())
+	findings := x.findings()
+	if len(findings) != 2 {
+		t.Fatalf("got %d findings, want the database's and the role's", len(findings))
+	}
+	if database := findings[0]; len(database.Fixes) != 2 || len(database.Fixes[0].Needs) > 0 {
+		t.Errorf("the database takes only the role's name, but has the fixes %v", database.Fixes)
+	}
+	if role := findings[1]; len(role.Fixes) > 0 || !strings.Contains(role.Summary, "random_password.billing") {
+		t.Errorf("the role: %s, with the fixes %v", role.Summary, role.Fixes)
+	}
+}
+
+// A recorded snapshot cannot plan, so each of these would fail if it tried to.
+func TestNoPlanIsMadeUnlessAskedFor(t *testing.T) {
+	saved := replay(t, "password")
+	saved.Plan.Saved = true
+	covered := detect.NewPass(replay(t, "password"), detect.Options{Adopt: true})
+	covered.Covered = func(terraform.Address) bool { return true }
+	for name, tt := range map[string]struct {
+		pass      *detect.Pass
+		unchecked int
+	}{
+		"off":               {detect.NewPass(replay(t, "password"), detect.Options{}), 0},
+		"an unrelated log":  {detect.NewPass(replay(t, "password"), detect.Options{Log: logOf(t, "a_b.c: Creating...")}), 0},
+		"covered":           {covered, 0},
+		"with a saved plan": {detect.NewPass(saved, detect.Options{Adopt: true}), 2},
+	} {
+		findings, err := run(t.Context(), tt.pass)
+		if err != nil || len(findings) != tt.unchecked || slices.ContainsFunc(findings, func(f detect.Finding) bool { return f.Rule != detect.Unchecked }) {
+			t.Errorf("%s: got %v, %v", name, findings, err)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package terraform
+
+import "testing"
+
+func TestDependsOn(t *testing.T) {
+	s := replay(t, files{
+		"main.tf": `
+resource "a_x" "failed" { count = 2 }
+resource "a_x" "apart" { name = module.fed.constant }
+locals { name = a_x.failed[1].name }
+data "a_x" "read" { name = local.name }
+resource "a_x" "by_data" {
+  rule { name = data.a_x.read.id }
+}
+resource "a_x" "by_order" { depends_on = [a_x.failed] }
+resource "a_x" "by_output" { name = module.fed.echo }
+resource "a_x" "by_module" { depends_on = [module.fed] }
+provider "b" { host = a_x.failed[0].host }
+resource "b_x" "by_provider" {}
+module "fed" {
+  source = "./m"
+  name   = local.name
+}
+module "counted" {
+  source = "./m"
+  count  = length(a_x.failed)
+}`,
+		"m/main.tf": `
+variable "name" { default = "" }
+resource "a_x" "named" { name = var.name }
+resource "a_x" "plain" {}
+output "echo" { value = var.name }
+output "constant" { value = a_x.plain.id }`,
+	}, Options{}, "")
+	depends := s.DependsOn([]Address{address(t, "a_x.failed[0]")})
+	for text, want := range map[string]bool{
+		"a_x.failed[1]": false, "a_x.apart": false, "module.fed.a_x.plain": false, "a_x.undeclared": false,
+		"a_x.by_data": true, "a_x.by_order": true, "a_x.by_output": true, "a_x.by_module": true, "b_x.by_provider": true,
+		"module.fed.a_x.named": true, "module.counted[0].a_x.plain": true,
+	} {
+		if got := depends(address(t, text)); got != want {
+			t.Errorf("%s: got %t, want %t", text, got, want)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package adopt_test
+
+import (
+	"testing"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt"
+	"tfrepair/internal/lab"
+	"tfrepair/internal/lab/tools"
+	"tfrepair/internal/terraform"
+)
+
+// TestVault runs the rule alone, since in the binary the Vault rules answer first
+// for most of these types.
+func TestVault(t *testing.T) {
+	t.Parallel()
+	vault := lab.StartVault(t)
+	for _, kind := range []string{"approle", "jwt", "kubernetes"} {
+		vault.Mount("auth/"+kind, kind)
+	}
+	for path, kind := range map[string]string{"kv1": "kv", "pki": "pki", "transit": "transit"} {
+		vault.Mount(path, kind)
+	}
+	s := lab.NewStack(t, fixture(t, "catalogue-vault.tf"), vault)
+	s.Apply()
+	loseState(s)
+	s.Write("new.tf", `
+resource "vault_policy" "new" {
+  name   = "new"
+  policy = "path \"secret/*\" { capabilities = [\"list\"] }"
+}`)
+
+	findings := runRule(t, s)
+	wantProved(t, "vault_", findings)
+	for _, f := range findings {
+		if f.Address == "vault_policy.new" {
+			t.Errorf("took the import of a policy that does not exist for an orphan: %s", f.Summary)
+		} else if f.Address == "" {
+			wantSays(t, f, "vault_policy.new: new imports, as any name would, but is empty")
+		}
+	}
+
+	if report := s.Check("--adopt"); len(report.Rule(rule)) > 0 || len(report.Rule("vault-object-overwrite")) != len(findings)-1 {
+		t.Errorf("want each object reported once, by the Vault rule, in\n%s", report.Result)
+	}
+}
+
+func runRule(t *testing.T, s *lab.Stack) []lab.Finding {
+	t.Helper()
+	root, err := terraform.Open(t.Context(), terraform.Options{Dir: s.Dir, Binary: lab.Tool(t, tools.Terraform), Env: s.Environ()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	snapshot, err := root.Scan(t.Context(), terraform.ScanOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := adopt.Rules()[0].Run(t.Context(), detect.NewPass(snapshot, detect.Options{Adopt: true}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings := make([]lab.Finding, len(found))
+	for i, f := range found {
+		findings[i] = lab.Finding{ID: f.Address.String(), Address: f.Address.String(), Summary: f.Summary, Evidence: f.Evidence}
+	}
+	return findings
+}
