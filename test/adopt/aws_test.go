@@ -34,9 +34,10 @@ func TestAWS(t *testing.T) {
 			t.Errorf("adopted %d of 30", got)
 		}
 		wantNoWrites(t, account)
-		// The diagnosis, one for each link of VPC, group and rule, two for the fix and the proof.
-		if plans, queries, schemas := len(s.Calls("plan")), len(s.Calls("query")), len(s.Calls("schema")); plans > 7 || queries > 2 || schemas != 1 {
-			t.Errorf("ran %d plans, %d queries and %d schema dumps, want at most 7, 2 and 1", plans, queries, schemas)
+		// The longest chain of IDs is VPC, group and rule. The fix's own plans have targets.
+		rounds := len(s.Calls("plan", "-refresh=false")) - len(s.Calls("plan", "-refresh=false", "-target=aws_vpc.main"))
+		if queries, schemas := len(s.Calls("query")), len(s.Calls("schema")); rounds != 3 || queries != 2 || schemas != 1 {
+			t.Errorf("the search took %d plans, %d queries and %d schema dumps, want 3, 2 and 1", rounds, queries, schemas)
 		}
 		// These only fill in settings of the provider's own.
 		s.WantPlan(lab.Changes{"aws_secretsmanager_secret.db": "update", "aws_sns_topic_subscription.jobs": "update"})

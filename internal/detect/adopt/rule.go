@@ -49,8 +49,10 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	}
 	findings := s.findings()
 	if pass.Adopt && pass.Plan.Failed() {
-		findings = append(findings, detect.NotChecked("adopt-unplanned", "for objects to adopt among the resources that the plan did not reach",
-			errors.New("the plan failed, so it does not say whether they would be created")))
+		gap := detect.NotChecked("adopt-unplanned", "for objects to adopt among the resources that the plan did not reach",
+			errors.New("the plan failed, so it does not say whether they would be created"))
+		gap.Severity = detect.Info // the failure is an error of its own
+		findings = append(findings, gap)
 	}
 	return findings, nil
 }
