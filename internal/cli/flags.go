@@ -77,7 +77,7 @@ func (o *options) addTerraformFlags(cmd *cobra.Command) {
 	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")
 	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "wait this `DURATION` for the state's lock before a write")
 	flags.BoolVar(&o.init, "init", false, "run init first, never upgrading or migrating")
-	flags.Var(texts(&o.backendConfig), "backend-config", "give init a backend `SETTING`: a file, or NAME=VALUE; repeatable")
+	flags.Var(texts(&o.backendConfig), "backend-config", "run init first with this backend `SETTING`: a file, or NAME=VALUE; repeatable")
 }
 
 // addCheckFlags adds the flags that say what to look for, and how to report it.

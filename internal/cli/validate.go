@@ -40,6 +40,9 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	case p.logFile == "-" && term.IsTerminal(p.stdin.Fd()):
 		return errors.New("--log - reads stdin, which is a terminal; pipe the log in, or name its file")
 	}
+	// Only init reads these. Without it, the run would go to whichever backend the
+	// directory was last connected to.
+	p.init = p.init || len(p.backendConfig) > 0
 	return p.settleBinary()
 }
 
