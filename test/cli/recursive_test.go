@@ -14,6 +14,7 @@ const conflict = "vault-mount-conflict:" + lab.JWTMount
 func TestAMountThatAnotherRootHoldsIsNeverAdopted(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)
+	vault.Unmount("secret") // so that nothing is truly unmanaged
 	top := lab.NewStack(t, vault)
 	claimant := top.Root("a-claimant", lab.Case(lab.HalfMadeMountCase))
 	top.Root("b-broken", lab.Main(thing), lab.Files{".tfrepair.hcl": "ignore {"})
