@@ -120,7 +120,7 @@ func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 			if unchecked := report.Rule("unchecked"); len(unchecked) == 0 || len(unchecked[0].Evidence) == 0 || configured(vault) {
 				t.Fatalf("no unchecked finding gives the cause: %s", report.Result)
 			}
-			if tries := len(proxy.Requests("GET /v1/sys/auth")); tries > 6 {
+			if tries := len(proxy.Requests("GET /v1/sys/auth")); tries > 12 { // net/http repeats a request whose idle connection broke
 				t.Errorf("%d requests in two scans", tries)
 			}
 
