@@ -34,8 +34,8 @@ type Rule struct {
 	Kinds []fix.Kind
 	Stage Stage
 	// ProviderConfirms is set if the rule's findings come from speculative plans.
-	// It is then not run again before a fix writes: the fix's own plan asks the
-	// provider the same question.
+	// It is then run again only before a destructive fix: for the others, the
+	// fix's own plan asks the provider the same question.
 	ProviderConfirms bool
 	// Run may be called again, on a Pass with the same snapshot and an empty memo,
 	// just before one of its fixes writes. An error is reported as Unchecked.

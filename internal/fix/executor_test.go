@@ -102,7 +102,10 @@ func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
 }
 
 func TestAReplacementMayNotDoomAHolder(t *testing.T) {
-	r := newRig(t, lab.Main("resource \"terraform_data\" \"token\" {}\nresource \"terraform_data\" \"holder\" { triggers_replace = terraform_data.token.id }\n"))
+	r := newRig(t, lab.Main(`
+resource "terraform_data" "token" {}
+resource "terraform_data" "copy" { input = terraform_data.token.id }
+resource "terraform_data" "holder" { triggers_replace = terraform_data.copy.output }`))
 	r.Apply()
 	r.wantError(r.preview(steps(applying("terraform_data.token", terraform.Replace))).Jobs[0].Refusal, "would then replace terraform_data.holder")
 }
@@ -228,5 +231,63 @@ func TestForgetThenImportIsPreviewedOnAPrivateState(t *testing.T) {
 	before.WantUnchanged(lab.LocalState...)
 	if got := r.State().Attr("vault_mount.m", "path"); got != "m" {
 		t.Errorf("after undo the state has the path %s", got)
+	}
+}
+
+func TestEditsThatAreHarmfulOnlyTogetherAreRefused(t *testing.T) {
+	r := newRig(t, lab.Main(`
+resource "terraform_data" "a" { input = "old" }
+resource "terraform_data" "b" { input = "old" }
+resource "terraform_data" "c" { triggers_replace = terraform_data.a.input == "old" || terraform_data.b.input == "old" }`))
+	r.Apply()
+	for _, job := range r.preview(steps(setting("a", "input", "new")), steps(setting("b", "input", "new"))).Jobs {
+		r.wantError(job.Refusal, "would then replace terraform_data.c")
+	}
+}
+
+func TestAnEditThatAnApplyHasActedOnIsNotUndone(t *testing.T) {
+	vault := lab.StartVault(t)
+	vault.Mount("m", "transit")
+	r := newRig(t, vault, lab.Main(""))
+	r.run(r.preview(steps(fix.Edit{File: "adopted.tf", Protects: all("vault_mount.m"), Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{
+		hcledit.Resource{Type: "vault_mount", Name: "m", Attributes: attr.Object(nil).With("path", attr.String("m")).With("type", attr.String("transit"))},
+		hcledit.Import{To: "vault_mount.m", ID: "m"},
+	}}}})))
+	r.Apply()
+	_, err := r.previewUndo()
+	r.wantError(err, "vault_mount.m has changed since")
+}
+
+func TestARefreshDoesNotCarryOutAPendingMove(t *testing.T) {
+	r := newRig(t, lab.Main(`resource "terraform_data" "old" {}`))
+	r.Apply()
+	r.Write("main.tf", "resource \"terraform_data\" \"new\" {}\nmoved {\n from = terraform_data.old\n to = terraform_data.new\n}\n")
+	r.wantError(r.preview(steps(fix.Refresh{Targets: all("terraform_data.new")})).Jobs[0].Refusal, "pending moved blocks")
+}
+
+func TestAPushKeepsWhatWasWrittenSinceTheFile(t *testing.T) {
+	r := newRig(t, lab.Main(chain))
+	r.Apply()
+	r.Write("errored.tfstate", r.Read("terraform.tfstate"))
+	r.Terraform("state", "rm", "terraform_data.token").WantExit(0)
+	r.Write("terraform.tfvars", `a = "later"`)
+	r.Apply("-target=terraform_data.upstream", "-target=terraform_data.unrelated")
+	r.run(r.preview(steps(fix.PushState{File: "errored.tfstate", Changes: all("terraform_data.token", "terraform_data.upstream", "terraform_data.unrelated")})))
+	r.WantPlan(nil)
+}
+
+func TestAMountIsLookedAtOnceMoreBeforeItIsDisabled(t *testing.T) {
+	vault := lab.StartVault(t)
+	accessor := vault.Mount("m", "kv")
+	r := newRig(t, vault, lab.Main(mount("m", "kv", "")))
+	disable := fix.VaultDisable{Vault: fix.Vault{Provider: terraform.ProviderAddress{Type: "vault"}}, Path: "m", Accessor: accessor}
+	job := &fix.Job{Finding: "test", Limit: fix.Destructive, Fix: fix.Fix{Steps: steps(disable)}}
+	preview, err := fix.Prepare(t.Context(), r.setting(terraform.ScanOptions{}), []*fix.Job{job})
+	r.must(err)
+	vault.Write("m/secret", lab.Data{"key": "value"})
+	r.must(preview.Run(t.Context()))
+	r.wantError(job.Err, "was not disabled")
+	if vault.Read("m/secret") == nil {
+		t.Error("the secret is gone")
 	}
 }

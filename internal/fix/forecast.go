@@ -48,7 +48,7 @@ func (w *whatIf) shadow(x *Executor) (shadow terraform.Shadow, err error) {
 		}
 	}
 	if len(w.forgets) > 0 {
-		if shadow.State, err = x.Snapshot.State.Without(w.forgets...); err != nil {
+		if shadow.State, err = x.state.Without(w.forgets...); err != nil {
 			return shadow, err
 		}
 	}
@@ -81,7 +81,13 @@ func (x *Executor) foresee(ctx context.Context, jobs []*Job) error {
 	case len(liveJobs(jobs)) < len(jobs):
 		return x.foresee(ctx, jobs)
 	case fault != nil && len(jobs) > 1:
-		return errors.Join(x.foresee(ctx, jobs[:len(jobs)/2]), x.foresee(ctx, jobs[len(jobs)/2:]))
+		if err := errors.Join(x.foresee(ctx, jobs[:len(jobs)/2]), x.foresee(ctx, jobs[len(jobs)/2:])); err != nil {
+			return err
+		}
+		if len(liveJobs(jobs)) < len(jobs) {
+			return x.foresee(ctx, jobs)
+		}
+		x.stopAll(jobs, fmt.Errorf("together with the other fixes of this round, %w; run them one at a time", fault))
 	case fault != nil:
 		jobs[0].stop(x, fault)
 	default:
@@ -96,7 +102,9 @@ func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*forecast, error
 		all.edits = append(all.edits, job.whatIf.edits...)
 		all.forgets = append(all.forgets, job.whatIf.forgets...)
 		all.moves = append(all.moves, job.whatIf.moves...)
-		all.add(job.whatIf.imports)
+		if len(job.whatIf.imports.Objects) > 0 {
+			all.add(job.whatIf.imports)
+		}
 	}
 	shadow, err := all.shadow(x)
 	if err != nil {

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +45,10 @@ func guardRefresh(plan *terraform.Plan, targets []terraform.Address, computed []
 	if _, err := guardApply(plan, nil, false); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), func(c *terraform.Change) bool { return !c.MovedFrom.IsZero() }) {
+		// Undo puts entries back by address, and the backup has the old ones.
+		return nil, errors.New("the refresh would also carry out pending moved blocks; apply those first")
+	}
 	for _, drift := range plan.Drift {
 		if drift.Action == terraform.Delete {
 			return nil, fmt.Errorf("the refresh would drop %s from the state, since it was not found", drift.Address)
@@ -54,7 +59,7 @@ func guardRefresh(plan *terraform.Plan, targets []terraform.Address, computed []
 			}
 		}
 	}
-	return append(extra, pendingMoves(plan)...), nil
+	return extra, nil
 }
 
 // onlyImports reports whether applying the plan would import exactly these

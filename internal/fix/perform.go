@@ -38,18 +38,20 @@ func (x *Executor) openEntry(unit []*Job) error {
 	if err != nil {
 		return err
 	}
-	if backup != nil {
-		x.entry.Backup = backupFile
-		if err := x.Journal.Keep(x.entry, backupFile, backup); err != nil {
-			return err
-		}
-	}
 	for _, job := range unit {
 		job.record = x.recordOf(job)
 		x.entry.Fixes = append(x.entry.Fixes, job.record)
 	}
+	// The entry comes first, since a backup without one would never be pruned.
+	// The first step saves it again, with the backup's name.
 	if err := x.Journal.Save(x.entry); err != nil {
 		return err
+	}
+	if backup != nil {
+		if err := x.Journal.Keep(x.entry, backupFile, backup); err != nil {
+			return err
+		}
+		x.entry.Backup = backupFile
 	}
 	for _, job := range unit {
 		job.JournalID = x.entry.ID
@@ -124,7 +126,7 @@ func (x *Executor) perform(ctx context.Context, step Step, tasks []task) {
 		record := t.record()
 		after, err := x.digests(record.Before)
 		switch known := err == nil && (x.pulled || !step.effect().state); {
-		case known && (failure == nil || imported(t.step(), x.state)):
+		case known && (failure == nil || x.wasImported(t.step())):
 			record.Status, record.After = journal.Done, after
 			continue
 		case known && sameDigests(after, record.Before) && (!step.effect().remote || refused(failure)):
@@ -195,10 +197,10 @@ func (x *Executor) execute(ctx context.Context, step Step, job *Job) error {
 	return nil
 }
 
-// imported tells, of imports that ran as one and failed, those that worked.
-func imported(step Step, state *terraform.State) bool {
+// wasImported tells, of imports that ran as one and failed, those that worked.
+func (x *Executor) wasImported(step Step) bool {
 	imports, ok := step.(Import)
-	return ok && !slices.ContainsFunc(imports.addresses(), func(a terraform.Address) bool { return state.Object(a) == nil })
+	return ok && !slices.ContainsFunc(imports.addresses(), func(a terraform.Address) bool { return !x.imported[a] })
 }
 
 // refused reports whether a failed remote write is known to have changed

@@ -39,6 +39,9 @@ type Executor struct {
 	version string
 	pulled  bool // nothing has happened since state was read
 
+	expired  bool // a person has had time to read the preview
+	imported map[terraform.Address]bool
+
 	entry  *journal.Entry // of the repair that is running
 	undoes *journal.Entry
 }
@@ -64,6 +67,7 @@ func (e RiskError) Error() string { return "it needs --allow " + e.Risk.String()
 
 func newExecutor(setting Setting) *Executor {
 	x := &Executor{Setting: setting, writer: terraform.NewWriter(setting.Snapshot), files: projectFiles{setting.Snapshot.Dir, map[string]string{}}}
+	x.imported = map[terraform.Address]bool{}
 	x.state, x.version = x.Snapshot.State, x.Snapshot.State.Version()
 	return x
 }
@@ -157,12 +161,10 @@ func (p *Preview) Runnable() []*Job {
 // previewed plan files. Terraform notices when the state has moved under a
 // saved plan, but not when the real objects have while a person was reading.
 func (p *Preview) Expire() {
+	p.executor.expired = true
 	for _, job := range p.Jobs {
 		if job.guarded != nil {
 			job.guarded.version = ""
-		}
-		if job.forecast != nil {
-			job.forecast.version = ""
 		}
 	}
 }

@@ -77,10 +77,14 @@ func (x *Executor) checkPreconditions(ctx context.Context, unit []*Job) {
 		x.stopAll(unit, err)
 		return
 	}
-	if x.undoes == nil {
-		for job, err := range x.Recheck(ctx, unit) {
-			job.stop(x, err)
-		}
+	if x.undoes != nil {
+		return
+	}
+	if x.expired {
+		x.foreseeAgain(ctx, unit)
+	}
+	for job, err := range x.Recheck(ctx, liveJobs(unit)) {
+		job.stop(x, err)
 	}
 }
 
@@ -156,29 +160,34 @@ func (x *Executor) confirmImports(ctx context.Context, jobs []*Job) {
 	}) {
 		return
 	}
-	previewed := map[*Job][]Change{}
 	for _, job := range jobs {
-		if !job.whatIf.blind {
-			previewed[job] = job.Exposed
-		}
 		job.whatIf = whatIf{}
 		job.whatIf.add(Import{job.Fix.Imports(), job.last().(Import).Env})
+	}
+	x.foreseeAgain(ctx, jobs)
+}
+
+// foreseeAgain repeats a forecast, and stops each job for whose own objects it
+// exposes something that the preview did not.
+func (x *Executor) foreseeAgain(ctx context.Context, jobs []*Job) {
+	previewed := map[*Job][]Change{}
+	for _, job := range jobs {
+		if job.forecast != nil {
+			previewed[job] = job.Exposed
+		}
 	}
 	x.pulled = false
 	if err := x.foresee(ctx, jobs); err != nil {
 		x.stopAll(liveJobs(jobs), err)
 	}
 	for job, exposed := range previewed {
+		own := terraform.Strings(job.whatIf.protected)
 		for _, change := range job.Exposed {
-			if job.live() && job.imports(change.Subject) && !slices.ContainsFunc(exposed, change.same) {
-				job.stop(x, fmt.Errorf("%s has changed since the preview, so it was not imported; run again", change.Subject))
+			if job.live() && slices.Contains(own, change.Subject) && !slices.ContainsFunc(exposed, change.same) {
+				job.stop(x, fmt.Errorf("%s has changed since the preview, so the fix was stopped; run again", change.Subject))
 			}
 		}
 	}
-}
-
-func (j *Job) imports(subject string) bool {
-	return slices.ContainsFunc(j.Fix.Imports(), func(i terraform.Import) bool { return i.Address.String() == subject })
 }
 
 // rollBack reverses the finished steps of a job that failed, so that it has
@@ -190,6 +199,9 @@ func (x *Executor) rollBack(ctx context.Context, job *Job) {
 		return
 	}
 	for _, record := range reversible(job.record) {
+		if x.confirmState(ctx) != nil {
+			return // someone else is at work, and undo can be asked for later
+		}
 		if current, err := x.digests(record.After); err != nil || !sameDigests(current, record.After) {
 			return
 		}

@@ -2,7 +2,6 @@ package fix
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -49,9 +48,8 @@ func (j *Job) plans(x *Executor, planned *guardedPlan) {
 
 // applyAsPreviewed applies the job's previewed plan. If that can no longer be
 // applied, because earlier steps have written or the user took their time, it
-// plans again, and goes on only if the new plan does the same, or on a retry
-// part of the same.
-func (x *Executor) applyAsPreviewed(ctx context.Context, job *Job, retry bool, replan func() (*guardedPlan, error)) error {
+// plans again, and goes on only if the new plan does nothing that was not shown.
+func (x *Executor) applyAsPreviewed(ctx context.Context, job *Job, replan func() (*guardedPlan, error)) error {
 	planned := job.guarded
 	if !x.isCurrent(planned.savedPlan) {
 		var err error
@@ -62,14 +60,6 @@ func (x *Executor) applyAsPreviewed(ctx context.Context, job *Job, retry bool, r
 			if !slices.ContainsFunc(job.guarded.changes, change.same) {
 				return untouched{fmt.Errorf("%s has changed since the preview, so nothing was applied; run again", change.Subject)}
 			}
-		}
-		if !retry && len(planned.changes) != len(job.guarded.changes) {
-			return untouched{errors.New("the plan is no longer the one that was previewed, so nothing was applied; run again")}
-		}
-		// Time has passed, and a plan does not show all that a rule can see: a
-		// key that another writer has just set is still a plain create.
-		if err := x.Recheck(ctx, []*Job{job})[job]; err != nil {
-			return untouched{err}
 		}
 	}
 	return x.writer.Apply(ctx, planned.plan, nil)

@@ -75,7 +75,9 @@ func (s Apply) preview(ctx context.Context, x *Executor, job *Job) error {
 	if err != nil {
 		return err
 	}
-	if err := s.sparesHolders(ctx, x, shadow); err != nil {
+	request := s.request()
+	request.Shadow = shadow
+	if err := x.foreseeReplacement(ctx, job, request); err != nil {
 		return err
 	}
 	job.plans(x, planned)
@@ -91,7 +93,7 @@ const (
 
 func (s Apply) run(ctx context.Context, x *Executor, job *Job) error {
 	for attempt, backoff := 1, firstBackoff; ; attempt, backoff = attempt+1, backoff*2 {
-		err := x.applyAsPreviewed(ctx, job, attempt > 1, func() (*guardedPlan, error) { return s.plan(ctx, x, terraform.Shadow{}) })
+		err := x.applyAsPreviewed(ctx, job, func() (*guardedPlan, error) { return s.replan(ctx, x, job) })
 		var failed *terraform.CommandError
 		if s.RetryOn == "" || !errors.As(err, &failed) || len(failed.Diagnostics.Mentioning(s.RetryOn)) < len(failed.Diagnostics) {
 			return err
@@ -109,6 +111,16 @@ func (s Apply) run(ctx context.Context, x *Executor, job *Job) error {
 			return err
 		}
 	}
+}
+
+// replan also asks the rule again, since a plan does not show all that a rule can
+// see: a key that another writer has just set is still a plain create.
+func (s Apply) replan(ctx context.Context, x *Executor, job *Job) (*guardedPlan, error) {
+	planned, err := s.plan(ctx, x, terraform.Shadow{})
+	if err != nil {
+		return nil, err
+	}
+	return planned, x.Recheck(ctx, []*Job{job})[job]
 }
 
 // remaining returns the part of the step that a failed attempt did not get done.
@@ -166,34 +178,4 @@ func (s Apply) reorder(ctx context.Context, x *Executor, request terraform.PlanR
 		return nil, errors.New("create_before_destroy cannot be turned off for it; give the object a new name instead")
 	}
 	return plan, nil
-}
-
-// sparesHolders refuses a forced replacement whose new values would make the
-// next plan replace a resource that holds a copy of them.
-func (s Apply) sparesHolders(ctx context.Context, x *Executor, shadow terraform.Shadow) error {
-	request := s.request()
-	request.Shadow = shadow
-	var holders []terraform.Address
-	for _, object := range x.Snapshot.State.Objects {
-		dependent := slices.ContainsFunc(request.Replace, func(a terraform.Address) bool { return slices.Contains(object.Dependencies, a.Block().String()) })
-		if dependent && !object.Address.Data && slices.ContainsFunc(x.Snapshot.Configured(object.Address).Flows, func(f terraform.Flow) bool {
-			return slices.Contains(request.Replace, f.From)
-		}) {
-			holders = append(holders, object.Address)
-		}
-	}
-	if len(holders) == 0 {
-		return nil
-	}
-	request.Targets = append(request.Targets, holders...)
-	plan, err := x.speculate(ctx, request)
-	if err != nil {
-		return err
-	}
-	for _, holder := range holders {
-		if change := plan.Change(holder); change != nil && change.Action.Destroys() && !destroys(x.Snapshot.Plan, change) {
-			return addsDestroy(change)
-		}
-	}
-	return nil
 }

@@ -34,7 +34,13 @@ func (s Edit) Commands(terraform.Engine) []string {
 	return commands
 }
 
-func (s Edit) effect() effect { return onFile(s.File) }
+// The protected objects count as touched, so that undo sees when an apply has
+// acted on the edit: taking back an import block's resource would then delete it.
+func (s Edit) effect() effect {
+	effect := onFile(s.File)
+	effect.objects = s.Protects
+	return effect
+}
 
 func (s Edit) preview(_ context.Context, x *Executor, job *Job) error {
 	if err := x.Snapshot.Editable(s.File); err != nil {
@@ -133,7 +139,8 @@ func (s revertFile) Commands(terraform.Engine) []string {
 
 func (s revertFile) effect() effect { return onFile(s.File) }
 
-func (s revertFile) preview(context.Context, *Executor, *Job) error {
+func (s revertFile) preview(_ context.Context, _ *Executor, job *Job) error {
+	job.Notes = append(job.Notes, "Whatever the change to "+s.File+" kept out of the plan will be back in it.")
 	_, err := s.content()
 	return err
 }

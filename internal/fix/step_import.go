@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,11 +76,17 @@ func (s Import) run(ctx context.Context, x *Executor, job *Job) error {
 		if err := x.writer.Apply(ctx, plan, s.Env); err != nil {
 			return err
 		}
+		for _, change := range plan.Changes {
+			x.imported[change.Address] = change.Importing
+		}
 	}
 	var failures error
 	for _, object := range rest {
-		id := cmp.Or(object.ID, job.forecast.plan.Change(object.Address).Before().Get("id").Text())
-		if failures = errors.Join(failures, x.writer.Import(ctx, object.Address, id, s.Env)); ctx.Err() != nil {
+		if change := job.forecast.plan.Change(object.Address); object.ID == "" && change != nil {
+			object.ID = change.Before().Get("id").Text() // the command takes no identity
+		}
+		err := x.writer.Import(ctx, object.Address, object.ID, s.Env)
+		if x.imported[object.Address], failures = err == nil, errors.Join(failures, err); ctx.Err() != nil {
 			break
 		}
 	}

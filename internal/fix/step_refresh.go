@@ -32,7 +32,7 @@ func (s Refresh) preview(ctx context.Context, x *Executor, job *Job) error {
 }
 
 func (s Refresh) run(ctx context.Context, x *Executor, job *Job) error {
-	return x.applyAsPreviewed(ctx, job, false, func() (*guardedPlan, error) { return s.plan(ctx, x) })
+	return x.applyAsPreviewed(ctx, job, func() (*guardedPlan, error) { return s.plan(ctx, x) })
 }
 
 func (s Refresh) plan(ctx context.Context, x *Executor) (*guardedPlan, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/journal"
@@ -38,15 +39,13 @@ func (s PushState) preview(_ context.Context, x *Executor, job *Job) error {
 
 func (s PushState) run(ctx context.Context, x *Executor, _ *Job) error {
 	state, err := s.read(x, x.state)
-	if err == nil {
-		state, err = state.Succeeding(x.state)
-	}
 	if err != nil {
 		return err
 	}
 	return x.writer.Push(ctx, state)
 }
 
+// read returns the state to push.
 func (s PushState) read(x *Executor, current *terraform.State) (*terraform.State, error) {
 	state, err := x.readState(s.File)
 	if err != nil {
@@ -60,7 +59,13 @@ func (s PushState) read(x *Executor, current *terraform.State) (*terraform.State
 			return nil, fmt.Errorf("%s lacks %s, which pushing it would lose", s.File, object.Address)
 		}
 	}
-	return state, nil
+	if len(current.Objects) == 0 || state.Serial > current.Serial {
+		return state.Succeeding(current)
+	}
+	// The state may have been written since the file was, and is then the better
+	// witness to every object that both hold.
+	gained := slices.DeleteFunc(slices.Clone(s.Changes), func(a terraform.Address) bool { return current.Object(a) != nil })
+	return current.With(state, gained...)
 }
 
 // RestoreLocal copies a good state over the local backend's damaged one, which

@@ -3,6 +3,7 @@ package fix
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/attr"
@@ -154,7 +155,7 @@ func (s VaultMove) run(ctx context.Context, x *Executor, _ *Job) error {
 	return s.write(ctx, x, func(ctx context.Context, w *vault.Writer) error { return w.Remount(ctx, s.From, s.To, s.Accessor) })
 }
 
-// VaultDisable deletes a mount and all that is in it.
+// VaultDisable deletes a mount, provided that it is empty.
 type VaultDisable struct {
 	Vault
 	Path     string // full: an auth mount's begins with "auth/"
@@ -177,6 +178,27 @@ func (s VaultDisable) preview(_ context.Context, _ *Executor, job *Job) error {
 	return nil
 }
 
+// stillEmpty is the last look. Other steps may have run since the rule's.
+func (s VaultDisable) stillEmpty(ctx context.Context, x *Executor) error {
+	client, err := s.client(ctx, x)
+	if err != nil {
+		return err
+	}
+	table, _ := locate(s.Path)
+	mounts, err := client.Mounts(ctx, table)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(mounts, func(m vault.Mount) bool { return m.Accessor == s.Accessor })
+	if i < 0 || !client.Contents(ctx, mounts[i], func() ([]vault.Alias, error) { return client.Aliases(ctx) }).Empty() {
+		return fmt.Errorf("%s has changed since the preview and cannot be shown to be empty, so it was not disabled", s.Path)
+	}
+	return nil
+}
+
 func (s VaultDisable) run(ctx context.Context, x *Executor, _ *Job) error {
+	if err := s.stillEmpty(ctx, x); err != nil {
+		return untouched{err}
+	}
 	return s.write(ctx, x, func(ctx context.Context, w *vault.Writer) error { return w.Disable(ctx, s.Path, s.Accessor) })
 }

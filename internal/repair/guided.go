@@ -110,7 +110,7 @@ func (s *Session) recheck(ctx context.Context, jobs []*fix.Job) map[*fix.Job]err
 	pass := s.pass.Again()
 	for _, job := range jobs {
 		chosen := s.previewed[job]
-		if chosen.finding.origin.ProviderConfirms {
+		if chosen.finding.origin.ProviderConfirms && job.Risk < fix.Destructive {
 			continue
 		}
 		again := detect.Memo(pass, chosen.finding.origin, func() rerun { return runAgain(ctx, pass, chosen.finding.origin) })

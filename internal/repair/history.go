@@ -107,7 +107,7 @@ func (s *Session) resume(findings []Finding, now time.Time) {
 		for _, record := range repair.Fixes {
 			if repair.Status == journal.Done || repair.Status == journal.Undone || now.Sub(repair.Time) > resumeWindow {
 				delete(unfinished, record.Finding)
-			} else if record.Wrote() && record.Risk == fix.Safe.String() {
+			} else if record.Wrote() && record.Basis != "" && record.Risk == fix.Safe.String() {
 				unfinished[record.Finding] = record
 			}
 		}
@@ -125,7 +125,8 @@ func (s *Session) resume(findings []Finding, now time.Time) {
 // remains reports whether all the commands are among those that a fix did not finish.
 func remains(record *journal.Fix, commands []string) bool {
 	var left []string
-	for _, step := range record.Steps {
+	// With no step before it, a step has nothing to owe its new risk to.
+	for _, step := range record.Steps[1:] {
 		if step.Status != journal.Done {
 			left = append(left, step.Commands...)
 		}

@@ -108,8 +108,8 @@ func TestFixedMeansThatANewDiagnosisLookedAndFoundNothing(t *testing.T) {
 	mine := detect.Finding{Address: named("a")}
 	for want, after := range map[string]detect.Rule{
 		"fixed: ": finds("r", nil),
-		"failed: its fix ran, but a new diagnosis still finds it":          finds("r", nil, mine),
-		"failed: its fix ran, but the new diagnosis could not check for r": finds("r", errors.New("403")),
+		"failed: its fix ran, but a new diagnosis still finds it":                                     finds("r", nil, mine),
+		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for r-sibling": finds("r-sibling", errors.New("403")),
 	} {
 		pass := failingPass(t)
 		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}

@@ -103,11 +103,19 @@ func (m *Masker) current() *strings.Replacer {
 	return m.replacer
 }
 
+// minLineLength keeps the short lines of a secret document, such as "}", readable elsewhere.
+const minLineLength = 16
+
 // forms lists the ways in which a message may quote a secret: as it is, escaped
-// for JSON, or, where it is a JSON document, one string of it at a time.
+// for JSON or a shell, rewrapped, or one line or one JSON string of it at a time.
 func forms(secret string) []string {
 	quoted, _ := json.Marshal(secret) // a string always encodes
-	all := []string{secret, string(quoted[1 : len(quoted)-1])}
+	all := []string{secret, string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(secret, "'", `'\''`), strings.Join(strings.Fields(secret), " ")}
+	for line := range strings.Lines(secret) {
+		if len(strings.TrimSpace(line)) >= minLineLength {
+			all = append(all, line)
+		}
+	}
 	if strings.HasPrefix(secret, "{") {
 		if doc, err := attr.Parse([]byte(secret)); err == nil {
 			all = append(all, doc.AsSensitive().Secrets()...)

@@ -24,6 +24,10 @@ func TestMask(t *testing.T) {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
 		}
 	}
+	masker.Learn(func() []string { return []string{"it's mine", "BEGIN\n  0123456789abcdef\nEND"} })
+	if got := masker.Mask(`'it'\''s mine', BEGIN 0123456789abcdef END, | 0123456789abcdef`); got != "'(sensitive)', (sensitive), | (sensitive)" {
+		t.Errorf("quoted and rewrapped secrets are shown as %s", got)
+	}
 	masker.Learn(func() []string { return []string{"learnt-later"} })
 	err := masker.MaskError(fmt.Errorf("hunter2 learnt-later: %w", io.EOF))
 	if err.Error() != "(sensitive) (sensitive): EOF" || !errors.Is(err, io.EOF) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,7 +83,7 @@ func (r *Root) explain(c command, err error, reported Diagnostics, text string) 
 		errs = diagnosticsIn(text)
 	}
 	if len(errs) == 0 {
-		errs = Diagnostics{{Summary: exit.Error(), Detail: lastLines(text, 12)}}
+		errs = Diagnostics{{Summary: exit.Error(), Detail: abridged(text)}}
 	}
 	return &CommandError{r.Engine.Command() + " " + c.name(), errs}
 }
@@ -96,7 +97,12 @@ func diagnosticsIn(text string) Diagnostics {
 	return found
 }
 
-func lastLines(text string, n int) string {
+// abridged keeps both ends of a long output, since the cause may be at either.
+func abridged(text string) string {
+	const kept = 15
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+	if len(lines) > 2*kept {
+		lines = slices.Concat(lines[:kept], []string{"..."}, lines[len(lines)-kept:])
+	}
+	return strings.Join(lines, "\n")
 }

@@ -58,7 +58,6 @@ func (c *Change) Diff() []attr.Difference { return attr.Diff(c.Before(), c.After
 type Plan struct {
 	Changes     []*Change // no-ops included
 	Drift       []*Change
-	Outputs     []string // root outputs that the plan changes
 	Diagnostics Diagnostics
 	Crash       string // what a provider printed when it panicked
 

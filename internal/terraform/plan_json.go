@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,10 +21,7 @@ type planJSON struct {
 	Variables     map[string]struct{ Value attr.Value } `json:"variables"`
 	Changes       []changeJSON                          `json:"resource_changes"`
 	Drift         []changeJSON                          `json:"resource_drift"`
-	Outputs       map[string]struct {
-		Actions tfjson.Actions
-	} `json:"output_changes"`
-	Prior struct {
+	Prior         struct {
 		Values struct {
 			Root moduleJSON `json:"root_module"`
 		}
@@ -85,12 +81,6 @@ func ParsePlan(data []byte) (*Plan, error) {
 	for name, variable := range doc.Variables {
 		plan.variables[name] = variable.Value
 	}
-	for name, output := range doc.Outputs {
-		if !output.Actions.NoOp() {
-			plan.Outputs = append(plan.Outputs, name)
-		}
-	}
-	slices.Sort(plan.Outputs)
 	if doc.Errored {
 		// Whoever made the plan replaces this with the real diagnostics.
 		plan.Diagnostics = Diagnostics{{

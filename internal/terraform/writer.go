@@ -102,10 +102,10 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 		}
 		return fmt.Errorf("%w (%s)", ErrLocked, holder)
 	}
-	if denied := failed.Diagnostics.Mentioning("Error acquiring the state lock"); len(denied) > 0 && w.snapshot.StateErr == nil {
-		return fmt.Errorf("the state's lock cannot be taken (%s)", denied)
+	if w.snapshot.StateErr != nil || len(failed.Diagnostics.Mentioning("No state file was found")) > 0 {
+		return nil // Terraform takes the lock before it reads the state
 	}
-	return nil
+	return fmt.Errorf("the state's lock cannot be tested (%s)", failed.Diagnostics)
 }
 
 // Init installs what the lock file selects and connects the backend. It never
