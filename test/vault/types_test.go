@@ -129,7 +129,7 @@ func TestFiftyOrphansShareOnePlanAndOneApply(t *testing.T) {
 		report.WantFixed(fmt.Sprintf("%svault_mount.team[%d]", orphaned, i), "import")
 	}
 	// Two scans, the import plan that meets the bad one, and the one without it.
-	if applies, plans := len(s.Calls("apply")), len(s.Calls("plan")); applies != 1 || plans > 6 {
+	if applies, plans := len(s.Calls("apply")), len(s.Calls("plan")); applies != 1 || plans != 4 {
 		t.Errorf("took %d plans and %d applies", plans, applies)
 	}
 	s.WantPlan(lab.Changes{"vault_aws_secret_backend.unreadable": "create"})

@@ -78,11 +78,11 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.site))
 	if len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(terraform.Strings(inside)))
-		adoption.Title += " with what is declared inside it"
+		adoption.Title += " and its contents"
 	}
 	if len(traps) > 0 {
 		adoption.Kind = fix.KindEdit
-		adoption.Title += ", with an edit that keeps it as it is"
+		adoption.Title += afterEditing
 	}
 	return adoption
 }

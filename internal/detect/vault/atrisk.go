@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -84,7 +83,7 @@ func (s *scan) motive(r *resource) (why string, asked bool) {
 	case reason == "replace_by_triggers":
 		return "its replace_triggered_by has fired", false
 	}
-	return and(forcing(r.change)) + " cannot change in place", false
+	return "the change to " + quoted(forcing(r.change)) + " cannot be made in place", false
 }
 
 // forcing lists the arguments whose change forces a replacement.
@@ -122,7 +121,7 @@ func (s *scan) spareTainted(ctx context.Context, r *resource, m vault.Mount, con
 	}
 	if len(traps) > 0 {
 		spare.Kind, spare.Risk, spare.Steps = fix.KindEdit, fix.Review, append([]fix.Step{s.avoid(r.addr, traps)}, spare.Steps...)
-		spare.Title += ", with an edit that keeps it as it is"
+		spare.Title += afterEditing
 	}
 	return spare
 }
@@ -146,6 +145,6 @@ func (s *scan) spareChanged(r *resource, m vault.Mount) fix.Fix {
 	edit.Protects = []terraform.Address{r.addr}
 	return fix.Fix{
 		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: []fix.Step{edit},
-		Title: "Keep the mount's " + strings.Join(arguments, " and ") + " as it is",
+		Title: "Take back the change to " + quoted(arguments),
 	}
 }

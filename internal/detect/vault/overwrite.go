@@ -39,7 +39,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 	f := detect.Finding{
 		Severity: detect.Error, Address: c.addr,
 		Summary:  fmt.Sprintf("the %s at %s already exists, so apply would overwrite it", c.noun, c.path()),
-		Evidence: []string{"the plan creates it, and so shows no difference"},
+		Evidence: []string{"the plan creates it, and does not show what is there now"},
 		Sides:    detect.Sides{Config: c.path(), State: "no entry", Live: withArticle(c.noun)},
 		Explains: func(d terraform.Diagnostic) bool {
 			return d.Address == c.addr && d.Mentions("already", "can only be modified")
@@ -59,7 +59,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 	case len(differences) == 0:
 		f.Severity, f.Summary = detect.Warning, fmt.Sprintf("the %s at %s already exists as configured, so apply would take it over unseen", c.noun, c.path())
 	default:
-		f.Evidence = append(f.Evidence, "they differ in "+and(differences))
+		f.Evidence = append(f.Evidence, "the live one differs in "+quoted(differences))
 	}
 	switch {
 	case holder != nil && holder.root == "":
@@ -73,7 +73,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 		s.takeObject(c, live.data, &in)
 		adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference", Steps: in.steps(c.site)}
 		if len(in.edits) > 0 {
-			adoption.Kind, adoption.Title = fix.KindEdit, "Import it, with an edit that keeps it as it is"
+			adoption.Kind, adoption.Title = fix.KindEdit, "Import it"+afterEditing
 		}
 		f.Fixes = []fix.Fix{adoption}
 	}
@@ -98,7 +98,7 @@ func (c claim) differences(live attr.Value) []string {
 		if planned, err := attr.Parse([]byte(c.values.Get("data_json").Text())); err == nil && attr.Equivalent(planned, live) {
 			return nil
 		}
-		return []string{"their data"}
+		return []string{"data_json"}
 	}
 	return slices.DeleteFunc(c.values.Keys(), func(name string) bool {
 		planned, actual := c.values.Get(name), live.Get(name)

@@ -171,7 +171,7 @@ func TestOverwrites(t *testing.T) {
 		{name: "new", answers: answers{"LIST sys/policies/acl": `{"keys":["default"]}`}, subject: policy},
 		{
 			name: "different", answers: answers{"LIST sys/policies/acl": listed, "GET sys/policies/acl/Reader": `{"policy":"# live-marker"}`},
-			subject: policy, want: []string{"vault-object-overwrite error import/review", "terraform import vault_policy.reader Reader"}, says: "differ in policy",
+			subject: policy, want: []string{"vault-object-overwrite error import/review", "terraform import vault_policy.reader Reader"}, says: "differs in `policy`",
 		},
 		{
 			name: "equal", answers: answers{"LIST sys/policies/acl": listed, "GET sys/policies/acl/Reader": `{"policy":"# nothing"}`},

@@ -47,7 +47,7 @@ func (s *scan) traps(r *resource, values attr.Value, m vault.Mount, importing bo
 		case planned.IsUnknown():
 		case q.unread && importing && !isZero(planned):
 			traps = append(traps, trap{
-				harm:      fmt.Sprintf("this provider's import does not read %s, so the next plan would replace the mount", q.argument),
+				harm:      fmt.Sprintf("this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
 				arguments: []string{q.argument},
 			})
 		case !q.unread && slices.Contains(values.Keys(), q.argument) && !same(planned, live.Get(q.argument)):
@@ -77,7 +77,7 @@ func (s *scan) fixedArguments(r *resource) []quirk {
 }
 
 func differing(argument string, live attr.Value) trap {
-	t := trap{harm: fmt.Sprintf("its %s is not the configured one, and changing that replaces the mount", argument), arguments: []string{argument}}
+	t := trap{harm: fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument), arguments: []string{argument}}
 	// An audit device's options can hold an address with a password in it.
 	if live.Kind() != attr.KindObject && !live.IsNull() {
 		t.set = []setting{{attr.Path{argument}, live}}

@@ -78,6 +78,18 @@ func and(parts []string) string {
 	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
 }
 
+// quoted is and for the names of arguments, which would read as plain words.
+func quoted(arguments []string) string {
+	names := make([]string, len(arguments))
+	for i, argument := range arguments {
+		names[i] = "`" + argument + "`"
+	}
+	return and(names)
+}
+
+// afterEditing ends the title of a fix that first disarms a trap.
+const afterEditing = ", after editing the resource to match"
+
 // collisionAt matches the errors, in a log, of an apply that could not make a mount.
 func collisionAt(addr terraform.Address, path string) func(terraform.Diagnostic) bool {
 	return func(d terraform.Diagnostic) bool {
