@@ -116,6 +116,21 @@ func TestAWSLoginSendsASignedRequest(t *testing.T) {
 	}
 }
 
+func TestAWSLoginAssumesItsRoleFirst(t *testing.T) {
+	s := newServer(t).on("PUT auth/aws/login", loggedIn).on("POST /", reply{http.StatusOK, `<AssumeRoleResponse><AssumeRoleResult><Credentials>
+		<AccessKeyId>ASIAROLE</AccessKeyId><SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>
+		<Expiration>2100-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`})
+	settings := parse(t, `{"auth_login_aws":[{"role":"ci","aws_role_arn":"arn:aws:iam::123456789012:role/ci","aws_sts_endpoint":"`+s.URL+`"}]}`)
+	shell := env{"VAULT_ADDR": s.URL, "AWS_ACCESS_KEY_ID": "AKIDTEST", "AWS_SECRET_ACCESS_KEY": "very-secret"}
+	if _, err := vault.Connect(t.Context(), settings, shell.get); err != nil {
+		t.Fatal(err)
+	}
+	headers, _ := base64.StdEncoding.DecodeString(s.received("PUT auth/aws/login")[0].body.Get("iam_request_headers").Text())
+	if !strings.Contains(string(headers), "Credential=ASIAROLE/") {
+		t.Errorf("not signed as the role: %s", headers)
+	}
+}
+
 func TestConnectNamesTheKindOfFailure(t *testing.T) {
 	unknown := func(name string) attr.Value { return attr.Object(nil).With(name, attr.Unknown()) }
 	appRole := parse(t, `{"auth_login":[{"path":"auth/approle/login","parameters":{"secret_id":"s3cr3t"}}]}`)
@@ -220,7 +235,7 @@ func TestNamespacesAndHeaders(t *testing.T) {
 }
 
 func TestTLSFilesAreRelativeToTheProvidersDirectory(t *testing.T) {
-	s, dir := unstartedServer(t), t.TempDir()
+	s, dir := unstartedServer(t).on("PUT auth/cert/login", loggedIn), t.TempDir()
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
 	s.TLS = &tls.Config{ClientAuth: tls.RequireAnyClientCert}
 	s.StartTLS()
@@ -233,10 +248,11 @@ func TestTLSFilesAreRelativeToTheProvidersDirectory(t *testing.T) {
 
 	const identity = `"client_auth":[{"cert_file":"cert.pem","key_file":"key.pem"}]`
 	for settings, want := range map[string]error{
-		`{"ca_cert_file":"cert.pem",` + identity + `}`: nil,
-		`{"skip_tls_verify":true,` + identity + `}`:    nil,
-		`{` + identity + `}`:                           vault.ErrUnreachable,
-		`{"ca_cert_file":"cert.pem"}`:                  vault.ErrUnreachable,
+		`{"ca_cert_file":"cert.pem",` + identity + `}`:                                                  nil,
+		`{"ca_cert_file":"cert.pem","auth_login_cert":[{"cert_file":"cert.pem","key_file":"key.pem"}]}`: nil,
+		`{"skip_tls_verify":true,` + identity + `}`:                                                     nil,
+		`{` + identity + `}`:          vault.ErrUnreachable,
+		`{"ca_cert_file":"cert.pem"}`: vault.ErrUnreachable,
 	} {
 		shell := env{"VAULT_ADDR": s.URL, "VAULT_TOKEN": "x", "VAULT_MAX_RETRIES": "0", "PWD": dir}
 		if _, err := vault.Connect(t.Context(), parse(t, settings), shell.get); !errors.Is(err, want) {

@@ -290,3 +290,16 @@ func TestPathsWithStraySlashesAreAdoptedAsSpelled(t *testing.T) {
 	s.Apply()
 	s.WantPlan(nil)
 }
+
+func TestDeposedMountThatHoldsData(t *testing.T) {
+	v, s := start(t, lab.Main(mount("m", "old", "kv", "lifecycle { create_before_destroy = true }")))
+	s.Apply()
+	v.Write("old/a", lab.Data{"key": "example"})
+	s.Replace("main.tf", `"old"`, `"new"`)
+	cannotDelete := v.Token(`path "*" { capabilities = ["create", "read", "update", "sudo"] }`)
+	s.With(lab.Env{"VAULT_TOKEN": cannotDelete}).ApplyFails("permission denied", "-replace=vault_mount.m")
+
+	found := s.Fix("--allow", "review").Want(2, atRisk+"vault_mount.m").Finding(atRisk + "vault_mount.m")
+	wantSaid(t, found, "error", "destroys old", "1 secret")
+	wantAlive(t, v, "old/a")
+}
