@@ -250,7 +250,7 @@ func TestStoredMounts(t *testing.T) {
 		{name: "tainted and closed", answers: answers{"LIST tainted/keys": denied}, subject: "vault_mount.tainted", want: one("vault-mount-at-risk error untaint/review")},
 		{name: "tainted, on the wrong server", answers: keys, prepare: elsewhere, subject: "vault_mount.tainted", want: one("vault-mount-at-risk error untaint/destructive")},
 		{name: "an expression is never overwritten", answers: keys, subject: "vault_mount.made_local", want: []string{
-			"vault-mount-at-risk error edit/review", "edit main.tf: ignore changes to local in vault_mount.made_local",
+			"vault-mount-at-risk error edit/review", "# edit main.tf: ignore changes to local in vault_mount.made_local",
 		}},
 		{name: "a remount to a free path", subject: "vault_mount.renaming"},
 		{name: "a remount to a taken path", mounts: one("after transit"), subject: "vault_mount.renaming", want: one("vault-mount-conflict error")},
