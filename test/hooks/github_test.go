@@ -110,6 +110,7 @@ func TestNightlyMatrix(t *testing.T) {
 		"apps/prod.tfvars": `name = "prod"`,
 		".tfrepair.hcl":    "root \"apps-prod\" {\n  dir       = \"apps\"\n  workspace = \"prod\"\n  var_files = [\"apps/prod.tfvars\"]\n}\n",
 	})
+	repo.Link(lab.Tool(t, tools.JQ))
 	plain, apps := repo.Root("plain", lab.Main(policy)), repo.Root("apps", lab.Main(policy))
 	plain.Apply()
 	apps.Terraform("workspace", "new", "prod").WantExit(0)

@@ -70,6 +70,12 @@ func (c Cache) install(ctx context.Context, tool Tool, download func(prefix stri
 		if c.Micromamba == "" {
 			return download(prefix)
 		}
+		// Different tools share packages, which micromamba unpacks into one cache of its own.
+		lock := flock.New(filepath.Join(c.Dir, "micromamba.lock"))
+		if err := lock.Lock(); err != nil {
+			return err
+		}
+		defer lock.Close()
 		return run(exec.CommandContext(ctx, c.Micromamba, "create", "--quiet", "--yes", "--prefix", prefix,
 			"--override-channels", "--channel", "conda-forge", tool.Package+"=="+tool.Version))
 	})

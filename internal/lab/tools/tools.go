@@ -27,12 +27,13 @@ var (
 	GoReleaser   = Tool{"goreleaser", "2.11.2", "goreleaser"}
 	PreCommit    = Tool{"pre-commit", "4.7.0", "pre-commit"}
 	Actionlint   = Tool{"actionlint", "1.7.12", "actionlint"}
+	JQ           = Tool{"jq", "1.8.2", "jq"}
 )
 
 // All lists every pinned program, the newest release of each first.
 var All = []Tool{
 	Terraform, Terraform15, Terraform13, OpenTofu, Terragrunt, Vault, Vault2,
-	Moto, PostgreSQL, GolangCILint, GoReleaser, PreCommit, Actionlint,
+	Moto, PostgreSQL, GolangCILint, GoReleaser, PreCommit, Actionlint, JQ,
 }
 
 func (t Tool) String() string { return t.Package + " " + t.Version }
