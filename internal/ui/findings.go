@@ -53,7 +53,7 @@ func (p *findingsPage) sift() {
 			settled = append(settled, f)
 		}
 	}
-	p.rows, p.cursor = append(unresolved, settled...), cursor{room: p.cursor.room}
+	p.rows, p.cursor = slices.Concat(unresolved, settled), cursor{room: p.cursor.room}
 }
 
 func mentions(f *repair.Finding, filter string) bool {

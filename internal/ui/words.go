@@ -29,8 +29,6 @@ var (
 	markPointer   = mark{"▸", draw.Accent}
 )
 
-func (m mark) draw() draw.Line { return m.tone.Text(m.glyph) }
-
 // label returns the mark as it goes before text.
 func (m mark) label() draw.Line { return m.tone.Text(m.glyph + " ") }
 

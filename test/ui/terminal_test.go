@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/screen"
@@ -90,27 +89,4 @@ func TestHookModesAskTheTerminalNothing(t *testing.T) {
 			t.Errorf("%s sent the terminal %q", mode, rest)
 		}
 	}
-}
-
-// BenchmarkFirstFrame times the two alternately, each up to its first words on the terminal.
-func BenchmarkFirstFrame(b *testing.B) {
-	s := lab.NewStack(b, lab.Main(`resource "terraform_data" "a" {}`))
-	lab.Binary(b)
-	var frame, version time.Duration
-	for b.Loop() {
-		start := time.Now()
-		engine := screen.Start(b, s.TerraformCommand("version"), screen.Options{})
-		engine.Await("Terraform v")
-		version += time.Since(start)
-		engine.WantExit(0)
-
-		start = time.Now()
-		app := screen.Start(b, s.Command(), screen.Options{})
-		app.Await("q quit")
-		frame += time.Since(start)
-		app.Type(screen.CtrlC)
-		app.WantExit(130)
-	}
-	b.ReportMetric(frame.Seconds()*1000/float64(b.N), "ms/frame")
-	b.ReportMetric(frame.Seconds()/version.Seconds(), "×version")
 }
