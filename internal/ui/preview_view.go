@@ -15,7 +15,7 @@ func (p *previewPage) view(_ *app, width, height int) []draw.Line {
 	if p.undoing() {
 		title = "Preview of the undo"
 	}
-	box := draw.Box{Title: draw.Join(draw.Strong.Text(title), draw.Faint.Text(" · this changes nothing"))}
+	box := draw.Box{Title: draw.Join(draw.Strong.Text(title), draw.Faint.Text(" · not run yet"))}
 	switch {
 	case p.task != nil:
 		box.Body = draw.Faint.Wrap("Working out exactly what this would do.", inner)
