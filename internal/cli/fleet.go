@@ -111,11 +111,7 @@ func (f *fleet) survey(ctx context.Context, job job) []outcome {
 func (f *fleet) compared(ctx context.Context, t *target, job job) outcome {
 	return t.work(ctx, func(ctx context.Context, s *repair.Session) (*repair.Diagnosis, error) {
 		f.peers.Introduce(t.Label(), s)
-		d, err := job(ctx, s)
-		if d != nil {
-			f.peers.Qualify(t.Label(), d)
-		}
-		return d, err
+		return job(ctx, s)
 	})
 }
 

@@ -25,7 +25,7 @@ func (p *program) history(ctx context.Context) error {
 	return p.inRoot(ctx, func(t *target, session *repair.Session) error {
 		if p.init {
 			// Until init has run, it is not known which backend's journal is meant.
-			if _, err := session.State(ctx); err != nil {
+			if err := session.Initialise(ctx); err != nil {
 				return err
 			}
 		}

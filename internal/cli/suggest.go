@@ -97,9 +97,12 @@ func (p *program) addBackend(c *commandLine, root roots.Root) {
 	}
 }
 
-// fixCommand returns the command that carries out one offer of a finding.
+// fixCommand returns the command that carries out one offer of a finding, if one can.
 func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	offer := f.Offers[i]
+	if offer.Manual {
+		return ""
+	}
 	// --use takes the first fix of a kind. Only the app can take another.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	c := newCommandLine(t.home)

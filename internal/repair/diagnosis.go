@@ -58,6 +58,8 @@ type Offer struct {
 	Risk  fix.Risk // a minimum: the preview may raise it
 	Title string
 	Steps []string
+	// Manual is set if it edits a file that tfrepair must leave alone.
+	Manual bool
 	// Imports lists the objects whose IDs a Choice may correct.
 	Imports []terraform.Import
 
@@ -121,6 +123,7 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 		offer := Offer{
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
 			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool { return snapshot.Editable(file) != nil }),
 		}
 		for _, object := range offered.Imports() {
 			offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})

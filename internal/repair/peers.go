@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 )
 
@@ -41,12 +40,12 @@ func (p *Peers) Expect(name string) { p.set(name, peer{}) }
 // be looked at, as when its init failed. After a failed read the last good one
 // stands, since what the root owned then is still not for others to take.
 func (p *Peers) Read(ctx context.Context, name string, s *Session) error {
-	state, err := s.State(ctx)
-	if state == nil {
-		return err
+	snapshot, err := s.look(s.masked(ctx), terraform.ScanOptions{NoPlan: true})
+	if err != nil {
+		return s.masker.MaskError(err)
 	}
-	if err == nil {
-		p.set(name, peer{state, s.place()})
+	if snapshot.StateErr == nil {
+		p.set(name, peer{snapshot.State, s.place()})
 	}
 	return nil
 }
@@ -58,29 +57,23 @@ func (p *Peers) Known(name string) bool { return p.all()[name].state != nil }
 func (p *Peers) Introduce(name string, s *Session) {
 	peers := p.all()
 	own := peer{peers[name].state, s.place()}
-	var others []detect.OtherRoot
+	s.opts.Detect.Others, s.unread = nil, nil
 	for _, other := range slices.Sorted(maps.Keys(peers)) {
-		if them := peers[other]; other != name && them.state != nil && !them.sharesStateWith(own) {
-			others = append(others, detect.OtherRoot{Name: other, State: them.state})
+		switch them := peers[other]; {
+		case other == name:
+		case them.state == nil:
+			s.unread = append(s.unread, other)
+		case !them.sharesStateWith(own):
+			s.opts.Detect.Others = append(s.opts.Detect.Others, detect.OtherRoot{Name: other, State: them.state})
 		}
 	}
-	s.CompareWith(others)
 }
 
-// Qualify adds to the findings that take an object for nobody's that some roots
+// qualify adds, to a finding that takes an object for nobody's, that some roots
 // could not be asked.
-func (p *Peers) Qualify(name string, d *Diagnosis) {
-	var unread []string
-	for other, them := range p.all() {
-		if other != name && them.state == nil {
-			unread = append(unread, secret.Clean(other))
-		}
-	}
-	slices.Sort(unread)
-	for i, f := range d.Findings {
-		if len(unread) > 0 && (strings.HasSuffix(f.Rule, "-orphaned") || strings.HasSuffix(f.Rule, "-unmanaged")) {
-			d.Findings[i].Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+strings.Join(abridge(unread), ", "))
-		}
+func (s *Session) qualify(f *detect.Finding) {
+	if len(s.unread) > 0 && (strings.HasSuffix(f.Rule, "-orphaned") || strings.HasSuffix(f.Rule, "-unmanaged")) {
+		f.Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+strings.Join(abridge(s.unread), ", "))
 	}
 }
 

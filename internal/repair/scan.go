@@ -94,6 +94,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	findings := make([]Finding, len(found))
 	for i := range found {
+		s.qualify(&found[i].Finding)
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
 		s.sift(&findings[i], pass)
 	}

@@ -40,6 +40,7 @@ type Session struct {
 	opts   Options
 	root   *terraform.Root
 	masker secret.Masker
+	unread []string // the other roots whose states could not be read
 
 	pass      *detect.Pass // of the last scan
 	findings  []Finding    // of the last scan, selected or not
@@ -73,29 +74,24 @@ func (s *Session) Describe() *Diagnosis {
 	return &Diagnosis{Dir: s.root.Dir, Workspace: secret.Clean(s.root.Workspace), Backend: s.root.Backend().Type, Engine: s.root.Engine}
 }
 
-// State reads the root's state without planning, for comparing roots.
-func (s *Session) State(ctx context.Context) (*terraform.State, error) {
-	snapshot, err := s.look(s.masked(ctx), terraform.ScanOptions{NoPlan: true})
-	if err != nil {
-		return nil, s.masker.MaskError(err)
-	}
-	return snapshot.State, s.masker.MaskError(snapshot.StateErr)
-}
-
-// CompareWith gives later scans the states of other roots.
-func (s *Session) CompareWith(others []detect.OtherRoot) { s.opts.Detect.Others = others }
-
 // Assign gives a variable a value for later scans, as --var does.
 func (s *Session) Assign(name, value string) error { return s.root.Assign(name, value) }
 
-// look scans the root, after the init that the user asked for.
+// Initialise runs the init that the options ask for, unless it has run. Whatever
+// reads the root does so first.
+func (s *Session) Initialise(ctx context.Context) error {
+	if !s.opts.Init {
+		return nil
+	}
+	progress.Say(ctx, progress.Phase, "Initialising")
+	err := s.root.Init(s.masked(ctx))
+	s.opts.Init = err != nil
+	return s.masker.MaskError(err)
+}
+
 func (s *Session) look(ctx context.Context, opts terraform.ScanOptions) (*terraform.Snapshot, error) {
-	if s.opts.Init {
-		progress.Say(ctx, progress.Phase, "Initialising")
-		if err := s.root.Init(ctx); err != nil {
-			return nil, err
-		}
-		s.opts.Init = false
+	if err := s.Initialise(ctx); err != nil {
+		return nil, err
 	}
 	snapshot, err := s.root.Scan(ctx, opts)
 	if err == nil {
