@@ -26,7 +26,7 @@ func TestOnlyAFinishedListIsAnAnswer(t *testing.T) {
 		t.Errorf("a failed list gave %v, want its own error", err)
 	}
 
-	cut := stream[:bytes.Index(stream, []byte(`"list_complete"`))]
+	cut, _, _ := bytes.Cut(stream, []byte(`"list_complete"`))
 	if got := parseListings(cut, failure)(groups); !errors.Is(got.Err, failure) || len(got.Objects) > 0 {
 		t.Errorf("a list that was cut short gave %v", got)
 	}

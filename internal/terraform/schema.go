@@ -13,7 +13,7 @@ import (
 )
 
 // A Schema is what a provider says about finding its objects, by resource type.
-// It is about a thousandth of the whole schema.
+// For AWS that is 37 kB of a 19 MB schema.
 type Schema struct {
 	// Identities holds the attributes that an import block may name an object by.
 	Identities map[string]Parameters `json:"identities"`

@@ -33,9 +33,10 @@ resource "vault_policy" "new" {
 	findings := runRule(t, s)
 	wantProved(t, "vault_", findings)
 	for _, f := range findings {
-		if f.Address == "vault_policy.new" {
+		switch f.Address {
+		case "vault_policy.new":
 			t.Errorf("took the import of a policy that does not exist for an orphan: %s", f.Summary)
-		} else if f.Address == "" {
+		case "":
 			wantSays(t, f, "vault_policy.new: new imports, as any name would, but is empty")
 		}
 	}
