@@ -199,13 +199,6 @@ resource "postgresql_publication" "feed" {
 		s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_publication.feed"), "import")
 	})
 
-	t.Run("nothing is imported over a stale entry", func(t *testing.T) {
-		s := stack(t, role("stale"))
-		s.Apply()
-		pg.Query("drop role stale")
-		wantRefused(t, s.Fix(adoptAll...).Finding(unchecked("postgresql_role.stale")), "still has an entry", "state rm postgresql_role.stale")
-	})
-
 	t.Run("a type that nothing knows is tried by the name in its error", func(t *testing.T) {
 		s := stack(t, role("unknown_type"), lab.Files{".tfrepair.hcl": `import_id "postgresql_role" { second_create = "fails" }`})
 		pg.Query("create role unknown_type")

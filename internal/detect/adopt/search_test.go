@@ -122,6 +122,19 @@ func TestALostPasswordRefusesOnlyItsRole(t *testing.T) {
 	}
 }
 
+func TestNothingIsImportedOverAStaleEntry(t *testing.T) {
+	snapshot := replay(t, "password")
+	var err error
+	snapshot.State, err = terraform.ParseState([]byte(`{"version": 4, "resources": [{"mode": "managed", "type": "postgresql_role", "name": "billing", "instances": [{}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings, err := run(t.Context(), detect.NewPass(snapshot, detect.Options{Log: logOf(t, "postgresql_role.billing: Creating...")}))
+	if err != nil || len(findings) != 1 || !strings.Contains(findings[0].Advice, "state rm postgresql_role.billing") {
+		t.Errorf("got %v, %v", findings, err)
+	}
+}
+
 // A recorded snapshot cannot plan, so each of these would fail if it tried to.
 func TestNoPlanIsMadeUnlessAskedFor(t *testing.T) {
 	saved := replay(t, "password")
