@@ -3,13 +3,13 @@ package repair
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 // generalRules have no function: any family, and the loop itself, reports under them.
@@ -98,8 +98,8 @@ func planFailure(group terraform.Diagnostics) detect.Finding {
 	}
 	if first.Address.IsZero() {
 		// Only the leading words, before any quoted value, make the ID.
-		words := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(strings.FieldsFunc(headline+" .", isQuoting)[0]), " "))
-		finding.Subject = strings.Join(words[:min(5, len(words))], "-")
+		leading := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(strings.FieldsFunc(headline+" .", isQuoting)[0]), " "))
+		finding.Subject = strings.Join(leading[:min(5, len(leading))], "-")
 	}
 	for paragraph := range strings.SplitSeq(rest+"\n\n"+first.Detail, "\n\n") {
 		if text := strings.Join(strings.Fields(paragraph), " "); text != "" {
@@ -111,19 +111,12 @@ func planFailure(group terraform.Diagnostics) detect.Finding {
 		others = append(others, cmp.Or(d.Address.String(), d.Location.String(), "another place"))
 	}
 	if len(others) > 0 {
-		finding.Evidence = append(finding.Evidence, "the same error at "+strings.Join(abridge(others), ", "))
+		finding.Evidence = append(finding.Evidence, "the same error at "+words.Few(others, maxListed))
 	}
 	return finding
 }
 
 func isQuoting(r rune) bool { return strings.ContainsRune("\"'`:=([", r) }
-
-func abridge(items []string) []string {
-	if len(items) <= maxListed {
-		return items
-	}
-	return append(slices.Clip(items[:maxListed]), fmt.Sprintf("and %d more", len(items)-maxListed))
-}
 
 func logGaps(pass *detect.Pass, unexplained func(terraform.Diagnostic) bool) []detect.Finding {
 	if pass.Log == nil {
@@ -146,7 +139,7 @@ func logGaps(pass *detect.Pass, unexplained func(terraform.Diagnostic) bool) []d
 	}
 	if len(past) > 0 {
 		findings = append(findings, detect.Finding{
-			Rule: detect.Unchecked, Subject: "log-errors", Severity: detect.Info, Title: "Log errors not confirmed", Evidence: abridge(past),
+			Rule: detect.Unchecked, Subject: "log-errors", Severity: detect.Info, Title: "Log errors not confirmed", Evidence: words.Lines(past, maxListed),
 			Summary: "the log has errors that nothing in the present plan confirms: they are past, or no rule knows them",
 		})
 	}

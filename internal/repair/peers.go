@@ -10,6 +10,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 // Peers holds the states of roots that are worked on together, by name, so that
@@ -73,7 +74,7 @@ func (p *Peers) Introduce(name string, s *Session) {
 // could not be asked.
 func (s *Session) qualify(f *detect.Finding) {
 	if len(s.unread) > 0 && (strings.HasSuffix(f.Rule, "-orphaned") || strings.HasSuffix(f.Rule, "-unmanaged")) {
-		f.Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+strings.Join(abridge(s.unread), ", "))
+		f.Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+words.Few(s.unread, maxListed))
 	}
 }
 
