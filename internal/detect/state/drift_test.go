@@ -69,7 +69,7 @@ func TestDriftShapes(t *testing.T) {
 		v1, v2   = `{"v":1}`, `{"v":2}`
 		n1, n2   = `{"n":[{"v":1}]}`, `{"n":[{"v":2}]}`
 	)
-	edit := func(change string) string { return "review: edit main.tf: " + change + " in aws_s3_bucket.b" }
+	edit := func(change string) string { return "review: # edit main.tf: " + change + " in aws_s3_bucket.b" }
 	both := func(change string) string { return apply + "\n" + edit(change) }
 	for _, c := range []driftCase{
 		{"null against empty", "v = 1", `{"l":null,"b":null,"v":0}`, `{"l":[],"b":false,"v":0}`, v1, "", ""},

@@ -12,7 +12,7 @@ import (
 
 func TestRecordedRenames(t *testing.T) {
 	both := func(from, to string) string {
-		return fmt.Sprintf("review: edit moved.tf: add a moved block from %s to %s\nreview: terraform state mv %[1]s %[2]s", from, to)
+		return fmt.Sprintf("review: # edit moved.tf: add a moved block from %s to %s\nreview: terraform state mv %[1]s %[2]s", from, to)
 	}
 	pass := replay(t, "renames")
 	pass.Plan.Saved = true

@@ -20,7 +20,7 @@ func stateOf(lineage string, serial int, objects ...string) string {
 }
 
 func TestUnsaved(t *testing.T) {
-	const restore = "review: terraform state push errored.tfstate; move errored.tfstate out of the project"
+	const restore = "review: terraform state push errored.tfstate; # move errored.tfstate out of the project"
 	for _, tt := range []struct{ name, backend, file, said, fixes string }{
 		{"gains", stateOf("l", 1, "a=1"), stateOf("l", 2, "a=1", "b=2"), "only the file has x.b", restore},
 		{"first apply", stateOf("made up", 0), stateOf("l", 1, "a=1"), "1 object", restore},
@@ -46,7 +46,7 @@ func TestEmptyLocalState(t *testing.T) {
 		{"never applied", "", "", map[string]string{}},
 		{"destroyed", stateOf("l", 2), stateOf("l", 1, "a=1"), map[string]string{}},
 		{"backup is damaged too", "", "{", map[string]string{"default": ""}},
-		{"good backup", "", stateOf("l", 1, "a=1"), map[string]string{"default": "review: keep the damaged state file, and copy terraform.tfstate.backup over it"}},
+		{"good backup", "", stateOf("l", 1, "a=1"), map[string]string{"default": "review: # keep the damaged state file, and copy terraform.tfstate.backup over it"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			dir := t.TempDir()
