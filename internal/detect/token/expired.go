@@ -21,7 +21,6 @@ func (s *survey) expired(c *credential) []detect.Finding {
 	case c.fate == gone:
 		f.Title, what = "Token not found", "is not found on its server"
 		f.Sides.Live = "not found"
-		f.Advice = fmt.Sprintf("On the wrong server a live token looks deleted too, so check the address of provider %s first.", c.minter.address)
 	case c.fate == rejected:
 		f.Title, what = "Token refused", "is refused, and has probably been revoked"
 		f.Sides.Live = "refused"
@@ -31,6 +30,9 @@ func (s *survey) expired(c *credential) []detect.Finding {
 		fallthrough
 	default:
 		f.Sides.Live = "expired"
+	}
+	if s.dropped(c.object) && !c.proved {
+		f.Advice = fmt.Sprintf("On the wrong server a live token looks deleted too, so check the address of provider %s first.", c.minter.address)
 	}
 
 	var consequence string

@@ -45,8 +45,22 @@ func (s *survey) judgeVaultAbsence(ctx context.Context, c *credential) verdict {
 	if witness == contradicted {
 		return verdict{fate: elsewhere}
 	}
-	// Two servers often have the same names, so only an accessor tells them apart.
-	return s.judgeAbsence(c, witness == identified)
+	// Two servers often have the same names, so names count only if the right
+	// server would have no such credential either.
+	return s.judgeAbsence(c, witness == identified || witness == named && s.overdue(c) && !s.mayBeRenewed(c))
+}
+
+// mayBeRenewed reports whether something is in a position to have extended the
+// lease that the state shows. A plan that renews a token does not save that.
+func (s *survey) mayBeRenewed(c *credential) bool {
+	switch {
+	case !c.isVaultToken() || c.values.Get("renewable").Text() == "false":
+		return false
+	case c.address.Type != "vault_token":
+		return true // the provider renews a login when it refreshes it
+	}
+	asksFor := func(name string) bool { return s.Config.Resource(c.address).Argument(name) != nil }
+	return slices.ContainsFunc([]string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}, asksFor) || s.holders()[c] != nil
 }
 
 var errMayNotLook = errors.New("the caller may not look up accessors")

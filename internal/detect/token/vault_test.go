@@ -14,6 +14,19 @@ func TestVaultTokenThatRefreshDropped(t *testing.T) {
 			want:  []string{expired + "safe"},
 			says:  []string{"lease_started plus lease_duration (", "no vault token set on Client"},
 		},
+		"its lease is over, and nothing vouches for the server": {
+			scene: scene{recording: "vault-expired", later: time.Minute, edits: []string{`resource "vault_policy" "app" {`, "resource \"vault_policy\" \"app\" {\nprovider = vault.other"}},
+			want:  []string{expired + "review"},
+			says:  []string{"lease_started plus lease_duration (", "check the address of provider vault first"},
+		},
+		"its lease is over, but a plan may have renewed it": {
+			scene: scene{recording: "vault-expired", later: time.Minute, edits: []string{"no_parent = true", "no_parent = true\nrenew_min_lease = 60"}},
+			want:  []string{expired + "review"},
+		},
+		"its lease is over, but a holder may have renewed it": {
+			scene: scene{recording: "vault-expired", later: time.Minute, edits: []string{`variable "admin_token"`, "output \"t\" { value = vault_token.app.client_token }\nvariable \"admin_token\""}},
+			want:  []string{expired + "review"},
+		},
 		"only names vouch for the server": {
 			scene: scene{recording: "vault-expired", later: -time.Hour},
 			want:  []string{expired + "review"},

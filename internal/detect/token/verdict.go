@@ -83,16 +83,19 @@ func (s *survey) judgePresent(c *credential) verdict {
 }
 
 // judgeAbsence judges a credential that refresh did not find. On the wrong
-// server everything looks deleted, so that alone proves nothing.
+// server everything looks deleted, so that alone proves nothing. Nor does a date
+// that has passed, since the new credential would be made on that server.
 func (s *survey) judgeAbsence(c *credential, rightServer bool) verdict {
-	const notFound = "refresh no longer finds it, so the plan creates it anew"
-	switch {
-	case s.overdue(c):
-		return verdict{expired, true, []string{c.ended(), notFound}}
-	case rightServer:
-		return verdict{gone, true, []string{notFound, "other objects of this state are found on the same server"}}
+	v := verdict{gone, rightServer, []string{"refresh no longer finds it, so the plan creates it anew"}}
+	if s.overdue(c) {
+		v.fate, v.grounds = expired, slices.Insert(v.grounds, 0, c.ended())
 	}
-	return verdict{gone, false, []string{notFound, "nothing else in this state confirms that this is the server that issued it"}}
+	if rightServer {
+		v.grounds = append(v.grounds, "other objects of this state are found on the same server")
+	} else {
+		v.grounds = append(v.grounds, "nothing else in this state confirms that this is the server that issued it")
+	}
+	return v
 }
 
 // judgeRejection suspects the credentials of a provider that is turned away
