@@ -1,6 +1,7 @@
 package state
 
 import (
+	"regexp"
 	"slices"
 
 	"tfrepair/internal/fix"
@@ -21,10 +22,17 @@ var dataTypes = []string{
 	"google_secret_manager_secret", "google_spanner_database", "google_sql_database", "google_sql_database_instance", "google_storage_bucket",
 	"kubernetes_namespace", "kubernetes_namespace_v1", "kubernetes_persistent_volume_claim", "kubernetes_persistent_volume_claim_v1",
 	"mysql_database", "postgresql_database", "postgresql_schema",
-	"vault_mount", "vault_namespace", "vault_transit_secret_backend_key",
+	"vault_generic_secret", "vault_kv_secret", "vault_kv_secret_v2", "vault_namespace", "vault_pki_secret_backend_root_cert",
+	"vault_ssh_secret_backend_ca", "vault_transit_secret_backend_key",
 }
 
-func holdsData(resourceType string) bool { return slices.Contains(dataTypes, resourceType) }
+// vaultMount matches every type that is a Vault mount, which takes its secrets,
+// roles and leases with it.
+var vaultMount = regexp.MustCompile(`^vault_(\w+_)?(mount|auth_backend|secret_backend)$`)
+
+func holdsData(resourceType string) bool {
+	return slices.Contains(dataTypes, resourceType) || vaultMount.MatchString(resourceType)
+}
 
 // riskOfDestroying is the risk of a fix that destroys an object which the plan
 // would destroy anyway.

@@ -29,6 +29,34 @@ func TestRecordedRenames(t *testing.T) {
 	wantOffers(t, run(t, driftRule, pass), map[string]string{})
 }
 
+func TestRenamingWhatHoldsDataIsAnError(t *testing.T) {
+	for resourceType, want := range map[string]detect.Severity{
+		"aws_cloudfrontkeyvaluestore_key": detect.Error,
+		"vault_mount":                     detect.Error,
+		"vault_auth_backend":              detect.Error,
+		"vault_jwt_auth_backend":          detect.Error,
+		"vault_aws_secret_backend":        detect.Error,
+		"vault_database_secrets_mount":    detect.Error,
+		"vault_kv_secret_v2":              detect.Error,
+		"vault_jwt_auth_backend_role":     detect.Warning,
+	} {
+		head := fmt.Sprintf(`{"mode":"managed","type":%q,`, resourceType)
+		provider, _, _ := strings.Cut(resourceType, "_")
+		dir := t.TempDir()
+		write(t, dir, "main.tf", fmt.Sprintf(`resource %q "new" { v = 1 }`, resourceType))
+		findings := run(t, renamedRule, passOf(t, dir, terraform.Recording{
+			Plan: []byte(`{"format_version":"1.2","planned_values":{},"resource_changes":[` +
+				head + `"name":"old","change":{"actions":["delete"],"before":{"v":1}}},` +
+				head + `"name":"new","change":{"actions":["create"],"after":{"v":1}}}]}`),
+			State: []byte(`{"version":4,"resources":[` + head + `"name":"old",` +
+				`"provider":"provider[\"registry.terraform.io/hashicorp/` + provider + `\"]","instances":[{"attributes":{"v":1}}]}]}`),
+		}))
+		if got := findings[resourceType+".old"].Severity; got != want {
+			t.Errorf("renaming a %s has the severity %q, want %q", resourceType, got, want)
+		}
+	}
+}
+
 func TestAgrees(t *testing.T) {
 	for _, tt := range []struct {
 		planned, unknown, actual string
