@@ -48,6 +48,10 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		},
 		Explains: mentioning("Failed to save state", "Failed to persist state"),
 	}
+	// Terraform raises the serial before it tries to save, so a backend that has
+	// caught up was written afterwards. A push then only fills addresses that it lacks.
+	overtaken := len(pass.State.Objects) > 0 && pass.State.Serial >= file.Serial
+	isTaken := func(o *terraform.Object) bool { return pass.State.Object(o.Address) != nil }
 	switch {
 	// A backend that was never written makes up a lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
@@ -59,10 +63,19 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		finding.Evidence = append(finding.Evidence, listed(lost, func(o *terraform.Object) string { return "only the backend has " + describeObject(o) })...)
 		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend has. Import the file's objects " +
 			"instead (`tfrepair check --adopt`), delete any that an apply has made a second time, and then move the file away."
+	case overtaken && slices.ContainsFunc(gained, isTaken):
+		finding.Evidence = append(finding.Evidence, "the state has been written since, and has another object at the same address")
+		finding.Advice = "The failed run was part of the way through a replacement. Delete the object that only the file has, or import it " +
+			"in place of the old one, and then move the file away."
 	default:
+		title := "Push " + erroredState + " to the backend"
+		if overtaken {
+			title = "Add what only " + erroredState + " has to the state"
+			finding.Evidence = append(finding.Evidence, "the state has been written since, so check that no later run destroyed these on purpose")
+		}
 		finding.Covers = addressesOf(gained)
 		finding.Fixes = []fix.Fix{{
-			Kind: fix.KindRestore, Risk: fix.Review, Title: "Push " + erroredState + " to the backend", Basis: file.Version(),
+			Kind: fix.KindRestore, Risk: fix.Review, Title: title, Basis: file.Version(),
 			Steps: []fix.Step{fix.PushState{File: erroredState, Changes: changedBy(file, pass.State)}, fix.Archive{File: erroredState}},
 		}}
 	}

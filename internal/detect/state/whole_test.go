@@ -21,7 +21,11 @@ func stateOf(lineage string, serial int, objects ...string) string {
 
 func TestUnsaved(t *testing.T) {
 	const restore = "review: terraform state push errored.tfstate; # move errored.tfstate out of the project"
+	replacing := strings.Replace(stateOf("l", 2, "a=2"), `"instances":[`, `"instances":[{"deposed":"d","attributes":{"id":"1"}},`, 1)
 	for _, tt := range []struct{ name, backend, file, said, fixes string }{
+		{"written since", stateOf("l", 2, "a=1"), stateOf("l", 2, "a=1", "b=2"), "written since", restore},
+		{"half a replacement", stateOf("l", 1, "a=1"), replacing, `only the file has x.a (id "2")`, restore},
+		{"half a replacement, and written since", stateOf("l", 2, "a=1"), replacing, "another object at the same address", ""},
 		{"gains", stateOf("l", 1, "a=1"), stateOf("l", 2, "a=1", "b=2"), "only the file has x.b", restore},
 		{"first apply", stateOf("made up", 0), stateOf("l", 1, "a=1"), "1 object", restore},
 		{"created a second time", stateOf("l", 2, "a=2"), stateOf("l", 2, "a=1"), `only the backend has x.a (id "2")`, ""},
