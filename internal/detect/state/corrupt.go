@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var corruptRule = detect.Rule{
@@ -74,7 +75,7 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error,
 		Summary:  name + " is cut short or garbled, so Terraform cannot read it",
-		Evidence: []string{fmt.Sprintf("it has %s, and is not a whole state", count(len(content), "byte"))},
+		Evidence: []string{fmt.Sprintf("it has %s, and is not a whole state", words.Count(len(content), "byte"))},
 		Explains: mentioning(unreadableState...),
 	}
 	if hasByteOrderMark(content) {
@@ -105,7 +106,7 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 		return []detect.Finding{finding}
 	}
 	objects := managed(backup)
-	finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s.backup is whole, with serial %d and %s", name, backup.Serial, count(len(objects), "object")))
+	finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s.backup is whole, with serial %d and %s", name, backup.Serial, words.Count(len(objects), "object")))
 	finding.Covers = addressesOf(objects)
 	finding.Fixes = []fix.Fix{{
 		Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup, and keep the damaged file",

@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var driftRule = detect.Rule{
@@ -165,11 +166,7 @@ func applying(title string, risk fix.Risk, addr terraform.Address, action terraf
 // nameOrCount names up to three attributes, and counts more.
 func nameOrCount(paths []attr.Path) string {
 	if len(paths) > 3 {
-		return count(len(paths), "attribute")
+		return words.Count(len(paths), "attribute")
 	}
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = path.String()
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(words.Of(paths), ", ")
 }

@@ -11,6 +11,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/words"
 )
 
 var lockedRule = detect.Rule{
@@ -90,11 +91,11 @@ func age(d time.Duration) string {
 	case d < time.Minute:
 		return "under a minute"
 	case d < 2*time.Hour:
-		return count(int(d.Minutes()), "minute")
+		return words.Count(int(d.Minutes()), "minute")
 	case d < 48*time.Hour:
-		return count(int(d.Hours()), "hour")
+		return words.Count(int(d.Hours()), "hour")
 	}
-	return count(int(d.Hours()/24), "day")
+	return words.Count(int(d.Hours()/24), "day")
 }
 
 func lockAdvice(backend string, held *lock) string {

@@ -32,14 +32,6 @@ func listed[T any](items []T, describe func(T) string) []string {
 	return lines
 }
 
-// count gives a number with its noun: "1 object", "2 objects".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // managed leaves out data sources, which every plan reads afresh.
 func managed(state *terraform.State) []*terraform.Object {
 	return slices.DeleteFunc(slices.Clone(state.Objects), func(o *terraform.Object) bool { return o.Address.Data })

@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var taintedRule = detect.Rule{
@@ -68,7 +69,7 @@ func taintedFinding(pass *detect.Pass, changes []*terraform.Change) detect.Findi
 		// With an ID of its own, it does not make a fix of the taint look failed.
 		finding.Subject = addr.String() + "/deposed"
 		finding.Title, destroy.Title = "Deposed object", "Delete the deposed object now"
-		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy", addr, count(len(changes), "deposed object"))
+		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy", addr, words.Count(len(changes), "deposed object"))
 		finding.Advice = "Do not run `state rm` on this address: it would forget the current object too."
 		finding.Fixes = []fix.Fix{destroy}
 		return finding

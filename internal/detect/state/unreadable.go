@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var unreadableRule = detect.Rule{
@@ -111,7 +112,7 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass, deposed deposedInde
 func offerForget(pass *detect.Pass, finding *detect.Finding, deposed []*terraform.Object, afterwards string) {
 	addr := finding.Address
 	if len(deposed) > 1 || len(deposed) == 1 && pass.State.Object(addr) != nil {
-		finding.Evidence = append(finding.Evidence, "the address also has "+count(len(deposed), "deposed object"))
+		finding.Evidence = append(finding.Evidence, "the address also has "+words.Count(len(deposed), "deposed object"))
 		finding.Advice += " Do not run `state rm` on this address: it forgets the current and the deposed objects together."
 		return
 	}

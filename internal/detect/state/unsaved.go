@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var unsavedRule = detect.Rule{
@@ -40,11 +41,11 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	}
 	finding := detect.Finding{
 		Subject: erroredState, Severity: detect.Error,
-		Summary:  fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again", erroredState, count(len(gained), "object")),
+		Summary:  fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again", erroredState, words.Count(len(gained), "object")),
 		Evidence: listed(gained, func(o *terraform.Object) string { return "only the file has " + describeObject(o) }),
 		Sides: detect.Sides{
-			State: fmt.Sprintf("serial %d, %s", pass.State.Serial, count(len(managed(pass.State)), "object")),
-			Live:  fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial, count(len(managed(file)), "object")),
+			State: fmt.Sprintf("serial %d, %s", pass.State.Serial, words.Count(len(managed(pass.State)), "object")),
+			Live:  fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial, words.Count(len(managed(file)), "object")),
 		},
 		Explains: mentioning("Failed to save state", "Failed to persist state"),
 	}
@@ -55,11 +56,11 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	switch {
 	// A backend that was never written makes up a lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
-		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved", erroredState, count(len(gained), "object"))
+		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved", erroredState, words.Count(len(gained), "object"))
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
 		finding.Advice = "It must not be pushed here. Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
 	case len(lost) > 0:
-		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others", erroredState, count(len(gained), "object"))
+		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others", erroredState, words.Count(len(gained), "object"))
 		finding.Evidence = append(finding.Evidence, listed(lost, func(o *terraform.Object) string { return "only the backend has " + describeObject(o) })...)
 		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend has. Import the file's objects " +
 			"instead (`tfrepair check --adopt`), delete any that an apply has made a second time, and then move the file away."

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 // holders are the other places in a root that keep a credential's secret.
@@ -61,10 +62,10 @@ func (h *holders) evidence() string {
 func (h *holders) afterwards() string {
 	var resources, outputs string
 	if len(h.resources) > 0 {
-		resources = "The old secret stays in " + join(h.resources) + " until the next full apply."
+		resources = "The old secret stays in " + words.And(h.resources) + " until the next full apply."
 	}
 	if len(h.outputs) > 0 {
-		outputs = "Whatever has read " + join(h.outputs) + " still holds the old secret, and must read it again after a full apply."
+		outputs = "Whatever has read " + words.And(h.outputs) + " still holds the old secret, and must read it again after a full apply."
 	}
 	return sentences(resources, outputs)
 }

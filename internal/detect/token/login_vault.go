@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/vault"
+	"tfrepair/internal/words"
 )
 
 var vaultSymptoms = regexp.MustCompile(`failed to lookup token|limited child token|no vault token|invalid token|/v1/auth/(token/(lookup-self|create)|\S+/login)\b|` +
@@ -91,7 +92,7 @@ func (s *survey) workingVaultLogin(ctx context.Context, p *provider, client *vau
 		}
 		// A token that may not even ask is left to the provider to judge.
 		if may, err := client.MayCreateTokens(ctx); err == nil && !may || len(p.errors.Mentioning("limited child token")) > 0 {
-			fault.said, fault.advice = "its policies are "+join(self.Policies), "Grant it update on auth/token/create"+skip
+			fault.said, fault.advice = "its policies are "+words.And(self.Policies), "Grant it update on auth/token/create"+skip
 			return fault
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 const day = 24 * time.Hour
@@ -19,41 +20,23 @@ func about(d time.Duration) string {
 		name   string
 		length time.Duration
 	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}} {
-		switch n := d / unit.length; {
-		case n == 1:
-			return "1 " + unit.name
-		case n > 1:
-			return fmt.Sprintf("%d %ss", int64(n), unit.name)
+		if d >= unit.length {
+			return words.Count(int(d/unit.length), unit.name)
 		}
 	}
 	return "less than a minute"
 }
 
-// join gives "a, b and c".
-func join(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	last := len(items) - 1
-	return strings.Join(items[:last], ", ") + " and " + items[last]
-}
-
-// list is join for items of which the first few are enough.
+// list gives "a, b and c", for items of which the first few are enough.
 func list(items []string) string {
 	const most = 3
-	if len(items) > most+1 {
-		items = append(slices.Clone(items[:most]), fmt.Sprintf("%d more", len(items)-most))
+	if len(items) == most+1 {
+		return words.And(items) // the last is as short as "1 more"
 	}
-	return join(items)
+	return words.Few(items, most)
 }
 
-func listOf[T fmt.Stringer](items []T) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.String()
-	}
-	return list(texts)
-}
+func listOf[T fmt.Stringer](items []T) string { return list(words.Of(items)) }
 
 func providersOf(addrs []terraform.ProviderAddress) string {
 	if len(addrs) == 1 {
