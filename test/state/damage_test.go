@@ -115,6 +115,7 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 	moto.S3("PUT", object, saved)
 
 	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id), "only the file has terraform_data.unsaved")
+	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("Push errored.tfstate") // the whole file, since its serial is the higher
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "restore")
 	wantEqual(t, "the file's presence", s.Exists("errored.tfstate"), false)
 	s.WantPlan(nil)

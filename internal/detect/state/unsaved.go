@@ -18,7 +18,8 @@ var unsavedRule = detect.Rule{
 	ID: "state-unsaved", Title: "Unsaved state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore}, Stage: detect.Early,
 	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
 		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` pushes it and " +
-		"moves it into the journal. It is not offered if the file has another lineage, or if the backend holds an object that " +
+		"moves it into the journal; to a state that has been written since, it only adds the missing addresses. " +
+		"It is not offered if the file has another lineage, or if the backend holds an object that " +
 		"the file lacks: a push would erase that object's entry.",
 	Run: unsaved,
 }
