@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
 )
 
@@ -112,7 +113,24 @@ func TestTainted(t *testing.T) {
 }
 
 func TestProviderGone(t *testing.T) {
-	wantOffers(t, run(t, unreadableRule, replay(t, "provider-gone")), map[string]string{
+	pass := replay(t, "provider-gone")
+	var log strings.Builder
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		log.WriteString("Error: " + d.Summary + "\n\n" + d.Detail + "\n\n")
+	}
+	var err error
+	if pass.Log, err = runlog.Read(strings.NewReader(log.String())); err != nil || len(pass.LoggedErrors()) == 0 {
+		t.Fatalf("the log has no errors: %v", err)
+	}
+	findings := run(t, unreadableRule, pass)
+	for _, d := range append(pass.Plan.Diagnostics.Errors(), pass.LoggedErrors()...) {
+		for subject, f := range findings {
+			if got, want := f.Explains(d), d.Mentions("To work with "+subject+" "); got != want {
+				t.Errorf("%s explains %q: %t", subject, d.Text(), got)
+			}
+		}
+	}
+	wantOffers(t, findings, map[string]string{
 		`null_resource.orphan["a (b)"]`: `destructive: terraform state rm 'null_resource.orphan["a (b)"]'`,
 		"null_resource.server":          "",
 	})

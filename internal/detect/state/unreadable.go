@@ -36,6 +36,11 @@ var providerGone = regexp.MustCompile(`^Provider configuration not present: To w
 func withoutProvider(pass *detect.Pass, deposed deposedIndex) []detect.Finding {
 	var findings []detect.Finding
 	errs := pass.Plan.Diagnostics.Errors().Where(func(d terraform.Diagnostic) bool { return !orphanOf(d).IsZero() })
+	// Removing one module can orphan thousands, so each error is parsed here and not by each finding.
+	logged := map[terraform.Address]terraform.Diagnostics{}
+	for _, d := range pass.LoggedErrors() {
+		logged[orphanOf(d)] = append(logged[orphanOf(d)], d)
+	}
 	for _, group := range groupBy(errs, orphanOf) {
 		addr, provider := orphanOf(group[0]), providerGone.FindStringSubmatch(group[0].Text())[2]
 		if pass.Config.Resource(addr) != nil || pass.State.Object(addr) == nil && deposed[addr] == nil {
@@ -47,7 +52,7 @@ func withoutProvider(pass *detect.Pass, deposed deposedIndex) []detect.Finding {
 			Evidence: []string{"the state ties it to " + provider, "the configuration has neither the resource nor that provider block"},
 			Sides:    detect.Sides{Config: "absent", State: "present", Live: "cannot be read"},
 			Advice:   "To destroy the object, put the provider block back, apply, and only then remove the block.",
-			Explains: func(d terraform.Diagnostic) bool { return orphanOf(d) == addr },
+			Explains: detect.Explaining(append(group, logged[addr]...)...),
 		}
 		offerForget(pass, &finding, deposed[addr], "The object still exists, and Terraform no longer manages it.")
 		findings = append(findings, finding)
