@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
+
+	"tfrepair/internal/words"
 )
 
 // maxFolders bounds the LIST calls spent on counting one tree of secrets or leases.
@@ -38,13 +39,7 @@ type Count struct {
 
 // String renders the count for people: "1 role", "at least 200 secrets".
 func (c Count) String() string {
-	text := strconv.Itoa(c.N) + " " + c.Noun
-	switch {
-	case c.N != 1 && strings.HasSuffix(c.Noun, "s"):
-		text += "es"
-	case c.N != 1:
-		text += "s"
-	}
+	text := words.Count(c.N, c.Noun)
 	if c.AtLeast {
 		return "at least " + text
 	}

@@ -3,11 +3,8 @@ package vault
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/http"
 	"path"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -22,11 +19,16 @@ type claim struct {
 	addr   terraform.Address
 	site   fix.Vault
 	values attr.Value
+	// replaces is set if the resource holds another object now, and so cannot import this one.
+	replaces bool
 }
 
 // importID returns "" if the object cannot be imported. live is what Vault holds.
 // The mount is spelled as planned, since any other spelling forces a replacement.
 func (c claim) importID(live attr.Value) string {
+	if c.replaces {
+		return ""
+	}
 	mount := cmp.Or(c.values.Get(c.mountIn).Text(), c.mount.Path)
 	return map[importID]string{
 		byPath:         c.table.FullPath(mount) + "/" + path.Join(c.folder, c.name),
@@ -76,97 +78,31 @@ func (s *scan) claims(ctx context.Context) map[place][]claim {
 			site := s.siteOf(change.Address, change.After())
 			if o, ok := s.locate(ctx, site, change.Address, change.After()); ok {
 				at := s.place(ctx, site, o.table, o.mount.Path)
-				claims[at] = append(claims[at], claim{o, change.Address, site, change.After()})
+				claims[at] = append(claims[at], claim{o, change.Address, site, change.After(), relocates(change)})
 			}
 		}
 		return claims
 	})
 }
 
+// objectCreates returns the changes that write an object which their resource does not hold.
 func (s *scan) objectCreates() []*terraform.Change {
 	return slices.DeleteFunc(s.Plan.Active(), func(change *terraform.Change) bool {
 		_, listed := objectKinds[change.Address.Type]
-		return !listed || change.Action != terraform.Create
+		return !listed || change.Action != terraform.Create && !relocates(change)
+	})
+}
+
+// relocates reports whether a change replaces an object by one of another name or mount.
+func relocates(change *terraform.Change) bool {
+	k := objectKinds[change.Address.Type]
+	return change.Action == terraform.Replace && slices.ContainsFunc([]string{"namespace", k.mountIn, k.nameIn}, func(argument string) bool {
+		return vault.CleanPath(change.Before().Get(argument).Text()) != vault.CleanPath(change.After().Get(argument).Text())
 	})
 }
 
 func (s *scan) claimsIn(ctx context.Context, site fix.Vault, m vault.Mount) []claim {
 	return s.claims(ctx)[s.place(ctx, site, m.Table, m.Path)]
-}
-
-// A liveObject is what Vault has where a claim would write.
-type liveObject struct {
-	data   attr.Value
-	unread error // it is listed, but its data could not be read
-}
-
-// probe looks for a claim's object, or reports that it could not. Folders are
-// listed once, so only the objects that do exist cost a call of their own.
-func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
-	exactly := true
-	if c.nameIn != "" || c.adds {
-		keys, err := s.folderOf(ctx, c)
-		if err != nil {
-			s.notChecked(c.site, c.listing(), "what is in "+c.listing(), err)
-		}
-		if c.adds {
-			return liveObject{}, len(keys) > 0
-		}
-		// Vault folds the case of most names, though not of all.
-		spellings := keys[strings.ToLower(path.Base(c.name))]
-		if exactly = slices.Contains(spellings, path.Base(c.name)); len(spellings) == 0 {
-			return liveObject{}, false
-		}
-	}
-	data, err := s.read(ctx, c.site, c.path())
-	refusal, _ := errors.AsType[*vault.Error](err)
-	switch {
-	case err == nil && c.nameIn == "":
-		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !isZero(data.Get(name)) })
-	case err == nil:
-		return liveObject{data: data}, !data.IsNull()
-	case refusal != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest && c.nameIn == ""):
-		return liveObject{}, false // a secret whose last version is deleted; a config that was never written
-	case c.nameIn == "" || !exactly:
-		s.notChecked(c.site, c.path(), c.path(), err)
-		return liveObject{}, false
-	}
-	return liveObject{unread: err}, true
-}
-
-// folderOf returns the keys beside a claim's object, by their lower-case form.
-// It descends from the top, so that a folder that does not exist is never asked for.
-func (s *scan) folderOf(ctx context.Context, c claim) (map[string][]string, error) {
-	folder, segments := c.listing(), strings.Split(c.name, "/")
-	for _, segment := range segments[:len(segments)-1] {
-		// A token may well see a folder and not its parent.
-		if keys, err := s.list(ctx, c.site, folder); err == nil && len(keys[strings.ToLower(segment)+"/"]) == 0 {
-			return nil, nil
-		}
-		folder += "/" + segment
-	}
-	return s.list(ctx, c.site, folder)
-}
-
-func (s *scan) read(ctx context.Context, site fix.Vault, path string) (attr.Value, error) {
-	type key spot
-	return remember(s, key{site, path}, func() (attr.Value, error) {
-		client, _ := s.client(ctx, site)
-		return client.Read(ctx, path)
-	})
-}
-
-func (s *scan) list(ctx context.Context, site fix.Vault, folder string) (map[string][]string, error) {
-	type key spot
-	return remember(s, key{site, folder}, func() (map[string][]string, error) {
-		client, _ := s.client(ctx, site)
-		keys, err := client.List(ctx, folder)
-		folded := make(map[string][]string, len(keys))
-		for _, key := range keys {
-			folded[strings.ToLower(key)] = append(folded[strings.ToLower(key)], key)
-		}
-		return folded, err
-	})
 }
 
 // objectHolder returns the other resource that manages a claim's object, or nil.

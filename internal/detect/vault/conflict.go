@@ -69,8 +69,13 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 		blockers = append(blockers, parent)
 	}
 	for _, m := range blockers {
-		if holder := s.holder(ctx, site, m); holder == nil || !holder.leaves() {
+		switch holder := s.holder(ctx, site, m); {
+		case holder == nil || !holder.leaves():
 			return nested(path, m), true
+		case holder == r && r.does(terraform.Update):
+			c := nested(path, m)
+			c.advice = "Vault cannot move a mount into or around itself. Apply a path that is free first, and then this one."
+			return c, true
 		}
 	}
 	for _, wanted := range append(parents(path), path) {

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/vault"
+	"tfrepair/internal/words"
 )
 
 // mostCommands bounds the commands that the advice spells out.
@@ -48,20 +49,17 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	if len(stranded) == 0 {
 		return
 	}
-	if len(commands) > mostCommands {
-		commands = append(commands[:mostCommands], fmt.Sprintf("and likewise for %d more", len(commands)-mostCommands))
-	}
 	f := detect.Finding{
 		Severity: detect.Warning, Address: r.addr,
 		Summary: fmt.Sprintf("%s was made anew, which cut off %s: those logins get a new identity without its policies",
-			name(m), vault.Count{Noun: "alias", N: len(stranded)}),
+			name(m), words.Count(len(stranded), "alias")),
 		Evidence: []string{
 			fmt.Sprintf("its accessor was %s and is now %s", r.accessor, m.Accessor),
 			"still on the old accessor, and not in the plan: " + and(stranded),
 		},
 		Sides: detect.Sides{Config: name(m), State: r.accessor, Live: m.Accessor},
 		Advice: "If the new mount has the same users, rebind the aliases. Do it first: apply drops the old accessor from state.\n" +
-			strings.Join(commands, "\n"),
+			strings.Join(words.Lines(commands, mostCommands), "\n"),
 	}
 	if len(managed) > 0 {
 		f.Evidence = append(f.Evidence, "apply will rebind "+and(managed))

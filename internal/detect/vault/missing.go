@@ -66,15 +66,13 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	if r.does(terraform.Create) && !fails {
 		f.Fixes = append(f.Fixes, s.recreate(r, inside))
 	}
-	switch s.recognise(ctx, site.Provider) {
-	case familiar:
+	switch known := s.recognise(ctx, site.Provider); {
+	case r.entry.Provider != site.Provider:
+		distrust(&f, fmt.Sprintf("it was made through provider %s and is now looked for through %s, so it may be alive on another server", r.entry.Provider, site.Provider))
+	case known == familiar:
 		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
-	case unproven:
-		f.Evidence = append(f.Evidence, "nothing else in this state shows that this is the right server")
-		for i := range f.Fixes {
-			f.Fixes[i].Risk = fix.Destructive
-		}
-	case stranger: // report says so
+	case known == unproven: // of a stranger, report says so
+		distrust(&f, "nothing else in this state shows that this is the right server")
 	}
 	s.report(ctx, site, f)
 }

@@ -32,7 +32,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 	holder := s.objectHolder(ctx, c)
 	if holder != nil && holder.root == "" {
 		change := s.Plan.Change(holder.addr)
-		if c.adds || change != nil && change.Action == terraform.Delete {
+		if c.adds || change != nil && (change.Action == terraform.Delete || relocates(change)) {
 			return // an issuer's successor, or a rename
 		}
 	}
@@ -66,6 +66,8 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", holder.addr)
 	case holder != nil:
 		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.", holder)
+	case c.replaces:
+		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or give it a resource of its own and run again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
 		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
 	default:

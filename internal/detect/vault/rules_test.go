@@ -2,6 +2,7 @@ package vault_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -202,6 +203,7 @@ func TestOverwrites(t *testing.T) {
 func TestUnmanaged(t *testing.T) {
 	const subject = "team/old"
 	old := one("team/old transit")
+	stateless := func(w *world) { w.snapshot.Plan.Saved, w.snapshot.StateErr = true, errors.New("no backend") }
 	judge(t, "creates", func(w *world) { w.options.Unmanaged = true }, []situation{
 		{name: "nobody's", mounts: old, subject: subject, want: one("vault-mount-unmanaged warning edit/review park/review")},
 		{name: "not asked for", mounts: old, subject: subject, prepare: func(w *world) { w.options.Unmanaged = false }},
@@ -210,6 +212,8 @@ func TestUnmanaged(t *testing.T) {
 		{name: "another root's", mounts: old, subject: subject, prepare: func(w *world) { otherRoot(w, `vault_mount {"accessor":"transit_0001"}`) }},
 		{name: "two roots could take it", mounts: old, subject: subject, prepare: func(w *world) { otherRoot(w) }, want: one("vault-mount-unmanaged warning")},
 		{name: "partial plan", mounts: old, subject: subject, prepare: func(w *world) { w.snapshot.Targeted = true }, want: one("vault-mount-unmanaged warning")},
+		{name: "an unread state is not an empty one", mounts: old, subject: subject, prepare: stateless},
+		{name: "an unread state is reported", mounts: old, subject: "unmanaged", prepare: stateless, want: one("unchecked warning")},
 		{name: "parked", mounts: one("tfrepair-parked/x-1 kv"), subject: "tfrepair-parked/x-1", want: one("vault-mount-unmanaged info")},
 	})
 }
@@ -217,7 +221,7 @@ func TestUnmanaged(t *testing.T) {
 func TestStoredMounts(t *testing.T) {
 	const gone, remade = "vault_mount.gone", "vault_auth_backend.remade"
 	asRecorded := func(w *world) {
-		for path, address := range map[string]string{"tainted": "tainted", "made-local": "made_local", "before": "renaming"} {
+		for path, address := range map[string]string{"tainted": "tainted", "made-local": "made_local", "before": "renaming", "flat": "deepening"} {
 			w.mount(path, "transit")["accessor"] = w.accessor("vault_mount." + address)
 		}
 		w.mount("auth/people", "userpass")
@@ -231,11 +235,19 @@ func TestStoredMounts(t *testing.T) {
 		}
 	}
 	keys := answers{"LIST tainted/keys": `{"keys":["a","b"]}`, "LIST made-local/keys": `{"keys":["a"]}`}
+	policies := answers{
+		"LIST sys/policies/acl":       `{"keys":["admins","draft","first"]}`,
+		"GET sys/policies/acl/admins": `{"policy":"# live-marker"}`, "GET sys/policies/acl/draft": `{"policy":"# nothing"}`,
+	}
 	judge(t, "stored", asRecorded, []situation{
 		{name: "gone", subject: gone, want: []string{
 			"vault-mount-missing warning forget/safe apply/review", "terraform state rm vault_mount.gone vault_kv_secret.inside",
 		}},
 		{name: "wrong server", prepare: elsewhere, subject: gone, want: one("vault-mount-missing warning forget/destructive apply/destructive"), says: "wrong server"},
+		{
+			name: "made through another provider", subject: gone, want: one("vault-mount-missing warning forget/destructive apply/destructive"), says: "vault.old",
+			prepare: func(w *world) { w.entry(gone).Provider.Alias = "old" },
+		},
 		{name: "denied is not gone", answers: answers{"GET sys/mounts": denied}, subject: gone},
 		{name: "moved", prepare: moveTo("new/home"), subject: gone, want: []string{
 			"vault-mount-moved error remount/review edit/review", "vault secrets move new/home gone",
@@ -254,6 +266,10 @@ func TestStoredMounts(t *testing.T) {
 		}},
 		{name: "a remount to a free path", subject: "vault_mount.renaming"},
 		{name: "a remount to a taken path", mounts: one("after transit"), subject: "vault_mount.renaming", want: one("vault-mount-conflict error")},
+		{name: "a remount into itself", subject: "vault_mount.deepening", want: one("vault-mount-conflict error"), says: "into or around itself"},
+		{name: "an object replaced by one of a free name", subject: "vault_policy.renamed"},
+		{name: "an object replaced by one that is live", answers: policies, subject: "vault_policy.renamed", want: one("vault-object-overwrite error"), says: "holds another policy"},
+		{name: "an object replaced by one that the plan vacates", answers: policies, subject: "vault_policy.shifted"},
 		{name: "made anew, with no aliases", subject: remade},
 		{
 			name: "made anew", subject: remade, want: one("vault-alias-dangling warning"), says: "vault write identity/group-alias/id/7 'name=a; b' canonical_id=g mount_accessor=userpass_0001",

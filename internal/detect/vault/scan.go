@@ -20,8 +20,9 @@ const mostAtOnce = 8
 type scan struct {
 	*detect.Pass
 
-	mu       sync.Mutex
-	findings []detect.Finding
+	mu        sync.Mutex
+	findings  []detect.Finding
+	unchecked map[string]bool // the subjects that have been reported as that
 }
 
 // run makes a rule's Run of a function that reports to a scan.
@@ -30,7 +31,7 @@ func run(find func(context.Context, *scan)) func(context.Context, *detect.Pass) 
 		if pass.StateErr != nil && !pass.Plan.Saved || pass.Plan.Missing && !concernsVault(pass.Plan) {
 			return nil, nil // another rule has the cause, and nothing here can be judged
 		}
-		s := &scan{Pass: pass}
+		s := &scan{Pass: pass, unchecked: map[string]bool{}}
 		find(ctx, s)
 		key := func(f detect.Finding) string { return f.Address.String() + f.Subject }
 		slices.SortStableFunc(s.findings, func(a, b detect.Finding) int { return strings.Compare(key(a), key(b)) })
@@ -63,9 +64,13 @@ func each[T any](items []T, visit func(T)) {
 func (s *scan) add(f detect.Finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f.Rule != detect.Unchecked || !slices.ContainsFunc(s.findings, func(g detect.Finding) bool { return g.ID() == f.ID() }) {
-		s.findings = append(s.findings, f)
+	if f.Rule == detect.Unchecked {
+		if s.unchecked[f.Subject] {
+			return
+		}
+		s.unchecked[f.Subject] = true
 	}
+	s.findings = append(s.findings, f)
 }
 
 // report adds a finding about something on a server. If that may well be the
@@ -73,13 +78,18 @@ func (s *scan) add(f detect.Finding) {
 func (s *scan) report(ctx context.Context, site fix.Vault, f detect.Finding) {
 	if len(f.Fixes) > 0 && s.recognise(ctx, site.Provider) == stranger {
 		client, _ := s.client(ctx, site)
-		f.Evidence = append(f.Evidence, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
-		for i := range f.Fixes {
-			f.Fixes[i].Risk = fix.Destructive
-		}
+		distrust(&f, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
 	}
 	if !f.Address.IsZero() {
 		f.Covers = append(f.Covers, f.Address)
 	}
 	s.add(f)
+}
+
+// distrust says why a finding may be about the wrong server, which makes all its fixes destructive.
+func distrust(f *detect.Finding, why string) {
+	f.Evidence = append(f.Evidence, why)
+	for i := range f.Fixes {
+		f.Fixes[i].Risk = fix.Destructive
+	}
 }

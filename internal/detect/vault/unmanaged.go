@@ -21,6 +21,10 @@ func findUnmanaged(ctx context.Context, s *scan) {
 	if !s.Unmanaged {
 		return
 	}
+	if s.StateErr != nil { // a saved plan is checked without the state
+		s.add(detect.NotChecked("unmanaged", "for mounts that no state holds", s.StateErr))
+		return
+	}
 	names := map[terraform.Address]bool{}
 	for _, site := range s.sites(ctx) {
 		for _, which := range []vault.Table{vault.Engines, vault.Auth, vault.Audit} {

@@ -6,6 +6,7 @@ import (
 
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/vault"
+	"tfrepair/internal/words"
 )
 
 // nameOf spells a mount's path so that the three tables cannot be confused.
@@ -69,13 +70,7 @@ func contentsEvidence(c vault.Contents) []string {
 // and joins a list as prose does, and counts what is past the first few.
 func and(parts []string) string {
 	const most = 6
-	if len(parts) > most {
-		parts = append(parts[:most-1:most-1], fmt.Sprintf("%d more", len(parts)-most+1))
-	}
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	return words.Few(parts, most)
 }
 
 // quoted is and for the names of arguments, which would read as plain words.

@@ -85,10 +85,14 @@ func (w *world) mount(path, kind string) map[string]any {
 	return entry
 }
 
+func (w *world) entry(address string) *terraform.Object {
+	addr, _ := terraform.ParseAddress(address)
+	return w.snapshot.State.Object(addr)
+}
+
 // accessor returns the one that the state has for a resource.
 func (w *world) accessor(address string) string {
-	addr, _ := terraform.ParseAddress(address)
-	return w.snapshot.State.Object(addr).Attributes().Get("accessor").Text()
+	return w.entry(address).Attributes().Get("accessor").Text()
 }
 
 // parameters is how every config endpoint describes itself.

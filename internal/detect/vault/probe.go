@@ -1,0 +1,89 @@
+package vault
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/vault"
+)
+
+// A liveObject is what Vault has where a claim would write.
+type liveObject struct {
+	data   attr.Value
+	unread error // it is listed, but its data could not be read
+}
+
+// probe looks for a claim's object, or reports that it could not. Folders are
+// listed once, so only the objects that do exist cost a call of their own.
+func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
+	exactly := true
+	if c.nameIn != "" || c.adds {
+		keys, err := s.folderOf(ctx, c)
+		if err != nil {
+			s.notChecked(c.site, c.listing(), "what is in "+c.listing(), err)
+		}
+		if c.adds {
+			return liveObject{}, len(keys) > 0
+		}
+		// Vault folds the case of most names, though not of all.
+		spellings := keys[strings.ToLower(path.Base(c.name))]
+		if exactly = slices.Contains(spellings, path.Base(c.name)); len(spellings) == 0 {
+			return liveObject{}, false
+		}
+	}
+	data, err := s.read(ctx, c.site, c.path())
+	refusal, _ := errors.AsType[*vault.Error](err)
+	switch {
+	case err == nil && c.nameIn == "":
+		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !isZero(data.Get(name)) })
+	case err == nil:
+		return liveObject{data: data}, !data.IsNull()
+	case refusal != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest && c.nameIn == ""):
+		return liveObject{}, false // a secret whose last version is deleted; a config that was never written
+	case c.nameIn == "" || !exactly:
+		s.notChecked(c.site, c.path(), c.path(), err)
+		return liveObject{}, false
+	}
+	return liveObject{unread: err}, true
+}
+
+// folderOf returns the keys beside a claim's object, by their lower-case form.
+// It descends from the top, so that a folder that does not exist is never asked for.
+func (s *scan) folderOf(ctx context.Context, c claim) (map[string][]string, error) {
+	folder, segments := c.listing(), strings.Split(c.name, "/")
+	for _, segment := range segments[:len(segments)-1] {
+		// A token may well see a folder and not its parent.
+		if keys, err := s.list(ctx, c.site, folder); err == nil && len(keys[strings.ToLower(segment)+"/"]) == 0 {
+			return nil, nil
+		}
+		folder += "/" + segment
+	}
+	return s.list(ctx, c.site, folder)
+}
+
+func (s *scan) read(ctx context.Context, site fix.Vault, path string) (attr.Value, error) {
+	type key spot
+	return remember(s, key{site, path}, func() (attr.Value, error) {
+		client, _ := s.client(ctx, site)
+		return client.Read(ctx, path)
+	})
+}
+
+func (s *scan) list(ctx context.Context, site fix.Vault, folder string) (map[string][]string, error) {
+	type key spot
+	return remember(s, key{site, folder}, func() (map[string][]string, error) {
+		client, _ := s.client(ctx, site)
+		keys, err := client.List(ctx, folder)
+		folded := make(map[string][]string, len(keys))
+		for _, key := range keys {
+			folded[strings.ToLower(key)] = append(folded[strings.ToLower(key)], key)
+		}
+		return folded, err
+	})
+}
