@@ -35,6 +35,8 @@ configured one did, the change is shown and needs review, because the next apply
 // changes from its name to a UUID when the provider is upgraded.
 var computed = []string{"etag", "last_modified_time", "id", "status", "live_stage_etag", "in_progress_validation_batches"}
 
+const planAgain = "Discard the saved plan, and plan again."
+
 // An etagged resource has up to three etags, all of the control plane.
 type etagged struct {
 	change               *terraform.Change
@@ -108,7 +110,6 @@ func (e etagged) refused(d runlog.Diagnostic) bool {
 func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detect.Finding, bool) {
 	addr := e.change.Address
 	f := detect.Finding{Severity: detect.Warning, Address: addr, Explains: explaining(refusals)}
-	const planAgain = "Discard the saved plan, and plan again."
 	switch {
 	case e.gone && pass.Plan.Saved && e.change.Action == terraform.Update:
 		f.Severity, f.Advice = detect.Error, planAgain
@@ -122,6 +123,10 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 	case len(refusals) > 0 && pass.Plan.Saved && !e.asked:
 		f.Severity, f.Advice = detect.Error, planAgain+" tfrepair cannot read this type's etag, so it goes by the log."
 		f.Summary = fmt.Sprintf("the etag of %s was refused, and a saved plan sends the same one each time", e.label)
+	case e.stored != e.now && addr.Type == distributionType && len(e.edits)+len(refusals) == 0:
+		// An ordinary apply leaves this behind, and the provider reads the etag again when it is refused.
+		f.Severity = detect.Info
+		f.Summary = fmt.Sprintf("the etag of %s has moved, as it does when one of its functions or policies changes", e.label)
 	case e.stored != e.now:
 		f.Summary = fmt.Sprintf("%s was changed outside Terraform, so the etag in state is stale", e.label)
 	case len(refusals) > 0:

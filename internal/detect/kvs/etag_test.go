@@ -53,6 +53,17 @@ func TestOtherCloudFrontResources(t *testing.T) {
 	s.wantCalls("*", 0)
 }
 
+func TestADistributionsETagMovesOnItsOwn(t *testing.T) {
+	const stale = "kvs-etag-stale " + distributionType + ".edge "
+	s := load(t, "stale")
+	s.rewrite(storeType, distributionType)
+	s.wantOne(Rules(), stale+"warning refresh review", "outside Terraform")
+	_, rest, _ := strings.Cut(string(s.recording.State), `"comment": "`)
+	stored, _, _ := strings.Cut(rest, `"`)
+	s.rewrite("edited in the console", stored)
+	s.wantOne(Rules(), stale+"info refresh safe", "functions or policies")
+}
+
 func TestRefusedETagThatIsFreshNow(t *testing.T) {
 	s := load(t, "stale")
 	s.logged(storeType+".edge", "updating CloudFront Key Value Store (edge)", preconditionFailed)

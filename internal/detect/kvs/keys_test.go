@@ -83,6 +83,14 @@ func TestOrphan(t *testing.T) {
 	s.wantOne(Rules(), "unchecked store.edge info", "its keys will need")
 }
 
+func TestASavedPlanThatWasAppliedAlready(t *testing.T) {
+	s := load(t, "orphan")
+	s.saved, s.stale = true, true
+	s.recording.State = fmt.Appendf(nil,
+		`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"edge","instances":[{"attributes":{"arn":%q}}]}]}`, storeType, s.Store("edge").ARN)
+	s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "created after the plan was made", "plan again")
+}
+
 func TestKeysThatChangeHandsAreNeverImported(t *testing.T) {
 	load(t, "hands").want(Rules(),
 		"kvs-key-conflict key.counted[0] error", "kvs-key-conflict key.first error", "kvs-key-conflict key.new error",

@@ -17,6 +17,8 @@ const (
 	storeType     = "aws_cloudfront_key_value_store"
 	keyType       = "aws_cloudfrontkeyvaluestore_key"
 	exclusiveType = "aws_cloudfrontkeyvaluestore_keys_exclusive"
+
+	distributionType = "aws_cloudfront_distribution"
 )
 
 // Rules returns the family's rules, most specific first.

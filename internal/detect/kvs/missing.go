@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/words"
 )
 
 var storeMissing = detect.Rule{
@@ -22,10 +23,11 @@ name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
 
 // gone reports whether the data plane has no such store. It gives one answer
 // for a deleted store and for one that is being provisioned, so the control
-// plane decides where it knows the store.
+// plane decides where it can be asked.
 func (s *store) gone(v *view) bool {
 	alive := s.controlErr == nil && s.control.ARN == s.arn
-	return !alive && (errors.Is(v.err, aws.ErrNotFound) || errors.Is(v.err, aws.ErrNotReady))
+	undecided := s.name != "" && s.controlErr != nil && !errors.Is(s.controlErr, aws.ErrNotFound)
+	return !alive && (errors.Is(v.err, aws.ErrNotFound) || errors.Is(v.err, aws.ErrNotReady) && !undecided)
 }
 
 func findMissing(pass *detect.Pass, s *store) []detect.Finding {
@@ -41,11 +43,11 @@ func findMissing(pass *detect.Pass, s *store) []detect.Finding {
 	f := detect.Finding{
 		Severity: detect.Error,
 		Address:  addrs[0],
-		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, count(len(addrs), "resource")),
+		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, words.Count(len(addrs), "resource")),
 		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addrs)},
 		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource or data source. " +
 			"A store that is created again has a new ARN.",
-		Sides:    detect.Sides{Config: count(len(addrs), "resource") + " in it", Live: "no such store"},
+		Sides:    detect.Sides{Config: words.Count(len(addrs), "resource") + " in it", Live: "no such store"},
 		Covers:   addrs,
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}

@@ -48,7 +48,10 @@ func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
 	if holder := holderOf(pass, s.arn); holder != "" {
 		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, holder)
 		f.Advice = "Give this store another name, or refer to the one that exists. With two owners, a destroy in either would delete it."
-		if holder == addr.String() {
+		if holder == addr.String() && pass.Plan.Stale && s.change.Action == terraform.Create {
+			f.Title, f.Summary = "Store created already", fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
+			f.Advice, f.Sides.State = planAgain, "present"
+		} else if holder == addr.String() {
 			f.Summary = fmt.Sprintf("create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
 			f.Advice = "Give the new store another name."
 		}

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 var keyOverwrite = detect.Rule{
@@ -84,7 +85,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			clause("the store has %s that it does not list", i.deleted),
 			clause("the store has another value for %s", i.overwritten),
 			clause("the store has the same value for %s", i.equal)),
-		Sides:  detect.Sides{Config: "declared", State: "absent", Live: count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
+		Sides:  detect.Sides{Config: "declared", State: "absent", Live: words.Count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
 		Covers: []terraform.Address{w.address},
 	}
 	if slices.ContainsFunc(i.overwritten, func(p pair) bool { return p.value.IsUnknown() }) {
@@ -92,13 +93,13 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 	}
 	switch {
 	case len(i.deleted) > 0:
-		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it", count(len(i.deleted), "live key"), s)
+		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it", words.Count(len(i.deleted), "live key"), s)
 		f.Advice = "List the keys that are to stay, or use _key resources, which leave other keys alone."
 	case i.loses():
 		f.Summary = fmt.Sprintf("apply would overwrite the live value of %s in %s without showing it", list(i.overwritten), s)
 	default:
 		f.Severity, f.Title = detect.Warning, "Create takes over live keys"
-		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over", s, count(len(i.equal), "key"))
+		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over", s, words.Count(len(i.equal), "key"))
 	}
 	if s.change != nil {
 		if was := formerARN(pass, s.change); was != "" {

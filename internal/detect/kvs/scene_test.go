@@ -36,6 +36,7 @@ type scene struct {
 	recording terraform.Recording
 	env       terraform.Env
 	saved     bool
+	stale     bool
 }
 
 var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
@@ -113,7 +114,7 @@ func (s *scene) want(rules []detect.Rule, lines ...string) findings {
 	s.t.Helper()
 	snapshot, err := terraform.Replay(terraform.Options{Dir: s.dir, Env: s.env}, terraform.Engine{Name: "terraform", Version: "1.15.5"}, s.recording)
 	s.check(err)
-	snapshot.Plan.Saved = s.saved
+	snapshot.Plan.Saved, snapshot.Plan.Stale = s.saved, s.stale
 	pass, all := detect.NewPass(snapshot, s.Options), findings{}
 	var got []string
 	var story strings.Builder

@@ -134,6 +134,9 @@ func TestStoreMissingOrProvisioning(t *testing.T) {
 	s := load(t, "race")
 	s.Edit("edge", func(store *fakekvs.Store) { store.Provisioning = 5 })
 	s.wantOne(Rules(), "unchecked store.edge/live warning", "not ready")
+	s.Deny(aws.ActionDescribeStore)
+	s.wantOne(Rules(), "unchecked store.edge/live warning", "not ready")
+	s.Allow()
 
 	s.DeleteStore("edge")
 	s.saved = true

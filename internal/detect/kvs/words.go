@@ -2,9 +2,9 @@ package kvs
 
 import (
 	"fmt"
-	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/words"
 )
 
 const (
@@ -12,25 +12,8 @@ const (
 	maxKeyLength = 80
 )
 
-// count gives "1 key" or "3 keys".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // list names the first few items, and counts the rest.
-func list[T fmt.Stringer](items []T) string {
-	var names []string
-	for _, item := range items[:min(len(items), maxNamed)] {
-		names = append(names, item.String())
-	}
-	if rest := len(items) - len(names); rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), rest)
-	}
-	return strings.Join(names, ", ")
-}
+func list[T fmt.Stringer](items []T) string { return words.Few(words.Of(items), maxNamed) }
 
 // String gives the pair's key, quoted. Its value is never shown.
 func (p pair) String() string {
@@ -45,5 +28,5 @@ func clause(format string, pairs []pair) []string {
 	if len(pairs) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf(format, count(len(pairs), "key")) + ": " + list(pairs)}
+	return []string{fmt.Sprintf(format, words.Count(len(pairs), "key")) + ": " + list(pairs)}
 }
