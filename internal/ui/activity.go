@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/progress"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // An activity is what a task has reported so far.
@@ -118,7 +119,7 @@ func (a *activity) log(now time.Time, width int) []draw.Line {
 func (s *step) draw(label draw.Line, width int) []draw.Line {
 	lines := draw.Plain.Hang(label, s.name, width)
 	if s.dropped > 0 {
-		lines = append(lines, draw.Faint.Text("    … "+count(s.dropped, "earlier line")))
+		lines = append(lines, draw.Faint.Text("    … "+words.Count(s.dropped, "earlier line")))
 	}
 	for _, text := range s.output {
 		lines = append(lines, draw.Faint.Hang(draw.Space(2*indent), text, width)...)

@@ -13,6 +13,7 @@ import (
 
 	"tfrepair/internal/secret"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // A page is one screen of the app.
@@ -200,5 +201,5 @@ func (a *app) toClipboard(what, text string) {
 }
 
 func (a *app) copyCommands(commands []string) {
-	a.toClipboard(count(len(commands), "command"), strings.Join(commands, "\n"))
+	a.toClipboard(words.Count(len(commands), "command"), strings.Join(commands, "\n"))
 }

@@ -62,7 +62,15 @@ func mentions(f *repair.Finding, filter string) bool {
 
 func fixable(f *repair.Finding) bool { return f != nil && f.Unresolved() && len(f.Offers) > 0 }
 
-func recommendsSafe(f *repair.Finding) bool { return fixable(f) && f.Offers[0].Risk == fix.Safe }
+func recommendsSafe(f *repair.Finding) bool {
+	return fixable(f) && f.Offers[0].Risk == fix.Safe && !f.Offers[0].Manual
+}
+
+// runsWithOthers reports whether a fix may be part of a selection.
+func runsWithOthers(offer repair.Offer) bool { return offer.Risk < fix.Destructive && !offer.Manual }
+
+// marked returns the fix that is marked for a fixable finding.
+func (p *findingsPage) marked(f *repair.Finding) repair.Offer { return f.Offers[p.offers[f.ID()]] }
 
 func (p *findingsPage) current() *repair.Finding {
 	if p.cursor.at < len(p.rows) {
@@ -92,6 +100,8 @@ func (p *findingsPage) actions(a *app) actions {
 	return slices.Concat(as, p.detail.pager.paneActions(), p.cursor.actions(len(p.rows)))
 }
 
+const manualNotice = "This module is a copy. Make the edit in its source: c copies the steps."
+
 // fixActions choose among the current finding's fixes.
 func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	f := p.current()
@@ -101,13 +111,14 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	turn := func(by int) func() {
 		return func() {
 			p.offers[f.ID()] = (p.offers[f.ID()] + by + len(f.Offers)) % len(f.Offers)
-			if f.Offers[p.offers[f.ID()]].Risk == fix.Destructive {
+			if !runsWithOthers(p.marked(f)) {
 				delete(p.selected, f.ID())
 			}
 		}
 	}
 	var as actions
-	as.whenIdle(preview, keyEnter, "preview", func() { a.preview(p.root, []repair.Choice{p.choice(f.ID(), fix.Destructive)}) })
+	as.when(preview && p.marked(f).Manual, keyEnter, "", func() { a.notify(markWarning, manualNotice) })
+	as.whenIdle(preview && !p.marked(f).Manual, keyEnter, "preview", func() { a.preview(p.root, []repair.Choice{p.choice(f.ID(), fix.Destructive)}) })
 	as.when(len(f.Offers) > 1, keyNextFix, "other fix", turn(1))
 	as.add(keyPriorFix, "", turn(-1))
 	return as
@@ -123,7 +134,7 @@ func (p *findingsPage) findingActions(a *app) actions {
 	as.whenIdle(!f.Location.IsZero(), keyEdit, "edit", func() { a.edit(r, f.Location) })
 	switch {
 	case fixable(f):
-		as.add(keyCopy, "copy", func() { a.copyCommands(f.Offers[p.offers[f.ID()]].Steps) })
+		as.add(keyCopy, "copy", func() { a.copyCommands(p.marked(f).Steps) })
 	case f.Applied != nil && len(f.Applied.Undo) > 0:
 		as.add(keyCopy, "copy undo", func() { a.copyCommands(f.Applied.Undo) })
 	case f.Advice != "":
@@ -142,7 +153,10 @@ func (p *findingsPage) toggle(a *app) {
 	switch f := p.current(); {
 	case p.selected[f.ID()]:
 		delete(p.selected, f.ID())
-	case f.Offers[p.offers[f.ID()]].Risk == fix.Destructive:
+	case p.marked(f).Manual:
+		a.notify(markWarning, manualNotice)
+		return
+	case p.marked(f).Risk == fix.Destructive:
 		a.notify(markWarning, "A destructive fix runs on its own, so it cannot be selected.")
 		return
 	default:

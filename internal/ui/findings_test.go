@@ -218,3 +218,20 @@ func BenchmarkKeyAmong5000Findings(b *testing.B) {
 		})
 	}
 }
+
+func TestAManualFixIsShownAndNeverRun(t *testing.T) {
+	s := &fakeSession{findings: sample()[:2]}
+	s.findings[0].Offers[0].Manual, s.findings[0].Offers[0].Steps = true, []string{"# edit main.tf: add a block"}
+	d := diagnose(t, s)
+	d.resize(160, 48)
+	d.want("by hand", "By hand, in the module's source", "# edit main.tf: add a block")
+	d.wantNo("enter preview")
+	for _, key := range []string{"enter", "space"} {
+		d.press(key)
+		d.want(manualNotice)
+	}
+	d.press("a")
+	wantEqual(t, "the safe fixes", []repair.Choice{{Finding: tokenID}}, s.choices)
+	d.press("esc", "tab", "enter")
+	d.want("Press y to run this fix")
+}

@@ -121,7 +121,18 @@ func detail(f *repair.Finding, width int) []draw.Line {
 	if f.Status == repair.StatusFixed {
 		return draw.Paragraphs(outcome(f, width), section("What was wrong", evidence(&f.Finding, width-indent)))
 	}
-	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
+	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), manualSteps(f, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
+}
+
+// manualSteps spells out the fixes that have no preview to do so.
+func manualSteps(f *repair.Finding, width int) []draw.Line {
+	var steps []string
+	for _, offer := range f.Offers {
+		if offer.Manual {
+			steps = append(steps, offer.Steps...)
+		}
+	}
+	return section("By hand, in the module's source", commandLines(steps, width-indent))
 }
 
 // outcome says what has been done about a finding, if anything.
@@ -149,6 +160,9 @@ func offers(all []repair.Offer, marked, width, height int) []draw.Line {
 	var whole, brief, alone []draw.Line
 	for i, offer := range all {
 		risk := riskLabel(offer.Risk)
+		if offer.Manual {
+			risk = draw.Caution.Text("by hand")
+		}
 		if i == marked {
 			alone = titled(markPointer.label(), draw.Strong, offer.Title, risk, width)
 			whole, brief = append(whole, alone...), append(brief, alone...)

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // The smallest screen on which a preview can be read.
@@ -57,7 +58,7 @@ func (a *app) header(width int) draw.Line {
 		for _, r := range a.roots {
 			total.add(r.tally)
 		}
-		return draw.Spread(draw.Join(left, draw.Strong.Text(count(len(a.roots), "root"))), total.draw(), width)
+		return draw.Spread(draw.Join(left, draw.Strong.Text(words.Count(len(a.roots), "root"))), total.draw(), width)
 	}
 	// The workspace matters more than the middle of a long path.
 	facts := []draw.Line{draw.Strong.Text(draw.Abridge(a.root.label(), width/3))}

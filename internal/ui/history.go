@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/journal"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // historyPage lists a root's past repairs, newest first.
@@ -88,7 +89,7 @@ func statusMark(status journal.Status) mark {
 }
 
 func historyEntry(entry *journal.Entry, now time.Time, width int) []draw.Line {
-	title := count(len(entry.Fixes), "fix")
+	title := words.Count(len(entry.Fixes), "fix")
 	if len(entry.Fixes) == 1 {
 		title = entry.Fixes[0].Title
 	} else if len(entry.Fixes) > 1 {
@@ -109,9 +110,9 @@ func ago(d time.Duration) string {
 	case d < time.Hour:
 		return fmt.Sprintf("%d min ago", d/time.Minute)
 	case d < 2*day:
-		return count(int(d/time.Hour), "hour") + " ago"
+		return words.Count(int(d/time.Hour), "hour") + " ago"
 	default:
-		return count(int(d/day), "day") + " ago"
+		return words.Count(int(d/day), "day") + " ago"
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 func (p *previewPage) view(_ *app, width, height int) []draw.Line {
@@ -80,7 +81,7 @@ func (p *previewPage) question(width int) []draw.Line {
 	if p.undoing() {
 		what = "this undo"
 	} else if len(p.preview.Jobs) > 1 {
-		what = count(len(p.runnable), "fix")
+		what = words.Count(len(p.runnable), "fix")
 	}
 	if refused := len(p.preview.Jobs) - len(p.runnable); refused > 0 {
 		what += fmt.Sprintf(", and leave %d out", refused)

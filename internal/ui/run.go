@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // runPage shows a repair or an undo as it runs, and then what came of it.
@@ -171,7 +172,7 @@ func (p *runPage) results(width int) []draw.Line {
 		}
 	}
 	if refused := len(p.preview.Jobs) - len(p.preview.Runnable()); refused > 0 {
-		failed = append(failed, markWarning.say("The preview left out "+count(refused, "fix")+". The findings say what is still open.", width))
+		failed = append(failed, markWarning.say("The preview left out "+words.Count(refused, "fix")+". The findings say what is still open.", width))
 	}
 	return draw.Paragraphs(append(failed, fixed...)...)
 }

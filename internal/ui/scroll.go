@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // moves returns the keys that call move with a distance.
@@ -57,7 +58,7 @@ func (p *pager) draw(box draw.Box, down string, width, height int) []draw.Line {
 	}
 	box.Body = box.Body[p.top:]
 	if below := p.bottom() - p.top; below > 0 {
-		box.Note = draw.Accent.Text(count(below, "more line") + ": press " + down)
+		box.Note = draw.Accent.Text(words.Count(below, "more line") + ": press " + down)
 	} else if p.top > 0 {
 		box.Note = draw.Faint.Text("end")
 	}

@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/words"
 )
 
 // A change is something that the app did, as the scrollback will tell of it.
@@ -76,7 +77,7 @@ func (r *root) summary() []string {
 	if len(r.changes) == 0 {
 		return nil
 	}
-	lines := []string{fmt.Sprintf("tfrepair made %s in %s:", count(len(r.changes), "change"), r.label())}
+	lines := []string{fmt.Sprintf("tfrepair made %s in %s:", words.Count(len(r.changes), "change"), r.label())}
 	for _, c := range r.changes[:min(len(r.changes), maxSummarised)] {
 		lines = append(lines, "  "+c.mark.glyph+" "+c.what)
 		for line := range strings.Lines(strings.Join(c.notes, "\n")) {

@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // A tally counts findings: those that still stand by severity, and the fixed.
@@ -37,10 +38,10 @@ func (t tally) healthy() bool { return t.errors+t.warnings == 0 }
 func (t tally) draw() draw.Line {
 	var parts []draw.Line
 	if t.errors > 0 {
-		parts = append(parts, draw.Bad.Text(count(t.errors, "error")))
+		parts = append(parts, draw.Bad.Text(words.Count(t.errors, "error")))
 	}
 	if t.warnings > 0 {
-		parts = append(parts, draw.Caution.Text(count(t.warnings, "warning")))
+		parts = append(parts, draw.Caution.Text(words.Count(t.warnings, "warning")))
 	}
 	if t.fixed > 0 {
 		parts = append(parts, draw.Good.Text(fmt.Sprintf("%d fixed", t.fixed)))
@@ -52,11 +53,11 @@ func (t tally) draw() draw.Line {
 func (t tally) verdict() (mark, string) {
 	switch {
 	case t.errors > 0 && t.warnings > 0:
-		return markError, count(t.errors, "error") + " and " + count(t.warnings, "warning")
+		return markError, words.Count(t.errors, "error") + " and " + words.Count(t.warnings, "warning")
 	case t.errors > 0:
-		return markError, count(t.errors, "error")
+		return markError, words.Count(t.errors, "error")
 	case t.warnings > 0:
-		return markWarning, count(t.warnings, "warning")
+		return markWarning, words.Count(t.warnings, "warning")
 	default:
 		return markDone, "No errors or warnings"
 	}

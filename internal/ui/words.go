@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -88,18 +87,6 @@ func commandLines(commands []string, width int) []draw.Line {
 		lines = append(lines, draw.Plain.Hang(draw.Faint.Text(prompt), command, width)...)
 	}
 	return lines
-}
-
-// count returns "1 error" or "2 errors".
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "x"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // sentence capitalises a clause, unless it starts with a name such as an address.
