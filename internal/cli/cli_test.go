@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -129,5 +130,37 @@ func TestMeter(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
+	}
+}
+
+func TestACommandKeepsTheWorkspaceOfItsRun(t *testing.T) {
+	t.Setenv("TF_WORKSPACE", "prod")
+	if got, want := parsed(t, "").undoCommandLine(&target{home: roots.Root{Dir: "."}}, "1"), "tfrepair undo 1 --workspace prod"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAManualFixHasNoCommand(t *testing.T) {
+	f := repair.Finding{Offers: []repair.Offer{{Kind: fix.KindEdit, Manual: true}}}
+	if got := parsed(t, "").fixCommand(&target{}, f, 0); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestARootThatCouldNotBeOpenedIsTriedAfresh(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("PATH", "")
+	if err := errors.Join(os.WriteFile("terragrunt.hcl", nil, 0o644), os.WriteFile("main.tf", nil, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	targets, err := parsed(t, "").selectTargets()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"this is a Terragrunt unit", "neither terraform nor tofu"} {
+		if _, err := targets[0].open(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		_ = os.Remove("terragrunt.hcl") // the second time, it is gone
 	}
 }

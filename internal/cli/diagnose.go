@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"tfrepair/internal/repair"
-	"tfrepair/internal/report"
 	"tfrepair/internal/terragrunt"
+	"tfrepair/internal/words"
 )
 
 // An outcome is how work on one root ended. It may have both a diagnosis and an error.
@@ -106,7 +106,7 @@ func (p *program) verdict(targets []*target, outcomes []outcome, unattended bool
 	case len(failed) == 1:
 		return errors.New("the repair of " + failed[0] + " failed; the report says why")
 	case len(failed) > 1:
-		return errors.New(report.Count(len(failed), "repair", "repairs") + " failed; the report says why")
+		return errors.New(words.Count(len(failed), "repair") + " failed; the report says why")
 	case open:
 		return errFindings
 	default:

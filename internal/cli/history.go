@@ -79,7 +79,7 @@ func presentUndo(preview *fix.Preview) []report.Reversal {
 	var reversals []report.Reversal
 	for _, job := range preview.Jobs {
 		reversal := report.Reversal{Finding: job.Finding, Preview: presentJob(job)}
-		reversal.Title, reversal.Undo = job.Fix.Title, nil // the title is from the journal, and so is masked
+		reversal.Undo = nil
 		reversals = append(reversals, reversal)
 	}
 	return reversals

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"tfrepair/internal/progress"
+	"tfrepair/internal/report"
 )
 
 // The exit codes.
@@ -57,7 +58,7 @@ func Main(build Build) int {
 	}
 	code, message := conclude(err)
 	if message != "" {
-		fmt.Fprintln(p.stderr, "tfrepair:", message)
+		fmt.Fprintln(p.stderr, "tfrepair:", report.Defuse(message))
 	}
 	return code
 }

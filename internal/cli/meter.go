@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"tfrepair/internal/progress"
+	"tfrepair/internal/report"
 )
 
 // How soon work counts as long, and how often it is then reported.
@@ -135,7 +136,7 @@ func (m *meter) tick() {
 func (m *meter) print(line string) {
 	if !m.muted {
 		m.erase()
-		fmt.Fprintln(m.out, line)
+		fmt.Fprintln(m.out, report.Defuse(line))
 	}
 }
 

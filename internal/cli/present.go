@@ -76,11 +76,7 @@ func (p *program) presentRoot(t *target, o outcome) report.Root {
 	}
 	for _, f := range d.Findings {
 		finding := p.presentFinding(t, f)
-		if finding.Preview = previews[f.ID()]; finding.Preview != nil {
-			// The job's own title is not masked.
-			i := slices.IndexFunc(f.Offers, func(offer repair.Offer) bool { return offer.Kind == finding.Preview.Kind })
-			finding.Preview.Title = f.Offers[i].Title
-		}
+		finding.Preview = previews[f.ID()]
 		root.Findings = append(root.Findings, finding)
 	}
 	return root
@@ -110,7 +106,7 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 
 func presentJob(job *fix.Job) report.Preview {
 	return report.Preview{
-		Fix:     report.Fix{Kind: job.Fix.Kind, Risk: job.Risk, Steps: job.Commands},
+		Fix:     report.Fix{Kind: job.Fix.Kind, Risk: job.Risk, Title: job.Fix.Title, Steps: job.Commands},
 		Changes: presentChanges(job.Changes), Exposed: presentChanges(job.Exposed),
 		Diffs: job.Diffs, Notes: job.Notes, Undo: job.Undo, Lasting: job.Lasting,
 	}

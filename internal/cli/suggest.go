@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,8 @@ func (p *program) addRoot(c *commandLine, root roots.Root) {
 	if root.Dir != "." {
 		c.flag("chdir", root.Dir)
 	}
-	c.flag("workspace", cmp.Or(root.Workspace, p.workspace))
+	// The command may be copied from a CI job's report into a shell without the variable.
+	c.flag("workspace", cmp.Or(root.Workspace, p.workspace, os.Getenv("TF_WORKSPACE")))
 	for _, input := range p.inputsFor(root) {
 		if c.flag("var-file", input.File); input.File == "" {
 			c.assignment("var", input.Assignment)

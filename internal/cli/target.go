@@ -23,10 +23,12 @@ import (
 // A target is a root to work on. Making one starts no process and reads no big file.
 type target struct {
 	roots.Root
-	// options does the slow part, once, when the root is first opened.
-	options func(context.Context) (repair.Options, error)
+	// prepare does the slow part when the root is opened, and options keeps its
+	// result. A failure is not kept, so that the app can try again.
+	prepare func(context.Context) (repair.Options, error)
+	options *repair.Options
 	// sourceDir is where the user edits the root's files, and home is the root as
-	// the user would name it. For a Terragrunt unit, options changes both.
+	// the user would name it. For a Terragrunt unit, prepare changes both.
 	sourceDir string
 	home      roots.Root
 	// initialised is set once the init that --init asks for has run.
@@ -53,7 +55,7 @@ func (p *program) selectTargets() ([]*target, error) {
 	targets := make([]*target, len(found))
 	for i, root := range found {
 		t := &target{Root: root, sourceDir: root.Dir, home: root}
-		t.options = once(func(ctx context.Context) (opts repair.Options, err error) {
+		t.prepare = func(ctx context.Context) (opts repair.Options, err error) {
 			if opts, err = p.repairOptions(root); err != nil {
 				return opts, err
 			}
@@ -64,17 +66,21 @@ func (p *program) selectTargets() ([]*target, error) {
 				return opts, err
 			}
 			return p.underTerragrunt(ctx, t, opts)
-		})
+		}
 		targets[i] = t
 	}
 	return targets, nil
 }
 
 func (t *target) open(ctx context.Context) (*repair.Session, error) {
-	opts, err := t.options(ctx)
-	if err != nil {
-		return nil, err
+	if t.options == nil {
+		opts, err := t.prepare(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.options = &opts
 	}
+	opts := *t.options
 	opts.Init = opts.Init && !t.initialised
 	return repair.Open(ctx, opts)
 }

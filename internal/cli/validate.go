@@ -37,6 +37,8 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root", p.source("log"), p.source("recursive"))
 	case p.recursive && p.policy.Allow == fix.Destructive:
 		return fmt.Errorf("--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only", p.source("recursive"))
+	case len(p.backendConfig) > 0 && !p.init && (flags.Changed("init") || p.inherited["init"]):
+		return fmt.Errorf("%s runs init, which %s=false forbids; leave one of them out", p.source("backend-config"), p.source("init"))
 	case p.logFile == "-" && term.IsTerminal(p.stdin.Fd()):
 		return errors.New("--log - reads stdin, which is a terminal; pipe the log in, or name its file")
 	}

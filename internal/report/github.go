@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"tfrepair/internal/detect"
@@ -14,6 +15,16 @@ var (
 	messageEscapes  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
+
+// workflowCommand matches the start of what a runner obeys in a job's log: "::"
+// first on a line, after any white space, and the older "##[" anywhere.
+var workflowCommand = regexp.MustCompile(`(?m)^[\s\pZ]*::|##\[`)
+
+// Defuse keeps quoted text from being taken for a command, should it be printed
+// in a GitHub Actions job.
+func Defuse(text string) string {
+	return workflowCommand.ReplaceAllStringFunc(text, func(start string) string { return start[:len(start)-1] + " " + start[len(start)-1:] })
+}
 
 // annotations returns GitHub Actions workflow commands. Quoted text appears only
 // inside one, escaped, so that it can never be a command of its own.

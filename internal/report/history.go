@@ -59,7 +59,7 @@ func (h History) Write(w io.Writer, format Format, style Style) error {
 		p.gap()
 		p.repair(repair)
 	}
-	return writeString(w, p.String())
+	return writeString(w, Defuse(p.String()))
 }
 
 func (p *page) repair(r Repair) {
@@ -122,5 +122,5 @@ func (u Undo) Write(w io.Writer, format Format, style Style) error {
 		p.prose("", "", p.paint(bold, fmt.Sprintf("This would undo repair %s. As the root stands: %s.", u.Undoes, u.Standing)))
 		p.dryRun(Report{Digest: u.Digest, Roots: []Root{{Serial: u.Serial}}})
 	}
-	return writeString(w, p.String())
+	return writeString(w, Defuse(p.String()))
 }

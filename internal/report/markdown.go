@@ -70,7 +70,7 @@ func (r Report) markdown(limit int) string {
 		b.WriteString(s.text)
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n", Count(omitted, "finding is", "findings are"))
+		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n", agreeing(omitted, "finding is", "findings are"))
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }
@@ -80,7 +80,7 @@ func (r Report) sections() []section {
 	var sections []section
 	for i, root := range r.Roots {
 		if root.Error != "" {
-			sections = append(sections, section{i, aboveAnySeverity, paragraph("**Not finished:** ", root.Error)})
+			sections = append(sections, section{i, aboveAnySeverity, Defuse(paragraph("**Not finished:** ", root.Error))})
 		}
 		for _, f := range root.Findings {
 			urgency := int(f.Severity)
@@ -88,7 +88,7 @@ func (r Report) sections() []section {
 				urgency = aboveAnySeverity // what was or will be written
 			}
 			if f.Status != Ignored {
-				sections = append(sections, section{i, urgency, f.markdown(root)})
+				sections = append(sections, section{i, urgency, Defuse(f.markdown(root))})
 			}
 		}
 	}
@@ -171,7 +171,9 @@ func (f Finding) markdown(root Root) string {
 		label := "Fix"
 		for _, offer := range f.Fixes {
 			fmt.Fprintf(&b, "**%s (%s):** %s\n\n", label, offer.Risk, escape(offer.Title))
-			if label = "Or"; offer.Command != "" {
+			if label = "Or"; offer.Command == "" {
+				b.WriteString(capitalized(byHand) + ":\n\n" + fenced("text", clip(strings.Join(offer.Steps, "\n"), maxQuote)) + "\n")
+			} else {
 				b.WriteString(fenced("sh", offer.Command) + "\n")
 			}
 		}

@@ -51,9 +51,6 @@ func (p *page) gap() {
 // verbatim writes lines that must survive being copied, and so are never wrapped.
 func (p *page) verbatim(indent, text string) {
 	for line := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
-		if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "::"); ok {
-			line = ": :" + rest // in the log of a GitHub Actions job, it would be a command
-		}
 		p.WriteString(strings.TrimRight(indent+line, " ") + "\n")
 	}
 }

@@ -90,7 +90,8 @@ type Fix struct {
 	Title string   `json:"title"`
 	Steps []string `json:"steps"`
 
-	// Command is the tfrepair command that carries it out.
+	// Command is the tfrepair command that carries it out. It is "" for an edit to
+	// a copied or downloaded file, which a person must make in the original.
 	Command string `json:"-"`
 }
 

@@ -224,3 +224,35 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixWithNoCommandShowsItsSteps(t *testing.T) {
+	f := orphan()
+	f.Fixes[0].Command = ""
+	for _, format := range []Format{Text, Markdown, GitHub, SARIF} {
+		got := rendered(t, Report{Roots: []Root{rootWith(f)}}, format, Style{})
+		if !strings.Contains(got, "y hand, in the source") || !strings.Contains(got, f.Fixes[0].Steps[0]) || strings.Contains(got, f.Fixes[1].Steps[0]) {
+			t.Errorf("%s: want the steps of the first fix alone in\n%s", format, got)
+		}
+	}
+}
+
+func TestQuotedTextIsNeverAWorkflowCommand(t *testing.T) {
+	const quoted = "the server says ::one\n::error::a line\n \t::error::an indented line\n::error::A sentence.\nthe old ##[error]form\narn:aws:iam::1:root"
+	f := orphan()
+	f.Summary, f.Evidence, f.Advice, f.Reason = quoted, []string{quoted}, quoted, quoted
+	r := Report{Roots: []Root{rootWith(f), {Dir: "broken", Error: quoted}}}
+	history := History{Repairs: []Repair{{Fixes: []PastFix{{Error: quoted}}}}}
+	for _, text := range []string{
+		rendered(t, r, Text, Style{}), rendered(t, r, Text, Style{Width: 10}), rendered(t, r, Markdown, Style{}),
+		output(t, func(w io.Writer) error { return history.Write(w, Text, Style{}) }),
+	} {
+		for line := range strings.Lines(text) {
+			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
+				t.Errorf("a runner would obey %q", line)
+			}
+		}
+		if !strings.Contains(text, "arn:aws:iam::1:root") {
+			t.Errorf("the ARN was changed in\n%s", text)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/words"
 )
 
 // A Tally counts what a report holds.
@@ -53,7 +54,7 @@ func (t Tally) String() string {
 	var parts []string
 	add := func(n int, one, many string) {
 		if n > 0 {
-			parts = append(parts, Count(n, one, many))
+			parts = append(parts, agreeing(n, one, many))
 		}
 	}
 	add(t.Errors, "error", "errors")
@@ -71,8 +72,8 @@ func (t Tally) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Count returns the number with the noun that agrees with it.
-func Count(n int, one, many string) string {
+// agreeing is words.Count for a phrase, whose plural no rule gives.
+func agreeing(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
@@ -82,7 +83,7 @@ func Count(n int, one, many string) string {
 // verdict is the line that ends a report.
 func (r Report) verdict() string {
 	if len(r.Roots) != 1 {
-		return Count(len(r.Roots), "root", "roots") + ": " + r.Tally().String() + "."
+		return words.Count(len(r.Roots), "root") + ": " + r.Tally().String() + "."
 	}
 	return r.Roots[0].verdict()
 }

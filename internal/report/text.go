@@ -26,7 +26,7 @@ func (r Report) text(style Style) string {
 		p.prose("", "", p.paint(bold, r.verdict()))
 	}
 	p.dryRun(r)
-	return p.String()
+	return Defuse(p.String())
 }
 
 // roots gives the details of the roots that have any, and then one line for each.
@@ -95,8 +95,7 @@ func (p *page) details(f Finding) {
 			if i > 0 {
 				label = "or"
 			}
-			p.title(label, offer)
-			p.command(offer.Command)
+			p.offer(label, offer)
 		}
 	}
 }
@@ -116,9 +115,15 @@ func (p *page) title(label string, f Fix) {
 	p.labelled(riskTints[f.Risk], fmt.Sprintf("%s (%s)", label, f.Risk), f.Title)
 }
 
-func (p *page) command(command string) {
-	if command != "" {
-		p.verbatim("      ", p.paint(cyan, command))
+// byHand introduces the steps of a fix that has no command.
+const byHand = "by hand, in the source of this copied or downloaded module"
+
+func (p *page) offer(label string, f Fix) {
+	p.title(label, f)
+	if f.Command == "" {
+		p.section(byHand, f.Steps)
+	} else {
+		p.verbatim("      ", p.paint(cyan, f.Command))
 	}
 }
 
