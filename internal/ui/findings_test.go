@@ -235,3 +235,16 @@ func TestAManualFixIsShownAndNeverRun(t *testing.T) {
 	d.press("esc", "tab", "enter")
 	d.want("Press y to run this fix")
 }
+
+// An answer would be assigned to the session while the next scan is using it.
+func TestNoVariableIsAskedForWhileAScanIsDue(t *testing.T) {
+	s := &fakeSession{missing: []*terraform.Variable{{Name: "size"}}}
+	d := launch(t, Options{}, s.root("envs/prod"))
+	first := d.root.task
+	d.root.queued = true // as on opening a root that another's repair has overtaken
+	<-first.done
+	d.send(taskDoneMsg{first})
+	d.wantNo("var.size")
+	d.settle()
+	d.want("var.size")
+}

@@ -127,7 +127,7 @@ func (a *app) scanned(r *root, d *repair.Diagnosis, err error) {
 	switch {
 	case r.session == nil && len(a.roots) == 1:
 		a.quit() // no Terraform, or no .tf files: one plain line says that best
-	case d != nil && a.top() == r.page && a.prompt == nil && !a.quitting:
+	case d != nil && !r.queued && a.top() == r.page && a.prompt == nil && !a.quitting:
 		a.askVariables(r, d.MissingVariables)
 	}
 }
