@@ -94,8 +94,8 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 		return err
 	}
 	// The same summary also stands over a damaged state, which has no holder.
-	for _, d := range failed.Diagnostics.Mentioning("Lock Info:") {
-		_, holder, _ := strings.Cut(d.Text(), "Lock Info: ")
+	if held := failed.Diagnostics.Mentioning("Lock Info:"); len(held) > 0 {
+		_, holder, _ := strings.Cut(held[0].Text(), "Lock Info: ")
 		holder, _, _ = strings.Cut(holder, " Info:")
 		if w.snapshot.Backend.Type == "pg" {
 			return ErrLocked // there, the Lock Info describes the caller
