@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -55,6 +56,22 @@ func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
 	var stdout bytes.Buffer
 	stderr, err := r.stream(ctx, c, &stdout)
 	return stdout.Bytes(), r.explain(c, err, nil, stderr)
+}
+
+// watch runs a command that changes nothing, and reads its events as they come.
+func (r *Root) watch(ctx context.Context, c command, events *stream) (stderr string, err error) {
+	output, err := os.Create(r.scratch.Path("events"))
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(output.Name())
+	defer output.Close()
+	stop, err := events.follow(output.Name())
+	if err != nil {
+		return "", err
+	}
+	defer stop()
+	return r.stream(ctx, c, output)
 }
 
 func (r *Root) stream(ctx context.Context, c command, stdout io.Writer) (string, error) {

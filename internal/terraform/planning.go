@@ -38,8 +38,7 @@ func (r *Root) plan(ctx context.Context, c command, request PlanRequest, total *
 	c.args = slices.Concat([]string{"plan", "-json", "-input=false", "-lock=false", "-out=" + file}, r.planArgs(request))
 	events := newStream(ctx)
 	events.total = total
-	stderr, err := r.stream(ctx, c, events)
-	events.flush()
+	stderr, err := r.watch(ctx, c, events)
 	diagnostics := events.diagnostics
 	var failed *CommandError
 	if err := r.explain(c, err, diagnostics, events.text.String()+stderr); errors.As(err, &failed) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -49,11 +50,42 @@ func (s *stream) Write(data []byte) (int, error) {
 	for {
 		line, rest, whole := bytes.Cut(s.partial, []byte("\n"))
 		if !whole {
+			s.count()
 			return len(data), nil
 		}
 		s.line(line)
 		s.partial = rest
 	}
+}
+
+// follow reads a file as a command writes it, until stop is called. Looking
+// twenty times a second costs far less than waking for each line of a pipe.
+func (s *stream) follow(path string) (stop func(), err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		buffer := make([]byte, 256<<10)
+		for last := false; !last; {
+			select {
+			case <-stopping:
+				last = true
+			case <-time.After(50 * time.Millisecond):
+			}
+			for n, _ := file.Read(buffer); n > 0; n, _ = file.Read(buffer) {
+				_, _ = s.Write(buffer[:n])
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+		_ = file.Close()
+		s.flush()
+	}, nil
 }
 
 // flush reads a last line that has no newline.
@@ -78,11 +110,9 @@ func (s *stream) line(line []byte) {
 		}
 	case "refresh_start":
 		s.refreshing = append(s.refreshing, refresh{address, time.Now()})
-		s.count()
 	case "refresh_complete":
 		s.refreshing = slices.DeleteFunc(s.refreshing, func(r refresh) bool { return r.address == address })
 		s.refreshed++
-		s.count()
 	}
 	if s.echo && strings.TrimSpace(event.Message) != "" {
 		s.report(progress.Event{Kind: progress.Output, Text: event.Message})
@@ -90,7 +120,7 @@ func (s *stream) line(line []byte) {
 }
 
 func (s *stream) count() {
-	if s.total == nil {
+	if s.total == nil || s.refreshed+len(s.refreshing) == 0 {
 		return
 	}
 	event := progress.Event{Kind: progress.Refresh, Done: s.refreshed, Total: int(s.total.Load())}

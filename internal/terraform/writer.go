@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -164,28 +163,27 @@ func (w *Writer) write(ctx context.Context, c command) error {
 		return err
 	}
 	defer func() { _ = output.Close() }()
-	tail, err := os.Open(output.Name())
+	events := newStream(ctx)
+	events.echo = true
+	stop, err := events.follow(output.Name())
 	if err != nil {
 		return err
 	}
-	defer func() { _ = tail.Close() }()
 	cmd := w.root.prepare(context.WithoutCancel(ctx), c)
 	cmd.Stdout, cmd.Stderr = output, output
-	if err := cmd.Start(); err != nil {
-		return err
+	if err = cmd.Start(); err == nil {
+		err = await(ctx, cmd)
 	}
+	stop()
+	return w.root.explain(c, err, events.diagnostics, events.text.String())
+}
+
+func await(ctx context.Context, cmd *exec.Cmd) error {
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
-
-	events := newStream(ctx)
-	events.echo = true
-	poll := time.NewTicker(50 * time.Millisecond)
-	defer poll.Stop()
 	var overdue <-chan time.Time
 	for cancelled := ctx.Done(); ; {
 		select {
-		case <-poll.C:
-			_, _ = io.Copy(events, tail)
 		case <-cancelled:
 			cancelled, overdue = nil, time.After(writeGrace)
 			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
@@ -193,9 +191,7 @@ func (w *Writer) write(ctx context.Context, c command) error {
 			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
 			_ = interrupt(cmd.Process) // it may just have exited
 		case err := <-exited:
-			_, _ = io.Copy(events, tail)
-			events.flush()
-			return w.root.explain(c, err, events.diagnostics, events.text.String())
+			return err
 		}
 	}
 }
