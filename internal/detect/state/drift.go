@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/words"
 )
@@ -38,10 +39,10 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		case outside.Action == terraform.Delete:
 			// A time_rotating reports itself as deleted when its time is up.
 			if planned.Action == terraform.Create && !planned.Importing && outside.Address.Type != "time_rotating" {
-				findings = append(findings, deleted(planned))
+				findings = append(findings, deleted(pass, planned))
 			}
 		case planned.Action == terraform.Update && isDeletedPolicy(outside):
-			findings = append(findings, deleted(planned))
+			findings = append(findings, deleted(pass, planned))
 		case planned.Action == terraform.Update || planned.Action == terraform.Replace:
 			if found := departures(pass.Config.Resource(outside.Address), outside, planned); len(found) > 0 {
 				findings = append(findings, changed(pass, planned, found))
@@ -100,9 +101,9 @@ func isDeletedPolicy(outside *terraform.Change) bool {
 	return outside.Address.Type == "vault_policy" && outside.After().Get("policy").IsEmpty()
 }
 
-func deleted(planned *terraform.Change) detect.Finding {
+func deleted(pass *detect.Pass, planned *terraform.Change) detect.Finding {
 	addr := planned.Address
-	return detect.Finding{
+	finding := detect.Finding{
 		Address: addr, Severity: detect.Warning, Title: "Deleted outside Terraform",
 		Summary:  fmt.Sprintf("%s is gone, and the next apply would create it again", addr),
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
@@ -110,6 +111,13 @@ func deleted(planned *terraform.Change) detect.Finding {
 		Advice:   "If it was meant to go, remove it from the configuration. If everything looks deleted, check which server or account the provider uses.",
 		Fixes:    []fix.Fix{applying("Create it again", fix.Review, addr, planned.Action)},
 	}
+	clashed := func(d runlog.Diagnostic) bool { return d.Concerns(addr.String()) && d.Mentions("already exists") }
+	if slices.ContainsFunc(pass.Log.Errors(), clashed) {
+		finding.Evidence = append(finding.Evidence, "the log shows a create that failed because the object already exists")
+		finding.Advice, finding.Fixes = "Someone has probably made it again under a new ID. Remove the old entry with `"+
+			fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+"`, and run tfrepair with the same log to adopt the new object.", nil
+	}
+	return finding
 }
 
 func changed(pass *detect.Pass, planned *terraform.Change, found []departure) detect.Finding {

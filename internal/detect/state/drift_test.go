@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
 )
 
@@ -35,6 +36,20 @@ func TestRecordedDrift(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("attributes (-want +got):\n%s", diff)
+	}
+}
+
+func TestACreateThatHasClashedIsNotOfferedAgain(t *testing.T) {
+	pass := replay(t, "drift")
+	if got := offers(run(t, driftRule, pass)["local_file.note"]); got != "review: terraform apply -target=local_file.note" {
+		t.Errorf("without a log the offer is %q", got)
+	}
+	var err error
+	if pass.Log, err = runlog.Read(strings.NewReader("Error: note already exists\n\n  with local_file.note,\n")); err != nil {
+		t.Fatal(err)
+	}
+	if f := run(t, driftRule, pass)["local_file.note"]; len(f.Fixes) > 0 || !strings.Contains(f.Advice, "terraform state rm local_file.note") {
+		t.Errorf("after a clash the offer is %q, with the advice %q", offers(f), f.Advice)
 	}
 }
 
