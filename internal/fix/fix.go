@@ -103,12 +103,12 @@ func (f Fix) Commands(engine terraform.Engine) []string {
 func (f Fix) Same(g Fix) bool { return f.signature() == g.signature() }
 
 func (f Fix) signature() string {
-	signature := fmt.Sprintf("%s %q", f.Kind, f.Basis)
+	signature := fmt.Appendf(nil, "%s %q", f.Kind, f.Basis)
 	for _, step := range f.Steps {
 		fields, _ := json.Marshal(step) // steps are plain data
-		signature += fmt.Sprintf(" %T%s", step, fields)
+		signature = fmt.Appendf(signature, " %T%s", step, fields)
 	}
-	return signature
+	return string(signature)
 }
 
 // Imports returns the objects that the fix takes into state.

@@ -58,9 +58,6 @@ func (w *whatIf) shadow(x *Executor) (shadow terraform.Shadow, err error) {
 	return shadow, shadow.Declare(w.moves...)
 }
 
-// A forecast is the plan that would follow some jobs.
-type forecast struct{ savedPlan }
-
 // foresee plans what would follow the jobs, all at once, and stops each one that
 // would fail or add a delete or a replacement. One job's fault can hide
 // another's, so the rest are tried again without it. A fault that points at no
@@ -96,7 +93,7 @@ func (x *Executor) foresee(ctx context.Context, jobs []*Job) error {
 	return nil
 }
 
-func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*forecast, error) {
+func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*savedPlan, error) {
 	var all whatIf
 	for _, job := range jobs {
 		all.edits = append(all.edits, job.whatIf.edits...)
@@ -120,7 +117,7 @@ func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*forecast, error
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be previewed: %w", err)
 	}
-	return &forecast{x.saved(plan, all.onlyImports() && x.Snapshot.Engine.HasImportBlocks())}, nil
+	return new(x.saved(plan, all.onlyImports() && x.Snapshot.Engine.HasImportBlocks())), nil
 }
 
 // judge stops the jobs that the plan shows to be at fault, and returns any fault
@@ -190,7 +187,7 @@ func (x *Executor) stopFailedImports(plan *terraform.Plan, jobs []*Job) (stopped
 }
 
 // expose tells each job what the next plan will want that the present one does not.
-func (x *Executor) expose(next *forecast, jobs []*Job) {
+func (x *Executor) expose(next *savedPlan, jobs []*Job) {
 	owners := map[terraform.Address]*Job{}
 	for _, job := range jobs {
 		job.forecast, job.Exposed = next, nil

@@ -40,7 +40,7 @@ type Job struct {
 	whatIf   whatIf
 	grounds  []string // digests of whatever else the preview rests on
 	guarded  *guardedPlan
-	forecast *forecast
+	forecast *savedPlan
 	record   *journal.Fix
 }
 

@@ -4,20 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tfrepair/internal/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/vault"
 )
-
-const backupFile = "backup.tfstate"
 
 // A task is one step of one job.
 type task struct {
@@ -27,90 +22,6 @@ type task struct {
 
 func (t task) step() Step            { return t.job.Fix.Steps[t.index] }
 func (t task) record() *journal.Step { return t.job.record.Steps[t.index] }
-
-// openEntry saves the state and the intent. Nothing is written before it has.
-func (x *Executor) openEntry(unit []*Job) error {
-	x.entry = x.Journal.NewEntry(time.Now())
-	if x.undoes != nil {
-		x.entry.Undoes = x.undoes.ID
-	}
-	backup, err := x.backup(slices.ContainsFunc(unit, func(j *Job) bool { return j.has(writesState) }))
-	if err != nil {
-		return err
-	}
-	for _, job := range unit {
-		job.record = x.recordOf(job)
-		x.entry.Fixes = append(x.entry.Fixes, job.record)
-	}
-	// The entry comes first, since a backup without one would never be pruned.
-	// The first step saves it again, with the backup's name.
-	if err := x.Journal.Save(x.entry); err != nil {
-		return err
-	}
-	if backup != nil {
-		if err := x.Journal.Keep(x.entry, backupFile, backup); err != nil {
-			return err
-		}
-		x.entry.Backup = backupFile
-	}
-	for _, job := range unit {
-		job.JournalID = x.entry.ID
-	}
-	return nil
-}
-
-// backup returns what to save of the state, or nil if there is nothing that may be.
-func (x *Executor) backup(needed bool) ([]byte, error) {
-	backend := x.Snapshot.Backend
-	switch {
-	case backend.Encrypted && !x.PlaintextBackup:
-		return nil, nil // the preview has refused every job that writes the state
-	case len(x.state.Raw) > 0:
-		return x.state.Raw, nil
-	}
-	if damaged, err := os.ReadFile(backend.StateFile); err == nil {
-		return damaged, nil
-	}
-	if x.Snapshot.StateErr != nil && needed {
-		return nil, fmt.Errorf("the state cannot be backed up, and nothing is repaired without that: %w", x.Snapshot.StateErr)
-	}
-	return nil, nil
-}
-
-func (x *Executor) recordOf(job *Job) *journal.Fix {
-	record := &journal.Fix{
-		Finding: job.Finding, Kind: string(job.Fix.Kind), Risk: job.Risk.String(),
-		Title: x.Masker.Mask(job.Fix.Title), Basis: x.Masker.Mask(job.Fix.Basis),
-	}
-	for _, step := range job.Fix.Steps {
-		effect := step.effect()
-		record.Steps = append(record.Steps, &journal.Step{
-			Commands: x.Masker.MaskAll(step.Commands(x.Snapshot.Engine)), Status: journal.Pending,
-			Inverse: effect.inverse, Lasting: x.Masker.Mask(effect.lasting),
-		})
-	}
-	return record
-}
-
-func (x *Executor) closeEntry(ctx context.Context, unit []*Job) error {
-	x.entry.Status = journal.Done
-	for _, job := range unit {
-		if job.Err != nil {
-			x.entry.Status, job.record.Error = journal.Failed, job.Err.Error()
-		}
-		if x.undoes == nil { // an undo is not undone, and keeps what the repair left
-			job.Undo, job.Lasting = x.wayBack(job.record, x.entry)
-		}
-	}
-	if x.entry.Status == journal.Failed && ctx.Err() != nil {
-		x.entry.Status = journal.Interrupted
-	}
-	if err := x.Journal.Save(x.entry); err != nil || x.undoes == nil || x.entry.Status != journal.Done {
-		return err
-	}
-	x.undoes.Status = journal.Undone
-	return x.Journal.Save(x.undoes)
-}
 
 // perform runs a step that stands for the tasks, between two journal records.
 func (x *Executor) perform(ctx context.Context, step Step, tasks []task) {
@@ -208,39 +119,4 @@ func (x *Executor) wasImported(step Step) bool {
 func refused(err error) bool {
 	var answer *vault.Error
 	return errors.As(err, &untouched{}) || errors.As(err, &answer) && answer.Status/100 == 4
-}
-
-func touchedBy(step Step) journal.Digests {
-	effect := step.effect()
-	touched := journal.Digests{Objects: map[terraform.Address]string{}}
-	for _, addr := range effect.objects {
-		touched.Objects[addr] = ""
-	}
-	if effect.file != "" {
-		touched.Files = map[string]string{effect.file: ""}
-	}
-	return touched
-}
-
-// digests returns the present digests of the same objects and files.
-func (x *Executor) digests(of journal.Digests) (journal.Digests, error) {
-	now := journal.Digests{Objects: maps.Clone(of.Objects), Files: maps.Clone(of.Files)}
-	for addr := range of.Objects {
-		if now.Objects[addr] = ""; x.state.Object(addr) != nil {
-			now.Objects[addr] = x.state.Object(addr).Digest()
-		}
-	}
-	for file := range of.Files {
-		if _, seen := x.files.seen[file]; !seen {
-			if _, err := x.files.read(file); err != nil {
-				return now, err
-			}
-		}
-		now.Files[file] = x.files.seen[file]
-	}
-	return now, nil
-}
-
-func sameDigests(a, b journal.Digests) bool {
-	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files)
 }

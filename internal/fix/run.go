@@ -156,7 +156,7 @@ func (x *Executor) runSteps(ctx context.Context, unit []*Job) {
 func (x *Executor) confirmImports(ctx context.Context, jobs []*Job) {
 	jobs = slices.DeleteFunc(liveJobs(jobs), func(j *Job) bool { return len(j.Fix.Imports()) == 0 })
 	if !slices.ContainsFunc(jobs, func(j *Job) bool {
-		return j.forecast == nil || j.forecast != jobs[0].forecast || !x.canApply(j.forecast)
+		return j.forecast == nil || j.forecast != jobs[0].forecast || !x.isCurrent(*j.forecast)
 	}) {
 		return
 	}

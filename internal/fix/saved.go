@@ -24,12 +24,12 @@ type guardedPlan struct {
 	extra   []string
 }
 
-func (x *Executor) guarded(plan *terraform.Plan, changes []Change, extra []string, real bool) *guardedPlan {
-	return &guardedPlan{x.saved(plan, real), changes, extra}
+func (x *Executor) guarded(plan *terraform.Plan, changes []Change, extra []string, applicable bool) *guardedPlan {
+	return &guardedPlan{x.saved(plan, applicable), changes, extra}
 }
 
-func (x *Executor) saved(plan *terraform.Plan, real bool) savedPlan {
-	if !real {
+func (x *Executor) saved(plan *terraform.Plan, applicable bool) savedPlan {
+	if !applicable {
 		return savedPlan{plan: plan}
 	}
 	return savedPlan{plan, x.version}
@@ -38,8 +38,6 @@ func (x *Executor) saved(plan *terraform.Plan, real bool) savedPlan {
 func (x *Executor) isCurrent(saved savedPlan) bool {
 	return saved.version != "" && saved.version == x.version
 }
-
-func (x *Executor) canApply(f *forecast) bool { return x.isCurrent(f.savedPlan) }
 
 func (j *Job) plans(x *Executor, planned *guardedPlan) {
 	j.guarded, j.Changes = planned, append(j.Changes, planned.changes...)

@@ -95,11 +95,11 @@ func (s Import) run(ctx context.Context, x *Executor, job *Job) error {
 
 // purePlan looks for a plan that imports the objects, or most of them, and does
 // nothing else. It returns nil if there is none, and the objects that are left.
-func (s Import) purePlan(ctx context.Context, x *Executor, next *forecast) (*terraform.Plan, []terraform.Import, error) {
+func (s Import) purePlan(ctx context.Context, x *Executor, next *savedPlan) (*terraform.Plan, []terraform.Import, error) {
 	if !x.Snapshot.Engine.HasImportBlocks() {
 		return nil, s.Objects, nil
 	}
-	if x.canApply(next) && onlyImports(next.plan, s.addresses()) {
+	if x.isCurrent(*next) && onlyImports(next.plan, s.addresses()) {
 		return next.plan, nil, nil
 	}
 	plan, err := s.planAlone(ctx, x, next.plan)

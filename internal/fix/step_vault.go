@@ -172,10 +172,10 @@ func (s VaultDisable) effect() effect {
 	return effect{remote: true, lasting: "a disabled mount is gone for good"}
 }
 
-func (s VaultDisable) preview(_ context.Context, _ *Executor, job *Job) error {
+func (s VaultDisable) preview(ctx context.Context, x *Executor, job *Job) error {
 	job.Changes = append(job.Changes, Change{Subject: s.Path, Action: "disable"})
 	job.Risk = Destructive
-	return nil
+	return s.stillEmpty(ctx, x)
 }
 
 // stillEmpty is the last look. Other steps may have run since the rule's.
@@ -191,7 +191,7 @@ func (s VaultDisable) stillEmpty(ctx context.Context, x *Executor) error {
 	}
 	i := slices.IndexFunc(mounts, func(m vault.Mount) bool { return m.Accessor == s.Accessor })
 	if i < 0 || !client.Contents(ctx, mounts[i], func() ([]vault.Alias, error) { return client.Aliases(ctx) }).Empty() {
-		return fmt.Errorf("%s has changed since the preview and cannot be shown to be empty, so it was not disabled", s.Path)
+		return fmt.Errorf("%s can no longer be shown to be empty, so it was not disabled", s.Path)
 	}
 	return nil
 }

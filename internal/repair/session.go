@@ -125,3 +125,11 @@ func (s *Session) setting(pass *detect.Pass) (fix.Setting, error) {
 		PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
 	}, err
 }
+
+// Editable returns why a change to a file that a finding names would not last, or nil.
+func (s *Session) Editable(file string) error {
+	if s.pass == nil {
+		return nil
+	}
+	return s.masker.MaskError(s.pass.Editable(file))
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/scratch"
@@ -114,8 +115,8 @@ func notAllowed(f *Finding, risk fix.Risk, why ...string) string {
 	if risk == fix.Destructive {
 		reason += " and " + fix.Shell("--only", f.ID())
 	}
-	for _, sentence := range why {
-		reason += ". " + sentence[:len(sentence)-1]
+	if len(why) > 0 {
+		reason += ". " + strings.TrimSuffix(strings.Join(why, " "), ".")
 	}
 	return reason
 }

@@ -57,7 +57,7 @@ func checked() Report {
 	return Report{Roots: []Root{rootWith(orphan(),
 		Finding{
 			ID: `kvs-access-denied:aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Rule: "kvs-access-denied", Severity: detect.Error, Status: Open,
-			Address: `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Location: terraform.Location{File: "../shared keys/kvs.tf", Line: 3},
+			Address: `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Location: terraform.Location{File: "../common keys/kvs.tf", Line: 3},
 			Summary:  "the role <ci> may not describe the store, 100% of the time",
 			Evidence: []string{"AWS says: ask @admins about #12\n::error::not ours\n```"},
 			Advice:   "Add this statement to the role's policy:\n{\n  \"Action\": \"cloudfront-keyvaluestore:*\"\n}\nThen run `terraform apply` again.",

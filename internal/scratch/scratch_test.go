@@ -28,7 +28,7 @@ func TestOnlyADeadRunsFilesAreSwept(t *testing.T) {
 	var dirs [3]*Dir
 	for i := range dirs {
 		var err error
-		dirs[i], err = New("/root/module")
+		dirs[i], err = New("/srv/module")
 		must(t, err)
 	}
 	alive, dead, orphaned := dirs[0], dirs[1], dirs[2]
@@ -46,11 +46,11 @@ func TestOnlyADeadRunsFilesAreSwept(t *testing.T) {
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := AwaitOrphans(cancelled, "/root/module"); !errors.Is(err, context.Canceled) {
+	if err := AwaitOrphans(cancelled, "/srv/module"); !errors.Is(err, context.Canceled) {
 		t.Errorf("with the child alive, the wait ended with %v", err)
 	}
 	childExits := progress.With(t.Context(), func(progress.Event) { _ = child.Close() })
-	must(t, AwaitOrphans(childExits, "/root/module"))
+	must(t, AwaitOrphans(childExits, "/srv/module"))
 	must(t, alive.Close())
 	if present(orphaned) || present(alive) {
 		t.Error("a directory outlived its child or its run")

@@ -20,8 +20,6 @@ const (
 	OpenTofu  = "opentofu"
 )
 
-const lockFile = ".terraform.lock.hcl"
-
 // An Engine is the program that runs the configuration.
 type Engine struct {
 	Name    string `json:"name"`

@@ -1,18 +1,10 @@
 package terraform
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hcl/v2"
 
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
@@ -155,53 +147,5 @@ func (s *State) managed() (count int) {
 	return count
 }
 
-// A Recording is the output of the commands that a Scan runs.
-type Recording struct {
-	Stream []byte // plan -json
-	Plan   []byte // show -json; empty if the plan left no file
-	State  []byte // state pull
-}
-
-// Replay builds the Snapshot that a Scan with that output would have given.
-// It cannot run the engine.
-func Replay(opts Options, engine Engine, recording Recording) (*Snapshot, error) {
-	opts.Workspace = cmp.Or(opts.Workspace, "default")
-	s, err := newSnapshot(opts, filepath.Join(opts.Dir, ".terraform"), engine)
-	if err != nil {
-		return nil, err
-	}
-	if s.State, err = ParseState(recording.State); err != nil {
-		return nil, err
-	}
-	plan := &Plan{Missing: true}
-	if len(recording.Plan) > 0 {
-		if plan, err = ParsePlan(recording.Plan); err != nil {
-			return nil, err
-		}
-	}
-	events := newStream(context.Background())
-	_, _ = events.Write(recording.Stream)
-	events.flush()
-	plan.Diagnostics = events.diagnostics
-	return s.withPlan(plan), nil
-}
-
-var errReplayed = errors.New("a recorded snapshot cannot run Terraform")
-
 // Getenv reads the environment that the providers run in. PWD is the root.
 func (s *Snapshot) Getenv(name string) string { return s.env.Get(name) }
-
-// ProviderVersion returns the version that the lock file selects for a provider
-// type such as "vault", or nil if it has none.
-func (s *Snapshot) ProviderVersion(providerType string) *version.Version {
-	source, _ := os.ReadFile(filepath.Join(s.Dir, lockFile))
-	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}}
-	content, _, _ := parseFile(source, lockFile).PartialContent(schema)
-	for _, block := range content.Blocks {
-		if path.Base(block.Labels[0]) == providerType {
-			selected, _ := version.NewVersion(newBody(block.Body, block.DefRange, source).Arguments["version"].text())
-			return selected
-		}
-	}
-	return nil
-}

@@ -130,7 +130,7 @@ func (s *scan) unavailable(provider terraform.ProviderAddress, failure *vault.Er
 		Evidence: []string{failure.Error()},
 		Explains: func(d terraform.Diagnostic) bool {
 			ours := isVault(d.Address) && s.ProviderOf(d.Address) == provider
-			return d.Mentions(host) || ours && d.Mentions("failed to lookup token", "Vault is sealed", "dial tcp", "tls:", "deadline exceeded")
+			return d.Mentions("//"+host+"/") || ours && d.Mentions("failed to lookup token", "Vault is sealed", "dial tcp", "tls:", "deadline exceeded")
 		},
 	}
 }

@@ -1,0 +1,27 @@
+package terraform
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// ProviderVersion returns the version that the lock file selects for a provider
+// type such as "vault", or nil if it has none.
+func (s *Snapshot) ProviderVersion(providerType string) *version.Version {
+	source, _ := os.ReadFile(filepath.Join(s.Dir, lockFile))
+	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}}
+	content, _, _ := parseFile(source, lockFile).PartialContent(schema)
+	for _, block := range content.Blocks {
+		if path.Base(block.Labels[0]) == providerType {
+			selected, _ := version.NewVersion(newBody(block.Body, block.DefRange, source).Arguments["version"].text())
+			return selected
+		}
+	}
+	return nil
+}
