@@ -68,6 +68,12 @@ func (d Diagnostic) Mentions(phrases ...string) bool {
 	return false
 }
 
+// IsCrash reports whether the diagnostic is fallout from a provider's death. Its
+// words depend on timing, and it names whichever resource was in flight.
+func (d Diagnostic) IsCrash() bool {
+	return d.Mentions("Plugin did not respond", "Request cancelled", "Plugin error", "plugin crashed")
+}
+
 // Diagnostics are the diagnostics of one command.
 type Diagnostics []Diagnostic
 

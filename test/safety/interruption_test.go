@@ -81,6 +81,11 @@ func start(t *testing.T, stack *lab.Stack, args ...string) *running {
 	if err := errors.Join(r.Start(), writer.Close()); err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("tfrepair %s said:\n%s", strings.Join(args, " "), r.text())
+		}
+	})
 	go func() {
 		for lines := bufio.NewScanner(reader); lines.Scan(); {
 			r.mu.Lock()
@@ -177,14 +182,17 @@ var gatedSteps = []struct {
 // kill -9 in the middle of an apply meets them all.
 func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	t.Parallel()
-	postgres, moto := lab.StartPostgres(t), lab.StartMoto(t)
+	moto := lab.StartMoto(t)
 	backends := []struct {
 		name    string
-		options func(name string) []lab.Option
+		options func(t *testing.T, name string) []lab.Option
 	}{
-		{"local", func(string) []lab.Option { return nil }},
-		{"pg", func(name string) []lab.Option { return []lab.Option{postgres.Backend(name)} }},
-		{"s3", func(name string) []lab.Option { return []lab.Option{moto, moto.Backend(name, lab.S3Lockfile)} }},
+		{"local", func(*testing.T, string) []lab.Option { return nil }},
+		// A server each: the pg backend's every lock briefly takes one that the whole database shares.
+		{"pg", func(t *testing.T, name string) []lab.Option { return []lab.Option{lab.StartPostgres(t).Backend(name)} }},
+		{"s3", func(_ *testing.T, name string) []lab.Option {
+			return []lab.Option{moto, moto.Backend(name, lab.S3Lockfile)}
+		}},
 	}
 	for i, interruption := range interruptions {
 		for j, step := range gatedSteps {
@@ -195,7 +203,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 				t.Run(fmt.Sprintf("%s at %s on %s", interruption.name, step.name, backend.name), func(t *testing.T) {
 					t.Parallel()
 					g := newGate(t)
-					s := step.scene(t, g, backend.options(fmt.Sprintf("state%d%d%d", i, j, k)))
+					s := step.scene(t, g, backend.options(t, fmt.Sprintf("state%d%d%d", i, j, k)))
 					held, files := s.stack.State().Addresses(), s.stack.Snapshot()
 
 					first := start(t, s.stack, "--fix")

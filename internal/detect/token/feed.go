@@ -82,7 +82,7 @@ var (
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
 	// absence matches a provider that was given no credential.
-	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token|plugin did not respond`)
+	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token`)
 )
 
 // causes reports whether an error of a provider that the credential feeds is the credential's doing.
@@ -94,7 +94,7 @@ func (s *survey) causes(c *credential, d terraform.Diagnostic) bool {
 	// A provider with no secret can fail in any way where it has to call its
 	// service. Planning a new resource seldom takes a call, and has faults of its own.
 	isNew := !d.Address.IsZero() && !d.Address.Data && s.State.Object(d.Address) == nil
-	return c.unknown() && (!isNew || absence.MatchString(text))
+	return c.unknown() && (!isNew || d.IsCrash() || absence.MatchString(text))
 }
 
 // explains returns the test for the errors, of the plan or of a log, that are the credential's doing.

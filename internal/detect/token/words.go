@@ -65,7 +65,7 @@ func quote(p *provider, errs terraform.Diagnostics) string {
 	slices.Sort(places)
 	first := slices.MinFunc(errs, func(a, b terraform.Diagnostic) int { return a.Address.Compare(b.Address) })
 	text := first.Text()
-	if first.Mentions("Plugin did not respond") {
+	if first.IsCrash() {
 		text = "the provider crashed"
 	}
 	return list(slices.Compact(places)) + ": " + text

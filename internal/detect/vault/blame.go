@@ -8,12 +8,6 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// isCrash reports whether a diagnostic is fallout from a provider's death. Those
-// name whichever resources were in flight, guilty or not.
-func isCrash(d terraform.Diagnostic) bool {
-	return d.Mentions("Plugin did not respond", "Request cancelled", "Plugin error", "plugin crashed")
-}
-
 // crashedIn reports whether the provider panicked in the code of a resource's
 // type. Its stack trace, unlike the diagnostics, names the culprit.
 func (s *scan) crashedIn(addr terraform.Address) bool {
@@ -27,7 +21,7 @@ func (s *scan) fails(addr terraform.Address) bool {
 	blamed := detect.Memo(s.Pass, key{}, func() map[terraform.Address]bool {
 		blamed := map[terraform.Address]bool{}
 		for _, d := range s.Plan.Diagnostics.Errors() {
-			blamed[d.Address] = blamed[d.Address] || !isCrash(d) || s.Plan.Crash == ""
+			blamed[d.Address] = blamed[d.Address] || !d.IsCrash() || s.Plan.Crash == ""
 		}
 		return blamed
 	})
@@ -41,7 +35,7 @@ func (s *scan) blamedOn(addrs ...terraform.Address) func(terraform.Diagnostic) b
 		return s.crashedIn(addr) || s.Plan.Crash == "" && s.fails(addr)
 	})
 	return func(d terraform.Diagnostic) bool {
-		if isCrash(d) {
+		if d.IsCrash() {
 			return crashed
 		}
 		return slices.Contains(addrs, d.Address)
