@@ -98,6 +98,7 @@ func flagEach(flag string, values []string) []string {
 
 func (r *Root) show(ctx context.Context, c command, file string) (*Plan, error) {
 	c.args = append(r.withStaticVars("show", "-json"), file)
+	c.env = c.env.with(r.brisk()...)
 	out, err := r.read(ctx, c)
 	if err != nil {
 		return nil, err
@@ -105,9 +106,18 @@ func (r *Root) show(ctx context.Context, c command, file string) (*Plan, error) 
 	return ParsePlan(out)
 }
 
+// brisk has a command that only converts a file to JSON collect less garbage,
+// which is much of its time. The plan is left alone: its providers may be large.
+func (r *Root) brisk() Env {
+	if r.Env.Get("GOGC") != "" {
+		return nil
+	}
+	return Env{"GOGC=300"}
+}
+
 // PullState reads the state as it is stored now, without taking the lock.
 func (r *Root) PullState(ctx context.Context) (*State, error) {
-	out, err := r.read(ctx, command{args: r.withStaticVars("state", "pull")})
+	out, err := r.read(ctx, command{args: r.withStaticVars("state", "pull"), env: r.brisk()})
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func rows(b *bench) []row {
 	}
 	small, large := b.size(2000), b.size(20000)
 	return []row{
-		check(2000, 5, 1.2),
+		check(2000, 9, 1.2),
 		check(200, 9, 1.6),
 		{
 			"saved-plan", fmt.Sprintf("`check --plan`, %d resources", small), "`terraform plan`",
