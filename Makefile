@@ -20,6 +20,9 @@ install:
 test:
 	go test -count=1 -vet=off -timeout=18m $(TESTFLAGS) $(PKGS)
 
+# The linter's cache holds absolute paths, and with -trimpath two checkouts share its
+# keys: one would get the other's findings, which its exclusions do not match.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint:
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' $(PKGS))) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet $(PKGS)
