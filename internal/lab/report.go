@@ -35,6 +35,7 @@ type Finding struct {
 		Line int
 	}
 	Summary  string
+	Reason   string
 	Evidence []string
 	Advice   Lines
 	Fixes    []Fix
