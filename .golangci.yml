@@ -46,7 +46,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^(terraform|vault)\.NewWriter$
+        - pattern: ^(runner|vaultapi)\.NewWriter$
           msg: only the executor in internal/fix writes
     nolintlint:
       require-explanation: true
@@ -57,6 +57,6 @@ linters:
       - std-error-handling # Close, Flush, Remove and printing
     rules:
       - linters: [forbidigo]
-        path: (^internal/(fix|terraform|vault)/|_test\.go$)
+        path: (^internal/(fix|terraform/runner|service/vaultapi)/|_test\.go$)
       - linters: [unparam]
         path: _test\.go$

@@ -121,3 +121,9 @@ func (v Value) plain(mask bool) any {
 		return nil
 	}
 }
+
+// OfJSON parses JSON that a decoder has already accepted, or nothing.
+func OfJSON(raw json.RawMessage) Value {
+	value, _ := Parse(raw)
+	return value
+}

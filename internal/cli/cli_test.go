@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/roots"
 )
 
 // parsed returns a program that was given these flags.

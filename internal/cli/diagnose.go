@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/discover/terragrunt"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terragrunt"
 	"tfrepair/internal/words"
 )
 

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/eval"
 )
 
 // defaultJobs is low because every job is a Terraform with providers of its own,
@@ -19,7 +19,7 @@ const defaultJobs = 4
 // options holds the flags of every command.
 type options struct {
 	chdir, workspace                                string
-	inputs                                          []terraform.Input
+	inputs                                          []eval.Input
 	targets, backendConfig                          []string
 	parallelism                                     int
 	lockTimeout                                     time.Duration
@@ -69,9 +69,9 @@ func (o *options) addStateFlags(cmd *cobra.Command) {
 func (o *options) addTerraformFlags(cmd *cobra.Command) {
 	o.addStateFlags(cmd)
 	flags := cmd.Flags()
-	flags.Var(appended(&o.inputs, func(text string) terraform.Input { return terraform.Input{Assignment: text} }),
+	flags.Var(appended(&o.inputs, func(text string) eval.Input { return eval.Input{Assignment: text} }),
 		"var", "set a variable, as `NAME=VALUE`; repeatable")
-	flags.Var(appended(&o.inputs, func(text string) terraform.Input { return terraform.Input{File: text} }),
+	flags.Var(appended(&o.inputs, func(text string) eval.Input { return eval.Input{File: text} }),
 		"var-file", "read variables from `FILE`; repeatable")
 	flags.Var(texts(&o.targets), "target", "plan only `ADDRESS` and what it needs; repeatable")
 	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")

@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
 	"tfrepair/internal/secret"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 // report puts the outcomes into the form that every format is written from.
@@ -134,7 +134,7 @@ func sourceOf(dir string) report.Source {
 	if rel, err := filepath.Rel(repositoryTop(absolute(dir)), absolute(dir)); err == nil && filepath.IsLocal(rel) {
 		source.Repository = shown(rel)
 	}
-	if files := terraform.ConfigFiles(dir, true); slices.Contains(files, "main.tf") {
+	if files := tfconfig.Files(dir, true); slices.Contains(files, "main.tf") {
 		source.Anchor = "main.tf"
 	} else if len(files) > 0 {
 		source.Anchor = shown(files[0])

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
-	"tfrepair/internal/roots"
 )
 
 func (p *program) rootsCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/roots"
 )
 
 // A commandLine is a tfrepair command for the user to copy, as quoted words.

@@ -11,13 +11,14 @@ import (
 	"sync"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/install"
+	"tfrepair/internal/discover/install"
+	"tfrepair/internal/discover/roots"
+	"tfrepair/internal/discover/terragrunt"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/roots"
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/terragrunt"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/runner"
 )
 
 // A target is a root to work on. Making one starts no process and reads no big file.
@@ -89,7 +90,7 @@ func (t *target) open(ctx context.Context) (*repair.Session, error) {
 // except for the workspace: that says which root this is.
 func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	opts := repair.Options{
-		Terraform: terraform.Options{
+		Terraform: runner.Options{
 			Dir: root.Dir, Workspace: cmp.Or(root.Workspace, p.workspace), Inputs: p.inputsFor(root), Targets: p.targets,
 			Parallelism: p.parallelism, LockTimeout: p.lockTimeout, BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
 		},
@@ -105,10 +106,10 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	return opts, os.MkdirAll(root.DataDir, 0o700)
 }
 
-func (p *program) inputsFor(root roots.Root) []terraform.Input {
-	var inputs []terraform.Input
+func (p *program) inputsFor(root roots.Root) []eval.Input {
+	var inputs []eval.Input
 	for _, file := range root.VarFiles {
-		inputs = append(inputs, terraform.Input{File: file})
+		inputs = append(inputs, eval.Input{File: file})
 	}
 	return append(inputs, p.inputs...)
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/discover/terragrunt"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terragrunt"
 )
 
 func (p *program) probeCommand() *cobra.Command {

@@ -4,19 +4,21 @@ import (
 	"context"
 	"sync"
 
-	"tfrepair/internal/aws"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // Clients builds read-only clients as the providers would build theirs: each at
 // its first use, and once.
 type Clients struct {
 	snapshot *terraform.Snapshot
+	planner  Planner
 	built    sync.Map
 
 	mu     sync.Mutex
-	vaults []*vault.Client
+	vaults []*vaultapi.Client
 }
 
 type built[C any] struct {
@@ -25,13 +27,13 @@ type built[C any] struct {
 }
 
 // Vault returns the client of a vault provider configuration, logged in.
-func (c *Clients) Vault(ctx context.Context, provider terraform.ProviderAddress) (*vault.Client, error) {
-	b := once(&c.built, provider, func() (b built[*vault.Client]) {
-		settings, err := c.snapshot.Settings(ctx, provider)
+func (c *Clients) Vault(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
+	b := once(&c.built, provider, func() (b built[*vaultapi.Client]) {
+		settings, err := c.planner.Settings(ctx, provider)
 		if err != nil {
-			return built[*vault.Client]{err: err}
+			return built[*vaultapi.Client]{err: err}
 		}
-		if b.client, b.err = vault.Connect(ctx, settings, c.snapshot.Getenv); b.err == nil {
+		if b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv); b.err == nil {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.vaults = append(c.vaults, b.client)
@@ -42,13 +44,13 @@ func (c *Clients) Vault(ctx context.Context, provider terraform.ProviderAddress)
 }
 
 // AWS returns the client of an aws provider configuration.
-func (c *Clients) AWS(ctx context.Context, provider terraform.ProviderAddress) (*aws.Client, error) {
-	b := once(&c.built, provider, func() (b built[*aws.Client]) {
-		settings, err := c.snapshot.Settings(ctx, provider)
+func (c *Clients) AWS(ctx context.Context, provider addrs.ProviderConfig) (*awsapi.Client, error) {
+	b := once(&c.built, provider, func() (b built[*awsapi.Client]) {
+		settings, err := c.planner.Settings(ctx, provider)
 		if err != nil {
-			return built[*aws.Client]{err: err}
+			return built[*awsapi.Client]{err: err}
 		}
-		b.client, b.err = aws.Connect(ctx, settings, c.snapshot.Getenv)
+		b.client, b.err = awsapi.Connect(ctx, settings, c.snapshot.Getenv)
 		return b
 	})
 	return b.client, b.err

@@ -3,10 +3,12 @@ package detect
 import (
 	"errors"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 // A Severity says how much a finding matters.
@@ -37,9 +39,9 @@ type Finding struct {
 	Subject  string
 	Severity Severity
 	// Address is the instance at fault: the token, not its victims.
-	Address terraform.Address
+	Address addrs.Address
 	// Location is where Address is declared unless set.
-	Location terraform.Location
+	Location addrs.Location
 
 	// Title is the rule's unless set: "Token expired 3 days ago".
 	Title string
@@ -60,11 +62,11 @@ type Finding struct {
 
 	// Covers lists the instances about which the rules that come later in the
 	// list have nothing to add. Their findings at these addresses are dropped.
-	Covers []terraform.Address
+	Covers []addrs.Address
 	// Explains reports whether an error of the plan or of the log is this
 	// finding's doing. One that explains the plan's failure is always an Error,
 	// and is dropped if earlier findings already explain all that it does.
-	Explains func(terraform.Diagnostic) bool
+	Explains func(tfdiags.Diagnostic) bool
 }
 
 // Sides says in a few words what each of the three parties holds.
@@ -77,24 +79,19 @@ type Attribute struct{ Name, Config, State, Live string }
 // ID returns rule:subject.
 func (f Finding) ID() string { return f.Rule + ":" + f.Subject }
 
+// IsUnchecked reports whether the finding only says that a check was not made.
+func (f Finding) IsUnchecked() bool { return f.Rule == Unchecked }
+
 // Explaining returns an Explains function for exactly these diagnostics.
-func Explaining(diagnostics ...terraform.Diagnostic) func(terraform.Diagnostic) bool {
-	set := setOf(diagnostics)
-	return func(d terraform.Diagnostic) bool { return set[d] }
+func Explaining(diagnostics ...tfdiags.Diagnostic) func(tfdiags.Diagnostic) bool {
+	set := lists.Set(diagnostics)
+	return func(d tfdiags.Diagnostic) bool { return set[d] }
 }
 
 // ExplainingAt returns an Explains function for the diagnostics that blame any of the addresses.
-func ExplainingAt(addrs ...terraform.Address) func(terraform.Diagnostic) bool {
-	set := setOf(addrs)
-	return func(d terraform.Diagnostic) bool { return !d.Address.IsZero() && set[d.Address] }
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
+func ExplainingAt(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
+	set := lists.Set(addresses)
+	return func(d tfdiags.Diagnostic) bool { return !d.Address.IsZero() && set[d.Address] }
 }
 
 // ErrAfterApply is the cause to give NotChecked when a check needs a value that
@@ -106,8 +103,8 @@ var ErrAfterApply = errors.New("it needs a value that is known only after apply"
 // taken for an absence. Findings with one subject are reported once.
 func NotChecked(subject, what string, cause error) Finding {
 	finding := Finding{Rule: Unchecked, Subject: subject, Severity: Warning, Summary: "could not check " + what, Evidence: []string{cause.Error()}}
-	var unreproducible *aws.UnreproducibleError
-	if errors.Is(cause, ErrAfterApply) || errors.Is(cause, vault.ErrUnknownSetting) || errors.As(cause, &unreproducible) && unreproducible.AfterApply {
+	var unreproducible *awsapi.UnreproducibleError
+	if errors.Is(cause, ErrAfterApply) || errors.Is(cause, vaultapi.ErrUnknownSetting) || errors.As(cause, &unreproducible) && unreproducible.AfterApply {
 		finding.Severity = Info
 	}
 	return finding

@@ -1,12 +1,18 @@
 package detect
 
 import (
+	"context"
 	"sync"
 	"time"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
-	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // Options are the user's choices about what to look for.
@@ -29,38 +35,49 @@ type Options struct {
 // An OtherRoot is a root module whose objects are not ours to take.
 type OtherRoot struct {
 	Name  string
-	State *terraform.State
+	State *tfstate.State
+}
+
+// A Planner asks the engine about the root, and changes nothing.
+type Planner interface {
+	Speculate(context.Context, terraform.PlanRequest) (*tfplan.Plan, error)
+	SpeculateImports(context.Context, terraform.PlanRequest, []terraform.Import) (*tfplan.Plan, error)
+	Query(context.Context, []terraform.Search) []terraform.Listing
+	LookUp(context.Context, []terraform.Search) []terraform.Listing
+	Schemas(ctx context.Context, sources []string) (map[string]terraform.Schema, error)
+	Settings(context.Context, addrs.ProviderConfig) (attr.Value, error)
 }
 
 // A Pass is all that a rule may see. The rules of one stage share it, at once.
 type Pass struct {
 	*terraform.Snapshot
+	Planner
 	*Clients
 	Options
 	Now time.Time
 	// Backups returns the states that the journal holds, newest first.
-	Backups func() []*terraform.State
+	Backups func() []*tfstate.State
 	// Covered reports, to a Late rule, whether an earlier finding covers an instance.
-	Covered func(terraform.Address) bool
+	Covered func(addrs.Address) bool
 
 	memo sync.Map
 }
 
 // NewPass returns a Pass with clients of its own, no backups and nothing covered.
-func NewPass(snapshot *terraform.Snapshot, opts Options) *Pass {
+func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass {
 	if opts.Project == nil {
 		opts.Project = &config.File{}
 	}
 	return &Pass{
-		Snapshot: snapshot, Clients: &Clients{snapshot: snapshot}, Options: opts, Now: time.Now(),
-		Backups: func() []*terraform.State { return nil },
-		Covered: func(terraform.Address) bool { return false },
+		Snapshot: snapshot, Planner: planner, Clients: &Clients{snapshot: snapshot, planner: planner}, Options: opts, Now: time.Now(),
+		Backups: func() []*tfstate.State { return nil },
+		Covered: func(addrs.Address) bool { return false },
 	}
 }
 
 // Again returns a Pass that keeps the snapshot and the logins, and remembers no answer.
 func (p *Pass) Again() *Pass {
-	return &Pass{Snapshot: p.Snapshot, Clients: p.Clients, Options: p.Options, Now: time.Now(), Backups: p.Backups, Covered: p.Covered}
+	return &Pass{Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options, Now: time.Now(), Backups: p.Backups, Covered: p.Covered}
 }
 
 // Memo computes a value once for a Pass, so that the rules of a family can
@@ -77,10 +94,10 @@ func once[K comparable, V any](table *sync.Map, key K, compute func() V) V {
 
 // LoggedErrors returns the log's errors as diagnostics, for a finding to explain.
 // One whose address is incomplete has none.
-func (o Options) LoggedErrors() terraform.Diagnostics {
-	var errs terraform.Diagnostics
+func (o Options) LoggedErrors() tfdiags.Diagnostics {
+	var errs tfdiags.Diagnostics
 	for _, logged := range o.Log.Errors() {
-		errs = append(errs, terraform.Logged(logged))
+		errs = append(errs, tfdiags.Logged(logged))
 	}
 	return errs
 }

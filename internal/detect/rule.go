@@ -33,6 +33,22 @@ type Rule struct {
 	// Kinds lists the kinds of fix that the rule may offer, for the reference.
 	Kinds []fix.Kind
 	Stage Stage
+
+	// Family is set by Family.Of.
+	Family Family
+	// Precedes, if set, puts the rule ahead of a family that comes before its own.
+	Precedes Family
+	// BlocksRepairs is set if an error of this rule makes every other finding
+	// doubtful, so that no other fix may run.
+	BlocksRepairs bool
+	// Obscures lists the families that cannot make their checks while this rule
+	// reports an error. A warning obscures only the rule's own, if that is listed.
+	Obscures []Family
+	// TakesOwnership is set if a finding treats an existing object as nobody's.
+	TakesOwnership bool
+	// IgnoredByAttribute is set if an ignore block that is written for a finding
+	// should name its attributes, so that others are still reported.
+	IgnoredByAttribute bool
 	// ProviderConfirms is set if the rule's findings come from speculative plans.
 	// It is then run again only before a destructive fix: for the others, the
 	// fix's own plan asks the provider the same question.

@@ -3,13 +3,13 @@ package fix
 import (
 	"maps"
 
-	"tfrepair/internal/journal"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/terraform/addrs"
 )
 
 func touchedBy(step Step) journal.Digests {
 	effect := step.effect()
-	touched := journal.Digests{Objects: map[terraform.Address]string{}}
+	touched := journal.Digests{Objects: map[addrs.Address]string{}}
 	for _, addr := range effect.objects {
 		touched.Objects[addr] = ""
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 )
 
 const backupFile = "backup.tfstate"

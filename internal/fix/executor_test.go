@@ -8,9 +8,11 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/hcledit"
 	"tfrepair/internal/lab"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 func mount(name, kind, extra string) string {
@@ -80,12 +82,12 @@ resource "terraform_data" "unrelated" { input = var.a }
 func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
 	r := newRig(t, lab.Main(chain))
 	r.Apply()
-	rotate := applying("terraform_data.token", terraform.Replace)
+	rotate := applying("terraform_data.token", tfplan.Replace)
 	along := rotate
 	along.Upstream = true
 
 	r.Write("terraform.tfvars", `b = "2"`)
-	preview := r.preview(steps(along), steps(applying("terraform_data.unrelated", terraform.Update)))
+	preview := r.preview(steps(along), steps(applying("terraform_data.unrelated", tfplan.Update)))
 	r.wantError(preview.Jobs[0].Refusal, "would also replace terraform_data.upstream")
 	r.wantError(preview.Jobs[1].Refusal, "would not update terraform_data.unrelated")
 
@@ -107,14 +109,14 @@ resource "terraform_data" "token" {}
 resource "terraform_data" "copy" { input = terraform_data.token.id }
 resource "terraform_data" "holder" { triggers_replace = terraform_data.copy.output }`))
 	r.Apply()
-	r.wantError(r.preview(steps(applying("terraform_data.token", terraform.Replace))).Jobs[0].Refusal, "would then replace terraform_data.holder")
+	r.wantError(r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal, "would then replace terraform_data.holder")
 }
 
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
 	r := newRig(t, lab.Main(chain))
 	r.Apply()
 	r.Write("terraform.tfvars", `a = "previewed"`)
-	preview := r.preview(steps(applying("terraform_data.unrelated", terraform.Update)))
+	preview := r.preview(steps(applying("terraform_data.unrelated", tfplan.Update)))
 	r.Write("terraform.tfvars", `a = "not previewed"`)
 	before := r.Snapshot()
 	preview.Expire()
@@ -280,9 +282,9 @@ func TestAMountIsLookedAtOnceMoreBeforeItIsDisabled(t *testing.T) {
 	vault := lab.StartVault(t)
 	accessor := vault.Mount("m", "kv")
 	r := newRig(t, vault, lab.Main(mount("m", "kv", "")))
-	disable := fix.VaultDisable{Vault: fix.Vault{Provider: terraform.ProviderAddress{Type: "vault"}}, Path: "m", Accessor: accessor}
+	disable := fix.VaultDisable{Vault: fix.Vault{Provider: addrs.ProviderConfig{Type: "vault"}}, Path: "m", Accessor: accessor}
 	job := &fix.Job{Finding: "test", Limit: fix.Destructive, Fix: fix.Fix{Steps: steps(disable)}}
-	preview, err := fix.Prepare(t.Context(), r.setting(terraform.ScanOptions{}), []*fix.Job{job})
+	preview, err := fix.Prepare(t.Context(), r.setting(runner.ScanOptions{}), []*fix.Job{job})
 	r.must(err)
 	vault.Write("m/secret", lab.Data{"key": "value"})
 	r.must(preview.Run(t.Context()))

@@ -11,8 +11,9 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // A Kind names a way to repair, as --use selects it.
@@ -85,7 +86,7 @@ type Fix struct {
 	Basis string
 	// Needs lists objects that the fix makes sense only after. It is refused if
 	// the next plan would still create one of them.
-	Needs []terraform.Address
+	Needs []addrs.Address
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
 }
@@ -124,7 +125,7 @@ func (f Fix) Imports() []terraform.Import {
 
 // WithImportID returns the fix with one object's ID corrected. No rule has
 // looked at that object, so the fix is no longer safe.
-func (f Fix) WithImportID(addr terraform.Address, id string) Fix {
+func (f Fix) WithImportID(addr addrs.Address, id string) Fix {
 	f.Steps, f.Risk = slices.Clone(f.Steps), max(f.Risk, Review)
 	for i, step := range f.Steps {
 		if step, ok := step.(Import); ok {
@@ -165,10 +166,10 @@ type Step interface {
 
 // An effect is what a step touches, and how that is reversed.
 type effect struct {
-	objects []terraform.Address // entries of the state
-	file    string              // relative to the root module
-	state   bool                // it writes the state
-	remote  bool                // it writes to a service
+	objects []addrs.Address // entries of the state
+	file    string          // relative to the root module
+	state   bool            // it writes the state
+	remote  bool            // it writes to a service
 	// unlocked is set on a step that must run although the lock cannot be taken.
 	unlocked bool
 

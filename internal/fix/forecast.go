@@ -6,19 +6,22 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/hcledit"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A whatIf is the part of a fix that can be tried out in a shadow, to see the
 // plan that would come after it.
 type whatIf struct {
 	edits   []Edit
-	forgets []terraform.Address
+	forgets []addrs.Address
 	moves   []hcledit.Block
 	imports Import
 	// protected objects must survive the next plan; replaced ones need not.
-	protected, replaced []terraform.Address
+	protected, replaced []addrs.Address
 	// blind is set once a step has changed a service, which no shadow can show.
 	blind bool
 }
@@ -31,7 +34,7 @@ func (w *whatIf) add(step Import) {
 // onlyImports reports whether the shadow differs from the root in nothing else.
 func (w *whatIf) onlyImports() bool { return len(w.edits)+len(w.forgets)+len(w.moves) == 0 }
 
-func (w *whatIf) shadow(x *Executor) (shadow terraform.Shadow, err error) {
+func (w *whatIf) shadow(x *Executor) (shadow terraform.Overlay, err error) {
 	steps := make([]Step, len(w.edits))
 	for i, edit := range w.edits {
 		steps[i] = edit
@@ -107,7 +110,7 @@ func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*savedPlan, erro
 	if err != nil {
 		return nil, err
 	}
-	request := terraform.PlanRequest{Shadow: shadow, Env: all.imports.Env}
+	request := terraform.PlanRequest{Overlay: shadow, Env: all.imports.Env}
 	if all.onlyImports() {
 		// An import only makes unknown values known, so it can add a replacement
 		// to nothing but its own object.
@@ -122,7 +125,7 @@ func (x *Executor) planAfter(ctx context.Context, jobs []*Job) (*savedPlan, erro
 
 // judge stops the jobs that the plan shows to be at fault, and returns any fault
 // that it cannot lay on one of them.
-func (x *Executor) judge(plan *terraform.Plan, jobs []*Job) error {
+func (x *Executor) judge(plan *tfplan.Plan, jobs []*Job) error {
 	if x.stopFailedImports(plan, jobs) {
 		return nil
 	}
@@ -130,10 +133,10 @@ func (x *Executor) judge(plan *terraform.Plan, jobs []*Job) error {
 	if plan.Failed() && !before.Failed() || plan.Missing && !before.Missing {
 		return fmt.Errorf("the next plan would then fail: %s", plan.Diagnostics.Errors())
 	}
-	var replaced []terraform.Address
+	var replaced []addrs.Address
 	for _, job := range jobs {
 		replaced = append(replaced, job.whatIf.replaced...)
-		if i := slices.IndexFunc(job.Fix.Needs, func(a terraform.Address) bool { return creates(plan, a) }); i >= 0 {
+		if i := slices.IndexFunc(job.Fix.Needs, func(a addrs.Address) bool { return creates(plan, a) }); i >= 0 {
 			job.stop(x, fmt.Errorf("it takes values from %s, which must be adopted first or with it", job.Fix.Needs[i]))
 			continue
 		}
@@ -159,15 +162,15 @@ func (x *Executor) judge(plan *terraform.Plan, jobs []*Job) error {
 // stopFailedImports judges by the plan's list of imports. An object is missing
 // from it if its own import failed or if one that it depends on did, so where
 // Terraform names the first kind, the second get another try.
-func (x *Executor) stopFailedImports(plan *terraform.Plan, jobs []*Job) (stopped bool) {
+func (x *Executor) stopFailedImports(plan *tfplan.Plan, jobs []*Job) (stopped bool) {
 	errs := plan.Diagnostics.Errors()
-	unnamed := map[*Job]terraform.Address{}
+	unnamed := map[*Job]addrs.Address{}
 	for _, job := range jobs {
 		for _, addr := range job.whatIf.imports.addresses() {
 			if change := plan.Change(addr); change != nil && change.Importing {
 				continue
 			}
-			own := errs.Where(func(d terraform.Diagnostic) bool {
+			own := errs.Where(func(d tfdiags.Diagnostic) bool {
 				return d.Address == addr || d.Mentions(`"`+addr.String()+`"`, fmt.Sprintf("%q", addr))
 			})
 			if unnamed[job] = addr; len(own) > 0 {
@@ -188,7 +191,7 @@ func (x *Executor) stopFailedImports(plan *terraform.Plan, jobs []*Job) (stopped
 
 // expose tells each job what the next plan will want that the present one does not.
 func (x *Executor) expose(next *savedPlan, jobs []*Job) {
-	owners := map[terraform.Address]*Job{}
+	owners := map[addrs.Address]*Job{}
 	for _, job := range jobs {
 		job.forecast, job.Exposed = next, nil
 		for _, addr := range slices.Concat(job.whatIf.protected, job.whatIf.forgets, job.whatIf.replaced) {

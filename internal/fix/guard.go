@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // The guard decides whether a saved plan may be applied. Its functions read the
@@ -15,7 +16,7 @@ import (
 
 // guardApply passes a plan that makes every intended change and no other, or,
 // with upstream, no other but creates and updates.
-func guardApply(plan *terraform.Plan, intents []Intent, upstream bool) (extra []string, err error) {
+func guardApply(plan *tfplan.Plan, intents []Intent, upstream bool) (extra []string, err error) {
 	if err := complete(plan); err != nil {
 		return nil, err
 	}
@@ -28,7 +29,7 @@ func guardApply(plan *terraform.Plan, intents []Intent, upstream bool) (extra []
 		case i >= 0 && slices.Contains(intents[i].Actions, change.Action):
 			made[i] = true
 		case change.Action.Idle():
-		case i < 0 && upstream && (change.Action == terraform.Create || change.Action == terraform.Update):
+		case i < 0 && upstream && (change.Action == tfplan.Create || change.Action == tfplan.Update):
 			extra = append(extra, fmt.Sprintf("It would also %s %s, which it depends on.", change.Action, change.Address))
 		default:
 			return nil, undeclared(string(change.Action), change)
@@ -41,16 +42,16 @@ func guardApply(plan *terraform.Plan, intents []Intent, upstream bool) (extra []
 }
 
 // guardRefresh passes a plan that only records what has changed, and drops nothing.
-func guardRefresh(plan *terraform.Plan, targets []terraform.Address, computed []string) (extra []string, err error) {
+func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string) (extra []string, err error) {
 	if _, err := guardApply(plan, nil, false); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), func(c *terraform.Change) bool { return !c.MovedFrom.IsZero() }) {
+	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }) {
 		// Undo puts entries back by address, and the backup has the old ones.
 		return nil, errors.New("the refresh would also carry out pending moved blocks; apply those first")
 	}
 	for _, drift := range plan.Drift {
-		if drift.Action == terraform.Delete {
+		if drift.Action == tfplan.Delete {
 			return nil, fmt.Errorf("the refresh would drop %s from the state, since it was not found", drift.Address)
 		}
 		for _, difference := range drift.Diff() {
@@ -64,11 +65,11 @@ func guardRefresh(plan *terraform.Plan, targets []terraform.Address, computed []
 
 // onlyImports reports whether applying the plan would import exactly these
 // addresses, and leave every other entry of the state as it is.
-func onlyImports(plan *terraform.Plan, addrs []terraform.Address) bool {
-	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, func(c *terraform.Change) bool { return len(c.Diff()) > 0 }) {
+func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
+	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, func(c *tfplan.Change) bool { return len(c.Diff()) > 0 }) {
 		return false
 	}
-	wanted := setOf(addrs)
+	wanted := setOf(addresses)
 	for _, change := range plan.Changes {
 		if !change.Action.Idle() || !change.MovedFrom.IsZero() || change.Importing && !wanted[change.Address] {
 			return false
@@ -80,20 +81,20 @@ func onlyImports(plan *terraform.Plan, addrs []terraform.Address) bool {
 	return len(wanted) == 0
 }
 
-func complete(plan *terraform.Plan) error {
+func complete(plan *tfplan.Plan) error {
 	if plan.Failed() || plan.Missing {
 		return fmt.Errorf("its plan fails: %s", plan.Diagnostics.Errors())
 	}
 	return nil
 }
 
-func undeclared(action string, change *terraform.Change) error {
+func undeclared(action string, change *tfplan.Change) error {
 	return fmt.Errorf("the targeted plan would also %s %s, which is not part of this fix; apply or revert that change first", action, nameOf(change))
 }
 
 // pendingMoves lists the moved blocks that the plan would carry out. Terraform
 // refuses a targeted plan that leaves one out.
-func pendingMoves(plan *terraform.Plan) []string {
+func pendingMoves(plan *tfplan.Plan) []string {
 	var moves []string
 	for _, change := range plan.Changes {
 		if !change.MovedFrom.IsZero() {
@@ -105,17 +106,17 @@ func pendingMoves(plan *terraform.Plan) []string {
 
 // destroys reports whether a plan destroys the object that a change of another
 // plan is about, under either of its addresses.
-func destroys(plan *terraform.Plan, change *terraform.Change) bool {
+func destroys(plan *tfplan.Plan, change *tfplan.Change) bool {
 	earlier := counterpart(plan, change)
 	return earlier != nil && earlier.Action.Destroys()
 }
 
-func creates(plan *terraform.Plan, addr terraform.Address) bool {
+func creates(plan *tfplan.Plan, addr addrs.Address) bool {
 	change := plan.Change(addr)
-	return change != nil && change.Action == terraform.Create
+	return change != nil && change.Action == tfplan.Create
 }
 
-func counterpart(plan *terraform.Plan, change *terraform.Change) *terraform.Change {
+func counterpart(plan *tfplan.Plan, change *tfplan.Change) *tfplan.Change {
 	if change.Deposed != "" {
 		return change // a deposed object is deleted by every plan
 	}
@@ -125,7 +126,7 @@ func counterpart(plan *terraform.Plan, change *terraform.Change) *terraform.Chan
 	return plan.Change(change.Address)
 }
 
-func addsDestroy(change *terraform.Change) error {
+func addsDestroy(change *tfplan.Change) error {
 	var forced []string
 	for _, path := range change.ReplacePaths {
 		forced = append(forced, path.String())
@@ -136,16 +137,16 @@ func addsDestroy(change *terraform.Change) error {
 	return fmt.Errorf("the next plan would then %s %s, because of %s", change.Action, nameOf(change), strings.Join(forced, ", "))
 }
 
-func nameOf(change *terraform.Change) string {
+func nameOf(change *tfplan.Change) string {
 	if change.Deposed != "" {
 		return fmt.Sprintf("%s (deposed object %s)", change.Address, change.Deposed)
 	}
 	return change.Address.String()
 }
 
-func setOf(addrs []terraform.Address) map[terraform.Address]bool {
-	set := make(map[terraform.Address]bool, len(addrs))
-	for _, addr := range addrs {
+func setOf(addresses []addrs.Address) map[addrs.Address]bool {
+	set := make(map[addrs.Address]bool, len(addresses))
+	for _, addr := range addresses {
 		set[addr] = true
 	}
 	return set

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A planned change is one entry of a made-up plan, in the words of its JSON.
@@ -20,11 +21,11 @@ type planned struct {
 	moved     bool
 }
 
-func (p planned) address() terraform.Address { return terraform.Address{Type: "t", Name: p.name} }
+func (p planned) address() addrs.Address { return addrs.Address{Type: "t", Name: p.name} }
 
 func (p planned) acts() bool { return p.actions[0] != "no-op" && p.actions[0] != "read" }
 
-func planOf(t *testing.T, errored bool, changes ...planned) *terraform.Plan {
+func planOf(t *testing.T, errored bool, changes ...planned) *tfplan.Plan {
 	t.Helper()
 	var entries []string
 	for _, c := range changes {
@@ -38,7 +39,7 @@ func planOf(t *testing.T, errored bool, changes ...planned) *terraform.Plan {
 		}
 		entries = append(entries, entry+"}")
 	}
-	plan, err := terraform.ParsePlan(fmt.Appendf(nil,
+	plan, err := tfplan.Parse(fmt.Appendf(nil,
 		`{"format_version": "1.2", "planned_values": {}, "errored": %t, "resource_changes": [%s]}`, errored, strings.Join(entries, ",")))
 	if err != nil {
 		t.Fatal(err)
@@ -66,13 +67,13 @@ func randomChanges(random *rand.Rand) []planned {
 
 func TestNoPlanWithAnUndeclaredActionPassesTheGuard(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	declarable := map[string]terraform.Action{
-		"create": terraform.Create, "update": terraform.Update, "delete": terraform.Delete, "delete create": terraform.Replace, "create delete": terraform.Replace,
+	declarable := map[string]tfplan.Action{
+		"create": tfplan.Create, "update": tfplan.Update, "delete": tfplan.Delete, "delete create": tfplan.Replace, "create delete": tfplan.Replace,
 	}
 	passed := 0
 	for range 20_000 {
 		changes, errored, upstream := randomChanges(random), random.IntN(10) == 0, random.IntN(2) == 0
-		intent := Intent{Address: planned{name: "a"}.address(), Actions: []terraform.Action{terraform.Create, terraform.Replace, terraform.Update}[:1+random.IntN(3)]}
+		intent := Intent{Address: planned{name: "a"}.address(), Actions: []tfplan.Action{tfplan.Create, tfplan.Replace, tfplan.Update}[:1+random.IntN(3)]}
 		extra, err := guardApply(planOf(t, errored, changes...), []Intent{intent}, upstream)
 		if err != nil {
 			continue
@@ -82,7 +83,7 @@ func TestNoPlanWithAnUndeclaredActionPassesTheGuard(t *testing.T) {
 		for _, c := range changes {
 			action := declarable[strings.Join(c.actions, " ")]
 			declared := c.name == "a" && c.deposed == "" && slices.Contains(intent.Actions, action)
-			ridesAlong := upstream && len(extra) > 0 && (action == terraform.Create || action == terraform.Update)
+			ridesAlong := upstream && len(extra) > 0 && (action == tfplan.Create || action == tfplan.Update)
 			if intended = intended || declared; errored || c.importing || c.acts() && !declared && !ridesAlong || c.moved && len(extra) == 0 {
 				t.Fatalf("passed with %+v, given %v and upstream=%t: %+v", c, intent.Actions, upstream, changes)
 			}
@@ -106,7 +107,7 @@ func TestOnlyAPlanThatJustImportsIsAppliedAsAnImport(t *testing.T) {
 		if slices.ContainsFunc(changes, func(c planned) bool { return c.importing && c.deposed != "" }) {
 			continue // no plan imports a deposed object
 		}
-		if got := onlyImports(planOf(t, errored, changes...), []terraform.Address{planned{name: "a"}.address()}); got != want {
+		if got := onlyImports(planOf(t, errored, changes...), []addrs.Address{planned{name: "a"}.address()}); got != want {
 			t.Fatalf("got %t for %+v", got, changes)
 		} else if got {
 			passed++

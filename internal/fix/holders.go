@@ -13,7 +13,7 @@ import (
 // plan of everything would not do: it fails on the providers that the new,
 // unknown values configure.
 func (x *Executor) foreseeReplacement(ctx context.Context, job *Job, request terraform.PlanRequest) error {
-	holders := x.holdersOf(request.Replace)
+	holders := x.Snapshot.Consumers(request.Replace)
 	if len(holders) == 0 {
 		return nil
 	}
@@ -33,31 +33,4 @@ func (x *Executor) foreseeReplacement(ctx context.Context, job *Job, request ter
 		}
 	}
 	return nil
-}
-
-// holdersOf lists the stored resources whose arguments are made from the given
-// instances, directly or by way of others. Those that only reach them through a
-// provider configuration hold nothing.
-func (x *Executor) holdersOf(sources []terraform.Address) []terraform.Address {
-	var holders []terraform.Address
-	reached := setOf(sources)
-	for len(sources) > 0 {
-		blocks := map[string]bool{}
-		for _, source := range sources {
-			blocks[source.Block().String()] = true
-		}
-		sources = nil
-		for _, object := range x.Snapshot.State.Objects {
-			addr := object.Address
-			// The state records no dependencies for a data source.
-			if reached[addr] || !addr.Data && !slices.ContainsFunc(object.Dependencies, func(block string) bool { return blocks[block] }) {
-				continue
-			}
-			if slices.ContainsFunc(x.Snapshot.Configured(addr).Flows, func(flow terraform.Flow) bool { return reached[flow.From] }) {
-				reached[addr], sources = true, append(sources, addr)
-			}
-		}
-		holders = append(holders, sources...)
-	}
-	return slices.DeleteFunc(holders, func(addr terraform.Address) bool { return addr.Data })
 }

@@ -3,7 +3,7 @@ package fix
 import (
 	"slices"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 )
 
 // reversible returns the steps of a fix that can be reversed, last first. They
@@ -51,17 +51,17 @@ func (x *Executor) stepOf(entry *journal.Entry, inverse *journal.Inverse) Step {
 		}
 		return x.Journal.Path(entry, name)
 	}
-	switch addrs := inverse.Addresses; {
+	switch addresses := inverse.Addresses; {
 	case inverse.Action == journal.Forget:
-		return Forget{addrs}
-	case inverse.Action == journal.Taint && len(addrs) == 1:
-		return taint{addrs[0]}
-	case inverse.Action == journal.Move && len(addrs) == 2:
-		return Move{addrs[0], addrs[1]}
+		return Forget{addresses}
+	case inverse.Action == journal.Taint && len(addresses) == 1:
+		return taint{addresses[0]}
+	case inverse.Action == journal.Move && len(addresses) == 2:
+		return Move{addresses[0], addresses[1]}
 	case inverse.Action == journal.Reinstate && entry != nil && entry.Backup == "":
-		return Forget{addrs} // there was no state
+		return Forget{addresses} // there was no state
 	case inverse.Action == journal.Reinstate:
-		return reinstate{addrs, kept(backupFile)}
+		return reinstate{addresses, kept(backupFile)}
 	case inverse.Action == journal.RevertFile:
 		return revertFile{inverse.File, kept(inverse.Saved)}
 	case inverse.Action == journal.Remount:

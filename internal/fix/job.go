@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/journal"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A Job is a fix that was chosen for a finding, on its way through preview and
@@ -56,7 +57,7 @@ type Change struct {
 // An Attribute is one changing value, rendered and masked.
 type Attribute struct{ Name, Before, After string }
 
-func (j *Job) does(addr terraform.Address, action string) {
+func (j *Job) does(addr addrs.Address, action string) {
 	j.Changes = append(j.Changes, Change{Subject: addr.String(), Action: action})
 }
 
@@ -103,7 +104,7 @@ func (x *Executor) describe(subject, action string, differences []attr.Differenc
 }
 
 // describeAll describes those of a plan's changes that do something.
-func (x *Executor) describeAll(changes []*terraform.Change) []Change {
+func (x *Executor) describeAll(changes []*tfplan.Change) []Change {
 	var described []Change
 	for _, change := range changes {
 		if !change.MovedFrom.IsZero() {
@@ -116,9 +117,9 @@ func (x *Executor) describeAll(changes []*terraform.Change) []Change {
 	return described
 }
 
-func (x *Executor) describeChange(change *terraform.Change) Change {
+func (x *Executor) describeChange(change *tfplan.Change) Change {
 	var differences []attr.Difference
-	if change.Action != terraform.Delete {
+	if change.Action != tfplan.Delete {
 		differences = change.Diff()
 	}
 	return x.describe(nameOf(change), string(change.Action), differences)

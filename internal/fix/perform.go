@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // A task is one step of one job.
@@ -20,7 +20,8 @@ type task struct {
 	index int
 }
 
-func (t task) step() Step            { return t.job.Fix.Steps[t.index] }
+func (t task) step() Step { return t.job.Fix.Steps[t.index] }
+
 func (t task) record() *journal.Step { return t.job.record.Steps[t.index] }
 
 // perform runs a step that stands for the tasks, between two journal records.
@@ -111,12 +112,12 @@ func (x *Executor) execute(ctx context.Context, step Step, job *Job) error {
 // wasImported tells, of imports that ran as one and failed, those that worked.
 func (x *Executor) wasImported(step Step) bool {
 	imports, ok := step.(Import)
-	return ok && !slices.ContainsFunc(imports.addresses(), func(a terraform.Address) bool { return !x.imported[a] })
+	return ok && !slices.ContainsFunc(imports.addresses(), func(a addrs.Address) bool { return !x.imported[a] })
 }
 
 // refused reports whether a failed remote write is known to have changed
 // nothing. A dropped connection or a 500 does not show that.
 func refused(err error) bool {
-	var answer *vault.Error
+	var answer *vaultapi.Error
 	return errors.As(err, &untouched{}) || errors.As(err, &answer) && answer.Status/100 == 4
 }

@@ -7,20 +7,24 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // Setting is what an Executor works with.
 type Setting struct {
 	// Snapshot is the diagnosis that the fixes were made from.
 	Snapshot *terraform.Snapshot
+	Planner  *runner.Planner
 	Journal  *journal.Journal
 	Masker   *secret.Masker
-	Vault    func(context.Context, terraform.ProviderAddress) (*vault.Client, error)
+	Vault    func(context.Context, addrs.ProviderConfig) (*vaultapi.Client, error)
 	// PlaintextBackup is the user's consent to back up encrypted state in clear.
 	PlaintextBackup bool
 	// Recheck looks at the live services again, just before the jobs write, and
@@ -31,16 +35,16 @@ type Setting struct {
 // An Executor previews one set of jobs and runs it.
 type Executor struct {
 	Setting
-	writer *terraform.Writer
+	writer *runner.Writer
 	files  projectFiles
 
 	// state is what the state must be: as diagnosed, or as our last step left it.
-	state   *terraform.State
+	state   *tfstate.State
 	version string
 	pulled  bool // nothing has happened since state was read
 
 	expired  bool // a person has had time to read the preview
-	imported map[terraform.Address]bool
+	imported map[addrs.Address]bool
 
 	entry  *journal.Entry // of the repair that is running
 	undoes *journal.Entry
@@ -66,8 +70,8 @@ type RiskError struct{ Risk Risk }
 func (e RiskError) Error() string { return "it needs --allow " + e.Risk.String() }
 
 func newExecutor(setting Setting) *Executor {
-	x := &Executor{Setting: setting, writer: terraform.NewWriter(setting.Snapshot), files: projectFiles{setting.Snapshot.Dir, map[string]string{}}}
-	x.imported = map[terraform.Address]bool{}
+	x := &Executor{Setting: setting, writer: runner.NewWriter(setting.Planner), files: projectFiles{setting.Snapshot.Dir, map[string]string{}}}
+	x.imported = map[addrs.Address]bool{}
 	x.state, x.version = x.Snapshot.State, x.Snapshot.State.Version()
 	return x
 }

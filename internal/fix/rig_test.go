@@ -7,11 +7,15 @@ import (
 	"testing"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lab"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A rig runs hand-made fixes on a real stack, with no rule in between, so that
@@ -19,7 +23,7 @@ import (
 type rig struct {
 	*lab.Stack
 	t       *testing.T
-	root    *terraform.Root
+	root    *runner.Root
 	journal *journal.Journal
 }
 
@@ -28,7 +32,7 @@ func newRig(t *testing.T, options ...lab.Option) *rig {
 	t.Parallel()
 	r := &rig{Stack: lab.NewStack(t, options...), t: t}
 	var err error
-	r.root, err = terraform.Open(t.Context(), terraform.Options{Dir: r.Dir, Env: r.Environ(), Binary: filepath.Join(r.Bin, "terraform")})
+	r.root, err = runner.Open(t.Context(), runner.Options{Dir: r.Dir, Env: r.Environ(), Binary: filepath.Join(r.Bin, "terraform")})
 	r.must(err)
 	t.Cleanup(func() { _ = r.root.Close() })
 	r.journal, err = journal.Open(t.TempDir(), journal.Place{Root: r.Dir})
@@ -43,12 +47,12 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) setting(opts terraform.ScanOptions) fix.Setting {
+func (r *rig) setting(opts runner.ScanOptions) fix.Setting {
 	r.t.Helper()
 	snapshot, err := r.root.Scan(r.t.Context(), opts)
 	r.must(err)
 	return fix.Setting{
-		Snapshot: snapshot, Journal: r.journal, Masker: &secret.Masker{}, Vault: detect.NewPass(snapshot, detect.Options{}).Vault,
+		Snapshot: snapshot, Planner: r.root.Planner(snapshot), Journal: r.journal, Masker: &secret.Masker{}, Vault: detecttest.Pass(snapshot, detect.Options{}).Vault,
 		Recheck: func(context.Context, []*fix.Job) map[*fix.Job]error { return nil },
 	}
 }
@@ -60,7 +64,7 @@ func (r *rig) preview(fixes ...[]fix.Step) *fix.Preview {
 	for _, steps := range fixes {
 		jobs = append(jobs, &fix.Job{Finding: "test", Limit: fix.Review, Fix: fix.Fix{Kind: fix.KindEdit, Steps: steps}})
 	}
-	preview, err := fix.Prepare(r.t.Context(), r.setting(terraform.ScanOptions{}), jobs)
+	preview, err := fix.Prepare(r.t.Context(), r.setting(runner.ScanOptions{}), jobs)
 	r.must(err)
 	return preview
 }
@@ -76,7 +80,7 @@ func (r *rig) run(preview *fix.Preview) {
 }
 
 func (r *rig) previewUndo() (*fix.Preview, error) {
-	return fix.PrepareUndo(r.t.Context(), r.setting(terraform.ScanOptions{NoPlan: true}), "")
+	return fix.PrepareUndo(r.t.Context(), r.setting(runner.ScanOptions{NoPlan: true}), "")
 }
 
 func (r *rig) undo() {
@@ -95,26 +99,26 @@ func (r *rig) wantError(err error, text string) {
 
 func steps(list ...fix.Step) []fix.Step { return list }
 
-func at(text string) terraform.Address {
-	addr, err := terraform.ParseAddress(text)
+func at(text string) addrs.Address {
+	addr, err := addrs.ParseAddress(text)
 	if err != nil {
 		panic(err)
 	}
 	return addr
 }
 
-func all(texts ...string) []terraform.Address {
-	addrs := make([]terraform.Address, len(texts))
+func all(texts ...string) []addrs.Address {
+	addresses := make([]addrs.Address, len(texts))
 	for i, text := range texts {
-		addrs[i] = at(text)
+		addresses[i] = at(text)
 	}
-	return addrs
+	return addresses
 }
 
 func importing(address, id string) fix.Import {
 	return fix.Import{Objects: []terraform.Import{{Address: at(address), ID: id}}}
 }
 
-func applying(address string, action terraform.Action) fix.Apply {
-	return fix.Apply{Intents: []fix.Intent{{Address: at(address), Actions: []terraform.Action{action}, Force: action == terraform.Replace}}}
+func applying(address string, action tfplan.Action) fix.Apply {
+	return fix.Apply{Intents: []fix.Intent{{Address: at(address), Actions: []tfplan.Action{action}, Force: action == tfplan.Replace}}}
 }

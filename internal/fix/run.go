@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/scratch"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/words"
 )
 
 // ErrStateChanged means that someone else wrote the state after the diagnosis.
@@ -181,7 +181,7 @@ func (x *Executor) foreseeAgain(ctx context.Context, jobs []*Job) {
 		x.stopAll(liveJobs(jobs), err)
 	}
 	for job, exposed := range previewed {
-		own := terraform.Strings(job.whatIf.protected)
+		own := words.Of(job.whatIf.protected)
 		for _, change := range job.Exposed {
 			if job.live() && slices.Contains(own, change.Subject) && !slices.ContainsFunc(exposed, change.same) {
 				job.stop(x, fmt.Errorf("%s has changed since the preview, so the fix was stopped; run again", change.Subject))

@@ -8,12 +8,13 @@ import (
 	"strconv"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A savedPlan is a plan file, which can be applied only to the state and the
 // files that it was made from.
 type savedPlan struct {
-	plan    *terraform.Plan
+	plan    *tfplan.Plan
 	version string // of that state; "" if the plan was only ever a what-if
 }
 
@@ -24,11 +25,11 @@ type guardedPlan struct {
 	extra   []string
 }
 
-func (x *Executor) guarded(plan *terraform.Plan, changes []Change, extra []string, applicable bool) *guardedPlan {
+func (x *Executor) guarded(plan *tfplan.Plan, changes []Change, extra []string, applicable bool) *guardedPlan {
 	return &guardedPlan{x.saved(plan, applicable), changes, extra}
 }
 
-func (x *Executor) saved(plan *terraform.Plan, applicable bool) savedPlan {
+func (x *Executor) saved(plan *tfplan.Plan, applicable bool) savedPlan {
 	if !applicable {
 		return savedPlan{plan: plan}
 	}
@@ -72,8 +73,8 @@ var suggestedTarget = regexp.MustCompile(`(?m)^\s*-target=(".*")$`)
 
 // speculate makes a targeted plan, widened by whatever Terraform demands for the
 // sake of pending moves. The guard judges what that brings in.
-func (x *Executor) speculate(ctx context.Context, request terraform.PlanRequest, imports ...terraform.Import) (*terraform.Plan, error) {
-	plan, err := x.Snapshot.SpeculateImports(ctx, request, imports)
+func (x *Executor) speculate(ctx context.Context, request terraform.PlanRequest, imports ...terraform.Import) (*tfplan.Plan, error) {
+	plan, err := x.Planner.SpeculateImports(ctx, request, imports)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func (x *Executor) speculate(ctx context.Context, request terraform.PlanRequest,
 				request.Flags = append(request.Flags, "-target="+target)
 			}
 		}
-		if plan, err = x.Snapshot.SpeculateImports(ctx, request, imports); err != nil {
+		if plan, err = x.Planner.SpeculateImports(ctx, request, imports); err != nil {
 			return nil, err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/words"
 )
 
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
@@ -54,10 +56,10 @@ func command(engine terraform.Engine, args ...string) []string {
 	return []string{Shell(append([]string{engine.Command()}, args...)...)}
 }
 
-func flags(name string, addrs []terraform.Address) []string {
-	words := terraform.Strings(addrs)
-	for i := range words {
-		words[i] = name + "=" + words[i]
+func flags(name string, addresses []addrs.Address) []string {
+	flags := words.Of(addresses)
+	for i := range flags {
+		flags[i] = name + "=" + flags[i]
 	}
-	return words
+	return flags
 }

@@ -10,6 +10,9 @@ import (
 
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // Apply makes declared changes through a targeted, saved plan.
@@ -27,10 +30,10 @@ type Apply struct {
 
 // An Intent is one change that an Apply must make.
 type Intent struct {
-	Address terraform.Address
+	Address addrs.Address
 	// Actions are the acceptable ones. A plan with none of them is refused,
 	// because a -replace that misses still exits 0.
-	Actions []terraform.Action
+	Actions []tfplan.Action
 	Deposed string // the key, if the change is to a deposed object
 	Force   bool   // pass -replace
 }
@@ -76,7 +79,7 @@ func (s Apply) preview(ctx context.Context, x *Executor, job *Job) error {
 		return err
 	}
 	request := s.request()
-	request.Shadow = shadow
+	request.Overlay = shadow
 	if err := x.foreseeReplacement(ctx, job, request); err != nil {
 		return err
 	}
@@ -94,7 +97,7 @@ const (
 func (s Apply) run(ctx context.Context, x *Executor, job *Job) error {
 	for attempt, backoff := 1, firstBackoff; ; attempt, backoff = attempt+1, backoff*2 {
 		err := x.applyAsPreviewed(ctx, job, func() (*guardedPlan, error) { return s.replan(ctx, x, job) })
-		var failed *terraform.CommandError
+		var failed *tfdiags.CommandError
 		if s.RetryOn == "" || !errors.As(err, &failed) || len(failed.Diagnostics.Mentioning(s.RetryOn)) < len(failed.Diagnostics) {
 			return err
 		}
@@ -116,7 +119,7 @@ func (s Apply) run(ctx context.Context, x *Executor, job *Job) error {
 // replan also asks the rule again, since a plan does not show all that a rule can
 // see: a key that another writer has just set is still a plain create.
 func (s Apply) replan(ctx context.Context, x *Executor, job *Job) (*guardedPlan, error) {
-	planned, err := s.plan(ctx, x, terraform.Shadow{})
+	planned, err := s.plan(ctx, x, terraform.Overlay{})
 	if err != nil {
 		return nil, err
 	}
@@ -143,9 +146,9 @@ func (s Apply) remaining(ctx context.Context, x *Executor, job *Job) (Apply, err
 	return s, nil
 }
 
-func (s Apply) plan(ctx context.Context, x *Executor, shadow terraform.Shadow) (*guardedPlan, error) {
+func (s Apply) plan(ctx context.Context, x *Executor, shadow terraform.Overlay) (*guardedPlan, error) {
 	request := s.request()
-	request.Shadow = shadow
+	request.Overlay = shadow
 	plan, err := x.speculate(ctx, request)
 	if err == nil && s.DestroyFirst && !plan.Failed() {
 		plan, err = s.reorder(ctx, x, request, plan)
@@ -163,10 +166,10 @@ func (s Apply) plan(ctx context.Context, x *Executor, shadow terraform.Shadow) (
 // reorder plans again with create_before_destroy overridden. That plan is made
 // in a shadow, where abspath(path.root) differs, so it is used only if it
 // agrees with the real one in all but the order of its actions.
-func (s Apply) reorder(ctx context.Context, x *Executor, request terraform.PlanRequest, plain *terraform.Plan) (*terraform.Plan, error) {
-	request.Shadow = request.Shadow.Clone()
+func (s Apply) reorder(ctx context.Context, x *Executor, request terraform.PlanRequest, plain *tfplan.Plan) (*tfplan.Plan, error) {
+	request.Overlay = request.Overlay.Clone()
 	for _, addr := range request.Targets {
-		request.Shadow.SetLifecycle(x.Snapshot.Config, addr, "create_before_destroy = false")
+		request.Overlay.SetLifecycle(x.Snapshot.Config, addr, "create_before_destroy = false")
 	}
 	plan, err := x.speculate(ctx, request)
 	switch {
@@ -174,7 +177,7 @@ func (s Apply) reorder(ctx context.Context, x *Executor, request terraform.PlanR
 		return plan, err
 	case !sameChanges(x.describeAll(plain.Changes), x.describeAll(plan.Changes)):
 		return nil, errors.New("the plan with create_before_destroy turned off differs in more than its order; give the object a new name instead")
-	case slices.ContainsFunc(plan.Changes, func(c *terraform.Change) bool { return c.CreateFirst && slices.Contains(request.Targets, c.Address) }):
+	case slices.ContainsFunc(plan.Changes, func(c *tfplan.Change) bool { return c.CreateFirst && slices.Contains(request.Targets, c.Address) }):
 		return nil, errors.New("create_before_destroy cannot be turned off for it; give the object a new name instead")
 	}
 	return plan, nil

@@ -8,9 +8,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"tfrepair/internal/hcledit"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // Edit changes one configuration file, or creates it.
@@ -19,10 +20,10 @@ type Edit struct {
 	Changes []hcledit.Change
 	// Protects lists the objects that the edit exists to save. It is refused if
 	// the next plan would destroy one of them all the same.
-	Protects []terraform.Address
+	Protects []addrs.Address
 	// Replaces lists the objects that the edit is meant to have replaced. It is
 	// refused if it adds any other delete or replacement to the next plan.
-	Replaces []terraform.Address
+	Replaces []addrs.Address
 }
 
 // Commands implements Step.

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // Import takes objects into the state and changes nothing else: an update that
@@ -34,12 +36,12 @@ func (s Import) Commands(engine terraform.Engine) []string {
 	return commands
 }
 
-func (s Import) addresses() []terraform.Address {
-	addrs := make([]terraform.Address, len(s.Objects))
+func (s Import) addresses() []addrs.Address {
+	addresses := make([]addrs.Address, len(s.Objects))
 	for i, object := range s.Objects {
-		addrs[i] = object.Address
+		addresses[i] = object.Address
 	}
-	return addrs
+	return addresses
 }
 
 func (s Import) effect() effect { return onState(journal.Forget, s.addresses()...) }
@@ -95,7 +97,7 @@ func (s Import) run(ctx context.Context, x *Executor, job *Job) error {
 
 // purePlan looks for a plan that imports the objects, or most of them, and does
 // nothing else. It returns nil if there is none, and the objects that are left.
-func (s Import) purePlan(ctx context.Context, x *Executor, next *savedPlan) (*terraform.Plan, []terraform.Import, error) {
+func (s Import) purePlan(ctx context.Context, x *Executor, next *savedPlan) (*tfplan.Plan, []terraform.Import, error) {
 	if !x.Snapshot.Engine.HasImportBlocks() {
 		return nil, s.Objects, nil
 	}
@@ -125,14 +127,14 @@ func (s Import) purePlan(ctx context.Context, x *Executor, next *savedPlan) (*te
 
 // planAlone plans the imports with every update held back. An import block
 // brings along the updates of its resource and of all that it depends on.
-func (s Import) planAlone(ctx context.Context, x *Executor, forecast *terraform.Plan) (*terraform.Plan, error) {
+func (s Import) planAlone(ctx context.Context, x *Executor, forecast *tfplan.Plan) (*tfplan.Plan, error) {
 	request := terraform.PlanRequest{Targets: s.addresses(), NoRefresh: true, Env: s.Env}
-	held := map[terraform.Address]bool{}
+	held := map[addrs.Address]bool{}
 	for _, change := range forecast.Changes {
 		if block := change.Address.Block(); !block.Data && !held[block] {
 			held[block] = true
-			request.Shadow.SetLifecycle(x.Snapshot.Config, block, "ignore_changes = all")
+			request.Overlay.SetLifecycle(x.Snapshot.Config, block, "ignore_changes = all")
 		}
 	}
-	return x.Snapshot.SpeculateImports(ctx, request, s.Objects)
+	return x.Planner.SpeculateImports(ctx, request, s.Objects)
 }

@@ -4,13 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // Refresh saves what the targets look like now. It writes only to the state.
 type Refresh struct {
-	Targets []terraform.Address
+	Targets []addrs.Address
 	// Computed names the attributes that may change unremarked. A change to any
 	// other, or to another object, makes the fix one to review.
 	Computed []string

@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
 )
 
 // PushState replaces the state with a later one of the same lineage, such as an
@@ -18,7 +21,7 @@ import (
 type PushState struct {
 	File string // relative to the root module
 	// Changes lists the addresses at which the file differs from the state.
-	Changes []terraform.Address
+	Changes []addrs.Address
 }
 
 // Commands implements Step.
@@ -46,7 +49,7 @@ func (s PushState) run(ctx context.Context, x *Executor, _ *Job) error {
 }
 
 // read returns the state to push.
-func (s PushState) read(x *Executor, current *terraform.State) (*terraform.State, error) {
+func (s PushState) read(x *Executor, current *tfstate.State) (*tfstate.State, error) {
 	state, err := x.readState(s.File)
 	if err != nil {
 		return nil, err
@@ -64,7 +67,7 @@ func (s PushState) read(x *Executor, current *terraform.State) (*terraform.State
 	}
 	// The state may have been written since the file was, and is then the better
 	// witness to every object that both hold.
-	gained := slices.DeleteFunc(slices.Clone(s.Changes), func(a terraform.Address) bool { return current.Object(a) != nil })
+	gained := slices.DeleteFunc(slices.Clone(s.Changes), func(a addrs.Address) bool { return current.Object(a) != nil })
 	return current.With(state, gained...)
 }
 
@@ -105,12 +108,12 @@ func (s RestoreLocal) run(_ context.Context, x *Executor, _ *Job) error {
 	return os.WriteFile(x.Snapshot.Backend.StateFile, state.Raw, 0o600)
 }
 
-func (x *Executor) readState(file string) (*terraform.State, error) {
+func (x *Executor) readState(file string) (*tfstate.State, error) {
 	data, err := x.files.read(file)
 	if err != nil {
 		return nil, err
 	}
-	state, err := terraform.ParseState(data)
+	state, err := tfstate.Parse(data)
 	if err == nil && len(state.Objects) == 0 {
 		err = errors.New("it holds no objects")
 	}
@@ -121,7 +124,7 @@ func (x *Executor) readState(file string) (*terraform.State, error) {
 }
 
 // restores tells what the state gains by becoming another.
-func (j *Job) restores(current, restored *terraform.State) {
+func (j *Job) restores(current, restored *tfstate.State) {
 	for _, object := range restored.Objects {
 		if held := current.Object(object.Address); held == nil {
 			j.does(object.Address, "add to the state")
@@ -135,13 +138,13 @@ func (j *Job) restores(current, restored *terraform.State) {
 // reinstate puts entries back as a backup has them, and leaves the rest of the
 // state as it is now.
 type reinstate struct {
-	Addresses []terraform.Address
+	Addresses []addrs.Address
 	Backup    string
 }
 
 func (s reinstate) Commands(engine terraform.Engine) []string {
 	return []string{byHand("copy %s from %s into the state, and %s state push it",
-		strings.Join(terraform.Strings(s.Addresses), ", "), s.Backup, engine.Command())}
+		strings.Join(words.Of(s.Addresses), ", "), s.Backup, engine.Command())}
 }
 
 func (s reinstate) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
@@ -159,7 +162,7 @@ func (s reinstate) run(ctx context.Context, x *Executor, _ *Job) error {
 	if err != nil {
 		return err
 	}
-	backup, err := terraform.ParseState(data)
+	backup, err := tfstate.Parse(data)
 	if err != nil {
 		return err
 	}

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/hcledit"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
 )
 
 // Untaint clears the mark that makes the next apply replace an object.
-type Untaint struct{ Address terraform.Address }
+type Untaint struct{ Address addrs.Address }
 
 // Commands implements Step.
 func (s Untaint) Commands(engine terraform.Engine) []string {
@@ -33,7 +36,7 @@ func (s Untaint) run(ctx context.Context, x *Executor, _ *Job) error {
 }
 
 // taint reverses Untaint.
-type taint struct{ Address terraform.Address }
+type taint struct{ Address addrs.Address }
 
 func (s taint) Commands(engine terraform.Engine) []string {
 	return command(engine, "taint", s.Address.String())
@@ -52,11 +55,11 @@ func (s taint) run(ctx context.Context, x *Executor, _ *Job) error {
 }
 
 // Forget drops entries from the state, and leaves their objects as they are.
-type Forget struct{ Addresses []terraform.Address }
+type Forget struct{ Addresses []addrs.Address }
 
 // Commands implements Step.
 func (s Forget) Commands(engine terraform.Engine) []string {
-	return command(engine, append([]string{"state", "rm"}, terraform.Strings(s.Addresses)...)...)
+	return command(engine, append([]string{"state", "rm"}, words.Of(s.Addresses)...)...)
 }
 
 func (s Forget) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
@@ -83,7 +86,7 @@ func (s Forget) merge(other Step) (Step, bool) {
 
 // standsAlone refuses an address with which a state command would take along
 // more than one object: its deposed ones, or, given no key, all that have one.
-func standsAlone(state *terraform.State, addr terraform.Address) error {
+func standsAlone(state *tfstate.State, addr addrs.Address) error {
 	var taken int
 	for _, object := range state.Objects {
 		if object.Address == addr || object.Address.Resource() == addr {
@@ -100,7 +103,7 @@ func standsAlone(state *terraform.State, addr terraform.Address) error {
 }
 
 // Move gives an entry of the state another address.
-type Move struct{ From, To terraform.Address }
+type Move struct{ From, To addrs.Address }
 
 // Commands implements Step.
 func (s Move) Commands(engine terraform.Engine) []string {
@@ -126,6 +129,6 @@ func (s Move) run(ctx context.Context, x *Executor, _ *Job) error {
 	return x.writer.Move(ctx, s.From, s.To)
 }
 
-func onState(inverse journal.InverseAction, addrs ...terraform.Address) effect {
-	return effect{objects: addrs, state: true, inverse: &journal.Inverse{Action: inverse, Addresses: addrs}}
+func onState(inverse journal.InverseAction, addresses ...addrs.Address) effect {
+	return effect{objects: addresses, state: true, inverse: &journal.Inverse{Action: inverse, Addresses: addresses}}
 }

@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // A Vault is the server that a provider configuration reaches.
 type Vault struct {
-	Provider  terraform.ProviderAddress
+	Provider  addrs.ProviderConfig
 	Namespace string // a resource's own, below the provider's
 }
 
-func (v Vault) client(ctx context.Context, x *Executor) (*vault.Client, error) {
+func (v Vault) client(ctx context.Context, x *Executor) (*vaultapi.Client, error) {
 	client, err := x.Vault(ctx, v.Provider)
 	if err != nil {
 		return nil, err
@@ -26,13 +27,13 @@ func (v Vault) client(ctx context.Context, x *Executor) (*vault.Client, error) {
 	return client.In(v.Namespace), nil
 }
 
-func (v Vault) write(ctx context.Context, x *Executor, write func(context.Context, *vault.Writer) error) error {
+func (v Vault) write(ctx context.Context, x *Executor, write func(context.Context, *vaultapi.Writer) error) error {
 	client, err := v.client(ctx, x)
 	if err != nil {
 		return err
 	}
 	// A request that is abandoned may or may not land. Its own time-out bounds it.
-	return write(context.WithoutCancel(ctx), vault.NewWriter(client))
+	return write(context.WithoutCancel(ctx), vaultapi.NewWriter(client))
 }
 
 func (v Vault) command(verb string, args ...string) []string {
@@ -44,15 +45,15 @@ func (v Vault) command(verb string, args ...string) []string {
 }
 
 // locate splits a full mount path into its table and the path within it.
-func locate(path string) (vault.Table, string) {
+func locate(path string) (vaultapi.Table, string) {
 	if rest, ok := strings.CutPrefix(path, "auth/"); ok {
-		return vault.Auth, rest
+		return vaultapi.Auth, rest
 	}
-	return vault.Engines, path
+	return vaultapi.Engines, path
 }
 
-func cliNoun(table vault.Table) string {
-	if table == vault.Auth {
+func cliNoun(table vaultapi.Table) string {
+	if table == vaultapi.Auth {
 		return "auth"
 	}
 	return "secrets"
@@ -94,7 +95,7 @@ func (s VaultWrite) preview(_ context.Context, x *Executor, job *Job) error {
 }
 
 func (s VaultWrite) run(ctx context.Context, x *Executor, _ *Job) error {
-	return s.write(ctx, x, func(ctx context.Context, w *vault.Writer) error { return w.Write(ctx, s.Path, s.Data) })
+	return s.write(ctx, x, func(ctx context.Context, w *vaultapi.Writer) error { return w.Write(ctx, s.Path, s.Data) })
 }
 
 // VaultMove moves a mount with its data and its accessor. Vault revokes its leases.
@@ -126,9 +127,9 @@ func (s VaultMove) occupants(ctx context.Context, x *Executor) (from, to string,
 	mounts, err := client.Mounts(ctx, table)
 	accessors := map[string]string{}
 	for _, mount := range mounts {
-		accessors[vault.CleanPath(mount.FullPath())] = mount.Accessor
+		accessors[vaultapi.CleanPath(mount.FullPath())] = mount.Accessor
 	}
-	return accessors[vault.CleanPath(s.From)], accessors[vault.CleanPath(s.To)], err
+	return accessors[vaultapi.CleanPath(s.From)], accessors[vaultapi.CleanPath(s.To)], err
 }
 
 // arrived reports whether the mount is already where the step would put it.
@@ -152,7 +153,7 @@ func (s VaultMove) preview(ctx context.Context, x *Executor, job *Job) error {
 }
 
 func (s VaultMove) run(ctx context.Context, x *Executor, _ *Job) error {
-	return s.write(ctx, x, func(ctx context.Context, w *vault.Writer) error { return w.Remount(ctx, s.From, s.To, s.Accessor) })
+	return s.write(ctx, x, func(ctx context.Context, w *vaultapi.Writer) error { return w.Remount(ctx, s.From, s.To, s.Accessor) })
 }
 
 // VaultDisable deletes a mount, provided that it is empty.
@@ -189,8 +190,8 @@ func (s VaultDisable) stillEmpty(ctx context.Context, x *Executor) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(mounts, func(m vault.Mount) bool { return m.Accessor == s.Accessor })
-	if i < 0 || !client.Contents(ctx, mounts[i], func() ([]vault.Alias, error) { return client.Aliases(ctx) }).Empty() {
+	i := slices.IndexFunc(mounts, func(m vaultapi.Mount) bool { return m.Accessor == s.Accessor })
+	if i < 0 || !client.Contents(ctx, mounts[i], func() ([]vaultapi.Alias, error) { return client.Aliases(ctx) }).Empty() {
 		return fmt.Errorf("%s can no longer be shown to be empty, so it was not disabled", s.Path)
 	}
 	return nil
@@ -200,5 +201,5 @@ func (s VaultDisable) run(ctx context.Context, x *Executor, _ *Job) error {
 	if err := s.stillEmpty(ctx, x); err != nil {
 		return untouched{err}
 	}
-	return s.write(ctx, x, func(ctx context.Context, w *vault.Writer) error { return w.Disable(ctx, s.Path, s.Accessor) })
+	return s.write(ctx, x, func(ctx context.Context, w *vaultapi.Writer) error { return w.Disable(ctx, s.Path, s.Accessor) })
 }

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/journal"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // kindUndo is the kind of the jobs that reverse a repair.
@@ -62,7 +63,7 @@ func (x *Executor) undoJobs(ctx context.Context) ([]*Job, error) {
 	}
 	var jobs []*Job
 	var lasting []string
-	expected := journal.Digests{Objects: map[terraform.Address]string{}, Files: map[string]string{}}
+	expected := journal.Digests{Objects: map[addrs.Address]string{}, Files: map[string]string{}}
 	for _, record := range slices.Backward(x.undoes.Fixes) {
 		_, stays := x.wayBack(record, x.undoes)
 		lasting = append(lasting, stays...)
@@ -132,7 +133,7 @@ func overlay[K comparable](base, top map[K]string) {
 }
 
 func firstDifference(a, b journal.Digests) string {
-	for _, addr := range slices.SortedFunc(maps.Keys(a.Objects), terraform.Address.Compare) {
+	for _, addr := range slices.SortedFunc(maps.Keys(a.Objects), addrs.Address.Compare) {
 		if a.Objects[addr] != b.Objects[addr] {
 			return addr.String()
 		}
@@ -143,14 +144,14 @@ func firstDifference(a, b journal.Digests) string {
 // nothingBuiltOn refuses to forget an object on which one that was applied after
 // the repair depends: the next plan could replace that one.
 func (x *Executor) nothingBuiltOn(jobs []*Job) error {
-	forgotten, blocks := map[terraform.Address]bool{}, map[string]bool{}
+	forgotten, blocks := map[addrs.Address]bool{}, map[string]bool{}
 	for _, job := range jobs {
 		for _, addr := range job.whatIf.forgets {
 			forgotten[addr], blocks[addr.Block().String()] = true, true
 		}
 	}
 	data, _ := os.ReadFile(x.Journal.Path(x.undoes, backupFile)) // there is none if there was no state
-	before, err := terraform.ParseState(data)
+	before, err := tfstate.Parse(data)
 	if err != nil || len(forgotten) == 0 {
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A Diagnosis is what is known about a root now, together with what this session
@@ -17,11 +19,11 @@ type Diagnosis struct {
 	Workspace string
 	Backend   string
 	Engine    terraform.Engine
-	Pending   *terraform.Pending // nil if the plan failed
+	Pending   *tfplan.Pending // nil if the plan failed
 	// Findings are sorted by severity, gravest first, and then by ID.
 	Findings []Finding
 	// MissingVariables are those that the plan failed for want of.
-	MissingVariables []*terraform.Variable
+	MissingVariables []*tfconfig.Variable
 	// Preview is what a dry run would have done.
 	Preview *fix.Preview
 }

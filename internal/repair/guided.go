@@ -9,7 +9,8 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // A Choice picks one offer of one finding of the last diagnosis.
@@ -19,7 +20,7 @@ type Choice struct {
 	// Limit is the highest risk that the preview may arrive at.
 	Limit fix.Risk
 	// ImportIDs corrects the IDs of objects that the offer imports.
-	ImportIDs map[terraform.Address]string
+	ImportIDs map[addrs.Address]string
 }
 
 // A choice is a Choice that has been looked up.
@@ -77,20 +78,6 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*fix.Preview, 
 	return fix.Prepare(ctx, setting, jobs)
 }
 
-// blockingRules are those whose findings make all others doubtful. Under a lock
-// an object may be in mid-creation, and with a state that is damaged or lacks
-// its last write, objects look orphaned that are not.
-var blockingRules = []string{"not-initialized", "state-locked", "state-corrupt", "state-unsaved"}
-
-func (s *Session) blocker() *Finding {
-	for _, rule := range blockingRules {
-		if i := slices.IndexFunc(s.findings, func(f Finding) bool { return f.Rule == rule && f.Severity == detect.Error && f.Status != StatusIgnored }); i >= 0 {
-			return &s.findings[i]
-		}
-	}
-	return nil
-}
-
 func (s *Session) run(ctx context.Context, preview *fix.Preview) error {
 	err := preview.Run(ctx)
 	before := s.findings
@@ -134,7 +121,7 @@ func runAgain(ctx context.Context, pass *detect.Pass, rule *detect.Rule) rerun {
 	ids := map[string]int{}
 	for _, f := range found {
 		f = unique(f, ids)
-		if again.findings[f.ID()] = f.Finding; f.Rule == detect.Unchecked {
+		if again.findings[f.ID()] = f.Finding; f.IsUnchecked() {
 			again.unchecked = append(again.unchecked, f.Summary+": "+strings.Join(f.Evidence, "; "))
 		}
 	}
@@ -152,6 +139,18 @@ func (r rerun) objection(id string, chosen fix.Fix) error {
 		return errors.New("things have changed since the preview, and the finding no longer holds")
 	case !slices.ContainsFunc(now.Fixes, func(f fix.Fix) bool { return f.Same(chosen) && f.Risk <= chosen.Risk }):
 		return fmt.Errorf("things have changed since the preview: %s", strings.Join(now.Evidence, "; "))
+	}
+	return nil
+}
+
+// blocker returns the finding that must be dealt with before any other, or nil.
+func (s *Session) blocker() *Finding {
+	for _, rule := range lists.Where(Rules(), func(rule detect.Rule) bool { return rule.BlocksRepairs }) {
+		for i, f := range s.findings {
+			if f.Rule == rule.ID && f.Severity == detect.Error && f.Status != StatusIgnored {
+				return &s.findings[i]
+			}
+		}
 	}
 	return nil
 }

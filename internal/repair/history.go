@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"tfrepair/internal/fix"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/scratch"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A Repair is one entry of the journal.
@@ -57,7 +58,7 @@ func (s *Session) previewUndo(ctx context.Context, id string) (*fix.Preview, err
 		return nil, err
 	}
 	progress.Say(ctx, progress.Phase, "Reading the state")
-	snapshot, err := s.look(ctx, terraform.ScanOptions{NoPlan: true})
+	snapshot, err := s.look(ctx, runner.ScanOptions{NoPlan: true})
 	if err != nil {
 		return nil, err
 	}
@@ -78,12 +79,12 @@ func (s *Session) Undo(ctx context.Context, preview *fix.Preview) error {
 	return s.masker.MaskError(err)
 }
 
-func (s *Session) backups() []*terraform.State {
-	var states []*terraform.State
+func (s *Session) backups() []*tfstate.State {
+	var states []*tfstate.State
 	repairs, _ := s.History() // a backup that cannot be read only offers no candidates
 	for _, repair := range repairs {
 		data, _ := os.ReadFile(repair.BackupPath)
-		if state, err := terraform.ParseState(data); err == nil && len(state.Objects) > 0 {
+		if state, err := tfstate.Parse(data); err == nil && len(state.Objects) > 0 {
 			states = append(states, state)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/words"
 )
 
@@ -36,7 +36,7 @@ severity is info where the check needs a value that is known only after apply.`,
 // leftovers reports what the rules have left unexplained, so that a failed plan
 // is always an error and a log is never passed over in silence.
 func leftovers(pass *detect.Pass, merged []originated) []originated {
-	unexplained := func(d terraform.Diagnostic) bool {
+	unexplained := func(d tfdiags.Diagnostic) bool {
 		return !slices.ContainsFunc(merged, func(f originated) bool { return f.Explains != nil && f.Explains(d) })
 	}
 	findings := planFailures(pass.Plan.Diagnostics.Errors().Where(unexplained))
@@ -65,12 +65,12 @@ func leftovers(pass *detect.Pass, merged []originated) []originated {
 }
 
 // planFailures gives one finding for the errors that say the same.
-func planFailures(errs terraform.Diagnostics) []detect.Finding {
-	slices.SortStableFunc(errs, func(a, b terraform.Diagnostic) int {
+func planFailures(errs tfdiags.Diagnostics) []detect.Finding {
+	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int {
 		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Location.String(), b.Location.String()), cmp.Compare(a.Text(), b.Text()))
 	})
 	var texts []string
-	groups := map[string]terraform.Diagnostics{}
+	groups := map[string]tfdiags.Diagnostics{}
 	for _, d := range errs {
 		text := d.Text()
 		if groups[text] == nil {
@@ -89,7 +89,7 @@ const maxListed = 10
 
 var nonWord = regexp.MustCompile(`[^a-z]+`)
 
-func planFailure(group terraform.Diagnostics) detect.Finding {
+func planFailure(group tfdiags.Diagnostics) detect.Finding {
 	first := group[0]
 	headline, rest, _ := strings.Cut(strings.TrimSpace(first.Summary), "\n")
 	finding := detect.Finding{
@@ -118,7 +118,7 @@ func planFailure(group terraform.Diagnostics) detect.Finding {
 
 func isQuoting(r rune) bool { return strings.ContainsRune("\"'`:=([", r) }
 
-func logGaps(pass *detect.Pass, unexplained func(terraform.Diagnostic) bool) []detect.Finding {
+func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []detect.Finding {
 	if pass.Log == nil {
 		return nil
 	}
@@ -133,8 +133,8 @@ func logGaps(pass *detect.Pass, unexplained func(terraform.Diagnostic) bool) []d
 	}
 	var past []string
 	for _, d := range pass.LoggedErrors().Where(unexplained) {
-		if !slices.ContainsFunc(pass.Plan.Diagnostics, func(p terraform.Diagnostic) bool { return p.Text() == d.Text() }) {
-			past = append(past, terraform.Diagnostics{d}.String())
+		if !slices.ContainsFunc(pass.Plan.Diagnostics, func(p tfdiags.Diagnostic) bool { return p.Text() == d.Text() }) {
+			past = append(past, tfdiags.Diagnostics{d}.String())
 		}
 	}
 	if len(past) > 0 {

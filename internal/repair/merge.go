@@ -9,6 +9,9 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // An originated finding knows the rule that made it.
@@ -45,16 +48,16 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 // first, so an earlier finding silences a later one about the same thing.
 func merge(pass *detect.Pass, byRule [][]originated) []originated {
 	var merged []originated
-	covered := map[terraform.Address]bool{}
-	explained := map[terraform.Diagnostic]bool{}
+	covered := map[addrs.Address]bool{}
+	explained := map[tfdiags.Diagnostic]bool{}
 	ids := map[string]int{}
 	errs := pass.Plan.Diagnostics.Errors()
 	for _, findings := range byRule {
 		start := len(merged)
 		for _, f := range findings {
 			explains := explainedBy(f.Finding, errs)
-			fresh := slices.ContainsFunc(explains, func(d terraform.Diagnostic) bool { return !explained[d] })
-			if !fresh && (covered[f.Address] || len(explains) > 0) || f.Rule == detect.Unchecked && ids[f.ID()] > 0 {
+			fresh := slices.ContainsFunc(explains, func(d tfdiags.Diagnostic) bool { return !explained[d] })
+			if !fresh && (covered[f.Address] || len(explains) > 0) || f.IsUnchecked() && ids[f.ID()] > 0 {
 				continue
 			}
 			if len(explains) > 0 {
@@ -83,13 +86,13 @@ func unique(f originated, ids map[string]int) originated {
 	return f
 }
 
-func explainedBy(f detect.Finding, errs terraform.Diagnostics) terraform.Diagnostics {
+func explainedBy(f detect.Finding, errs tfdiags.Diagnostics) tfdiags.Diagnostics {
 	if f.Explains == nil {
 		return nil
 	}
 	return errs.Where(f.Explains)
 }
 
-func failsPlan(f detect.Finding, plan *terraform.Plan) bool {
+func failsPlan(f detect.Finding, plan *tfplan.Plan) bool {
 	return f.Explains != nil && len(explainedBy(f, plan.Diagnostics.Errors())) > 0
 }

@@ -9,8 +9,11 @@ import (
 	"testing"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
 )
 
 // The contract: scripts and ignore rules name these.
@@ -30,7 +33,7 @@ func TestRuleIDs(t *testing.T) {
 	}
 }
 
-func named(name string) terraform.Address { return terraform.Address{Type: "t", Name: name} }
+func named(name string) addrs.Address { return addrs.Address{Type: "t", Name: name} }
 
 // failingPass has a plan that fails with "ADDRESS SUMMARY" for each error.
 func failingPass(t *testing.T, errs ...string) *detect.Pass {
@@ -40,11 +43,11 @@ func failingPass(t *testing.T, errs ...string) *detect.Pass {
 		address, summary, _ := strings.Cut(text, " ")
 		fmt.Fprintf(&stream, `{"type": "diagnostic", "diagnostic": {"severity": "error", "address": %q, "summary": %q}}`+"\n", address, summary)
 	}
-	snapshot, err := terraform.Replay(terraform.Options{Dir: t.TempDir()}, terraform.Engine{}, terraform.Recording{Stream: []byte(stream.String())})
+	snapshot, err := runner.Replay(runner.Options{Dir: t.TempDir()}, terraform.Engine{}, runner.Recording{Stream: []byte(stream.String())})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return detect.NewPass(snapshot, detect.Options{})
+	return detecttest.Pass(snapshot, detect.Options{})
 }
 
 func finds(id string, err error, findings ...detect.Finding) detect.Rule {
@@ -66,7 +69,7 @@ func TestOneCauseGivesOneFinding(t *testing.T) {
 	unchecked := detect.NotChecked("server", "it", errors.New("denied"))
 	var got []string
 	for _, f := range diagnose(t, pass,
-		finds("specific", nil, detect.Finding{Address: named("token"), Covers: []terraform.Address{named("covered")}, Explains: detect.ExplainingAt(named("victim"))}, unchecked),
+		finds("specific", nil, detect.Finding{Address: named("token"), Covers: []addrs.Address{named("covered")}, Explains: detect.ExplainingAt(named("victim"))}, unchecked),
 		finds("general", nil, detect.Finding{Address: named("covered")}, detect.Finding{Address: named("victim"), Explains: detect.ExplainingAt(named("victim"))},
 			detect.Finding{Address: named("twice")}, detect.Finding{Address: named("twice")}, unchecked),
 		finds("broken", errors.New("no answer")),

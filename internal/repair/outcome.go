@@ -3,7 +3,6 @@ package repair
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -47,10 +46,10 @@ func (s *Session) record(preview *fix.Preview) (ran []*outcome) {
 // confirm judges the jobs that went well by the diagnosis that followed. A
 // finding that is gone only because its rule could not look is not fixed.
 func (s *Session) confirm(ran []*outcome, before []Finding) {
-	known, blind := idsOf(before), map[string]string{}
+	known, blind := idsOf(before), map[detect.Family]string{}
 	for _, f := range s.findings {
-		if !known[f.ID()] && f.Severity >= detect.Warning {
-			for _, family := range obscuredBy(f) {
+		if !known[f.ID()] {
+			for _, family := range f.origin.Obscured(f.Finding) {
 				blind[family] = f.Summary
 			}
 		}
@@ -61,9 +60,9 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 		case o.status == StatusFailed:
 		case present[o.finding.ID()]:
 			o.status, o.reason = StatusFailed, "its fix ran, but a new diagnosis still finds it"
-		case blind[familyOf(rule.ID)] != "":
-			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis cannot confirm it: "+blind[familyOf(rule.ID)]
-		case s.pass.StateErr != nil && !slices.Contains(blockingRules, rule.ID):
+		case blind[rule.Family] != "":
+			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis cannot confirm it: "+blind[rule.Family]
+		case s.pass.StateErr != nil && !rule.BlocksRepairs:
 			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis cannot read the state"
 		case rule.Stage != detect.Early && !o.finding.Address.IsZero() && s.unplanned(o.finding):
 			o.status, o.reason = StatusFailed, "its fix ran, but the new plan fails before it gets to "+o.finding.Address.String()
@@ -71,23 +70,6 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 			o.status, o.reason = StatusFixed, ""
 		}
 	}
-}
-
-// obscuredBy returns the families whose silence means nothing while a finding
-// stands. The rules of a family share their reads, and one reports a failure for all.
-func obscuredBy(f Finding) []string {
-	switch {
-	case f.Rule == detect.Unchecked, f.Rule == "vault-unavailable", f.Rule == "kvs-access-denied":
-		return []string{familyOf(f.origin.ID)}
-	case f.Rule == "login-invalid" && f.Severity == detect.Error:
-		return []string{"vault", "kvs"}
-	}
-	return nil
-}
-
-func familyOf(rule string) string {
-	family, _, _ := strings.Cut(rule, "-")
-	return family
 }
 
 // unplanned reports whether the last plan failed without reaching a finding's

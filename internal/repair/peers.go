@@ -5,11 +5,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
 
@@ -23,7 +23,7 @@ type Peers struct {
 
 // A peer is one root's state, and where it is kept.
 type peer struct {
-	state *terraform.State // nil if it could not be read
+	state *tfstate.State // nil if it could not be read
 	place string
 }
 
@@ -41,7 +41,7 @@ func (p *Peers) Expect(name string) { p.set(name, peer{}) }
 // be looked at, as when its init failed. After a failed read the last good one
 // stands, since what the root owned then is still not for others to take.
 func (p *Peers) Read(ctx context.Context, name string, s *Session) error {
-	snapshot, err := s.look(s.masked(ctx), terraform.ScanOptions{NoPlan: true})
+	snapshot, err := s.look(s.masked(ctx), runner.ScanOptions{NoPlan: true})
 	if err != nil {
 		return s.masker.MaskError(err)
 	}
@@ -72,8 +72,8 @@ func (p *Peers) Introduce(name string, s *Session) {
 
 // qualify adds, to a finding that takes an object for nobody's, that some roots
 // could not be asked.
-func (s *Session) qualify(f *detect.Finding) {
-	if len(s.unread) > 0 && (strings.HasSuffix(f.Rule, "-orphaned") || strings.HasSuffix(f.Rule, "-unmanaged")) {
+func (s *Session) qualify(f *originated) {
+	if len(s.unread) > 0 && f.origin.TakesOwnership && !f.IsUnchecked() {
 		f.Evidence = append(slices.Clip(f.Evidence), "it may belong to a root whose state could not be read: "+words.Few(s.unread, maxListed))
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 // Scan diagnoses the root, and changes nothing. Early, which may be nil, is given
@@ -23,7 +26,7 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	rules := Rules()
 	found := make([][]originated, len(rules))
-	opts := terraform.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
+	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
 		pass := s.newPass(snapshot)
 		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
@@ -45,13 +48,13 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	if err := runStage(ctx, pass, rules, detect.Planned, found); err != nil {
 		return err
 	}
-	covered := map[terraform.Address]bool{}
+	covered := map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found) {
 		for _, addr := range finding.Covers {
 			covered[addr] = true
 		}
 	}
-	pass.Covered = func(addr terraform.Address) bool { return covered[addr] }
+	pass.Covered = func(addr addrs.Address) bool { return covered[addr] }
 	if err := runStage(ctx, pass, rules, detect.Late, found); err != nil {
 		return err
 	}
@@ -62,7 +65,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 }
 
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
-	pass := detect.NewPass(snapshot, s.opts.Detect)
+	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), s.opts.Detect)
 	pass.Backups = s.backups
 	return pass
 }
@@ -94,7 +97,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	findings := make([]Finding, len(found))
 	for i := range found {
-		s.qualify(&found[i].Finding)
+		s.qualify(&found[i])
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
 		s.sift(&findings[i], pass)
 	}
@@ -110,7 +113,7 @@ func (s *Session) diagnosis() *Diagnosis {
 	if len(s.pass.Plan.Diagnostics.Mentioning("No value for required variable")) > 0 {
 		for _, variable := range s.pass.MissingVariables() {
 			d.MissingVariables = append(d.MissingVariables,
-				&terraform.Variable{Name: variable.Name, Description: s.masker.Mask(variable.Description), Sensitive: variable.Sensitive})
+				&tfconfig.Variable{Name: variable.Name, Description: s.masker.Mask(variable.Description), Sensitive: variable.Sensitive})
 		}
 	}
 	sortFindings(d.Findings)

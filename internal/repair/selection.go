@@ -11,7 +11,7 @@ import (
 
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/hcledit"
+	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/wildcard"
 )
 
@@ -70,7 +70,7 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 	}
 	block := hcledit.Ignore{Rule: f.Rule, Address: f.ignoreKey(), Reason: reason}
 	for _, attribute := range f.Attributes {
-		if f.Rule == "drift" { // other attributes may drift later, and should be seen
+		if f.origin.IgnoredByAttribute {
 			block.Attributes = append(block.Attributes, attribute.Name)
 		}
 	}

@@ -9,15 +9,16 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
 )
 
 // Options say which root to work on, and how.
 type Options struct {
-	Terraform terraform.Options
+	Terraform runner.Options
 	// Detect's Project is loaded from the root upwards if it is nil.
 	Detect detect.Options
 	// Init runs init before the first look at the root.
@@ -38,7 +39,7 @@ type Options struct {
 // They report to the context's progress listener, and mask what they return.
 type Session struct {
 	opts   Options
-	root   *terraform.Root
+	root   *runner.Root
 	masker secret.Masker
 	unread []string // the other roots whose states could not be read
 
@@ -51,7 +52,7 @@ type Session struct {
 // Open finds the engine and reads the settings. The caller must Close the session.
 func Open(ctx context.Context, opts Options) (_ *Session, err error) {
 	s := &Session{opts: opts, outcomes: map[string]*outcome{}}
-	if s.root, err = terraform.Open(ctx, opts.Terraform); err != nil {
+	if s.root, err = runner.Open(ctx, opts.Terraform); err != nil {
 		return nil, s.masker.MaskError(err)
 	}
 	s.masker.Learn(s.root.Secrets)
@@ -89,7 +90,7 @@ func (s *Session) Initialise(ctx context.Context) error {
 	return s.masker.MaskError(err)
 }
 
-func (s *Session) look(ctx context.Context, opts terraform.ScanOptions) (*terraform.Snapshot, error) {
+func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
 	if err := s.Initialise(ctx); err != nil {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func (s *Session) journal() (*journal.Journal, error) {
 func (s *Session) setting(pass *detect.Pass) (fix.Setting, error) {
 	record, err := s.journal()
 	return fix.Setting{
-		Snapshot: pass.Snapshot, Journal: record, Masker: &s.masker, Vault: pass.Vault,
+		Snapshot: pass.Snapshot, Planner: s.root.Planner(pass.Snapshot), Journal: record, Masker: &s.masker, Vault: pass.Vault,
 		PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
 	}, err
 }

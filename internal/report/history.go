@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/secret"
 )
 

@@ -10,6 +10,8 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // FormatVersion is the version of the JSON documents. Fields may be added
@@ -30,12 +32,12 @@ type Report struct {
 
 // A Root is the part of a report about one root module in one workspace.
 type Root struct {
-	Name      string             `json:"name,omitempty"` // of its root block
-	Dir       string             `json:"dir"`
-	Workspace string             `json:"workspace,omitempty"`
-	Engine    terraform.Engine   `json:"engine,omitzero"`
-	Pending   *terraform.Pending `json:"pending,omitempty"`
-	Error     string             `json:"error,omitempty"`
+	Name      string           `json:"name,omitempty"` // of its root block
+	Dir       string           `json:"dir"`
+	Workspace string           `json:"workspace,omitempty"`
+	Engine    terraform.Engine `json:"engine,omitzero"`
+	Pending   *tfplan.Pending  `json:"pending,omitempty"`
+	Error     string           `json:"error,omitempty"`
 	// Serial and LockID are those that a dry run saw.
 	Serial   *uint64   `json:"serial,omitempty"`
 	LockID   string    `json:"lock_id,omitempty"`
@@ -67,16 +69,16 @@ const (
 
 // A Finding is one cause, and what was or can be done about it.
 type Finding struct {
-	ID       string             `json:"id"`
-	Rule     string             `json:"rule"`
-	Severity detect.Severity    `json:"severity"`
-	Status   Status             `json:"status"`
-	Address  string             `json:"address,omitempty"`
-	Location terraform.Location `json:"location,omitzero"`
-	Summary  string             `json:"summary"`
-	Evidence []string           `json:"evidence"`
-	Advice   string             `json:"advice,omitempty"`
-	Fixes    []Fix              `json:"fixes"`
+	ID       string          `json:"id"`
+	Rule     string          `json:"rule"`
+	Severity detect.Severity `json:"severity"`
+	Status   Status          `json:"status"`
+	Address  string          `json:"address,omitempty"`
+	Location addrs.Location  `json:"location,omitzero"`
+	Summary  string          `json:"summary"`
+	Evidence []string        `json:"evidence"`
+	Advice   string          `json:"advice,omitempty"`
+	Fixes    []Fix           `json:"fixes"`
 	// Reason says why the finding is ignored, why its fix failed, or why --fix left it open.
 	Reason  string   `json:"reason,omitempty"`
 	Preview *Preview `json:"preview,omitempty"`
@@ -186,7 +188,7 @@ func (r Root) Label() string { return cmp.Or(r.Name, r.Dir) }
 func (f Finding) Unresolved() bool { return f.Status == Open || f.Status == Failed }
 
 // under returns the location with its file named from another directory.
-func under(dir string, location terraform.Location) terraform.Location {
+func under(dir string, location addrs.Location) addrs.Location {
 	if !location.IsZero() && !path.IsAbs(location.File) {
 		location.File = path.Join(dir, location.File)
 	}

@@ -15,8 +15,10 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -34,7 +36,7 @@ var testRules = []detect.Rule{
 func orphan() Finding {
 	return Finding{
 		ID: "vault-mount-orphaned:vault_jwt_auth_backend.backend", Rule: "vault-mount-orphaned", Severity: detect.Error, Status: Open,
-		Address: "vault_jwt_auth_backend.backend", Location: terraform.Location{File: "main.tf", Line: 14},
+		Address: "vault_jwt_auth_backend.backend", Location: addrs.Location{File: "main.tf", Line: 14},
 		Summary:  "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
 		Evidence: []string{"the plan creates it", "Vault has a jwt mount there with no config"},
 		Fixes: []Fix{
@@ -48,7 +50,7 @@ func orphan() Finding {
 
 func rootWith(findings ...Finding) Root {
 	return Root{
-		Dir: "envs/prod", Workspace: "default", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"}, Pending: &terraform.Pending{Add: 1},
+		Dir: "envs/prod", Workspace: "default", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"}, Pending: &tfplan.Pending{Add: 1},
 		Source: Source{Local: "envs/prod", Repository: "infra/envs/prod", Anchor: "main.tf"}, Findings: findings,
 	}
 }
@@ -57,7 +59,7 @@ func checked() Report {
 	return Report{Roots: []Root{rootWith(orphan(),
 		Finding{
 			ID: `kvs-access-denied:aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Rule: "kvs-access-denied", Severity: detect.Error, Status: Open,
-			Address: `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Location: terraform.Location{File: "../common keys/kvs.tf", Line: 3},
+			Address: `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Location: addrs.Location{File: "../common keys/kvs.tf", Line: 3},
 			Summary:  "the role <ci> may not describe the store, 100% of the time",
 			Evidence: []string{"AWS says: ask @admins about #12\n::error::not ours\n```"},
 			Advice:   "Add this statement to the role's policy:\n{\n  \"Action\": \"cloudfront-keyvaluestore:*\"\n}\nThen run `terraform apply` again.",
@@ -96,7 +98,7 @@ func manyRoots() Report {
 	failed.Status, failed.Reason = Failed, "Vault says: error checking jwks URL"
 	blue, clean := rootWith(failed), rootWith()
 	blue.Name, blue.Workspace, blue.Pending = "blue|green", "blue", nil
-	clean.Dir, clean.Pending = "envs/test", &terraform.Pending{}
+	clean.Dir, clean.Pending = "envs/test", &tfplan.Pending{}
 	return Report{Roots: []Root{{Dir: "broken", Error: "init failed:\nno such bucket"}, rootWith(fixed), blue, clean}}
 }
 

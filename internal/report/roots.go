@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tfrepair/internal/roots"
+	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/secret"
 )
 

@@ -3,12 +3,13 @@ package terraform
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/secret"
 )
 
 // A Backend is where the state is kept, as init recorded it.
@@ -30,10 +31,8 @@ var placeSettings = []string{
 	"storage_account_name", "container_name", "hostname", "organization", "workspaces", "namespace", "secret_suffix",
 }
 
-// Backend returns where the root's state is kept. Encrypted is left unset.
-func (r *Root) Backend() Backend { return readBackend(r.Dir, r.dataDir, r.Workspace) }
-
-func readBackend(dir, dataDir, workspace string) Backend {
+// ReadBackend returns the backend that init recorded. Encrypted is left unset.
+func ReadBackend(dir, dataDir, workspace string) Backend {
 	var doc struct {
 		Backend struct {
 			Type   string
@@ -43,7 +42,7 @@ func readBackend(dir, dataDir, workspace string) Backend {
 	data, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
 	_ = json.Unmarshal(data, &doc) // without the file the backend is local, or the plan says to run init
 	settings := doc.Backend.Config
-	backend := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: concealCredentials(settings)}
+	backend := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: secret.ConcealCredentials(settings)}
 	backend.ID = backend.Type
 	for _, name := range placeSettings {
 		if value := settings.Get(name); !value.IsEmpty() {
@@ -56,24 +55,9 @@ func readBackend(dir, dataDir, workspace string) Backend {
 	switch {
 	case backend.Type != "local":
 	case workspace == "default":
-		backend.StateFile = resolve(dir, cmp.Or(settings.Get("path").Text(), "terraform.tfstate"))
+		backend.StateFile = disk.Resolve(dir, cmp.Or(settings.Get("path").Text(), "terraform.tfstate"))
 	default:
-		backend.StateFile = filepath.Join(resolve(dir, cmp.Or(settings.Get("workspace_dir").Text(), "terraform.tfstate.d")), workspace, "terraform.tfstate")
+		backend.StateFile = filepath.Join(disk.Resolve(dir, cmp.Or(settings.Get("workspace_dir").Text(), "terraform.tfstate.d")), workspace, "terraform.tfstate")
 	}
 	return backend
-}
-
-// ErrRemoteRuns means that plans run on HCP Terraform or the like.
-var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see the providers' credentials. " +
-	"What works: `tfrepair check --plan FILE` on the run's JSON plan, with --log for its output, and everything, repairs included, " +
-	"once the workspace's execution mode is local")
-
-// ranRemotely recognises a backend that refused to save the plan, or that
-// saved only a bookmark.
-func ranRemotely(backend Backend, plan *Plan) bool {
-	if backend.Type != "cloud" && backend.Type != "remote" {
-		return false
-	}
-	data, _ := os.ReadFile(plan.File)
-	return isRemotePlan(data) || len(plan.Diagnostics.Errors().Mentioning("currently not supported")) > 0
 }

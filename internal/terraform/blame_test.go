@@ -1,9 +1,14 @@
-package terraform
+package terraform_test
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 func TestBlamed(t *testing.T) {
@@ -19,17 +24,17 @@ resource "vault_policy" "plain" {}`
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(main), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	snapshot, err := Replay(Options{Dir: dir}, Engine{}, Recording{})
+	snapshot, err := runner.Replay(runner.Options{Dir: dir}, terraform.Engine{}, runner.Recording{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for d, want := range map[Diagnostic]string{
-		{Address: Address{Type: "vault_policy", Name: "own"}}:   "vault.app",
-		{Address: Address{Type: "vault_policy", Name: "plain"}}: "vault",
-		{Location: Location{"main.tf", 1}}:                      "vault.app",
-		{Location: Location{"main.tf", 4}}:                      "vault.app",
-		{Location: Location{"main.tf", 7}}:                      "",
-		{}:                                                      "",
+	for d, want := range map[tfdiags.Diagnostic]string{
+		{Address: addrs.Address{Type: "vault_policy", Name: "own"}}:   "vault.app",
+		{Address: addrs.Address{Type: "vault_policy", Name: "plain"}}: "vault",
+		{Location: addrs.Location{File: "main.tf", Line: 1}}:          "vault.app",
+		{Location: addrs.Location{File: "main.tf", Line: 4}}:          "vault.app",
+		{Location: addrs.Location{File: "main.tf", Line: 7}}:          "",
+		{}: "",
 	} {
 		if got := snapshot.Blamed(d).String(); got != want {
 			t.Errorf("%+v blames %q, want %q", d, got, want)

@@ -1,6 +1,11 @@
-package terraform
+package terraform_test
 
-import "testing"
+import (
+	"testing"
+
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+)
 
 func TestDependsOn(t *testing.T) {
 	s := replay(t, files{
@@ -31,8 +36,8 @@ resource "a_x" "named" { name = var.name }
 resource "a_x" "plain" {}
 output "echo" { value = var.name }
 output "constant" { value = a_x.plain.id }`,
-	}, Options{}, "")
-	depends := s.DependsOn([]Address{address(t, "a_x.failed[0]")})
+	}, runner.Options{}, "")
+	depends := s.DependsOn([]addrs.Address{address(t, "a_x.failed[0]")})
 	for text, want := range map[string]bool{
 		"a_x.failed[1]": false, "a_x.apart": false, "module.fed.a_x.plain": false, "a_x.undeclared": false,
 		"a_x.by_data": true, "a_x.by_order": true, "a_x.by_output": true, "a_x.by_module": true, "b_x.by_provider": true,

@@ -1,52 +1,66 @@
 package terraform
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
+	"bytes"
+	"fmt"
+	"path"
+
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfstate"
 )
 
-// An overlay maps absolute paths to the content that they have in a shadow of
-// the file system. A nil content hides the path.
-type overlay map[string][]byte
+// An Overlay says how a speculative plan's files and state differ from the real
+// ones. The engine sees it in a temporary directory, so nothing is ever put in the
+// project, and nothing can be left there. The zero Overlay changes nothing.
+type Overlay struct {
+	// Files replaces or adds files, named relative to the root module.
+	Files map[string][]byte
+	// State, if set, stands in for the real one, which the engine then cannot
+	// reach. A plan made with it must not be applied.
+	State *tfstate.State
+}
 
-// build makes, under top, a real directory for each ancestor of an overlaid
-// path, and links everything else in those directories to the original. All
-// ancestors are mirrored because a module may reach anywhere with "../".
-func (o overlay) build(top string) error {
-	mirrored := map[string]bool{}
-	for path := range o {
-		for dir := filepath.Dir(path); !mirrored[dir]; dir = filepath.Dir(dir) {
-			mirrored[dir] = true
-		}
+// Append adds text to the end of one of the overlay's own files.
+func (o *Overlay) Append(file, text string) {
+	if o.Files == nil {
+		o.Files = map[string][]byte{}
 	}
-	for dir := range mirrored {
-		if err := os.MkdirAll(within(top, dir), 0o700); err != nil {
+	o.Files[file] = append(o.Files[file], text...)
+}
+
+// Declare adds blocks, such as import or moved, to the root module.
+func (o *Overlay) Declare(blocks ...hcledit.Block) error {
+	for _, block := range blocks {
+		text, err := block.Text()
+		if err != nil {
 			return err
 		}
-		entries, _ := os.ReadDir(dir) // an ancestor need not be readable
-		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			if _, overlaid := o[path]; overlaid || mirrored[path] {
-				continue
-			}
-			if err := os.Symlink(path, within(top, path)); err != nil {
-				return err
-			}
-		}
-	}
-	for path, content := range o {
-		if content == nil {
-			continue
-		}
-		if err := os.WriteFile(within(top, path), content, 0o600); err != nil {
-			return err
-		}
+		o.Append("tfrepair_overlay.tf", text)
 	}
 	return nil
 }
 
-// within returns where an absolute path is in the shadow under top.
-func within(top, path string) string {
-	return filepath.Join(top, strings.TrimPrefix(path, filepath.VolumeName(path)))
+// SetLifecycle overrides one lifecycle argument, such as "ignore_changes = all",
+// in the block that declares the instance.
+func (o *Overlay) SetLifecycle(config *tfconfig.Config, addr addrs.Address, argument string) {
+	if config.Resource(addr) == nil {
+		return
+	}
+	// Override files apply in order of name, and the last one wins.
+	file := path.Join(config.Module(addr.Module).Dir, "zzzz_tfrepair_override.tf")
+	text := fmt.Sprintf("resource %q %q {\n  lifecycle {\n    %s\n  }\n}\n", addr.Type, addr.Name, argument)
+	if !bytes.Contains(o.Files[file], []byte(text)) {
+		o.Append(file, text)
+	}
+}
+
+// Clone returns an overlay that can be added to without changing this one.
+func (o *Overlay) Clone() Overlay {
+	clone := Overlay{Files: map[string][]byte{}, State: o.State}
+	for file, content := range o.Files {
+		clone.Files[file] = bytes.Clone(content)
+	}
+	return clone
 }

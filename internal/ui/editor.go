@@ -14,7 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/mattn/go-shellwords"
 
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // callbackMsg is the outcome of something that was done outside Update.
@@ -22,7 +22,7 @@ type callbackMsg func()
 
 // edit lends the terminal to the user's editor, and diagnoses again if the file
 // is then different.
-func (a *app) edit(r *root, at terraform.Location) {
+func (a *app) edit(r *root, at addrs.Location) {
 	file := at.File
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(r.place.Dir, file)

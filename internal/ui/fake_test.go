@@ -9,10 +9,13 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/journal"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
@@ -24,8 +27,8 @@ const (
 	driftID = "drift:vault_mount.kv"
 )
 
-func address(text string) terraform.Address {
-	addr, err := terraform.ParseAddress(text)
+func address(text string) addrs.Address {
+	addr, err := addrs.ParseAddress(text)
 	if err != nil {
 		panic(err)
 	}
@@ -44,7 +47,7 @@ func sample() []repair.Finding {
 	mount := address("vault_jwt_auth_backend.backend")
 	return []repair.Finding{
 		finding(detect.Finding{
-			Rule: "vault-mount-orphaned", Severity: detect.Error, Address: mount, Location: terraform.Location{File: "main.tf", Line: 14},
+			Rule: "vault-mount-orphaned", Severity: detect.Error, Address: mount, Location: addrs.Location{File: "main.tf", Line: 14},
 			Title: "Orphaned mount", Summary: "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
 			Sides:    detect.Sides{Config: "jwt at auth/k8s/backend-1", State: "absent", Live: "mounted, no config; no roles, leases or aliases"},
 			Evidence: []string{"the plan creates it", "Vault has a jwt mount there with no config"},
@@ -60,7 +63,7 @@ func sample() []repair.Finding {
 			Chain: []string{"grafana_service_account_token.terraform", "configures provider grafana.stack", "blocks grafana_folder.ops and grafana_dashboard.overview"},
 		}, repair.Offer{Kind: fix.KindRotate, Title: "Replace the token", Steps: []string{"terraform apply -replace=grafana_service_account_token.terraform"}}),
 		finding(detect.Finding{
-			Rule: "drift", Severity: detect.Warning, Address: address("vault_mount.kv"), Location: terraform.Location{File: "kv.tf", Line: 3},
+			Rule: "drift", Severity: detect.Warning, Address: address("vault_mount.kv"), Location: addrs.Location{File: "kv.tf", Line: 3},
 			Title: "Changed outside Terraform", Summary: "the next apply would undo an outside change",
 			Attributes: []detect.Attribute{{Name: "description", Config: `"app secrets"`, State: `"app secrets"`, Live: `"do not touch"`}, {Name: "max_lease_ttl_seconds", State: "3600", Live: "60"}},
 		}, repair.Offer{Kind: fix.KindEdit, Risk: fix.Review, Title: "Keep the outside change", Steps: []string{"edit kv.tf"}}),
@@ -79,7 +82,7 @@ func sample() []repair.Finding {
 // fakeSession repairs whatever it is asked to, and records what that was.
 type fakeSession struct {
 	findings []repair.Finding
-	missing  []*terraform.Variable
+	missing  []*tfconfig.Variable
 	repairs  []repair.Repair
 	dir      string
 
@@ -119,8 +122,8 @@ func (s *fakeSession) Describe() *repair.Diagnosis {
 
 func (s *fakeSession) diagnosis() *repair.Diagnosis {
 	d := s.Describe()
-	d.Findings, d.Pending = slices.Clone(s.findings), &terraform.Pending{Add: 1}
-	d.MissingVariables = slices.DeleteFunc(slices.Clone(s.missing), func(v *terraform.Variable) bool { return s.assigned[v.Name] != "" })
+	d.Findings, d.Pending = slices.Clone(s.findings), &tfplan.Pending{Add: 1}
+	d.MissingVariables = slices.DeleteFunc(slices.Clone(s.missing), func(v *tfconfig.Variable) bool { return s.assigned[v.Name] != "" })
 	return d
 }
 

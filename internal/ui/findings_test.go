@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 func TestFindingScreens(t *testing.T) {
@@ -154,7 +154,7 @@ func TestIgnore(t *testing.T) {
 }
 
 func TestMissingVariables(t *testing.T) {
-	s := &fakeSession{missing: []*terraform.Variable{{Name: "region", Description: "Where it runs"}, {Name: "password", Sensitive: true}}}
+	s := &fakeSession{missing: []*tfconfig.Variable{{Name: "region", Description: "Where it runs"}, {Name: "password", Sensitive: true}}}
 	d := diagnose(t, s)
 	d.press("enter")
 	d.want("var.region (1 of 2)", "Where it runs", "Type a value")
@@ -238,7 +238,7 @@ func TestAManualFixIsShownAndNeverRun(t *testing.T) {
 
 // An answer would be assigned to the session while the next scan is using it.
 func TestNoVariableIsAskedForWhileAScanIsDue(t *testing.T) {
-	s := &fakeSession{missing: []*terraform.Variable{{Name: "size"}}}
+	s := &fakeSession{missing: []*tfconfig.Variable{{Name: "size"}}}
 	d := launch(t, Options{}, s.root("envs/prod"))
 	first := d.root.task
 	d.root.queued = true // as on opening a root that another's repair has overtaken

@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // previewPage shows what some fixes, or an undo, would do, and takes the user's consent.
@@ -60,7 +61,7 @@ func (p *previewPage) actions(a *app) actions {
 	as.add(keyBack, "back", a.pop)
 	if imports := p.imports(); len(imports) > 0 {
 		as.add(keyImportID, "correct the ID", func() {
-			corrected := map[terraform.Address]string{}
+			corrected := map[addrs.Address]string{}
 			maps.Copy(corrected, p.choices[0].ImportIDs)
 			p.askImportID(a, imports, 0, corrected)
 		})
@@ -123,7 +124,7 @@ func (p *previewPage) imports() []terraform.Import {
 }
 
 // askImportID asks for each object's ID in turn, and then previews again.
-func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, corrected map[terraform.Address]string) {
+func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, corrected map[addrs.Address]string) {
 	if i == len(imports) {
 		choice := p.choices[0]
 		choice.ImportIDs, choice.Limit = corrected, max(choice.Limit, fix.Review)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 // A root is all that the app knows of one root module.
@@ -29,7 +29,7 @@ type root struct {
 	findings  []repair.Finding
 	tally     tally
 
-	variables []*terraform.Variable // all that were ever missing, so that a typo can be put right
+	variables []*tfconfig.Variable // all that were ever missing, so that a typo can be put right
 	changes   []change
 }
 
@@ -55,7 +55,7 @@ func (r *root) diagnosed(d *repair.Diagnosis, err error) {
 	r.place.Backend = d.Backend // an init may have set it
 	r.show(d.Findings)
 	for _, missing := range d.MissingVariables {
-		if !slices.ContainsFunc(r.variables, func(v *terraform.Variable) bool { return v.Name == missing.Name }) {
+		if !slices.ContainsFunc(r.variables, func(v *tfconfig.Variable) bool { return v.Name == missing.Name }) {
 			r.variables = append(r.variables, missing)
 		}
 	}

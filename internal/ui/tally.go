@@ -5,7 +5,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
 )
@@ -63,11 +63,11 @@ func (t tally) verdict() (mark, string) {
 	}
 }
 
-func planVerdict(pending *terraform.Pending) string {
+func planVerdict(pending *tfplan.Pending) string {
 	switch {
 	case pending == nil:
 		return "The plan fails."
-	case *pending == terraform.Pending{}:
+	case *pending == tfplan.Pending{}:
 		return "The plan passes, with no changes."
 	default:
 		return fmt.Sprintf("The plan passes: %d to add, %d to change, %d to destroy.", pending.Add, pending.Change, pending.Destroy)

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"strings"
 
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 // askVariables asks for each variable in turn, as Terraform would, and then
 // diagnoses again.
-func (a *app) askVariables(r *root, variables []*terraform.Variable) {
+func (a *app) askVariables(r *root, variables []*tfconfig.Variable) {
 	if len(variables) > 0 {
 		a.askVariable(r, variables, 0)
 	}
 }
 
-func (a *app) askVariable(r *root, variables []*terraform.Variable, i int) {
+func (a *app) askVariable(r *root, variables []*tfconfig.Variable, i int) {
 	if i == len(variables) {
 		a.rescan(r)
 		return

@@ -7,7 +7,7 @@ import (
 	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/tools"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
 )
 
 // TestVault runs the rule alone, since in the binary the Vault rules answer first
@@ -48,16 +48,16 @@ resource "vault_policy" "new" {
 
 func runRule(t *testing.T, s *lab.Stack) []lab.Finding {
 	t.Helper()
-	root, err := terraform.Open(t.Context(), terraform.Options{Dir: s.Dir, Binary: lab.Tool(t, tools.Terraform), Env: s.Environ()})
+	root, err := runner.Open(t.Context(), runner.Options{Dir: s.Dir, Binary: lab.Tool(t, tools.Terraform), Env: s.Environ()})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	snapshot, err := root.Scan(t.Context(), terraform.ScanOptions{})
+	snapshot, err := root.Scan(t.Context(), runner.ScanOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := adopt.Rules()[0].Run(t.Context(), detect.NewPass(snapshot, detect.Options{Adopt: true}))
+	found, err := adopt.Rules()[0].Run(t.Context(), detect.NewPass(snapshot, root.Planner(snapshot), detect.Options{Adopt: true}))
 	if err != nil {
 		t.Fatal(err)
 	}

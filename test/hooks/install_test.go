@@ -73,11 +73,11 @@ func wantStatic(t *testing.T, path string) {
 func TestTheLabIsNotShipped(t *testing.T) {
 	t.Parallel()
 	lab.Exec(t, exec.Command("go", "list", "-deps", "tfrepair/cmd/tfrepair")).WantExit(0).
-		WantOutput("tfrepair/internal/install").WantNoOutput("tfrepair/internal/lab")
+		WantOutput("tfrepair/internal/discover/install").WantNoOutput("tfrepair/internal/lab")
 }
 
 // The binary trusts only HashiCorp's key, so what a download does once it is
-// verified is tested in internal/install.
+// verified is tested in internal/discover/install.
 func TestTerraformVersionFlag(t *testing.T) {
 	t.Parallel()
 	site := fakereleases.Start()

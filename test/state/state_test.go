@@ -13,7 +13,7 @@ import (
 func record(t *testing.T, s *lab.Stack, name string) {
 	t.Helper()
 	if lab.Updating() {
-		s.Record(lab.Checkout(t, "internal", "detect", "state", "testdata", name))
+		s.Record(lab.Checkout(t, "internal", "detect", "resource", "testdata", name))
 	}
 }
 

@@ -21,7 +21,7 @@ func record(t *testing.T, stack *lab.Stack, name string) {
 	if !lab.Updating() {
 		return
 	}
-	dir := lab.Checkout(t, "internal", "detect", "token", "testdata", name)
+	dir := lab.Checkout(t, "internal", "detect", "credential", "testdata", name)
 	stack.Record(dir)
 	for _, file := range []string{"plan.json", "state.json"} {
 		path := filepath.Join(dir, file)

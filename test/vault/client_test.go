@@ -15,16 +15,16 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/lab"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
 )
 
-func connect(t *testing.T, settings string, env lab.Env) *vault.Client {
+func connect(t *testing.T, settings string, env lab.Env) *vaultapi.Client {
 	t.Helper()
 	parsed, err := attr.Parse([]byte(settings))
 	if err != nil {
 		t.Fatal(err)
 	}
-	client, err := vault.Connect(t.Context(), parsed, func(name string) string { return env[name] })
+	client, err := vaultapi.Connect(t.Context(), parsed, func(name string) string { return env[name] })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,13 +43,13 @@ func TestEveryBuiltInTypeIsEmptyWhenNew(t *testing.T) {
 		v.Write("sys/mounts/"+kind, lab.Data{"type": kind})
 	}
 	client := connect(t, "{}", lab.Env{"VAULT_ADDR": v.Addr, "VAULT_TOKEN": lab.RootToken, "VAULT_MAX_RETRIES": "0"})
-	for _, table := range []vault.Table{vault.Auth, vault.Engines} {
+	for _, table := range []vaultapi.Table{vaultapi.Auth, vaultapi.Engines} {
 		mounts, err := client.Mounts(t.Context(), table)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, m := range slices.DeleteFunc(mounts, vault.Mount.BuiltIn) {
-			found := client.Contents(t.Context(), m, func() ([]vault.Alias, error) { return client.Aliases(t.Context()) })
+		for _, m := range slices.DeleteFunc(mounts, vaultapi.Mount.BuiltIn) {
+			found := client.Contents(t.Context(), m, func() ([]vaultapi.Alias, error) { return client.Aliases(t.Context()) })
 			if found.Holds() || found.Empty() == slices.Contains(blind, m.Type) {
 				t.Errorf("%s: %+v", m.FullPath(), found)
 			}
@@ -57,7 +57,7 @@ func TestEveryBuiltInTypeIsEmptyWhenNew(t *testing.T) {
 	}
 }
 
-func wantPolicy(t *testing.T, client *vault.Client, policy string) {
+func wantPolicy(t *testing.T, client *vaultapi.Client, policy string) {
 	t.Helper()
 	if self, err := client.LookupSelf(t.Context()); err != nil || !slices.Contains(self.Policies, policy) {
 		t.Errorf("logged in as %+v (%v), want the policy %s", self, err, policy)

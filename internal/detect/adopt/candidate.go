@@ -11,6 +11,8 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A source is where a candidate comes from, in words that follow "its ID".
@@ -148,7 +150,7 @@ func (s *suspect) offerName() {
 }
 
 // earlier returns what earlier states held at an address, newest first.
-func (x *search) earlier(addr terraform.Address) []attr.Value {
+func (x *search) earlier(addr addrs.Address) []attr.Value {
 	var objects []attr.Value
 	for _, state := range x.earlierStates() {
 		if object := state.Object(addr); object != nil {
@@ -159,11 +161,11 @@ func (x *search) earlier(addr terraform.Address) []attr.Value {
 }
 
 // readEarlierStates skips a backup that is missing, damaged or encrypted: it would only be a hint.
-func readEarlierStates(pass *detect.Pass) []*terraform.State {
-	var states []*terraform.State
+func readEarlierStates(pass *detect.Pass) []*tfstate.State {
+	var states []*tfstate.State
 	if pass.Backend.StateFile != "" {
 		data, _ := os.ReadFile(pass.Backend.StateFile + ".backup")
-		if state, err := terraform.ParseState(data); err == nil {
+		if state, err := tfstate.Parse(data); err == nil {
 			states = append(states, state)
 		}
 	}

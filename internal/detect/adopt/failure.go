@@ -6,28 +6,30 @@ import (
 	"strconv"
 	"strings"
 
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // faults holds the errors that a plan's import blocks added to it.
 type faults struct {
-	named   map[terraform.Address]terraform.Diagnostics
-	unnamed terraform.Diagnostics
+	named   map[addrs.Address]tfdiags.Diagnostics
+	unnamed tfdiags.Diagnostics
 }
 
 // importTarget finds the address in an import's error, which has no field for it.
 var importTarget = regexp.MustCompile(`existing object to (".*?[^\\]"), `)
 
-func faultsOf(plan, without *terraform.Plan) faults {
-	f, old := faults{named: map[terraform.Address]terraform.Diagnostics{}}, map[terraform.Diagnostic]bool{}
+func faultsOf(plan, without *tfplan.Plan) faults {
+	f, old := faults{named: map[addrs.Address]tfdiags.Diagnostics{}}, map[tfdiags.Diagnostic]bool{}
 	for _, d := range without.Diagnostics {
 		old[d] = true
 	}
-	for _, d := range plan.Diagnostics.Errors().Where(func(d terraform.Diagnostic) bool { return !old[d] }) {
+	for _, d := range plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return !old[d] }) {
 		addr := d.Address
 		if quoted := importTarget.FindStringSubmatch(d.Text()); quoted != nil {
 			text, _ := strconv.Unquote(quoted[1])
-			addr, _ = terraform.ParseAddress(text)
+			addr, _ = addrs.ParseAddress(text)
 		}
 		if addr.IsZero() {
 			f.unnamed = append(f.unnamed, d)
@@ -43,7 +45,7 @@ func faultsOf(plan, without *terraform.Plan) faults {
 func (f faults) of(c *candidate) error {
 	own := f.named[c.Address]
 	if len(own) == 0 {
-		own = f.unnamed.Where(func(d terraform.Diagnostic) bool {
+		own = f.unnamed.Where(func(d tfdiags.Diagnostic) bool {
 			return strings.Contains(d.Summary, c.name()) || strings.Contains(d.Detail, c.name())
 		})
 	}
@@ -68,6 +70,6 @@ var (
 )
 
 // saysAbsent tells "not found" from a read that failed, which is no answer at all.
-func saysAbsent(d terraform.Diagnostic) bool {
+func saysAbsent(d tfdiags.Diagnostic) bool {
 	return d.Summary == "Cannot import non-existent remote object" || absence.MatchString(d.Text()) && !denial.MatchString(d.Text())
 }

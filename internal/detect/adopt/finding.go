@@ -10,8 +10,9 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/hcledit"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // importsFile is where the edit puts its blocks.
@@ -105,7 +106,7 @@ func (b bench) adoptable(s *suspect) detect.Finding {
 	state.Steps = []fix.Step{fix.Import{Objects: []terraform.Import{s.match.Import}}}
 	edit.Kind, edit.Title = fix.KindEdit, "Write an import block, for the next apply"
 	edit.Steps = []fix.Step{fix.Edit{
-		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}}, Protects: []terraform.Address{s.addr},
+		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}}, Protects: []addrs.Address{s.addr},
 	}}
 	edit.Afterwards = strings.TrimSpace("Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
 	if f.Fixes = []fix.Fix{state}; b.Engine.HasImportBlocks() {

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // holdings indexes the objects that are managed already, by their fingerprints.
@@ -43,7 +43,7 @@ func readHoldings(pass *detect.Pass) holdings {
 	return held
 }
 
-func (h holdings) add(holder string, addr terraform.Address, entry config.ImportID, object attr.Value) {
+func (h holdings) add(holder string, addr addrs.Address, entry config.ImportID, object attr.Value) {
 	for _, key := range fingerprints(addr, entry, object) {
 		h[key] = append(h[key], holding{holder, object})
 	}
@@ -69,7 +69,7 @@ func (h holdings) of(s *suspect, object attr.Value) string {
 }
 
 // fingerprints includes the import ID, because some types make up an id at creation.
-func fingerprints(addr terraform.Address, entry config.ImportID, object attr.Value) []string {
+func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) []string {
 	own := object.Canonical
 	for _, name := range []string{"name", "arn", "id"} {
 		if value := object.Get(name); value.Text() != "" {

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // An input is an argument whose value waits for another resource to be applied.
@@ -15,7 +17,7 @@ type input struct {
 
 // An output is one attribute of one instance.
 type output struct {
-	from      terraform.Address
+	from      addrs.Address
 	attribute string
 }
 
@@ -23,7 +25,7 @@ type output struct {
 const providerArgument = "provider"
 
 // knownIn reports whether a plan has the output's value.
-func (o output) knownIn(plan *terraform.Plan) bool {
+func (o output) knownIn(plan *tfplan.Plan) bool {
 	if change := plan.Change(o.from); change != nil {
 		return !change.After().Get(o.attribute).HasUnknown()
 	}
@@ -34,15 +36,15 @@ func (o output) knownIn(plan *terraform.Plan) bool {
 // A tracer follows unknown values back to the resources that they wait for.
 type tracer struct {
 	*detect.Pass
-	reads     map[terraform.Address][]input
-	providers map[terraform.ProviderAddress][]input
+	reads     map[addrs.Address][]input
+	providers map[addrs.ProviderConfig][]input
 }
 
 func newTracer(pass *detect.Pass) tracer {
-	return tracer{pass, map[terraform.Address][]input{}, map[terraform.ProviderAddress][]input{}}
+	return tracer{pass, map[addrs.Address][]input{}, map[addrs.ProviderConfig][]input{}}
 }
 
-func (t tracer) arguments(change *terraform.Change, flows []terraform.Flow) []input {
+func (t tracer) arguments(change *tfplan.Change, flows []eval.Flow) []input {
 	var inputs []input
 	for _, flow := range flows {
 		if argument := flow.Argument[0]; change.After().Get(argument).HasUnknown() {
@@ -52,7 +54,7 @@ func (t tracer) arguments(change *terraform.Change, flows []terraform.Flow) []in
 	return inputs
 }
 
-func (t tracer) provider(addr terraform.ProviderAddress) []input {
+func (t tracer) provider(addr addrs.ProviderConfig) []input {
 	if _, traced := t.providers[addr]; !traced {
 		t.providers[addr] = nil
 		for _, flow := range t.Provider(addr).Flows {
@@ -64,7 +66,7 @@ func (t tracer) provider(addr terraform.ProviderAddress) []input {
 
 // follow looks through data sources, such as a policy document that is read only
 // after apply because it names a new bucket.
-func (t tracer) follow(argument string, flow terraform.Flow) []input {
+func (t tracer) follow(argument string, flow eval.Flow) []input {
 	source, origin := t.Plan.Change(flow.From), output{flow.From, flow.Attribute}
 	if source == nil || origin.knownIn(t.Plan) {
 		return nil

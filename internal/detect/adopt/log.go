@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 // A history is what the log tells of one address.
@@ -18,14 +19,14 @@ type history struct {
 }
 
 type logIndex struct {
-	exact map[terraform.Address]history
+	exact map[addrs.Address]history
 	loose []runlog.Diagnostic // errors whose address is partial or masked
 }
 
 func readLog(log *runlog.Log) logIndex {
-	index := logIndex{exact: map[terraform.Address]history{}}
+	index := logIndex{exact: map[addrs.Address]history{}}
 	note := func(address string, change func(*history)) bool {
-		addr, err := terraform.ParseAddress(address)
+		addr, err := addrs.ParseAddress(address)
 		if err == nil {
 			h := index.exact[addr]
 			change(&h)
@@ -47,7 +48,7 @@ func readLog(log *runlog.Log) logIndex {
 	return index
 }
 
-func (l logIndex) of(addr terraform.Address) history {
+func (l logIndex) of(addr addrs.Address) history {
 	h := l.exact[addr]
 	for _, d := range l.loose {
 		if d.Concerns(addr.String()) {
@@ -102,8 +103,8 @@ func (h history) ids() []string {
 func masked(text string) bool { return strings.Contains(text, "***") }
 
 // explains accepts the log's errors at the address.
-func (h history) explains(d terraform.Diagnostic) bool {
-	return slices.ContainsFunc(h.errors, func(logged runlog.Diagnostic) bool { return terraform.Logged(logged) == d })
+func (h history) explains(d tfdiags.Diagnostic) bool {
+	return slices.ContainsFunc(h.errors, func(logged runlog.Diagnostic) bool { return tfdiags.Logged(logged) == d })
 }
 
 func (h history) evidence() []string {

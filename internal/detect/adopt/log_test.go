@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
 )
 
 func logOf(t *testing.T, text string) *runlog.Log {
@@ -19,7 +19,7 @@ func logOf(t *testing.T, text string) *runlog.Log {
 }
 
 func TestWhatAnErrorTells(t *testing.T) {
-	addr := terraform.Address{Type: "a_b", Name: "c"}
+	addr := addrs.Address{Type: "a_b", Name: "c"}
 	for _, tt := range []struct {
 		message, id string
 		clash       bool
@@ -44,17 +44,17 @@ func TestWhatAnErrorTells(t *testing.T) {
 
 func TestAnErrorWithoutAnInstanceMakesSuspectsButGivesNoID(t *testing.T) {
 	log := readLog(logOf(t, "Error: The resource 'n' already exists\n\n  on main.tf line 1, in resource \"a_b\" \"c\":\n"))
-	if h := log.of(terraform.Address{Module: "module.m", Type: "a_b", Name: "c", Key: "[1]"}); !h.suspicious() || len(h.ids()) > 0 {
+	if h := log.of(addrs.Address{Module: "module.m", Type: "a_b", Name: "c", Key: "[1]"}); !h.suspicious() || len(h.ids()) > 0 {
 		t.Errorf("got %v", h)
 	}
-	if log.of(terraform.Address{Type: "a_b", Name: "d"}).suspicious() {
+	if log.of(addrs.Address{Type: "a_b", Name: "d"}).suspicious() {
 		t.Error("another block is a suspect")
 	}
 }
 
 func TestAKilledRunLeavesSuspects(t *testing.T) {
 	log := readLog(logOf(t, "a_b.done: Creating...\na_b.cut: Creating...\na_b.done: Creation complete after 1s [id=x-1]\n"))
-	done, cut := log.of(terraform.Address{Type: "a_b", Name: "done"}), log.of(terraform.Address{Type: "a_b", Name: "cut"})
+	done, cut := log.of(addrs.Address{Type: "a_b", Name: "done"}), log.of(addrs.Address{Type: "a_b", Name: "cut"})
 	if !done.suspicious() || !slices.Equal(done.ids(), []string{"x-1"}) || !cut.suspicious() {
 		t.Errorf("got %v and %v", done, cut)
 	}

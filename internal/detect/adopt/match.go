@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A match is a candidate that the provider imported.
 type match struct {
 	candidate
 	// change is what the next plan would do to it, with every other match imported too.
-	change *terraform.Change
+	change *tfplan.Change
 }
 
 func (m *match) live() attr.Value { return m.change.Before() }

@@ -6,7 +6,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 func TestAgreesAndIdentical(t *testing.T) {
@@ -61,7 +61,7 @@ func TestHoldings(t *testing.T) {
 		{"a_b", `{"key": "k"}`, `{"key": "k"}`, true},
 		{"a_b", `{"key": "k"}`, `{"key": "l"}`, false},
 	} {
-		s := &suspect{addr: terraform.Address{Type: tt.resourceType, Name: "new"}}
+		s := &suspect{addr: addrs.Address{Type: tt.resourceType, Name: "new"}}
 		s.entry, _ = new(config.File).ImportID(tt.resourceType)
 		held := holdings{}
 		held.add("other", s.addr, s.entry, object(t, tt.held))

@@ -12,7 +12,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // isLogical reports whether a provider's objects exist only in state. Some would
@@ -66,7 +66,7 @@ type providerFacts struct {
 
 // providerValue returns what a template knows as `provider`.
 func providerValue(ctx context.Context, pass *detect.Pass, s *suspect) (attr.Value, error) {
-	type key struct{ terraform.ProviderAddress }
+	type key struct{ addrs.ProviderConfig }
 	provider := pass.ProviderOf(s.addr)
 	facts := detect.Memo(pass, key{provider}, func() providerFacts { return describeProvider(ctx, pass, provider) })
 	if region := s.ownRegion(); !region.IsNull() {
@@ -75,7 +75,7 @@ func providerValue(ctx context.Context, pass *detect.Pass, s *suspect) (attr.Val
 	return facts.value, facts.err
 }
 
-func describeProvider(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress) providerFacts {
+func describeProvider(ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig) providerFacts {
 	settings := pass.Provider(provider).Settings
 	if d, ok := defaultSettings[provider.Type]; ok && settings.Get(d.name).IsNull() {
 		settings = settings.With(d.name, attr.Value{})

@@ -18,10 +18,10 @@ import (
 
 // Rules returns the family's rules.
 func Rules() []detect.Rule {
-	return []detect.Rule{{
+	return detect.FamilyAdopt.Of(detect.Rule{
 		ID: "resource-orphaned", Title: "Orphaned resource", Severity: detect.Error,
 		Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
-		Stage: detect.Late, ProviderConfirms: true, Run: run,
+		Stage: detect.Late, ProviderConfirms: true, TakesOwnership: true, Run: run,
 		Doc: `The plan creates an object that exists, with any provider.
 
 With ` + "`--log`" + ` the rule looks behind the creates that the log shows failing, unfinished, or finished but missing from
@@ -36,7 +36,7 @@ are for review: a match shows sameness, never ownership. Neither is offered if t
 object or overwrite a secret, if another address or root holds it, if its tags name another owner, or if several match.
 
 A create that could not be looked behind is reported as ` + "`unchecked`" + `, with what a plain apply may do to it.`,
-	}}
+	})
 }
 
 func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {

@@ -12,6 +12,9 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A search looks for the objects of all suspects at once, so that the number of
@@ -19,15 +22,15 @@ import (
 type search struct {
 	*detect.Pass
 	suspects []*suspect // by address
-	at       map[terraform.Address]*suspect
+	at       map[addrs.Address]*suspect
 
-	earlierStates func() []*terraform.State
+	earlierStates func() []*tfstate.State
 	holdings      func() holdings
-	consumers     func() map[output]terraform.Address
+	consumers     func() map[output]addrs.Address
 	schemas       map[string]terraform.Schema
 	listings      map[string]terraform.Listing
 
-	latest *terraform.Plan
+	latest *tfplan.Plan
 	// batch is the most new candidates in one plan. A crash halves it.
 	batch int
 	// stale is set if a failure kept the last plan from passing its new values on.
@@ -38,9 +41,9 @@ func newSearch(pass *detect.Pass) *search {
 	x := &search{Pass: pass, latest: pass.Plan, at: findSuspects(pass), listings: map[string]terraform.Listing{}}
 	x.suspects = slices.SortedFunc(maps.Values(x.at), func(a, b *suspect) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.suspects)
-	x.earlierStates = sync.OnceValue(func() []*terraform.State { return readEarlierStates(pass) })
+	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
 	x.holdings = sync.OnceValue(func() holdings { return readHoldings(pass) })
-	x.consumers = sync.OnceValue(func() map[output]terraform.Address { return findConsumers(pass) })
+	x.consumers = sync.OnceValue(func() map[output]addrs.Address { return findConsumers(pass) })
 	return x
 }
 
@@ -122,7 +125,7 @@ func (x *search) trials() []*suspect {
 
 // speculate plans the trials together with the matches so far, whose values flow
 // to their children. Nothing else is refreshed: the diagnosis has just done that.
-func (x *search) speculate(ctx context.Context, trials []*suspect) (*terraform.Plan, error) {
+func (x *search) speculate(ctx context.Context, trials []*suspect) (*tfplan.Plan, error) {
 	request := terraform.PlanRequest{NoRefresh: true}
 	var imports []terraform.Import
 	for _, s := range trials {
@@ -134,7 +137,7 @@ func (x *search) speculate(ctx context.Context, trials []*suspect) (*terraform.P
 		}
 		// A replacement must show as one, and not as an error that hides other resources.
 		if s.lifecycle.PreventDestroy {
-			request.Shadow.SetLifecycle(x.Config, s.addr, "prevent_destroy = false")
+			request.Overlay.SetLifecycle(x.Config, s.addr, "prevent_destroy = false")
 		}
 	}
 	return x.SpeculateImports(ctx, request, imports)
@@ -142,14 +145,14 @@ func (x *search) speculate(ctx context.Context, trials []*suspect) (*terraform.P
 
 // absorb judges by the plan's list of imports. A candidate is missing from it if
 // its own import failed, and also, with no word said, if it depends on one that did.
-func (x *search) absorb(plan *terraform.Plan, trials []*suspect) {
+func (x *search) absorb(plan *tfplan.Plan, trials []*suspect) {
 	if plan.Crash != "" && len(trials) > 1 {
 		x.batch = len(trials) / 2
 		return
 	}
-	var unplanned []terraform.Address
+	var unplanned []addrs.Address
 	for _, change := range x.Plan.Changes {
-		if !change.Address.Data && change.Action != terraform.Delete && change.Action != terraform.Forget && plan.Change(change.Address) == nil {
+		if !change.Address.Data && change.Action != tfplan.Delete && change.Action != tfplan.Forget && plan.Change(change.Address) == nil {
 			unplanned = append(unplanned, change.Address)
 		}
 	}

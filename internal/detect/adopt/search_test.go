@@ -9,7 +9,13 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // replay loads a recording of a real run, which `go test ./test/adopt -update` makes.
@@ -23,8 +29,8 @@ func replay(t *testing.T, name string) *terraform.Snapshot {
 		}
 		return content
 	}
-	recording := terraform.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
-	snapshot, err := terraform.Replay(terraform.Options{Dir: dir, Env: terraform.Env{}}, terraform.Engine{Name: terraform.Terraform, Version: "1.5.7"}, recording)
+	recording := runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
+	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: terraform.Env{}}, terraform.Engine{Name: terraform.Terraform, Version: "1.5.7"}, recording)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,16 +38,16 @@ func replay(t *testing.T, name string) *terraform.Snapshot {
 }
 
 // proposed returns a search with its first candidates, and the real plan of them.
-func proposed(t *testing.T, name string) (*search, *terraform.Plan) {
+func proposed(t *testing.T, name string) (*search, *tfplan.Plan) {
 	t.Helper()
-	x := newSearch(detect.NewPass(replay(t, name), detect.Options{Adopt: true}))
+	x := newSearch(detecttest.Pass(replay(t, name), detect.Options{Adopt: true}))
 	x.propose(t.Context())
 	return x, replay(t, name+"-imported").Plan
 }
 
 func suspectAt(t *testing.T, x *search, address string) *suspect {
 	t.Helper()
-	addr, err := terraform.ParseAddress(address)
+	addr, err := addrs.ParseAddress(address)
 	if err != nil || x.at[addr] == nil {
 		t.Fatalf("%s is no suspect: %v", address, err)
 	}
@@ -82,7 +88,7 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 		`configuration file not found`, // which is not about the candidate
 	} {
 		x, plan := proposed(t, "dependents")
-		plan.Diagnostics = terraform.Diagnostics{{Summary: summary}}
+		plan.Diagnostics = tfdiags.Diagnostics{{Summary: summary}}
 		x.absorb(plan, x.trials())
 		if v := x.bench().judge(suspectAt(t, x, "postgresql_role.absent")); v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
 			t.Errorf("%s: got %v", summary, v)
@@ -92,7 +98,7 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 
 func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
 	x, plan := proposed(t, "password")
-	crash := &terraform.Plan{Missing: true, Crash: "panic: nil", Diagnostics: terraform.Diagnostics{{Summary: "Plugin did not respond"}}}
+	crash := &tfplan.Plan{Missing: true, Crash: "panic: nil", Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}}}
 	culprit := suspectAt(t, x, "postgresql_role.billing")
 	for trials := x.trials(); len(trials) > 0; trials = x.trials() {
 		if slices.Contains(trials, culprit) {
@@ -125,11 +131,11 @@ func TestALostPasswordRefusesOnlyItsRole(t *testing.T) {
 func TestNothingIsImportedOverAStaleEntry(t *testing.T) {
 	snapshot := replay(t, "password")
 	var err error
-	snapshot.State, err = terraform.ParseState([]byte(`{"version": 4, "resources": [{"mode": "managed", "type": "postgresql_role", "name": "billing", "instances": [{}]}]}`))
+	snapshot.State, err = tfstate.Parse([]byte(`{"version": 4, "resources": [{"mode": "managed", "type": "postgresql_role", "name": "billing", "instances": [{}]}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	findings, err := run(t.Context(), detect.NewPass(snapshot, detect.Options{Log: logOf(t, "postgresql_role.billing: Creating...")}))
+	findings, err := run(t.Context(), detecttest.Pass(snapshot, detect.Options{Log: logOf(t, "postgresql_role.billing: Creating...")}))
 	if err != nil || len(findings) != 1 || !strings.Contains(findings[0].Advice, "state rm postgresql_role.billing") {
 		t.Errorf("got %v, %v", findings, err)
 	}
@@ -139,16 +145,16 @@ func TestNothingIsImportedOverAStaleEntry(t *testing.T) {
 func TestNoPlanIsMadeUnlessAskedFor(t *testing.T) {
 	saved := replay(t, "password")
 	saved.Plan.Saved = true
-	covered := detect.NewPass(replay(t, "password"), detect.Options{Adopt: true})
-	covered.Covered = func(terraform.Address) bool { return true }
+	covered := detecttest.Pass(replay(t, "password"), detect.Options{Adopt: true})
+	covered.Covered = func(addrs.Address) bool { return true }
 	for name, tt := range map[string]struct {
 		pass      *detect.Pass
 		unchecked int
 	}{
-		"off":               {detect.NewPass(replay(t, "password"), detect.Options{}), 0},
-		"an unrelated log":  {detect.NewPass(replay(t, "password"), detect.Options{Log: logOf(t, "a_b.c: Creating...")}), 0},
+		"off":               {detecttest.Pass(replay(t, "password"), detect.Options{}), 0},
+		"an unrelated log":  {detecttest.Pass(replay(t, "password"), detect.Options{Log: logOf(t, "a_b.c: Creating...")}), 0},
 		"covered":           {covered, 0},
-		"with a saved plan": {detect.NewPass(saved, detect.Options{Adopt: true}), 2},
+		"with a saved plan": {detecttest.Pass(saved, detect.Options{Adopt: true}), 2},
 	} {
 		findings, err := run(t.Context(), tt.pass)
 		if err != nil || len(findings) != tt.unchecked || slices.ContainsFunc(findings, func(f detect.Finding) bool { return f.Rule != detect.Unchecked }) {

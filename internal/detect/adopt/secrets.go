@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // overwrittenSecret returns the argument whose secret the next apply would change.
@@ -36,11 +36,11 @@ func (s *suspect) lostSecrets() []string {
 
 // findConsumers returns a resource that each output flows to, and the zero
 // address for those that configure a provider.
-func findConsumers(pass *detect.Pass) map[output]terraform.Address {
-	consumers := map[output]terraform.Address{}
+func findConsumers(pass *detect.Pass) map[output]addrs.Address {
+	consumers := map[output]addrs.Address{}
 	for _, provider := range pass.Providers() {
 		for _, flow := range pass.Provider(provider).Flows {
-			consumers[output{flow.From, flow.Attribute}] = terraform.Address{}
+			consumers[output{flow.From, flow.Attribute}] = addrs.Address{}
 		}
 	}
 	for _, change := range pass.Plan.Active() {

@@ -6,19 +6,21 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A suspect is a planned create whose object may exist, and what the search has
 // learnt about it so far.
 type suspect struct {
-	addr      terraform.Address
-	create    *terraform.Change // in the user's own plan
-	entry     config.ImportID   // zero if the catalogue lacks the type
+	addr      addrs.Address
+	create    *tfplan.Change  // in the user's own plan
+	entry     config.ImportID // zero if the catalogue lacks the type
 	logged    history
 	settings  attr.Value // the arguments that its block sets
 	inputs    []input
-	lifecycle terraform.Lifecycle
+	lifecycle tfconfig.Lifecycle
 
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
@@ -35,11 +37,11 @@ type suspect struct {
 
 // findSuspects also takes in the creates that a suspect's values wait for, since
 // an object is not adopted without its parents.
-func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
-	suspects, log := map[terraform.Address]*suspect{}, readLog(pass.Log)
+func findSuspects(pass *detect.Pass) map[addrs.Address]*suspect {
+	suspects, log := map[addrs.Address]*suspect{}, readLog(pass.Log)
 	trace := newTracer(pass)
-	var add func(*terraform.Change)
-	add = func(change *terraform.Change) {
+	var add func(*tfplan.Change)
+	add = func(change *tfplan.Change) {
 		addr := change.Address
 		if suspects[addr] != nil || !adoptable(pass, change) {
 			return
@@ -64,20 +66,20 @@ func findSuspects(pass *detect.Pass) map[terraform.Address]*suspect {
 	return suspects
 }
 
-func adoptable(pass *detect.Pass, change *terraform.Change) bool {
-	return change.Action == terraform.Create && !change.Address.Data && !pass.Covered(change.Address) &&
+func adoptable(pass *detect.Pass, change *tfplan.Change) bool {
+	return change.Action == tfplan.Create && !change.Address.Data && !pass.Covered(change.Address) &&
 		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
 }
 
 // parents lists the resources that the suspect's values wait for.
-func (s *suspect) parents() []terraform.Address {
-	var parents []terraform.Address
+func (s *suspect) parents() []addrs.Address {
+	var parents []addrs.Address
 	for _, in := range s.inputs {
 		if !in.from.Data {
 			parents = append(parents, in.from)
 		}
 	}
-	slices.SortFunc(parents, terraform.Address.Compare)
+	slices.SortFunc(parents, addrs.Address.Compare)
 	return slices.Compact(parents)
 }
 

@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // An outcome is how the search for one suspect ended.
@@ -186,7 +186,7 @@ func renames(d attr.Difference) bool {
 func (b bench) withoutParent(s *suspect) (v verdict, orphaned bool) {
 	for _, in := range s.inputs {
 		parent := b.at[in.from]
-		if b.Covered(in.from) && b.Plan.Change(in.from).Action == terraform.Create || parent != nil && b.judge(parent).outcome != found && b.judge(parent).outcome != notFound {
+		if b.Covered(in.from) && b.Plan.Change(in.from).Action == tfplan.Create || parent != nil && b.judge(parent).outcome != found && b.judge(parent).outcome != notFound {
 			return because(refused, "its %s comes from %s, which must be adopted first", in.argument, in.from).
 				advising("Adopt or create %s, then run again.", in.from), true
 		}

@@ -10,15 +10,18 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 var accessDenied = detect.Rule{
 	ID:       "kvs-access-denied",
 	Title:    "Store access denied",
 	Severity: detect.Error,
+	Obscures: []detect.Family{detect.FamilyKVS},
 	Doc: `The data plane of a key-value store refuses the identity that Terraform uses.
 
 The provider reads the data plane's etag before each key write, and reports a refusal as "reading CloudFront KeyValueStore
@@ -32,10 +35,10 @@ It is a warning if no write is pending.`,
 
 func findRefusals(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
-	badTokens := map[terraform.ProviderAddress][]*writer{}
+	badTokens := map[addrs.ProviderConfig][]*writer{}
 	for _, s := range survey(ctx, pass) {
 		for _, v := range s.views {
-			if errors.Is(v.err, aws.ErrTokenUnusable) {
+			if errors.Is(v.err, awsapi.ErrTokenUnusable) {
 				badTokens[v.provider] = append(badTokens[v.provider], v.writers...)
 			} else if denials := denialsOf(pass, s, v); len(denials) > 0 {
 				findings = append(findings, missingPermission(ctx, pass, s, v, denials))
@@ -69,20 +72,20 @@ func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 			denials = append(denials, d)
 		}
 	}
-	addrs := addressesOf(v.writers)
+	addresses := addressesOf(v.writers)
 	for _, d := range pass.Plan.Diagnostics.Errors() {
-		if _, ours := slices.BinarySearchFunc(addrs, d.Address, terraform.Address.Compare); ours {
+		if _, ours := slices.BinarySearchFunc(addresses, d.Address, addrs.Address.Compare); ours {
 			if m := denialText.FindStringSubmatch(d.Text()); m != nil {
 				add(denial{action: m[2], principal: m[1], said: m[0], planned: true})
 			}
 		}
 	}
 	for _, err := range []error{v.err, v.listErr, v.getErr} {
-		if r, ok := errors.AsType[*aws.Refusal](err); ok && errors.Is(r, aws.ErrDenied) {
+		if r, ok := errors.AsType[*awsapi.Refusal](err); ok && errors.Is(r, awsapi.ErrDenied) {
 			add(denial{action: r.Action, principal: r.Principal, said: r.Message})
 		}
 	}
-	pending := actionsOf(where(v.writers, (*writer).writes))
+	pending := actionsOf(lists.Where(v.writers, (*writer).writes))
 	for _, d := range logged(pass, saysDenied) {
 		m := denialText.FindStringSubmatch(d.Text())
 		if m != nil && s.quotes(d.Text()) && slices.Contains(writeActions, m[2]) && slices.Contains(pending, m[2]) {
@@ -92,7 +95,7 @@ func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 	return denials
 }
 
-var writeActions = []string{aws.ActionPutKey, aws.ActionDeleteKey, aws.ActionUpdateKeys}
+var writeActions = []string{awsapi.ActionPutKey, awsapi.ActionDeleteKey, awsapi.ActionUpdateKeys}
 
 func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view, denials []denial) detect.Finding {
 	who := denials[0].principal
@@ -101,7 +104,7 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	}
 	what := fmt.Sprintf("%s may not call %s on %s", who, denials[0].action, s)
 	f := refused(v.writers, what)
-	if denials[0].planned || denials[0].action == aws.ActionGetKey {
+	if denials[0].planned || denials[0].action == awsapi.ActionGetKey {
 		f.Summary = what + ", so no plan can read its keys"
 	}
 	f.Explains = s.explains("AccessDenied")
@@ -116,7 +119,7 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 			advice = "The policy that AWS names overrides any grant, so exempt these actions there. The identity then needs this statement."
 		}
 	}
-	if denials[0].action == aws.ActionDescribeContents {
+	if denials[0].action == awsapi.ActionDescribeContents {
 		f.Evidence = append(f.Evidence, `the provider reports this as "reading CloudFront KeyValueStore ETag", but no etag is at fault`)
 	}
 	if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) != nil }) {
@@ -126,13 +129,13 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	return f
 }
 
-func unusableToken(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress, writers []*writer) detect.Finding {
+func unusableToken(ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig, writers []*writer) detect.Finding {
 	f := refused(writers, "the data plane cannot use the credentials of "+caller(ctx, pass, provider))
 	f.Title = "Session token refused"
 	f.Evidence = append(f.Evidence, "AWS says: "+saysBadToken, "the data plane signs with SigV4A, which a session token from the global STS endpoint cannot do")
 	f.Advice = "No IAM change helps. Get the session from a regional STS endpoint: set AWS_STS_REGIONAL_ENDPOINTS=regional for the tool " +
 		"that logs you in, or sts_region in the provider block, and log in again."
-	f.Explains = func(d terraform.Diagnostic) bool {
+	f.Explains = func(d tfdiags.Diagnostic) bool {
 		return d.Mentions(saysBadToken) && d.Mentions("CloudFront KeyValueStore")
 	}
 	return f
@@ -140,7 +143,7 @@ func unusableToken(ctx context.Context, pass *detect.Pass, provider terraform.Pr
 
 // refused starts a finding about writers that the data plane turns away.
 func refused(writers []*writer, what string) detect.Finding {
-	pending := where(writers, (*writer).writes)
+	pending := lists.Where(writers, (*writer).writes)
 	if len(pending) == 0 {
 		return detect.Finding{
 			Severity: detect.Warning, Address: writers[0].address, Summary: what + ", so the next key change will fail",
@@ -154,8 +157,8 @@ func refused(writers []*writer, what string) detect.Finding {
 }
 
 // caller names a provider's identity as well as it can be named.
-func caller(ctx context.Context, pass *detect.Pass, provider terraform.ProviderAddress) string {
-	var identity aws.Identity
+func caller(ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig) string {
+	var identity awsapi.Identity
 	if client, err := pass.AWS(ctx, provider); err == nil {
 		identity, _ = client.Identity(ctx) // the refusal is worth reporting without it
 	}

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var keyConflict = detect.Rule{
@@ -31,8 +32,8 @@ func findConflicts(_ *detect.Pass, s *store) []detect.Finding {
 		return nil // these writers need not share a store
 	}
 	all := slices.Concat(s.writers, s.foreign)
-	exclusives := where(all, func(w *writer) bool { return w.exclusive() && w.stays() })
-	singles := where(all, func(w *writer) bool { return !w.exclusive() && w.action != terraform.Forget })
+	exclusives := lists.Where(all, func(w *writer) bool { return w.exclusive() && w.stays() })
+	singles := lists.Where(all, func(w *writer) bool { return !w.exclusive() && w.action != tfplan.Forget })
 	var findings []detect.Finding
 	switch {
 	case len(exclusives) > 1:
@@ -55,7 +56,7 @@ func findConflicts(_ *detect.Pass, s *store) []detect.Finding {
 // conflict returns the finding, at the first of the writers that is this root's.
 // If none is, the conflict is for other roots to report.
 func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Finding {
-	ours := where(writers, func(w *writer) bool { return w.root == "" })
+	ours := lists.Where(writers, func(w *writer) bool { return w.root == "" })
 	if len(ours) == 0 {
 		return nil
 	}
@@ -127,7 +128,7 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 }
 
 func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
-	staying, leaving := where(owners, (*writer).stays), where(owners, func(w *writer) bool { return !w.stays() })
+	staying, leaving := lists.Where(owners, (*writer).stays), lists.Where(owners, func(w *writer) bool { return !w.stays() })
 	if len(owners) < 2 || len(staying) == 0 {
 		return nil
 	}

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 // What AWS says. The provider's own summaries mislead: "reading CloudFront
@@ -31,19 +32,19 @@ func (s *store) quotes(text string) bool {
 }
 
 // explains accepts the errors that name the store and say any of the phrases.
-func (s *store) explains(phrases ...string) func(terraform.Diagnostic) bool {
-	return func(d terraform.Diagnostic) bool { return d.Mentions(phrases...) && s.quotes(d.Text()) }
+func (s *store) explains(phrases ...string) func(tfdiags.Diagnostic) bool {
+	return func(d tfdiags.Diagnostic) bool { return d.Mentions(phrases...) && s.quotes(d.Text()) }
 }
 
 // logged returns the log's errors that say any of the phrases.
 func logged(pass *detect.Pass, phrases ...string) []runlog.Diagnostic {
-	return where(pass.Log.Errors(), func(d runlog.Diagnostic) bool { return slices.ContainsFunc(phrases, d.Mentions) })
+	return lists.Where(pass.Log.Errors(), func(d runlog.Diagnostic) bool { return slices.ContainsFunc(phrases, d.Mentions) })
 }
 
-func explaining(errs []runlog.Diagnostic) func(terraform.Diagnostic) bool {
-	diagnostics := make([]terraform.Diagnostic, len(errs))
+func explaining(errs []runlog.Diagnostic) func(tfdiags.Diagnostic) bool {
+	diagnostics := make([]tfdiags.Diagnostic, len(errs))
 	for i, d := range errs {
-		diagnostics[i] = terraform.Logged(d)
+		diagnostics[i] = tfdiags.Logged(d)
 	}
 	return detect.Explaining(diagnostics...)
 }

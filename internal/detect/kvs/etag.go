@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var etagStale = detect.Rule{
@@ -39,9 +41,9 @@ const planAgain = "Discard the saved plan, and plan again."
 
 // An etagged resource has up to three etags, all of the control plane.
 type etagged struct {
-	change               *terraform.Change
+	change               *tfplan.Change
 	label                string
-	stored, planned, now aws.ControlETag
+	stored, planned, now awsapi.ControlETag
 	gone                 bool
 	// edits are the outside changes to what is not computed.
 	edits []attr.Difference
@@ -50,29 +52,31 @@ type etagged struct {
 }
 
 func findStaleETags(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	stores := map[*terraform.Change]*store{}
-	for _, s := range where(survey(ctx, pass), func(s *store) bool { return !s.unborn }) {
+	stores := map[*tfplan.Change]*store{}
+	for _, s := range lists.Where(survey(ctx, pass), func(s *store) bool { return !s.unborn }) {
 		stores[s.change] = s
 	}
-	refusals := where(logged(pass, "PreconditionFailed", "InvalidIfMatchVersion"), func(d runlog.Diagnostic) bool { return d.Mentions("CloudFront") })
+	refusals := lists.Where(logged(pass, "PreconditionFailed", "InvalidIfMatchVersion"), func(d runlog.Diagnostic) bool { return d.Mentions("CloudFront") })
 	var findings []detect.Finding
 	for _, change := range pass.Plan.Changes {
 		if !strings.HasPrefix(change.Address.Type, "aws_cloudfront_") || change.Address.Data || change.Deposed != "" ||
-			change.Action == terraform.Forget || etagOf(change.Before()) == "" {
+			change.Action == tfplan.Forget || etagOf(change.Before()) == "" {
 			continue
 		}
 		e := compareETags(pass, change, stores[change])
-		if f, ok := e.finding(pass, where(refusals, e.refused)); ok {
+		if f, ok := e.finding(pass, lists.Where(refusals, e.refused)); ok {
 			findings = append(findings, f)
 		}
 	}
 	return findings, ctx.Err()
 }
 
-func etagOf(object attr.Value) aws.ControlETag { return aws.ControlETag(object.Get("etag").Text()) }
+func etagOf(object attr.Value) awsapi.ControlETag {
+	return awsapi.ControlETag(object.Get("etag").Text())
+}
 
 // compareETags takes the store too, if the resource is one.
-func compareETags(pass *detect.Pass, change *terraform.Change, s *store) etagged {
+func compareETags(pass *detect.Pass, change *tfplan.Change, s *store) etagged {
 	planned := change.Before()
 	stored, now := planned, planned
 	if drift := pass.Plan.Drifted(change.Address); drift != nil {
@@ -84,7 +88,7 @@ func compareETags(pass *detect.Pass, change *terraform.Change, s *store) etagged
 		e.stored = etagOf(object.Attributes())
 	}
 	if s != nil {
-		e.label, e.gone, e.asked = s.String(), errors.Is(s.controlErr, aws.ErrNotFound), s.controlErr == nil
+		e.label, e.gone, e.asked = s.String(), errors.Is(s.controlErr, awsapi.ErrNotFound), s.controlErr == nil
 	}
 	if e.asked {
 		now = now.With("etag", attr.String(string(s.control.ETag))).With("arn", attr.String(s.control.ARN)).With("comment", s.liveComment())
@@ -92,12 +96,12 @@ func compareETags(pass *detect.Pass, change *terraform.Change, s *store) etagged
 	if e.now = etagOf(now); pass.Plan.Stale && !e.asked {
 		e.stored = e.now // the plan's refresh is older than the state, and proves nothing about it
 	}
-	e.edits = where(attr.Diff(stored, now), func(d attr.Difference) bool { return len(d.Path) == 0 || !slices.Contains(computed, d.Path[0]) })
+	e.edits = lists.Where(attr.Diff(stored, now), func(d attr.Difference) bool { return len(d.Path) == 0 || !slices.Contains(computed, d.Path[0]) })
 	return e
 }
 
 func (e etagged) sends() bool {
-	return e.change.Action == terraform.Update || e.change.Action.Destroys()
+	return e.change.Action == tfplan.Update || e.change.Action.Destroys()
 }
 
 // refused reports whether a logged error is about this resource, and its change
@@ -111,7 +115,7 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 	addr := e.change.Address
 	f := detect.Finding{Severity: detect.Warning, Address: addr, Explains: explaining(refusals)}
 	switch {
-	case e.gone && pass.Plan.Saved && e.change.Action == terraform.Update:
+	case e.gone && pass.Plan.Saved && e.change.Action == tfplan.Update:
 		f.Severity, f.Advice = detect.Error, planAgain
 		f.Summary = e.label + " was deleted after the plan was made, so apply will fail"
 		f.Evidence = []string{"the plan updates it", "CloudFront has no store of that name"}
@@ -149,7 +153,7 @@ func (e etagged) offerRefresh(f *detect.Finding) {
 	addr := e.change.Address
 	refresh := fix.Fix{
 		Kind: fix.KindRefresh, Risk: fix.Safe, Title: "Save the live etag in state", Basis: string(e.now),
-		Steps: []fix.Step{fix.Refresh{Targets: []terraform.Address{addr}, Computed: computed}},
+		Steps: []fix.Step{fix.Refresh{Targets: []addrs.Address{addr}, Computed: computed}},
 	}
 	f.Evidence = append(f.Evidence, fmt.Sprintf("state has the etag %s, and CloudFront has %s", e.stored, e.now))
 	f.Attributes = []detect.Attribute{{Name: "etag", State: string(e.stored), Live: string(e.now)}}
@@ -167,8 +171,8 @@ func (e etagged) offerRefresh(f *detect.Finding) {
 	}
 	if len(e.edits) == 0 {
 		f.Evidence = append(f.Evidence, "only computed attributes changed")
-	} else if e.change.Action == terraform.Update {
+	} else if e.change.Action == tfplan.Update {
 		refresh.Afterwards = "The next apply puts the configured values back. To keep the outside changes, copy them into the configuration."
 	}
-	f.Fixes, f.Covers = []fix.Fix{refresh}, []terraform.Address{addr}
+	f.Fixes, f.Covers = []fix.Fix{refresh}, []addrs.Address{addr}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/lab/fakekvs"
+	"tfrepair/internal/service/awsapi"
 )
 
 const preconditionFailed = "operation error CloudFront: Update, StatusCode: 412, PreconditionFailed: The request failed"
@@ -34,7 +34,7 @@ func TestSavedPlan(t *testing.T) {
 	s.wantOne(Rules(), "kvs-etag-stale store.edge warning refresh review", "edited in the console") // the plan has the live etag
 	s.Touch("edge")
 	s.wantOne(Rules(), "kvs-etag-stale store.edge error refresh review", "412", "Discard the saved plan")
-	s.Deny(aws.ActionDescribeStore)
+	s.Deny(awsapi.ActionDescribeStore)
 	s.want(Rules(), "kvs-etag-stale store.edge warning refresh review", "unchecked store.edge/live warning")
 	s.Allow()
 	s.DeleteStore("edge")
@@ -129,7 +129,7 @@ func TestLostWrite(t *testing.T) {
 	if s.wantOne(only(writeConflict), line+" apply review").Fixes[0].Same(safe.Fixes[0]) {
 		t.Error("a write to this key does not call the retry off")
 	}
-	s.Fail(fakekvs.Fault{Action: aws.ActionDescribeContents})
+	s.Fail(fakekvs.Fault{Action: awsapi.ActionDescribeContents})
 	s.want(only(writeConflict), line)
 }
 

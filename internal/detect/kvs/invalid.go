@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 // The quotas of a store, in bytes. The provider checks none of them.
@@ -29,7 +31,7 @@ writes a key with a comma in it, and then fails every plan on that key's ID.`,
 
 func findOversized(_ *detect.Pass, s *store) []detect.Finding {
 	var findings []detect.Finding
-	for _, w := range where(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
+	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
 		var faults []string
 		for _, key := range w.keys() {
 			p := w.pairs[key]
@@ -42,7 +44,7 @@ func findOversized(_ *detect.Pass, s *store) []detect.Finding {
 		}
 		if len(faults) > 0 {
 			findings = append(findings, detect.Finding{
-				Severity: detect.Error, Address: w.address, Covers: []terraform.Address{w.address},
+				Severity: detect.Error, Address: w.address, Covers: []addrs.Address{w.address},
 				Summary:  faults[0] + ", so apply will fail",
 				Evidence: faults[:min(len(faults), maxNamed)],
 				Advice:   "Shorten it, or spread the value over several keys. The limits count bytes of UTF-8, not characters.",
@@ -64,7 +66,7 @@ func findOverfull(_ *detect.Pass, s *store) []detect.Finding {
 	return []detect.Finding{{
 		Severity: detect.Error, Address: s.subject(), Subject: s.subject().String() + "/size", Title: "Store over its quota",
 		Summary:  fmt.Sprintf("%s would hold %d bytes, and the limit is %d, so apply will fail", s, size, maxStoreBytes),
-		Evidence: []string{"the plan writes " + list(addressesOf(where(s.writers, (*writer).writes)))},
+		Evidence: []string{"the plan writes " + list(addressesOf(lists.Where(s.writers, (*writer).writes)))},
 		Advice:   "Remove keys, or move some to another store.",
 		Explains: s.explains(saysQuota),
 	}}
@@ -83,7 +85,7 @@ func (s *store) sizeAfterApply() int {
 		seen = s.views[i]
 	}
 	size := int(seen.contents.Bytes)
-	for _, w := range where(s.writers, (*writer).writes) {
+	for _, w := range lists.Where(s.writers, (*writer).writes) {
 		if w.exclusive() {
 			return total(w.pairs)
 		}
@@ -106,31 +108,31 @@ func unreadable(pass *detect.Pass, w *writer) bool {
 		return false
 	}
 	version := detect.Memo(pass, providerMajor{}, func() int {
-		if v := pass.ProviderVersion("aws"); v != nil {
+		if v := pass.Config.ProviderVersion("aws"); v != nil {
 			return v.Segments()[0]
 		}
 		return 0
 	})
 	return version > 0 && version < 6 ||
-		slices.ContainsFunc(pass.Plan.Diagnostics, func(d terraform.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) })
+		slices.ContainsFunc(pass.Plan.Diagnostics, func(d tfdiags.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) })
 }
 
 type providerMajor struct{}
 
 func findUnreadable(pass *detect.Pass, s *store) []detect.Finding {
 	var findings []detect.Finding
-	for _, w := range where(s.writers, func(w *writer) bool { return w.stays() && unreadable(pass, w) }) {
+	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.stays() && unreadable(pass, w) }) {
 		outcome := "every plan fails"
 		if w.arrives() {
 			outcome = "apply will pass and every later plan will fail"
 		}
 		findings = append(findings, detect.Finding{
-			Severity: detect.Error, Address: w.address, Covers: []terraform.Address{w.address}, Title: "Comma in a key",
+			Severity: detect.Error, Address: w.address, Covers: []addrs.Address{w.address}, Title: "Comma in a key",
 			Summary:  fmt.Sprintf("this AWS provider cannot read back the key %s, so %s", w.pairs[w.keys()[0]], outcome),
 			Evidence: []string{"the key has a comma", "the provider stores the ID as ARN,KEY, and splits it at every comma"},
 			Advice: "Upgrade the AWS provider: 6.46.0 reads such a key, from the same state. " +
 				"Removing it from state helps only until the next apply, unless the key is renamed too.",
-			Explains: func(d terraform.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) },
+			Explains: func(d tfdiags.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) },
 		})
 	}
 	return findings

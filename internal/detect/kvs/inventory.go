@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A store is one key-value store, with all that the plan does to it.
@@ -15,7 +18,7 @@ type store struct {
 	arn  string // "" until the store exists
 	name string // "" unless this root declares it
 	// change is the plan for the resource that declares it, or nil.
-	change *terraform.Change
+	change *tfplan.Change
 	// unborn is set if that change creates the store.
 	unborn  bool
 	writers []*writer // this root's, in address order
@@ -25,7 +28,7 @@ type store struct {
 	foreignOwners map[string]*writer
 
 	// What the survey found.
-	control    aws.Store
+	control    awsapi.Store
 	controlErr error
 	views      []*view
 }
@@ -46,7 +49,7 @@ func (s *store) String() string {
 }
 
 // subject returns the address that findings about the whole store are made at.
-func (s *store) subject() terraform.Address {
+func (s *store) subject() addrs.Address {
 	if s.change != nil {
 		return s.change.Address
 	}
@@ -69,19 +72,19 @@ type inventory struct {
 	byARN  map[string]*store
 	// unborn holds the stores that the plan creates, by the address of each.
 	// The zero address has the writers whose store cannot be told.
-	unborn map[terraform.Address]*store
+	unborn map[addrs.Address]*store
 }
 
 // takeInventory returns the stores that the plan reaches, or fails on.
 func takeInventory(pass *detect.Pass) []*store {
-	inv := inventory{pass: pass, byARN: map[string]*store{}, unborn: map[terraform.Address]*store{}}
-	changes := where(pass.Plan.Changes, func(c *terraform.Change) bool { return c.Deposed == "" && !c.Address.Data })
+	inv := inventory{pass: pass, byARN: map[string]*store{}, unborn: map[addrs.Address]*store{}}
+	changes := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Deposed == "" && !c.Address.Data })
 	for _, change := range changes {
 		if change.Address.Type == storeType {
 			inv.addStore(change)
 		}
 	}
-	moved := map[terraform.Address]bool{}
+	moved := map[addrs.Address]bool{}
 	for _, change := range changes {
 		if isWriter(change.Address) {
 			inv.addPlanned(change)
@@ -94,20 +97,20 @@ func takeInventory(pass *detect.Pass) []*store {
 			inv.add(newWriter(addr, "", object.Attributes()), object.Attributes())
 		}
 	}
-	blamed := map[terraform.Address]bool{}
+	blamed := map[addrs.Address]bool{}
 	for _, d := range pass.Plan.Diagnostics.Errors() {
 		blamed[d.Address] = true
 	}
 	for _, s := range inv.stores {
 		slices.SortStableFunc(s.writers, func(a, b *writer) int { return a.address.Compare(b.address) })
 	}
-	return where(inv.stores, func(s *store) bool {
+	return lists.Where(inv.stores, func(s *store) bool {
 		return s.change != nil || slices.ContainsFunc(s.writers, func(w *writer) bool { return w.action != "" || blamed[w.address] })
 	})
 }
 
-func (inv *inventory) addStore(change *terraform.Change) {
-	if before := change.Before(); change.Action != terraform.Create && change.Action != terraform.Forget {
+func (inv *inventory) addStore(change *tfplan.Change) {
+	if before := change.Before(); change.Action != tfplan.Create && change.Action != tfplan.Forget {
 		s := lookUp(inv, inv.byARN, before.Get("arn").Text())
 		s.arn, s.name, s.change = before.Get("arn").Text(), before.Get("name").Text(), change
 	}
@@ -117,17 +120,17 @@ func (inv *inventory) addStore(change *terraform.Change) {
 	}
 }
 
-func (inv *inventory) addPlanned(change *terraform.Change) {
+func (inv *inventory) addPlanned(change *tfplan.Change) {
 	before, after := change.Before(), change.After()
 	same := func(name string) bool { return sameValue(before.Get(name), after.Get(name)) }
 	switch {
-	case change.Action == terraform.Delete || change.Action == terraform.Forget:
+	case change.Action == tfplan.Delete || change.Action == tfplan.Forget:
 		inv.add(newWriter(change.Address, change.Action, before), before)
-	case change.Action == terraform.Create:
+	case change.Action == tfplan.Create:
 		inv.add(newWriter(change.Address, change.Action, after), after)
-	case change.Action == terraform.Replace && (!same("key_value_store_arn") || !same("key")):
-		inv.add(newWriter(change.Address, terraform.Delete, before), before)
-		inv.add(newWriter(change.Address, terraform.Create, after), after)
+	case change.Action == tfplan.Replace && (!same("key_value_store_arn") || !same("key")):
+		inv.add(newWriter(change.Address, tfplan.Delete, before), before)
+		inv.add(newWriter(change.Address, tfplan.Create, after), after)
 	default:
 		w := newWriter(change.Address, change.Action, after)
 		w.before = newWriter(change.Address, change.Action, before).pairs
@@ -149,12 +152,12 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 
 // source returns the new store whose ARN a writer is given, or the zero address
 // unless there is just one.
-func (inv *inventory) source(addr terraform.Address) terraform.Address {
-	flows := where(inv.pass.Configured(addr).Flows, func(f terraform.Flow) bool {
+func (inv *inventory) source(addr addrs.Address) addrs.Address {
+	flows := lists.Where(inv.pass.Configured(addr).Flows, func(f eval.Flow) bool {
 		return f.Argument[0] == "key_value_store_arn" && inv.unborn[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"
 	})
 	if len(flows) != 1 {
-		return terraform.Address{}
+		return addrs.Address{}
 	}
 	return flows[0].From
 }

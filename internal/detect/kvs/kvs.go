@@ -8,7 +8,6 @@ package kvs
 
 import (
 	"context"
-	"slices"
 
 	"tfrepair/internal/detect"
 )
@@ -23,10 +22,10 @@ const (
 
 // Rules returns the family's rules, most specific first.
 func Rules() []detect.Rule {
-	return []detect.Rule{
+	return detect.FamilyKVS.Of(
 		storeMissing, accessDenied, keyInvalid, keyConflict,
 		storeOrphaned, keyOverwrite, writeConflict, etagStale,
-	}
+	)
 }
 
 type runFunc = func(context.Context, *detect.Pass) ([]detect.Finding, error)
@@ -57,9 +56,4 @@ func together(runs ...runFunc) runFunc {
 		}
 		return findings, nil
 	}
-}
-
-// where returns the items that keep accepts.
-func where[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/words"
 )
 
@@ -26,8 +27,8 @@ name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
 // plane decides where it can be asked.
 func (s *store) gone(v *view) bool {
 	alive := s.controlErr == nil && s.control.ARN == s.arn
-	undecided := s.name != "" && s.controlErr != nil && !errors.Is(s.controlErr, aws.ErrNotFound)
-	return !alive && (errors.Is(v.err, aws.ErrNotFound) || errors.Is(v.err, aws.ErrNotReady) && !undecided)
+	undecided := s.name != "" && s.controlErr != nil && !errors.Is(s.controlErr, awsapi.ErrNotFound)
+	return !alive && (errors.Is(v.err, awsapi.ErrNotFound) || errors.Is(v.err, awsapi.ErrNotReady) && !undecided)
 }
 
 func findMissing(pass *detect.Pass, s *store) []detect.Finding {
@@ -35,23 +36,23 @@ func findMissing(pass *detect.Pass, s *store) []detect.Finding {
 	if i < 0 {
 		return nil
 	}
-	stranded := where(s.writers, func(w *writer) bool { return w.stays() || w.writes() })
+	stranded := lists.Where(s.writers, func(w *writer) bool { return w.stays() || w.writes() })
 	if len(stranded) == 0 {
 		return nil
 	}
-	addrs := addressesOf(stranded)
+	addresses := addressesOf(stranded)
 	f := detect.Finding{
 		Severity: detect.Error,
-		Address:  addrs[0],
-		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, words.Count(len(addrs), "resource")),
-		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addrs)},
+		Address:  addresses[0],
+		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, words.Count(len(addresses), "resource")),
+		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addresses)},
 		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource or data source. " +
 			"A store that is created again has a new ARN.",
-		Sides:    detect.Sides{Config: words.Count(len(addrs), "resource") + " in it", Live: "no such store"},
-		Covers:   addrs,
+		Sides:    detect.Sides{Config: words.Count(len(addresses), "resource") + " in it", Live: "no such store"},
+		Covers:   addresses,
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}
-	if s.change == nil && errors.Is(s.views[i].err, aws.ErrNotReady) {
+	if s.change == nil && errors.Is(s.views[i].err, awsapi.ErrNotReady) {
 		f.Advice += " If this one was created minutes ago, wait: AWS gives the same answer while it is being provisioned."
 	}
 	if s.change != nil {

@@ -8,7 +8,10 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var storeOrphaned = detect.Rule{
@@ -22,8 +25,9 @@ The provider saves a new store only once it is ready, so an apply that is cut sh
 ` + "`import`" + ` takes the store into state together with its declared keys that are live: with the store alone, the next apply
 would overwrite them without showing it. Keys that are not declared are left as they are. A store that another address or
 another root holds is never imported.`,
-	Kinds: []fix.Kind{fix.KindImport},
-	Run:   eachStore(findOrphan, foreseeActions),
+	TakesOwnership: true,
+	Kinds:          []fix.Kind{fix.KindImport},
+	Run:            eachStore(findOrphan, foreseeActions),
 }
 
 func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
@@ -41,14 +45,14 @@ func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
 			{Name: "comment", Config: s.change.After().Get("comment").String(), Live: s.liveComment().String()},
 		},
 		Covers: append(addressesOf(s.writers), addr),
-		Explains: func(d terraform.Diagnostic) bool {
+		Explains: func(d tfdiags.Diagnostic) bool {
 			return d.Mentions("EntityAlreadyExists") && (d.Address == addr || d.Mentions("Key Value Store ("+s.name+")"))
 		},
 	}
 	if holder := holderOf(pass, s.arn); holder != "" {
 		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, holder)
 		f.Advice = "Give this store another name, or refer to the one that exists. With two owners, a destroy in either would delete it."
-		if holder == addr.String() && pass.Plan.Stale && s.change.Action == terraform.Create {
+		if holder == addr.String() && pass.Plan.Stale && s.change.Action == tfplan.Create {
 			f.Title, f.Summary = "Store created already", fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
 			f.Advice, f.Sides.State = planAgain, "present"
 		} else if holder == addr.String() {
@@ -66,7 +70,7 @@ func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
 		clause("it has another value for %s", all.overwritten),
 		clause("it has %s that the _keys_exclusive does not list", all.deleted))
 	switch {
-	case s.change.Action != terraform.Create:
+	case s.change.Action != tfplan.Create:
 		obstacle = addr.String() + " holds another store, which the plan replaces"
 	case s.control.Status != "READY":
 		obstacle = "its status is " + s.control.Status + ", and whoever is creating it may still be running"
@@ -104,7 +108,7 @@ func (s *store) liveComment() attr.Value {
 // would do to those keys, and what, if anything, stands in the way.
 func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all impact, obstacle string) {
 	for _, v := range s.views {
-		for _, w := range where(v.writers, (*writer).arrives) {
+		for _, w := range lists.Where(v.writers, (*writer).arrives) {
 			if err := v.unread(w); err != nil {
 				return nil, impact{}, "its keys cannot be read: " + err.Error()
 			}

@@ -8,7 +8,10 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
 
@@ -57,14 +60,14 @@ func findOverwrites(pass *detect.Pass, s *store) []detect.Finding {
 	// A key that passes from one resource to another is a rename or a conflict.
 	// To import it would leave the delete in the plan, and take the create out.
 	handedOver := map[string]bool{}
-	for _, w := range where(s.writers, func(w *writer) bool { return w.action == terraform.Delete && w.writes() }) {
+	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.action == tfplan.Delete && w.writes() }) {
 		for key := range w.pairs {
 			handedOver[key] = true
 		}
 	}
 	var findings []detect.Finding
 	for _, v := range s.views {
-		for _, w := range where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
+		for _, w := range lists.Where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
 			if w.vague {
 				f := detect.NotChecked(w.address.String()+"/keys", fmt.Sprintf("whether %s overwrites keys in %s", w, s), detect.ErrAfterApply)
 				f.Address = w.address
@@ -86,7 +89,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			clause("the store has another value for %s", i.overwritten),
 			clause("the store has the same value for %s", i.equal)),
 		Sides:  detect.Sides{Config: "declared", State: "absent", Live: words.Count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
-		Covers: []terraform.Address{w.address},
+		Covers: []addrs.Address{w.address},
 	}
 	if slices.ContainsFunc(i.overwritten, func(p pair) bool { return p.value.IsUnknown() }) {
 		f.Evidence = append(f.Evidence, "a value that is known only after apply counts as another")
@@ -130,7 +133,7 @@ func importObstacle(pass *detect.Pass, s *store, w *writer) string {
 		}
 	}
 	switch {
-	case pass.Plan.Change(w.address).Action != terraform.Create:
+	case pass.Plan.Change(w.address).Action != tfplan.Create:
 		return w.String() + " holds another key or store, which the plan replaces"
 	case w.exclusive():
 		return ""
@@ -152,7 +155,7 @@ func importOf(s *store, w *writer) terraform.Import {
 // importSteps first forgets the entries that the plan's refresh found gone:
 // those of a store that has been created again still hold the addresses.
 func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
-	var dead []terraform.Address
+	var dead []addrs.Address
 	for _, object := range objects {
 		if pass.State.Object(object.Address) != nil {
 			dead = append(dead, object.Address)
@@ -165,9 +168,9 @@ func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
 }
 
 // formerARN returns the ARN in state if refresh found another store under the name.
-func formerARN(pass *detect.Pass, change *terraform.Change) string {
+func formerARN(pass *detect.Pass, change *tfplan.Change) string {
 	drift := pass.Plan.Drifted(change.Address)
-	if drift == nil || drift.Action == terraform.Delete || sameValue(drift.Before().Get("arn"), drift.After().Get("arn")) {
+	if drift == nil || drift.Action == tfplan.Delete || sameValue(drift.Before().Get("arn"), drift.After().Get("arn")) {
 		return ""
 	}
 	return drift.Before().Get("arn").Text()

@@ -7,8 +7,11 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var writesKeys = regexp.MustCompile(`\b(put-key|delete-key|update-keys)\b`)
@@ -16,16 +19,16 @@ var writesKeys = regexp.MustCompile(`\b(put-key|delete-key|update-keys)\b`)
 // findWrongPlane reports the provisioners that are about to run, and that write
 // keys with the control plane's etag or were refused for theirs in the log.
 func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	refusals := where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return d.Mentions("provisioner error") })
+	refusals := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return d.Mentions("provisioner error") })
 	var findings []detect.Finding
 	for _, change := range pass.Plan.Changes {
 		if !change.Action.Creates() {
 			continue
 		}
-		errs := where(refusals, func(d runlog.Diagnostic) bool { return d.Concerns(change.Address.String()) })
+		errs := lists.Where(refusals, func(d runlog.Diagnostic) bool { return d.Concerns(change.Address.String()) })
 		if f, ok := wrongPlane(pass, change.Address, errs); ok {
 			f.Severity, f.Address = detect.Error, change.Address
-			f.Covers, f.Explains = []terraform.Address{change.Address}, explaining(errs)
+			f.Covers, f.Explains = []addrs.Address{change.Address}, explaining(errs)
 			if len(errs) > 0 {
 				f.Evidence = append(f.Evidence, "the log says: "+saysLostWrite)
 			}
@@ -38,16 +41,16 @@ func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, err
 const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or have the command take the etag from " +
 	"`aws cloudfront-keyvaluestore describe-key-value-store` just before it writes."
 
-func wrongPlane(pass *detect.Pass, addr terraform.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
+func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
 	// Evaluating provisioners is not free, and most roots have no store.
 	if len(errs) == 0 && !detect.Memo(pass, hasStore{}, func() bool {
-		return slices.ContainsFunc(pass.Plan.Changes, func(c *terraform.Change) bool { return c.Address.Type == storeType })
+		return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Address.Type == storeType })
 	}) {
 		return detect.Finding{}, false
 	}
 	provisioners := pass.Provisioners(addr)
 	for _, p := range provisioners {
-		i := slices.IndexFunc(p.Flows, func(f terraform.Flow) bool { return f.From.Type == storeType && f.Attribute == "etag" })
+		i := slices.IndexFunc(p.Flows, func(f eval.Flow) bool { return f.From.Type == storeType && f.Attribute == "etag" })
 		// A command that asks the data plane for its etag may well have the other as a trigger.
 		if i >= 0 && (len(errs) > 0 || writesKeys.MatchString(p.Source) && !readsETag.MatchString(p.Source)) {
 			return detect.Finding{

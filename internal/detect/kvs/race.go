@@ -7,8 +7,10 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/runlog"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var writeConflict = detect.Rule{
@@ -30,11 +32,11 @@ the control plane's etag. No retry is offered for it, and it is found without a 
 }
 
 func findLostWrites(pass *detect.Pass, s *store) []detect.Finding {
-	lost := where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return s.quotes(d.Text()) })
+	lost := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return s.quotes(d.Text()) })
 	var findings []detect.Finding
 	for _, v := range s.views {
-		for _, w := range where(v.writers, (*writer).writes) {
-			if own := where(lost, w.lost); len(own) > 0 {
+		for _, w := range lists.Where(v.writers, (*writer).writes) {
+			if own := lists.Where(lost, w.lost); len(own) > 0 {
 				findings = append(findings, lostWrite(pass, s, v, w, own))
 			}
 		}
@@ -43,11 +45,11 @@ func findLostWrites(pass *detect.Pass, s *store) []detect.Finding {
 }
 
 // verbs begin the provider's error for each kind of write to one key.
-var verbs = map[terraform.Action][]string{
-	terraform.Create:  {"creating"},
-	terraform.Update:  {"updating"},
-	terraform.Delete:  {"deleting"},
-	terraform.Replace: {"deleting"},
+var verbs = map[tfplan.Action][]string{
+	tfplan.Create:  {"creating"},
+	tfplan.Update:  {"updating"},
+	tfplan.Delete:  {"deleting"},
+	tfplan.Replace: {"deleting"},
 }
 
 // lost reports whether the error is about the very write that is still pending.
@@ -74,7 +76,7 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		Summary:  fmt.Sprintf("another writer changed %s during the apply, and this write was refused", s),
 		Evidence: []string{"the log says: " + saysLostWrite, fmt.Sprintf("the plan still has to %s it", planned)},
 		Advice:   "If this keeps happening, stagger the store's writers: they share one etag even when they write different keys.",
-		Covers:   []terraform.Address{w.address},
+		Covers:   []addrs.Address{w.address},
 		Explains: explaining(errs),
 	}
 	if v.err != nil {
@@ -83,9 +85,9 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 	}
 	retry := fix.Fix{
 		Kind: fix.KindApply, Risk: fix.Review, Title: "Make the write again",
-		Steps: []fix.Step{fix.Apply{Intents: []fix.Intent{{Address: w.address, Actions: []terraform.Action{planned}}}, RetryOn: saysLostWrite}},
+		Steps: []fix.Step{fix.Apply{Intents: []fix.Intent{{Address: w.address, Actions: []tfplan.Action{planned}}}, RetryOn: saysLostWrite}},
 	}
-	if (planned == terraform.Create || w.exclusive() && !w.vague) && v.unread(w) == nil && !v.impact(w).loses() {
+	if (planned == tfplan.Create || w.exclusive() && !w.vague) && v.unread(w) == nil && !v.impact(w).loses() {
 		retry.Risk = fix.Safe
 		f.Evidence = append(f.Evidence, "the write overwrites nothing")
 	} else {

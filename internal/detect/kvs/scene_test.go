@@ -13,9 +13,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/lab/fakekvs"
-	"tfrepair/internal/runlog"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 func TestMain(m *testing.M) {
@@ -33,7 +36,7 @@ type scene struct {
 	detect.Options
 	t         *testing.T
 	dir       string
-	recording terraform.Recording
+	recording runner.Recording
 	env       terraform.Env
 	saved     bool
 	stale     bool
@@ -51,7 +54,7 @@ func load(t *testing.T, name string) *scene {
 		// The plan's variables name the stand-in that it was made against, which is gone.
 		return loopbackURL.ReplaceAll(data, []byte(s.URL))
 	}
-	s.recording = terraform.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
+	s.recording = runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
 	var stores []fakekvs.Store
 	s.check(json.Unmarshal(read("stores.json"), &stores))
 	for _, store := range stores {
@@ -97,7 +100,7 @@ func (s *scene) logged(address, summary, detail string) {
 // otherRoot adds a root whose state has one object.
 func (s *scene) otherRoot(resourceType, attributes string) {
 	s.t.Helper()
-	state, err := terraform.ParseState(fmt.Appendf(nil,
+	state, err := tfstate.Parse(fmt.Appendf(nil,
 		`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"theirs","instances":[{"attributes":%s}]}]}`, resourceType, attributes))
 	s.check(err)
 	s.Others = append(s.Others, detect.OtherRoot{Name: "live/edge", State: state})
@@ -112,10 +115,10 @@ type findings map[string]detect.Finding
 // line is "RULE SUBJECT SEVERITY", and then any recommended fix as "KIND RISK".
 func (s *scene) want(rules []detect.Rule, lines ...string) findings {
 	s.t.Helper()
-	snapshot, err := terraform.Replay(terraform.Options{Dir: s.dir, Env: s.env}, terraform.Engine{Name: "terraform", Version: "1.15.5"}, s.recording)
+	snapshot, err := runner.Replay(runner.Options{Dir: s.dir, Env: s.env}, terraform.Engine{Name: "terraform", Version: "1.15.5"}, s.recording)
 	s.check(err)
 	snapshot.Plan.Saved, snapshot.Plan.Stale = s.saved, s.stale
-	pass, all := detect.NewPass(snapshot, s.Options), findings{}
+	pass, all := detecttest.Pass(snapshot, s.Options), findings{}
 	var got []string
 	var story strings.Builder
 	for _, rule := range rules {

@@ -7,10 +7,11 @@ import (
 	"sync"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // parallelCalls bounds the stores, and the keys of one, that are read at once.
@@ -19,11 +20,11 @@ const parallelCalls = 8
 // A view is a store's data plane as one provider configuration sees it. Two
 // aliases may be two identities, with different permissions.
 type view struct {
-	provider terraform.ProviderAddress
+	provider addrs.ProviderConfig
 	writers  []*writer
-	client   *aws.Client // nil if it cannot be built, which err then tells
+	client   *awsapi.Client // nil if it cannot be built, which err then tells
 
-	contents aws.Contents
+	contents awsapi.Contents
 	err      error
 
 	// live holds the keys that were read: all of them unless listErr is set, and
@@ -86,13 +87,13 @@ type surveyor struct {
 
 // A route is one provider configuration's way to one plane.
 type route struct {
-	provider terraform.ProviderAddress
+	provider addrs.ProviderConfig
 	action   string
 }
 
 // over makes a call, unless its route has already failed to answer. Otherwise
 // a blocked host would cost a time-out for every store.
-func (sv *surveyor) over(ctx context.Context, r route, call func(*aws.Client) error) error {
+func (sv *surveyor) over(ctx context.Context, r route, call func(*awsapi.Client) error) error {
 	if err, ok := sv.silent.Load(r); ok {
 		return err.(error)
 	}
@@ -100,7 +101,7 @@ func (sv *surveyor) over(ctx context.Context, r route, call func(*aws.Client) er
 	if err != nil {
 		return err
 	}
-	if err = call(client); errors.Is(err, aws.ErrUnreachable) {
+	if err = call(client); errors.Is(err, awsapi.ErrUnreachable) {
 		sv.silent.Store(r, err)
 	}
 	return err
@@ -111,7 +112,7 @@ func (sv *surveyor) askControlPlane(ctx context.Context, s *store) {
 		s.controlErr = detect.ErrAfterApply
 		return
 	}
-	s.controlErr = sv.over(ctx, route{sv.pass.ProviderOf(s.change.Address), aws.ActionDescribeStore}, func(client *aws.Client) (err error) {
+	s.controlErr = sv.over(ctx, route{sv.pass.ProviderOf(s.change.Address), awsapi.ActionDescribeStore}, func(client *awsapi.Client) (err error) {
 		s.control, err = client.Store(ctx, s.name)
 		return err
 	})
@@ -122,19 +123,19 @@ func (sv *surveyor) askControlPlane(ctx context.Context, s *store) {
 
 // deletedFirst reports whether the live store of that name is one that the plan
 // deletes: a replacement, or a rename that has no moved block.
-func deletedFirst(plan *terraform.Plan, s *store) bool {
-	return slices.ContainsFunc(plan.Changes, func(c *terraform.Change) bool {
+func deletedFirst(plan *tfplan.Plan, s *store) bool {
+	return slices.ContainsFunc(plan.Changes, func(c *tfplan.Change) bool {
 		return c.Address.Type == storeType && c.Action.Destroys() && !c.CreateFirst && c.Before().Get("arn").Text() == s.control.ARN
 	})
 }
 
 func (sv *surveyor) askDataPlane(ctx context.Context, arn string, v *view) {
-	v.err = sv.over(ctx, route{v.provider, aws.ActionDescribeContents}, func(client *aws.Client) (err error) {
+	v.err = sv.over(ctx, route{v.provider, awsapi.ActionDescribeContents}, func(client *awsapi.Client) (err error) {
 		v.client = client
 		v.contents, err = client.Contents(ctx, arn)
 		return err
 	})
-	if v.err != nil && !errors.Is(v.err, aws.ErrDenied) {
+	if v.err != nil && !errors.Is(v.err, awsapi.ErrDenied) {
 		v.listErr, v.getErr = v.err, v.err
 		return
 	}
@@ -145,14 +146,14 @@ func (sv *surveyor) askDataPlane(ctx context.Context, arn string, v *view) {
 		}
 	}
 	needsAll := slices.ContainsFunc(v.writers, func(w *writer) bool { return w.exclusive() && w.writes() })
-	switch pages := v.contents.Keys / aws.PageSize; {
+	switch pages := v.contents.Keys / awsapi.PageSize; {
 	case !needsAll && (len(arriving) == 0 || v.err == nil && v.contents.Keys == 0):
 	case !needsAll && pages > max(len(arriving), manyPages):
 		v.listErr = errTooMany
 		v.get(ctx, arn, arriving)
 	default:
 		v.list(ctx, arn)
-		if errors.Is(v.listErr, aws.ErrDenied) || errors.Is(v.listErr, errBusy) {
+		if errors.Is(v.listErr, awsapi.ErrDenied) || errors.Is(v.listErr, errBusy) {
 			v.get(ctx, arn, arriving)
 		} else {
 			v.getErr = v.listErr
@@ -176,7 +177,7 @@ var (
 // only if the store's etag is the same before and after it.
 func (v *view) list(ctx context.Context, arn string) {
 	for range maxListings {
-		if v.live, v.listErr = v.client.Keys(ctx, arn); v.listErr != nil || v.err != nil || len(v.live) <= aws.PageSize {
+		if v.live, v.listErr = v.client.Keys(ctx, arn); v.listErr != nil || v.err != nil || len(v.live) <= awsapi.PageSize {
 			return
 		}
 		before := v.contents.ETag
@@ -193,7 +194,7 @@ func (v *view) get(ctx context.Context, arn string, keys []string) {
 	var mu sync.Mutex
 	v.getErr = parallel.Each(ctx, len(keys), parallelCalls, func(ctx context.Context, i int) error {
 		value, err := v.client.Key(ctx, arn, keys[i])
-		if errors.Is(err, aws.ErrNotFound) {
+		if errors.Is(err, awsapi.ErrNotFound) {
 			return nil
 		}
 		if err == nil {

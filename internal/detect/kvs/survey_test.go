@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/lab/fakekvs"
+	"tfrepair/internal/service/awsapi"
 )
 
 // losses is what the rules find in the scene of that name.
@@ -23,10 +23,10 @@ func TestKeysAreReadInPages(t *testing.T) {
 	s := load(t, "losses")
 	s.PutKeys("shared", manyKeys(197))
 	s.want(Rules(), losses...)
-	s.wantCalls(aws.ActionDescribeStore, 4)
-	s.wantCalls(aws.ActionDescribeContents, 3+1) // the stores with keys, and after the long listing
-	s.wantCalls(aws.ActionListKeys, 4+1+1)
-	s.wantCalls(aws.ActionGetKey, 0)
+	s.wantCalls(awsapi.ActionDescribeStore, 4)
+	s.wantCalls(awsapi.ActionDescribeContents, 3+1) // the stores with keys, and after the long listing
+	s.wantCalls(awsapi.ActionListKeys, 4+1+1)
+	s.wantCalls(awsapi.ActionGetKey, 0)
 }
 
 func TestKeysAreReadByName(t *testing.T) {
@@ -34,7 +34,7 @@ func TestKeysAreReadByName(t *testing.T) {
 		arrange  func(*scene)
 		listings int
 	}{
-		"where listing is denied": {func(s *scene) { s.Deny(aws.ActionListKeys) }, 1},
+		"where listing is denied": {func(s *scene) { s.Deny(awsapi.ActionListKeys) }, 1},
 		"in a huge store":         {func(s *scene) { s.PutKeys("edge", manyKeys(1100)) }, 0},
 		"in a store that keeps changing": {func(s *scene) {
 			s.PutKeys("edge", manyKeys(60))
@@ -45,8 +45,8 @@ func TestKeysAreReadByName(t *testing.T) {
 			s := load(t, "orphan")
 			tt.arrange(s)
 			s.wantOne(Rules(), "kvs-store-orphaned store.edge error import review", `another value for 1 key: "/sale,eu"`)
-			s.wantCalls(aws.ActionListKeys, tt.listings)
-			s.wantCalls(aws.ActionGetKey, 2)
+			s.wantCalls(awsapi.ActionListKeys, tt.listings)
+			s.wantCalls(awsapi.ActionGetKey, 2)
 		})
 	}
 }
@@ -61,12 +61,12 @@ func TestARefusedReadIsNotAnAbsence(t *testing.T) {
 		fault fakekvs.Fault
 		want  []string
 	}{
-		"the control plane denied": {fakekvs.Fault{Action: aws.ActionDescribeStore}, []string{unchecked, "unchecked store.edge info"}},
+		"the control plane denied": {fakekvs.Fault{Action: awsapi.ActionDescribeStore}, []string{unchecked, "unchecked store.edge info"}},
 		"the data plane denied":    {fakekvs.Fault{Action: fakekvs.Data + "*"}, []string{unimportable, denied}},
 		"both ways to read denied": {fakekvs.Fault{Action: fakekvs.Data + "*tKey*"}, []string{unimportable, denied}},
-		"a failing listing":        {fakekvs.Fault{Action: aws.ActionListKeys, Status: 503, Code: "ServiceUnavailable"}, []string{unimportable, unchecked}},
+		"a failing listing":        {fakekvs.Fault{Action: awsapi.ActionListKeys, Status: 503, Code: "ServiceUnavailable"}, []string{unimportable, unchecked}},
 		"throttled once": {
-			fakekvs.Fault{Action: aws.ActionListKeys, Status: 429, Code: "ThrottlingException", Times: 1},
+			fakekvs.Fault{Action: awsapi.ActionListKeys, Status: 429, Code: "ThrottlingException", Times: 1},
 			[]string{unimportable + " import review"},
 		},
 	} {
@@ -105,13 +105,13 @@ func TestNoProbeAsAnotherIdentity(t *testing.T) {
 func TestAccessDenied(t *testing.T) {
 	const denied = "kvs-access-denied "
 	forbidden := func(message string) fakekvs.Fault {
-		return fakekvs.Fault{Action: aws.ActionDescribeContents, Status: http.StatusForbidden, Code: "AccessDeniedException", Message: message}
+		return fakekvs.Fault{Action: awsapi.ActionDescribeContents, Status: http.StatusForbidden, Code: "AccessDeniedException", Message: message}
 	}
 	for name, tt := range map[string]struct {
 		fault fakekvs.Fault
 		says  []string
 	}{
-		"by omission":          {fakekvs.Fault{Action: aws.ActionDescribeContents}, []string{fakekvs.Caller, `"Resource": "arn:aws:cloudfront::`, aws.ActionPutKey}},
+		"by omission":          {fakekvs.Fault{Action: awsapi.ActionDescribeContents}, []string{fakekvs.Caller, `"Resource": "arn:aws:cloudfront::`, awsapi.ActionPutKey}},
 		"without a principal":  {forbidden("no"), []string{fakekvs.Caller + " may not call"}},
 		"by the organization":  {forbidden("with an explicit deny in a service control policy"), []string{"overrides any grant"}},
 		"for a global session": {forbidden(saysBadToken), []string{fakekvs.Caller, "regional STS endpoint"}},
@@ -126,7 +126,7 @@ func TestAccessDenied(t *testing.T) {
 
 func TestOldDenialInALog(t *testing.T) {
 	s := load(t, "race")
-	s.logged(s.loser(), "reading CloudFront KeyValueStore ETag ("+s.Store("edge").ARN+")", "User: arn:x "+saysDenied+": "+aws.ActionDescribeContents)
+	s.logged(s.loser(), "reading CloudFront KeyValueStore ETag ("+s.Store("edge").ARN+")", "User: arn:x "+saysDenied+": "+awsapi.ActionDescribeContents)
 	s.want(Rules())
 }
 
@@ -134,7 +134,7 @@ func TestStoreMissingOrProvisioning(t *testing.T) {
 	s := load(t, "race")
 	s.Edit("edge", func(store *fakekvs.Store) { store.Provisioning = 5 })
 	s.wantOne(Rules(), "unchecked store.edge/live warning", "not ready")
-	s.Deny(aws.ActionDescribeStore)
+	s.Deny(awsapi.ActionDescribeStore)
 	s.wantOne(Rules(), "unchecked store.edge/live warning", "not ready")
 	s.Allow()
 

@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/aws"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // findUnanswered reports the reads that gave nothing to go by, and that no
 // other finding accounts for.
 func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
-	add := func(s *store, provider terraform.ProviderAddress, what string, err error) {
+	add := func(s *store, provider addrs.ProviderConfig, what string, err error) {
 		// Where dead credentials fail the plan too, that failure is the finding.
 		if err != nil && (!pass.Plan.Failed() || !loginFailed(err)) {
 			findings = append(findings, unanswered(s, provider, what, err))
 		}
 	}
 	for _, s := range survey(ctx, pass) {
-		if s.change != nil && !errors.Is(s.controlErr, aws.ErrNotFound) {
+		if s.change != nil && !errors.Is(s.controlErr, awsapi.ErrNotFound) {
 			provider := pass.ProviderOf(s.change.Address)
 			if s.unborn {
 				add(s, provider, "whether "+s.String()+" exists already", s.controlErr)
@@ -32,14 +32,14 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 			}
 		}
 		for _, v := range s.views {
-			if s.gone(v) || errors.Is(v.err, aws.ErrTokenUnusable) {
+			if s.gone(v) || errors.Is(v.err, awsapi.ErrTokenUnusable) {
 				continue
 			}
 			failures := []error{v.err, v.getErr}
 			if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.exclusive() && w.writes() }) {
 				failures = append(failures, v.listErr)
 			}
-			if i := slices.IndexFunc(failures, func(err error) bool { return err != nil && !errors.Is(err, aws.ErrDenied) }); i >= 0 {
+			if i := slices.IndexFunc(failures, func(err error) bool { return err != nil && !errors.Is(err, awsapi.ErrDenied) }); i >= 0 {
 				add(s, v.provider, "the keys of "+s.String(), failures[i])
 			}
 		}
@@ -48,16 +48,16 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 }
 
 func loginFailed(err error) bool {
-	return slices.ContainsFunc([]error{aws.ErrNoCredentials, aws.ErrCredentialsExpired, aws.ErrCredentialsInvalid, aws.ErrRoleRefused},
+	return slices.ContainsFunc([]error{awsapi.ErrNoCredentials, awsapi.ErrCredentialsExpired, awsapi.ErrCredentialsInvalid, awsapi.ErrRoleRefused},
 		func(reason error) bool { return errors.Is(err, reason) })
 }
 
 // unanswered gives a cause that all of a provider's stores share one subject,
 // so that it is reported once.
-func unanswered(s *store, provider terraform.ProviderAddress, what string, err error) detect.Finding {
-	refusal, asked := errors.AsType[*aws.Refusal](err)
+func unanswered(s *store, provider addrs.ProviderConfig, what string, err error) detect.Finding {
+	refusal, asked := errors.AsType[*awsapi.Refusal](err)
 	switch {
-	case errors.Is(err, aws.ErrUnreachable) && asked && refusal.Host != "":
+	case errors.Is(err, awsapi.ErrUnreachable) && asked && refusal.Host != "":
 		f := detect.NotChecked(refusal.Host, "key-value stores: "+refusal.Host+" does not answer", err)
 		f.Title, f.Address = "Host blocked or down", s.subject()
 		f.Advice = fmt.Sprintf(`If a firewall or a proxy blocks %s, apply will hang on "Still creating...".`, refusal.Host)
@@ -72,7 +72,7 @@ func unanswered(s *store, provider terraform.ProviderAddress, what string, err e
 	}
 	f := detect.NotChecked(s.subject().String()+"/live", what, err)
 	f.Address = s.subject()
-	if errors.Is(err, aws.ErrDenied) {
+	if errors.Is(err, awsapi.ErrDenied) {
 		f.Advice = "Terraform needs this permission too.\n" + statement([]string{refusal.Action}, "*")
 	}
 	return f

@@ -5,19 +5,20 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/aws"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A writer is a _key or a _keys_exclusive, and what the plan has it do to one
 // store. A replacement that moves to another key or store is two writers: one
 // that leaves, and one that arrives.
 type writer struct {
-	address  terraform.Address
-	provider terraform.ProviderAddress
+	address  addrs.Address
+	provider addrs.ProviderConfig
 	root     string // the name of another root, if the writer is that one's
 	// action is "" if the plan does not reach the writer. Replace stays at one key.
-	action terraform.Action
+	action tfplan.Action
 	// pairs are the keys that it will hold or, if it leaves, that it held.
 	pairs map[string]pair
 	// before are the keys that it holds now.
@@ -31,7 +32,7 @@ type pair struct{ key, value attr.Value }
 
 func (p pair) size() int { return len(p.key.Text()) + len(p.value.Text()) }
 
-func newWriter(addr terraform.Address, action terraform.Action, object attr.Value) *writer {
+func newWriter(addr addrs.Address, action tfplan.Action, object attr.Value) *writer {
 	w := &writer{address: addr, action: action, pairs: map[string]pair{}}
 	items := []attr.Value{object}
 	if w.exclusive() {
@@ -45,13 +46,13 @@ func newWriter(addr terraform.Address, action terraform.Action, object attr.Valu
 			w.pairs[key.Text()] = pair{key, item.Get("value")}
 		}
 	}
-	if action != terraform.Create {
+	if action != tfplan.Create {
 		w.before = w.pairs
 	}
 	return w
 }
 
-func isWriter(addr terraform.Address) bool {
+func isWriter(addr addrs.Address) bool {
 	return !addr.Data && (addr.Type == keyType || addr.Type == exclusiveType)
 }
 
@@ -60,18 +61,18 @@ func (w *writer) exclusive() bool { return w.address.Type == exclusiveType }
 func (w *writer) keys() []string { return slices.Sorted(maps.Keys(w.pairs)) }
 
 // stays reports whether the writer still holds its keys after the apply.
-func (w *writer) stays() bool { return w.action != terraform.Delete && w.action != terraform.Forget }
+func (w *writer) stays() bool { return w.action != tfplan.Delete && w.action != tfplan.Forget }
 
 // arrives reports whether the apply has the writer take keys that it does not hold.
-func (w *writer) arrives() bool { return w.action == terraform.Create }
+func (w *writer) arrives() bool { return w.action == tfplan.Create }
 
 // writes reports whether the apply calls the data plane to change a key.
 // Deleting a _keys_exclusive makes no call, and leaves its keys.
 func (w *writer) writes() bool {
 	switch w.action {
-	case terraform.Create, terraform.Update, terraform.Replace:
+	case tfplan.Create, tfplan.Update, tfplan.Replace:
 		return true
-	case terraform.Delete:
+	case tfplan.Delete:
 		return !w.exclusive()
 	default:
 		return false
@@ -81,9 +82,9 @@ func (w *writer) writes() bool {
 // actions lists the permissions that the writer needs over its whole life.
 func (w *writer) actions() []string {
 	if w.exclusive() {
-		return []string{aws.ActionDescribeContents, aws.ActionListKeys, aws.ActionUpdateKeys}
+		return []string{awsapi.ActionDescribeContents, awsapi.ActionListKeys, awsapi.ActionUpdateKeys}
 	}
-	return []string{aws.ActionDescribeContents, aws.ActionGetKey, aws.ActionPutKey, aws.ActionDeleteKey}
+	return []string{awsapi.ActionDescribeContents, awsapi.ActionGetKey, awsapi.ActionPutKey, awsapi.ActionDeleteKey}
 }
 
 // String names the writer for people.
@@ -94,15 +95,15 @@ func (w *writer) String() string {
 	return w.address.String()
 }
 
-func addressesOf(writers []*writer) []terraform.Address {
-	var addrs []terraform.Address
+func addressesOf(writers []*writer) []addrs.Address {
+	var addresses []addrs.Address
 	for _, w := range writers {
 		if w.root == "" {
-			addrs = append(addrs, w.address)
+			addresses = append(addresses, w.address)
 		}
 	}
-	slices.SortFunc(addrs, terraform.Address.Compare)
-	return slices.Compact(addrs)
+	slices.SortFunc(addresses, addrs.Address.Compare)
+	return slices.Compact(addresses)
 }
 
 func actionsOf(writers []*writer) []string {

@@ -6,18 +6,21 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
 )
 
 // An intake gathers the steps that take live objects into state.
 type intake struct {
 	edits   []fix.Step
-	stale   []terraform.Address // entries that must make way
+	stale   []addrs.Address // entries that must make way
 	objects []terraform.Import
 }
 
-func (in *intake) add(addr terraform.Address, id string, entry *terraform.Object) {
+func (in *intake) add(addr addrs.Address, id string, entry *tfstate.Object) {
 	in.objects = append(in.objects, terraform.Import{Address: addr, ID: id})
 	if entry != nil {
 		in.stale = append(in.stale, entry.Address)
@@ -77,7 +80,7 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 	}
 	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.site))
 	if len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(terraform.Strings(inside)))
+		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(words.Of(inside)))
 		adoption.Title += " and its contents"
 	}
 	if len(traps) > 0 {
@@ -88,8 +91,8 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 }
 
 // takeInside adds to an intake the live objects in a mount that the plan would create.
-func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vault.Mount, in *intake) []terraform.Address {
-	var taken []terraform.Address
+func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vaultapi.Mount, in *intake) []addrs.Address {
+	var taken []addrs.Address
 	for _, c := range s.claimsIn(ctx, site, m) {
 		if live, exists := s.probe(ctx, c); exists && c.importID(live.data) != "" && s.objectHolder(ctx, c) == nil {
 			s.takeObject(c, live.data, in)

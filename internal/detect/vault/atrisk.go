@@ -7,13 +7,15 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	// An audit device holds nothing: its log is elsewhere.
-	if r.change == nil || !r.change.Action.Destroys() || r.table == vault.Audit {
+	if r.change == nil || !r.change.Action.Destroys() || r.table == vaultapi.Audit {
 		return
 	}
 	// An import block in the configuration destroys a mount that is not in state yet.
@@ -23,7 +25,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		return
 	}
 	m, exists := t.at(at.path)
-	if _, moved := t.movedTo(r); !exists || moved && r.does(terraform.Replace) {
+	if _, moved := t.movedTo(r); !exists || moved && r.does(tfplan.Replace) {
 		return
 	}
 	contents := s.contents(ctx, at.site, m)
@@ -31,7 +33,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		return
 	}
 	verb, loss := "destroys", "whatever it holds"
-	if r.does(terraform.Replace) {
+	if r.does(tfplan.Replace) {
 		verb = "replaces"
 	}
 	if contents.Holds() {
@@ -44,10 +46,10 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		Evidence: append([]string{why}, contentsEvidence(contents)...),
 		Sides:    detect.Sides{Config: "a new mount", State: name(m), Live: describe(m) + " with " + loss},
 	}
-	if r.does(terraform.Delete) {
+	if r.does(tfplan.Delete) {
 		f.Sides.Config = "no mount"
 	} else if inside := s.storedInside(r); len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(terraform.Strings(inside)))
+		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(words.Of(inside)))
 	}
 	switch heir := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
 	case heir != nil && heir != r:
@@ -55,7 +57,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 			heir.addr, r.addr)
 	case asked:
 		f.Severity = detect.Warning
-		if r.does(terraform.Delete) {
+		if r.does(tfplan.Delete) {
 			f.Advice = "To stop managing the mount and keep its data, remove it from state instead."
 		}
 	case r.tainted():
@@ -70,11 +72,11 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 // motive says why the plan destroys a mount, and whether the user asked for that.
 func (s *scan) motive(r *resource) (why string, asked bool) {
 	switch reason := r.change.Reason; {
-	case r.does(terraform.Delete) && s.Destroying:
+	case r.does(tfplan.Delete) && s.Destroying:
 		return "the plan was made with -destroy", true
 	case r.change.Deposed != "":
 		return "it is what a replacement under create_before_destroy left behind", false
-	case r.does(terraform.Delete):
+	case r.does(tfplan.Delete):
 		return "the configuration no longer declares it", true
 	case reason == "replace_by_request":
 		return "the plan was made with -replace", true
@@ -87,7 +89,7 @@ func (s *scan) motive(r *resource) (why string, asked bool) {
 }
 
 // forcing lists the arguments whose change forces a replacement.
-func forcing(change *terraform.Change) []string {
+func forcing(change *tfplan.Change) []string {
 	var arguments []string
 	for _, path := range change.ReplacePaths {
 		arguments = append(arguments, path[0])
@@ -98,12 +100,12 @@ func forcing(change *terraform.Change) []string {
 
 // spareTainted keeps a tainted mount, and gives it the config that the failed
 // apply did not: once untainted, the plan may never show that it is missing.
-func (s *scan) spareTainted(ctx context.Context, r *resource, m vault.Mount, contents vault.Contents) fix.Fix {
+func (s *scan) spareTainted(ctx context.Context, r *resource, m vaultapi.Mount, contents vaultapi.Contents) fix.Fix {
 	spare := fix.Fix{
 		Kind: fix.KindUntaint, Risk: fix.Review, Title: "Untaint the mount, so that it is kept", Basis: m.Accessor,
 		Steps: []fix.Step{fix.Untaint{Address: r.entry.Address}},
 	}
-	if r.config != "" && (contents.Config == vault.ConfigMissing || r.writeOnly && !contents.Holds()) {
+	if r.config != "" && (contents.Config == vaultapi.ConfigMissing || r.writeOnly && !contents.Holds()) {
 		write, err := s.configWrite(ctx, r, r.stored.site, m, r.change.After())
 		if err != nil {
 			spare.Afterwards = "The mount still has no config, which must be written by hand: " + err.Error() + "."
@@ -127,7 +129,7 @@ func (s *scan) spareTainted(ctx context.Context, r *resource, m vault.Mount, con
 }
 
 // spareChanged takes back the changes that force a replacement.
-func (s *scan) spareChanged(r *resource, m vault.Mount) fix.Fix {
+func (s *scan) spareChanged(r *resource, m vaultapi.Mount) fix.Fix {
 	var traps []trap
 	arguments := forcing(r.change)
 	for _, argument := range arguments {
@@ -142,7 +144,7 @@ func (s *scan) spareChanged(r *resource, m vault.Mount) fix.Fix {
 		}
 	}
 	edit := s.avoid(r.addr, traps)
-	edit.Protects = []terraform.Address{r.addr}
+	edit.Protects = []addrs.Address{r.addr}
 	return fix.Fix{
 		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: []fix.Step{edit},
 		Title: "Take back the change to " + quoted(arguments),

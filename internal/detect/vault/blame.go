@@ -5,21 +5,22 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 // crashedIn reports whether the provider panicked in the code of a resource's
 // type. Its stack trace, unlike the diagnostics, names the culprit.
-func (s *scan) crashedIn(addr terraform.Address) bool {
+func (s *scan) crashedIn(addr addrs.Address) bool {
 	file := "/resource_" + strings.TrimPrefix(addr.Type, "vault_") + ".go"
 	return s.Plan.Change(addr) == nil && strings.Contains(s.Plan.Crash, file)
 }
 
 // fails reports whether the plan failed because of this resource.
-func (s *scan) fails(addr terraform.Address) bool {
+func (s *scan) fails(addr addrs.Address) bool {
 	type key struct{}
-	blamed := detect.Memo(s.Pass, key{}, func() map[terraform.Address]bool {
-		blamed := map[terraform.Address]bool{}
+	blamed := detect.Memo(s.Pass, key{}, func() map[addrs.Address]bool {
+		blamed := map[addrs.Address]bool{}
 		for _, d := range s.Plan.Diagnostics.Errors() {
 			blamed[d.Address] = blamed[d.Address] || !d.IsCrash() || s.Plan.Crash == ""
 		}
@@ -30,14 +31,14 @@ func (s *scan) fails(addr terraform.Address) bool {
 
 // blamedOn matches the errors of these resources and, if one of them crashed the
 // provider, those of the bystanders.
-func (s *scan) blamedOn(addrs ...terraform.Address) func(terraform.Diagnostic) bool {
-	crashed := slices.ContainsFunc(addrs, func(addr terraform.Address) bool {
+func (s *scan) blamedOn(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
+	crashed := slices.ContainsFunc(addresses, func(addr addrs.Address) bool {
 		return s.crashedIn(addr) || s.Plan.Crash == "" && s.fails(addr)
 	})
-	return func(d terraform.Diagnostic) bool {
+	return func(d tfdiags.Diagnostic) bool {
 		if d.IsCrash() {
 			return crashed
 		}
-		return slices.Contains(addrs, d.Address)
+		return slices.Contains(addresses, d.Address)
 	}
 }

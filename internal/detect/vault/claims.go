@@ -9,14 +9,16 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A claim is a planned create of an object inside a live mount.
 type claim struct {
 	object
-	addr   terraform.Address
+	addr   addrs.Address
 	site   fix.Vault
 	values attr.Value
 	// replaces is set if the resource holds another object now, and so cannot import this one.
@@ -39,22 +41,22 @@ func (c claim) importID(live attr.Value) string {
 	}[c.id]
 }
 
-func addresses(claims []claim) []terraform.Address {
-	addrs := make([]terraform.Address, len(claims))
+func addresses(claims []claim) []addrs.Address {
+	addresses := make([]addrs.Address, len(claims))
 	for i, c := range claims {
-		addrs[i] = c.addr
+		addresses[i] = c.addr
 	}
-	return addrs
+	return addresses
 }
 
 // builtIn stands in for the mount table where a kind's mount is always there,
 // which spares a read and the right to make it.
-var builtIn = newTable([]vault.Mount{
-	{Table: vault.Engines, Path: "sys"}, {Table: vault.Engines, Path: "identity"}, {Table: vault.Auth, Path: "token"},
+var builtIn = newTable([]vaultapi.Mount{
+	{Table: vaultapi.Engines, Path: "sys"}, {Table: vaultapi.Engines, Path: "identity"}, {Table: vaultapi.Auth, Path: "token"},
 })
 
 // locate finds the live mount of a resource that is of an objectKind.
-func (s *scan) locate(ctx context.Context, site fix.Vault, addr terraform.Address, values attr.Value) (object, bool) {
+func (s *scan) locate(ctx context.Context, site fix.Vault, addr addrs.Address, values attr.Value) (object, bool) {
 	k, listed := objectKinds[addr.Type]
 	if !listed || addr.Data || values.Get("namespace").IsUnknown() {
 		return object{}, false
@@ -86,22 +88,22 @@ func (s *scan) claims(ctx context.Context) map[place][]claim {
 }
 
 // objectCreates returns the changes that write an object which their resource does not hold.
-func (s *scan) objectCreates() []*terraform.Change {
-	return slices.DeleteFunc(s.Plan.Active(), func(change *terraform.Change) bool {
+func (s *scan) objectCreates() []*tfplan.Change {
+	return slices.DeleteFunc(s.Plan.Active(), func(change *tfplan.Change) bool {
 		_, listed := objectKinds[change.Address.Type]
-		return !listed || change.Action != terraform.Create && !relocates(change)
+		return !listed || change.Action != tfplan.Create && !relocates(change)
 	})
 }
 
 // relocates reports whether a change replaces an object by one of another name or mount.
-func relocates(change *terraform.Change) bool {
+func relocates(change *tfplan.Change) bool {
 	k := objectKinds[change.Address.Type]
-	return change.Action == terraform.Replace && slices.ContainsFunc([]string{"namespace", k.mountIn, k.nameIn}, func(argument string) bool {
-		return vault.CleanPath(change.Before().Get(argument).Text()) != vault.CleanPath(change.After().Get(argument).Text())
+	return change.Action == tfplan.Replace && slices.ContainsFunc([]string{"namespace", k.mountIn, k.nameIn}, func(argument string) bool {
+		return vaultapi.CleanPath(change.Before().Get(argument).Text()) != vaultapi.CleanPath(change.After().Get(argument).Text())
 	})
 }
 
-func (s *scan) claimsIn(ctx context.Context, site fix.Vault, m vault.Mount) []claim {
+func (s *scan) claimsIn(ctx context.Context, site fix.Vault, m vaultapi.Mount) []claim {
 	return s.claims(ctx)[s.place(ctx, site, m.Table, m.Path)]
 }
 
@@ -127,8 +129,8 @@ func (s *scan) objectHolder(ctx context.Context, c claim) *owner {
 }
 
 // keeps reports whether an entry of this state stands for an object at the site.
-func (s *scan) keeps(ctx context.Context, site fix.Vault, entry *terraform.Object) bool {
-	if change := s.Plan.Change(entry.Address); change != nil && (change.Action == terraform.Create || change.Action == terraform.Forget) {
+func (s *scan) keeps(ctx context.Context, site fix.Vault, entry *tfstate.Object) bool {
+	if change := s.Plan.Change(entry.Address); change != nil && (change.Action == tfplan.Create || change.Action == tfplan.Forget) {
 		return false
 	}
 	return s.place(ctx, s.siteOf(entry.Address, entry.Attributes()), "", "") == s.place(ctx, site, "", "")

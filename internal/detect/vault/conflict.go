@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A conflict is why a mount can be neither made nor adopted at its path.
 type conflict struct {
 	what    string // "is inside the mount at teams"
 	advice  string
-	blocker vault.Mount // zero if what is in the way is not a live mount
+	blocker vaultapi.Mount // zero if what is in the way is not a live mount
 }
 
 const pickAnotherPath = "Give the mount another path, or drop the resource."
@@ -61,7 +61,7 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 	if _, moved := t.movedTo(r); moved {
 		return conflict{}, false
 	}
-	if r.table == vault.Engines && strings.HasPrefix(path+"/", "auth/") {
+	if r.table == vaultapi.Engines && strings.HasPrefix(path+"/", "auth/") {
 		return conflict{what: "is reserved for auth methods", advice: pickAnotherPath}, true
 	}
 	blockers := t.below(path)
@@ -72,7 +72,7 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 		switch holder := s.holder(ctx, site, m); {
 		case holder == nil || !holder.leaves():
 			return nested(path, m), true
-		case holder == r && r.does(terraform.Update):
+		case holder == r && r.does(tfplan.Update):
 			c := nested(path, m)
 			c.advice = "Vault cannot move a mount into or around itself. Apply a path that is free first, and then this one."
 			return c, true
@@ -89,7 +89,7 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 	return conflict{}, false
 }
 
-func nested(path string, m vault.Mount) conflict {
+func nested(path string, m vaultapi.Mount) conflict {
 	what := "would enclose the mount at "
 	if len(m.Path) < len(path) {
 		what = "is inside the mount at "
@@ -98,7 +98,7 @@ func nested(path string, m vault.Mount) conflict {
 }
 
 // conflictWith judges the mount that is at the very path.
-func (s *scan) conflictWith(ctx context.Context, r *resource, m vault.Mount) (conflict, bool) {
+func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) (conflict, bool) {
 	if holder := s.holder(ctx, r.planned.site, m); holder != nil && holder != r {
 		return conflict{"is already managed by " + holder.addr.String(), pickAnotherPath, m}, !holder.leaves()
 	}
@@ -109,5 +109,5 @@ func (s *scan) conflictWith(ctx context.Context, r *resource, m vault.Mount) (co
 	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
 		return conflict{"is taken by " + describe(m), pickAnotherPath + " Do not import it: Terraform would replace or delete that mount.", m}, true
 	}
-	return conflict{"is taken by " + describe(m), pickAnotherPath, m}, !r.does(terraform.Create)
+	return conflict{"is taken by " + describe(m), pickAnotherPath, m}, !r.does(tfplan.Create)
 }

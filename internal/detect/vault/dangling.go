@@ -7,8 +7,8 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/words"
 )
 
@@ -16,7 +16,7 @@ import (
 const mostCommands = 20
 
 func findDangling(ctx context.Context, s *scan, r *resource) {
-	if r.table != vault.Auth || r.accessor == "" || !s.inDoubt(r) {
+	if r.table != vaultapi.Auth || r.accessor == "" || !s.inDoubt(r) {
 		return
 	}
 	site := r.stored.site
@@ -81,6 +81,6 @@ func (s *scan) aliasesInPlan() map[string]bool {
 	})
 }
 
-func isAlias(addr terraform.Address) bool {
+func isAlias(addr addrs.Address) bool {
 	return addr.Type == "vault_identity_entity_alias" || addr.Type == "vault_identity_group_alias"
 }

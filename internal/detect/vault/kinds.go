@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
 )
 
 // A kind is a resource type that creates a mount.
 type kind struct {
-	table vault.Table
+	table vaultapi.Table
 	// types are the Vault types that it manages. The first is also its default
 	// path. If there are none, its type argument decides both.
 	types []string
@@ -47,49 +47,49 @@ type quirk struct {
 var fixedDescription = []quirk{{argument: "description", before: "3.8.0"}}
 
 var kinds = map[string]kind{
-	"vault_auth_backend":        {table: vault.Auth, quirks: []quirk{{argument: "description", before: "3.6.0"}}},
-	"vault_gcp_auth_backend":    {table: vault.Auth, types: []string{"gcp"}, config: "config", encode: encodeGCP},
-	"vault_github_auth_backend": {table: vault.Auth, types: []string{"github"}, config: "config", needsConfig: true},
+	"vault_auth_backend":        {table: vaultapi.Auth, quirks: []quirk{{argument: "description", before: "3.6.0"}}},
+	"vault_gcp_auth_backend":    {table: vaultapi.Auth, types: []string{"gcp"}, config: "config", encode: encodeGCP},
+	"vault_github_auth_backend": {table: vaultapi.Auth, types: []string{"github"}, config: "config", needsConfig: true},
 	"vault_jwt_auth_backend": {
-		table: vault.Auth, types: []string{"jwt", "oidc"}, config: "config", needsConfig: true, encode: encodeJWT,
+		table: vaultapi.Auth, types: []string{"jwt", "oidc"}, config: "config", needsConfig: true, encode: encodeJWT,
 		quirks: []quirk{{"description", "3.8.0", true}},
 	},
-	"vault_ldap_auth_backend": {table: vault.Auth, types: []string{"ldap"}, config: "config"},
-	"vault_oci_auth_backend":  {table: vault.Auth, types: []string{"oci"}, config: "config", needsConfig: true},
-	"vault_okta_auth_backend": {table: vault.Auth, types: []string{"okta"}, config: "config", needsConfig: true, quirks: fixedDescription},
-	"vault_saml_auth_backend": {table: vault.Auth, types: []string{"saml"}},
+	"vault_ldap_auth_backend": {table: vaultapi.Auth, types: []string{"ldap"}, config: "config"},
+	"vault_oci_auth_backend":  {table: vaultapi.Auth, types: []string{"oci"}, config: "config", needsConfig: true},
+	"vault_okta_auth_backend": {table: vaultapi.Auth, types: []string{"okta"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_saml_auth_backend": {table: vaultapi.Auth, types: []string{"saml"}},
 
-	"vault_mount":                {table: vault.Engines},
-	"vault_ad_secret_backend":    {table: vault.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true},
-	"vault_aws_secret_backend":   {table: vault.Engines, types: []string{"aws"}, config: "config/root", quirks: fixedDescription},
-	"vault_azure_secret_backend": {table: vault.Engines, types: []string{"azure"}, config: "config", needsConfig: true},
+	"vault_mount":                {table: vaultapi.Engines},
+	"vault_ad_secret_backend":    {table: vaultapi.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true},
+	"vault_aws_secret_backend":   {table: vaultapi.Engines, types: []string{"aws"}, config: "config/root", quirks: fixedDescription},
+	"vault_azure_secret_backend": {table: vaultapi.Engines, types: []string{"azure"}, config: "config", needsConfig: true},
 	"vault_consul_secret_backend": {
 		// Given no token, Vault bootstraps the ACL system of the Consul cluster.
-		table: vault.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", quirks: fixedDescription,
+		table: vaultapi.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", quirks: fixedDescription,
 	},
-	"vault_database_secrets_mount":    {table: vault.Engines, types: []string{"database"}},
-	"vault_gcp_secret_backend":        {table: vault.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, quirks: fixedDescription},
-	"vault_kmip_secret_backend":       {table: vault.Engines, types: []string{"kmip"}},
-	"vault_kubernetes_secret_backend": {table: vault.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
-	"vault_ldap_secret_backend":       {table: vault.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
+	"vault_database_secrets_mount":    {table: vaultapi.Engines, types: []string{"database"}},
+	"vault_gcp_secret_backend":        {table: vaultapi.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_kmip_secret_backend":       {table: vaultapi.Engines, types: []string{"kmip"}},
+	"vault_kubernetes_secret_backend": {table: vaultapi.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
+	"vault_ldap_secret_backend":       {table: vaultapi.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
 	"vault_nomad_secret_backend": {
-		table: vault.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true, alsoWrites: "config/lease",
+		table: vaultapi.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true, alsoWrites: "config/lease",
 	},
 	"vault_rabbitmq_secret_backend": {
-		table: vault.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
+		table: vaultapi.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
 		quirks: append([]quirk{
 			{"connection_uri", "3.8.0", true}, {"username", "3.8.0", true}, {"password", "3.8.0", true}, {"verify_connection", "3.8.0", true},
 		}, fixedDescription...),
 	},
 	"vault_terraform_cloud_secret_backend": {
-		table: vault.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, quirks: fixedDescription,
+		table: vaultapi.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, quirks: fixedDescription,
 	},
 
-	"vault_audit": {table: vault.Audit},
+	"vault_audit": {table: vaultapi.Audit},
 }
 
 // plainKinds are the resource types that can hold any mount of their table.
-var plainKinds = map[vault.Table]string{vault.Auth: "vault_auth_backend", vault.Engines: "vault_mount", vault.Audit: "vault_audit"}
+var plainKinds = map[vaultapi.Table]string{vaultapi.Auth: "vault_auth_backend", vaultapi.Engines: "vault_mount", vaultapi.Audit: "vault_audit"}
 
 func (k kind) pathArgument() string {
 	if k.pathIn != "" {
@@ -100,8 +100,8 @@ func (k kind) pathArgument() string {
 
 // importID spells a mount's path as the values do, stray slashes included. State
 // keeps the ID's spelling, and any other would plan a move that Vault refuses.
-func (k kind) importID(values attr.Value, m vault.Mount) string {
-	if spelled := values.Get(k.pathArgument()).Text(); vault.CleanPath(spelled) == m.Path {
+func (k kind) importID(values attr.Value, m vaultapi.Mount) string {
+	if spelled := values.Get(k.pathArgument()).Text(); vaultapi.CleanPath(spelled) == m.Path {
 		return spelled
 	}
 	return m.Path

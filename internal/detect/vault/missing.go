@@ -8,8 +8,10 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 func findMissing(ctx context.Context, s *scan, r *resource) {
@@ -26,7 +28,7 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		return
 	}
 	inside := s.storedInside(r)
-	entries := append([]terraform.Address{r.entry.Address}, inside...)
+	entries := append([]addrs.Address{r.entry.Address}, inside...)
 	fails := slices.ContainsFunc(entries, s.fails)
 	if !fails && (r.tainted() || s.Config.Resource(r.addr) == nil) {
 		return // it was going to go anyway
@@ -54,16 +56,16 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		f.Evidence = append(f.Evidence, "the provider crashed in this resource's code; the others that Terraform names are bystanders")
 	}
 	if len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "gone with it: "+and(terraform.Strings(inside)))
+		f.Evidence = append(f.Evidence, "gone with it: "+and(words.Of(inside)))
 	}
-	if r.table == vault.Auth {
+	if r.table == vaultapi.Auth {
 		f.Advice += " Identity aliases that this root does not manage will still point at the old accessor."
 	}
 	f.Fixes = []fix.Fix{{
 		Kind: fix.KindForget, Risk: risk, Title: "Drop the mount from state, so that apply makes it anew", Basis: r.accessor,
 		Steps: []fix.Step{fix.Forget{Addresses: entries}},
 	}}
-	if r.does(terraform.Create) && !fails {
+	if r.does(tfplan.Create) && !fails {
 		f.Fixes = append(f.Fixes, s.recreate(r, inside))
 	}
 	switch known := s.recognise(ctx, site.Provider); {
@@ -81,7 +83,7 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 func (s *scan) lookalikes(ctx context.Context, r *resource, t *table) []string {
 	var names []string
 	for _, m := range t.mounts {
-		if m.Table != vault.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.site, m) {
+		if m.Table != vaultapi.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.site, m) {
 			names = append(names, name(m))
 		}
 	}
@@ -89,11 +91,11 @@ func (s *scan) lookalikes(ctx context.Context, r *resource, t *table) []string {
 }
 
 // recreate applies the creates of a mount and of what was inside it.
-func (s *scan) recreate(r *resource, inside []terraform.Address) fix.Fix {
+func (s *scan) recreate(r *resource, inside []addrs.Address) fix.Fix {
 	var apply fix.Apply
-	for _, addr := range append([]terraform.Address{r.addr}, inside...) {
-		if change := s.Plan.Change(addr); change != nil && change.Action == terraform.Create {
-			apply.Intents = append(apply.Intents, fix.Intent{Address: addr, Actions: []terraform.Action{terraform.Create}})
+	for _, addr := range append([]addrs.Address{r.addr}, inside...) {
+		if change := s.Plan.Change(addr); change != nil && change.Action == tfplan.Create {
+			apply.Intents = append(apply.Intents, fix.Intent{Address: addr, Actions: []tfplan.Action{tfplan.Create}})
 		}
 	}
 	return fix.Fix{

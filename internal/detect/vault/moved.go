@@ -7,13 +7,13 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/hcledit"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // movedTo returns a resource's mount, if its accessor is not at the stored path.
-func (t *table) movedTo(r *resource) (vault.Mount, bool) {
+func (t *table) movedTo(r *resource) (vaultapi.Mount, bool) {
 	m, found := t.byAccessor[r.accessor]
 	return m, found && m.Path != r.stored.path
 }
@@ -66,7 +66,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 
 // follow returns the fix that takes the mount into state at its new path, and
 // whether it could edit the configuration to say so.
-func (s *scan) follow(ctx context.Context, r *resource, m vault.Mount) (_ fix.Fix, edits bool) {
+func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (_ fix.Fix, edits bool) {
 	follow := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor}
 	var in intake
 	// Changing the path alone would still plan a create.
@@ -89,7 +89,7 @@ func (s *scan) follow(ctx context.Context, r *resource, m vault.Mount) (_ fix.Fi
 }
 
 // inTheWay returns a mount that keeps another from moving to a path.
-func (t *table) inTheWay(path string) (vault.Mount, bool) {
+func (t *table) inTheWay(path string) (vaultapi.Mount, bool) {
 	if m, taken := t.at(path); taken {
 		return m, true
 	}
@@ -99,18 +99,18 @@ func (t *table) inTheWay(path string) (vault.Mount, bool) {
 	if below := t.below(path); len(below) > 0 {
 		return below[0], true
 	}
-	return vault.Mount{}, false
+	return vaultapi.Mount{}, false
 }
 
 // storedInside lists the entries of the state that live inside a stored mount.
-func (s *scan) storedInside(r *resource) []terraform.Address {
+func (s *scan) storedInside(r *resource) []addrs.Address {
 	type key struct{}
 	type home struct {
 		spot
-		table vault.Table
+		table vaultapi.Table
 	}
-	inside := detect.Memo(s.Pass, key{}, func() map[home][]terraform.Address {
-		inside := map[home][]terraform.Address{}
+	inside := detect.Memo(s.Pass, key{}, func() map[home][]addrs.Address {
+		inside := map[home][]addrs.Address{}
 		for _, entry := range s.State.Objects {
 			if !isVault(entry.Address) || entry.Address.Data || isMount(entry.Address) || entry.Deposed != "" {
 				continue

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
 )
 
 // An object is where a resource of an objectKind lives.
 type object struct {
 	objectKind
-	mount vault.Mount
+	mount vaultapi.Mount
 	name  string
 }
 
@@ -22,10 +22,10 @@ func (k objectKind) locate(values attr.Value, mounts *table) (object, bool) {
 	if mountPath.IsUnknown() || name.IsUnknown() || k.nameIn != "" && name.IsEmpty() {
 		return object{}, false
 	}
-	o := object{objectKind: k, name: vault.CleanPath(name.Text())}
+	o := object{objectKind: k, name: vaultapi.CleanPath(name.Text())}
 	var found bool
 	if k.nameIn != "path" {
-		o.mount, found = mounts.at(vault.CleanPath(cmp.Or(mountPath.Text(), k.mount)))
+		o.mount, found = mounts.at(vaultapi.CleanPath(cmp.Or(mountPath.Text(), k.mount)))
 		return o, found
 	}
 	// Only in a key/value store is it safe to read an arbitrary path.
@@ -40,7 +40,7 @@ func (k objectKind) locate(values attr.Value, mounts *table) (object, bool) {
 func (o object) isSecret() bool { return o.noun == "secret" }
 
 func (o object) path() string {
-	return vault.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
+	return vaultapi.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
 }
 
 // identity is the same for two spellings of one object. Vault folds the case of
@@ -62,16 +62,16 @@ func (o object) listing() string {
 
 // homeOf returns the paths of which one is the mount that a resource of any type
 // lives in. The provider is consistent enough for this to need no table.
-func homeOf(resourceType string, values attr.Value) (vault.Table, []string) {
+func homeOf(resourceType string, values attr.Value) (vaultapi.Table, []string) {
 	k, listed := objectKinds[resourceType]
 	switch {
 	case k.nameIn == "path":
-		return k.table, parents(vault.CleanPath(values.Get("path").Text()))
+		return k.table, parents(vaultapi.CleanPath(values.Get("path").Text()))
 	case !listed:
-		k = objectKind{table: vault.Engines, mountIn: "backend"}
+		k = objectKind{table: vaultapi.Engines, mountIn: "backend"}
 		if strings.Contains(resourceType, "_auth_backend_") {
-			k.table = vault.Auth
+			k.table = vaultapi.Auth
 		}
 	}
-	return k.table, []string{vault.CleanPath(values.Get(k.mountIn).Text())}
+	return k.table, []string{vaultapi.CleanPath(values.Get(k.mountIn).Text())}
 }

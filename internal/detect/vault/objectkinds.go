@@ -1,12 +1,14 @@
 package vault
 
-import "tfrepair/internal/vault"
+import (
+	"tfrepair/internal/service/vaultapi"
+)
 
 // An objectKind is a resource type whose create is a plain write: if the object
 // is there already, it is overwritten or the apply fails.
 type objectKind struct {
 	noun  string
-	table vault.Table
+	table vaultapi.Table
 	// mount is the mount's path: the provider's default if mountIn is empty.
 	mount, mountIn string
 	// folder lists the objects, and nameIn is the argument that names one. A
@@ -32,11 +34,11 @@ const (
 )
 
 func inAuth(noun, mount, folder, nameIn string) objectKind {
-	return objectKind{noun: noun, table: vault.Auth, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
+	return objectKind{noun: noun, table: vaultapi.Auth, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
 }
 
 func inEngine(noun, mount, folder, nameIn string) objectKind {
-	return objectKind{noun: noun, table: vault.Engines, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
+	return objectKind{noun: noun, table: vaultapi.Engines, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
 }
 
 // under gives the argument that names the mount, where it is not "backend".
@@ -58,7 +60,7 @@ func (k objectKind) refusing() objectKind {
 // isBuiltIn reports whether the kind lives in a mount that every server has.
 func (k objectKind) isBuiltIn() bool { return k.mountIn == "" && k.mount != "" }
 
-var issuer = objectKind{noun: "issuer", table: vault.Engines, mountIn: "backend", folder: "issuers", id: noImport, adds: true}
+var issuer = objectKind{noun: "issuer", table: vaultapi.Engines, mountIn: "backend", folder: "issuers", id: noImport, adds: true}
 
 var objectKinds = map[string]objectKind{
 	"vault_policy":                  inEngine("policy", "sys", "policies/acl", "name").under("").imported(byName),

@@ -9,8 +9,9 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // An orphan is a live mount that a resource describes and Terraform does not see.
@@ -18,8 +19,8 @@ type orphan struct {
 	*resource
 	site     fix.Vault
 	values   attr.Value // as planned
-	mount    vault.Mount
-	contents vault.Contents
+	mount    vaultapi.Mount
+	contents vaultapi.Contents
 }
 
 func findOrphan(ctx context.Context, s *scan, r *resource) {
@@ -38,7 +39,7 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 		Explains: collisionAt(r.addr, o.mount.Path),
 	}
 	var lack string
-	if o.contents.Config == vault.ConfigMissing {
+	if o.contents.Config == vaultapi.ConfigMissing {
 		lack = " with no config"
 	}
 	f.Sides.Live += lack
@@ -65,11 +66,11 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 
 // collidingOrphan finds the mount that a planned create will run into.
 func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) {
-	if r.does(terraform.Create) && r.planned.path == "" {
+	if r.does(tfplan.Create) && r.planned.path == "" {
 		s.add(detect.NotChecked(r.addr.String(), "whether the path of "+r.addr.String()+" is free", detect.ErrAfterApply))
 	}
 	applied := s.Plan.Stale && r.entry != nil
-	if !r.does(terraform.Create) || !r.arrives() || applied {
+	if !r.does(tfplan.Create) || !r.arrives() || applied {
 		return orphan{}, false
 	}
 	site := r.planned.site
@@ -115,8 +116,8 @@ func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == spot{o.si
 // lacksConfig reports whether the second step of making the mount never happened.
 // Where Vault will not say, a tainted entry that the provider cannot read does.
 func (o orphan) lacksConfig() bool {
-	unseen := o.contents.Config == vault.ConfigUnknown && o.hasEntry() && o.tainted()
-	return o.config != "" && (o.contents.Config == vault.ConfigMissing || unseen)
+	unseen := o.contents.Config == vaultapi.ConfigUnknown && o.hasEntry() && o.tainted()
+	return o.config != "" && (o.contents.Config == vaultapi.ConfigMissing || unseen)
 }
 
 // offer gives a finding the ways out of an orphan, the best first.
@@ -147,12 +148,12 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 		}
 		f.Fixes = append(f.Fixes, adoption)
 	}
-	if o.table == vault.Audit {
+	if o.table == vaultapi.Audit {
 		return // a device cannot be moved, and disabling it loses the salt of its hashes
 	}
 	var forget []fix.Step
 	if o.hasEntry() {
-		forget = []fix.Step{fix.Forget{Addresses: []terraform.Address{o.entry.Address}}}
+		forget = []fix.Step{fix.Forget{Addresses: []addrs.Address{o.entry.Address}}}
 	}
 	f.Fixes = append(f.Fixes, park(o.site, o.mount, risk, forget...))
 	slices.SortStableFunc(f.Fixes, func(a, b fix.Fix) int { return int(a.Risk) - int(b.Risk) })
@@ -168,7 +169,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 const parkingLot = "tfrepair-parked/"
 
 // park moves a mount to a path that is its alone, and that nests in no other.
-func park(site fix.Vault, m vault.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
+func park(site fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
 	unique := m.Accessor[strings.LastIndex(m.Accessor, "_")+1:]
 	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkingLot, strings.ReplaceAll(m.Path, "/", "-"), unique))
 	return fix.Fix{

@@ -9,7 +9,8 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 func findOverwrites(ctx context.Context, s *scan) {
@@ -32,7 +33,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 	holder := s.objectHolder(ctx, c)
 	if holder != nil && holder.root == "" {
 		change := s.Plan.Change(holder.addr)
-		if c.adds || change != nil && (change.Action == terraform.Delete || relocates(change)) {
+		if c.adds || change != nil && (change.Action == tfplan.Delete || relocates(change)) {
 			return // an issuer's successor, or a rename
 		}
 	}
@@ -41,7 +42,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 		Summary:  fmt.Sprintf("the %s at %s already exists, so apply would overwrite it", c.noun, c.path()),
 		Evidence: []string{"the plan creates it, and does not show what is there now"},
 		Sides:    detect.Sides{Config: c.path(), State: "no entry", Live: withArticle(c.noun)},
-		Explains: func(d terraform.Diagnostic) bool {
+		Explains: func(d tfdiags.Diagnostic) bool {
 			return d.Address == c.addr && d.Mentions("already", "can only be modified")
 		},
 	}

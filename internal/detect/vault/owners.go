@@ -5,18 +5,19 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A place is a path on a server, by whichever provider configuration it is reached.
 type place struct {
 	server, namespace string
-	table             vault.Table
+	table             vaultapi.Table
 	path              string
 }
 
-func (s *scan) place(ctx context.Context, site fix.Vault, table vault.Table, path string) place {
+func (s *scan) place(ctx context.Context, site fix.Vault, table vaultapi.Table, path string) place {
 	client, ok := s.client(ctx, site)
 	if !ok {
 		return place{}
@@ -36,7 +37,7 @@ func (s *scan) ledger(ctx context.Context) ledger {
 	return detect.Memo(s.Pass, key{}, func() ledger {
 		l := ledger{map[string]*resource{}, map[place]*resource{}, map[place]*resource{}}
 		for _, r := range s.resources() {
-			if r.entry != nil && !r.does(terraform.Forget) {
+			if r.entry != nil && !r.does(tfplan.Forget) {
 				l.byAccessor[r.accessor] = r
 				l.stored[s.place(ctx, r.stored.site, r.table, r.stored.path)] = r
 			} else if r.change != nil && r.change.Importing {
@@ -54,7 +55,7 @@ func (s *scan) ledger(ctx context.Context) ledger {
 }
 
 // holder returns the resource of this root that a live mount belongs to, or nil.
-func (s *scan) holder(ctx context.Context, site fix.Vault, m vault.Mount) *resource {
+func (s *scan) holder(ctx context.Context, site fix.Vault, m vaultapi.Mount) *resource {
 	l := s.ledger(ctx)
 	if r := l.byAccessor[m.Accessor]; r != nil {
 		return r
@@ -65,7 +66,7 @@ func (s *scan) holder(ctx context.Context, site fix.Vault, m vault.Mount) *resou
 // An owner is a resource of another root.
 type owner struct {
 	root string
-	addr terraform.Address
+	addr addrs.Address
 }
 
 func (o owner) String() string { return o.addr.String() + " in " + o.root }
@@ -99,10 +100,10 @@ func (s *scan) neighbours(ctx context.Context, site fix.Vault) []detect.OtherRoo
 
 // otherOwner finds a live mount in the other roots' states: by its accessor or,
 // since some entries have none and a mount may have been made anew, by its path.
-func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vault.Mount) (owner, bool) {
+func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vaultapi.Mount) (owner, bool) {
 	type key struct{ fix.Vault }
 	type mark struct {
-		table          vault.Table
+		table          vaultapi.Table
 		accessor, path string
 	}
 	owners := detect.Memo(s.Pass, key{site}, func() map[mark]owner {
@@ -112,7 +113,7 @@ func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vault.Mount) (o
 				if k := kinds[entry.Address.Type]; isMount(entry.Address) {
 					values := entry.Attributes()
 					owners[mark{table: k.table, accessor: values.Get("accessor").Text()}] = owner{root.Name, entry.Address}
-					if vault.CleanPath(values.Get("namespace").Text()) == site.Namespace {
+					if vaultapi.CleanPath(values.Get("namespace").Text()) == site.Namespace {
 						owners[mark{table: k.table, path: k.storedPath(values)}] = owner{root.Name, entry.Address}
 					}
 				}

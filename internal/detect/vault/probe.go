@@ -10,7 +10,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
 )
 
 // A liveObject is what Vault has where a claim would write.
@@ -38,7 +38,7 @@ func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
 		}
 	}
 	data, err := s.read(ctx, c.site, c.path())
-	refusal, _ := errors.AsType[*vault.Error](err)
+	refusal, _ := errors.AsType[*vaultapi.Error](err)
 	switch {
 	case err == nil && c.nameIn == "":
 		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !isZero(data.Get(name)) })

@@ -7,16 +7,18 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A resource is an instance of one of the kinds, as state and plan have it.
 type resource struct {
 	kind
-	addr   terraform.Address
-	entry  *terraform.Object // nil if it is not in state
-	change *terraform.Change // nil if the plan did not get to it
+	addr   addrs.Address
+	entry  *tfstate.Object // nil if it is not in state
+	change *tfplan.Change  // nil if the plan did not get to it
 
 	stored, planned spot
 	accessor        string // as stored; some kinds, and tainted entries, have none
@@ -34,7 +36,7 @@ func (s *scan) resources() []*resource {
 	type key struct{}
 	return detect.Memo(s.Pass, key{}, func() []*resource {
 		var all []*resource
-		planned := map[*terraform.Object]bool{}
+		planned := map[*tfstate.Object]bool{}
 		for _, change := range s.Plan.Changes {
 			if isMount(change.Address) && change.Deposed != "" {
 				all = append(all, s.newResource(change.Address, nil, change))
@@ -54,40 +56,40 @@ func (s *scan) resources() []*resource {
 	})
 }
 
-func isMount(addr terraform.Address) bool {
+func isMount(addr addrs.Address) bool {
 	_, ok := kinds[addr.Type]
 	return ok && !addr.Data
 }
 
-func (s *scan) newResource(addr terraform.Address, entry *terraform.Object, change *terraform.Change) *resource {
+func (s *scan) newResource(addr addrs.Address, entry *tfstate.Object, change *tfplan.Change) *resource {
 	r := &resource{kind: kinds[addr.Type], addr: addr, entry: entry, change: change}
 	if entry != nil {
 		r.stored = spot{s.siteOf(addr, entry.Attributes()), r.storedPath(entry.Attributes())}
 		r.accessor = entry.Attributes().Get("accessor").Text()
 	}
-	if change == nil || change.Action == terraform.Delete || change.Action == terraform.Forget {
+	if change == nil || change.Action == tfplan.Delete || change.Action == tfplan.Forget {
 		return r
 	}
 	values := change.After()
 	path := values.Get(r.pathArgument())
-	if r.types == nil && r.table != vault.Engines && path.Text() == "" && s.Configured(addr).Settings.Get("path").IsEmpty() {
+	if r.types == nil && r.table != vaultapi.Engines && path.Text() == "" && s.Configured(addr).Settings.Get("path").IsEmpty() {
 		path = values.Get("type") // the default, which the plan shows as unknown
 	}
 	if !values.Get("namespace").IsUnknown() {
-		r.planned = spot{s.siteOf(addr, values), vault.CleanPath(path.Text())}
+		r.planned = spot{s.siteOf(addr, values), vaultapi.CleanPath(path.Text())}
 	}
 	return r
 }
 
-func (s *scan) siteOf(addr terraform.Address, values attr.Value) fix.Vault {
-	return fix.Vault{Provider: s.ProviderOf(addr), Namespace: vault.CleanPath(values.Get("namespace").Text())}
+func (s *scan) siteOf(addr addrs.Address, values attr.Value) fix.Vault {
+	return fix.Vault{Provider: s.ProviderOf(addr), Namespace: vaultapi.CleanPath(values.Get("namespace").Text())}
 }
 
 func (k kind) storedPath(values attr.Value) string {
-	return vault.CleanPath(cmp.Or(values.Get(k.pathArgument()).Text(), values.Get("id").Text()))
+	return vaultapi.CleanPath(cmp.Or(values.Get(k.pathArgument()).Text(), values.Get("id").Text()))
 }
 
-func (r *resource) does(action terraform.Action) bool {
+func (r *resource) does(action tfplan.Action) bool {
 	return r.change != nil && r.change.Action == action
 }
 
@@ -95,13 +97,13 @@ func (r *resource) tainted() bool { return r.entry != nil && r.entry.Tainted }
 
 // arrives reports whether apply will mount it at a path that it does not hold now.
 func (r *resource) arrives() bool {
-	relocates := r.entry != nil && r.planned != r.stored && (r.does(terraform.Update) || r.does(terraform.Replace))
-	return r.planned.path != "" && (r.does(terraform.Create) || relocates)
+	relocates := r.entry != nil && r.planned != r.stored && (r.does(tfplan.Update) || r.does(tfplan.Replace))
+	return r.planned.path != "" && (r.does(tfplan.Create) || relocates)
 }
 
 // leaves reports whether apply will vacate the path that it has in state.
 func (r *resource) leaves() bool {
-	return r.does(terraform.Delete) || r.arrives() && !r.does(terraform.Create)
+	return r.does(tfplan.Delete) || r.arrives() && !r.does(tfplan.Create)
 }
 
 // inDoubt reports whether the entry in state may not match the server. One that
@@ -112,8 +114,8 @@ func (s *scan) inDoubt(r *resource) bool {
 		return false
 	case r.change == nil:
 		return s.Plan.Failed() // otherwise it is not targeted, or is gone and unwanted
-	case r.does(terraform.Delete) || r.does(terraform.Forget):
+	case r.does(tfplan.Delete) || r.does(tfplan.Forget):
 		return false
 	}
-	return s.Plan.Saved || r.does(terraform.Create) || r.change.Before().Get("accessor").Text() != r.accessor
+	return s.Plan.Saved || r.does(tfplan.Create) || r.change.Before().Get("accessor").Text() != r.accessor
 }

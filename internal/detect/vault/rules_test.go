@@ -12,7 +12,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 type answers map[string]string
@@ -74,7 +74,7 @@ func otherRoot(w *world, resources ...string) {
 		kind, attributes, _ := strings.Cut(resource, " ")
 		entries = append(entries, fmt.Sprintf(`{"mode":"managed","type":%q,"name":"theirs","instances":[{"attributes":%s}]}`, kind, attributes))
 	}
-	state, err := terraform.ParseState([]byte(`{"version":4,"resources":[` + strings.Join(entries, ",") + `]}`))
+	state, err := tfstate.Parse([]byte(`{"version":4,"resources":[` + strings.Join(entries, ",") + `]}`))
 	if err != nil {
 		w.t.Fatal(err)
 	}

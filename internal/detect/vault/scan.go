@@ -9,7 +9,9 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/parallel"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // mostAtOnce bounds the resources that one rule examines side by side.
@@ -39,13 +41,13 @@ func run(find func(context.Context, *scan)) func(context.Context, *detect.Pass) 
 	}
 }
 
-func concernsVault(plan *terraform.Plan) bool {
-	return plan.Crash != "" || slices.ContainsFunc(plan.Diagnostics.Errors(), func(d terraform.Diagnostic) bool {
+func concernsVault(plan *tfplan.Plan) bool {
+	return plan.Crash != "" || slices.ContainsFunc(plan.Diagnostics.Errors(), func(d tfdiags.Diagnostic) bool {
 		return isVault(d.Address) || d.Mentions("/v1/")
 	})
 }
 
-func isVault(addr terraform.Address) bool { return strings.HasPrefix(addr.Type, "vault_") }
+func isVault(addr addrs.Address) bool { return strings.HasPrefix(addr.Type, "vault_") }
 
 // eachMount is run for a rule that looks at one mount resource at a time.
 func eachMount(find func(context.Context, *scan, *resource)) func(context.Context, *detect.Pass) ([]detect.Finding, error) {

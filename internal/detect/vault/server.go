@@ -7,8 +7,9 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // An answer is the outcome of a read, as the pass remembers it.
@@ -26,7 +27,7 @@ func remember[K comparable, T any](s *scan, key K, read func() (T, error)) (T, e
 }
 
 // client returns a site's client. If there is none, findUnavailable says why.
-func (s *scan) client(ctx context.Context, site fix.Vault) (*vault.Client, bool) {
+func (s *scan) client(ctx context.Context, site fix.Vault) (*vaultapi.Client, bool) {
 	client, err := s.Vault(ctx, site.Provider)
 	if err != nil {
 		return nil, false
@@ -36,10 +37,10 @@ func (s *scan) client(ctx context.Context, site fix.Vault) (*vault.Client, bool)
 
 var errNoClient = errors.New("the provider cannot log in")
 
-var tableNames = map[vault.Table]string{vault.Auth: "auth methods", vault.Engines: "secrets engines", vault.Audit: "audit devices"}
+var tableNames = map[vaultapi.Table]string{vaultapi.Auth: "auth methods", vaultapi.Engines: "secrets engines", vaultapi.Audit: "audit devices"}
 
 // table returns a mount table, or reports that it could not be checked.
-func (s *scan) table(ctx context.Context, site fix.Vault, which vault.Table) (*table, bool) {
+func (s *scan) table(ctx context.Context, site fix.Vault, which vaultapi.Table) (*table, bool) {
 	t, err := s.readTable(ctx, site, which)
 	if err != nil && !errors.Is(err, errNoClient) {
 		s.notChecked(site, "sys/"+string(which), "the "+tableNames[which], err)
@@ -47,10 +48,10 @@ func (s *scan) table(ctx context.Context, site fix.Vault, which vault.Table) (*t
 	return t, err == nil
 }
 
-func (s *scan) readTable(ctx context.Context, site fix.Vault, which vault.Table) (*table, error) {
+func (s *scan) readTable(ctx context.Context, site fix.Vault, which vaultapi.Table) (*table, error) {
 	type key struct {
 		fix.Vault
-		vault.Table
+		vaultapi.Table
 	}
 	return remember(s, key{site, which}, func() (*table, error) {
 		client, ok := s.client(ctx, site)
@@ -63,26 +64,26 @@ func (s *scan) readTable(ctx context.Context, site fix.Vault, which vault.Table)
 }
 
 func (s *scan) notChecked(site fix.Vault, path, what string, cause error) {
-	subject := vault.CleanPath(site.Provider.String() + "/" + site.Namespace + "/" + path)
+	subject := vaultapi.CleanPath(site.Provider.String() + "/" + site.Namespace + "/" + path)
 	f := detect.NotChecked(subject, what+" of provider "+site.Provider.String(), cause)
-	if errors.Is(cause, vault.ErrDenied) {
+	if errors.Is(cause, vaultapi.ErrDenied) {
 		f.Advice = "Let the provider's token read or list " + path + "."
 	}
 	s.add(f)
 }
 
-func (s *scan) aliases(ctx context.Context, site fix.Vault) ([]vault.Alias, error) {
+func (s *scan) aliases(ctx context.Context, site fix.Vault) ([]vaultapi.Alias, error) {
 	type key struct{ fix.Vault }
-	return remember(s, key{site}, func() ([]vault.Alias, error) {
+	return remember(s, key{site}, func() ([]vaultapi.Alias, error) {
 		client, _ := s.client(ctx, site)
 		return client.Aliases(ctx)
 	})
 }
 
 // contents looks inside a mount that was found in one of the site's tables.
-func (s *scan) contents(ctx context.Context, site fix.Vault, m vault.Mount) vault.Contents {
+func (s *scan) contents(ctx context.Context, site fix.Vault, m vaultapi.Mount) vaultapi.Contents {
 	client, _ := s.client(ctx, site)
-	return client.Contents(ctx, m, func() ([]vault.Alias, error) { return s.aliases(ctx, site) })
+	return client.Contents(ctx, m, func() ([]vaultapi.Alias, error) { return s.aliases(ctx, site) })
 }
 
 // A recognition says whether a server is the one that the state was made on.
@@ -94,8 +95,8 @@ const (
 	familiar
 )
 
-func (s *scan) recognise(ctx context.Context, provider terraform.ProviderAddress) recognition {
-	type key struct{ terraform.ProviderAddress }
+func (s *scan) recognise(ctx context.Context, provider addrs.ProviderConfig) recognition {
+	type key struct{ addrs.ProviderConfig }
 	return detect.Memo(s.Pass, key{provider}, func() recognition {
 		verdict := unproven
 		for _, r := range s.resources() {
@@ -110,7 +111,7 @@ func (s *scan) recognise(ctx context.Context, provider terraform.ProviderAddress
 			}
 		}
 		// An entity or a group is read by an ID that no other server has.
-		if slices.ContainsFunc(s.Plan.Changes, func(c *terraform.Change) bool {
+		if slices.ContainsFunc(s.Plan.Changes, func(c *tfplan.Change) bool {
 			byID := c.Address.Type == "vault_identity_entity" || c.Address.Type == "vault_identity_group"
 			return byID && !c.Address.Data && !c.Importing && !c.Before().IsNull() && s.ProviderOf(c.Address) == provider
 		}) {
@@ -120,7 +121,7 @@ func (s *scan) recognise(ctx context.Context, provider terraform.ProviderAddress
 	})
 }
 
-func (s *scan) sameServer(ctx context.Context, a, b terraform.ProviderAddress) bool {
+func (s *scan) sameServer(ctx context.Context, a, b addrs.ProviderConfig) bool {
 	first, errA := s.Vault(ctx, a)
 	second, errB := s.Vault(ctx, b)
 	return errA == nil && errB == nil && first.Address() == second.Address()

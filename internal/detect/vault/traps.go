@@ -9,9 +9,9 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/hcledit"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // A trap is a difference between a resource and its live mount that Terraform
@@ -32,7 +32,7 @@ type setting struct {
 // traps lists what taking in a live mount would lead to. The executor's preview
 // is the judge, but an import cannot be planned before the mount has its config,
 // and a preview cannot name the edit that helps.
-func (s *scan) traps(r *resource, values attr.Value, m vault.Mount, importing bool) []trap {
+func (s *scan) traps(r *resource, values attr.Value, m vaultapi.Mount, importing bool) []trap {
 	var traps []trap
 	if t, ok := kvTrap(values, m, importing); ok {
 		traps = append(traps, t)
@@ -59,7 +59,7 @@ func (s *scan) traps(r *resource, values attr.Value, m vault.Mount, importing bo
 
 // fixedArguments lists the arguments that the provider cannot change in place.
 func (s *scan) fixedArguments(r *resource) []quirk {
-	if r.table == vault.Audit {
+	if r.table == vaultapi.Audit {
 		return []quirk{{argument: "description"}, {argument: "options"}, {argument: "local", unread: true}}
 	}
 	fixed := []quirk{{argument: "local"}, {argument: "seal_wrap"}, {argument: "external_entropy_access"}}
@@ -67,7 +67,7 @@ func (s *scan) fixedArguments(r *resource) []quirk {
 		return fixed
 	}
 	type key struct{}
-	selected, _ := remember(s, key{}, func() (*version.Version, error) { return s.ProviderVersion("vault"), nil })
+	selected, _ := remember(s, key{}, func() (*version.Version, error) { return s.Config.ProviderVersion("vault"), nil })
 	for _, q := range r.quirks {
 		if selected != nil && selected.LessThan(version.Must(version.NewVersion(q.before))) {
 			fixed = append(fixed, q)
@@ -85,7 +85,7 @@ func differing(argument string, live attr.Value) trap {
 	return t
 }
 
-func kvTrap(values attr.Value, m vault.Mount, importing bool) (trap, bool) {
+func kvTrap(values attr.Value, m vaultapi.Mount, importing bool) (trap, bool) {
 	have, alias := m.KVVersion(), kvAliases[values.Get("type").Text()]
 	option, _ := values.Get("options", "version").Int()
 	t := trap{arguments: []string{"options"}}
@@ -112,7 +112,7 @@ func kvTrap(values attr.Value, m vault.Mount, importing bool) (trap, bool) {
 }
 
 // ignores reports whether a resource's lifecycle already ignores all the arguments.
-func (s *scan) ignores(addr terraform.Address, arguments []string) bool {
+func (s *scan) ignores(addr addrs.Address, arguments []string) bool {
 	block := s.Config.Resource(addr)
 	if block == nil {
 		return false
@@ -125,7 +125,7 @@ func (s *scan) ignores(addr terraform.Address, arguments []string) bool {
 
 // avoid returns the edit that disarms the traps. It sets values only where that
 // cuts no reference and reaches no other instance.
-func (s *scan) avoid(addr terraform.Address, traps []trap) fix.Edit {
+func (s *scan) avoid(addr addrs.Address, traps []trap) fix.Edit {
 	edit := fix.Edit{File: s.Config.Location(addr).File}
 	var ignored []string
 	for _, t := range traps {
@@ -143,7 +143,7 @@ func (s *scan) avoid(addr terraform.Address, traps []trap) fix.Edit {
 	return edit
 }
 
-func (s *scan) settable(addr terraform.Address, set setting) bool {
+func (s *scan) settable(addr addrs.Address, set setting) bool {
 	block := s.Config.Resource(addr)
 	if block == nil || s.Config.Shared(addr) || set.value.IsSensitive() {
 		return false

@@ -8,20 +8,24 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // findUnavailable reports, for all the rules, each provider that gives no client.
 func findUnavailable(ctx context.Context, s *scan) {
-	each(s.providers(), func(provider terraform.ProviderAddress) {
+	each(s.providers(), func(provider addrs.ProviderConfig) {
 		users := s.users(provider)
 		if len(users) == 0 && !s.Unmanaged {
 			return
 		}
 		_, err := s.Vault(ctx, provider)
-		failure, _ := errors.AsType[*vault.Error](err)
-		down := errors.Is(err, vault.ErrSealed) || errors.Is(err, vault.ErrUnreachable)
+		failure, _ := errors.AsType[*vaultapi.Error](err)
+		down := errors.Is(err, vaultapi.ErrSealed) || errors.Is(err, vaultapi.ErrUnreachable)
 		switch {
 		case err == nil || ctx.Err() != nil || isCredentialFault(err):
 		case down && s.aboutToExist(provider, users):
@@ -36,27 +40,27 @@ func findUnavailable(ctx context.Context, s *scan) {
 
 // isCredentialFault reports whether the error is one for the rules about tokens and logins.
 func isCredentialFault(err error) bool {
-	return slices.ContainsFunc([]error{vault.ErrInvalidToken, vault.ErrNoToken, vault.ErrLoginRefused, vault.ErrDenied},
+	return slices.ContainsFunc([]error{vaultapi.ErrInvalidToken, vaultapi.ErrNoToken, vaultapi.ErrLoginRefused, vaultapi.ErrDenied},
 		func(kind error) bool { return errors.Is(err, kind) })
 }
 
-func notReached(provider terraform.ProviderAddress, cause error) detect.Finding {
+func notReached(provider addrs.ProviderConfig, cause error) detect.Finding {
 	f := detect.NotChecked(provider.String(), "the Vault of provider "+provider.String(), cause)
-	if errors.Is(cause, vault.ErrLoginUnsupported) {
+	if errors.Is(cause, vaultapi.ErrLoginUnsupported) {
 		f.Advice = "Set VAULT_ADDR to that server and run `vault login`; your own token is then used to look."
 	}
 	return f
 }
 
-func (s *scan) providers() []terraform.ProviderAddress {
-	return slices.DeleteFunc(s.Providers(), func(p terraform.ProviderAddress) bool { return p.Type != "vault" })
+func (s *scan) providers() []addrs.ProviderConfig {
+	return slices.DeleteFunc(s.Providers(), func(p addrs.ProviderConfig) bool { return p.Type != "vault" })
 }
 
 // users lists the resources for which the plan, or its apply, needs a provider.
-func (s *scan) users(provider terraform.ProviderAddress) []terraform.Address {
-	var users []terraform.Address
-	seen := map[terraform.Address]bool{}
-	add := func(addr terraform.Address) {
+func (s *scan) users(provider addrs.ProviderConfig) []addrs.Address {
+	var users []addrs.Address
+	seen := map[addrs.Address]bool{}
+	add := func(addr addrs.Address) {
 		if !seen[addr] && isVault(addr) && s.ProviderOf(addr) == provider {
 			users = append(users, addr)
 		}
@@ -82,26 +86,26 @@ func (s *scan) users(provider terraform.ProviderAddress) []terraform.Address {
 
 // aboutToExist reports whether the plan makes the server: it passes, nothing is
 // stored there yet, and the provider or its resources wait on something new.
-func (s *scan) aboutToExist(provider terraform.ProviderAddress, users []terraform.Address) bool {
-	if s.Plan.Failed() || slices.ContainsFunc(s.State.Objects, func(o *terraform.Object) bool { return o.Provider == provider }) {
+func (s *scan) aboutToExist(provider addrs.ProviderConfig, users []addrs.Address) bool {
+	if s.Plan.Failed() || slices.ContainsFunc(s.State.Objects, func(o *tfstate.Object) bool { return o.Provider == provider }) {
 		return false
 	}
-	isNew := func(change *terraform.Change) bool {
+	isNew := func(change *tfplan.Change) bool {
 		return change != nil && change.Action.Creates() && !isVault(change.Address)
 	}
-	fromNew := func(flow terraform.Flow) bool { return isNew(s.Plan.Change(flow.From)) }
-	waits := func(addr terraform.Address) bool {
+	fromNew := func(flow eval.Flow) bool { return isNew(s.Plan.Change(flow.From)) }
+	waits := func(addr addrs.Address) bool {
 		return s.dependsOn(addr) || slices.ContainsFunc(s.Configured(addr).Flows, fromNew)
 	}
 	return slices.ContainsFunc(s.Provider(provider).Flows, fromNew) || slices.ContainsFunc(s.Plan.Changes, isNew) && slices.ContainsFunc(users, waits)
 }
 
 // dependsOn reports whether a resource, or a module around it, has depends_on.
-func (s *scan) dependsOn(addr terraform.Address) bool {
+func (s *scan) dependsOn(addr addrs.Address) bool {
 	if block := s.Config.Resource(addr); block != nil && block.Arguments["depends_on"] != nil {
 		return true
 	}
-	var caller terraform.Module
+	var caller addrs.Module
 	for _, call := range addr.Module.Calls() {
 		if module := s.Config.Module(caller); module != nil && module.Calls[call.Name] != nil && module.Calls[call.Name].Arguments["depends_on"] != nil {
 			return true
@@ -111,9 +115,9 @@ func (s *scan) dependsOn(addr terraform.Address) bool {
 	return false
 }
 
-func (s *scan) unavailable(provider terraform.ProviderAddress, failure *vault.Error, users []terraform.Address) detect.Finding {
+func (s *scan) unavailable(provider addrs.ProviderConfig, failure *vaultapi.Error, users []addrs.Address) detect.Finding {
 	state, advice := "cannot be reached", "Check the address, the network and the CA certificate. Nothing in the state needs repair."
-	if errors.Is(failure, vault.ErrSealed) {
+	if errors.Is(failure, vaultapi.ErrSealed) {
 		state, advice = "is sealed", "Unseal it, with `vault operator unseal` or by restoring its auto-unseal key. Nothing in the state needs repair."
 	}
 	outcome := "apply will fail"
@@ -128,7 +132,7 @@ func (s *scan) unavailable(provider terraform.ProviderAddress, failure *vault.Er
 		Severity: detect.Error, Subject: provider.String(), Location: s.Provider(provider).Location, Covers: users, Advice: advice,
 		Summary:  fmt.Sprintf("Vault at %s %s, so %s", failure.Address, state, outcome),
 		Evidence: []string{failure.Error()},
-		Explains: func(d terraform.Diagnostic) bool {
+		Explains: func(d tfdiags.Diagnostic) bool {
 			ours := isVault(d.Address) && s.ProviderOf(d.Address) == provider
 			return d.Mentions("//"+host+"/") || ours && d.Mentions("failed to lookup token", "Vault is sealed", "dial tcp", "tls:", "deadline exceeded")
 		},

@@ -9,9 +9,9 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/hcledit"
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // adoptedFile receives the blocks of unmanaged mounts.
@@ -25,9 +25,9 @@ func findUnmanaged(ctx context.Context, s *scan) {
 		s.add(detect.NotChecked("unmanaged", "for mounts that no state holds", s.StateErr))
 		return
 	}
-	names := map[terraform.Address]bool{}
+	names := map[addrs.Address]bool{}
 	for _, site := range s.sites(ctx) {
-		for _, which := range []vault.Table{vault.Engines, vault.Auth, vault.Audit} {
+		for _, which := range []vaultapi.Table{vaultapi.Engines, vaultapi.Auth, vaultapi.Audit} {
 			t, ok := s.table(ctx, site, which)
 			if !ok {
 				continue
@@ -61,21 +61,21 @@ func (s *scan) sites(ctx context.Context) []fix.Vault {
 	return distinct
 }
 
-func (s *scan) accountedFor(ctx context.Context, site fix.Vault, m vault.Mount) bool {
+func (s *scan) accountedFor(ctx context.Context, site fix.Vault, m vaultapi.Mount) bool {
 	_, elsewhere := s.otherOwner(ctx, site, m)
 	wanted := s.ledger(ctx).arriving[s.place(ctx, site, m.Table, m.Path)] != nil
 	return m.BuiltIn() || elsewhere || wanted || s.holder(ctx, site, m) != nil
 }
 
-func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vault.Mount, names map[terraform.Address]bool) detect.Finding {
+func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vaultapi.Mount, names map[addrs.Address]bool) detect.Finding {
 	f := detect.Finding{
-		Severity: detect.Warning, Subject: vault.CleanPath(site.Namespace + "/" + name(m)),
+		Severity: detect.Warning, Subject: vaultapi.CleanPath(site.Namespace + "/" + name(m)),
 		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
 		Evidence: []string{"it is not in this root's state"},
 		Sides:    detect.Sides{Config: "not declared", State: "no entry", Live: describe(m)},
 		Advice:   "It may belong to a root that was not read. `tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
 	}
-	if site.Provider != (terraform.ProviderAddress{Type: "vault"}) {
+	if site.Provider != (addrs.ProviderConfig{Type: "vault"}) {
 		f.Subject = site.Provider.String() + ":" + f.Subject
 	}
 	if len(s.Others) > 0 {
@@ -98,7 +98,7 @@ func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vault.Mount, nam
 		f.Advice = "Declare it in " + string(site.Provider.Module) + ", which configures the provider."
 	default:
 		f.Fixes = []fix.Fix{s.declare(site, m, s.freeAddress(m, names))}
-		if m.Table != vault.Audit {
+		if m.Table != vaultapi.Audit {
 			f.Fixes = append(f.Fixes, park(site, m, fix.Review))
 		}
 	}
@@ -108,12 +108,12 @@ func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vault.Mount, nam
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // freeAddress names a resource after its mount, and takes the name.
-func (s *scan) freeAddress(m vault.Mount, taken map[terraform.Address]bool) terraform.Address {
+func (s *scan) freeAddress(m vaultapi.Mount, taken map[addrs.Address]bool) addrs.Address {
 	base := strings.Trim(notInName.ReplaceAllString(m.Path, "_"), "_")
 	if base == "" || base[0] <= '9' {
 		base = "mount_" + base
 	}
-	addr := terraform.Address{Type: plainKinds[m.Table], Name: base}
+	addr := addrs.Address{Type: plainKinds[m.Table], Name: base}
 	for n := 2; taken[addr] || s.Config.Resource(addr) != nil || s.State.Object(addr) != nil; n++ {
 		addr.Name = fmt.Sprintf("%s_%d", base, n)
 	}
@@ -122,7 +122,7 @@ func (s *scan) freeAddress(m vault.Mount, taken map[terraform.Address]bool) terr
 }
 
 // declare writes a mount's resource block, with the import that goes with it.
-func (s *scan) declare(site fix.Vault, m vault.Mount, addr terraform.Address) fix.Fix {
+func (s *scan) declare(site fix.Vault, m vaultapi.Mount, addr addrs.Address) fix.Fix {
 	block := hcledit.Resource{Type: addr.Type, Name: addr.Name, Attributes: arguments(m, site.Namespace)}
 	if site.Provider.Alias != "" {
 		block.Provider = site.Provider.String()
@@ -134,7 +134,7 @@ func (s *scan) declare(site fix.Vault, m vault.Mount, addr terraform.Address) fi
 	// An import block cannot name a namespace.
 	if s.Engine.HasImportBlocks() && site.Namespace == "" {
 		added.Blocks = append(added.Blocks, hcledit.Import{To: addr.String(), ID: m.Path})
-		edit.Protects, declare.Afterwards = []terraform.Address{addr}, "The next apply imports it."
+		edit.Protects, declare.Afterwards = []addrs.Address{addr}, "The next apply imports it."
 	} else {
 		in.add(addr, m.Path, nil)
 	}
@@ -145,16 +145,16 @@ func (s *scan) declare(site fix.Vault, m vault.Mount, addr terraform.Address) fi
 }
 
 // arguments returns what a plain resource must say for the plan to leave a mount as it is.
-func arguments(m vault.Mount, namespace string) attr.Value {
+func arguments(m vaultapi.Mount, namespace string) attr.Value {
 	all := map[string]attr.Value{
 		"path": attr.String(m.Path), "type": attr.String(m.Type), "description": attr.String(m.Description), "namespace": attr.String(namespace),
 	}
 	switch m.Table {
-	case vault.Audit:
+	case vaultapi.Audit:
 		all["options"] = m.Options // but not local, which import does not read
-	case vault.Auth:
+	case vaultapi.Auth:
 		all["local"] = attr.Bool(m.Local)
-	case vault.Engines:
+	case vaultapi.Engines:
 		all["local"], all["options"] = attr.Bool(m.Local), m.Options
 		all["seal_wrap"], all["external_entropy_access"] = attr.Bool(m.SealWrap), attr.Bool(m.Entropy)
 		for _, name := range []string{"listing_visibility", "passthrough_request_headers", "allowed_response_headers", "allowed_managed_keys"} {

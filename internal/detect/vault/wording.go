@@ -4,25 +4,26 @@ import (
 	"fmt"
 	"strings"
 
-	"tfrepair/internal/terraform"
-	"tfrepair/internal/vault"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/words"
 )
 
 // nameOf spells a mount's path so that the three tables cannot be confused.
-func nameOf(table vault.Table, path string) string {
-	if table == vault.Audit {
+func nameOf(table vaultapi.Table, path string) string {
+	if table == vaultapi.Audit {
 		return "sys/audit/" + path
 	}
 	return table.FullPath(path)
 }
 
-func name(m vault.Mount) string { return nameOf(m.Table, m.Path) }
+func name(m vaultapi.Mount) string { return nameOf(m.Table, m.Path) }
 
 // describe gives "a jwt mount" or "a KV v2 mount".
-func describe(m vault.Mount) string {
+func describe(m vaultapi.Mount) string {
 	text := m.Type + " mount"
-	if m.Table == vault.Audit {
+	if m.Table == vaultapi.Audit {
 		text = m.Type + " audit device"
 	} else if version := m.KVVersion(); version > 0 {
 		text = fmt.Sprintf("KV v%d mount", version)
@@ -38,9 +39,9 @@ func withArticle(noun string) string {
 }
 
 // holdings lists what a mount was found to hold: "its config, 2 roles and 1 alias".
-func holdings(c vault.Contents) string {
+func holdings(c vaultapi.Contents) string {
 	var parts []string
-	if c.Config == vault.ConfigWritten {
+	if c.Config == vaultapi.ConfigWritten {
 		parts = append(parts, "its config")
 	}
 	for _, count := range c.Counts {
@@ -50,7 +51,7 @@ func holdings(c vault.Contents) string {
 }
 
 // contentsEvidence says what the checks of a mount found, and which were not answered.
-func contentsEvidence(c vault.Contents) []string {
+func contentsEvidence(c vaultapi.Contents) []string {
 	var evidence []string
 	if c.Holds() {
 		evidence = append(evidence, "it holds "+holdings(c))
@@ -86,8 +87,8 @@ func quoted(arguments []string) string {
 const afterEditing = ", after editing the resource to match"
 
 // collisionAt matches the errors, in a log, of an apply that could not make a mount.
-func collisionAt(addr terraform.Address, path string) func(terraform.Diagnostic) bool {
-	return func(d terraform.Diagnostic) bool {
+func collisionAt(addr addrs.Address, path string) func(tfdiags.Diagnostic) bool {
+	return func(d tfdiags.Diagnostic) bool {
 		return d.Mentions("already in use at "+path+"/") || d.Address == addr
 	}
 }

@@ -13,8 +13,12 @@ import (
 	"testing"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/detect/vault"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A world is a recorded plan and state, and a scripted Vault to judge them against.
@@ -61,9 +65,9 @@ func newWorld(t *testing.T, fixture, providerVersion string) *world {
 			t.Fatal(err)
 		}
 	}
-	options := terraform.Options{Dir: dir, Env: terraform.Env{"VAULT_ADDR=" + server.URL, "VAULT_TOKEN=test", "VAULT_MAX_RETRIES=0"}}
+	options := runner.Options{Dir: dir, Env: terraform.Env{"VAULT_ADDR=" + server.URL, "VAULT_TOKEN=test", "VAULT_MAX_RETRIES=0"}}
 	var err error
-	if w.snapshot, err = terraform.Replay(options, terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, terraform.Recording{
+	if w.snapshot, err = runner.Replay(options, terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, runner.Recording{
 		Stream: fixtureFile(t, fixture, "plan.jsonl"), Plan: fixtureFile(t, fixture, "plan.json"), State: fixtureFile(t, fixture, "state.json"),
 	}); err != nil {
 		t.Fatal(err)
@@ -85,8 +89,8 @@ func (w *world) mount(path, kind string) map[string]any {
 	return entry
 }
 
-func (w *world) entry(address string) *terraform.Object {
-	addr, _ := terraform.ParseAddress(address)
+func (w *world) entry(address string) *tfstate.Object {
+	addr, _ := addrs.ParseAddress(address)
 	return w.snapshot.State.Object(addr)
 }
 
@@ -130,8 +134,8 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 // line with its severity and fixes, followed by the first fix's commands.
 func (w *world) run(subject string) (lines []string, text string) {
 	w.t.Helper()
-	pass := detect.NewPass(w.snapshot, w.options)
-	covered := map[terraform.Address]bool{}
+	pass := detecttest.Pass(w.snapshot, w.options)
+	covered := map[addrs.Address]bool{}
 	for _, rule := range vault.Rules() {
 		findings, err := rule.Run(w.t.Context(), pass)
 		if err != nil {

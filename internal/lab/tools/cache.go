@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"tfrepair/internal/install"
+	"tfrepair/internal/discover/install"
 )
 
 // Platform names this machine as Terraform's package layouts do.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"tfrepair/internal/install"
+	"tfrepair/internal/discover/install"
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/fakereleases"
 	"tfrepair/internal/lab/tools"

@@ -1,0 +1,63 @@
+package credential
+
+import (
+	"fmt"
+	"time"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+const defaultWindow = 7 * day
+
+func (s *survey) expiring(c *credential) []detect.Finding {
+	// A resource that is more than a credential renews its own, and could not be rotated anyway.
+	if c.fate != alive || c.kind.NeverReplace != "" || s.Destroying || c.renewedByPlan() {
+		return nil
+	}
+	if c.lifeErr != nil {
+		f := detect.NotChecked("expiry:"+c.address.String(), "when "+c.address.String()+" expires", c.lifeErr)
+		f.Address, f.Advice = c.address, "Give its type a token block with the right time_format in .tfrepair.hcl."
+		return []detect.Finding{f}
+	}
+	window, left := s.window(c), c.life.End.Sub(s.Now)
+	if c.life.End.IsZero() || left > window || left <= 0 && c.change == nil {
+		return nil
+	}
+	f := detect.Finding{
+		Severity: detect.Warning, Address: c.address, Title: "Token expires in " + about(left),
+		Summary:  fmt.Sprintf("%s expires at %s", c.address, stamp(c.life.End)),
+		Evidence: append([]string{"the plan does not renew it"}, s.trail(c)...),
+		Chain:    s.chain(c), Sides: c.sides(),
+	}
+	if len(c.feeds) > 0 {
+		f.Summary += ", after which " + c.fed() + " cannot log in and no plan can run"
+	}
+	if _, fixed := s.fixedDate(c); !fixed && c.life.Length > 0 && c.life.Length <= window {
+		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer life, or pass a shorter --expiry-window.", about(c.life.Length))
+	} else {
+		s.offerRotation(&f, c, fix.Review, s.Now.Add(window))
+	}
+	return []detect.Finding{f}
+}
+
+// window caps the default, so that a short-lived credential is not expiring from
+// birth. A window that the user gave is taken as it is.
+func (s *survey) window(c *credential) time.Duration {
+	switch {
+	case s.ExpiryWindow > 0:
+		return s.ExpiryWindow
+	case c.life.Length > 0:
+		return min(defaultWindow, c.life.Length/4)
+	}
+	return defaultWindow
+}
+
+func (c *credential) renewedByPlan() bool {
+	if c.change == nil || c.change.Action != tfplan.Update {
+		return c.unknown()
+	}
+	planned, _ := c.kind.Life(c.change.After()) // an unknown date has no end
+	return !planned.End.Equal(c.life.End)
+}

@@ -1,0 +1,210 @@
+package credential
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// A feed is a credential's secret arriving in a provider configuration.
+type feed struct {
+	to       *provider
+	argument string
+	via      []string // what it passes on the way, from the credential on
+	// carriers are the managed resources among those. They keep a copy, so they
+	// must be applied along with the credential.
+	carriers []addrs.Address
+}
+
+func (s *survey) traceFeeds() {
+	if len(s.credentials) == 0 {
+		return
+	}
+	for _, addr := range s.Providers() {
+		seen := map[step]bool{}
+		for _, flow := range s.Provider(addr).Flows {
+			s.follow(flow, feed{to: s.provider(addr), argument: flow.Argument.String()}, seen)
+		}
+	}
+}
+
+type step struct {
+	address   addrs.Address
+	attribute string
+}
+
+// follow walks a flow upstream until it meets a credential's secret.
+func (s *survey) follow(flow eval.Flow, f feed, seen map[step]bool) {
+	at := step{flow.From, flow.Attribute}
+	if seen[at] {
+		return
+	}
+	seen[at] = true
+	f.via = slices.Concat(flow.Via, f.via)
+	if c := s.byAddress[flow.From]; c != nil {
+		if c.isSecret(flow.Attribute) && !slices.Contains(f.to.fedBy, c) {
+			c.feeds, f.to.fedBy = append(c.feeds, f), append(f.to.fedBy, c)
+		}
+		return
+	}
+	f.via = slices.Concat([]string{flow.From.String()}, f.via)
+	if !flow.From.Data {
+		f.carriers = append(slices.Clip(f.carriers), flow.From)
+	}
+	for _, upstream := range s.Configured(flow.From).Flows {
+		if passesOn(flow.From, upstream.Argument[0], flow.Attribute) {
+			s.follow(upstream, f, seen)
+		}
+	}
+}
+
+// passesOn reports whether what a resource is given as an argument comes out in an attribute.
+func passesOn(addr addrs.Address, argument, attribute string) bool {
+	return addr.Data || argument == attribute || addr.Type == "terraform_data" && argument == "input"
+}
+
+// isSecret takes "" for the whole of a resource whose attributes are not known.
+func (c *credential) isSecret(attribute string) bool {
+	return attribute == "" || slices.ContainsFunc(c.kind.Secrets, func(path string) bool {
+		top, _, _ := strings.Cut(path, ".")
+		return top == attribute
+	})
+}
+
+var (
+	// rejection matches a service saying that it does not accept a credential.
+	rejection = regexp.MustCompile(`(?i)(\[|\(|status\D{0,10}|code\D{0,3}|http\S* |: |^)401\b|unauthori[sz]ed|unauthenticated|` +
+		`(invalid|expired|revoked|bad)[ _-](\w+ )?(token|api key|credentials?|certificate|secret)|` +
+		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|invalid role or secret id|acl not found|AADSTS7000(215|222)`)
+	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
+	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
+	// absence matches a provider that was given no credential.
+	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token`)
+)
+
+// causes reports whether an error of a provider that the credential feeds is the credential's doing.
+func (s *survey) causes(c *credential, d tfdiags.Diagnostic) bool {
+	text := d.Text()
+	if rejection.MatchString(text) || denial.MatchString(text) {
+		return true
+	}
+	// A provider with no secret can fail in any way where it has to call its
+	// service. Planning a new resource seldom takes a call, and has faults of its own.
+	isNew := !d.Address.IsZero() && !d.Address.Data && s.State.Object(d.Address) == nil
+	return c.unknown() && (!isNew || d.IsCrash() || absence.MatchString(text))
+}
+
+// explains returns the test for the errors, of the plan or of a log, that are the credential's doing.
+func (s *survey) explains(c *credential) func(tfdiags.Diagnostic) bool {
+	return func(d tfdiags.Diagnostic) bool {
+		if d.Summary == "Instance cannot be destroyed" {
+			return d.Mentions("Resource " + c.address.String() + " has")
+		}
+		if s.Plan.Saved && slices.Contains(s.Plan.Diagnostics, d) {
+			return s.blocks(c) // the file says only that the plan failed
+		}
+		blamed := s.blamed(d)
+		return slices.ContainsFunc(c.feeds, func(f feed) bool { return f.to.address == blamed }) && s.causes(c, d)
+	}
+}
+
+// failures returns the errors that the credential causes in one provider.
+func (s *survey) failures(c *credential, p *provider) tfdiags.Diagnostics {
+	return p.errors.Where(func(d tfdiags.Diagnostic) bool { return s.causes(c, d) })
+}
+
+// blocks reports whether the plan fails for want of the credential.
+func (s *survey) blocks(c *credential) bool {
+	return slices.ContainsFunc(c.feeds, func(f feed) bool {
+		// All that a failed plan's file shows is what it did not get to.
+		unreached := s.Plan.Saved && s.Plan.Failed() && len(f.to.objects) > 0 && len(f.to.planned) == 0
+		return unreached || len(s.failures(c, f.to)) > 0
+	})
+}
+
+// fallsBack reports whether the provider, given no secret, got by with another.
+func (s *survey) fallsBack(c *credential, p *provider) bool {
+	return c.unknown() && len(p.errors) == 0 && len(s.read(p)) > 0
+}
+
+// fallbackVariables are where providers look when their block gives no secret.
+var fallbackVariables = map[string]string{
+	"consul": "CONSUL_HTTP_TOKEN", "gitlab": "GITLAB_TOKEN", "grafana": "GRAFANA_AUTH",
+	"nomad": "NOMAD_TOKEN", "tfe": "TFE_TOKEN", "vault": "VAULT_TOKEN",
+}
+
+func (s *survey) fallback(p *provider) string {
+	if name := fallbackVariables[p.address.Type]; name != "" && s.Getenv(name) != "" {
+		return name
+	}
+	return "whatever credentials it finds on this machine"
+}
+
+// trail is the evidence that leads from the credential to its victims.
+func (s *survey) trail(c *credential) []string {
+	if len(c.feeds) == 0 {
+		return []string{"it configures no provider"}
+	}
+	var evidence []string
+	for _, f := range c.feeds {
+		line := fmt.Sprintf("provider %s takes its secret as %s", f.to.address, f.argument)
+		if len(f.via) > 0 {
+			line += ", through " + strings.Join(f.via, " → ")
+		}
+		evidence = append(evidence, line)
+		if failures := s.failures(c, f.to); len(failures) > 0 {
+			evidence = append(evidence, "the plan fails at "+quote(f.to, failures))
+		} else if s.fallsBack(c, f.to) {
+			evidence = append(evidence, s.borrowed(f.to)...)
+		}
+		for _, o := range f.to.objects {
+			if next := s.byAddress[o.address]; next != nil && next.dead() {
+				evidence = append(evidence, fmt.Sprintf("%s, which that provider makes, looks dead too and comes next", next.address))
+			}
+		}
+	}
+	return evidence
+}
+
+func (s *survey) borrowed(p *provider) []string {
+	evidence := []string{fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity", p.address, s.fallback(p))}
+	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
+		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again", listOf(addressesOf(unseen))))
+	}
+	return evidence
+}
+
+// chain is the trail of the feed that matters most, for the app to draw.
+func (s *survey) chain(c *credential) []string {
+	if len(c.feeds) == 0 {
+		return nil
+	}
+	f := c.feeds[max(0, slices.IndexFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }))]
+	chain := slices.Concat([]string{c.address.String()}, f.via, []string{"provider " + f.to.address.String()})
+	if len(f.to.objects) > 0 {
+		chain = append(chain, listOf(addressesOf(f.to.objects)))
+	}
+	return chain
+}
+
+// downstream lists the credential and the resources of the providers that it feeds.
+func (c *credential) downstream() []addrs.Address {
+	addresses := []addrs.Address{c.address}
+	for _, f := range c.feeds {
+		addresses = append(addresses, addressesOf(f.to.objects)...)
+	}
+	return addresses
+}
+
+func (c *credential) fed() string {
+	addresses := make([]addrs.ProviderConfig, len(c.feeds))
+	for i, f := range c.feeds {
+		addresses[i] = f.to.address
+	}
+	return providersOf(addresses)
+}

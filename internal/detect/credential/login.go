@@ -1,0 +1,117 @@
+package credential
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// loginMargin is the least time that a login should have left when an apply starts.
+const loginMargin = 10 * time.Minute
+
+// A loginFault is what is wrong with one provider configuration's login.
+// Configurations with equal faults share a login, and so a finding.
+type loginFault struct {
+	severity        detect.Severity
+	title           string
+	problem         string // what is wrong
+	said            string // the service's words, or ""
+	advice          string
+	symptoms        *regexp.Regexp // the errors that it explains
+	couldNotBeAsked error
+}
+
+func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	s := surveyOf(ctx, pass)
+	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) })
+	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.starved(p) || !s.needs(p) })
+
+	faults := parallel.Map(providers, mostLookups, func(p *provider) loginFault {
+		switch p.address.Type {
+		case "vault":
+			return s.vaultLogin(ctx, p)
+		case "aws":
+			return s.awsLogin(ctx, p)
+		}
+		return loginFault{}
+	})
+
+	findings := s.backendLogin()
+	var order []loginFault
+	sharing := map[loginFault][]*provider{}
+	for i, p := range providers {
+		switch fault, misled := faults[i], s.misled(ctx, p); {
+		case len(misled) > 0:
+			findings = append(findings, misled...)
+		case fault.couldNotBeAsked != nil:
+			f := detect.NotChecked("login:"+p.address.String(), "the login of provider "+p.address.String(), fault.couldNotBeAsked)
+			f.Severity = min(f.Severity, fault.severity)
+			findings = append(findings, f)
+		case fault.problem != "":
+			if sharing[fault] == nil {
+				order = append(order, fault)
+			}
+			sharing[fault] = append(sharing[fault], p)
+		}
+	}
+	for _, fault := range order {
+		findings = append(findings, s.loginFinding(fault, sharing[fault]))
+	}
+	return findings, ctx.Err()
+}
+
+// needs reports whether the plan or its apply logs in through the provider.
+func (s *survey) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
+
+// provedByPlan reports whether the provider has just read something, without trouble.
+func (s *survey) provedByPlan(p *provider) bool {
+	return !s.Plan.Saved && len(p.errors) == 0 && len(s.read(p)) > 0
+}
+
+func (s *survey) loginFinding(fault loginFault, providers []*provider) detect.Finding {
+	f := detect.Finding{
+		Subject: providers[0].address.String(), Location: s.Provider(providers[0].address).Location,
+		Severity: fault.severity, Title: fault.title, Advice: fault.advice,
+	}
+	if fault.said != "" {
+		f.Evidence = append(f.Evidence, fault.said)
+	}
+	var addresses []addrs.ProviderConfig
+	for _, p := range providers {
+		addresses = append(addresses, p.address)
+	}
+	f.Evidence = append(f.Evidence, "it is the login of "+providersOf(addresses))
+	if fault.severity < detect.Error {
+		f.Summary = fault.problem + ", so an apply may be cut off half way"
+		return f
+	}
+
+	matches := func(d tfdiags.Diagnostic) bool { return fault.symptoms.MatchString(d.Text()) }
+	f.Summary = fault.problem + ", so apply will fail"
+	for _, p := range providers {
+		if failures := p.errors.Where(matches); len(failures) > 0 {
+			f.Summary = fault.problem + ", so no plan can run"
+			f.Evidence = append(f.Evidence, "the plan fails at "+quote(p, failures))
+		}
+		f.Covers = slices.Concat(f.Covers, addressesOf(p.objects), p.planned)
+	}
+	f.Explains = func(d tfdiags.Diagnostic) bool { return matches(d) && slices.Contains(addresses, s.blamed(d)) }
+	return f
+}
+
+// endsSoon is the fault of a login that works, if it has too little time left.
+func endsSoon(what string, left time.Duration, advice string) loginFault {
+	if left > loginMargin {
+		return loginFault{}
+	}
+	return loginFault{severity: detect.Warning, title: "Login about to end", problem: fmt.Sprintf("%s ends in %s", what, about(left)), advice: advice}
+}

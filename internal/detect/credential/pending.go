@@ -1,0 +1,72 @@
+package credential
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+func (s *survey) pending(c *credential) []detect.Finding {
+	if !c.unknown() || c.fate != alive && c.fate != abandoned {
+		return nil
+	}
+	severity, consequence := detect.Error, "has no credentials and no plan can run"
+	if !s.blocks(c) {
+		// A provider that has nothing to read yet, as in a first apply, is in no trouble.
+		if !slices.ContainsFunc(c.feeds, func(f feed) bool { return s.fallsBack(c, f.to) }) {
+			return nil
+		}
+		severity, consequence = detect.Warning, "falls back to other credentials"
+	}
+	f := s.finding(c, severity)
+	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s", c.change.Action, c.address, c.fed(), consequence)
+	f.Evidence = slices.Insert(f.Evidence, 0, motive(c.change))
+
+	if old := s.namesake(c); old != nil {
+		// The rule for renames offers the moved block, if it is left the address.
+		f.Covers = f.Covers[1:]
+		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new address, add a moved block. If not, give it a name of its own.", old.Address)
+	} else if f.Advice = s.obstacle(c); f.Advice == "" {
+		risk := fix.Safe
+		if c.fate == abandoned {
+			risk = fix.Review
+		}
+		intent := fix.Intent{Address: c.address, Actions: []tfplan.Action{c.change.Action}}
+		s.offer(&f, c, intent, fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the token's own change first"})
+	}
+	return []detect.Finding{f}
+}
+
+// motive says why the plan makes a new credential.
+func motive(change *tfplan.Change) string {
+	switch {
+	case change.Action == tfplan.Create:
+		return "the plan creates it"
+	case change.Reason == "replace_because_tainted":
+		return "the plan replaces it because it is tainted"
+	case change.Reason == "replace_by_triggers":
+		return "the plan replaces it because of replace_triggered_by"
+	case len(change.ReplacePaths) > 0:
+		return "the plan replaces it because of " + listOf(change.ReplacePaths)
+	}
+	return "the plan replaces it"
+}
+
+// namesake returns the delete of a credential that still holds a new one's name.
+func (s *survey) namesake(c *credential) *tfplan.Change {
+	name := c.change.After().Get("name")
+	if c.stored != nil || name.IsEmpty() {
+		return nil
+	}
+	for _, o := range c.minter.objects {
+		change := s.Plan.Change(o.address)
+		if change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type && attr.Equivalent(change.Before().Get("name"), name) {
+			return change
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package credential
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// offerRotation gives the finding the fix that replaces the credential with one
+// that lives beyond a deadline, or else the advice that says what is in the way.
+func (s *survey) offerRotation(f *detect.Finding, c *credential, risk fix.Risk, deadline time.Time) {
+	rotation := fix.Fix{Kind: fix.KindRotate, Risk: risk, Title: "Rotate the token"}
+	obstacle := s.obstacle(c)
+	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
+		f.Location = s.dateArgument(c).Location
+		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too", f.Location, c.kind.FixedDate, stamp(date)))
+		var why string
+		rotation, why = s.redating(c, deadline)
+		obstacle = sentences(obstacle, why)
+	}
+	if obstacle != "" {
+		f.Advice = sentences(f.Advice, obstacle)
+		return
+	}
+	intent := fix.Intent{Address: c.address, Force: true, Actions: []tfplan.Action{tfplan.Replace, tfplan.Create}}
+	if s.dropped(c.object) {
+		// Should the fix's own plan find it after all, it must not be replaced.
+		intent.Actions = []tfplan.Action{tfplan.Create}
+	}
+	s.offer(f, c, intent, rotation)
+}
+
+// obstacle says why tfrepair must not or cannot make the credential anew, if so.
+func (s *survey) obstacle(c *credential) string {
+	switch exists := c.stored != nil && !s.dropped(c.object); {
+	case c.kind.NeverReplace != "":
+		return fmt.Sprintf("tfrepair never replaces a %s: %s. Renew its token by other means, or apply it yourself with -target.", c.address.Type, c.kind.NeverReplace)
+	case exists && s.Config.Resource(c.address).Lifecycle().PreventDestroy:
+		return "It has prevent_destroy, which tfrepair does not override. Remove that setting, or delete the token on its server, and run again."
+	case c.change == nil && len(c.minter.errors) > 0:
+		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.", c.minter.address)
+	}
+	return ""
+}
+
+// offer ends a fix with the targeted apply, and weighs what that adds to its risk.
+func (s *survey) offer(f *detect.Finding, c *credential, intent fix.Intent, repair fix.Fix) {
+	apply := fix.Apply{Intents: []fix.Intent{intent}, Upstream: true, DestroyFirst: s.clashesWithItself(c)}
+	review := func(why string) { repair.Risk, f.Evidence = max(repair.Risk, fix.Review), append(f.Evidence, why) }
+	if c.kind.Verified != config.VerifiedRan {
+		review("tfrepair's handling of " + c.address.Type + " has never been run against its provider")
+	}
+	if apply.DestroyFirst {
+		const why = "it has create_before_destroy and a fixed name, so the old one has to go first"
+		if c.proved {
+			f.Evidence = append(f.Evidence, why)
+		} else {
+			review(why)
+		}
+	}
+	for _, change := range s.upstream(c) {
+		review(fmt.Sprintf("a targeted apply would also %s %s", change.Action, change.Address))
+		if s.dropped(object{address: change.Address}) {
+			f.Covers = append(f.Covers, change.Address) // its loss is what took the credential
+		}
+		// The time provider's resources exist only in state, and roll by being replaced.
+		if change.Action == tfplan.Replace && strings.HasPrefix(change.Address.Type, "time_") {
+			apply.Intents = append(apply.Intents, fix.Intent{Address: change.Address, Actions: []tfplan.Action{tfplan.Replace}})
+		}
+	}
+	for _, carrier := range c.carriers() {
+		if carrier.Type != "terraform_data" {
+			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", carrier))
+		}
+		apply.Intents = append(apply.Intents, fix.Intent{Address: carrier, Actions: []tfplan.Action{tfplan.Update, tfplan.Create}})
+	}
+	if held := s.holders()[c]; held != nil && c.stored != nil {
+		f.Evidence = append(f.Evidence, held.evidence())
+		repair.Afterwards = held.afterwards()
+	}
+	repair.Steps = append(repair.Steps, apply)
+	f.Fixes = []fix.Fix{repair}
+}
+
+// clashesWithItself reports whether the new credential would be made while the old one holds its name.
+func (s *survey) clashesWithItself(c *credential) bool {
+	if c.stored == nil || s.dropped(c.object) || !s.Config.Resource(c.address).Lifecycle().CreateBeforeDestroy {
+		return false
+	}
+	name := s.Configured(c.address).Settings.Get("name")
+	// A Vault certificate's name is its role's, and need not be unique.
+	return c.minter.address.Type != "vault" && !name.IsEmpty() && attr.Equivalent(name, c.values.Get("name"))
+}
+
+// upstream lists the pending changes that are known to come along with the
+// credential's. The fix's preview has the last word.
+func (s *survey) upstream(c *credential) []*tfplan.Change {
+	var changes []*tfplan.Change
+	add := func(change *tfplan.Change) {
+		if change != nil && !change.Action.Idle() && !slices.Contains(changes, change) {
+			changes = append(changes, change)
+		}
+	}
+	for _, flow := range s.Configured(c.address).Flows {
+		add(s.Plan.Change(flow.From))
+	}
+	if c.stored != nil {
+		for _, block := range c.stored.Dependencies {
+			addr, _ := addrs.ParseAddress(block)
+			add(s.Plan.Change(addr))
+		}
+	}
+	return changes
+}
+
+func (c *credential) carriers() []addrs.Address {
+	var all []addrs.Address
+	for _, f := range c.feeds {
+		all = append(all, f.carriers...)
+	}
+	slices.SortFunc(all, addrs.Address.Compare)
+	return slices.Compact(all)
+}
+
+func (s *survey) dateArgument(c *credential) *tfconfig.Argument {
+	return s.Config.Resource(c.address).Argument(strings.Split(c.kind.FixedDate, ".")...)
+}
+
+// fixedDate returns the expiry that the configuration would give a replacement, if it gives one.
+func (s *survey) fixedDate(c *credential) (time.Time, bool) {
+	if s.dateArgument(c) == nil {
+		return time.Time{}, false
+	}
+	date, _ := c.kind.ParseFixedDate(s.Configured(c.address).Settings.Get(strings.Split(c.kind.FixedDate, ".")...).Text())
+	return date, !date.IsZero()
+}
+
+// The life that an edit gives is the old one, within these bounds.
+const (
+	shortestLife = 30 * day
+	longestLife  = 364 * day // many services refuse more than a year
+)
+
+// redating returns the first half of the fix that moves a fixed date, or says why there is none.
+func (s *survey) redating(c *credential, deadline time.Time) (edit fix.Fix, obstacle string) {
+	arg := s.dateArgument(c)
+	// Counting from midnight keeps the fix the same all day, as an approved dry run needs.
+	date := s.Now.UTC().Truncate(day).Add(min(max(c.life.Length, shortestLife), longestLife).Truncate(day))
+	byHand := fmt.Sprintf("Move %s at %s to a later date, and run again.", c.kind.FixedDate, arg.Location)
+	switch _, literal := arg.Literal(); {
+	case !literal:
+		return edit, byHand + " It is an expression, so change what it is made from."
+	case s.Config.Shared(c.address):
+		return edit, byHand + " Other instances share that line, and will be replaced too."
+	case !date.After(deadline) || s.Editable(arg.Location.File) != nil || strings.HasSuffix(arg.Location.File, ".json"):
+		return edit, byHand
+	}
+	change := hcledit.SetAttribute{
+		Type: c.address.Type, Name: c.address.Name, Path: strings.Split(c.kind.FixedDate, "."), Value: attr.String(c.kind.FormatFixedDate(date)),
+	}
+	return fix.Fix{
+		Kind: fix.KindEdit, Risk: fix.Review, Title: "Move the expiry to " + date.Format(time.DateOnly) + " and rotate the token",
+		Steps: []fix.Step{fix.Edit{File: arg.Location.File, Changes: []hcledit.Change{change}, Replaces: []addrs.Address{c.address}}},
+	}, ""
+}

@@ -1,0 +1,81 @@
+// Package credential finds credentials that are dead, or about to be: those in state,
+// and the caller's own.
+//
+// A credential in state that configures a provider can deadlock the plan in two
+// ways. If it is dead and its own provider plans nothing for it, the other
+// provider gets the dead secret and is refused. If it is planned for replacement,
+// its secret is unknown and the other provider gets none. Terraform blames that
+// provider's resources either way; these rules follow them back to the credential.
+package credential
+
+import (
+	"context"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+)
+
+// Rules returns the family's rules, the most specific first.
+func Rules() []detect.Rule {
+	return detect.FamilyCredential.Of(
+		detect.Rule{
+			ID: "login-invalid", Title: "Login refused", Severity: detect.Error, Run: checkLogins,
+			Obscures: []detect.Family{detect.FamilyVault, detect.FamilyKVS},
+			Doc: `Your own Vault token or AWS credentials are dead, or cannot do what the plan needs.
+
+A plan that only creates things can pass on a dead login, and the apply then fails, so each login is checked with its
+server. A login that ends within ten minutes is a warning.
+
+A Vault token in state that only looks deleted is reported here too: the provider drops it when you may not look up
+accessors, and when you are pointed at the wrong server. Rotating it would abandon a token that works.
+
+Nothing in Terraform can repair a login. The finding says where the credentials came from and how to log in again.`,
+		},
+		detect.Rule{
+			ID: "token-expired", Title: "Token expired", Severity: detect.Error,
+			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: each((*survey).expired),
+			Doc: `A credential in state has expired, was revoked or is gone.
+
+If it configures a provider, every plan fails on that provider's resources, and so cannot replace it. If it feeds no
+provider, this is a warning.
+
+` + "`rotate` applies with `-target` and `-replace`; `-target` alone would exit 0 and rotate nothing." + ` It is safe when
+the credential is proved dead, feeds a provider, and is of a type that has been run for real. Where the configuration
+fixes the expiry to a date, a replacement would be born dead: ` + "`edit`" + ` moves a literal date and then rotates.`,
+		},
+		detect.Rule{
+			ID: "token-pending", Title: "Token not known yet", Severity: detect.Error,
+			Kinds: []fix.Kind{fix.KindApply}, Run: each((*survey).pending),
+			Doc: `The plan replaces a live credential, so the provider that it configures has none.
+
+The provider then fails with an error that never mentions the credential, or crashes. If it falls back to credentials in
+the environment, the plan passes under the wrong identity, and this is a warning.
+
+` + "`apply`" + ` makes the planned change to the credential alone, after which the whole plan can run.`,
+		},
+		detect.Rule{
+			ID: "token-expiring", Title: "Token expires soon", Severity: detect.Warning,
+			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: each((*survey).expiring),
+			Doc: `A credential in state expires soon, and the plan does not renew it.
+
+The warning starts seven days ahead, or in the last quarter of the credential's life if that is shorter.
+` + "`--expiry-window`" + ` sets another window. Rotating ends a credential that still works, so it needs review.`,
+		},
+	)
+}
+
+// each makes a rule from a function that looks at one credential.
+func each(examine func(*survey, *credential) []detect.Finding) func(context.Context, *detect.Pass) ([]detect.Finding, error) {
+	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+		s := surveyOf(ctx, pass)
+		var findings []detect.Finding
+		for _, c := range s.credentials {
+			// The rule that explains the upstream fault speaks first. Until that is
+			// repaired, nothing that the plan says of this credential can be believed.
+			if !s.starved(c.minter) {
+				findings = append(findings, examine(s, c)...)
+			}
+		}
+		return findings, ctx.Err()
+	}
+}

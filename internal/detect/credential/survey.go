@@ -1,0 +1,217 @@
+package credential
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A survey is the family's one look at a root: its credentials, the provider
+// configurations that they feed, and how each has fared in the plan.
+type survey struct {
+	*detect.Pass
+	// Plan is the Pass's, unless that left no file and a narrower one stands in.
+	Plan        *tfplan.Plan
+	credentials []*credential
+	byAddress   map[addrs.Address]*credential
+	providers   map[addrs.ProviderConfig]*provider
+	holders     func() map[*credential]*holders
+}
+
+// A provider is a provider configuration.
+type provider struct {
+	address addrs.ProviderConfig
+	objects []object        // those in state
+	planned []addrs.Address // those that the plan has an entry for
+	errors  tfdiags.Diagnostics
+	fedBy   []*credential
+	witness func() witness
+}
+
+// An object is an entry of the state, under the address that it has in the plan.
+type object struct {
+	address addrs.Address
+	stored  *tfstate.Object // nil for a credential that is yet to be made
+}
+
+// A credential is a resource instance of a catalogued type.
+type credential struct {
+	object
+	kind   config.Token
+	change *tfplan.Change // nil if the plan did not get to it
+	values attr.Value     // refreshed if they could be, and otherwise as stored
+	minter *provider
+	feeds  []feed
+
+	life    config.Life
+	lifeErr error
+	verdict
+}
+
+type surveyKey struct{}
+
+func surveyOf(ctx context.Context, pass *detect.Pass) *survey {
+	return detect.Memo(pass, surveyKey{}, func() *survey {
+		s := newSurvey(pass, pass.Plan)
+		if plan := s.planSuspects(ctx); plan != nil {
+			s = newSurvey(pass, plan)
+		}
+		s.judge(ctx)
+		return s
+	})
+}
+
+func newSurvey(pass *detect.Pass, plan *tfplan.Plan) *survey {
+	s := &survey{Pass: pass, Plan: plan, byAddress: map[addrs.Address]*credential{}, providers: map[addrs.ProviderConfig]*provider{}}
+	s.holders = sync.OnceValue(s.findHolders)
+	s.takeStock()
+	s.sortErrors()
+	s.traceFeeds()
+	return s
+}
+
+// planSuspects plans just the credentials of the providers that failed, where
+// the engine is too old to save a failed plan. It returns nil if that is not
+// needed, or does not work.
+func (s *survey) planSuspects(ctx context.Context) *tfplan.Plan {
+	var suspects []addrs.Address
+	for _, c := range s.credentials {
+		if len(c.minter.errors) == 0 && slices.ContainsFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }) {
+			suspects = append(suspects, c.address)
+		}
+	}
+	if !s.Plan.Missing || len(suspects) == 0 {
+		return nil
+	}
+	plan, err := s.Speculate(ctx, terraform.PlanRequest{Targets: suspects})
+	if err != nil || plan.Missing || plan.Failed() {
+		return nil
+	}
+	plan.Diagnostics = s.Plan.Diagnostics
+	return plan
+}
+
+func (s *survey) provider(addr addrs.ProviderConfig) *provider {
+	p := s.providers[addr]
+	if p == nil {
+		p = &provider{address: addr}
+		p.witness = sync.OnceValue(func() witness { return s.findWitness(p) })
+		s.providers[addr] = p
+	}
+	return p
+}
+
+func (s *survey) takeStock() {
+	movedTo := map[addrs.Address]addrs.Address{}
+	for _, change := range s.Plan.Changes {
+		movedTo[change.MovedFrom] = change.Address
+		owner := s.provider(s.ProviderOf(change.Address))
+		owner.planned = append(owner.planned, change.Address)
+	}
+	for _, stored := range s.State.Objects {
+		if stored.Deposed == "" {
+			entry := object{cmp.Or(movedTo[stored.Address], stored.Address), stored}
+			owner := s.provider(s.ProviderOf(entry.address))
+			owner.objects = append(owner.objects, entry)
+			s.admit(entry)
+		}
+	}
+	for _, change := range s.Plan.Changes {
+		if change.Action == tfplan.Create && s.byAddress[change.Address] == nil {
+			s.admit(object{address: change.Address})
+		}
+	}
+	slices.SortFunc(s.credentials, func(a, b *credential) int { return a.address.Compare(b.address) })
+}
+
+// admit adds an object to the credentials if it is one that the user means to keep.
+func (s *survey) admit(o object) {
+	kind, ok := s.Project.Token(o.address.Type)
+	if !ok || o.address.Data || s.Config.Resource(o.address) == nil {
+		return
+	}
+	c := &credential{object: o, kind: kind, change: s.Plan.Change(o.address), minter: s.provider(s.ProviderOf(o.address))}
+	switch {
+	case c.change == nil && !s.Plan.Missing && (s.Targeted || !s.Plan.Failed()):
+		return // outside the targets, or gone and no longer declared
+	case c.change != nil && !s.Destroying && (c.change.Action == tfplan.Delete || c.change.Action == tfplan.Forget):
+		return
+	}
+	if refreshed, ok := s.Plan.Refreshed(o.address); ok {
+		c.values = refreshed
+	} else if o.stored != nil {
+		c.values = o.stored.Attributes()
+	}
+	c.life, c.lifeErr = kind.Life(c.values)
+	s.credentials, s.byAddress[c.address] = append(s.credentials, c), c
+}
+
+// sortErrors hands each of the plan's errors to the provider that raised it.
+func (s *survey) sortErrors() {
+	errs := s.Plan.Diagnostics.Errors()
+	if s.Plan.Saved && s.Plan.Failed() {
+		errs = append(errs, s.LoggedErrors()...) // a plan file does not keep its own
+	}
+	for _, d := range errs {
+		blamed := s.provider(s.blamed(d))
+		blamed.errors = append(blamed.errors, d)
+	}
+}
+
+// blamed is Blamed, also for a provider that has no block for its errors to point at.
+func (s *survey) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
+	switch blamed := s.Blamed(d); {
+	case blamed.Type != "" || d.Location.Line > 0 || s.StateErr != nil:
+		return blamed
+	case vaultSymptoms.MatchString(d.Text()):
+		return addrs.ProviderConfig{Type: "vault"}
+	case awsSymptoms.MatchString(d.Text()):
+		return addrs.ProviderConfig{Type: "aws"}
+	default:
+		return blamed
+	}
+}
+
+// dropped reports whether refresh did not find the object.
+func (s *survey) dropped(o object) bool {
+	drift := s.Plan.Drifted(o.address)
+	return drift != nil && drift.Action == tfplan.Delete
+}
+
+// read lists the objects about which the provider asked its service in this plan.
+func (s *survey) read(p *provider) []object {
+	return slices.DeleteFunc(slices.Clone(p.objects), func(o object) bool {
+		change := s.Plan.Change(o.address)
+		if o.address.Data {
+			_, refreshed := s.Plan.Refreshed(o.address)
+			return change != nil || !refreshed || s.Plan.Failed()
+		}
+		return change == nil
+	})
+}
+
+// starved reports whether the provider lacks a working secret because of a credential.
+func (s *survey) starved(p *provider) bool {
+	return slices.ContainsFunc(p.fedBy, func(c *credential) bool { return c.dead() || c.unknown() })
+}
+
+// unknown reports whether the secret is known only after apply.
+func (c *credential) unknown() bool { return c.change != nil && c.change.Action.Creates() }
+
+func addressesOf(objects []object) []addrs.Address {
+	addresses := make([]addrs.Address, len(objects))
+	for i, o := range objects {
+		addresses[i] = o.address
+	}
+	return addresses
+}

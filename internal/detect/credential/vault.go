@@ -1,0 +1,90 @@
+package credential
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/addrs"
+)
+
+func (c *credential) isVaultToken() bool {
+	return c.minter.address.Type == "vault" && slices.Contains(c.kind.Secrets, "client_token")
+}
+
+// vaultIdentifier returns what Vault itself chose to call an object, if anything.
+func vaultIdentifier(addr addrs.Address, values attr.Value) string {
+	switch {
+	case addr.Type == "vault_token":
+		return values.Get("id").Text() // its accessor
+	case strings.HasPrefix(addr.Type, "vault_"):
+		return values.Get("accessor").Text()
+	}
+	return ""
+}
+
+// judgeVaultAbsence asks Vault about a token that refresh dropped, since the
+// provider takes any failure to look one up for its absence.
+func (s *survey) judgeVaultAbsence(ctx context.Context, c *credential) verdict {
+	witness := c.minter.witness()
+	if c.isVaultToken() {
+		live, err := s.lookUp(ctx, c)
+		switch {
+		case errors.Is(err, errMayNotLook):
+			return verdict{fate: hidden}
+		case err != nil && witness != contradicted:
+			return verdict{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
+		case live:
+			return verdict{fate: abandoned, grounds: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}
+		}
+	}
+	if witness == contradicted {
+		return verdict{fate: elsewhere}
+	}
+	// Two servers often have the same names, so names count only if the right
+	// server would have no such credential either.
+	return s.judgeAbsence(c, witness == identified || witness == named && s.overdue(c) && !s.mayBeRenewed(c))
+}
+
+// mayBeRenewed reports whether something is in a position to have extended the
+// lease that the state shows. A plan that renews a token does not save that.
+func (s *survey) mayBeRenewed(c *credential) bool {
+	switch {
+	case !c.isVaultToken() || c.values.Get("renewable").Text() == "false":
+		return false
+	case c.address.Type != "vault_token":
+		return true // the provider renews a login when it refreshes it
+	}
+	asksFor := func(name string) bool { return s.Config.Resource(c.address).Argument(name) != nil }
+	return slices.ContainsFunc([]string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}, asksFor) || s.holders()[c] != nil
+}
+
+var errMayNotLook = errors.New("the caller may not look up accessors")
+
+func (s *survey) lookUp(ctx context.Context, c *credential) (live bool, err error) {
+	client, err := s.Vault(ctx, c.minter.address)
+	if err != nil {
+		return false, err
+	}
+	accessor := cmp.Or(vaultIdentifier(c.address, c.values), c.values.Get("id").Text())
+	_, live, err = client.In(c.values.Get("namespace").Text()).LookupAccessor(ctx, accessor)
+	if errors.Is(err, vaultapi.ErrDenied) {
+		return false, errMayNotLook
+	}
+	return live, err
+}
+
+// diesWithParent reports whether the token is a child of the short-lived token
+// that the provider makes for each run.
+func (s *survey) diesWithParent(c *credential) bool {
+	return c.address.Type == "vault_token" && !c.values.Get("no_parent").True() && s.makesChildToken(c.minter)
+}
+
+func (s *survey) makesChildToken(p *provider) bool {
+	skip := cmp.Or(s.Provider(p.address).Settings.Get("skip_child_token").Text(), s.Getenv("TERRAFORM_VAULT_SKIP_CHILD_TOKEN"))
+	return !strings.EqualFold(skip, "true") && skip != "1"
+}

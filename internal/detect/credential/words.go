@@ -1,0 +1,73 @@
+package credential
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/words"
+)
+
+const day = 24 * time.Hour
+
+func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
+// about gives a length of time in its largest unit, rounded down.
+func about(d time.Duration) string {
+	for _, unit := range []struct {
+		name   string
+		length time.Duration
+	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}} {
+		if d >= unit.length {
+			return words.Count(int(d/unit.length), unit.name)
+		}
+	}
+	return "less than a minute"
+}
+
+// list gives "a, b and c", for items of which the first few are enough.
+func list(items []string) string {
+	const most = 3
+	if len(items) == most+1 {
+		return words.And(items) // the last is as short as "1 more"
+	}
+	return words.Few(items, most)
+}
+
+func listOf[T fmt.Stringer](items []T) string { return list(words.Of(items)) }
+
+func providersOf(addresses []addrs.ProviderConfig) string {
+	if len(addresses) == 1 {
+		return "provider " + addresses[0].String()
+	}
+	return "providers " + listOf(addresses)
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
+}
+
+// quote tells where a provider's errors are, and what the first one says.
+func quote(p *provider, errs tfdiags.Diagnostics) string {
+	var places []string
+	for _, d := range errs {
+		if !d.Address.IsZero() {
+			places = append(places, d.Address.String())
+		}
+	}
+	if len(places) == 0 {
+		places = []string{"provider " + p.address.String()}
+	}
+	// Terraform reports errors in the order in which they happen.
+	slices.Sort(places)
+	first := slices.MinFunc(errs, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
+	text := first.Text()
+	if first.IsCrash() {
+		text = "the provider crashed"
+	}
+	return list(slices.Compact(places)) + ": " + text
+}

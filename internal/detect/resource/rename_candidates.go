@@ -1,0 +1,151 @@
+package resource
+
+import (
+	"slices"
+	"strconv"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// deletesOf returns the objects that a plan destroys for lack of a configuration.
+func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*end {
+	var ends []*end
+	for _, change := range plan.Changes {
+		object := pass.State.Object(storedAt(change))
+		// A tainted object would be replaced at its new address too.
+		if change.Action != tfplan.Delete || change.Deposed != "" || change.Address.Data || object == nil || object.Tainted {
+			continue
+		}
+		from := &end{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}
+		if outside := plan.Drifted(change.Address); outside != nil {
+			from.values = append(from.values, outside.Before())
+		}
+		ends = append(ends, from)
+	}
+	return ends
+}
+
+// storedAt returns where the state has a change's object, which differs from
+// its address while a moved block is pending.
+func storedAt(change *tfplan.Change) addrs.Address {
+	if change.MovedFrom.IsZero() {
+		return change.Address
+	}
+	return change.MovedFrom
+}
+
+// createsOf returns the new objects of the types in deletes. One is waiting if
+// its configuration uses a value that is not known yet: it may be a child of a
+// renamed parent, or of a new one, and its other attributes cannot tell which.
+func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*end) (ready, waiting []*end) {
+	types := map[string]bool{}
+	for _, from := range deletes {
+		types[from.address.Type] = true
+	}
+	for _, change := range plan.Changes {
+		addr := change.Address
+		if change.Action != tfplan.Create || !types[addr.Type] || pass.State.Object(addr) != nil {
+			continue
+		}
+		resource := pass.Config.Resource(addr)
+		if resource == nil {
+			continue
+		}
+		// These are kept in the state, but are no part of the object.
+		planned := change.After().With("timeouts", attr.Unknown())
+		for _, path := range resource.Lifecycle().IgnoreChanges {
+			planned = forgetting(planned, path)
+		}
+		to := &end{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
+		if awaitsValue(resource.Body, change.After(), resource.Lifecycle().IgnoreChanges) {
+			waiting = append(waiting, to)
+		} else {
+			ready = append(ready, to)
+		}
+	}
+	return ready, waiting
+}
+
+func kindOf(addr addrs.Address, provider addrs.ProviderConfig) string {
+	return addr.Type + " " + provider.String()
+}
+
+// forgetting makes one part of a value unknown, so that it agrees with anything.
+func forgetting(v attr.Value, path attr.Path) attr.Value {
+	if len(path) == 0 {
+		return attr.Unknown()
+	}
+	if v.Kind() == attr.KindList {
+		items := v.Items()
+		if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(items) {
+			items[i] = forgetting(items[i], path[1:])
+		}
+		return attr.List(items...)
+	}
+	if v.IsUnknown() {
+		return v
+	}
+	return v.With(path[0], forgetting(v.Get(path[0]), path[1:]))
+}
+
+// awaitsValue reports whether an argument that the block sets is unknown. An
+// unknown that it does not set is the provider's to compute.
+func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored []attr.Path) bool {
+	for _, name := range planned.Keys() {
+		value := planned.Get(name)
+		if !value.HasUnknown() || overlapsAny(ignored, attr.Path{name}) {
+			continue
+		}
+		if argument := body.Arguments[name]; argument != nil {
+			if _, isLiteral := argument.Literal(); !isLiteral {
+				return true
+			}
+		}
+		for _, block := range body.Blocks[name] {
+			if content := block.Blocks["content"]; len(content) == 1 && block.Arguments["for_each"] != nil {
+				block = content[0]
+			}
+			awaits := func(item attr.Value) bool { return awaitsValue(block, item, nil) }
+			if value.IsUnknown() || awaits(value) || slices.ContainsFunc(value.Items(), awaits) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// scopes are the attributes that say where an ID is unique.
+var scopes = []string{"namespace", "region", "project", "location", "zone", "backend", "mount", "database", "org_id"}
+
+// byName reduces creates to the attribute that their type uses as its ID, such
+// as a bucket's name, so that a rename is seen though it came with an edit.
+func byName(creates, deletes []*end) []*end {
+	naming := map[string]string{}
+	for _, from := range deletes {
+		live := from.values[0]
+		for _, name := range []string{"name", "path", "bucket", "identifier"} {
+			if id := live.Get("id").Text(); id != "" && live.Get(name).Text() == id {
+				naming[from.kind] = name
+			}
+		}
+	}
+	var named []*end
+	for _, to := range creates {
+		name, planned := naming[to.kind], to.values[0]
+		if name == "" || planned.Get(name).Text() == "" {
+			continue
+		}
+		fields := map[string]attr.Value{}
+		for _, field := range planned.Keys() {
+			if fields[field] = attr.Unknown(); field == name || slices.Contains(scopes, field) {
+				fields[field] = planned.Get(field)
+			}
+		}
+		named = append(named, &end{to.address, to.kind, []attr.Value{attr.Object(fields)}})
+	}
+	return named
+}

@@ -1,0 +1,102 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// An end is one half of a possible rename: a planned delete or a planned create.
+type end struct {
+	address addrs.Address
+	// kind is the type and the provider configuration. Equal attributes on
+	// another server or account are another object.
+	kind string
+	// values holds a create's planned attributes, or a delete's live and stored
+	// ones: an object that has drifted still matches its configuration.
+	values []attr.Value
+}
+
+// A match is a delete with the creates that may be the same object.
+type match struct {
+	from *end
+	to   []*end
+	// rivals counts the deletes that match the first of those creates.
+	rivals int
+}
+
+func (m match) isOneToOne() bool { return len(m.to) == 1 && m.rivals == 1 }
+
+// A matcher pairs deletes with creates. It compares a create only with the
+// deletes that share its rarest value, and equal creates only once, so the work
+// grows with the number of objects and not with the number of pairs.
+type matcher struct{ comparisons int }
+
+// pair returns a match for each delete that agrees with some create in all that
+// the create knows.
+func (m *matcher) pair(deletes, creates []*end) []match {
+	index := map[string][]*end{}
+	for _, from := range deletes {
+		for _, term := range from.terms() {
+			index[term] = append(index[term], from)
+		}
+	}
+	found := map[*end]*match{}
+	for _, alike := range lists.GroupBy(creates, func(e *end) string { return e.kind + string(e.values[0].Reveal()) }) {
+		rarest := slices.MinFunc(alike[0].terms(), func(a, b string) int { return len(index[a]) - len(index[b]) })
+		agreeing := slices.DeleteFunc(slices.Clone(index[rarest]), func(from *end) bool {
+			m.comparisons++
+			return !slices.ContainsFunc(from.values, func(v attr.Value) bool { return agrees(alike[0].values[0], v) })
+		})
+		for _, from := range agreeing {
+			if earlier := found[from]; earlier != nil {
+				earlier.to = slices.Concat(earlier.to, alike)
+			} else {
+				found[from] = &match{from, alike, len(agreeing)}
+			}
+		}
+	}
+	var matches []match
+	for _, from := range deletes {
+		if found[from] != nil {
+			matches = append(matches, *found[from])
+		}
+	}
+	return matches
+}
+
+// terms lists the end's kind, and each of its set values with the names that
+// lead to it. If a create agrees with a delete, the delete has all its terms.
+func (e *end) terms() []string {
+	terms := []string{e.kind}
+	var walk func(prefix string, v attr.Value)
+	walk = func(prefix string, v attr.Value) {
+		for _, name := range v.Keys() {
+			walk(prefix+"."+name, v.Get(name))
+		}
+		for _, item := range v.Items() {
+			walk(prefix, item)
+		}
+		if v.Text() != "" && !isUnset(v) {
+			terms = append(terms, prefix+"="+canonical(v.Text()))
+		}
+	}
+	for _, value := range e.values {
+		walk(e.kind, value)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// canonical gives equal text for JSON documents that are attr.Equivalent.
+func canonical(text string) string {
+	if strings.ContainsAny(text, "{[") {
+		if doc, err := attr.Parse([]byte(text)); err == nil {
+			return string(doc.Reveal())
+		}
+	}
+	return text
+}

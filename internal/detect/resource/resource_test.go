@@ -1,0 +1,48 @@
+package resource
+
+import (
+	"strings"
+	"testing"
+
+	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/runlog"
+)
+
+func TestTainted(t *testing.T) {
+	pass := detecttest.Replay(t, "tainted")
+	findings := detecttest.Run(t, taintedRule, pass)
+	if intents := findings["null_resource.server"].Fixes[1].Steps[0].(fix.Apply).Intents; len(intents) != 2 || intents[1].Deposed == "" {
+		t.Errorf("the apply declares %v, want the replacement and the deposed object's delete", intents)
+	}
+	delete(findings, "null_resource.server")
+	detecttest.WantOffers(t, findings, map[string]string{
+		"terraform_data.cache": "review: terraform untaint terraform_data.cache\nreview: terraform apply -target=terraform_data.cache",
+	})
+	pass.Destroying = true
+	detecttest.WantOffers(t, detecttest.Run(t, taintedRule, pass), map[string]string{})
+}
+
+func TestProviderGone(t *testing.T) {
+	pass := detecttest.Replay(t, "provider-gone")
+	var log strings.Builder
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		log.WriteString("Error: " + d.Summary + "\n\n" + d.Detail + "\n\n")
+	}
+	var err error
+	if pass.Log, err = runlog.Read(strings.NewReader(log.String())); err != nil || len(pass.LoggedErrors()) == 0 {
+		t.Fatalf("the log has no errors: %v", err)
+	}
+	findings := detecttest.Run(t, unreadableRule, pass)
+	for _, d := range append(pass.Plan.Diagnostics.Errors(), pass.LoggedErrors()...) {
+		for subject, f := range findings {
+			if got, want := f.Explains(d), d.Mentions("To work with "+subject+" "); got != want {
+				t.Errorf("%s explains %q: %t", subject, d.Text(), got)
+			}
+		}
+	}
+	detecttest.WantOffers(t, findings, map[string]string{
+		`null_resource.orphan["a (b)"]`: `destructive: terraform state rm 'null_resource.orphan["a (b)"]'`,
+		"null_resource.server":          "",
+	})
+}

@@ -1,0 +1,19 @@
+package statefile
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/sys/windows"
+)
+
+// fileHolder tells whether a file is locked, which on Windows makes reading it
+// fail. Windows does not say by which process.
+func fileHolder(file *os.File) (pid int, held bool, err error) {
+	_, err = file.Read(make([]byte, 1))
+	if held = errors.Is(err, windows.ERROR_LOCK_VIOLATION); held || errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return 0, held, err
+}

@@ -1,0 +1,119 @@
+package statefile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/words"
+)
+
+var lockedRule = detect.Rule{
+	ID: "state-locked", Title: "State locked", Severity: detect.Error, Kinds: []fix.Kind{fix.KindUnlock},
+	Stage: detect.Early, BlocksRepairs: true,
+	Doc: "Someone holds the state's lock, so the next plan or apply will fail.\n\n" +
+		"The lock is read, never taken, on the `local` and `s3` backends; on others it is learnt from `--log`. " +
+		"The rest of the diagnosis goes ahead, but no other fix runs while the lock is held.\n\n" +
+		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a dead one " +
+		"leave the same record, whatever its age. On `local`, `pg` and `consul` the lock ends with its holder, so the holder is alive.",
+	Run: locked,
+}
+
+// lastingLocks are the backends whose locks stay when their holder dies.
+var lastingLocks = []string{"s3", "gcs", "azurerm", "http", "kubernetes", "oss", "cos", "oci", "remote", "cloud"}
+
+func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	held, err := readLock(ctx, pass)
+	if held == nil {
+		if err == nil || pass.StateErr != nil { // a backend that answers nothing fails the plan too
+			return nil, nil
+		}
+		return []detect.Finding{detect.NotChecked("state-lock", "whether the state is locked", err)}, nil
+	}
+	if pass.Backend.Type == "pg" {
+		held = &lock{logged: true} // pg's record describes the run that was refused
+	}
+	if host, _ := os.Hostname(); held.pid == 0 && strings.HasSuffix(held.Who, "@"+host) {
+		held.pid = runningIn(pass.Dir)
+	}
+	finding := detect.Finding{
+		Subject: pass.Workspace, Severity: detect.Error,
+		Summary: held.summary(), Evidence: held.evidence(pass.Now), Advice: lockAdvice(pass.Backend.Type, held),
+		Explains: detect.ExplainingMentions("Lock Info:"),
+	}
+	if slices.Contains(lastingLocks, pass.Backend.Type) && held.ID != "" && held.pid == 0 {
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its holder is dead",
+			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.ID,
+			Afterwards: "The run that held the lock may have made objects that never reached the state, " +
+				"or left an errored.tfstate where it ran. " + findStrays,
+		}}
+	}
+	return []detect.Finding{finding}, nil
+}
+
+func (l *lock) summary() string {
+	holder := cmp.Or(l.Who, "another run")
+	if !l.Created.IsZero() {
+		holder += " since " + l.Created.UTC().Format("2006-01-02 15:04:05 UTC")
+	}
+	if l.logged {
+		return "the logged run found the state locked by " + holder
+	}
+	return "the state has been locked by " + holder + ", so plan and apply will fail"
+}
+
+func (l *lock) evidence(now time.Time) []string {
+	var evidence []string
+	if l.ID != "" {
+		evidence = append(evidence, "the lock's ID is "+l.ID)
+	}
+	if l.Operation != "" {
+		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
+		evidence = append(evidence, fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
+	}
+	if l.pid != 0 {
+		evidence = append(evidence, fmt.Sprintf("process %d is still running here", l.pid))
+	}
+	if l.logged {
+		evidence = append(evidence, "the lock cannot be read without taking it, so it may have been released since")
+	}
+	return append(evidence, "while it is held, other findings may show a run's work half done")
+}
+
+func age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return "under a minute"
+	case d < 2*time.Hour:
+		return words.Count(int(d.Minutes()), "minute")
+	case d < 48*time.Hour:
+		return words.Count(int(d.Hours()), "hour")
+	}
+	return words.Count(int(d.Hours()/24), "day")
+}
+
+func lockAdvice(backend string, held *lock) string {
+	const wait = " Wait for it, or interrupt it once, so that it saves its state."
+	switch {
+	case backend == "local":
+		return "The holder is alive: a local lock ends with its process, and force-unlock cannot release it." + wait
+	case backend == "pg":
+		return "If it is still locked, the holder is alive: a pg lock ends with its connection, and force-unlock claims success but does nothing." + wait +
+			"\nTo find it: SELECT pid, usename, client_addr, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory';"
+	case !slices.Contains(lastingLocks, backend):
+		return "On this backend a lock ends with its holder's session, so if it is still held, the holder is alive." + wait
+	case held.pid != 0:
+		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.pid) + wait
+	case held.ID == "":
+		return "The lock's record names no ID, so force-unlock cannot release it. Once you know that nothing is running, delete the record from the backend."
+	}
+	return fmt.Sprintf("A live run and a dead one leave the same lock, whatever its age. Ask %s, or look at the CI job, before you release it: "+
+		"two runs at once overwrite each other's state.", cmp.Or(held.Who, "its holder"))
+}

@@ -1,0 +1,123 @@
+package statefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+var unsavedRule = detect.Rule{
+	ID: "state-unsaved", Title: "Unsaved state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
+	Stage: detect.Early, BlocksRepairs: true,
+	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
+		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` pushes it and " +
+		"moves it into the journal; to a state that has been written since, it only adds the missing addresses. " +
+		"It is not offered if the file has another lineage, or if the backend holds an object that " +
+		"the file lacks: a push would erase that object's entry.",
+	Run: unsaved,
+}
+
+const erroredState = "errored.tfstate"
+
+func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	file, err := tfstate.ReadFile(filepath.Join(pass.Dir, erroredState))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" for unsaved objects", errors.New(plainly(err)))}, nil
+	case pass.StateErr != nil:
+		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" against the backend", pass.StateErr)}, nil
+	}
+	gained, lost := missingFrom(pass.State, file), missingFrom(file, pass.State)
+	if len(gained) == 0 {
+		return nil, nil
+	}
+	finding := detect.Finding{
+		Subject: erroredState, Severity: detect.Error,
+		Summary:  fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again", erroredState, words.Count(len(gained), "object")),
+		Evidence: detect.Listed(gained, func(o *tfstate.Object) string { return "only the file has " + describeObject(o) }),
+		Sides: detect.Sides{
+			State: fmt.Sprintf("serial %d, %s", pass.State.Serial, words.Count(len(pass.State.Managed()), "object")),
+			Live:  fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial, words.Count(len(file.Managed()), "object")),
+		},
+		Explains: detect.ExplainingMentions("Failed to save state", "Failed to persist state"),
+	}
+	// Terraform raises the serial before it tries to save, so a backend that has
+	// caught up was written afterwards. A push then only fills addresses that it lacks.
+	overtaken := len(pass.State.Objects) > 0 && pass.State.Serial >= file.Serial
+	isTaken := func(o *tfstate.Object) bool { return pass.State.Object(o.Address) != nil }
+	switch {
+	// A backend that was never written makes up a lineage at each read.
+	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
+		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved", erroredState, words.Count(len(gained), "object"))
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
+		finding.Advice = "It must not be pushed here. Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
+	case len(lost) > 0:
+		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others", erroredState, words.Count(len(gained), "object"))
+		finding.Evidence = append(finding.Evidence, detect.Listed(lost, func(o *tfstate.Object) string { return "only the backend has " + describeObject(o) })...)
+		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend has. Import the file's objects " +
+			"instead (`tfrepair check --adopt`), delete any that an apply has made a second time, and then move the file away."
+	case overtaken && slices.ContainsFunc(gained, isTaken):
+		finding.Evidence = append(finding.Evidence, "the state has been written since, and has another object at the same address")
+		finding.Advice = "The failed run was part of the way through a replacement. Delete the object that only the file has, or import it " +
+			"in place of the old one, and then move the file away."
+	default:
+		title := "Push " + erroredState + " to the backend"
+		if overtaken {
+			title = "Add what only " + erroredState + " has to the state"
+			finding.Evidence = append(finding.Evidence, "the state has been written since, so check that no later run destroyed these on purpose")
+		}
+		finding.Covers = tfstate.Addresses(gained)
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindRestore, Risk: fix.Review, Title: title, Basis: file.Version(),
+			Steps: []fix.Step{fix.PushState{File: erroredState, Changes: changedBy(file, pass.State)}, fix.Archive{File: erroredState}},
+		}}
+	}
+	return []detect.Finding{finding}, nil
+}
+
+// An objectKey tells objects apart. The address is not enough: a second apply
+// puts a duplicate at the same one.
+type objectKey struct {
+	address addrs.Address
+	id      string
+}
+
+func keyOf(o *tfstate.Object) objectKey {
+	return objectKey{o.Address, o.Attributes().Get("id").Text()}
+}
+
+// missingFrom returns the managed objects of other that state lacks.
+func missingFrom(state, other *tfstate.State) []*tfstate.Object {
+	held := map[objectKey]bool{}
+	for _, object := range state.Objects {
+		held[keyOf(object)] = true
+	}
+	return slices.DeleteFunc(other.Managed(), func(o *tfstate.Object) bool { return held[keyOf(o)] })
+}
+
+// changedBy lists the addresses at which pushing file would alter state.
+func changedBy(file, state *tfstate.State) []addrs.Address {
+	changed := slices.DeleteFunc(slices.Clone(file.Objects), func(o *tfstate.Object) bool {
+		held := state.Object(o.Address)
+		return held != nil && held.Digest() == o.Digest()
+	})
+	return slices.Compact(tfstate.Addresses(changed))
+}
+
+func describeObject(o *tfstate.Object) string {
+	if id := o.Attributes().Get("id"); !id.IsEmpty() {
+		return fmt.Sprintf("%s (id %s)", o.Address, id)
+	}
+	return o.Address.String()
+}

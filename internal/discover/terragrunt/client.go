@@ -1,0 +1,181 @@
+package terragrunt
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+)
+
+const program = "terragrunt"
+
+// ProbeCommand is the hidden command of tfrepair that calls Probe.
+const ProbeCommand = "__terragrunt-probe"
+
+const (
+	// nestedVariable is set for the Terragrunt that tfrepair runs, and so for its hooks.
+	nestedVariable = "TFREPAIR_ASKING_TERRAGRUNT"
+	// probeMark starts the probe's line, among whatever hooks print.
+	probeMark = "\ntfrepair-probe "
+)
+
+// Nested reports whether this process is a hook of a Terragrunt that tfrepair
+// started. It must then do nothing, or each would start the other for ever.
+func Nested() bool { return os.Getenv(nestedVariable) != "" }
+
+// A setting is where, and in what environment, Terragrunt runs a command.
+type setting struct {
+	Dir string
+	Env terraform.Env
+}
+
+// Probe tells the tfrepair that had Terragrunt run this one what it was given.
+func Probe(w io.Writer) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if !Nested() {
+		return errors.New(ProbeCommand + " is only for tfrepair's own use")
+	}
+	data, _ := json.Marshal(setting{dir, without(os.Environ(), nestedVariable)}) // strings always encode
+	_, err = fmt.Fprintf(w, "%s%s\n", probeMark, data)
+	return err
+}
+
+// A client runs Terragrunt in one unit.
+type client struct {
+	binary, dir string
+	engine      string // "" to leave the choice to Terragrunt
+	env         terraform.Env
+}
+
+func newClient(binary, dir string, opts runner.Options) client {
+	// With the first two, Terragrunt would create a missing backend. The others
+	// would move it to another unit, or hide the warning about mock outputs.
+	env := without(opts.Env, "TG_BACKEND_BOOTSTRAP", "TG_NON_INTERACTIVE", "TG_ALL", "TG_WORKING_DIR", "TG_LOG_DISABLE", "TG_LOG_CUSTOM_FORMAT")
+	r := client{binary, dir, cmp.Or(opts.Binary, opts.Env.Get("TG_CTX_TF_PATH")), append(env, nestedVariable+"=1")}
+	if strings.ContainsAny(r.engine, `/\`) {
+		r.engine, _ = filepath.Abs(r.engine) // this cannot fail where the unit was found
+	}
+	if r.engine != "" {
+		r.env = append(r.env, "TG_TF_PATH="+r.engine)
+	}
+	return r
+}
+
+func without(env terraform.Env, names ...string) terraform.Env {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+func (r client) render(ctx context.Context) (*rendered, error) {
+	stdout, log, err := r.run(ctx, "render", "--json")
+	if err != nil {
+		return nil, err
+	}
+	config := &rendered{mocked: strings.Contains(log, "mock outputs provided")}
+	if err := decodeLast(stdout, config); err != nil {
+		return nil, fmt.Errorf("reading the output of `terragrunt render`: %w", err)
+	}
+	return config, nil
+}
+
+func (r client) prepare(ctx context.Context) (found setting, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return found, err
+	}
+	stdout, _, err := r.run(ctx, "exec", "--in-download-dir", "--", self, ProbeCommand)
+	if err != nil {
+		return found, err
+	}
+	_, answer, _ := bytes.Cut(stdout, []byte(probeMark))
+	if json.NewDecoder(bytes.NewReader(answer)).Decode(&found) != nil {
+		return found, errors.New("`terragrunt exec` did not pass on the output of its command")
+	}
+	return found, nil
+}
+
+func (r client) defaultEngine(ctx context.Context) (string, error) {
+	stdout, _, err := r.run(ctx, "info", "print")
+	if err != nil {
+		return "", err
+	}
+	var info struct {
+		Binary string `json:"terraform_binary"`
+	}
+	if err := decodeLast(stdout, &info); err != nil {
+		return "", fmt.Errorf("reading the output of `terragrunt info print`: %w", err)
+	}
+	if strings.ContainsAny(info.Binary, `/\`) {
+		return resolve(r.dir, info.Binary), nil
+	}
+	return info.Binary, nil
+}
+
+// decodeLast skips what run_cmd has printed before Terragrunt's own document.
+func decodeLast(output []byte, into any) error {
+	return json.NewDecoder(bytes.NewReader(output[bytes.LastIndex(output, []byte("\n{"))+1:])).Decode(into)
+}
+
+// stopGrace is how long Terragrunt has to stop, with the init that it may be running.
+const stopGrace = 30 * time.Second
+
+// run gives Terragrunt no stdin, so a question of its own is a failure.
+func (r client) run(ctx context.Context, args ...string) (stdout []byte, log string, err error) {
+	cmd := exec.CommandContext(ctx, r.binary, args...)
+	cmd.Dir, cmd.Env = r.dir, slices.Concat(r.env, []string{"PWD=" + r.dir, "TG_LOG_FORMAT=json", "TG_LOG_LEVEL=warn", "TG_NO_COLOR=true"})
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, stopGrace
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	switch stdout, err = cmd.Output(); {
+	case errors.Is(err, exec.ErrNotFound):
+		err = errors.New("this is a Terragrunt unit, and terragrunt, which alone knows its inputs, is not on PATH")
+	case err != nil:
+		err = fmt.Errorf("`terragrunt %s` failed: %s", args[0], cmp.Or(complaint(stderr.String()), err.Error()))
+	}
+	return stdout, stderr.String(), err
+}
+
+const maxComplaintLines = 12
+
+// quotedSource matches a diagnostic's excerpt of a file and the values in it,
+// either of which may be a secret that nothing has learnt of yet.
+var quotedSource = regexp.MustCompile(`^[│ ]*(\d+:|with \S+ as )`)
+
+// complaint returns the errors in Terragrunt's log.
+func complaint(log string) string {
+	var lines []string
+	for line := range strings.Lines(log) {
+		entry := struct{ Level, Msg string }{}
+		if json.Unmarshal([]byte(line), &entry) != nil {
+			entry.Level, entry.Msg = "error", line
+		}
+		if entry.Level != "error" && entry.Level != "stderr" {
+			continue
+		}
+		for text := range strings.Lines(secret.Clean(entry.Msg)) {
+			if text = strings.Trim(text, "│╷╵ \t\n"); text != "" && !quotedSource.MatchString(text) && !slices.Contains(lines, text) {
+				lines = append(lines, text)
+			}
+		}
+	}
+	return strings.Join(lines[:min(len(lines), maxComplaintLines)], "\n  ")
+}

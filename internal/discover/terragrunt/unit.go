@@ -1,0 +1,166 @@
+// Package terragrunt works out how Terragrunt would run Terraform for a unit: in
+// which directory, with which binary, inputs and arguments. Where that cannot be
+// told for certain it says so, since a repair would write the wrong values.
+package terragrunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+)
+
+const cacheDir = ".terragrunt-cache"
+
+// A Unit is a Terragrunt unit, ready to be planned.
+type Unit struct {
+	// Terraform is the given options with Terragrunt's added.
+	Terraform runner.Options
+	// Dir holds the unit's terragrunt.hcl, and is "" if it could not be found.
+	Dir string
+	// SourceDir holds the originals of the Terraform files, if they are local.
+	SourceDir string
+	// Doubt, if set, is why a plan may not be the one that Terragrunt would make.
+	Doubt error
+}
+
+// Governs reports whether a directory is a unit, or Terragrunt's copy of one.
+func Governs(dir string) bool { return hasConfig(dir) || isCopy(dir) }
+
+// Resolve returns the unit in a directory that Terragrunt Governs. Outside a hook
+// it has Terragrunt fetch and initialise the unit, as any Terragrunt command does.
+func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
+	if opts.Env == nil {
+		opts.Env = os.Environ()
+	}
+	if opts.Dir, err = filepath.Abs(opts.Dir); err != nil {
+		return nil, err
+	}
+	u := &Unit{Terraform: opts, Dir: unitOf(opts.Dir, opts.Env), SourceDir: opts.Dir}
+	switch command := opts.Env.Get("TG_CTX_COMMAND"); {
+	case u.Dir == "":
+		u.Doubt = errors.New("this is Terragrunt's copy of a unit that cannot be found from here, so its var files are unknown")
+	case command != "" && isCopy(opts.Dir):
+		u.Doubt = u.asHook(ctx, command)
+	default:
+		err = u.standalone(ctx)
+	}
+	if u.Doubt != nil {
+		u.Doubt = fmt.Errorf("nothing is repaired, since the plan may differ from Terragrunt's: %w", u.Doubt)
+	}
+	return u, cmp.Or(ctx.Err(), err)
+}
+
+// asHook adds what a hook is not given. It has the inputs and the binary, but
+// neither the unit's extra_arguments nor those of Terragrunt's own command line.
+func (u *Unit) asHook(ctx context.Context, command string) (doubt error) {
+	caller, unseen := findCaller()
+	config, err := newClient(caller.binary(), u.Dir, u.Terraform).render(ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains([]string{"apply", "destroy"}, command) {
+		command = "plan"
+	}
+	return cmp.Or(u.adopt(config, command, caller.planArgs()), config.mockDoubt(), unseen, caller.doubt())
+}
+
+// standalone has Terragrunt prepare the unit, and takes over what it would hand to Terraform.
+func (u *Unit) standalone(ctx context.Context) error {
+	opts := &u.Terraform
+	run := newClient(program, u.Dir, *opts)
+	config, err := run.render(ctx)
+	if err != nil {
+		return err
+	}
+	setting, err := run.prepare(ctx)
+	if err != nil && config.mocked {
+		return errors.New("a unit that this one depends on has no outputs yet; apply that one first, or run tfrepair as a before_hook of plan, which gets the mock outputs")
+	} else if err != nil {
+		return err
+	}
+	if isCopy(opts.Dir) && !sameDir(opts.Dir, setting.Dir) {
+		return fmt.Errorf("%s is a copy that Terragrunt no longer uses; run tfrepair in %s", opts.Dir, u.Dir)
+	}
+	if opts.Binary = run.engine; opts.Binary == "" {
+		if opts.Binary, err = run.defaultEngine(ctx); err != nil {
+			return err
+		}
+	}
+	// The user's var files are named from where the user is, not from the copy.
+	opts.Inputs = slices.Clone(opts.Inputs)
+	for i, input := range opts.Inputs {
+		if input.File != "" {
+			opts.Inputs[i].File = resolve(opts.Dir, input.File)
+		}
+	}
+	opts.Dir, opts.Env, u.SourceDir = setting.Dir, setting.Env, setting.Dir
+	u.Doubt = cmp.Or(u.adopt(config, "plan", nil), config.mockDoubt(), commandDoubt(u.Dir))
+	return nil
+}
+
+// adopt adds the unit's extra_arguments for a command, and then more. They go at
+// the end of TF_CLI_ARGS, which gives them the precedence that they have under
+// Terragrunt, and keeps their values out of any process's arguments.
+func (u *Unit) adopt(config *rendered, command string, more []string) (doubt error) {
+	args, env, doubt := config.extras(command, u.Dir)
+	if args = append(args, more...); command == "destroy" {
+		args = append(args, "-destroy")
+	}
+	u.Terraform.Env = slices.Concat(u.Terraform.Env, env)
+	words := []string{"TF_CLI_ARGS=" + u.Terraform.Env.Get("TF_CLI_ARGS")}
+	for _, arg := range args {
+		words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
+	}
+	u.Terraform.Env = append(u.Terraform.Env, strings.Join(words, " "))
+	if source := resolve(u.Dir, config.Terraform.Source); exists(source) {
+		u.SourceDir = source
+	}
+	return doubt
+}
+
+// unitOf returns the directory of the unit that dir is, or is a copy of.
+func unitOf(dir string, env terraform.Env) string {
+	if !isCopy(dir) {
+		return dir
+	}
+	if unit, _, ok := strings.Cut(dir, string(filepath.Separator)+cacheDir); ok && hasConfig(unit) {
+		return unit
+	}
+	return env.Get("TG_CTX_TERRAGRUNT_DIR")
+}
+
+func hasConfig(dir string) bool {
+	return exists(filepath.Join(dir, "terragrunt.hcl")) || exists(filepath.Join(dir, "terragrunt.hcl.json"))
+}
+
+// isCopy also goes by Terragrunt's manifest, since download_dir can name any place.
+func isCopy(dir string) bool {
+	abs, _ := filepath.Abs(dir)
+	return slices.Contains(strings.Split(filepath.ToSlash(abs), "/"), cacheDir) || exists(filepath.Join(dir, ".terragrunt-module-manifest"))
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func sameDir(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

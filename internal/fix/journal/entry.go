@@ -1,0 +1,111 @@
+package journal
+
+import (
+	"slices"
+	"time"
+
+	"tfrepair/internal/terraform/addrs"
+)
+
+// FormatVersion is the version of the entries that this build writes.
+const FormatVersion = 1
+
+// A Status says how far an entry or a step got.
+type Status string
+
+// The statuses. An entry that is still Started when no repair is running was
+// cut off, and a step that is still Started may or may not have taken effect.
+const (
+	Pending     Status = "pending"
+	Started     Status = "started"
+	Done        Status = "done"
+	Failed      Status = "failed"
+	Interrupted Status = "interrupted"
+	Undone      Status = "undone"
+)
+
+// An Entry records one repair: fixes of one kind that ran together. It holds no
+// secret. The files saved beside it do.
+type Entry struct {
+	FormatVersion int       `json:"format_version"`
+	ID            string    `json:"id"`
+	Time          time.Time `json:"time"`
+	Root          string    `json:"root"`
+	Backend       string    `json:"backend"`
+	Workspace     string    `json:"workspace"`
+	Status        Status    `json:"status"`
+	// Backup names the saved copy of the state from before the first write.
+	Backup string `json:"backup,omitempty"`
+	// Undoes is the ID of the entry that this one reverses.
+	Undoes string `json:"undoes,omitempty"`
+	Fixes  []*Fix `json:"fixes"`
+}
+
+// A Fix is what was done about one finding.
+type Fix struct {
+	Finding string  `json:"finding"`
+	Kind    string  `json:"kind"`
+	Risk    string  `json:"risk"`
+	Title   string  `json:"title"`
+	Basis   string  `json:"basis,omitempty"`
+	Error   string  `json:"error,omitempty"`
+	Steps   []*Step `json:"steps"`
+}
+
+// A Step is one write.
+type Step struct {
+	Commands []string `json:"commands"`
+	Status   Status   `json:"status"`
+	// Before and After hold a digest of each object and file that the step
+	// touched, "" for one that was absent. Undo tells from them whether anything
+	// has changed since.
+	Before Digests `json:"before,omitzero"`
+	After  Digests `json:"after,omitzero"`
+	// Inverse reverses the step. Without one, Lasting says why nothing can.
+	Inverse *Inverse `json:"inverse,omitempty"`
+	Lasting string   `json:"lasting,omitempty"`
+}
+
+// Digests identifies the content of state objects and project files.
+type Digests struct {
+	Objects map[addrs.Address]string `json:"objects,omitempty"`
+	Files   map[string]string        `json:"files,omitempty"`
+}
+
+// An Inverse is a step in the form in which it is stored.
+type Inverse struct {
+	Action    InverseAction   `json:"action"`
+	Addresses []addrs.Address `json:"addresses,omitempty"`
+
+	// For RevertFile. Saved is "" if the file did not exist.
+	File  string `json:"file,omitempty"`
+	Saved string `json:"saved,omitempty"`
+
+	// For Remount.
+	Provider  addrs.ProviderConfig `json:"provider,omitzero"`
+	Namespace string               `json:"namespace,omitempty"`
+	From      string               `json:"from,omitempty"`
+	To        string               `json:"to,omitempty"`
+	Accessor  string               `json:"accessor,omitempty"`
+}
+
+// An InverseAction says what an Inverse does.
+type InverseAction string
+
+// The inverse actions.
+const (
+	Forget     InverseAction = "forget"
+	Taint      InverseAction = "taint"
+	Move       InverseAction = "move"      // from the first address to the second
+	Reinstate  InverseAction = "reinstate" // the addresses, as they are in the backup
+	RevertFile InverseAction = "revert-file"
+	Remount    InverseAction = "remount"
+)
+
+// Wrote reports whether any step of the entry may have changed something.
+func (e *Entry) Wrote() bool { return slices.ContainsFunc(e.Fixes, (*Fix).Wrote) }
+
+// Wrote reports whether any step of the fix may have changed something.
+func (f *Fix) Wrote() bool {
+	return slices.ContainsFunc(f.Steps, func(s *Step) bool { return s.Status == Done || s.Status == Started })
+}

@@ -1,0 +1,110 @@
+// Package awsapi reads from AWS as the identity that a provider block describes.
+// A probe made as anyone else gives false answers, so Connect refuses where it
+// cannot be that identity. No method writes, and no answer is cached.
+package awsapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/config"
+
+	"tfrepair/internal/attr"
+)
+
+// The provider retries for many minutes, which is how a blocked host comes to
+// look like "Still creating". A diagnosis has to give up and say so. The attempts
+// fit within the call, because only an attempt's error names the silent host.
+const (
+	maxAttempts    = 3
+	maxBackoff     = 2 * time.Second
+	attemptTimeout = 6 * time.Second
+	callTimeout    = 25 * time.Second
+)
+
+// A Client reads from AWS. It is safe for concurrent use.
+type Client struct {
+	provider provider
+	config   sdk.Config
+	timeout  time.Duration // for one call, with its retries
+}
+
+// Connect builds a client from an evaluated provider block and the environment
+// in which Terraform runs; PWD there anchors relative paths. It calls nothing:
+// credentials are fetched on first use.
+//
+// The error is an *UnreproducibleError if the provider's identity cannot be
+// taken on, and a *Refusal if its profile does not exist.
+func Connect(ctx context.Context, settings attr.Value, getenv func(string) string) (*Client, error) {
+	p := provider{settings, getenv}
+	if err := p.reproducible(); err != nil {
+		return nil, err
+	}
+	options, err := p.networkOptions()
+	if err != nil {
+		return nil, err
+	}
+	options = append(options, p.loginOptions()...)
+	options = append(options, config.WithRetryer(boundedRetryer))
+	cfg, err := config.LoadDefaultConfig(ctx, options...)
+	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {
+		return nil, &Refusal{Reason: ErrNoCredentials, Message: fmt.Sprintf("there is no profile %q", missing.Profile)}
+	}
+	if err != nil {
+		return nil, &UnreproducibleError{Setting: "the shared configuration", Why: "cannot be loaded: " + err.Error()}
+	}
+	cfg.RetryMaxAttempts = maxAttempts // whatever AWS_MAX_ATTEMPTS says
+	if cfg.Credentials, err = p.assumeRoles(cfg); err != nil {
+		return nil, err
+	}
+	return &Client{provider: p, config: cfg, timeout: callTimeout}, nil
+}
+
+// Region returns the region that the provider works in, or "" if none is set.
+func (c *Client) Region() string { return c.config.Region }
+
+func boundedRetryer() sdk.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts = maxAttempts
+		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
+			return min(100*time.Millisecond<<attempt, maxBackoff), nil
+		})
+		o.RateLimiter = ratelimit.None
+	})
+}
+
+// call makes one request under the client's time limit. Unless the caller gave
+// up, its error is a *Refusal of the IAM action named.
+func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (T, error) {
+	bounded, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	// Logging in first keeps a refused AssumeRole apart from a refused action.
+	var out T
+	_, err := c.config.Credentials.Retrieve(bounded)
+	classify := loginRefusal
+	if err == nil {
+		out, err = request(bounded)
+		classify = func(err error) *Refusal { return refusal(action, err) }
+	}
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return out, ctx.Err()
+	}
+	return out, classify(err)
+}
+
+// globalConfig is the configuration for a service that has no regions, for
+// which the SDK wants one named all the same.
+func globalConfig(cfg sdk.Config) sdk.Config {
+	if cfg.Region == "" {
+		cfg.Region = "us-east-1"
+	}
+	return cfg
+}

@@ -1,0 +1,47 @@
+package awsapi
+
+import (
+	"context"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
+)
+
+// ActionDescribeStore is the IAM action behind Store.
+const ActionDescribeStore = "cloudfront:DescribeKeyValueStore"
+
+// A ControlETag versions a store's name and comment. It is the etag that
+// Terraform keeps in state, and has nothing to do with a DataETag.
+type ControlETag string
+
+// A Store is a CloudFront KeyValueStore as the control plane sees it.
+type Store struct {
+	Name    string
+	ARN     string
+	Comment string
+	Status  string // PROVISIONING, READY or FAILED
+	ETag    ControlETag
+}
+
+// Store looks a store up by name. If there is none the error is ErrNotFound.
+func (c *Client) Store(ctx context.Context, name string) (Store, error) {
+	api := cloudfront.NewFromConfig(globalConfig(c.config), func(o *cloudfront.Options) {
+		o.BaseEndpoint = c.provider.endpoint(cloudfront.ServiceID, o.BaseEndpoint)
+	})
+	out, err := call(ctx, c, ActionDescribeStore, func(ctx context.Context) (*cloudfront.DescribeKeyValueStoreOutput, error) {
+		return api.DescribeKeyValueStore(ctx, &cloudfront.DescribeKeyValueStoreInput{Name: &name})
+	})
+	if err != nil {
+		return Store{}, err
+	}
+	if out.KeyValueStore == nil || out.KeyValueStore.ARN == nil {
+		return Store{}, &Refusal{Reason: ErrFailed, Action: ActionDescribeStore, Message: "the answer describes no store"}
+	}
+	return Store{
+		Name:    name,
+		ARN:     *out.KeyValueStore.ARN,
+		Comment: sdk.ToString(out.KeyValueStore.Comment),
+		Status:  sdk.ToString(out.KeyValueStore.Status),
+		ETag:    ControlETag(sdk.ToString(out.ETag)),
+	}, nil
+}

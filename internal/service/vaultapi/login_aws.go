@@ -1,0 +1,92 @@
+package vaultapi
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	awsconfig "github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"tfrepair/internal/attr"
+)
+
+// awsProof signs a GetCallerIdentity request, which Vault forwards to AWS to
+// learn who is logging in.
+func awsProof(ctx context.Context, block provider) (attr.Value, error) {
+	const body = "Action=GetCallerIdentity&Version=2011-06-15"
+	region := cmp.Or(block.text("aws_region", "AWS_REGION"), block.getenv("AWS_DEFAULT_REGION"), "us-east-1")
+	endpoint := cmp.Or(block.settings.Get("aws_sts_endpoint").Text(), "https://sts."+region+".amazonaws.com")
+	keys, err := awsCredentials(ctx, block, region, endpoint)
+	if err != nil {
+		return attr.Value{}, fmt.Errorf("finding AWS credentials: %w", err)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(body))
+	if err != nil {
+		return attr.Value{}, err
+	}
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded; charset=utf-8")
+	if id := block.settings.Get("header_value").Text(); id != "" {
+		req.Header.Set("X-Vault-AWS-IAM-Server-ID", id)
+	}
+	sum := sha256.Sum256([]byte(body))
+	if err := v4.NewSigner().SignHTTP(ctx, keys, req, hex.EncodeToString(sum[:]), "sts", region, time.Now()); err != nil {
+		return attr.Value{}, err
+	}
+	headers, err := json.Marshal(req.Header)
+	encode := base64.StdEncoding.EncodeToString
+	return attr.Object(map[string]attr.Value{
+		"iam_http_request_method": attr.String(req.Method),
+		"iam_request_url":         attr.String(encode([]byte(endpoint))),
+		"iam_request_body":        attr.String(encode([]byte(body))),
+		"iam_request_headers":     sensitive(encode(headers)),
+	}), err
+}
+
+func awsCredentials(ctx context.Context, block provider, region, endpoint string) (aws.Credentials, error) {
+	role := block.text("aws_role_arn", "AWS_ROLE_ARN")
+	session := cmp.Or(block.text("aws_role_session_name", "AWS_ROLE_SESSION_NAME"), "tfrepair")
+	options := sts.Options{Region: region, BaseEndpoint: &endpoint}
+	if file := block.file("aws_web_identity_token_file", "AWS_WEB_IDENTITY_TOKEN_FILE"); file != "" && role != "" {
+		named := func(o *stscreds.WebIdentityRoleOptions) { o.RoleSessionName = session }
+		return stscreds.NewWebIdentityRoleProvider(sts.New(options), role, stscreds.IdentityTokenFile(file), named).Retrieve(ctx)
+	}
+	source, err := awsSource(ctx, block, region)
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	if role == "" {
+		return source.Retrieve(ctx)
+	}
+	options.Credentials = source
+	named := func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = session }
+	return stscreds.NewAssumeRoleProvider(sts.New(options), role, named).Retrieve(ctx)
+}
+
+// awsSource returns the keys that the block names, or else the SDK's own chain.
+func awsSource(ctx context.Context, block provider, region string) (aws.CredentialsProvider, error) {
+	if id := block.text("aws_access_key_id", "AWS_ACCESS_KEY_ID"); id != "" {
+		return credentials.NewStaticCredentialsProvider(id,
+			block.text("aws_secret_access_key", "AWS_SECRET_ACCESS_KEY"), block.text("aws_session_token", "AWS_SESSION_TOKEN")), nil
+	}
+	options := []func(*awsconfig.LoadOptions) error{
+		awsconfig.WithRegion(region),
+		awsconfig.WithSharedConfigProfile(block.text("aws_profile", "AWS_PROFILE")),
+	}
+	if file := block.file("aws_shared_credentials_file", "AWS_SHARED_CREDENTIALS_FILE"); file != "" {
+		options = append(options, awsconfig.WithSharedCredentialsFiles([]string{file}))
+	}
+	chain, err := awsconfig.LoadDefaultConfig(ctx, options...)
+	return chain.Credentials, err
+}

@@ -1,0 +1,142 @@
+package eval
+
+import (
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// DependsOn returns a test of whether Terraform plans an instance only after one
+// of the given ones, so that a failure there leaves it out of the plan. As in
+// Terraform's graph, it is blocks that depend on each other, not instances.
+// Testing every instance costs one walk of the configuration.
+func (e *Evaluator) DependsOn(addresses []addrs.Address) func(addrs.Address) bool {
+	d := dependence{e, map[addrs.Address]bool{}, map[string]bool{}}
+	for _, addr := range addresses {
+		d.sought[addr.Block()] = true
+	}
+	return func(addr addrs.Address) bool { return d.resource(addr.Block()) }
+}
+
+// Each method of dependence reports whether something leads to a sought block.
+type dependence struct {
+	*Evaluator
+	sought  map[addrs.Address]bool
+	visited map[string]bool
+}
+
+func (d dependence) once(name string, leads func() bool) bool {
+	if _, started := d.visited[name]; !started {
+		d.visited[name] = false
+		d.visited[name] = leads()
+	}
+	return d.visited[name]
+}
+
+func (d dependence) resource(block addrs.Address) bool {
+	resource := d.Config.Resource(block)
+	return resource != nil && d.once(block.String(), func() bool {
+		provider := d.ProviderOf(block)
+		return d.body(block.Module, resource.Body) || d.body(provider.Module, d.Config.ProviderBlock(provider)) ||
+			d.expansion(block.Module)
+	})
+}
+
+func (d dependence) body(module addrs.Module, body *tfconfig.Body) bool {
+	if body == nil {
+		return false
+	}
+	for _, arg := range body.Arguments {
+		if d.argument(module, arg) {
+			return true
+		}
+	}
+	for _, blocks := range body.Blocks {
+		for _, block := range blocks {
+			if d.body(module, block) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (d dependence) argument(module addrs.Module, arg *tfconfig.Argument) bool {
+	if arg == nil {
+		return false
+	}
+	for _, reference := range arg.Expr.Variables() {
+		if path := tfconfig.PathOf(reference); len(path) > 1 && d.reference(module, path) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d dependence) reference(module addrs.Module, path attr.Path) bool {
+	block := addrs.Address{Module: module, Type: path[0], Name: path[1]}
+	switch kind, name := path[0], path[1]; {
+	case kind == "var":
+		caller, call := d.call(module)
+		return call != nil && d.once(module.Qualify("var."+name), func() bool { return d.argument(caller, call.Arguments[name]) })
+	case kind == "local":
+		return d.once(module.Qualify("local."+name), func() bool { return d.argument(module, d.Config.Modules[module].Locals[name]) })
+	case kind == "module":
+		return d.module(module.Child(name, ""), path[2:])
+	case kind == "data" && len(path) > 2:
+		block = addrs.Address{Module: module, Data: true, Type: name, Name: path[2]}
+	}
+	return d.sought[block] || d.resource(block)
+}
+
+// module follows a reference to one output or, if it names none, to all that the module holds.
+func (d dependence) module(module addrs.Module, rest attr.Path) bool {
+	config := d.Config.Modules[module]
+	if config == nil {
+		return false
+	}
+	for _, name := range rest[:min(2, len(rest))] { // an instance key may come first
+		if output := config.Outputs[name]; output != nil {
+			return d.once(module.Qualify("output."+name), func() bool {
+				return d.body(module, output) || d.expansion(module)
+			})
+		}
+	}
+	return d.once(string(module), func() bool {
+		for block := range config.Resources {
+			if block.Module = module; d.sought[block] || d.resource(block) {
+				return true
+			}
+		}
+		for name := range config.Calls {
+			if d.module(module.Child(name, ""), nil) {
+				return true
+			}
+		}
+		return d.body(d.call(module))
+	})
+}
+
+// expansion follows the meta-arguments of every call on the way to a module.
+func (d dependence) expansion(module addrs.Module) bool {
+	caller, call := d.call(module)
+	if call == nil {
+		return false
+	}
+	for _, name := range []string{"count", "for_each", "depends_on"} {
+		if d.argument(caller, call.Arguments[name]) {
+			return true
+		}
+	}
+	return d.expansion(caller)
+}
+
+// call returns the block that calls a module, or nil for the root module.
+func (d dependence) call(module addrs.Module) (caller addrs.Module, call *tfconfig.Body) {
+	calls := module.Calls()
+	if len(calls) == 0 {
+		return "", nil
+	}
+	caller = addrs.ModuleOf(calls[:len(calls)-1])
+	return caller, d.Config.Modules[caller].Calls[calls[len(calls)-1].Name]
+}

@@ -1,0 +1,240 @@
+// Package eval works out the expressions of a root module without running the engine.
+package eval
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A Context is what the expressions of a root module are evaluated against.
+type Context struct {
+	Dir        string // absolute
+	Workspace  string
+	Config     *tfconfig.Config
+	Variables  Variables
+	State      *tfstate.State
+	Plan       *tfplan.Plan
+	Destroying bool // the plan was made with -destroy
+}
+
+// An Evaluator works out expressions from the configuration and the plan. It
+// costs no process, sees inside modules, and can tell where a value came from,
+// none of which `terraform console` does. It never guesses: what it does not
+// implement comes out unknown and opaque.
+type Evaluator struct {
+	Context
+	mu        sync.Mutex
+	named     map[string]result // locals, variables, outputs and resources, by full name
+	instances func() map[addrs.Address][]addrs.Key
+}
+
+type result struct {
+	value cty.Value
+	// opaque means that the value's unknown parts may be known to Terraform.
+	opaque bool
+}
+
+var opaque = result{cty.DynamicVal, true}
+
+// A scope is where an expression stands.
+type scope struct {
+	module addrs.Module
+	// iterators holds each, count and the iterators of dynamic blocks.
+	iterators map[string]result
+}
+
+func (s scope) with(name string, key, value cty.Value, from result) scope {
+	iterators := map[string]result{}
+	maps.Copy(iterators, s.iterators)
+	iterators[name] = result{cty.ObjectVal(map[string]cty.Value{"key": key, "index": key, "value": value}), from.opaque}
+	return scope{s.module, iterators}
+}
+
+// New returns an Evaluator, which is safe for concurrent use.
+func New(context Context) *Evaluator {
+	e := &Evaluator{Context: context, named: map[string]result{}}
+	e.instances = sync.OnceValue(e.indexInstances)
+	return e
+}
+
+func (e *Evaluator) evaluate(in scope, arg *tfconfig.Argument) result {
+	var out result
+	var referenced []cty.Value
+	tree := namespace{}
+	for _, reference := range arg.Expr.Variables() {
+		names, found := e.resolve(in, tfconfig.PathOf(reference))
+		tree.put(names, found.value)
+		referenced = append(referenced, found.value)
+		out.opaque = out.opaque || found.opaque
+	}
+	functions, complete := e.functionsFor(arg.Expr)
+	value, diags := arg.Expr.Value(&hcl.EvalContext{Variables: tree.values(), Functions: functions})
+	if out.value = value; diags.HasErrors() || !complete {
+		out = opaque
+	}
+	if _, marks := out.value.UnmarkDeep(); !out.value.IsWhollyKnown() && len(marks) == 0 {
+		// Some operations on an unknown value drop its marks. It came from
+		// somewhere among the references all the same.
+		_, marks = cty.TupleVal(referenced).UnmarkDeep()
+		out.value = out.value.WithMarks(marks)
+	}
+	return out
+}
+
+// A namespace builds the objects that references such as data.a.b go through.
+type namespace map[string]*namespaceEntry
+
+type namespaceEntry struct {
+	value    cty.Value
+	children namespace
+}
+
+func (n namespace) put(names []string, value cty.Value) {
+	if len(names) == 1 {
+		n[names[0]] = &namespaceEntry{value: value}
+		return
+	}
+	if n[names[0]] == nil || n[names[0]].children == nil {
+		n[names[0]] = &namespaceEntry{children: namespace{}}
+	}
+	n[names[0]].children.put(names[1:], value)
+}
+
+func (n namespace) values() map[string]cty.Value {
+	values := make(map[string]cty.Value, len(n))
+	for name, entry := range n {
+		if values[name] = entry.value; entry.children != nil {
+			values[name] = cty.ObjectVal(entry.children.values())
+		}
+	}
+	return values
+}
+
+// repeated returns the scope of one instance of a block with count or for_each.
+func (e *Evaluator) repeated(in scope, body *tfconfig.Body, key addrs.Key) scope {
+	index := key.Value().Cty()
+	forEach := body.Arguments["for_each"]
+	if key == "" || forEach == nil {
+		return in.with("count", index, index, result{})
+	}
+	collection := e.once(in.module.Qualify("for_each@"+forEach.Location.String()), func() result {
+		found := e.evaluate(in, forEach)
+		if keys, values, known := elements(found.value, true); known {
+			byKey := map[string]cty.Value{}
+			for i, key := range keys {
+				byKey[attr.FromCty(key).Text()] = values[i]
+			}
+			found.value = cty.ObjectVal(byKey)
+		}
+		return found
+	})
+	value, diags := hcl.Index(collection.value, index, nil)
+	if diags.HasErrors() {
+		return in.with("each", index, cty.DynamicVal, opaque)
+	}
+	return in.with("each", index, value, collection)
+}
+
+// expand returns the scope of each block that a nested block stands for, and
+// their common body.
+func (e *Evaluator) expand(in scope, block *tfconfig.Body) (scopes []scope, content *tfconfig.Body, known bool) {
+	if block.Iterator == "" {
+		return []scope{in}, block, true
+	}
+	if block.Arguments["for_each"] == nil || len(block.Blocks["content"]) != 1 {
+		return nil, nil, false
+	}
+	collection := e.evaluate(in, block.Arguments["for_each"])
+	keys, values, known := elements(collection.value, false)
+	for i, key := range keys {
+		scopes = append(scopes, in.with(block.Iterator, key, values[i], collection))
+	}
+	return scopes, block.Blocks["content"][0], known
+}
+
+// elements takes a collection apart. Sets that came through JSON are lists, so
+// asSet says to key a list by its values.
+func elements(collection cty.Value, asSet bool) (keys, values []cty.Value, known bool) {
+	collection, marks := collection.Unmark()
+	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
+		return nil, nil, false
+	}
+	for key, value := range collection.Elements() {
+		if asSet && key.Type() == cty.Number {
+			key = value
+		}
+		if key, _ = key.Unmark(); !key.IsKnown() {
+			return nil, nil, false
+		}
+		keys, values = append(keys, key), append(values, value.WithMarks(marks))
+	}
+	return keys, values, true
+}
+
+// once evaluates a named value the first time it is needed. One that refers to
+// itself finds the placeholder.
+func (e *Evaluator) once(name string, evaluate func() result) result {
+	if _, started := e.named[name]; !started {
+		e.named[name] = opaque
+		e.named[name] = evaluate()
+	}
+	return e.named[name]
+}
+
+// An origin marks a value as made from an attribute of a resource instance.
+type origin struct {
+	from      addrs.Address
+	attribute string
+	previous  *origin // the mark before the value passed through via
+	via       string
+}
+
+// passing records that a value went through a local, a variable or an output.
+func passing(name string, found result) result {
+	plain, paths := found.value.UnmarkDeepWithPaths()
+	for i, at := range paths {
+		marks := cty.ValueMarks{}
+		for mark := range at.Marks {
+			if o, ok := mark.(*origin); ok {
+				mark = &origin{o.from, o.attribute, o, name}
+			}
+			marks[mark] = struct{}{}
+		}
+		paths[i].Marks = marks
+	}
+	return result{plain.MarkWithPaths(paths), found.opaque}
+}
+
+func flowsInto(argument attr.Path, value cty.Value) []Flow {
+	var flows []Flow
+	_, marks := value.UnmarkDeep()
+	for mark := range marks {
+		if o, ok := mark.(*origin); ok {
+			flow := Flow{From: o.from, Attribute: o.attribute, Argument: argument}
+			for ; o.previous != nil; o = o.previous {
+				flow.Via = append(flow.Via, o.via)
+			}
+			slices.Reverse(flow.Via)
+			flows = append(flows, flow)
+		}
+	}
+	slices.SortFunc(flows, Flow.compare)
+	return slices.CompactFunc(flows, func(a, b Flow) bool { return a.From == b.From && a.Attribute == b.Attribute })
+}
+
+func (f Flow) compare(g Flow) int {
+	if order := f.From.Compare(g.From); order != 0 {
+		return order
+	}
+	return slices.Compare(append([]string{f.Attribute}, f.Via...), append([]string{g.Attribute}, g.Via...))
+}

@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"tfrepair/internal/disk"
+)
+
+// sharedFunctions are those that Terraform takes from go-cty as they are. Its
+// own variants (coalesce, lookup, replace, length) are left to the console.
+var sharedFunctions = map[string]function.Function{
+	"chomp": stdlib.ChompFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
+	"distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "format": stdlib.FormatFunc,
+	"join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
+	"lower": stdlib.LowerFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "split": stdlib.SplitFunc,
+	"substr": stdlib.SubstrFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
+	"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
+	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
+	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+}
+
+// functionsFor returns the functions for an expression, and whether it calls no
+// other. That must be known beforehand: try would take a missing function for
+// an error in the data, and quietly give its fallback.
+func (e *Evaluator) functionsFor(expr hcl.Expression) (functions map[string]function.Function, complete bool) {
+	native, ok := expr.(hclsyntax.Expression)
+	if !ok {
+		return sharedFunctions, true // without try, a missing function is an error
+	}
+	complete = true
+	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			if functions == nil {
+				functions = e.functions()
+			}
+			_, have := functions[call.Name]
+			complete = complete && have
+		}
+		return nil
+	})
+	return functions, complete
+}
+
+func (e *Evaluator) functions() map[string]function.Function {
+	functions := maps.Clone(sharedFunctions)
+	functions["try"], functions["can"] = tryfunc.TryFunc, tryfunc.CanFunc
+	// These two would give a path into the shadow if they went to the console.
+	functions["abspath"] = pathFunction(func(name string) (string, error) { return filepath.ToSlash(disk.Resolve(e.Dir, name)), nil })
+	functions["file"] = pathFunction(func(name string) (string, error) {
+		if home, err := os.UserHomeDir(); err == nil && len(name) > 1 && name[:2] == "~/" {
+			name = filepath.Join(home, name[2:])
+		}
+		data, err := os.ReadFile(disk.Resolve(e.Dir, name))
+		return string(data), err
+	})
+	return functions
+}
+
+func pathFunction(call func(string) (string, error)) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Name: "path", Type: cty.String}},
+		Type:   function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			text, err := call(args[0].AsString())
+			return cty.StringVal(text), err
+		},
+	})
+}

@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// An Input is one -var or one -var-file.
+type Input struct {
+	Assignment string // NAME=value
+	File       string // relative to the root module, as in Terraform
+}
+
+// Variables holds what was given for the root's variables.
+type Variables map[string]attr.Value
+
+// ReadVariables collects the values in Terraform's order of precedence. A plan
+// has them too, but not if it fails early, and never the ephemeral ones.
+func ReadVariables(dir string, inputs []Input, lookupEnv func(string) (string, bool), root *tfconfig.Module) (Variables, error) {
+	values := Variables{}
+	for name, variable := range root.Variables {
+		if text, ok := lookupEnv("TF_VAR_" + name); ok {
+			values[name] = variable.Parse(text)
+		}
+	}
+	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
+			files = append(files, entry.Name())
+		}
+	}
+	for _, file := range files {
+		_ = values.addFile(disk.Resolve(dir, file)) // these files are optional
+	}
+	for _, input := range inputs {
+		if input.File != "" {
+			if err := values.addFile(disk.Resolve(dir, input.File)); err != nil {
+				return nil, fmt.Errorf("reading a variable file: %w", err)
+			}
+			continue
+		}
+		variable, text, err := input.Assigned(root)
+		if err != nil {
+			return nil, err
+		}
+		values[variable.Name] = variable.Parse(text)
+	}
+	return values, nil
+}
+
+func (v Variables) addFile(path string) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	maps.Copy(v, tfconfig.ParseValues(source, path))
+	return nil
+}
+
+// Assigned returns the variable and the text of a -var. It never quotes the
+// assignment in an error, since that may be a secret.
+func (i Input) Assigned(root *tfconfig.Module) (*tfconfig.Variable, string, error) {
+	name, text, ok := strings.Cut(i.Assignment, "=")
+	if !ok || !hclsyntax.ValidIdentifier(name) {
+		return nil, "", errors.New("a --var must have the form NAME=value")
+	}
+	variable := root.Variables[name]
+	if variable == nil {
+		return nil, "", fmt.Errorf("--var %s: the root module declares no such variable", name)
+	}
+	if variable.Parse(text).HasUnknown() {
+		return nil, "", fmt.Errorf("--var %s: its type needs a constant in Terraform's syntax, such as [\"a\"] or {a=\"b\"}", name)
+	}
+	return variable, text, nil
+}
+
+// MissingVariables lists the root's variables that have no value and no default.
+func (e *Evaluator) MissingVariables() []*tfconfig.Variable {
+	var missing []*tfconfig.Variable
+	for _, name := range slices.Sorted(maps.Keys(e.Config.Root.Variables)) {
+		if e.Variable(name).IsUnknown() {
+			missing = append(missing, e.Config.Root.Variables[name])
+		}
+	}
+	return missing
+}
+
+// Variable returns the value of a declared root variable, or an unknown one.
+func (e *Evaluator) Variable(name string) attr.Value {
+	if value, ok := e.Plan.Variables[name]; ok && e.Plan.Saved {
+		return value
+	}
+	if value, ok := e.Variables[name]; ok {
+		return value
+	}
+	if value, ok := e.Config.Root.Variables[name].Body.Arguments["default"].Constant(); ok {
+		return value
+	}
+	return attr.Unknown()
+}

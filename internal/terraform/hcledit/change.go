@@ -1,0 +1,32 @@
+// Package hcledit changes Terraform files as a careful person would. Each edit
+// is a value that can be shown, compared and applied later. It replaces only
+// the bytes that it must, so comments, layout, line ends and a byte-order mark
+// all survive; hclwrite would reformat the whole file.
+package hcledit
+
+import (
+	"errors"
+)
+
+// A Change is one edit to one file.
+type Change interface {
+	// Apply returns the edited file and leaves src as it is. Applying a change
+	// to its own result changes nothing.
+	Apply(src []byte) ([]byte, error)
+	// String is a short imperative phrase that holds no secret.
+	String() string
+}
+
+// The reasons for a refusal that callers can act on.
+var (
+	// ErrJSON means that the file is a .tf.json file, which is usually
+	// generated and has no layout to keep.
+	ErrJSON = errors.New("the file is in JSON syntax, which tfrepair does not edit: make the change in whatever generates it")
+	// ErrNotLiteral means that the edit would overwrite a reference or a
+	// function call, and so cut a link that the author meant.
+	ErrNotLiteral = errors.New("it is computed by an expression, not written as a literal")
+	// ErrSensitive means that the edit would put a secret in a source file.
+	ErrSensitive = errors.New("the value is sensitive and must not be written to a file")
+	// ErrUnknown means that the value is known only after apply.
+	ErrUnknown = errors.New("the value is known only after apply")
+)

@@ -1,0 +1,53 @@
+package hcledit
+
+import (
+	"tfrepair/internal/attr"
+)
+
+// Data is a data block. Arguments is an object.
+type Data struct {
+	Type, Name string
+	Provider   string // such as aws or aws.eu
+	Arguments  attr.Value
+}
+
+func (b Data) String() string { return "a data block for " + b.Type + "." + b.Name }
+
+// Text implements Block.
+func (b Data) Text() (string, error) {
+	var w blockWriter
+	w.reference("provider", b.Provider)
+	w.values(b.Arguments)
+	return w.finish("data " + Quote(b.Type) + " " + Quote(b.Name))
+}
+
+// List is a list block of a .tfquery.hcl file, which asks for whole objects.
+// Config is an object.
+type List struct {
+	Type, Name string
+	Provider   string // such as aws or aws.eu
+	Config     attr.Value
+	Limit      int64
+}
+
+func (b List) String() string { return "a list block for " + b.Type + "." + b.Name }
+
+// Text implements Block.
+func (b List) Text() (string, error) {
+	var w blockWriter
+	w.reference("provider", b.Provider)
+	w.value("include_resource", attr.Bool(true))
+	w.value("limit", attr.Int(b.Limit))
+	if b.Config.Len() > 0 {
+		w.body.WriteString("config {\n")
+		w.values(b.Config)
+		w.body.WriteString("}\n")
+	}
+	return w.finish("list " + Quote(b.Type) + " " + Quote(b.Name))
+}
+
+func (w *blockWriter) values(object attr.Value) {
+	for _, name := range object.Keys() {
+		w.value(name, object.Get(name))
+	}
+}

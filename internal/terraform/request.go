@@ -1,0 +1,36 @@
+package terraform
+
+import (
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+)
+
+// A PlanRequest describes a plan of the root, or of a Shadow of it.
+type PlanRequest struct {
+	// Targets limits the plan. With none it has the scope of the user's own.
+	Targets     []addrs.Address
+	Replace     []addrs.Address
+	RefreshOnly bool
+	NoRefresh   bool
+	Overlay     Overlay
+	Env         Env      // additions
+	Flags       []string // further flags, such as -generate-config-out
+}
+
+// An Import names a remote object and the address that is to hold it.
+type Import struct {
+	Address addrs.Address
+	// ID is what `terraform import` takes. Identity is the alternative for
+	// providers that have one, and is used if ID is "".
+	ID       string
+	Identity attr.Value
+}
+
+// Block returns the import block.
+func (i Import) Block() hcledit.Import {
+	if i.ID != "" {
+		return hcledit.Import{To: i.Address.String(), ID: i.ID}
+	}
+	return hcledit.Import{To: i.Address.String(), Identity: i.Identity}
+}

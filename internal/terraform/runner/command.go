@@ -1,0 +1,127 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// A command is one run of the engine. It always starts in the real root
+// module, so that version managers and path.cwd see what they always see.
+type command struct {
+	args  []string
+	chdir string        // a mirror directory
+	env   terraform.Env // additions
+	stdin []byte
+}
+
+// name is the subcommand, without flags or arguments.
+func (c command) name() string {
+	if c.args[0] == "state" || c.args[0] == "workspace" || c.args[0] == "providers" {
+		return c.args[0] + " " + c.args[1]
+	}
+	return c.args[0]
+}
+
+// prepare builds the process in a session of its own. A Ctrl-C at the terminal
+// then reaches only tfrepair, which decides what to pass on: a second SIGINT
+// makes Terraform exit without saving state.
+func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
+	args := c.args
+	if c.chdir != "" {
+		args = append([]string{"-chdir=" + c.chdir}, args...)
+	}
+	cmd := exec.CommandContext(ctx, r.binary, args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = r.Dir, r.Env.With(c.env...), detached()
+	cmd.Cancel = func() error { return interrupt(cmd.Process) }
+	if c.stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.stdin)
+	}
+	return cmd
+}
+
+// readGrace is how long a command that only reads may take to stop its providers.
+const readGrace = 10 * time.Second
+
+// read runs a command that changes nothing, and returns its standard output.
+func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
+	var stdout bytes.Buffer
+	stderr, err := r.stream(ctx, c, &stdout)
+	return stdout.Bytes(), r.explain(c, err, nil, stderr)
+}
+
+// watch runs a command that changes nothing, and reads its events as they come.
+func (r *Root) watch(ctx context.Context, c command, events *stream) (stderr string, err error) {
+	output, err := os.Create(r.scratch.Path("events"))
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(output.Name())
+	defer output.Close()
+	stop, err := events.follow(output.Name())
+	if err != nil {
+		return "", err
+	}
+	defer stop()
+	return r.stream(ctx, c, output)
+}
+
+func (r *Root) stream(ctx context.Context, c command, stdout io.Writer) (string, error) {
+	var stderr strings.Builder
+	cmd := r.prepare(ctx, c)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, readGrace
+	err := cmd.Run()
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.Is(err, exec.ErrWaitDelay):
+		err = nil // it succeeded, and left a helper running that holds its pipes
+	}
+	return stderr.String(), err
+}
+
+// explain turns a non-zero exit into a CommandError. Terraform writes some
+// errors as text even when asked for JSON, so text is the fallback.
+func (r *Root) explain(c command, err error, reported tfdiags.Diagnostics, text string) error {
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) {
+		return err
+	}
+	errs := reported.Errors()
+	if len(errs) == 0 {
+		errs = diagnosticsIn(text)
+	}
+	if len(errs) == 0 {
+		errs = tfdiags.Diagnostics{{Summary: exit.Error(), Detail: abridged(text)}}
+	}
+	return &tfdiags.CommandError{Command: r.Engine.Command() + " " + c.name(), Diagnostics: errs}
+}
+
+func diagnosticsIn(text string) tfdiags.Diagnostics {
+	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
+	var found tfdiags.Diagnostics
+	for _, logged := range log.Errors() {
+		found = append(found, tfdiags.Logged(logged))
+	}
+	return found
+}
+
+// abridged keeps both ends of a long output, since the cause may be at either.
+func abridged(text string) string {
+	const kept = 15
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	if len(lines) > 2*kept {
+		lines = slices.Concat(lines[:kept], []string{"..."}, lines[len(lines)-kept:])
+	}
+	return strings.Join(lines, "\n")
+}

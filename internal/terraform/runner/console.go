@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// Settings returns a provider's settings for building a client. Unlike
+// Provider, it asks `terraform console` for what only Terraform can work out,
+// so a part that is still unknown really is known only after apply.
+func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr.Value, error) {
+	body := p.snapshot.Config.ProviderBlock(addr)
+	if body != nil && body.Arguments["for_each"] != nil {
+		return attr.Value{}, fmt.Errorf("provider %s has for_each, which tfrepair does not follow", addr)
+	}
+	provider := p.snapshot.Provider(addr)
+	if len(provider.Opaque) == 0 {
+		return provider.Settings, nil
+	}
+	at := provider.Opaque[0].Location
+	if addr.Module != "" {
+		return attr.Value{}, fmt.Errorf("the setting at %s needs `terraform console`, which cannot look inside a module", at)
+	}
+	answers, err := p.console(ctx, provider.Opaque)
+	if err != nil {
+		return attr.Value{}, fmt.Errorf("evaluating the setting at %s: %w", at, err)
+	}
+	return p.snapshot.ProviderWith(addr, answers).Settings, nil
+}
+
+// The answer comes in base64, since the console's own quoting is not HCL'p.snapshot.
+var consoleAnswer = regexp.MustCompile(`(?m)^"([A-Za-z0-9+/=]+)"\r?$`)
+
+// console evaluates expressions of the root module. They are declared as locals
+// in a mirror, because the console reads one line and an expression may span
+// many; and the mirror has a state of its own, because the console takes the lock.
+func (p *Planner) console(ctx context.Context, args []*tfconfig.Argument) (map[*tfconfig.Argument]attr.Value, error) {
+	if p.snapshot.StateErr != nil {
+		return nil, p.snapshot.StateErr
+	}
+	overlay := terraform.Overlay{State: p.snapshot.State}
+	var names []string
+	for i, arg := range args {
+		name, source := fmt.Sprintf("tfrepair_%d", i), arg.Source()
+		if _, native := arg.Expr.(hclsyntax.Expression); native {
+			overlay.Append(name+".tf", fmt.Sprintf("locals {\n%s = (\n%s\n)\n}\n", name, source))
+		} else {
+			overlay.Append(name+".tf.json", fmt.Sprintf(`{"locals": {%q: %s}}`, name, source))
+		}
+		names = append(names, "local."+name)
+	}
+	var out []byte
+	err := p.withOverlay(ctx, overlay, func(c command) (err error) {
+		c.args = append([]string{"console", "-no-color"}, p.root.varFlags...)
+		if p.snapshot.Workspace != "default" {
+			// OpenTofu's console, and older Terraform's, read the default workspace's file regardless.
+			c.args = append(c.args, "-state=terraform.tfstate.d/"+p.snapshot.Workspace+"/terraform.tfstate")
+		}
+		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(base64encode(jsonencode([%s]))))\n", strings.Join(names, ", "))
+		out, err = p.root.read(ctx, c)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	answer := consoleAnswer.FindSubmatch(out)
+	if answer == nil {
+		return nil, fmt.Errorf("`%s console` gives no value for it: it is ephemeral, or not in state yet", p.snapshot.Engine.Command())
+	}
+	document, _ := base64.StdEncoding.DecodeString(string(answer[1]))
+	values, err := attr.Parse(document)
+	if err != nil || values.Len() != len(args) {
+		return nil, fmt.Errorf("`%s console` gave an answer that tfrepair cannot read", p.snapshot.Engine.Command())
+	}
+	answers := map[*tfconfig.Argument]attr.Value{}
+	for i, value := range values.Items() {
+		answers[args[i]] = value
+	}
+	return answers, nil
+}

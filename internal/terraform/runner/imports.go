@@ -1,0 +1,63 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// SpeculateImports is Speculate as if the objects had been imported. Those that
+// could be have a Change with Importing set, and the diagnostics tell of the
+// rest. Engines without import blocks import into a private copy of the state.
+func (p *Planner) SpeculateImports(ctx context.Context, request terraform.PlanRequest, imports []terraform.Import) (plan *tfplan.Plan, err error) {
+	request.Overlay = request.Overlay.Clone()
+	if p.snapshot.Engine.HasImportBlocks() || len(imports) == 0 {
+		for _, object := range imports {
+			if err := request.Overlay.Declare(object.Block()); err != nil {
+				return nil, err
+			}
+		}
+		return p.Speculate(ctx, request)
+	}
+	if request.Overlay.State == nil {
+		if request.Overlay.State, err = p.root.PullState(ctx); err != nil {
+			return nil, err
+		}
+	}
+	err = p.withOverlay(ctx, request.Overlay, func(c command) error {
+		plan, err = p.root.planAfterImporting(ctx, c, request, imports)
+		return err
+	})
+	return plan, err
+}
+
+func (r *Root) planAfterImporting(ctx context.Context, c command, request terraform.PlanRequest, imports []terraform.Import) (*tfplan.Plan, error) {
+	var imported []addrs.Address
+	var refusals tfdiags.Diagnostics
+	for _, object := range imports {
+		one := command{args: r.importArgs(object.Address, object.ID, "-lock=false"), chdir: c.chdir, env: c.env.With(request.Env...)}
+		var failed *tfdiags.CommandError
+		if _, err := r.read(ctx, one); errors.As(err, &failed) {
+			failed.Diagnostics[0].Address = object.Address
+			refusals = append(refusals, failed.Diagnostics[0])
+		} else if err != nil {
+			return nil, err
+		} else {
+			imported = append(imported, object.Address)
+		}
+	}
+	plan, err := r.plan(ctx, c, request, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range plan.Changes {
+		change.Importing = slices.Contains(imported, change.Address)
+	}
+	plan.Diagnostics = append(refusals, plan.Diagnostics...)
+	return plan, nil
+}

@@ -1,0 +1,147 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// Query answers each search with one run of `terraform query`.
+func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terraform.Listing {
+	// A state of its own keeps the command off the real one's lock.
+	overlay := terraform.Overlay{Files: map[string][]byte{}, State: p.snapshot.State}
+	entries, _ := os.ReadDir(p.snapshot.Dir)
+	for _, entry := range entries {
+		if strings.Contains(entry.Name(), ".tfquery.") {
+			overlay.Files[entry.Name()] = nil // the user's own queries are not ours to run
+		}
+	}
+	listings := make([]terraform.Listing, len(searches))
+	for i, search := range searches {
+		listings[i].Err = p.declareSearch(&overlay, "tfrepair.tfquery.hcl", search, func(provider string) hcledit.Block {
+			return hcledit.List{Type: search.Type, Name: searchName(i), Provider: provider, Config: search.Arguments, Limit: terraform.MaxListed + 1}
+		})
+	}
+	var out bytes.Buffer
+	err := p.withOverlay(ctx, overlay, func(c command) error {
+		c.args = append([]string{"query", "-json"}, p.root.varFlags...)
+		stderr, err := p.root.stream(ctx, c, &out)
+		events := newStream(ctx)
+		_, _ = events.Write(out.Bytes())
+		events.flush()
+		// The stream's own text is left out, since a broken line of it may hold a secret.
+		return p.root.explain(c, err, events.diagnostics, stderr)
+	})
+	answers := parseListings(out.Bytes(), err)
+	for i, search := range searches {
+		if listings[i].Err == nil {
+			listings[i] = answers("list." + search.Type + "." + searchName(i))
+		}
+	}
+	return listings
+}
+
+// parseListings returns the answer to each list block, by its address. Only a
+// list that ran to its end counts; failure is why another did not.
+func parseListings(stream []byte, failure error) func(address string) terraform.Listing {
+	objects, complete, errs := map[string][]terraform.Listed{}, map[string]bool{}, map[string]error{}
+	for line := range bytes.Lines(stream) {
+		var event struct {
+			Type  string `json:"type"`
+			Found struct {
+				Address string `json:"address"`
+				terraform.Listed
+			} `json:"list_resource_found"`
+			Complete   struct{ Address string } `json:"list_complete"`
+			Diagnostic tfdiags.JSON             `json:"diagnostic"`
+		}
+		_ = json.Unmarshal(line, &event) // a line of plain text has no Type
+		switch event.Type {
+		case "list_resource_found":
+			objects[event.Found.Address] = append(objects[event.Found.Address], event.Found.Listed)
+		case "list_complete":
+			complete[event.Complete.Address] = true
+		case "diagnostic":
+			if d := event.Diagnostic.Diagnostic(); !d.Warning {
+				errs[event.Diagnostic.Address] = errors.New(d.Text())
+			}
+		}
+	}
+	if failure == nil {
+		failure = errors.New("the query did not run its list")
+	}
+	return func(address string) terraform.Listing {
+		switch {
+		case errs[address] != nil:
+			return terraform.Listing{Err: errs[address]}
+		case !complete[address]:
+			return terraform.Listing{Err: failure}
+		case len(objects[address]) > terraform.MaxListed:
+			return terraform.Listing{Err: fmt.Errorf("there are more than %d, which is the most that tfrepair compares", terraform.MaxListed)}
+		}
+		return terraform.Listing{Objects: objects[address]}
+	}
+}
+
+// LookUp answers each search with the data source of the same name as the type,
+// all in one plan. A data source fails unless it finds exactly one object.
+func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []terraform.Listing {
+	request := terraform.PlanRequest{NoRefresh: true}
+	listings, addresses := make([]terraform.Listing, len(searches)), make([]addrs.Address, len(searches))
+	for i, search := range searches {
+		addresses[i] = addrs.Address{Data: true, Type: search.Type, Name: searchName(i)}
+		listings[i].Err = p.declareSearch(&request.Overlay, "tfrepair_search.tf", search, func(provider string) hcledit.Block {
+			return hcledit.Data{Type: search.Type, Name: searchName(i), Provider: provider, Arguments: search.Arguments}
+		})
+	}
+	if p.snapshot.Targeted {
+		request.Targets = addresses // only then, since targets fail a plan that has pending moves
+	}
+	plan, err := p.Speculate(ctx, request)
+	for i, addr := range addresses {
+		switch {
+		case listings[i].Err != nil:
+		case err != nil:
+			listings[i].Err = err
+		default:
+			listings[i] = lookedUp(plan, addr)
+		}
+	}
+	return listings
+}
+
+func lookedUp(plan *tfplan.Plan, addr addrs.Address) terraform.Listing {
+	errs := plan.Diagnostics.Errors()
+	if i := slices.IndexFunc(errs, func(d tfdiags.Diagnostic) bool { return d.Address == addr }); i >= 0 {
+		return terraform.Listing{Err: terraform.LookUpError{Diagnostic: errs[i]}}
+	}
+	if object, ok := plan.Refreshed(addr); ok {
+		return terraform.Listing{Objects: []terraform.Listed{{Attributes: object}}}
+	}
+	return terraform.Listing{Err: errors.New(strings.TrimSuffix("the plan did not read its data source: "+errs.String(), ": "))}
+}
+
+func searchName(i int) string { return fmt.Sprintf("tfrepair_%d", i) }
+
+// declareSearch adds a block to the root module, which must be able to name the provider.
+func (p *Planner) declareSearch(overlay *terraform.Overlay, file string, search terraform.Search, block func(provider string) hcledit.Block) error {
+	if search.Provider.Module != "" {
+		return fmt.Errorf("provider %s is configured inside a module, where a search cannot reach it", search.Provider)
+	}
+	name := search.Provider
+	name.Type = p.snapshot.Config.Root.LocalName(name.Type)
+	text, err := block(name.String()).Text()
+	overlay.Append(file, text)
+	return err
+}

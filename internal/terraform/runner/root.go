@@ -1,0 +1,159 @@
+// Package runner runs Terraform or OpenTofu in a root module. A Root scans, and a
+// Planner answers questions; both only read. Whatever writes or locks the state
+// is a method of Writer.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/disk"
+	"tfrepair/internal/scratch"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// Options say how the user would run Terraform.
+type Options struct {
+	Dir           string
+	Binary        string // found on PATH if empty
+	Workspace     string
+	Inputs        []eval.Input // in command-line order, since the last one wins
+	Targets       []string
+	Parallelism   int
+	LockTimeout   time.Duration
+	BackendConfig []string      // files or NAME=value, for init
+	Env           terraform.Env // the process's own if nil
+}
+
+// A Root is a root module with everything needed to run the engine in it.
+// After Open, Dir is absolute and Workspace and Env are filled in.
+type Root struct {
+	Options
+	Engine terraform.Engine
+
+	binary    string
+	dataDir   string
+	scratch   *scratch.Dir
+	varFlags  []string // -var-file flags that stand for Inputs
+	planFlags []string // from TF_CLI_ARGS, for the user's own plan only
+	initFlags []string
+	confirmed bool // the workspace is known to exist
+}
+
+// Open checks the directory and finds the engine. The caller must Close the Root.
+func Open(ctx context.Context, opts Options) (*Root, error) {
+	r := &Root{Options: opts}
+	if r.Env == nil {
+		r.Env = os.Environ()
+	}
+	var err error
+	if r.Dir, err = rootDir(cmp.Or(opts.Dir, ".")); err != nil {
+		return nil, err
+	}
+	if r.binary, err = findBinary(opts.Binary, r.Dir, r.Env); err != nil {
+		return nil, err
+	}
+	if err := r.adoptCLIArgs(); err != nil {
+		return nil, err
+	}
+	r.dataDir = disk.Resolve(r.Dir, cmp.Or(r.Env.Get("TF_DATA_DIR"), ".terraform"))
+	selected, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
+	r.Workspace = cmp.Or(opts.Workspace, r.Env.Get("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
+	r.Env = r.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE=").With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
+	if r.Env.Get("TF_LOG_PATH") == "" {
+		// Debug logs would mix with the output that is shown, and they quote secrets.
+		r.Env = r.Env.Without("TF_LOG")
+	}
+	if r.Workspace != cmp.Or(strings.TrimSpace(string(selected)), "default") {
+		// Set only where it says something: a cloud block that names its own
+		// workspace refuses even TF_WORKSPACE=default.
+		r.Env = r.Env.With("TF_WORKSPACE=" + r.Workspace)
+	}
+	if r.Engine, err = r.identify(ctx); err != nil {
+		return nil, err
+	}
+	if r.scratch, err = scratch.New(r.Dir); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func rootDir(dir string) (string, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a directory", dir)
+	}
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		// Terraform sees ../ from the real directory, and so must a mirror of it.
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err == nil && len(tfconfig.Files(abs, true)) == 0 {
+		err = fmt.Errorf("no .tf files in %s; run tfrepair in a root module, or name one with --chdir", abs)
+	}
+	return abs, err
+}
+
+// Close removes the run's temporary files.
+func (r *Root) Close() error { return r.scratch.Close() }
+
+// confirmWorkspace exists because Terraform creates a workspace that it is
+// asked to plan in, so a typing mistake would plan to create everything.
+func (r *Root) confirmWorkspace(ctx context.Context) error {
+	if r.confirmed || r.Workspace == "default" {
+		return nil
+	}
+	out, err := r.read(ctx, command{args: r.withStaticVars("workspace", "list")})
+	var failed *tfdiags.CommandError
+	if errors.As(err, &failed) && len(failed.Diagnostics.Mentioning("init", "Init")) > 0 {
+		return nil // the plan stops at the same point, and is diagnosed
+	} else if err != nil {
+		return fmt.Errorf("checking that workspace %q exists: %w", r.Workspace, err)
+	}
+	var names []string
+	for line := range strings.Lines(string(out)) {
+		if name := strings.TrimSpace(line[min(1, len(line)):]); name != "" && line[1] == ' ' {
+			names = append(names, name)
+		}
+	}
+	if r.confirmed = slices.Contains(names, r.Workspace); !r.confirmed {
+		return fmt.Errorf("workspace %q does not exist; there are: %s", r.Workspace, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// withStaticVars adds the user's variables to a command that Terraform runs
+// without them. OpenTofu needs them for backend settings and encryption keys.
+func (r *Root) withStaticVars(args ...string) []string {
+	if r.Engine.IsOpenTofu() && r.Engine.AtLeast("1.8") {
+		return slices.Concat(args, r.varFlags)
+	}
+	return args
+}
+
+// Backend returns where the root's state is kept. Encrypted is left unset.
+func (r *Root) Backend() terraform.Backend {
+	return terraform.ReadBackend(r.Dir, r.dataDir, r.Workspace)
+}
+
+// Secrets returns, in clear, the credentials in the environment and in the
+// backend settings that the user gave.
+func (r *Root) Secrets() []string {
+	var secrets []string
+	for _, entry := range r.Env.With(r.BackendConfig...) {
+		if name, value, _ := strings.Cut(entry, "="); secret.IsCredentialName(name) {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
+}

@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// ErrRemoteRuns means that plans run on HCP Terraform or the like.
+var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see the providers' credentials. " +
+	"What works: `tfrepair check --plan FILE` on the run's JSON plan, with --log for its output, and everything, repairs included, " +
+	"once the workspace's execution mode is local")
+
+// ranRemotely recognises a backend that refused to save the plan, or that
+// saved only a bookmark.
+func ranRemotely(backend terraform.Backend, plan *tfplan.Plan) bool {
+	if backend.Type != "cloud" && backend.Type != "remote" {
+		return false
+	}
+	data, _ := os.ReadFile(plan.File)
+	return isRemotePlan(data) || len(plan.Diagnostics.Errors().Mentioning("currently not supported")) > 0
+}
+
+// ScanOptions choose what a Scan reads.
+type ScanOptions struct {
+	// PlanFile is a saved plan, binary or JSON, to read instead of planning.
+	PlanFile string
+	// Logged holds the errors of the run that saved PlanFile, which the file lacks.
+	Logged tfdiags.Diagnostics
+	// NoPlan stops at the configuration and the state.
+	NoPlan bool
+	// Early is called, while the plan is still running, with a snapshot whose
+	// Plan is Missing.
+	Early func(context.Context, *terraform.Snapshot) error
+}
+
+// Scan reads the configuration, and then the state and a plan side by side.
+func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot, error) {
+	loaded, err := r.describe()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.confirmWorkspace(ctx); err != nil {
+		return nil, err
+	}
+	var total atomic.Int64
+	var early *terraform.Snapshot
+	saved := savedPlan{Plan: loaded.Plan}
+	readState := func(ctx context.Context) error {
+		state, err := r.PullState(ctx)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		early = loaded.WithState(state, err)
+		total.Store(int64(len(early.State.Managed())))
+		if opts.Early == nil {
+			return nil
+		}
+		return opts.Early(ctx, early)
+	}
+	readPlan := func(ctx context.Context) (err error) {
+		switch {
+		case opts.PlanFile != "":
+			progress.Say(ctx, progress.Phase, "Reading the plan")
+			saved, err = r.readSavedPlan(ctx, opts.PlanFile)
+		case !opts.NoPlan:
+			progress.Say(ctx, progress.Phase, "Planning")
+			if saved.Plan, err = r.plan(ctx, command{}, terraform.PlanRequest{}, &total); err == nil && ranRemotely(loaded.Backend, saved.Plan) {
+				err = ErrRemoteRuns
+			}
+		}
+		return err
+	}
+	if err := parallel.Do(ctx, readState, readPlan); err != nil {
+		return nil, err
+	}
+	if saved.Saved && saved.Failed() && len(opts.Logged) > 0 {
+		saved.Diagnostics = opts.Logged
+	}
+	if saved.Saved && early.StateErr == nil {
+		saved.Stale = saved.staleAgainst(early.State)
+	}
+	return early.WithPlan(saved.Plan), nil
+}
+
+// describe returns a snapshot of what can be read without running the engine.
+func (r *Root) describe() (*terraform.Snapshot, error) {
+	s, err := terraform.Load(terraform.Root{Dir: r.Dir, DataDir: r.dataDir, Workspace: r.Workspace, Engine: r.Engine, Env: r.Env}, r.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	s.Destroying = slices.Contains(r.planFlags, "-destroy")
+	s.Targeted = len(r.Targets) > 0 || slices.ContainsFunc(r.planFlags, func(flag string) bool {
+		return strings.HasPrefix(flag, "-exclude") || strings.HasPrefix(flag, "-target")
+	})
+	r.varFlags, err = r.writeInputs(s.Config.Root)
+	return s, err
+}

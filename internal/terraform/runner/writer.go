@@ -1,0 +1,203 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// A Writer runs the commands that write or lock. Each runs to its end whatever
+// happens to tfrepair: see write.
+type Writer struct {
+	root     *Root
+	snapshot *terraform.Snapshot
+}
+
+// NewWriter returns the Writer of a scanned root. Only the executor may call it.
+func NewWriter(planner *Planner) *Writer { return &Writer{planner.root, planner.snapshot} }
+
+// PullState reads the state as it is stored now.
+func (w *Writer) PullState(ctx context.Context) (*tfstate.State, error) { return w.root.PullState(ctx) }
+
+// Apply carries out a saved plan. It runs in the real root, wherever the plan
+// was made, and Terraform refuses it if the state was written since.
+func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env) error {
+	args := slices.Concat(w.locking("apply"), []string{"-json", "-input=false"}, w.root.parallelismFlag())
+	for _, variable := range w.snapshot.Config.Root.Variables {
+		// A plan file does not hold ephemeral values, so they are given again.
+		if variable.Ephemeral && !w.root.Engine.IsOpenTofu() {
+			args = append(args, w.root.varFlags...)
+			break
+		}
+	}
+	return w.write(ctx, command{args: append(args, plan.File), env: env})
+}
+
+// Import takes one object into state without a plan.
+func (w *Writer) Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error {
+	return w.write(ctx, command{args: w.root.importArgs(addr, id, "-lock-timeout="+w.root.LockTimeout.String()), env: env})
+}
+
+func (r *Root) importArgs(addr addrs.Address, id, lockFlag string) []string {
+	return slices.Concat([]string{"import", "-no-color", "-input=false", lockFlag}, r.varFlags, []string{addr.String(), id})
+}
+
+// Taint marks an object for replacement.
+func (w *Writer) Taint(ctx context.Context, addr addrs.Address) error {
+	return w.write(ctx, command{args: append(w.locking("taint"), addr.String())})
+}
+
+// Untaint clears that mark.
+func (w *Writer) Untaint(ctx context.Context, addr addrs.Address) error {
+	return w.write(ctx, command{args: append(w.locking("untaint"), addr.String())})
+}
+
+// Remove drops instances from state, with their deposed objects.
+func (w *Writer) Remove(ctx context.Context, addresses ...addrs.Address) error {
+	return w.write(ctx, command{args: slices.Concat(w.locking("state", "rm"), w.backupFlag(), words.Of(addresses))})
+}
+
+// Move gives an instance another address.
+func (w *Writer) Move(ctx context.Context, from, to addrs.Address) error {
+	return w.write(ctx, command{args: slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})})
+}
+
+// Push replaces the state. Terraform refuses another lineage, or a serial that
+// is not the higher one.
+func (w *Writer) Push(ctx context.Context, state *tfstate.State) error {
+	// Standard input keeps a state that OpenTofu encrypts from touching the disk in clear.
+	return w.write(ctx, command{args: append(w.locking("state", "push"), "-"), stdin: state.Raw})
+}
+
+// Unlock releases the lock with the given ID.
+func (w *Writer) Unlock(ctx context.Context, id string) error {
+	return w.write(ctx, command{args: append(w.root.withStaticVars("force-unlock", "-no-color", "-force"), "--", id)})
+}
+
+// ErrLocked means that someone else holds the state's lock.
+var ErrLocked = errors.New("the state is locked")
+
+// ProbeLock takes the lock and gives it back, and returns ErrLocked if it is held.
+func (w *Writer) ProbeLock(ctx context.Context) error {
+	quiet := progress.With(ctx, func(progress.Event) {})
+	err := w.write(quiet, command{args: append(w.locking("state", "rm"), "-dry-run", "tfrepair_probe.lock")})
+	var failed *tfdiags.CommandError
+	if !errors.As(err, &failed) {
+		return err
+	}
+	// The same summary also stands over a damaged state, which has no holder.
+	if held := failed.Diagnostics.Mentioning("Lock Info:"); len(held) > 0 {
+		_, holder, _ := strings.Cut(held[0].Text(), "Lock Info: ")
+		holder, _, _ = strings.Cut(holder, " Info:")
+		if w.snapshot.Backend.Type == "pg" {
+			return ErrLocked // there, the Lock Info describes the caller
+		}
+		return fmt.Errorf("%w (%s)", ErrLocked, holder)
+	}
+	if w.snapshot.StateErr != nil || len(failed.Diagnostics.Mentioning("No state file was found")) > 0 {
+		return nil // Terraform takes the lock before it reads the state
+	}
+	return fmt.Errorf("the state's lock cannot be tested (%s)", failed.Diagnostics)
+}
+
+// Init installs what the lock file selects and connects the backend. It never
+// upgrades, and Terraform stops where it would have to migrate state.
+func (r *Root) Init(ctx context.Context) error {
+	if _, err := r.describe(); err != nil {
+		return err
+	}
+	args := slices.Concat(r.withStaticVars("init", "-no-color", "-input=false"), r.initFlags)
+	for _, setting := range r.BackendConfig {
+		if name, value, ok := strings.Cut(setting, "="); ok {
+			// Through a file, as with variables: backend settings hold passwords.
+			if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
+				value = hcledit.Quote(value)
+			}
+			var err error
+			if setting, err = r.scratch.WriteFile("init.tfbackend", []byte(name+" = "+value+"\n")); err != nil {
+				return err
+			}
+		}
+		args = append(args, "-backend-config="+setting)
+	}
+	return (&Writer{root: r}).write(ctx, command{args: args})
+}
+
+// Init is Root.Init.
+func (w *Writer) Init(ctx context.Context) error { return w.root.Init(ctx) }
+
+func (w *Writer) locking(subcommand ...string) []string {
+	return append(w.root.withStaticVars(subcommand...), "-no-color", "-lock=true", "-lock-timeout="+w.root.LockTimeout.String())
+}
+
+// backupFlag keeps Terraform's timestamped copy of a local state out of the project.
+func (w *Writer) backupFlag() []string {
+	if w.snapshot.Backend.Type != "local" {
+		return nil
+	}
+	return []string{"-backup=" + w.root.scratch.Path("backup")}
+}
+
+// writeGrace is how long a cancelled command may go on before it is interrupted.
+// A repair is small, and is better finished: an interrupt can cut off a call that
+// has already made an object, which then never reaches the state.
+const writeGrace = 10 * time.Second
+
+// write runs a command so that nothing tfrepair does or suffers can cut it
+// short. Its output goes to a file, since a pipe whose reader has died kills
+// it before it saves state. After a cancellation it gets at most one SIGINT,
+// and is waited for without limit.
+func (w *Writer) write(ctx context.Context, c command) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	output, err := w.root.scratch.Output()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = output.Close() }()
+	events := newStream(ctx)
+	events.echo = true
+	stop, err := events.follow(output.Name())
+	if err != nil {
+		return err
+	}
+	cmd := w.root.prepare(context.WithoutCancel(ctx), c)
+	cmd.Stdout, cmd.Stderr = output, output
+	if err = cmd.Start(); err == nil {
+		err = await(ctx, cmd)
+	}
+	stop()
+	return w.root.explain(c, err, events.diagnostics, events.text.String())
+}
+
+func await(ctx context.Context, cmd *exec.Cmd) error {
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	var overdue <-chan time.Time
+	for cancelled := ctx.Done(); ; {
+		select {
+		case <-cancelled:
+			cancelled, overdue = nil, time.After(writeGrace)
+			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
+		case <-overdue:
+			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
+			_ = interrupt(cmd.Process) // it may just have exited
+		case err := <-exited:
+			return err
+		}
+	}
+}

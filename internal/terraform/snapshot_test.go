@@ -1,0 +1,200 @@
+package terraform_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+type files map[string]string
+
+func replay(t *testing.T, tree files, opts runner.Options, state string) *terraform.Snapshot {
+	t.Helper()
+	opts.Dir = t.TempDir()
+	for name, text := range tree {
+		path := filepath.Join(opts.Dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	engine := terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
+	if _, ok := tree["main.tofu"]; ok {
+		engine = terraform.Engine{Name: terraform.OpenTofu, Version: "1.11.5"}
+	}
+	snapshot, err := runner.Replay(opts, engine, runner.Recording{State: []byte(state)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
+}
+
+func address(t *testing.T, text string) addrs.Address {
+	t.Helper()
+	addr, err := addrs.ParseAddress(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return addr
+}
+
+func TestConfigMergesFilesAsTerraformDoes(t *testing.T) {
+	s := replay(t, files{
+		"main.tf": "\uFEFFresource \"x_a\" \"a\" {\r\n  name = \"first\"\r\n  tags = { Env = \"dev\", Who = var.who }\r\n  rule {\r\n    port = 80\r\n  }\r\n" +
+			"  lifecycle {\r\n    prevent_destroy = true\r\n  }\r\n}\r\n",
+		"a_override.tf": "resource \"x_a\" \"a\" {\n  name = \"second\"\n  lifecycle {\n    ignore_changes = [tags[\"Env\"], size]\n  }\n}\n",
+		"more.tf.json":  `{"resource": {"x_a": {"b": {"name": "${var.who}", "lifecycle": {"create_before_destroy": true, "ignore_changes": "all"}}}}}`,
+		".hidden.tf":    `resource "x_a" "hidden" {}`,
+	}, runner.Options{}, "")
+
+	a := s.Config.Resource(address(t, "x_a.a[2]"))
+	if name := a.Argument("name"); name.Text() != "second" || name.Location != (addrs.Location{File: "a_override.tf", Line: 2}) {
+		t.Errorf("name is %q at %s", name.Text(), name.Location)
+	}
+	if got := a.Argument("tags", "Env").Text() + a.Argument("rule", "0", "port").Text(); got != "dev80" {
+		t.Errorf("nested literals are %q", got)
+	}
+	if _, literal := a.Argument("tags", "Who").Literal(); literal || a.Argument("tags", "Absent") != nil {
+		t.Error("a reference counts as a literal, or an absent key as present")
+	}
+	want := tfconfig.Lifecycle{PreventDestroy: true, IgnoreChanges: []attr.Path{{"tags", "Env"}, {"size"}}}
+	if diff := cmp.Diff(want, a.Lifecycle()); diff != "" {
+		t.Error(diff)
+	}
+	b := s.Config.Resource(address(t, "x_a.b"))
+	if _, literal := b.Argument("name").Literal(); literal || !cmp.Equal(b.Lifecycle(), tfconfig.Lifecycle{CreateBeforeDestroy: true, IgnoreAll: true}) {
+		t.Errorf("the JSON resource reads as %+v", b.Lifecycle())
+	}
+	if s.Config.Resource(address(t, "x_a.hidden")) != nil {
+		t.Error("a dot file was read")
+	}
+}
+
+func TestOpenTofuFilesShadowTerraformOnes(t *testing.T) {
+	s := replay(t, files{"main.tf": `resource "x_a" "tf" {}`, "main.tofu": `resource "x_a" "tofu" {}`, "other.tf": `resource "x_a" "other" {}`}, runner.Options{}, "")
+	if got := tfconfig.Files(s.Dir, true); !slices.Equal(got, []string{"main.tofu", "other.tf"}) {
+		t.Errorf("OpenTofu reads %v", got)
+	}
+	if got := tfconfig.Files(s.Dir, false); !slices.Equal(got, []string{"main.tf", "other.tf"}) {
+		t.Errorf("Terraform reads %v", got)
+	}
+}
+
+func TestProvidersAreFollowedThroughModules(t *testing.T) {
+	s := replay(t, files{
+		"main.tf": `
+provider "vault" { alias = "eu" }
+module "passed" {
+  source    = "./m"
+  providers = { secrets = vault.eu }
+}
+module "inherited" { source = "./m" }
+module "own" { source = "./own" }`,
+		"m/main.tf": `
+terraform {
+  required_providers { secrets = { source = "hashicorp/vault" } }
+}
+resource "vault_mount" "m" { provider = secrets }`,
+		"own/main.tf": "provider \"vault\" { address = \"x\" }\nresource \"vault_mount\" \"m\" {}",
+	}, runner.Options{}, `{"version": 4, "resources": [{"mode": "managed", "type": "vault_mount", "name": "gone",
+		"provider": "module.own.provider[\"registry.terraform.io/hashicorp/vault\"].old", "instances": [{}]}]}`)
+	for addr, want := range map[string]string{
+		"module.passed.vault_mount.m": "vault.eu", "module.inherited.vault_mount.m": "vault",
+		"module.own.vault_mount.m": "module.own.vault", "vault_mount.gone": "module.own.vault.old",
+	} {
+		if got := s.ProviderOf(address(t, addr)).String(); got != want {
+			t.Errorf("%s uses %s, want %s", addr, got, want)
+		}
+	}
+	if !s.Config.Shared(address(t, "module.passed.vault_mount.m")) || s.Config.Shared(address(t, "module.own.vault_mount.m")) {
+		t.Error("only a module with two callers is shared")
+	}
+}
+
+func TestASettingIsTracedToOneInstance(t *testing.T) {
+	s := replay(t, files{
+		"main.tf": `
+variable "host" {}
+module "mint" {
+  source = "./mint"
+  names  = ["a", "b"]
+}
+locals {
+  keys = module.mint.keys
+  auth = local.keys["b"]
+}
+provider "grafana" {
+  url  = "https://${lower(var.host)}/"
+  auth = local.auth
+  dynamic "headers" {
+    for_each = { x = 1 }
+    content { name = headers.key }
+  }
+}`,
+		"mint/main.tf": `
+variable "names" { type = set(string) }
+resource "g_token" "t" { for_each = var.names }
+output "keys" { value = { for name, t in g_token.t : name => t.key } }`,
+	}, runner.Options{Env: terraform.Env{"TF_VAR_host=Example"}}, `{"version": 4, "resources": [{"module": "module.mint", "mode": "managed", "type": "g_token", "name": "t",
+		"instances": [{"index_key": "a", "attributes": {"key": "key-of-a"}}, {"index_key": "b", "attributes": {"key": "key-of-b"}}]}]}`)
+
+	provider := s.Provider(addrs.ProviderConfig{Type: "grafana"})
+	if got := provider.Settings.String(); got != `{"auth":"(sensitive)","headers":[{"name":"x"}],"url":"https://example/"}` {
+		t.Errorf("the settings are %s", got)
+	}
+	if got := provider.Settings.Get("auth").Text(); got != "key-of-b" {
+		t.Errorf("auth is %q", got)
+	}
+	want := []eval.Flow{{
+		From: address(t, `module.mint.g_token.t["b"]`), Attribute: "key", Argument: attr.Path{"auth"},
+		Via: []string{"module.mint.output.keys", "local.keys", "local.auth"},
+	}}
+	if diff := cmp.Diff(want, provider.Flows); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWhatCannotBeEvaluatedIsNeverGuessed(t *testing.T) {
+	s := replay(t, files{"main.tf": `provider "vault" { address = try(base64decode("eA=="), "http://fallback") }`}, runner.Options{}, "")
+	if got := s.Provider(addrs.ProviderConfig{Type: "vault"}).Settings.Get("address"); !got.IsUnknown() {
+		t.Errorf("the address is %s", got)
+	}
+	if _, err := runner.Offline(s).Settings(t.Context(), addrs.ProviderConfig{Type: "vault"}); err == nil || !strings.Contains(err.Error(), "main.tf:1") {
+		t.Errorf("without a console the error is %v", err)
+	}
+}
+
+func TestVariablesFollowTerraformsPrecedence(t *testing.T) {
+	tree := files{
+		"terraform.tfvars": "b = \"tfvars\"\r\nc = \"tfvars\"\r\nd = \"tfvars\"\r\n", "z.auto.tfvars.json": `{"c": "${auto}", "d": "auto"}`,
+		"extra.tfvars": `d = "file"`, "main.tf": "variable \"missing\" {}\nvariable \"list\" { type = list(number) }\nvariable \"f\" { default = \"default\" }\n",
+	}
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		tree["main.tf"] += "variable \"" + name + "\" {}\n"
+	}
+	s := replay(t, tree, runner.Options{
+		Env:    terraform.Env{"TF_VAR_a=env", "TF_VAR_b=env"},
+		Inputs: []eval.Input{{Assignment: "d=flag"}, {File: "extra.tfvars"}, {Assignment: "e=[1]"}, {Assignment: "list=[1, 2]"}},
+	}, "")
+	for name, want := range map[string]string{"a": `"env"`, "b": `"tfvars"`, "c": `"${auto}"`, "d": `"file"`, "e": `"[1]"`, "f": `"default"`, "list": "[1,2]"} {
+		if got := s.Variable(name).String(); got != want {
+			t.Errorf("%s is %s, want %s", name, got, want)
+		}
+	}
+	if missing := s.MissingVariables(); len(missing) != 1 || missing[0].Name != "missing" {
+		t.Errorf("missing: %v", missing)
+	}
+}

@@ -1,0 +1,190 @@
+package tfconfig
+
+import (
+	"maps"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A Body is the content of a block, with override files merged in. In a JSON
+// file, where only a schema tells blocks from arguments, all are arguments.
+type Body struct {
+	Location  addrs.Location
+	Arguments map[string]*Argument
+	Blocks    map[string][]*Body
+
+	// Iterator is set on the body of a dynamic block, which is filed under the
+	// type of the blocks that it makes.
+	Iterator string
+}
+
+// An Argument is one `name = expression`.
+type Argument struct {
+	Location addrs.Location
+
+	Expr   hcl.Expression
+	source []byte // the whole file
+}
+
+// Literal returns the value, if the expression needs nothing else to give it.
+func (a *Argument) Literal() (attr.Value, bool) {
+	if a == nil {
+		return attr.Value{}, false
+	}
+	// A context, even an empty one, makes JSON strings count as templates.
+	value, diags := a.Expr.Value(&hcl.EvalContext{})
+	if diags.HasErrors() {
+		return attr.Value{}, false
+	}
+	return attr.FromCty(value), true
+}
+
+// Text returns a literal string, number or boolean, and "" for anything else.
+func (a *Argument) Text() string {
+	value, _ := a.Literal()
+	return value.Text()
+}
+
+// part wraps an expression that stands inside the argument's.
+func (a *Argument) part(expr hcl.Expression) *Argument {
+	return &Argument{Location: locationOf(expr.Range()), Expr: expr, source: a.source}
+}
+
+// Argument follows a path as attr.Diff gives it, through nested blocks and
+// literal objects, and returns nil if the configuration does not set it. Where
+// the path goes on inside an expression of another kind, that expression is
+// returned, and is no literal.
+func (b *Body) Argument(path ...string) *Argument {
+	if len(path) == 0 {
+		return nil
+	}
+	if blocks := b.Blocks[path[0]]; len(blocks) == 1 && len(path) > 2 && path[1] == "0" {
+		return blocks[0].Argument(path[2:]...)
+	}
+	arg := b.Arguments[path[0]]
+	for _, key := range path[1:] {
+		if arg == nil {
+			return nil
+		}
+		if _, diags := hcl.ExprMap(arg.Expr); diags.HasErrors() {
+			return arg
+		}
+		arg = arg.fields()[key]
+	}
+	return arg
+}
+
+// fields returns the items of an object expression whose keys are constant.
+func (a *Argument) fields() map[string]*Argument {
+	if a == nil {
+		return nil
+	}
+	pairs, _ := hcl.ExprMap(a.Expr)
+	fields := make(map[string]*Argument, len(pairs))
+	for _, pair := range pairs {
+		if key, ok := a.part(pair.Key).Literal(); ok {
+			fields[key.Text()] = a.part(pair.Value)
+		}
+	}
+	return fields
+}
+
+// nested returns the arguments of a single nested block, in either syntax.
+func (b *Body) nested(name string) map[string]*Argument {
+	if blocks := b.Blocks[name]; len(blocks) > 0 {
+		return blocks[0].Arguments
+	}
+	if arg := b.Arguments[name]; arg != nil {
+		if items, diags := hcl.ExprList(arg.Expr); !diags.HasErrors() && len(items) > 0 {
+			return arg.part(items[0]).fields()
+		}
+	}
+	return b.Arguments[name].fields()
+}
+
+func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
+	b := &Body{Location: locationOf(at), Arguments: map[string]*Argument{}}
+	attributes, _ := body.JustAttributes() // its complaint about nested blocks is met below
+	for name, attribute := range attributes {
+		b.Arguments[name] = &Argument{Location: locationOf(attribute.Range), Expr: attribute.Expr, source: source}
+	}
+	native, ok := body.(*hclsyntax.Body)
+	if !ok || len(native.Blocks) == 0 {
+		return b
+	}
+	b.Blocks = map[string][]*Body{}
+	for _, block := range native.Blocks {
+		name, child := block.Type, newBody(block.Body, block.DefRange(), source)
+		if name == "dynamic" && len(block.Labels) == 1 {
+			name, child.Iterator = block.Labels[0], block.Labels[0]
+			if iterator := child.Arguments["iterator"]; iterator != nil {
+				child.Iterator = hcl.ExprAsKeyword(iterator.Expr)
+			}
+		}
+		b.Blocks[name] = append(b.Blocks[name], child)
+	}
+	return b
+}
+
+// override merges a block of an override file by Terraform's rules: arguments
+// and nested blocks are replaced by name, but lifecycle is merged.
+func (b *Body) override(with *Body) {
+	lifecycle := maps.Clone(b.nested("lifecycle"))
+	if b.Blocks == nil {
+		b.Blocks = map[string][]*Body{}
+	}
+	maps.Copy(b.Arguments, with.Arguments)
+	maps.Copy(b.Blocks, with.Blocks)
+	if lifecycle != nil {
+		maps.Copy(lifecycle, with.nested("lifecycle"))
+		b.Blocks["lifecycle"] = []*Body{{Arguments: lifecycle}}
+	}
+}
+
+func locationOf(r hcl.Range) addrs.Location {
+	return addrs.Location{File: filepath.ToSlash(r.Filename), Line: r.Start.Line}
+}
+
+// references reads a module call's providers argument.
+func (a *Argument) references() map[providerRef]providerRef {
+	pairs, _ := hcl.ExprMap(a.Expr)
+	refs := make(map[providerRef]providerRef, len(pairs))
+	for _, pair := range pairs {
+		refs[refOf(a.part(pair.Key))] = refOf(a.part(pair.Value))
+	}
+	return refs
+}
+
+// hasLine reports whether the block, or an argument or a block in it, starts there.
+func (b *Body) hasLine(at addrs.Location) bool {
+	for _, arg := range b.Arguments {
+		if arg.Location == at {
+			return true
+		}
+	}
+	for _, blocks := range b.Blocks {
+		for _, block := range blocks {
+			if block.hasLine(at) {
+				return true
+			}
+		}
+	}
+	return !at.IsZero() && b.Location == at
+}
+
+// Constant is Literal for the places where a JSON string is no template.
+func (a *Argument) Constant() (attr.Value, bool) {
+	if a == nil {
+		return attr.Value{}, false
+	}
+	value, diags := a.Expr.Value(nil)
+	return attr.FromCty(value), !diags.HasErrors()
+}
+
+// Source returns the expression as it is written, which may hold a secret.
+func (a *Argument) Source() string { return string(a.Expr.Range().SliceBytes(a.source)) }

@@ -1,0 +1,214 @@
+package tfconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"tfrepair/internal/disk"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// maxModuleDepth stops a module that calls itself.
+const maxModuleDepth = 32
+
+var (
+	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "variable", LabelNames: []string{"name"}},
+		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "module", LabelNames: []string{"name"}},
+		{Type: "provider", LabelNames: []string{"name"}},
+		{Type: "locals"},
+		{Type: "terraform"},
+	}}
+	settingsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "backend", LabelNames: []string{"type"}},
+		{Type: "cloud"},
+		{Type: "encryption"},
+		{Type: "required_providers"},
+	}}
+)
+
+type configLoader struct {
+	root      string
+	openTofu  bool
+	installed map[string]string // directories by the keys of modules.json
+	loaded    map[string]*Module
+	config    *Config
+}
+
+// Load reads the root module in dir and the modules that it calls.
+func Load(dir, dataDir string, openTofu bool) *Config {
+	loader := configLoader{
+		root: dir, openTofu: openTofu, installed: installedModules(dataDir),
+		loaded: map[string]*Module{}, config: &Config{dir: dir, Modules: map[addrs.Module]*Module{}},
+	}
+	loader.config.Root = loader.visit("", nil, ".")
+	return loader.config
+}
+
+func installedModules(dataDir string) map[string]string {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	data, _ := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
+	_ = json.Unmarshal(data, &manifest) // without a manifest, only local modules are found
+	dirs := map[string]string{}
+	for _, module := range manifest.Modules {
+		dirs[module.Key] = filepath.ToSlash(module.Dir)
+	}
+	return dirs
+}
+
+func (l *configLoader) visit(addr addrs.Module, names []string, dir string) *Module {
+	module := l.loaded[dir]
+	if module == nil {
+		module = l.read(dir)
+		l.loaded[dir] = module
+	}
+	module.callers++
+	l.config.Modules[addr] = module
+	for name, call := range module.Calls {
+		key := append(slices.Clip(names), name)
+		child := l.installed[strings.Join(key, ".")]
+		if source := call.Arguments["source"].Text(); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+			child = path.Join(dir, source)
+		}
+		if child != "" && len(key) <= maxModuleDepth {
+			l.visit(addr.Child(name, ""), key, child)
+		}
+	}
+	return module
+}
+
+func (l *configLoader) read(dir string) *Module {
+	module := newModule(dir)
+	for _, name := range Files(disk.Resolve(l.root, dir), l.openTofu) {
+		name = path.Join(dir, name)
+		source, _ := os.ReadFile(disk.Resolve(l.root, name))
+		module.addFile(source, name)
+	}
+	for _, variable := range module.Variables {
+		args := variable.Body.Arguments
+		variable.Description, variable.Ephemeral = args["description"].Text(), args["ephemeral"].Text() == "true"
+		variable.Sensitive = variable.Ephemeral || args["sensitive"].Text() == "true"
+	}
+	return module
+}
+
+func newModule(dir string) *Module {
+	return &Module{
+		Dir: dir, Resources: map[addrs.Address]*Resource{}, Variables: map[string]*Variable{},
+		Outputs: map[string]*Body{}, Calls: map[string]*Body{},
+		Locals: map[string]*Argument{}, providers: map[providerRef]*Body{}, types: map[string]string{},
+	}
+}
+
+func (m *Module) addFile(source []byte, name string) {
+	content, _, _ := parseFile(source, name).PartialContent(fileSchema)
+	for _, block := range content.Blocks {
+		m.add(block, source)
+	}
+}
+
+func (m *Module) add(block *hcl.Block, source []byte) {
+	body := newBody(block.Body, block.DefRange, source)
+	switch block.Type {
+	case "resource", "data":
+		addr := addrs.Address{Data: block.Type == "data", Type: block.Labels[0], Name: block.Labels[1]}
+		m.Resources[addr] = &Resource{merged(cmp.Or(m.Resources[addr], &Resource{}).Body, body)}
+	case "variable":
+		name := block.Labels[0]
+		m.Variables[name] = &Variable{Name: name, Body: merged(cmp.Or(m.Variables[name], &Variable{}).Body, body)}
+	case "output":
+		m.Outputs[block.Labels[0]] = merged(m.Outputs[block.Labels[0]], body)
+	case "module":
+		m.Calls[block.Labels[0]] = merged(m.Calls[block.Labels[0]], body)
+	case "provider":
+		ref := providerRef{block.Labels[0], body.Arguments["alias"].Text()}
+		m.providers[ref] = merged(m.providers[ref], body)
+	case "locals":
+		maps.Copy(m.Locals, body.Arguments)
+	case "terraform":
+		m.addSettings(block.Body, source)
+	}
+}
+
+func (m *Module) addSettings(settings hcl.Body, source []byte) {
+	content, _, _ := settings.PartialContent(settingsSchema)
+	for _, block := range content.Blocks {
+		switch block.Type {
+		case "encryption":
+			m.Encrypted = true
+		case "required_providers":
+			for name, requirement := range newBody(block.Body, block.DefRange, source).Arguments {
+				if from := requirement.fields()["source"].Text(); from != "" {
+					m.types[name] = strings.ToLower(path.Base(from))
+				}
+			}
+		default:
+			m.backends = append(m.backends, extent(settings, block))
+		}
+	}
+}
+
+// extent returns the whole range of a block in native syntax, and the header's in JSON.
+func extent(parent hcl.Body, block *hcl.Block) hcl.Range {
+	if native, ok := parent.(*hclsyntax.Body); ok {
+		for _, candidate := range native.Blocks {
+			if candidate.TypeRange == block.TypeRange {
+				return candidate.Range()
+			}
+		}
+	}
+	return block.DefRange
+}
+
+func merged(base, override *Body) *Body {
+	if base == nil {
+		return override
+	}
+	base.override(override)
+	return base
+}
+
+// Files lists the configuration files in a directory in the order in
+// which the engine merges them: by name, override files last.
+func Files(dir string, openTofu bool) []string {
+	entries, _ := os.ReadDir(dir)
+	var primary, overrides []string
+	for _, entry := range entries {
+		name := entry.Name()
+		plain := strings.TrimSuffix(name, ".json")
+		ext := path.Ext(plain)
+		stem := strings.TrimSuffix(plain, ext)
+		switch {
+		case entry.IsDir(), strings.HasPrefix(name, "."), ext != ".tf" && (ext != ".tofu" || !openTofu):
+		case openTofu && ext == ".tf" && disk.Exists(filepath.Join(dir, stem+".tofu"+name[len(plain):])):
+		case stem == "override" || strings.HasSuffix(stem, "_override"):
+			overrides = append(overrides, name)
+		default:
+			primary = append(primary, name)
+		}
+	}
+	return append(primary, overrides...)
+}
+
+// parseFile returns as much of a file as can be read.
+func parseFile(source []byte, name string) hcl.Body {
+	if strings.HasSuffix(name, ".json") {
+		file, _ := hcljson.Parse(source, name)
+		return file.Body
+	}
+	file, _ := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	return file.Body
+}

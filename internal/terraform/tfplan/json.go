@@ -1,0 +1,160 @@
+package tfplan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// planJSON is the part of `show -json` that rules need. Values stay raw until
+// they are asked for, since most resources of a large plan never are.
+type planJSON struct {
+	FormatVersion string                                `json:"format_version"`
+	Errored       bool                                  `json:"errored"`
+	PlannedValues *struct{}                             `json:"planned_values"`
+	Variables     map[string]struct{ Value attr.Value } `json:"variables"`
+	Changes       []changeJSON                          `json:"resource_changes"`
+	Drift         []changeJSON                          `json:"resource_drift"`
+	Prior         struct {
+		Values struct {
+			Root moduleJSON `json:"root_module"`
+		}
+	} `json:"prior_state"`
+}
+
+type changeJSON struct {
+	Module   addrs.Module  `json:"module_address"`
+	Mode     string        `json:"mode"`
+	Type     string        `json:"type"`
+	Name     string        `json:"name"`
+	Index    attr.Value    `json:"index"`
+	Previous addrs.Address `json:"previous_address"`
+	Deposed  string        `json:"deposed"`
+	Provider string        `json:"provider_name"`
+	Reason   string        `json:"action_reason"`
+	Change   struct {
+		Actions         tfjson.Actions  `json:"actions"`
+		Before          json.RawMessage `json:"before"`
+		After           json.RawMessage `json:"after"`
+		AfterUnknown    json.RawMessage `json:"after_unknown"`
+		BeforeSensitive json.RawMessage `json:"before_sensitive"`
+		AfterSensitive  json.RawMessage `json:"after_sensitive"`
+		ReplacePaths    [][]attr.Value  `json:"replace_paths"`
+		Importing       *struct{}       `json:"importing"`
+	} `json:"change"`
+}
+
+type moduleJSON struct {
+	Address   addrs.Module `json:"address"`
+	Children  []moduleJSON `json:"child_modules"`
+	Resources []struct {
+		tfstate.ResourceJSON
+		Index     attr.Value      `json:"index"`
+		Deposed   string          `json:"deposed_key"`
+		Values    json.RawMessage `json:"values"`
+		Sensitive json.RawMessage `json:"sensitive_values"`
+	} `json:"resources"`
+}
+
+// Parse reads the output of `terraform show -json PLAN`.
+func Parse(data []byte) (*Plan, error) {
+	var doc planJSON
+	if err := json.Unmarshal(disk.TrimBOM(data), &doc); err != nil {
+		return nil, fmt.Errorf("not the JSON of a plan: %w", err)
+	}
+	if doc.FormatVersion == "" || doc.PlannedValues == nil {
+		return nil, errors.New("not the JSON of a plan: make it with `terraform show -json PLANFILE`")
+	}
+	if major, _, _ := strings.Cut(doc.FormatVersion, "."); major != "0" && major != "1" {
+		return nil, fmt.Errorf("the plan has format version %s, which needs a newer tfrepair", doc.FormatVersion)
+	}
+	plan := &Plan{refreshed: map[addrs.Address]func() attr.Value{}, Variables: map[string]attr.Value{}}
+	plan.Changes, plan.changes = indexChanges(doc.Changes)
+	plan.Drift, plan.drift = indexChanges(doc.Drift)
+	plan.addRefreshed(doc.Prior.Values.Root)
+	for name, variable := range doc.Variables {
+		plan.Variables[name] = variable.Value
+	}
+	if doc.Errored {
+		// Whoever made the plan replaces this with the real diagnostics.
+		plan.Diagnostics = tfdiags.Diagnostics{{
+			Summary: "The plan failed when it was made",
+			Detail:  "A plan file does not say why. Pass that run's output with --log, or run tfrepair without --plan.",
+		}}
+	}
+	return plan, nil
+}
+
+func indexChanges(docs []changeJSON) ([]*Change, map[addrs.Address]*Change) {
+	list := make([]*Change, len(docs))
+	current := make(map[addrs.Address]*Change, len(docs))
+	for i := range docs {
+		list[i] = docs[i].change()
+		if list[i].Deposed == "" {
+			current[list[i].Address] = list[i]
+		}
+	}
+	return list, current
+}
+
+func (j *changeJSON) change() *Change {
+	values := &j.Change
+	change := &Change{
+		Address:   tfstate.ResourceJSON{Module: j.Module, Mode: j.Mode, Type: j.Type, Name: j.Name}.Address(j.Index),
+		MovedFrom: j.Previous, Deposed: j.Deposed, Reason: j.Reason, Provider: j.Provider,
+		Action: actionOf(values.Actions), CreateFirst: values.Actions.CreateBeforeDestroy(), Importing: values.Importing != nil,
+		before: sync.OnceValue(func() attr.Value { return marked(j.Type, attr.OfJSON(values.Before), values.BeforeSensitive) }),
+		after: sync.OnceValue(func() attr.Value {
+			return marked(j.Type, attr.OfJSON(values.After).WithUnknown(attr.OfJSON(values.AfterUnknown)), values.AfterSensitive)
+		}),
+	}
+	for _, steps := range values.ReplacePaths {
+		var path attr.Path
+		for _, step := range steps {
+			path = append(path, step.Text())
+		}
+		change.ReplacePaths = append(change.ReplacePaths, path)
+	}
+	return change
+}
+
+// actionOf keeps a combination that it does not know under a name of its own,
+// which is not Idle and which no fix declares.
+func actionOf(actions tfjson.Actions) Action {
+	if actions.Replace() {
+		return Replace
+	}
+	names := make([]string, len(actions))
+	for i, action := range actions {
+		names[i] = string(action)
+	}
+	return Action(strings.Join(names, " and "))
+}
+
+func (p *Plan) addRefreshed(module moduleJSON) {
+	for _, resource := range module.Resources {
+		if resource.Module = module.Address; resource.Deposed == "" {
+			p.refreshed[resource.Address(resource.Index)] = func() attr.Value {
+				return marked(resource.Type, attr.OfJSON(resource.Values), resource.Sensitive)
+			}
+		}
+	}
+	for _, child := range module.Children {
+		p.addRefreshed(child)
+	}
+}
+
+func marked(resourceType string, value attr.Value, mask json.RawMessage) attr.Value {
+	return secret.Conceal(resourceType, value.WithSensitive(attr.OfJSON(mask)))
+}

@@ -1,0 +1,163 @@
+// Package tfplan reads a plan.
+package tfplan
+
+import (
+	"iter"
+	"maps"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// An Action is what a plan does to one object.
+type Action string
+
+// The actions. Forget removes an object from state and leaves it alive.
+const (
+	NoOp    Action = "no-op"
+	Create  Action = "create"
+	Read    Action = "read"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Forget  Action = "forget"
+)
+
+// Destroys reports whether the action deletes an existing object.
+func (a Action) Destroys() bool { return a == Delete || a == Replace }
+
+// Creates reports whether the action makes a new object.
+func (a Action) Creates() bool { return a == Create || a == Replace }
+
+// Idle reports whether the action leaves the remote object and its entry alone.
+func (a Action) Idle() bool { return a == NoOp || a == Read }
+
+// A Change is what a plan would do to an object or, as drift, what has
+// happened to it outside Terraform.
+type Change struct {
+	Address      addrs.Address
+	MovedFrom    addrs.Address // set if a moved block applies
+	Deposed      string
+	Action       Action
+	CreateFirst  bool   // a replacement under create_before_destroy
+	Reason       string // action_reason, such as replace_because_tainted
+	ReplacePaths []attr.Path
+	Importing    bool
+	Provider     string // source address, such as registry.terraform.io/hashicorp/vault
+
+	before, after func() attr.Value
+}
+
+// Before returns the refreshed object or, in drift, the stored one.
+func (c *Change) Before() attr.Value { return c.before() }
+
+// After returns the planned object or, in drift, the refreshed one.
+func (c *Change) After() attr.Value { return c.after() }
+
+// Diff lists the attributes that the change alters.
+func (c *Change) Diff() []attr.Difference { return attr.Diff(c.Before(), c.After()) }
+
+// A Plan is the outcome of planning, whether or not that worked. A failed plan
+// usually still has the changes of the resources that did not fail; those that
+// did, and their dependents, are absent.
+type Plan struct {
+	Changes     []*Change // no-ops included
+	Drift       []*Change
+	Diagnostics tfdiags.Diagnostics
+	Crash       string // what a provider printed when it panicked
+
+	// Missing is set if there are no changes to read: planning stopped before
+	// it reached any resource, or has not finished yet.
+	Missing bool
+	// Saved is set for a plan that the user made earlier. Its values are as old
+	// as it is, and are what an apply of it would send.
+	Saved bool
+	// Stale is set if the state was written after a saved plan was made.
+	Stale bool
+	// File is where a plan that tfrepair made is saved.
+	File string
+	// Variables holds the values of the root's variables, but not the ephemeral ones.
+	Variables map[string]attr.Value
+
+	changes, drift map[addrs.Address]*Change
+	refreshed      map[addrs.Address]func() attr.Value
+}
+
+// Failed reports whether planning ended in an error.
+func (p *Plan) Failed() bool { return len(p.Diagnostics.Errors()) > 0 }
+
+// Change returns what the plan does to the current object at an address, or nil.
+func (p *Plan) Change(addr addrs.Address) *Change { return p.changes[addr] }
+
+// Drifted returns what refresh found changed at an address, or nil.
+func (p *Plan) Drifted(addr addrs.Address) *Change { return p.drift[addr] }
+
+// Refreshed returns a resource or data source as the plan's refresh left it.
+// An object whose refresh failed or was skipped has its stored values.
+func (p *Plan) Refreshed(addr addrs.Address) (attr.Value, bool) {
+	if value, ok := p.refreshed[addr]; ok {
+		return value(), true
+	}
+	return attr.Value{}, false
+}
+
+// Active returns the changes that an apply would carry out.
+func (p *Plan) Active() []*Change {
+	var active []*Change
+	for _, change := range p.Changes {
+		if !change.Action.Idle() {
+			active = append(active, change)
+		}
+	}
+	return active
+}
+
+// Pending counts changes as Terraform's summary line does.
+type Pending struct {
+	Add     int `json:"add"`
+	Change  int `json:"change"`
+	Destroy int `json:"destroy"`
+}
+
+// Pending counts the plan's changes, or returns nil if the plan failed.
+func (p *Plan) Pending() *Pending {
+	if p.Missing || p.Failed() {
+		return nil
+	}
+	var pending Pending
+	for _, change := range p.Changes {
+		if change.Action.Creates() {
+			pending.Add++
+		}
+		if change.Action.Destroys() {
+			pending.Destroy++
+		}
+		if change.Action == Update {
+			pending.Change++
+		}
+	}
+	return &pending
+}
+
+// Secrets returns the plan's sensitive values, in clear.
+func (p *Plan) Secrets() []string {
+	var secrets []string
+	for _, changes := range [][]*Change{p.Changes, p.Drift} {
+		for _, change := range changes {
+			secrets = append(secrets, change.Before().Secrets()...)
+			if change.Action != NoOp {
+				secrets = append(secrets, change.After().Secrets()...)
+			}
+		}
+	}
+	for addr, value := range p.refreshed {
+		if p.changes[addr] == nil {
+			secrets = append(secrets, value().Secrets()...)
+		}
+	}
+	return secrets
+}
+
+// RefreshedAddresses yields the addresses that Refreshed has a value for.
+func (p *Plan) RefreshedAddresses() iter.Seq[addrs.Address] { return maps.Keys(p.refreshed) }

@@ -1,0 +1,155 @@
+// Package tfstate reads a state, and changes a copy of it in memory.
+package tfstate
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A State is a state as it is stored, before any refresh. The zero State is
+// that of a root that was never applied.
+type State struct {
+	Serial  uint64
+	Lineage string
+	Objects []*Object // managed and data, current and deposed, in stored order
+	Raw     []byte    // the whole document, secrets included
+
+	current map[addrs.Address]*Object
+}
+
+// An Object is one entry of a state.
+type Object struct {
+	Address      addrs.Address
+	Deposed      string // the key of a leftover of create_before_destroy
+	Tainted      bool
+	Provider     addrs.ProviderConfig
+	Dependencies []string // blocks, without keys; includes those of the provider configuration
+
+	attributes func() attr.Value
+}
+
+// Attributes returns the stored values. Older Terraform versions do not record
+// which ones the provider calls sensitive: prefer a Change's values for display.
+func (o *Object) Attributes() attr.Value { return o.attributes() }
+
+// Digest identifies the object's content without revealing it. A refresh that
+// only turns a null into an empty value leaves it the same.
+func (o *Object) Digest() string {
+	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Canonical()))
+}
+
+type stateJSON struct {
+	Version   int    `json:"version"`
+	Serial    uint64 `json:"serial"`
+	Lineage   string `json:"lineage"`
+	Resources []struct {
+		ResourceJSON
+		Provider  string `json:"provider"`
+		Instances []struct {
+			instanceJSON
+			Status       string          `json:"status"`
+			Attributes   json.RawMessage `json:"attributes"`
+			Sensitive    json.RawMessage `json:"sensitive_attributes"`
+			Dependencies []string        `json:"dependencies"`
+		} `json:"instances"`
+	} `json:"resources"`
+}
+
+// ResourceJSON is how states and plans name a resource.
+type ResourceJSON struct {
+	Module addrs.Module `json:"module"`
+	Mode   string       `json:"mode"`
+	Type   string       `json:"type"`
+	Name   string       `json:"name"`
+}
+
+// Address returns the address of the instance with an index, which may be null.
+func (r ResourceJSON) Address(index attr.Value) addrs.Address {
+	return addrs.Address{Module: r.Module.Canonical(), Data: r.Mode == "data", Type: r.Type, Name: r.Name, Key: addrs.KeyOf(index)}
+}
+
+type instanceJSON struct {
+	Index   attr.Value `json:"index_key"`
+	Deposed string     `json:"deposed"`
+}
+
+// Parse reads a state document. Blank input is the zero State.
+func Parse(data []byte) (*State, error) {
+	data = disk.TrimBOM(data)
+	if len(bytes.TrimSpace(data)) == 0 {
+		return &State{}, nil
+	}
+	var doc stateJSON
+	if err := json.Unmarshal(data, &doc); err != nil {
+		return nil, fmt.Errorf("not a state file: %w", err)
+	}
+	if doc.Version != 4 {
+		return nil, fmt.Errorf("the state is encrypted or has format version %d; tfrepair reads version 4", doc.Version)
+	}
+	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data, current: map[addrs.Address]*Object{}}
+	for _, resource := range doc.Resources {
+		provider := addrs.ParseProviderConfig(resource.Provider)
+		for _, instance := range resource.Instances {
+			object := &Object{
+				Address: resource.Address(instance.Index), Deposed: instance.Deposed, Tainted: instance.Status == "tainted",
+				Provider: provider, Dependencies: instance.Dependencies,
+			}
+			object.attributes = sync.OnceValue(func() attr.Value {
+				return secret.Conceal(resource.Type, markPaths(attr.OfJSON(instance.Attributes), attr.OfJSON(instance.Sensitive)))
+			})
+			state.Objects = append(state.Objects, object)
+			if object.Deposed == "" {
+				state.current[object.Address] = object
+			}
+		}
+	}
+	return state, nil
+}
+
+// markPaths applies a state's sensitive_attributes, a list of lists of steps.
+func markPaths(value, paths attr.Value) attr.Value {
+	for _, steps := range paths.Items() {
+		var path []string
+		for _, step := range steps.Items() {
+			if step.Get("type").Text() == "get_attr" {
+				path = append(path, step.Get("value").Text())
+			} else {
+				path = append(path, step.Get("value", "value").Text())
+			}
+		}
+		value = value.WithSensitivePath(path...)
+	}
+	return value
+}
+
+// Object returns the current object at an address, or nil.
+func (s *State) Object(addr addrs.Address) *Object { return s.current[addr] }
+
+// Version identifies the state's content: two pulls with no write between them
+// have the same version, and a hand edit that keeps the serial changes it.
+func (s *State) Version() string {
+	if len(s.Objects) == 0 {
+		// Some backends make up a new lineage at each read of an empty state.
+		return "empty"
+	}
+	hash := sha256.New()
+	fmt.Fprintln(hash, s.Lineage, s.Serial)
+	for _, object := range s.Objects {
+		fmt.Fprintln(hash, object.Address, object.Deposed, object.Digest())
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
