@@ -19,10 +19,11 @@ import (
 // A command is one run of the engine. It always starts in the real root
 // module, so that version managers and path.cwd see what they always see.
 type command struct {
-	args  []string
-	chdir string        // a mirror directory
-	env   terraform.Env // additions
-	stdin []byte
+	args   []string
+	mirror *mirror       // set for a command that sees an overlay
+	chdir  string        // the root module in that mirror
+	env    terraform.Env // additions
+	stdin  []byte
 }
 
 // name is the subcommand, without flags or arguments.
@@ -33,15 +34,27 @@ func (c command) name() string {
 	return c.args[0]
 }
 
+// arguments points the command at its mirror, if it has one. Variable files are
+// named by absolute paths, so a changed one has to be named anew.
+func (c command) arguments() []string {
+	if c.mirror == nil {
+		return c.args
+	}
+	args := []string{"-chdir=" + c.chdir}
+	for _, arg := range c.args {
+		if file, ok := strings.CutPrefix(arg, "-var-file="); ok && c.mirror.changes(file) {
+			arg = "-var-file=" + c.mirror.locate(file)
+		}
+		args = append(args, arg)
+	}
+	return args
+}
+
 // prepare builds the process in a session of its own. A Ctrl-C at the terminal
 // then reaches only tfrepair, which decides what to pass on: a second SIGINT
 // makes Terraform exit without saving state.
 func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
-	args := c.args
-	if c.chdir != "" {
-		args = append([]string{"-chdir=" + c.chdir}, args...)
-	}
-	cmd := exec.CommandContext(ctx, r.binary, args...)
+	cmd := exec.CommandContext(ctx, r.binary, c.arguments()...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = r.Dir, r.Env.With(c.env...), detached()
 	cmd.Cancel = func() error { return interrupt(cmd.Process) }
 	if c.stdin != nil {

@@ -40,7 +40,8 @@ func (r *Root) planAfterImporting(ctx context.Context, c command, request terraf
 	var imported []addrs.Address
 	var refusals tfdiags.Diagnostics
 	for _, object := range imports {
-		one := command{args: r.importArgs(object.Address, object.ID, "-lock=false"), chdir: c.chdir, env: c.env.With(request.Env...)}
+		one := c
+		one.args, one.env = r.importArgs(object.Address, object.ID, "-lock=false"), c.env.With(request.Env...)
 		var failed *tfdiags.CommandError
 		if _, err := r.read(ctx, one); errors.As(err, &failed) {
 			failed.Diagnostics[0].Address = object.Address

@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"os"
 	"path"
@@ -59,11 +58,8 @@ func Load(dir, dataDir string, openTofu bool) *Config {
 }
 
 func installedModules(dataDir string) map[string]string {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, _ := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
-	_ = json.Unmarshal(data, &manifest) // without a manifest, only local modules are found
 	dirs := map[string]string{}
-	for _, module := range manifest.Modules {
+	for _, module := range ReadManifest(dataDir).Modules {
 		dirs[module.Key] = filepath.ToSlash(module.Dir)
 	}
 	return dirs
@@ -80,14 +76,37 @@ func (l *configLoader) visit(addr addrs.Module, names []string, dir string) *Mod
 	for name, call := range module.Calls {
 		key := append(slices.Clip(names), name)
 		child := l.installed[strings.Join(key, ".")]
-		if source := call.Arguments["source"].Text(); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-			child = path.Join(dir, source)
+		if source := call.Arguments["source"].Text(); IsLocalSource(source) {
+			child = l.localDir(dir, source)
 		}
 		if child != "" && len(key) <= maxModuleDepth {
 			l.visit(addr.Child(name, ""), key, child)
 		}
 	}
 	return module
+}
+
+// IsLocalSource reports whether a module's source is a path from its caller.
+func IsLocalSource(source string) bool {
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// localDir returns the directory of a local source. The engine takes "../" from
+// where the caller really is, which is elsewhere if it is reached through a link.
+func (l *configLoader) localDir(caller, source string) string {
+	written := path.Join(caller, source)
+	realPath := func(dir string) string {
+		target, _ := filepath.EvalSymlinks(disk.Resolve(l.root, dir))
+		return target
+	}
+	actual := realPath(filepath.Join(realPath(caller), source))
+	if actual == "" || actual == realPath(written) {
+		return written
+	}
+	if relative, err := filepath.Rel(realPath("."), actual); err == nil {
+		actual = relative
+	}
+	return filepath.ToSlash(actual)
 }
 
 func (l *configLoader) read(dir string) *Module {
