@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"tfrepair/internal/lab/observer"
 	"tfrepair/internal/wildcard"
 )
 
@@ -144,6 +145,10 @@ func (p *Proxy) Clear() {
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+	if observer.Sent(r) {
+		p.next.ServeHTTP(w, r)
+		return
+	}
 	body, _ := io.ReadAll(r.Body) // the server judges a short body
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	request := Request{r.Method, r.URL.Path, r.Header.Clone(), string(body)}

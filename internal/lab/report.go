@@ -43,8 +43,12 @@ type Finding struct {
 		Kind      string
 		JournalID string `json:"journal_id"`
 		Undo      Lines
+		Exposed   []Change
 	}
 }
+
+// Change is something that a plan would do to an object.
+type Change struct{ Subject, Action string }
 
 // Fix is one way to repair a finding.
 type Fix struct {
@@ -71,10 +75,14 @@ func (s *Stack) Check(args ...string) Report {
 	return s.Run(append([]string{"check", "--format", "json"}, args...)...).Report()
 }
 
-// Fix runs `tfrepair --fix`.
+// Fix runs `tfrepair --fix`. It fails the test if the next plan has gained a delete
+// or a replace that the report does not declare.
 func (s *Stack) Fix(args ...string) Report {
 	s.t.Helper()
-	return s.Run(append([]string{"--fix", "--format", "json"}, args...)...).Report()
+	wantNoHarm := s.watchForHarm(args)
+	report := s.Run(append([]string{"--fix", "--format", "json"}, args...)...).Report()
+	wantNoHarm(report)
+	return report
 }
 
 // Report decodes stdout, which must be a JSON report.

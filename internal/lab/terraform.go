@@ -50,17 +50,20 @@ type Plan struct {
 	Changes, Drift Changes
 }
 
+// planEvent is a line of `plan -json`.
+type planEvent struct {
+	Type   string
+	Change struct {
+		Resource struct{ Addr string }
+		Action   string
+	}
+}
+
 func (s *Stack) plan(args []string) Plan {
 	s.t.Helper()
 	p := Plan{s.Terraform(append([]string{"plan", "-json", "-input=false"}, args...)...), Changes{}, Changes{}}
 	for line := range strings.Lines(p.Stdout) {
-		var event struct {
-			Type   string
-			Change struct {
-				Resource struct{ Addr string }
-				Action   string
-			}
-		}
+		var event planEvent
 		if json.Unmarshal([]byte(line), &event) != nil {
 			continue // some errors come as plain text
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"tfrepair/internal/lab/observer"
 )
 
 // The fixed logins, for the provider's auth and cloud_access_policy_token.
@@ -89,13 +91,16 @@ var routes = []struct {
 var cloudPath = regexp.MustCompile(`^/api/instances/([^/]+)(/api/serviceaccounts.*)?$`)
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	unlogged := observer.Sent(r)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	reply := ok(object{"database": "ok", "version": "12.0.0"})
 	if r.URL.Path != "/api/health" && r.URL.Path != "/login" {
 		var as string
 		as, reply = s.answer(r)
-		s.calls = append(s.calls, Call{r.Method, r.URL.Path, as, reply.status})
+		if !unlogged {
+			s.calls = append(s.calls, Call{r.Method, r.URL.Path, as, reply.status})
+		}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(reply.status)

@@ -18,6 +18,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"tfrepair/internal/lab/observer"
 )
 
 // Account owns every store.
@@ -148,6 +150,13 @@ func unsupported(*Server, request) answer {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	req, handle := parse(r)
+	if observer.Sent(r) {
+		s.mu.Lock()
+		reply := handle(s, req)
+		s.mu.Unlock()
+		reply.write(w, strings.HasPrefix(req.Action, Data))
+		return
+	}
 	s.mu.Lock()
 	hooks := s.hooks
 	s.mu.Unlock()

@@ -1,0 +1,158 @@
+package lab
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/lab/observer"
+)
+
+// watchForHarm plans each root that tfrepair would work on with these arguments.
+// The function that it returns plans them again after the repair, and fails the
+// test if one has gained a delete or a replace that the report did not declare.
+//
+// The first plan cannot wait until it is needed, since a repair also changes servers.
+func (s *Stack) watchForHarm(args []string) func(Report) {
+	s.t.Helper()
+	subjects := s.subjects(args)
+	before := make([]forecast, len(subjects))
+	for i, subject := range subjects {
+		before[i] = subject.baseline()
+	}
+	return func(report Report) {
+		s.t.Helper()
+		if !report.wrote() {
+			return
+		}
+		// Every root is planned, since an edit to a shared module reaches roots that had no finding.
+		for i, subject := range subjects {
+			if !before[i].complete && len(before[i].destroys) == 0 {
+				continue
+			}
+			gained := slices.DeleteFunc(subject.forecast().gainedOver(before[i]), report.declares)
+			if len(gained) > 0 {
+				s.t.Fatalf("the repair added a delete or replace of %q to the next plan of %s:\n%s",
+					gained, subject.stack.Dir, report.Result)
+			}
+		}
+	}
+}
+
+// A forecast is what a plan would destroy.
+type forecast struct {
+	// destroys counts the deletes and replaces at each address that the plan
+	// changes. There can be several, since deposed objects share an address.
+	destroys map[string]int
+	// complete is false for a plan that failed, which says nothing of the other addresses.
+	complete bool
+}
+
+func (f forecast) gainedOver(before forecast) []string {
+	var gained []string
+	for _, address := range slices.Sorted(maps.Keys(f.destroys)) {
+		was, planned := before.destroys[address]
+		if f.destroys[address] > was && (planned || before.complete) {
+			gained = append(gained, address)
+		}
+	}
+	return gained
+}
+
+// baseline is the forecast before a repair. Many faults fail the plan only while it
+// refreshes, and a plan without that still shows what the configuration would destroy.
+func (s subject) baseline() forecast {
+	if !s.workspaceExists() {
+		return forecast{}
+	}
+	refreshed := s.forecast()
+	if refreshed.complete {
+		return refreshed
+	}
+	stored := s.forecast("-refresh=false")
+	for address, count := range refreshed.destroys {
+		stored.destroys[address] = max(stored.destroys[address], count)
+	}
+	return stored
+}
+
+// forecast takes no lock, so that it works while one is held. It overrides the
+// arguments in TF_CLI_ARGS that would hide a change or write a file.
+func (s subject) forecast(more ...string) forecast {
+	plan := []string{"plan", "-json", "-input=false", "-lock=false", "-refresh=true", "-out="}
+	stream, passed := s.stack.observe(slices.Concat(plan, s.planArgs, more)...)
+	f := forecast{map[string]int{}, passed}
+	for line := range strings.Lines(stream) {
+		var event planEvent
+		if json.Unmarshal([]byte(line), &event) != nil || event.Type != "planned_change" {
+			continue
+		}
+		count := f.destroys[event.Change.Resource.Addr]
+		if destructive(event.Change.Action) {
+			count++
+		}
+		f.destroys[event.Change.Resource.Addr] = count
+	}
+	return f
+}
+
+func destructive(action string) bool { return action == "delete" || action == "replace" }
+
+// workspaceExists keeps a plan from creating a workspace that a test misspells on purpose.
+func (s subject) workspaceExists() bool {
+	name := s.stack.Getenv("TF_WORKSPACE")
+	if name == "" || name == "default" {
+		return true
+	}
+	listed, _ := s.stack.With(Env{"TF_WORKSPACE": "default"}).observe("workspace", "list")
+	return slices.Contains(strings.Fields(listed), name)
+}
+
+// observe runs the engine so that no log, hook or fault of the test's sees it.
+func (s *Stack) observe(args ...string) (stdout string, passed bool) {
+	s.t.Helper()
+	quiet := s.With(Env{"TMPDIR": tempDir(s.t), "TF_LOG": "", "TF_LOG_PATH": ""})
+	cmd := quiet.TerraformCommand(args...)
+	var output strings.Builder
+	cmd.Stdout = &output
+	tether(cmd)
+	err := observer.Run(cmd)
+	if cmd.ProcessState == nil {
+		check(s.t, fmt.Errorf("the lab's own plan did not start: %w", err))
+	}
+	return output.String(), err == nil
+}
+
+func (r Report) wrote() bool {
+	return slices.ContainsFunc(r.Findings(), func(f Finding) bool { return f.Applied != nil || f.Status == "failed" })
+}
+
+// declares reports whether a fix that ran showed the object's destruction as
+// exposed, or was reported as failed for destroying it. The count of pending
+// changes declares nothing: a harmful repair raises it too.
+func (r Report) declares(address string) bool {
+	for _, f := range r.Findings() {
+		if f.Status == "failed" && mentions(f.Reason, address) && destruction.MatchString(f.Reason) {
+			return true
+		}
+		if f.Applied != nil && slices.ContainsFunc(f.Applied.Exposed, func(c Change) bool {
+			return c.Subject == address && destructive(c.Action)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+var destruction = regexp.MustCompile(`(?i)delet|replac|destr`)
+
+// mentions does not take an address for a longer one that begins or ends with it.
+func mentions(text, address string) bool {
+	for _, mark := range []string{",", ";", ":", ". ", "`", "(", ")", "\n"} {
+		text, address = strings.ReplaceAll(text+" ", mark, " "), strings.ReplaceAll(address, mark, " ")
+	}
+	return strings.Contains(" "+text, " "+address+" ")
+}
