@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X main.version=$(VERSION)
 TOOL := go run ./internal/lab/cmd/tool
 
-.PHONY: build install test lint demo bench screenshot docs manual release
+.PHONY: build install test race lint demo bench screenshot docs manual release
 
 build:
 	go build -ldflags='$(LDFLAGS)' -o bin/tfrepair ./cmd/tfrepair
@@ -17,8 +17,14 @@ install:
 
 # The defaults run as many packages as there are cores, and as many tests in each,
 # which covers the time that tests spend waiting. Vetting is left to lint.
-test:
+test: race
 	go test -count=1 -vet=off -timeout=18m $(TESTFLAGS) $(PKGS)
+
+# The race detector needs cgo, and so a C compiler. The tests under test/ are left
+# out: they run the built binary, which the detector cannot see into.
+race:
+	units=$$(go list $(PKGS) | sed '\,^tfrepair/test/,d') && \
+	{ test -z "$$units" || CGO_ENABLED=1 go test -race -short -count=1 -vet=off $(TESTFLAGS) $$units; }
 
 # The linter's cache holds absolute paths, and with -trimpath two checkouts share its
 # keys: one would get the other's findings, which its exclusions do not match.
