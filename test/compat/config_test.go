@@ -84,7 +84,7 @@ func TestImportIDBlocksMeanTheSame(t *testing.T) {
 	vault := lab.StartVault(t)
 	twin := vault.Write("identity/group", lab.Data{"name": "team-twin"})["id"]
 	vault.Write("sys/quotas/rate-limit/api", lab.Data{"rate": 1000})
-	vault.Write("identity/oidc/scope/groups", lab.Data{"description": "theirs"})
+	vault.Write("identity/oidc/key/signer", lab.Data{"rotation_period": 86400})
 	s := lab.NewStack(t, vault, configFiles(t, "creates.tf"))
 
 	report := s.Fix("--adopt", "--allow", "review")
@@ -96,7 +96,7 @@ func TestImportIDBlocksMeanTheSame(t *testing.T) {
 	if got := state.Attr("vault_identity_group.team", "id"); got != twin {
 		t.Errorf("the look-up imported the group %s, want %s", got, twin)
 	}
-	if state.Has("vault_identity_oidc_scope.groups") {
+	if state.Has("vault_identity_oidc_key.signer") {
 		t.Error("an import that succeeds for any name was taken as proof of an object")
 	}
 }

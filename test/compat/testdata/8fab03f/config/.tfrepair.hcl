@@ -79,10 +79,10 @@ import_id "vault_quota_rate_limit" {
   verified      = "ran"
 }
 
-import_id "vault_identity_oidc_scope" {
+import_id "vault_identity_oidc_key" {
   ids              = ["${name}"]
   imports_any_name = true
-  second_create    = "overwrites"
+  second_create    = "fails"
   verified         = "schema"
 }
 

@@ -1,4 +1,4 @@
-# Each object exists under a name that only its import_id block leads to, or with another description.
+# Each object exists under a name that only its import_id block leads to, or with another period.
 
 resource "vault_quota_rate_limit" "api" {
   name = "NEW-API"
@@ -6,9 +6,9 @@ resource "vault_quota_rate_limit" "api" {
   lifecycle { ignore_changes = [name] }
 }
 
-resource "vault_identity_oidc_scope" "groups" {
-  name        = "groups"
-  description = "ours"
+resource "vault_identity_oidc_key" "signer" {
+  name            = "signer"
+  rotation_period = 7200
 }
 
 resource "vault_identity_group" "team" {
