@@ -35,12 +35,12 @@ func TestEquivalence(t *testing.T) {
 		{`9007199254740993`, `9007199254740992`, false},
 	} {
 		a, b := parse(t, tc.a), parse(t, tc.b)
-		got := []bool{Equivalent(a, b), Equivalent(b, a), len(Diff(a, b)) == 0, a.Canonical() == b.Canonical()}
+		got := []bool{Loose.Match(a, b), Loose.Match(b, a), len(Diff(a, b)) == 0, a.Canonical() == b.Canonical()}
 		if slices.Contains(got, !tc.same) {
 			t.Errorf("%s and %s: got %v, want all %t", tc.a, tc.b, got, tc.same)
 		}
 	}
-	if Equivalent(Unknown(), Unknown()) {
+	if Loose.Match(Unknown(), Unknown()) {
 		t.Error("two unknown values may differ")
 	}
 }

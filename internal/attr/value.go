@@ -70,6 +70,11 @@ func (v Value) IsSensitive() bool { return v.contains(func(p Value) bool { retur
 // IsEmpty reports whether the value is null, "" or a collection with no parts.
 func (v Value) IsEmpty() bool { return v.kind != KindUnknown && v.text == "" && v.Len() == 0 }
 
+// IsZero reports whether the value is empty, false or 0.
+func (v Value) IsZero() bool {
+	return v.IsEmpty() || v.kind == KindBool && !v.True() || v.kind == KindNumber && v.text == "0"
+}
+
 // Len counts the parts of a list or object.
 func (v Value) Len() int { return len(v.items) + len(v.fields) }
 

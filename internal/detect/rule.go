@@ -6,8 +6,6 @@
 package detect
 
 import (
-	"context"
-
 	"tfrepair/internal/fix"
 )
 
@@ -56,7 +54,7 @@ type Rule struct {
 	// Run may be called again, on a Pass with the same snapshot and an empty memo,
 	// just before one of its fixes writes. An error is reported as Unchecked.
 	// It is nil for the rules that only others report under.
-	Run func(context.Context, *Pass) ([]Finding, error)
+	Run RunFunc
 }
 
 // A Stage says when a rule runs. The rules of one stage run side by side.

@@ -21,14 +21,25 @@ func Conceal(resourceType string, value attr.Value) attr.Value {
 	return value
 }
 
-// credentialName matches the provider arguments, backend settings and
-// environment variables that hold credentials. Their schemas would say, but
+// credentialName matches the provider arguments, backend settings, environment
+// variables and API fields that hold credentials. Their schemas would say, but
 // loading one costs more than the rest of a scan.
 var credentialName = regexp.MustCompile(
-	`(?i)(^|_)(token|secret|secret_id|password|passphrase|auth|jwt|credentials|conn_str|(secret|access|api|private|client|customer)_?key)$|^PGPASSWORD$`)
+	`(?i)(^|_)(token|secret|secret_id|password|passphrase|bindpass|auth|jwt|credentials|conn_str|` +
+		`(secret|access|api|private|client|customer)?key)$|^PGPASSWORD$`)
+
+// publicKeyName matches the names that end in "key" and, in a setting, stand for
+// something that people need to see, such as the place of a state in its bucket.
+var publicKeyName = regexp.MustCompile(`(?i)^(TF_VAR_)?key$|(^|_)(state|tfstate|backend|cache|public)_key$`)
 
 // IsCredentialName reports whether a setting of that name holds a credential.
-func IsCredentialName(name string) bool { return credentialName.MatchString(name) }
+func IsCredentialName(name string) bool {
+	return IsCredentialField(name) && !publicKeyName.MatchString(name)
+}
+
+// IsCredentialField is IsCredentialName for a field that is sent to a secrets
+// server, where any key is taken for a secret.
+func IsCredentialField(name string) bool { return credentialName.MatchString(name) }
 
 // ConcealCredentials marks the parts of a value that are named like credentials.
 func ConcealCredentials(value attr.Value) attr.Value {

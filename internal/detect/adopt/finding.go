@@ -10,9 +10,11 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/words"
 )
 
 // importsFile is where the edit puts its blocks.
@@ -109,7 +111,8 @@ func (b bench) adoptable(s *suspect) detect.Finding {
 		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}}, Protects: []addrs.Address{s.addr},
 	}}
 	edit.Afterwards = strings.TrimSpace("Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
-	if f.Fixes = []fix.Fix{state}; b.Engine.HasImportBlocks() {
+	f.Fixes = []fix.Fix{state}
+	if b.Engine.HasImportBlocks() {
 		f.Fixes = append(f.Fixes, edit)
 	}
 	return f
@@ -205,18 +208,8 @@ func differs(d attr.Difference) []string {
 	return lines
 }
 
-func list(paths []attr.Path) string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = path.String()
-	}
-	return strings.Join(names, ", ")
-}
+func list(paths []attr.Path) string { return strings.Join(words.Of(paths), ", ") }
 
 func paths(differences []attr.Difference) string {
-	all := make([]attr.Path, len(differences))
-	for i, d := range differences {
-		all[i] = d.Path
-	}
-	return list(all)
+	return list(lists.Map(differences, func(d attr.Difference) attr.Path { return d.Path }))
 }

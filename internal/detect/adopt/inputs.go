@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfplan"
@@ -33,53 +34,52 @@ func (o output) knownIn(plan *tfplan.Plan) bool {
 	return read
 }
 
-// A tracer follows unknown values back to the resources that they wait for.
-type tracer struct {
+// An inputFinder traces unknown values back to the resources that they wait for.
+type inputFinder struct {
 	*detect.Pass
-	reads     map[addrs.Address][]input
+	tracer    *eval.Tracer
 	providers map[addrs.ProviderConfig][]input
 }
 
-func newTracer(pass *detect.Pass) tracer {
-	return tracer{pass, map[addrs.Address][]input{}, map[addrs.ProviderConfig][]input{}}
+func newInputFinder(pass *detect.Pass) inputFinder {
+	return inputFinder{pass, pass.NewTracer(), map[addrs.ProviderConfig][]input{}}
 }
 
-func (t tracer) arguments(change *tfplan.Change, flows []eval.Flow) []input {
+func (f inputFinder) arguments(change *tfplan.Change, flows []eval.Flow) []input {
 	var inputs []input
 	for _, flow := range flows {
 		if argument := flow.Argument[0]; change.After().Get(argument).HasUnknown() {
-			inputs = append(inputs, t.follow(argument, flow)...)
+			inputs = append(inputs, f.inputs(argument, flow)...)
 		}
 	}
 	return inputs
 }
 
-func (t tracer) provider(addr addrs.ProviderConfig) []input {
-	if _, traced := t.providers[addr]; !traced {
-		t.providers[addr] = nil
-		for _, flow := range t.Provider(addr).Flows {
-			t.providers[addr] = append(t.providers[addr], t.follow(providerArgument, flow)...)
-		}
+func (f inputFinder) provider(addr addrs.ProviderConfig) []input {
+	if _, traced := f.providers[addr]; !traced {
+		f.providers[addr] = f.inputs(providerArgument, f.Provider(addr).Flows...)
 	}
-	return t.providers[addr]
+	return f.providers[addr]
 }
 
-// follow looks through data sources, such as a policy document that is read only
-// after apply because it names a new bucket.
-func (t tracer) follow(argument string, flow eval.Flow) []input {
-	source, origin := t.Plan.Change(flow.From), output{flow.From, flow.Attribute}
-	if source == nil || origin.knownIn(t.Plan) {
-		return nil
+func (f inputFinder) inputs(argument string, flows ...eval.Flow) []input {
+	return lists.Map(f.tracer.Origins(flows, f.whileUnknown), func(origin eval.Origin) input {
+		return input{argument, output{origin.From, origin.Attribute}}
+	})
+}
+
+// whileUnknown looks through data sources, such as a policy document that is read
+// only after apply because it names a new bucket.
+func (f inputFinder) whileUnknown(into addrs.Address, flow eval.Flow) eval.TraceStep {
+	switch {
+	case f.Plan.Change(flow.From) == nil, output{flow.From, flow.Attribute}.knownIn(f.Plan):
+		return eval.SkipFlow
+	case !into.IsZero() && !f.Plan.Change(into).After().Get(flow.Argument[0]).HasUnknown():
+		return eval.SkipFlow
+	case flow.From.Data:
+		return eval.FollowFlow
 	}
-	if _, traced := t.reads[flow.From]; flow.From.Data && !traced {
-		t.reads[flow.From] = nil
-		t.reads[flow.From] = t.arguments(source, t.Configured(flow.From).Flows)
-	}
-	inputs := append(slices.Clone(t.reads[flow.From]), input{output: origin})
-	for i := range inputs {
-		inputs[i].argument = argument
-	}
-	return inputs
+	return eval.StopAtFlow
 }
 
 // unsettled returns the settings of the suspect's provider that are still unknown.

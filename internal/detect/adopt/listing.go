@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 )
@@ -116,7 +117,7 @@ func (x *search) closest(s *suspect, objects []terraform.Listed) []terraform.Lis
 	}
 	agreeing := func(arguments []string) []terraform.Listed {
 		return where(objects, func(live attr.Value) bool {
-			return !slices.ContainsFunc(arguments, func(name string) bool { return !agrees(s.planned.Get(name), live.Get(name)) })
+			return !slices.ContainsFunc(arguments, func(name string) bool { return !detect.Describes(s.planned.Get(name), live.Get(name)) })
 		})
 	}
 	hits := agreeing(s.arguments())
@@ -124,12 +125,15 @@ func (x *search) closest(s *suspect, objects []terraform.Listed) []terraform.Lis
 		// A namesake under the same parents has drifted, or is in the way.
 		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool { return name != "name" && !s.takes(name) }))
 	}
-	// An object that has a holder is of interest only if it blocks the create.
-	free := where(hits, func(live attr.Value) bool { return x.holder(s, live) == "" })
+	// An object that has an owner is of interest only if it blocks the create.
+	free := where(hits, func(live attr.Value) bool {
+		_, owned := s.otherOwner(x.owners(), live)
+		return !owned
+	})
 	if len(free) > 0 || !s.blocksCreate() {
 		hits = free
 	}
-	if exact := where(hits, func(live attr.Value) bool { return identical(s.planned, live) }); len(exact) > 0 {
+	if exact := where(hits, func(live attr.Value) bool { return detect.DescribesFully(s.planned, live) }); len(exact) > 0 {
 		return exact
 	}
 	return hits

@@ -1,10 +1,10 @@
 package adopt
 
 import (
-	"slices"
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -34,7 +34,7 @@ func (s *suspect) compare() (c comparison) {
 			continue // computed from the rest
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before):
 			c.unread = append(c.unread, d)
-		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber), !configured && isZero(d.Before) && name != "tags_all":
+		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber), !configured && d.Before.IsZero() && name != "tags_all":
 			c.defaults = append(c.defaults, d)
 		default:
 			c.differ = append(c.differ, d)
@@ -43,52 +43,18 @@ func (s *suspect) compare() (c comparison) {
 	}
 	for _, name := range s.arguments() {
 		// The plan is also silent about what ignore_changes hides.
-		if planned := s.planned.Get(name); !changed[name] && (!s.ignores(name) || !planned.HasUnknown() && agrees(planned, s.match.live().Get(name))) {
+		planned, hidden := s.planned.Get(name), s.ignored.CoversPartOf(attr.Path{name})
+		if changed[name] || hidden && planned.HasUnknown() {
+			continue
+		}
+		if !hidden || detect.Describes(planned, s.match.live().Get(name)) {
 			c.agree = append(c.agree, name)
 		}
 	}
 	return c
 }
 
-func (s *suspect) ignores(argument string) bool {
-	return s.lifecycle.IgnoreAll || slices.ContainsFunc(s.lifecycle.IgnoreChanges, func(path attr.Path) bool { return len(path) > 0 && path[0] == argument })
-}
-
 // unreadable reports whether an import gave no secret, or only a hash of it.
 func unreadable(live attr.Value) bool {
 	return live.IsEmpty() || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$") || strings.HasPrefix(live.Text(), "md5") && len(live.Text()) == len("md5")+32
-}
-
-func isZero(v attr.Value) bool {
-	return v.IsEmpty() || v.Kind() != attr.KindString && (v.Text() == "false" || v.Text() == "0")
-}
-
-// agrees reports whether a live value holds all that is wanted of it. It may hold
-// more, in any order, and need not show what a service never returns.
-func agrees(want, live attr.Value) bool {
-	switch want.Kind() {
-	case attr.KindObject:
-		return !slices.ContainsFunc(want.Keys(), func(name string) bool { return !agrees(want.Get(name), live.Get(name)) })
-	case attr.KindList:
-		return !slices.ContainsFunc(want.Items(), func(item attr.Value) bool {
-			return !slices.ContainsFunc(live.Items(), func(other attr.Value) bool { return agrees(item, other) })
-		})
-	case attr.KindString:
-		return want.IsEmpty() || want.IsSensitive() && live.IsEmpty() || attr.Equivalent(want, live) ||
-			strings.TrimSuffix(want.Text(), ".") == strings.TrimSuffix(live.Text(), ".") // a domain name
-	case attr.KindBool, attr.KindNumber:
-		return live.IsNull() || want.Text() == live.Text()
-	default:
-		return true
-	}
-}
-
-// identical reports whether a live object also has the planned defaults, and
-// nothing that the configuration leaves out.
-func identical(planned, live attr.Value) bool {
-	return !slices.ContainsFunc(planned.Keys(), func(name string) bool {
-		want, have := planned.Get(name), live.Get(name)
-		same := isZero(want) && isZero(have) || agrees(want, have) && agrees(have, want)
-		return !want.HasUnknown() && !have.IsNull() && !same
-	})
 }

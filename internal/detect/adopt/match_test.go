@@ -6,6 +6,8 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -26,8 +28,8 @@ func TestAgreesAndIdentical(t *testing.T) {
 		{`{"tags": null, "dns": null}`, `{"tags": {}, "dns": false}`, true, true},
 		{`{"tags": null}`, `{"tags": {"Name": "a"}}`, true, false},
 	} {
-		planned, live := object(t, tt.planned), object(t, tt.live)
-		if a, i := agrees(planned, live), identical(planned, live); a != tt.agrees || i != tt.identical {
+		planned, live := detecttest.Value(t, tt.planned), detecttest.Value(t, tt.live)
+		if a, i := detect.Describes(planned, live), detect.DescribesFully(planned, live); a != tt.agrees || i != tt.identical {
 			t.Errorf("%s against %s: agrees %t, identical %t", tt.planned, tt.live, a, i)
 		}
 	}
@@ -44,13 +46,13 @@ func TestForeignTags(t *testing.T) {
 		{`{"tags": {"Env": "prod", "Version": "1", "Team": "A"}}`, `{"tags": {"Version": "2", "Team": "a", "Owner": "b"}}`, nil},
 		{`{"owner": "a"}`, `{"owner": "b"}`, nil},
 	} {
-		if got := foreignTags(attr.Diff(object(t, tt.live), object(t, tt.planned))); !slices.Equal(got, tt.want) {
+		if got := foreignTags(attr.Diff(detecttest.Value(t, tt.live), detecttest.Value(t, tt.planned))); !slices.Equal(got, tt.want) {
 			t.Errorf("%s against %s: got %q, want %q", tt.live, tt.planned, got, tt.want)
 		}
 	}
 }
 
-func TestHoldings(t *testing.T) {
+func TestOtherOwner(t *testing.T) {
 	for _, tt := range []struct {
 		resourceType, held, live string
 		same                     bool
@@ -63,9 +65,10 @@ func TestHoldings(t *testing.T) {
 	} {
 		s := &suspect{addr: addrs.Address{Type: tt.resourceType, Name: "new"}}
 		s.entry, _ = new(config.File).ImportID(tt.resourceType)
-		held := holdings{}
-		held.add("other", s.addr, s.entry, object(t, tt.held))
-		if same := held.of(s, object(t, tt.live)) == "other"; same != tt.same {
+		held, owners := detecttest.Value(t, tt.held), detect.Owners[string]{}
+		other := detect.Owner{Root: "other", Address: s.addr, Attributes: func() attr.Value { return held }}
+		owners.Add(other, fingerprints(s.addr, s.entry, held)...)
+		if _, same := s.otherOwner(owners, detecttest.Value(t, tt.live)); same != tt.same {
 			t.Errorf("%s and %s: same is %t", tt.held, tt.live, same)
 		}
 	}

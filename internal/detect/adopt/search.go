@@ -25,8 +25,8 @@ type search struct {
 	at       map[addrs.Address]*suspect
 
 	earlierStates func() []*tfstate.State
-	holdings      func() holdings
-	consumers     func() map[output]addrs.Address
+	owners        func() detect.Owners[string]
+	consumers     func() map[output]string
 	schemas       map[string]terraform.Schema
 	listings      map[string]terraform.Listing
 
@@ -42,8 +42,8 @@ func newSearch(pass *detect.Pass) *search {
 	x.suspects = slices.SortedFunc(maps.Values(x.at), func(a, b *suspect) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.suspects)
 	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
-	x.holdings = sync.OnceValue(func() holdings { return readHoldings(pass) })
-	x.consumers = sync.OnceValue(func() map[output]addrs.Address { return findConsumers(pass) })
+	x.owners = sync.OnceValue(func() detect.Owners[string] { return indexOwners(pass) })
+	x.consumers = sync.OnceValue(x.findConsumers)
 	return x
 }
 
@@ -84,7 +84,8 @@ func (x *search) propose(ctx context.Context) {
 		if !s.open() || x.barred(s) != nil || len(x.unsettled(s)) > 0 {
 			continue
 		}
-		if x.offerKnown(ctx, s); !s.open() || x.leftToTemplate(ctx, s) {
+		x.offerKnown(ctx, s)
+		if !s.open() || x.leftToTemplate(ctx, s) {
 			continue
 		}
 		schema := x.schema(ctx, s)
@@ -136,7 +137,7 @@ func (x *search) speculate(ctx context.Context, trials []*suspect) (*tfplan.Plan
 			imports = append(imports, s.match.Import)
 		}
 		// A replacement must show as one, and not as an error that hides other resources.
-		if s.lifecycle.PreventDestroy {
+		if s.preventDestroy {
 			request.Overlay.SetLifecycle(x.Config, s.addr, "prevent_destroy = false")
 		}
 	}

@@ -1,11 +1,12 @@
 package adopt
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
-	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
 )
 
 // overwrittenSecret returns the argument whose secret the next apply would change.
@@ -34,19 +35,16 @@ func (s *suspect) lostSecrets() []string {
 	})
 }
 
-// findConsumers returns a resource that each output flows to, and the zero
-// address for those that configure a provider.
-func findConsumers(pass *detect.Pass) map[output]addrs.Address {
-	consumers := map[output]addrs.Address{}
-	for _, provider := range pass.Providers() {
-		for _, flow := range pass.Provider(provider).Flows {
-			consumers[output{flow.From, flow.Attribute}] = addrs.Address{}
+// findConsumers names, for each output of a suspect, a resource that it flows to,
+// or else a provider.
+func (x *search) findConsumers() map[output]string {
+	names := map[output]string{}
+	sources := slices.Collect(maps.Keys(x.at))
+	for _, consumer := range x.DirectConsumers(sources, eval.PlannedResources|eval.ProviderConfigs) {
+		for _, flow := range consumer.Flows {
+			from := output{flow.From, flow.Attribute}
+			names[from] = cmp.Or(consumer.Resource.String(), names[from], "a provider")
 		}
 	}
-	for _, change := range pass.Plan.Active() {
-		for _, flow := range pass.Configured(change.Address).Flows {
-			consumers[output{flow.From, flow.Attribute}] = change.Address
-		}
-	}
-	return consumers
+	return names
 }

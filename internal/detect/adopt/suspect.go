@@ -7,20 +7,20 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 )
 
 // A suspect is a planned create whose object may exist, and what the search has
 // learnt about it so far.
 type suspect struct {
-	addr      addrs.Address
-	create    *tfplan.Change  // in the user's own plan
-	entry     config.ImportID // zero if the catalogue lacks the type
-	logged    history
-	settings  attr.Value // the arguments that its block sets
-	inputs    []input
-	lifecycle tfconfig.Lifecycle
+	addr           addrs.Address
+	create         *tfplan.Change  // in the user's own plan
+	entry          config.ImportID // zero if the catalogue lacks the type
+	logged         history
+	settings       attr.Value // the arguments that its block sets
+	inputs         []input
+	ignored        detect.IgnoredChanges
+	preventDestroy bool
 
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
@@ -39,7 +39,7 @@ type suspect struct {
 // an object is not adopted without its parents.
 func findSuspects(pass *detect.Pass) map[addrs.Address]*suspect {
 	suspects, log := map[addrs.Address]*suspect{}, readLog(pass.Log)
-	trace := newTracer(pass)
+	finder := newInputFinder(pass)
 	var add func(*tfplan.Change)
 	add = func(change *tfplan.Change) {
 		addr := change.Address
@@ -50,9 +50,9 @@ func findSuspects(pass *detect.Pass) map[addrs.Address]*suspect {
 		s := &suspect{addr: addr, create: change, planned: change.After(), logged: log.of(addr), settings: block.Settings}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		if resource := pass.Config.Resource(addr); resource != nil {
-			s.lifecycle = resource.Lifecycle()
+			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
-		s.inputs = append(trace.arguments(change, block.Flows), trace.provider(pass.ProviderOf(addr))...)
+		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
 		suspects[addr] = s
 		for _, parent := range s.parents() {
 			add(pass.Plan.Change(parent))

@@ -43,14 +43,15 @@ func (v verdict) advising(format string, args ...any) verdict {
 // A bench gives the verdicts of a finished search, parents first.
 type bench struct {
 	*search
-	claims holdings // the matches, which must not be each other's
+	matches detect.Owners[string] // the matches, which must not be each other's
 }
 
 func (x *search) bench() bench {
-	b := bench{x, holdings{}}
+	b := bench{x, detect.Owners[string]{}}
 	for _, s := range x.suspects {
 		if s.match != nil {
-			b.claims.add(s.addr.String(), s.addr, s.entry, s.match.live())
+			owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
+			b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
 		}
 	}
 	return b
@@ -116,14 +117,14 @@ func (b bench) matched(s *suspect) verdict {
 	if v, doubtful := s.doubt(c); doubtful {
 		return v
 	}
-	if holder := b.holder(s, live); holder != "" && s.match.source.searched() && !s.blocksCreate() {
-		return because(notFound, "the only object like it is that of %s", holder)
-	} else if holder != "" {
-		return because(refused, "%s already holds it", holder).
-			advising("With two holders, a destroy at either deletes it. If it has moved here, use a moved block or `%s state mv`; otherwise give this one another name.", b.Engine.Command())
+	if owner, owned := s.otherOwner(b.owners(), live); owned && s.match.source.searched() && !s.blocksCreate() {
+		return because(notFound, "the only object like it is that of %s", owner)
+	} else if owned {
+		return because(refused, "%s already holds it", owner).
+			advising("With two owners, a destroy at either deletes it. If it has moved here, use a moved block or `%s state mv`; otherwise give this one another name.", b.Engine.Command())
 	}
-	if rival := b.claims.of(s, live); rival != "" {
-		return because(refused, "%s matches the same object", rival).advising("One object can have only one address. Import it at the right one, and give the other another name.")
+	if other, matched := s.otherOwner(b.matches, live); matched {
+		return because(refused, "%s matches the same object", other).advising("One object can have only one address. Import it at the right one, and give the other another name.")
 	}
 	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
 		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).advising("If it is, give this one another name.")
@@ -145,7 +146,7 @@ func (b bench) matched(s *suspect) verdict {
 	}
 	for _, name := range s.lostSecrets() {
 		if consumer, used := b.consumers()[output{s.addr, name}]; used {
-			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s", name, cmp.Or(consumer.String(), "a provider")).
+			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s", name, consumer).
 				advising("Let the apply make a new one, and delete the old one once nothing uses it.")
 		}
 	}
@@ -160,7 +161,7 @@ func (s *suspect) doubt(c comparison) (v verdict, doubtful bool) {
 		text := live.Get(name).Text()
 		return text != "" && strings.Contains(s.match.name(), text)
 	})
-	blank := len(substance) > 0 && !slices.ContainsFunc(substance, func(name string) bool { return !isZero(live.Get(name)) })
+	blank := len(substance) > 0 && !slices.ContainsFunc(substance, func(name string) bool { return !live.Get(name).IsZero() })
 	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool { return d.After.HasUnknown() || d.After.IsSensitive() })
 	switch {
 	case s.entry.ImportsAnyName && blank && len(c.differ) > 0:

@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -8,7 +9,8 @@ import (
 	"tfrepair/internal/fix"
 )
 
-func (s *survey) expired(c *credential) []detect.Finding {
+func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
+	s := surveyOf(ctx, pass)
 	if !c.dead() || c.kind.NeverReplace != "" && len(c.feeds) == 0 {
 		return nil
 	}

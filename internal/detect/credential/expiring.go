@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -11,7 +12,8 @@ import (
 
 const defaultWindow = 7 * day
 
-func (s *survey) expiring(c *credential) []detect.Finding {
+func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
+	s := surveyOf(ctx, pass)
 	// A resource that is more than a credential renews its own, and could not be rotated anyway.
 	if c.fate != alive || c.kind.NeverReplace != "" || s.Destroying || c.renewedByPlan() {
 		return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfdiags"
@@ -25,47 +27,26 @@ func (s *survey) traceFeeds() {
 	if len(s.credentials) == 0 {
 		return
 	}
+	untilCredential := func(_ addrs.Address, flow eval.Flow) eval.TraceStep {
+		if s.byAddress[flow.From] != nil {
+			return eval.StopAtFlow
+		}
+		return eval.FollowFlow
+	}
+	tracer := s.NewTracer()
 	for _, addr := range s.Providers() {
-		seen := map[step]bool{}
-		for _, flow := range s.Provider(addr).Flows {
-			s.follow(flow, feed{to: s.provider(addr), argument: flow.Argument.String()}, seen)
+		for _, origin := range tracer.Origins(s.Provider(addr).Flows, untilCredential) {
+			c := s.byAddress[origin.From]
+			if c == nil || !c.isSecret(origin.Attribute) {
+				continue
+			}
+			if p := s.provider(addr); !slices.Contains(p.fedBy, c) {
+				managed := lists.Where(origin.Intermediates, func(addr addrs.Address) bool { return !addr.Data })
+				c.feeds = append(c.feeds, feed{p, origin.Argument.String(), origin.Via, managed})
+				p.fedBy = append(p.fedBy, c)
+			}
 		}
 	}
-}
-
-type step struct {
-	address   addrs.Address
-	attribute string
-}
-
-// follow walks a flow upstream until it meets a credential's secret.
-func (s *survey) follow(flow eval.Flow, f feed, seen map[step]bool) {
-	at := step{flow.From, flow.Attribute}
-	if seen[at] {
-		return
-	}
-	seen[at] = true
-	f.via = slices.Concat(flow.Via, f.via)
-	if c := s.byAddress[flow.From]; c != nil {
-		if c.isSecret(flow.Attribute) && !slices.Contains(f.to.fedBy, c) {
-			c.feeds, f.to.fedBy = append(c.feeds, f), append(f.to.fedBy, c)
-		}
-		return
-	}
-	f.via = slices.Concat([]string{flow.From.String()}, f.via)
-	if !flow.From.Data {
-		f.carriers = append(slices.Clip(f.carriers), flow.From)
-	}
-	for _, upstream := range s.Configured(flow.From).Flows {
-		if passesOn(flow.From, upstream.Argument[0], flow.Attribute) {
-			s.follow(upstream, f, seen)
-		}
-	}
-}
-
-// passesOn reports whether what a resource is given as an argument comes out in an attribute.
-func passesOn(addr addrs.Address, argument, attribute string) bool {
-	return addr.Data || argument == attribute || addr.Type == "terraform_data" && argument == "input"
 }
 
 // isSecret takes "" for the whole of a resource whose attributes are not known.
@@ -174,7 +155,7 @@ func (s *survey) trail(c *credential) []string {
 func (s *survey) borrowed(p *provider) []string {
 	evidence := []string{fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity", p.address, s.fallback(p))}
 	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
-		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again", listOf(addressesOf(unseen))))
+		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again", listOf(detect.AddressesOf(unseen))))
 	}
 	return evidence
 }
@@ -187,7 +168,7 @@ func (s *survey) chain(c *credential) []string {
 	f := c.feeds[max(0, slices.IndexFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }))]
 	chain := slices.Concat([]string{c.address.String()}, f.via, []string{"provider " + f.to.address.String()})
 	if len(f.to.objects) > 0 {
-		chain = append(chain, listOf(addressesOf(f.to.objects)))
+		chain = append(chain, listOf(detect.AddressesOf(f.to.objects)))
 	}
 	return chain
 }
@@ -196,7 +177,7 @@ func (s *survey) chain(c *credential) []string {
 func (c *credential) downstream() []addrs.Address {
 	addresses := []addrs.Address{c.address}
 	for _, f := range c.feeds {
-		addresses = append(addresses, addressesOf(f.to.objects)...)
+		addresses = append(addresses, detect.AddressesOf(f.to.objects)...)
 	}
 	return addresses
 }

@@ -1,7 +1,6 @@
 package credential
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -18,41 +17,43 @@ type holders struct {
 
 // findHolders evaluates only the resources that depend on some credential, once each.
 func (s *survey) findHolders() map[*credential]*holders {
-	blocks := map[string]bool{}
+	var sources []addrs.Address
 	for _, c := range s.credentials {
+		sources = append(sources, c.address)
 		if c.stored != nil {
-			blocks[c.stored.Address.Block().String()] = true
+			sources = append(sources, c.stored.Address) // which dependents record, while a move is pending
 		}
 	}
 	found := map[*credential]*holders{}
-	sources := func(flows []eval.Flow, holder addrs.Address) (all []*holders) {
-		seen := map[*credential]bool{}
-		for _, flow := range flows {
-			c := s.byAddress[flow.From]
-			if c == nil || seen[c] || !c.isSecret(flow.Attribute) || slices.Contains(c.carriers(), holder) {
-				continue
-			}
-			if seen[c] = true; found[c] == nil {
+	for _, consumer := range s.DirectConsumers(sources, eval.StoredResources|eval.RootOutputs) {
+		for _, c := range s.secretsKeptBy(consumer) {
+			if found[c] == nil {
 				found[c] = &holders{}
 			}
-			all = append(all, found[c])
-		}
-		return all
-	}
-	for _, stored := range s.State.Objects {
-		if stored.Address.Data || stored.Deposed != "" || !slices.ContainsFunc(stored.Dependencies, func(block string) bool { return blocks[block] }) {
-			continue
-		}
-		for _, h := range sources(s.Configured(stored.Address).Flows, stored.Address) {
-			h.resources = append(h.resources, stored.Address.String())
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Config.Root.Outputs)) {
-		for _, h := range sources(s.Output(name).Flows, addrs.Address{}) {
-			h.outputs = append(h.outputs, "output "+strconv.Quote(name))
+			if consumer.Output != "" {
+				found[c].outputs = append(found[c].outputs, "output "+strconv.Quote(consumer.Output))
+			} else {
+				found[c].resources = append(found[c].resources, consumer.Resource.String())
+			}
 		}
 	}
 	return found
+}
+
+// secretsKeptBy lists the credentials whose old secret a consumer would keep. A
+// data source is read again, and an intermediate is applied with the credential.
+func (s *survey) secretsKeptBy(consumer eval.Consumer) []*credential {
+	var kept []*credential
+	for _, flow := range consumer.Flows {
+		c := s.byAddress[flow.From]
+		if c == nil || !c.isSecret(flow.Attribute) || slices.Contains(kept, c) {
+			continue
+		}
+		if !consumer.Resource.Data && !slices.Contains(c.carriers(), consumer.Resource) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 func (h *holders) evidence() string {

@@ -35,7 +35,7 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) })
 	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.starved(p) || !s.needs(p) })
 
-	faults := parallel.Map(providers, mostLookups, func(p *provider) loginFault {
+	faults := parallel.Map(providers, detect.MaxConcurrent, func(p *provider) loginFault {
 		switch p.address.Type {
 		case "vault":
 			return s.vaultLogin(ctx, p)
@@ -102,7 +102,7 @@ func (s *survey) loginFinding(fault loginFault, providers []*provider) detect.Fi
 			f.Summary = fault.problem + ", so no plan can run"
 			f.Evidence = append(f.Evidence, "the plan fails at "+quote(p, failures))
 		}
-		f.Covers = slices.Concat(f.Covers, addressesOf(p.objects), p.planned)
+		f.Covers = slices.Concat(f.Covers, detect.AddressesOf(p.objects), p.planned)
 	}
 	f.Explains = func(d tfdiags.Diagnostic) bool { return matches(d) && slices.Contains(addresses, s.blamed(d)) }
 	return f

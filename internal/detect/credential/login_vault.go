@@ -130,9 +130,9 @@ func (s *survey) misled(ctx context.Context, p *provider) []detect.Finding {
 		}
 		f.Title = "Wrong Vault server"
 		f.Summary = fmt.Sprintf("%s does not look like the Vault that this state describes, so the plan takes %s for deleted and would make it again", server, listOf(addresses))
-		f.Evidence = []string{fmt.Sprintf("what provider %s manages is missing there, or has other accessors: %s", p.address, listOf(addressesOf(p.objects)))}
+		f.Evidence = []string{fmt.Sprintf("what provider %s manages is missing there, or has other accessors: %s", p.address, listOf(detect.AddressesOf(p.objects)))}
 		f.Advice = "Do not apply this plan. Check VAULT_ADDR, VAULT_NAMESPACE and the provider's address, and log in to the right server. If this one really was rebuilt, apply the token yourself with -target."
-		f.Covers = addressesOf(p.objects)
+		f.Covers = detect.AddressesOf(p.objects)
 	}
 	for _, c := range misread {
 		f.Covers = append(f.Covers, c.downstream()...)

@@ -1,16 +1,17 @@
 package credential
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/tfplan"
 )
 
-func (s *survey) pending(c *credential) []detect.Finding {
+func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
+	s := surveyOf(ctx, pass)
 	if !c.unknown() || c.fate != alive && c.fate != abandoned {
 		return nil
 	}
@@ -30,7 +31,9 @@ func (s *survey) pending(c *credential) []detect.Finding {
 		// The rule for renames offers the moved block, if it is left the address.
 		f.Covers = f.Covers[1:]
 		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new address, add a moved block. If not, give it a name of its own.", old.Address)
-	} else if f.Advice = s.obstacle(c); f.Advice == "" {
+	} else if obstacle := s.obstacle(c); obstacle != "" {
+		f.Advice = obstacle
+	} else {
 		risk := fix.Safe
 		if c.fate == abandoned {
 			risk = fix.Review
@@ -64,7 +67,7 @@ func (s *survey) namesake(c *credential) *tfplan.Change {
 	}
 	for _, o := range c.minter.objects {
 		change := s.Plan.Change(o.address)
-		if change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type && attr.Equivalent(change.Before().Get("name"), name) {
+		if change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type && detect.Equivalent(change.Before().Get("name"), name) {
 			return change
 		}
 	}

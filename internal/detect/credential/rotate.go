@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 )
@@ -99,7 +99,7 @@ func (s *survey) clashesWithItself(c *credential) bool {
 	}
 	name := s.Configured(c.address).Settings.Get("name")
 	// A Vault certificate's name is its role's, and need not be unique.
-	return c.minter.address.Type != "vault" && !name.IsEmpty() && attr.Equivalent(name, c.values.Get("name"))
+	return c.minter.address.Type != "vault" && !name.IsEmpty() && detect.Equivalent(name, c.values.Get("name"))
 }
 
 // upstream lists the pending changes that are known to come along with the
@@ -157,19 +157,21 @@ func (s *survey) redating(c *credential, deadline time.Time) (edit fix.Fix, obst
 	// Counting from midnight keeps the fix the same all day, as an approved dry run needs.
 	date := s.Now.UTC().Truncate(day).Add(min(max(c.life.Length, shortestLife), longestLife).Truncate(day))
 	byHand := fmt.Sprintf("Move %s at %s to a later date, and run again.", c.kind.FixedDate, arg.Location)
-	switch _, literal := arg.Literal(); {
-	case !literal:
+	path := attr.Path(strings.Split(c.kind.FixedDate, "."))
+	block := s.EditBlock(c.address)
+	block.Replaces = []addrs.Address{c.address}
+	switch err := block.Set(attr.At(path, attr.String(c.kind.FormatFixedDate(date))), path); {
+	case errors.Is(err, detect.ErrExpression):
 		return edit, byHand + " It is an expression, so change what it is made from."
-	case s.Config.Shared(c.address):
+	case errors.Is(err, detect.ErrSharedBlock):
 		return edit, byHand + " Other instances share that line, and will be replaced too."
-	case !date.After(deadline) || s.Editable(arg.Location.File) != nil || strings.HasSuffix(arg.Location.File, ".json"):
+	case err != nil || !date.After(deadline):
 		return edit, byHand
 	}
-	change := hcledit.SetAttribute{
-		Type: c.address.Type, Name: c.address.Name, Path: strings.Split(c.kind.FixedDate, "."), Value: attr.String(c.kind.FormatFixedDate(date)),
+	steps, err := block.Steps()
+	if err != nil {
+		return edit, byHand
 	}
-	return fix.Fix{
-		Kind: fix.KindEdit, Risk: fix.Review, Title: "Move the expiry to " + date.Format(time.DateOnly) + " and rotate the token",
-		Steps: []fix.Step{fix.Edit{File: arg.Location.File, Changes: []hcledit.Change{change}, Replaces: []addrs.Address{c.address}}},
-	}, ""
+	title := "Move the expiry to " + date.Format(time.DateOnly) + " and rotate the token"
+	return fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: title, Steps: steps}, ""
 }

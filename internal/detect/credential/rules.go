@@ -13,6 +13,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 )
 
 // Rules returns the family's rules, the most specific first.
@@ -33,7 +34,7 @@ Nothing in Terraform can repair a login. The finding says where the credentials 
 		},
 		detect.Rule{
 			ID: "token-expired", Title: "Token expired", Severity: detect.Error,
-			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: each((*survey).expired),
+			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: detect.Each(checkable, findExpired),
 			Doc: `A credential in state has expired, was revoked or is gone.
 
 If it configures a provider, every plan fails on that provider's resources, and so cannot replace it. If it feeds no
@@ -45,7 +46,7 @@ fixes the expiry to a date, a replacement would be born dead: ` + "`edit`" + ` m
 		},
 		detect.Rule{
 			ID: "token-pending", Title: "Token not known yet", Severity: detect.Error,
-			Kinds: []fix.Kind{fix.KindApply}, Run: each((*survey).pending),
+			Kinds: []fix.Kind{fix.KindApply}, Run: detect.Each(checkable, findPending),
 			Doc: `The plan replaces a live credential, so the provider that it configures has none.
 
 The provider then fails with an error that never mentions the credential, or crashes. If it falls back to credentials in
@@ -55,7 +56,7 @@ the environment, the plan passes under the wrong identity, and this is a warning
 		},
 		detect.Rule{
 			ID: "token-expiring", Title: "Token expires soon", Severity: detect.Warning,
-			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: each((*survey).expiring),
+			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: detect.Each(checkable, findExpiring),
 			Doc: `A credential in state expires soon, and the plan does not renew it.
 
 The warning starts seven days ahead, or in the last quarter of the credential's life if that is shorter.
@@ -64,18 +65,9 @@ The warning starts seven days ahead, or in the last quarter of the credential's 
 	)
 }
 
-// each makes a rule from a function that looks at one credential.
-func each(examine func(*survey, *credential) []detect.Finding) func(context.Context, *detect.Pass) ([]detect.Finding, error) {
-	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		s := surveyOf(ctx, pass)
-		var findings []detect.Finding
-		for _, c := range s.credentials {
-			// The rule that explains the upstream fault speaks first. Until that is
-			// repaired, nothing that the plan says of this credential can be believed.
-			if !s.starved(c.minter) {
-				findings = append(findings, examine(s, c)...)
-			}
-		}
-		return findings, ctx.Err()
-	}
+// checkable lists the credentials whose own provider can log in. Until it can,
+// nothing that the plan says of them can be believed.
+func checkable(ctx context.Context, pass *detect.Pass) []*credential {
+	s := surveyOf(ctx, pass)
+	return lists.Where(s.credentials, func(c *credential) bool { return !s.starved(c.minter) })
 }

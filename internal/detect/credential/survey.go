@@ -35,7 +35,7 @@ type provider struct {
 	planned []addrs.Address // those that the plan has an entry for
 	errors  tfdiags.Diagnostics
 	fedBy   []*credential
-	witness func() witness
+	witness func() detect.ServerEvidence
 }
 
 // An object is an entry of the state, under the address that it has in the plan.
@@ -43,6 +43,8 @@ type object struct {
 	address addrs.Address
 	stored  *tfstate.Object // nil for a credential that is yet to be made
 }
+
+func (o object) Address() addrs.Address { return o.address }
 
 // A credential is a resource instance of a catalogued type.
 type credential struct {
@@ -105,7 +107,7 @@ func (s *survey) provider(addr addrs.ProviderConfig) *provider {
 	p := s.providers[addr]
 	if p == nil {
 		p = &provider{address: addr}
-		p.witness = sync.OnceValue(func() witness { return s.findWitness(p) })
+		p.witness = sync.OnceValue(func() detect.ServerEvidence { return s.findWitness(p) })
 		s.providers[addr] = p
 	}
 	return p
@@ -207,11 +209,3 @@ func (s *survey) starved(p *provider) bool {
 
 // unknown reports whether the secret is known only after apply.
 func (c *credential) unknown() bool { return c.change != nil && c.change.Action.Creates() }
-
-func addressesOf(objects []object) []addrs.Address {
-	addresses := make([]addrs.Address, len(objects))
-	for i, o := range objects {
-		addresses[i] = o.address
-	}
-	return addresses
-}

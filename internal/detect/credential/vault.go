@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
 )
@@ -30,24 +31,25 @@ func vaultIdentifier(addr addrs.Address, values attr.Value) string {
 // judgeVaultAbsence asks Vault about a token that refresh dropped, since the
 // provider takes any failure to look one up for its absence.
 func (s *survey) judgeVaultAbsence(ctx context.Context, c *credential) verdict {
-	witness := c.minter.witness()
+	server := c.minter.witness()
 	if c.isVaultToken() {
 		live, err := s.lookUp(ctx, c)
 		switch {
 		case errors.Is(err, errMayNotLook):
 			return verdict{fate: hidden}
-		case err != nil && witness != contradicted:
+		case err != nil && server != detect.ServerContradicted:
 			return verdict{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
 		case live:
 			return verdict{fate: abandoned, grounds: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}
 		}
 	}
-	if witness == contradicted {
+	if server == detect.ServerContradicted {
 		return verdict{fate: elsewhere}
 	}
 	// Two servers often have the same names, so names count only if the right
 	// server would have no such credential either.
-	return s.judgeAbsence(c, witness == identified || witness == named && s.overdue(c) && !s.mayBeRenewed(c))
+	byName := server == detect.ServerMatchedByName && s.overdue(c) && !s.mayBeRenewed(c)
+	return s.judgeAbsence(c, server == detect.ServerIdentified || byName)
 }
 
 // mayBeRenewed reports whether something is in a position to have extended the

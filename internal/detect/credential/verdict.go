@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform/tfdiags"
 )
@@ -34,11 +35,8 @@ const (
 
 func (v verdict) dead() bool { return v.fate == expired || v.fate == gone || v.fate == rejected }
 
-// mostLookups bounds the requests that are in flight at once.
-const mostLookups = 8
-
 func (s *survey) judge(ctx context.Context) {
-	verdicts := parallel.Map(s.credentials, mostLookups, func(c *credential) verdict {
+	verdicts := parallel.Map(s.credentials, detect.MaxConcurrent, func(c *credential) verdict {
 		switch {
 		case c.stored == nil:
 			return verdict{}
@@ -47,7 +45,7 @@ func (s *survey) judge(ctx context.Context) {
 		case c.minter.address.Type == "vault":
 			return s.judgeVaultAbsence(ctx, c)
 		}
-		return s.judgeAbsence(c, c.minter.witness() >= named)
+		return s.judgeAbsence(c, c.minter.witness() >= detect.ServerMatchedByName)
 	})
 	for i, c := range s.credentials {
 		c.verdict = verdicts[i]
@@ -113,42 +111,27 @@ func (s *survey) judgeRejection(p *provider) {
 	}
 }
 
-// A witness is how well the rest of the state vouches for a provider's server.
-type witness uint8
-
-const (
-	contradicted witness = iota // what should be there is not
-	silent                      // the state has nothing else there
-	named                       // other objects are there, by name or ID
-	identified                  // a Vault accessor is there, which no other server has
-)
-
-func (s *survey) findWitness(p *provider) witness {
-	var found, missing, foreign bool
+// findWitness judges a provider's server by what refresh found of the rest of the state.
+func (s *survey) findWitness(p *provider) detect.ServerEvidence {
+	var observations []detect.Observation
 	for _, o := range s.read(p) {
-		switch id := vaultIdentifier(o.address, o.stored.Attributes()); {
+		id := vaultIdentifier(o.address, o.stored.Attributes())
+		observation := detect.Observation{Unique: id != ""}
+		switch dropped := s.dropped(o); {
 		case o.address.Data:
-		case s.dropped(o):
-			// That credentials end is the very thing in question.
-			missing = missing || s.byAddress[o.address] == nil
-		case id != "":
-			if refreshed, _ := s.Plan.Refreshed(o.address); id == vaultIdentifier(o.address, refreshed) {
-				return identified
-			}
-			foreign = true
-		case s.emptied(o):
-			missing = true
+			continue
+		case dropped && s.byAddress[o.address] != nil:
+			continue // a missing credential does not suggest a wrong server: it may just have expired
+		case dropped:
+		case observation.Unique:
+			refreshed, _ := s.Plan.Refreshed(o.address)
+			observation.Found = id == vaultIdentifier(o.address, refreshed)
 		default:
-			found = true
+			observation.Found = !s.emptied(o)
 		}
+		observations = append(observations, observation)
 	}
-	switch {
-	case foreign, missing && !found:
-		return contradicted
-	case found:
-		return named
-	}
-	return silent
+	return detect.JudgeServer(slices.Values(observations))
 }
 
 // emptied recognises a policy that is not there, which the Vault provider reads as an empty one.

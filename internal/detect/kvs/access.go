@@ -30,7 +30,7 @@ ETag". The plan passes and no etag is at fault, so no change to state helps.
 Either a permission is missing, since ` + "`cloudfront:*`" + ` does not cover ` + "`cloudfront-keyvaluestore:*`" + `, and the finding
 prints the IAM statement to add; or the session token comes from the global STS endpoint, and cannot sign with SigV4A.
 It is a warning if no write is pending.`,
-	Run: together(findRefusals, findUnanswered),
+	Run: detect.Together(findRefusals, findUnanswered),
 }
 
 func findRefusals(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
@@ -72,7 +72,7 @@ func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 			denials = append(denials, d)
 		}
 	}
-	addresses := addressesOf(v.writers)
+	addresses := detect.AddressesOf(v.writers)
 	for _, d := range pass.Plan.Diagnostics.Errors() {
 		if _, ours := slices.BinarySearchFunc(addresses, d.Address, addrs.Address.Compare); ours {
 			if m := denialText.FindStringSubmatch(d.Text()); m != nil {
@@ -152,7 +152,7 @@ func refused(writers []*writer, what string) detect.Finding {
 	}
 	return detect.Finding{
 		Severity: detect.Error, Address: pending[0].address, Summary: what + ", so apply will fail",
-		Evidence: []string{"the plan writes " + list(addressesOf(pending))},
+		Evidence: []string{"the plan writes " + list(detect.AddressesOf(pending))},
 	}
 }
 
@@ -176,7 +176,7 @@ func statement(actions []string, arn string) string {
 }
 
 // foreseeActions says what keys will need, where there is no store to ask yet.
-func foreseeActions(pass *detect.Pass, s *store) []detect.Finding {
+func foreseeActions(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	if s.arn != "" || len(s.writers) == 0 {
 		return nil
 	}
@@ -188,7 +188,7 @@ func foreseeActions(pass *detect.Pass, s *store) []detect.Finding {
 		statement(actions, "arn:aws:cloudfront::ACCOUNT:key-value-store/*")
 	if s.change != nil && pass.Plan.Drifted(s.change.Address) != nil {
 		// The store was deleted outside Terraform. That is the drift, and its keys only went with it.
-		f.Covers = addressesOf(s.writers)
+		f.Covers = detect.AddressesOf(s.writers)
 	}
 	return []detect.Finding{f}
 }

@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,13 +22,13 @@ every apply exits 0, and the key comes and goes in turn. Deleting a ` + "`_key`"
 holds it too. It is a warning while both owners want the same value.
 
 Only a change to the configuration helps: an apply would flip the key once more.`,
-	Run: eachStore(findConflicts),
+	Run: detect.Each(survey, findConflicts),
 }
 
 const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = false } in its place, " +
 	"or run `terraform state rm` on it before the next apply."
 
-func findConflicts(_ *detect.Pass, s *store) []detect.Finding {
+func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
 	if s.arn == "" && s.change == nil {
 		return nil // these writers need not share a store
 	}
@@ -62,14 +63,14 @@ func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Findin
 	}
 	f.Address, f.Severity = ours[0].address, detect.Warning
 	if harmful { // a mere warning must not hide what else is wrong with them
-		f.Severity, f.Covers = detect.Error, addressesOf(ours)
+		f.Severity, f.Covers = detect.Error, detect.AddressesOf(ours)
 	}
 	return []detect.Finding{f}
 }
 
 func rivalLists(s *store, exclusives []*writer) []detect.Finding {
 	harmful := slices.ContainsFunc(exclusives[1:], func(w *writer) bool {
-		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool { return sameValue(a.value, b.value) })
+		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool { return detect.Identical(a.value, b.value) })
 	})
 	return conflict(exclusives, harmful, detect.Finding{
 		Summary:  fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list", len(exclusives), s),
@@ -91,7 +92,7 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 				deleted = append(deleted, p)
 			case !ok:
 				unlisted = append(unlisted, p)
-			case sameValue(listed.value, p.value):
+			case detect.Identical(listed.value, p.value):
 				agreed = append(agreed, p)
 			default:
 				differing = append(differing, p)
@@ -133,7 +134,7 @@ func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
 		return nil
 	}
 	p := staying[0].pairs[key]
-	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool { return !sameValue(w.pairs[key].value, owners[0].pairs[key].value) })
+	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool { return !detect.Identical(w.pairs[key].value, owners[0].pairs[key].value) })
 	f := detect.Finding{
 		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last to run wins", len(staying), p, s),
 		Evidence: []string{"the owners are " + list(owners), "their values differ"},

@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,10 +27,10 @@ var keyInvalid = detect.Rule{
 
 A key may have 512 bytes, a value 1 KB and a store 5 MB; the plan checks none of these. Version 5 of the AWS provider
 writes a key with a comma in it, and then fails every plan on that key's ID.`,
-	Run: eachStore(findOversized, findOverfull, findUnreadable),
+	Run: detect.Each(survey, findOversized, findOverfull, findUnreadable),
 }
 
-func findOversized(_ *detect.Pass, s *store) []detect.Finding {
+func findOversized(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
 	var findings []detect.Finding
 	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
 		var faults []string
@@ -55,7 +56,7 @@ func findOversized(_ *detect.Pass, s *store) []detect.Finding {
 	return findings
 }
 
-func findOverfull(_ *detect.Pass, s *store) []detect.Finding {
+func findOverfull(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
 	if !slices.ContainsFunc(s.writers, func(w *writer) bool { return w.stays() && w.writes() }) {
 		return nil
 	}
@@ -66,7 +67,7 @@ func findOverfull(_ *detect.Pass, s *store) []detect.Finding {
 	return []detect.Finding{{
 		Severity: detect.Error, Address: s.subject(), Subject: s.subject().String() + "/size", Title: "Store over its quota",
 		Summary:  fmt.Sprintf("%s would hold %d bytes, and the limit is %d, so apply will fail", s, size, maxStoreBytes),
-		Evidence: []string{"the plan writes " + list(addressesOf(lists.Where(s.writers, (*writer).writes)))},
+		Evidence: []string{"the plan writes " + list(detect.AddressesOf(lists.Where(s.writers, (*writer).writes)))},
 		Advice:   "Remove keys, or move some to another store.",
 		Explains: s.explains(saysQuota),
 	}}
@@ -119,7 +120,7 @@ func unreadable(pass *detect.Pass, w *writer) bool {
 
 type providerMajor struct{}
 
-func findUnreadable(pass *detect.Pass, s *store) []detect.Finding {
+func findUnreadable(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	var findings []detect.Finding
 	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.stays() && unreadable(pass, w) }) {
 		outcome := "every plan fails"

@@ -24,9 +24,6 @@ type store struct {
 	writers []*writer // this root's, in address order
 	foreign []*writer // other roots'
 
-	// foreignOwners holds them by key.
-	foreignOwners map[string]*writer
-
 	// What the survey found.
 	control    awsapi.Store
 	controlErr error
@@ -56,28 +53,23 @@ func (s *store) subject() addrs.Address {
 	return s.writers[0].address
 }
 
-func (s *store) setForeign(writers []*writer) {
-	s.foreign, s.foreignOwners = writers, map[string]*writer{}
-	for _, w := range writers {
-		for key := range w.pairs {
-			s.foreignOwners[key] = w
-		}
-	}
-}
-
 // An inventory sorts the resources of a snapshot by store. It calls nothing.
 type inventory struct {
 	pass   *detect.Pass
+	tracer *eval.Tracer
 	stores []*store
 	byARN  map[string]*store
 	// unborn holds the stores that the plan creates, by the address of each.
-	// The zero address has the writers whose store cannot be told.
+	// The zero address has the writers whose store cannot be determined.
 	unborn map[addrs.Address]*store
 }
 
 // takeInventory returns the stores that the plan reaches, or fails on.
 func takeInventory(pass *detect.Pass) []*store {
-	inv := inventory{pass: pass, byARN: map[string]*store{}, unborn: map[addrs.Address]*store{}}
+	inv := inventory{
+		pass: pass, tracer: pass.NewTracer(),
+		byARN: map[string]*store{}, unborn: map[addrs.Address]*store{},
+	}
 	changes := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Deposed == "" && !c.Address.Data })
 	for _, change := range changes {
 		if change.Address.Type == storeType {
@@ -122,7 +114,7 @@ func (inv *inventory) addStore(change *tfplan.Change) {
 
 func (inv *inventory) addPlanned(change *tfplan.Change) {
 	before, after := change.Before(), change.After()
-	same := func(name string) bool { return sameValue(before.Get(name), after.Get(name)) }
+	same := func(name string) bool { return detect.Identical(before.Get(name), after.Get(name)) }
 	switch {
 	case change.Action == tfplan.Delete || change.Action == tfplan.Forget:
 		inv.add(newWriter(change.Address, change.Action, before), before)
@@ -153,13 +145,16 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 // source returns the new store whose ARN a writer is given, or the zero address
 // unless there is just one.
 func (inv *inventory) source(addr addrs.Address) addrs.Address {
-	flows := lists.Where(inv.pass.Configured(addr).Flows, func(f eval.Flow) bool {
-		return f.Argument[0] == "key_value_store_arn" && inv.unborn[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"
+	origins := inv.tracer.Origins(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
+		if f.Argument[0] == "key_value_store_arn" && inv.unborn[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn" {
+			return eval.StopAtFlow
+		}
+		return eval.SkipFlow
 	})
-	if len(flows) != 1 {
+	if len(origins) != 1 {
 		return addrs.Address{}
 	}
-	return flows[0].From
+	return origins[0].From
 }
 
 func lookUp[K comparable](inv *inventory, index map[K]*store, key K) *store {
@@ -168,19 +163,4 @@ func lookUp[K comparable](inv *inventory, index map[K]*store, key K) *store {
 		inv.stores = append(inv.stores, index[key])
 	}
 	return index[key]
-}
-
-// foreignWriters returns the writers in other roots' states, by store ARN.
-func foreignWriters(others []detect.OtherRoot) map[string][]*writer {
-	byARN := map[string][]*writer{}
-	for _, other := range others {
-		for _, object := range other.State.Objects {
-			if isWriter(object.Address) && object.Deposed == "" {
-				w, arn := newWriter(object.Address, "", object.Attributes()), object.Attributes().Get("key_value_store_arn").Text()
-				w.root = other.Name
-				byARN[arn] = append(byARN[arn], w)
-			}
-		}
-	}
-	return byARN
 }

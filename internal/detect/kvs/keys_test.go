@@ -44,7 +44,7 @@ func TestWhatAnotherRootHoldsIsNotAdopted(t *testing.T) {
 	t.Run("a store", func(t *testing.T) {
 		s := load(t, "orphan")
 		s.otherRoot(storeType, fmt.Sprintf(`{"arn":%q}`, s.Store("edge").ARN))
-		s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "theirs in the root live/edge")
+		s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "theirs in live/edge")
 	})
 	t.Run("a store of that name in another account", func(t *testing.T) {
 		s := load(t, "orphan")
@@ -94,7 +94,7 @@ func TestASavedPlanThatWasAppliedAlready(t *testing.T) {
 func TestKeysThatChangeHandsAreNeverImported(t *testing.T) {
 	load(t, "hands").want(Rules(),
 		"kvs-key-conflict key.counted[0] error", "kvs-key-conflict key.first error", "kvs-key-conflict key.new error",
-		"kvs-key-invalid key.long error", "kvs-key-overwrite key.second error import review")
+		"kvs-key-invalid key.long error", "kvs-key-overwrite key.second error")
 }
 
 func TestQuotas(t *testing.T) {

@@ -7,8 +7,6 @@
 package kvs
 
 import (
-	"context"
-
 	"tfrepair/internal/detect"
 )
 
@@ -26,34 +24,4 @@ func Rules() []detect.Rule {
 		storeMissing, accessDenied, keyInvalid, keyConflict,
 		storeOrphaned, keyOverwrite, writeConflict, etagStale,
 	)
-}
-
-type runFunc = func(context.Context, *detect.Pass) ([]detect.Finding, error)
-
-// eachStore makes a rule of checks that look at one store at a time.
-func eachStore(checks ...func(*detect.Pass, *store) []detect.Finding) runFunc {
-	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		var findings []detect.Finding
-		for _, s := range survey(ctx, pass) {
-			for _, check := range checks {
-				findings = append(findings, check(pass, s)...)
-			}
-		}
-		return findings, ctx.Err()
-	}
-}
-
-// together makes one rule of several.
-func together(runs ...runFunc) runFunc {
-	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		var findings []detect.Finding
-		for _, run := range runs {
-			found, err := run(ctx, pass)
-			if err != nil {
-				return nil, err
-			}
-			findings = append(findings, found...)
-		}
-		return findings, nil
-	}
 }

@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ var storeMissing = detect.Rule{
 
 The plan passes, and apply fails with "reading CloudFront KeyValueStore ETag". A store that is created again under its
 name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
-	Run: eachStore(findMissing),
+	Run: detect.Each(survey, findMissing),
 }
 
 // gone reports whether the data plane has no such store. It gives one answer
@@ -31,7 +32,7 @@ func (s *store) gone(v *view) bool {
 	return !alive && (errors.Is(v.err, awsapi.ErrNotFound) || errors.Is(v.err, awsapi.ErrNotReady) && !undecided)
 }
 
-func findMissing(pass *detect.Pass, s *store) []detect.Finding {
+func findMissing(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	i := slices.IndexFunc(s.views, s.gone)
 	if i < 0 {
 		return nil
@@ -40,7 +41,7 @@ func findMissing(pass *detect.Pass, s *store) []detect.Finding {
 	if len(stranded) == 0 {
 		return nil
 	}
-	addresses := addressesOf(stranded)
+	addresses := detect.AddressesOf(stranded)
 	f := detect.Finding{
 		Severity: detect.Error,
 		Address:  addresses[0],

@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,10 +28,10 @@ would overwrite them without showing it. Keys that are not declared are left as 
 another root holds is never imported.`,
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
-	Run:            eachStore(findOrphan, foreseeActions),
+	Run:            detect.Each(survey, findOrphan, foreseeActions),
 }
 
-func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
+func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	if !s.orphaned() {
 		return nil
 	}
@@ -44,24 +45,24 @@ func findOrphan(pass *detect.Pass, s *store) []detect.Finding {
 		Attributes: []detect.Attribute{
 			{Name: "comment", Config: s.change.After().Get("comment").String(), Live: s.liveComment().String()},
 		},
-		Covers: append(addressesOf(s.writers), addr),
+		Covers: append(detect.AddressesOf(s.writers), addr),
 		Explains: func(d tfdiags.Diagnostic) bool {
 			return d.Mentions("EntityAlreadyExists") && (d.Address == addr || d.Mentions("Key Value Store ("+s.name+")"))
 		},
 	}
-	if holder := holderOf(pass, s.arn); holder != "" {
-		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, holder)
+	if owner, owned := storeOwner(pass, s.arn); owned {
+		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, owner)
 		f.Advice = "Give this store another name, or refer to the one that exists. With two owners, a destroy in either would delete it."
-		if holder == addr.String() && pass.Plan.Stale && s.change.Action == tfplan.Create {
+		if owner.Is(addr) && pass.Plan.Stale && s.change.Action == tfplan.Create {
 			f.Title, f.Summary = "Store created already", fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
 			f.Advice, f.Sides.State = planAgain, "present"
-		} else if holder == addr.String() {
+		} else if owner.Is(addr) {
 			f.Summary = fmt.Sprintf("create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
 			f.Advice = "Give the new store another name."
 		}
 		return []detect.Finding{f}
 	}
-	if planned := s.change.After().Get("comment"); !attr.Equivalent(planned, s.liveComment()) {
+	if planned := s.change.After().Get("comment"); !detect.Equivalent(planned, s.liveComment()) {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("its comment is %s, and the configuration says %s", s.liveComment(), planned))
 	}
 	keys, all, obstacle := declaredKeys(pass, s)
@@ -123,20 +124,4 @@ func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all 
 		}
 	}
 	return imports, all, obstacle
-}
-
-// holderOf names the resource, of this root or another, whose state has the store.
-func holderOf(pass *detect.Pass, arn string) string {
-	for _, root := range append([]detect.OtherRoot{{State: pass.State}}, pass.Others...) {
-		for _, object := range root.State.Objects {
-			if object.Address.Type != storeType || object.Address.Data || object.Attributes().Get("arn").Text() != arn {
-				continue
-			}
-			if root.Name == "" {
-				return object.Address.String()
-			}
-			return object.Address.String() + " in the root " + root.Name
-		}
-	}
-	return ""
 }

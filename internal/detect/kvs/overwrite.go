@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +28,7 @@ equal.
 
 ` + "`import`" + ` takes the keys into state and writes nothing to the store. What would be lost then shows in the plan as an update.`,
 	Kinds: []fix.Kind{fix.KindImport},
-	Run:   eachStore(findOverwrites),
+	Run:   detect.Each(survey, findOverwrites),
 }
 
 // An impact is what a writer's apply does to the keys that are live.
@@ -40,7 +41,7 @@ func (i impact) touches() bool { return i.loses() || len(i.equal) > 0 }
 func (v *view) impact(w *writer) impact {
 	var i impact
 	for _, key := range w.keys() {
-		if live, ok := v.live[key]; ok && sameValue(live, w.pairs[key].value) {
+		if live, ok := v.live[key]; ok && detect.Identical(live, w.pairs[key].value) {
 			i.equal = append(i.equal, w.pairs[key])
 		} else if ok {
 			i.overwritten = append(i.overwritten, w.pairs[key])
@@ -56,7 +57,7 @@ func (v *view) impact(w *writer) impact {
 	return i
 }
 
-func findOverwrites(pass *detect.Pass, s *store) []detect.Finding {
+func findOverwrites(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	// A key that passes from one resource to another is a rename or a conflict.
 	// To import it would leave the delete in the plan, and take the create out.
 	handedOver := map[string]bool{}
@@ -128,7 +129,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 // importObstacle says why a writer that arrives cannot be imported, or "".
 func importObstacle(pass *detect.Pass, s *store, w *writer) string {
 	for _, key := range w.keys() {
-		if owner := s.foreignOwners[key]; owner != nil {
+		if owner, owned := keyOwner(pass, w, storeKey{s.arn, key}); owned {
 			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], owner)
 		}
 	}
@@ -170,7 +171,7 @@ func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
 // formerARN returns the ARN in state if refresh found another store under the name.
 func formerARN(pass *detect.Pass, change *tfplan.Change) string {
 	drift := pass.Plan.Drifted(change.Address)
-	if drift == nil || drift.Action == tfplan.Delete || sameValue(drift.Before().Get("arn"), drift.After().Get("arn")) {
+	if drift == nil || drift.Action == tfplan.Delete || detect.Identical(drift.Before().Get("arn"), drift.After().Get("arn")) {
 		return ""
 	}
 	return drift.Before().Get("arn").Text()

@@ -1,6 +1,7 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,10 +29,10 @@ overwrites nothing.
 A provisioner that passes the store's ` + "`etag`" + ` attribute to the data plane gets the same error every time, because that is
 the control plane's etag. No retry is offered for it, and it is found without a log.`,
 	Kinds: []fix.Kind{fix.KindApply},
-	Run:   together(eachStore(findLostWrites), findWrongPlane),
+	Run:   detect.Together(detect.Each(survey, findLostWrites), findWrongPlane),
 }
 
-func findLostWrites(pass *detect.Pass, s *store) []detect.Finding {
+func findLostWrites(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	lost := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return s.quotes(d.Text()) })
 	var findings []detect.Finding
 	for _, v := range s.views {

@@ -8,14 +8,12 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
 )
-
-// parallelCalls bounds the stores, and the keys of one, that are read at once.
-const parallelCalls = 8
 
 // A view is a store's data plane as one provider configuration sees it. Two
 // aliases may be two identities, with different permissions.
@@ -52,12 +50,12 @@ func survey(ctx context.Context, pass *detect.Pass) []*store {
 		if len(stores) == 0 {
 			return nil // and other roots' states stay unparsed
 		}
-		foreign := foreignWriters(pass.Others)
+		foreign := foreignWriters(pass)
 		surveyor := surveyor{pass: pass}
-		return parallel.Map(stores, parallelCalls, func(s *store) *store {
+		return parallel.Map(stores, detect.MaxConcurrent, func(s *store) *store {
 			surveyor.askControlPlane(ctx, s)
 			if s.arn != "" {
-				s.setForeign(foreign[s.arn])
+				s.foreign = lists.Map(foreign[s.arn], writerOf)
 				s.views = viewsOf(s)
 			}
 			for _, v := range s.views {
@@ -192,7 +190,7 @@ func (v *view) list(ctx context.Context, arn string) {
 func (v *view) get(ctx context.Context, arn string, keys []string) {
 	v.live = map[string]attr.Value{}
 	var mu sync.Mutex
-	v.getErr = parallel.Each(ctx, len(keys), parallelCalls, func(ctx context.Context, i int) error {
+	v.getErr = parallel.Each(ctx, len(keys), detect.MaxConcurrent, func(ctx context.Context, i int) error {
 		value, err := v.client.Key(ctx, arn, keys[i])
 		if errors.Is(err, awsapi.ErrNotFound) {
 			return nil

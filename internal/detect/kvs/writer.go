@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
@@ -27,7 +28,8 @@ type writer struct {
 	vague bool
 }
 
-// A pair keeps its key as a value too, since that may be sensitive.
+// A pair keeps its key as a value too, since that may be sensitive. Pairs are
+// compared byte for byte: to a store, reformatted JSON is another value.
 type pair struct{ key, value attr.Value }
 
 func (p pair) size() int { return len(p.key.Text()) + len(p.value.Text()) }
@@ -88,23 +90,9 @@ func (w *writer) actions() []string {
 }
 
 // String names the writer for people.
-func (w *writer) String() string {
-	if w.root != "" {
-		return w.address.String() + " in the root " + w.root
-	}
-	return w.address.String()
-}
+func (w *writer) String() string { return detect.Owner{Root: w.root, Address: w.address}.String() }
 
-func addressesOf(writers []*writer) []addrs.Address {
-	var addresses []addrs.Address
-	for _, w := range writers {
-		if w.root == "" {
-			addresses = append(addresses, w.address)
-		}
-	}
-	slices.SortFunc(addresses, addrs.Address.Compare)
-	return slices.Compact(addresses)
-}
+func (w *writer) Address() addrs.Address { return w.address }
 
 func actionsOf(writers []*writer) []string {
 	var actions []string
@@ -113,9 +101,4 @@ func actionsOf(writers []*writer) []string {
 	}
 	slices.Sort(actions)
 	return slices.Compact(actions)
-}
-
-// sameValue compares byte for byte: to a store, reformatted JSON is another value.
-func sameValue(a, b attr.Value) bool {
-	return !a.IsUnknown() && !b.IsUnknown() && a.Text() == b.Text()
 }

@@ -11,7 +11,6 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
-	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
@@ -47,7 +46,7 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		case planned.Action == tfplan.Update && isDeletedPolicy(outside):
 			findings = append(findings, deleted(pass, planned))
 		case planned.Action == tfplan.Update || planned.Action == tfplan.Replace:
-			if found := departures(pass.Config.Resource(outside.Address), outside, planned); len(found) > 0 {
+			if found := departures(pass.IgnoredChanges(outside.Address), outside, planned); len(found) > 0 {
 				findings = append(findings, changed(pass, planned, found))
 			}
 		}
@@ -58,20 +57,16 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 // mirrors maps the attributes that providers compute from others to those others.
 var mirrors = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels"}
 
-func departures(resource *tfconfig.Resource, outside, planned *tfplan.Change) []departure {
-	var lifecycle tfconfig.Lifecycle
-	if resource != nil {
-		lifecycle = resource.Lifecycle()
-	}
+func departures(ignored detect.IgnoredChanges, outside, planned *tfplan.Change) []departure {
 	var found []departure
 	for _, difference := range outside.Diff() {
 		d := departure{difference.Path, difference.Before, difference.After, planned.After().Get(difference.Path...)}
 		switch {
-		case len(d.path) == 0, agrees(d.stored, d.live), agrees(d.configured, d.live):
+		case len(d.path) == 0, detect.Satisfies(d.live, d.stored), detect.Satisfies(d.live, d.configured):
 		// A replacement is planned from the configuration, ignored attributes too.
-		case lifecycle.IgnoreAll, slices.ContainsFunc(lifecycle.IgnoreChanges, func(p attr.Path) bool { return len(p) <= len(d.path) && overlaps(p, d.path) }):
+		case ignored.Covers(d.path):
 		// The first refresh fills in defaults, and the user is now setting one.
-		case len(d.path) == 1 && d.stored.IsNull() && !isUnset(d.configured):
+		case len(d.path) == 1 && d.stored.IsNull() && !d.configured.IsZero():
 		case isMirrored(outside, d.path):
 		default:
 			found = append(found, d.masked())
@@ -86,7 +81,7 @@ func isMirrored(outside *tfplan.Change, path attr.Path) bool {
 		return false
 	}
 	path = append(attr.Path{source}, path[1:]...)
-	return !agrees(outside.Before().Get(path...), outside.After().Get(path...))
+	return !detect.Satisfies(outside.After().Get(path...), outside.Before().Get(path...))
 }
 
 // masked hides all three values if any is sensitive: a live value that replaced
@@ -136,19 +131,20 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []departure) detec
 	}
 	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that", addr, nameOrCount(paths))
 
-	keep, why := keeping(pass, addr, found)
-	if why != "" {
-		finding.Advice = "To keep the change, put it in the configuration by hand: " + why + "."
+	keep, err := keeping(pass, addr, found)
+	if err != nil {
+		finding.Advice = "To keep the change, put it in the configuration by hand: " + err.Error() + "."
 	}
 	undo, own := "Undo the change", ownEdits(planned, paths)
 	if len(own) > 0 {
 		undo += ", and apply your own to " + nameOrCount(own)
 		finding.Evidence = append(finding.Evidence, "the configuration also changes "+nameOrCount(own)+", which an apply cannot leave out")
 	}
+	hasDrifted := func(path attr.Path) bool { return slices.ContainsFunc(paths, path.Overlaps) }
 	switch {
 	case planned.Action == tfplan.Update:
 		finding.Fixes = append([]fix.Fix{applying(undo, fix.Review, addr, tfplan.Update)}, keep...)
-	case slices.ContainsFunc(planned.ReplacePaths, func(p attr.Path) bool { return overlapsAny(paths, p) }):
+	case slices.ContainsFunc(planned.ReplacePaths, hasDrifted):
 		finding.Summary += " by replacing the object"
 		finding.Fixes = slices.Concat(keep, []fix.Fix{applying(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace)})
 	default:
@@ -162,7 +158,10 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []departure) detec
 func ownEdits(planned *tfplan.Change, drifted []attr.Path) []attr.Path {
 	var own []attr.Path
 	for _, d := range planned.Diff() {
-		if len(d.Path) > 0 && mirrors[d.Path[0]] == "" && !agrees(d.After, d.Before) && !overlapsAny(drifted, d.Path) {
+		if len(d.Path) == 0 || mirrors[d.Path[0]] != "" {
+			continue
+		}
+		if !detect.Satisfies(d.Before, d.After) && !slices.ContainsFunc(drifted, d.Path.Overlaps) {
 			own = append(own, d.Path)
 		}
 	}

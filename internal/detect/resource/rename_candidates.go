@@ -57,11 +57,13 @@ func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*end) (ready, wai
 		}
 		// These are kept in the state, but are no part of the object.
 		planned := change.After().With("timeouts", attr.Unknown())
-		for _, path := range resource.Lifecycle().IgnoreChanges {
+		// With ignore_changes = all, leaving out what is ignored would let it match any object.
+		ignored := detect.IgnoredChanges{Paths: pass.IgnoredChanges(addr).Paths}
+		for _, path := range ignored.Paths {
 			planned = forgetting(planned, path)
 		}
 		to := &end{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
-		if awaitsValue(resource.Body, change.After(), resource.Lifecycle().IgnoreChanges) {
+		if awaitsValue(resource.Body, change.After(), ignored) {
 			waiting = append(waiting, to)
 		} else {
 			ready = append(ready, to)
@@ -94,10 +96,10 @@ func forgetting(v attr.Value, path attr.Path) attr.Value {
 
 // awaitsValue reports whether an argument that the block sets is unknown. An
 // unknown that it does not set is the provider's to compute.
-func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored []attr.Path) bool {
+func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored detect.IgnoredChanges) bool {
 	for _, name := range planned.Keys() {
 		value := planned.Get(name)
-		if !value.HasUnknown() || overlapsAny(ignored, attr.Path{name}) {
+		if !value.HasUnknown() || ignored.CoversPartOf(attr.Path{name}) {
 			continue
 		}
 		if argument := body.Arguments[name]; argument != nil {
@@ -109,7 +111,7 @@ func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored []attr.Path) b
 			if content := block.Blocks["content"]; len(content) == 1 && block.Arguments["for_each"] != nil {
 				block = content[0]
 			}
-			awaits := func(item attr.Value) bool { return awaitsValue(block, item, nil) }
+			awaits := func(item attr.Value) bool { return awaitsValue(block, item, detect.IgnoredChanges{}) }
 			if value.IsUnknown() || awaits(value) || slices.ContainsFunc(value.Items(), awaits) {
 				return true
 			}
@@ -141,7 +143,8 @@ func byName(creates, deletes []*end) []*end {
 		}
 		fields := map[string]attr.Value{}
 		for _, field := range planned.Keys() {
-			if fields[field] = attr.Unknown(); field == name || slices.Contains(scopes, field) {
+			fields[field] = attr.Unknown()
+			if field == name || slices.Contains(scopes, field) {
 				fields[field] = planned.Get(field)
 			}
 		}

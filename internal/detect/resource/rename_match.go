@@ -2,9 +2,9 @@ package resource
 
 import (
 	"slices"
-	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
@@ -49,7 +49,7 @@ func (m *matcher) pair(deletes, creates []*end) []match {
 		rarest := slices.MinFunc(alike[0].terms(), func(a, b string) int { return len(index[a]) - len(index[b]) })
 		agreeing := slices.DeleteFunc(slices.Clone(index[rarest]), func(from *end) bool {
 			m.comparisons++
-			return !slices.ContainsFunc(from.values, func(v attr.Value) bool { return agrees(alike[0].values[0], v) })
+			return !slices.ContainsFunc(from.values, func(v attr.Value) bool { return detect.Satisfies(v, alike[0].values[0]) })
 		})
 		for _, from := range agreeing {
 			if earlier := found[from]; earlier != nil {
@@ -80,8 +80,8 @@ func (e *end) terms() []string {
 		for _, item := range v.Items() {
 			walk(prefix, item)
 		}
-		if v.Text() != "" && !isUnset(v) {
-			terms = append(terms, prefix+"="+canonical(v.Text()))
+		if v.Text() != "" && !v.IsZero() {
+			terms = append(terms, prefix+"="+v.CanonicalText())
 		}
 	}
 	for _, value := range e.values {
@@ -89,14 +89,4 @@ func (e *end) terms() []string {
 	}
 	slices.Sort(terms)
 	return slices.Compact(terms)
-}
-
-// canonical gives equal text for JSON documents that are attr.Equivalent.
-func canonical(text string) string {
-	if strings.ContainsAny(text, "{[") {
-		if doc, err := attr.Parse([]byte(text)); err == nil {
-			return string(doc.Reveal())
-		}
-	}
-	return text
 }

@@ -153,9 +153,9 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 	live, planned := r.from.values[0], r.plan.Change(to).After()
 	var same, edited []attr.Path
 	for _, name := range planned.Keys() {
-		if value := planned.Get(name); !agrees(value, live.Get(name)) {
+		if value := planned.Get(name); !detect.Satisfies(live.Get(name), value) {
 			edited = append(edited, attr.Path{name})
-		} else if !value.IsUnknown() && !isUnset(value) {
+		} else if !value.IsUnknown() && !value.IsZero() {
 			same = append(same, attr.Path{name})
 		}
 	}

@@ -75,7 +75,7 @@ func TestAgrees(t *testing.T) {
 		{`{"j":"{\"a\":1,\"b\":2}"}`, `{}`, `{"j":"{\"b\": 2, \"a\": 1}"}`, true},
 	} {
 		planned, actual := detecttest.Value(t, tt.planned).WithUnknown(detecttest.Value(t, tt.unknown)), detecttest.Value(t, tt.actual)
-		if got := agrees(planned, actual); got != tt.want {
+		if got := detect.Satisfies(actual, planned); got != tt.want {
 			t.Errorf("agrees(%s, %s) = %t", planned, actual, got)
 		}
 		// The index must never hide a pair that agrees.

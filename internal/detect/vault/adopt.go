@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +19,15 @@ type intake struct {
 	edits   []fix.Step
 	stale   []addrs.Address // entries that must make way
 	objects []terraform.Import
+
+	reach   string // the title suffix of an edit that affects more than its own instance
+	refusal error  // why an edit that the imports need cannot be made
+}
+
+func (in *intake) addEdit(edit *detect.BlockEdit) {
+	steps, err := edit.Steps()
+	in.edits = append(in.edits, steps...)
+	in.reach, in.refusal = cmp.Or(in.reach, edit.Reach.TitleSuffix()), cmp.Or(in.refusal, err)
 }
 
 func (in *intake) add(addr addrs.Address, id string, entry *tfstate.Object) {
@@ -45,8 +55,12 @@ func (in *intake) steps(site fix.Vault) []fix.Step {
 }
 
 // adoption returns the fix that takes an orphan into state, with whatever the
-// configuration declares inside it, and adds what it learns to the finding.
-func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *detect.Finding) fix.Fix {
+// configuration declares inside it, and adds what it learns to the finding. A
+// fix that only finishes the mount has finishRisk. It fails if an edit that it
+// needs cannot be made.
+func (s *scan) adoption(
+	ctx context.Context, o orphan, write []fix.Step, finishRisk fix.Risk, f *detect.Finding,
+) (fix.Fix, error) {
 	adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount", Basis: o.mount.Accessor}
 	// An entry that only lacks its config comes back to life once that is written.
 	revive := o.hasEntry() && len(write) > 0
@@ -56,13 +70,16 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 	}
 	traps := s.traps(o.resource, o.values, o.mount, !revive)
 	if len(traps) > 0 {
-		in.edits = append(in.edits, s.avoid(o.addr, traps))
+		in.addEdit(s.avoid(o.addr, traps))
 	}
 	for _, t := range traps {
 		f.Evidence = append(f.Evidence, t.harm)
 	}
 	inside := s.takeInside(ctx, o.site, o.mount, &in)
 	f.Covers = append(f.Covers, inside...)
+	if in.refusal != nil {
+		return fix.Fix{}, in.refusal
+	}
 
 	switch {
 	case revive && o.tainted():
@@ -85,16 +102,22 @@ func (s *scan) adoption(ctx context.Context, o orphan, write []fix.Step, f *dete
 	}
 	if len(traps) > 0 {
 		adoption.Kind = fix.KindEdit
-		adoption.Title += afterEditing
+		adoption.Title += afterEditing + in.reach
+	} else if len(write) > 0 {
+		adoption.Risk = finishRisk
 	}
-	return adoption
+	return adoption, nil
 }
 
 // takeInside adds to an intake the live objects in a mount that the plan would create.
 func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vaultapi.Mount, in *intake) []addrs.Address {
 	var taken []addrs.Address
 	for _, c := range s.claimsIn(ctx, site, m) {
-		if live, exists := s.probe(ctx, c); exists && c.importID(live.data) != "" && s.objectHolder(ctx, c) == nil {
+		live, exists := s.probe(ctx, c)
+		if !exists || c.importID(live.data) == "" {
+			continue
+		}
+		if _, owned := s.objectHolder(ctx, c); !owned {
 			s.takeObject(c, live.data, in)
 			taken = append(taken, c.addr)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -51,22 +52,33 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	} else if inside := s.storedInside(r); len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(words.Of(inside)))
 	}
-	switch heir := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
-	case heir != nil && heir != r:
+	switch successor := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
+	case successor != nil && successor != r:
 		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, remove %s from state and run again: it is then adopted.",
-			heir.addr, r.addr)
+			successor.addr, r.addr)
 	case asked:
 		f.Severity = detect.Warning
 		if r.does(tfplan.Delete) {
 			f.Advice = "To stop managing the mount and keep its data, remove it from state instead."
 		}
 	case r.tainted():
-		f.Fixes = []fix.Fix{s.spareTainted(ctx, r, m, contents)}
+		keep, err := s.spareTainted(ctx, r, m, contents)
+		offerOrAdvise(&f, keep, err)
 	case len(r.change.ReplacePaths) > 0:
-		f.Fixes = []fix.Fix{s.spareChanged(r, m)}
 		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" + r.addr.String() + "."
+		keep, err := s.spareChanged(r, m)
+		offerOrAdvise(&f, keep, err)
 	}
 	s.report(ctx, at.site, f)
+}
+
+// offerOrAdvise gives a finding its fix or, if the fix's edit was refused, the reason.
+func offerOrAdvise(f *detect.Finding, offered fix.Fix, refusal error) {
+	if refusal != nil {
+		f.Advice = strings.TrimSpace(adviseEditByHand(refusal) + " " + f.Advice)
+		return
+	}
+	f.Fixes = []fix.Fix{offered}
 }
 
 // motive says why the plan destroys a mount, and whether the user asked for that.
@@ -100,36 +112,44 @@ func forcing(change *tfplan.Change) []string {
 
 // spareTainted keeps a tainted mount, and gives it the config that the failed
 // apply did not: once untainted, the plan may never show that it is missing.
-func (s *scan) spareTainted(ctx context.Context, r *resource, m vaultapi.Mount, contents vaultapi.Contents) fix.Fix {
-	spare := fix.Fix{
+func (s *scan) spareTainted(
+	ctx context.Context, r *resource, m vaultapi.Mount, contents vaultapi.Contents,
+) (fix.Fix, error) {
+	keep := fix.Fix{
 		Kind: fix.KindUntaint, Risk: fix.Review, Title: "Untaint the mount, so that it is kept", Basis: m.Accessor,
 		Steps: []fix.Step{fix.Untaint{Address: r.entry.Address}},
 	}
+	var write []fix.Step
+	var unwritable error
 	if r.config != "" && (contents.Config == vaultapi.ConfigMissing || r.writeOnly && !contents.Holds()) {
-		write, err := s.configWrite(ctx, r, r.stored.site, m, r.change.After())
-		if err != nil {
-			spare.Afterwards = "The mount still has no config, which must be written by hand: " + err.Error() + "."
-		} else if len(write) > 0 {
-			spare.Kind, spare.Title, spare.Steps = fix.KindFinish, "Untaint the mount and write its config", append(spare.Steps, write...)
-		}
+		write, unwritable = s.configWrite(ctx, r, r.stored.site, m, r.change.After())
 	}
-	if spare.Kind == fix.KindUntaint && spare.Afterwards == "" && contents.Holds() {
-		spare.Risk = fix.Safe
+	switch {
+	case unwritable != nil:
+		keep.Afterwards = "The mount still has no config, which must be written by hand: " + unwritable.Error() + "."
+	case len(write) > 0:
+		keep.Kind, keep.Title = fix.KindFinish, "Untaint the mount and write its config"
+		keep.Steps = append(keep.Steps, write...)
+	case contents.Holds():
+		keep.Risk = fix.Safe
 	}
 	// A taint hides any other reason for the replacement.
 	traps := s.traps(r, r.change.After(), m, false)
-	if before, after := r.change.Before().Get("type"), r.change.After().Get("type"); !same(after, before) {
+	if before, after := r.change.Before().Get("type"), r.change.After().Get("type"); !detect.EquivalentUntyped(after, before) {
 		traps = append(traps, differing("type", before))
 	}
-	if len(traps) > 0 {
-		spare.Kind, spare.Risk, spare.Steps = fix.KindEdit, fix.Review, append([]fix.Step{s.avoid(r.addr, traps)}, spare.Steps...)
-		spare.Title += afterEditing
+	if len(traps) == 0 {
+		return keep, nil
 	}
-	return spare
+	edit := s.avoid(r.addr, traps)
+	steps, err := edit.Steps()
+	keep.Kind, keep.Risk, keep.Steps = fix.KindEdit, fix.Review, append(steps, keep.Steps...)
+	keep.Title += afterEditing + edit.Reach.TitleSuffix()
+	return keep, err
 }
 
 // spareChanged takes back the changes that force a replacement.
-func (s *scan) spareChanged(r *resource, m vaultapi.Mount) fix.Fix {
+func (s *scan) spareChanged(r *resource, m vaultapi.Mount) (fix.Fix, error) {
 	var traps []trap
 	arguments := forcing(r.change)
 	for _, argument := range arguments {
@@ -137,7 +157,7 @@ func (s *scan) spareChanged(r *resource, m vaultapi.Mount) fix.Fix {
 		switch before := r.change.Before().Get(argument); {
 		case argument == "type" && isKV && before.Text() == "kv":
 			traps = append(traps, kv)
-		case isZero(before) && before.Text() == "":
+		case detect.IsZeroUntyped(before) && before.Text() == "":
 			traps = append(traps, trap{arguments: []string{argument}})
 		default:
 			traps = append(traps, differing(argument, before))
@@ -145,8 +165,9 @@ func (s *scan) spareChanged(r *resource, m vaultapi.Mount) fix.Fix {
 	}
 	edit := s.avoid(r.addr, traps)
 	edit.Protects = []addrs.Address{r.addr}
+	steps, err := edit.Steps()
 	return fix.Fix{
-		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: []fix.Step{edit},
-		Title: "Take back the change to " + quoted(arguments),
-	}
+		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: steps,
+		Title: "Take back the change to " + quoted(arguments) + edit.Reach.TitleSuffix(),
+	}, err
 }

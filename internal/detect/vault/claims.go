@@ -12,7 +12,6 @@ import (
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
-	"tfrepair/internal/terraform/tfstate"
 )
 
 // A claim is a planned create of an object inside a live mount.
@@ -41,13 +40,7 @@ func (c claim) importID(live attr.Value) string {
 	}[c.id]
 }
 
-func addresses(claims []claim) []addrs.Address {
-	addresses := make([]addrs.Address, len(claims))
-	for i, c := range claims {
-		addresses[i] = c.addr
-	}
-	return addresses
-}
+func (c claim) Address() addrs.Address { return c.addr }
 
 // builtIn stands in for the mount table where a kind's mount is always there,
 // which spares a read and the right to make it.
@@ -72,10 +65,10 @@ func (s *scan) locate(ctx context.Context, site fix.Vault, addr addrs.Address, v
 }
 
 // claims returns the plan's claims by the mount that they are in.
-func (s *scan) claims(ctx context.Context) map[place][]claim {
+func (s *scan) claims(ctx context.Context) map[serverPath][]claim {
 	type key struct{}
-	return detect.Memo(s.Pass, key{}, func() map[place][]claim {
-		claims := map[place][]claim{}
+	return detect.Memo(s.Pass, key{}, func() map[serverPath][]claim {
+		claims := map[serverPath][]claim{}
 		for _, change := range s.objectCreates() {
 			site := s.siteOf(change.Address, change.After())
 			if o, ok := s.locate(ctx, site, change.Address, change.After()); ok {
@@ -105,33 +98,4 @@ func relocates(change *tfplan.Change) bool {
 
 func (s *scan) claimsIn(ctx context.Context, site fix.Vault, m vaultapi.Mount) []claim {
 	return s.claims(ctx)[s.place(ctx, site, m.Table, m.Path)]
-}
-
-// objectHolder returns the other resource that manages a claim's object, or nil.
-// Its root is "" if it is in this one.
-func (s *scan) objectHolder(ctx context.Context, c claim) *owner {
-	type key struct{ fix.Vault }
-	holders := detect.Memo(s.Pass, key{c.site}, func() map[string]*owner {
-		holders := map[string]*owner{}
-		for _, root := range append(slices.Clone(s.neighbours(ctx, c.site)), detect.OtherRoot{State: s.State}) {
-			for _, entry := range root.State.Objects {
-				if _, listed := objectKinds[entry.Address.Type]; !listed || root.Name == "" && !s.keeps(ctx, c.site, entry) {
-					continue
-				}
-				if o, ok := s.locate(ctx, c.site, entry.Address, entry.Attributes()); ok {
-					holders[o.identity()] = &owner{root.Name, entry.Address}
-				}
-			}
-		}
-		return holders
-	})
-	return holders[c.identity()]
-}
-
-// keeps reports whether an entry of this state stands for an object at the site.
-func (s *scan) keeps(ctx context.Context, site fix.Vault, entry *tfstate.Object) bool {
-	if change := s.Plan.Change(entry.Address); change != nil && (change.Action == tfplan.Create || change.Action == tfplan.Forget) {
-		return false
-	}
-	return s.place(ctx, s.siteOf(entry.Address, entry.Attributes()), "", "") == s.place(ctx, site, "", "")
 }

@@ -48,7 +48,7 @@ func findConflict(ctx context.Context, s *scan, r *resource) {
 		}
 		// What is declared inside is not ours to adopt either.
 		if m.Path == r.planned.path {
-			f.Covers = addresses(s.claimsIn(ctx, r.planned.site, m))
+			f.Covers = detect.AddressesOf(s.claimsIn(ctx, r.planned.site, m))
 		}
 	}
 	s.report(ctx, r.planned.site, f)
@@ -104,7 +104,7 @@ func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) 
 	}
 	if other, owned := s.otherOwner(ctx, r.planned.site, m); owned {
 		return conflict{"is already managed by " + other.String(), "Keep one owner: with two, a destroy in either root deletes the data. " +
-			"Drop the resource here, or remove it from the state and the configuration of " + other.root + " and run again.", m}, true
+			"Drop the resource here, or remove it from the state and the configuration of " + other.Root + " and run again.", m}, true
 	}
 	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
 		return conflict{"is taken by " + describe(m), pickAnotherPath + " Do not import it: Terraform would replace or delete that mount.", m}, true

@@ -3,10 +3,10 @@ package vault
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/service/vaultapi"
 )
 
@@ -40,10 +40,6 @@ func (s *scan) configWrite(ctx context.Context, r *resource, site fix.Vault, m v
 	return steps, nil
 }
 
-// secretName matches the config fields that hold credentials. Values that come
-// from the configuration alone, and those of early providers, are not marked.
-var secretName = regexp.MustCompile(`(^|_)(token|secret|password|bindpass|credentials|jwt|key)$`)
-
 // payload picks out the planned values that an endpoint takes. Its parameters
 // have the names of the resource's own arguments.
 func (k kind) payload(parameters []string, planned, configured attr.Value) (attr.Value, error) {
@@ -57,7 +53,8 @@ func (k kind) payload(parameters []string, planned, configured attr.Value) (attr
 		case name == k.requires && value.IsEmpty():
 			return data, fmt.Errorf("%s is not set", name)
 		case value.IsEmpty() || value.HasUnknown(): // left to Vault's default
-		case value.Kind() == attr.KindString && secretName.MatchString(name):
+		case value.Kind() == attr.KindString && secret.IsCredentialField(name):
+			// Values that come from the configuration alone, and those of early providers, are not marked.
 			data = data.With(name, value.AsSensitive())
 		default:
 			data = data.With(name, value)

@@ -71,9 +71,9 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	switch known := s.recognise(ctx, site.Provider); {
 	case r.entry.Provider != site.Provider:
 		distrust(&f, fmt.Sprintf("it was made through provider %s and is now looked for through %s, so it may be alive on another server", r.entry.Provider, site.Provider))
-	case known == familiar:
+	case known == detect.ServerIdentified:
 		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
-	case known == unproven: // of a stranger, report says so
+	case known != detect.ServerContradicted: // which report deals with
 		distrust(&f, "nothing else in this state shows that this is the right server")
 	}
 	s.report(ctx, site, f)

@@ -9,7 +9,6 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/hcledit"
 )
 
 // movedTo returns a resource's mount, if its accessor is not at the stored path.
@@ -38,12 +37,13 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 		Evidence: append([]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))}, contentsEvidence(s.contents(ctx, site, m))...),
 		Sides:    detect.Sides{Config: was, State: was, Live: name(m)},
 	}
-	follow, edits := s.follow(ctx, r, m)
+	follow, err := s.follow(ctx, r, m)
 	switch obstacle, blocked := t.inTheWay(r.stored.path); {
 	case r.planned == spot{site, m.Path}:
 		f.Summary = fmt.Sprintf("%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
-		f.Sides.Config, f.Fixes = name(m), []fix.Fix{follow}
-		f.Covers = append(f.Covers, addresses(s.claimsIn(ctx, site, m))...)
+		f.Sides.Config = name(m)
+		offerOrAdvise(&f, follow, err)
+		f.Covers = append(f.Covers, detect.AddressesOf(s.claimsIn(ctx, site, m))...)
 		s.report(ctx, site, f)
 		return
 	case blocked:
@@ -56,7 +56,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) + " must switch back.",
 		}}
 	}
-	if edits {
+	if err == nil && r.planned.path != m.Path {
 		f.Fixes = append(f.Fixes, follow)
 	} else {
 		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.", r.pathArgument(), m.Path)
@@ -64,28 +64,32 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	s.report(ctx, site, f)
 }
 
-// follow returns the fix that takes the mount into state at its new path, and
-// whether it could edit the configuration to say so.
-func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (_ fix.Fix, edits bool) {
-	follow := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor}
+// follow returns the fix that takes the mount into state at its new path. It
+// fails if the configuration has to be edited for that, and cannot be.
+func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.Fix, error) {
+	follow := fix.Fix{
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor,
+	}
 	var in intake
 	// Changing the path alone would still plan a create.
 	in.add(r.addr, r.importID(s.Configured(r.addr).Settings, m), r.entry)
-	newPath := setting{attr.Path{r.pathArgument()}, attr.String(m.Path)}
-	if edits = r.planned.path != m.Path && s.settable(r.addr, newPath); edits {
-		in.edits = append(in.edits, fix.Edit{File: s.Config.Location(r.addr).File, Changes: []hcledit.Change{
-			hcledit.SetAttribute{Type: r.addr.Type, Name: r.addr.Name, Path: newPath.path, Value: newPath.value},
-		}})
+	if r.planned.path != m.Path {
+		edit, path := s.EditBlock(r.addr), attr.Path{r.pathArgument()}
+		if err := edit.Set(attr.At(path, attr.String(m.Path)), path); err != nil {
+			return fix.Fix{}, err
+		}
+		in.addEdit(edit)
 		follow.Title = "Change the path to " + m.Path + " and import the mount there"
 	}
 	if traps := s.traps(r, r.entry.Attributes(), m, true); len(traps) > 0 {
-		in.edits = append(in.edits, s.avoid(r.addr, traps))
+		in.addEdit(s.avoid(r.addr, traps))
 	}
 	s.takeInside(ctx, r.stored.site, m, &in)
-	if follow.Steps = in.steps(r.stored.site); len(in.edits) > 0 {
+	follow.Steps = in.steps(r.stored.site)
+	if len(in.edits) > 0 {
 		follow.Kind = fix.KindEdit
 	}
-	return follow, edits
+	return follow, in.refusal
 }
 
 // inTheWay returns a mount that keeps another from moving to a path.

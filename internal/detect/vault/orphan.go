@@ -114,7 +114,8 @@ func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool)
 func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == spot{o.site, o.mount.Path} }
 
 // lacksConfig reports whether the second step of making the mount never happened.
-// Where Vault will not say, a tainted entry that the provider cannot read does.
+// If Vault denies the read, a tainted entry that the provider cannot read is
+// taken as proof that the config is missing.
 func (o orphan) lacksConfig() bool {
 	unseen := o.contents.Config == vaultapi.ConfigUnknown && o.hasEntry() && o.tainted()
 	return o.config != "" && (o.contents.Config == vaultapi.ConfigMissing || unseen)
@@ -142,11 +143,15 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 		f.Evidence = append(f.Evidence, "its config cannot be written for it: "+obstacle.Error())
 	}
 	if obstacle == nil || !o.needsConfig {
-		adoption := s.adoption(ctx, o, write, f)
-		if adoption.Kind == fix.KindFinish {
-			adoption.Risk = risk
+		adoption, err := s.adoption(ctx, o, write, risk, f)
+		if err == nil {
+			f.Fixes = append(f.Fixes, adoption)
+		} else {
+			f.Advice = strings.TrimSpace(f.Advice + " " + adviseEditByHand(err))
+			if !halfMade {
+				return // parking a mount that may be in use must not become the first choice
+			}
 		}
-		f.Fixes = append(f.Fixes, adoption)
 	}
 	if o.table == vaultapi.Audit {
 		return // a device cannot be moved, and disabling it loses the salt of its hashes

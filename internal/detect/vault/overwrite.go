@@ -9,30 +9,49 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
 
-func findOverwrites(ctx context.Context, s *scan) {
-	for _, change := range s.objectCreates() {
-		if k := objectKinds[change.Address.Type]; !k.isBuiltIn() {
-			s.table(ctx, s.siteOf(change.Address, change.After()), k.table) // to report one that cannot be read
-		}
+// allObjectCreates lists the changes that write an object, as the items of a rule.
+func allObjectCreates(_ context.Context, pass *detect.Pass) []*tfplan.Change {
+	if !canJudge(pass) {
+		return nil
 	}
-	each(slices.Concat(slices.Collect(maps.Values(s.claims(ctx)))...), func(c claim) {
-		if holder := s.holder(ctx, c.site, c.mount); holder != nil && holder.change != nil && holder.change.Action.Destroys() {
-			return // the mount will be empty by then
-		}
-		if live, exists := s.probe(ctx, c); exists {
-			s.reportOverwrite(ctx, c, live)
-		}
-	})
+	return (&scan{Pass: pass}).objectCreates()
+}
+
+// findUnreadTable reports a mount table that cannot be read, for which allClaims leaves the change out.
+func findUnreadTable(ctx context.Context, s *scan, change *tfplan.Change) {
+	if k := objectKinds[change.Address.Type]; !k.isBuiltIn() {
+		s.table(ctx, s.siteOf(change.Address, change.After()), k.table)
+	}
+}
+
+// allClaims lists the claims in address order, as the items of a rule.
+func allClaims(ctx context.Context, pass *detect.Pass) []claim {
+	if !canJudge(pass) {
+		return nil
+	}
+	all := slices.Concat(slices.Collect(maps.Values((&scan{Pass: pass}).claims(ctx)))...)
+	slices.SortFunc(all, func(a, b claim) int { return a.addr.Compare(b.addr) })
+	return all
+}
+
+func findOverwrite(ctx context.Context, s *scan, c claim) {
+	if owner := s.holder(ctx, c.site, c.mount); owner != nil && owner.change != nil && owner.change.Action.Destroys() {
+		return // the mount will be empty by then
+	}
+	if live, exists := s.probe(ctx, c); exists {
+		s.reportOverwrite(ctx, c, live)
+	}
 }
 
 func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
-	holder := s.objectHolder(ctx, c)
-	if holder != nil && holder.root == "" {
-		change := s.Plan.Change(holder.addr)
+	owner, owned := s.objectHolder(ctx, c)
+	if owned && owner.Root == "" {
+		change := s.Plan.Change(owner.Address)
 		if c.adds || change != nil && (change.Action == tfplan.Delete || relocates(change)) {
 			return // an issuer's successor, or a rename
 		}
@@ -63,31 +82,44 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 		f.Evidence = append(f.Evidence, "the live one differs in "+quoted(differences))
 	}
 	switch {
-	case holder != nil && holder.root == "":
-		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", holder.addr)
-	case holder != nil:
-		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.", holder)
+	case owned && owner.Root == "":
+		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", owner.Address)
+	case owned:
+		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.", owner)
 	case c.replaces:
 		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or give it a resource of its own and run again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
 		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
 	default:
-		var in intake
-		s.takeObject(c, live.data, &in)
-		adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference", Steps: in.steps(c.site)}
-		if len(in.edits) > 0 {
-			adoption.Kind, adoption.Title = fix.KindEdit, "Import it"+afterEditing
-		}
-		f.Fixes = []fix.Fix{adoption}
+		s.offerObjectImport(c, live.data, &f)
 	}
 	s.report(ctx, c.site, f)
 }
 
+func (s *scan) offerObjectImport(c claim, live attr.Value, f *detect.Finding) {
+	var in intake
+	s.takeObject(c, live, &in)
+	if in.refusal != nil {
+		f.Advice = adviseEditByHand(in.refusal)
+		return
+	}
+	adoption := fix.Fix{
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference",
+		Steps: in.steps(c.site),
+	}
+	if len(in.edits) > 0 {
+		adoption.Kind, adoption.Title = fix.KindEdit, "Import it"+afterEditing+in.reach
+	}
+	f.Fixes = []fix.Fix{adoption}
+}
+
 func (s *scan) takeObject(c claim, live attr.Value, in *intake) {
 	in.add(c.addr, c.importID(live), s.State.Object(c.addr))
-	unread := slices.DeleteFunc(slices.Clone(c.unread), func(name string) bool { return c.values.Get(name).IsUnknown() || isZero(c.values.Get(name)) })
-	if !s.ignores(c.addr, unread) {
-		in.edits = append(in.edits, s.avoid(c.addr, []trap{{arguments: unread}}))
+	unread := lists.Where(c.unread, func(name string) bool {
+		return !c.values.Get(name).IsUnknown() && !detect.IsZeroUntyped(c.values.Get(name))
+	})
+	if hazard := (trap{arguments: unread}); !hazard.coveredBy(s.IgnoredChanges(c.addr)) {
+		in.addEdit(s.avoid(c.addr, []trap{hazard}))
 	}
 }
 
@@ -98,7 +130,7 @@ func (c claim) differences(live attr.Value) []string {
 		if c.mount.KVVersion() == 2 {
 			live = live.Get("data")
 		}
-		if planned, err := attr.Parse([]byte(c.values.Get("data_json").Text())); err == nil && attr.Equivalent(planned, live) {
+		if planned, err := attr.Parse([]byte(c.values.Get("data_json").Text())); err == nil && detect.Equivalent(planned, live) {
 			return nil
 		}
 		return []string{"data_json"}
@@ -107,6 +139,6 @@ func (c claim) differences(live attr.Value) []string {
 		planned, actual := c.values.Get(name), live.Get(name)
 		// An argument that is not set leaves Vault's default, but empties a list.
 		unset := planned.IsUnknown() || planned.IsNull() && actual.Kind() != attr.KindList
-		return unset || name == c.mountIn || name == c.nameIn || name == "namespace" || name == "allow_overwrite" || same(planned, actual)
+		return unset || name == c.mountIn || name == c.nameIn || name == "namespace" || name == "allow_overwrite" || detect.EquivalentUntyped(planned, actual)
 	})
 }

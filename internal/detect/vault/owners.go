@@ -2,6 +2,7 @@ package vault
 
 import (
 	"context"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -10,120 +11,125 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A place is a path on a server, by whichever provider configuration it is reached.
-type place struct {
-	server, namespace string
-	table             vaultapi.Table
-	path              string
-}
+// A serverPath identifies a path on a server, by whichever provider configuration
+// it is reached. It is "" if that provider gives no client.
+type serverPath string
 
-func (s *scan) place(ctx context.Context, site fix.Vault, table vaultapi.Table, path string) place {
+func (s *scan) place(ctx context.Context, site fix.Vault, table vaultapi.Table, path string) serverPath {
 	client, ok := s.client(ctx, site)
 	if !ok {
-		return place{}
+		return ""
 	}
-	return place{client.Address(), client.Namespace(), table, path}
+	return serverPath(strings.Join([]string{client.Address(), client.Namespace(), string(table), path}, "\x00"))
 }
 
-// A ledger says which of this root's resources holds, or wants, each mount.
+// A mountKey identifies a mount in one of three ways. The accessor is the surest,
+// but some entries have none, and a mount may have been made anew.
+type mountKey struct {
+	accessor string
+	// here is the path of one of this root's mounts.
+	here serverPath
+	// namespace, table and path are all that another root's state says of where its mount is.
+	namespace string
+	table     vaultapi.Table
+	path      string
+}
+
+// A ledger says which resource owns, or wants, each mount.
 type ledger struct {
-	byAccessor map[string]*resource
-	stored     map[place]*resource
-	arriving   map[place]*resource // the first in address order
+	owners    detect.Owners[mountKey]
+	resources map[addrs.Address]*resource // this root's, by the address of their detect.Owner
+	arriving  map[serverPath]*resource    // the first in address order
 }
 
 func (s *scan) ledger(ctx context.Context) ledger {
 	type key struct{}
 	return detect.Memo(s.Pass, key{}, func() ledger {
-		l := ledger{map[string]*resource{}, map[place]*resource{}, map[place]*resource{}}
+		index := ledger{resources: map[addrs.Address]*resource{}, arriving: map[serverPath]*resource{}}
 		for _, r := range s.resources() {
-			if r.entry != nil && !r.does(tfplan.Forget) {
-				l.byAccessor[r.accessor] = r
-				l.stored[s.place(ctx, r.stored.site, r.table, r.stored.path)] = r
-			} else if r.change != nil && r.change.Importing {
-				l.stored[s.place(ctx, r.planned.site, r.table, r.planned.path)] = r
+			if r.entry != nil {
+				index.resources[r.entry.Address] = r
+			} else if r.change.Importing {
+				index.resources[r.addr] = r
 			}
-			if r.arrives() {
-				if at := s.place(ctx, r.planned.site, r.table, r.planned.path); l.arriving[at] == nil {
-					l.arriving[at] = r
-				}
+			if !r.arrives() {
+				continue
+			}
+			if at := s.place(ctx, r.planned.site, r.table, r.planned.path); index.arriving[at] == nil {
+				index.arriving[at] = r
 			}
 		}
-		delete(l.byAccessor, "")
-		return l
+		index.owners = detect.IndexOwners(s.Pass, func(owner detect.Owner) []mountKey {
+			return s.mountKeys(ctx, owner, index.resources[owner.Address])
+		})
+		delete(index.owners, mountKey{}) // those that have no accessor, or no client
+		return index
 	})
+}
+
+// mountKeys identifies an owner's mount. r is the resource of this root at the owner's address, if any.
+func (s *scan) mountKeys(ctx context.Context, owner detect.Owner, r *resource) []mountKey {
+	switch {
+	case !isMount(owner.Address):
+		return nil
+	case owner.Root != "":
+		k, values := kinds[owner.Address.Type], owner.Attributes()
+		namespace := vaultapi.CleanPath(values.Get("namespace").Text())
+		return []mountKey{
+			{accessor: values.Get("accessor").Text()},
+			{namespace: namespace, table: k.table, path: k.storedPath(values)},
+		}
+	case r == nil || owner.Deposed != "" || owner.Action == tfplan.Forget:
+		return nil
+	case owner.Importing:
+		return []mountKey{{here: s.place(ctx, r.planned.site, r.table, r.planned.path)}}
+	}
+	return []mountKey{{accessor: r.accessor}, {here: s.place(ctx, r.stored.site, r.table, r.stored.path)}}
 }
 
 // holder returns the resource of this root that a live mount belongs to, or nil.
 func (s *scan) holder(ctx context.Context, site fix.Vault, m vaultapi.Mount) *resource {
-	l := s.ledger(ctx)
-	if r := l.byAccessor[m.Accessor]; r != nil {
-		return r
+	index := s.ledger(ctx)
+	isLocal := func(owner detect.Owner) bool { return owner.Root == "" }
+	byPath := mountKey{here: s.place(ctx, site, m.Table, m.Path)}
+	if owner, owned := index.owners.Find(isLocal, mountKey{accessor: m.Accessor}, byPath); owned {
+		return index.resources[owner.Address]
 	}
-	return l.stored[s.place(ctx, site, m.Table, m.Path)]
+	return nil
 }
 
-// An owner is a resource of another root.
-type owner struct {
-	root string
-	addr addrs.Address
+// otherOwner returns the resource of another root that a live mount belongs to.
+func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vaultapi.Mount) (detect.Owner, bool) {
+	isNear := func(owner detect.Owner) bool { return owner.Root != "" && s.neighbours(ctx, site)[owner.Root] }
+	byPath := mountKey{namespace: site.Namespace, table: m.Table, path: m.Path}
+	return s.ledger(ctx).owners.Find(isNear, mountKey{accessor: m.Accessor}, byPath)
 }
 
-func (o owner) String() string { return o.addr.String() + " in " + o.root }
-
-// neighbours returns the other roots that may use the site's server: all but
-// those that hold accessors of which none is there.
-func (s *scan) neighbours(ctx context.Context, site fix.Vault) []detect.OtherRoot {
+// objectHolder returns the other resource, of this root or another, that manages a claim's object.
+func (s *scan) objectHolder(ctx context.Context, c claim) (detect.Owner, bool) {
 	type key struct{ fix.Vault }
-	return detect.Memo(s.Pass, key{site}, func() []detect.OtherRoot {
-		var near []detect.OtherRoot
-		for _, root := range s.Others {
-			verdict := unproven
-			for _, entry := range root.State.Objects {
-				if !isMount(entry.Address) || entry.Attributes().Get("accessor").IsEmpty() {
-					continue
-				}
-				if t, err := s.readTable(ctx, site, kinds[entry.Address.Type].table); err != nil {
-					continue
-				} else if _, found := t.byAccessor[entry.Attributes().Get("accessor").Text()]; found {
-					verdict = familiar
-				}
-				verdict = max(verdict, stranger)
+	owners := detect.Memo(s.Pass, key{c.site}, func() detect.Owners[string] {
+		return detect.IndexOwners(s.Pass, func(owner detect.Owner) []string {
+			if _, listed := objectKinds[owner.Address.Type]; !listed || !s.mayOwnIn(ctx, c.site, owner) {
+				return nil
 			}
-			if verdict != stranger {
-				near = append(near, root)
+			if o, ok := s.locate(ctx, c.site, owner.Address, owner.Attributes()); ok {
+				return []string{o.identity()}
 			}
-		}
-		return near
+			return nil
+		})
 	})
+	return owners.Find(detect.AnyOwner, c.identity())
 }
 
-// otherOwner finds a live mount in the other roots' states: by its accessor or,
-// since some entries have none and a mount may have been made anew, by its path.
-func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vaultapi.Mount) (owner, bool) {
-	type key struct{ fix.Vault }
-	type mark struct {
-		table          vaultapi.Table
-		accessor, path string
+// mayOwnIn reports whether an owner's object may be in the site. One that the
+// plan creates was not found by refresh, and so owns nothing.
+func (s *scan) mayOwnIn(ctx context.Context, site fix.Vault, owner detect.Owner) bool {
+	switch {
+	case owner.Root != "":
+		return s.neighbours(ctx, site)[owner.Root]
+	case owner.Action == tfplan.Create || owner.Action == tfplan.Forget:
+		return false
 	}
-	owners := detect.Memo(s.Pass, key{site}, func() map[mark]owner {
-		owners := map[mark]owner{}
-		for _, root := range s.neighbours(ctx, site) {
-			for _, entry := range root.State.Objects {
-				if k := kinds[entry.Address.Type]; isMount(entry.Address) {
-					values := entry.Attributes()
-					owners[mark{table: k.table, accessor: values.Get("accessor").Text()}] = owner{root.Name, entry.Address}
-					if vaultapi.CleanPath(values.Get("namespace").Text()) == site.Namespace {
-						owners[mark{table: k.table, path: k.storedPath(values)}] = owner{root.Name, entry.Address}
-					}
-				}
-			}
-		}
-		return owners
-	})
-	if o, ok := owners[mark{table: m.Table, accessor: m.Accessor}]; ok && m.Accessor != "" {
-		return o, true
-	}
-	o, ok := owners[mark{table: m.Table, path: m.Path}]
-	return o, ok
+	return s.place(ctx, s.siteOf(owner.Address, owner.Attributes()), "", "") == s.place(ctx, site, "", "")
 }

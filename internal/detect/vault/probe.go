@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
 )
@@ -41,7 +42,7 @@ func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
 	refusal, _ := errors.AsType[*vaultapi.Error](err)
 	switch {
 	case err == nil && c.nameIn == "":
-		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !isZero(data.Get(name)) })
+		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !detect.IsZeroUntyped(data.Get(name)) })
 	case err == nil:
 		return liveObject{data: data}, !data.IsNull()
 	case refusal != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest && c.nameIn == ""):

@@ -4,41 +4,42 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// mostAtOnce bounds the resources that one rule examines side by side.
-const mostAtOnce = 8
-
-// A scan is one run of one rule. What it learns from servers is kept in the
-// pass, so the rules share it.
+// A scan gathers what one check finds, with the reads that failed on the way.
+// What it learns from servers is kept in the pass, so all checks share it.
 type scan struct {
 	*detect.Pass
-
-	mu        sync.Mutex
-	findings  []detect.Finding
-	unchecked map[string]bool // the subjects that have been reported as that
+	findings []detect.Finding
 }
 
-// run makes a rule's Run of a function that reports to a scan.
-func run(find func(context.Context, *scan)) func(context.Context, *detect.Pass) ([]detect.Finding, error) {
-	return func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		if pass.StateErr != nil && !pass.Plan.Saved || pass.Plan.Missing && !concernsVault(pass.Plan) {
-			return nil, nil // another rule has the cause, and nothing here can be judged
-		}
-		s := &scan{Pass: pass, unchecked: map[string]bool{}}
-		find(ctx, s)
-		key := func(f detect.Finding) string { return f.Address.String() + f.Subject }
-		slices.SortStableFunc(s.findings, func(a, b detect.Finding) int { return strings.Compare(key(a), key(b)) })
-		return s.findings, ctx.Err()
+// scanning makes a check of a function that reports to a scan.
+func scanning[T any](find func(context.Context, *scan, T)) detect.Check[T] {
+	return func(ctx context.Context, pass *detect.Pass, item T) []detect.Finding {
+		s := &scan{Pass: pass}
+		find(ctx, s, item)
+		return s.findings
 	}
+}
+
+// canJudge is false if the state or the plan is missing for a reason that another
+// rule reports. Every list of items is then empty.
+func canJudge(pass *detect.Pass) bool {
+	return (pass.StateErr == nil || pass.Plan.Saved) && (!pass.Plan.Missing || concernsVault(pass.Plan))
+}
+
+// allMounts lists the mount resources, as the items of a rule.
+func allMounts(_ context.Context, pass *detect.Pass) []*resource {
+	if !canJudge(pass) {
+		return nil
+	}
+	return (&scan{Pass: pass}).resources()
 }
 
 func concernsVault(plan *tfplan.Plan) bool {
@@ -49,36 +50,12 @@ func concernsVault(plan *tfplan.Plan) bool {
 
 func isVault(addr addrs.Address) bool { return strings.HasPrefix(addr.Type, "vault_") }
 
-// eachMount is run for a rule that looks at one mount resource at a time.
-func eachMount(find func(context.Context, *scan, *resource)) func(context.Context, *detect.Pass) ([]detect.Finding, error) {
-	return run(func(ctx context.Context, s *scan) {
-		each(s.resources(), func(r *resource) { find(ctx, s, r) })
-	})
-}
-
-func each[T any](items []T, visit func(T)) {
-	parallel.Map(items, mostAtOnce, func(item T) struct{} {
-		visit(item)
-		return struct{}{}
-	})
-}
-
-func (s *scan) add(f detect.Finding) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if f.Rule == detect.Unchecked {
-		if s.unchecked[f.Subject] {
-			return
-		}
-		s.unchecked[f.Subject] = true
-	}
-	s.findings = append(s.findings, f)
-}
+func (s *scan) add(f detect.Finding) { s.findings = append(s.findings, f) }
 
 // report adds a finding about something on a server. If that may well be the
 // wrong server, none of its fixes may run unasked.
 func (s *scan) report(ctx context.Context, site fix.Vault, f detect.Finding) {
-	if len(f.Fixes) > 0 && s.recognise(ctx, site.Provider) == stranger {
+	if len(f.Fixes) > 0 && s.recognise(ctx, site.Provider) == detect.ServerContradicted {
 		client, _ := s.client(ctx, site)
 		distrust(&f, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
 	}

@@ -3,13 +3,10 @@ package vault
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
-	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/tfplan"
 )
 
 // An answer is the outcome of a read, as the pass remembers it.
@@ -84,45 +81,4 @@ func (s *scan) aliases(ctx context.Context, site fix.Vault) ([]vaultapi.Alias, e
 func (s *scan) contents(ctx context.Context, site fix.Vault, m vaultapi.Mount) vaultapi.Contents {
 	client, _ := s.client(ctx, site)
 	return client.Contents(ctx, m, func() ([]vaultapi.Alias, error) { return s.aliases(ctx, site) })
-}
-
-// A recognition says whether a server is the one that the state was made on.
-type recognition int
-
-const (
-	unproven recognition = iota // the state holds nothing to know it by
-	stranger                    // it does, and none of it is there
-	familiar
-)
-
-func (s *scan) recognise(ctx context.Context, provider addrs.ProviderConfig) recognition {
-	type key struct{ addrs.ProviderConfig }
-	return detect.Memo(s.Pass, key{provider}, func() recognition {
-		verdict := unproven
-		for _, r := range s.resources() {
-			if r.accessor == "" || !s.sameServer(ctx, r.stored.site.Provider, provider) {
-				continue
-			}
-			if t, err := s.readTable(ctx, r.stored.site, r.table); err == nil {
-				if _, found := t.byAccessor[r.accessor]; found {
-					return familiar
-				}
-				verdict = stranger
-			}
-		}
-		// An entity or a group is read by an ID that no other server has.
-		if slices.ContainsFunc(s.Plan.Changes, func(c *tfplan.Change) bool {
-			byID := c.Address.Type == "vault_identity_entity" || c.Address.Type == "vault_identity_group"
-			return byID && !c.Address.Data && !c.Importing && !c.Before().IsNull() && s.ProviderOf(c.Address) == provider
-		}) {
-			return familiar
-		}
-		return verdict
-	})
-}
-
-func (s *scan) sameServer(ctx context.Context, a, b addrs.ProviderConfig) bool {
-	first, errA := s.Vault(ctx, a)
-	second, errB := s.Vault(ctx, b)
-	return errA == nil && errB == nil && first.Address() == second.Address()
 }

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/go-version"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/fix"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/hcledit"
 )
 
 // A trap is a difference between a resource and its live mount that Terraform
@@ -20,13 +20,10 @@ type trap struct {
 	harm string
 	// arguments are those at fault. To ignore changes to them always avoids the harm.
 	arguments []string
-	// set is the plainer cure, where there is one: say what is really there.
-	set []setting
-}
-
-type setting struct {
-	path  attr.Path
-	value attr.Value
+	// set lists the paths of a plainer remedy, where there is one: to write
+	// there what live has.
+	set  []attr.Path
+	live attr.Value
 }
 
 // traps lists what taking in a live mount would lead to. The executor's preview
@@ -45,16 +42,17 @@ func (s *scan) traps(r *resource, values attr.Value, m vaultapi.Mount, importing
 		planned := values.Get(q.argument)
 		switch {
 		case planned.IsUnknown():
-		case q.unread && importing && !isZero(planned):
+		case q.unread && importing && !detect.IsZeroUntyped(planned):
 			traps = append(traps, trap{
 				harm:      fmt.Sprintf("this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
 				arguments: []string{q.argument},
 			})
-		case !q.unread && slices.Contains(values.Keys(), q.argument) && !same(planned, live.Get(q.argument)):
+		case !q.unread && slices.Contains(values.Keys(), q.argument) && !detect.EquivalentUntyped(planned, live.Get(q.argument)):
 			traps = append(traps, differing(q.argument, live.Get(q.argument)))
 		}
 	}
-	return slices.DeleteFunc(traps, func(t trap) bool { return s.ignores(r.addr, t.arguments) })
+	ignored := s.IgnoredChanges(r.addr)
+	return slices.DeleteFunc(traps, func(t trap) bool { return t.coveredBy(ignored) })
 }
 
 // fixedArguments lists the arguments that the provider cannot change in place.
@@ -80,7 +78,7 @@ func differing(argument string, live attr.Value) trap {
 	t := trap{harm: fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument), arguments: []string{argument}}
 	// An audit device's options can hold an address with a password in it.
 	if live.Kind() != attr.KindObject && !live.IsNull() {
-		t.set = []setting{{attr.Path{argument}, live}}
+		t.set, t.live = []attr.Path{{argument}}, attr.At(attr.Path{argument}, live)
 	}
 	return t
 }
@@ -88,15 +86,17 @@ func differing(argument string, live attr.Value) trap {
 func kvTrap(values attr.Value, m vaultapi.Mount, importing bool) (trap, bool) {
 	have, alias := m.KVVersion(), kvAliases[values.Get("type").Text()]
 	option, _ := values.Get("options", "version").Int()
-	t := trap{arguments: []string{"options"}}
+	versionPath := attr.Path{"options", "version"}
+	live := attr.At(versionPath, attr.String(strconv.Itoa(have))).With("type", attr.String("kv"))
+	t := trap{arguments: []string{"options"}, live: live}
 	if alias != 0 {
-		t = trap{arguments: []string{"type", "options"}, set: []setting{{attr.Path{"type"}, attr.String("kv")}}}
+		t.arguments, t.set = []string{"type", "options"}, []attr.Path{{"type"}}
 	}
-	switch live := attr.String(fmt.Sprint(have)); {
+	switch {
 	case !values.Get("options").IsEmpty():
-		t.set = append(t.set, setting{attr.Path{"options", "version"}, live})
+		t.set = append(t.set, versionPath)
 	case !m.Options.IsEmpty():
-		t.set = append(t.set, setting{attr.Path{"options"}, attr.Object(nil).With("version", live)})
+		t.set = append(t.set, attr.Path{"options"})
 	}
 	switch want := cmp.Or(alias, int(option)); {
 	case have == 0 || !importing:
@@ -111,71 +111,22 @@ func kvTrap(values attr.Value, m vaultapi.Mount, importing bool) (trap, bool) {
 	return t, t.harm != ""
 }
 
-// ignores reports whether a resource's lifecycle already ignores all the arguments.
-func (s *scan) ignores(addr addrs.Address, arguments []string) bool {
-	block := s.Config.Resource(addr)
-	if block == nil {
-		return false
-	}
-	lifecycle := block.Lifecycle()
-	return lifecycle.IgnoreAll || !slices.ContainsFunc(arguments, func(argument string) bool {
-		return !slices.ContainsFunc(lifecycle.IgnoreChanges, func(p attr.Path) bool { return p.String() == argument })
-	})
+// coveredBy reports whether the resource already ignores all the arguments at fault.
+func (t trap) coveredBy(ignored detect.IgnoredChanges) bool {
+	return !slices.ContainsFunc(t.arguments, func(argument string) bool { return !ignored.Covers(attr.Path{argument}) })
 }
 
-// avoid returns the edit that disarms the traps. It sets values only where that
-// cuts no reference and reaches no other instance.
-func (s *scan) avoid(addr addrs.Address, traps []trap) fix.Edit {
-	edit := fix.Edit{File: s.Config.Location(addr).File}
-	var ignored []string
+// avoid returns the edit that removes the traps: it writes the live values where
+// it may, and ignores changes elsewhere.
+func (s *scan) avoid(addr addrs.Address, traps []trap) *detect.BlockEdit {
+	edit := s.EditBlock(addr)
 	for _, t := range traps {
-		if len(t.set) == 0 || slices.ContainsFunc(t.set, func(set setting) bool { return !s.settable(addr, set) }) {
-			ignored = append(ignored, t.arguments...)
+		if len(t.set) > 0 && edit.Set(t.live, t.set...) == nil {
 			continue
 		}
-		for _, set := range t.set {
-			edit.Changes = append(edit.Changes, hcledit.SetAttribute{Type: addr.Type, Name: addr.Name, Path: set.path, Value: set.value})
+		for _, argument := range t.arguments {
+			edit.Ignore(t.live, attr.Path{argument})
 		}
 	}
-	if len(ignored) > 0 {
-		edit.Changes = append(edit.Changes, hcledit.IgnoreChanges{Type: addr.Type, Name: addr.Name, Attributes: ignored})
-	}
 	return edit
-}
-
-func (s *scan) settable(addr addrs.Address, set setting) bool {
-	block := s.Config.Resource(addr)
-	if block == nil || s.Config.Shared(addr) || set.value.IsSensitive() {
-		return false
-	}
-	argument := block.Argument(set.path...)
-	_, literal := argument.Literal()
-	// One that is set in an override file is not in the file that would be edited.
-	return argument == nil || literal && argument.Location.File == block.Location.File
-}
-
-// isZero reports whether a value says nothing: providers and Vault write null,
-// "", false and 0 for one another.
-func isZero(v attr.Value) bool {
-	return v.IsEmpty() || slices.Contains([]string{"false", "0", "0s"}, v.Text())
-}
-
-// same compares a planned value with Vault's, which may have another type or order.
-func same(planned, live attr.Value) bool {
-	switch {
-	case isZero(planned) || isZero(live):
-		return isZero(planned) && isZero(live)
-	case planned.Kind() == attr.KindList && live.Kind() == attr.KindList:
-		return slices.Equal(sorted(planned), sorted(live))
-	}
-	return attr.Equivalent(planned, live) || planned.Text() != "" && planned.Text() == live.Text()
-}
-
-func sorted(list attr.Value) []string {
-	var items []string
-	for _, item := range list.Items() {
-		items = append(items, string(item.Reveal()))
-	}
-	slices.Sort(items)
-	return items
 }

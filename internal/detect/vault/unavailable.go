@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
@@ -17,25 +18,23 @@ import (
 )
 
 // findUnavailable reports, for all the rules, each provider that gives no client.
-func findUnavailable(ctx context.Context, s *scan) {
-	each(s.providers(), func(provider addrs.ProviderConfig) {
-		users := s.users(provider)
-		if len(users) == 0 && !s.Unmanaged {
-			return
-		}
-		_, err := s.Vault(ctx, provider)
-		failure, _ := errors.AsType[*vaultapi.Error](err)
-		down := errors.Is(err, vaultapi.ErrSealed) || errors.Is(err, vaultapi.ErrUnreachable)
-		switch {
-		case err == nil || ctx.Err() != nil || isCredentialFault(err):
-		case down && s.aboutToExist(provider, users):
-			s.add(notReached(provider, fmt.Errorf("this plan creates the server: %w", detect.ErrAfterApply)))
-		case down && len(users) > 0:
-			s.add(s.unavailable(provider, failure, users))
-		default:
-			s.add(notReached(provider, err))
-		}
-	})
+func findUnavailable(ctx context.Context, s *scan, provider addrs.ProviderConfig) {
+	users := s.users(provider)
+	if len(users) == 0 && !s.Unmanaged {
+		return
+	}
+	_, err := s.Vault(ctx, provider)
+	failure, _ := errors.AsType[*vaultapi.Error](err)
+	down := errors.Is(err, vaultapi.ErrSealed) || errors.Is(err, vaultapi.ErrUnreachable)
+	switch {
+	case err == nil || ctx.Err() != nil || isCredentialFault(err):
+	case down && s.aboutToExist(provider, users):
+		s.add(notReached(provider, fmt.Errorf("this plan creates the server: %w", detect.ErrAfterApply)))
+	case down && len(users) > 0:
+		s.add(s.unavailable(provider, failure, users))
+	default:
+		s.add(notReached(provider, err))
+	}
 }
 
 // isCredentialFault reports whether the error is one for the rules about tokens and logins.
@@ -52,8 +51,12 @@ func notReached(provider addrs.ProviderConfig, cause error) detect.Finding {
 	return f
 }
 
-func (s *scan) providers() []addrs.ProviderConfig {
-	return slices.DeleteFunc(s.Providers(), func(p addrs.ProviderConfig) bool { return p.Type != "vault" })
+// allProviders lists the Vault provider configurations, as the items of a rule.
+func allProviders(_ context.Context, pass *detect.Pass) []addrs.ProviderConfig {
+	if !canJudge(pass) {
+		return nil
+	}
+	return lists.Where(pass.Providers(), func(p addrs.ProviderConfig) bool { return p.Type == "vault" })
 }
 
 // users lists the resources for which the plan, or its apply, needs a provider.

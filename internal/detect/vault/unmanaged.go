@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/attr"
@@ -17,14 +18,15 @@ import (
 // adoptedFile receives the blocks of unmanaged mounts.
 const adoptedFile = "vault_mounts.tf"
 
-func findUnmanaged(ctx context.Context, s *scan) {
-	if !s.Unmanaged {
-		return
+// findUnmanaged takes the mounts in turn, since each must be given a name that no earlier one has.
+func findUnmanaged(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	if !pass.Unmanaged || !canJudge(pass) {
+		return nil, nil
 	}
-	if s.StateErr != nil { // a saved plan is checked without the state
-		s.add(detect.NotChecked("unmanaged", "for mounts that no state holds", s.StateErr))
-		return
+	if pass.StateErr != nil { // a saved plan is checked without the state
+		return []detect.Finding{detect.NotChecked("unmanaged", "for mounts that no state holds", pass.StateErr)}, nil
 	}
+	s := &scan{Pass: pass}
 	names := map[addrs.Address]bool{}
 	for _, site := range s.sites(ctx) {
 		for _, which := range []vaultapi.Table{vaultapi.Engines, vaultapi.Auth, vaultapi.Audit} {
@@ -39,12 +41,14 @@ func findUnmanaged(ctx context.Context, s *scan) {
 			}
 		}
 	}
+	slices.SortStableFunc(s.findings, func(a, b detect.Finding) int { return strings.Compare(a.Subject, b.Subject) })
+	return s.findings, ctx.Err()
 }
 
 // sites lists each server and namespace that the root uses, once.
 func (s *scan) sites(ctx context.Context) []fix.Vault {
 	var all, distinct []fix.Vault
-	for _, provider := range s.providers() {
+	for _, provider := range allProviders(ctx, s.Pass) {
 		all = append(all, fix.Vault{Provider: provider})
 	}
 	for _, r := range s.resources() {
@@ -52,7 +56,7 @@ func (s *scan) sites(ctx context.Context) []fix.Vault {
 			all = append(all, r.stored.site)
 		}
 	}
-	seen := map[place]bool{{}: true}
+	seen := map[serverPath]bool{"": true}
 	for _, site := range all {
 		if at := s.place(ctx, site, "", ""); !seen[at] {
 			seen[at], distinct = true, append(distinct, site)
@@ -162,7 +166,7 @@ func arguments(m vaultapi.Mount, namespace string) attr.Value {
 		}
 	}
 	for name, value := range all {
-		if isZero(value) && name != "path" {
+		if detect.IsZeroUntyped(value) && name != "path" {
 			delete(all, name)
 		}
 	}

@@ -83,8 +83,13 @@ func quoted(arguments []string) string {
 	return and(names)
 }
 
-// afterEditing ends the title of a fix that first disarms a trap.
+// afterEditing ends the title of a fix that first removes a trap.
 const afterEditing = ", after editing the resource to match"
+
+// adviseEditByHand stands in for a fix whose edit tfrepair cannot make.
+func adviseEditByHand(refusal error) string {
+	return "The configuration must first be edited to match what Vault has, and by hand: " + refusal.Error() + "."
+}
 
 // collisionAt matches the errors, in a log, of an apply that could not make a mount.
 func collisionAt(addr addrs.Address, path string) func(tfdiags.Diagnostic) bool {

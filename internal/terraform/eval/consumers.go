@@ -1,35 +1,139 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Consumers lists the stored resources whose arguments are made from the given
-// instances, directly or by way of others. Those that only reach them through a
-// provider configuration hold nothing.
-func (e *Evaluator) Consumers(sources []addrs.Address) []addrs.Address {
-	var consumers []addrs.Address
+// A ConsumerKind is a sort of block that can take a value. Kinds combine with |,
+// since each costs an evaluation of its blocks and few callers need them all.
+type ConsumerKind uint8
+
+const (
+	// StoredResources are the instances in state, data sources included.
+	StoredResources ConsumerKind = 1 << iota
+	// PlannedResources are the instances that the plan changes.
+	PlannedResources
+	// ProviderConfigs are the provider configurations.
+	ProviderConfigs
+	// RootOutputs are the outputs of the root module.
+	RootOutputs
+)
+
+// A Consumer is a block whose arguments are made from certain instances.
+type Consumer struct {
+	// One of these three names it.
+	Resource addrs.Address
+	Provider addrs.ProviderConfig
+	Output   string
+	// Flows says which attributes of those instances it takes, and where.
+	Flows []Flow
+}
+
+// DirectConsumers lists the blocks that take a value from the sources with no
+// other resource in between: resources, then providers, then outputs.
+func (e *Evaluator) DirectConsumers(sources []addrs.Address, kinds ConsumerKind) []Consumer {
+	set := lists.Set(sources)
+	return append(e.resourceConsumers(set, kinds, nil), e.finalConsumers(set, kinds)...)
+}
+
+// TransitiveConsumers also follows the value through the resources that take it.
+// Each is listed once, with the flows by which the value first reaches it.
+func (e *Evaluator) TransitiveConsumers(sources []addrs.Address, kinds ConsumerKind) []Consumer {
+	var all []Consumer
 	reached := lists.Set(sources)
-	for len(sources) > 0 {
-		blocks := map[string]bool{}
-		for _, source := range sources {
-			blocks[source.Block().String()] = true
+	for {
+		next := e.resourceConsumers(reached, kinds, reached)
+		if len(next) == 0 {
+			return append(all, e.finalConsumers(reached, kinds)...)
 		}
-		sources = nil
-		for _, object := range e.State.Objects {
-			addr := object.Address
-			// The state records no dependencies for a data source.
-			if reached[addr] || !addr.Data && !slices.ContainsFunc(object.Dependencies, func(block string) bool { return blocks[block] }) {
-				continue
-			}
-			if slices.ContainsFunc(e.Configured(addr).Flows, func(flow Flow) bool { return reached[flow.From] }) {
-				reached[addr], sources = true, append(sources, addr)
-			}
+		for _, consumer := range next {
+			reached[consumer.Resource] = true
 		}
-		consumers = append(consumers, sources...)
+		all = append(all, next...)
 	}
-	return slices.DeleteFunc(consumers, func(addr addrs.Address) bool { return addr.Data })
+}
+
+// Consumers lists the managed resources in state that keep a value made from the
+// given instances, directly or by way of others. Those that only reach them
+// through a provider configuration keep nothing.
+func (e *Evaluator) Consumers(sources []addrs.Address) []addrs.Address {
+	var managed []addrs.Address
+	for _, consumer := range e.TransitiveConsumers(sources, StoredResources) {
+		if !consumer.Resource.Data {
+			managed = append(managed, consumer.Resource)
+		}
+	}
+	return managed
+}
+
+type addressSet = map[addrs.Address]bool
+
+func (e *Evaluator) resourceConsumers(sources addressSet, kinds ConsumerKind, skip addressSet) []Consumer {
+	if len(sources) == 0 {
+		return nil
+	}
+	var candidates []addrs.Address
+	if kinds&StoredResources != 0 {
+		candidates = e.storedDependents(sources)
+	}
+	if kinds&PlannedResources != 0 {
+		for _, change := range e.Plan.Active() {
+			candidates = append(candidates, change.Address)
+		}
+	}
+	var consumers []Consumer
+	seen := addressSet{}
+	for _, addr := range candidates {
+		if !skip[addr] && !seen[addr] {
+			seen[addr] = true
+			consumers = appendConsumer(consumers, Consumer{Resource: addr}, e.Configured(addr), sources)
+		}
+	}
+	return consumers
+}
+
+// storedDependents narrows the state down by its recorded dependencies, which
+// spares an evaluation of every block. It records none for a data source.
+func (e *Evaluator) storedDependents(sources addressSet) []addrs.Address {
+	blocks := map[string]bool{}
+	for source := range sources {
+		blocks[source.Block().String()] = true
+	}
+	isSource := func(block string) bool { return blocks[block] }
+	var dependents []addrs.Address
+	for _, object := range e.State.Objects {
+		if object.Address.Data || slices.ContainsFunc(object.Dependencies, isSource) {
+			dependents = append(dependents, object.Address)
+		}
+	}
+	return dependents
+}
+
+// finalConsumers lists the providers and outputs, which pass a value no further.
+func (e *Evaluator) finalConsumers(sources addressSet, kinds ConsumerKind) []Consumer {
+	var consumers []Consumer
+	if kinds&ProviderConfigs != 0 {
+		for _, provider := range e.Providers() {
+			consumers = appendConsumer(consumers, Consumer{Provider: provider}, e.Provider(provider), sources)
+		}
+	}
+	if kinds&RootOutputs != 0 {
+		for _, name := range slices.Sorted(maps.Keys(e.Config.Root.Outputs)) {
+			consumers = appendConsumer(consumers, Consumer{Output: name}, e.Output(name), sources)
+		}
+	}
+	return consumers
+}
+
+// appendConsumer adds the candidate if its block takes anything from the sources.
+func appendConsumer(consumers []Consumer, candidate Consumer, block Block, sources addressSet) []Consumer {
+	candidate.Flows = lists.Where(block.Flows, func(flow Flow) bool { return sources[flow.From] })
+	if len(candidate.Flows) == 0 {
+		return consumers
+	}
+	return append(consumers, candidate)
 }

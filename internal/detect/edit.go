@@ -1,0 +1,176 @@
+package detect
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// The reasons why a BlockEdit is refused.
+var (
+	ErrNoBlock     = errors.New("its block was not found")
+	ErrJSONFile    = errors.New("tfrepair does not edit JSON files")
+	ErrExpression  = errors.New("the value is an expression")
+	ErrSharedBlock = errors.New("other instances share the block")
+	ErrSensitive   = errors.New("the value is sensitive")
+	ErrNotALiteral = errors.New("no single literal can give the value")
+)
+
+// A BlockEdit gathers changes to the attributes of one resource block.
+type BlockEdit struct {
+	Reach EditReach
+	// AllowSoleInstance lets Set write to a repeated block that has one instance.
+	AllowSoleInstance bool
+	// Protects and Replaces are as in fix.Edit.
+	Protects, Replaces []addrs.Address
+
+	pass     *Pass
+	addr     addrs.Address
+	resource *tfconfig.Resource // nil if the instance is not declared
+	writes   []fileChange
+	ignored  []string
+}
+
+// A fileChange names its file, since an override file may hold some of a block's arguments.
+type fileChange struct {
+	file   string
+	change hcledit.Change
+}
+
+// EditBlock starts an edit to the block that declares an instance.
+func (p *Pass) EditBlock(addr addrs.Address) *BlockEdit {
+	return &BlockEdit{Reach: p.EditReach(addr), pass: p, addr: addr, resource: p.Config.Resource(addr)}
+}
+
+// Set writes, as literals, the parts of an object that the paths lead to; a null
+// part removes its argument. It writes all or none, and refuses to overwrite an
+// expression, to reveal a secret, or to change the value for another instance.
+func (e *BlockEdit) Set(object attr.Value, paths ...attr.Path) error {
+	if e.resource == nil {
+		return ErrNoBlock
+	}
+	var writes []fileChange
+	for _, path := range paths {
+		write, err := e.literal(object, path)
+		if err != nil {
+			return err
+		}
+		writes = append(writes, write)
+	}
+	if e.Reach.Shared() || e.Reach.Repeated && !e.AllowSoleInstance {
+		return ErrSharedBlock
+	}
+	e.writes = append(e.writes, writes...)
+	return nil
+}
+
+func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, error) {
+	body, rest := innermostBlock(e.resource.Body, path)
+	if len(rest) > 2 || len(body.Blocks[rest[0]]) > 0 {
+		return fileChange{}, ErrNotALiteral // it would take a guess at which nested block is meant
+	}
+	file := body.Location.File
+	whole, part := body.Arguments[rest[0]], body.Argument(rest...)
+	_, isLiteral := part.Literal()
+	switch {
+	case whole == nil:
+		// One key cannot be set in a map that is not written out, so all of the map is.
+		path = path[:len(path)-len(rest)+1]
+		if slices.ContainsFunc(object.Get(path...).Items(), isObject) {
+			return fileChange{}, ErrNotALiteral // these are blocks
+		}
+	case len(rest) == 2 && part == whole, part != nil && !isLiteral:
+		return fileChange{}, ErrExpression
+	default:
+		file = whole.Location.File
+	}
+	switch value := object.Get(path...); {
+	case value.IsSensitive():
+		return fileChange{}, ErrSensitive
+	case value.HasUnknown(), value.IsNull() && part == nil: // the latter has the provider's default
+		return fileChange{}, ErrNotALiteral
+	case value.IsNull():
+		return fileChange{file, hcledit.RemoveAttribute{Type: e.addr.Type, Name: e.addr.Name, Path: path}}, nil
+	default:
+		change := hcledit.SetAttribute{Type: e.addr.Type, Name: e.addr.Name, Path: path, Value: value}
+		return fileChange{file, change}, nil
+	}
+}
+
+func isObject(v attr.Value) bool { return v.Kind() == attr.KindObject }
+
+// innermostBlock follows a path through the nested blocks that are written once
+// and are not dynamic, and returns the rest of it.
+func innermostBlock(body *tfconfig.Body, path attr.Path) (*tfconfig.Body, attr.Path) {
+	for len(path) > 2 && path[1] == "0" {
+		blocks := body.Blocks[path[0]]
+		if len(blocks) != 1 || blocks[0].Blocks["content"] != nil {
+			break
+		}
+		body, path = blocks[0], path[2:]
+	}
+	return body, path
+}
+
+// Ignore adds to ignore_changes the narrowest entry that covers a path of the
+// object and is sure to be valid. A key needs brackets, as tags.Name is accepted
+// and does nothing; a block may be in a set, which cannot be indexed.
+func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
+	entry := path[0]
+	if len(path) > 1 && e.resource != nil && len(e.resource.Blocks[entry]) == 0 && isObject(object.Get(entry)) {
+		entry += "[" + hcledit.Quote(path[1]) + "]"
+	}
+	if !slices.Contains(e.ignored, entry) {
+		e.ignored = append(e.ignored, entry)
+	}
+}
+
+// SetsValues reports whether Set has written anything.
+func (e *BlockEdit) SetsValues() bool { return len(e.writes) > 0 }
+
+// Ignored returns the entries that Ignore has added.
+func (e *BlockEdit) Ignored() []string { return e.ignored }
+
+// Steps returns one edit for each file, or the reason why a file cannot be edited.
+func (e *BlockEdit) Steps() ([]fix.Step, error) {
+	if e.resource == nil {
+		return nil, ErrNoBlock
+	}
+	changes := slices.Clip(e.writes)
+	if len(e.ignored) > 0 {
+		ignore := hcledit.IgnoreChanges{Type: e.addr.Type, Name: e.addr.Name, Attributes: e.ignored}
+		changes = append(changes, fileChange{e.lifecycleFile(), ignore})
+	}
+	var steps []fix.Step
+	byFile := lists.GroupBy(changes, func(c fileChange) string { return c.file })
+	for i, group := range byFile {
+		edit := fix.Edit{File: group[0].file}
+		if strings.HasSuffix(edit.File, ".json") {
+			return nil, ErrJSONFile
+		}
+		if err := e.pass.Editable(edit.File); err != nil {
+			return nil, err
+		}
+		edit.Changes = lists.Map(group, func(c fileChange) hcledit.Change { return c.change })
+		if i == len(byFile)-1 { // they hold only once every file is edited
+			edit.Protects, edit.Replaces = e.Protects, e.Replaces
+		}
+		steps = append(steps, edit)
+	}
+	return steps, nil
+}
+
+// lifecycleFile returns the file whose ignore_changes is the one that counts.
+func (e *BlockEdit) lifecycleFile() string {
+	if list := e.resource.Argument("lifecycle", "0", "ignore_changes"); list != nil {
+		return list.Location.File
+	}
+	return e.resource.Location.File
+}

@@ -1,0 +1,62 @@
+package kvs
+
+import (
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// storeOwner returns the resource, of this root or another, that has the store.
+func storeOwner(pass *detect.Pass, arn string) (detect.Owner, bool) {
+	type key struct{}
+	owners := detect.Memo(pass, key{}, func() detect.Owners[string] {
+		return detect.IndexOwners(pass, func(owner detect.Owner) []string {
+			if owner.Address.Type != storeType {
+				return nil
+			}
+			return []string{owner.Attributes().Get("arn").Text()}
+		})
+	})
+	return owners.Find(detect.AnyOwner, arn)
+}
+
+// A storeKey identifies one key of one store.
+type storeKey struct{ arn, key string }
+
+// keyOwner returns the resource, other than the writer, that has a key and keeps it.
+func keyOwner(pass *detect.Pass, w *writer, at storeKey) (detect.Owner, bool) {
+	type key struct{}
+	owners := detect.Memo(pass, key{}, func() detect.Owners[storeKey] {
+		return detect.IndexOwners(pass, func(owner detect.Owner) []storeKey {
+			if !isWriter(owner.Address) {
+				return nil
+			}
+			arn := storeARN(owner)
+			return lists.Map(writerOf(owner).keys(), func(key string) storeKey { return storeKey{arn, key} })
+		})
+	})
+	keeps := func(owner detect.Owner) bool {
+		// Deleting a _keys_exclusive, like forgetting any writer, leaves the keys for another to take.
+		released := owner.Action == tfplan.Forget || owner.Action == tfplan.Delete && owner.Address.Type == exclusiveType
+		return !released && !owner.Is(w.address)
+	}
+	return owners.Find(keeps, at)
+}
+
+// foreignWriters indexes the writers in other roots' states by store ARN.
+func foreignWriters(pass *detect.Pass) detect.Owners[string] {
+	return detect.IndexOwners(pass, func(owner detect.Owner) []string {
+		if owner.Root == "" || owner.Deposed != "" || !isWriter(owner.Address) {
+			return nil
+		}
+		return []string{storeARN(owner)}
+	})
+}
+
+func storeARN(owner detect.Owner) string { return owner.Attributes().Get("key_value_store_arn").Text() }
+
+func writerOf(owner detect.Owner) *writer {
+	w := newWriter(owner.Address, "", owner.Attributes())
+	w.root = owner.Root
+	return w
+}
