@@ -1,18 +1,14 @@
 package adopt
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
@@ -21,19 +17,8 @@ import (
 // replay loads a recording of a real run, which `go test ./test/adopt -update` makes.
 func replay(t *testing.T, name string) *terraform.Snapshot {
 	t.Helper()
-	dir := filepath.Join("testdata", name)
-	read := func(file string) []byte {
-		content, err := os.ReadFile(filepath.Join(dir, file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return content
-	}
-	recording := runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
-	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: terraform.Env{}}, terraform.Engine{Name: terraform.Terraform, Version: "1.5.7"}, recording)
-	if err != nil {
-		t.Fatal(err)
-	}
+	snapshot := detecttest.Replay(t, name).Snapshot
+	snapshot.Engine.Version = "1.5.7"
 	return snapshot
 }
 
@@ -52,15 +37,6 @@ func suspectAt(t *testing.T, x *search, address string) *suspect {
 		t.Fatalf("%s is no suspect: %v", address, err)
 	}
 	return x.at[addr]
-}
-
-func object(t *testing.T, text string) attr.Value {
-	t.Helper()
-	value, err := attr.Parse([]byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return value
 }
 
 func TestADependentOfAFailedImportKeepsItsTurn(t *testing.T) {

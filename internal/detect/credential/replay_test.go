@@ -18,7 +18,6 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -58,10 +57,8 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 	server := httptest.NewServer(sc.vault)
 	t.Cleanup(server.Close)
 	env := append([]string{"HOME=" + dir, "VAULT_ADDR=" + server.URL, "VAULT_MAX_RETRIES=0", "TF_VAR_admin_token=root"}, sc.env...)
-	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: env},
-		terraform.Engine{Name: "terraform", Version: "1.15.5"},
-		runner.Recording{Stream: files["plan.jsonl"], Plan: files["plan.json"], State: files["state.json"]})
-	must(err)
+	recording := runner.Recording{Stream: files["plan.jsonl"], Plan: files["plan.json"], State: files["state.json"]}
+	snapshot := detecttest.Snapshot(t, dir, recording, env...)
 	snapshot.Plan.Saved = sc.saved
 	project, err := config.Parse(config.Name, []byte(sc.project), nil)
 	must(err)
@@ -75,21 +72,9 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 	return pass
 }
 
-func diagnose(tb testing.TB, pass *detect.Pass) (findings []detect.Finding) {
+func diagnose(tb testing.TB, pass *detect.Pass) []detect.Finding {
 	tb.Helper()
-	for _, rule := range Rules() {
-		found, err := rule.Run(tb.Context(), pass)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		for _, f := range found {
-			if f.Rule == "" {
-				f.Rule = rule.ID
-			}
-			findings = append(findings, f)
-		}
-	}
-	return findings
+	return detecttest.RunAll(tb, pass, Rules()...)
 }
 
 // An expectation is what the rules must find in a scene.
@@ -112,15 +97,13 @@ func check(t *testing.T, tests map[string]expectation) {
 			var got, said []string
 			for _, f := range diagnose(t, pass) {
 				line := []string{f.Severity.String(), f.Rule, f.Subject}
-				if f.Subject == "" {
-					line[2] = f.Address.String()
-				}
 				said = slices.Concat(said, []string{f.Title, f.Summary, f.Advice, strings.Join(f.Chain, " > ")}, f.Evidence)
 				for _, repair := range f.Fixes {
 					line = append(line, string(repair.Kind), repair.Risk.String())
 					said = slices.Concat(said, []string{repair.Afterwards}, repair.Commands(pass.Engine))
 				}
-				if got = append(got, strings.Join(line, " ")); f.Explains != nil {
+				got = append(got, strings.Join(line, " "))
+				if f.Explains != nil {
 					errs = slices.DeleteFunc(errs, f.Explains)
 				}
 			}

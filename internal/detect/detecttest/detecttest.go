@@ -2,6 +2,9 @@
 package detecttest
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,8 +14,11 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // Pass returns a Pass that cannot run the engine.
@@ -23,32 +29,78 @@ func Pass(snapshot *terraform.Snapshot, opts detect.Options) *detect.Pass {
 // Engine made the recordings.
 var Engine = terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
 
-// Replay loads a recording of a real run, which `go test ./test/state -update`
-// makes.
-func Replay(t *testing.T, name string) *detect.Pass {
+// Replay loads a recording of a real run from testdata, which the family's tests
+// under test/ make with -update.
+func Replay(t testing.TB, name string) *detect.Pass {
 	t.Helper()
 	dir := filepath.Join("testdata", name)
+	return PassOf(t, dir, Recording(t, dir))
+}
+
+// Recording reads the files that a scan of a directory gave.
+func Recording(t testing.TB, dir string) runner.Recording {
+	t.Helper()
 	read := func(file string) []byte {
-		content, _ := os.ReadFile(filepath.Join(dir, file)) // a failed plan leaves no plan.json
+		content, err := os.ReadFile(filepath.Join(dir, file))
+		// A failed plan leaves no plan.json.
+		if err != nil && (file != "plan.json" || !errors.Is(err, fs.ErrNotExist)) {
+			t.Fatal(err)
+		}
 		return content
 	}
-	return PassOf(t, dir, runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")})
+	return runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
+}
+
+// Snapshot replays a recording on a directory, in an environment that has nothing but env.
+func Snapshot(t testing.TB, dir string, recording runner.Recording, env ...string) *terraform.Snapshot {
+	t.Helper()
+	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: append(terraform.Env{}, env...)}, Engine, recording)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
 }
 
 // PassOf returns a Pass on a directory and what a scan of it gave.
 func PassOf(t testing.TB, dir string, recording runner.Recording) *detect.Pass {
 	t.Helper()
-	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: terraform.Env{}}, Engine, recording)
+	return Pass(Snapshot(t, dir, recording), detect.Options{})
+}
+
+// OtherRoot returns a root whose state has the resources, each given as "TYPE
+// ATTRIBUTES-IN-JSON" and named "theirs".
+func OtherRoot(t testing.TB, name string, resources ...string) detect.OtherRoot {
+	t.Helper()
+	entries := lists.Map(resources, func(resource string) string {
+		resourceType, attributes, _ := strings.Cut(resource, " ")
+		const entry = `{"mode":"managed","type":%q,"name":"theirs","instances":[{"attributes":%s}]}`
+		return fmt.Sprintf(entry, resourceType, attributes)
+	})
+	state, err := tfstate.Parse([]byte(`{"version":4,"resources":[` + strings.Join(entries, ",") + `]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Pass(snapshot, detect.Options{})
+	return detect.OtherRoot{Name: name, State: state}
 }
 
-// Write saves a file.
+// Address parses an address.
+func Address(t testing.TB, text string) addrs.Address {
+	t.Helper()
+	addr, err := addrs.ParseAddress(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return addr
+}
+
+// Write saves a file, and makes its directory.
 func Write(t testing.TB, dir, name, content string) {
 	t.Helper()
-	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -63,18 +115,33 @@ func Value(t *testing.T, json string) attr.Value {
 	return v
 }
 
+// RunAll returns the findings of the rules in order, each with its Rule and Subject filled in.
+func RunAll(t testing.TB, pass *detect.Pass, rules ...detect.Rule) []detect.Finding {
+	t.Helper()
+	var all []detect.Finding
+	for _, rule := range rules {
+		findings, err := rule.Run(t.Context(), pass)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range findings {
+			if f.Rule == "" {
+				f.Rule = rule.ID
+			}
+			if f.Subject == "" {
+				f.Subject = f.Address.String()
+			}
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
 // Run returns a rule's findings by subject.
 func Run(t testing.TB, rule detect.Rule, pass *detect.Pass) map[string]detect.Finding {
 	t.Helper()
-	findings, err := rule.Run(t.Context(), pass)
-	if err != nil {
-		t.Fatal(err)
-	}
 	bySubject := map[string]detect.Finding{}
-	for _, f := range findings {
-		if f.Subject == "" {
-			f.Subject = f.Address.String()
-		}
+	for _, f := range RunAll(t, pass, rule) {
 		bySubject[f.Subject] = f
 	}
 	return bySubject

@@ -18,7 +18,6 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
-	"tfrepair/internal/terraform/tfstate"
 )
 
 func TestMain(m *testing.M) {
@@ -100,10 +99,7 @@ func (s *scene) logged(address, summary, detail string) {
 // otherRoot adds a root whose state has one object.
 func (s *scene) otherRoot(resourceType, attributes string) {
 	s.t.Helper()
-	state, err := tfstate.Parse(fmt.Appendf(nil,
-		`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"theirs","instances":[{"attributes":%s}]}]}`, resourceType, attributes))
-	s.check(err)
-	s.Others = append(s.Others, detect.OtherRoot{Name: "live/edge", State: state})
+	s.Others = append(s.Others, detecttest.OtherRoot(s.t, "live/edge", resourceType+" "+attributes))
 }
 
 var shorten = strings.NewReplacer(exclusiveType, "list", keyType, "key", storeType, "store")
@@ -115,32 +111,21 @@ type findings map[string]detect.Finding
 // line is "RULE SUBJECT SEVERITY", and then any recommended fix as "KIND RISK".
 func (s *scene) want(rules []detect.Rule, lines ...string) findings {
 	s.t.Helper()
-	snapshot, err := runner.Replay(runner.Options{Dir: s.dir, Env: s.env}, terraform.Engine{Name: "terraform", Version: "1.15.5"}, s.recording)
-	s.check(err)
+	snapshot := detecttest.Snapshot(s.t, s.dir, s.recording, s.env...)
 	snapshot.Plan.Saved, snapshot.Plan.Stale = s.saved, s.stale
 	pass, all := detecttest.Pass(snapshot, s.Options), findings{}
 	var got []string
 	var story strings.Builder
-	for _, rule := range rules {
-		found, err := rule.Run(s.t.Context(), pass)
-		s.check(err)
-		for _, f := range found {
-			if f.Rule == "" {
-				f.Rule = rule.ID
-			}
-			if f.Subject == "" {
-				f.Subject = f.Address.String()
-			}
-			line := shorten.Replace(fmt.Sprint(f.Rule, " ", f.Subject, " ", f.Severity))
-			if len(f.Fixes) > 0 {
-				line += fmt.Sprint(" ", f.Fixes[0].Kind, " ", f.Fixes[0].Risk)
-			}
-			if strings.Contains(said(f), "MARKER") {
-				s.t.Errorf("%s shows a value:\n%s", line, said(f))
-			}
-			got, all[line] = append(got, line), f
-			story.WriteString(said(f))
+	for _, f := range detecttest.RunAll(s.t, pass, rules...) {
+		line := shorten.Replace(fmt.Sprint(f.Rule, " ", f.Subject, " ", f.Severity))
+		if len(f.Fixes) > 0 {
+			line += fmt.Sprint(" ", f.Fixes[0].Kind, " ", f.Fixes[0].Risk)
 		}
+		if strings.Contains(said(f), "MARKER") {
+			s.t.Errorf("%s shows a value:\n%s", line, said(f))
+		}
+		got, all[line] = append(got, line), f
+		story.WriteString(said(f))
 	}
 	slices.Sort(got)
 	if diff := cmp.Diff(slices.Sorted(slices.Values(lines)), slices.Compact(got)); diff != "" {

@@ -17,7 +17,6 @@ import (
 	"tfrepair/internal/detect/vault"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -60,18 +59,11 @@ func newWorld(t *testing.T, fixture, providerVersion string) *world {
 
 	dir := t.TempDir()
 	lock := fmt.Sprintf("provider \"hashicorp/vault\" {\n  version = %q\n}\n", providerVersion)
-	for name, content := range map[string][]byte{"main.tf": fixtureFile(t, fixture, "main.tf"), ".terraform.lock.hcl": []byte(lock)} {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	options := runner.Options{Dir: dir, Env: terraform.Env{"VAULT_ADDR=" + server.URL, "VAULT_TOKEN=test", "VAULT_MAX_RETRIES=0"}}
-	var err error
-	if w.snapshot, err = runner.Replay(options, terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, runner.Recording{
-		Stream: fixtureFile(t, fixture, "plan.jsonl"), Plan: fixtureFile(t, fixture, "plan.json"), State: fixtureFile(t, fixture, "state.json"),
-	}); err != nil {
-		t.Fatal(err)
-	}
+	detecttest.Write(t, dir, "main.tf", string(fixtureFile(t, fixture, "main.tf")))
+	detecttest.Write(t, dir, ".terraform.lock.hcl", lock)
+	recording := detecttest.Recording(t, filepath.Join("testdata", fixture))
+	env := []string{"VAULT_ADDR=" + server.URL, "VAULT_TOKEN=test", "VAULT_MAX_RETRIES=0"}
+	w.snapshot = detecttest.Snapshot(t, dir, recording, env...)
 	return w
 }
 
@@ -90,8 +82,7 @@ func (w *world) mount(path, kind string) map[string]any {
 }
 
 func (w *world) entry(address string) *tfstate.Object {
-	addr, _ := addrs.ParseAddress(address)
-	return w.snapshot.State.Object(addr)
+	return w.snapshot.State.Object(detecttest.Address(w.t, address))
 }
 
 // accessor returns the one that the state has for a resource.
@@ -130,44 +121,43 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(out, body)
 }
 
-// run runs every rule, and returns the findings about one subject, each as a
-// line with its severity and fixes, followed by the first fix's commands.
-func (w *world) run(subject string) (lines []string, text string) {
+// An outcome is what the rules say about one subject.
+type outcome struct {
+	findings []string // each as a line with its severity and fixes
+	commands []string // of each finding's first fix
+	text     string
+}
+
+// run runs every rule, and leaves out the findings that an earlier one covers.
+func (w *world) run(subject string) outcome {
 	w.t.Helper()
 	pass := detecttest.Pass(w.snapshot, w.options)
 	covered := map[addrs.Address]bool{}
+	var got outcome
 	for _, rule := range vault.Rules() {
-		findings, err := rule.Run(w.t.Context(), pass)
-		if err != nil {
-			w.t.Fatal(err)
-		}
-		for _, f := range findings {
-			if f.Address.String()+f.Subject == subject && !covered[f.Address] {
-				lines = append(lines, w.render(rule, f)...)
-				text += strings.Join(append(f.Evidence, f.Summary, f.Advice), "\n")
+		for _, f := range detecttest.RunAll(w.t, pass, rule) {
+			if f.Subject == subject && !covered[f.Address] {
+				got.findings = append(got.findings, w.render(rule, f))
+				got.text += strings.Join(append(f.Evidence, f.Summary, f.Advice), "\n")
+				if len(f.Fixes) > 0 {
+					got.commands = append(got.commands, f.Fixes[0].Commands(w.snapshot.Engine)...)
+				}
 			}
 			for _, addr := range f.Covers {
 				covered[addr] = true
 			}
 		}
 	}
-	return lines, text
+	return got
 }
 
-func (w *world) render(rule detect.Rule, f detect.Finding) []string {
-	line := rule.ID
-	if f.Rule != "" {
-		line = f.Rule
-	}
-	line += " " + f.Severity.String()
+func (w *world) render(rule detect.Rule, f detect.Finding) string {
+	line := f.Rule + " " + f.Severity.String()
 	for _, offered := range f.Fixes {
 		line += fmt.Sprintf(" %s/%s", offered.Kind, offered.Risk)
 		if !strings.Contains(fmt.Sprint(rule.Kinds), string(offered.Kind)) {
 			w.t.Errorf("%s offers %s, which its documentation does not list", rule.ID, offered.Kind)
 		}
 	}
-	if len(f.Fixes) == 0 {
-		return []string{line}
-	}
-	return append([]string{line}, f.Fixes[0].Commands(w.snapshot.Engine)...)
+	return line
 }

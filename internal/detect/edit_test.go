@@ -1,0 +1,151 @@
+package detect_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/fix"
+)
+
+func commands(t *testing.T, edit *detect.BlockEdit) string {
+	t.Helper()
+	steps, err := edit.Steps()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(fix.Fix{Steps: steps}.Commands(detecttest.Engine), "\n")
+}
+
+func TestSet(t *testing.T) {
+	live := detecttest.Value(t, `{"v":2,"tags":{"a":2},"n":[{"v":2}],"secret":"x"}`).
+		WithSensitivePath("secret").With("later", attr.Unknown())
+	for _, tt := range []struct {
+		body, path string
+		change     string
+		refusal    error
+	}{
+		{"v = 1", "v", "set v to 2 in", nil},
+		{"", "v", "set v to 2 in", nil},
+		{"gone = 1", "gone", "remove gone from", nil},
+		{"tags = { a = 1, b = var.b }", "tags.a", "set tags.a to 2 in", nil},
+		{"", "tags.a", `set tags to {"a":2} in`, nil},
+		{"n {\nv = 1\n}", "n.0.v", "set n.0.v to 2 in", nil},
+		{"v = var.v", "v", "", detect.ErrExpression},
+		{"tags = merge({ a = 1 })", "tags.a", "", detect.ErrExpression},
+		{`secret = "y"`, "secret", "", detect.ErrSensitive},
+		{"n {\nv = 1\n}\nn {\nv = 1\n}", "n.0.v", "", detect.ErrNotALiteral},
+		{"", "n", "", detect.ErrNotALiteral},
+		{"", "gone", "", detect.ErrNotALiteral},
+		{"later = 1", "later", "", detect.ErrNotALiteral},
+	} {
+		edit := root{files: mainFile(block(tt.body))}.pass(t).EditBlock(detecttest.Address(t, "a_b.c"))
+		err, want := edit.Set(live, strings.Split(tt.path, ".")), ""
+		if tt.change != "" {
+			want = "# edit main.tf: " + tt.change + " a_b.c"
+		}
+		if got := commands(t, edit); !errors.Is(err, tt.refusal) || got != want {
+			t.Errorf("%s in %q: got %q, %v; want %q, %v", tt.path, tt.body, got, err, want, tt.refusal)
+		}
+	}
+}
+
+func TestSetWritesAllOrNothing(t *testing.T) {
+	edit := root{files: mainFile(block("v = 1\nw = var.w"))}.pass(t).EditBlock(detecttest.Address(t, "a_b.c"))
+	err := edit.Set(detecttest.Value(t, `{"v":2,"w":2}`), attr.Path{"v"}, attr.Path{"w"})
+	if !errors.Is(err, detect.ErrExpression) || edit.SetsValues() {
+		t.Errorf("got %q, %v", commands(t, edit), err)
+	}
+}
+
+func TestEachChangeGoesToTheFileThatCounts(t *testing.T) {
+	edit := root{files: map[string]string{
+		"main.tf":     block("v = 1\nw = 1"),
+		"override.tf": block("w = 3\nlifecycle { ignore_changes = [x] }"),
+	}}.pass(t).EditBlock(detecttest.Address(t, "a_b.c"))
+	live := detecttest.Value(t, `{"v":2,"w":2,"tags":{"a":2},"n":[{"v":2}]}`)
+	if err := edit.Set(live, attr.Path{"v"}, attr.Path{"w"}); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []attr.Path{{"tags", "a"}, {"n", "0", "v"}, {"n", "0", "w"}} {
+		edit.Ignore(live, path)
+	}
+	const want = `# edit main.tf: set v to 2 in a_b.c
+# edit override.tf: set w to 2 in a_b.c
+# edit override.tf: ignore changes to tags["a"], n in a_b.c`
+	if got := commands(t, edit); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestStepsAreRefusedWhereNoFileCanBeEdited(t *testing.T) {
+	for want, files := range map[error]map[string]string{
+		detect.ErrJSONFile: {"a.tf.json": `{"resource":{"a_b":{"c":{"v":1}}}}`},
+		detect.ErrNoBlock:  nil,
+	} {
+		edit := root{files: files}.pass(t).EditBlock(detecttest.Address(t, "a_b.c"))
+		edit.Ignore(attr.Value{}, attr.Path{"v"})
+		if steps, err := edit.Steps(); !errors.Is(err, want) || len(steps) > 0 {
+			t.Errorf("got %v, %v; want %v", steps, err, want)
+		}
+	}
+}
+
+func TestAValueIsNeverWrittenForAnotherInstance(t *testing.T) {
+	instance := func(index int) string {
+		return fmt.Sprintf(`{"mode":"managed","type":"a_b","name":"c","index":%d,"change":{"actions":["no-op"]}}`, index)
+	}
+	call := func(name, source string) string { return fmt.Sprintf("module %q {\nsource = %q\n}\n", name, source) }
+	counted, plain := mainFile(block("count = var.n\nv = 1")), block("v = 1")
+	for name, tt := range map[string]struct {
+		root     root
+		address  string
+		targeted bool
+		want     detect.EditReach
+	}{
+		"its own block": {root: root{files: mainFile(plain)}, address: "a_b.c"},
+		"a module inside": {
+			root:    root{files: map[string]string{"main.tf": call("m", "./m"), "m/main.tf": plain}},
+			address: "module.m.a_b.c",
+		},
+		"a sole instance": {
+			root:    root{files: counted, changes: []string{instance(0)}},
+			address: "a_b.c[0]", want: detect.EditReach{Repeated: true},
+		},
+		"two instances": {
+			root:    root{files: counted, changes: []string{instance(0), instance(1)}},
+			address: "a_b.c[0]", want: detect.EditReach{Repeated: true, Instances: true},
+		},
+		"a targeted plan": {
+			root: root{files: counted, changes: []string{instance(0)}}, targeted: true,
+			address: "a_b.c[0]", want: detect.EditReach{Repeated: true, Instances: true},
+		},
+		"two callers": {
+			root:    root{files: map[string]string{"main.tf": call("m", "./m") + call("n", "./m"), "m/main.tf": plain}},
+			address: "module.m.a_b.c", want: detect.EditReach{Callers: true},
+		},
+		"a module outside": {
+			root:    root{files: map[string]string{"main.tf": call("m", "../m"), "../m/main.tf": plain}},
+			address: "module.m.a_b.c", want: detect.EditReach{OtherRoots: true},
+		},
+	} {
+		pass := tt.root.pass(t)
+		pass.Targeted = tt.targeted
+		edit := pass.EditBlock(detecttest.Address(t, tt.address))
+		if edit.Reach != tt.want {
+			t.Errorf("%s: the reach is %+v, want %+v", name, edit.Reach, tt.want)
+		}
+		for _, allowSole := range []bool{false, true} {
+			edit.AllowSoleInstance = allowSole
+			err := edit.Set(detecttest.Value(t, `{"v":2}`), attr.Path{"v"})
+			mayWrite := tt.want == detect.EditReach{} || allowSole && tt.want == detect.EditReach{Repeated: true}
+			if mayWrite && err != nil || !mayWrite && !errors.Is(err, detect.ErrSharedBlock) {
+				t.Errorf("%s, with AllowSoleInstance %t: got %v", name, allowSole, err)
+			}
+		}
+	}
+}
