@@ -6,7 +6,7 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 )
 
-// A PlanRequest describes a plan of the root, or of a Shadow of it.
+// A PlanRequest describes a plan of the root, with or without an Overlay.
 type PlanRequest struct {
 	// Targets limits the plan. With none it has the scope of the user's own.
 	Targets     []addrs.Address
@@ -33,4 +33,13 @@ func (i Import) Block() hcledit.Import {
 		return hcledit.Import{To: i.Address.String(), ID: i.ID}
 	}
 	return hcledit.Import{To: i.Address.String(), Identity: i.Identity}
+}
+
+// A LockRequest says which checksums to add to the dependency lock file.
+type LockRequest struct {
+	Platforms []string // such as linux_amd64; none for this machine's
+	Sources   []string // the providers' source addresses; none for all
+	// FSMirror and NetMirror name a source of packages other than their
+	// registries. The command ignores the mirrors in the CLI's configuration.
+	FSMirror, NetMirror string
 }

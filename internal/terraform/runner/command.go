@@ -24,6 +24,7 @@ type command struct {
 	chdir  string        // the root module in that mirror
 	env    terraform.Env // additions
 	stdin  []byte
+	output *os.File // takes the standard output, if that is to be followed as it comes
 }
 
 // name is the subcommand, without flags or arguments.
@@ -69,12 +70,12 @@ const readGrace = 10 * time.Second
 // read runs a command that changes nothing, and returns its standard output.
 func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
 	var stdout bytes.Buffer
-	stderr, err := r.stream(ctx, c, &stdout)
+	stderr, err := r.runDetached(ctx, c, &stdout)
 	return stdout.Bytes(), r.explain(c, err, nil, stderr)
 }
 
 // watch runs a command that changes nothing, and reads its events as they come.
-func (r *Root) watch(ctx context.Context, c command, events *stream) (stderr string, err error) {
+func (r *Root) watch(ctx context.Context, q question[bool], events *stream) (stderr string, err error) {
 	output, err := os.Create(r.scratch.Path("events"))
 	if err != nil {
 		return "", err
@@ -86,10 +87,13 @@ func (r *Root) watch(ctx context.Context, c command, events *stream) (stderr str
 		return "", err
 	}
 	defer stop()
-	return r.stream(ctx, c, output)
+	q.output = output
+	_, stderr, err = q.put(ctx, r)
+	return stderr, err
 }
 
-func (r *Root) stream(ctx context.Context, c command, stdout io.Writer) (string, error) {
+// runDetached runs a command that changes nothing, and returns its standard error.
+func (r *Root) runDetached(ctx context.Context, c command, stdout io.Writer) (string, error) {
 	var stderr strings.Builder
 	cmd := r.prepare(ctx, c)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, readGrace

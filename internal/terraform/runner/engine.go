@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
+
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
 )
@@ -24,12 +26,14 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", fmt.Errorf("cannot run %s: %w; name a Terraform or OpenTofu binary with --terraform-bin", named, errors.Unwrap(err))
+			return "", fmt.Errorf("cannot run %s: %w; name a Terraform or OpenTofu binary with --terraform-bin",
+				named, errors.Unwrap(err))
 		}
 		return filepath.Abs(path)
 	}
 	names := []string{"terraform", "tofu"}
-	if lock, _ := os.ReadFile(filepath.Join(dir, tfconfig.LockFile)); bytes.Contains(lock, []byte(`"registry.opentofu.org/`)) {
+	lock, _ := os.ReadFile(filepath.Join(dir, tfconfig.LockFile))
+	if bytes.Contains(lock, []byte(`"registry.opentofu.org/`)) {
 		names = []string{"tofu", "terraform"}
 	}
 	for _, name := range names {
@@ -37,28 +41,52 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", errors.New("neither terraform nor tofu is on PATH; install one, name it with --terraform-bin, or fetch one with --terraform-version")
+	return "", errors.New("neither terraform nor tofu is on PATH; " +
+		"install one, name it with --terraform-bin, or fetch one with --terraform-version")
+}
+
+// versionJSON is the output of `version -json`, with a field that terraform-exec drops.
+type versionJSON struct {
+	Version string `json:"terraform_version"`
+	// Only Terraform checks for updates. OpenTofu gives no other sign.
+	Outdated *bool `json:"terraform_outdated"`
+}
+
+// parseVersion leaves the version empty if the output is anything else.
+func parseVersion(stdout []byte) (doc versionJSON, _ error) {
+	_ = json.Unmarshal(stdout, &doc)
+	return doc, nil
+}
+
+var versionQuestion = question[versionJSON]{
+	command: command{args: []string{"version", "-json"}},
+	library: func(ctx context.Context, tf *tfexec.Terraform) (versionJSON, error) {
+		var stdout bytes.Buffer
+		tf.SetStdout(&stdout)
+		// An output that the library cannot parse is judged by identify.
+		if _, _, err := tf.Version(ctx, true); isExit(err) || errors.As(err, new(*os.PathError)) {
+			return versionJSON{}, err
+		}
+		return parseVersion(stdout.Bytes())
+	},
+	parse: parseVersion,
 }
 
 func (r *Root) identify(ctx context.Context) (terraform.Engine, error) {
-	out, err := r.read(ctx, command{args: []string{"version", "-json"}})
+	const another = "name another binary with --terraform-bin"
+	doc, err := ask(ctx, r, versionQuestion)
 	if err != nil {
 		return terraform.Engine{}, fmt.Errorf("%s does not run: %w", r.binary, err)
 	}
-	var doc struct {
-		Version string `json:"terraform_version"`
-		// Only Terraform checks for updates. OpenTofu gives no other sign.
-		Outdated *bool `json:"terraform_outdated"`
-	}
-	if json.Unmarshal(out, &doc) != nil || doc.Version == "" {
-		return terraform.Engine{}, fmt.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; name another binary with --terraform-bin", r.binary)
+	if doc.Version == "" {
+		return terraform.Engine{}, fmt.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; %s", r.binary, another)
 	}
 	engine := terraform.Engine{Name: terraform.Terraform, Version: doc.Version}
 	if doc.Outdated == nil || strings.Contains(filepath.Base(r.binary), "tofu") {
 		engine.Name = terraform.OpenTofu
 	}
 	if !engine.AtLeast("1.0") {
-		return terraform.Engine{}, fmt.Errorf("%s is too old: tfrepair needs 1.0 or later; name another binary with --terraform-bin", engine)
+		return terraform.Engine{}, fmt.Errorf("%s is too old: tfrepair needs 1.0 or later; %s", engine, another)
 	}
 	return engine, nil
 }

@@ -52,7 +52,7 @@ func (r *Root) planAfterImporting(ctx context.Context, c command, request terraf
 			imported = append(imported, object.Address)
 		}
 	}
-	plan, err := r.plan(ctx, c, request, nil)
+	plan, err := r.speculate(ctx, c, request)
 	if err != nil {
 		return nil, err
 	}

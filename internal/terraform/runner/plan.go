@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
+
 	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
@@ -17,17 +21,35 @@ import (
 	"tfrepair/internal/words"
 )
 
-func (r *Root) plan(ctx context.Context, c command, request terraform.PlanRequest, total *atomic.Int64) (*tfplan.Plan, error) {
+// diagnose makes the user's own plan. total is the number of resources to be
+// refreshed, once that is known.
+func (r *Root) diagnose(ctx context.Context, total *atomic.Int64) (*tfplan.Plan, error) {
 	file := r.scratch.Path("tfplan")
-	c.env = c.env.With(request.Env...)
-	c.args = slices.Concat([]string{"plan", "-json", "-input=false", "-lock=false", "-out=" + file}, r.planArgs(request))
+	q := question[bool]{command: command{args: r.planArgs(file, terraform.PlanRequest{})}}
+	if options, expressible := r.planOptions(file); expressible {
+		q.library = func(ctx context.Context, tf *tfexec.Terraform) (bool, error) {
+			return tf.PlanJSON(ctx, io.Discard, options...) // the launcher sends the events to a file
+		}
+	}
+	return r.plan(ctx, q, file, total)
+}
+
+// speculate makes a speculative plan, in the mirror that c names if it has one.
+func (r *Root) speculate(ctx context.Context, c command, request terraform.PlanRequest) (*tfplan.Plan, error) {
+	file := r.scratch.Path("tfplan")
+	c.args, c.env = r.planArgs(file, request), c.env.With(request.Env...)
+	return r.plan(ctx, question[bool]{command: c}, file, nil)
+}
+
+// plan runs a command that saves a plan in file, and reads that.
+func (r *Root) plan(ctx context.Context, q question[bool], file string, total *atomic.Int64) (*tfplan.Plan, error) {
 	events := newStream(ctx)
 	events.total = total
-	stderr, err := r.watch(ctx, c, events)
+	stderr, err := r.watch(ctx, q, events)
 	diagnostics := events.diagnostics
 	var failed *tfdiags.CommandError
-	if err := r.explain(c, err, diagnostics, events.text.String()+stderr); errors.As(err, &failed) {
-		diagnostics = append(diagnostics.Where(func(d tfdiags.Diagnostic) bool { return d.Warning }), failed.Diagnostics...)
+	if err := r.explain(q.command, err, diagnostics, events.text.String()+stderr); errors.As(err, &failed) {
+		diagnostics = append(diagnostics.Warnings(), failed.Diagnostics...)
 	} else if err != nil {
 		return nil, err
 	}
@@ -35,14 +57,15 @@ func (r *Root) plan(ctx context.Context, c command, request terraform.PlanReques
 	// A plan that fails still leaves a file with the changes that it got to.
 	plan := &tfplan.Plan{Missing: true}
 	if disk.Exists(file) {
-		switch shown, err := r.show(ctx, c, file); {
+		switch shown, err := r.show(ctx, q.command, file); {
 		case err == nil:
 			plan = shown
 		case failed == nil || ctx.Err() != nil:
 			return nil, err
 		}
 	} else if failed == nil {
-		return nil, fmt.Errorf("%s plan saved no plan file; if %s is a wrapper, name the real binary with --terraform-bin", r.Engine.Command(), r.binary)
+		return nil, fmt.Errorf("%s plan saved no plan file; if %s is a wrapper, "+
+			"name the real binary with --terraform-bin", r.Engine.Command(), r.binary)
 	}
 	plan.File, plan.Diagnostics = file, diagnostics
 	if _, trace, ok := strings.Cut(stderr, "panic: "); ok {
@@ -51,8 +74,9 @@ func (r *Root) plan(ctx context.Context, c command, request terraform.PlanReques
 	return plan, nil
 }
 
-func (r *Root) planArgs(request terraform.PlanRequest) []string {
-	args := slices.Concat(r.varFlags, r.parallelismFlag(), request.Flags,
+func (r *Root) planArgs(file string, request terraform.PlanRequest) []string {
+	args := slices.Concat([]string{"plan", "-json", "-input=false", "-lock=false", "-out=" + file},
+		r.varFlags, r.parallelismFlag(), request.Flags,
 		flagEach("-target=", words.Of(request.Targets)), flagEach("-replace=", words.Of(request.Replace)))
 	if len(request.Targets) == 0 {
 		args = slices.Concat(args, flagEach("-target=", r.Targets), r.planFlags)
@@ -66,6 +90,30 @@ func (r *Root) planArgs(request terraform.PlanRequest) []string {
 	return args
 }
 
+// planOptions says the user's own plan in terraform-exec's words. It has none for
+// OpenTofu's -exclude, -target-file and -exclude-file.
+func (r *Root) planOptions(file string) (options []tfexec.PlanOption, expressible bool) {
+	options = []tfexec.PlanOption{tfexec.Lock(false), tfexec.Out(file)}
+	if r.Parallelism != 0 {
+		options = append(options, tfexec.Parallelism(r.Parallelism))
+	}
+	for _, flag := range slices.Concat(r.varFlags, flagEach("-target=", r.Targets), r.planFlags) {
+		switch name, value, _ := strings.Cut(flag, "="); name {
+		case "-var-file":
+			options = append(options, tfexec.VarFile(value))
+		case "-target":
+			options = append(options, tfexec.Target(value))
+		case "-replace":
+			options = append(options, tfexec.Replace(value))
+		case "-destroy":
+			options = append(options, tfexec.Destroy(true))
+		default:
+			return nil, false
+		}
+	}
+	return options, true
+}
+
 func (r *Root) parallelismFlag() []string {
 	if r.Parallelism == 0 {
 		return nil
@@ -74,13 +122,12 @@ func (r *Root) parallelismFlag() []string {
 }
 
 func flagEach(flag string, values []string) []string {
-	flags := make([]string, len(values))
-	for i, value := range values {
-		flags[i] = flag + value
-	}
-	return flags
+	return lists.Map(values, func(value string) string { return flag + value })
 }
 
+// show stays outside terraform-exec, whose ShowPlanFile decodes every value of a
+// plan. On a plan of 10 MB that takes three times the time and the memory of
+// tfplan.Parse, which leaves the values raw until a rule asks for them.
 func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, error) {
 	c.args = append(r.withStaticVars("show", "-json"), file)
 	c.env = c.env.With(r.gcEnv()...)
@@ -91,8 +138,8 @@ func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, 
 	return tfplan.Parse(out)
 }
 
-// gcEnv has a command that only converts a file to JSON collect less garbage,
-// which is much of its time. The plan is left alone: its providers may be large.
+// gcEnv raises GOGC for show and state pull, which spend much of their time in
+// garbage collection. The plan is left alone: its providers may be large.
 func (r *Root) gcEnv() terraform.Env {
 	if r.Env.Get("GOGC") != "" {
 		return nil

@@ -18,10 +18,11 @@ type Planner struct {
 func (r *Root) Planner(snapshot *terraform.Snapshot) *Planner { return &Planner{r, snapshot} }
 
 // Speculate makes a plan, which takes no lock and changes nothing. A plan that
-// fails is no error: see Plan.Failed.
+// fails is no error: see Plan.Failed. An overlay that the engine cannot be shown
+// gives terraform.ErrOverlayHidden.
 func (p *Planner) Speculate(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
 	err = p.withOverlay(ctx, request.Overlay, func(c command) error {
-		plan, err = p.root.plan(ctx, c, request, nil)
+		plan, err = p.root.speculate(ctx, c, request)
 		return err
 	})
 	return plan, err

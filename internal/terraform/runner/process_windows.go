@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"os"
 	"syscall"
 
@@ -16,3 +17,6 @@ func detached() *syscall.SysProcAttr {
 func interrupt(process *os.Process) error {
 	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(process.Pid))
 }
+
+// become cannot work on Windows, where newLibrary therefore starts no launcher.
+func become(string, []string, []string) error { return errors.ErrUnsupported }

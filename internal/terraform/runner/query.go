@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
@@ -36,7 +38,7 @@ func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terr
 	var out bytes.Buffer
 	err := p.withOverlay(ctx, overlay, func(c command) error {
 		c.args = append([]string{"query", "-json"}, p.root.varFlags...)
-		stderr, err := p.root.stream(ctx, c, &out)
+		stderr, err := p.root.runDetached(ctx, c, &out)
 		events := newStream(ctx)
 		_, _ = events.Write(out.Bytes())
 		events.flush()
@@ -64,7 +66,7 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 				terraform.Listed
 			} `json:"list_resource_found"`
 			Complete   struct{ Address string } `json:"list_complete"`
-			Diagnostic tfdiags.JSON             `json:"diagnostic"`
+			Diagnostic tfjson.Diagnostic        `json:"diagnostic"`
 		}
 		_ = json.Unmarshal(line, &event) // a line of plain text has no Type
 		switch event.Type {
@@ -73,7 +75,7 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 		case "list_complete":
 			complete[event.Complete.Address] = true
 		case "diagnostic":
-			if d := event.Diagnostic.Diagnostic(); !d.Warning {
+			if d := tfdiags.FromJSON(event.Diagnostic); !d.Warning {
 				errs[event.Diagnostic.Address] = errors.New(d.Text())
 			}
 		}

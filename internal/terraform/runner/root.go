@@ -1,6 +1,10 @@
 // Package runner runs Terraform or OpenTofu in a root module. A Root scans, and a
 // Planner answers questions; both only read. Whatever writes or locks the state
 // is a method of Writer.
+//
+// The diagnosis's plan, and the commands that describe a root, go through
+// terraform-exec: see question. Writes, speculative plans and whatever else that
+// library cannot express are run detached, with os/exec: see command.
 package runner
 
 import (
@@ -20,7 +24,6 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfconfig"
-	"tfrepair/internal/terraform/tfdiags"
 )
 
 // Options say how the user would run Terraform.
@@ -45,6 +48,7 @@ type Root struct {
 	binary    string
 	dataDir   string
 	scratch   *scratch.Dir
+	library   *library // nil where terraform-exec cannot be used
 	varFlags  []string // -var-file flags that stand for Inputs
 	planFlags []string // from TF_CLI_ARGS, for the user's own plan only
 	initFlags []string
@@ -58,35 +62,48 @@ func Open(ctx context.Context, opts Options) (*Root, error) {
 		r.Env = os.Environ()
 	}
 	var err error
-	if r.Dir, err = rootDir(cmp.Or(opts.Dir, ".")); err != nil {
+	r.Dir, err = rootDir(cmp.Or(opts.Dir, "."))
+	if err != nil {
 		return nil, err
 	}
-	if r.binary, err = findBinary(opts.Binary, r.Dir, r.Env); err != nil {
+	r.binary, err = findBinary(opts.Binary, r.Dir, r.Env)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.adoptCLIArgs(); err != nil {
 		return nil, err
 	}
+	r.settleEnv()
+	r.scratch, err = scratch.New(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	r.library = newLibrary(r)
+	r.Engine, err = r.identify(ctx)
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// settleEnv chooses the data directory and the workspace, and makes Env the
+// environment of every command.
+func (r *Root) settleEnv() {
 	r.dataDir = disk.Resolve(r.Dir, cmp.Or(r.Env.Get("TF_DATA_DIR"), ".terraform"))
-	selected, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
-	r.Workspace = cmp.Or(opts.Workspace, r.Env.Get("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
-	r.Env = r.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE=").With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
+	record, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
+	selected := cmp.Or(strings.TrimSpace(string(record)), "default")
+	r.Workspace = cmp.Or(r.Workspace, r.Env.Get("TF_WORKSPACE"), selected)
+	r.Env = r.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE=").
+		With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
 	if r.Env.Get("TF_LOG_PATH") == "" {
 		// Debug logs would mix with the output that is shown, and they quote secrets.
 		r.Env = r.Env.Without("TF_LOG")
 	}
-	if r.Workspace != cmp.Or(strings.TrimSpace(string(selected)), "default") {
+	if r.Workspace != selected {
 		// Set only where it says something: a cloud block that names its own
 		// workspace refuses even TF_WORKSPACE=default.
 		r.Env = r.Env.With("TF_WORKSPACE=" + r.Workspace)
 	}
-	if r.Engine, err = r.identify(ctx); err != nil {
-		return nil, err
-	}
-	if r.scratch, err = scratch.New(r.Dir); err != nil {
-		return nil, err
-	}
-	return r, nil
 }
 
 func rootDir(dir string) (string, error) {
@@ -106,31 +123,6 @@ func rootDir(dir string) (string, error) {
 
 // Close removes the run's temporary files.
 func (r *Root) Close() error { return r.scratch.Close() }
-
-// confirmWorkspace exists because Terraform creates a workspace that it is
-// asked to plan in, so a typing mistake would plan to create everything.
-func (r *Root) confirmWorkspace(ctx context.Context) error {
-	if r.confirmed || r.Workspace == "default" {
-		return nil
-	}
-	out, err := r.read(ctx, command{args: r.withStaticVars("workspace", "list")})
-	var failed *tfdiags.CommandError
-	if errors.As(err, &failed) && len(failed.Diagnostics.Mentioning("init", "Init")) > 0 {
-		return nil // the plan stops at the same point, and is diagnosed
-	} else if err != nil {
-		return fmt.Errorf("checking that workspace %q exists: %w", r.Workspace, err)
-	}
-	var names []string
-	for line := range strings.Lines(string(out)) {
-		if name := strings.TrimSpace(line[min(1, len(line)):]); name != "" && line[1] == ' ' {
-			names = append(names, name)
-		}
-	}
-	if r.confirmed = slices.Contains(names, r.Workspace); !r.confirmed {
-		return fmt.Errorf("workspace %q does not exist; there are: %s", r.Workspace, strings.Join(names, ", "))
-	}
-	return nil
-}
 
 // withStaticVars adds the user's variables to a command that Terraform runs
 // without them. OpenTofu needs them for backend settings and encryption keys.

@@ -74,7 +74,8 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 			saved, err = r.readSavedPlan(ctx, opts.PlanFile)
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
-			if saved.Plan, err = r.plan(ctx, command{}, terraform.PlanRequest{}, &total); err == nil && ranRemotely(loaded.Backend, saved.Plan) {
+			saved.Plan, err = r.diagnose(ctx, &total)
+			if err == nil && ranRemotely(loaded.Backend, saved.Plan) {
 				err = ErrRemoteRuns
 			}
 		}

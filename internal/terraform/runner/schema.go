@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfrepair/internal/terraform"
 )
@@ -23,11 +27,7 @@ func (p *Planner) Schemas(ctx context.Context, sources []string) (map[string]ter
 	if p.root == nil {
 		return nil, errReplayed
 	}
-	out, err := p.root.read(ctx, command{args: p.root.withStaticVars("providers", "schema", "-json")})
-	if err != nil {
-		return nil, err
-	}
-	schemas, err := parseSchemas(out)
+	schemas, err := ask(ctx, p.root, schemaQuestion.withStaticVars(p.root))
 	for source, schema := range schemas {
 		p.cacheSchema(source, schema)
 	}
@@ -66,48 +66,55 @@ func (p *Planner) schemaFile(source string) string {
 	if cache == "" || version == nil {
 		return ""
 	}
-	name := fmt.Sprintf("%s_%s_%s_%s.json", url.QueryEscape(source), version, p.snapshot.Engine.Name, url.QueryEscape(p.snapshot.Engine.Version))
+	engine := p.snapshot.Engine
+	name := fmt.Sprintf("%s_%s_%s_%s.json", url.QueryEscape(source), version, engine.Name, url.QueryEscape(engine.Version))
 	return filepath.Join(cache, "tfrepair", "schemas", name)
 }
 
-type attributesJSON struct {
-	Attributes map[string]struct {
-		Required          bool `json:"required"`
-		RequiredForImport bool `json:"required_for_import"`
-	} `json:"attributes"`
+var schemaQuestion = question[map[string]terraform.Schema]{
+	command: command{args: []string{"providers", "schema", "-json"}},
+	library: func(ctx context.Context, tf *tfexec.Terraform) (map[string]terraform.Schema, error) {
+		doc, err := tf.ProvidersSchema(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return schemasOf(doc), nil
+	},
+	parse: parseSchemas,
 }
 
-func (j attributesJSON) parameters() (p terraform.Parameters) {
-	for _, name := range slices.Sorted(maps.Keys(j.Attributes)) {
-		if attribute := j.Attributes[name]; attribute.Required || attribute.RequiredForImport {
+func parseSchemas(stdout []byte) (map[string]terraform.Schema, error) {
+	doc, err := decode[tfjson.ProviderSchemas](stdout)
+	if err != nil {
+		return nil, fmt.Errorf("reading the providers' schemas: %w", err)
+	}
+	return schemasOf(doc), nil
+}
+
+func schemasOf(doc *tfjson.ProviderSchemas) map[string]terraform.Schema {
+	neededToImport := func(attribute *tfjson.IdentityAttribute) bool { return attribute.RequiredForImport }
+	neededToList := func(attribute *tfjson.SchemaAttribute) bool { return attribute.Required }
+	schemas := map[string]terraform.Schema{}
+	for source, provider := range doc.Schemas {
+		identities, listable := map[string]terraform.Parameters{}, map[string]terraform.Parameters{}
+		for resourceType, identity := range provider.ResourceIdentitySchemas {
+			identities[resourceType] = parameters(identity.Attributes, neededToImport)
+		}
+		for resourceType, list := range provider.ListResourceSchemas {
+			listable[resourceType] = parameters(cmp.Or(list.Block, &tfjson.SchemaBlock{}).Attributes, neededToList)
+		}
+		schemas[source] = terraform.Schema{Identities: identities, Lists: listable}
+	}
+	return schemas
+}
+
+func parameters[A any](attributes map[string]A, required func(A) bool) (p terraform.Parameters) {
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		if required(attributes[name]) {
 			p.Required = append(p.Required, name)
 		} else {
 			p.Optional = append(p.Optional, name)
 		}
 	}
 	return p
-}
-
-func parseSchemas(data []byte) (map[string]terraform.Schema, error) {
-	var doc struct {
-		Providers map[string]struct {
-			Identities map[string]attributesJSON                 `json:"resource_identity_schemas"`
-			Lists      map[string]struct{ Block attributesJSON } `json:"list_resource_schemas"`
-		} `json:"provider_schemas"`
-	}
-	if err := json.Unmarshal(data, &doc); err != nil {
-		return nil, fmt.Errorf("reading the providers' schemas: %w", err)
-	}
-	schemas := map[string]terraform.Schema{}
-	for source, provider := range doc.Providers {
-		schema := terraform.Schema{Identities: map[string]terraform.Parameters{}, Lists: map[string]terraform.Parameters{}}
-		for resourceType, identity := range provider.Identities {
-			schema.Identities[resourceType] = identity.parameters()
-		}
-		for resourceType, list := range provider.Lists {
-			schema.Lists[resourceType] = list.Block.parameters()
-		}
-		schemas[source] = schema
-	}
-	return schemas, nil
 }

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform/tfdiags"
 )
@@ -33,9 +35,9 @@ type refresh struct {
 }
 
 type eventJSON struct {
-	Type       string       `json:"type"`
-	Message    string       `json:"@message"`
-	Diagnostic tfdiags.JSON `json:"diagnostic"`
+	Type       string            `json:"type"`
+	Message    string            `json:"@message"`
+	Diagnostic tfjson.Diagnostic `json:"diagnostic"`
 	Hook       struct {
 		Resource struct{ Addr string }
 	} `json:"hook"`
@@ -105,7 +107,7 @@ func (s *stream) line(line []byte) {
 	case "version", "outputs":
 		return
 	case "diagnostic":
-		s.diagnostics = append(s.diagnostics, event.Diagnostic.Diagnostic())
+		s.diagnostics = append(s.diagnostics, tfdiags.FromJSON(event.Diagnostic))
 		if strings.Contains(event.Message, "targeting is in effect") || strings.Contains(event.Message, "changes may be incomplete") {
 			return // a repair is targeted on purpose
 		}

@@ -20,13 +20,31 @@ type Diagnostic struct {
 	Detail   string
 	Address  addrs.Address // the resource that Terraform blames, which is often only a victim
 	Location addrs.Location
+	// Values are those that the failed expression referred to. Only JSON output has them.
+	Values Values
 }
 
 // Logged converts a diagnostic that was read from a run's output.
 func Logged(logged runlog.Diagnostic) Diagnostic {
-	d := Diagnostic{Warning: logged.Severity == runlog.Warning, Summary: logged.Summary, Detail: logged.Detail, Location: addrs.Location{File: logged.File, Line: logged.Line}}
+	d := Diagnostic{
+		Warning: logged.Severity == runlog.Warning, Summary: logged.Summary, Detail: logged.Detail,
+		Location: addrs.Location{File: logged.File, Line: logged.Line},
+	}
 	if !logged.Partial {
 		d.Address, _ = addrs.ParseAddress(logged.Address)
+	}
+	return d
+}
+
+// FromJSON converts a diagnostic as the engine's -json output has it.
+func FromJSON(j tfjson.Diagnostic) Diagnostic {
+	d := Diagnostic{Warning: j.Severity == tfjson.DiagnosticSeverityWarning, Summary: j.Summary, Detail: j.Detail}
+	d.Address, _ = addrs.ParseAddress(j.Address)  // it may name a provider instead
+	if j.Range != nil && j.Range.Start.Line > 0 { // a provider with no block is at "<empty>", line 0
+		d.Location = addrs.Location{File: filepath.ToSlash(j.Range.Filename), Line: j.Range.Start.Line}
+	}
+	if j.Snippet != nil {
+		d.Values = valuesOf(j.Snippet.Values)
 	}
 	return d
 }
@@ -64,6 +82,11 @@ type Diagnostics []Diagnostic
 // Errors returns those that are not warnings.
 func (ds Diagnostics) Errors() Diagnostics {
 	return ds.Where(func(d Diagnostic) bool { return !d.Warning })
+}
+
+// Warnings returns those that are not errors.
+func (ds Diagnostics) Warnings() Diagnostics {
+	return ds.Where(func(d Diagnostic) bool { return d.Warning })
 }
 
 // Mentioning returns those that mention any of the phrases.
@@ -104,22 +127,3 @@ type CommandError struct {
 }
 
 func (e *CommandError) Error() string { return e.Command + ": " + e.Diagnostics.String() }
-
-// JSON is a diagnostic as the engine's -json output has it.
-type JSON struct {
-	Severity tfjson.DiagnosticSeverity `json:"severity"`
-	Summary  string                    `json:"summary"`
-	Detail   string                    `json:"detail"`
-	Address  string                    `json:"address"`
-	Range    *tfjson.Range             `json:"range"`
-}
-
-// Diagnostic converts it.
-func (j JSON) Diagnostic() Diagnostic {
-	d := Diagnostic{Warning: j.Severity == tfjson.DiagnosticSeverityWarning, Summary: j.Summary, Detail: j.Detail}
-	d.Address, _ = addrs.ParseAddress(j.Address)  // it may name a provider instead
-	if j.Range != nil && j.Range.Start.Line > 0 { // a provider with no block is at "<empty>", line 0
-		d.Location = addrs.Location{File: filepath.ToSlash(j.Range.Filename), Line: j.Range.Start.Line}
-	}
-	return d
-}

@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+)
+
+// A library runs a root's engine through terraform-exec, by way of the launcher.
+type library struct {
+	root *Root
+
+	// One client serves the root, one run at a time, because each new client
+	// starts a process of its own to learn the engine's version.
+	mu     sync.Mutex
+	client *tfexec.Terraform
+}
+
+// newLibrary returns nil where there can be no launcher. Windows cannot replace
+// a process, and there terraform-exec also kills a run that it cancels.
+func newLibrary(r *Root) *library {
+	launcher, err := os.Executable()
+	if err != nil || runtime.GOOS == "windows" {
+		return nil
+	}
+	client, err := newClient(r.Dir, launcher)
+	if err != nil {
+		return nil
+	}
+	return &library{root: r, client: client}
+}
+
+func newClient(dir, launcher string) (*tfexec.Terraform, error) {
+	client, err := tfexec.NewTerraform(dir, launcher)
+	if err != nil {
+		return nil, err
+	}
+	// Otherwise a helper that holds the engine's output would outlast a cancellation.
+	if err := client.SetEnableLegacyPipeClosing(true); err != nil {
+		return nil, err
+	}
+	return client, client.SetWaitDelay(readGrace)
+}
+
+// run lends call a client that is set up for the command, and returns what the
+// engine wrote to its standard error.
+func (l *library) run(ctx context.Context, c command, call func(*tfexec.Terraform) error) (stderr string, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	client, env := l.client, l.root.Env.With(c.env...)
+	if c.mirror != nil {
+		// terraform-exec has no -chdir.
+		client, err = newClient(c.chdir, client.ExecPath())
+		if err != nil {
+			return "", err
+		}
+		env = env.With("PWD=" + c.chdir)
+	}
+	stderrFile, err := l.root.scratch.WriteFile("stderr", nil)
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(stderrFile)
+	env = env.With(launchEngine+"="+l.root.binary, launchStderr+"="+stderrFile)
+	if c.output != nil {
+		env = env.With(launchStdout + "=" + c.output.Name())
+	}
+	if err := client.SetEnv(launcherEnv(env)); err != nil {
+		return "", err
+	}
+	// Some calls leave their writer installed, where it would get the next one's output.
+	defer client.SetStdout(nil)
+	err = call(client)
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	text, _ := os.ReadFile(stderrFile) // without it, a failure still has its exit status
+	return string(text), err
+}
+
+// launcherEnv renames the variables that terraform-exec refuses, so that the
+// launcher can put them back.
+func launcherEnv(entries []string) map[string]string {
+	env := map[string]string{}
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	for _, name := range tfexec.ProhibitedEnv(env) {
+		env[launchKept+name] = env[name]
+		delete(env, name)
+	}
+	return env
+}

@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+)
+
+// A question is a command that only reads, and whose answer is a T. It is put
+// through terraform-exec where that can express it, and otherwise run detached.
+type question[T any] struct {
+	command
+	// library is the same run as the command, or nil if terraform-exec has no way to say it.
+	library func(context.Context, *tfexec.Terraform) (T, error)
+	// parse reads the standard output of a detached run. It is nil if there is nothing to read.
+	parse func(stdout []byte) (T, error)
+	// answersOnFailure is set if a run that exits with an error may still print its answer.
+	answersOnFailure bool
+}
+
+// ask returns the answer to a question. A run that fails gives a CommandError.
+func ask[T any](ctx context.Context, r *Root, q question[T]) (T, error) {
+	answer, stderr, err := q.put(ctx, r)
+	return answer, r.explain(q.command, err, nil, stderr)
+}
+
+// put is the one place that chooses between the two ways to run the engine.
+func (q question[T]) put(ctx context.Context, r *Root) (answer T, stderr string, err error) {
+	if q.library != nil && r.library != nil {
+		stderr, err = r.library.run(ctx, q.command, func(tf *tfexec.Terraform) (err error) {
+			answer, err = q.library(ctx, tf)
+			return err
+		})
+		return answer, stderr, err
+	}
+	var captured bytes.Buffer
+	var stdout io.Writer = &captured
+	if q.output != nil {
+		stdout = q.output
+	}
+	stderr, err = r.runDetached(ctx, q.command, stdout)
+	if q.parse == nil || err != nil && !(q.answersOnFailure && isExit(err)) {
+		return answer, stderr, err
+	}
+	answer, parseErr := q.parse(captured.Bytes())
+	if parseErr != nil && err != nil {
+		return answer, stderr, err
+	}
+	return answer, stderr, parseErr
+}
+
+// withStaticVars adds the variables that OpenTofu needs for every command.
+// terraform-exec passes variables to a plan only, so it cannot express the result.
+func (q question[T]) withStaticVars(r *Root) question[T] {
+	if args := r.withStaticVars(q.args...); len(args) > len(q.args) {
+		q.args, q.library = args, nil
+	}
+	return q
+}
+
+// isExit reports whether the engine ran, and ended with a failure.
+func isExit(err error) bool {
+	var exit *exec.ExitError
+	return errors.As(err, &exit)
+}
