@@ -154,6 +154,23 @@ func TestFixObjectsToHarm(t *testing.T) {
 	}
 }
 
+// A plan that fails excuses everything, so an engine that refused the lab's arguments would go unseen.
+func TestFixObjectsOnEveryEngine(t *testing.T) {
+	impersonate(t)
+	for _, engine := range []lab.Engine{lab.Old, lab.OpenTofu, lab.NoImportBlocks} {
+		t.Run(engine.String(), func(t *testing.T) {
+			t.Parallel()
+			const address = "null_resource.db"
+			env := lab.Env{"FINDING": fixed, "REPAIR": engine.Tool.Program + " taint " + address}
+			stack := lab.NewStack(t, engine, lab.Main(`resource "null_resource" "db" {}`), env)
+			stack.Apply()
+			if got := objection(t, stack); !strings.Contains(got, address) {
+				t.Errorf("Fix objected with %q", got)
+			}
+		})
+	}
+}
+
 // Release 8fab03f makes this edit, which it previews against the unedited module. A
 // build that refuses it gives Fix nothing to object to.
 func TestFixJudgesAnEditOfAModuleOutsideTheRoot(t *testing.T) {
