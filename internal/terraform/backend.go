@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/disk"
+	"tfrepair/internal/backend"
 	"tfrepair/internal/secret"
 )
 
-// A Backend is where the state is kept, as init recorded it.
+// A Backend is where the state is kept, as init recorded it. It is plain data:
+// see Snapshot.OpenBackend for questions.
 type Backend struct {
 	Type     string
 	Settings attr.Value
@@ -23,12 +23,6 @@ type Backend struct {
 	// ID tells this state's place from any other's, and stays the same when
 	// credentials change. It may hold a secret: hash it before use.
 	ID string
-}
-
-// placeSettings are the settings, of all backends, that say where a state is.
-var placeSettings = []string{
-	"path", "workspace_dir", "bucket", "key", "prefix", "workspace_key_prefix", "schema_name", "table_name", "address",
-	"storage_account_name", "container_name", "hostname", "organization", "workspaces", "namespace", "secret_suffix",
 }
 
 // ReadBackend returns the backend that init recorded. Encrypted is left unset.
@@ -42,22 +36,16 @@ func ReadBackend(dir, dataDir, workspace string) Backend {
 	data, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
 	_ = json.Unmarshal(data, &doc) // without the file the backend is local, or the plan says to run init
 	settings := doc.Backend.Config
-	backend := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: secret.ConcealCredentials(settings)}
-	backend.ID = backend.Type
-	for _, name := range placeSettings {
-		if value := settings.Get(name); !value.IsEmpty() {
-			backend.ID += " " + name + "=" + string(value.Reveal())
-		}
-	}
-	if connection := settings.Get("conn_str").Text(); connection != "" {
-		backend.ID += " " + connection[strings.LastIndex(connection, "@")+1:]
-	}
-	switch {
-	case backend.Type != "local":
-	case workspace == "default":
-		backend.StateFile = disk.Resolve(dir, cmp.Or(settings.Get("path").Text(), "terraform.tfstate"))
-	default:
-		backend.StateFile = filepath.Join(disk.Resolve(dir, cmp.Or(settings.Get("workspace_dir").Text(), "terraform.tfstate.d")), workspace, "terraform.tfstate")
-	}
-	return backend
+	recorded := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: secret.ConcealCredentials(settings)}
+	config := backend.Config{Type: recorded.Type, Settings: settings, Dir: dir, Workspace: workspace}
+	identity := backend.New(config).Identity()
+	recorded.ID, recorded.StateFile = identity.ID, identity.StateFile
+	return recorded
+}
+
+// OpenBackend returns the backend itself, to put questions to. It calls nothing.
+func (s *Snapshot) OpenBackend() backend.Backend {
+	return backend.New(backend.Config{
+		Type: s.Backend.Type, Settings: s.Backend.Settings, Dir: s.Dir, Workspace: s.Workspace, Getenv: s.Getenv,
+	})
 }

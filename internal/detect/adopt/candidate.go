@@ -3,7 +3,6 @@ package adopt
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -163,8 +162,7 @@ func (x *search) earlier(addr addrs.Address) []attr.Value {
 // readEarlierStates skips a backup that is missing, damaged or encrypted: it would only be a hint.
 func readEarlierStates(pass *detect.Pass) []*tfstate.State {
 	var states []*tfstate.State
-	if pass.Backend.StateFile != "" {
-		data, _ := os.ReadFile(pass.Backend.StateFile + ".backup")
+	if data, err := pass.OpenBackend().Backup(); err == nil {
 		if state, err := tfstate.Parse(data); err == nil {
 			states = append(states, state)
 		}

@@ -85,7 +85,7 @@ func (s *survey) awsSource(settings attr.Value) (source, advice string) {
 
 // backendLogin reports an S3 backend's refused login, which stops a plan before any provider starts.
 func (s *survey) backendLogin() []detect.Finding {
-	if s.Backend.Type != "s3" || !s.Plan.Missing || s.StateErr == nil {
+	if !s.OpenBackend().Traits().LogsInToAWS || !s.Plan.Missing || s.StateErr == nil {
 		return nil
 	}
 	refused := func(d tfdiags.Diagnostic) bool { return s.Blamed(d).Type == "" && awsSymptoms.MatchString(d.Text()) }

@@ -24,14 +24,14 @@ var corruptRule = detect.Rule{
 		"An empty local state gives no error: Terraform plans to create everything again, and two applies later the backup is gone too. " +
 		"`restore` copies Terraform's `.backup` file over the damaged one, which the journal keeps. The backup lacks the last run's changes.\n\n" +
 		"For an S3 state whose DynamoDB digest does not match, the finding prints the commands that check the object and correct the digest.",
-	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if mismatch := pullErrors(pass).Mentioning(digestMismatch); len(mismatch) > 0 {
 			return []detect.Finding{wrongDigest(pass, mismatch[0])}, nil
 		}
 		if pass.Backend.StateFile == "" {
 			return damagedRemoteState(pass), nil
 		}
-		return damagedLocalState(pass), nil
+		return damagedLocalState(ctx, pass), nil
 	},
 }
 
@@ -57,7 +57,7 @@ func damagedRemoteState(pass *detect.Pass) []detect.Finding {
 	}}
 }
 
-func damagedLocalState(pass *detect.Pass) []detect.Finding {
+func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	// Any other error, such as a backend that awaits init, means that the file
 	// may not be the state at all: a migration leaves an empty one behind.
 	suspect := pass.StateErr == nil && len(pass.State.Raw) == 0 || len(pullErrors(pass).Mentioning(unreadableState...)) > 0
@@ -65,7 +65,7 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 	if !suspect {
 		return nil
 	}
-	if held, _ := localLock(file); held != nil {
+	if held, _ := pass.OpenBackend().Lock(ctx); held != nil {
 		return nil // a running apply empties the file each time it writes
 	}
 	content, err := os.ReadFile(file)
@@ -86,7 +86,7 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 		finding.Advice = "Keep a copy, and save the file as UTF-8 without a byte-order mark."
 		return []detect.Finding{finding}
 	}
-	backup, err := tfstate.ReadFile(file + ".backup")
+	backup, err := readBackup(pass)
 	if len(content) == 0 {
 		if errors.Is(err, fs.ErrNotExist) || err == nil && len(backup.Objects) == 0 {
 			return nil // nothing shows that it ever held anything
@@ -115,6 +115,14 @@ func damagedLocalState(pass *detect.Pass) []detect.Finding {
 		Afterwards: "The backup is from before the last run, so objects that the run made are not in the state. " + findStrays,
 	}}
 	return []detect.Finding{finding}
+}
+
+func readBackup(pass *detect.Pass) (*tfstate.State, error) {
+	content, err := pass.OpenBackend().Backup()
+	if err != nil {
+		return nil, err
+	}
+	return tfstate.Parse(content)
 }
 
 // isWellFormed also accepts what this engine cannot read but another could: a

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
+	"tfrepair/internal/backend"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/words"
@@ -25,9 +25,6 @@ var lockedRule = detect.Rule{
 	Run: locked,
 }
 
-// lastingLocks are the backends whose locks stay when their holder dies.
-var lastingLocks = []string{"s3", "gcs", "azurerm", "http", "kubernetes", "oss", "cos", "oci", "remote", "cloud"}
-
 func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	held, err := readLock(ctx, pass)
 	if held == nil {
@@ -36,18 +33,19 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		}
 		return []detect.Finding{detect.NotChecked("state-lock", "whether the state is locked", err)}, nil
 	}
-	if pass.Backend.Type == "pg" {
-		held = &lock{logged: true} // pg's record describes the run that was refused
+	traits := pass.OpenBackend().Traits()
+	if held.logged && traits.LockInfoIsCallers {
+		held = &lock{logged: true}
 	}
-	if host, _ := os.Hostname(); held.pid == 0 && strings.HasSuffix(held.Who, "@"+host) {
-		held.pid = runningIn(pass.Dir)
+	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
+		held.PID = runningIn(pass.Dir)
 	}
 	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error,
-		Summary: held.summary(), Evidence: held.evidence(pass.Now), Advice: lockAdvice(pass.Backend.Type, held),
+		Summary: held.summary(), Evidence: held.evidence(pass.Now), Advice: lockAdvice(traits, held),
 		Explains: detect.ExplainingMentions("Lock Info:"),
 	}
-	if slices.Contains(lastingLocks, pass.Backend.Type) && held.ID != "" && held.pid == 0 {
+	if traits.LockOutlivesHolder && held.ID != "" && held.PID == 0 {
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its holder is dead",
 			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.ID,
@@ -59,14 +57,14 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 }
 
 func (l *lock) summary() string {
-	holder := cmp.Or(l.Who, "another run")
+	lockHolder := cmp.Or(l.Who, "another run")
 	if !l.Created.IsZero() {
-		holder += " since " + l.Created.UTC().Format("2006-01-02 15:04:05 UTC")
+		lockHolder += " since " + l.Created.UTC().Format("2006-01-02 15:04:05 UTC")
 	}
 	if l.logged {
-		return "the logged run found the state locked by " + holder
+		return "the logged run found the state locked by " + lockHolder
 	}
-	return "the state has been locked by " + holder + ", so plan and apply will fail"
+	return "the state has been locked by " + lockHolder + ", so plan and apply will fail"
 }
 
 func (l *lock) evidence(now time.Time) []string {
@@ -78,8 +76,8 @@ func (l *lock) evidence(now time.Time) []string {
 		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
 		evidence = append(evidence, fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
 	}
-	if l.pid != 0 {
-		evidence = append(evidence, fmt.Sprintf("process %d is still running here", l.pid))
+	if l.PID != 0 {
+		evidence = append(evidence, fmt.Sprintf("process %d is still running here", l.PID))
 	}
 	if l.logged {
 		evidence = append(evidence, "the lock cannot be read without taking it, so it may have been released since")
@@ -99,18 +97,15 @@ func age(d time.Duration) string {
 	return words.Count(int(d.Hours()/24), "day")
 }
 
-func lockAdvice(backend string, held *lock) string {
+func lockAdvice(traits backend.Traits, held *lock) string {
 	const wait = " Wait for it, or interrupt it once, so that it saves its state."
 	switch {
-	case backend == "local":
-		return "The holder is alive: a local lock ends with its process, and force-unlock cannot release it." + wait
-	case backend == "pg":
-		return "If it is still locked, the holder is alive: a pg lock ends with its connection, and force-unlock claims success but does nothing." + wait +
-			"\nTo find it: SELECT pid, usename, client_addr, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory';"
-	case !slices.Contains(lastingLocks, backend):
-		return "On this backend a lock ends with its holder's session, so if it is still held, the holder is alive." + wait
-	case held.pid != 0:
-		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.pid) + wait
+	case traits.FindHolder != "":
+		return traits.WhyHolderLives + wait + "\nTo find it: " + traits.FindHolder
+	case !traits.LockOutlivesHolder:
+		return traits.WhyHolderLives + wait
+	case held.PID != 0:
+		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.PID) + wait
 	case held.ID == "":
 		return "The lock's record names no ID, so force-unlock cannot release it. Once you know that nothing is running, delete the record from the backend."
 	}

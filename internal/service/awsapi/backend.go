@@ -3,10 +3,7 @@ package awsapi
 import (
 	"cmp"
 	"context"
-	"crypto/md5"
-	"encoding/base64"
 	"errors"
-	"io"
 	"path"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -51,8 +48,9 @@ func NewBackend(settings attr.Value, workspace string, getenv func(string) strin
 // provider has them.
 func asProviderSettings(settings attr.Value) attr.Value {
 	for flat, to := range map[string]attr.Path{
-		"endpoint": {"endpoints", "s3"}, "dynamodb_endpoint": {"endpoints", "dynamodb"}, "sts_endpoint": {"endpoints", "sts"},
-		"role_arn": {"assume_role", "role_arn"}, "session_name": {"assume_role", "session_name"},
+		"endpoint": {"endpoints", "s3"}, "dynamodb_endpoint": {"endpoints", "dynamodb"},
+		"sts_endpoint": {"endpoints", "sts"},
+		"role_arn":     {"assume_role", "role_arn"}, "session_name": {"assume_role", "session_name"},
 		"external_id": {"assume_role", "external_id"}, "assume_role_policy": {"assume_role", "policy"},
 		"assume_role_policy_arns": {"assume_role", "policy_arns"}, "assume_role_tags": {"assume_role", "tags"},
 		"assume_role_transitive_tag_keys": {"assume_role", "transitive_tag_keys"},
@@ -94,7 +92,7 @@ func (b Backend) Lock(ctx context.Context) ([]byte, error) {
 	if !b.Lockfile && b.Table == "" {
 		return nil, nil
 	}
-	c, err := Connect(ctx, b.provider.settings, b.provider.getenv)
+	c, err := b.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -114,26 +112,8 @@ func (b Backend) Lock(ctx context.Context) ([]byte, error) {
 }
 
 func (b Backend) lockObject(ctx context.Context, c *Client) ([]byte, error) {
-	api := s3.NewFromConfig(c.config, func(o *s3.Options) {
-		o.BaseEndpoint = c.provider.endpoint(s3.ServiceID, o.BaseEndpoint)
-		o.UsePathStyle = b.provider.settings.Get("use_path_style").True() || b.provider.settings.Get("force_path_style").True()
-		o.DisableLogOutputChecksumValidationSkipped = true
-	})
 	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: new(b.Key + ".tflock")}
-	if encoded := b.provider.text("sse_customer_key", "AWS_SSE_CUSTOMER_KEY"); encoded != "" {
-		key, _ := base64.StdEncoding.DecodeString(encoded) // init has checked it
-		sum := md5.Sum(key)                                //nolint:gosec // see the import
-		input.SSECustomerAlgorithm, input.SSECustomerKey = new("AES256"), &encoded
-		input.SSECustomerKeyMD5 = new(base64.StdEncoding.EncodeToString(sum[:]))
-	}
-	record, err := call(ctx, c, "s3:GetObject", func(ctx context.Context) ([]byte, error) {
-		out, err := api.GetObject(ctx, input)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = out.Body.Close() }()
-		return io.ReadAll(io.LimitReader(out.Body, maxLockSize))
-	})
+	record, err := b.getObject(ctx, c, "s3:GetObject", input, maxLockSize)
 	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Code == "NoSuchKey" {
 		return nil, nil
 	} else if err != nil {
@@ -146,10 +126,11 @@ func (b Backend) lockItem(ctx context.Context, c *Client) ([]byte, error) {
 	api := dynamodb.NewFromConfig(c.config, func(o *dynamodb.Options) {
 		o.BaseEndpoint = c.provider.endpoint(dynamodb.ServiceID, o.BaseEndpoint)
 	})
+	id := &dynamotypes.AttributeValueMemberS{Value: b.LockID()}
 	out, err := call(ctx, c, "dynamodb:GetItem", func(ctx context.Context) (*dynamodb.GetItemOutput, error) {
 		return api.GetItem(ctx, &dynamodb.GetItemInput{
 			TableName: &b.Table, ConsistentRead: sdk.Bool(true),
-			Key: map[string]dynamotypes.AttributeValue{"LockID": &dynamotypes.AttributeValueMemberS{Value: b.LockID()}},
+			Key: map[string]dynamotypes.AttributeValue{"LockID": id},
 		})
 	})
 	if err != nil || len(out.Item) == 0 {

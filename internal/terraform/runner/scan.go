@@ -22,8 +22,8 @@ var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tf
 
 // ranRemotely recognises a backend that refused to save the plan, or that
 // saved only a bookmark.
-func ranRemotely(backend terraform.Backend, plan *tfplan.Plan) bool {
-	if backend.Type != "cloud" && backend.Type != "remote" {
+func ranRemotely(s *terraform.Snapshot, plan *tfplan.Plan) bool {
+	if !s.OpenBackend().Traits().MayRunRemotely {
 		return false
 	}
 	data, _ := os.ReadFile(plan.File)
@@ -75,7 +75,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
 			saved.Plan, err = r.diagnose(ctx, &total)
-			if err == nil && ranRemotely(loaded.Backend, saved.Plan) {
+			if err == nil && ranRemotely(loaded, saved.Plan) {
 				err = ErrRemoteRuns
 			}
 		}

@@ -98,14 +98,14 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 	if !errors.As(err, &failed) {
 		return err
 	}
-	// The same summary also stands over a damaged state, which has no holder.
+	// The same summary also stands over a damaged state, which nobody has locked.
 	if held := failed.Diagnostics.Mentioning("Lock Info:"); len(held) > 0 {
-		_, holder, _ := strings.Cut(held[0].Text(), "Lock Info: ")
-		holder, _, _ = strings.Cut(holder, " Info:")
-		if w.snapshot.Backend.Type == "pg" {
-			return ErrLocked // there, the Lock Info describes the caller
+		if w.snapshot.OpenBackend().Traits().LockInfoIsCallers {
+			return ErrLocked
 		}
-		return fmt.Errorf("%w (%s)", ErrLocked, holder)
+		_, lockHolder, _ := strings.Cut(held[0].Text(), "Lock Info: ")
+		lockHolder, _, _ = strings.Cut(lockHolder, " Info:")
+		return fmt.Errorf("%w (%s)", ErrLocked, lockHolder)
 	}
 	if w.snapshot.StateErr != nil || len(failed.Diagnostics.Mentioning("No state file was found")) > 0 {
 		return nil // Terraform takes the lock before it reads the state
@@ -145,7 +145,7 @@ func (w *Writer) locking(subcommand ...string) []string {
 
 // backupFlag keeps Terraform's timestamped copy of a local state out of the project.
 func (w *Writer) backupFlag() []string {
-	if w.snapshot.Backend.Type != "local" {
+	if !w.snapshot.OpenBackend().Traits().WritesBackups {
 		return nil
 	}
 	return []string{"-backup=" + w.root.scratch.Path("backup")}

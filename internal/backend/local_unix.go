@@ -1,6 +1,6 @@
 //go:build unix
 
-package statefile
+package backend
 
 import (
 	"os"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// fileHolder asks the kernel who has locked a file, which takes no lock. The
+// lockHolder asks the kernel who has locked a file, which takes no lock. The
 // process ID is 0 if the holder is on another machine or in another container.
-func fileHolder(file *os.File) (pid int, held bool, err error) {
+func lockHolder(file *os.File) (pid int, held bool, err error) {
 	query := unix.Flock_t{Type: unix.F_WRLCK}
 	if err := unix.FcntlFlock(file.Fd(), unix.F_GETLK, &query); err != nil {
 		return 0, false, err

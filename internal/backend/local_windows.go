@@ -1,4 +1,4 @@
-package statefile
+package backend
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// fileHolder tells whether a file is locked, which on Windows makes reading it
+// lockHolder tells whether a file is locked, which on Windows makes reading it
 // fail. Windows does not say by which process.
-func fileHolder(file *os.File) (pid int, held bool, err error) {
+func lockHolder(file *os.File) (pid int, held bool, err error) {
 	_, err = file.Read(make([]byte, 1))
 	if held = errors.Is(err, windows.ERROR_LOCK_VIOLATION); held || errors.Is(err, io.EOF) {
 		err = nil

@@ -1,0 +1,147 @@
+// Package backend answers questions about where a state is kept, without running
+// the engine: which place it is, whether the state exists, who has locked it, and
+// which versions of it are stored. It only reads, and calls nothing until asked.
+//
+// Each kind of backend has a file. What one cannot answer is an UnsupportedError.
+package backend
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"tfrepair/internal/attr"
+)
+
+// A Backend is the place of one workspace's state.
+type Backend interface {
+	// Identity tells the place from any other.
+	Identity() Identity
+	// Traits says how the engine behaves on this kind of backend.
+	Traits() Traits
+	// Exists reports whether a state is stored. Unlike `state pull`, which on some
+	// backends saves an empty state where there is none, it never writes.
+	Exists(context.Context) (bool, error)
+	// Lock returns the state's lock, or nil if it is free, without taking it.
+	Lock(context.Context) (*Lock, error)
+	// Versions lists the stored versions, the current one first and then by age.
+	Versions(context.Context) ([]Version, error)
+	// ReadVersion returns a version as it is stored, which may be encrypted.
+	ReadVersion(ctx context.Context, id string) ([]byte, error)
+	// Backup returns the copy that the engine itself keeps of the state before the
+	// last run. It costs no call. If there is none, the error is fs.ErrNotExist.
+	Backup() ([]byte, error)
+}
+
+// A Config is a backend as init recorded it, and the run that uses it.
+type Config struct {
+	Type      string
+	Settings  attr.Value
+	Dir       string // the root module
+	Workspace string
+	Getenv    func(string) string
+}
+
+// New returns the backend of a configuration.
+func New(config Config) Backend {
+	base := general{config}
+	switch config.Type {
+	case "local":
+		return local{base}
+	case "s3":
+		return s3{base}
+	case "pg":
+		return pg{base}
+	case "http":
+		return http{base}
+	case "remote", "cloud":
+		return remote{base}
+	default:
+		return base
+	}
+}
+
+// An Identity says where a state is.
+type Identity struct {
+	// ID tells the backend's place from any other's, whatever the workspace. Its
+	// hash names a journal's directory, so its text must never change. It may
+	// hold a secret: hash it before use.
+	ID string
+	// StateFile is the workspace's state if that is a file, and otherwise "".
+	StateFile string
+}
+
+// Traits are the ways in which the engine differs from one backend to the next.
+type Traits struct {
+	// LockOutlivesHolder is set if the lock stays when its holder dies. Only then
+	// is there a reason for force-unlock.
+	LockOutlivesHolder bool
+	// WhyHolderLives says, where it does not, why a held lock has a live holder.
+	// FindHolder says how to find that one, if there is a way.
+	WhyHolderLives, FindHolder string
+	// LockInfoIsCallers is set if the "Lock Info" in the engine's error describes
+	// the run that was refused, and not the lock's holder.
+	LockInfoIsCallers bool
+	// WritesBackups is set if state commands leave a copy in the project, unless
+	// -backup names another place.
+	WritesBackups bool
+	// MayRunRemotely is set if a plan may run on the backend's own servers.
+	MayRunRemotely bool
+	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.
+	LogsInToAWS bool
+}
+
+// A Lock is the engine's record of who holds a state. Any field may be missing.
+type Lock struct {
+	ID, Operation, Who, Version string
+	Created                     time.Time
+	// PID is the holder's process, if it is known to run on this machine.
+	PID int `json:"-"`
+}
+
+func parseLock(record []byte) *Lock {
+	var lock Lock
+	_ = json.Unmarshal(record, &lock) // a record that cannot be read locks the state all the same
+	return &lock
+}
+
+// A Version is one stored copy of a state.
+type Version struct {
+	ID      string // for ReadVersion
+	Written time.Time
+	Size    int64
+	Current bool // it is what the backend serves now
+	// Deletion is set for a record that the state was deleted, which has no content.
+	Deletion bool
+}
+
+// An UnsupportedError is a question that tfrepair cannot put to a kind of
+// backend. It says nothing about the answer, and is an errors.ErrUnsupported.
+type UnsupportedError struct {
+	Type     string
+	Question string
+}
+
+func (e *UnsupportedError) Error() string {
+	return fmt.Sprintf("tfrepair cannot %s on the %s backend", e.Question, e.Type)
+}
+
+func (e *UnsupportedError) Unwrap() error { return errors.ErrUnsupported }
+
+// newestFirst sorts versions. Those of one moment keep their order.
+func newestFirst(versions []Version) []Version {
+	slices.SortStableFunc(versions, func(a, b Version) int {
+		switch {
+		case a.Current == b.Current:
+			return b.Written.Compare(a.Written)
+		case a.Current:
+			return -1
+		default:
+			return 1
+		}
+	})
+	return versions
+}

@@ -1,0 +1,148 @@
+package awsapi
+
+import (
+	"context"
+	"crypto/md5"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+)
+
+// maxStateSize is the largest version of a state that is read, in bytes.
+const maxStateSize = 1 << 30
+
+// An ObjectVersion is one version of the state's object, or a marker of its deletion.
+type ObjectVersion struct {
+	ID                   string // "null" if the bucket had no versioning when it was written
+	Modified             time.Time
+	Size                 int64
+	Latest, DeleteMarker bool
+}
+
+// Exists reports whether the state's object is there. S3 tells an identity that
+// may not list the bucket nothing about an absent object, and that is an error.
+func (b Backend) Exists(ctx context.Context) (bool, error) {
+	c, err := b.connect(ctx)
+	if err != nil {
+		return false, err
+	}
+	input := &s3.HeadObjectInput{Bucket: &b.Bucket, Key: &b.Key}
+	input.SSECustomerAlgorithm, input.SSECustomerKey, input.SSECustomerKeyMD5 = b.customerKey()
+	_, err = call(ctx, c, "s3:GetObject", func(ctx context.Context) (*s3.HeadObjectOutput, error) {
+		return b.s3(c).HeadObject(ctx, input)
+	})
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Code == "NotFound" {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Versions lists the object's versions and delete markers. S3 gives those in
+// separate lists, so only each kind is newest first.
+func (b Backend) Versions(ctx context.Context) ([]ObjectVersion, error) {
+	c, err := b.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var versions []ObjectVersion
+	api, input := b.s3(c), &s3.ListObjectVersionsInput{Bucket: &b.Bucket, Prefix: &b.Key}
+	list := func(ctx context.Context) (*s3.ListObjectVersionsOutput, error) {
+		return api.ListObjectVersions(ctx, input)
+	}
+	for {
+		page, err := call(ctx, c, "s3:ListBucketVersions", list)
+		if err != nil {
+			return nil, err
+		}
+		versions = append(versions, versionsOf(b.Key, page)...)
+		// Keys come in order, and the state's is the first with its prefix. The
+		// rest, such as the lock file with a version for every run, are not needed.
+		if !sdk.ToBool(page.IsTruncated) || sdk.ToString(page.NextKeyMarker) != b.Key {
+			return versions, nil
+		}
+		input.KeyMarker, input.VersionIdMarker = page.NextKeyMarker, page.NextVersionIdMarker
+	}
+}
+
+func versionsOf(key string, page *s3.ListObjectVersionsOutput) []ObjectVersion {
+	var versions []ObjectVersion
+	for _, v := range page.Versions {
+		if sdk.ToString(v.Key) == key {
+			versions = append(versions, ObjectVersion{
+				ID: sdk.ToString(v.VersionId), Modified: sdk.ToTime(v.LastModified), Latest: sdk.ToBool(v.IsLatest),
+				Size: sdk.ToInt64(v.Size),
+			})
+		}
+	}
+	for _, v := range page.DeleteMarkers {
+		if sdk.ToString(v.Key) == key {
+			versions = append(versions, ObjectVersion{
+				ID: sdk.ToString(v.VersionId), Modified: sdk.ToTime(v.LastModified), Latest: sdk.ToBool(v.IsLatest),
+				DeleteMarker: true,
+			})
+		}
+	}
+	return versions
+}
+
+// ReadVersion returns the content of one version of the object.
+func (b Backend) ReadVersion(ctx context.Context, id string) ([]byte, error) {
+	if id == "" {
+		return nil, errors.New("no version is named") // S3 would answer with the current one
+	}
+	c, err := b.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: &b.Key, VersionId: &id}
+	content, err := b.getObject(ctx, c, "s3:GetObjectVersion", input, maxStateSize+1)
+	if len(content) > maxStateSize {
+		return nil, fmt.Errorf("version %s is larger than the limit of %d MiB for a state", id, maxStateSize>>20)
+	}
+	return content, err
+}
+
+func (b Backend) connect(ctx context.Context) (*Client, error) {
+	return Connect(ctx, b.provider.settings, b.provider.getenv)
+}
+
+func (b Backend) s3(c *Client) *s3.Client {
+	return s3.NewFromConfig(c.config, func(o *s3.Options) {
+		settings := b.provider.settings
+		o.BaseEndpoint = c.provider.endpoint(s3.ServiceID, o.BaseEndpoint)
+		o.UsePathStyle = settings.Get("use_path_style").True() || settings.Get("force_path_style").True()
+		o.DisableLogOutputChecksumValidationSkipped = true
+	})
+}
+
+// getObject reads at most limit bytes of an object.
+func (b Backend) getObject(
+	ctx context.Context, c *Client, action string, input *s3.GetObjectInput, limit int64,
+) ([]byte, error) {
+	input.SSECustomerAlgorithm, input.SSECustomerKey, input.SSECustomerKeyMD5 = b.customerKey()
+	return call(ctx, c, action, func(ctx context.Context) ([]byte, error) {
+		out, err := b.s3(c).GetObject(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = out.Body.Close() }()
+		return io.ReadAll(io.LimitReader(out.Body, limit))
+	})
+}
+
+// customerKey returns what every read of an object needs if the backend has its
+// own encryption key, and otherwise three nils.
+func (b Backend) customerKey() (algorithm, key, checksum *string) {
+	encoded := b.provider.text("sse_customer_key", "AWS_SSE_CUSTOMER_KEY")
+	if encoded == "" {
+		return nil, nil, nil
+	}
+	raw, _ := base64.StdEncoding.DecodeString(encoded) // init has checked it
+	sum := md5.Sum(raw)                                // the protocol asks for MD5
+	return new("AES256"), &encoded, new(base64.StdEncoding.EncodeToString(sum[:]))
+}
