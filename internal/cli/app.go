@@ -22,15 +22,15 @@ func (p *program) app(ctx context.Context) error {
 		return err
 	}
 	opts := ui.Options{Jobs: p.jobs, NoColor: p.noColor, In: p.stdin, Out: p.stdout, Env: os.Environ()}
-	fleet := p.newFleet(targets)
-	for _, t := range targets {
-		root := ui.Root{Name: shown(t.Label()), Open: t.open, UndoCommand: func(id string) string { return p.undoCommandLine(t, id) }}
-		if len(targets) > 1 {
-			fleet.enrol(&root, t)
-		}
-		opts.Roots = append(opts.Roots, root)
+	project := p.project(targets)
+	for i, t := range targets {
+		opts.Roots = append(opts.Roots, ui.Root{
+			Name:        shown(t.Label()),
+			Open:        func(ctx context.Context) (*repair.Session, error) { return project.Open(ctx, i) },
+			UndoCommand: func(id string) string { return p.undoCommandLine(t, id) },
+		})
 	}
-	p.meter.mute()
+	p.progress.mute()
 	result, err := ui.Run(ctx, opts)
 	switch {
 	case result.Interrupted:
@@ -38,19 +38,5 @@ func (p *program) app(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	outcomes := make([]outcome, len(targets))
-	for i, root := range result.Roots {
-		outcomes[i] = outcome{root.Diagnosis, root.Err}
-	}
-	return p.verdict(targets, outcomes, false)
-}
-
-// enrol has the app compare a root with the others as they are at each scan.
-func (f *fleet) enrol(root *ui.Root, t *target) {
-	root.Open = func(ctx context.Context) (*repair.Session, error) {
-		f.gather(ctx)
-		return t.open(ctx)
-	}
-	root.BeforeScan = func(_ context.Context, s *repair.Session) { f.peers.Introduce(t.Label(), s) }
-	root.AfterWrite = func(ctx context.Context, s *repair.Session) { f.reread(ctx, t, s) }
+	return p.exitError(targets, result.Roots, false)
 }

@@ -13,6 +13,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 )
@@ -45,7 +46,7 @@ func TestExpiryWindow(t *testing.T) {
 }
 
 func TestAPanicIsExitOne(t *testing.T) {
-	code, message := conclude(guarded(func() error { panic("oops") }))
+	code, message := conclude(parallel.Recover(func() error { panic("oops") }))
 	if code != exitFailure || !strings.Contains(message, "oops") || !strings.Contains(message, "TestAPanicIsExitOne") {
 		t.Errorf("got exit %d and %q", code, message)
 	}
@@ -62,28 +63,28 @@ func TestAnInterruptionHidesNoOtherError(t *testing.T) {
 	}
 }
 
-func TestVerdict(t *testing.T) {
-	with := func(severity detect.Severity, status repair.Status) outcome {
-		return outcome{diagnosis: &repair.Diagnosis{Findings: []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}}}
+func TestExitCodes(t *testing.T) {
+	with := func(severity detect.Severity, status repair.Status) repair.Result {
+		return repair.Result{Diagnosis: &repair.Diagnosis{Findings: []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}}}
 	}
-	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed), outcome{err: errors.New("broken")}
+	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed), repair.Result{Err: errors.New("broken")}
 	for i, test := range []struct {
-		flags    string
-		outcomes []outcome
-		app      bool
-		want     int
+		flags   string
+		results []repair.Result
+		app     bool
+		want    int
 	}{
-		{"", []outcome{open}, false, 2},
-		{"", []outcome{with(detect.Warning, repair.StatusOpen), with(detect.Error, repair.StatusIgnored), with(detect.Error, repair.StatusFixed)}, false, 0},
-		{"-fail-on=warning", []outcome{with(detect.Warning, repair.StatusOpen)}, false, 2},
-		{"-fail-on=warning", []outcome{with(detect.Info, repair.StatusOpen)}, false, 0},
-		{"-fail-on=never", []outcome{open}, false, 0},
-		{"-fail-on=never", []outcome{failed}, false, 1},
-		{"", []outcome{failed}, true, 2},
-		{"", []outcome{open, broken}, false, 1},
+		{"", []repair.Result{open}, false, 2},
+		{"", []repair.Result{with(detect.Warning, repair.StatusOpen), with(detect.Error, repair.StatusIgnored), with(detect.Error, repair.StatusFixed)}, false, 0},
+		{"-fail-on=warning", []repair.Result{with(detect.Warning, repair.StatusOpen)}, false, 2},
+		{"-fail-on=warning", []repair.Result{with(detect.Info, repair.StatusOpen)}, false, 0},
+		{"-fail-on=never", []repair.Result{open}, false, 0},
+		{"-fail-on=never", []repair.Result{failed}, false, 1},
+		{"", []repair.Result{failed}, true, 2},
+		{"", []repair.Result{open, broken}, false, 1},
 	} {
 		targets := []*target{{}, {}, {}}
-		if got, _ := conclude(parsed(t, test.flags).verdict(targets, test.outcomes, !test.app)); got != test.want {
+		if got, _ := conclude(parsed(t, test.flags).exitErr(targets, test.results, !test.app)); got != test.want {
 			t.Errorf("case %d: exit %d, want %d", i, got, test.want)
 		}
 	}
@@ -115,7 +116,7 @@ func TestMeter(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var out strings.Builder
-			m := newMeter(&out, terminal, func() int { return 20 })
+			m := newProgressPrinter(&out, terminal, func() int { return 20 })
 			m.listen(progress.Event{Kind: progress.Phase, Text: "Quick"})
 			m.listen(progress.Event{Kind: progress.Output, Text: "from init"})
 			m.rest()

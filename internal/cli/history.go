@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
 )
@@ -16,9 +16,12 @@ func (p *program) inRoot(ctx context.Context, job func(*target, *repair.Session)
 	if err != nil {
 		return err
 	}
-	return targets[0].work(ctx, func(_ context.Context, s *repair.Session) (*repair.Diagnosis, error) {
-		return nil, job(targets[0], s)
-	}).err
+	session, err := p.project(targets).Open(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer session.Close() // what it cannot remove, the next run does
+	return job(targets[0], session)
 }
 
 func (p *program) history(ctx context.Context) error {
@@ -37,7 +40,7 @@ func (p *program) history(ctx context.Context) error {
 		for _, r := range repairs {
 			history.Repairs = append(history.Repairs, report.NewRepair(r.Entry, r.BackupPath))
 		}
-		p.meter.rest()
+		p.progress.rest()
 		return errors.Join(written(history.Write(p.stdout, p.format, p.style())), unreadable)
 	})
 }
@@ -53,7 +56,7 @@ func (p *program) undo(ctx context.Context, args []string) error {
 			return err
 		}
 		undo := report.Undo{Dir: shown(t.Dir), Workspace: session.Describe().Workspace, Undoes: preview.Undoes.ID}
-		var verdict error
+		var exitErr error
 		if p.policy.DryRun {
 			// A dry run exits as check would, which takes a diagnosis.
 			d, err := session.Scan(ctx, nil)
@@ -61,21 +64,21 @@ func (p *program) undo(ctx context.Context, args []string) error {
 				return err
 			}
 			undo.Digest, undo.Serial = preview.Digest, &preview.Serial
-			undo.Standing = p.report([]*target{t}, []outcome{{diagnosis: d}}).Tally()
-			verdict = p.verdict([]*target{t}, []outcome{{diagnosis: d}}, true)
+			undo.Standing = p.report([]*target{t}, []repair.Result{{Diagnosis: d}}, "").Totals()
+			exitErr = p.exitError([]*target{t}, []repair.Result{{Diagnosis: d}}, true)
 		} else if err := session.Undo(ctx, preview); err != nil {
 			return err
 		}
 		undo.Fixes, undo.JournalID = presentUndo(preview), preview.Jobs[0].JournalID
-		p.meter.rest()
+		p.progress.rest()
 		if err := written(undo.Write(p.stdout, p.format, p.style())); err != nil {
 			return err
 		}
-		return verdict
+		return exitErr
 	})
 }
 
-func presentUndo(preview *fix.Preview) []report.Reversal {
+func presentUndo(preview *executor.Preview) []report.Reversal {
 	var reversals []report.Reversal
 	for _, job := range preview.Jobs {
 		reversal := report.Reversal{Finding: job.Finding, Preview: presentJob(job)}

@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/report"
 )
@@ -33,7 +33,7 @@ type program struct {
 	build          Build
 	stdin          *os.File
 	stdout, stderr *os.File
-	meter          *meter
+	progress       *progressPrinter
 	// preparing is held while Terragrunt runs: units initialise the ones that they depend on.
 	preparing sync.Mutex
 	options
@@ -42,17 +42,17 @@ type program struct {
 // Main runs tfrepair on the process's arguments and streams, and returns its exit code.
 func Main(build Build) int {
 	p := &program{build: build.completed(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	p.meter = newMeter(p.stderr, isTerminal(p.stderr), func() int { return columns(p.stderr) })
-	ctx, stop := untilSignal(progress.With(context.Background(), p.meter.listen), func() {
-		p.meter.note("stopping; whatever is being written will be finished and saved first")
+	p.progress = newProgressPrinter(p.stderr, isTerminal(p.stderr), func() int { return columns(p.stderr) })
+	ctx, stop := untilSignal(progress.With(context.Background(), p.progress.listen), func() {
+		p.progress.note("stopping; whatever is being written will be finished and saved first")
 	})
 	defer stop()
-	err := guarded(func() error {
+	err := parallel.Recover(func() error {
 		command := p.command()
 		command.SetArgs(withTwoDashes(os.Args[1:], command.Flags()))
 		return command.ExecuteContext(ctx)
 	})
-	p.meter.rest()
+	p.progress.rest()
 	if ctx.Err() != nil {
 		err = interruption(err)
 	}
@@ -92,15 +92,4 @@ func conclude(err error) (code int, message string) {
 	default:
 		return exitFailure, shownText(err)
 	}
-}
-
-// guarded turns a panic into an error. Left alone, it would exit with 2, which
-// callers take to mean that the run worked and has findings.
-func guarded(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("crashed, which is a bug in tfrepair: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return run()
 }

@@ -2,67 +2,36 @@ package cli
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// report puts the outcomes into the form that every format is written from.
-func (p *program) report(targets []*target, outcomes []outcome) report.Report {
-	r := report.Report{Digest: digestOf(targets, outcomes)}
+// report puts the results into the form that every format is written from.
+func (p *program) report(targets []*target, results []repair.Result, digest string) report.Report {
+	r := report.Report{Digest: digest}
 	for i, t := range targets {
-		r.Roots = append(r.Roots, p.presentRoot(t, outcomes[i]))
+		r.Roots = append(r.Roots, p.presentRoot(t, results[i]))
 	}
-	if slices.ContainsFunc(outcomes, outcome.wouldWrite) {
+	if slices.ContainsFunc(results, repair.Result.WouldWrite) {
 		r.Approve = p.approveCommand(targets[0], r.Digest)
 	}
 	return r
 }
 
-// preview returns what a dry run showed, or nil.
-func (o outcome) preview() *fix.Preview {
-	if o.diagnosis == nil {
-		return nil
-	}
-	return o.diagnosis.Preview
-}
-
-func (o outcome) wouldWrite() bool { return o.preview() != nil && len(o.preview().Runnable()) > 0 }
-
-// digestOf identifies a dry run, or is "" if there was none. Of many roots only
-// those with something to run count, so that an apply in another does not void
-// the approval.
-func digestOf(targets []*target, outcomes []outcome) string {
-	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.preview() != nil }) {
-		return ""
-	}
-	if len(outcomes) == 1 {
-		return outcomes[0].preview().Digest
-	}
-	hash := sha256.New()
-	for i, o := range outcomes {
-		if o.wouldWrite() {
-			fmt.Fprintf(hash, "%q %s\n", targets[i].Label(), o.preview().Digest)
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
-}
-
-func (p *program) presentRoot(t *target, o outcome) report.Root {
+func (p *program) presentRoot(t *target, o repair.Result) report.Root {
 	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace), Source: sourceOf(t.sourceDir)}
-	if o.err != nil {
-		root.Error = shownText(o.err)
+	if o.Err != nil {
+		root.Error = shownText(o.Err)
 	}
-	d := o.diagnosis
+	d := o.Diagnosis
 	if d == nil {
 		return root
 	}
@@ -94,7 +63,7 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 	if a := f.Applied; a != nil {
 		finding.Applied = &report.Applied{
 			Kind: a.Kind, JournalID: a.JournalID, Undo: a.Undo, Title: a.Title, Command: p.undoCommandLine(t, a.JournalID),
-			Exposed: presentChanges(a.Exposed), Lasting: a.Lasting,
+			NextPlanChanges: presentChanges(a.NextPlanChanges), Irreversible: a.Irreversible,
 		}
 		if f.Status == repair.StatusFixed {
 			finding.Advice = "" // it was about a fault that is gone
@@ -104,15 +73,15 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 	return finding
 }
 
-func presentJob(job *fix.Job) report.Preview {
+func presentJob(job *executor.Job) report.Preview {
 	return report.Preview{
 		Fix:     report.Fix{Kind: job.Fix.Kind, Risk: job.Risk, Title: job.Fix.Title, Steps: job.Commands},
-		Changes: presentChanges(job.Changes), Exposed: presentChanges(job.Exposed),
-		Diffs: job.Diffs, Notes: job.Notes, Undo: job.Undo, Lasting: job.Lasting,
+		Changes: presentChanges(job.Changes), NextPlanChanges: presentChanges(job.NextPlanChanges),
+		Diffs: job.Diffs, Notes: job.Notes, Undo: job.Undo, Irreversible: job.Irreversible,
 	}
 }
 
-func presentChanges(changes []fix.Change) []report.Change {
+func presentChanges(changes []executor.Change) []report.Change {
 	var presented []report.Change
 	for _, change := range changes {
 		c := report.Change{Subject: secret.Clean(change.Subject), Action: secret.Clean(change.Action)}

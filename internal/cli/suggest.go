@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -64,8 +65,19 @@ func (p *program) addRoot(c *commandLine, root roots.Root) {
 	}
 	c.flag("terraform-bin", p.terraformBin)
 	c.flag("terraform-version", p.terraformVersion)
+	c.flag("terraform-mirror", withoutLogin(p.terraformMirror))
 	c.flag("state-dir", p.stateDir)
 	c.toggle("plaintext-backup", p.plaintextBackup)
+}
+
+// withoutLogin drops the user name and the password that a URL may hold.
+func withoutLogin(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	parsed.User = nil
+	return parsed.String()
 }
 
 // addScan adds what makes another run find the same things.
@@ -117,7 +129,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	c.flag("only", f.ID())
 	p.addRoot(&c, t.home)
 	p.addScan(&c)
-	if offer.Kind == fix.KindInit {
+	if offer.Initialises {
 		p.addBackend(&c, t.home)
 	}
 	if !unattended {

@@ -14,6 +14,8 @@ import (
 	"tfrepair/internal/discover/install"
 	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/discover/terragrunt"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform/eval"
@@ -24,16 +26,12 @@ import (
 // A target is a root to work on. Making one starts no process and reads no big file.
 type target struct {
 	roots.Root
-	// prepare does the slow part when the root is opened, and options keeps its
-	// result. A failure is not kept, so that the app can try again.
+	// prepare does the slow part, when the root is opened.
 	prepare func(context.Context) (repair.Options, error)
-	options *repair.Options
 	// sourceDir is where the user edits the root's files, and home is the root as
 	// the user would name it. For a Terragrunt unit, prepare changes both.
 	sourceDir string
 	home      roots.Root
-	// initialised is set once the init that --init asks for has run.
-	initialised bool
 }
 
 // selectTargets returns the root in the directory, or with --recursive all below it.
@@ -73,17 +71,9 @@ func (p *program) selectTargets() ([]*target, error) {
 	return targets, nil
 }
 
-func (t *target) open(ctx context.Context) (*repair.Session, error) {
-	if t.options == nil {
-		opts, err := t.prepare(ctx)
-		if err != nil {
-			return nil, err
-		}
-		t.options = &opts
-	}
-	opts := *t.options
-	opts.Init = opts.Init && !t.initialised
-	return repair.Open(ctx, opts)
+func (p *program) project(targets []*target) *repair.Project {
+	roots := lists.Map(targets, func(t *target) repair.Root { return repair.Root{Name: t.Label(), Options: t.prepare} })
+	return repair.NewProject(roots, repair.ProjectOptions{Jobs: p.jobs, Init: p.init})
 }
 
 // repairOptions joins a root block's settings with the command line's, which win,
@@ -134,7 +124,7 @@ func (p *program) readLog(ctx context.Context) (log *runlog.Log, err error) {
 	var read *runlog.Log
 	done := make(chan error, 1)
 	go func() {
-		done <- guarded(func() (err error) {
+		done <- parallel.Recover(func() (err error) {
 			file := p.stdin
 			if p.logFile != "-" {
 				if file, err = os.Open(locate(p.logFile, p.chdir)); err != nil {
@@ -185,7 +175,7 @@ func once[T any](work func(context.Context) (T, error)) func(context.Context) (T
 	)
 	return func(ctx context.Context) (T, error) {
 		first.Do(func() {
-			err = guarded(func() (err error) {
+			err = parallel.Recover(func() (err error) {
 				result, err = work(ctx)
 				return err
 			})

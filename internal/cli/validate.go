@@ -6,8 +6,6 @@ import (
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
-
-	"tfrepair/internal/fix"
 )
 
 // settle completes the options from the environment, and refuses those that
@@ -35,7 +33,7 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root", p.source("plan"), p.source("recursive"))
 	case p.recursive && p.logFile != "":
 		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root", p.source("log"), p.source("recursive"))
-	case p.recursive && p.policy.Allow == fix.Destructive:
+	case p.recursive && p.policy.FitsSeveralRoots() != nil:
 		return fmt.Errorf("--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only", p.source("recursive"))
 	case len(p.backendConfig) > 0 && !p.init && (flags.Changed("init") || p.inherited["init"]):
 		return fmt.Errorf("%s runs init, which %s=false forbids; leave one of them out", p.source("backend-config"), p.source("init"))

@@ -1,22 +1,17 @@
-// Package fix holds repairs as data, and the one executor that carries them out.
-//
-// A rule describes a Fix as a list of Steps. The executor previews it, refusing
-// whatever the fix did not declare; backs the state up; journals each step; and
-// can reverse the steps later. Nothing else in tfrepair writes.
+// Package fix describes repairs. A rule offers a Fix as a list of Steps, which
+// are only data: package executor previews them and carries them out.
 package fix
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Kind names a way to repair, as --use selects it.
+// A Kind is the label by which --use selects a fix. It decides nothing else.
 type Kind string
 
 // The kinds of fix.
@@ -95,15 +90,16 @@ type Fix struct {
 func (f Fix) Commands(engine terraform.Engine) []string {
 	var commands []string
 	for _, step := range f.Steps {
-		commands = append(commands, step.Commands(engine)...)
+		commands = append(commands, CommandsOf(step, engine)...)
 	}
 	return commands
 }
 
 // Same reports whether two fixes would do the same, on the same grounds.
-func (f Fix) Same(g Fix) bool { return f.signature() == g.signature() }
+func (f Fix) Same(g Fix) bool { return f.Signature() == g.Signature() }
 
-func (f Fix) signature() string {
+// Signature is equal for fixes that are the Same. It may hold secrets.
+func (f Fix) Signature() string {
 	signature := fmt.Appendf(nil, "%s %q", f.Kind, f.Basis)
 	for _, step := range f.Steps {
 		fields, _ := json.Marshal(step) // steps are plain data
@@ -152,35 +148,10 @@ func (f Fix) Files() []string {
 	return files
 }
 
-// A Step is one write. All steps are in this package, so that each goes through
-// the same preview, guard and journal.
-type Step interface {
-	// Commands returns the step as a person would carry it out, with secrets masked.
-	Commands(terraform.Engine) []string
-
-	effect() effect
-	// preview checks the step, and tells the job what it will do. It changes nothing.
-	preview(context.Context, *Executor, *Job) error
-	run(context.Context, *Executor, *Job) error
-}
-
-// An effect is what a step touches, and how that is reversed.
-type effect struct {
-	objects []addrs.Address // entries of the state
-	file    string          // relative to the root module
-	state   bool            // it writes the state
-	remote  bool            // it writes to a service
-	// unlocked is set on a step that must run although the lock cannot be taken.
-	unlocked bool
-
-	inverse *journal.Inverse
-	lasting string // why there is no inverse
-}
-
-// A mergeable step can run as one with the last steps of other fixes, which
-// makes fifty imports one plan and one apply.
-type mergeable interface {
-	Step
-	// merge returns a step that does both, if there is one.
-	merge(Step) (Step, bool)
+// Initialises reports whether the fix runs init, and so needs the backend's settings.
+func (f Fix) Initialises() bool {
+	return slices.ContainsFunc(f.Steps, func(step Step) bool {
+		_, ok := step.(Init)
+		return ok
+	})
 }

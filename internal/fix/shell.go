@@ -45,9 +45,9 @@ func quoteWord(word string) string {
 
 func isInvisible(r rune) bool { return !unicode.IsPrint(r) }
 
-// byHand describes a step that no command carries out. It is a comment, so that
+// ByHand describes a step that no command carries out. It is a comment, so that
 // a list of steps can be pasted into a shell.
-func byHand(format string, args ...any) string {
+func ByHand(format string, args ...any) string {
 	return "# " + strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")
 }
 

@@ -51,3 +51,14 @@ func Map[In, Out any](items []In, limit int, work func(In) Out) []Out {
 	})
 	return results
 }
+
+// Recover turns a panic into an error. Left alone, it would exit with 2, which
+// callers take to mean that the run worked and has findings.
+func Recover(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("crashed, which is a bug in tfrepair: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return run()
+}

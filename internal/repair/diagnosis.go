@@ -6,6 +6,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
@@ -25,7 +26,7 @@ type Diagnosis struct {
 	// MissingVariables are those that the plan failed for want of.
 	MissingVariables []*tfconfig.Variable
 	// Preview is what a dry run would have done.
-	Preview *fix.Preview
+	Preview *executor.Preview
 }
 
 // A Status says what has become of a finding.
@@ -50,8 +51,11 @@ type Finding struct {
 	Offers  []Offer
 	Applied *Applied
 
-	origin   *detect.Rule // which may not be the rule that it is reported under
-	selected bool         // by --only, and not ignored
+	// Excluded is set if --only leaves the finding out, or it is ignored. It may
+	// be shown all the same, as the cause of a failed plan, but no policy takes it.
+	Excluded bool
+
+	origin *detect.Rule // which may not be the rule that it is reported under
 }
 
 // An Offer is a fix as the user sees it.
@@ -62,6 +66,8 @@ type Offer struct {
 	Steps []string
 	// Manual is set if it edits a file that tfrepair must leave alone.
 	Manual bool
+	// Initialises is set if it runs init, which needs the backend's settings.
+	Initialises bool
 	// Imports lists the objects whose IDs a Choice may correct.
 	Imports []terraform.Import
 
@@ -70,13 +76,13 @@ type Offer struct {
 
 // Applied records a fix that ran, wholly or in part.
 type Applied struct {
-	Kind      fix.Kind
-	Title     string
-	JournalID string
-	Undo      []string // the commands that reverse it
-	Lasting   []string // what nothing can reverse
-	// Exposed is what the next apply will want to do as a result.
-	Exposed []fix.Change
+	Kind         fix.Kind
+	Title        string
+	JournalID    string
+	Undo         []string // the commands that reverse it
+	Irreversible []string // what nothing can reverse
+	// NextPlanChanges is what the next apply will want to do as a result.
+	NextPlanChanges []executor.Change
 	// Afterwards is what the user must now know or do.
 	Afterwards string
 }
@@ -124,7 +130,7 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 	for _, offered := range found.Fixes {
 		offer := Offer{
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
-			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered, Initialises: offered.Initialises(),
 			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool { return snapshot.Editable(file) != nil }),
 		}
 		for _, object := range offered.Imports() {

@@ -80,7 +80,8 @@ func merge(pass *detect.Pass, byRule [][]originated) []originated {
 }
 
 func unique(f originated, ids map[string]int) originated {
-	if ids[f.ID()]++; ids[f.ID()] > 1 {
+	ids[f.ID()]++
+	if ids[f.ID()] > 1 {
 		f.Subject += fmt.Sprintf("#%d", ids[f.ID()])
 	}
 	return f

@@ -51,7 +51,7 @@ func failingPass(t *testing.T, errs ...string) *detect.Pass {
 }
 
 func finds(id string, err error, findings ...detect.Finding) detect.Rule {
-	return detect.Rule{ID: id, Severity: detect.Warning, Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { return findings, err }}
+	return detect.Rule{ID: id, Family: detect.FamilyResource, Severity: detect.Warning, Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { return findings, err }}
 }
 
 func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originated {
@@ -61,7 +61,7 @@ func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originate
 		t.Fatal(err)
 	}
 	merged := merge(pass, found)
-	return append(merged, leftovers(pass, merged)...)
+	return append(merged, unexplainedErrors(pass, merged)...)
 }
 
 func TestOneCauseGivesOneFinding(t *testing.T) {
@@ -99,7 +99,7 @@ func TestTheCauseOfAFailedPlanCannotBeHidden(t *testing.T) {
 		tc.opts.Detect = pass.Options
 		var got []string
 		for _, f := range shown((&Session{opts: tc.opts}).presentAll(pass, found), pass) {
-			got = append(got, fmt.Sprint(f.ID(), " ", f.Status, " ", f.selected))
+			got = append(got, fmt.Sprint(f.ID(), " ", f.Status, " ", !f.Excluded))
 		}
 		if strings.Join(got, ", ") != tc.want {
 			t.Errorf("only %q, ignore %q: got %q", tc.opts.Only, tc.opts.Ignore, got)
@@ -111,8 +111,8 @@ func TestFixedMeansThatANewDiagnosisLookedAndFoundNothing(t *testing.T) {
 	mine := detect.Finding{Address: named("a")}
 	for want, after := range map[string]detect.Rule{
 		"fixed: ": finds("r", nil),
-		"failed: its fix ran, but a new diagnosis still finds it":                                     finds("r", nil, mine),
-		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for r-sibling": finds("r-sibling", errors.New("403")),
+		"failed: its fix ran, but a new diagnosis still finds it":                                   finds("r", nil, mine),
+		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for sibling": finds("sibling", errors.New("403")),
 	} {
 		pass := failingPass(t)
 		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}
@@ -139,6 +139,34 @@ func TestARecheckObjectsToAnyChange(t *testing.T) {
 		rule := finds("r", nil, detect.Finding{Address: named("a"), Fixes: []fix.Fix{now}})
 		if err := runAgain(t.Context(), failingPass(t), &rule).objection("r:t.a", chosen); (err == nil) != (name == "nothing") {
 			t.Errorf("with %s changed: %v", name, err)
+		}
+	}
+}
+
+func TestOnlyARulesOwnFamilyOrOneThatSaysSoCastsDoubtOnItsFix(t *testing.T) {
+	inFamily := func(family detect.Family, rule detect.Rule, obscures ...detect.Family) detect.Rule {
+		rule.Family, rule.Obscures = family, obscures
+		return rule
+	}
+	finding := func(severity detect.Severity) detect.Rule {
+		return finds("login", nil, detect.Finding{Subject: "vault", Severity: severity})
+	}
+	for name, test := range map[string]struct {
+		after detect.Rule
+		want  Status
+	}{
+		"a like name in another family": {inFamily(detect.FamilyAdopt, finds("resource-other", errors.New("403"))), StatusFixed},
+		"an error that obscures it":     {inFamily(detect.FamilyCredential, finding(detect.Error), detect.FamilyResource), StatusFailed},
+		"a warning of that rule":        {inFamily(detect.FamilyCredential, finding(detect.Warning), detect.FamilyResource), StatusFixed},
+	} {
+		pass := failingPass(t)
+		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}
+		before := s.presentAll(pass, diagnose(t, pass, finds("resource-mine", nil, detect.Finding{Address: named("a")})))
+		s.findings = s.presentAll(pass, diagnose(t, pass, test.after))
+		o := &outcome{finding: before[0], status: StatusOpen}
+		s.confirm([]*outcome{o}, before)
+		if o.status != test.want {
+			t.Errorf("after %s the fix is %s: %s", name, o.status, o.reason)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 )
 
 // An outcome is what became of an attempt on a finding. It keeps the finding,
@@ -19,7 +19,7 @@ type outcome struct {
 
 // record notes the jobs that ran, and returns their outcomes. Until a new
 // diagnosis confirms it, a job that went well leaves its finding open.
-func (s *Session) record(preview *fix.Preview) (ran []*outcome) {
+func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 	for _, job := range preview.Jobs {
 		chosen, ok := s.previewed[job]
 		if !ok || !job.Ran {
@@ -29,14 +29,14 @@ func (s *Session) record(preview *fix.Preview) (ran []*outcome) {
 		if job.Err != nil {
 			o.status, o.reason = StatusFailed, job.Err.Error()
 		}
-		if job.Fix.Kind == fix.KindUnlock && job.Err == nil {
-			s.opts.Detect.Released = append(s.opts.Detect.Released, preview.LockID)
+		if job.ReleasesLock != "" && job.Err == nil {
+			s.released[job.ReleasesLock] = true
 		}
 		if job.Wrote() {
-			o.applied = &Applied{Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID, Undo: job.Undo, Lasting: job.Lasting}
+			o.applied = &Applied{Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID, Undo: job.Undo, Irreversible: job.Irreversible}
 		}
 		if job.Err == nil && o.applied != nil {
-			o.applied.Exposed, o.applied.Afterwards = job.Exposed, s.masker.Mask(job.Fix.Afterwards)
+			o.applied.NextPlanChanges, o.applied.Afterwards = job.NextPlanChanges, s.masker.Mask(job.Fix.Afterwards)
 		}
 		s.outcomes[job.Finding], ran = o, append(ran, o)
 	}
@@ -90,7 +90,7 @@ func (s *Session) withOutcomes(findings []Finding) []Finding {
 	for _, id := range slices.Sorted(maps.Keys(s.outcomes)) {
 		if !present[id] {
 			gone := s.outcomes[id].finding
-			gone.selected = false
+			gone.Excluded = true
 			findings = append(findings, gone)
 		}
 	}

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"tfrepair/internal/detect"
@@ -24,10 +25,11 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 }
 
 func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
-	rules := Rules()
+	rules := s.member.project.rules
 	found := make([][]originated, len(rules))
 	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
+		s.member.remember(snapshot) // even if the plan then cannot be made
 		pass := s.newPass(snapshot)
 		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
 			return err
@@ -60,12 +62,15 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	}
 	merged := merge(pass, found)
 	s.masker.Learn(pass.Tokens)
-	s.pass, s.findings = pass, s.presentAll(pass, append(merged, leftovers(pass, merged)...))
+	s.pass, s.findings = pass, s.presentAll(pass, append(merged, unexplainedErrors(pass, merged)...))
 	return nil
 }
 
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
-	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), s.opts.Detect)
+	opts := s.opts.Detect
+	opts.Released = slices.Collect(maps.Keys(s.released))
+	opts.Others, s.unread = s.member.others(snapshot)
+	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = s.backups
 	return pass
 }
@@ -97,11 +102,14 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	findings := make([]Finding, len(found))
 	for i := range found {
-		s.qualify(&found[i])
+		warnOfUnread(&found[i], s.unread)
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
 		s.sift(&findings[i], pass)
 	}
-	s.resume(findings, pass.Now)
+	if slices.ContainsFunc(findings, func(f Finding) bool { return len(f.Offers) > 0 }) {
+		repairs, _ := s.History() // with no journal to read, there is nothing to resume
+		s.resume(findings, repairs, pass.Now)
+	}
 	sortFindings(findings)
 	return findings
 }
@@ -123,6 +131,6 @@ func (s *Session) diagnosis() *Diagnosis {
 // shown drops the findings that --only leaves out, unless they fail the plan.
 func shown(findings []Finding, pass *detect.Pass) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
-		return !f.selected && f.Status != StatusIgnored && !failsPlan(f.Finding, pass.Plan)
+		return f.Excluded && f.Status != StatusIgnored && !failsPlan(f.Finding, pass.Plan)
 	})
 }

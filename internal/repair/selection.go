@@ -27,7 +27,7 @@ func (s *Session) sift(f *Finding, pass *detect.Pass) {
 	if slices.ContainsFunc(s.opts.Ignore, f.matches) {
 		reason, ignored = "--ignore", true
 	}
-	f.selected = wanted && !ignored
+	f.Excluded = !wanted || ignored
 	if wanted && ignored && !failsPlan(f.Finding, pass.Plan) {
 		f.Status, f.Reason = StatusIgnored, s.masker.Mask(reason)
 	}
@@ -40,15 +40,6 @@ func (f *Finding) matches(pattern string) bool {
 
 // ignoreKey is what an ignore rule's address is matched against.
 func (f *Finding) ignoreKey() string { return cmp.Or(f.Address.String(), f.Subject) }
-
-// singledOut reports whether an --only with no wildcard selects this finding and
-// no other, which is how a user names what may be lost for good.
-func (s *Session) singledOut(f *Finding) bool {
-	return slices.ContainsFunc(s.opts.Only, func(pattern string) bool {
-		return !wildcard.Has(pattern) && f.matches(pattern) &&
-			!slices.ContainsFunc(s.findings, func(other Finding) bool { return other.ID() != f.ID() && other.selected && other.matches(pattern) })
-	})
-}
 
 // Ignore adds an ignore rule for a finding to the project's .tfrepair.hcl, making
 // one in the root module if there is none. It returns the file that it wrote.

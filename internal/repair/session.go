@@ -1,5 +1,6 @@
 // Package repair is the loop that every mode shares: scan, choose, preview,
-// run, and scan again. The front ends only show what it returns.
+// run, and scan again. A Project is the roots to work on, a Session is the work on
+// one of them, and a Policy says what may run. The front ends only show what they return.
 package repair
 
 import (
@@ -9,10 +10,13 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -38,6 +42,7 @@ type Options struct {
 // A Session works on one root. Its methods must not be called concurrently.
 // They report to the context's progress listener, and mask what they return.
 type Session struct {
+	member *member
 	opts   Options
 	root   *runner.Root
 	masker secret.Masker
@@ -46,13 +51,21 @@ type Session struct {
 	pass      *detect.Pass // of the last scan
 	findings  []Finding    // of the last scan, selected or not
 	outcomes  map[string]*outcome
-	previewed map[*fix.Job]choice // the jobs of the last preview
+	previewed map[*executor.Job]choice // the jobs of the last preview
+	released  map[string]bool          // the IDs of the locks that this session has released
+	// written holds the other roots that previews have had steps in.
+	written map[fix.Root]*Session
 }
 
-// Open finds the engine and reads the settings. The caller must Close the session.
-func Open(ctx context.Context, opts Options) (_ *Session, err error) {
-	s := &Session{opts: opts, outcomes: map[string]*outcome{}}
-	if s.root, err = runner.Open(ctx, opts.Terraform); err != nil {
+// openSession finds the engine and reads the settings.
+func openSession(ctx context.Context, m *member, opts Options) (*Session, error) {
+	s := &Session{
+		member: m, opts: opts,
+		outcomes: map[string]*outcome{}, released: map[string]bool{}, written: map[fix.Root]*Session{},
+	}
+	var err error
+	s.root, err = runner.Open(ctx, opts.Terraform)
+	if err != nil {
 		return nil, s.masker.MaskError(err)
 	}
 	s.masker.Learn(s.root.Secrets)
@@ -60,7 +73,8 @@ func Open(ctx context.Context, opts Options) (_ *Session, err error) {
 		s.opts.ReadOnly = errors.New("a repair would make the saved plan stale; run tfrepair without --plan")
 	}
 	if opts.Detect.Project == nil {
-		if s.opts.Detect.Project, err = config.Load(s.root.Dir, RuleIDs()); err != nil {
+		s.opts.Detect.Project, err = config.Load(s.root.Dir, RuleIDs())
+		if err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -68,7 +82,13 @@ func Open(ctx context.Context, opts Options) (_ *Session, err error) {
 }
 
 // Close removes the session's temporary files.
-func (s *Session) Close() error { return s.root.Close() }
+func (s *Session) Close() error {
+	err := s.root.Close()
+	for _, other := range s.written {
+		err = errors.Join(err, other.Close())
+	}
+	return err
+}
 
 // Describe returns a Diagnosis with no findings: which root this is. It runs nothing.
 func (s *Session) Describe() *Diagnosis {
@@ -81,12 +101,12 @@ func (s *Session) Assign(name, value string) error { return s.root.Assign(name, 
 // Initialise runs the init that the options ask for, unless it has run. Whatever
 // reads the root does so first.
 func (s *Session) Initialise(ctx context.Context) error {
-	if !s.opts.Init {
+	if !s.opts.Init || s.member.initialised.Load() {
 		return nil
 	}
 	progress.Say(ctx, progress.Phase, "Initialising")
 	err := s.root.Init(s.masked(ctx))
-	s.opts.Init = err != nil
+	s.member.initialised.Store(err == nil)
 	return s.masker.MaskError(err)
 }
 
@@ -97,6 +117,7 @@ func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform
 	snapshot, err := s.root.Scan(ctx, opts)
 	if err == nil {
 		s.masker.Learn(snapshot.Secrets)
+		s.member.remember(snapshot)
 	}
 	return snapshot, err
 }
@@ -119,12 +140,22 @@ func (s *Session) journal() (*journal.Journal, error) {
 	return journal.Open(s.opts.StateDir, journal.Place{Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, Workspace: s.root.Workspace})
 }
 
-func (s *Session) setting(pass *detect.Pass) (fix.Setting, error) {
-	record, err := s.journal()
-	return fix.Setting{
-		Snapshot: pass.Snapshot, Planner: s.root.Planner(pass.Snapshot), Journal: record, Masker: &s.masker, Vault: pass.Vault,
-		PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
+func (s *Session) env(pass *detect.Pass) (executor.Env, error) {
+	own, err := s.executorRoot(pass)
+	return executor.Env{
+		Own: own, Other: s.otherRoot, Masker: &s.masker, PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
 	}, err
+}
+
+func (s *Session) executorRoot(pass *detect.Pass) (executor.Root, error) {
+	record, err := s.journal()
+	vault := func(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
+		// The executor may be the first to log in, as it is in an undo.
+		defer s.masker.Learn(pass.Tokens)
+		return pass.Vault(ctx, provider)
+	}
+	engine := executor.Local(s.root.Planner(pass.Snapshot))
+	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault}, err
 }
 
 // Editable returns why a change to a file that a finding names would not last, or nil.

@@ -40,7 +40,7 @@ func (r Report) annotations() string {
 			}
 		}
 	}
-	b.WriteString(r.verdict() + "\n")
+	b.WriteString(r.summaryLine() + "\n")
 	if r.Digest != "" {
 		var details page
 		details.dryRun(r)

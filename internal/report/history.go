@@ -93,7 +93,7 @@ type Undo struct {
 	Fixes     []Reversal `json:"fixes"`
 
 	// Standing is what check finds before the undo, in a dry run.
-	Standing Tally `json:"-"`
+	Standing Totals `json:"-"`
 }
 
 // A Reversal is the undoing of one finding's fix.

@@ -44,8 +44,8 @@ func (f Fix) withLists() Fix {
 }
 
 func (p Preview) withLists() Preview {
-	p.Fix, p.Changes, p.Exposed = p.Fix.withLists(), each(p.Changes, Change.withLists), each(p.Exposed, Change.withLists)
-	p.Diffs, p.Notes, p.Undo, p.Lasting = list(p.Diffs), list(p.Notes), list(p.Undo), list(p.Lasting)
+	p.Fix, p.Changes, p.NextPlanChanges = p.Fix.withLists(), each(p.Changes, Change.withLists), each(p.NextPlanChanges, Change.withLists)
+	p.Diffs, p.Notes, p.Undo, p.Irreversible = list(p.Diffs), list(p.Notes), list(p.Undo), list(p.Irreversible)
 	return p
 }
 

@@ -38,7 +38,7 @@ type section struct {
 // markdown leaves out the least urgent findings where all do not fit, and says so.
 func (r Report) markdown(limit int) string {
 	const reserve = 200 // for saying so
-	head := "### tfrepair: " + escape(r.verdict()) + "\n\n" + r.markdownDryRun() + r.markdownOverview()
+	head := "### tfrepair: " + escape(r.summaryLine()) + "\n\n" + r.markdownDryRun() + r.markdownOverview()
 	sections := r.sections()
 	order := make([]int, len(sections))
 	for i := range order {
@@ -123,7 +123,7 @@ func (r Report) markdownOverview() string {
 	var b strings.Builder
 	b.WriteString("| Root | Result |\n|---|---|\n")
 	for _, root := range r.Roots[:min(len(r.Roots), maxRows)] {
-		result := root.verdict()
+		result := root.summaryLine()
 		if basis := root.basis(); basis != "" {
 			result += " At " + basis + "."
 		}

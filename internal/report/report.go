@@ -101,13 +101,13 @@ type Fix struct {
 type Preview struct {
 	Fix
 	Changes []Change `json:"changes"`
-	// Exposed is what the next plan will want to do as a result.
-	Exposed []Change `json:"exposed"`
-	Diffs   []string `json:"diffs"`
-	Notes   []string `json:"notes"`
-	Undo    []string `json:"undo"`
-	// Lasting is what nothing can reverse.
-	Lasting []string `json:"lasting"`
+	// NextPlanChanges is what the next plan will want to do as a result.
+	NextPlanChanges []Change `json:"exposed"`
+	Diffs           []string `json:"diffs"`
+	Notes           []string `json:"notes"`
+	Undo            []string `json:"undo"`
+	// Irreversible is what nothing can reverse.
+	Irreversible []string `json:"lasting"`
 }
 
 // A Change is one thing that happens to one object.
@@ -131,9 +131,9 @@ type Applied struct {
 	// Undo is for a machine whose journal does not outlive the run.
 	Undo []string `json:"undo"`
 
-	Title   string   `json:"-"`
-	Exposed []Change `json:"-"`
-	Lasting []string `json:"-"`
+	Title           string   `json:"-"`
+	NextPlanChanges []Change `json:"-"`
+	Irreversible    []string `json:"-"`
 	// Command is the tfrepair command that reverses it.
 	Command string `json:"-"`
 }

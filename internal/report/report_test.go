@@ -71,13 +71,13 @@ func checked() Report {
 
 func previewed() Preview {
 	return Preview{
-		Fix:     orphan().Fixes[0],
-		Changes: []Change{{"auth/k8s/backend-1/config", "write", []Attribute{{"oidc_client_secret", "null", "(sensitive)"}}}},
-		Exposed: []Change{{"vault_jwt_auth_backend.backend", "update", []Attribute{{"description", `""`, `"cluster login"`}}}},
-		Diffs:   []string{"--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\n+new\n"},
-		Notes:   []string{"The import can be planned only after the write."},
-		Undo:    []string{"terraform state rm vault_jwt_auth_backend.backend"},
-		Lasting: []string{"Vault cannot delete a config"},
+		Fix:             orphan().Fixes[0],
+		Changes:         []Change{{"auth/k8s/backend-1/config", "write", []Attribute{{"oidc_client_secret", "null", "(sensitive)"}}}},
+		NextPlanChanges: []Change{{"vault_jwt_auth_backend.backend", "update", []Attribute{{"description", `""`, `"cluster login"`}}}},
+		Diffs:           []string{"--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\n+new\n"},
+		Notes:           []string{"The import can be planned only after the write."},
+		Undo:            []string{"terraform state rm vault_jwt_auth_backend.backend"},
+		Irreversible:    []string{"Vault cannot delete a config"},
 	}
 }
 
@@ -92,8 +92,8 @@ func dryRun() Report {
 func manyRoots() Report {
 	fixed, failed := orphan(), orphan()
 	fixed.Status, fixed.Applied = Fixed, &Applied{
-		Kind: fix.KindFinish, JournalID: "20260102-1", Title: fixed.Fixes[0].Title, Undo: previewed().Undo, Exposed: previewed().Exposed,
-		Lasting: previewed().Lasting, Command: "tfrepair undo 20260102-1",
+		Kind: fix.KindFinish, JournalID: "20260102-1", Title: fixed.Fixes[0].Title, Undo: previewed().Undo, NextPlanChanges: previewed().NextPlanChanges,
+		Irreversible: previewed().Irreversible, Command: "tfrepair undo 20260102-1",
 	}
 	failed.Status, failed.Reason = Failed, "Vault says: error checking jwks URL"
 	blue, clean := rootWith(failed), rootWith()

@@ -4,53 +4,33 @@ import (
 	"fmt"
 	"strings"
 
-	"tfrepair/internal/detect"
+	"tfrepair/internal/repair"
 	"tfrepair/internal/words"
 )
 
-// A Tally counts what a report holds.
-type Tally struct {
-	// Errors, Warnings and Notes are the unresolved findings, by severity.
-	Errors, Warnings, Notes int
-	Fixed, Failed, Ignored  int
+// Totals counts what a report holds.
+type Totals struct {
+	repair.Counts
 	// Broken is the number of roots in which tfrepair could not do its job.
 	Broken int
 }
 
-// Tally counts the findings of every root.
-func (r Report) Tally() Tally {
-	var t Tally
+// Totals counts the findings of every root.
+func (r Report) Totals() Totals {
+	var t Totals
 	for _, root := range r.Roots {
 		if root.Error != "" {
 			t.Broken++
 		}
 		for _, f := range root.Findings {
-			t.add(f)
+			t.Add(f.Severity, repair.Status(f.Status))
 		}
 	}
 	return t
 }
 
-func (t *Tally) add(f Finding) {
-	switch {
-	case f.Status == Fixed:
-		t.Fixed++
-	case f.Status == Ignored:
-		t.Ignored++
-	case f.Severity == detect.Error:
-		t.Errors++
-	case f.Severity == detect.Warning:
-		t.Warnings++
-	default:
-		t.Notes++
-	}
-	if f.Status == Failed {
-		t.Failed++
-	}
-}
-
 // String returns the counts that are not zero, as in "1 error, 2 ignored".
-func (t Tally) String() string {
+func (t Totals) String() string {
 	var parts []string
 	add := func(n int, one, many string) {
 		if n > 0 {
@@ -59,8 +39,9 @@ func (t Tally) String() string {
 	}
 	add(t.Errors, "error", "errors")
 	add(t.Warnings, "warning", "warnings")
-	if t.Errors+t.Warnings+t.Broken == 0 {
-		if parts = []string{"No problems found"}; t.Fixed > 0 {
+	if t.Healthy() && t.Broken == 0 {
+		parts = []string{"No problems found"}
+		if t.Fixed > 0 {
 			parts = []string{"No problems left"}
 		}
 	}
@@ -80,26 +61,26 @@ func agreeing(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-// verdict is the line that ends a report.
-func (r Report) verdict() string {
+// summaryLine is the line that ends a report.
+func (r Report) summaryLine() string {
 	if len(r.Roots) != 1 {
-		return words.Count(len(r.Roots), "root") + ": " + r.Tally().String() + "."
+		return words.Count(len(r.Roots), "root") + ": " + r.Totals().String() + "."
 	}
-	return r.Roots[0].verdict()
+	return r.Roots[0].summaryLine()
 }
 
-func (r Root) verdict() string {
+func (r Root) summaryLine() string {
 	if r.Error != "" {
 		return "Not finished."
 	}
-	verdict := Report{Roots: []Root{r}}.Tally().String() + "."
+	summaryLine := Report{Roots: []Root{r}}.Totals().String() + "."
 	switch p := r.Pending; {
 	case p == nil:
-		return verdict
+		return summaryLine
 	case p.Add+p.Change+p.Destroy == 0:
-		return verdict + " The plan changes no resources."
+		return summaryLine + " The plan changes no resources."
 	default:
-		return fmt.Sprintf("%s Plan: %d to add, %d to change, %d to destroy.", verdict, p.Add, p.Change, p.Destroy)
+		return fmt.Sprintf("%s Plan: %d to add, %d to change, %d to destroy.", summaryLine, p.Add, p.Change, p.Destroy)
 	}
 }
 

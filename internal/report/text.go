@@ -23,7 +23,7 @@ func (r Report) text(style Style) string {
 	// A lone root's error is the last word, and goes to stderr.
 	if len(r.Roots) != 1 || r.Roots[0].Error == "" {
 		p.gap()
-		p.prose("", "", p.paint(bold, r.verdict()))
+		p.prose("", "", p.paint(bold, r.summaryLine()))
 	}
 	p.dryRun(r)
 	return Defuse(p.String())
@@ -33,8 +33,8 @@ func (r Report) text(style Style) string {
 func (p *page) roots(roots []Root) {
 	var overview [][]string
 	for _, root := range roots {
-		tally := Report{Roots: []Root{root}}.Tally()
-		if root.Error != "" || len(root.Findings) > tally.Ignored {
+		totals := Report{Roots: []Root{root}}.Totals()
+		if root.Error != "" || len(root.Findings) > totals.Ignored {
 			p.gap()
 			p.verbatim("", p.paint(bold, "==> "+root.heading()))
 			p.findings(root)
@@ -43,7 +43,7 @@ func (p *page) roots(roots []Root) {
 			p.gap()
 			p.prose(p.paint(red, "error")+": ", "  ", root.Error)
 		}
-		overview = append(overview, []string{root.heading(), root.verdict()})
+		overview = append(overview, []string{root.heading(), root.summaryLine()})
 	}
 	p.gap()
 	p.table("", overview)
@@ -133,12 +133,12 @@ func (p *page) applied(a Applied) {
 }
 
 func (p *page) appliedDetails(a Applied) {
-	p.section("the next plan will now", changeLines(a.Exposed))
+	p.section("the next plan will now", changeLines(a.NextPlanChanges))
 	if len(a.Undo) > 0 {
 		p.section("undo", []string{p.paint(cyan, a.Command)})
 		p.section("or by hand", a.Undo)
 	}
-	p.section("cannot be undone", a.Lasting)
+	p.section("cannot be undone", a.Irreversible)
 }
 
 func (p *page) dryRun(r Report) {
@@ -180,11 +180,11 @@ func (p *page) preview(label string, preview Preview) {
 func (p *page) previewDetails(preview Preview) {
 	p.section("steps", preview.Steps)
 	p.section("changes", changeLines(preview.Changes))
-	p.section("the next plan will then", changeLines(preview.Exposed))
+	p.section("the next plan will then", changeLines(preview.NextPlanChanges))
 	p.section("edits", each(preview.Diffs, p.paintDiff))
 	p.section("notes", preview.Notes)
 	p.section("undo", preview.Undo)
-	p.section("cannot be undone", preview.Lasting)
+	p.section("cannot be undone", preview.Irreversible)
 }
 
 func (p *page) section(name string, lines []string) {

@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
@@ -88,8 +89,8 @@ type fakeSession struct {
 
 	// Hooks, called on the task's goroutine.
 	onScan func(ctx context.Context, early func([]repair.Finding)) error
-	onJob  func(*fix.Job) // as it is previewed
-	onRun  func(context.Context, *fix.Job) error
+	onJob  func(*executor.Job) // as it is previewed
+	onRun  func(context.Context, *executor.Job) error
 
 	undoErr, ignoreErr, assignErr, editErr error
 
@@ -140,28 +141,31 @@ func (s *fakeSession) Scan(ctx context.Context, early func([]repair.Finding)) (*
 	return s.diagnosis(), nil
 }
 
-func (s *fakeSession) Preview(_ context.Context, choices []repair.Choice) (*fix.Preview, error) {
+func (s *fakeSession) Preview(_ context.Context, choices []repair.Choice) (*executor.Preview, error) {
 	s.choices = choices
-	preview := &fix.Preview{}
+	preview := &executor.Preview{}
 	for _, choice := range choices {
 		f := s.finding(choice.Finding)
 		offer := f.Offers[choice.Offer]
-		job := &fix.Job{
+		job := &executor.Job{
 			Finding: choice.Finding, Fix: fix.Fix{Kind: offer.Kind, Title: offer.Title}, Risk: offer.Risk, Commands: offer.Steps,
-			Changes: []fix.Change{{Subject: f.Subject, Action: "import"}}, Undo: []string{"terraform state rm " + f.Subject},
+			Changes: []executor.Change{{Subject: f.Subject, Action: "import"}}, Undo: []string{"terraform state rm " + f.Subject},
 		}
 		if s.onJob != nil {
 			s.onJob(job)
 		}
 		if job.Risk > choice.Limit {
-			job.Refusal = fix.RiskError{Risk: job.Risk}
+			job.Refusal = executor.RiskError{Risk: job.Risk}
 		}
 		preview.Jobs = append(preview.Jobs, job)
 	}
 	return preview, nil
 }
 
-func (s *fakeSession) Run(ctx context.Context, preview *fix.Preview) (*repair.Diagnosis, error) {
+func (s *fakeSession) Run(ctx context.Context, preview *executor.Preview, typed []string) (*repair.Diagnosis, error) {
+	if !slices.Equal(typed, repair.NamesToConfirm(preview)) {
+		return s.diagnosis(), repair.ErrNotNamed
+	}
 	s.record("run")
 	for _, job := range preview.Runnable() {
 		f := s.finding(job.Finding)
@@ -187,19 +191,19 @@ func (s *fakeSession) Run(ctx context.Context, preview *fix.Preview) (*repair.Di
 
 func (s *fakeSession) History() ([]repair.Repair, error) { return s.repairs, nil }
 
-func (s *fakeSession) PreviewUndo(_ context.Context, id string) (*fix.Preview, error) {
+func (s *fakeSession) PreviewUndo(_ context.Context, id string) (*executor.Preview, error) {
 	i := slices.IndexFunc(s.repairs, func(r repair.Repair) bool { return r.ID == id })
 	if s.undoErr != nil || i < 0 {
 		return nil, errors.Join(s.undoErr, errors.New("no undo"))
 	}
 	f := s.finding(s.repairs[i].Fixes[0].Finding)
-	return &fix.Preview{Undoes: s.repairs[i].Entry, Jobs: []*fix.Job{{
+	return &executor.Preview{Undoes: s.repairs[i].Entry, Jobs: []*executor.Job{{
 		Finding: f.ID(), Fix: fix.Fix{Title: "Undo: " + f.Applied.Title}, Risk: fix.Review,
-		Commands: f.Applied.Undo, Changes: []fix.Change{{Subject: f.Subject, Action: "forget"}},
+		Commands: f.Applied.Undo, Changes: []executor.Change{{Subject: f.Subject, Action: "forget"}},
 	}}}, nil
 }
 
-func (s *fakeSession) Undo(_ context.Context, preview *fix.Preview) error {
+func (s *fakeSession) Undo(_ context.Context, preview *executor.Preview) error {
 	s.record("undo")
 	job := preview.Jobs[0]
 	f := s.finding(job.Finding)

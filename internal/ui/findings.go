@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
 )
 
@@ -63,11 +62,9 @@ func mentions(f *repair.Finding, filter string) bool {
 func fixable(f *repair.Finding) bool { return f != nil && f.Unresolved() && len(f.Offers) > 0 }
 
 func recommendsSafe(f *repair.Finding) bool {
-	return fixable(f) && f.Offers[0].Risk == fix.Safe && !f.Offers[0].Manual
+	choice, ok, _ := repair.AllSafe.Choose(f)
+	return ok && repair.AllSafe.Admits(f.Offers[choice.Offer])
 }
-
-// runsWithOthers reports whether a fix may be part of a selection.
-func runsWithOthers(offer repair.Offer) bool { return offer.Risk < fix.Destructive && !offer.Manual }
 
 // marked returns the fix that is marked for a fixable finding.
 func (p *findingsPage) marked(f *repair.Finding) repair.Offer { return f.Offers[p.offers[f.ID()]] }
@@ -111,14 +108,16 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	turn := func(by int) func() {
 		return func() {
 			p.offers[f.ID()] = (p.offers[f.ID()] + by + len(f.Offers)) % len(f.Offers)
-			if !runsWithOthers(p.marked(f)) {
+			if !repair.Selection.Admits(p.marked(f)) {
 				delete(p.selected, f.ID())
 			}
 		}
 	}
 	var as actions
 	as.when(preview && p.marked(f).Manual, keyEnter, "", func() { a.notify(markWarning, manualNotice) })
-	as.whenIdle(preview && !p.marked(f).Manual, keyEnter, "preview", func() { a.preview(p.root, []repair.Choice{p.choice(f.ID(), fix.Destructive)}) })
+	as.whenIdle(preview && repair.OneFix.Admits(p.marked(f)), keyEnter, "preview", func() {
+		a.preview(p.root, []repair.Choice{repair.OneFix.Pick(f, p.offers[f.ID()])})
+	})
 	as.when(len(f.Offers) > 1, keyNextFix, "other fix", turn(1))
 	as.add(keyPriorFix, "", turn(-1))
 	return as
@@ -145,10 +144,6 @@ func (p *findingsPage) findingActions(a *app) actions {
 	return as
 }
 
-func (p *findingsPage) choice(id string, limit fix.Risk) repair.Choice {
-	return repair.Choice{Finding: id, Offer: p.offers[id], Limit: limit}
-}
-
 func (p *findingsPage) toggle(a *app) {
 	switch f := p.current(); {
 	case p.selected[f.ID()]:
@@ -156,7 +151,7 @@ func (p *findingsPage) toggle(a *app) {
 	case p.marked(f).Manual:
 		a.notify(markWarning, manualNotice)
 		return
-	case p.marked(f).Risk == fix.Destructive:
+	case !repair.Selection.Admits(p.marked(f)):
 		a.notify(markWarning, "A destructive fix runs on its own, so it cannot be selected.")
 		return
 	default:
@@ -168,8 +163,8 @@ func (p *findingsPage) toggle(a *app) {
 func (p *findingsPage) previewSelected(a *app) {
 	var choices []repair.Choice
 	for i := range p.root.findings {
-		if id := p.root.findings[i].ID(); p.selected[id] {
-			choices = append(choices, p.choice(id, fix.Review))
+		if f := &p.root.findings[i]; p.selected[f.ID()] {
+			choices = append(choices, repair.Selection.Pick(f, p.offers[f.ID()]))
 		}
 	}
 	a.preview(p.root, choices)
@@ -180,7 +175,7 @@ func (p *findingsPage) previewSafe(a *app) {
 	var choices []repair.Choice
 	for _, f := range p.rows {
 		if recommendsSafe(f) {
-			choices = append(choices, repair.Choice{Finding: f.ID(), Limit: fix.Safe})
+			choices = append(choices, repair.AllSafe.Pick(f, 0))
 		}
 	}
 	a.preview(p.root, choices)

@@ -37,7 +37,7 @@ func (p *findingsPage) empty(width int) draw.Box {
 
 func (p *findingsPage) list(width, height int) []draw.Line {
 	box := draw.Box{Title: listTitle("Findings", p.filter)}
-	if r := p.root; r.tally.healthy() && !r.outdated && height >= minHeight {
+	if r := p.root; r.counts.Healthy() && !r.outdated && height >= minHeight {
 		box.Foot = r.standing(width - draw.Margin)
 	}
 	return p.cursor.draw(box, len(p.rows), 2, p.entry, width, height)

@@ -54,9 +54,9 @@ func (a *app) screen() ([]draw.Line, *tea.Cursor) {
 func (a *app) header(width int) draw.Line {
 	left := draw.Accent.Text("tfrepair  ")
 	if a.root == nil {
-		var total tally
+		var total counts
 		for _, r := range a.roots {
-			total.add(r.tally)
+			total.add(r.counts)
 		}
 		return draw.Spread(draw.Join(left, draw.Strong.Text(words.Count(len(a.roots), "root"))), total.draw(), width)
 	}
@@ -65,7 +65,7 @@ func (a *app) header(width int) draw.Line {
 	if place := a.root.place; place != nil {
 		facts = append(facts, draw.Plain.Text("workspace "+place.Workspace), draw.Faint.Text(place.Backend), draw.Faint.Text(place.Engine.String()))
 	}
-	right := a.root.tally.draw()
+	right := a.root.counts.draw()
 	for {
 		line := draw.Join(left, draw.Separate(draw.Faint.Text(" · "), facts...))
 		if len(facts) <= 2 || line.Width()+gutter+right.Width() <= width {

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 )
@@ -26,11 +26,11 @@ func awkwardSession() *fakeSession {
 			Evidence: []string{awkward}, Chain: []string{awkward, awkward}, Sides: detect.Sides{Config: awkward, State: awkward, Live: awkward},
 			Attributes: []detect.Attribute{{Name: awkward, Config: awkward, Live: "other"}},
 		}, repair.Offer{Title: awkward, Steps: []string{awkward}})}, sample()...),
-		onJob: func(job *fix.Job) {
+		onJob: func(job *executor.Job) {
 			job.Diffs, job.Notes = []string{awkward}, []string{awkward}
-			job.Exposed = []fix.Change{{Subject: awkward, Action: awkward, Attributes: []fix.Attribute{{Name: awkward, Before: awkward, After: awkward}}}}
+			job.NextPlanChanges = []executor.Change{{Subject: awkward, Action: awkward, Attributes: []executor.Attribute{{Name: awkward, Before: awkward, After: awkward}}}}
 		},
-		onRun: func(ctx context.Context, job *fix.Job) error {
+		onRun: func(ctx context.Context, job *executor.Job) error {
 			if progress.Say(ctx, progress.Output, awkward); job.Finding == tokenID {
 				return errors.New(awkward)
 			}

@@ -126,8 +126,8 @@ func historyDetail(entry repair.Repair, zone *time.Location, width int) []draw.L
 		lines := slices.Concat(draw.Strong.Wrap(record.Title, width), draw.Faint.Wrap(record.Finding, width), markError.say(sentence(record.Error), width))
 		for _, step := range record.Steps {
 			lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
-			if step.Lasting != "" && step.Status != journal.Pending {
-				lines = append(lines, draw.Caution.Hang(draw.Space(indent), "Cannot be undone: "+step.Lasting, width)...)
+			if step.Irreversible != "" && step.Status != journal.Pending {
+				lines = append(lines, draw.Caution.Hang(draw.Space(indent), "Cannot be undone: "+step.Irreversible, width)...)
 			}
 		}
 		blocks = append(blocks, lines)

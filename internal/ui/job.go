@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/ui/draw"
 )
 
 // jobHeading names a fix and the finding that it is for.
-func jobHeading(m mark, job *fix.Job, right draw.Line, width int) []draw.Line {
+func jobHeading(m mark, job *executor.Job, right draw.Line, width int) []draw.Line {
 	return append(titled(m.label(), draw.Strong, job.Fix.Title, right, width), draw.Faint.Hang(draw.Space(indent), job.Finding, width)...)
 }
 
 // jobPreview returns what a job would do, what cannot be taken back first.
-func jobPreview(job *fix.Job, advice string, undoing bool, width int) []draw.Line {
+func jobPreview(job *executor.Job, advice string, undoing bool, width int) []draw.Line {
 	inner := width - indent
 	var diffs []draw.Line
 	for _, text := range job.Diffs {
@@ -24,7 +24,7 @@ func jobPreview(job *fix.Job, advice string, undoing bool, width int) []draw.Lin
 	for _, note := range job.Notes {
 		cautions = append(cautions, markWarning.say(sentence(note), inner)...)
 	}
-	for _, lasting := range job.Lasting {
+	for _, lasting := range job.Irreversible {
 		cautions = append(cautions, markWarning.say("Cannot be undone: "+lasting, inner)...)
 	}
 	undo := commandLines(job.Undo, inner)
@@ -36,7 +36,7 @@ func jobPreview(job *fix.Job, advice string, undoing bool, width int) []draw.Lin
 		section("Before you run it", draw.Plain.Wrap(advice, inner)),
 		section("Changes", changes(job.Changes, inner)),
 		section("File edits", diffs),
-		section("Left for your next apply", changes(job.Exposed, inner)),
+		section("Left for your next apply", changes(job.NextPlanChanges, inner)),
 		section("Equivalent commands", commandLines(job.Commands, inner)),
 		section("What undo would do", undo),
 		section("Afterwards", draw.Plain.Wrap(job.Fix.Afterwards, inner)),
@@ -44,7 +44,7 @@ func jobPreview(job *fix.Job, advice string, undoing bool, width int) []draw.Lin
 }
 
 // changes draws a plan with Terraform's own signs.
-func changes(all []fix.Change, width int) []draw.Line {
+func changes(all []executor.Change, width int) []draw.Line {
 	var lines []draw.Line
 	for _, change := range all {
 		m := actionMark(change.Action)
@@ -69,7 +69,7 @@ func actionMark(action string) mark {
 	}
 }
 
-func changedValue(attr fix.Attribute, width int) []draw.Line {
+func changedValue(attr executor.Attribute, width int) []draw.Line {
 	name := draw.Plain.Text(attr.Name + " = ")
 	if attr.Before == "" || attr.Before == "null" {
 		if line := draw.Join(name, draw.Good.Text(attr.After)); line.Width() <= width {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 	"strings"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -19,25 +19,25 @@ type previewPage struct {
 	choices []repair.Choice // none for an undo
 
 	task     *task // until it has set preview or err
-	preview  *fix.Preview
-	runnable []*fix.Job
+	preview  *executor.Preview
+	runnable []*executor.Job
 	err      error
 
 	pager  pager
-	layout layout[*fix.Preview]
+	layout layout[*executor.Preview]
 }
 
 func (a *app) preview(r *root, choices []repair.Choice) {
 	s := r.session
-	a.startPreview(&previewPage{root: r, choices: choices}, func(ctx context.Context) (*fix.Preview, error) { return s.Preview(ctx, choices) })
+	a.startPreview(&previewPage{root: r, choices: choices}, func(ctx context.Context) (*executor.Preview, error) { return s.Preview(ctx, choices) })
 }
 
 func (a *app) previewUndo(r *root, id string) {
 	s := r.session
-	a.startPreview(&previewPage{root: r}, func(ctx context.Context) (*fix.Preview, error) { return s.PreviewUndo(ctx, id) })
+	a.startPreview(&previewPage{root: r}, func(ctx context.Context) (*executor.Preview, error) { return s.PreviewUndo(ctx, id) })
 }
 
-func (a *app) startPreview(p *previewPage, work func(context.Context) (*fix.Preview, error)) {
+func (a *app) startPreview(p *previewPage, work func(context.Context) (*executor.Preview, error)) {
 	a.push(p)
 	p.task = a.start(p.root, "Previewing", func(ctx context.Context, _ *task) func() {
 		preview, err := work(ctx)
@@ -57,7 +57,7 @@ func (p *previewPage) actions(a *app) actions {
 		as.add(keyBack, "cancel", func() { p.task.cancel(); a.pop() })
 		return as
 	}
-	as.when(len(p.runnable) > 0, keyConfirm, "run", func() { p.confirm(a) })
+	as.when(len(p.runnable) > 0, keyConfirm, "run", func() { p.confirm(a, nil) })
 	as.add(keyBack, "back", a.pop)
 	if imports := p.imports(); len(imports) > 0 {
 		as.add(keyImportID, "correct the ID", func() {
@@ -87,17 +87,14 @@ func (p *previewPage) risk() fix.Risk {
 }
 
 // confirm runs the preview once the name of whatever may be lost has been typed.
-func (p *previewPage) confirm(a *app) {
-	p.confirmEach(a, slices.DeleteFunc(slices.Clone(p.runnable), func(job *fix.Job) bool { return job.Risk < fix.Destructive }))
-}
-
-func (p *previewPage) confirmEach(a *app, destructive []*fix.Job) {
-	if len(destructive) == 0 {
+func (p *previewPage) confirm(a *app, typed []string) {
+	names := repair.NamesToConfirm(p.preview)
+	if len(typed) == len(names) {
 		a.pop()
-		a.perform(p.root, p.preview)
+		a.perform(p.root, p.preview, typed)
 		return
 	}
-	_, name, _ := strings.Cut(destructive[0].Finding, ":")
+	name := names[len(typed)]
 	a.ask(&prompt{
 		title:       "This may lose something for good",
 		explanation: "To go ahead, type " + name,
@@ -108,7 +105,7 @@ func (p *previewPage) confirmEach(a *app, destructive []*fix.Job) {
 			}
 			return ""
 		},
-		accepted: func(string) { p.confirmEach(a, destructive[1:]) },
+		accepted: func(text string) { p.confirm(a, append(typed, strings.TrimSpace(text))) },
 	})
 }
 
@@ -126,10 +123,8 @@ func (p *previewPage) imports() []terraform.Import {
 // askImportID asks for each object's ID in turn, and then previews again.
 func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, corrected map[addrs.Address]string) {
 	if i == len(imports) {
-		choice := p.choices[0]
-		choice.ImportIDs, choice.Limit = corrected, max(choice.Limit, fix.Review)
 		a.pop()
-		a.preview(p.root, []repair.Choice{choice})
+		a.preview(p.root, []repair.Choice{p.choices[0].WithImportIDs(corrected)})
 		return
 	}
 	object := imports[i]

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 )
 
@@ -19,12 +20,12 @@ func (s *fakeSession) asked() (choices [][3]string) {
 func TestPreviewShowsAllThatWouldHappen(t *testing.T) {
 	findings := sample()
 	findings[0].Advice = "Make sure that no other root manages it."
-	d := diagnose(t, &fakeSession{findings: findings, onJob: func(job *fix.Job) {
-		job.Risk, job.Notes, job.Lasting = fix.Review, []string{"the description differs"}, []string{"the mount's config stays written"}
-		job.Changes = append([]fix.Change{{Subject: "auth/k8s/backend-1/config", Action: "write", Attributes: []fix.Attribute{
+	d := diagnose(t, &fakeSession{findings: findings, onJob: func(job *executor.Job) {
+		job.Risk, job.Notes, job.Irreversible = fix.Review, []string{"the description differs"}, []string{"the mount's config stays written"}
+		job.Changes = append([]executor.Change{{Subject: "auth/k8s/backend-1/config", Action: "write", Attributes: []executor.Attribute{
 			{Name: "jwks_url", Before: "null", After: `"https://example.test/jwks"`},
 		}}}, job.Changes...)
-		job.Exposed = []fix.Change{{Subject: "vault_jwt_auth_backend.backend", Action: "update", Attributes: []fix.Attribute{
+		job.NextPlanChanges = []executor.Change{{Subject: "vault_jwt_auth_backend.backend", Action: "update", Attributes: []executor.Attribute{
 			{Name: "description", Before: `"old"`, After: `"new"`},
 			{Name: "policy", Before: `"a value that is too long to share a line"`, After: `"with the one that replaces it"`},
 		}}}
@@ -75,7 +76,7 @@ func TestChoices(t *testing.T) {
 }
 
 func TestAllSafeLeavesOutWhatThePreviewFindsRiskier(t *testing.T) {
-	s := &fakeSession{findings: sample(), onJob: func(job *fix.Job) {
+	s := &fakeSession{findings: sample(), onJob: func(job *executor.Job) {
 		if job.Finding == etagID {
 			job.Risk, job.Notes = fix.Review, []string{"comment has drifted too"}
 		}
@@ -89,7 +90,9 @@ func TestAllSafeLeavesOutWhatThePreviewFindsRiskier(t *testing.T) {
 }
 
 func TestDestructiveFixNeedsItsNameTyped(t *testing.T) {
-	s := &fakeSession{findings: sample(), onJob: func(job *fix.Job) { job.Undo, job.Lasting = nil, []string{"the mount and all in it are gone"} }}
+	s := &fakeSession{findings: sample(), onJob: func(job *executor.Job) {
+		job.Undo, job.Irreversible = nil, []string{"the mount and all in it are gone"}
+	}}
 	d := diagnose(t, s)
 	d.press("left", "enter", "y", "y", "enter")
 	d.golden("destructive")
@@ -100,7 +103,7 @@ func TestDestructiveFixNeedsItsNameTyped(t *testing.T) {
 }
 
 func TestRiskRaisedToDestructiveNeedsTheNameToo(t *testing.T) {
-	s := &fakeSession{findings: sample(), onJob: func(job *fix.Job) { job.Risk = fix.Destructive }}
+	s := &fakeSession{findings: sample(), onJob: func(job *executor.Job) { job.Risk = fix.Destructive }}
 	d := diagnose(t, s)
 	d.press("enter", "y")
 	d.want("To go ahead, type")
@@ -110,7 +113,7 @@ func TestRiskRaisedToDestructiveNeedsTheNameToo(t *testing.T) {
 func TestImportIDCanBeCorrected(t *testing.T) {
 	mount := address("vault_jwt_auth_backend.backend")
 	s := &fakeSession{findings: sample()}
-	s.onJob = func(job *fix.Job) {
+	s.onJob = func(job *executor.Job) {
 		if s.choices[0].ImportIDs[mount] != "k8s/backend-12" {
 			job.Refusal = errors.New("cannot import non-existent remote object")
 		}
@@ -132,7 +135,7 @@ func TestImportIDCanBeCorrected(t *testing.T) {
 
 func TestPreviewCanBeCancelled(t *testing.T) {
 	previewing := newGate()
-	s := &fakeSession{findings: sample(), onJob: func(*fix.Job) { previewing.hold() }}
+	s := &fakeSession{findings: sample(), onJob: func(*executor.Job) { previewing.hold() }}
 	d := diagnose(t, s)
 	d.strike("enter")
 	d.reach(previewing)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
 )
@@ -59,9 +60,9 @@ func (p *previewPage) advice() map[string]string {
 	return advice
 }
 
-func refusal(job *fix.Job, width int) []draw.Line {
+func refusal(job *executor.Job, width int) []draw.Line {
 	why := job.Refusal.Error()
-	if riskier, ok := errors.AsType[fix.RiskError](job.Refusal); ok {
+	if riskier, ok := errors.AsType[executor.RiskError](job.Refusal); ok {
 		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
 	}
 	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width), draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)

@@ -27,7 +27,7 @@ type root struct {
 	err       error // why there is no diagnosis
 	outdated  bool  // neither of the two tells how things stand now
 	findings  []repair.Finding
-	tally     tally
+	counts    counts
 
 	variables []*tfconfig.Variable // all that were ever missing, so that a typo can be put right
 	changes   []change
@@ -41,7 +41,7 @@ func newRoot(name string, open func(context.Context) (session, error)) *root {
 }
 
 func (r *root) show(findings []repair.Finding) {
-	r.findings, r.tally = findings, tallyOf(findings)
+	r.findings, r.counts = findings, countsOf(findings)
 	r.page.reload()
 }
 

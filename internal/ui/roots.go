@@ -72,9 +72,9 @@ func (a *app) rootStatus(r *root) (label, status draw.Line) {
 	case r.err != nil:
 		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
 	}
-	m, _ := r.tally.verdict()
-	if r.tally.healthy() {
-		return m.label(), draw.Separate(draw.Space(gutter), draw.Good.Text("healthy"), r.tally.draw())
+	m, _ := r.counts.summaryLine()
+	if r.counts.Healthy() {
+		return m.label(), draw.Separate(draw.Space(gutter), draw.Good.Text("healthy"), r.counts.draw())
 	}
-	return m.label(), r.tally.draw()
+	return m.label(), r.counts.draw()
 }

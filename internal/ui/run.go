@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
@@ -15,7 +15,7 @@ type runPage struct {
 	root *root
 	task *task
 	// preview belongs to the task until that is done.
-	preview *fix.Preview
+	preview *executor.Preview
 	undoes  string // a repair's ID
 
 	done     bool
@@ -26,7 +26,7 @@ type runPage struct {
 	layout layout[bool]
 }
 
-func (a *app) perform(r *root, preview *fix.Preview) {
+func (a *app) perform(r *root, preview *executor.Preview, typed []string) {
 	p := &runPage{root: r, preview: preview, pager: pager{tail: true}}
 	if preview.Undoes != nil {
 		p.undoes = preview.Undoes.ID
@@ -39,7 +39,7 @@ func (a *app) perform(r *root, preview *fix.Preview) {
 			err := s.Undo(ctx, preview)
 			return func() { p.undone(a, err) }
 		}
-		d, err := s.Run(ctx, preview)
+		d, err := s.Run(ctx, preview, typed)
 		cancelled := ctx.Err() != nil
 		return func() {
 			p.repaired(a, d, err)
@@ -184,7 +184,7 @@ func result(f *repair.Finding, width int) []draw.Line {
 		m, lines = markError, append(draw.Bad.Wrap(sentence(f.Reason), inner), draw.Plain.Wrap(nextStep(f), inner)...)
 	}
 	if applied := f.Applied; applied != nil {
-		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner), section("Left for your next apply", changes(applied.Exposed, inner-indent)))
+		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner), section("Left for your next apply", changes(applied.NextPlanChanges, inner-indent)))
 	}
 	heading := titled(m.label(), draw.Strong, f.Title+": "+subject(&f.Finding), m.tone.Text(string(f.Status)), width)
 	return append(heading, draw.Label(draw.Space(indent), lines)...)

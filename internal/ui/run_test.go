@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/progress"
 )
 
 func TestRepairAndUndo(t *testing.T) {
 	writing := newGate()
-	s := &fakeSession{findings: sample(), onRun: func(context.Context, *fix.Job) error { writing.hold(); return nil }}
+	s := &fakeSession{findings: sample(), onRun: func(context.Context, *executor.Job) error { writing.hold(); return nil }}
 	d := diagnose(t, s)
 	d.press("h")
 	d.want("No repair has been made")
@@ -44,7 +44,7 @@ func TestRepairAndUndo(t *testing.T) {
 }
 
 func TestFailureShowsItsCauseAndTheAppCarriesOn(t *testing.T) {
-	s := &fakeSession{findings: sample(), onRun: func(_ context.Context, job *fix.Job) error {
+	s := &fakeSession{findings: sample(), onRun: func(_ context.Context, job *executor.Job) error {
 		if job.Finding == mountID {
 			return errors.New("Vault refused the config: error checking jwks URL")
 		}
@@ -71,7 +71,7 @@ func TestRefusedUndoSaysWhy(t *testing.T) {
 func TestAWriteCannotBeLeft(t *testing.T) {
 	writing := newGate()
 	var stopped error
-	d := diagnose(t, &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *fix.Job) error {
+	d := diagnose(t, &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *executor.Job) error {
 		writing.hold()
 		stopped = ctx.Err()
 		return nil
@@ -90,7 +90,7 @@ func TestAWriteCannotBeLeft(t *testing.T) {
 
 func TestOutputIsFollowedAndBounded(t *testing.T) {
 	writing := newGate()
-	d := diagnose(t, &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *fix.Job) error {
+	d := diagnose(t, &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *executor.Job) error {
 		for i := range 2 * maxOutput {
 			progress.Say(ctx, progress.Output, fmt.Sprintf("line %d.", i))
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/words"
@@ -34,7 +34,7 @@ func (r *root) noteRepair(f *repair.Finding) {
 	r.changes = append(r.changes, c)
 }
 
-func (r *root) noteUndo(id string, job *fix.Job) {
+func (r *root) noteUndo(id string, job *executor.Job) {
 	if job.Err != nil {
 		r.changes = append(r.changes, change{mark: markError, what: "did not finish undoing the fix for " + job.Finding, undo: id})
 		return
@@ -56,10 +56,10 @@ func (a *app) summary() string {
 		return "" // the error is all there is to say
 	}
 	var lines []string
-	var total tally
+	var total counts
 	for _, r := range a.roots {
 		lines = append(lines, r.summary()...)
-		total.add(r.tally)
+		total.add(r.counts)
 	}
 	known := !slices.ContainsFunc(a.roots, func(r *root) bool { return r.outdated || r.err != nil })
 	if len(lines) == 0 {
@@ -67,7 +67,7 @@ func (a *app) summary() string {
 	} else if !known {
 		lines = append(lines, "Run tfrepair again to see how things stand.")
 	}
-	if _, left := total.verdict(); known {
+	if _, left := total.summaryLine(); known {
 		lines = append(lines, left+" left.")
 	}
 	return secret.Clean(strings.Join(lines, "\n") + "\n")

@@ -36,24 +36,14 @@ type Root struct {
 	// UndoCommand, if set, returns the command line that reverses one of its repairs.
 	UndoCommand func(id string) string
 	Open        func(context.Context) (*repair.Session, error)
-	// BeforeScan and AfterWrite, which may be nil, let the caller keep the states
-	// that roots are compared with up to date: an object that one root has just
-	// adopted is no orphan in the next. Those of different roots may run at once.
-	BeforeScan, AfterWrite func(context.Context, *repair.Session)
 }
 
 // A Result is how things stood when the app closed.
 type Result struct {
-	Roots []Outcome // in the order of Options.Roots
+	Roots []repair.Result // in the order of Options.Roots
 	// Interrupted is set after Ctrl-C or a cancellation, and if the user left
 	// before every root had a current diagnosis.
 	Interrupted bool
-}
-
-// An Outcome is a root's last diagnosis, or why it has none.
-type Outcome struct {
-	Diagnosis *repair.Diagnosis
-	Err       error
 }
 
 // Run shows the app until the user quits or ctx is cancelled, and then prints a
@@ -100,7 +90,7 @@ func (a *app) run(in io.Reader, out io.Writer, extra ...tea.ProgramOption) (Resu
 func (a *app) result() Result {
 	result := Result{Interrupted: a.interrupted}
 	for _, r := range a.roots {
-		result.Roots = append(result.Roots, Outcome{r.diagnosis, r.err})
+		result.Roots = append(result.Roots, repair.Result{Diagnosis: r.diagnosis, Err: r.err})
 		result.Interrupted = result.Interrupted || r.outdated
 	}
 	return result

@@ -15,7 +15,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/lab/screen"
 	"tfrepair/internal/repair"
 )
@@ -85,7 +85,7 @@ func TestInterruptionWaitsForTheWrite(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			saving := newGate()
-			s := &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *fix.Job) error {
+			s := &fakeSession{findings: sample(), onRun: func(ctx context.Context, _ *executor.Job) error {
 				<-ctx.Done()
 				saving.hold()
 				return nil

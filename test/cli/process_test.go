@@ -31,7 +31,7 @@ func TestSignalsWaitForTheWrite(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			s := tainted(t)
-			s.Intercept(`if [ "$1" = untaint ]; then touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done; fi`)
+			s.Intercept(`if [ "$1 $2" = "state push" ]; then touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done; fi`)
 			stderr, err := os.Create(s.Home + "/stderr")
 			must(t, err)
 			defer stderr.Close()

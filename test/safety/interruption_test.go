@@ -36,7 +36,7 @@ func exists(path string) bool {
 
 // atCommand holds the first run of a Terraform subcommand, once it has started.
 func (g gate) atCommand(stack *lab.Stack, subcommand string) {
-	stack.Intercept(fmt.Sprintf(`if [ "$1" = %s ] && [ ! -e %q ]; then : >%[2]q; while [ ! -e %q ] && [ -e %[2]q ]; do sleep 0.05; done; fi`,
+	stack.Intercept(fmt.Sprintf(`if { [ "$1" = %q ] || [ "$1 $2" = %[1]q ]; } && [ ! -e %q ]; then : >%[2]q; while [ ! -e %q ] && [ -e %[2]q ]; do sleep 0.05; done; fi`,
 		subcommand, g.reached, g.released))
 }
 
@@ -171,7 +171,7 @@ var gatedSteps = []struct {
 	name  string
 	scene func(*testing.T, gate, []lab.Option) scene
 }{
-	{"untaint", mountScene(func(_ *testing.T, g gate, s *lab.Stack, _ *lab.Proxy) { g.atCommand(s, "untaint") })},
+	{"untaint", mountScene(func(_ *testing.T, g gate, s *lab.Stack, _ *lab.Proxy) { g.atCommand(s, "state push") })},
 	{"write after untaint", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) { g.atRequest(t, p, "P* /v1/auth/k8s/*/config") })},
 	{"write before import", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) { g.atRequest(t, p, "P* /v1/auth/second/config") })},
 	{"import", mountScene(func(_ *testing.T, g gate, s *lab.Stack, _ *lab.Proxy) { g.atCommand(s, "apply") })},

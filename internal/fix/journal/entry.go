@@ -7,8 +7,14 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// FormatVersion is the version of the entries that this build writes.
-const FormatVersion = 1
+// The format versions. Version 2 adds OtherRoots and a step's Root. An entry is
+// written in the lowest version that can hold it, so that a colleague's older
+// tfrepair reads it whenever it safely can.
+const (
+	singleRootVersion = 1
+	// FormatVersion is the highest that this build reads.
+	FormatVersion = 2
+)
 
 // A Status says how far an entry or a step got.
 type Status string
@@ -24,7 +30,7 @@ const (
 	Undone      Status = "undone"
 )
 
-// An Entry records one repair: fixes of one kind that ran together. It holds no
+// An Entry records one repair: the fixes of one round. It holds no
 // secret. The files saved beside it do.
 type Entry struct {
 	FormatVersion int       `json:"format_version"`
@@ -38,7 +44,32 @@ type Entry struct {
 	Backup string `json:"backup,omitempty"`
 	// Undoes is the ID of the entry that this one reverses.
 	Undoes string `json:"undoes,omitempty"`
-	Fixes  []*Fix `json:"fixes"`
+	// OtherRoots lists the roots, besides the entry's own, that it writes to.
+	OtherRoots []OtherRoot `json:"other_roots,omitempty"`
+	Fixes      []*Fix      `json:"fixes"`
+}
+
+// An OtherRoot is a further root that a repair writes to, with its own backup.
+type OtherRoot struct {
+	Name      string `json:"name"`
+	Dir       string `json:"dir"`
+	Backend   string `json:"backend"`
+	Workspace string `json:"workspace"`
+	Backup    string `json:"backup,omitempty"`
+}
+
+// BackupOf names the saved state of a root, or is "" if there is none. The
+// entry's own root has no name.
+func (e *Entry) BackupOf(root string) string {
+	if root == "" {
+		return e.Backup
+	}
+	for _, other := range e.OtherRoots {
+		if other.Name == root {
+			return other.Backup
+		}
+	}
+	return ""
 }
 
 // A Fix is what was done about one finding.
@@ -54,6 +85,8 @@ type Fix struct {
 
 // A Step is one write.
 type Step struct {
+	// Root is the name of one of OtherRoots, or "" for the entry's own.
+	Root     string   `json:"root,omitempty"`
 	Commands []string `json:"commands"`
 	Status   Status   `json:"status"`
 	// Before and After hold a digest of each object and file that the step
@@ -61,9 +94,9 @@ type Step struct {
 	// has changed since.
 	Before Digests `json:"before,omitzero"`
 	After  Digests `json:"after,omitzero"`
-	// Inverse reverses the step. Without one, Lasting says why nothing can.
-	Inverse *Inverse `json:"inverse,omitempty"`
-	Lasting string   `json:"lasting,omitempty"`
+	// Inverse reverses the step. Without one, Irreversible says why nothing can.
+	Inverse      *Inverse `json:"inverse,omitempty"`
+	Irreversible string   `json:"lasting,omitempty"`
 }
 
 // Digests identifies the content of state objects and project files.
@@ -106,6 +139,7 @@ const (
 func (e *Entry) Wrote() bool { return slices.ContainsFunc(e.Fixes, (*Fix).Wrote) }
 
 // Wrote reports whether any step of the fix may have changed something.
-func (f *Fix) Wrote() bool {
-	return slices.ContainsFunc(f.Steps, func(s *Step) bool { return s.Status == Done || s.Status == Started })
-}
+func (f *Fix) Wrote() bool { return slices.ContainsFunc(f.Steps, (*Step).Wrote) }
+
+// Wrote reports whether the step may have changed something.
+func (s *Step) Wrote() bool { return s.Status == Done || s.Status == Started }

@@ -72,6 +72,9 @@ func Open(stateDir string, place Place) (_ *Journal, err error) {
 // ErrBusy means that another process is writing to the same state.
 var ErrBusy = errors.New("another tfrepair is repairing this root; wait for it to finish, then run again")
 
+// Place returns whose journal this is.
+func (j *Journal) Place() Place { return j.place }
+
 // Lock keeps other tfrepairs on this machine from repairing until release is
 // called or the process dies.
 func (j *Journal) Lock() (release func(), err error) {
@@ -101,13 +104,16 @@ func (j *Journal) NewEntry(now time.Time) *Entry {
 	suffix := make([]byte, 2)
 	_, _ = rand.Read(suffix) // documented never to fail
 	return &Entry{
-		FormatVersion: FormatVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix), Time: now.UTC(),
+		FormatVersion: singleRootVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix), Time: now.UTC(),
 		Root: j.place.Root, Backend: j.place.Backend, Workspace: j.place.Workspace, Status: Started,
 	}
 }
 
 // Save writes an entry, replacing its earlier form.
 func (j *Journal) Save(entry *Entry) error {
+	if len(entry.OtherRoots) > 0 {
+		entry.FormatVersion = FormatVersion
+	}
 	data, err := json.MarshalIndent(entry, "", "  ")
 	if err != nil {
 		return err

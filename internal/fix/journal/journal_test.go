@@ -3,6 +3,7 @@ package journal
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +68,7 @@ func first[T any](value T, _ error) T { return value }
 func TestAnUnreadableEntryHidesNoOtherAndIsNeverPruned(t *testing.T) {
 	j := open(t, t.TempDir(), Place{})
 	must(t, j.Save(j.NewEntry(time.Now())))
-	must(t, j.Keep(&Entry{ID: "newer"}, entryFile, []byte(`{"format_version": 2, "id": 7}`)))
+	must(t, j.Keep(&Entry{ID: "newer"}, entryFile, []byte(`{"format_version": 3, "id": 7}`)))
 	must(t, j.Keep(&Entry{ID: "damaged"}, entryFile, []byte(`{"form`)))
 	must(t, j.Keep(&Entry{ID: "killed"}, "backup.tfstate", nil))
 	must(t, j.Prune(time.Now().Add(10*KeepFor)))
@@ -92,5 +93,20 @@ func TestPruneKeepsWhatIsRecentOrAmongTheLast(t *testing.T) {
 		if entries, _ := j.Entries(); len(entries) != tc.want || tc.recent > 0 && !entries[0].Time.Equal(now) {
 			t.Errorf("%+v: %d entries are left", tc, len(entries))
 		}
+	}
+}
+
+func TestASecondRootMakesAnEntryVersion2(t *testing.T) {
+	j := open(t, t.TempDir(), Place{})
+	entry := j.NewEntry(time.Now())
+	entry.Backup = "own.tfstate"
+	entry.OtherRoots = []OtherRoot{{Name: "network", Backup: "network.tfstate"}, {Name: "new"}}
+	must(t, j.Save(entry))
+	entries, err := j.Entries()
+	must(t, err)
+	got := entries[0]
+	backups := []string{got.BackupOf(""), got.BackupOf("network"), got.BackupOf("new"), got.BackupOf("unknown")}
+	if got.FormatVersion != 2 || !slices.Equal(backups, []string{"own.tfstate", "network.tfstate", "", ""}) {
+		t.Errorf("version %d has the backups %q", got.FormatVersion, backups)
 	}
 }

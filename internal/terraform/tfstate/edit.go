@@ -2,144 +2,159 @@ package tfstate
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A document is a state that is being edited. Fields that tfrepair does not
-// know pass through untouched.
-type document struct {
-	fields    map[string]json.RawMessage
-	resources []*documentResource
+// The reasons for which an Editor refuses a change.
+var (
+	ErrAbsent     = errors.New("is not in the state")
+	ErrTaken      = errors.New("is already in the state")
+	ErrOtherType  = errors.New("is of another type")
+	ErrNotTainted = errors.New("is not tainted")
+)
+
+// An Editor changes a copy of a state in memory, as the engine's state commands
+// would. Fields that it does not know pass through untouched. A change that is
+// refused leaves the copy as it was.
+type Editor struct {
+	base *State
+	doc  *document
+	// moved holds the blocks that an instance has left.
+	moved map[string]bool
+	// sources holds the states that were copied from, since many copies may share one.
+	sources map[*State]*document
 }
 
-type documentResource struct {
-	ResourceJSON
-	fields    map[string]json.RawMessage
-	instances []json.RawMessage
+// Edit starts from the state, which stays as it is.
+func (s *State) Edit() (*Editor, error) {
+	doc, err := parseDocument(s.Raw)
+	return &Editor{base: s, doc: doc, moved: map[string]bool{}, sources: map[*State]*document{}}, err
 }
 
-// Without returns a copy of the state that lacks the given instances.
-func (s *State) Without(addresses ...addrs.Address) (*State, error) {
-	return s.With(&State{}, addresses...)
+// Forget drops an instance with its deposed objects, as `state rm` does.
+func (e *Editor) Forget(addr addrs.Address) error {
+	if len(e.doc.take(addr)) == 0 {
+		return fmt.Errorf("%s %w", addr, ErrAbsent)
+	}
+	return nil
 }
 
-// Succeeding returns a copy of the state that `state push` accepts over current,
-// and refuses if anyone else has written in the meantime.
-func (s *State) Succeeding(current *State) (*State, error) {
-	doc, err := s.document()
-	if err != nil {
-		return nil, err
+// Move gives an instance and its deposed objects another address, as `state mv` does.
+func (e *Editor) Move(from, to addrs.Address) error {
+	switch {
+	case len(e.doc.objects(from)) == 0:
+		return fmt.Errorf("%s %w", from, ErrAbsent)
+	case len(e.doc.objects(to)) > 0:
+		return fmt.Errorf("%s %w", to, ErrTaken)
+	case from.Type != to.Type || from.Data != to.Data:
+		return fmt.Errorf("%s %w than %s", to, ErrOtherType, from)
 	}
-	if len(current.Objects) == 0 && current.Lineage != "" {
-		// A backend with nothing in it may have made a lineage up.
-		doc.fields["lineage"] = strconv.AppendQuote(nil, current.Lineage)
-	}
-	return doc.state(current.Serial + 1)
+	source := e.doc.resources[from.Resource()]
+	e.doc.put(to, source.fields, e.doc.take(from))
+	e.moved[from.Block().String()] = true
+	return nil
 }
 
-// With returns a copy of the state in which the given instances are as they are
-// in donor, which may lack them. Its serial is one higher: `state push` then
-// refuses it if anyone else has written in the meantime.
-func (s *State) With(donor *State, addresses ...addrs.Address) (*State, error) {
-	doc, err := s.document()
-	if err != nil {
-		return nil, err
+// Taint marks the current object at an address for replacement.
+func (e *Editor) Taint(addr addrs.Address) error {
+	object := e.doc.current(addr)
+	if object == nil {
+		return fmt.Errorf("%s %w", addr, ErrAbsent)
 	}
-	source, err := donor.document()
-	if err != nil {
-		return nil, err
-	}
-	for _, resource := range doc.resources {
-		resource.instances = slices.DeleteFunc(resource.instances, resource.among(addresses))
-	}
-	for _, from := range source.resources {
-		wanted := from.among(addresses)
-		for _, instance := range from.instances {
-			if wanted(instance) {
-				to := doc.resource(from)
-				to.instances = append(to.instances, instance)
-			}
-		}
-	}
-	return doc.state(s.Serial + 1)
+	object["status"] = tainted
+	return nil
 }
 
-func (r *documentResource) among(addresses []addrs.Address) func(json.RawMessage) bool {
-	block := r.Address(attr.Value{})
-	return func(raw json.RawMessage) bool {
-		if !slices.ContainsFunc(addresses, func(a addrs.Address) bool { return a.Resource() == block }) {
-			return false
-		}
-		var instance instanceJSON
-		return json.Unmarshal(raw, &instance) == nil && slices.Contains(addresses, r.Address(instance.Index))
+// Untaint clears that mark.
+func (e *Editor) Untaint(addr addrs.Address) error {
+	object := e.doc.current(addr)
+	if !slices.Equal(object["status"], tainted) {
+		return fmt.Errorf("%s %w", addr, ErrNotTainted)
 	}
+	delete(object, "status")
+	return nil
 }
 
-// resource finds the counterpart of another document's resource, or adds it.
-func (d *document) resource(like *documentResource) *documentResource {
-	for _, resource := range d.resources {
-		if resource.ResourceJSON == like.ResourceJSON {
-			return resource
-		}
-	}
-	added := &documentResource{ResourceJSON: like.ResourceJSON, fields: like.fields}
-	d.resources = append(d.resources, added)
-	return added
-}
+var tainted = json.RawMessage(`"tainted"`)
 
-func (s *State) document() (*document, error) {
-	if len(s.Raw) == 0 {
-		return &document{fields: map[string]json.RawMessage{"version": []byte("4")}}, nil
-	}
-	var doc document
-	var list struct{ Resources []json.RawMessage }
-	if err := unmarshalAll(s.Raw, &doc.fields, &list); err != nil {
-		return nil, fmt.Errorf("reading the state: %w", err)
-	}
-	for _, raw := range list.Resources {
-		var resource documentResource
-		var list struct{ Instances []json.RawMessage }
-		if err := unmarshalAll(raw, &resource.ResourceJSON, &resource.fields, &list); err != nil {
-			return nil, fmt.Errorf("reading the state: %w", err)
-		}
-		resource.instances = list.Instances
-		doc.resources = append(doc.resources, &resource)
-	}
-	return &doc, nil
-}
-
-func (d *document) state(serial uint64) (_ *State, err error) {
-	resources := []map[string]json.RawMessage{}
-	for _, resource := range d.resources {
-		if len(resource.instances) == 0 {
-			continue
-		}
-		if resource.fields["instances"], err = json.Marshal(resource.instances); err != nil {
-			return nil, err
-		}
-		resources = append(resources, resource.fields)
-	}
-	if d.fields["resources"], err = json.Marshal(resources); err != nil {
-		return nil, err
-	}
-	d.fields["serial"] = strconv.AppendUint(nil, serial, 10)
-	data, err := json.Marshal(d.fields)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(data)
-}
-
-func unmarshalAll(data []byte, targets ...any) error {
-	for _, target := range targets {
-		if err := json.Unmarshal(data, target); err != nil {
+// Copy makes the instances what they are in another state, which may lack them.
+func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
+	if e.sources[from] == nil {
+		source, err := parseDocument(from.Raw)
+		if err != nil {
 			return err
+		}
+		e.sources[from] = source
+	}
+	source := e.sources[from]
+	for _, addr := range addresses {
+		e.doc.take(addr)
+		if objects := source.objects(addr); len(objects) > 0 {
+			copies := make([]fields, len(objects))
+			for i, object := range objects {
+				copies[i] = maps.Clone(object)
+			}
+			e.doc.put(addr, source.resources[addr.Resource()].fields, copies)
 		}
 	}
 	return nil
+}
+
+// Replace makes the copy another state, outputs included.
+func (e *Editor) Replace(with *State) error {
+	doc, err := parseDocument(with.Raw)
+	if err == nil {
+		e.doc, e.moved = doc, map[string]bool{}
+	}
+	return err
+}
+
+// State returns the result. Its serial is one above the first state's, however
+// many changes were made, so `state push` refuses it if anyone else has written
+// in the meantime.
+func (e *Editor) State() (*State, error) {
+	e.dropStaleDependencies()
+	e.doc.fields["serial"] = strconv.AppendUint(nil, e.base.Serial+1, 10)
+	if e.base.Lineage != "" {
+		// A backend with nothing in it may have made a lineage up, and then wants it back.
+		e.doc.fields["lineage"] = encode(e.base.Lineage)
+	}
+	return Parse(e.doc.encode())
+}
+
+// dropStaleDependencies clears the whole list of each current object that
+// depended on a moved one. The next apply records it again.
+func (e *Editor) dropStaleDependencies() {
+	if len(e.moved) == 0 {
+		return
+	}
+	for _, resource := range e.doc.order {
+		for _, key := range resource.keys() {
+			object := currentOf(resource.instances[key])
+			var blocks []string
+			_ = json.Unmarshal(object["dependencies"], &blocks) // most objects have none
+			if slices.ContainsFunc(blocks, func(block string) bool { return e.moved[block] }) {
+				delete(object, "dependencies")
+			}
+		}
+	}
+}
+
+// SameEntries reports whether two states hold the same objects with the same
+// values, providers and dependencies, in whatever order.
+func (s *State) SameEntries(other *State) bool { return maps.Equal(s.entries(), other.entries()) }
+
+func (s *State) entries() map[string]string {
+	entries := make(map[string]string, len(s.Objects))
+	for _, o := range s.Objects {
+		dependencies := slices.Sorted(slices.Values(o.Dependencies))
+		entries[o.Address.String()+" "+o.Deposed] = fmt.Sprint(o.Digest(), o.Provider, dependencies)
+	}
+	return entries
 }

@@ -1,0 +1,178 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+type apply struct{ fix.Apply }
+
+func (s apply) effect() effect {
+	request := s.Request()
+	irreversible := "an apply changes the real objects"
+	if len(request.Replace) > 0 {
+		irreversible = "a replaced object, such as a rotated token, cannot be brought back"
+	}
+	return effect{objects: request.Targets, state: true, remote: true, irreversible: irreversible}
+}
+
+func (s apply) preview(ctx context.Context, k *task) error {
+	overlay, err := k.target.overlay(k.earlier())
+	if err != nil {
+		return err
+	}
+	saved, err := s.plan(ctx, k.target, overlay)
+	if err != nil {
+		return err
+	}
+	k.willApply(saved)
+	k.mayDestroy = s.Request().Replace
+	return nil
+}
+
+const (
+	maxAttempts  = 4
+	firstBackoff = 500 * time.Millisecond
+)
+
+func (s apply) run(ctx context.Context, k *task) error {
+	for attempt, backoff := 1, firstBackoff; ; attempt, backoff = attempt+1, backoff*2 {
+		err := k.applyAsPreviewed(ctx, func() (*savedPlan, error) { return s.replan(ctx, k) })
+		if !s.mayRetry(err) {
+			return err
+		}
+		if attempt == maxAttempts {
+			return fmt.Errorf("gave up after %d attempts: %w", attempt, err)
+		}
+		progress.Say(ctx, progress.Output, fmt.Sprintf("Attempt %d of %d failed; trying again", attempt, maxAttempts))
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(backoff + rand.N(backoff)):
+		}
+		s, err = s.remaining(ctx, k.target)
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s apply) mayRetry(err error) bool {
+	failed, ok := errors.AsType[*tfdiags.CommandError](err)
+	return ok && s.RetryOn != "" && len(failed.Diagnostics.Mentioning(s.RetryOn)) == len(failed.Diagnostics)
+}
+
+// replan also asks the rule again, since a plan does not show all that a rule can
+// see: a key that another writer has just set is still a plain create.
+func (s apply) replan(ctx context.Context, k *task) (*savedPlan, error) {
+	saved, err := s.plan(ctx, k.target, terraform.Overlay{})
+	if err != nil {
+		return nil, err
+	}
+	return saved, k.target.round.Recheck(ctx, []*Job{k.job})[k.job]
+}
+
+// remaining returns the part of the step that a failed attempt did not get done.
+func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
+	if err := t.readBack(ctx); err != nil {
+		return s, err
+	}
+	t.pulled = false // another attempt is about to write
+	plan, err := t.speculate(ctx, s.Request())
+	if err != nil {
+		return s, err
+	}
+	s.Intents = lists.Where(s.Intents, func(intent fix.Intent) bool {
+		change := plan.Change(intent.Address)
+		return change == nil || !change.Action.Idle()
+	})
+	if len(s.Intents) == 0 {
+		return s, refuse(Changed, "", "another writer made the change in the meantime; run again")
+	}
+	return s, nil
+}
+
+func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (*savedPlan, error) {
+	request := s.Request()
+	request.Overlay = overlay
+	plan, err := t.speculate(ctx, request)
+	if err == nil && s.DestroyFirst && !plan.Failed() {
+		plan, err = destroyFirst(ctx, t, request, plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	saved := t.savedPlan(plan, len(overlay.Files) == 0)
+	saved.changes = t.round.describeAll(plan.Changes)
+	saved.doubts, err = guardApply(plan, s.Intents, s.Upstream)
+	return saved, err
+}
+
+// destroyFirst plans again with create_before_destroy overridden. That plan is
+// made in another directory, where abspath(path.root) differs, so it is used only
+// if it agrees with the real one in all but the order of its actions.
+func destroyFirst(
+	ctx context.Context, t *target, request terraform.PlanRequest, plain *tfplan.Plan,
+) (*tfplan.Plan, error) {
+	request.Overlay = request.Overlay.Clone()
+	for _, addr := range request.Targets {
+		request.Overlay.SetLifecycle(t.Snapshot.Config, addr, "create_before_destroy = false")
+	}
+	createsFirst := func(c *tfplan.Change) bool { return c.CreateFirst && slices.Contains(request.Targets, c.Address) }
+	plan, err := t.speculate(ctx, request)
+	switch {
+	case err != nil || plan.Failed():
+		return plan, err
+	case !slices.EqualFunc(t.round.describeAll(plain.Changes), t.round.describeAll(plan.Changes), Change.same):
+		return nil, refuse(Undeclared, "", "the plan with create_before_destroy turned off differs in more than its order; "+
+			"give the object a new name instead")
+	case slices.ContainsFunc(plan.Changes, createsFirst):
+		return nil, refuse(Ineffective, "",
+			"create_before_destroy cannot be turned off for it; give the object a new name instead")
+	}
+	return plan, nil
+}
+
+type refresh struct{ fix.Refresh }
+
+func (s refresh) effect() effect { return onState(journal.Reinstate, s.Targets...) }
+
+func (s refresh) preview(ctx context.Context, k *task) error {
+	saved, err := s.plan(ctx, k.target)
+	if err == nil {
+		k.willApply(saved)
+	}
+	return err
+}
+
+func (s refresh) run(ctx context.Context, k *task) error {
+	return k.applyAsPreviewed(ctx, func() (*savedPlan, error) { return s.plan(ctx, k.target) })
+}
+
+func (s refresh) plan(ctx context.Context, t *target) (*savedPlan, error) {
+	plan, err := t.speculate(ctx, terraform.PlanRequest{Targets: s.Targets, RefreshOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	saved := t.savedPlan(plan, true)
+	for _, drift := range plan.Drift {
+		if diff := drift.Diff(); len(diff) > 0 {
+			saved.changes = append(saved.changes, t.round.describe(drift.Address.String(), "refresh", diff))
+		}
+	}
+	saved.changes = append(saved.changes, t.round.describeAll(plan.Changes)...)
+	saved.doubts, err = guardRefresh(plan, s.Targets, s.Computed)
+	return saved, err
+}

@@ -1,0 +1,56 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// undeclaredDestroys lists the deletes and replacements that a plan has gained,
+// and that none of the steps declared. What a failing plan did not reach does not
+// count, since it may have been pending all along.
+func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task) []*tfplan.Change {
+	declared := map[addrs.Address]bool{}
+	for _, k := range tasks {
+		maps.Copy(declared, lists.Set(k.mayDestroy))
+	}
+	before := t.Snapshot.Plan
+	return lists.Where(plan.Changes, func(change *tfplan.Change) bool {
+		if !change.Action.Destroys() || change.Address.Data || declared[change.Address] {
+			return false
+		}
+		return !destroys(before, change) && (counterpart(before, change) != nil || !before.Failed())
+	})
+}
+
+// destroys reports whether a plan destroys the object that a change of another
+// plan is about, under either of its addresses.
+func destroys(plan *tfplan.Plan, change *tfplan.Change) bool {
+	earlier := counterpart(plan, change)
+	return earlier != nil && earlier.Action.Destroys()
+}
+
+func counterpart(plan *tfplan.Plan, change *tfplan.Change) *tfplan.Change {
+	if change.Deposed != "" {
+		return change // a deposed object is deleted by every plan
+	}
+	return cmp.Or(plan.Change(change.MovedFrom), plan.Change(change.Address))
+}
+
+func addsDestroy(change *tfplan.Change) error {
+	return refuse(AddsDestroy, change.Address.String(), "the next plan would then %s", destruction(change))
+}
+
+func destruction(change *tfplan.Change) string {
+	text := fmt.Sprintf("%s %s", change.Action, nameOf(change))
+	if len(change.ReplacePaths) > 0 {
+		text += ", because of " + strings.Join(words.Of(change.ReplacePaths), ", ")
+	}
+	return text
+}

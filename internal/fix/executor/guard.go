@@ -1,0 +1,111 @@
+package executor
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// The guard decides whether a saved plan may be applied. Its functions read the
+// plan and nothing else, and whatever they do not recognise they refuse. They
+// return, as doubts, the reasons why a plan that passes still needs a person's eye.
+
+// guardApply passes a plan that makes every intended change and no other, or,
+// with upstream, no other but creates and updates.
+func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts []string, err error) {
+	if err := complete(plan); err != nil {
+		return nil, err
+	}
+	made := make([]bool, len(intents))
+	for _, change := range plan.Changes {
+		i := slices.IndexFunc(intents, func(i fix.Intent) bool {
+			return i.Address == change.Address && i.Deposed == change.Deposed
+		})
+		switch {
+		case change.Importing:
+			return nil, undeclared("import", change)
+		case i >= 0 && slices.Contains(intents[i].Actions, change.Action):
+			made[i] = true
+		case change.Action.Idle():
+		case i < 0 && upstream && (change.Action == tfplan.Create || change.Action == tfplan.Update):
+			doubts = append(doubts, fmt.Sprintf("It would also %s %s, which it depends on.", change.Action, change.Address))
+		default:
+			return nil, undeclared(string(change.Action), change)
+		}
+	}
+	if i := slices.Index(made, false); i >= 0 {
+		return nil, refuse(Ineffective, intents[i].Address.String(),
+			"the targeted plan would not %s %s", intents[i].Actions[0], intents[i].Address)
+	}
+	return append(doubts, pendingMoves(plan)...), nil
+}
+
+// guardRefresh passes a plan that only records what has changed, and drops nothing.
+func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string) (doubts []string, err error) {
+	if _, err := guardApply(plan, nil, false); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }) {
+		// Undo puts entries back by address, and the backup has the old ones.
+		return nil, refuse(Undeclared, "", "the refresh would also carry out pending moved blocks; apply those first")
+	}
+	for _, drift := range plan.Drift {
+		if drift.Action == tfplan.Delete {
+			return nil, refuse(Undeclared, drift.Address.String(),
+				"the refresh would drop %s from the state, since it was not found", drift.Address)
+		}
+		for _, difference := range drift.Diff() {
+			if !slices.Contains(targets, drift.Address) || len(difference.Path) == 0 || !slices.Contains(computed, difference.Path[0]) {
+				doubts = append(doubts, fmt.Sprintf("It would record an outside change to %s of %s.", difference.Path, drift.Address))
+			}
+		}
+	}
+	return doubts, nil
+}
+
+// onlyImports reports whether applying the plan would import exactly these
+// addresses, and leave every other entry of the state as it is.
+func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
+	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, func(c *tfplan.Change) bool { return len(c.Diff()) > 0 }) {
+		return false
+	}
+	wanted := lists.Set(addresses)
+	for _, change := range plan.Changes {
+		if !change.Action.Idle() || !change.MovedFrom.IsZero() || change.Importing && !wanted[change.Address] {
+			return false
+		}
+		if change.Importing {
+			delete(wanted, change.Address)
+		}
+	}
+	return len(wanted) == 0
+}
+
+func complete(plan *tfplan.Plan) error {
+	if plan.Failed() || plan.Missing {
+		return refuse(BreaksPlan, "", "its plan fails: %s", plan.Diagnostics.Errors())
+	}
+	return nil
+}
+
+func undeclared(action string, change *tfplan.Change) error {
+	return refuse(Undeclared, change.Address.String(),
+		"the targeted plan would also %s %s, which is not part of this fix; apply or revert that change first",
+		action, nameOf(change))
+}
+
+// pendingMoves lists the moved blocks that the plan would carry out. Terraform
+// refuses a targeted plan that leaves one out.
+func pendingMoves(plan *tfplan.Plan) []string {
+	var moves []string
+	for _, change := range plan.Changes {
+		if !change.MovedFrom.IsZero() {
+			moves = append(moves, fmt.Sprintf("It would also carry out the pending move of %s to %s.", change.MovedFrom, change.Address))
+		}
+	}
+	return moves
+}

@@ -1,0 +1,189 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+type importing struct{ fix.Import }
+
+func (s importing) effect() effect { return onState(journal.Forget, s.Addresses()...) }
+
+func (s importing) preview(_ context.Context, k *task) error {
+	vacated, afterRemote := map[addrs.Address]bool{}, false
+	for _, earlier := range k.earlier() {
+		afterRemote = afterRemote || earlier.effect().remote
+		if is[forget](earlier) && earlier.target == k.target {
+			maps.Copy(vacated, lists.Set(earlier.effect().objects))
+		}
+	}
+	for _, addr := range s.Addresses() {
+		// Terraform skips an import block for an address that is taken, and says nothing.
+		if k.target.state.Object(addr) != nil && !vacated[addr] {
+			return fmt.Errorf("%s %w", addr, tfstate.ErrTaken)
+		}
+		k.job.does(addr, "import")
+	}
+	if afterRemote {
+		k.job.note("The import can be planned only after the write to Vault. " +
+			"It is not made if the next plan would then destroy anything.")
+		return nil
+	}
+	k.claimImports()
+	return nil
+}
+
+func (k *task) claimImports() {
+	k.imports = k.operation.(importing).Import
+	k.protects = k.imports.Addresses()
+}
+
+// importAll makes the jobs' imports, with one apply for those of one root and environment.
+func (r *round) importAll(ctx context.Context, jobs []*Job) {
+	type together struct {
+		*target
+		env string
+	}
+	key := func(k *task) together { return together{k.target, fmt.Sprintf("%q", k.operation.(importing).Env)} }
+	for _, tasks := range lists.GroupBy(lists.Where(tasksOf(jobs), is[importing]), key) {
+		t := tasks[0].target
+		t.confirmImports(ctx, tasks)
+		tasks = liveTasks(tasks)
+		t.perform(ctx, tasks, func() error { return importing{importsOf(tasks)}.run(ctx, tasks[0]) })
+	}
+}
+
+// confirmImports tries the imports again, now that the steps before them have
+// run, unless the proof still stands for exactly these.
+func (t *target) confirmImports(ctx context.Context, tasks []*task) {
+	if !slices.ContainsFunc(tasks, func(k *task) bool { return k.saved != tasks[0].saved || !t.canApply(k.saved) }) {
+		return
+	}
+	previewed := map[*task][]Change{}
+	for _, k := range tasks {
+		if k.saved != nil {
+			previewed[k] = k.job.NextPlanChanges
+		}
+		k.claimImports()
+	}
+	t.pulled = false
+	for settled := false; !settled && len(liveTasks(tasks)) > 0; {
+		tr := &trial{target: t, tasks: liveTasks(tasks)}
+		tr.run(ctx)
+		tr.judge(ctx)
+		if err := ctx.Err(); err != nil {
+			stopAll(jobsOf(tasks), err)
+		}
+		settled = len(liveTasks(tasks)) == len(tr.tasks)
+		if settled {
+			showNextPlans(jobsOf(tr.tasks), []*trial{tr})
+			tr.accept()
+		}
+	}
+	for k, changes := range previewed {
+		k.stopIfChanged(changes)
+	}
+}
+
+// wasImported tells, of imports that ran as one and failed, those that worked.
+func (k *task) wasImported() bool {
+	missing := func(addr addrs.Address) bool { return !k.target.imported[addr] }
+	return is[importing](k) && !slices.ContainsFunc(k.effect().objects, missing)
+}
+
+// run prefers one plan and one apply, and falls back on one command an object
+// for those that no plan imports without doing more.
+func (s importing) run(ctx context.Context, k *task) error {
+	t := k.target
+	plan, rest, err := s.purePlan(ctx, t, k.saved)
+	if err != nil {
+		return err
+	}
+	if plan != nil {
+		if err := t.Engine.Apply(ctx, plan, s.Env); err != nil {
+			return err
+		}
+		for _, change := range plan.Changes {
+			t.imported[change.Address] = change.Importing
+		}
+	}
+	var failures error
+	for _, object := range rest {
+		if change := k.saved.plan.Change(object.Address); object.ID == "" && change != nil {
+			object.ID = change.Before().Get("id").Text() // the command takes no identity
+		}
+		err := t.Engine.Import(ctx, object.Address, object.ID, s.Env)
+		t.imported[object.Address] = err == nil
+		failures = errors.Join(failures, err)
+		if ctx.Err() != nil {
+			return cmp.Or(failures, s.unfinished(ctx, t))
+		}
+	}
+	return failures
+}
+
+// unfinished returns the cancellation if it has left an object out.
+func (s importing) unfinished(ctx context.Context, t *target) error {
+	if slices.ContainsFunc(s.Addresses(), func(addr addrs.Address) bool { return !t.imported[addr] }) {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// purePlan looks for a plan that imports the objects, or most of them, and does
+// nothing else. It returns nil if there is none, and the objects that are left.
+func (s importing) purePlan(ctx context.Context, t *target, proof *savedPlan) (*tfplan.Plan, []terraform.Import, error) {
+	if !t.Snapshot.Engine.HasImportBlocks() {
+		return nil, s.Objects, nil
+	}
+	if t.canApply(proof) && onlyImports(proof.plan, s.Addresses()) {
+		return proof.plan, nil, nil
+	}
+	plan, err := s.planAlone(ctx, t, proof.plan)
+	if err != nil || onlyImports(plan, s.Addresses()) {
+		return plan, nil, err
+	}
+	// A provider may reject an object once its changes are ignored.
+	most := importing{fix.Import{Env: s.Env}}
+	var awkward []terraform.Import
+	for _, object := range s.Objects {
+		if change := plan.Change(object.Address); change != nil && change.Importing && change.Action.Idle() {
+			most.Objects = append(most.Objects, object)
+		} else {
+			awkward = append(awkward, object)
+		}
+	}
+	if len(awkward) > 0 && len(most.Objects) > 1 {
+		plan, err = most.planAlone(ctx, t, proof.plan)
+		if err != nil || onlyImports(plan, most.Addresses()) {
+			return plan, awkward, err
+		}
+	}
+	return nil, s.Objects, nil
+}
+
+// planAlone plans the imports with every update held back. An import block
+// brings along the updates of its resource and of all that it depends on.
+func (s importing) planAlone(ctx context.Context, t *target, proof *tfplan.Plan) (*tfplan.Plan, error) {
+	request := terraform.PlanRequest{Targets: s.Addresses(), NoRefresh: true, Env: s.Env}
+	held := map[addrs.Address]bool{}
+	for _, change := range proof.Changes {
+		if block := change.Address.Block(); !block.Data && !held[block] {
+			held[block] = true
+			request.Overlay.SetLifecycle(t.Snapshot.Config, block, "ignore_changes = all")
+		}
+	}
+	return t.Engine.SpeculateImports(ctx, request, s.Objects)
+}

@@ -1,0 +1,75 @@
+package executor
+
+import (
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+)
+
+// reversible returns the steps of a fix that can be reversed, last first. They
+// end at a step with no inverse, since the earlier ones made that one safe.
+func reversible(record *journal.Fix) []*journal.Step {
+	var steps []*journal.Step
+	for _, step := range slices.Backward(record.Steps) {
+		if !step.Wrote() {
+			continue
+		}
+		if step.Inverse == nil {
+			break
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// undoCommands returns the undo commands and the irreversible effects. The entry
+// is nil in a preview.
+func (r *round) undoCommands(record *journal.Fix, entry *journal.Entry) (commands, irreversible []string) {
+	for _, step := range record.Steps {
+		if step.Irreversible != "" && step.Wrote() {
+			irreversible = append(irreversible, step.Irreversible)
+		}
+	}
+	for _, step := range reversible(record) {
+		if entry == nil && step.Inverse.Action == journal.RevertFile {
+			commands = append(commands, fix.ByHand("put %s back as it was", step.Inverse.File))
+		} else if inverse := r.inverseOf(entry, step); inverse != nil {
+			commands = append(commands, fix.CommandsOf(inverse, r.Own.Snapshot.Engine)...)
+		}
+	}
+	return r.Masker.MaskAll(commands), irreversible
+}
+
+// inverseOf returns the step that reverses a journalled one, or nil if the record
+// does not say.
+func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
+	kept := func(name string) string {
+		if entry == nil || name == "" {
+			return name
+		}
+		return r.Own.Journal.Path(entry, name)
+	}
+	backup := backupFile
+	if entry != nil {
+		backup = entry.BackupOf(step.Root)
+	}
+	root, inverse := fix.Root(step.Root), step.Inverse
+	switch addresses := inverse.Addresses; {
+	case inverse.Action == journal.Forget, inverse.Action == journal.Reinstate && backup == "": // there was no state
+		return fix.Forget{Root: root, Addresses: addresses}
+	case inverse.Action == journal.Reinstate:
+		return fix.Reinstate{Root: root, Addresses: addresses, Backup: kept(backup)}
+	case inverse.Action == journal.Taint && len(addresses) == 1:
+		return fix.Taint{Root: root, Address: addresses[0]}
+	case inverse.Action == journal.Move && len(addresses) == 2:
+		return fix.Move{Root: root, From: addresses[0], To: addresses[1]}
+	case inverse.Action == journal.RevertFile:
+		return fix.RevertFile{Root: root, File: inverse.File, Saved: kept(inverse.Saved)}
+	case inverse.Action == journal.Remount:
+		server := fix.Vault{Provider: inverse.Provider, Namespace: inverse.Namespace}
+		return fix.VaultMove{Root: root, Vault: server, From: inverse.From, To: inverse.To, Accessor: inverse.Accessor}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,153 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/progress"
+)
+
+// perform makes one write that stands for the tasks, between two journal records.
+func (t *target) perform(ctx context.Context, tasks []*task, write func() error) {
+	if len(tasks) == 0 {
+		return
+	}
+	if err := t.begin(ctx, tasks); err != nil {
+		for _, k := range tasks {
+			k.record.Status = journal.Pending
+			k.job.stop(err)
+		}
+		return
+	}
+	effect := tasks[0].effect()
+	failure := t.execute(ctx, tasks, write)
+	for _, k := range tasks {
+		after, err := t.digests(k.record.Before)
+		switch known := err == nil && (t.pulled || !effect.state); {
+		case known && (failure == nil || k.wasImported()):
+			k.record.Status, k.record.After = journal.Done, after
+			continue
+		case known && sameDigests(after, k.record.Before) && (!effect.remote || changedNothing(failure)):
+			k.record.Status = journal.Failed
+		}
+		// Otherwise it stays Started, since it may have taken effect.
+		k.job.stop(errors.Join(failure, err))
+	}
+	_ = t.round.saveEntry() // the next step or closeEntry reports a journal that has stopped working
+}
+
+func (t *target) begin(ctx context.Context, tasks []*task) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	effect := tasks[0].effect()
+	if effect.state && !t.pulled {
+		if err := t.confirmState(ctx); err != nil {
+			return err
+		}
+	}
+	saved, err := t.saveFile(effect.file)
+	if err != nil {
+		return err
+	}
+	for _, k := range tasks {
+		k.record.Before, err = t.digests(k.effect().touched())
+		if err != nil {
+			return err
+		}
+		k.record.Status = journal.Started
+		if effect.file != "" {
+			k.record.Inverse.Saved = saved
+		}
+	}
+	return t.round.saveEntry()
+}
+
+// saveFile keeps a copy of a project file, and returns its name in the entry.
+func (t *target) saveFile(file string) (string, error) {
+	if file == "" {
+		return "", nil
+	}
+	content, err := t.files.read(file)
+	if content == nil {
+		return "", err
+	}
+	name := digestOf(content)[:8] + "-" + filepath.Base(file)
+	return name, t.round.Own.Journal.Keep(t.round.entry, name, content)
+}
+
+// execute makes a write, and reads back the state that it leaves, even if it failed.
+func (t *target) execute(ctx context.Context, tasks []*task, write func() error) error {
+	var commands []string
+	for _, k := range tasks {
+		commands = append(commands, k.commands()...)
+	}
+	name := strings.TrimPrefix(commands[0], "# ")
+	if len(commands) > 1 {
+		name += fmt.Sprintf(" (and %d more)", len(commands)-1)
+	}
+	progress.Say(ctx, progress.StepStarted, name)
+	effect := tasks[0].effect()
+	if effect.state || effect.remote {
+		t.pulled = false
+	}
+	err := write()
+	t.revision++
+	if effect.state && !t.pulled {
+		err = errors.Join(err, t.readBack(ctx))
+	}
+	if err != nil {
+		progress.Say(ctx, progress.StepFailed, err.Error())
+		return err
+	}
+	progress.Say(ctx, progress.StepDone, name)
+	return nil
+}
+
+// rollBack reverses the finished steps of a job that failed, so that it has
+// changed nothing. It does not if the failed step may have taken effect, or
+// past a step that has no inverse: tainting a mount again after its config was
+// written would have the next apply destroy it.
+func (r *round) rollBack(ctx context.Context, job *Job) {
+	inDoubt := func(k *task) bool { return k.record.Status == journal.Started }
+	if r.undoes != nil || slices.ContainsFunc(job.tasks, inDoubt) {
+		return
+	}
+	for _, record := range reversible(job.record) {
+		k := job.tasks[slices.Index(job.record.Steps, record)]
+		if k.target.confirmState(ctx) != nil {
+			return // someone else is at work, and undo can be asked for later
+		}
+		if current, err := k.target.digests(record.After); err != nil || !sameDigests(current, record.After) {
+			return
+		}
+		if err := k.reverse(ctx); err != nil {
+			job.Err = fmt.Errorf("%w; its earlier steps could not be reversed: %w", job.Err, r.Masker.MaskError(err))
+			return
+		}
+		record.Status = journal.Undone
+	}
+}
+
+func (k *task) reverse(ctx context.Context) error {
+	t := k.target
+	inverse := &task{operation: operationOf(t.round.inverseOf(t.round.entry, k.record)), job: k.job, target: t}
+	return t.execute(ctx, []*task{inverse}, func() error {
+		if k.write != nil {
+			return k.write.leaveOut(k)
+		}
+		switch step := inverse.operation.(type) {
+		case stateEdit:
+			return t.push(ctx, []*task{inverse})
+		case fileEdit:
+			return (&fileWrite{target: t, edits: []*task{inverse}}).run()
+		default:
+			return step.(command).run(ctx, inverse)
+		}
+	})
+}

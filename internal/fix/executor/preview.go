@@ -1,0 +1,189 @@
+// Package executor carries out fixes, a round at a time.
+//
+// Prepare previews each step, and then proves the round as a whole in a
+// speculative plan. Preview.Run backs up each root's state, journals each step,
+// and pushes each state once. Preview.Verify compares the next plan with the
+// proof, and PrepareUndo reverses a round. Nothing else in tfrepair writes to a
+// state or a server.
+package executor
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/words"
+)
+
+// An Env is what a round works with.
+type Env struct {
+	// Own is the root that the findings are of. Its journal keeps the round.
+	Own Root
+	// Other opens a root that a step names. It is nil if there are no others.
+	Other  func(context.Context, fix.Root) (Root, error)
+	Masker *secret.Masker
+	// PlaintextBackup is the user's consent to back up encrypted state in clear.
+	PlaintextBackup bool
+	// Recheck looks at the live services again, just before the jobs write, and
+	// returns why each job that no longer fits them does not.
+	Recheck func(context.Context, []*Job) map[*Job]error
+}
+
+// A round is one set of jobs that are previewed, proved and run together.
+type round struct {
+	Env
+	targets []*target // Own first
+	expired bool      // a person has had time to read the preview
+
+	entry  *journal.Entry // once the round runs
+	undoes *journal.Entry
+}
+
+func newRound(env Env) *round {
+	r := &round{Env: env}
+	r.newTarget(fix.OwnRoot, env.Own)
+	return r
+}
+
+// A Preview is what running some jobs would do.
+type Preview struct {
+	Jobs []*Job // refused ones too
+	// Digest identifies the jobs that would run, all that they would do, and the
+	// states that they would start from. It is the same in another checkout.
+	Digest string
+	Serial uint64
+	LockID string // of the lock that would be released
+	// Undoes is the repair that the jobs reverse, if this is an undo.
+	Undoes *journal.Entry
+
+	round *round
+}
+
+// Prepare previews jobs, and changes nothing. A job that cannot or must not run
+// gets a Refusal, and does not hold back the others.
+func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
+	r := newRound(env)
+	switch {
+	case len(jobs) == 1:
+		progress.Say(ctx, progress.Phase, "Previewing "+jobs[0].Finding)
+	case len(jobs) > 1:
+		progress.Say(ctx, progress.Phase, "Previewing "+words.Count(len(jobs), "fix"))
+	}
+	for _, job := range jobs {
+		r.preview(ctx, job)
+	}
+	refuseOverlaps(jobs)
+	if err := r.prove(ctx, jobs); err != nil {
+		return nil, err
+	}
+	return r.seal(jobs), nil
+}
+
+func (r *round) preview(ctx context.Context, job *Job) {
+	job.masker, job.Risk = r.Masker, min(job.Fix.Risk, fix.Destructive)
+	if err := cmp.Or(ctx.Err(), job.Fix.Validate(), r.bind(ctx, job)); err != nil {
+		job.stop(err)
+	}
+	for _, k := range job.tasks {
+		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
+	}
+	for _, k := range job.tasks {
+		if !job.live() {
+			return
+		}
+		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
+			job.stop(refuse(NeedsPlaintext, "",
+				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
+		} else if err := k.preview(ctx, k); err != nil {
+			job.stop(err)
+		}
+	}
+	if job.live() {
+		job.keepWithinLimit()
+		job.Undo, job.Irreversible = r.undoCommands(r.recordOf(job, journal.Done), nil)
+	}
+}
+
+// bind gives each of the job's steps its operation and its root.
+func (r *round) bind(ctx context.Context, job *Job) error {
+	for _, step := range job.Fix.Steps {
+		op := operationOf(step)
+		if op == nil {
+			return fmt.Errorf("%w: %T is no step", fix.ErrMalformed, step)
+		}
+		t, err := r.target(ctx, step.In())
+		if err != nil {
+			return err
+		}
+		job.tasks = append(job.tasks, &task{operation: op, job: job, target: t})
+	}
+	return nil
+}
+
+// refuseOverlaps refuses to edit an entry that an apply of the same round
+// changes first: the edit would meet another object than its preview did.
+func refuseOverlaps(jobs []*Job) {
+	type entry struct {
+		*target
+		addrs.Address
+	}
+	applied := map[entry]*Job{}
+	for _, k := range lists.Where(tasksOf(jobs), is[apply]) {
+		for _, addr := range k.effect().objects {
+			applied[entry{k.target, addr}] = k.job
+		}
+	}
+	for _, k := range lists.Where(tasksOf(jobs), is[stateEdit]) {
+		for _, addr := range k.effect().objects {
+			if other := applied[entry{k.target, addr}]; other != nil {
+				k.job.stop(refuse(Overlaps, addr.String(),
+					"the fix of %s changes %s too; run them one at a time", other.Finding, addr))
+			}
+		}
+	}
+}
+
+func (r *round) seal(jobs []*Job) *Preview {
+	preview := &Preview{Jobs: jobs, Serial: r.Own.Snapshot.State.Serial, Undoes: r.undoes, round: r}
+	hash := sha256.New()
+	for _, t := range r.involved(jobs) {
+		fmt.Fprintf(hash, "%q %q %q\n", t.Snapshot.Backend.ID, t.Snapshot.Workspace, t.version)
+	}
+	for _, job := range liveJobs(jobs) {
+		fmt.Fprintf(hash, "%q %s %q %q %q\n", job.Finding, job.Risk, job.Fix.Signature(), job.Diffs, job.grounds)
+		for _, change := range slices.Concat(job.Changes, job.NextPlanChanges) {
+			fmt.Fprintf(hash, "%q %q %x\n", change.Subject, change.Action, change.digest)
+		}
+		preview.LockID = cmp.Or(job.ReleasesLock, preview.LockID)
+	}
+	preview.Digest = fmt.Sprintf("%x", hash.Sum(nil)[:12])
+	return preview
+}
+
+// involved returns the round's own root, and the others that live jobs write to.
+func (r *round) involved(jobs []*Job) []*target {
+	return lists.Where(r.targets, func(t *target) bool { return t.name == fix.OwnRoot || len(t.tasksOf(jobs)) > 0 })
+}
+
+// Runnable returns the jobs that were not refused.
+func (p *Preview) Runnable() []*Job {
+	return lists.Where(p.Jobs, func(j *Job) bool { return j.Refusal == nil })
+}
+
+// Expire makes Run plan everything again and compare, instead of applying the
+// previewed plan files. Terraform notices when the state has moved under a
+// saved plan, but not when the real objects have while a person was reading.
+func (p *Preview) Expire() {
+	p.round.expired = true
+	for _, t := range p.round.targets {
+		t.revision++
+	}
+}

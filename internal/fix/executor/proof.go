@@ -1,0 +1,184 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// prove plans what would follow the round, and refuses each job that would make
+// that plan fail, or add a delete or a replacement to it. One job's fault can hide
+// another's, so the rest are tried again without it, until all that are left pass.
+func (r *round) prove(ctx context.Context, jobs []*Job) error {
+	for {
+		live := liveJobs(jobs)
+		stopUnfitEdits(live)
+		var trials []*trial
+		for _, t := range r.targets {
+			trials = append(trials, t.trials(live)...)
+		}
+		for _, tr := range trials {
+			if len(liveJobs(live)) == len(live) {
+				tr.run(ctx)
+				tr.judge(ctx)
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if len(liveJobs(live)) < len(live) {
+			continue
+		}
+		showNextPlans(live, trials)
+		for _, job := range live {
+			job.keepWithinLimit()
+		}
+		if len(liveJobs(live)) == len(live) {
+			for _, tr := range trials {
+				tr.accept()
+			}
+			return nil
+		}
+	}
+}
+
+// accept keeps a plan that has passed: for the imports to apply, and for the
+// plan after the round to be compared with.
+func (tr *trial) accept() {
+	tr.proofs = append(tr.proofs, tr)
+	saved := tr.savedPlan(tr.plan, tr.applicable)
+	for _, k := range tr.tasks {
+		if len(k.imports.Objects) > 0 {
+			k.saved = saved
+		}
+	}
+}
+
+// judge stops the jobs that the trial shows to be at fault.
+func (tr *trial) judge(ctx context.Context) {
+	if ctx.Err() != nil || tr.stopUnmetClaims() {
+		return
+	}
+	search := &culpritSearch{trial: tr, tried: map[string]*trial{}}
+	for _, f := range tr.faults() {
+		if search.predates(ctx, f) {
+			continue
+		}
+		culprits, alone := search.find(ctx, f)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case len(culprits) > 1:
+			stopAll(culprits, fmt.Errorf("together with the other fixes of this round, %w; run them one at a time", f.err))
+		case !alone.stopUnmetClaims(): // which tells best why an import fails
+			stopAll(culprits, f.err)
+		}
+	}
+}
+
+// A fault is something wrong with a trial that names no job.
+type fault struct {
+	err error
+	// in reports whether a trial of fewer jobs has the same fault.
+	in func(*trial) bool
+	// destroy is the delete or replacement, if the fault is one.
+	destroy *tfplan.Change
+}
+
+func (tr *trial) faults() []fault {
+	switch {
+	case tr.err != nil:
+		err := fmt.Errorf("it cannot be previewed: %w", tr.err)
+		return []fault{{err: err, in: func(o *trial) bool { return o.err != nil }}}
+	case tr.breaksPlan():
+		err := refuse(BreaksPlan, "", "the next plan would then fail: %s", tr.plan.Diagnostics.Errors())
+		return []fault{{err: err, in: (*trial).breaksPlan}}
+	}
+	return lists.Map(tr.undeclaredDestroys(tr.plan, tr.tasks), func(change *tfplan.Change) fault {
+		in := func(o *trial) bool { return o.err == nil && destroys(o.plan, change) }
+		return fault{addsDestroy(change), in, change}
+	})
+}
+
+// breaksPlan reports whether the trial's plan fails where the present one does not.
+func (tr *trial) breaksPlan() bool {
+	if tr.err != nil || tr.replacing || slices.ContainsFunc(tr.tasks, func(k *task) bool { return k.mayFail }) {
+		return false
+	}
+	before := tr.Snapshot.Plan
+	return tr.plan.Failed() && !before.Failed() || tr.plan.Missing && !before.Missing
+}
+
+// stopUnmetClaims stops the jobs whose own objects do not fare as they claimed,
+// and reports whether there were any.
+func (tr *trial) stopUnmetClaims() bool {
+	if tr.err != nil || tr.replacing {
+		return false
+	}
+	jobs := liveJobs(jobsOf(tr.tasks))
+	tr.stopFailedImports()
+	if len(liveJobs(jobs)) == len(jobs) && !tr.breaksPlan() {
+		for _, k := range tr.tasks {
+			if err := k.unmetClaim(tr.plan); err != nil {
+				k.job.stop(err)
+			}
+		}
+	}
+	return len(liveJobs(jobs)) < len(jobs)
+}
+
+func (k *task) unmetClaim(plan *tfplan.Plan) error {
+	for _, addr := range k.job.Fix.Needs {
+		if change := plan.Change(addr); k.In() == fix.OwnRoot && change != nil && change.Action == tfplan.Create {
+			return refuse(NeedsOther, addr.String(), "it takes values from %s, which must be adopted first or with it", addr)
+		}
+	}
+	for _, addr := range k.protects {
+		change := plan.Change(addr)
+		if change == nil {
+			return refuse(BreaksPlan, addr.String(),
+				"the next plan does not get as far as %s: %s", addr, plan.Diagnostics.Errors())
+		}
+		if change.Action.Destroys() {
+			return addsDestroy(change)
+		}
+	}
+	return nil
+}
+
+// stopFailedImports judges by the plan's list of imports. An import is missing
+// if it failed or its dependency did. Those that Terraform names are stopped,
+// and the rest get another try.
+func (tr *trial) stopFailedImports() {
+	errs := tr.plan.Diagnostics.Errors()
+	importers := lists.Where(tr.tasks, func(k *task) bool { return len(k.imports.Objects) > 0 })
+	missing, named := map[*Job]addrs.Address{}, false
+	for _, k := range importers {
+		for _, addr := range k.imports.Addresses() {
+			if change := tr.plan.Change(addr); change != nil && change.Importing {
+				continue
+			}
+			missing[k.job] = addr
+			own := errs.Where(func(d tfdiags.Diagnostic) bool {
+				return d.Address == addr || d.Mentions(`"`+addr.String()+`"`, fmt.Sprintf("%q", addr))
+			})
+			if len(own) > 0 {
+				k.job.stop(refuse(ImportFails, addr.String(), "%s cannot be imported: %s", addr, own[0].Text()))
+				named = true
+			}
+		}
+	}
+	// With every import missing, as when a provider crashes, the culprit must be searched for.
+	if named || len(missing) == len(importers) && len(jobsOf(tr.tasks)) > 1 {
+		return
+	}
+	for job, addr := range missing {
+		job.stop(refuse(ImportFails, addr.String(), "%s cannot be imported: %s", addr, errs))
+	}
+}

@@ -1,0 +1,136 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+type pushState struct{ fix.PushState }
+
+func (s pushState) effect() effect { return onState(journal.Reinstate, s.Changes...) }
+
+func (s pushState) preview(_ context.Context, k *task) error {
+	restored, err := k.target.editedState([]*task{k})
+	if err == nil {
+		k.restores(restored)
+	}
+	return err
+}
+
+func (s pushState) edit(t *target, state *tfstate.Editor) error {
+	file, err := t.readState(s.File)
+	if err != nil {
+		return err
+	}
+	current := t.state
+	if len(current.Objects) > 0 && file.Lineage != current.Lineage {
+		return refuse(WouldLose, s.File,
+			"%s belongs to another state: its lineage is %s, not %s", s.File, file.Lineage, current.Lineage)
+	}
+	for _, object := range current.Managed() {
+		if file.Object(object.Address) == nil {
+			return refuse(WouldLose, object.Address.String(), "%s lacks %s, which pushing it would lose", s.File, object.Address)
+		}
+	}
+	if len(current.Objects) == 0 || file.Serial > current.Serial {
+		return state.Replace(file)
+	}
+	// The backend's state may be newer, so keep its objects and add only the missing ones.
+	return state.Copy(file, lists.Where(s.Changes, func(a addrs.Address) bool { return current.Object(a) == nil })...)
+}
+
+type restoreLocal struct{ fix.RestoreLocal }
+
+func (restoreLocal) effect() effect {
+	return effect{state: true, irreversible: "a damaged state is not put back; the journal keeps it as the backup"}
+}
+
+func (s restoreLocal) preview(_ context.Context, k *task) error {
+	if k.target.Snapshot.Backend.StateFile == "" || len(k.target.state.Raw) > 0 {
+		return refuse(WouldLose, s.From, "only a local state that cannot be read is replaced by a copy")
+	}
+	restored, err := k.target.readState(s.From)
+	if err == nil {
+		k.restores(restored)
+		k.state = restored
+	}
+	return err
+}
+
+func (s restoreLocal) run(_ context.Context, k *task) error {
+	restored, err := k.target.readState(s.From)
+	if err != nil {
+		return err
+	}
+	// In place: a write that is cut short leaves it no more damaged than it was.
+	return os.WriteFile(k.target.Snapshot.Backend.StateFile, restored.Raw, 0o600)
+}
+
+func (t *target) readState(file string) (*tfstate.State, error) {
+	data, err := t.files.read(file)
+	if err != nil {
+		return nil, err
+	}
+	state, err := tfstate.Parse(data)
+	if err == nil && len(state.Objects) == 0 {
+		err = errors.New("it holds no objects")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", file, err)
+	}
+	return state, nil
+}
+
+// restores tells what the state gains by becoming another. An object that comes
+// back tainted or undeclared, or that fails the plan, is still better known than
+// lost, so the preview shows that and does not refuse it.
+func (k *task) restores(restored *tfstate.State) {
+	current := k.target.state
+	for _, object := range restored.Objects {
+		held := current.Object(object.Address)
+		switch {
+		case held == nil:
+			k.job.does(object.Address, "add to the state")
+		case object.Deposed == "" && held.Digest() != object.Digest():
+			k.job.does(object.Address, "update in the state")
+		default:
+			continue
+		}
+		k.mayDestroy = append(k.mayDestroy, object.Address)
+	}
+	k.mayFail = true
+	// Not its Version, whose lineage an empty backend may make up anew at each read.
+	for _, object := range restored.Objects {
+		k.job.grounds = append(k.job.grounds, object.Digest())
+	}
+}
+
+type reinstate struct{ fix.Reinstate }
+
+func (s reinstate) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
+
+func (s reinstate) preview(_ context.Context, k *task) error {
+	for _, addr := range s.Addresses {
+		k.job.does(addr, "restore from the backup")
+	}
+	return nil
+}
+
+func (s reinstate) edit(t *target, state *tfstate.Editor) error {
+	if t.backups[s.Backup] == nil {
+		backup, err := tfstate.ReadFile(s.Backup)
+		if err != nil {
+			return err
+		}
+		t.backups[s.Backup] = backup
+	}
+	return state.Copy(t.backups[s.Backup], s.Addresses...)
+}

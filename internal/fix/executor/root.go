@@ -1,0 +1,178 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// An Engine plans in one root and writes its state. Local gives the real one.
+type Engine interface {
+	// SpeculateImports makes a plan, as if the objects had been imported. It changes nothing.
+	SpeculateImports(context.Context, terraform.PlanRequest, []terraform.Import) (*tfplan.Plan, error)
+	PullState(context.Context) (*tfstate.State, error)
+	// ProbeLock fails if someone holds the state's lock.
+	ProbeLock(context.Context) error
+
+	// Push must refuse a state whose serial is not above the stored one's.
+	Push(context.Context, *tfstate.State) error
+	Apply(context.Context, *tfplan.Plan, terraform.Env) error
+	Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error
+	Unlock(ctx context.Context, id string) error
+	Init(context.Context) error
+}
+
+// Local returns the Engine that runs Terraform on this machine.
+func Local(planner *runner.Planner) Engine {
+	return struct {
+		*runner.Planner
+		*runner.Writer
+	}{planner, runner.NewWriter(planner)}
+}
+
+// A Root is a root module that steps may write to.
+type Root struct {
+	// Snapshot is the diagnosis that the fixes were made from.
+	Snapshot *terraform.Snapshot
+	Engine   Engine
+	Journal  *journal.Journal
+	Vault    func(context.Context, addrs.ProviderConfig) (*vaultapi.Client, error)
+}
+
+// A target is a Root with what the round has learnt of it and done to it.
+type target struct {
+	Root
+	name  fix.Root
+	round *round
+	files projectFiles
+
+	// state is what the state must be: as diagnosed, or as our last step left it.
+	state   *tfstate.State
+	version string
+	pulled  bool // nothing has happened since state was read
+	// revision rises whenever a plan that was made earlier can no longer be applied.
+	revision int
+
+	proofs   []*trial // those that passed
+	imported map[addrs.Address]bool
+	backups  map[string]*tfstate.State // by path, since many steps of an undo share one
+}
+
+func (r *round) newTarget(name fix.Root, root Root) *target {
+	state := root.Snapshot.State
+	t := &target{
+		Root: root, name: name, round: r, files: projectFiles{root.Snapshot.Dir, map[string]string{}},
+		state: state, version: state.Version(),
+		imported: map[addrs.Address]bool{}, backups: map[string]*tfstate.State{},
+	}
+	r.targets = append(r.targets, t)
+	return t
+}
+
+// target returns the root that a step names, and opens it if it is the first to.
+func (r *round) target(ctx context.Context, name fix.Root) (*target, error) {
+	if i := slices.IndexFunc(r.targets, func(t *target) bool { return t.name == name }); i >= 0 {
+		return r.targets[i], nil
+	}
+	if r.Other == nil {
+		return nil, refuse(UnknownRoot, string(name), "it writes to the root %s, which is not part of this run", name)
+	}
+	root, err := r.Other(ctx, name)
+	if err != nil {
+		return nil, refuse(UnknownRoot, string(name), "it writes to the root %s, which cannot be read: %w", name, err)
+	}
+	return r.newTarget(name, root), nil
+}
+
+// confirmState checks that nobody else has written the state.
+func (t *target) confirmState(ctx context.Context) error {
+	state, err := t.Engine.PullState(ctx)
+	switch {
+	case err != nil && t.Snapshot.StateErr != nil && len(t.state.Raw) == 0 && ctx.Err() == nil:
+		// It is as unreadable as it was, and that is what is being repaired.
+	case err != nil:
+		return fmt.Errorf("reading the state again: %w", err)
+	case state.Version() != t.version:
+		return refuse(StateChanged, "", "the state has changed since the preview, so the fix was stopped; run again")
+	default:
+		// The version leaves out outputs, and a push must not put older ones back.
+		t.state = state
+	}
+	t.pulled = true
+	return nil
+}
+
+// readBack reads the state after a write of our own.
+func (t *target) readBack(ctx context.Context) error {
+	t.revision++
+	state, err := t.Engine.PullState(context.WithoutCancel(ctx))
+	if err != nil {
+		return fmt.Errorf("reading the state back: %w", err)
+	}
+	t.state, t.version, t.pulled = state, state.Version(), true
+	return nil
+}
+
+// digests returns the present digests of the same objects and files.
+func (t *target) digests(of journal.Digests) (journal.Digests, error) {
+	now := journal.Digests{Objects: maps.Clone(of.Objects), Files: maps.Clone(of.Files)}
+	for addr := range of.Objects {
+		now.Objects[addr] = ""
+		if object := t.state.Object(addr); object != nil {
+			now.Objects[addr] = object.Digest()
+		}
+	}
+	for file := range of.Files {
+		if _, seen := t.files.seen[file]; !seen {
+			if _, err := t.files.read(file); err != nil {
+				return now, err
+			}
+		}
+		now.Files[file] = t.files.seen[file]
+	}
+	return now, nil
+}
+
+func sameDigests(a, b journal.Digests) bool {
+	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files)
+}
+
+var suggestedTarget = regexp.MustCompile(`(?m)^\s*-target=(".*")$`)
+
+// speculate makes a plan. A targeted one is widened by whatever Terraform demands
+// for the sake of pending moves, and the guard judges what that brings in.
+func (t *target) speculate(
+	ctx context.Context, request terraform.PlanRequest, imports ...terraform.Import,
+) (*tfplan.Plan, error) {
+	plan, err := t.Engine.SpeculateImports(ctx, request, imports)
+	if err != nil {
+		return nil, err
+	}
+	demands := plan.Diagnostics.Errors().Mentioning("Moved resource instances excluded by targeting")
+	if len(demands) > 0 {
+		request.Flags = slices.Clone(request.Flags)
+		for _, match := range suggestedTarget.FindAllStringSubmatch(demands[0].Detail, -1) {
+			if address, err := strconv.Unquote(match[1]); err == nil {
+				request.Flags = append(request.Flags, "-target="+address)
+			}
+		}
+		plan, err = t.Engine.SpeculateImports(ctx, request, imports)
+		if err != nil {
+			return nil, err
+		}
+	}
+	t.round.Masker.Learn(plan.Secrets)
+	return plan, nil
+}

@@ -1,0 +1,173 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/scratch"
+	"tfrepair/internal/words"
+)
+
+// Run carries out the jobs that were not refused, and sets the outcome of each.
+// One that fails does not stop the others. The error is for what stops them all.
+// A Preview can be run once.
+func (p *Preview) Run(ctx context.Context) error {
+	r, jobs := p.round, liveJobs(p.Jobs)
+	if slices.ContainsFunc(p.Jobs, func(j *Job) bool { return j.Ran }) {
+		return errors.New("the preview has already been run")
+	}
+	if len(jobs) == 0 {
+		return nil
+	}
+	// No lock is waited for, so two rounds that want the same roots cannot deadlock.
+	for _, t := range r.involved(jobs) {
+		release, err := t.Journal.Lock()
+		if err != nil {
+			return err
+		}
+		defer release()
+		if err := scratch.AwaitOrphans(ctx, t.Snapshot.Dir); err != nil {
+			return err
+		}
+	}
+	if err := r.run(ctx, jobs); err != nil {
+		return r.Masker.MaskError(err)
+	}
+	_ = r.Own.Journal.Prune(time.Now()) // the next repair tries again
+	return nil
+}
+
+// run takes the applies first, each on the files and the state that its preview
+// saw. The other jobs then share their writes.
+func (r *round) run(ctx context.Context, jobs []*Job) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for _, job := range jobs {
+		job.Ran = true
+	}
+	r.checkLocksAndStates(ctx, jobs)
+	if r.expired && r.undoes == nil {
+		r.proveAgain(ctx, liveJobs(jobs))
+	}
+	r.recheck(ctx, jobs)
+	applies := lists.Where(liveJobs(jobs), (*Job).applies)
+	others := lists.Where(liveJobs(jobs), func(j *Job) bool { return !j.applies() })
+	jobs = slices.Concat(applies, others) // undo relies on the journal having them in this order
+	if len(jobs) == 0 {
+		return ctx.Err()
+	}
+	if err := r.openEntry(jobs); err != nil {
+		stopAll(jobs, err)
+		return err
+	}
+	for _, job := range applies {
+		r.write(ctx, []*Job{job})
+	}
+	if len(applies) > 0 {
+		// An apply may have taken minutes.
+		r.checkLocksAndStates(ctx, others)
+		r.recheck(ctx, others)
+	}
+	r.write(ctx, others)
+	return errors.Join(ctx.Err(), r.closeEntry(ctx, jobs))
+}
+
+// checkLocksAndStates stops the jobs in each root that someone else is at work in.
+func (r *round) checkLocksAndStates(ctx context.Context, jobs []*Job) {
+	for _, t := range r.targets {
+		tasks := t.tasksOf(jobs)
+		if len(tasks) == 0 {
+			continue
+		}
+		needLock := lists.Where(jobsOf(tasks), func(j *Job) bool {
+			return !slices.ContainsFunc(j.tasks, func(k *task) bool { return k.effect().unlocked })
+		})
+		if len(needLock) > 0 {
+			if err := t.Engine.ProbeLock(ctx); err != nil {
+				stopAll(needLock, fmt.Errorf("%w; nothing is repaired while another run may be at work", err))
+			}
+		}
+		if len(t.tasksOf(jobs)) == 0 {
+			continue
+		}
+		if err := t.confirmState(ctx); err != nil {
+			stopAll(jobsOf(tasks), err)
+		}
+	}
+}
+
+// recheck must follow the test of the lock: while anyone holds that, an object may
+// be in mid-creation, and what the rules then see means nothing.
+func (r *round) recheck(ctx context.Context, jobs []*Job) {
+	if r.undoes == nil && len(liveJobs(jobs)) > 0 {
+		for job, err := range r.Recheck(ctx, liveJobs(jobs)) {
+			job.stop(err)
+		}
+	}
+}
+
+// proveAgain repeats the proof, and stops each job for whose own objects it shows
+// something that the preview did not.
+func (r *round) proveAgain(ctx context.Context, jobs []*Job) {
+	previewed := map[*Job][]Change{}
+	for _, job := range jobs {
+		previewed[job] = job.NextPlanChanges
+	}
+	for _, t := range r.targets {
+		t.pulled = false
+	}
+	if err := r.prove(ctx, jobs); err != nil {
+		stopAll(jobs, err)
+	}
+	for _, k := range tasksOf(jobs) {
+		k.stopIfChanged(previewed[k.job])
+	}
+}
+
+func (k *task) stopIfChanged(previewed []Change) {
+	own := words.Of(k.protects)
+	for _, change := range k.job.NextPlanChanges {
+		if slices.Contains(own, change.Subject) && !slices.ContainsFunc(previewed, change.same) {
+			k.job.stop(refuse(Changed, change.Subject,
+				"%s has changed since the preview, so the fix was stopped; run again", change.Subject))
+		}
+	}
+}
+
+// write runs the jobs' steps. What can be taken back comes first: each file is
+// written once, and each state is pushed once. The other steps follow in their
+// order, and the imports, which end their fixes, share one apply.
+func (r *round) write(ctx context.Context, jobs []*Job) {
+	stopUnfitEdits(jobs)
+	for _, t := range r.targets {
+		for _, edits := range byFile(t.tasksOf(jobs)) {
+			t.writeFile(ctx, liveTasks(edits))
+		}
+	}
+	// In the order of the steps, so that an object can arrive before it leaves.
+	for _, edits := range lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf) {
+		edits[0].target.pushEdits(ctx, liveTasks(edits))
+	}
+	for _, k := range tasksOf(jobs) {
+		if step, ok := k.operation.(command); ok && k.job.live() && !is[importing](k) {
+			k.target.perform(ctx, []*task{k}, func() error { return step.run(ctx, k) })
+		}
+	}
+	r.importAll(ctx, jobs)
+	for _, job := range slices.Backward(jobs) {
+		if job.Err != nil && ctx.Err() == nil {
+			r.rollBack(ctx, job)
+		}
+	}
+}
+
+func targetOf(k *task) *target { return k.target }
+
+func liveTasks(tasks []*task) []*task {
+	return lists.Where(tasks, func(k *task) bool { return k.job.live() })
+}

@@ -1,0 +1,30 @@
+package executor
+
+import (
+	"context"
+
+	"tfrepair/internal/fix"
+)
+
+type initialise struct{ fix.Init }
+
+func (initialise) effect() effect {
+	return effect{unlocked: true, irreversible: "what init installs stays installed"}
+}
+
+func (initialise) preview(context.Context, *task) error { return nil }
+
+func (initialise) run(ctx context.Context, k *task) error { return k.target.Engine.Init(ctx) }
+
+type unlock struct{ fix.Unlock }
+
+func (unlock) effect() effect {
+	return effect{unlocked: true, irreversible: "a lock cannot be given back to its holder"}
+}
+
+func (s unlock) preview(_ context.Context, k *task) error {
+	k.job.ReleasesLock = k.job.masker.Mask(s.ID)
+	return nil
+}
+
+func (s unlock) run(ctx context.Context, k *task) error { return k.target.Engine.Unlock(ctx, s.ID) }

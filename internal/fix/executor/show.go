@@ -1,0 +1,76 @@
+package executor
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// showNextPlans tells each job what the next plan will want that the present one does not.
+func showNextPlans(jobs []*Job, trials []*trial) {
+	for _, job := range jobs {
+		job.NextPlanChanges = nil
+	}
+	for _, tr := range trials {
+		tr.show()
+	}
+}
+
+func (tr *trial) show() {
+	concerned := ownersOf(tr.tasks, func(k *task) bool {
+		if tr.replacing {
+			return len(forcedBy([]*task{k})) > 0
+		}
+		return changesOverlay(k) || len(k.imports.Objects) > 0
+	})
+	forced, consumers := lists.Set(forcedBy(tr.tasks)), lists.Set(tr.consumers())
+	for _, change := range tr.plan.Active() {
+		if slices.Contains(tr.unclear, change.Address) {
+			continue
+		}
+		earlier := counterpart(tr.Snapshot.Plan, change)
+		isPending := earlier != nil && earlier.Action == change.Action
+		if tr.replacing && !consumers[change.Address] || !tr.replacing && isPending || forced[change.Address] {
+			continue
+		}
+		described := tr.round.describeChange(change)
+		for _, job := range concerned(change.Address) {
+			job.NextPlanChanges = append(job.NextPlanChanges, described)
+			if earlier == nil && change.Action.Destroys() && tr.Snapshot.Plan.Failed() {
+				job.raise(fmt.Sprintf("The next plan will %s %s, which the failing plan does not reach.",
+					change.Action, change.Address))
+			}
+		}
+	}
+	unreached := lists.Where(tr.consumers(), func(addr addrs.Address) bool { return tr.plan.Change(addr) == nil })
+	for _, addr := range slices.Concat(unreached, tr.unclear) {
+		for _, job := range concerned(addr) {
+			job.raise(fmt.Sprintf("Cannot preview the effect on %s.", addr))
+		}
+	}
+	for _, k := range tr.tasks {
+		if k.mayFail && tr.plan.Failed() {
+			k.job.note(fmt.Sprintf("The next plan will fail: %s.", tr.plan.Diagnostics.Errors()))
+		}
+	}
+}
+
+// ownersOf returns a function that gives the jobs which answer for an address:
+// the one that names it or, if none does, all with a step that counts.
+func ownersOf(tasks []*task, counts func(*task) bool) func(addrs.Address) []*Job {
+	tasks = lists.Where(tasks, counts)
+	owners, all := map[addrs.Address]*Job{}, jobsOf(tasks)
+	for _, k := range tasks {
+		for _, addr := range slices.Concat(k.effect().objects, k.protects, k.mayDestroy) {
+			owners[addr] = k.job
+		}
+	}
+	return func(addr addrs.Address) []*Job {
+		if owner := owners[addr]; owner != nil {
+			return []*Job{owner}
+		}
+		return all
+	}
+}

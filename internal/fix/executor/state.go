@@ -1,0 +1,146 @@
+package executor
+
+import (
+	"context"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// editedState returns the state with the edits made, at the next serial.
+func (t *target) editedState(edits []*task) (*tfstate.State, error) {
+	editor, err := t.state.Edit()
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range edits {
+		if err := k.operation.(stateEdit).edit(t, editor); err != nil {
+			return nil, err
+		}
+	}
+	return editor.State()
+}
+
+// stopUnfitEdits stops the jobs whose state edits cannot be made after those of
+// the jobs before them, so that one unfit edit does not cost the others their push.
+func stopUnfitEdits(jobs []*Job) {
+	for fit := false; !fit; {
+		fit = true
+		for _, edits := range lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf) {
+			t := edits[0].target
+			editor, unreadable := t.state.Edit()
+			for _, k := range edits {
+				err := unreadable
+				if err == nil && k.job.live() {
+					err = k.operation.(stateEdit).edit(t, editor)
+				}
+				if err != nil {
+					k.job.stop(err)
+					fit = false // its earlier edits are in the copy, and others may rest on them
+				}
+			}
+		}
+	}
+}
+
+// pushEdits is the round's one write of a state's entries.
+func (t *target) pushEdits(ctx context.Context, edits []*task) {
+	t.perform(ctx, edits, func() error { return t.push(ctx, edits) })
+}
+
+// push stores the edited state, and checks that the backend then serves it: some
+// accept a push and keep what they had.
+func (t *target) push(ctx context.Context, edits []*task) error {
+	edited, err := t.editedState(edits)
+	if err != nil {
+		return err
+	}
+	if err := t.Engine.Push(ctx, edited); err != nil {
+		return err
+	}
+	if err := t.readBack(ctx); err != nil {
+		return err
+	}
+	if !t.state.SameEntries(edited) {
+		return refuse(NotStored, "",
+			"the state was pushed, but the backend now serves another; see whether someone else is at work, and run again")
+	}
+	return nil
+}
+
+type untaint struct{ fix.Untaint }
+
+func (s untaint) effect() effect { return onState(journal.Taint, s.Address) }
+
+func (s untaint) preview(_ context.Context, k *task) error {
+	k.job.does(s.Address, "untaint")
+	return nil
+}
+
+func (s untaint) edit(_ *target, state *tfstate.Editor) error { return state.Untaint(s.Address) }
+
+type taint struct{ fix.Taint }
+
+func (s taint) effect() effect { return onState(journal.Reinstate, s.Address) }
+
+func (s taint) preview(_ context.Context, k *task) error {
+	k.job.does(s.Address, "taint")
+	k.job.note("The next apply will replace it, as it would have before the repair.")
+	return nil
+}
+
+func (s taint) edit(_ *target, state *tfstate.Editor) error { return state.Taint(s.Address) }
+
+type forget struct{ fix.Forget }
+
+func (s forget) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
+
+func (s forget) preview(_ context.Context, k *task) error {
+	for _, addr := range s.Addresses {
+		if err := k.target.standsAlone(addr); err != nil {
+			return err
+		}
+		k.job.does(addr, "forget")
+	}
+	return nil
+}
+
+func (s forget) edit(_ *target, state *tfstate.Editor) error {
+	for _, addr := range s.Addresses {
+		if err := state.Forget(addr); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type move struct{ fix.Move }
+
+func (s move) effect() effect { return onState(journal.Move, s.To, s.From) }
+
+func (s move) preview(_ context.Context, k *task) error {
+	k.job.does(s.To, "move from "+s.From.String())
+	k.protects = []addrs.Address{s.To}
+	return k.target.standsAlone(s.From)
+}
+
+func (s move) edit(_ *target, state *tfstate.Editor) error { return state.Move(s.From, s.To) }
+
+// standsAlone refuses an address with which the step's command would take along
+// more than one object: its deposed ones, or, given no key, all that have one.
+func (t *target) standsAlone(addr addrs.Address) error {
+	var taken int
+	for _, object := range t.state.Objects {
+		if object.Address == addr || object.Address.Resource() == addr {
+			taken++
+		}
+	}
+	if taken > 1 {
+		return refuse(TakesSeveral, addr.String(),
+			"%s stands for %d objects in the state, counting deposed ones, and the command would take them all", addr, taken)
+	}
+	return nil
+}

@@ -1,0 +1,213 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// kindUndo is the kind of the jobs that reverse a repair.
+const kindUndo fix.Kind = "undo"
+
+// PrepareUndo previews the reversal of the repair with the given ID, or of the
+// last one. It reverses steps, not the whole state, so that later applies
+// survive; and it is all or nothing.
+func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
+	entry, err := findRepair(env.Own.Journal, id)
+	if err != nil {
+		return nil, err
+	}
+	r := newRound(env)
+	r.undoes = entry
+	jobs, err := r.undoJobs(ctx)
+	if err != nil {
+		return nil, r.Masker.MaskError(fmt.Errorf("repair %s cannot be undone: %w", entry.ID, err))
+	}
+	return r.seal(jobs), nil
+}
+
+func findRepair(j *journal.Journal, id string) (*journal.Entry, error) {
+	entries, unreadable := j.Entries()
+	if id == "" && unreadable != nil {
+		return nil, refuse(UnreadableRecord, "", "cannot determine the last repair: %w", unreadable)
+	}
+	for _, entry := range entries {
+		switch {
+		case id == "" && entry.Undoes == "" && entry.Status != journal.Undone && entry.Wrote():
+			return entry, nil
+		case entry.ID != id:
+		case entry.Status == journal.Undone:
+			return nil, refuse(NoSuchRepair, id, "repair %s has already been undone", id)
+		case entry.Undoes != "":
+			return nil, refuse(NoSuchRepair, id, "%s is itself an undo; run the fix again instead", id)
+		default:
+			return entry, nil
+		}
+	}
+	if id == "" {
+		return nil, refuse(NoSuchRepair, "", "this root and workspace have no repair to undo")
+	}
+	unknown := refuse(NoSuchRepair, id, "this root and workspace have no repair %s; `tfrepair history` lists them", id)
+	return nil, errors.Join(unknown, unreadable)
+}
+
+// expectations holds, for each root, what its objects and files will be once the
+// inverse steps that were chosen so far have run.
+type expectations map[*target]journal.Digests
+
+func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
+	var jobs []*Job
+	var irreversible []string
+	expected := expectations{}
+	for _, record := range slices.Backward(r.undoes.Fixes) {
+		_, stays := r.undoCommands(record, r.undoes)
+		irreversible = append(irreversible, stays...)
+		undo := fix.Fix{Kind: kindUndo, Risk: fix.Review, Title: "Undo: " + record.Title}
+		for _, step := range reversible(record) {
+			inverse, err := r.inverseIfNeeded(ctx, step, expected)
+			if err != nil {
+				return nil, err
+			}
+			if inverse != nil {
+				undo.Steps = append(undo.Steps, inverse)
+			}
+		}
+		if len(undo.Steps) > 0 {
+			job := &Job{Finding: record.Finding, Limit: fix.Destructive, Fix: undo}
+			r.preview(ctx, job)
+			job.Undo, job.Irreversible = nil, stays
+			jobs = append(jobs, job)
+		}
+	}
+	if len(jobs) == 0 {
+		why := cmp.Or(strings.Join(slices.Compact(irreversible), "; "), "nothing that it changed is still in place")
+		return nil, refuse(Irreversible, "", "%s", why)
+	}
+	stopUnfitEdits(jobs)
+	for _, job := range jobs {
+		if job.Refusal != nil {
+			return nil, job.Refusal
+		}
+	}
+	for _, t := range r.targets {
+		if err := t.nothingBuiltOn(t.tasksOf(jobs)); err != nil {
+			return nil, err
+		}
+	}
+	return jobs, nil
+}
+
+// inverseIfNeeded returns the step that reverses a journalled one, or nil if that
+// never took effect or an undo that was cut short has reversed it.
+func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expected expectations) (fix.Step, error) {
+	t, err := r.recordedTarget(ctx, step.Root)
+	if err != nil {
+		return nil, err
+	}
+	now, err := t.digests(step.Before)
+	if err != nil {
+		return nil, err
+	}
+	replaceValues(now.Objects, expected[t].Objects)
+	replaceValues(now.Files, expected[t].Files)
+	inverse, commands := r.inverseOf(r.undoes, step), words.Few(step.Commands, 1)
+	move, moves := inverse.(fix.VaultMove)
+	switch tracked := len(now.Objects)+len(now.Files) > 0; {
+	case inverse == nil:
+		return nil, refuse(UnreadableRecord, "", "its record of `%s` is damaged, or needs a newer tfrepair", commands)
+	case tracked && sameDigests(now, step.Before), moves && vaultMove{move}.arrived(ctx, t):
+		return nil, nil
+	case tracked && step.Status == journal.Started:
+		return nil, refuse(UnreadableRecord, "",
+			"it was interrupted during `%s`, and the result was not recorded; the backup is %s", commands, t.backupPath())
+	case tracked && !sameDigests(now, step.After):
+		subject := firstDifference(now, step.After)
+		return nil, refuse(Changed, subject, "%s has changed since, and undoing would lose that", subject)
+	}
+	if _, ok := expected[t]; !ok {
+		expected[t] = journal.Digests{Objects: map[addrs.Address]string{}, Files: map[string]string{}}
+	}
+	maps.Copy(expected[t].Objects, step.Before.Objects)
+	maps.Copy(expected[t].Files, step.Before.Files)
+	return inverse, nil
+}
+
+// recordedTarget opens a root of the repair. The name may have come to mean another.
+func (r *round) recordedTarget(ctx context.Context, name string) (*target, error) {
+	t, err := r.target(ctx, fix.Root(name))
+	if err != nil {
+		return nil, err
+	}
+	place := t.Journal.Place()
+	for _, was := range r.undoes.OtherRoots {
+		if was.Name == name && (was.Dir != place.Root || was.Workspace != place.Workspace) {
+			return nil, refuse(UnknownRoot, name, "the root %s was then workspace %s of %s", name, was.Workspace, was.Dir)
+		}
+	}
+	return t, t.Snapshot.StateErr
+}
+
+// backupPath returns where the repair that is being undone saved this root's state.
+func (t *target) backupPath() string {
+	undoes := t.round.undoes
+	return t.round.Own.Journal.Path(undoes, cmp.Or(undoes.BackupOf(string(t.name)), backupFile))
+}
+
+// replaceValues replaces the values of base for which top has one.
+func replaceValues[K comparable](base, top map[K]string) {
+	for key := range base {
+		if value, ok := top[key]; ok {
+			base[key] = value
+		}
+	}
+}
+
+func firstDifference(a, b journal.Digests) string {
+	for _, addr := range slices.SortedFunc(maps.Keys(a.Objects), addrs.Address.Compare) {
+		if a.Objects[addr] != b.Objects[addr] {
+			return addr.String()
+		}
+	}
+	return strings.Join(slices.Sorted(maps.Keys(a.Files)), ", ")
+}
+
+// nothingBuiltOn refuses to forget an object on which one that was applied after
+// the repair depends: the next plan could replace that one.
+func (t *target) nothingBuiltOn(tasks []*task) error {
+	forgotten, blocks := map[addrs.Address]bool{}, map[string]bool{}
+	for _, k := range lists.Where(tasks, is[forget]) {
+		for _, addr := range k.effect().objects {
+			forgotten[addr], blocks[addr.Block().String()] = true, true
+		}
+	}
+	if len(forgotten) == 0 {
+		return nil
+	}
+	before := &tfstate.State{}
+	if t.round.undoes.BackupOf(string(t.name)) != "" {
+		var err error
+		before, err = tfstate.ReadFile(t.backupPath())
+		if err != nil {
+			return fmt.Errorf("reading its backup: %w", err)
+		}
+	}
+	for _, object := range t.state.Managed() {
+		i := slices.IndexFunc(object.Dependencies, func(block string) bool { return blocks[block] })
+		if i >= 0 && !forgotten[object.Address] && before.Object(object.Address) == nil {
+			return refuse(BuiltOn, object.Address.String(),
+				"%s was applied since and depends on %s", object.Address, object.Dependencies[i])
+		}
+	}
+	return nil
+}

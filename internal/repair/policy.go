@@ -1,0 +1,159 @@
+package repair
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/wildcard"
+)
+
+// A Policy decides what may run, for the app and for --fix alike.
+//
+// Beyond Allow it has one rule: a destructive fix runs only if a person has named
+// its finding. In the app they type the name. With --fix they give an --only that
+// has no wildcard and selects nothing else, for one root.
+type Policy struct {
+	// Allow is the highest risk to take.
+	Allow fix.Risk
+	// Use is the kind of fix to take in place of the recommended one.
+	Use fix.Kind
+	// DryRun stops --fix at the first preview, which the Diagnosis then holds.
+	DryRun bool
+	// Expect is the digest of a dry run. Those steps are run, or none.
+	Expect string
+}
+
+// The policies of a person who sees a preview before anything runs.
+var (
+	// OneFix is for a fix that was picked on its own.
+	OneFix = Policy{Allow: fix.Destructive}
+	// Selection is for several that were picked to run together.
+	Selection = Policy{Allow: fix.Review}
+	// AllSafe is for all that plain --fix would take.
+	AllSafe = Policy{Allow: fix.Safe}
+)
+
+// The reasons for which a Policy stops a repair.
+var (
+	ErrNotApproved  = errors.New("the repair is not the one that was approved, so nothing was changed")
+	ErrNotNamed     = errors.New("a destructive fix runs only if its finding is named")
+	ErrSeveralRoots = errors.New("a destructive fix is allowed in one root at a time")
+)
+
+// A Choice picks one offer of one finding of the last diagnosis.
+type Choice struct {
+	Finding string // its ID
+	Offer   int    // an index into its Offers
+	// Limit is the highest risk that the preview may arrive at.
+	Limit fix.Risk
+	// ImportIDs corrects the IDs of objects that the offer imports.
+	ImportIDs map[addrs.Address]string
+}
+
+// WithImportIDs corrects the choice. No rule has looked at those objects, so it
+// allows for the review that they need.
+func (c Choice) WithImportIDs(ids map[addrs.Address]string) Choice {
+	c.ImportIDs, c.Limit = ids, max(c.Limit, fix.Review)
+	return c
+}
+
+// Admits reports whether an offer may be previewed under the policy.
+func (p Policy) Admits(offer Offer) bool { return offer.Risk <= p.Allow && !offer.Manual }
+
+// Pick returns the choice of one of a finding's offers.
+func (p Policy) Pick(f *Finding, offer int) Choice {
+	return Choice{Finding: f.ID(), Offer: offer, Limit: p.Allow}
+}
+
+// Choose returns the fix that the policy takes for a finding by itself. If it takes
+// none, why says so, unless there is nothing to take.
+func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
+	if f.Excluded || !f.Unresolved() || len(f.Offers) == 0 {
+		return choice, false, ""
+	}
+	i := slices.IndexFunc(f.Offers, func(o Offer) bool { return p.Use == "" || o.Kind == p.Use })
+	switch {
+	case i < 0:
+		return choice, false, fmt.Sprintf("it has no fix of the kind %s", p.Use)
+	case f.Offers[i].Risk > p.Allow:
+		return choice, false, notAllowed(f, f.Offers[i].Risk)
+	}
+	return p.Pick(f, i), true, ""
+}
+
+// unnamed is the policy for a finding that nobody has named.
+func (p Policy) unnamed() Policy {
+	p.Allow = min(p.Allow, fix.Review)
+	return p
+}
+
+// FitsSeveralRoots returns ErrSeveralRoots for a policy that needs one. A name
+// may mean another finding in each root.
+func (p Policy) FitsSeveralRoots() error {
+	if p != p.unnamed() {
+		return ErrSeveralRoots
+	}
+	return nil
+}
+
+// NamesToConfirm lists what a person must type before a preview may run: the
+// subject of each finding whose fix may lose something for good.
+func NamesToConfirm(preview *executor.Preview) []string {
+	destructive := lists.Where(preview.Runnable(), func(job *executor.Job) bool { return job.Risk == fix.Destructive })
+	return lists.Map(destructive, func(job *executor.Job) string {
+		_, subject, _ := strings.Cut(job.Finding, ":")
+		return subject
+	})
+}
+
+// checkNamed is the gate that every round passes.
+func checkNamed(preview *executor.Preview, named []string) error {
+	for _, name := range NamesToConfirm(preview) {
+		if !slices.Contains(named, name) {
+			return fmt.Errorf("%w, and %s was not", ErrNotNamed, name)
+		}
+	}
+	return nil
+}
+
+// singledOut reports whether a pattern with no wildcard selects this finding and
+// no other.
+func singledOut(f *Finding, only []string, all []Finding) bool {
+	return slices.ContainsFunc(only, func(pattern string) bool {
+		selectsToo := func(other Finding) bool { return other.ID() != f.ID() && !other.Excluded && other.matches(pattern) }
+		return !wildcard.Has(pattern) && f.matches(pattern) && !slices.ContainsFunc(all, selectsToo)
+	})
+}
+
+func (p Policy) checkApproval(digest string) error {
+	if p.Expect == "" || p.Expect == digest {
+		return nil
+	}
+	return fmt.Errorf("%w: its digest is now %s, not %s; review a new --dry-run", ErrNotApproved, cmp.Or(digest, "empty"), p.Expect)
+}
+
+// forRoot turns the approval of a project's digest into that of one root's.
+func (p Policy) forRoot(digest string) Policy {
+	if p.Expect != "" {
+		p.Expect = digest
+	}
+	return p
+}
+
+func notAllowed(f *Finding, risk fix.Risk, why ...string) string {
+	reason := "its fix needs --allow " + risk.String()
+	if risk == fix.Destructive {
+		reason += " and " + fix.Shell("--only", f.ID())
+	}
+	if len(why) > 0 {
+		reason += ". " + strings.TrimSuffix(strings.Join(why, " "), ".")
+	}
+	return reason
+}

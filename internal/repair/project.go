@@ -1,0 +1,210 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/secret"
+)
+
+// A Root is one root module of a Project, in one workspace.
+type Root struct {
+	// Name is what reports, and steps of other roots' fixes, call it.
+	Name string
+	// Options does the slow part of finding out how the root is run. A result is
+	// kept; a failure is not, so that the app can try again.
+	Options func(context.Context) (Options, error)
+}
+
+// ProjectOptions say how a Project's roots are worked on together.
+type ProjectOptions struct {
+	// Jobs is how many roots are read at a time.
+	Jobs int
+	// Init is set if the roots' options ask for init, which runs in one at a time.
+	Init bool
+}
+
+// A Project is a set of roots that are worked on together, so that none takes an
+// object that another owns. One root is the plain case. Roots are read side by
+// side, but written to one at a time: each must see what the one before has taken
+// into its state, and two may share a directory.
+type Project struct {
+	opts     ProjectOptions
+	members  []*member
+	rules    []detect.Rule
+	gathered sync.Once
+}
+
+// A member is a Root with what the Project has learnt of it.
+type member struct {
+	Root
+	project *Project
+
+	opening     sync.Mutex
+	options     *Options
+	initialised atomic.Bool // the init that the options ask for has run
+
+	stored atomic.Pointer[storedState] // nil until a read succeeds
+}
+
+// NewProject starts no process and reads no file.
+func NewProject(roots []Root, opts ProjectOptions) *Project {
+	p := &Project{opts: opts, rules: Rules()}
+	p.members = lists.Map(roots, func(root Root) *member { return &member{Root: root, project: p} })
+	return p
+}
+
+// Open returns a Session on the root with that index. The caller must Close it.
+func (p *Project) Open(ctx context.Context, index int) (*Session, error) {
+	p.gather(ctx)
+	return p.members[index].open(ctx)
+}
+
+func (m *member) open(ctx context.Context) (*Session, error) {
+	m.opening.Lock()
+	defer m.opening.Unlock()
+	if m.options == nil {
+		opts, err := m.Options(ctx)
+		if err != nil {
+			return nil, err
+		}
+		m.options = &opts
+	}
+	return openSession(ctx, m, *m.options)
+}
+
+// A Result is how work on one root ended. It may have both a diagnosis and an error.
+type Result struct {
+	Diagnosis *Diagnosis
+	Err       error
+}
+
+// Preview returns what a dry run showed, or nil.
+func (r Result) Preview() *executor.Preview {
+	if r.Diagnosis == nil {
+		return nil
+	}
+	return r.Diagnosis.Preview
+}
+
+// WouldWrite reports whether a dry run found anything to run.
+func (r Result) WouldWrite() bool { return r.Preview() != nil && len(r.Preview().Runnable()) > 0 }
+
+// A work is what is done in a root's session.
+type work func(context.Context, *Session) (*Diagnosis, error)
+
+// do closes the session whatever happens, and keeps a panic to this root.
+func (m *member) do(ctx context.Context, work work) (result Result) {
+	result.Err = parallel.Recover(func() error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		session, err := m.open(ctx)
+		if err != nil {
+			return err
+		}
+		defer session.Close() // what it cannot remove, the next run does
+		d, err := work(ctx, session)
+		result.Diagnosis = cmp.Or(d, session.Describe())
+		return err
+	})
+	return result
+}
+
+// each works on every root, some at a time, and reports their progress as one.
+func (p *Project) each(ctx context.Context, phase string, jobs int, work work) []Result {
+	if len(p.members) == 1 {
+		return []Result{p.members[0].do(ctx, work)}
+	}
+	quiet := progress.With(ctx, func(event progress.Event) {
+		if event.Kind == progress.Waiting {
+			progress.Report(ctx, event)
+		}
+	})
+	var started atomic.Int64
+	return parallel.Map(p.members, max(jobs, 1), func(m *member) Result {
+		status := fmt.Sprintf("%s: root %d of %d, %s", phase, started.Add(1), len(p.members), secret.Clean(m.Name))
+		progress.Say(ctx, progress.Phase, status)
+		return m.do(quiet, work)
+	})
+}
+
+// Check diagnoses every root, and changes nothing. The results are in the roots' order.
+func (p *Project) Check(ctx context.Context) []Result {
+	p.gather(ctx)
+	return p.each(ctx, "Scanning", p.opts.Jobs, func(ctx context.Context, s *Session) (*Diagnosis, error) {
+		return s.Scan(ctx, nil)
+	})
+}
+
+// Fix repairs what the policy allows. Of several roots it first makes a dry run,
+// so that one approval covers them all. The error is what kept all from being repaired.
+func (p *Project) Fix(ctx context.Context, policy Policy) ([]Result, error) {
+	fixing := func(policy Policy) work {
+		return func(ctx context.Context, s *Session) (*Diagnosis, error) { return s.fix(ctx, policy) }
+	}
+	if len(p.members) == 1 {
+		return []Result{p.members[0].do(ctx, fixing(policy))}, nil
+	}
+	if err := policy.FitsSeveralRoots(); err != nil {
+		return p.Check(ctx), err
+	}
+	p.gather(ctx)
+	results := p.each(ctx, "Scanning", p.opts.Jobs, fixing(Policy{Allow: policy.Allow, Use: policy.Use, DryRun: true}))
+	refusal := policy.checkApproval(p.Digest(results))
+	if policy.DryRun {
+		return results, refusal
+	}
+	for _, i := range p.repairOrder() {
+		if refusal == nil && results[i].WouldWrite() && ctx.Err() == nil {
+			progress.Say(ctx, progress.Waiting, "repairing "+secret.Clean(p.members[i].Name))
+			results[i] = p.members[i].do(ctx, fixing(policy.forRoot(results[i].Preview().Digest)))
+		} else if d := results[i].Diagnosis; d != nil {
+			d.Preview = nil
+		}
+	}
+	return results, refusal
+}
+
+// repairOrder puts first the roots whose states could not be read: their repair
+// may show that they own what looks like an orphan in another.
+func (p *Project) repairOrder() []int {
+	var unread, read []int
+	for i, m := range p.members {
+		if m.stored.Load() == nil {
+			unread = append(unread, i)
+		} else {
+			read = append(read, i)
+		}
+	}
+	return append(unread, read...)
+}
+
+// Digest identifies a dry run, or is "" if there was none. Of many roots only
+// those with something to run count, so that an apply in another does not void
+// the approval.
+func (p *Project) Digest(results []Result) string {
+	if !slices.ContainsFunc(results, func(r Result) bool { return r.Preview() != nil }) {
+		return ""
+	}
+	if len(results) == 1 {
+		return results[0].Preview().Digest
+	}
+	hash := sha256.New()
+	for i, result := range results {
+		if result.WouldWrite() {
+			fmt.Fprintf(hash, "%q %s\n", p.members[i].Name, result.Preview().Digest)
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
+}

@@ -1,0 +1,70 @@
+package ui
+
+import (
+	"fmt"
+
+	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
+)
+
+// counts draws how many findings stand, and how many were fixed.
+type counts struct{ repair.Counts }
+
+func countsOf(findings []repair.Finding) (c counts) {
+	for i := range findings {
+		c.Add(findings[i].Severity, findings[i].Status)
+	}
+	return c
+}
+
+// add sums what is drawn.
+func (c *counts) add(more counts) {
+	c.Errors, c.Warnings, c.Fixed = c.Errors+more.Errors, c.Warnings+more.Warnings, c.Fixed+more.Fixed
+}
+
+func (c counts) draw() draw.Line {
+	var parts []draw.Line
+	if c.Errors > 0 {
+		parts = append(parts, draw.Bad.Text(words.Count(c.Errors, "error")))
+	}
+	if c.Warnings > 0 {
+		parts = append(parts, draw.Caution.Text(words.Count(c.Warnings, "warning")))
+	}
+	if c.Fixed > 0 {
+		parts = append(parts, draw.Good.Text(fmt.Sprintf("%d fixed", c.Fixed)))
+	}
+	return draw.Separate(draw.Space(gutter), parts...)
+}
+
+// summaryLine says what still stands.
+func (c counts) summaryLine() (mark, string) {
+	switch {
+	case c.Errors > 0 && c.Warnings > 0:
+		return markError, words.Count(c.Errors, "error") + " and " + words.Count(c.Warnings, "warning")
+	case c.Errors > 0:
+		return markError, words.Count(c.Errors, "error")
+	case c.Warnings > 0:
+		return markWarning, words.Count(c.Warnings, "warning")
+	default:
+		return markDone, "No errors or warnings"
+	}
+}
+
+func planSummary(pending *tfplan.Pending) string {
+	switch {
+	case pending == nil:
+		return "The plan fails."
+	case *pending == tfplan.Pending{}:
+		return "The plan passes, with no changes."
+	default:
+		return fmt.Sprintf("The plan passes: %d to add, %d to change, %d to destroy.", pending.Add, pending.Change, pending.Destroy)
+	}
+}
+
+// standing says in a line or two how a diagnosed root stands.
+func (r *root) standing(width int) []draw.Line {
+	m, text := r.counts.summaryLine()
+	return append(m.say(text+".", width), draw.Plain.Hang(draw.Space(indent), planSummary(r.diagnosis.Pending), width)...)
+}
