@@ -84,7 +84,7 @@ func TestExitCodes(t *testing.T) {
 		{"", []repair.Result{open, broken}, false, 1},
 	} {
 		targets := []*target{{}, {}, {}}
-		if got, _ := conclude(parsed(t, test.flags).exitErr(targets, test.results, !test.app)); got != test.want {
+		if got, _ := conclude(parsed(t, test.flags).exitError(targets, test.results, !test.app)); got != test.want {
 			t.Errorf("case %d: exit %d, want %d", i, got, test.want)
 		}
 	}
@@ -154,12 +154,14 @@ func TestARootThatCouldNotBeOpenedIsTriedAfresh(t *testing.T) {
 	if err := errors.Join(os.WriteFile("terragrunt.hcl", nil, 0o644), os.WriteFile("main.tf", nil, 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	targets, err := parsed(t, "").selectTargets()
+	p := parsed(t, "")
+	targets, err := p.selectTargets()
 	if err != nil {
 		t.Fatal(err)
 	}
+	project := p.project(targets)
 	for _, want := range []string{"this is a Terragrunt unit", "neither terraform nor tofu"} {
-		if _, err := targets[0].open(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := project.Open(t.Context(), 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		_ = os.Remove("terragrunt.hcl") // the second time, it is gone

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -50,7 +51,7 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 	for _, f := range s.findings {
 		if !known[f.ID()] {
 			for _, family := range f.origin.Obscured(f.Finding) {
-				blind[family] = f.Summary
+				blind[family] = cmp.Or(f.Summary, f.ID())
 			}
 		}
 	}

@@ -165,8 +165,8 @@ func TestEditsGiveWhatTheEnginesCommandsGive(t *testing.T) {
 			stack.ApplyFails("provisioner error", "-var=generation=2")
 			// None of these providers has identities, so they are put in by hand. An
 			// engine that does not know them drops them, as it does the last field.
-			stack.Replace("terraform.tfstate", `"schema_version": 0,`,
-				`"schema_version": 0, "identity_schema_version": 1, "identity": {"id": "i"}, "novel": true,`)
+			stack.Replace("terraform.tfstate", `"attributes":`,
+				`"identity_schema_version": 1, "identity": {"id": "i"}, "novel": true, "attributes":`)
 			stored, pulled := stack.Read("terraform.tfstate"), stack.State().Text
 			features := []string{`"deposed"`, `"dependencies"`, `"get_attr"`, `"create_before_destroy"`}
 			if engine.Tool == lab.Current.Tool {
