@@ -19,7 +19,7 @@ var builtinTokens = builtin("tokens.hcl", tokensSource)
 // strings name attributes by dotted path, and are empty where the type has none.
 type Token struct {
 	Type string
-	// Secrets are the attributes that a holder of the credential uses.
+	// Secrets are the attributes that a consumer of the credential uses.
 	Secrets []string
 	// ExpiresAt and IssuedAt are times in TimeFormat.
 	ExpiresAt, IssuedAt string

@@ -38,7 +38,7 @@ type Finding struct {
 	// the Address unless set.
 	Subject  string
 	Severity Severity
-	// Address is the instance at fault: the token, not its victims.
+	// Address is the instance at fault: the token, not the resources that it blocks.
 	Address addrs.Address
 	// Location is where Address is declared unless set.
 	Location addrs.Location

@@ -31,10 +31,10 @@ const (
 // finding nothing under it means something.
 func (s source) derived() bool { return s == fromTemplate || s == fromIdentity }
 
-// searched reports whether the object was picked for looking like the suspect.
+// searched reports whether the object was picked for looking like the create.
 func (s source) searched() bool { return s == fromQuery || s == fromLookUp }
 
-// A candidate is an object that may be the suspect's.
+// A candidate is an object that may be the create's.
 type candidate struct {
 	terraform.Import
 	source source
@@ -50,25 +50,25 @@ type attempt struct {
 }
 
 // offer puts the candidate on trial, unless it has had one or another is waiting.
-func (s *suspect) offer(c candidate) {
+func (s *plannedCreate) offer(c candidate) {
 	c.Address = s.addr
 	if s.open() && !slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.name() == c.name() }) {
 		s.trial = &c
 	}
 }
 
-func (s *suspect) offerIDs(from source, ids ...string) {
+func (s *plannedCreate) offerIDs(from source, ids ...string) {
 	for _, id := range ids {
 		s.offer(candidate{terraform.Import{ID: s.locate(id)}, from})
 	}
 }
 
-func (s *suspect) tried(from source) bool {
+func (s *plannedCreate) tried(from source) bool {
 	return slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source == from })
 }
 
 // offerKnown tries the sources that cost no run of Terraform.
-func (x *search) offerKnown(ctx context.Context, s *suspect) {
+func (x *search) offerKnown(ctx context.Context, s *plannedCreate) {
 	planned := x.templateIDs(ctx, s, s.values(attr.Unknown()))
 	s.offerIDs(fromTemplate, planned...)
 	s.offerIDs(fromLog, s.logged.ids()...)
@@ -86,7 +86,7 @@ func (x *search) offerKnown(ctx context.Context, s *suspect) {
 	}
 }
 
-func (x *search) templateIDs(ctx context.Context, s *suspect, values attr.Value) []string {
+func (x *search) templateIDs(ctx context.Context, s *plannedCreate, values attr.Value) []string {
 	if s.entry.Uses("provider") {
 		provider, err := providerValue(ctx, x.Pass, s)
 		values, s.obstacle = values.With("provider", provider), cmp.Or(s.obstacle, err)
@@ -98,8 +98,8 @@ func (x *search) templateIDs(ctx context.Context, s *suspect, values attr.Value)
 var someValue = attr.String("value")
 
 // leftToTemplate reports whether a proven template has had its turn, or any
-// will have one when the suspect's inputs are known.
-func (x *search) leftToTemplate(ctx context.Context, s *suspect) bool {
+// will have one when the create's inputs are known.
+func (x *search) leftToTemplate(ctx context.Context, s *plannedCreate) bool {
 	if s.tried(fromTemplate) {
 		return s.entry.Verified == config.VerifiedRan
 	}
@@ -107,7 +107,7 @@ func (x *search) leftToTemplate(ctx context.Context, s *suspect) bool {
 }
 
 // offerIdentity reports whether the identity is or will be known from the arguments.
-func (x *search) offerIdentity(s *suspect, identity terraform.Parameters) bool {
+func (x *search) offerIdentity(s *plannedCreate, identity terraform.Parameters) bool {
 	if len(identity.Required) == 0 {
 		return false // such a type always has one object, which says nothing
 	}
@@ -140,7 +140,7 @@ func pick(parameters terraform.Parameters, values attr.Value) (picked attr.Value
 }
 
 // offerName is the last resort for a type that nothing knows: most import by name.
-func (s *suspect) offerName() {
+func (s *plannedCreate) offerName() {
 	name := s.planned.Get("name")
 	d, clashed := s.logged.clash()
 	if clashed && len(s.entry.Templates) == 0 && name.Text() != "" && !name.IsSensitive() && strings.Contains(d.Text(), name.Text()) {

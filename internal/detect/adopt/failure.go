@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// faults holds the errors that a plan's import blocks added to it.
-type faults struct {
+// importErrors holds the errors that a plan's import blocks added to it.
+type importErrors struct {
 	named   map[addrs.Address]tfdiags.Diagnostics
 	unnamed tfdiags.Diagnostics
 }
@@ -20,8 +20,8 @@ type faults struct {
 // importTarget finds the address in an import's error, which has no field for it.
 var importTarget = regexp.MustCompile(`existing object to (".*?[^\\]"), `)
 
-func faultsOf(plan, without *tfplan.Plan) faults {
-	f, old := faults{named: map[addrs.Address]tfdiags.Diagnostics{}}, map[tfdiags.Diagnostic]bool{}
+func importErrorsOf(plan, without *tfplan.Plan) importErrors {
+	f, old := importErrors{named: map[addrs.Address]tfdiags.Diagnostics{}}, map[tfdiags.Diagnostic]bool{}
 	for _, d := range without.Diagnostics {
 		old[d] = true
 	}
@@ -42,7 +42,7 @@ func faultsOf(plan, without *tfplan.Plan) faults {
 
 // of returns why a candidate is not among the plan's imports, or nil if the
 // provider found no such object. An error that may be another's never says so.
-func (f faults) of(c *candidate) error {
+func (f importErrors) of(c *candidate) error {
 	own := f.named[c.Address]
 	if len(own) == 0 {
 		own = f.unnamed.Where(func(d tfdiags.Diagnostic) bool {
@@ -60,7 +60,7 @@ func (f faults) of(c *candidate) error {
 	return errors.New("the plan left it out, and gave no reason")
 }
 
-func (s *suspect) fail(err error) {
+func (s *plannedCreate) fail(err error) {
 	s.attempts, s.trial = append(s.attempts, attempt{*s.trial, err}), nil
 }
 

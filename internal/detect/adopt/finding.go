@@ -21,11 +21,11 @@ import (
 const importsFile = "imports.tf"
 
 func (x *search) findings() []detect.Finding {
-	b := x.bench()
+	b := x.classifier()
 	var findings []detect.Finding
 	var absent []string
-	for _, s := range x.suspects {
-		v := b.judge(s)
+	for _, s := range x.creates {
+		v := b.classify(s)
 		_, clashed := s.logged.clash()
 		switch {
 		case v.outcome == found:
@@ -51,9 +51,9 @@ func (x *search) findings() []detect.Finding {
 }
 
 // describe starts the finding for an object that is there, with the match if it has one.
-func (s *suspect) describe() detect.Finding {
+func (s *plannedCreate) describe() detect.Finding {
 	f := detect.Finding{
-		Address: s.addr, Explains: s.logged.explains, Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.rivals),
+		Address: s.addr, Explains: s.logged.explains, Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.equalMatches),
 		Sides: detect.Sides{Config: "declared", State: "missing"},
 	}
 	if s.match == nil {
@@ -88,13 +88,13 @@ func (s *suspect) describe() detect.Finding {
 	return f
 }
 
-func (b bench) adoptable(s *suspect) detect.Finding {
+func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	f := s.describe()
 	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
 	f.Advice = "A match shows sameness, not ownership: make sure that no other root manages it."
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
-		if p := b.at[parent]; p != nil && b.judge(p).outcome == found {
+		if p := b.at[parent]; p != nil && b.classify(p).outcome == found {
 			offer.Needs = append(offer.Needs, parent)
 		}
 	}
@@ -119,7 +119,7 @@ func (b bench) adoptable(s *suspect) detect.Finding {
 }
 
 // declined reports an object that is there and is not offered.
-func (b bench) declined(s *suspect, v verdict) detect.Finding {
+func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	f := s.describe()
 	f.Title, f.Summary = "Exists, not adopted", fmt.Sprintf("%s exists but is not adopted: %s", s.addr, v.reason)
 	if s.match == nil {
@@ -136,7 +136,7 @@ func (b bench) declined(s *suspect, v verdict) detect.Finding {
 }
 
 // unconfirmed reports a name that the log calls taken, and no import bears out.
-func (b bench) unconfirmed(s *suspect, v verdict) detect.Finding {
+func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding {
 	f := detect.Finding{
 		Address: s.addr, Title: "Name already taken", Explains: s.logged.explains,
 		Summary:  fmt.Sprintf("the log says that %s exists, but it could not be looked for; apply will probably fail again", s.addr),
@@ -150,7 +150,7 @@ func (b bench) unconfirmed(s *suspect, v verdict) detect.Finding {
 	return f
 }
 
-func (b bench) unchecked(s *suspect, v verdict) detect.Finding {
+func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
 	f := detect.NotChecked(s.addr.String(), fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, s.consequence()), v.reason)
 	f.Address, f.Title, f.Evidence, f.Advice = s.addr, "Not looked for", append(s.logged.evidence(), f.Evidence...), b.byHand(s)
 	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil {
@@ -159,7 +159,7 @@ func (b bench) unchecked(s *suspect, v verdict) detect.Finding {
 	return f
 }
 
-func (b bench) byHand(s *suspect) string {
+func (b classifier) byHand(s *plannedCreate) string {
 	id := "ID"
 	if s.match != nil {
 		id = cmp.Or(s.match.ID, id)
@@ -172,7 +172,7 @@ func (b bench) byHand(s *suspect) string {
 }
 
 // consequence says what an apply does if the object exists.
-func (s *suspect) consequence() string {
+func (s *plannedCreate) consequence() string {
 	switch {
 	case s.blocksCreate():
 		return "will fail"

@@ -13,24 +13,24 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// An inquiry is a search for the object of a suspect whose ID the server assigned.
-type inquiry struct {
+// A listRequest is a search for the object of a create whose ID the server assigned.
+type listRequest struct {
 	terraform.Search
-	suspect  *suspect
+	create   *plannedCreate
 	source   source
 	identity terraform.Parameters
 }
 
-// key is the same for inquiries that one listing answers.
-func (q inquiry) key() string {
+// key is the same for requests that one listing answers.
+func (q listRequest) key() string {
 	return fmt.Sprintln(q.source, q.Type, q.Provider, q.Arguments.Canonical())
 }
 
-// inquiryFor prefers a list, which shows the look-alikes too, to a data source.
-// It asks for a list before the suspect's inputs are known, so that one query
+// listRequestFor prefers a list, which shows the look-alikes too, to a data source.
+// It asks for a list before the create's inputs are known, so that one query
 // serves a whole chain of parents.
-func (x *search) inquiryFor(s *suspect, schema terraform.Schema) (q inquiry, ok bool) {
-	q = inquiry{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, fromQuery, schema.Identities[s.addr.Type]}
+func (x *search) listRequestFor(s *plannedCreate, schema terraform.Schema) (q listRequest, ok bool) {
+	q = listRequest{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, fromQuery, schema.Identities[s.addr.Type]}
 	if s.takes(providerArgument) {
 		// A search is made without the imports that give the provider its settings.
 		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
@@ -54,19 +54,19 @@ var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|commen
 
 // distinguishes reports whether an argument says which object is meant, and not
 // only what kind. An almost empty block would match anyone's object.
-func (s *suspect) distinguishes(argument string) bool {
+func (s *plannedCreate) distinguishes(argument string) bool {
 	return s.takes(argument) || naming.MatchString(argument)
 }
 
-// inquire fetches the listings that it does not have yet, and reads each suspect's.
-func (x *search) inquire(ctx context.Context, inquiries []inquiry) {
+// runListRequests fetches the listings that it does not have yet, and reads each create's.
+func (x *search) runListRequests(ctx context.Context, requests []listRequest) {
 	for _, way := range []struct {
 		source source
 		ask    func(context.Context, []terraform.Search) []terraform.Listing
 	}{{fromQuery, x.Query}, {fromLookUp, x.LookUp}} {
 		var keys []string
 		var searches []terraform.Search
-		for _, q := range inquiries {
+		for _, q := range requests {
 			if _, asked := x.listings[q.key()]; !asked && q.source == way.source {
 				x.listings[q.key()], keys, searches = terraform.Listing{}, append(keys, q.key()), append(searches, q.Search)
 			}
@@ -78,8 +78,8 @@ func (x *search) inquire(ctx context.Context, inquiries []inquiry) {
 			}
 		}
 	}
-	for _, q := range inquiries {
-		if len(q.suspect.awaited()) == 0 {
+	for _, q := range requests {
+		if len(q.create.awaited()) == 0 {
 			x.choose(q, x.listings[q.key()])
 		}
 	}
@@ -87,13 +87,13 @@ func (x *search) inquire(ctx context.Context, inquiries []inquiry) {
 
 var severalFound = regexp.MustCompile(`(?i)multiple|too many|more than one`)
 
-func (x *search) choose(q inquiry, listing terraform.Listing) {
-	s, hits := q.suspect, listing.Objects
+func (x *search) choose(q listRequest, listing terraform.Listing) {
+	s, hits := q.create, listing.Objects
 	s.searched = true
 	refusal, refused := errors.AsType[terraform.LookUpError](listing.Err)
 	switch {
 	case refused && severalFound.MatchString(refusal.Text()):
-		s.rivals = []string{"the data source says: " + refusal.Text()}
+		s.equalMatches = []string{"the data source says: " + refusal.Text()}
 	case refused && saysAbsent(refusal.Diagnostic):
 	case listing.Err != nil:
 		s.obstacle = fmt.Errorf("searching for it failed: %w", listing.Err)
@@ -105,13 +105,13 @@ func (x *search) choose(q inquiry, listing terraform.Listing) {
 		return
 	}
 	for _, hit := range hits {
-		s.rivals = append(s.rivals, "a match: "+q.candidate(hit).name())
+		s.equalMatches = append(s.equalMatches, "a match: "+q.candidate(hit).name())
 	}
-	slices.Sort(s.rivals)
+	slices.Sort(s.equalMatches)
 }
 
-// closest returns the objects that are most like the suspect.
-func (x *search) closest(s *suspect, objects []terraform.Listed) []terraform.Listed {
+// closest returns the objects that are most like the create.
+func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terraform.Listed {
 	where := func(objects []terraform.Listed, keep func(live attr.Value) bool) []terraform.Listed {
 		return slices.DeleteFunc(slices.Clone(objects), func(o terraform.Listed) bool { return !keep(o.Attributes) })
 	}
@@ -122,7 +122,7 @@ func (x *search) closest(s *suspect, objects []terraform.Listed) []terraform.Lis
 	}
 	hits := agreeing(s.arguments())
 	if len(hits) == 0 && s.configures("name") {
-		// A namesake under the same parents has drifted, or is in the way.
+		// An object of that name under the same parents has drifted, or is in the way.
 		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool { return name != "name" && !s.takes(name) }))
 	}
 	// An object that has an owner is of interest only if it blocks the create.
@@ -141,12 +141,12 @@ func (x *search) closest(s *suspect, objects []terraform.Listed) []terraform.Lis
 
 // candidate names the object by its plain ID where that says as much as its
 // identity, since people can type an ID and every engine takes one.
-func (q inquiry) candidate(object terraform.Listed) candidate {
+func (q listRequest) candidate(object terraform.Listed) candidate {
 	id := object.Attributes.Get("id").Text()
 	plain := len(q.identity.Required) == 1 && object.Identity.Get(q.identity.Required[0]).Text() == id &&
-		!slices.ContainsFunc(q.identity.Optional, q.suspect.configures)
+		!slices.ContainsFunc(q.identity.Optional, q.create.configures)
 	if q.source == fromLookUp || plain {
-		return candidate{terraform.Import{ID: q.suspect.locate(id)}, q.source}
+		return candidate{terraform.Import{ID: q.create.locate(id)}, q.source}
 	}
 	identity, _ := pick(q.identity, object.Identity)
 	return candidate{terraform.Import{Identity: identity}, q.source}

@@ -58,10 +58,10 @@ func (l logIndex) of(addr addrs.Address) history {
 	return h
 }
 
-func (h history) suspicious() bool { return h.unfinished || h.created || len(h.errors) > 0 }
+func (h history) hintsAtObject() bool { return h.unfinished || h.created || len(h.errors) > 0 }
 
 // clashPhrases are the ways in which services say that a name is taken. They only
-// word a finding: any failed create is a suspect, and only a plan confirms one.
+// word a finding: any failed create is looked into, and only a plan confirms one.
 var clashPhrases = []string{
 	"already exists", "AlreadyExists", "Already Exists", "AlreadyOwnedByYou", "already in use", "still in use",
 	"already protected", "already scheduled for deletion", "ResourceInUse", ".Duplicate",

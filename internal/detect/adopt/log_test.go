@@ -36,26 +36,26 @@ func TestWhatAnErrorTells(t *testing.T) {
 		{`local_secret_ids can only be modified during role creation`, "", false},
 	} {
 		h := readLog(logOf(t, "Error: "+tt.message+"\n\n  with a_b.c,\n  on main.tf line 1, in resource \"a_b\" \"c\":\n")).of(addr)
-		if _, clash := h.clash(); !h.suspicious() || clash != tt.clash || strings.Join(h.ids(), " ") != tt.id {
-			t.Errorf("%s: got suspicious %t, clash %t, IDs %q", tt.message, h.suspicious(), clash, h.ids())
+		if _, clash := h.clash(); !h.hintsAtObject() || clash != tt.clash || strings.Join(h.ids(), " ") != tt.id {
+			t.Errorf("%s: got suspicious %t, clash %t, IDs %q", tt.message, h.hintsAtObject(), clash, h.ids())
 		}
 	}
 }
 
 func TestAnErrorWithoutAnInstanceMakesSuspectsButGivesNoID(t *testing.T) {
 	log := readLog(logOf(t, "Error: The resource 'n' already exists\n\n  on main.tf line 1, in resource \"a_b\" \"c\":\n"))
-	if h := log.of(addrs.Address{Module: "module.m", Type: "a_b", Name: "c", Key: "[1]"}); !h.suspicious() || len(h.ids()) > 0 {
+	if h := log.of(addrs.Address{Module: "module.m", Type: "a_b", Name: "c", Key: "[1]"}); !h.hintsAtObject() || len(h.ids()) > 0 {
 		t.Errorf("got %v", h)
 	}
-	if log.of(addrs.Address{Type: "a_b", Name: "d"}).suspicious() {
-		t.Error("another block is a suspect")
+	if log.of(addrs.Address{Type: "a_b", Name: "d"}).hintsAtObject() {
+		t.Error("another block has a hint")
 	}
 }
 
 func TestAKilledRunLeavesSuspects(t *testing.T) {
 	log := readLog(logOf(t, "a_b.done: Creating...\na_b.cut: Creating...\na_b.done: Creation complete after 1s [id=x-1]\n"))
 	done, cut := log.of(addrs.Address{Type: "a_b", Name: "done"}), log.of(addrs.Address{Type: "a_b", Name: "cut"})
-	if !done.suspicious() || !slices.Equal(done.ids(), []string{"x-1"}) || !cut.suspicious() {
+	if !done.hintsAtObject() || !slices.Equal(done.ids(), []string{"x-1"}) || !cut.hintsAtObject() {
 		t.Errorf("got %v and %v", done, cut)
 	}
 }

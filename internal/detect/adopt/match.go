@@ -25,7 +25,7 @@ type comparison struct {
 	unread   []attr.Difference // secrets that the provider cannot read back
 }
 
-func (s *suspect) compare() (c comparison) {
+func (s *plannedCreate) compare() (c comparison) {
 	change, changed := s.match.change, map[string]bool{}
 	for _, d := range change.Diff() {
 		name := d.Path[0]

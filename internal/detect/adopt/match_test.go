@@ -63,7 +63,7 @@ func TestOtherOwner(t *testing.T) {
 		{"a_b", `{"key": "k"}`, `{"key": "k"}`, true},
 		{"a_b", `{"key": "k"}`, `{"key": "l"}`, false},
 	} {
-		s := &suspect{addr: addrs.Address{Type: tt.resourceType, Name: "new"}}
+		s := &plannedCreate{addr: addrs.Address{Type: tt.resourceType, Name: "new"}}
 		s.entry, _ = new(config.File).ImportID(tt.resourceType)
 		held, owners := detecttest.Value(t, tt.held), detect.Owners[string]{}
 		other := detect.Owner{Root: "other", Address: s.addr, Attributes: func() attr.Value { return held }}
@@ -88,7 +88,7 @@ func TestASecretDocumentIsNotTakenApart(t *testing.T) {
 func TestAWriteOnlySecretCountsIfItsValueIsNew(t *testing.T) {
 	bump := comparison{defaults: []attr.Difference{{Path: attr.Path{"password_wo_version"}, After: attr.Int(1)}}}
 	for want, password := range map[bool]attr.Value{true: attr.Unknown(), false: attr.String("from-a-variable").AsSensitive()} {
-		s := &suspect{settings: attr.Object(map[string]attr.Value{"password_wo": password})}
+		s := &plannedCreate{settings: attr.Object(map[string]attr.Value{"password_wo": password})}
 		if _, got := s.overwrittenSecret(bump); got != want {
 			t.Errorf("with the password %s: got %t", password, got)
 		}

@@ -28,7 +28,7 @@ var hasOwnRule = regexp.MustCompile(
 ).MatchString
 
 // unreachable returns why no import block would look where the object is.
-func (s *suspect) unreachable() error {
+func (s *plannedCreate) unreachable() error {
 	if strings.HasPrefix(s.addr.Type, "vault_") && s.configures("namespace") {
 		return errors.New("it sets a namespace, which an import takes only from TERRAFORM_VAULT_NAMESPACE_IMPORT")
 	}
@@ -36,7 +36,7 @@ func (s *suspect) unreachable() error {
 }
 
 // ownRegion returns the region of an AWS resource that sets one itself.
-func (s *suspect) ownRegion() attr.Value {
+func (s *plannedCreate) ownRegion() attr.Value {
 	if strings.HasPrefix(s.addr.Type, "aws_") && s.configures("region") {
 		return s.planned.Get("region")
 	}
@@ -44,7 +44,7 @@ func (s *suspect) ownRegion() attr.Value {
 }
 
 // locate makes an ID say where the object is, if that is not where its provider looks.
-func (s *suspect) locate(id string) string {
+func (s *plannedCreate) locate(id string) string {
 	if region := s.ownRegion().Text(); region != "" && !strings.HasPrefix(id, "arn:") && !strings.HasSuffix(id, "@"+region) {
 		return id + "@" + region
 	}
@@ -65,7 +65,7 @@ type providerFacts struct {
 }
 
 // providerValue returns what a template knows as `provider`.
-func providerValue(ctx context.Context, pass *detect.Pass, s *suspect) (attr.Value, error) {
+func providerValue(ctx context.Context, pass *detect.Pass, s *plannedCreate) (attr.Value, error) {
 	type key struct{ addrs.ProviderConfig }
 	provider := pass.ProviderOf(s.addr)
 	facts := detect.Memo(pass, key{provider}, func() providerFacts { return describeProvider(ctx, pass, provider) })

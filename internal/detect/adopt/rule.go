@@ -1,11 +1,11 @@
 // Package adopt finds the existing objects behind planned creates, for any
 // provider and with no client for any service.
 //
-// A planned create under suspicion is a suspect. Each source (the catalogue, a
+// The search starts from the planned creates whose object may exist. Each source (the catalogue, a
 // log, an earlier state, the provider's identity, a listing) proposes candidates
-// for it, and the provider confirms them in a speculative plan with import
+// for them, and the provider confirms them in a speculative plan with import
 // blocks. That plan makes more values known, which gives the next round its
-// candidates. When nothing is left to try, each suspect gets its verdict.
+// candidates. When nothing is left to try, each create is classified.
 package adopt
 
 import (
@@ -24,8 +24,8 @@ func Rules() []detect.Rule {
 		Stage: detect.Late, ProviderConfirms: true, TakesOwnership: true, Run: run,
 		Doc: `The plan creates an object that exists, with any provider.
 
-With ` + "`--log`" + ` the rule looks behind the creates that the log shows failing, unfinished, or finished but missing from
-state. With ` + "`--adopt`" + ` it looks behind every planned create, which is the way back from a lost state. Otherwise it is off.
+With ` + "`--log`" + ` the rule checks the creates that the log shows failing, unfinished, or finished but missing from
+state. With ` + "`--adopt`" + ` it checks every planned create, which is the way back from a lost state. Otherwise it is off.
 
 Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource identity,
 ` + "`terraform query`" + ` and data sources. The provider confirms each in a speculative plan, and the finding shows which
@@ -35,7 +35,7 @@ attributes agree and which differ.
 are for review: a match shows sameness, never ownership. Neither is offered if the next apply would then replace the
 object or overwrite a secret, if another address or root holds it, if its tags name another owner, or if several match.
 
-A create that could not be looked behind is reported as ` + "`unchecked`" + `, with what a plain apply may do to it.`,
+If tfrepair cannot check whether the object already exists, it reports ` + "`unchecked`" + `, with what a plain apply may do.`,
 	})
 }
 

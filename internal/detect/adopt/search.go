@@ -17,12 +17,12 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A search looks for the objects of all suspects at once, so that the number of
+// A search looks for the objects of all creates at once, so that the number of
 // plans follows the depth of the ID chains and not the number of resources.
 type search struct {
 	*detect.Pass
-	suspects []*suspect // by address
-	at       map[addrs.Address]*suspect
+	creates []*plannedCreate // by address
+	at      map[addrs.Address]*plannedCreate
 
 	earlierStates func() []*tfstate.State
 	owners        func() detect.Owners[string]
@@ -38,9 +38,9 @@ type search struct {
 }
 
 func newSearch(pass *detect.Pass) *search {
-	x := &search{Pass: pass, latest: pass.Plan, at: findSuspects(pass), listings: map[string]terraform.Listing{}}
-	x.suspects = slices.SortedFunc(maps.Values(x.at), func(a, b *suspect) int { return a.addr.Compare(b.addr) })
-	x.batch = len(x.suspects)
+	x := &search{Pass: pass, latest: pass.Plan, at: findCreates(pass), listings: map[string]terraform.Listing{}}
+	x.creates = slices.SortedFunc(maps.Values(x.at), func(a, b *plannedCreate) int { return a.addr.Compare(b.addr) })
+	x.batch = len(x.creates)
 	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
 	x.owners = sync.OnceValue(func() detect.Owners[string] { return indexOwners(pass) })
 	x.consumers = sync.OnceValue(x.findConsumers)
@@ -61,12 +61,12 @@ func (x *search) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		x.absorb(plan, trials)
+		x.recordPlan(plan, trials)
 	}
 }
 
-// barred returns why the suspect cannot be looked for at all.
-func (x *search) barred(s *suspect) error {
+// unsearchable returns why the create cannot be looked for at all.
+func (x *search) unsearchable(s *plannedCreate) error {
 	switch {
 	case x.Plan.Saved:
 		return errors.New("that takes new plans, which --plan rules out")
@@ -76,12 +76,12 @@ func (x *search) barred(s *suspect) error {
 	return s.unreachable()
 }
 
-// propose puts a candidate on trial for each suspect that has one, from the
+// propose puts a candidate on trial for each create that has one, from the
 // cheapest source that does.
 func (x *search) propose(ctx context.Context) {
-	var inquiries []inquiry
-	for _, s := range x.suspects {
-		if !s.open() || x.barred(s) != nil || len(x.unsettled(s)) > 0 {
+	var requests []listRequest
+	for _, s := range x.creates {
+		if !s.open() || x.unsearchable(s) != nil || len(x.unsettled(s)) > 0 {
 			continue
 		}
 		x.offerKnown(ctx, s)
@@ -92,47 +92,47 @@ func (x *search) propose(ctx context.Context) {
 		if x.offerIdentity(s, schema.Identities[s.addr.Type]) || !s.open() || s.searched {
 			continue
 		}
-		if q, ok := x.inquiryFor(s, schema); ok {
-			inquiries = append(inquiries, q)
+		if q, ok := x.listRequestFor(s, schema); ok {
+			requests = append(requests, q)
 		} else {
 			s.offerName()
 		}
 	}
-	x.inquire(ctx, inquiries)
+	x.runListRequests(ctx, requests)
 }
 
 // schema is empty on an engine that could use nothing in it.
-func (x *search) schema(ctx context.Context, s *suspect) terraform.Schema {
+func (x *search) schema(ctx context.Context, s *plannedCreate) terraform.Schema {
 	if !x.Engine.HasIdentity() {
 		return terraform.Schema{}
 	}
 	type key struct{}
 	err := detect.Memo(x.Pass, key{}, func() (err error) {
 		sources := map[string]bool{}
-		for _, s := range x.suspects {
-			sources[s.create.Provider] = true
+		for _, s := range x.creates {
+			sources[s.change.Provider] = true
 		}
 		x.schemas, err = x.Schemas(ctx, slices.Collect(maps.Keys(sources)))
 		return err
 	})
 	s.obstacle = cmp.Or(s.obstacle, err)
-	return x.schemas[s.create.Provider]
+	return x.schemas[s.change.Provider]
 }
 
-func (x *search) trials() []*suspect {
-	trials := slices.DeleteFunc(slices.Clone(x.suspects), func(s *suspect) bool { return s.trial == nil })
+func (x *search) trials() []*plannedCreate {
+	trials := slices.DeleteFunc(slices.Clone(x.creates), func(s *plannedCreate) bool { return s.trial == nil })
 	return trials[:min(x.batch, len(trials))]
 }
 
 // speculate plans the trials together with the matches so far, whose values flow
 // to their children. Nothing else is refreshed: the diagnosis has just done that.
-func (x *search) speculate(ctx context.Context, trials []*suspect) (*tfplan.Plan, error) {
+func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfplan.Plan, error) {
 	request := terraform.PlanRequest{NoRefresh: true}
 	var imports []terraform.Import
 	for _, s := range trials {
 		imports = append(imports, s.trial.Import)
 	}
-	for _, s := range x.suspects {
+	for _, s := range x.creates {
 		if s.match != nil {
 			imports = append(imports, s.match.Import)
 		}
@@ -144,9 +144,9 @@ func (x *search) speculate(ctx context.Context, trials []*suspect) (*tfplan.Plan
 	return x.SpeculateImports(ctx, request, imports)
 }
 
-// absorb judges by the plan's list of imports. A candidate is missing from it if
+// recordPlan judges by the plan's list of imports. A candidate is missing from it if
 // its own import failed, and also, with no word said, if it depends on one that did.
-func (x *search) absorb(plan *tfplan.Plan, trials []*suspect) {
+func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 	if plan.Crash != "" && len(trials) > 1 {
 		x.batch = len(trials) / 2
 		return
@@ -157,15 +157,15 @@ func (x *search) absorb(plan *tfplan.Plan, trials []*suspect) {
 			unplanned = append(unplanned, change.Address)
 		}
 	}
-	blocked, faults := x.DependsOn(unplanned), faultsOf(plan, x.Plan)
+	blocked, errs := x.DependsOn(unplanned), importErrorsOf(plan, x.Plan)
 
 	var imported, failed bool
 	for _, s := range trials {
 		switch change := plan.Change(s.addr); {
 		case change != nil && change.Importing:
 			s.match, s.trial, imported = &match{candidate: *s.trial}, nil, true
-		case len(faults.named[s.addr]) > 0 || !blocked(s.addr):
-			s.fail(faults.of(s.trial))
+		case len(errs.named[s.addr]) > 0 || !blocked(s.addr):
+			s.fail(errs.of(s.trial))
 			failed = true
 		}
 	}
@@ -176,11 +176,11 @@ func (x *search) absorb(plan *tfplan.Plan, trials []*suspect) {
 		}
 	}
 	if plan.Crash != "" {
-		x.batch = len(x.suspects)
+		x.batch = len(x.creates)
 	}
 
 	x.latest, x.stale = plan, x.stale && failed
-	for _, s := range x.suspects {
+	for _, s := range x.creates {
 		switch change := plan.Change(s.addr); {
 		case change == nil:
 			x.stale = x.stale || imported && len(s.inputs) > 0

@@ -30,28 +30,28 @@ func proposed(t *testing.T, name string) (*search, *tfplan.Plan) {
 	return x, replay(t, name+"-imported").Plan
 }
 
-func suspectAt(t *testing.T, x *search, address string) *suspect {
+func createAt(t *testing.T, x *search, address string) *plannedCreate {
 	t.Helper()
 	addr, err := addrs.ParseAddress(address)
 	if err != nil || x.at[addr] == nil {
-		t.Fatalf("%s is no suspect: %v", address, err)
+		t.Fatalf("%s is not searched for: %v", address, err)
 	}
 	return x.at[addr]
 }
 
 func TestADependentOfAFailedImportKeepsItsTurn(t *testing.T) {
 	x, plan := proposed(t, "dependents")
-	x.absorb(plan, x.trials())
-	if v := x.bench().judge(suspectAt(t, x, "postgresql_role.absent")); v.outcome != notFound {
+	x.recordPlan(plan, x.trials())
+	if v := x.classifier().classify(createAt(t, x, "postgresql_role.absent")); v.outcome != notFound {
 		t.Errorf("the absent role: %v", v)
 	}
-	if s := suspectAt(t, x, `module.team["red"].postgresql_role.this`); s.trial == nil || len(s.attempts) > 0 {
+	if s := createAt(t, x, `module.team["red"].postgresql_role.this`); s.trial == nil || len(s.attempts) > 0 {
 		t.Errorf("the plan never tried the dependent, but it has the attempts %v", s.attempts)
 	}
 
 	// The failure is no trial's any more, so the same plan again must end the search.
-	x.absorb(plan, x.trials())
-	if v := x.bench().judge(suspectAt(t, x, `module.team["red"].postgresql_role.this`)); len(x.trials()) > 0 || v.outcome != untried {
+	x.recordPlan(plan, x.trials())
+	if v := x.classifier().classify(createAt(t, x, `module.team["red"].postgresql_role.this`)); len(x.trials()) > 0 || v.outcome != untried {
 		t.Errorf("a dependent that no plan reaches: %v", v)
 	}
 }
@@ -65,8 +65,8 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 	} {
 		x, plan := proposed(t, "dependents")
 		plan.Diagnostics = tfdiags.Diagnostics{{Summary: summary}}
-		x.absorb(plan, x.trials())
-		if v := x.bench().judge(suspectAt(t, x, "postgresql_role.absent")); v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
+		x.recordPlan(plan, x.trials())
+		if v := x.classifier().classify(createAt(t, x, "postgresql_role.absent")); v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
 			t.Errorf("%s: got %v", summary, v)
 		}
 	}
@@ -75,23 +75,23 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
 	x, plan := proposed(t, "password")
 	crash := &tfplan.Plan{Missing: true, Crash: "panic: nil", Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}}}
-	culprit := suspectAt(t, x, "postgresql_role.billing")
+	culprit := createAt(t, x, "postgresql_role.billing")
 	for trials := x.trials(); len(trials) > 0; trials = x.trials() {
 		if slices.Contains(trials, culprit) {
-			x.absorb(crash, trials)
+			x.recordPlan(crash, trials)
 		} else {
-			x.absorb(plan, trials)
+			x.recordPlan(plan, trials)
 		}
 	}
-	b := x.bench()
-	if bad, good := b.judge(culprit), b.judge(suspectAt(t, x, "postgresql_database.billing")); bad.outcome != untried || good.outcome != found {
+	b := x.classifier()
+	if bad, good := b.classify(culprit), b.classify(createAt(t, x, "postgresql_database.billing")); bad.outcome != untried || good.outcome != found {
 		t.Errorf("got %v for the candidate that crashes, and %v for the other", bad, good)
 	}
 }
 
 func TestALostPasswordRefusesOnlyItsRole(t *testing.T) {
 	x, plan := proposed(t, "password")
-	x.absorb(plan, x.trials())
+	x.recordPlan(plan, x.trials())
 	findings := x.findings()
 	if len(findings) != 2 {
 		t.Fatalf("got %d findings, want the database's and the role's", len(findings))

@@ -12,7 +12,7 @@ import (
 // overwrittenSecret returns the argument whose secret the next apply would change.
 // One that cannot be read back and is set to a known value is not counted: the
 // apply writes what the configuration has said all along.
-func (s *suspect) overwrittenSecret(c comparison) (argument string, ok bool) {
+func (s *plannedCreate) overwrittenSecret(c comparison) (argument string, ok bool) {
 	for _, d := range slices.Concat(c.differ, c.defaults) {
 		name := d.Path[0]
 		if d.After.IsSensitive() && (d.After.HasUnknown() || !d.Before.IsEmpty()) {
@@ -27,15 +27,15 @@ func (s *suspect) overwrittenSecret(c comparison) (argument string, ok bool) {
 }
 
 // lostSecrets lists the secrets that a create would have returned, and an import does not.
-func (s *suspect) lostSecrets() []string {
-	created := s.create.After()
+func (s *plannedCreate) lostSecrets() []string {
+	created := s.change.After()
 	return slices.DeleteFunc(created.Keys(), func(name string) bool {
 		value := created.Get(name)
 		return !value.IsUnknown() || !value.IsSensitive() || s.takes(name) || !s.match.change.After().Get(name).IsEmpty()
 	})
 }
 
-// findConsumers names, for each output of a suspect, a resource that it flows to,
+// findConsumers names, for each output of a create, a resource that it flows to,
 // or else a provider.
 func (x *search) findConsumers() map[output]string {
 	names := map[output]string{}

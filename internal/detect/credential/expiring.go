@@ -13,9 +13,9 @@ import (
 const defaultWindow = 7 * day
 
 func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
-	s := surveyOf(ctx, pass)
+	s := loadCredentials(ctx, pass)
 	// A resource that is more than a credential renews its own, and could not be rotated anyway.
-	if c.fate != alive || c.kind.NeverReplace != "" || s.Destroying || c.renewedByPlan() {
+	if c.status != alive || c.kind.NeverReplace != "" || s.Destroying || c.renewedByPlan() {
 		return nil
 	}
 	if c.lifeErr != nil {
@@ -30,11 +30,11 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 	f := detect.Finding{
 		Severity: detect.Warning, Address: c.address, Title: "Token expires in " + about(left),
 		Summary:  fmt.Sprintf("%s expires at %s", c.address, stamp(c.life.End)),
-		Evidence: append([]string{"the plan does not renew it"}, s.trail(c)...),
+		Evidence: append([]string{"the plan does not renew it"}, s.inputEvidence(c)...),
 		Chain:    s.chain(c), Sides: c.sides(),
 	}
-	if len(c.feeds) > 0 {
-		f.Summary += ", after which " + c.fed() + " cannot log in and no plan can run"
+	if len(c.inputs) > 0 {
+		f.Summary += ", after which " + c.consumerNames() + " cannot log in and no plan can run"
 	}
 	if _, fixed := s.fixedDate(c); !fixed && c.life.Length > 0 && c.life.Length <= window {
 		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer life, or pass a shorter --expiry-window.", about(c.life.Length))
@@ -46,7 +46,7 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 
 // window caps the default, so that a short-lived credential is not expiring from
 // birth. A window that the user gave is taken as it is.
-func (s *survey) window(c *credential) time.Duration {
+func (s *credentialIndex) window(c *credential) time.Duration {
 	switch {
 	case s.ExpiryWindow > 0:
 		return s.ExpiryWindow

@@ -31,9 +31,9 @@ type loginFault struct {
 }
 
 func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	s := surveyOf(ctx, pass)
+	s := loadCredentials(ctx, pass)
 	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) })
-	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.starved(p) || !s.needs(p) })
+	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.lacksCredential(p) || !s.needs(p) })
 
 	faults := parallel.Map(providers, detect.MaxConcurrent, func(p *provider) loginFault {
 		switch p.address.Type {
@@ -49,9 +49,9 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	var order []loginFault
 	sharing := map[loginFault][]*provider{}
 	for i, p := range providers {
-		switch fault, misled := faults[i], s.misled(ctx, p); {
-		case len(misled) > 0:
-			findings = append(findings, misled...)
+		switch fault, misread := faults[i], s.findMisreadTokens(ctx, p); {
+		case len(misread) > 0:
+			findings = append(findings, misread...)
 		case fault.couldNotBeAsked != nil:
 			f := detect.NotChecked("login:"+p.address.String(), "the login of provider "+p.address.String(), fault.couldNotBeAsked)
 			f.Severity = min(f.Severity, fault.severity)
@@ -70,14 +70,14 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 }
 
 // needs reports whether the plan or its apply logs in through the provider.
-func (s *survey) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
+func (s *credentialIndex) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
 
 // provedByPlan reports whether the provider has just read something, without trouble.
-func (s *survey) provedByPlan(p *provider) bool {
+func (s *credentialIndex) provedByPlan(p *provider) bool {
 	return !s.Plan.Saved && len(p.errors) == 0 && len(s.read(p)) > 0
 }
 
-func (s *survey) loginFinding(fault loginFault, providers []*provider) detect.Finding {
+func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) detect.Finding {
 	f := detect.Finding{
 		Subject: providers[0].address.String(), Location: s.Provider(providers[0].address).Location,
 		Severity: fault.severity, Title: fault.title, Advice: fault.advice,

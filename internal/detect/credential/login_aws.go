@@ -17,7 +17,7 @@ import (
 var awsSymptoms = regexp.MustCompile(`ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|UnrecognizedClientException|` +
 	`(?i:no valid credential sources)|cached SSO token|Cannot assume IAM Role|failed to get shared config profile|^Invalid provider configuration.*/aws"`)
 
-func (s *survey) awsLogin(ctx context.Context, p *provider) loginFault {
+func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault {
 	settings := s.Provider(p.address).Settings
 	complains := slices.ContainsFunc(p.errors, func(d tfdiags.Diagnostic) bool { return awsSymptoms.MatchString(d.Text()) })
 	validates := !settings.Get("skip_credentials_validation").True()
@@ -64,13 +64,13 @@ func (s *survey) awsLogin(ctx context.Context, p *provider) loginFault {
 	return fault
 }
 
-func (s *survey) namesSTS(settings attr.Value) bool {
+func (s *credentialIndex) namesSTS(settings attr.Value) bool {
 	return cmp.Or(settings.Get("endpoints", "0", "sts").Text(), s.Getenv("AWS_ENDPOINT_URL_STS"), s.Getenv("AWS_ENDPOINT_URL")) != ""
 }
 
 // awsSource says where a provider or a backend with these settings gets its
 // credentials, and how to renew them.
-func (s *survey) awsSource(settings attr.Value) (source, advice string) {
+func (s *credentialIndex) awsSource(settings attr.Value) (source, advice string) {
 	profile := settings.Get("profile").Text()
 	switch {
 	case !settings.Get("access_key").IsEmpty():
@@ -84,7 +84,7 @@ func (s *survey) awsSource(settings attr.Value) (source, advice string) {
 }
 
 // backendLogin reports an S3 backend's refused login, which stops a plan before any provider starts.
-func (s *survey) backendLogin() []detect.Finding {
+func (s *credentialIndex) backendLogin() []detect.Finding {
 	if !s.OpenBackend().Traits().LogsInToAWS || !s.Plan.Missing || s.StateErr == nil {
 		return nil
 	}

@@ -25,12 +25,12 @@ type vaultSource struct {
 	logsIn bool // the provider gets a new token for each run
 }
 
-func (s *survey) vaultSource(p *provider) vaultSource {
+func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 	const login = "Log in again with `vault login`"
 	block := s.Provider(p.address)
-	if len(p.fedBy) > 0 {
-		return vaultSource{"the secret of " + p.fedBy[0].address.String(), fmt.Sprintf(
-			"Provider %s has just found it alive. Check that provider %s has the same address and namespace, and that the token's policies allow what it does.", p.fedBy[0].minter.address, p.address), true}
+	if len(p.credentials) > 0 {
+		return vaultSource{"the secret of " + p.credentials[0].address.String(), fmt.Sprintf(
+			"Provider %s has just found it alive. Check that provider %s has the same address and namespace, and that the token's policies allow what it does.", p.credentials[0].issuer.address, p.address), true}
 	}
 	for _, name := range block.Settings.Keys() {
 		if strings.HasPrefix(name, "auth_login") && !block.Settings.Get(name).IsEmpty() {
@@ -48,7 +48,7 @@ func (s *survey) vaultSource(p *provider) vaultSource {
 
 // vaultLogin leaves a server that is sealed or out of reach, and a login that
 // cannot be reproduced, to the Vault family's rules.
-func (s *survey) vaultLogin(ctx context.Context, p *provider) loginFault {
+func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFault {
 	source, proved := s.vaultSource(p), s.provedByPlan(p)
 	if source.logsIn && proved {
 		return loginFault{} // one more login could spend the last use of a secret ID
@@ -76,7 +76,7 @@ func (s *survey) vaultLogin(ctx context.Context, p *provider) loginFault {
 }
 
 // workingVaultLogin checks that a token which Vault accepts will see an apply through.
-func (s *survey) workingVaultLogin(ctx context.Context, p *provider, client *vaultapi.Client, source vaultSource) loginFault {
+func (s *credentialIndex) workingVaultLogin(ctx context.Context, p *provider, client *vaultapi.Client, source vaultSource) loginFault {
 	self, err := client.LookupSelf(ctx)
 	if err != nil {
 		return loginFault{severity: detect.Warning, couldNotBeAsked: err}
@@ -103,13 +103,13 @@ func (s *survey) workingVaultLogin(ctx context.Context, p *provider, client *vau
 	return endsSoon(source.name, self.TTL, "Renew it with `vault token renew`. "+strings.Replace(source.advice, "Log in", "Or log in", 1))
 }
 
-// misled reports the credentials that only look deleted because of how the
+// findMisreadTokens reports the credentials that only look deleted because of how the
 // provider that made them is logged in now.
-func (s *survey) misled(ctx context.Context, p *provider) []detect.Finding {
+func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []detect.Finding {
 	var misread []*credential
 	var addresses []addrs.Address
 	for _, o := range p.objects {
-		if c := s.byAddress[o.address]; c != nil && (c.fate == hidden || c.fate == elsewhere) {
+		if c := s.byAddress[o.address]; c != nil && (c.status == lookupDenied || c.status == onAnotherServer) {
 			misread, addresses = append(misread, c), append(addresses, c.address)
 		}
 	}
@@ -117,7 +117,7 @@ func (s *survey) misled(ctx context.Context, p *provider) []detect.Finding {
 		return nil
 	}
 	f := detect.Finding{Subject: p.address.String(), Location: s.Provider(p.address).Location, Severity: detect.Error, Chain: s.chain(misread[0])}
-	if misread[0].fate == hidden {
+	if misread[0].status == lookupDenied {
 		f.Title = "Login too weak"
 		f.Summary = fmt.Sprintf("%s may not look up accessors, so the plan takes %s for deleted and would make it again", s.vaultSource(p).name, listOf(addresses))
 		f.Evidence = []string{"Vault denies auth/token/lookup-accessor, and the provider takes any failure there for a token that is gone"}
@@ -137,7 +137,7 @@ func (s *survey) misled(ctx context.Context, p *provider) []detect.Finding {
 	for _, c := range misread {
 		f.Covers = append(f.Covers, c.downstream()...)
 	}
-	f.Evidence = append(f.Evidence, s.trail(misread[0])...)
+	f.Evidence = append(f.Evidence, s.inputEvidence(misread[0])...)
 	f.Explains = func(d tfdiags.Diagnostic) bool {
 		return slices.ContainsFunc(misread, func(c *credential) bool { return s.explains(c)(d) })
 	}

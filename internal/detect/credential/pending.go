@@ -11,23 +11,23 @@ import (
 )
 
 func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
-	s := surveyOf(ctx, pass)
-	if !c.unknown() || c.fate != alive && c.fate != abandoned {
+	s := loadCredentials(ctx, pass)
+	if !c.unknown() || c.status != alive && c.status != droppedButAlive {
 		return nil
 	}
 	severity, consequence := detect.Error, "has no credentials and no plan can run"
 	if !s.blocks(c) {
 		// A provider that has nothing to read yet, as in a first apply, is in no trouble.
-		if !slices.ContainsFunc(c.feeds, func(f feed) bool { return s.fallsBack(c, f.to) }) {
+		if !slices.ContainsFunc(c.inputs, func(f providerInput) bool { return s.fallsBack(c, f.to) }) {
 			return nil
 		}
 		severity, consequence = detect.Warning, "falls back to other credentials"
 	}
 	f := s.finding(c, severity)
-	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s", c.change.Action, c.address, c.fed(), consequence)
-	f.Evidence = slices.Insert(f.Evidence, 0, motive(c.change))
+	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s", c.change.Action, c.address, c.consumerNames(), consequence)
+	f.Evidence = slices.Insert(f.Evidence, 0, changeReason(c.change))
 
-	if old := s.namesake(c); old != nil {
+	if old := s.deleteOfSameName(c); old != nil {
 		// The rule for renames offers the moved block, if it is left the address.
 		f.Covers = f.Covers[1:]
 		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new address, add a moved block. If not, give it a name of its own.", old.Address)
@@ -35,7 +35,7 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		f.Advice = obstacle
 	} else {
 		risk := fix.Safe
-		if c.fate == abandoned {
+		if c.status == droppedButAlive {
 			risk = fix.Review
 		}
 		intent := fix.Intent{Address: c.address, Actions: []tfplan.Action{c.change.Action}}
@@ -44,8 +44,8 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	return []detect.Finding{f}
 }
 
-// motive says why the plan makes a new credential.
-func motive(change *tfplan.Change) string {
+// changeReason says why the plan makes a new credential.
+func changeReason(change *tfplan.Change) string {
 	switch {
 	case change.Action == tfplan.Create:
 		return "the plan creates it"
@@ -59,13 +59,13 @@ func motive(change *tfplan.Change) string {
 	return "the plan replaces it"
 }
 
-// namesake returns the delete of a credential that still holds a new one's name.
-func (s *survey) namesake(c *credential) *tfplan.Change {
+// deleteOfSameName returns the delete of a credential that still holds a new one's name.
+func (s *credentialIndex) deleteOfSameName(c *credential) *tfplan.Change {
 	name := c.change.After().Get("name")
 	if c.stored != nil || name.IsEmpty() {
 		return nil
 	}
-	for _, o := range c.minter.objects {
+	for _, o := range c.issuer.objects {
 		change := s.Plan.Change(o.address)
 		if change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type && detect.Equivalent(change.Before().Get("name"), name) {
 			return change

@@ -18,14 +18,14 @@ import (
 
 // offerRotation gives the finding the fix that replaces the credential with one
 // that lives beyond a deadline, or else the advice that says what is in the way.
-func (s *survey) offerRotation(f *detect.Finding, c *credential, risk fix.Risk, deadline time.Time) {
+func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk fix.Risk, deadline time.Time) {
 	rotation := fix.Fix{Kind: fix.KindRotate, Risk: risk, Title: "Rotate the token"}
 	obstacle := s.obstacle(c)
 	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
 		f.Location = s.dateArgument(c).Location
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too", f.Location, c.kind.FixedDate, stamp(date)))
 		var why string
-		rotation, why = s.redating(c, deadline)
+		rotation, why = s.dateEdit(c, deadline)
 		obstacle = sentences(obstacle, why)
 	}
 	if obstacle != "" {
@@ -41,20 +41,20 @@ func (s *survey) offerRotation(f *detect.Finding, c *credential, risk fix.Risk, 
 }
 
 // obstacle says why tfrepair must not or cannot make the credential anew, if so.
-func (s *survey) obstacle(c *credential) string {
+func (s *credentialIndex) obstacle(c *credential) string {
 	switch exists := c.stored != nil && !s.dropped(c.object); {
 	case c.kind.NeverReplace != "":
 		return fmt.Sprintf("tfrepair never replaces a %s: %s. Renew its token by other means, or apply it yourself with -target.", c.address.Type, c.kind.NeverReplace)
 	case exists && s.Config.Resource(c.address).Lifecycle().PreventDestroy:
 		return "It has prevent_destroy, which tfrepair does not override. Remove that setting, or delete the token on its server, and run again."
-	case c.change == nil && len(c.minter.errors) > 0:
-		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.", c.minter.address)
+	case c.change == nil && len(c.issuer.errors) > 0:
+		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.", c.issuer.address)
 	}
 	return ""
 }
 
 // offer ends a fix with the targeted apply, and weighs what that adds to its risk.
-func (s *survey) offer(f *detect.Finding, c *credential, intent fix.Intent, repair fix.Fix) {
+func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Intent, repair fix.Fix) {
 	apply := fix.Apply{Intents: []fix.Intent{intent}, Upstream: true, DestroyFirst: s.clashesWithItself(c)}
 	review := func(why string) { repair.Risk, f.Evidence = max(repair.Risk, fix.Review), append(f.Evidence, why) }
 	if c.kind.Verified != config.VerifiedRan {
@@ -78,13 +78,13 @@ func (s *survey) offer(f *detect.Finding, c *credential, intent fix.Intent, repa
 			apply.Intents = append(apply.Intents, fix.Intent{Address: change.Address, Actions: []tfplan.Action{tfplan.Replace}})
 		}
 	}
-	for _, carrier := range c.carriers() {
-		if carrier.Type != "terraform_data" {
-			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", carrier))
+	for _, intermediate := range c.intermediates() {
+		if intermediate.Type != "terraform_data" {
+			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", intermediate))
 		}
-		apply.Intents = append(apply.Intents, fix.Intent{Address: carrier, Actions: []tfplan.Action{tfplan.Update, tfplan.Create}})
+		apply.Intents = append(apply.Intents, fix.Intent{Address: intermediate, Actions: []tfplan.Action{tfplan.Update, tfplan.Create}})
 	}
-	if held := s.holders()[c]; held != nil && c.stored != nil {
+	if held := s.consumers()[c]; held != nil && c.stored != nil {
 		f.Evidence = append(f.Evidence, held.evidence())
 		repair.Afterwards = held.afterwards()
 	}
@@ -93,18 +93,18 @@ func (s *survey) offer(f *detect.Finding, c *credential, intent fix.Intent, repa
 }
 
 // clashesWithItself reports whether the new credential would be made while the old one holds its name.
-func (s *survey) clashesWithItself(c *credential) bool {
+func (s *credentialIndex) clashesWithItself(c *credential) bool {
 	if c.stored == nil || s.dropped(c.object) || !s.Config.Resource(c.address).Lifecycle().CreateBeforeDestroy {
 		return false
 	}
 	name := s.Configured(c.address).Settings.Get("name")
 	// A Vault certificate's name is its role's, and need not be unique.
-	return c.minter.address.Type != "vault" && !name.IsEmpty() && detect.Equivalent(name, c.values.Get("name"))
+	return c.issuer.address.Type != "vault" && !name.IsEmpty() && detect.Equivalent(name, c.values.Get("name"))
 }
 
 // upstream lists the pending changes that are known to come along with the
 // credential's. The fix's preview has the last word.
-func (s *survey) upstream(c *credential) []*tfplan.Change {
+func (s *credentialIndex) upstream(c *credential) []*tfplan.Change {
 	var changes []*tfplan.Change
 	add := func(change *tfplan.Change) {
 		if change != nil && !change.Action.Idle() && !slices.Contains(changes, change) {
@@ -123,21 +123,21 @@ func (s *survey) upstream(c *credential) []*tfplan.Change {
 	return changes
 }
 
-func (c *credential) carriers() []addrs.Address {
+func (c *credential) intermediates() []addrs.Address {
 	var all []addrs.Address
-	for _, f := range c.feeds {
-		all = append(all, f.carriers...)
+	for _, f := range c.inputs {
+		all = append(all, f.intermediates...)
 	}
 	slices.SortFunc(all, addrs.Address.Compare)
 	return slices.Compact(all)
 }
 
-func (s *survey) dateArgument(c *credential) *tfconfig.Argument {
+func (s *credentialIndex) dateArgument(c *credential) *tfconfig.Argument {
 	return s.Config.Resource(c.address).Argument(strings.Split(c.kind.FixedDate, ".")...)
 }
 
 // fixedDate returns the expiry that the configuration would give a replacement, if it gives one.
-func (s *survey) fixedDate(c *credential) (time.Time, bool) {
+func (s *credentialIndex) fixedDate(c *credential) (time.Time, bool) {
 	if s.dateArgument(c) == nil {
 		return time.Time{}, false
 	}
@@ -151,8 +151,8 @@ const (
 	longestLife  = 364 * day // many services refuse more than a year
 )
 
-// redating returns the first half of the fix that moves a fixed date, or says why there is none.
-func (s *survey) redating(c *credential, deadline time.Time) (edit fix.Fix, obstacle string) {
+// dateEdit returns the first half of the fix that moves a fixed date, or says why there is none.
+func (s *credentialIndex) dateEdit(c *credential, deadline time.Time) (edit fix.Fix, obstacle string) {
 	arg := s.dateArgument(c)
 	// Counting from midnight keeps the fix the same all day, as an approved dry run needs.
 	date := s.Now.UTC().Truncate(day).Add(min(max(c.life.Length, shortestLife), longestLife).Truncate(day))

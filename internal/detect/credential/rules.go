@@ -37,11 +37,11 @@ Nothing in Terraform can repair a login. The finding says where the credentials 
 			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: detect.Each(checkable, findExpired),
 			Doc: `A credential in state has expired, was revoked or is gone.
 
-If it configures a provider, every plan fails on that provider's resources, and so cannot replace it. If it feeds no
+If it configures a provider, every plan fails on that provider's resources, and so cannot replace it. If it configures no
 provider, this is a warning.
 
 ` + "`rotate` applies with `-target` and `-replace`; `-target` alone would exit 0 and rotate nothing." + ` It is safe when
-the credential is proved dead, feeds a provider, and is of a type that has been run for real. Where the configuration
+the credential is proved dead, configures a provider, and is of a type that has been run for real. Where the configuration
 fixes the expiry to a date, a replacement would be born dead: ` + "`edit`" + ` moves a literal date and then rotates.`,
 		},
 		detect.Rule{
@@ -68,6 +68,6 @@ The warning starts seven days ahead, or in the last quarter of the credential's 
 // checkable lists the credentials whose own provider can log in. Until it can,
 // nothing that the plan says of them can be believed.
 func checkable(ctx context.Context, pass *detect.Pass) []*credential {
-	s := surveyOf(ctx, pass)
-	return lists.Where(s.credentials, func(c *credential) bool { return !s.starved(c.minter) })
+	s := loadCredentials(ctx, pass)
+	return lists.Where(s.credentials, func(c *credential) bool { return !s.lacksCredential(c.issuer) })
 }

@@ -253,7 +253,7 @@ func TestWords(t *testing.T) {
 	}
 }
 
-// BenchmarkExpiredTokens has as many expired tokens as holders of them. Its time
+// BenchmarkExpiredTokens has as many expired tokens as consumers of them. Its time
 // must grow in step with their number.
 func BenchmarkExpiredTokens(b *testing.B) {
 	for _, n := range []int{500, 2000} {

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *credential) isVaultToken() bool {
-	return c.minter.address.Type == "vault" && slices.Contains(c.kind.Secrets, "client_token")
+	return c.issuer.address.Type == "vault" && slices.Contains(c.kind.Secrets, "client_token")
 }
 
 // vaultIdentifier returns what Vault itself chose to call an object, if anything.
@@ -28,33 +28,33 @@ func vaultIdentifier(addr addrs.Address, values attr.Value) string {
 	return ""
 }
 
-// judgeVaultAbsence asks Vault about a token that refresh dropped, since the
+// statusIfAbsentInVault asks Vault about a token that refresh dropped, since the
 // provider takes any failure to look one up for its absence.
-func (s *survey) judgeVaultAbsence(ctx context.Context, c *credential) verdict {
-	server := c.minter.witness()
+func (s *credentialIndex) statusIfAbsentInVault(ctx context.Context, c *credential) tokenStatus {
+	server := c.issuer.serverEvidence()
 	if c.isVaultToken() {
 		live, err := s.lookUp(ctx, c)
 		switch {
 		case errors.Is(err, errMayNotLook):
-			return verdict{fate: hidden}
+			return tokenStatus{status: lookupDenied}
 		case err != nil && server != detect.ServerContradicted:
-			return verdict{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
+			return tokenStatus{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
 		case live:
-			return verdict{fate: abandoned, grounds: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}
+			return tokenStatus{status: droppedButAlive, evidence: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}
 		}
 	}
 	if server == detect.ServerContradicted {
-		return verdict{fate: elsewhere}
+		return tokenStatus{status: onAnotherServer}
 	}
 	// Two servers often have the same names, so names count only if the right
 	// server would have no such credential either.
 	byName := server == detect.ServerMatchedByName && s.overdue(c) && !s.mayBeRenewed(c)
-	return s.judgeAbsence(c, server == detect.ServerIdentified || byName)
+	return s.statusIfAbsent(c, server == detect.ServerIdentified || byName)
 }
 
 // mayBeRenewed reports whether something is in a position to have extended the
 // lease that the state shows. A plan that renews a token does not save that.
-func (s *survey) mayBeRenewed(c *credential) bool {
+func (s *credentialIndex) mayBeRenewed(c *credential) bool {
 	switch {
 	case !c.isVaultToken() || c.values.Get("renewable").Text() == "false":
 		return false
@@ -62,13 +62,13 @@ func (s *survey) mayBeRenewed(c *credential) bool {
 		return true // the provider renews a login when it refreshes it
 	}
 	asksFor := func(name string) bool { return s.Config.Resource(c.address).Argument(name) != nil }
-	return slices.ContainsFunc([]string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}, asksFor) || s.holders()[c] != nil
+	return slices.ContainsFunc([]string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}, asksFor) || s.consumers()[c] != nil
 }
 
 var errMayNotLook = errors.New("the caller may not look up accessors")
 
-func (s *survey) lookUp(ctx context.Context, c *credential) (live bool, err error) {
-	client, err := s.Vault(ctx, c.minter.address)
+func (s *credentialIndex) lookUp(ctx context.Context, c *credential) (live bool, err error) {
+	client, err := s.Vault(ctx, c.issuer.address)
 	if err != nil {
 		return false, err
 	}
@@ -82,11 +82,11 @@ func (s *survey) lookUp(ctx context.Context, c *credential) (live bool, err erro
 
 // diesWithParent reports whether the token is a child of the short-lived token
 // that the provider makes for each run.
-func (s *survey) diesWithParent(c *credential) bool {
-	return c.address.Type == "vault_token" && !c.values.Get("no_parent").True() && s.makesChildToken(c.minter)
+func (s *credentialIndex) diesWithParent(c *credential) bool {
+	return c.address.Type == "vault_token" && !c.values.Get("no_parent").True() && s.makesChildToken(c.issuer)
 }
 
-func (s *survey) makesChildToken(p *provider) bool {
+func (s *credentialIndex) makesChildToken(p *provider) bool {
 	skip := cmp.Or(s.Provider(p.address).Settings.Get("skip_child_token").Text(), s.Getenv("TERRAFORM_VAULT_SKIP_CHILD_TOKEN"))
 	return !strings.EqualFold(skip, "true") && skip != "1"
 }

@@ -23,7 +23,7 @@ func TestVaultTokenThatRefreshDropped(t *testing.T) {
 			scene: scene{recording: "vault-expired", later: time.Minute, edits: []string{"no_parent = true", "no_parent = true\nrenew_min_lease = 60"}},
 			want:  []string{expired + "review"},
 		},
-		"its lease is over, but a holder may have renewed it": {
+		"its lease is over, but a consumer may have renewed it": {
 			scene: scene{recording: "vault-expired", later: time.Minute, edits: []string{`variable "admin_token"`, "output \"t\" { value = vault_token.app.client_token }\nvariable \"admin_token\""}},
 			want:  []string{expired + "review"},
 		},

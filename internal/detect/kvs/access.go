@@ -36,7 +36,7 @@ It is a warning if no write is pending.`,
 func findRefusals(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
 	badTokens := map[addrs.ProviderConfig][]*writer{}
-	for _, s := range survey(ctx, pass) {
+	for _, s := range loadStores(ctx, pass) {
 		for _, v := range s.views {
 			if errors.Is(v.err, awsapi.ErrTokenUnusable) {
 				badTokens[v.provider] = append(badTokens[v.provider], v.writers...)
@@ -175,8 +175,8 @@ func statement(actions []string, arn string) string {
 	return string(text)
 }
 
-// foreseeActions says what keys will need, where there is no store to ask yet.
-func foreseeActions(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
+// findUncheckedAccess says what keys will need, where there is no store to ask yet.
+func findUncheckedAccess(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	if s.arn != "" || len(s.writers) == 0 {
 		return nil
 	}

@@ -22,7 +22,7 @@ every apply exits 0, and the key comes and goes in turn. Deleting a ` + "`_key`"
 holds it too. It is a warning while both owners want the same value.
 
 Only a change to the configuration helps: an apply would flip the key once more.`,
-	Run: detect.Each(survey, findConflicts),
+	Run: detect.Each(loadStores, findConflicts),
 }
 
 const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = false } in its place, " +
@@ -38,8 +38,8 @@ func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 	var findings []detect.Finding
 	switch {
 	case len(exclusives) > 1:
-		findings = rivalLists(s, exclusives)
-	case len(exclusives) == 1 && !exclusives[0].vague:
+		findings = conflictingLists(s, exclusives)
+	case len(exclusives) == 1 && !exclusives[0].unknownKeys:
 		findings = listAgainstKeys(s, exclusives[0], singles)
 	}
 	owners := map[string][]*writer{}
@@ -49,7 +49,7 @@ func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(owners)) {
-		findings = append(findings, rivalKeys(s, key, owners[key])...)
+		findings = append(findings, conflictingKeys(s, key, owners[key])...)
 	}
 	return findings
 }
@@ -68,7 +68,7 @@ func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Findin
 	return []detect.Finding{f}
 }
 
-func rivalLists(s *store, exclusives []*writer) []detect.Finding {
+func conflictingLists(s *store, exclusives []*writer) []detect.Finding {
 	harmful := slices.ContainsFunc(exclusives[1:], func(w *writer) bool {
 		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool { return detect.Identical(a.value, b.value) })
 	})
@@ -81,7 +81,7 @@ func rivalLists(s *store, exclusives []*writer) []detect.Finding {
 
 func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Finding {
 	var unlisted, differing, deleted, agreed []pair
-	var rivals []*writer
+	var others []*writer
 	for _, w := range singles {
 		for key, p := range w.pairs {
 			listed, ok := exclusive.pairs[key]
@@ -97,17 +97,17 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 			default:
 				differing = append(differing, p)
 			}
-			rivals = append(rivals, w)
+			others = append(others, w)
 		}
 	}
-	if len(rivals) == 0 {
+	if len(others) == 0 {
 		return nil
 	}
 	harmed := slices.Concat(unlisted, differing, deleted)
 	f := detect.Finding{
-		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other", exclusive, rivals[0], rivals[0].pairs[rivals[0].keys()[0]], s),
+		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other", exclusive, others[0], others[0].pairs[others[0].keys()[0]], s),
 		Evidence: slices.Concat(
-			[]string{exclusive.String() + " owns every key of the store", "the store is also written by " + list(rivals)},
+			[]string{exclusive.String() + " owns every key of the store", "the store is also written by " + list(others)},
 			clause("it deletes %s that it does not list", unlisted),
 			clause("it wants another value for %s", differing),
 			clause("it lists %s that the plan deletes along with a _key", deleted),
@@ -116,19 +116,19 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 		Advice: "List those pairs in the _keys_exclusive, and drop the _key resources." + adviseRemoved,
 	}
 	if len(harmed) == 0 {
-		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes", exclusive, rivals[0], s)
-	} else if len(rivals) > 1 {
-		f.Summary = fmt.Sprintf("%s and %d _key resources own the same keys in %s, so applies undo each other", exclusive, len(rivals), s)
+		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes", exclusive, others[0], s)
+	} else if len(others) > 1 {
+		f.Summary = fmt.Sprintf("%s and %d _key resources own the same keys in %s, so applies undo each other", exclusive, len(others), s)
 	}
 	for _, v := range s.views {
 		if exclusive.writes() && slices.Contains(v.writers, exclusive) && v.unread(exclusive) == nil {
 			f.Evidence = append(f.Evidence, clause("its pending write deletes %s", v.impact(exclusive).deleted)...)
 		}
 	}
-	return conflict(append([]*writer{exclusive}, rivals...), len(harmed) > 0, f)
+	return conflict(append([]*writer{exclusive}, others...), len(harmed) > 0, f)
 }
 
-func rivalKeys(s *store, key string, owners []*writer) []detect.Finding {
+func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
 	staying, leaving := lists.Where(owners, (*writer).stays), lists.Where(owners, func(w *writer) bool { return !w.stays() })
 	if len(owners) < 2 || len(staying) == 0 {
 		return nil

@@ -53,7 +53,7 @@ type etagged struct {
 
 func findStaleETags(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	stores := map[*tfplan.Change]*store{}
-	for _, s := range lists.Where(survey(ctx, pass), func(s *store) bool { return !s.unborn }) {
+	for _, s := range lists.Where(loadStores(ctx, pass), func(s *store) bool { return !s.isNew }) {
 		stores[s.change] = s
 	}
 	refusals := lists.Where(logged(pass, "PreconditionFailed", "InvalidIfMatchVersion"), func(d runlog.Diagnostic) bool { return d.Mentions("CloudFront") })

@@ -27,7 +27,7 @@ var keyInvalid = detect.Rule{
 
 A key may have 512 bytes, a value 1 KB and a store 5 MB; the plan checks none of these. Version 5 of the AWS provider
 writes a key with a comma in it, and then fails every plan on that key's ID.`,
-	Run: detect.Each(survey, findOversized, findOverfull, findUnreadable),
+	Run: detect.Each(loadStores, findOversized, findOverfull, findUnreadable),
 }
 
 func findOversized(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
@@ -105,7 +105,7 @@ func (s *store) sizeAfterApply() int {
 // unreadable reports whether the provider cannot parse the writer's ID, ARN,KEY.
 // Some release of version 6 learnt to; for the others, the plan's error tells.
 func unreadable(pass *detect.Pass, w *writer) bool {
-	if w.exclusive() || w.vague || !strings.Contains(w.keys()[0], ",") {
+	if w.exclusive() || w.unknownKeys || !strings.Contains(w.keys()[0], ",") {
 		return false
 	}
 	version := detect.Memo(pass, providerMajor{}, func() int {

@@ -19,19 +19,19 @@ type store struct {
 	name string // "" unless this root declares it
 	// change is the plan for the resource that declares it, or nil.
 	change *tfplan.Change
-	// unborn is set if that change creates the store.
-	unborn  bool
+	// isNew is set if that change creates the store.
+	isNew   bool
 	writers []*writer // this root's, in address order
 	foreign []*writer // other roots'
 
-	// What the survey found.
+	// What AWS says of it.
 	control    awsapi.Store
 	controlErr error
 	views      []*view
 }
 
 // orphaned reports whether the store that the plan creates is there already.
-func (s *store) orphaned() bool { return s.unborn && s.arn != "" }
+func (s *store) orphaned() bool { return s.isNew && s.arn != "" }
 
 // String names the store for people.
 func (s *store) String() string {
@@ -59,16 +59,16 @@ type inventory struct {
 	tracer *eval.Tracer
 	stores []*store
 	byARN  map[string]*store
-	// unborn holds the stores that the plan creates, by the address of each.
+	// newStores holds the stores that the plan creates, by the address of each.
 	// The zero address has the writers whose store cannot be determined.
-	unborn map[addrs.Address]*store
+	newStores map[addrs.Address]*store
 }
 
 // takeInventory returns the stores that the plan reaches, or fails on.
 func takeInventory(pass *detect.Pass) []*store {
 	inv := inventory{
 		pass: pass, tracer: pass.NewTracer(),
-		byARN: map[string]*store{}, unborn: map[addrs.Address]*store{},
+		byARN: map[string]*store{}, newStores: map[addrs.Address]*store{},
 	}
 	changes := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Deposed == "" && !c.Address.Data })
 	for _, change := range changes {
@@ -107,8 +107,8 @@ func (inv *inventory) addStore(change *tfplan.Change) {
 		s.arn, s.name, s.change = before.Get("arn").Text(), before.Get("name").Text(), change
 	}
 	if change.Action.Creates() {
-		s := lookUp(inv, inv.unborn, change.Address)
-		s.name, s.change, s.unborn = change.After().Get("name").Text(), change, true
+		s := lookUp(inv, inv.newStores, change.Address)
+		s.name, s.change, s.isNew = change.After().Get("name").Text(), change, true
 	}
 }
 
@@ -134,7 +134,7 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 	w.provider = inv.pass.ProviderOf(w.address)
 	var s *store
 	if arn := object.Get("key_value_store_arn"); arn.IsUnknown() {
-		s = lookUp(inv, inv.unborn, inv.source(w.address))
+		s = lookUp(inv, inv.newStores, inv.source(w.address))
 	} else {
 		s = lookUp(inv, inv.byARN, arn.Text())
 		s.arn = arn.Text()
@@ -146,7 +146,7 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 // unless there is just one.
 func (inv *inventory) source(addr addrs.Address) addrs.Address {
 	origins := inv.tracer.Origins(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
-		if f.Argument[0] == "key_value_store_arn" && inv.unborn[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn" {
+		if f.Argument[0] == "key_value_store_arn" && inv.newStores[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn" {
 			return eval.StopAtFlow
 		}
 		return eval.SkipFlow

@@ -2,8 +2,8 @@
 //
 // A store has two APIs. The control plane knows it by name, and has the etag
 // that Terraform keeps. The data plane knows it by ARN, holds its keys, and has
-// an etag and permissions of its own. The rules share one survey: what the plan
-// means to do to each store (inventory.go), and what both planes say (survey.go).
+// an etag and permissions of its own. The rules share one set of reads: what the plan
+// means to do to each store (inventory.go), and what both planes say (load.go).
 package kvs
 
 import (

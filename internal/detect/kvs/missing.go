@@ -20,7 +20,7 @@ var storeMissing = detect.Rule{
 
 The plan passes, and apply fails with "reading CloudFront KeyValueStore ETag". A store that is created again under its
 name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
-	Run: detect.Each(survey, findMissing),
+	Run: detect.Each(loadStores, findMissing),
 }
 
 // gone reports whether the data plane has no such store. It gives one answer

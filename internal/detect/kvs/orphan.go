@@ -28,7 +28,7 @@ would overwrite them without showing it. Keys that are not declared are left as 
 another root holds is never imported.`,
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
-	Run:            detect.Each(survey, findOrphan, foreseeActions),
+	Run:            detect.Each(loadStores, findOrphan, findUncheckedAccess),
 }
 
 func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {

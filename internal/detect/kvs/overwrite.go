@@ -28,7 +28,7 @@ equal.
 
 ` + "`import`" + ` takes the keys into state and writes nothing to the store. What would be lost then shows in the plan as an update.`,
 	Kinds: []fix.Kind{fix.KindImport},
-	Run:   detect.Each(survey, findOverwrites),
+	Run:   detect.Each(loadStores, findOverwrites),
 }
 
 // An impact is what a writer's apply does to the keys that are live.
@@ -69,7 +69,7 @@ func findOverwrites(_ context.Context, pass *detect.Pass, s *store) []detect.Fin
 	var findings []detect.Finding
 	for _, v := range s.views {
 		for _, w := range lists.Where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
-			if w.vague {
+			if w.unknownKeys {
 				f := detect.NotChecked(w.address.String()+"/keys", fmt.Sprintf("whether %s overwrites keys in %s", w, s), detect.ErrAfterApply)
 				f.Address = w.address
 				findings = append(findings, f)

@@ -29,7 +29,7 @@ overwrites nothing.
 A provisioner that passes the store's ` + "`etag`" + ` attribute to the data plane gets the same error every time, because that is
 the control plane's etag. No retry is offered for it, and it is found without a log.`,
 	Kinds: []fix.Kind{fix.KindApply},
-	Run:   detect.Together(detect.Each(survey, findLostWrites), findWrongPlane),
+	Run:   detect.Together(detect.Each(loadStores, findLostWrites), findWrongPlane),
 }
 
 func findLostWrites(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
@@ -60,7 +60,7 @@ func (w *writer) lost(d runlog.Diagnostic) bool {
 	if w.exclusive() {
 		return d.Concerns(w.address.String())
 	}
-	if d.Address != "" && !d.Concerns(w.address.String()) || w.vague || !slices.ContainsFunc(verbs[w.action], func(verb string) bool { return strings.HasPrefix(d.Summary, verb) }) {
+	if d.Address != "" && !d.Concerns(w.address.String()) || w.unknownKeys || !slices.ContainsFunc(verbs[w.action], func(verb string) bool { return strings.HasPrefix(d.Summary, verb) }) {
 		return false
 	}
 	key := strings.Join(strings.Fields(w.keys()[0]), " ")
@@ -88,7 +88,7 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		Kind: fix.KindApply, Risk: fix.Review, Title: "Make the write again",
 		Steps: []fix.Step{fix.Apply{Intents: []fix.Intent{{Address: w.address, Actions: []tfplan.Action{planned}}}, RetryOn: saysLostWrite}},
 	}
-	if (planned == tfplan.Create || w.exclusive() && !w.vague) && v.unread(w) == nil && !v.impact(w).loses() {
+	if (planned == tfplan.Create || w.exclusive() && !w.unknownKeys) && v.unread(w) == nil && !v.impact(w).loses() {
 		retry.Risk = fix.Safe
 		f.Evidence = append(f.Evidence, "the write overwrites nothing")
 	} else {

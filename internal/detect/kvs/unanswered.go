@@ -22,10 +22,10 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 			findings = append(findings, unanswered(s, provider, what, err))
 		}
 	}
-	for _, s := range survey(ctx, pass) {
+	for _, s := range loadStores(ctx, pass) {
 		if s.change != nil && !errors.Is(s.controlErr, awsapi.ErrNotFound) {
 			provider := pass.ProviderOf(s.change.Address)
-			if s.unborn {
+			if s.isNew {
 				add(s, provider, "whether "+s.String()+" exists already", s.controlErr)
 			} else if pass.Plan.Saved { // a new plan has just read the etag itself
 				add(s, provider, "the etag of "+s.String(), s.controlErr)

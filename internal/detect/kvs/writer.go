@@ -24,8 +24,8 @@ type writer struct {
 	pairs map[string]pair
 	// before are the keys that it holds now.
 	before map[string]pair
-	// vague is set if some of its keys are known only after apply.
-	vague bool
+	// unknownKeys is set if some of its keys are known only after apply.
+	unknownKeys bool
 }
 
 // A pair keeps its key as a value too, since that may be sensitive. Pairs are
@@ -39,11 +39,11 @@ func newWriter(addr addrs.Address, action tfplan.Action, object attr.Value) *wri
 	items := []attr.Value{object}
 	if w.exclusive() {
 		list := object.Get("resource_key_value_pair")
-		items, w.vague = list.Items(), list.IsUnknown()
+		items, w.unknownKeys = list.Items(), list.IsUnknown()
 	}
 	for _, item := range items {
 		if key := item.Get("key"); key.IsUnknown() {
-			w.vague = true
+			w.unknownKeys = true
 		} else {
 			w.pairs[key.Text()] = pair{key, item.Get("value")}
 		}

@@ -25,9 +25,9 @@ var driftRule = detect.Rule{
 	Run:                drift,
 }
 
-// A departure is one attribute that was changed outside Terraform, and that the
+// A driftedAttribute is one attribute that was changed outside Terraform, and that the
 // plan changes again.
-type departure struct {
+type driftedAttribute struct {
 	path                     attr.Path
 	stored, live, configured attr.Value
 }
@@ -46,7 +46,7 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		case planned.Action == tfplan.Update && isDeletedPolicy(outside):
 			findings = append(findings, deleted(pass, planned))
 		case planned.Action == tfplan.Update || planned.Action == tfplan.Replace:
-			if found := departures(pass.IgnoredChanges(outside.Address), outside, planned); len(found) > 0 {
+			if found := driftedAttributes(pass.IgnoredChanges(outside.Address), outside, planned); len(found) > 0 {
 				findings = append(findings, changed(pass, planned, found))
 			}
 		}
@@ -57,10 +57,10 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 // mirrors maps the attributes that providers compute from others to those others.
 var mirrors = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels"}
 
-func departures(ignored detect.IgnoredChanges, outside, planned *tfplan.Change) []departure {
-	var found []departure
+func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.Change) []driftedAttribute {
+	var found []driftedAttribute
 	for _, difference := range outside.Diff() {
-		d := departure{difference.Path, difference.Before, difference.After, planned.After().Get(difference.Path...)}
+		d := driftedAttribute{difference.Path, difference.Before, difference.After, planned.After().Get(difference.Path...)}
 		switch {
 		case len(d.path) == 0, detect.Satisfies(d.live, d.stored), detect.Satisfies(d.live, d.configured):
 		// A replacement is planned from the configuration, ignored attributes too.
@@ -86,7 +86,7 @@ func isMirrored(outside *tfplan.Change, path attr.Path) bool {
 
 // masked hides all three values if any is sensitive: a live value that replaced
 // a secret is very likely a secret too.
-func (d departure) masked() departure {
+func (d driftedAttribute) masked() driftedAttribute {
 	if d.stored.IsSensitive() || d.live.IsSensitive() || d.configured.IsSensitive() {
 		d.stored, d.live, d.configured = d.stored.AsSensitive(), d.live.AsSensitive(), d.configured.AsSensitive()
 	}
@@ -107,7 +107,7 @@ func deleted(pass *detect.Pass, planned *tfplan.Change) detect.Finding {
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: "not found"},
 		Advice:   "If it was meant to go, remove it from the configuration. If everything looks deleted, check which server or account the provider uses.",
-		Fixes:    []fix.Fix{applying("Create it again", fix.Review, addr, planned.Action)},
+		Fixes:    []fix.Fix{applyFix("Create it again", fix.Review, addr, planned.Action)},
 	}
 	clashed := func(d runlog.Diagnostic) bool { return d.Concerns(addr.String()) && d.Mentions("already exists") }
 	if slices.ContainsFunc(pass.Log.Errors(), clashed) {
@@ -118,7 +118,7 @@ func deleted(pass *detect.Pass, planned *tfplan.Change) detect.Finding {
 	return finding
 }
 
-func changed(pass *detect.Pass, planned *tfplan.Change, found []departure) detect.Finding {
+func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute) detect.Finding {
 	addr := planned.Address
 	finding := detect.Finding{Address: addr, Severity: detect.Warning}
 	var paths []attr.Path
@@ -131,7 +131,7 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []departure) detec
 	}
 	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that", addr, nameOrCount(paths))
 
-	keep, err := keeping(pass, addr, found)
+	keep, err := keepFix(pass, addr, found)
 	if err != nil {
 		finding.Advice = "To keep the change, put it in the configuration by hand: " + err.Error() + "."
 	}
@@ -143,10 +143,10 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []departure) detec
 	hasDrifted := func(path attr.Path) bool { return slices.ContainsFunc(paths, path.Overlaps) }
 	switch {
 	case planned.Action == tfplan.Update:
-		finding.Fixes = append([]fix.Fix{applying(undo, fix.Review, addr, tfplan.Update)}, keep...)
+		finding.Fixes = append([]fix.Fix{applyFix(undo, fix.Review, addr, tfplan.Update)}, keep...)
 	case slices.ContainsFunc(planned.ReplacePaths, hasDrifted):
 		finding.Summary += " by replacing the object"
-		finding.Fixes = slices.Concat(keep, []fix.Fix{applying(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace)})
+		finding.Fixes = slices.Concat(keep, []fix.Fix{applyFix(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace)})
 	default:
 		finding.Evidence = append(finding.Evidence, "the plan replaces the object for another reason")
 		finding.Fixes = keep
@@ -168,7 +168,7 @@ func ownEdits(planned *tfplan.Change, drifted []attr.Path) []attr.Path {
 	return own
 }
 
-func applying(title string, risk fix.Risk, addr addrs.Address, action tfplan.Action) fix.Fix {
+func applyFix(title string, risk fix.Risk, addr addrs.Address, action tfplan.Action) fix.Fix {
 	step := fix.Apply{Intents: []fix.Intent{{Address: addr, Actions: []tfplan.Action{action}}}}
 	return fix.Fix{Kind: fix.KindApply, Risk: risk, Title: title, Steps: []fix.Step{step}}
 }

@@ -9,9 +9,9 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// keeping returns the edit that makes the configuration accept the outside
+// keepFix returns the edit that makes the configuration accept the outside
 // changes, or the reason why there is none.
-func keeping(pass *detect.Pass, addr addrs.Address, found []departure) ([]fix.Fix, error) {
+func keepFix(pass *detect.Pass, addr addrs.Address, found []driftedAttribute) ([]fix.Fix, error) {
 	live, edit := pass.Plan.Change(addr).Before(), pass.EditBlock(addr)
 	// The value is what that one instance has already, so writing it changes no object.
 	edit.AllowSoleInstance = true

@@ -12,21 +12,21 @@ import (
 )
 
 // deletesOf returns the objects that a plan destroys for lack of a configuration.
-func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*end {
-	var ends []*end
+func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*candidate {
+	var candidates []*candidate
 	for _, change := range plan.Changes {
 		object := pass.State.Object(storedAt(change))
 		// A tainted object would be replaced at its new address too.
 		if change.Action != tfplan.Delete || change.Deposed != "" || change.Address.Data || object == nil || object.Tainted {
 			continue
 		}
-		from := &end{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}
+		from := &candidate{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}
 		if outside := plan.Drifted(change.Address); outside != nil {
 			from.values = append(from.values, outside.Before())
 		}
-		ends = append(ends, from)
+		candidates = append(candidates, from)
 	}
-	return ends
+	return candidates
 }
 
 // storedAt returns where the state has a change's object, which differs from
@@ -41,7 +41,7 @@ func storedAt(change *tfplan.Change) addrs.Address {
 // createsOf returns the new objects of the types in deletes. One is waiting if
 // its configuration uses a value that is not known yet: it may be a child of a
 // renamed parent, or of a new one, and its other attributes cannot tell which.
-func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*end) (ready, waiting []*end) {
+func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*candidate) (ready, waiting []*candidate) {
 	types := map[string]bool{}
 	for _, from := range deletes {
 		types[from.address.Type] = true
@@ -60,9 +60,9 @@ func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*end) (ready, wai
 		// With ignore_changes = all, leaving out what is ignored would let it match any object.
 		ignored := detect.IgnoredChanges{Paths: pass.IgnoredChanges(addr).Paths}
 		for _, path := range ignored.Paths {
-			planned = forgetting(planned, path)
+			planned = withUnknownAt(planned, path)
 		}
-		to := &end{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
+		to := &candidate{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
 		if awaitsValue(resource.Body, change.After(), ignored) {
 			waiting = append(waiting, to)
 		} else {
@@ -76,22 +76,22 @@ func kindOf(addr addrs.Address, provider addrs.ProviderConfig) string {
 	return addr.Type + " " + provider.String()
 }
 
-// forgetting makes one part of a value unknown, so that it agrees with anything.
-func forgetting(v attr.Value, path attr.Path) attr.Value {
+// withUnknownAt makes one part of a value unknown, so that it agrees with anything.
+func withUnknownAt(v attr.Value, path attr.Path) attr.Value {
 	if len(path) == 0 {
 		return attr.Unknown()
 	}
 	if v.Kind() == attr.KindList {
 		items := v.Items()
 		if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(items) {
-			items[i] = forgetting(items[i], path[1:])
+			items[i] = withUnknownAt(items[i], path[1:])
 		}
 		return attr.List(items...)
 	}
 	if v.IsUnknown() {
 		return v
 	}
-	return v.With(path[0], forgetting(v.Get(path[0]), path[1:]))
+	return v.With(path[0], withUnknownAt(v.Get(path[0]), path[1:]))
 }
 
 // awaitsValue reports whether an argument that the block sets is unknown. An
@@ -125,7 +125,7 @@ var scopes = []string{"namespace", "region", "project", "location", "zone", "bac
 
 // byName reduces creates to the attribute that their type uses as its ID, such
 // as a bucket's name, so that a rename is seen though it came with an edit.
-func byName(creates, deletes []*end) []*end {
+func byName(creates, deletes []*candidate) []*candidate {
 	naming := map[string]string{}
 	for _, from := range deletes {
 		live := from.values[0]
@@ -135,7 +135,7 @@ func byName(creates, deletes []*end) []*end {
 			}
 		}
 	}
-	var named []*end
+	var named []*candidate
 	for _, to := range creates {
 		name, planned := naming[to.kind], to.values[0]
 		if name == "" || planned.Get(name).Text() == "" {
@@ -148,7 +148,7 @@ func byName(creates, deletes []*end) []*end {
 				fields[field] = planned.Get(field)
 			}
 		}
-		named = append(named, &end{to.address, to.kind, []attr.Value{attr.Object(fields)}})
+		named = append(named, &candidate{to.address, to.kind, []attr.Value{attr.Object(fields)}})
 	}
 	return named
 }

@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// An end is one half of a possible rename: a planned delete or a planned create.
-type end struct {
+// A candidate is one half of a possible rename: a planned delete or a planned create.
+type candidate struct {
 	address addrs.Address
 	// kind is the type and the provider configuration. Equal attributes on
 	// another server or account are another object.
@@ -22,13 +22,13 @@ type end struct {
 
 // A match is a delete with the creates that may be the same object.
 type match struct {
-	from *end
-	to   []*end
-	// rivals counts the deletes that match the first of those creates.
-	rivals int
+	from *candidate
+	to   []*candidate
+	// deletes counts the deletes that match the first of those creates.
+	deletes int
 }
 
-func (m match) isOneToOne() bool { return len(m.to) == 1 && m.rivals == 1 }
+func (m match) isOneToOne() bool { return len(m.to) == 1 && m.deletes == 1 }
 
 // A matcher pairs deletes with creates. It compares a create only with the
 // deletes that share its rarest value, and equal creates only once, so the work
@@ -37,17 +37,17 @@ type matcher struct{ comparisons int }
 
 // pair returns a match for each delete that agrees with some create in all that
 // the create knows.
-func (m *matcher) pair(deletes, creates []*end) []match {
-	index := map[string][]*end{}
+func (m *matcher) pair(deletes, creates []*candidate) []match {
+	index := map[string][]*candidate{}
 	for _, from := range deletes {
 		for _, term := range from.terms() {
 			index[term] = append(index[term], from)
 		}
 	}
-	found := map[*end]*match{}
-	for _, alike := range lists.GroupBy(creates, func(e *end) string { return e.kind + string(e.values[0].Reveal()) }) {
+	found := map[*candidate]*match{}
+	for _, alike := range lists.GroupBy(creates, func(e *candidate) string { return e.kind + string(e.values[0].Reveal()) }) {
 		rarest := slices.MinFunc(alike[0].terms(), func(a, b string) int { return len(index[a]) - len(index[b]) })
-		agreeing := slices.DeleteFunc(slices.Clone(index[rarest]), func(from *end) bool {
+		agreeing := slices.DeleteFunc(slices.Clone(index[rarest]), func(from *candidate) bool {
 			m.comparisons++
 			return !slices.ContainsFunc(from.values, func(v attr.Value) bool { return detect.Satisfies(v, alike[0].values[0]) })
 		})
@@ -68,9 +68,9 @@ func (m *matcher) pair(deletes, creates []*end) []match {
 	return matches
 }
 
-// terms lists the end's kind, and each of its set values with the names that
+// terms lists the candidate's kind, and each of its set values with the names that
 // lead to it. If a create agrees with a delete, the delete has all its terms.
-func (e *end) terms() []string {
+func (e *candidate) terms() []string {
 	terms := []string{e.kind}
 	var walk func(prefix string, v attr.Value)
 	walk = func(prefix string, v attr.Value) {

@@ -58,7 +58,7 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 // findRenames matches what it can, plans as if those moves were made, and goes
 // on with the creates whose attributes that plan has made known.
 func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfollowed error) {
-	var shadow terraform.Overlay
+	var overlay terraform.Overlay
 	for plan, depth := pass.Plan, 1; ; depth++ {
 		matches, waiting := matchPlan(pass, plan)
 		var unsure []rename
@@ -69,7 +69,7 @@ func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfo
 				continue
 			}
 			renames = append(renames, rename{m, plan})
-			unfollowed = errors.Join(unfollowed, shadow.Declare(m.block()))
+			unfollowed = errors.Join(unfollowed, overlay.Declare(m.block()))
 		}
 		switch {
 		case !waiting || len(renames) == settled || unfollowed != nil:
@@ -78,7 +78,7 @@ func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfo
 		case !pass.Engine.HasMovedBlocks() || depth == maxChain:
 			unfollowed = errors.New("they will show once these moves are made")
 		default:
-			if plan, unfollowed = pass.Speculate(ctx, terraform.PlanRequest{Overlay: shadow}); unfollowed == nil && plan.Missing {
+			if plan, unfollowed = pass.Speculate(ctx, terraform.PlanRequest{Overlay: overlay}); unfollowed == nil && plan.Missing {
 				unfollowed = fmt.Errorf("a plan with these moves fails: %s", plan.Diagnostics.Errors())
 			}
 			if unfollowed == nil {
@@ -95,10 +95,10 @@ func matchPlan(pass *detect.Pass, plan *tfplan.Plan) (matches []match, waiting b
 	deletes := deletesOf(pass, plan)
 	ready, unknown := createsOf(pass, plan, deletes)
 	taken := map[addrs.Address]bool{}
-	untaken := func(ends []*end) []*end {
-		return slices.DeleteFunc(slices.Clone(ends), func(e *end) bool { return taken[e.address] })
+	untaken := func(candidates []*candidate) []*candidate {
+		return slices.DeleteFunc(slices.Clone(candidates), func(e *candidate) bool { return taken[e.address] })
 	}
-	pair := func(creates []*end) {
+	pair := func(creates []*candidate) {
 		for _, m := range new(matcher).pair(untaken(deletes), untaken(creates)) {
 			matches, taken[m.from.address] = append(matches, m), true
 			if m.isOneToOne() {
@@ -112,7 +112,7 @@ func matchPlan(pass *detect.Pass, plan *tfplan.Plan) (matches []match, waiting b
 	for _, from := range untaken(deletes) {
 		kinds[from.kind] = true
 	}
-	return matches, slices.ContainsFunc(untaken(unknown), func(to *end) bool { return kinds[to.kind] })
+	return matches, slices.ContainsFunc(untaken(unknown), func(to *candidate) bool { return kinds[to.kind] })
 }
 
 func (m match) block() hcledit.Moved {
@@ -136,10 +136,10 @@ func (r rename) finding(pass *detect.Pass, moved map[addrs.Address]bool) detect.
 
 func (r rename) describeCandidates(finding *detect.Finding) {
 	finding.Title = "Possibly renamed"
-	finding.Summary = fmt.Sprintf("the plan destroys %s and creates its like elsewhere, but the match is ambiguous", r.from.address)
-	finding.Evidence = detect.Listed(r.to, func(to *end) string { return "it may now be " + to.address.String() })
-	if r.rivals > 1 {
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.rivals))
+	finding.Summary = fmt.Sprintf("the plan destroys %s and creates a matching resource at another address, but the match is ambiguous", r.from.address)
+	finding.Evidence = detect.Listed(r.to, func(to *candidate) string { return "it may now be " + to.address.String() })
+	if r.deletes > 1 {
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
 	}
 	finding.Advice = fmt.Sprintf("If it was renamed, add a moved block from %s to the address that you mean.", r.from.address)
 }

@@ -79,7 +79,7 @@ func TestAgrees(t *testing.T) {
 			t.Errorf("agrees(%s, %s) = %t", planned, actual, got)
 		}
 		// The index must never hide a pair that agrees.
-		if paired := new(matcher).pair([]*end{{values: []attr.Value{actual}}}, []*end{{values: []attr.Value{planned}}}); len(paired) == 1 != tt.want {
+		if paired := new(matcher).pair([]*candidate{{values: []attr.Value{actual}}}, []*candidate{{values: []attr.Value{planned}}}); len(paired) == 1 != tt.want {
 			t.Errorf("pairing %s with %s gives %d matches", planned, actual, len(paired))
 		}
 	}

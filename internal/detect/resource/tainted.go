@@ -25,14 +25,14 @@ func tainted(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if pass.Destroying {
 		return nil, nil
 	}
-	var doomed []*tfplan.Change
+	var destroyed []*tfplan.Change
 	for _, change := range pass.Plan.Changes {
 		if change.Deposed != "" && change.Action == tfplan.Delete || isTaintedReplacement(pass, change) {
-			doomed = append(doomed, change)
+			destroyed = append(destroyed, change)
 		}
 	}
 	var findings []detect.Finding
-	for _, changes := range lists.GroupBy(doomed, func(c *tfplan.Change) addrs.Address { return c.Address }) {
+	for _, changes := range lists.GroupBy(destroyed, func(c *tfplan.Change) addrs.Address { return c.Address }) {
 		findings = append(findings, taintedFinding(pass, changes))
 	}
 	return findings, nil

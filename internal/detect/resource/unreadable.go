@@ -83,26 +83,26 @@ var (
 // failedRefreshes gives a finding for each entry whose refresh says that its
 // object is not there.
 func failedRefreshes(ctx context.Context, pass *detect.Pass, deposed deposedIndex) ([]detect.Finding, error) {
-	suspects := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool {
+	notFound := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool {
 		stored := !d.Address.Data && (pass.State.Object(d.Address) != nil || deposed[d.Address] != nil)
 		return stored && soundsGone.MatchString(d.Text()) && !soundsRefused.MatchString(d.Text())
 	})
-	if len(suspects) == 0 {
+	if len(notFound) == 0 {
 		return nil, nil
 	}
 	// A diagnostic does not say whether it came from the refresh or from planning.
-	blind, err := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true})
+	unrefreshed, err := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true})
 	if err != nil {
 		return nil, fmt.Errorf("planning without a refresh: %w", err)
 	}
 	stillFailing := map[addrs.Address]bool{}
-	for _, d := range blind.Diagnostics.Errors() {
+	for _, d := range unrefreshed.Diagnostics.Errors() {
 		stillFailing[d.Address] = true
 	}
-	suspects = slices.DeleteFunc(suspects, func(d tfdiags.Diagnostic) bool { return blind.Missing || stillFailing[d.Address] })
+	notFound = slices.DeleteFunc(notFound, func(d tfdiags.Diagnostic) bool { return unrefreshed.Missing || stillFailing[d.Address] })
 
 	var findings []detect.Finding
-	for _, group := range lists.GroupBy(suspects, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }) {
+	for _, group := range lists.GroupBy(notFound, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }) {
 		addr := group[0].Address
 		finding := detect.Finding{
 			Address: addr, Severity: detect.Error,

@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// An intake gathers the steps that take live objects into state.
-type intake struct {
+// An importSet gathers the steps that take live objects into state.
+type importSet struct {
 	edits   []fix.Step
 	stale   []addrs.Address // entries that must make way
 	objects []terraform.Import
@@ -24,20 +24,20 @@ type intake struct {
 	refusal error  // why an edit that the imports need cannot be made
 }
 
-func (in *intake) addEdit(edit *detect.BlockEdit) {
+func (in *importSet) addEdit(edit *detect.BlockEdit) {
 	steps, err := edit.Steps()
 	in.edits = append(in.edits, steps...)
 	in.reach, in.refusal = cmp.Or(in.reach, edit.Reach.TitleSuffix()), cmp.Or(in.refusal, err)
 }
 
-func (in *intake) add(addr addrs.Address, id string, entry *tfstate.Object) {
+func (in *importSet) add(addr addrs.Address, id string, entry *tfstate.Object) {
 	in.objects = append(in.objects, terraform.Import{Address: addr, ID: id})
 	if entry != nil {
 		in.stale = append(in.stale, entry.Address)
 	}
 }
 
-func (in *intake) steps(site fix.Vault) []fix.Step {
+func (in *importSet) steps(scope fix.Vault) []fix.Step {
 	steps := slices.Clone(in.edits)
 	if len(in.stale) > 0 {
 		steps = append(steps, fix.Forget{Addresses: in.stale})
@@ -46,10 +46,10 @@ func (in *intake) steps(site fix.Vault) []fix.Step {
 		return steps
 	}
 	step := fix.Import{Objects: in.objects}
-	if site.Namespace != "" {
+	if scope.Namespace != "" {
 		// Without it the provider imports from the parent namespace, and then
 		// plans a replacement.
-		step.Env = terraform.Env{"TERRAFORM_VAULT_NAMESPACE_IMPORT=" + site.Namespace}
+		step.Env = terraform.Env{"TERRAFORM_VAULT_NAMESPACE_IMPORT=" + scope.Namespace}
 	}
 	return append(steps, step)
 }
@@ -64,18 +64,18 @@ func (s *scan) adoption(
 	adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount", Basis: o.mount.Accessor}
 	// An entry that only lacks its config comes back to life once that is written.
 	revive := o.hasEntry() && len(write) > 0
-	var in intake
+	var in importSet
 	if !revive {
 		in.add(o.addr, o.importID(o.values, o.mount), o.entry)
 	}
-	traps := s.traps(o.resource, o.values, o.mount, !revive)
-	if len(traps) > 0 {
-		in.addEdit(s.avoid(o.addr, traps))
+	hazards := s.replaceHazards(o.resource, o.values, o.mount, !revive)
+	if len(hazards) > 0 {
+		in.addEdit(s.hazardEdit(o.addr, hazards))
 	}
-	for _, t := range traps {
+	for _, t := range hazards {
 		f.Evidence = append(f.Evidence, t.harm)
 	}
-	inside := s.takeInside(ctx, o.site, o.mount, &in)
+	inside := s.takeInside(ctx, o.scope, o.mount, &in)
 	f.Covers = append(f.Covers, inside...)
 	if in.refusal != nil {
 		return fix.Fix{}, in.refusal
@@ -95,12 +95,12 @@ func (s *scan) adoption(
 		adoption.Steps = slices.Concat(in.edits, adoption.Steps)
 		in.edits = nil
 	}
-	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.site))
+	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.scope))
 	if len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(words.Of(inside)))
 		adoption.Title += " and its contents"
 	}
-	if len(traps) > 0 {
+	if len(hazards) > 0 {
 		adoption.Kind = fix.KindEdit
 		adoption.Title += afterEditing + in.reach
 	} else if len(write) > 0 {
@@ -109,15 +109,15 @@ func (s *scan) adoption(
 	return adoption, nil
 }
 
-// takeInside adds to an intake the live objects in a mount that the plan would create.
-func (s *scan) takeInside(ctx context.Context, site fix.Vault, m vaultapi.Mount, in *intake) []addrs.Address {
+// takeInside adds to an importSet the live objects in a mount that the plan would create.
+func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount, in *importSet) []addrs.Address {
 	var taken []addrs.Address
-	for _, c := range s.claimsIn(ctx, site, m) {
+	for _, c := range s.plannedObjectsIn(ctx, scope, m) {
 		live, exists := s.probe(ctx, c)
 		if !exists || c.importID(live.data) == "" {
 			continue
 		}
-		if _, owned := s.objectHolder(ctx, c); !owned {
+		if _, owned := s.objectOwner(ctx, c); !owned {
 			s.takeObject(c, live.data, in)
 			taken = append(taken, c.addr)
 		}

@@ -20,8 +20,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		return
 	}
 	// An import block in the configuration destroys a mount that is not in state yet.
-	at := spot{s.siteOf(r.addr, r.change.Before()), r.storedPath(r.change.Before())}
-	t, ok := s.table(ctx, at.site, r.table)
+	at := location{s.scopeOf(r.addr, r.change.Before()), r.storedPath(r.change.Before())}
+	t, ok := s.table(ctx, at.scope, r.table)
 	if !ok {
 		return
 	}
@@ -29,7 +29,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	if _, moved := t.movedTo(r); !exists || moved && r.does(tfplan.Replace) {
 		return
 	}
-	contents := s.contents(ctx, at.site, m)
+	contents := s.contents(ctx, at.scope, m)
 	if contents.Empty() {
 		return
 	}
@@ -38,9 +38,9 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		verb = "replaces"
 	}
 	if contents.Holds() {
-		loss = holdings(contents)
+		loss = describeContents(contents)
 	}
-	why, asked := s.motive(r)
+	why, asked := s.destroyReason(r)
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr,
 		Summary:  fmt.Sprintf("the plan %s %s, which loses %s", verb, name(m), loss),
@@ -52,7 +52,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	} else if inside := s.storedInside(r); len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(words.Of(inside)))
 	}
-	switch successor := s.ledger(ctx).arriving[s.place(ctx, at.site, r.table, at.path)]; {
+	switch successor := s.mountIndex(ctx).arriving[s.serverPath(ctx, at.scope, r.table, at.path)]; {
 	case successor != nil && successor != r:
 		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, remove %s from state and run again: it is then adopted.",
 			successor.addr, r.addr)
@@ -62,14 +62,14 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 			f.Advice = "To stop managing the mount and keep its data, remove it from state instead."
 		}
 	case r.tainted():
-		keep, err := s.spareTainted(ctx, r, m, contents)
+		keep, err := s.keepTainted(ctx, r, m, contents)
 		offerOrAdvise(&f, keep, err)
 	case len(r.change.ReplacePaths) > 0:
 		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" + r.addr.String() + "."
-		keep, err := s.spareChanged(r, m)
+		keep, err := s.revertChanges(r, m)
 		offerOrAdvise(&f, keep, err)
 	}
-	s.report(ctx, at.site, f)
+	s.report(ctx, at.scope, f)
 }
 
 // offerOrAdvise gives a finding its fix or, if the fix's edit was refused, the reason.
@@ -81,8 +81,8 @@ func offerOrAdvise(f *detect.Finding, offered fix.Fix, refusal error) {
 	f.Fixes = []fix.Fix{offered}
 }
 
-// motive says why the plan destroys a mount, and whether the user asked for that.
-func (s *scan) motive(r *resource) (why string, asked bool) {
+// destroyReason says why the plan destroys a mount, and whether the user asked for that.
+func (s *scan) destroyReason(r *resource) (why string, asked bool) {
 	switch reason := r.change.Reason; {
 	case r.does(tfplan.Delete) && s.Destroying:
 		return "the plan was made with -destroy", true
@@ -110,9 +110,9 @@ func forcing(change *tfplan.Change) []string {
 	return slices.Compact(arguments)
 }
 
-// spareTainted keeps a tainted mount, and gives it the config that the failed
+// keepTainted keeps a tainted mount, and gives it the config that the failed
 // apply did not: once untainted, the plan may never show that it is missing.
-func (s *scan) spareTainted(
+func (s *scan) keepTainted(
 	ctx context.Context, r *resource, m vaultapi.Mount, contents vaultapi.Contents,
 ) (fix.Fix, error) {
 	keep := fix.Fix{
@@ -122,7 +122,7 @@ func (s *scan) spareTainted(
 	var write []fix.Step
 	var unwritable error
 	if r.config != "" && (contents.Config == vaultapi.ConfigMissing || r.writeOnly && !contents.Holds()) {
-		write, unwritable = s.configWrite(ctx, r, r.stored.site, m, r.change.After())
+		write, unwritable = s.configWrite(ctx, r, r.stored.scope, m, r.change.After())
 	}
 	switch {
 	case unwritable != nil:
@@ -134,36 +134,36 @@ func (s *scan) spareTainted(
 		keep.Risk = fix.Safe
 	}
 	// A taint hides any other reason for the replacement.
-	traps := s.traps(r, r.change.After(), m, false)
+	hazards := s.replaceHazards(r, r.change.After(), m, false)
 	if before, after := r.change.Before().Get("type"), r.change.After().Get("type"); !detect.EquivalentUntyped(after, before) {
-		traps = append(traps, differing("type", before))
+		hazards = append(hazards, differing("type", before))
 	}
-	if len(traps) == 0 {
+	if len(hazards) == 0 {
 		return keep, nil
 	}
-	edit := s.avoid(r.addr, traps)
+	edit := s.hazardEdit(r.addr, hazards)
 	steps, err := edit.Steps()
 	keep.Kind, keep.Risk, keep.Steps = fix.KindEdit, fix.Review, append(steps, keep.Steps...)
 	keep.Title += afterEditing + edit.Reach.TitleSuffix()
 	return keep, err
 }
 
-// spareChanged takes back the changes that force a replacement.
-func (s *scan) spareChanged(r *resource, m vaultapi.Mount) (fix.Fix, error) {
-	var traps []trap
+// revertChanges takes back the changes that force a replacement.
+func (s *scan) revertChanges(r *resource, m vaultapi.Mount) (fix.Fix, error) {
+	var hazards []replaceHazard
 	arguments := forcing(r.change)
 	for _, argument := range arguments {
-		kv, isKV := kvTrap(r.change.After(), m, true)
+		kv, isKV := kvHazard(r.change.After(), m, true)
 		switch before := r.change.Before().Get(argument); {
 		case argument == "type" && isKV && before.Text() == "kv":
-			traps = append(traps, kv)
+			hazards = append(hazards, kv)
 		case detect.IsZeroUntyped(before) && before.Text() == "":
-			traps = append(traps, trap{arguments: []string{argument}})
+			hazards = append(hazards, replaceHazard{arguments: []string{argument}})
 		default:
-			traps = append(traps, differing(argument, before))
+			hazards = append(hazards, differing(argument, before))
 		}
 	}
-	edit := s.avoid(r.addr, traps)
+	edit := s.hazardEdit(r.addr, hazards)
 	edit.Protects = []addrs.Address{r.addr}
 	steps, err := edit.Steps()
 	return fix.Fix{

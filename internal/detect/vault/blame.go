@@ -30,7 +30,7 @@ func (s *scan) fails(addr addrs.Address) bool {
 }
 
 // blamedOn matches the errors of these resources and, if one of them crashed the
-// provider, those of the bystanders.
+// provider, those of the others that failed with it.
 func (s *scan) blamedOn(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
 	crashed := slices.ContainsFunc(addresses, func(addr addrs.Address) bool {
 		return s.crashedIn(addr) || s.Plan.Crash == "" && s.fails(addr)

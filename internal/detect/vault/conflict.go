@@ -24,7 +24,7 @@ func findConflict(ctx context.Context, s *scan, r *resource) {
 	if !r.arrives() {
 		return
 	}
-	t, ok := s.table(ctx, r.planned.site, r.table)
+	t, ok := s.table(ctx, r.planned.scope, r.table)
 	if !ok {
 		return
 	}
@@ -48,16 +48,16 @@ func findConflict(ctx context.Context, s *scan, r *resource) {
 		}
 		// What is declared inside is not ours to adopt either.
 		if m.Path == r.planned.path {
-			f.Covers = detect.AddressesOf(s.claimsIn(ctx, r.planned.site, m))
+			f.Covers = detect.AddressesOf(s.plannedObjectsIn(ctx, r.planned.scope, m))
 		}
 	}
-	s.report(ctx, r.planned.site, f)
+	s.report(ctx, r.planned.scope, f)
 }
 
 // conflict finds what stands in the way of an arriving resource. A mount that
 // this plan takes away does not: that is a rename, or a mount at risk.
 func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, bool) {
-	site, path := r.planned.site, r.planned.path
+	scope, path := r.planned.scope, r.planned.path
 	if _, moved := t.movedTo(r); moved {
 		return conflict{}, false
 	}
@@ -69,18 +69,18 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 		blockers = append(blockers, parent)
 	}
 	for _, m := range blockers {
-		switch holder := s.holder(ctx, site, m); {
-		case holder == nil || !holder.leaves():
+		switch owner := s.localOwner(ctx, scope, m); {
+		case owner == nil || !owner.leaves():
 			return nested(path, m), true
-		case holder == r && r.does(tfplan.Update):
+		case owner == r && r.does(tfplan.Update):
 			c := nested(path, m)
 			c.advice = "Vault cannot move a mount into or around itself. Apply a path that is free first, and then this one."
 			return c, true
 		}
 	}
 	for _, wanted := range append(parents(path), path) {
-		if rival := s.ledger(ctx).arriving[s.place(ctx, site, r.table, wanted)]; rival != nil && rival != r {
-			return conflict{what: fmt.Sprintf("collides with %s, which the same plan mounts at %s", rival.addr, wanted), advice: pickAnotherPath}, true
+		if other := s.mountIndex(ctx).arriving[s.serverPath(ctx, scope, r.table, wanted)]; other != nil && other != r {
+			return conflict{what: fmt.Sprintf("collides with %s, which the same plan mounts at %s", other.addr, wanted), advice: pickAnotherPath}, true
 		}
 	}
 	if m, taken := t.at(path); taken {
@@ -99,10 +99,10 @@ func nested(path string, m vaultapi.Mount) conflict {
 
 // conflictWith judges the mount that is at the very path.
 func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) (conflict, bool) {
-	if holder := s.holder(ctx, r.planned.site, m); holder != nil && holder != r {
-		return conflict{"is already managed by " + holder.addr.String(), pickAnotherPath, m}, !holder.leaves()
+	if owner := s.localOwner(ctx, r.planned.scope, m); owner != nil && owner != r {
+		return conflict{"is already managed by " + owner.addr.String(), pickAnotherPath, m}, !owner.leaves()
 	}
-	if other, owned := s.otherOwner(ctx, r.planned.site, m); owned {
+	if other, owned := s.otherOwner(ctx, r.planned.scope, m); owned {
 		return conflict{"is already managed by " + other.String(), "Keep one owner: with two, a destroy in either root deletes the data. " +
 			"Drop the resource here, or remove it from the state and the configuration of " + other.Root + " and run again.", m}, true
 	}

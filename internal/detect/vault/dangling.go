@@ -19,8 +19,8 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	if r.table != vaultapi.Auth || r.accessor == "" || !s.inDoubt(r) {
 		return
 	}
-	site := r.stored.site
-	t, ok := s.table(ctx, site, r.table)
+	scope := r.stored.scope
+	t, ok := s.table(ctx, scope, r.table)
 	if !ok {
 		return
 	}
@@ -28,9 +28,9 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	if _, alive := t.byAccessor[r.accessor]; alive || !there {
 		return
 	}
-	all, err := s.aliases(ctx, site)
+	all, err := s.aliases(ctx, scope)
 	if err != nil {
-		s.notChecked(site, "identity/entity-alias/id", "the identity aliases", err)
+		s.notChecked(scope, "identity/entity-alias/id", "the identity aliases", err)
 		return
 	}
 	rebound := s.aliasesInPlan()
@@ -64,7 +64,7 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	if len(managed) > 0 {
 		f.Evidence = append(f.Evidence, "apply will rebind "+and(managed))
 	}
-	s.report(ctx, site, f)
+	s.report(ctx, scope, f)
 }
 
 // aliasesInPlan returns the IDs of the aliases that apply will change.

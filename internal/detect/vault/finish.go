@@ -12,11 +12,11 @@ import (
 
 // configWrite returns the steps, if any, that write what the provider would have
 // written after making a mount, or says why that cannot be known.
-func (s *scan) configWrite(ctx context.Context, r *resource, site fix.Vault, m vaultapi.Mount, values attr.Value) ([]fix.Step, error) {
+func (s *scan) configWrite(ctx context.Context, r *resource, scope fix.Vault, m vaultapi.Mount, values attr.Value) ([]fix.Step, error) {
 	if r.encode != nil {
 		values = r.encode(values)
 	}
-	client, _ := s.client(ctx, site)
+	client, _ := s.client(ctx, scope)
 	var steps []fix.Step
 	// The config goes last: until it is written, a run that is cut short leaves
 	// a mount that is still half made.
@@ -34,7 +34,7 @@ func (s *scan) configWrite(ctx context.Context, r *resource, site fix.Vault, m v
 			return nil, err
 		}
 		if !data.IsEmpty() || r.needsConfig {
-			steps = append(steps, fix.VaultWrite{Vault: site, Path: path, Data: data})
+			steps = append(steps, fix.VaultWrite{Vault: scope, Path: path, Data: data})
 		}
 	}
 	return steps, nil

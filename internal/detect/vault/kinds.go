@@ -32,43 +32,43 @@ type kind struct {
 	// encode turns planned values into what the config endpoint takes.
 	encode func(attr.Value) attr.Value
 
-	// quirks are the arguments that force a replacement in early providers.
-	quirks []quirk
+	// forceNew are the arguments that force a replacement in early providers.
+	forceNew []forceNewArgument
 }
 
-// A quirk is an argument that cannot change in place before some provider version.
-type quirk struct {
+// A forceNewArgument is an argument that cannot change in place before some provider version.
+type forceNewArgument struct {
 	argument string
 	before   string
 	// unread is set if import leaves it out of state, so that any value differs.
 	unread bool
 }
 
-var fixedDescription = []quirk{{argument: "description", before: "3.8.0"}}
+var fixedDescription = []forceNewArgument{{argument: "description", before: "3.8.0"}}
 
 var kinds = map[string]kind{
-	"vault_auth_backend":        {table: vaultapi.Auth, quirks: []quirk{{argument: "description", before: "3.6.0"}}},
+	"vault_auth_backend":        {table: vaultapi.Auth, forceNew: []forceNewArgument{{argument: "description", before: "3.6.0"}}},
 	"vault_gcp_auth_backend":    {table: vaultapi.Auth, types: []string{"gcp"}, config: "config", encode: encodeGCP},
 	"vault_github_auth_backend": {table: vaultapi.Auth, types: []string{"github"}, config: "config", needsConfig: true},
 	"vault_jwt_auth_backend": {
 		table: vaultapi.Auth, types: []string{"jwt", "oidc"}, config: "config", needsConfig: true, encode: encodeJWT,
-		quirks: []quirk{{"description", "3.8.0", true}},
+		forceNew: []forceNewArgument{{"description", "3.8.0", true}},
 	},
 	"vault_ldap_auth_backend": {table: vaultapi.Auth, types: []string{"ldap"}, config: "config"},
 	"vault_oci_auth_backend":  {table: vaultapi.Auth, types: []string{"oci"}, config: "config", needsConfig: true},
-	"vault_okta_auth_backend": {table: vaultapi.Auth, types: []string{"okta"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_okta_auth_backend": {table: vaultapi.Auth, types: []string{"okta"}, config: "config", needsConfig: true, forceNew: fixedDescription},
 	"vault_saml_auth_backend": {table: vaultapi.Auth, types: []string{"saml"}},
 
 	"vault_mount":                {table: vaultapi.Engines},
 	"vault_ad_secret_backend":    {table: vaultapi.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true},
-	"vault_aws_secret_backend":   {table: vaultapi.Engines, types: []string{"aws"}, config: "config/root", quirks: fixedDescription},
+	"vault_aws_secret_backend":   {table: vaultapi.Engines, types: []string{"aws"}, config: "config/root", forceNew: fixedDescription},
 	"vault_azure_secret_backend": {table: vaultapi.Engines, types: []string{"azure"}, config: "config", needsConfig: true},
 	"vault_consul_secret_backend": {
 		// Given no token, Vault bootstraps the ACL system of the Consul cluster.
-		table: vaultapi.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", quirks: fixedDescription,
+		table: vaultapi.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", forceNew: fixedDescription,
 	},
 	"vault_database_secrets_mount":    {table: vaultapi.Engines, types: []string{"database"}},
-	"vault_gcp_secret_backend":        {table: vaultapi.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, quirks: fixedDescription},
+	"vault_gcp_secret_backend":        {table: vaultapi.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, forceNew: fixedDescription},
 	"vault_kmip_secret_backend":       {table: vaultapi.Engines, types: []string{"kmip"}},
 	"vault_kubernetes_secret_backend": {table: vaultapi.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
 	"vault_ldap_secret_backend":       {table: vaultapi.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
@@ -77,12 +77,12 @@ var kinds = map[string]kind{
 	},
 	"vault_rabbitmq_secret_backend": {
 		table: vaultapi.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
-		quirks: append([]quirk{
+		forceNew: append([]forceNewArgument{
 			{"connection_uri", "3.8.0", true}, {"username", "3.8.0", true}, {"password", "3.8.0", true}, {"verify_connection", "3.8.0", true},
 		}, fixedDescription...),
 	},
 	"vault_terraform_cloud_secret_backend": {
-		table: vaultapi.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, quirks: fixedDescription,
+		table: vaultapi.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, forceNew: fixedDescription,
 	},
 
 	"vault_audit": {table: vaultapi.Audit},

@@ -18,8 +18,8 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	if !s.inDoubt(r) {
 		return
 	}
-	site := r.stored.site
-	t, ok := s.table(ctx, site, r.table)
+	scope := r.stored.scope
+	t, ok := s.table(ctx, scope, r.table)
 	if !ok {
 		return
 	}
@@ -44,16 +44,16 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	risk := fix.Safe
 	if r.accessor != "" {
 		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is at no other path")
-	} else if lookalikes := s.lookalikes(ctx, r, t); len(lookalikes) > 0 {
+	} else if destinations := s.possibleMoves(ctx, r, t); len(destinations) > 0 {
 		risk = fix.Review
-		f.Evidence = append(f.Evidence, "state has no accessor for it, so it may have been moved to "+strings.Join(lookalikes, " or "))
+		f.Evidence = append(f.Evidence, "state has no accessor for it, so it may have been moved to "+strings.Join(destinations, " or "))
 	}
 	if fails {
 		f.Severity, f.Explains = detect.Error, s.blamedOn(entries...)
 		f.Summary = was + " is in state but gone from Vault, and the provider fails on it"
 	}
 	if s.crashedIn(r.addr) {
-		f.Evidence = append(f.Evidence, "the provider crashed in this resource's code; the others that Terraform names are bystanders")
+		f.Evidence = append(f.Evidence, "the provider crashed in this resource's code; the others that Terraform names only failed with it")
 	}
 	if len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "gone with it: "+and(words.Of(inside)))
@@ -68,22 +68,22 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	if r.does(tfplan.Create) && !fails {
 		f.Fixes = append(f.Fixes, s.recreate(r, inside))
 	}
-	switch known := s.recognise(ctx, site.Provider); {
-	case r.entry.Provider != site.Provider:
-		distrust(&f, fmt.Sprintf("it was made through provider %s and is now looked for through %s, so it may be alive on another server", r.entry.Provider, site.Provider))
+	switch known := s.serverEvidence(ctx, scope.Provider); {
+	case r.entry.Provider != scope.Provider:
+		markWrongServer(&f, fmt.Sprintf("it was made through provider %s and is now looked for through %s, so it may be alive on another server", r.entry.Provider, scope.Provider))
 	case known == detect.ServerIdentified:
 		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
 	case known != detect.ServerContradicted: // which report deals with
-		distrust(&f, "nothing else in this state shows that this is the right server")
+		markWrongServer(&f, "nothing else in this state shows that this is the right server")
 	}
-	s.report(ctx, site, f)
+	s.report(ctx, scope, f)
 }
 
-// lookalikes names the mounts of a resource's type that no state holds.
-func (s *scan) lookalikes(ctx context.Context, r *resource, t *table) []string {
+// possibleMoves names the mounts of a resource's type that no state holds.
+func (s *scan) possibleMoves(ctx context.Context, r *resource, t *table) []string {
 	var names []string
 	for _, m := range t.mounts {
-		if m.Table != vaultapi.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.site, m) {
+		if m.Table != vaultapi.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.scope, m) {
 			names = append(names, name(m))
 		}
 	}

@@ -21,8 +21,8 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	if !s.inDoubt(r) || s.Config.Resource(r.addr) == nil {
 		return
 	}
-	site := r.stored.site
-	t, ok := s.table(ctx, site, r.table)
+	scope := r.stored.scope
+	t, ok := s.table(ctx, scope, r.table)
 	if !ok {
 		return
 	}
@@ -34,17 +34,17 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr, Covers: inside, Explains: s.blamedOn(append(inside, r.addr)...),
 		Summary:  fmt.Sprintf("%s was moved to %s outside Terraform, so apply would make an empty mount and abandon the data", was, name(m)),
-		Evidence: append([]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))}, contentsEvidence(s.contents(ctx, site, m))...),
+		Evidence: append([]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))}, contentsEvidence(s.contents(ctx, scope, m))...),
 		Sides:    detect.Sides{Config: was, State: was, Live: name(m)},
 	}
 	follow, err := s.follow(ctx, r, m)
 	switch obstacle, blocked := t.inTheWay(r.stored.path); {
-	case r.planned == spot{site, m.Path}:
+	case r.planned == location{scope, m.Path}:
 		f.Summary = fmt.Sprintf("%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
 		f.Sides.Config = name(m)
 		offerOrAdvise(&f, follow, err)
-		f.Covers = append(f.Covers, detect.AddressesOf(s.claimsIn(ctx, site, m))...)
-		s.report(ctx, site, f)
+		f.Covers = append(f.Covers, detect.AddressesOf(s.plannedObjectsIn(ctx, scope, m))...)
+		s.report(ctx, scope, f)
 		return
 	case blocked:
 		f.Summary = fmt.Sprintf("%s was moved to %s outside Terraform, so apply would abandon its data", was, name(m))
@@ -52,7 +52,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindRemount, Risk: fix.Review, Title: "Move the mount back to " + was, Basis: m.Accessor,
-			Steps:      []fix.Step{fix.VaultMove{Vault: site, From: m.FullPath(), To: was, Accessor: m.Accessor}},
+			Steps:      []fix.Step{fix.VaultMove{Vault: scope, From: m.FullPath(), To: was, Accessor: m.Accessor}},
 			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) + " must switch back.",
 		}}
 	}
@@ -61,7 +61,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	} else {
 		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.", r.pathArgument(), m.Path)
 	}
-	s.report(ctx, site, f)
+	s.report(ctx, scope, f)
 }
 
 // follow returns the fix that takes the mount into state at its new path. It
@@ -70,7 +70,7 @@ func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.F
 	follow := fix.Fix{
 		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor,
 	}
-	var in intake
+	var in importSet
 	// Changing the path alone would still plan a create.
 	in.add(r.addr, r.importID(s.Configured(r.addr).Settings, m), r.entry)
 	if r.planned.path != m.Path {
@@ -81,11 +81,11 @@ func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.F
 		in.addEdit(edit)
 		follow.Title = "Change the path to " + m.Path + " and import the mount there"
 	}
-	if traps := s.traps(r, r.entry.Attributes(), m, true); len(traps) > 0 {
-		in.addEdit(s.avoid(r.addr, traps))
+	if hazards := s.replaceHazards(r, r.entry.Attributes(), m, true); len(hazards) > 0 {
+		in.addEdit(s.hazardEdit(r.addr, hazards))
 	}
-	s.takeInside(ctx, r.stored.site, m, &in)
-	follow.Steps = in.steps(r.stored.site)
+	s.takeInside(ctx, r.stored.scope, m, &in)
+	follow.Steps = in.steps(r.stored.scope)
 	if len(in.edits) > 0 {
 		follow.Kind = fix.KindEdit
 	}
@@ -110,7 +110,7 @@ func (t *table) inTheWay(path string) (vaultapi.Mount, bool) {
 func (s *scan) storedInside(r *resource) []addrs.Address {
 	type key struct{}
 	type home struct {
-		spot
+		location
 		table vaultapi.Table
 	}
 	inside := detect.Memo(s.Pass, key{}, func() map[home][]addrs.Address {
@@ -119,9 +119,9 @@ func (s *scan) storedInside(r *resource) []addrs.Address {
 			if !isVault(entry.Address) || entry.Address.Data || isMount(entry.Address) || entry.Deposed != "" {
 				continue
 			}
-			table, paths := homeOf(entry.Address.Type, entry.Attributes())
+			table, paths := mountOf(entry.Address.Type, entry.Attributes())
 			for _, path := range paths {
-				at := home{spot{s.siteOf(entry.Address, entry.Attributes()), path}, table}
+				at := home{location{s.scopeOf(entry.Address, entry.Attributes()), path}, table}
 				inside[at] = append(inside[at], entry.Address)
 			}
 		}

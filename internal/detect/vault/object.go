@@ -60,9 +60,9 @@ func (o object) listing() string {
 	return path.Join(o.mount.FullPath(), o.folder)
 }
 
-// homeOf returns the paths of which one is the mount that a resource of any type
+// mountOf returns the paths of which one is the mount that a resource of any type
 // lives in. The provider is consistent enough for this to need no table.
-func homeOf(resourceType string, values attr.Value) (vaultapi.Table, []string) {
+func mountOf(resourceType string, values attr.Value) (vaultapi.Table, []string) {
 	k, listed := objectKinds[resourceType]
 	switch {
 	case k.nameIn == "path":

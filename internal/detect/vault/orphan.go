@@ -17,7 +17,7 @@ import (
 // An orphan is a live mount that a resource describes and Terraform does not see.
 type orphan struct {
 	*resource
-	site     fix.Vault
+	scope    fix.Vault
 	values   attr.Value // as planned
 	mount    vaultapi.Mount
 	contents vaultapi.Contents
@@ -61,7 +61,7 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 		}
 	}
 	s.offer(ctx, o, &f)
-	s.report(ctx, o.site, f)
+	s.report(ctx, o.scope, f)
 }
 
 // collidingOrphan finds the mount that a planned create will run into.
@@ -73,8 +73,8 @@ func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) 
 	if !r.does(tfplan.Create) || !r.arrives() || applied {
 		return orphan{}, false
 	}
-	site := r.planned.site
-	t, ok := s.table(ctx, site, r.table)
+	scope := r.planned.scope
+	t, ok := s.table(ctx, scope, r.table)
 	if !ok {
 		return orphan{}, false
 	}
@@ -82,13 +82,13 @@ func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) 
 	if _, moved := t.movedTo(r); !exists || moved {
 		return orphan{}, false
 	}
-	if holder := s.holder(ctx, site, m); holder != nil && holder != r {
+	if owner := s.localOwner(ctx, scope, m); owner != nil && owner != r {
 		return orphan{}, false
 	}
 	if _, conflicts := s.conflict(ctx, r, t); conflicts {
 		return orphan{}, false
 	}
-	return orphan{r, site, r.change.After(), m, s.contents(ctx, site, m)}, true
+	return orphan{r, scope, r.change.After(), m, s.contents(ctx, scope, m)}, true
 }
 
 // unreadableOrphan finds a half-made mount on which the provider fails or
@@ -97,8 +97,8 @@ func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool)
 	if !r.needsConfig || s.Config.Resource(r.addr) == nil || !s.fails(r.addr) {
 		return orphan{}, false
 	}
-	site := r.stored.site
-	t, ok := s.table(ctx, site, r.table)
+	scope := r.stored.scope
+	t, ok := s.table(ctx, scope, r.table)
 	if !ok {
 		return orphan{}, false
 	}
@@ -106,12 +106,12 @@ func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool)
 	if _, moved := t.movedTo(r); !exists || moved || !slices.Contains(r.types, m.Type) {
 		return orphan{}, false
 	}
-	o := orphan{r, site, s.Configured(r.addr).Settings, m, s.contents(ctx, site, m)}
+	o := orphan{r, scope, s.Configured(r.addr).Settings, m, s.contents(ctx, scope, m)}
 	return o, o.lacksConfig()
 }
 
 // hasEntry reports whether the state has an entry for this very path.
-func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == spot{o.site, o.mount.Path} }
+func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == location{o.scope, o.mount.Path} }
 
 // lacksConfig reports whether the second step of making the mount never happened.
 // If Vault denies the read, a tainted entry that the provider cannot read is
@@ -126,7 +126,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	var write []fix.Step
 	var obstacle error
 	if o.lacksConfig() && (o.needsConfig || o.contents.Empty()) {
-		write, obstacle = s.configWrite(ctx, o.resource, o.site, o.mount, o.values)
+		write, obstacle = s.configWrite(ctx, o.resource, o.scope, o.mount, o.values)
 	}
 	// An empty mount that was never meant to have a config is complete, and so
 	// may be another root's.
@@ -160,26 +160,26 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if o.hasEntry() {
 		forget = []fix.Step{fix.Forget{Addresses: []addrs.Address{o.entry.Address}}}
 	}
-	f.Fixes = append(f.Fixes, park(o.site, o.mount, risk, forget...))
+	f.Fixes = append(f.Fixes, park(o.scope, o.mount, risk, forget...))
 	slices.SortStableFunc(f.Fixes, func(a, b fix.Fix) int { return int(a.Risk) - int(b.Risk) })
 	if o.contents.Empty() {
 		f.Fixes = append(f.Fixes, fix.Fix{
 			Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
-			Steps: append(slices.Clone(forget), fix.VaultDisable{Vault: o.site, Path: o.mount.FullPath(), Accessor: o.mount.Accessor}),
+			Steps: append(slices.Clone(forget), fix.VaultDisable{Vault: o.scope, Path: o.mount.FullPath(), Accessor: o.mount.Accessor}),
 		})
 	}
 }
 
-// parkingLot is the folder that parked mounts are moved to.
-const parkingLot = "tfrepair-parked/"
+// parkedFolder is the folder that parked mounts are moved to.
+const parkedFolder = "tfrepair-parked/"
 
 // park moves a mount to a path that is its alone, and that nests in no other.
-func park(site fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
+func park(scope fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
 	unique := m.Accessor[strings.LastIndex(m.Accessor, "_")+1:]
-	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkingLot, strings.ReplaceAll(m.Path, "/", "-"), unique))
+	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkedFolder, strings.ReplaceAll(m.Path, "/", "-"), unique))
 	return fix.Fix{
 		Kind: fix.KindPark, Risk: risk, Title: "Move the mount aside, to " + to, Basis: m.Accessor,
-		Steps:      append(slices.Clone(first), fix.VaultMove{Vault: site, From: m.FullPath(), To: to, Accessor: m.Accessor}),
+		Steps:      append(slices.Clone(first), fix.VaultMove{Vault: scope, From: m.FullPath(), To: to, Accessor: m.Accessor}),
 		Afterwards: fmt.Sprintf("The mount is at %s with its data; its leases are revoked. Disable it once you are sure that nothing needs it.", to),
 	}
 }

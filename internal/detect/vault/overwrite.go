@@ -25,22 +25,22 @@ func allObjectCreates(_ context.Context, pass *detect.Pass) []*tfplan.Change {
 // findUnreadTable reports a mount table that cannot be read, for which allClaims leaves the change out.
 func findUnreadTable(ctx context.Context, s *scan, change *tfplan.Change) {
 	if k := objectKinds[change.Address.Type]; !k.isBuiltIn() {
-		s.table(ctx, s.siteOf(change.Address, change.After()), k.table)
+		s.table(ctx, s.scopeOf(change.Address, change.After()), k.table)
 	}
 }
 
-// allClaims lists the claims in address order, as the items of a rule.
-func allClaims(ctx context.Context, pass *detect.Pass) []claim {
+// allPlannedObjects lists the planned objects in address order, as the items of a rule.
+func allPlannedObjects(ctx context.Context, pass *detect.Pass) []plannedObject {
 	if !canJudge(pass) {
 		return nil
 	}
-	all := slices.Concat(slices.Collect(maps.Values((&scan{Pass: pass}).claims(ctx)))...)
-	slices.SortFunc(all, func(a, b claim) int { return a.addr.Compare(b.addr) })
+	all := slices.Concat(slices.Collect(maps.Values((&scan{Pass: pass}).plannedObjects(ctx)))...)
+	slices.SortFunc(all, func(a, b plannedObject) int { return a.addr.Compare(b.addr) })
 	return all
 }
 
-func findOverwrite(ctx context.Context, s *scan, c claim) {
-	if owner := s.holder(ctx, c.site, c.mount); owner != nil && owner.change != nil && owner.change.Action.Destroys() {
+func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
+	if owner := s.localOwner(ctx, c.scope, c.mount); owner != nil && owner.change != nil && owner.change.Action.Destroys() {
 		return // the mount will be empty by then
 	}
 	if live, exists := s.probe(ctx, c); exists {
@@ -48,8 +48,8 @@ func findOverwrite(ctx context.Context, s *scan, c claim) {
 	}
 }
 
-func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
-	owner, owned := s.objectHolder(ctx, c)
+func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveObject) {
+	owner, owned := s.objectOwner(ctx, c)
 	if owned && owner.Root == "" {
 		change := s.Plan.Change(owner.Address)
 		if c.adds || change != nil && (change.Action == tfplan.Delete || relocates(change)) {
@@ -93,11 +93,11 @@ func (s *scan) reportOverwrite(ctx context.Context, c claim, live liveObject) {
 	default:
 		s.offerObjectImport(c, live.data, &f)
 	}
-	s.report(ctx, c.site, f)
+	s.report(ctx, c.scope, f)
 }
 
-func (s *scan) offerObjectImport(c claim, live attr.Value, f *detect.Finding) {
-	var in intake
+func (s *scan) offerObjectImport(c plannedObject, live attr.Value, f *detect.Finding) {
+	var in importSet
 	s.takeObject(c, live, &in)
 	if in.refusal != nil {
 		f.Advice = adviseEditByHand(in.refusal)
@@ -105,7 +105,7 @@ func (s *scan) offerObjectImport(c claim, live attr.Value, f *detect.Finding) {
 	}
 	adoption := fix.Fix{
 		Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference",
-		Steps: in.steps(c.site),
+		Steps: in.steps(c.scope),
 	}
 	if len(in.edits) > 0 {
 		adoption.Kind, adoption.Title = fix.KindEdit, "Import it"+afterEditing+in.reach
@@ -113,19 +113,19 @@ func (s *scan) offerObjectImport(c claim, live attr.Value, f *detect.Finding) {
 	f.Fixes = []fix.Fix{adoption}
 }
 
-func (s *scan) takeObject(c claim, live attr.Value, in *intake) {
+func (s *scan) takeObject(c plannedObject, live attr.Value, in *importSet) {
 	in.add(c.addr, c.importID(live), s.State.Object(c.addr))
 	unread := lists.Where(c.unread, func(name string) bool {
 		return !c.values.Get(name).IsUnknown() && !detect.IsZeroUntyped(c.values.Get(name))
 	})
-	if hazard := (trap{arguments: unread}); !hazard.coveredBy(s.IgnoredChanges(c.addr)) {
-		in.addEdit(s.avoid(c.addr, []trap{hazard}))
+	if hazard := (replaceHazard{arguments: unread}); !hazard.coveredBy(s.IgnoredChanges(c.addr)) {
+		in.addEdit(s.hazardEdit(c.addr, []replaceHazard{hazard}))
 	}
 }
 
 // differences names the arguments that are not known to equal Vault's. It never
 // gives their values, which may be secrets that nothing has marked.
-func (c claim) differences(live attr.Value) []string {
+func (c plannedObject) differences(live attr.Value) []string {
 	if c.isSecret() {
 		if c.mount.KVVersion() == 2 {
 			live = live.Get("data")

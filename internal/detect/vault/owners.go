@@ -15,8 +15,8 @@ import (
 // it is reached. It is "" if that provider gives no client.
 type serverPath string
 
-func (s *scan) place(ctx context.Context, site fix.Vault, table vaultapi.Table, path string) serverPath {
-	client, ok := s.client(ctx, site)
+func (s *scan) serverPath(ctx context.Context, scope fix.Vault, table vaultapi.Table, path string) serverPath {
+	client, ok := s.client(ctx, scope)
 	if !ok {
 		return ""
 	}
@@ -35,17 +35,17 @@ type mountKey struct {
 	path      string
 }
 
-// A ledger says which resource owns, or wants, each mount.
-type ledger struct {
+// A mountIndex says which resource owns, or wants, each mount.
+type mountIndex struct {
 	owners    detect.Owners[mountKey]
 	resources map[addrs.Address]*resource // this root's, by the address of their detect.Owner
 	arriving  map[serverPath]*resource    // the first in address order
 }
 
-func (s *scan) ledger(ctx context.Context) ledger {
+func (s *scan) mountIndex(ctx context.Context) mountIndex {
 	type key struct{}
-	return detect.Memo(s.Pass, key{}, func() ledger {
-		index := ledger{resources: map[addrs.Address]*resource{}, arriving: map[serverPath]*resource{}}
+	return detect.Memo(s.Pass, key{}, func() mountIndex {
+		index := mountIndex{resources: map[addrs.Address]*resource{}, arriving: map[serverPath]*resource{}}
 		for _, r := range s.resources() {
 			if r.entry != nil {
 				index.resources[r.entry.Address] = r
@@ -55,7 +55,7 @@ func (s *scan) ledger(ctx context.Context) ledger {
 			if !r.arrives() {
 				continue
 			}
-			if at := s.place(ctx, r.planned.site, r.table, r.planned.path); index.arriving[at] == nil {
+			if at := s.serverPath(ctx, r.planned.scope, r.table, r.planned.path); index.arriving[at] == nil {
 				index.arriving[at] = r
 			}
 		}
@@ -82,16 +82,16 @@ func (s *scan) mountKeys(ctx context.Context, owner detect.Owner, r *resource) [
 	case r == nil || owner.Deposed != "" || owner.Action == tfplan.Forget:
 		return nil
 	case owner.Importing:
-		return []mountKey{{here: s.place(ctx, r.planned.site, r.table, r.planned.path)}}
+		return []mountKey{{here: s.serverPath(ctx, r.planned.scope, r.table, r.planned.path)}}
 	}
-	return []mountKey{{accessor: r.accessor}, {here: s.place(ctx, r.stored.site, r.table, r.stored.path)}}
+	return []mountKey{{accessor: r.accessor}, {here: s.serverPath(ctx, r.stored.scope, r.table, r.stored.path)}}
 }
 
-// holder returns the resource of this root that a live mount belongs to, or nil.
-func (s *scan) holder(ctx context.Context, site fix.Vault, m vaultapi.Mount) *resource {
-	index := s.ledger(ctx)
+// localOwner returns the resource of this root that a live mount belongs to, or nil.
+func (s *scan) localOwner(ctx context.Context, scope fix.Vault, m vaultapi.Mount) *resource {
+	index := s.mountIndex(ctx)
 	isLocal := func(owner detect.Owner) bool { return owner.Root == "" }
-	byPath := mountKey{here: s.place(ctx, site, m.Table, m.Path)}
+	byPath := mountKey{here: s.serverPath(ctx, scope, m.Table, m.Path)}
 	if owner, owned := index.owners.Find(isLocal, mountKey{accessor: m.Accessor}, byPath); owned {
 		return index.resources[owner.Address]
 	}
@@ -99,21 +99,21 @@ func (s *scan) holder(ctx context.Context, site fix.Vault, m vaultapi.Mount) *re
 }
 
 // otherOwner returns the resource of another root that a live mount belongs to.
-func (s *scan) otherOwner(ctx context.Context, site fix.Vault, m vaultapi.Mount) (detect.Owner, bool) {
-	isNear := func(owner detect.Owner) bool { return owner.Root != "" && s.neighbours(ctx, site)[owner.Root] }
-	byPath := mountKey{namespace: site.Namespace, table: m.Table, path: m.Path}
-	return s.ledger(ctx).owners.Find(isNear, mountKey{accessor: m.Accessor}, byPath)
+func (s *scan) otherOwner(ctx context.Context, scope fix.Vault, m vaultapi.Mount) (detect.Owner, bool) {
+	isNear := func(owner detect.Owner) bool { return owner.Root != "" && s.rootsOnServer(ctx, scope)[owner.Root] }
+	byPath := mountKey{namespace: scope.Namespace, table: m.Table, path: m.Path}
+	return s.mountIndex(ctx).owners.Find(isNear, mountKey{accessor: m.Accessor}, byPath)
 }
 
-// objectHolder returns the other resource, of this root or another, that manages a claim's object.
-func (s *scan) objectHolder(ctx context.Context, c claim) (detect.Owner, bool) {
+// objectOwner returns the other resource, of this root or another, that manages a planned object.
+func (s *scan) objectOwner(ctx context.Context, c plannedObject) (detect.Owner, bool) {
 	type key struct{ fix.Vault }
-	owners := detect.Memo(s.Pass, key{c.site}, func() detect.Owners[string] {
+	owners := detect.Memo(s.Pass, key{c.scope}, func() detect.Owners[string] {
 		return detect.IndexOwners(s.Pass, func(owner detect.Owner) []string {
-			if _, listed := objectKinds[owner.Address.Type]; !listed || !s.mayOwnIn(ctx, c.site, owner) {
+			if _, listed := objectKinds[owner.Address.Type]; !listed || !s.mayOwnIn(ctx, c.scope, owner) {
 				return nil
 			}
-			if o, ok := s.locate(ctx, c.site, owner.Address, owner.Attributes()); ok {
+			if o, ok := s.locate(ctx, c.scope, owner.Address, owner.Attributes()); ok {
 				return []string{o.identity()}
 			}
 			return nil
@@ -122,14 +122,14 @@ func (s *scan) objectHolder(ctx context.Context, c claim) (detect.Owner, bool) {
 	return owners.Find(detect.AnyOwner, c.identity())
 }
 
-// mayOwnIn reports whether an owner's object may be in the site. One that the
+// mayOwnIn reports whether an owner's object may be in the scope. One that the
 // plan creates was not found by refresh, and so owns nothing.
-func (s *scan) mayOwnIn(ctx context.Context, site fix.Vault, owner detect.Owner) bool {
+func (s *scan) mayOwnIn(ctx context.Context, scope fix.Vault, owner detect.Owner) bool {
 	switch {
 	case owner.Root != "":
-		return s.neighbours(ctx, site)[owner.Root]
+		return s.rootsOnServer(ctx, scope)[owner.Root]
 	case owner.Action == tfplan.Create || owner.Action == tfplan.Forget:
 		return false
 	}
-	return s.place(ctx, s.siteOf(owner.Address, owner.Attributes()), "", "") == s.place(ctx, site, "", "")
+	return s.serverPath(ctx, s.scopeOf(owner.Address, owner.Attributes()), "", "") == s.serverPath(ctx, scope, "", "")
 }

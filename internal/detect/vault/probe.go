@@ -14,20 +14,20 @@ import (
 	"tfrepair/internal/service/vaultapi"
 )
 
-// A liveObject is what Vault has where a claim would write.
+// A liveObject is what Vault has where a planned object would be written.
 type liveObject struct {
 	data   attr.Value
 	unread error // it is listed, but its data could not be read
 }
 
-// probe looks for a claim's object, or reports that it could not. Folders are
+// probe looks for a planned object, or reports that it could not. Folders are
 // listed once, so only the objects that do exist cost a call of their own.
-func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
+func (s *scan) probe(ctx context.Context, c plannedObject) (liveObject, bool) {
 	exactly := true
 	if c.nameIn != "" || c.adds {
 		keys, err := s.folderOf(ctx, c)
 		if err != nil {
-			s.notChecked(c.site, c.listing(), "what is in "+c.listing(), err)
+			s.notChecked(c.scope, c.listing(), "what is in "+c.listing(), err)
 		}
 		if c.adds {
 			return liveObject{}, len(keys) > 0
@@ -38,7 +38,7 @@ func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
 			return liveObject{}, false
 		}
 	}
-	data, err := s.read(ctx, c.site, c.path())
+	data, err := s.read(ctx, c.scope, c.path())
 	refusal, _ := errors.AsType[*vaultapi.Error](err)
 	switch {
 	case err == nil && c.nameIn == "":
@@ -48,38 +48,38 @@ func (s *scan) probe(ctx context.Context, c claim) (liveObject, bool) {
 	case refusal != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest && c.nameIn == ""):
 		return liveObject{}, false // a secret whose last version is deleted; a config that was never written
 	case c.nameIn == "" || !exactly:
-		s.notChecked(c.site, c.path(), c.path(), err)
+		s.notChecked(c.scope, c.path(), c.path(), err)
 		return liveObject{}, false
 	}
 	return liveObject{unread: err}, true
 }
 
-// folderOf returns the keys beside a claim's object, by their lower-case form.
+// folderOf returns the keys beside a planned object, by their lower-case form.
 // It descends from the top, so that a folder that does not exist is never asked for.
-func (s *scan) folderOf(ctx context.Context, c claim) (map[string][]string, error) {
+func (s *scan) folderOf(ctx context.Context, c plannedObject) (map[string][]string, error) {
 	folder, segments := c.listing(), strings.Split(c.name, "/")
 	for _, segment := range segments[:len(segments)-1] {
 		// A token may well see a folder and not its parent.
-		if keys, err := s.list(ctx, c.site, folder); err == nil && len(keys[strings.ToLower(segment)+"/"]) == 0 {
+		if keys, err := s.list(ctx, c.scope, folder); err == nil && len(keys[strings.ToLower(segment)+"/"]) == 0 {
 			return nil, nil
 		}
 		folder += "/" + segment
 	}
-	return s.list(ctx, c.site, folder)
+	return s.list(ctx, c.scope, folder)
 }
 
-func (s *scan) read(ctx context.Context, site fix.Vault, path string) (attr.Value, error) {
-	type key spot
-	return remember(s, key{site, path}, func() (attr.Value, error) {
-		client, _ := s.client(ctx, site)
+func (s *scan) read(ctx context.Context, scope fix.Vault, path string) (attr.Value, error) {
+	type key location
+	return remember(s, key{scope, path}, func() (attr.Value, error) {
+		client, _ := s.client(ctx, scope)
 		return client.Read(ctx, path)
 	})
 }
 
-func (s *scan) list(ctx context.Context, site fix.Vault, folder string) (map[string][]string, error) {
-	type key spot
-	return remember(s, key{site, folder}, func() (map[string][]string, error) {
-		client, _ := s.client(ctx, site)
+func (s *scan) list(ctx context.Context, scope fix.Vault, folder string) (map[string][]string, error) {
+	type key location
+	return remember(s, key{scope, folder}, func() (map[string][]string, error) {
+		client, _ := s.client(ctx, scope)
 		keys, err := client.List(ctx, folder)
 		folded := make(map[string][]string, len(keys))
 		for _, key := range keys {

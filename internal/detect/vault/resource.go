@@ -20,15 +20,16 @@ type resource struct {
 	entry  *tfstate.Object // nil if it is not in state
 	change *tfplan.Change  // nil if the plan did not get to it
 
-	stored, planned spot
+	stored, planned location
 	accessor        string // as stored; some kinds, and tainted entries, have none
 }
 
-// A spot is where a mount is meant to be. Its path is "" if it is not meant to
+// A location is where a mount is meant to be: a path in a scope, which is a provider
+// configuration and a namespace. The path is "" if it is not meant to
 // be anywhere, or if that is known only after apply.
-type spot struct {
-	site fix.Vault
-	path string
+type location struct {
+	scope fix.Vault
+	path  string
 }
 
 // resources returns every mount resource of the state and the plan, in address order.
@@ -64,7 +65,7 @@ func isMount(addr addrs.Address) bool {
 func (s *scan) newResource(addr addrs.Address, entry *tfstate.Object, change *tfplan.Change) *resource {
 	r := &resource{kind: kinds[addr.Type], addr: addr, entry: entry, change: change}
 	if entry != nil {
-		r.stored = spot{s.siteOf(addr, entry.Attributes()), r.storedPath(entry.Attributes())}
+		r.stored = location{s.scopeOf(addr, entry.Attributes()), r.storedPath(entry.Attributes())}
 		r.accessor = entry.Attributes().Get("accessor").Text()
 	}
 	if change == nil || change.Action == tfplan.Delete || change.Action == tfplan.Forget {
@@ -76,12 +77,12 @@ func (s *scan) newResource(addr addrs.Address, entry *tfstate.Object, change *tf
 		path = values.Get("type") // the default, which the plan shows as unknown
 	}
 	if !values.Get("namespace").IsUnknown() {
-		r.planned = spot{s.siteOf(addr, values), vaultapi.CleanPath(path.Text())}
+		r.planned = location{s.scopeOf(addr, values), vaultapi.CleanPath(path.Text())}
 	}
 	return r
 }
 
-func (s *scan) siteOf(addr addrs.Address, values attr.Value) fix.Vault {
+func (s *scan) scopeOf(addr addrs.Address, values attr.Value) fix.Vault {
 	return fix.Vault{Provider: s.ProviderOf(addr), Namespace: vaultapi.CleanPath(values.Get("namespace").Text())}
 }
 

@@ -70,7 +70,7 @@ The mount was made anew, and those users now log in as new entities without thei
 			ID: "vault-object-overwrite", Title: "Would overwrite", Severity: detect.Error,
 			Run: detect.Together(
 				detect.Each(allObjectCreates, scanning(findUnreadTable)),
-				detect.Each(allClaims, scanning(findOverwrite)),
+				detect.Each(allPlannedObjects, scanning(findOverwrite)),
 			),
 			Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
 			Doc: `A planned create would overwrite a live policy, secret, role, key, config, entity or group.

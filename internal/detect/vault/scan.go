@@ -54,10 +54,10 @@ func (s *scan) add(f detect.Finding) { s.findings = append(s.findings, f) }
 
 // report adds a finding about something on a server. If that may well be the
 // wrong server, none of its fixes may run unasked.
-func (s *scan) report(ctx context.Context, site fix.Vault, f detect.Finding) {
-	if len(f.Fixes) > 0 && s.recognise(ctx, site.Provider) == detect.ServerContradicted {
-		client, _ := s.client(ctx, site)
-		distrust(&f, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
+func (s *scan) report(ctx context.Context, scope fix.Vault, f detect.Finding) {
+	if len(f.Fixes) > 0 && s.serverEvidence(ctx, scope.Provider) == detect.ServerContradicted {
+		client, _ := s.client(ctx, scope)
+		markWrongServer(&f, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
 	}
 	if !f.Address.IsZero() {
 		f.Covers = append(f.Covers, f.Address)
@@ -65,8 +65,8 @@ func (s *scan) report(ctx context.Context, site fix.Vault, f detect.Finding) {
 	s.add(f)
 }
 
-// distrust says why a finding may be about the wrong server, which makes all its fixes destructive.
-func distrust(f *detect.Finding, why string) {
+// markWrongServer says why a finding may be about the wrong server, which makes all its fixes destructive.
+func markWrongServer(f *detect.Finding, why string) {
 	f.Evidence = append(f.Evidence, why)
 	for i := range f.Fixes {
 		f.Fixes[i].Risk = fix.Destructive

@@ -13,16 +13,16 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// recognise says how well this state shows that a provider is on the server that it was made on.
-func (s *scan) recognise(ctx context.Context, provider addrs.ProviderConfig) detect.ServerEvidence {
+// serverEvidence says how well this state shows that a provider is on the server that it was made on.
+func (s *scan) serverEvidence(ctx context.Context, provider addrs.ProviderConfig) detect.ServerEvidence {
 	type key struct{ addrs.ProviderConfig }
 	return detect.Memo(s.Pass, key{provider}, func() detect.ServerEvidence {
 		return detect.JudgeServer(func(yield func(detect.Observation) bool) {
 			for _, r := range s.resources() {
-				if r.accessor == "" || !s.sameServer(ctx, r.stored.site.Provider, provider) {
+				if r.accessor == "" || !s.sameServer(ctx, r.stored.scope.Provider, provider) {
 					continue
 				}
-				if seen, ok := s.observe(ctx, r.stored.site, r.table, r.accessor); ok && !yield(seen) {
+				if seen, ok := s.observe(ctx, r.stored.scope, r.table, r.accessor); ok && !yield(seen) {
 					return
 				}
 			}
@@ -42,14 +42,14 @@ func (s *scan) refreshedIdentity(provider addrs.ProviderConfig) bool {
 	})
 }
 
-// neighbours returns the names of the other roots that may use the site's server:
+// rootsOnServer returns the names of the other roots that may use the scope's server:
 // all but those whose state contradicts it.
-func (s *scan) neighbours(ctx context.Context, site fix.Vault) map[string]bool {
+func (s *scan) rootsOnServer(ctx context.Context, scope fix.Vault) map[string]bool {
 	type key struct{ fix.Vault }
-	return detect.Memo(s.Pass, key{site}, func() map[string]bool {
+	return detect.Memo(s.Pass, key{scope}, func() map[string]bool {
 		near := map[string]bool{}
 		for _, root := range s.Others {
-			if detect.JudgeServer(s.observeState(ctx, site, root.State)) != detect.ServerContradicted {
+			if detect.JudgeServer(s.observeState(ctx, scope, root.State)) != detect.ServerContradicted {
 				near[root.Name] = true
 			}
 		}
@@ -57,15 +57,15 @@ func (s *scan) neighbours(ctx context.Context, site fix.Vault) map[string]bool {
 	})
 }
 
-// observeState looks in the site for the accessors of another root's mounts.
-func (s *scan) observeState(ctx context.Context, site fix.Vault, state *tfstate.State) iter.Seq[detect.Observation] {
+// observeState looks in the scope for the accessors of another root's mounts.
+func (s *scan) observeState(ctx context.Context, scope fix.Vault, state *tfstate.State) iter.Seq[detect.Observation] {
 	return func(yield func(detect.Observation) bool) {
 		for _, entry := range state.Objects {
 			if !isMount(entry.Address) {
 				continue
 			}
 			accessor := entry.Attributes().Get("accessor").Text()
-			if seen, ok := s.observe(ctx, site, kinds[entry.Address.Type].table, accessor); ok && !yield(seen) {
+			if seen, ok := s.observe(ctx, scope, kinds[entry.Address.Type].table, accessor); ok && !yield(seen) {
 				return
 			}
 		}
@@ -74,12 +74,12 @@ func (s *scan) observeState(ctx context.Context, site fix.Vault, state *tfstate.
 
 // observe looks for an accessor. It fails if there is none, or the table cannot be read.
 func (s *scan) observe(
-	ctx context.Context, site fix.Vault, which vaultapi.Table, accessor string,
+	ctx context.Context, scope fix.Vault, which vaultapi.Table, accessor string,
 ) (detect.Observation, bool) {
 	if accessor == "" {
 		return detect.Observation{}, false
 	}
-	t, err := s.readTable(ctx, site, which)
+	t, err := s.readTable(ctx, scope, which)
 	if err != nil {
 		return detect.Observation{}, false
 	}

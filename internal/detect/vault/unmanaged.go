@@ -28,15 +28,15 @@ func findUnmanaged(ctx context.Context, pass *detect.Pass) ([]detect.Finding, er
 	}
 	s := &scan{Pass: pass}
 	names := map[addrs.Address]bool{}
-	for _, site := range s.sites(ctx) {
+	for _, scope := range s.scopes(ctx) {
 		for _, which := range []vaultapi.Table{vaultapi.Engines, vaultapi.Auth, vaultapi.Audit} {
-			t, ok := s.table(ctx, site, which)
+			t, ok := s.table(ctx, scope, which)
 			if !ok {
 				continue
 			}
 			for _, m := range t.mounts {
-				if !s.accountedFor(ctx, site, m) {
-					s.report(ctx, site, s.unmanaged(ctx, site, m, names))
+				if !s.accountedFor(ctx, scope, m) {
+					s.report(ctx, scope, s.unmanaged(ctx, scope, m, names))
 				}
 			}
 		}
@@ -45,42 +45,42 @@ func findUnmanaged(ctx context.Context, pass *detect.Pass) ([]detect.Finding, er
 	return s.findings, ctx.Err()
 }
 
-// sites lists each server and namespace that the root uses, once.
-func (s *scan) sites(ctx context.Context) []fix.Vault {
+// scopes lists each server and namespace that the root uses, once.
+func (s *scan) scopes(ctx context.Context) []fix.Vault {
 	var all, distinct []fix.Vault
 	for _, provider := range allProviders(ctx, s.Pass) {
 		all = append(all, fix.Vault{Provider: provider})
 	}
 	for _, r := range s.resources() {
 		if r.entry != nil {
-			all = append(all, r.stored.site)
+			all = append(all, r.stored.scope)
 		}
 	}
 	seen := map[serverPath]bool{"": true}
-	for _, site := range all {
-		if at := s.place(ctx, site, "", ""); !seen[at] {
-			seen[at], distinct = true, append(distinct, site)
+	for _, scope := range all {
+		if at := s.serverPath(ctx, scope, "", ""); !seen[at] {
+			seen[at], distinct = true, append(distinct, scope)
 		}
 	}
 	return distinct
 }
 
-func (s *scan) accountedFor(ctx context.Context, site fix.Vault, m vaultapi.Mount) bool {
-	_, elsewhere := s.otherOwner(ctx, site, m)
-	wanted := s.ledger(ctx).arriving[s.place(ctx, site, m.Table, m.Path)] != nil
-	return m.BuiltIn() || elsewhere || wanted || s.holder(ctx, site, m) != nil
+func (s *scan) accountedFor(ctx context.Context, scope fix.Vault, m vaultapi.Mount) bool {
+	_, elsewhere := s.otherOwner(ctx, scope, m)
+	wanted := s.mountIndex(ctx).arriving[s.serverPath(ctx, scope, m.Table, m.Path)] != nil
+	return m.BuiltIn() || elsewhere || wanted || s.localOwner(ctx, scope, m) != nil
 }
 
-func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vaultapi.Mount, names map[addrs.Address]bool) detect.Finding {
+func (s *scan) unmanaged(ctx context.Context, scope fix.Vault, m vaultapi.Mount, names map[addrs.Address]bool) detect.Finding {
 	f := detect.Finding{
-		Severity: detect.Warning, Subject: vaultapi.CleanPath(site.Namespace + "/" + name(m)),
+		Severity: detect.Warning, Subject: vaultapi.CleanPath(scope.Namespace + "/" + name(m)),
 		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
 		Evidence: []string{"it is not in this root's state"},
 		Sides:    detect.Sides{Config: "not declared", State: "no entry", Live: describe(m)},
 		Advice:   "It may belong to a root that was not read. `tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
 	}
-	if site.Provider != (addrs.ProviderConfig{Type: "vault"}) {
-		f.Subject = site.Provider.String() + ":" + f.Subject
+	if scope.Provider != (addrs.ProviderConfig{Type: "vault"}) {
+		f.Subject = scope.Provider.String() + ":" + f.Subject
 	}
 	if len(s.Others) > 0 {
 		f.Evidence[0] += ", nor in that of any other root that was read"
@@ -89,21 +89,21 @@ func (s *scan) unmanaged(ctx context.Context, site fix.Vault, m vaultapi.Mount, 
 		f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
 	}
 	switch {
-	case strings.HasPrefix(m.Path, parkingLot):
+	case strings.HasPrefix(m.Path, parkedFolder):
 		f.Severity, f.Summary = detect.Info, name(m)+" was parked by a repair"
 		f.Advice = "Disable it once you are sure that nothing needs it."
 	case s.Plan.Failed() || s.Targeted:
 		f.Advice = "The plan does not cover the whole configuration, which may declare it already. Run again with a full plan that passes."
-	case len(s.neighbours(ctx, site)) > 0:
+	case len(s.rootsOnServer(ctx, scope)) > 0:
 		// Each of the roots would declare it, and it would have as many owners.
 		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " + fix.Shell("--only", "vault-mount-unmanaged:"+f.Subject) +
 			"` in the one root that should own it."
-	case site.Provider.Module != "":
-		f.Advice = "Declare it in " + string(site.Provider.Module) + ", which configures the provider."
+	case scope.Provider.Module != "":
+		f.Advice = "Declare it in " + string(scope.Provider.Module) + ", which configures the provider."
 	default:
-		f.Fixes = []fix.Fix{s.declare(site, m, s.freeAddress(m, names))}
+		f.Fixes = []fix.Fix{s.declare(scope, m, s.freeAddress(m, names))}
 		if m.Table != vaultapi.Audit {
-			f.Fixes = append(f.Fixes, park(site, m, fix.Review))
+			f.Fixes = append(f.Fixes, park(scope, m, fix.Review))
 		}
 	}
 	return f
@@ -126,17 +126,17 @@ func (s *scan) freeAddress(m vaultapi.Mount, taken map[addrs.Address]bool) addrs
 }
 
 // declare writes a mount's resource block, with the import that goes with it.
-func (s *scan) declare(site fix.Vault, m vaultapi.Mount, addr addrs.Address) fix.Fix {
-	block := hcledit.Resource{Type: addr.Type, Name: addr.Name, Attributes: arguments(m, site.Namespace)}
-	if site.Provider.Alias != "" {
-		block.Provider = site.Provider.String()
+func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fix.Fix {
+	block := hcledit.Resource{Type: addr.Type, Name: addr.Name, Attributes: arguments(m, scope.Namespace)}
+	if scope.Provider.Alias != "" {
+		block.Provider = scope.Provider.String()
 	}
 	declare := fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare it as " + addr.String() + " in " + adoptedFile, Basis: m.Accessor}
-	var in intake
+	var in importSet
 	added := hcledit.Append{Blocks: []hcledit.Block{block}}
 	edit := fix.Edit{File: adoptedFile}
 	// An import block cannot name a namespace.
-	if s.Engine.HasImportBlocks() && site.Namespace == "" {
+	if s.Engine.HasImportBlocks() && scope.Namespace == "" {
 		added.Blocks = append(added.Blocks, hcledit.Import{To: addr.String(), ID: m.Path})
 		edit.Protects, declare.Afterwards = []addrs.Address{addr}, "The next apply imports it."
 	} else {
@@ -144,7 +144,7 @@ func (s *scan) declare(site fix.Vault, m vaultapi.Mount, addr addrs.Address) fix
 	}
 	edit.Changes = []hcledit.Change{added}
 	in.edits = []fix.Step{edit}
-	declare.Steps = in.steps(site)
+	declare.Steps = in.steps(scope)
 	return declare
 }
 

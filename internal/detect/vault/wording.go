@@ -38,8 +38,8 @@ func withArticle(noun string) string {
 	return "a " + noun
 }
 
-// holdings lists what a mount was found to hold: "its config, 2 roles and 1 alias".
-func holdings(c vaultapi.Contents) string {
+// describeContents lists what a mount was found to hold: "its config, 2 roles and 1 alias".
+func describeContents(c vaultapi.Contents) string {
 	var parts []string
 	if c.Config == vaultapi.ConfigWritten {
 		parts = append(parts, "its config")
@@ -54,7 +54,7 @@ func holdings(c vaultapi.Contents) string {
 func contentsEvidence(c vaultapi.Contents) []string {
 	var evidence []string
 	if c.Holds() {
-		evidence = append(evidence, "it holds "+holdings(c))
+		evidence = append(evidence, "it holds "+describeContents(c))
 	} else if c.Empty() {
 		evidence = append(evidence, "it has no secrets, roles, keys, leases or aliases")
 	}
@@ -83,7 +83,7 @@ func quoted(arguments []string) string {
 	return and(names)
 }
 
-// afterEditing ends the title of a fix that first removes a trap.
+// afterEditing ends the title of a fix that first removes a hazard.
 const afterEditing = ", after editing the resource to match"
 
 // adviseEditByHand stands in for a fix whose edit tfrepair cannot make.

@@ -10,11 +10,11 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A suspect is a planned create whose object may exist, and what the search has
+// A plannedCreate is a create in the plan whose object may exist, and what the search has
 // learnt about it so far.
-type suspect struct {
+type plannedCreate struct {
 	addr           addrs.Address
-	create         *tfplan.Change  // in the user's own plan
+	change         *tfplan.Change  // in the user's own plan
 	entry          config.ImportID // zero if the catalogue lacks the type
 	logged         history
 	settings       attr.Value // the arguments that its block sets
@@ -25,45 +25,45 @@ type suspect struct {
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
 
-	trial    *candidate // goes into the next plan
-	attempts []attempt  // those that failed
-	searched bool       // a listing has been read for it
-	rivals   []string   // listed objects that match equally well
-	obstacle error      // why a source could not be used
-	match    *match
+	trial        *candidate // goes into the next plan
+	attempts     []attempt  // those that failed
+	searched     bool       // a listing has been read for it
+	equalMatches []string   // listed objects that match equally well
+	obstacle     error      // why a source could not be used
+	match        *match
 
-	verdict *verdict
+	result *searchResult
 }
 
-// findSuspects also takes in the creates that a suspect's values wait for, since
+// findCreates also takes in the creates that a create's values wait for, since
 // an object is not adopted without its parents.
-func findSuspects(pass *detect.Pass) map[addrs.Address]*suspect {
-	suspects, log := map[addrs.Address]*suspect{}, readLog(pass.Log)
+func findCreates(pass *detect.Pass) map[addrs.Address]*plannedCreate {
+	creates, log := map[addrs.Address]*plannedCreate{}, readLog(pass.Log)
 	finder := newInputFinder(pass)
 	var add func(*tfplan.Change)
 	add = func(change *tfplan.Change) {
 		addr := change.Address
-		if suspects[addr] != nil || !adoptable(pass, change) {
+		if creates[addr] != nil || !adoptable(pass, change) {
 			return
 		}
 		block := pass.Configured(addr)
-		s := &suspect{addr: addr, create: change, planned: change.After(), logged: log.of(addr), settings: block.Settings}
+		s := &plannedCreate{addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		if resource := pass.Config.Resource(addr); resource != nil {
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
-		suspects[addr] = s
+		creates[addr] = s
 		for _, parent := range s.parents() {
 			add(pass.Plan.Change(parent))
 		}
 	}
 	for _, change := range pass.Plan.Changes {
-		if adoptable(pass, change) && (pass.Adopt || log.of(change.Address).suspicious()) {
+		if adoptable(pass, change) && (pass.Adopt || log.of(change.Address).hintsAtObject()) {
 			add(change)
 		}
 	}
-	return suspects
+	return creates
 }
 
 func adoptable(pass *detect.Pass, change *tfplan.Change) bool {
@@ -71,8 +71,8 @@ func adoptable(pass *detect.Pass, change *tfplan.Change) bool {
 		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
 }
 
-// parents lists the resources that the suspect's values wait for.
-func (s *suspect) parents() []addrs.Address {
+// parents lists the resources that the create's values wait for.
+func (s *plannedCreate) parents() []addrs.Address {
 	var parents []addrs.Address
 	for _, in := range s.inputs {
 		if !in.from.Data {
@@ -83,28 +83,28 @@ func (s *suspect) parents() []addrs.Address {
 	return slices.Compact(parents)
 }
 
-// open reports whether the suspect needs a candidate.
-func (s *suspect) open() bool { return s.match == nil && s.trial == nil }
+// open reports whether the create needs a candidate.
+func (s *plannedCreate) open() bool { return s.match == nil && s.trial == nil }
 
 // configures reports whether the block gives an argument a value.
-func (s *suspect) configures(argument string) bool {
+func (s *plannedCreate) configures(argument string) bool {
 	// Only the plan can tell whether an expression that tfrepair cannot evaluate is null.
-	return !s.settings.Get(argument).IsEmpty() && !s.create.After().Get(argument).IsEmpty() &&
-		(!s.create.After().Get(argument).IsUnknown() || s.takes(argument))
+	return !s.settings.Get(argument).IsEmpty() && !s.change.After().Get(argument).IsEmpty() &&
+		(!s.change.After().Get(argument).IsUnknown() || s.takes(argument))
 }
 
 // arguments lists what the block configures.
-func (s *suspect) arguments() []string {
+func (s *plannedCreate) arguments() []string {
 	return slices.DeleteFunc(s.settings.Keys(), func(name string) bool { return !s.configures(name) })
 }
 
-func (s *suspect) takes(argument string) bool {
+func (s *plannedCreate) takes(argument string) bool {
 	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument })
 }
 
 // awaited returns the inputs that are still unknown. A secret is not waited for:
 // no ID is made from one.
-func (s *suspect) awaited() []input {
+func (s *plannedCreate) awaited() []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		value := s.planned.Get(in.argument)
 		return in.from.Data || !value.HasUnknown() || value.IsSensitive()
@@ -114,7 +114,7 @@ func (s *suspect) awaited() []input {
 // values returns the planned object for a template to read. What the provider
 // will choose is null, so that a template can fall back on a default; what
 // another resource will give is standIn.
-func (s *suspect) values(standIn attr.Value) attr.Value {
+func (s *plannedCreate) values(standIn attr.Value) attr.Value {
 	fields := map[string]attr.Value{}
 	for _, name := range s.planned.Keys() {
 		if value := s.planned.Get(name); !value.IsUnknown() {

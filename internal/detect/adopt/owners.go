@@ -20,8 +20,8 @@ func indexOwners(pass *detect.Pass) detect.Owners[string] {
 // scopeAttributes tell apart objects of one name.
 var scopeAttributes = []string{"arn", "region", "project", "namespace", "self_link"}
 
-// otherOwner returns an owner of the object other than the suspect.
-func (s *suspect) otherOwner(owners detect.Owners[string], object attr.Value) (detect.Owner, bool) {
+// otherOwner returns an owner of the object other than the create.
+func (s *plannedCreate) otherOwner(owners detect.Owners[string], object attr.Value) (detect.Owner, bool) {
 	counts := func(owner detect.Owner) bool {
 		return !owner.Is(s.addr) && !slices.ContainsFunc(scopeAttributes, func(name string) bool {
 			here, there := object.Get(name).Text(), owner.Attributes().Get(name).Text()

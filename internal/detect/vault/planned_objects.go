@@ -14,11 +14,11 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A claim is a planned create of an object inside a live mount.
-type claim struct {
+// A plannedObject is a planned create of an object inside a live mount.
+type plannedObject struct {
 	object
 	addr   addrs.Address
-	site   fix.Vault
+	scope  fix.Vault
 	values attr.Value
 	// replaces is set if the resource holds another object now, and so cannot import this one.
 	replaces bool
@@ -26,7 +26,7 @@ type claim struct {
 
 // importID returns "" if the object cannot be imported. live is what Vault holds.
 // The mount is spelled as planned, since any other spelling forces a replacement.
-func (c claim) importID(live attr.Value) string {
+func (c plannedObject) importID(live attr.Value) string {
 	if c.replaces {
 		return ""
 	}
@@ -40,7 +40,7 @@ func (c claim) importID(live attr.Value) string {
 	}[c.id]
 }
 
-func (c claim) Address() addrs.Address { return c.addr }
+func (c plannedObject) Address() addrs.Address { return c.addr }
 
 // builtIn stands in for the mount table where a kind's mount is always there,
 // which spares a read and the right to make it.
@@ -49,34 +49,34 @@ var builtIn = newTable([]vaultapi.Mount{
 })
 
 // locate finds the live mount of a resource that is of an objectKind.
-func (s *scan) locate(ctx context.Context, site fix.Vault, addr addrs.Address, values attr.Value) (object, bool) {
+func (s *scan) locate(ctx context.Context, scope fix.Vault, addr addrs.Address, values attr.Value) (object, bool) {
 	k, listed := objectKinds[addr.Type]
 	if !listed || addr.Data || values.Get("namespace").IsUnknown() {
 		return object{}, false
 	}
-	if _, reachable := s.client(ctx, site); reachable && k.isBuiltIn() {
+	if _, reachable := s.client(ctx, scope); reachable && k.isBuiltIn() {
 		return k.locate(values, builtIn)
 	}
-	t, err := s.readTable(ctx, site, k.table)
+	t, err := s.readTable(ctx, scope, k.table)
 	if err != nil {
 		return object{}, false
 	}
 	return k.locate(values, t)
 }
 
-// claims returns the plan's claims by the mount that they are in.
-func (s *scan) claims(ctx context.Context) map[serverPath][]claim {
+// plannedObjects returns the planned objects by the mount that they are in.
+func (s *scan) plannedObjects(ctx context.Context) map[serverPath][]plannedObject {
 	type key struct{}
-	return detect.Memo(s.Pass, key{}, func() map[serverPath][]claim {
-		claims := map[serverPath][]claim{}
+	return detect.Memo(s.Pass, key{}, func() map[serverPath][]plannedObject {
+		byMount := map[serverPath][]plannedObject{}
 		for _, change := range s.objectCreates() {
-			site := s.siteOf(change.Address, change.After())
-			if o, ok := s.locate(ctx, site, change.Address, change.After()); ok {
-				at := s.place(ctx, site, o.table, o.mount.Path)
-				claims[at] = append(claims[at], claim{o, change.Address, site, change.After(), relocates(change)})
+			scope := s.scopeOf(change.Address, change.After())
+			if o, ok := s.locate(ctx, scope, change.Address, change.After()); ok {
+				at := s.serverPath(ctx, scope, o.table, o.mount.Path)
+				byMount[at] = append(byMount[at], plannedObject{o, change.Address, scope, change.After(), relocates(change)})
 			}
 		}
-		return claims
+		return byMount
 	})
 }
 
@@ -96,6 +96,6 @@ func relocates(change *tfplan.Change) bool {
 	})
 }
 
-func (s *scan) claimsIn(ctx context.Context, site fix.Vault, m vaultapi.Mount) []claim {
-	return s.claims(ctx)[s.place(ctx, site, m.Table, m.Path)]
+func (s *scan) plannedObjectsIn(ctx context.Context, scope fix.Vault, m vaultapi.Mount) []plannedObject {
+	return s.plannedObjects(ctx)[s.serverPath(ctx, scope, m.Table, m.Path)]
 }

@@ -16,26 +16,26 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A survey is the family's one look at a root: its credentials, the provider
-// configurations that they feed, and how each has fared in the plan.
-type survey struct {
+// A credentialIndex is the family's one look at a root: its credentials, the provider
+// configurations that take their secrets, and how each has fared in the plan.
+type credentialIndex struct {
 	*detect.Pass
 	// Plan is the Pass's, unless that left no file and a narrower one stands in.
 	Plan        *tfplan.Plan
 	credentials []*credential
 	byAddress   map[addrs.Address]*credential
 	providers   map[addrs.ProviderConfig]*provider
-	holders     func() map[*credential]*holders
+	consumers   func() map[*credential]*secretConsumers
 }
 
 // A provider is a provider configuration.
 type provider struct {
-	address addrs.ProviderConfig
-	objects []object        // those in state
-	planned []addrs.Address // those that the plan has an entry for
-	errors  tfdiags.Diagnostics
-	fedBy   []*credential
-	witness func() detect.ServerEvidence
+	address        addrs.ProviderConfig
+	objects        []object        // those in state
+	planned        []addrs.Address // those that the plan has an entry for
+	errors         tfdiags.Diagnostics
+	credentials    []*credential
+	serverEvidence func() detect.ServerEvidence
 }
 
 // An object is an entry of the state, under the address that it has in the plan.
@@ -52,50 +52,50 @@ type credential struct {
 	kind   config.Token
 	change *tfplan.Change // nil if the plan did not get to it
 	values attr.Value     // refreshed if they could be, and otherwise as stored
-	minter *provider
-	feeds  []feed
+	issuer *provider
+	inputs []providerInput
 
 	life    config.Life
 	lifeErr error
-	verdict
+	tokenStatus
 }
 
-type surveyKey struct{}
+type indexKey struct{}
 
-func surveyOf(ctx context.Context, pass *detect.Pass) *survey {
-	return detect.Memo(pass, surveyKey{}, func() *survey {
-		s := newSurvey(pass, pass.Plan)
-		if plan := s.planSuspects(ctx); plan != nil {
-			s = newSurvey(pass, plan)
+func loadCredentials(ctx context.Context, pass *detect.Pass) *credentialIndex {
+	return detect.Memo(pass, indexKey{}, func() *credentialIndex {
+		s := newCredentialIndex(pass, pass.Plan)
+		if plan := s.planCredentials(ctx); plan != nil {
+			s = newCredentialIndex(pass, plan)
 		}
-		s.judge(ctx)
+		s.setStatuses(ctx)
 		return s
 	})
 }
 
-func newSurvey(pass *detect.Pass, plan *tfplan.Plan) *survey {
-	s := &survey{Pass: pass, Plan: plan, byAddress: map[addrs.Address]*credential{}, providers: map[addrs.ProviderConfig]*provider{}}
-	s.holders = sync.OnceValue(s.findHolders)
-	s.takeStock()
-	s.sortErrors()
-	s.traceFeeds()
+func newCredentialIndex(pass *detect.Pass, plan *tfplan.Plan) *credentialIndex {
+	s := &credentialIndex{Pass: pass, Plan: plan, byAddress: map[addrs.Address]*credential{}, providers: map[addrs.ProviderConfig]*provider{}}
+	s.consumers = sync.OnceValue(s.findConsumers)
+	s.indexObjects()
+	s.assignErrors()
+	s.traceInputs()
 	return s
 }
 
-// planSuspects plans just the credentials of the providers that failed, where
+// planCredentials plans just the credentials of the providers that failed, where
 // the engine is too old to save a failed plan. It returns nil if that is not
 // needed, or does not work.
-func (s *survey) planSuspects(ctx context.Context) *tfplan.Plan {
-	var suspects []addrs.Address
+func (s *credentialIndex) planCredentials(ctx context.Context) *tfplan.Plan {
+	var targets []addrs.Address
 	for _, c := range s.credentials {
-		if len(c.minter.errors) == 0 && slices.ContainsFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }) {
-			suspects = append(suspects, c.address)
+		if len(c.issuer.errors) == 0 && slices.ContainsFunc(c.inputs, func(f providerInput) bool { return len(f.to.errors) > 0 }) {
+			targets = append(targets, c.address)
 		}
 	}
-	if !s.Plan.Missing || len(suspects) == 0 {
+	if !s.Plan.Missing || len(targets) == 0 {
 		return nil
 	}
-	plan, err := s.Speculate(ctx, terraform.PlanRequest{Targets: suspects})
+	plan, err := s.Speculate(ctx, terraform.PlanRequest{Targets: targets})
 	if err != nil || plan.Missing || plan.Failed() {
 		return nil
 	}
@@ -103,17 +103,17 @@ func (s *survey) planSuspects(ctx context.Context) *tfplan.Plan {
 	return plan
 }
 
-func (s *survey) provider(addr addrs.ProviderConfig) *provider {
+func (s *credentialIndex) provider(addr addrs.ProviderConfig) *provider {
 	p := s.providers[addr]
 	if p == nil {
 		p = &provider{address: addr}
-		p.witness = sync.OnceValue(func() detect.ServerEvidence { return s.findWitness(p) })
+		p.serverEvidence = sync.OnceValue(func() detect.ServerEvidence { return s.judgeServer(p) })
 		s.providers[addr] = p
 	}
 	return p
 }
 
-func (s *survey) takeStock() {
+func (s *credentialIndex) indexObjects() {
 	movedTo := map[addrs.Address]addrs.Address{}
 	for _, change := range s.Plan.Changes {
 		movedTo[change.MovedFrom] = change.Address
@@ -125,24 +125,24 @@ func (s *survey) takeStock() {
 			entry := object{cmp.Or(movedTo[stored.Address], stored.Address), stored}
 			owner := s.provider(s.ProviderOf(entry.address))
 			owner.objects = append(owner.objects, entry)
-			s.admit(entry)
+			s.addCredential(entry)
 		}
 	}
 	for _, change := range s.Plan.Changes {
 		if change.Action == tfplan.Create && s.byAddress[change.Address] == nil {
-			s.admit(object{address: change.Address})
+			s.addCredential(object{address: change.Address})
 		}
 	}
 	slices.SortFunc(s.credentials, func(a, b *credential) int { return a.address.Compare(b.address) })
 }
 
-// admit adds an object to the credentials if it is one that the user means to keep.
-func (s *survey) admit(o object) {
+// addCredential adds an object to the credentials if it is one that the user means to keep.
+func (s *credentialIndex) addCredential(o object) {
 	kind, ok := s.Project.Token(o.address.Type)
 	if !ok || o.address.Data || s.Config.Resource(o.address) == nil {
 		return
 	}
-	c := &credential{object: o, kind: kind, change: s.Plan.Change(o.address), minter: s.provider(s.ProviderOf(o.address))}
+	c := &credential{object: o, kind: kind, change: s.Plan.Change(o.address), issuer: s.provider(s.ProviderOf(o.address))}
 	switch {
 	case c.change == nil && !s.Plan.Missing && (s.Targeted || !s.Plan.Failed()):
 		return // outside the targets, or gone and no longer declared
@@ -158,8 +158,8 @@ func (s *survey) admit(o object) {
 	s.credentials, s.byAddress[c.address] = append(s.credentials, c), c
 }
 
-// sortErrors hands each of the plan's errors to the provider that raised it.
-func (s *survey) sortErrors() {
+// assignErrors hands each of the plan's errors to the provider that raised it.
+func (s *credentialIndex) assignErrors() {
 	errs := s.Plan.Diagnostics.Errors()
 	if s.Plan.Saved && s.Plan.Failed() {
 		errs = append(errs, s.LoggedErrors()...) // a plan file does not keep its own
@@ -171,7 +171,7 @@ func (s *survey) sortErrors() {
 }
 
 // blamed is Blamed, also for a provider that has no block for its errors to point at.
-func (s *survey) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
+func (s *credentialIndex) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
 	switch blamed := s.Blamed(d); {
 	case blamed.Type != "" || d.Location.Line > 0 || s.StateErr != nil:
 		return blamed
@@ -185,13 +185,13 @@ func (s *survey) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
 }
 
 // dropped reports whether refresh did not find the object.
-func (s *survey) dropped(o object) bool {
+func (s *credentialIndex) dropped(o object) bool {
 	drift := s.Plan.Drifted(o.address)
 	return drift != nil && drift.Action == tfplan.Delete
 }
 
 // read lists the objects about which the provider asked its service in this plan.
-func (s *survey) read(p *provider) []object {
+func (s *credentialIndex) read(p *provider) []object {
 	return slices.DeleteFunc(slices.Clone(p.objects), func(o object) bool {
 		change := s.Plan.Change(o.address)
 		if o.address.Data {
@@ -202,9 +202,9 @@ func (s *survey) read(p *provider) []object {
 	})
 }
 
-// starved reports whether the provider lacks a working secret because of a credential.
-func (s *survey) starved(p *provider) bool {
-	return slices.ContainsFunc(p.fedBy, func(c *credential) bool { return c.dead() || c.unknown() })
+// lacksCredential reports whether the provider lacks a working secret because of a credential.
+func (s *credentialIndex) lacksCredential(p *provider) bool {
+	return slices.ContainsFunc(p.credentials, func(c *credential) bool { return c.dead() || c.unknown() })
 }
 
 // unknown reports whether the secret is known only after apply.

@@ -14,9 +14,9 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A trap is a difference between a resource and its live mount that Terraform
+// A replaceHazard is a difference between a resource and its live mount that Terraform
 // would settle by destroying the mount, or by changing it for good.
-type trap struct {
+type replaceHazard struct {
 	harm string
 	// arguments are those at fault. To ignore changes to them always avoids the harm.
 	arguments []string
@@ -26,13 +26,13 @@ type trap struct {
 	live attr.Value
 }
 
-// traps lists what taking in a live mount would lead to. The executor's preview
+// replaceHazards lists what taking in a live mount would lead to. The executor's preview
 // is the judge, but an import cannot be planned before the mount has its config,
 // and a preview cannot name the edit that helps.
-func (s *scan) traps(r *resource, values attr.Value, m vaultapi.Mount, importing bool) []trap {
-	var traps []trap
-	if t, ok := kvTrap(values, m, importing); ok {
-		traps = append(traps, t)
+func (s *scan) replaceHazards(r *resource, values attr.Value, m vaultapi.Mount, importing bool) []replaceHazard {
+	var hazards []replaceHazard
+	if t, ok := kvHazard(values, m, importing); ok {
+		hazards = append(hazards, t)
 	}
 	live := attr.Object(map[string]attr.Value{
 		"local": attr.Bool(m.Local), "seal_wrap": attr.Bool(m.SealWrap), "external_entropy_access": attr.Bool(m.Entropy),
@@ -43,30 +43,30 @@ func (s *scan) traps(r *resource, values attr.Value, m vaultapi.Mount, importing
 		switch {
 		case planned.IsUnknown():
 		case q.unread && importing && !detect.IsZeroUntyped(planned):
-			traps = append(traps, trap{
+			hazards = append(hazards, replaceHazard{
 				harm:      fmt.Sprintf("this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
 				arguments: []string{q.argument},
 			})
 		case !q.unread && slices.Contains(values.Keys(), q.argument) && !detect.EquivalentUntyped(planned, live.Get(q.argument)):
-			traps = append(traps, differing(q.argument, live.Get(q.argument)))
+			hazards = append(hazards, differing(q.argument, live.Get(q.argument)))
 		}
 	}
 	ignored := s.IgnoredChanges(r.addr)
-	return slices.DeleteFunc(traps, func(t trap) bool { return t.coveredBy(ignored) })
+	return slices.DeleteFunc(hazards, func(t replaceHazard) bool { return t.coveredBy(ignored) })
 }
 
 // fixedArguments lists the arguments that the provider cannot change in place.
-func (s *scan) fixedArguments(r *resource) []quirk {
+func (s *scan) fixedArguments(r *resource) []forceNewArgument {
 	if r.table == vaultapi.Audit {
-		return []quirk{{argument: "description"}, {argument: "options"}, {argument: "local", unread: true}}
+		return []forceNewArgument{{argument: "description"}, {argument: "options"}, {argument: "local", unread: true}}
 	}
-	fixed := []quirk{{argument: "local"}, {argument: "seal_wrap"}, {argument: "external_entropy_access"}}
-	if len(r.quirks) == 0 {
+	fixed := []forceNewArgument{{argument: "local"}, {argument: "seal_wrap"}, {argument: "external_entropy_access"}}
+	if len(r.forceNew) == 0 {
 		return fixed
 	}
 	type key struct{}
 	selected, _ := remember(s, key{}, func() (*version.Version, error) { return s.Config.ProviderVersion("vault"), nil })
-	for _, q := range r.quirks {
+	for _, q := range r.forceNew {
 		if selected != nil && selected.LessThan(version.Must(version.NewVersion(q.before))) {
 			fixed = append(fixed, q)
 		}
@@ -74,8 +74,8 @@ func (s *scan) fixedArguments(r *resource) []quirk {
 	return fixed
 }
 
-func differing(argument string, live attr.Value) trap {
-	t := trap{harm: fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument), arguments: []string{argument}}
+func differing(argument string, live attr.Value) replaceHazard {
+	t := replaceHazard{harm: fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument), arguments: []string{argument}}
 	// An audit device's options can hold an address with a password in it.
 	if live.Kind() != attr.KindObject && !live.IsNull() {
 		t.set, t.live = []attr.Path{{argument}}, attr.At(attr.Path{argument}, live)
@@ -83,12 +83,12 @@ func differing(argument string, live attr.Value) trap {
 	return t
 }
 
-func kvTrap(values attr.Value, m vaultapi.Mount, importing bool) (trap, bool) {
+func kvHazard(values attr.Value, m vaultapi.Mount, importing bool) (replaceHazard, bool) {
 	have, alias := m.KVVersion(), kvAliases[values.Get("type").Text()]
 	option, _ := values.Get("options", "version").Int()
 	versionPath := attr.Path{"options", "version"}
 	live := attr.At(versionPath, attr.String(strconv.Itoa(have))).With("type", attr.String("kv"))
-	t := trap{arguments: []string{"options"}, live: live}
+	t := replaceHazard{arguments: []string{"options"}, live: live}
 	if alias != 0 {
 		t.arguments, t.set = []string{"type", "options"}, []attr.Path{{"type"}}
 	}
@@ -112,15 +112,15 @@ func kvTrap(values attr.Value, m vaultapi.Mount, importing bool) (trap, bool) {
 }
 
 // coveredBy reports whether the resource already ignores all the arguments at fault.
-func (t trap) coveredBy(ignored detect.IgnoredChanges) bool {
+func (t replaceHazard) coveredBy(ignored detect.IgnoredChanges) bool {
 	return !slices.ContainsFunc(t.arguments, func(argument string) bool { return !ignored.Covers(attr.Path{argument}) })
 }
 
-// avoid returns the edit that removes the traps: it writes the live values where
+// hazardEdit returns the edit that removes the hazards: it writes the live values where
 // it may, and ignores changes elsewhere.
-func (s *scan) avoid(addr addrs.Address, traps []trap) *detect.BlockEdit {
+func (s *scan) hazardEdit(addr addrs.Address, hazards []replaceHazard) *detect.BlockEdit {
 	edit := s.EditBlock(addr)
-	for _, t := range traps {
+	for _, t := range hazards {
 		if len(t.set) > 0 && edit.Set(t.live, t.set...) == nil {
 			continue
 		}

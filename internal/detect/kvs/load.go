@@ -39,27 +39,27 @@ func (v *view) unread(w *writer) error {
 	return v.getErr
 }
 
-type surveyKey struct{}
+type storesKey struct{}
 
-// survey returns the stores of the plan with what AWS says of each. A healthy
+// loadStores returns the stores of the plan with what AWS says of each. A healthy
 // store costs one call to each plane. Keys are read only where the plan takes
 // some over.
-func survey(ctx context.Context, pass *detect.Pass) []*store {
-	return detect.Memo(pass, surveyKey{}, func() []*store {
+func loadStores(ctx context.Context, pass *detect.Pass) []*store {
+	return detect.Memo(pass, storesKey{}, func() []*store {
 		stores := takeInventory(pass)
 		if len(stores) == 0 {
 			return nil // and other roots' states stay unparsed
 		}
 		foreign := foreignWriters(pass)
-		surveyor := surveyor{pass: pass}
+		reader := storeReader{pass: pass}
 		return parallel.Map(stores, detect.MaxConcurrent, func(s *store) *store {
-			surveyor.askControlPlane(ctx, s)
+			reader.askControlPlane(ctx, s)
 			if s.arn != "" {
 				s.foreign = lists.Map(foreign[s.arn], writerOf)
 				s.views = viewsOf(s)
 			}
 			for _, v := range s.views {
-				surveyor.askDataPlane(ctx, s.arn, v)
+				reader.askDataPlane(ctx, s.arn, v)
 			}
 			return s
 		})
@@ -78,7 +78,7 @@ func viewsOf(s *store) []*view {
 	return views
 }
 
-type surveyor struct {
+type storeReader struct {
 	pass   *detect.Pass
 	silent sync.Map // a route to its error
 }
@@ -91,7 +91,7 @@ type route struct {
 
 // over makes a call, unless its route has already failed to answer. Otherwise
 // a blocked host would cost a time-out for every store.
-func (sv *surveyor) over(ctx context.Context, r route, call func(*awsapi.Client) error) error {
+func (sv *storeReader) over(ctx context.Context, r route, call func(*awsapi.Client) error) error {
 	if err, ok := sv.silent.Load(r); ok {
 		return err.(error)
 	}
@@ -105,7 +105,7 @@ func (sv *surveyor) over(ctx context.Context, r route, call func(*awsapi.Client)
 	return err
 }
 
-func (sv *surveyor) askControlPlane(ctx context.Context, s *store) {
+func (sv *storeReader) askControlPlane(ctx context.Context, s *store) {
 	if s.name == "" {
 		s.controlErr = detect.ErrAfterApply
 		return
@@ -114,7 +114,7 @@ func (sv *surveyor) askControlPlane(ctx context.Context, s *store) {
 		s.control, err = client.Store(ctx, s.name)
 		return err
 	})
-	if s.unborn && s.controlErr == nil && !deletedFirst(sv.pass.Plan, s) {
+	if s.isNew && s.controlErr == nil && !deletedFirst(sv.pass.Plan, s) {
 		s.arn = s.control.ARN
 	}
 }
@@ -127,7 +127,7 @@ func deletedFirst(plan *tfplan.Plan, s *store) bool {
 	})
 }
 
-func (sv *surveyor) askDataPlane(ctx context.Context, arn string, v *view) {
+func (sv *storeReader) askDataPlane(ctx context.Context, arn string, v *view) {
 	v.err = sv.over(ctx, route{v.provider, awsapi.ActionDescribeContents}, func(client *awsapi.Client) (err error) {
 		v.client = client
 		v.contents, err = client.Contents(ctx, arn)

@@ -13,17 +13,17 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A feed is a credential's secret arriving in a provider configuration.
-type feed struct {
+// A providerInput is a credential's secret arriving in a provider configuration.
+type providerInput struct {
 	to       *provider
 	argument string
 	via      []string // what it passes on the way, from the credential on
-	// carriers are the managed resources among those. They keep a copy, so they
+	// intermediates are the managed resources among those. They keep a copy, so they
 	// must be applied along with the credential.
-	carriers []addrs.Address
+	intermediates []addrs.Address
 }
 
-func (s *survey) traceFeeds() {
+func (s *credentialIndex) traceInputs() {
 	if len(s.credentials) == 0 {
 		return
 	}
@@ -40,10 +40,10 @@ func (s *survey) traceFeeds() {
 			if c == nil || !c.isSecret(origin.Attribute) {
 				continue
 			}
-			if p := s.provider(addr); !slices.Contains(p.fedBy, c) {
+			if p := s.provider(addr); !slices.Contains(p.credentials, c) {
 				managed := lists.Where(origin.Intermediates, func(addr addrs.Address) bool { return !addr.Data })
-				c.feeds = append(c.feeds, feed{p, origin.Argument.String(), origin.Via, managed})
-				p.fedBy = append(p.fedBy, c)
+				c.inputs = append(c.inputs, providerInput{p, origin.Argument.String(), origin.Via, managed})
+				p.credentials = append(p.credentials, c)
 			}
 		}
 	}
@@ -68,8 +68,8 @@ var (
 	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token`)
 )
 
-// causes reports whether an error of a provider that the credential feeds is the credential's doing.
-func (s *survey) causes(c *credential, d tfdiags.Diagnostic) bool {
+// causes reports whether an error of a provider that the credential configures is the credential's doing.
+func (s *credentialIndex) causes(c *credential, d tfdiags.Diagnostic) bool {
 	text := d.Text()
 	if rejection.MatchString(text) || denial.MatchString(text) {
 		return true
@@ -81,7 +81,7 @@ func (s *survey) causes(c *credential, d tfdiags.Diagnostic) bool {
 }
 
 // explains returns the test for the errors, of the plan or of a log, that are the credential's doing.
-func (s *survey) explains(c *credential) func(tfdiags.Diagnostic) bool {
+func (s *credentialIndex) explains(c *credential) func(tfdiags.Diagnostic) bool {
 	return func(d tfdiags.Diagnostic) bool {
 		if d.Summary == "Instance cannot be destroyed" {
 			return d.Mentions("Resource " + c.address.String() + " has")
@@ -90,18 +90,18 @@ func (s *survey) explains(c *credential) func(tfdiags.Diagnostic) bool {
 			return s.blocks(c) // the file says only that the plan failed
 		}
 		blamed := s.blamed(d)
-		return slices.ContainsFunc(c.feeds, func(f feed) bool { return f.to.address == blamed }) && s.causes(c, d)
+		return slices.ContainsFunc(c.inputs, func(f providerInput) bool { return f.to.address == blamed }) && s.causes(c, d)
 	}
 }
 
 // failures returns the errors that the credential causes in one provider.
-func (s *survey) failures(c *credential, p *provider) tfdiags.Diagnostics {
+func (s *credentialIndex) failures(c *credential, p *provider) tfdiags.Diagnostics {
 	return p.errors.Where(func(d tfdiags.Diagnostic) bool { return s.causes(c, d) })
 }
 
 // blocks reports whether the plan fails for want of the credential.
-func (s *survey) blocks(c *credential) bool {
-	return slices.ContainsFunc(c.feeds, func(f feed) bool {
+func (s *credentialIndex) blocks(c *credential) bool {
+	return slices.ContainsFunc(c.inputs, func(f providerInput) bool {
 		// All that a failed plan's file shows is what it did not get to.
 		unreached := s.Plan.Saved && s.Plan.Failed() && len(f.to.objects) > 0 && len(f.to.planned) == 0
 		return unreached || len(s.failures(c, f.to)) > 0
@@ -109,7 +109,7 @@ func (s *survey) blocks(c *credential) bool {
 }
 
 // fallsBack reports whether the provider, given no secret, got by with another.
-func (s *survey) fallsBack(c *credential, p *provider) bool {
+func (s *credentialIndex) fallsBack(c *credential, p *provider) bool {
 	return c.unknown() && len(p.errors) == 0 && len(s.read(p)) > 0
 }
 
@@ -119,20 +119,20 @@ var fallbackVariables = map[string]string{
 	"nomad": "NOMAD_TOKEN", "tfe": "TFE_TOKEN", "vault": "VAULT_TOKEN",
 }
 
-func (s *survey) fallback(p *provider) string {
+func (s *credentialIndex) fallback(p *provider) string {
 	if name := fallbackVariables[p.address.Type]; name != "" && s.Getenv(name) != "" {
 		return name
 	}
 	return "whatever credentials it finds on this machine"
 }
 
-// trail is the evidence that leads from the credential to its victims.
-func (s *survey) trail(c *credential) []string {
-	if len(c.feeds) == 0 {
+// inputEvidence is the evidence that leads from the credential to the resources that it blocks.
+func (s *credentialIndex) inputEvidence(c *credential) []string {
+	if len(c.inputs) == 0 {
 		return []string{"it configures no provider"}
 	}
 	var evidence []string
-	for _, f := range c.feeds {
+	for _, f := range c.inputs {
 		line := fmt.Sprintf("provider %s takes its secret as %s", f.to.address, f.argument)
 		if len(f.via) > 0 {
 			line += ", through " + strings.Join(f.via, " → ")
@@ -141,7 +141,7 @@ func (s *survey) trail(c *credential) []string {
 		if failures := s.failures(c, f.to); len(failures) > 0 {
 			evidence = append(evidence, "the plan fails at "+quote(f.to, failures))
 		} else if s.fallsBack(c, f.to) {
-			evidence = append(evidence, s.borrowed(f.to)...)
+			evidence = append(evidence, s.fallbackEvidence(f.to)...)
 		}
 		for _, o := range f.to.objects {
 			if next := s.byAddress[o.address]; next != nil && next.dead() {
@@ -152,7 +152,7 @@ func (s *survey) trail(c *credential) []string {
 	return evidence
 }
 
-func (s *survey) borrowed(p *provider) []string {
+func (s *credentialIndex) fallbackEvidence(p *provider) []string {
 	evidence := []string{fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity", p.address, s.fallback(p))}
 	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
 		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again", listOf(detect.AddressesOf(unseen))))
@@ -160,12 +160,12 @@ func (s *survey) borrowed(p *provider) []string {
 	return evidence
 }
 
-// chain is the trail of the feed that matters most, for the app to draw.
-func (s *survey) chain(c *credential) []string {
-	if len(c.feeds) == 0 {
+// chain is the way to the provider that matters most, for the app to draw.
+func (s *credentialIndex) chain(c *credential) []string {
+	if len(c.inputs) == 0 {
 		return nil
 	}
-	f := c.feeds[max(0, slices.IndexFunc(c.feeds, func(f feed) bool { return len(f.to.errors) > 0 }))]
+	f := c.inputs[max(0, slices.IndexFunc(c.inputs, func(f providerInput) bool { return len(f.to.errors) > 0 }))]
 	chain := slices.Concat([]string{c.address.String()}, f.via, []string{"provider " + f.to.address.String()})
 	if len(f.to.objects) > 0 {
 		chain = append(chain, listOf(detect.AddressesOf(f.to.objects)))
@@ -173,18 +173,18 @@ func (s *survey) chain(c *credential) []string {
 	return chain
 }
 
-// downstream lists the credential and the resources of the providers that it feeds.
+// downstream lists the credential and the resources of the providers that it configures.
 func (c *credential) downstream() []addrs.Address {
 	addresses := []addrs.Address{c.address}
-	for _, f := range c.feeds {
+	for _, f := range c.inputs {
 		addresses = append(addresses, detect.AddressesOf(f.to.objects)...)
 	}
 	return addresses
 }
 
-func (c *credential) fed() string {
-	addresses := make([]addrs.ProviderConfig, len(c.feeds))
-	for i, f := range c.feeds {
+func (c *credential) consumerNames() string {
+	addresses := make([]addrs.ProviderConfig, len(c.inputs))
+	for i, f := range c.inputs {
 		addresses[i] = f.to.address
 	}
 	return providersOf(addresses)

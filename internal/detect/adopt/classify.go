@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An outcome is how the search for one suspect ended.
+// An outcome is how the search for one create ended.
 type outcome uint8
 
 const (
@@ -24,31 +24,31 @@ const (
 	found
 )
 
-// A verdict is an outcome with its grounds.
-type verdict struct {
+// A searchResult is an outcome with its reason.
+type searchResult struct {
 	outcome outcome
 	reason  error  // for all but found
 	advice  string // for refused and similar
 }
 
-func because(o outcome, format string, args ...any) verdict {
-	return verdict{outcome: o, reason: fmt.Errorf(format, args...)}
+func because(o outcome, format string, args ...any) searchResult {
+	return searchResult{outcome: o, reason: fmt.Errorf(format, args...)}
 }
 
-func (v verdict) advising(format string, args ...any) verdict {
+func (v searchResult) advising(format string, args ...any) searchResult {
 	v.advice = fmt.Sprintf(format, args...)
 	return v
 }
 
-// A bench gives the verdicts of a finished search, parents first.
-type bench struct {
+// A classifier gives the results of a finished search, parents first.
+type classifier struct {
 	*search
 	matches detect.Owners[string] // the matches, which must not be each other's
 }
 
-func (x *search) bench() bench {
-	b := bench{x, detect.Owners[string]{}}
-	for _, s := range x.suspects {
+func (x *search) classifier() classifier {
+	b := classifier{x, detect.Owners[string]{}}
+	for _, s := range x.creates {
 		if s.match != nil {
 			owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
 			b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
@@ -57,23 +57,23 @@ func (x *search) bench() bench {
 	return b
 }
 
-func (b bench) judge(s *suspect) verdict {
-	if s.verdict == nil {
+func (b classifier) classify(s *plannedCreate) searchResult {
+	if s.result == nil {
 		v := b.unmatched
 		if s.match != nil {
 			v = b.matched
 		}
-		s.verdict = &verdict{} // what a suspect that seems to be its own ancestor finds
-		*s.verdict = v(s)
+		s.result = &searchResult{} // what a create that seems to be its own ancestor finds
+		*s.result = v(s)
 	}
-	return *s.verdict
+	return *s.result
 }
 
-func (b bench) unmatched(s *suspect) verdict {
-	if err := b.barred(s); err != nil {
-		return verdict{reason: err}
+func (b classifier) unmatched(s *plannedCreate) searchResult {
+	if err := b.unsearchable(s); err != nil {
+		return searchResult{reason: err}
 	}
-	if len(s.rivals) > 0 {
+	if len(s.equalMatches) > 0 {
 		return because(refused, "several objects match it").advising("Find out which is this root's, and import that one.")
 	}
 	for _, a := range slices.Backward(s.attempts) {
@@ -85,7 +85,7 @@ func (b bench) unmatched(s *suspect) verdict {
 	}
 	switch awaited := append(b.unsettled(s), s.awaited()...); {
 	case s.obstacle != nil:
-		return verdict{reason: s.obstacle}
+		return searchResult{reason: s.obstacle}
 	case s.searched && !s.tried(fromQuery) && !s.tried(fromLookUp):
 		return because(notFound, "no object of its type has its arguments")
 	case len(s.attempts) > 0:
@@ -97,24 +97,24 @@ func (b bench) unmatched(s *suspect) verdict {
 	return because(untried, "no way is known to find the ID of an existing %s", s.addr.Type)
 }
 
-// waiting judges a suspect that could not be described without its parents.
-func (b bench) waiting(awaited []input) verdict {
+// waiting judges a create that could not be described without its parents.
+func (b classifier) waiting(awaited []input) searchResult {
 	for _, in := range awaited {
-		if parent := b.at[in.from]; parent != nil && b.judge(parent).outcome == notFound {
+		if parent := b.at[in.from]; parent != nil && b.classify(parent).outcome == notFound {
 			return because(notFound, "its %s comes from %s, which was not found", in.argument, in.from)
 		}
 	}
 	for _, in := range awaited {
-		if parent := b.at[in.from]; parent != nil && b.judge(parent).outcome != found {
+		if parent := b.at[in.from]; parent != nil && b.classify(parent).outcome != found {
 			return because(untried, "its %s comes from %s, which must be adopted first", in.argument, in.from)
 		}
 	}
 	return because(untried, "%w: its %s, from %s", detect.ErrAfterApply, awaited[0].argument, awaited[0].from)
 }
 
-func (b bench) matched(s *suspect) verdict {
+func (b classifier) matched(s *plannedCreate) searchResult {
 	c, live := s.compare(), s.match.live()
-	if v, doubtful := s.doubt(c); doubtful {
+	if v, unsure := s.inconclusive(c); unsure {
 		return v
 	}
 	if owner, owned := s.otherOwner(b.owners(), live); owned && s.match.source.searched() && !s.blocksCreate() {
@@ -150,11 +150,11 @@ func (b bench) matched(s *suspect) verdict {
 				advising("Let the apply make a new one, and delete the old one once nothing uses it.")
 		}
 	}
-	return verdict{outcome: found}
+	return searchResult{outcome: found}
 }
 
-// doubt asks whether the import shows that the suspect's object exists at all.
-func (s *suspect) doubt(c comparison) (v verdict, doubtful bool) {
+// inconclusive asks whether the import shows that the create's object exists at all.
+func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool) {
 	live := s.match.live()
 	// What the import was given, it may only echo.
 	substance := slices.DeleteFunc(s.arguments(), func(name string) bool {
@@ -175,7 +175,7 @@ func (s *suspect) doubt(c comparison) (v verdict, doubtful bool) {
 		!s.match.source.derived() && slices.ContainsFunc(changed, renames):
 		return because(similar, "it differs in its %s", paths(changed)).advising("If it is this root's, make the configuration agree with it and run again."), true
 	}
-	return verdict{}, false
+	return searchResult{}, false
 }
 
 func renames(d attr.Difference) bool {
@@ -184,25 +184,25 @@ func renames(d attr.Difference) bool {
 
 // withoutParent refuses an object that the next apply would point at a duplicate
 // of its parent. A parent that was not found is simply new.
-func (b bench) withoutParent(s *suspect) (v verdict, orphaned bool) {
+func (b classifier) withoutParent(s *plannedCreate) (v searchResult, orphaned bool) {
 	for _, in := range s.inputs {
 		parent := b.at[in.from]
-		if b.Covered(in.from) && b.Plan.Change(in.from).Action == tfplan.Create || parent != nil && b.judge(parent).outcome != found && b.judge(parent).outcome != notFound {
+		if b.Covered(in.from) && b.Plan.Change(in.from).Action == tfplan.Create || parent != nil && b.classify(parent).outcome != found && b.classify(parent).outcome != notFound {
 			return because(refused, "its %s comes from %s, which must be adopted first", in.argument, in.from).
 				advising("Adopt or create %s, then run again.", in.from), true
 		}
 	}
-	return verdict{}, false
+	return searchResult{}, false
 }
 
 // blocksCreate reports whether an existing object makes the create fail.
-func (s *suspect) blocksCreate() bool {
+func (s *plannedCreate) blocksCreate() bool {
 	_, clashed := s.logged.clash()
 	return clashed || s.entry.SecondCreate == config.CreateFails
 }
 
 // origin names the resource that an argument's new value would come from.
-func (s *suspect) origin(argument string) string {
+func (s *plannedCreate) origin(argument string) string {
 	for _, in := range s.inputs {
 		if in.argument == argument && !in.from.Data && s.match.change.After().Get(argument).HasUnknown() {
 			return " with a new value from " + in.from.String()
