@@ -46,9 +46,11 @@ func TestEquivalence(t *testing.T) {
 }
 
 func TestDiffMasksBothSides(t *testing.T) {
-	before := parse(t, `{"rule": [{"port": 80}], "tags": {"a": "1"}, "password": "old", "data": {"old-key": 1}, "id": "x"}`)
+	before := parse(t,
+		`{"rule": [{"port": 80}], "tags": {"a": "1"}, "password": "old", "data": {"old-key": 1}, "id": "x"}`)
 	after := parse(t, `{"rule": [{"port": 443}], "tags": {"b": "2"}, "password": "new", "data": {"new-key": 1}}`).
-		WithSensitive(parse(t, `{"password": true, "data": true, "tags": {}}`)).WithUnknown(parse(t, `{"id": true, "rule": [{}]}`))
+		WithSensitive(parse(t, `{"password": true, "data": true, "tags": {}}`)).
+		WithUnknown(parse(t, `{"id": true, "rule": [{}]}`))
 	want := `[data: (sensitive) → (sensitive) id: "x" → (known after apply) password: (sensitive) → (sensitive) ` +
 		`rule.0.port: 80 → 443 tags.a: "1" → null tags.b: null → "2"]`
 	if got := fmt.Sprint(Diff(before, after)); got != want {
@@ -60,12 +62,16 @@ func TestOnlyRevealShowsASecret(t *testing.T) {
 	plain := parse(t, `{"pairs": [{"key": "k", "value": "hunter2"}]}`)
 	value := plain.WithSensitivePath("pairs", "*", "value")
 	encoded, _ := json.Marshal(value)
-	for _, shown := range []string{string(encoded), fmt.Sprintf("%v %s %#v", value, value, value), FromCty(value.Cty()).String(), value.AsSensitive().Get("pairs", "0").String()} {
+	for _, shown := range []string{
+		string(encoded), fmt.Sprintf("%v %s %#v", value, value, value),
+		FromCty(value.Cty()).String(), value.AsSensitive().Get("pairs", "0").String(),
+	} {
 		if strings.Contains(shown, "hunter2") {
 			t.Errorf("shown as %s", shown)
 		}
 	}
-	if !strings.Contains(string(value.Reveal()), "hunter2") || !slices.Equal(value.Secrets(), []string{"hunter2"}) || plain.IsSensitive() {
+	revealed := strings.Contains(string(value.Reveal()), "hunter2")
+	if !revealed || !slices.Equal(value.Secrets(), []string{"hunter2"}) || plain.IsSensitive() {
 		t.Errorf("revealed as %s, with the secrets %q", value.Reveal(), value.Secrets())
 	}
 }
@@ -77,7 +83,8 @@ func TestGetNeverFails(t *testing.T) {
 			t.Errorf("%s is %s", path, got)
 		}
 	}
-	if n, ok := value.Get("list", "0").Int(); n != 1 || !ok || !value.Get("later", "part").IsUnknown() || !value.HasUnknown() {
+	n, ok := value.Get("list", "0").Int()
+	if n != 1 || !ok || !value.Get("later", "part").IsUnknown() || !value.HasUnknown() {
 		t.Errorf("the parts of %s read wrongly", value)
 	}
 }

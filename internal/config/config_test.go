@@ -31,7 +31,8 @@ func tree(t *testing.T, files map[string]string) string {
 	top := t.TempDir()
 	for name, content := range files {
 		path := filepath.Join(top, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -95,8 +96,10 @@ func TestEncodingsReadTheSame(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"plain": source, "CRLF": crlf, "CR": strings.ReplaceAll(source, "\n", "\r"), "BOM": "\ufeff" + crlf,
-		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16LE unmarked": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM), "UTF-16BE unmarked": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16LE":          utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16LE unmarked": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE":          utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16BE unmarked": utf16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
 		if reason, _ := mustParse(t, text).Ignored("drift", "a.b", nil, time.Now()); reason != "déjà vu" {
 			t.Errorf("%s: the reason is %q", name, reason)
@@ -161,7 +164,8 @@ root "dev" {
 	want := []Root{
 		{
 			Name: "prod", Dir: path("/repo/stacks/app"), Workspace: "prod",
-			VarFiles: []string{path("/repo/env/prod.tfvars")}, BackendConfig: []string{path("/repo/env/prod.tfbackend"), "key=app/prod"},
+			VarFiles:      []string{path("/repo/env/prod.tfvars")},
+			BackendConfig: []string{path("/repo/env/prod.tfbackend"), "key=app/prod"},
 		},
 		{Name: "dev", Dir: path("/repo"), BackendConfig: []string{"encrypt=true", "key=app/dev"}},
 	}

@@ -23,7 +23,8 @@ func readPage(t *testing.T, path string) string {
 }
 
 func TestDocumentedExamplesAreValid(t *testing.T) {
-	examples := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(readPage(t, "../../docs/configuration.md"), -1)
+	page := readPage(t, "../../docs/configuration.md")
+	examples := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(page, -1)
 	if len(examples) == 0 {
 		t.Fatal("the page has no examples")
 	}
@@ -37,7 +38,8 @@ func TestDocumentedTypesAreTheCatalogue(t *testing.T) {
 	prose, table, _ := strings.Cut(readPage(t, path), marker)
 	want := []byte("\n| Type | Secret | Expiry | Verified |\n|---|---|---|---|\n")
 	for _, token := range new(File).Tokens() {
-		want = fmt.Appendf(want, "| `%s` | `%s` | %s | %s |\n", token.Type, strings.Join(token.Secrets, "`, `"), describeExpiry(token), token.Verified)
+		want = fmt.Appendf(want, "| `%s` | `%s` | %s | %s |\n",
+			token.Type, strings.Join(token.Secrets, "`, `"), describeExpiry(token), token.Verified)
 	}
 	if *update {
 		if err := os.WriteFile(path, append([]byte(prose+marker), want...), 0o600); err != nil {

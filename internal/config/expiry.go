@@ -38,7 +38,8 @@ func (f TimeFormat) Parse(text string) (at time.Time, err error) {
 	} else {
 		var n int64
 		n, err = strconv.ParseInt(text, 10, 64)
-		if at = time.Unix(n, 0); f == FormatUnixMilli {
+		at = time.Unix(n, 0)
+		if f == FormatUnixMilli {
 			at = time.UnixMilli(n)
 		}
 	}

@@ -95,8 +95,10 @@ func (b ignoreBlock) convert(ruleIDs []string) (ignore, hcl.Diagnostics) {
 		return out, problem(b.RuleRange, "unknown rule %q; `tfrepair rules` lists them", out.rule)
 	}
 	if b.Attributes != nil {
-		if out.attributes = *b.Attributes; len(out.attributes) == 0 || slices.Contains(out.attributes, "") {
-			return out, problem(b.AttributesRange, "attributes is empty or has an empty name; leave it out to ignore the whole finding")
+		out.attributes = *b.Attributes
+		if len(out.attributes) == 0 || slices.Contains(out.attributes, "") {
+			return out, problem(b.AttributesRange,
+				"attributes is empty or has an empty name; leave it out to ignore the whole finding")
 		}
 	}
 	if b.Until != nil {

@@ -57,7 +57,9 @@ func (f *File) ImportIDs() []ImportID { return merged(builtinImports().imports, 
 
 // Uses reports whether a template names the attribute.
 func (e ImportID) Uses(attribute string) bool {
-	return slices.ContainsFunc(e.Templates, func(t hcl.Expression) bool { return slices.Contains(attributesOf(t), attribute) })
+	return slices.ContainsFunc(e.Templates, func(t hcl.Expression) bool {
+		return slices.Contains(attributesOf(t), attribute)
+	})
 }
 
 // Candidates fills in the templates. One that needs an attribute which is null,
@@ -120,20 +122,24 @@ type importIDBlock struct {
 }
 
 func (b importIDBlock) convert() (ImportID, hcl.Diagnostics) {
-	entry := ImportID{Type: b.Type, Verified: b.Verified, ImportsAnyName: b.ImportsAnyName, SecondCreate: b.SecondCreate}
+	entry := ImportID{
+		Type: b.Type, Verified: b.Verified, ImportsAnyName: b.ImportsAnyName, SecondCreate: b.SecondCreate,
+	}
 	if b.IDs == nil && b.LookUp == nil && b.SecondCreate == "" {
 		return entry, problem(b.Range, `an import_id block needs ids, a list of templates such as ["${name}"]`)
 	}
 	var diags hcl.Diagnostics
 	if b.IDs != nil {
-		if entry.Templates, diags = hcl.ExprList(b.IDs.Expr); diags.HasErrors() {
+		entry.Templates, diags = hcl.ExprList(b.IDs.Expr)
+		if diags.HasErrors() {
 			return entry, problem(b.IDs.Range, `ids must be a list of templates, such as ["${name}"]`)
 		}
 	}
 	expressions := slices.Clone(entry.Templates)
 	if b.LookUp != nil {
 		if pairs, _ := hcl.ExprMap(b.LookUp.Expr); len(pairs) == 0 {
-			return entry, problem(b.LookUp.Range, `look_up must give the data source's arguments, such as { name = name }`)
+			return entry, problem(b.LookUp.Range,
+				`look_up must give the data source's arguments, such as { name = name }`)
 		}
 		entry.LookUp, expressions = b.LookUp.Expr, append(expressions, b.LookUp.Expr)
 	}
@@ -142,6 +148,7 @@ func (b importIDBlock) convert() (ImportID, hcl.Diagnostics) {
 		_, more := fill(expression, attr.Unknown())
 		diags = diags.Extend(more)
 	}
-	return entry, slices.Concat(diags, b.Verified.check(b.VerifiedRange),
-		oneOf(b.SecondCreateRange, "second_create", b.SecondCreate, CreateFails, CreateTakesOver, CreateOverwrites, CreateDuplicates))
+	secondCreate := oneOf(b.SecondCreateRange, "second_create", b.SecondCreate,
+		CreateFails, CreateTakesOver, CreateOverwrites, CreateDuplicates)
+	return entry, slices.Concat(diags, b.Verified.check(b.VerifiedRange), secondCreate)
 }

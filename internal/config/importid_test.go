@@ -21,19 +21,29 @@ func plannedObject(t *testing.T, text string) attr.Value {
 func TestImportIDsFromDocumentation(t *testing.T) {
 	type example struct{ planned, id string }
 	examples := map[string]example{
-		"azurerm_monitor_diagnostic_setting": {`{"target_resource_id": "/subscriptions/s/x", "name": "two words"}`, "/subscriptions/s/x|two words"},
-		"azurerm_resource_group":             {`{"name": "g", "provider": {"subscription_id": "s"}}`, "/subscriptions/s/resourceGroups/g"},
-		"azurerm_role_assignment":            {`{"scope": "/subscriptions/s", "name": "u"}`, "/subscriptions/s/providers/Microsoft.Authorization/roleAssignments/u"},
-		"github_branch_protection":           {`{"repository_id": "shop", "pattern": "main"}`, "shop:main"},
-		"github_repository":                  {`{"name": "shop"}`, "shop"},
-		"google_bigquery_dataset":            {`{"project": "p", "dataset_id": "d"}`, "p/d"},
-		"google_compute_network":             {`{"name": "n"}`, "n"},
-		"google_project":                     {`{"project_id": "p"}`, "p"},
-		"google_service_account":             {`{"account_id": "ci", "provider": {"project": "p"}}`, "projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com"},
-		"grafana_data_source":                {`{"org_id": "2", "uid": "u"}`, "2:u"},
-		"helm_release":                       {`{"namespace": "n", "name": "r"}`, "n/r"},
-		"kubernetes_config_map":              {`{"metadata": [{"namespace": "n", "name": "m"}]}`, "n/m"},
-		"kubernetes_namespace":               {`{"metadata": [{"name": "n"}]}`, "n"},
+		"azurerm_monitor_diagnostic_setting": {
+			`{"target_resource_id": "/subscriptions/s/x", "name": "two words"}`, "/subscriptions/s/x|two words",
+		},
+		"azurerm_resource_group": {
+			`{"name": "g", "provider": {"subscription_id": "s"}}`, "/subscriptions/s/resourceGroups/g",
+		},
+		"azurerm_role_assignment": {
+			`{"scope": "/subscriptions/s", "name": "u"}`,
+			"/subscriptions/s/providers/Microsoft.Authorization/roleAssignments/u",
+		},
+		"github_branch_protection": {`{"repository_id": "shop", "pattern": "main"}`, "shop:main"},
+		"github_repository":        {`{"name": "shop"}`, "shop"},
+		"google_bigquery_dataset":  {`{"project": "p", "dataset_id": "d"}`, "p/d"},
+		"google_compute_network":   {`{"name": "n"}`, "n"},
+		"google_project":           {`{"project_id": "p"}`, "p"},
+		"google_service_account": {
+			`{"account_id": "ci", "provider": {"project": "p"}}`,
+			"projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com",
+		},
+		"grafana_data_source":   {`{"org_id": "2", "uid": "u"}`, "2:u"},
+		"helm_release":          {`{"namespace": "n", "name": "r"}`, "n/r"},
+		"kubernetes_config_map": {`{"metadata": [{"namespace": "n", "name": "m"}]}`, "n/m"},
+		"kubernetes_namespace":  {`{"metadata": [{"name": "n"}]}`, "n"},
 	}
 	for _, entry := range new(File).ImportIDs() {
 		if entry.Verified != VerifiedDocs || len(entry.Templates) == 0 {

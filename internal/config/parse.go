@@ -61,7 +61,8 @@ func Parse(path string, source []byte, ruleIDs []string) (*File, error) {
 }
 
 func decode(path string, text []byte) (doc document, diags hcl.Diagnostics) {
-	if diags = checkDepth(path, text); diags.HasErrors() {
+	diags = checkDepth(path, text)
+	if diags.HasErrors() {
 		return doc, diags
 	}
 	parsed, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
@@ -74,11 +75,14 @@ func decode(path string, text []byte) (doc document, diags hcl.Diagnostics) {
 		Range   hcl.Range `hcl:"format_version,attr_range"`
 		Rest    hcl.Body  `hcl:",remain"`
 	}{Version: formatVersion}
-	if diags = gohcl.DecodeBody(parsed.Body, nil, &header); diags.HasErrors() {
+	diags = gohcl.DecodeBody(parsed.Body, nil, &header)
+	if diags.HasErrors() {
 		return doc, diags
 	}
 	if header.Version != formatVersion {
-		return doc, problem(header.Range, "this tfrepair reads format_version %d, not %v; a later format needs a later tfrepair", formatVersion, header.Version)
+		return doc, problem(header.Range,
+			"this tfrepair reads format_version %d, not %v; a later format needs a later tfrepair",
+			formatVersion, header.Version)
 	}
 	diags = gohcl.DecodeBody(header.Rest, nil, &doc)
 	return doc, diags

@@ -94,21 +94,27 @@ func (b tokenBlock) convert() (Token, hcl.Diagnostics) {
 		Lifetime:   b.Lifetime, LifetimeUnit: cmp.Or(b.LifetimeUnit, Seconds),
 	}
 	diags := slices.Concat(b.Verified.check(b.VerifiedRange),
-		oneOf(b.TimeFormatRange, "time_format", b.TimeFormat, FormatRFC3339, FormatGo, FormatDate, FormatUnix, FormatUnixMilli),
+		oneOf(b.TimeFormatRange, "time_format", b.TimeFormat, FormatRFC3339, FormatGo, FormatDate,
+			FormatUnix, FormatUnixMilli),
 		oneOf(b.LifetimeUnitRange, "lifetime_unit", b.LifetimeUnit, Seconds, Hours, Days))
 	if len(b.Secrets) == 0 || slices.Contains(b.Secrets, "") {
-		diags = diags.Extend(problem(b.SecretsRange, `secrets must name the attributes that hold the credential, such as ["token"]`))
+		diags = diags.Extend(problem(b.SecretsRange,
+			`secrets must name the attributes that hold the credential, such as ["token"]`))
 	}
 	if b.NeverReplace != nil {
-		if token.NeverReplace = *b.NeverReplace; slices.Contains([]string{"", "true", "false"}, token.NeverReplace) {
-			diags = diags.Extend(problem(b.NeverReplaceRange, `never_replace takes the reason, such as "it is the whole cluster"`))
+		token.NeverReplace = *b.NeverReplace
+		if slices.Contains([]string{"", "true", "false"}, token.NeverReplace) {
+			diags = diags.Extend(problem(b.NeverReplaceRange,
+				`never_replace takes the reason, such as "it is the whole cluster"`))
 		}
 	}
 	if b.DeadIf != nil {
 		token.deadIf = b.DeadIf.Expr
 		_, more := token.deadIf.Value(scope(token.deadIf, attr.Unknown()))
-		if diags = diags.Extend(more); len(token.DeadFlags()) == 0 {
-			diags = diags.Extend(problem(b.DeadIf.Range, "dead_if must be a condition on attributes, without quotes, such as !active"))
+		diags = diags.Extend(more)
+		if len(token.DeadFlags()) == 0 {
+			diags = diags.Extend(problem(b.DeadIf.Range,
+				"dead_if must be a condition on attributes, without quotes, such as !active"))
 		}
 	}
 	return token, diags

@@ -23,13 +23,20 @@ func TestLife(t *testing.T) {
 		resourceType, values string
 		want                 Life
 	}{
-		{"grafana_service_account_token", `{"expiration":"2026-12-25T03:00:00.000Z","seconds_to_live":3600}`, Life{end, time.Hour}},
+		{
+			"grafana_service_account_token", `{"expiration":"2026-12-25T03:00:00.000Z","seconds_to_live":3600}`,
+			Life{end, time.Hour},
+		},
 		{"grafana_service_account_token", `{"expiration":"0001-01-01T00:00:00.000Z"}`, Life{}},
 		{"grafana_cloud_stack_service_account_token", `{"expiration":"2026-12-25 04:00:00 +0100 CET"}`, Life{End: end}},
 		{"vault_token", `{"lease_started":"2026-12-25T02:00:00Z","lease_duration":3600}`, Life{end, time.Hour}},
 		{"vault_token", `{"lease_started":"2026-12-25T02:00:00Z","lease_duration":0}`, Life{}},
 		{"vault_pki_secret_backend_cert", `{"expiration":1798167600,"ttl":"30d"}`, Life{end, 720 * time.Hour}},
-		{"tls_self_signed_cert", `{"validity_start_time":"2026-12-25T01:00:00Z","validity_end_time":"2026-12-25T03:00:00Z"}`, Life{end, 2 * time.Hour}},
+		{
+			"tls_self_signed_cert",
+			`{"validity_start_time":"2026-12-25T01:00:00Z","validity_end_time":"2026-12-25T03:00:00Z"}`,
+			Life{end, 2 * time.Hour},
+		},
 		{"gitlab_project_access_token", `{"expires_at":"2026-12-25"}`, Life{End: end.Add(-3 * time.Hour)}},
 		{"aws_iam_service_specific_credential", `{"credential_age_days":2}`, Life{Length: 48 * time.Hour}},
 		{"cloudflare_zero_trust_access_service_token", `{"duration":"forever"}`, Life{}},

@@ -33,7 +33,8 @@ func (c *Clients) Vault(ctx context.Context, provider addrs.ProviderConfig) (*va
 		if err != nil {
 			return built[*vaultapi.Client]{err: err}
 		}
-		if b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv); b.err == nil {
+		b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv)
+		if b.err == nil {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.vaults = append(c.vaults, b.client)

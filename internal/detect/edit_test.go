@@ -97,7 +97,8 @@ func TestStepsAreRefusedWhereNoFileCanBeEdited(t *testing.T) {
 
 func TestAValueIsNeverWrittenForAnotherInstance(t *testing.T) {
 	instance := func(index int) string {
-		return fmt.Sprintf(`{"mode":"managed","type":"a_b","name":"c","index":%d,"change":{"actions":["no-op"]}}`, index)
+		return fmt.Sprintf(`{"mode":"managed","type":"a_b","name":"c","index":%d,"change":{"actions":["no-op"]}}`,
+			index)
 	}
 	call := func(name, source string) string { return fmt.Sprintf("module %q {\nsource = %q\n}\n", name, source) }
 	counted, plain := mainFile(block("count = var.n\nv = 1")), block("v = 1")

@@ -102,9 +102,14 @@ var ErrAfterApply = errors.New("it needs a value that is known only after apply"
 // "audit devices", and why. A denied or failed read must end here, and never be
 // taken for an absence. Findings with one subject are reported once.
 func NotChecked(subject, what string, cause error) Finding {
-	finding := Finding{Rule: Unchecked, Subject: subject, Severity: Warning, Summary: "could not check " + what, Evidence: []string{cause.Error()}}
+	finding := Finding{
+		Rule: Unchecked, Subject: subject, Severity: Warning,
+		Summary: "could not check " + what, Evidence: []string{cause.Error()},
+	}
 	var unreproducible *awsapi.UnreproducibleError
-	if errors.Is(cause, ErrAfterApply) || errors.Is(cause, vaultapi.ErrUnknownSetting) || errors.As(cause, &unreproducible) && unreproducible.AfterApply {
+	settingUnknown := errors.Is(cause, vaultapi.ErrUnknownSetting) ||
+		errors.As(cause, &unreproducible) && unreproducible.AfterApply
+	if settingUnknown || errors.Is(cause, ErrAfterApply) {
 		finding.Severity = Info
 	}
 	return finding

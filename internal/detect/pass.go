@@ -69,7 +69,8 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 		opts.Project = &config.File{}
 	}
 	return &Pass{
-		Snapshot: snapshot, Planner: planner, Clients: &Clients{snapshot: snapshot, planner: planner}, Options: opts, Now: time.Now(),
+		Snapshot: snapshot, Planner: planner, Clients: &Clients{snapshot: snapshot, planner: planner}, Options: opts,
+		Now:     time.Now(),
 		Backups: func() []*tfstate.State { return nil },
 		Covered: func(addrs.Address) bool { return false },
 	}
@@ -77,7 +78,10 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 
 // Again returns a Pass that keeps the snapshot and the logins, and remembers no answer.
 func (p *Pass) Again() *Pass {
-	return &Pass{Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options, Now: time.Now(), Backups: p.Backups, Covered: p.Covered}
+	return &Pass{
+		Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options,
+		Now: time.Now(), Backups: p.Backups, Covered: p.Covered,
+	}
 }
 
 // Memo computes a value once for a Pass, so that the rules of a family can

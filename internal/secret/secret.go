@@ -86,7 +86,8 @@ func (m *Masker) current() *strings.Replacer {
 	for _, source := range m.pending {
 		for _, secret := range source() {
 			for _, form := range forms(secret) {
-				if form = strings.TrimSpace(Clean(form)); len(form) >= MinLength {
+				form = strings.TrimSpace(Clean(form))
+				if len(form) >= MinLength {
 					m.known[form] = true
 				}
 			}
@@ -110,7 +111,10 @@ const minLineLength = 16
 // for JSON or a shell, rewrapped, or one line or one JSON string of it at a time.
 func forms(secret string) []string {
 	quoted, _ := json.Marshal(secret) // a string always encodes
-	all := []string{secret, string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(secret, "'", `'\''`), strings.Join(strings.Fields(secret), " ")}
+	all := []string{
+		secret, string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(secret, "'", `'\''`),
+		strings.Join(strings.Fields(secret), " "),
+	}
 	for line := range strings.Lines(secret) {
 		if len(strings.TrimSpace(line)) >= minLineLength {
 			all = append(all, line)

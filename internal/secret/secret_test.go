@@ -25,7 +25,8 @@ func TestMask(t *testing.T) {
 		}
 	}
 	masker.Learn(func() []string { return []string{"it's mine", "BEGIN\n  0123456789abcdef\nEND"} })
-	if got := masker.Mask(`'it'\''s mine', BEGIN 0123456789abcdef END, | 0123456789abcdef`); got != "'(sensitive)', (sensitive), | (sensitive)" {
+	got := masker.Mask(`'it'\''s mine', BEGIN 0123456789abcdef END, | 0123456789abcdef`)
+	if got != "'(sensitive)', (sensitive), | (sensitive)" {
 		t.Errorf("quoted and rewrapped secrets are shown as %s", got)
 	}
 	masker.Learn(func() []string { return []string{"learnt-later"} })

@@ -103,7 +103,8 @@ func (x *search) leftToTemplate(ctx context.Context, s *plannedCreate) bool {
 	if s.tried(fromTemplate) {
 		return s.entry.Verified == config.VerifiedRan
 	}
-	return len(x.templateIDs(ctx, s, s.values(attr.Unknown()))) == 0 && len(x.templateIDs(ctx, s, s.values(someValue))) > 0
+	now := x.templateIDs(ctx, s, s.values(attr.Unknown()))
+	return len(now) == 0 && len(x.templateIDs(ctx, s, s.values(someValue))) > 0
 }
 
 // offerIdentity reports whether the identity is or will be known from the arguments.
@@ -143,7 +144,8 @@ func pick(parameters terraform.Parameters, values attr.Value) (picked attr.Value
 func (s *plannedCreate) offerName() {
 	name := s.planned.Get("name")
 	d, clashed := s.logged.clash()
-	if clashed && len(s.entry.Templates) == 0 && name.Text() != "" && !name.IsSensitive() && strings.Contains(d.Text(), name.Text()) {
+	quoted := name.Text() != "" && !name.IsSensitive() && strings.Contains(d.Text(), name.Text())
+	if clashed && quoted && len(s.entry.Templates) == 0 {
 		s.offerIDs(fromName, name.Text())
 	}
 }

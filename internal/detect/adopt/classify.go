@@ -74,7 +74,8 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 		return searchResult{reason: err}
 	}
 	if len(s.equalMatches) > 0 {
-		return because(refused, "several objects match it").advising("Find out which is this root's, and import that one.")
+		return because(refused, "several objects match it").
+			advising("Find out which is this root's, and import that one.")
 	}
 	for _, a := range slices.Backward(s.attempts) {
 		if a.source.derived() && a.err == nil {
@@ -90,7 +91,8 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 		return because(notFound, "no object of its type has its arguments")
 	case len(s.attempts) > 0:
 		a := s.attempts[len(s.attempts)-1]
-		return because(untried, "%s did not import, which may be the wrong kind of ID: %w", a.name(), cmp.Or(a.err, errors.New("no such object")))
+		return because(untried, "%s did not import, which may be the wrong kind of ID: %w",
+			a.name(), cmp.Or(a.err, errors.New("no such object")))
 	case len(awaited) > 0:
 		return b.waiting(awaited)
 	}
@@ -121,20 +123,25 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		return because(notFound, "the only object like it is that of %s", owner)
 	} else if owned {
 		return because(refused, "%s already holds it", owner).
-			advising("With two owners, a destroy at either deletes it. If it has moved here, use a moved block or `%s state mv`; otherwise give this one another name.", b.Engine.Command())
+			advising("With two owners, a destroy at either deletes it. If it has moved here, use a moved block or "+
+				"`%s state mv`; otherwise give this one another name.", b.Engine.Command())
 	}
 	if other, matched := s.otherOwner(b.matches, live); matched {
-		return because(refused, "%s matches the same object", other).advising("One object can have only one address. Import it at the right one, and give the other another name.")
+		return because(refused, "%s matches the same object", other).
+			advising("One object can have only one address. Import it at the right one, " +
+				"and give the other another name.")
 	}
 	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
-		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).advising("If it is, give this one another name.")
+		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).
+			advising("If it is, give this one another name.")
 	}
 	if v, orphaned := b.withoutParent(s); orphaned {
 		return v
 	}
 	if argument, ok := s.overwrittenSecret(c); ok {
 		return because(refused, "the next apply would overwrite its secret %s%s", argument, s.origin(argument)).
-			advising("Put the present secret back first, by importing the resource that made it or by setting it, or add %s to ignore_changes. Then run again.", argument)
+			advising("Put the present secret back first, by importing the resource that made it or by setting it, "+
+				"or add %s to ignore_changes. Then run again.", argument)
 	}
 	if change := s.match.change; change.Action.Destroys() {
 		cause := "lifecycle"
@@ -142,11 +149,13 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 			cause = list(change.ReplacePaths) + s.origin(change.ReplacePaths[0][0])
 		}
 		return because(refused, "the next apply would replace it, because of its %s", cause).
-			advising("If it is this root's, make the configuration agree with it and run again. If not, give this one another name.")
+			advising("If it is this root's, make the configuration agree with it and run again. " +
+				"If not, give this one another name.")
 	}
 	for _, name := range s.lostSecrets() {
 		if consumer, used := b.consumers()[output{s.addr, name}]; used {
-			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s", name, consumer).
+			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s",
+				name, consumer).
 				advising("Let the apply make a new one, and delete the old one once nothing uses it.")
 		}
 	}
@@ -161,19 +170,24 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 		text := live.Get(name).Text()
 		return text != "" && strings.Contains(s.match.name(), text)
 	})
-	blank := len(substance) > 0 && !slices.ContainsFunc(substance, func(name string) bool { return !live.Get(name).IsZero() })
-	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool { return d.After.HasUnknown() || d.After.IsSensitive() })
+	isSet := func(name string) bool { return !live.Get(name).IsZero() }
+	blank := len(substance) > 0 && !slices.ContainsFunc(substance, isSet)
+	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool {
+		return d.After.HasUnknown() || d.After.IsSensitive()
+	})
 	switch {
 	case s.entry.ImportsAnyName && blank && len(c.differ) > 0:
 		return because(notFound, "%s imports, as any name would, but is empty", s.match.name()), true
 	case s.entry.ImportsAnyName && len(c.differ) > 0:
-		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may be only a default", s.match.name(), paths(c.differ)), true
+		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may "+
+			"be only a default", s.match.name(), paths(c.differ)), true
 	case s.match.source == fromName && blank:
 		return because(untried, "%s imports, but is empty, as any name may be", s.match.name()), true
 	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
 		// An old ID may be another workspace's, or have been given out again.
 		!s.match.source.derived() && slices.ContainsFunc(changed, renames):
-		return because(similar, "it differs in its %s", paths(changed)).advising("If it is this root's, make the configuration agree with it and run again."), true
+		return because(similar, "it differs in its %s", paths(changed)).
+			advising("If it is this root's, make the configuration agree with it and run again."), true
 	}
 	return searchResult{}, false
 }
@@ -187,7 +201,9 @@ func renames(d attr.Difference) bool {
 func (b classifier) withoutParent(s *plannedCreate) (v searchResult, orphaned bool) {
 	for _, in := range s.inputs {
 		parent := b.at[in.from]
-		if b.Covered(in.from) && b.Plan.Change(in.from).Action == tfplan.Create || parent != nil && b.classify(parent).outcome != found && b.classify(parent).outcome != notFound {
+		anotherRuleHasIt := b.Covered(in.from) && b.Plan.Change(in.from).Action == tfplan.Create
+		unsettled := parent != nil && b.classify(parent).outcome != found && b.classify(parent).outcome != notFound
+		if anotherRuleHasIt || unsettled {
 			return because(refused, "its %s comes from %s, which must be adopted first", in.argument, in.from).
 				advising("Adopt or create %s, then run again.", in.from), true
 		}

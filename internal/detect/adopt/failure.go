@@ -65,11 +65,15 @@ func (s *plannedCreate) fail(err error) {
 }
 
 var (
-	absence = regexp.MustCompile(`(?i)not ?found|no matching|couldn't find|does not exist|NoSuch|no \w+ found|empty result`)
-	denial  = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|no such host|\b40[13]\b`)
+	absence = regexp.MustCompile(
+		`(?i)not ?found|no matching|couldn't find|does not exist|NoSuch|no \w+ found|empty result`)
+	denial = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|no such host|\b40[13]\b`)
 )
 
 // saysAbsent tells "not found" from a read that failed, which is no answer at all.
 func saysAbsent(d tfdiags.Diagnostic) bool {
-	return d.Summary == "Cannot import non-existent remote object" || absence.MatchString(d.Text()) && !denial.MatchString(d.Text())
+	if d.Summary == "Cannot import non-existent remote object" {
+		return true
+	}
+	return absence.MatchString(d.Text()) && !denial.MatchString(d.Text())
 }

@@ -37,14 +37,18 @@ func (x *search) findings() []detect.Finding {
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
 		default:
-			absent = append(absent, fmt.Sprintf("%s: %s; if it exists all the same, apply %s", s.addr, v.reason, s.consequence()))
+			absent = append(absent, fmt.Sprintf("%s: %s; if it exists all the same, apply %s",
+				s.addr, v.reason, s.consequence()))
 		}
 	}
 	if len(absent) > 0 {
 		// One finding, since most creates are simply new.
 		findings = append(findings, detect.Finding{
-			Rule: detect.Unchecked, Subject: "adopt-not-found", Severity: detect.Info, Title: "Nothing to adopt", Evidence: absent,
-			Summary: fmt.Sprintf("no existing object was found for %d of the planned creates, which does not prove that there is none", len(absent)),
+			Rule: detect.Unchecked, Subject: "adopt-not-found", Severity: detect.Info,
+			Title: "Nothing to adopt", Evidence: absent,
+			Summary: fmt.Sprintf(
+				"no existing object was found for %d of the planned creates, which does not prove that there is none",
+				len(absent)),
 		})
 	}
 	return findings
@@ -53,8 +57,9 @@ func (x *search) findings() []detect.Finding {
 // describe starts the finding for an object that is there, with the match if it has one.
 func (s *plannedCreate) describe() detect.Finding {
 	f := detect.Finding{
-		Address: s.addr, Explains: s.logged.explains, Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.equalMatches),
-		Sides: detect.Sides{Config: "declared", State: "missing"},
+		Address: s.addr, Explains: s.logged.explains,
+		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.equalMatches),
+		Sides:    detect.Sides{Config: "declared", State: "missing"},
 	}
 	if s.match == nil {
 		return f
@@ -77,10 +82,13 @@ func (s *plannedCreate) describe() detect.Finding {
 	}
 	for _, d := range c.differ {
 		f.Evidence = append(f.Evidence, differs(d)...)
-		f.Attributes = append(f.Attributes, detect.Attribute{Name: d.Path.String(), Config: d.After.String(), Live: d.Before.String()})
+		f.Attributes = append(f.Attributes, detect.Attribute{
+			Name: d.Path.String(), Config: d.After.String(), Live: d.Before.String(),
+		})
 	}
 	if len(c.unread) > 0 {
-		f.Evidence = append(f.Evidence, "cannot be compared, and the next apply writes the configured secret: "+paths(c.unread))
+		f.Evidence = append(f.Evidence,
+			"cannot be compared, and the next apply writes the configured secret: "+paths(c.unread))
 	}
 	if len(c.defaults) > 0 {
 		f.Evidence = append(f.Evidence, "not read by an import, so the next apply fills them in: "+paths(c.defaults))
@@ -99,8 +107,10 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 		}
 	}
 	if lost := s.lostSecrets(); len(lost) > 0 {
-		offer.Afterwards = fmt.Sprintf("The state has no %s for %s: only a create returns that.", strings.Join(lost, " or "), s.addr)
-		f.Evidence = append(f.Evidence, "returned only by a create, so empty after an import: "+strings.Join(lost, ", "))
+		offer.Afterwards = fmt.Sprintf("The state has no %s for %s: only a create returns that.",
+			strings.Join(lost, " or "), s.addr)
+		f.Evidence = append(f.Evidence,
+			"returned only by a create, so empty after an import: "+strings.Join(lost, ", "))
 	}
 
 	state, edit := offer, offer
@@ -108,9 +118,11 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	state.Steps = []fix.Step{fix.Import{Objects: []terraform.Import{s.match.Import}}}
 	edit.Kind, edit.Title = fix.KindEdit, "Write an import block, for the next apply"
 	edit.Steps = []fix.Step{fix.Edit{
-		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}}, Protects: []addrs.Address{s.addr},
+		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}},
+		Protects: []addrs.Address{s.addr},
 	}}
-	edit.Afterwards = strings.TrimSpace("Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
+	edit.Afterwards = strings.TrimSpace(
+		"Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
 	f.Fixes = []fix.Fix{state}
 	if b.Engine.HasImportBlocks() {
 		f.Fixes = append(f.Fixes, edit)
@@ -123,10 +135,13 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	f := s.describe()
 	f.Title, f.Summary = "Exists, not adopted", fmt.Sprintf("%s exists but is not adopted: %s", s.addr, v.reason)
 	if s.match == nil {
-		f.Title, f.Summary, f.Sides.Live = "Several objects match", fmt.Sprintf("%s is not adopted: %s", s.addr, v.reason), "several"
+		f.Title = "Several objects match"
+		f.Summary = fmt.Sprintf("%s is not adopted: %s", s.addr, v.reason)
+		f.Sides.Live = "several"
 	}
 	if v.outcome == similar {
-		f.Title, f.Summary = "Similar object exists", fmt.Sprintf("an object like %s exists but is not adopted: %s", s.addr, v.reason)
+		f.Title = "Similar object exists"
+		f.Summary = fmt.Sprintf("an object like %s exists but is not adopted: %s", s.addr, v.reason)
 		if !s.blocksCreate() {
 			f.Severity = detect.Warning
 		}
@@ -139,22 +154,31 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding {
 	f := detect.Finding{
 		Address: s.addr, Title: "Name already taken", Explains: s.logged.explains,
-		Summary:  fmt.Sprintf("the log says that %s exists, but it could not be looked for; apply will probably fail again", s.addr),
+		Summary: fmt.Sprintf(
+			"the log says that %s exists, but it could not be looked for; apply will probably fail again", s.addr),
 		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), []string{v.reason.Error()}),
 		Advice:   b.byHand(s),
 	}
 	if v.outcome == notFound {
-		f.Severity, f.Summary = detect.Warning, fmt.Sprintf("the log says that %s exists, but the provider does not find it; apply may fail again", s.addr)
-		f.Advice = "If it was deleted since, apply again. Otherwise another account has the name, or the object awaits deletion: restore it, or use another name."
+		f.Severity = detect.Warning
+		f.Summary = fmt.Sprintf("the log says that %s exists, but the provider does not find it; apply may fail again",
+			s.addr)
+		f.Advice = "If it was deleted since, apply again. Otherwise another account has the name, " +
+			"or the object awaits deletion: restore it, or use another name."
 	}
 	return f
 }
 
 func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
-	f := detect.NotChecked(s.addr.String(), fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, s.consequence()), v.reason)
-	f.Address, f.Title, f.Evidence, f.Advice = s.addr, "Not looked for", append(s.logged.evidence(), f.Evidence...), b.byHand(s)
+	what := fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, s.consequence())
+	f := detect.NotChecked(s.addr.String(), what, v.reason)
+	f.Address = s.addr
+	f.Title = "Not looked for"
+	f.Evidence = append(s.logged.evidence(), f.Evidence...)
+	f.Advice = b.byHand(s)
 	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil {
-		f.Advice += fmt.Sprintf("\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
+		f.Advice += fmt.Sprintf(
+			"\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
 	}
 	return f
 }

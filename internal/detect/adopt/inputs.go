@@ -85,5 +85,7 @@ func (f inputFinder) whileUnknown(into addrs.Address, flow eval.Flow) eval.Trace
 // unsettled returns the settings of the create's provider that are still unknown.
 // Until there are none it is not asked, for it would fall back on its default server.
 func (x *search) unsettled(s *plannedCreate) []input {
-	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool { return in.argument != providerArgument || in.knownIn(x.latest) })
+	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
+		return in.argument != providerArgument || in.knownIn(x.latest)
+	})
 }

@@ -30,7 +30,10 @@ func (q listRequest) key() string {
 // It asks for a list before the create's inputs are known, so that one query
 // serves a whole chain of parents.
 func (x *search) listRequestFor(s *plannedCreate, schema terraform.Schema) (q listRequest, ok bool) {
-	q = listRequest{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, fromQuery, schema.Identities[s.addr.Type]}
+	q = listRequest{
+		Search: terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)},
+		create: s, source: fromQuery, identity: schema.Identities[s.addr.Type],
+	}
 	if s.takes(providerArgument) {
 		// A search is made without the imports that give the provider its settings.
 		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
@@ -39,7 +42,8 @@ func (x *search) listRequestFor(s *plannedCreate, schema terraform.Schema) (q li
 	values := s.values(attr.Unknown())
 	if list, listed := schema.Lists[s.addr.Type]; listed && x.Engine.HasQuery() {
 		if !slices.ContainsFunc(s.arguments(), s.distinguishes) {
-			s.obstacle = errors.New("nothing in its block, such as a name, a description or a tag, tells it from others of its type")
+			s.obstacle = errors.New("nothing in its block, such as a name, a description or a tag, tells it from " +
+				"others of its type")
 			return q, false
 		}
 		q.Arguments, ok = pick(list, values)
@@ -50,7 +54,8 @@ func (x *search) listRequestFor(s *plannedCreate, schema terraform.Schema) (q li
 	return q, ok
 }
 
-var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|comment|tags|labels|cidr_block|domain|identifier|id|arn|url|user|bucket|path)$`)
+var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|comment|tags|labels|` +
+	`cidr_block|domain|identifier|id|arn|url|user|bucket|path)$`)
 
 // distinguishes reports whether an argument says which object is meant, and not
 // only what kind. An almost empty block would match anyone's object.
@@ -68,7 +73,8 @@ func (x *search) runListRequests(ctx context.Context, requests []listRequest) {
 		var searches []terraform.Search
 		for _, q := range requests {
 			if _, asked := x.listings[q.key()]; !asked && q.source == way.source {
-				x.listings[q.key()], keys, searches = terraform.Listing{}, append(keys, q.key()), append(searches, q.Search)
+				x.listings[q.key()] = terraform.Listing{}
+				keys, searches = append(keys, q.key()), append(searches, q.Search)
 			}
 		}
 		if len(searches) > 0 {
@@ -117,13 +123,17 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 	}
 	agreeing := func(arguments []string) []terraform.Listed {
 		return where(objects, func(live attr.Value) bool {
-			return !slices.ContainsFunc(arguments, func(name string) bool { return !detect.Describes(s.planned.Get(name), live.Get(name)) })
+			return !slices.ContainsFunc(arguments, func(name string) bool {
+				return !detect.Describes(s.planned.Get(name), live.Get(name))
+			})
 		})
 	}
 	hits := agreeing(s.arguments())
 	if len(hits) == 0 && s.configures("name") {
 		// An object of that name under the same parents has drifted, or is in the way.
-		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool { return name != "name" && !s.takes(name) }))
+		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool {
+			return name != "name" && !s.takes(name)
+		}))
 	}
 	// An object that has an owner is of interest only if it blocks the create.
 	free := where(hits, func(live attr.Value) bool {
@@ -133,7 +143,8 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 	if len(free) > 0 || !s.blocksCreate() {
 		hits = free
 	}
-	if exact := where(hits, func(live attr.Value) bool { return detect.DescribesFully(s.planned, live) }); len(exact) > 0 {
+	exact := where(hits, func(live attr.Value) bool { return detect.DescribesFully(s.planned, live) })
+	if len(exact) > 0 {
 		return exact
 	}
 	return hits

@@ -34,7 +34,8 @@ func (s *plannedCreate) compare() (c comparison) {
 			continue // computed from the rest
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before):
 			c.unread = append(c.unread, d)
-		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber), !configured && d.Before.IsZero() && name != "tags_all":
+		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber),
+			!configured && d.Before.IsZero() && name != "tags_all":
 			c.defaults = append(c.defaults, d)
 		default:
 			c.differ = append(c.differ, d)
@@ -56,5 +57,6 @@ func (s *plannedCreate) compare() (c comparison) {
 
 // unreadable reports whether an import gave no secret, or only a hash of it.
 func unreadable(live attr.Value) bool {
-	return live.IsEmpty() || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$") || strings.HasPrefix(live.Text(), "md5") && len(live.Text()) == len("md5")+32
+	isMD5 := strings.HasPrefix(live.Text(), "md5") && len(live.Text()) == len("md5")+32
+	return live.IsEmpty() || isMD5 || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$")
 }

@@ -29,7 +29,8 @@ func TestAgreesAndIdentical(t *testing.T) {
 		{`{"tags": null}`, `{"tags": {"Name": "a"}}`, true, false},
 	} {
 		planned, live := detecttest.Value(t, tt.planned), detecttest.Value(t, tt.live)
-		if a, i := detect.Describes(planned, live), detect.DescribesFully(planned, live); a != tt.agrees || i != tt.identical {
+		a, i := detect.Describes(planned, live), detect.DescribesFully(planned, live)
+		if a != tt.agrees || i != tt.identical {
 			t.Errorf("%s against %s: agrees %t, identical %t", tt.planned, tt.live, a, i)
 		}
 	}
@@ -41,12 +42,22 @@ func TestForeignTags(t *testing.T) {
 		want          []string
 	}{
 		{`{"tags": {"Owner": "a"}, "tags_all": {"Owner": "a"}}`, `{}`, []string{`Owner = "a"`}},
-		{`{"tags": {"Env": "prod"}, "tags_all": {"Env": "prod"}}`, `{"tags_all": {"Env": "dev"}}`, []string{`Env = "prod"`}},
-		{`{"metadata": [{"labels": {"app.kubernetes.io/managed-by": "Helm"}}]}`, `{"metadata": [{}]}`, []string{`app.kubernetes.io/managed-by = "Helm"`}},
-		{`{"tags": {"Env": "prod", "Version": "1", "Team": "A"}}`, `{"tags": {"Version": "2", "Team": "a", "Owner": "b"}}`, nil},
+		{
+			`{"tags": {"Env": "prod"}, "tags_all": {"Env": "prod"}}`,
+			`{"tags_all": {"Env": "dev"}}`, []string{`Env = "prod"`},
+		},
+		{
+			`{"metadata": [{"labels": {"app.kubernetes.io/managed-by": "Helm"}}]}`,
+			`{"metadata": [{}]}`, []string{`app.kubernetes.io/managed-by = "Helm"`},
+		},
+		{
+			`{"tags": {"Env": "prod", "Version": "1", "Team": "A"}}`,
+			`{"tags": {"Version": "2", "Team": "a", "Owner": "b"}}`, nil,
+		},
 		{`{"owner": "a"}`, `{"owner": "b"}`, nil},
 	} {
-		if got := foreignTags(attr.Diff(detecttest.Value(t, tt.live), detecttest.Value(t, tt.planned))); !slices.Equal(got, tt.want) {
+		got := foreignTags(attr.Diff(detecttest.Value(t, tt.live), detecttest.Value(t, tt.planned)))
+		if !slices.Equal(got, tt.want) {
 			t.Errorf("%s against %s: got %q, want %q", tt.live, tt.planned, got, tt.want)
 		}
 	}
@@ -59,7 +70,10 @@ func TestOtherOwner(t *testing.T) {
 	}{
 		{"aws_cloudwatch_log_group", `{"id": "a", "arn": "east"}`, `{"id": "a", "arn": "east"}`, true},
 		{"aws_cloudwatch_log_group", `{"id": "a", "arn": "east"}`, `{"id": "a", "arn": "west"}`, false},
-		{"aws_iam_role_policy_attachment", `{"id": "r-2024", "role": "r", "policy_arn": "p"}`, `{"id": "r/p", "role": "r", "policy_arn": "p"}`, true},
+		{
+			"aws_iam_role_policy_attachment", `{"id": "r-2024", "role": "r", "policy_arn": "p"}`,
+			`{"id": "r/p", "role": "r", "policy_arn": "p"}`, true,
+		},
 		{"a_b", `{"key": "k"}`, `{"key": "k"}`, true},
 		{"a_b", `{"key": "k"}`, `{"key": "l"}`, false},
 	} {
@@ -76,18 +90,22 @@ func TestOtherOwner(t *testing.T) {
 
 func TestASecretDocumentIsNotTakenApart(t *testing.T) {
 	before, after := attr.String(`{"key": "old"}`), attr.String(`{"key": "new"}`)
-	if got := differs(attr.Difference{Path: attr.Path{"doc"}, Before: before, After: after}); !slices.Equal(got, []string{`differs: doc.key is "old", and would become "new"`}) {
+	got := differs(attr.Difference{Path: attr.Path{"doc"}, Before: before, After: after})
+	if !slices.Equal(got, []string{`differs: doc.key is "old", and would become "new"`}) {
 		t.Errorf("got %q", got)
 	}
-	secret := attr.Diff(attr.Object(map[string]attr.Value{"doc": before}), attr.Object(map[string]attr.Value{"doc": after.AsSensitive()}))[0]
-	if got := differs(secret); !slices.Equal(got, []string{"differs: doc is (sensitive), and would become (sensitive)"}) {
+	doc := attr.Path{"doc"}
+	secret := attr.Diff(attr.At(doc, before), attr.At(doc, after.AsSensitive()))[0]
+	got = differs(secret)
+	if !slices.Equal(got, []string{"differs: doc is (sensitive), and would become (sensitive)"}) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestAWriteOnlySecretCountsIfItsValueIsNew(t *testing.T) {
 	bump := comparison{defaults: []attr.Difference{{Path: attr.Path{"password_wo_version"}, After: attr.Int(1)}}}
-	for want, password := range map[bool]attr.Value{true: attr.Unknown(), false: attr.String("from-a-variable").AsSensitive()} {
+	known := attr.String("from-a-variable").AsSensitive()
+	for want, password := range map[bool]attr.Value{true: attr.Unknown(), false: known} {
 		s := &plannedCreate{settings: attr.Object(map[string]attr.Value{"password_wo": password})}
 		if _, got := s.overwrittenSecret(bump); got != want {
 			t.Errorf("with the password %s: got %t", password, got)

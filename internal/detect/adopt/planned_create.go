@@ -47,7 +47,9 @@ func findCreates(pass *detect.Pass) map[addrs.Address]*plannedCreate {
 			return
 		}
 		block := pass.Configured(addr)
-		s := &plannedCreate{addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings}
+		s := &plannedCreate{
+			addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings,
+		}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		if resource := pass.Config.Resource(addr); resource != nil {
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy

@@ -18,13 +18,15 @@ import (
 // isLogical reports whether a provider's objects exist only in state. Some would
 // import any string as their value.
 func isLogical(source string) bool {
-	return slices.Contains([]string{"archive", "local", "null", "random", "terraform", "time", "tls"}, path.Base(source))
+	logical := []string{"archive", "local", "null", "random", "terraform", "time", "tls"}
+	return slices.Contains(logical, path.Base(source))
 }
 
 // hasOwnRule reports whether another family answers for a type. An import plan
 // cannot: it takes a parent mount, or one of another kind, for the mount asked for.
 var hasOwnRule = regexp.MustCompile(
-	`^(vault_(mount|audit|auth_backend|\w+_(auth|secret)_backend|database_secrets_mount)|aws_cloudfront_key_value_store|aws_cloudfrontkeyvaluestore_\w+)$`,
+	`^(vault_(mount|audit|auth_backend|\w+_(auth|secret)_backend|database_secrets_mount)|` +
+		`aws_cloudfront_key_value_store|aws_cloudfrontkeyvaluestore_\w+)$`,
 ).MatchString
 
 // unreachable returns why no import block would look where the object is.
@@ -45,7 +47,8 @@ func (s *plannedCreate) ownRegion() attr.Value {
 
 // locate makes an ID say where the object is, if that is not where its provider looks.
 func (s *plannedCreate) locate(id string) string {
-	if region := s.ownRegion().Text(); region != "" && !strings.HasPrefix(id, "arn:") && !strings.HasSuffix(id, "@"+region) {
+	region := s.ownRegion().Text()
+	if region != "" && !strings.HasPrefix(id, "arn:") && !strings.HasSuffix(id, "@"+region) {
 		return id + "@" + region
 	}
 	return id
@@ -98,7 +101,9 @@ func describeProvider(ctx context.Context, pass *detect.Pass, provider addrs.Pro
 	if caller.Partition == "aws-cn" {
 		suffix += ".cn"
 	}
-	for name, text := range map[string]string{"account_id": caller.Account, "partition": caller.Partition, "region": caller.Region, "dns_suffix": suffix} {
+	for name, text := range map[string]string{
+		"account_id": caller.Account, "partition": caller.Partition, "region": caller.Region, "dns_suffix": suffix,
+	} {
 		settings = settings.With(name, attr.String(text))
 	}
 	return providerFacts{value: settings}

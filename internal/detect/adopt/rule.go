@@ -22,20 +22,19 @@ func Rules() []detect.Rule {
 		ID: "resource-orphaned", Title: "Orphaned resource", Severity: detect.Error,
 		Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
 		Stage: detect.Late, ProviderConfirms: true, TakesOwnership: true, Run: run,
-		Doc: `The plan creates an object that exists, with any provider.
-
-With ` + "`--log`" + ` the rule checks the creates that the log shows failing, unfinished, or finished but missing from
-state. With ` + "`--adopt`" + ` it checks every planned create, which is the way back from a lost state. Otherwise it is off.
-
-Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource identity,
-` + "`terraform query`" + ` and data sources. The provider confirms each in a speculative plan, and the finding shows which
-attributes agree and which differ.
-
-` + "`import`" + ` takes the object into state and changes nothing else. ` + "`edit`" + ` writes an import block for the next apply. Both
-are for review: a match shows sameness, never ownership. Neither is offered if the next apply would then replace the
-object or overwrite a secret, if another address or root holds it, if its tags name another owner, or if several match.
-
-If tfrepair cannot check whether the object already exists, it reports ` + "`unchecked`" + `, with what a plain apply may do.`,
+		Doc: "The plan creates an object that exists, with any provider.\n\n" +
+			"With `--log` the rule checks the creates that the log shows failing, unfinished, or finished but " +
+			"missing from state. With `--adopt` it checks every planned create, which is the way back from a lost " +
+			"state. Otherwise it is off.\n\n" +
+			"Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource " +
+			"identity, `terraform query` and data sources. The provider confirms each in a speculative plan, and " +
+			"the finding shows which attributes agree and which differ.\n\n" +
+			"`import` takes the object into state and changes nothing else. `edit` writes an import block for the " +
+			"next apply. Both are for review: a match shows sameness, never ownership. Neither is offered if the " +
+			"next apply would then replace the object or overwrite a secret, if another address or root holds it, " +
+			"if its tags name another owner, or if several match.\n\n" +
+			"If tfrepair cannot check whether the object already exists, it reports `unchecked`, with what a plain " +
+			"apply may do.",
 	})
 }
 
@@ -49,7 +48,8 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	}
 	findings := s.findings()
 	if pass.Adopt && pass.Plan.Failed() {
-		gap := detect.NotChecked("adopt-unplanned", "for objects to adopt among the resources that the plan did not reach",
+		gap := detect.NotChecked("adopt-unplanned",
+			"for objects to adopt among the resources that the plan did not reach",
 			errors.New("the plan failed, so it does not say whether they would be created"))
 		gap.Severity = detect.Info // the failure is an error of its own
 		findings = append(findings, gap)

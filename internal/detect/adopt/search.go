@@ -71,7 +71,8 @@ func (x *search) unsearchable(s *plannedCreate) error {
 	case x.Plan.Saved:
 		return errors.New("that takes new plans, which --plan rules out")
 	case x.State.Object(s.addr) != nil:
-		return errors.New("the state still has an entry here, whose object is gone, and nothing can be imported over it")
+		return errors.New("the state still has an entry here, whose object is gone, and nothing can be " +
+			"imported over it")
 	}
 	return s.unreachable()
 }
@@ -153,7 +154,8 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 	}
 	var unplanned []addrs.Address
 	for _, change := range x.Plan.Changes {
-		if !change.Address.Data && change.Action != tfplan.Delete && change.Action != tfplan.Forget && plan.Change(change.Address) == nil {
+		leaves := change.Action == tfplan.Delete || change.Action == tfplan.Forget
+		if !change.Address.Data && !leaves && plan.Change(change.Address) == nil {
 			unplanned = append(unplanned, change.Address)
 		}
 	}

@@ -51,7 +51,8 @@ func TestADependentOfAFailedImportKeepsItsTurn(t *testing.T) {
 
 	// The failure is no trial's any more, so the same plan again must end the search.
 	x.recordPlan(plan, x.trials())
-	if v := x.classifier().classify(createAt(t, x, `module.team["red"].postgresql_role.this`)); len(x.trials()) > 0 || v.outcome != untried {
+	v := x.classifier().classify(createAt(t, x, `module.team["red"].postgresql_role.this`))
+	if len(x.trials()) > 0 || v.outcome != untried {
 		t.Errorf("a dependent that no plan reaches: %v", v)
 	}
 }
@@ -66,7 +67,8 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 		x, plan := proposed(t, "dependents")
 		plan.Diagnostics = tfdiags.Diagnostics{{Summary: summary}}
 		x.recordPlan(plan, x.trials())
-		if v := x.classifier().classify(createAt(t, x, "postgresql_role.absent")); v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
+		v := x.classifier().classify(createAt(t, x, "postgresql_role.absent"))
+		if v.outcome != untried || !strings.Contains(v.reason.Error(), summary) {
 			t.Errorf("%s: got %v", summary, v)
 		}
 	}
@@ -74,7 +76,9 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 
 func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
 	x, plan := proposed(t, "password")
-	crash := &tfplan.Plan{Missing: true, Crash: "panic: nil", Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}}}
+	crash := &tfplan.Plan{
+		Missing: true, Crash: "panic: nil", Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}},
+	}
 	culprit := createAt(t, x, "postgresql_role.billing")
 	for trials := x.trials(); len(trials) > 0; trials = x.trials() {
 		if slices.Contains(trials, culprit) {
@@ -84,7 +88,8 @@ func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
 		}
 	}
 	b := x.classifier()
-	if bad, good := b.classify(culprit), b.classify(createAt(t, x, "postgresql_database.billing")); bad.outcome != untried || good.outcome != found {
+	bad, good := b.classify(culprit), b.classify(createAt(t, x, "postgresql_database.billing"))
+	if bad.outcome != untried || good.outcome != found {
 		t.Errorf("got %v for the candidate that crashes, and %v for the other", bad, good)
 	}
 }
@@ -107,11 +112,13 @@ func TestALostPasswordRefusesOnlyItsRole(t *testing.T) {
 func TestNothingIsImportedOverAStaleEntry(t *testing.T) {
 	snapshot := replay(t, "password")
 	var err error
-	snapshot.State, err = tfstate.Parse([]byte(`{"version": 4, "resources": [{"mode": "managed", "type": "postgresql_role", "name": "billing", "instances": [{}]}]}`))
+	snapshot.State, err = tfstate.Parse([]byte(`{"version": 4, "resources": [
+{"mode": "managed", "type": "postgresql_role", "name": "billing", "instances": [{}]}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	findings, err := run(t.Context(), detecttest.Pass(snapshot, detect.Options{Log: logOf(t, "postgresql_role.billing: Creating...")}))
+	findings, err := run(t.Context(),
+		detecttest.Pass(snapshot, detect.Options{Log: logOf(t, "postgresql_role.billing: Creating...")}))
 	if err != nil || len(findings) != 1 || !strings.Contains(findings[0].Advice, "state rm postgresql_role.billing") {
 		t.Errorf("got %v, %v", findings, err)
 	}
@@ -127,13 +134,16 @@ func TestNoPlanIsMadeUnlessAskedFor(t *testing.T) {
 		pass      *detect.Pass
 		unchecked int
 	}{
-		"off":               {detecttest.Pass(replay(t, "password"), detect.Options{}), 0},
-		"an unrelated log":  {detecttest.Pass(replay(t, "password"), detect.Options{Log: logOf(t, "a_b.c: Creating...")}), 0},
+		"off": {detecttest.Pass(replay(t, "password"), detect.Options{}), 0},
+		"an unrelated log": {
+			detecttest.Pass(replay(t, "password"), detect.Options{Log: logOf(t, "a_b.c: Creating...")}), 0,
+		},
 		"covered":           {covered, 0},
 		"with a saved plan": {detecttest.Pass(saved, detect.Options{Adopt: true}), 2},
 	} {
 		findings, err := run(t.Context(), tt.pass)
-		if err != nil || len(findings) != tt.unchecked || slices.ContainsFunc(findings, func(f detect.Finding) bool { return f.Rule != detect.Unchecked }) {
+		checked := slices.ContainsFunc(findings, func(f detect.Finding) bool { return f.Rule != detect.Unchecked })
+		if err != nil || len(findings) != tt.unchecked || checked {
 			t.Errorf("%s: got %v, %v", name, findings, err)
 		}
 	}

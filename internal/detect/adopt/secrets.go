@@ -19,7 +19,8 @@ func (s *plannedCreate) overwrittenSecret(c comparison) (argument string, ok boo
 			return name, true
 		}
 		// A write-only secret is in no plan, but is sent when its version changes.
-		if secret, isVersion := strings.CutSuffix(name, "_version"); isVersion && strings.HasSuffix(secret, "_wo") && s.settings.Get(secret).HasUnknown() {
+		secret, isVersion := strings.CutSuffix(name, "_version")
+		if isVersion && strings.HasSuffix(secret, "_wo") && s.settings.Get(secret).HasUnknown() {
 			return secret, true
 		}
 	}
@@ -31,7 +32,8 @@ func (s *plannedCreate) lostSecrets() []string {
 	created := s.change.After()
 	return slices.DeleteFunc(created.Keys(), func(name string) bool {
 		value := created.Get(name)
-		return !value.IsUnknown() || !value.IsSensitive() || s.takes(name) || !s.match.change.After().Get(name).IsEmpty()
+		returned := value.IsUnknown() && value.IsSensitive() && !s.takes(name)
+		return !returned || !s.match.change.After().Get(name).IsEmpty()
 	})
 }
 

@@ -13,7 +13,8 @@ var (
 	// ownerTag matches the tags that name an owner outright.
 	ownerTag = regexp.MustCompile(`(?i)(^|[:/_.-])(owner|owned.?by|team|managed.?by)$`)
 	// scopeTag matches those that tell one deployment from another, if both sides set them.
-	scopeTag = regexp.MustCompile(`(?i)(^|[:/_.-])(project|stack|env|environment|stage|workspace|app|application|service|repo|repository)$`)
+	scopeTag = regexp.MustCompile(
+		`(?i)(^|[:/_.-])(project|stack|env|environment|stage|workspace|app|application|service|repo|repository)$`)
 )
 
 // foreignTags describes the tags by which the object looks like someone else's.

@@ -67,7 +67,8 @@ func (h *secretConsumers) afterwards() string {
 		resources = "The old secret stays in " + words.And(h.resources) + " until the next full apply."
 	}
 	if len(h.outputs) > 0 {
-		outputs = "Whatever has read " + words.And(h.outputs) + " still holds the old secret, and must read it again after a full apply."
+		outputs = "Whatever has read " + words.And(h.outputs) +
+			" still holds the old secret, and must read it again after a full apply."
 	}
 	return sentences(resources, outputs)
 }

@@ -26,7 +26,8 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	case c.status == rejected:
 		f.Title, what = "Token refused", "is refused, and has probably been revoked"
 		f.Sides.Live = "refused"
-		f.Advice = "A service also refuses a good token that is meant for another, so check the address of " + c.consumerNames() + " first."
+		f.Advice = "A service also refuses a good token that is meant for another, so check the address of " +
+			c.consumerNames() + " first."
 	case s.overdue(c):
 		f.Title, what = "Token expired "+about(s.Now.Sub(c.life.End))+" ago", "expired at "+stamp(c.life.End)
 		fallthrough
@@ -34,7 +35,9 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		f.Sides.Live = "expired"
 	}
 	if s.dropped(c.object) && !c.proved {
-		f.Advice = fmt.Sprintf("On the wrong server a live token looks deleted too, so check the address of provider %s first.", c.issuer.address)
+		f.Advice = fmt.Sprintf(
+			"On the wrong server a live token looks deleted too, so check the address of provider %s first.",
+			c.issuer.address)
 	}
 
 	var consequence string
@@ -57,7 +60,8 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	s.offerRotation(&f, c, risk, s.Now)
 	if c.status == gone && s.diesWithParent(c) {
 		f.Evidence = append(f.Evidence, "it has a parent, and so dies with the provider's own token, whatever its ttl")
-		f.Advice = sentences(f.Advice, "Set no_parent = true on it, or the next one will last only as long as the provider's max_lease_ttl_seconds (20 minutes by default).")
+		f.Advice = sentences(f.Advice, "Set no_parent = true on it, or the next one will last only as long as "+
+			"the provider's max_lease_ttl_seconds (20 minutes by default).")
 	}
 	return []detect.Finding{f}
 }

@@ -37,7 +37,8 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 		f.Summary += ", after which " + c.consumerNames() + " cannot log in and no plan can run"
 	}
 	if _, fixed := s.fixedDate(c); !fixed && c.life.Length > 0 && c.life.Length <= window {
-		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer life, or pass a shorter --expiry-window.", about(c.life.Length))
+		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer "+
+			"life, or pass a shorter --expiry-window.", about(c.life.Length))
 	} else {
 		s.offerRotation(&f, c, fix.Review, s.Now.Add(window))
 	}

@@ -74,7 +74,10 @@ func loadCredentials(ctx context.Context, pass *detect.Pass) *credentialIndex {
 }
 
 func newCredentialIndex(pass *detect.Pass, plan *tfplan.Plan) *credentialIndex {
-	s := &credentialIndex{Pass: pass, Plan: plan, byAddress: map[addrs.Address]*credential{}, providers: map[addrs.ProviderConfig]*provider{}}
+	s := &credentialIndex{
+		Pass: pass, Plan: plan, byAddress: map[addrs.Address]*credential{},
+		providers: map[addrs.ProviderConfig]*provider{},
+	}
 	s.consumers = sync.OnceValue(s.findConsumers)
 	s.indexObjects()
 	s.assignErrors()
@@ -88,7 +91,8 @@ func newCredentialIndex(pass *detect.Pass, plan *tfplan.Plan) *credentialIndex {
 func (s *credentialIndex) planCredentials(ctx context.Context) *tfplan.Plan {
 	var targets []addrs.Address
 	for _, c := range s.credentials {
-		if len(c.issuer.errors) == 0 && slices.ContainsFunc(c.inputs, func(f providerInput) bool { return len(f.to.errors) > 0 }) {
+		consumerFails := slices.ContainsFunc(c.inputs, func(f providerInput) bool { return len(f.to.errors) > 0 })
+		if consumerFails && len(c.issuer.errors) == 0 {
 			targets = append(targets, c.address)
 		}
 	}
@@ -142,7 +146,9 @@ func (s *credentialIndex) addCredential(o object) {
 	if !ok || o.address.Data || s.Config.Resource(o.address) == nil {
 		return
 	}
-	c := &credential{object: o, kind: kind, change: s.Plan.Change(o.address), issuer: s.provider(s.ProviderOf(o.address))}
+	c := &credential{
+		object: o, kind: kind, change: s.Plan.Change(o.address), issuer: s.provider(s.ProviderOf(o.address)),
+	}
 	switch {
 	case c.change == nil && !s.Plan.Missing && (s.Targeted || !s.Plan.Failed()):
 		return // outside the targets, or gone and no longer declared

@@ -32,7 +32,9 @@ type loginFault struct {
 
 func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	s := loadCredentials(ctx, pass)
-	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) })
+	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int {
+		return cmp.Compare(a.address.String(), b.address.String())
+	})
 	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.lacksCredential(p) || !s.needs(p) })
 
 	faults := parallel.Map(providers, detect.MaxConcurrent, func(p *provider) loginFault {
@@ -53,7 +55,8 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 		case len(misread) > 0:
 			findings = append(findings, misread...)
 		case fault.couldNotBeAsked != nil:
-			f := detect.NotChecked("login:"+p.address.String(), "the login of provider "+p.address.String(), fault.couldNotBeAsked)
+			f := detect.NotChecked("login:"+p.address.String(),
+				"the login of provider "+p.address.String(), fault.couldNotBeAsked)
 			f.Severity = min(f.Severity, fault.severity)
 			findings = append(findings, f)
 		case fault.problem != "":
@@ -113,5 +116,8 @@ func endsSoon(what string, left time.Duration, advice string) loginFault {
 	if left > loginMargin {
 		return loginFault{}
 	}
-	return loginFault{severity: detect.Warning, title: "Login about to end", problem: fmt.Sprintf("%s ends in %s", what, about(left)), advice: advice}
+	return loginFault{
+		severity: detect.Warning, title: "Login about to end",
+		problem: fmt.Sprintf("%s ends in %s", what, about(left)), advice: advice,
+	}
 }

@@ -14,12 +14,15 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-var awsSymptoms = regexp.MustCompile(`ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|UnrecognizedClientException|` +
-	`(?i:no valid credential sources)|cached SSO token|Cannot assume IAM Role|failed to get shared config profile|^Invalid provider configuration.*/aws"`)
+var awsSymptoms = regexp.MustCompile(`ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|` +
+	`UnrecognizedClientException|(?i:no valid credential sources)|cached SSO token|Cannot assume IAM Role|` +
+	`failed to get shared config profile|^Invalid provider configuration.*/aws"`)
 
 func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault {
 	settings := s.Provider(p.address).Settings
-	complains := slices.ContainsFunc(p.errors, func(d tfdiags.Diagnostic) bool { return awsSymptoms.MatchString(d.Text()) })
+	complains := slices.ContainsFunc(p.errors, func(d tfdiags.Diagnostic) bool {
+		return awsSymptoms.MatchString(d.Text())
+	})
 	validates := !settings.Get("skip_credentials_validation").True()
 	session := cmp.Or(s.Getenv("AWS_CREDENTIAL_EXPIRATION"), s.Getenv("AWS_SESSION_EXPIRATION")) != ""
 	switch {
@@ -53,7 +56,8 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 		fault.problem = "AWS does not accept the credentials in " + source
 	case errors.Is(err, awsapi.ErrRoleRefused):
 		fault.problem = "the AWS credentials in " + source + " may not assume the provider's role"
-		fault.advice = "See who you are with `aws sts get-caller-identity`. Log in as someone whom the role trusts, or add yourself to its trust policy."
+		fault.advice = "See who you are with `aws sts get-caller-identity`. " +
+			"Log in as someone whom the role trusts, or add yourself to its trust policy."
 	case complains:
 		fault.problem, fault.said = "the provider cannot log in to AWS with "+source, ""
 	case !validates || s.provedByPlan(p):
@@ -65,7 +69,8 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 }
 
 func (s *credentialIndex) namesSTS(settings attr.Value) bool {
-	return cmp.Or(settings.Get("endpoints", "0", "sts").Text(), s.Getenv("AWS_ENDPOINT_URL_STS"), s.Getenv("AWS_ENDPOINT_URL")) != ""
+	endpoint := settings.Get("endpoints", "0", "sts").Text()
+	return cmp.Or(endpoint, s.Getenv("AWS_ENDPOINT_URL_STS"), s.Getenv("AWS_ENDPOINT_URL")) != ""
 }
 
 // awsSource says where a provider or a backend with these settings gets its
@@ -76,11 +81,13 @@ func (s *credentialIndex) awsSource(settings attr.Value) (source, advice string)
 	case !settings.Get("access_key").IsEmpty():
 		return "the access_key argument", "Give access_key, secret_key and token new values."
 	case profile == "" && s.Getenv("AWS_ACCESS_KEY_ID") != "":
-		return "the environment", "Export fresh AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, or unset all three to use a profile."
+		return "the environment", "Export fresh AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, or " +
+			"unset all three to use a profile."
 	}
 	profile = cmp.Or(profile, s.Getenv("AWS_PROFILE"), "default")
 	return fmt.Sprintf("profile %q", profile),
-		fmt.Sprintf("Log in again with `aws sso login --profile %[1]s`, or give the profile new keys with `aws configure --profile %[1]s`.", profile)
+		fmt.Sprintf("Log in again with `aws sso login --profile %[1]s`, or give the profile new keys with `aws "+
+			"configure --profile %[1]s`.", profile)
 }
 
 // backendLogin reports an S3 backend's refused login, which stops a plan before any provider starts.

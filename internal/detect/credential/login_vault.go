@@ -15,7 +15,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-var vaultSymptoms = regexp.MustCompile(`failed to lookup token|limited child token|no vault token|invalid token|/v1/auth/(token/(lookup-self|create)|\S+/login)\b|` +
+var vaultSymptoms = regexp.MustCompile(`failed to lookup token|limited child token|no vault token|invalid token|` +
+	`/v1/auth/(token/(lookup-self|create)|\S+/login)\b|` +
 	`^Invalid provider configuration.*/vault"`)
 
 // A vaultSource is where a provider gets its token.
@@ -29,19 +30,30 @@ func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 	const login = "Log in again with `vault login`"
 	block := s.Provider(p.address)
 	if len(p.credentials) > 0 {
-		return vaultSource{"the secret of " + p.credentials[0].address.String(), fmt.Sprintf(
-			"Provider %s has just found it alive. Check that provider %s has the same address and namespace, and that the token's policies allow what it does.", p.credentials[0].issuer.address, p.address), true}
+		c := p.credentials[0]
+		advice := fmt.Sprintf("Provider %s has just found it alive. Check that provider %s has the same address "+
+			"and namespace, and that the token's policies allow what it does.", c.issuer.address, p.address)
+		return vaultSource{"the secret of " + c.address.String(), advice, true}
 	}
 	for _, name := range block.Settings.Keys() {
 		if strings.HasPrefix(name, "auth_login") && !block.Settings.Get(name).IsEmpty() {
-			return vaultSource{fmt.Sprintf("the %s at %s", name, block.Location), "Give that block working credentials.", true}
+			return vaultSource{
+				fmt.Sprintf("the %s at %s", name, block.Location), "Give that block working credentials.", true,
+			}
 		}
 	}
 	switch {
 	case !block.Settings.Get("token").IsEmpty():
-		return vaultSource{name: fmt.Sprintf("the Vault token set at %s", block.Location), advice: login + ", and give the provider's token argument the new token."}
+		return vaultSource{
+			name:   fmt.Sprintf("the Vault token set at %s", block.Location),
+			advice: login + ", and give the provider's token argument the new token.",
+		}
 	case s.Getenv("VAULT_TOKEN") != "":
-		return vaultSource{name: "the token in VAULT_TOKEN", advice: login + ", then unset VAULT_TOKEN or set it to the new token: it overrides the one that `vault login` saves."}
+		return vaultSource{
+			name: "the token in VAULT_TOKEN",
+			advice: login + ", then unset VAULT_TOKEN or set it to the new token: it overrides the one that " +
+				"`vault login` saves.",
+		}
 	}
 	return vaultSource{name: "the token that `vault login` saved", advice: login + ", or set VAULT_TOKEN."}
 }
@@ -64,7 +76,9 @@ func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFaul
 	case errors.Is(err, vaultapi.ErrLoginRefused):
 		fault.problem = "Vault refuses " + source.name
 	case errors.Is(err, vaultapi.ErrNoToken) && !proved:
-		fault.title, fault.problem, fault.said = "Not logged in", "there is no Vault token", "the provider sets no token, VAULT_TOKEN is not set, and `vault login` has saved none"
+		fault.title = "Not logged in"
+		fault.problem = "there is no Vault token"
+		fault.said = "the provider sets no token, VAULT_TOKEN is not set, and `vault login` has saved none"
 		fault.advice = "Log in with `vault login`, or set VAULT_TOKEN."
 	case errors.Is(err, vaultapi.ErrDenied) && !proved:
 		fault.problem = source.name + " is dead, or may not look itself up"
@@ -76,7 +90,9 @@ func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFaul
 }
 
 // workingVaultLogin checks that a token which Vault accepts will see an apply through.
-func (s *credentialIndex) workingVaultLogin(ctx context.Context, p *provider, client *vaultapi.Client, source vaultSource) loginFault {
+func (s *credentialIndex) workingVaultLogin(
+	ctx context.Context, p *provider, client *vaultapi.Client, source vaultSource,
+) loginFault {
 	self, err := client.LookupSelf(ctx)
 	if err != nil {
 		return loginFault{severity: detect.Warning, couldNotBeAsked: err}
@@ -92,15 +108,18 @@ func (s *credentialIndex) workingVaultLogin(ctx context.Context, p *provider, cl
 			return fault
 		}
 		// A token that may not even ask is left to the provider to judge.
-		if may, err := client.MayCreateTokens(ctx); err == nil && !may || len(p.errors.Mentioning("limited child token")) > 0 {
-			fault.said, fault.advice = "its policies are "+words.And(self.Policies), "Grant it update on auth/token/create"+skip
+		may, err := client.MayCreateTokens(ctx)
+		if err == nil && !may || len(p.errors.Mentioning("limited child token")) > 0 {
+			fault.said = "its policies are " + words.And(self.Policies)
+			fault.advice = "Grant it update on auth/token/create" + skip
 			return fault
 		}
 	}
 	if source.logsIn || self.TTL == 0 {
 		return loginFault{}
 	}
-	return endsSoon(source.name, self.TTL, "Renew it with `vault token renew`. "+strings.Replace(source.advice, "Log in", "Or log in", 1))
+	return endsSoon(source.name, self.TTL,
+		"Renew it with `vault token renew`. "+strings.Replace(source.advice, "Log in", "Or log in", 1))
 }
 
 // findMisreadTokens reports the credentials that only look deleted because of how the
@@ -116,12 +135,21 @@ func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []
 	if len(misread) == 0 {
 		return nil
 	}
-	f := detect.Finding{Subject: p.address.String(), Location: s.Provider(p.address).Location, Severity: detect.Error, Chain: s.chain(misread[0])}
+	f := detect.Finding{
+		Subject: p.address.String(), Location: s.Provider(p.address).Location,
+		Severity: detect.Error, Chain: s.chain(misread[0]),
+	}
 	if misread[0].status == lookupDenied {
 		f.Title = "Login too weak"
-		f.Summary = fmt.Sprintf("%s may not look up accessors, so the plan takes %s for deleted and would make it again", s.vaultSource(p).name, listOf(addresses))
-		f.Evidence = []string{"Vault denies auth/token/lookup-accessor, and the provider takes any failure there for a token that is gone"}
-		f.Advice = "Do not apply this plan. Log in with a token that has this policy, and run again:\n\npath \"auth/token/lookup-accessor\" { capabilities = [\"update\"] }"
+		f.Summary = fmt.Sprintf(
+			"%s may not look up accessors, so the plan takes %s for deleted and would make it again",
+			s.vaultSource(p).name, listOf(addresses))
+		f.Evidence = []string{
+			"Vault denies auth/token/lookup-accessor, and the provider takes any failure there for a " +
+				"token that is gone",
+		}
+		f.Advice = "Do not apply this plan. Log in with a token that has this policy, and run again:\n\n" +
+			"path \"auth/token/lookup-accessor\" { capabilities = [\"update\"] }"
 		f.Covers = addresses
 	} else {
 		server := "the server"
@@ -129,9 +157,14 @@ func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []
 			server = client.Address()
 		}
 		f.Title = "Wrong Vault server"
-		f.Summary = fmt.Sprintf("%s does not look like the Vault that this state describes, so the plan takes %s for deleted and would make it again", server, listOf(addresses))
-		f.Evidence = []string{fmt.Sprintf("what provider %s manages is missing there, or has other accessors: %s", p.address, listOf(detect.AddressesOf(p.objects)))}
-		f.Advice = "Do not apply this plan. Check VAULT_ADDR, VAULT_NAMESPACE and the provider's address, and log in to the right server. If this one really was rebuilt, apply the token yourself with -target."
+		f.Summary = fmt.Sprintf("%s does not look like the Vault that this state describes, so the plan takes %s "+
+			"for deleted and would make it again", server, listOf(addresses))
+		f.Evidence = []string{
+			fmt.Sprintf("what provider %s manages is missing there, or has other accessors: %s",
+				p.address, listOf(detect.AddressesOf(p.objects))),
+		}
+		f.Advice = "Do not apply this plan. Check VAULT_ADDR, VAULT_NAMESPACE and the provider's address, and log " +
+			"in to the right server. If this one really was rebuilt, apply the token yourself with -target."
 		f.Covers = detect.AddressesOf(p.objects)
 	}
 	for _, c := range misread {

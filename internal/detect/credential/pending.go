@@ -24,13 +24,15 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		severity, consequence = detect.Warning, "falls back to other credentials"
 	}
 	f := s.finding(c, severity)
-	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s", c.change.Action, c.address, c.consumerNames(), consequence)
+	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s",
+		c.change.Action, c.address, c.consumerNames(), consequence)
 	f.Evidence = slices.Insert(f.Evidence, 0, changeReason(c.change))
 
 	if old := s.deleteOfSameName(c); old != nil {
 		// The rule for renames offers the moved block, if it is left the address.
 		f.Covers = f.Covers[1:]
-		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new address, add a moved block. If not, give it a name of its own.", old.Address)
+		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new "+
+			"address, add a moved block. If not, give it a name of its own.", old.Address)
 	} else if obstacle := s.obstacle(c); obstacle != "" {
 		f.Advice = obstacle
 	} else {
@@ -67,7 +69,8 @@ func (s *credentialIndex) deleteOfSameName(c *credential) *tfplan.Change {
 	}
 	for _, o := range c.issuer.objects {
 		change := s.Plan.Change(o.address)
-		if change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type && detect.Equivalent(change.Before().Get("name"), name) {
+		deleted := change != nil && change.Action == tfplan.Delete && o.address.Type == c.address.Type
+		if deleted && detect.Equivalent(change.Before().Get("name"), name) {
 			return change
 		}
 	}

@@ -59,9 +59,11 @@ func (c *credential) isSecret(attribute string) bool {
 
 var (
 	// rejection matches a service saying that it does not accept a credential.
-	rejection = regexp.MustCompile(`(?i)(\[|\(|status\D{0,10}|code\D{0,3}|http\S* |: |^)401\b|unauthori[sz]ed|unauthenticated|` +
+	rejection = regexp.MustCompile(`(?i)(\[|\(|status\D{0,10}|code\D{0,3}|http\S* |: |^)401\b|` +
+		`unauthori[sz]ed|unauthenticated|` +
 		`(invalid|expired|revoked|bad)[ _-](\w+ )?(token|api key|credentials?|certificate|secret)|` +
-		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|invalid role or secret id|acl not found|AADSTS7000(215|222)`)
+		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|` +
+		`invalid role or secret id|acl not found|AADSTS7000(215|222)`)
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
 	// absence matches a provider that was given no credential.
@@ -90,7 +92,8 @@ func (s *credentialIndex) explains(c *credential) func(tfdiags.Diagnostic) bool 
 			return s.blocks(c) // the file says only that the plan failed
 		}
 		blamed := s.blamed(d)
-		return slices.ContainsFunc(c.inputs, func(f providerInput) bool { return f.to.address == blamed }) && s.causes(c, d)
+		configures := slices.ContainsFunc(c.inputs, func(f providerInput) bool { return f.to.address == blamed })
+		return configures && s.causes(c, d)
 	}
 }
 
@@ -145,7 +148,8 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 		}
 		for _, o := range f.to.objects {
 			if next := s.byAddress[o.address]; next != nil && next.dead() {
-				evidence = append(evidence, fmt.Sprintf("%s, which that provider makes, looks dead too and comes next", next.address))
+				evidence = append(evidence, fmt.Sprintf("%s, which that provider makes, looks dead too and comes next",
+					next.address))
 			}
 		}
 	}
@@ -153,9 +157,13 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 }
 
 func (s *credentialIndex) fallbackEvidence(p *provider) []string {
-	evidence := []string{fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity", p.address, s.fallback(p))}
+	evidence := []string{
+		fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity",
+			p.address, s.fallback(p)),
+	}
 	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
-		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again", listOf(detect.AddressesOf(unseen))))
+		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again",
+			listOf(detect.AddressesOf(unseen))))
 	}
 	return evidence
 }

@@ -56,7 +56,8 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 	}
 	server := httptest.NewServer(sc.vault)
 	t.Cleanup(server.Close)
-	env := append([]string{"HOME=" + dir, "VAULT_ADDR=" + server.URL, "VAULT_MAX_RETRIES=0", "TF_VAR_admin_token=root"}, sc.env...)
+	env := append([]string{"HOME=" + dir, "VAULT_ADDR=" + server.URL, "VAULT_MAX_RETRIES=0", "TF_VAR_admin_token=root"},
+		sc.env...)
 	recording := runner.Recording{Stream: files["plan.jsonl"], Plan: files["plan.json"], State: files["state.json"]}
 	snapshot := detecttest.Snapshot(t, dir, recording, env...)
 	snapshot.Plan.Saved = sc.saved
@@ -97,7 +98,8 @@ func check(t *testing.T, tests map[string]expectation) {
 			var got, said []string
 			for _, f := range diagnose(t, pass) {
 				line := []string{f.Severity.String(), f.Rule, f.Subject}
-				said = slices.Concat(said, []string{f.Title, f.Summary, f.Advice, strings.Join(f.Chain, " > ")}, f.Evidence)
+				said = slices.Concat(said,
+					[]string{f.Title, f.Summary, f.Advice, strings.Join(f.Chain, " > ")}, f.Evidence)
 				for _, repair := range f.Fixes {
 					line = append(line, string(repair.Kind), repair.Risk.String())
 					said = slices.Concat(said, []string{repair.Afterwards}, repair.Commands(pass.Engine))
@@ -138,8 +140,10 @@ type answer struct {
 
 var (
 	denied       = answer{http.StatusForbidden, `{"errors":["1 error occurred:\n\t* permission denied\n\n"]}`}
-	invalidToken = answer{http.StatusForbidden, `{"errors":["2 errors occurred:\n\t* permission denied\n\t* invalid token\n\n"]}`}
-	sealed       = answer{http.StatusServiceUnavailable, `{"errors":["Vault is sealed"]}`}
+	invalidToken = answer{
+		http.StatusForbidden, `{"errors":["2 errors occurred:\n\t* permission denied\n\t* invalid token\n\n"]}`,
+	}
+	sealed = answer{http.StatusServiceUnavailable, `{"errors":["Vault is sealed"]}`}
 )
 
 func data(json string) answer { return answer{http.StatusOK, `{"data":` + json + `}`} }
@@ -157,7 +161,8 @@ func (v *fakeVault) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/v1/auth/token/lookup-self":
 		reply, usual = v.self, data(`{"ttl":0,"policies":["root"],"type":"service"}`)
 	case "/v1/auth/token/lookup-accessor":
-		reply, usual = v.accessor, answer{http.StatusForbidden, `{"errors":["1 error occurred:\n\t* invalid accessor\n\n"]}`}
+		reply = v.accessor
+		usual = answer{http.StatusForbidden, `{"errors":["1 error occurred:\n\t* invalid accessor\n\n"]}`}
 	case "/v1/sys/capabilities-self":
 		reply, usual = v.capabilities, data(`{"capabilities":["root"]}`)
 	}

@@ -23,7 +23,8 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 	obstacle := s.obstacle(c)
 	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
 		f.Location = s.dateArgument(c).Location
-		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too", f.Location, c.kind.FixedDate, stamp(date)))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too",
+			f.Location, c.kind.FixedDate, stamp(date)))
 		var why string
 		rotation, why = s.dateEdit(c, deadline)
 		obstacle = sentences(obstacle, why)
@@ -44,11 +45,15 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 func (s *credentialIndex) obstacle(c *credential) string {
 	switch exists := c.stored != nil && !s.dropped(c.object); {
 	case c.kind.NeverReplace != "":
-		return fmt.Sprintf("tfrepair never replaces a %s: %s. Renew its token by other means, or apply it yourself with -target.", c.address.Type, c.kind.NeverReplace)
+		return fmt.Sprintf(
+			"tfrepair never replaces a %s: %s. Renew its token by other means, or apply it yourself with -target.",
+			c.address.Type, c.kind.NeverReplace)
 	case exists && s.Config.Resource(c.address).Lifecycle().PreventDestroy:
-		return "It has prevent_destroy, which tfrepair does not override. Remove that setting, or delete the token on its server, and run again."
+		return "It has prevent_destroy, which tfrepair does not override. " +
+			"Remove that setting, or delete the token on its server, and run again."
 	case c.change == nil && len(c.issuer.errors) > 0:
-		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.", c.issuer.address)
+		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.",
+			c.issuer.address)
 	}
 	return ""
 }
@@ -75,14 +80,18 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 		}
 		// The time provider's resources exist only in state, and roll by being replaced.
 		if change.Action == tfplan.Replace && strings.HasPrefix(change.Address.Type, "time_") {
-			apply.Intents = append(apply.Intents, fix.Intent{Address: change.Address, Actions: []tfplan.Action{tfplan.Replace}})
+			apply.Intents = append(apply.Intents, fix.Intent{
+				Address: change.Address, Actions: []tfplan.Action{tfplan.Replace},
+			})
 		}
 	}
 	for _, intermediate := range c.intermediates() {
 		if intermediate.Type != "terraform_data" {
 			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", intermediate))
 		}
-		apply.Intents = append(apply.Intents, fix.Intent{Address: intermediate, Actions: []tfplan.Action{tfplan.Update, tfplan.Create}})
+		apply.Intents = append(apply.Intents, fix.Intent{
+			Address: intermediate, Actions: []tfplan.Action{tfplan.Update, tfplan.Create},
+		})
 	}
 	if held := s.consumers()[c]; held != nil && c.stored != nil {
 		f.Evidence = append(f.Evidence, held.evidence())
@@ -141,7 +150,8 @@ func (s *credentialIndex) fixedDate(c *credential) (time.Time, bool) {
 	if s.dateArgument(c) == nil {
 		return time.Time{}, false
 	}
-	date, _ := c.kind.ParseFixedDate(s.Configured(c.address).Settings.Get(strings.Split(c.kind.FixedDate, ".")...).Text())
+	configured := s.Configured(c.address).Settings.Get(strings.Split(c.kind.FixedDate, ".")...)
+	date, _ := c.kind.ParseFixedDate(configured.Text())
 	return date, !date.IsZero()
 }
 

@@ -35,14 +35,13 @@ Nothing in Terraform can repair a login. The finding says where the credentials 
 		detect.Rule{
 			ID: "token-expired", Title: "Token expired", Severity: detect.Error,
 			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: detect.Each(checkable, findExpired),
-			Doc: `A credential in state has expired, was revoked or is gone.
-
-If it configures a provider, every plan fails on that provider's resources, and so cannot replace it. If it configures no
-provider, this is a warning.
-
-` + "`rotate` applies with `-target` and `-replace`; `-target` alone would exit 0 and rotate nothing." + ` It is safe when
-the credential is proved dead, configures a provider, and is of a type that has been run for real. Where the configuration
-fixes the expiry to a date, a replacement would be born dead: ` + "`edit`" + ` moves a literal date and then rotates.`,
+			Doc: "A credential in state has expired, was revoked or is gone.\n\n" +
+				"If it configures a provider, every plan fails on that provider's resources, and so cannot replace " +
+				"it. If it configures no provider, this is a warning.\n\n" +
+				"`rotate` applies with `-target` and `-replace`; `-target` alone would exit 0 and rotate nothing. " +
+				"It is safe when the credential is proved dead, configures a provider, and is of a type that has " +
+				"been run for real. Where the configuration fixes the expiry to a date, a replacement would be " +
+				"born dead: `edit` moves a literal date and then rotates.",
 		},
 		detect.Rule{
 			ID: "token-pending", Title: "Token not known yet", Severity: detect.Error,

@@ -52,7 +52,12 @@ func TestExpired(t *testing.T) {
 			want:  []string{"error token-expired " + cloudToken + " rotate safe"},
 		},
 		"an error that is not the token's doing": {
-			scene:       scene{recording: "expired", edits: []string{"[401] getFolderByUidUnauthorized", "[500] oops", "Expired API key", "database is locked"}},
+			scene: scene{
+				recording: "expired",
+				edits: []string{
+					"[401] getFolderByUidUnauthorized", "[500] oops", "Expired API key", "database is locked",
+				},
+			},
 			want:        []string{"error token-expired " + cloudToken + " rotate safe"},
 			unexplained: 1,
 		},
@@ -67,10 +72,16 @@ func TestExpired(t *testing.T) {
 				`warning token-expired module.bootstrap.grafana_service_account_token.this["reporting"] rotate review`,
 				`error token-expired module.bootstrap.grafana_service_account_token.this["terraform"] rotate safe`,
 			},
-			says: []string{"> module.bootstrap.output.keys > local.keys > local.auth > provider grafana >", "stays in vault_kv_secret_v2.copy", `read output "key"`},
+			says: []string{
+				"> module.bootstrap.output.keys > local.keys > local.auth > provider grafana >",
+				"stays in vault_kv_secret_v2.copy", `read output "key"`,
+			},
 		},
 		"the other instance": {
-			scene: scene{recording: "module", env: rootLogin, edits: []string{`local.keys["terraform"]`, `local.keys["reporting"]`}},
+			scene: scene{
+				recording: "module", env: rootLogin,
+				edits: []string{`local.keys["terraform"]`, `local.keys["reporting"]`},
+			},
 			want: []string{
 				`error token-expired module.bootstrap.grafana_service_account_token.this["reporting"] rotate safe`,
 				`warning token-expired module.bootstrap.grafana_service_account_token.this["terraform"] rotate review`,
@@ -83,7 +94,8 @@ func TestExpired(t *testing.T) {
 		},
 		"through a data source": {
 			scene: scene{recording: "expired", edits: []string{
-				cloudToken + ".key\n}", "data.external.unwrap.result\n}\ndata \"external\" \"unwrap\" { query = " + cloudToken + ".key }",
+				cloudToken + ".key\n}",
+				"data.external.unwrap.result\n}\ndata \"external\" \"unwrap\" { query = " + cloudToken + ".key }",
 			}},
 			want: []string{"error token-expired " + cloudToken + " rotate safe"},
 			says: []string{"through data.external.unwrap"},
@@ -94,7 +106,13 @@ func TestExpired(t *testing.T) {
 			says:  []string{"probably been revoked", "check the address of provider grafana.stack"},
 		},
 		"a live token that lacks a permission": {
-			scene:       scene{recording: "revoked", edits: []string{"[401] getFolderByUidUnauthorized", "[403] getFolderByUidForbidden", "Revoked API key", "Access denied"}},
+			scene: scene{
+				recording: "revoked",
+				edits: []string{
+					"[401] getFolderByUidUnauthorized", "[403] getFolderByUidForbidden",
+					"Revoked API key", "Access denied",
+				},
+			},
 			unexplained: 1,
 		},
 		"deleted": {
@@ -108,7 +126,12 @@ func TestExpired(t *testing.T) {
 			says:  []string{"would also create grafana_service_account.terraform"},
 		},
 		"no longer declared": {
-			scene:       scene{recording: "expired", edits: []string{`resource "grafana_cloud_stack_service_account_token" "terraform"`, `resource "x" "y"`}},
+			scene: scene{
+				recording: "expired",
+				edits: []string{
+					`resource "grafana_cloud_stack_service_account_token" "terraform"`, `resource "x" "y"`,
+				},
+			},
 			unexplained: 1,
 		},
 	})
@@ -131,16 +154,23 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 			says:  []string{"# with create_before_destroy = false"},
 		},
 		"more than a token": {
-			scene: scene{recording: "expired", project: entry(cloudToken, "dead_if = has_expired\nnever_replace = \"it is the whole cluster\"")},
-			want:  []string{"error token-expired " + cloudToken},
-			says:  []string{"never replaces", "it is the whole cluster"},
+			scene: scene{
+				recording: "expired",
+				project:   entry(cloudToken, "dead_if = has_expired\nnever_replace = \"it is the whole cluster\""),
+			},
+			want: []string{"error token-expired " + cloudToken},
+			says: []string{"never replaces", "it is the whole cluster"},
 		},
 		"a type that was never run": {
-			scene: scene{recording: "expired", project: entry(cloudToken, "dead_if = has_expired\nverified = \"schema\"")},
-			want:  []string{"error token-expired " + cloudToken + " rotate review"},
+			scene: scene{
+				recording: "expired", project: entry(cloudToken, "dead_if = has_expired\nverified = \"schema\""),
+			},
+			want: []string{"error token-expired " + cloudToken + " rotate review"},
 		},
 		"a type that is not catalogued": {
-			scene:       scene{recording: "expired", edits: []string{"grafana_cloud_stack_service_account_token", "grafana_cluster"}},
+			scene: scene{
+				recording: "expired", edits: []string{"grafana_cloud_stack_service_account_token", "grafana_cluster"},
+			},
 			unexplained: 1,
 		},
 		"a literal date": {
@@ -149,13 +179,18 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 			says:  []string{"main.tf:6 fixes not_after", "edit main.tf: set not_after", "-replace=" + cert},
 		},
 		"a date in an expression": {
-			scene: scene{recording: "fixed-date", env: rootLogin, edits: []string{`not_after   = "`, "not_after = local.end\n}\nlocals {\nend = \""}},
-			want:  []string{"warning token-expired " + cert},
-			says:  []string{"Move not_after at main.tf:6", "It is an expression"},
+			scene: scene{
+				recording: "fixed-date", env: rootLogin,
+				edits: []string{`not_after   = "`, "not_after = local.end\n}\nlocals {\nend = \""},
+			},
+			want: []string{"warning token-expired " + cert},
+			says: []string{"Move not_after at main.tf:6", "It is an expression"},
 		},
 		"a date that has been moved": {
-			scene: scene{recording: "fixed-date", env: rootLogin, edits: []string{`not_after   = "20`, `not_after = "21`}},
-			want:  []string{"warning token-expired " + cert + " rotate review"},
+			scene: scene{
+				recording: "fixed-date", env: rootLogin, edits: []string{`not_after   = "20`, `not_after = "21`},
+			},
+			want: []string{"warning token-expired " + cert + " rotate review"},
 		},
 	})
 }
@@ -181,7 +216,12 @@ func TestPending(t *testing.T) {
 			says:  []string{"falls back to GRAFANA_AUTH"},
 		},
 		"a new resource's own fault": {
-			scene:       scene{recording: "pending", edits: []string{`"name": "team"`, `"name": "old"`, "the Grafana client is required", "the title is too long"}},
+			scene: scene{
+				recording: "pending",
+				edits: []string{
+					`"name": "team"`, `"name": "old"`, "the Grafana client is required", "the title is too long",
+				},
+			},
 			unexplained: 1,
 		},
 		"renamed, with its name still taken": {
@@ -195,14 +235,30 @@ func TestPending(t *testing.T) {
 func TestExpiring(t *testing.T) {
 	expiring := []string{"warning token-expiring " + plainToken + " rotate review"}
 	check(t, map[string]expectation{
-		"new":                          {scene: scene{recording: "healthy"}},
-		"before the last quarter":      {scene: scene{recording: "healthy", later: 40 * time.Minute}},
-		"in the last quarter":          {scene: scene{recording: "healthy", later: 46 * time.Minute}, want: expiring, says: []string{"minutes", "after which provider grafana.stack"}},
-		"outside the user's window":    {scene: scene{recording: "healthy", later: 46 * time.Minute, window: 5 * time.Minute}},
-		"inside the user's window":     {scene: scene{recording: "healthy", later: 31 * time.Minute, window: 30 * time.Minute}, want: expiring},
-		"not dead by a fast clock":     {scene: scene{recording: "healthy", later: 2 * time.Hour}, want: expiring},
-		"more than seven days":         {scene: scene{recording: "healthy", later: -7 * day, project: entry(plainToken, `expires_at = "expiration"`)}},
-		"seven days, its life unknown": {scene: scene{recording: "healthy", later: -6 * day, project: entry(plainToken, `expires_at = "expiration"`)}, want: expiring},
+		"new":                     {scene: scene{recording: "healthy"}},
+		"before the last quarter": {scene: scene{recording: "healthy", later: 40 * time.Minute}},
+		"in the last quarter": {
+			scene: scene{recording: "healthy", later: 46 * time.Minute}, want: expiring,
+			says: []string{"minutes", "after which provider grafana.stack"},
+		},
+		"outside the user's window": {
+			scene: scene{recording: "healthy", later: 46 * time.Minute, window: 5 * time.Minute},
+		},
+		"inside the user's window": {
+			scene: scene{recording: "healthy", later: 31 * time.Minute, window: 30 * time.Minute}, want: expiring,
+		},
+		"not dead by a fast clock": {scene: scene{recording: "healthy", later: 2 * time.Hour}, want: expiring},
+		"more than seven days": {
+			scene: scene{
+				recording: "healthy", later: -7 * day, project: entry(plainToken, `expires_at = "expiration"`),
+			},
+		},
+		"seven days, its life unknown": {
+			scene: scene{
+				recording: "healthy", later: -6 * day, project: entry(plainToken, `expires_at = "expiration"`),
+			},
+			want: expiring,
+		},
 		"a window longer than its life": {
 			scene: scene{recording: "healthy", window: day},
 			want:  []string{"warning token-expiring " + plainToken},
@@ -217,9 +273,11 @@ func TestExpiring(t *testing.T) {
 			want:  []string{"warning token-expiring " + cert + " edit review"},
 		},
 		"a date that cannot be read": {
-			scene: scene{recording: "healthy", project: entry(plainToken, "expires_at = \"expiration\"\ntime_format = \"unix\"")},
-			want:  []string{"warning unchecked expiry:" + plainToken},
-			says:  []string{`expiration is not a time in the format "unix"`},
+			scene: scene{
+				recording: "healthy", project: entry(plainToken, "expires_at = \"expiration\"\ntime_format = \"unix\""),
+			},
+			want: []string{"warning unchecked expiry:" + plainToken},
+			says: []string{`expiration is not a time in the format "unix"`},
 		},
 	})
 }
@@ -244,8 +302,10 @@ func TestRejection(t *testing.T) {
 
 func TestWords(t *testing.T) {
 	for got, want := range map[string]string{
-		about(59 * time.Second): "less than a minute", about(119 * time.Minute): "1 hour", about(80 * time.Hour): "3 days",
-		list([]string{"a", "b", "c", "d"}): "a, b, c and d", list([]string{"a", "b", "c", "d", "e"}): "a, b, c and 2 more",
+		about(59 * time.Second):  "less than a minute",
+		about(119 * time.Minute): "1 hour", about(80 * time.Hour): "3 days",
+		list([]string{"a", "b", "c", "d"}):      "a, b, c and d",
+		list([]string{"a", "b", "c", "d", "e"}): "a, b, c and 2 more",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -277,7 +337,8 @@ resource "terraform_data" "copy" {
 			}
 			state := fmt.Appendf(nil, `{"version":4,"resources":[
 {"type":"tfe_team_token","name":"all","instances":[%s]},{"type":"terraform_data","name":"copy","instances":[%s]}]}`,
-				instances(`"attributes":{"token":"t","expired_at":"2020-01-01T00:00:00Z"}`), instances(`"dependencies":["tfe_team_token.all"]`))
+				instances(`"attributes":{"token":"t","expired_at":"2020-01-01T00:00:00Z"}`),
+				instances(`"dependencies":["tfe_team_token.all"]`))
 			for b.Loop() {
 				snapshot, err := runner.Replay(opts, terraform.Engine{}, runner.Recording{State: state})
 				if err != nil {

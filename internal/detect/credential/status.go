@@ -101,14 +101,21 @@ func (s *credentialIndex) statusIfAbsent(c *credential, rightServer bool) tokenS
 // markRejected blames the credentials of a provider that is turned away
 // although none of them is known to be at fault.
 func (s *credentialIndex) markRejected(p *provider) {
-	if len(p.credentials) == 0 || slices.ContainsFunc(p.credentials, func(c *credential) bool { return c.status != rejected && c.dead() || c.unknown() }) ||
-		!slices.ContainsFunc(p.errors, func(d tfdiags.Diagnostic) bool { return rejection.MatchString(d.Text()) }) {
+	atFault := func(c *credential) bool { return c.status != rejected && c.dead() || c.unknown() }
+	isRejection := func(d tfdiags.Diagnostic) bool { return rejection.MatchString(d.Text()) }
+	if len(p.credentials) == 0 || slices.ContainsFunc(p.credentials, atFault) {
+		return
+	}
+	if !slices.ContainsFunc(p.errors, isRejection) {
 		return
 	}
 	for _, c := range p.credentials {
 		// Refresh has just found a Vault token alive, so the fault is in where it is sent.
 		if c.stored != nil && (!c.isVaultToken() || c.change == nil) {
-			c.tokenStatus = tokenStatus{status: rejected, evidence: []string{"nothing in state says that it has expired, but the service refuses it"}}
+			c.tokenStatus = tokenStatus{
+				status:   rejected,
+				evidence: []string{"nothing in state says that it has expired, but the service refuses it"},
+			}
 		}
 	}
 }
@@ -143,7 +150,8 @@ func (s *credentialIndex) emptied(o object) bool {
 }
 
 func (c *credential) ended() string {
-	return fmt.Sprintf("its %s (%s) has passed", cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
+	return fmt.Sprintf("its %s (%s) has passed",
+		cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
 }
 
 // flags quotes the attributes by which the provider tells whether it is dead.

@@ -38,9 +38,13 @@ func (s *credentialIndex) statusIfAbsentInVault(ctx context.Context, c *credenti
 		case errors.Is(err, errMayNotLook):
 			return tokenStatus{status: lookupDenied}
 		case err != nil && server != detect.ServerContradicted:
-			return tokenStatus{gone, false, []string{"refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()}}
+			why := "refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()
+			return tokenStatus{status: gone, evidence: []string{why}}
 		case live:
-			return tokenStatus{status: droppedButAlive, evidence: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"}}
+			return tokenStatus{
+				status:   droppedButAlive,
+				evidence: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"},
+			}
 		}
 	}
 	if server == detect.ServerContradicted {
@@ -62,7 +66,8 @@ func (s *credentialIndex) mayBeRenewed(c *credential) bool {
 		return true // the provider renews a login when it refreshes it
 	}
 	asksFor := func(name string) bool { return s.Config.Resource(c.address).Argument(name) != nil }
-	return slices.ContainsFunc([]string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}, asksFor) || s.consumers()[c] != nil
+	renewal := []string{"renewable", "renew_min_lease", "renew_increment", "period", "role_name"}
+	return slices.ContainsFunc(renewal, asksFor) || s.consumers()[c] != nil
 }
 
 var errMayNotLook = errors.New("the caller may not look up accessors")
@@ -87,6 +92,7 @@ func (s *credentialIndex) diesWithParent(c *credential) bool {
 }
 
 func (s *credentialIndex) makesChildToken(p *provider) bool {
-	skip := cmp.Or(s.Provider(p.address).Settings.Get("skip_child_token").Text(), s.Getenv("TERRAFORM_VAULT_SKIP_CHILD_TOKEN"))
+	skip := cmp.Or(s.Provider(p.address).Settings.Get("skip_child_token").Text(),
+		s.Getenv("TERRAFORM_VAULT_SKIP_CHILD_TOKEN"))
 	return !strings.EqualFold(skip, "true") && skip != "1"
 }

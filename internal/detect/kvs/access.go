@@ -22,14 +22,12 @@ var accessDenied = detect.Rule{
 	Title:    "Store access denied",
 	Severity: detect.Error,
 	Obscures: []detect.Family{detect.FamilyKVS},
-	Doc: `The data plane of a key-value store refuses the identity that Terraform uses.
-
-The provider reads the data plane's etag before each key write, and reports a refusal as "reading CloudFront KeyValueStore
-ETag". The plan passes and no etag is at fault, so no change to state helps.
-
-Either a permission is missing, since ` + "`cloudfront:*`" + ` does not cover ` + "`cloudfront-keyvaluestore:*`" + `, and the finding
-prints the IAM statement to add; or the session token comes from the global STS endpoint, and cannot sign with SigV4A.
-It is a warning if no write is pending.`,
+	Doc: "The data plane of a key-value store refuses the identity that Terraform uses.\n\n" +
+		"The provider reads the data plane's etag before each key write, and reports a refusal as \"reading " +
+		"CloudFront KeyValueStore ETag\". The plan passes and no etag is at fault, so no change to state helps.\n\n" +
+		"Either a permission is missing, since `cloudfront:*` does not cover `cloudfront-keyvaluestore:*`, and the " +
+		"finding prints the IAM statement to add; or the session token comes from the global STS endpoint, and " +
+		"cannot sign with SigV4A. It is a warning if no write is pending.",
 	Run: detect.Together(findRefusals, findUnanswered),
 }
 
@@ -68,7 +66,8 @@ func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 	var denials []denial
 	needed := actionsOf(v.writers)
 	add := func(d denial) {
-		if slices.Contains(needed, d.action) && !slices.ContainsFunc(denials, func(e denial) bool { return e.action == d.action }) {
+		known := slices.ContainsFunc(denials, func(e denial) bool { return e.action == d.action })
+		if !known && slices.Contains(needed, d.action) {
 			denials = append(denials, d)
 		}
 	}
@@ -111,30 +110,38 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	advice := "Add this statement to a policy of that identity. cloudfront:* does not cover these actions."
 	for _, d := range denials {
 		if d.logged {
-			f.Evidence = append(f.Evidence, "the log says: "+d.said, "no read can tell whether "+d.action+" has been granted since")
+			f.Evidence = append(f.Evidence, "the log says: "+d.said,
+				"no read can tell whether "+d.action+" has been granted since")
 		} else {
 			f.Evidence = append(f.Evidence, "AWS says: "+d.said)
 		}
 		if strings.Contains(d.said, "explicit deny") || strings.Contains(d.said, "service control policy") {
-			advice = "The policy that AWS names overrides any grant, so exempt these actions there. The identity then needs this statement."
+			advice = "The policy that AWS names overrides any grant, so exempt these actions there. " +
+				"The identity then needs this statement."
 		}
 	}
 	if denials[0].action == awsapi.ActionDescribeContents {
-		f.Evidence = append(f.Evidence, `the provider reports this as "reading CloudFront KeyValueStore ETag", but no etag is at fault`)
+		f.Evidence = append(f.Evidence,
+			`the provider reports this as "reading CloudFront KeyValueStore ETag", but no etag is at fault`)
 	}
 	if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) != nil }) {
-		f.Evidence = append(f.Evidence, "whether the plan overwrites live keys is unknown: check again once this is granted")
+		f.Evidence = append(f.Evidence,
+			"whether the plan overwrites live keys is unknown: check again once this is granted")
 	}
 	f.Advice = advice + "\n" + statement(actionsOf(v.writers), s.arn)
 	return f
 }
 
-func unusableToken(ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig, writers []*writer) detect.Finding {
+func unusableToken(
+	ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig, writers []*writer,
+) detect.Finding {
 	f := refused(writers, "the data plane cannot use the credentials of "+caller(ctx, pass, provider))
 	f.Title = "Session token refused"
-	f.Evidence = append(f.Evidence, "AWS says: "+saysBadToken, "the data plane signs with SigV4A, which a session token from the global STS endpoint cannot do")
-	f.Advice = "No IAM change helps. Get the session from a regional STS endpoint: set AWS_STS_REGIONAL_ENDPOINTS=regional for the tool " +
-		"that logs you in, or sts_region in the provider block, and log in again."
+	f.Evidence = append(f.Evidence, "AWS says: "+saysBadToken,
+		"the data plane signs with SigV4A, which a session token from the global STS endpoint cannot do")
+	f.Advice = "No IAM change helps. Get the session from a regional STS endpoint: set " +
+		"AWS_STS_REGIONAL_ENDPOINTS=regional for the tool that logs you in, or sts_region in the provider block, " +
+		"and log in again."
 	f.Explains = func(d tfdiags.Diagnostic) bool {
 		return d.Mentions(saysBadToken) && d.Mentions("CloudFront KeyValueStore")
 	}

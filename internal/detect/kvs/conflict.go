@@ -15,18 +15,17 @@ var keyConflict = detect.Rule{
 	ID:       "kvs-key-conflict",
 	Title:    "Key has two owners",
 	Severity: detect.Error,
-	Doc: `Two resources own one key, and undo each other's writes.
-
-A ` + "`_keys_exclusive`" + ` owns every key of its store, and deletes those that it does not list. With a ` + "`_key`" + ` on the same store
-every apply exits 0, and the key comes and goes in turn. Deleting a ` + "`_key`" + ` block deletes its key, even if another resource
-holds it too. It is a warning while both owners want the same value.
-
-Only a change to the configuration helps: an apply would flip the key once more.`,
+	Doc: "Two resources own one key, and undo each other's writes.\n\n" +
+		"A `_keys_exclusive` owns every key of its store, and deletes those that it does not list. With a `_key` " +
+		"on the same store every apply exits 0, and the key comes and goes in turn. Deleting a `_key` block " +
+		"deletes its key, even if another resource holds it too. It is a warning while both owners want the same " +
+		"value.\n\n" +
+		"Only a change to the configuration helps: an apply would flip the key once more.",
 	Run: detect.Each(loadStores, findConflicts),
 }
 
-const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = false } in its place, " +
-	"or run `terraform state rm` on it before the next apply."
+const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = " +
+	"false } in its place, or run `terraform state rm` on it before the next apply."
 
 func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
 	if s.arn == "" && s.change == nil {
@@ -70,12 +69,16 @@ func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Findin
 
 func conflictingLists(s *store, exclusives []*writer) []detect.Finding {
 	harmful := slices.ContainsFunc(exclusives[1:], func(w *writer) bool {
-		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool { return detect.Identical(a.value, b.value) })
+		return !maps.EqualFunc(w.pairs, exclusives[0].pairs, func(a, b pair) bool {
+			return detect.Identical(a.value, b.value)
+		})
 	})
 	return conflict(exclusives, harmful, detect.Finding{
-		Summary:  fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list", len(exclusives), s),
+		Summary: fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list",
+			len(exclusives), s),
 		Evidence: []string{"the owners are " + list(exclusives)},
-		Advice:   "Put all the pairs in one of them, and delete the other blocks. Deleting a _keys_exclusive leaves its keys.",
+		Advice: "Put all the pairs in one of them, and delete the other blocks. " +
+			"Deleting a _keys_exclusive leaves its keys.",
 	})
 }
 
@@ -105,9 +108,12 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 	}
 	harmed := slices.Concat(unlisted, differing, deleted)
 	f := detect.Finding{
-		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other", exclusive, others[0], others[0].pairs[others[0].keys()[0]], s),
+		Summary: fmt.Sprintf("%s and %s both own the key %s in %s, so applies undo each other",
+			exclusive, others[0], others[0].pairs[others[0].keys()[0]], s),
 		Evidence: slices.Concat(
-			[]string{exclusive.String() + " owns every key of the store", "the store is also written by " + list(others)},
+			[]string{
+				exclusive.String() + " owns every key of the store", "the store is also written by " + list(others),
+			},
 			clause("it deletes %s that it does not list", unlisted),
 			clause("it wants another value for %s", differing),
 			clause("it lists %s that the plan deletes along with a _key", deleted),
@@ -116,9 +122,11 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 		Advice: "List those pairs in the _keys_exclusive, and drop the _key resources." + adviseRemoved,
 	}
 	if len(harmed) == 0 {
-		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes", exclusive, others[0], s)
+		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes",
+			exclusive, others[0], s)
 	} else if len(others) > 1 {
-		f.Summary = fmt.Sprintf("%s and %d _key resources own the same keys in %s, so applies undo each other", exclusive, len(others), s)
+		f.Summary = fmt.Sprintf("%s and %d _key resources own the same keys in %s, so applies undo each other",
+			exclusive, len(others), s)
 	}
 	for _, v := range s.views {
 		if exclusive.writes() && slices.Contains(v.writers, exclusive) && v.unread(exclusive) == nil {
@@ -129,12 +137,15 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 }
 
 func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
-	staying, leaving := lists.Where(owners, (*writer).stays), lists.Where(owners, func(w *writer) bool { return !w.stays() })
+	staying := lists.Where(owners, (*writer).stays)
+	leaving := lists.Where(owners, func(w *writer) bool { return !w.stays() })
 	if len(owners) < 2 || len(staying) == 0 {
 		return nil
 	}
 	p := staying[0].pairs[key]
-	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool { return !detect.Identical(w.pairs[key].value, owners[0].pairs[key].value) })
+	agreed := !slices.ContainsFunc(owners[1:], func(w *writer) bool {
+		return !detect.Identical(w.pairs[key].value, owners[0].pairs[key].value)
+	})
 	f := detect.Finding{
 		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last to run wins", len(staying), p, s),
 		Evidence: []string{"the owners are " + list(owners), "their values differ"},
@@ -144,11 +155,13 @@ func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
 		f.Evidence[1] = "their values are the same"
 	}
 	if len(leaving) > 0 {
-		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s is to hold", leaving[0], p, s, staying[0])
+		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s is to hold",
+			leaving[0], p, s, staying[0])
 		f.Advice = "Forget the old owner, and do not destroy it." + adviseRemoved
 		if staying[0].arrives() {
 			f.Evidence = append(f.Evidence, "the delete and the create run in either order, and the apply exits 0")
-			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block or `terraform state mv`. If count has shifted the keys, use for_each.", leaving[0], staying[0])
+			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block or `terraform state mv`. If "+
+				"count has shifted the keys, use for_each.", leaving[0], staying[0])
 		}
 	}
 	return conflict(slices.Concat(staying, leaving), !agreed || len(leaving) > 0, f)

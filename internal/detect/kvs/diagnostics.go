@@ -28,7 +28,9 @@ var storeID = regexp.MustCompile(`key-value-store/([\w-]+)`)
 // quotes reports whether an error's text names the store. It goes by the ID at
 // the end of the ARN, since CI systems mask the account.
 func (s *store) quotes(text string) bool {
-	return slices.ContainsFunc(storeID.FindAllStringSubmatch(text, -1), func(m []string) bool { return m[1] == path.Base(s.arn) })
+	return slices.ContainsFunc(storeID.FindAllStringSubmatch(text, -1), func(m []string) bool {
+		return m[1] == path.Base(s.arn)
+	})
 }
 
 // explains accepts the errors that name the store and say any of the phrases.
@@ -38,7 +40,9 @@ func (s *store) explains(phrases ...string) func(tfdiags.Diagnostic) bool {
 
 // logged returns the log's errors that say any of the phrases.
 func logged(pass *detect.Pass, phrases ...string) []runlog.Diagnostic {
-	return lists.Where(pass.Log.Errors(), func(d runlog.Diagnostic) bool { return slices.ContainsFunc(phrases, d.Mentions) })
+	return lists.Where(pass.Log.Errors(), func(d runlog.Diagnostic) bool {
+		return slices.ContainsFunc(phrases, d.Mentions)
+	})
 }
 
 func explaining(errs []runlog.Diagnostic) func(tfdiags.Diagnostic) bool {

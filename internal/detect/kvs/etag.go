@@ -22,20 +22,21 @@ var etagStale = detect.Rule{
 	ID:       "kvs-etag-stale",
 	Title:    "Stale etag",
 	Severity: detect.Warning,
-	Doc: `The etag that state has for a key-value store, or for another CloudFront resource, is not the live one.
-
-An update or a delete sends that etag, and fails with PreconditionFailed unless the plan refreshed it. It is an error if
-a saved plan (` + "`--plan`" + `) would send it. Keys keep no etag, and the data plane's is never compared with this one.
-
-` + "`refresh`" + ` saves the live etag, and writes only to state. It is safe if nothing but computed attributes changed. If a
-configured one did, the change is shown and needs review, because the next apply reverts it.`,
+	Doc: "The etag that state has for a key-value store, or for another CloudFront resource, is not the live one.\n\n" +
+		"An update or a delete sends that etag, and fails with PreconditionFailed unless the plan refreshed it. It " +
+		"is an error if a saved plan (`--plan`) would send it. Keys keep no etag, and the data plane's is never " +
+		"compared with this one.\n\n" +
+		"`refresh` saves the live etag, and writes only to state. It is safe if nothing but computed attributes " +
+		"changed. If a configured one did, the change is shown and needs review, because the next apply reverts it.",
 	Kinds: []fix.Kind{fix.KindRefresh},
 	Run:   findStaleETags,
 }
 
 // computed lists the attributes that move along with an etag. A store's id
 // changes from its name to a UUID when the provider is upgraded.
-var computed = []string{"etag", "last_modified_time", "id", "status", "live_stage_etag", "in_progress_validation_batches"}
+var computed = []string{
+	"etag", "last_modified_time", "id", "status", "live_stage_etag", "in_progress_validation_batches",
+}
 
 const planAgain = "Discard the saved plan, and plan again."
 
@@ -56,7 +57,8 @@ func findStaleETags(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 	for _, s := range lists.Where(loadStores(ctx, pass), func(s *store) bool { return !s.isNew }) {
 		stores[s.change] = s
 	}
-	refusals := lists.Where(logged(pass, "PreconditionFailed", "InvalidIfMatchVersion"), func(d runlog.Diagnostic) bool { return d.Mentions("CloudFront") })
+	refusals := lists.Where(logged(pass, "PreconditionFailed", "InvalidIfMatchVersion"),
+		func(d runlog.Diagnostic) bool { return d.Mentions("CloudFront") })
 	var findings []detect.Finding
 	for _, change := range pass.Plan.Changes {
 		if !strings.HasPrefix(change.Address.Type, "aws_cloudfront_") || change.Address.Data || change.Deposed != "" ||
@@ -91,12 +93,17 @@ func compareETags(pass *detect.Pass, change *tfplan.Change, s *store) etagged {
 		e.label, e.gone, e.asked = s.String(), errors.Is(s.controlErr, awsapi.ErrNotFound), s.controlErr == nil
 	}
 	if e.asked {
-		now = now.With("etag", attr.String(string(s.control.ETag))).With("arn", attr.String(s.control.ARN)).With("comment", s.liveComment())
+		now = now.With("etag", attr.String(string(s.control.ETag))).
+			With("arn", attr.String(s.control.ARN)).
+			With("comment", s.liveComment())
 	}
-	if e.now = etagOf(now); pass.Plan.Stale && !e.asked {
+	e.now = etagOf(now)
+	if pass.Plan.Stale && !e.asked {
 		e.stored = e.now // the plan's refresh is older than the state, and proves nothing about it
 	}
-	e.edits = lists.Where(attr.Diff(stored, now), func(d attr.Difference) bool { return len(d.Path) == 0 || !slices.Contains(computed, d.Path[0]) })
+	e.edits = lists.Where(attr.Diff(stored, now), func(d attr.Difference) bool {
+		return len(d.Path) == 0 || !slices.Contains(computed, d.Path[0])
+	})
 	return e
 }
 
@@ -122,7 +129,8 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 		return f, true
 	case pass.Plan.Saved && e.sends() && e.planned != e.now:
 		f.Severity, f.Advice = detect.Error, planAgain
-		f.Summary = fmt.Sprintf("the plan would send a stale etag for %s, so apply will fail with 412 PreconditionFailed", e.label)
+		f.Summary = fmt.Sprintf(
+			"the plan would send a stale etag for %s, so apply will fail with 412 PreconditionFailed", e.label)
 		f.Evidence = []string{fmt.Sprintf("the plan would %s it with the etag %s", e.change.Action, e.planned)}
 	case len(refusals) > 0 && pass.Plan.Saved && !e.asked:
 		f.Severity, f.Advice = detect.Error, planAgain+" tfrepair cannot read this type's etag, so it goes by the log."
@@ -130,7 +138,8 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 	case e.stored != e.now && addr.Type == distributionType && len(e.edits)+len(refusals) == 0:
 		// An ordinary apply leaves this behind, and the provider reads the etag again when it is refused.
 		f.Severity = detect.Info
-		f.Summary = fmt.Sprintf("the etag of %s has moved, as it does when one of its functions or policies changes", e.label)
+		f.Summary = fmt.Sprintf("the etag of %s has moved, as it does when one of its functions or policies changes",
+			e.label)
 	case e.stored != e.now:
 		f.Summary = fmt.Sprintf("%s was changed outside Terraform, so the etag in state is stale", e.label)
 	case len(refusals) > 0:
@@ -161,18 +170,22 @@ func (e etagged) offerRefresh(f *detect.Finding) {
 		refresh.Risk, refresh.Title = fix.Review, "Save the live etag in state, with the outside changes"
 		f.Evidence = append(f.Evidence, "changed outside Terraform: "+edit.String())
 		f.Attributes = append(f.Attributes, detect.Attribute{
-			Name: edit.Path.String(), Config: e.change.After().Get(edit.Path...).String(), State: edit.Before.String(), Live: edit.After.String(),
+			Name: edit.Path.String(), Config: e.change.After().Get(edit.Path...).String(),
+			State: edit.Before.String(), Live: edit.After.String(),
 		})
 		if edit.Path.String() == "arn" {
 			f.Title = "Store created again"
-			f.Summary = fmt.Sprintf("%s was deleted and created again under its name, and refresh would adopt the new one without a word", e.label)
+			f.Summary = fmt.Sprintf(
+				"%s was deleted and created again under its name, and refresh would adopt the new one without a word",
+				e.label)
 			f.Advice = "Check that the new store is yours. Functions that use the old ARN no longer find their keys."
 		}
 	}
 	if len(e.edits) == 0 {
 		f.Evidence = append(f.Evidence, "only computed attributes changed")
 	} else if e.change.Action == tfplan.Update {
-		refresh.Afterwards = "The next apply puts the configured values back. To keep the outside changes, copy them into the configuration."
+		refresh.Afterwards = "The next apply puts the configured values back. " +
+			"To keep the outside changes, copy them into the configuration."
 	}
 	f.Fixes, f.Covers = []fix.Fix{refresh}, []addrs.Address{addr}
 }

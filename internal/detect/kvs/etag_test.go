@@ -31,7 +31,8 @@ func TestStaleETag(t *testing.T) {
 func TestSavedPlan(t *testing.T) {
 	s := load(t, "stale")
 	s.saved = true
-	s.wantOne(Rules(), "kvs-etag-stale store.edge warning refresh review", "edited in the console") // the plan has the live etag
+	// The plan has the live etag.
+	s.wantOne(Rules(), "kvs-etag-stale store.edge warning refresh review", "edited in the console")
 	s.Touch("edge")
 	s.wantOne(Rules(), "kvs-etag-stale store.edge error refresh review", "412", "Discard the saved plan")
 	s.Deny(awsapi.ActionDescribeStore)

@@ -37,10 +37,12 @@ func findOversized(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 		for _, key := range w.keys() {
 			p := w.pairs[key]
 			if len(key) > maxKeyBytes {
-				faults = append(faults, fmt.Sprintf("the key %s has %d bytes, and the limit is %d", p, len(key), maxKeyBytes))
+				faults = append(faults, fmt.Sprintf("the key %s has %d bytes, and the limit is %d",
+					p, len(key), maxKeyBytes))
 			}
 			if size := len(p.value.Text()); size > maxValueBytes {
-				faults = append(faults, fmt.Sprintf("the value of %s has %d bytes, and the limit is %d", p, size, maxValueBytes))
+				faults = append(faults, fmt.Sprintf("the value of %s has %d bytes, and the limit is %d",
+					p, size, maxValueBytes))
 			}
 		}
 		if len(faults) > 0 {
@@ -48,7 +50,8 @@ func findOversized(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 				Severity: detect.Error, Address: w.address, Covers: []addrs.Address{w.address},
 				Summary:  faults[0] + ", so apply will fail",
 				Evidence: faults[:min(len(faults), maxNamed)],
-				Advice:   "Shorten it, or spread the value over several keys. The limits count bytes of UTF-8, not characters.",
+				Advice: "Shorten it, or spread the value over several keys. " +
+					"The limits count bytes of UTF-8, not characters.",
 				Explains: s.explains(saysQuota),
 			})
 		}
@@ -65,8 +68,10 @@ func findOverfull(_ context.Context, _ *detect.Pass, s *store) []detect.Finding 
 		return nil
 	}
 	return []detect.Finding{{
-		Severity: detect.Error, Address: s.subject(), Subject: s.subject().String() + "/size", Title: "Store over its quota",
-		Summary:  fmt.Sprintf("%s would hold %d bytes, and the limit is %d, so apply will fail", s, size, maxStoreBytes),
+		Severity: detect.Error, Address: s.subject(),
+		Subject: s.subject().String() + "/size", Title: "Store over its quota",
+		Summary: fmt.Sprintf("%s would hold %d bytes, and the limit is %d, so apply will fail",
+			s, size, maxStoreBytes),
 		Evidence: []string{"the plan writes " + list(detect.AddressesOf(lists.Where(s.writers, (*writer).writes)))},
 		Advice:   "Remove keys, or move some to another store.",
 		Explains: s.explains(saysQuota),
@@ -90,7 +95,8 @@ func (s *store) sizeAfterApply() int {
 		if w.exclusive() {
 			return total(w.pairs)
 		}
-		if size -= total(w.before); w.stays() {
+		size -= total(w.before)
+		if w.stays() {
 			size += total(w.pairs)
 		}
 		for _, key := range w.keys() {
@@ -115,7 +121,9 @@ func unreadable(pass *detect.Pass, w *writer) bool {
 		return 0
 	})
 	return version > 0 && version < 6 ||
-		slices.ContainsFunc(pass.Plan.Diagnostics, func(d tfdiags.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) })
+		slices.ContainsFunc(pass.Plan.Diagnostics, func(d tfdiags.Diagnostic) bool {
+			return d.Address == w.address && d.Mentions(saysBadID)
+		})
 }
 
 type providerMajor struct{}
@@ -129,8 +137,11 @@ func findUnreadable(_ context.Context, pass *detect.Pass, s *store) []detect.Fin
 		}
 		findings = append(findings, detect.Finding{
 			Severity: detect.Error, Address: w.address, Covers: []addrs.Address{w.address}, Title: "Comma in a key",
-			Summary:  fmt.Sprintf("this AWS provider cannot read back the key %s, so %s", w.pairs[w.keys()[0]], outcome),
-			Evidence: []string{"the key has a comma", "the provider stores the ID as ARN,KEY, and splits it at every comma"},
+			Summary: fmt.Sprintf("this AWS provider cannot read back the key %s, so %s",
+				w.pairs[w.keys()[0]], outcome),
+			Evidence: []string{
+				"the key has a comma", "the provider stores the ID as ARN,KEY, and splits it at every comma",
+			},
 			Advice: "Upgrade the AWS provider: 6.46.0 reads such a key, from the same state. " +
 				"Removing it from state helps only until the next apply, unless the key is renamed too.",
 			Explains: func(d tfdiags.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) },

@@ -85,7 +85,8 @@ func takeInventory(pass *detect.Pass) []*store {
 	}
 	for _, object := range pass.State.Objects {
 		addr := object.Address
-		if isWriter(addr) && object.Deposed == "" && pass.Plan.Change(addr) == nil && pass.Plan.Drifted(addr) == nil && !moved[addr] {
+		inPlan := pass.Plan.Change(addr) != nil || pass.Plan.Drifted(addr) != nil || moved[addr]
+		if isWriter(addr) && object.Deposed == "" && !inPlan {
 			inv.add(newWriter(addr, "", object.Attributes()), object.Attributes())
 		}
 	}
@@ -97,7 +98,8 @@ func takeInventory(pass *detect.Pass) []*store {
 		slices.SortStableFunc(s.writers, func(a, b *writer) int { return a.address.Compare(b.address) })
 	}
 	return lists.Where(inv.stores, func(s *store) bool {
-		return s.change != nil || slices.ContainsFunc(s.writers, func(w *writer) bool { return w.action != "" || blamed[w.address] })
+		reached := func(w *writer) bool { return w.action != "" || blamed[w.address] }
+		return s.change != nil || slices.ContainsFunc(s.writers, reached)
 	})
 }
 
@@ -146,7 +148,8 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 // unless there is just one.
 func (inv *inventory) source(addr addrs.Address) addrs.Address {
 	origins := inv.tracer.Origins(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
-		if f.Argument[0] == "key_value_store_arn" && inv.newStores[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn" {
+		isNewARN := inv.newStores[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"
+		if isNewARN && f.Argument[0] == "key_value_store_arn" {
 			return eval.StopAtFlow
 		}
 		return eval.SkipFlow

@@ -13,7 +13,8 @@ func TestImports(t *testing.T) {
 	found := s.want(Rules(), losses...)
 	for line, want := range map[string]string{
 		losses[0]: "[terraform import " + keyType + ".differs '" + s.Store("shared").ARN + ",/a b/é']",
-		losses[2]: "[terraform state rm " + keyType + ".reborn terraform import " + keyType + ".reborn " + s.Store("reborn").ARN + ",k]",
+		losses[2]: "[terraform state rm " + keyType + ".reborn terraform import " + keyType + ".reborn " +
+			s.Store("reborn").ARN + ",k]",
 		losses[3]: "[terraform import " + exclusiveType + ".all " + s.Store("listed").ARN + "]",
 	} {
 		if got := said(found[line]); !strings.Contains(got, want) {
@@ -28,8 +29,10 @@ func TestExclusiveCreate(t *testing.T) {
 		live map[string]string
 		want []string
 	}{
-		"on an empty store":  {map[string]string{}, nil},
-		"over equal values":  {map[string]string{"kept": "1"}, []string{"kvs-key-overwrite list.all warning import review"}},
+		"on an empty store": {map[string]string{}, nil},
+		"over equal values": {
+			map[string]string{"kept": "1"}, []string{"kvs-key-overwrite list.all warning import review"},
+		},
 		"over another value": {map[string]string{"kept": "1.0"}, losses[3:4]},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -54,17 +57,22 @@ func TestWhatAnotherRootHoldsIsNotAdopted(t *testing.T) {
 	t.Run("a key", func(t *testing.T) {
 		s := load(t, "losses")
 		s.otherRoot(keyType, fmt.Sprintf(`{"key_value_store_arn":%q,"key":"same","value":"1"}`, s.Store("shared").ARN))
-		s.want(only(keyConflict, keyOverwrite), "kvs-key-conflict key.same warning", "kvs-key-overwrite key.same warning", losses[0], losses[2], losses[3])
+		s.want(only(keyConflict, keyOverwrite), "kvs-key-conflict key.same warning",
+			"kvs-key-overwrite key.same warning", losses[0], losses[2], losses[3])
 	})
 	t.Run("every key", func(t *testing.T) {
 		s := load(t, "losses")
 		s.otherRoot(exclusiveType, fmt.Sprintf(`{"key_value_store_arn":%q}`, s.Store("listed").ARN))
-		s.wantOne(only(keyConflict), "kvs-key-conflict list.all error", "2 resources each own all the keys", "live/edge")
+		s.wantOne(only(keyConflict), "kvs-key-conflict list.all error",
+			"2 resources each own all the keys", "live/edge")
 	})
 	t.Run("every key, against ours", func(t *testing.T) {
 		s := load(t, "race")
-		s.otherRoot(exclusiveType, fmt.Sprintf(`{"key_value_store_arn":%q,"resource_key_value_pair":[{"key":"a","value":"on"},{"key":"b","value":"MARKER"}]}`, s.Store("edge").ARN))
-		s.wantOne(Rules(), `kvs-key-conflict key.flag["a"] error`, `1 key that it does not list: "c"`, `another value for 1 key: "b"`, `same value for 1 key: "a"`)
+		const pairs = `[{"key":"a","value":"on"},{"key":"b","value":"MARKER"}]`
+		s.otherRoot(exclusiveType,
+			fmt.Sprintf(`{"key_value_store_arn":%q,"resource_key_value_pair":%s}`, s.Store("edge").ARN, pairs))
+		s.wantOne(Rules(), `kvs-key-conflict key.flag["a"] error`, `1 key that it does not list: "c"`,
+			`another value for 1 key: "b"`, `same value for 1 key: "a"`)
 	})
 }
 
@@ -87,7 +95,9 @@ func TestASavedPlanThatWasAppliedAlready(t *testing.T) {
 	s := load(t, "orphan")
 	s.saved, s.stale = true, true
 	s.recording.State = fmt.Appendf(nil,
-		`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"edge","instances":[{"attributes":{"arn":%q}}]}]}`, storeType, s.Store("edge").ARN)
+		`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"edge",`+
+			`"instances":[{"attributes":{"arn":%q}}]}]}`,
+		storeType, s.Store("edge").ARN)
 	s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "created after the plan was made", "plan again")
 }
 

@@ -99,7 +99,8 @@ func (sv *storeReader) over(ctx context.Context, r route, call func(*awsapi.Clie
 	if err != nil {
 		return err
 	}
-	if err = call(client); errors.Is(err, awsapi.ErrUnreachable) {
+	err = call(client)
+	if errors.Is(err, awsapi.ErrUnreachable) {
 		sv.silent.Store(r, err)
 	}
 	return err
@@ -110,7 +111,8 @@ func (sv *storeReader) askControlPlane(ctx context.Context, s *store) {
 		s.controlErr = detect.ErrAfterApply
 		return
 	}
-	s.controlErr = sv.over(ctx, route{sv.pass.ProviderOf(s.change.Address), awsapi.ActionDescribeStore}, func(client *awsapi.Client) (err error) {
+	describe := route{sv.pass.ProviderOf(s.change.Address), awsapi.ActionDescribeStore}
+	s.controlErr = sv.over(ctx, describe, func(client *awsapi.Client) (err error) {
 		s.control, err = client.Store(ctx, s.name)
 		return err
 	})
@@ -123,7 +125,8 @@ func (sv *storeReader) askControlPlane(ctx context.Context, s *store) {
 // deletes: a replacement, or a rename that has no moved block.
 func deletedFirst(plan *tfplan.Plan, s *store) bool {
 	return slices.ContainsFunc(plan.Changes, func(c *tfplan.Change) bool {
-		return c.Address.Type == storeType && c.Action.Destroys() && !c.CreateFirst && c.Before().Get("arn").Text() == s.control.ARN
+		destroyedFirst := c.Address.Type == storeType && c.Action.Destroys() && !c.CreateFirst
+		return destroyedFirst && c.Before().Get("arn").Text() == s.control.ARN
 	})
 }
 
@@ -175,11 +178,13 @@ var (
 // only if the store's etag is the same before and after it.
 func (v *view) list(ctx context.Context, arn string) {
 	for range maxListings {
-		if v.live, v.listErr = v.client.Keys(ctx, arn); v.listErr != nil || v.err != nil || len(v.live) <= awsapi.PageSize {
+		v.live, v.listErr = v.client.Keys(ctx, arn)
+		if v.listErr != nil || v.err != nil || len(v.live) <= awsapi.PageSize {
 			return
 		}
 		before := v.contents.ETag
-		if v.contents, v.listErr = v.client.Contents(ctx, arn); v.listErr != nil || v.contents.ETag == before {
+		v.contents, v.listErr = v.client.Contents(ctx, arn)
+		if v.listErr != nil || v.contents.ETag == before {
 			return
 		}
 	}

@@ -44,7 +44,8 @@ func TestKeysAreReadByName(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := load(t, "orphan")
 			tt.arrange(s)
-			s.wantOne(Rules(), "kvs-store-orphaned store.edge error import review", `another value for 1 key: "/sale,eu"`)
+			s.wantOne(Rules(), "kvs-store-orphaned store.edge error import review",
+				`another value for 1 key: "/sale,eu"`)
 			s.wantCalls(awsapi.ActionListKeys, tt.listings)
 			s.wantCalls(awsapi.ActionGetKey, 2)
 		})
@@ -61,10 +62,15 @@ func TestARefusedReadIsNotAnAbsence(t *testing.T) {
 		fault fakekvs.Fault
 		want  []string
 	}{
-		"the control plane denied": {fakekvs.Fault{Action: awsapi.ActionDescribeStore}, []string{unchecked, "unchecked store.edge info"}},
+		"the control plane denied": {
+			fakekvs.Fault{Action: awsapi.ActionDescribeStore}, []string{unchecked, "unchecked store.edge info"},
+		},
 		"the data plane denied":    {fakekvs.Fault{Action: fakekvs.Data + "*"}, []string{unimportable, denied}},
 		"both ways to read denied": {fakekvs.Fault{Action: fakekvs.Data + "*tKey*"}, []string{unimportable, denied}},
-		"a failing listing":        {fakekvs.Fault{Action: awsapi.ActionListKeys, Status: 503, Code: "ServiceUnavailable"}, []string{unimportable, unchecked}},
+		"a failing listing": {
+			fakekvs.Fault{Action: awsapi.ActionListKeys, Status: 503, Code: "ServiceUnavailable"},
+			[]string{unimportable, unchecked},
+		},
 		"throttled once": {
 			fakekvs.Fault{Action: awsapi.ActionListKeys, Status: 429, Code: "ThrottlingException", Times: 1},
 			[]string{unimportable + " import review"},
@@ -90,7 +96,8 @@ func TestBlockedHostIsOneFinding(t *testing.T) {
 			s := load(t, "losses")
 			s.Fail(fault)
 			host := fakekvs.Account + "." + strings.TrimPrefix(s.URL, "http://")
-			s.wantOne(only(storeMissing, accessDenied, keyOverwrite), "unchecked "+host+" warning", "firewall", "Still creating")
+			s.wantOne(only(storeMissing, accessDenied, keyOverwrite), "unchecked "+host+" warning",
+				"firewall", "Still creating")
 		})
 	}
 }
@@ -105,15 +112,23 @@ func TestNoProbeAsAnotherIdentity(t *testing.T) {
 func TestAccessDenied(t *testing.T) {
 	const denied = "kvs-access-denied "
 	forbidden := func(message string) fakekvs.Fault {
-		return fakekvs.Fault{Action: awsapi.ActionDescribeContents, Status: http.StatusForbidden, Code: "AccessDeniedException", Message: message}
+		return fakekvs.Fault{
+			Action: awsapi.ActionDescribeContents, Status: http.StatusForbidden,
+			Code: "AccessDeniedException", Message: message,
+		}
 	}
 	for name, tt := range map[string]struct {
 		fault fakekvs.Fault
 		says  []string
 	}{
-		"by omission":          {fakekvs.Fault{Action: awsapi.ActionDescribeContents}, []string{fakekvs.Caller, `"Resource": "arn:aws:cloudfront::`, awsapi.ActionPutKey}},
-		"without a principal":  {forbidden("no"), []string{fakekvs.Caller + " may not call"}},
-		"by the organization":  {forbidden("with an explicit deny in a service control policy"), []string{"overrides any grant"}},
+		"by omission": {
+			fakekvs.Fault{Action: awsapi.ActionDescribeContents},
+			[]string{fakekvs.Caller, `"Resource": "arn:aws:cloudfront::`, awsapi.ActionPutKey},
+		},
+		"without a principal": {forbidden("no"), []string{fakekvs.Caller + " may not call"}},
+		"by the organization": {
+			forbidden("with an explicit deny in a service control policy"), []string{"overrides any grant"},
+		},
 		"for a global session": {forbidden(saysBadToken), []string{fakekvs.Caller, "regional STS endpoint"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -126,7 +141,8 @@ func TestAccessDenied(t *testing.T) {
 
 func TestOldDenialInALog(t *testing.T) {
 	s := load(t, "race")
-	s.logged(s.loser(), "reading CloudFront KeyValueStore ETag ("+s.Store("edge").ARN+")", "User: arn:x "+saysDenied+": "+awsapi.ActionDescribeContents)
+	s.logged(s.loser(), "reading CloudFront KeyValueStore ETag ("+s.Store("edge").ARN+")",
+		"User: arn:x "+saysDenied+": "+awsapi.ActionDescribeContents)
 	s.want(Rules())
 }
 

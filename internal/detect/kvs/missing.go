@@ -47,14 +47,15 @@ func findMissing(_ context.Context, pass *detect.Pass, s *store) []detect.Findin
 		Address:  addresses[0],
 		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, words.Count(len(addresses), "resource")),
 		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addresses)},
-		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource or data source. " +
-			"A store that is created again has a new ARN.",
+		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource " +
+			"or data source. A store that is created again has a new ARN.",
 		Sides:    detect.Sides{Config: words.Count(len(addresses), "resource") + " in it", Live: "no such store"},
 		Covers:   addresses,
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}
 	if s.change == nil && errors.Is(s.views[i].err, awsapi.ErrNotReady) {
-		f.Advice += " If this one was created minutes ago, wait: AWS gives the same answer while it is being provisioned."
+		f.Advice += " If this one was created minutes ago, wait: AWS gives the same answer while it is " +
+			"being provisioned."
 	}
 	if s.change != nil {
 		f.Covers = append(f.Covers, s.change.Address)
@@ -63,8 +64,10 @@ func findMissing(_ context.Context, pass *detect.Pass, s *store) []detect.Findin
 		}
 	}
 	for _, drift := range pass.Plan.Drift {
-		if now := drift.After().Get("arn").Text(); drift.Address.Type == storeType && now != "" && drift.Before().Get("arn").Text() == s.arn {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("%s had that ARN, and was created again as %s", drift.Address, now))
+		now := drift.After().Get("arn").Text()
+		if drift.Address.Type == storeType && now != "" && drift.Before().Get("arn").Text() == s.arn {
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s had that ARN, and was created again as %s",
+				drift.Address, now))
 		}
 	}
 	return []detect.Finding{f}

@@ -19,13 +19,12 @@ var storeOrphaned = detect.Rule{
 	ID:       "kvs-store-orphaned",
 	Title:    "Orphaned store",
 	Severity: detect.Error,
-	Doc: `The plan creates a key-value store whose name is taken, so apply will fail with EntityAlreadyExists.
-
-The provider saves a new store only once it is ready, so an apply that is cut short leaves one outside state.
-
-` + "`import`" + ` takes the store into state together with its declared keys that are live: with the store alone, the next apply
-would overwrite them without showing it. Keys that are not declared are left as they are. A store that another address or
-another root holds is never imported.`,
+	Doc: "The plan creates a key-value store whose name is taken, so apply will fail with EntityAlreadyExists.\n\n" +
+		"The provider saves a new store only once it is ready, so an apply that is cut short leaves one outside " +
+		"state.\n\n" +
+		"`import` takes the store into state together with its declared keys that are live: with the store alone, " +
+		"the next apply would overwrite them without showing it. Keys that are not declared are left as they are. " +
+		"A store that another address or another root holds is never imported.",
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
 	Run:            detect.Each(loadStores, findOrphan, findUncheckedAccess),
@@ -47,23 +46,28 @@ func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding
 		},
 		Covers: append(detect.AddressesOf(s.writers), addr),
 		Explains: func(d tfdiags.Diagnostic) bool {
-			return d.Mentions("EntityAlreadyExists") && (d.Address == addr || d.Mentions("Key Value Store ("+s.name+")"))
+			ours := d.Address == addr || d.Mentions("Key Value Store ("+s.name+")")
+			return ours && d.Mentions("EntityAlreadyExists")
 		},
 	}
 	if owner, owned := storeOwner(pass, s.arn); owned {
 		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, owner)
-		f.Advice = "Give this store another name, or refer to the one that exists. With two owners, a destroy in either would delete it."
+		f.Advice = "Give this store another name, or refer to the one that exists. " +
+			"With two owners, a destroy in either would delete it."
 		if owner.Is(addr) && pass.Plan.Stale && s.change.Action == tfplan.Create {
-			f.Title, f.Summary = "Store created already", fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
+			f.Title = "Store created already"
+			f.Summary = fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
 			f.Advice, f.Sides.State = planAgain, "present"
 		} else if owner.Is(addr) {
-			f.Summary = fmt.Sprintf("create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
+			f.Summary = fmt.Sprintf(
+				"create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
 			f.Advice = "Give the new store another name."
 		}
 		return []detect.Finding{f}
 	}
 	if planned := s.change.After().Get("comment"); !detect.Equivalent(planned, s.liveComment()) {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("its comment is %s, and the configuration says %s", s.liveComment(), planned))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("its comment is %s, and the configuration says %s",
+			s.liveComment(), planned))
 	}
 	keys, all, obstacle := declaredKeys(pass, s)
 	f.Evidence = slices.Concat(f.Evidence,
@@ -78,7 +82,8 @@ func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding
 	}
 	if obstacle != "" {
 		f.Evidence = append(f.Evidence, "it cannot be imported yet: "+obstacle)
-		f.Advice = "Do not import the store without its live keys: the next apply would overwrite them without showing it."
+		f.Advice = "Do not import the store without its live keys: the next apply would overwrite them " +
+			"without showing it."
 		return []detect.Finding{f}
 	}
 	adopt := fix.Fix{
@@ -90,8 +95,8 @@ func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding
 		adopt.Title += " with its declared keys"
 	}
 	if all.loses() {
-		adopt.Afterwards = fmt.Sprintf("The plan now shows an update that overwrites or deletes %s. Change the configuration to keep what is live.",
-			list(slices.Concat(all.overwritten, all.deleted)))
+		adopt.Afterwards = "The plan now shows an update that overwrites or deletes " +
+			list(slices.Concat(all.overwritten, all.deleted)) + ". Change the configuration to keep what is live."
 	}
 	f.Fixes = []fix.Fix{adopt}
 	return []detect.Finding{f}
@@ -114,7 +119,10 @@ func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all 
 				return nil, impact{}, "its keys cannot be read: " + err.Error()
 			}
 			if i := v.impact(w); i.touches() {
-				all = impact{append(all.equal, i.equal...), append(all.overwritten, i.overwritten...), append(all.deleted, i.deleted...)}
+				all = impact{
+					append(all.equal, i.equal...), append(all.overwritten, i.overwritten...),
+					append(all.deleted, i.deleted...),
+				}
 				if why := importObstacle(pass, s, w); why != "" {
 					obstacle = why
 				} else {

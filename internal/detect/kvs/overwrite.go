@@ -20,13 +20,12 @@ var keyOverwrite = detect.Rule{
 	ID:       "kvs-key-overwrite",
 	Title:    "Create overwrites live keys",
 	Severity: detect.Error,
-	Doc: `The plan says "create", but apply would overwrite or delete keys that are in the store, and exit 0.
-
-A new ` + "`_key`" + ` writes over a live value, and a new ` + "`_keys_exclusive`" + ` deletes every key that it does not list. The same
-happens to all the keys of a store that was deleted and created again under its name. It is a warning if the values are
-equal.
-
-` + "`import`" + ` takes the keys into state and writes nothing to the store. What would be lost then shows in the plan as an update.`,
+	Doc: "The plan says \"create\", but apply would overwrite or delete keys that are in the store, and exit 0.\n\n" +
+		"A new `_key` writes over a live value, and a new `_keys_exclusive` deletes every key that it does not " +
+		"list. The same happens to all the keys of a store that was deleted and created again under its name. It " +
+		"is a warning if the values are equal.\n\n" +
+		"`import` takes the keys into state and writes nothing to the store. What would be lost then shows in the " +
+		"plan as an update.",
 	Kinds: []fix.Kind{fix.KindImport},
 	Run:   detect.Each(loadStores, findOverwrites),
 }
@@ -70,7 +69,8 @@ func findOverwrites(_ context.Context, pass *detect.Pass, s *store) []detect.Fin
 	for _, v := range s.views {
 		for _, w := range lists.Where(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) == nil }) {
 			if w.unknownKeys {
-				f := detect.NotChecked(w.address.String()+"/keys", fmt.Sprintf("whether %s overwrites keys in %s", w, s), detect.ErrAfterApply)
+				what := fmt.Sprintf("whether %s overwrites keys in %s", w, s)
+				f := detect.NotChecked(w.address.String()+"/keys", what, detect.ErrAfterApply)
 				f.Address = w.address
 				findings = append(findings, f)
 			} else if i := v.impact(w); i.touches() && !s.orphaned() && (w.exclusive() || !handedOver[w.keys()[0]]) {
@@ -89,7 +89,10 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			clause("the store has %s that it does not list", i.deleted),
 			clause("the store has another value for %s", i.overwritten),
 			clause("the store has the same value for %s", i.equal)),
-		Sides:  detect.Sides{Config: "declared", State: "absent", Live: words.Count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key")},
+		Sides: detect.Sides{
+			Config: "declared", State: "absent",
+			Live: words.Count(len(i.deleted)+len(i.overwritten)+len(i.equal), "key"),
+		},
 		Covers: []addrs.Address{w.address},
 	}
 	if slices.ContainsFunc(i.overwritten, func(p pair) bool { return p.value.IsUnknown() }) {
@@ -97,17 +100,21 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 	}
 	switch {
 	case len(i.deleted) > 0:
-		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it", words.Count(len(i.deleted), "live key"), s)
+		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it",
+			words.Count(len(i.deleted), "live key"), s)
 		f.Advice = "List the keys that are to stay, or use _key resources, which leave other keys alone."
 	case i.loses():
-		f.Summary = fmt.Sprintf("apply would overwrite the live value of %s in %s without showing it", list(i.overwritten), s)
+		f.Summary = fmt.Sprintf("apply would overwrite the live value of %s in %s without showing it",
+			list(i.overwritten), s)
 	default:
 		f.Severity, f.Title = detect.Warning, "Create takes over live keys"
-		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over", s, words.Count(len(i.equal), "key"))
+		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over",
+			s, words.Count(len(i.equal), "key"))
 	}
 	if s.change != nil {
 		if was := formerARN(pass, s.change); was != "" {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("the store was deleted and created again under its name: state has %s, and it is now %s", was, s.arn))
+			f.Evidence = append(f.Evidence, fmt.Sprintf(
+				"the store was deleted and created again under its name: state has %s, and it is now %s", was, s.arn))
 			f.Covers = append(f.Covers, s.change.Address)
 		}
 	}
@@ -120,7 +127,8 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 		Steps: importSteps(pass, importOf(s, w)), Basis: s.arn,
 	}
 	if i.loses() {
-		adopt.Afterwards = "The plan now shows this as an update, and an apply still makes it. Change the configuration to keep what is live."
+		adopt.Afterwards = "The plan now shows this as an update, and an apply still makes it. " +
+			"Change the configuration to keep what is live."
 	}
 	f.Fixes = []fix.Fix{adopt}
 	return f
@@ -171,7 +179,10 @@ func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
 // formerARN returns the ARN in state if refresh found another store under the name.
 func formerARN(pass *detect.Pass, change *tfplan.Change) string {
 	drift := pass.Plan.Drifted(change.Address)
-	if drift == nil || drift.Action == tfplan.Delete || detect.Identical(drift.Before().Get("arn"), drift.After().Get("arn")) {
+	if drift == nil || drift.Action == tfplan.Delete {
+		return ""
+	}
+	if detect.Identical(drift.Before().Get("arn"), drift.After().Get("arn")) {
 		return ""
 	}
 	return drift.Before().Get("arn").Text()

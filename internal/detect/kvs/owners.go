@@ -37,7 +37,8 @@ func keyOwner(pass *detect.Pass, w *writer, at storeKey) (detect.Owner, bool) {
 	})
 	keeps := func(owner detect.Owner) bool {
 		// Deleting a _keys_exclusive, like forgetting any writer, leaves the keys for another to take.
-		released := owner.Action == tfplan.Forget || owner.Action == tfplan.Delete && owner.Address.Type == exclusiveType
+		released := owner.Action == tfplan.Forget ||
+			owner.Action == tfplan.Delete && owner.Address.Type == exclusiveType
 		return !released && !owner.Is(w.address)
 	}
 	return owners.Find(keeps, at)

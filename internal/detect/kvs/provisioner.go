@@ -19,7 +19,9 @@ var writesKeys = regexp.MustCompile(`\b(put-key|delete-key|update-keys)\b`)
 // findWrongPlane reports the provisioners that are about to run, and that write
 // keys with the control plane's etag or were refused for theirs in the log.
 func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	refusals := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool { return d.Mentions("provisioner error") })
+	refusals := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool {
+		return d.Mentions("provisioner error")
+	})
 	var findings []detect.Finding
 	for _, change := range pass.Plan.Changes {
 		if !change.Action.Creates() {
@@ -44,19 +46,24 @@ const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or have
 func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
 	// Evaluating provisioners is not free, and most roots have no store.
 	if len(errs) == 0 && !detect.Memo(pass, hasStore{}, func() bool {
-		return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Address.Type == storeType })
+		return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool {
+			return c.Address.Type == storeType
+		})
 	}) {
 		return detect.Finding{}, false
 	}
 	provisioners := pass.Provisioners(addr)
 	for _, p := range provisioners {
-		i := slices.IndexFunc(p.Flows, func(f eval.Flow) bool { return f.From.Type == storeType && f.Attribute == "etag" })
+		i := slices.IndexFunc(p.Flows, func(f eval.Flow) bool {
+			return f.From.Type == storeType && f.Attribute == "etag"
+		})
 		// A command that asks the data plane for its etag may well have the other as a trigger.
 		if i >= 0 && (len(errs) > 0 || writesKeys.MatchString(p.Source) && !readsETag.MatchString(p.Source)) {
 			return detect.Finding{
 				Title:    "ETag of the wrong plane",
 				Location: p.Location,
-				Summary:  "its provisioner writes keys with the store's own etag, which the data plane always refuses, so no retry helps",
+				Summary: "its provisioner writes keys with the store's own etag, which the data plane always " +
+					"refuses, so no retry helps",
 				Evidence: []string{
 					fmt.Sprintf("the provisioner is given %s.etag", p.Flows[i].From),
 					"that is the control plane's etag, and keys have another, which is never in state",
@@ -73,7 +80,8 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 		Location: provisioners[0].Location,
 		Summary:  "its provisioner wrote keys with an etag that the data plane refused",
 		Evidence: []string{"the plan runs the provisioner again"},
-		Advice:   "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's and no retry helps. " + adviseDataETag,
+		Advice: "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's and " +
+			"no retry helps. " + adviseDataETag,
 	}, true
 }
 

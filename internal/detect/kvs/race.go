@@ -18,16 +18,14 @@ var writeConflict = detect.Rule{
 	ID:       "kvs-write-conflict",
 	Title:    "Lost write race",
 	Severity: detect.Error,
-	Doc: `A key write was refused for its etag.
-
-All the keys of a store share one etag, so a write to any key by anyone else, between the provider's read of that etag and
-its own write, fails the apply. The provider does not retry. Only the failed run shows it: pass its output with ` + "`--log`" + `.
-
-` + "`apply`" + ` makes that write again, if the plan still has it, with backoff and at most four attempts. It is safe where it
-overwrites nothing.
-
-A provisioner that passes the store's ` + "`etag`" + ` attribute to the data plane gets the same error every time, because that is
-the control plane's etag. No retry is offered for it, and it is found without a log.`,
+	Doc: "A key write was refused for its etag.\n\n" +
+		"All the keys of a store share one etag, so a write to any key by anyone else, between the provider's read " +
+		"of that etag and its own write, fails the apply. The provider does not retry. Only the failed run shows " +
+		"it: pass its output with `--log`.\n\n" +
+		"`apply` makes that write again, if the plan still has it, with backoff and at most four attempts. It is " +
+		"safe where it overwrites nothing.\n\n" +
+		"A provisioner that passes the store's `etag` attribute to the data plane gets the same error every time, " +
+		"because that is the control plane's etag. No retry is offered for it, and it is found without a log.",
 	Kinds: []fix.Kind{fix.KindApply},
 	Run:   detect.Together(detect.Each(loadStores, findLostWrites), findWrongPlane),
 }
@@ -60,7 +58,11 @@ func (w *writer) lost(d runlog.Diagnostic) bool {
 	if w.exclusive() {
 		return d.Concerns(w.address.String())
 	}
-	if d.Address != "" && !d.Concerns(w.address.String()) || w.unknownKeys || !slices.ContainsFunc(verbs[w.action], func(verb string) bool { return strings.HasPrefix(d.Summary, verb) }) {
+	anotherResource := d.Address != "" && !d.Concerns(w.address.String())
+	sameWrite := slices.ContainsFunc(verbs[w.action], func(verb string) bool {
+		return strings.HasPrefix(d.Summary, verb)
+	})
+	if anotherResource || w.unknownKeys || !sameWrite {
 		return false
 	}
 	key := strings.Join(strings.Fields(w.keys()[0]), " ")
@@ -76,7 +78,8 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		Address:  w.address,
 		Summary:  fmt.Sprintf("another writer changed %s during the apply, and this write was refused", s),
 		Evidence: []string{"the log says: " + saysLostWrite, fmt.Sprintf("the plan still has to %s it", planned)},
-		Advice:   "If this keeps happening, stagger the store's writers: they share one etag even when they write different keys.",
+		Advice: "If this keeps happening, stagger the store's writers: they share one etag even when they write " +
+			"different keys.",
 		Covers:   []addrs.Address{w.address},
 		Explains: explaining(errs),
 	}
@@ -86,7 +89,11 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 	}
 	retry := fix.Fix{
 		Kind: fix.KindApply, Risk: fix.Review, Title: "Make the write again",
-		Steps: []fix.Step{fix.Apply{Intents: []fix.Intent{{Address: w.address, Actions: []tfplan.Action{planned}}}, RetryOn: saysLostWrite}},
+		Steps: []fix.Step{
+			fix.Apply{
+				Intents: []fix.Intent{{Address: w.address, Actions: []tfplan.Action{planned}}}, RetryOn: saysLostWrite,
+			},
+		},
 	}
 	if (planned == tfplan.Create || w.exclusive() && !w.unknownKeys) && v.unread(w) == nil && !v.impact(w).loses() {
 		retry.Risk = fix.Safe

@@ -160,7 +160,8 @@ func said(f detect.Finding) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, f.Summary, strings.Join(f.Evidence, "\n"), f.Advice, f.Sides, f.Attributes)
 	for _, offered := range f.Fixes {
-		fmt.Fprintln(&text, offered.Title, offered.Basis, offered.Afterwards, offered.Commands(terraform.Engine{Name: "terraform"}))
+		fmt.Fprintln(&text, offered.Title, offered.Basis, offered.Afterwards,
+			offered.Commands(terraform.Engine{Name: "terraform"}))
 	}
 	return text.String()
 }

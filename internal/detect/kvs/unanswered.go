@@ -39,7 +39,10 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 			if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.exclusive() && w.writes() }) {
 				failures = append(failures, v.listErr)
 			}
-			if i := slices.IndexFunc(failures, func(err error) bool { return err != nil && !errors.Is(err, awsapi.ErrDenied) }); i >= 0 {
+			i := slices.IndexFunc(failures, func(err error) bool {
+				return err != nil && !errors.Is(err, awsapi.ErrDenied)
+			})
+			if i >= 0 {
 				add(s, v.provider, "the keys of "+s.String(), failures[i])
 			}
 		}
@@ -48,8 +51,10 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 }
 
 func loginFailed(err error) bool {
-	return slices.ContainsFunc([]error{awsapi.ErrNoCredentials, awsapi.ErrCredentialsExpired, awsapi.ErrCredentialsInvalid, awsapi.ErrRoleRefused},
-		func(reason error) bool { return errors.Is(err, reason) })
+	reasons := []error{
+		awsapi.ErrNoCredentials, awsapi.ErrCredentialsExpired, awsapi.ErrCredentialsInvalid, awsapi.ErrRoleRefused,
+	}
+	return slices.ContainsFunc(reasons, func(reason error) bool { return errors.Is(err, reason) })
 }
 
 // unanswered gives a cause that all of a provider's stores share one subject,
@@ -60,7 +65,8 @@ func unanswered(s *store, provider addrs.ProviderConfig, what string, err error)
 	case errors.Is(err, awsapi.ErrUnreachable) && asked && refusal.Host != "":
 		f := detect.NotChecked(refusal.Host, "key-value stores: "+refusal.Host+" does not answer", err)
 		f.Title, f.Address = "Host blocked or down", s.subject()
-		f.Advice = fmt.Sprintf(`If a firewall or a proxy blocks %s, apply will hang on "Still creating...".`, refusal.Host)
+		f.Advice = fmt.Sprintf(`If a firewall or a proxy blocks %s, apply will hang on "Still creating...".`,
+			refusal.Host)
 		if strings.HasPrefix(refusal.Action, "cloudfront-keyvaluestore:") {
 			f.Advice += " Allow *.cloudfront-kvs.global.api.aws, which a rule for *.amazonaws.com does not cover."
 		}

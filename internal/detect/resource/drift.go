@@ -18,9 +18,11 @@ import (
 var driftRule = detect.Rule{
 	ID: "drift", Title: "Drift", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindApply, fix.KindEdit},
 	Doc: "An object was changed or deleted outside Terraform, and the next apply would undo that.\n\n" +
-		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not drift.\n\n" +
-		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the attribute is a literal " +
-		"that no other instance shares, and adds `ignore_changes` elsewhere. A sensitive value is never shown or written.",
+		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not " +
+		"drift.\n\n" +
+		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the " +
+		"attribute is a literal that no other instance shares, and adds `ignore_changes` elsewhere. A sensitive " +
+		"value is never shown or written.",
 	IgnoredByAttribute: true,
 	Run:                drift,
 }
@@ -60,7 +62,9 @@ var mirrors = map[string]string{"tags_all": "tags", "effective_labels": "labels"
 func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.Change) []driftedAttribute {
 	var found []driftedAttribute
 	for _, difference := range outside.Diff() {
-		d := driftedAttribute{difference.Path, difference.Before, difference.After, planned.After().Get(difference.Path...)}
+		d := driftedAttribute{
+			difference.Path, difference.Before, difference.After, planned.After().Get(difference.Path...),
+		}
 		switch {
 		case len(d.path) == 0, detect.Satisfies(d.live, d.stored), detect.Satisfies(d.live, d.configured):
 		// A replacement is planned from the configuration, ignored attributes too.
@@ -106,14 +110,18 @@ func deleted(pass *detect.Pass, planned *tfplan.Change) detect.Finding {
 		Summary:  fmt.Sprintf("%s is gone, and the next apply would create it again", addr),
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: "not found"},
-		Advice:   "If it was meant to go, remove it from the configuration. If everything looks deleted, check which server or account the provider uses.",
-		Fixes:    []fix.Fix{applyFix("Create it again", fix.Review, addr, planned.Action)},
+		Advice: "If it was meant to go, remove it from the configuration. " +
+			"If everything looks deleted, check which server or account the provider uses.",
+		Fixes: []fix.Fix{applyFix("Create it again", fix.Review, addr, planned.Action)},
 	}
 	clashed := func(d runlog.Diagnostic) bool { return d.Concerns(addr.String()) && d.Mentions("already exists") }
 	if slices.ContainsFunc(pass.Log.Errors(), clashed) {
-		finding.Evidence = append(finding.Evidence, "the log shows a create that failed because the object already exists")
-		finding.Advice, finding.Fixes = "Someone has probably made it again under a new ID. Remove the old entry with `"+
-			fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+"`, and run tfrepair with the same log to adopt the new object.", nil
+		finding.Evidence = append(finding.Evidence,
+			"the log shows a create that failed because the object already exists")
+		finding.Advice, finding.Fixes = "Someone has probably made it again under a new ID. "+
+			"Remove the old entry with `"+
+			fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+"`, and run tfrepair with the same log "+
+			"to adopt the new object.", nil
 	}
 	return finding
 }
@@ -124,12 +132,14 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute
 	var paths []attr.Path
 	for _, d := range found {
 		paths = append(paths, d.path)
-		finding.Attributes = append(finding.Attributes,
-			detect.Attribute{Name: d.path.String(), State: d.stored.String(), Live: d.live.String(), Config: d.configured.String()})
+		finding.Attributes = append(finding.Attributes, detect.Attribute{
+			Name: d.path.String(), State: d.stored.String(), Live: d.live.String(), Config: d.configured.String(),
+		})
 		finding.Evidence = append(finding.Evidence,
 			fmt.Sprintf("%s: %s in state, %s live, %s configured", d.path, d.stored, d.live, d.configured))
 	}
-	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that", addr, nameOrCount(paths))
+	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that",
+		addr, nameOrCount(paths))
 
 	keep, err := keepFix(pass, addr, found)
 	if err != nil {
@@ -138,7 +148,8 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute
 	undo, own := "Undo the change", ownEdits(planned, paths)
 	if len(own) > 0 {
 		undo += ", and apply your own to " + nameOrCount(own)
-		finding.Evidence = append(finding.Evidence, "the configuration also changes "+nameOrCount(own)+", which an apply cannot leave out")
+		finding.Evidence = append(finding.Evidence,
+			"the configuration also changes "+nameOrCount(own)+", which an apply cannot leave out")
 	}
 	hasDrifted := func(path attr.Path) bool { return slices.ContainsFunc(paths, path.Overlaps) }
 	switch {
@@ -146,7 +157,9 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute
 		finding.Fixes = append([]fix.Fix{applyFix(undo, fix.Review, addr, tfplan.Update)}, keep...)
 	case slices.ContainsFunc(planned.ReplacePaths, hasDrifted):
 		finding.Summary += " by replacing the object"
-		finding.Fixes = slices.Concat(keep, []fix.Fix{applyFix(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace)})
+		finding.Fixes = slices.Concat(keep, []fix.Fix{
+			applyFix(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace),
+		})
 	default:
 		finding.Evidence = append(finding.Evidence, "the plan replaces the object for another reason")
 		finding.Fixes = keep

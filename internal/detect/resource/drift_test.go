@@ -23,12 +23,18 @@ func TestRecordedDrift(t *testing.T) {
 		return fmt.Sprintf("%q", "path \"secret/*\" {\n  capabilities = ["+capabilities+"]\n}\n")
 	}
 	want := map[string][]detect.Attribute{
-		"local_file.note":                   nil,
-		"vault_auth_backend.people[0]":      {{Name: "description", State: `""`, Live: `"staff"`, Config: "null"}},
-		"vault_generic_secret.password":     {{Name: "data_json", State: "(sensitive)", Live: "(sensitive)", Config: "(sensitive)"}},
-		"vault_identity_entity.expression":  {{Name: "metadata.team", State: `"core"`, Live: `"other"`, Config: `"core"`}},
+		"local_file.note":              nil,
+		"vault_auth_backend.people[0]": {{Name: "description", State: `""`, Live: `"staff"`, Config: "null"}},
+		"vault_generic_secret.password": {{
+			Name: "data_json", State: "(sensitive)", Live: "(sensitive)", Config: "(sensitive)",
+		}},
+		"vault_identity_entity.expression": {{
+			Name: "metadata.team", State: `"core"`, Live: `"other"`, Config: `"core"`,
+		}},
 		`vault_identity_entity.shared["a"]`: {{Name: "disabled", State: "false", Live: "true", Config: "false"}},
-		"vault_policy.reader":               {{Name: "policy", State: policy(`"read"`), Live: policy(`"read", "list"`), Config: policy(`"read"`)}},
+		"vault_policy.reader": {{
+			Name: "policy", State: policy(`"read"`), Live: policy(`"read", "list"`), Config: policy(`"read"`),
+		}},
 		"vault_identity_entity.literal": {
 			{Name: "metadata.cost/centre", State: "null", Live: `"7"`, Config: "null"},
 			{Name: "metadata.old", State: `"yes"`, Live: "null", Config: `"yes"`},
@@ -42,14 +48,17 @@ func TestRecordedDrift(t *testing.T) {
 
 func TestACreateThatHasClashedIsNotOfferedAgain(t *testing.T) {
 	pass := detecttest.Replay(t, "drift")
-	if got := detecttest.Offers(detecttest.Run(t, driftRule, pass)["local_file.note"]); got != "review: terraform apply -target=local_file.note" {
+	got := detecttest.Offers(detecttest.Run(t, driftRule, pass)["local_file.note"])
+	if got != "review: terraform apply -target=local_file.note" {
 		t.Errorf("without a log the offer is %q", got)
 	}
 	var err error
-	if pass.Log, err = runlog.Read(strings.NewReader("Error: note already exists\n\n  with local_file.note,\n")); err != nil {
+	pass.Log, err = runlog.Read(strings.NewReader("Error: note already exists\n\n  with local_file.note,\n"))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if f := detecttest.Run(t, driftRule, pass)["local_file.note"]; len(f.Fixes) > 0 || !strings.Contains(f.Advice, "terraform state rm local_file.note") {
+	f := detecttest.Run(t, driftRule, pass)["local_file.note"]
+	if len(f.Fixes) > 0 || !strings.Contains(f.Advice, "terraform state rm local_file.note") {
 		t.Errorf("after a clash the offer is %q, with the advice %q", detecttest.Offers(f), f.Advice)
 	}
 }
@@ -65,7 +74,8 @@ type driftCase struct {
 func (c driftCase) pass(t *testing.T) *detect.Pass {
 	t.Helper()
 	entry := func(before, after, more string) string {
-		return fmt.Sprintf(`[{"mode":"managed","type":"aws_s3_bucket","name":"b","change":{"actions":["update"],"before":%s,"after":%s%s}}]`, before, after, more)
+		return fmt.Sprintf(`[{"mode":"managed","type":"aws_s3_bucket","name":"b",`+
+			`"change":{"actions":["update"],"before":%s,"after":%s%s}}]`, before, after, more)
 	}
 	plan := fmt.Sprintf(`{"format_version":"1.2","planned_values":{},"resource_drift":%s,"resource_changes":%s}`,
 		entry(c.stored, c.live, ""), entry(c.live, c.planned, c.change))
@@ -89,7 +99,10 @@ func TestDriftShapes(t *testing.T) {
 	both := func(change string) string { return apply + "\n" + edit(change) }
 	for _, c := range []driftCase{
 		{"null against empty", "v = 1", `{"l":null,"b":null,"v":0}`, `{"l":[],"b":false,"v":0}`, v1, "", ""},
-		{"reordered JSON", "v = 1", `{"p":"{\"a\":1,\"b\":2}"}`, `{"p":"{\"b\":2, \"a\":1}"}`, `{"p":"{\"a\":1,\"b\":2}","v":1}`, "", ""},
+		{
+			"reordered JSON", "v = 1", `{"p":"{\"a\":1,\"b\":2}"}`,
+			`{"p":"{\"b\":2, \"a\":1}"}`, `{"p":"{\"a\":1,\"b\":2}","v":1}`, "", "",
+		},
 		{"computed and kept", "v = 1", `{"c":1}`, `{"c":2}`, `{"c":2,"v":1}`, "", ""},
 		{"computed again", "v = 1", `{"c":1}`, `{"c":2}`, v1, `,"after_unknown":{"c":true}`, ""},
 		{"already in the configuration", "v = 2", v1, v2, `{"v":2,"w":1}`, "", ""},
@@ -97,15 +110,30 @@ func TestDriftShapes(t *testing.T) {
 		{"ignored, in a replacement", "v = 1\nlifecycle { ignore_changes = [v] }", v1, v2, v1, replaced, ""},
 
 		{"nested block", "n {\nv = 1\n}", n1, n2, n1, "", both("set n.0.v to 2")},
-		{"dynamic block", "dynamic \"n\" {\nfor_each = [1]\ncontent { v = 1 }\n}", n1, n2, n1, "", both("ignore changes to n")},
+		{
+			"dynamic block", "dynamic \"n\" {\nfor_each = [1]\ncontent { v = 1 }\n}", n1,
+			n2, n1, "", both("ignore changes to n"),
+		},
 		{"block added outside", "", `{"n":[]}`, n2, `{"n":[]}`, "", both("ignore changes to n")},
-		{"merged tags", "tags = merge({ a = 1 })", `{"tags":{"a":1}}`, `{"tags":{"a":2}}`, `{"tags":{"a":1}}`, "", both(`ignore changes to tags["a"]`)},
-		{"first tag, and its mirror", "", `{"tags":{},"tags_all":{}}`, `{"tags":{"a":2},"tags_all":{"a":2}}`, `{}`, "", both(`set tags to {"a":2}`)},
+		{
+			"merged tags", "tags = merge({ a = 1 })", `{"tags":{"a":1}}`, `{"tags":{"a":2}}`,
+			`{"tags":{"a":1}}`, "", both(`ignore changes to tags["a"]`),
+		},
+		{
+			"first tag, and its mirror", "", `{"tags":{},"tags_all":{}}`,
+			`{"tags":{"a":2},"tags_all":{"a":2}}`, `{}`, "", both(`set tags to {"a":2}`),
+		},
 		{"default tag", "", `{"tags_all":{"a":1}}`, `{"tags_all":{}}`, `{"tags_all":{"a":1}}`, "", apply},
-		{"sensitive only in the plan", "v = 1", v1, v2, v1, `,"after_sensitive":{"v":true}`, both("ignore changes to v")},
+		{
+			"sensitive only in the plan", "v = 1", v1, v2, v1,
+			`,"after_sensitive":{"v":true}`, both("ignore changes to v"),
+		},
 		{"edited on both sides", "v = 3", v1, v2, `{"v":3}`, "", apply},
 		{"JSON file", v1, v1, v2, v1, "", apply},
-		{"forces a replacement", "v = 1", v1, v2, v1, replaced, edit("set v to 2") + "\n" + strings.Replace(apply, "review", "destructive", 1)},
+		{
+			"forces a replacement", "v = 1", v1, v2, v1, replaced,
+			edit("set v to 2") + "\n" + strings.Replace(apply, "review", "destructive", 1),
+		},
 		{"replaced for another reason", "w = 1", `{"w":1}`, `{"w":2}`, `{"w":1,"v":1}`, replaced, edit("set w to 2")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -120,7 +148,8 @@ func TestDriftShapes(t *testing.T) {
 
 func TestUndoingDriftOwnsUpToPendingEdits(t *testing.T) {
 	c := driftCase{body: "v = 1\nw = 5", stored: `{"v":1,"w":1}`, live: `{"v":2,"w":1}`, planned: `{"v":1,"w":5}`}
-	if got, want := detecttest.Run(t, driftRule, c.pass(t))["aws_s3_bucket.b"].Fixes[0].Title, "Undo the change, and apply your own to w"; got != want {
+	got := detecttest.Run(t, driftRule, c.pass(t))["aws_s3_bucket.b"].Fixes[0].Title
+	if want := "Undo the change, and apply your own to w"; got != want {
 		t.Errorf("the title is %q, want %q", got, want)
 	}
 }

@@ -17,7 +17,8 @@ func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*candidate {
 	for _, change := range plan.Changes {
 		object := pass.State.Object(storedAt(change))
 		// A tainted object would be replaced at its new address too.
-		if change.Action != tfplan.Delete || change.Deposed != "" || change.Address.Data || object == nil || object.Tainted {
+		deletesCurrent := change.Action == tfplan.Delete && change.Deposed == "" && !change.Address.Data
+		if !deletesCurrent || object == nil || object.Tainted {
 			continue
 		}
 		from := &candidate{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}

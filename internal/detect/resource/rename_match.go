@@ -45,11 +45,14 @@ func (m *matcher) pair(deletes, creates []*candidate) []match {
 		}
 	}
 	found := map[*candidate]*match{}
-	for _, alike := range lists.GroupBy(creates, func(e *candidate) string { return e.kind + string(e.values[0].Reveal()) }) {
+	content := func(c *candidate) string { return c.kind + string(c.values[0].Reveal()) }
+	for _, alike := range lists.GroupBy(creates, content) {
 		rarest := slices.MinFunc(alike[0].terms(), func(a, b string) int { return len(index[a]) - len(index[b]) })
 		agreeing := slices.DeleteFunc(slices.Clone(index[rarest]), func(from *candidate) bool {
 			m.comparisons++
-			return !slices.ContainsFunc(from.values, func(v attr.Value) bool { return detect.Satisfies(v, alike[0].values[0]) })
+			return !slices.ContainsFunc(from.values, func(v attr.Value) bool {
+				return detect.Satisfies(v, alike[0].values[0])
+			})
 		})
 		for _, from := range agreeing {
 			if earlier := found[from]; earlier != nil {

@@ -16,13 +16,14 @@ import (
 )
 
 var renamedRule = detect.Rule{
-	ID: "resource-renamed", Title: "Renamed", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindEdit, fix.KindMove}, ProviderConfirms: true,
+	ID: "resource-renamed", Title: "Renamed", Severity: detect.Warning,
+	Kinds: []fix.Kind{fix.KindEdit, fix.KindMove}, ProviderConfirms: true,
 	Doc: "The plan destroys an object at one address and creates the same one at another.\n\n" +
-		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to `for_each`. A delete and a create " +
-		"are paired if they have one provider configuration and agree in every known attribute, or have the name that is the object's ID. " +
-		"It is an error for a type that holds data.\n\n" +
-		"`edit` adds a `moved` block, which serves every workspace; `move` runs `state mv`. " +
-		"Only a one-to-one match has a fix. An ambiguous one lists its candidates.",
+		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
+		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
+		"known attribute, or have the name that is the object's ID. It is an error for a type that holds data.\n\n" +
+		"`edit` adds a `moved` block, which serves every workspace; `move` runs `state mv`. Only a one-to-one " +
+		"match has a fix. An ambiguous one lists its candidates.",
 	// A rename looks, to a service's rules, like a loss and an orphan.
 	Precedes: detect.FamilyVault,
 	Run:      renamed,
@@ -50,7 +51,8 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		findings = append(findings, r.finding(pass, moved))
 	}
 	if unfollowed != nil {
-		findings = append(findings, detect.NotChecked("renames", "for renames of what depends on the renamed resources", unfollowed))
+		findings = append(findings,
+			detect.NotChecked("renames", "for renames of what depends on the renamed resources", unfollowed))
 	}
 	return findings, nil
 }
@@ -78,7 +80,8 @@ func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfo
 		case !pass.Engine.HasMovedBlocks() || depth == maxChain:
 			unfollowed = errors.New("they will show once these moves are made")
 		default:
-			if plan, unfollowed = pass.Speculate(ctx, terraform.PlanRequest{Overlay: overlay}); unfollowed == nil && plan.Missing {
+			plan, unfollowed = pass.Speculate(ctx, terraform.PlanRequest{Overlay: overlay})
+			if unfollowed == nil && plan.Missing {
 				unfollowed = fmt.Errorf("a plan with these moves fails: %s", plan.Diagnostics.Errors())
 			}
 			if unfollowed == nil {
@@ -136,12 +139,15 @@ func (r rename) finding(pass *detect.Pass, moved map[addrs.Address]bool) detect.
 
 func (r rename) describeCandidates(finding *detect.Finding) {
 	finding.Title = "Possibly renamed"
-	finding.Summary = fmt.Sprintf("the plan destroys %s and creates a matching resource at another address, but the match is ambiguous", r.from.address)
+	finding.Summary = fmt.Sprintf(
+		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous",
+		r.from.address)
 	finding.Evidence = detect.Listed(r.to, func(to *candidate) string { return "it may now be " + to.address.String() })
 	if r.deletes > 1 {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
 	}
-	finding.Advice = fmt.Sprintf("If it was renamed, add a moved block from %s to the address that you mean.", r.from.address)
+	finding.Advice = fmt.Sprintf("If it was renamed, add a moved block from %s to the address that you mean.",
+		r.from.address)
 }
 
 func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[addrs.Address]bool) {
@@ -167,7 +173,8 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 		finding.Evidence = append(finding.Evidence, "they differ in "+nameOrCount(edited))
 	}
 	if len(pass.Config.Resource(to).Blocks["provisioner"]) > 0 {
-		finding.Evidence = append(finding.Evidence, "once it is moved, the provisioners of "+to.String()+" will not run")
+		finding.Evidence = append(finding.Evidence,
+			"once it is moved, the provisioners of "+to.String()+" will not run")
 	}
 	if r.plan != pass.Plan {
 		finding.Evidence = append(finding.Evidence, "its attributes are known only once what it depends on is moved")
@@ -175,12 +182,19 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 	}
 
 	if pass.Engine.HasMovedBlocks() {
-		edit := fix.Edit{File: movedFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{r.block()}}}, Protects: []addrs.Address{to}}
-		finding.Fixes = []fix.Fix{{Kind: fix.KindEdit, Risk: fix.Review, Title: "Add a moved block", Steps: []fix.Step{edit}}}
+		edit := fix.Edit{
+			File: movedFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{r.block()}}},
+			Protects: []addrs.Address{to},
+		}
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindEdit, Risk: fix.Review, Title: "Add a moved block", Steps: []fix.Step{edit},
+		}}
 	}
 	if r.plan.Change(from).MovedFrom.IsZero() { // or the state has it somewhere else, and a block would move it again
 		move := fix.Move{From: from, To: to}
-		finding.Fixes = append(finding.Fixes, fix.Fix{Kind: fix.KindMove, Risk: fix.Review, Title: "Move it in the state", Steps: []fix.Step{move}})
+		finding.Fixes = append(finding.Fixes, fix.Fix{
+			Kind: fix.KindMove, Risk: fix.Review, Title: "Move it in the state", Steps: []fix.Step{move},
+		})
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 
 func TestRecordedRenames(t *testing.T) {
 	both := func(from, to string) string {
-		return fmt.Sprintf("review: # edit moved.tf: add a moved block from %s to %s\nreview: terraform state mv %[1]s %[2]s", from, to)
+		return fmt.Sprintf(
+			"review: # edit moved.tf: add a moved block from %s to %s\nreview: terraform state mv %[1]s %[2]s",
+			from, to)
 	}
 	pass := detecttest.Replay(t, "renames")
 	pass.Plan.Saved = true
@@ -50,7 +52,8 @@ func TestRenamingWhatHoldsDataIsAnError(t *testing.T) {
 				head + `"name":"old","change":{"actions":["delete"],"before":{"v":1}}},` +
 				head + `"name":"new","change":{"actions":["create"],"after":{"v":1}}}]}`),
 			State: []byte(`{"version":4,"resources":[` + head + `"name":"old",` +
-				`"provider":"provider[\"registry.terraform.io/hashicorp/` + provider + `\"]","instances":[{"attributes":{"v":1}}]}]}`),
+				`"provider":"provider[\"registry.terraform.io/hashicorp/` + provider + `\"]",` +
+				`"instances":[{"attributes":{"v":1}}]}]}`),
 		}))
 		if got := findings[resourceType+".old"].Severity; got != want {
 			t.Errorf("renaming a %s has the severity %q, want %q", resourceType, got, want)
@@ -70,16 +73,24 @@ func TestAgrees(t *testing.T) {
 		{`{"a":{"k":1}}`, `{}`, `{"a":[1]}`, false},
 		{`{"a":{"k":null}}`, `{}`, `{"a":[1]}`, false},
 		{`{"l":[1,2]}`, `{}`, `{"l":[2,1]}`, false},
-		{`{"s":[{"p":1},{"p":2}]}`, `{"s":[{"id":true},{"id":true}]}`, `{"s":[{"p":2,"id":"a"},{"p":1,"id":"b"}]}`, true},
-		{`{"s":[{"p":1},{"p":1}]}`, `{"s":[{"id":true},{"id":true}]}`, `{"s":[{"p":2,"id":"a"},{"p":1,"id":"b"}]}`, false},
+		{
+			`{"s":[{"p":1},{"p":2}]}`, `{"s":[{"id":true},{"id":true}]}`,
+			`{"s":[{"p":2,"id":"a"},{"p":1,"id":"b"}]}`, true,
+		},
+		{
+			`{"s":[{"p":1},{"p":1}]}`, `{"s":[{"id":true},{"id":true}]}`,
+			`{"s":[{"p":2,"id":"a"},{"p":1,"id":"b"}]}`, false,
+		},
 		{`{"j":"{\"a\":1,\"b\":2}"}`, `{}`, `{"j":"{\"b\": 2, \"a\": 1}"}`, true},
 	} {
-		planned, actual := detecttest.Value(t, tt.planned).WithUnknown(detecttest.Value(t, tt.unknown)), detecttest.Value(t, tt.actual)
+		planned := detecttest.Value(t, tt.planned).WithUnknown(detecttest.Value(t, tt.unknown))
+		actual := detecttest.Value(t, tt.actual)
 		if got := detect.Satisfies(actual, planned); got != tt.want {
 			t.Errorf("agrees(%s, %s) = %t", planned, actual, got)
 		}
 		// The index must never hide a pair that agrees.
-		if paired := new(matcher).pair([]*candidate{{values: []attr.Value{actual}}}, []*candidate{{values: []attr.Value{planned}}}); len(paired) == 1 != tt.want {
+		deleted, created := &candidate{values: []attr.Value{actual}}, &candidate{values: []attr.Value{planned}}
+		if paired := new(matcher).pair([]*candidate{deleted}, []*candidate{created}); len(paired) == 1 != tt.want {
 			t.Errorf("pairing %s with %s gives %d matches", planned, actual, len(paired))
 		}
 	}
@@ -97,14 +108,18 @@ func manyRenames(t testing.TB, input func(i int) string) *detect.Pass {
 		instances = append(instances, fmt.Sprintf(`{"index_key":%d,"attributes":%s}`, i, stored))
 		changes = append(changes,
 			fmt.Sprintf(head+`%d,"change":{"actions":["delete"],"before":%s}}`, i, stored),
-			fmt.Sprintf(head+`"k%d","change":{"actions":["create"],"after":{"input":%s},"after_unknown":{"id":true}}}`, i, input(i)))
+			fmt.Sprintf(head+`"k%d","change":{"actions":["create"],"after":{"input":%s},"after_unknown":{"id":true}}}`,
+				i, input(i)))
 	}
 	dir := t.TempDir()
-	detecttest.Write(t, dir, "main.tf", "resource \"terraform_data\" \"x\" {\nfor_each = var.all\ninput = each.value\n}\n")
+	detecttest.Write(t, dir, "main.tf",
+		"resource \"terraform_data\" \"x\" {\nfor_each = var.all\ninput = each.value\n}\n")
 	return detecttest.PassOf(t, dir, runner.Recording{
-		Plan: []byte(`{"format_version":"1.2","planned_values":{},"resource_changes":[` + strings.Join(changes, ",") + "]}"),
+		Plan: []byte(`{"format_version":"1.2","planned_values":{},` +
+			`"resource_changes":[` + strings.Join(changes, ",") + "]}"),
 		State: []byte(`{"version":4,"resources":[{"mode":"managed","type":"terraform_data","name":"x",` +
-			`"provider":"provider[\"terraform.io/builtin/terraform\"]","instances":[` + strings.Join(instances, ",") + "]}]}"),
+			`"provider":"provider[\"terraform.io/builtin/terraform\"]",` +
+			`"instances":[` + strings.Join(instances, ",") + "]}]}"),
 	})
 }
 
@@ -118,7 +133,10 @@ func TestMatchingDoesNotCompareEveryPair(t *testing.T) {
 	}{
 		{"distinct names", distinctNames, many, many},
 		{"all alike", func(int) string { return `"same"` }, many, 0},
-		{"no value is unique", func(i int) string { return fmt.Sprintf(`{"row":"r%d","column":"c%d"}`, i/50, i%50) }, many * (many / 50), many},
+		{
+			"no value is unique", func(i int) string { return fmt.Sprintf(`{"row":"r%d","column":"c%d"}`, i/50, i%50) },
+			many * (many / 50), many,
+		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			pass := manyRenames(t, tt.input)
@@ -127,12 +145,14 @@ func TestMatchingDoesNotCompareEveryPair(t *testing.T) {
 			var m matcher
 			matches, moves := m.pair(deletes, creates), 0
 			for _, match := range matches {
-				if match.isOneToOne() && match.to[0].address.Key.Value().Text() == "k"+match.from.address.Key.Value().Text() {
+				wantKey := "k" + match.from.address.Key.Value().Text()
+				if match.isOneToOne() && match.to[0].address.Key.Value().Text() == wantKey {
 					moves++
 				}
 			}
 			if len(matches) != many || moves != tt.wantMoves || m.comparisons > tt.most {
-				t.Errorf("%d matches and %d moves in %d comparisons, want %d and %d in at most %d", len(matches), moves, m.comparisons, many, tt.wantMoves, tt.most)
+				t.Errorf("%d matches and %d moves in %d comparisons, want %d and %d in at most %d",
+					len(matches), moves, m.comparisons, many, tt.wantMoves, tt.most)
 			}
 		})
 	}

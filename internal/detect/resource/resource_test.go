@@ -12,12 +12,14 @@ import (
 func TestTainted(t *testing.T) {
 	pass := detecttest.Replay(t, "tainted")
 	findings := detecttest.Run(t, taintedRule, pass)
-	if intents := findings["null_resource.server"].Fixes[1].Steps[0].(fix.Apply).Intents; len(intents) != 2 || intents[1].Deposed == "" {
+	intents := findings["null_resource.server"].Fixes[1].Steps[0].(fix.Apply).Intents
+	if len(intents) != 2 || intents[1].Deposed == "" {
 		t.Errorf("the apply declares %v, want the replacement and the deposed object's delete", intents)
 	}
 	delete(findings, "null_resource.server")
 	detecttest.WantOffers(t, findings, map[string]string{
-		"terraform_data.cache": "review: terraform untaint terraform_data.cache\nreview: terraform apply -target=terraform_data.cache",
+		"terraform_data.cache": "review: terraform untaint terraform_data.cache\n" +
+			"review: terraform apply -target=terraform_data.cache",
 	})
 	pass.Destroying = true
 	detecttest.WantOffers(t, detecttest.Run(t, taintedRule, pass), map[string]string{})
@@ -30,7 +32,8 @@ func TestProviderGone(t *testing.T) {
 		log.WriteString("Error: " + d.Summary + "\n\n" + d.Detail + "\n\n")
 	}
 	var err error
-	if pass.Log, err = runlog.Read(strings.NewReader(log.String())); err != nil || len(pass.LoggedErrors()) == 0 {
+	pass.Log, err = runlog.Read(strings.NewReader(log.String()))
+	if err != nil || len(pass.LoggedErrors()) == 0 {
 		t.Fatalf("the log has no errors: %v", err)
 	}
 	findings := detecttest.Run(t, unreadableRule, pass)

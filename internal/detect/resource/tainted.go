@@ -13,11 +13,13 @@ import (
 )
 
 var taintedRule = detect.Rule{
-	ID: "resource-tainted", Title: "Tainted", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindUntaint, fix.KindApply},
+	ID: "resource-tainted", Title: "Tainted", Severity: detect.Warning,
+	Kinds: []fix.Kind{fix.KindUntaint, fix.KindApply},
 	Doc: "An object is tainted, or has a deposed one beside it, so the next apply will destroy something.\n\n" +
-		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if it works; " +
-		"`apply` replaces it now. A deposed object is the old half of a `create_before_destroy` replacement whose delete failed; " +
-		"`apply` deletes it. Destroying an object of a type that holds data is destructive.",
+		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if " +
+		"it works; `apply` replaces it now. A deposed object is the old half of a `create_before_destroy` " +
+		"replacement whose delete failed; `apply` deletes it. Destroying an object of a type that holds data is " +
+		"destructive.",
 	Run: tainted,
 }
 
@@ -39,7 +41,8 @@ func tainted(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 }
 
 func isTaintedReplacement(pass *detect.Pass, change *tfplan.Change) bool {
-	return change.Action == tfplan.Replace && (change.Reason == "replace_because_tainted" || isTainted(pass, change.Address))
+	tainted := change.Reason == "replace_because_tainted" || isTainted(pass, change.Address)
+	return change.Action == tfplan.Replace && tainted
 }
 
 func isTainted(pass *detect.Pass, addr addrs.Address) bool {
@@ -54,24 +57,31 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 	var apply fix.Apply
 	replaced := false
 	for _, change := range changes {
-		apply.Intents = append(apply.Intents, fix.Intent{Address: addr, Deposed: change.Deposed, Actions: []tfplan.Action{change.Action}})
+		apply.Intents = append(apply.Intents, fix.Intent{
+			Address: addr, Deposed: change.Deposed, Actions: []tfplan.Action{change.Action},
+		})
 		if change.Deposed == "" {
 			replaced = true
-			finding.Evidence = append(finding.Evidence, "the state marks it as tainted: its creation failed part of the way, or someone ran taint")
+			finding.Evidence = append(finding.Evidence,
+				"the state marks it as tainted: its creation failed part of the way, or someone ran taint")
 		} else {
-			finding.Evidence = append(finding.Evidence, fmt.Sprintf("the deposed object %s (id %s) is left from a replacement that did not finish",
+			finding.Evidence = append(finding.Evidence, fmt.Sprintf(
+				"the deposed object %s (id %s) is left from a replacement that did not finish",
 				change.Deposed, change.Before().Get("id")))
 		}
 	}
 	if holdsData(addr.Type) {
 		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which goes with them")
 	}
-	destroy := fix.Fix{Kind: fix.KindApply, Risk: riskOfDestroying(addr.Type), Title: "Replace it now", Steps: []fix.Step{apply}}
+	destroy := fix.Fix{
+		Kind: fix.KindApply, Risk: riskOfDestroying(addr.Type), Title: "Replace it now", Steps: []fix.Step{apply},
+	}
 	if !replaced {
 		// With an ID of its own, it does not make a fix of the taint look failed.
 		finding.Subject = addr.String() + "/deposed"
 		finding.Title, destroy.Title = "Deposed object", "Delete the deposed object now"
-		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy", addr, words.Count(len(changes), "deposed object"))
+		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy",
+			addr, words.Count(len(changes), "deposed object"))
 		finding.Advice = "Do not run `state rm` on this address: it would forget the current object too."
 		finding.Fixes = []fix.Fix{destroy}
 		return finding
@@ -80,7 +90,10 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 	finding.Advice = "Keep it only if you know that it is complete: a provisioner that failed will not run again."
 	finding.Sides = detect.Sides{Config: "declared", State: "tainted"}
 	if isTainted(pass, addr) { // not so while a moved block is pending
-		finding.Fixes = []fix.Fix{{Kind: fix.KindUntaint, Risk: fix.Review, Title: "Keep it as it is", Steps: []fix.Step{fix.Untaint{Address: addr}}}}
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindUntaint, Risk: fix.Review, Title: "Keep it as it is",
+			Steps: []fix.Step{fix.Untaint{Address: addr}},
+		}}
 	}
 	finding.Fixes = append(finding.Fixes, destroy)
 	return finding

@@ -17,11 +17,14 @@ import (
 )
 
 var unreadableRule = detect.Rule{
-	ID: "resource-unreadable", Title: "Unreadable entry", Severity: detect.Error, Kinds: []fix.Kind{fix.KindForget}, ProviderConfirms: true,
-	Doc: "An entry of the state fails every plan: its refresh errors on a deleted object, or its provider configuration is gone.\n\n" +
-		"`forget` drops the entry and leaves the object, if there is one, unmanaged. It is destructive, because an error's text does not " +
-		"prove that an object is gone: on the wrong server or account everything looks deleted. It is never offered for an address with " +
-		"both a current and a deposed object, since `state rm` would take both.",
+	ID: "resource-unreadable", Title: "Unreadable entry", Severity: detect.Error,
+	Kinds: []fix.Kind{fix.KindForget}, ProviderConfirms: true,
+	Doc: "An entry of the state fails every plan: its refresh errors on a deleted object, or its provider " +
+		"configuration is gone.\n\n" +
+		"`forget` drops the entry and leaves the object, if there is one, unmanaged. It is destructive, because " +
+		"an error's text does not prove that an object is gone: on the wrong server or account everything looks " +
+		"deleted. It is never offered for an address with both a current and a deposed object, since `state rm` " +
+		"would take both.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if !pass.Plan.Failed() {
 			return nil, nil
@@ -34,7 +37,8 @@ var unreadableRule = detect.Rule{
 
 type deposedIndex = map[addrs.Address][]*tfstate.Object
 
-var providerGone = regexp.MustCompile(`^Provider configuration not present: To work with (.+?)(?: \([\w ]+\))* its original provider configuration at (\S+) is required`)
+var providerGone = regexp.MustCompile(`^Provider configuration not present: To work with (.+?)(?: \([\w ]+\))* ` +
+	`its original provider configuration at (\S+) is required`)
 
 // withoutProvider gives a finding for each entry whose provider block was removed.
 func withoutProvider(pass *detect.Pass, deposed deposedIndex) []detect.Finding {
@@ -52,8 +56,13 @@ func withoutProvider(pass *detect.Pass, deposed deposedIndex) []detect.Finding {
 		}
 		finding := detect.Finding{
 			Address: addr, Severity: detect.Error, Title: "Provider configuration gone",
-			Summary:  fmt.Sprintf("%s is in the state, but the provider configuration that manages it is gone, so every plan fails", addr),
-			Evidence: []string{"the state ties it to " + provider, "the configuration has neither the resource nor that provider block"},
+			Summary: fmt.Sprintf(
+				"%s is in the state, but the provider configuration that manages it is gone, so every plan fails",
+				addr),
+			Evidence: []string{
+				"the state ties it to " + provider,
+				"the configuration has neither the resource nor that provider block",
+			},
 			Sides:    detect.Sides{Config: "absent", State: "present", Live: "cannot be read"},
 			Advice:   "To destroy the object, put the provider block back, apply, and only then remove the block.",
 			Explains: detect.Explaining(append(group, logged[addr]...)...),
@@ -73,7 +82,8 @@ func orphanOf(d tfdiags.Diagnostic) (addr addrs.Address) {
 }
 
 var (
-	soundsGone = regexp.MustCompile(`(?i)not ?found|\b(404|410)\b|does ?n.?t exist|no ?such|no longer exists|nil response|` +
+	soundsGone = regexp.MustCompile(`(?i)not ?found|\b(404|410)\b|does ?n.?t exist|no ?such|` +
+		`no longer exists|nil response|` +
 		`no handler for route|could ?n.?t find|(has been|was) deleted`)
 	// A refusal or an outage says nothing about the object, whatever words it uses.
 	soundsRefused = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authorized|\b(401|403)\b|credential|` +
@@ -99,20 +109,26 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass, deposed deposedInde
 	for _, d := range unrefreshed.Diagnostics.Errors() {
 		stillFailing[d.Address] = true
 	}
-	notFound = slices.DeleteFunc(notFound, func(d tfdiags.Diagnostic) bool { return unrefreshed.Missing || stillFailing[d.Address] })
+	notFound = slices.DeleteFunc(notFound, func(d tfdiags.Diagnostic) bool {
+		return unrefreshed.Missing || stillFailing[d.Address]
+	})
 
 	var findings []detect.Finding
 	for _, group := range lists.GroupBy(notFound, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }) {
 		addr := group[0].Address
 		finding := detect.Finding{
 			Address: addr, Severity: detect.Error,
-			Summary:  fmt.Sprintf("%s seems to have been deleted, and its provider fails on that, so every plan fails", addr),
-			Evidence: append(detect.Listed(group, tfdiags.Diagnostic.Text), "without a refresh, the plan has no error at this address"),
-			Sides:    detect.Sides{State: "present", Live: "not found"},
-			Advice:   "Check that the provider points at the right server or account, and that the object really is gone.",
+			Summary: fmt.Sprintf("%s seems to have been deleted, and its provider fails on that, so every plan fails",
+				addr),
+			Evidence: append(detect.Listed(group, tfdiags.Diagnostic.Text),
+				"without a refresh, the plan has no error at this address"),
+			Sides: detect.Sides{State: "present", Live: "not found"},
+			Advice: "Check that the provider points at the right server or account, and that the object " +
+				"really is gone.",
 			Explains: detect.ExplainingAt(addr), Covers: []addrs.Address{addr},
 		}
-		offerForget(pass, &finding, deposed[addr], "If the resource is still declared, the next apply creates it again.")
+		offerForget(pass, &finding, deposed[addr],
+			"If the resource is still declared, the next apply creates it again.")
 		findings = append(findings, finding)
 	}
 	return findings, nil
@@ -122,7 +138,8 @@ func offerForget(pass *detect.Pass, finding *detect.Finding, deposed []*tfstate.
 	addr := finding.Address
 	if len(deposed) > 1 || len(deposed) == 1 && pass.State.Object(addr) != nil {
 		finding.Evidence = append(finding.Evidence, "the address also has "+words.Count(len(deposed), "deposed object"))
-		finding.Advice += " Do not run `state rm` on this address: it forgets the current and the deposed objects together."
+		finding.Advice += " Do not run `state rm` on this address: it forgets the current and the deposed " +
+			"objects together."
 		return
 	}
 	finding.Fixes = []fix.Fix{{

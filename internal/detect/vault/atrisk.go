@@ -54,8 +54,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	}
 	switch successor := s.mountIndex(ctx).arriving[s.serverPath(ctx, at.scope, r.table, at.path)]; {
 	case successor != nil && successor != r:
-		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, remove %s from state and run again: it is then adopted.",
-			successor.addr, r.addr)
+		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, "+
+			"remove %s from state and run again: it is then adopted.", successor.addr, r.addr)
 	case asked:
 		f.Severity = detect.Warning
 		if r.does(tfplan.Delete) {
@@ -65,7 +65,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		keep, err := s.keepTainted(ctx, r, m, contents)
 		offerOrAdvise(&f, keep, err)
 	case len(r.change.ReplacePaths) > 0:
-		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" + r.addr.String() + "."
+		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" +
+			r.addr.String() + "."
 		keep, err := s.revertChanges(r, m)
 		offerOrAdvise(&f, keep, err)
 	}
@@ -135,7 +136,8 @@ func (s *scan) keepTainted(
 	}
 	// A taint hides any other reason for the replacement.
 	hazards := s.replaceHazards(r, r.change.After(), m, false)
-	if before, after := r.change.Before().Get("type"), r.change.After().Get("type"); !detect.EquivalentUntyped(after, before) {
+	before, after := r.change.Before().Get("type"), r.change.After().Get("type")
+	if !detect.EquivalentUntyped(after, before) {
 		hazards = append(hazards, differing("type", before))
 	}
 	if len(hazards) == 0 {

@@ -74,13 +74,17 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 			return nested(path, m), true
 		case owner == r && r.does(tfplan.Update):
 			c := nested(path, m)
-			c.advice = "Vault cannot move a mount into or around itself. Apply a path that is free first, and then this one."
+			c.advice = "Vault cannot move a mount into or around itself. " +
+				"Apply a path that is free first, and then this one."
 			return c, true
 		}
 	}
 	for _, wanted := range append(parents(path), path) {
 		if other := s.mountIndex(ctx).arriving[s.serverPath(ctx, scope, r.table, wanted)]; other != nil && other != r {
-			return conflict{what: fmt.Sprintf("collides with %s, which the same plan mounts at %s", other.addr, wanted), advice: pickAnotherPath}, true
+			return conflict{
+				what:   fmt.Sprintf("collides with %s, which the same plan mounts at %s", other.addr, wanted),
+				advice: pickAnotherPath,
+			}, true
 		}
 	}
 	if m, taken := t.at(path); taken {
@@ -94,7 +98,8 @@ func nested(path string, m vaultapi.Mount) conflict {
 	if len(m.Path) < len(path) {
 		what = "is inside the mount at "
 	}
-	return conflict{what + name(m), pickAnotherPath + " Do not import it: mounts cannot nest, and the provider may take over the other one.", m}
+	advice := pickAnotherPath + " Do not import it: mounts cannot nest, and the provider may take over the other one."
+	return conflict{what + name(m), advice, m}
 }
 
 // conflictWith judges the mount that is at the very path.
@@ -103,11 +108,13 @@ func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) 
 		return conflict{"is already managed by " + owner.addr.String(), pickAnotherPath, m}, !owner.leaves()
 	}
 	if other, owned := s.otherOwner(ctx, r.planned.scope, m); owned {
-		return conflict{"is already managed by " + other.String(), "Keep one owner: with two, a destroy in either root deletes the data. " +
-			"Drop the resource here, or remove it from the state and the configuration of " + other.Root + " and run again.", m}, true
+		advice := "Keep one owner: with two, a destroy in either root deletes the data. Drop the resource here, " +
+			"or remove it from the state and the configuration of " + other.Root + " and run again."
+		return conflict{"is already managed by " + other.String(), advice, m}, true
 	}
 	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
-		return conflict{"is taken by " + describe(m), pickAnotherPath + " Do not import it: Terraform would replace or delete that mount.", m}, true
+		advice := pickAnotherPath + " Do not import it: Terraform would replace or delete that mount."
+		return conflict{"is taken by " + describe(m), advice, m}, true
 	}
 	return conflict{"is taken by " + describe(m), pickAnotherPath, m}, !r.does(tfplan.Create)
 }

@@ -44,7 +44,8 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 			continue
 		}
 		stranded = append(stranded, alias.Name)
-		commands = append(commands, fix.Shell("vault", "write", alias.Path(), "name="+alias.Name, "canonical_id="+alias.CanonicalID, "mount_accessor="+m.Accessor))
+		commands = append(commands, fix.Shell("vault", "write", alias.Path(),
+			"name="+alias.Name, "canonical_id="+alias.CanonicalID, "mount_accessor="+m.Accessor))
 	}
 	if len(stranded) == 0 {
 		return
@@ -58,7 +59,8 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 			"still on the old accessor, and not in the plan: " + and(stranded),
 		},
 		Sides: detect.Sides{Config: name(m), State: r.accessor, Live: m.Accessor},
-		Advice: "If the new mount has the same users, rebind the aliases. Do it first: apply drops the old accessor from state.\n" +
+		Advice: "If the new mount has the same users, rebind the aliases. " +
+			"Do it first: apply drops the old accessor from state.\n" +
 			strings.Join(words.Lines(commands, mostCommands), "\n"),
 	}
 	if len(managed) > 0 {

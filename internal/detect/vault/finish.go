@@ -12,7 +12,9 @@ import (
 
 // configWrite returns the steps, if any, that write what the provider would have
 // written after making a mount, or says why that cannot be known.
-func (s *scan) configWrite(ctx context.Context, r *resource, scope fix.Vault, m vaultapi.Mount, values attr.Value) ([]fix.Step, error) {
+func (s *scan) configWrite(
+	ctx context.Context, r *resource, scope fix.Vault, m vaultapi.Mount, values attr.Value,
+) ([]fix.Step, error) {
 	if r.encode != nil {
 		values = r.encode(values)
 	}

@@ -47,7 +47,9 @@ type forceNewArgument struct {
 var fixedDescription = []forceNewArgument{{argument: "description", before: "3.8.0"}}
 
 var kinds = map[string]kind{
-	"vault_auth_backend":        {table: vaultapi.Auth, forceNew: []forceNewArgument{{argument: "description", before: "3.6.0"}}},
+	"vault_auth_backend": {
+		table: vaultapi.Auth, forceNew: []forceNewArgument{{argument: "description", before: "3.6.0"}},
+	},
 	"vault_gcp_auth_backend":    {table: vaultapi.Auth, types: []string{"gcp"}, config: "config", encode: encodeGCP},
 	"vault_github_auth_backend": {table: vaultapi.Auth, types: []string{"github"}, config: "config", needsConfig: true},
 	"vault_jwt_auth_backend": {
@@ -56,40 +58,61 @@ var kinds = map[string]kind{
 	},
 	"vault_ldap_auth_backend": {table: vaultapi.Auth, types: []string{"ldap"}, config: "config"},
 	"vault_oci_auth_backend":  {table: vaultapi.Auth, types: []string{"oci"}, config: "config", needsConfig: true},
-	"vault_okta_auth_backend": {table: vaultapi.Auth, types: []string{"okta"}, config: "config", needsConfig: true, forceNew: fixedDescription},
+	"vault_okta_auth_backend": {
+		table: vaultapi.Auth, types: []string{"okta"}, config: "config", needsConfig: true, forceNew: fixedDescription,
+	},
 	"vault_saml_auth_backend": {table: vaultapi.Auth, types: []string{"saml"}},
 
-	"vault_mount":                {table: vaultapi.Engines},
-	"vault_ad_secret_backend":    {table: vaultapi.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true},
-	"vault_aws_secret_backend":   {table: vaultapi.Engines, types: []string{"aws"}, config: "config/root", forceNew: fixedDescription},
-	"vault_azure_secret_backend": {table: vaultapi.Engines, types: []string{"azure"}, config: "config", needsConfig: true},
+	"vault_mount": {table: vaultapi.Engines},
+	"vault_ad_secret_backend": {
+		table: vaultapi.Engines, types: []string{"ad"}, pathIn: "backend", config: "config", needsConfig: true,
+	},
+	"vault_aws_secret_backend": {
+		table: vaultapi.Engines, types: []string{"aws"}, config: "config/root", forceNew: fixedDescription,
+	},
+	"vault_azure_secret_backend": {
+		table: vaultapi.Engines, types: []string{"azure"}, config: "config", needsConfig: true,
+	},
 	"vault_consul_secret_backend": {
 		// Given no token, Vault bootstraps the ACL system of the Consul cluster.
-		table: vaultapi.Engines, types: []string{"consul"}, config: "config/access", needsConfig: true, requires: "token", forceNew: fixedDescription,
+		table: vaultapi.Engines, types: []string{"consul"}, config: "config/access",
+		needsConfig: true, requires: "token", forceNew: fixedDescription,
 	},
-	"vault_database_secrets_mount":    {table: vaultapi.Engines, types: []string{"database"}},
-	"vault_gcp_secret_backend":        {table: vaultapi.Engines, types: []string{"gcp"}, config: "config", needsConfig: true, forceNew: fixedDescription},
-	"vault_kmip_secret_backend":       {table: vaultapi.Engines, types: []string{"kmip"}},
-	"vault_kubernetes_secret_backend": {table: vaultapi.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true},
-	"vault_ldap_secret_backend":       {table: vaultapi.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true},
+	"vault_database_secrets_mount": {table: vaultapi.Engines, types: []string{"database"}},
+	"vault_gcp_secret_backend": {
+		table: vaultapi.Engines, types: []string{"gcp"}, config: "config",
+		needsConfig: true, forceNew: fixedDescription,
+	},
+	"vault_kmip_secret_backend": {table: vaultapi.Engines, types: []string{"kmip"}},
+	"vault_kubernetes_secret_backend": {
+		table: vaultapi.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true,
+	},
+	"vault_ldap_secret_backend": {
+		table: vaultapi.Engines, types: []string{"ldap", "openldap"}, config: "config", needsConfig: true,
+	},
 	"vault_nomad_secret_backend": {
-		table: vaultapi.Engines, types: []string{"nomad"}, pathIn: "backend", config: "config/access", needsConfig: true, alsoWrites: "config/lease",
+		table: vaultapi.Engines, types: []string{"nomad"}, pathIn: "backend",
+		config: "config/access", needsConfig: true, alsoWrites: "config/lease",
 	},
 	"vault_rabbitmq_secret_backend": {
 		table: vaultapi.Engines, types: []string{"rabbitmq"}, config: "config/connection", writeOnly: true,
 		forceNew: append([]forceNewArgument{
-			{"connection_uri", "3.8.0", true}, {"username", "3.8.0", true}, {"password", "3.8.0", true}, {"verify_connection", "3.8.0", true},
+			{"connection_uri", "3.8.0", true}, {"username", "3.8.0", true},
+			{"password", "3.8.0", true}, {"verify_connection", "3.8.0", true},
 		}, fixedDescription...),
 	},
 	"vault_terraform_cloud_secret_backend": {
-		table: vaultapi.Engines, types: []string{"terraform"}, pathIn: "backend", config: "config", needsConfig: true, forceNew: fixedDescription,
+		table: vaultapi.Engines, types: []string{"terraform"}, pathIn: "backend",
+		config: "config", needsConfig: true, forceNew: fixedDescription,
 	},
 
 	"vault_audit": {table: vaultapi.Audit},
 }
 
 // plainKinds are the resource types that can hold any mount of their table.
-var plainKinds = map[vaultapi.Table]string{vaultapi.Auth: "vault_auth_backend", vaultapi.Engines: "vault_mount", vaultapi.Audit: "vault_audit"}
+var plainKinds = map[vaultapi.Table]string{
+	vaultapi.Auth: "vault_auth_backend", vaultapi.Engines: "vault_mount", vaultapi.Audit: "vault_audit",
+}
 
 func (k kind) pathArgument() string {
 	if k.pathIn != "" {

@@ -46,14 +46,16 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is at no other path")
 	} else if destinations := s.possibleMoves(ctx, r, t); len(destinations) > 0 {
 		risk = fix.Review
-		f.Evidence = append(f.Evidence, "state has no accessor for it, so it may have been moved to "+strings.Join(destinations, " or "))
+		f.Evidence = append(f.Evidence,
+			"state has no accessor for it, so it may have been moved to "+strings.Join(destinations, " or "))
 	}
 	if fails {
 		f.Severity, f.Explains = detect.Error, s.blamedOn(entries...)
 		f.Summary = was + " is in state but gone from Vault, and the provider fails on it"
 	}
 	if s.crashedIn(r.addr) {
-		f.Evidence = append(f.Evidence, "the provider crashed in this resource's code; the others that Terraform names only failed with it")
+		f.Evidence = append(f.Evidence,
+			"the provider crashed in this resource's code; the others that Terraform names are not at fault")
 	}
 	if len(inside) > 0 {
 		f.Evidence = append(f.Evidence, "gone with it: "+and(words.Of(inside)))
@@ -62,7 +64,8 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		f.Advice += " Identity aliases that this root does not manage will still point at the old accessor."
 	}
 	f.Fixes = []fix.Fix{{
-		Kind: fix.KindForget, Risk: risk, Title: "Drop the mount from state, so that apply makes it anew", Basis: r.accessor,
+		Kind: fix.KindForget, Risk: risk, Title: "Drop the mount from state, so that apply makes it anew",
+		Basis: r.accessor,
 		Steps: []fix.Step{fix.Forget{Addresses: entries}},
 	}}
 	if r.does(tfplan.Create) && !fails {
@@ -70,7 +73,9 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	}
 	switch known := s.serverEvidence(ctx, scope.Provider); {
 	case r.entry.Provider != scope.Provider:
-		markWrongServer(&f, fmt.Sprintf("it was made through provider %s and is now looked for through %s, so it may be alive on another server", r.entry.Provider, scope.Provider))
+		markWrongServer(&f, fmt.Sprintf(
+			"it was made through provider %s and is now looked for through %s, so it may be alive on another server",
+			r.entry.Provider, scope.Provider))
 	case known == detect.ServerIdentified:
 		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
 	case known != detect.ServerContradicted: // which report deals with
@@ -83,7 +88,8 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 func (s *scan) possibleMoves(ctx context.Context, r *resource, t *table) []string {
 	var names []string
 	for _, m := range t.mounts {
-		if m.Table != vaultapi.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type) && !s.accountedFor(ctx, r.stored.scope, m) {
+		sameType := m.Table != vaultapi.Audit && slices.Contains(r.vaultTypes(r.entry.Attributes()), m.Type)
+		if sameType && !s.accountedFor(ctx, r.stored.scope, m) {
 			names = append(names, name(m))
 		}
 	}

@@ -3,6 +3,7 @@ package vault
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -33,14 +34,20 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	was, inside := nameOf(r.table, r.stored.path), s.storedInside(r)
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr, Covers: inside, Explains: s.blamedOn(append(inside, r.addr)...),
-		Summary:  fmt.Sprintf("%s was moved to %s outside Terraform, so apply would make an empty mount and abandon the data", was, name(m)),
-		Evidence: append([]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))}, contentsEvidence(s.contents(ctx, scope, m))...),
-		Sides:    detect.Sides{Config: was, State: was, Live: name(m)},
+		Summary: fmt.Sprintf(
+			"%s was moved to %s outside Terraform, so apply would make an empty mount and abandon the data",
+			was, name(m)),
+		Evidence: slices.Concat(
+			[]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))},
+			contentsEvidence(s.contents(ctx, scope, m)),
+		),
+		Sides: detect.Sides{Config: was, State: was, Live: name(m)},
 	}
 	follow, err := s.follow(ctx, r, m)
 	switch obstacle, blocked := t.inTheWay(r.stored.path); {
 	case r.planned == location{scope, m.Path}:
-		f.Summary = fmt.Sprintf("%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
+		f.Summary = fmt.Sprintf(
+			"%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
 		f.Sides.Config = name(m)
 		offerOrAdvise(&f, follow, err)
 		f.Covers = append(f.Covers, detect.AddressesOf(s.plannedObjectsIn(ctx, scope, m))...)
@@ -48,18 +55,21 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 		return
 	case blocked:
 		f.Summary = fmt.Sprintf("%s was moved to %s outside Terraform, so apply would abandon its data", was, name(m))
-		f.Evidence = append(f.Evidence, fmt.Sprintf("it cannot move back: there is now %s at %s", describe(obstacle), name(obstacle)))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("it cannot move back: there is now %s at %s",
+			describe(obstacle), name(obstacle)))
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindRemount, Risk: fix.Review, Title: "Move the mount back to " + was, Basis: m.Accessor,
-			Steps:      []fix.Step{fix.VaultMove{Vault: scope, From: m.FullPath(), To: was, Accessor: m.Accessor}},
-			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) + " must switch back.",
+			Steps: []fix.Step{fix.VaultMove{Vault: scope, From: m.FullPath(), To: was, Accessor: m.Accessor}},
+			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) +
+				" must switch back.",
 		}}
 	}
 	if err == nil && r.planned.path != m.Path {
 		f.Fixes = append(f.Fixes, follow)
 	} else {
-		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.", r.pathArgument(), m.Path)
+		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.",
+			r.pathArgument(), m.Path)
 	}
 	s.report(ctx, scope, f)
 }

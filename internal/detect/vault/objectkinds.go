@@ -34,11 +34,15 @@ const (
 )
 
 func inAuth(noun, mount, folder, nameIn string) objectKind {
-	return objectKind{noun: noun, table: vaultapi.Auth, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
+	return objectKind{
+		noun: noun, table: vaultapi.Auth, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn,
+	}
 }
 
 func inEngine(noun, mount, folder, nameIn string) objectKind {
-	return objectKind{noun: noun, table: vaultapi.Engines, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn}
+	return objectKind{
+		noun: noun, table: vaultapi.Engines, mount: mount, mountIn: "backend", folder: folder, nameIn: nameIn,
+	}
 }
 
 // under gives the argument that names the mount, where it is not "backend".
@@ -60,13 +64,18 @@ func (k objectKind) refusing() objectKind {
 // isBuiltIn reports whether the kind lives in a mount that every server has.
 func (k objectKind) isBuiltIn() bool { return k.mountIn == "" && k.mount != "" }
 
-var issuer = objectKind{noun: "issuer", table: vaultapi.Engines, mountIn: "backend", folder: "issuers", id: noImport, adds: true}
+var issuer = objectKind{
+	noun: "issuer", table: vaultapi.Engines, mountIn: "backend", folder: "issuers", id: noImport, adds: true,
+}
 
 var objectKinds = map[string]objectKind{
-	"vault_policy":                  inEngine("policy", "sys", "policies/acl", "name").under("").imported(byName),
-	"vault_password_policy":         inEngine("password policy", "sys", "policies/password", "name").under("").imported(byName),
-	"vault_identity_entity":         inEngine("entity", "identity", "entity/name", "name").under("").imported(byLiveID).refusing(),
-	"vault_identity_group":          inEngine("group", "identity", "group/name", "name").under("").imported(byLiveID).refusing(),
+	"vault_policy": inEngine("policy", "sys", "policies/acl", "name").under("").imported(byName),
+	"vault_password_policy": inEngine("password policy", "sys", "policies/password", "name").
+		under("").imported(byName),
+	"vault_identity_entity": inEngine("entity", "identity", "entity/name", "name").
+		under("").imported(byLiveID).refusing(),
+	"vault_identity_group": inEngine("group", "identity", "group/name", "name").
+		under("").imported(byLiveID).refusing(),
 	"vault_token_auth_backend_role": inAuth("role", "token", "roles", "role_name").under(""),
 
 	// These two have one path argument, which is split by the mount table.
@@ -94,9 +103,10 @@ var objectKinds = map[string]objectKind{
 	"vault_ldap_auth_backend_group":        inAuth("group", "ldap", "groups", "groupname"),
 	"vault_ldap_auth_backend_user":         inAuth("user", "ldap", "users", "username"),
 	"vault_oci_auth_backend_role":          inAuth("role", "oci", "role", "name"),
-	"vault_okta_auth_backend_group":        inAuth("group", "", "groups", "group_name").under("path").imported(byMountAndName),
-	"vault_okta_auth_backend_user":         inAuth("user", "", "users", "username").under("path").imported(noImport),
-	"vault_saml_auth_backend_role":         inAuth("role", "", "role", "name").under("path"),
+	"vault_okta_auth_backend_group": inAuth("group", "", "groups", "group_name").
+		under("path").imported(byMountAndName),
+	"vault_okta_auth_backend_user": inAuth("user", "", "users", "username").under("path").imported(noImport),
+	"vault_saml_auth_backend_role": inAuth("role", "", "role", "name").under("path"),
 
 	"vault_ad_secret_library":                   inEngine("service account set", "", "library", "name"),
 	"vault_ad_secret_role":                      inEngine("role", "", "roles", "role"),
@@ -109,19 +119,21 @@ var objectKinds = map[string]objectKind{
 	"vault_database_secret_backend_connection":  inEngine("connection", "", "config", "name"),
 	"vault_database_secret_backend_role":        inEngine("role", "", "roles", "name"),
 	"vault_database_secret_backend_static_role": inEngine("static role", "", "static-roles", "name"),
-	"vault_gcp_secret_impersonated_account":     inEngine("impersonated account", "", "impersonated-account", "impersonated_account"),
-	"vault_gcp_secret_roleset":                  inEngine("roleset", "", "roleset", "roleset"),
-	"vault_gcp_secret_static_account":           inEngine("static account", "", "static-account", "static_account"),
-	"vault_kubernetes_secret_backend_role":      inEngine("role", "", "roles", "name"),
-	"vault_ldap_secret_backend_dynamic_role":    inEngine("role", "ldap", "role", "role_name").under("mount"),
-	"vault_ldap_secret_backend_library_set":     inEngine("service account set", "ldap", "library", "name").under("mount"),
-	"vault_ldap_secret_backend_static_role":     inEngine("static role", "ldap", "static-role", "role_name").under("mount"),
-	"vault_mongodbatlas_secret_role":            inEngine("role", "", "roles", "name").under("mount"),
-	"vault_nomad_secret_role":                   inEngine("role", "", "role", "role"),
-	"vault_pki_secret_backend_config_urls":      inEngine("config", "", "config/urls", ""),
-	"vault_pki_secret_backend_root_cert":        issuer,
-	"vault_pki_secret_backend_role":             inEngine("role", "", "roles", "name"),
-	"vault_rabbitmq_secret_backend_role":        inEngine("role", "", "roles", "name"),
+	"vault_gcp_secret_impersonated_account": inEngine("impersonated account", "",
+		"impersonated-account", "impersonated_account"),
+	"vault_gcp_secret_roleset":               inEngine("roleset", "", "roleset", "roleset"),
+	"vault_gcp_secret_static_account":        inEngine("static account", "", "static-account", "static_account"),
+	"vault_kubernetes_secret_backend_role":   inEngine("role", "", "roles", "name"),
+	"vault_ldap_secret_backend_dynamic_role": inEngine("role", "ldap", "role", "role_name").under("mount"),
+	"vault_ldap_secret_backend_library_set":  inEngine("service account set", "ldap", "library", "name").under("mount"),
+	"vault_ldap_secret_backend_static_role": inEngine("static role", "ldap", "static-role", "role_name").
+		under("mount"),
+	"vault_mongodbatlas_secret_role":       inEngine("role", "", "roles", "name").under("mount"),
+	"vault_nomad_secret_role":              inEngine("role", "", "role", "role"),
+	"vault_pki_secret_backend_config_urls": inEngine("config", "", "config/urls", ""),
+	"vault_pki_secret_backend_root_cert":   issuer,
+	"vault_pki_secret_backend_role":        inEngine("role", "", "roles", "name"),
+	"vault_rabbitmq_secret_backend_role":   inEngine("role", "", "roles", "name"),
 	"vault_ssh_secret_backend_ca": inEngine("CA key", "ssh", "config/ca", "").refusing().
 		imported(byMount, "generate_signing_key", "key_type", "key_bits", "private_key"),
 	"vault_ssh_secret_backend_role":     inEngine("role", "", "roles", "name"),

@@ -44,17 +44,21 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	}
 	f.Sides.Live += lack
 	if o.hasEntry() {
-		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider takes it for absent and apply will fail"
+		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider takes it for absent and " +
+			"apply will fail"
 		f.Sides.State = "an entry that refresh drops"
 	}
 	if r.change == nil {
 		f.Summary = name(o.mount) + " is mounted in Vault without its config, and the provider fails on it"
-		f.Evidence, f.Explains, f.Sides.State = []string{"refreshing it fails the plan"}, s.blamedOn(r.addr), "an entry that cannot be refreshed"
+		f.Evidence = []string{"refreshing it fails the plan"}
+		f.Explains = s.blamedOn(r.addr)
+		f.Sides.State = "an entry that cannot be refreshed"
 	}
 	if o.hasEntry() && r.tainted() {
 		f.Evidence = append(f.Evidence, "its entry in state is tainted, as a failed apply leaves it")
 	}
-	f.Evidence = append(append(f.Evidence, "Vault has "+describe(o.mount)+" there"+lack), contentsEvidence(o.contents)...)
+	f.Evidence = append(f.Evidence, "Vault has "+describe(o.mount)+" there"+lack)
+	f.Evidence = append(f.Evidence, contentsEvidence(o.contents)...)
 	for _, logged := range s.LoggedErrors() {
 		if logged.Address == r.addr && !logged.Mentions("already in use") {
 			f.Evidence = append(f.Evidence, "the failed run said: "+logged.Text())
@@ -67,7 +71,8 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 // collidingOrphan finds the mount that a planned create will run into.
 func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) {
 	if r.does(tfplan.Create) && r.planned.path == "" {
-		s.add(detect.NotChecked(r.addr.String(), "whether the path of "+r.addr.String()+" is free", detect.ErrAfterApply))
+		what := "whether the path of " + r.addr.String() + " is free"
+		s.add(detect.NotChecked(r.addr.String(), what, detect.ErrAfterApply))
 	}
 	applied := s.Plan.Stale && r.entry != nil
 	if !r.does(tfplan.Create) || !r.arrives() || applied {
@@ -135,8 +140,8 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if halfMade {
 		risk = fix.Safe
 	} else if !o.hasEntry() {
-		f.Advice = "First make sure that no other root manages it: Vault records no owner, and a mount that another root holds looks just like this. " +
-			"`tfrepair --recursive`, run above both, tells them apart."
+		f.Advice = "First make sure that no other root manages it: Vault records no owner, and a mount that another " +
+			"root holds looks just like this. `tfrepair --recursive`, run above both, tells them apart."
 	}
 
 	if obstacle != nil {
@@ -164,8 +169,11 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	slices.SortStableFunc(f.Fixes, func(a, b fix.Fix) int { return int(a.Risk) - int(b.Risk) })
 	if o.contents.Empty() {
 		f.Fixes = append(f.Fixes, fix.Fix{
-			Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
-			Steps: append(slices.Clone(forget), fix.VaultDisable{Vault: o.scope, Path: o.mount.FullPath(), Accessor: o.mount.Accessor}),
+			Kind: fix.KindCleanup, Risk: fix.Destructive,
+			Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
+			Steps: append(slices.Clone(forget), fix.VaultDisable{
+				Vault: o.scope, Path: o.mount.FullPath(), Accessor: o.mount.Accessor,
+			}),
 		})
 	}
 }
@@ -179,7 +187,10 @@ func park(scope fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) f
 	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkedFolder, strings.ReplaceAll(m.Path, "/", "-"), unique))
 	return fix.Fix{
 		Kind: fix.KindPark, Risk: risk, Title: "Move the mount aside, to " + to, Basis: m.Accessor,
-		Steps:      append(slices.Clone(first), fix.VaultMove{Vault: scope, From: m.FullPath(), To: to, Accessor: m.Accessor}),
-		Afterwards: fmt.Sprintf("The mount is at %s with its data; its leases are revoked. Disable it once you are sure that nothing needs it.", to),
+		Steps: append(slices.Clone(first), fix.VaultMove{
+			Vault: scope, From: m.FullPath(), To: to, Accessor: m.Accessor,
+		}),
+		Afterwards: fmt.Sprintf("The mount is at %s with its data; its leases are revoked. Disable it once you are "+
+			"sure that nothing needs it.", to),
 	}
 }

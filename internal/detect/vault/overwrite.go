@@ -40,7 +40,8 @@ func allPlannedObjects(ctx context.Context, pass *detect.Pass) []plannedObject {
 }
 
 func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
-	if owner := s.localOwner(ctx, c.scope, c.mount); owner != nil && owner.change != nil && owner.change.Action.Destroys() {
+	owner := s.localOwner(ctx, c.scope, c.mount)
+	if owner != nil && owner.change != nil && owner.change.Action.Destroys() {
 		return // the mount will be empty by then
 	}
 	if live, exists := s.probe(ctx, c); exists {
@@ -77,7 +78,9 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 			f.Evidence = append(f.Evidence, "the create overwrites its policies even as it fails")
 		}
 	case len(differences) == 0:
-		f.Severity, f.Summary = detect.Warning, fmt.Sprintf("the %s at %s already exists as configured, so apply would take it over unseen", c.noun, c.path())
+		f.Severity = detect.Warning
+		f.Summary = fmt.Sprintf("the %s at %s already exists as configured, so apply would take it over unseen",
+			c.noun, c.path())
 	default:
 		f.Evidence = append(f.Evidence, "the live one differs in "+quoted(differences))
 	}
@@ -85,9 +88,11 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case owned && owner.Root == "":
 		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", owner.Address)
 	case owned:
-		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.", owner)
+		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.",
+			owner)
 	case c.replaces:
-		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or give it a resource of its own and run again.", c.addr, c.noun)
+		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or "+
+			"give it a resource of its own and run again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
 		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
 	default:
@@ -130,7 +135,8 @@ func (c plannedObject) differences(live attr.Value) []string {
 		if c.mount.KVVersion() == 2 {
 			live = live.Get("data")
 		}
-		if planned, err := attr.Parse([]byte(c.values.Get("data_json").Text())); err == nil && detect.Equivalent(planned, live) {
+		planned, err := attr.Parse([]byte(c.values.Get("data_json").Text()))
+		if err == nil && detect.Equivalent(planned, live) {
 			return nil
 		}
 		return []string{"data_json"}
@@ -139,6 +145,7 @@ func (c plannedObject) differences(live attr.Value) []string {
 		planned, actual := c.values.Get(name), live.Get(name)
 		// An argument that is not set leaves Vault's default, but empties a list.
 		unset := planned.IsUnknown() || planned.IsNull() && actual.Kind() != attr.KindList
-		return unset || name == c.mountIn || name == c.nameIn || name == "namespace" || name == "allow_overwrite" || detect.EquivalentUntyped(planned, actual)
+		notData := name == c.mountIn || name == c.nameIn || name == "namespace" || name == "allow_overwrite"
+		return unset || notData || detect.EquivalentUntyped(planned, actual)
 	})
 }

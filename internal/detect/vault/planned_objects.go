@@ -45,7 +45,8 @@ func (c plannedObject) Address() addrs.Address { return c.addr }
 // builtIn stands in for the mount table where a kind's mount is always there,
 // which spares a read and the right to make it.
 var builtIn = newTable([]vaultapi.Mount{
-	{Table: vaultapi.Engines, Path: "sys"}, {Table: vaultapi.Engines, Path: "identity"}, {Table: vaultapi.Auth, Path: "token"},
+	{Table: vaultapi.Engines, Path: "sys"}, {Table: vaultapi.Engines, Path: "identity"},
+	{Table: vaultapi.Auth, Path: "token"},
 })
 
 // locate finds the live mount of a resource that is of an objectKind.
@@ -73,7 +74,9 @@ func (s *scan) plannedObjects(ctx context.Context) map[serverPath][]plannedObjec
 			scope := s.scopeOf(change.Address, change.After())
 			if o, ok := s.locate(ctx, scope, change.Address, change.After()); ok {
 				at := s.serverPath(ctx, scope, o.table, o.mount.Path)
-				byMount[at] = append(byMount[at], plannedObject{o, change.Address, scope, change.After(), relocates(change)})
+				byMount[at] = append(byMount[at], plannedObject{
+					o, change.Address, scope, change.After(), relocates(change),
+				})
 			}
 		}
 		return byMount
@@ -91,9 +94,11 @@ func (s *scan) objectCreates() []*tfplan.Change {
 // relocates reports whether a change replaces an object by one of another name or mount.
 func relocates(change *tfplan.Change) bool {
 	k := objectKinds[change.Address.Type]
-	return change.Action == tfplan.Replace && slices.ContainsFunc([]string{"namespace", k.mountIn, k.nameIn}, func(argument string) bool {
-		return vaultapi.CleanPath(change.Before().Get(argument).Text()) != vaultapi.CleanPath(change.After().Get(argument).Text())
-	})
+	differs := func(argument string) bool {
+		before, after := change.Before().Get(argument), change.After().Get(argument)
+		return vaultapi.CleanPath(before.Text()) != vaultapi.CleanPath(after.Text())
+	}
+	return change.Action == tfplan.Replace && slices.ContainsFunc([]string{"namespace", k.mountIn, k.nameIn}, differs)
 }
 
 func (s *scan) plannedObjectsIn(ctx context.Context, scope fix.Vault, m vaultapi.Mount) []plannedObject {

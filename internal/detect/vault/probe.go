@@ -34,7 +34,8 @@ func (s *scan) probe(ctx context.Context, c plannedObject) (liveObject, bool) {
 		}
 		// Vault folds the case of most names, though not of all.
 		spellings := keys[strings.ToLower(path.Base(c.name))]
-		if exactly = slices.Contains(spellings, path.Base(c.name)); len(spellings) == 0 {
+		exactly = slices.Contains(spellings, path.Base(c.name))
+		if len(spellings) == 0 {
 			return liveObject{}, false
 		}
 	}
@@ -42,10 +43,13 @@ func (s *scan) probe(ctx context.Context, c plannedObject) (liveObject, bool) {
 	refusal, _ := errors.AsType[*vaultapi.Error](err)
 	switch {
 	case err == nil && c.nameIn == "":
-		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool { return !detect.IsZeroUntyped(data.Get(name)) })
+		return liveObject{data: data}, slices.ContainsFunc(data.Keys(), func(name string) bool {
+			return !detect.IsZeroUntyped(data.Get(name))
+		})
 	case err == nil:
 		return liveObject{data: data}, !data.IsNull()
-	case refusal != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest && c.nameIn == ""):
+	case refusal != nil && refusal.Status == http.StatusNotFound,
+		refusal != nil && refusal.Status == http.StatusBadRequest && c.nameIn == "":
 		return liveObject{}, false // a secret whose last version is deleted; a config that was never written
 	case c.nameIn == "" || !exactly:
 		s.notChecked(c.scope, c.path(), c.path(), err)

@@ -35,8 +35,9 @@ func (s *scan) replaceHazards(r *resource, values attr.Value, m vaultapi.Mount, 
 		hazards = append(hazards, t)
 	}
 	live := attr.Object(map[string]attr.Value{
-		"local": attr.Bool(m.Local), "seal_wrap": attr.Bool(m.SealWrap), "external_entropy_access": attr.Bool(m.Entropy),
-		"description": attr.String(m.Description), "options": m.Options,
+		"local": attr.Bool(m.Local), "seal_wrap": attr.Bool(m.SealWrap),
+		"external_entropy_access": attr.Bool(m.Entropy),
+		"description":             attr.String(m.Description), "options": m.Options,
 	})
 	for _, q := range s.fixedArguments(r) {
 		planned := values.Get(q.argument)
@@ -44,10 +45,12 @@ func (s *scan) replaceHazards(r *resource, values attr.Value, m vaultapi.Mount, 
 		case planned.IsUnknown():
 		case q.unread && importing && !detect.IsZeroUntyped(planned):
 			hazards = append(hazards, replaceHazard{
-				harm:      fmt.Sprintf("this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
+				harm: fmt.Sprintf(
+					"this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
 				arguments: []string{q.argument},
 			})
-		case !q.unread && slices.Contains(values.Keys(), q.argument) && !detect.EquivalentUntyped(planned, live.Get(q.argument)):
+		case q.unread || !slices.Contains(values.Keys(), q.argument):
+		case !detect.EquivalentUntyped(planned, live.Get(q.argument)):
 			hazards = append(hazards, differing(q.argument, live.Get(q.argument)))
 		}
 	}
@@ -65,7 +68,9 @@ func (s *scan) fixedArguments(r *resource) []forceNewArgument {
 		return fixed
 	}
 	type key struct{}
-	selected, _ := remember(s, key{}, func() (*version.Version, error) { return s.Config.ProviderVersion("vault"), nil })
+	selected, _ := remember(s, key{}, func() (*version.Version, error) {
+		return s.Config.ProviderVersion("vault"), nil
+	})
 	for _, q := range r.forceNew {
 		if selected != nil && selected.LessThan(version.Must(version.NewVersion(q.before))) {
 			fixed = append(fixed, q)
@@ -75,7 +80,10 @@ func (s *scan) fixedArguments(r *resource) []forceNewArgument {
 }
 
 func differing(argument string, live attr.Value) replaceHazard {
-	t := replaceHazard{harm: fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument), arguments: []string{argument}}
+	t := replaceHazard{
+		harm:      fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument),
+		arguments: []string{argument},
+	}
 	// An audit device's options can hold an address with a password in it.
 	if live.Kind() != attr.KindObject && !live.IsNull() {
 		t.set, t.live = []attr.Path{{argument}}, attr.At(attr.Path{argument}, live)
@@ -102,7 +110,8 @@ func kvHazard(values attr.Value, m vaultapi.Mount, importing bool) (replaceHazar
 	case have == 0 || !importing:
 		return t, false
 	case alias != 0:
-		t.harm = fmt.Sprintf("import reads the type as \"kv\", not %s, so the next plan would replace the mount", values.Get("type"))
+		t.harm = fmt.Sprintf("import reads the type as \"kv\", not %s, so the next plan would replace the mount",
+			values.Get("type"))
 	case want == 2 && have == 1:
 		t.harm = "the configuration would upgrade it to KV v2 for good, and every path that reads it now would break"
 	case want == 1 && have == 2:

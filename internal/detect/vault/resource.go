@@ -73,7 +73,8 @@ func (s *scan) newResource(addr addrs.Address, entry *tfstate.Object, change *tf
 	}
 	values := change.After()
 	path := values.Get(r.pathArgument())
-	if r.types == nil && r.table != vaultapi.Engines && path.Text() == "" && s.Configured(addr).Settings.Get("path").IsEmpty() {
+	namedByType := r.types == nil && r.table != vaultapi.Engines
+	if namedByType && path.Text() == "" && s.Configured(addr).Settings.Get("path").IsEmpty() {
 		path = values.Get("type") // the default, which the plan shows as unknown
 	}
 	if !values.Get("namespace").IsUnknown() {

@@ -156,13 +156,15 @@ func TestOrphans(t *testing.T) {
 			says:     "jwks_url is known only after apply",
 		},
 		{
-			name: "never bootstraps Consul", mounts: one("consul consul"), subject: "vault_consul_secret_backend.bootstrap",
+			name: "never bootstraps Consul", mounts: one("consul consul"),
+			subject:  "vault_consul_secret_backend.bootstrap",
 			want:     one(parkOnly),
 			commands: one("vault secrets move consul tfrepair-parked/consul-0001"),
 			says:     "token is not set",
 		},
 		{
-			name: "path defaults to the type", mounts: one("auth/approle approle"), subject: "vault_auth_backend.default_path",
+			name: "path defaults to the type", mounts: one("auth/approle approle"),
+			subject:  "vault_auth_backend.default_path",
 			want:     one("vault-mount-orphaned error import/review park/review cleanup/destructive"),
 			commands: one("terraform import vault_auth_backend.default_path approle"),
 			says:     "auth/approle is mounted in Vault",
@@ -175,14 +177,19 @@ func TestOrphans(t *testing.T) {
 		},
 		{
 			name: "namespace", mounts: one("namespaced transit"), subject: "vault_mount.namespaced",
-			want:     one("vault-mount-orphaned error import/review park/review cleanup/destructive"),
-			commands: one("env TERRAFORM_VAULT_NAMESPACE_IMPORT=org terraform import vault_mount.namespaced namespaced"),
-			says:     "a transit mount there",
+			want: one("vault-mount-orphaned error import/review park/review cleanup/destructive"),
+			commands: []string{
+				"env TERRAFORM_VAULT_NAMESPACE_IMPORT=org terraform import vault_mount.namespaced namespaced",
+			},
+			says: "a transit mount there",
 		},
 		{
 			name: "what is inside comes along", mounts: one("team/kv kv-v2"), subject: "vault_mount.kv",
-			answers: answers{"LIST team/kv/metadata": `{"keys":["app/"]}`, "LIST team/kv/metadata/app": `{"keys":["db"]}`, "GET team/kv/data/app/db": `{"data":{}}`},
-			want:    one("vault-mount-orphaned error edit/review park/review"),
+			answers: answers{
+				"LIST team/kv/metadata": `{"keys":["app/"]}`, "LIST team/kv/metadata/app": `{"keys":["db"]}`,
+				"GET team/kv/data/app/db": `{"data":{}}`,
+			},
+			want: one("vault-mount-orphaned error edit/review park/review"),
 			commands: []string{
 				`# edit main.tf: set type to "kv" in vault_mount.kv`,
 				`# edit main.tf: set options to {"version":"2"} in vault_mount.kv`,
@@ -193,7 +200,8 @@ func TestOrphans(t *testing.T) {
 		},
 		{name: "a table that is denied", answers: answers{"GET sys/auth": denied}, mounts: sso, subject: oidc},
 		{
-			name: "a dead token is not ours to report", answers: answers{"GET auth/token/lookup-self": denied}, mounts: sso,
+			name:    "a dead token is not ours to report",
+			answers: answers{"GET auth/token/lookup-self": denied}, mounts: sso,
 			subject: "vault",
 		},
 		{
@@ -229,7 +237,10 @@ func TestConflicts(t *testing.T) {
 			want: conflict,
 			says: "is taken by a jwt mount",
 		},
-		{name: "neighbours", mounts: []string{"Team/kv kv", "team/k kv", "team/kv2 kv", "auth/team userpass"}, subject: kv},
+		{
+			name: "neighbours", mounts: []string{"Team/kv kv", "team/k kv", "team/kv2 kv", "auth/team userpass"},
+			subject: kv,
+		},
 		{
 			name: "another root, by accessor", mounts: one("team/kv kv-v2"), subject: kv,
 			prepare: func(w *world) { otherRoot(w, `vault_mount {"path":"elsewhere","accessor":"kv-v2_0001"}`) },
@@ -263,7 +274,9 @@ func TestOverwrites(t *testing.T) {
 		{name: "new", answers: answers{"LIST sys/policies/acl": `{"keys":["default"]}`}, subject: policy},
 		{
 			name: "different", subject: policy,
-			answers:  answers{"LIST sys/policies/acl": listed, "GET sys/policies/acl/Reader": `{"policy":"# live-marker"}`},
+			answers: answers{
+				"LIST sys/policies/acl": listed, "GET sys/policies/acl/Reader": `{"policy":"# live-marker"}`,
+			},
 			want:     one("vault-object-overwrite error import/review"),
 			commands: one("terraform import vault_policy.reader Reader"),
 			says:     "differs in `policy`",
@@ -295,9 +308,13 @@ func TestOverwrites(t *testing.T) {
 			commands: one("terraform import vault_transit_secret_backend_key.key transit/keys/Key"),
 			says:     "could not be compared",
 		},
-		{name: "case matters here", mounts: one("transit transit"), answers: answers{"LIST transit/keys": `{"keys":["key"]}`}, subject: key},
 		{
-			name: "only a key/value store is read at any path", mounts: one("pki pki"), subject: "vault_generic_secret.anywhere",
+			name: "case matters here", mounts: one("transit transit"),
+			answers: answers{"LIST transit/keys": `{"keys":["key"]}`}, subject: key,
+		},
+		{
+			name: "only a key/value store is read at any path", mounts: one("pki pki"),
+			subject: "vault_generic_secret.anywhere",
 			answers: answers{"LIST pki": `{"keys":["crl/"]}`, "LIST pki/crl": `{"keys":["rotate"]}`},
 		},
 		{
@@ -318,14 +335,18 @@ func TestUnmanaged(t *testing.T) {
 			name: "nobody's", mounts: old, subject: subject,
 			want: one("vault-mount-unmanaged warning edit/review park/review"),
 			commands: []string{
-				"# edit vault_mounts.tf: add a resource block for vault_mount.team_old and an import block for vault_mount.team_old",
+				"# edit vault_mounts.tf: add a resource block for vault_mount.team_old " +
+					"and an import block for vault_mount.team_old",
 			},
 			says: "a transit mount that no state holds",
 		},
 		{name: "not asked for", mounts: old, subject: subject, prepare: func(w *world) { w.options.Unmanaged = false }},
 		{name: "built in", subject: "auth/token"},
 		{name: "wanted by the plan", mounts: one("ignoring kv-v2"), subject: "ignoring"},
-		{name: "another root's", mounts: old, subject: subject, prepare: func(w *world) { otherRoot(w, `vault_mount {"accessor":"transit_0001"}`) }},
+		{
+			name: "another root's", mounts: old, subject: subject,
+			prepare: func(w *world) { otherRoot(w, `vault_mount {"accessor":"transit_0001"}`) },
+		},
 		{
 			name: "two roots could take it", mounts: old, subject: subject,
 			prepare: func(w *world) { otherRoot(w) },
@@ -356,7 +377,10 @@ func TestUnmanaged(t *testing.T) {
 func TestStoredMounts(t *testing.T) {
 	const gone, remade = "vault_mount.gone", "vault_auth_backend.remade"
 	asRecorded := func(w *world) {
-		for path, address := range map[string]string{"tainted": "tainted", "made-local": "made_local", "before": "renaming", "flat": "deepening"} {
+		names := map[string]string{
+			"tainted": "tainted", "made-local": "made_local", "before": "renaming", "flat": "deepening",
+		}
+		for path, address := range names {
 			w.mount(path, "transit")["accessor"] = w.accessor("vault_mount." + address)
 		}
 		w.mount("auth/people", "userpass")
@@ -372,7 +396,8 @@ func TestStoredMounts(t *testing.T) {
 	keys := answers{"LIST tainted/keys": `{"keys":["a","b"]}`, "LIST made-local/keys": `{"keys":["a"]}`}
 	policies := answers{
 		"LIST sys/policies/acl":       `{"keys":["admins","draft","first"]}`,
-		"GET sys/policies/acl/admins": `{"policy":"# live-marker"}`, "GET sys/policies/acl/draft": `{"policy":"# nothing"}`,
+		"GET sys/policies/acl/admins": `{"policy":"# live-marker"}`,
+		"GET sys/policies/acl/draft":  `{"policy":"# nothing"}`,
 	}
 	judge(t, "stored", asRecorded, []situation{
 		{
@@ -415,7 +440,8 @@ func TestStoredMounts(t *testing.T) {
 			says: "gone/sub",
 		},
 		{
-			name: "no accessor to tell a move by", mounts: one("directory ad"), subject: "vault_ad_secret_backend.no_accessor",
+			name: "no accessor to tell a move by", mounts: one("directory ad"),
+			subject:  "vault_ad_secret_backend.no_accessor",
 			want:     one("vault-mount-missing warning forget/review apply/review"),
 			commands: one("terraform state rm vault_ad_secret_backend.no_accessor"),
 			says:     "moved to directory",
@@ -474,7 +500,8 @@ func TestStoredMounts(t *testing.T) {
 			name: "made anew", subject: remade,
 			prepare: func(w *world) {
 				w.answers["LIST identity/group-alias/id"] = fmt.Sprintf(
-					`{"keys":["7"],"key_info":{"7":{"name":"a; b","canonical_id":"g","mount_accessor":%q}}}`, w.accessor(remade))
+					`{"keys":["7"],"key_info":{"7":{"name":"a; b","canonical_id":"g","mount_accessor":%q}}}`,
+					w.accessor(remade))
 			},
 			want: one("vault-alias-dangling warning"),
 			says: "vault write identity/group-alias/id/7 'name=a; b' canonical_id=g mount_accessor=userpass_0001",
@@ -487,7 +514,9 @@ func TestEachTableIsReadOnceForAllRules(t *testing.T) {
 	w.mount("auth/sso", "oidc")
 	w.mount("auth/wo", "jwt")
 	w.run("")
-	for call, want := range map[string]int{"GET auth/token/lookup-self": 1, "GET sys/auth": 1, "GET sys/audit": 0, "LIST identity/entity-alias/id": 1} {
+	for call, want := range map[string]int{
+		"GET auth/token/lookup-self": 1, "GET sys/auth": 1, "GET sys/audit": 0, "LIST identity/entity-alias/id": 1,
+	} {
 		if got := len(slices.DeleteFunc(slices.Clone(w.calls), func(c string) bool { return c != call })); got != want {
 			t.Errorf("%s was called %d times, want %d", call, got, want)
 		}

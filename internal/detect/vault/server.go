@@ -34,7 +34,9 @@ func (s *scan) client(ctx context.Context, scope fix.Vault) (*vaultapi.Client, b
 
 var errNoClient = errors.New("the provider cannot log in")
 
-var tableNames = map[vaultapi.Table]string{vaultapi.Auth: "auth methods", vaultapi.Engines: "secrets engines", vaultapi.Audit: "audit devices"}
+var tableNames = map[vaultapi.Table]string{
+	vaultapi.Auth: "auth methods", vaultapi.Engines: "secrets engines", vaultapi.Audit: "audit devices",
+}
 
 // table returns a mount table, or reports that it could not be checked.
 func (s *scan) table(ctx context.Context, scope fix.Vault, which vaultapi.Table) (*table, bool) {

@@ -44,7 +44,9 @@ func (t *table) around(path string) (vaultapi.Mount, bool) {
 
 // below returns the mounts whose paths are children of this one.
 func (t *table) below(path string) []vaultapi.Mount {
-	first, _ := slices.BinarySearchFunc(t.mounts, path+"/", func(m vaultapi.Mount, prefix string) int { return strings.Compare(m.Path+"/", prefix) })
+	first, _ := slices.BinarySearchFunc(t.mounts, path+"/", func(m vaultapi.Mount, prefix string) int {
+		return strings.Compare(m.Path+"/", prefix)
+	})
 	var found []vaultapi.Mount
 	for _, m := range t.mounts[first:] {
 		if !strings.HasPrefix(m.Path+"/", path+"/") {

@@ -39,8 +39,8 @@ func findUnavailable(ctx context.Context, s *scan, provider addrs.ProviderConfig
 
 // isCredentialFault reports whether the error is one for the rules about tokens and logins.
 func isCredentialFault(err error) bool {
-	return slices.ContainsFunc([]error{vaultapi.ErrInvalidToken, vaultapi.ErrNoToken, vaultapi.ErrLoginRefused, vaultapi.ErrDenied},
-		func(kind error) bool { return errors.Is(err, kind) })
+	faults := []error{vaultapi.ErrInvalidToken, vaultapi.ErrNoToken, vaultapi.ErrLoginRefused, vaultapi.ErrDenied}
+	return slices.ContainsFunc(faults, func(fault error) bool { return errors.Is(err, fault) })
 }
 
 func notReached(provider addrs.ProviderConfig, cause error) detect.Finding {
@@ -90,7 +90,8 @@ func (s *scan) users(provider addrs.ProviderConfig) []addrs.Address {
 // aboutToExist reports whether the plan makes the server: it passes, nothing is
 // stored there yet, and the provider or its resources wait on something new.
 func (s *scan) aboutToExist(provider addrs.ProviderConfig, users []addrs.Address) bool {
-	if s.Plan.Failed() || slices.ContainsFunc(s.State.Objects, func(o *tfstate.Object) bool { return o.Provider == provider }) {
+	isStoredThere := func(o *tfstate.Object) bool { return o.Provider == provider }
+	if s.Plan.Failed() || slices.ContainsFunc(s.State.Objects, isStoredThere) {
 		return false
 	}
 	isNew := func(change *tfplan.Change) bool {
@@ -100,7 +101,10 @@ func (s *scan) aboutToExist(provider addrs.ProviderConfig, users []addrs.Address
 	waits := func(addr addrs.Address) bool {
 		return s.dependsOn(addr) || slices.ContainsFunc(s.Configured(addr).Flows, fromNew)
 	}
-	return slices.ContainsFunc(s.Provider(provider).Flows, fromNew) || slices.ContainsFunc(s.Plan.Changes, isNew) && slices.ContainsFunc(users, waits)
+	if slices.ContainsFunc(s.Provider(provider).Flows, fromNew) {
+		return true
+	}
+	return slices.ContainsFunc(s.Plan.Changes, isNew) && slices.ContainsFunc(users, waits)
 }
 
 // dependsOn reports whether a resource, or a module around it, has depends_on.
@@ -110,7 +114,8 @@ func (s *scan) dependsOn(addr addrs.Address) bool {
 	}
 	var caller addrs.Module
 	for _, call := range addr.Module.Calls() {
-		if module := s.Config.Module(caller); module != nil && module.Calls[call.Name] != nil && module.Calls[call.Name].Arguments["depends_on"] != nil {
+		module := s.Config.Module(caller)
+		if module != nil && module.Calls[call.Name] != nil && module.Calls[call.Name].Arguments["depends_on"] != nil {
 			return true
 		}
 		caller = caller.Child(call.Name, "")
@@ -118,10 +123,15 @@ func (s *scan) dependsOn(addr addrs.Address) bool {
 	return false
 }
 
-func (s *scan) unavailable(provider addrs.ProviderConfig, failure *vaultapi.Error, users []addrs.Address) detect.Finding {
-	state, advice := "cannot be reached", "Check the address, the network and the CA certificate. Nothing in the state needs repair."
+func (s *scan) unavailable(
+	provider addrs.ProviderConfig, failure *vaultapi.Error, users []addrs.Address,
+) detect.Finding {
+	state := "cannot be reached"
+	advice := "Check the address, the network and the CA certificate. Nothing in the state needs repair."
 	if errors.Is(failure, vaultapi.ErrSealed) {
-		state, advice = "is sealed", "Unseal it, with `vault operator unseal` or by restoring its auto-unseal key. Nothing in the state needs repair."
+		state = "is sealed"
+		advice = "Unseal it, with `vault operator unseal` or by restoring its auto-unseal key. " +
+			"Nothing in the state needs repair."
 	}
 	outcome := "apply will fail"
 	if s.Plan.Failed() {
@@ -132,12 +142,14 @@ func (s *scan) unavailable(provider addrs.ProviderConfig, failure *vaultapi.Erro
 		host = u.Host
 	}
 	return detect.Finding{
-		Severity: detect.Error, Subject: provider.String(), Location: s.Provider(provider).Location, Covers: users, Advice: advice,
+		Severity: detect.Error, Subject: provider.String(),
+		Location: s.Provider(provider).Location, Covers: users, Advice: advice,
 		Summary:  fmt.Sprintf("Vault at %s %s, so %s", failure.Address, state, outcome),
 		Evidence: []string{failure.Error()},
 		Explains: func(d tfdiags.Diagnostic) bool {
 			ours := isVault(d.Address) && s.ProviderOf(d.Address) == provider
-			return d.Mentions("//"+host+"/") || ours && d.Mentions("failed to lookup token", "Vault is sealed", "dial tcp", "tls:", "deadline exceeded")
+			symptoms := []string{"failed to lookup token", "Vault is sealed", "dial tcp", "tls:", "deadline exceeded"}
+			return d.Mentions("//"+host+"/") || ours && d.Mentions(symptoms...)
 		},
 	}
 }

@@ -71,13 +71,16 @@ func (s *scan) accountedFor(ctx context.Context, scope fix.Vault, m vaultapi.Mou
 	return m.BuiltIn() || elsewhere || wanted || s.localOwner(ctx, scope, m) != nil
 }
 
-func (s *scan) unmanaged(ctx context.Context, scope fix.Vault, m vaultapi.Mount, names map[addrs.Address]bool) detect.Finding {
+func (s *scan) unmanaged(
+	ctx context.Context, scope fix.Vault, m vaultapi.Mount, names map[addrs.Address]bool,
+) detect.Finding {
 	f := detect.Finding{
 		Severity: detect.Warning, Subject: vaultapi.CleanPath(scope.Namespace + "/" + name(m)),
 		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
 		Evidence: []string{"it is not in this root's state"},
 		Sides:    detect.Sides{Config: "not declared", State: "no entry", Live: describe(m)},
-		Advice:   "It may belong to a root that was not read. `tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
+		Advice: "It may belong to a root that was not read. " +
+			"`tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
 	}
 	if scope.Provider != (addrs.ProviderConfig{Type: "vault"}) {
 		f.Subject = scope.Provider.String() + ":" + f.Subject
@@ -93,10 +96,12 @@ func (s *scan) unmanaged(ctx context.Context, scope fix.Vault, m vaultapi.Mount,
 		f.Severity, f.Summary = detect.Info, name(m)+" was parked by a repair"
 		f.Advice = "Disable it once you are sure that nothing needs it."
 	case s.Plan.Failed() || s.Targeted:
-		f.Advice = "The plan does not cover the whole configuration, which may declare it already. Run again with a full plan that passes."
+		f.Advice = "The plan does not cover the whole configuration, which may declare it already. " +
+			"Run again with a full plan that passes."
 	case len(s.rootsOnServer(ctx, scope)) > 0:
 		// Each of the roots would declare it, and it would have as many owners.
-		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " + fix.Shell("--only", "vault-mount-unmanaged:"+f.Subject) +
+		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " +
+			fix.Shell("--only", "vault-mount-unmanaged:"+f.Subject) +
 			"` in the one root that should own it."
 	case scope.Provider.Module != "":
 		f.Advice = "Declare it in " + string(scope.Provider.Module) + ", which configures the provider."
@@ -131,7 +136,10 @@ func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fi
 	if scope.Provider.Alias != "" {
 		block.Provider = scope.Provider.String()
 	}
-	declare := fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare it as " + addr.String() + " in " + adoptedFile, Basis: m.Accessor}
+	declare := fix.Fix{
+		Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare it as " + addr.String() + " in " + adoptedFile,
+		Basis: m.Accessor,
+	}
 	var in importSet
 	added := hcledit.Append{Blocks: []hcledit.Block{block}}
 	edit := fix.Edit{File: adoptedFile}
@@ -151,7 +159,8 @@ func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fi
 // arguments returns what a plain resource must say for the plan to leave a mount as it is.
 func arguments(m vaultapi.Mount, namespace string) attr.Value {
 	all := map[string]attr.Value{
-		"path": attr.String(m.Path), "type": attr.String(m.Type), "description": attr.String(m.Description), "namespace": attr.String(namespace),
+		"path": attr.String(m.Path), "type": attr.String(m.Type),
+		"description": attr.String(m.Description), "namespace": attr.String(namespace),
 	}
 	switch m.Table {
 	case vaultapi.Audit:
@@ -161,7 +170,9 @@ func arguments(m vaultapi.Mount, namespace string) attr.Value {
 	case vaultapi.Engines:
 		all["local"], all["options"] = attr.Bool(m.Local), m.Options
 		all["seal_wrap"], all["external_entropy_access"] = attr.Bool(m.SealWrap), attr.Bool(m.Entropy)
-		for _, name := range []string{"listing_visibility", "passthrough_request_headers", "allowed_response_headers", "allowed_managed_keys"} {
+		for _, name := range []string{
+			"listing_visibility", "passthrough_request_headers", "allowed_response_headers", "allowed_managed_keys",
+		} {
 			all[name] = m.Tuning.Get(name)
 		}
 	}

@@ -51,9 +51,10 @@ func fixtureFile(t *testing.T, fixture, name string) []byte {
 func newWorld(t *testing.T, fixture, providerVersion string) *world {
 	t.Helper()
 	record(t, fixture)
-	w := &world{t: t, answers: map[string]string{"GET auth/token/lookup-self": "{}"}, tables: map[string]map[string]map[string]any{
+	w := &world{t: t, answers: map[string]string{"GET auth/token/lookup-self": "{}"}}
+	w.tables = map[string]map[string]map[string]any{
 		"sys/mounts": {"sys/": {"type": "system"}}, "sys/auth": {"token/": {"type": "token"}}, "sys/audit": {},
-	}}
+	}
 	server := httptest.NewServer(w)
 	t.Cleanup(server.Close)
 
@@ -91,7 +92,8 @@ func (w *world) accessor(address string) string {
 }
 
 // parameters is how every config endpoint describes itself.
-const parameters = `{"openapi":{"paths":{"/config":{"post":{"requestBody":{"content":{"application/json":{"schema":{"properties":{
+const parameters = `{"openapi":{"paths":{"/config":{"post":{"requestBody":{"content":{
+	"application/json":{"schema":{"properties":{
 	"jwks_url":{},"oidc_client_id":{},"oidc_client_secret":{},"provider_config":{},"address":{},"token":{}}}}}}}}}}}`
 
 func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
