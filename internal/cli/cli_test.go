@@ -95,7 +95,7 @@ func TestFixCommands(t *testing.T) {
 	root := roots.Root{Dir: "app", Workspace: "blue", VarFiles: []string{"a.tfvars"}, DataDir: "/my cache"}
 	f := repair.Finding{
 		Finding: detect.Finding{Rule: "drift", Subject: `a.b["c d"]`},
-		Offers:  []repair.Offer{{Kind: fix.KindEdit, Risk: fix.Review}, {Kind: fix.KindInit}, {Kind: fix.KindEdit, Risk: fix.Review}},
+		Offers:  []repair.Offer{{Kind: fix.KindEdit, Risk: fix.Review}, {Initialises: true, Kind: fix.KindInit}, {Kind: fix.KindEdit, Risk: fix.Review}},
 	}
 	const same = `--only 'drift:a.b["c d"]' --chdir app --workspace blue --var-file a.tfvars --var key=<value> --var-file b.tfvars --log <file> --adopt`
 	for i, want := range []string{
