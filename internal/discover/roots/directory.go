@@ -1,17 +1,15 @@
 package roots
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform/tfconfig"
 )
 
@@ -31,9 +29,10 @@ func read(dir string) directory {
 		d.module = true
 		d.addModuleFile(dir, parse(filepath.Join(dir, name)))
 	}
-	d.stateful = d.stateful || d.module && (exists(filepath.Join(dir, "terraform.tfstate")) || exists(filepath.Join(dir, "terraform.tfstate.d")))
+	state := filepath.Join(dir, "terraform.tfstate")
+	d.stateful = d.stateful || d.module && (disk.Exists(state) || disk.Exists(state+".d"))
 	for _, name := range []string{"terragrunt.hcl", "terragrunt.hcl.json"} {
-		if path := filepath.Join(dir, name); exists(path) {
+		if path := filepath.Join(dir, name); disk.Exists(path) {
 			d.terragrunt = true
 			d.addUnitFile(dir, parse(path))
 		}
@@ -43,7 +42,7 @@ func read(dir string) directory {
 
 func (d *directory) addModuleFile(dir string, body hcl.Body) {
 	for _, call := range blocks(body, "module", "name") {
-		if source := sourceOf(call.Body, nil); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		if source := sourceOf(call.Body, nil); tfconfig.IsLocalSource(source) {
 			d.sources = append(d.sources, filepath.Join(dir, source))
 		}
 	}
@@ -63,7 +62,9 @@ func (d *directory) addUnitFile(dir string, body hcl.Body) {
 			d.includes = d.includes || block.Type == "include" // with a label or without
 		}
 	}
-	functions := map[string]function.Function{"get_terragrunt_dir": constant(dir), "get_repo_root": constant(repositoryTop(dir))}
+	functions := map[string]function.Function{
+		"get_terragrunt_dir": constant(dir), "get_repo_root": constant(repositoryTop(dir)),
+	}
 	for _, settings := range blocks(body, "terraform") {
 		switch source := sourceOf(settings.Body, &hcl.EvalContext{Functions: functions}); {
 		case filepath.IsAbs(source):
@@ -76,17 +77,12 @@ func (d *directory) addUnitFile(dir string, body hcl.Body) {
 
 func parse(path string) hcl.Body {
 	source, _ := os.ReadFile(path)
-	source = bytes.TrimPrefix(source, []byte("\uFEFF"))
-	if strings.HasSuffix(path, ".json") {
-		file, _ := json.Parse(source, path)
-		return file.Body
-	}
-	file, _ := hclsyntax.ParseConfig(source, path, hcl.InitialPos)
-	return file.Body
+	return tfconfig.ParseFile(disk.TrimBOM(source), path)
 }
 
 func blocks(body hcl.Body, blockType string, labels ...string) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType, LabelNames: labels}}})
+	header := hcl.BlockHeaderSchema{Type: blockType, LabelNames: labels}
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{header}})
 	return content.Blocks
 }
 
@@ -94,7 +90,8 @@ func blocks(body hcl.Body, blockType string, labels ...string) hcl.Blocks {
 func sourceOf(body hcl.Body, scope *hcl.EvalContext) string {
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source"}}})
 	if attribute := content.Attributes["source"]; attribute != nil {
-		if value, diags := attribute.Expr.Value(scope); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+		value, diags := attribute.Expr.Value(scope)
+		if !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
 			return value.AsString()
 		}
 	}
@@ -109,7 +106,7 @@ func constant(text string) function.Function {
 }
 
 func repositoryTop(dir string) string {
-	for !exists(filepath.Join(dir, ".git")) && dir != filepath.Dir(dir) {
+	for !disk.Exists(filepath.Join(dir, ".git")) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
 	return dir

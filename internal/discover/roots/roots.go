@@ -59,7 +59,7 @@ func Find(dir string, ruleIDs []string) ([]Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := survey(top)
+	tree, err := walk(top)
 	if err != nil {
 		return nil, err
 	}

@@ -1,16 +1,66 @@
 package addrs
 
 import (
-	"path"
 	"regexp"
 	"strings"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 )
 
-// A ProviderConfig names a provider configuration.
+// A Provider is a provider's full source address.
+type Provider = tfaddr.Provider
+
+const (
+	openTofuRegistry = "registry.opentofu.org"
+	impliedNamespace = "hashicorp"
+)
+
+// ParseProvider reads a source address, and fills in what an engine would if it
+// is not a full one. It gives the zero value for any other text.
+func ParseProvider(source string, openTofu bool) Provider {
+	provider, err := tfaddr.ParseProviderSource(source)
+	switch {
+	case err != nil:
+		return Provider{}
+	case source == "terraform":
+		return Provider{Hostname: tfaddr.BuiltInProviderHost, Namespace: tfaddr.BuiltInProviderNamespace, Type: source}
+	case !provider.HasKnownNamespace():
+		provider.Namespace = impliedNamespace
+	}
+	if openTofu && strings.Count(source, "/") < 2 {
+		provider.Hostname = openTofuRegistry
+	}
+	return provider
+}
+
+// A ProviderConfig names a provider configuration. Journals store it as JSON.
 type ProviderConfig struct {
 	Module Module `json:"module,omitempty"`
-	Type   string `json:"type"` // the last part of its source: vault, aws
-	Alias  string `json:"alias,omitempty"`
+	// Namespace tells providers of one type apart. It is "" for the provider that
+	// the type alone implies, such as hashicorp/vault, and starts with a host only
+	// if that is neither engine's public registry, which serve the same providers.
+	Namespace string `json:"namespace,omitempty"`
+	Type      string `json:"type"` // the last part of its source: vault, aws
+	Alias     string `json:"alias,omitempty"`
+}
+
+// ConfigOf returns the root module's default configuration of a provider.
+func ConfigOf(provider Provider) ProviderConfig {
+	config := ProviderConfig{Type: provider.Type}
+	public := provider.Hostname == tfaddr.DefaultProviderRegistryHost || provider.Hostname == openTofuRegistry
+	switch {
+	case provider.IsZero(), provider.IsBuiltIn(), public && provider.Namespace == impliedNamespace:
+	case public:
+		config.Namespace = provider.Namespace
+	default:
+		config.Namespace = provider.Hostname.String() + "/" + provider.Namespace
+	}
+	return config
+}
+
+// Default returns the root module's default configuration of the same provider.
+func (p ProviderConfig) Default() ProviderConfig {
+	return ProviderConfig{Namespace: p.Namespace, Type: p.Type}
 }
 
 // String returns the address as a configuration refers to it: vault, or
@@ -21,11 +71,15 @@ func (p ProviderConfig) String() string {
 
 var storedProvider = regexp.MustCompile(`^(?:(.+)\.)?provider\["([^"]+)"\](?:\.([^\[]+))?`)
 
-// ParseProviderConfig reads the address as a state has it, and gives the zero value for any other text.
-func ParseProviderConfig(stored string) ProviderConfig {
+// ParseProviderConfig reads the address as a state has it, and also returns the
+// source in it. It gives zero values for any other text.
+func ParseProviderConfig(stored string) (ProviderConfig, Provider) {
 	match := storedProvider.FindStringSubmatch(stored)
 	if match == nil {
-		return ProviderConfig{}
+		return ProviderConfig{}, Provider{}
 	}
-	return ProviderConfig{Module(match[1]), path.Base(match[2]), match[3]}
+	provider := ParseProvider(match[2], false) // a stored source has its host
+	config := ConfigOf(provider)
+	config.Module, config.Alias = Module(match[1]), match[3]
+	return config, provider
 }

@@ -2,6 +2,7 @@
 package eval
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -127,7 +128,10 @@ func (e *Evaluator) repeated(in scope, body *tfconfig.Body, key addrs.Key) scope
 	if key == "" || forEach == nil {
 		return in.with("count", index, index, result{})
 	}
-	collection := e.once(in.module.Qualify("for_each@"+forEach.Location.String()), func() result {
+	// In a JSON file, many blocks may share a line.
+	place := forEach.Expr.Range()
+	name := in.module.Qualify(fmt.Sprintf("for_each@%s#%d", place.Filename, place.Start.Byte))
+	collection := e.once(name, func() result {
 		found := e.evaluate(in, forEach)
 		if keys, values, known := elements(found.value, true); known {
 			byKey := map[string]cty.Value{}

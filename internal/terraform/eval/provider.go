@@ -26,7 +26,9 @@ func (e *Evaluator) Providers() []addrs.ProviderConfig {
 	for _, object := range e.State.Objects {
 		found[object.Provider] = true
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b addrs.ProviderConfig) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Keys(found), func(a, b addrs.ProviderConfig) int {
+		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Namespace, b.Namespace))
+	})
 }
 
 // Blamed returns the provider configuration that a diagnostic comes from: that

@@ -142,7 +142,7 @@ func (p *Planner) declareSearch(overlay *terraform.Overlay, file string, search 
 		return fmt.Errorf("provider %s is configured inside a module, where a search cannot reach it", search.Provider)
 	}
 	name := search.Provider
-	name.Type = p.snapshot.Config.Root.LocalName(name.Type)
+	name.Type = p.snapshot.Config.Root.LocalName(name)
 	text, err := block(name.String()).Text()
 	overlay.Append(file, text)
 	return err

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -16,6 +15,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // Schemas returns the schemas of providers, by source address. They come from
@@ -62,7 +62,7 @@ func (p *Planner) schemaFile(source string) string {
 	if !filepath.IsAbs(cache) {
 		cache, _ = os.UserCacheDir()
 	}
-	version := p.snapshot.Config.ProviderVersion(path.Base(source))
+	version := p.snapshot.Config.LockedVersion(addrs.ParseProvider(source, false))
 	if cache == "" || version == nil {
 		return ""
 	}

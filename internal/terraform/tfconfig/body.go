@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -26,9 +27,8 @@ type Body struct {
 // An Argument is one `name = expression`.
 type Argument struct {
 	Location addrs.Location
-
-	Expr   hcl.Expression
-	source []byte // the whole file
+	Expr     hcl.Expression
+	source   []byte // the whole file
 }
 
 // Literal returns the value, if the expression needs nothing else to give it.
@@ -94,17 +94,37 @@ func (a *Argument) fields() map[string]*Argument {
 	return fields
 }
 
+// items returns the elements of a list expression, and none for any other.
+func (a *Argument) items() []*Argument {
+	if a == nil {
+		return nil
+	}
+	exprs, _ := hcl.ExprList(a.Expr)
+	return lists.Map(exprs, a.part)
+}
+
+// children returns the nested blocks of one type. In JSON they are an object, or
+// a list of objects.
+func (b *Body) children(name string) []*Body {
+	arg := b.Arguments[name]
+	if blocks := b.Blocks[name]; len(blocks) > 0 || arg == nil {
+		return blocks
+	}
+	objects := arg.items()
+	if _, diags := hcl.ExprList(arg.Expr); diags.HasErrors() {
+		objects = []*Argument{arg}
+	}
+	return lists.Map(objects, func(object *Argument) *Body {
+		return &Body{Location: object.Location, Arguments: object.fields()}
+	})
+}
+
 // nested returns the arguments of a single nested block, in either syntax.
 func (b *Body) nested(name string) map[string]*Argument {
-	if blocks := b.Blocks[name]; len(blocks) > 0 {
+	if blocks := b.children(name); len(blocks) > 0 {
 		return blocks[0].Arguments
 	}
-	if arg := b.Arguments[name]; arg != nil {
-		if items, diags := hcl.ExprList(arg.Expr); !diags.HasErrors() && len(items) > 0 {
-			return arg.part(items[0]).fields()
-		}
-	}
-	return b.Arguments[name].fields()
+	return nil
 }
 
 func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
@@ -134,7 +154,10 @@ func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
 // override merges a block of an override file by Terraform's rules: arguments
 // and nested blocks are replaced by name, but lifecycle is merged.
 func (b *Body) override(with *Body) {
-	lifecycle := maps.Clone(b.nested("lifecycle"))
+	lifecycle, triggers := maps.Clone(b.nested("lifecycle")), with.triggerBlocks()
+	if len(triggers) == 0 {
+		triggers = b.triggerBlocks()
+	}
 	if b.Blocks == nil {
 		b.Blocks = map[string][]*Body{}
 	}
@@ -142,7 +165,8 @@ func (b *Body) override(with *Body) {
 	maps.Copy(b.Blocks, with.Blocks)
 	if lifecycle != nil {
 		maps.Copy(lifecycle, with.nested("lifecycle"))
-		b.Blocks["lifecycle"] = []*Body{{Arguments: lifecycle}}
+		inside := map[string][]*Body{"action_trigger": triggers}
+		b.Blocks["lifecycle"] = []*Body{{Arguments: lifecycle, Blocks: inside}}
 	}
 }
 

@@ -16,23 +16,34 @@ type Config struct {
 	// installed is absent.
 	Modules map[addrs.Module]*Module
 
-	dir string // of the root module
+	dir  string                               // of the root module
+	used func() map[addrs.ProviderConfig]bool // see usedProviders
 }
 
 // A Module is one module's directory. Calls with one source share it.
 type Module struct {
 	Dir       string                      // relative to the root module, with forward slashes
 	Resources map[addrs.Address]*Resource // by an address with no module and no key
+	Ephemeral map[Label]*Body
+	Actions   map[Label]*Body
 	Variables map[string]*Variable
+	Locals    map[string]*Argument
 	Outputs   map[string]*Body
 	Calls     map[string]*Body
 
+	// These are in the order of their files.
+	Moved   []Moved
+	Imports []Import
+	Removed []Removed
+
+	Requirements      map[string]Requirement // by a provider's local name
+	EngineConstraints []Constraint           // required_version
+	Encrypted         bool                   // it has an encryption block
+
+	openTofu  bool
 	callers   int
-	Locals    map[string]*Argument
 	providers map[providerRef]*Body
-	types     map[string]string // a provider's local name to its type
-	backends  []hcl.Range       // backend and cloud blocks
-	Encrypted bool
+	backends  []hcl.Range // backend and cloud blocks
 }
 
 // A Resource is a resource or data block.
@@ -89,9 +100,8 @@ func (r *Resource) Lifecycle() Lifecycle {
 	}
 	if ignore := args["ignore_changes"]; ignore != nil {
 		lifecycle.IgnoreAll = hcl.ExprAsKeyword(ignore.Expr) == "all"
-		items, _ := hcl.ExprList(ignore.Expr)
-		for _, item := range items {
-			lifecycle.IgnoreChanges = append(lifecycle.IgnoreChanges, ignore.part(item).path())
+		for _, item := range ignore.items() {
+			lifecycle.IgnoreChanges = append(lifecycle.IgnoreChanges, item.path())
 		}
 	}
 	return lifecycle

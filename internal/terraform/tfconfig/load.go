@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform/addrs"
@@ -28,15 +28,23 @@ var (
 		{Type: "output", LabelNames: []string{"name"}},
 		{Type: "module", LabelNames: []string{"name"}},
 		{Type: "provider", LabelNames: []string{"name"}},
+		{Type: "ephemeral", LabelNames: []string{"type", "name"}},
+		{Type: "action", LabelNames: []string{"type", "name"}},
+		{Type: "moved"},
+		{Type: "import"},
+		{Type: "removed"},
 		{Type: "locals"},
 		{Type: "terraform"},
 	}}
-	settingsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "backend", LabelNames: []string{"type"}},
-		{Type: "cloud"},
-		{Type: "encryption"},
-		{Type: "required_providers"},
-	}}
+	settingsSchema = &hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{{Name: "required_version"}},
+		Blocks: []hcl.BlockHeaderSchema{
+			{Type: "backend", LabelNames: []string{"type"}},
+			{Type: "cloud"},
+			{Type: "encryption"},
+			{Type: "required_providers"},
+		},
+	}
 )
 
 type configLoader struct {
@@ -54,6 +62,7 @@ func Load(dir, dataDir string, openTofu bool) *Config {
 		loaded: map[string]*Module{}, config: &Config{dir: dir, Modules: map[addrs.Module]*Module{}},
 	}
 	loader.config.Root = loader.visit("", nil, ".")
+	loader.config.used = sync.OnceValue(loader.config.usedProviders)
 	return loader.config
 }
 
@@ -111,6 +120,7 @@ func (l *configLoader) localDir(caller, source string) string {
 
 func (l *configLoader) read(dir string) *Module {
 	module := newModule(dir)
+	module.openTofu = l.openTofu
 	for _, name := range Files(disk.Resolve(l.root, dir), l.openTofu) {
 		name = path.Join(dir, name)
 		source, _ := os.ReadFile(disk.Resolve(l.root, name))
@@ -128,12 +138,13 @@ func newModule(dir string) *Module {
 	return &Module{
 		Dir: dir, Resources: map[addrs.Address]*Resource{}, Variables: map[string]*Variable{},
 		Outputs: map[string]*Body{}, Calls: map[string]*Body{},
-		Locals: map[string]*Argument{}, providers: map[providerRef]*Body{}, types: map[string]string{},
+		Locals: map[string]*Argument{}, providers: map[providerRef]*Body{},
+		Requirements: map[string]Requirement{}, Ephemeral: map[Label]*Body{}, Actions: map[Label]*Body{},
 	}
 }
 
 func (m *Module) addFile(source []byte, name string) {
-	content, _, _ := parseFile(source, name).PartialContent(fileSchema)
+	content, _, _ := ParseFile(source, name).PartialContent(fileSchema)
 	for _, block := range content.Blocks {
 		m.add(block, source)
 	}
@@ -155,6 +166,14 @@ func (m *Module) add(block *hcl.Block, source []byte) {
 	case "provider":
 		ref := providerRef{block.Labels[0], body.Arguments["alias"].Text()}
 		m.providers[ref] = merged(m.providers[ref], body)
+	case "ephemeral":
+		label := Label{block.Labels[0], block.Labels[1]}
+		m.Ephemeral[label] = merged(m.Ephemeral[label], body)
+	case "action":
+		label := Label{block.Labels[0], block.Labels[1]}
+		m.Actions[label] = merged(m.Actions[label], body)
+	case "moved", "import", "removed":
+		m.addRefactoring(block.Type, body)
 	case "locals":
 		maps.Copy(m.Locals, body.Arguments)
 	case "terraform":
@@ -164,15 +183,20 @@ func (m *Module) add(block *hcl.Block, source []byte) {
 
 func (m *Module) addSettings(settings hcl.Body, source []byte) {
 	content, _, _ := settings.PartialContent(settingsSchema)
+	if required := content.Attributes["required_version"]; required != nil {
+		arg := &Argument{Location: locationOf(required.Range), Expr: required.Expr, source: source}
+		if isOverride(arg.Location.File) {
+			m.EngineConstraints = nil
+		}
+		m.EngineConstraints = append(m.EngineConstraints, constraintOf(arg)...)
+	}
 	for _, block := range content.Blocks {
 		switch block.Type {
 		case "encryption":
 			m.Encrypted = true
 		case "required_providers":
 			for name, requirement := range newBody(block.Body, block.DefRange, source).Arguments {
-				if from := requirement.fields()["source"].Text(); from != "" {
-					m.types[name] = strings.ToLower(path.Base(from))
-				}
+				m.require(name, requirement)
 			}
 		default:
 			m.backends = append(m.backends, extent(settings, block))
@@ -198,36 +222,4 @@ func merged(base, override *Body) *Body {
 	}
 	base.override(override)
 	return base
-}
-
-// Files lists the configuration files in a directory in the order in
-// which the engine merges them: by name, override files last.
-func Files(dir string, openTofu bool) []string {
-	entries, _ := os.ReadDir(dir)
-	var primary, overrides []string
-	for _, entry := range entries {
-		name := entry.Name()
-		plain := strings.TrimSuffix(name, ".json")
-		ext := path.Ext(plain)
-		stem := strings.TrimSuffix(plain, ext)
-		switch {
-		case entry.IsDir(), strings.HasPrefix(name, "."), ext != ".tf" && (ext != ".tofu" || !openTofu):
-		case openTofu && ext == ".tf" && disk.Exists(filepath.Join(dir, stem+".tofu"+name[len(plain):])):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, name)
-		default:
-			primary = append(primary, name)
-		}
-	}
-	return append(primary, overrides...)
-}
-
-// parseFile returns as much of a file as can be read.
-func parseFile(source []byte, name string) hcl.Body {
-	if strings.HasSuffix(name, ".json") {
-		file, _ := hcljson.Parse(source, name)
-		return file.Body
-	}
-	file, _ := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
-	return file.Body
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -18,8 +19,13 @@ func refOf(arg *Argument) providerRef {
 	return providerRef{name, alias}
 }
 
-func (m *Module) providerType(localName string) string {
-	return cmp.Or(m.types[localName], localName)
+// provider returns the root's default configuration of the provider that a
+// local name stands for.
+func (m *Module) provider(localName string) addrs.ProviderConfig {
+	if _, required := m.Requirements[localName]; !required {
+		return addrs.ProviderConfig{Type: localName}
+	}
+	return cmp.Or(addrs.ConfigOf(m.Source(localName)), addrs.ProviderConfig{Type: localName})
 }
 
 // inherit follows a module's name for a provider up to where it is configured.
@@ -27,32 +33,55 @@ func (c *Config) inherit(addr addrs.ProviderConfig) addrs.ProviderConfig {
 	if addr.Module == "" {
 		return addr
 	}
-	calls := addr.Module.Calls()
-	caller := addrs.ModuleOf(calls[:len(calls)-1])
-	if passed := c.Modules[caller].Calls[calls[len(calls)-1].Name].Arguments["providers"]; passed != nil {
+	calls, above := addr.Module.Calls(), addr
+	above.Module = addrs.ModuleOf(calls[:len(calls)-1])
+	if passed := c.Modules[above.Module].Calls[calls[len(calls)-1].Name].Arguments["providers"]; passed != nil {
 		for inner, outer := range passed.references() {
-			if c.Modules[addr.Module].providerType(inner.name) == addr.Type && inner.alias == addr.Alias {
-				return c.inherit(addrs.ProviderConfig{Module: caller, Type: addr.Type, Alias: outer.alias})
+			if c.providerIn(addr.Module, inner) == addr {
+				above.Alias = outer.alias
+				return c.inherit(above)
 			}
 		}
 	}
-	if c.ProviderBlock(addr) != nil {
+	if c.exactBlock(addr) != nil {
 		return addr
 	}
-	return c.inherit(addrs.ProviderConfig{Module: caller, Type: addr.Type, Alias: addr.Alias})
+	return c.inherit(above)
 }
 
 // ProviderBlock returns the block of a provider configuration, or nil if the
 // provider runs on its defaults.
+//
+// An address with no namespace may come from a journal that recorded none. So it
+// stands for another provider of its type, unless the implied one is in use too.
 func (c *Config) ProviderBlock(addr addrs.ProviderConfig) *Body {
+	if block := c.exactBlock(addr); block != nil || addr.Namespace != "" || c.used()[addr.Default()] {
+		return block
+	}
+	namesakes := lists.Where(slices.Collect(maps.Keys(c.used())), func(other addrs.ProviderConfig) bool {
+		return other.Type == addr.Type
+	})
+	if len(namesakes) != 1 {
+		return nil
+	}
+	addr.Namespace = namesakes[0].Namespace
+	return c.exactBlock(addr)
+}
+
+func (c *Config) exactBlock(addr addrs.ProviderConfig) *Body {
 	if module := c.Modules[addr.Module]; module != nil {
 		for ref, body := range module.providers {
-			if module.providerType(ref.name) == addr.Type && ref.alias == addr.Alias {
+			if c.providerIn(addr.Module, ref) == addr {
 				return body
 			}
 		}
 	}
 	return nil
+}
+
+// usedProviders returns the default configuration of each provider that is in use.
+func (c *Config) usedProviders() map[addrs.ProviderConfig]bool {
+	return lists.Set(lists.Map(slices.Collect(maps.Keys(c.Providers())), addrs.ProviderConfig.Default))
 }
 
 // ProviderOf returns the provider configuration that an instance's block uses.
@@ -70,7 +99,9 @@ func (c *Config) ProviderOf(addr addrs.Address) (provider addrs.ProviderConfig, 
 }
 
 func (c *Config) providerIn(module addrs.Module, ref providerRef) addrs.ProviderConfig {
-	return addrs.ProviderConfig{Module: module, Type: c.Modules[module].providerType(ref.name), Alias: ref.alias}
+	addr := c.Modules[module].provider(ref.name)
+	addr.Module, addr.Alias = module, ref.alias
+	return addr
 }
 
 // Providers returns the provider configurations that have a block, or that a
@@ -104,11 +135,11 @@ func (c *Config) ProviderAt(at addrs.Location) addrs.ProviderConfig {
 	return found
 }
 
-// LocalName returns the name by which the module refers to a provider type.
-func (m *Module) LocalName(providerType string) string {
-	name := providerType
-	for _, local := range slices.Sorted(maps.Keys(m.types)) {
-		if m.types[local] == providerType {
+// LocalName returns the name by which the module refers to a provider.
+func (m *Module) LocalName(provider addrs.ProviderConfig) string {
+	name := provider.Type
+	for _, local := range slices.Sorted(maps.Keys(m.Requirements)) {
+		if m.provider(local) == provider.Default() {
 			name = local
 		}
 	}

@@ -17,9 +17,8 @@ type Variable struct {
 	Name        string
 	Description string
 	Sensitive   bool // or ephemeral
-
-	Ephemeral bool
-	Body      *Body
+	Ephemeral   bool
+	Body        *Body
 }
 
 // Convert gives a value the variable's type, or returns it unchanged if it does not fit.
@@ -64,7 +63,7 @@ func (v *Variable) Parse(text string) attr.Value {
 // ParseValues reads a .tfvars or .tfvars.json file. It skips what is malformed,
 // since the plan reports that.
 func ParseValues(source []byte, name string) map[string]attr.Value {
-	attributes, _ := parseFile(source, name).JustAttributes()
+	attributes, _ := ParseFile(source, name).JustAttributes()
 	values := make(map[string]attr.Value, len(attributes))
 	for name, attribute := range attributes {
 		value, _ := attribute.Expr.Value(nil)

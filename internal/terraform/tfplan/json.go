@@ -11,6 +11,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
@@ -26,7 +27,12 @@ type planJSON struct {
 	Variables     map[string]struct{ Value attr.Value } `json:"variables"`
 	Changes       []changeJSON                          `json:"resource_changes"`
 	Drift         []changeJSON                          `json:"resource_drift"`
-	Prior         struct {
+	Invocations   []invocationJSON                      `json:"action_invocations"`
+	Relevant      []struct {
+		Resource  string       `json:"resource"`
+		Attribute []attr.Value `json:"attribute"`
+	} `json:"relevant_attributes"`
+	Prior struct {
 		Values struct {
 			Root moduleJSON `json:"root_module"`
 		}
@@ -83,6 +89,13 @@ func Parse(data []byte) (*Plan, error) {
 	plan.Changes, plan.changes = indexChanges(doc.Changes)
 	plan.Drift, plan.drift = indexChanges(doc.Drift)
 	plan.addRefreshed(doc.Prior.Values.Root)
+	plan.Invocations = lists.Map(doc.Invocations, invocationJSON.invocation)
+	for _, relevant := range doc.Relevant {
+		// An ephemeral resource may be listed too, and has no such address.
+		if addr, err := addrs.ParseAddress(relevant.Resource); err == nil {
+			plan.Relevant = append(plan.Relevant, RelevantAttribute{addr, pathOf(relevant.Attribute)})
+		}
+	}
 	for name, variable := range doc.Variables {
 		plan.Variables[name] = variable.Value
 	}
@@ -113,21 +126,23 @@ func (j *changeJSON) change() *Change {
 	change := &Change{
 		Address:   tfstate.ResourceJSON{Module: j.Module, Mode: j.Mode, Type: j.Type, Name: j.Name}.Address(j.Index),
 		MovedFrom: j.Previous, Deposed: j.Deposed, Reason: j.Reason, Provider: j.Provider,
-		Action: actionOf(values.Actions), CreateFirst: values.Actions.CreateBeforeDestroy(), Importing: values.Importing != nil,
-		before: sync.OnceValue(func() attr.Value { return marked(j.Type, attr.OfJSON(values.Before), values.BeforeSensitive) }),
+		Action: actionOf(values.Actions), CreateFirst: values.Actions.CreateBeforeDestroy(),
+		Importing: values.Importing != nil,
+		before: sync.OnceValue(func() attr.Value {
+			return marked(j.Type, attr.OfJSON(values.Before), values.BeforeSensitive)
+		}),
 		after: sync.OnceValue(func() attr.Value {
-			return marked(j.Type, attr.OfJSON(values.After).WithUnknown(attr.OfJSON(values.AfterUnknown)), values.AfterSensitive)
+			after := attr.OfJSON(values.After).WithUnknown(attr.OfJSON(values.AfterUnknown))
+			return marked(j.Type, after, values.AfterSensitive)
 		}),
 	}
 	for _, steps := range values.ReplacePaths {
-		var path attr.Path
-		for _, step := range steps {
-			path = append(path, step.Text())
-		}
-		change.ReplacePaths = append(change.ReplacePaths, path)
+		change.ReplacePaths = append(change.ReplacePaths, pathOf(steps))
 	}
 	return change
 }
+
+func pathOf(steps []attr.Value) attr.Path { return lists.Map(steps, attr.Value.Text) }
 
 // actionOf keeps a combination that it does not know under a name of its own,
 // which is not Idle and which no fix declares.
@@ -144,7 +159,8 @@ func actionOf(actions tfjson.Actions) Action {
 
 func (p *Plan) addRefreshed(module moduleJSON) {
 	for _, resource := range module.Resources {
-		if resource.Module = module.Address; resource.Deposed == "" {
+		resource.Module = module.Address
+		if resource.Deposed == "" {
 			p.refreshed[resource.Address(resource.Index)] = func() attr.Value {
 				return marked(resource.Type, attr.OfJSON(resource.Values), resource.Sensitive)
 			}

@@ -1,4 +1,5 @@
-// Package tfplan reads a plan.
+// Package tfplan reads a plan from the JSON that `terraform show` gives. A
+// resource's values stay raw until they are asked for.
 package tfplan
 
 import (
@@ -6,6 +7,7 @@ import (
 	"maps"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 )
@@ -49,6 +51,9 @@ type Change struct {
 	before, after func() attr.Value
 }
 
+// ProviderSource returns Provider in its parts.
+func (c *Change) ProviderSource() addrs.Provider { return addrs.ParseProvider(c.Provider, false) }
+
 // Before returns the refreshed object or, in drift, the stored one.
 func (c *Change) Before() attr.Value { return c.before() }
 
@@ -65,7 +70,12 @@ type Plan struct {
 	Changes     []*Change // no-ops included
 	Drift       []*Change
 	Diagnostics tfdiags.Diagnostics
-	Crash       string // what a provider printed when it panicked
+	// Invocations are the actions that an apply would run.
+	Invocations []Invocation
+	// Relevant lists the attributes that the planned changes are made from. Drift
+	// anywhere else has no part in them.
+	Relevant []RelevantAttribute
+	Crash    string // what a provider printed when it panicked
 
 	// Missing is set if there are no changes to read: planning stopped before
 	// it reached any resource, or has not finished yet.
@@ -83,6 +93,15 @@ type Plan struct {
 	changes, drift map[addrs.Address]*Change
 	refreshed      map[addrs.Address]func() attr.Value
 }
+
+// A RelevantAttribute is a part of a resource that a planned change refers to.
+type RelevantAttribute struct {
+	Address addrs.Address
+	Path    attr.Path // empty for the whole object
+}
+
+// Warnings returns the warnings of the run that made the plan. A saved plan has none.
+func (p *Plan) Warnings() tfdiags.Diagnostics { return p.Diagnostics.Warnings() }
 
 // Failed reports whether planning ended in an error.
 func (p *Plan) Failed() bool { return len(p.Diagnostics.Errors()) > 0 }
@@ -104,13 +123,7 @@ func (p *Plan) Refreshed(addr addrs.Address) (attr.Value, bool) {
 
 // Active returns the changes that an apply would carry out.
 func (p *Plan) Active() []*Change {
-	var active []*Change
-	for _, change := range p.Changes {
-		if !change.Action.Idle() {
-			active = append(active, change)
-		}
-	}
-	return active
+	return lists.Where(p.Changes, func(change *Change) bool { return !change.Action.Idle() })
 }
 
 // Pending counts changes as Terraform's summary line does.

@@ -25,7 +25,8 @@ func (p *Plan) StartedFrom(state *tfstate.State) bool {
 		// An object that is being imported shows in the prior state too.
 		if _, listed := p.refreshed[change.Address]; listed && change.Importing {
 			imported := identity{change.Address.Type, change.Before().Get("id").Text()}
-			if planned[imported]--; planned[imported] == 0 {
+			planned[imported]--
+			if planned[imported] == 0 {
 				delete(planned, imported)
 			}
 		}

@@ -28,11 +28,13 @@ type State struct {
 
 // An Object is one entry of a state.
 type Object struct {
-	Address      addrs.Address
-	Deposed      string // the key of a leftover of create_before_destroy
-	Tainted      bool
-	Provider     addrs.ProviderConfig
-	Dependencies []string // blocks, without keys; includes those of the provider configuration
+	Address        addrs.Address
+	Deposed        string // the key of a leftover of create_before_destroy
+	Tainted        bool
+	Provider       addrs.ProviderConfig
+	ProviderSource addrs.Provider
+	SchemaVersion  uint64   // of the provider's schema that the attributes are written in
+	Dependencies   []string // blocks, without keys; includes those of the provider configuration
 
 	attributes func() attr.Value
 }
@@ -56,10 +58,11 @@ type stateJSON struct {
 		Provider  string `json:"provider"`
 		Instances []struct {
 			instanceJSON
-			Status       string          `json:"status"`
-			Attributes   json.RawMessage `json:"attributes"`
-			Sensitive    json.RawMessage `json:"sensitive_attributes"`
-			Dependencies []string        `json:"dependencies"`
+			SchemaVersion uint64          `json:"schema_version"`
+			Status        string          `json:"status"`
+			Attributes    json.RawMessage `json:"attributes"`
+			Sensitive     json.RawMessage `json:"sensitive_attributes"`
+			Dependencies  []string        `json:"dependencies"`
 		} `json:"instances"`
 	} `json:"resources"`
 }
@@ -74,7 +77,9 @@ type ResourceJSON struct {
 
 // Address returns the address of the instance with an index, which may be null.
 func (r ResourceJSON) Address(index attr.Value) addrs.Address {
-	return addrs.Address{Module: r.Module.Canonical(), Data: r.Mode == "data", Type: r.Type, Name: r.Name, Key: addrs.KeyOf(index)}
+	return addrs.Address{
+		Module: r.Module.Canonical(), Data: r.Mode == "data", Type: r.Type, Name: r.Name, Key: addrs.KeyOf(index),
+	}
 }
 
 type instanceJSON struct {
@@ -97,14 +102,16 @@ func Parse(data []byte) (*State, error) {
 	}
 	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data, current: map[addrs.Address]*Object{}}
 	for _, resource := range doc.Resources {
-		provider := addrs.ParseProviderConfig(resource.Provider)
+		provider, source := addrs.ParseProviderConfig(resource.Provider)
 		for _, instance := range resource.Instances {
 			object := &Object{
-				Address: resource.Address(instance.Index), Deposed: instance.Deposed, Tainted: instance.Status == "tainted",
-				Provider: provider, Dependencies: instance.Dependencies,
+				Address: resource.Address(instance.Index), Deposed: instance.Deposed,
+				Tainted: instance.Status == "tainted", Dependencies: instance.Dependencies,
+				Provider: provider, ProviderSource: source, SchemaVersion: instance.SchemaVersion,
 			}
 			object.attributes = sync.OnceValue(func() attr.Value {
-				return secret.Conceal(resource.Type, markPaths(attr.OfJSON(instance.Attributes), attr.OfJSON(instance.Sensitive)))
+				marked := markPaths(attr.OfJSON(instance.Attributes), attr.OfJSON(instance.Sensitive))
+				return secret.Conceal(resource.Type, marked)
 			})
 			state.Objects = append(state.Objects, object)
 			if object.Deposed == "" {

@@ -1,4 +1,4 @@
-package terraform_test
+package eval_test
 
 import (
 	"testing"

@@ -2,12 +2,12 @@ package roots
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/disk"
 )
 
 // A tree is what the files below a directory say. Its paths are absolute.
@@ -18,11 +18,12 @@ type tree struct {
 	aboveUnits map[string]bool
 }
 
-func survey(top string) (*tree, error) {
+func walk(top string) (*tree, error) {
 	t := &tree{dirs: map[string]directory{}, used: map[string]bool{}, aboveUnits: map[string]bool{}}
 	// The separator makes the walk enter a top that is a symbolic link.
 	err := filepath.WalkDir(top+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch path = filepath.Clean(path); {
+		path = filepath.Clean(path)
+		switch {
 		case err != nil && path == top:
 			return err
 		case err != nil:
@@ -48,7 +49,7 @@ func isCache(path string) bool {
 		return false
 	}
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "terraform.tfstate.d" ||
-		exists(filepath.Join(path, "modules", "modules.json")) // a TF_DATA_DIR
+		disk.Exists(filepath.Join(path, "modules", "modules.json")) // a TF_DATA_DIR
 }
 
 func (t *tree) add(top, path string) {
@@ -80,9 +81,4 @@ func (t *tree) isRoot(path, rel string) bool {
 	d := t.dirs[path]
 	filed := slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), "modules")
 	return t.isUnit(path) || d.module && (d.stateful || !t.used[path] && !filed)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

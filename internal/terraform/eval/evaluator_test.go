@@ -1,9 +1,8 @@
-package terraform_test
+package eval_test
 
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +13,6 @@ import (
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runner"
-	"tfrepair/internal/terraform/tfconfig"
 )
 
 type files map[string]string
@@ -32,9 +30,6 @@ func replay(t *testing.T, tree files, opts runner.Options, state string) *terraf
 		}
 	}
 	engine := terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
-	if _, ok := tree["main.tofu"]; ok {
-		engine = terraform.Engine{Name: terraform.OpenTofu, Version: "1.11.5"}
-	}
 	snapshot, err := runner.Replay(opts, engine, runner.Recording{State: []byte(state)})
 	if err != nil {
 		t.Fatal(err)
@@ -49,48 +44,6 @@ func address(t *testing.T, text string) addrs.Address {
 		t.Fatal(err)
 	}
 	return addr
-}
-
-func TestConfigMergesFilesAsTerraformDoes(t *testing.T) {
-	s := replay(t, files{
-		"main.tf": "\uFEFFresource \"x_a\" \"a\" {\r\n  name = \"first\"\r\n  tags = { Env = \"dev\", Who = var.who }\r\n  rule {\r\n    port = 80\r\n  }\r\n" +
-			"  lifecycle {\r\n    prevent_destroy = true\r\n  }\r\n}\r\n",
-		"a_override.tf": "resource \"x_a\" \"a\" {\n  name = \"second\"\n  lifecycle {\n    ignore_changes = [tags[\"Env\"], size]\n  }\n}\n",
-		"more.tf.json":  `{"resource": {"x_a": {"b": {"name": "${var.who}", "lifecycle": {"create_before_destroy": true, "ignore_changes": "all"}}}}}`,
-		".hidden.tf":    `resource "x_a" "hidden" {}`,
-	}, runner.Options{}, "")
-
-	a := s.Config.Resource(address(t, "x_a.a[2]"))
-	if name := a.Argument("name"); name.Text() != "second" || name.Location != (addrs.Location{File: "a_override.tf", Line: 2}) {
-		t.Errorf("name is %q at %s", name.Text(), name.Location)
-	}
-	if got := a.Argument("tags", "Env").Text() + a.Argument("rule", "0", "port").Text(); got != "dev80" {
-		t.Errorf("nested literals are %q", got)
-	}
-	if _, literal := a.Argument("tags", "Who").Literal(); literal || a.Argument("tags", "Absent") != nil {
-		t.Error("a reference counts as a literal, or an absent key as present")
-	}
-	want := tfconfig.Lifecycle{PreventDestroy: true, IgnoreChanges: []attr.Path{{"tags", "Env"}, {"size"}}}
-	if diff := cmp.Diff(want, a.Lifecycle()); diff != "" {
-		t.Error(diff)
-	}
-	b := s.Config.Resource(address(t, "x_a.b"))
-	if _, literal := b.Argument("name").Literal(); literal || !cmp.Equal(b.Lifecycle(), tfconfig.Lifecycle{CreateBeforeDestroy: true, IgnoreAll: true}) {
-		t.Errorf("the JSON resource reads as %+v", b.Lifecycle())
-	}
-	if s.Config.Resource(address(t, "x_a.hidden")) != nil {
-		t.Error("a dot file was read")
-	}
-}
-
-func TestOpenTofuFilesShadowTerraformOnes(t *testing.T) {
-	s := replay(t, files{"main.tf": `resource "x_a" "tf" {}`, "main.tofu": `resource "x_a" "tofu" {}`, "other.tf": `resource "x_a" "other" {}`}, runner.Options{}, "")
-	if got := tfconfig.Files(s.Dir, true); !slices.Equal(got, []string{"main.tofu", "other.tf"}) {
-		t.Errorf("OpenTofu reads %v", got)
-	}
-	if got := tfconfig.Files(s.Dir, false); !slices.Equal(got, []string{"main.tf", "other.tf"}) {
-		t.Errorf("Terraform reads %v", got)
-	}
 }
 
 func TestProvidersAreFollowedThroughModules(t *testing.T) {
@@ -119,7 +72,8 @@ resource "vault_mount" "m" { provider = secrets }`,
 			t.Errorf("%s uses %s, want %s", addr, got, want)
 		}
 	}
-	if !s.Config.Shared(address(t, "module.passed.vault_mount.m")) || s.Config.Shared(address(t, "module.own.vault_mount.m")) {
+	if !s.Config.Shared(address(t, "module.passed.vault_mount.m")) ||
+		s.Config.Shared(address(t, "module.own.vault_mount.m")) {
 		t.Error("only a module with two callers is shared")
 	}
 }
@@ -172,7 +126,8 @@ func TestWhatCannotBeEvaluatedIsNeverGuessed(t *testing.T) {
 	if got := s.Provider(addrs.ProviderConfig{Type: "vault"}).Settings.Get("address"); !got.IsUnknown() {
 		t.Errorf("the address is %s", got)
 	}
-	if _, err := runner.Offline(s).Settings(t.Context(), addrs.ProviderConfig{Type: "vault"}); err == nil || !strings.Contains(err.Error(), "main.tf:1") {
+	_, err := runner.Offline(s).Settings(t.Context(), addrs.ProviderConfig{Type: "vault"})
+	if err == nil || !strings.Contains(err.Error(), "main.tf:1") {
 		t.Errorf("without a console the error is %v", err)
 	}
 }
@@ -196,5 +151,17 @@ func TestVariablesFollowTerraformsPrecedence(t *testing.T) {
 	}
 	if missing := s.MissingVariables(); len(missing) != 1 || missing[0].Name != "missing" {
 		t.Errorf("missing: %v", missing)
+	}
+}
+
+func TestBlocksOnOneLineHaveTheirOwnForEach(t *testing.T) {
+	s := replay(t, files{"main.tf.json": `{"resource": {"x_a": {` +
+		`"a": {"for_each": {"k": "A"}, "name": "${each.value}"}, ` +
+		`"b": {"for_each": {"k": "B"}, "name": "${each.value}"}}}}`}, runner.Options{}, "")
+	for _, name := range []string{"a", "b"} {
+		got := s.Configured(address(t, "x_a."+name+`["k"]`)).Settings.Get("name").Text()
+		if got != strings.ToUpper(name) {
+			t.Errorf("%s has the name %q", name, got)
+		}
 	}
 }

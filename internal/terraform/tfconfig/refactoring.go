@@ -1,0 +1,119 @@
+package tfconfig
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// An Endpoint is what a moved, import or removed block names, relative to the
+// module that has the block. One field is set, or none if it is malformed.
+type Endpoint struct {
+	Resource addrs.Address
+	Module   addrs.Module // for a whole module
+}
+
+// String returns the address.
+func (e Endpoint) String() string { return e.Resource.String() + string(e.Module) }
+
+// A Moved is a moved block.
+type Moved struct {
+	From, To Endpoint
+	Location addrs.Location
+}
+
+// An Import is an import block. Its body has the id or the identity, and any
+// for_each and provider.
+type Import struct {
+	*Body
+	To addrs.Address
+	// ComputedKey is set if a key in the address is an expression. To lacks that key.
+	ComputedKey bool
+}
+
+// A Removed is a removed block.
+type Removed struct {
+	From     Endpoint
+	Destroy  bool // otherwise the objects are only forgotten
+	Location addrs.Location
+}
+
+func (m *Module) addRefactoring(blockType string, body *Body) {
+	from, _ := endpointOf(body.Arguments["from"])
+	to, computed := endpointOf(body.Arguments["to"])
+	if strings.HasSuffix(body.Location.File, ".json") {
+		// The blocks of a JSON list all have the place of its bracket.
+		for _, name := range []string{"to", "from"} {
+			if arg := body.Arguments[name]; arg != nil {
+				body.Location = arg.Location
+			}
+		}
+	}
+	switch blockType {
+	case "moved":
+		m.Moved = append(m.Moved, Moved{from, to, body.Location})
+	case "import":
+		m.Imports = append(m.Imports, Import{body, to.Resource, computed})
+	case "removed":
+		// Unless the block says, Terraform destroys and OpenTofu forgets.
+		destroy := body.nested("lifecycle")["destroy"].Text()
+		m.Removed = append(m.Removed, Removed{from, destroy == "true" || destroy == "" && !m.openTofu, body.Location})
+	}
+}
+
+func endpointOf(arg *Argument) (endpoint Endpoint, computedKey bool) {
+	text, computedKey := arg.address()
+	if resource, err := addrs.ParseAddress(text); err == nil {
+		return Endpoint{Resource: resource}, computedKey
+	}
+	// A module's address is one that a resource's can follow.
+	inside, _ := addrs.ParseAddress(text + ".type.name")
+	if inside.Data {
+		return Endpoint{}, computedKey
+	}
+	return Endpoint{Module: inside.Module}, computedKey
+}
+
+// address spells a reference, in either syntax, without the keys that are computed.
+func (a *Argument) address() (text string, computedKey bool) {
+	if a == nil {
+		return "", false
+	}
+	expr := a.Expr
+	if _, native := expr.(hclsyntax.Expression); !native {
+		quoted, _ := a.Constant()
+		expr, _ = hclsyntax.ParseExpression([]byte(quoted.Text()), "", hcl.InitialPos)
+	}
+	traversal, computedKey := constantSteps(expr)
+	for _, step := range traversal {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			text = step.Name
+		case hcl.TraverseAttr:
+			text += "." + step.Name
+		case hcl.TraverseIndex:
+			text += string(addrs.KeyOf(attr.FromCty(step.Key)))
+		}
+	}
+	return text, computedKey
+}
+
+func constantSteps(expr hcl.Expression) (steps hcl.Traversal, computedKey bool) {
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return expr.Traversal, false
+	case *hclsyntax.IndexExpr:
+		steps, _ = constantSteps(expr.Collection)
+		return steps, true
+	case *hclsyntax.RelativeTraversalExpr:
+		steps, computedKey = constantSteps(expr.Source)
+		return slices.Concat(steps, expr.Traversal), computedKey
+	default:
+		return nil, false
+	}
+}

@@ -1,0 +1,82 @@
+package tfconfig
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/go-version"
+
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A Constraint is a limit on the version of a provider or of the engine.
+type Constraint struct {
+	Text     string // as written, such as "~> 5.0, != 5.1.0"
+	Location addrs.Location
+}
+
+// Allows reports whether a version meets the constraint. None meets a malformed one.
+func (c Constraint) Allows(v *version.Version) bool {
+	constraints, err := version.NewConstraint(c.Text)
+	return err == nil && constraints.Check(v)
+}
+
+func constraintOf(arg *Argument) []Constraint {
+	if arg.Text() == "" {
+		return nil
+	}
+	return []Constraint{{arg.Text(), arg.Location}}
+}
+
+// A Requirement is one entry of required_providers.
+type Requirement struct {
+	Source      addrs.Provider // zero if it is malformed
+	Constraints []Constraint
+	Location    addrs.Location
+}
+
+func (m *Module) require(name string, entry *Argument) {
+	fields := entry.fields()
+	m.Requirements[name] = Requirement{
+		Source: addrs.ParseProvider(cmp.Or(fields["source"].Text(), name), m.openTofu),
+		// In the older form, the whole entry is the constraint.
+		Constraints: constraintOf(cmp.Or(fields["version"], entry)),
+		Location:    entry.Location,
+	}
+}
+
+// Source returns the provider that a local name stands for in the module.
+func (m *Module) Source(localName string) addrs.Provider {
+	if required, ok := m.Requirements[localName]; ok {
+		return required.Source
+	}
+	return addrs.ParseProvider(localName, m.openTofu)
+}
+
+// Constraints returns what all the modules ask of a provider's version, in
+// required_providers and in provider blocks, in order of place.
+func (c *Config) Constraints(source addrs.Provider) []Constraint {
+	found := map[Constraint]bool{}
+	add := func(constraints []Constraint) {
+		for _, constraint := range constraints {
+			found[constraint] = true
+		}
+	}
+	for _, module := range c.Modules {
+		for _, required := range module.Requirements {
+			if required.Source == source {
+				add(required.Constraints)
+			}
+		}
+		for ref, block := range module.providers {
+			if module.Source(ref.name) == source {
+				add(constraintOf(block.Arguments["version"]))
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b Constraint) int {
+		return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
+			cmp.Compare(a.Text, b.Text))
+	})
+}

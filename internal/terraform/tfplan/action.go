@@ -1,0 +1,28 @@
+package tfplan
+
+import "tfrepair/internal/terraform/addrs"
+
+// An Invocation is one run of an action block that an apply would make. Its
+// arguments are left out, since they may hold secrets.
+type Invocation struct {
+	Address  string // such as module.m.action.a.b[0]
+	Provider addrs.Provider
+	// Trigger is the resource whose change runs it, and Event says when, as in
+	// AfterCreate. Both are empty for an action that -invoke asks for.
+	Trigger addrs.Address
+	Event   string
+}
+
+type invocationJSON struct {
+	Address  string `json:"address"`
+	Provider string `json:"provider_name"`
+	Trigger  struct {
+		Resource string `json:"triggering_resource_address"`
+		Event    string `json:"action_trigger_event"`
+	} `json:"lifecycle_action_trigger"`
+}
+
+func (j invocationJSON) invocation() Invocation {
+	trigger, _ := addrs.ParseAddress(j.Trigger.Resource)
+	return Invocation{j.Address, addrs.ParseProvider(j.Provider, false), trigger, j.Trigger.Event}
+}

@@ -1,0 +1,82 @@
+package tfplan_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lab"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+const recording = "testdata/triggered"
+
+func record(t *testing.T) {
+	stack := lab.NewStack(t, lab.Main(`resource "terraform_data" "source" {
+  input = { name = "a" }
+}
+`))
+	stack.Apply()
+	stack.Write("main.tf", stack.Read("main.tf")+`
+resource "terraform_data" "user" {
+  input = terraform_data.source.output.name
+  lifecycle {
+    action_trigger {
+      events  = [after_create]
+      actions = [action.local_command.greet]
+    }
+  }
+}
+
+action "local_command" "greet" {
+  config {
+    command = "true"
+  }
+}
+`)
+	stack.Record(recording, "-target=terraform_data.user")
+}
+
+func TestAPlanHasItsActionsRelevantAttributesAndWarnings(t *testing.T) {
+	if lab.Updating() {
+		record(t)
+	}
+	read := func(name string) []byte {
+		data, err := os.ReadFile(recording + "/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	snapshot, err := runner.Replay(runner.Options{Dir: recording}, terraform.Engine{},
+		runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, user := snapshot.Plan, addrs.Address{Type: "terraform_data", Name: "user"}
+	invocations := []tfplan.Invocation{{
+		Address: "action.local_command.greet", Provider: addrs.ParseProvider("hashicorp/local", false),
+		Trigger: user, Event: "AfterCreate",
+	}}
+	if !slices.Equal(plan.Invocations, invocations) {
+		t.Errorf("the invocations are %+v", plan.Invocations)
+	}
+	relevant := []tfplan.RelevantAttribute{
+		{Address: addrs.Address{Type: "terraform_data", Name: "source"}, Path: attr.Path{"output"}},
+	}
+	if diff := cmp.Diff(relevant, plan.Relevant); diff != "" {
+		t.Error(diff)
+	}
+	if warnings := plan.Warnings(); len(warnings.Mentioning("targeting")) != 1 || plan.Failed() {
+		t.Errorf("the warnings are %v", warnings)
+	}
+	if source := plan.Change(user).ProviderSource(); !source.IsBuiltIn() {
+		t.Errorf("the provider is %s", source)
+	}
+}
