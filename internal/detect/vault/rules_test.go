@@ -522,3 +522,26 @@ func TestEachTableIsReadOnceForAllRules(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixIsWithheldIfItsEditCannotBeMade(t *testing.T) {
+	const refusal = "by hand: main.tf is Terragrunt's copy"
+	copied := func(w *world) { detecttest.Write(w.t, w.snapshot.Dir, ".terragrunt-source-manifest", "") }
+	judge(t, "creates", copied, []situation{
+		{
+			name: "a mount that may be in use is not parked instead", mounts: one("team/kv kv-v2"),
+			subject: "vault_mount.kv", want: one("vault-mount-orphaned error"), says: refusal,
+		},
+		{
+			name: "a half-made one still is", provider: "3.0.1", mounts: one("auth/sso oidc"),
+			subject:  "vault_jwt_auth_backend.oidc",
+			want:     one("vault-mount-orphaned error park/safe cleanup/destructive"),
+			commands: one("vault auth move auth/sso auth/tfrepair-parked/sso-0001"),
+			says:     refusal,
+		},
+	})
+	judge(t, "stored", copied, []situation{{
+		name: "a mount at risk", mounts: one("made-local transit"),
+		answers: answers{"LIST made-local/keys": `{"keys":["a"]}`},
+		subject: "vault_mount.made_local", want: one("vault-mount-at-risk error"), says: refusal,
+	}})
+}

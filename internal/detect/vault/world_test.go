@@ -154,12 +154,12 @@ func (w *world) run(subject string) outcome {
 }
 
 func (w *world) render(rule detect.Rule, f detect.Finding) string {
-	line := f.Rule + " " + f.Severity.String()
+	fields := []string{f.Rule, f.Severity.String()}
 	for _, offered := range f.Fixes {
-		line += fmt.Sprintf(" %s/%s", offered.Kind, offered.Risk)
+		fields = append(fields, fmt.Sprintf("%s/%s", offered.Kind, offered.Risk))
 		if !strings.Contains(fmt.Sprint(rule.Kinds), string(offered.Kind)) {
 			w.t.Errorf("%s offers %s, which its documentation does not list", rule.ID, offered.Kind)
 		}
 	}
-	return line
+	return strings.Join(fields, " ")
 }
