@@ -149,7 +149,8 @@ func TestLocalVersionsAreThoseThatTheEngineLeaves(t *testing.T) {
 func TestS3(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
-	config := configOf(t, "s3", `{"bucket":"states","key":"k","region":"us-east-1","use_path_style":true,"use_lockfile":true,
+	config := configOf(t, "s3",
+		`{"bucket":"states","key":"k","region":"us-east-1","use_path_style":true,"use_lockfile":true,
 		"access_key":"`+lab.AccessKey+`","secret_key":"made-up","skip_metadata_api_check":true,
 		"endpoints":{"s3":"`+moto.URL+`"}}`)
 	config.Workspace, config.Getenv = "prod", os.Getenv

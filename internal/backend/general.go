@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 // general is a backend that tfrepair has no client for. The others embed it, and
@@ -17,13 +18,13 @@ var placeSettings = []string{
 }
 
 func (b general) Identity() Identity {
-	id := b.Type
+	parts := []string{b.Type}
 	for _, name := range placeSettings {
 		if value := b.Settings.Get(name); !value.IsEmpty() {
-			id += " " + name + "=" + string(value.Reveal())
+			parts = append(parts, name+"="+string(value.Reveal()))
 		}
 	}
-	return Identity{ID: id}
+	return Identity{ID: strings.Join(parts, " ")}
 }
 
 // lastingLocks are the general backends whose locks stay when their holder dies.

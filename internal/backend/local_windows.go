@@ -12,7 +12,8 @@ import (
 // fail. Windows does not say by which process.
 func lockHolder(file *os.File) (pid int, held bool, err error) {
 	_, err = file.Read(make([]byte, 1))
-	if held = errors.Is(err, windows.ERROR_LOCK_VIOLATION); held || errors.Is(err, io.EOF) {
+	held = errors.Is(err, windows.ERROR_LOCK_VIOLATION)
+	if held || errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return 0, held, err

@@ -80,7 +80,8 @@ func (s *Snapshot) evaluated(variables eval.Variables) *Snapshot {
 // record its mode: only then is a declared resource deleted for no reason.
 func (s *Snapshot) looksLikeDestroy() bool {
 	return slices.ContainsFunc(s.Plan.Changes, func(c *tfplan.Change) bool {
-		return c.Action == tfplan.Delete && c.Deposed == "" && c.Reason == "" && !c.Address.Data && s.Config.Resource(c.Address) != nil
+		unexplained := c.Action == tfplan.Delete && c.Deposed == "" && c.Reason == ""
+		return unexplained && !c.Address.Data && s.Config.Resource(c.Address) != nil
 	})
 }
 

@@ -20,18 +20,23 @@ var knownSetUpErrors = []setUpError{
 	{
 		regexp.MustCompile(`^No value for required variable: .*?variable "([^"]+)"`),
 		"var.$1", "Missing variable", "the variable $1 has no value",
-		"Give tfrepair the variables that you give Terraform: --var $1=VALUE, --var-file FILE, or TF_VAR_$1 in the environment.",
+		"Give tfrepair the variables that you give Terraform: --var $1=VALUE, --var-file FILE, " +
+			"or TF_VAR_$1 in the environment.",
 	},
 	{
-		regexp.MustCompile(`^Resource instance managed by newer provider version: .* Upgrade (?:the )?(\S+) (?:provider )?to work`),
-		"provider.$1", "State from a newer provider", "the state was written by a newer $1 provider than the one that is installed",
-		"Someone applied with a later version. Get their lock file and run init, or allow the version and run init -upgrade. " +
-			"Do not edit the state: the older provider would misread it.",
+		regexp.MustCompile(`^Resource instance managed by newer provider version: ` +
+			`.* Upgrade (?:the )?(\S+) (?:provider )?to work`),
+		"provider.$1", "State from a newer provider",
+		"the state was written by a newer $1 provider than the one that is installed",
+		"Someone applied with a later version. Get their lock file and run init, " +
+			"or allow the version and run init -upgrade. Do not edit the state: the older provider would misread it.",
 	},
 	{
 		regexp.MustCompile(`Unsupported state file format: The state file uses format version (\d+)`),
-		"state-format", "State from a newer Terraform", "the state has format version $1, which this engine cannot read",
-		"Use the version that wrote it, with --terraform-bin PATH or --terraform-version VERSION. Do not edit the state.",
+		"state-format", "State from a newer Terraform",
+		"the state has format version $1, which this engine cannot read",
+		"Use the version that wrote it, with --terraform-bin PATH or --terraform-version VERSION. " +
+			"Do not edit the state.",
 	},
 	{
 		regexp.MustCompile(`Unsupported state file format: This state file is encrypted`),
@@ -49,21 +54,26 @@ var knownSetUpErrors = []setUpError{
 func setUpErrors(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	for _, known := range knownSetUpErrors {
-		errs := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return known.pattern.MatchString(d.Text()) })
-		for _, group := range lists.GroupBy(errs, func(d tfdiags.Diagnostic) string { return known.expand(known.subject, d) }) {
+		errs := pass.Plan.Diagnostics.Errors().Where(known.matches)
+		for _, group := range lists.GroupBy(errs, known.subjectOf) {
 			first := group[0]
-			subject := known.expand(known.subject, first)
+			subject := known.subjectOf(first)
 			findings = append(findings, detect.Finding{
-				Rule: detect.PlanFailed, Subject: subject, Severity: detect.Error, Location: first.Location, Title: known.title,
+				Rule: detect.PlanFailed, Subject: subject, Severity: detect.Error, Location: first.Location,
+				Title:    known.title,
 				Summary:  fmt.Sprintf("%s, so the plan fails", known.expand(known.summary, first)),
 				Evidence: detect.Listed(group, tfdiags.Diagnostic.Text),
 				Advice:   known.expand(known.advice, first),
-				Explains: func(d tfdiags.Diagnostic) bool { return known.expand(known.subject, d) == subject },
+				Explains: func(d tfdiags.Diagnostic) bool { return known.subjectOf(d) == subject },
 			})
 		}
 	}
 	return findings
 }
+
+func (e setUpError) matches(d tfdiags.Diagnostic) bool { return e.pattern.MatchString(d.Text()) }
+
+func (e setUpError) subjectOf(d tfdiags.Diagnostic) string { return e.expand(e.subject, d) }
 
 // expand fills in a template from a diagnostic, and gives "" for one of another kind.
 func (e setUpError) expand(template string, d tfdiags.Diagnostic) string {

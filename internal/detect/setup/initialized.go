@@ -17,9 +17,9 @@ var notInitializedRule = detect.Rule{
 	ID: "not-initialized", Title: "Not initialised", Severity: detect.Error, Kinds: []fix.Kind{fix.KindInit},
 	BlocksRepairs: true,
 	Doc: "The root's providers, modules or backend are not set up, so Terraform cannot plan.\n\n" +
-		"The fix runs `init`, which installs what the lock file selects and never upgrades a provider or migrates a state. " +
-		"Where `init` would have to do either, or an installed provider fails its checksum, the finding gives the command " +
-		"and leaves the decision to you.",
+		"The fix runs `init`, which installs what the lock file selects and never upgrades a provider or migrates a " +
+		"state. Where `init` would have to do either, or an installed provider fails its checksum, " +
+		"the finding gives the command and leaves the decision to you.",
 	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return append(notInitialized(pass), setUpErrors(pass)...), nil
 	},
@@ -36,18 +36,25 @@ type initCause struct {
 
 // initCauses has the specific causes before the general ones whose phrases they share.
 var initCauses = []initCause{
-	{"backend", []string{"Reason: Backend configuration", "Reason: Backend type changed", "Reason: Unsetting the previously set", "Reason: Changed from"},
+	{"backend", []string{
+		"Reason: Backend configuration", "Reason: Backend type changed", "Reason: Unsetting the previously set",
+		"Reason: Changed from",
+	},
 		"the backend's configuration has changed since init",
-		"If the state is already in the new place, run `ENGINE init -reconfigure`. To copy it there, run `ENGINE init -migrate-state`. " +
-			"If the change was not meant, revert it."},
+		"If the state is already in the new place, run `ENGINE init -reconfigure`. To copy it there, " +
+			"run `ENGINE init -migrate-state`. If the change was not meant, revert it."},
 	{"backend", []string{"initialization required"}, "the backend has not been initialised", ""},
-	{"modules", []string{"Module not installed", "Module source has changed", "Module version requirements have changed"},
+	{"modules", []string{
+		"Module not installed", "Module source has changed", "Module version requirements have changed",
+	},
 		"a module is not installed", ""},
-	{"providers", []string{"locked version selection"}, "the lock file selects a provider version that the configuration no longer allows",
+	{"providers", []string{"locked version selection"},
+		"the lock file selects a provider version that the configuration no longer allows",
 		"Run `ENGINE init -upgrade` to select new versions, or put the version constraint back."},
-	{"providers", []string{"the cached package for"}, "an installed provider does not match its checksum in the lock file",
-		"Delete the providers directory in .terraform and run `ENGINE init`. Do not remove the checksum: if the lock file was made " +
-			"on another platform, add this one with `ENGINE providers lock`."},
+	{"providers", []string{"the cached package for"},
+		"an installed provider does not match its checksum in the lock file",
+		"Delete the providers directory in .terraform and run `ENGINE init`. Do not remove the checksum: " +
+			"if the lock file was made on another platform, add this one with `ENGINE providers lock`."},
 	{"providers", []string{
 		"Inconsistent dependency lock file", "Required plugins are not installed", "Missing required provider",
 		"Provider requirements cannot be satisfied", "Plugin reinitialization required", "unavailable provider",
@@ -80,7 +87,10 @@ func notInitialized(pass *detect.Pass) []detect.Finding {
 		Explains: asksForInit,
 	}
 	if cause.advice == "" {
-		finding.Fixes = []fix.Fix{{Kind: fix.KindInit, Risk: fix.Safe, Title: "Run init, without upgrading or migrating", Steps: []fix.Step{fix.Init{}}}}
+		finding.Fixes = []fix.Fix{{
+			Kind: fix.KindInit, Risk: fix.Safe, Title: "Run init, without upgrading or migrating",
+			Steps: []fix.Step{fix.Init{}},
+		}}
 	}
 	return []detect.Finding{finding}
 }

@@ -21,9 +21,11 @@ var corruptRule = detect.Rule{
 	ID: "state-corrupt", Title: "Damaged state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "The state is empty or cut short, or does not match its checksum.\n\n" +
-		"An empty local state gives no error: Terraform plans to create everything again, and two applies later the backup is gone too. " +
-		"`restore` copies Terraform's `.backup` file over the damaged one, which the journal keeps. The backup lacks the last run's changes.\n\n" +
-		"For an S3 state whose DynamoDB digest does not match, the finding prints the commands that check the object and correct the digest.",
+		"An empty local state gives no error: Terraform plans to create everything again, and two applies later the " +
+		"backup is gone too. `restore` copies Terraform's `.backup` file over the damaged one, " +
+		"which the journal keeps. The backup lacks the last run's changes.\n\n" +
+		"For an S3 state whose DynamoDB digest does not match, " +
+		"the finding prints the commands that check the object and correct the digest.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if mismatch := pullErrors(pass).Mentioning(digestMismatch); len(mismatch) > 0 {
 			return []detect.Finding{wrongDigest(pass, mismatch[0])}, nil
@@ -49,10 +51,11 @@ func damagedRemoteState(pass *detect.Pass) []detect.Finding {
 	}
 	return []detect.Finding{{
 		Subject: pass.Workspace, Severity: detect.Error,
-		Summary:  fmt.Sprintf("the state on the %s backend is cut short or garbled, so Terraform cannot read it", pass.Backend.Type),
+		Summary: fmt.Sprintf("the state on the %s backend is cut short or garbled, so Terraform cannot read it",
+			pass.Backend.Type),
 		Evidence: []string{"it is not a whole JSON document"},
-		Advice: "Keep a copy of it, and restore the last good version with the backend's own tools, such as object versioning. " +
-			"`tfrepair history` lists the backups from earlier repairs.",
+		Advice: "Keep a copy of it, and restore the last good version with the backend's own tools, " +
+			"such as object versioning. `tfrepair history` lists the backups from earlier repairs.",
 		Explains: detect.ExplainingMentions(unreadableState...),
 	}}
 }
@@ -60,7 +63,8 @@ func damagedRemoteState(pass *detect.Pass) []detect.Finding {
 func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	// Any other error, such as a backend that awaits init, means that the file
 	// may not be the state at all: a migration leaves an empty one behind.
-	suspect := pass.StateErr == nil && len(pass.State.Raw) == 0 || len(pullErrors(pass).Mentioning(unreadableState...)) > 0
+	empty := pass.StateErr == nil && len(pass.State.Raw) == 0
+	suspect := empty || len(pullErrors(pass).Mentioning(unreadableState...)) > 0
 	file := pass.Backend.StateFile
 	if !suspect {
 		return nil
@@ -99,20 +103,25 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 	}
 	if err != nil {
 		finding.Evidence = append(finding.Evidence, name+".backup cannot be restored: "+plainly(err))
-		finding.Advice = "Do not apply. Keep the damaged file, and copy a good state over it: from version control, from a backup of " +
-			"the machine, or from an earlier repair (`tfrepair history`). With none, move it away and run `tfrepair check --adopt`."
+		finding.Advice = "Do not apply. Keep the damaged file, and copy a good state over it: from version control, " +
+			"from a backup of the machine, or from an earlier repair (`tfrepair history`). With none, " +
+			"move it away and run `tfrepair check --adopt`."
 		if pass.Backend.Encrypted {
-			finding.Advice = "Do not apply. tfrepair cannot read an encrypted backup: keep the damaged file, copy " + name + ".backup over it, and run again."
+			finding.Advice = "Do not apply. tfrepair cannot read an encrypted backup: " +
+				"keep the damaged file, copy " + name + ".backup over it, and run again."
 		}
 		return []detect.Finding{finding}
 	}
 	objects := backup.Managed()
-	finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s.backup is whole, with serial %d and %s", name, backup.Serial, words.Count(len(objects), "object")))
+	whole := fmt.Sprintf("%s.backup is whole, with serial %d and %s",
+		name, backup.Serial, words.Count(len(objects), "object"))
+	finding.Evidence = append(finding.Evidence, whole)
 	finding.Covers = tfstate.Addresses(objects)
 	finding.Fixes = []fix.Fix{{
 		Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup, and keep the damaged file",
 		Steps: []fix.Step{fix.RestoreLocal{From: name + ".backup"}}, Basis: backup.Version(),
-		Afterwards: "The backup is from before the last run, so objects that the run made are not in the state. " + findStrays,
+		Afterwards: "The backup is from before the last run, so objects that the run made are not in the state. " +
+			findStrays,
 	}}
 	return []detect.Finding{finding}
 }

@@ -33,7 +33,8 @@ func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
 	key := dynamoString("LockID", backend.DigestID())
 	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error, Title: "State digest mismatch",
-		Summary:  fmt.Sprintf("%s does not match its digest in the DynamoDB table %s, so Terraform refuses to read it", object, backend.Table),
+		Summary: fmt.Sprintf("%s does not match its digest in the DynamoDB table %s, so Terraform refuses to read it",
+			object, backend.Table),
 		Explains: detect.ExplainingMentions(digestMismatch),
 	}
 	if stored := storedChecksum.FindStringSubmatch(d.Text()); stored != nil {
@@ -42,14 +43,15 @@ func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
 	actual := objectChecksum.FindStringSubmatch(d.Text())
 	if actual == nil {
 		finding.Evidence = append(finding.Evidence, "the object is missing or empty")
-		finding.Advice = "The digest shows that there was a state. Look for an earlier version of it, and restore that:" + versions +
+		finding.Advice = "The digest shows that there was a state. Look for an earlier version of it, " +
+			"and restore that:" + versions +
 			"\nOnly if the state was deleted on purpose, delete the digest too:" +
 			cli("dynamodb", "dynamodb", "delete-item", "--table-name", backend.Table, "--key", key)
 		return finding
 	}
 	finding.Evidence = append(finding.Evidence, "the object's MD5 is "+actual[1])
-	finding.Advice = "The object was written without its digest: by hand, by a restore, or by a run that was cut off. " +
-		"First check that it is the state you want, and the newest:" + versions + "\nThen correct the digest:" +
+	finding.Advice = "The object was written without its digest: by hand, by a restore, or by a run that was cut " +
+		"off. First check that it is the state you want, and the newest:" + versions + "\nThen correct the digest:" +
 		cli("dynamodb", "dynamodb", "update-item", "--table-name", backend.Table, "--key", key,
 			"--update-expression", "SET Digest = :d", "--expression-attribute-values", dynamoString(":d", actual[1]))
 	return finding

@@ -20,8 +20,9 @@ var lockedRule = detect.Rule{
 	Doc: "Someone holds the state's lock, so the next plan or apply will fail.\n\n" +
 		"The lock is read, never taken, on the `local` and `s3` backends; on others it is learnt from `--log`. " +
 		"The rest of the diagnosis goes ahead, but no other fix runs while the lock is held.\n\n" +
-		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a dead one " +
-		"leave the same record, whatever its age. On `local`, `pg` and `consul` the lock ends with its holder, so the holder is alive.",
+		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a " +
+		"dead one leave the same record, whatever its age. On `local`, " +
+		"`pg` and `consul` the lock ends with its holder, so the holder is alive.",
 	Run: locked,
 }
 
@@ -74,7 +75,8 @@ func (l *lock) evidence(now time.Time) []string {
 	}
 	if l.Operation != "" {
 		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
-		evidence = append(evidence, fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
+		evidence = append(evidence,
+			fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
 	}
 	if l.PID != 0 {
 		evidence = append(evidence, fmt.Sprintf("process %d is still running here", l.PID))
@@ -107,8 +109,9 @@ func lockAdvice(traits backend.Traits, held *lock) string {
 	case held.PID != 0:
 		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.PID) + wait
 	case held.ID == "":
-		return "The lock's record names no ID, so force-unlock cannot release it. Once you know that nothing is running, delete the record from the backend."
+		return "The lock's record names no ID, so force-unlock cannot release it. " +
+			"Once you know that nothing is running, delete the record from the backend."
 	}
-	return fmt.Sprintf("A live run and a dead one leave the same lock, whatever its age. Ask %s, or look at the CI job, before you release it: "+
-		"two runs at once overwrite each other's state.", cmp.Or(held.Who, "its holder"))
+	return fmt.Sprintf("A live run and a dead one leave the same lock, whatever its age. Ask %s, or look at the CI "+
+		"job, before you release it: two runs at once overwrite each other's state.", cmp.Or(held.Who, "its holder"))
 }

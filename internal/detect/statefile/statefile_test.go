@@ -16,28 +16,38 @@ import (
 func stateOf(lineage string, serial int, objects ...string) string {
 	for i, object := range objects {
 		name, id, _ := strings.Cut(object, "=")
-		objects[i] = fmt.Sprintf(`{"mode":"managed","type":"x","name":%q,"instances":[{"attributes":{"id":%q}}]}`, name, id)
+		objects[i] = fmt.Sprintf(`{"mode":"managed","type":"x","name":%q,"instances":[{"attributes":{"id":%q}}]}`, name,
+			id)
 	}
-	return fmt.Sprintf(`{"version":4,"serial":%d,"lineage":%q,"resources":[%s]}`, serial, lineage, strings.Join(objects, ","))
+	return fmt.Sprintf(`{"version":4,"serial":%d,"lineage":%q,"resources":[%s]}`, serial, lineage,
+		strings.Join(objects, ","))
 }
 
 func TestUnsaved(t *testing.T) {
 	const restore = "review: terraform state push errored.tfstate; # move errored.tfstate out of the project"
-	replacing := strings.Replace(stateOf("l", 2, "a=2"), `"instances":[`, `"instances":[{"deposed":"d","attributes":{"id":"1"}},`, 1)
+	replacing := strings.Replace(stateOf("l", 2, "a=2"), `"instances":[`,
+		`"instances":[{"deposed":"d","attributes":{"id":"1"}},`, 1)
 	for _, tt := range []struct{ name, backend, file, said, fixes string }{
 		{"written since", stateOf("l", 2, "a=1"), stateOf("l", 2, "a=1", "b=2"), "written since", restore},
 		{"half a replacement", stateOf("l", 1, "a=1"), replacing, `only the file has x.a (id "2")`, restore},
-		{"half a replacement, and written since", stateOf("l", 2, "a=1"), replacing, "another object at the same address", ""},
+		{
+			"half a replacement, and written since", stateOf("l", 2, "a=1"), replacing,
+			"another object at the same address", "",
+		},
 		{"gains", stateOf("l", 1, "a=1"), stateOf("l", 2, "a=1", "b=2"), "only the file has x.b", restore},
 		{"first apply", stateOf("made up", 0), stateOf("l", 1, "a=1"), "1 object", restore},
-		{"created a second time", stateOf("l", 2, "a=2"), stateOf("l", 2, "a=1"), `only the backend has x.a (id "2")`, ""},
+		{
+			"created a second time", stateOf("l", 2, "a=2"), stateOf("l", 2, "a=1"),
+			`only the backend has x.a (id "2")`, "",
+		},
 		{"emptied state of another lineage", stateOf("k", 5), stateOf("l", 1, "a=1"), "another state", ""},
 		{"cut short", stateOf("l", 1), "{", "could not check", ""},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			dir := t.TempDir()
 			detecttest.Write(t, dir, erroredState, tt.file)
-			findings := detecttest.Run(t, unsavedRule, detecttest.PassOf(t, dir, runner.Recording{State: []byte(tt.backend)}))
+			findings := detecttest.Run(t, unsavedRule,
+				detecttest.PassOf(t, dir, runner.Recording{State: []byte(tt.backend)}))
 			detecttest.WantOffers(t, findings, map[string]string{erroredState: tt.fixes})
 			detecttest.WantSaid(t, findings[erroredState], tt.said)
 		})
@@ -58,17 +68,22 @@ func TestEmptyLocalState(t *testing.T) {
 			dir := t.TempDir()
 			detecttest.Write(t, dir, "terraform.tfstate", tt.state)
 			detecttest.Write(t, dir, "terraform.tfstate.backup", tt.backup)
-			detecttest.WantOffers(t, detecttest.Run(t, corruptRule, detecttest.PassOf(t, dir, runner.Recording{State: []byte(tt.state)})), tt.want)
+			detecttest.WantOffers(t, detecttest.Run(t, corruptRule,
+				detecttest.PassOf(t, dir, runner.Recording{State: []byte(tt.state)})), tt.want)
 		})
 	}
 }
 
 func TestDigestOfADeletedState(t *testing.T) {
 	pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})
-	pass.Backend.Settings, pass.Workspace = detecttest.Value(t, `{"bucket":"b","key":"k","dynamodb_table":"t","region":"eu-west-1"}`), "prod"
-	finding := wrongDigest(pass, tfdiags.Diagnostic{Detail: "Calculated checksum: \nStored checksum:     " + strings.Repeat("a", 32)})
+	pass.Backend.Settings, pass.Workspace = detecttest.Value(t,
+		`{"bucket":"b","key":"k","dynamodb_table":"t","region":"eu-west-1"}`), "prod"
+	finding := wrongDigest(pass, tfdiags.Diagnostic{
+		Detail: "Calculated checksum: \nStored checksum:     " + strings.Repeat("a", 32),
+	})
 	detecttest.WantSaid(t, finding, "the object is missing or empty")
-	detecttest.WantSaid(t, finding, `aws dynamodb delete-item --table-name t --key '{"LockID":{"S":"b/env:/prod/k-md5"}}' --region eu-west-1`)
+	detecttest.WantSaid(t, finding,
+		`aws dynamodb delete-item --table-name t --key '{"LockID":{"S":"b/env:/prod/k-md5"}}' --region eu-west-1`)
 }
 
 func TestLoggedLockByBackend(t *testing.T) {
@@ -79,7 +94,10 @@ func TestLoggedLockByBackend(t *testing.T) {
 		backend, log, said string
 		want               map[string]string
 	}{
-		{"gcs", refusal + record, "ci@runner 7 since 2020-01-02 03:04:05 UTC", map[string]string{"default": "destructive: terraform force-unlock 1234"}},
+		{
+			"gcs", refusal + record, "ci@runner 7 since 2020-01-02 03:04:05 UTC",
+			map[string]string{"default": "destructive: terraform force-unlock 1234"},
+		},
 		{"consul", refusal + record, "3 days ago", map[string]string{"default": ""}},
 		{"pg", refusal + record, "locked by another run", map[string]string{"default": ""}},
 		{"gcs", refusal, "", map[string]string{}},
@@ -87,7 +105,8 @@ func TestLoggedLockByBackend(t *testing.T) {
 		pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})
 		pass.Backend.Type, pass.Now = tt.backend, time.Date(2020, 1, 5, 12, 0, 0, 0, time.UTC)
 		var err error
-		if pass.Log, err = runlog.Read(strings.NewReader(tt.log)); err != nil {
+		pass.Log, err = runlog.Read(strings.NewReader(tt.log))
+		if err != nil {
 			t.Fatal(err)
 		}
 		findings := detecttest.Run(t, lockedRule, pass)

@@ -10,6 +10,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
@@ -19,10 +20,10 @@ var unsavedRule = detect.Rule{
 	ID: "state-unsaved", Title: "Unsaved state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
-		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` pushes it and " +
-		"moves it into the journal; to a state that has been written since, it only adds the missing addresses. " +
-		"It is not offered if the file has another lineage, or if the backend holds an object that " +
-		"the file lacks: a push would erase that object's entry.",
+		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` " +
+		"pushes it and moves it into the journal; to a state that has been written since, it only adds the missing " +
+		"addresses. It is not offered if the file has another lineage, " +
+		"or if the backend holds an object that the file lacks: a push would erase that object's entry.",
 	Run: unsaved,
 }
 
@@ -34,21 +35,26 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" for unsaved objects", errors.New(plainly(err)))}, nil
+		cause := errors.New(plainly(err))
+		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" for unsaved objects", cause)}, nil
 	case pass.StateErr != nil:
-		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" against the backend", pass.StateErr)}, nil
+		what := erroredState + " against the backend"
+		return []detect.Finding{detect.NotChecked(erroredState, what, pass.StateErr)}, nil
 	}
 	gained, lost := missingFrom(pass.State, file), missingFrom(file, pass.State)
 	if len(gained) == 0 {
 		return nil, nil
 	}
+	count := words.Count(len(gained), "object")
 	finding := detect.Finding{
 		Subject: erroredState, Severity: detect.Error,
-		Summary:  fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again", erroredState, words.Count(len(gained), "object")),
-		Evidence: detect.Listed(gained, func(o *tfstate.Object) string { return "only the file has " + describeObject(o) }),
+		Summary: fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again",
+			erroredState, count),
+		Evidence: onlyIn("file", gained),
 		Sides: detect.Sides{
 			State: fmt.Sprintf("serial %d, %s", pass.State.Serial, words.Count(len(pass.State.Managed()), "object")),
-			Live:  fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial, words.Count(len(file.Managed()), "object")),
+			Live: fmt.Sprintf("%s: serial %d, %s", erroredState, file.Serial,
+				words.Count(len(file.Managed()), "object")),
 		},
 		Explains: detect.ExplainingMentions("Failed to save state", "Failed to persist state"),
 	}
@@ -59,28 +65,38 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	switch {
 	// A backend that was never written makes up a lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
-		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved", erroredState, words.Count(len(gained), "object"))
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
-		finding.Advice = "It must not be pushed here. Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
+		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved",
+			erroredState, count)
+		finding.Evidence = append(finding.Evidence,
+			fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
+		finding.Advice = "It must not be pushed here. " +
+			"Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
 	case len(lost) > 0:
-		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others", erroredState, words.Count(len(gained), "object"))
-		finding.Evidence = append(finding.Evidence, detect.Listed(lost, func(o *tfstate.Object) string { return "only the backend has " + describeObject(o) })...)
-		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend has. Import the file's objects " +
-			"instead (`tfrepair check --adopt`), delete any that an apply has made a second time, and then move the file away."
+		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others",
+			erroredState, count)
+		finding.Evidence = append(finding.Evidence, onlyIn("backend", lost)...)
+		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend " +
+			"has. Import the file's objects instead (`tfrepair check --adopt`), " +
+			"delete any that an apply has made a second time, and then move the file away."
 	case overtaken && slices.ContainsFunc(gained, isTaken):
-		finding.Evidence = append(finding.Evidence, "the state has been written since, and has another object at the same address")
-		finding.Advice = "The failed run was part of the way through a replacement. Delete the object that only the file has, or import it " +
-			"in place of the old one, and then move the file away."
+		finding.Evidence = append(finding.Evidence,
+			"the state has been written since, and has another object at the same address")
+		finding.Advice = "The failed run was part of the way through a replacement. Delete the object that only the " +
+			"file has, or import it in place of the old one, and then move the file away."
 	default:
 		title := "Push " + erroredState + " to the backend"
 		if overtaken {
 			title = "Add what only " + erroredState + " has to the state"
-			finding.Evidence = append(finding.Evidence, "the state has been written since, so check that no later run destroyed these on purpose")
+			finding.Evidence = append(finding.Evidence,
+				"the state has been written since, so check that no later run destroyed these on purpose")
 		}
 		finding.Covers = tfstate.Addresses(gained)
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindRestore, Risk: fix.Review, Title: title, Basis: file.Version(),
-			Steps: []fix.Step{fix.PushState{File: erroredState, Changes: changedBy(file, pass.State)}, fix.Archive{File: erroredState}},
+			Steps: []fix.Step{
+				fix.PushState{File: erroredState, Changes: changedBy(file, pass.State)},
+				fix.Archive{File: erroredState},
+			},
 		}}
 	}
 	return []detect.Finding{finding}, nil
@@ -99,20 +115,24 @@ func keyOf(o *tfstate.Object) objectKey {
 
 // missingFrom returns the managed objects of other that state lacks.
 func missingFrom(state, other *tfstate.State) []*tfstate.Object {
-	held := map[objectKey]bool{}
-	for _, object := range state.Objects {
-		held[keyOf(object)] = true
-	}
-	return slices.DeleteFunc(other.Managed(), func(o *tfstate.Object) bool { return held[keyOf(o)] })
+	held := lists.Set(lists.Map(state.Objects, keyOf))
+	return lists.Where(other.Managed(), func(o *tfstate.Object) bool { return !held[keyOf(o)] })
 }
 
 // changedBy lists the addresses at which pushing file would alter state.
 func changedBy(file, state *tfstate.State) []addrs.Address {
-	changed := slices.DeleteFunc(slices.Clone(file.Objects), func(o *tfstate.Object) bool {
+	changed := lists.Where(file.Objects, func(o *tfstate.Object) bool {
 		held := state.Object(o.Address)
-		return held != nil && held.Digest() == o.Digest()
+		return held == nil || held.Digest() != o.Digest()
 	})
 	return slices.Compact(tfstate.Addresses(changed))
+}
+
+// onlyIn lists, as evidence, the objects that one side alone has.
+func onlyIn(side string, objects []*tfstate.Object) []string {
+	return detect.Listed(objects, func(o *tfstate.Object) string {
+		return "only the " + side + " has " + describeObject(o)
+	})
 }
 
 func describeObject(o *tfstate.Object) string {

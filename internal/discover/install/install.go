@@ -28,7 +28,8 @@ var exactVersion = regexp.MustCompile(`^[1-9]\d{0,3}(\.(0|[1-9]\d{0,3})){2}(-[0-
 func Terraform(ctx context.Context, version string, from Source, downloading func()) (string, error) {
 	version = strings.TrimPrefix(version, "v")
 	if !exactVersion.MatchString(version) {
-		return "", fmt.Errorf("cannot install Terraform %q: give an exact version, 1.0.0 or later, such as 1.15.5", version)
+		return "", fmt.Errorf("cannot install Terraform %q: give an exact version, 1.0.0 or later, such as 1.15.5",
+			version)
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {

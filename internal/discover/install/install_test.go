@@ -62,12 +62,14 @@ func TestRefusals(t *testing.T) {
 		name, want string
 		spoil      func(site *fakereleases.Server, source *install.Source, archive string)
 	}{
-		{"bad checksum", "does not match its signed checksum", func(site *fakereleases.Server, _ *install.Source, archive string) {
-			site.Put(archive, []byte("something else"))
-		}},
-		{"not HashiCorp's signature", "unable to verify checksums signature", func(_ *fakereleases.Server, source *install.Source, _ string) {
-			source.Key = ""
-		}},
+		{"bad checksum", "does not match its signed checksum",
+			func(site *fakereleases.Server, _ *install.Source, archive string) {
+				site.Put(archive, []byte("something else"))
+			}},
+		{"not HashiCorp's signature", "unable to verify checksums signature",
+			func(_ *fakereleases.Server, source *install.Source, _ string) {
+				source.Key = ""
+			}},
 		{"another release", `is version "1.0.0"`, func(site *fakereleases.Server, _ *install.Source, _ string) {
 			site.Publish("terraform", release, terraform("1.0.0"))
 		}},
@@ -89,15 +91,18 @@ func TestRefusals(t *testing.T) {
 			test.spoil(site, &source, site.Publish("terraform", release, terraform(release)))
 			// A killed run's binary must not stand in for the one that was refused.
 			leftover := filepath.Join(cache, release+".partial", "terraform")
-			if err := errors.Join(os.MkdirAll(filepath.Dir(leftover), 0o700), os.WriteFile(leftover, terraform(release), 0o700)); err != nil {
+			err := errors.Join(os.MkdirAll(filepath.Dir(leftover), 0o700),
+				os.WriteFile(leftover, terraform(release), 0o700))
+			if err != nil {
 				t.Fatal(err)
 			}
 
-			_, err := install.Terraform(t.Context(), release, source, func() {})
+			_, err = install.Terraform(t.Context(), release, source, func() {})
 			if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("got %v, want an error with %q and no password", err, test.want)
 			}
-			if left, _ := filepath.Glob(filepath.Join(cache, "*")); !slices.Equal(left, []string{filepath.Join(cache, release+".lock")}) {
+			left, _ := filepath.Glob(filepath.Join(cache, "*"))
+			if !slices.Equal(left, []string{filepath.Join(cache, release+".lock")}) {
 				t.Errorf("the cache holds %q", left)
 			}
 		})

@@ -84,7 +84,9 @@ func Find(dir string, ruleIDs []string) ([]Root, error) {
 			found = append(found, Root{Dir: filepath.Join(dir, rel), Terragrunt: tree.isUnit(path)})
 		}
 	}
-	slices.SortFunc(found, func(a, b Root) int { return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(found, func(a, b Root) int {
+		return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Name, b.Name))
+	})
 	qualifyNames(found)
 	return found, nil
 }

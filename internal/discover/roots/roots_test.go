@@ -52,22 +52,42 @@ func labels(found []Root) string {
 }
 
 func TestFind(t *testing.T) {
-	const emptyBackend, backend = "terraform {\n backend \"s3\" {}\n}", "terraform {\n backend \"s3\" { key = \"k\" }\n}"
+	const emptyBackend, backend = "terraform {\n backend \"s3\" {}\n}",
+		"terraform {\n backend \"s3\" { key = \"k\" }\n}"
 	for _, test := range []struct {
 		name    string
 		project files
 		want    string
 	}{
-		{"every kind of file", files{"main.tf": "", "a/main.tf.json": "{}", "b/main.tofu": "", "c/notes.txt": "", "d/x.tfvars": ""}, ". a b"},
-		{"a broken root", files{"a/main.tf": "resource {", "b/main.tf.json": "[", "c/main.tf": `module "m" { source = null }`}, "a b c"},
+		{
+			"every kind of file",
+			files{"main.tf": "", "a/main.tf.json": "{}", "b/main.tofu": "", "c/notes.txt": "", "d/x.tfvars": ""},
+			". a b",
+		},
+		{
+			"a broken root",
+			files{"a/main.tf": "resource {", "b/main.tf.json": "[", "c/main.tf": `module "m" { source = null }`},
+			"a b c",
+		},
 		{"called modules", files{
 			"app/main.tf": "\uFEFFmodule \"m\" {\r\n source = \"../lib\"\r\n}\r\n", "lib/main.tf.json": `{"module": {"n": {"source": "./inner"}}}`, "lib/inner/main.tf": "",
 		}, "app"},
-		{"a registry source is no path", files{"main.tf": `module "m" { source = "a/b/c" }`, "a/b/c/main.tf": ""}, ". a/b/c"},
-		{"filed under modules", files{"modules/a/main.tf": "", "modules/b/main.tf": emptyBackend, "modules/c/main.tf": backend}, "modules/c"},
-		{"called, but with a state", files{"main.tf": `module "m" { source = "./a" }`, "a/main.tf": "", "a/terraform.tfstate": ""}, ". a"},
+		{
+			"a registry source is no path", files{"main.tf": `module "m" { source = "a/b/c" }`, "a/b/c/main.tf": ""},
+			". a/b/c",
+		},
+		{
+			"filed under modules",
+			files{"modules/a/main.tf": "", "modules/b/main.tf": emptyBackend, "modules/c/main.tf": backend},
+			"modules/c",
+		},
+		{
+			"called, but with a state",
+			files{"main.tf": `module "m" { source = "./a" }`, "a/main.tf": "", "a/terraform.tfstate": ""}, ". a",
+		},
 		{"caches", files{
-			"main.tf": "", ".terraform/modules/m/main.tf": "", ".terragrunt-cache/x/y/main.tf": "", "node_modules/p/main.tf": "",
+			"main.tf": "", ".terraform/modules/m/main.tf": "", ".terragrunt-cache/x/y/main.tf": "",
+			"node_modules/p/main.tf":    "",
 			"data/modules/modules.json": "", "data/modules/m/main.tf": backend,
 		}, "."},
 		{"units", files{
@@ -79,7 +99,8 @@ func TestFind(t *testing.T) {
 			".tfrepair.hcl": "root \"prod\" { dir = \"app\" }\nroot \"dev\" { dir = \"app\" }\nroot \"gone\" { dir = \"missing\" }", "app/main.tf": "", "other/main.tf": "",
 		}, "dev prod gone other"},
 		{"root blocks further down", files{
-			"a/.tfrepair.hcl": `root "prod" {}`, "a/main.tf": "", "b/.tfrepair.hcl": `root "prod" {}`, "b/main.tf": "", "c/.tfrepair.hcl": "root {", "c/main.tf": "",
+			"a/.tfrepair.hcl": `root "prod" {}`, "a/main.tf": "", "b/.tfrepair.hcl": `root "prod" {}`, "b/main.tf": "",
+			"c/.tfrepair.hcl": "root {", "c/main.tf": "",
 		}, "a:prod b:prod c"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -105,7 +126,10 @@ root "elsewhere" { dir = "other" }`})
 	if got := labels(found); got != "plain prod" {
 		t.Fatalf("got %q", got)
 	}
-	want := []string{"--chdir=envs/app", "--workspace=blue", "--var-file=../../vars/prod.tfvars", "--backend-config=../../backends/prod.hcl", "--backend-config=region=eu"}
+	want := []string{
+		"--chdir=envs/app", "--workspace=blue", "--var-file=../../vars/prod.tfvars",
+		"--backend-config=../../backends/prod.hcl", "--backend-config=region=eu",
+	}
 	if diff := cmp.Diff(want, found[1].Args()); diff != "" {
 		t.Error(diff)
 	}

@@ -28,7 +28,8 @@ func findCaller() (caller, error) {
 		}
 		pid = parent
 	}
-	return nil, errors.New("the command line of terragrunt, which may set variables, cannot be read from this hook; run tfrepair in the unit's directory")
+	return nil, errors.New("the command line of terragrunt, which may set variables, cannot be read from this hook; " +
+		"run tfrepair in the unit's directory")
 }
 
 // binary prefers the very Terragrunt that is running, which need not be on PATH.
@@ -61,7 +62,8 @@ func (c caller) planArgs() []string {
 func (c caller) doubt() error {
 	for _, arg := range c {
 		if name, _ := flagName(arg); name == "config" || name == "feature" {
-			return fmt.Errorf("terragrunt was given --%s, which a hook does not inherit; set TG_%s instead", name, strings.ToUpper(name))
+			return fmt.Errorf("terragrunt was given --%s, which a hook does not inherit; set TG_%s instead", name,
+				strings.ToUpper(name))
 		}
 	}
 	return nil

@@ -67,7 +67,8 @@ type client struct {
 func newClient(binary, dir string, opts runner.Options) client {
 	// With the first two, Terragrunt would create a missing backend. The others
 	// would move it to another unit, or hide the warning about mock outputs.
-	env := without(opts.Env, "TG_BACKEND_BOOTSTRAP", "TG_NON_INTERACTIVE", "TG_ALL", "TG_WORKING_DIR", "TG_LOG_DISABLE", "TG_LOG_CUSTOM_FORMAT")
+	env := without(opts.Env, "TG_BACKEND_BOOTSTRAP", "TG_NON_INTERACTIVE", "TG_ALL", "TG_WORKING_DIR", "TG_LOG_DISABLE",
+		"TG_LOG_CUSTOM_FORMAT")
 	r := client{binary, dir, cmp.Or(opts.Binary, opts.Env.Get("TG_CTX_TF_PATH")), append(env, nestedVariable+"=1")}
 	if strings.ContainsAny(r.engine, `/\`) {
 		r.engine, _ = filepath.Abs(r.engine) // this cannot fail where the unit was found
@@ -141,11 +142,15 @@ const stopGrace = 30 * time.Second
 // run gives Terragrunt no stdin, so a question of its own is a failure.
 func (r client) run(ctx context.Context, args ...string) (stdout []byte, log string, err error) {
 	cmd := exec.CommandContext(ctx, r.binary, args...)
-	cmd.Dir, cmd.Env = r.dir, slices.Concat(r.env, []string{"PWD=" + r.dir, "TG_LOG_FORMAT=json", "TG_LOG_LEVEL=warn", "TG_NO_COLOR=true"})
+	cmd.Dir = r.dir
+	cmd.Env = slices.Concat(r.env, []string{
+		"PWD=" + r.dir, "TG_LOG_FORMAT=json", "TG_LOG_LEVEL=warn", "TG_NO_COLOR=true",
+	})
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, stopGrace
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
-	switch stdout, err = cmd.Output(); {
+	stdout, err = cmd.Output()
+	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		err = errors.New("this is a Terragrunt unit, and terragrunt, which alone knows its inputs, is not on PATH")
 	case err != nil:
@@ -172,7 +177,8 @@ func complaint(log string) string {
 			continue
 		}
 		for text := range strings.Lines(secret.Clean(entry.Msg)) {
-			if text = strings.Trim(text, "│╷╵ \t\n"); text != "" && !quotedSource.MatchString(text) && !slices.Contains(lines, text) {
+			text = strings.Trim(text, "│╷╵ \t\n")
+			if text != "" && !quotedSource.MatchString(text) && !slices.Contains(lines, text) {
 				lines = append(lines, text)
 			}
 		}

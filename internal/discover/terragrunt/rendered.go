@@ -51,7 +51,8 @@ func (r *rendered) extras(command, unitDir string) (args, env []string, doubt er
 	var names, competing []string
 	for name, block := range r.Terraform.Extras {
 		if slices.Contains(block.Commands, command) {
-			if names = append(names, name); block.setsVariables(unitDir) {
+			names = append(names, name)
+			if block.setsVariables(unitDir) {
 				competing = append(competing, name)
 			}
 		}
@@ -65,7 +66,8 @@ func (r *rendered) extras(command, unitDir string) (args, env []string, doubt er
 		}
 	}
 	if competing, certain := inOrder(competing, unitDir); !certain {
-		doubt = fmt.Errorf("the order of the extra_arguments blocks %s cannot be told; write them in one file", strings.Join(competing, ", "))
+		doubt = fmt.Errorf("the order of the extra_arguments blocks %s cannot be told; write them in one file",
+			strings.Join(competing, ", "))
 	}
 	return args, env, doubt
 }
@@ -93,13 +95,15 @@ func (b extraArguments) args(unitDir string) []string {
 // mockDoubt objects to inputs that are only stand-ins for another unit's outputs.
 func (r *rendered) mockDoubt() error {
 	if r.mocked {
-		return errors.New("a unit that this one depends on has no outputs yet, so the inputs hold mock_outputs; apply that one first")
+		return errors.New("a unit that this one depends on has no outputs yet, so the inputs hold mock_outputs; " +
+			"apply that one first")
 	}
 	// Terragrunt gives no warning of these.
 	for _, name := range slices.Sorted(maps.Keys(r.Dependency)) {
 		d := r.Dependency[name]
 		silent := d.Skip || d.Merge || d.MergeStrategy != "" && d.MergeStrategy != "no_merge"
-		if silent && slices.ContainsFunc(d.mockStrings(), func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }) {
+		inInputs := func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }
+		if silent && slices.ContainsFunc(d.mockStrings(), inInputs) {
 			return fmt.Errorf("the inputs hold mock_outputs of the dependency %q", name)
 		}
 	}

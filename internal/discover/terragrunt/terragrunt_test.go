@@ -50,11 +50,21 @@ func TestBlockOrder(t *testing.T) {
 		certain bool
 	}{
 		{"as written", map[string]string{"unit/terragrunt.hcl": blocks("c", "a", "b")}, "cab", true},
-		{"included first", map[string]string{"unit/terragrunt.hcl": blocks("a"), "root.hcl": blocks("c", "b")}, "cba", true},
+		{
+			"included first", map[string]string{"unit/terragrunt.hcl": blocks("a"), "root.hcl": blocks("c", "b")},
+			"cba", true,
+		},
 		{"one from a file that was not found", map[string]string{"unit/terragrunt.hcl": blocks("b", "a")}, "cba", true},
 		{"two from files that were not found", map[string]string{"unit/terragrunt.hcl": blocks("a")}, "bca", false},
-		{"from two included files", map[string]string{"unit/terragrunt.hcl": blocks("a"), "one.hcl": blocks("b"), "two.hcl": blocks("c")}, "bca", false},
-		{"overridden", map[string]string{"unit/terragrunt.hcl": blocks("a"), "root.hcl": blocks("a", "b", "c")}, "bca", false},
+		{
+			"from two included files",
+			map[string]string{"unit/terragrunt.hcl": blocks("a"), "one.hcl": blocks("b"), "two.hcl": blocks("c")},
+			"bca", false,
+		},
+		{
+			"overridden", map[string]string{"unit/terragrunt.hcl": blocks("a"), "root.hcl": blocks("a", "b", "c")},
+			"bca", false,
+		},
 	} {
 		sorted, certain := inOrder([]string{"a", "b", "c"}, project(t, test.files))
 		if got := strings.Join(sorted, ""); got != test.want || certain != test.certain {
@@ -72,7 +82,10 @@ func TestAdoptKeepsArgumentsWholeAndInOrder(t *testing.T) {
 		"other": {"commands": ["apply"], "arguments": ["-var=b=1"]}}}}`), "plan", []string{"-var=typed=1"})
 
 	got, err := shellwords.Parse(u.Terraform.Env.Get("TF_CLI_ARGS"))
-	want := []string{"-var=mine=1", "-var", "a=it's $x \"y\"\nz; \\", "-var-file=/r.tfvars", "-var-file=there.tfvars", "-var=typed=1"}
+	want := []string{
+		"-var=mine=1", "-var", "a=it's $x \"y\"\nz; \\", "-var-file=/r.tfvars", "-var-file=there.tfvars",
+		"-var=typed=1",
+	}
 	if !slices.Equal(got, want) || err != nil || doubt != nil || u.Terraform.Env.Get("REGION") != "theirs" {
 		t.Errorf("got %q (%v, %v) in %q, want %q", got, err, doubt, u.Terraform.Env, want)
 	}
@@ -98,7 +111,8 @@ func TestSilentMocks(t *testing.T) {
 		{`"mock_outputs_merge_with_state": true`, "vpc-real", false},
 		{`"mock_outputs_merge_strategy_with_state": "no_merge"`, "vpc-mock", false},
 	} {
-		config := decoded(t, `{"inputs": {"vpc": "`+test.input+`"}, "dependency": {"net": {"mock_outputs": {"name": "", "ids": ["vpc-mock"]}, `+test.setting+`}}}`)
+		config := decoded(t,
+			`{"inputs": {"vpc": "`+test.input+`"}, "dependency": {"net": {"mock_outputs": {"name": "", "ids": ["vpc-mock"]}, `+test.setting+`}}}`)
 		if doubt := config.mockDoubt(); (doubt != nil) != test.doubted {
 			t.Errorf("%s with %s: got %v", test.setting, test.input, doubt)
 		}
@@ -106,7 +120,9 @@ func TestSilentMocks(t *testing.T) {
 }
 
 func TestInputsThatDependOnTheCommand(t *testing.T) {
-	for call, doubted := range map[string]bool{"get_terraform_command()": true, "get_terraform_commands_that_need_vars()": false} {
+	for call, doubted := range map[string]bool{
+		"get_terraform_command()": true, "get_terraform_commands_that_need_vars()": false,
+	} {
 		if doubt := commandDoubt(project(t, map[string]string{"root.hcl": "x = " + call})); (doubt != nil) != doubted {
 			t.Errorf("with %s: got %v", call, doubt)
 		}
@@ -115,7 +131,8 @@ func TestInputsThatDependOnTheCommand(t *testing.T) {
 
 func TestCaller(t *testing.T) {
 	c := caller(strings.Fields("terragrunt run --all --working-dir var -- plan -var a=1 -var-file=x -out plan -destroy --target b.c"))
-	if got, want := strings.Join(c.planArgs(), " "), "-var a=1 -var-file=x -destroy --target b.c"; got != want || c.doubt() != nil {
+	if got, want := strings.Join(c.planArgs(), " "), "-var a=1 -var-file=x -destroy --target b.c"; got != want ||
+		c.doubt() != nil {
 		t.Errorf("got %q and %v, want %q", got, c.doubt(), want)
 	}
 	if (caller{"terragrunt", "plan", "--feature=x=1"}).doubt() == nil {

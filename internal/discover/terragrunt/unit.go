@@ -40,13 +40,15 @@ func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
 	}
-	if opts.Dir, err = filepath.Abs(opts.Dir); err != nil {
+	opts.Dir, err = filepath.Abs(opts.Dir)
+	if err != nil {
 		return nil, err
 	}
 	u := &Unit{Terraform: opts, Dir: unitOf(opts.Dir, opts.Env), SourceDir: opts.Dir}
 	switch command := opts.Env.Get("TG_CTX_COMMAND"); {
 	case u.Dir == "":
-		u.Doubt = errors.New("this is Terragrunt's copy of a unit that cannot be found from here, so its var files are unknown")
+		u.Doubt = errors.New("this is Terragrunt's copy of a unit that cannot be found from here, " +
+			"so its var files are unknown")
 	case command != "" && isCopy(opts.Dir):
 		u.Doubt = u.asHook(ctx, command)
 	default:
@@ -82,15 +84,18 @@ func (u *Unit) standalone(ctx context.Context) error {
 	}
 	setting, err := run.prepare(ctx)
 	if err != nil && config.mocked {
-		return errors.New("a unit that this one depends on has no outputs yet; apply that one first, or run tfrepair as a before_hook of plan, which gets the mock outputs")
+		return errors.New("a unit that this one depends on has no outputs yet; apply that one first, " +
+			"or run tfrepair as a before_hook of plan, which gets the mock outputs")
 	} else if err != nil {
 		return err
 	}
 	if isCopy(opts.Dir) && !sameDir(opts.Dir, setting.Dir) {
 		return fmt.Errorf("%s is a copy that Terragrunt no longer uses; run tfrepair in %s", opts.Dir, u.Dir)
 	}
-	if opts.Binary = run.engine; opts.Binary == "" {
-		if opts.Binary, err = run.defaultEngine(ctx); err != nil {
+	opts.Binary = run.engine
+	if opts.Binary == "" {
+		opts.Binary, err = run.defaultEngine(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -111,7 +116,8 @@ func (u *Unit) standalone(ctx context.Context) error {
 // Terragrunt, and keeps their values out of any process's arguments.
 func (u *Unit) adopt(config *rendered, command string, more []string) (doubt error) {
 	args, env, doubt := config.extras(command, u.Dir)
-	if args = append(args, more...); command == "destroy" {
+	args = append(args, more...)
+	if command == "destroy" {
 		args = append(args, "-destroy")
 	}
 	u.Terraform.Env = slices.Concat(u.Terraform.Env, env)
@@ -144,7 +150,8 @@ func hasConfig(dir string) bool {
 // isCopy also goes by Terragrunt's manifest, since download_dir can name any place.
 func isCopy(dir string) bool {
 	abs, _ := filepath.Abs(dir)
-	return slices.Contains(strings.Split(filepath.ToSlash(abs), "/"), cacheDir) || exists(filepath.Join(dir, ".terragrunt-module-manifest"))
+	return slices.Contains(strings.Split(filepath.ToSlash(abs), "/"), cacheDir) ||
+		exists(filepath.Join(dir, ".terragrunt-module-manifest"))
 }
 
 func resolve(dir, path string) string {

@@ -29,10 +29,12 @@ func TestNewBackend(t *testing.T) {
 func TestBackendReadsOlderSettings(t *testing.T) {
 	settings, _ := attr.Parse([]byte(`{"profile":"p","dynamodb_endpoint":"http://d","endpoints":null,"role_arn":"r","external_id":"e"}`))
 	backend := NewBackend(settings, "default", nil)
-	if got, want := backend.CLIFlags("dynamodb"), []string{"--profile", "p", "--endpoint-url", "http://d"}; !slices.Equal(got, want) {
+	got, want := backend.CLIFlags("dynamodb"), []string{"--profile", "p", "--endpoint-url", "http://d"}
+	if !slices.Equal(got, want) {
 		t.Errorf("the flags are %q, want %q", got, want)
 	}
-	if got, want := backend.provider.settings.Get("assume_role").String(), `{"external_id":"e","role_arn":"r"}`; got != want {
-		t.Errorf("the role is %s, want %s", got, want)
+	role, wantRole := backend.provider.settings.Get("assume_role").String(), `{"external_id":"e","role_arn":"r"}`
+	if role != wantRole {
+		t.Errorf("the role is %s, want %s", role, wantRole)
 	}
 }

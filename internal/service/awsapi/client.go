@@ -59,7 +59,8 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 		return nil, &UnreproducibleError{Setting: "the shared configuration", Why: "cannot be loaded: " + err.Error()}
 	}
 	cfg.RetryMaxAttempts = maxAttempts // whatever AWS_MAX_ATTEMPTS says
-	if cfg.Credentials, err = p.assumeRoles(cfg); err != nil {
+	cfg.Credentials, err = p.assumeRoles(cfg)
+	if err != nil {
 		return nil, err
 	}
 	return &Client{provider: p, config: cfg, timeout: callTimeout}, nil

@@ -69,7 +69,8 @@ type variables = map[string]string
 func (s *service) setUp(t *testing.T, env variables) {
 	t.Helper()
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); strings.Contains(name, "AWS_") || strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
+		name, _, _ := strings.Cut(pair, "=")
+		if strings.Contains(name, "AWS_") || strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
 			t.Setenv(name, "")
 		}
 	}
@@ -82,11 +83,16 @@ func (s *service) setUp(t *testing.T, env variables) {
 		"other": "[default]\naws_access_key_id=other\naws_secret_access_key=s\n",
 		"jwt":   "from-file",
 	} {
-		if err := errors.Join(os.MkdirAll(filepath.Join(home, ".aws"), 0o700), os.WriteFile(filepath.Join(home, ".aws", name), []byte(text), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Join(home, ".aws"), 0o700),
+			os.WriteFile(filepath.Join(home, ".aws", name), []byte(text), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	all := variables{"HOME": home, "PWD": home, "AWS_EC2_METADATA_DISABLED": "true", "HTTP_PROXY": s.URL, "HTTPS_PROXY": s.URL, "AWS_ENDPOINT_URL": s.URL}
+	all := variables{
+		"HOME": home, "PWD": home, "AWS_EC2_METADATA_DISABLED": "true", "HTTP_PROXY": s.URL, "HTTPS_PROXY": s.URL,
+		"AWS_ENDPOINT_URL": s.URL,
+	}
 	maps.Copy(all, env)
 	for name, value := range all {
 		t.Setenv(name, value)
@@ -120,13 +126,21 @@ func TestCallsAsTheProviderDoes(t *testing.T) {
 		"the environment":                  {`{}`, envKeys, nil, []string{"env/us-west-2" + ask}},
 		"the block before the environment": {`{"access_key":"block","secret_key":"s","region":"eu-west-1"}`, envKeys, nil, []string{"block/eu-west-1" + ask}},
 		"its profile before the keys":      {`{"profile":"file"}`, envKeys, nil, []string{"file/us-west-2" + ask}},
-		"the keys before AWS_PROFILE":      {`{}`, envKeys, variables{"AWS_PROFILE": "file"}, []string{"env/us-west-2" + ask}},
-		"the root's profile":               {`{}`, nil, variables{"AWS_PROFILE": "file"}, []string{"file/eu-north-1" + ask}},
-		"the root's keys":                  {`{}`, envKeys, variables{"AWS_ACCESS_KEY_ID": "root", "AWS_REGION": "eu-west-3"}, []string{"root/eu-west-3" + ask}},
-		"the root's endpoint":              {`{"access_key":"block","secret_key":"s"}`, variables{"AWS_ENDPOINT_URL": ""}, variables{"AWS_ENDPOINT_URL_STS": "URL"}, []string{"block/us-east-1" + ask}},
-		"a file beside the root":           {`{"shared_credentials_files":[".aws/other"]}`, nil, nil, []string{"other/us-east-1" + ask}},
-		"a file under ~":                   {`{"shared_credentials_files":["~/.aws/other"]}`, nil, nil, []string{"other/us-east-1" + ask}},
-		"an empty role":                    {`{"assume_role":[{"role_arn":null}]}`, envKeys, nil, []string{"env/us-west-2" + ask}},
+		"the keys before AWS_PROFILE": {`{}`, envKeys, variables{"AWS_PROFILE": "file"},
+			[]string{"env/us-west-2" + ask}},
+		"the root's profile": {`{}`, nil, variables{"AWS_PROFILE": "file"},
+			[]string{"file/eu-north-1" + ask}},
+		"the root's keys": {`{}`, envKeys,
+			variables{"AWS_ACCESS_KEY_ID": "root", "AWS_REGION": "eu-west-3"}, []string{"root/eu-west-3" + ask}},
+		"the root's endpoint": {`{"access_key":"block","secret_key":"s"}`,
+			variables{"AWS_ENDPOINT_URL": ""}, variables{"AWS_ENDPOINT_URL_STS": "URL"},
+			[]string{"block/us-east-1" + ask}},
+		"a file beside the root": {`{"shared_credentials_files":[".aws/other"]}`, nil, nil,
+			[]string{"other/us-east-1" + ask}},
+		"a file under ~": {`{"shared_credentials_files":["~/.aws/other"]}`, nil, nil,
+			[]string{"other/us-east-1" + ask}},
+		"an empty role": {`{"assume_role":[{"role_arn":null}]}`, envKeys, nil,
+			[]string{"env/us-west-2" + ask}},
 		"a chain of roles": {`{"sts_region":"eu-west-2","assume_role":[{"role_arn":"first"},{"role_arn":"second"}]}`, envKeys, nil,
 			[]string{"env/eu-west-2 AssumeRole", "first/eu-west-2 AssumeRole", "second/eu-west-2" + ask}},
 		"a profile's role at the block's endpoint": {`{"profile":"chained","endpoints":[{"sts":"URL"}]}`, variables{"AWS_ENDPOINT_URL": ""}, nil,
@@ -155,7 +169,8 @@ func TestCallsAsTheProviderDoes(t *testing.T) {
 func TestSessionIsLimitedAsTheProvidersIs(t *testing.T) {
 	s := newService(t, nil)
 	s.setUp(t, envKeys)
-	client, err := s.connect(t, `{"assume_role":[{"role_arn":"r","session_name":"tf","duration":"1h","external_id":"x","source_identity":"me",
+	client, err := s.connect(t,
+		`{"assume_role":[{"role_arn":"r","session_name":"tf","duration":"1h","external_id":"x","source_identity":"me",
 		"policy":"{}","policy_arns":["p"],"tags":{"team":"edge"},"transitive_tag_keys":["team"]}]}`, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -173,12 +188,16 @@ func TestSessionIsLimitedAsTheProvidersIs(t *testing.T) {
 func TestIdentity(t *testing.T) {
 	s := newService(t, nil)
 	s.setUp(t, envKeys)
-	client, err := s.connect(t, `{}`, variables{"AWS_SESSION_TOKEN": "t", "AWS_CREDENTIAL_EXPIRATION": "2001-02-03T04:05:06Z"})
+	client, err := s.connect(t, `{}`, variables{
+		"AWS_SESSION_TOKEN": "t", "AWS_CREDENTIAL_EXPIRATION": "2001-02-03T04:05:06Z",
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	id, err := client.Identity(t.Context())
-	if got, want := fmt.Sprint(id, err), "{arn:aws-cn:iam::123456789012:user/tester 123456789012 aws-cn us-west-2 2001-02-03 04:05:06 +0000 UTC} <nil>"; got != want {
+	got, want := fmt.Sprint(id, err),
+		"{arn:aws-cn:iam::123456789012:user/tester 123456789012 aws-cn us-west-2 2001-02-03 04:05:06 +0000 UTC} <nil>"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

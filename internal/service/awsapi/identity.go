@@ -32,7 +32,9 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 	}
 	caller, err := arn.Parse(sdk.ToString(out.Arn))
 	if err != nil {
-		return Identity{}, &Refusal{Reason: ErrFailed, Action: "sts:GetCallerIdentity", Message: "the answer names no caller"}
+		return Identity{}, &Refusal{
+			Reason: ErrFailed, Action: "sts:GetCallerIdentity", Message: "the answer names no caller",
+		}
 	}
 	keys, _ := c.provider.staticKeys()
 	return Identity{

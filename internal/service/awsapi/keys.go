@@ -36,9 +36,10 @@ type Contents struct {
 // Contents makes the call with which the provider begins every key write. A
 // store that is gone gives ErrNotReady or ErrNotFound.
 func (c *Client) Contents(ctx context.Context, storeARN string) (Contents, error) {
-	out, err := call(ctx, c, ActionDescribeContents, func(ctx context.Context) (*kvs.DescribeKeyValueStoreOutput, error) {
-		return c.dataPlane().DescribeKeyValueStore(ctx, &kvs.DescribeKeyValueStoreInput{KvsARN: &storeARN})
-	})
+	out, err := call(ctx, c, ActionDescribeContents,
+		func(ctx context.Context) (*kvs.DescribeKeyValueStoreOutput, error) {
+			return c.dataPlane().DescribeKeyValueStore(ctx, &kvs.DescribeKeyValueStoreInput{KvsARN: &storeARN})
+		})
 	if err != nil {
 		return Contents{}, err
 	}
@@ -56,7 +57,9 @@ func (c *Client) Keys(ctx context.Context, storeARN string) (map[string]attr.Val
 	for token := ""; !seen[token]; {
 		seen[token] = true
 		page, err := call(ctx, c, ActionListKeys, func(ctx context.Context) (*kvs.ListKeysOutput, error) {
-			return api.ListKeys(ctx, &kvs.ListKeysInput{KvsARN: &storeARN, MaxResults: sdk.Int32(PageSize), NextToken: optional(token)})
+			return api.ListKeys(ctx, &kvs.ListKeysInput{
+				KvsARN: &storeARN, MaxResults: sdk.Int32(PageSize), NextToken: optional(token),
+			})
 		})
 		if err != nil {
 			return nil, err
@@ -64,7 +67,8 @@ func (c *Client) Keys(ctx context.Context, storeARN string) (map[string]attr.Val
 		for _, item := range page.Items {
 			values[sdk.ToString(item.Key)] = attr.String(sdk.ToString(item.Value)).AsSensitive()
 		}
-		if token = sdk.ToString(page.NextToken); token == "" {
+		token = sdk.ToString(page.NextToken)
+		if token == "" {
 			return values, nil
 		}
 	}

@@ -21,7 +21,9 @@ import (
 // staticKeys returns the keys that the provider uses without searching: its
 // own, or the environment's unless the block names a profile.
 func (p provider) staticKeys() (sdk.Credentials, bool) {
-	keys := sdk.Credentials{AccessKeyID: p.text("access_key"), SecretAccessKey: p.text("secret_key"), SessionToken: p.text("token")}
+	keys := sdk.Credentials{
+		AccessKeyID: p.text("access_key"), SecretAccessKey: p.text("secret_key"), SessionToken: p.text("token"),
+	}
 	if keys != (sdk.Credentials{}) {
 		return keys, true
 	}
@@ -35,7 +37,8 @@ func (p provider) staticKeys() (sdk.Credentials, bool) {
 	}
 	// The tools that export a session say when it ends. That is left to AWS to
 	// enforce (CanExpire stays false), since the variable may outlive its keys.
-	if end, err := time.Parse(time.RFC3339, p.env("AWS_CREDENTIAL_EXPIRATION", "AWS_SESSION_EXPIRATION")); err == nil && keys.SessionToken != "" {
+	end, err := time.Parse(time.RFC3339, p.env("AWS_CREDENTIAL_EXPIRATION", "AWS_SESSION_EXPIRATION"))
+	if err == nil && keys.SessionToken != "" {
 		keys.Expires = end
 	}
 	return keys, true
@@ -45,8 +48,10 @@ func (p provider) staticKeys() (sdk.Credentials, bool) {
 func (p provider) loginOptions() []option {
 	options := []option{
 		config.WithSharedConfigFiles(p.files("shared_config_files", "AWS_CONFIG_FILE", "config")),
-		config.WithSharedCredentialsFiles(p.files("shared_credentials_files", "AWS_SHARED_CREDENTIALS_FILE", "credentials")),
-		config.WithEC2IMDSEndpoint(p.text("ec2_metadata_service_endpoint", "AWS_EC2_METADATA_SERVICE_ENDPOINT", "AWS_METADATA_URL")),
+		config.WithSharedCredentialsFiles(
+			p.files("shared_credentials_files", "AWS_SHARED_CREDENTIALS_FILE", "credentials")),
+		config.WithEC2IMDSEndpoint(
+			p.text("ec2_metadata_service_endpoint", "AWS_EC2_METADATA_SERVICE_ENDPOINT", "AWS_METADATA_URL")),
 		// A role that a profile assumes goes through the provider's STS endpoint too.
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
 			o.Client = redirectedSTS{roles: o.Client, redirect: p.stsOptions}
@@ -56,7 +61,8 @@ func (p provider) loginOptions() []option {
 		}),
 	}
 	if p.text("profile") != "" || p.differs("AWS_PROFILE") || p.differs("AWS_DEFAULT_PROFILE") {
-		options = append(options, config.WithSharedConfigProfile(p.text("profile", "AWS_PROFILE", "AWS_DEFAULT_PROFILE")))
+		options = append(options,
+			config.WithSharedConfigProfile(p.text("profile", "AWS_PROFILE", "AWS_DEFAULT_PROFILE")))
 	}
 	if keys, ok := p.staticKeys(); ok {
 		options = append(options, config.WithCredentialsProvider(credentials.StaticCredentialsProvider{Value: keys}))
@@ -77,16 +83,20 @@ func (p provider) assumeRoles(cfg sdk.Config) (sdk.CredentialsProvider, error) {
 		if err != nil {
 			return nil, err
 		}
-		var token stscreds.IdentityTokenRetriever = inlineToken(cmp.Or(block.Get("web_identity_token").Text(), p.getenv("TF_AWS_WEB_IDENTITY_TOKEN")))
+		inline := cmp.Or(block.Get("web_identity_token").Text(), p.getenv("TF_AWS_WEB_IDENTITY_TOKEN"))
+		var token stscreds.IdentityTokenRetriever = inlineToken(inline)
 		if token == inlineToken("") {
-			token = stscreds.IdentityTokenFile(p.path(cmp.Or(block.Get("web_identity_token_file").Text(), p.getenv("AWS_WEB_IDENTITY_TOKEN_FILE"))))
+			file := cmp.Or(block.Get("web_identity_token_file").Text(), p.getenv("AWS_WEB_IDENTITY_TOKEN_FILE"))
+			token = stscreds.IdentityTokenFile(p.path(file))
 		}
 		role := cmp.Or(block.Get("role_arn").Text(), p.getenv("AWS_ROLE_ARN"))
-		cfg.Credentials = sdk.NewCredentialsCache(stscreds.NewWebIdentityRoleProvider(p.sts(cfg), role, token, func(o *stscreds.WebIdentityRoleOptions) {
+		configure := func(o *stscreds.WebIdentityRoleOptions) {
 			o.RoleSessionName = cmp.Or(block.Get("session_name").Text(), p.getenv("AWS_ROLE_SESSION_NAME"))
 			o.Duration = duration
 			o.Policy, o.PolicyARNs = sessionPolicies(block)
-		}))
+		}
+		login := stscreds.NewWebIdentityRoleProvider(p.sts(cfg), role, token, configure)
+		cfg.Credentials = sdk.NewCredentialsCache(login)
 	}
 	for _, block := range p.blocks("assume_role") {
 		role := block.Get("role_arn").Text()
@@ -97,7 +107,7 @@ func (p provider) assumeRoles(cfg sdk.Config) (sdk.CredentialsProvider, error) {
 		if err != nil {
 			return nil, err
 		}
-		cfg.Credentials = sdk.NewCredentialsCache(stscreds.NewAssumeRoleProvider(p.sts(cfg), role, func(o *stscreds.AssumeRoleOptions) {
+		configure := func(o *stscreds.AssumeRoleOptions) {
 			o.RoleSessionName = block.Get("session_name").Text()
 			o.Duration = duration
 			o.ExternalID = optional(block.Get("external_id").Text())
@@ -107,7 +117,8 @@ func (p provider) assumeRoles(cfg sdk.Config) (sdk.CredentialsProvider, error) {
 			for _, key := range block.Get("tags").Keys() {
 				o.Tags = append(o.Tags, ststypes.Tag{Key: &key, Value: new(block.Get("tags", key).Text())})
 			}
-		}))
+		}
+		cfg.Credentials = sdk.NewCredentialsCache(stscreds.NewAssumeRoleProvider(p.sts(cfg), role, configure))
 	}
 	return cfg.Credentials, nil
 }
@@ -149,10 +160,14 @@ type redirectedSTS struct {
 	redirect func(*sts.Options)
 }
 
-func (s redirectedSTS) AssumeRole(ctx context.Context, in *sts.AssumeRoleInput, options ...func(*sts.Options)) (*sts.AssumeRoleOutput, error) {
+func (s redirectedSTS) AssumeRole(
+	ctx context.Context, in *sts.AssumeRoleInput, options ...func(*sts.Options),
+) (*sts.AssumeRoleOutput, error) {
 	return s.roles.AssumeRole(ctx, in, append(slices.Clip(options), s.redirect)...)
 }
 
-func (s redirectedSTS) AssumeRoleWithWebIdentity(ctx context.Context, in *sts.AssumeRoleWithWebIdentityInput, options ...func(*sts.Options)) (*sts.AssumeRoleWithWebIdentityOutput, error) {
+func (s redirectedSTS) AssumeRoleWithWebIdentity(
+	ctx context.Context, in *sts.AssumeRoleWithWebIdentityInput, options ...func(*sts.Options),
+) (*sts.AssumeRoleWithWebIdentityOutput, error) {
 	return s.webRoles.AssumeRoleWithWebIdentity(ctx, in, append(slices.Clip(options), s.redirect)...)
 }

@@ -49,7 +49,9 @@ var (
 		"AWS_ENDPOINT_URL_CLOUDFRONT", "AWS_ENDPOINT_URL_CLOUDFRONT_KEYVALUESTORE",
 	}
 	// These must agree.
-	fixedVariables = []string{"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "AWS_USE_FIPS_ENDPOINT", "AWS_USE_DUALSTACK_ENDPOINT"}
+	fixedVariables = []string{
+		"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "AWS_USE_FIPS_ENDPOINT", "AWS_USE_DUALSTACK_ENDPOINT",
+	}
 	// These must agree when the SDK is left to search for credentials.
 	chainVariables = []string{
 		"AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY", "AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_SESSION_TOKEN",
@@ -83,7 +85,9 @@ func (p provider) reproducible() error {
 		}
 	}
 	if i := slices.IndexFunc(mustAgree, p.differs); i >= 0 {
-		return &UnreproducibleError{Setting: mustAgree[i], Why: "differs between Terraform's environment and tfrepair's"}
+		return &UnreproducibleError{
+			Setting: mustAgree[i], Why: "differs between Terraform's environment and tfrepair's",
+		}
 	}
 	return nil
 }

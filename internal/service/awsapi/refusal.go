@@ -86,7 +86,8 @@ func refusal(action string, err error) *Refusal {
 		switch {
 		case errors.Is(r.Reason, ErrDenied) && strings.Contains(r.Message, "Authentication failed"):
 			r.Reason = ErrTokenUnusable
-		case strings.HasPrefix(r.Message, "Signature expired"), strings.HasPrefix(r.Message, "Signature not yet current"):
+		case strings.HasPrefix(r.Message, "Signature expired"),
+			strings.HasPrefix(r.Message, "Signature not yet current"):
 			r.Reason = ErrFailed // the clock is wrong, not the key
 		}
 		if m := deniedPrincipal.FindStringSubmatch(r.Message); m != nil {

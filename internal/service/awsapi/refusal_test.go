@@ -38,14 +38,18 @@ func TestDataPlaneRefusals(t *testing.T) {
 		want   error
 		calls  int
 	}{
-		"no permission":        {refuse(403, "AccessDeniedException", "User: arn:aws:iam::1:user/u is not authorized to perform: x"), ErrDenied, 1},
-		"a version 1 token":    {refuse(403, "AccessDeniedException", "Authentication failed"), ErrTokenUnusable, 1},
-		"a deleted store":      {refuse(409, "ConflictException", "Key-Value-Store was not in expected state"), ErrNotReady, 1},
-		"an unknown store":     {refuse(404, "ResourceNotFoundException", "No such Key-Value-Store exists"), ErrNotFound, 1},
-		"throttling":           {refuse(429, "ThrottlingException", "slow down"), ErrFailed, maxAttempts},
-		"an outage":            {refuse(503, "ServiceUnavailable", ""), ErrFailed, maxAttempts},
-		"a proxy's own 404":    {http.NotFound, ErrFailed, 1},
-		"a dropped connection": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, ErrUnreachable, maxAttempts},
+		"no permission":     {refuse(403, "AccessDeniedException", "User: arn:aws:iam::1:user/u is not authorized to perform: x"), ErrDenied, 1},
+		"a version 1 token": {refuse(403, "AccessDeniedException", "Authentication failed"), ErrTokenUnusable, 1},
+		"a deleted store": {refuse(409, "ConflictException", "Key-Value-Store was not in expected state"),
+			ErrNotReady, 1},
+		"an unknown store": {refuse(404, "ResourceNotFoundException", "No such Key-Value-Store exists"),
+			ErrNotFound, 1},
+		"throttling":        {refuse(429, "ThrottlingException", "slow down"), ErrFailed, maxAttempts},
+		"an outage":         {refuse(503, "ServiceUnavailable", ""), ErrFailed, maxAttempts},
+		"a proxy's own 404": {http.NotFound, ErrFailed, 1},
+		"a dropped connection": {func(http.ResponseWriter, *http.Request) {
+			panic(http.ErrAbortHandler)
+		}, ErrUnreachable, maxAttempts},
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -56,7 +60,8 @@ func TestDataPlaneRefusals(t *testing.T) {
 			if !ok || !errors.Is(err, tt.want) || r.Action != ActionDescribeContents || len(s.calls) != tt.calls {
 				t.Fatalf("got %v after %d calls, want %v after %d", err, len(s.calls), tt.want, tt.calls)
 			}
-			if errors.Is(err, ErrDenied) != (r.Principal == "arn:aws:iam::1:user/u") || errors.Is(err, ErrUnreachable) != strings.HasPrefix(r.Host, "123456789012.") {
+			if errors.Is(err, ErrDenied) != (r.Principal == "arn:aws:iam::1:user/u") ||
+				errors.Is(err, ErrUnreachable) != strings.HasPrefix(r.Host, "123456789012.") {
 				t.Errorf("principal %q, host %q", r.Principal, r.Host)
 			}
 		})
@@ -77,7 +82,9 @@ func TestGivesUpOnASilentServer(t *testing.T) {
 }
 
 func TestKeysStopsAtARepeatedPage(t *testing.T) {
-	client, s := connected(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"NextToken":"again"}`) })
+	client, s := connected(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `{"NextToken":"again"}`)
+	})
 	if _, err := client.Keys(t.Context(), storeARN); !errors.Is(err, ErrFailed) || len(s.calls) != 2 {
 		t.Errorf("got %v after %d calls", err, len(s.calls))
 	}
@@ -90,15 +97,16 @@ func TestDeadCredentials(t *testing.T) {
 		answer http.HandlerFunc
 		want   error
 	}{
-		"none":              {`{}`, nil, nil, ErrNoCredentials},
-		"no such profile":   {`{"profile":"absent"}`, nil, nil, ErrNoCredentials},
-		"half a key":        {`{"access_key":"k"}`, nil, nil, ErrNoCredentials},
-		"a broken program":  {`{"profile":"program"}`, nil, nil, ErrNoCredentials},
-		"not logged in":     {`{"profile":"sso"}`, nil, nil, ErrCredentialsExpired},
-		"expired":           {`{}`, envKeys, refuse(403, "ExpiredToken", "expired"), ErrCredentialsExpired},
-		"deleted":           {`{}`, envKeys, refuse(403, "InvalidClientTokenId", "invalid"), ErrCredentialsInvalid},
-		"a wrong clock":     {`{}`, envKeys, refuse(403, "SignatureDoesNotMatch", "Signature expired: ..."), ErrFailed},
-		"an untrusted role": {`{"assume_role":[{"role_arn":"r"}]}`, envKeys, refuse(403, "AccessDenied", "no"), ErrRoleRefused},
+		"none":             {`{}`, nil, nil, ErrNoCredentials},
+		"no such profile":  {`{"profile":"absent"}`, nil, nil, ErrNoCredentials},
+		"half a key":       {`{"access_key":"k"}`, nil, nil, ErrNoCredentials},
+		"a broken program": {`{"profile":"program"}`, nil, nil, ErrNoCredentials},
+		"not logged in":    {`{"profile":"sso"}`, nil, nil, ErrCredentialsExpired},
+		"expired":          {`{}`, envKeys, refuse(403, "ExpiredToken", "expired"), ErrCredentialsExpired},
+		"deleted":          {`{}`, envKeys, refuse(403, "InvalidClientTokenId", "invalid"), ErrCredentialsInvalid},
+		"a wrong clock":    {`{}`, envKeys, refuse(403, "SignatureDoesNotMatch", "Signature expired: ..."), ErrFailed},
+		"an untrusted role": {`{"assume_role":[{"role_arn":"r"}]}`, envKeys, refuse(403, "AccessDenied", "no"),
+			ErrRoleRefused},
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {

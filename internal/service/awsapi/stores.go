@@ -28,14 +28,17 @@ func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 	api := cloudfront.NewFromConfig(globalConfig(c.config), func(o *cloudfront.Options) {
 		o.BaseEndpoint = c.provider.endpoint(cloudfront.ServiceID, o.BaseEndpoint)
 	})
-	out, err := call(ctx, c, ActionDescribeStore, func(ctx context.Context) (*cloudfront.DescribeKeyValueStoreOutput, error) {
-		return api.DescribeKeyValueStore(ctx, &cloudfront.DescribeKeyValueStoreInput{Name: &name})
-	})
+	out, err := call(ctx, c, ActionDescribeStore,
+		func(ctx context.Context) (*cloudfront.DescribeKeyValueStoreOutput, error) {
+			return api.DescribeKeyValueStore(ctx, &cloudfront.DescribeKeyValueStoreInput{Name: &name})
+		})
 	if err != nil {
 		return Store{}, err
 	}
 	if out.KeyValueStore == nil || out.KeyValueStore.ARN == nil {
-		return Store{}, &Refusal{Reason: ErrFailed, Action: ActionDescribeStore, Message: "the answer describes no store"}
+		return Store{}, &Refusal{
+			Reason: ErrFailed, Action: ActionDescribeStore, Message: "the answer describes no store",
+		}
 	}
 	return Store{
 		Name:    name,

@@ -39,28 +39,45 @@ func TestConnectFindsTheProvidersToken(t *testing.T) {
 		login, body    string
 		token          string
 	}{
-		{name: "argument before environment", settings: `{"token":"literal"}`, env: env{"VAULT_TOKEN": "shell"}, token: "literal"},
-		{name: "environment before file", env: env{"VAULT_TOKEN": "shell"}, files: map[string]string{".vault-token": "file"}, token: "shell"},
+		{
+			name: "argument before environment", settings: `{"token":"literal"}`, env: env{"VAULT_TOKEN": "shell"},
+			token: "literal",
+		},
+		{
+			name: "environment before file", env: env{"VAULT_TOKEN": "shell"},
+			files: map[string]string{".vault-token": "file"}, token: "shell",
+		},
 		{name: "token file", files: map[string]string{".vault-token": "file\r\n"}, token: "file"},
 		{
 			name: "token helper", token: "helper-get",
-			files: map[string]string{".vault": `token_helper = "helper"`, "helper": "#!/bin/sh\necho helper-$1\n", ".vault-token": "file"},
+			files: map[string]string{
+				".vault": `token_helper = "helper"`, "helper": "#!/bin/sh\necho helper-$1\n", ".vault-token": "file",
+			},
 		},
-		{name: "auth_login_token_file", settings: `{"auth_login_token_file":[{"filename":"sink"}]}`, files: map[string]string{"sink": "agent\n"}, token: "agent"},
+		{
+			name: "auth_login_token_file", settings: `{"auth_login_token_file":[{"filename":"sink"}]}`,
+			files: map[string]string{"sink": "agent\n"}, token: "agent",
+		},
 		{
 			name: "AppRole", env: env{"VAULT_TOKEN": "shell"}, token: "from-login",
 			settings: `{"auth_login":[{"path":"auth/ci/login","parameters":{"role_id":"r","secret_id":"s"}}]}`,
 			login:    "PUT auth/ci/login", body: `{"role_id":"r","secret_id":"s"}`,
 		},
 		{
-			name: "JWT", settings: `{"auth_login_jwt":[{"role":"ci"}]}`, env: env{"TERRAFORM_VAULT_AUTH_JWT": "a.b.c"}, token: "from-login",
+			name: "JWT", settings: `{"auth_login_jwt":[{"role":"ci"}]}`, env: env{"TERRAFORM_VAULT_AUTH_JWT": "a.b.c"},
+			token: "from-login",
 			login: "PUT auth/jwt/login", body: `{"distributed_claim_access_token":"","jwt":"a.b.c","role":"ci"}`,
 		},
 		{
-			name: "userpass", settings: `{"auth_login_userpass":[{"mount":"people","username":"ann","password_file":"pw"}]}`,
-			files: map[string]string{"pw": "hunter2"}, token: "from-login", login: "PUT auth/people/login/ann", body: `{"password":"hunter2"}`,
+			name:     "userpass",
+			settings: `{"auth_login_userpass":[{"mount":"people","username":"ann","password_file":"pw"}]}`,
+			files:    map[string]string{"pw": "hunter2"}, token: "from-login", login: "PUT auth/people/login/ann",
+			body: `{"password":"hunter2"}`,
 		},
-		{name: "OIDC on the caller's own server", settings: `{"auth_login_oidc":[{"role":"x"}]}`, env: env{"VAULT_TOKEN": "shell"}, token: "shell"},
+		{
+			name: "OIDC on the caller's own server", settings: `{"auth_login_oidc":[{"role":"x"}]}`,
+			env: env{"VAULT_TOKEN": "shell"}, token: "shell",
+		},
 		{name: "an empty list is no block", settings: `{"auth_login_oidc":[],"token":"literal"}`, token: "literal"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -78,13 +95,15 @@ func TestConnectFindsTheProvidersToken(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := s.received(lookupSelf)[0].header.Get("X-Vault-Token"); got != tc.token || !slices.Contains(c.Secrets(), got) {
+			if got := s.received(lookupSelf)[0].header.Get("X-Vault-Token"); got != tc.token ||
+				!slices.Contains(c.Secrets(), got) {
 				t.Errorf("used token %q with secrets %q, want %q in both", got, c.Secrets(), tc.token)
 			}
 			if tc.login != "" {
 				login := s.received(tc.login)[0]
 				if login.body.String() != tc.body || login.header.Get("X-Vault-Token") != "" {
-					t.Errorf("logged in with %s and headers %v, want %s and no token", login.body, login.header, tc.body)
+					t.Errorf("logged in with %s and headers %v, want %s and no token", login.body, login.header,
+						tc.body)
 				}
 			}
 		})
@@ -105,7 +124,9 @@ func TestAWSLoginSendsASignedRequest(t *testing.T) {
 		}
 		body := s.received("PUT auth/aws/login")[0].body
 		headers, _ := base64.StdEncoding.DecodeString(body.Get("iam_request_headers").Text())
-		for _, want := range []string{"Credential=AKIDTEST/", "/eu-west-1/sts/", ";x-vault-aws-iam-server-id", "vault.test"} {
+		for _, want := range []string{
+			"Credential=AKIDTEST/", "/eu-west-1/sts/", ";x-vault-aws-iam-server-id", "vault.test",
+		} {
 			if !strings.Contains(string(headers), want) {
 				t.Errorf("signed headers %s lack %q", headers, want)
 			}
@@ -117,15 +138,18 @@ func TestAWSLoginSendsASignedRequest(t *testing.T) {
 }
 
 func TestAWSLoginAssumesItsRoleFirst(t *testing.T) {
-	s := newServer(t).on("PUT auth/aws/login", loggedIn).on("POST /", reply{http.StatusOK, `<AssumeRoleResponse><AssumeRoleResult><Credentials>
+	s := newServer(t).on("PUT auth/aws/login", loggedIn).on("POST /",
+		reply{http.StatusOK, `<AssumeRoleResponse><AssumeRoleResult><Credentials>
 		<AccessKeyId>ASIAROLE</AccessKeyId><SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>
 		<Expiration>2100-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`})
-	settings := parse(t, `{"auth_login_aws":[{"role":"ci","aws_role_arn":"arn:aws:iam::123456789012:role/ci","aws_sts_endpoint":"`+s.URL+`"}]}`)
+	settings := parse(t,
+		`{"auth_login_aws":[{"role":"ci","aws_role_arn":"arn:aws:iam::123456789012:role/ci","aws_sts_endpoint":"`+s.URL+`"}]}`)
 	shell := env{"VAULT_ADDR": s.URL, "AWS_ACCESS_KEY_ID": "AKIDTEST", "AWS_SECRET_ACCESS_KEY": "very-secret"}
 	if _, err := vaultapi.Connect(t.Context(), settings, shell.get); err != nil {
 		t.Fatal(err)
 	}
-	headers, _ := base64.StdEncoding.DecodeString(s.received("PUT auth/aws/login")[0].body.Get("iam_request_headers").Text())
+	encoded := s.received("PUT auth/aws/login")[0].body.Get("iam_request_headers").Text()
+	headers, _ := base64.StdEncoding.DecodeString(encoded)
 	if !strings.Contains(string(headers), "Credential=ASIAROLE/") {
 		t.Errorf("not signed as the role: %s", headers)
 	}
@@ -159,8 +183,10 @@ func TestConnectNamesTheKindOfFailure(t *testing.T) {
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			s := newServer(t).on(lookupSelf, tc.self).on("PUT auth/approle/login", refused(400, "invalid secret id s3cr3t"))
-			_, err := vaultapi.Connect(t.Context(), tc.settings, env{"VAULT_ADDR": s.URL, "VAULT_TOKEN": tc.token, "VAULT_MAX_RETRIES": "0"}.get)
+			s := newServer(t).on(lookupSelf, tc.self).on("PUT auth/approle/login",
+				refused(400, "invalid secret id s3cr3t"))
+			_, err := vaultapi.Connect(t.Context(), tc.settings,
+				env{"VAULT_ADDR": s.URL, "VAULT_TOKEN": tc.token, "VAULT_MAX_RETRIES": "0"}.get)
 			if !errors.Is(err, tc.want) {
 				t.Fatalf("got %v, want %v", err, tc.want)
 			}
@@ -180,7 +206,8 @@ func TestOneServersTokenNeverReachesAnother(t *testing.T) {
 		t.Errorf("OIDC on another server: got %v", err)
 	}
 	mine.on(lookupSelf, reply{http.StatusTemporaryRedirect, other.URL + "/v1/auth/token/lookup-self"})
-	if _, err := vaultapi.Connect(t.Context(), attr.Value{}, shell.get); err == nil || !strings.Contains(err.Error(), other.URL) {
+	_, err := vaultapi.Connect(t.Context(), attr.Value{}, shell.get)
+	if err == nil || !strings.Contains(err.Error(), other.URL) {
 		t.Errorf("redirect: got %v, want an error that names the target", err)
 	}
 	if calls := other.received(""); len(calls) > 0 {
@@ -196,7 +223,8 @@ func TestOnlyTheGivenEnvironmentCounts(t *testing.T) {
 	}) {
 		t.Setenv(name, value)
 	}
-	if _, err := vaultapi.Connect(t.Context(), parse(t, `{"auth_login_jwt":[{}]}`), env{"VAULT_ADDR": s.URL}.get); err != nil {
+	_, err := vaultapi.Connect(t.Context(), parse(t, `{"auth_login_jwt":[{}]}`), env{"VAULT_ADDR": s.URL}.get)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range s.received("") {
@@ -213,7 +241,8 @@ func TestOnlyTheGivenEnvironmentCounts(t *testing.T) {
 
 func TestNamespacesAndHeaders(t *testing.T) {
 	s := newServer(t).on("PUT auth/jwt/login", loggedIn)
-	settings := parse(t, `{"namespace":"org/","headers":[{"name":"X-Team","value":"a"}],"auth_login_jwt":[{"use_root_namespace":true}]}`)
+	settings := parse(t,
+		`{"namespace":"org/","headers":[{"name":"X-Team","value":"a"}],"auth_login_jwt":[{"use_root_namespace":true}]}`)
 	c, err := vaultapi.Connect(t.Context(), settings, env{"VAULT_ADDR": s.URL}.get)
 	if err != nil {
 		t.Fatal(err)
@@ -243,7 +272,9 @@ func TestTLSFilesAreRelativeToTheProvidersDirectory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	writeFile(t, dir, "cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
+	writeFile(t, dir, "cert.pem", string(pem.EncodeToMemory(&pem.Block{
+		Type: "CERTIFICATE", Bytes: s.Certificate().Raw,
+	})))
 	writeFile(t, dir, "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 
 	const identity = `"client_auth":[{"cert_file":"cert.pem","key_file":"key.pem"}]`

@@ -60,7 +60,8 @@ func (c *Client) refusal(status int, reason string) *Error {
 		e.Kind = ErrSealed
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout:
 		e.Kind, e.transient = ErrUnreachable, true
-	case status == http.StatusInternalServerError, status == http.StatusTooManyRequests, status == http.StatusPreconditionFailed:
+	case status == http.StatusInternalServerError, status == http.StatusTooManyRequests,
+		status == http.StatusPreconditionFailed:
 		e.transient = true
 	}
 	if e.Reason == "" {

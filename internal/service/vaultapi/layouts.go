@@ -51,16 +51,21 @@ var authLayouts = map[string]layout{
 	"cert":  {lists: []shelf{{"certs", "certificate"}, {"crls", "revocation list"}}},
 	"cf":    {lists: []shelf{roles}, config: config},
 	"gcp": {
-		lists:  []shelf{roles},
-		config: []setting{{path: "config", blank: fields{"client_email": "", "project_id": "", "service_account_email": ""}}},
+		lists: []shelf{roles},
+		config: []setting{{
+			path: "config", blank: fields{"client_email": "", "project_id": "", "service_account_email": ""},
+		}},
 	},
 	"github":     {lists: []shelf{{"map/teams", "team"}, {"map/users", "user"}}, config: config},
 	"jwt":        {lists: []shelf{role}, config: config},
 	"kerberos":   {lists: []shelf{groups}, config: []setting{{path: "config"}, {path: "config/ldap"}}},
 	"kubernetes": {lists: []shelf{role}, config: config},
 	"ldap": {
-		lists:  []shelf{users, groups},
-		config: []setting{{path: "config", blank: fields{"url": "ldap://127.0.0.1", "binddn": "", "userdn": "", "groupdn": "", "upndomain": ""}}},
+		lists: []shelf{users, groups},
+		config: []setting{{
+			path:  "config",
+			blank: fields{"url": "ldap://127.0.0.1", "binddn": "", "userdn": "", "groupdn": "", "upndomain": ""},
+		}},
 	},
 	"oci":      {lists: []shelf{role}, config: config},
 	"oidc":     {lists: []shelf{role}, config: config},
@@ -82,7 +87,10 @@ var engineLayouts = map[string]layout{
 	"consul":   {lists: []shelf{roles}, config: []setting{{path: "config/access", unset: "haven't been configured"}}},
 	"database": {lists: []shelf{{"config", "connection"}, roles, staticRole}},
 	"gcp": {
-		lists:  []shelf{{"rolesets", "roleset"}, {"static-accounts", "static account"}, {"impersonated-accounts", "impersonated account"}},
+		lists: []shelf{
+			{"rolesets", "roleset"}, {"static-accounts", "static account"},
+			{"impersonated-accounts", "impersonated account"},
+		},
 		config: config,
 	},
 	"gcpkms":       {lists: []shelf{keys}, blindSpot: "its credentials"},
@@ -91,12 +99,14 @@ var engineLayouts = map[string]layout{
 	"mongodbatlas": {lists: []shelf{roles}, config: []setting{{path: "config", unset: "empty config entry"}}},
 	"nomad":        {lists: []shelf{role}, config: []setting{{path: "config/access"}}},
 	"openldap":     directoryLayout,
-	"pki":          {lists: []shelf{{"issuers", "issuer"}, keys, {"certs", "certificate"}, roles, {"eab", "ACME binding"}}},
-	"rabbitmq":     {lists: []shelf{roles}, blindSpot: "its connection"},
-	"ssh":          {lists: []shelf{roles}, config: []setting{{path: "config/ca", unset: "haven't been configured"}}},
-	"terraform":    {lists: []shelf{role}, config: config},
-	"totp":         {lists: []shelf{keys}},
-	"transit":      {lists: []shelf{keys}},
+	"pki": {lists: []shelf{
+		{"issuers", "issuer"}, keys, {"certs", "certificate"}, roles, {"eab", "ACME binding"},
+	}},
+	"rabbitmq":  {lists: []shelf{roles}, blindSpot: "its connection"},
+	"ssh":       {lists: []shelf{roles}, config: []setting{{path: "config/ca", unset: "haven't been configured"}}},
+	"terraform": {lists: []shelf{role}, config: config},
+	"totp":      {lists: []shelf{keys}},
+	"transit":   {lists: []shelf{keys}},
 }
 
 func layoutOf(m Mount) (layout, bool) {

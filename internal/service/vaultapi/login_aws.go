@@ -41,7 +41,8 @@ func awsProof(ctx context.Context, block provider) (attr.Value, error) {
 		req.Header.Set("X-Vault-AWS-IAM-Server-ID", id)
 	}
 	sum := sha256.Sum256([]byte(body))
-	if err := v4.NewSigner().SignHTTP(ctx, keys, req, hex.EncodeToString(sum[:]), "sts", region, time.Now()); err != nil {
+	err = v4.NewSigner().SignHTTP(ctx, keys, req, hex.EncodeToString(sum[:]), "sts", region, time.Now())
+	if err != nil {
 		return attr.Value{}, err
 	}
 	headers, err := json.Marshal(req.Header)
@@ -60,7 +61,8 @@ func awsCredentials(ctx context.Context, block provider, region, endpoint string
 	options := sts.Options{Region: region, BaseEndpoint: &endpoint}
 	if file := block.file("aws_web_identity_token_file", "AWS_WEB_IDENTITY_TOKEN_FILE"); file != "" && role != "" {
 		named := func(o *stscreds.WebIdentityRoleOptions) { o.RoleSessionName = session }
-		return stscreds.NewWebIdentityRoleProvider(sts.New(options), role, stscreds.IdentityTokenFile(file), named).Retrieve(ctx)
+		token := stscreds.IdentityTokenFile(file)
+		return stscreds.NewWebIdentityRoleProvider(sts.New(options), role, token, named).Retrieve(ctx)
 	}
 	source, err := awsSource(ctx, block, region)
 	if err != nil {
@@ -78,7 +80,8 @@ func awsCredentials(ctx context.Context, block provider, region, endpoint string
 func awsSource(ctx context.Context, block provider, region string) (aws.CredentialsProvider, error) {
 	if id := block.text("aws_access_key_id", "AWS_ACCESS_KEY_ID"); id != "" {
 		return credentials.NewStaticCredentialsProvider(id,
-			block.text("aws_secret_access_key", "AWS_SECRET_ACCESS_KEY"), block.text("aws_session_token", "AWS_SESSION_TOKEN")), nil
+			block.text("aws_secret_access_key", "AWS_SECRET_ACCESS_KEY"),
+			block.text("aws_session_token", "AWS_SESSION_TOKEN")), nil
 	}
 	options := []func(*awsconfig.LoadOptions) error{
 		awsconfig.WithRegion(region),

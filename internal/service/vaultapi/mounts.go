@@ -58,7 +58,8 @@ func (m Mount) KVVersion() int {
 
 // BuiltIn reports whether Vault makes the mount itself, in every namespace.
 func (m Mount) BuiltIn() bool {
-	return slices.Contains([]string{"system", "identity", "cubbyhole", "token", "agent_registry"}, strings.TrimPrefix(m.Type, "ns_"))
+	builtIn := []string{"system", "identity", "cubbyhole", "token", "agent_registry"}
+	return slices.Contains(builtIn, strings.TrimPrefix(m.Type, "ns_"))
 }
 
 // CleanPath spells a mount path as Vault stores it, less the final slash.

@@ -26,7 +26,8 @@ const (
 
 // connectionSettings decide which server is reached, and how.
 var connectionSettings = []string{
-	"address", "namespace", "ca_cert_file", "ca_cert_dir", "skip_tls_verify", "tls_server_name", "client_auth", "headers",
+	"address", "namespace", "ca_cert_file", "ca_cert_dir", "skip_tls_verify", "tls_server_name", "client_auth",
+	"headers",
 }
 
 // A provider is a provider block, or a block nested in one, with the
@@ -75,7 +76,8 @@ func (p provider) client() (*Client, error) {
 	if address == "" {
 		return nil, c.failure(ErrBadSetting, "the provider has no address, and VAULT_ADDR is not set")
 	}
-	if c.address = canonicalAddress(address); c.address == "" {
+	c.address = canonicalAddress(address)
+	if c.address == "" {
 		return nil, c.failure(ErrBadSetting, "the provider's address is not an http, https or unix URL")
 	}
 	if err := p.configure(c, address); err != nil {
@@ -113,7 +115,8 @@ func (p provider) configure(c *Client, address string) error {
 	if err != nil {
 		return err
 	}
-	if c.api, err = api.NewClient(config); err != nil {
+	c.api, err = api.NewClient(config)
+	if err != nil {
 		return err
 	}
 	// NewClient has taken these three from the process's environment.
@@ -126,7 +129,9 @@ func (p provider) configure(c *Client, address string) error {
 
 func (p provider) httpClient() *http.Client {
 	either := func(name string) string { return cmp.Or(p.getenv(name), p.getenv(strings.ToLower(name))) }
-	general := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
+	general := httpproxy.Config{
+		HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY"),
+	}
 	proxyFor := general.ProxyFunc()
 	if own := cmp.Or(p.getenv(api.EnvVaultProxyAddr), p.getenv(api.EnvHTTPProxy)); own != "" {
 		proxyFor = func(*url.URL) (*url.URL, error) { return url.Parse(own) }

@@ -114,9 +114,11 @@ func (c *Client) interpret(resp *http.Response, raw []byte) (attr.Value, *Error)
 	if status == http.StatusNoContent {
 		return attr.Value{}, nil
 	}
-	if target, err := resp.Location(); err == nil && status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
+	target, err := resp.Location()
+	if err == nil && status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
 		return attr.Value{}, c.refusal(status, fmt.Sprintf(
-			"redirected to %s://%s, where the token is not sent; give the provider that address", target.Scheme, target.Host))
+			"redirected to %s://%s, where the token is not sent; give the provider that address", target.Scheme,
+			target.Host))
 	}
 	body, err := attr.Parse(raw)
 	switch {

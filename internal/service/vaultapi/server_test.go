@@ -111,7 +111,8 @@ func parse(t *testing.T, json string) attr.Value {
 
 func (s *server) client(t *testing.T) *vaultapi.Client {
 	t.Helper()
-	c, err := vaultapi.Connect(t.Context(), attr.Value{}, env{"VAULT_ADDR": s.URL, "VAULT_TOKEN": "mine", "VAULT_MAX_RETRIES": "1"}.get)
+	c, err := vaultapi.Connect(t.Context(), attr.Value{},
+		env{"VAULT_ADDR": s.URL, "VAULT_TOKEN": "mine", "VAULT_MAX_RETRIES": "1"}.get)
 	if err != nil {
 		t.Fatal(err)
 	}

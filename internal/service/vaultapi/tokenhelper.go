@@ -32,7 +32,8 @@ func (c *Client) callersToken(ctx context.Context, p provider) (string, error) {
 	}
 	token, err := c.tokenFromFile(p.inHome(".vault-token"))
 	if errors.Is(err, ErrNoToken) {
-		return "", c.failure(ErrNoToken, "the provider has no token, VAULT_TOKEN is not set, and ~/.vault-token holds none")
+		return "", c.failure(ErrNoToken,
+			"the provider has no token, VAULT_TOKEN is not set, and ~/.vault-token holds none")
 	}
 	return token, err
 }

@@ -61,7 +61,8 @@ func (w *Writer) Remount(ctx context.Context, from, to, accessor string) error {
 			return err
 		}
 	}
-	return w.client.failure(nil, fmt.Sprintf("the move of %s to %s is still running after %s", from, to, remountDeadline))
+	return w.client.failure(nil,
+		fmt.Sprintf("the move of %s to %s is still running after %s", from, to, remountDeadline))
 }
 
 // moved asks after a migration. Where its status cannot be read, as on a
@@ -88,7 +89,8 @@ func (w *Writer) expect(ctx context.Context, path, accessor string) (Mount, erro
 	case m.Accessor == "":
 		return m, w.client.failure(ErrMountChanged, fmt.Sprintf("%s has no mount at %s", w.client.address, path))
 	case m.Accessor != accessor:
-		return m, w.client.failure(ErrMountChanged, fmt.Sprintf("the mount at %s is now %s, not %s", path, m.Accessor, accessor))
+		return m, w.client.failure(ErrMountChanged,
+			fmt.Sprintf("the mount at %s is now %s, not %s", path, m.Accessor, accessor))
 	}
 	return m, nil
 }

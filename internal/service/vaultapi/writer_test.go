@@ -12,10 +12,15 @@ import (
 func mountAt(path string) reply { return data(`{"` + path + `/":{"accessor":"a1","type":"jwt"}}`) }
 
 func TestWriterTouchesOnlyTheMountThatWasExamined(t *testing.T) {
-	s := newServer(t).on("GET sys/auth", mountAt("ci")).on("GET sys/mounts", mountAt("teams")).on("DELETE sys/auth/ci", reply{204, ""})
+	s := newServer(t).on("GET sys/auth", mountAt("ci")).on("GET sys/mounts", mountAt("teams")).on("DELETE sys/auth/ci",
+		reply{204, ""})
 	w := vaultapi.NewWriter(s.client(t))
-	for _, tc := range []struct{ path, accessor string }{{"auth/ci", "a2"}, {"ci", "a1"}, {"teams/payments", "a1"}, {"auth/none", ""}} {
-		for _, err := range []error{w.Disable(t.Context(), tc.path, tc.accessor), w.Remount(t.Context(), tc.path, "x", tc.accessor)} {
+	for _, tc := range []struct{ path, accessor string }{
+		{"auth/ci", "a2"}, {"ci", "a1"}, {"teams/payments", "a1"}, {"auth/none", ""},
+	} {
+		for _, err := range []error{
+			w.Disable(t.Context(), tc.path, tc.accessor), w.Remount(t.Context(), tc.path, "x", tc.accessor),
+		} {
 			if !errors.Is(err, vaultapi.ErrMountChanged) {
 				t.Errorf("%v: got %v", tc, err)
 			}
@@ -35,9 +40,11 @@ func TestRemountWaitsForTheMigration(t *testing.T) {
 		statuses, tables []reply
 		works            bool
 	}{
-		"succeeds":      {[]reply{status("in-progress"), status("success")}, []reply{mountAt("old"), mountAt("new")}, true},
-		"fails":         {[]reply{status("in-progress"), status("failure")}, []reply{mountAt("old")}, false},
-		"status denied": {[]reply{refused(403, "permission denied")}, []reply{mountAt("old"), mountAt("old"), mountAt("new")}, true},
+		"succeeds": {[]reply{status("in-progress"), status("success")}, []reply{mountAt("old"), mountAt("new")},
+			true},
+		"fails": {[]reply{status("in-progress"), status("failure")}, []reply{mountAt("old")}, false},
+		"status denied": {[]reply{refused(403, "permission denied")},
+			[]reply{mountAt("old"), mountAt("old"), mountAt("new")}, true},
 	} {
 		s := newServer(t).on("PUT sys/remount", data(`{"migration_id":"7"}`)).
 			on("GET sys/remount/status/7", tc.statuses...).on("GET sys/auth", tc.tables...)
@@ -58,7 +65,8 @@ func TestWriteGivesVaultsReason(t *testing.T) {
 	if sent := s.received("PUT")[0].body.String(); sent != `{"secret":"s"}` {
 		t.Errorf("sent %s", sent)
 	}
-	if err := w.Write(t.Context(), "x", attr.Object(nil).With("a", attr.Unknown())); err == nil || !strings.Contains(err.Error(), "after apply") {
+	if err := w.Write(t.Context(), "x", attr.Object(nil).With("a", attr.Unknown())); err == nil ||
+		!strings.Contains(err.Error(), "after apply") {
 		t.Errorf("unknown value: got %v", err)
 	}
 }

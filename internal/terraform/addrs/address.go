@@ -66,7 +66,8 @@ func ParseAddress(text string) (Address, error) {
 	for ; len(steps) > 2 && steps[0].is("module"); steps = steps[2:] {
 		addr.Module = addr.Module.Child(steps[1].name, KeyOf(steps[1].index))
 	}
-	if addr.Data = len(steps) == 3 && steps[0].is("data"); addr.Data {
+	addr.Data = len(steps) == 3 && steps[0].is("data")
+	if addr.Data {
 		steps = steps[1:]
 	}
 	if err != nil || len(steps) != 2 || !steps[0].index.IsNull() || steps[0].is("module") || steps[0].is("data") {
@@ -105,7 +106,11 @@ func (a Address) Block() Address {
 
 // Compare orders addresses, the root module's first.
 func (a Address) Compare(b Address) int {
-	return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Resource().String(), b.Resource().String()), cmp.Compare(a.Key, b.Key))
+	return cmp.Or(
+		cmp.Compare(a.Module, b.Module),
+		cmp.Compare(a.Resource().String(), b.Resource().String()),
+		cmp.Compare(a.Key, b.Key),
+	)
 }
 
 // MarshalText implements encoding.TextMarshaler.

@@ -22,7 +22,10 @@ func TestParseAddress(t *testing.T) {
 			t.Errorf("ParseAddress(%s) = %#v, %v; want %#v", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "a", "a.b.c", "module.m", "data.a", "a[0].b", "a.b[0][1]", "a.b[true]", `a.b["${x}"]`, `provider["x/y"]`, "a.b\nc"} {
+	for _, text := range []string{
+		"", "a", "a.b.c", "module.m", "data.a", "a[0].b", "a.b[0][1]", "a.b[true]", `a.b["${x}"]`, `provider["x/y"]`,
+		"a.b\nc",
+	} {
 		if got, err := ParseAddress(text); err == nil {
 			t.Errorf("ParseAddress(%q) = %s, want an error", text, got)
 		}
@@ -31,7 +34,10 @@ func TestParseAddress(t *testing.T) {
 
 // Whatever a key holds, its address is one line that reads back as itself.
 func TestAddressesSurviveAnyKey(t *testing.T) {
-	pieces := []string{`"`, `\`, "${", "%{", "$", "}", "\n", "\r", "\x1b[31m", "\u202e", " ", "/", "é", "日本", "]", "[", ".", "module.", "'", "a"}
+	pieces := []string{
+		`"`, `\`, "${", "%{", "$", "}", "\n", "\r", "\x1b[31m", "\u202e", " ", "/", "é", "日本", "]", "[", ".", "module.",
+		"'", "a",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	key := func() string {
 		var text strings.Builder

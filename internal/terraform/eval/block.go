@@ -26,14 +26,6 @@ type Block struct {
 	Opaque []*tfconfig.Argument
 }
 
-// A Flow is one attribute of one resource instance reaching an argument.
-type Flow struct {
-	From      addrs.Address
-	Attribute string
-	Via       []string  // the outputs, variables and locals on the way, from the resource on
-	Argument  attr.Path // where it arrives
-}
-
 // Provider evaluates a provider configuration without running anything.
 func (e *Evaluator) Provider(addr addrs.ProviderConfig) Block {
 	return e.ProviderWith(addr, nil)
@@ -75,7 +67,9 @@ func listBlocks(settings attr.Value) attr.Value {
 
 // block evaluates a body, which may be nil, in a module instance. Answers stand
 // in for the arguments that they are given for.
-func (e *Evaluator) block(module addrs.Module, body *tfconfig.Body, key addrs.Key, answers map[*tfconfig.Argument]attr.Value) Block {
+func (e *Evaluator) block(
+	module addrs.Module, body *tfconfig.Body, key addrs.Key, answers map[*tfconfig.Argument]attr.Value,
+) Block {
 	if body == nil {
 		return Block{Settings: attr.Object(nil)}
 	}
@@ -87,9 +81,13 @@ func (e *Evaluator) block(module addrs.Module, body *tfconfig.Body, key addrs.Ke
 }
 
 // metaArguments are Terraform's own, and are not settings.
-var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", "version"}
+var metaArguments = []string{
+	"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", "version",
+}
 
-func (b *Block) fill(in scope, e *Evaluator, body *tfconfig.Body, at attr.Path, answers map[*tfconfig.Argument]attr.Value) attr.Value {
+func (b *Block) fill(
+	in scope, e *Evaluator, body *tfconfig.Body, at attr.Path, answers map[*tfconfig.Argument]attr.Value,
+) attr.Value {
 	fields := map[string]attr.Value{}
 	isMeta := func(name string) bool { return len(at) == 0 && slices.Contains(metaArguments, name) }
 	for _, name := range slices.Sorted(maps.Keys(body.Arguments)) {
@@ -116,7 +114,8 @@ func (b *Block) fill(in scope, e *Evaluator, body *tfconfig.Body, at attr.Path, 
 				items = append(items, attr.Unknown())
 			}
 			for _, inner := range scopes {
-				items = append(items, b.fill(inner, e, content, append(slices.Clip(at), name, fmt.Sprint(len(items))), answers))
+				path := append(slices.Clip(at), name, fmt.Sprint(len(items)))
+				items = append(items, b.fill(inner, e, content, path, answers))
 			}
 		}
 		fields[name] = attr.List(items...)

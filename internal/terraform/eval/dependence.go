@@ -78,9 +78,13 @@ func (d dependence) reference(module addrs.Module, path attr.Path) bool {
 	switch kind, name := path[0], path[1]; {
 	case kind == "var":
 		caller, call := d.call(module)
-		return call != nil && d.once(module.Qualify("var."+name), func() bool { return d.argument(caller, call.Arguments[name]) })
+		return call != nil && d.once(module.Qualify("var."+name), func() bool {
+			return d.argument(caller, call.Arguments[name])
+		})
 	case kind == "local":
-		return d.once(module.Qualify("local."+name), func() bool { return d.argument(module, d.Config.Modules[module].Locals[name]) })
+		return d.once(module.Qualify("local."+name), func() bool {
+			return d.argument(module, d.Config.Modules[module].Locals[name])
+		})
 	case kind == "module":
 		return d.module(module.Child(name, ""), path[2:])
 	case kind == "data" && len(path) > 2:
@@ -104,7 +108,8 @@ func (d dependence) module(module addrs.Module, rest attr.Path) bool {
 	}
 	return d.once(string(module), func() bool {
 		for block := range config.Resources {
-			if block.Module = module; d.sought[block] || d.resource(block) {
+			block.Module = module
+			if d.sought[block] || d.resource(block) {
 				return true
 			}
 		}

@@ -40,7 +40,8 @@ output "constant" { value = a_x.plain.id }`,
 	depends := s.DependsOn([]addrs.Address{address(t, "a_x.failed[0]")})
 	for text, want := range map[string]bool{
 		"a_x.failed[1]": false, "a_x.apart": false, "module.fed.a_x.plain": false, "a_x.undeclared": false,
-		"a_x.by_data": true, "a_x.by_order": true, "a_x.by_output": true, "a_x.by_module": true, "b_x.by_provider": true,
+		"a_x.by_data": true, "a_x.by_order": true, "a_x.by_output": true, "a_x.by_module": true,
+		"b_x.by_provider":      true,
 		"module.fed.a_x.named": true, "module.counted[0].a_x.plain": true,
 	} {
 		if got := depends(address(t, text)); got != want {

@@ -1,10 +1,10 @@
-// Package eval works out the expressions of a root module without running the engine.
+// Package eval works out the expressions of a root module without running the
+// engine, and records which resources each value was made from.
 package eval
 
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -80,7 +80,8 @@ func (e *Evaluator) evaluate(in scope, arg *tfconfig.Argument) result {
 	}
 	functions, complete := e.functionsFor(arg.Expr)
 	value, diags := arg.Expr.Value(&hcl.EvalContext{Variables: tree.values(), Functions: functions})
-	if out.value = value; diags.HasErrors() || !complete {
+	out.value = value
+	if diags.HasErrors() || !complete {
 		out = opaque
 	}
 	if _, marks := out.value.UnmarkDeep(); !out.value.IsWhollyKnown() && len(marks) == 0 {
@@ -114,7 +115,8 @@ func (n namespace) put(names []string, value cty.Value) {
 func (n namespace) values() map[string]cty.Value {
 	values := make(map[string]cty.Value, len(n))
 	for name, entry := range n {
-		if values[name] = entry.value; entry.children != nil {
+		values[name] = entry.value
+		if entry.children != nil {
 			values[name] = cty.ObjectVal(entry.children.values())
 		}
 	}
@@ -177,7 +179,8 @@ func elements(collection cty.Value, asSet bool) (keys, values []cty.Value, known
 		if asSet && key.Type() == cty.Number {
 			key = value
 		}
-		if key, _ = key.Unmark(); !key.IsKnown() {
+		key, _ = key.Unmark()
+		if !key.IsKnown() {
 			return nil, nil, false
 		}
 		keys, values = append(keys, key), append(values, value.WithMarks(marks))
@@ -193,52 +196,4 @@ func (e *Evaluator) once(name string, evaluate func() result) result {
 		e.named[name] = evaluate()
 	}
 	return e.named[name]
-}
-
-// An origin marks a value as made from an attribute of a resource instance.
-type origin struct {
-	from      addrs.Address
-	attribute string
-	previous  *origin // the mark before the value passed through via
-	via       string
-}
-
-// passing records that a value went through a local, a variable or an output.
-func passing(name string, found result) result {
-	plain, paths := found.value.UnmarkDeepWithPaths()
-	for i, at := range paths {
-		marks := cty.ValueMarks{}
-		for mark := range at.Marks {
-			if o, ok := mark.(*origin); ok {
-				mark = &origin{o.from, o.attribute, o, name}
-			}
-			marks[mark] = struct{}{}
-		}
-		paths[i].Marks = marks
-	}
-	return result{plain.MarkWithPaths(paths), found.opaque}
-}
-
-func flowsInto(argument attr.Path, value cty.Value) []Flow {
-	var flows []Flow
-	_, marks := value.UnmarkDeep()
-	for mark := range marks {
-		if o, ok := mark.(*origin); ok {
-			flow := Flow{From: o.from, Attribute: o.attribute, Argument: argument}
-			for ; o.previous != nil; o = o.previous {
-				flow.Via = append(flow.Via, o.via)
-			}
-			slices.Reverse(flow.Via)
-			flows = append(flows, flow)
-		}
-	}
-	slices.SortFunc(flows, Flow.compare)
-	return slices.CompactFunc(flows, func(a, b Flow) bool { return a.From == b.From && a.Attribute == b.Attribute })
-}
-
-func (f Flow) compare(g Flow) int {
-	if order := f.From.Compare(g.From); order != 0 {
-		return order
-	}
-	return slices.Compare(append([]string{f.Attribute}, f.Via...), append([]string{g.Attribute}, g.Via...))
 }

@@ -102,11 +102,13 @@ provider "grafana" {
 variable "names" { type = set(string) }
 resource "g_token" "t" { for_each = var.names }
 output "keys" { value = { for name, t in g_token.t : name => t.key } }`,
-	}, runner.Options{Env: terraform.Env{"TF_VAR_host=Example"}}, `{"version": 4, "resources": [{"module": "module.mint", "mode": "managed", "type": "g_token", "name": "t",
+	}, runner.Options{Env: terraform.Env{"TF_VAR_host=Example"}},
+		`{"version": 4, "resources": [{"module": "module.mint", "mode": "managed", "type": "g_token", "name": "t",
 		"instances": [{"index_key": "a", "attributes": {"key": "key-of-a"}}, {"index_key": "b", "attributes": {"key": "key-of-b"}}]}]}`)
 
 	provider := s.Provider(addrs.ProviderConfig{Type: "grafana"})
-	if got := provider.Settings.String(); got != `{"auth":"(sensitive)","headers":[{"name":"x"}],"url":"https://example/"}` {
+	got := provider.Settings.String()
+	if got != `{"auth":"(sensitive)","headers":[{"name":"x"}],"url":"https://example/"}` {
 		t.Errorf("the settings are %s", got)
 	}
 	if got := provider.Settings.Get("auth").Text(); got != "key-of-b" {
@@ -122,7 +124,8 @@ output "keys" { value = { for name, t in g_token.t : name => t.key } }`,
 }
 
 func TestWhatCannotBeEvaluatedIsNeverGuessed(t *testing.T) {
-	s := replay(t, files{"main.tf": `provider "vault" { address = try(base64decode("eA=="), "http://fallback") }`}, runner.Options{}, "")
+	s := replay(t, files{"main.tf": `provider "vault" { address = try(base64decode("eA=="), "http://fallback") }`},
+		runner.Options{}, "")
 	if got := s.Provider(addrs.ProviderConfig{Type: "vault"}).Settings.Get("address"); !got.IsUnknown() {
 		t.Errorf("the address is %s", got)
 	}
@@ -141,10 +144,14 @@ func TestVariablesFollowTerraformsPrecedence(t *testing.T) {
 		tree["main.tf"] += "variable \"" + name + "\" {}\n"
 	}
 	s := replay(t, tree, runner.Options{
-		Env:    terraform.Env{"TF_VAR_a=env", "TF_VAR_b=env"},
-		Inputs: []eval.Input{{Assignment: "d=flag"}, {File: "extra.tfvars"}, {Assignment: "e=[1]"}, {Assignment: "list=[1, 2]"}},
+		Env: terraform.Env{"TF_VAR_a=env", "TF_VAR_b=env"},
+		Inputs: []eval.Input{
+			{Assignment: "d=flag"}, {File: "extra.tfvars"}, {Assignment: "e=[1]"}, {Assignment: "list=[1, 2]"},
+		},
 	}, "")
-	for name, want := range map[string]string{"a": `"env"`, "b": `"tfvars"`, "c": `"${auto}"`, "d": `"file"`, "e": `"[1]"`, "f": `"default"`, "list": "[1,2]"} {
+	for name, want := range map[string]string{
+		"a": `"env"`, "b": `"tfvars"`, "c": `"${auto}"`, "d": `"file"`, "e": `"[1]"`, "f": `"default"`, "list": "[1,2]",
+	} {
 		if got := s.Variable(name).String(); got != want {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}

@@ -18,15 +18,36 @@ import (
 // sharedFunctions are those that Terraform takes from go-cty as they are. Its
 // own variants (coalesce, lookup, replace, length) are left to the console.
 var sharedFunctions = map[string]function.Function{
-	"chomp": stdlib.ChompFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
-	"distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "format": stdlib.FormatFunc,
-	"join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
-	"lower": stdlib.LowerFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "split": stdlib.SplitFunc,
-	"substr": stdlib.SubstrFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-	"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
-	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"chomp":      stdlib.ChompFunc,
+	"compact":    stdlib.CompactFunc,
+	"concat":     stdlib.ConcatFunc,
+	"contains":   stdlib.ContainsFunc,
+	"distinct":   stdlib.DistinctFunc,
+	"element":    stdlib.ElementFunc,
+	"flatten":    stdlib.FlattenFunc,
+	"format":     stdlib.FormatFunc,
+	"join":       stdlib.JoinFunc,
+	"jsondecode": stdlib.JSONDecodeFunc,
+	"jsonencode": stdlib.JSONEncodeFunc,
+	"keys":       stdlib.KeysFunc,
+	"lower":      stdlib.LowerFunc,
+	"merge":      stdlib.MergeFunc,
+	"range":      stdlib.RangeFunc,
+	"split":      stdlib.SplitFunc,
+	"substr":     stdlib.SubstrFunc,
+	"tobool":     stdlib.MakeToFunc(cty.Bool),
+	"tolist":     stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+	"tomap":      stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+	"tonumber":   stdlib.MakeToFunc(cty.Number),
+	"toset":      stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"tostring":   stdlib.MakeToFunc(cty.String),
+	"trim":       stdlib.TrimFunc,
+	"trimprefix": stdlib.TrimPrefixFunc,
+	"trimspace":  stdlib.TrimSpaceFunc,
+	"trimsuffix": stdlib.TrimSuffixFunc,
+	"upper":      stdlib.UpperFunc,
+	"values":     stdlib.ValuesFunc,
+	"zipmap":     stdlib.ZipmapFunc,
 }
 
 // functionsFor returns the functions for an expression, and whether it calls no
@@ -54,8 +75,10 @@ func (e *Evaluator) functionsFor(expr hcl.Expression) (functions map[string]func
 func (e *Evaluator) functions() map[string]function.Function {
 	functions := maps.Clone(sharedFunctions)
 	functions["try"], functions["can"] = tryfunc.TryFunc, tryfunc.CanFunc
-	// These two would give a path into the shadow if they went to the console.
-	functions["abspath"] = pathFunction(func(name string) (string, error) { return filepath.ToSlash(disk.Resolve(e.Dir, name)), nil })
+	// These two would give a path into the mirror if they went to the console.
+	functions["abspath"] = pathFunction(func(name string) (string, error) {
+		return filepath.ToSlash(disk.Resolve(e.Dir, name)), nil
+	})
 	functions["file"] = pathFunction(func(name string) (string, error) {
 		if home, err := os.UserHomeDir(); err == nil && len(name) > 1 && name[:2] == "~/" {
 			name = filepath.Join(home, name[2:])

@@ -24,13 +24,18 @@ func (e *Evaluator) resolve(in scope, path attr.Path) ([]string, result) {
 	}
 	switch kind, name := path[0], path[1]; {
 	case kind == "var":
-		return path[:2], e.through(in.module.Qualify("var."+name), func() result { return e.input(in.module, module.Variables[name]) })
+		return path[:2], e.through(in.module.Qualify("var."+name), func() result {
+			return e.input(in.module, module.Variables[name])
+		})
 	case kind == "local" && module.Locals[name] != nil:
-		return path[:2], e.through(in.module.Qualify("local."+name), func() result { return e.evaluate(scope{module: in.module}, module.Locals[name]) })
+		return path[:2], e.through(in.module.Qualify("local."+name), func() result {
+			return e.evaluate(scope{module: in.module}, module.Locals[name])
+		})
 	case kind == "module" && module.Calls[name] != nil:
 		return e.call(in.module, module.Calls[name], path)
 	case kind == "path":
-		return path[:2], result{value: cty.StringVal(map[string]string{"module": module.Dir, "root": ".", "cwd": e.Dir}[name])}
+		paths := map[string]string{"module": module.Dir, "root": ".", "cwd": e.Dir}
+		return path[:2], result{value: cty.StringVal(paths[name])}
 	case (kind == "terraform" || kind == "tofu") && name == "workspace":
 		return path[:2], result{value: cty.StringVal(e.Workspace)}
 	case kind == "data" && len(path) > 2:
@@ -64,7 +69,8 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 			found = result{value: fallback.Cty()}
 		}
 	}
-	if found.value = variable.Convert(found.value); variable.Sensitive {
+	found.value = variable.Convert(found.value)
+	if variable.Sensitive {
 		found.value = found.value.Mark(attr.SensitiveMark)
 	}
 	return found
@@ -84,7 +90,8 @@ func (e *Evaluator) call(caller addrs.Module, call *tfconfig.Body, path attr.Pat
 	keys := []addrs.Key{""}
 	if repeats(call) {
 		var known bool
-		if keys, known = e.keys(caller, call); !known {
+		keys, known = e.keys(caller, call)
+		if !known {
 			return path[:2], opaque
 		}
 	}
@@ -104,7 +111,9 @@ func (e *Evaluator) output(module addrs.Module, name string) result {
 	if block == nil || block.Arguments["value"] == nil {
 		return opaque
 	}
-	return e.through(module.Qualify("output."+name), func() result { return e.evaluate(scope{module: module}, block.Arguments["value"]) })
+	return e.through(module.Qualify("output."+name), func() result {
+		return e.evaluate(scope{module: module}, block.Arguments["value"])
+	})
 }
 
 func (e *Evaluator) keys(module addrs.Module, block *tfconfig.Body) (keys []addrs.Key, known bool) {
@@ -139,7 +148,8 @@ func gather(block *tfconfig.Body, keys []addrs.Key, instance func(addrs.Key) res
 		found := instance(key)
 		list, byKey[key.Value().Text()], all.opaque = append(list, found.value), found.value, all.opaque || found.opaque
 	}
-	if all.value = cty.ObjectVal(byKey); block.Arguments["count"] != nil {
+	all.value = cty.ObjectVal(byKey)
+	if block.Arguments["count"] != nil {
 		all.value = cty.TupleVal(list)
 	}
 	return all
@@ -154,7 +164,8 @@ func (e *Evaluator) resource(addr addrs.Address) result {
 		keys := e.instances()[addr]
 		if repeats(block.Body) && len(keys) == 0 {
 			var known bool
-			if keys, known = e.keys(addr.Module, block.Body); !known {
+			keys, known = e.keys(addr.Module, block.Body)
+			if !known {
 				return opaque
 			}
 		}
@@ -169,7 +180,7 @@ func (e *Evaluator) resource(addr addrs.Address) result {
 // not get to it, as it is stored.
 func (e *Evaluator) instance(addr addrs.Address) result {
 	value, found := e.Plan.Refreshed(addr)
-	if change := e.Plan.Change(addr); change != nil && change.Action != tfplan.Delete && change.Action != tfplan.Forget {
+	if change := e.Plan.Change(addr); change != nil && !leavesState(change) {
 		value = change.After()
 	} else if object := e.State.Object(addr); !found && object != nil {
 		value = object.Attributes()
@@ -181,6 +192,10 @@ func (e *Evaluator) instance(addr addrs.Address) result {
 		fields[name] = value.Get(name).Cty().Mark(&origin{from: addr, attribute: name})
 	}
 	return result{value: cty.ObjectVal(fields)}
+}
+
+func leavesState(change *tfplan.Change) bool {
+	return change.Action == tfplan.Delete || change.Action == tfplan.Forget
 }
 
 // indexInstances lists the keys that each resource has after the plan.
@@ -196,7 +211,7 @@ func (e *Evaluator) indexInstances() map[addrs.Address][]addrs.Key {
 		if change.Deposed != "" {
 			continue
 		}
-		live[change.Address] = change.Action != tfplan.Delete && change.Action != tfplan.Forget || e.Destroying
+		live[change.Address] = !leavesState(change) || e.Destroying
 		delete(live, change.MovedFrom)
 	}
 	keys := map[addrs.Address][]addrs.Key{}

@@ -26,7 +26,9 @@ type Variables map[string]attr.Value
 
 // ReadVariables collects the values in Terraform's order of precedence. A plan
 // has them too, but not if it fails early, and never the ephemeral ones.
-func ReadVariables(dir string, inputs []Input, lookupEnv func(string) (string, bool), root *tfconfig.Module) (Variables, error) {
+func ReadVariables(
+	dir string, inputs []Input, lookupEnv func(string) (string, bool), root *tfconfig.Module,
+) (Variables, error) {
 	values := Variables{}
 	for name, variable := range root.Variables {
 		if text, ok := lookupEnv("TF_VAR_" + name); ok {
@@ -80,7 +82,8 @@ func (i Input) Assigned(root *tfconfig.Module) (*tfconfig.Variable, string, erro
 		return nil, "", fmt.Errorf("--var %s: the root module declares no such variable", name)
 	}
 	if variable.Parse(text).HasUnknown() {
-		return nil, "", fmt.Errorf("--var %s: its type needs a constant in Terraform's syntax, such as [\"a\"] or {a=\"b\"}", name)
+		return nil, "", fmt.Errorf("--var %s: its type needs a constant in Terraform's syntax, "+
+			"such as [\"a\"] or {a=\"b\"}", name)
 	}
 	return variable, text, nil
 }

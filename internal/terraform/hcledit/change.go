@@ -21,7 +21,8 @@ type Change interface {
 var (
 	// ErrJSON means that the file is a .tf.json file, which is usually
 	// generated and has no layout to keep.
-	ErrJSON = errors.New("the file is in JSON syntax, which tfrepair does not edit: make the change in whatever generates it")
+	ErrJSON = errors.New("the file is in JSON syntax, which tfrepair does not edit: " +
+		"make the change in whatever generates it")
 	// ErrNotLiteral means that the edit would overwrite a reference or a
 	// function call, and so cut a link that the author meant.
 	ErrNotLiteral = errors.New("it is computed by an expression, not written as a literal")

@@ -26,7 +26,8 @@ func parse(src []byte) (*file, error) {
 	parsed, diags := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		// The detail is left out: it may quote the source, secrets and all.
-		return nil, fmt.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line, strings.ToLower(diags[0].Summary))
+		return nil, fmt.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line,
+			strings.ToLower(diags[0].Summary))
 	}
 	f := &file{text: text, newline: "\n"}
 	f.body, _ = parsed.Body.(*hclsyntax.Body) // ParseConfig makes no other kind

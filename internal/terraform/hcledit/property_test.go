@@ -30,18 +30,23 @@ func TestMain(m *testing.M) {
 
 var hostile = rapid.Custom(func(t *rapid.T) string {
 	piece := rapid.OneOf(
-		rapid.SampledFrom([]string{"$", "%", "{", "}", "${", "%{", "~", `"`, `\`, "\n", "\r", "\x1b[2J", "\u202e", "\ufeff", "#", "for"}),
+		rapid.SampledFrom([]string{
+			"$", "%", "{", "}", "${", "%{", "~", `"`, `\`, "\n", "\r", "\x1b[2J", "\u202e", "\ufeff", "#", "for",
+		}),
 		rapid.StringN(0, 2, -1))
 	return strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), "")
 })
 
 func values(depth int) *rapid.Generator[attr.Value] {
-	scalar := rapid.OneOf(rapid.Map(hostile, attr.String), rapid.Map(rapid.Int64(), attr.Int), rapid.Map(rapid.Bool(), attr.Bool))
+	scalar := rapid.OneOf(rapid.Map(hostile, attr.String), rapid.Map(rapid.Int64(), attr.Int),
+		rapid.Map(rapid.Bool(), attr.Bool))
 	if depth == 0 {
 		return scalar
 	}
 	return rapid.OneOf(scalar,
-		rapid.Map(rapid.SliceOfN(values(depth-1), 0, 3), func(items []attr.Value) attr.Value { return attr.List(items...) }),
+		rapid.Map(rapid.SliceOfN(values(depth-1), 0, 3), func(items []attr.Value) attr.Value {
+			return attr.List(items...)
+		}),
 		rapid.Map(rapid.MapOfN(rapid.Map(hostile, cty.NormalizeString), values(depth-1), 0, 3), attr.Object))
 }
 
@@ -84,9 +89,12 @@ func TestAnyInstanceKeySurvivesABlock(t *testing.T) {
 // body draws the inside of a resource block, with at most one each of v and lifecycle.
 func body(t *rapid.T) []string {
 	items := []string{
-		rapid.SampledFrom([]string{"v = 1", "v=\"a\" # old", "v = <<EOT\n  x  = 1\nEOT", "v = [\n1,\n2]", "v = (\n1\n)"}).Draw(t, "v"),
-		rapid.SampledFrom([]string{"lifecycle {}", "lifecycle {\nignore_changes = [\na,\n]\n}", "lifecycle { ignore_changes = [a] }"}).Draw(t, "lifecycle"),
-		"long_name   = var.x // c", "h = <<-EOT\n   k   = ${var.y}\n  EOT", "", "# v = 2", "/* }\n */", "n { v = 3 }", "m = {\n a=1\n}",
+		rapid.SampledFrom([]string{"v = 1", "v=\"a\" # old", "v = <<EOT\n  x  = 1\nEOT", "v = [\n1,\n2]",
+			"v = (\n1\n)"}).Draw(t, "v"),
+		rapid.SampledFrom([]string{"lifecycle {}", "lifecycle {\nignore_changes = [\na,\n]\n}",
+			"lifecycle { ignore_changes = [a] }"}).Draw(t, "lifecycle"),
+		"long_name   = var.x // c", "h = <<-EOT\n   k   = ${var.y}\n  EOT", "", "# v = 2", "/* }\n */", "n { v = 3 }",
+		"m = {\n a=1\n}",
 	}
 	return rapid.Permutation(items).Draw(t, "order")[:rapid.IntRange(0, len(items)).Draw(t, "count")]
 }
@@ -121,11 +129,13 @@ func TestEditsTouchNothingElse(t *testing.T) {
 		}
 		squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
 		for _, item := range items {
-			if !strings.HasPrefix(item, "v") && !strings.HasPrefix(item, "lifecycle") && !strings.Contains(squeeze(edited), squeeze(item)) {
+			if !strings.HasPrefix(item, "v") && !strings.HasPrefix(item, "lifecycle") &&
+				!strings.Contains(squeeze(edited), squeeze(item)) {
 				t.Fatalf("%q is lost from\n%s", item, edited)
 			}
 		}
-		if heredoc := "   k   = ${var.y}" + newline; strings.Contains(block, heredoc) != strings.Contains(edited, heredoc) {
+		heredoc := "   k   = ${var.y}" + newline
+		if strings.Contains(block, heredoc) != strings.Contains(edited, heredoc) {
 			t.Fatalf("a heredoc changed:\n%s", edited)
 		}
 		if attributes := firstBlock(t, edited).Attributes; fmt.Sprint(change) == setter.String() {

@@ -106,13 +106,15 @@ func (b *builder) addProgress(address string, a action, s status, id string) {
 		op.id = keep(id, maxName)
 	}
 	// With create_before_destroy it is the old object that goes, under another ID.
-	if made := b.operation(address, create); a == destroy && s == completed && made != nil && made.status == completed && made.id == op.id {
+	made := b.operation(address, create)
+	if a == destroy && s == completed && made != nil && made.status == completed && made.id == op.id {
 		made.status = undone
 	}
 }
 
 // aboutTheRun matches the errors that are Terraform's own, not a resource's.
-var aboutTheRun = regexp.MustCompile(`(?i)^(failed to (save|persist|serialize) state|error (acquiring|releasing) the state lock|execution halted|operation cancel|panic: |the \S+ plugin crashed)`)
+var aboutTheRun = regexp.MustCompile(`(?i)^(failed to (save|persist|serialize) state|` +
+	`error (acquiring|releasing) the state lock|execution halted|operation cancel|panic: |the \S+ plugin crashed)`)
 
 // finish gives addresses to the errors of deletes, which Terraform logs
 // without one: that of the unfinished delete whose ID the error quotes, or of

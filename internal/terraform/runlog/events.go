@@ -34,7 +34,9 @@ type event struct {
 
 var (
 	eventActions  = map[string]action{"create": create, "delete": destroy}
-	eventStatuses = map[string]status{"apply_start": started, "apply_progress": started, "apply_complete": completed, "apply_errored": failed}
+	eventStatuses = map[string]status{
+		"apply_start": started, "apply_progress": started, "apply_complete": completed, "apply_errored": failed,
+	}
 )
 
 // readEvent reports whether the line, after any prefix, was an event.
@@ -53,7 +55,10 @@ func (b *builder) readEvent(line string) bool {
 		b.addProgress(e.Hook.Resource.Addr, a, s, e.Hook.ID)
 	}
 	if in := e.Diagnostic; in.Severity == Error || in.Severity == Warning {
-		d := Diagnostic{Severity: in.Severity, Summary: in.Summary, Detail: in.Detail, Address: in.Address, File: in.Range.Filename, Line: in.Range.Start.Line}
+		d := Diagnostic{
+			Severity: in.Severity, Summary: in.Summary, Detail: in.Detail, Address: in.Address,
+			File: in.Range.Filename, Line: in.Range.Start.Line,
+		}
 		d.placeInBlock(in.Snippet.Context)
 		b.addDiagnostic(d)
 	}

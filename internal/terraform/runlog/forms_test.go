@@ -148,7 +148,8 @@ func FuzzRead(f *testing.F) {
 			if !log.Recognised() {
 				t.Error("a diagnostic in a log that is not recognised")
 			}
-			if all := d.Summary + d.Detail + d.Address + d.File; strings.ContainsAny(all, "\x1b\x00\r\u009b") || len(all) > 2*maxText+2*maxName {
+			all := d.Summary + d.Detail + d.Address + d.File
+			if strings.ContainsAny(all, "\x1b\x00\r\u009b") || len(all) > 2*maxText+2*maxName {
 				t.Errorf("unprintable or too long: %q", all)
 			}
 			if !d.Mentions(d.Text()) || d.Address != "" && !d.Partial && !d.Concerns(d.Address) {

@@ -23,15 +23,20 @@ var (
 	listHeading = regexp.MustCompile(`^\d+ error(?:\(s\)|s)? occurred:$`)
 
 	progressLine = regexp.MustCompile(`(?:^|\s)(` + addressPattern + `)(?: \([^)]*\))?: ` +
-		`(Creating\.\.\.|Still creating\.\.\.|Creation complete|Destroying\.\.\.|Still destroying\.\.\.|Destruction complete|` +
-		`Modifying\.\.\.|Still modifying\.\.\.|Modifications complete|Refreshing state\.\.\.|Reading\.\.\.|Read complete)(.*)`)
+		`(Creating\.\.\.|Still creating\.\.\.|Creation complete|` +
+		`Destroying\.\.\.|Still destroying\.\.\.|Destruction complete|` +
+		`Modifying\.\.\.|Still modifying\.\.\.|Modifications complete|` +
+		`Refreshing state\.\.\.|Reading\.\.\.|Read complete)(.*)`)
 	shownID     = regexp.MustCompile(`\[id=(.*)\]$|\(ID: (.*)\)$`)
-	outcomeLine = regexp.MustCompile(`^(?:Plan: \d+ to |No changes\. |Apply complete!|Destroy complete!|Planning failed\.)`)
+	outcomeLine = regexp.MustCompile(
+		`^(?:Plan: \d+ to |No changes\. |Apply complete!|Destroy complete!|Planning failed\.)`)
 
 	// debugLine is interleaved with a diagnostic, and is no part of it.
-	debugLine = regexp.MustCompile(`^(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] +(?:[\w./-]+:|plugin)|\[(?:TRACE|DEBUG)\]|At \S+:\d+ char:\d+|\+ (?:~+|CategoryInfo|FullyQualifiedErrorId|terraform |tofu ))`)
+	debugLine = regexp.MustCompile(`^(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] +(?:[\w./-]+:|plugin)|` +
+		`\[(?:TRACE|DEBUG)\]|At \S+:\d+ char:\d+|\+ (?:~+|CategoryInfo|FullyQualifiedErrorId|terraform |tofu ))`)
 	// afterword follows a diagnostic that has no box to end it.
-	afterword = regexp.MustCompile(`^(?:Releasing state lock|exit status \d+$|(?:ERROR|WARN|INFO) +\S|##\[|::\w+|Stack trace from|goroutine \d+ |\* Failed to execute|` +
+	afterword = regexp.MustCompile(`^(?:Releasing state lock|exit status \d+$|(?:ERROR|WARN|INFO) +\S|##\[|::\w+|` +
+		`Stack trace from|goroutine \d+ |\* Failed to execute|` +
 		`(?:Error: )?(?:Process completed with exit code|(?:Terraform|OpenTofu) exited with code))`)
 )
 
@@ -62,7 +67,8 @@ type humanParser struct {
 }
 
 func (p *humanParser) read(line string) {
-	if p.draft == nil && !p.inBox && !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+	inLine := func(cue string) bool { return strings.Contains(line, cue) }
+	if p.draft == nil && !p.inBox && !slices.ContainsFunc(cues, inLine) {
 		return
 	}
 	text, e, prefixes := unwrap(line[:min(len(line), maxText)])
@@ -122,7 +128,8 @@ func (p *humanParser) progress(line string) bool {
 	}
 	if s, ok := steps[m[2]]; ok {
 		var id string
-		if shown := shownID.FindStringSubmatch(m[3]); shown != nil && !strings.HasPrefix(m[2], "Still") { // those shorten it
+		// The "Still" lines shorten the ID.
+		if shown := shownID.FindStringSubmatch(m[3]); shown != nil && !strings.HasPrefix(m[2], "Still") {
 			id = cmp.Or(shown[1], shown[2])
 		}
 		p.log.addProgress(normalAddress(m[1]), s.action, s.status, id)

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"tfrepair/internal/lists"
 )
 
 // The limits that keep memory constant however long the log is.
@@ -115,5 +117,5 @@ func (l *Log) creates(s status) []operation {
 	if l == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(l.operations), func(op operation) bool { return op.action != create || op.status != s })
+	return lists.Where(l.operations, func(op operation) bool { return op.action == create && op.status == s })
 }

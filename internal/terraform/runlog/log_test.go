@@ -13,11 +13,13 @@ import (
 )
 
 func hook(kind, action, address, id string) string {
-	return fmt.Sprintf(`{"@level":"info","type":%q,"hook":{"resource":{"addr":%q},"action":%q,"id_value":%q}}`+"\n", kind, address, action, id)
+	return fmt.Sprintf(`{"@level":"info","type":%q,"hook":{"resource":{"addr":%q},"action":%q,"id_value":%q}}`+"\n",
+		kind, address, action, id)
 }
 
 func failure(summary string) string {
-	return fmt.Sprintf(`{"@level":"error","type":"diagnostic","diagnostic":{"severity":"error","summary":%q}}`+"\n", summary)
+	return fmt.Sprintf(`{"@level":"error","type":"diagnostic","diagnostic":{"severity":"error","summary":%q}}`+"\n",
+		summary)
 }
 
 func TestRead(t *testing.T) {
@@ -27,7 +29,9 @@ func TestRead(t *testing.T) {
 	}{
 		"a paste that lost the first edge": {
 			"Error: creating IAM Role (ci): EntityAlreadyExists\n│ \n│   with aws_iam_role.ci,\n│   on iam.tf line 4, in resource \"aws_iam_role\" \"ci\":\n│    4: resource {\n│ \n╵\nthanks for any help\n",
-			reading{Errors: []seenError{{"aws_iam_role.ci", "iam.tf", 4, "creating IAM Role (ci): EntityAlreadyExists"}}},
+			reading{
+				Errors: []seenError{{"aws_iam_role.ci", "iam.tf", 4, "creating IAM Role (ci): EntityAlreadyExists"}},
+			},
 		},
 		"a box behind an unknown prefix": {
 			"runner-7 | ╷\nrunner-7 | │ Error: no\nrunner-7 | │   with a_b.c,\nrunner-7 | ╵\n",
@@ -43,11 +47,21 @@ func TestRead(t *testing.T) {
 		},
 		"Terraform 0.11": {
 			"Error: Error applying plan:\n\n1 error(s) occurred:\n\n* module.m.aws_x.y[1]: 1 error(s) occurred:\n\n* aws_x.y.1: it already exists\n",
-			reading{Errors: []seenError{{Text: "Error applying plan: 1 error(s) occurred:"}, {Address: "aws_x.y[1]", Text: "it already exists"}}},
+			reading{
+				Errors: []seenError{
+					{Text: "Error applying plan: 1 error(s) occurred:"},
+					{Address: "aws_x.y[1]", Text: "it already exists"},
+				},
+			},
 		},
 		"a summary over many lines": {
 			"Error: error writing to Vault.\n\nURL: POST /v1/sys/auth\nCode: 400. Errors:\n\n* path is already in use at a/\n\n  with vault_mount.a,\n  on main.tf line 1, in resource \"vault_mount\" \"a\":\n   1: resource {\n\n",
-			reading{Errors: []seenError{{"vault_mount.a", "main.tf", 1, "error writing to Vault. URL: POST /v1/sys/auth Code: 400. Errors: * path is already in use at a/"}}},
+			reading{
+				Errors: []seenError{{
+					"vault_mount.a", "main.tf", 1,
+					"error writing to Vault. URL: POST /v1/sys/auth Code: 400. Errors: * path is already in use at a/",
+				}},
+			},
 		},
 		"doubled quotes": {
 			"Error: no\n\n  with a_b.c[\"\"k\"\"],\n",
@@ -59,7 +73,9 @@ func TestRead(t *testing.T) {
 		},
 		"a provider crash": {
 			"Stack trace from the terraform-provider-vault plugin:\n\npanic: nil map\n\ngoroutine 7 [running]:\nmain.f()\n\nError: The terraform-provider-vault plugin crashed!\n",
-			reading{Errors: []seenError{{Text: "panic: nil map"}, {Text: "The terraform-provider-vault plugin crashed!"}}},
+			reading{
+				Errors: []seenError{{Text: "panic: nil map"}, {Text: "The terraform-provider-vault plugin crashed!"}},
+			},
 		},
 		"a killed run": {
 			"a_b.c: Creating...\na_b.d[\"x: y\"]: Creating...\na_b.c: Creation complete after 1s [id=[1]]\na_b.d[\"x: y\"]: Still creating... [10s elapsed]\n",
@@ -78,12 +94,18 @@ func TestRead(t *testing.T) {
 			reading{Created: []Creation{{"a_b.c", "2"}}},
 		},
 		"the only failed delete": {
-			hook("apply_start", "delete", "a_b.c", "1") + hook("apply_errored", "delete", "a_b.c", "") + failure("refused"),
+			hook("apply_start", "delete", "a_b.c", "1") + hook("apply_errored", "delete", "a_b.c",
+				"") + failure("refused"),
 			reading{Errors: []seenError{{Address: "a_b.c", Text: "refused"}}},
 		},
 		"failed deletes told apart by ID": {
 			"a_b.c: Destroying... [id=1]\na_b.d: Destroying... [id=12]\n\nError: deleting (12)\n\nError: deleting (1)\n\nError: who knows\n",
-			reading{Errors: []seenError{{Text: "who knows"}, {Address: "a_b.c", Text: "deleting (1)"}, {Address: "a_b.d", Text: "deleting (12)"}}},
+			reading{
+				Errors: []seenError{
+					{Text: "who knows"}, {Address: "a_b.c", Text: "deleting (1)"},
+					{Address: "a_b.d", Text: "deleting (12)"},
+				},
+			},
 		},
 		"a failure to save is no delete's": {
 			"a_b.c: Destroying... [id=1]\n\nError: Failed to save state\n",
@@ -106,14 +128,17 @@ func TestRead(t *testing.T) {
 }
 
 func TestLockInfoKeepsItsLines(t *testing.T) {
-	log := read(t, "╷\n│ Error: Error acquiring the state lock\n│ \n│ Lock Info:\n│   ID:        7f\n│   Who:       ci@runner\n╵\n")
+	log := read(t,
+		"╷\n│ Error: Error acquiring the state lock\n│ \n│ Lock Info:\n│   ID:        7f\n│   Who:       ci@runner\n╵\n")
 	if got, want := log.Errors()[0].Detail, "Lock Info:\n  ID:        7f\n  Who:       ci@runner"; got != want {
 		t.Errorf("detail = %q, want %q", got, want)
 	}
 }
 
 func TestNothingRecognisable(t *testing.T) {
-	for _, text := range []string{"", "\ufeff", "make: *** [all] Error 1\n", `{"level":"info"}`, "Error: Process completed with exit code 1.\n"} {
+	for _, text := range []string{
+		"", "\ufeff", "make: *** [all] Error 1\n", `{"level":"info"}`, "Error: Process completed with exit code 1.\n",
+	} {
 		if read(t, text).Recognised() {
 			t.Errorf("%q is recognised", text)
 		}
@@ -135,7 +160,8 @@ func TestUnreadableInput(t *testing.T) {
 		"--plan":   strings.NewReader("PK\x03\x04\x14\x00"),
 		"gunzip":   strings.NewReader("\x1f\x8b\x08\x00"),
 		"not text": strings.NewReader(strings.Repeat("\x00", 1000)),
-		"gone":     io.MultiReader(strings.NewReader(strings.Repeat("x\n", 1000)), iotest.ErrReader(errors.New("gone"))),
+		"gone": io.MultiReader(strings.NewReader(strings.Repeat("x\n", 1000)),
+			iotest.ErrReader(errors.New("gone"))),
 	} {
 		if _, err := Read(r); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want one with %q", err, want)
@@ -148,7 +174,8 @@ func TestLineLimit(t *testing.T) {
 	for size, skipped := range map[int]bool{MaxLine: false, MaxLine + 1: true, 3 * MaxLine: true} {
 		log := read(t, "x\r\n"+strings.Repeat(" ", size-len(event))+event+"\r\n"+failure("after"))
 		errs := log.Errors()
-		if (len(errs) == 1) != skipped || (len(log.Omissions()) == 1) != skipped || errs[len(errs)-1].Summary != "after" {
+		if (len(errs) == 1) != skipped || (len(log.Omissions()) == 1) != skipped ||
+			errs[len(errs)-1].Summary != "after" {
 			t.Errorf("a line of %d bytes: errors %v, omissions %v", size, errs, log.Omissions())
 		}
 	}
@@ -171,7 +198,8 @@ func TestMemoryIsBounded(t *testing.T) {
 	runtime.GC()
 	runtime.ReadMemStats(&mem)
 	if len(log.Errors()) != maxErrors || len(log.Omissions()) != 1 || mem.HeapAlloc > 16<<20 {
-		t.Errorf("64 MiB of log left %d errors, omissions %v and %d bytes in use", len(log.Errors()), log.Omissions(), mem.HeapAlloc)
+		t.Errorf("64 MiB of log left %d errors, omissions %v and %d bytes in use", len(log.Errors()), log.Omissions(),
+			mem.HeapAlloc)
 	}
 }
 
@@ -213,7 +241,8 @@ func TestMentions(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	text := strings.Repeat("2026-05-26T18:49:47.055Z [TRACE] dag/walk: vertex \"a_b.c\" is waiting for \"provider\"\n", 10_000) + recorded(b)["colour"]
+	text := strings.Repeat("2026-05-26T18:49:47.055Z [TRACE] dag/walk: vertex \"a_b.c\" is waiting for \"provider\"\n",
+		10_000) + recorded(b)["colour"]
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		if _, err := Read(strings.NewReader(text)); err != nil {

@@ -17,7 +17,8 @@ import (
 type cliFlag struct{ name, value string }
 
 var valuedFlags = []string{
-	"var", "var-file", "target", "replace", "exclude", "parallelism", "lock-timeout", "state", "out", "backend-config", "plugin-dir", "lockfile",
+	"var", "var-file", "target", "replace", "exclude", "parallelism", "lock-timeout", "state", "out", "backend-config",
+	"plugin-dir", "lockfile",
 }
 
 // cliFlags returns the flags that Terraform would add to a subcommand, in its order.

@@ -7,13 +7,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/terraform/runlog"
-	"tfrepair/internal/terraform/tfdiags"
 )
 
 // A command is one run of the engine. It always starts in the real root
@@ -105,40 +102,4 @@ func (r *Root) runDetached(ctx context.Context, c command, stdout io.Writer) (st
 		err = nil // it succeeded, and left a helper running that holds its pipes
 	}
 	return stderr.String(), err
-}
-
-// explain turns a non-zero exit into a CommandError. Terraform writes some
-// errors as text even when asked for JSON, so text is the fallback.
-func (r *Root) explain(c command, err error, reported tfdiags.Diagnostics, text string) error {
-	var exit *exec.ExitError
-	if !errors.As(err, &exit) {
-		return err
-	}
-	errs := reported.Errors()
-	if len(errs) == 0 {
-		errs = diagnosticsIn(text)
-	}
-	if len(errs) == 0 {
-		errs = tfdiags.Diagnostics{{Summary: exit.Error(), Detail: abridged(text)}}
-	}
-	return &tfdiags.CommandError{Command: r.Engine.Command() + " " + c.name(), Diagnostics: errs}
-}
-
-func diagnosticsIn(text string) tfdiags.Diagnostics {
-	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
-	var found tfdiags.Diagnostics
-	for _, logged := range log.Errors() {
-		found = append(found, tfdiags.Logged(logged))
-	}
-	return found
-}
-
-// abridged keeps both ends of a long output, since the cause may be at either.
-func abridged(text string) string {
-	const kept = 15
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	if len(lines) > 2*kept {
-		lines = slices.Concat(lines[:kept], []string{"..."}, lines[len(lines)-kept:])
-	}
-	return strings.Join(lines, "\n")
 }

@@ -29,7 +29,8 @@ func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr
 	}
 	at := provider.Opaque[0].Location
 	if addr.Module != "" {
-		return attr.Value{}, fmt.Errorf("the setting at %s needs `terraform console`, which cannot look inside a module", at)
+		return attr.Value{}, fmt.Errorf("the setting at %s needs `terraform console`, "+
+			"which cannot look inside a module", at)
 	}
 	answers, err := p.console(ctx, provider.Opaque)
 	if err != nil {
@@ -38,7 +39,7 @@ func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr
 	return p.snapshot.ProviderWith(addr, answers).Settings, nil
 }
 
-// The answer comes in base64, since the console's own quoting is not HCL'p.snapshot.
+// The answer comes in base64, since the console's own quoting is not HCL's.
 var consoleAnswer = regexp.MustCompile(`(?m)^"([A-Za-z0-9+/=]+)"\r?$`)
 
 // console evaluates expressions of the root module. They are declared as locals
@@ -66,21 +67,23 @@ func (p *Planner) console(ctx context.Context, args []*tfconfig.Argument) (map[*
 			// OpenTofu's console, and older Terraform's, read the default workspace's file regardless.
 			c.args = append(c.args, "-state=terraform.tfstate.d/"+p.snapshot.Workspace+"/terraform.tfstate")
 		}
-		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(base64encode(jsonencode([%s]))))\n", strings.Join(names, ", "))
+		list := strings.Join(names, ", ")
+		c.stdin = fmt.Appendf(nil, "nonsensitive(sensitive(base64encode(jsonencode([%s]))))\n", list)
 		out, err = p.root.read(ctx, c)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	engine := p.snapshot.Engine.Command()
 	answer := consoleAnswer.FindSubmatch(out)
 	if answer == nil {
-		return nil, fmt.Errorf("`%s console` gives no value for it: it is ephemeral, or not in state yet", p.snapshot.Engine.Command())
+		return nil, fmt.Errorf("`%s console` gives no value for it: it is ephemeral, or not in state yet", engine)
 	}
 	document, _ := base64.StdEncoding.DecodeString(string(answer[1]))
 	values, err := attr.Parse(document)
 	if err != nil || values.Len() != len(args) {
-		return nil, fmt.Errorf("`%s console` gave an answer that tfrepair cannot read", p.snapshot.Engine.Command())
+		return nil, fmt.Errorf("`%s console` gave an answer that tfrepair cannot read", engine)
 	}
 	answers := map[*tfconfig.Argument]attr.Value{}
 	for i, value := range values.Items() {

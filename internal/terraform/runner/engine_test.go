@@ -55,9 +55,11 @@ resource "null_resource" "a" {
   triggers = { size = var.size, secret = var.secret }
 }`))
 		stack.Apply("-var", "secret=old")
-		s := scan(t, stack, runner.Options{Inputs: []eval.Input{{Assignment: "secret=a \"b\" ${c}\n"}, {Assignment: "size=9007199254740993"}}}, runner.ScanOptions{})
+		inputs := []eval.Input{{Assignment: "secret=a \"b\" ${c}\n"}, {Assignment: "size=9007199254740993"}}
+		s := scan(t, stack, runner.Options{Inputs: inputs}, runner.ScanOptions{})
 
-		if s.Engine.IsOpenTofu() != (engine.Tool == lab.OpenTofu.Tool) || s.Backend.Type != "local" || *s.Plan.Pending() != (tfplan.Pending{Add: 2, Destroy: 2}) {
+		if s.Engine.IsOpenTofu() != (engine.Tool == lab.OpenTofu.Tool) || s.Backend.Type != "local" ||
+			*s.Plan.Pending() != (tfplan.Pending{Add: 2, Destroy: 2}) {
 			t.Fatalf("%s on %s plans %+v: %v", s.Engine, s.Backend.Type, s.Plan.Pending(), s.Plan.Diagnostics)
 		}
 		addr := addrs.Address{Type: "null_resource", Name: "a", Key: addrs.StringKey(`q"uote ${x}`)}
@@ -65,7 +67,8 @@ resource "null_resource" "a" {
 		if change == nil || s.State.Object(addr) == nil || change.Action != tfplan.Replace {
 			t.Fatalf("%s is planned as %+v", addr, change)
 		}
-		if got := change.After().String(); got != `{"id":"(known after apply)","triggers":{"secret":"(sensitive)","size":"9007199254740993"}}` {
+		got := change.After().String()
+		if got != `{"id":"(known after apply)","triggers":{"secret":"(sensitive)","size":"9007199254740993"}}` {
 			t.Errorf("after: %s", got)
 		}
 		if got := change.After().Get("triggers", "secret").Text(); got != "a \"b\" ${c}\n" {
@@ -91,15 +94,17 @@ provider "vault" {
 		stack.Terraform("workspace", "new", "prod").WantExit(0)
 		stack.Apply()
 		before := stack.Snapshot()
-		settings, err := scan(t, stack, runner.Options{}, runner.ScanOptions{}).Settings(t.Context(), addrs.ProviderConfig{Type: "vault"})
-		if got := settings.String(); err != nil || got != `{"address":"http://a.prod.test/${y}","token":"(sensitive)"}` {
+		s := scan(t, stack, runner.Options{}, runner.ScanOptions{})
+		settings, err := s.Settings(t.Context(), addrs.ProviderConfig{Type: "vault"})
+		if got := settings.String(); err != nil ||
+			got != `{"address":"http://a.prod.test/${y}","token":"(sensitive)"}` {
 			t.Errorf("the settings are %s, %v", got, err)
 		}
 		before.WantUnchanged()
 	}, lab.Current, lab.NoImportBlocks, lab.OpenTofu)
 }
 
-func TestImportsAreRehearsedOnEveryEngine(t *testing.T) {
+func TestImportsArePlannedSpeculativelyOnEveryEngine(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine lab.Engine) {
 		vault := lab.StartVault(t)
 		vault.Mount("there", "transit")
@@ -114,8 +119,10 @@ resource "vault_mount" "absent" {
   type = "kv"
 }`))
 		before := stack.Snapshot()
-		there, absent := addrs.Address{Type: "vault_mount", Name: "m", Key: addrs.StringKey("there")}, addrs.Address{Type: "vault_mount", Name: "absent"}
-		plan, err := scan(t, stack, runner.Options{}, runner.ScanOptions{NoPlan: true}).SpeculateImports(t.Context(), terraform.PlanRequest{},
+		there := addrs.Address{Type: "vault_mount", Name: "m", Key: addrs.StringKey("there")}
+		absent := addrs.Address{Type: "vault_mount", Name: "absent"}
+		s := scan(t, stack, runner.Options{}, runner.ScanOptions{NoPlan: true})
+		plan, err := s.SpeculateImports(t.Context(), terraform.PlanRequest{},
 			[]terraform.Import{{Address: there, ID: "there"}, {Address: absent, ID: "absent"}})
 		if err != nil {
 			t.Fatal(err)
@@ -123,7 +130,8 @@ resource "vault_mount" "absent" {
 		if change := plan.Change(there); change == nil || !change.Importing || change.Action != tfplan.Replace {
 			t.Errorf("the mount of another type is planned as %+v: %v", change, plan.Diagnostics)
 		}
-		if change := plan.Change(absent); change != nil && change.Importing || len(plan.Diagnostics.Mentioning("non-existent")) != 1 {
+		change := plan.Change(absent)
+		if change != nil && change.Importing || len(plan.Diagnostics.Mentioning("non-existent")) != 1 {
 			t.Errorf("the absent mount is planned as %+v: %v", change, plan.Diagnostics)
 		}
 		before.WantUnchanged()
@@ -170,7 +178,8 @@ func TestOpenRefusesWhatItCannotRun(t *testing.T) {
 		{script("Terraform v0.12.31"), "not Terraform 1.0 or later"},
 		{script(`{"terraform_version": "0.15.5", "terraform_outdated": true}`), "terraform 0.15.5 is too old"},
 	} {
-		if err := open(tc.binary); err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "\n") {
+		if err := open(tc.binary); err == nil || !strings.Contains(err.Error(), tc.want) ||
+			strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want one line with %q", err, tc.want)
 		}
 	}

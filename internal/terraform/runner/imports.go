@@ -14,7 +14,9 @@ import (
 // SpeculateImports is Speculate as if the objects had been imported. Those that
 // could be have a Change with Importing set, and the diagnostics tell of the
 // rest. Engines without import blocks import into a private copy of the state.
-func (p *Planner) SpeculateImports(ctx context.Context, request terraform.PlanRequest, imports []terraform.Import) (plan *tfplan.Plan, err error) {
+func (p *Planner) SpeculateImports(
+	ctx context.Context, request terraform.PlanRequest, imports []terraform.Import,
+) (plan *tfplan.Plan, err error) {
 	request.Overlay = request.Overlay.Clone()
 	if p.snapshot.Engine.HasImportBlocks() || len(imports) == 0 {
 		for _, object := range imports {
@@ -25,7 +27,8 @@ func (p *Planner) SpeculateImports(ctx context.Context, request terraform.PlanRe
 		return p.Speculate(ctx, request)
 	}
 	if request.Overlay.State == nil {
-		if request.Overlay.State, err = p.root.PullState(ctx); err != nil {
+		request.Overlay.State, err = p.root.PullState(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +39,9 @@ func (p *Planner) SpeculateImports(ctx context.Context, request terraform.PlanRe
 	return plan, err
 }
 
-func (r *Root) planAfterImporting(ctx context.Context, c command, request terraform.PlanRequest, imports []terraform.Import) (*tfplan.Plan, error) {
+func (r *Root) planAfterImporting(
+	ctx context.Context, c command, request terraform.PlanRequest, imports []terraform.Import,
+) (*tfplan.Plan, error) {
 	var imported []addrs.Address
 	var refusals tfdiags.Diagnostics
 	for _, object := range imports {

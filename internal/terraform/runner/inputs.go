@@ -23,7 +23,9 @@ func (r *Root) writeInputs(root *tfconfig.Module) ([]string, error) {
 			if variable.TakesText() {
 				text = hcledit.Quote(text)
 			}
-			if path, err = r.scratch.WriteFile("input.tfvars", fmt.Appendf(nil, "%s = (\n%s\n)\n", variable.Name, text)); err != nil {
+			assignment := fmt.Appendf(nil, "%s = (\n%s\n)\n", variable.Name, text)
+			path, err = r.scratch.WriteFile("input.tfvars", assignment)
+			if err != nil {
 				return nil, err
 			}
 		}

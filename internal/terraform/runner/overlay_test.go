@@ -40,7 +40,8 @@ func TestASpeculativePlanSeesAnEditInEveryLayout(t *testing.T) {
 			links: map[string]string{"root/link": "../mod"}, instances: 2},
 		{name: "module behind an absolute link", main: calling("./link"),
 			links: map[string]string{"root/link": "TOP/mod"}, instances: 1},
-		{name: "caller behind a link", main: calling("./link"), files: map[string]string{"up/main.tf": calling("../mod")},
+		{name: "caller behind a link", main: calling("./link"),
+			files: map[string]string{"up/main.tf": calling("../mod")},
 			links: map[string]string{"root/link": "../up"}, instances: 1},
 		{name: "linked files", main: calling("../mod", "./twin"), instances: 3,
 			links: map[string]string{"root/x.tf": "../mod/main.tf", "root/twin/main.tf": "TOP/mod/main.tf"}},
@@ -96,7 +97,8 @@ func TestASpeculativePlanSeesAnEditOfAVariableFile(t *testing.T) {
 		"main.tf":         "variable \"v\" {}\nresource \"terraform_data\" \"x\" { input = var.v }",
 		"env/prod.tfvars": `v = "old"`,
 	})
-	s := scan(t, stack, runner.Options{Inputs: []eval.Input{{File: "env/prod.tfvars"}}}, runner.ScanOptions{NoPlan: true})
+	s := scan(t, stack, runner.Options{Inputs: []eval.Input{{File: "env/prod.tfvars"}}},
+		runner.ScanOptions{NoPlan: true})
 	var request terraform.PlanRequest
 	request.Overlay.Append("env/prod.tfvars", `v = "new"`)
 	if plan, err := s.Speculate(t.Context(), request); err != nil || plan.Variables["v"].Text() != "new" {

@@ -31,8 +31,9 @@ func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terr
 	}
 	listings := make([]terraform.Listing, len(searches))
 	for i, search := range searches {
-		listings[i].Err = p.declareSearch(&overlay, "tfrepair.tfquery.hcl", search, func(provider string) hcledit.Block {
-			return hcledit.List{Type: search.Type, Name: searchName(i), Provider: provider, Config: search.Arguments, Limit: terraform.MaxListed + 1}
+		listings[i].Err = declareSearch(&overlay, "tfrepair.tfquery.hcl", search, hcledit.List{
+			Type: search.Type, Name: searchName(i), Provider: p.providerName(search), Config: search.Arguments,
+			Limit: terraform.MaxListed + 1,
 		})
 	}
 	var out bytes.Buffer
@@ -90,7 +91,8 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 		case !complete[address]:
 			return terraform.Listing{Err: failure}
 		case len(objects[address]) > terraform.MaxListed:
-			return terraform.Listing{Err: fmt.Errorf("there are more than %d, which is the most that tfrepair compares", terraform.MaxListed)}
+			err := fmt.Errorf("there are more than %d, which is the most that tfrepair compares", terraform.MaxListed)
+			return terraform.Listing{Err: err}
 		}
 		return terraform.Listing{Objects: objects[address]}
 	}
@@ -103,8 +105,8 @@ func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []ter
 	listings, addresses := make([]terraform.Listing, len(searches)), make([]addrs.Address, len(searches))
 	for i, search := range searches {
 		addresses[i] = addrs.Address{Data: true, Type: search.Type, Name: searchName(i)}
-		listings[i].Err = p.declareSearch(&request.Overlay, "tfrepair_search.tf", search, func(provider string) hcledit.Block {
-			return hcledit.Data{Type: search.Type, Name: searchName(i), Provider: provider, Arguments: search.Arguments}
+		listings[i].Err = declareSearch(&request.Overlay, "tfrepair_search.tf", search, hcledit.Data{
+			Type: search.Type, Name: searchName(i), Provider: p.providerName(search), Arguments: search.Arguments,
 		})
 	}
 	if p.snapshot.Targeted {
@@ -131,19 +133,25 @@ func lookedUp(plan *tfplan.Plan, addr addrs.Address) terraform.Listing {
 	if object, ok := plan.Refreshed(addr); ok {
 		return terraform.Listing{Objects: []terraform.Listed{{Attributes: object}}}
 	}
-	return terraform.Listing{Err: errors.New(strings.TrimSuffix("the plan did not read its data source: "+errs.String(), ": "))}
+	reason := strings.TrimSuffix("the plan did not read its data source: "+errs.String(), ": ")
+	return terraform.Listing{Err: errors.New(reason)}
 }
 
 func searchName(i int) string { return fmt.Sprintf("tfrepair_%d", i) }
 
 // declareSearch adds a block to the root module, which must be able to name the provider.
-func (p *Planner) declareSearch(overlay *terraform.Overlay, file string, search terraform.Search, block func(provider string) hcledit.Block) error {
+func declareSearch(overlay *terraform.Overlay, file string, search terraform.Search, block hcledit.Block) error {
 	if search.Provider.Module != "" {
 		return fmt.Errorf("provider %s is configured inside a module, where a search cannot reach it", search.Provider)
 	}
-	name := search.Provider
-	name.Type = p.snapshot.Config.Root.LocalName(name)
-	text, err := block(name.String()).Text()
+	text, err := block.Text()
 	overlay.Append(file, text)
 	return err
+}
+
+// providerName returns how the root module refers to a search's provider.
+func (p *Planner) providerName(search terraform.Search) string {
+	name := search.Provider
+	name.Type = p.snapshot.Config.Root.LocalName(name)
+	return name.String()
 }

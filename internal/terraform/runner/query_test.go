@@ -22,11 +22,13 @@ func TestOnlyAFinishedListIsAnAnswer(t *testing.T) {
 	const groups = "list.aws_security_group.q"
 	failure := errors.New("exit status 1")
 	answers := parseListings(stream, failure)
-	if got := answers(groups); got.Err != nil || len(got.Objects) != 3 || got.Objects[2].Attributes.Get("name").Text() != "shop-web" ||
+	if got := answers(groups); got.Err != nil || len(got.Objects) != 3 ||
+		got.Objects[2].Attributes.Get("name").Text() != "shop-web" ||
 		got.Objects[2].Identity.Get("id").Text() != got.Objects[2].Attributes.Get("id").Text() {
 		t.Errorf("a list beside one that failed gave %v", got)
 	}
-	if err := answers("list.aws_route53_record.q").Err; err == nil || !strings.Contains(err.Error(), "NoSuchHostedZone") {
+	if err := answers("list.aws_route53_record.q").Err; err == nil ||
+		!strings.Contains(err.Error(), "NoSuchHostedZone") {
 		t.Errorf("a failed list gave %v, want its own error", err)
 	}
 
@@ -52,8 +54,11 @@ func TestSchemasAreCachedByVersion(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := map[string]terraform.Schema{aws: {
-		Identities: map[string]terraform.Parameters{"aws_route53_record": {Required: []string{"name", "type", "zone_id"}, Optional: []string{"account_id", "set_identifier"}}},
-		Lists:      map[string]terraform.Parameters{"aws_route53_record": {Required: []string{"zone_id"}}},
+		Identities: map[string]terraform.Parameters{
+			"aws_route53_record": {Required: []string{"name", "type", "zone_id"},
+				Optional: []string{"account_id", "set_identifier"}},
+		},
+		Lists: map[string]terraform.Parameters{"aws_route53_record": {Required: []string{"zone_id"}}},
 	}}
 	env := terraform.Env{"XDG_CACHE_HOME=" + t.TempDir()}
 	locked := func(version string) *Planner {
@@ -62,7 +67,8 @@ func TestSchemasAreCachedByVersion(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, tfconfig.LockFile), []byte(lock), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		snapshot, err := Replay(Options{Dir: dir, Env: env}, terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, Recording{})
+		snapshot, err := Replay(Options{Dir: dir, Env: env},
+			terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}, Recording{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -43,7 +43,8 @@ func (q question[T]) put(ctx context.Context, r *Root) (answer T, stderr string,
 		stdout = q.output
 	}
 	stderr, err = r.runDetached(ctx, q.command, stdout)
-	if q.parse == nil || err != nil && !(q.answersOnFailure && isExit(err)) {
+	mayHaveAnswered := err == nil || q.answersOnFailure && isExit(err)
+	if q.parse == nil || !mayHaveAnswered {
 		return answer, stderr, err
 	}
 	answer, parseErr := q.parse(captured.Bytes())

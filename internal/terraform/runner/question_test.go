@@ -34,7 +34,7 @@ func (p probe) environment(subcommand string) terraform.Env {
 }
 
 func (p probe) scan(ctx context.Context, opts runner.ScanOptions) scanned {
-	p.T.Helper()
+	p.Helper()
 	snapshot, err := p.root.Scan(ctx, opts)
 	if err != nil {
 		p.Fatal(err)

@@ -33,7 +33,8 @@ func Replay(opts Options, engine terraform.Engine, recording Recording) (*terraf
 	}
 	plan := &tfplan.Plan{Missing: true}
 	if len(recording.Plan) > 0 {
-		if plan, err = tfplan.Parse(recording.Plan); err != nil {
+		plan, err = tfplan.Parse(recording.Plan)
+		if err != nil {
 			return nil, err
 		}
 	}

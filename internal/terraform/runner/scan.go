@@ -16,9 +16,9 @@ import (
 )
 
 // ErrRemoteRuns means that plans run on HCP Terraform or the like.
-var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see the providers' credentials. " +
-	"What works: `tfrepair check --plan FILE` on the run's JSON plan, with --log for its output, and everything, repairs included, " +
-	"once the workspace's execution mode is local")
+var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see " +
+	"the providers' credentials. What works: `tfrepair check --plan FILE` on the run's JSON plan, " +
+	"with --log for its output, and everything, repairs included, once the workspace's execution mode is local")
 
 // ranRemotely recognises a backend that refused to save the plan, or that
 // saved only a bookmark.
@@ -95,7 +95,8 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 
 // describe returns a snapshot of what can be read without running the engine.
 func (r *Root) describe() (*terraform.Snapshot, error) {
-	s, err := terraform.Load(terraform.Root{Dir: r.Dir, DataDir: r.dataDir, Workspace: r.Workspace, Engine: r.Engine, Env: r.Env}, r.Inputs)
+	root := terraform.Root{Dir: r.Dir, DataDir: r.dataDir, Workspace: r.Workspace, Engine: r.Engine, Env: r.Env}
+	s, err := terraform.Load(root, r.Inputs)
 	if err != nil {
 		return nil, err
 	}

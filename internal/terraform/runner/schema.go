@@ -67,7 +67,7 @@ func (p *Planner) schemaFile(source string) string {
 		return ""
 	}
 	engine := p.snapshot.Engine
-	name := fmt.Sprintf("%s_%s_%s_%s.json", url.QueryEscape(source), version, engine.Name, url.QueryEscape(engine.Version))
+	name := url.QueryEscape(fmt.Sprintf("%s_%s_%s_%s.json", source, version, engine.Name, engine.Version))
 	return filepath.Join(cache, "tfrepair", "schemas", name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -97,6 +98,8 @@ func (s *stream) flush() {
 	s.partial = nil
 }
 
+var targetingWarning = regexp.MustCompile(`targeting is in effect|changes may be incomplete`)
+
 func (s *stream) line(line []byte) {
 	var event eventJSON
 	if json.Unmarshal(line, &event) != nil || event.Type == "" {
@@ -108,7 +111,7 @@ func (s *stream) line(line []byte) {
 		return
 	case "diagnostic":
 		s.diagnostics = append(s.diagnostics, tfdiags.FromJSON(event.Diagnostic))
-		if strings.Contains(event.Message, "targeting is in effect") || strings.Contains(event.Message, "changes may be incomplete") {
+		if targetingWarning.MatchString(event.Message) {
 			return // a repair is targeted on purpose
 		}
 	case "refresh_start":

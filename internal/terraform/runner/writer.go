@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
@@ -48,11 +45,12 @@ func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env
 
 // Import takes one object into state without a plan.
 func (w *Writer) Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error {
-	return w.write(ctx, command{args: w.root.importArgs(addr, id, "-lock-timeout="+w.root.LockTimeout.String()), env: env})
+	return w.write(ctx, command{args: w.root.importArgs(addr, id, w.lockTimeoutFlag()), env: env})
 }
 
 func (r *Root) importArgs(addr addrs.Address, id, lockFlag string) []string {
-	return slices.Concat([]string{"import", "-no-color", "-input=false", lockFlag}, r.varFlags, []string{addr.String(), id})
+	flags := []string{"import", "-no-color", "-input=false", lockFlag}
+	return slices.Concat(flags, r.varFlags, []string{addr.String(), id})
 }
 
 // Taint marks an object for replacement.
@@ -72,7 +70,8 @@ func (w *Writer) Remove(ctx context.Context, addresses ...addrs.Address) error {
 
 // Move gives an instance another address.
 func (w *Writer) Move(ctx context.Context, from, to addrs.Address) error {
-	return w.write(ctx, command{args: slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})})
+	args := slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})
+	return w.write(ctx, command{args: args})
 }
 
 // Push replaces the state. Terraform refuses another lineage, or a serial that
@@ -113,35 +112,11 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 	return fmt.Errorf("the state's lock cannot be tested (%s)", failed.Diagnostics)
 }
 
-// Init installs what the lock file selects and connects the backend. It never
-// upgrades, and Terraform stops where it would have to migrate state.
-func (r *Root) Init(ctx context.Context) error {
-	if _, err := r.describe(); err != nil {
-		return err
-	}
-	args := slices.Concat(r.withStaticVars("init", "-no-color", "-input=false"), r.initFlags)
-	for _, setting := range r.BackendConfig {
-		if name, value, ok := strings.Cut(setting, "="); ok {
-			// Through a file, as with variables: backend settings hold passwords.
-			if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
-				value = hcledit.Quote(value)
-			}
-			var err error
-			if setting, err = r.scratch.WriteFile("init.tfbackend", []byte(name+" = "+value+"\n")); err != nil {
-				return err
-			}
-		}
-		args = append(args, "-backend-config="+setting)
-	}
-	return (&Writer{root: r}).write(ctx, command{args: args})
-}
-
-// Init is Root.Init.
-func (w *Writer) Init(ctx context.Context) error { return w.root.Init(ctx) }
-
 func (w *Writer) locking(subcommand ...string) []string {
-	return append(w.root.withStaticVars(subcommand...), "-no-color", "-lock=true", "-lock-timeout="+w.root.LockTimeout.String())
+	return append(w.root.withStaticVars(subcommand...), "-no-color", "-lock=true", w.lockTimeoutFlag())
 }
+
+func (w *Writer) lockTimeoutFlag() string { return "-lock-timeout=" + w.root.LockTimeout.String() }
 
 // backupFlag keeps Terraform's timestamped copy of a local state out of the project.
 func (w *Writer) backupFlag() []string {
@@ -149,55 +124,4 @@ func (w *Writer) backupFlag() []string {
 		return nil
 	}
 	return []string{"-backup=" + w.root.scratch.Path("backup")}
-}
-
-// writeGrace is how long a cancelled command may go on before it is interrupted.
-// A repair is small, and is better finished: an interrupt can cut off a call that
-// has already made an object, which then never reaches the state.
-const writeGrace = 10 * time.Second
-
-// write runs a command so that nothing tfrepair does or suffers can cut it
-// short. Its output goes to a file, since a pipe whose reader has died kills
-// it before it saves state. After a cancellation it gets at most one SIGINT,
-// and is waited for without limit.
-func (w *Writer) write(ctx context.Context, c command) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	output, err := w.root.scratch.Output()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = output.Close() }()
-	events := newStream(ctx)
-	events.echo = true
-	stop, err := events.follow(output.Name())
-	if err != nil {
-		return err
-	}
-	cmd := w.root.prepare(context.WithoutCancel(ctx), c)
-	cmd.Stdout, cmd.Stderr = output, output
-	if err = cmd.Start(); err == nil {
-		err = await(ctx, cmd)
-	}
-	stop()
-	return w.root.explain(c, err, events.diagnostics, events.text.String())
-}
-
-func await(ctx context.Context, cmd *exec.Cmd) error {
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	var overdue <-chan time.Time
-	for cancelled := ctx.Done(); ; {
-		select {
-		case <-cancelled:
-			cancelled, overdue = nil, time.After(writeGrace)
-			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
-		case <-overdue:
-			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
-			_ = interrupt(cmd.Process) // it may just have exited
-		case err := <-exited:
-			return err
-		}
-	}
 }

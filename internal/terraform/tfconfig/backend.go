@@ -43,7 +43,8 @@ func withoutJSONBackend(source []byte) (_ []byte, err error) {
 		return nil, err
 	}
 	maps.DeleteFunc(settings, func(name string, _ json.RawMessage) bool { return name == "backend" || name == "cloud" })
-	if file["terraform"], err = json.Marshal(settings); err != nil {
+	file["terraform"], err = json.Marshal(settings)
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(file)

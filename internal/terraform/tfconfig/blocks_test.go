@@ -141,7 +141,8 @@ func TestBlocksReadAlikeInBothSyntaxes(t *testing.T) {
 
 func TestAMalformedBlockNamesNothing(t *testing.T) {
 	root := files{
-		"main.tf": "moved { from = upper(1) }\nmoved { from = data }", "a.tf.json": `{"moved": {"from": 1, "to": "a.["}}`,
+		"main.tf":   "moved { from = upper(1) }\nmoved { from = data }",
+		"a.tf.json": `{"moved": {"from": 1, "to": "a.["}}`,
 	}.load(t).Root
 	for _, moved := range root.Moved {
 		if moved.From != (tfconfig.Endpoint{}) || moved.To != (tfconfig.Endpoint{}) {
@@ -195,7 +196,8 @@ provider "registry.terraform.io/hashicorp/vault" { version = "5.9.0" }`,
 	}
 
 	locked, constraints := config.LockedProviders()[0], config.Constraints(source)
-	if locked.Source != source || locked.Constraints != "~> 1.0" || !cmp.Equal(locked.Hashes, []string{"h1:a", "zh:b"}) {
+	if locked.Source != source || locked.Constraints != "~> 1.0" ||
+		!cmp.Equal(locked.Hashes, []string{"h1:a", "zh:b"}) {
 		t.Errorf("the lock file has %+v", locked)
 	}
 	if config.LockedVersion(source).String() != "1.2.0" || config.ProviderVersion("vault").String() != "5.9.0" {
@@ -205,10 +207,12 @@ provider "registry.terraform.io/hashicorp/vault" { version = "5.9.0" }`,
 		{Text: "!= 1.2.0", Location: addrs.Location{File: "m/main.tf.json", Line: 1}},
 		{Text: "~> 1.0", Location: addrs.Location{File: "main.tf", Line: 4}},
 	}
-	if !cmp.Equal(constraints, want) || constraints[0].Allows(locked.Version) || !constraints[1].Allows(locked.Version) {
+	if !cmp.Equal(constraints, want) || constraints[0].Allows(locked.Version) ||
+		!constraints[1].Allows(locked.Version) {
 		t.Errorf("the constraints are %v", constraints)
 	}
-	if engine := config.Root.EngineConstraints; len(engine) != 1 || engine[0].Allows(version.Must(version.NewVersion("1.3.9"))) {
+	engine := config.Root.EngineConstraints
+	if len(engine) != 1 || engine[0].Allows(version.Must(version.NewVersion("1.3.9"))) {
 		t.Errorf("the engine's constraints are %v", engine)
 	}
 }

@@ -119,9 +119,9 @@ func (b *Body) children(name string) []*Body {
 	})
 }
 
-// nested returns the arguments of a single nested block, in either syntax.
-func (b *Body) nested(name string) map[string]*Argument {
-	if blocks := b.children(name); len(blocks) > 0 {
+// lifecycleArguments returns the arguments of the lifecycle block, in either syntax.
+func (b *Body) lifecycleArguments() map[string]*Argument {
+	if blocks := b.children("lifecycle"); len(blocks) > 0 {
 		return blocks[0].Arguments
 	}
 	return nil
@@ -154,7 +154,7 @@ func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
 // override merges a block of an override file by Terraform's rules: arguments
 // and nested blocks are replaced by name, but lifecycle is merged.
 func (b *Body) override(with *Body) {
-	lifecycle, triggers := maps.Clone(b.nested("lifecycle")), with.triggerBlocks()
+	lifecycle, triggers := maps.Clone(b.lifecycleArguments()), with.triggerBlocks()
 	if len(triggers) == 0 {
 		triggers = b.triggerBlocks()
 	}
@@ -164,7 +164,7 @@ func (b *Body) override(with *Body) {
 	maps.Copy(b.Arguments, with.Arguments)
 	maps.Copy(b.Blocks, with.Blocks)
 	if lifecycle != nil {
-		maps.Copy(lifecycle, with.nested("lifecycle"))
+		maps.Copy(lifecycle, with.lifecycleArguments())
 		inside := map[string][]*Body{"action_trigger": triggers}
 		b.Blocks["lifecycle"] = []*Body{{Arguments: lifecycle, Blocks: inside}}
 	}

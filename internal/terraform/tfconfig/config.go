@@ -1,4 +1,6 @@
-// Package tfconfig reads a root module, and the modules that it calls, as written.
+// Package tfconfig reads a root module, and the modules that it calls, as written:
+// their blocks in either syntax, with override files merged in, and the lock file.
+// It evaluates only literals, and leaves the rest to package eval.
 package tfconfig
 
 import (
@@ -93,7 +95,7 @@ func (c *Config) Shared(addr addrs.Address) bool {
 
 // Lifecycle returns the resource's lifecycle settings.
 func (r *Resource) Lifecycle() Lifecycle {
-	args := r.nested("lifecycle")
+	args := r.lifecycleArguments()
 	lifecycle := Lifecycle{
 		PreventDestroy:      args["prevent_destroy"].Text() == "true",
 		CreateBeforeDestroy: args["create_before_destroy"].Text() == "true",

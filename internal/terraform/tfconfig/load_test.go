@@ -47,7 +47,8 @@ func TestConfigMergesFilesAsTerraformDoes(t *testing.T) {
 
 func TestOpenTofuFilesReplaceTerraformOnes(t *testing.T) {
 	dir := files{
-		"main.tf": `resource "x_a" "tf" {}`, "main.tofu": `resource "x_a" "tofu" {}`, "other.tf": `resource "x_a" "other" {}`,
+		"main.tf": `resource "x_a" "tf" {}`, "main.tofu": `resource "x_a" "tofu" {}`,
+		"other.tf": `resource "x_a" "other" {}`,
 	}.write(t)
 	if got := tfconfig.Files(dir, true); !slices.Equal(got, []string{"main.tofu", "other.tf"}) {
 		t.Errorf("OpenTofu reads %v", got)

@@ -61,7 +61,7 @@ func (m *Module) addRefactoring(blockType string, body *Body) {
 		m.Imports = append(m.Imports, Import{body, to.Resource, computed})
 	case "removed":
 		// Unless the block says, Terraform destroys and OpenTofu forgets.
-		destroy := body.nested("lifecycle")["destroy"].Text()
+		destroy := body.lifecycleArguments()["destroy"].Text()
 		m.Removed = append(m.Removed, Removed{from, destroy == "true" || destroy == "" && !m.openTofu, body.Location})
 	}
 }

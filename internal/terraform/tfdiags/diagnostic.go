@@ -1,4 +1,5 @@
-// Package tfdiags holds the errors and warnings that the engine gives.
+// Package tfdiags holds the errors and warnings that the engine gives, in one form
+// whether they were read from its JSON output or from a log.
 package tfdiags
 
 import (

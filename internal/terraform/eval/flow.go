@@ -1,0 +1,66 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A Flow is one attribute of one resource instance reaching an argument.
+type Flow struct {
+	From      addrs.Address
+	Attribute string
+	Via       []string  // the outputs, variables and locals on the way, from the resource on
+	Argument  attr.Path // where it arrives
+}
+
+// An origin marks a value as made from an attribute of a resource instance.
+type origin struct {
+	from      addrs.Address
+	attribute string
+	previous  *origin // the mark before the value passed through via
+	via       string
+}
+
+// passing records that a value went through a local, a variable or an output.
+func passing(name string, found result) result {
+	plain, paths := found.value.UnmarkDeepWithPaths()
+	for i, at := range paths {
+		marks := cty.ValueMarks{}
+		for mark := range at.Marks {
+			if o, ok := mark.(*origin); ok {
+				mark = &origin{o.from, o.attribute, o, name}
+			}
+			marks[mark] = struct{}{}
+		}
+		paths[i].Marks = marks
+	}
+	return result{plain.MarkWithPaths(paths), found.opaque}
+}
+
+func flowsInto(argument attr.Path, value cty.Value) []Flow {
+	var flows []Flow
+	_, marks := value.UnmarkDeep()
+	for mark := range marks {
+		if o, ok := mark.(*origin); ok {
+			flow := Flow{From: o.from, Attribute: o.attribute, Argument: argument}
+			for ; o.previous != nil; o = o.previous {
+				flow.Via = append(flow.Via, o.via)
+			}
+			slices.Reverse(flow.Via)
+			flows = append(flows, flow)
+		}
+	}
+	slices.SortFunc(flows, Flow.compare)
+	return slices.CompactFunc(flows, func(a, b Flow) bool { return a.From == b.From && a.Attribute == b.Attribute })
+}
+
+func (f Flow) compare(g Flow) int {
+	if order := f.From.Compare(g.From); order != 0 {
+		return order
+	}
+	return slices.Compare(append([]string{f.Attribute}, f.Via...), append([]string{g.Attribute}, g.Via...))
+}

@@ -1,0 +1,36 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform/hcledit"
+)
+
+// Init installs what the lock file selects and connects the backend. It never
+// upgrades, and Terraform stops where it would have to migrate state.
+func (r *Root) Init(ctx context.Context) error {
+	if _, err := r.describe(); err != nil {
+		return err
+	}
+	args := slices.Concat(r.withStaticVars("init", "-no-color", "-input=false"), r.initFlags)
+	for _, setting := range r.BackendConfig {
+		if name, value, ok := strings.Cut(setting, "="); ok {
+			// Through a file, as with variables: backend settings hold passwords.
+			if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
+				value = hcledit.Quote(value)
+			}
+			var err error
+			setting, err = r.scratch.WriteFile("init.tfbackend", []byte(name+" = "+value+"\n"))
+			if err != nil {
+				return err
+			}
+		}
+		args = append(args, "-backend-config="+setting)
+	}
+	return (&Writer{root: r}).write(ctx, command{args: args})
+}
+
+// Init is Root.Init.
+func (w *Writer) Init(ctx context.Context) error { return w.root.Init(ctx) }

@@ -1,0 +1,61 @@
+package runner
+
+import (
+	"context"
+	"os/exec"
+	"time"
+
+	"tfrepair/internal/progress"
+)
+
+// writeGrace is how long a cancelled command may go on before it is interrupted.
+// A repair is small, and is better finished: an interrupt can cut off a call that
+// has already made an object, which then never reaches the state.
+const writeGrace = 10 * time.Second
+
+// write runs a command so that nothing tfrepair does or suffers can cut it
+// short. Its output goes to a file, since a pipe whose reader has died kills
+// it before it saves state. After a cancellation it gets at most one SIGINT,
+// and is waited for without limit.
+func (w *Writer) write(ctx context.Context, c command) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	output, err := w.root.scratch.Output()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = output.Close() }()
+	events := newStream(ctx)
+	events.echo = true
+	stop, err := events.follow(output.Name())
+	if err != nil {
+		return err
+	}
+	cmd := w.root.prepare(context.WithoutCancel(ctx), c)
+	cmd.Stdout, cmd.Stderr = output, output
+	err = cmd.Start()
+	if err == nil {
+		err = await(ctx, cmd)
+	}
+	stop()
+	return w.root.explain(c, err, events.diagnostics, events.text.String())
+}
+
+func await(ctx context.Context, cmd *exec.Cmd) error {
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	var overdue <-chan time.Time
+	for cancelled := ctx.Done(); ; {
+		select {
+		case <-cancelled:
+			cancelled, overdue = nil, time.After(writeGrace)
+			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
+		case <-overdue:
+			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
+			_ = interrupt(cmd.Process) // it may just have exited
+		case err := <-exited:
+			return err
+		}
+	}
+}
