@@ -53,7 +53,9 @@ func (p *program) inherit(flags *pflag.FlagSet) (err error) {
 		case err != nil || !set || flag.Changed || flag.Name == "help":
 		case text == "" && (flag.Name != "expect" || !p.fix):
 		case slices.Contains(writeDeciding, flag.Name):
-			p.progress.note(fmt.Sprintf("%s is ignored: --%s decides what gets written, so only the command line can set it", variableOf(flag.Name), flag.Name))
+			p.progress.note(fmt.Sprintf(
+				"%s is ignored: --%s decides what gets written, so only the command line can set it",
+				variableOf(flag.Name), flag.Name))
 		default:
 			p.inherited[flag.Name], err = true, inheritFlag(flag, text)
 		}

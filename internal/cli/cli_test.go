@@ -30,7 +30,8 @@ func parsed(t *testing.T, flags string) *program {
 }
 
 func TestOneDashLeavesValuesAlone(t *testing.T) {
-	got := withTwoDashes(strings.Fields("-chdir=-a check -only -odd -init -log - -h --ignore -odd -- -rest"), Command().Flags())
+	got := withTwoDashes(strings.Fields("-chdir=-a check -only -odd -init -log - -h --ignore -odd -- -rest"),
+		Command().Flags())
 	if want := "--chdir=-a check --only -odd --init --log - -h --ignore -odd -- -rest"; strings.Join(got, " ") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -38,7 +39,9 @@ func TestOneDashLeavesValuesAlone(t *testing.T) {
 
 func TestExpiryWindow(t *testing.T) {
 	// To the rule, 0 means its default.
-	for text, want := range map[string]time.Duration{"14d": 14 * 24 * time.Hour, "1h30m": 90 * time.Minute, "0": time.Nanosecond} {
+	for text, want := range map[string]time.Duration{
+		"14d": 14 * 24 * time.Hour, "1h30m": 90 * time.Minute, "0": time.Nanosecond,
+	} {
 		if got := parsed(t, "-expiry-window "+text).expiryWindow; got != want {
 			t.Errorf("%s is %s, want %s", text, got, want)
 		}
@@ -67,7 +70,8 @@ func TestExitCodes(t *testing.T) {
 	with := func(severity detect.Severity, status repair.Status) repair.Result {
 		return repair.Result{Diagnosis: &repair.Diagnosis{Findings: []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}}}
 	}
-	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed), repair.Result{Err: errors.New("broken")}
+	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed),
+		repair.Result{Err: errors.New("broken")}
 	for i, test := range []struct {
 		flags   string
 		results []repair.Result
@@ -75,7 +79,8 @@ func TestExitCodes(t *testing.T) {
 		want    int
 	}{
 		{"", []repair.Result{open}, false, 2},
-		{"", []repair.Result{with(detect.Warning, repair.StatusOpen), with(detect.Error, repair.StatusIgnored), with(detect.Error, repair.StatusFixed)}, false, 0},
+		{"", []repair.Result{with(detect.Warning, repair.StatusOpen), with(detect.Error, repair.StatusIgnored),
+			with(detect.Error, repair.StatusFixed)}, false, 0},
 		{"-fail-on=warning", []repair.Result{with(detect.Warning, repair.StatusOpen)}, false, 2},
 		{"-fail-on=warning", []repair.Result{with(detect.Info, repair.StatusOpen)}, false, 0},
 		{"-fail-on=never", []repair.Result{open}, false, 0},
@@ -95,7 +100,10 @@ func TestFixCommands(t *testing.T) {
 	root := roots.Root{Dir: "app", Workspace: "blue", VarFiles: []string{"a.tfvars"}, DataDir: "/my cache"}
 	f := repair.Finding{
 		Finding: detect.Finding{Rule: "drift", Subject: `a.b["c d"]`},
-		Offers:  []repair.Offer{{Kind: fix.KindEdit, Risk: fix.Review}, {Initialises: true, Kind: fix.KindInit}, {Kind: fix.KindEdit, Risk: fix.Review}},
+		Offers: []repair.Offer{
+			{Kind: fix.KindEdit, Risk: fix.Review}, {Initialises: true, Kind: fix.KindInit},
+			{Kind: fix.KindEdit, Risk: fix.Review},
+		},
 	}
 	const same = `--only 'drift:a.b["c d"]' --chdir app --workspace blue --var-file a.tfvars --var key=<value> --var-file b.tfvars --log <file> --adopt`
 	for i, want := range []string{
@@ -136,7 +144,8 @@ func TestMeter(t *testing.T) {
 
 func TestACommandKeepsTheWorkspaceOfItsRun(t *testing.T) {
 	t.Setenv("TF_WORKSPACE", "prod")
-	if got, want := parsed(t, "").undoCommandLine(&target{home: roots.Root{Dir: "."}}, "1"), "tfrepair undo 1 --workspace prod"; got != want {
+	if got, want := parsed(t, "").undoCommandLine(&target{home: roots.Root{Dir: "."}}, "1"),
+		"tfrepair undo 1 --workspace prod"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -48,8 +48,8 @@ func (p *program) command() *cobra.Command {
 	root.PersistentFlags().BoolVar(&p.noColor, "no-color", false, "use no colour, as NO_COLOR also asks")
 	p.addFixFlags(root)
 	p.addCheckFlags(root)
-	root.AddCommand(p.checkCommand(), p.historyCommand(), p.undoCommand(), p.rulesCommand(), p.rootsCommand(), p.versionCommand(), p.completionCommand(),
-		p.probeCommand())
+	root.AddCommand(p.checkCommand(), p.historyCommand(), p.undoCommand(), p.rulesCommand(),
+		p.rootsCommand(), p.versionCommand(), p.completionCommand(), p.probeCommand())
 	return root
 }
 
@@ -73,9 +73,10 @@ never prompts.`,
 
 func (p *program) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "history",
-		Short:             "List this root's past repairs",
-		Long:              "History lists the repairs of this root, backend and workspace, newest first, each\nwith the backup of the state from before it.",
+		Use:   "history",
+		Short: "List this root's past repairs",
+		Long: `History lists the repairs of this root, backend and workspace, newest first, each
+with the backup of the state from before it.`,
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return p.history(cmd.Context()) },

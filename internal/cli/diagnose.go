@@ -37,7 +37,8 @@ func (p *program) diagnose(ctx context.Context) error {
 	if err := errors.Join(refusal, p.publish(p.report(targets, results, project.Digest(results)))); err != nil {
 		return err
 	}
-	if len(p.only) > 0 && !slices.ContainsFunc(results, func(o repair.Result) bool { return o.Err != nil || len(o.Diagnosis.Findings) > 0 }) {
+	saysSomething := func(o repair.Result) bool { return o.Err != nil || len(o.Diagnosis.Findings) > 0 }
+	if len(p.only) > 0 && !slices.ContainsFunc(results, saysSomething) {
 		p.progress.note("no finding matches --only " + strings.Join(p.only, ", "))
 	}
 	return p.exitError(targets, results, true)

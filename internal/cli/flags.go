@@ -59,7 +59,8 @@ func (o *options) addStateFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.workspace, "workspace", "", "use the existing workspace `NAME`, without selecting it")
 	flags.StringVar(&o.terraformBin, "terraform-bin", "", "run the Terraform or OpenTofu at `PATH`")
-	flags.StringVar(&o.terraformVersion, "terraform-version", "", "run Terraform `VERSION`, downloading it into the user's cache")
+	flags.StringVar(&o.terraformVersion, "terraform-version", "",
+		"run Terraform `VERSION`, downloading it into the user's cache")
 	flags.StringVar(&o.terraformMirror, "terraform-mirror", "", "download it from the mirror at `URL`")
 	flags.StringVar(&o.stateDir, "state-dir", "", "keep the journal and the backups in `DIR`")
 	_ = cmd.MarkFlagDirname("state-dir")
@@ -77,7 +78,8 @@ func (o *options) addTerraformFlags(cmd *cobra.Command) {
 	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")
 	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "wait this `DURATION` for the state's lock before a write")
 	flags.BoolVar(&o.init, "init", false, "run init first, never upgrading or migrating")
-	flags.Var(texts(&o.backendConfig), "backend-config", "run init first with this backend `SETTING`: a file, or NAME=VALUE; repeatable")
+	flags.Var(texts(&o.backendConfig), "backend-config",
+		"run init first with this backend `SETTING`: a file, or NAME=VALUE; repeatable")
 }
 
 // addCheckFlags adds the flags that say what to look for, and how to report it.
@@ -90,7 +92,8 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")
 	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list Vault mounts that no state holds")
 	flags.BoolVar(&o.adopt, "adopt", false, "also look for an existing object behind every planned create")
-	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window", "warn of a token this `DURATION` before it expires, as in 36h or 14d")
+	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window",
+		"warn of a token this `DURATION` before it expires, as in 36h or 14d")
 	flags.BoolVar(&o.recursive, "recursive", false, "work on every root below the directory")
 	o.jobs = defaultJobs
 	flags.Var(positive(&o.jobs), "jobs", "with --recursive, scan `N` roots at a time")
@@ -102,7 +105,8 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 
 func (o *options) addFailOnFlag(cmd *cobra.Command) {
 	o.failOn = detect.Error
-	addChoice(cmd, "fail-on", "the least `SEVERITY` that gives exit 2", &o.failOn, []detect.Severity{detect.Error, detect.Warning, 0},
+	addChoice(cmd, "fail-on", "the least `SEVERITY` that gives exit 2", &o.failOn,
+		[]detect.Severity{detect.Error, detect.Warning, 0},
 		func(severity detect.Severity) string {
 			if severity == 0 {
 				return "never"
@@ -118,13 +122,16 @@ func (o *options) addFormatFlag(cmd *cobra.Command, formats ...report.Format) {
 
 // addWriteFlags adds the flags that --fix and undo share.
 func (o *options) addWriteFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&o.policy.DryRun, "dry-run", false, "show what would be done, with its digest, and change nothing")
-	cmd.Flags().BoolVar(&o.plaintextBackup, "plaintext-backup", false, "consent to a backup, in clear, of state that OpenTofu encrypts")
+	cmd.Flags().BoolVar(&o.policy.DryRun, "dry-run", false,
+		"show what would be done, with its digest, and change nothing")
+	cmd.Flags().BoolVar(&o.plaintextBackup, "plaintext-backup", false,
+		"consent to a backup, in clear, of state that OpenTofu encrypts")
 }
 
 func (o *options) addFixFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.fix, "fix", false, "diagnose, repair, and diagnose again; never prompts")
-	addChoice(cmd, "allow", "the highest `RISK` that --fix may take", &o.policy.Allow, []fix.Risk{fix.Safe, fix.Review, fix.Destructive}, fix.Risk.String)
+	addChoice(cmd, "allow", "the highest `RISK` that --fix may take", &o.policy.Allow,
+		[]fix.Risk{fix.Safe, fix.Review, fix.Destructive}, fix.Risk.String)
 	addChoice(cmd, "use", "take this `KIND` of fix in place of the recommended one", &o.policy.Use, fix.Kinds, nameOf)
 	cmd.Flags().Var(text(&o.policy.Expect), "expect", "run only what the dry run with this `DIGEST` showed")
 	o.addWriteFlags(cmd)

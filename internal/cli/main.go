@@ -73,7 +73,9 @@ func interruption(err error) error {
 	} else if errors.Is(err, errInterrupted) {
 		return err
 	}
-	causes := slices.DeleteFunc(strings.Split(err.Error(), "\n"), func(line string) bool { return strings.HasSuffix(line, context.Canceled.Error()) })
+	causes := slices.DeleteFunc(strings.Split(err.Error(), "\n"), func(line string) bool {
+		return strings.HasSuffix(line, context.Canceled.Error())
+	})
 	if len(causes) == 0 {
 		return errInterrupted
 	}

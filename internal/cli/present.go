@@ -27,7 +27,10 @@ func (p *program) report(targets []*target, results []repair.Result, digest stri
 }
 
 func (p *program) presentRoot(t *target, o repair.Result) report.Root {
-	root := report.Root{Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace), Source: sourceOf(t.sourceDir)}
+	root := report.Root{
+		Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace),
+		Source: sourceOf(t.sourceDir),
+	}
 	if o.Err != nil {
 		root.Error = shownText(o.Err)
 	}
@@ -53,16 +56,20 @@ func (p *program) presentRoot(t *target, o repair.Result) report.Root {
 
 func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 	finding := report.Finding{
-		ID: f.ID(), Rule: f.Rule, Severity: f.Severity, Status: report.Status(f.Status), Address: secret.Clean(f.Address.String()),
+		ID: f.ID(), Rule: f.Rule, Severity: f.Severity, Status: report.Status(f.Status),
+		Address:  secret.Clean(f.Address.String()),
 		Location: f.Location, Summary: f.Summary, Evidence: f.Evidence, Advice: f.Advice, Reason: f.Reason,
 	}
 	for i, offer := range f.Offers {
-		finding.Fixes = append(finding.Fixes,
-			report.Fix{Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps, Command: p.fixCommand(t, f, i)})
+		finding.Fixes = append(finding.Fixes, report.Fix{
+			Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
+			Command: p.fixCommand(t, f, i),
+		})
 	}
 	if a := f.Applied; a != nil {
 		finding.Applied = &report.Applied{
-			Kind: a.Kind, JournalID: a.JournalID, Undo: a.Undo, Title: a.Title, Command: p.undoCommandLine(t, a.JournalID),
+			Kind: a.Kind, JournalID: a.JournalID, Undo: a.Undo, Title: a.Title,
+			Command:         p.undoCommandLine(t, a.JournalID),
 			NextPlanChanges: presentChanges(a.NextPlanChanges), Irreversible: a.Irreversible,
 		}
 		if f.Status == repair.StatusFixed {

@@ -105,7 +105,8 @@ func (m *progressPrinter) mute() {
 }
 
 func (m *progressPrinter) show(status string) {
-	if m.status = status; m.timer != nil || m.muted {
+	m.status = status
+	if m.timer != nil || m.muted {
 		return
 	}
 	delay := logDelay

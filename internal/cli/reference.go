@@ -60,8 +60,11 @@ func (b Build) completed() Build {
 }
 
 func (b Build) String() string {
-	details := []string{b.Commit[:min(len(b.Commit), 12)], b.Date, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-	return fmt.Sprintf("tfrepair %s (%s)", b.Version, strings.Join(slices.DeleteFunc(details, func(s string) bool { return s == "" }), ", "))
+	details := []string{
+		b.Commit[:min(len(b.Commit), 12)], b.Date, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH,
+	}
+	details = slices.DeleteFunc(details, func(s string) bool { return s == "" })
+	return fmt.Sprintf("tfrepair %s (%s)", b.Version, strings.Join(details, ", "))
 }
 
 func (p *program) versionCommand() *cobra.Command {

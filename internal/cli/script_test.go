@@ -36,7 +36,8 @@ func refuses(ts *testscript.TestScript, _ bool, args []string) {
 	exit, _ := errors.AsType[*exec.ExitError](ts.Exec("tfrepair", args[1:]...))
 	stdout, stderr := ts.ReadFile("stdout"), ts.ReadFile("stderr")
 	if exit == nil || exit.ExitCode() != exitFailure || stdout != "" ||
-		strings.Count(stderr, "\n") != 1 || !strings.HasPrefix(stderr, "tfrepair: ") || !strings.Contains(stderr, args[0]) {
+		strings.Count(stderr, "\n") != 1 || !strings.HasPrefix(stderr, "tfrepair: ") ||
+		!strings.Contains(stderr, args[0]) {
 		ts.Fatalf("want exit 1 and one line with %s, got %v", strconv.Quote(args[0]), exit)
 	}
 }

@@ -59,7 +59,8 @@ func (p *program) addRoot(c *commandLine, root roots.Root) {
 	// The command may be copied from a CI job's report into a shell without the variable.
 	c.flag("workspace", cmp.Or(root.Workspace, p.workspace, os.Getenv("TF_WORKSPACE")))
 	for _, input := range p.inputsFor(root) {
-		if c.flag("var-file", input.File); input.File == "" {
+		c.flag("var-file", input.File)
+		if input.File == "" {
 			c.assignment("var", input.Assignment)
 		}
 	}
@@ -120,7 +121,8 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	// --use takes the first fix of a kind. Only the app can take another.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	c := newCommandLine(t.home)
-	if c.toggle("fix", unattended); unattended && i > 0 {
+	c.toggle("fix", unattended)
+	if unattended && i > 0 {
 		c.flag("use", string(offer.Kind))
 	}
 	if unattended && offer.Risk > fix.Safe {

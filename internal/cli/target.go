@@ -40,14 +40,16 @@ func (p *program) selectTargets() ([]*target, error) {
 	found := []roots.Root{{Dir: dir}}
 	if p.recursive {
 		var err error
-		if found, err = roots.Find(dir, repair.RuleIDs()); err != nil {
+		found, err = roots.Find(dir, repair.RuleIDs())
+		if err != nil {
 			return nil, err
 		}
 		if len(found) == 0 {
 			return nil, fmt.Errorf("no root modules in or below %s; name another directory with --chdir", absolute(dir))
 		}
 		if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) && len(found) > 1 {
-			return nil, errors.New("TF_DATA_DIR is absolute, so every root would use one backend; unset it, or make it relative")
+			return nil, errors.New(
+				"TF_DATA_DIR is absolute, so every root would use one backend; unset it, or make it relative")
 		}
 	}
 	binary := once(p.binary)
@@ -55,13 +57,16 @@ func (p *program) selectTargets() ([]*target, error) {
 	for i, root := range found {
 		t := &target{Root: root, sourceDir: root.Dir, home: root}
 		t.prepare = func(ctx context.Context) (opts repair.Options, err error) {
-			if opts, err = p.repairOptions(root); err != nil {
+			opts, err = p.repairOptions(root)
+			if err != nil {
 				return opts, err
 			}
-			if opts.Detect.Log, err = p.readLog(ctx); err != nil {
+			opts.Detect.Log, err = p.readLog(ctx)
+			if err != nil {
 				return opts, err
 			}
-			if opts.Terraform.Binary, err = binary(ctx); err != nil || !terragrunt.Governs(root.Dir) {
+			opts.Terraform.Binary, err = binary(ctx)
+			if err != nil || !terragrunt.Governs(root.Dir) {
 				return opts, err
 			}
 			return p.underTerragrunt(ctx, t, opts)
@@ -81,8 +86,10 @@ func (p *program) project(targets []*target) *repair.Project {
 func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	opts := repair.Options{
 		Terraform: runner.Options{
-			Dir: root.Dir, Workspace: cmp.Or(root.Workspace, p.workspace), Inputs: p.inputsFor(root), Targets: p.targets,
-			Parallelism: p.parallelism, LockTimeout: p.lockTimeout, BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
+			Dir: root.Dir, Workspace: cmp.Or(root.Workspace, p.workspace),
+			Inputs: p.inputsFor(root), Targets: p.targets,
+			Parallelism: p.parallelism, LockTimeout: p.lockTimeout,
+			BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
 		},
 		Detect: detect.Options{Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow},
 		Init:   p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
@@ -127,7 +134,8 @@ func (p *program) readLog(ctx context.Context) (log *runlog.Log, err error) {
 		done <- parallel.Recover(func() (err error) {
 			file := p.stdin
 			if p.logFile != "-" {
-				if file, err = os.Open(locate(p.logFile, p.chdir)); err != nil {
+				file, err = os.Open(locate(p.logFile, p.chdir))
+				if err != nil {
 					return err
 				}
 				defer file.Close()

@@ -25,7 +25,8 @@ func (p *program) probeCommand() *cobra.Command {
 func (p *program) underTerragrunt(ctx context.Context, t *target, opts repair.Options) (repair.Options, error) {
 	// Under --recursive, the flag may be meant for the plain roots among the units.
 	if len(t.BackendConfig) > 0 || len(p.backendConfig) > 0 && !p.recursive {
-		return opts, errors.New("a Terragrunt unit takes its backend from remote_state; remove --backend-config, or the root block's backend_config")
+		return opts, errors.New("a Terragrunt unit takes its backend from remote_state; " +
+			"remove --backend-config, or the root block's backend_config")
 	}
 	p.preparing.Lock()
 	defer p.preparing.Unlock()

@@ -28,15 +28,22 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	case flags.Changed("terraform-mirror") && p.terraformVersion == "":
 		return errors.New("--terraform-mirror needs --terraform-version")
 	case p.fix && p.planFile != "":
-		return fmt.Errorf("%s cannot be used with --fix: a repair would make the saved plan stale; repair first, then plan", p.source("plan"))
+		return fmt.Errorf(
+			"%s cannot be used with --fix: a repair would make the saved plan stale; repair first, then plan",
+			p.source("plan"))
 	case p.recursive && p.planFile != "":
-		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root", p.source("plan"), p.source("recursive"))
+		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root",
+			p.source("plan"), p.source("recursive"))
 	case p.recursive && p.logFile != "":
-		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root", p.source("log"), p.source("recursive"))
+		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root",
+			p.source("log"), p.source("recursive"))
 	case p.recursive && p.policy.FitsSeveralRoots() != nil:
-		return fmt.Errorf("--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only", p.source("recursive"))
+		return fmt.Errorf(
+			"--allow destructive cannot be used with %s; name the root with --chdir and the finding with --only",
+			p.source("recursive"))
 	case len(p.backendConfig) > 0 && !p.init && (flags.Changed("init") || p.inherited["init"]):
-		return fmt.Errorf("%s runs init, which %s=false forbids; leave one of them out", p.source("backend-config"), p.source("init"))
+		return fmt.Errorf("%s runs init, which %s=false forbids; leave one of them out",
+			p.source("backend-config"), p.source("init"))
 	case p.logFile == "-" && term.IsTerminal(p.stdin.Fd()):
 		return errors.New("--log - reads stdin, which is a terminal; pipe the log in, or name its file")
 	}
@@ -51,7 +58,8 @@ func (p *program) settleBinary() error {
 	switch {
 	case p.terraformBin == "" || p.terraformVersion == "":
 	case p.inherited["terraform-bin"] == p.inherited["terraform-version"]:
-		return fmt.Errorf("%s cannot be used with %s; give one of them", p.source("terraform-version"), p.source("terraform-bin"))
+		return fmt.Errorf("%s cannot be used with %s; give one of them",
+			p.source("terraform-version"), p.source("terraform-bin"))
 	case p.inherited["terraform-bin"]:
 		p.terraformBin = ""
 	default:

@@ -28,7 +28,8 @@ var errEmpty = errors.New("it needs a value")
 
 func text(target *string) *value {
 	return &value{set: func(text string) error {
-		if *target = text; strings.TrimSpace(text) == "" {
+		*target = text
+		if strings.TrimSpace(text) == "" {
 			return errEmpty
 		}
 		return nil
@@ -50,7 +51,8 @@ func appended[T any](target *[]T, convert func(string) T) *value {
 
 func positive(target *int) *value {
 	v := &value{set: func(text string) (err error) {
-		if *target, err = strconv.Atoi(text); err != nil || *target < 1 {
+		*target, err = strconv.Atoi(text)
+		if err != nil || *target < 1 {
 			return errors.New("use a whole number, 1 or more")
 		}
 		return nil

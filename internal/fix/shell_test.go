@@ -13,7 +13,10 @@ func TestAShellReadsBackTheSameWords(t *testing.T) {
 	if err != nil {
 		t.Skip("bash is not installed")
 	}
-	pieces := []string{"'", `"`, `\`, "$(echo x)", "`echo x`", "${x}", "\n", "\t", "\x1b[2J", "\u202e", " ", ";", "*", "~", "#", "!", "é", "a", "7", "-"}
+	pieces := []string{
+		"'", `"`, `\`, "$(echo x)", "`echo x`", "${x}", "\n", "\t", "\x1b[2J", "\u202e",
+		" ", ";", "*", "~", "#", "!", "é", "a", "7", "-",
+	}
 	random := rand.New(rand.NewPCG(7, 8))
 	words := make([]string, 1000)
 	for i := range words {

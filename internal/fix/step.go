@@ -84,7 +84,8 @@ func isEmpty(step Step) bool {
 	}
 	switch s := step.(type) {
 	case Apply:
-		return none(s.Request().Targets) || slices.ContainsFunc(s.Intents, func(i Intent) bool { return len(i.Actions) == 0 })
+		idle := func(i Intent) bool { return len(i.Actions) == 0 }
+		return none(s.Request().Targets) || slices.ContainsFunc(s.Intents, idle)
 	case Refresh:
 		return none(s.Targets)
 	case Import:

@@ -38,7 +38,8 @@ func Exec(t T, cmd *exec.Cmd) Result {
 func (r Result) Output() string { return r.Stdout + r.Stderr }
 
 func (r Result) String() string {
-	return fmt.Sprintf("$ %s %s\n%s[exit %d]", filepath.Base(r.Args[0]), strings.Join(r.Args[1:], " "), r.Output(), r.Exit)
+	return fmt.Sprintf("$ %s %s\n%s[exit %d]", filepath.Base(r.Args[0]),
+		strings.Join(r.Args[1:], " "), r.Output(), r.Exit)
 }
 
 // WantExit fails the test unless the command exited so.
@@ -120,7 +121,8 @@ func (s *Stack) Intercept(commands string) {
 	s.t.Helper()
 	check(s.t, tools.WriteScript(filepath.Join(s.Bin, s.Engine.Tool.Program), strings.Join([]string{
 		"ENGINE=" + tools.Quote(Tool(s.t, s.Engine.Tool)),
-		`words=$IFS; IFS='` + unitSeparator + `'; printf '%s' "$*` + recordSeparator + `" >>` + tools.Quote(s.callLog()) + `; IFS=$words`,
+		`words=$IFS; IFS='` + unitSeparator + `'; printf '%s' "$*` + recordSeparator +
+			`" >>` + tools.Quote(s.callLog()) + `; IFS=$words`,
 		"export " + strings.Join(engineTuning, " "),
 		commands,
 		`exec "$ENGINE" "$@"`,

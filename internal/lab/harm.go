@@ -19,7 +19,7 @@ import (
 func (s *Stack) watchForHarm(args []string) func(Report) {
 	s.t.Helper()
 	subjects := s.subjects(args)
-	before := make([]forecast, len(subjects))
+	before := make([]outlook, len(subjects))
 	for i, subject := range subjects {
 		before[i] = subject.baseline()
 	}
@@ -33,7 +33,7 @@ func (s *Stack) watchForHarm(args []string) func(Report) {
 			if !before[i].complete && len(before[i].destroys) == 0 {
 				continue
 			}
-			gained := slices.DeleteFunc(subject.forecast().gainedOver(before[i]), report.declares)
+			gained := slices.DeleteFunc(subject.nextPlan().gainedOver(before[i]), report.declares)
 			if len(gained) > 0 {
 				s.t.Fatalf("the repair added a delete or replace of %q to the next plan of %s:\n%s",
 					gained, subject.stack.Dir, report.Result)
@@ -42,8 +42,8 @@ func (s *Stack) watchForHarm(args []string) func(Report) {
 	}
 }
 
-// A forecast is what a plan would destroy.
-type forecast struct {
+// An outlook is what a plan would destroy.
+type outlook struct {
 	// destroys counts the deletes and replaces at each address that the plan
 	// changes. There can be several, since deposed objects share an address.
 	destroys map[string]int
@@ -51,7 +51,7 @@ type forecast struct {
 	complete bool
 }
 
-func (f forecast) gainedOver(before forecast) []string {
+func (f outlook) gainedOver(before outlook) []string {
 	var gained []string
 	for _, address := range slices.Sorted(maps.Keys(f.destroys)) {
 		was, planned := before.destroys[address]
@@ -62,29 +62,29 @@ func (f forecast) gainedOver(before forecast) []string {
 	return gained
 }
 
-// baseline is the forecast before a repair. Many faults fail the plan only while it
+// baseline is the outlook before a repair. Many faults fail the plan only while it
 // refreshes, and a plan without that still shows what the configuration would destroy.
-func (s subject) baseline() forecast {
+func (s subject) baseline() outlook {
 	if !s.workspaceExists() {
-		return forecast{}
+		return outlook{}
 	}
-	refreshed := s.forecast()
+	refreshed := s.nextPlan()
 	if refreshed.complete {
 		return refreshed
 	}
-	stored := s.forecast("-refresh=false")
+	stored := s.nextPlan("-refresh=false")
 	for address, count := range refreshed.destroys {
 		stored.destroys[address] = max(stored.destroys[address], count)
 	}
 	return stored
 }
 
-// forecast takes no lock, so that it works while one is held. It overrides the
+// nextPlan takes no lock, so that it works while one is held. It overrides the
 // arguments in TF_CLI_ARGS that would hide a change or write a file.
-func (s subject) forecast(more ...string) forecast {
+func (s subject) nextPlan(more ...string) outlook {
 	plan := []string{"plan", "-json", "-input=false", "-lock=false", "-refresh=true", "-out="}
 	stream, passed := s.stack.observe(slices.Concat(plan, s.planArgs, more)...)
-	f := forecast{map[string]int{}, passed}
+	f := outlook{map[string]int{}, passed}
 	for line := range strings.Lines(stream) {
 		var event planEvent
 		if json.Unmarshal([]byte(line), &event) != nil || event.Type != "planned_change" {

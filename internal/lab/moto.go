@@ -94,7 +94,9 @@ func (m *Moto) call(service, method, path, body string, header http.Header) stri
 	check(m.t, err)
 	request.Header = header
 	// Moto reads the service's name from the signature and does not check the rest.
-	header.Set("Authorization", "AWS4-HMAC-SHA256 Credential="+AccessKey+"/20200101/us-east-1/"+service+"/aws4_request, SignedHeaders=host, Signature=0")
+	header.Set("Authorization",
+		"AWS4-HMAC-SHA256 Credential="+AccessKey+"/20200101/us-east-1/"+service+"/aws4_request, "+
+			"SignedHeaders=host, Signature=0")
 	response, err := http.DefaultClient.Do(request)
 	check(m.t, err)
 	defer response.Body.Close()

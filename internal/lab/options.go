@@ -53,7 +53,10 @@ func Case(names ...string) Option {
 }
 
 func backend(kind string, settings ...string) Files {
-	return Files{"backend.tf": "terraform {\n  backend \"" + kind + "\" {\n    " + strings.Join(settings, "\n    ") + "\n  }\n}\n"}
+	return Files{
+		"backend.tf": "terraform {\n  backend \"" + kind + "\" {\n    " +
+			strings.Join(settings, "\n    ") + "\n  }\n}\n",
+	}
 }
 
 // Env holds environment variables.

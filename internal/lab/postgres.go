@@ -27,10 +27,12 @@ func StartPostgres(t T) *Postgres {
 	t.Helper()
 	p := &Postgres{t: t, bin: filepath.Dir(Tool(t, tools.PostgreSQL))}
 	data := filepath.Join(tempDir(t), "data")
-	p.run(unprivileged(p.command("initdb", "--pgdata", data, "--username=postgres", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8")))
+	p.run(unprivileged(p.command("initdb", "--pgdata", data, "--username=postgres",
+		"--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8")))
 	// SIGQUIT is PostgreSQL's immediate shutdown, which still ends its children.
 	p.Port = startServer(t, "ready to accept connections", syscall.SIGQUIT, func(port int) *exec.Cmd {
-		return unprivileged(p.command("postgres", "-D", data, "-p", strconv.Itoa(port), "-h", "127.0.0.1", "-k", "", "-F",
+		return unprivileged(p.command("postgres", "-D", data, "-p", strconv.Itoa(port),
+			"-h", "127.0.0.1", "-k", "", "-F",
 			"-c", "shared_buffers=16MB", "-c", "dynamic_shared_memory_type=mmap"))
 	}).port
 	p.URL = "postgres://postgres@" + loopback(p.Port) + "/postgres?sslmode=disable"

@@ -126,7 +126,9 @@ func (p *Proxy) Heal() {
 func (p *Proxy) Requests(pattern string) []Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(p.requests), func(r Request) bool { return !wildcard.Match(pattern, r.String()) })
+	return slices.DeleteFunc(slices.Clone(p.requests), func(r Request) bool {
+		return !wildcard.Match(pattern, r.String())
+	})
 }
 
 // Writes lists the requests since Clear whose method is not one for reading. The

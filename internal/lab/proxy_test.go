@@ -12,7 +12,9 @@ import (
 )
 
 func TestProxy(t *testing.T) {
-	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(w, r.Body)
+	}))
 	defer echo.Close()
 	proxy := lab.StartProxy(t, echo.URL)
 	ctx, cancel := context.WithCancel(t.Context())

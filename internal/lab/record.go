@@ -49,7 +49,8 @@ func (s *Stack) Record(dir string, planArgs ...string) {
 // Scrub replaces this machine's paths and name in text that is to be committed.
 func (s *Stack) Scrub(text string) string {
 	s.t.Helper()
-	text = strings.NewReplacer(s.Dir, "/stack", s.Home, "/home/user", s.Tmp, "/scratch", cache(s.t).Dir, "/tools").Replace(text)
+	text = strings.NewReplacer(s.Dir, "/stack", s.Home, "/home/user", s.Tmp,
+		"/scratch", cache(s.t).Dir, "/tools").Replace(text)
 	text = labDir.ReplaceAllString(text, "/scratch")
 	if host, err := os.Hostname(); err == nil {
 		text = strings.ReplaceAll(text, "@"+host, "@host")

@@ -24,7 +24,8 @@ func TestFoundingCasesBreakAsReported(t *testing.T) {
 		if vault.Accessor(lab.JWTMountPath) == "" || stack.State().Has(lab.JWTMount) {
 			t.Error("want the mount in Vault and not in the state")
 		}
-		stack.Terraform("import", "-no-color", lab.JWTMount, "k8s/backend-1").WantExit(1).WantOutput("non-existent remote object")
+		stack.Terraform("import", "-no-color", lab.JWTMount, "k8s/backend-1").
+			WantExit(1).WantOutput("non-existent remote object")
 	})
 	t.Run("denied", func(t *testing.T) {
 		t.Parallel()
@@ -109,7 +110,8 @@ func TestRecordScrubsPaths(t *testing.T) {
 	stack := lab.NewStack(t, lab.Main(`resource "terraform_data" "x" { input = abspath(path.root) }`))
 	dir := t.TempDir()
 	stack.Record(dir)
-	if plan := stack.Read(dir + "/plan.json"); !strings.Contains(plan, `"input":"/stack"`) || strings.Contains(plan, stack.Dir) {
+	if plan := stack.Read(dir + "/plan.json"); !strings.Contains(plan, `"input":"/stack"`) ||
+		strings.Contains(plan, stack.Dir) {
 		t.Errorf("the recorded plan is %s", plan)
 	}
 }
@@ -147,7 +149,8 @@ func TestQuickSchemaChangesNoPlan(t *testing.T) {
 	quick.Apply()
 	kvs.SetComment(lab.StoreName, "edited")
 	kvs.DeleteKey(lab.StoreName, "/home")
-	released := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs, lab.ReleasedProviders, lab.Files{"terraform.tfstate": quick.Read("terraform.tfstate")})
+	released := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs, lab.ReleasedProviders,
+		lab.Files{"terraform.tfstate": quick.Read("terraform.tfstate")})
 	plan := func(stack *lab.Stack) string {
 		return stack.Terraform("plan", "-no-color", "-detailed-exitcode").WantExit(2).Output()
 	}

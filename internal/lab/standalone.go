@@ -13,7 +13,8 @@ import (
 // Standalone is the main function of a program that uses the lab as a test does. It
 // returns the exit code. Cleanups also run after a failure or a signal.
 func Standalone(run func(T)) int {
-	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt,
+		syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer cancel()
 	p := &program{ctx: ctx}
 	done := make(chan struct{})

@@ -49,7 +49,9 @@ func StartVault(t T, options ...VaultOption) *Vault {
 	}
 	program, home, elsewhere := Tool(t, tool), tempDir(t), deadEnd(t).URL
 	v := &Vault{t: t}
-	scheme, args := "http://", []string{"server", "-dev", "-dev-no-store-token", "-dev-root-token-id=" + RootToken, "-log-level=warn"}
+	scheme, args := "http://", []string{
+		"server", "-dev", "-dev-no-store-token", "-dev-root-token-id=" + RootToken, "-log-level=warn",
+	}
 	if slices.Contains(options, VaultTLS) {
 		scheme, args = "https://", append(args, "-dev-tls", "-dev-tls-cert-dir="+home)
 		v.CACert = filepath.Join(home, "vault-ca.pem")
@@ -203,7 +205,8 @@ func (v *Vault) Token(policy string) string {
 	v.t.Helper()
 	name := "lab-" + digest([]byte(policy))
 	v.Write("sys/policies/acl/"+name, Data{"policy": policy})
-	secret, err := v.Client.Auth().Token().CreateWithContext(v.t.Context(), &api.TokenCreateRequest{Policies: []string{name}})
+	secret, err := v.Client.Auth().Token().CreateWithContext(v.t.Context(),
+		&api.TokenCreateRequest{Policies: []string{name}})
 	check(v.t, err)
 	return secret.Auth.ClientToken
 }

@@ -23,7 +23,8 @@ func TestTheFirstErrorStopsTheRest(t *testing.T) {
 
 func TestAPanicReachesTheCallerWithItsStack(t *testing.T) {
 	defer func() {
-		if cause := fmt.Sprint(recover()); !strings.HasPrefix(cause, "oops") || !strings.Contains(cause, "parallel_test.go") {
+		if cause := fmt.Sprint(recover()); !strings.HasPrefix(cause, "oops") ||
+			!strings.Contains(cause, "parallel_test.go") {
 			t.Errorf("recovered %s", cause)
 		}
 	}()

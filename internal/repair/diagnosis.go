@@ -110,7 +110,8 @@ func (d *Diagnosis) Failed() bool {
 
 func sortFindings(findings []Finding) {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Subject, b.Subject))
 	})
 }
 
@@ -124,14 +125,17 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 	f.Evidence, f.Chain, f.Attributes, f.Fixes = masker.MaskAll(f.Evidence), masker.MaskAll(f.Chain), nil, nil
 	for _, a := range found.Attributes {
 		f.Attributes = append(f.Attributes, detect.Attribute{
-			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config), State: masker.Mask(a.State), Live: masker.Mask(a.Live),
+			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config),
+			State: masker.Mask(a.State), Live: masker.Mask(a.Live),
 		})
 	}
 	for _, offered := range found.Fixes {
 		offer := Offer{
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
 			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered, Initialises: offered.Initialises(),
-			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool { return snapshot.Editable(file) != nil }),
+			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
+				return snapshot.Editable(file) != nil
+			}),
 		}
 		for _, object := range offered.Imports() {
 			offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})

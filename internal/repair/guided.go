@@ -9,7 +9,6 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix/executor"
-	"tfrepair/internal/lists"
 )
 
 // A choice is a Choice that has been looked up.
@@ -70,7 +69,10 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Prev
 
 // blocker returns the finding that must be dealt with before any other, or nil.
 func (s *Session) blocker() *Finding {
-	for _, rule := range lists.Where(s.member.project.rules, func(rule detect.Rule) bool { return rule.BlocksRepairs }) {
+	for _, rule := range s.member.project.rules {
+		if !rule.BlocksRepairs {
+			continue
+		}
 		for i, f := range s.findings {
 			if f.Rule == rule.ID && f.Severity == detect.Error && f.Status != StatusIgnored {
 				return &s.findings[i]

@@ -75,7 +75,9 @@ func (s *Session) Undo(ctx context.Context, preview *executor.Preview) error {
 		err = errors.Join(err, job.Err)
 	}
 	shareStates(s.masked(ctx), append(slices.Collect(maps.Values(s.written)), s)...)
-	maps.DeleteFunc(s.outcomes, func(_ string, o *outcome) bool { return o.applied != nil && o.applied.JournalID == preview.Undoes.ID })
+	maps.DeleteFunc(s.outcomes, func(_ string, o *outcome) bool {
+		return o.applied != nil && o.applied.JournalID == preview.Undoes.ID
+	})
 	return s.masker.MaskError(err)
 }
 

@@ -27,7 +27,8 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 		title = reported.Title
 	}
 	f.Rule, f.Title = cmp.Or(f.Rule, rule.ID), cmp.Or(f.Title, title)
-	f.Subject, f.Severity = secret.Clean(cmp.Or(f.Subject, f.Address.String(), "root")), cmp.Or(f.Severity, rule.Severity)
+	f.Subject = secret.Clean(cmp.Or(f.Subject, f.Address.String(), "root"))
+	f.Severity = cmp.Or(f.Severity, rule.Severity)
 	if f.Location.IsZero() && !f.Address.IsZero() {
 		f.Location = snapshot.Config.Location(f.Address)
 	}
@@ -36,7 +37,8 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 	if len(f.Fixes) > 0 {
 		for _, file := range f.Fixes[0].Files() {
 			if err := snapshot.Editable(file); err != nil {
-				f.Advice = strings.TrimSpace(fmt.Sprintf("%s\ntfrepair will not make this edit, because %s.", f.Advice, err))
+				f.Advice = strings.TrimSpace(fmt.Sprintf("%s\ntfrepair will not make this edit, because %s.",
+					f.Advice, err))
 				break
 			}
 		}

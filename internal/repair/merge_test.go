@@ -18,11 +18,13 @@ import (
 
 // The contract: scripts and ignore rules name these.
 func TestRuleIDs(t *testing.T) {
-	want := strings.Fields(`vault-mount-orphaned vault-mount-conflict vault-mount-at-risk vault-mount-moved vault-mount-missing
-		vault-mount-unmanaged vault-object-overwrite vault-alias-dangling vault-unavailable kvs-etag-stale kvs-write-conflict kvs-access-denied
-		kvs-store-orphaned kvs-store-missing kvs-key-overwrite kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring
-		login-invalid drift resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved state-corrupt
-		not-initialized plan-failed unchecked`)
+	want := strings.Fields(`
+		vault-mount-orphaned vault-mount-conflict vault-mount-at-risk vault-mount-moved vault-mount-missing
+		vault-mount-unmanaged vault-object-overwrite vault-alias-dangling vault-unavailable kvs-etag-stale
+		kvs-write-conflict kvs-access-denied kvs-store-orphaned kvs-store-missing kvs-key-overwrite
+		kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring login-invalid drift
+		resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved
+		state-corrupt not-initialized plan-failed unchecked`)
 	if got := slices.Sorted(slices.Values(RuleIDs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the rules are %v", got)
 	}
@@ -43,7 +45,8 @@ func failingPass(t *testing.T, errs ...string) *detect.Pass {
 		address, summary, _ := strings.Cut(text, " ")
 		fmt.Fprintf(&stream, `{"type": "diagnostic", "diagnostic": {"severity": "error", "address": %q, "summary": %q}}`+"\n", address, summary)
 	}
-	snapshot, err := runner.Replay(runner.Options{Dir: t.TempDir()}, terraform.Engine{}, runner.Recording{Stream: []byte(stream.String())})
+	snapshot, err := runner.Replay(runner.Options{Dir: t.TempDir()}, terraform.Engine{},
+		runner.Recording{Stream: []byte(stream.String())})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +54,10 @@ func failingPass(t *testing.T, errs ...string) *detect.Pass {
 }
 
 func finds(id string, err error, findings ...detect.Finding) detect.Rule {
-	return detect.Rule{ID: id, Family: detect.FamilyResource, Severity: detect.Warning, Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { return findings, err }}
+	return detect.Rule{
+		ID: id, Family: detect.FamilyResource, Severity: detect.Warning,
+		Run: func(context.Context, *detect.Pass) ([]detect.Finding, error) { return findings, err },
+	}
 }
 
 func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originated {
@@ -69,15 +75,18 @@ func TestOneCauseGivesOneFinding(t *testing.T) {
 	unchecked := detect.NotChecked("server", "it", errors.New("denied"))
 	var got []string
 	for _, f := range diagnose(t, pass,
-		finds("specific", nil, detect.Finding{Address: named("token"), Covers: []addrs.Address{named("covered")}, Explains: detect.ExplainingAt(named("victim"))}, unchecked),
-		finds("general", nil, detect.Finding{Address: named("covered")}, detect.Finding{Address: named("victim"), Explains: detect.ExplainingAt(named("victim"))},
+		finds("specific", nil, detect.Finding{Address: named("token"), Covers: []addrs.Address{named("covered")},
+			Explains: detect.ExplainingAt(named("victim"))}, unchecked),
+		finds("general", nil, detect.Finding{Address: named("covered")},
+			detect.Finding{Address: named("victim"), Explains: detect.ExplainingAt(named("victim"))},
 			detect.Finding{Address: named("twice")}, detect.Finding{Address: named("twice")}, unchecked),
 		finds("broken", errors.New("no answer")),
 	) {
 		got = append(got, f.Severity.String()+" "+f.ID())
 	}
 	want := []string{
-		"error specific:t.token", "warning unchecked:server", "warning general:t.twice", "warning general:t.twice#2", "warning unchecked:broken",
+		"error specific:t.token", "warning unchecked:server", "warning general:t.twice",
+		"warning general:t.twice#2", "warning unchecked:broken",
 		"error plan-failed:invalid-value-for", "error plan-failed:t.x",
 	}
 	if !slices.Equal(got, want) {
@@ -87,14 +96,21 @@ func TestOneCauseGivesOneFinding(t *testing.T) {
 
 func TestTheCauseOfAFailedPlanCannotBeHidden(t *testing.T) {
 	pass := failingPass(t, "t.x boom")
-	found := diagnose(t, pass, finds("drift", nil, detect.Finding{Address: named("a")}, detect.Finding{Address: named("b")}))
+	found := diagnose(t, pass,
+		finds("drift", nil, detect.Finding{Address: named("a")}, detect.Finding{Address: named("b")}))
 	for _, tc := range []struct {
 		opts Options
 		want string
 	}{
 		{Options{Only: []string{"t.a"}}, "plan-failed:t.x open false, drift:t.a open true"},
-		{Options{Only: []string{"dri*"}, Ignore: []string{"drift:t.b"}}, "plan-failed:t.x open false, drift:t.a open true, drift:t.b ignored false"},
-		{Options{Ignore: []string{"*"}}, "plan-failed:t.x open false, drift:t.a ignored false, drift:t.b ignored false"},
+		{
+			Options{Only: []string{"dri*"}, Ignore: []string{"drift:t.b"}},
+			"plan-failed:t.x open false, drift:t.a open true, drift:t.b ignored false",
+		},
+		{
+			Options{Ignore: []string{"*"}},
+			"plan-failed:t.x open false, drift:t.a ignored false, drift:t.b ignored false",
+		},
 	} {
 		tc.opts.Detect = pass.Options
 		var got []string
@@ -111,8 +127,10 @@ func TestFixedMeansThatANewDiagnosisLookedAndFoundNothing(t *testing.T) {
 	mine := detect.Finding{Address: named("a")}
 	for want, after := range map[string]detect.Rule{
 		"fixed: ": finds("r", nil),
-		"failed: its fix ran, but a new diagnosis still finds it":                                   finds("r", nil, mine),
-		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for sibling": finds("sibling", errors.New("403")),
+		"failed: its fix ran, but a new diagnosis still finds it": finds("r",
+			nil, mine),
+		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for sibling": finds("sibling",
+			errors.New("403")),
 	} {
 		pass := failingPass(t)
 		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}
@@ -137,7 +155,8 @@ func TestARecheckObjectsToAnyChange(t *testing.T) {
 		now := chosen
 		change(&now)
 		rule := finds("r", nil, detect.Finding{Address: named("a"), Fixes: []fix.Fix{now}})
-		if err := runAgain(t.Context(), failingPass(t), &rule).objection("r:t.a", chosen); (err == nil) != (name == "nothing") {
+		if err := runAgain(t.Context(), failingPass(t), &rule).objection("r:t.a",
+			chosen); (err == nil) != (name == "nothing") {
 			t.Errorf("with %s changed: %v", name, err)
 		}
 	}
@@ -155,13 +174,18 @@ func TestOnlyARulesOwnFamilyOrOneThatSaysSoCastsDoubtOnItsFix(t *testing.T) {
 		after detect.Rule
 		want  Status
 	}{
-		"a like name in another family": {inFamily(detect.FamilyAdopt, finds("resource-other", errors.New("403"))), StatusFixed},
-		"an error that obscures it":     {inFamily(detect.FamilyCredential, finding(detect.Error), detect.FamilyResource), StatusFailed},
-		"a warning of that rule":        {inFamily(detect.FamilyCredential, finding(detect.Warning), detect.FamilyResource), StatusFixed},
+		"a like name in another family": {
+			inFamily(detect.FamilyAdopt, finds("resource-other", errors.New("403"))), StatusFixed,
+		},
+		"an error that obscures it": {inFamily(detect.FamilyCredential,
+			finding(detect.Error), detect.FamilyResource), StatusFailed},
+		"a warning of that rule": {inFamily(detect.FamilyCredential,
+			finding(detect.Warning), detect.FamilyResource), StatusFixed},
 	} {
 		pass := failingPass(t)
 		s := &Session{opts: Options{Detect: pass.Options}, pass: pass}
-		before := s.presentAll(pass, diagnose(t, pass, finds("resource-mine", nil, detect.Finding{Address: named("a")})))
+		before := s.presentAll(pass,
+			diagnose(t, pass, finds("resource-mine", nil, detect.Finding{Address: named("a")})))
 		s.findings = s.presentAll(pass, diagnose(t, pass, test.after))
 		o := &outcome{finding: before[0], status: StatusOpen}
 		s.confirm([]*outcome{o}, before)

@@ -26,7 +26,9 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 		if !ok || !job.Ran {
 			continue
 		}
-		o := &outcome{finding: *chosen.finding, status: StatusOpen, reason: "its fix ran, but no new diagnosis has confirmed it"}
+		o := &outcome{
+			finding: *chosen.finding, status: StatusOpen, reason: "its fix ran, but no new diagnosis has confirmed it",
+		}
 		if job.Err != nil {
 			o.status, o.reason = StatusFailed, job.Err.Error()
 		}
@@ -34,7 +36,10 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 			s.released[job.ReleasesLock] = true
 		}
 		if job.Wrote() {
-			o.applied = &Applied{Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID, Undo: job.Undo, Irreversible: job.Irreversible}
+			o.applied = &Applied{
+				Kind: job.Fix.Kind, Title: chosen.offer.Title, JournalID: job.JournalID,
+				Undo: job.Undo, Irreversible: job.Irreversible,
+			}
 		}
 		if job.Err == nil && o.applied != nil {
 			o.applied.NextPlanChanges, o.applied.Afterwards = job.NextPlanChanges, s.masker.Mask(job.Fix.Afterwards)
@@ -57,16 +62,19 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 	}
 	present := idsOf(s.findings)
 	for _, o := range ran {
+		if o.status == StatusFailed {
+			continue
+		}
+		o.status = StatusFailed
 		switch rule := o.finding.origin; {
-		case o.status == StatusFailed:
 		case present[o.finding.ID()]:
-			o.status, o.reason = StatusFailed, "its fix ran, but a new diagnosis still finds it"
+			o.reason = "its fix ran, but a new diagnosis still finds it"
 		case blind[rule.Family] != "":
-			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis cannot confirm it: "+blind[rule.Family]
+			o.reason = "its fix ran, but the new diagnosis cannot confirm it: " + blind[rule.Family]
 		case s.pass.StateErr != nil && !rule.BlocksRepairs:
-			o.status, o.reason = StatusFailed, "its fix ran, but the new diagnosis cannot read the state"
+			o.reason = "its fix ran, but the new diagnosis cannot read the state"
 		case rule.Stage != detect.Early && !o.finding.Address.IsZero() && s.unplanned(o.finding):
-			o.status, o.reason = StatusFailed, "its fix ran, but the new plan fails before it gets to "+o.finding.Address.String()
+			o.reason = "its fix ran, but the new plan fails before it gets to " + o.finding.Address.String()
 		default:
 			o.status, o.reason = StatusFixed, ""
 		}

@@ -127,7 +127,9 @@ func checkNamed(preview *executor.Preview, named []string) error {
 // no other.
 func singledOut(f *Finding, only []string, all []Finding) bool {
 	return slices.ContainsFunc(only, func(pattern string) bool {
-		selectsToo := func(other Finding) bool { return other.ID() != f.ID() && !other.Excluded && other.matches(pattern) }
+		selectsToo := func(other Finding) bool {
+			return other.ID() != f.ID() && !other.Excluded && other.matches(pattern)
+		}
 		return !wildcard.Has(pattern) && f.matches(pattern) && !slices.ContainsFunc(all, selectsToo)
 	})
 }
@@ -136,7 +138,8 @@ func (p Policy) checkApproval(digest string) error {
 	if p.Expect == "" || p.Expect == digest {
 		return nil
 	}
-	return fmt.Errorf("%w: its digest is now %s, not %s; review a new --dry-run", ErrNotApproved, cmp.Or(digest, "empty"), p.Expect)
+	return fmt.Errorf("%w: its digest is now %s, not %s; review a new --dry-run",
+		ErrNotApproved, cmp.Or(digest, "empty"), p.Expect)
 }
 
 // forRoot turns the approval of a project's digest into that of one root's.

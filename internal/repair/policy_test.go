@@ -33,19 +33,24 @@ func TestWhatAnUnattendedRepairChooses(t *testing.T) {
 		only   []string
 		want   string
 	}{
-		"by default":                  {Policy{}, nil, "a#0<=safe"},
-		"with review":                 {Policy{Allow: fix.Review}, nil, "a#0<=review b#0<=review"},
-		"another kind":                {Policy{Use: fix.KindPark}, nil, "b#1<=safe"},
-		"destructive and not named":   {everything, nil, ""},
-		"named by a wildcard":         {everything, []string{"*.a"}, ""},
-		"named with another":          {everything, []string{"r"}, ""},
-		"named but not allowed":       {Policy{Allow: fix.Review, Use: fix.KindCleanup}, []string{"t.a"}, ""},
-		"named by its address":        {everything, []string{"t.a"}, "a#1<=destructive named t.a"},
-		"one named beside a wildcard": {Policy{Allow: fix.Destructive}, []string{"r:t.c", "*"}, "a#0<=review b#0<=review c#0<=destructive named t.c"},
+		"by default":                {Policy{}, nil, "a#0<=safe"},
+		"with review":               {Policy{Allow: fix.Review}, nil, "a#0<=review b#0<=review"},
+		"another kind":              {Policy{Use: fix.KindPark}, nil, "b#1<=safe"},
+		"destructive and not named": {everything, nil, ""},
+		"named by a wildcard":       {everything, []string{"*.a"}, ""},
+		"named with another":        {everything, []string{"r"}, ""},
+		"named but not allowed":     {Policy{Allow: fix.Review, Use: fix.KindCleanup}, []string{"t.a"}, ""},
+		"named by its address":      {everything, []string{"t.a"}, "a#1<=destructive named t.a"},
+		"one named beside a wildcard": {
+			Policy{Allow: fix.Destructive}, []string{"r:t.c", "*"},
+			"a#0<=review b#0<=review c#0<=destructive named t.c",
+		},
 	} {
 		s := &Session{findings: []Finding{
-			offering("a", "finish safe", "cleanup destructive"), offering("b", "import review", "park safe", "cleanup destructive"),
-			offering("c", "forget destructive"), offering("advice"), offering("excluded", "finish safe"), offering("tried", "finish safe"),
+			offering("a", "finish safe", "cleanup destructive"),
+			offering("b", "import review", "park safe", "cleanup destructive"),
+			offering("c", "forget destructive"), offering("advice"), offering("excluded", "finish safe"),
+			offering("tried", "finish safe"),
 		}, outcomes: map[string]*outcome{"r:t.tried": {}}}
 		s.findings[4].Excluded = true
 		choices, names := s.choose(test.policy, test.only)
@@ -59,7 +64,8 @@ func TestWhatAnUnattendedRepairChooses(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 		for _, f := range s.findings[:3] {
-			if chosen := slices.ContainsFunc(choices, func(c Choice) bool { return c.Finding == f.ID() }); chosen == (f.Reason != "") {
+			if chosen := slices.ContainsFunc(choices,
+				func(c Choice) bool { return c.Finding == f.ID() }); chosen == (f.Reason != "") {
 				t.Errorf("%s: %s is chosen: %t, and has the reason %q", name, f.ID(), chosen, f.Reason)
 			}
 		}
@@ -87,7 +93,9 @@ func TestAnApprovalFitsOneDigest(t *testing.T) {
 	if approved.checkApproval("abc") != nil || (Policy{}).forRoot("def").checkApproval("other") != nil {
 		t.Error("the approved repair, or one that needs no approval, is refused")
 	}
-	for _, err := range []error{approved.checkApproval(""), approved.checkApproval("def"), approved.forRoot("def").checkApproval("abc")} {
+	for _, err := range []error{
+		approved.checkApproval(""), approved.checkApproval("def"), approved.forRoot("def").checkApproval("abc"),
+	} {
 		if !errors.Is(err, ErrNotApproved) {
 			t.Errorf("got %v", err)
 		}
@@ -120,18 +128,23 @@ func TestOnlyTheRestOfARecentSafeRepairOfTheSameObjectStaysSafe(t *testing.T) {
 		change func(*journal.Entry, *Offer)
 		want   fix.Risk
 	}{
-		"cut short":         {func(*journal.Entry, *Offer) {}, fix.Safe},
-		"long ago":          {func(e *journal.Entry, _ *Offer) { e.Time = now.Add(-resumeWindow - time.Minute) }, fix.Review},
-		"undone":            {func(e *journal.Entry, _ *Offer) { e.Status = journal.Undone }, fix.Review},
-		"not safe then":     {func(e *journal.Entry, _ *Offer) { e.Fixes[0].Risk = "review" }, fix.Review},
-		"nothing written":   {func(e *journal.Entry, _ *Offer) { e.Fixes[0].Steps[0].Status = journal.Failed }, fix.Review},
+		"cut short": {func(*journal.Entry, *Offer) {}, fix.Safe},
+		"long ago": {func(e *journal.Entry, _ *Offer) {
+			e.Time = now.Add(-resumeWindow - time.Minute)
+		}, fix.Review},
+		"undone":        {func(e *journal.Entry, _ *Offer) { e.Status = journal.Undone }, fix.Review},
+		"not safe then": {func(e *journal.Entry, _ *Offer) { e.Fixes[0].Risk = "review" }, fix.Review},
+		"nothing written": {func(e *journal.Entry, _ *Offer) {
+			e.Fixes[0].Steps[0].Status = journal.Failed
+		}, fix.Review},
 		"another object":    {func(_ *journal.Entry, o *Offer) { o.fix.Basis = "other" }, fix.Review},
 		"a further command": {func(_ *journal.Entry, o *Offer) { o.Steps = append(o.Steps, "more") }, fix.Review},
 		"destructive now":   {func(_ *journal.Entry, o *Offer) { o.Risk = fix.Destructive }, fix.Destructive},
 	} {
 		entry := &journal.Entry{Time: now, Status: journal.Interrupted, Fixes: []*journal.Fix{{
 			Finding: "r:t.a", Risk: "safe", Basis: "accessor", Steps: []*journal.Step{
-				{Commands: []string{"write"}, Status: journal.Done}, {Commands: []string{"import"}, Status: journal.Pending},
+				{Commands: []string{"write"}, Status: journal.Done},
+				{Commands: []string{"import"}, Status: journal.Pending},
 			},
 		}}}
 		f := offering("a", "import review")

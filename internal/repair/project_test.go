@@ -19,13 +19,18 @@ import (
 )
 
 func TestARootIsComparedWithEveryOtherStateButItsOwn(t *testing.T) {
-	p := NewProject(lists.Map(strings.Fields("own twin copy sibling unread"), func(name string) Root { return Root{Name: name} }), ProjectOptions{})
+	p := NewProject(lists.Map(strings.Fields("own twin copy sibling unread"), func(name string) Root {
+		return Root{Name: name}
+	}), ProjectOptions{})
 	snapshot := func(place, lineage string, err error) *terraform.Snapshot {
-		return &terraform.Snapshot{Backend: terraform.Backend{ID: place}, State: &tfstate.State{Lineage: lineage}, StateErr: err}
+		return &terraform.Snapshot{
+			Backend: terraform.Backend{ID: place}, State: &tfstate.State{Lineage: lineage}, StateErr: err,
+		}
 	}
 	own := snapshot("here", "1", nil)
 	for i, s := range []*terraform.Snapshot{
-		own, snapshot("here", "1", nil), snapshot("there", "1", nil), snapshot("here", "2", nil), snapshot("far", "", errors.New("403")),
+		own, snapshot("here", "1", nil), snapshot("there", "1", nil), snapshot("here", "2", nil),
+		snapshot("far", "", errors.New("403")),
 	} {
 		p.members[i].remember(s)
 	}
@@ -59,7 +64,9 @@ func TestAFixWritesTwoRootsAndIsUndoneInBoth(t *testing.T) {
 	const config = `resource "terraform_data" "x" {}`
 	x := addrs.Address{Type: "terraform_data", Name: "x"}
 	top, stateDir := lab.NewStack(t), t.TempDir()
-	stacks := []*lab.Stack{top.Root("app", lab.Main(config)), top.Root("network", lab.Main(config), lab.StartPostgres(t).Backend("n"))}
+	stacks := []*lab.Stack{
+		top.Root("app", lab.Main(config)), top.Root("network", lab.Main(config), lab.StartPostgres(t).Backend("n")),
+	}
 	var roots []Root
 	var ids []string
 	for _, stack := range stacks {
@@ -73,15 +80,17 @@ func TestAFixWritesTwoRootsAndIsUndoneInBoth(t *testing.T) {
 		fix.Forget{Root: "network", Addresses: []addrs.Address{x}}, fix.Forget{Addresses: []addrs.Address{x}},
 	}}
 	p := NewProject(roots, ProjectOptions{Jobs: 2})
-	p.rules = []detect.Rule{{ID: "both", Severity: detect.Error, Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		if pass.Dir != stacks[0].Dir || pass.State.Object(x) == nil {
-			return nil, nil
-		}
-		return []detect.Finding{{Address: x, Fixes: []fix.Fix{both}}}, nil
-	}}}
+	p.rules = []detect.Rule{{ID: "both", Severity: detect.Error,
+		Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+			if pass.Dir != stacks[0].Dir || pass.State.Object(x) == nil {
+				return nil, nil
+			}
+			return []detect.Finding{{Address: x, Fixes: []fix.Fix{both}}}, nil
+		}}}
 
 	results, err := p.Fix(t.Context(), Policy{})
-	if err = errors.Join(err, results[0].Err); err != nil || results[0].Diagnosis.Findings[0].Status != StatusFixed {
+	err = errors.Join(err, results[0].Err)
+	if err != nil || results[0].Diagnosis.Findings[0].Status != StatusFixed {
 		t.Fatalf("%v: %+v", err, results[0].Diagnosis)
 	}
 	for _, stack := range stacks {

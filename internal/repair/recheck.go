@@ -22,7 +22,9 @@ func (s *Session) recheck(ctx context.Context, jobs []*executor.Job) map[*execut
 		if chosen.finding.origin.ProviderConfirms && job.Risk < fix.Destructive {
 			continue
 		}
-		again := detect.Memo(pass, chosen.finding.origin, func() rerun { return runAgain(ctx, pass, chosen.finding.origin) })
+		again := detect.Memo(pass, chosen.finding.origin, func() rerun {
+			return runAgain(ctx, pass, chosen.finding.origin)
+		})
 		if err := again.objection(job.Finding, chosen.offer.fix); err != nil {
 			objections[job] = fmt.Errorf("the fix was stopped before it wrote anything: %w", err)
 		}

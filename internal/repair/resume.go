@@ -29,7 +29,8 @@ func (s *Session) resume(findings []Finding, repairs []Repair, now time.Time) {
 	for _, f := range findings {
 		for i, offer := range f.Offers {
 			record := unfinished[f.ID()]
-			if record != nil && offer.Risk == fix.Review && record.Basis == s.masker.Mask(offer.fix.Basis) && remains(record, offer.Steps) {
+			if record != nil && offer.Risk == fix.Review && record.Basis == s.masker.Mask(offer.fix.Basis) &&
+				remains(record, offer.Steps) {
 				f.Offers[i].Risk = fix.Safe
 			}
 		}

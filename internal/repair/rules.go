@@ -15,7 +15,8 @@ import (
 // the earlier one reports it.
 func Rules() []detect.Rule {
 	return detect.Ordered(
-		setup.Rules(), statefile.Rules(), credential.Rules(), vault.Rules(), kvs.Rules(), resource.Rules(), adopt.Rules(),
+		setup.Rules(), statefile.Rules(), credential.Rules(), vault.Rules(),
+		kvs.Rules(), resource.Rules(), adopt.Rules(),
 		detect.FamilyGeneral.Of(generalRules[detect.PlanFailed], generalRules[detect.Unchecked]),
 	)
 }

@@ -76,7 +76,9 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 }
 
 // runStage runs the rules of one stage side by side, each into its own slot.
-func runStage(ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated) error {
+func runStage(
+	ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated,
+) error {
 	return parallel.Each(ctx, len(rules), len(rules), func(_ context.Context, i int) (err error) {
 		// The stage's own context ends with the stage, and clients outlive it.
 		if rule := &rules[i]; rule.Stage == stage && rule.Run != nil {
@@ -120,8 +122,10 @@ func (s *Session) diagnosis() *Diagnosis {
 	d.Pending, d.Findings = s.pass.Plan.Pending(), s.withOutcomes(shown(s.findings, s.pass))
 	if len(s.pass.Plan.Diagnostics.Mentioning("No value for required variable")) > 0 {
 		for _, variable := range s.pass.MissingVariables() {
-			d.MissingVariables = append(d.MissingVariables,
-				&tfconfig.Variable{Name: variable.Name, Description: s.masker.Mask(variable.Description), Sensitive: variable.Sensitive})
+			d.MissingVariables = append(d.MissingVariables, &tfconfig.Variable{
+				Name: variable.Name, Description: s.masker.Mask(variable.Description),
+				Sensitive: variable.Sensitive,
+			})
 		}
 	}
 	sortFindings(d.Findings)

@@ -65,7 +65,8 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 			block.Attributes = append(block.Attributes, attribute.Name)
 		}
 	}
-	if source, err = (hcledit.Append{Blocks: []hcledit.Block{block}}).Apply(source); err != nil {
+	source, err = (hcledit.Append{Blocks: []hcledit.Block{block}}).Apply(source)
+	if err != nil {
 		return nil, "", err
 	}
 	project, err := config.Parse(path, source, RuleIDs())

@@ -92,7 +92,10 @@ func (s *Session) Close() error {
 
 // Describe returns a Diagnosis with no findings: which root this is. It runs nothing.
 func (s *Session) Describe() *Diagnosis {
-	return &Diagnosis{Dir: s.root.Dir, Workspace: secret.Clean(s.root.Workspace), Backend: s.root.Backend().Type, Engine: s.root.Engine}
+	return &Diagnosis{
+		Dir: s.root.Dir, Workspace: secret.Clean(s.root.Workspace),
+		Backend: s.root.Backend().Type, Engine: s.root.Engine,
+	}
 }
 
 // Assign gives a variable a value for later scans, as --var does.
@@ -137,7 +140,8 @@ func (s *Session) masked(ctx context.Context) context.Context {
 
 func (s *Session) journal() (*journal.Journal, error) {
 	backend := s.root.Backend()
-	return journal.Open(s.opts.StateDir, journal.Place{Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, Workspace: s.root.Workspace})
+	return journal.Open(s.opts.StateDir,
+		journal.Place{Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, Workspace: s.root.Workspace})
 }
 
 func (s *Session) env(pass *detect.Pass) (executor.Env, error) {

@@ -67,7 +67,8 @@ func unexplainedErrors(pass *detect.Pass, merged []originated) []originated {
 // planFailures gives one finding for the errors that say the same.
 func planFailures(errs tfdiags.Diagnostics) []detect.Finding {
 	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int {
-		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Location.String(), b.Location.String()), cmp.Compare(a.Text(), b.Text()))
+		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Location.String(), b.Location.String()),
+			cmp.Compare(a.Text(), b.Text()))
 	})
 	var texts []string
 	groups := map[string]tfdiags.Diagnostics{}
@@ -98,7 +99,8 @@ func planFailure(group tfdiags.Diagnostics) detect.Finding {
 	}
 	if first.Address.IsZero() {
 		// Only the leading words, before any quoted value, make the ID.
-		leading := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(strings.FieldsFunc(headline+" .", isQuoting)[0]), " "))
+		unquoted := strings.FieldsFunc(headline+" .", isQuoting)[0]
+		leading := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(unquoted), " "))
 		finding.Subject = strings.Join(leading[:min(5, len(leading))], "-")
 	}
 	for paragraph := range strings.SplitSeq(rest+"\n\n"+first.Detail, "\n\n") {
@@ -123,7 +125,8 @@ func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []det
 		return nil
 	}
 	if !pass.Log.Recognised() {
-		finding := detect.NotChecked("log", "the log", errors.New("nothing in it is recognisable as the output of a plan or an apply"))
+		finding := detect.NotChecked("log", "the log",
+			errors.New("nothing in it is recognisable as the output of a plan or an apply"))
 		finding.Advice = "Save both streams of the failed run, as in `terraform apply 2>&1 | tee apply.log`."
 		return []detect.Finding{finding}
 	}
@@ -133,13 +136,15 @@ func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []det
 	}
 	var past []string
 	for _, d := range pass.LoggedErrors().Where(unexplained) {
-		if !slices.ContainsFunc(pass.Plan.Diagnostics, func(p tfdiags.Diagnostic) bool { return p.Text() == d.Text() }) {
+		repeats := func(p tfdiags.Diagnostic) bool { return p.Text() == d.Text() }
+		if !slices.ContainsFunc(pass.Plan.Diagnostics, repeats) {
 			past = append(past, tfdiags.Diagnostics{d}.String())
 		}
 	}
 	if len(past) > 0 {
 		findings = append(findings, detect.Finding{
-			Rule: detect.Unchecked, Subject: "log-errors", Severity: detect.Info, Title: "Log errors not confirmed", Evidence: words.Lines(past, maxListed),
+			Rule: detect.Unchecked, Subject: "log-errors", Severity: detect.Info,
+			Title: "Log errors not confirmed", Evidence: words.Lines(past, maxListed),
 			Summary: "the log has errors that the current plan does not reproduce",
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tfrepair/internal/lists"
 )
 
 var (
@@ -79,5 +81,5 @@ func dedent(text string) string {
 			shared = min(shared, len(line)-len(rest))
 		}
 	}
-	return strings.Join(each(lines, func(line string) string { return line[min(shared, len(line)):] }), "\n")
+	return strings.Join(lists.Map(lines, func(line string) string { return line[min(shared, len(line)):] }), "\n")
 }

@@ -10,7 +10,9 @@ import (
 )
 
 var (
-	annotationLevels = map[detect.Severity]string{detect.Error: "error", detect.Warning: "warning", detect.Info: "notice"}
+	annotationLevels = map[detect.Severity]string{
+		detect.Error: "error", detect.Warning: "warning", detect.Info: "notice",
+	}
 
 	messageEscapes  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
@@ -23,7 +25,9 @@ var workflowCommand = regexp.MustCompile(`(?m)^[\s\pZ]*::|##\[`)
 // Defuse keeps quoted text from being taken for a command, should it be printed
 // in a GitHub Actions job.
 func Defuse(text string) string {
-	return workflowCommand.ReplaceAllStringFunc(text, func(start string) string { return start[:len(start)-1] + " " + start[len(start)-1:] })
+	return workflowCommand.ReplaceAllStringFunc(text, func(start string) string {
+		return start[:len(start)-1] + " " + start[len(start)-1:]
+	})
 }
 
 // annotations returns GitHub Actions workflow commands. Quoted text appears only
@@ -32,7 +36,8 @@ func (r Report) annotations() string {
 	var b strings.Builder
 	for _, root := range r.Roots {
 		if root.Error != "" {
-			fmt.Fprintf(&b, "::error title=%s::%s\n", propertyEscapes.Replace("tfrepair did not finish "+root.heading()), messageEscapes.Replace(root.Error))
+			fmt.Fprintf(&b, "::error title=%s::%s\n",
+				propertyEscapes.Replace("tfrepair did not finish "+root.heading()), messageEscapes.Replace(root.Error))
 		}
 		for _, f := range root.Findings {
 			if f.Status != Ignored {
@@ -44,7 +49,8 @@ func (r Report) annotations() string {
 	if r.Digest != "" {
 		var details page
 		details.dryRun(r)
-		fmt.Fprintf(&b, "::notice title=tfrepair dry run::%s\n", messageEscapes.Replace(strings.TrimSpace(details.String())))
+		fmt.Fprintf(&b, "::notice title=tfrepair dry run::%s\n",
+			messageEscapes.Replace(strings.TrimSpace(details.String())))
 	}
 	return b.String()
 }
@@ -61,7 +67,8 @@ func (f Finding) annotation(root Root, named bool) string {
 	if at := under(root.Source.Repository, f.Location); !at.IsZero() {
 		place = fmt.Sprintf("file=%s,line=%d,", propertyEscapes.Replace(at.File), cmp.Or(at.Line, 1))
 	}
-	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, propertyEscapes.Replace(title), messageEscapes.Replace(f.message()))
+	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, propertyEscapes.Replace(title),
+		messageEscapes.Replace(f.message()))
 }
 
 // message is the finding in plain text, for the formats that give its severity

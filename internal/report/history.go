@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 )
 
@@ -38,12 +39,15 @@ type PastFix struct {
 
 // NewRepair describes an entry whose backup is at the given path.
 func NewRepair(entry *journal.Entry, backup string) Repair {
-	return Repair{entry.ID, entry.Time, entry.Status, entry.Undoes, backup, each(entry.Fixes, func(f *journal.Fix) PastFix {
-		return PastFix{f.Finding, f.Kind, f.Risk, f.Title, f.Error}
-	})}
+	return Repair{entry.ID, entry.Time, entry.Status, entry.Undoes, backup,
+		lists.Map(entry.Fixes, func(f *journal.Fix) PastFix {
+			return PastFix{f.Finding, f.Kind, f.Risk, f.Title, f.Error}
+		})}
 }
 
-var statusTints = map[journal.Status]tint{journal.Done: green, journal.Failed: red, journal.Interrupted: red, journal.Started: yellow, journal.Undone: faint}
+var statusTints = map[journal.Status]tint{
+	journal.Done: green, journal.Failed: red, journal.Interrupted: red, journal.Started: yellow, journal.Undone: faint,
+}
 
 // Write writes the history as Text or JSON.
 func (h History) Write(w io.Writer, format Format, style Style) error {
@@ -105,7 +109,9 @@ type Reversal struct {
 // Write writes the undo as Text or JSON.
 func (u Undo) Write(w io.Writer, format Format, style Style) error {
 	if format == JSON {
-		u.FormatVersion, u.Fixes = FormatVersion, each(u.Fixes, func(r Reversal) Reversal { return Reversal{r.Finding, r.withLists()} })
+		u.FormatVersion, u.Fixes = FormatVersion, lists.Map(u.Fixes, func(r Reversal) Reversal {
+			return Reversal{r.Finding, r.withLists()}
+		})
 		return WriteJSON(w, u)
 	}
 	p := &page{Style: style}
@@ -119,7 +125,8 @@ func (u Undo) Write(w io.Writer, format Format, style Style) error {
 	if u.Serial == nil {
 		p.verbatim("", p.paint(bold, "Repair "+u.Undoes+" is undone."))
 	} else {
-		p.prose("", "", p.paint(bold, fmt.Sprintf("This would undo repair %s. As the root stands: %s.", u.Undoes, u.Standing)))
+		p.prose("", "", p.paint(bold,
+			fmt.Sprintf("This would undo repair %s. As the root stands: %s.", u.Undoes, u.Standing)))
 		p.dryRun(Report{Digest: u.Digest, Roots: []Root{{Serial: u.Serial}}})
 	}
 	return writeString(w, Defuse(p.String()))

@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/json"
 	"io"
+
+	"tfrepair/internal/lists"
 )
 
 // WriteJSON writes a document as every JSON output is written.
@@ -14,7 +16,7 @@ func WriteJSON(w io.Writer, document any) error {
 }
 
 func (r Report) writeJSON(w io.Writer) error {
-	r.FormatVersion, r.Roots = FormatVersion, each(r.Roots, Root.withLists)
+	r.FormatVersion, r.Roots = FormatVersion, lists.Map(r.Roots, Root.withLists)
 	return WriteJSON(w, r)
 }
 
@@ -22,12 +24,12 @@ func (r Report) writeJSON(w io.Writer) error {
 // format promises that none is null.
 
 func (r Root) withLists() Root {
-	r.Findings = each(r.Findings, Finding.withLists)
+	r.Findings = lists.Map(r.Findings, Finding.withLists)
 	return r
 }
 
 func (f Finding) withLists() Finding {
-	f.Evidence, f.Fixes = list(f.Evidence), each(f.Fixes, Fix.withLists)
+	f.Evidence, f.Fixes = list(f.Evidence), lists.Map(f.Fixes, Fix.withLists)
 	if f.Preview != nil {
 		f.Preview = new(f.Preview.withLists())
 	}
@@ -44,7 +46,8 @@ func (f Fix) withLists() Fix {
 }
 
 func (p Preview) withLists() Preview {
-	p.Fix, p.Changes, p.NextPlanChanges = p.Fix.withLists(), each(p.Changes, Change.withLists), each(p.NextPlanChanges, Change.withLists)
+	p.Fix, p.Changes = p.Fix.withLists(), lists.Map(p.Changes, Change.withLists)
+	p.NextPlanChanges = lists.Map(p.NextPlanChanges, Change.withLists)
 	p.Diffs, p.Notes, p.Undo, p.Irreversible = list(p.Diffs), list(p.Notes), list(p.Undo), list(p.Irreversible)
 	return p
 }
@@ -55,12 +58,3 @@ func (c Change) withLists() Change {
 }
 
 func list[T any](items []T) []T { return append([]T{}, items...) }
-
-// each converts the items, and never returns nil.
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

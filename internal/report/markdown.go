@@ -70,7 +70,8 @@ func (r Report) markdown(limit int) string {
 		b.WriteString(s.text)
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n", agreeing(omitted, "finding is", "findings are"))
+		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n",
+			agreeing(omitted, "finding is", "findings are"))
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }
@@ -80,7 +81,8 @@ func (r Report) sections() []section {
 	var sections []section
 	for i, root := range r.Roots {
 		if root.Error != "" {
-			sections = append(sections, section{i, aboveAnySeverity, Defuse(paragraph("**Not finished:** ", root.Error))})
+			sections = append(sections,
+				section{i, aboveAnySeverity, Defuse(paragraph("**Not finished:** ", root.Error))})
 		}
 		for _, f := range root.Findings {
 			urgency := int(f.Severity)
@@ -166,13 +168,16 @@ func (f Finding) markdown(root Root) string {
 	case f.Preview != nil:
 		var details page
 		details.previewDetails(*f.Preview)
-		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title), fenced("text", clip(details.String(), maxPreview)))
+		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title),
+			fenced("text", clip(details.String(), maxPreview)))
 	case f.Unresolved():
 		label := "Fix"
 		for _, offer := range f.Fixes {
 			fmt.Fprintf(&b, "**%s (%s):** %s\n\n", label, offer.Risk, escape(offer.Title))
-			if label = "Or"; offer.Command == "" {
-				b.WriteString(capitalized(byHand) + ":\n\n" + fenced("text", clip(strings.Join(offer.Steps, "\n"), maxQuote)) + "\n")
+			label = "Or"
+			if offer.Command == "" {
+				b.WriteString(capitalized(byHand) + ":\n\n" +
+					fenced("text", clip(strings.Join(offer.Steps, "\n"), maxQuote)) + "\n")
 			} else {
 				b.WriteString(fenced("sh", offer.Command) + "\n")
 			}

@@ -57,7 +57,10 @@ func TestMarkdownKeepsTheGravestWithinTheLimit(t *testing.T) {
 		if len(test.text) > test.limit || len(test.text) < test.limit*9/10 || !utf8.ValidString(test.text) {
 			t.Errorf("got %d bytes, want valid text just within %d", len(test.text), test.limit)
 		}
-		for _, want := range []string{"500 roots: 1 error, 499 warnings.", "### root-499\n\n#### Error", fmt.Sprintf("%d findings are left out", 500-shown)} {
+		for _, want := range []string{
+			"500 roots: 1 error, 499 warnings.", "### root-499\n\n#### Error",
+			fmt.Sprintf("%d findings are left out", 500-shown),
+		} {
 			if !strings.Contains(test.text, want) {
 				t.Errorf("want %q in the report of at most %d bytes", want, test.limit)
 			}

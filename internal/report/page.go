@@ -70,7 +70,8 @@ func (p *page) prose(lead, indent, text string) {
 }
 
 func isSentence(line string) bool {
-	return !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "\t") && (strings.HasSuffix(line, ".") || strings.HasSuffix(line, ":"))
+	return !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "\t") &&
+		(strings.HasSuffix(line, ".") || strings.HasSuffix(line, ":"))
 }
 
 // wrap breaks only at spaces, so that addresses, paths and URLs stay whole.

@@ -25,22 +25,31 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 var testRules = []detect.Rule{
 	{
-		ID: "vault-mount-orphaned", Title: "Orphaned mount", Severity: detect.Error, Kinds: []fix.Kind{fix.KindFinish, fix.KindCleanup},
-		Doc: "The plan creates a mount\nthat exists.\n\nAn apply that fails after mounting leaves\nthe mount outside the state, where every later apply trips over it.\n\n- `finish` writes its config\n- `cleanup` disables it",
+		ID: "vault-mount-orphaned", Title: "Orphaned mount", Severity: detect.Error,
+		Kinds: []fix.Kind{fix.KindFinish, fix.KindCleanup},
+		Doc:   "The plan creates a mount\nthat exists.\n\nAn apply that fails after mounting leaves\nthe mount outside the state, where every later apply trips over it.\n\n- `finish` writes its config\n- `cleanup` disables it",
 	},
-	{ID: "kvs-access-denied", Title: "Access denied", Severity: detect.Error, Doc: "The data plane refuses this identity."},
-	{ID: "drift", Title: "Drift", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindApply}, Doc: "An outside change would be undone."},
+	{
+		ID: "kvs-access-denied", Title: "Access denied", Severity: detect.Error,
+		Doc: "The data plane refuses this identity.",
+	},
+	{
+		ID: "drift", Title: "Drift", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindApply},
+		Doc: "An outside change would be undone.",
+	},
 	{ID: "unchecked", Title: "Not checked", Severity: detect.Warning, Doc: "A check could not be made."},
 }
 
 func orphan() Finding {
 	return Finding{
-		ID: "vault-mount-orphaned:vault_jwt_auth_backend.backend", Rule: "vault-mount-orphaned", Severity: detect.Error, Status: Open,
+		ID: "vault-mount-orphaned:vault_jwt_auth_backend.backend", Rule: "vault-mount-orphaned",
+		Severity: detect.Error, Status: Open,
 		Address: "vault_jwt_auth_backend.backend", Location: addrs.Location{File: "main.tf", Line: 14},
 		Summary:  "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
 		Evidence: []string{"the plan creates it", "Vault has a jwt mount there with no config"},
 		Fixes: []Fix{
-			{fix.KindFinish, fix.Safe, "Write the missing config and import the mount", []string{"vault write auth/k8s/backend-1/config"},
+			{fix.KindFinish, fix.Safe, "Write the missing config and import the mount",
+				[]string{"vault write auth/k8s/backend-1/config"},
 				"tfrepair --fix --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
 			{fix.KindCleanup, fix.Destructive, "Disable the empty mount", []string{"vault auth disable k8s/backend-1"},
 				"tfrepair --fix --use cleanup --allow destructive --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
@@ -50,34 +59,47 @@ func orphan() Finding {
 
 func rootWith(findings ...Finding) Root {
 	return Root{
-		Dir: "envs/prod", Workspace: "default", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"}, Pending: &tfplan.Pending{Add: 1},
-		Source: Source{Local: "envs/prod", Repository: "infra/envs/prod", Anchor: "main.tf"}, Findings: findings,
+		Dir: "envs/prod", Workspace: "default", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"},
+		Pending: &tfplan.Pending{Add: 1},
+		Source:  Source{Local: "envs/prod", Repository: "infra/envs/prod", Anchor: "main.tf"}, Findings: findings,
 	}
 }
 
 func checked() Report {
 	return Report{Roots: []Root{rootWith(orphan(),
 		Finding{
-			ID: `kvs-access-denied:aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Rule: "kvs-access-denied", Severity: detect.Error, Status: Open,
-			Address: `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`, Location: addrs.Location{File: "../common keys/kvs.tf", Line: 3},
+			ID:   `kvs-access-denied:aws_cloudfrontkeyvaluestore_key.route["/a,b"]`,
+			Rule: "kvs-access-denied", Severity: detect.Error, Status: Open,
+			Address:  `aws_cloudfrontkeyvaluestore_key.route["/a,b"]`,
+			Location: addrs.Location{File: "../common keys/kvs.tf", Line: 3},
 			Summary:  "the role <ci> may not describe the store, 100% of the time",
 			Evidence: []string{"AWS says: ask @admins about #12\n::error::not ours\n```"},
 			Advice:   "Add this statement to the role's policy:\n{\n  \"Action\": \"cloudfront-keyvaluestore:*\"\n}\nThen run `terraform apply` again.",
 		},
-		Finding{ID: "drift:a.b", Rule: "drift", Severity: detect.Warning, Status: Ignored, Address: "a.b", Summary: "a.b was changed", Reason: "the autoscaler owns it"},
-		Finding{ID: "unchecked:audit", Rule: "unchecked", Severity: detect.Info, Status: Open, Summary: "could not check audit devices"},
+		Finding{
+			ID: "drift:a.b", Rule: "drift", Severity: detect.Warning, Status: Ignored, Address: "a.b",
+			Summary: "a.b was changed", Reason: "the autoscaler owns it",
+		},
+		Finding{
+			ID: "unchecked:audit", Rule: "unchecked", Severity: detect.Info, Status: Open,
+			Summary: "could not check audit devices",
+		},
 	)}}
 }
 
 func previewed() Preview {
 	return Preview{
-		Fix:             orphan().Fixes[0],
-		Changes:         []Change{{"auth/k8s/backend-1/config", "write", []Attribute{{"oidc_client_secret", "null", "(sensitive)"}}}},
-		NextPlanChanges: []Change{{"vault_jwt_auth_backend.backend", "update", []Attribute{{"description", `""`, `"cluster login"`}}}},
-		Diffs:           []string{"--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\n+new\n"},
-		Notes:           []string{"The import can be planned only after the write."},
-		Undo:            []string{"terraform state rm vault_jwt_auth_backend.backend"},
-		Irreversible:    []string{"Vault cannot delete a config"},
+		Fix: orphan().Fixes[0],
+		Changes: []Change{{
+			"auth/k8s/backend-1/config", "write", []Attribute{{"oidc_client_secret", "null", "(sensitive)"}},
+		}},
+		NextPlanChanges: []Change{{
+			"vault_jwt_auth_backend.backend", "update", []Attribute{{"description", `""`, `"cluster login"`}},
+		}},
+		Diffs:        []string{"--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\n+new\n"},
+		Notes:        []string{"The import can be planned only after the write."},
+		Undo:         []string{"terraform state rm vault_jwt_auth_backend.backend"},
+		Irreversible: []string{"Vault cannot delete a config"},
 	}
 }
 
@@ -92,7 +114,8 @@ func dryRun() Report {
 func manyRoots() Report {
 	fixed, failed := orphan(), orphan()
 	fixed.Status, fixed.Applied = Fixed, &Applied{
-		Kind: fix.KindFinish, JournalID: "20260102-1", Title: fixed.Fixes[0].Title, Undo: previewed().Undo, NextPlanChanges: previewed().NextPlanChanges,
+		Kind: fix.KindFinish, JournalID: "20260102-1", Title: fixed.Fixes[0].Title,
+		Undo: previewed().Undo, NextPlanChanges: previewed().NextPlanChanges,
 		Irreversible: previewed().Irreversible, Command: "tfrepair undo 20260102-1",
 	}
 	failed.Status, failed.Reason = Failed, "Vault says: error checking jwks URL"
@@ -144,23 +167,34 @@ func TestGolden(t *testing.T) {
 }
 
 func TestGoldenReference(t *testing.T) {
-	golden(t, "rules.text", output(t, func(w io.Writer) error { return WriteRules(w, testRules, Text, Style{Width: 60}) }))
-	golden(t, "rule.text", output(t, func(w io.Writer) error { return WriteRule(w, testRules[0], Text, Style{Width: 60}) }))
+	golden(t, "rules.text", output(t, func(w io.Writer) error {
+		return WriteRules(w, testRules, Text, Style{Width: 60})
+	}))
+	golden(t, "rule.text", output(t, func(w io.Writer) error {
+		return WriteRule(w, testRules[0], Text, Style{Width: 60})
+	}))
 }
 
 func TestGoldenHistoryAndUndo(t *testing.T) {
 	at := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	done := &journal.Fix{Finding: orphan().ID, Kind: "finish", Risk: "safe", Title: orphan().Fixes[0].Title}
-	failed := &journal.Fix{Finding: orphan().ID, Kind: "undo", Risk: "review", Title: "Undo it", Error: "the state is locked"}
+	failed := &journal.Fix{
+		Finding: orphan().ID, Kind: "undo", Risk: "review", Title: "Undo it", Error: "the state is locked",
+	}
 	history := History{Dir: ".", Workspace: "default", Repairs: []Repair{
-		NewRepair(&journal.Entry{ID: "2", Time: at.Add(time.Hour), Status: journal.Failed, Undoes: "1", Fixes: []*journal.Fix{failed}}, ""),
-		NewRepair(&journal.Entry{ID: "1", Time: at, Status: journal.Done, Fixes: []*journal.Fix{done}}, "/state/1/backup.tfstate"),
+		NewRepair(&journal.Entry{
+			ID: "2", Time: at.Add(time.Hour), Status: journal.Failed, Undoes: "1", Fixes: []*journal.Fix{failed},
+		}, ""),
+		NewRepair(&journal.Entry{ID: "1", Time: at, Status: journal.Done, Fixes: []*journal.Fix{done}},
+			"/state/1/backup.tfstate"),
 	}}
 	undo := Undo{Dir: ".", Workspace: "default", Undoes: "1", Digest: "9a1b", Serial: new(uint64(7)), Fixes: []Reversal{
 		{orphan().ID, Preview{Fix: Fix{Kind: "undo", Risk: fix.Review, Title: "Undo it", Steps: previewed().Undo}}},
 	}}
 	for _, format := range []Format{Text, JSON} {
-		golden(t, "history."+string(format), output(t, func(w io.Writer) error { return history.Write(w, format, Style{}) }))
+		golden(t, "history."+string(format), output(t, func(w io.Writer) error {
+			return history.Write(w, format, Style{})
+		}))
 		golden(t, "undo."+string(format), output(t, func(w io.Writer) error { return undo.Write(w, format, Style{}) }))
 	}
 }
@@ -168,7 +202,8 @@ func TestGoldenHistoryAndUndo(t *testing.T) {
 func TestColourChangesNothingElse(t *testing.T) {
 	for _, r := range []Report{checked(), dryRun(), manyRoots()} {
 		coloured := rendered(t, r, Text, Style{Color: true, Width: 50})
-		if diff := cmp.Diff(rendered(t, r, Text, Style{Width: 50}), ansi.Strip(coloured)); diff != "" || !strings.Contains(coloured, "\x1b[") {
+		if diff := cmp.Diff(rendered(t, r, Text, Style{Width: 50}), ansi.Strip(coloured)); diff != "" ||
+			!strings.Contains(coloured, "\x1b[") {
 			t.Errorf("want the same text, in colour (-plain +coloured):\n%s", diff)
 		}
 	}
@@ -209,7 +244,8 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 		}
 	}
 	r := Report{Roots: append(manyRoots().Roots, checked().Roots...)}
-	if err := json.Unmarshal([]byte(rendered(t, r, SARIF, Style{})), &log); err != nil || log.Schema == "" || log.Version != "2.1.0" || len(log.Runs) != 1 {
+	if err := json.Unmarshal([]byte(rendered(t, r, SARIF, Style{})), &log); err != nil ||
+		log.Schema == "" || log.Version != "2.1.0" || len(log.Runs) != 1 {
 		t.Fatalf("got %+v, %v", log, err)
 	}
 	run := log.Runs[0]
@@ -218,10 +254,12 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 	}
 	for _, result := range run.Results {
 		rule, place := run.Tool.Driver.Rules[result.RuleIndex], result.Locations[0].PhysicalLocation
-		if rule.ID != result.RuleID || rule.ShortDescription.Text == "" || rule.FullDescription.Text == "" || rule.Help.Text == "" {
+		if rule.ID != result.RuleID || rule.ShortDescription.Text == "" ||
+			rule.FullDescription.Text == "" || rule.Help.Text == "" {
 			t.Errorf("%s has the rule %+v", result.RuleID, rule)
 		}
-		if uri := place.ArtifactLocation.URI; result.Message.Text == "" || place.Region.StartLine < 1 || !strings.HasPrefix(uri, "infra/") || strings.Contains(uri, " ") {
+		if uri := place.ArtifactLocation.URI; result.Message.Text == "" || place.Region.StartLine < 1 ||
+			!strings.HasPrefix(uri, "infra/") || strings.Contains(uri, " ") {
 			t.Errorf("want a message and a place in the repository, got %+v", result)
 		}
 	}
@@ -232,7 +270,8 @@ func TestAFixWithNoCommandShowsItsSteps(t *testing.T) {
 	f.Fixes[0].Command = ""
 	for _, format := range []Format{Text, Markdown, GitHub, SARIF} {
 		got := rendered(t, Report{Roots: []Root{rootWith(f)}}, format, Style{})
-		if !strings.Contains(got, "y hand, in the source") || !strings.Contains(got, f.Fixes[0].Steps[0]) || strings.Contains(got, f.Fixes[1].Steps[0]) {
+		if !strings.Contains(got, "y hand, in the source") || !strings.Contains(got, f.Fixes[0].Steps[0]) ||
+			strings.Contains(got, f.Fixes[1].Steps[0]) {
 			t.Errorf("%s: want the steps of the first fix alone in\n%s", format, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/discover/roots"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 )
 
@@ -23,8 +24,11 @@ type rootJSON struct {
 // WriteRoots lists roots as Text or JSON.
 func WriteRoots(w io.Writer, found []roots.Root, format Format, style Style) error {
 	if format == JSON {
-		return WriteJSON(w, each(found, func(r roots.Root) rootJSON {
-			return rootJSON{r.Label(), filepath.ToSlash(r.Dir), r.Workspace, list(r.VarFiles), list(r.BackendConfig), r.Terragrunt, r.Args()}
+		return WriteJSON(w, lists.Map(found, func(r roots.Root) rootJSON {
+			return rootJSON{
+				r.Label(), filepath.ToSlash(r.Dir), r.Workspace, list(r.VarFiles),
+				list(r.BackendConfig), r.Terragrunt, r.Args(),
+			}
 		}))
 	}
 	p := &page{Style: style}

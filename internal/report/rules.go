@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 )
 
 // meaning is the first paragraph of a rule's documentation, on one line.
@@ -16,7 +17,7 @@ func meaning(rule detect.Rule) string {
 }
 
 func kinds(rule detect.Rule, quote func(string) string) string {
-	return strings.Join(each(rule.Kinds, func(kind fix.Kind) string { return quote(string(kind)) }), ", ")
+	return strings.Join(lists.Map(rule.Kinds, func(kind fix.Kind) string { return quote(string(kind)) }), ", ")
 }
 
 type ruleJSON struct {
@@ -35,13 +36,15 @@ func newRuleJSON(rule detect.Rule) ruleJSON {
 func WriteRules(w io.Writer, rules []detect.Rule, format Format, style Style) error {
 	switch format {
 	case JSON:
-		return WriteJSON(w, each(rules, newRuleJSON))
+		return WriteJSON(w, lists.Map(rules, newRuleJSON))
 	case Markdown:
 		return writeString(w, reference(rules))
 	}
 	p := &page{Style: style}
-	p.table("", each(rules, func(rule detect.Rule) []string {
-		return []string{p.paint(bold, rule.ID), p.paint(severityTints[rule.Severity], rule.Severity.String()), meaning(rule)}
+	p.table("", lists.Map(rules, func(rule detect.Rule) []string {
+		return []string{
+			p.paint(bold, rule.ID), p.paint(severityTints[rule.Severity], rule.Severity.String()), meaning(rule),
+		}
 	}))
 	p.gap()
 	p.verbatim("", "`tfrepair rules RULE` explains one.")
@@ -77,7 +80,8 @@ func WriteRule(w io.Writer, rule detect.Rule, format Format, style Style) error 
 // isStructured reports whether a block of Markdown depends on its line breaks.
 func isStructured(block string) bool {
 	for line := range strings.Lines(block) {
-		if strings.IndexAny(line, " \t|") == 0 || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "```") || listMarker.MatchString(line) && line[0] != '-' {
+		if strings.IndexAny(line, " \t|") == 0 || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "```") ||
+			listMarker.MatchString(line) && line[0] != '-' {
 			return true
 		}
 	}
@@ -90,7 +94,8 @@ func reference(rules []detect.Rule) string {
 		"`tfrepair rules RULE` prints the same text. The severity is the usual one: each finding has its own.\n\n" +
 		"| Rule | Severity | Means | Fixes |\n|---|---|---|---|\n")
 	for _, rule := range rules {
-		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Severity, strings.ReplaceAll(meaning(rule), "|", `\|`), kinds(rule, code))
+		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Severity,
+			strings.ReplaceAll(meaning(rule), "|", `\|`), kinds(rule, code))
 	}
 	for _, rule := range rules {
 		b.WriteString("\n" + referenceEntry(rule))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -88,11 +89,13 @@ var (
 // sarif leaves out what was fixed: an alert closes when its result is gone.
 func (r Report) sarif(opts Options) sarifLog {
 	run := sarifRun{Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "tfrepair", Version: opts.Version, Rules: each(opts.Rules, newSARIFRule)}
+	run.Tool.Driver = sarifDriver{Name: "tfrepair", Version: opts.Version, Rules: lists.Map(opts.Rules, newSARIFRule)}
 	var errs []sarifNotification
 	for _, root := range r.Roots {
 		if root.Error != "" {
-			errs = append(errs, sarifNotification{"error", sarifText{Text: sarifEscapes.Replace(root.heading() + ": " + root.Error)}})
+			errs = append(errs, sarifNotification{
+				"error", sarifText{Text: sarifEscapes.Replace(root.heading() + ": " + root.Error)},
+			})
 		}
 		for _, f := range root.Findings {
 			if f.Status != Fixed {
@@ -107,7 +110,8 @@ func (r Report) sarif(opts Options) sarifLog {
 func newSARIFRule(rule detect.Rule) sarifRule {
 	doc := strings.TrimSpace(rule.Doc)
 	described := sarifRule{
-		ID: rule.ID, Short: sarifText{Text: rule.Title}, Full: sarifText{Text: meaning(rule)}, Help: sarifText{Text: doc, Markdown: doc},
+		ID: rule.ID, Short: sarifText{Text: rule.Title}, Full: sarifText{Text: meaning(rule)},
+		Help: sarifText{Text: doc, Markdown: doc},
 	}
 	described.Defaults.Level = sarifLevels[rule.Severity]
 	return described
@@ -124,8 +128,11 @@ func (f Finding) sarif(root Root, rules []detect.Rule) sarifResult {
 	}
 	result := sarifResult{
 		RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(rule detect.Rule) bool { return rule.ID == f.Rule }),
-		Level: sarifLevels[f.Severity], Message: sarifText{Text: sarifEscapes.Replace(f.message())}, Locations: []sarifLocation{location},
-		Fingerprints: map[string]string{"tfrepairFinding/v1": cmp.Or(root.Name, root.Source.Repository) + "|" + root.Workspace + "|" + f.ID},
+		Level: sarifLevels[f.Severity], Message: sarifText{Text: sarifEscapes.Replace(f.message())},
+		Locations: []sarifLocation{location},
+		Fingerprints: map[string]string{
+			"tfrepairFinding/v1": cmp.Or(root.Name, root.Source.Repository) + "|" + root.Workspace + "|" + f.ID,
+		},
 	}
 	if f.Status == Ignored {
 		result.Suppressions = []sarifSuppression{{"external", f.Reason}}

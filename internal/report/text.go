@@ -6,6 +6,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 )
 
 var (
@@ -64,7 +65,8 @@ func (p *page) finding(root Root, f Finding) {
 	if place != "" && f.Address != "" {
 		place += ": "
 	}
-	if place += f.Address; place != "" {
+	place += f.Address
+	if place != "" {
 		p.verbatim("  "+p.paint(blue, "-->")+" ", place)
 	}
 	p.details(f)
@@ -181,7 +183,7 @@ func (p *page) previewDetails(preview Preview) {
 	p.section("steps", preview.Steps)
 	p.section("changes", changeLines(preview.Changes))
 	p.section("the next plan will then", changeLines(preview.NextPlanChanges))
-	p.section("edits", each(preview.Diffs, p.paintDiff))
+	p.section("edits", lists.Map(preview.Diffs, p.paintDiff))
 	p.section("notes", preview.Notes)
 	p.section("undo", preview.Undo)
 	p.section("cannot be undone", preview.Irreversible)

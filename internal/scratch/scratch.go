@@ -35,7 +35,8 @@ func New(root string) (*Dir, error) {
 	// Another run's sweep may take the directory before its lock is held.
 	for range 5 {
 		var dir *Dir
-		if dir, err = create(root); err == nil {
+		dir, err = create(root)
+		if err == nil {
 			return dir, nil
 		}
 	}
@@ -47,11 +48,13 @@ func create(root string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
 	dir := &Dir{path: path, owner: flock.New(filepath.Join(path, ownerFile))}
-	if err = dir.owner.Lock(); err == nil {
+	err = dir.owner.Lock()
+	if err == nil {
 		err = os.WriteFile(filepath.Join(path, rootFile), []byte(root), 0o600)
 	}
 	if err != nil {

@@ -56,7 +56,10 @@ func (a *activity) note(event progress.Event) {
 func (s *step) note(event progress.Event) {
 	if event.Kind != progress.Output {
 		s.state = event.Kind
-	} else if s.output = append(s.output, event.Text); len(s.output) > maxOutput {
+		return
+	}
+	s.output = append(s.output, event.Text)
+	if len(s.output) > maxOutput {
 		s.output = s.output[1:]
 		s.dropped++
 	}
@@ -87,7 +90,8 @@ func (a *activity) status(now time.Time, width int) []draw.Line {
 	elapsed := draw.Faint.Text(duration(now.Sub(a.started)))
 	line := draw.Join(a.spinner(now), draw.Space(1), draw.Plain.Text(sentence(cmp.Or(a.waiting, a.phase))))
 	if a.refresh.Total > 0 {
-		elapsed = draw.Join(draw.Bar(a.refresh.Done, a.refresh.Total, clamp(width/4, 0, 40)), draw.Plain.Text(" "+a.counted()+"  "), elapsed)
+		elapsed = draw.Join(draw.Bar(a.refresh.Done, a.refresh.Total, clamp(width/4, 0, 40)),
+			draw.Plain.Text(" "+a.counted()+"  "), elapsed)
 	} else if counted := a.counted(); counted != "" {
 		elapsed = draw.Join(draw.Plain.Text(counted+"  "), elapsed)
 	}
@@ -110,7 +114,9 @@ func (a *activity) log(now time.Time, width int) []draw.Line {
 			if s.state == progress.StepFailed {
 				m = markError
 			}
-			lines = append(lines, s.layout.of(s.dropped+len(s.output), width, func() []draw.Line { return s.draw(m.label(), width) })...)
+			lines = append(lines, s.layout.of(s.dropped+len(s.output), width, func() []draw.Line {
+				return s.draw(m.label(), width)
+			})...)
 		}
 	}
 	return lines

@@ -57,9 +57,13 @@ type notice struct {
 }
 
 func newApp(ctx context.Context, roots []*root, opts Options) *app {
-	a := &app{ctx: ctx, env: opts.Env, jobs: max(1, opts.Jobs), roots: roots, now: time.Now, clipboard: clipboard.WriteAll, theme: draw.Basic()}
+	a := &app{
+		ctx: ctx, env: opts.Env, jobs: max(1, opts.Jobs), roots: roots, now: time.Now,
+		clipboard: clipboard.WriteAll, theme: draw.Basic(),
+	}
 	// Bubble Tea would take NO_COLOR=yes, and even NO_COLOR=0, for "colour, please".
-	if a.monochrome = opts.NoColor || a.getenv("NO_COLOR") != ""; a.monochrome {
+	a.monochrome = opts.NoColor || a.getenv("NO_COLOR") != ""
+	if a.monochrome {
 		a.theme = draw.Monochrome()
 	}
 	if len(roots) == 1 {
@@ -140,7 +144,9 @@ func (a *app) pageActions() actions {
 	as := a.top().actions(a)
 	for i, offered := range as {
 		if offered.needsSession && a.root.task != nil {
-			as[i].label, as[i].do = "", func() { a.notify(markWarning, "Terraform is still at work. Try again when it has finished.") }
+			as[i].label, as[i].do = "", func() {
+				a.notify(markWarning, "Terraform is still at work. Try again when it has finished.")
+			}
 		}
 	}
 	return as
@@ -156,7 +162,9 @@ func (a *app) commonActions() actions {
 		as.when(!helping, keyHelp, "help", func() { a.push(&helpPage{}) })
 		as.when(!a.writing(), keyQuit, "quit", a.quit)
 		as.when(!a.writing(), keySuspend, "", func() { a.issue(tea.Suspend) })
-		as.add(keyQuit, "", func() { a.notify(markWarning, "A repair is running. Let it finish, or stop it with ctrl+c.") })
+		as.add(keyQuit, "", func() {
+			a.notify(markWarning, "A repair is running. Let it finish, or stop it with ctrl+c.")
+		})
 	}
 	as.add(keyInterrupt, "", a.interrupt)
 	return as

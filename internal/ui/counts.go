@@ -59,12 +59,14 @@ func planSummary(pending *tfplan.Pending) string {
 	case *pending == tfplan.Pending{}:
 		return "The plan passes, with no changes."
 	default:
-		return fmt.Sprintf("The plan passes: %d to add, %d to change, %d to destroy.", pending.Add, pending.Change, pending.Destroy)
+		return fmt.Sprintf("The plan passes: %d to add, %d to change, %d to destroy.",
+			pending.Add, pending.Change, pending.Destroy)
 	}
 }
 
 // standing says in a line or two how a diagnosed root stands.
 func (r *root) standing(width int) []draw.Line {
 	m, text := r.counts.summaryLine()
-	return append(m.say(text+".", width), draw.Plain.Hang(draw.Space(indent), planSummary(r.diagnosis.Pending), width)...)
+	return append(m.say(text+".", width),
+		draw.Plain.Hang(draw.Space(indent), planSummary(r.diagnosis.Pending), width)...)
 }

@@ -64,7 +64,8 @@ func defaultEditor() string {
 func editorCommand(editor, file string, line int) ([]string, error) {
 	args := []string{editor}
 	if _, err := exec.LookPath(editor); err != nil { // else it is a path, perhaps with spaces
-		if args, err = shellwords.Parse(editor); err != nil || len(args) == 0 {
+		args, err = shellwords.Parse(editor)
+		if err != nil || len(args) == 0 {
 			return nil, fmt.Errorf("$EDITOR is not a command: %q", editor)
 		}
 	}

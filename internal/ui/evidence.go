@@ -26,7 +26,8 @@ func summary(f *detect.Finding) string {
 	if rest, ok := strings.CutPrefix(f.Summary, f.Address.String()+" "); ok && !f.Address.IsZero() {
 		return "It " + rest
 	}
-	if slices.ContainsFunc(f.Attributes, func(a detect.Attribute) bool { return strings.HasPrefix(f.Summary, a.Name) }) {
+	if slices.ContainsFunc(f.Attributes,
+		func(a detect.Attribute) bool { return strings.HasPrefix(f.Summary, a.Name) }) {
 		return f.Summary // a name keeps its case
 	}
 	return sentence(f.Summary)
@@ -38,7 +39,8 @@ func heading(f *detect.Finding, width int) []draw.Line {
 	if name.Width()+place.Width()+2 <= width {
 		return []draw.Line{draw.Spread(name, place, width), nil}
 	}
-	return slices.Concat(draw.Strong.Wrap(subject(f), width), draw.Faint.Wrap(f.Location.String(), width), []draw.Line{nil})
+	return slices.Concat(draw.Strong.Wrap(subject(f), width),
+		draw.Faint.Wrap(f.Location.String(), width), []draw.Line{nil})
 }
 
 func subject(f *detect.Finding) string {
@@ -105,7 +107,8 @@ func attributes(attrs []detect.Attribute, width int) []draw.Line {
 	}
 	lines = draw.Beside(nil, names, columns(each, header...))
 	for _, attr := range attrs {
-		lines = append(lines, draw.Beside(draw.Strong.Wrap(attr.Name, names-gutter), names, columns(each, values(attr, each-gutter)...))...)
+		lines = append(lines, draw.Beside(draw.Strong.Wrap(attr.Name, names-gutter), names,
+			columns(each, values(attr, each-gutter)...))...)
 	}
 	return lines
 }

@@ -48,30 +48,57 @@ func sample() []repair.Finding {
 	mount := address("vault_jwt_auth_backend.backend")
 	return []repair.Finding{
 		finding(detect.Finding{
-			Rule: "vault-mount-orphaned", Severity: detect.Error, Address: mount, Location: addrs.Location{File: "main.tf", Line: 14},
-			Title: "Orphaned mount", Summary: "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
-			Sides:    detect.Sides{Config: "jwt at auth/k8s/backend-1", State: "absent", Live: "mounted, no config; no roles, leases or aliases"},
+			Rule: "vault-mount-orphaned", Severity: detect.Error, Address: mount,
+			Location: addrs.Location{File: "main.tf", Line: 14},
+			Title:    "Orphaned mount",
+			Summary:  "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
+			Sides: detect.Sides{
+				Config: "jwt at auth/k8s/backend-1", State: "absent",
+				Live: "mounted, no config; no roles, leases or aliases",
+			},
 			Evidence: []string{"the plan creates it", "Vault has a jwt mount there with no config"},
 		},
-			repair.Offer{Kind: fix.KindFinish, Title: "Write the config and import it", Imports: []terraform.Import{{Address: mount, ID: "k8s/backend-1"}},
-				Steps: []string{"vault write auth/k8s/backend-1/config jwks_url=https://example.test/jwks", "terraform import vault_jwt_auth_backend.backend k8s/backend-1"}},
-			repair.Offer{Kind: fix.KindPark, Title: "Move it aside", Steps: []string{"vault auth move auth/k8s/backend-1 auth/parked"}},
-			repair.Offer{Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable it", Steps: []string{"vault auth disable k8s/backend-1"}},
+			repair.Offer{Kind: fix.KindFinish, Title: "Write the config and import it",
+				Imports: []terraform.Import{{Address: mount, ID: "k8s/backend-1"}},
+				Steps: []string{
+					"vault write auth/k8s/backend-1/config jwks_url=https://example.test/jwks",
+					"terraform import vault_jwt_auth_backend.backend k8s/backend-1",
+				}},
+			repair.Offer{
+				Kind: fix.KindPark, Title: "Move it aside",
+				Steps: []string{"vault auth move auth/k8s/backend-1 auth/parked"},
+			},
+			repair.Offer{
+				Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable it",
+				Steps: []string{"vault auth disable k8s/backend-1"},
+			},
 		),
 		finding(detect.Finding{
 			Rule: "token-expired", Severity: detect.Error, Address: address("grafana_service_account_token.terraform"),
 			Title: "Token expired 3 days ago", Summary: "the token has expired, so the plan cannot run",
-			Chain: []string{"grafana_service_account_token.terraform", "configures provider grafana.stack", "blocks grafana_folder.ops and grafana_dashboard.overview"},
-		}, repair.Offer{Kind: fix.KindRotate, Title: "Replace the token", Steps: []string{"terraform apply -replace=grafana_service_account_token.terraform"}}),
+			Chain: []string{
+				"grafana_service_account_token.terraform", "configures provider grafana.stack",
+				"blocks grafana_folder.ops and grafana_dashboard.overview",
+			},
+		}, repair.Offer{
+			Kind: fix.KindRotate, Title: "Replace the token",
+			Steps: []string{"terraform apply -replace=grafana_service_account_token.terraform"},
+		}),
 		finding(detect.Finding{
-			Rule: "drift", Severity: detect.Warning, Address: address("vault_mount.kv"), Location: addrs.Location{File: "kv.tf", Line: 3},
-			Title: "Changed outside Terraform", Summary: "the next apply would undo an outside change",
-			Attributes: []detect.Attribute{{Name: "description", Config: `"app secrets"`, State: `"app secrets"`, Live: `"do not touch"`}, {Name: "max_lease_ttl_seconds", State: "3600", Live: "60"}},
-		}, repair.Offer{Kind: fix.KindEdit, Risk: fix.Review, Title: "Keep the outside change", Steps: []string{"edit kv.tf"}}),
+			Rule: "drift", Severity: detect.Warning, Address: address("vault_mount.kv"),
+			Location: addrs.Location{File: "kv.tf", Line: 3},
+			Title:    "Changed outside Terraform", Summary: "the next apply would undo an outside change",
+			Attributes: []detect.Attribute{{Name: "description", Config: `"app secrets"`, State: `"app secrets"`,
+				Live: `"do not touch"`}, {Name: "max_lease_ttl_seconds", State: "3600", Live: "60"}},
+		}, repair.Offer{
+			Kind: fix.KindEdit, Risk: fix.Review, Title: "Keep the outside change", Steps: []string{"edit kv.tf"},
+		}),
 		finding(detect.Finding{
 			Rule: "kvs-etag-stale", Severity: detect.Warning, Address: address("aws_cloudfront_key_value_store.edge"),
 			Title: "Stale etag", Summary: "the etag in state is not the live one",
-		}, repair.Offer{Kind: fix.KindRefresh, Title: "Refresh the store", Steps: []string{"terraform apply -refresh-only"}}),
+		}, repair.Offer{
+			Kind: fix.KindRefresh, Title: "Refresh the store", Steps: []string{"terraform apply -refresh-only"},
+		}),
 		finding(detect.Finding{
 			Rule: detect.Unchecked, Subject: "audit", Severity: detect.Warning, Title: "Audit devices not checked",
 			Summary: "could not check audit devices", Evidence: []string{"permission denied"},
@@ -118,13 +145,17 @@ func (s *fakeSession) called(call string) (times int) {
 }
 
 func (s *fakeSession) Describe() *repair.Diagnosis {
-	return &repair.Diagnosis{Dir: s.dir, Workspace: "prod", Backend: "s3", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"}}
+	return &repair.Diagnosis{
+		Dir: s.dir, Workspace: "prod", Backend: "s3", Engine: terraform.Engine{Name: "terraform", Version: "1.15.5"},
+	}
 }
 
 func (s *fakeSession) diagnosis() *repair.Diagnosis {
 	d := s.Describe()
 	d.Findings, d.Pending = slices.Clone(s.findings), &tfplan.Pending{Add: 1}
-	d.MissingVariables = slices.DeleteFunc(slices.Clone(s.missing), func(v *tfconfig.Variable) bool { return s.assigned[v.Name] != "" })
+	d.MissingVariables = slices.DeleteFunc(slices.Clone(s.missing), func(v *tfconfig.Variable) bool {
+		return s.assigned[v.Name] != ""
+	})
 	return d
 }
 
@@ -133,7 +164,8 @@ func (s *fakeSession) finding(id string) *repair.Finding {
 }
 
 func (s *fakeSession) Scan(ctx context.Context, early func([]repair.Finding)) (*repair.Diagnosis, error) {
-	if s.record("scan"); s.onScan != nil {
+	s.record("scan")
+	if s.onScan != nil {
 		if err := s.onScan(ctx, early); err != nil {
 			return nil, err
 		}
@@ -148,8 +180,10 @@ func (s *fakeSession) Preview(_ context.Context, choices []repair.Choice) (*exec
 		f := s.finding(choice.Finding)
 		offer := f.Offers[choice.Offer]
 		job := &executor.Job{
-			Finding: choice.Finding, Fix: fix.Fix{Kind: offer.Kind, Title: offer.Title}, Risk: offer.Risk, Commands: offer.Steps,
-			Changes: []executor.Change{{Subject: f.Subject, Action: "import"}}, Undo: []string{"terraform state rm " + f.Subject},
+			Finding: choice.Finding, Fix: fix.Fix{Kind: offer.Kind, Title: offer.Title},
+			Risk: offer.Risk, Commands: offer.Steps,
+			Changes: []executor.Change{{Subject: f.Subject, Action: "import"}},
+			Undo:    []string{"terraform state rm " + f.Subject},
 		}
 		if s.onJob != nil {
 			s.onJob(job)
@@ -171,7 +205,8 @@ func (s *fakeSession) Run(ctx context.Context, preview *executor.Preview, typed 
 		f := s.finding(job.Finding)
 		progress.Say(ctx, progress.StepStarted, job.Commands[0])
 		progress.Say(ctx, progress.Output, f.Subject+": Importing...")
-		if job.Ran = true; s.onRun != nil {
+		job.Ran = true
+		if s.onRun != nil {
 			job.Err = s.onRun(ctx, job)
 		}
 		if job.Err != nil {
@@ -180,10 +215,14 @@ func (s *fakeSession) Run(ctx context.Context, preview *executor.Preview, typed 
 			continue
 		}
 		progress.Say(ctx, progress.StepDone, job.Commands[0])
-		f.Status, f.Applied = repair.StatusFixed, &repair.Applied{Kind: job.Fix.Kind, Title: job.Fix.Title, JournalID: "r1", Undo: job.Undo}
+		f.Status, f.Applied = repair.StatusFixed,
+			&repair.Applied{Kind: job.Fix.Kind, Title: job.Fix.Title, JournalID: "r1", Undo: job.Undo}
 		s.repairs = append(s.repairs, repair.Repair{BackupPath: "/state/r1/backup.tfstate", Entry: &journal.Entry{
 			ID: "r1", Time: noon.Add(-5 * time.Minute), Status: journal.Done,
-			Fixes: []*journal.Fix{{Finding: job.Finding, Title: job.Fix.Title, Steps: []*journal.Step{{Commands: job.Commands, Status: journal.Done}}}},
+			Fixes: []*journal.Fix{{
+				Finding: job.Finding, Title: job.Fix.Title,
+				Steps: []*journal.Step{{Commands: job.Commands, Status: journal.Done}},
+			}},
 		}})
 	}
 	return s.diagnosis(), ctx.Err()

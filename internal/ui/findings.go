@@ -33,7 +33,9 @@ func (p *findingsPage) reload() {
 	// A new diagnosis may offer other fixes under the same numbers.
 	p.offers, p.selected = map[string]int{}, map[string]bool{}
 	p.sift()
-	p.cursor.at = max(0, slices.IndexFunc(p.rows, func(f *repair.Finding) bool { return f.Unresolved() && f.ID() == at }))
+	p.cursor.at = max(0, slices.IndexFunc(p.rows, func(f *repair.Finding) bool {
+		return f.Unresolved() && f.ID() == at
+	}))
 }
 
 // sift lists the findings that have every word of the filter, the unresolved first.
@@ -56,7 +58,11 @@ func (p *findingsPage) sift() {
 }
 
 func mentions(f *repair.Finding, filter string) bool {
-	return filter == "" || hasWords(strings.Join([]string{f.ID(), f.Title, f.Summary, f.Location.File, f.Severity.String(), string(f.Status)}, " "), filter)
+	if filter == "" {
+		return true
+	}
+	fields := []string{f.ID(), f.Title, f.Summary, f.Location.File, f.Severity.String(), string(f.Status)}
+	return hasWords(strings.Join(fields, " "), filter)
 }
 
 func fixable(f *repair.Finding) bool { return f != nil && f.Unresolved() && len(f.Offers) > 0 }
@@ -80,12 +86,17 @@ func (p *findingsPage) actions(a *app) actions {
 	r, f := p.root, p.current()
 	read := func() { a.push(&detailPage{list: p}) }
 	var as actions
-	as.whenIdle(len(p.selected) > 0, keyEnter, fmt.Sprintf("preview %d selected", len(p.selected)), func() { p.previewSelected(a) })
+	as.whenIdle(len(p.selected) > 0, keyEnter, fmt.Sprintf("preview %d selected", len(p.selected)), func() {
+		p.previewSelected(a)
+	})
 	as.when(len(p.selected) == 0 && !fixable(f) && f != nil, keyEnter, "read", read)
 	as = append(as, p.fixActions(a, len(p.selected) == 0)...)
 	as.when(len(p.selected) > 0, keyBack, "unselect", func() { clear(p.selected) })
 	as.when(len(p.selected) == 0 && p.filter != "", keyBack, "clear filter", func() { p.setFilter("") })
-	as.when(len(p.selected) == 0 && p.filter == "" && len(a.roots) > 1, keyBack, "roots", func() { a.root = nil; a.pop() })
+	as.when(len(p.selected) == 0 && p.filter == "" && len(a.roots) > 1, keyBack, "roots", func() {
+		a.root = nil
+		a.pop()
+	})
 	as.whenIdle(len(r.variables) > 0, keyVariables, "variables", func() { a.askVariables(r, r.variables) })
 	as.whenIdle(p.safe > 0, keyAllSafe, "fix all safe", func() { p.previewSafe(a) })
 	as.when(fixable(f) && len(r.findings) > 1, keySelect, "select", func() { p.toggle(a) })
@@ -140,7 +151,9 @@ func (p *findingsPage) findingActions(a *app) actions {
 		as.add(keyCopy, "copy advice", func() { a.toClipboard("the advice", f.Advice) })
 	}
 	as.whenIdle(f.Unresolved(), keyIgnore, "ignore", func() { p.askIgnore(a, f) })
-	as.whenIdle(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", func() { a.previewUndo(r, f.Applied.JournalID) })
+	as.whenIdle(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", func() {
+		a.previewUndo(r, f.Applied.JournalID)
+	})
 	return as
 }
 

@@ -65,7 +65,10 @@ func TestProgressAndEarlyFindings(t *testing.T) {
 	planning := newGate()
 	s := &fakeSession{findings: sample(), onScan: func(ctx context.Context, early func([]repair.Finding)) error {
 		early(sample()[1:2])
-		progress.Report(ctx, progress.Event{Kind: progress.Refresh, Done: 120, Total: 480, Text: `module.edge.aws_s3_bucket.logs["eu"]`, Since: noon.Add(5 * time.Second)})
+		progress.Report(ctx, progress.Event{
+			Kind: progress.Refresh, Done: 120, Total: 480, Text: `module.edge.aws_s3_bucket.logs["eu"]`,
+			Since: noon.Add(5 * time.Second),
+		})
 		planning.hold()
 		return nil
 	}}
@@ -84,7 +87,9 @@ func TestProgressAndEarlyFindings(t *testing.T) {
 
 func TestFailedScanCanBeRepeated(t *testing.T) {
 	failure := errors.New(`workspace "prod" does not exist`)
-	s := &fakeSession{findings: sample(), onScan: func(context.Context, func([]repair.Finding)) error { return failure }}
+	s := &fakeSession{findings: sample(), onScan: func(context.Context, func([]repair.Finding)) error {
+		return failure
+	}}
 	d := diagnose(t, s)
 	d.want("No diagnosis", `Workspace "prod" does not exist`, "press r")
 	if result := d.result(); !errors.Is(result.Roots[0].Err, failure) || result.Interrupted {
@@ -154,7 +159,9 @@ func TestIgnore(t *testing.T) {
 }
 
 func TestMissingVariables(t *testing.T) {
-	s := &fakeSession{missing: []*tfconfig.Variable{{Name: "region", Description: "Where it runs"}, {Name: "password", Sensitive: true}}}
+	s := &fakeSession{missing: []*tfconfig.Variable{
+		{Name: "region", Description: "Where it runs"}, {Name: "password", Sensitive: true},
+	}}
 	d := diagnose(t, s)
 	d.press("enter")
 	d.want("var.region (1 of 2)", "Where it runs", "Type a value")
@@ -183,7 +190,8 @@ func many(n int) []repair.Finding {
 	findings := make([]repair.Finding, n)
 	for i := range findings {
 		findings[i] = finding(detect.Finding{
-			Rule: "drift", Severity: detect.Warning, Address: address(fmt.Sprintf("module.platform.vault_mount.team[%d]", i)), Title: "Drift", Summary: "it drifted",
+			Rule: "drift", Severity: detect.Warning, Address: address(fmt.Sprintf(
+				"module.platform.vault_mount.team[%d]", i)), Title: "Drift", Summary: "it drifted",
 		}, repair.Offer{Title: "Refresh it", Steps: []string{"terraform apply -refresh-only"}})
 	}
 	return findings

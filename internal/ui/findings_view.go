@@ -15,7 +15,8 @@ func (p *findingsPage) view(_ *app, width, height int) []draw.Line {
 	}
 	return split(width, height, p.list, func(width, height int) []draw.Line {
 		if p.current() == nil {
-			return draw.Box{Body: draw.Plain.Wrap("No finding matches the filter.", width-draw.Margin)}.Draw(width, height)
+			body := draw.Plain.Wrap("No finding matches the filter.", width-draw.Margin)
+			return draw.Box{Body: body}.Draw(width, height)
 		}
 		return p.detail.draw(p, "J", width, height)
 	})
@@ -26,10 +27,12 @@ func (p *findingsPage) empty(width int) draw.Box {
 	switch r := p.root; {
 	case r.err != nil:
 		return draw.Box{Title: draw.Bad.Text("No diagnosis"), Body: draw.Paragraphs(
-			markError.say(sentence(r.err.Error()), width), draw.Plain.Wrap("Remove the cause, then press r to try again.", width))}
+			markError.say(sentence(r.err.Error()), width),
+			draw.Plain.Wrap("Remove the cause, then press r to try again.", width))}
 	case r.outdated:
 		return draw.Box{Title: draw.Strong.Text("Findings"), Body: draw.Faint.Wrap(
-			"Looking for what is wrong. This takes no lock and changes nothing.\nFindings appear here as they are made.", width)}
+			"Looking for what is wrong. This takes no lock and changes nothing.\n"+
+				"Findings appear here as they are made.", width)}
 	default:
 		return draw.Box{Title: draw.Strong.Text("Nothing to repair"), Body: r.standing(width)}
 	}
@@ -121,7 +124,8 @@ func detail(f *repair.Finding, width int) []draw.Line {
 	if f.Status == repair.StatusFixed {
 		return draw.Paragraphs(outcome(f, width), section("What was wrong", evidence(&f.Finding, width-indent)))
 	}
-	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), manualSteps(f, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
+	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), manualSteps(f, width),
+		draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
 }
 
 // manualSteps spells out the fixes that have no preview to do so.
@@ -168,7 +172,8 @@ func offers(all []repair.Offer, marked, width, height int) []draw.Line {
 			whole, brief = append(whole, alone...), append(brief, alone...)
 		} else {
 			whole = append(whole, titled(markItem.label(), draw.Plain, offer.Title, risk, width)...)
-			brief = append(brief, draw.Spread(draw.Join(markItem.label(), draw.Plain.Text(offer.Title)), draw.Join(draw.Space(1), risk), width))
+			brief = append(brief, draw.Spread(draw.Join(markItem.label(), draw.Plain.Text(offer.Title)),
+				draw.Join(draw.Space(1), risk), width))
 		}
 	}
 	switch {

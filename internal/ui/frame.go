@@ -63,7 +63,8 @@ func (a *app) header(width int) draw.Line {
 	// The workspace matters more than the middle of a long path.
 	facts := []draw.Line{draw.Strong.Text(draw.Abridge(a.root.label(), width/3))}
 	if place := a.root.place; place != nil {
-		facts = append(facts, draw.Plain.Text("workspace "+place.Workspace), draw.Faint.Text(place.Backend), draw.Faint.Text(place.Engine.String()))
+		facts = append(facts, draw.Plain.Text("workspace "+place.Workspace),
+			draw.Faint.Text(place.Backend), draw.Faint.Text(place.Engine.String()))
 	}
 	right := a.root.counts.draw()
 	for {

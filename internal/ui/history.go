@@ -59,18 +59,23 @@ func commandsOf(entry *journal.Entry) []string {
 func (p *historyPage) view(a *app, width, height int) []draw.Line {
 	box := draw.Box{Title: draw.Strong.Text("History")}
 	if len(p.repairs) == 0 {
-		box.Body = draw.Plain.Wrap("No repair has been made to this root and workspace from this machine.", width-draw.Margin)
+		box.Body = draw.Plain.Wrap("No repair has been made to this root and workspace from this machine.",
+			width-draw.Margin)
 		return box.Draw(width, height)
 	}
 	list := func(width, height int) []draw.Line {
-		return p.cursor.draw(box, len(p.repairs), 2, func(i, width int) []draw.Line { return historyEntry(p.repairs[i].Entry, a.now(), width) }, width, height)
+		return p.cursor.draw(box, len(p.repairs), 2, func(i, width int) []draw.Line {
+			return historyEntry(p.repairs[i].Entry, a.now(), width)
+		}, width, height)
 	}
 	return split(width, height, list, func(width, height int) []draw.Line {
 		entry, inner := p.repairs[p.cursor.at], width-draw.Margin
 		if p.layout.subject != entry.Entry {
 			p.pager = pager{}
 		}
-		body := p.layout.of(entry.Entry, inner, func() []draw.Line { return historyDetail(entry, a.now().Location(), inner) })
+		body := p.layout.of(entry.Entry, inner, func() []draw.Line {
+			return historyDetail(entry, a.now().Location(), inner)
+		})
 		return p.pager.draw(draw.Box{Title: draw.Strong.Text("Repair " + entry.ID), Body: body}, "J", width, height)
 	})
 }
@@ -123,14 +128,17 @@ func historyDetail(entry repair.Repair, zone *time.Location, width int) []draw.L
 	}
 	blocks := [][]draw.Line{draw.Plain.Wrap(strings.Join(facts, " · "), width)}
 	for _, record := range entry.Fixes {
-		lines := slices.Concat(draw.Strong.Wrap(record.Title, width), draw.Faint.Wrap(record.Finding, width), markError.say(sentence(record.Error), width))
+		lines := slices.Concat(draw.Strong.Wrap(record.Title, width), draw.Faint.Wrap(record.Finding, width),
+			markError.say(sentence(record.Error), width))
 		for _, step := range record.Steps {
 			lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
 			if step.Irreversible != "" && step.Status != journal.Pending {
-				lines = append(lines, draw.Caution.Hang(draw.Space(indent), "Cannot be undone: "+step.Irreversible, width)...)
+				lines = append(lines, draw.Caution.Hang(draw.Space(indent),
+					"Cannot be undone: "+step.Irreversible, width)...)
 			}
 		}
 		blocks = append(blocks, lines)
 	}
-	return draw.Paragraphs(append(blocks, section("The state before it", draw.Faint.Wrap(entry.BackupPath, width-indent)))...)
+	return draw.Paragraphs(append(blocks,
+		section("The state before it", draw.Faint.Wrap(entry.BackupPath, width-indent)))...)
 }

@@ -30,7 +30,8 @@ func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
 			}
 			a.popTo(p)
 			r.diagnosed(d, nil)
-			r.changes = append(r.changes, change{mark: markIgnored, what: "ignored " + id, notes: []string{"The rule is in " + file}})
+			r.changes = append(r.changes,
+				change{mark: markIgnored, what: "ignored " + id, notes: []string{"The rule is in " + file}})
 			a.notify(markDone, "Ignored. The rule is in "+file+".")
 		},
 	})

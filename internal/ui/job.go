@@ -10,7 +10,8 @@ import (
 
 // jobHeading names a fix and the finding that it is for.
 func jobHeading(m mark, job *executor.Job, right draw.Line, width int) []draw.Line {
-	return append(titled(m.label(), draw.Strong, job.Fix.Title, right, width), draw.Faint.Hang(draw.Space(indent), job.Finding, width)...)
+	return append(titled(m.label(), draw.Strong, job.Fix.Title, right, width),
+		draw.Faint.Hang(draw.Space(indent), job.Finding, width)...)
 }
 
 // jobPreview returns what a job would do, what cannot be taken back first.
@@ -72,12 +73,16 @@ func actionMark(action string) mark {
 func changedValue(attr executor.Attribute, width int) []draw.Line {
 	name := draw.Plain.Text(attr.Name + " = ")
 	if attr.Before == "" || attr.Before == "null" {
-		if line := draw.Join(name, draw.Good.Text(attr.After)); line.Width() <= width {
+		line := draw.Join(name, draw.Good.Text(attr.After))
+		if line.Width() <= width {
 			return []draw.Line{line}
 		}
-		return append(draw.Plain.Wrap(attr.Name, width), draw.Label(draw.Space(indent), markAdded.say(attr.After, width-indent))...)
+		return append(draw.Plain.Wrap(attr.Name, width),
+			draw.Label(draw.Space(indent), markAdded.say(attr.After, width-indent))...)
 	}
-	if line := draw.Join(name, draw.Bad.Text(attr.Before), draw.Faint.Text(" → "), draw.Good.Text(attr.After)); line.Width() <= width {
+	line := draw.Join(name, draw.Bad.Text(attr.Before), draw.Faint.Text(" → "),
+		draw.Good.Text(attr.After))
+	if line.Width() <= width {
 		return []draw.Line{line}
 	}
 	both := slices.Concat(markRemoved.say(attr.Before, width-indent), markAdded.say(attr.After, width-indent))

@@ -54,7 +54,9 @@ var keyGroups = []struct {
 	title string
 	keys  []key
 }{
-	{"Repair", []key{keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo}},
+	{"Repair", []key{
+		keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo,
+	}},
 	{"Findings", []key{keyDetails, keyFilter, keyRescan, keyIgnore, keyEdit, keyCopy, keyVariables}},
 	{"Move", []key{keyUp, keyDown, keyPageUp, keyPageDown, keyFirst, keyLast, keyPaneUp, keyPaneDown}},
 	{"Anywhere", []key{keyBack, keyHelp, keyQuit, keySuspend, keyInterrupt}},

@@ -29,12 +29,16 @@ type previewPage struct {
 
 func (a *app) preview(r *root, choices []repair.Choice) {
 	s := r.session
-	a.startPreview(&previewPage{root: r, choices: choices}, func(ctx context.Context) (*executor.Preview, error) { return s.Preview(ctx, choices) })
+	a.startPreview(&previewPage{root: r, choices: choices}, func(ctx context.Context) (*executor.Preview, error) {
+		return s.Preview(ctx, choices)
+	})
 }
 
 func (a *app) previewUndo(r *root, id string) {
 	s := r.session
-	a.startPreview(&previewPage{root: r}, func(ctx context.Context) (*executor.Preview, error) { return s.PreviewUndo(ctx, id) })
+	a.startPreview(&previewPage{root: r}, func(ctx context.Context) (*executor.Preview, error) {
+		return s.PreviewUndo(ctx, id)
+	})
 }
 
 func (a *app) startPreview(p *previewPage, work func(context.Context) (*executor.Preview, error)) {
@@ -42,7 +46,8 @@ func (a *app) startPreview(p *previewPage, work func(context.Context) (*executor
 	p.task = a.start(p.root, "Previewing", func(ctx context.Context, _ *task) func() {
 		preview, err := work(ctx)
 		return func() {
-			if p.task, p.err = nil, err; err == nil {
+			p.task, p.err = nil, err
+			if err == nil {
 				p.preview, p.runnable = preview, preview.Runnable()
 			}
 		}
@@ -141,7 +146,8 @@ func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, cor
 		},
 		accepted: func(id string) {
 			// The ID that was shown may be masked, so only a change is passed on.
-			if delete(corrected, object.Address); id != object.ID {
+			delete(corrected, object.Address)
+			if id != object.ID {
 				corrected[object.Address] = id
 			}
 			p.askImportID(a, imports, i+1, corrected)

@@ -12,7 +12,8 @@ import (
 // asked lists the choices of the last preview as finding, offer and limit.
 func (s *fakeSession) asked() (choices [][3]string) {
 	for _, c := range s.choices {
-		choices = append(choices, [3]string{c.Finding, string(s.finding(c.Finding).Offers[c.Offer].Kind), c.Limit.String()})
+		choices = append(choices,
+			[3]string{c.Finding, string(s.finding(c.Finding).Offers[c.Offer].Kind), c.Limit.String()})
 	}
 	return choices
 }
@@ -21,14 +22,20 @@ func TestPreviewShowsAllThatWouldHappen(t *testing.T) {
 	findings := sample()
 	findings[0].Advice = "Make sure that no other root manages it."
 	d := diagnose(t, &fakeSession{findings: findings, onJob: func(job *executor.Job) {
-		job.Risk, job.Notes, job.Irreversible = fix.Review, []string{"the description differs"}, []string{"the mount's config stays written"}
-		job.Changes = append([]executor.Change{{Subject: "auth/k8s/backend-1/config", Action: "write", Attributes: []executor.Attribute{
-			{Name: "jwks_url", Before: "null", After: `"https://example.test/jwks"`},
-		}}}, job.Changes...)
-		job.NextPlanChanges = []executor.Change{{Subject: "vault_jwt_auth_backend.backend", Action: "update", Attributes: []executor.Attribute{
-			{Name: "description", Before: `"old"`, After: `"new"`},
-			{Name: "policy", Before: `"a value that is too long to share a line"`, After: `"with the one that replaces it"`},
-		}}}
+		job.Risk, job.Notes, job.Irreversible = fix.Review, []string{"the description differs"},
+			[]string{"the mount's config stays written"}
+		job.Changes = append([]executor.Change{{Subject: "auth/k8s/backend-1/config",
+			Action: "write", Attributes: []executor.Attribute{
+				{Name: "jwks_url", Before: "null", After: `"https://example.test/jwks"`},
+			}}}, job.Changes...)
+		job.NextPlanChanges = []executor.Change{{Subject: "vault_jwt_auth_backend.backend",
+			Action: "update", Attributes: []executor.Attribute{
+				{Name: "description", Before: `"old"`, After: `"new"`},
+				{
+					Name: "policy", Before: `"a value that is too long to share a line"`,
+					After: `"with the one that replaces it"`,
+				},
+			}}}
 		job.Diffs = []string{"--- a/main.tf\n+++ b/main.tf\n@@ -1,2 +1,2 @@\n resource {\n-  path = \"a\"\n+  path = \"b\"\n"}
 		job.Fix.Afterwards = "Run terraform apply."
 	}})
@@ -58,14 +65,25 @@ func TestChoices(t *testing.T) {
 		keys []string
 		want [][3]string
 	}{
-		"recommended":         {[]string{"enter"}, [][3]string{{mountID, "finish", "destructive"}}},
-		"another":             {[]string{"tab", "enter"}, [][3]string{{mountID, "park", "destructive"}}},
-		"from the details":    {[]string{"d", "left", "enter"}, [][3]string{{mountID, "cleanup", "destructive"}}},
-		"all safe":            {[]string{"tab", "a"}, [][3]string{{mountID, "finish", "safe"}, {tokenID, "rotate", "safe"}, {etagID, "refresh", "safe"}}},
-		"all safe, filtered":  {[]string{"/", "warning", "enter", "a"}, [][3]string{{etagID, "refresh", "safe"}}},
-		"selected":            {[]string{"tab", "space", "j", "space", "enter"}, [][3]string{{mountID, "park", "review"}, {driftID, "edit", "review"}}},
-		"destructive refused": {[]string{"left", "space", "j", "space", "enter"}, [][3]string{{tokenID, "rotate", "review"}}},
-		"destructive dropped": {[]string{"space", "space", "g", "left", "enter"}, [][3]string{{tokenID, "rotate", "review"}}},
+		"recommended":      {[]string{"enter"}, [][3]string{{mountID, "finish", "destructive"}}},
+		"another":          {[]string{"tab", "enter"}, [][3]string{{mountID, "park", "destructive"}}},
+		"from the details": {[]string{"d", "left", "enter"}, [][3]string{{mountID, "cleanup", "destructive"}}},
+		"all safe": {
+			[]string{"tab", "a"}, [][3]string{
+				{mountID, "finish", "safe"}, {tokenID, "rotate", "safe"}, {etagID, "refresh", "safe"},
+			},
+		},
+		"all safe, filtered": {[]string{"/", "warning", "enter", "a"}, [][3]string{{etagID, "refresh", "safe"}}},
+		"selected": {
+			[]string{"tab", "space", "j", "space", "enter"},
+			[][3]string{{mountID, "park", "review"}, {driftID, "edit", "review"}},
+		},
+		"destructive refused": {
+			[]string{"left", "space", "j", "space", "enter"}, [][3]string{{tokenID, "rotate", "review"}},
+		},
+		"destructive dropped": {
+			[]string{"space", "space", "g", "left", "enter"}, [][3]string{{tokenID, "rotate", "review"}},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &fakeSession{findings: sample()}

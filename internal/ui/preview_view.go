@@ -22,7 +22,8 @@ func (p *previewPage) view(_ *app, width, height int) []draw.Line {
 	case p.task != nil:
 		box.Body = draw.Faint.Wrap("Working out exactly what this would do.", inner)
 	case p.err != nil:
-		box.Body = draw.Paragraphs(markError.say(sentence(p.err.Error()), inner), draw.Plain.Wrap("Press esc to go back.", inner))
+		box.Body = draw.Paragraphs(markError.say(sentence(p.err.Error()), inner),
+			draw.Plain.Wrap("Press esc to go back.", inner))
 	default:
 		box.Body = p.layout.of(p.preview, inner, func() []draw.Line { return p.jobs(inner) })
 		box.Foot = p.question(inner)
@@ -65,7 +66,8 @@ func refusal(job *executor.Job, width int) []draw.Line {
 	if riskier, ok := errors.AsType[executor.RiskError](job.Refusal); ok {
 		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
 	}
-	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width), draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)
+	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width),
+		draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)
 	return append(lines, bullets(draw.Space(indent), job.Notes, width)...)
 }
 

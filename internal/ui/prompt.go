@@ -44,7 +44,8 @@ func (p *prompt) actions(a *app) actions {
 	var as actions
 	as.add(keyEnter, p.verb, func() {
 		if p.check != nil {
-			if p.objection = p.check(p.input.Value()); p.objection != "" {
+			p.objection = p.check(p.input.Value())
+			if p.objection != "" {
 				return
 			}
 		}
@@ -52,7 +53,8 @@ func (p *prompt) actions(a *app) actions {
 		p.accepted(p.input.Value())
 	})
 	as.add(keyBack, "cancel", func() {
-		if a.prompt = nil; p.cancelled != nil {
+		a.prompt = nil
+		if p.cancelled != nil {
 			p.cancelled()
 		}
 	})
@@ -64,7 +66,8 @@ func (p *prompt) edit(msg tea.Msg) {
 	p.objection = ""
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		// The input would turn line breaks into spaces, and so corrupt a certificate unseen.
-		if paste.Content = strings.TrimRight(paste.Content, "\r\n"); strings.ContainsAny(paste.Content, "\r\n") {
+		paste.Content = strings.TrimRight(paste.Content, "\r\n")
+		if strings.ContainsAny(paste.Content, "\r\n") {
 			p.objection = "What you pasted has several lines, and only one fits here."
 			return
 		}
@@ -87,5 +90,6 @@ func (p *prompt) view(width, height int) ([]draw.Line, *tea.Cursor) {
 	body = body[:clamp(height-draw.Frame-1, 0, len(body))]
 	body = append(body, draw.Join(label, draw.Plain.Text(p.input.View())))
 	box := draw.Box{Title: draw.Strong.Text(p.title), Body: body}
-	return box.Draw(width, len(body)+draw.Frame), tea.NewCursor(draw.Margin/2+label.Width()+p.input.Cursor().X, len(body))
+	return box.Draw(width, len(body)+draw.Frame),
+		tea.NewCursor(draw.Margin/2+label.Width()+p.input.Cursor().X, len(body))
 }

@@ -23,7 +23,10 @@ func (p *rootsPage) actions(a *app) actions {
 	as.when(len(p.rows) > 0, keyEnter, "open", func() { a.enter(p.rows[p.cursor.at]) })
 	as.when(p.filter != "", keyBack, "clear filter", func() { setFilter("") })
 	as.add(keyFilter, "filter", func() {
-		a.ask(&prompt{title: "Filter by name", verb: "keep", text: p.filter, changed: setFilter, accepted: func(string) {}, cancelled: func() { setFilter("") }})
+		a.ask(&prompt{
+			title: "Filter by name", verb: "keep", text: p.filter, changed: setFilter,
+			accepted: func(string) {}, cancelled: func() { setFilter("") },
+		})
 	})
 	as.add(keyRescan, "rescan all", func() {
 		for _, r := range p.rows {
@@ -65,7 +68,8 @@ func (p *rootsPage) view(a *app, width, height int) []draw.Line {
 func (a *app) rootStatus(r *root) (label, status draw.Line) {
 	switch t := r.task; {
 	case t != nil:
-		status = draw.Separate(draw.Space(gutter), draw.Plain.Text(t.phase), draw.Plain.Text(t.counted()), draw.Faint.Text(duration(a.now().Sub(t.started))))
+		status = draw.Separate(draw.Space(gutter), draw.Plain.Text(t.phase), draw.Plain.Text(t.counted()),
+			draw.Faint.Text(duration(a.now().Sub(t.started))))
 		return draw.Join(t.spinner(a.now()), draw.Space(1)), status
 	case r.outdated:
 		return draw.Space(indent), draw.Faint.Text("waiting")

@@ -40,7 +40,8 @@ func TestRootsAreScannedAFewAtATime(t *testing.T) {
 	d.want("platform/dns · workspace prod", "3/40 refreshed")
 	planning.open()
 	d.settle()
-	if result := d.result(); result.Interrupted || !errors.Is(result.Roots[2].Err, missing) || len(result.Roots[0].Diagnosis.Findings) != 5 {
+	if result := d.result(); result.Interrupted || !errors.Is(result.Roots[2].Err, missing) ||
+		len(result.Roots[0].Diagnosis.Findings) != 5 {
 		t.Errorf("result is %+v", result)
 	}
 }

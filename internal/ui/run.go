@@ -34,7 +34,8 @@ func (a *app) perform(r *root, preview *executor.Preview, typed []string) {
 	a.push(p)
 	r.outdated = true
 	s := r.session
-	p.task = a.start(r, "Checking that nothing has changed since the preview", func(ctx context.Context, _ *task) func() {
+	const phase = "Checking that nothing has changed since the preview"
+	p.task = a.start(r, phase, func(ctx context.Context, _ *task) func() {
 		if p.undoes != "" {
 			err := s.Undo(ctx, preview)
 			return func() { p.undone(a, err) }
@@ -108,7 +109,8 @@ func (p *runPage) reversible() string {
 			ids, undoable = append(ids, f.Applied.JournalID), undoable || len(f.Applied.Undo) > 0
 		}
 	}
-	if ids = slices.Compact(ids); len(ids) == 1 && undoable {
+	ids = slices.Compact(ids)
+	if len(ids) == 1 && undoable {
 		return ids[0]
 	}
 	return ""
@@ -121,7 +123,8 @@ func (p *runPage) view(a *app, width, height int) []draw.Line {
 		if p.undoes != "" {
 			title = "Undoing " + p.undoes
 		}
-		return p.pager.draw(draw.Box{Title: draw.Strong.Text(title), Body: p.task.log(a.now(), inner)}, "↓", width, height)
+		return p.pager.draw(draw.Box{Title: draw.Strong.Text(title), Body: p.task.log(a.now(), inner)},
+			"↓", width, height)
 	}
 	box := draw.Box{Title: p.title(), Body: p.layout.of(true, inner, func() []draw.Line {
 		return draw.Paragraphs(p.results(inner), section("Steps", p.task.log(a.now(), inner-indent)))
@@ -158,7 +161,8 @@ func (p *runPage) results(width int) []draw.Line {
 	var failed, fixed [][]draw.Line
 	if p.err != nil {
 		failed = append(failed, append(markError.say(sentence(p.err.Error()), width),
-			draw.Plain.Hang(draw.Space(indent), "Next: remove the cause and rescan. The history shows which steps ran.", width)...))
+			draw.Plain.Hang(draw.Space(indent), "Next: remove the cause and rescan. The history shows which steps ran.",
+				width)...))
 	} else if p.undoes != "" {
 		for _, job := range p.preview.Jobs {
 			fixed = append(fixed, jobHeading(markDone, job, nil, width))
@@ -172,7 +176,8 @@ func (p *runPage) results(width int) []draw.Line {
 		}
 	}
 	if refused := len(p.preview.Jobs) - len(p.preview.Runnable()); refused > 0 {
-		failed = append(failed, markWarning.say("The preview left out "+words.Count(refused, "fix")+". The findings say what is still open.", width))
+		failed = append(failed, markWarning.say(
+			"The preview left out "+words.Count(refused, "fix")+". The findings say what is still open.", width))
 	}
 	return draw.Paragraphs(append(failed, fixed...)...)
 }
@@ -184,7 +189,8 @@ func result(f *repair.Finding, width int) []draw.Line {
 		m, lines = markError, append(draw.Bad.Wrap(sentence(f.Reason), inner), draw.Plain.Wrap(nextStep(f), inner)...)
 	}
 	if applied := f.Applied; applied != nil {
-		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner), section("Left for your next apply", changes(applied.NextPlanChanges, inner-indent)))
+		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner),
+			section("Left for your next apply", changes(applied.NextPlanChanges, inner-indent)))
 	}
 	heading := titled(m.label(), draw.Strong, f.Title+": "+subject(&f.Finding), m.tone.Text(string(f.Status)), width)
 	return append(heading, draw.Label(draw.Space(indent), lines)...)

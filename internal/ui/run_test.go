@@ -13,7 +13,10 @@ import (
 
 func TestRepairAndUndo(t *testing.T) {
 	writing := newGate()
-	s := &fakeSession{findings: sample(), onRun: func(context.Context, *executor.Job) error { writing.hold(); return nil }}
+	s := &fakeSession{findings: sample(), onRun: func(context.Context, *executor.Job) error {
+		writing.hold()
+		return nil
+	}}
 	d := diagnose(t, s)
 	d.press("h")
 	d.want("No repair has been made")
@@ -113,7 +116,8 @@ func TestSummaryStaysShort(t *testing.T) {
 	wantEqual(t, "summary", "tfrepair changed nothing.\n200 warnings left.\n", d.summary())
 	d.press("a", "y")
 	summary := d.summary()
-	if strings.Count(summary, "\n") > 30 || !strings.Contains(summary, "and 192 more") || !strings.Contains(summary, "To reverse it: tfrepair undo r1") {
+	if strings.Count(summary, "\n") > 30 || !strings.Contains(summary, "and 192 more") ||
+		!strings.Contains(summary, "To reverse it: tfrepair undo r1") {
 		t.Errorf("the summary is\n%s", summary)
 	}
 }

@@ -53,7 +53,8 @@ func (p *pager) paneActions() actions {
 // what is not and which key brings it.
 func (p *pager) draw(box draw.Box, down string, width, height int) []draw.Line {
 	p.room, p.length = box.Room(height), len(box.Body)
-	if p.top = min(p.top, p.bottom()); p.tail {
+	p.top = min(p.top, p.bottom())
+	if p.tail {
 		p.top = p.bottom()
 	}
 	box.Body = box.Body[p.top:]
@@ -74,7 +75,9 @@ func (c *cursor) actions(length int) actions {
 }
 
 // draw fills a box with entries that are each the same number of rows high.
-func (c *cursor) draw(box draw.Box, length, rows int, entry func(i, width int) []draw.Line, width, height int) []draw.Line {
+func (c *cursor) draw(
+	box draw.Box, length, rows int, entry func(i, width int) []draw.Line, width, height int,
+) []draw.Line {
 	c.room = max(1, box.Room(height)/rows)
 	c.at = clamp(c.at, 0, length-1)
 	c.top = clamp(clamp(c.top, c.at-c.room+1, c.at), 0, length-c.room)
@@ -103,7 +106,9 @@ func listTitle(name, filter string) draw.Line {
 // hasWords reports whether the text has each word of a filter, in any case.
 func hasWords(text, filter string) bool {
 	text = strings.ToLower(text)
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(text, word) })
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool {
+		return !strings.Contains(text, word)
+	})
 }
 
 // split draws a list and its detail pane: side by side, or on a narrow screen

@@ -36,7 +36,8 @@ func (r *root) noteRepair(f *repair.Finding) {
 
 func (r *root) noteUndo(id string, job *executor.Job) {
 	if job.Err != nil {
-		r.changes = append(r.changes, change{mark: markError, what: "did not finish undoing the fix for " + job.Finding, undo: id})
+		r.changes = append(r.changes,
+			change{mark: markError, what: "did not finish undoing the fix for " + job.Finding, undo: id})
 		return
 	}
 	for i, c := range r.changes {

@@ -66,7 +66,8 @@ func (a *app) run(in io.Reader, out io.Writer, extra ...tea.ProgramOption) (Resu
 	// Bubble Tea stops ticking while nothing changes.
 	const fps = 120
 	program := tea.NewProgram(a, append(extra,
-		tea.WithInput(in), tea.WithOutput(out), tea.WithEnvironment(a.env), tea.WithFPS(fps), tea.WithoutSignalHandler())...)
+		tea.WithInput(in), tea.WithOutput(out), tea.WithEnvironment(a.env),
+		tea.WithFPS(fps), tea.WithoutSignalHandler())...)
 	defer context.AfterFunc(a.ctx, func() { program.Send(callbackMsg(a.interrupt)) })()
 
 	_, err := program.Run()

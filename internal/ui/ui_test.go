@@ -39,9 +39,13 @@ func startFlow(t *testing.T, r *root, terminal screen.Options, env ...string) *f
 	}
 	t.Cleanup(func() { _ = errors.Join(keyboard.Close(), in.Close()) })
 	ctx, cancel := context.WithCancel(t.Context())
-	f := &flow{Screen: screen.New(t, keyboard, terminal), cancel: cancel, copied: make(chan string, 1), ended: make(chan struct{})}
+	f := &flow{
+		Screen: screen.New(t, keyboard, terminal), cancel: cancel,
+		copied: make(chan string, 1), ended: make(chan struct{}),
+	}
 	_, _ = f.Write([]byte(ansi.SetModeLineFeedNewLine)) // as a terminal's driver would have it
-	a := newApp(ctx, []*root{r}, Options{Env: append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "TTY_FORCE=1"}, env...)})
+	a := newApp(ctx, []*root{r},
+		Options{Env: append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "TTY_FORCE=1"}, env...)})
 	a.clipboard = func(text string) error { f.copied <- text; return nil }
 	go func() {
 		defer close(f.ended)
@@ -72,7 +76,8 @@ func TestFlowFromFindingToScrollback(t *testing.T) {
 	f.Type("q")
 	f.end()
 	f.Await("✓ fixed "+tokenID, "1 error and 3 warnings left")
-	if f.err != nil || f.result.Interrupted || f.result.Roots[0].Diagnosis.Finding(tokenID).Status != repair.StatusFixed {
+	if f.err != nil || f.result.Interrupted ||
+		f.result.Roots[0].Diagnosis.Finding(tokenID).Status != repair.StatusFixed {
 		t.Errorf("the app ended with %+v, %v", f.result, f.err)
 	}
 	wantEqual(t, "closes", 1, s.called("close"))

@@ -92,7 +92,8 @@ func commandLines(commands []string, width int) []draw.Line {
 // sentence capitalises a clause, unless it starts with a name such as an address.
 func sentence(clause string) string {
 	word, _, _ := strings.Cut(clause, " ")
-	if word == "" || word == "tfrepair" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+	if word == "" || word == "tfrepair" ||
+		strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return clause
 	}
 	first, size := utf8.DecodeRuneInString(clause)

@@ -17,7 +17,8 @@ func Match(pattern, s string) bool {
 	}
 	s, ok := strings.CutPrefix(s, part)
 	for ok {
-		if part, pattern, starred = strings.Cut(pattern, "*"); !starred {
+		part, pattern, starred = strings.Cut(pattern, "*")
+		if !starred {
 			return strings.HasSuffix(s, part)
 		}
 		// The earliest occurrence leaves the most for the later parts, so no

@@ -63,7 +63,8 @@ func wantProved(t *testing.T, prefix string, findings []lab.Finding) {
 	for _, f := range findings {
 		resourceType, _, _ := strings.Cut(f.Address, ".")
 		for _, line := range f.Evidence {
-			if strings.HasSuffix(line, "that ID follows from its arguments") || strings.HasSuffix(line, "that ID comes from the data source of that type") {
+			if strings.HasSuffix(line, "that ID follows from its arguments") ||
+				strings.HasSuffix(line, "that ID comes from the data source of that type") {
 				proved[resourceType] = true
 			}
 		}

@@ -35,9 +35,12 @@ func TestAWS(t *testing.T) {
 		}
 		wantNoWrites(t, account)
 		// The longest chain of IDs is VPC, group and rule. The fix's own plans have targets.
-		rounds := len(s.Calls("plan", "-refresh=false")) - len(s.Calls("plan", "-refresh=false", "-target=aws_vpc.main"))
-		if queries, schemas := len(s.Calls("query")), len(s.Calls("schema")); rounds != 3 || queries != 2 || schemas != 1 {
-			t.Errorf("the search took %d plans, %d queries and %d schema dumps, want 3, 2 and 1", rounds, queries, schemas)
+		rounds := len(s.Calls("plan", "-refresh=false")) - len(s.Calls("plan",
+			"-refresh=false", "-target=aws_vpc.main"))
+		if queries, schemas := len(s.Calls("query")), len(s.Calls("schema")); rounds != 3 ||
+			queries != 2 || schemas != 1 {
+			t.Errorf("the search took %d plans, %d queries and %d schema dumps, want 3, 2 and 1",
+				rounds, queries, schemas)
 		}
 		// These only fill in settings of the provider's own.
 		s.WantPlan(lab.Changes{"aws_secretsmanager_secret.db": "update", "aws_sns_topic_subscription.jobs": "update"})
@@ -48,7 +51,8 @@ func TestAWS(t *testing.T) {
 		account := moto.Proxy()
 		s := lab.NewStack(t, lab.Case(lostState), fixture(t, "catalogue-aws.tf"), account, lab.OpenTofu)
 		report := s.Fix(adoptAll...).Want(2, orphan("aws_kms_alias.data"),
-			unchecked("aws_iam_access_key.ci"), unchecked("aws_kms_key.data"), unchecked("aws_secretsmanager_secret_version.db"),
+			unchecked("aws_iam_access_key.ci"), unchecked("aws_kms_key.data"),
+			unchecked("aws_secretsmanager_secret_version.db"),
 			unchecked("aws_sns_topic_subscription.jobs"), unchecked("aws_vpc_security_group_ingress_rule.https"))
 		const extra = 17
 		if got := wantOnly(t, s.State(), applied) - extra; got != 24 {
@@ -56,7 +60,8 @@ func TestAWS(t *testing.T) {
 		}
 		wantProved(t, "aws_", report.Findings())
 		wantRefused(t, report.Finding(orphan("aws_kms_alias.data")), "aws_kms_key.data, which must be adopted first")
-		wantSays(t, report.Finding(unchecked("aws_kms_key.data")), "will make a duplicate", "tofu import aws_kms_key.data ID")
+		wantSays(t, report.Finding(unchecked("aws_kms_key.data")), "will make a duplicate",
+			"tofu import aws_kms_key.data ID")
 		wantSays(t, report.Finding(unchecked("aws_secretsmanager_secret_version.db")), "will overwrite it")
 		wantSays(t, report.Finding(unchecked("aws_sns_topic_subscription.jobs")), "will take it over")
 		wantNoWrites(t, account)
@@ -69,8 +74,9 @@ func TestAWS(t *testing.T) {
 		t.Parallel()
 		account := moto.Proxy()
 		account.Fail("POST *", lab.Fault{
-			Status: http.StatusBadRequest, Body: `{"__type": "AccessDeniedException", "message": "not authorized to describe repositories"}`,
-			If: func(r lab.Request) bool { return action(r) == "DescribeRepositories" },
+			Status: http.StatusBadRequest,
+			Body:   `{"__type": "AccessDeniedException", "message": "not authorized to describe repositories"}`,
+			If:     func(r lab.Request) bool { return action(r) == "DescribeRepositories" },
 		})
 		s := lab.NewStack(t, fixture(t, "newcomer.tf"), account)
 		report := s.Check("--adopt")
@@ -90,7 +96,9 @@ func TestAWS(t *testing.T) {
 			wantRefused(t, report.Finding(orphan(address)), why...)
 		}
 		for address, why := range map[string][]string{
-			"aws_iam_role.drifted":                {"agrees: name", `assume_role_policy.Statement.0.Principal.Service is "lambda.amazonaws.com", and would become "ec2.amazonaws.com"`},
+			"aws_iam_role.drifted": {
+				"agrees: name", `assume_role_policy.Statement.0.Principal.Service is "lambda.amazonaws.com", and would become "ec2.amazonaws.com"`,
+			},
 			"aws_s3_object.by_identity":           {"is the identity that its arguments give"},
 			"aws_cloudwatch_log_group.own_region": {"/shop/app@eu-west-1", "agrees: name, region, retention_in_days"},
 		} {
@@ -102,7 +110,8 @@ func TestAWS(t *testing.T) {
 		wantSays(t, report.Finding(unchecked("aws_kms_key.featureless")), "tells it from others")
 		wantSays(t, report.Finding(unchecked("aws_s3_bucket_versioning.never_set")), "imports under any name")
 		wantSays(t, report.Finding(unchecked("aws_ecr_repository.denied")), "AccessDenied")
-		wantSays(t, report.Finding(nothingFound), "aws_vpc.new: ", "aws_subnet.of_new: its vpc_id comes from aws_vpc.new", "aws_ssm_parameter.consumer: ")
+		wantSays(t, report.Finding(nothingFound), "aws_vpc.new: ",
+			"aws_subnet.of_new: its vpc_id comes from aws_vpc.new", "aws_ssm_parameter.consumer: ")
 		wantNoWrites(t, account)
 
 		s.ClearCalls()

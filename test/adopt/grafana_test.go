@@ -65,7 +65,8 @@ func TestGrafana(t *testing.T) {
 			t.Fatal("adopted the dashboard without its folder")
 		}
 		wantSays(t, s.Fix(adoptAll...).Want(0).Finding(folder), "that ID is in an earlier state")
-		if got, want := s.State().Attr("grafana_folder.assigned", "uid"), state.Attr("grafana_folder.assigned", "uid"); got != want {
+		if got, want := s.State().Attr("grafana_folder.assigned", "uid"),
+			state.Attr("grafana_folder.assigned", "uid"); got != want {
 			t.Errorf("adopted folder %s, want %s", got, want)
 		}
 	})
@@ -77,7 +78,8 @@ func TestGrafana(t *testing.T) {
 	})
 
 	t.Run("with neither, the child is not pointed at a duplicate", func(t *testing.T) {
-		report := lost(t, nil).Check("--adopt").Want(2, dashboard, orphan("grafana_folder.named"), unchecked("grafana_folder.assigned"))
+		report := lost(t, nil).Check("--adopt").
+			Want(2, dashboard, orphan("grafana_folder.named"), unchecked("grafana_folder.assigned"))
 		wantRefused(t, report.Finding(dashboard), "grafana_folder.assigned, which must be adopted first")
 	})
 }

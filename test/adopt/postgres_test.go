@@ -90,7 +90,8 @@ resource "postgresql_grant" "read" {
 		report := s.Fix(adoptAll...).Want(0, unchecked("postgresql_grant.read"))
 		report.WantNoOutput("written-in-the-configuration", "SCRAM")
 		wantProved(t, "postgresql_", report.Findings())
-		wantSays(t, report.Finding(orphan("postgresql_role.shop")), "agrees: login, name", "writes the configured secret: password")
+		wantSays(t, report.Finding(orphan("postgresql_role.shop")), "agrees: login, name",
+			"writes the configured secret: password")
 		wantSays(t, report.Finding(unchecked("postgresql_grant.read")), "will take it over")
 		if got := s.State().Addresses(); len(got) != 5 {
 			t.Errorf("the state holds %v, want all but the grant", got)
@@ -119,15 +120,19 @@ resource "postgresql_database" "billing" {
   owner = postgresql_role.billing.name
 }`)
 		s.Apply()
-		s.Write("terraform.tfstate.backup", s.Read("terraform.tfstate")) // which must not pass "none" off as the password
+		// Which must not pass "none" off as the password.
+		s.Write("terraform.tfstate.backup", s.Read("terraform.tfstate"))
 		s.Remove("terraform.tfstate")
 		if lab.Updating() {
 			record(s, "password", "postgresql_role.billing", "billing", "postgresql_database.billing", "billing")
 		}
-		report := s.Fix(adoptAll...).Want(2, orphan("postgresql_role.billing")).WantFixed(orphan("postgresql_database.billing"), "import")
-		wantRefused(t, report.Finding(orphan("postgresql_role.billing")), "overwrite its secret password with a new value from random_password.billing")
+		report := s.Fix(adoptAll...).Want(2, orphan("postgresql_role.billing")).
+			WantFixed(orphan("postgresql_database.billing"), "import")
+		wantRefused(t, report.Finding(orphan("postgresql_role.billing")),
+			"overwrite its secret password with a new value from random_password.billing")
 
-		s.Replace("main.tf", "random_password.billing.result", "random_password.billing.result\n  lifecycle { ignore_changes = [password] }")
+		s.Replace("main.tf", "random_password.billing.result",
+			"random_password.billing.result\n  lifecycle { ignore_changes = [password] }")
 		s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_role.billing"), "import")
 	})
 
@@ -137,7 +142,8 @@ resource "postgresql_database" "billing" {
 		s.Write("apply.log", s.ApplyFails("already exists").Output())
 		s.Write("more.tf", role("unmentioned"))
 		pg.Query("drop role deleted_since")
-		report := s.Fix("--log", "apply.log", "--allow", "review").Want(0, orphan("postgresql_role.deleted_since")).WantFixed(orphan("postgresql_role.failed"), "import")
+		report := s.Fix("--log", "apply.log", "--allow", "review").Want(0, orphan("postgresql_role.deleted_since")).
+			WantFixed(orphan("postgresql_role.failed"), "import")
 		wantSays(t, report.Finding(orphan("postgresql_role.failed")), `role "failed" already exists`)
 		wantRefused(t, report.Finding(orphan("postgresql_role.deleted_since")), "the provider does not find it")
 		if s.State().Has("postgresql_role.unmentioned") {
@@ -155,10 +161,12 @@ module "team" {
 }`, lab.Files{"team/main.tf": usesPostgres + "variable \"name\" {}\nresource \"postgresql_role\" \"this\" {\n  name = var.name\n}\n"})
 		pg.Query("create role red")
 		if lab.Updating() {
-			record(s, "dependents", "postgresql_role.absent", "absent", `module.team["red"].postgresql_role.this`, "red")
+			record(s, "dependents", "postgresql_role.absent", "absent",
+				`module.team["red"].postgresql_role.this`, "red")
 		}
 		report := s.Fix(adoptAll...).Want(0).WantFixed(orphan(`module.team["red"].postgresql_role.this`), "import")
-		wantSays(t, report.Finding(nothingFound), "postgresql_role.absent: nothing has the ID absent", "nothing has the ID blue")
+		wantSays(t, report.Finding(nothingFound), "postgresql_role.absent: nothing has the ID absent",
+			"nothing has the ID blue")
 	})
 
 	t.Run("edit writes import blocks and leaves the state alone", func(t *testing.T) {
@@ -182,8 +190,10 @@ module "team" {
 			role("contested")+strings.Replace(role("contested"), `"contested" {`, `"rival" {`, 1))
 		report := repo.Check("--adopt", "--recursive")
 		wantRefused(t, report.Finding(orphan("postgresql_role.again")), "postgresql_role.held already holds it")
-		wantRefused(t, report.Finding(orphan("postgresql_role.theirs")), "postgresql_role.theirs in theirs already holds it")
-		wantRefused(t, report.Finding(orphan("postgresql_role.rival")), "postgresql_role.contested matches the same object")
+		wantRefused(t, report.Finding(orphan("postgresql_role.theirs")),
+			"postgresql_role.theirs in theirs already holds it")
+		wantRefused(t, report.Finding(orphan("postgresql_role.rival")),
+			"postgresql_role.contested matches the same object")
 	})
 
 	t.Run("the user's catalogue extends the built-in one", func(t *testing.T) {
@@ -194,13 +204,16 @@ resource "postgresql_publication" "feed" {
 }`)
 		s.Apply()
 		loseState(s)
-		wantSays(t, s.Check("--adopt").Finding(unchecked("postgresql_publication.feed")), "may fail, take it over or make a duplicate", "import_id block")
-		s.Write(".tfrepair.hcl", `import_id "postgresql_publication" { ids = ["${provider.database}.wrong", "${provider.database}.${name}"] }`)
+		wantSays(t, s.Check("--adopt").Finding(unchecked("postgresql_publication.feed")),
+			"may fail, take it over or make a duplicate", "import_id block")
+		s.Write(".tfrepair.hcl",
+			`import_id "postgresql_publication" { ids = ["${provider.database}.wrong", "${provider.database}.${name}"] }`)
 		s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_publication.feed"), "import")
 	})
 
 	t.Run("a type that nothing knows is tried by the name in its error", func(t *testing.T) {
-		s := stack(t, role("unknown_type"), lab.Files{".tfrepair.hcl": `import_id "postgresql_role" { second_create = "fails" }`})
+		s := stack(t, role("unknown_type"),
+			lab.Files{".tfrepair.hcl": `import_id "postgresql_role" { second_create = "fails" }`})
 		pg.Query("create role unknown_type")
 		s.Write("apply.log", s.ApplyFails("already exists").Output())
 		report := s.Fix("--log", "apply.log", "--allow", "review").Want(0)
@@ -224,7 +237,8 @@ resource "postgresql_role" "NAME" {
 		pg.Query("create database standing")
 		pg.Query("create role in_standing; create role in_unbuilt")
 		report := s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_role.standing"), "import")
-		wantSays(t, report.Finding(nothingFound), "postgresql_role.unbuilt: its provider comes from postgresql_database.unbuilt")
+		wantSays(t, report.Finding(nothingFound),
+			"postgresql_role.unbuilt: its provider comes from postgresql_database.unbuilt")
 	})
 
 	for i, engine := range []lab.Engine{lab.OpenTofu, lab.Old, lab.NoImportBlocks} {

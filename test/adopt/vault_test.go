@@ -41,14 +41,16 @@ resource "vault_policy" "new" {
 		}
 	}
 
-	if report := s.Check("--adopt"); len(report.Rule(rule)) > 0 || len(report.Rule("vault-object-overwrite")) != len(findings)-1 {
+	if report := s.Check("--adopt"); len(report.Rule(rule)) > 0 ||
+		len(report.Rule("vault-object-overwrite")) != len(findings)-1 {
 		t.Errorf("want each object reported once, by the Vault rule, in\n%s", report.Result)
 	}
 }
 
 func runRule(t *testing.T, s *lab.Stack) []lab.Finding {
 	t.Helper()
-	root, err := runner.Open(t.Context(), runner.Options{Dir: s.Dir, Binary: lab.Tool(t, tools.Terraform), Env: s.Environ()})
+	root, err := runner.Open(t.Context(),
+		runner.Options{Dir: s.Dir, Binary: lab.Tool(t, tools.Terraform), Env: s.Environ()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,13 +59,16 @@ func runRule(t *testing.T, s *lab.Stack) []lab.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := adopt.Rules()[0].Run(t.Context(), detect.NewPass(snapshot, root.Planner(snapshot), detect.Options{Adopt: true}))
+	found, err := adopt.Rules()[0].Run(t.Context(),
+		detect.NewPass(snapshot, root.Planner(snapshot), detect.Options{Adopt: true}))
 	if err != nil {
 		t.Fatal(err)
 	}
 	findings := make([]lab.Finding, len(found))
 	for i, f := range found {
-		findings[i] = lab.Finding{ID: f.Address.String(), Address: f.Address.String(), Summary: f.Summary, Evidence: f.Evidence}
+		findings[i] = lab.Finding{
+			ID: f.Address.String(), Address: f.Address.String(), Summary: f.Summary, Evidence: f.Evidence,
+		}
 	}
 	return findings
 }

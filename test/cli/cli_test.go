@@ -54,7 +54,8 @@ func suggested(t *testing.T, result lab.Result, words string) string {
 	t.Helper()
 	for line := range strings.Lines(result.Stdout) {
 		line = strings.TrimSpace(line)
-		if (strings.HasPrefix(line, "tfrepair ") || strings.HasPrefix(line, "TF_DATA_DIR=")) && strings.Contains(line, words) {
+		if (strings.HasPrefix(line, "tfrepair ") || strings.HasPrefix(line, "TF_DATA_DIR=")) &&
+			strings.Contains(line, words) {
 			return line
 		}
 	}

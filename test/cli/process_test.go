@@ -31,7 +31,8 @@ func TestSignalsWaitForTheWrite(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			s := tainted(t)
-			s.Intercept(`if [ "$1 $2" = "state push" ]; then touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done; fi`)
+			s.Intercept(
+				`if [ "$1 $2" = "state push" ]; then touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done; fi`)
 			stderr, err := os.Create(s.Home + "/stderr")
 			must(t, err)
 			defer stderr.Close()
@@ -42,7 +43,9 @@ func TestSignalsWaitForTheWrite(t *testing.T) {
 
 			for sent := 1; sent <= 3; sent++ {
 				must(t, cmd.Process.Signal(signal))
-				lab.Eventually(t, "the signal to be acknowledged", func() bool { return strings.Count(s.Read(stderr.Name()), "stopping") == sent })
+				lab.Eventually(t, "the signal to be acknowledged", func() bool {
+					return strings.Count(s.Read(stderr.Name()), "stopping") == sent
+				})
 			}
 			s.Remove(s.Home + "/held")
 			if exit := exitOf(t, cmd); exit != 130 {
@@ -110,7 +113,8 @@ func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
 		master, terminal, err := pty.Open()
 		must(t, err)
 		cmd := s.With(test.env).Command(test.args...)
-		if cmd.Stdout, cmd.Stderr = terminal, terminal; !test.noStdin {
+		cmd.Stdout, cmd.Stderr = terminal, terminal
+		if !test.noStdin {
 			cmd.Stdin = terminal
 		}
 		must(t, cmd.Start())

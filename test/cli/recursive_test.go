@@ -21,10 +21,12 @@ func TestAMountThatAnotherRootHoldsIsNeverAdopted(t *testing.T) {
 	top.Root("c-owner", lab.Case(lab.HalfMadeMountCase)).Apply()
 
 	report := conforming(t, top.Fix("--recursive", "--allow=review", "--unmanaged", "--jobs=2")).Want(1, conflict)
-	if len(report.Roots) != 3 || !strings.Contains(report.Roots[1].Error, ".tfrepair.hcl:1") || report.Roots[2].Pending == nil {
+	if len(report.Roots) != 3 || !strings.Contains(report.Roots[1].Error, ".tfrepair.hcl:1") ||
+		report.Roots[2].Pending == nil {
 		t.Errorf("want the broken root reported and the others scanned in\n%s", report.Result)
 	}
-	if f := report.Finding(conflict); len(f.Fixes) > 0 || !strings.Contains(f.Summary+strings.Join(f.Evidence, " "), "c-owner") {
+	if f := report.Finding(conflict); len(f.Fixes) > 0 ||
+		!strings.Contains(f.Summary+strings.Join(f.Evidence, " "), "c-owner") {
 		t.Errorf("want a conflict that names its owner and offers nothing, got %+v", f)
 	}
 	if held := claimant.State().Instances; len(held) > 0 {
@@ -37,7 +39,8 @@ func TestOnlyOneOfTwoRootsTakesAnOrphan(t *testing.T) {
 	vault := lab.StartVault(t)
 	vault.Mount(lab.JWTMountPath, "jwt")
 	top := lab.NewStack(t, vault)
-	first, second := top.Root("first", lab.Case(lab.HalfMadeMountCase)), top.Root("second", lab.Case(lab.HalfMadeMountCase))
+	first, second := top.Root("first", lab.Case(lab.HalfMadeMountCase)),
+		top.Root("second", lab.Case(lab.HalfMadeMountCase))
 
 	top.Fix("--recursive", "--allow=review").Want(2, conflict).WantFixed(orphan, "finish")
 	if a, b := len(first.State().Instances), len(second.State().Instances); a != 1 || b != 0 {
@@ -96,8 +99,10 @@ root "test" {
 	if prod, test := report.Roots[0], report.Roots[1]; len(prod.Findings) != 1 || *test.Pending != (lab.Pending{}) {
 		t.Fatalf("want prod tainted and test clean in\n%s", report.Result)
 	}
-	dryRun := top.Run("--fix", "--recursive", "--allow=review", "--use=untaint", "--dry-run").WantExit(0).WantOutput("==> prod (in app)", "2 roots: 1 warning.")
-	top.Run("--fix", "--recursive", "--allow=review", "--expect=0123").WantExit(1).WantOutput("not the one that was approved")
+	dryRun := top.Run("--fix", "--recursive", "--allow=review", "--use=untaint", "--dry-run").
+		WantExit(0).WantOutput("==> prod (in app)", "2 roots: 1 warning.")
+	top.Run("--fix", "--recursive", "--allow=review", "--expect=0123").WantExit(1).
+		WantOutput("not the one that was approved")
 	app.Run("check", "--backend-config=path=test.tfstate").WantExit(1).WantOutput("Backend configuration changed")
 	before.WantUnchanged()
 

@@ -19,11 +19,14 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	})
 	root.Terraform("workspace", "new", "blue").WantExit(0)
 	root.Terraform("workspace", "select", "default").WantExit(0)
-	flags := []string{"-chdir=my envs/prod", "-workspace", "blue", "--var-file", "it's.tfvars", "-var", "password=" + password}
+	flags := []string{
+		"-chdir=my envs/prod", "-workspace", "blue", "--var-file", "it's.tfvars", "-var", "password=" + password,
+	}
 	filledIn := strings.NewReplacer("<value>", password).Replace
 
 	check := top.Run(append([]string{"check"}, flags...)...).WantExit(2).
-		WantOutput("error[vault-mount-orphaned]:", "--> my envs/prod/main.tf:5: "+lab.JWTMount, "fix (safe):").WantNoOutput(password, "\x1b")
+		WantOutput("error[vault-mount-orphaned]:", "--> my envs/prod/main.tf:5: "+lab.JWTMount, "fix (safe):").
+		WantNoOutput(password, "\x1b")
 	repair := suggested(t, check, "--fix --only")
 	if refused := paste(t, top, repair); refused.Exit == 0 || refused.Stdout != "" {
 		t.Fatalf("want the shell to refuse the placeholder, got\n%s", refused)
@@ -31,8 +34,10 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 
 	preview := conforming(t, top.Fix(append(flags, "--dry-run")...)).Want(2, orphan)
 	dryRun := paste(t, top, filledIn(repair)+" --dry-run").WantExit(2).
-		WantOutput("would (safe):", "vault write auth/k8s/backend-1/config", "digest "+preview.Digest, "state serial").WantNoOutput(password)
-	fixed := paste(t, top, filledIn(suggested(t, dryRun, "--expect"))).WantExit(0).WantOutput("fixed[vault-mount-orphaned]:", "running: ")
+		WantOutput("would (safe):", "vault write auth/k8s/backend-1/config", "digest "+preview.Digest, "state serial").
+		WantNoOutput(password)
+	fixed := paste(t, top, filledIn(suggested(t, dryRun, "--expect"))).WantExit(0).
+		WantOutput("fixed[vault-mount-orphaned]:", "running: ")
 	blue := root.With(lab.Env{"TF_WORKSPACE": "blue"})
 
 	undo := filledIn(suggested(t, fixed, "undo"))
@@ -48,7 +53,8 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	if left := blue.State().Instances; len(left) != 0 {
 		t.Errorf("after the undo the state holds %v", left)
 	}
-	top.Run(append(history, "--format=json")...).WantExit(0).WantOutput(`"undoes": "`+id+`"`, `"status": "undone"`, `"backup": "`)
+	top.Run(append(history, "--format=json")...).WantExit(0).
+		WantOutput(`"undoes": "`+id+`"`, `"status": "undone"`, `"backup": "`)
 	paste(t, top, undo).WantExit(1).WantOutput("has already been undone")
 }
 
@@ -69,10 +75,14 @@ func TestFormatsForCIPlaceFindingsInTheRepository(t *testing.T) {
 	root := top.Root("envs/a b", lab.Main("\nvariable \"needed\" {}\n"))
 	root.Setenv("GITHUB_STEP_SUMMARY", top.Path("summary.md"))
 
-	root.Run("check", "--format=sarif").WantExit(2).WantOutput(`"uri": "envs/a%20b/main.tf"`, `"startLine": 2`, `"ruleId": "plan-failed"`)
-	root.With(lab.Env{"TFREPAIR_FORMAT": "markdown"}).Run().WantExit(2).WantOutput("### tfrepair: 1 error.", "`envs/a b/main.tf:2`")
-	root.Run("check", "--format=github").WantExit(2).WantOutput("::error file=envs/a b/main.tf,line=2,title=plan-failed%3A")
-	if summary := top.Read("summary.md"); !strings.HasPrefix(summary, "an earlier command's\n### tfrepair: 1 error.") || strings.Count(summary, "### tfrepair") != 1 {
+	root.Run("check", "--format=sarif").WantExit(2).
+		WantOutput(`"uri": "envs/a%20b/main.tf"`, `"startLine": 2`, `"ruleId": "plan-failed"`)
+	root.With(lab.Env{"TFREPAIR_FORMAT": "markdown"}).Run().WantExit(2).
+		WantOutput("### tfrepair: 1 error.", "`envs/a b/main.tf:2`")
+	root.Run("check", "--format=github").WantExit(2).
+		WantOutput("::error file=envs/a b/main.tf,line=2,title=plan-failed%3A")
+	if summary := top.Read("summary.md"); !strings.HasPrefix(summary, "an earlier command's\n### tfrepair: 1 error.") ||
+		strings.Count(summary, "### tfrepair") != 1 {
 		t.Errorf("want one report added to the summary, got\n%s", summary)
 	}
 	conforming(t, top.Check("--chdir=nowhere")).Want(1).WantOutput(`"error": "nowhere is not a directory"`)

@@ -60,7 +60,8 @@ func TestCheckOfASavedPlanMakesNoPlan(t *testing.T) {
 
 	// One is named from the root module, as Terraform has it, and one as the shell has it.
 	for _, file := range []string{"plan.out", "plan.json"} {
-		if report := conforming(t, top.Check("--chdir=app", "--plan", file)).Want(0); report.Roots[0].Pending.Change != 1 {
+		if report := conforming(t, top.Check("--chdir=app", "--plan", file)).
+			Want(0); report.Roots[0].Pending.Change != 1 {
 			t.Errorf("want the saved plan's one change from\n%s", report.Result)
 		}
 	}

@@ -58,12 +58,15 @@ func terragrunt(t *testing.T, unit *lab.Stack, args ...string) lab.Result {
 
 func TestTerragruntUnitIsPlannedAsTerragruntWould(t *testing.T) {
 	t.Parallel()
-	unit := newUnit(t, lab.Files{"terragrunt.hcl": unitConfig, "unit.tfvars": "file = 1\ncontested = \"first\"", "typed.tfvars": `typed = "yes"`})
+	unit := newUnit(t, lab.Files{
+		"terragrunt.hcl": unitConfig, "unit.tfvars": "file = 1\ncontested = \"first\"", "typed.tfvars": `typed = "yes"`,
+	})
 	terragrunt(t, unit, "apply", "-auto-approve", "-var", "typed=yes").WantExit(0)
 	const unchanged = "No problems found. The plan changes no resources."
 
 	unit.Run("check", "--var-file=typed.tfvars").WantExit(0).WantOutput(unchanged).WantNoOutput("nothing is repaired")
-	terragrunt(t, unit.With(lab.Env{"HOOK_ARGS": "check"}), "plan", "-var", "typed=yes").WantExit(0).WantOutput(unchanged).WantNoOutput("nothing is repaired")
+	terragrunt(t, unit.With(lab.Env{"HOOK_ARGS": "check"}), "plan", "-var", "typed=yes").WantExit(0).
+		WantOutput(unchanged).WantNoOutput("nothing is repaired")
 	for _, call := range unit.Calls("plan", "-json") {
 		if strings.Contains(strings.Join(call, " "), "the \"last\"") {
 			t.Errorf("a variable's value is among the arguments %q", call)
@@ -73,7 +76,8 @@ func TestTerragruntUnitIsPlannedAsTerragruntWould(t *testing.T) {
 	// A rename is best repaired by an edit, which the cache would lose.
 	unit.Replace("../modules/app/main.tf", `"thing"`, `"renamed"`)
 	unit.Setenv("TF_VAR_typed", "yes")
-	text := unit.Run("check", "--recursive", "--chdir=..").WantExit(0).WantOutput("--> ../modules/app/main.tf:7", "Terragrunt's copy")
+	text := unit.Run("check", "--recursive", "--chdir=..").WantExit(0).
+		WantOutput("--> ../modules/app/main.tf:7", "Terragrunt's copy")
 	unit.Fix("--allow=review", "--use=edit").WantExit(0)
 	if edits := paste(t, unit, "grep -rl --include='*.tf' moved ..").Stdout; edits != "" {
 		t.Errorf("an edit landed in\n%s", edits)
@@ -95,7 +99,8 @@ inputs = { size = dependency.network.outputs.size }
 	terragrunt(t, unit, "run", "taint", "terraform_data.thing").WantExit(0)
 	unit.ClearCalls()
 
-	unit.Run("--fix", "--allow=review", "--use=apply", "--fail-on=warning").WantExit(2).WantOutput("not fixed:", "the inputs hold mock_outputs")
+	unit.Run("--fix", "--allow=review", "--use=apply", "--fail-on=warning").WantExit(2).
+		WantOutput("not fixed:", "the inputs hold mock_outputs")
 	if applies := unit.Calls("apply"); len(applies) > 0 {
 		t.Errorf("want no apply, got %q", applies)
 	}
@@ -103,8 +108,11 @@ inputs = { size = dependency.network.outputs.size }
 
 func TestTerragruntThatCannotAnswer(t *testing.T) {
 	t.Parallel()
-	unit := newUnit(t, lab.Files{"main.tf": thing, "terragrunt.hcl": `inputs = { size = local.absent, password = "marker-of-a-password" }`})
-	unit.Run("--fix").WantExit(1).WantOutput("failed: Error: Unsupported attribute", "terragrunt.hcl line 1").WantNoOutput("marker-of-a-password")
+	unit := newUnit(t, lab.Files{
+		"main.tf": thing, "terragrunt.hcl": `inputs = { size = local.absent, password = "marker-of-a-password" }`,
+	})
+	unit.Run("--fix").WantExit(1).WantOutput("failed: Error: Unsupported attribute", "terragrunt.hcl line 1").
+		WantNoOutput("marker-of-a-password")
 	unit.Remove(filepath.Join(unit.Bin, "terragrunt"))
 	unit.Run("--fix").WantExit(1).WantOutput("terragrunt, which alone knows its inputs, is not on PATH")
 }

@@ -30,7 +30,8 @@ func TestDescribeDenied(t *testing.T) {
 		}
 		report.Want(2, denied[0].ID)
 		stack.Run("check").WantExit(2).
-			WantOutput(fakekvs.Caller, `"Effect": "Allow"`, `"`+fakekvs.Data+`DescribeKeyValueStore"`, `"`+kvs.Store(lab.StoreName).ARN+`"`)
+			WantOutput(fakekvs.Caller, `"Effect": "Allow"`, `"`+fakekvs.Data+`DescribeKeyValueStore"`,
+				`"`+kvs.Store(lab.StoreName).ARN+`"`)
 		files.WantUnchanged()
 		wantNoWrites(t, kvs)
 
@@ -63,13 +64,15 @@ func TestStaleETag(t *testing.T) {
 		// With a configured attribute changed too, the refresh rests on a judgement.
 		kvs.SetComment(lab.StoreName, "edited in the console")
 		files := stack.Snapshot()
-		stack.Fix("--fail-on", "warning").Want(2, stale).WantOffer(stale, "refresh", "review").WantOutput("edited in the console")
+		stack.Fix("--fail-on", "warning").Want(2, stale).WantOffer(stale, "refresh", "review").
+			WantOutput("edited in the console")
 		files.WantUnchanged()
 		stack.Fix("--allow", "review").WantFixed(stale, "refresh")
 		wantFreshETag()
 
 		// Only a fresh etag gets this far: without a refresh, a stale one is refused.
-		if changes := stack.Plan("-refresh=false", "-out=next").Changes; len(changes) != 2 || changes[lab.Store] != "update" || changes[unrelated] != "create" {
+		if changes := stack.Plan("-refresh=false", "-out=next").Changes; len(changes) != 2 ||
+			changes[lab.Store] != "update" || changes[unrelated] != "create" {
 			t.Fatalf("the next plan is %v", changes)
 		}
 		stack.Apply("next")

@@ -48,13 +48,15 @@ func wantRepaired(t *testing.T, stack *lab.Stack, vault *lab.Vault, kind string,
 	t.Helper()
 	if kind == "park" {
 		after := vault.Mounts()
-		if after[lab.JWTMountPath] != "" || !slices.Equal(slices.Sorted(maps.Values(after)), slices.Sorted(maps.Values(before))) {
+		if after[lab.JWTMountPath] != "" ||
+			!slices.Equal(slices.Sorted(maps.Values(after)), slices.Sorted(maps.Values(before))) {
 			t.Fatalf("parking turned the mounts %v into %v", before, after)
 		}
 		applyReplacesNothing(t, stack)
 		return
 	}
-	if config := vault.Read(jwtConfig); config["jwks_url"] != vault.JWKS() || config["bound_issuer"] != "example-issuer" {
+	if config := vault.Read(jwtConfig); config["jwks_url"] != vault.JWKS() ||
+		config["bound_issuer"] != "example-issuer" {
 		t.Fatalf("the mount's config is %v", config)
 	}
 	applyReplacesNothing(t, stack)
@@ -112,7 +114,8 @@ func TestCleanup(t *testing.T) {
 		stack.Fix("--use", "cleanup", "--allow", "review", "--only", lab.JWTMount).Want(2, orphaned)
 		wantMounts(t, vault, mounts)
 
-		stack.Fix("--use", "cleanup", "--allow", "destructive", "--only", lab.JWTMount).Want(0).WantFixed(orphaned, "cleanup")
+		stack.Fix("--use", "cleanup", "--allow", "destructive", "--only", lab.JWTMount).
+			Want(0).WantFixed(orphaned, "cleanup")
 		delete(mounts, lab.JWTMountPath)
 		wantMounts(t, vault, mounts)
 		applyReplacesNothing(t, stack)
@@ -121,13 +124,16 @@ func TestCleanup(t *testing.T) {
 
 func TestConfigStillWrong(t *testing.T) {
 	t.Parallel()
-	for name, stage := range map[string]func(*lab.Stack, *lab.Vault){"tainted": lab.TaintMount, "forgotten": lab.HalfMakeMount} {
+	for name, stage := range map[string]func(*lab.Stack, *lab.Vault){
+		"tainted": lab.TaintMount, "forgotten": lab.HalfMakeMount,
+	} {
 		t.Run(name, func(t *testing.T) {
 			onEach(t, []lab.Engine{lab.Current, lab.OpenTofu}, func(t *testing.T, engine lab.Engine) {
 				stack, vault := brokenMount(t, engine, stage)
 				files, state, mounts := stack.Snapshot(), stack.State(), vault.Mounts()
 
-				stack.Run("--fix", "--var", "jwks_url="+vault.BadJWKS()).WantExit(1).WantOutput("error checking jwks URL")
+				stack.Run("--fix", "--var", "jwks_url="+vault.BadJWKS()).WantExit(1).
+					WantOutput("error checking jwks URL")
 				// A taint is lifted for the attempt and then put back, which moves the serial.
 				files.WantUnchanged(lab.LocalState...)
 				if diff := cmp.Diff(state.Instances, stack.State().Instances); diff != "" {

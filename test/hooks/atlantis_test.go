@@ -38,7 +38,8 @@ func atlantis(t *testing.T, project *lab.Stack, stage string, approved bool) (re
 		case step.Run == "":
 			project.Setenv(step.Env.Name, strings.TrimSuffix(shell(step.Env.Command).WantExit(0).Stdout, "\n"))
 		default:
-			if result = shell(step.Run); result.Exit != 0 {
+			result = shell(step.Run)
+			if result.Exit != 0 {
 				return result
 			}
 		}
@@ -74,7 +75,8 @@ func TestAtlantis(t *testing.T) {
 	}
 
 	// A failed apply is explained: here it leaves a second mount half made.
-	project.Write("second.tf", "resource \"vault_jwt_auth_backend\" \"second\" {\n  path     = \"second\"\n  jwks_url = var.jwks_url\n}\n")
+	project.Write("second.tf",
+		"resource \"vault_jwt_auth_backend\" \"second\" {\n  path     = \"second\"\n  jwks_url = var.jwks_url\n}\n")
 	atlantis(t, project, "plan", false).WantExit(0)
 	proxy.Fail("PUT /v1/auth/second/config", lab.Fault{Status: http.StatusBadRequest})
 	atlantis(t, project, "apply", true).WantExit(1).WantOutput(orphaned, "vault_jwt_auth_backend.second")

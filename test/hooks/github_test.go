@@ -51,7 +51,9 @@ var expression = regexp.MustCompile(`\$\{\{ \S+\.([\w-]+) \}\}`)
 func expand(texts, values map[string]string) map[string]string {
 	expanded := map[string]string{}
 	for name, text := range texts {
-		expanded[name] = expression.ReplaceAllStringFunc(text, func(e string) string { return values[expression.FindStringSubmatch(e)[1]] })
+		expanded[name] = expression.ReplaceAllStringFunc(text, func(e string) string {
+			return values[expression.FindStringSubmatch(e)[1]]
+		})
 	}
 	return expanded
 }
@@ -68,7 +70,8 @@ func (r runner) action(with map[string]string) (result lab.Result) {
 		inputs[name] = cmp.Or(with[name], input.Default)
 	}
 	for _, s := range action.Runs.Steps {
-		if result = r.bash(s.Run, expand(s.Env, inputs)); result.Exit != 0 {
+		result = r.bash(s.Run, expand(s.Env, inputs))
+		if result.Exit != 0 {
 			break
 		}
 	}
@@ -83,7 +86,8 @@ func TestAction(t *testing.T) {
 
 	root.Plan("-out=tfplan")
 	pull.action(lab.Env{"dir": dir, "plan": "tfplan"}).WantExit(2).WantOutput("::error file=" + dir + "/main.tf,line=5")
-	if output, summary := pull.file("GITHUB_OUTPUT"), pull.file("GITHUB_STEP_SUMMARY"); output != "exit-code=2\n" || !strings.Contains(summary, orphaned) {
+	if output, summary := pull.file("GITHUB_OUTPUT"), pull.file("GITHUB_STEP_SUMMARY"); output != "exit-code=2\n" ||
+		!strings.Contains(summary, orphaned) {
 		t.Errorf("the step's output is %q and its summary %q", output, summary)
 	}
 	root.Write("terraform.log", root.ApplyFails("path is already in use").Output())
@@ -92,7 +96,8 @@ func TestAction(t *testing.T) {
 	pull.action(lab.Env{"dir": dir, "fix": "true"}).WantExit(1).WantOutput("unreviewed")
 	pull.action(lab.Env{"dir": dir, "fix": "yes"}).WantExit(1).WantOutput("true or false")
 	pull.action(lab.Env{"dir": dir, "args": "--fix"}).WantExit(1)
-	newRunner(t, repo, "push").action(lab.Env{"dir": dir, "fix": "true", "args": "--dry-run\n--allow=review\n"}).WantExit(2)
+	newRunner(t, repo, "push").action(lab.Env{"dir": dir, "fix": "true", "args": "--dry-run\n--allow=review\n"}).
+		WantExit(2)
 	if configured(vault) {
 		t.Fatal("the mount was repaired without approval")
 	}
@@ -130,7 +135,8 @@ func TestNightlyMatrix(t *testing.T) {
 	nightly := newRunner(t, withGo(t, repo), "schedule")
 	nightly.bash(last("roots").Run, nil).WantExit(0)
 	var matrix []map[string]string
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(nightly.file("GITHUB_OUTPUT"), "roots=")), &matrix); err != nil || len(matrix) != 2 {
+	if err := json.Unmarshal([]byte(strings.TrimPrefix(nightly.file("GITHUB_OUTPUT"), "roots=")),
+		&matrix); err != nil || len(matrix) != 2 {
 		t.Fatalf("the matrix is %s: %v", nightly.file("GITHUB_OUTPUT"), err)
 	}
 	checks := newRunner(t, withGo(t, repo), "schedule")

@@ -60,7 +60,8 @@ func configured(vault *lab.Vault) bool { return vault.Read(lab.JWTMountPath+"/co
 
 func git(t *testing.T, stack *lab.Stack, args ...string) string {
 	t.Helper()
-	args = append([]string{"-c", "user.name=lab", "-c", "user.email=lab@example.test", "-c", "init.defaultBranch=main"}, args...)
+	args = append([]string{"-c", "user.name=lab", "-c", "user.email=lab@example.test", "-c", "init.defaultBranch=main"},
+		args...)
 	return strings.TrimSpace(lab.Exec(t, stack.Program("git", args...)).WantExit(0).Stdout)
 }
 
@@ -93,7 +94,8 @@ func published(t *testing.T) *lab.Stack {
 // withGo lets a stack build tfrepair from the caches that this test was built from.
 func withGo(t *testing.T, stack *lab.Stack) *lab.Stack {
 	t.Helper()
-	env := decode[lab.Env](t, lab.Exec(t, exec.Command("go", "env", "-json", "GOROOT", "GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED")).WantExit(0).Stdout)
+	env := decode[lab.Env](t, lab.Exec(t, exec.Command("go", "env", "-json", "GOROOT", "GOCACHE",
+		"GOMODCACHE", "GOFLAGS", "CGO_ENABLED")).WantExit(0).Stdout)
 	env["GOPROXY"] = "off"
 	env["PATH"] = filepath.Join(env["GOROOT"], "bin") + ":" + stack.Getenv("PATH")
 	// With telemetry on, the go command leaves a child writing to a home that is about to be removed.

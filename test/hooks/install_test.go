@@ -30,7 +30,8 @@ func TestRelease(t *testing.T) {
 	}
 	goreleaser, source := lab.Tool(t, tools.GoReleaser), withGo(t, published(t))
 	// Compiling for the other platforms would take minutes.
-	config := regexp.MustCompile(`targets: .*`).ReplaceAllString(source.Read(".goreleaser.yaml"), "targets: ["+tools.Platform+"]")
+	config := regexp.MustCompile(`targets: .*`).ReplaceAllString(source.Read(".goreleaser.yaml"),
+		"targets: ["+tools.Platform+"]")
 	source.Write(source.Home+"/goreleaser.yaml", config)
 	git(t, source, "remote", "add", "origin", "file://"+source.Dir)
 	lab.Exec(t, source.Program(goreleaser, "release", "--config", source.Home+"/goreleaser.yaml")).WantExit(0)
@@ -40,11 +41,13 @@ func TestRelease(t *testing.T) {
 	_, root, vault := halfMade(t, "infra")
 	unpacked := root.Root(t.TempDir())
 	lab.Exec(t, unpacked.Program("tar", "-xvf", artefact+".tar.gz")).WantExit(0).
-		WantOutput("LICENSE", "completions/tfrepair.bash", "completions/tfrepair.zsh", "completions/tfrepair.fish", "man/tfrepair.1")
+		WantOutput("LICENSE", "completions/tfrepair.bash", "completions/tfrepair.zsh",
+			"completions/tfrepair.fish", "man/tfrepair.1")
 	binary := unpacked.Path("tfrepair")
 	wantStatic(t, binary)
 	lab.Exec(t, root.Program(binary, "version")).WantExit(0).WantOutput(version)
-	lab.Exec(t, root.Program(binary, "--fix", "--format=json")).Report().Want(0).WantFixed(orphaned+":"+lab.JWTMount, "finish")
+	lab.Exec(t, root.Program(binary, "--fix", "--format=json")).Report().Want(0).
+		WantFixed(orphaned+":"+lab.JWTMount, "finish")
 	if !configured(vault) || !root.State().Has(lab.JWTMount) {
 		t.Error("want the mount configured and in the state")
 	}
@@ -54,7 +57,8 @@ func TestRelease(t *testing.T) {
 	}
 	if dpkg, err := exec.LookPath("dpkg-deb"); err == nil {
 		lab.Exec(t, root.Program(dpkg, "--contents", artefact+".deb")).WantExit(0).
-			WantOutput("/usr/bin/tfrepair", "/usr/share/man/man1/tfrepair.1", "/usr/share/bash-completion/completions/tfrepair")
+			WantOutput("/usr/bin/tfrepair", "/usr/share/man/man1/tfrepair.1",
+				"/usr/share/bash-completion/completions/tfrepair")
 	}
 }
 
@@ -95,7 +99,8 @@ func TestTerraformVersionFlag(t *testing.T) {
 	if runtime.GOOS == "darwin" {
 		cache = stack.Home + "/Library/Caches"
 	}
-	if err := tools.Link(lab.Tool(t, tools.Terraform15), filepath.Join(cache, "tfrepair/terraform", tools.Terraform15.Version, "terraform")); err != nil {
+	if err := tools.Link(lab.Tool(t, tools.Terraform15),
+		filepath.Join(cache, "tfrepair/terraform", tools.Terraform15.Version, "terraform")); err != nil {
 		t.Fatal(err)
 	}
 	if got := stack.Check(flags...).Want(0).Roots[0].Engine.Version; got != tools.Terraform15.Version {

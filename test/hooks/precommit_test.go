@@ -14,7 +14,8 @@ func TestPreCommit(t *testing.T) {
 	repo, root, vault := halfMade(t, "infra")
 	repo.Write(".gitignore", ".terraform\n*.tfstate*\n")
 	repo.Write(".pre-commit-config.yaml",
-		strings.NewReplacer("/path/to/tfrepair", source.Dir, "COMMIT", tag).Replace(recipe(t, ".pre-commit-config.yaml"))+
+		strings.NewReplacer("/path/to/tfrepair", source.Dir, "COMMIT",
+			tag).Replace(recipe(t, ".pre-commit-config.yaml"))+
 			"      - id: tfrepair-system\n")
 	commitAll(t, repo)
 	run := func(stack *lab.Stack, hook string, args ...string) lab.Result {
@@ -25,7 +26,8 @@ func TestPreCommit(t *testing.T) {
 	}
 
 	run(repo, "tfrepair-system", "--hook-stage=pre-push").WantExit(1).
-		WantOutput(orphaned, "infra/main.tf", "exit code: 2").WantNoOutput("\x1b]11;?", "\x1b[c", "\x1b[6n", "\x1b[?1049h")
+		WantOutput(orphaned, "infra/main.tf", "exit code: 2").
+		WantNoOutput("\x1b]11;?", "\x1b[c", "\x1b[6n", "\x1b[?1049h")
 	run(repo, "tfrepair-system").WantOutput("No hook with id")
 
 	// This one must work on the binary that pre-commit builds.

@@ -13,12 +13,15 @@ func TestTerragrunt(t *testing.T) {
 	vault := lab.StartVault(t)
 	accessor := vault.Mount(lab.JWTMountPath, "jwt")
 	unit := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase), vault, lab.NoInit, lab.Env{"TF_VAR_jwks_url": ""},
-		lab.Files{"terragrunt.hcl": recipe(t, "terragrunt.hcl") + fmt.Sprintf("inputs = { jwks_url = %q }\n", vault.JWKS())})
+		lab.Files{
+			"terragrunt.hcl": recipe(t, "terragrunt.hcl") + fmt.Sprintf("inputs = { jwks_url = %q }\n", vault.JWKS()),
+		})
 	unit.Link(lab.Binary(t))
 	unit.Link(lab.Tool(t, tools.Terragrunt))
 	terragrunt := func(env lab.Env, args ...string) lab.Result {
 		t.Helper()
-		return lab.Exec(t, unit.With(env).Program(unit.Bin+"/terragrunt", append(args, "--non-interactive", "--no-color")...))
+		return lab.Exec(t, unit.With(env).Program(unit.Bin+"/terragrunt",
+			append(args, "--non-interactive", "--no-color")...))
 	}
 
 	terragrunt(nil, "apply", "-auto-approve").WantExit(2).WantOutput(orphaned)
@@ -29,7 +32,8 @@ func TestTerragrunt(t *testing.T) {
 
 	terragrunt(lab.Env{"REPAIR_APPROVED": "true"}, "plan").WantExit(0)
 	terragrunt(nil, "apply", "-auto-approve").WantExit(0)
-	if config := vault.Read(lab.JWTMountPath + "/config"); config["jwks_url"] != vault.JWKS() || vault.Accessor(lab.JWTMountPath) != accessor {
+	if config := vault.Read(lab.JWTMountPath + "/config"); config["jwks_url"] != vault.JWKS() ||
+		vault.Accessor(lab.JWTMountPath) != accessor {
 		t.Errorf("want the same mount with the unit's input, got the config %v", config)
 	}
 }

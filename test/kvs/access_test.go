@@ -17,7 +17,8 @@ func TestDescribeDeniedAfterTheKeysExist(t *testing.T) {
 		onList = "kvs-access-denied:" + exclusiveType + ".all"
 	)
 	stores := provider("") + store("edge") + store("listed")
-	stack, kvs := newStack(t, lab.Main(stores+key("home", arnOf("edge"), "home", "1")+exclusive("all", arnOf("listed"), "k", "1")))
+	stack, kvs := newStack(t,
+		lab.Main(stores+key("home", arnOf("edge"), "home", "1")+exclusive("all", arnOf("listed"), "k", "1")))
 	stack.Apply()
 	kvs.Deny(describe)
 
@@ -42,7 +43,9 @@ func TestEachAliasIsProbedAsItself(t *testing.T) {
 	)
 	stack, kvs := newStack(t, lab.Main(provider("")+store("edge")+key("as_user", arnOf("edge"), "a", "1")))
 	// Nothing but the blocks says where AWS is.
-	endpoints := fmt.Sprintf("http_proxy = %[1]q\nendpoints {\nsts = %[1]q\ncloudfront = %[1]q\ncloudfrontkeyvaluestore = %[1]q\n}\n", kvs.URL)
+	endpoints := fmt.Sprintf(
+		"http_proxy = %[1]q\nendpoints {\nsts = %[1]q\ncloudfront = %[1]q\ncloudfrontkeyvaluestore = %[1]q\n}\n",
+		kvs.URL)
 	stack.Replace("main.tf", provider(""), provider(endpoints))
 	stack.Setenv("AWS_ENDPOINT_URL", stack.Elsewhere.URL)
 	stack.Setenv("HTTP_PROXY", stack.Elsewhere.URL)
@@ -66,7 +69,8 @@ func TestEachAliasIsProbedAsItself(t *testing.T) {
 	kvs.Allow()
 	kvs.Fail(fakekvs.Fault{Action: fakekvs.Data + "PutKey", AccessKey: fakekvs.RoleKey(role)})
 	stack.Write("apply.log", stack.ApplyFails("PutKey").Output())
-	wantSays(t, stack.Check("--log", "apply.log").Want(2, denied).Finding(denied), "may not call "+fakekvs.Data+"PutKey")
+	wantSays(t, stack.Check("--log", "apply.log").Want(2, denied).Finding(denied),
+		"may not call "+fakekvs.Data+"PutKey")
 	wantKeys(t, kvs, "edge", pairs{"a": "1"})
 	if stray := stack.Elsewhere.Requests("*"); len(stray) > 0 {
 		t.Errorf("requests went past the provider's settings: %v", stray)

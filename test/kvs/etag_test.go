@@ -33,7 +33,8 @@ func TestSavedPlanGoneStale(t *testing.T) {
 			if engine.Tool == lab.Current.Tool {
 				record(t, stack, kvs, "stale", "edge")
 			}
-			wantSays(t, stack.Check("--plan", "saved").Want(2, stale).Finding(stale), "412", "plan again", "edited in the console")
+			wantSays(t, stack.Check("--plan", "saved").Want(2, stale).Finding(stale),
+				"412", "plan again", "edited in the console")
 			stack.Write("apply.log", stack.ApplyFails("PreconditionFailed", "saved").Output())
 
 			stack.Fix("--log", "apply.log", "--allow", "review").Want(0).WantFixed(stale, "refresh")
@@ -70,7 +71,8 @@ func TestLostRace(t *testing.T) {
 	stack.Check().Want(0) // only the log shows it
 
 	fromCI := "2026-05-26T18:49:47.0558700Z " + strings.ReplaceAll(log, "\n", "\r\n2026-05-26T18:49:47.0558700Z ")
-	fromCI, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(fromCI, fakekvs.Account, "***"))
+	fromCI, _ = unicode.UTF16(unicode.LittleEndian,
+		unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(fromCI, fakekvs.Account, "***"))
 	stack.Write("ci.log", fromCI)
 	stack.Check("--log", "ci.log").Want(2, raceAt(key)).WantOffer(raceAt(key), "apply", "safe")
 
@@ -82,7 +84,8 @@ func TestLostRace(t *testing.T) {
 
 	// The log is old now, and says nothing about a later change to that key.
 	stack.Replace("main.tf", `"on"`, `"off"`)
-	if report := stack.Fix("--log", "apply.log", "--allow", "review").Want(0); report.Roots[0].Pending.Add != 1 || report.Roots[0].Pending.Change != 3 {
+	if report := stack.Fix("--log", "apply.log", "--allow", "review").Want(0); report.Roots[0].Pending.Add != 1 ||
+		report.Roots[0].Pending.Change != 3 {
 		t.Errorf("pending: %+v", report.Roots[0].Pending)
 	}
 	wantCalls(t, kvs.Writes(), 2)
@@ -119,9 +122,11 @@ func TestOtherWritesLoseRaces(t *testing.T) {
 		listed  = "kvs-write-conflict:" + exclusiveType + ".all"
 	)
 	stores := provider("") + store("a") + store("b") + store("c")
-	stack, kvs := newStack(t, lab.Main(stores+key("deleted", arnOf("a"), "k", "1")+key("updated", arnOf("b"), "k", "1")+exclusive("all", arnOf("c"), "k", "1")))
+	stack, kvs := newStack(t, lab.Main(stores+key("deleted", arnOf("a"), "k", "1")+key("updated",
+		arnOf("b"), "k", "1")+exclusive("all", arnOf("c"), "k", "1")))
 	stack.Apply()
-	stack.Write("main.tf", stores+key("updated", arnOf("b"), "k", "2")+exclusive("all", arnOf("c"), "k", "1", "new", "1"))
+	stack.Write("main.tf",
+		stores+key("updated", arnOf("b"), "k", "2")+exclusive("all", arnOf("c"), "k", "1", "new", "1"))
 	for _, name := range []string{"a", "b", "c"} {
 		kvs.Race(name, 1)
 	}
@@ -166,7 +171,8 @@ resource "terraform_data" "put" {
 // awsCLI stands in for `aws cloudfront-keyvaluestore put-key`.
 func awsCLI(args []string) int {
 	flag := func(name string) string { return args[slices.Index(args, name)+1] }
-	target := os.Getenv("AWS_ENDPOINT_URL") + "/key-value-stores/" + url.PathEscape(flag("--kvs-arn")) + "/keys/" + flag("--key")
+	target := os.Getenv("AWS_ENDPOINT_URL") + "/key-value-stores/" +
+		url.PathEscape(flag("--kvs-arn")) + "/keys/" + flag("--key")
 	request, err := http.NewRequest(http.MethodPut, target, strings.NewReader(`{"Value":"v"}`))
 	if err != nil {
 		panic(err)

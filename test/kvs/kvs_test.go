@@ -53,14 +53,17 @@ func arnOf(store string) string { return storeType + "." + store + ".arn" }
 
 // key is a _key whose ARN is an expression.
 func key(name, arn, key, value string) string {
-	return fmt.Sprintf("\nresource %q %q {\n  key_value_store_arn = %s\n  key                 = %q\n  value               = %q\n}\n", keyType, name, arn, key, value)
+	return fmt.Sprintf(
+		"\nresource %q %q {\n  key_value_store_arn = %s\n  key                 = %q\n  value               = %q\n}\n",
+		keyType, name, arn, key, value)
 }
 
 func exclusive(name, arn string, keysAndValues ...string) string {
 	var hcl strings.Builder
 	fmt.Fprintf(&hcl, "\nresource %q %q {\n  key_value_store_arn = %s\n", exclusiveType, name, arn)
 	for i := 0; i < len(keysAndValues); i += 2 {
-		fmt.Fprintf(&hcl, "  resource_key_value_pair {\n    key   = %q\n    value = %q\n  }\n", keysAndValues[i], keysAndValues[i+1])
+		fmt.Fprintf(&hcl, "  resource_key_value_pair {\n    key   = %q\n    value = %q\n  }\n",
+			keysAndValues[i], keysAndValues[i+1])
 	}
 	return hcl.String() + "}\n"
 }

@@ -37,14 +37,17 @@ func TestStoreNotInState(t *testing.T) {
 // The keys find their store through a module, and the old provider has the name as id.
 func TestOrphanWithKeysInAModule(t *testing.T) {
 	stack, kvs := newStack(t, lab.Old, lab.Files{
-		"main.tf":      provider("") + store("edge") + store("other") + "module \"keys\" {\n  source = \"./keys\"\n  arn    = " + arnOf("edge") + "\n}\n",
+		"main.tf": provider("") + store("edge") + store("other") +
+			"module \"keys\" {\n  source = \"./keys\"\n  arn    = " + arnOf("edge") + "\n}\n",
 		"other.tf":     key("other", arnOf("other"), "live", "1"),
 		"keys/main.tf": `variable "arn" {}` + key("live", "var.arn", "live", "1") + key("new", "var.arn", "new", "1"),
 	})
 	kvs.CreateStore("edge", "", pairs{"live": "1"})
 	stack.Fix("--allow", "review").Want(0).WantFixed(orphaned, "import")
 	wantCalls(t, kvs.Writes(), 0)
-	stack.WantPlan(lab.Changes{storeType + ".other": "create", keyType + ".other": "create", "module.keys." + keyType + ".new": "create"})
+	stack.WantPlan(lab.Changes{
+		storeType + ".other": "create", keyType + ".other": "create", "module.keys." + keyType + ".new": "create",
+	})
 }
 
 func TestHardCodedARNOfADeletedStore(t *testing.T) {

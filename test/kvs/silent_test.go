@@ -25,8 +25,9 @@ func TestLossesThatExitZero(t *testing.T) {
 		key("changed", arnOf("shared"), "changed", "ours")+key("vanished", arnOf("shared"), "vanished", "ours")+
 		key("reborn", arnOf("reborn"), "k", "ours")))
 	stack.Apply()
-	stack.Write("new.tf", key("differs", arnOf("shared"), "/a b/é", "MARKER-planned")+key("same", arnOf("shared"), "same", "1")+
-		key("fresh", arnOf("shared"), "fresh", "1")+exclusive("all", arnOf("listed"), "kept", "1"))
+	stack.Write(
+		"new.tf", key("differs", arnOf("shared"), "/a b/é", "MARKER-planned")+key("same", arnOf("shared"), "same", "1")+
+			key("fresh", arnOf("shared"), "fresh", "1")+exclusive("all", arnOf("listed"), "kept", "1"))
 	kvs.PutKeys("shared", pairs{"/a b/é": "MARKER-live", "same": "1", "changed": "MARKER-edited"})
 	kvs.DeleteKey("shared", "vanished")
 	kvs.PutKeys("listed", pairs{"kept": "1", "app-owned": "MARKER-app"})
@@ -37,7 +38,8 @@ func TestLossesThatExitZero(t *testing.T) {
 	record(t, stack, kvs, "losses", "shared", "listed", "reborn", "emptied")
 	kvs.ClearCalls()
 
-	report := stack.Fix().Want(2, differs, same, list, reborn, emptied, changed, vanished).WantOffer(differs, "import", "review")
+	report := stack.Fix().Want(2, differs, same, list, reborn, emptied, changed, vanished).
+		WantOffer(differs, "import", "review")
 	report.WantNoOutput("MARKER")
 	wantSays(t, report.Finding(differs), `"/a b/é"`)
 	wantSays(t, report.Finding(list), "delete 1 live key", `"app-owned"`)
@@ -48,7 +50,8 @@ func TestLossesThatExitZero(t *testing.T) {
 	}
 
 	stack.Fix("--allow", "review", "--only", "kvs-*").
-		WantFixed(differs, "import").WantFixed(same, "import").WantFixed(list, "import").WantFixed(reborn, "import").WantFixed(emptied, "refresh").
+		WantFixed(differs, "import").WantFixed(same, "import").WantFixed(list, "import").
+		WantFixed(reborn, "import").WantFixed(emptied, "refresh").
 		WantNoOutput("MARKER")
 	wantCalls(t, kvs.Writes(), 0)
 	stack.WantPlan(lab.Changes{
@@ -56,7 +59,8 @@ func TestLossesThatExitZero(t *testing.T) {
 		keyType + ".changed": "update", keyType + ".vanished": "create", keyType + ".fresh": "create",
 	})
 
-	stack.Fix("--allow", "review", "--only", changed, "--only", vanished).WantFixed(changed, "apply").WantFixed(vanished, "apply")
+	stack.Fix("--allow", "review", "--only", changed, "--only", vanished).
+		WantFixed(changed, "apply").WantFixed(vanished, "apply")
 	wantKeys(t, kvs, "shared", pairs{"/a b/é": "MARKER-live", "same": "1", "changed": "ours", "vanished": "ours"})
 }
 
@@ -73,7 +77,8 @@ func TestKeyAgainstExclusive(t *testing.T) {
 		wantCalls(t, kvs.Writes(), 0)
 	}
 
-	both := provider("") + strings.Replace(store("edge"), "}", `comment = "redirects"`+"\n}", 1) + exclusive("all", arnOf("edge"), "listed", "1", "single", "1")
+	both := provider("") + strings.Replace(store("edge"), "}", `comment = "redirects"`+"\n}", 1) +
+		exclusive("all", arnOf("edge"), "listed", "1", "single", "1")
 	stack.Write("main.tf", both)
 	wantSays(t, stack.Check().Want(2, conflict).Finding(conflict), "the plan deletes along with a _key")
 
@@ -93,11 +98,13 @@ resource "aws_cloudfrontkeyvaluestore_key" "counted" {
 }
 locals { names = ["a", "b"] }
 `
-	stack, kvs := newStack(t, lab.Main(provider("")+store("edge")+counted+key("old", arnOf("edge"), "renamed", "1")+key("first", arnOf("edge"), "twice", "1")))
+	stack, kvs := newStack(t, lab.Main(provider("")+store("edge")+counted+key("old", arnOf("edge"),
+		"renamed", "1")+key("first", arnOf("edge"), "twice", "1")))
 	stack.Apply()
 	stack.Replace("main.tf", `["a", "b"]`, `["b"]`)
 	stack.Replace("main.tf", `"old"`, `"new"`)
-	stack.Write("more.tf", key("second", arnOf("edge"), "twice", "2")+key("long", arnOf("edge"), "long", strings.Repeat("é", 513)))
+	stack.Write("more.tf",
+		key("second", arnOf("edge"), "twice", "2")+key("long", arnOf("edge"), "long", strings.Repeat("é", 513)))
 	record(t, stack, kvs, "hands", "edge")
 
 	stack.Check().Want(2, "kvs-key-conflict:"+keyType+".counted[0]", "kvs-key-conflict:"+keyType+".first",

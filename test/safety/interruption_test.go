@@ -36,7 +36,8 @@ func exists(path string) bool {
 
 // atCommand holds the first run of a Terraform subcommand, once it has started.
 func (g gate) atCommand(stack *lab.Stack, subcommand string) {
-	stack.Intercept(fmt.Sprintf(`if { [ "$1" = %q ] || [ "$1 $2" = %[1]q ]; } && [ ! -e %q ]; then : >%[2]q; while [ ! -e %q ] && [ -e %[2]q ]; do sleep 0.05; done; fi`,
+	stack.Intercept(fmt.Sprintf(
+		`if { [ "$1" = %q ] || [ "$1 $2" = %[1]q ]; } && [ ! -e %q ]; then : >%[2]q; while [ ! -e %q ] && [ -e %[2]q ]; do sleep 0.05; done; fi`,
 		subcommand, g.reached, g.released))
 }
 
@@ -106,7 +107,8 @@ func (r *running) signal(signal syscall.Signal) error { return syscall.Kill(-r.P
 
 func (r *running) wantExit(t *testing.T, code int) {
 	t.Helper()
-	if _ = r.Wait(); r.ProcessState.ExitCode() != code {
+	_ = r.Wait()
+	if r.ProcessState.ExitCode() != code {
 		t.Fatalf("tfrepair ended with %s, want exit %d:\n%s", r.ProcessState, code, r.text())
 	}
 }
@@ -141,12 +143,14 @@ func mountScene(hold func(*testing.T, gate, *lab.Stack, *lab.Proxy)) func(*testi
 	return func(t *testing.T, g gate, backend []lab.Option) scene {
 		vault := lab.StartVault(t)
 		proxy := vault.Proxy()
-		stack := lab.NewStack(t, append(backend, lab.Case(lab.HalfMadeMountCase), lab.Files{"second.tf": secondMount}, proxy)...)
+		stack := lab.NewStack(t,
+			append(backend, lab.Case(lab.HalfMadeMountCase), lab.Files{"second.tf": secondMount}, proxy)...)
 		lab.TaintMount(stack, vault)
 		first, second := vault.Accessor(lab.JWTMountPath), vault.Mount("auth/second", "jwt")
 		hold(t, g, stack, proxy)
 		return scene{stack, func(t *testing.T) {
-			if vault.Accessor(lab.JWTMountPath) != first || vault.Accessor("auth/second") != second || !configured(vault) {
+			if vault.Accessor(lab.JWTMountPath) != first || vault.Accessor("auth/second") != second ||
+				!configured(vault) {
 				t.Error("a mount was replaced, or has no config")
 			}
 		}}
@@ -157,7 +161,8 @@ func mountScene(hold func(*testing.T, gate, *lab.Stack, *lab.Proxy)) func(*testi
 func tokenScene(t *testing.T, g gate, backend []lab.Option) scene {
 	grafana := lab.StartGrafana(t)
 	proxy := lab.StartProxy(t, grafana.URL)
-	stack := lab.NewStack(t, append(backend, lab.Case(lab.ExpiredTokenCase), lab.Env{"TF_VAR_grafana_url": proxy.URL})...)
+	stack := lab.NewStack(t,
+		append(backend, lab.Case(lab.ExpiredTokenCase), lab.Env{"TF_VAR_grafana_url": proxy.URL})...)
 	lab.ExpireTokens(stack, grafana)
 	g.atRequest(t, proxy, "POST */tokens")
 	return scene{stack, func(t *testing.T) {
@@ -172,8 +177,12 @@ var gatedSteps = []struct {
 	scene func(*testing.T, gate, []lab.Option) scene
 }{
 	{"untaint", mountScene(func(_ *testing.T, g gate, s *lab.Stack, _ *lab.Proxy) { g.atCommand(s, "state push") })},
-	{"write after untaint", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) { g.atRequest(t, p, "P* /v1/auth/k8s/*/config") })},
-	{"write before import", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) { g.atRequest(t, p, "P* /v1/auth/second/config") })},
+	{"write after untaint", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) {
+		g.atRequest(t, p, "P* /v1/auth/k8s/*/config")
+	})},
+	{"write before import", mountScene(func(t *testing.T, g gate, _ *lab.Stack, p *lab.Proxy) {
+		g.atRequest(t, p, "P* /v1/auth/second/config")
+	})},
 	{"import", mountScene(func(_ *testing.T, g gate, s *lab.Stack, _ *lab.Proxy) { g.atCommand(s, "apply") })},
 	{"rotation", tokenScene},
 }
@@ -189,7 +198,9 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	}{
 		{"local", func(*testing.T, string) []lab.Option { return nil }},
 		// A server each: the pg backend's every lock briefly takes one that the whole database shares.
-		{"pg", func(t *testing.T, name string) []lab.Option { return []lab.Option{lab.StartPostgres(t).Backend(name)} }},
+		{"pg", func(t *testing.T, name string) []lab.Option {
+			return []lab.Option{lab.StartPostgres(t).Backend(name)}
+		}},
 		{"s3", func(_ *testing.T, name string) []lab.Option {
 			return []lab.Option{moto, moto.Backend(name, lab.S3Lockfile)}
 		}},
@@ -248,7 +259,9 @@ func TestTheNextRunWaitsForAnOrphanedTerraform(t *testing.T) {
 	first.wantExit(t, -1)
 
 	second := start(t, s.stack, "--fix")
-	lab.Eventually(t, "the next run to say that it waits", func() bool { return strings.Contains(second.text(), "left running") })
+	lab.Eventually(t, "the next run to say that it waits", func() bool {
+		return strings.Contains(second.text(), "left running")
+	})
 	g.release(t)
 	second.wantExit(t, 0)
 	s.stack.Run("history").WantExit(0).WantOutput("interrupted")
@@ -276,7 +289,8 @@ fi`, signals, g.reached, g.released))
 	}
 	g.release(t)
 	run.wantExit(t, 130)
-	if got := stack.Read(signals); got != "INT\n" || !strings.Contains(run.text(), "waiting for Terraform") || !stack.State().Has(lab.JWTMount) {
+	if got := stack.Read(signals); got != "INT\n" || !strings.Contains(run.text(), "waiting for Terraform") ||
+		!stack.State().Has(lab.JWTMount) {
 		t.Errorf("Terraform got the signals %q, and tfrepair said:\n%s", got, run.text())
 	}
 }

@@ -26,7 +26,8 @@ func TestCheckWritesNothingAndTakesNoLock(t *testing.T) {
 			t.Errorf("Vault got %s", write)
 		}
 	}
-	readOnly := len(stack.Calls("version")) + len(stack.Calls("plan", "-lock=false")) + len(stack.Calls("show")) + len(stack.Calls("state", "pull"))
+	readOnly := len(stack.Calls("version")) + len(stack.Calls("plan", "-lock=false")) +
+		len(stack.Calls("show")) + len(stack.Calls("state", "pull"))
 	if calls := stack.Calls(); len(calls) != readOnly || len(stateDirFiles(t, stack)) > 0 {
 		t.Errorf("Terraform was run as %q, and the state directory has %v", calls, stateDirFiles(t, stack))
 	}
@@ -51,11 +52,13 @@ func TestTheBackupAndTheIntentPrecedeTheFirstWrite(t *testing.T) {
 	if backup := stack.Read(saved[0][0]); !strings.Contains(backup, id) || strings.Contains(backup, "vault_jwt") {
 		t.Errorf("the backup is not the state from before:\n%s", backup)
 	}
-	if entry := stack.Read(saved[1][0]); !strings.Contains(entry, `"format_version": 1`) || !strings.Contains(entry, "terraform import") {
+	if entry := stack.Read(saved[1][0]); !strings.Contains(entry, `"format_version": 1`) ||
+		!strings.Contains(entry, "terraform import") {
 		t.Errorf("the entry is\n%s", entry)
 	}
 	for path, info := range stateDirFiles(t, stack) {
-		if want := map[bool]string{true: "-rwx------", false: "-rw-------"}[info.IsDir()]; info.Mode().Perm().String() != want {
+		if want := map[bool]string{true: "-rwx------",
+			false: "-rw-------"}[info.IsDir()]; info.Mode().Perm().String() != want {
 			t.Errorf("%s has the mode %s", path, info.Mode())
 		}
 	}
@@ -74,7 +77,8 @@ func TestNothingIsRepairedWithoutAJournal(t *testing.T) {
 	notADirectory := filepath.Join(stack.Home, "file")
 	stack.Write(notADirectory, "")
 	files := stack.Snapshot()
-	stack.Run("--fix", "--state-dir", notADirectory).WantExit(1).WantOutput("the journal cannot be written", "--state-dir")
+	stack.Run("--fix", "--state-dir", notADirectory).WantExit(1).
+		WantOutput("the journal cannot be written", "--state-dir")
 	files.WantUnchanged()
 	if configured(vault) {
 		t.Error("the config was written")
@@ -149,7 +153,8 @@ terraform {
 		t.Fatal("something was written without consent")
 	}
 	stack.Fix("--var", passphrase, "--plaintext-backup").Want(0).WantFixed(orphan, "finish")
-	if backups := journalFiles(t, stack, "backup.tfstate"); len(backups) != 1 || !strings.Contains(stack.Read(backups[0]), id) {
+	if backups := journalFiles(t, stack, "backup.tfstate"); len(backups) != 1 ||
+		!strings.Contains(stack.Read(backups[0]), id) {
 		t.Errorf("the backups are %v", backups)
 	}
 	if strings.Contains(stack.Read("terraform.tfstate"), id) || !user.State().Has(lab.JWTMount) {
@@ -166,7 +171,8 @@ func TestExpectRunsWhatWasApprovedOrNothing(t *testing.T) {
 
 	refused := func(why string, args ...string) {
 		t.Helper()
-		stack.Run(append([]string{"--fix", "--expect", digest}, args...)...).WantExit(1).WantOutput("not the one that was approved")
+		stack.Run(append([]string{"--fix", "--expect", digest}, args...)...).WantExit(1).
+			WantOutput("not the one that was approved")
 		if configured(vault) || vault.Accessor(lab.JWTMountPath) == "" {
 			t.Fatalf("with %s, Vault was changed", why)
 		}
@@ -176,7 +182,10 @@ func TestExpectRunsWhatWasApprovedOrNothing(t *testing.T) {
 
 	// A colleague's checkout is somewhere else, and gives the same digest.
 	elsewhere := stack.Root("elsewhere",
-		lab.Files{"jwt.tf": jwtMount, "bystander.tf": stack.Read("bystander.tf"), "terraform.tfstate": stack.Read("terraform.tfstate")})
+		lab.Files{
+			"jwt.tf": jwtMount, "bystander.tf": stack.Read("bystander.tf"),
+			"terraform.tfstate": stack.Read("terraform.tfstate"),
+		})
 	stack.Apply("-replace=null_resource.bystander", "-target=null_resource.bystander")
 	refused("another state")
 	elsewhere.Fix("--expect", digest).Want(0).WantFixed(orphan, "finish")

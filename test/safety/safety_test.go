@@ -44,12 +44,13 @@ func withBystander(stack *lab.Stack) (id string) {
 func stateDirFiles(t *testing.T, stack *lab.Stack) map[string]fs.FileInfo {
 	t.Helper()
 	found := map[string]fs.FileInfo{}
-	err := filepath.Walk(filepath.Join(stack.Getenv("XDG_STATE_HOME"), "tfrepair"), func(path string, info fs.FileInfo, err error) error {
-		if err == nil {
-			found[path] = info
-		}
-		return err
-	})
+	err := filepath.Walk(filepath.Join(stack.Getenv("XDG_STATE_HOME"), "tfrepair"),
+		func(path string, info fs.FileInfo, err error) error {
+			if err == nil {
+				found[path] = info
+			}
+			return err
+		})
 	if err != nil && !os.IsNotExist(err) {
 		t.Fatal(err)
 	}

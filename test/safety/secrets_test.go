@@ -40,7 +40,8 @@ resource "vault_generic_secret" "drifted" {
 	vault.Mount(lab.JWTMountPath, "jwt")
 	vault.Write("secret/data/overwritten", lab.Data{"data": lab.Data{"password": "live-MARKER"}})
 	vault.Write("secret/data/drifted", lab.Data{"data": lab.Data{"password": "drifted-MARKER"}})
-	kvs.CreateStore(lab.StoreName, "redirects", map[string]string{"/sale,eu": "live-value-MARKER", "/other": "unlisted-MARKER"})
+	kvs.CreateStore(lab.StoreName, "redirects",
+		map[string]string{"/sale,eu": "live-value-MARKER", "/other": "unlisted-MARKER"})
 	stack.ClearCalls()
 
 	run := func(args ...string) lab.Result {
@@ -48,7 +49,8 @@ resource "vault_generic_secret" "drifted" {
 		return stack.Run(append(args, flag...)...).WantNoOutput(marker)
 	}
 	for _, format := range []string{"text", "json", "markdown", "github", "sarif"} {
-		run("check", "--format", format).WantExit(2).WantOutput("vault_kv_secret_v2.overwritten", "vault_generic_secret.drifted", lab.Store)
+		run("check", "--format", format).WantExit(2).
+			WantOutput("vault_kv_secret_v2.overwritten", "vault_generic_secret.drifted", lab.Store)
 	}
 	run("--fix", "--allow", "review", "--dry-run").WantExit(2).WantOutput("(sensitive)")
 	// Vault's refusal quotes the URL, which here has a secret in it.
@@ -84,7 +86,9 @@ func TestTextFromOutsideStaysText(t *testing.T) {
 	const hostile = "x\x1b]0;title\a\x1b[2J\u202e\r${file(\"main.tf\")} $(touch pwned) `touch pwned`\n::error::forged"
 	vault := lab.StartVault(t)
 	proxy := vault.Proxy()
-	stack := lab.NewStack(t, proxy, lab.Main("resource \"vault_mount\" \"m\" {\n  path        = \"m\"\n  type        = \"transit\"\n  description = \"ours\"\n}\n"))
+	stack := lab.NewStack(t, proxy,
+		lab.Main(
+			"resource \"vault_mount\" \"m\" {\n  path        = \"m\"\n  type        = \"transit\"\n  description = \"ours\"\n}\n"))
 	stack.Apply()
 	vault.Write("sys/mounts/m/tune", lab.Data{"description": hostile})
 	stack.Write("failed.log", "Error: "+hostile+"\n")

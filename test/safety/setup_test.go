@@ -13,7 +13,8 @@ func TestTheWorkspaceIsHonouredAndNeverChanged(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)
 	vault.Mount("prod", "transit")
-	stack := lab.NewStack(t, vault, lab.Main("resource \"vault_mount\" \"m\" {\n path = terraform.workspace\n type = \"transit\"\n}"))
+	stack := lab.NewStack(t, vault,
+		lab.Main("resource \"vault_mount\" \"m\" {\n path = terraform.workspace\n type = \"transit\"\n}"))
 	stack.Terraform("workspace", "new", "prod").WantExit(0)
 	const id = "vault-mount-orphaned:vault_mount.m"
 	stack.Check().Want(2, id)
@@ -21,7 +22,8 @@ func TestTheWorkspaceIsHonouredAndNeverChanged(t *testing.T) {
 	stack.Terraform("workspace", "select", "default").WantExit(0)
 	files := stack.Snapshot()
 
-	stack.With(lab.Env{"TF_WORKSPACE": "prdo"}).Run("check").WantExit(1).WantOutput(`workspace "prdo" does not exist`, "prod")
+	stack.With(lab.Env{"TF_WORKSPACE": "prdo"}).Run("check").WantExit(1).
+		WantOutput(`workspace "prdo" does not exist`, "prod")
 	files.WantUnchanged()
 	prod := stack.With(lab.Env{"TF_WORKSPACE": "prod"})
 	if got := prod.Fix("--allow", "review").Want(0).WantFixed(id, "import").Roots[0].Workspace; got != "prod" {
@@ -48,12 +50,17 @@ func TestVariablesArriveAsInTheUsersOwnPlan(t *testing.T) {
 	top := lab.NewStack(t, vault)
 	stack := top.Root("my root", lab.NoInit, lab.Files{
 		"main.tf": "\uFEFF" + config.String(), "a.auto.tfvars": "auto = \"auto\"\r\n",
-		"my vars.tfvars": "file = \"file\"\r\nflag = \"overridden\"\r\n", "plan.tfvars": `cli_args_plan = "cli_args_plan"`,
+		"my vars.tfvars": "file = \"file\"\r\nflag = \"overridden\"\r\n",
+		"plan.tfvars":    `cli_args_plan = "cli_args_plan"`,
 	}, lab.Env{"TF_DATA_DIR": "data dir", "TF_VAR_env": "env"})
 	stack.Init()
-	user := stack.With(lab.Env{"TF_CLI_ARGS": "-no-color -var cli_args=cli_args", "TF_CLI_ARGS_plan": "-var-file=plan.tfvars", "TF_CLI_ARGS_apply": "-var=env=bad"})
+	user := stack.With(lab.Env{
+		"TF_CLI_ARGS": "-no-color -var cli_args=cli_args", "TF_CLI_ARGS_plan": "-var-file=plan.tfvars",
+		"TF_CLI_ARGS_apply": "-var=env=bad",
+	})
 
-	cmd := user.Command("--fix", "--allow", "review", "--chdir", "my root", "-var-file=my vars.tfvars", "-var", "flag=flag")
+	cmd := user.Command("--fix", "--allow", "review", "--chdir", "my root",
+		"-var-file=my vars.tfvars", "-var", "flag=flag")
 	cmd.Dir = top.Dir
 	lab.Exec(t, cmd).WantExit(0)
 
@@ -79,7 +86,10 @@ func TestModulesKeysAndFileKinds(t *testing.T) {
 			t.Parallel()
 			vault := lab.StartVault(t)
 			top := lab.NewStack(t, vault, engine, lab.Files{"up/main.tf": mountsModule, "remote/main.tf": mountsModule})
-			for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=lab", "-c", "user.email=lab@example.com", "commit", "-m", "module"}} {
+			for _, args := range [][]string{
+				{"init"}, {"add", "."},
+				{"-c", "user.name=lab", "-c", "user.email=lab@example.com", "commit", "-m", "module"},
+			} {
 				lab.Exec(t, top.Program("git", append([]string{"-C", "remote"}, args...)...)).WantExit(0)
 			}
 			files := lab.Files{
@@ -109,7 +119,9 @@ resource "vault_mount" "overridden" {
 				"engine.tofu":      "resource \"vault_mount\" \"engine\" {\n path = \"tofu\"\n type = \"transit\"\n}",
 			}
 			stack := top.Root("envs/prod", files)
-			for _, path := range []string{"quoted", "slashed", "broken", "up", "downloaded", "overridden", "json", engine.Tool.Program} {
+			for _, path := range []string{
+				"quoted", "slashed", "broken", "up", "downloaded", "overridden", "json", engine.Tool.Program,
+			} {
 				vault.Mount(path, "transit")
 			}
 			before := top.Snapshot()
@@ -124,7 +136,8 @@ resource "vault_mount" "overridden" {
 				}
 			}
 			if len(changes) != 5 || len(stack.State().Addresses()) != 8 || len(stack.Calls("apply")) != 1 {
-				t.Fatalf("%d updates are pending, after %d applies: %s", len(changes), len(stack.Calls("apply")), report.Result)
+				t.Fatalf("%d updates are pending, after %d applies: %s", len(changes),
+					len(stack.Calls("apply")), report.Result)
 			}
 			// The printed commands mean the same to a shell.
 			for _, finding := range report.Rule("vault-mount-orphaned") {
@@ -145,7 +158,8 @@ func TestARemoteBackendSaysWhatWorks(t *testing.T) {
 	stack.Terraform("plan", "-out=saved").WantExit(0)
 	stack.Write("plan.json", stack.Terraform("show", "-json", "saved").Stdout)
 	// No HCP Terraform runs here, so the engine is made to answer as it does there.
-	stack.Write(".terraform/terraform.tfstate", `{"version": 3, "backend": {"type": "remote", "config": {"organization": "example"}}}`)
+	stack.Write(".terraform/terraform.tfstate",
+		`{"version": 3, "backend": {"type": "remote", "config": {"organization": "example"}}}`)
 	stack.Intercept(`case "$1" in
 plan) printf '\nError: Saving a generated plan is currently not supported\n\nThe "remote" backend does not support saving the generated execution plan\nlocally at this time.\n' >&2; exit 1;;
 state) exit 0;;

@@ -17,7 +17,8 @@ import (
 // first write: the lock probe is what comes first.
 func afterPreview(t *testing.T, stack *lab.Stack, commands string) (marker string) {
 	marker = filepath.Join(t.TempDir(), "previewed")
-	stack.Intercept(fmt.Sprintf(`case "$*" in *-dry-run*) if [ ! -e %[1]q ]; then : >%[1]q; %s; fi;; esac`, marker, commands))
+	stack.Intercept(fmt.Sprintf(`case "$*" in *-dry-run*) if [ ! -e %[1]q ]; then : >%[1]q; %s; fi;; esac`,
+		marker, commands))
 	return marker
 }
 
@@ -37,7 +38,8 @@ func TestAMountThatGainsASecretIsNotCleanedUp(t *testing.T) {
 	vault := lab.StartVault(t)
 	proxy := vault.Proxy()
 	vault.Mount("apps", "kv")
-	stack := lab.NewStack(t, proxy, lab.Main("resource \"vault_mount\" \"apps\" {\n path = \"apps\"\n type = \"kv\"\n}"))
+	stack := lab.NewStack(t, proxy,
+		lab.Main("resource \"vault_mount\" \"apps\" {\n path = \"apps\"\n type = \"kv\"\n}"))
 	previewed := afterPreview(t, stack, ":")
 	var written atomic.Bool
 	proxy.On("*", func(lab.Request) {
@@ -45,7 +47,8 @@ func TestAMountThatGainsASecretIsNotCleanedUp(t *testing.T) {
 			vault.Write("apps/new", lab.Data{"key": "value"})
 		}
 	})
-	stack.Run("--fix", "--use", "cleanup", "--allow", "destructive", "--only", "vault_mount.apps").WantExit(1).WantOutput("changed since the preview")
+	stack.Run("--fix", "--use", "cleanup", "--allow", "destructive", "--only", "vault_mount.apps").
+		WantExit(1).WantOutput("changed since the preview")
 	if vault.Read("apps/new") == nil {
 		t.Error("the secret is gone")
 	}
@@ -53,7 +56,8 @@ func TestAMountThatGainsASecretIsNotCleanedUp(t *testing.T) {
 
 func TestADestructiveFixMustBeNamed(t *testing.T) {
 	t.Parallel()
-	stack, vault, _ := halfMade(t, lab.Files{"second.tf": "resource \"vault_jwt_auth_backend\" \"second\" {\n path = \"second\"\n jwks_url = var.jwks_url\n}"})
+	stack, vault, _ := halfMade(t,
+		lab.Files{"second.tf": "resource \"vault_jwt_auth_backend\" \"second\" {\n path = \"second\"\n jwks_url = var.jwks_url\n}"})
 	vault.Mount("auth/second", "jwt")
 	before := len(vault.Mounts())
 	for _, args := range [][]string{
@@ -62,7 +66,8 @@ func TestADestructiveFixMustBeNamed(t *testing.T) {
 		{"--allow", "destructive", "--only", "*.backend"},
 		{"--allow", "destructive", "--only", "vault-mount-orphaned"},
 	} {
-		if result := stack.Run(append([]string{"--fix", "--use", "cleanup"}, args...)...); result.Exit == 0 || len(vault.Mounts()) != before {
+		if result := stack.Run(append([]string{"--fix", "--use", "cleanup"}, args...)...); result.Exit == 0 ||
+			len(vault.Mounts()) != before {
 			t.Fatalf("a mount was disabled: %s", result)
 		}
 	}
@@ -75,7 +80,8 @@ func TestOnTheWrongServerNothingChanges(t *testing.T) {
 	stack := lab.NewStack(t, lab.Case("vault/mount-gone-provider-panic"), right)
 	stack.Apply()
 	// The wrong server has a half-made mount just where this root wants one.
-	stack.Write("jwt.tf", "resource \"vault_jwt_auth_backend\" \"backend\" {\n path = \"k8s/backend-1\"\n jwks_url = \""+wrong.JWKS()+"\"\n}")
+	stack.Write(
+		"jwt.tf", "resource \"vault_jwt_auth_backend\" \"backend\" {\n path = \"k8s/backend-1\"\n jwks_url = \""+wrong.JWKS()+"\"\n}")
 	wrong.Mount(lab.JWTMountPath, "jwt")
 	files := stack.Snapshot()
 
@@ -86,7 +92,8 @@ func TestOnTheWrongServerNothingChanges(t *testing.T) {
 			t.Fatalf("with --allow %s: %s", allow, result)
 		}
 		// Again with a plan that passes: only the consul mount's absence crashes it.
-		stack.Terraform("state", "rm", "-backup="+filepath.Join(stack.Home, "backup"), "vault_consul_secret_backend.consul")
+		stack.Terraform("state", "rm", "-backup="+filepath.Join(stack.Home, "backup"),
+			"vault_consul_secret_backend.consul")
 		files = stack.Snapshot()
 	}
 	for _, write := range proxy.Writes() {
@@ -97,7 +104,8 @@ func TestOnTheWrongServerNothingChanges(t *testing.T) {
 }
 
 var faults = map[string]lab.Fault{
-	"403": {Status: http.StatusForbidden}, "429": {Status: http.StatusTooManyRequests}, "500": {Status: http.StatusInternalServerError},
+	"403": {Status: http.StatusForbidden}, "429": {Status: http.StatusTooManyRequests},
+	"500":     {Status: http.StatusInternalServerError},
 	"dropped": {Drop: true}, "hung": {Hang: true},
 }
 
@@ -117,10 +125,12 @@ func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 			// During a scan: the mount is neither called absent nor repaired.
 			proxy.Fail("GET /v1/sys/auth", fault)
 			report := stack.Fix().WantFixed(staleETag, "refresh")
-			if unchecked := report.Rule("unchecked"); len(unchecked) == 0 || len(unchecked[0].Evidence) == 0 || configured(vault) {
+			if unchecked := report.Rule("unchecked"); len(unchecked) == 0 ||
+				len(unchecked[0].Evidence) == 0 || configured(vault) {
 				t.Fatalf("no unchecked finding gives the cause: %s", report.Result)
 			}
-			if tries := len(proxy.Requests("GET /v1/sys/auth")); tries > 12 { // net/http repeats a request whose idle connection broke
+			// Net/http repeats a request whose idle connection broke.
+			if tries := len(proxy.Requests("GET /v1/sys/auth")); tries > 12 {
 				t.Errorf("%d requests in two scans", tries)
 			}
 
@@ -129,7 +139,8 @@ func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 			proxy.Fail("P* /v1/auth/*/config", fault)
 			kvs.SetComment(lab.StoreName, lab.StoreComment)
 			report = stack.Fix().Want(1, orphan).WantFixed(staleETag, "refresh")
-			if got := report.Finding(orphan).Status; got != "failed" || stack.State().Has(lab.JWTMount) || !strings.Contains(report.Output(), "/config: ") {
+			if got := report.Finding(orphan).Status; got != "failed" || stack.State().Has(lab.JWTMount) ||
+				!strings.Contains(report.Output(), "/config: ") {
 				t.Fatalf("the mount's finding is %s: %s", got, report.Result)
 			}
 
@@ -143,13 +154,16 @@ func TestAFailingStoreIsNeverTakenForAnAbsentOne(t *testing.T) {
 	t.Parallel()
 	kvs := lab.StartKVS(t)
 	stack, _, _ := halfMade(t, lab.Case("kvs/store-not-in-state"), kvs, lab.Env{"AWS_MAX_ATTEMPTS": "2"})
-	for _, fault := range []fakekvs.Fault{{}, {Status: 429, Code: "ThrottlingException"}, {Status: 503, Code: "ServiceUnavailable"}, {Drop: true}} {
+	for _, fault := range []fakekvs.Fault{
+		{}, {Status: 429, Code: "ThrottlingException"}, {Status: 503, Code: "ServiceUnavailable"}, {Drop: true},
+	} {
 		fault.Action = "cloudfront:*"
 		kvs.Allow()
 		kvs.Fail(fault)
 		report := stack.Check()
 		report.Finding(orphan)
-		if !slices.ContainsFunc(report.Rule("unchecked"), func(f lab.Finding) bool { return f.Address == lab.Store && f.Severity == "warning" }) {
+		if !slices.ContainsFunc(report.Rule("unchecked"),
+			func(f lab.Finding) bool { return f.Address == lab.Store && f.Severity == "warning" }) {
 			t.Errorf("with %+v: %s", fault, report.Result)
 		}
 	}
@@ -164,7 +178,8 @@ func TestAWriteOfUnknownOutcomeIsNotRolledBack(t *testing.T) {
 	stack := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase), proxy, impatient)
 	lab.TaintMount(stack, vault)
 	proxy.Fail("P* /v1/auth/*/config", lab.Fault{Drop: true, If: func(lab.Request) bool {
-		_, err := vault.Client.Logical().Write(lab.JWTMountPath+"/config", lab.Data{"jwks_url": vault.JWKS(), "bound_issuer": "example-issuer"})
+		_, err := vault.Client.Logical().Write(lab.JWTMountPath+"/config",
+			lab.Data{"jwks_url": vault.JWKS(), "bound_issuer": "example-issuer"})
 		return err == nil
 	}})
 	stack.Run("--fix").WantExit(1)

@@ -42,13 +42,15 @@ resource "aws_iam_role_policy" "app" {
 	if len(s.Plan().Drift) == 0 {
 		t.Error("the first refresh has no noise to filter")
 	}
-	moto.DynamoDB("TagResource", `{"ResourceArn": "`+s.State().Attr("aws_dynamodb_table.orders", "arn")+`", "Tags": [{"Key": "Scanned", "Value": "yes"}]}`)
+	moto.DynamoDB("TagResource", `{"ResourceArn": "`+s.State().Attr("aws_dynamodb_table.orders",
+		"arn")+`", "Tags": [{"Key": "Scanned", "Value": "yes"}]}`)
 	s.Replace("main.tf", `"aws_iam_role" "app"`, `"aws_iam_role" "service"`)
 	s.Replace("main.tf", "aws_iam_role.app.id", "aws_iam_role.service.id")
 	s.Replace("main.tf", `"aws_iam_role_policy" "app"`, `"aws_iam_role_policy" "service"`)
 
 	report := s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(id, "edit").
-		WantFixed("resource-renamed:aws_iam_role.app", "edit").WantFixed("resource-renamed:aws_iam_role_policy.app", "edit")
+		WantFixed("resource-renamed:aws_iam_role.app", "edit").
+		WantFixed("resource-renamed:aws_iam_role_policy.app", "edit")
 	wantEqual(t, "the number of findings", len(report.Findings()), 3)
 	wantEqual(t, "the number of drifted attributes", len(report.Finding(id).Evidence), 1)
 	s.WantPlan(lab.Changes{"aws_iam_role.service": "move", "aws_iam_role_policy.service": "move"})

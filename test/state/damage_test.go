@@ -114,8 +114,10 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 	s.Remove("colleague.tf")
 	moto.S3("PUT", object, saved)
 
-	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id), "only the file has terraform_data.unsaved")
-	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("Push errored.tfstate") // the whole file, since its serial is the higher
+	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id),
+		"only the file has terraform_data.unsaved")
+	// The whole file, since its serial is the higher.
+	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("Push errored.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "restore")
 	wantEqual(t, "the file's presence", s.Exists("errored.tfstate"), false)
 	s.WantPlan(nil)
@@ -146,7 +148,8 @@ func testWrongDigest(t *testing.T, moto *lab.Moto) {
 		t.Fatal(err)
 	}
 	flag := func(name string) string { return words[slices.Index(words, name)+1] }
-	moto.DynamoDB("UpdateItem", fmt.Sprintf(`{"TableName": %q, "Key": %s, "UpdateExpression": %q, "ExpressionAttributeValues": %s}`,
-		flag("--table-name"), flag("--key"), flag("--update-expression"), flag("--expression-attribute-values")))
+	moto.DynamoDB("UpdateItem",
+		fmt.Sprintf(`{"TableName": %q, "Key": %s, "UpdateExpression": %q, "ExpressionAttributeValues": %s}`,
+			flag("--table-name"), flag("--key"), flag("--update-expression"), flag("--expression-attribute-values")))
 	s.WantPlan(nil)
 }

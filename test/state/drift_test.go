@@ -38,7 +38,8 @@ func appliedDriftStack(t *testing.T, options ...lab.Option) (*lab.Stack, *lab.Va
 // meddle changes most objects behind Terraform's back, and edits one in the configuration.
 func meddle(s *lab.Stack, vault *lab.Vault) {
 	vault.Write("sys/policies/acl/reader", lab.Data{"policy": widerPolicy})
-	vault.Write("identity/entity/name/literal", lab.Data{"metadata": lab.Data{"owner": "bob ${x}", "team": "core", "cost/centre": "7"}})
+	vault.Write("identity/entity/name/literal",
+		lab.Data{"metadata": lab.Data{"owner": "bob ${x}", "team": "core", "cost/centre": "7"}})
 	vault.Write("identity/entity/name/expression", lab.Data{"metadata": lab.Data{"team": "other"}})
 	vault.Write("identity/entity/name/shared-a", lab.Data{"disabled": true})
 	vault.Write("identity/entity/name/ignored", lab.Data{"metadata": lab.Data{"seen": "today"}})
@@ -57,13 +58,17 @@ func TestDriftIsUndone(t *testing.T) {
 	record(t, s, "drift")
 
 	before := s.Snapshot()
-	report := s.Check("--fail-on", "warning").Want(2, drifted...).WantOffer("drift:vault_policy.reader", "apply", "review")
+	report := s.Check("--fail-on", "warning").Want(2, drifted...).
+		WantOffer("drift:vault_policy.reader", "apply", "review")
 	report.WantNoOutput("configured-marker", "live-marker")
-	wantSaid(t, report.Finding("drift:vault_identity_entity.expression"), `metadata.team: "core" in state, "other" live, "core" configured`)
+	wantSaid(t, report.Finding("drift:vault_identity_entity.expression"),
+		`metadata.team: "core" in state, "other" live, "core" configured`)
 	s.Fix().Want(0, drifted...)
 	before.WantUnchanged()
 
-	chosen := []string{"drift:local_file.note", "drift:vault_generic_secret.password", `drift:vault_identity_entity.shared["a"]`}
+	chosen := []string{
+		"drift:local_file.note", "drift:vault_generic_secret.password", `drift:vault_identity_entity.shared["a"]`,
+	}
 	report = s.Fix("--allow", "review", "--only", chosen[0], "--only", chosen[1], "--only", chosen[2]).Want(0)
 	report.WantNoOutput("configured-marker", "live-marker")
 	for _, id := range chosen {
@@ -72,13 +77,15 @@ func TestDriftIsUndone(t *testing.T) {
 	wantEqual(t, "the note", s.Read("note.txt"), "hello")
 	wantEqual(t, "disabled", vault.Read("identity/entity/name/shared-a")["disabled"], any(false))
 	s.WantPlan(lab.Changes{
-		"vault_identity_entity.edited": "update", "vault_auth_backend.people[0]": "update", "vault_policy.reader": "update",
+		"vault_identity_entity.edited": "update", "vault_auth_backend.people[0]": "update",
+		"vault_policy.reader":              "update",
 		"vault_identity_entity.expression": "update", "vault_identity_entity.literal": "update",
 	})
 
 	const policy = "drift:vault_policy.reader"
 	vault.Delete("sys/policies/acl/reader")
-	wantSaid(t, s.Fix("--allow", "review", "--only", policy).Want(0).WantFixed(policy, "apply").Finding(policy), "is gone")
+	wantSaid(t, s.Fix("--allow", "review", "--only", policy).Want(0).
+		WantFixed(policy, "apply").Finding(policy), "is gone")
 }
 
 func TestDriftIsKept(t *testing.T) {
@@ -155,7 +162,9 @@ ignore {
   until   = "2001-01-01"
 }`)
 	// The literal entity has drifted in more than the ignored attributes.
-	ignored := []string{"drift:vault_identity_entity.expression", `drift:vault_identity_entity.shared["a"]`, "drift:local_file.note"}
+	ignored := []string{
+		"drift:vault_identity_entity.expression", `drift:vault_identity_entity.shared["a"]`, "drift:local_file.note",
+	}
 	open := slices.DeleteFunc(slices.Clone(drifted), func(id string) bool { return slices.Contains(ignored, id) })
 	report := s.Check("--ignore", "local_file.*").Want(0, open...)
 	for _, id := range ignored {

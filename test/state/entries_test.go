@@ -53,7 +53,8 @@ func TestTaintedAndDeposed(t *testing.T) {
 
 func TestProviderConfigurationGone(t *testing.T) {
 	t.Parallel()
-	const orphan, server = `resource-unreadable:null_resource.orphan["a (b)"]`, "resource-unreadable:null_resource.server"
+	const orphan, server = `resource-unreadable:null_resource.orphan["a (b)"]`,
+		"resource-unreadable:null_resource.server"
 	s := lab.NewStack(t, lab.Files{"main.tf": objects("kept"), "old.tf": `
 provider "null" { alias = "old" }
 resource "null_resource" "orphan" {

@@ -68,7 +68,8 @@ func TestLocalLock(t *testing.T) {
 	host, _ := os.Hostname()
 	finding := s.Check().Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "The holder is alive", "@"+host+" since ", "process "+strconv.Itoa(apply.pid), "taken for apply")
+	wantSaid(t, finding, "The holder is alive", "@"+host+" since ",
+		"process "+strconv.Itoa(apply.pid), "taken for apply")
 	s.Run("--fix", "--allow", "review").WantExit(2)
 	wantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
 
@@ -163,7 +164,9 @@ func TestLoggedLock(t *testing.T) {
 	}))
 	defer server.Close()
 	s := lab.NewStack(t, lab.Main(objects("a")+"terraform {\n  backend \"http\" {}\n}\n"),
-		lab.Env{"TF_HTTP_ADDRESS": server.URL, "TF_HTTP_LOCK_ADDRESS": server.URL, "TF_HTTP_UNLOCK_ADDRESS": server.URL})
+		lab.Env{
+			"TF_HTTP_ADDRESS": server.URL, "TF_HTTP_LOCK_ADDRESS": server.URL, "TF_HTTP_UNLOCK_ADDRESS": server.URL,
+		})
 	s.Init()
 	holdLock(t, s).kill()
 	logRefusal(s)

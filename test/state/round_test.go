@@ -22,7 +22,8 @@ func TestThreeHundredMovesAreOnePush(t *testing.T) {
 	}
 	s.WantPlan(nil)
 	after := s.State()
-	wantEqual(t, "the last object", after.Attr("terraform_data.new[299]", "id"), before.Attr("terraform_data.old[299]", "id"))
+	wantEqual(t, "the last object", after.Attr("terraform_data.new[299]", "id"),
+		before.Attr("terraform_data.old[299]", "id"))
 
 	s.ClearCalls()
 	s.Run("undo").WantExit(0)

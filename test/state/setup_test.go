@@ -49,7 +49,8 @@ func TestSetUpErrorsNameTheNextStep(t *testing.T) {
 	for _, engine := range []lab.Engine{lab.Current, lab.Old, lab.OpenTofu} {
 		t.Run(engine.String(), func(t *testing.T) {
 			t.Parallel()
-			s := lab.NewStack(t, engine, lab.Main("variable \"region\" {}\nresource \"null_resource\" \"this\" { count = 2 }\n"))
+			s := lab.NewStack(t, engine,
+				lab.Main("variable \"region\" {}\nresource \"null_resource\" \"this\" { count = 2 }\n"))
 			next := func(id, step string) {
 				t.Helper()
 				wantSaid(t, s.Check().Want(2, id).Finding(id), step)
@@ -58,7 +59,9 @@ func TestSetUpErrorsNameTheNextStep(t *testing.T) {
 
 			s.Setenv("TF_VAR_region", "eu")
 			s.Apply()
-			s.Write("terraform.tfstate", strings.NewReplacer(`":0`, `": 0`, `":4`, `": 4`).Replace(s.Read("terraform.tfstate"))) // OpenTofu's is compact
+			// OpenTofu's is compact.
+			s.Write("terraform.tfstate",
+				strings.NewReplacer(`":0`, `": 0`, `":4`, `": 4`).Replace(s.Read("terraform.tfstate")))
 			s.Replace("terraform.tfstate", `"schema_version": 0`, `"schema_version": 9`)
 			next("plan-failed:provider.null", "init -upgrade")
 

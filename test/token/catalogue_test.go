@@ -28,7 +28,8 @@ terraform {
 			Resources map[string]json.RawMessage `json:"resource_schemas"`
 		} `json:"provider_schemas"`
 	}
-	if err := json.Unmarshal([]byte(stack.Terraform("providers", "schema", "-json").WantExit(0).Stdout), &schemas); err != nil {
+	if err := json.Unmarshal([]byte(stack.Terraform("providers", "schema", "-json").WantExit(0).Stdout),
+		&schemas); err != nil {
 		t.Fatal(err)
 	}
 	checked := 0
@@ -53,7 +54,8 @@ terraform {
 
 func checkEntry(t *testing.T, token config.Token, attributes map[string]*tfjson.SchemaAttribute) {
 	t.Helper()
-	for _, name := range slices.Concat(token.Secrets, token.DeadFlags(), []string{token.ExpiresAt, token.IssuedAt, token.Lifetime, token.FixedDate}) {
+	for _, name := range slices.Concat(token.Secrets, token.DeadFlags(),
+		[]string{token.ExpiresAt, token.IssuedAt, token.Lifetime, token.FixedDate}) {
 		if name != "" && attributes[name] == nil {
 			t.Errorf("%s has no attribute %s", token.Type, name)
 		}
@@ -85,7 +87,8 @@ token "terraform_data" {
   expires_at  = "output.until"
   time_format = "date"
 }`)
-	wantSaid(t, stack.Check().Want(0, id).WantOffer(id, "rotate", "review").Finding(id), "2020-01-01", "has never been run")
+	wantSaid(t, stack.Check().Want(0, id).WantOffer(id, "rotate", "review").
+		Finding(id), "2020-01-01", "has never been run")
 }
 
 func TestCertificateThatItsProviderRenews(t *testing.T) {

@@ -34,7 +34,8 @@ func TestExpiredTokenIsRotatedAndNothingElseApplied(t *testing.T) {
 	old, folders := grafana.Tokens()["terraform"], grafana.Folders()
 
 	report := stack.Check().Want(2, id).WantOffer(id, "rotate", "safe")
-	wantSaid(t, report.Finding(id), "provider grafana.stack takes its secret as auth", "grafana_folder.team", "Expired API key")
+	wantSaid(t, report.Finding(id), "provider grafana.stack takes its secret as auth",
+		"grafana_folder.team", "Expired API key")
 	if writes := grafana.Writes(); len(writes) > 0 {
 		t.Fatalf("check wrote %v", writes)
 	}
@@ -50,7 +51,8 @@ func TestExpiredTokenIsRotatedAndNothingElseApplied(t *testing.T) {
 
 func TestChainIsRotatedUpstreamFirst(t *testing.T) {
 	t.Parallel()
-	const a, b = "token-expired:grafana_cloud_stack_service_account_token.a", "token-expired:grafana_service_account_token.b"
+	const a, b = "token-expired:grafana_cloud_stack_service_account_token.a",
+		"token-expired:grafana_service_account_token.b"
 	grafana := lab.StartGrafana(t)
 	stack := lab.NewStack(t, lab.Case("token/grafana-chain"), grafana)
 	lab.ExpireTokens(stack, grafana)
@@ -73,7 +75,8 @@ func TestOneInstanceIsTracedThroughModules(t *testing.T) {
 	sibling := grafana.Tokens()["reporting"]
 
 	report := stack.Fix().Want(0, unused).WantFixed(used, "rotate").WantOffer(unused, "rotate", "review")
-	wantSaid(t, report.Finding(used), "module.bootstrap.output.keys → local.keys → local.auth", "vault_kv_secret_v2.copy", `output "key"`)
+	wantSaid(t, report.Finding(used), "module.bootstrap.output.keys → local.keys → local.auth",
+		"vault_kv_secret_v2.copy", `output "key"`)
 	report.WantOutput("The old secret stays in vault_kv_secret_v2.copy")
 	if grafana.Tokens()["reporting"].ID != sibling.ID {
 		t.Error("the sibling was rotated without review")
@@ -132,8 +135,10 @@ func TestUpstreamChanges(t *testing.T) {
 	t.Parallel()
 	const id = "token-expired:" + lab.CloudToken
 	grafana := lab.StartGrafana(t)
-	stack := lab.NewStack(t, lab.Case(lab.ExpiredTokenCase), grafana, lab.Files{"note.tf": `resource "terraform_data" "note" { input = "one" }`})
-	stack.Replace("main.tf", "seconds_to_live    = 3600", "seconds_to_live    = 3600\n  depends_on = [terraform_data.note]")
+	stack := lab.NewStack(t, lab.Case(lab.ExpiredTokenCase), grafana,
+		lab.Files{"note.tf": `resource "terraform_data" "note" { input = "one" }`})
+	stack.Replace("main.tf", "seconds_to_live    = 3600",
+		"seconds_to_live    = 3600\n  depends_on = [terraform_data.note]")
 	lab.ExpireTokens(stack, grafana)
 
 	// A new role replaces the service account.
@@ -142,7 +147,8 @@ func TestUpstreamChanges(t *testing.T) {
 
 	stack.Replace("main.tf", `"Editor"`, `"Admin"`)
 	stack.Replace("note.tf", "one", "two")
-	wantSaid(t, stack.Fix().Want(2, id).WantOffer(id, "rotate", "review").Finding(id), "would also update terraform_data.note")
+	wantSaid(t, stack.Fix().Want(2, id).WantOffer(id, "rotate", "review").
+		Finding(id), "would also update terraform_data.note")
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "rotate")
 	stack.WantPlan(nil)
 }
@@ -247,7 +253,8 @@ func TestTokenReplacedByATrigger(t *testing.T) {
 	stack.Replace("period.tf", "2026-01", "2026-02")
 
 	report := stack.Fix().Want(2, id).WantOffer(id, "apply", "review")
-	wantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period", "the old one has to go first")
+	wantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period",
+		"the old one has to go first")
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
 	stack.WantPlan(nil)
 }

@@ -67,10 +67,16 @@ provider "aws" {
 }
 resource "aws_s3_bucket" "logs" { bucket = "logs" }`))
 
-	ending := lab.Env{"AWS_SESSION_TOKEN": "session", "AWS_CREDENTIAL_EXPIRATION": time.Now().Add(9 * time.Minute).Format(time.RFC3339)}
+	ending := lab.Env{
+		"AWS_SESSION_TOKEN":         "session",
+		"AWS_CREDENTIAL_EXPIRATION": time.Now().Add(9 * time.Minute).Format(time.RFC3339),
+	}
 	wantSaid(t, stack.With(ending).Check().Want(0, id).Finding(id), fakekvs.Caller+" ends in")
 
-	kvs.Fail(fakekvs.Fault{Action: "*", Status: http.StatusForbidden, Code: "ExpiredToken", Message: "The security token included in the request is expired"})
+	kvs.Fail(fakekvs.Fault{
+		Action: "*", Status: http.StatusForbidden, Code: "ExpiredToken",
+		Message: "The security token included in the request is expired",
+	})
 	passing := stack.Check().Want(2, id)
 	wantSaid(t, passing.Finding(id), "in the environment have expired", "apply will fail", "Export fresh")
 	passing.WantNoOutput(lab.SecretKey)

@@ -13,7 +13,8 @@ const vaultToken = "vault_token.app"
 // tokenStack has a vault_token that feeds a provider, and no VAULT_TOKEN to fall back on.
 func tokenStack(t *testing.T, vault *lab.Vault) *lab.Stack {
 	t.Helper()
-	return lab.NewStack(t, lab.Case("token/vault-token-expired"), vault, lab.Env{"VAULT_TOKEN": "", "TF_VAR_admin_token": lab.RootToken})
+	return lab.NewStack(t, lab.Case("token/vault-token-expired"), vault,
+		lab.Env{"VAULT_TOKEN": "", "TF_VAR_admin_token": lab.RootToken})
 }
 
 func isAlive(vault *lab.Vault, accessor string) bool {
@@ -90,7 +91,8 @@ func TestExpiredSecretIDThatCrashesTheProvider(t *testing.T) {
 	record(t, stack, "secret-id")
 
 	report := stack.Fix().Want(0).WantFixed("token-expired:"+secretID, "rotate")
-	wantSaid(t, report.Finding("token-expired:"+secretID), "takes its secret as auth_login.0.parameters", "the provider crashed")
+	wantSaid(t, report.Finding("token-expired:"+secretID),
+		"takes its secret as auth_login.0.parameters", "the provider crashed")
 	stack.WantPlan(nil)
 }
 
@@ -99,7 +101,8 @@ func TestFixedDateIsMovedBeforeRotating(t *testing.T) {
 	const cert, id = "vault_pki_secret_backend_cert.web", "token-expired:vault_pki_secret_backend_cert.web"
 	vault := lab.StartVault(t)
 	vault.Write("sys/mounts/pki", lab.Data{"type": "pki", "config": lab.Data{"max_lease_ttl": "8760h"}})
-	vault.Write("pki/root/generate/internal", lab.Data{"common_name": "ca", "key_type": "ec", "ttl": "8760h", "not_before_duration": "3h"})
+	vault.Write("pki/root/generate/internal",
+		lab.Data{"common_name": "ca", "key_type": "ec", "ttl": "8760h", "not_before_duration": "3h"})
 	vault.Write("pki/roles/web", lab.Data{"allow_any_name": true, "key_type": "ec", "not_before_duration": "2h"})
 	past := time.Now().Add(-time.Hour).UTC().Format(time.RFC3339)
 	stack := lab.NewStack(t, vault, lab.Main(`
@@ -121,7 +124,8 @@ resource "vault_pki_secret_backend_cert" "web" {
 	if err != nil || time.Until(end) < 28*24*time.Hour {
 		t.Errorf("the new certificate ends at %v (%v)", end, err)
 	}
-	if config := stack.Read("main.tf"); !strings.Contains(config, end.Format(time.RFC3339)+`" # agreed with the auditors`) {
+	if config := stack.Read("main.tf"); !strings.Contains(config,
+		end.Format(time.RFC3339)+`" # agreed with the auditors`) {
 		t.Errorf("the edit lost the comment:\n%s", config)
 	}
 	stack.WantPlan(nil)

@@ -34,7 +34,8 @@ func TestFoundingRepairsAndAnUndo(t *testing.T) {
 			t.Errorf("the %s of %s is as it was", name, address)
 		}
 	}
-	if got := repaired.Attr(lab.JWTMount, "accessor"); got != accessor || vault.Read(lab.JWTMountPath+"/config") == nil {
+	if got := repaired.Attr(lab.JWTMount, "accessor"); got != accessor ||
+		vault.Read(lab.JWTMountPath+"/config") == nil {
 		t.Errorf("the mount in state is %q, want %q with a config", got, accessor)
 	}
 
@@ -46,7 +47,8 @@ func TestFoundingRepairsAndAnUndo(t *testing.T) {
 	confirm(app, "Undone", "✗ 1 error.")
 	app.Type("q")
 	app.WantExit(2)
-	app.Await("tfrepair made 4 changes", "✓ fixed token-expired:", "✓ undid the fix for vault-mount-orphaned:", "1 error left")
+	app.Await("tfrepair made 4 changes", "✓ fixed token-expired:",
+		"✓ undid the fix for vault-mount-orphaned:", "1 error left")
 	if s.State().Has(lab.JWTMount) || vault.Accessor(lab.JWTMountPath) != accessor {
 		t.Error("the undo should forget the mount, and leave it in Vault")
 	}

@@ -74,7 +74,8 @@ func TestEditAndIgnore(t *testing.T) {
 	s, _ := halfMadeMount(t)
 	s.Write("my notes.tf", "\n\noutput \"broken\" { value = local.missing }\n")
 	editor := filepath.Join(s.Bin, "editor")
-	if err := tools.WriteScript(editor, `printf 'editing %s of %s: ' "$1" "${2##*/}"; read -r line; echo "$line" >"$2"`); err != nil {
+	if err := tools.WriteScript(editor,
+		`printf 'editing %s of %s: ' "$1" "${2##*/}"; read -r line; echo "$line" >"$2"`); err != nil {
 		t.Fatal(err)
 	}
 	s.Setenv("EDITOR", editor)

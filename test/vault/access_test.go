@@ -14,7 +14,8 @@ func TestEachAliasReachesItsOwnServer(t *testing.T) {
 	t.Parallel()
 	plain, secure := lab.StartVault(t), lab.StartVault(t, lab.VaultTLS)
 	proxy := plain.Proxy()
-	secure.Write("sys/policies/acl/admin", lab.Data{"policy": `path "*" { capabilities = ["create", "read", "update", "list", "sudo"] }`})
+	secure.Write("sys/policies/acl/admin",
+		lab.Data{"policy": `path "*" { capabilities = ["create", "read", "update", "list", "sudo"] }`})
 	secure.Mount("auth/approle", "approle")
 	secure.Write("auth/approle/role/ci", lab.Data{"token_policies": "admin", "role_id": "ci"})
 	secretID := fmt.Sprint(secure.Write("auth/approle/role/ci/secret-id", nil)["secret_id"])
@@ -24,7 +25,9 @@ func TestEachAliasReachesItsOwnServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	top := lab.NewStack(t, proxy, lab.Env{"TF_VAR_secure": secure.Addr, "TF_VAR_secret_id": secretID, "TERRAFORM_VAULT_PASSWORD": "password-marker"})
+	top := lab.NewStack(t, proxy, lab.Env{
+		"TF_VAR_secure": secure.Addr, "TF_VAR_secret_id": secretID, "TERRAFORM_VAULT_PASSWORD": "password-marker",
+	})
 	s := top.Root("root", lab.Files{"ca.pem": string(ca)}, lab.Main(`
 		variable "secure" {}
 		variable "secret_id" { sensitive = true }
@@ -101,7 +104,8 @@ func TestSealedAndUnreachable(t *testing.T) {
 	v.Seal()
 	wantSaid(t, s.Fix("--allow", "review").Want(2, unavailable+"vault").Finding(unavailable+"vault"), "error", "sealed")
 	v.Stop()
-	wantSaid(t, s.Fix("--allow", "review").Want(2, unavailable+"vault").Finding(unavailable+"vault"), "error", "cannot be reached")
+	wantSaid(t, s.Fix("--allow", "review").Want(2, unavailable+"vault").
+		Finding(unavailable+"vault"), "error", "cannot be reached")
 	files.WantUnchanged()
 }
 
@@ -154,7 +158,8 @@ func TestLeastPrivilege(t *testing.T) {
 	v.Mount(lab.JWTMountPath, "jwt")
 	v.Mount("ssh", "ssh")
 
-	enough := s.With(lab.Env{"VAULT_TOKEN": v.Token(documentedPolicy(t, "ssh", "k8s/backend-1"))}).Check().Want(2, orphaned+lab.JWTMount, keys)
+	enough := s.With(lab.Env{"VAULT_TOKEN": v.Token(documentedPolicy(t, "ssh", "k8s/backend-1"))}).Check().
+		Want(2, orphaned+lab.JWTMount, keys)
 	wantFixes(t, enough.Finding(orphaned+lab.JWTMount), "finish/safe", "park/safe", "cleanup/destructive")
 	wantFixes(t, enough.Finding(keys), "import/review", "park/review", "cleanup/destructive")
 

@@ -106,7 +106,8 @@ func TestProviderPanicsOnAMissingMount(t *testing.T) {
 func TestMountOwnedByAnotherRoot(t *testing.T) {
 	const address = "vault_mount.transit"
 	v, top := start(t)
-	mine, theirs := top.Root("mine", lab.Case("vault/owned-by-other-root")), top.Root("theirs", lab.Case("vault/owned-by-other-root"))
+	mine, theirs := top.Root("mine", lab.Case("vault/owned-by-other-root")),
+		top.Root("theirs", lab.Case("vault/owned-by-other-root"))
 	theirs.Apply()
 	v.Write("shared-transit/keys/customer-data", nil)
 	files := top.Snapshot()

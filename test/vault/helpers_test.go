@@ -45,13 +45,15 @@ func fixture(t *testing.T, name string) string {
 }
 
 func mount(name, path, kind string, more ...string) string {
-	return fmt.Sprintf("resource \"vault_mount\" %q {\n  path = %q\n  type = %q\n%s}\n\n", name, path, kind, strings.Join(append(more, ""), "\n"))
+	return fmt.Sprintf("resource \"vault_mount\" %q {\n  path = %q\n  type = %q\n%s}\n\n",
+		name, path, kind, strings.Join(append(more, ""), "\n"))
 }
 
 // addAlias binds a new entity to a login on the mount, and returns the alias's path.
 func addAlias(v *lab.Vault, mountPath, name string) string {
 	entity := v.Write("identity/entity", lab.Data{"name": name, "policies": "ops"})["id"]
-	alias := v.Write("identity/entity-alias", lab.Data{"name": name, "canonical_id": entity, "mount_accessor": v.Accessor(mountPath)})
+	alias := v.Write("identity/entity-alias",
+		lab.Data{"name": name, "canonical_id": entity, "mount_accessor": v.Accessor(mountPath)})
 	return fmt.Sprint("identity/entity-alias/id/", alias["id"])
 }
 

@@ -59,7 +59,10 @@ resource "vault_audit" "local" {
 	defer keepsMounts(t, v)()
 
 	report := s.Fix("--allow", "review").Want(0)
-	for _, address := range []string{"vault_mount.upgrade", "vault_mount.local", `vault_mount.each["a"]`, `vault_mount.each["b"]`, "vault_audit.local"} {
+	for _, address := range []string{
+		"vault_mount.upgrade", "vault_mount.local", `vault_mount.each["a"]`,
+		`vault_mount.each["b"]`, "vault_audit.local",
+	} {
 		report.WantFixed(orphaned+address, "edit")
 	}
 	wantOnlyUpdates(t, s)
@@ -109,13 +112,15 @@ func TestCreatesThatWouldOverwrite(t *testing.T) {
 	if got := v.Read("secret/metadata/team/db")["versions"].(lab.Data); len(got) != 1 {
 		t.Errorf("the secret was written to: %v", got)
 	}
-	if plan := s.Plan().Changes; plan[`vault_policy.p["new"]`] != "create" || plan["vault_identity_entity.ann"] != "update" {
+	if plan := s.Plan().Changes; plan[`vault_policy.p["new"]`] != "create" ||
+		plan["vault_identity_entity.ann"] != "update" {
 		t.Errorf("the user's own changes should still be pending: %v", plan)
 	}
 }
 
 func TestDestroyingAMountThatHoldsData(t *testing.T) {
-	v, s := start(t, lab.Main(mount("retyped", "retyped", "kv")+mount("asked", "asked", "transit")+mount("empty", "empty", "pki")),
+	v, s := start(t, lab.Main(mount("retyped", "retyped", "kv")+mount("asked",
+		"asked", "transit")+mount("empty", "empty", "pki")),
 		lab.Files{"removed.tf": mount("removed", "removed", "kv")})
 	s.Apply()
 	for _, path := range []string{"retyped/a", "retyped/deep/b", "removed/a", "asked/keys/k"} {
@@ -156,13 +161,15 @@ func TestCleanupIsOfferedOnlyForWhatIsShownEmpty(t *testing.T) {
 	report := s.Check()
 	wantFixes(t, report.Finding(orphaned+"vault_mount.empty"), "import/review", "park/review", "cleanup/destructive")
 	for address, why := range map[string]string{
-		"vault_mount.blind": "does not show", `vault_auth_backend.m["leased"]`: "1 lease", `vault_auth_backend.m["aliased"]`: "1 alias",
+		"vault_mount.blind": "does not show", `vault_auth_backend.m["leased"]`: "1 lease",
+		`vault_auth_backend.m["aliased"]`: "1 alias",
 	} {
 		wantFixes(t, report.Finding(orphaned+address), "import/review", "park/review")
 		wantSaid(t, report.Finding(orphaned+address), "error", why)
 	}
 
-	s.Fix("--use", "cleanup", "--allow", "destructive", "--only", "vault_mount.empty").WantFixed(orphaned+"vault_mount.empty", "cleanup")
+	s.Fix("--use", "cleanup", "--allow", "destructive", "--only", "vault_mount.empty").
+		WantFixed(orphaned+"vault_mount.empty", "cleanup")
 	if v.Accessor("empty") != "" {
 		t.Error("the mount is still there")
 	}
@@ -184,11 +191,15 @@ func TestParkAndUndo(t *testing.T) {
 func TestUnmanagedMountsAreWrittenIntoTheConfiguration(t *testing.T) {
 	v, s := start(t, lab.Main(mount("managed", "managed", "kv")))
 	s.Apply()
-	v.Write("sys/mounts/9 lives/${x}", lab.Data{"type": "transit", "description": "${file(\"x\")}", "config": lab.Data{"listing_visibility": "unauth"}})
+	v.Write("sys/mounts/9 lives/${x}", lab.Data{
+		"type": "transit", "description": "${file(\"x\")}", "config": lab.Data{"listing_visibility": "unauth"},
+	})
 	v.Mount("auth/people", "userpass")
 	v.Write("sys/audit/log", lab.Data{"type": "file", "local": true, "options": lab.Data{"file_path": "discard"}})
 	defer keepsMounts(t, v)()
-	ids := []string{unmanaged + "secret", unmanaged + "9 lives/${x}", unmanaged + "auth/people", unmanaged + "sys/audit/log"}
+	ids := []string{
+		unmanaged + "secret", unmanaged + "9 lives/${x}", unmanaged + "auth/people", unmanaged + "sys/audit/log",
+	}
 
 	s.Check().Want(0)
 	wantFixes(t, s.Check("--unmanaged").Want(0, ids...).Finding(unmanaged+"auth/people"), "edit/review", "park/review")
@@ -223,7 +234,9 @@ resource "vault_approle_auth_backend_role" "NAME" {
   role_name = "app"
 }
 `
-	v, s := start(t, lab.Files{"a.tf": strings.ReplaceAll(hcl, "NAME", "a"), "b.tf": strings.ReplaceAll(hcl, "NAME", "b")})
+	v, s := start(t, lab.Files{
+		"a.tf": strings.ReplaceAll(hcl, "NAME", "a"), "b.tf": strings.ReplaceAll(hcl, "NAME", "b"),
+	})
 	s.Apply()
 	v.Remount("auth/a", "auth/new/a")
 	v.Remount("auth/b", "auth/new/b")
@@ -269,7 +282,8 @@ resource "vault_auth_backend" "people" {
 	defer keepsMounts(t, v)()
 
 	s.Fix("--allow", "review").Want(0).
-		WantFixed(orphaned+"vault_rabbitmq_secret_backend.queue", "edit").WantFixed(orphaned+"vault_auth_backend.people", "edit")
+		WantFixed(orphaned+"vault_rabbitmq_secret_backend.queue", "edit").
+		WantFixed(orphaned+"vault_auth_backend.people", "edit")
 	wantOnlyUpdates(t, s)
 }
 

@@ -77,7 +77,8 @@ func TestEveryTypeRecoversFromARefusedConfig(t *testing.T) {
 	// not say whether a rabbitmq or terraform mount has a config, and the gcp auth
 	// mount was to have none. The other types are left tainted and empty.
 	safe := s.Fix("--only", "vault-*")
-	safe.Want(2, atRisk+"vault_rabbitmq_secret_backend.m", orphaned+"vault_terraform_cloud_secret_backend.m", orphaned+"vault_gcp_auth_backend.m")
+	safe.Want(2, atRisk+"vault_rabbitmq_secret_backend.m", orphaned+"vault_terraform_cloud_secret_backend.m",
+		orphaned+"vault_gcp_auth_backend.m")
 	if got := len(safe.Findings()); got != 14 {
 		t.Errorf("got %d findings, want those 3 and 11 finished mounts", got)
 	}

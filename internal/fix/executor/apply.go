@@ -136,8 +136,9 @@ func destroyFirst(
 	case err != nil || plan.Failed():
 		return plan, err
 	case !slices.EqualFunc(t.round.describeAll(plain.Changes), t.round.describeAll(plan.Changes), Change.same):
-		return nil, refuse(Undeclared, "", "the plan with create_before_destroy turned off differs in more than its order; "+
-			"give the object a new name instead")
+		return nil, refuse(Undeclared, "",
+			"the plan with create_before_destroy turned off differs in more than its order; "+
+				"give the object a new name instead")
 	case slices.ContainsFunc(plan.Changes, createsFirst):
 		return nil, refuse(Ineffective, "",
 			"create_before_destroy cannot be turned off for it; give the object a new name instead")

@@ -35,7 +35,8 @@ func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
 	preview := r.preview(fixes...)
 	wantError(t, preview.Jobs[2].Refusal, executor.AddsDestroy, "vault_mount.other")
 	wantError(t, preview.Jobs[3].Refusal, executor.ImportFails, "vault_mount.absent")
-	if exposed := preview.Jobs[1].NextPlanChanges; len(exposed) != 1 || exposed[0].Attributes[0] != (executor.Attribute{Name: "description", Before: `""`, After: `"new"`}) {
+	if exposed := preview.Jobs[1].NextPlanChanges; len(exposed) != 1 ||
+		exposed[0].Attributes[0] != (executor.Attribute{Name: "description", Before: `""`, After: `"new"`}) {
 		t.Errorf("the preview exposes %+v", exposed)
 	}
 	r.must(preview.Run(t.Context()))
@@ -44,7 +45,10 @@ func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
 	if applies, imports := len(r.Calls("apply")), len(r.Calls("import")); applies != 1 || imports != 0 {
 		t.Errorf("%d applies and %d import commands", applies, imports)
 	}
-	r.WantPlan(lab.Changes{"vault_mount.described": "update", "vault_mount.other": "create", "vault_mount.absent": "create", "vault_mount.unrelated": "create"})
+	r.WantPlan(lab.Changes{
+		"vault_mount.described": "update", "vault_mount.other": "create",
+		"vault_mount.absent": "create", "vault_mount.unrelated": "create",
+	})
 	r.undo()
 	if left := r.State().Addresses(); len(left) > 0 {
 		t.Errorf("undo left %v", left)
@@ -54,7 +58,8 @@ func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
 func TestAnImportDoesNotCreateWhatItDependsOn(t *testing.T) {
 	vault := lab.StartVault(t)
 	vault.Mount("m", "transit")
-	r := newRig(t, vault, lab.Main(mount("m", "transit", "depends_on = [null_resource.first]")+`resource "null_resource" "first" {}`))
+	r := newRig(t, vault, lab.Main(mount("m", "transit",
+		"depends_on = [null_resource.first]")+`resource "null_resource" "first" {}`))
 	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
 	r.WantPlan(lab.Changes{"null_resource.first": "create"})
 }
@@ -64,7 +69,8 @@ func TestAnImportLeavesAPendingMovePending(t *testing.T) {
 	r := newRig(t, vault, lab.Main(`resource "null_resource" "old" {}`))
 	r.Apply()
 	vault.Mount("m", "transit")
-	r.Write("main.tf", mount("m", "transit", "")+"resource \"null_resource\" \"new\" {}\nmoved {\n from = null_resource.old\n to = null_resource.new\n}\n")
+	r.Write("main.tf", mount("m", "transit",
+		"")+"resource \"null_resource\" \"new\" {}\nmoved {\n from = null_resource.old\n to = null_resource.new\n}\n")
 	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
 	r.WantPlan(lab.Changes{"null_resource.new": "move"})
 }
@@ -110,7 +116,8 @@ resource "terraform_data" "token" {}
 resource "terraform_data" "copy" { input = terraform_data.token.id }
 resource "terraform_data" "holder" { triggers_replace = terraform_data.copy.output }`))
 	r.Apply()
-	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal, executor.AddsDestroy, "terraform_data.holder")
+	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal,
+		executor.AddsDestroy, "terraform_data.holder")
 }
 
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
@@ -148,7 +155,8 @@ func TestAnEditThatAddsAReplacementIsFoundAmongOthers(t *testing.T) {
 	const config = "resource \"terraform_data\" \"a\" {\r\n  input = \"long enough to shrink\" # why\r\n}\r\nresource \"terraform_data\" \"b\" {}\r\nresource \"terraform_data\" \"c\" {}\r\n"
 	r := newRig(t, lab.Main(config))
 	r.Apply()
-	preview := r.preview(steps(setting("a", "input", "x")), steps(setting("b", "triggers_replace", "x")), steps(setting("c", "input", "x")))
+	preview := r.preview(steps(setting("a", "input", "x")), steps(setting("b", "triggers_replace", "x")),
+		steps(setting("c", "input", "x")))
 	wantError(t, preview.Jobs[1].Refusal, executor.AddsDestroy, "terraform_data.b")
 	if diff := preview.Jobs[0].Diffs[0]; !strings.Contains(diff, `+  input = "x" # why`) {
 		t.Errorf("the diff is\n%s", diff)
@@ -208,7 +216,8 @@ func TestUndoRefusesWhatHasChangedOrBeenBuiltOn(t *testing.T) {
 	r := newRig(t, vault, lab.Main(mount("m", "transit", `description = "new"`)))
 	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
 
-	r.Write("main.tf", mount("m", "transit", "")+`resource "null_resource" "user" { triggers = { id = vault_mount.m.accessor } }`)
+	r.Write("main.tf", mount("m", "transit",
+		"")+`resource "null_resource" "user" { triggers = { id = vault_mount.m.accessor } }`)
 	r.Apply()
 	_, err := r.previewUndo()
 	wantError(t, err, executor.BuiltOn, "null_resource.user")
@@ -225,7 +234,9 @@ func TestForgetThenImportIsPreviewedOnAPrivateState(t *testing.T) {
 	r.Apply()
 	vault.Remount("m", "moved")
 	before := r.Snapshot()
-	edit := fix.Edit{File: "main.tf", Changes: []hcledit.Change{hcledit.SetAttribute{Type: "vault_mount", Name: "m", Path: attr.Path{"path"}, Value: attr.String("moved")}}}
+	edit := fix.Edit{File: "main.tf", Changes: []hcledit.Change{hcledit.SetAttribute{
+		Type: "vault_mount", Name: "m", Path: attr.Path{"path"}, Value: attr.String("moved"),
+	}}}
 	preview := r.preview(steps(edit, fix.Forget{Addresses: all("vault_mount.m")}, importing("vault_mount.m", "moved")))
 	before.WantUnchanged()
 	r.run(preview)
@@ -252,10 +263,14 @@ func TestAnEditThatAnApplyHasActedOnIsNotUndone(t *testing.T) {
 	vault := lab.StartVault(t)
 	vault.Mount("m", "transit")
 	r := newRig(t, vault, lab.Main(""))
-	r.run(r.preview(steps(fix.Edit{File: "adopted.tf", Protects: all("vault_mount.m"), Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{
-		hcledit.Resource{Type: "vault_mount", Name: "m", Attributes: attr.Object(nil).With("path", attr.String("m")).With("type", attr.String("transit"))},
-		hcledit.Import{To: "vault_mount.m", ID: "m"},
-	}}}})))
+	r.run(r.preview(steps(fix.Edit{File: "adopted.tf", Protects: all("vault_mount.m"),
+		Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{
+			hcledit.Resource{
+				Type: "vault_mount", Name: "m",
+				Attributes: attr.Object(nil).With("path", attr.String("m")).With("type", attr.String("transit")),
+			},
+			hcledit.Import{To: "vault_mount.m", ID: "m"},
+		}}}})))
 	r.Apply()
 	_, err := r.previewUndo()
 	wantError(t, err, executor.Changed, "vault_mount.m")
@@ -264,8 +279,10 @@ func TestAnEditThatAnApplyHasActedOnIsNotUndone(t *testing.T) {
 func TestARefreshDoesNotCarryOutAPendingMove(t *testing.T) {
 	r := newRig(t, lab.Main(`resource "terraform_data" "old" {}`))
 	r.Apply()
-	r.Write("main.tf", "resource \"terraform_data\" \"new\" {}\nmoved {\n from = terraform_data.old\n to = terraform_data.new\n}\n")
-	wantError(t, r.preview(steps(fix.Refresh{Targets: all("terraform_data.new")})).Jobs[0].Refusal, executor.Undeclared, "")
+	r.Write(
+		"main.tf", "resource \"terraform_data\" \"new\" {}\nmoved {\n from = terraform_data.old\n to = terraform_data.new\n}\n")
+	wantError(t, r.preview(steps(fix.Refresh{Targets: all("terraform_data.new")})).Jobs[0].Refusal,
+		executor.Undeclared, "")
 }
 
 func TestAPushKeepsWhatWasWrittenSinceTheFile(t *testing.T) {
@@ -275,7 +292,10 @@ func TestAPushKeepsWhatWasWrittenSinceTheFile(t *testing.T) {
 	r.Terraform("state", "rm", "terraform_data.token").WantExit(0)
 	r.Write("terraform.tfvars", `a = "later"`)
 	r.Apply("-target=terraform_data.upstream", "-target=terraform_data.unrelated")
-	r.run(r.preview(steps(fix.PushState{File: "errored.tfstate", Changes: all("terraform_data.token", "terraform_data.upstream", "terraform_data.unrelated")})))
+	r.run(r.preview(steps(fix.PushState{
+		File:    "errored.tfstate",
+		Changes: all("terraform_data.token", "terraform_data.upstream", "terraform_data.unrelated"),
+	})))
 	r.WantPlan(nil)
 }
 
@@ -283,7 +303,9 @@ func TestAMountIsLookedAtOnceMoreBeforeItIsDisabled(t *testing.T) {
 	vault := lab.StartVault(t)
 	accessor := vault.Mount("m", "kv")
 	r := newRig(t, vault, lab.Main(mount("m", "kv", "")))
-	disable := fix.VaultDisable{Vault: fix.Vault{Provider: addrs.ProviderConfig{Type: "vault"}}, Path: "m", Accessor: accessor}
+	disable := fix.VaultDisable{
+		Vault: fix.Vault{Provider: addrs.ProviderConfig{Type: "vault"}}, Path: "m", Accessor: accessor,
+	}
 	job := &executor.Job{Finding: "test", Limit: fix.Destructive, Fix: fix.Fix{Steps: steps(disable)}}
 	preview, err := executor.Prepare(t.Context(), r.env(runner.ScanOptions{}), []*executor.Job{job})
 	r.must(err)

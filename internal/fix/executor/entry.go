@@ -28,7 +28,9 @@ func (r *round) openEntry(jobs []*Job) error {
 			return err
 		}
 		if place := t.Journal.Place(); i > 0 {
-			other := journal.OtherRoot{Name: string(t.name), Dir: place.Root, Backend: place.Backend, Workspace: place.Workspace}
+			other := journal.OtherRoot{
+				Name: string(t.name), Dir: place.Root, Backend: place.Backend, Workspace: place.Workspace,
+			}
 			entry.OtherRoots = append(entry.OtherRoots, other)
 		}
 	}

@@ -56,7 +56,9 @@ func (w world) has(address string) bool { return w.state.Object(at(address)) != 
 // newFake makes a root with a terraform_data of each name, declared and in state.
 func newFake(t *testing.T, names ...string) *fakeRoot {
 	t.Helper()
-	f := &fakeRoot{t: t, dir: t.TempDir(), plans: func(world) actions { return nil }, fail: func(string) error { return nil }}
+	f := &fakeRoot{t: t, dir: t.TempDir(), plans: func(world) actions { return nil }, fail: func(string) error {
+		return nil
+	}}
 	var config string
 	for _, name := range names {
 		config += fmt.Sprintf("resource \"terraform_data\" %q {\n}\n", name)
@@ -72,7 +74,9 @@ func newFake(t *testing.T, names ...string) *fakeRoot {
 func stateOf(t *testing.T, serial uint64, names ...string) *tfstate.State {
 	t.Helper()
 	resources := lists.Map(names, func(name string) string {
-		return fmt.Sprintf(`{"mode": "managed", "type": "terraform_data", "name": %q, "instances": [{"attributes": {"id": %[1]q}}]}`, name)
+		return fmt.Sprintf(
+			`{"mode": "managed", "type": "terraform_data", "name": %q, "instances": [{"attributes": {"id": %[1]q}}]}`,
+			name)
 	})
 	state, err := tfstate.Parse(fmt.Appendf(nil,
 		`{"version": 4, "lineage": "l", "serial": %d, "resources": [%s]}`, serial, strings.Join(resources, ",")))
@@ -126,17 +130,21 @@ func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Impor
 		addr, importing := at(address), map[bool]string{true: "{}", false: "null"}[imported[address]]
 		verbs := strings.ReplaceAll(planned[address], "replace", `delete", "create`)
 		if planned[address] != "error" && (len(request.Targets) == 0 || slices.Contains(request.Targets, addr)) {
-			changes = append(changes, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "change": {"actions": ["%s"], "importing": %s}}`,
+			changes = append(changes, fmt.Sprintf(
+				`{"mode": "managed", "type": %q, "name": %q, "change": {"actions": ["%s"], "importing": %s}}`,
 				addr.Type, addr.Name, verbs, importing))
 		}
 	}
-	plan, err := tfplan.Parse(fmt.Appendf(nil, `{"format_version": "1.2", "planned_values": {}, "errored": %t, "resource_changes": [%s]}`,
+	plan, err := tfplan.Parse(fmt.Appendf(nil,
+		`{"format_version": "1.2", "planned_values": {}, "errored": %t, "resource_changes": [%s]}`,
 		slices.Contains(slices.Collect(maps.Values(planned)), "error"), strings.Join(changes, ",")))
 	f.must(err)
 	return plan
 }
 
-func (f *fakeRoot) SpeculateImports(_ context.Context, request terraform.PlanRequest, imports []terraform.Import) (*tfplan.Plan, error) {
+func (f *fakeRoot) SpeculateImports(
+	_ context.Context, request terraform.PlanRequest, imports []terraform.Import,
+) (*tfplan.Plan, error) {
 	return f.plan(request, imports), f.call("plan")
 }
 
@@ -175,9 +183,12 @@ func (f *fakeRoot) Import(context.Context, addrs.Address, string, terraform.Env)
 
 func (f *fakeRoot) root() executor.Root {
 	engine := terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
-	snapshot, err := runner.Replay(runner.Options{Dir: f.dir, Env: terraform.Env{}}, engine, runner.Recording{State: f.state.Raw})
+	snapshot, err := runner.Replay(runner.Options{Dir: f.dir, Env: terraform.Env{}},
+		engine, runner.Recording{State: f.state.Raw})
 	f.must(err)
-	return executor.Root{Snapshot: snapshot.WithPlan(f.plan(terraform.PlanRequest{}, nil)), Engine: f, Journal: f.journal}
+	return executor.Root{
+		Snapshot: snapshot.WithPlan(f.plan(terraform.PlanRequest{}, nil)), Engine: f, Journal: f.journal,
+	}
 }
 
 func (f *fakeRoot) env() executor.Env {

@@ -32,7 +32,8 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 			made[i] = true
 		case change.Action.Idle():
 		case i < 0 && upstream && (change.Action == tfplan.Create || change.Action == tfplan.Update):
-			doubts = append(doubts, fmt.Sprintf("It would also %s %s, which it depends on.", change.Action, change.Address))
+			doubts = append(doubts,
+				fmt.Sprintf("It would also %s %s, which it depends on.", change.Action, change.Address))
 		default:
 			return nil, undeclared(string(change.Action), change)
 		}
@@ -49,7 +50,8 @@ func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string)
 	if _, err := guardApply(plan, nil, false); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }) {
+	moves := func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }
+	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), moves) {
 		// Undo puts entries back by address, and the backup has the old ones.
 		return nil, refuse(Undeclared, "", "the refresh would also carry out pending moved blocks; apply those first")
 	}
@@ -59,8 +61,10 @@ func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string)
 				"the refresh would drop %s from the state, since it was not found", drift.Address)
 		}
 		for _, difference := range drift.Diff() {
-			if !slices.Contains(targets, drift.Address) || len(difference.Path) == 0 || !slices.Contains(computed, difference.Path[0]) {
-				doubts = append(doubts, fmt.Sprintf("It would record an outside change to %s of %s.", difference.Path, drift.Address))
+			if !slices.Contains(targets, drift.Address) || len(difference.Path) == 0 ||
+				!slices.Contains(computed, difference.Path[0]) {
+				doubts = append(doubts,
+					fmt.Sprintf("It would record an outside change to %s of %s.", difference.Path, drift.Address))
 			}
 		}
 	}
@@ -70,7 +74,8 @@ func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string)
 // onlyImports reports whether applying the plan would import exactly these
 // addresses, and leave every other entry of the state as it is.
 func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
-	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, func(c *tfplan.Change) bool { return len(c.Diff()) > 0 }) {
+	drifted := func(c *tfplan.Change) bool { return len(c.Diff()) > 0 }
+	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, drifted) {
 		return false
 	}
 	wanted := lists.Set(addresses)
@@ -104,7 +109,8 @@ func pendingMoves(plan *tfplan.Plan) []string {
 	var moves []string
 	for _, change := range plan.Changes {
 		if !change.MovedFrom.IsZero() {
-			moves = append(moves, fmt.Sprintf("It would also carry out the pending move of %s to %s.", change.MovedFrom, change.Address))
+			moves = append(moves, fmt.Sprintf("It would also carry out the pending move of %s to %s.",
+				change.MovedFrom, change.Address))
 		}
 	}
 	return moves

@@ -144,7 +144,9 @@ func (s importing) unfinished(ctx context.Context, t *target) error {
 
 // purePlan looks for a plan that imports the objects, or most of them, and does
 // nothing else. It returns nil if there is none, and the objects that are left.
-func (s importing) purePlan(ctx context.Context, t *target, proof *savedPlan) (*tfplan.Plan, []terraform.Import, error) {
+func (s importing) purePlan(
+	ctx context.Context, t *target, proof *savedPlan,
+) (*tfplan.Plan, []terraform.Import, error) {
 	if !t.Snapshot.Engine.HasImportBlocks() {
 		return nil, s.Objects, nil
 	}

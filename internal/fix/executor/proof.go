@@ -75,7 +75,8 @@ func (tr *trial) judge(ctx context.Context) {
 		case ctx.Err() != nil:
 			return
 		case len(culprits) > 1:
-			stopAll(culprits, fmt.Errorf("together with the other fixes of this round, %w; run them one at a time", f.err))
+			stopAll(culprits,
+				fmt.Errorf("together with the other fixes of this round, %w; run them one at a time", f.err))
 		case !alone.stopUnmetClaims(): // which tells best why an import fails
 			stopAll(culprits, f.err)
 		}
@@ -136,7 +137,8 @@ func (tr *trial) stopUnmetClaims() bool {
 func (k *task) unmetClaim(plan *tfplan.Plan) error {
 	for _, addr := range k.job.Fix.Needs {
 		if change := plan.Change(addr); k.In() == fix.OwnRoot && change != nil && change.Action == tfplan.Create {
-			return refuse(NeedsOther, addr.String(), "it takes values from %s, which must be adopted first or with it", addr)
+			return refuse(NeedsOther, addr.String(),
+				"it takes values from %s, which must be adopted first or with it", addr)
 		}
 	}
 	for _, addr := range k.protects {

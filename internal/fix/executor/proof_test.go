@@ -44,7 +44,8 @@ func TestExactlyTheFixesBehindADestroyAreRefused(t *testing.T) {
 		var want []string
 		for i, name := range names {
 			step := []fix.Step{forgetting(name), setting(name, "input", "set-"+name)}[random.IntN(2)]
-			fixes, want = append(fixes, steps(step)), append(want, map[bool]string{true: "refused", false: "done"}[culprits[i]])
+			fixes, want = append(fixes, steps(step)),
+				append(want, map[bool]string{true: "refused", false: "done"}[culprits[i]])
 		}
 		f.plans = func(w world) actions {
 			for i := range culprits {

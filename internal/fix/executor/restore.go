@@ -37,7 +37,8 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 	}
 	for _, object := range current.Managed() {
 		if file.Object(object.Address) == nil {
-			return refuse(WouldLose, object.Address.String(), "%s lacks %s, which pushing it would lose", s.File, object.Address)
+			return refuse(WouldLose, object.Address.String(), "%s lacks %s, which pushing it would lose",
+				s.File, object.Address)
 		}
 	}
 	if len(current.Objects) == 0 || file.Serial > current.Serial {

@@ -33,7 +33,8 @@ func newRig(t *testing.T, options ...lab.Option) *rig {
 	t.Parallel()
 	r := &rig{Stack: lab.NewStack(t, options...), t: t}
 	var err error
-	r.root, err = runner.Open(t.Context(), runner.Options{Dir: r.Dir, Env: r.Environ(), Binary: filepath.Join(r.Bin, "terraform")})
+	r.root, err = runner.Open(t.Context(),
+		runner.Options{Dir: r.Dir, Env: r.Environ(), Binary: filepath.Join(r.Bin, "terraform")})
 	r.must(err)
 	t.Cleanup(func() { _ = r.root.Close() })
 	r.journal, err = journal.Open(t.TempDir(), journal.Place{Root: r.Dir})
@@ -130,5 +131,7 @@ func importing(address, id string) fix.Import {
 }
 
 func applying(address string, action tfplan.Action) fix.Apply {
-	return fix.Apply{Intents: []fix.Intent{{Address: at(address), Actions: []tfplan.Action{action}, Force: action == tfplan.Replace}}}
+	return fix.Apply{Intents: []fix.Intent{{
+		Address: at(address), Actions: []tfplan.Action{action}, Force: action == tfplan.Replace,
+	}}}
 }

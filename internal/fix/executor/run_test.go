@@ -55,7 +55,8 @@ func TestAnEditThatDoesNotFitCostsTheOthersNothing(t *testing.T) {
 	elsewhere := forgetting("c")
 	elsewhere.Root = "unknown"
 	preview := f.preview(
-		steps(moving("a", "x")), steps(forgetting("c"), moving("b", "x")), steps(fix.Untaint{Address: data("c")}), steps(elsewhere),
+		steps(moving("a", "x")), steps(forgetting("c"), moving("b", "x")),
+		steps(fix.Untaint{Address: data("c")}), steps(elsewhere),
 	)
 	f.run(preview)
 	wantOutcomes(t, preview, "done refused refused refused")
@@ -76,7 +77,8 @@ func TestAnEntryIsNotEditedAfterAnApplyOfTheSameRoundHasChangedIt(t *testing.T) 
 func TestAnApplyRunsItsPreviewedPlanBeforeTheRoundChangesAnything(t *testing.T) {
 	f := newFake(t, "a", "b")
 	f.plans = func(world) actions { return actions{"terraform_data.a": "update"} }
-	preview := f.preview(steps(setting("b", "input", "x"), moving("b", "c")), steps(applying("terraform_data.a", tfplan.Update)))
+	preview := f.preview(steps(setting("b", "input", "x"), moving("b", "c")),
+		steps(applying("terraform_data.a", tfplan.Update)))
 	f.calls = nil
 	f.run(preview)
 	wantOutcomes(t, preview, "done done")
@@ -98,7 +100,8 @@ func TestNothingIsWrittenWhileSomeoneElseMayBeAtWork(t *testing.T) {
 			config, preview := f.config(), f.preview(steps(setting("a", "input", "x"), forgetting("a")))
 			test.meddle(f)
 			f.run(preview)
-			if job := preview.Jobs[0]; !errors.Is(job.Err, test.want) || job.Wrote() || f.count("push") > 0 || f.config() != config {
+			if job := preview.Jobs[0]; !errors.Is(job.Err, test.want) || job.Wrote() ||
+				f.count("push") > 0 || f.config() != config {
 				t.Errorf("the job ended with %v after %q", job.Err, f.calls)
 			}
 		})
@@ -176,7 +179,8 @@ func TestAFailedFixLeavesTheFileThatItSharesWithOthers(t *testing.T) {
 	preview := f.preview(steps(setting("a", "input", "doomed"), forgetting("a")), steps(setting("b", "input", "kept")))
 	f.run(preview)
 	wantOutcomes(t, preview, "failed done")
-	if config := f.config(); strings.Contains(config, "doomed") || !strings.Contains(config, "kept") || preview.Jobs[0].Wrote() {
+	if config := f.config(); strings.Contains(config, "doomed") ||
+		!strings.Contains(config, "kept") || preview.Jobs[0].Wrote() {
 		t.Errorf("the file is\n%s", config)
 	}
 	f.undo()

@@ -66,7 +66,8 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 	}
 	if !t.state.SameEntries(edited) {
 		return refuse(NotStored, "",
-			"the state was pushed, but the backend now serves another; see whether someone else is at work, and run again")
+			"the state was pushed, but the backend now serves another; "+
+				"see whether someone else is at work, and run again")
 	}
 	return nil
 }
@@ -140,7 +141,8 @@ func (t *target) standsAlone(addr addrs.Address) error {
 	}
 	if taken > 1 {
 		return refuse(TakesSeveral, addr.String(),
-			"%s stands for %d objects in the state, counting deposed ones, and the command would take them all", addr, taken)
+			"%s stands for %d objects in the state, counting deposed ones, and the command would take them all",
+			addr, taken)
 	}
 	return nil
 }

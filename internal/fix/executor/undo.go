@@ -130,7 +130,8 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 		return nil, nil
 	case tracked && step.Status == journal.Started:
 		return nil, refuse(UnreadableRecord, "",
-			"it was interrupted during `%s`, and the result was not recorded; the backup is %s", commands, t.backupPath())
+			"it was interrupted during `%s`, and the result was not recorded; the backup is %s",
+			commands, t.backupPath())
 	case tracked && !sameDigests(now, step.After):
 		subject := firstDifference(now, step.After)
 		return nil, refuse(Changed, subject, "%s has changed since, and undoing would lose that", subject)
@@ -152,7 +153,8 @@ func (r *round) recordedTarget(ctx context.Context, name string) (*target, error
 	place := t.Journal.Place()
 	for _, was := range r.undoes.OtherRoots {
 		if was.Name == name && (was.Dir != place.Root || was.Workspace != place.Workspace) {
-			return nil, refuse(UnknownRoot, name, "the root %s was then workspace %s of %s", name, was.Workspace, was.Dir)
+			return nil, refuse(UnknownRoot, name, "the root %s was then workspace %s of %s",
+				name, was.Workspace, was.Dir)
 		}
 	}
 	return t, t.Snapshot.StateErr

@@ -46,7 +46,8 @@ func DefaultDir() (string, error) {
 	}
 	switch runtime.GOOS {
 	case "windows":
-		return filepath.Join(cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(home, "AppData", "Local")), "tfrepair"), nil
+		local := cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(home, "AppData", "Local"))
+		return filepath.Join(local, "tfrepair"), nil
 	case "darwin":
 		return filepath.Join(home, "Library", "Application Support", "tfrepair"), nil
 	default:
@@ -104,8 +105,9 @@ func (j *Journal) NewEntry(now time.Time) *Entry {
 	suffix := make([]byte, 2)
 	_, _ = rand.Read(suffix) // documented never to fail
 	return &Entry{
-		FormatVersion: singleRootVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix), Time: now.UTC(),
-		Root: j.place.Root, Backend: j.place.Backend, Workspace: j.place.Workspace, Status: Started,
+		FormatVersion: singleRootVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix),
+		Time: now.UTC(), Root: j.place.Root, Backend: j.place.Backend, Workspace: j.place.Workspace,
+		Status: Started,
 	}
 }
 
@@ -165,14 +167,16 @@ func (j *Journal) read(id string) (*Entry, error) {
 	case entry.FormatVersion > FormatVersion:
 		return nil, fmt.Errorf("%s has format version %d, which needs a newer tfrepair", path, entry.FormatVersion)
 	case err != nil || entry.ID != id:
-		return nil, fmt.Errorf("%s is damaged; move its directory away, and restore from the backup in it by hand if you need to", path)
+		return nil, fmt.Errorf(
+			"%s is damaged; move its directory away, and restore from the backup in it by hand if you need to", path)
 	}
 	return &entry, nil
 }
 
 func unwritable(err error) error {
 	if err != nil {
-		return fmt.Errorf("the journal cannot be written, and nothing is repaired without it: %w; choose another place with --state-dir", err)
+		return fmt.Errorf("the journal cannot be written, and nothing is repaired without it: %w; "+
+			"choose another place with --state-dir", err)
 	}
 	return nil
 }
@@ -187,7 +191,8 @@ func writeAtomically(path string, data []byte) error {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {

@@ -50,7 +50,9 @@ func TestJournalsAreKeptApart(t *testing.T) {
 	must(t, j.Save(j.NewEntry(time.Now())))
 	release, err := j.Lock()
 	must(t, err)
-	for _, place := range []Place{{"/b/prod", "", "b", "w"}, {"/a/prod", "", "other", "w"}, {"/a/prod", "", "b", "other"}} {
+	for _, place := range []Place{
+		{"/b/prod", "", "b", "w"}, {"/a/prod", "", "other", "w"}, {"/a/prod", "", "b", "other"},
+	} {
 		if other := open(t, dir, place); other.Busy() || len(first(other.Entries())) > 0 {
 			t.Errorf("%v shares the journal", place)
 		}
@@ -58,7 +60,8 @@ func TestJournalsAreKeptApart(t *testing.T) {
 	if _, err := j.Lock(); !errors.Is(err, ErrBusy) {
 		t.Errorf("a second lock gives %v", err)
 	}
-	if release(); j.Busy() {
+	release()
+	if j.Busy() {
 		t.Error("the lock was not released")
 	}
 }
@@ -73,14 +76,17 @@ func TestAnUnreadableEntryHidesNoOtherAndIsNeverPruned(t *testing.T) {
 	must(t, j.Keep(&Entry{ID: "killed"}, "backup.tfstate", nil))
 	must(t, j.Prune(time.Now().Add(10*KeepFor)))
 	entries, err := j.Entries()
-	if len(entries) != 1 || err == nil || !strings.Contains(err.Error(), "needs a newer tfrepair") || !strings.Contains(err.Error(), "is damaged") {
+	if len(entries) != 1 || err == nil || !strings.Contains(err.Error(), "needs a newer tfrepair") ||
+		!strings.Contains(err.Error(), "is damaged") {
 		t.Errorf("got %d entries and %v", len(entries), err)
 	}
 }
 
 func TestPruneKeepsWhatIsRecentOrAmongTheLast(t *testing.T) {
 	now := time.Now()
-	for _, tc := range []struct{ recent, old, want int }{{0, KeepLast + 2, KeepLast}, {KeepLast + 2, 2, KeepLast + 2}, {1, 1, 2}} {
+	for _, tc := range []struct{ recent, old, want int }{
+		{0, KeepLast + 2, KeepLast}, {KeepLast + 2, 2, KeepLast + 2}, {1, 1, 2},
+	} {
 		j := open(t, t.TempDir(), Place{})
 		for i := range tc.recent + tc.old {
 			age := time.Duration(i) * time.Minute

@@ -71,7 +71,9 @@ func ok(body any) answer { return answer{http.StatusOK, body} }
 
 // refuse is an error in the long form, which has a message ID.
 func refuse(status int, message, id string) answer {
-	return answer{status, object{"message": message, "messageId": id, "statusCode": status, "extra": nil, "traceID": ""}}
+	return answer{status, object{
+		"message": message, "messageId": id, "statusCode": status, "extra": nil, "traceID": "",
+	}}
 }
 
 func say(status int, message string) answer { return answer{status, object{"message": message}} }
@@ -112,12 +114,15 @@ func (s *Server) answer(r *http.Request) (as string, reply answer) {
 	cloud := cloudPath.FindStringSubmatch(r.URL.Path)
 	switch {
 	case cloud == nil:
-		if as, reply = s.login(r); as == "" {
+		as, reply = s.login(r)
+		if as == "" {
 			return refused, reply
 		}
 		return as, s.route(r, r.URL.Path)
 	case r.Header.Get("Authorization") != "Bearer "+CloudToken:
-		return refused, answer{http.StatusUnauthorized, object{"code": "InvalidCredentials", "message": "Token could not be parsed"}}
+		return refused, answer{
+			http.StatusUnauthorized, object{"code": "InvalidCredentials", "message": "Token could not be parsed"},
+		}
 	case cloud[2] == "":
 		return "cloud", ok(object{"id": 1, "slug": cloud[1], "name": cloud[1], "status": "active", "url": s.URL})
 	}
@@ -135,7 +140,9 @@ func (s *Server) route(r *http.Request, path string) answer {
 
 // login names the caller, or else gives Grafana's refusal.
 func (s *Server) login(r *http.Request) (as string, refusal answer) {
-	unauthorized := func(message, id string) (string, answer) { return "", refuse(http.StatusUnauthorized, message, id) }
+	unauthorized := func(message, id string) (string, answer) {
+		return "", refuse(http.StatusUnauthorized, message, id)
+	}
 	if user, password, basic := r.BasicAuth(); basic {
 		if user+":"+password != Admin {
 			return unauthorized("Invalid username or password", "password-auth.failed")

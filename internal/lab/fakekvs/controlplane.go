@@ -103,7 +103,8 @@ var controlETag = regexp.MustCompile(`^E[0-9A-Z]+$`)
 
 func mismatch(etag string) answer {
 	if !controlETag.MatchString(etag) {
-		return refuse(http.StatusBadRequest, "InvalidIfMatchVersion", "The If-Match version is missing or not valid for the resource.")
+		return refuse(http.StatusBadRequest, "InvalidIfMatchVersion",
+			"The If-Match version is missing or not valid for the resource.")
 	}
 	return refuse(http.StatusPreconditionFailed, "PreconditionFailed",
 		"The request failed because it didn't meet the preconditions in one or more request-header fields.")

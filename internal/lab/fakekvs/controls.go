@@ -44,7 +44,8 @@ func (s *Server) fault(call Call) *Fault {
 		if !matches(f.Action, call) || f.AccessKey != "" && f.AccessKey != call.AccessKey {
 			continue
 		}
-		if f.Times--; f.Times == 0 {
+		f.Times--
+		if f.Times == 0 {
 			s.faults = slices.Delete(s.faults, i, i+1)
 		}
 		return f
@@ -62,7 +63,9 @@ func (s *Server) refusal(f *Fault, call Call) answer {
 	if strings.HasPrefix(call.Action, Data) {
 		code += "Exception"
 	}
-	denied := fmt.Sprintf("User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",
+	denied := fmt.Sprintf(
+		"User: %s is not authorized to perform: %s on resource: %s "+
+			"because no identity-based policy allows the %[2]s action",
 		s.identity(call.AccessKey), call.Action, cmp.Or(call.Store, "*"))
 	return refuse(cmp.Or(f.Status, http.StatusForbidden), cmp.Or(f.Code, code), cmp.Or(f.Message, denied))
 }

@@ -102,7 +102,8 @@ func (s *Store) write(etag string, puts, deletes []pair) answer {
 		s.touchData()
 	}
 	if etag != s.DataETag {
-		return refuse(http.StatusBadRequest, "ValidationException", "Pre-Condition failed during update of Key-Value-Store")
+		return refuse(http.StatusBadRequest, "ValidationException",
+			"Pre-Condition failed during update of Key-Value-Store")
 	}
 	if len(puts)+len(deletes) > maxBatch {
 		return overQuota("key values pairs that you can update in a single API request")

@@ -47,11 +47,13 @@ func TestThePlanesHaveTheirOwnETags(t *testing.T) {
 	server := start(t)
 	store := server.CreateStore("edge", "old", nil)
 	put := func(etag, value string) error {
-		_, err := kvs.NewFromConfig(config(server, "a")).PutKey(t.Context(), &kvs.PutKeyInput{KvsARN: &store.ARN, IfMatch: &etag, Key: new("/a,b"), Value: &value})
+		_, err := kvs.NewFromConfig(config(server, "a")).PutKey(t.Context(),
+			&kvs.PutKeyInput{KvsARN: &store.ARN, IfMatch: &etag, Key: new("/a,b"), Value: &value})
 		return err
 	}
 	update := func(etag string) error {
-		_, err := cloudfront.NewFromConfig(config(server, "a")).UpdateKeyValueStore(t.Context(), &cloudfront.UpdateKeyValueStoreInput{Name: &store.Name, IfMatch: &etag, Comment: new("<new>")})
+		_, err := cloudfront.NewFromConfig(config(server, "a")).UpdateKeyValueStore(t.Context(),
+			&cloudfront.UpdateKeyValueStoreInput{Name: &store.Name, IfMatch: &etag, Comment: new("<new>")})
 		return err
 	}
 
@@ -69,7 +71,8 @@ func TestThePlanesHaveTheirOwnETags(t *testing.T) {
 
 	server.DeleteStore("edge")
 	wantError(t, put(store.DataETag, "v"), "ResourceNotFoundException")
-	_, err := kvs.NewFromConfig(config(server, "a")).DescribeKeyValueStore(t.Context(), &kvs.DescribeKeyValueStoreInput{KvsARN: &store.ARN})
+	_, err := kvs.NewFromConfig(config(server, "a")).DescribeKeyValueStore(t.Context(),
+		&kvs.DescribeKeyValueStoreInput{KvsARN: &store.ARN})
 	wantError(t, err, "ConflictException")
 }
 
@@ -80,7 +83,8 @@ func TestListsComeInPages(t *testing.T) {
 		keys[fmt.Sprint(i)] = "v"
 	}
 	arn := server.CreateStore("edge", "", keys).ARN
-	for pages := kvs.NewListKeysPaginator(kvs.NewFromConfig(config(server, "a")), &kvs.ListKeysInput{KvsARN: &arn}); pages.HasMorePages(); {
+	for pages := kvs.NewListKeysPaginator(kvs.NewFromConfig(config(server, "a")),
+		&kvs.ListKeysInput{KvsARN: &arn}); pages.HasMorePages(); {
 		page, err := pages.NextPage(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -94,7 +98,8 @@ func TestListsComeInPages(t *testing.T) {
 	}
 
 	server.CreateStore("other", "", nil)
-	list, err := cloudfront.NewFromConfig(config(server, "a")).ListKeyValueStores(t.Context(), &cloudfront.ListKeyValueStoresInput{MaxItems: new(int32(1))})
+	list, err := cloudfront.NewFromConfig(config(server, "a")).ListKeyValueStores(t.Context(),
+		&cloudfront.ListKeyValueStoresInput{MaxItems: new(int32(1))})
 	if err != nil || len(list.KeyValueStoreList.Items) != 1 || list.KeyValueStoreList.NextMarker == nil {
 		t.Errorf("got %+v, %v", list, err)
 	}
@@ -103,18 +108,21 @@ func TestListsComeInPages(t *testing.T) {
 func TestFaultsNameTheAssumedRole(t *testing.T) {
 	server := start(t)
 	arn := server.CreateStore("edge", "", nil).ARN
-	role, err := sts.NewFromConfig(config(server, "user")).AssumeRole(t.Context(), &sts.AssumeRoleInput{RoleArn: new("arn:aws:iam::123456789012:role/deploy"), RoleSessionName: new("ci")})
+	role, err := sts.NewFromConfig(config(server, "user")).AssumeRole(t.Context(),
+		&sts.AssumeRoleInput{RoleArn: new("arn:aws:iam::123456789012:role/deploy"), RoleSessionName: new("ci")})
 	if err != nil {
 		t.Fatal(err)
 	}
 	describe := func(accessKey string) error {
-		_, err := kvs.NewFromConfig(config(server, accessKey)).DescribeKeyValueStore(t.Context(), &kvs.DescribeKeyValueStoreInput{KvsARN: &arn})
+		_, err := kvs.NewFromConfig(config(server, accessKey)).DescribeKeyValueStore(t.Context(),
+			&kvs.DescribeKeyValueStoreInput{KvsARN: &arn})
 		return err
 	}
 	key := *role.Credentials.AccessKeyId
 	server.Fail(fakekvs.Fault{Action: fakekvs.Data + "*", AccessKey: key, Times: 1})
 	wantError(t, describe("user"), none)
-	wantError(t, describe(key), "assumed-role/deploy/ci is not authorized to perform: cloudfront-keyvaluestore:DescribeKeyValueStore")
+	wantError(t, describe(key),
+		"assumed-role/deploy/ci is not authorized to perform: cloudfront-keyvaluestore:DescribeKeyValueStore")
 	wantError(t, describe(key), none)
 	server.Fail(fakekvs.Fault{Action: "*", Drop: true})
 	wantError(t, describe(key), "EOF")

@@ -61,7 +61,9 @@ func New(t T, keyboard io.Writer, opts Options) *Screen {
 	if opts.Width == 0 {
 		opts.Width, opts.Height = 80, 24
 	}
-	s := &Screen{t: t, keyboard: keyboard, emulator: vt.NewEmulator(opts.Width, opts.Height), changed: make(chan struct{})}
+	s := &Screen{
+		t: t, keyboard: keyboard, emulator: vt.NewEmulator(opts.Width, opts.Height), changed: make(chan struct{}),
+	}
 	if opts.Background != nil {
 		s.emulator.SetDefaultBackgroundColor(opts.Background)
 	}
@@ -143,6 +145,7 @@ func (s *Screen) WantRestored() {
 	defer s.mu.Unlock()
 	pasting := strings.LastIndex(raw, ansi.SetModeBracketedPaste) > strings.LastIndex(raw, ansi.ResetModeBracketedPaste)
 	if alternate, hidden := s.emulator.IsAltScreen(), s.emulator.CursorHidden(); alternate || hidden || pasting {
-		s.t.Fatalf("the screen was not restored: alternate screen %t, cursor hidden %t, bracketed paste %t", alternate, hidden, pasting)
+		s.t.Fatalf("the screen was not restored: alternate screen %t, cursor hidden %t, bracketed paste %t",
+			alternate, hidden, pasting)
 	}
 }

@@ -40,7 +40,8 @@ func (s *Screen) SVG(title string, ink color.Color) string {
 			x += len(cells)
 		}
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`+
+		` role="img"
  font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="15">
 <title>%s</title>
 <rect width="100%%" height="100%%" rx="8" fill="%s"/>
@@ -75,7 +76,9 @@ func (p *picture) draw(cells []*uv.Cell, x, y int) {
 		ink = first.Style.Fg
 	}
 	if first.Style.Bg != nil {
-		fmt.Fprintf(&p.under, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`+"\n", x, y, width, cellHeight, hex(first.Style.Bg))
+		fmt.Fprintf(&p.under,
+			`<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`+"\n",
+			x, y, width, cellHeight, hex(first.Style.Bg))
 	}
 	var shape, text strings.Builder
 	for i, cell := range cells {

@@ -61,12 +61,14 @@ func TestWithoutMicromamba(t *testing.T) {
 	})
 
 	t.Run("providers", func(t *testing.T) {
-		site.Publish("terraform", tools.Terraform.Version, []byte("#!/bin/sh\nexec "+tools.Quote(lab.Tool(t, tools.Terraform))+` "$@"`))
+		site.Publish("terraform", tools.Terraform.Version,
+			[]byte("#!/bin/sh\nexec "+tools.Quote(lab.Tool(t, tools.Terraform))+` "$@"`))
 		site.PublishProvider("grafana", "grafana", "4.29.0", []byte("#!/bin/sh\necho a provider"))
 		if err := os.WriteFile(cache.Registry, []byte(site.CLIConfig(tools.TerraformRegistry)), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		pkg, err := cache.Provider(t.Context(), tools.Provider{Namespace: "grafana", Name: "grafana", Version: "4.29.0"})
+		pkg, err := cache.Provider(t.Context(),
+			tools.Provider{Namespace: "grafana", Name: "grafana", Version: "4.29.0"})
 		if err != nil {
 			t.Fatal(err)
 		}

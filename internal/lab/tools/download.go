@@ -38,7 +38,8 @@ func (c Cache) downloadProvider(ctx context.Context, p Provider, work, dir strin
 		return err
 	}
 	defer os.RemoveAll(work)
-	config := fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = %q, version = %q }\n  }\n}\n", p.Name, p.Source(), p.Version)
+	config := fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = %q, version = %q }\n  }\n}\n",
+		p.Name, p.Source(), p.Version)
 	if err := os.WriteFile(filepath.Join(work, "main.tf"), []byte(config), 0o644); err != nil {
 		return err
 	}

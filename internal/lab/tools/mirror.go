@@ -65,7 +65,9 @@ func (c Cache) QuickMirror(ctx context.Context, source string) (Mirror, error) {
 // mirror links the package that choose gives for each provider into a directory
 // named after the pins and the variant, so that checkouts which differ in either
 // do not disturb each other.
-func (c Cache) mirror(ctx context.Context, variant []byte, choose func(mirror string, p Provider, released string) (string, error)) (Mirror, error) {
+func (c Cache) mirror(
+	ctx context.Context, variant []byte, choose func(mirror string, p Provider, released string) (string, error),
+) (Mirror, error) {
 	providers := slices.Clone(CurrentProviders)
 	for _, p := range OldProviders {
 		if !slices.Contains(providers, p) {
@@ -90,7 +92,8 @@ func (c Cache) mirror(ctx context.Context, variant []byte, choose func(mirror st
 				}
 			}
 		}
-		config := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", filepath.Join(dir, "providers"))
+		config := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n",
+			filepath.Join(dir, "providers"))
 		return os.WriteFile(m.Config(), []byte(config), 0o644)
 	})
 	return Mirror{dir}, err
@@ -109,7 +112,8 @@ func wrap(ctx context.Context, source, dir, released string) (string, error) {
 		return "", err
 	}
 	pkg := filepath.Join(dir, "package")
-	return pkg, WriteScript(filepath.Join(pkg, found[0]), "exec "+Quote(program)+" "+Quote(dir)+" "+Quote(filepath.Join(released, found[0])))
+	return pkg, WriteScript(filepath.Join(pkg, found[0]),
+		"exec "+Quote(program)+" "+Quote(dir)+" "+Quote(filepath.Join(released, found[0])))
 }
 
 // Quote makes text one word for a POSIX shell.

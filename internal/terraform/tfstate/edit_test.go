@@ -75,7 +75,8 @@ const futureState = `{"version": 4, "serial": 3, "lineage": "l", "novel": {"n": 
 
 func TestFieldsThatAreNotKnownSurviveAnEdit(t *testing.T) {
 	got := edited(t, futureState,
-		[]string{"state", "mv", "module.m.t.a[0]", `t.c["k"]`}, []string{"untaint", `t.c["k"]`}, []string{"state", "rm", "t.b"})
+		[]string{"state", "mv", "module.m.t.a[0]", `t.c["k"]`}, []string{"untaint", `t.c["k"]`},
+		[]string{"state", "rm", "t.b"})
 	want := `{"version": 4, "lineage": "l", "novel": {"n": 9007199254740993}, "resources": [
 		{"mode": "managed", "type": "t", "name": "c", "provider": "p", "novel": "<r>", "instances": [
 			{"index_key": "k", "attributes": {"id": "0"}, "novel": [1]},
@@ -160,7 +161,8 @@ func TestEditsGiveWhatTheEnginesCommandsGive(t *testing.T) {
 	for _, engine := range []lab.Engine{lab.Current, lab.Old, lab.NoImportBlocks, lab.OpenTofu} {
 		t.Run(engine.String(), func(t *testing.T) {
 			t.Parallel()
-			stack := lab.NewStack(t, engine, lab.Files{"main.tf": estate, "m/main.tf": `resource "null_resource" "inner" {}`})
+			stack := lab.NewStack(t, engine,
+				lab.Files{"main.tf": estate, "m/main.tf": `resource "null_resource" "inner" {}`})
 			stack.Apply()
 			stack.ApplyFails("provisioner error", "-var=generation=2")
 			// None of these providers has identities, so they are put in by hand. An

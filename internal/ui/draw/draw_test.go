@@ -61,7 +61,8 @@ func TestLayoutKeepsItsWidthAndLosesNothing(t *testing.T) {
 			t.Fatalf("wrapping left %q", got)
 		}
 		whole := Join(Strong.Text(text), Plain.Text(text))
-		for _, line := range (Box{Title: whole, Body: []Line{whole}, Foot: []Line{Spread(whole, Bad.Text("x"), width)}}).Draw(width+Margin, 6) {
+		for _, line := range (Box{Title: whole, Body: []Line{whole},
+			Foot: []Line{Spread(whole, Bad.Text("x"), width)}}).Draw(width+Margin, 6) {
 			if line.Width() != width+Margin {
 				t.Fatalf("the box has the line %q", line)
 			}
@@ -70,7 +71,8 @@ func TestLayoutKeepsItsWidthAndLosesNothing(t *testing.T) {
 }
 
 func TestAbridgeKeepsBothEnds(t *testing.T) {
-	if got, want := Abridge(`module.platform.vault_mount.team["payments"]`, 25), `module.platf…["payments"]`; got != want {
+	if got, want := Abridge(`module.platform.vault_mount.team["payments"]`, 25),
+		`module.platf…["payments"]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -48,7 +48,8 @@ func rows(text string, width int) []string {
 		end, cells := 0, 0
 		for end < len(text) {
 			cluster, own := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
-			if cells += own; cells > width && end > 0 {
+			cells += own
+			if cells > width && end > 0 {
 				break
 			}
 			end += len(cluster)
@@ -58,7 +59,8 @@ func rows(text string, width int) []string {
 		}
 		end = breakBefore(text, end)
 		rows = append(rows, strings.TrimRight(text[:end], " "))
-		if text = strings.TrimLeft(text[end:], " "); text == "" {
+		text = strings.TrimLeft(text[end:], " ")
+		if text == "" {
 			return rows
 		}
 	}

@@ -69,7 +69,8 @@ func (b *bench) own(cmd *exec.Cmd) (seconds, megabytes float64) {
 	// Until it is waited for, an ended process keeps its times and loses its memory.
 	for ended := false; !ended; time.Sleep(5 * time.Millisecond) {
 		peak := peakMemory.FindStringSubmatch(read("status"))
-		if ended = peak == nil; !ended {
+		ended = peak == nil
+		if !ended {
 			megabytes = number(peak[1]) * 1024 / 1e6
 		}
 	}

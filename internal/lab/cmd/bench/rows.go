@@ -19,7 +19,8 @@ func rows(b *bench) []row {
 	fix := func(size, rounds int, speedUp float64) row {
 		n := b.size(size)
 		return row{
-			fmt.Sprint("fix-", size), fmt.Sprintf("`--fix --allow review`, %d orphaned mounts", n), fmt.Sprintf("%d × `terraform import`", n),
+			fmt.Sprint("fix-", size), fmt.Sprintf("`--fix --allow review`, %d orphaned mounts", n),
+			fmt.Sprintf("%d × `terraform import`", n),
 			rounds, 1 / speedUp, func() pair { return b.fix(n) },
 		}
 	}

@@ -32,12 +32,14 @@ func mountBlock(name string) string {
 
 func teamBlocks(name string) string {
 	return mountBlock(name) + fmt.Sprintf(
-		"resource \"vault_policy\" %q {\n  count  = %d\n  name   = \"%[1]s-${count.index}\"\n  policy = %[3]q\n}\n\n", name, policies, policy)
+		"resource \"vault_policy\" %q {\n  count  = %d\n  name   = \"%[1]s-${count.index}\"\n  policy = %[3]q\n}\n\n",
+		name, policies, policy)
 }
 
 // newStack gives up the lab's savings, so that Terraform costs what it costs users.
 func (b *bench) newStack(vault *lab.Vault, config string) *lab.Stack {
-	stack := lab.NewStack(b.t, lab.Main(config), vault, lab.NoInit, lab.ReleasedProviders, lab.Env{"TF_DISABLE_PLUGIN_TLS": "", "TF_LOG_SDK": ""})
+	stack := lab.NewStack(b.t, lab.Main(config), vault, lab.NoInit, lab.ReleasedProviders,
+		lab.Env{"TF_DISABLE_PLUGIN_TLS": "", "TF_LOG_SDK": ""})
 	stack.Link(lab.Tool(b.t, stack.Engine.Tool))
 	stack.Terraform("init").WantExit(0)
 	return stack

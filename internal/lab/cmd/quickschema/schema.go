@@ -11,9 +11,11 @@ import (
 
 // served matches the types that stay in the schema. To use another in a test, add
 // it here or give the stack lab.ReleasedProviders.
-var served = regexp.MustCompile(`^aws_(caller_identity|partition|region|cloudfront|cloudwatch_(log_group|event_(bus|rule|target))|` +
-	`dynamodb_table|ecr_repository|iam_|kms_|route53_(zone|record)|s3_(bucket|object)|secretsmanager_|security_group|` +
-	`sns_topic|sqs_queue|ssm_parameter|subnet|vpc$|vpc_security_group)`)
+var served = regexp.MustCompile(
+	`^aws_(caller_identity|partition|region|cloudfront|cloudwatch_(log_group|event_(bus|rule|target))|` +
+		`dynamodb_table|ecr_repository|iam_|kms_|route53_(zone|record)|s3_(bucket|object)|` +
+		`secretsmanager_|security_group|` +
+		`sns_topic|sqs_queue|ssm_parameter|subnet|vpc$|vpc_security_group)`)
 
 // frameHeader is the length of what gRPC puts before a message: a compression
 // flag and the message's size.

@@ -33,7 +33,8 @@ func screenshot(t lab.T) {
 		t.Fatalf("the screen shows a path of this machine:\n%s", app.Text())
 	}
 	path := lab.Checkout(t, "docs", "app.svg")
-	if err := os.WriteFile(path, []byte(app.SVG("tfrepair showing a half-made Vault mount and its fixes", ink)), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(app.SVG("tfrepair showing a half-made Vault mount and its fixes", ink)),
+		0o644); err != nil {
 		t.Fatalf("%v", err)
 	}
 	app.Type("q")
