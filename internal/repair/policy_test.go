@@ -107,13 +107,13 @@ func TestAnApprovalFitsOneDigest(t *testing.T) {
 
 func TestAnotherRoundFollowsOnlyOneThatWorkedUndisturbed(t *testing.T) {
 	worked, failed := &executor.Job{Ran: true}, &executor.Job{Ran: true, Err: errors.New("500")}
-	clashed := &executor.Job{Ran: true, Err: executor.StateChanged}
+	clashed := &executor.Job{Ran: true, Err: executor.ErrStateChanged}
 	for i, test := range []struct {
 		jobs []*executor.Job
 		want bool
 	}{
 		{[]*executor.Job{worked, failed}, true},
-		{[]*executor.Job{failed, {Refusal: executor.AddsDestroy}}, false},
+		{[]*executor.Job{failed, {Refusal: executor.ErrAddsDestroy}}, false},
 		{[]*executor.Job{worked, clashed}, false},
 	} {
 		if got := mayGoOn(&executor.Preview{Jobs: test.jobs}); got != test.want {

@@ -61,7 +61,7 @@ func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *execut
 func mayGoOn(preview *executor.Preview) bool {
 	worked := func(j *executor.Job) bool { return j.Ran && j.Err == nil }
 	endsAll := func(j *executor.Job) bool {
-		return errors.Is(j.Err, executor.StateChanged) || errors.Is(j.Err, executor.AddsDestroy) && j.Wrote()
+		return errors.Is(j.Err, executor.ErrStateChanged) || errors.Is(j.Err, executor.ErrAddsDestroy) && j.Wrote()
 	}
 	return slices.ContainsFunc(preview.Jobs, worked) && !slices.ContainsFunc(preview.Jobs, endsAll)
 }

@@ -98,7 +98,12 @@ func historyEntry(entry *journal.Entry, now time.Time, width int) []draw.Line {
 	if len(entry.Fixes) == 1 {
 		title = entry.Fixes[0].Title
 	} else if len(entry.Fixes) > 1 {
-		title += ": " + entry.Fixes[0].Kind
+		kinds := make([]string, len(entry.Fixes))
+		for i, record := range entry.Fixes {
+			kinds[i] = record.Kind
+		}
+		slices.Sort(kinds)
+		title += ": " + strings.Join(slices.Compact(kinds), ", ")
 	}
 	m := statusMark(entry.Status)
 	return []draw.Line{

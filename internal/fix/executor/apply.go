@@ -99,7 +99,7 @@ func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 		return change == nil || !change.Action.Idle()
 	})
 	if len(s.Intents) == 0 {
-		return s, refuse(Changed, "", "another writer made the change in the meantime; run again")
+		return s, refuse(ErrChanged, "", "another writer made the change in the meantime; run again")
 	}
 	return s, nil
 }
@@ -136,11 +136,11 @@ func destroyFirst(
 	case err != nil || plan.Failed():
 		return plan, err
 	case !slices.EqualFunc(t.round.describeAll(plain.Changes), t.round.describeAll(plan.Changes), Change.same):
-		return nil, refuse(Undeclared, "",
+		return nil, refuse(ErrUndeclared, "",
 			"the plan with create_before_destroy turned off differs in more than its order; "+
 				"give the object a new name instead")
 	case slices.ContainsFunc(plan.Changes, createsFirst):
-		return nil, refuse(Ineffective, "",
+		return nil, refuse(ErrIneffective, "",
 			"create_before_destroy cannot be turned off for it; give the object a new name instead")
 	}
 	return plan, nil

@@ -44,7 +44,7 @@ func counterpart(plan *tfplan.Plan, change *tfplan.Change) *tfplan.Change {
 }
 
 func addsDestroy(change *tfplan.Change) error {
-	return refuse(AddsDestroy, change.Address.String(), "the next plan would then %s", destruction(change))
+	return refuse(ErrAddsDestroy, change.Address.String(), "the next plan would then %s", destruction(change))
 }
 
 func destruction(change *tfplan.Change) string {

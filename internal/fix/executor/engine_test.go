@@ -33,8 +33,8 @@ func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
 		fixes = append(fixes, steps(importing("vault_mount."+name, name)))
 	}
 	preview := r.preview(fixes...)
-	wantError(t, preview.Jobs[2].Refusal, executor.AddsDestroy, "vault_mount.other")
-	wantError(t, preview.Jobs[3].Refusal, executor.ImportFails, "vault_mount.absent")
+	wantError(t, preview.Jobs[2].Refusal, executor.ErrAddsDestroy, "vault_mount.other")
+	wantError(t, preview.Jobs[3].Refusal, executor.ErrImportFails, "vault_mount.absent")
 	if exposed := preview.Jobs[1].NextPlanChanges; len(exposed) != 1 ||
 		exposed[0].Attributes[0] != (executor.Attribute{Name: "description", Before: `""`, After: `"new"`}) {
 		t.Errorf("the preview exposes %+v", exposed)
@@ -95,11 +95,11 @@ func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
 
 	r.Write("terraform.tfvars", `b = "2"`)
 	preview := r.preview(steps(along), steps(applying("terraform_data.unrelated", tfplan.Update)))
-	wantError(t, preview.Jobs[0].Refusal, executor.Undeclared, "terraform_data.upstream")
-	wantError(t, preview.Jobs[1].Refusal, executor.Ineffective, "terraform_data.unrelated")
+	wantError(t, preview.Jobs[0].Refusal, executor.ErrUndeclared, "terraform_data.upstream")
+	wantError(t, preview.Jobs[1].Refusal, executor.ErrIneffective, "terraform_data.unrelated")
 
 	r.Write("terraform.tfvars", `a = "2"`)
-	wantError(t, r.preview(steps(rotate)).Jobs[0].Refusal, executor.Undeclared, "terraform_data.upstream")
+	wantError(t, r.preview(steps(rotate)).Jobs[0].Refusal, executor.ErrUndeclared, "terraform_data.upstream")
 	preview = r.preview(steps(along))
 	if job := preview.Jobs[0]; job.Risk != fix.Review || len(job.Changes) != 2 {
 		t.Errorf("an update that rides along gives the risk %s and shows %+v", job.Risk, job.Changes)
@@ -107,7 +107,7 @@ func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
 	r.run(preview)
 	r.WantPlan(lab.Changes{"terraform_data.unrelated": "update"})
 	_, err := r.previewUndo()
-	wantError(t, err, executor.Irreversible, "")
+	wantError(t, err, executor.ErrIrreversible, "")
 }
 
 func TestAReplacementMayNotDoomAHolder(t *testing.T) {
@@ -117,7 +117,7 @@ resource "terraform_data" "copy" { input = terraform_data.token.id }
 resource "terraform_data" "holder" { triggers_replace = terraform_data.copy.output }`))
 	r.Apply()
 	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal,
-		executor.AddsDestroy, "terraform_data.holder")
+		executor.ErrAddsDestroy, "terraform_data.holder")
 }
 
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
@@ -129,7 +129,7 @@ func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
 	before := r.Snapshot()
 	preview.Expire()
 	r.must(preview.Run(t.Context()))
-	wantError(t, preview.Jobs[0].Err, executor.Changed, "terraform_data.unrelated")
+	wantError(t, preview.Jobs[0].Err, executor.ErrChanged, "terraform_data.unrelated")
 	before.WantUnchanged()
 }
 
@@ -140,7 +140,7 @@ func TestAWriteAfterThePreviewStopsTheFix(t *testing.T) {
 	// Terraform's own check of a saved plan misses an edit that keeps the serial.
 	r.Replace("terraform.tfstate", r.State().Attr("terraform_data.token", "id"), "edited-by-hand")
 	r.must(preview.Run(t.Context()))
-	if !errors.Is(preview.Jobs[0].Err, executor.StateChanged) || !r.State().Has("terraform_data.unrelated") {
+	if !errors.Is(preview.Jobs[0].Err, executor.ErrStateChanged) || !r.State().Has("terraform_data.unrelated") {
 		t.Errorf("the job ended with %v", preview.Jobs[0].Err)
 	}
 }
@@ -157,7 +157,7 @@ func TestAnEditThatAddsAReplacementIsFoundAmongOthers(t *testing.T) {
 	r.Apply()
 	preview := r.preview(steps(setting("a", "input", "x")), steps(setting("b", "triggers_replace", "x")),
 		steps(setting("c", "input", "x")))
-	wantError(t, preview.Jobs[1].Refusal, executor.AddsDestroy, "terraform_data.b")
+	wantError(t, preview.Jobs[1].Refusal, executor.ErrAddsDestroy, "terraform_data.b")
 	if diff := preview.Jobs[0].Diffs[0]; !strings.Contains(diff, `+  input = "x" # why`) {
 		t.Errorf("the diff is\n%s", diff)
 	}
@@ -166,7 +166,7 @@ func TestAnEditThatAddsAReplacementIsFoundAmongOthers(t *testing.T) {
 
 	r.Write("main.tf", r.Read("main.tf")+"# later\r\n")
 	_, err := r.previewUndo()
-	wantError(t, err, executor.Changed, "main.tf")
+	wantError(t, err, executor.ErrChanged, "main.tf")
 	r.Replace("main.tf", "# later\r\n", "")
 	r.undo()
 	if got := r.Read("main.tf"); got != config {
@@ -180,7 +180,7 @@ func TestAnEditStopsIfItsFileChanged(t *testing.T) {
 	r.Write("main.tf", chain+"# a colleague's\n")
 	before := r.Snapshot()
 	r.must(preview.Run(t.Context()))
-	wantError(t, preview.Jobs[0].Err, executor.Changed, "main.tf")
+	wantError(t, preview.Jobs[0].Err, executor.ErrChanged, "main.tf")
 	before.WantUnchanged()
 }
 
@@ -207,7 +207,7 @@ func TestUndoKeepsLaterUnrelatedApplies(t *testing.T) {
 		t.Errorf("after three undos the state is\n%s", state.Text)
 	}
 	_, err := r.previewUndo()
-	wantError(t, err, executor.NoSuchRepair, "")
+	wantError(t, err, executor.ErrNoSuchRepair, "")
 }
 
 func TestUndoRefusesWhatHasChangedOrBeenBuiltOn(t *testing.T) {
@@ -220,12 +220,12 @@ func TestUndoRefusesWhatHasChangedOrBeenBuiltOn(t *testing.T) {
 		"")+`resource "null_resource" "user" { triggers = { id = vault_mount.m.accessor } }`)
 	r.Apply()
 	_, err := r.previewUndo()
-	wantError(t, err, executor.BuiltOn, "null_resource.user")
+	wantError(t, err, executor.ErrBuiltOn, "null_resource.user")
 
 	r.Write("main.tf", mount("m", "transit", `description = "new"`))
 	r.Apply()
 	_, err = r.previewUndo()
-	wantError(t, err, executor.Changed, "vault_mount.m")
+	wantError(t, err, executor.ErrChanged, "vault_mount.m")
 }
 
 func TestForgetThenImportIsPreviewedOnAPrivateState(t *testing.T) {
@@ -255,7 +255,7 @@ resource "terraform_data" "b" { input = "old" }
 resource "terraform_data" "c" { triggers_replace = terraform_data.a.input == "old" || terraform_data.b.input == "old" }`))
 	r.Apply()
 	for _, job := range r.preview(steps(setting("a", "input", "new")), steps(setting("b", "input", "new"))).Jobs {
-		wantError(t, job.Refusal, executor.AddsDestroy, "terraform_data.c")
+		wantError(t, job.Refusal, executor.ErrAddsDestroy, "terraform_data.c")
 	}
 }
 
@@ -273,7 +273,7 @@ func TestAnEditThatAnApplyHasActedOnIsNotUndone(t *testing.T) {
 		}}}})))
 	r.Apply()
 	_, err := r.previewUndo()
-	wantError(t, err, executor.Changed, "vault_mount.m")
+	wantError(t, err, executor.ErrChanged, "vault_mount.m")
 }
 
 func TestARefreshDoesNotCarryOutAPendingMove(t *testing.T) {
@@ -282,7 +282,7 @@ func TestARefreshDoesNotCarryOutAPendingMove(t *testing.T) {
 	r.Write(
 		"main.tf", "resource \"terraform_data\" \"new\" {}\nmoved {\n from = terraform_data.old\n to = terraform_data.new\n}\n")
 	wantError(t, r.preview(steps(fix.Refresh{Targets: all("terraform_data.new")})).Jobs[0].Refusal,
-		executor.Undeclared, "")
+		executor.ErrUndeclared, "")
 }
 
 func TestAPushKeepsWhatWasWrittenSinceTheFile(t *testing.T) {
@@ -311,7 +311,7 @@ func TestAMountIsLookedAtOnceMoreBeforeItIsDisabled(t *testing.T) {
 	r.must(err)
 	vault.Write("m/secret", lab.Data{"key": "value"})
 	r.must(preview.Run(t.Context()))
-	wantError(t, job.Err, executor.WouldLose, "m")
+	wantError(t, job.Err, executor.ErrWouldLose, "m")
 	if vault.Read("m/secret") == nil {
 		t.Error("the secret is gone")
 	}

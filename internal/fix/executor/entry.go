@@ -2,16 +2,45 @@ package executor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"time"
 
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
 )
 
 const backupFile = "backup.tfstate"
+
+// journalled calls write between the opening and the closing of the jobs' entries.
+func (r *round) journalled(ctx context.Context, jobs []*Job, write func(context.Context, []*Job)) error {
+	err := ctx.Err()
+	for _, together := range lists.GroupBy(jobs, r.entryKeyOf) {
+		if err == nil {
+			err = r.openEntry(together)
+		}
+	}
+	if err == nil {
+		write(ctx, jobs)
+	} else {
+		stopAll(jobs, err)
+	}
+	return errors.Join(err, r.closeEntries(ctx, jobs))
+}
+
+// entryKeyOf is the same for the jobs that make one repair, and are undone as one:
+// those of a kind, and all that edit files, since a file is put back whole.
+func (r *round) entryKeyOf(job *Job) fix.Kind {
+	if r.undoes == nil && slices.ContainsFunc(job.tasks, is[fileEdit]) {
+		return ""
+	}
+	return job.Fix.Kind
+}
+
+func entryOf(job *Job) *journal.Entry { return job.entry }
 
 // openEntry saves each root's state and the intent. Nothing is written before it has.
 func (r *round) openEntry(jobs []*Job) error {
@@ -43,31 +72,30 @@ func (r *round) openEntry(jobs []*Job) error {
 	}
 	// The entry comes first, since a backup without one would never be pruned.
 	// The first step saves it again, with the backups' names.
-	r.entry = entry
-	if err := r.saveEntry(); err != nil {
+	if err := r.Own.Journal.Save(entry); err != nil {
 		return err
 	}
 	for i, backup := range backups {
-		if err := r.keepBackup(i, backup); err != nil {
+		if err := r.keepBackup(entry, i, backup); err != nil {
 			return err
 		}
 	}
 	for _, job := range jobs {
-		job.JournalID = entry.ID
+		job.entry, job.JournalID = entry, entry.ID
 	}
 	return nil
 }
 
 // keepBackup saves the state of the entry's own root, which is number 0, or of another.
-func (r *round) keepBackup(number int, backup []byte) error {
+func (r *round) keepBackup(entry *journal.Entry, number int, backup []byte) error {
 	if backup == nil {
 		return nil
 	}
-	name, field := backupFile, &r.entry.Backup
+	name, field := backupFile, &entry.Backup
 	if number > 0 {
-		name, field = fmt.Sprintf("backup-%d.tfstate", number), &r.entry.OtherRoots[number-1].Backup
+		name, field = fmt.Sprintf("backup-%d.tfstate", number), &entry.OtherRoots[number-1].Backup
 	}
-	if err := r.Own.Journal.Keep(r.entry, name, backup); err != nil {
+	if err := r.Own.Journal.Keep(entry, name, backup); err != nil {
 		return err
 	}
 	*field = name
@@ -107,23 +135,39 @@ func (r *round) recordOf(job *Job, status journal.Status) *journal.Fix {
 	return record
 }
 
-func (r *round) saveEntry() error { return r.Own.Journal.Save(r.entry) }
+// saveEntries saves the entries that the tasks are recorded in.
+func (r *round) saveEntries(tasks []*task) error {
+	for _, jobs := range lists.GroupBy(jobsOf(tasks), entryOf) {
+		if err := r.Own.Journal.Save(jobs[0].entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-// closeEntry records how the jobs ended.
-func (r *round) closeEntry(ctx context.Context, jobs []*Job) error {
-	r.entry.Status = journal.Done
-	for _, job := range lists.Where(jobs, func(j *Job) bool { return j.record != nil }) {
+// closeEntries records how the jobs ended.
+func (r *round) closeEntries(ctx context.Context, jobs []*Job) error {
+	var failures error
+	for _, together := range lists.GroupBy(lists.Where(jobs, func(j *Job) bool { return j.entry != nil }), entryOf) {
+		failures = errors.Join(failures, r.closeEntry(ctx, together[0].entry, together))
+	}
+	return failures
+}
+
+func (r *round) closeEntry(ctx context.Context, entry *journal.Entry, jobs []*Job) error {
+	entry.Status = journal.Done
+	for _, job := range jobs {
 		if job.Err != nil {
-			r.entry.Status, job.record.Error = journal.Failed, job.Err.Error()
+			entry.Status, job.record.Error = journal.Failed, job.Err.Error()
 		}
 		if r.undoes == nil { // an undo is not undone, and keeps what the repair left
-			job.Undo, job.Irreversible = r.undoCommands(job.record, r.entry)
+			job.Undo, job.Irreversible = r.undoCommands(job.record, entry)
 		}
 	}
-	if r.entry.Status == journal.Failed && ctx.Err() != nil {
-		r.entry.Status = journal.Interrupted
+	if entry.Status == journal.Failed && ctx.Err() != nil {
+		entry.Status = journal.Interrupted
 	}
-	if err := r.saveEntry(); err != nil || r.undoes == nil || r.entry.Status != journal.Done {
+	if err := r.Own.Journal.Save(entry); err != nil || r.undoes == nil || entry.Status != journal.Done {
 		return err
 	}
 	r.undoes.Status = journal.Undone

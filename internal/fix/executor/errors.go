@@ -9,31 +9,31 @@ import (
 )
 
 // A Reason says why the executor will not do something. Test for one with errors.Is.
-type Reason string //nolint:errname // the constants read as what happened
+type Reason string //nolint:errname // as with syscall.Errno, it is the constants that are the errors
 
 func (r Reason) Error() string { return string(r) }
 
 // The reasons for which a fix is refused in its preview, or stopped in its run.
 const (
-	AddsDestroy      Reason = "the next plan would delete or replace something"
-	BreaksPlan       Reason = "the next plan would fail"
-	Undeclared       Reason = "its plan does more than the fix declared"
-	Ineffective      Reason = "its plan does not do what the fix is for"
-	ImportFails      Reason = "an object cannot be imported"
-	NeedsOther       Reason = "it needs another fix first"
-	Overlaps         Reason = "another fix of the round changes the same object"
-	TakesSeveral     Reason = "an address stands for several objects"
-	WouldLose        Reason = "it would lose what the state or the server holds"
-	NeedsPlaintext   Reason = "the backup would not be encrypted"
-	UnknownRoot      Reason = "it writes to a root that cannot be reached"
-	StateChanged     Reason = "someone else has written the state"
-	Changed          Reason = "a file or an object has changed"
-	NotStored        Reason = "the backend does not hold what was pushed"
-	Interrupted      Reason = "it was interrupted"
-	NoSuchRepair     Reason = "there is no such repair to undo"
-	Irreversible     Reason = "no step of the repair can be reversed"
-	BuiltOn          Reason = "something applied since depends on the repair"
-	UnreadableRecord Reason = "the journal does not say what a step did"
+	ErrAddsDestroy      Reason = "the next plan would delete or replace something"
+	ErrBreaksPlan       Reason = "the next plan would fail"
+	ErrUndeclared       Reason = "its plan does more than the fix declared"
+	ErrIneffective      Reason = "its plan does not do what the fix is for"
+	ErrImportFails      Reason = "an object cannot be imported"
+	ErrNeedsOther       Reason = "it needs another fix first"
+	ErrOverlaps         Reason = "another fix of the round changes the same object"
+	ErrTakesSeveral     Reason = "an address stands for several objects"
+	ErrWouldLose        Reason = "it would lose what the state or the server holds"
+	ErrNeedsPlaintext   Reason = "the backup would not be encrypted"
+	ErrUnknownRoot      Reason = "it writes to a root that cannot be reached"
+	ErrStateChanged     Reason = "someone else has written the state"
+	ErrChanged          Reason = "a file or an object has changed"
+	ErrNotStored        Reason = "the backend does not hold what was pushed"
+	ErrInterrupted      Reason = "it was interrupted"
+	ErrNoSuchRepair     Reason = "there is no such repair to undo"
+	ErrIrreversible     Reason = "no step of the repair can be reversed"
+	ErrBuiltOn          Reason = "something applied since depends on the repair"
+	ErrUnreadableRecord Reason = "the journal does not say what a step did"
 )
 
 // An Error is a Reason with its particulars.

@@ -59,11 +59,11 @@ func newFake(t *testing.T, names ...string) *fakeRoot {
 	f := &fakeRoot{t: t, dir: t.TempDir(), plans: func(world) actions { return nil }, fail: func(string) error {
 		return nil
 	}}
-	var config string
+	var config []byte
 	for _, name := range names {
-		config += fmt.Sprintf("resource \"terraform_data\" %q {\n}\n", name)
+		config = fmt.Appendf(config, "resource \"terraform_data\" %q {\n}\n", name)
 	}
-	f.must(os.WriteFile(filepath.Join(f.dir, "main.tf"), []byte(config), 0o600))
+	f.must(os.WriteFile(filepath.Join(f.dir, "main.tf"), config, 0o600))
 	f.state = stateOf(t, 7, names...)
 	var err error
 	f.journal, err = journal.Open(t.TempDir(), journal.Place{Root: f.dir, Workspace: "default"})

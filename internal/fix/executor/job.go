@@ -42,7 +42,8 @@ type Job struct {
 	masker  *secret.Masker
 	tasks   []*task
 	grounds []string // digests of whatever else the preview rests on
-	record  *journal.Fix
+	entry   *journal.Entry
+	record  *journal.Fix // its part of the entry
 }
 
 // Wrote reports whether the run may have changed anything that is still in place.
@@ -87,7 +88,7 @@ func (j *Job) keepWithinLimit() {
 // stop ends a live job: as a refusal in the preview, and as a failure in the run.
 func (j *Job) stop(cause error) {
 	if errors.Is(cause, context.Canceled) {
-		cause = refuse(Interrupted, "", "it was interrupted; run tfrepair again to finish")
+		cause = refuse(ErrInterrupted, "", "it was interrupted; run tfrepair again to finish")
 	}
 	switch {
 	case !j.live():

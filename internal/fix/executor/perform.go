@@ -38,7 +38,7 @@ func (t *target) perform(ctx context.Context, tasks []*task, write func() error)
 		// Otherwise it stays Started, since it may have taken effect.
 		k.job.stop(errors.Join(failure, err))
 	}
-	_ = t.round.saveEntry() // the next step or closeEntry reports a journal that has stopped working
+	_ = t.round.saveEntries(tasks) // the next step or closeEntry reports a journal that has stopped working
 }
 
 func (t *target) begin(ctx context.Context, tasks []*task) error {
@@ -51,7 +51,7 @@ func (t *target) begin(ctx context.Context, tasks []*task) error {
 			return err
 		}
 	}
-	saved, err := t.saveFile(effect.file)
+	saved, err := t.saveFile(tasks[0].job.entry, effect.file)
 	if err != nil {
 		return err
 	}
@@ -65,11 +65,11 @@ func (t *target) begin(ctx context.Context, tasks []*task) error {
 			k.record.Inverse.Saved = saved
 		}
 	}
-	return t.round.saveEntry()
+	return t.round.saveEntries(tasks)
 }
 
 // saveFile keeps a copy of a project file, and returns its name in the entry.
-func (t *target) saveFile(file string) (string, error) {
+func (t *target) saveFile(entry *journal.Entry, file string) (string, error) {
 	if file == "" {
 		return "", nil
 	}
@@ -78,7 +78,7 @@ func (t *target) saveFile(file string) (string, error) {
 		return "", err
 	}
 	name := digestOf(content)[:8] + "-" + filepath.Base(file)
-	return name, t.round.Own.Journal.Keep(t.round.entry, name, content)
+	return name, t.round.Own.Journal.Keep(entry, name, content)
 }
 
 // execute makes a write, and reads back the state that it leaves, even if it failed.
@@ -136,7 +136,7 @@ func (r *round) rollBack(ctx context.Context, job *Job) {
 
 func (k *task) reverse(ctx context.Context) error {
 	t := k.target
-	inverse := &task{operation: operationOf(t.round.inverseOf(t.round.entry, k.record)), job: k.job, target: t}
+	inverse := &task{operation: operationOf(t.round.inverseOf(k.job.entry, k.record)), job: k.job, target: t}
 	return t.execute(ctx, []*task{inverse}, func() error {
 		if k.write != nil {
 			return k.write.leaveOut(k)

@@ -42,9 +42,7 @@ type round struct {
 	Env
 	targets []*target // Own first
 	expired bool      // a person has had time to read the preview
-
-	entry  *journal.Entry // once the round runs
-	undoes *journal.Entry
+	undoes  *journal.Entry
 }
 
 func newRound(env Env) *round {
@@ -100,7 +98,7 @@ func (r *round) preview(ctx context.Context, job *Job) {
 			return
 		}
 		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
-			job.stop(refuse(NeedsPlaintext, "",
+			job.stop(refuse(ErrNeedsPlaintext, "",
 				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
 		} else if err := k.preview(ctx, k); err != nil {
 			job.stop(err)
@@ -144,7 +142,7 @@ func refuseOverlaps(jobs []*Job) {
 	for _, k := range lists.Where(tasksOf(jobs), is[stateEdit]) {
 		for _, addr := range k.effect().objects {
 			if other := applied[entry{k.target, addr}]; other != nil {
-				k.job.stop(refuse(Overlaps, addr.String(),
+				k.job.stop(refuse(ErrOverlaps, addr.String(),
 					"the fix of %s changes %s too; run them one at a time", other.Finding, addr))
 			}
 		}

@@ -25,12 +25,29 @@ func TestFixesOfEveryKindShareOnePlanAndOnePush(t *testing.T) {
 	wantOutcomes(t, preview, "done done done done done")
 	wantEqual(t, "pushes", f.count("push"), 1)
 	wantEqual(t, "the state", f.names(), "d e x y")
+}
+
+func TestTheFixesOfAKindAreUndoneTogetherAndSoAreThoseThatEditFiles(t *testing.T) {
+	f := newFake(t, "a", "b", "c", "d")
+	jobs := jobsOf(
+		steps(setting("d", "input", "v")), steps(forgetting("b")), steps(moving("a", "x")),
+		steps(setting("d", "triggers_replace", "v")), steps(moving("c", "y")),
+	)
+	jobs[4].Fix.Kind = jobs[2].Fix.Kind
+	preview, err := executor.Prepare(t.Context(), f.env(), jobs)
+	f.must(err)
+	f.run(preview)
+	wantOutcomes(t, preview, "done done done done done")
 
 	f.calls = nil
 	f.undo()
-	wantEqual(t, "pushes in the undo", f.count("push"), 1)
-	wantEqual(t, "the state after the undo", f.names(), "a b c d")
-	wantEqual(t, "the edit's presence after the undo", strings.Contains(f.config(), "input"), false)
+	wantEqual(t, "pushes in the first undo", f.count("push"), 1)
+	wantEqual(t, "the state after it", f.names(), "a c d")
+	f.undo()
+	wantEqual(t, "the state after the second", f.names(), "a b c d")
+	wantEqual(t, "edits before the third", strings.Count(f.config(), `"v"`), 2)
+	f.undo()
+	wantEqual(t, "edits after it", strings.Count(f.config(), `"v"`), 0)
 }
 
 // Any set of fixes may be harmful only together, wherever they stand in the round.
@@ -59,7 +76,7 @@ func TestExactlyTheFixesBehindADestroyAreRefused(t *testing.T) {
 		f.run(preview)
 		wantOutcomes(t, preview, strings.Join(want, " "))
 		for i := range culprits {
-			wantError(t, preview.Jobs[i].Refusal, executor.AddsDestroy, "terraform_data.victim")
+			wantError(t, preview.Jobs[i].Refusal, executor.ErrAddsDestroy, "terraform_data.victim")
 		}
 	}
 }
@@ -72,7 +89,7 @@ func TestAFixThatBreaksThePlanIsRefusedAlone(t *testing.T) {
 	preview := f.preview(steps(forgetting("a")), steps(forgetting("b")))
 	f.run(preview)
 	wantOutcomes(t, preview, "done refused")
-	wantError(t, preview.Jobs[1].Refusal, executor.BreaksPlan, "")
+	wantError(t, preview.Jobs[1].Refusal, executor.ErrBreaksPlan, "")
 }
 
 func TestADestroyThatIsPendingOrDeclaredRefusesNothing(t *testing.T) {
@@ -120,7 +137,7 @@ func TestADestroyAfterTheWriteFailsTheRepairWhichCanBeUndone(t *testing.T) {
 		return map[bool]actions{false: {"terraform_data.victim": "delete"}}[w.has("terraform_data.a")]
 	}
 	f.run(preview)
-	wantError(t, preview.Jobs[0].Err, executor.AddsDestroy, "terraform_data.victim")
+	wantError(t, preview.Jobs[0].Err, executor.ErrAddsDestroy, "terraform_data.victim")
 	wantEqual(t, "the journal's status", f.lastEntry().Status, journal.Failed)
 	wantEqual(t, "undo commands", len(preview.Jobs[0].Undo), 1)
 	f.undo()
@@ -149,7 +166,7 @@ func TestEachRootIsProvedBackedUpAndUndone(t *testing.T) {
 	network.plans = func(w world) actions {
 		return map[bool]actions{false: {"terraform_data.victim": "replace"}}[w.has("terraform_data.b")]
 	}
-	wantError(t, f.preview(both).Jobs[0].Refusal, executor.AddsDestroy, "terraform_data.victim")
+	wantError(t, f.preview(both).Jobs[0].Refusal, executor.ErrAddsDestroy, "terraform_data.victim")
 
 	network.plans = func(world) actions { return nil }
 	preview := f.preview(both)
@@ -166,7 +183,7 @@ func TestEachRootIsProvedBackedUpAndUndone(t *testing.T) {
 
 	f.other["network"] = newFake(t, "victim")
 	_, err := executor.PrepareUndo(t.Context(), f.env(), "")
-	wantError(t, err, executor.UnknownRoot, "network")
+	wantError(t, err, executor.ErrUnknownRoot, "network")
 	f.other["network"] = network
 	f.undo()
 	wantEqual(t, "the states after the undo", f.names()+"|"+network.names(), "a|b victim")

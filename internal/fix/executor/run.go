@@ -57,24 +57,18 @@ func (r *round) run(ctx context.Context, jobs []*Job) error {
 	r.recheck(ctx, jobs)
 	applies := lists.Where(liveJobs(jobs), (*Job).applies)
 	others := lists.Where(liveJobs(jobs), func(j *Job) bool { return !j.applies() })
-	jobs = slices.Concat(applies, others) // undo relies on the journal having them in this order
-	if len(jobs) == 0 {
-		return ctx.Err()
-	}
-	if err := r.openEntry(jobs); err != nil {
-		stopAll(jobs, err)
-		return err
-	}
-	for _, job := range applies {
-		r.write(ctx, []*Job{job})
+	for _, sameKind := range lists.GroupBy(applies, r.entryKeyOf) {
+		if err := r.journalled(ctx, sameKind, r.writeEach); err != nil {
+			stopAll(lists.Where(jobs, func(j *Job) bool { return j.entry == nil }), err)
+			return err
+		}
 	}
 	if len(applies) > 0 {
 		// An apply may have taken minutes.
 		r.checkLocksAndStates(ctx, others)
 		r.recheck(ctx, others)
 	}
-	r.write(ctx, others)
-	return errors.Join(ctx.Err(), r.closeEntry(ctx, jobs))
+	return errors.Join(r.journalled(ctx, liveJobs(others), r.write), ctx.Err())
 }
 
 // checkLocksAndStates stops the jobs in each root that someone else is at work in.
@@ -133,9 +127,15 @@ func (k *task) stopIfChanged(previewed []Change) {
 	own := words.Of(k.protects)
 	for _, change := range k.job.NextPlanChanges {
 		if slices.Contains(own, change.Subject) && !slices.ContainsFunc(previewed, change.same) {
-			k.job.stop(refuse(Changed, change.Subject,
+			k.job.stop(refuse(ErrChanged, change.Subject,
 				"%s has changed since the preview, so the fix was stopped; run again", change.Subject))
 		}
+	}
+}
+
+func (r *round) writeEach(ctx context.Context, jobs []*Job) {
+	for _, job := range jobs {
+		r.write(ctx, []*Job{job})
 	}
 }
 

@@ -60,7 +60,7 @@ func TestAnEditThatDoesNotFitCostsTheOthersNothing(t *testing.T) {
 	)
 	f.run(preview)
 	wantOutcomes(t, preview, "done refused refused refused")
-	for i, want := range []error{nil, tfstate.ErrTaken, tfstate.ErrNotTainted, executor.UnknownRoot} {
+	for i, want := range []error{nil, tfstate.ErrTaken, tfstate.ErrNotTainted, executor.ErrUnknownRoot} {
 		wantEqual(t, fmt.Sprint("the refusal of job ", i), errors.Is(preview.Jobs[i].Refusal, want), true)
 	}
 	wantEqual(t, "the state", f.names(), "b c x")
@@ -71,7 +71,7 @@ func TestAnEntryIsNotEditedAfterAnApplyOfTheSameRoundHasChangedIt(t *testing.T) 
 	f := newFake(t, "a")
 	f.plans = func(world) actions { return actions{"terraform_data.a": "update"} }
 	preview := f.preview(steps(forgetting("a")), steps(applying("terraform_data.a", tfplan.Update)))
-	wantError(t, preview.Jobs[0].Refusal, executor.Overlaps, "terraform_data.a")
+	wantError(t, preview.Jobs[0].Refusal, executor.ErrOverlaps, "terraform_data.a")
 }
 
 func TestAnApplyRunsItsPreviewedPlanBeforeTheRoundChangesAnything(t *testing.T) {
@@ -92,8 +92,10 @@ func TestNothingIsWrittenWhileSomeoneElseMayBeAtWork(t *testing.T) {
 	}{
 		"the lock is held":         {func(f *fakeRoot) { f.fail = failing("probe") }, errInjected},
 		"the state cannot be read": {func(f *fakeRoot) { f.fail = failing("pull") }, errInjected},
-		"the state was written":    {func(f *fakeRoot) { f.state = stateOf(f.t, 8, "a") }, executor.StateChanged},
-		"it was edited by hand":    {func(f *fakeRoot) { f.state = stateOf(f.t, 7, "a", "b") }, executor.StateChanged},
+		"the state was written":    {func(f *fakeRoot) { f.state = stateOf(f.t, 8, "a") }, executor.ErrStateChanged},
+		"it was edited by hand": {
+			func(f *fakeRoot) { f.state = stateOf(f.t, 7, "a", "b") }, executor.ErrStateChanged,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFake(t, "a")
@@ -149,7 +151,7 @@ func TestAPushThatTheBackendDoesNotKeepFails(t *testing.T) {
 	f.forgetful = true
 	preview := f.preview(steps(forgetting("a")))
 	f.run(preview)
-	wantError(t, preview.Jobs[0].Err, executor.NotStored, "")
+	wantError(t, preview.Jobs[0].Err, executor.ErrNotStored, "")
 	wantEqual(t, "whether it wrote", preview.Jobs[0].Wrote(), false)
 }
 
@@ -212,7 +214,7 @@ func TestAfterACancellationNoFurtherStepStarts(t *testing.T) {
 	if err := preview.Run(ctx); !errors.Is(err, context.Canceled) || f.count("apply") > 0 {
 		t.Errorf("the run ended with %v after %q", err, f.calls)
 	}
-	wantError(t, preview.Jobs[0].Err, executor.Interrupted, "")
+	wantError(t, preview.Jobs[0].Err, executor.ErrInterrupted, "")
 	wantEqual(t, "the journal's status", f.lastEntry().Status, journal.Interrupted)
 	f.undo()
 	wantEqual(t, "the state after the undo", f.names(), "a")

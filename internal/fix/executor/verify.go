@@ -19,9 +19,6 @@ import (
 // answer for it. The error is that of the journal, which is told.
 func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 	r := p.round
-	if r.entry == nil {
-		return nil
-	}
 	live := liveJobs(p.Jobs)
 	for _, t := range r.targets {
 		var tasks []*task
@@ -39,7 +36,7 @@ func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 	if len(liveJobs(live)) == len(live) {
 		return nil
 	}
-	return r.closeEntry(ctx, p.Jobs)
+	return r.closeEntries(ctx, p.Jobs)
 }
 
 func (t *target) planAndVerify(ctx context.Context, tasks []*task) {
@@ -48,7 +45,8 @@ func (t *target) planAndVerify(ctx context.Context, tasks []*task) {
 		err = errors.New(next.Diagnostics.Errors().String())
 	}
 	if err != nil {
-		err = refuse(BreaksPlan, string(t.name), "its fix ran, but the root %s cannot be planned now: %w", t.name, err)
+		err = refuse(ErrBreaksPlan, string(t.name),
+			"its fix ran, but the root %s cannot be planned now: %w", t.name, err)
 		stopAll(jobsOf(tasks), err)
 		return
 	}
@@ -71,7 +69,7 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 		reached, shown := t.inProofs(change)
 		gained := undeclared[change] || reached && !destroys(t.Snapshot.Plan, change)
 		if gained && !shown || protected[change.Address] {
-			err := refuse(AddsDestroy, change.Address.String(),
+			err := refuse(ErrAddsDestroy, change.Address.String(),
 				"its fix ran, but the plan would now %s, which the preview did not show; do not apply that plan",
 				destruction(change))
 			stopAll(concerned(change.Address), err)

@@ -30,7 +30,7 @@ const (
 	Undone      Status = "undone"
 )
 
-// An Entry records one repair: the fixes of one round. It holds no
+// An Entry records one repair: fixes that are undone together. It holds no
 // secret. The files saved beside it do.
 type Entry struct {
 	FormatVersion int       `json:"format_version"`
