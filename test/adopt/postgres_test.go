@@ -74,7 +74,8 @@ resource "postgresql_grant" "read" {
 		s.Apply("-parallelism=1")
 		loseState(s)
 		// A row's xmin changes whenever it is written.
-		const versions = `select xmin::text from pg_authid where rolname = 'shop' union all select xmin::text from pg_database where datname = 'shop'
+		const versions = `select xmin::text from pg_authid where rolname = 'shop'
+			union all select xmin::text from pg_database where datname = 'shop'
 			union all select xmin::text from pg_namespace where nspname = 'shop_audit'`
 		before := pg.Query(versions)
 
@@ -179,7 +180,7 @@ module "team" {
 		s.Apply().WantOutput("2 imported, 0 added")
 	})
 
-	t.Run("an object that has a holder is refused", func(t *testing.T) {
+	t.Run("an object that has an owner is refused", func(t *testing.T) {
 		t.Parallel()
 		repo := lab.NewStack(t, pg)
 		repo.Root("theirs", lab.Main(usesPostgres+role("theirs"))).Apply()

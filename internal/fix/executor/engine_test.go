@@ -110,14 +110,14 @@ func TestAnApplyDoesOnlyWhatItDeclared(t *testing.T) {
 	wantError(t, err, executor.ErrIrreversible, "")
 }
 
-func TestAReplacementMayNotDoomAHolder(t *testing.T) {
+func TestAReplacementMayNotDoomAConsumer(t *testing.T) {
 	r := newRig(t, lab.Main(`
 resource "terraform_data" "token" {}
 resource "terraform_data" "copy" { input = terraform_data.token.id }
-resource "terraform_data" "holder" { triggers_replace = terraform_data.copy.output }`))
+resource "terraform_data" "consumer" { triggers_replace = terraform_data.copy.output }`))
 	r.Apply()
 	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal,
-		executor.ErrAddsDestroy, "terraform_data.holder")
+		executor.ErrAddsDestroy, "terraform_data.consumer")
 }
 
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {

@@ -154,6 +154,9 @@ func (s importing) purePlan(
 		return proof.plan, nil, nil
 	}
 	plan, err := s.planAlone(ctx, t, proof.plan)
+	if errors.Is(err, terraform.ErrOverlayHidden) {
+		return nil, s.Objects, nil
+	}
 	if err != nil || onlyImports(plan, s.Addresses()) {
 		return plan, nil, err
 	}

@@ -70,7 +70,7 @@ func (r row) report(rounds int) {
 		ratios[i] = work[i] / against[i]
 	}
 	ratio := median(ratios)
-	outcome := "at most " + times(r.target) + ": " + verdict(ratio <= r.target)
+	outcome := "at most " + times(r.target) + ": " + metOrMissed(ratio <= r.target)
 	if p.remark != nil {
 		outcome += "; " + p.remark()
 	}
@@ -86,7 +86,7 @@ func times(ratio float64) string {
 	return fmt.Sprintf("%.3g×", ratio)
 }
 
-func verdict(met bool) string {
+func metOrMissed(met bool) string {
 	if met {
 		return "met"
 	}
