@@ -68,7 +68,8 @@ func TestAnInterruptionHidesNoOtherError(t *testing.T) {
 
 func TestExitCodes(t *testing.T) {
 	with := func(severity detect.Severity, status repair.Status) repair.Result {
-		return repair.Result{Diagnosis: &repair.Diagnosis{Findings: []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}}}
+		findings := []repair.Finding{{Finding: detect.Finding{Severity: severity}, Status: status}}
+		return repair.Result{Diagnosis: &repair.Diagnosis{Findings: findings}}
 	}
 	open, failed, broken := with(detect.Error, repair.StatusOpen), with(detect.Error, repair.StatusFailed),
 		repair.Result{Err: errors.New("broken")}

@@ -94,7 +94,8 @@ func (b *bench) growth(small, large int) pair {
 		}
 	}
 	return pair{own(b.healthyStack(large)), own(b.healthyStack(small)), func() string {
-		return fmt.Sprintf("peak memory %.0f MB, under %d: %s", peakMB, memoryLimitMB, metOrMissed(peakMB < memoryLimitMB))
+		return fmt.Sprintf("peak memory %.0f MB, under %d: %s",
+			peakMB, memoryLimitMB, metOrMissed(peakMB < memoryLimitMB))
 	}}
 }
 
