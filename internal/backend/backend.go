@@ -85,9 +85,6 @@ type Traits struct {
 	// LockInfoIsCallers is set if the "Lock Info" in the engine's error describes
 	// the run that was refused, and not the lock's holder.
 	LockInfoIsCallers bool
-	// WritesBackups is set if state commands leave a copy in the project, unless
-	// -backup names another place.
-	WritesBackups bool
 	// MayRunRemotely is set if a plan may run on the backend's own servers.
 	MayRunRemotely bool
 	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.

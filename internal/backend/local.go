@@ -32,7 +32,6 @@ func (b local) Identity() Identity {
 
 func (local) Traits() Traits {
 	return Traits{
-		WritesBackups:  true,
 		WhyHolderLives: "The holder is alive: a local lock ends with its process, and force-unlock cannot release it.",
 	}
 }

@@ -30,7 +30,8 @@ var credentialName = regexp.MustCompile(
 
 // publicKeyName matches the names that end in "key" and, in a setting, stand for
 // something that people need to see, such as the place of a state in its bucket.
-var publicKeyName = regexp.MustCompile(`(?i)^(TF_VAR_)?key$|(^|_)(state|tfstate|backend|cache|public)_key$`)
+var publicKeyName = regexp.MustCompile(`(?i)^(TF_VAR_)?key$|` +
+	`(^|_)(state|tfstate|backend|cache|public|project|partition|hash|range|sort|tag|label|object|s3|kms)_key$`)
 
 // IsCredentialName reports whether a setting of that name holds a credential.
 func IsCredentialName(name string) bool {

@@ -15,7 +15,7 @@ func TestCredentialNames(t *testing.T) {
 		{"token VAULT_TOKEN client_secret secret_id password PGPASSWORD passphrase auth jwt conn_str", true, true},
 		{"credentials secret_key AWS_SECRET_ACCESS_KEY apikey api_key private_key sse_customer_key", true, true},
 		{"bindpass encryption_key service_account_key", true, true},
-		{"key TF_VAR_key STATE_KEY TF_VAR_state_key CACHE_KEY public_key", false, true},
+		{"key TF_VAR_key STATE_KEY TF_VAR_state_key CACHE_KEY public_key TF_VAR_project_key", false, true},
 		{"bucket monkey key_type token_ttl workspace_key_prefix AWS_ACCESS_KEY_ID", false, false},
 	} {
 		for name := range strings.FieldsSeq(tt.names) {

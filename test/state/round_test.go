@@ -15,8 +15,11 @@ func TestThreeHundredMovesAreOnePush(t *testing.T) {
 	s.Apply()
 	before := s.State()
 	s.Replace("main.tf", `"old"`, `"new"`)
+	const earlier = `{"version": 4, "serial": 1, "lineage": "the only copy", "resources": []}`
+	s.Write("terraform.tfstate.backup", earlier)
 	s.ClearCalls()
 	s.Fix("--allow", "review", "--use", "move").Want(0)
+	wantEqual(t, "the journal's copy of the engine's backup", holdsFile(t, s.Home, earlier), true)
 	if calls := s.Calls(); len(calls) > 15 {
 		t.Errorf("Terraform ran %d times: %q", len(calls), calls)
 	}

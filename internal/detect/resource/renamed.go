@@ -22,8 +22,8 @@ var renamedRule = detect.Rule{
 		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
 		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
 		"known attribute, or have the name that is the object's ID. It is an error for a type that holds data.\n\n" +
-		"`edit` adds a `moved` block, which serves every workspace; `move` runs `state mv`. Only a one-to-one " +
-		"match has a fix. An ambiguous one lists its candidates.",
+		"`edit` adds a `moved` block, which serves every workspace; `move` moves it in this workspace's state. " +
+		"Only a one-to-one match has a fix. An ambiguous one lists its candidates.",
 	// A rename looks, to a service's rules, like a loss and an orphan.
 	Precedes: detect.FamilyVault,
 	Run:      renamed,

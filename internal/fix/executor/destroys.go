@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/lists"
@@ -14,8 +15,9 @@ import (
 
 // undeclaredDestroys lists the deletes and replacements that a plan has gained,
 // and that none of the steps declared. What a failing plan did not reach does not
-// count, since it may have been pending all along.
-func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task) []*tfplan.Change {
+// count, since it may have been pending all along, unless it is among the
+// consumers of a value that the steps replace for good.
+func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task, consumers ...addrs.Address) []*tfplan.Change {
 	declared := map[addrs.Address]bool{}
 	for _, k := range tasks {
 		maps.Copy(declared, lists.Set(k.mayDestroy))
@@ -25,7 +27,8 @@ func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task) []*tfplan.
 		if !change.Action.Destroys() || change.Address.Data || declared[change.Address] {
 			return false
 		}
-		return !destroys(before, change) && (counterpart(before, change) != nil || !before.Failed())
+		wasUnreached := before.Failed() && counterpart(before, change) == nil
+		return !destroys(before, change) && (!wasUnreached || slices.Contains(consumers, change.Address))
 	})
 }
 

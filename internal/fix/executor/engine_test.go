@@ -118,6 +118,15 @@ resource "terraform_data" "consumer" { triggers_replace = terraform_data.copy.ou
 	r.Apply()
 	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal,
 		executor.ErrAddsDestroy, "terraform_data.consumer")
+
+	// An expired token fails the plan, which then may say nothing of its consumers.
+	env, jobs := r.env(runner.ScanOptions{}), jobsOf(steps(applying("terraform_data.token", tfplan.Replace)))
+	failed, err := tfplan.Parse([]byte(`{"format_version": "1.2", "planned_values": {}, "errored": true}`))
+	r.must(err)
+	env.Own.Snapshot = env.Own.Snapshot.WithPlan(failed)
+	_, err = executor.Prepare(t.Context(), env, jobs)
+	r.must(err)
+	wantError(t, jobs[0].Refusal, executor.ErrAddsDestroy, "terraform_data.consumer")
 }
 
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {

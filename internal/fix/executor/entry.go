@@ -32,10 +32,16 @@ func (r *round) journalled(ctx context.Context, jobs []*Job, write func(context.
 }
 
 // entryKeyOf is the same for the jobs that make one repair, and are undone as one:
-// those of a kind, and all that edit files, since a file is put back whole.
+// all that edit files, since a file is put back whole; all that import, since one
+// object may rest on another; and otherwise those of a kind.
 func (r *round) entryKeyOf(job *Job) fix.Kind {
-	if r.undoes == nil && slices.ContainsFunc(job.tasks, is[fileEdit]) {
-		return ""
+	switch {
+	case r.undoes != nil:
+		return kindUndo
+	case slices.ContainsFunc(job.tasks, is[fileEdit]):
+		return fix.KindEdit
+	case slices.ContainsFunc(job.tasks, is[importing]):
+		return fix.KindImport
 	}
 	return job.Fix.Kind
 }
@@ -80,6 +86,9 @@ func (r *round) openEntry(jobs []*Job) error {
 			return err
 		}
 	}
+	if err := r.keepEngineBackup(entry); err != nil {
+		return err
+	}
 	for _, job := range jobs {
 		job.entry, job.JournalID = entry, entry.ID
 	}
@@ -100,6 +109,16 @@ func (r *round) keepBackup(entry *journal.Entry, number int, backup []byte) erro
 	}
 	*field = name
 	return nil
+}
+
+// keepEngineBackup saves terraform.tfstate.backup, which the first write replaces.
+// After a loss it may be the only record of some objects.
+func (r *round) keepEngineBackup(entry *journal.Entry) error {
+	earlier, err := r.Own.Snapshot.OpenBackend().Backup()
+	if err != nil {
+		return nil // most backends keep none
+	}
+	return r.Own.Journal.Keep(entry, journal.EngineBackup, earlier)
 }
 
 // backup returns what to save of the state, or nil if there is nothing that may be.

@@ -41,6 +41,7 @@ type Env struct {
 type round struct {
 	Env
 	targets []*target // Own first
+	jobs    []*Job    // those that the run began with
 	expired bool      // a person has had time to read the preview
 	undoes  *journal.Entry
 }
@@ -78,6 +79,7 @@ func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 	for _, job := range jobs {
 		r.preview(ctx, job)
 	}
+	stopUnfitEdits(jobs)
 	refuseOverlaps(jobs)
 	if err := r.prove(ctx, jobs); err != nil {
 		return nil, err
@@ -126,24 +128,23 @@ func (r *round) bind(ctx context.Context, job *Job) error {
 	return nil
 }
 
-// refuseOverlaps refuses to edit an entry that an apply of the same round
-// changes first: the edit would meet another object than its preview did.
+// refuseOverlaps refuses to edit an entry that an earlier step of the round changes.
+// The journal has each entry only as it was before the round and after it, so
+// undo could not get back to what lay between the two steps.
 func refuseOverlaps(jobs []*Job) {
 	type entry struct {
 		*target
 		addrs.Address
 	}
-	applied := map[entry]*Job{}
-	for _, k := range lists.Where(tasksOf(jobs), is[apply]) {
+	changedBy := map[entry]*Job{}
+	for _, k := range slices.Concat(lists.Where(tasksOf(jobs), is[apply]), lists.Where(tasksOf(jobs), is[stateEdit])) {
 		for _, addr := range k.effect().objects {
-			applied[entry{k.target, addr}] = k.job
-		}
-	}
-	for _, k := range lists.Where(tasksOf(jobs), is[stateEdit]) {
-		for _, addr := range k.effect().objects {
-			if other := applied[entry{k.target, addr}]; other != nil {
+			switch other := changedBy[entry{k.target, addr}]; {
+			case other != nil && other.live() && is[stateEdit](k):
 				k.job.stop(refuse(ErrOverlaps, addr.String(),
 					"the fix of %s changes %s too; run them one at a time", other.Finding, addr))
+			case k.job.live():
+				changedBy[entry{k.target, addr}] = k.job
 			}
 		}
 	}

@@ -101,7 +101,7 @@ func (tr *trial) faults() []fault {
 		err := refuse(ErrBreaksPlan, "", "the next plan would then fail: %s", tr.plan.Diagnostics.Errors())
 		return []fault{{err: err, in: (*trial).breaksPlan}}
 	}
-	return lists.Map(tr.undeclaredDestroys(tr.plan, tr.tasks), func(change *tfplan.Change) fault {
+	return lists.Map(tr.undeclaredDestroys(tr.plan, tr.tasks, tr.consumers()...), func(change *tfplan.Change) fault {
 		in := func(o *trial) bool { return o.err == nil && destroys(o.plan, change) }
 		return fault{addsDestroy(change), in, change}
 	})

@@ -33,7 +33,7 @@ func TestTheFixesOfAKindAreUndoneTogetherAndSoAreThoseThatEditFiles(t *testing.T
 		steps(setting("d", "input", "v")), steps(forgetting("b")), steps(moving("a", "x")),
 		steps(setting("d", "triggers_replace", "v")), steps(moving("c", "y")),
 	)
-	jobs[4].Fix.Kind = jobs[2].Fix.Kind
+	jobs[2].Fix.Kind, jobs[4].Fix.Kind = fix.KindMove, fix.KindMove
 	preview, err := executor.Prepare(t.Context(), f.env(), jobs)
 	f.must(err)
 	f.run(preview)

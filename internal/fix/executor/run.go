@@ -47,6 +47,7 @@ func (r *round) run(ctx context.Context, jobs []*Job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	r.jobs = jobs
 	for _, job := range jobs {
 		job.Ran = true
 	}
@@ -139,11 +140,15 @@ func (r *round) writeEach(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// write runs the jobs' steps. What can be taken back comes first: each file is
-// written once, and each state is pushed once. The other steps follow in their
-// order, and the imports, which end their fixes, share one apply.
+// write runs the jobs' steps. Each file is written once, and each state is pushed
+// once. A job's commands keep their place before or after those two writes, and
+// the imports, which end their fixes, share one apply.
 func (r *round) write(ctx context.Context, jobs []*Job) {
+	runCommands(ctx, lists.Where(tasksOf(jobs), (*task).precedesEdits))
 	stopUnfitEdits(jobs)
+	if r.undoes == nil && slices.ContainsFunc(r.jobs, (*Job).leftTheProof) {
+		r.proveAgain(ctx, liveJobs(jobs))
+	}
 	for _, t := range r.targets {
 		for _, edits := range byFile(t.tasksOf(jobs)) {
 			t.writeFile(ctx, liveTasks(edits))
@@ -153,17 +158,32 @@ func (r *round) write(ctx context.Context, jobs []*Job) {
 	for _, edits := range lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf) {
 		edits[0].target.pushEdits(ctx, liveTasks(edits))
 	}
-	for _, k := range tasksOf(jobs) {
-		if step, ok := k.operation.(command); ok && k.job.live() && !is[importing](k) {
-			k.target.perform(ctx, []*task{k}, func() error { return step.run(ctx, k) })
-		}
-	}
+	runCommands(ctx, lists.Where(tasksOf(jobs), func(k *task) bool { return !k.precedesEdits() && !is[importing](k) }))
 	r.importAll(ctx, jobs)
 	for _, job := range slices.Backward(jobs) {
 		if job.Err != nil && ctx.Err() == nil {
 			r.rollBack(ctx, job)
 		}
 	}
+}
+
+func runCommands(ctx context.Context, tasks []*task) {
+	for _, k := range tasks {
+		if step, ok := k.operation.(command); ok && k.job.live() {
+			k.target.perform(ctx, []*task{k}, func() error { return step.run(ctx, k) })
+		}
+	}
+}
+
+// precedesEdits reports whether a step comes before the first of its job's edits,
+// to a file or to the state.
+func (k *task) precedesEdits() bool {
+	return len(k.earlier()) < slices.IndexFunc(k.job.tasks, changesOverlay)
+}
+
+// leftTheProof reports whether a job that the others may rest on has been stopped.
+func (j *Job) leftTheProof() bool {
+	return !j.live() && (slices.ContainsFunc(j.tasks, changesOverlay) || len(importsOf(j.tasks).Objects) > 0)
 }
 
 func targetOf(k *task) *target { return k.target }

@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
@@ -229,4 +230,53 @@ func TestTheDigestCoversEachRootsState(t *testing.T) {
 	wantEqual(t, "the digest of the same round", f.preview(steps(there)).Digest, first)
 	network.state = stateOf(t, 8, "b")
 	wantEqual(t, "whether it survives a write", f.preview(steps(there)).Digest == first, false)
+}
+
+func TestAJobIsProvedAgainWhenOneThatItRestsOnIsStopped(t *testing.T) {
+	f := newFake(t, "parent", "child")
+	f.plans = func(w world) actions {
+		alone := w.has("terraform_data.new_child") && !w.has("terraform_data.new_parent")
+		return map[bool]actions{true: {"terraform_data.new_child": "replace"}}[alone]
+	}
+	env, jobs := f.env(), jobsOf(steps(moving("parent", "new_parent")), steps(moving("child", "new_child")))
+	env.Recheck = func(context.Context, []*executor.Job) map[*executor.Job]error {
+		return map[*executor.Job]error{jobs[0]: errInjected}
+	}
+	preview, err := executor.Prepare(t.Context(), env, jobs)
+	f.must(err)
+	f.run(preview)
+	wantError(t, jobs[1].Err, executor.ErrAddsDestroy, "terraform_data.new_child")
+	wantEqual(t, "pushes", f.count("push"), 0)
+}
+
+func TestNoEntryIsEditedTwiceInARound(t *testing.T) {
+	f := newFake(t, "a", "b")
+	preview := f.preview(steps(forgetting("a")), steps(moving("b", "a")))
+	wantError(t, preview.Jobs[1].Refusal, executor.ErrOverlaps, "terraform_data.a")
+	f.run(preview)
+	f.undo()
+	wantEqual(t, "the state after the undo", f.names(), "a b")
+}
+
+func TestACommandKeepsItsPlaceBeforeAnEdit(t *testing.T) {
+	f := newFake(t, "a", "b")
+	f.fail = failing("init")
+	preview := f.preview(steps(forgetting("a")), steps(fix.Init{}, forgetting("b")))
+	f.run(preview)
+	wantOutcomes(t, preview, "done failed")
+	wantEqual(t, "the state", f.names(), "b")
+	wantEqual(t, "pushes", f.count("push"), 1)
+}
+
+func TestAJobThatHasFailedStillWarnsOfADestroy(t *testing.T) {
+	f := newFake(t, "a", "victim")
+	f.plans = func(world) actions { return actions{"terraform_data.a": "update"} }
+	f.fail = failing("apply")
+	preview := f.preview(steps(setting("a", "input", "x"), applying("terraform_data.a", tfplan.Update)))
+	f.must(preview.Run(t.Context()))
+	f.plans = func(world) actions { return actions{"terraform_data.victim": "delete"} }
+	f.must(preview.Verify(t.Context(), f.plan(terraform.PlanRequest{}, nil)))
+	if err := preview.Jobs[0].Err; !errors.Is(err, errInjected) || !errors.Is(err, executor.ErrAddsDestroy) {
+		t.Errorf("the job ended with %v", err)
+	}
 }

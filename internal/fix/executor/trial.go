@@ -18,8 +18,9 @@ import (
 // A round has one trial in each root, with two exceptions that no single plan
 // can express. Imports that need different environments are tried apart. And a
 // forced replacement is planned only as far as the resources that use its values,
-// since a provider that it configures would be left with no credentials. Each of
-// these trials also has all the round's other edits.
+// since a provider that it configures would be left with no credentials. A job
+// is never split, since a forget without its import would show harm that it does
+// not do. Each of these trials also has the jobs that neither import nor replace.
 type trial struct {
 	*target
 	tasks []*task

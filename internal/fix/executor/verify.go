@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,7 +20,6 @@ import (
 // answer for it. The error is that of the journal, which is told.
 func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 	r := p.round
-	live := liveJobs(p.Jobs)
 	for _, t := range r.targets {
 		var tasks []*task
 		for _, job := range lists.Where(p.Jobs, (*Job).Wrote) {
@@ -32,9 +32,6 @@ func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 		default:
 			t.planAndVerify(ctx, tasks)
 		}
-	}
-	if len(liveJobs(live)) == len(live) {
-		return nil
 	}
 	return r.closeEntries(ctx, p.Jobs)
 }
@@ -72,7 +69,12 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 			err := refuse(ErrAddsDestroy, change.Address.String(),
 				"its fix ran, but the plan would now %s, which the preview did not show; do not apply that plan",
 				destruction(change))
-			stopAll(concerned(change.Address), err)
+			for _, job := range concerned(change.Address) {
+				if job.Err != nil && !errors.Is(job.Err, ErrAddsDestroy) {
+					job.Err = fmt.Errorf("%w; %w", job.Err, job.masker.MaskError(err))
+				}
+				job.stop(err)
+			}
 		}
 	}
 }

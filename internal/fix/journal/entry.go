@@ -30,6 +30,10 @@ const (
 	Undone      Status = "undone"
 )
 
+// EngineBackup names an entry's copy of the backup that the engine itself had
+// made of a local state. An entry may have none.
+const EngineBackup = "earlier.tfstate"
+
 // An Entry records one repair: fixes that are undone together. It holds no
 // secret. The files saved beside it do.
 type Entry struct {

@@ -13,7 +13,6 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
-	"tfrepair/internal/words"
 )
 
 // A Writer runs the commands that write or lock. Each runs to its end whatever
@@ -51,27 +50,6 @@ func (w *Writer) Import(ctx context.Context, addr addrs.Address, id string, env 
 func (r *Root) importArgs(addr addrs.Address, id, lockFlag string) []string {
 	flags := []string{"import", "-no-color", "-input=false", lockFlag}
 	return slices.Concat(flags, r.varFlags, []string{addr.String(), id})
-}
-
-// Taint marks an object for replacement.
-func (w *Writer) Taint(ctx context.Context, addr addrs.Address) error {
-	return w.write(ctx, command{args: append(w.locking("taint"), addr.String())})
-}
-
-// Untaint clears that mark.
-func (w *Writer) Untaint(ctx context.Context, addr addrs.Address) error {
-	return w.write(ctx, command{args: append(w.locking("untaint"), addr.String())})
-}
-
-// Remove drops instances from state, with their deposed objects.
-func (w *Writer) Remove(ctx context.Context, addresses ...addrs.Address) error {
-	return w.write(ctx, command{args: slices.Concat(w.locking("state", "rm"), w.backupFlag(), words.Of(addresses))})
-}
-
-// Move gives an instance another address.
-func (w *Writer) Move(ctx context.Context, from, to addrs.Address) error {
-	args := slices.Concat(w.locking("state", "mv"), w.backupFlag(), []string{from.String(), to.String()})
-	return w.write(ctx, command{args: args})
 }
 
 // Push replaces the state. Terraform refuses another lineage, or a serial that
@@ -117,11 +95,3 @@ func (w *Writer) locking(subcommand ...string) []string {
 }
 
 func (w *Writer) lockTimeoutFlag() string { return "-lock-timeout=" + w.root.LockTimeout.String() }
-
-// backupFlag keeps Terraform's timestamped copy of a local state out of the project.
-func (w *Writer) backupFlag() []string {
-	if !w.snapshot.OpenBackend().Traits().WritesBackups {
-		return nil
-	}
-	return []string{"-backup=" + w.root.scratch.Path("backup")}
-}
