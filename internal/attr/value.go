@@ -148,6 +148,9 @@ func (v Value) Secrets() []string {
 	return found
 }
 
+// Strings returns all the strings in the value, in clear.
+func (v Value) Strings() []string { return v.AsSensitive().Secrets() }
+
 // pass hands the container's sensitivity down to one of its parts.
 func (v Value) pass(part Value) Value {
 	part.sensitive = part.sensitive || v.sensitive

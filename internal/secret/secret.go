@@ -4,7 +4,6 @@ package secret
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -48,6 +47,9 @@ func (m *Masker) Mask(text string) string {
 	// Cleaning comes first, since a colour code may sit inside a secret.
 	return m.current().Replace(Clean(text))
 }
+
+// Finds reports whether the text holds a known secret.
+func (m *Masker) Finds(text string) bool { return m.Mask(text) != Clean(text) }
 
 // MaskAll masks each of the texts.
 func (m *Masker) MaskAll(texts []string) []string {
@@ -107,14 +109,10 @@ func (m *Masker) current() *strings.Replacer {
 // minLineLength keeps the short lines of a secret document, such as "}", readable elsewhere.
 const minLineLength = 16
 
-// forms lists the ways in which a message may quote a secret: as it is, escaped
-// for JSON or a shell, rewrapped, or one line or one JSON string of it at a time.
+// forms lists the ways in which a message may quote a secret: as it is, encoded,
+// rewrapped, or one line or one JSON string of it at a time.
 func forms(secret string) []string {
-	quoted, _ := json.Marshal(secret) // a string always encodes
-	all := []string{
-		secret, string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(secret, "'", `'\''`),
-		strings.Join(strings.Fields(secret), " "),
-	}
+	all := append(encodings(secret), secret, strings.Join(strings.Fields(secret), " "))
 	for line := range strings.Lines(secret) {
 		if len(strings.TrimSpace(line)) >= minLineLength {
 			all = append(all, line)
@@ -122,7 +120,7 @@ func forms(secret string) []string {
 	}
 	if strings.HasPrefix(secret, "{") {
 		if doc, err := attr.Parse([]byte(secret)); err == nil {
-			all = append(all, doc.AsSensitive().Secrets()...)
+			all = append(all, doc.Strings()...)
 		}
 	}
 	return all

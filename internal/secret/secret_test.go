@@ -35,3 +35,24 @@ func TestMask(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestASecretIsMaskedInEveryUsualEncoding(t *testing.T) {
+	var masker Masker
+	masker.Learn(func() []string { return []string{`Hunter"2 &'é${x}/`} })
+	for name, encoded := range map[string]string{
+		"Go's %q":         `Hunter\"2 &'é${x}/`,
+		"Go's %+q":        `Hunter\"2 &'\u00e9${x}/`,
+		"JSON":            `Hunter\"2 \u0026'é${x}/`,
+		"JSON in %q":      `Hunter\\\"2 \\u0026'é${x}/`,
+		"HCL":             `Hunter\"2 &'é$${x}/`,
+		"SQL":             `Hunter"2 &''é${x}/`,
+		"a URL's query":   `Hunter%222+%26%27%C3%A9%24%7Bx%7D%2F`,
+		"a URL's path":    `Hunter%222%20&%27%C3%A9$%7Bx%7D%2F`,
+		"HTML":            `Hunter&#34;2 &amp;&#39;é${x}/`,
+		"base64, as such": `SHVudGVyIjIgJifDqSR7eH0v`,
+	} {
+		if got := masker.Mask("<" + encoded + ">"); got != "<(sensitive)>" {
+			t.Errorf("in %s it is shown as %s", name, got)
+		}
+	}
+}
