@@ -70,6 +70,9 @@ type Identity struct {
 	// hash names a journal's directory, so its text must never change. It may
 	// hold a secret: hash it before use.
 	ID string
+	// FromEnv adds what environment variables say of the place, and is "" if they
+	// say nothing. It too may hold a secret.
+	FromEnv string
 	// StateFile is the workspace's state if that is a file, and otherwise "".
 	StateFile string
 }

@@ -17,6 +17,7 @@ import (
 	"tfrepair/internal/backend"
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
 )
 
 func configOf(t *testing.T, kind, settings string) backend.Config {
@@ -25,7 +26,29 @@ func configOf(t *testing.T, kind, settings string) backend.Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return backend.Config{Type: kind, Settings: value, Dir: "/root", Workspace: "default"}
+	return backend.Config{Type: kind, Settings: value, Dir: "/root", Workspace: "default", Getenv: terraform.Env{}.Get}
+}
+
+func TestTheEnvironmentNamesThePlaceButNotTheLogin(t *testing.T) {
+	place := func(kind, settings, variable string) string {
+		config := configOf(t, kind, settings)
+		config.Getenv = terraform.Env{variable}.Get
+		return backend.New(config).Identity().FromEnv
+	}
+	for _, tt := range []struct {
+		kind, settings, a, b string
+		same                 bool
+	}{
+		{"http", `{}`, "TF_HTTP_ADDRESS=https://h/staging", "TF_HTTP_ADDRESS=https://h/prod", false},
+		{"http", `{"address":"https://h/s"}`, "TF_HTTP_ADDRESS=https://h/staging", "TF_HTTP_ADDRESS=https://h/prod", true},
+		{"pg", `{}`, "PG_CONN_STR=postgres://u:p@h/staging", "PG_CONN_STR=postgres://u:p@h/prod", false},
+		{"pg", `{}`, "PG_CONN_STR=postgres://u:p@ss@h/d", "PG_CONN_STR=postgres://h/d", true},
+		{"pg", `{}`, "PG_CONN_STR=host=h password='a b' user=u", "PG_CONN_STR=host=h password=c user=v", true},
+	} {
+		if a, b := place(tt.kind, tt.settings, tt.a), place(tt.kind, tt.settings, tt.b); (a == b) != tt.same {
+			t.Errorf("%s gives %q, and %s gives %q", tt.a, a, tt.b, b)
+		}
+	}
 }
 
 // A journal's directory is named by the hash of this text.

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,6 +18,23 @@ var placeSettings = []string{
 	"storage_account_name", "container_name", "hostname", "organization", "workspaces", "namespace", "secret_suffix",
 }
 
+// placeVariables are the environment variables that say where a state is, by
+// backend, each with the setting that overrides it.
+var placeVariables = map[string][]struct{ name, setting string }{
+	"http": {{"TF_HTTP_ADDRESS", "address"}},
+	"pg": {
+		{"PG_CONN_STR", "conn_str"}, {"PG_SCHEMA_NAME", "schema_name"},
+		{"PGHOST", "conn_str"}, {"PGDATABASE", "conn_str"},
+	},
+	"consul":     {{"CONSUL_HTTP_ADDR", "address"}},
+	"kubernetes": {{"KUBE_HOST", "host"}, {"KUBE_CTX", "config_context"}, {"KUBE_NAMESPACE", "namespace"}},
+	"cloud":      {{"TF_CLOUD_HOSTNAME", "hostname"}, {"TF_CLOUD_ORGANIZATION", "organization"}},
+}
+
+// login matches what changes with the user and not with the place: the start of
+// a URL up to its host, and the credentials of a keyword connection string.
+var login = regexp.MustCompile(`^\w+://.*@|^\w+://|\b(user|password)\s*=\s*('(\\.|[^'])*'|[^\s&]*)`)
+
 func (b general) Identity() Identity {
 	parts := []string{b.Type}
 	for _, name := range placeSettings {
@@ -24,7 +42,13 @@ func (b general) Identity() Identity {
 			parts = append(parts, name+"="+string(value.Reveal()))
 		}
 	}
-	return Identity{ID: strings.Join(parts, " ")}
+	var fromEnv []string
+	for _, variable := range placeVariables[b.Type] {
+		if value := b.Getenv(variable.name); value != "" && b.Settings.Get(variable.setting).IsEmpty() {
+			fromEnv = append(fromEnv, variable.name+"="+login.ReplaceAllString(value, ""))
+		}
+	}
+	return Identity{ID: strings.Join(parts, " "), FromEnv: strings.Join(fromEnv, " ")}
 }
 
 // lastingLocks are the general backends whose locks stay when their holder dies.

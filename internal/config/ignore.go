@@ -16,6 +16,18 @@ type ignore struct {
 	attributes    []string
 	reason        string
 	end           time.Time // zero for never
+	exact         bool      // a star in the address stands for itself
+}
+
+// WithExact returns the file with each ignore block's address taken letter for
+// letter where isExact says so.
+func (f *File) WithExact(isExact func(address string) bool) *File {
+	with := *f
+	with.ignores = slices.Clone(f.ignores)
+	for i, block := range with.ignores {
+		with.ignores[i].exact = wildcard.Has(block.address) && isExact(block.address)
+	}
+	return &with
 }
 
 // Ignored reports whether the file ignores a finding, and why. The attributes
@@ -45,7 +57,8 @@ func (f *File) Ignored(rule, address string, attributes []string, now time.Time)
 }
 
 func (i ignore) selects(rule, address string, now time.Time) bool {
-	return (i.end.IsZero() || now.Before(i.end)) && wildcard.Match(i.rule, rule) && within(i.address, address)
+	matches := i.address == address || !i.exact && within(i.address, address)
+	return matches && wildcard.Match(i.rule, rule) && (i.end.IsZero() || now.Before(i.end))
 }
 
 func (i ignore) covers(attribute string) bool {

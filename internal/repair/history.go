@@ -81,12 +81,24 @@ func (s *Session) Undo(ctx context.Context, preview *executor.Preview) error {
 	return s.masker.MaskError(err)
 }
 
-func (s *Session) backups() []*tfstate.State {
+// backups returns the journal's earlier copies of a state. A state that is lost
+// has no lineage to compare, and gets those that are surely of its place.
+func (s *Session) backups(of *tfstate.State) []*tfstate.State {
+	record, err := s.journal()
+	if err != nil {
+		return nil
+	}
 	var states []*tfstate.State
-	repairs, _ := s.History() // a backup that cannot be read only offers no candidates
-	for _, repair := range repairs {
-		if state, err := tfstate.ReadFile(repair.BackupPath); err == nil && len(state.Objects) > 0 {
-			states = append(states, state)
+	entries, _ := record.Entries() // a backup that cannot be read only offers no candidates
+	for _, entry := range entries {
+		for _, name := range []string{entry.Backup, journal.EngineBackup} {
+			state, err := tfstate.ReadFile(record.Path(entry, name))
+			if err != nil || len(state.Objects) == 0 {
+				continue
+			}
+			if state.Lineage == of.Lineage || len(of.Objects) == 0 && record.SurelyHas(entry) {
+				states = append(states, state)
+			}
 		}
 	}
 	return states

@@ -47,10 +47,12 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 }
 
 // merge makes one cause one finding. The rules are in order, most specific
-// first, so an earlier finding silences a later one about the same thing.
-func merge(pass *detect.Pass, byRule [][]originated) []originated {
+// first, so an earlier finding silences a later one about the same thing. One
+// that is hidden silences no error that would be shown.
+func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding) bool) []originated {
 	var merged []originated
 	covered := map[addrs.Address]bool{}
+	coveredByHidden := map[addrs.Address]string{} // by the ID of the finding
 	explained := map[tfdiags.Diagnostic]bool{}
 	ids := map[string]int{}
 	errs := pass.Plan.Diagnostics.Errors()
@@ -62,6 +64,12 @@ func merge(pass *detect.Pass, byRule [][]originated) []originated {
 			if !fresh && (covered[f.Address] || len(explains) > 0) || f.IsUnchecked() && ids[f.ID()] > 0 {
 				continue
 			}
+			if cause := coveredByHidden[f.Address]; cause != "" && !fresh {
+				if f.Severity != detect.Error || hidden(f.Finding) {
+					continue
+				}
+				f = symptomOf(cause, f)
+			}
 			if len(explains) > 0 {
 				f.Severity = detect.Error
 			}
@@ -70,8 +78,13 @@ func merge(pass *detect.Pass, byRule [][]originated) []originated {
 		// Findings of one rule do not silence each other: two mounts can both be
 		// behind one provider crash.
 		for _, f := range merged[start:] {
+			isHidden := len(f.Covers) > 0 && hidden(f.Finding)
 			for _, addr := range f.Covers {
-				covered[addr] = !addr.IsZero()
+				if isHidden && !addr.IsZero() {
+					coveredByHidden[addr] = cmp.Or(coveredByHidden[addr], f.ID())
+				} else {
+					covered[addr] = !addr.IsZero()
+				}
 			}
 			for _, d := range explainedBy(f.Finding, errs) {
 				explained[d] = true
@@ -79,6 +92,15 @@ func merge(pass *detect.Pass, byRule [][]originated) []originated {
 		}
 	}
 	return merged
+}
+
+func hideNone(detect.Finding) bool { return false }
+
+// symptomOf takes away a finding's fixes, which were made without knowing its cause.
+func symptomOf(cause string, f originated) originated {
+	f.Fixes = nil
+	f.Advice = fmt.Sprintf("The cause is %s, which --only, --ignore or an ignore block hides. Fix that finding.", cause)
+	return f
 }
 
 func unique(f originated, ids map[string]int) originated {

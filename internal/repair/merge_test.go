@@ -66,7 +66,7 @@ func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originate
 	if err := runStage(t.Context(), pass, rules, detect.Planned, found); err != nil {
 		t.Fatal(err)
 	}
-	merged := merge(pass, found)
+	merged := merge(pass, found, hideNone)
 	return append(merged, unexplainedErrors(pass, merged)...)
 }
 

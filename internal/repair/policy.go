@@ -11,7 +11,6 @@ import (
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/wildcard"
 )
 
 // A Policy decides what may run, for the app and for --fix alike.
@@ -123,14 +122,14 @@ func checkNamed(preview *executor.Preview, named []string) error {
 	return nil
 }
 
-// singledOut reports whether a pattern with no wildcard selects this finding and
+// singledOut reports whether a pattern names this finding letter for letter, and
 // no other.
 func singledOut(f *Finding, only []string, all []Finding) bool {
-	return slices.ContainsFunc(only, func(pattern string) bool {
-		selectsToo := func(other Finding) bool {
-			return other.ID() != f.ID() && !other.Excluded && other.matches(pattern)
+	return slices.ContainsFunc(namesOf(f.Finding), func(name string) bool {
+		sharesName := func(other Finding) bool {
+			return other.ID() != f.ID() && !other.Excluded && slices.Contains(namesOf(other.Finding), name)
 		}
-		return !wildcard.Has(pattern) && f.matches(pattern) && !slices.ContainsFunc(all, selectsToo)
+		return slices.Contains(only, name) && !slices.ContainsFunc(all, sharesName)
 	})
 }
 

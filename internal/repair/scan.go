@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // Scan diagnoses the root, and changes nothing. Early, which may be nil, is given
@@ -34,7 +35,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
 			return err
 		}
-		if soFar := merge(pass, found); early != nil && len(soFar) > 0 {
+		if soFar := merge(pass, found, hideNone); early != nil && len(soFar) > 0 {
 			s.masker.Learn(snapshot.Secrets)
 			early(shown(s.presentAll(pass, soFar), pass))
 		}
@@ -51,7 +52,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 		return err
 	}
 	covered := map[addrs.Address]bool{}
-	for _, finding := range merge(pass, found) {
+	for _, finding := range merge(pass, found, hideNone) {
 		for _, addr := range finding.Covers {
 			covered[addr] = true
 		}
@@ -60,10 +61,16 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	if err := runStage(ctx, pass, rules, detect.Late, found); err != nil {
 		return err
 	}
-	merged := merge(pass, found)
 	s.masker.Learn(pass.Tokens)
-	s.pass, s.findings = pass, s.presentAll(pass, append(merged, unexplainedErrors(pass, merged)...))
+	s.conclude(pass, found)
 	return nil
+}
+
+// conclude makes what the rules found into the session's findings.
+func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
+	merged := merge(pass, found, func(f detect.Finding) bool { return s.hides(f, pass) })
+	s.pass, s.found = pass, found
+	s.findings = s.presentAll(pass, append(merged, unexplainedErrors(pass, merged)...))
 }
 
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
@@ -71,7 +78,7 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts.Released = slices.Collect(maps.Keys(s.released))
 	opts.Others, s.unread = s.member.others(snapshot)
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
-	pass.Backups = s.backups
+	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
 	return pass
 }
 

@@ -8,9 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/wildcard"
 )
@@ -18,28 +22,69 @@ import (
 // sift applies --only, --ignore and the project's ignore rules. The cause of a
 // failed plan can be kept from being fixed, but not from being reported.
 func (s *Session) sift(f *Finding, pass *detect.Pass) {
-	wanted := len(s.opts.Only) == 0 || slices.ContainsFunc(s.opts.Only, f.matches)
-	var attributes []string
-	for _, attribute := range f.Attributes {
-		attributes = append(attributes, attribute.Name)
-	}
-	reason, ignored := s.opts.Detect.Project.Ignored(f.Rule, f.ignoreKey(), attributes, pass.Now)
-	if slices.ContainsFunc(s.opts.Ignore, f.matches) {
-		reason, ignored = "--ignore", true
-	}
+	wanted := s.wants(f.Finding, pass)
+	reason, ignored := s.ignores(f.Finding, pass)
 	f.Excluded = !wanted || ignored
 	if wanted && ignored && !failsPlan(f.Finding, pass.Plan) {
 		f.Status, f.Reason = StatusIgnored, s.masker.Mask(reason)
 	}
 }
 
-func (f *Finding) matches(pattern string) bool {
-	return wildcard.Match(pattern, f.ID()) || wildcard.Match(pattern, f.Rule) ||
-		!f.Address.IsZero() && wildcard.Match(pattern, f.Address.String())
+// hides reports whether a finding is kept from counting as a problem.
+func (s *Session) hides(f detect.Finding, pass *detect.Pass) bool {
+	_, ignored := s.ignores(f, pass)
+	return (ignored || !s.wants(f, pass)) && !failsPlan(f, pass.Plan)
+}
+
+func (s *Session) wants(f detect.Finding, pass *detect.Pass) bool {
+	return len(s.opts.Only) == 0 || s.matchesAny(s.opts.Only, f, pass)
+}
+
+func (s *Session) ignores(f detect.Finding, pass *detect.Pass) (reason string, ignored bool) {
+	if s.matchesAny(s.opts.Ignore, f, pass) {
+		return "--ignore", true
+	}
+	attributes := lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name })
+	project := s.opts.Detect.Project.WithExact(func(pattern string) bool { return s.isExact(pattern, pass) })
+	return project.Ignored(f.Rule, ignoreKey(f), attributes, pass.Now)
+}
+
+func (s *Session) matchesAny(patterns []string, f detect.Finding, pass *detect.Pass) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return slices.ContainsFunc(namesOf(f), func(name string) bool {
+			return name == pattern || wildcard.Match(pattern, name) && !s.isExact(pattern, pass)
+		})
+	})
+}
+
+// namesOf lists what a pattern can select a finding by.
+func namesOf(f detect.Finding) []string {
+	if f.Address.IsZero() {
+		return []string{f.ID(), f.Rule}
+	}
+	return []string{f.ID(), f.Rule, f.Address.String()}
+}
+
+// isExact reports whether a pattern's stars are part of an object's key, as in
+// dns["*.example.com"]. It asks the state and the plan, not the findings, and it
+// remembers: a pattern must not become a wildcard once its finding is fixed.
+func (s *Session) isExact(pattern string, pass *detect.Pass) bool {
+	if !wildcard.Has(pattern) || slices.Contains(s.exactPatterns, pattern) {
+		return true
+	}
+	addr, err := addrs.ParseAddress(pattern)
+	if rule, subject, _ := strings.Cut(pattern, ":"); err != nil && !wildcard.Has(rule) {
+		addr, err = addrs.ParseAddress(subject)
+	}
+	if err != nil || pass.State.Object(addr) == nil && pass.Plan.Change(addr) == nil {
+		return false
+	}
+	s.exactPatterns = append(s.exactPatterns, pattern)
+	return true
 }
 
 // ignoreKey is what an ignore rule's address is matched against.
-func (f *Finding) ignoreKey() string { return cmp.Or(f.Address.String(), f.Subject) }
+func ignoreKey(f detect.Finding) string { return cmp.Or(f.Address.String(), f.Subject) }
 
 // Ignore adds an ignore rule for a finding to the project's .tfrepair.hcl, making
 // one in the root module if there is none. It returns the file that it wrote.
@@ -59,7 +104,7 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
-	block := hcledit.Ignore{Rule: f.Rule, Address: f.ignoreKey(), Reason: reason}
+	block := hcledit.Ignore{Rule: f.Rule, Address: ignoreKey(f.Finding), Reason: reason}
 	for _, attribute := range f.Attributes {
 		if f.origin.IgnoredByAttribute {
 			block.Attributes = append(block.Attributes, attribute.Name)
@@ -73,13 +118,11 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if err := os.WriteFile(path, source, 0o644); err != nil {
+	if err := disk.Replace(path, source, 0o644); err != nil {
 		return nil, "", err
 	}
 	s.opts.Detect.Project = project
-	for i := range s.findings {
-		s.sift(&s.findings[i], s.pass)
-	}
+	s.conclude(s.pass, s.found)
 	delete(s.outcomes, id)
 	return s.diagnosis(), path, nil
 }

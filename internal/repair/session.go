@@ -48,11 +48,14 @@ type Session struct {
 	masker secret.Masker
 	unread []string // the other roots whose states could not be read
 
-	pass      *detect.Pass // of the last scan
-	findings  []Finding    // of the last scan, selected or not
+	pass      *detect.Pass   // of the last scan
+	found     [][]originated // of the last scan, by rule
+	findings  []Finding      // of the last scan, selected or not
 	outcomes  map[string]*outcome
 	previewed map[*executor.Job]choice // the jobs of the last preview
 	released  map[string]bool          // the IDs of the locks that this session has released
+	// exactPatterns have named an object whose key holds a star.
+	exactPatterns []string
 	// written holds the other roots that previews have had steps in.
 	written map[fix.Root]*Session
 }
@@ -140,8 +143,10 @@ func (s *Session) masked(ctx context.Context) context.Context {
 
 func (s *Session) journal() (*journal.Journal, error) {
 	backend := s.root.Backend()
-	return journal.Open(s.opts.StateDir,
-		journal.Place{Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, Workspace: s.root.Workspace})
+	return journal.Open(s.opts.StateDir, journal.Place{
+		Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, FromEnv: backend.FromEnv,
+		Workspace: s.root.Workspace,
+	})
 }
 
 func (s *Session) env(pass *detect.Pass) (executor.Env, error) {

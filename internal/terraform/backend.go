@@ -23,10 +23,12 @@ type Backend struct {
 	// ID tells this state's place from any other's, and stays the same when
 	// credentials change. It may hold a secret: hash it before use.
 	ID string
+	// FromEnv tells apart the places that share an ID. It too may hold a secret.
+	FromEnv string
 }
 
 // ReadBackend returns the backend that init recorded. Encrypted is left unset.
-func ReadBackend(dir, dataDir, workspace string) Backend {
+func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 	var doc struct {
 		Backend struct {
 			Type   string
@@ -37,9 +39,9 @@ func ReadBackend(dir, dataDir, workspace string) Backend {
 	_ = json.Unmarshal(data, &doc) // without the file the backend is local, or the plan says to run init
 	settings := doc.Backend.Config
 	recorded := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: secret.ConcealCredentials(settings)}
-	config := backend.Config{Type: recorded.Type, Settings: settings, Dir: dir, Workspace: workspace}
+	config := backend.Config{Type: recorded.Type, Settings: settings, Dir: dir, Workspace: workspace, Getenv: env.Get}
 	identity := backend.New(config).Identity()
-	recorded.ID, recorded.StateFile = identity.ID, identity.StateFile
+	recorded.ID, recorded.FromEnv, recorded.StateFile = identity.ID, identity.FromEnv, identity.StateFile
 	return recorded
 }
 

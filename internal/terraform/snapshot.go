@@ -46,7 +46,7 @@ func Load(root Root, inputs []eval.Input) (*Snapshot, error) {
 		return nil, err
 	}
 	s := Snapshot{Root: root, Config: config, State: &tfstate.State{}, Plan: &tfplan.Plan{Missing: true}}
-	s.Backend = ReadBackend(root.Dir, root.DataDir, root.Workspace)
+	s.Backend = ReadBackend(root.Dir, root.DataDir, root.Workspace, root.Env)
 	s.Backend.Encrypted = root.Engine.IsOpenTofu() && (config.Root.Encrypted || root.Env.Get("TF_ENCRYPTION") != "")
 	return s.evaluated(variables), nil
 }

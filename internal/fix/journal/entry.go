@@ -44,6 +44,8 @@ type Entry struct {
 	Backend       string    `json:"backend"`
 	Workspace     string    `json:"workspace"`
 	Status        Status    `json:"status"`
+	// Environment is a hash of the environment variables that chose the state, if any did.
+	Environment string `json:"environment,omitempty"`
 	// Backup names the saved copy of the state from before the first write.
 	Backup string `json:"backup,omitempty"`
 	// Undoes is the ID of the entry that this one reverses.

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"tfrepair/internal/disk"
 )
 
 const entryFile = "entry.json"
@@ -33,6 +35,17 @@ type Place struct {
 	Backend   string // its type
 	BackendID string // only its hash is kept
 	Workspace string
+	// FromEnv tells apart the states that environment variables choose between. They
+	// share a directory, whose name must stay what it was. Only its hash is kept.
+	FromEnv string
+}
+
+func (p Place) environment() string {
+	if p.FromEnv == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(p.FromEnv))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 // DefaultDir returns the platform's directory for state that is no cache.
@@ -107,7 +120,7 @@ func (j *Journal) NewEntry(now time.Time) *Entry {
 	return &Entry{
 		FormatVersion: singleRootVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix),
 		Time: now.UTC(), Root: j.place.Root, Backend: j.place.Backend, Workspace: j.place.Workspace,
-		Status: Started,
+		Environment: j.place.environment(), Status: Started,
 	}
 }
 
@@ -125,7 +138,11 @@ func (j *Journal) Save(entry *Entry) error {
 
 // Keep saves a file beside an entry. After a crash it is whole or absent.
 func (j *Journal) Keep(entry *Entry, name string, data []byte) error {
-	return unwritable(writeAtomically(j.Path(entry, name), data))
+	path := j.Path(entry, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return unwritable(err)
+	}
+	return unwritable(disk.Replace(path, data, 0o600))
 }
 
 // Path returns where a file of an entry is kept.
@@ -145,15 +162,22 @@ func (j *Journal) Entries() ([]*Entry, error) {
 		if !dir.IsDir() {
 			continue
 		}
-		if entry, unreadable := j.read(dir.Name()); unreadable == nil {
-			entries = append(entries, entry)
-		} else if !errors.Is(unreadable, fs.ErrNotExist) { // a run was killed before it wrote anything
+		entry, unreadable := j.read(dir.Name())
+		switch {
+		case errors.Is(unreadable, fs.ErrNotExist): // a run was killed before it wrote anything
+		case unreadable != nil:
 			err = errors.Join(err, unreadable)
+		case j.SurelyHas(entry) || entry.Environment == "":
+			entries = append(entries, entry)
 		}
 	}
 	slices.SortFunc(entries, func(a, b *Entry) int { return b.Time.Compare(a.Time) })
 	return entries, err
 }
+
+// SurelyHas reports whether an entry is known to be of this place. One that
+// recorded no environment may be of any that shares the directory.
+func (j *Journal) SurelyHas(entry *Entry) bool { return entry.Environment == j.place.environment() }
 
 func (j *Journal) read(id string) (*Entry, error) {
 	path := filepath.Join(j.dir, id, entryFile)
@@ -177,30 +201,6 @@ func unwritable(err error) error {
 	if err != nil {
 		return fmt.Errorf("the journal cannot be written, and nothing is repaired without it: %w; "+
 			"choose another place with --state-dir", err)
-	}
-	return nil
-}
-
-func writeAtomically(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, ".partial-")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	err = errors.Join(err, file.Sync(), file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if parent, err := os.Open(dir); err == nil {
-		_ = parent.Sync() // makes the rename durable, where the system can
-		_ = parent.Close()
 	}
 	return nil
 }

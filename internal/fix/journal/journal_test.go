@@ -51,7 +51,7 @@ func TestJournalsAreKeptApart(t *testing.T) {
 	release, err := j.Lock()
 	must(t, err)
 	for _, place := range []Place{
-		{"/b/prod", "", "b", "w"}, {"/a/prod", "", "other", "w"}, {"/a/prod", "", "b", "other"},
+		{"/b/prod", "", "b", "w", ""}, {"/a/prod", "", "other", "w", ""}, {"/a/prod", "", "b", "other", ""},
 	} {
 		if other := open(t, dir, place); other.Busy() || len(first(other.Entries())) > 0 {
 			t.Errorf("%v shares the journal", place)

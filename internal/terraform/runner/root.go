@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/scratch"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
@@ -135,17 +136,21 @@ func (r *Root) withStaticVars(args ...string) []string {
 
 // Backend returns where the root's state is kept. Encrypted is left unset.
 func (r *Root) Backend() terraform.Backend {
-	return terraform.ReadBackend(r.Dir, r.dataDir, r.Workspace)
+	return terraform.ReadBackend(r.Dir, r.dataDir, r.Workspace, r.Env)
 }
 
 // Secrets returns, in clear, the credentials in the environment and in the
-// backend settings that the user gave.
+// backend settings, wherever the user gave them: an init that fails records none.
 func (r *Root) Secrets() []string {
 	var secrets []string
 	for _, entry := range r.Env.With(r.BackendConfig...) {
 		if name, value, _ := strings.Cut(entry, "="); secret.IsCredentialName(name) {
 			secrets = append(secrets, value)
 		}
+	}
+	files := lists.Where(r.BackendConfig, func(setting string) bool { return !strings.Contains(setting, "=") })
+	for _, settings := range tfconfig.BackendSettings(r.Dir, r.Engine.IsOpenTofu(), files) {
+		secrets = append(secrets, secret.ConcealCredentials(settings).Secrets()...)
 	}
 	return secrets
 }

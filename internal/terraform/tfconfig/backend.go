@@ -4,7 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"os"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 )
 
 // BackendFiles lists the module's files that have a backend or cloud block.
@@ -14,6 +22,34 @@ func (m *Module) BackendFiles() []string {
 		files = append(files, block.Filename)
 	}
 	return files
+}
+
+// BackendSettings returns the literal settings of each backend or cloud block in
+// a root module, and of each -backend-config file. It needs no init.
+func BackendSettings(dir string, openTofu bool, configFiles []string) []attr.Value {
+	var bodies []hcl.Body
+	parse := func(name string) hcl.Body {
+		source, _ := os.ReadFile(disk.Resolve(dir, name)) // the engine reports a file that cannot be read
+		return ParseFile(source, name)
+	}
+	for _, name := range Files(dir, openTofu) {
+		content, _, _ := parse(name).PartialContent(fileSchema)
+		for _, settings := range content.Blocks.OfType("terraform") {
+			inner, _, _ := settings.Body.PartialContent(settingsSchema)
+			for _, block := range slices.Concat(inner.Blocks.OfType("backend"), inner.Blocks.OfType("cloud")) {
+				bodies = append(bodies, block.Body)
+			}
+		}
+	}
+	return lists.Map(append(bodies, lists.Map(configFiles, parse)...), literalsOf)
+}
+
+func literalsOf(body hcl.Body) attr.Value {
+	literals := map[string]attr.Value{}
+	for name, argument := range newBody(body, hcl.Range{}, nil).Arguments {
+		literals[name], _ = argument.Literal()
+	}
+	return attr.Object(literals)
 }
 
 // WithoutBackend returns a file without those blocks. All else stays on its line.
