@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfconfig"
@@ -92,7 +93,7 @@ func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, erro
 		file = whole.Location.File
 	}
 	switch value := object.Get(path...); {
-	case value.IsSensitive():
+	case value.IsSensitive(), e.pass.quotesSecret(value):
 		return fileChange{}, ErrSensitive
 	case value.HasUnknown(), value.IsNull() && part == nil: // the latter has the provider's default
 		return fileChange{}, ErrNotALiteral
@@ -102,6 +103,18 @@ func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, erro
 		change := hcledit.SetAttribute{Type: e.addr.Type, Name: e.addr.Name, Path: path, Value: value}
 		return fileChange{file, change}, nil
 	}
+}
+
+// quotesSecret reports whether a value that nothing marks holds one that is known
+// to be secret, as when someone has pasted a password into a description.
+func (p *Pass) quotesSecret(value attr.Value) bool {
+	type key struct{}
+	masker := Memo(p, key{}, func() *secret.Masker {
+		masker := &secret.Masker{}
+		masker.Learn(p.Secrets)
+		return masker
+	})
+	return slices.ContainsFunc(value.Strings(), masker.Finds)
 }
 
 func isObject(v attr.Value) bool { return v.Kind() == attr.KindObject }

@@ -1,8 +1,12 @@
 package detect
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -16,7 +20,7 @@ type EditReach struct {
 	Instances bool
 	// Callers is set if several module blocks call its module.
 	Callers bool
-	// OtherRoots is set if its file is outside the root, where others may use it.
+	// OtherRoots is set if its file is outside the root or is linked there, so others may use it.
 	OtherRoots bool
 	// Workspaces is set if the root is known to have another workspace.
 	Workspaces bool
@@ -30,9 +34,20 @@ func (p *Pass) EditReach(addr addrs.Address) EditReach {
 		Repeated:   repeated,
 		Instances:  p.instanceCounts()[block] > 1 || repeated && (p.Targeted || p.Plan.Failed()),
 		Callers:    p.Config.Shared(block),
-		OtherRoots: strings.HasPrefix(p.Config.Location(addr).File, "../"),
+		OtherRoots: p.isSharedFile(p.Config.Location(addr).File),
 		Workspaces: p.Workspace != "default",
 	}
+}
+
+func (p *Pass) isSharedFile(file string) bool {
+	root, rootErr := filepath.EvalSymlinks(p.Dir)
+	path, pathErr := filepath.EvalSymlinks(disk.Resolve(p.Dir, file))
+	info, statErr := os.Stat(path)
+	if file == "" || errors.Join(rootErr, pathErr, statErr) != nil {
+		return strings.HasPrefix(file, "../")
+	}
+	relative, err := filepath.Rel(root, path)
+	return err != nil || !filepath.IsLocal(relative) || disk.HasHardLinks(info)
 }
 
 // Shared reports whether other objects are, or may be, made from the same block.
