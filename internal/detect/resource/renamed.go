@@ -61,11 +61,12 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 // on with the creates whose attributes that plan has made known.
 func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfollowed error) {
 	var overlay terraform.Overlay
+	borneOut := keyChanges{}
 	for plan, depth := pass.Plan, 1; ; depth++ {
 		matches, waiting := matchPlan(pass, plan)
 		var unsure []rename
 		settled := len(renames)
-		for _, m := range matches {
+		for _, m := range borneOut.withoutStrangers(pass, plan, matches) {
 			if !m.isOneToOne() {
 				unsure = append(unsure, rename{m, plan})
 				continue
