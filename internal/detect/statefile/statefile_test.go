@@ -27,6 +27,9 @@ func TestUnsaved(t *testing.T) {
 	const restore = "review: terraform state push errored.tfstate; # move errored.tfstate out of the project"
 	replacing := strings.Replace(stateOf("l", 2, "a=2"), `"instances":[`,
 		`"instances":[{"deposed":"d","attributes":{"id":"1"}},`, 1)
+	password := func(state, result string) string {
+		return strings.Replace(state, `"id":"none"`, `"id":"none","result":"`+result+`"`, 1)
+	}
 	for _, tt := range []struct{ name, backend, file, said, fixes string }{
 		{"written since", stateOf("l", 2, "a=1"), stateOf("l", 2, "a=1", "b=2"), "written since", restore},
 		{"half a replacement", stateOf("l", 1, "a=1"), replacing, `only the file has x.a (id "2")`, restore},
@@ -41,6 +44,14 @@ func TestUnsaved(t *testing.T) {
 			`only the backend has x.a (id "2")`, "",
 		},
 		{"emptied state of another lineage", stateOf("k", 5), stateOf("l", 1, "a=1"), "another state", ""},
+		{
+			"a higher serial, but other values", password(stateOf("l", 2, "a=none"), "later"),
+			stateOf("l", 3, "a=none", "b=2"), "they differ in x.a", restore,
+		},
+		{
+			"a rotation that no ID shows", stateOf("l", 1, "a=none"), password(stateOf("l", 2, "a=none"), "new"),
+			"they differ in x.a", "",
+		},
 		{"cut short", stateOf("l", 1), "{", "could not check", ""},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -62,7 +73,10 @@ func TestEmptyLocalState(t *testing.T) {
 		{"never applied", "", "", map[string]string{}},
 		{"destroyed", stateOf("l", 2), stateOf("l", 1, "a=1"), map[string]string{}},
 		{"backup is damaged too", "", "{", map[string]string{"default": ""}},
-		{"good backup", "", stateOf("l", 1, "a=1"), map[string]string{"default": "review: # keep the damaged state file, and copy terraform.tfstate.backup over it"}},
+		{
+			"good backup", "", stateOf("l", 1, "a=1"),
+			map[string]string{"default": "review: # keep the damaged state file, and copy terraform.tfstate.backup over it"},
+		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			dir := t.TempDir()

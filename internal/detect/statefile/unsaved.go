@@ -21,8 +21,8 @@ var unsavedRule = detect.Rule{
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
 		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` " +
-		"pushes it and moves it into the journal; to a state that has been written since, it only adds the missing " +
-		"addresses. It is not offered if the file has another lineage, " +
+		"pushes it and moves it into the journal; to a state that may have been written since, it only adds the " +
+		"missing addresses. It is not offered if the file has another lineage, " +
 		"or if the backend holds an object that the file lacks: a push would erase that object's entry.",
 	Run: unsaved,
 }
@@ -42,8 +42,9 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return []detect.Finding{detect.NotChecked(erroredState, what, pass.StateErr)}, nil
 	}
 	gained, lost := missingFrom(pass.State, file), missingFrom(file, pass.State)
+	disputed := file.Disputes(pass.State)
 	if len(gained) == 0 {
-		return nil, nil
+		return lostRotation(file, pass.State, disputed), nil
 	}
 	count := words.Count(len(gained), "object")
 	finding := detect.Finding{
@@ -85,8 +86,13 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 			"file has, or import it in place of the old one, and then move the file away."
 	default:
 		title := "Push " + erroredState + " to the backend"
-		if overtaken {
+		if !file.Extends(pass.State) {
 			title = "Add what only " + erroredState + " has to the state"
+			finding.Evidence = append(finding.Evidence, detect.Listed(disputed, func(o *tfstate.Object) string {
+				return "they differ in " + o.Address.String() + "; either may be the newer, and the backend's is kept"
+			})...)
+		}
+		if overtaken {
 			finding.Evidence = append(finding.Evidence,
 				"the state has been written since, so check that no later run destroyed these on purpose")
 		}
@@ -100,6 +106,28 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		}}
 	}
 	return []detect.Finding{finding}, nil
+}
+
+// lostRotation reports the objects that may have been replaced without a trace in
+// their IDs. Every random_password, for one, has the ID "none".
+func lostRotation(file, state *tfstate.State, disputed []*tfstate.Object) []detect.Finding {
+	unidentified := lists.Where(disputed, func(o *tfstate.Object) bool {
+		return keyOf(o).id == "" || keyOf(o).id == "none"
+	})
+	if len(unidentified) == 0 || file.Lineage != state.Lineage {
+		return nil
+	}
+	return []detect.Finding{{
+		Subject: erroredState,
+		Summary: fmt.Sprintf("%s holds other values than the backend for %s, which may be the ones in use",
+			erroredState, words.Count(len(unidentified), "object")),
+		Evidence: detect.Listed(unidentified, func(o *tfstate.Object) string {
+			return "they differ in " + o.Address.String() + ", whose ID does not tell which is the newer"
+		}),
+		Advice: "Find out which values are in use. If they are the file's, and no run has saved the state since, " +
+			"run `terraform state push " + erroredState + "`. Then move the file away.",
+		Explains: detect.ExplainingMentions("Failed to save state", "Failed to persist state"),
+	}}
 }
 
 // An objectKey tells objects apart. The address is not enough: a second apply

@@ -41,11 +41,14 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 				s.File, object.Address)
 		}
 	}
-	if len(current.Objects) == 0 || file.Serial > current.Serial {
+	if file.Extends(current) {
 		return state.Replace(file)
 	}
 	// The backend's state may be newer, so keep its objects and add only the missing ones.
-	return state.Copy(file, lists.Where(s.Changes, func(a addrs.Address) bool { return current.Object(a) == nil })...)
+	return state.Copy(file, lists.Where(s.Changes, func(addr addrs.Address) bool {
+		held := current.Object(addr)
+		return held == nil || file.Deposes(held)
+	})...)
 }
 
 type restoreLocal struct{ fix.RestoreLocal }

@@ -189,13 +189,8 @@ func firstDifference(a, b journal.Digests) string {
 // nothingBuiltOn refuses to forget an object on which one that was applied after
 // the repair depends: the next plan could replace that one.
 func (t *target) nothingBuiltOn(tasks []*task) error {
-	forgotten, blocks := map[addrs.Address]bool{}, map[string]bool{}
-	for _, k := range lists.Where(tasks, is[forget]) {
-		for _, addr := range k.effect().objects {
-			forgotten[addr], blocks[addr.Block().String()] = true, true
-		}
-	}
-	if len(forgotten) == 0 {
+	mayForget := lists.Where(tasks, func(k *task) bool { return is[forget](k) || is[reinstate](k) })
+	if len(mayForget) == 0 {
 		return nil
 	}
 	before := &tfstate.State{}
@@ -204,6 +199,14 @@ func (t *target) nothingBuiltOn(tasks []*task) error {
 		before, err = tfstate.ReadFile(t.backupPath())
 		if err != nil {
 			return fmt.Errorf("reading its backup: %w", err)
+		}
+	}
+	forgotten, blocks := map[addrs.Address]bool{}, map[string]bool{}
+	for _, k := range mayForget {
+		for _, addr := range k.effect().objects {
+			if is[forget](k) || before.Object(addr) == nil {
+				forgotten[addr], blocks[addr.Block().String()] = true, true
+			}
 		}
 	}
 	for _, object := range t.state.Managed() {
