@@ -101,10 +101,11 @@ func TestCreatesThatWouldOverwrite(t *testing.T) {
 	v.Write("identity/entity", lab.Data{"name": "ann", "policies": "admin"})
 	v.Write("identity/group", lab.Data{"name": "ops", "policies": "admin"})
 
-	report := s.Fix("--allow", "review").Want(0)
+	report := s.Fix("--allow", "review").Want(2, overwrite+"vault_kv_secret_v2.db")
 	report.WantNoOutput("planned-marker", "live-marker")
+	wantFixes(t, report.Finding(overwrite+"vault_kv_secret_v2.db"))
 	for address, severity := range map[string]string{
-		`vault_policy.p["same"]`: "warning", `vault_policy.p["Different"]`: "error", "vault_kv_secret_v2.db": "error",
+		`vault_policy.p["same"]`: "warning", `vault_policy.p["Different"]`: "error",
 		"vault_identity_entity.ann": "error", "vault_identity_group.ops": "error",
 	} {
 		wantSaid(t, report.WantFixed(overwrite+address, "import").Finding(overwrite+address), severity)

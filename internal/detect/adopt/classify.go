@@ -138,10 +138,8 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	if v, orphaned := b.withoutParent(s); orphaned {
 		return v
 	}
-	if argument, ok := s.overwrittenSecret(c); ok {
-		return because(refused, "the next apply would overwrite its secret %s%s", argument, s.origin(argument)).
-			advising("Put the present secret back first, by importing the resource that made it or by setting it, "+
-				"or add %s to ignore_changes. Then run again.", argument)
+	if secret, lost := b.OverwrittenSecret(s.addr, slices.Concat(c.differ, c.defaults)); lost {
+		return because(refused, "%s", secret.Reason()).advising("%s", secret.Advice())
 	}
 	if change := s.match.change; change.Action.Destroys() {
 		cause := "lifecycle"

@@ -101,14 +101,3 @@ func TestASecretDocumentIsNotTakenApart(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestAWriteOnlySecretCountsIfItsValueIsNew(t *testing.T) {
-	bump := comparison{defaults: []attr.Difference{{Path: attr.Path{"password_wo_version"}, After: attr.Int(1)}}}
-	known := attr.String("from-a-variable").AsSensitive()
-	for want, password := range map[bool]attr.Value{true: attr.Unknown(), false: known} {
-		s := &plannedCreate{settings: attr.Object(map[string]attr.Value{"password_wo": password})}
-		if _, got := s.overwrittenSecret(bump); got != want {
-			t.Errorf("with the password %s: got %t", password, got)
-		}
-	}
-}

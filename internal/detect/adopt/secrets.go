@@ -4,28 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/terraform/eval"
 )
-
-// overwrittenSecret returns the argument whose secret the next apply would change.
-// One that cannot be read back and is set to a known value is not counted: the
-// apply writes what the configuration has said all along.
-func (s *plannedCreate) overwrittenSecret(c comparison) (argument string, ok bool) {
-	for _, d := range slices.Concat(c.differ, c.defaults) {
-		name := d.Path[0]
-		if d.After.IsSensitive() && (d.After.HasUnknown() || !d.Before.IsEmpty()) {
-			return name, true
-		}
-		// A write-only secret is in no plan, but is sent when its version changes.
-		secret, isVersion := strings.CutSuffix(name, "_version")
-		if isVersion && strings.HasSuffix(secret, "_wo") && s.settings.Get(secret).HasUnknown() {
-			return secret, true
-		}
-	}
-	return "", false
-}
 
 // lostSecrets lists the secrets that a create would have returned, and an import does not.
 func (s *plannedCreate) lostSecrets() []string {

@@ -2,9 +2,12 @@ package kvs
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/lab/fakekvs"
 )
 
@@ -122,4 +125,14 @@ func TestQuotas(t *testing.T) {
 		s.PutKeys("edge", map[string]string{"y": ""})
 		s.wantOne(only(keyInvalid), "kvs-key-invalid store.edge/size error", "5242881 bytes")
 	})
+}
+
+func TestASensitiveValueIsNotAdoptedOverALiveOne(t *testing.T) {
+	s := load(t, "losses")
+	main, err := os.ReadFile(filepath.Join(s.dir, "main.tf"))
+	s.check(err)
+	s.dir = t.TempDir()
+	detecttest.Write(t, s.dir, "main.tf", strings.Replace(string(main), `"MARKER-planned"`, "var.secret", 1)+
+		"variable \"secret\" {\n  default = \"MARKER-planned\"\n  sensitive = true\n}\n")
+	s.want(only(keyOverwrite), "kvs-key-overwrite key.differs error", losses[1], losses[2], losses[3])
 }

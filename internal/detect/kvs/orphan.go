@@ -123,7 +123,7 @@ func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all 
 					append(all.equal, i.equal...), append(all.overwritten, i.overwritten...),
 					append(all.deleted, i.deleted...),
 				}
-				if why := importObstacle(pass, s, w); why != "" {
+				if why := importObstacle(pass, s, w, i); why != "" {
 					obstacle = why
 				} else {
 					imports = append(imports, importOf(s, w))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -25,7 +26,7 @@ var keyOverwrite = detect.Rule{
 		"list. The same happens to all the keys of a store that was deleted and created again under its name. It " +
 		"is a warning if the values are equal.\n\n" +
 		"`import` takes the keys into state and writes nothing to the store. What would be lost then shows in the " +
-		"plan as an update.",
+		"plan as an update. It is not offered where a sensitive value would overwrite a live one.",
 	Kinds: []fix.Kind{fix.KindImport},
 	Run:   detect.Each(loadStores, findOverwrites),
 }
@@ -118,8 +119,11 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			f.Covers = append(f.Covers, s.change.Address)
 		}
 	}
-	if obstacle := importObstacle(pass, s, w); obstacle != "" {
+	if obstacle := importObstacle(pass, s, w, i); obstacle != "" {
 		f.Evidence = append(f.Evidence, "it cannot be imported: "+obstacle)
+		if secret, lost := overwrittenSecret(pass, w, i); lost {
+			f.Advice = strings.TrimSpace(f.Advice + " " + secret.Advice())
+		}
 		return f
 	}
 	adopt := fix.Fix{
@@ -135,15 +139,17 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 }
 
 // importObstacle says why a writer that arrives cannot be imported, or "".
-func importObstacle(pass *detect.Pass, s *store, w *writer) string {
+func importObstacle(pass *detect.Pass, s *store, w *writer, i impact) string {
 	for _, key := range w.keys() {
 		if owner, owned := keyOwner(pass, w, storeKey{s.arn, key}); owned {
 			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], owner)
 		}
 	}
-	switch {
+	switch secret, lost := overwrittenSecret(pass, w, i); {
 	case pass.Plan.Change(w.address).Action != tfplan.Create:
 		return w.String() + " holds another key or store, which the plan replaces"
+	case lost:
+		return fmt.Sprintf("for %s, %s", w, secret.Reason())
 	case w.exclusive():
 		return ""
 	case unreadable(pass, w):
@@ -152,6 +158,25 @@ func importObstacle(pass *detect.Pass, s *store, w *writer) string {
 		return "the key of " + w.String() + " is sensitive, and an import ID is not kept secret"
 	}
 	return ""
+}
+
+// overwrittenSecret finds a secret among the values that a writer puts over live
+// ones. The plan's values are all masked, so the configuration says which are secrets.
+func overwrittenSecret(pass *detect.Pass, w *writer, i impact) (detect.SecretOverwrite, bool) {
+	argument := attr.Path{"value"}
+	if w.exclusive() {
+		argument = attr.Path{"resource_key_value_pair"}
+	}
+	settings := pass.Configured(w.address).Settings
+	configured := newWriter(w.address, w.action, settings).pairs
+	return pass.OverwrittenSecret(w.address, lists.Map(i.overwritten, func(p pair) attr.Difference {
+		value := settings.Get(argument...)
+		if own, evaluated := configured[p.key.Text()]; evaluated {
+			value = own.value
+		}
+		// That the live value is another is all that matters.
+		return attr.Difference{Path: argument, Before: attr.Unknown(), After: value}
+	}))
 }
 
 func importOf(s *store, w *writer) terraform.Import {

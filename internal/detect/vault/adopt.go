@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
@@ -21,7 +22,7 @@ type importSet struct {
 	objects []terraform.Import
 
 	reach   string // the title suffix of an edit that affects more than its own instance
-	refusal error  // why an edit that the imports need cannot be made
+	refusal error  // why an edit that the imports need cannot be made, or a secretError
 }
 
 func (in *importSet) addEdit(edit *detect.BlockEdit) {
@@ -57,7 +58,7 @@ func (in *importSet) steps(scope fix.Vault) []fix.Step {
 // adoption returns the fix that takes an orphan into state, with whatever the
 // configuration declares inside it, and adds what it learns to the finding. A
 // fix that only finishes the mount has finishRisk. It fails if an edit that it
-// needs cannot be made.
+// needs cannot be made, or if the next apply would overwrite a secret.
 func (s *scan) adoption(
 	ctx context.Context, o orphan, write []fix.Step, finishRisk fix.Risk, f *detect.Finding,
 ) (fix.Fix, error) {
@@ -67,6 +68,10 @@ func (s *scan) adoption(
 	var in importSet
 	if !revive {
 		in.add(o.addr, o.importID(o.values, o.mount), o.entry)
+	}
+	// Vault shows none of a mount's own secrets, and one with no config has none to lose.
+	if secret, lost := s.overwrittenSetting(o.addr, o.values, attr.Value{}); lost && !o.lacksConfig() {
+		in.refusal = secretError{secret}
 	}
 	hazards := s.replaceHazards(o.resource, o.values, o.mount, !revive)
 	if len(hazards) > 0 {
@@ -110,6 +115,7 @@ func (s *scan) adoption(
 }
 
 // takeInside adds to an importSet the live objects in a mount that the plan would create.
+// One whose secret would be overwritten refuses the whole set, and is left for its own finding.
 func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount, in *importSet) []addrs.Address {
 	var taken []addrs.Address
 	for _, c := range s.plannedObjectsIn(ctx, scope, m) {
@@ -117,10 +123,15 @@ func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount
 		if !exists || c.importID(live.data) == "" {
 			continue
 		}
-		if _, owned := s.objectOwner(ctx, c); !owned {
-			s.takeObject(c, live.data, in)
-			taken = append(taken, c.addr)
+		if _, owned := s.objectOwner(ctx, c); owned {
+			continue
 		}
+		if secret, lost := s.overwrittenSecret(c, live); lost {
+			in.refusal = cmp.Or[error](in.refusal, secretError{secret})
+			continue
+		}
+		s.takeObject(c, live.data, in)
+		taken = append(taken, c.addr)
 	}
 	return taken
 }

@@ -73,10 +73,10 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	s.report(ctx, at.scope, f)
 }
 
-// offerOrAdvise gives a finding its fix or, if the fix's edit was refused, the reason.
+// offerOrAdvise gives a finding its fix or, if that was refused, the reason.
 func offerOrAdvise(f *detect.Finding, offered fix.Fix, refusal error) {
 	if refusal != nil {
-		f.Advice = strings.TrimSpace(adviseEditByHand(refusal) + " " + f.Advice)
+		f.Advice = strings.TrimSpace(adviseOnRefusal(refusal) + " " + f.Advice)
 		return
 	}
 	f.Fixes = []fix.Fix{offered}

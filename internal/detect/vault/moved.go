@@ -75,7 +75,8 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 }
 
 // follow returns the fix that takes the mount into state at its new path. It
-// fails if the configuration has to be edited for that, and cannot be.
+// fails if the configuration has to be edited for that, and cannot be, or if the
+// next apply would overwrite a secret in the mount.
 func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.Fix, error) {
 	follow := fix.Fix{
 		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor,

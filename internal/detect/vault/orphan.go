@@ -152,7 +152,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 		if err == nil {
 			f.Fixes = append(f.Fixes, adoption)
 		} else {
-			f.Advice = strings.TrimSpace(f.Advice + " " + adviseEditByHand(err))
+			f.Advice = strings.TrimSpace(f.Advice + " " + adviseOnRefusal(err))
 			if !halfMade {
 				return // parking a mount that may be in use must not become the first choice
 			}

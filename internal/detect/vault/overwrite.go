@@ -96,14 +96,21 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case c.importID(live.data) == "":
 		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
 	default:
-		s.offerObjectImport(c, live.data, &f)
+		s.offerObjectImport(c, live, &f)
 	}
 	s.report(ctx, c.scope, f)
 }
 
-func (s *scan) offerObjectImport(c plannedObject, live attr.Value, f *detect.Finding) {
+func (s *scan) offerObjectImport(c plannedObject, live liveObject, f *detect.Finding) {
+	if secret, lost := s.overwrittenSecret(c, live); lost {
+		f.Severity = detect.Error
+		f.Summary = fmt.Sprintf("the %s at %s already exists and is not adopted: %s", c.noun, c.path(), secret.Reason())
+		f.Advice = secret.Advice() + "\nIf the new value is what you want, adopt it by hand: " +
+			fix.Shell(s.Engine.Command(), "import", c.addr.String(), c.importID(live.data))
+		return
+	}
 	var in importSet
-	s.takeObject(c, live, &in)
+	s.takeObject(c, live.data, &in)
 	if in.refusal != nil {
 		f.Advice = adviseEditByHand(in.refusal)
 		return
@@ -132,11 +139,7 @@ func (s *scan) takeObject(c plannedObject, live attr.Value, in *importSet) {
 // gives their values, which may be secrets that nothing has marked.
 func (c plannedObject) differences(live attr.Value) []string {
 	if c.isSecret() {
-		if c.mount.KVVersion() == 2 {
-			live = live.Get("data")
-		}
-		planned, err := attr.Parse([]byte(c.values.Get("data_json").Text()))
-		if err == nil && detect.Equivalent(planned, live) {
+		if sameSecret(c.values.Get("data_json"), c.secretIn(live)) {
 			return nil
 		}
 		return []string{"data_json"}

@@ -44,8 +44,8 @@ func Rules() []detect.Rule {
 				"A half-made mount, with no config and no contents, is what a failed apply leaves: finishing or " +
 				"parking it is safe. Any other may belong to another root, so adopting it needs review. What the " +
 				"configuration declares inside it is adopted with it, and an import that would lead to a " +
-				"replacement comes with the edit that avoids it. Cleanup is offered only where every check was " +
-				"answered and found nothing.",
+				"replacement comes with the edit that avoids it. It is not adopted if the next apply would then " +
+				"overwrite a secret in it. Cleanup is offered only where every check was answered and found nothing.",
 		},
 		detect.Rule{
 			ID: "vault-mount-at-risk", Title: "Mount at risk", Severity: detect.Error,
@@ -82,7 +82,8 @@ func Rules() []detect.Rule {
 			Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
 			Doc: "A planned create would overwrite a live policy, secret, role, key, config, entity or group.\n\n" +
 				"Most of these creates succeed silently. Once the object is imported, the difference shows in " +
-				"the plan as an update. It is a warning if the two are equal.",
+				"the plan as an update. It is a warning if the two are equal. No import is offered if the next " +
+				"apply would then overwrite a secret, or if another address, workspace or root holds the object.",
 		},
 		detect.Rule{
 			ID: "vault-mount-unmanaged", Title: "Unmanaged mount", Severity: detect.Warning, Run: findUnmanaged,

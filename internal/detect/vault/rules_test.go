@@ -75,6 +75,14 @@ func otherRoot(w *world, resources ...string) {
 	w.options.Others = append(w.options.Others, detecttest.OtherRoot(w.t, "platform", resources...))
 }
 
+// liveSecret puts a secret where vault_kv_secret_v2.db would write.
+func liveSecret(answer string) answers {
+	return answers{
+		"LIST team/kv/metadata": `{"keys":["app/"]}`, "LIST team/kv/metadata/app": `{"keys":["db"]}`,
+		"GET team/kv/data/app/db": answer,
+	}
+}
+
 func TestOrphans(t *testing.T) {
 	const (
 		oidc  = "vault_jwt_auth_backend.oidc"
@@ -185,10 +193,7 @@ func TestOrphans(t *testing.T) {
 		},
 		{
 			name: "what is inside comes along", mounts: one("team/kv kv-v2"), subject: "vault_mount.kv",
-			answers: answers{
-				"LIST team/kv/metadata": `{"keys":["app/"]}`, "LIST team/kv/metadata/app": `{"keys":["db"]}`,
-				"GET team/kv/data/app/db": `{"data":{}}`,
-			},
+			answers: liveSecret(`{"data":{"password":"secret-marker"}}`),
 			want: one("vault-mount-orphaned error edit/review park/review"),
 			commands: []string{
 				`# edit main.tf: set type to "kv" in vault_mount.kv`,
@@ -197,6 +202,24 @@ func TestOrphans(t *testing.T) {
 				"terraform import vault_kv_secret_v2.db team/kv/data/app/db",
 			},
 			says: "vault_kv_secret_v2.db",
+		},
+		{
+			name: "a secret inside that apply would overwrite", mounts: one("team/kv kv-v2"), subject: "vault_mount.kv",
+			answers: liveSecret(`{"data":{"password":"live-marker"}}`),
+			want:    one("vault-mount-orphaned error"),
+			says:    "vault_kv_secret_v2.db",
+		},
+		{
+			name: "that secret has its own finding", mounts: one("team/kv kv-v2"), subject: "vault_kv_secret_v2.db",
+			answers: liveSecret(`{"data":{"password":"live-marker"}}`),
+			want:    one("vault-object-overwrite error"),
+			says:    "ignore_changes",
+		},
+		{
+			name: "so has one that cannot be compared", mounts: one("team/kv kv-v2"), subject: "vault_kv_secret_v2.db",
+			answers: liveSecret(denied),
+			want:    one("vault-object-overwrite error"),
+			says:    "could not be compared",
 		},
 		{name: "a table that is denied", answers: answers{"GET sys/auth": denied}, mounts: sso, subject: oidc},
 		{

@@ -1,0 +1,75 @@
+package detect
+
+import (
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A SecretOverwrite is a reason to refuse an adoption: the next apply would put
+// another value in the place of a live secret. In state, that would look like an
+// ordinary update of a sensitive value, and nothing would warn of it again.
+type SecretOverwrite struct {
+	Address  addrs.Address
+	Argument string
+	// From is the resource that would make the new value, if there is one.
+	From addrs.Address
+	// trigger is the argument whose change makes the provider write the secret.
+	trigger string
+}
+
+// Reason says what would be lost, as a clause about the object.
+func (o SecretOverwrite) Reason() string {
+	reason := "the next apply would overwrite its secret " + o.Argument
+	if !o.From.IsZero() {
+		reason += " with a new value from " + o.From.String()
+	}
+	return reason
+}
+
+// Advice says how the object becomes fit to adopt.
+func (o SecretOverwrite) Advice() string {
+	return fmt.Sprintf("Put the present secret back first, by importing the resource that made it or by setting it, "+
+		"or add %s to ignore_changes. Then run again.", o.trigger)
+}
+
+// OverwrittenSecret finds a secret among the differences between a live object
+// and the instance that would adopt it. Every family asks before it offers an
+// import. A secret that cannot be read back and is set to a known value does not
+// count: the apply writes what the configuration has said all along.
+func (p *Pass) OverwrittenSecret(addr addrs.Address, differences []attr.Difference) (SecretOverwrite, bool) {
+	ignored := p.IgnoredChanges(addr)
+	for _, d := range differences {
+		o, value := SecretOverwrite{Address: addr, Argument: d.Path[0], trigger: d.Path[0]}, d.After
+		// A write-only secret is in no plan, but is sent when its version changes.
+		if strings.HasSuffix(o.trigger, "_wo_version") {
+			o.Argument = strings.TrimSuffix(o.trigger, "_version")
+			value = p.Configured(addr).Settings.Get(o.Argument).AsSensitive()
+		}
+		if ignored.Covers(d.Path) || !value.IsSensitive() || !value.HasUnknown() && d.Before.IsEmpty() {
+			continue
+		}
+		if value.HasUnknown() {
+			o.From = p.awaitedBy(addr, o.Argument)
+		}
+		return o, true
+	}
+	return SecretOverwrite{}, false
+}
+
+// awaitedBy returns a resource whose apply an argument waits for, or the zero address.
+func (p *Pass) awaitedBy(addr addrs.Address, argument string) (awaited addrs.Address) {
+	for _, flow := range p.Configured(addr).Flows {
+		change := p.Plan.Change(flow.From)
+		if flow.Argument[0] != argument || flow.From.Data || change == nil {
+			continue
+		}
+		// Of several, the one that makes a secret is the one to recover.
+		if value := change.After().Get(flow.Attribute); value.HasUnknown() && (awaited.IsZero() || value.IsSensitive()) {
+			awaited = flow.From
+		}
+	}
+	return awaited
+}

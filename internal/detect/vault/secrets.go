@@ -1,0 +1,87 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// overwrittenSecret finds the secret that the next apply would overwrite in an adopted object.
+func (s *scan) overwrittenSecret(c plannedObject, live liveObject) (detect.SecretOverwrite, bool) {
+	if !c.isSecret() {
+		return s.overwrittenSetting(c.addr, c.values, live.data)
+	}
+	argument, planned := "data_json", c.values.Get("data_json")
+	if writeOnly := s.Configured(c.addr).Settings.Get("data_json_wo"); planned.IsNull() && !writeOnly.IsNull() {
+		argument, planned = "data_json_wo_version", writeOnly
+	}
+	held := c.secretIn(live.data)
+	if live.unread != nil {
+		held = attr.Unknown() // it is listed, so it holds something
+	} else if sameSecret(planned, held) {
+		return detect.SecretOverwrite{}, false
+	}
+	return s.OverwrittenSecret(c.addr,
+		[]attr.Difference{{Path: attr.Path{argument}, Before: held, After: planned.AsSensitive()}})
+}
+
+// secretIn returns the pairs in Vault's answer for a KV secret.
+func (o object) secretIn(answer attr.Value) attr.Value {
+	if o.mount.KVVersion() == 2 {
+		return answer.Get("data")
+	}
+	return answer
+}
+
+func sameSecret(document, held attr.Value) bool {
+	pairs, err := attr.Parse([]byte(document.Text()))
+	return err == nil && detect.Equivalent(pairs, held)
+}
+
+// overwrittenSetting is overwrittenSecret for a mount, a role or a config, whose
+// secrets are among its arguments.
+func (s *scan) overwrittenSetting(addr addrs.Address, planned, live attr.Value) (detect.SecretOverwrite, bool) {
+	return s.OverwrittenSecret(addr, configuredDifferences(nil, s.Configured(addr).Settings, planned, live))
+}
+
+// configuredDifferences compares, part by part, what the block sets. The rest is
+// left out because a secret that Vault generates is unknown too, and is never written.
+func configuredDifferences(at attr.Path, settings, planned, live attr.Value) []attr.Difference {
+	if settings.IsEmpty() {
+		return nil
+	}
+	steps := planned.Keys()
+	for i := range planned.Items() {
+		steps = append(steps, strconv.Itoa(i))
+	}
+	if detect.EquivalentUntyped(planned, live) {
+		return nil
+	} else if len(steps) == 0 {
+		return []attr.Difference{{Path: at, Before: live, After: planned}}
+	}
+	var found []attr.Difference
+	for _, step := range steps {
+		path := append(slices.Clip(at), step)
+		found = append(found, configuredDifferences(path, settings.Get(step), planned.Get(step), live.Get(step))...)
+	}
+	return found
+}
+
+// A secretError refuses the adoption of a mount. While the mount is missing from
+// state the apply fails on it, which is all that keeps the secret.
+type secretError struct{ detect.SecretOverwrite }
+
+func (e secretError) Error() string { return fmt.Sprintf("%s: %s", e.Address, e.Reason()) }
+
+// adviseOnRefusal says why a fix is withheld, and what would make it possible.
+func adviseOnRefusal(refusal error) string {
+	if lost, ok := errors.AsType[secretError](refusal); ok {
+		return fmt.Sprintf("The mount is not adopted, because of %s. %s", lost, lost.Advice())
+	}
+	return adviseEditByHand(refusal)
+}

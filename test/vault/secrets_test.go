@@ -1,0 +1,59 @@
+package vault_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/lab"
+)
+
+func TestALostStateIsNotAdoptedOverItsSecrets(t *testing.T) {
+	const db, seed = "vault_kv_secret_v2.db", "vault_kv_secret_v2.seed"
+	const kv, directory = "vault_mount.kv", "vault_ldap_auth_backend.people"
+	v, s := start(t, lab.Main(mount("kv", "apps", "kv", `options = { version = "2" }`)+`
+		resource "random_password" "db" { length = 20 }
+		resource "vault_kv_secret_v2" "db" {
+		  mount     = vault_mount.kv.path
+		  name      = "db"
+		  data_json = jsonencode({ password = random_password.db.result })
+		}
+		resource "vault_kv_secret_v2" "seed" {
+		  mount     = vault_mount.kv.path
+		  name      = "seed"
+		  data_json = jsonencode({ key = "placeholder" })
+		}
+		resource "vault_ldap_auth_backend" "people" {
+		  url      = "ldap://127.0.0.1:9"
+		  binddn   = "cn=vault"
+		  bindpass = random_password.db.result
+		}`))
+	s.Apply()
+	loseState(s)
+	v.Write("apps/data/seed", lab.Data{"data": lab.Data{"key": "set-by-a-person"}})
+	secrets := func() []any { return []any{v.Read("apps/data/db")["data"], v.Read("apps/data/seed")["data"]} }
+	before := secrets()
+	password := fmt.Sprint(before[0].(lab.Data)["password"])
+
+	report := s.Check("--adopt").Want(2, orphaned+kv, orphaned+directory, overwrite+db, overwrite+seed)
+	report.WantNoOutput(password, "set-by-a-person")
+	for _, f := range report.Findings() {
+		wantFixes(t, f)
+	}
+	wantSaid(t, report.Finding(overwrite+db), "error", "random_password.db")
+
+	// With the mount in state, nothing but the findings stands before the overwrite.
+	s.Terraform("import", kv, "apps").WantExit(0)
+	s.Check("--adopt").Want(2, orphaned+directory, overwrite+db, overwrite+seed)
+
+	// Each way on that the advice gives leads to an adoption that keeps the secret.
+	s.Terraform("import", "random_password.db", password).WantExit(0)
+	s.Replace("main.tf", `"placeholder" })`, "\"placeholder\" })\nlifecycle { ignore_changes = [data_json] }")
+	s.Fix("--allow", "review").Want(0).WantFixed(overwrite+db, "import").
+		WantFixed(overwrite+seed, "import").WantFixed(orphaned+directory, "import")
+	s.Apply()
+	if diff := cmp.Diff(before, secrets()); diff != "" {
+		t.Errorf("the secrets changed (-before +after):\n%s", diff)
+	}
+}
