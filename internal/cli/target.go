@@ -18,6 +18,7 @@ import (
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
@@ -91,8 +92,13 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 			Parallelism: p.parallelism, LockTimeout: p.lockTimeout,
 			BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
 		},
-		Detect: detect.Options{Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow},
-		Init:   p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
+		Detect: detect.Options{
+			Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow,
+			ReadNeighbours: func(own terraform.Root) (detect.Neighbours, error) {
+				return roots.Neighbours(own, repair.RuleIDs())
+			},
+		},
+		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
 		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
 	}
 	if root.DataDir == "" {

@@ -67,7 +67,8 @@ func (p *Pass) awaitedBy(addr addrs.Address, argument string) (awaited addrs.Add
 			continue
 		}
 		// Of several, the one that makes a secret is the one to recover.
-		if value := change.After().Get(flow.Attribute); value.HasUnknown() && (awaited.IsZero() || value.IsSensitive()) {
+		value := change.After().Get(flow.Attribute)
+		if value.HasUnknown() && (awaited.IsZero() || value.IsSensitive()) {
 			awaited = flow.From
 		}
 	}

@@ -2,11 +2,14 @@ package detect
 
 import (
 	"cmp"
+	"context"
+	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
-	"tfrepair/internal/terraform/tfstate"
 )
 
 // An Owner is a resource instance that manages an object, or will once its import
@@ -16,6 +19,8 @@ type Owner struct {
 	Root    string        // the name of another root, or "" for this one
 	Address addrs.Address // as in its state, even if a moved block is pending
 	Deposed string
+	// Workspace is set if Root is another workspace of this root.
+	Workspace string
 	// Importing is set if only an import block, and no state, gives it the object.
 	Importing bool
 	// Action is what this root's plan does to it, or "" if the plan does not say.
@@ -32,20 +37,47 @@ func (o Owner) String() string {
 	return o.Address.String() + " in " + o.Root
 }
 
+// WorkspaceAdvice returns a sentence, with a space after it, if the owner is in
+// another workspace: the likeliest cause is then that the wrong one is selected.
+func (o Owner) WorkspaceAdvice() string {
+	if o.Workspace == "" {
+		return ""
+	}
+	return "If you meant to work in workspace " + o.Workspace + ", select it and run again. "
+}
+
+// AdviseOnDelete says how to keep an object that this owner's delete would take.
+func (o Owner) AdviseOnDelete(engine terraform.Engine) string {
+	return "If the two are one object, forget the old address with `" +
+		fix.Shell(engine.Command(), "state", "rm", o.Address.String()) + "`, which deletes nothing, and run again. " +
+		"If they are not, apply the delete first."
+}
+
 // Is reports whether the owner is that instance of this root.
 func (o Owner) Is(addr addrs.Address) bool { return o.Root == "" && o.Address == addr }
 
 // Owners finds the owners of an object by the keys that identify it.
 type Owners[K comparable] map[K][]Owner
 
-// IndexOwners indexes every owner that can be read: this root's state, its
-// pending imports, and then the other roots. identify returns the keys of an
+// IndexOwners indexes the owners that have been read: this root's state, its
+// pending imports, and then the scanned roots. identify returns the keys of an
 // owner's object, or none if the object is of no concern to the caller. Building
 // an index walks every state, so keep it with Memo.
 func IndexOwners[K comparable](pass *Pass, identify func(Owner) []K) Owners[K] {
 	type key struct{}
+	return indexOf(Memo(pass, key{}, func() []Owner { return pass.allOwners(pass.Others) }), identify)
+}
+
+// IndexRivals is IndexOwners with this root's other workspaces, which it reads.
+// It is the one to ask before an adoption, and only then: see Pass.Rivals.
+func IndexRivals[K comparable](ctx context.Context, pass *Pass, identify func(Owner) []K) Owners[K] {
+	type key struct{}
+	return indexOf(Memo(pass, key{}, func() []Owner { return pass.allOwners(pass.Rivals(ctx).Read) }), identify)
+}
+
+func indexOf[K comparable](owners []Owner, identify func(Owner) []K) Owners[K] {
 	index := Owners[K]{}
-	for _, owner := range Memo(pass, key{}, pass.allOwners) {
+	for _, owner := range owners {
 		index.Add(owner, identify(owner)...)
 	}
 	return index
@@ -73,7 +105,49 @@ func (o Owners[K]) Find(counts func(Owner) bool, keys ...K) (Owner, bool) {
 // AnyOwner is the test for Find by which every owner counts.
 func AnyOwner(Owner) bool { return true }
 
-func (p *Pass) allOwners() []Owner {
+// DoomedOwners returns the instances of this root, of whatever type, that have any
+// of the IDs and that the next apply destroys. Two types can stand for one object,
+// as when a provider renames one, and the old one's delete would then take the
+// object that the new one has just imported.
+func (p *Pass) DoomedOwners(ids ...string) []Owner {
+	type key struct{}
+	index := Memo(p, key{}, func() Owners[string] {
+		return IndexOwners(p, func(owner Owner) []string {
+			if !p.dooms(owner) {
+				return nil
+			}
+			entry, _ := p.Project.ImportID(owner.Address.Type)
+			return append(entry.Candidates(owner.Attributes()), ObjectIDs(owner.Attributes())...)
+		})
+	})
+	var doomed []Owner
+	for _, id := range ids {
+		doomed = append(doomed, index[id]...)
+	}
+	return doomed
+}
+
+// dooms also judges an instance that a targeted or failed plan says nothing of.
+func (p *Pass) dooms(owner Owner) bool {
+	if owner.Root != "" || owner.Action != "" {
+		return owner.Action.Destroys()
+	}
+	undeclared := owner.Deposed != "" || p.Config.Resource(owner.Address) == nil
+	return undeclared && (p.Targeted || p.Plan.Failed())
+}
+
+// ObjectIDs returns the values by which providers know an object, whatever its type.
+func ObjectIDs(object attr.Value) []string {
+	var ids []string
+	for _, path := range []attr.Path{{"id"}, {"arn"}, {"self_link"}, {"uid"}, {"metadata", "0", "uid"}} {
+		if id := strings.Trim(object.Get(path...).Text(), "/"); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (p *Pass) allOwners(others []OtherRoot) []Owner {
 	type entry struct {
 		address addrs.Address
 		deposed string
@@ -82,7 +156,7 @@ func (p *Pass) allOwners() []Owner {
 	for _, change := range p.Plan.Changes {
 		actions[entry{cmp.Or(change.MovedFrom, change.Address), change.Deposed}] = change.Action
 	}
-	owners := ownersIn("", p.State)
+	owners := ownersIn(OtherRoot{State: p.State})
 	for i, owner := range owners {
 		owners[i].Action = actions[entry{owner.Address, owner.Deposed}]
 	}
@@ -92,18 +166,20 @@ func (p *Pass) allOwners() []Owner {
 			owners = append(owners, owner)
 		}
 	}
-	for _, root := range p.Others {
-		owners = append(owners, ownersIn(root.Name, root.State)...)
+	for _, root := range others {
+		owners = append(owners, ownersIn(root)...)
 	}
 	return owners
 }
 
-func ownersIn(root string, state *tfstate.State) []Owner {
+func ownersIn(root OtherRoot) []Owner {
 	var owners []Owner
-	for _, object := range state.Objects {
+	for _, object := range root.State.Objects {
 		if !object.Address.Data {
-			owner := Owner{Root: root, Address: object.Address, Deposed: object.Deposed, Attributes: object.Attributes}
-			owners = append(owners, owner)
+			owners = append(owners, Owner{
+				Root: root.Name, Workspace: root.Workspace,
+				Address: object.Address, Deposed: object.Deposed, Attributes: object.Attributes,
+			})
 		}
 	}
 	return owners

@@ -30,12 +30,12 @@ type Options struct {
 	Project *config.File
 	// Others are the states of the other roots that are being looked at.
 	Others []OtherRoot
-}
-
-// An OtherRoot is a root module whose objects are not ours to take.
-type OtherRoot struct {
-	Name  string
-	State *tfstate.State
+	// UnreadOthers names those of the other roots whose states could not be read.
+	UnreadOthers []string
+	// ReadWorkspaces and ReadNeighbours, which may be nil, do the slow work behind
+	// Pass.Rivals and Pass.Neighbours.
+	ReadWorkspaces func(context.Context) Rivals
+	ReadNeighbours func(terraform.Root) (Neighbours, error)
 }
 
 // A Planner asks the engine about the root, and changes nothing.

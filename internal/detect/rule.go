@@ -43,6 +43,7 @@ type Rule struct {
 	// reports an error. A warning obscures only the rule's own, if that is listed.
 	Obscures []Family
 	// TakesOwnership is set if a finding treats an existing object as nobody's.
+	// Its fixes are then riskier while a rival's state cannot be read.
 	TakesOwnership bool
 	// IgnoredByAttribute is set if an ignore block that is written for a finding
 	// should name its attributes, so that others are still reported.

@@ -12,7 +12,6 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfstate"
-	"tfrepair/internal/words"
 )
 
 // A storedState is one root's state, and where it is kept.
@@ -76,14 +75,6 @@ func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, 
 		}
 	}
 	return read, unread
-}
-
-// warnOfUnread warns that an orphan may belong to a root whose state could not be read.
-func warnOfUnread(f *originated, unread []string) {
-	if len(unread) > 0 && f.origin.TakesOwnership && !f.IsUnchecked() {
-		warning := "it may belong to a root whose state could not be read: " + words.Few(unread, maxListed)
-		f.Evidence = append(slices.Clip(f.Evidence), warning)
-	}
 }
 
 // otherRoot scans a root that a step names, for the executor.

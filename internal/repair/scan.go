@@ -76,7 +76,8 @@ func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts := s.opts.Detect
 	opts.Released = slices.Collect(maps.Keys(s.released))
-	opts.Others, s.unread = s.member.others(snapshot)
+	opts.Others, opts.UnreadOthers = s.member.others(snapshot)
+	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
 	return pass
@@ -103,6 +104,9 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 		findings = append(findings, detect.NotChecked(rule.ID, "for "+rule.ID, err))
 	}
 	for _, finding := range findings {
+		if rule.TakesOwnership {
+			pass.WeighUnreadRivals(ctx, &finding)
+		}
 		found = append(found, complete(finding, rule, pass.Snapshot))
 	}
 	return found, ctx.Err()
@@ -111,7 +115,6 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	findings := make([]Finding, len(found))
 	for i := range found {
-		warnOfUnread(&found[i], s.unread)
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
 		s.sift(&findings[i], pass)
 	}

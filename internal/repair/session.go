@@ -46,7 +46,6 @@ type Session struct {
 	opts   Options
 	root   *runner.Root
 	masker secret.Masker
-	unread []string // the other roots whose states could not be read
 
 	pass      *detect.Pass   // of the last scan
 	found     [][]originated // of the last scan, by rule

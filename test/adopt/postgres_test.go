@@ -197,6 +197,16 @@ module "team" {
 			"postgresql_role.contested matches the same object")
 	})
 
+	t.Run("an object that another workspace holds is refused", func(t *testing.T) {
+		s := stack(t, role("of_prod"), pg.Backend("workspaces"))
+		s.Terraform("workspace", "new", "prod").WantExit(0)
+		s.Apply()
+		s.Terraform("workspace", "select", "default").WantExit(0)
+		report := s.Fix(adoptAll...).Want(2, orphan("postgresql_role.of_prod"))
+		wantRefused(t, report.Finding(orphan("postgresql_role.of_prod")), "in workspace prod")
+		s.WantPlan(lab.Changes{"postgresql_role.of_prod": "create"})
+	})
+
 	t.Run("the user's catalogue extends the built-in one", func(t *testing.T) {
 		s := stack(t, `
 resource "postgresql_publication" "feed" {

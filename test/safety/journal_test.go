@@ -27,7 +27,7 @@ func TestCheckWritesNothingAndTakesNoLock(t *testing.T) {
 		}
 	}
 	readOnly := len(stack.Calls("version")) + len(stack.Calls("plan", "-lock=false")) +
-		len(stack.Calls("show")) + len(stack.Calls("state", "pull"))
+		len(stack.Calls("show")) + len(stack.Calls("state", "pull")) + len(stack.Calls("workspace", "list"))
 	if calls := stack.Calls(); len(calls) != readOnly || len(stateDirFiles(t, stack)) > 0 {
 		t.Errorf("Terraform was run as %q, and the state directory has %v", calls, stateDirFiles(t, stack))
 	}

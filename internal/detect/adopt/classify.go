@@ -119,12 +119,8 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	if v, unsure := s.inconclusive(c); unsure {
 		return v
 	}
-	if owner, owned := s.otherOwner(b.owners(), live); owned && s.match.source.searched() && !s.blocksCreate() {
-		return because(notFound, "the only object like it is that of %s", owner)
-	} else if owned {
-		return because(refused, "%s already holds it", owner).
-			advising("With two owners, a destroy at either deletes it. If it has moved here, use a moved block or "+
-				"`%s state mv`; otherwise give this one another name.", b.Engine.Command())
+	if v, owned := b.ownedAlready(s); owned {
+		return v
 	}
 	if other, matched := s.otherOwner(b.matches, live); matched {
 		return because(refused, "%s matches the same object", other).
@@ -158,6 +154,26 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		}
 	}
 	return searchResult{outcome: found}
+}
+
+// ownedAlready refuses a match that another address, workspace or root holds.
+func (b classifier) ownedAlready(s *plannedCreate) (v searchResult, owned bool) {
+	owner, owned := s.otherOwner(b.owners(), s.match.live())
+	old, doomed := b.doomedOwner(s)
+	switch {
+	case owned && s.match.source.searched() && !s.blocksCreate():
+		return because(notFound, "the only object like it is that of %s", owner), true
+	case doomed && old.Address.Type != s.addr.Type:
+		return because(refused, "%s has the same ID, and its planned delete may destroy this object", old).
+			advising("%s", old.AdviseOnDelete(b.Engine)), true
+	case !owned && !doomed:
+		return searchResult{}, false
+	case !owned:
+		owner = old
+	}
+	return because(refused, "%s already holds it", owner).
+		advising("%sWith two owners, a destroy at either deletes it. If it has moved here, use a moved block or "+
+			"`%s state mv`; otherwise give this one another name.", owner.WorkspaceAdvice(), b.Engine.Command()), true
 }
 
 // inconclusive asks whether the import shows that the create's object exists at all.

@@ -1,7 +1,10 @@
 package adopt
 
 import (
+	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
@@ -10,26 +13,48 @@ import (
 )
 
 // indexOwners indexes the objects that are managed already, by their fingerprints.
-func indexOwners(pass *detect.Pass) detect.Owners[string] {
-	return detect.IndexOwners(pass, func(owner detect.Owner) []string {
+func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {
+	return detect.IndexRivals(ctx, pass, func(owner detect.Owner) []string {
 		entry, _ := pass.Project.ImportID(owner.Address.Type)
 		return fingerprints(owner.Address, entry, owner.Attributes())
 	})
 }
 
 // scopeAttributes tell apart objects of one name.
-var scopeAttributes = []string{"arn", "region", "project", "namespace", "self_link"}
+var scopeAttributes = []attr.Path{
+	{"arn"}, {"region"}, {"project"}, {"namespace"}, {"self_link"}, {"metadata", "0", "uid"},
+}
+
+// mayHold reports whether nothing tells an owner's object from this one.
+func mayHold(owner detect.Owner, object attr.Value) bool {
+	return !slices.ContainsFunc(scopeAttributes, func(path attr.Path) bool {
+		here, there := object.Get(path...).Text(), owner.Attributes().Get(path...).Text()
+		return here != "" && there != "" && here != there
+	})
+}
 
 // otherOwner returns an owner of the object other than the create.
 func (s *plannedCreate) otherOwner(owners detect.Owners[string], object attr.Value) (detect.Owner, bool) {
-	counts := func(owner detect.Owner) bool {
-		return !owner.Is(s.addr) && !slices.ContainsFunc(scopeAttributes, func(name string) bool {
-			here, there := object.Get(name).Text(), owner.Attributes().Get(name).Text()
-			return here != "" && there != "" && here != there
-		})
-	}
+	counts := func(owner detect.Owner) bool { return !owner.Is(s.addr) && mayHold(owner, object) }
 	return owners.Find(counts, fingerprints(s.addr, s.entry, object)...)
 }
+
+// doomedOwner returns a resource of any type whose planned delete may take the match.
+func (x *search) doomedOwner(s *plannedCreate) (detect.Owner, bool) {
+	live := s.match.live()
+	ids := slices.Concat(detect.ObjectIDs(live), s.entry.Candidates(live), []string{s.match.ID})
+	for _, owner := range x.DoomedOwners(ids...) {
+		// The ID of a random_pet is often another object's name.
+		provider, _, _ := strings.Cut(owner.Address.Type, "_")
+		if !isLogical(provider) && mayHold(owner, live) {
+			return owner, true
+		}
+	}
+	return detect.Owner{}, false
+}
+
+// typeVersion matches the suffix by which a provider tells a type from its predecessor.
+var typeVersion = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
 
 // fingerprints includes the import ID, because some types make up an id at creation.
 func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) []string {
@@ -41,7 +66,7 @@ func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) 
 	}
 	keys := append(entry.Candidates(object), own())
 	for i, key := range keys {
-		keys[i] = addr.Type + " " + key
+		keys[i] = typeVersion.ReplaceAllString(addr.Type, "") + " " + key
 	}
 	return keys
 }

@@ -31,8 +31,9 @@ func Rules() []detect.Rule {
 			"the finding shows which attributes agree and which differ.\n\n" +
 			"`import` takes the object into state and changes nothing else. `edit` writes an import block for the " +
 			"next apply. Both are for review: a match shows sameness, never ownership. Neither is offered if the " +
-			"next apply would then replace the object or overwrite a secret, if another address or root holds it, " +
-			"if its tags name another owner, or if several match.\n\n" +
+			"next apply would then replace the object or overwrite a secret, if another address, workspace or root " +
+			"holds it, if the plan deletes an object of another type with the same ID, if its tags name another " +
+			"owner, or if several match.\n\n" +
 			"If tfrepair cannot check whether the object already exists, it reports `unchecked`, with what a plain " +
 			"apply may do.",
 	})
@@ -42,7 +43,7 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if !pass.Adopt && pass.Log == nil || pass.StateErr != nil {
 		return nil, nil
 	}
-	s := newSearch(pass)
+	s := newSearch(ctx, pass)
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}

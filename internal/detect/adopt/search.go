@@ -37,12 +37,12 @@ type search struct {
 	stale bool
 }
 
-func newSearch(pass *detect.Pass) *search {
+func newSearch(ctx context.Context, pass *detect.Pass) *search {
 	x := &search{Pass: pass, latest: pass.Plan, at: findCreates(pass), listings: map[string]terraform.Listing{}}
 	x.creates = slices.SortedFunc(maps.Values(x.at), func(a, b *plannedCreate) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.creates)
 	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
-	x.owners = sync.OnceValue(func() detect.Owners[string] { return indexOwners(pass) })
+	x.owners = sync.OnceValue(func() detect.Owners[string] { return indexOwners(ctx, pass) })
 	x.consumers = sync.OnceValue(x.findConsumers)
 	return x
 }

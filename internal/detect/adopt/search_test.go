@@ -25,7 +25,7 @@ func replay(t *testing.T, name string) *terraform.Snapshot {
 // proposed returns a search with its first candidates, and the real plan of them.
 func proposed(t *testing.T, name string) (*search, *tfplan.Plan) {
 	t.Helper()
-	x := newSearch(detecttest.Pass(replay(t, name), detect.Options{Adopt: true}))
+	x := newSearch(t.Context(), detecttest.Pass(replay(t, name), detect.Options{Adopt: true}))
 	x.propose(t.Context())
 	return x, replay(t, name+"-imported").Plan
 }

@@ -1,12 +1,14 @@
 package kvs
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/lab/fakekvs"
 )
@@ -62,6 +64,15 @@ func TestWhatAnotherRootHoldsIsNotAdopted(t *testing.T) {
 		s.otherRoot(keyType, fmt.Sprintf(`{"key_value_store_arn":%q,"key":"same","value":"1"}`, s.Store("shared").ARN))
 		s.want(only(keyConflict, keyOverwrite), "kvs-key-conflict key.same warning",
 			"kvs-key-overwrite key.same warning", losses[0], losses[2], losses[3])
+	})
+	t.Run("in another workspace", func(t *testing.T) {
+		s := load(t, "losses")
+		s.otherRoot(keyType, fmt.Sprintf(`{"key_value_store_arn":%q,"key":"same","value":"1"}`, s.Store("shared").ARN))
+		s.otherRoot(exclusiveType, fmt.Sprintf(`{"key_value_store_arn":%q}`, s.Store("listed").ARN))
+		workspaces := detect.Rivals{Read: s.Others}
+		s.Others, s.ReadWorkspaces = nil, func(context.Context) detect.Rivals { return workspaces }
+		s.want(only(keyOverwrite), "kvs-key-overwrite key.same warning", "kvs-key-overwrite list.all error",
+			losses[0], losses[2])
 	})
 	t.Run("every key", func(t *testing.T) {
 		s := load(t, "losses")
@@ -129,10 +140,12 @@ func TestQuotas(t *testing.T) {
 
 func TestASensitiveValueIsNotAdoptedOverALiveOne(t *testing.T) {
 	s := load(t, "losses")
-	main, err := os.ReadFile(filepath.Join(s.dir, "main.tf"))
+	copied := t.TempDir()
+	s.check(os.CopyFS(copied, os.DirFS(s.dir)))
+	s.dir = copied
+	keys, err := os.ReadFile(filepath.Join(s.dir, "new.tf"))
 	s.check(err)
-	s.dir = t.TempDir()
-	detecttest.Write(t, s.dir, "main.tf", strings.Replace(string(main), `"MARKER-planned"`, "var.secret", 1)+
+	detecttest.Write(t, s.dir, "new.tf", strings.Replace(string(keys), `"MARKER-planned"`, "var.secret", 1)+
 		"variable \"secret\" {\n  default = \"MARKER-planned\"\n  sensitive = true\n}\n")
 	s.want(only(keyOverwrite), "kvs-key-overwrite key.differs error", losses[1], losses[2], losses[3])
 }

@@ -24,13 +24,13 @@ var storeOrphaned = detect.Rule{
 		"state.\n\n" +
 		"`import` takes the store into state together with its declared keys that are live: with the store alone, " +
 		"the next apply would overwrite them without showing it. Keys that are not declared are left as they are. " +
-		"A store that another address or another root holds is never imported.",
+		"A store that another address, workspace or root holds is never imported.",
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
 	Run:            detect.Each(loadStores, findOrphan, findUncheckedAccess),
 }
 
-func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
+func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	if !s.orphaned() {
 		return nil
 	}
@@ -50,9 +50,9 @@ func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding
 			return ours && d.Mentions("EntityAlreadyExists")
 		},
 	}
-	if owner, owned := storeOwner(pass, s.arn); owned {
+	if owner, owned := storeOwner(ctx, pass, s.arn); owned {
 		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, owner)
-		f.Advice = "Give this store another name, or refer to the one that exists. " +
+		f.Advice = owner.WorkspaceAdvice() + "Give this store another name, or refer to the one that exists. " +
 			"With two owners, a destroy in either would delete it."
 		if owner.Is(addr) && pass.Plan.Stale && s.change.Action == tfplan.Create {
 			f.Title = "Store created already"
@@ -69,7 +69,7 @@ func findOrphan(_ context.Context, pass *detect.Pass, s *store) []detect.Finding
 		f.Evidence = append(f.Evidence, fmt.Sprintf("its comment is %s, and the configuration says %s",
 			s.liveComment(), planned))
 	}
-	keys, all, obstacle := declaredKeys(pass, s)
+	keys, all, obstacle := declaredKeys(ctx, pass, s)
 	f.Evidence = slices.Concat(f.Evidence,
 		clause("it has the declared value for %s", all.equal),
 		clause("it has another value for %s", all.overwritten),
@@ -112,7 +112,9 @@ func (s *store) liveComment() attr.Value {
 
 // declaredKeys returns the imports of the writers whose keys are live, what they
 // would do to those keys, and what, if anything, stands in the way.
-func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all impact, obstacle string) {
+func declaredKeys(
+	ctx context.Context, pass *detect.Pass, s *store,
+) (imports []terraform.Import, all impact, obstacle string) {
 	for _, v := range s.views {
 		for _, w := range lists.Where(v.writers, (*writer).arrives) {
 			if err := v.unread(w); err != nil {
@@ -123,7 +125,7 @@ func declaredKeys(pass *detect.Pass, s *store) (imports []terraform.Import, all 
 					append(all.equal, i.equal...), append(all.overwritten, i.overwritten...),
 					append(all.deleted, i.deleted...),
 				}
-				if why := importObstacle(pass, s, w, i); why != "" {
+				if why := importObstacle(ctx, pass, s, w, i); why != "" {
 					obstacle = why
 				} else {
 					imports = append(imports, importOf(s, w))

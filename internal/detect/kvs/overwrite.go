@@ -27,8 +27,9 @@ var keyOverwrite = detect.Rule{
 		"is a warning if the values are equal.\n\n" +
 		"`import` takes the keys into state and writes nothing to the store. What would be lost then shows in the " +
 		"plan as an update. It is not offered where a sensitive value would overwrite a live one.",
-	Kinds: []fix.Kind{fix.KindImport},
-	Run:   detect.Each(loadStores, findOverwrites),
+	TakesOwnership: true,
+	Kinds:          []fix.Kind{fix.KindImport},
+	Run:            detect.Each(loadStores, findOverwrites),
 }
 
 // An impact is what a writer's apply does to the keys that are live.
@@ -57,7 +58,7 @@ func (v *view) impact(w *writer) impact {
 	return i
 }
 
-func findOverwrites(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
+func findOverwrites(ctx context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	// A key that passes from one resource to another is a rename or a conflict.
 	// To import it would leave the delete in the plan, and take the create out.
 	handedOver := map[string]bool{}
@@ -75,14 +76,14 @@ func findOverwrites(_ context.Context, pass *detect.Pass, s *store) []detect.Fin
 				f.Address = w.address
 				findings = append(findings, f)
 			} else if i := v.impact(w); i.touches() && !s.orphaned() && (w.exclusive() || !handedOver[w.keys()[0]]) {
-				findings = append(findings, overwrite(pass, s, w, i))
+				findings = append(findings, overwrite(ctx, pass, s, w, i))
 			}
 		}
 	}
 	return findings
 }
 
-func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding {
+func overwrite(ctx context.Context, pass *detect.Pass, s *store, w *writer, i impact) detect.Finding {
 	f := detect.Finding{
 		Severity: detect.Error,
 		Address:  w.address,
@@ -119,7 +120,7 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 			f.Covers = append(f.Covers, s.change.Address)
 		}
 	}
-	if obstacle := importObstacle(pass, s, w, i); obstacle != "" {
+	if obstacle := importObstacle(ctx, pass, s, w, i); obstacle != "" {
 		f.Evidence = append(f.Evidence, "it cannot be imported: "+obstacle)
 		if secret, lost := overwrittenSecret(pass, w, i); lost {
 			f.Advice = strings.TrimSpace(f.Advice + " " + secret.Advice())
@@ -139,13 +140,17 @@ func overwrite(pass *detect.Pass, s *store, w *writer, i impact) detect.Finding 
 }
 
 // importObstacle says why a writer that arrives cannot be imported, or "".
-func importObstacle(pass *detect.Pass, s *store, w *writer, i impact) string {
+func importObstacle(ctx context.Context, pass *detect.Pass, s *store, w *writer, i impact) string {
 	for _, key := range w.keys() {
-		if owner, owned := keyOwner(pass, w, storeKey{s.arn, key}); owned {
+		if owner, owned := keyOwner(ctx, pass, w, storeKey{s.arn, key}); owned {
 			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], owner)
 		}
 	}
-	switch secret, lost := overwrittenSecret(pass, w, i); {
+	if owner, owned := keyOwner(ctx, pass, w, storeKey{s.arn, everyKey}); owned && w.exclusive() {
+		return "all the keys belong to " + owner.String()
+	}
+	secret, lost := overwrittenSecret(pass, w, i)
+	switch {
 	case pass.Plan.Change(w.address).Action != tfplan.Create:
 		return w.String() + " holds another key or store, which the plan replaces"
 	case lost:

@@ -1,16 +1,18 @@
 package kvs
 
 import (
+	"context"
+
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// storeOwner returns the resource, of this root or another, that has the store.
-func storeOwner(pass *detect.Pass, arn string) (detect.Owner, bool) {
+// storeOwner returns the resource, here or in a rival, that has the store.
+func storeOwner(ctx context.Context, pass *detect.Pass, arn string) (detect.Owner, bool) {
 	type key struct{}
 	owners := detect.Memo(pass, key{}, func() detect.Owners[string] {
-		return detect.IndexOwners(pass, func(owner detect.Owner) []string {
+		return detect.IndexRivals(ctx, pass, func(owner detect.Owner) []string {
 			if owner.Address.Type != storeType {
 				return nil
 			}
@@ -23,16 +25,23 @@ func storeOwner(pass *detect.Pass, arn string) (detect.Owner, bool) {
 // A storeKey identifies one key of one store.
 type storeKey struct{ arn, key string }
 
+// everyKey stands for all the keys of a store, which a _keys_exclusive owns. No real key is empty.
+const everyKey = ""
+
 // keyOwner returns the resource, other than the writer, that has a key and keeps it.
-func keyOwner(pass *detect.Pass, w *writer, at storeKey) (detect.Owner, bool) {
+func keyOwner(ctx context.Context, pass *detect.Pass, w *writer, at storeKey) (detect.Owner, bool) {
 	type key struct{}
 	owners := detect.Memo(pass, key{}, func() detect.Owners[storeKey] {
-		return detect.IndexOwners(pass, func(owner detect.Owner) []storeKey {
+		return detect.IndexRivals(ctx, pass, func(owner detect.Owner) []storeKey {
 			if !isWriter(owner.Address) {
 				return nil
 			}
 			arn := storeARN(owner)
-			return lists.Map(writerOf(owner).keys(), func(key string) storeKey { return storeKey{arn, key} })
+			keys := writerOf(owner).keys()
+			if owner.Address.Type == exclusiveType {
+				keys = append(keys, everyKey)
+			}
+			return lists.Map(keys, func(key string) storeKey { return storeKey{arn, key} })
 		})
 	})
 	keeps := func(owner detect.Owner) bool {

@@ -102,15 +102,26 @@ func nested(path string, m vaultapi.Mount) conflict {
 	return conflict{what + name(m), advice, m}
 }
 
+func adviseOneOwner(other detect.Owner) string {
+	if other.Workspace != "" {
+		return other.WorkspaceAdvice() + "Otherwise give each workspace a path of its own: with two owners, " +
+			"a destroy in either deletes the data."
+	}
+	return "Keep one owner: with two, a destroy in either root deletes the data. Drop the resource here, " +
+		"or remove it from the state and the configuration of " + other.Root + " and run again."
+}
+
 // conflictWith judges the mount that is at the very path.
 func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) (conflict, bool) {
 	if owner := s.localOwner(ctx, r.planned.scope, m); owner != nil && owner != r {
 		return conflict{"is already managed by " + owner.addr.String(), pickAnotherPath, m}, !owner.leaves()
 	}
 	if other, owned := s.otherOwner(ctx, r.planned.scope, m); owned {
-		advice := "Keep one owner: with two, a destroy in either root deletes the data. Drop the resource here, " +
-			"or remove it from the state and the configuration of " + other.Root + " and run again."
-		return conflict{"is already managed by " + other.String(), advice, m}, true
+		return conflict{"is already managed by " + other.String(), adviseOneOwner(other), m}, true
+	}
+	if old, doomed := s.doomedAt(ctx, r.planned.scope, "sys/"+string(m.Table)+"/"+m.Path); doomed {
+		what := fmt.Sprintf("is held by %s, whose planned delete disables it", old)
+		return conflict{what, old.AdviseOnDelete(s.Engine), m}, true
 	}
 	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
 		advice := pickAnotherPath + " Do not import it: Terraform would replace or delete that mount."

@@ -43,6 +43,12 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 		),
 		Sides: detect.Sides{Config: was, State: was, Live: name(m)},
 	}
+	if other, owned := s.otherOwner(ctx, scope, m); owned {
+		f.Evidence = append(f.Evidence, "it is also managed by "+other.String())
+		f.Advice = adviseOneOwner(other)
+		s.report(ctx, scope, f)
+		return
+	}
 	follow, err := s.follow(ctx, r, m)
 	switch obstacle, blocked := t.inTheWay(r.stored.path); {
 	case r.planned == location{scope, m.Path}:

@@ -136,8 +136,13 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	// An empty mount that was never meant to have a config is complete, and so
 	// may be another root's.
 	halfMade := o.lacksConfig() && o.contents.Empty() && (len(write) > 0 || obstacle != nil)
-	risk := fix.Review
+	var claims []string
 	if halfMade {
+		claims = s.declaredElsewhere(o.mount)
+	}
+	f.Evidence = append(f.Evidence, claims...)
+	risk := fix.Review
+	if halfMade && len(claims) == 0 {
 		risk = fix.Safe
 	} else if !o.hasEntry() {
 		f.Advice = "First make sure that no other root manages it: Vault records no owner, and a mount that another " +

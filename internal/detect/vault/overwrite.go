@@ -53,7 +53,12 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	owner, owned := s.objectOwner(ctx, c)
 	if owned && owner.Root == "" {
 		change := s.Plan.Change(owner.Address)
-		if c.adds || change != nil && (change.Action == tfplan.Delete || relocates(change)) {
+		vacates := change != nil && (change.Action == tfplan.Delete || relocates(change))
+		if vacates && owner.Address.Type != c.addr.Type {
+			s.report(ctx, c.scope, s.changesType(c, owner))
+			return
+		}
+		if c.adds || vacates {
 			return // an issuer's successor, or a rename
 		}
 	}
@@ -88,8 +93,8 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case owned && owner.Root == "":
 		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", owner.Address)
 	case owned:
-		f.Advice = fmt.Sprintf("%s already manages it. Keep one owner: a destroy in either root would delete it.",
-			owner)
+		f.Advice = fmt.Sprintf("%s already manages it. %sKeep one owner: a destroy at either would delete it.",
+			owner, owner.WorkspaceAdvice())
 	case c.replaces:
 		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or "+
 			"give it a resource of its own and run again.", c.addr, c.noun)
@@ -99,6 +104,19 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 		s.offerObjectImport(c, live, &f)
 	}
 	s.report(ctx, c.scope, f)
+}
+
+// changesType reports an object that passes to a resource of another type, which
+// no move can follow. An import would leave only the delete in the plan.
+func (s *scan) changesType(c plannedObject, old detect.Owner) detect.Finding {
+	return detect.Finding{
+		Severity: detect.Error, Address: c.addr,
+		Summary: fmt.Sprintf("the plan both writes the %s at %s and deletes it with %s, so apply may lose it",
+			c.noun, c.path(), old),
+		Evidence: []string{"the plan creates it", "the delete and the create run in either order"},
+		Sides:    detect.Sides{Config: c.path(), State: old.String(), Live: withArticle(c.noun)},
+		Advice:   old.AdviseOnDelete(s.Engine),
+	}
 }
 
 func (s *scan) offerObjectImport(c plannedObject, live liveObject, f *detect.Finding) {

@@ -35,7 +35,7 @@ type mountKey struct {
 	path      string
 }
 
-// A mountIndex says which resource owns, or wants, each mount.
+// A mountIndex says which resource of this root owns, or wants, each mount.
 type mountIndex struct {
 	owners    detect.Owners[mountKey]
 	resources map[addrs.Address]*resource // this root's, by the address of their detect.Owner
@@ -67,19 +67,10 @@ func (s *scan) mountIndex(ctx context.Context) mountIndex {
 	})
 }
 
-// mountKeys identifies an owner's mount. r is the resource of this root at the owner's address, if any.
+// mountKeys identifies the mount of an owner in this root. r is the resource at the owner's address, if any.
 func (s *scan) mountKeys(ctx context.Context, owner detect.Owner, r *resource) []mountKey {
 	switch {
-	case !isMount(owner.Address):
-		return nil
-	case owner.Root != "":
-		k, values := kinds[owner.Address.Type], owner.Attributes()
-		namespace := vaultapi.CleanPath(values.Get("namespace").Text())
-		return []mountKey{
-			{accessor: values.Get("accessor").Text()},
-			{namespace: namespace, table: k.table, path: k.storedPath(values)},
-		}
-	case r == nil || owner.Deposed != "" || owner.Action == tfplan.Forget:
+	case r == nil || owner.Root != "" || owner.Deposed != "" || owner.Action == tfplan.Forget:
 		return nil
 	case owner.Importing:
 		return []mountKey{{here: s.serverPath(ctx, r.planned.scope, r.table, r.planned.path)}}
@@ -90,26 +81,54 @@ func (s *scan) mountKeys(ctx context.Context, owner detect.Owner, r *resource) [
 // localOwner returns the resource of this root that a live mount belongs to, or nil.
 func (s *scan) localOwner(ctx context.Context, scope fix.Vault, m vaultapi.Mount) *resource {
 	index := s.mountIndex(ctx)
-	isLocal := func(owner detect.Owner) bool { return owner.Root == "" }
 	byPath := mountKey{here: s.serverPath(ctx, scope, m.Table, m.Path)}
-	if owner, owned := index.owners.Find(isLocal, mountKey{accessor: m.Accessor}, byPath); owned {
+	if owner, owned := index.owners.Find(detect.AnyOwner, mountKey{accessor: m.Accessor}, byPath); owned {
 		return index.resources[owner.Address]
 	}
 	return nil
 }
 
-// otherOwner returns the resource of another root that a live mount belongs to.
+// otherOwner returns the resource of another root or workspace that a live mount belongs to.
 func (s *scan) otherOwner(ctx context.Context, scope fix.Vault, m vaultapi.Mount) (detect.Owner, bool) {
-	isNear := func(owner detect.Owner) bool { return owner.Root != "" && s.rootsOnServer(ctx, scope)[owner.Root] }
+	type key struct{}
+	owners := detect.Memo(s.Pass, key{}, func() detect.Owners[mountKey] {
+		owners := detect.IndexRivals(ctx, s.Pass, foreignMountKeys)
+		delete(owners, mountKey{}) // those that have no accessor
+		return owners
+	})
+	isNear := func(owner detect.Owner) bool { return s.rootsOnServer(ctx, scope)[owner.Root] }
 	byPath := mountKey{namespace: scope.Namespace, table: m.Table, path: m.Path}
-	return s.mountIndex(ctx).owners.Find(isNear, mountKey{accessor: m.Accessor}, byPath)
+	return owners.Find(isNear, mountKey{accessor: m.Accessor}, byPath)
 }
 
-// objectOwner returns the other resource, of this root or another, that manages a planned object.
+func foreignMountKeys(owner detect.Owner) []mountKey {
+	if owner.Root == "" || !isMount(owner.Address) {
+		return nil
+	}
+	k, values := kinds[owner.Address.Type], owner.Attributes()
+	namespace := vaultapi.CleanPath(values.Get("namespace").Text())
+	return []mountKey{
+		{accessor: values.Get("accessor").Text()},
+		{namespace: namespace, table: k.table, path: k.storedPath(values)},
+	}
+}
+
+// doomedAt returns a resource of this root that writes to an API path, as
+// vault_generic_endpoint does to any, and whose delete is planned.
+func (s *scan) doomedAt(ctx context.Context, scope fix.Vault, path string) (detect.Owner, bool) {
+	for _, owner := range s.DoomedOwners(path) {
+		if strings.HasPrefix(owner.Address.Type, "vault_generic_") && s.mayOwnIn(ctx, scope, owner) {
+			return owner, true
+		}
+	}
+	return detect.Owner{}, false
+}
+
+// objectOwner returns the other resource, here or in a rival, that manages a planned object.
 func (s *scan) objectOwner(ctx context.Context, c plannedObject) (detect.Owner, bool) {
 	type key struct{ fix.Vault }
 	owners := detect.Memo(s.Pass, key{c.scope}, func() detect.Owners[string] {
-		return detect.IndexOwners(s.Pass, func(owner detect.Owner) []string {
+		return detect.IndexRivals(ctx, s.Pass, func(owner detect.Owner) []string {
 			if _, listed := objectKinds[owner.Address.Type]; !listed || !s.mayOwnIn(ctx, c.scope, owner) {
 				return nil
 			}
@@ -119,7 +138,10 @@ func (s *scan) objectOwner(ctx context.Context, c plannedObject) (detect.Owner, 
 			return nil
 		})
 	})
-	return owners.Find(detect.AnyOwner, c.identity())
+	if owner, owned := owners.Find(detect.AnyOwner, c.identity()); owned {
+		return owner, true
+	}
+	return s.doomedAt(ctx, c.scope, c.path())
 }
 
 // mayOwnIn reports whether an owner's object may be in the scope. One that the

@@ -42,7 +42,8 @@ func Rules() []detect.Rule {
 			Doc: "The plan creates a mount that already exists, so apply will fail with \"path is already in " +
 				"use\".\n\n" +
 				"A half-made mount, with no config and no contents, is what a failed apply leaves: finishing or " +
-				"parking it is safe. Any other may belong to another root, so adopting it needs review. What the " +
+				"parking it is safe, unless another root of the repository declares its path or a state that may " +
+				"hold it cannot be read. Any other may belong to another root, so adopting it needs review. What the " +
 				"configuration declares inside it is adopted with it, and an import that would lead to a " +
 				"replacement comes with the edit that avoids it. It is not adopted if the next apply would then " +
 				"overwrite a secret in it. Cleanup is offered only where every check was answered and found nothing.",
@@ -79,7 +80,8 @@ func Rules() []detect.Rule {
 				detect.Each(allObjectCreates, scanning(findUnreadTable)),
 				detect.Each(allPlannedObjects, scanning(findOverwrite)),
 			),
-			Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
+			TakesOwnership: true,
+			Kinds:          []fix.Kind{fix.KindImport, fix.KindEdit},
 			Doc: "A planned create would overwrite a live policy, secret, role, key, config, entity or group.\n\n" +
 				"Most of these creates succeed silently. Once the object is imported, the difference shows in " +
 				"the plan as an update. It is a warning if the two are equal. No import is offered if the next " +

@@ -2,6 +2,7 @@ package vault_test
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 )
 
@@ -73,6 +75,16 @@ func one(line string) []string { return []string{line} }
 
 func otherRoot(w *world, resources ...string) {
 	w.options.Others = append(w.options.Others, detecttest.OtherRoot(w.t, "platform", resources...))
+}
+
+func otherWorkspace(resource string) func(*world) {
+	return func(w *world) {
+		prod := detecttest.OtherRoot(w.t, "workspace prod", resource)
+		prod.Workspace = "prod"
+		w.options.ReadWorkspaces = func(context.Context) detect.Rivals {
+			return detect.Rivals{Read: []detect.OtherRoot{prod}}
+		}
+	}
 }
 
 // liveSecret puts a secret where vault_kv_secret_v2.db would write.
@@ -194,7 +206,7 @@ func TestOrphans(t *testing.T) {
 		{
 			name: "what is inside comes along", mounts: one("team/kv kv-v2"), subject: "vault_mount.kv",
 			answers: liveSecret(`{"data":{"password":"secret-marker"}}`),
-			want: one("vault-mount-orphaned error edit/review park/review"),
+			want:    one("vault-mount-orphaned error edit/review park/review"),
 			commands: []string{
 				`# edit main.tf: set type to "kv" in vault_mount.kv`,
 				`# edit main.tf: set options to {"version":"2"} in vault_mount.kv`,
@@ -377,6 +389,16 @@ func TestUnmanaged(t *testing.T) {
 			says:    "in the one root that should own it",
 		},
 		{
+			name: "two workspaces would take it", mounts: old, subject: subject,
+			prepare: otherWorkspace(`vault_policy {"name":"theirs"}`),
+			want:    one("vault-mount-unmanaged warning"),
+			says:    "workspace",
+		},
+		{
+			name: "another workspace's", mounts: old, subject: subject,
+			prepare: otherWorkspace(`vault_mount {"accessor":"transit_0001"}`),
+		},
+		{
 			name: "partial plan", mounts: old, subject: subject,
 			prepare: func(w *world) { w.snapshot.Targeted = true },
 			want:    one("vault-mount-unmanaged warning"),
@@ -450,6 +472,15 @@ func TestStoredMounts(t *testing.T) {
 			want:     one("vault-mount-moved error remount/review edit/review"),
 			commands: one("vault secrets move new/home gone"),
 			says:     "was moved to new/home",
+		},
+		{
+			name: "moved, and adopted there by another root", subject: gone,
+			prepare: func(w *world) {
+				moveTo("new/home")(w)
+				otherRoot(w, fmt.Sprintf(`vault_mount {"path":"new/home","accessor":%q}`, w.accessor(gone)))
+			},
+			want: one("vault-mount-moved error"),
+			says: "vault_mount.theirs in platform",
 		},
 		{
 			name: "moved, and its path taken", mounts: one("gone/sub pki"), subject: gone,

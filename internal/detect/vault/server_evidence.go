@@ -42,13 +42,13 @@ func (s *scan) refreshedIdentity(provider addrs.ProviderConfig) bool {
 	})
 }
 
-// rootsOnServer returns the names of the other roots that may use the scope's server:
+// rootsOnServer returns the names of the rivals that may use the scope's server:
 // all but those whose state contradicts it.
 func (s *scan) rootsOnServer(ctx context.Context, scope fix.Vault) map[string]bool {
 	type key struct{ fix.Vault }
 	return detect.Memo(s.Pass, key{scope}, func() map[string]bool {
 		near := map[string]bool{}
-		for _, root := range s.Others {
+		for _, root := range s.Rivals(ctx).Read {
 			if detect.JudgeServer(s.observeState(ctx, scope, root.State)) != detect.ServerContradicted {
 				near[root.Name] = true
 			}

@@ -66,9 +66,12 @@ func (s *scan) scopes(ctx context.Context) []fix.Vault {
 }
 
 func (s *scan) accountedFor(ctx context.Context, scope fix.Vault, m vaultapi.Mount) bool {
-	_, elsewhere := s.otherOwner(ctx, scope, m)
 	wanted := s.mountIndex(ctx).arriving[s.serverPath(ctx, scope, m.Table, m.Path)] != nil
-	return m.BuiltIn() || elsewhere || wanted || s.localOwner(ctx, scope, m) != nil
+	if m.BuiltIn() || wanted || s.localOwner(ctx, scope, m) != nil {
+		return true
+	}
+	_, elsewhere := s.otherOwner(ctx, scope, m)
+	return elsewhere
 }
 
 func (s *scan) unmanaged(
@@ -98,6 +101,11 @@ func (s *scan) unmanaged(
 	case s.Plan.Failed() || s.Targeted:
 		f.Advice = "The plan does not cover the whole configuration, which may declare it already. " +
 			"Run again with a full plan that passes."
+	case slices.ContainsFunc(s.Rivals(ctx).Read, func(rival detect.OtherRoot) bool {
+		return rival.Workspace != "" && s.rootsOnServer(ctx, scope)[rival.Name]
+	}):
+		f.Advice = "Another workspace uses this server, and a new block would give the mount to each. " +
+			"Declare it by hand, with a count that selects the one workspace that should own it."
 	case len(s.rootsOnServer(ctx, scope)) > 0:
 		// Each of the roots would declare it, and it would have as many owners.
 		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " +

@@ -106,8 +106,10 @@ func constant(text string) function.Function {
 }
 
 func repositoryTop(dir string) string {
-	for !disk.Exists(filepath.Join(dir, ".git")) && dir != filepath.Dir(dir) {
+	for !isRepository(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
 	return dir
 }
+
+func isRepository(dir string) bool { return disk.Exists(filepath.Join(dir, ".git")) }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // Workspaces lists the backend's workspaces.
@@ -59,4 +60,27 @@ func (r *Root) confirmWorkspace(ctx context.Context) error {
 	}
 	r.confirmed = true
 	return nil
+}
+
+// OtherWorkspaces lists the backend's workspaces but for the root's own.
+func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
+	names, err := p.root.Workspaces(ctx)
+	failed, _ := errors.AsType[*tfdiags.CommandError](err)
+	switch {
+	case failed != nil && len(failed.Diagnostics.Mentioning("workspaces not supported")) > 0:
+		return nil, nil
+	case len(names) == 1 && p.snapshot.OpenBackend().Traits().MayRunRemotely:
+		return nil, nil // a cloud block that names its workspace, which need not be the selected name
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == p.root.Workspace }), err
+}
+
+// PullWorkspace is PullState for one of OtherWorkspaces. The selection stays as it is.
+func (r *Root) PullWorkspace(ctx context.Context, name string) (*tfstate.State, error) {
+	env := r.gcEnv().With("TF_WORKSPACE=" + name)
+	out, err := r.read(ctx, command{args: r.withStaticVars("state", "pull"), env: env})
+	if err != nil {
+		return nil, err
+	}
+	return tfstate.Parse(out)
 }

@@ -1,0 +1,80 @@
+package detect
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// An OtherRoot is a root module, or another workspace of this one, whose objects
+// are not ours to take.
+type OtherRoot struct {
+	Name string
+	// Workspace is set for another workspace of this root.
+	Workspace string
+	State     *tfstate.State
+}
+
+// Rivals are the states that may hold an object which this root is about to take.
+type Rivals struct {
+	Read []OtherRoot
+	// Unread names those that could not be read, each with the reason if it is known.
+	Unread []string
+}
+
+// Neighbours are the other roots of the repository by name, as their files alone
+// describe them: the snapshots have no state and no plan.
+type Neighbours = map[string]*terraform.Snapshot
+
+// Rivals returns the scanned roots and this root's other workspaces. Each
+// workspace costs a run of the engine, so ask only about an object that exists
+// and is about to be taken.
+func (p *Pass) Rivals(ctx context.Context) Rivals {
+	type key struct{}
+	return Memo(p, key{}, func() Rivals {
+		var workspaces Rivals
+		if p.ReadWorkspaces != nil {
+			workspaces = p.ReadWorkspaces(ctx)
+		}
+		return Rivals{slices.Concat(p.Others, workspaces.Read), slices.Concat(p.UnreadOthers, workspaces.Unread)}
+	})
+}
+
+// Neighbours returns the other roots of the repository. Finding them walks all of it.
+func (p *Pass) Neighbours() (Neighbours, error) {
+	if p.ReadNeighbours == nil {
+		return nil, nil
+	}
+	type key struct{}
+	type answer struct {
+		neighbours Neighbours
+		err        error
+	}
+	found := Memo(p, key{}, func() (a answer) {
+		a.neighbours, a.err = p.ReadNeighbours(p.Root)
+		return a
+	})
+	return found.neighbours, found.err
+}
+
+// WeighUnreadRivals names the states that could not be read in a finding whose
+// fixes take an object for nobody's, and makes each fix one level riskier.
+func (p *Pass) WeighUnreadRivals(ctx context.Context, f *Finding) {
+	if len(f.Fixes) == 0 {
+		return
+	}
+	unread := p.Rivals(ctx).Unread
+	if len(unread) == 0 {
+		return
+	}
+	f.Evidence = slices.Concat(f.Evidence, Listed(unread, func(rival string) string {
+		return "it may belong to a state that could not be read: " + rival
+	}))
+	f.Fixes = slices.Clone(f.Fixes)
+	for i, offered := range f.Fixes {
+		f.Fixes[i].Risk = min(offered.Risk+1, fix.Destructive)
+	}
+}
