@@ -33,12 +33,16 @@ func (s apply) preview(ctx context.Context, k *task) error {
 	if err != nil {
 		return err
 	}
-	saved, err := s.plan(ctx, k.target, overlay)
+	widened, saved, err := s.plan(ctx, k.target, overlay)
 	if err != nil {
 		return err
 	}
+	// An apply is the last step of its fix, so its commands are the job's last.
+	earlier := k.job.Commands[:len(k.job.Commands)-len(k.commands())]
+	k.operation = widened
+	k.job.Commands = slices.Concat(earlier, k.job.masker.MaskAll(k.commands()))
 	k.willApply(saved)
-	k.mayDestroy = s.Request().Replace
+	k.mayDestroy = widened.Request().Replace
 	return nil
 }
 
@@ -77,7 +81,7 @@ func (s apply) mayRetry(err error) bool {
 // replan also asks the rule again, since a plan does not show all that a rule can
 // see: a key that another writer has just set is still a plain create.
 func (s apply) replan(ctx context.Context, k *task) (*savedPlan, error) {
-	saved, err := s.plan(ctx, k.target, terraform.Overlay{})
+	_, saved, err := s.plan(ctx, k.target, terraform.Overlay{})
 	if err != nil {
 		return nil, err
 	}
@@ -104,20 +108,23 @@ func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 	return s, nil
 }
 
-func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (*savedPlan, error) {
-	request := s.Request()
-	request.Overlay = overlay
-	plan, err := t.speculate(ctx, request)
+// plan returns the step with the replacements that it triggers, and the guarded plan of that.
+func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (apply, *savedPlan, error) {
+	widened, plan, err := s.withTriggered(ctx, t, overlay)
 	if err == nil && s.DestroyFirst && !plan.Failed() {
+		request := widened.Request()
+		request.Overlay = overlay
 		plan, err = destroyFirst(ctx, t, request, plan)
 	}
 	if err != nil {
-		return nil, err
+		return s, nil, err
 	}
 	saved := t.savedPlan(plan, len(overlay.Files) == 0)
 	saved.changes = t.round.describeAll(plan.Changes)
-	saved.doubts, err = guardApply(plan, s.Intents, s.Upstream)
-	return saved, err
+	saved.doubts, err = guardApply(plan, widened.Intents, s.Upstream)
+	saved.doubts = append(saved.doubts, carriedDoubts(widened.Intents[len(s.Intents):])...)
+	t.addRuns(saved)
+	return widened, saved, err
 }
 
 // destroyFirst plans again with create_before_destroy overridden. That plan is

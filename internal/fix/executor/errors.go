@@ -16,6 +16,7 @@ func (r Reason) Error() string { return string(r) }
 // The reasons for which a fix is refused in its preview, or stopped in its run.
 const (
 	ErrAddsDestroy      Reason = "the next plan would delete or replace something"
+	ErrCancelsReplace   Reason = "it would cancel a triggered replacement"
 	ErrBreaksPlan       Reason = "the next plan would fail"
 	ErrUndeclared       Reason = "its plan does more than the fix declared"
 	ErrIneffective      Reason = "its plan does not do what the fix is for"

@@ -47,6 +47,11 @@ func (e *Evaluator) Configured(addr addrs.Address) Block {
 	return e.block(addr.Module, body, addr.Key, nil)
 }
 
+// Action evaluates an action block of a module instance without running anything.
+func (e *Evaluator) Action(module addrs.Module, label tfconfig.Label) Block {
+	return e.block(module, e.Config.Module(module).Actions[label], "", nil)
+}
+
 // Output evaluates an output of the root module without running anything.
 func (e *Evaluator) Output(name string) Block {
 	return e.block("", e.Config.Root.Outputs[name], "", nil)

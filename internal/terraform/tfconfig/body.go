@@ -22,6 +22,8 @@ type Body struct {
 	// Iterator is set on the body of a dynamic block, which is filed under the
 	// type of the blocks that it makes.
 	Iterator string
+
+	label string // of a nested block that has one, such as a provisioner
 }
 
 // An Argument is one `name = expression`.
@@ -140,6 +142,9 @@ func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
 	b.Blocks = map[string][]*Body{}
 	for _, block := range native.Blocks {
 		name, child := block.Type, newBody(block.Body, block.DefRange(), source)
+		if len(block.Labels) == 1 {
+			child.label = block.Labels[0]
+		}
 		if name == "dynamic" && len(block.Labels) == 1 {
 			name, child.Iterator = block.Labels[0], block.Labels[0]
 			if iterator := child.Arguments["iterator"]; iterator != nil {

@@ -46,6 +46,8 @@ type Module struct {
 	callers   int
 	providers map[providerRef]*Body
 	backends  []hcl.Range // backend and cloud blocks
+
+	removedBodies map[Endpoint]*Body
 }
 
 // A Resource is a resource or data block.
@@ -63,6 +65,18 @@ type Lifecycle struct {
 
 // Module returns the configuration of a module instance, or nil.
 func (c *Config) Module(module addrs.Module) *Module { return c.Modules[module.Static()] }
+
+// Complete reports whether every module that is called is installed.
+func (c *Config) Complete() bool {
+	for addr, module := range c.Modules {
+		for name := range module.Calls {
+			if c.Modules[addr.Child(name, "")] == nil {
+				return false
+			}
+		}
+	}
+	return true
+}
 
 // Resource returns the block that declares an instance, or nil.
 func (c *Config) Resource(addr addrs.Address) *Resource {

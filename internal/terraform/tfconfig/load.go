@@ -140,6 +140,7 @@ func newModule(dir string) *Module {
 		Outputs: map[string]*Body{}, Calls: map[string]*Body{},
 		Locals: map[string]*Argument{}, providers: map[providerRef]*Body{},
 		Requirements: map[string]Requirement{}, Ephemeral: map[Label]*Body{}, Actions: map[Label]*Body{},
+		removedBodies: map[Endpoint]*Body{},
 	}
 }
 

@@ -90,12 +90,16 @@ func (c *Config) ProviderOf(addr addrs.Address) (provider addrs.ProviderConfig, 
 	if resource == nil {
 		return provider, false
 	}
-	var ref providerRef
-	ref.name, _, _ = strings.Cut(addr.Type, "_")
-	if arg := resource.Arguments["provider"]; arg != nil {
-		ref = refOf(arg)
+	return c.inherit(c.providerIn(addr.Module.Static(), providerRefOf(addr.Type, resource.Body))), true
+}
+
+// providerRefOf returns the provider that a block names, or else that its type implies.
+func providerRefOf(blockType string, block *Body) providerRef {
+	if arg := block.Arguments["provider"]; arg != nil {
+		return refOf(arg)
 	}
-	return c.inherit(c.providerIn(addr.Module.Static(), ref)), true
+	name, _, _ := strings.Cut(blockType, "_")
+	return providerRef{name: name}
 }
 
 func (c *Config) providerIn(module addrs.Module, ref providerRef) addrs.ProviderConfig {

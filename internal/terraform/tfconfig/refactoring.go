@@ -63,6 +63,7 @@ func (m *Module) addRefactoring(blockType string, body *Body) {
 		// Unless the block says, Terraform destroys and OpenTofu forgets.
 		destroy := body.lifecycleArguments()["destroy"].Text()
 		m.Removed = append(m.Removed, Removed{from, destroy == "true" || destroy == "" && !m.openTofu, body.Location})
+		m.removedBodies[from] = body
 	}
 }
 
@@ -84,12 +85,7 @@ func (a *Argument) address() (text string, computedKey bool) {
 	if a == nil {
 		return "", false
 	}
-	expr := a.Expr
-	if _, native := expr.(hclsyntax.Expression); !native {
-		quoted, _ := a.Constant()
-		expr, _ = hclsyntax.ParseExpression([]byte(quoted.Text()), "", hcl.InitialPos)
-	}
-	traversal, computedKey := constantSteps(expr)
+	traversal, computedKey := constantSteps(a.reference())
 	for _, step := range traversal {
 		switch step := step.(type) {
 		case hcl.TraverseRoot:
@@ -101,6 +97,16 @@ func (a *Argument) address() (text string, computedKey bool) {
 		}
 	}
 	return text, computedKey
+}
+
+// reference returns the expression in native syntax. In JSON a reference is a string.
+func (a *Argument) reference() hcl.Expression {
+	if _, native := a.Expr.(hclsyntax.Expression); native {
+		return a.Expr
+	}
+	quoted, _ := a.Constant()
+	expr, _ := hclsyntax.ParseExpression([]byte(quoted.Text()), "", hcl.InitialPos)
+	return expr
 }
 
 func constantSteps(expr hcl.Expression) (steps hcl.Traversal, computedKey bool) {

@@ -80,3 +80,26 @@ func (c *Config) Constraints(source addrs.Provider) []Constraint {
 			cmp.Compare(a.Text, b.Text))
 	})
 }
+
+// Sources lists the providers that the modules require, configure or imply, in no order.
+func (c *Config) Sources() []addrs.Provider {
+	found := map[addrs.Provider]bool{}
+	for _, module := range c.Modules {
+		for _, required := range module.Requirements {
+			found[required.Source] = true
+		}
+		for ref := range module.providers {
+			found[module.Source(ref.name)] = true
+		}
+		use := func(blockType string, block *Body) { found[module.Source(providerRefOf(blockType, block).name)] = true }
+		for addr, resource := range module.Resources {
+			use(addr.Type, resource.Body)
+		}
+		for _, blocks := range []map[Label]*Body{module.Ephemeral, module.Actions} {
+			for label, block := range blocks {
+				use(label.Type, block)
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(found))
+}

@@ -1,6 +1,12 @@
 package tfplan
 
-import "tfrepair/internal/terraform/addrs"
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
 
 // An Invocation is one run of an action block that an apply would make. Its
 // arguments are left out, since they may hold secrets.
@@ -11,12 +17,15 @@ type Invocation struct {
 	// AfterCreate. Both are empty for an action that -invoke asks for.
 	Trigger addrs.Address
 	Event   string
+	// Digest identifies the arguments without revealing them.
+	Digest string
 }
 
 type invocationJSON struct {
-	Address  string `json:"address"`
-	Provider string `json:"provider_name"`
-	Trigger  struct {
+	Address   string     `json:"address"`
+	Provider  string     `json:"provider_name"`
+	Arguments attr.Value `json:"config_values"`
+	Trigger   struct {
 		Resource string `json:"triggering_resource_address"`
 		Event    string `json:"action_trigger_event"`
 	} `json:"lifecycle_action_trigger"`
@@ -24,5 +33,8 @@ type invocationJSON struct {
 
 func (j invocationJSON) invocation() Invocation {
 	trigger, _ := addrs.ParseAddress(j.Trigger.Resource)
-	return Invocation{j.Address, addrs.ParseProvider(j.Provider, false), trigger, j.Trigger.Event}
+	return Invocation{
+		Address: j.Address, Provider: addrs.ParseProvider(j.Provider, false), Trigger: trigger, Event: j.Trigger.Event,
+		Digest: fmt.Sprintf("%x", sha256.Sum256(j.Arguments.Reveal())),
+	}
 }

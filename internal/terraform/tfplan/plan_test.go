@@ -1,6 +1,8 @@
 package tfplan_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -63,6 +65,8 @@ func TestAPlanHasItsActionsRelevantAttributesAndWarnings(t *testing.T) {
 	invocations := []tfplan.Invocation{{
 		Address: "action.local_command.greet", Provider: addrs.ParseProvider("hashicorp/local", false),
 		Trigger: user, Event: "AfterCreate",
+		Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(
+			`{"arguments":null,"command":"true","environment":null,"stdin":null,"working_directory":null}`))),
 	}}
 	if !slices.Equal(plan.Invocations, invocations) {
 		t.Errorf("the invocations are %+v", plan.Invocations)

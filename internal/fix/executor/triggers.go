@@ -1,0 +1,139 @@
+package executor
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// stateOnlyTypes have no remote object, so that replacing one loses no data.
+var stateOnlyTypes = []string{"terraform_data", "null_resource"}
+
+// withTriggered plans the step, widened by the replacements that its changes trigger.
+//
+// replace_triggered_by fires only in the plan that holds the change it names, so an
+// apply that leaves the resource out cancels its replacement for good. The
+// configuration says which resources to ask about, and a wider plan gives the answer.
+func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.Overlay) (apply, *tfplan.Plan, error) {
+	speculate := func(step apply, more ...addrs.Address) (*tfplan.Plan, error) {
+		request := step.Request()
+		request.Overlay, request.Targets = overlay, append(request.Targets, more...)
+		return t.speculate(ctx, request)
+	}
+	for {
+		plan, err := speculate(s)
+		if err != nil || complete(plan) != nil {
+			return s, plan, err
+		}
+		suspects := t.mayBeTriggered(plan)
+		if len(suspects) == 0 {
+			return s, plan, nil
+		}
+		wider, err := speculate(s, suspects...)
+		if err != nil {
+			return s, nil, err
+		}
+		if complete(wider) != nil {
+			return s, nil, s.cancels(t, suspects[0], "cannot be planned with it: "+wider.Diagnostics.Errors().String())
+		}
+		triggered := lists.Where(wider.Changes, func(change *tfplan.Change) bool {
+			suspected := slices.ContainsFunc(suspects, func(a addrs.Address) bool { return names(a, change.Address) })
+			return suspected && change.Reason == "replace_by_triggers" && plan.Change(change.Address) == nil &&
+				!s.intends(change.Address)
+		})
+		if len(triggered) == 0 {
+			return s, plan, nil
+		}
+		for _, change := range triggered {
+			if !slices.Contains(stateOnlyTypes, change.Address.Type) {
+				return s, nil, s.cancels(t, change.Address, "may hold data, so tfrepair does not replace it")
+			}
+		}
+		s.Intents = slices.Concat(s.Intents, lists.Map(triggered, func(change *tfplan.Change) fix.Intent {
+			return fix.Intent{Address: change.Address, Actions: []tfplan.Action{tfplan.Replace}, Force: true}
+		}))
+	}
+}
+
+func (s apply) intends(addr addrs.Address) bool { return slices.Contains(s.Request().Targets, addr) }
+
+func (s apply) cancels(t *target, addr addrs.Address, why string) error {
+	engine := t.Snapshot.Engine
+	return refuse(ErrCancelsReplace, addr.String(),
+		"a targeted apply would cancel the replace_triggered_by of %s, which %s; to make both changes yourself, "+
+			"run `%s` and then `%s`",
+		addr, why, s.Commands(engine)[0], fix.Shell(engine.Command(), "apply", "-replace="+addr.String()))
+}
+
+// mayBeTriggered lists the resources outside the plan whose replace_triggered_by
+// one of its changes may fire. One without a key stands for all its instances.
+func (t *target) mayBeTriggered(plan *tfplan.Plan) []addrs.Address {
+	var suspects []addrs.Address
+	for _, change := range plan.Changes {
+		module := t.Snapshot.Config.Module(change.Address.Module)
+		// Terraform fires no trigger for a create or a delete.
+		if module == nil || change.Action != tfplan.Update && change.Action != tfplan.Replace {
+			continue
+		}
+		for block, resource := range module.Resources {
+			for _, trigger := range resource.ReplaceTriggers() {
+				addr := addrs.Address{Module: change.Address.Module, Type: block.Type, Name: block.Name}
+				if trigger.OwnKey {
+					addr.Key = change.Address.Key
+				}
+				if mayFire(trigger, change) && plan.Change(addr) == nil && t.mayExist(addr) {
+					suspects = append(suspects, addr)
+				}
+			}
+		}
+	}
+	slices.SortFunc(suspects, addrs.Address.Compare)
+	return slices.Compact(suspects)
+}
+
+// names reports whether an address is that of the instance, or of its whole resource.
+func names(addr, instance addrs.Address) bool { return addr == instance || addr == instance.Resource() }
+
+func mayFire(trigger tfconfig.ReplaceTrigger, change *tfplan.Change) bool {
+	named := trigger.Resource
+	named.Module = change.Address.Module
+	if !names(named, change.Address) {
+		return false
+	}
+	if trigger.Attribute == "" {
+		return true
+	}
+	before, after := change.Before().Get(trigger.Attribute), change.After().Get(trigger.Attribute)
+	return after.HasUnknown() || !bytes.Equal(before.Reveal(), after.Reveal())
+}
+
+// mayExist reports whether a resource has an object to replace. Under a pending
+// move, the state has that at another address.
+func (t *target) mayExist(resource addrs.Address) bool {
+	for _, module := range t.Snapshot.Config.Modules {
+		if len(module.Moved) > 0 {
+			return true
+		}
+	}
+	for _, object := range t.state.Objects {
+		if names(resource, object.Address) {
+			return true
+		}
+	}
+	return false
+}
+
+// carriedDoubts says why each replacement that withTriggered added needs review.
+func carriedDoubts(carried []fix.Intent) []string {
+	return lists.Map(carried, func(intent fix.Intent) string {
+		return fmt.Sprintf("It would also replace %s, as its replace_triggered_by asks.", intent.Address)
+	})
+}
