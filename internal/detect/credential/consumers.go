@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -13,10 +14,23 @@ import (
 type secretConsumers struct {
 	resources []string
 	outputs   []string
+	// commands are the provisioners and actions, which may have put it anywhere.
+	commands []string
 }
 
+type consumerIndex map[*credential]*secretConsumers
+
+func (found consumerIndex) of(c *credential) *secretConsumers {
+	if found[c] == nil {
+		found[c] = &secretConsumers{}
+	}
+	return found[c]
+}
+
+const keepers = eval.StoredResources | eval.RootOutputs
+
 // findConsumers evaluates only the resources that depend on some credential, once each.
-func (s *credentialIndex) findConsumers() map[*credential]*secretConsumers {
+func (s *credentialIndex) findConsumers() consumerIndex {
 	var sources []addrs.Address
 	for _, c := range s.credentials {
 		sources = append(sources, c.address)
@@ -24,51 +38,92 @@ func (s *credentialIndex) findConsumers() map[*credential]*secretConsumers {
 			sources = append(sources, c.stored.Address) // which dependents record, while a move is pending
 		}
 	}
-	found := map[*credential]*secretConsumers{}
-	for _, consumer := range s.DirectConsumers(sources, eval.StoredResources|eval.RootOutputs) {
-		for _, c := range s.secretsKeptBy(consumer) {
-			if found[c] == nil {
-				found[c] = &secretConsumers{}
+	found := consumerIndex{}
+	// A data source is read again, and an intermediate is applied with the
+	// credential, so those keep no old secret. They pass it on.
+	carried := map[addrs.Address][]*credential{}
+	for len(sources) > 0 {
+		var carriers []addrs.Address
+		for _, consumer := range s.DirectConsumers(sources, keepers) {
+			addr := consumer.Resource
+			for _, c := range s.secretsIn(consumer.Flows, carried) {
+				switch {
+				case consumer.Output != "":
+					addOnce(&found.of(c).outputs, "output "+strconv.Quote(consumer.Output))
+				case !addr.Data && !slices.Contains(c.intermediates(), addr):
+					addOnce(&found.of(c).resources, addr.String())
+				case !slices.Contains(carried[addr], c):
+					carried[addr], carriers = append(carried[addr], c), append(carriers, addr)
+				}
 			}
-			if consumer.Output != "" {
-				found[c].outputs = append(found[c].outputs, "output "+strconv.Quote(consumer.Output))
-			} else {
-				found[c].resources = append(found[c].resources, consumer.Resource.String())
-			}
+		}
+		sources = carriers
+	}
+	commands := s.commandFlows()
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		for _, c := range s.secretsIn(commands[name], carried) {
+			addOnce(&found.of(c).commands, name)
 		}
 	}
 	return found
 }
 
-// secretsKeptBy lists the credentials whose old secret a consumer would keep. A
-// data source is read again, and an intermediate is applied with the credential.
-func (s *credentialIndex) secretsKeptBy(consumer eval.Consumer) []*credential {
-	var kept []*credential
-	for _, flow := range consumer.Flows {
-		c := s.byAddress[flow.From]
-		if c == nil || !c.isSecret(flow.Attribute) || slices.Contains(kept, c) {
-			continue
-		}
-		if !consumer.Resource.Data && !slices.Contains(c.intermediates(), consumer.Resource) {
-			kept = append(kept, c)
+func addOnce(names *[]string, name string) {
+	if !slices.Contains(*names, name) {
+		*names = append(*names, name)
+	}
+}
+
+// commandFlows gives, by name, what the provisioners and the actions of all that was applied take.
+func (s *credentialIndex) commandFlows() map[string][]eval.Flow {
+	flows, modules := map[string][]eval.Flow{}, map[addrs.Module]bool{"": true}
+	for _, object := range s.State.Managed() {
+		modules[object.Address.Module] = true
+		for _, provisioner := range s.Provisioners(object.Address) {
+			name := "the provisioner of " + object.Address.String()
+			flows[name] = append(flows[name], provisioner.Flows...)
 		}
 	}
-	return kept
+	for addr := range modules {
+		if module := s.Config.Module(addr); module != nil {
+			for label := range module.Actions {
+				name := "action." + label.Type + "." + label.Name
+				flows[addr.Qualify(name)] = s.Action(addr, label).Flows
+			}
+		}
+	}
+	return flows
+}
+
+// secretsIn lists the credentials whose secret the flows bring, directly or from a carrier.
+func (s *credentialIndex) secretsIn(flows []eval.Flow, carried map[addrs.Address][]*credential) []*credential {
+	var brought []*credential
+	for _, flow := range flows {
+		brought = append(brought, carried[flow.From]...)
+		if c := s.byAddress[flow.From]; c != nil && c.isSecret(flow.Attribute) {
+			brought = append(brought, c)
+		}
+	}
+	return brought
 }
 
 func (h *secretConsumers) evidence() string {
-	return "its secret is also in " + list(slices.Concat(h.resources, h.outputs))
+	return "its secret is also in " + list(slices.Concat(h.resources, h.commands, h.outputs))
 }
 
 // afterwards names every consumer, however many: each is something to put right.
 func (h *secretConsumers) afterwards() string {
-	var resources, outputs string
+	var resources, commands, outputs string
 	if len(h.resources) > 0 {
 		resources = "The old secret stays in " + words.And(h.resources) + " until the next full apply."
+	}
+	if len(h.commands) > 0 {
+		commands = "Whatever was given the old secret by " + words.And(h.commands) +
+			" gets the new one only when that runs again."
 	}
 	if len(h.outputs) > 0 {
 		outputs = "Whatever has read " + words.And(h.outputs) +
 			" still holds the old secret, and must read it again after a full apply."
 	}
-	return sentences(resources, outputs)
+	return sentences(resources, commands, outputs)
 }

@@ -25,7 +25,7 @@ type credentialIndex struct {
 	credentials []*credential
 	byAddress   map[addrs.Address]*credential
 	providers   map[addrs.ProviderConfig]*provider
-	consumers   func() map[*credential]*secretConsumers
+	consumers   func() consumerIndex
 }
 
 // A provider is a provider configuration.

@@ -39,11 +39,26 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		risk := fix.Safe
 		if c.status == droppedButAlive {
 			risk = fix.Review
+		} else if loss := s.lossByReplacing(c); loss != "" {
+			risk, f.Evidence = fix.Review, append(f.Evidence, loss)
 		}
 		intent := fix.Intent{Address: c.address, Actions: []tfplan.Action{c.change.Action}}
 		s.offer(&f, c, intent, fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the token's own change first"})
 	}
 	return []detect.Finding{f}
+}
+
+// lossByReplacing says why ending a credential that still works takes a judgement, if it does.
+func (s *credentialIndex) lossByReplacing(c *credential) string {
+	switch {
+	case c.stored == nil:
+		return ""
+	case s.consumers()[c] != nil:
+		return "it still works, and replacing it locks out whatever else holds its secret"
+	case !s.blocks(c):
+		return "it still works and keeps no plan from running, and replacing it ends it for good"
+	}
+	return ""
 }
 
 // changeReason says why the plan makes a new credential.

@@ -51,7 +51,8 @@ Nothing in Terraform can repair a login. The finding says where the credentials 
 The provider then fails with an error that never mentions the credential, or crashes. If it falls back to credentials in
 the environment, the plan passes under the wrong identity, and this is a warning.
 
-` + "`apply`" + ` makes the planned change to the credential alone, after which the whole plan can run.`,
+` + "`apply`" + ` makes the planned change to the credential alone, after which the whole plan can run. That ends a
+credential that still works, so it is safe only if the plan fails for want of it and only providers hold its secret.`,
 		},
 		detect.Rule{
 			ID: "token-expiring", Title: "Token expires soon", Severity: detect.Warning,

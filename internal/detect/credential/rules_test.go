@@ -203,6 +203,12 @@ func TestATokenThatSeemsGoneIsNeverReplaced(t *testing.T) {
 	}
 }
 
+// pendingWith is the scene of a token that blocks the plan, with one more block.
+func pendingWith(block string) scene {
+	const folder = `resource "grafana_folder"`
+	return scene{recording: "pending", edits: []string{folder, block + "\n" + folder}}
+}
+
 func TestPending(t *testing.T) {
 	check(t, map[string]expectation{
 		"inside its early window": {
@@ -212,8 +218,21 @@ func TestPending(t *testing.T) {
 		},
 		"hidden by the environment": {
 			scene: scene{recording: "pending-masked", env: []string{"GRAFANA_AUTH=admin:admin"}},
-			want:  []string{"warning token-pending " + rotatingToken + " apply safe"},
+			want:  []string{"warning token-pending " + rotatingToken + " apply review"},
 			says:  []string{"falls back to GRAFANA_AUTH"},
+		},
+		"an output holds it too": {
+			scene: pendingWith(`output "key" { value = ` + rotatingToken + `.key }`),
+			want:  []string{"error token-pending " + rotatingToken + " apply review"},
+		},
+		"an action is given it": {
+			scene: pendingWith("action \"a_b\" \"c\" {\nconfig { stdin = " + rotatingToken + ".key }\n}"),
+			want:  []string{"error token-pending " + rotatingToken + " apply review"},
+			says:  []string{"action.a_b.c"},
+		},
+		"an output holds what is no secret": {
+			scene: pendingWith(`output "name" { value = ` + rotatingToken + `.name_prefix }`),
+			want:  []string{"error token-pending " + rotatingToken + " apply safe"},
 		},
 		"a new resource's own fault": {
 			scene: scene{
