@@ -17,9 +17,11 @@ var notInitializedRule = detect.Rule{
 	ID: "not-initialized", Title: "Not initialised", Severity: detect.Error, Kinds: []fix.Kind{fix.KindInit},
 	BlocksRepairs: true,
 	Doc: "The root's providers, modules or backend are not set up, so Terraform cannot plan.\n\n" +
-		"The fix runs `init`, which installs what the lock file selects and never upgrades a provider or migrates a " +
+		"The fix runs `init`, which installs what the lock file selects and never upgrades it or migrates a " +
 		"state. Where `init` would have to do either, or an installed provider fails its checksum, " +
-		"the finding gives the command and leaves the decision to you.",
+		"the finding gives the command and leaves the decision to you.\n\n" +
+		"For a provider that the lock file lacks, or has only for the other engine, `init` takes the newest version " +
+		"allowed. That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return append(notInitialized(pass), setUpErrors(pass)...), nil
 	},
@@ -87,10 +89,7 @@ func notInitialized(pass *detect.Pass) []detect.Finding {
 		Explains: asksForInit,
 	}
 	if cause.advice == "" {
-		finding.Fixes = []fix.Fix{{
-			Kind: fix.KindInit, Risk: fix.Safe, Title: "Run init, without upgrading or migrating",
-			Steps: []fix.Step{fix.Init{}},
-		}}
+		offerInit(pass, &finding)
 	}
 	return []detect.Finding{finding}
 }

@@ -12,7 +12,13 @@ func (initialise) effect() effect {
 	return effect{unlocked: true, irreversible: "what init installs stays installed"}
 }
 
-func (initialise) preview(context.Context, *task) error { return nil }
+func (initialise) preview(_ context.Context, k *task) error {
+	for _, selection := range k.target.Snapshot.Selections() {
+		change := Change{Subject: "provider " + selection.Source.ForDisplay(), Action: selection.Action()}
+		k.job.Changes = append(k.job.Changes, change)
+	}
+	return nil
+}
 
 func (initialise) run(ctx context.Context, k *task) error { return k.target.Engine.Init(ctx) }
 
