@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -85,9 +86,15 @@ type Traits struct {
 	// WhyHolderLives says, where it does not, why a held lock has a live holder.
 	// FindHolder says how to find that one, if there is a way.
 	WhyHolderLives, FindHolder string
-	// LockInfoIsCallers is set if the "Lock Info" in the engine's error describes
-	// the run that was refused, and not the lock's holder.
+	// LockInfoIsCallers is set if the "Lock Info" in the engine's error may describe
+	// the run that was refused, and not the lock's holder. LockIn allows for that.
 	LockInfoIsCallers bool
+	// holderID finds the holder's ID in the rest of that error, if it is there.
+	holderID *regexp.Regexp
+	// UnlockIgnoresID is set if force-unlock may release any lock, whatever ID it is given.
+	UnlockIgnoresID bool
+	// ReleaseByHand says how to find the holder and release its lock, where no ID tells one lock from the next.
+	ReleaseByHand string
 	// MayRunRemotely is set if a plan may run on the backend's own servers.
 	MayRunRemotely bool
 	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.

@@ -4,7 +4,7 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// Init runs init, which never upgrades a provider or migrates a state.
+// Init runs init, which never upgrades a locked provider or migrates a state.
 type Init struct{ Root }
 
 // Commands implements Step.
@@ -12,7 +12,7 @@ func (Init) Commands(engine terraform.Engine) []string {
 	return command(engine, "init", "-input=false")
 }
 
-// Unlock releases a lock. The backend refuses if the ID is not the holder's.
+// Unlock releases a lock. It is refused if the ID is not the holder's.
 type Unlock struct {
 	Root
 	ID string

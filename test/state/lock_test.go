@@ -142,34 +142,78 @@ func testDeniedLock(t *testing.T, moto *lab.Moto) {
 	wantSaid(t, s.Check().Want(0, "unchecked:state-lock").Finding("unchecked:state-lock"), "s3:GetObject")
 }
 
+// A lockServer is an http backend that, as many do, releases its lock for anyone who asks.
+type lockServer struct {
+	mutex  sync.Mutex
+	record string
+}
+
+func (l *lockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	switch {
+	case r.Method == "LOCK" && l.record != "":
+		w.WriteHeader(http.StatusLocked)
+		_, _ = io.WriteString(w, l.record)
+	case r.Method == "LOCK":
+		record, _ := io.ReadAll(r.Body)
+		l.record = string(record)
+	case r.Method == "UNLOCK":
+		l.record = ""
+	default:
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+// swap gives the lock to another holder, and returns the record of the last.
+func (l *lockServer) swap(record string) string {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.record, record = record, l.record
+	return record
+}
+
+func httpStack(t *testing.T, engine lab.Engine) (*lab.Stack, *lockServer) {
+	t.Helper()
+	locks := &lockServer{}
+	server := httptest.NewServer(locks)
+	t.Cleanup(server.Close)
+	return lab.NewStack(t, engine, lab.Main(objects("a")+"terraform {\n  backend \"http\" {}\n}\n"),
+		lab.Env{
+			"TF_HTTP_ADDRESS": server.URL, "TF_HTTP_LOCK_ADDRESS": server.URL, "TF_HTTP_UNLOCK_ADDRESS": server.URL,
+		}), locks
+}
+
 // The http backend stands for those whose lock outlives its holder, and is known only from a log.
 func TestLoggedLock(t *testing.T) {
 	t.Parallel()
-	var mutex sync.Mutex
-	var record []byte
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		switch {
-		case r.Method == "LOCK" && record != nil:
-			w.WriteHeader(http.StatusLocked)
-			_, _ = w.Write(record)
-		case r.Method == "LOCK":
-			record, _ = io.ReadAll(r.Body)
-		case r.Method == "UNLOCK":
-			record = nil
-		default:
-			w.WriteHeader(http.StatusNotFound)
-		}
-	}))
-	defer server.Close()
-	s := lab.NewStack(t, lab.Main(objects("a")+"terraform {\n  backend \"http\" {}\n}\n"),
-		lab.Env{
-			"TF_HTTP_ADDRESS": server.URL, "TF_HTTP_LOCK_ADDRESS": server.URL, "TF_HTTP_UNLOCK_ADDRESS": server.URL,
-		})
-	s.Init()
+	s, _ := httpStack(t, lab.Current)
 	holdLock(t, s).kill()
 	logRefusal(s)
 	s.Fix("--log", "run.log", "--allow", "destructive", "--only", lockID).Want(0).WantFixed(lockID, "unlock")
 	s.WantPlan(lab.Changes{"terraform_data.a": "create"})
+}
+
+func TestOnlyTheLoggedLockIsReleased(t *testing.T) {
+	t.Parallel()
+	const alice, bob = `{"ID":"alices-lock","Who":"alice@ci"}`, `{"ID":"bobs-lock","Who":"bob@ci"}`
+	unlock := []string{"--log", "run.log", "--allow", "destructive", "--only", lockID}
+	for _, engine := range []lab.Engine{lab.Current, lab.Old, lab.OpenTofu} {
+		t.Run(engine.String(), func(t *testing.T) {
+			t.Parallel()
+			s, locks := httpStack(t, engine)
+			locks.swap(alice)
+			logRefusal(s)
+
+			locks.swap(bob)
+			host, _ := os.Hostname()
+			report := s.Fix(unlock...)
+			report.WantOutput("force-unlock alices-lock", "bobs-lock").WantNoOutput("@" + host)
+			wantEqual(t, "the status", report.Finding(lockID).Status, "failed")
+			wantEqual(t, "the lock", locks.swap(alice), bob)
+
+			s.Fix(unlock...).Want(0).WantFixed(lockID, "unlock")
+			wantEqual(t, "the lock", locks.swap(""), "")
+		})
+	}
 }

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/detect"
@@ -38,18 +36,12 @@ func readLock(ctx context.Context, pass *detect.Pass) (*lock, error) {
 
 const lockFailure = "Error acquiring the state lock"
 
-// lockInfo matches the record in a diagnostic that was put on one line. The
-// summary alone proves nothing: it also stands over a damaged local state.
-var lockInfo = regexp.MustCompile(
-	`Lock Info: ID: (\S*) ?Path: .*?Operation: (\S*) ?Who: (.*?) ?Version: (\S*) ?Created: (\S+ \S+ \S+)`)
-
 // loggedLock returns the last lock that the logged run met.
 func loggedLock(pass *detect.Pass) *lock {
 	for _, d := range slices.Backward(pass.LoggedErrors().Mentioning(lockFailure)) {
-		if m := lockInfo.FindStringSubmatch(d.Text()); m != nil && !slices.Contains(pass.Released, m[1]) {
-			created, _ := time.Parse("2006-01-02 15:04:05 -0700", m[5])
-			record := backend.Lock{ID: m[1], Operation: m[2], Who: m[3], Version: m[4], Created: created}
-			return &lock{Lock: record, logged: true}
+		held := pass.OpenBackend().Traits().LockIn(d.Text())
+		if held != nil && !slices.Contains(pass.Released, held.ID) {
+			return &lock{Lock: *held, logged: true}
 		}
 	}
 	return nil

@@ -35,16 +35,13 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return []detect.Finding{detect.NotChecked("state-lock", "whether the state is locked", err)}, nil
 	}
 	traits := pass.OpenBackend().Traits()
-	if held.logged && traits.LockInfoIsCallers {
-		held = &lock{logged: true}
-	}
 	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
 		held.PID = runningIn(pass.Dir)
 	}
 	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error,
 		Summary: held.summary(), Evidence: held.evidence(pass.Now), Advice: lockAdvice(traits, held),
-		Explains: detect.ExplainingMentions("Lock Info:"),
+		Explains: detect.ExplainingMentions("Lock Info:", "remote state already locked"),
 	}
 	if traits.LockOutlivesHolder && held.ID != "" && held.PID == 0 {
 		finding.Fixes = []fix.Fix{{
@@ -106,6 +103,8 @@ func lockAdvice(traits backend.Traits, held *lock) string {
 		return traits.WhyHolderLives + wait + "\nTo find it: " + traits.FindHolder
 	case !traits.LockOutlivesHolder:
 		return traits.WhyHolderLives + wait
+	case traits.ReleaseByHand != "":
+		return traits.ReleaseByHand
 	case held.PID != 0:
 		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.PID) + wait
 	case held.ID == "":

@@ -102,6 +102,7 @@ func TestDigestOfADeletedState(t *testing.T) {
 
 func TestLoggedLockByBackend(t *testing.T) {
 	const refusal = "Error: Error acquiring the state lock\n\nError message: held\n"
+	const onHTTP = "Error: Error acquiring the state lock\n\nError message: HTTP remote state already locked: ID="
 	const record = "Lock Info:\n  ID:        1234\n  Path:      \n  Operation: OperationTypeApply\n  Who:       ci@runner 7\n" +
 		"  Version:   1.5.7\n  Created:   2020-01-02 03:04:05.678 +0000 UTC\n  Info:      \n"
 	for _, tt := range []struct {
@@ -114,6 +115,17 @@ func TestLoggedLockByBackend(t *testing.T) {
 		},
 		{"consul", refusal + record, "3 days ago", map[string]string{"default": ""}},
 		{"pg", refusal + record, "locked by another run", map[string]string{"default": ""}},
+		{"cloud", refusal + record, "locked by another run", map[string]string{"default": ""}},
+		{"http", refusal + record, "locked by another run", map[string]string{"default": ""}},
+		{"http", onHTTP + "\n" + record, "locked by another run", map[string]string{"default": ""}},
+		{
+			"http", onHTTP + "5678\n" + record, "locked by another run",
+			map[string]string{"default": "destructive: terraform force-unlock 5678"},
+		},
+		{
+			"http", onHTTP + "1234\n" + record, "ci@runner 7",
+			map[string]string{"default": "destructive: terraform force-unlock 1234"},
+		},
 		{"gcs", refusal, "", map[string]string{}},
 	} {
 		pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})

@@ -2,8 +2,10 @@ package executor
 
 import (
 	"context"
+	"errors"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/runner"
 )
 
 type initialise struct{ fix.Init }
@@ -30,7 +32,25 @@ func (unlock) effect() effect {
 
 func (s unlock) preview(_ context.Context, k *task) error {
 	k.job.ReleasesLock = k.job.masker.Mask(s.ID)
+	if k.target.Snapshot.OpenBackend().Traits().UnlockIgnoresID {
+		k.job.note("On this backend force-unlock may release any lock, whatever its ID. " +
+			"tfrepair first checks that this one is still the lock that is held.")
+	}
 	return nil
 }
 
-func (s unlock) run(ctx context.Context, k *task) error { return k.target.Engine.Unlock(ctx, s.ID) }
+func (s unlock) run(ctx context.Context, k *task) error {
+	if k.target.Snapshot.OpenBackend().Traits().UnlockIgnoresID {
+		err := k.target.Engine.ProbeLock(ctx)
+		switch held, locked := errors.AsType[runner.LockedError](err); {
+		case err == nil:
+			return nil // it has been released since
+		case !locked:
+			return untouchedError{err}
+		case held.ID != s.ID:
+			return untouchedError{refuse(ErrChanged, s.ID,
+				"%w, which is not the lock %s, so it was left alone", err, s.ID)}
+		}
+	}
+	return k.target.Engine.Unlock(ctx, s.ID)
+}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"tfrepair/internal/backend"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -67,7 +67,26 @@ func (w *Writer) Unlock(ctx context.Context, id string) error {
 // ErrLocked means that someone else holds the state's lock.
 var ErrLocked = errors.New("the state is locked")
 
-// ProbeLock takes the lock and gives it back, and returns ErrLocked if it is held.
+// A LockedError is ErrLocked, with what is known of the lock's holder.
+type LockedError struct{ backend.Lock }
+
+func (e LockedError) Unwrap() error { return ErrLocked }
+
+func (e LockedError) Error() string {
+	text := ErrLocked.Error()
+	if e.Who != "" {
+		text += " by " + e.Who
+	}
+	if !e.Created.IsZero() {
+		text += " since " + e.Created.UTC().Format("2006-01-02 15:04:05 UTC")
+	}
+	if e.ID != "" {
+		text += " (lock ID " + e.ID + ")"
+	}
+	return text
+}
+
+// ProbeLock takes the lock and gives it back, and returns a LockedError if it is held.
 func (w *Writer) ProbeLock(ctx context.Context) error {
 	quiet := progress.With(ctx, func(progress.Event) {})
 	err := w.write(quiet, command{args: append(w.locking("state", "rm"), "-dry-run", "tfrepair_probe.lock")})
@@ -76,13 +95,10 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 		return err
 	}
 	// The same summary also stands over a damaged state, which nobody has locked.
-	if held := failed.Diagnostics.Mentioning("Lock Info:"); len(held) > 0 {
-		if w.snapshot.OpenBackend().Traits().LockInfoIsCallers {
-			return ErrLocked
+	for _, d := range failed.Diagnostics {
+		if held := w.snapshot.OpenBackend().Traits().LockIn(d.Text()); held != nil {
+			return LockedError{*held}
 		}
-		_, lockHolder, _ := strings.Cut(held[0].Text(), "Lock Info: ")
-		lockHolder, _, _ = strings.Cut(lockHolder, " Info:")
-		return fmt.Errorf("%w (%s)", ErrLocked, lockHolder)
 	}
 	if w.snapshot.StateErr != nil || len(failed.Diagnostics.Mentioning("No state file was found")) > 0 {
 		return nil // Terraform takes the lock before it reads the state
