@@ -107,6 +107,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 		if rule.TakesOwnership {
 			pass.WeighUnreadRivals(ctx, &finding)
 		}
+		pass.WeighOtherWorkspaces(ctx, &finding)
 		found = append(found, complete(finding, rule, pass.Snapshot))
 	}
 	return found, ctx.Err()

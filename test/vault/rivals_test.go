@@ -113,3 +113,24 @@ func TestWhatThePlanDeletesUnderAnotherTypeIsNotAdopted(t *testing.T) {
 	s.Fix(adopt...).Want(0).WantFixed(overwrite+secret, "import").WantFixed(orphaned+engine, "import")
 	wantOnlyUpdates(t, s)
 }
+
+func TestAnEditThatWouldReplaceAMountOfAnotherWorkspaceIsRefused(t *testing.T) {
+	const id = "vault-mount-at-risk:vault_mount.m"
+	v, s := start(t, lab.Main(`
+		resource "vault_mount" "m" {
+		  path  = "kv-${terraform.workspace}"
+		  type  = "kv"
+		  local = false
+		}`))
+	s.Apply()
+	s.Terraform("workspace", "new", "prod").WantExit(0)
+	s.Apply()
+	v.Unmount("kv-prod")
+	v.Write("sys/mounts/kv-prod", lab.Data{"type": "kv", "local": true})
+	v.Write("kv-prod/db", lab.Data{"password": "made-up"})
+
+	files := s.Snapshot()
+	report := s.Fix("--allow", "review", "--use", "edit").Want(2, id)
+	wantSaid(t, report.Finding(id), "error", "vault_mount.m in workspace default")
+	files.WantUnchanged()
+}

@@ -92,6 +92,9 @@ func (r *round) preview(ctx context.Context, job *Job) {
 	if err := cmp.Or(ctx.Err(), job.Fix.Validate(), r.bind(ctx, job)); err != nil {
 		job.stop(err)
 	}
+	if job.Fix.Objection != "" {
+		job.stop(refuse(ErrAddsDestroy, "", "%s", job.Fix.Objection))
+	}
 	for _, k := range job.tasks {
 		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
 	}
