@@ -77,7 +77,7 @@ func (o *options) addTerraformFlags(cmd *cobra.Command) {
 	flags.Var(texts(&o.targets), "target", "plan only `ADDRESS` and what it needs; repeatable")
 	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")
 	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "wait this `DURATION` for the state's lock before a write")
-	flags.BoolVar(&o.init, "init", false, "run init first, never upgrading or migrating")
+	flags.BoolVar(&o.init, "init", false, "run init first; it upgrades no locked provider and migrates no state")
 	flags.Var(texts(&o.backendConfig), "backend-config",
 		"run init first with this backend `SETTING`: a file, or NAME=VALUE; repeatable")
 }
