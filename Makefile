@@ -1,6 +1,10 @@
 # One set of flags for every build, so that all of them share the build cache.
 export CGO_ENABLED := 0
-export GOFLAGS := -buildvcs=false -trimpath
+# Without inlining, the AWS SDK compiles in half the time. Its calls wait on the network anyway.
+export GOFLAGS := -buildvcs=false -trimpath -gcflags=github.com/aws/...=-l
+
+# The compiler and the linters spend a quarter of their time collecting garbage.
+lint race test: export GOGC := 400
 
 PKGS ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
@@ -22,9 +26,10 @@ test: race
 
 # The race detector needs cgo, and so a C compiler. The tests under test/ are left
 # out: they run the built binary, which the detector cannot see into.
+# Everything is compiled again for it, so nothing is inlined.
 race:
 	units=$$(go list $(PKGS) | sed '\,^tfrepair/test/,d') && \
-	{ test -z "$$units" || CGO_ENABLED=1 go test -race -short -count=1 -vet=off $(TESTFLAGS) $$units; }
+	{ test -z "$$units" || CGO_ENABLED=1 go test -race -gcflags=all=-l -short -count=1 -vet=off $(TESTFLAGS) $$units; }
 
 # The linter's cache holds absolute paths, and with -trimpath two checkouts share its
 # keys: one would get the other's findings, which its exclusions do not match.

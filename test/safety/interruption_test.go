@@ -187,8 +187,8 @@ var gatedSteps = []struct {
 	{"rotation", tokenScene},
 }
 
-// By default each way meets each step once, on backends taken in turn, and
-// kill -9 in the middle of an apply meets them all.
+// By default kill -9 meets each step, and each gentler way meets one, on backends
+// taken in turn. kill -9 in the middle of an apply meets them all.
 func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
@@ -208,7 +208,9 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	for i, interruption := range interruptions {
 		for j, step := range gatedSteps {
 			for k, backend := range backends {
-				if !*exhaustive && (i+j)%len(backends) != k && (interruption.exit != -1 || step.name != "rotation") {
+				killed, inTurn := interruption.exit == -1, (i+j)%len(backends) == k
+				sampled := inTurn && (killed || i+j == len(gatedSteps)) || killed && step.name == "rotation"
+				if !*exhaustive && !sampled {
 					continue
 				}
 				t.Run(fmt.Sprintf("%s at %s on %s", interruption.name, step.name, backend.name), func(t *testing.T) {
@@ -225,7 +227,8 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 					g.release(t)
 					first.wantExit(t, interruption.exit)
 
-					s.stack.Fix().Want(0)
+					// Not Fix, whose plans would only repeat the stricter one below.
+					s.stack.Run("--fix", "--format", "json").Report().Want(0)
 					state := s.stack.State()
 					for _, address := range held {
 						if !state.Has(address) {

@@ -11,13 +11,19 @@ import (
 
 // The tests are not parallel, since each Terraform takes about a gigabyte with this provider.
 
+// fix leaves out the plans with which Stack.Fix looks for harm. Here each takes
+// 13 seconds, and the same repairs get them in the other packages.
+func fix(stack *lab.Stack, args ...string) lab.Report {
+	return stack.Run(append([]string{"--fix", "--format", "json"}, args...)...).Report()
+}
+
 func TestStaleETagIsRefreshed(t *testing.T) {
 	const id = "kvs-etag-stale:" + lab.Store
 	kvs := lab.StartKVS(t)
 	stack := lab.NewStack(t, lab.ReleasedProviders, lab.Case(lab.StaleETagCase), kvs)
 	lab.StaleETag(stack, kvs, lab.StoreComment)
 
-	stack.Fix().Want(0).WantFixed(id, "refresh")
+	fix(stack).Want(0).WantFixed(id, "refresh")
 	if got, want := stack.State().Attr(lab.Store, "etag"), kvs.Store(lab.StoreName).ControlETag; got != want {
 		t.Errorf("the state has the etag %s, want %s", got, want)
 	}
@@ -42,7 +48,7 @@ resource "aws_cloudwatch_log_group" "app" { name = "shop-app" }
 	applied := lost.State()
 	stack := lab.NewStack(t, lab.ReleasedProviders, config, moto)
 
-	report := stack.Fix("--adopt", "--allow", "review").Want(0)
+	report := fix(stack, "--adopt", "--allow", "review").Want(0)
 	adopted := stack.State()
 	for _, address := range applied.Addresses() {
 		report.WantFixed("resource-orphaned:"+address, "import")
