@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 # Without inlining, the AWS SDK compiles in half the time. Its calls wait on the network anyway.
 export GOFLAGS := -buildvcs=false -trimpath -gcflags=github.com/aws/...=-l
 
-# The compiler and the linters spend a quarter of their time collecting garbage.
+# The compiler and the linters are short-lived, and need not collect garbage so often.
 lint race test: export GOGC := 400
 
 PKGS ?= ./...

@@ -165,7 +165,7 @@ func TestAnEditThatAMirrorCannotShowIsAnError(t *testing.T) {
 
 func TestAMirrorWithItsOwnStateCannotReachTheRealOne(t *testing.T) {
 	top := tree{
-		"root/main.tf": "-> ../shared.tf", "shared.tf": "terraform {\n  backend \"pg\" {}\n}\n",
+		"root/main.tf": "-> ../common.tf", "common.tf": "terraform {\n  backend \"pg\" {}\n}\n",
 		"root/terraform.tfstate": "-> ../real.tfstate", "real.tfstate": "{}",
 		"root/.terraform": "-> ../data", "data/terraform.tfstate": "{}", "data/environment": "default",
 	}.plant(t)
