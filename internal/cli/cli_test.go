@@ -12,10 +12,12 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/discover/roots"
+	"tfrepair/internal/discover/terragrunt"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/runner"
 )
 
 // parsed returns a program that was given these flags.
@@ -170,8 +172,8 @@ func TestARootThatCouldNotBeOpenedIsTriedAfresh(t *testing.T) {
 		t.Fatal(err)
 	}
 	project := p.project(targets)
-	for _, want := range []string{"this is a Terragrunt unit", "neither terraform nor tofu"} {
-		if _, err := project.Open(t.Context(), 0); err == nil || !strings.Contains(err.Error(), want) {
+	for _, want := range []error{terragrunt.ErrNotInstalled, runner.ErrNoEngine} {
+		if _, err := project.Open(t.Context(), 0); !errors.Is(err, want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		_ = os.Remove("terragrunt.hcl") // the second time, it is gone

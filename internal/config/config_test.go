@@ -74,11 +74,11 @@ func TestLoadStaysOutOfSharedDirectories(t *testing.T) {
 }
 
 func TestLoadRefusesWhatIsNoConfiguration(t *testing.T) {
-	for want, files := range map[string]map[string]string{
-		"larger than the limit of 1 MiB": {Name: strings.Repeat("#", maxSize+1)},
-		"not a regular file":             {Name + "/x": ""},
+	for want, files := range map[error]map[string]string{
+		ErrTooLarge: {Name: strings.Repeat("#", maxSize+1)},
+		ErrNotAFile: {Name + "/x": ""},
 	} {
-		if _, err := Load(tree(t, files), nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(tree(t, files), nil); !errors.Is(err, want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -9,6 +9,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"tfrepair/internal/refusal"
+)
+
+// The reasons for which a file is not read.
+const (
+	ErrNotAFile refusal.Reason = "it is not a regular file"
+	ErrTooLarge refusal.Reason = "it is larger than the limit"
 )
 
 const (
@@ -23,9 +31,9 @@ func read(path string) ([]byte, error) {
 	case err != nil:
 		return nil, fmt.Errorf("reading the configuration: %w", err)
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
+		return nil, ErrNotAFile.Errorf("%s is not a regular file", path)
 	case info.Size() > maxSize:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxSize>>20)
+		return nil, ErrTooLarge.Errorf("%s is larger than the limit of %d MiB", path, maxSize>>20)
 	}
 	source, err := os.ReadFile(path)
 	if err != nil {

@@ -52,7 +52,7 @@ func TestWhatAnotherRootHoldsIsNotAdopted(t *testing.T) {
 	t.Run("a store", func(t *testing.T) {
 		s := load(t, "orphan")
 		s.otherRoot(storeType, fmt.Sprintf(`{"arn":%q}`, s.Store("edge").ARN))
-		s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "theirs in live/edge")
+		s.wantOne(Rules(), "kvs-store-orphaned store.edge error", "theirs in the root live/edge")
 	})
 	t.Run("a store of that name in another account", func(t *testing.T) {
 		s := load(t, "orphan")

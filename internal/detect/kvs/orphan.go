@@ -51,7 +51,8 @@ func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Findi
 		},
 	}
 	if owner, owned := storeOwner(ctx, pass, s.arn); owned {
-		f.Title, f.Summary = "Store name is taken", fmt.Sprintf("%s belongs to %s, so apply will fail", s, owner)
+		f.Title, f.Summary = "Store name is taken",
+			fmt.Sprintf("%s belongs to %s, so apply will fail", s, nameOf(owner))
 		f.Advice = owner.WorkspaceAdvice() + "Give this store another name, or refer to the one that exists. " +
 			"With two owners, a destroy in either would delete it."
 		if owner.Is(addr) && pass.Plan.Stale && s.change.Action == tfplan.Create {

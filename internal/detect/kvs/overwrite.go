@@ -143,11 +143,11 @@ func overwrite(ctx context.Context, pass *detect.Pass, s *store, w *writer, i im
 func importObstacle(ctx context.Context, pass *detect.Pass, s *store, w *writer, i impact) string {
 	for _, key := range w.keys() {
 		if owner, owned := keyOwner(ctx, pass, w, storeKey{s.arn, key}); owned {
-			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], owner)
+			return fmt.Sprintf("the key %s belongs to %s", w.pairs[key], nameOf(owner))
 		}
 	}
 	if owner, owned := keyOwner(ctx, pass, w, storeKey{s.arn, everyKey}); owned && w.exclusive() {
-		return "all the keys belong to " + owner.String()
+		return "all the keys belong to " + nameOf(owner)
 	}
 	secret, lost := overwrittenSecret(pass, w, i)
 	switch {

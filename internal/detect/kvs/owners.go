@@ -70,3 +70,11 @@ func writerOf(owner detect.Owner) *writer {
 	w.root = owner.Root
 	return w
 }
+
+// nameOf says that a root's name is one, since here it could be taken for a store's.
+func nameOf(owner detect.Owner) string {
+	if owner.Root != "" && owner.Workspace == "" {
+		owner.Root = "the root " + owner.Root
+	}
+	return owner.String()
+}

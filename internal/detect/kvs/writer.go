@@ -90,7 +90,7 @@ func (w *writer) actions() []string {
 }
 
 // String names the writer for people.
-func (w *writer) String() string { return detect.Owner{Root: w.root, Address: w.address}.String() }
+func (w *writer) String() string { return nameOf(detect.Owner{Root: w.root, Address: w.address}) }
 
 func (w *writer) Address() addrs.Address { return w.address }
 

@@ -16,6 +16,18 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/hashicorp/hc-install/product"
+
+	"tfrepair/internal/refusal"
+)
+
+// The reasons for which a release is not installed.
+const (
+	ErrInexactVersion refusal.Reason = "the version is not an exact one"
+	ErrBadMirror      refusal.Reason = "the mirror is no URL"
+	ErrUnavailable    refusal.Reason = "the release cannot be fetched or verified"
+	ErrChecksum       refusal.Reason = "the archive does not match its checksum"
+	ErrCutShort       refusal.Reason = "the download broke off"
+	ErrWrongBinary    refusal.Reason = "the archive does not hold that release"
 )
 
 var exactVersion = regexp.MustCompile(`^[1-9]\d{0,3}(\.(0|[1-9]\d{0,3})){2}(-[0-9a-z]+)?$`)
@@ -28,7 +40,8 @@ var exactVersion = regexp.MustCompile(`^[1-9]\d{0,3}(\.(0|[1-9]\d{0,3})){2}(-[0-
 func Terraform(ctx context.Context, version string, from Source, downloading func()) (string, error) {
 	version = strings.TrimPrefix(version, "v")
 	if !exactVersion.MatchString(version) {
-		return "", fmt.Errorf("cannot install Terraform %q: give an exact version, 1.0.0 or later, such as 1.15.5",
+		return "", ErrInexactVersion.Errorf(
+			"cannot install Terraform %q: give an exact version, 1.0.0 or later, such as 1.15.5",
 			version)
 	}
 	cache, err := os.UserCacheDir()
@@ -90,16 +103,16 @@ func confirm(ctx context.Context, path, version string) error {
 	cmd.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLI_ARGS=", "TF_CLI_ARGS_version=")
 	out, err := cmd.Output()
 	if err != nil {
-		return fmt.Errorf("the downloaded binary does not run: %w", err)
+		return ErrWrongBinary.Errorf("the downloaded binary does not run: %w", err)
 	}
 	var reported struct {
 		Version string `json:"terraform_version"`
 	}
 	if err := json.Unmarshal(out, &reported); err != nil {
-		return fmt.Errorf("the downloaded binary does not report its version: %w", err)
+		return ErrWrongBinary.Errorf("the downloaded binary does not report its version: %w", err)
 	}
 	if reported.Version != version {
-		return fmt.Errorf("the downloaded binary is version %q", reported.Version)
+		return ErrWrongBinary.Errorf("the downloaded binary is version %q", reported.Version)
 	}
 	return nil
 }

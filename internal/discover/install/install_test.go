@@ -59,30 +59,31 @@ func TestDownloadsOnce(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, test := range []struct {
-		name, want string
-		spoil      func(site *fakereleases.Server, source *install.Source, archive string)
+		name  string
+		want  error
+		spoil func(site *fakereleases.Server, source *install.Source, archive string)
 	}{
-		{"bad checksum", "does not match its signed checksum",
+		{"bad checksum", install.ErrChecksum,
 			func(site *fakereleases.Server, _ *install.Source, archive string) {
 				site.Put(archive, []byte("something else"))
 			}},
-		{"not HashiCorp's signature", "unable to verify checksums signature",
+		{"not HashiCorp's signature", install.ErrUnavailable,
 			func(_ *fakereleases.Server, source *install.Source, _ string) {
 				source.Key = ""
 			}},
-		{"another release", `is version "1.0.0"`, func(site *fakereleases.Server, _ *install.Source, _ string) {
+		{"another release", install.ErrWrongBinary, func(site *fakereleases.Server, _ *install.Source, _ string) {
 			site.Publish("terraform", release, terraform("1.0.0"))
 		}},
-		{"not a program", "does not run", func(site *fakereleases.Server, _ *install.Source, _ string) {
+		{"not a program", install.ErrWrongBinary, func(site *fakereleases.Server, _ *install.Source, _ string) {
 			site.Publish("terraform", release, []byte("\x7fELF"))
 		}},
-		{"cut short", "broke off", func(site *fakereleases.Server, source *install.Source, _ string) {
+		{"cut short", install.ErrCutShort, func(site *fakereleases.Server, source *install.Source, _ string) {
 			source.Mirror = truncating(t, site.URL)
 		}},
-		{"no such release", "404", func(site *fakereleases.Server, source *install.Source, _ string) {
+		{"no such release", install.ErrUnavailable, func(site *fakereleases.Server, source *install.Source, _ string) {
 			source.Mirror = strings.Replace(site.URL, "://", "://user:hunter2@", 1) + "/elsewhere"
 		}},
-		{"not a URL", "http or https URL", func(_ *fakereleases.Server, source *install.Source, _ string) {
+		{"not a URL", install.ErrBadMirror, func(_ *fakereleases.Server, source *install.Source, _ string) {
 			source.Mirror = "mirror.test/releases"
 		}},
 	} {
@@ -98,7 +99,7 @@ func TestRefusals(t *testing.T) {
 			}
 
 			_, err = install.Terraform(t.Context(), release, source, func() {})
-			if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "hunter2") {
+			if !errors.Is(err, test.want) || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("got %v, want an error with %q and no password", err, test.want)
 			}
 			left, _ := filepath.Glob(filepath.Join(cache, "*"))
@@ -128,7 +129,7 @@ func TestOnlyExactVersions(t *testing.T) {
 	_, source, _ := setUp(t)
 	for _, version := range []string{"", "latest", "1.9", "~> 1.9.0", "0.15.5", "1.09.0", "1.9.8/../1.9.7", "1.9.8\n"} {
 		_, err := install.Terraform(t.Context(), version, source, func() { t.Errorf("%q began a download", version) })
-		if err == nil || !strings.Contains(err.Error(), "exact version") {
+		if !errors.Is(err, install.ErrInexactVersion) {
 			t.Errorf("Terraform(%q) gave %v", version, err)
 		}
 	}

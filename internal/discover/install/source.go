@@ -33,7 +33,7 @@ func (s Source) Unpack(ctx context.Context, p product.Product, release, dir stri
 	}
 	if s.Mirror != "" {
 		if u, err := url.Parse(s.Mirror); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return "", errors.New("the mirror must be an http or https URL")
+			return "", ErrBadMirror.Errorf("the mirror must be an http or https URL")
 		}
 	}
 	var transcript strings.Builder
@@ -51,7 +51,7 @@ func (s Source) Unpack(ctx context.Context, p product.Product, release, dir stri
 	case errors.Is(err, fs.ErrNotExist) && strings.Contains(transcript.String(), "deleted unpacked archive"):
 		return "", swallowed(transcript.String())
 	}
-	return "", errors.New(userinfo.ReplaceAllString(strings.TrimSpace(err.Error()), "://"))
+	return "", ErrUnavailable.Errorf("%s", userinfo.ReplaceAllString(strings.TrimSpace(err.Error()), "://"))
 }
 
 // userinfo matches the credentials in a mirror's URL, which hc-install's errors quote.
@@ -62,9 +62,9 @@ var userinfo = regexp.MustCompile(`://[^/\s]*@`)
 func swallowed(transcript string) error {
 	switch {
 	case strings.Contains(transcript, "checksum does not match"):
-		return errors.New("the archive does not match its signed checksum, so it was discarded")
+		return ErrChecksum.Errorf("the archive does not match its signed checksum, so it was discarded")
 	case strings.Contains(transcript, "failed to calculate hash"):
-		return errors.New("the download broke off; try again")
+		return ErrCutShort.Errorf("the download broke off; try again")
 	}
-	return errors.New("the archive could not be unpacked")
+	return ErrWrongBinary.Errorf("the archive could not be unpacked")
 }

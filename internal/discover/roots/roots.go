@@ -12,7 +12,11 @@ import (
 	"strings"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/refusal"
 )
+
+// ErrNoDirectory means that there is no directory to look in.
+const ErrNoDirectory refusal.Reason = "it is not a directory"
 
 // A Root is one root module in one environment.
 type Root struct {
@@ -53,7 +57,7 @@ func (r Root) Args() []string {
 // rules in the configuration files may name ruleIDs.
 func Find(dir string, ruleIDs []string) ([]Root, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a directory", dir)
+		return nil, ErrNoDirectory.Errorf("%s is not a directory", dir)
 	}
 	top, err := filepath.Abs(dir)
 	if err != nil {

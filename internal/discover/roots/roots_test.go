@@ -1,12 +1,15 @@
 package roots
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/config"
 )
 
 type files map[string]string
@@ -70,7 +73,8 @@ func TestFind(t *testing.T) {
 			"a b c",
 		},
 		{"called modules", files{
-			"app/main.tf": "\uFEFFmodule \"m\" {\r\n source = \"../lib\"\r\n}\r\n", "lib/main.tf.json": `{"module": {"n": {"source": "./inner"}}}`, "lib/inner/main.tf": "",
+			"app/main.tf":      "\uFEFFmodule \"m\" {\r\n source = \"../lib\"\r\n}\r\n",
+			"lib/main.tf.json": `{"module": {"n": {"source": "./inner"}}}`, "lib/inner/main.tf": "",
 		}, "app"},
 		{
 			"a registry source is no path", files{"main.tf": `module "m" { source = "a/b/c" }`, "a/b/c/main.tf": ""},
@@ -91,8 +95,10 @@ func TestFind(t *testing.T) {
 			"data/modules/modules.json": "", "data/modules/m/main.tf": backend,
 		}, "."},
 		{"units", files{
-			"live/terragrunt.hcl": "remote_state {}", "live/a/terragrunt.hcl": "include {}\nterraform { source = \"../../src//a\" }",
-			"live/b/terragrunt.hcl": `terraform { source = "${get_repo_root()}/src/b" }`, "live/c/terragrunt.hcl": "", "live/c/main.tf": "",
+			"live/terragrunt.hcl":   "remote_state {}",
+			"live/a/terragrunt.hcl": "include {}\nterraform { source = \"../../src//a\" }",
+			"live/b/terragrunt.hcl": `terraform { source = "${get_repo_root()}/src/b" }`,
+			"live/c/terragrunt.hcl": "", "live/c/main.tf": "",
 			"src/a/main.tf": emptyBackend, "src/b/main.tf": "", ".terragrunt-stack/d/terragrunt.hcl": "",
 		}, ".terragrunt-stack/d(unit) live/a(unit) live/b(unit) live/c(unit)"},
 		{"root blocks", files{
@@ -155,9 +161,11 @@ func TestFindThroughALink(t *testing.T) {
 
 func TestFindRefuses(t *testing.T) {
 	inProject(t, files{".tfrepair.hcl": "\nroot {"})
-	for dir, want := range map[string]string{"absent": "absent is not a directory", ".": ".tfrepair.hcl:2"} {
-		if _, err := Find(dir, nil); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("in %s: got %v, want %q", dir, err, want)
-		}
+	if _, err := Find("absent", nil); !errors.Is(err, ErrNoDirectory) {
+		t.Errorf("with no directory, got %v", err)
+	}
+	_, err := Find(".", nil)
+	if fault, ok := errors.AsType[*config.Error](err); !ok || fault.Line != 2 {
+		t.Errorf("with a fault on line 2, got %v", err)
 	}
 }

@@ -16,10 +16,14 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
 )
+
+// ErrNotInstalled means that there is no terragrunt to ask.
+const ErrNotInstalled refusal.Reason = "terragrunt is not on PATH"
 
 const program = "terragrunt"
 
@@ -152,7 +156,8 @@ func (r client) run(ctx context.Context, args ...string) (stdout []byte, log str
 	stdout, err = cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		err = errors.New("this is a Terragrunt unit, and terragrunt, which alone knows its inputs, is not on PATH")
+		err = ErrNotInstalled.Errorf(
+			"this is a Terragrunt unit, and terragrunt, which alone knows its inputs, is not on PATH")
 	case err != nil:
 		err = fmt.Errorf("`terragrunt %s` failed: %s", args[0], cmp.Or(complaint(stderr.String()), err.Error()))
 	}

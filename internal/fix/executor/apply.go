@@ -103,7 +103,7 @@ func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 		return change == nil || !change.Action.Idle()
 	})
 	if len(s.Intents) == 0 {
-		return s, refuse(ErrChanged, "", "another writer made the change in the meantime; run again")
+		return s, ErrChanged.Errorf("another writer made the change in the meantime; run again")
 	}
 	return s, nil
 }
@@ -143,11 +143,11 @@ func destroyFirst(
 	case err != nil || plan.Failed():
 		return plan, err
 	case !slices.EqualFunc(t.round.describeAll(plain.Changes), t.round.describeAll(plan.Changes), Change.same):
-		return nil, refuse(ErrUndeclared, "",
-			"the plan with create_before_destroy turned off differs in more than its order; "+
+		return nil, ErrUndeclared.Errorf(
+			"the plan with create_before_destroy turned off differs in more than its order; " +
 				"give the object a new name instead")
 	case slices.ContainsFunc(plan.Changes, createsFirst):
-		return nil, refuse(ErrIneffective, "",
+		return nil, ErrIneffective.Errorf(
 			"create_before_destroy cannot be turned off for it; give the object a new name instead")
 	}
 	return plan, nil

@@ -47,7 +47,7 @@ func counterpart(plan *tfplan.Plan, change *tfplan.Change) *tfplan.Change {
 }
 
 func addsDestroy(change *tfplan.Change) error {
-	return refuse(ErrAddsDestroy, change.Address.String(), "the next plan would then %s", destruction(change))
+	return ErrAddsDestroy.About(change.Address.String(), "the next plan would then %s", destruction(change))
 }
 
 func destruction(change *tfplan.Change) string {

@@ -129,6 +129,24 @@ resource "terraform_data" "consumer" { triggers_replace = terraform_data.copy.ou
 	wantError(t, jobs[0].Refusal, executor.ErrAddsDestroy, "terraform_data.consumer")
 }
 
+// Alone, the import is planned with the old token, and the replacement leaves the
+// missing resource to be created. Only a plan of both replaces what was just imported.
+func TestAReplacementIsProvedWithTheImportsOfItsRound(t *testing.T) {
+	r := newRig(t, lab.Main(`
+resource "terraform_data" "token" {}
+resource "terraform_data" "copy" { input = terraform_data.token.id }`))
+	r.Apply()
+	r.Write("found.tf", `
+resource "terraform_data" "found" {
+  lifecycle { replace_triggered_by = [terraform_data.copy] }
+}`)
+	rotation, adoption := steps(applying("terraform_data.token", tfplan.Replace)),
+		steps(importing("terraform_data.found", "x"))
+	for _, job := range r.preview(rotation, adoption).Jobs {
+		wantError(t, job.Refusal, executor.ErrAddsDestroy, "terraform_data.found")
+	}
+}
+
 func TestAPlanThatChangesAfterItsPreviewIsNotApplied(t *testing.T) {
 	r := newRig(t, lab.Main(chain))
 	r.Apply()

@@ -58,7 +58,7 @@ func (r *round) openEntry(jobs []*Job) error {
 	backups := make([][]byte, len(targets))
 	for i, t := range targets {
 		var err error
-		backups[i], err = t.backup(slices.ContainsFunc(t.tasksOf(jobs), func(k *task) bool { return k.effect().state }))
+		backups[i], err = t.backup(t.stateIsWritten(jobs))
 		if err != nil {
 			return err
 		}
@@ -86,13 +86,20 @@ func (r *round) openEntry(jobs []*Job) error {
 			return err
 		}
 	}
-	if err := r.keepEngineBackup(entry); err != nil {
-		return err
+	// Only a write of the state replaces that copy, and it may date from before the encryption.
+	if backups[0] != nil && targets[0].stateIsWritten(jobs) {
+		if err := r.keepEngineBackup(entry); err != nil {
+			return err
+		}
 	}
 	for _, job := range jobs {
 		job.entry, job.JournalID = entry, entry.ID
 	}
 	return nil
+}
+
+func (t *target) stateIsWritten(jobs []*Job) bool {
+	return slices.ContainsFunc(t.tasksOf(jobs), func(k *task) bool { return k.effect().state })
 }
 
 // keepBackup saves the state of the entry's own root, which is number 0, or of another.

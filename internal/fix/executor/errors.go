@@ -2,56 +2,35 @@ package executor
 
 import (
 	"errors"
-	"fmt"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/service/vaultapi"
 )
 
-// A Reason says why the executor will not do something. Test for one with errors.Is.
-type Reason string //nolint:errname // as with syscall.Errno, it is the constants that are the errors
-
-func (r Reason) Error() string { return string(r) }
-
 // The reasons for which a fix is refused in its preview, or stopped in its run.
 const (
-	ErrAddsDestroy      Reason = "the next plan would delete or replace something"
-	ErrCancelsReplace   Reason = "it would cancel a triggered replacement"
-	ErrBreaksPlan       Reason = "the next plan would fail"
-	ErrUndeclared       Reason = "its plan does more than the fix declared"
-	ErrIneffective      Reason = "its plan does not do what the fix is for"
-	ErrImportFails      Reason = "an object cannot be imported"
-	ErrNeedsOther       Reason = "it needs another fix first"
-	ErrOverlaps         Reason = "another fix of the round changes the same object"
-	ErrTakesSeveral     Reason = "an address stands for several objects"
-	ErrWouldLose        Reason = "it would lose what the state or the server holds"
-	ErrNeedsPlaintext   Reason = "the backup would not be encrypted"
-	ErrUnknownRoot      Reason = "it writes to a root that cannot be reached"
-	ErrStateChanged     Reason = "someone else has written the state"
-	ErrChanged          Reason = "a file or an object has changed"
-	ErrNotStored        Reason = "the backend does not hold what was pushed"
-	ErrInterrupted      Reason = "it was interrupted"
-	ErrNoSuchRepair     Reason = "there is no such repair to undo"
-	ErrIrreversible     Reason = "no step of the repair can be reversed"
-	ErrBuiltOn          Reason = "something applied since depends on the repair"
-	ErrUnreadableRecord Reason = "the journal does not say what a step did"
+	ErrAddsDestroy      refusal.Reason = "the next plan would delete or replace something"
+	ErrCancelsReplace   refusal.Reason = "it would cancel a triggered replacement"
+	ErrBreaksPlan       refusal.Reason = "the next plan would fail"
+	ErrUndeclared       refusal.Reason = "its plan does more than the fix declared"
+	ErrIneffective      refusal.Reason = "its plan does not do what the fix is for"
+	ErrImportFails      refusal.Reason = "an object cannot be imported"
+	ErrNeedsOther       refusal.Reason = "it needs another fix first"
+	ErrOverlaps         refusal.Reason = "another fix of the round changes the same object"
+	ErrTakesSeveral     refusal.Reason = "an address stands for several objects"
+	ErrWouldLose        refusal.Reason = "it would lose what the state or the server holds"
+	ErrNeedsPlaintext   refusal.Reason = "the backup would not be encrypted"
+	ErrUnknownRoot      refusal.Reason = "it writes to a root that cannot be reached"
+	ErrStateChanged     refusal.Reason = "someone else has written the state"
+	ErrChanged          refusal.Reason = "a file or an object has changed"
+	ErrNotStored        refusal.Reason = "the backend does not hold what was pushed"
+	ErrInterrupted      refusal.Reason = "it was interrupted"
+	ErrNoSuchRepair     refusal.Reason = "there is no such repair to undo"
+	ErrIrreversible     refusal.Reason = "no step of the repair can be reversed"
+	ErrBuiltOn          refusal.Reason = "something applied since depends on the repair"
+	ErrUnreadableRecord refusal.Reason = "the journal does not say what a step did"
 )
-
-// An Error is a Reason with its particulars.
-type Error struct {
-	Reason Reason
-	// Subject is the address, file, path or root that it is about, if there is one.
-	Subject string
-
-	message error
-}
-
-func refuse(reason Reason, subject, format string, args ...any) error {
-	return &Error{reason, subject, fmt.Errorf(format, args...)}
-}
-
-func (e *Error) Error() string   { return e.message.Error() }
-func (e *Error) Unwrap() []error { return []error{e.Reason, e.message} }
 
 // A RiskError is the refusal of a job that is riskier than was allowed.
 type RiskError struct{ Risk fix.Risk }

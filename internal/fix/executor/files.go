@@ -25,7 +25,7 @@ func (p *projectFiles) read(file string) ([]byte, error) {
 		return nil, err
 	}
 	if seen, ok := p.seen[file]; ok && seen != digestOf(content) {
-		return nil, refuse(ErrChanged, file, "%s has changed since the preview; run again", file)
+		return nil, ErrChanged.About(file, "%s has changed since the preview; run again", file)
 	}
 	p.seen[file] = digestOf(content)
 	return content, nil

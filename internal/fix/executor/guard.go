@@ -39,7 +39,7 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 		}
 	}
 	if i := slices.Index(made, false); i >= 0 {
-		return nil, refuse(ErrIneffective, intents[i].Address.String(),
+		return nil, ErrIneffective.About(intents[i].Address.String(),
 			"the targeted plan would not %s %s", intents[i].Actions[0], intents[i].Address)
 	}
 	return append(doubts, pendingMoves(plan)...), nil
@@ -53,12 +53,12 @@ func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string)
 	moves := func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }
 	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), moves) {
 		// Undo puts entries back by address, and the backup has the old ones.
-		return nil, refuse(ErrUndeclared, "",
+		return nil, ErrUndeclared.Errorf(
 			"the refresh would also carry out pending moved blocks; apply those first")
 	}
 	for _, drift := range plan.Drift {
 		if drift.Action == tfplan.Delete {
-			return nil, refuse(ErrUndeclared, drift.Address.String(),
+			return nil, ErrUndeclared.About(drift.Address.String(),
 				"the refresh would drop %s from the state, since it was not found", drift.Address)
 		}
 		for _, difference := range drift.Diff() {
@@ -93,13 +93,13 @@ func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
 
 func complete(plan *tfplan.Plan) error {
 	if plan.Failed() || plan.Missing {
-		return refuse(ErrBreaksPlan, "", "its plan fails: %s", plan.Diagnostics.Errors())
+		return ErrBreaksPlan.Errorf("its plan fails: %s", plan.Diagnostics.Errors())
 	}
 	return nil
 }
 
 func undeclared(action string, change *tfplan.Change) error {
-	return refuse(ErrUndeclared, change.Address.String(),
+	return ErrUndeclared.About(change.Address.String(),
 		"the targeted plan would also %s %s, which is not part of this fix; apply or revert that change first",
 		action, nameOf(change))
 }

@@ -88,7 +88,7 @@ func (j *Job) keepWithinLimit() {
 // stop ends a live job: as a refusal in the preview, and as a failure in the run.
 func (j *Job) stop(cause error) {
 	if errors.Is(cause, context.Canceled) {
-		cause = refuse(ErrInterrupted, "", "it was interrupted; run tfrepair again to finish")
+		cause = ErrInterrupted.Errorf("it was interrupted; run tfrepair again to finish")
 	}
 	switch {
 	case !j.live():

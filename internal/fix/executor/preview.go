@@ -93,7 +93,7 @@ func (r *round) preview(ctx context.Context, job *Job) {
 		job.stop(err)
 	}
 	if job.Fix.Objection != "" {
-		job.stop(refuse(ErrAddsDestroy, "", "%s", job.Fix.Objection))
+		job.stop(ErrAddsDestroy.Errorf("%s", job.Fix.Objection))
 	}
 	for _, k := range job.tasks {
 		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
@@ -103,7 +103,7 @@ func (r *round) preview(ctx context.Context, job *Job) {
 			return
 		}
 		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
-			job.stop(refuse(ErrNeedsPlaintext, "",
+			job.stop(ErrNeedsPlaintext.Errorf(
 				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
 		} else if err := k.preview(ctx, k); err != nil {
 			job.stop(err)
@@ -144,7 +144,7 @@ func refuseOverlaps(jobs []*Job) {
 		for _, addr := range k.effect().objects {
 			switch other := changedBy[entry{k.target, addr}]; {
 			case other != nil && other.live() && is[stateEdit](k):
-				k.job.stop(refuse(ErrOverlaps, addr.String(),
+				k.job.stop(ErrOverlaps.About(addr.String(),
 					"the fix of %s changes %s too; run them one at a time", other.Finding, addr))
 			case k.job.live():
 				changedBy[entry{k.target, addr}] = k.job

@@ -54,7 +54,7 @@ func (tr *trial) accept() {
 	tr.proofs = append(tr.proofs, tr)
 	saved := tr.savedPlan(tr.plan, tr.applicable)
 	for _, k := range tr.tasks {
-		if len(k.imports.Objects) > 0 {
+		if len(k.imports.Objects) > 0 && !tr.replacing {
 			k.saved = saved
 		}
 	}
@@ -98,7 +98,7 @@ func (tr *trial) faults() []fault {
 		err := fmt.Errorf("it cannot be previewed: %w", tr.err)
 		return []fault{{err: err, in: func(o *trial) bool { return o.err != nil }}}
 	case tr.breaksPlan():
-		err := refuse(ErrBreaksPlan, "", "the next plan would then fail: %s", tr.plan.Diagnostics.Errors())
+		err := ErrBreaksPlan.Errorf("the next plan would then fail: %s", tr.plan.Diagnostics.Errors())
 		return []fault{{err: err, in: (*trial).breaksPlan}}
 	}
 	return lists.Map(tr.undeclaredDestroys(tr.plan, tr.tasks, tr.consumers()...), func(change *tfplan.Change) fault {
@@ -137,14 +137,14 @@ func (tr *trial) stopUnmetClaims() bool {
 func (k *task) unmetClaim(plan *tfplan.Plan) error {
 	for _, addr := range k.job.Fix.Needs {
 		if change := plan.Change(addr); k.In() == fix.OwnRoot && change != nil && change.Action == tfplan.Create {
-			return refuse(ErrNeedsOther, addr.String(),
+			return ErrNeedsOther.About(addr.String(),
 				"it takes values from %s, which must be adopted first or with it", addr)
 		}
 	}
 	for _, addr := range k.protects {
 		change := plan.Change(addr)
 		if change == nil {
-			return refuse(ErrBreaksPlan, addr.String(),
+			return ErrBreaksPlan.About(addr.String(),
 				"the next plan does not get as far as %s: %s", addr, plan.Diagnostics.Errors())
 		}
 		if change.Action.Destroys() {
@@ -171,7 +171,7 @@ func (tr *trial) stopFailedImports() {
 				return d.Address == addr || d.Mentions(`"`+addr.String()+`"`, fmt.Sprintf("%q", addr))
 			})
 			if len(own) > 0 {
-				k.job.stop(refuse(ErrImportFails, addr.String(), "%s cannot be imported: %s", addr, own[0].Text()))
+				k.job.stop(ErrImportFails.About(addr.String(), "%s cannot be imported: %s", addr, own[0].Text()))
 				named = true
 			}
 		}
@@ -181,6 +181,6 @@ func (tr *trial) stopFailedImports() {
 		return
 	}
 	for job, addr := range missing {
-		job.stop(refuse(ErrImportFails, addr.String(), "%s cannot be imported: %s", addr, errs))
+		job.stop(ErrImportFails.About(addr.String(), "%s cannot be imported: %s", addr, errs))
 	}
 }

@@ -32,12 +32,12 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 	}
 	current := t.state
 	if len(current.Objects) > 0 && file.Lineage != current.Lineage {
-		return refuse(ErrWouldLose, s.File,
+		return ErrWouldLose.About(s.File,
 			"%s belongs to another state: its lineage is %s, not %s", s.File, file.Lineage, current.Lineage)
 	}
 	for _, object := range current.Managed() {
 		if file.Object(object.Address) == nil {
-			return refuse(ErrWouldLose, object.Address.String(), "%s lacks %s, which pushing it would lose",
+			return ErrWouldLose.About(object.Address.String(), "%s lacks %s, which pushing it would lose",
 				s.File, object.Address)
 		}
 	}
@@ -59,7 +59,7 @@ func (restoreLocal) effect() effect {
 
 func (s restoreLocal) preview(_ context.Context, k *task) error {
 	if k.target.Snapshot.Backend.StateFile == "" || len(k.target.state.Raw) > 0 {
-		return refuse(ErrWouldLose, s.From, "only a local state that cannot be read is replaced by a copy")
+		return ErrWouldLose.About(s.From, "only a local state that cannot be read is replaced by a copy")
 	}
 	restored, err := k.target.readState(s.From)
 	if err == nil {

@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lab"
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -101,9 +102,9 @@ func jobsOf(fixes ...[]fix.Step) []*executor.Job {
 	return jobs
 }
 
-func wantError(t *testing.T, err error, reason executor.Reason, subject string) {
+func wantError(t *testing.T, err error, reason refusal.Reason, subject string) {
 	t.Helper()
-	if got, ok := errors.AsType[*executor.Error](err); !ok || got.Reason != reason || got.Subject != subject {
+	if got, ok := errors.AsType[*refusal.Error](err); !ok || got.Reason != reason || got.Subject != subject {
 		t.Fatalf("got %v, want %q about %q", err, reason, subject)
 	}
 }

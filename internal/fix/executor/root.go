@@ -87,12 +87,12 @@ func (r *round) target(ctx context.Context, name fix.Root) (*target, error) {
 		return r.targets[i], nil
 	}
 	if r.Other == nil {
-		return nil, refuse(ErrUnknownRoot, string(name),
+		return nil, ErrUnknownRoot.About(string(name),
 			"it writes to the root %s, which is not part of this run", name)
 	}
 	root, err := r.Other(ctx, name)
 	if err != nil {
-		return nil, refuse(ErrUnknownRoot, string(name),
+		return nil, ErrUnknownRoot.About(string(name),
 			"it writes to the root %s, which cannot be read: %w", name, err)
 	}
 	return r.newTarget(name, root), nil
@@ -107,7 +107,7 @@ func (t *target) confirmState(ctx context.Context) error {
 	case err != nil:
 		return fmt.Errorf("reading the state again: %w", err)
 	case state.Version() != t.version:
-		return refuse(ErrStateChanged, "", "the state has changed since the preview, so the fix was stopped; run again")
+		return ErrStateChanged.Errorf("the state has changed since the preview, so the fix was stopped; run again")
 	default:
 		// The version leaves out outputs, and a push must not put older ones back.
 		t.state = state

@@ -128,7 +128,7 @@ func (k *task) stopIfChanged(previewed []Change) {
 	own := words.Of(k.protects)
 	for _, change := range k.job.NextPlanChanges {
 		if slices.Contains(own, change.Subject) && !slices.ContainsFunc(previewed, change.same) {
-			k.job.stop(refuse(ErrChanged, change.Subject,
+			k.job.stop(ErrChanged.About(change.Subject,
 				"%s has changed since the preview, so the fix was stopped; run again", change.Subject))
 		}
 	}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
@@ -173,6 +175,17 @@ func TestTheBackupAndTheIntentPrecedeThePush(t *testing.T) {
 	f.run(preview)
 	wantEqual(t, "the step's status at the push", status, journal.Started)
 	wantEqual(t, "the backup at the push", string(backup), before)
+}
+
+func TestTheEnginesBackupIsKeptOnlyByARepairThatReplacesIt(t *testing.T) {
+	f := newFake(t, "a", "b")
+	f.must(os.WriteFile(filepath.Join(f.dir, "terraform.tfstate.backup"), f.state.Raw, 0o600))
+	kept := func(step fix.Step) bool {
+		f.run(f.preview(steps(step)))
+		return disk.Exists(f.journal.Path(f.lastEntry(), journal.EngineBackup))
+	}
+	wantEqual(t, "kept by an edit", kept(setting("b", "input", "v")), false)
+	wantEqual(t, "kept by a push", kept(forgetting("a")), true)
 }
 
 func TestAFailedFixLeavesTheFileThatItSharesWithOthers(t *testing.T) {

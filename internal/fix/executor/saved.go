@@ -48,7 +48,7 @@ func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, 
 	}
 	for _, change := range saved.changes {
 		if !slices.ContainsFunc(k.saved.changes, change.same) {
-			return untouchedError{refuse(ErrChanged, change.Subject,
+			return untouchedError{ErrChanged.About(change.Subject,
 				"%s has changed since the preview, so nothing was applied; run again", change.Subject)}
 		}
 	}

@@ -48,7 +48,7 @@ func (s unlock) run(ctx context.Context, k *task) error {
 		case !locked:
 			return untouchedError{err}
 		case held.ID != s.ID:
-			return untouchedError{refuse(ErrChanged, s.ID,
+			return untouchedError{ErrChanged.About(s.ID,
 				"%w, which is not the lock %s, so it was left alone", err, s.ID)}
 		}
 	}

@@ -65,8 +65,8 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 		return err
 	}
 	if !t.state.SameEntries(edited) {
-		return refuse(ErrNotStored, "",
-			"the state was pushed, but the backend now serves another; "+
+		return ErrNotStored.Errorf(
+			"the state was pushed, but the backend now serves another; " +
 				"see whether someone else is at work, and run again")
 	}
 	return nil
@@ -140,7 +140,7 @@ func (t *target) standsAlone(addr addrs.Address) error {
 		}
 	}
 	if taken > 1 {
-		return refuse(ErrTakesSeveral, addr.String(),
+		return ErrTakesSeveral.About(addr.String(),
 			"%s stands for %d objects in the state, counting deposed ones, and the command would take them all",
 			addr, taken)
 	}

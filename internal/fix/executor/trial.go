@@ -17,10 +17,10 @@ import (
 //
 // A round has one trial in each root, with two exceptions that no single plan
 // can express. Imports that need different environments are tried apart. And a
-// forced replacement is planned only as far as the resources that use its values,
-// since a provider that it configures would be left with no credentials. A job
-// is never split, since a forget without its import would show harm that it does
-// not do. Each of these trials also has the jobs that neither import nor replace.
+// forced replacement, with all the other jobs, is planned only as far as the
+// resources that use its values, since a provider that it configures would be left
+// with no credentials. A job is never split, since a forget without its import
+// would show harm that it does not do.
 type trial struct {
 	*target
 	tasks []*task
@@ -54,7 +54,8 @@ func (t *target) trials(jobs []*Job) []*trial {
 	if len(trials) == 0 && slices.ContainsFunc(t.tasksOf(common), changesOverlay) {
 		trials = append(trials, with(nil))
 	}
-	if last := with(replacing); len(last.consumers()) > 0 {
+	plain := lists.Where(importing, func(j *Job) bool { return len(importsOf(t.tasksOf([]*Job{j})).Env) == 0 })
+	if last := with(slices.Concat(plain, replacing)); len(last.consumers()) > 0 {
 		last.replacing = true
 		trials = append(trials, last)
 	}
@@ -101,7 +102,7 @@ func (tr *trial) run(ctx context.Context) {
 	switch {
 	case tr.replacing:
 		request.Replace = forcedBy(tr.tasks)
-		request.Targets = slices.Concat(request.Replace, tr.consumers())
+		request.Targets = slices.Concat(request.Replace, tr.consumers(), imports.Addresses())
 	case len(tr.tasks) == 0:
 		request.Overlay.Append("tfrepair_unchanged.tf", "\n")
 	case !slices.ContainsFunc(tr.tasks, changesOverlay):

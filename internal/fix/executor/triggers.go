@@ -67,7 +67,7 @@ func (s apply) intends(addr addrs.Address) bool { return slices.Contains(s.Reque
 
 func (s apply) cancels(t *target, addr addrs.Address, why string) error {
 	engine := t.Snapshot.Engine
-	return refuse(ErrCancelsReplace, addr.String(),
+	return ErrCancelsReplace.About(addr.String(),
 		"a targeted apply would cancel the replace_triggered_by of %s, which %s; to make both changes yourself, "+
 			"run `%s` and then `%s`",
 		addr, why, s.Commands(engine)[0], fix.Shell(engine.Command(), "apply", "-replace="+addr.String()))

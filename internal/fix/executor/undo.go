@@ -40,7 +40,7 @@ func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
 func findRepair(j *journal.Journal, id string) (*journal.Entry, error) {
 	entries, unreadable := j.Entries()
 	if id == "" && unreadable != nil {
-		return nil, refuse(ErrUnreadableRecord, "", "cannot determine the last repair: %w", unreadable)
+		return nil, ErrUnreadableRecord.Errorf("cannot determine the last repair: %w", unreadable)
 	}
 	for _, entry := range entries {
 		switch {
@@ -48,17 +48,17 @@ func findRepair(j *journal.Journal, id string) (*journal.Entry, error) {
 			return entry, nil
 		case entry.ID != id:
 		case entry.Status == journal.Undone:
-			return nil, refuse(ErrNoSuchRepair, id, "repair %s has already been undone", id)
+			return nil, ErrNoSuchRepair.About(id, "repair %s has already been undone", id)
 		case entry.Undoes != "":
-			return nil, refuse(ErrNoSuchRepair, id, "%s is itself an undo; run the fix again instead", id)
+			return nil, ErrNoSuchRepair.About(id, "%s is itself an undo; run the fix again instead", id)
 		default:
 			return entry, nil
 		}
 	}
 	if id == "" {
-		return nil, refuse(ErrNoSuchRepair, "", "this root and workspace have no repair to undo")
+		return nil, ErrNoSuchRepair.Errorf("this root and workspace have no repair to undo")
 	}
-	unknown := refuse(ErrNoSuchRepair, id,
+	unknown := ErrNoSuchRepair.About(id,
 		"this root and workspace have no repair %s; `tfrepair history` lists them", id)
 	return nil, errors.Join(unknown, unreadable)
 }
@@ -93,7 +93,7 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 	}
 	if len(jobs) == 0 {
 		why := cmp.Or(strings.Join(slices.Compact(irreversible), "; "), "nothing that it changed is still in place")
-		return nil, refuse(ErrIrreversible, "", "%s", why)
+		return nil, ErrIrreversible.Errorf("%s", why)
 	}
 	stopUnfitEdits(jobs)
 	for _, job := range jobs {
@@ -126,17 +126,17 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 	move, moves := inverse.(fix.VaultMove)
 	switch tracked := len(now.Objects)+len(now.Files) > 0; {
 	case inverse == nil:
-		return nil, refuse(ErrUnreadableRecord, "",
+		return nil, ErrUnreadableRecord.Errorf(
 			"its record of `%s` is damaged, or needs a newer tfrepair", commands)
 	case tracked && sameDigests(now, step.Before), moves && vaultMove{move}.arrived(ctx, t):
 		return nil, nil
 	case tracked && step.Status == journal.Started:
-		return nil, refuse(ErrUnreadableRecord, "",
+		return nil, ErrUnreadableRecord.Errorf(
 			"it was interrupted during `%s`, and the result was not recorded; the backup is %s",
 			commands, t.backupPath())
 	case tracked && !sameDigests(now, step.After):
 		subject := firstDifference(now, step.After)
-		return nil, refuse(ErrChanged, subject, "%s has changed since, and undoing would lose that", subject)
+		return nil, ErrChanged.About(subject, "%s has changed since, and undoing would lose that", subject)
 	}
 	if _, ok := expected[t]; !ok {
 		expected[t] = journal.Digests{Objects: map[addrs.Address]string{}, Files: map[string]string{}}
@@ -155,7 +155,7 @@ func (r *round) recordedTarget(ctx context.Context, name string) (*target, error
 	place := t.Journal.Place()
 	for _, was := range r.undoes.OtherRoots {
 		if was.Name == name && (was.Dir != place.Root || was.Workspace != place.Workspace) {
-			return nil, refuse(ErrUnknownRoot, name, "the root %s was then workspace %s of %s",
+			return nil, ErrUnknownRoot.About(name, "the root %s was then workspace %s of %s",
 				name, was.Workspace, was.Dir)
 		}
 	}
@@ -212,7 +212,7 @@ func (t *target) nothingBuiltOn(tasks []*task) error {
 	for _, object := range t.state.Managed() {
 		i := slices.IndexFunc(object.Dependencies, func(block string) bool { return blocks[block] })
 		if i >= 0 && !forgotten[object.Address] && before.Object(object.Address) == nil {
-			return refuse(ErrBuiltOn, object.Address.String(),
+			return ErrBuiltOn.About(object.Address.String(),
 				"%s was applied since and depends on %s", object.Address, object.Dependencies[i])
 		}
 	}

@@ -37,7 +37,7 @@ func (s vaultWrite) effect() effect {
 
 func (s vaultWrite) preview(_ context.Context, k *task) error {
 	if s.Data.HasUnknown() {
-		return refuse(ErrNeedsOther, s.Path, "part of %s is known only after apply", s.Path)
+		return ErrNeedsOther.About(s.Path, "part of %s is known only after apply", s.Path)
 	}
 	k.job.Changes = append(k.job.Changes, k.target.round.describe(s.Path, "write", attr.Diff(attr.Value{}, s.Data)))
 	return nil
@@ -84,9 +84,9 @@ func (s vaultMove) preview(ctx context.Context, k *task) error {
 	case err != nil:
 		return err
 	case from != s.Accessor:
-		return refuse(ErrChanged, s.From, "the mount with accessor %s is not at %s on this server", s.Accessor, s.From)
+		return ErrChanged.About(s.From, "the mount with accessor %s is not at %s on this server", s.Accessor, s.From)
 	case to != "":
-		return refuse(ErrChanged, s.To, "another mount has taken %s; move or disable it first", s.To)
+		return ErrChanged.About(s.To, "another mount has taken %s; move or disable it first", s.To)
 	}
 	k.job.Changes = append(k.job.Changes, Change{Subject: s.From, Action: "move to " + s.To})
 	return nil
@@ -124,7 +124,7 @@ func (s vaultDisable) stillEmpty(ctx context.Context, t *target) error {
 	aliases := func() ([]vaultapi.Alias, error) { return client.Aliases(ctx) }
 	i := slices.IndexFunc(mounts, func(m vaultapi.Mount) bool { return m.Accessor == s.Accessor })
 	if i < 0 || !client.Contents(ctx, mounts[i], aliases).Empty() {
-		return refuse(ErrWouldLose, s.Path, "%s can no longer be shown to be empty, so it was not disabled", s.Path)
+		return ErrWouldLose.About(s.Path, "%s can no longer be shown to be empty, so it was not disabled", s.Path)
 	}
 	return nil
 }

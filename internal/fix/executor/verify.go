@@ -42,7 +42,7 @@ func (t *target) planAndVerify(ctx context.Context, tasks []*task) {
 		err = errors.New(next.Diagnostics.Errors().String())
 	}
 	if err != nil {
-		err = refuse(ErrBreaksPlan, string(t.name),
+		err = ErrBreaksPlan.About(string(t.name),
 			"its fix ran, but the root %s cannot be planned now: %w", t.name, err)
 		stopAll(jobsOf(tasks), err)
 		return
@@ -66,7 +66,7 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 		reached, shown := t.inProofs(change)
 		gained := undeclared[change] || reached && !destroys(t.Snapshot.Plan, change)
 		if gained && !shown || protected[change.Address] {
-			err := refuse(ErrAddsDestroy, change.Address.String(),
+			err := ErrAddsDestroy.About(change.Address.String(),
 				"its fix ran, but the plan would now %s, which the preview did not show; do not apply that plan",
 				destruction(change))
 			for _, job := range concerned(change.Address) {

@@ -19,6 +19,13 @@ import (
 	"github.com/gofrs/flock"
 
 	"tfrepair/internal/disk"
+	"tfrepair/internal/refusal"
+)
+
+// The reasons for which an entry cannot be read.
+const (
+	ErrTooNew  refusal.Reason = "the entry needs a newer tfrepair"
+	ErrDamaged refusal.Reason = "the entry is damaged"
 )
 
 const entryFile = "entry.json"
@@ -189,9 +196,10 @@ func (j *Journal) read(id string) (*Entry, error) {
 	err = json.Unmarshal(data, &entry)
 	switch {
 	case entry.FormatVersion > FormatVersion:
-		return nil, fmt.Errorf("%s has format version %d, which needs a newer tfrepair", path, entry.FormatVersion)
+		return nil, ErrTooNew.Errorf("%s has format version %d, which needs a newer tfrepair",
+			path, entry.FormatVersion)
 	case err != nil || entry.ID != id:
-		return nil, fmt.Errorf(
+		return nil, ErrDamaged.Errorf(
 			"%s is damaged; move its directory away, and restore from the backup in it by hand if you need to", path)
 	}
 	return &entry, nil

@@ -76,8 +76,7 @@ func TestAnUnreadableEntryHidesNoOtherAndIsNeverPruned(t *testing.T) {
 	must(t, j.Keep(&Entry{ID: "killed"}, "backup.tfstate", nil))
 	must(t, j.Prune(time.Now().Add(10*KeepFor)))
 	entries, err := j.Entries()
-	if len(entries) != 1 || err == nil || !strings.Contains(err.Error(), "needs a newer tfrepair") ||
-		!strings.Contains(err.Error(), "is damaged") {
+	if len(entries) != 1 || !errors.Is(err, ErrTooNew) || !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %d entries and %v", len(entries), err)
 	}
 }

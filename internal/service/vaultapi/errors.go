@@ -10,6 +10,7 @@ import (
 // The kinds of failure, for errors.Is.
 var (
 	ErrUnknownSetting   = errors.New("a provider setting is known only after apply")
+	ErrUnknownData      = errors.New("the data to write is known only after apply")
 	ErrBadSetting       = errors.New("a provider setting is missing or cannot be used")
 	ErrLoginUnsupported = errors.New("the provider's login cannot be reproduced")
 	ErrLoginRefused     = errors.New("the provider's login was refused")

@@ -25,7 +25,7 @@ func NewWriter(c *Client) *Writer { return &Writer{c} }
 // Write writes an object to path, once: a write that fails may have happened.
 func (w *Writer) Write(ctx context.Context, path string, data attr.Value) error {
 	if data.HasUnknown() {
-		return w.client.failure(nil, "the data for "+path+" is known only after apply")
+		return w.client.failure(ErrUnknownData, "the data for "+path+" is known only after apply")
 	}
 	_, err := w.client.send(ctx, request{write, path, data})
 	return err

@@ -2,7 +2,6 @@ package vaultapi_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/attr"
@@ -65,8 +64,8 @@ func TestWriteGivesVaultsReason(t *testing.T) {
 	if sent := s.received("PUT")[0].body.String(); sent != `{"secret":"s"}` {
 		t.Errorf("sent %s", sent)
 	}
-	if err := w.Write(t.Context(), "x", attr.Object(nil).With("a", attr.Unknown())); err == nil ||
-		!strings.Contains(err.Error(), "after apply") {
+	if err := w.Write(t.Context(), "x", attr.Object(nil).With("a", attr.Unknown())); !errors.Is(err,
+		vaultapi.ErrUnknownData) {
 		t.Errorf("unknown value: got %v", err)
 	}
 }

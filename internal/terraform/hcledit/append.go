@@ -53,7 +53,7 @@ func (c Append) Apply(src []byte) ([]byte, error) {
 			present[identity] = meaning
 			added = append(added, text)
 		case existing != meaning:
-			return nil, fmt.Errorf("add %s: the file already has a different %s", block, identity)
+			return nil, ErrConflict.Errorf("add %s: the file already has a different %s", block, identity)
 		}
 	}
 	if len(added) == 0 {

@@ -1,7 +1,6 @@
 package hcledit
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -58,7 +57,7 @@ func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error)
 	case at.object != nil:
 		return l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(name)+" = "+text), nil
 	case !isIdentifier(name):
-		return splice{}, fmt.Errorf("%q is not an attribute name", name)
+		return splice{}, ErrInvalid.Errorf("%q is not an attribute name", name)
 	}
 	return l.addAttribute(at.block, name+" = "+text), nil
 }
@@ -99,7 +98,7 @@ type slot struct {
 
 func findInBlock(block *hclsyntax.Block, path attr.Path) (slot, error) {
 	if len(path) == 0 {
-		return slot{}, errors.New("it is a block, not an attribute")
+		return slot{}, ErrAmbiguous.Errorf("it is a block, not an attribute")
 	}
 	name, rest := path[0], path[1:]
 	if attribute, ok := block.Body.Attributes[name]; ok {
@@ -117,11 +116,11 @@ func findInBlock(block *hclsyntax.Block, path attr.Path) (slot, error) {
 	switch {
 	case len(nested) > 1:
 		// A plan lists a set of blocks in its own order, so an index proves nothing.
-		return slot{}, fmt.Errorf("there are %d %s blocks", len(nested), name)
+		return slot{}, ErrAmbiguous.Errorf("there are %d %s blocks", len(nested), name)
 	case len(nested) == 1:
 		return findInBlock(nested[0], withoutIndex(rest))
 	case len(rest) > 0:
-		return slot{}, fmt.Errorf("%s is not set", name)
+		return slot{}, ErrNoSuchPlace.Errorf("%s is not set", name)
 	}
 	return slot{block: block}, nil
 }
@@ -149,7 +148,7 @@ func findInValue(expr hclsyntax.Expression, item hcl.Range, path attr.Path) (slo
 		}
 	}
 	if isLiteral(expr) {
-		return slot{}, fmt.Errorf("the value has no part %s", path)
+		return slot{}, ErrNoSuchPlace.Errorf("the value has no part %s", path)
 	}
 	return slot{}, ErrNotLiteral
 }
@@ -166,7 +165,7 @@ func findInObject(object *hclsyntax.ObjectConsExpr, path attr.Path) (slot, error
 		}
 	}
 	if len(path) > 1 {
-		return slot{}, fmt.Errorf("%s is not set", path[0])
+		return slot{}, ErrNoSuchPlace.Errorf("%s is not set", path[0])
 	}
 	return slot{object: object}, nil
 }

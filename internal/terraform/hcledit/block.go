@@ -53,7 +53,7 @@ func (b Import) Text() (string, error) {
 	case b.ID == "" && b.Identity.Kind() == attr.KindObject:
 		w.value("identity", b.Identity)
 	default:
-		return "", errors.New("an import needs either an ID or an identity")
+		return "", ErrInvalid.Errorf("an import needs either an ID or an identity")
 	}
 	return w.finish("import")
 }
@@ -98,7 +98,7 @@ func (b Ignore) String() string {
 // Text implements Block.
 func (b Ignore) Text() (string, error) {
 	if strings.TrimSpace(b.Reason) == "" {
-		return "", errors.New("ignoring a finding needs a reason")
+		return "", ErrInvalid.Errorf("ignoring a finding needs a reason")
 	}
 	var w blockWriter
 	w.optional("rule", b.Rule)
@@ -125,7 +125,7 @@ type blockWriter struct {
 
 func (w *blockWriter) identifier(name string) {
 	if !isIdentifier(name) {
-		w.errs = append(w.errs, fmt.Errorf("%q is not a valid name", name))
+		w.errs = append(w.errs, ErrInvalid.Errorf("%q is not a valid name", name))
 	}
 }
 

@@ -6,6 +6,17 @@ package hcledit
 
 import (
 	"errors"
+
+	"tfrepair/internal/refusal"
+)
+
+// The reasons for which a change does not fit a file.
+const (
+	ErrSyntax      refusal.Reason = "the file has a syntax error"
+	ErrNoSuchPlace refusal.Reason = "the file has no such block or argument"
+	ErrAmbiguous   refusal.Reason = "it is not clear which part of the file is meant"
+	ErrConflict    refusal.Reason = "the file already has a different block"
+	ErrInvalid     refusal.Reason = "the change is not valid"
 )
 
 // A Change is one edit to one file.

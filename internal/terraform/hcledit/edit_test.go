@@ -1,6 +1,7 @@
 package hcledit_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -83,7 +84,10 @@ func TestEditResource(t *testing.T) {
 			"an equal value keeps its spelling", set("v", `[1,2]`), "{\n  v = [\n    1, # one\n    2,\n  ]\n}",
 			"{\n  v = [\n    1, # one\n    2,\n  ]\n}",
 		},
-		{"add realigns its run only", set("longer", `true`), "{\n  a=1\n\n  v  = 1\n  ww = 2\n}", "{\n  a=1\n\n  v      = 1\n  ww     = 2\n  longer = true\n}"},
+		{
+			"add realigns its run only", set("longer", `true`), "{\n  a=1\n\n  v  = 1\n  ww = 2\n}",
+			"{\n  a=1\n\n  v      = 1\n  ww     = 2\n  longer = true\n}",
+		},
 		{"add leaves a ragged run", set("x", `1`), "{\n  v = 1\n  long = 2\n}", "{\n  v = 1\n  long = 2\n  x = 1\n}"},
 		{
 			"add goes before nested blocks", set("x", `1`), "{\n  v = 1 /* a\n b */\n\n  n {}\n}",
@@ -94,8 +98,15 @@ func TestEditResource(t *testing.T) {
 			"{\n\tv = 1\n\tm = {\n\t\t\"a b\" = [\n\t\t\t{\n\t\t\t\tc = null\n\t\t\t},\n\t\t]\n\t\t\"for\" = 1\n\t}\n}"},
 		{"add to an empty block", set("x", `1`), "{}", "{\n  x = 1\n}"},
 		{"add to a one-line block", set("xx", `1`), "{ v = 1 } # c", "{\n  v  = 1\n  xx = 1\n} # c"},
-		{"map key beside a reference", set("tags.Name", `"n"`), "{\n  tags = {\n    \"Name\" = \"o\"\n    Env    = var.env\n  }\n}", "{\n  tags = {\n    \"Name\" = \"n\"\n    Env    = var.env\n  }\n}"},
-		{"new map key", set("tags.Owner", `"n"`), "{\n  tags = {\n    A = 1 # c\n  }\n}", "{\n  tags = {\n    A     = 1 # c\n    Owner = \"n\"\n  }\n}"},
+		{
+			"map key beside a reference", set("tags.Name", `"n"`),
+			"{\n  tags = {\n    \"Name\" = \"o\"\n    Env    = var.env\n  }\n}",
+			"{\n  tags = {\n    \"Name\" = \"n\"\n    Env    = var.env\n  }\n}",
+		},
+		{
+			"new map key", set("tags.Owner", `"n"`), "{\n  tags = {\n    A = 1 # c\n  }\n}",
+			"{\n  tags = {\n    A     = 1 # c\n    Owner = \"n\"\n  }\n}",
+		},
 		{
 			"new key among commas", set("tags.B", `2`), "{\n  tags = {\n    A = 1,\n  }\n}",
 			"{\n  tags = {\n    A = 1,\n    B = 2,\n  }\n}",
@@ -129,15 +140,28 @@ func TestEditResource(t *testing.T) {
 			"{\n  m = {\n    b = 2,\n  }\n}",
 		},
 
-		{"new lifecycle", ignore("v", `tags["a b"]`), "{\n  v = 1\n}", "{\n  v = 1\n\n  lifecycle {\n    ignore_changes = [v, tags[\"a b\"]]\n  }\n}"},
-		{"new lifecycle in a one-line block", ignore("v"), "{ v = 1 }", "{\n  v = 1\n\n  lifecycle {\n    ignore_changes = [v]\n  }\n}"},
+		{
+			"new lifecycle", ignore("v", `tags["a b"]`), "{\n  v = 1\n}",
+			"{\n  v = 1\n\n  lifecycle {\n    ignore_changes = [v, tags[\"a b\"]]\n  }\n}",
+		},
+		{
+			"new lifecycle in a one-line block", ignore("v"), "{ v = 1 }",
+			"{\n  v = 1\n\n  lifecycle {\n    ignore_changes = [v]\n  }\n}",
+		},
 		{"new lifecycle in an empty block", ignore("v"), "{}", "{\n  lifecycle {\n    ignore_changes = [v]\n  }\n}"},
-		{"join a lifecycle", ignore("v"), "{\n  lifecycle { prevent_destroy = true }\n}", "{\n  lifecycle {\n    prevent_destroy = true\n    ignore_changes  = [v]\n  }\n}"},
+		{
+			"join a lifecycle", ignore("v"), "{\n  lifecycle { prevent_destroy = true }\n}",
+			"{\n  lifecycle {\n    prevent_destroy = true\n    ignore_changes  = [v]\n  }\n}",
+		},
 		{
 			"join an empty list", ignore("v"), "{\n  lifecycle { ignore_changes = [] }\n}",
 			"{\n  lifecycle { ignore_changes = [v] }\n}",
 		},
-		{"join a tall list", ignore("tags_all"), "{\n  lifecycle {\n    ignore_changes = [\n      tags # why\n    ]\n  }\n}", "{\n  lifecycle {\n    ignore_changes = [\n      tags, # why\n      tags_all\n    ]\n  }\n}"},
+		{
+			"join a tall list", ignore("tags_all"),
+			"{\n  lifecycle {\n    ignore_changes = [\n      tags # why\n    ]\n  }\n}",
+			"{\n  lifecycle {\n    ignore_changes = [\n      tags, # why\n      tags_all\n    ]\n  }\n}",
+		},
 		{
 			"covered by its parent", ignore(`tags["a"]`), "{\n  lifecycle { ignore_changes = [tags] }\n}",
 			"{\n  lifecycle { ignore_changes = [tags] }\n}",
@@ -172,8 +196,14 @@ func TestAppend(t *testing.T) {
 		{"blank line is there", add(moved), "x {}\n\n", "x {}\n\n" + movedText},
 		{"no final newline", add(moved), "x {}\n# end", "x {}\n# end\n\n" + movedText},
 		{"already there", add(moved), respelt, respelt},
-		{"import by ID", add(hcledit.Import{To: "a.b", ID: "${x}\"\n"}), "", "import {\n  to = a.b\n  id = \"$${x}\\\"\\n\"\n}\n"},
-		{"import by identity", add(hcledit.Import{To: "a.b", Identity: value(`{"name":"n"}`)}), "", "import {\n  to = a.b\n  identity = {\n    name = \"n\"\n  }\n}\n"},
+		{
+			"import by ID", add(hcledit.Import{To: "a.b", ID: "${x}\"\n"}), "",
+			"import {\n  to = a.b\n  id = \"$${x}\\\"\\n\"\n}\n",
+		},
+		{
+			"import by identity", add(hcledit.Import{To: "a.b", Identity: value(`{"name":"n"}`)}), "",
+			"import {\n  to = a.b\n  identity = {\n    name = \"n\"\n  }\n}\n",
+		},
 		{"resource with its import",
 			add(hcledit.Resource{Type: "a", Name: "b", Provider: "a.eu",
 				Attributes: value(`{"path":"p","unset":null}`)}, hcledit.Import{To: "a.b", ID: "p"}), "",
@@ -189,52 +219,56 @@ func TestAppend(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	secret := attr.String("hunter2").AsSensitive()
 	for _, tt := range []struct {
-		change    hcledit.Change
-		src, want string
+		change hcledit.Change
+		src    string
+		want   error
 	}{
-		{set("v", `1`), "\ufeff {\"resource\": {}}", "JSON syntax"},
-		{add(hcledit.Moved{From: "a.b", To: "a.c"}), "{}", "JSON syntax"},
-		{set("v", `1`), "\n\nx = \"hunter2", "syntax error on line 3"},
-		{set("v", `1`), `data "a" "b" {}`, `no resource "a" "b"`},
-		{set("v", `1`), resource("{ v = var.v }"), "not written as a literal"},
-		{set("v", `1`), resource("{ v = true ? 1 : var.v }"), "not written as a literal"},
-		{remove("v"), resource(`{ v = upper("a") }`), "not written as a literal"},
-		{set("m.a", `1`), resource("{ m = merge({ a = 2 }) }"), "not written as a literal"},
-		{set("m.a", `1`), resource("{ m = { (var.k) = 2 } }"), "not written as a literal"},
-		{set("n.0.v", `1`), resource("{\ndynamic \"n\" {}\n}"), "not written as a literal"},
-		{set("n.0.v", `1`), resource("{\nn {}\nn {}\n}"), "2 n blocks"},
-		{set("n", `1`), resource("{\nn {}\n}"), "is a block"},
-		{set("m.a", `1`), resource("{}"), "m is not set"},
-		{set("v.a", `1`), resource("{ v = 1 }"), "no part a"},
-		{set("x = 1\ny", `1`), resource("{}"), "not an attribute name"},
+		{set("v", `1`), "\ufeff {\"resource\": {}}", hcledit.ErrJSON},
+		{add(hcledit.Moved{From: "a.b", To: "a.c"}), "{}", hcledit.ErrJSON},
+		{set("v", `1`), "\n\nx = \"hunter2", hcledit.ErrSyntax},
+		{set("v", `1`), `data "a" "b" {}`, hcledit.ErrNoSuchPlace},
+		{set("v", `1`), resource("{ v = var.v }"), hcledit.ErrNotLiteral},
+		{set("v", `1`), resource("{ v = true ? 1 : var.v }"), hcledit.ErrNotLiteral},
+		{remove("v"), resource(`{ v = upper("a") }`), hcledit.ErrNotLiteral},
+		{set("m.a", `1`), resource("{ m = merge({ a = 2 }) }"), hcledit.ErrNotLiteral},
+		{set("m.a", `1`), resource("{ m = { (var.k) = 2 } }"), hcledit.ErrNotLiteral},
+		{set("n.0.v", `1`), resource("{\ndynamic \"n\" {}\n}"), hcledit.ErrNotLiteral},
+		{set("n.0.v", `1`), resource("{\nn {}\nn {}\n}"), hcledit.ErrAmbiguous},
+		{set("n", `1`), resource("{\nn {}\n}"), hcledit.ErrAmbiguous},
+		{set("m.a", `1`), resource("{}"), hcledit.ErrNoSuchPlace},
+		{set("v.a", `1`), resource("{ v = 1 }"), hcledit.ErrNoSuchPlace},
+		{set("x = 1\ny", `1`), resource("{}"), hcledit.ErrInvalid},
 		{
 			hcledit.SetAttribute{Type: "a", Name: "b", Path: attr.Path{"v"}, Value: attr.List(secret)}, resource("{}"),
-			"sensitive",
+			hcledit.ErrSensitive,
 		},
 		{
 			hcledit.SetAttribute{Type: "a", Name: "b", Path: attr.Path{"v"}, Value: attr.Unknown()}, resource("{}"),
-			"only after apply",
+			hcledit.ErrUnknown,
 		},
-		{ignore("v]\nx = [y"), resource("{}"), "not an address"},
-		{ignore("v"), resource("{\nlifecycle { ignore_changes = 1 }\n}"), "not a list"},
-		{add(hcledit.Moved{From: "a.b\n}\nx {", To: "a.c"}), "", "not an address"},
-		{add(hcledit.Moved{From: `a.b["${file("x")}"]`, To: "a.c"}), "", "not an address"},
+		{ignore("v]\nx = [y"), resource("{}"), hcledit.ErrInvalid},
+		{ignore("v"), resource("{\nlifecycle { ignore_changes = 1 }\n}"), hcledit.ErrAmbiguous},
+		{add(hcledit.Moved{From: "a.b\n}\nx {", To: "a.c"}), "", hcledit.ErrInvalid},
+		{add(hcledit.Moved{From: `a.b["${file("x")}"]`, To: "a.c"}), "", hcledit.ErrInvalid},
 		{
 			add(hcledit.Moved{From: "a.b", To: "a.c"}), "moved {\nfrom = a.b\nto = a.d\n}",
-			"different moved block for a.b",
+			hcledit.ErrConflict,
 		},
 		{
 			add(hcledit.Import{To: "a.b", ID: "1"}, hcledit.Import{To: "a.b", ID: "2"}), "",
-			"different import block for a.b",
+			hcledit.ErrConflict,
 		},
-		{add(hcledit.Import{To: "a.b"}), "", "either an ID or an identity"},
-		{add(hcledit.Resource{Type: "a", Name: "b"}), resource("{ v = 1 }"), "different resource block for a.b"},
-		{add(hcledit.Resource{Type: "a", Name: "1"}), "", "not a valid name"},
-		{add(hcledit.Resource{Type: "a", Name: "b", Attributes: attr.Value{}.With("v", secret)}), "", "sensitive"},
-		{add(hcledit.Ignore{Rule: "drift"}), "", "needs a reason"},
+		{add(hcledit.Import{To: "a.b"}), "", hcledit.ErrInvalid},
+		{add(hcledit.Resource{Type: "a", Name: "b"}), resource("{ v = 1 }"), hcledit.ErrConflict},
+		{add(hcledit.Resource{Type: "a", Name: "1"}), "", hcledit.ErrInvalid},
+		{
+			add(hcledit.Resource{Type: "a", Name: "b", Attributes: attr.Value{}.With("v", secret)}),
+			"", hcledit.ErrSensitive,
+		},
+		{add(hcledit.Ignore{Rule: "drift"}), "", hcledit.ErrInvalid},
 	} {
 		_, err := tt.change.Apply([]byte(tt.src))
-		if err == nil || !strings.Contains(err.Error(), tt.want) {
+		if !errors.Is(err, tt.want) {
 			t.Errorf("%s on %q: got error %v, want %q", tt.change, tt.src, err, tt.want)
 		} else if strings.Contains(err.Error()+tt.change.String(), "hunter2") {
 			t.Errorf("%s: the secret is in %q", tt.change, err)

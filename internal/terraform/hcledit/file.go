@@ -1,7 +1,6 @@
 package hcledit
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -26,7 +25,7 @@ func parse(src []byte) (*file, error) {
 	parsed, diags := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		// The detail is left out: it may quote the source, secrets and all.
-		return nil, fmt.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line,
+		return nil, ErrSyntax.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line,
 			strings.ToLower(diags[0].Summary))
 	}
 	f := &file{text: text, newline: "\n"}
@@ -65,7 +64,7 @@ func editResource(src []byte, typ, name string, plan func(*file, *hclsyntax.Bloc
 	start, end := block.Range().Start.Byte, block.Range().End.Byte
 	edited := realign(f.text[start:end], f.text[start:s.start]+s.text+f.text[s.end:end])
 	if _, err := parse([]byte(edited)); err != nil {
-		return nil, fmt.Errorf("the block's layout is too unusual to edit safely: %w", err)
+		return nil, ErrAmbiguous.Errorf("the block's layout is too unusual to edit safely: %w", err)
 	}
 	return []byte(f.mark + f.text[:start] + edited + f.text[end:]), nil
 }
@@ -76,7 +75,7 @@ func (f *file) resource(typ, name string) (*hclsyntax.Block, error) {
 			return block, nil
 		}
 	}
-	return nil, fmt.Errorf("the file has no resource %q %q", typ, name)
+	return nil, ErrNoSuchPlace.Errorf("the file has no resource %q %q", typ, name)
 }
 
 func (f *file) lineStart(offset int) int { return strings.LastIndexByte(f.text[:offset], '\n') + 1 }

@@ -1,7 +1,6 @@
 package hcledit
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +55,7 @@ func ignore(l layout, resource *hclsyntax.Block, attribute string) (splice, erro
 	}
 	list, ok := existing.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
-		return splice{}, errors.New("its ignore_changes is not a list")
+		return splice{}, ErrAmbiguous.Errorf("its ignore_changes is not a list")
 	}
 	elements := make([]hcl.Range, len(list.Exprs))
 	for i, element := range list.Exprs {

@@ -57,7 +57,7 @@ func escapeBrace(before string) string {
 func reference(text string) (string, error) {
 	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		return "", fmt.Errorf("%q is not an address: %s", text, strings.ToLower(diags[0].Summary))
+		return "", ErrInvalid.Errorf("%q is not an address: %s", text, strings.ToLower(diags[0].Summary))
 	}
 	return spell(steps), nil
 }

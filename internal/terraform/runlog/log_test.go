@@ -156,15 +156,15 @@ func TestNilLogIsEmpty(t *testing.T) {
 }
 
 func TestUnreadableInput(t *testing.T) {
-	for want, r := range map[string]io.Reader{
-		"--plan":   strings.NewReader("PK\x03\x04\x14\x00"),
-		"gunzip":   strings.NewReader("\x1f\x8b\x08\x00"),
-		"not text": strings.NewReader(strings.Repeat("\x00", 1000)),
-		"gone": io.MultiReader(strings.NewReader(strings.Repeat("x\n", 1000)),
-			iotest.ErrReader(errors.New("gone"))),
+	for want, r := range map[error]io.Reader{
+		ErrZipped:     strings.NewReader("PK\x03\x04\x14\x00"),
+		ErrCompressed: strings.NewReader("\x1f\x8b\x08\x00"),
+		ErrNotText:    strings.NewReader(strings.Repeat("\x00", 1000)),
+		io.ErrClosedPipe: io.MultiReader(strings.NewReader(strings.Repeat("x\n", 1000)),
+			iotest.ErrReader(io.ErrClosedPipe)),
 	} {
-		if _, err := Read(r); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error = %v, want one with %q", err, want)
+		if _, err := Read(r); !errors.Is(err, want) {
+			t.Errorf("error = %v, want %v", err, want)
 		}
 	}
 }

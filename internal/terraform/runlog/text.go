@@ -11,6 +11,15 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	encodings "golang.org/x/text/encoding/unicode"
+
+	"tfrepair/internal/refusal"
+)
+
+// The reasons for which a file is not read as a log.
+const (
+	ErrZipped     refusal.Reason = "the log is a zip archive"
+	ErrCompressed refusal.Reason = "the log is compressed"
+	ErrNotText    refusal.Reason = "the log is not text"
 )
 
 // decode returns the input as UTF-8. PowerShell's > writes UTF-16, with a
@@ -33,11 +42,12 @@ func decode(r io.Reader) (io.Reader, error) {
 	case bytes.HasPrefix(head, []byte("\xfe\xff")), zeros[1] == 0 && zeros[0] > len(head)/4:
 		return encodings.UTF16(encodings.BigEndian, encodings.UseBOM).NewDecoder().Reader(in), nil
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return nil, errors.New("the log is a zip archive: unpack it, or pass it with --plan if it is a saved plan")
+		return nil, ErrZipped.Errorf(
+			"the log is a zip archive: unpack it, or pass it with --plan if it is a saved plan")
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return nil, errors.New("the log is compressed: unpack it with gunzip")
+		return nil, ErrCompressed.Errorf("the log is compressed: unpack it with gunzip")
 	case zeros[0]+zeros[1] > len(head)/8:
-		return nil, errors.New("the log is not text: it should be what terraform plan or apply printed")
+		return nil, ErrNotText.Errorf("the log is not text: it should be what terraform plan or apply printed")
 	}
 	return in, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,8 +12,17 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
+)
+
+// The reasons for which a root cannot be opened.
+const (
+	ErrNotARoot     refusal.Reason = "the directory is no root module"
+	ErrNoEngine     refusal.Reason = "there is no engine to run"
+	ErrNotAnEngine  refusal.Reason = "the program is not Terraform or OpenTofu"
+	ErrEngineTooOld refusal.Reason = "the engine is too old"
 )
 
 // findBinary does not resolve symlinks: a version manager's shim picks the
@@ -26,7 +34,7 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", fmt.Errorf("cannot run %s: %w; name a Terraform or OpenTofu binary with --terraform-bin",
+			return "", ErrNoEngine.Errorf("cannot run %s: %w; name a Terraform or OpenTofu binary with --terraform-bin",
 				named, errors.Unwrap(err))
 		}
 		return filepath.Abs(path)
@@ -41,7 +49,7 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", errors.New("neither terraform nor tofu is on PATH; " +
+	return "", ErrNoEngine.Errorf("neither terraform nor tofu is on PATH; " +
 		"install one, name it with --terraform-bin, or fetch one with --terraform-version")
 }
 
@@ -76,17 +84,19 @@ func (r *Root) identify(ctx context.Context) (terraform.Engine, error) {
 	const another = "name another binary with --terraform-bin"
 	doc, err := ask(ctx, r, versionQuestion)
 	if err != nil {
-		return terraform.Engine{}, fmt.Errorf("%s does not run: %w", r.binary, err)
+		return terraform.Engine{}, ErrNotAnEngine.Errorf("%s does not run: %w", r.binary, err)
 	}
 	if doc.Version == "" {
-		return terraform.Engine{}, fmt.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; %s", r.binary, another)
+		return terraform.Engine{},
+			ErrNotAnEngine.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; %s", r.binary, another)
 	}
 	engine := terraform.Engine{Name: terraform.Terraform, Version: doc.Version}
 	if doc.Outdated == nil || strings.Contains(filepath.Base(r.binary), "tofu") {
 		engine.Name = terraform.OpenTofu
 	}
 	if !engine.AtLeast("1.0") {
-		return terraform.Engine{}, fmt.Errorf("%s is too old: tfrepair needs 1.0 or later; %s", engine, another)
+		return terraform.Engine{},
+			ErrEngineTooOld.Errorf("%s is too old: tfrepair needs 1.0 or later; %s", engine, another)
 	}
 	return engine, nil
 }

@@ -172,14 +172,16 @@ func TestOpenRefusesWhatItCannotRun(t *testing.T) {
 		_, err := runner.Open(t.Context(), runner.Options{Dir: dir, Binary: binary})
 		return errors.Join(err, os.WriteFile(filepath.Join(dir, "main.tf"), nil, 0o600))
 	}
-	for _, tc := range []struct{ binary, want string }{
-		{"", "no .tf files"},
-		{filepath.Join(dir, "absent"), "--terraform-bin"},
-		{script("Terraform v0.12.31"), "not Terraform 1.0 or later"},
-		{script(`{"terraform_version": "0.15.5", "terraform_outdated": true}`), "terraform 0.15.5 is too old"},
+	for _, tc := range []struct {
+		binary string
+		want   error
+	}{
+		{"", runner.ErrNotARoot},
+		{filepath.Join(dir, "absent"), runner.ErrNoEngine},
+		{script("Terraform v0.12.31"), runner.ErrNotAnEngine},
+		{script(`{"terraform_version": "0.15.5", "terraform_outdated": true}`), runner.ErrEngineTooOld},
 	} {
-		if err := open(tc.binary); err == nil || !strings.Contains(err.Error(), tc.want) ||
-			strings.Contains(err.Error(), "\n") {
+		if err := open(tc.binary); !errors.Is(err, tc.want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want one line with %q", err, tc.want)
 		}
 	}

@@ -12,12 +12,16 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
+
+// ErrTooMany means that a search found more than terraform.MaxListed objects.
+const ErrTooMany refusal.Reason = "there are too many objects to compare"
 
 // Query answers each search with one run of `terraform query`.
 func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terraform.Listing {
@@ -91,7 +95,8 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 		case !complete[address]:
 			return terraform.Listing{Err: failure}
 		case len(objects[address]) > terraform.MaxListed:
-			err := fmt.Errorf("there are more than %d, which is the most that tfrepair compares", terraform.MaxListed)
+			err := ErrTooMany.Errorf("there are more than %d, which is the most that tfrepair compares",
+				terraform.MaxListed)
 			return terraform.Listing{Err: err}
 		}
 		return terraform.Listing{Objects: objects[address]}

@@ -38,7 +38,7 @@ func TestOnlyAFinishedListIsAnAnswer(t *testing.T) {
 	}
 	one := `{"type":"list_resource_found","list_resource_found":{"address":"` + groups + `"}}` + "\n"
 	long := append([]byte(strings.Repeat(one, terraform.MaxListed)), stream...)
-	if err := parseListings(long, nil)(groups).Err; err == nil || !strings.Contains(err.Error(), "more than 1000") {
+	if err := parseListings(long, nil)(groups).Err; !errors.Is(err, ErrTooMany) {
 		t.Errorf("a list past the limit gave %v", err)
 	}
 }

@@ -117,7 +117,8 @@ func rootDir(dir string) (string, error) {
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	if err == nil && len(tfconfig.Files(abs, true)) == 0 {
-		err = fmt.Errorf("no .tf files in %s; run tfrepair in a root module, or name one with --chdir", abs)
+		err = ErrNotARoot.Errorf(
+			"no .tf files in %s; run tfrepair in a root module, or name one with --chdir", abs)
 	}
 	return abs, err
 }
