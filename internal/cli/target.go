@@ -18,7 +18,6 @@ import (
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
@@ -94,27 +93,27 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 		},
 		Detect: detect.Options{
 			Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow,
-			ReadNeighbours: func(own terraform.Root) (detect.Neighbours, error) {
-				return roots.Neighbours(own, repair.RuleIDs())
-			},
+			ReadNeighbours: readNeighbours,
 		},
 		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
 		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
 	}
+	opts.OpenNeighbour = neighbourOptions
+	return opts, useDataDir(&opts.Terraform, root)
+}
+
+// useDataDir gives a root the data directory of its own, if it has one.
+func useDataDir(opts *runner.Options, root roots.Root) error {
 	if root.DataDir == "" {
-		return opts, nil
+		return nil
 	}
-	opts.Terraform.Env = append(os.Environ(), "TF_DATA_DIR="+root.DataDir)
+	opts.Env = append(os.Environ(), "TF_DATA_DIR="+root.DataDir)
 	// Init records the backend's settings there, credentials included.
-	return opts, os.MkdirAll(root.DataDir, 0o700)
+	return os.MkdirAll(root.DataDir, 0o700)
 }
 
 func (p *program) inputsFor(root roots.Root) []eval.Input {
-	var inputs []eval.Input
-	for _, file := range root.VarFiles {
-		inputs = append(inputs, eval.Input{File: file})
-	}
-	return append(inputs, p.inputs...)
+	return append(root.Inputs(), p.inputs...)
 }
 
 // binary returns the engine that the flags name, or "" if they name none.

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"tfrepair/internal/disk"
 )
 
 // Name is the configuration file's name.
@@ -59,7 +61,7 @@ func find(dir string) (string, error) {
 			return path, err
 		}
 		parent := filepath.Dir(dir)
-		if parent == dir || isRepositoryTop(dir) || isShared(parent) {
+		if parent == dir || isRepositoryTop(dir) || disk.IsShared(parent) {
 			return "", nil
 		}
 		dir = parent
@@ -69,9 +71,4 @@ func find(dir string) (string, error) {
 func isRepositoryTop(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git")) // a file, in worktrees and submodules
 	return err == nil
-}
-
-func isShared(dir string) bool {
-	info, err := os.Stat(dir)
-	return err != nil || info.Mode()&fs.ModeSticky != 0
 }

@@ -1,12 +1,6 @@
 package detect
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -20,7 +14,7 @@ type EditReach struct {
 	Instances bool
 	// Callers is set if several module blocks call its module.
 	Callers bool
-	// OtherRoots is set if its file is outside the root or is linked there, so others may use it.
+	// OtherRoots is set if other roots read its file, or may.
 	OtherRoots bool
 	// Workspaces is set if the root is known to have another workspace.
 	Workspaces bool
@@ -37,17 +31,6 @@ func (p *Pass) EditReach(addr addrs.Address) EditReach {
 		OtherRoots: p.isSharedFile(p.Config.Location(addr).File),
 		Workspaces: p.Workspace != "default",
 	}
-}
-
-func (p *Pass) isSharedFile(file string) bool {
-	root, rootErr := filepath.EvalSymlinks(p.Dir)
-	path, pathErr := filepath.EvalSymlinks(disk.Resolve(p.Dir, file))
-	info, statErr := os.Stat(path)
-	if file == "" || errors.Join(rootErr, pathErr, statErr) != nil {
-		return strings.HasPrefix(file, "../")
-	}
-	relative, err := filepath.Rel(root, path)
-	return err != nil || !filepath.IsLocal(relative) || disk.HasHardLinks(info)
 }
 
 // Shared reports whether other objects are, or may be, made from the same block.

@@ -25,28 +25,42 @@ type Rivals struct {
 	Unread []string
 }
 
-// Neighbours are the other roots of the repository by name, as their files alone
-// describe them: the snapshots have no state and no plan.
-type Neighbours = map[string]*terraform.Snapshot
+// Neighbours are the other roots of the repository or, if there is none, those beside this one.
+type Neighbours struct {
+	Roots []Neighbour // in the order of their directories
+	// Repository is the top directory of the repository, or "".
+	Repository string
+}
+
+// A Neighbour is another root as its files alone describe it, with no state and no
+// plan. It has this root's directory if a root block describes another environment of that.
+type Neighbour struct {
+	*terraform.Snapshot
+	Name string
+	// Described is set if a root block says how to plan it.
+	Described bool
+}
 
 // Rivals returns the scanned roots and this root's other workspaces. Each
 // workspace costs a run of the engine, so ask only about an object that exists
 // and is about to be taken.
 func (p *Pass) Rivals(ctx context.Context) Rivals {
+	workspaces := p.otherWorkspaces(ctx)
+	return Rivals{slices.Concat(p.Others, workspaces.Read), slices.Concat(p.UnreadOthers, workspaces.Unread)}
+}
+
+func (p *Pass) otherWorkspaces(ctx context.Context) Rivals {
+	if p.ReadWorkspaces == nil {
+		return Rivals{}
+	}
 	type key struct{}
-	return Memo(p, key{}, func() Rivals {
-		var workspaces Rivals
-		if p.ReadWorkspaces != nil {
-			workspaces = p.ReadWorkspaces(ctx)
-		}
-		return Rivals{slices.Concat(p.Others, workspaces.Read), slices.Concat(p.UnreadOthers, workspaces.Unread)}
-	})
+	return Memo(p, key{}, func() Rivals { return p.ReadWorkspaces(ctx) })
 }
 
 // Neighbours returns the other roots of the repository. Finding them walks all of it.
 func (p *Pass) Neighbours() (Neighbours, error) {
 	if p.ReadNeighbours == nil {
-		return nil, nil
+		return Neighbours{}, nil
 	}
 	type key struct{}
 	type answer struct {

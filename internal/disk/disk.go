@@ -3,6 +3,7 @@ package disk
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -23,3 +24,16 @@ func Exists(path string) bool {
 
 // TrimBOM drops the byte-order mark that some editors put before UTF-8.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
+
+// SameFile reports whether two paths lead to one file or directory.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// IsShared reports whether a directory may hold any user's files, as /tmp does.
+func IsShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err != nil || info.Mode()&fs.ModeSticky != 0
+}

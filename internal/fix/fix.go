@@ -82,8 +82,8 @@ type Fix struct {
 	// Needs lists objects that the fix makes sense only after. It is refused if
 	// the next plan would still create one of them.
 	Needs []addrs.Address
-	// Objection, if set, says what the fix would destroy where no plan of its root
-	// can see. The fix is refused, and keeps its place so that no worse one takes it.
+	// Objection, if set, says what the fix would do in another environment, where no
+	// plan of its root can see. The fix is refused, and keeps its place so that no worse one takes it.
 	Objection string
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string

@@ -28,6 +28,13 @@ func (s Edit) Commands(terraform.Engine) []string {
 	return commands
 }
 
+// An Environment is another workspace or root that an edited file serves.
+type Environment struct {
+	Name string // for people: "workspace prod"
+	// Root is set if a root block says how to plan it.
+	Root Root
+}
+
 // Archive moves a file out of the project and into the journal.
 type Archive struct {
 	Root

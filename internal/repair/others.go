@@ -104,6 +104,30 @@ func (s *Session) otherRoot(ctx context.Context, name fix.Root) (executor.Root, 
 	return other.executorRoot(other.newPass(snapshot))
 }
 
+// neighbour plans a root that an edited file serves, which need not be of the project.
+func (s *Session) neighbour(ctx context.Context, name fix.Root) (executor.Root, error) {
+	if s.neighbours[name] == nil {
+		opts, err := s.opts.OpenNeighbour(s.pass.Root, string(name))
+		if err != nil {
+			return executor.Root{}, err
+		}
+		opts.Binary = s.opts.Terraform.Binary
+		root, err := runner.Open(ctx, opts)
+		if err != nil {
+			return executor.Root{}, err
+		}
+		s.neighbours[name] = root
+		s.masker.Learn(root.Secrets)
+	}
+	root := s.neighbours[name]
+	snapshot, err := root.Scan(ctx, runner.ScanOptions{})
+	if err != nil {
+		return executor.Root{}, err
+	}
+	s.masker.Learn(snapshot.Secrets)
+	return executor.Root{Snapshot: snapshot, Engine: executor.Local(root.Planner(snapshot))}, nil
+}
+
 // shareStates reads the states of sessions that have written, for the other roots
 // to see. A root that cannot be read now keeps its last state.
 func shareStates(ctx context.Context, sessions ...*Session) {

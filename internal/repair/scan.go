@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
@@ -53,8 +54,8 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	}
 	covered := map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found, hideNone) {
-		for _, addr := range finding.Covers {
-			covered[addr] = true
+		if !s.hides(finding.Finding, pass) {
+			maps.Copy(covered, lists.Set(finding.Covers))
 		}
 	}
 	pass.Covered = func(addr addrs.Address) bool { return covered[addr] }
@@ -107,7 +108,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 		if rule.TakesOwnership {
 			pass.WeighUnreadRivals(ctx, &finding)
 		}
-		pass.WeighOtherWorkspaces(ctx, &finding)
+		pass.WeighOtherEnvironments(ctx, &finding)
 		found = append(found, complete(finding, rule, pass.Snapshot))
 	}
 	return found, ctx.Err()

@@ -25,6 +25,8 @@ type Options struct {
 	Terraform runner.Options
 	// Detect's Project is loaded from the root upwards if it is nil.
 	Detect detect.Options
+	// OpenNeighbour says how to plan one of the Described roots of Detect.ReadNeighbours.
+	OpenNeighbour func(own terraform.Root, name string) (runner.Options, error)
 	// Init runs init before the first look at the root.
 	Init bool
 	// PlanFile is a saved plan to check instead of making one. Nothing can be
@@ -57,6 +59,8 @@ type Session struct {
 	exactPatterns []string
 	// written holds the other roots that previews have had steps in.
 	written map[fix.Root]*Session
+	// neighbours holds the roots that were opened only to be planned with an edit.
+	neighbours map[fix.Root]*runner.Root
 }
 
 // openSession finds the engine and reads the settings.
@@ -64,6 +68,7 @@ func openSession(ctx context.Context, m *member, opts Options) (*Session, error)
 	s := &Session{
 		member: m, opts: opts,
 		outcomes: map[string]*outcome{}, released: map[string]bool{}, written: map[fix.Root]*Session{},
+		neighbours: map[fix.Root]*runner.Root{},
 	}
 	var err error
 	s.root, err = runner.Open(ctx, opts.Terraform)
@@ -88,6 +93,9 @@ func (s *Session) Close() error {
 	err := s.root.Close()
 	for _, other := range s.written {
 		err = errors.Join(err, other.Close())
+	}
+	for _, neighbour := range s.neighbours {
+		err = errors.Join(err, neighbour.Close())
 	}
 	return err
 }
@@ -152,6 +160,7 @@ func (s *Session) env(pass *detect.Pass) (executor.Env, error) {
 	own, err := s.executorRoot(pass)
 	return executor.Env{
 		Own: own, Other: s.otherRoot, Masker: &s.masker, PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
+		ServedBy: pass.ServedBy, Neighbour: s.neighbour,
 	}, err
 }
 

@@ -61,7 +61,8 @@ func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *execut
 func mayGoOn(preview *executor.Preview) bool {
 	worked := func(j *executor.Job) bool { return j.Ran && j.Err == nil }
 	endsAll := func(j *executor.Job) bool {
-		return errors.Is(j.Err, executor.ErrStateChanged) || errors.Is(j.Err, executor.ErrAddsDestroy) && j.Wrote()
+		didHarm := errors.Is(j.Err, executor.ErrAddsDestroy) || errors.Is(j.Err, executor.ErrReachesOthers)
+		return errors.Is(j.Err, executor.ErrStateChanged) || didHarm && j.Wrote()
 	}
 	return slices.ContainsFunc(preview.Jobs, worked) && !slices.ContainsFunc(preview.Jobs, endsAll)
 }

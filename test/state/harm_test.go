@@ -139,3 +139,27 @@ func TestAFailingInitQuotesNoPassword(t *testing.T) {
 	s.Write("main.tf", block(""))
 	s.Run("check", "--backend-config", "prod.tfbackend").WantOutput("invalid URL escape").WantNoOutput("UpWord")
 }
+
+// workspaces gives staging and prod a policy each, and selects staging.
+func workspaces(t *testing.T, vault *lab.Vault, files lab.Files) *lab.Stack {
+	s := lab.NewStack(t, vault, files, lab.Main(`
+resource "vault_policy" "app" {
+  name   = "app-${terraform.workspace}"
+  policy = "# ours"
+}`))
+	for _, name := range []string{"prod", "staging"} {
+		s.Terraform("workspace", "new", name).WantExit(0)
+		s.Apply()
+	}
+	return s
+}
+
+func TestKeepingADriftChangesNoOtherWorkspace(t *testing.T) {
+	t.Parallel()
+	vault := lab.StartVault(t)
+	s := workspaces(t, vault, lab.Files{".tfrepair.hcl": "root \"live\" { workspace = \"prod\" }\n"})
+	vault.Write("sys/policies/acl/app-staging", lab.Data{"policy": `path "*" { capabilities = ["sudo"] }`})
+	s.Run("--fix", "--allow", "review", "--use", "edit", "--dry-run").WantOutput("main.tf also serves the root live")
+	s.Fix("--allow", "review", "--use", "edit").Want(0)
+	s.With(lab.Env{"TF_WORKSPACE": "prod"}).WantPlan(nil)
+}

@@ -21,7 +21,7 @@ var driftRule = detect.Rule{
 		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not " +
 		"drift.\n\n" +
 		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the " +
-		"attribute is a literal that no other instance shares, and adds `ignore_changes` elsewhere. A sensitive " +
+		"attribute is a literal that no other instance or environment shares, and adds `ignore_changes` elsewhere. A sensitive " +
 		"value is never shown or written.",
 	IgnoredByAttribute: true,
 	Run:                drift,
@@ -34,7 +34,7 @@ type driftedAttribute struct {
 	stored, live, configured attr.Value
 }
 
-func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+func drift(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
 	for _, outside := range pass.Plan.Drift {
 		planned := pass.Plan.Change(outside.Address)
@@ -49,7 +49,7 @@ func drift(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 			findings = append(findings, deleted(pass, planned))
 		case planned.Action == tfplan.Update || planned.Action == tfplan.Replace:
 			if found := driftedAttributes(pass.IgnoredChanges(outside.Address), outside, planned); len(found) > 0 {
-				findings = append(findings, changed(pass, planned, found))
+				findings = append(findings, changed(ctx, pass, planned, found))
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func deleted(pass *detect.Pass, planned *tfplan.Change) detect.Finding {
 	return finding
 }
 
-func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute) detect.Finding {
+func changed(ctx context.Context, pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute) detect.Finding {
 	addr := planned.Address
 	finding := detect.Finding{Address: addr, Severity: detect.Warning}
 	var paths []attr.Path
@@ -141,7 +141,7 @@ func changed(pass *detect.Pass, planned *tfplan.Change, found []driftedAttribute
 	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s), and the next apply would undo that",
 		addr, nameOrCount(paths))
 
-	keep, err := keepFix(pass, addr, found)
+	keep, err := keepFix(ctx, pass, addr, found)
 	if err != nil {
 		finding.Advice = "To keep the change, put it in the configuration by hand: " + err.Error() + "."
 	}

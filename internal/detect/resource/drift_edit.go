@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // keepFix returns the edit that makes the configuration accept the outside
 // changes, or the reason why there is none.
-func keepFix(pass *detect.Pass, addr addrs.Address, found []driftedAttribute) ([]fix.Fix, error) {
+func keepFix(ctx context.Context, pass *detect.Pass, addr addrs.Address, found []driftedAttribute) ([]fix.Fix, error) {
 	live, edit := pass.Plan.Change(addr).Before(), pass.EditBlock(addr)
 	// The value is what that one instance has already, so writing it changes no object.
 	edit.AllowSoleInstance = true
@@ -21,7 +22,7 @@ func keepFix(pass *detect.Pass, addr addrs.Address, found []driftedAttribute) ([
 			return nil, fmt.Errorf("an edit would overwrite your own change to %s", d.path)
 		case mirrors[d.path[0]] != "":
 			return nil, fmt.Errorf("%s comes from the provider's settings", d.path)
-		case d.live.IsSensitive() || edit.Set(live, d.path) != nil:
+		case d.live.IsSensitive() || edit.ChangesElsewhere(ctx, live, d.path) || edit.Set(live, d.path) != nil:
 			edit.Ignore(live, d.path)
 		}
 	}

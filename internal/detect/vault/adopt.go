@@ -119,7 +119,12 @@ func (s *scan) adoption(
 func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount, in *importSet) []addrs.Address {
 	var taken []addrs.Address
 	for _, c := range s.plannedObjectsIn(ctx, scope, m) {
+		failedReads := len(s.findings)
 		live, exists := s.probe(ctx, c)
+		// A secret that cannot be looked for may well be there.
+		if unseen := !exists && len(s.findings) > failedReads; unseen && c.isSecret() {
+			in.refusal = cmp.Or[error](in.refusal, unseenSecretError{c.addr})
+		}
 		if !exists || c.importID(live.data) == "" {
 			continue
 		}

@@ -1,9 +1,6 @@
 package vault
 
 import (
-	"maps"
-	"slices"
-
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/service/vaultapi"
@@ -20,12 +17,15 @@ func (s *scan) declaredElsewhere(m vaultapi.Mount) []string {
 	type key struct{}
 	declarers := detect.Memo(s.Pass, key{}, func() detect.Owners[mountKey] {
 		declarers := detect.Owners[mountKey]{}
-		for _, root := range slices.Sorted(maps.Keys(neighbours)) {
-			neighbour := neighbours[root]
+		for _, neighbour := range neighbours.Roots {
+			// Another environment of this directory declares the same by nature.
+			if neighbours.Repository == "" || neighbour.Dir == s.Dir {
+				continue
+			}
 			for _, addr := range neighbour.Declared(isMount) {
 				k := kinds[addr.Type]
 				at := mountKey{table: k.table, path: k.declaredPath(neighbour.Configured(addr).Settings)}
-				declarers.Add(detect.Owner{Root: root, Address: addr}, at)
+				declarers.Add(detect.Owner{Root: neighbour.Name, Address: addr}, at)
 			}
 		}
 		return declarers

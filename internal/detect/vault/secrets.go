@@ -78,10 +78,20 @@ type secretError struct{ detect.SecretOverwrite }
 
 func (e secretError) Error() string { return fmt.Sprintf("%s: %s", e.Address, e.Reason()) }
 
+// An unseenSecretError refuses the adoption of a mount in which a planned secret could not be looked for.
+type unseenSecretError struct{ addrs.Address }
+
+func (e unseenSecretError) Error() string {
+	return "the next apply writes " + e.String() + ", and Vault would not say whether a secret is there already"
+}
+
 // adviseOnRefusal says why a fix is withheld, and what would make it possible.
 func adviseOnRefusal(refusal error) string {
 	if lost, ok := errors.AsType[secretError](refusal); ok {
 		return fmt.Sprintf("The mount is not adopted, because of %s. %s", lost, lost.Advice())
+	}
+	if unseen, ok := errors.AsType[unseenSecretError](refusal); ok {
+		return "The mount is not adopted: " + unseen.Error() + ". Run again with a token that may list it."
 	}
 	return adviseEditByHand(refusal)
 }

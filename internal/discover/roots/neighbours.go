@@ -5,48 +5,75 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tfrepair/internal/lists"
+	"tfrepair/internal/config"
+	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/terraform/eval"
 )
 
-// Neighbours reads the files of the other roots in the git repository that has
-// this one, and returns them by their labels. The snapshots have no state and no plan.
-func Neighbours(own terraform.Root, ruleIDs []string) (map[string]*terraform.Snapshot, error) {
-	top := repositoryTop(own.Dir)
-	if !isRepository(top) {
-		return nil, nil
+// A Neighbour is another root, with its files read. The snapshot has no state and no plan.
+type Neighbour struct {
+	Root
+	// Name is its label, as seen from the directory that was searched.
+	Name     string
+	Snapshot *terraform.Snapshot
+}
+
+// Neighbours reads the other roots of the git repository that has this one, and
+// returns the repository's top too. Without one there is no telling where a project
+// ends, so it reads those of the nearest .tfrepair.hcl, or else those beside this root.
+func Neighbours(own terraform.Root, ruleIDs []string) (neighbours []Neighbour, repository string, err error) {
+	top, depth := surroundings(own.Dir, ruleIDs)
+	if isRepository(top) {
+		repository = top
 	}
-	found, err := Find(top, ruleIDs)
+	found, err := find(top, depth, ruleIDs)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	neighbours := map[string]*terraform.Snapshot{}
 	for _, root := range found {
-		if root.runsIn(own.Dir) {
+		if root.is(own) {
 			continue
 		}
 		snapshot, err := root.load(own)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
-		root.Dir, _ = within(top, root.Dir)
-		neighbours[root.Label()] = snapshot
+		named := root
+		named.Dir, _ = within(top, root.Dir)
+		neighbours = append(neighbours, Neighbour{root, named.Label(), snapshot})
 	}
-	return neighbours, nil
+	return neighbours, repository, nil
 }
 
-// runsIn reports whether the engine runs in dir for the root: its own, or Terragrunt's copy of it.
-func (r Root) runsIn(dir string) bool {
-	return dir == r.Dir || strings.HasPrefix(dir, filepath.Join(r.Dir, ".terragrunt-cache"))
+// surroundings says where, and how far down, to look for a root's neighbours.
+func surroundings(dir string, ruleIDs []string) (top string, depth int) {
+	if top := repositoryTop(dir); isRepository(top) {
+		return top, anyDepth
+	}
+	if file, err := config.Load(dir, ruleIDs); err == nil && len(file.Roots) > 0 {
+		return filepath.Dir(file.Path), anyDepth
+	}
+	if parent := filepath.Dir(dir); !disk.IsShared(parent) {
+		return parent, 1
+	}
+	return dir, 1
+}
+
+// is reports whether the root is that which the engine runs in, itself or through
+// Terragrunt's copy. A root block with another workspace or backend is not.
+func (r Root) is(own terraform.Root) bool {
+	if strings.HasPrefix(own.Dir, filepath.Join(r.Dir, ".terragrunt-cache")) {
+		return true
+	}
+	sameWorkspace := r.Workspace == "" || r.Workspace == own.Workspace
+	return r.Dir == own.Dir && sameWorkspace && (r.DataDir == "" || r.DataDir == own.DataDir)
 }
 
 // load reads the root's files, for the engine and the environment of another.
 func (r Root) load(like terraform.Root) (*terraform.Snapshot, error) {
 	like.Dir, like.Workspace = r.Dir, cmp.Or(r.Workspace, "default")
 	like.DataDir = cmp.Or(r.DataDir, filepath.Join(r.Dir, ".terraform"))
-	inputs := lists.Map(r.VarFiles, func(file string) eval.Input { return eval.Input{File: file} })
-	snapshot, err := terraform.Load(like, inputs)
+	snapshot, err := terraform.Load(like, r.Inputs())
 	if err != nil {
 		// A variable file is often kept out of the repository, and the rest still tells something.
 		return terraform.Load(like, nil)

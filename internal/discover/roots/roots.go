@@ -6,13 +6,16 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/refusal"
+	"tfrepair/internal/terraform/eval"
 )
 
 // ErrNoDirectory means that there is no directory to look in.
@@ -37,6 +40,11 @@ type Root struct {
 // Label names the root for people. It is unique among the roots of one Find.
 func (r Root) Label() string { return cmp.Or(r.Name, filepath.ToSlash(r.Dir)) }
 
+// Inputs returns the root's variable files, as a run takes them.
+func (r Root) Inputs() []eval.Input {
+	return lists.Map(r.VarFiles, func(file string) eval.Input { return eval.Input{File: file} })
+}
+
 // Args returns the flags that select the root in a fresh checkout.
 func (r Root) Args() []string {
 	args := []string{"--chdir=" + filepath.ToSlash(r.Dir)}
@@ -55,7 +63,11 @@ func (r Root) Args() []string {
 // Find lists the roots in and below a directory, sorted by directory and name. A
 // directory that root blocks describe is listed once for each of them. Ignore
 // rules in the configuration files may name ruleIDs.
-func Find(dir string, ruleIDs []string) ([]Root, error) {
+func Find(dir string, ruleIDs []string) ([]Root, error) { return find(dir, anyDepth, ruleIDs) }
+
+const anyDepth = math.MaxInt
+
+func find(dir string, depth int, ruleIDs []string) ([]Root, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, ErrNoDirectory.Errorf("%s is not a directory", dir)
 	}
@@ -63,7 +75,7 @@ func Find(dir string, ruleIDs []string) ([]Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := walk(top)
+	tree, err := walk(top, depth)
 	if err != nil {
 		return nil, err
 	}

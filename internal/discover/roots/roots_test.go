@@ -33,7 +33,7 @@ func inProject(t *testing.T, project files) {
 	project.write(t)
 }
 
-func find(t *testing.T, dir string) []Root {
+func mustFind(t *testing.T, dir string) []Root {
 	t.Helper()
 	found, err := Find(dir, nil)
 	if err != nil {
@@ -111,7 +111,7 @@ func TestFind(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			inProject(t, test.project)
-			if got := labels(find(t, ".")); got != test.want {
+			if got := labels(mustFind(t, ".")); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -128,7 +128,7 @@ root "prod" {
 }
 root "plain" { dir = "envs/app" }
 root "elsewhere" { dir = "other" }`})
-	found := find(t, "envs")
+	found := mustFind(t, "envs")
 	if got := labels(found); got != "plain prod" {
 		t.Fatalf("got %q", got)
 	}
@@ -140,11 +140,11 @@ root "elsewhere" { dir = "other" }`})
 		t.Error(diff)
 	}
 	private := found[1].DataDir
-	if found[0].DataDir != "" || !filepath.IsAbs(private) || find(t, ".")[1].DataDir != private {
+	if found[0].DataDir != "" || !filepath.IsAbs(private) || mustFind(t, ".")[1].DataDir != private {
 		t.Errorf("want a lasting data directory for the root with a backend alone, got %+v", found)
 	}
 	files{"backends/prod.hcl": `key = "two"`}.write(t)
-	if find(t, ".")[1].DataDir == private {
+	if mustFind(t, ".")[1].DataDir == private {
 		t.Error("the data directory outlived the backend that it was connected to")
 	}
 }
@@ -154,7 +154,7 @@ func TestFindThroughALink(t *testing.T) {
 	if os.Symlink("real", "link") != nil || os.Symlink("..", "real/loop") != nil {
 		t.Skip("symbolic links cannot be made here")
 	}
-	if got := labels(find(t, "link")); got != "link/app" {
+	if got := labels(mustFind(t, "link")); got != "link/app" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -18,7 +18,7 @@ type tree struct {
 	aboveUnits map[string]bool
 }
 
-func walk(top string) (*tree, error) {
+func walk(top string, depth int) (*tree, error) {
 	t := &tree{dirs: map[string]directory{}, used: map[string]bool{}, aboveUnits: map[string]bool{}}
 	// The separator makes the walk enter a top that is a symbolic link.
 	err := filepath.WalkDir(top+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
@@ -32,7 +32,7 @@ func walk(top string) (*tree, error) {
 			if entry.Name() == config.Name {
 				t.configured = append(t.configured, filepath.Dir(path))
 			}
-		case path != top && isCache(path):
+		case path != top && (isCache(path) || levelsBelow(top, path) > depth):
 			return fs.SkipDir
 		default:
 			t.add(top, path)
@@ -40,6 +40,11 @@ func walk(top string) (*tree, error) {
 		return nil
 	})
 	return t, err
+}
+
+func levelsBelow(top, path string) int {
+	rel, _ := within(top, path)
+	return strings.Count(filepath.ToSlash(rel), "/") + 1
 }
 
 // isCache reports whether a directory holds what a tool put there.

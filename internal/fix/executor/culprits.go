@@ -32,11 +32,11 @@ func (s *culpritSearch) predates(ctx context.Context, f fault) bool {
 	switch {
 	case !f.in(s.unchanged):
 		return false
-	case f.destroy == nil:
+	case f.change == nil:
 		stopAll(jobsOf(lists.Where(s.tasks, changesOverlay)),
 			fmt.Errorf("a temporary copy of the root cannot be planned even without the fix: %w", f.err))
-	case slices.Equal(changedPaths(f.destroy), changedPaths(counterpart(s.unchanged.plan, f.destroy))):
-		s.unclear = append(s.unclear, f.destroy.Address)
+	case slices.Equal(changedPaths(f.change), changedPaths(counterpart(s.unchanged.plan, f.change))):
+		s.unclear = append(s.unclear, f.change.Address)
 	default:
 		stopAll(jobsOf(lists.Where(s.tasks, changesOverlay)), f.err)
 	}

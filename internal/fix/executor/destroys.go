@@ -39,6 +39,12 @@ func destroys(plan *tfplan.Plan, change *tfplan.Change) bool {
 	return earlier != nil && earlier.Action.Destroys()
 }
 
+// cancels reports whether a plan keeps an object that a change of an earlier plan replaces.
+func cancels(plan *tfplan.Plan, change *tfplan.Change) bool {
+	later := plan.Change(change.Address)
+	return change.Action == tfplan.Replace && later != nil && !later.Action.Destroys()
+}
+
 func counterpart(plan *tfplan.Plan, change *tfplan.Change) *tfplan.Change {
 	if change.Deposed != "" {
 		return change // a deposed object is deleted by every plan

@@ -12,6 +12,7 @@ import (
 const (
 	ErrAddsDestroy      refusal.Reason = "the next plan would delete or replace something"
 	ErrCancelsReplace   refusal.Reason = "it would cancel a triggered replacement"
+	ErrReachesOthers    refusal.Reason = "it would change another environment"
 	ErrBreaksPlan       refusal.Reason = "the next plan would fail"
 	ErrUndeclared       refusal.Reason = "its plan does more than the fix declared"
 	ErrIneffective      refusal.Reason = "its plan does not do what the fix is for"

@@ -27,10 +27,11 @@ import (
 // A fakeRoot is a root module with no Terraform: files in a directory, a state in
 // memory, and a function that says what a plan of them does.
 type fakeRoot struct {
-	t       *testing.T
-	dir     string
-	journal *journal.Journal
-	state   *tfstate.State
+	t         *testing.T
+	dir       string
+	workspace string
+	journal   *journal.Journal
+	state     *tfstate.State
 	// plans gives the actions of the next plan, by address. Whatever else the
 	// state holds is a no-op.
 	plans func(world) actions
@@ -115,7 +116,8 @@ func (f *fakeRoot) names() string {
 }
 
 func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Import) *tfplan.Plan {
-	w := world{cmp.Or(string(request.Overlay.Files["main.tf"]), f.config()), cmp.Or(request.Overlay.State, f.state)}
+	edited := cmp.Or(string(request.Overlay.Files["main.tf"]), string(request.Overlay.Files[filepath.Join(f.dir, "main.tf")]))
+	w := world{cmp.Or(edited, f.config()), cmp.Or(request.Overlay.State, f.state)}
 	planned := actions{}
 	for _, object := range w.state.Objects {
 		planned[object.Address.String()] = "no-op"
@@ -183,7 +185,7 @@ func (f *fakeRoot) Import(context.Context, addrs.Address, string, terraform.Env)
 
 func (f *fakeRoot) root() executor.Root {
 	engine := terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
-	snapshot, err := runner.Replay(runner.Options{Dir: f.dir, Env: terraform.Env{}},
+	snapshot, err := runner.Replay(runner.Options{Dir: f.dir, Workspace: f.workspace, Env: terraform.Env{}},
 		engine, runner.Recording{State: f.state.Raw})
 	f.must(err)
 	return executor.Root{

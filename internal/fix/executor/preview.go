@@ -28,8 +28,12 @@ type Env struct {
 	// Own is the root that the findings are of. Its journal keeps the round.
 	Own Root
 	// Other opens a root that a step names. It is nil if there are no others.
-	Other  func(context.Context, fix.Root) (Root, error)
-	Masker *secret.Masker
+	Other func(context.Context, fix.Root) (Root, error)
+	// ServedBy lists the other environments that a file of Own serves, and Neighbour
+	// plans one that has a Root. Both are nil if none are known.
+	ServedBy  func(ctx context.Context, file string) []fix.Environment
+	Neighbour func(context.Context, fix.Root) (Root, error)
+	Masker    *secret.Masker
 	// PlaintextBackup is the user's consent to back up encrypted state in clear.
 	PlaintextBackup bool
 	// Recheck looks at the live services again, just before the jobs write, and
@@ -44,6 +48,8 @@ type round struct {
 	jobs    []*Job    // those that the run began with
 	expired bool      // a person has had time to read the preview
 	undoes  *journal.Entry
+
+	bystanders []*bystander // in the order in which they were met
 }
 
 func newRound(env Env) *round {
@@ -93,7 +99,7 @@ func (r *round) preview(ctx context.Context, job *Job) {
 		job.stop(err)
 	}
 	if job.Fix.Objection != "" {
-		job.stop(ErrAddsDestroy.Errorf("%s", job.Fix.Objection))
+		job.stop(ErrReachesOthers.Errorf("%s", job.Fix.Objection))
 	}
 	for _, k := range job.tasks {
 		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
@@ -110,6 +116,7 @@ func (r *round) preview(ctx context.Context, job *Job) {
 		}
 	}
 	if job.live() {
+		r.findBystanders(ctx, job)
 		job.keepWithinLimit()
 		job.Undo, job.Irreversible = r.undoCommands(r.recordOf(job, journal.Done), nil)
 	}

@@ -23,6 +23,7 @@ func (r *round) prove(ctx context.Context, jobs []*Job) error {
 		for _, t := range r.targets {
 			trials = append(trials, t.trials(live)...)
 		}
+		trials = append(trials, r.bystanderTrials(live)...)
 		for _, tr := range trials {
 			if len(liveJobs(live)) == len(live) {
 				tr.run(ctx)
@@ -88,8 +89,8 @@ type fault struct {
 	err error
 	// in reports whether a trial of fewer jobs has the same fault.
 	in func(*trial) bool
-	// destroy is the delete or replacement, if the fault is one.
-	destroy *tfplan.Change
+	// change is the planned change, if the fault is one.
+	change *tfplan.Change
 }
 
 func (tr *trial) faults() []fault {
@@ -98,8 +99,17 @@ func (tr *trial) faults() []fault {
 		err := fmt.Errorf("it cannot be previewed: %w", tr.err)
 		return []fault{{err: err, in: func(o *trial) bool { return o.err != nil }}}
 	case tr.breaksPlan():
-		err := ErrBreaksPlan.Errorf("the next plan would then fail: %s", tr.plan.Diagnostics.Errors())
+		err := ErrBreaksPlan.Errorf("%s would then fail: %s", tr.nextPlanName(), tr.plan.Diagnostics.Errors())
 		return []fault{{err: err, in: (*trial).breaksPlan}}
+	case tr.ofBystander():
+		return lists.Map(tr.newWork(tr.plan), func(change *tfplan.Change) fault {
+			in := func(o *trial) bool {
+				return o.err == nil && slices.ContainsFunc(o.newWork(o.plan), func(c *tfplan.Change) bool {
+					return c.Address == change.Address
+				})
+			}
+			return fault{tr.reachesOthers(change), in, change}
+		})
 	}
 	return lists.Map(tr.undeclaredDestroys(tr.plan, tr.tasks, tr.consumers()...), func(change *tfplan.Change) fault {
 		in := func(o *trial) bool { return o.err == nil && destroys(o.plan, change) }
@@ -119,7 +129,7 @@ func (tr *trial) breaksPlan() bool {
 // stopUnmetClaims stops the jobs whose own objects do not fare as they claimed,
 // and reports whether there were any.
 func (tr *trial) stopUnmetClaims() bool {
-	if tr.err != nil || tr.replacing {
+	if tr.err != nil || tr.replacing || tr.ofBystander() {
 		return false
 	}
 	jobs := liveJobs(jobsOf(tr.tasks))

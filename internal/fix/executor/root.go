@@ -70,15 +70,20 @@ type target struct {
 	backups  map[string]*tfstate.State // by path, since many steps of an undo share one
 }
 
+// newTarget adds a root that steps write to.
 func (r *round) newTarget(name fix.Root, root Root) *target {
+	t := r.targetFor(name, root)
+	r.targets = append(r.targets, t)
+	return t
+}
+
+func (r *round) targetFor(name fix.Root, root Root) *target {
 	state := root.Snapshot.State
-	t := &target{
+	return &target{
 		Root: root, name: name, round: r, files: projectFiles{root.Snapshot.Dir, map[string]string{}},
 		state: state, version: state.Version(),
 		imported: map[addrs.Address]bool{}, backups: map[string]*tfstate.State{},
 	}
-	r.targets = append(r.targets, t)
-	return t
 }
 
 // target returns the root that a step names, and opens it if it is the first to.

@@ -2,10 +2,13 @@ package executor
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
+	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/words"
 )
 
 // showNextPlans tells each job what the next plan will want that the present one does not.
@@ -25,9 +28,10 @@ func (tr *trial) show() {
 		}
 		return changesOverlay(k) || len(k.imports.Objects) > 0
 	})
+	tr.showCancelled(concerned)
 	forced, consumers := lists.Set(forcedBy(tr.tasks)), lists.Set(tr.consumers())
 	for _, change := range tr.plan.Active() {
-		if slices.Contains(tr.unclear, change.Address) {
+		if slices.Contains(tr.unclear, change.Address) || tr.ofBystander() {
 			continue
 		}
 		earlier := counterpart(tr.Snapshot.Plan, change)
@@ -55,6 +59,39 @@ func (tr *trial) show() {
 			k.job.note(fmt.Sprintf("The next plan will fail: %s.", tr.plan.Diagnostics.Errors()))
 		}
 	}
+}
+
+// showCancelled tells of the pending replacements that the steps take out of the
+// plan, other than those that they are there to prevent.
+func (tr *trial) showCancelled(concerned func(addrs.Address) []*Job) {
+	if tr.replacing {
+		return
+	}
+	intended := map[addrs.Address]bool{}
+	for _, k := range lists.Where(tr.tasks, func(k *task) bool { return k.target == tr.target }) {
+		maps.Copy(intended, lists.Set(slices.Concat(k.effect().objects, k.protects)))
+	}
+	cancelled := map[*Job][]string{}
+	for _, change := range tr.Snapshot.Plan.Changes {
+		if cancels(tr.plan, change) && !intended[change.Address] {
+			for _, job := range concerned(change.Address) {
+				cancelled[job] = append(cancelled[job], change.Address.String())
+			}
+		}
+	}
+	for job, addresses := range cancelled {
+		job.note(fmt.Sprintf("With this, %s no longer replaces %s.", tr.nextPlanName(), words.Few(addresses, maxNamed)))
+	}
+}
+
+// maxNamed bounds the addresses in one note.
+const maxNamed = 10
+
+func (t *target) nextPlanName() string {
+	if t.name == fix.OwnRoot {
+		return "the next plan"
+	}
+	return "the next plan of the root " + string(t.name)
 }
 
 // ownersOf returns a function that gives the jobs which answer for an address:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
@@ -119,9 +120,12 @@ func (t *target) overlay(tasks []*task) (overlay terraform.Overlay, err error) {
 	overlay.Files = map[string][]byte{}
 	for _, edits := range byFile(tasks) {
 		file := edits[0].effect().file
-		content, err := t.files.read(file)
+		content, err := edits[0].target.files.read(file)
 		if err != nil {
 			return overlay, err
+		}
+		if edits[0].target != t {
+			file = disk.Resolve(edits[0].target.Snapshot.Dir, file)
 		}
 		overlay.Files[file], err = rewriteAll(content, edits)
 		if err != nil {

@@ -30,27 +30,31 @@ func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 		case t.name == fix.OwnRoot:
 			t.verify(next, tasks)
 		default:
-			t.planAndVerify(ctx, tasks)
+			if next := t.planAgain(ctx, tasks); next != nil {
+				t.verify(next, tasks)
+			}
 		}
 	}
+	r.verifyBystanders(ctx)
 	return r.closeEntries(ctx, p.Jobs)
 }
 
-func (t *target) planAndVerify(ctx context.Context, tasks []*task) {
+// planAgain plans a root after the tasks have run. If it cannot, it fails their jobs and returns nil.
+func (t *target) planAgain(ctx context.Context, tasks []*task) *tfplan.Plan {
 	next, err := t.speculate(ctx, terraform.PlanRequest{})
 	if err == nil && next.Failed() && !t.Snapshot.Plan.Failed() {
 		err = errors.New(next.Diagnostics.Errors().String())
 	}
 	if err != nil {
-		err = ErrBreaksPlan.About(string(t.name),
-			"its fix ran, but the root %s cannot be planned now: %w", t.name, err)
-		stopAll(jobsOf(tasks), err)
-		return
+		stopAll(jobsOf(tasks), ErrBreaksPlan.About(string(t.name),
+			"its fix ran, but the root %s cannot be planned now: %w", t.name, err))
+		return nil
 	}
-	t.verify(next, tasks)
+	return next
 }
 
 func (t *target) verify(next *tfplan.Plan, tasks []*task) {
+	t.verifyTriggers(next, lists.Where(tasks, is[apply]))
 	protected := map[addrs.Address]bool{}
 	for _, k := range tasks {
 		if k.job.live() {
@@ -75,6 +79,24 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 				}
 				job.stop(err)
 			}
+		}
+	}
+}
+
+// verifyTriggers fails the applies if a triggered replacement has left the plan,
+// though it was neither made nor shown to go.
+func (t *target) verifyTriggers(next *tfplan.Plan, applies []*task) {
+	for _, change := range t.Snapshot.Plan.Changes {
+		if change.Reason != "replace_by_triggers" || !cancels(next, change) {
+			continue
+		}
+		before, now := t.Snapshot.State.Object(change.Address), t.state.Object(change.Address)
+		wasShown := slices.ContainsFunc(t.proofs, func(proof *trial) bool { return cancels(proof.plan, change) })
+		wasMade := slices.ContainsFunc(applies, func(k *task) bool { return k.operation.(apply).intends(change.Address) })
+		if before != nil && now != nil && before.Digest() == now.Digest() && !wasShown && !wasMade {
+			stopAll(jobsOf(applies), ErrCancelsReplace.About(change.Address.String(),
+				"its fix ran, but it has cancelled the replace_triggered_by of %s; to make that replacement, run `%s`",
+				change.Address, fix.Shell(t.Snapshot.Engine.Command(), "apply", "-replace="+change.Address.String())))
 		}
 	}
 }

@@ -1,0 +1,112 @@
+package detect
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+)
+
+// WeighOtherEnvironments objects to each of a finding's edits that would change an
+// object of another workspace, or give it one. Those workspaces are judged from their
+// states, since their variables are not known. The preview also plans those that a root block describes.
+func (p *Pass) WeighOtherEnvironments(ctx context.Context, f *Finding) {
+	f.Fixes = slices.Clone(f.Fixes)
+	for i, offered := range f.Fixes {
+		var effects []string
+		for _, step := range offered.Steps {
+			edit, _ := step.(fix.Edit)
+			for _, change := range edit.Changes {
+				effects = append(effects, p.effectsElsewhere(ctx, edit.File, change)...)
+			}
+		}
+		if len(effects) > 0 {
+			f.Evidence = slices.Concat(f.Evidence, Listed(effects, func(effect string) string {
+				return "the edit would also " + effect
+			}))
+			f.Fixes[i].Objection = "the edit would also " + effects[0] +
+				"; make it by hand, with a variable or a count that tells the environments apart"
+		}
+	}
+}
+
+// effectsElsewhere says, as the ends of sentences, what a change to a file does in other environments.
+func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit.Change) []string {
+	switch c := change.(type) {
+	case hcledit.SetAttribute:
+		return p.changedElsewhere(ctx, file, c)
+	case hcledit.RemoveAttribute:
+		return p.changedElsewhere(ctx, file, hcledit.SetAttribute{Type: c.Type, Name: c.Name, Path: c.Path})
+	case hcledit.Append:
+		var effects []string
+		for _, block := range c.Blocks {
+			switch block := block.(type) {
+			case hcledit.Import:
+				effects = append(effects, p.declaredElsewhere(ctx, file, "import", block.To)...)
+			case hcledit.Resource:
+				effects = append(effects, p.declaredElsewhere(ctx, file, "declare", block.Type+"."+block.Name)...)
+			}
+		}
+		return effects
+	}
+	return nil
+}
+
+func (p *Pass) changedElsewhere(ctx context.Context, file string, set hcledit.SetAttribute) []string {
+	type block struct{ dir, resourceType, name string }
+	type key struct{}
+	owners := Memo(p, key{}, func() Owners[block] {
+		return IndexRivals(ctx, p, func(owner Owner) []block {
+			if module := p.Config.Module(owner.Address.Module); module != nil && owner.Workspace != "" {
+				return []block{{module.Dir, owner.Address.Type, owner.Address.Name}}
+			}
+			return nil
+		})
+	})
+	var effects []string
+	for _, owner := range owners[block{path.Dir(file), set.Type, set.Name}] {
+		if !Equivalent(owner.Attributes().Get(set.Path...), set.Value) {
+			effects = append(effects, fmt.Sprintf("change %s of %s", set.Path, owner))
+		}
+	}
+	return append(effects, p.unreadWorkspaces(ctx)...)
+}
+
+// declaredElsewhere lists the environments in which a new block would take effect.
+// Terraform skips an import block where the state has its address.
+func (p *Pass) declaredElsewhere(ctx context.Context, file, verb, address string) []string {
+	addr, _ := addrs.ParseAddress(address)
+	var effects []string
+	for _, other := range p.otherWorkspaces(ctx).Read {
+		if other.State.Object(addr) == nil {
+			effects = append(effects, fmt.Sprintf("%s %s in %s", verb, address, other.Name))
+		}
+	}
+	for _, neighbour := range p.neighboursServed(file) {
+		if neighbour.Dir != p.Dir {
+			effects = append(effects, fmt.Sprintf("%s %s in the root %s", verb, address, neighbour.Name))
+		}
+	}
+	return append(effects, p.unreadWorkspaces(ctx)...)
+}
+
+func (p *Pass) unreadWorkspaces(ctx context.Context) []string {
+	return lists.Map(p.otherWorkspaces(ctx).Unread, func(name string) string {
+		return "reach a state that could not be read: " + name
+	})
+}
+
+// ChangesElsewhere reports whether to Set a path would change an object of another workspace.
+func (e *BlockEdit) ChangesElsewhere(ctx context.Context, object attr.Value, path attr.Path) bool {
+	if e.resource == nil {
+		return false
+	}
+	write, err := e.literal(object, path)
+	return err == nil && len(e.pass.effectsElsewhere(ctx, write.file, write.change)) > 0
+}
