@@ -11,7 +11,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X main.version=$(VERSION)
 TOOL := go run ./internal/lab/cmd/tool
 
-.PHONY: build install test race lint demo bench screenshot docs manual release
+.PHONY: build install test test-all race lint demo bench screenshot docs manual release
 
 build:
 	go build -ldflags='$(LDFLAGS)' -o bin/tfrepair ./cmd/tfrepair
@@ -21,15 +21,22 @@ install:
 
 # The defaults run as many packages as there are cores, and as many tests in each,
 # which covers the time that tests spend waiting. Vetting is left to lint.
+# A package that does not use the lab has nothing left to run after `make race`.
+test: TIMEOUT ?= 18m
 test: race
-	go test -count=1 -vet=off -timeout=18m $(TESTFLAGS) $(PKGS)
+	slow=$$(go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' $(PKGS) | \
+		awk '/^tfrepair\/test\/|tfrepair\/internal\/lab/ { print $$1 }') && \
+	{ test -z "$$slow" || go test -count=1 -vet=off -timeout=$(TIMEOUT) $(TESTFLAGS) $$slow; }
+
+test-all:
+	LAB_EXHAUSTIVE=1 $(MAKE) test TIMEOUT=2h
 
 # The race detector needs cgo, and so a C compiler. The tests under test/ are left
 # out: they run the built binary, which the detector cannot see into.
-# Everything is compiled again for it, so nothing is inlined.
+# Everything is compiled again for it, so nothing is inlined and no debugger is catered for.
 race:
 	units=$$(go list $(PKGS) | sed '\,^tfrepair/test/,d') && \
-	{ test -z "$$units" || CGO_ENABLED=1 go test -race -gcflags=all=-l -short -count=1 -vet=off $(TESTFLAGS) $$units; }
+	{ test -z "$$units" || CGO_ENABLED=1 go test -race -gcflags='all=-l -dwarf=false' -short -count=1 -vet=off $(TESTFLAGS) $$units; }
 
 # The linter's cache holds absolute paths, and with -trimpath two checkouts share its
 # keys: one would get the other's findings, which its exclusions do not match.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"tfrepair/internal/lab/tools"
@@ -125,9 +126,30 @@ func (s *Stack) Intercept(commands string) {
 			`" >>` + tools.Quote(s.callLog()) + `; IFS=$words`,
 		"export " + strings.Join(engineTuning, " "),
 		commands,
+		s.quickVersion(),
 		`exec "$ENGINE" "$@"`,
 	}, "\n")))
 }
+
+// quickVersion returns the command that answers `version -json` as the engine once
+// did. Every run of tfrepair asks, and the engine takes a tenth of a second to start.
+func (s *Stack) quickVersion() string {
+	s.t.Helper()
+	if s.released {
+		return ""
+	}
+	engine := Tool(s.t, s.Engine.Tool)
+	answer, _ := versions.LoadOrStore(engine, sync.OnceValues(func() ([]byte, error) {
+		cmd := exec.Command(engine, "version", "-json")
+		cmd.Dir, cmd.Env = s.Home, s.Environ()
+		return cmd.Output()
+	}))
+	version, err := answer.(func() ([]byte, error))()
+	check(s.t, err)
+	return `if [ "$*" = "version -json" ]; then printf '%s' ` + tools.Quote(string(version)) + `; exit; fi`
+}
+
+var versions sync.Map // by the engine's path
 
 func (s *Stack) callLog() string { return filepath.Join(s.Bin, ".calls") }
 

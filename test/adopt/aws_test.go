@@ -47,6 +47,7 @@ func TestAWS(t *testing.T) {
 	})
 
 	t.Run("OpenTofu does with the catalogue alone", func(t *testing.T) {
+		lab.SkipUnlessExhaustive(t)
 		t.Parallel()
 		account := moto.Proxy()
 		s := lab.NewStack(t, lab.Case(lostState), fixture(t, "catalogue-aws.tf"), account, lab.OpenTofu)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestHealthyStack(t *testing.T) {
-	onEach(t, engines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(engines...), func(t *testing.T, engine lab.Engine) {
 		stack := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase, lab.DescribeDeniedCase, lab.ExpiredTokenCase),
 			lab.StartVault(t), lab.StartKVS(t), lab.StartGrafana(t), engine)
 		stack.Apply()
@@ -27,7 +27,7 @@ func TestHealthyStack(t *testing.T) {
 }
 
 func TestPlanFailsForAnotherReason(t *testing.T) {
-	onEach(t, vaultEngines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(vaultEngines...), func(t *testing.T, engine lab.Engine) {
 		stack := lab.NewStack(t, engine, lab.Main("resource \"random_id\" \"x\" {\n  byte_length = local.missing\n}\n"))
 		report := stack.Check()
 		failed := report.Rule("plan-failed")

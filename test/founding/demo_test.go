@@ -27,6 +27,7 @@ func demo(t *testing.T) *exec.Cmd {
 }
 
 func TestDemoWithoutATerminal(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	lab.Exec(t, demo(t)).WantExit(0).WantOutput(orphaned, stale, expired, "3 fixed", "No changes.")
 }

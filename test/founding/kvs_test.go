@@ -17,7 +17,7 @@ func wantNoWrites(t *testing.T, kvs *lab.KVS) {
 }
 
 func TestDescribeDenied(t *testing.T) {
-	onEach(t, engines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(engines...), func(t *testing.T, engine lab.Engine) {
 		kvs := lab.StartKVS(t)
 		stack := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs, engine)
 		lab.DenyDescribe(stack, kvs)
@@ -44,7 +44,7 @@ func TestDescribeDenied(t *testing.T) {
 }
 
 func TestStaleETag(t *testing.T) {
-	onEach(t, engines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(engines...), func(t *testing.T, engine lab.Engine) {
 		kvs := lab.StartKVS(t)
 		stack := lab.NewStack(t, lab.Case(lab.StaleETagCase), kvs, engine)
 		lab.StaleETag(stack, kvs, lab.StoreComment)

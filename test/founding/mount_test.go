@@ -93,7 +93,7 @@ func TestHalfMadeMount(t *testing.T) {
 // Straight after the first failed apply, the next one would destroy the mount. Untainting
 // needs no import, so the mount is kept on provider 3.0.1 too.
 func TestTaintedMount(t *testing.T) {
-	onEach(t, vaultEngines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(vaultEngines...), func(t *testing.T, engine lab.Engine) {
 		stack, vault := brokenMount(t, engine, lab.TaintMount)
 		if !stack.State().Instances[lab.JWTMount].Tainted {
 			t.Fatal("the failed apply left no tainted entry")
@@ -107,7 +107,7 @@ func TestTaintedMount(t *testing.T) {
 }
 
 func TestCleanup(t *testing.T) {
-	onEach(t, vaultEngines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(vaultEngines...), func(t *testing.T, engine lab.Engine) {
 		stack, vault := brokenMount(t, engine, lab.HalfMakeMount)
 		mounts := vault.Mounts()
 
@@ -128,7 +128,7 @@ func TestConfigStillWrong(t *testing.T) {
 		"tainted": lab.TaintMount, "forgotten": lab.HalfMakeMount,
 	} {
 		t.Run(name, func(t *testing.T) {
-			onEach(t, []lab.Engine{lab.Current, lab.OpenTofu}, func(t *testing.T, engine lab.Engine) {
+			onEach(t, lab.Sample(lab.Current, lab.OpenTofu), func(t *testing.T, engine lab.Engine) {
 				stack, vault := brokenMount(t, engine, stage)
 				files, state, mounts := stack.Snapshot(), stack.State(), vault.Mounts()
 
@@ -149,7 +149,7 @@ func TestConfigStillWrong(t *testing.T) {
 }
 
 func TestWorkspaceFromEnvironment(t *testing.T) {
-	onEach(t, engines, func(t *testing.T, engine lab.Engine) {
+	onEach(t, lab.Sample(engines...), func(t *testing.T, engine lab.Engine) {
 		vault := lab.StartVault(t)
 		stack := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase), vault, engine)
 		stack.Terraform("workspace", "new", "prod").WantExit(0)

@@ -22,7 +22,7 @@ const lostWrite = "Pre-Condition failed"
 
 func TestSavedPlanGoneStale(t *testing.T) {
 	const stale = "kvs-etag-stale:" + lab.Store
-	for _, engine := range []lab.Engine{lab.Current, lab.Old} {
+	for _, engine := range lab.Sample(lab.Old, lab.Current) {
 		t.Run(engine.String(), func(t *testing.T) {
 			stack, kvs := newStack(t, lab.Case(lab.StaleETagCase), engine)
 			stack.Apply("-var", "comment=old")

@@ -10,7 +10,7 @@ import (
 const orphaned = "kvs-store-orphaned:" + lab.Store
 
 func TestStoreNotInState(t *testing.T) {
-	for _, engine := range []lab.Engine{lab.Current, lab.OpenTofu} {
+	for _, engine := range lab.Sample(lab.Current, lab.OpenTofu) {
 		t.Run(engine.String(), func(t *testing.T) {
 			stack, kvs := newStack(t, lab.Case("kvs/store-not-in-state"), engine)
 			live := pairs{"/home": "/index.html", "/sale,eu": "/winter", "/app-owned": "keep"}

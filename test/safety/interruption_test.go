@@ -5,7 +5,6 @@ package safety_test
 import (
 	"bufio"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,8 +17,6 @@ import (
 
 	"tfrepair/internal/lab"
 )
-
-var exhaustive = flag.Bool("exhaustive", false, "interrupt in every way, at every step, on every backend")
 
 // A gate holds a repair at one of its steps until the test has done its damage.
 type gate struct{ reached, released string }
@@ -210,7 +207,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 			for k, backend := range backends {
 				killed, inTurn := interruption.exit == -1, (i+j)%len(backends) == k
 				sampled := inTurn && (killed || i+j == len(gatedSteps)) || killed && step.name == "rotation"
-				if !*exhaustive && !sampled {
+				if !lab.Exhaustive() && !sampled {
 					continue
 				}
 				t.Run(fmt.Sprintf("%s at %s on %s", interruption.name, step.name, backend.name), func(t *testing.T) {

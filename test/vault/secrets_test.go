@@ -57,3 +57,25 @@ func TestALostStateIsNotAdoptedOverItsSecrets(t *testing.T) {
 		t.Errorf("the secrets changed (-before +after):\n%s", diff)
 	}
 }
+
+func TestAMountIsNotAdoptedWhileItsSecretsCannotBeLookedFor(t *testing.T) {
+	t.Parallel()
+	const id = orphaned + "vault_mount.kv"
+	v := lab.StartVault(t)
+	proxy := v.Proxy()
+	s := lab.NewStack(t, proxy, lab.Main(`
+		resource "vault_mount" "kv" {
+		  path = "apps"
+		  type = "kv"
+		}
+		resource "vault_kv_secret" "db" {
+		  path      = "${vault_mount.kv.path}/db"
+		  data_json = "{\"password\": \"configured\"}"
+		}`))
+	v.Mount("apps", "kv")
+	v.Write("apps/db", lab.Data{"password": "in use"})
+	proxy.Fail("LIST /v1/apps*", lab.Fault{Status: 403})
+	if fixes := s.Check().Finding(id).Fixes; len(fixes) > 0 {
+		t.Errorf("the fixes %v would let the next apply overwrite the secret", fixes)
+	}
+}
