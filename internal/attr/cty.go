@@ -46,12 +46,12 @@ func FromCty(in cty.Value) Value {
 	in, _ = in.Unmark()
 	var out Value
 	switch ty := in.Type(); {
-	case !in.IsKnown():
+	case !in.IsKnown(), in.RawEquals(cty.PositiveInfinity), in.RawEquals(cty.NegativeInfinity): // JSON has no infinity
 		out = Unknown()
 	case in.IsNull():
 	case ty == cty.String:
 		out = String(in.AsString())
-	case ty == cty.Number && !in.AsBigFloat().IsInf():
+	case ty == cty.Number:
 		out = Value{kind: KindNumber, text: in.AsBigFloat().Text('f', -1)}
 	case ty == cty.Bool:
 		out = Bool(in.True())

@@ -95,6 +95,9 @@ type Traits struct {
 	UnlockIgnoresID bool
 	// ReleaseByHand says how to find the holder and release its lock, where no ID tells one lock from the next.
 	ReleaseByHand string
+	// ReadCreatesState is set if the engine, asked to read a state that does not
+	// exist, takes the lock and stores an empty one.
+	ReadCreatesState bool
 	// MayRunRemotely is set if a plan may run on the backend's own servers.
 	MayRunRemotely bool
 	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.

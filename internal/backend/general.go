@@ -56,7 +56,7 @@ var lastingLocks = []string{"gcs", "azurerm", "kubernetes", "oss", "cos", "oci"}
 
 func (b general) Traits() Traits {
 	if slices.Contains(lastingLocks, b.Type) {
-		return Traits{LockOutlivesHolder: true}
+		return Traits{LockOutlivesHolder: true, ReadCreatesState: true}
 	}
 	return Traits{
 		WhyHolderLives: "On this backend a lock ends with its holder's session, " +

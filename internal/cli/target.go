@@ -127,37 +127,27 @@ func (p *program) binary(ctx context.Context) (string, error) {
 }
 
 // readLog returns nil if there is no --log.
-func (p *program) readLog(ctx context.Context) (log *runlog.Log, err error) {
+func (p *program) readLog(ctx context.Context) (*runlog.Log, error) {
 	if p.logFile == "" {
 		return nil, nil
 	}
 	progress.Say(ctx, progress.Phase, "Reading the log")
 	// A pipe can keep a read waiting for ever, and must not keep Ctrl-C waiting with it.
-	var read *runlog.Log
-	done := make(chan error, 1)
-	go func() {
-		done <- parallel.Recover(func() (err error) {
-			file := p.stdin
-			if p.logFile != "-" {
-				file, err = os.Open(locate(p.logFile, p.chdir))
-				if err != nil {
-					return err
-				}
-				defer file.Close()
-			}
-			read, err = runlog.Read(file)
-			return err
-		})
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-done:
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.source("log"), err)
+	log, err := parallel.Await(ctx, func() (*runlog.Log, error) {
+		if p.logFile == "-" {
+			return runlog.Read(p.stdin)
 		}
-		return read, nil
+		file, err := os.Open(locate(p.logFile, p.chdir))
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return runlog.Read(file)
+	})
+	if err != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("%s: %w", p.source("log"), err)
 	}
+	return log, err
 }
 
 // locate finds a file that the user named. Under -chdir, Terraform saves a plan

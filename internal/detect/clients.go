@@ -35,6 +35,7 @@ func (c *Clients) Vault(ctx context.Context, provider addrs.ProviderConfig) (*va
 		}
 		b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv)
 		if b.err == nil {
+			b.client = b.client.AsProvider(c.snapshot.Config.ProviderVersion(provider.Type))
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.vaults = append(c.vaults, b.client)

@@ -52,6 +52,8 @@ type Rule struct {
 	// It is then run again only before a destructive fix: for the others, the
 	// fix's own plan asks the provider the same question.
 	ProviderConfirms bool
+	// NeedsOnlyPlan is set if the rule can judge a saved plan that came without its configuration.
+	NeedsOnlyPlan bool
 	// Run may be called again, on a Pass with the same snapshot and an empty memo,
 	// just before one of its fixes writes. An error is reported as Unchecked.
 	// It is nil for the rules that only others report under.

@@ -23,16 +23,21 @@ func (s PushState) Commands(engine terraform.Engine) []string {
 	return command(engine, "state", "push", s.File)
 }
 
-// RestoreLocal copies a good state over the local backend's damaged one, which
-// Terraform can neither read nor push over. The journal's backup keeps the
+// RestoreLocal copies a good state over the local backend's missing or damaged one.
+// Terraform can neither read nor push over the latter. The journal's backup keeps the
 // damaged file.
 type RestoreLocal struct {
 	Root
 	From string // absolute, or relative to the root module
+	// Missing is set if there is no state file at all.
+	Missing bool
 }
 
 // Commands implements Step.
 func (s RestoreLocal) Commands(terraform.Engine) []string {
+	if s.Missing {
+		return []string{ByHand("copy %s to where the state file was", s.From)}
+	}
 	return []string{ByHand("keep the damaged state file, and copy %s over it", s.From)}
 }
 

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"strings"
 
 	"tfrepair/internal/attr"
@@ -13,14 +14,17 @@ import (
 type Vault struct {
 	Provider  addrs.ProviderConfig
 	Namespace string // a resource's own, below the provider's
+	// FullNamespace includes the provider's, as the vault command needs it. It is set only in a step.
+	FullNamespace string
 }
 
-func (v Vault) command(verb string, args ...string) []string {
+// Command returns a line that runs the vault command against the server.
+func (v Vault) Command(verb string, args ...string) string {
 	words := strings.Fields("vault " + verb)
-	if v.Namespace != "" {
-		words = append(words, "-namespace="+v.Namespace)
+	if namespace := cmp.Or(v.FullNamespace, v.Namespace); namespace != "" {
+		words = append(words, "-namespace="+namespace)
 	}
-	return []string{Shell(append(words, args...)...)}
+	return Shell(append(words, args...)...)
 }
 
 // SplitMountPath splits a full mount path into its table and the path within it.
@@ -58,7 +62,7 @@ func (s VaultWrite) Commands(terraform.Engine) []string {
 			args = append(args, name+"="+value.String())
 		}
 	}
-	return s.command("write", args...)
+	return []string{s.Command("write", args...)}
 }
 
 // VaultMove moves a mount with its data and its accessor. Vault revokes its leases.
@@ -72,7 +76,7 @@ type VaultMove struct {
 // Commands implements Step.
 func (s VaultMove) Commands(terraform.Engine) []string {
 	table, _ := SplitMountPath(s.From)
-	return s.command(cliNoun(table)+" move", s.From, s.To)
+	return []string{s.Command(cliNoun(table)+" move", s.From, s.To)}
 }
 
 // VaultDisable deletes a mount, provided that it is empty.
@@ -86,5 +90,5 @@ type VaultDisable struct {
 // Commands implements Step.
 func (s VaultDisable) Commands(terraform.Engine) []string {
 	table, path := SplitMountPath(s.Path)
-	return s.command(cliNoun(table)+" disable", path)
+	return []string{s.Command(cliNoun(table)+" disable", path)}
 }

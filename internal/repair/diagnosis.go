@@ -21,7 +21,8 @@ type Diagnosis struct {
 	Backend   string
 	Engine    terraform.Engine
 	Pending   *tfplan.Pending // nil if the plan failed
-	// Findings are sorted by severity, gravest first, and then by ID.
+	// Findings are sorted by severity, gravest first, and then by ID. One that blocks
+	// the other repairs comes before them all.
 	Findings []Finding
 	// MissingVariables are those that the plan failed for want of.
 	MissingVariables []*tfconfig.Variable
@@ -108,9 +109,20 @@ func (d *Diagnosis) Failed() bool {
 	return slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Status == StatusFailed })
 }
 
+// blocksRepairs reports whether no other finding's fix may run while this one stands.
+func (f Finding) blocksRepairs() bool {
+	return f.origin.BlocksRepairs && f.Rule == f.origin.ID && f.Severity == detect.Error && f.Unresolved()
+}
+
 func sortFindings(findings []Finding) {
+	urgency := func(f Finding) int {
+		if f.blocksRepairs() {
+			return int(detect.Error) + 1
+		}
+		return int(f.Severity)
+	}
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
+		return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(a.Rule, b.Rule),
 			cmp.Compare(a.Subject, b.Subject))
 	})
 }

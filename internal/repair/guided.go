@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"tfrepair/internal/detect"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/refusal"
 )
 
 // A choice is a Choice that has been looked up.
@@ -60,11 +60,28 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Prev
 		}
 		job.Refusal = s.opts.ReadOnly
 		if blocker != nil && blocker != f {
-			job.Refusal = fmt.Errorf("%s must be dealt with first", blocker.ID())
+			job.Refusal = blockedBy(blocker)
 		}
 		jobs, s.previewed[job] = append(jobs, job), choice{f, &f.Offers[chosen.Offer]}
 	}
 	return executor.Prepare(ctx, env, jobs)
+}
+
+// ErrBlocked is the refusal of a fix that has to wait for another finding's.
+const ErrBlocked refusal.Reason = "another finding must be dealt with first"
+
+func blockedBy(blocker *Finding) error {
+	return ErrBlocked.About(blocker.ID(), "%s must be dealt with first", blocker.ID())
+}
+
+// markBlocked says, of each finding whose fix cannot run yet, what it waits for.
+func (s *Session) markBlocked(findings []Finding) {
+	blocker := s.blocker()
+	for i, f := range findings {
+		if blocker != nil && f.Status == StatusOpen && len(f.Offers) > 0 && f.ID() != blocker.ID() {
+			findings[i].Reason = blockedBy(blocker).Error()
+		}
+	}
 }
 
 // blocker returns the finding that must be dealt with before any other, or nil.
@@ -74,7 +91,7 @@ func (s *Session) blocker() *Finding {
 			continue
 		}
 		for i, f := range s.findings {
-			if f.Rule == rule.ID && f.Severity == detect.Error && f.Status != StatusIgnored {
+			if f.Rule == rule.ID && f.blocksRepairs() {
 				return &s.findings[i]
 			}
 		}

@@ -24,7 +24,7 @@ func TestRuleIDs(t *testing.T) {
 		kvs-write-conflict kvs-access-denied kvs-store-orphaned kvs-store-missing kvs-key-overwrite
 		kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring login-invalid drift
 		resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved
-		state-corrupt not-initialized plan-failed unchecked`)
+		state-corrupt state-lost not-initialized plan-failed unchecked`)
 	if got := slices.Sorted(slices.Values(RuleIDs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the rules are %v", got)
 	}
@@ -67,7 +67,7 @@ func diagnose(t *testing.T, pass *detect.Pass, rules ...detect.Rule) []originate
 		t.Fatal(err)
 	}
 	merged := merge(pass, found, hideNone)
-	return append(merged, unexplainedErrors(pass, merged)...)
+	return append(merged, unexplainedErrors(pass, merged, nil)...)
 }
 
 func TestOneCauseGivesOneFinding(t *testing.T) {
@@ -192,5 +192,21 @@ func TestOnlyARulesOwnFamilyOrOneThatSaysSoCastsDoubtOnItsFix(t *testing.T) {
 		if o.status != test.want {
 			t.Errorf("after %s the fix is %s: %s", name, o.status, o.reason)
 		}
+	}
+}
+
+func TestWhatBlocksTheRepairsComesFirstAndIsNamedByTheRest(t *testing.T) {
+	lock := detect.Rule{ID: "z-lock", BlocksRepairs: true}
+	finding := func(rule *detect.Rule) Finding {
+		found := detect.Finding{Rule: rule.ID, Subject: "x", Severity: detect.Error}
+		return Finding{Finding: found, Status: StatusOpen, Offers: []Offer{{}}, origin: rule}
+	}
+	s := &Session{member: &member{project: &Project{rules: []detect.Rule{lock}}}}
+	s.findings = []Finding{finding(&detect.Rule{ID: "a-orphan"}), finding(&lock)}
+	shown := slices.Clone(s.findings)
+	s.markBlocked(shown)
+	sortFindings(shown)
+	if shown[0].Rule != lock.ID || shown[0].Reason != "" || !strings.Contains(shown[1].Reason, "z-lock:x") {
+		t.Errorf("the findings are %+v", shown)
 	}
 }

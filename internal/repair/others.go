@@ -100,7 +100,7 @@ func (s *Session) otherRoot(ctx context.Context, name fix.Root) (executor.Root, 
 	if err != nil {
 		return executor.Root{}, other.masker.MaskError(err)
 	}
-	s.masker.Learn(snapshot.Secrets)
+	s.learn(snapshot)
 	return other.executorRoot(other.newPass(snapshot))
 }
 
@@ -124,7 +124,7 @@ func (s *Session) neighbour(ctx context.Context, name fix.Root) (executor.Root, 
 	if err != nil {
 		return executor.Root{}, err
 	}
-	s.masker.Learn(snapshot.Secrets)
+	s.learn(snapshot)
 	return executor.Root{Snapshot: snapshot, Engine: executor.Local(root.Planner(snapshot))}, nil
 }
 

@@ -88,6 +88,17 @@ func (s *Session) unplanned(f Finding) bool {
 	return plan.Failed() && plan.Change(f.Address) == nil && s.pass.Config.Resource(f.Address) != nil
 }
 
+// repaired lists the findings that a fix of this session has written for.
+func (s *Session) repaired() []detect.Finding {
+	var findings []detect.Finding
+	for _, o := range s.outcomes {
+		if o.applied != nil {
+			findings = append(findings, o.finding.Finding)
+		}
+	}
+	return findings
+}
+
 // reopen forgets, at a scan that the user asked for, all but the repairs that have held.
 func (s *Session) reopen() {
 	present := idsOf(s.findings)

@@ -37,7 +37,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 			return err
 		}
 		if soFar := merge(pass, found, hideNone); early != nil && len(soFar) > 0 {
-			s.masker.Learn(snapshot.Secrets)
+			s.learn(snapshot)
 			early(shown(s.presentAll(pass, soFar), pass))
 		}
 		return nil
@@ -71,7 +71,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
 	merged := merge(pass, found, func(f detect.Finding) bool { return s.hides(f, pass) })
 	s.pass, s.found = pass, found
-	s.findings = s.presentAll(pass, append(merged, unexplainedErrors(pass, merged)...))
+	s.findings = s.presentAll(pass, append(merged, unexplainedErrors(pass, merged, s.repaired())...))
 }
 
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
@@ -90,7 +90,8 @@ func runStage(
 ) error {
 	return parallel.Each(ctx, len(rules), len(rules), func(_ context.Context, i int) (err error) {
 		// The stage's own context ends with the stage, and clients outlive it.
-		if rule := &rules[i]; rule.Stage == stage && rule.Run != nil {
+		rule := &rules[i]
+		if rule.Stage == stage && rule.Run != nil && (rule.NeedsOnlyPlan || !pass.NoConfig) {
 			found[i], err = runRule(ctx, pass, rule)
 		}
 		return err
@@ -140,6 +141,7 @@ func (s *Session) diagnosis() *Diagnosis {
 			})
 		}
 	}
+	s.markBlocked(d.Findings)
 	sortFindings(d.Findings)
 	return d
 }

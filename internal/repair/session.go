@@ -71,6 +71,7 @@ func openSession(ctx context.Context, m *member, opts Options) (*Session, error)
 		neighbours: map[fix.Root]*runner.Root{},
 	}
 	var err error
+	opts.Terraform.MayLackConfig = opts.PlanFile != ""
 	s.root, err = runner.Open(ctx, opts.Terraform)
 	if err != nil {
 		return nil, s.masker.MaskError(err)
@@ -129,10 +130,16 @@ func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform
 	}
 	snapshot, err := s.root.Scan(ctx, opts)
 	if err == nil {
-		s.masker.Learn(snapshot.Secrets)
+		s.learn(snapshot)
 		s.member.remember(snapshot)
 	}
 	return snapshot, err
+}
+
+// learn tells the masker what a snapshot holds that is secret, and what is not.
+func (s *Session) learn(snapshot *terraform.Snapshot) {
+	s.masker.Learn(snapshot.Secrets)
+	s.masker.Spare(snapshot.Public)
 }
 
 // masked returns a context whose events are masked on their way to the listener.
@@ -166,13 +173,18 @@ func (s *Session) env(pass *detect.Pass) (executor.Env, error) {
 
 func (s *Session) executorRoot(pass *detect.Pass) (executor.Root, error) {
 	record, err := s.journal()
+	if err != nil {
+		return executor.Root{}, err
+	}
+	// The commands that reverse an edit name its saved copy.
+	s.masker.Spare(func() secret.Public { return secret.Public{Names: []string{record.Dir()}} })
 	vault := func(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
 		// The executor may be the first to log in, as it is in an undo.
 		defer s.masker.Learn(pass.Tokens)
 		return pass.Vault(ctx, provider)
 	}
 	engine := executor.Local(s.root.Planner(pass.Snapshot))
-	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault}, err
+	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault}, nil
 }
 
 // Editable returns why a change to a file that a finding names would not last, or nil.

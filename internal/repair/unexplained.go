@@ -34,8 +34,9 @@ severity is info where the check needs a value that is known only after apply.`,
 }
 
 // unexplainedErrors reports what the rules have left unexplained, so that a failed plan
-// is always an error and a log is never passed over in silence.
-func unexplainedErrors(pass *detect.Pass, merged []originated) []originated {
+// is always an error and a log is never passed over in silence. The log goes on
+// showing the errors of the findings that were repaired.
+func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect.Finding) []originated {
 	unexplained := func(d tfdiags.Diagnostic) bool {
 		return !slices.ContainsFunc(merged, func(f originated) bool { return f.Explains != nil && f.Explains(d) })
 	}
@@ -48,9 +49,16 @@ func unexplainedErrors(pass *detect.Pass, merged []originated) []originated {
 		})
 	}
 	if pass.StateErr != nil && !pass.Plan.Failed() {
-		findings = append(findings, detect.NotChecked("state", "the stored state", pass.StateErr))
+		what := "the stored state"
+		if pass.Plan.Saved {
+			what += ", or whether the plan is stale"
+		}
+		findings = append(findings, detect.NotChecked("state", what, pass.StateErr))
 	}
-	findings = append(findings, logGaps(pass, unexplained)...)
+	findings = slices.Concat(findings, scopeGaps(pass), logGaps(pass, func(d tfdiags.Diagnostic) bool {
+		explains := func(f detect.Finding) bool { return f.Explains != nil && f.Explains(d) }
+		return unexplained(d) && !slices.ContainsFunc(repaired, explains)
+	}))
 
 	ids := map[string]int{}
 	for _, f := range merged {

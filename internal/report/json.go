@@ -35,7 +35,8 @@ func (f Finding) withLists() Finding {
 	}
 	if f.Applied != nil {
 		f.Applied = new(*f.Applied)
-		f.Applied.Undo = list(f.Applied.Undo)
+		f.Applied.Undo, f.Applied.Irreversible = list(f.Applied.Undo), list(f.Applied.Irreversible)
+		f.Applied.NextPlanChanges = lists.Map(f.Applied.NextPlanChanges, Change.withLists)
 	}
 	return f
 }

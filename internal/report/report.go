@@ -130,10 +130,11 @@ type Applied struct {
 	JournalID string   `json:"journal_id"`
 	// Undo is for a machine whose journal does not outlive the run.
 	Undo []string `json:"undo"`
+	// NextPlanChanges and Irreversible are as in a Preview.
+	NextPlanChanges []Change `json:"exposed"`
+	Irreversible    []string `json:"lasting"`
 
-	Title           string   `json:"-"`
-	NextPlanChanges []Change `json:"-"`
-	Irreversible    []string `json:"-"`
+	Title string `json:"-"`
 	// Command is the tfrepair command that reverses it.
 	Command string `json:"-"`
 }

@@ -4,13 +4,17 @@
 package scratch
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/gofrs/flock"
+
+	"tfrepair/internal/refusal"
 )
 
 const (
@@ -71,7 +75,29 @@ func (d *Dir) Path(name string) string {
 // WriteFile saves data under a fresh Path.
 func (d *Dir) WriteFile(name string, data []byte) (string, error) {
 	path := d.Path(name)
-	return path, os.WriteFile(path, data, 0o600)
+	err := os.WriteFile(path, data, 0o600)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		err = ErrFull.Errorf("the disk of the temporary directory %s is full; free some space, or name another with TMPDIR",
+			filepath.Dir(d.path))
+	}
+	return path, err
+}
+
+// ErrFull means that the temporary directory has no room.
+const ErrFull refusal.Reason = "the temporary directory is full"
+
+// CheckRoom returns ErrFull if not even a small file can be written, and otherwise nil.
+func (d *Dir) CheckRoom() error {
+	const small = 64 << 10
+	// Random, since some file systems store zeros in no space.
+	data := make([]byte, small)
+	_, _ = rand.Read(data) // documented never to fail
+	path, err := d.WriteFile("probe", data)
+	_ = os.Remove(path)
+	if errors.Is(err, ErrFull) {
+		return err
+	}
+	return nil
 }
 
 // Output returns the file that a writing child uses as its standard output.

@@ -5,10 +5,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"html"
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // escapers each give a text as it stands between the quotes of some language.
@@ -20,6 +22,7 @@ var escapers = []func(string) string{
 	strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`, "${", "$${", "%{", "%%{").Replace, // HCL
 	strings.NewReplacer("'", `'\''`).Replace,                                                            // a shell
 	strings.NewReplacer("'", "''").Replace,                                                              // SQL and YAML
+	escapeBytes,
 	url.QueryEscape,
 	url.PathEscape,
 	func(text string) string { return url.User(text).String() },
@@ -51,6 +54,22 @@ func escapeJSON(text string, escapeHTML bool) string {
 	encoder.SetEscapeHTML(escapeHTML)
 	_ = encoder.Encode(text) // a string always encodes
 	return unquoted(strings.TrimSpace(out.String()))
+}
+
+// escapeBytes spells each byte outside printable ASCII in hexadecimal, as Go's time package does.
+func escapeBytes(text string) string {
+	var out strings.Builder
+	for _, b := range []byte(text) {
+		switch {
+		case b < ' ' || b >= utf8.RuneSelf:
+			fmt.Fprintf(&out, `\x%02x`, b)
+		case b == '"' || b == '\\':
+			out.WriteString(`\` + string(rune(b)))
+		default:
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
 }
 
 func escapeXML(text string) string {

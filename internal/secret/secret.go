@@ -4,7 +4,6 @@ package secret
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 )
 
 // MinLength is the shortest secret that is looked for in free text. Masking
@@ -25,10 +25,21 @@ const placeholder = "(sensitive)"
 // A Masker removes known secrets from text. The zero Masker is ready to use,
 // and is safe for concurrent use.
 type Masker struct {
-	mu       sync.Mutex
-	pending  []func() []string
-	known    map[string]bool
-	replacer *strings.Replacer
+	mu      sync.Mutex
+	pending []func() []string
+	// known holds each form of each secret under its first MinLength bytes, longest
+	// first: a secret that starts with another would otherwise be half shown.
+	known map[string][]form
+
+	pendingPublic []func() Public
+	public        publicIndex
+}
+
+// A form is one way in which a text may hold a secret.
+type form struct {
+	text string
+	// onlyQuoted is set for a part of a secret that is a name, such as a user's.
+	onlyQuoted bool
 }
 
 // Learn adds the secrets that source returns. It is called at the next Mask, so
@@ -45,7 +56,36 @@ func (m *Masker) Mask(text string) string {
 		return ""
 	}
 	// Cleaning comes first, since a colour code may sit inside a secret.
-	return m.current().Replace(Clean(text))
+	text = Clean(text)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.index()
+	spared := sync.OnceValue(func() spans { return m.publicSpans(text) })
+	var masked strings.Builder
+	for at := 0; at < len(text); {
+		if length := m.secretAt(text, at, spared); length > 0 {
+			masked.WriteString(placeholder)
+			at += length
+		} else {
+			masked.WriteByte(text[at])
+			at++
+		}
+	}
+	return masked.String()
+}
+
+// secretAt returns the length of the secret that starts at an offset, or 0.
+func (m *Masker) secretAt(text string, at int, spared func() spans) int {
+	for _, f := range m.known[text[at:min(at+MinLength, len(text))]] {
+		found := span{at, at + len(f.text)}
+		if !strings.HasPrefix(text[at:], f.text) || spared().addresses.hold(found) {
+			continue
+		}
+		if found.isQuotedIn(text) || !f.onlyQuoted && (found.isValueIn(text) || !spared().words.hold(found)) {
+			return len(f.text)
+		}
+	}
+	return 0
 }
 
 // Finds reports whether the text holds a known secret.
@@ -76,34 +116,34 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.cause }
 
-func (m *Masker) current() *strings.Replacer {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.replacer != nil && len(m.pending) == 0 {
-		return m.replacer
-	}
+// index takes in the secrets that were learnt since the last call.
+func (m *Masker) index() {
 	if m.known == nil {
-		m.known = map[string]bool{}
+		m.known = map[string][]form{}
 	}
 	for _, source := range m.pending {
 		for _, secret := range source() {
-			for _, form := range forms(secret) {
-				form = strings.TrimSpace(Clean(form))
-				if len(form) >= MinLength {
-					m.known[form] = true
-				}
+			for _, f := range forms(secret) {
+				m.add(form{strings.TrimSpace(Clean(f.text)), f.onlyQuoted})
 			}
 		}
 	}
 	m.pending = nil
-	// Longest first, or a secret that starts with another would be half shown.
-	longestFirst := slices.SortedFunc(maps.Keys(m.known), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	pairs := make([]string, 0, 2*len(longestFirst))
-	for _, form := range longestFirst {
-		pairs = append(pairs, form, placeholder)
+}
+
+func (m *Masker) add(f form) {
+	if len(f.text) < MinLength {
+		return
 	}
-	m.replacer = strings.NewReplacer(pairs...)
-	return m.replacer
+	alike := m.known[f.text[:MinLength]]
+	i, found := slices.BinarySearchFunc(alike, f, func(a, b form) int {
+		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text))
+	})
+	if found {
+		alike[i].onlyQuoted = alike[i].onlyQuoted && f.onlyQuoted
+		return
+	}
+	m.known[f.text[:MinLength]] = slices.Insert(alike, i, f)
 }
 
 // minLineLength keeps the short lines of a secret document, such as "}", readable elsewhere.
@@ -111,16 +151,33 @@ const minLineLength = 16
 
 // forms lists the ways in which a message may quote a secret: as it is, encoded,
 // rewrapped, or one line or one JSON string of it at a time.
-func forms(secret string) []string {
-	all := append(encodings(secret), secret, strings.Join(strings.Fields(secret), " "))
+func forms(secret string) []form {
+	texts := append(encodings(secret), secret, strings.Join(strings.Fields(secret), " "))
 	for line := range strings.Lines(secret) {
 		if len(strings.TrimSpace(line)) >= minLineLength {
-			all = append(all, line)
+			texts = append(texts, line)
 		}
 	}
+	all := lists.Map(texts, func(text string) form { return form{text: text} })
 	if strings.HasPrefix(secret, "{") {
-		if doc, err := attr.Parse([]byte(secret)); err == nil {
-			all = append(all, doc.Strings()...)
+		doc, _ := attr.Parse([]byte(secret)) // any other text has no fields
+		all = append(all, fieldForms(doc)...)
+	}
+	return all
+}
+
+func fieldForms(doc attr.Value) []form {
+	var all []form
+	for _, name := range doc.Keys() {
+		switch field := doc.Get(name); {
+		case field.Kind() == attr.KindObject:
+			all = append(all, fieldForms(field)...)
+		case field.Kind() == attr.KindString && namingField.MatchString(name):
+			all = append(all, form{field.Text(), true})
+		default:
+			for _, text := range field.Strings() {
+				all = append(all, forms(text)...)
+			}
 		}
 	}
 	return all

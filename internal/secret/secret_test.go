@@ -42,6 +42,7 @@ func TestASecretIsMaskedInEveryUsualEncoding(t *testing.T) {
 	for name, encoded := range map[string]string{
 		"Go's %q":         `Hunter\"2 &'é${x}/`,
 		"Go's %+q":        `Hunter\"2 &'\u00e9${x}/`,
+		"Go's time":       `Hunter\"2 &'\xc3\xa9${x}/`,
 		"JSON":            `Hunter\"2 \u0026'é${x}/`,
 		"JSON in %q":      `Hunter\\\"2 \\u0026'é${x}/`,
 		"HCL":             `Hunter\"2 &'é$${x}/`,
@@ -53,6 +54,37 @@ func TestASecretIsMaskedInEveryUsualEncoding(t *testing.T) {
 	} {
 		if got := masker.Mask("<" + encoded + ">"); got != "<(sensitive)>" {
 			t.Errorf("in %s it is shown as %s", name, got)
+		}
+	}
+}
+
+func TestOwnWordsAndAddressesAreSpared(t *testing.T) {
+	var masker Masker
+	masker.Learn(func() []string {
+		return []string{"terraform", "billing", "rovider", `{"database": "orders", "note": "banana", "password": "x&y-1234"}`}
+	})
+	masker.Spare(func() Public {
+		return Public{ResourceTypes: []string{"terraform_data"}, Names: []string{"/srv/billing"}}
+	})
+	for _, text := range []string{
+		`terraform state mv terraform_data.billing 'module.banana["billing"].terraform_data.orders["orders"]'`,
+		"terraform apply -target=terraform_data.billing",
+		"terraform import terraform_data.db orders",
+		"cp -- /srv/billing/main.tf main.tf",
+		"its provider no longer finds it",
+	} {
+		if got := masker.Mask(text); got != text {
+			t.Errorf("%s is shown as %s", text, got)
+		}
+	}
+	for text, want := range map[string]string{
+		`bad password "terraform" for "orders"`: `bad password "(sensitive)" for "(sensitive)"`,
+		"password=terraform pg://u:terraform@h": "password=(sensitive) pg://u:(sensitive)@h",
+		"billing and banana and x%26y-1234":     "(sensitive) and (sensitive) and (sensitive)",
+		"unknown_type.billing":                  "unknown_type.(sensitive)",
+	} {
+		if got := masker.Mask(text); got != want {
+			t.Errorf("%s is shown as %s", text, got)
 		}
 	}
 }

@@ -1,5 +1,12 @@
 package terraform
 
+import (
+	"maps"
+	"slices"
+
+	"tfrepair/internal/secret"
+)
+
 // Secrets returns, in clear, the sensitive values of the variables, the backend,
 // the providers, the state and the plan.
 func (s *Snapshot) Secrets() []string {
@@ -16,4 +23,21 @@ func (s *Snapshot) Secrets() []string {
 		secrets = append(secrets, object.Attributes().Secrets()...)
 	}
 	return append(secrets, s.Plan.Secrets()...)
+}
+
+// Public returns the names that reports and commands are made of.
+func (s *Snapshot) Public() secret.Public {
+	types, names := map[string]bool{}, map[string]bool{s.Dir: true, s.Workspace: true}
+	for _, object := range s.State.Objects {
+		types[object.Address.Type] = true
+	}
+	for _, change := range s.Plan.Changes {
+		types[change.Address.Type] = true
+	}
+	for _, module := range s.Config.Modules {
+		for addr, resource := range module.Resources {
+			types[addr.Type], names[resource.Location.File] = true, true
+		}
+	}
+	return secret.Public{ResourceTypes: slices.Collect(maps.Keys(types)), Names: slices.Collect(maps.Keys(names))}
 }

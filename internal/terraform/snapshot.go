@@ -36,6 +36,10 @@ type Snapshot struct {
 	// Targeted is set if the user limited the plan; what it lacks may still be
 	// declared. Destroying is set for a plan made with -destroy.
 	Targeted, Destroying bool
+	// Targets are the addresses that the user limited the plan to.
+	Targets []string
+	// NoConfig is set if a saved plan is checked where there are no .tf files.
+	NoConfig bool
 }
 
 // Load reads a root's files. The snapshot has an empty state and no plan yet.

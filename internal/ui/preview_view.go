@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
 )
@@ -75,7 +76,10 @@ func refusal(job *executor.Job, width int) []draw.Line {
 func (p *previewPage) question(width int) []draw.Line {
 	if len(p.runnable) == 0 {
 		next := "Nothing can run. Go back and choose another fix, or remove the cause and rescan."
-		if len(p.imports()) > 0 {
+		blocked := func(job *executor.Job) bool { return errors.Is(job.Refusal, repair.ErrBlocked) }
+		if slices.ContainsFunc(p.preview.Jobs, blocked) {
+			next = "Nothing can run yet. Go back, and start with the first finding."
+		} else if len(p.imports()) > 0 {
 			next = "Nothing can run. Correct the ID, or go back and choose another fix."
 		}
 		return draw.Plain.Wrap(next, width)

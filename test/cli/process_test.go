@@ -7,8 +7,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -129,5 +131,28 @@ func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
 		if strings.Contains(plain, "\x1b") || colour.Match(output) != test.coloured {
 			t.Errorf("%s: want colour to be %t, and no other escape sequence, in %q", test.name, test.coloured, output)
 		}
+	}
+}
+
+func TestSIGTERMEndsAPlanThatIgnoresItsInterrupt(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "a" {}`))
+	s.Intercept(`if [ "$1" = plan ]; then trap '' INT; touch "$HOME/hanging"; exec sleep 1000; fi`)
+	cmd := s.Command("check")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	lab.Eventually(t, "the plan", func() bool { return s.Exists(filepath.Join(s.Home, "hanging")) })
+	var ended atomic.Bool
+	go func() {
+		_ = cmd.Wait() // the exit code is read below
+		ended.Store(true)
+	}()
+	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	lab.Eventually(t, "tfrepair to end", ended.Load)
+	if code := cmd.ProcessState.ExitCode(); code != 130 {
+		t.Errorf("the exit code is %d", code)
 	}
 }

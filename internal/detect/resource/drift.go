@@ -23,8 +23,8 @@ var driftRule = detect.Rule{
 		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the " +
 		"attribute is a literal that no other instance or environment shares, and adds `ignore_changes` elsewhere. A sensitive " +
 		"value is never shown or written.",
-	IgnoredByAttribute: true,
-	Run:                drift,
+	IgnoredByAttribute: true, NeedsOnlyPlan: true,
+	Run: drift,
 }
 
 // A driftedAttribute is one attribute that was changed outside Terraform, and that the
@@ -71,7 +71,7 @@ func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.C
 		case ignored.Covers(d.path):
 		// The first refresh fills in defaults, and the user is now setting one.
 		case len(d.path) == 1 && d.stored.IsNull() && !d.configured.IsZero():
-		case isMirrored(outside, d.path):
+		case isMirrored(outside, d.path), isUnwrittenTune(outside, d.path):
 		default:
 			found = append(found, d.masked())
 		}
@@ -86,6 +86,14 @@ func isMirrored(outside *tfplan.Change, path attr.Path) bool {
 	}
 	path = append(attr.Path{source}, path[1:]...)
 	return !detect.Satisfies(outside.After().Get(path...), outside.Before().Get(path...))
+}
+
+// isUnwrittenTune recognises the tune of a Vault mount whose create failed before it
+// got that far. The entry then holds what was planned, and was never read back:
+// that read would have stored the accessor.
+func isUnwrittenTune(outside *tfplan.Change, path attr.Path) bool {
+	return path[0] == "tune" && vaultMount.MatchString(outside.Address.Type) &&
+		outside.Before().Get("accessor").IsEmpty() && !outside.After().Get("accessor").IsEmpty()
 }
 
 // masked hides all three values if any is sensitive: a live value that replaced

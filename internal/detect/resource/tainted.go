@@ -14,7 +14,7 @@ import (
 
 var taintedRule = detect.Rule{
 	ID: "resource-tainted", Title: "Tainted", Severity: detect.Warning,
-	Kinds: []fix.Kind{fix.KindUntaint, fix.KindApply},
+	Kinds: []fix.Kind{fix.KindUntaint, fix.KindApply}, NeedsOnlyPlan: true,
 	Doc: "An object is tainted, or has a deposed one beside it, so the next apply will destroy something.\n\n" +
 		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if " +
 		"it works; `apply` replaces it now. A deposed object is the old half of a `create_before_destroy` " +

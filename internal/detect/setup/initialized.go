@@ -23,7 +23,7 @@ var notInitializedRule = detect.Rule{
 		"For a provider that the lock file lacks, or has only for the other engine, `init` takes the newest version " +
 		"allowed. That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		return append(notInitialized(pass), setUpErrors(pass)...), nil
+		return slices.Concat(notInitialized(pass), setUpErrors(pass), wrongEncodings(pass)), nil
 	},
 }
 

@@ -120,11 +120,13 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 	finding.Fixes = []fix.Fix{{
 		Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup, and keep the damaged file",
 		Steps: []fix.Step{fix.RestoreLocal{From: name + ".backup"}}, Basis: backup.Version(),
-		Afterwards: "The backup is from before the last run, so objects that the run made are not in the state. " +
-			findStrays,
+		Afterwards: backupIsBehind,
 	}}
 	return []detect.Finding{finding}
 }
+
+const backupIsBehind = "The backup is from before the last run, so objects that the run made are not in the state. " +
+	findStrays
 
 func readBackup(pass *detect.Pass) (*tfstate.State, error) {
 	content, err := pass.OpenBackend().Backup()

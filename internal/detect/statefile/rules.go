@@ -1,5 +1,5 @@
 // Package statefile holds the rules about the state as a whole: one that is
-// locked, damaged or not saved.
+// locked, damaged, not saved or lost.
 package statefile
 
 import (
@@ -24,4 +24,6 @@ const findStrays = "`tfrepair check --log FILE` with that run's output looks for
 // Rules returns the family's rules. Each blocks other repairs: under a lock an
 // object may be in mid-creation, and with a state that is damaged or lacks its
 // last write, objects look orphaned that are not.
-func Rules() []detect.Rule { return detect.FamilyStateFile.Of(lockedRule, corruptRule, unsavedRule) }
+func Rules() []detect.Rule {
+	return detect.FamilyStateFile.Of(lockedRule, corruptRule, unsavedRule, lostRule)
+}

@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"tfrepair/internal/attr"
@@ -38,6 +39,10 @@ func (in *importSet) add(addr addrs.Address, id string, entry *tfstate.Object) {
 	}
 }
 
+// importNamespace is the variable without which the provider imports from the parent
+// namespace, and then plans a replacement.
+const importNamespace = "TERRAFORM_VAULT_NAMESPACE_IMPORT"
+
 func (in *importSet) steps(scope fix.Vault) []fix.Step {
 	steps := slices.Clone(in.edits)
 	if len(in.stale) > 0 {
@@ -48,9 +53,7 @@ func (in *importSet) steps(scope fix.Vault) []fix.Step {
 	}
 	step := fix.Import{Objects: in.objects}
 	if scope.Namespace != "" {
-		// Without it the provider imports from the parent namespace, and then
-		// plans a replacement.
-		step.Env = terraform.Env{"TERRAFORM_VAULT_NAMESPACE_IMPORT=" + scope.Namespace}
+		step.Env = terraform.Env{importNamespace + "=" + scope.Namespace}
 	}
 	return append(steps, step)
 }
@@ -66,7 +69,11 @@ func (s *scan) adoption(
 	// An entry that only lacks its config comes back to life once that is written.
 	revive := o.hasEntry() && len(write) > 0
 	var in importSet
-	if !revive {
+	switch {
+	case o.hasLeadingSlash():
+		revive = false
+		s.dropLeadingSlash(o, &in)
+	case !revive && o.importBlock == nil:
 		in.add(o.addr, o.importID(o.values, o.mount), o.entry)
 	}
 	// Vault shows none of a mount's own secrets, and one with no config has none to lose.
@@ -80,8 +87,12 @@ func (s *scan) adoption(
 	for _, t := range hazards {
 		f.Evidence = append(f.Evidence, t.harm)
 	}
+	own := len(in.objects)
 	inside := s.takeInside(ctx, o.scope, o.mount, &in)
 	f.Covers = append(f.Covers, inside...)
+	if o.hasLeadingSlash() {
+		in.objects, inside = in.objects[:own], nil // their IDs have the slash too, so they wait for the next round
+	}
 	if in.refusal != nil {
 		return fix.Fix{}, in.refusal
 	}
@@ -91,7 +102,7 @@ func (s *scan) adoption(
 		// With the taint still on, the config would make the next apply replace the mount.
 		adoption.Steps = append(adoption.Steps, fix.Untaint{Address: o.entry.Address})
 		adoption.Kind, adoption.Title = fix.KindFinish, "Untaint the mount and write its missing config"
-	case revive:
+	case revive, o.importBlock != nil:
 		adoption.Kind, adoption.Title = fix.KindFinish, "Write the mount's missing config"
 	case len(write) > 0:
 		adoption.Kind, adoption.Title = fix.KindFinish, "Write the missing config and import the mount"
@@ -105,13 +116,23 @@ func (s *scan) adoption(
 		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(words.Of(inside)))
 		adoption.Title += " and its contents"
 	}
-	if len(hazards) > 0 {
+	if len(hazards) > 0 || o.hasLeadingSlash() {
 		adoption.Kind = fix.KindEdit
 		adoption.Title += afterEditing + in.reach
 	} else if len(write) > 0 {
 		adoption.Risk = finishRisk
 	}
 	return adoption, nil
+}
+
+// dropLeadingSlash has an importSet correct the orphan's path, and import it by that.
+func (s *scan) dropLeadingSlash(o orphan, in *importSet) {
+	edit, path := s.EditBlock(o.addr), attr.Path{o.pathArgument()}
+	if err := edit.Set(attr.At(path, attr.String(o.mount.Path)), path); err != nil {
+		in.refusal = fmt.Errorf("remove the leading slash from `%s` (%w)", path, err)
+	}
+	in.addEdit(edit)
+	in.add(o.addr, o.mount.Path, o.entry)
 }
 
 // takeInside adds to an importSet the live objects in a mount that the plan would create.

@@ -64,6 +64,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	case r.tainted():
 		keep, err := s.keepTainted(ctx, r, m, contents)
 		offerOrAdvise(&f, keep, err)
+	case at.scope.Namespace == "" && slices.Contains(forcing(r.change), "namespace"):
+		s.offerReimport(ctx, r, m, &f)
 	case len(r.change.ReplacePaths) > 0:
 		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" +
 			r.addr.String() + "."
@@ -71,6 +73,26 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		offerOrAdvise(&f, keep, err)
 	}
 	s.report(ctx, at.scope, f)
+}
+
+// offerReimport deals with an entry that lacks its namespace, which is what an
+// import leaves unless the provider is told the namespace in its environment.
+func (s *scan) offerReimport(ctx context.Context, r *resource, m vaultapi.Mount, f *detect.Finding) {
+	f.Evidence = append(f.Evidence, "its entry has no namespace, as an import without "+importNamespace+" leaves it")
+	f.Advice = "If it was imported, remove it from the state and import it again with " + importNamespace +
+		" set to its namespace. If the namespace is new, copy the data there first: a mount cannot change it in place."
+	t, ok := s.table(ctx, r.planned.scope, r.table)
+	if !ok || r.entry == nil || len(forcing(r.change)) > 1 {
+		return
+	}
+	if there, _ := t.at(r.planned.path); there.Accessor == m.Accessor {
+		var in importSet
+		in.add(r.addr, r.importID(r.change.After(), m), r.entry)
+		f.Fixes = []fix.Fix{{
+			Kind: fix.KindImport, Risk: fix.Review, Title: "Import it again, with its namespace", Basis: m.Accessor,
+			Steps: in.steps(r.planned.scope),
+		}}
+	}
 }
 
 // offerOrAdvise gives a finding its fix or, if that was refused, the reason.
@@ -89,6 +111,8 @@ func (s *scan) destroyReason(r *resource) (why string, asked bool) {
 		return "the plan was made with -destroy", true
 	case r.change.Deposed != "":
 		return "it is what a replacement under create_before_destroy left behind", false
+	case r.does(tfplan.Delete) && s.Config.Resource(r.addr) != nil:
+		return "its count, for_each or enabled, or that of its module, no longer asks for it", true
 	case r.does(tfplan.Delete):
 		return "the configuration no longer declares it", true
 	case reason == "replace_by_request":

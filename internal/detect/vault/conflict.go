@@ -87,7 +87,7 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 			}, true
 		}
 	}
-	if m, taken := t.at(path); taken {
+	if m, taken := t.at(path); taken && !r.replaces(m) {
 		return s.conflictWith(ctx, r, m)
 	}
 	return conflict{}, false

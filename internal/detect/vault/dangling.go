@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/words"
@@ -44,7 +43,7 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 			continue
 		}
 		stranded = append(stranded, alias.Name)
-		commands = append(commands, fix.Shell("vault", "write", alias.Path(),
+		commands = append(commands, s.stepScope(ctx, scope).Command("write", alias.Path(),
 			"name="+alias.Name, "canonical_id="+alias.CanonicalID, "mount_accessor="+m.Accessor))
 	}
 	if len(stranded) == 0 {

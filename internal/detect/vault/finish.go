@@ -36,7 +36,7 @@ func (s *scan) configWrite(
 			return nil, err
 		}
 		if !data.IsEmpty() || r.needsConfig {
-			steps = append(steps, fix.VaultWrite{Vault: scope, Path: path, Data: data})
+			steps = append(steps, fix.VaultWrite{Vault: s.stepScope(ctx, scope), Path: path, Data: data})
 		}
 	}
 	return steps, nil

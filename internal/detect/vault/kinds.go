@@ -83,7 +83,8 @@ var kinds = map[string]kind{
 		table: vaultapi.Engines, types: []string{"gcp"}, config: "config",
 		needsConfig: true, forceNew: fixedDescription,
 	},
-	"vault_kmip_secret_backend": {table: vaultapi.Engines, types: []string{"kmip"}},
+	"vault_gcpkms_secret_backend": {table: vaultapi.Engines, types: []string{"gcpkms"}},
+	"vault_kmip_secret_backend":   {table: vaultapi.Engines, types: []string{"kmip"}},
 	"vault_kubernetes_secret_backend": {
 		table: vaultapi.Engines, types: []string{"kubernetes"}, config: "config", needsConfig: true,
 	},

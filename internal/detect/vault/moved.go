@@ -66,7 +66,9 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindRemount, Risk: fix.Review, Title: "Move the mount back to " + was, Basis: m.Accessor,
-			Steps: []fix.Step{fix.VaultMove{Vault: scope, From: m.FullPath(), To: was, Accessor: m.Accessor}},
+			Steps: []fix.Step{fix.VaultMove{
+				Vault: s.stepScope(ctx, scope), From: m.FullPath(), To: was, Accessor: m.Accessor,
+			}},
 			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) +
 				" must switch back.",
 		}}

@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -21,6 +22,8 @@ type orphan struct {
 	values   attr.Value // as planned
 	mount    vaultapi.Mount
 	contents vaultapi.Contents
+	// importBlock is the user's own, if one fails on the mount.
+	importBlock *tfconfig.Import
 }
 
 func findOrphan(ctx context.Context, s *scan, r *resource) {
@@ -93,7 +96,7 @@ func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) 
 	if _, conflicts := s.conflict(ctx, r, t); conflicts {
 		return orphan{}, false
 	}
-	return orphan{r, scope, r.change.After(), m, s.contents(ctx, scope, m)}, true
+	return orphan{r, scope, r.change.After(), m, s.contents(ctx, scope, m), nil}, true
 }
 
 // unreadableOrphan finds a half-made mount on which the provider fails or
@@ -111,12 +114,17 @@ func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool)
 	if _, moved := t.movedTo(r); !exists || moved || !slices.Contains(r.types, m.Type) {
 		return orphan{}, false
 	}
-	o := orphan{r, scope, s.Configured(r.addr).Settings, m, s.contents(ctx, scope, m)}
+	o := orphan{r, scope, s.Configured(r.addr).Settings, m, s.contents(ctx, scope, m), nil}
 	return o, o.lacksConfig()
 }
 
 // hasEntry reports whether the state has an entry for this very path.
 func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == location{o.scope, o.mount.Path} }
+
+// hasLeadingSlash reports whether the path is written so that the provider never finds the mount.
+func (o orphan) hasLeadingSlash() bool {
+	return o.table == vaultapi.Auth && strings.HasPrefix(o.values.Get(o.pathArgument()).Text(), "/")
+}
 
 // lacksConfig reports whether the second step of making the mount never happened.
 // If Vault denies the read, a tainted entry that the provider cannot read is
@@ -152,6 +160,10 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if obstacle != nil {
 		f.Evidence = append(f.Evidence, "its config cannot be written for it: "+obstacle.Error())
 	}
+	if o.hasLeadingSlash() {
+		f.Summary = name(o.mount) + " was mounted without the leading slash of its path, so the provider loses it and apply will fail"
+		f.Evidence = append(f.Evidence, "Vault drops the slash, and the provider then looks for the path as it is written")
+	}
 	if obstacle == nil || !o.needsConfig {
 		adoption, err := s.adoption(ctx, o, write, risk, f)
 		if err == nil {
@@ -166,18 +178,21 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if o.table == vaultapi.Audit {
 		return // a device cannot be moved, and disabling it loses the salt of its hashes
 	}
+	if o.hasLeadingSlash() || o.importBlock != nil {
+		return // with the mount out of the way, the next apply would fail all the same
+	}
 	var forget []fix.Step
 	if o.hasEntry() {
 		forget = []fix.Step{fix.Forget{Addresses: []addrs.Address{o.entry.Address}}}
 	}
-	f.Fixes = append(f.Fixes, park(o.scope, o.mount, risk, forget...))
+	f.Fixes = append(f.Fixes, park(s.stepScope(ctx, o.scope), o.mount, risk, forget...))
 	slices.SortStableFunc(f.Fixes, func(a, b fix.Fix) int { return int(a.Risk) - int(b.Risk) })
 	if o.contents.Empty() {
 		f.Fixes = append(f.Fixes, fix.Fix{
 			Kind: fix.KindCleanup, Risk: fix.Destructive,
 			Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
 			Steps: append(slices.Clone(forget), fix.VaultDisable{
-				Vault: o.scope, Path: o.mount.FullPath(), Accessor: o.mount.Accessor,
+				Vault: s.stepScope(ctx, o.scope), Path: o.mount.FullPath(), Accessor: o.mount.Accessor,
 			}),
 		})
 	}

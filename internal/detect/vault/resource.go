@@ -95,6 +95,11 @@ func (r *resource) does(action tfplan.Action) bool {
 	return r.change != nil && r.change.Action == action
 }
 
+// replaces reports whether apply destroys this very mount before it makes the new one.
+func (r *resource) replaces(m vaultapi.Mount) bool {
+	return r.does(tfplan.Replace) && !r.change.CreateFirst && m.Accessor != "" && m.Accessor == r.accessor
+}
+
 func (r *resource) tainted() bool { return r.entry != nil && r.entry.Tainted }
 
 // arrives reports whether apply will mount it at a path that it does not hold now.

@@ -36,7 +36,10 @@ func Rules() []detect.Rule {
 		},
 		detect.Rule{
 			ID: "vault-mount-orphaned", Title: "Orphaned mount", Severity: detect.Error,
-			Run:            detect.Each(allMounts, scanning(findOrphan)),
+			Run: detect.Together(
+				detect.Each(allMounts, scanning(findOrphan)),
+				detect.Each(allImportBlocks, scanning(findUnimportable)),
+			),
 			TakesOwnership: true,
 			Kinds:          []fix.Kind{fix.KindFinish, fix.KindImport, fix.KindEdit, fix.KindPark, fix.KindCleanup},
 			Doc: "The plan creates a mount that already exists, so apply will fail with \"path is already in " +
@@ -51,7 +54,7 @@ func Rules() []detect.Rule {
 		detect.Rule{
 			ID: "vault-mount-at-risk", Title: "Mount at risk", Severity: detect.Error,
 			Run:   detect.Each(allMounts, scanning(findAtRisk)),
-			Kinds: []fix.Kind{fix.KindUntaint, fix.KindFinish, fix.KindEdit},
+			Kinds: []fix.Kind{fix.KindUntaint, fix.KindFinish, fix.KindEdit, fix.KindImport},
 			Doc: "The plan destroys or replaces a mount that holds data.\n\n" +
 				"The finding counts what would be lost. It is a warning if you asked for it, by removing the " +
 				"block or with -replace or -destroy, and an error otherwise. A mount that cannot be looked into " +

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -598,4 +599,16 @@ func TestAFixIsWithheldIfItsEditCannotBeMade(t *testing.T) {
 		answers: answers{"LIST made-local/keys": `{"keys":["a"]}`},
 		subject: "vault_mount.made_local", want: one("vault-mount-at-risk error"), says: refusal,
 	}})
+}
+
+func TestWhatThePlanHasReadIsNotCalledUnreachable(t *testing.T) {
+	for saved, want := range map[bool]string{false: "unchecked warning", true: "vault-unavailable error"} {
+		w := newWorld(t, "stored", "5.9.0")
+		closed := httptest.NewServer(w)
+		closed.Close()
+		w.snapshot.Env, w.snapshot.Plan.Saved = w.snapshot.Env.With("VAULT_ADDR="+closed.URL), saved
+		if got := w.run("vault").findings; !slices.Equal(got, one(want)) {
+			t.Errorf("with a plan that is saved (%t), got %q", saved, got)
+		}
+	}
 }

@@ -32,6 +32,14 @@ func (s *scan) client(ctx context.Context, scope fix.Vault) (*vaultapi.Client, b
 	return client.In(scope.Namespace), true
 }
 
+// stepScope returns a scope as a step or a command needs it.
+func (s *scan) stepScope(ctx context.Context, scope fix.Vault) fix.Vault {
+	if client, ok := s.client(ctx, scope); ok {
+		scope.FullNamespace = client.Namespace()
+	}
+	return scope
+}
+
 var errNoClient = errors.New("the provider cannot log in")
 
 var tableNames = map[vaultapi.Table]string{

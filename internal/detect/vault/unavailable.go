@@ -30,11 +30,23 @@ func findUnavailable(ctx context.Context, s *scan, provider addrs.ProviderConfig
 	case err == nil || ctx.Err() != nil || isCredentialFault(err):
 	case down && s.aboutToExist(provider, users):
 		s.add(notReached(provider, fmt.Errorf("this plan creates the server: %w", detect.ErrAfterApply)))
+	case errors.Is(err, vaultapi.ErrUnreachable) && s.planRead(users):
+		f := notReached(provider, err)
+		f.Evidence = append(f.Evidence, "the plan has just read from it, so it is tfrepair that cannot connect")
+		s.add(f)
 	case down && len(users) > 0:
 		s.add(s.unavailable(provider, failure, users))
 	default:
 		s.add(notReached(provider, err))
 	}
+}
+
+// planRead reports whether a plan that was made just now has refreshed any of the resources.
+func (s *scan) planRead(users []addrs.Address) bool {
+	return !s.Plan.Saved && slices.ContainsFunc(users, func(addr addrs.Address) bool {
+		change := s.Plan.Change(addr)
+		return change != nil && (!change.Before().IsNull() || s.Plan.Drifted(addr) != nil)
+	})
 }
 
 // isCredentialFault reports whether the error is one for the rules about tokens and logins.

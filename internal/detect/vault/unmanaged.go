@@ -116,7 +116,7 @@ func (s *scan) unmanaged(
 	default:
 		f.Fixes = []fix.Fix{s.declare(scope, m, s.freeAddress(m, names))}
 		if m.Table != vaultapi.Audit {
-			f.Fixes = append(f.Fixes, park(scope, m, fix.Review))
+			f.Fixes = append(f.Fixes, park(s.stepScope(ctx, scope), m, fix.Review))
 		}
 	}
 	return f

@@ -29,7 +29,7 @@ func (s apply) effect() effect {
 }
 
 func (s apply) preview(ctx context.Context, k *task) error {
-	overlay, err := k.target.overlay(k.earlier())
+	overlay, err := k.target.overlay(ctx, k.earlier())
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func byFile(tasks []*task) [][]*task {
 
 // rewriteAll makes the edits of one file. It joins appended blocks, since each
 // change parses the file anew.
-func rewriteAll(content []byte, edits []*task) (_ []byte, err error) {
+func rewriteAll(ctx context.Context, content []byte, edits []*task) (_ []byte, err error) {
 	var joined []fileEdit
 	for _, k := range edits {
 		next := k.operation.(fileEdit)
@@ -32,6 +32,9 @@ func rewriteAll(content []byte, edits []*task) (_ []byte, err error) {
 		joined = append(joined, next)
 	}
 	for _, step := range joined {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		content, err = step.rewrite(content)
 		if err != nil {
 			return nil, err
@@ -69,20 +72,20 @@ func (t *target) writeFile(ctx context.Context, edits []*task) {
 	for _, k := range edits {
 		k.write = write
 	}
-	t.perform(ctx, edits, write.run)
+	t.perform(ctx, edits, func() error { return write.run(ctx) })
 }
 
-func (w *fileWrite) run() (err error) {
+func (w *fileWrite) run(ctx context.Context) (err error) {
 	file := w.edits[0].effect().file
 	w.original, err = w.files.read(file)
 	if err != nil {
 		return err
 	}
-	return w.replace(file, w.edits)
+	return w.replace(ctx, file, w.edits)
 }
 
-func (w *fileWrite) replace(file string, edits []*task) error {
-	content, err := rewriteAll(w.original, edits)
+func (w *fileWrite) replace(ctx context.Context, file string, edits []*task) error {
+	content, err := rewriteAll(ctx, w.original, edits)
 	if err != nil {
 		return err
 	}
@@ -90,10 +93,10 @@ func (w *fileWrite) replace(file string, edits []*task) error {
 }
 
 // leaveOut writes the file again with the other edits only.
-func (w *fileWrite) leaveOut(out *task) error {
+func (w *fileWrite) leaveOut(ctx context.Context, out *task) error {
 	file := out.effect().file
 	others := lists.Where(w.edits, func(k *task) bool { return k != out })
-	if err := w.replace(file, others); err != nil {
+	if err := w.replace(ctx, file, others); err != nil {
 		return err
 	}
 	w.edits = others

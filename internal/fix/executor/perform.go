@@ -65,7 +65,23 @@ func (t *target) begin(ctx context.Context, tasks []*task) error {
 			k.record.Inverse.Saved = saved
 		}
 	}
+	t.recordIntendedResult(tasks)
 	return t.round.saveEntries(tasks)
+}
+
+// recordIntendedResult notes what a push is going to leave. If tfrepair is killed
+// during it, undo can then tell that it took effect.
+func (t *target) recordIntendedResult(tasks []*task) {
+	if !is[stateEdit](tasks[0]) {
+		return
+	}
+	edited, err := t.editedState(tasks)
+	if err != nil {
+		return // the push fails in the same way
+	}
+	for _, k := range tasks {
+		k.record.After = journal.Digests{Objects: objectDigests(edited, k.record.Before)}
+	}
 }
 
 // saveFile keeps a copy of a project file, and returns its name in the entry.
@@ -139,13 +155,13 @@ func (k *task) reverse(ctx context.Context) error {
 	inverse := &task{operation: operationOf(t.round.inverseOf(k.job.entry, k.record)), job: k.job, target: t}
 	return t.execute(ctx, []*task{inverse}, func() error {
 		if k.write != nil {
-			return k.write.leaveOut(k)
+			return k.write.leaveOut(ctx, k)
 		}
 		switch step := inverse.operation.(type) {
 		case stateEdit:
 			return t.push(ctx, []*task{inverse})
 		case fileEdit:
-			return (&fileWrite{target: t, edits: []*task{inverse}}).run()
+			return (&fileWrite{target: t, edits: []*task{inverse}}).run(ctx)
 		default:
 			return step.(command).run(ctx, inverse)
 		}

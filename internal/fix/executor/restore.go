@@ -54,12 +54,14 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 type restoreLocal struct{ fix.RestoreLocal }
 
 func (restoreLocal) effect() effect {
-	return effect{state: true, irreversible: "a damaged state is not put back; the journal keeps it as the backup"}
+	return effect{
+		state: true, irreversible: "a missing or damaged state is not put back; the journal keeps a damaged one",
+	}
 }
 
 func (s restoreLocal) preview(_ context.Context, k *task) error {
 	if k.target.Snapshot.Backend.StateFile == "" || len(k.target.state.Raw) > 0 {
-		return ErrWouldLose.About(s.From, "only a local state that cannot be read is replaced by a copy")
+		return ErrWouldLose.About(s.From, "only a local state that is missing or cannot be read is replaced by a copy")
 	}
 	restored, err := k.target.readState(s.From)
 	if err == nil {

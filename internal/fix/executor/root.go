@@ -10,6 +10,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -124,7 +125,9 @@ func (t *target) confirmState(ctx context.Context) error {
 // readBack reads the state after a write of our own.
 func (t *target) readBack(ctx context.Context) error {
 	t.revision++
-	state, err := t.Engine.PullState(context.WithoutCancel(ctx))
+	ctx, cancel := parallel.WithGrace(ctx, runner.WriteGrace)
+	defer cancel()
+	state, err := t.Engine.PullState(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the state back: %w", err)
 	}
@@ -134,13 +137,7 @@ func (t *target) readBack(ctx context.Context) error {
 
 // digests returns the present digests of the same objects and files.
 func (t *target) digests(of journal.Digests) (journal.Digests, error) {
-	now := journal.Digests{Objects: maps.Clone(of.Objects), Files: maps.Clone(of.Files)}
-	for addr := range of.Objects {
-		now.Objects[addr] = ""
-		if object := t.state.Object(addr); object != nil {
-			now.Objects[addr] = object.Digest()
-		}
-	}
+	now := journal.Digests{Objects: objectDigests(t.state, of), Files: maps.Clone(of.Files)}
 	for file := range of.Files {
 		if _, seen := t.files.seen[file]; !seen {
 			if _, err := t.files.read(file); err != nil {
@@ -150,6 +147,17 @@ func (t *target) digests(of journal.Digests) (journal.Digests, error) {
 		now.Files[file] = t.files.seen[file]
 	}
 	return now, nil
+}
+
+func objectDigests(state *tfstate.State, of journal.Digests) map[addrs.Address]string {
+	digests := maps.Clone(of.Objects)
+	for addr := range digests {
+		digests[addr] = ""
+		if object := state.Object(addr); object != nil {
+			digests[addr] = object.Digest()
+		}
+	}
+	return digests
 }
 
 func sameDigests(a, b journal.Digests) bool {

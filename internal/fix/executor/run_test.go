@@ -293,3 +293,47 @@ func TestAJobThatHasFailedStillWarnsOfADestroy(t *testing.T) {
 		t.Errorf("the job ended with %v", err)
 	}
 }
+
+func TestMovesWhosePushOutlivedTfrepairAreUndone(t *testing.T) {
+	f := newFake(t, "a", "b")
+	preview := f.preview(steps(moving("a", "x")), steps(moving("b", "y")))
+	preview.Jobs[1].Fix.Kind = preview.Jobs[0].Fix.Kind
+	var atTheKill *journal.Entry
+	f.fail = func(call string) error {
+		if call == "push" && atTheKill == nil {
+			atTheKill = f.lastEntry()
+		}
+		return nil
+	}
+	f.run(preview)
+	f.must(f.journal.Save(atTheKill))
+	f.undo()
+	wantEqual(t, "the state", f.names(), "a b")
+}
+
+// cancelling is an edit that interrupts the round once two jobs have previewed it, so in their proof.
+type cancelling struct {
+	made   *int
+	cancel func()
+}
+
+func (c cancelling) String() string { return "cancel" }
+
+func (c cancelling) Apply(source []byte) ([]byte, error) {
+	*c.made++
+	if *c.made > 2 {
+		c.cancel()
+	}
+	return source, nil
+}
+
+func TestAPreviewMakesNoFurtherEditAfterACancellation(t *testing.T) {
+	f := newFake(t, "a")
+	ctx, cancel := context.WithCancel(t.Context())
+	var made int
+	edit := steps(fix.Edit{File: "main.tf", Changes: []hcledit.Change{cancelling{&made, cancel}}})
+	if _, err := executor.Prepare(ctx, f.env(), jobsOf(edit, edit)); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	wantEqual(t, "edits made", made, 3)
+}

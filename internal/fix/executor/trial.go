@@ -96,7 +96,7 @@ func (tr *trial) consumers() []addrs.Address {
 func (tr *trial) run(ctx context.Context) {
 	imports := importsOf(tr.tasks)
 	request := terraform.PlanRequest{Env: imports.Env}
-	request.Overlay, tr.err = tr.overlay(tr.tasks)
+	request.Overlay, tr.err = tr.overlay(ctx, tr.tasks)
 	if tr.err != nil {
 		return
 	}
@@ -116,7 +116,7 @@ func (tr *trial) run(ctx context.Context) {
 }
 
 // overlay returns the root as the steps that have not run yet would leave it.
-func (t *target) overlay(tasks []*task) (overlay terraform.Overlay, err error) {
+func (t *target) overlay(ctx context.Context, tasks []*task) (overlay terraform.Overlay, err error) {
 	overlay.Files = map[string][]byte{}
 	for _, edits := range byFile(tasks) {
 		file := edits[0].effect().file
@@ -127,7 +127,7 @@ func (t *target) overlay(tasks []*task) (overlay terraform.Overlay, err error) {
 		if edits[0].target != t {
 			file = disk.Resolve(edits[0].target.Snapshot.Dir, file)
 		}
-		overlay.Files[file], err = rewriteAll(content, edits)
+		overlay.Files[file], err = rewriteAll(ctx, content, edits)
 		if err != nil {
 			return overlay, err
 		}

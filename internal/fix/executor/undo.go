@@ -130,7 +130,7 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 			"its record of `%s` is damaged, or needs a newer tfrepair", commands)
 	case tracked && sameDigests(now, step.Before), moves && vaultMove{move}.arrived(ctx, t):
 		return nil, nil
-	case tracked && step.Status == journal.Started:
+	case tracked && step.Status == journal.Started && !sameDigests(now, step.After):
 		return nil, ErrUnreadableRecord.Errorf(
 			"it was interrupted during `%s`, and the result was not recorded; the backup is %s",
 			commands, t.backupPath())

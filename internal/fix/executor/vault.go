@@ -7,7 +7,9 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/parallel"
 	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/runner"
 )
 
 func (t *target) vault(ctx context.Context, server fix.Vault) (*vaultapi.Client, error) {
@@ -25,8 +27,10 @@ func (t *target) writeVault(
 	if err != nil {
 		return err
 	}
-	// A request that is abandoned may or may not land. Its own time-out bounds it.
-	return write(context.WithoutCancel(ctx), vaultapi.NewWriter(client))
+	// A request that is abandoned may or may not land.
+	ctx, cancel := parallel.WithGrace(ctx, runner.WriteGrace)
+	defer cancel()
+	return write(ctx, vaultapi.NewWriter(client))
 }
 
 type vaultWrite struct{ fix.VaultWrite }
@@ -53,7 +57,7 @@ type vaultMove struct{ fix.VaultMove }
 
 func (s vaultMove) effect() effect {
 	return effect{remote: true, inverse: &journal.Inverse{
-		Action: journal.Remount, Provider: s.Provider, Namespace: s.Namespace,
+		Action: journal.Remount, Provider: s.Provider, Namespace: s.Namespace, FullNamespace: s.FullNamespace,
 		From: s.To, To: s.From, Accessor: s.Accessor,
 	}}
 }

@@ -97,7 +97,7 @@ type Step struct {
 	Status   Status   `json:"status"`
 	// Before and After hold a digest of each object and file that the step
 	// touched, "" for one that was absent. Undo tells from them whether anything
-	// has changed since.
+	// has changed since. In a step that is only Started, After is what it was to leave.
 	Before Digests `json:"before,omitzero"`
 	After  Digests `json:"after,omitzero"`
 	// Inverse reverses the step. Without one, Irreversible says why nothing can.
@@ -121,11 +121,12 @@ type Inverse struct {
 	Saved string `json:"saved,omitempty"`
 
 	// For Remount.
-	Provider  addrs.ProviderConfig `json:"provider,omitzero"`
-	Namespace string               `json:"namespace,omitempty"`
-	From      string               `json:"from,omitempty"`
-	To        string               `json:"to,omitempty"`
-	Accessor  string               `json:"accessor,omitempty"`
+	Provider      addrs.ProviderConfig `json:"provider,omitzero"`
+	Namespace     string               `json:"namespace,omitempty"`
+	FullNamespace string               `json:"full_namespace,omitempty"`
+	From          string               `json:"from,omitempty"`
+	To            string               `json:"to,omitempty"`
+	Accessor      string               `json:"accessor,omitempty"`
 }
 
 // An InverseAction says what an Inverse does.

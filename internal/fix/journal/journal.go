@@ -93,6 +93,9 @@ func Open(stateDir string, place Place) (_ *Journal, err error) {
 // ErrBusy means that another process is writing to the same state.
 var ErrBusy = errors.New("another tfrepair is repairing this root; wait for it to finish, then run again")
 
+// Dir returns where the journal is kept.
+func (j *Journal) Dir() string { return j.dir }
+
 // Place returns whose journal this is.
 func (j *Journal) Place() Place { return j.place }
 

@@ -1,6 +1,7 @@
 package vaultapi
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -8,8 +9,10 @@ import (
 // MayCreateTokens reports whether the client's token may make the child token
 // with which the provider does its work.
 func (c *Client) MayCreateTokens(ctx context.Context) (bool, error) {
-	body, err := c.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", "auth/token/create")})
+	// The provider makes it beside its parent, whatever namespace it then works in.
+	at := c.inNamespace(cmp.Or(c.tokenNamespace, c.ambientNamespace))
+	body, err := at.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", "auth/token/create")})
 	return slices.ContainsFunc(texts(body.Get("data", "capabilities")), func(granted string) bool {
-		return granted == "root" || granted == "create" || granted == "update"
+		return granted == "root" || granted == "update" // Vault asks for that, although it creates
 	}), err
 }

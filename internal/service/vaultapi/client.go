@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/vault/api"
 
 	"tfrepair/internal/attr"
@@ -24,6 +25,12 @@ type Client struct {
 	timeout time.Duration
 	retries int
 	secrets []string
+
+	// ambientNamespace is VAULT_NAMESPACE, which is all that the provider's client has
+	// until its token is settled. tokenNamespace is that token's own.
+	ambientNamespace, tokenNamespace string
+	// namespacesFromRoot is set if a resource's namespace does not start at the client's.
+	namespacesFromRoot bool
 }
 
 // Connect logs in as a vault provider with these settings would, and checks
@@ -50,6 +57,7 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 	if err != nil {
 		return nil, err
 	}
+	c.tokenNamespace = CleanPath(self.namespace)
 	if c.Namespace() == "" && p.flag("set_namespace_from_token", "VAULT_SET_NAMESPACE_FROM_TOKEN", true) {
 		c = c.inNamespace(self.namespace)
 	}
@@ -65,7 +73,25 @@ func (c *Client) Namespace() string { return CleanPath(c.api.Namespace()) }
 // In returns a client for a namespace below this client's, which is how a
 // resource's namespace argument is meant.
 func (c *Client) In(namespace string) *Client {
+	if c.namespacesFromRoot && namespace != "" {
+		return c.inNamespace(namespace)
+	}
 	return c.inNamespace(path.Join(c.Namespace(), namespace))
+}
+
+// AsProvider returns the client as a release of the provider has it, which may be
+// nil for the newest. Until 5.11, set_namespace_from_token = false did not keep the
+// provider out of its token's namespace. Until 5.2 it made a resource's own namespace start at the root.
+func (c *Client) AsProvider(release *version.Version) *Client {
+	before := func(fixed string) bool {
+		return release != nil && release.LessThan(version.Must(version.NewVersion(fixed)))
+	}
+	if c.Namespace() != "" || !before("5.11.0") {
+		return c
+	}
+	older := c.inNamespace(c.tokenNamespace)
+	older.namespacesFromRoot = before("5.2.0")
+	return older
 }
 
 func (c *Client) inNamespace(namespace string) *Client {

@@ -250,7 +250,7 @@ func TestNamespacesAndHeaders(t *testing.T) {
 	if _, err := c.In("team").List(t.Context(), "kv"); err != nil {
 		t.Fatal(err)
 	}
-	for line, want := range map[string]string{"PUT auth/jwt/login": "", lookupSelf: "org", "LIST kv": "org/team"} {
+	for line, want := range map[string]string{"PUT auth/jwt/login": "", lookupSelf: "", "LIST kv": "org/team"} {
 		header := s.received(line)[0].header
 		if got := header.Get("X-Vault-Namespace"); got != want || header.Get("X-Team") != "a" {
 			t.Errorf("%s: headers %v, want namespace %q and X-Team", line, header, want)

@@ -123,6 +123,7 @@ func (p provider) configure(c *Client, address string) error {
 	c.api.ClearToken()
 	c.api.SetHeaders(headers)
 	c.api.SetWrappingLookupFunc(func(string, string) string { return "" })
+	c.ambientNamespace = CleanPath(p.getenv(api.EnvVaultNamespace))
 	c.api = c.api.WithNamespace(CleanPath(p.text("namespace", api.EnvVaultNamespace)))
 	return nil
 }
@@ -164,7 +165,8 @@ func (p provider) tlsSettings() *api.TLSConfig {
 		ClientCert:    identity.file("cert_file", api.EnvVaultClientCert),
 		ClientKey:     identity.file("key_file", api.EnvVaultClientKey),
 		TLSServerName: p.text("tls_server_name", api.EnvVaultTLSServerName),
-		Insecure:      p.flag("skip_tls_verify", api.EnvVaultSkipVerify, false),
+		// Either turns the check off, and neither can turn it on again.
+		Insecure: p.settings.Get("skip_tls_verify").True() || p.flag("", api.EnvVaultSkipVerify, false),
 	}
 }
 

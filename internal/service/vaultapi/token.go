@@ -19,7 +19,9 @@ type Token struct {
 
 // LookupSelf describes the client's own token.
 func (c *Client) LookupSelf(ctx context.Context) (Token, error) {
-	body, err := c.send(ctx, request{verb: read, path: "auth/token/lookup-self"})
+	// As the provider does, whose own namespace may not exist until the apply.
+	at := c.inNamespace(c.ambientNamespace)
+	body, err := at.send(ctx, request{verb: read, path: "auth/token/lookup-self"})
 	return parseToken(body.Get("data")), err
 }
 

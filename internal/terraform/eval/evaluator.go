@@ -79,10 +79,14 @@ func (e *Evaluator) evaluate(in scope, arg *tfconfig.Argument) result {
 		out.opaque = out.opaque || found.opaque
 	}
 	functions, complete := e.functionsFor(arg.Expr)
-	value, diags := arg.Expr.Value(&hcl.EvalContext{Variables: tree.values(), Functions: functions})
+	context := &hcl.EvalContext{Variables: tree.values(), Functions: functions}
+	value, diags := arg.Expr.Value(context)
 	out.value = value
 	if diags.HasErrors() || !complete {
 		out = opaque
+	} else if dependsOnTypes(arg.Expr, context, referenced) {
+		_, marks := value.UnmarkDeep()
+		out = result{cty.DynamicVal.WithMarks(marks), true}
 	}
 	if _, marks := out.value.UnmarkDeep(); !out.value.IsWhollyKnown() && len(marks) == 0 {
 		// Some operations on an unknown value drop its marks. It came from
@@ -163,6 +167,9 @@ func (e *Evaluator) expand(in scope, block *tfconfig.Body) (scopes []scope, cont
 	collection := e.evaluate(in, block.Arguments["for_each"])
 	keys, values, known := elements(collection.value, false)
 	for i, key := range keys {
+		if mayBeSet(collection.value) {
+			key = cty.DynamicVal
+		}
 		scopes = append(scopes, in.with(block.Iterator, key, values[i], collection))
 	}
 	return scopes, block.Blocks["content"][0], known

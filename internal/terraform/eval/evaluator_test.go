@@ -1,6 +1,8 @@
 package eval_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -170,5 +172,42 @@ func TestBlocksOnOneLineHaveTheirOwnForEach(t *testing.T) {
 		if got != strings.ToUpper(name) {
 			t.Errorf("%s has the name %q", name, got)
 		}
+	}
+}
+
+func TestNoClientIsBuiltOnAGuessAtTheProvider(t *testing.T) {
+	s := replay(t, files{"main.tf": "provider \"vault\" {\nalias = \"site\"\nfor_each = { b = 1 }\n}\n"}, runner.Options{},
+		`{"version": 4, "resources": [{"mode": "managed", "type": "vault_mount", "name": "m", "instances": [
+			{"index_key": "b", "provider": "provider[\"registry.opentofu.org/hashicorp/vault\"].site[\"b\"]"}]}]}`)
+	site := addrs.ProviderConfig{Type: "vault", Alias: "site"}
+	if got := s.ProviderOf(address(t, `vault_mount.m["b"]`)); got != site {
+		t.Errorf("the instance's provider is %v", got)
+	}
+	for _, provider := range []addrs.ProviderConfig{site, {}, {Type: "vault", Alias: "gone"}} {
+		if settings, err := runner.Offline(s).Settings(t.Context(), provider); err == nil {
+			t.Errorf("provider %q has the settings %s", provider, settings)
+		}
+	}
+}
+
+func TestAnOverrideClearsNoIgnoredChange(t *testing.T) {
+	block := func(ignored string) string {
+		return "resource \"a_b\" \"c\" {\nlifecycle { ignore_changes = " + ignored + " }\n}\n"
+	}
+	for _, tt := range []struct{ base, override, want string }{
+		{"[a]", "[]", "false [a]"}, {"[a]", "[b]", "false [b]"}, {"all", "[b]", "true []"}, {"[a]", "all", "true []"},
+	} {
+		s := replay(t, files{"main.tf": block(tt.base), "override.tf": block(tt.override)}, runner.Options{}, "")
+		lifecycle := s.Config.Resource(address(t, "a_b.c")).Lifecycle()
+		if got := fmt.Sprint(lifecycle.IgnoreAll, lifecycle.IgnoreChanges); got != tt.want {
+			t.Errorf("%s under %s gives %s", tt.base, tt.override, got)
+		}
+	}
+}
+
+func TestAVariableThatAFileInUTF16HidesIsExplained(t *testing.T) {
+	s := replay(t, files{"vars.tf": "\xff\xfev\x00"}, runner.Options{}, "")
+	if _, _, err := (eval.Input{Assignment: "pw=x"}).Assigned(s.Config.Root); !errors.Is(err, eval.ErrUTF16) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -53,7 +53,7 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 	if variable == nil {
 		return opaque
 	}
-	found := opaque
+	found, isGiven := opaque, true
 	if calls := module.Calls(); len(calls) == 0 {
 		value := e.Variable(variable.Name)
 		found = result{value.Cty(), value.HasUnknown()}
@@ -63,11 +63,12 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 		if arg := call.Arguments[variable.Name]; arg != nil {
 			found = e.evaluate(e.repeated(scope{module: caller}, call, last.Key), arg)
 		}
-		fallback, hasDefault := variable.Body.Arguments["default"].Constant()
-		refusesNull := variable.Body.Arguments["nullable"].Text() == "false"
-		if hasDefault && (call.Arguments[variable.Name] == nil || refusesNull && found.value.IsNull()) {
-			found = result{value: fallback.Cty()}
-		}
+		isGiven = call.Arguments[variable.Name] != nil
+	}
+	fallback, hasDefault := variable.Body.Arguments["default"].Constant()
+	refusesNull := variable.Body.Arguments["nullable"].Text() == "false"
+	if hasDefault && (!isGiven || refusesNull && found.value.IsNull()) {
+		found = result{value: fallback.Cty()}
 	}
 	found.value = variable.Convert(found.value)
 	if variable.Sensitive {

@@ -12,6 +12,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform/tfconfig"
 )
 
@@ -70,6 +71,9 @@ func (v Variables) addFile(path string) error {
 	return nil
 }
 
+// ErrUTF16 means that a variable may be declared in a file that cannot be read.
+const ErrUTF16 refusal.Reason = "a file is in UTF-16"
+
 // Assigned returns the variable and the text of a -var. It never quotes the
 // assignment in an error, since that may be a secret.
 func (i Input) Assigned(root *tfconfig.Module) (*tfconfig.Variable, string, error) {
@@ -78,6 +82,10 @@ func (i Input) Assigned(root *tfconfig.Module) (*tfconfig.Variable, string, erro
 		return nil, "", errors.New("a --var must have the form NAME=value")
 	}
 	variable := root.Variables[name]
+	if variable == nil && len(root.UTF16) > 0 {
+		return nil, "", ErrUTF16.Errorf("--var %s: no such variable can be found, and %s is in UTF-16, "+
+			"which Terraform cannot read; save it as UTF-8", name, root.UTF16[0])
+	}
 	if variable == nil {
 		return nil, "", fmt.Errorf("--var %s: the root module declares no such variable", name)
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -62,7 +63,8 @@ func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
 }
 
 // readGrace is how long a command that only reads may take to stop its providers.
-const readGrace = 10 * time.Second
+// It leaves tfrepair the time to end within ten seconds of a signal.
+const readGrace = 7 * time.Second
 
 // read runs a command that changes nothing, and returns its standard output.
 func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
@@ -86,6 +88,10 @@ func (r *Root) watch(ctx context.Context, q question[bool], events *stream) (std
 	defer stop()
 	q.output = output
 	_, stderr, err = q.put(ctx, r)
+	if isExit(err) {
+		// The engine can neither save a plan nor say why. Look before its events are removed.
+		err = cmp.Or(r.scratch.CheckRoom(), err)
+	}
 	return stderr, err
 }
 

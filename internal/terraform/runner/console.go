@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -20,7 +21,11 @@ import (
 // so a part that is still unknown really is known only after apply.
 func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr.Value, error) {
 	body := p.snapshot.Config.ProviderBlock(addr)
-	if body != nil && body.Arguments["for_each"] != nil {
+	switch {
+	case addr.Type == "", body == nil && addr.Alias != "":
+		// Its defaults may well name another server than the one that it had.
+		return attr.Value{}, errors.New("the provider's configuration is not known")
+	case body != nil && body.Arguments["for_each"] != nil:
 		return attr.Value{}, fmt.Errorf("provider %s has for_each, which tfrepair does not follow", addr)
 	}
 	provider := p.snapshot.Provider(addr)

@@ -54,7 +54,7 @@ func (q question[T]) put(ctx context.Context, r *Root) (answer T, stderr string,
 	return answer, stderr, parseErr
 }
 
-// withStaticVars adds the variables that OpenTofu needs for every command.
+// withStaticVars adds the variables that Root.withStaticVars does.
 // terraform-exec passes variables to a plan only, so it cannot express the result.
 func (q question[T]) withStaticVars(r *Root) question[T] {
 	if args := r.withStaticVars(q.args...); len(args) > len(q.args) {

@@ -38,6 +38,8 @@ type Options struct {
 	LockTimeout   time.Duration
 	BackendConfig []string      // files or NAME=value, for init
 	Env           terraform.Env // the process's own if nil
+	// MayLackConfig lets the directory have no .tf files, for a scan of a saved plan.
+	MayLackConfig bool
 }
 
 // A Root is a root module with everything needed to run the engine in it.
@@ -53,6 +55,8 @@ type Root struct {
 	varFlags  []string // -var-file flags that stand for Inputs
 	planFlags []string // from TF_CLI_ARGS, for the user's own plan only
 	initFlags []string
+	noConfig  bool
+	hasConst  bool // a variable of the root module is const
 	confirmed bool // the workspace is known to exist
 }
 
@@ -66,6 +70,11 @@ func Open(ctx context.Context, opts Options) (*Root, error) {
 	r.Dir, err = rootDir(cmp.Or(opts.Dir, "."))
 	if err != nil {
 		return nil, err
+	}
+	r.noConfig = len(tfconfig.Files(r.Dir, true)) == 0
+	if r.noConfig && !opts.MayLackConfig {
+		return nil, ErrNotARoot.Errorf(
+			"no .tf files in %s; run tfrepair in a root module, or name one with --chdir", r.Dir)
 	}
 	r.binary, err = findBinary(opts.Binary, r.Dir, r.Env)
 	if err != nil {
@@ -116,20 +125,21 @@ func rootDir(dir string) (string, error) {
 		// Terraform sees ../ from the real directory, and so must a mirror of it.
 		abs, err = filepath.EvalSymlinks(abs)
 	}
-	if err == nil && len(tfconfig.Files(abs, true)) == 0 {
-		err = ErrNotARoot.Errorf(
-			"no .tf files in %s; run tfrepair in a root module, or name one with --chdir", abs)
-	}
 	return abs, err
 }
 
 // Close removes the run's temporary files.
 func (r *Root) Close() error { return r.scratch.Close() }
 
-// withStaticVars adds the user's variables to a command that Terraform runs
-// without them. OpenTofu needs them for backend settings and encryption keys.
+// withStaticVars adds the user's variables to a command that needs only those
+// which are known before a plan. OpenTofu takes them for backend settings and
+// encryption keys, and Terraform for the sources of modules, in each command that loads those.
 func (r *Root) withStaticVars(args ...string) []string {
-	if r.Engine.IsOpenTofu() && r.Engine.AtLeast("1.8") {
+	needed := r.Engine.AtLeast("1.8")
+	if !r.Engine.IsOpenTofu() {
+		needed = r.hasConst && r.Engine.AtLeast("1.15") && args[0] != "workspace" && args[0] != "force-unlock"
+	}
+	if needed {
 		return slices.Concat(args, r.varFlags)
 	}
 	return args

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -27,20 +30,14 @@ type savedPlan struct {
 }
 
 func (r *Root) readSavedPlan(ctx context.Context, name string) (saved savedPlan, err error) {
-	path, err := filepath.Abs(name)
-	if err != nil {
-		return saved, err
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxPlanSize {
-		return saved, fmt.Errorf("%s is larger than the limit of %d MiB for a plan", name, MaxPlanSize>>20)
-	}
-	data, err := os.ReadFile(path)
+	// A pipe can keep a read waiting for ever.
+	data, err := parallel.Await(ctx, func() ([]byte, error) { return readAtMost(name, MaxPlanSize) })
 	if err != nil {
 		return saved, fmt.Errorf("reading the plan: %w", err)
 	}
 	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if archive != nil || isOpaquePlan(data) {
-		saved.Plan, err = r.show(ctx, command{}, path)
+		saved.Plan, err = r.showSaved(ctx, name, data)
 		saved.base = archivedState(archive)
 	} else {
 		// PowerShell saves redirected output as UTF-16.
@@ -52,6 +49,46 @@ func (r *Root) readSavedPlan(ctx context.Context, name string) (saved savedPlan,
 	}
 	saved.Saved = true
 	return saved, nil
+}
+
+// ErrPlanTooLarge means that a plan is larger than MaxPlanSize.
+const ErrPlanTooLarge refusal.Reason = "the plan is too large"
+
+// readAtMost reads in pieces, so that an endless pipe costs no more memory than the limit.
+func readAtMost(name string, limit int64) ([]byte, error) {
+	tooLarge := ErrPlanTooLarge.Errorf("%s is larger than the limit of %d MiB for a plan", name, limit>>20)
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
+	var pieces [][]byte
+	for size := int64(0); size <= limit; {
+		piece := make([]byte, 1<<20)
+		n, err := io.ReadFull(file, piece)
+		pieces, size = append(pieces, piece[:n]), size+int64(n)
+		if size <= limit && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
+			return bytes.Join(pieces, nil), nil
+		} else if size <= limit && err != nil {
+			return nil, err
+		}
+	}
+	return nil, tooLarge
+}
+
+// showSaved has the engine read a plan file. One that came through a pipe is saved for it first.
+func (r *Root) showSaved(ctx context.Context, name string, data []byte) (*tfplan.Plan, error) {
+	path, err := filepath.Abs(name)
+	if info, statErr := os.Lstat(name); statErr != nil || !info.Mode().IsRegular() {
+		path, err = r.scratch.WriteFile("tfplan", data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.show(ctx, command{}, path)
 }
 
 // isOpaquePlan recognises the plan files that are JSON but that only the engine

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -10,7 +11,9 @@ import (
 
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
@@ -19,6 +22,9 @@ import (
 var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see " +
 	"the providers' credentials. What works: `tfrepair check --plan FILE` on the run's JSON plan, " +
 	"with --log for its output, and everything, repairs included, once the workspace's execution mode is local")
+
+// ErrStateElsewhere is the StateErr of a saved plan that is checked away from its state.
+const ErrStateElsewhere refusal.Reason = "the plan was made from a state, and there is none here"
 
 // ranRemotely recognises a backend that refused to save the plan, or that
 // saved only a bookmark.
@@ -81,7 +87,17 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		}
 		return err
 	}
-	if err := parallel.Do(ctx, readState, readPlan); err != nil {
+	steps := []func(context.Context) error{readState, readPlan}
+	if loaded.OpenBackend().Traits().ReadCreatesState {
+		// Each would take the lock to create a missing state, and one would fail on it.
+		steps = []func(context.Context) error{func(ctx context.Context) error {
+			if err := readState(ctx); err != nil {
+				return err
+			}
+			return readPlan(ctx)
+		}}
+	}
+	if err := parallel.Do(ctx, steps...); err != nil {
 		return nil, err
 	}
 	if saved.Saved && saved.Failed() && len(opts.Logged) > 0 {
@@ -89,6 +105,9 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 	}
 	if saved.Saved && early.StateErr == nil {
 		saved.Stale = saved.staleAgainst(early.State)
+	}
+	if saved.Stale && early.State.Serial == 0 && len(early.State.Objects) == 0 {
+		saved.Stale, early = false, early.WithState(nil, ErrStateElsewhere)
 	}
 	return early.WithPlan(saved.Plan), nil
 }
@@ -100,6 +119,9 @@ func (r *Root) describe() (*terraform.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Targets, s.NoConfig = r.Targets, r.noConfig
+	isConst := func(v *tfconfig.Variable) bool { return v.Const }
+	r.hasConst = slices.ContainsFunc(slices.Collect(maps.Values(s.Config.Root.Variables)), isConst)
 	s.Destroying = slices.Contains(r.planFlags, "-destroy")
 	s.Targeted = len(r.Targets) > 0 || slices.ContainsFunc(r.planFlags, func(flag string) bool {
 		return strings.HasPrefix(flag, "-exclude") || strings.HasPrefix(flag, "-target")

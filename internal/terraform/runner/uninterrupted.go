@@ -8,10 +8,10 @@ import (
 	"tfrepair/internal/progress"
 )
 
-// writeGrace is how long a cancelled command may go on before it is interrupted.
+// WriteGrace is how long a cancelled command may go on before it is interrupted.
 // A repair is small, and is better finished: an interrupt can cut off a call that
 // has already made an object, which then never reaches the state.
-const writeGrace = 10 * time.Second
+const WriteGrace = 10 * time.Second
 
 // write runs a command so that nothing tfrepair does or suffers can cut it
 // short. Its output goes to a file, since a pipe whose reader has died kills
@@ -49,7 +49,7 @@ func await(ctx context.Context, cmd *exec.Cmd) error {
 	for cancelled := ctx.Done(); ; {
 		select {
 		case <-cancelled:
-			cancelled, overdue = nil, time.After(writeGrace)
+			cancelled, overdue = nil, time.After(WriteGrace)
 			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
 		case <-overdue:
 			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")

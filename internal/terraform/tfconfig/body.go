@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 
@@ -169,11 +170,19 @@ func (b *Body) override(with *Body) {
 	maps.Copy(b.Arguments, with.Arguments)
 	maps.Copy(b.Blocks, with.Blocks)
 	if lifecycle != nil {
+		ignored := lifecycle["ignore_changes"]
 		maps.Copy(lifecycle, with.lifecycleArguments())
+		// An empty list overrides nothing, and no list overrides all.
+		if next := lifecycle["ignore_changes"]; ignored.isAll() || len(next.items()) == 0 && !next.isAll() {
+			lifecycle["ignore_changes"] = cmp.Or(ignored, next)
+		}
+		maps.DeleteFunc(lifecycle, func(_ string, arg *Argument) bool { return arg == nil })
 		inside := map[string][]*Body{"action_trigger": triggers}
 		b.Blocks["lifecycle"] = []*Body{{Arguments: lifecycle, Blocks: inside}}
 	}
 }
+
+func (a *Argument) isAll() bool { return a != nil && hcl.ExprAsKeyword(a.Expr) == "all" }
 
 func locationOf(r hcl.Range) addrs.Location {
 	return addrs.Location{File: filepath.ToSlash(r.Filename), Line: r.Start.Line}

@@ -40,6 +40,7 @@ type Module struct {
 
 	Requirements      map[string]Requirement // by a provider's local name
 	EngineConstraints []Constraint           // required_version
+	UTF16             []string               // the files in that encoding, which the engine cannot read
 	Encrypted         bool                   // it has an encryption block
 
 	openTofu  bool
@@ -115,7 +116,7 @@ func (r *Resource) Lifecycle() Lifecycle {
 		CreateBeforeDestroy: args["create_before_destroy"].Text() == "true",
 	}
 	if ignore := args["ignore_changes"]; ignore != nil {
-		lifecycle.IgnoreAll = hcl.ExprAsKeyword(ignore.Expr) == "all"
+		lifecycle.IgnoreAll = ignore.isAll()
 		for _, item := range ignore.items() {
 			lifecycle.IgnoreChanges = append(lifecycle.IgnoreChanges, item.path())
 		}

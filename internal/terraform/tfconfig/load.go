@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"os"
@@ -129,6 +130,7 @@ func (l *configLoader) read(dir string) *Module {
 	for _, variable := range module.Variables {
 		args := variable.Body.Arguments
 		variable.Description, variable.Ephemeral = args["description"].Text(), args["ephemeral"].Text() == "true"
+		variable.Const = args["const"].Text() == "true"
 		variable.Sensitive = variable.Ephemeral || args["sensitive"].Text() == "true"
 	}
 	return module
@@ -145,6 +147,9 @@ func newModule(dir string) *Module {
 }
 
 func (m *Module) addFile(source []byte, name string) {
+	if bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff")) {
+		m.UTF16 = append(m.UTF16, name)
+	}
 	content, _, _ := ParseFile(source, name).PartialContent(fileSchema)
 	for _, block := range content.Blocks {
 		m.add(block, source)

@@ -18,6 +18,7 @@ type Variable struct {
 	Description string
 	Sensitive   bool // or ephemeral
 	Ephemeral   bool
+	Const       bool // a module's source or version may use it
 	Body        *Body
 }
 

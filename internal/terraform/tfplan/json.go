@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,12 +111,16 @@ func Parse(data []byte) (*Plan, error) {
 }
 
 func indexChanges(docs []changeJSON) ([]*Change, map[addrs.Address]*Change) {
-	list := make([]*Change, len(docs))
+	list := make([]*Change, 0, len(docs))
 	current := make(map[addrs.Address]*Change, len(docs))
 	for i := range docs {
-		list[i] = docs[i].change()
-		if list[i].Deposed == "" {
-			current[list[i].Address] = list[i]
+		if docs[i].Mode == tfstate.EphemeralMode {
+			continue
+		}
+		change := docs[i].change()
+		list = append(list, change)
+		if change.Deposed == "" {
+			current[change.Address] = change
 		}
 	}
 	return list, current
@@ -150,6 +155,9 @@ func actionOf(actions tfjson.Actions) Action {
 	if actions.Replace() {
 		return Replace
 	}
+	if len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget) {
+		return CreateAndForget
+	}
 	names := make([]string, len(actions))
 	for i, action := range actions {
 		names[i] = string(action)
@@ -160,7 +168,7 @@ func actionOf(actions tfjson.Actions) Action {
 func (p *Plan) addRefreshed(module moduleJSON) {
 	for _, resource := range module.Resources {
 		resource.Module = module.Address
-		if resource.Deposed == "" {
+		if resource.Deposed == "" && resource.Mode != tfstate.EphemeralMode {
 			p.refreshed[resource.Address(resource.Index)] = func() attr.Value {
 				return marked(resource.Type, attr.OfJSON(resource.Values), resource.Sensitive)
 			}

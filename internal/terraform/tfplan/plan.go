@@ -24,13 +24,15 @@ const (
 	Replace Action = "replace"
 	Delete  Action = "delete"
 	Forget  Action = "forget"
+	// CreateAndForget is a replacement under `destroy = false`.
+	CreateAndForget Action = "create and forget"
 )
 
 // Destroys reports whether the action deletes an existing object.
 func (a Action) Destroys() bool { return a == Delete || a == Replace }
 
 // Creates reports whether the action makes a new object.
-func (a Action) Creates() bool { return a == Create || a == Replace }
+func (a Action) Creates() bool { return a == Create || a == Replace || a == CreateAndForget }
 
 // Idle reports whether the action leaves the remote object and its entry alone.
 func (a Action) Idle() bool { return a == NoOp || a == Read }

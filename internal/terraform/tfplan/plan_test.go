@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -82,5 +83,33 @@ func TestAPlanHasItsActionsRelevantAttributesAndWarnings(t *testing.T) {
 	}
 	if source := plan.Change(user).ProviderSource(); !source.IsBuiltIn() {
 		t.Errorf("the provider is %s", source)
+	}
+}
+
+func parseChanges(t *testing.T, changes ...string) *tfplan.Plan {
+	t.Helper()
+	plan, err := tfplan.Parse([]byte(
+		`{"format_version": "1.2", "planned_values": {}, "resource_changes": [` + strings.Join(changes, ",") + `]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func TestAnEphemeralResourceIsNoChange(t *testing.T) {
+	plan := parseChanges(t,
+		`{"mode": "managed", "type": "a_b", "name": "c", "change": {"actions": ["update"]}}`,
+		`{"mode": "ephemeral", "type": "a_b", "name": "c", "change": {"actions": ["open"]}}`)
+	if len(plan.Changes) != 1 || plan.Change(addrs.Address{Type: "a_b", Name: "c"}).Action != tfplan.Update {
+		t.Errorf("the changes are %v", plan.Changes)
+	}
+}
+
+func TestAReplacementThatForgetsAddsAndDestroysNothing(t *testing.T) {
+	plan := parseChanges(t,
+		`{"mode": "managed", "type": "a_b", "name": "c", "change": {"actions": ["create", "forget"]}}`,
+		`{"mode": "managed", "type": "a_b", "name": "d", "change": {"actions": ["forget", "create"]}}`)
+	if got := *plan.Pending(); got != (tfplan.Pending{Add: 2}) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -58,6 +58,8 @@ type stateJSON struct {
 		Provider  string `json:"provider"`
 		Instances []struct {
 			instanceJSON
+			// Provider is here, and not on the resource, if OpenTofu's provider has for_each.
+			Provider      string          `json:"provider"`
 			SchemaVersion uint64          `json:"schema_version"`
 			Status        string          `json:"status"`
 			Attributes    json.RawMessage `json:"attributes"`
@@ -66,6 +68,10 @@ type stateJSON struct {
 		} `json:"instances"`
 	} `json:"resources"`
 }
+
+// EphemeralMode is the mode of an ephemeral resource. OpenTofu lists those among a
+// plan's changes, but they are no objects, and may share a managed resource's name.
+const EphemeralMode = "ephemeral"
 
 // ResourceJSON is how states and plans name a resource.
 type ResourceJSON struct {
@@ -102,8 +108,14 @@ func Parse(data []byte) (*State, error) {
 	}
 	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data, current: map[addrs.Address]*Object{}}
 	for _, resource := range doc.Resources {
+		if resource.Mode == EphemeralMode {
+			continue
+		}
 		provider, source := addrs.ParseProviderConfig(resource.Provider)
 		for _, instance := range resource.Instances {
+			if instance.Provider != "" {
+				provider, source = addrs.ParseProviderConfig(instance.Provider)
+			}
 			object := &Object{
 				Address: resource.Address(instance.Index), Deposed: instance.Deposed,
 				Tainted: instance.Status == "tainted", Dependencies: instance.Dependencies,

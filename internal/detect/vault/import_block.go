@@ -1,0 +1,72 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// allImportBlocks lists the import blocks for mounts that a failed plan did not get past, as the items of a rule.
+func allImportBlocks(_ context.Context, pass *detect.Pass) []tfconfig.Import {
+	if pass.StateErr != nil || !pass.Plan.Failed() {
+		return nil
+	}
+	return lists.Where(pass.Config.Root.Imports, func(block tfconfig.Import) bool {
+		return isMount(block.To) && !block.ComputedKey && pass.Config.Resource(block.To) != nil &&
+			pass.Plan.Change(block.To) == nil && pass.State.Object(block.To) == nil
+	})
+}
+
+// findUnimportable finds the half-made mount that an import block fails on: with no
+// config, the provider takes it for absent.
+func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
+	r, values := s.newResource(block.To, nil, nil), s.Configured(block.To).Settings
+	blamed := s.blamedOn(r.addr)
+	explains := func(d tfdiags.Diagnostic) bool {
+		return blamed(d) || d.Mentions(`"`+r.addr.String()+`"`, strconv.Quote(r.addr.String()))
+	}
+	if !r.needsConfig || len(s.Plan.Diagnostics.Errors().Where(explains)) == 0 {
+		return
+	}
+	scope := s.scopeOf(r.addr, values)
+	t, ok := s.table(ctx, scope, r.table)
+	if !ok {
+		return
+	}
+	m, exists := t.at(r.declaredPath(values))
+	id, isLiteral := block.Arguments["id"].Literal()
+	if !exists || !slices.Contains(r.vaultTypes(values), m.Type) || isLiteral && vaultapi.CleanPath(id.Text()) != m.Path {
+		return
+	}
+	o := orphan{r, scope, values, m, s.contents(ctx, scope, m), &block}
+	if !o.lacksConfig() {
+		return
+	}
+	f := detect.Finding{
+		Severity: detect.Error, Address: r.addr, Explains: explains,
+		Summary: name(m) + " is mounted in Vault without its config, so the provider takes it for absent and the import fails",
+		Evidence: append([]string{
+			fmt.Sprintf("the import block at %s names it", block.Location),
+			"Vault has " + describe(m) + " there with no config",
+		}, contentsEvidence(o.contents)...),
+		Sides: detect.Sides{Config: name(m), State: "no entry", Live: describe(m) + " with no config"},
+	}
+	if other, owned := s.otherOwner(ctx, scope, m); owned {
+		f.Evidence, f.Advice = append(f.Evidence, "it is already managed by "+other.String()), adviseOneOwner(other)
+	} else if owner := s.localOwner(ctx, scope, m); owner != nil {
+		f.Evidence, f.Advice = append(f.Evidence, "it is already managed by "+owner.addr.String()), pickAnotherPath
+	} else {
+		s.offer(ctx, o, &f)
+		f.Advice = strings.TrimSpace(f.Advice + " Once it has its config, the next apply imports it. " +
+			"To park it or clean it up instead, remove the import block and run again.")
+	}
+	s.report(ctx, scope, f)
+}
