@@ -58,24 +58,39 @@ func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit
 	return nil
 }
 
+// A typeIn is one resource type in one other workspace.
+type typeIn struct{ workspace, resourceType string }
+
 func (p *Pass) changedElsewhere(ctx context.Context, file string, set hcledit.SetAttribute) []string {
-	type block struct{ dir, resourceType, name string }
 	type key struct{}
-	owners := Memo(p, key{}, func() Owners[block] {
-		return IndexRivals(ctx, p, func(owner Owner) []block {
-			if module := p.Config.Module(owner.Address.Module); module != nil && owner.Workspace != "" {
-				return []block{{module.Dir, owner.Address.Type, owner.Address.Name}}
-			}
-			return nil
-		})
+	owners := Memo(p, key{}, func() Owners[typeIn] {
+		return IndexRivals(ctx, p, func(owner Owner) []typeIn { return []typeIn{{owner.Workspace, owner.Address.Type}} })
 	})
 	var effects []string
-	for _, owner := range owners[block{path.Dir(file), set.Type, set.Name}] {
-		if !Equivalent(owner.Attributes().Get(set.Path...), set.Value) {
-			effects = append(effects, fmt.Sprintf("change %s of %s", set.Path, owner))
+	for _, other := range p.otherWorkspaces(ctx).Read {
+		objects := p.madeFrom(path.Dir(file), set.Name, owners[typeIn{other.Workspace, set.Type}])
+		for _, owner := range objects {
+			if !Equivalent(owner.Attributes().Get(set.Path...), set.Value) {
+				effects = append(effects, fmt.Sprintf("change %s of %s", set.Path, owner))
+			}
+		}
+		if len(objects) == 0 {
+			effects = append(effects, fmt.Sprintf("set %s for %s, which may yet make %s.%s",
+				set.Path, other.Name, set.Type, set.Name))
 		}
 	}
 	return append(effects, p.unreadWorkspaces(ctx)...)
+}
+
+// madeFrom picks, among objects of one type, those of the block with a name in a module's
+// directory. One that no block declares counts too: a pending move may bring it there.
+func (p *Pass) madeFrom(dir, name string, objects []Owner) []Owner {
+	return lists.Where(objects, func(owner Owner) bool {
+		if p.Config.Resource(owner.Address) == nil {
+			return true
+		}
+		return owner.Address.Name == name && p.Config.Module(owner.Address.Module).Dir == dir
+	})
 }
 
 // declaredElsewhere lists the environments in which a new block would take effect.

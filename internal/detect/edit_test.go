@@ -1,6 +1,7 @@
 package detect_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -147,6 +148,20 @@ func TestAValueIsNeverWrittenForAnotherInstance(t *testing.T) {
 			if mayWrite && err != nil || !mayWrite && !errors.Is(err, detect.ErrSharedBlock) {
 				t.Errorf("%s, with AllowSoleInstance %t: got %v", name, allowSole, err)
 			}
+		}
+	}
+}
+
+func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
+	// The other workspace's object is named theirs, as if it had not applied a moved block yet.
+	for resource, want := range map[string]bool{`a_b {"v": 2}`: false, `a_b {"v": 1}`: true, `x_y {"v": 2}`: true} {
+		pass := root{files: mainFile(block("v = 1"))}.pass(t)
+		prod := detecttest.OtherRoot(t, "workspace prod", resource)
+		prod.Workspace = "prod"
+		pass.ReadWorkspaces = func(context.Context) detect.Rivals { return detect.Rivals{Read: []detect.OtherRoot{prod}} }
+		edit := pass.EditBlock(detecttest.Address(t, "a_b.c"))
+		if got := edit.ChangesElsewhere(t.Context(), detecttest.Value(t, `{"v": 2}`), attr.Path{"v"}); got != want {
+			t.Errorf("with %s in prod, got %t", resource, got)
 		}
 	}
 }
