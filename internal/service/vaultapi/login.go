@@ -130,7 +130,7 @@ func genericLogin(ctx context.Context, block provider) (request, error) {
 	if token := parameters.Get("aws_security_token"); !token.IsEmpty() {
 		identity = identity.With("aws_session_token", token)
 	}
-	proof, err := awsProof(ctx, provider{identity, block.getenv})
+	proof, err := genericAWSProof(ctx, provider{identity, block.getenv})
 	r.body = proof.With("role", parameters.Get("role"))
 	return r, err
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,16 +18,52 @@ import (
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"tfrepair/internal/attr"
 )
 
+// genericAWSProof is awsProof for auth_login with method "aws", which looks further
+// for a region than auth_login_aws does. Vault may accept only that region's STS.
+func genericAWSProof(ctx context.Context, block provider) (attr.Value, error) {
+	if namedAWSRegion(block) == "" {
+		block.settings = block.settings.With("aws_region", attr.String(machineAWSRegion(ctx, block)))
+	}
+	return awsProof(ctx, block)
+}
+
+func namedAWSRegion(block provider) string {
+	return cmp.Or(block.text("aws_region", "AWS_REGION"), block.getenv("AWS_DEFAULT_REGION"))
+}
+
+// machineAWSRegion returns the region of the shared configuration, or else that of
+// the EC2 instance. Like the provider, it takes any failure to mean that there is none.
+func machineAWSRegion(ctx context.Context, block provider) string {
+	shared := func(variable, name string) []string {
+		home := cmp.Or(block.getenv("HOME"), block.getenv("USERPROFILE"))
+		return []string{cmp.Or(block.resolve(block.getenv(variable)), filepath.Join(home, ".aws", name))}
+	}
+	cfg, err := awsconfig.LoadDefaultConfig(ctx,
+		awsconfig.WithSharedConfigProfile(cmp.Or(block.getenv("AWS_PROFILE"), block.getenv("AWS_DEFAULT_PROFILE"))),
+		awsconfig.WithSharedConfigFiles(shared("AWS_CONFIG_FILE", "config")),
+		awsconfig.WithSharedCredentialsFiles(shared("AWS_SHARED_CREDENTIALS_FILE", "credentials")),
+		awsconfig.WithEC2IMDSEndpoint(block.getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT")))
+	if err != nil || cfg.Region != "" || strings.EqualFold(block.getenv("AWS_EC2_METADATA_DISABLED"), "true") {
+		return cfg.Region
+	}
+	instance, err := imds.NewFromConfig(cfg).GetRegion(ctx, nil)
+	if err != nil {
+		return ""
+	}
+	return instance.Region
+}
+
 // awsProof signs a GetCallerIdentity request, which Vault forwards to AWS to
 // learn who is logging in.
 func awsProof(ctx context.Context, block provider) (attr.Value, error) {
 	const body = "Action=GetCallerIdentity&Version=2011-06-15"
-	region := cmp.Or(block.text("aws_region", "AWS_REGION"), block.getenv("AWS_DEFAULT_REGION"), "us-east-1")
+	region := cmp.Or(namedAWSRegion(block), "us-east-1")
 	endpoint := cmp.Or(block.settings.Get("aws_sts_endpoint").Text(), "https://sts."+region+".amazonaws.com")
 	keys, err := awsCredentials(ctx, block, region, endpoint)
 	if err != nil {
