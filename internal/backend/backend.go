@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/service/awsapi"
 )
 
 // A Backend is the place of one workspace's state.
@@ -44,6 +45,7 @@ type Config struct {
 	Dir       string // the root module
 	Workspace string
 	Getenv    func(string) string
+	Engine    awsapi.Engine // decides how the s3 backend logs in
 }
 
 // New returns the backend of a configuration.
@@ -68,9 +70,12 @@ func New(config Config) Backend {
 // An Identity says where a state is.
 type Identity struct {
 	// ID tells the backend's place from any other's, whatever the workspace. Its
-	// hash names a journal's directory, so its text must never change. It may
-	// hold a secret: hash it before use.
+	// hash names a journal's directory, so a change to its text needs a FormerID.
+	// It may hold a secret: hash it before use.
 	ID string
+	// FormerID is the ID that earlier releases gave these settings. It is set only
+	// where that may have held a password, and serves only to find their journals.
+	FormerID string
 	// FromEnv adds what environment variables say of the place, and is "" if they
 	// say nothing. It too may hold a secret.
 	FromEnv string

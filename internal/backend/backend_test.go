@@ -67,8 +67,9 @@ func TestIdentitiesKeepTheirReleasedText(t *testing.T) {
 	} {
 		config := configOf(t, tt.kind, tt.settings)
 		config.Workspace = tt.workspace
-		want := backend.Identity{ID: tt.id, StateFile: filepath.FromSlash(tt.file)}
-		if got := backend.New(config).Identity(); got != want {
+		got := backend.New(config).Identity()
+		want := backend.Identity{ID: tt.id, FormerID: got.FormerID, StateFile: filepath.FromSlash(tt.file)}
+		if got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
@@ -231,5 +232,31 @@ func TestS3ReadsEveryPageAndTakesNoRefusalForAnAnswer(t *testing.T) {
 	}
 	if _, err := b.Exists(t.Context()); err == nil {
 		t.Error("a denied request was taken for an answer")
+	}
+}
+
+func TestNoPasswordIsPartOfAnIdentity(t *testing.T) {
+	for _, tt := range []struct{ kind, setting, value, id, former string }{
+		{"pg", "conn_str", `host=h password=SECRET dbname=d`, `pg host=h dbname=d`, `pg host=h password=SECRET dbname=d`},
+		{"pg", "conn_str", `host=h password=a@SECRET dbname=d`, `pg host=h dbname=d`, `pg SECRET dbname=d`},
+		{"pg", "conn_str", `password = 'a\' SECRET' host=h`, `pg host=h`, `pg password = 'a\' SECRET' host=h`},
+		{"pg", "conn_str", `host=h sslpassword=a&\ SECRET`, `pg host=h`, `pg host=h sslpassword=a&\ SECRET`},
+		{"pg", "conn_str", `host=h dbname='password=x'`, `pg host=h dbname='password=x'`, `pg host=h dbname='password=x'`},
+		{"pg", "conn_str", `postgres://u@h/d?password=SECRET&port=1`, `pg h/d?port=1`, `pg h/d?password=SECRET&port=1`},
+		{"pg", "conn_str", `postgres://u@h/d?password=a@SECRET`, `pg h/d`, `pg SECRET`},
+		{"pg", "conn_str", `postgres://u:SECRET@h/d?sslmode=disable`, `pg h/d?sslmode=disable`, ""},
+		{"http", "address", `https://u:SECRET@h/s`, `http address="https://h/s"`, `http address="https://u:SECRET@h/s"`},
+		{"http", "address", `https://h/a@b`, `http address="https://h/a@b"`, ""},
+	} {
+		config := configOf(t, tt.kind, fmt.Sprintf(`{%q:%q}`, tt.setting, tt.value))
+		want := backend.Identity{ID: tt.id, FormerID: tt.former}
+		if got := backend.New(config).Identity(); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+		config = configOf(t, tt.kind, `{}`)
+		config.Getenv = terraform.Env{"PG_CONN_STR=" + tt.value, "TF_HTTP_ADDRESS=" + tt.value}.Get
+		if got := backend.New(config).Identity().FromEnv; strings.Contains(got, "SECRET") {
+			t.Errorf("from the environment, %s gives %s", tt.value, got)
+		}
 	}
 }

@@ -32,8 +32,8 @@ var placeVariables = map[string][]struct{ name, setting string }{
 }
 
 // login matches what changes with the user and not with the place: the start of
-// a URL up to its host, and the credentials of a keyword connection string.
-var login = regexp.MustCompile(`^\w+://.*@|^\w+://|\b(user|password)\s*=\s*('(\\.|[^'])*'|[^\s&]*)`)
+// a URL up to its host, and the user of a connection string.
+var login = regexp.MustCompile(`^\w+://.*@|^\w+://|\buser\s*=\s*('(\\.|[^'])*'|[^\s&]*)`)
 
 func (b general) Identity() Identity {
 	parts := []string{b.Type}
@@ -45,7 +45,7 @@ func (b general) Identity() Identity {
 	var fromEnv []string
 	for _, variable := range placeVariables[b.Type] {
 		if value := b.Getenv(variable.name); value != "" && b.Settings.Get(variable.setting).IsEmpty() {
-			fromEnv = append(fromEnv, variable.name+"="+login.ReplaceAllString(value, ""))
+			fromEnv = append(fromEnv, variable.name+"="+login.ReplaceAllString(withoutPassword(value), ""))
 		}
 	}
 	return Identity{ID: strings.Join(parts, " "), FromEnv: strings.Join(fromEnv, " ")}

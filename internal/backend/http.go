@@ -1,10 +1,29 @@
 package backend
 
-import "regexp"
+import (
+	"regexp"
+
+	"tfrepair/internal/attr"
+)
 
 // http keeps a state behind a REST service, such as GitLab. The protocol can take
 // a lock and release it, but has no request that reads one, and none for versions.
 type http struct{ general }
+
+var urlLogin = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+
+// Identity leaves out the login that the address may hold.
+func (b http) Identity() Identity {
+	former := b.general.Identity()
+	address := b.Settings.Get("address").Text()
+	if !urlLogin.MatchString(address) {
+		return former
+	}
+	b.Settings = b.Settings.With("address", attr.String(urlLogin.ReplaceAllString(address, "$1")))
+	identity := b.general.Identity()
+	identity.FormerID = former.ID
+	return identity
+}
 
 var httpHolderID = regexp.MustCompile(`HTTP remote state already locked: ID=(\S+)`)
 

@@ -6,14 +6,26 @@ import "strings"
 // earlier version.
 type pg struct{ general }
 
-// Identity adds the server and the database, which follow the login in a URL.
+// Identity adds the connection string without its password. In a URL the server
+// and the database follow the login.
 func (b pg) Identity() Identity {
 	identity := b.general.Identity()
-	if connection := b.Settings.Get("conn_str").Text(); connection != "" {
-		identity.ID += " " + connection[strings.LastIndex(connection, "@")+1:]
+	connection := b.Settings.Get("conn_str").Text()
+	if connection == "" {
+		return identity
 	}
+	place, isURL := withoutPassword(connection), urlScheme.MatchString(connection)
+	if isURL {
+		place = afterLogin(place)
+	}
+	if former := afterLogin(connection); !isURL || former != place {
+		identity.FormerID = identity.ID + " " + former
+	}
+	identity.ID += " " + place
 	return identity
 }
+
+func afterLogin(connection string) string { return connection[strings.LastIndex(connection, "@")+1:] }
 
 func (pg) Traits() Traits {
 	return Traits{

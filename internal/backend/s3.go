@@ -11,7 +11,9 @@ import (
 // is an object beside it or an item in DynamoDB.
 type s3 struct{ general }
 
-func (b s3) api() awsapi.Backend { return awsapi.NewBackend(b.Settings, b.Workspace, b.Getenv) }
+func (b s3) api() awsapi.Backend {
+	return awsapi.NewBackend(b.Settings, b.Workspace, b.Engine, b.Getenv)
+}
 
 func (s3) Traits() Traits { return Traits{LockOutlivesHolder: true, LogsInToAWS: true} }
 

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/backend"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/service/awsapi"
 )
 
 // A Backend is where the state is kept, as init recorded it. It is plain data:
@@ -23,6 +24,8 @@ type Backend struct {
 	// ID tells this state's place from any other's, and stays the same when
 	// credentials change. It may hold a secret: hash it before use.
 	ID string
+	// FormerID is the ID of earlier releases, where that may have held a password.
+	FormerID string
 	// FromEnv tells apart the places that share an ID. It too may hold a secret.
 	FromEnv string
 }
@@ -42,6 +45,7 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 	config := backend.Config{Type: recorded.Type, Settings: settings, Dir: dir, Workspace: workspace, Getenv: env.Get}
 	identity := backend.New(config).Identity()
 	recorded.ID, recorded.FromEnv, recorded.StateFile = identity.ID, identity.FromEnv, identity.StateFile
+	recorded.FormerID = identity.FormerID
 	return recorded
 }
 
@@ -49,5 +53,16 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 func (s *Snapshot) OpenBackend() backend.Backend {
 	return backend.New(backend.Config{
 		Type: s.Backend.Type, Settings: s.Backend.Settings, Dir: s.Dir, Workspace: s.Workspace, Getenv: s.Getenv,
+		Engine: s.Engine.forS3(),
 	})
+}
+
+// S3Backend returns the backend's settings as the engine's s3 backend takes them.
+func (s *Snapshot) S3Backend() awsapi.Backend {
+	return awsapi.NewBackend(s.Backend.Settings, s.Workspace, s.Engine.forS3(), s.Getenv)
+}
+
+// forS3 holds for both engines, since OpenTofu began at 1.6 and changed its default at 1.7 too.
+func (e Engine) forS3() awsapi.Engine {
+	return awsapi.Engine{OpenTofu: e.IsOpenTofu(), LegacyByDefault: !e.AtLeast("1.7"), OldSDK: !e.AtLeast("1.6")}
 }

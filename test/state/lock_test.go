@@ -139,7 +139,9 @@ func testDeniedLock(t *testing.T, moto *lab.Moto) {
 	proxy := moto.Proxy()
 	s := lab.NewStack(t, lab.Main(objects("a")), proxy, moto.Backend("denied", lab.S3Lockfile))
 	proxy.Fail("GET *.tflock", lab.Fault{Status: 403, Body: "<Error><Code>AccessDenied</Code></Error>"})
-	wantSaid(t, s.Check().Want(0, "unchecked:state-lock").Finding("unchecked:state-lock"), "s3:GetObject")
+	finding := s.Check().Finding("unchecked:state-lock")
+	wantEqual(t, "the severity", finding.Severity, "info")
+	wantSaid(t, finding, "s3:GetObject")
 }
 
 // A lockServer is an http backend that, as many do, releases its lock for anyone who asks.

@@ -16,7 +16,14 @@ import (
 
 var awsSymptoms = regexp.MustCompile(`ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|` +
 	`UnrecognizedClientException|(?i:no valid credential sources)|cached SSO token|Cannot assume IAM Role|` +
-	`failed to get shared config profile|^Invalid provider configuration.*/aws"`)
+	`failed to get shared config profile|^Invalid provider configuration.*/aws"|` + accountRefused)
+
+const (
+	accountRefused     = "AWS account ID not allowed"
+	wrongAccount       = "Wrong AWS account"
+	wrongAccountAdvice = "Log in to the account that this configuration is for. " +
+		"Change allowed_account_ids or forbidden_account_ids only if the list itself is wrong."
+)
 
 func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault {
 	settings := s.Provider(p.address).Settings
@@ -29,6 +36,7 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 	case complains:
 	case validates && !s.Plan.Saved && len(p.errors) == 0 && !session:
 		return loginFault{} // the provider has just asked STS the same question
+	case s.Plan.Saved && awsapi.LimitsAccounts(settings): // the apply will check the account again
 	case !validates && !s.namesSTS(settings):
 		return loginFault{} // its keys may be for a service that only looks like AWS
 	}
@@ -58,6 +66,9 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 		fault.problem = "the AWS credentials in " + source + " may not assume the provider's role"
 		fault.advice = "See who you are with `aws sts get-caller-identity`. " +
 			"Log in as someone whom the role trusts, or add yourself to its trust policy."
+	case errors.Is(err, awsapi.ErrAccountForbidden):
+		fault.title, fault.advice = wrongAccount, wrongAccountAdvice
+		fault.problem = "the provider refuses the AWS account that it reaches with " + source
 	case complains:
 		fault.problem, fault.said = "the provider cannot log in to AWS with "+source, ""
 	case !validates || s.provedByPlan(p):
@@ -100,10 +111,16 @@ func (s *credentialIndex) backendLogin() []detect.Finding {
 	if len(errs) == 0 {
 		return nil
 	}
-	source, advice := s.awsSource(s.Backend.Settings)
-	return []detect.Finding{{
+	source, advice := s.awsSource(s.S3Backend().Login())
+	finding := detect.Finding{
 		Subject: "backend", Severity: detect.Error, Advice: advice, Explains: refused,
 		Summary:  "the S3 backend cannot log in to AWS with " + source + ", so the state cannot be read",
 		Evidence: []string{errs.String()},
-	}}
+	}
+	if len(errs.Mentioning(accountRefused)) > 0 {
+		finding.Title, finding.Advice = wrongAccount, wrongAccountAdvice
+		finding.Summary = "the S3 backend refuses the AWS account that it reaches with " + source +
+			", so the state cannot be read"
+	}
+	return []detect.Finding{finding}
 }

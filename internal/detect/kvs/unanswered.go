@@ -53,6 +53,7 @@ func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, e
 func loginFailed(err error) bool {
 	reasons := []error{
 		awsapi.ErrNoCredentials, awsapi.ErrCredentialsExpired, awsapi.ErrCredentialsInvalid, awsapi.ErrRoleRefused,
+		awsapi.ErrAccountForbidden,
 	}
 	return slices.ContainsFunc(reasons, func(reason error) bool { return errors.Is(err, reason) })
 }

@@ -7,7 +7,6 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/terraform/tfdiags"
 )
 
@@ -24,7 +23,7 @@ var (
 // wrongDigest explains a mismatch and offers no fix: only a person can tell
 // whether the object or the digest is the one that is out of date.
 func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
-	backend := awsapi.NewBackend(pass.Backend.Settings, pass.Workspace, pass.Getenv)
+	backend := pass.S3Backend()
 	cli := func(service string, words ...string) string {
 		return "\n  " + fix.Shell(append(append([]string{"aws"}, words...), backend.CLIFlags(service)...)...)
 	}

@@ -3,6 +3,7 @@ package statefile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"tfrepair/internal/backend"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/words"
 )
 
@@ -32,7 +34,7 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if err == nil || pass.StateErr != nil { // a backend that answers nothing fails the plan too
 			return nil, nil
 		}
-		return []detect.Finding{detect.NotChecked("state-lock", "whether the state is locked", err)}, nil
+		return []detect.Finding{unreadLock(err)}, nil
 	}
 	traits := pass.OpenBackend().Traits()
 	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
@@ -52,6 +54,18 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		}}
 	}
 	return []detect.Finding{finding}, nil
+}
+
+// unreadLock is only a note where S3 hides a missing lock file. A policy that gives
+// the engine all it needs does that at every scan, and still shows a held lock.
+func unreadLock(err error) detect.Finding {
+	finding := detect.NotChecked("state-lock", "whether the state is locked", err)
+	if errors.Is(err, awsapi.ErrLockFileHidden) {
+		finding.Severity = detect.Info
+		finding.Advice = "The lock is probably free: S3 denies the read of a missing file to anyone who may not " +
+			"list the bucket. For a sure answer, allow s3:GetObject on the lock file and s3:ListBucket on the bucket."
+	}
+	return finding
 }
 
 func (l *lock) summary() string {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
+	"regexp"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -17,18 +19,23 @@ import (
 // maxLockSize is far above any real lock, which is a few hundred bytes.
 const maxLockSize = 64 << 10
 
+// ErrLockFileHidden is S3's refusal to say that a lock file is absent, which it
+// tells only those who may list the bucket. The lock is probably free.
+var ErrLockFileHidden = errors.New("S3 does not say whether the lock file exists")
+
 // A Backend is where the s3 backend keeps one workspace's state and its locks.
 type Backend struct {
 	Bucket, Key string
 	Table       string // the DynamoDB table for locks and digests, if any
 	Lockfile    bool   // whether a lock is an object beside the state
 
+	engine   Engine
 	provider provider
 }
 
 // NewBackend reads the settings of an s3 backend, in the spelling of any
 // version of Terraform or OpenTofu.
-func NewBackend(settings attr.Value, workspace string, getenv func(string) string) Backend {
+func NewBackend(settings attr.Value, workspace string, engine Engine, getenv func(string) string) Backend {
 	key := settings.Get("key").Text()
 	if workspace != "default" {
 		prefix := "env:"
@@ -40,29 +47,8 @@ func NewBackend(settings attr.Value, workspace string, getenv func(string) strin
 	return Backend{
 		Bucket: settings.Get("bucket").Text(), Key: key,
 		Table: settings.Get("dynamodb_table").Text(), Lockfile: settings.Get("use_lockfile").True(),
-		provider: provider{asProviderSettings(settings), getenv},
+		engine: engine, provider: engine.asProvider(settings, getenv),
 	}
-}
-
-// asProviderSettings moves the backend's older, flat settings to where the
-// provider has them.
-func asProviderSettings(settings attr.Value) attr.Value {
-	for flat, to := range map[string]attr.Path{
-		"endpoint": {"endpoints", "s3"}, "dynamodb_endpoint": {"endpoints", "dynamodb"},
-		"sts_endpoint": {"endpoints", "sts"},
-		"role_arn":     {"assume_role", "role_arn"}, "session_name": {"assume_role", "session_name"},
-		"external_id": {"assume_role", "external_id"}, "assume_role_policy": {"assume_role", "policy"},
-		"assume_role_policy_arns": {"assume_role", "policy_arns"}, "assume_role_tags": {"assume_role", "tags"},
-		"assume_role_transitive_tag_keys": {"assume_role", "transitive_tag_keys"},
-	} {
-		if value := settings.Get(flat); !value.IsEmpty() && settings.Get(to...).IsEmpty() {
-			settings = settings.With(to[0], settings.Get(to[0]).With(to[1], value))
-		}
-	}
-	if file := settings.Get("shared_credentials_file"); !file.IsEmpty() {
-		settings = settings.With("shared_credentials_files", attr.List(file))
-	}
-	return settings
 }
 
 // LockID is the key of the state's lock in the table.
@@ -108,23 +94,37 @@ func (b Backend) Lock(ctx context.Context) ([]byte, error) {
 	if item != nil {
 		return item, nil
 	}
-	return nil, errors.Join(err, tableErr)
+	return nil, cmp.Or(tableErr, err)
 }
 
 func (b Backend) lockObject(ctx context.Context, c *Client) ([]byte, error) {
 	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: new(b.Key + ".tflock")}
 	record, err := b.getObject(ctx, c, "s3:GetObject", input, maxLockSize)
-	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Code == "NoSuchKey" {
+	refused, ok := errors.AsType[*Refusal](err)
+	switch {
+	case !ok:
+		return record, err
+	case refused.Code == "NoSuchKey":
 		return nil, nil
-	} else if err != nil {
-		return nil, err
+	case refused.mayHideAbsence():
+		return nil, fmt.Errorf("%w: %s", ErrLockFileHidden, refused.Said())
 	}
-	return record, nil
+	return nil, err
+}
+
+var deniedAction = regexp.MustCompile(`not authorized to perform: ([\w:-]+)`)
+
+// mayHideAbsence reports whether S3 would refuse to read a missing object in these
+// words. If it names another right than listing, an existing one is unreadable too.
+func (r *Refusal) mayHideAbsence() bool {
+	named := deniedAction.FindStringSubmatch(r.Message)
+	return errors.Is(r, ErrDenied) && (named == nil || named[1] == "s3:ListBucket")
 }
 
 func (b Backend) lockItem(ctx context.Context, c *Client) ([]byte, error) {
 	api := dynamodb.NewFromConfig(c.config, func(o *dynamodb.Options) {
-		o.BaseEndpoint = c.provider.endpoint(dynamodb.ServiceID, o.BaseEndpoint)
+		c.provider.route(dynamodb.ServiceID, &o.BaseEndpoint,
+			&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
 	})
 	id := &dynamotypes.AttributeValueMemberS{Value: b.LockID()}
 	out, err := call(ctx, c, "dynamodb:GetItem", func(ctx context.Context) (*dynamodb.GetItemOutput, error) {

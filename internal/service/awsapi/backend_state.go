@@ -107,14 +107,11 @@ func (b Backend) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, err
 }
 
-func (b Backend) connect(ctx context.Context) (*Client, error) {
-	return Connect(ctx, b.provider.settings, b.provider.getenv)
-}
-
 func (b Backend) s3(c *Client) *s3.Client {
 	return s3.NewFromConfig(c.config, func(o *s3.Options) {
 		settings := b.provider.settings
-		o.BaseEndpoint = c.provider.endpoint(s3.ServiceID, o.BaseEndpoint)
+		c.provider.route(s3.ServiceID, &o.BaseEndpoint,
+			&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
 		o.UsePathStyle = settings.Get("use_path_style").True() || settings.Get("force_path_style").True()
 		o.DisableLogOutputChecksumValidationSkipped = true
 	})

@@ -1,12 +1,14 @@
 // Package awsapi reads from AWS as the identity that a provider block describes.
 // A probe made as anyone else gives false answers, so Connect refuses where it
-// cannot be that identity. No method writes, and no answer is cached.
+// cannot be that identity. No method writes, and only the check of the account is
+// cached.
 package awsapi
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -32,14 +34,19 @@ type Client struct {
 	provider provider
 	config   sdk.Config
 	timeout  time.Duration // for one call, with its retries
+
+	accountMu      sync.Mutex
+	accountChecked bool
+	accountErr     error
 }
 
 // Connect builds a client from an evaluated provider block and the environment
-// in which Terraform runs; PWD there anchors relative paths. It calls nothing:
-// credentials are fetched on first use.
+// in which Terraform runs; PWD there anchors relative paths. Credentials are
+// fetched on first use. It calls only the instance's metadata service, and only if
+// both the credentials and the region must come from there.
 //
 // The error is an *UnreproducibleError if the provider's identity cannot be
-// taken on, and a *Refusal if its profile does not exist.
+// taken on, and a *Refusal if its profile does not exist or that call fails.
 func Connect(ctx context.Context, settings attr.Value, getenv func(string) string) (*Client, error) {
 	p := provider{settings, getenv}
 	if err := p.reproducible(); err != nil {
@@ -59,6 +66,10 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 		return nil, &UnreproducibleError{Setting: "the shared configuration", Why: "cannot be loaded: " + err.Error()}
 	}
 	cfg.RetryMaxAttempts = maxAttempts // whatever AWS_MAX_ATTEMPTS says
+	cfg.Region, err = p.region(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
 	cfg.Credentials, err = p.assumeRoles(cfg)
 	if err != nil {
 		return nil, err
@@ -79,9 +90,18 @@ func boundedRetryer() sdk.Retryer {
 	})
 }
 
-// call makes one request under the client's time limit. Unless the caller gave
-// up, its error is a *Refusal of the IAM action named.
+// call sends a request, unless the provider would refuse the account.
 func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (T, error) {
+	if err := c.checkAccount(ctx); err != nil {
+		var none T
+		return none, err
+	}
+	return send(ctx, c, action, request)
+}
+
+// send makes one request under the client's time limit. Unless the caller gave
+// up, its error is a *Refusal of the IAM action named.
+func send[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (T, error) {
 	bounded, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	// Logging in first keeps a refused AssumeRole apart from a refused action.

@@ -22,9 +22,13 @@ type Identity struct {
 
 // Identity asks STS who the caller is, which needs no permission. Dead
 // credentials give ErrNoCredentials, ErrCredentialsExpired,
-// ErrCredentialsInvalid or ErrRoleRefused.
+// ErrCredentialsInvalid or ErrRoleRefused, and those of an account that the
+// provider refuses give ErrAccountForbidden.
 func (c *Client) Identity(ctx context.Context) (Identity, error) {
-	out, err := call(ctx, c, "sts:GetCallerIdentity", func(ctx context.Context) (*sts.GetCallerIdentityOutput, error) {
+	if err := c.withoutSTS(); err != nil {
+		return Identity{}, err
+	}
+	out, err := send(ctx, c, "sts:GetCallerIdentity", func(ctx context.Context) (*sts.GetCallerIdentityOutput, error) {
 		return c.provider.sts(c.config).GetCallerIdentity(ctx, nil)
 	})
 	if err != nil {
@@ -35,6 +39,9 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 		return Identity{}, &Refusal{
 			Reason: ErrFailed, Action: "sts:GetCallerIdentity", Message: "the answer names no caller",
 		}
+	}
+	if err := c.provider.admit(sdk.ToString(out.Account)); err != nil {
+		return Identity{}, err
 	}
 	keys, _ := c.provider.staticKeys()
 	return Identity{

@@ -89,6 +89,7 @@ func (c *Client) Key(ctx context.Context, storeARN, key string) (attr.Value, err
 
 func (c *Client) dataPlane() *kvs.Client {
 	return kvs.NewFromConfig(globalConfig(c.config), func(o *kvs.Options) {
-		o.BaseEndpoint = c.provider.endpoint(kvs.ServiceID, o.BaseEndpoint)
+		c.provider.route(kvs.ServiceID, &o.BaseEndpoint,
+			&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
 	})
 }

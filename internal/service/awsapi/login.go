@@ -27,11 +27,7 @@ func (p provider) staticKeys() (sdk.Credentials, bool) {
 	if keys != (sdk.Credentials{}) {
 		return keys, true
 	}
-	keys = sdk.Credentials{
-		AccessKeyID:     p.env("AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY"),
-		SecretAccessKey: p.env("AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY"),
-		SessionToken:    p.env("AWS_SESSION_TOKEN"),
-	}
+	keys = p.environmentKeys()
 	if !keys.HasKeys() || p.text("profile") != "" {
 		return sdk.Credentials{}, false
 	}
@@ -42,6 +38,14 @@ func (p provider) staticKeys() (sdk.Credentials, bool) {
 		keys.Expires = end
 	}
 	return keys, true
+}
+
+func (p provider) environmentKeys() sdk.Credentials {
+	return sdk.Credentials{
+		AccessKeyID:     p.env("AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY"),
+		SecretAccessKey: p.env("AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY"),
+		SessionToken:    p.env("AWS_SESSION_TOKEN"),
+	}
 }
 
 // loginOptions say where the first credentials come from, before any role.
@@ -146,7 +150,8 @@ func (p provider) sts(cfg sdk.Config) *sts.Client {
 // token decides whether the data plane accepts it.
 func (p provider) stsOptions(o *sts.Options) {
 	o.Region = cmp.Or(p.text("sts_region"), o.Region)
-	o.BaseEndpoint = p.endpoint(sts.ServiceID, o.BaseEndpoint)
+	p.route(sts.ServiceID, &o.BaseEndpoint,
+		&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
 }
 
 type inlineToken string

@@ -49,6 +49,17 @@ func (p provider) networkOptions() ([]option, error) {
 	return options, nil
 }
 
+// route sets the options that say where a service's client calls. A custom endpoint
+// is used as it is: the SDK would refuse to combine it with FIPS or dual-stack.
+func (p provider) route(
+	serviceID string, base **string, fips *sdk.FIPSEndpointState, dualStack *sdk.DualStackEndpointState,
+) {
+	*base = p.endpoint(serviceID, *base)
+	if *base != nil {
+		*fips, *dualStack = sdk.FIPSEndpointStateDisabled, sdk.DualStackEndpointStateDisabled
+	}
+}
+
 // endpoint returns the URL at which the provider calls a service, given the
 // one that the SDK chose. The service is named by its SDK ID, such as
 // "CloudFront KeyValueStore".

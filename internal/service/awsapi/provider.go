@@ -35,7 +35,7 @@ var decisiveArguments = []string{
 	"shared_config_files", "shared_credentials_files",
 	"skip_metadata_api_check", "ec2_metadata_service_endpoint", "ec2_metadata_service_endpoint_mode",
 	"http_proxy", "https_proxy", "no_proxy", "insecure", "custom_ca_bundle",
-	"use_fips_endpoint", "use_dualstack_endpoint", "endpoints",
+	"use_fips_endpoint", "use_dualstack_endpoint", "endpoints", "allowed_account_ids", "forbidden_account_ids",
 }
 
 // The SDK reads the process's environment, and the root's may differ from it,

@@ -31,6 +31,9 @@ var (
 	ErrCredentialsExpired = errors.New("the AWS credentials have expired")
 	ErrCredentialsInvalid = errors.New("the AWS credentials are not valid")
 	ErrRoleRefused        = errors.New("the role cannot be assumed")
+	// ErrAccountForbidden means that the credentials work, and that
+	// allowed_account_ids or forbidden_account_ids rules their account out.
+	ErrAccountForbidden = errors.New("the configuration does not allow this AWS account")
 )
 
 // A Refusal is a call that gave no answer to go by.

@@ -26,7 +26,8 @@ type Store struct {
 // Store looks a store up by name. If there is none the error is ErrNotFound.
 func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 	api := cloudfront.NewFromConfig(globalConfig(c.config), func(o *cloudfront.Options) {
-		o.BaseEndpoint = c.provider.endpoint(cloudfront.ServiceID, o.BaseEndpoint)
+		c.provider.route(cloudfront.ServiceID, &o.BaseEndpoint,
+			&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
 	})
 	out, err := call(ctx, c, ActionDescribeStore,
 		func(ctx context.Context) (*cloudfront.DescribeKeyValueStoreOutput, error) {

@@ -1,0 +1,78 @@
+package awsapi
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"tfrepair/internal/attr"
+)
+
+// LimitsAccounts reports whether a provider with these settings refuses to work in some account.
+func LimitsAccounts(settings attr.Value) bool {
+	return !settings.Get("allowed_account_ids").IsEmpty() ||
+		!settings.Get("forbidden_account_ids").IsEmpty() && learnsAccount(settings)
+}
+
+func learnsAccount(settings attr.Value) bool {
+	return !settings.Get("skip_credentials_validation").True() || !settings.Get("skip_requesting_account_id").True()
+}
+
+// admit returns the provider's refusal of an account, if it would refuse.
+func (p provider) admit(account string) error {
+	allowed, why := texts(p.settings.Get("allowed_account_ids")), ""
+	switch {
+	case !LimitsAccounts(p.settings):
+		return nil
+	case !learnsAccount(p.settings):
+		why = "with skip_requesting_account_id the account is unknown, so it is never in allowed_account_ids"
+	case slices.Contains(texts(p.settings.Get("forbidden_account_ids")), account):
+		why = "account " + account + " is in forbidden_account_ids"
+	case len(allowed) > 0 && !slices.Contains(allowed, account):
+		why = "account " + account + " is not in allowed_account_ids"
+	default:
+		return nil
+	}
+	return &Refusal{Reason: ErrAccountForbidden, Message: why}
+}
+
+// checkAccount keeps reads away from an account in which the provider would not
+// work. What they found there would be taken for the truth about the right one.
+func (c *Client) checkAccount(ctx context.Context) error {
+	if !LimitsAccounts(c.provider.settings) {
+		return nil
+	}
+	c.accountMu.Lock()
+	defer c.accountMu.Unlock()
+	if c.accountChecked {
+		return c.accountErr
+	}
+	_, err := c.Identity(ctx)
+	c.accountChecked, c.accountErr = ctx.Err() == nil, asPrecondition(err)
+	return c.accountErr
+}
+
+// asPrecondition keeps the refusal of a call that only prepares another from being
+// taken for that other call's answer.
+func asPrecondition(err error) error {
+	r, ok := errors.AsType[*Refusal](err)
+	if ok && (errors.Is(r, ErrDenied) || errors.Is(r, ErrNotFound) || errors.Is(r, ErrNotReady)) {
+		r.Reason = ErrFailed
+	}
+	return err
+}
+
+// withoutSTS returns the error of a check of the account that must not be put to STS.
+func (c *Client) withoutSTS() error {
+	p := c.provider
+	switch {
+	case !LimitsAccounts(p.settings) || !p.settings.Get("skip_credentials_validation").True():
+		return nil
+	case !learnsAccount(p.settings):
+		return p.admit("")
+	case p.configuredEndpoint("iam") != "" && p.sts(c.config).Options().BaseEndpoint == nil:
+		// The provider asks that IAM, which may only look like AWS. Its keys do not go to the real STS.
+		return &UnreproducibleError{Setting: "endpoints.sts", Why: "is needed to check the account, and is not set"}
+	}
+	return nil
+}
