@@ -32,7 +32,7 @@ func (p *program) history(ctx context.Context) error {
 				return err
 			}
 		}
-		repairs, unreadable := session.History()
+		repairs, unreadable := session.ReadHistory(ctx)
 		if unreadable != nil && len(repairs) == 0 {
 			return unreadable
 		}

@@ -24,11 +24,29 @@ type Repair struct {
 // History lists this root's repairs, newest first. If some cannot be read, the
 // rest are returned together with the error.
 func (s *Session) History() ([]Repair, error) {
+	lineage, _ := s.lineage.Load().(string)
+	return s.repairs(lineage)
+}
+
+// ReadHistory is History for a root that was not scanned. It reads the state only
+// if its lineage is needed to tell whose some repairs are.
+func (s *Session) ReadHistory(ctx context.Context) ([]Repair, error) {
+	if record, err := s.journal(); err == nil && record.NeedsLineage() {
+		// The repairs that are surely this state's are listed even if its backend is down.
+		if state, err := s.root.PullState(s.masked(ctx)); err == nil {
+			return s.repairs(state.Lineage)
+		}
+	}
+	return s.repairs("")
+}
+
+// repairs lists the repairs that are surely this state's, and those known by a lineage if one is given.
+func (s *Session) repairs(lineage string) ([]Repair, error) {
 	record, err := s.journal()
 	if err != nil {
 		return nil, err
 	}
-	entries, err := record.Entries()
+	entries, err := record.WithLineage(lineage)
 	repairs := make([]Repair, len(entries))
 	for i, entry := range entries {
 		repairs[i].Entry = entry

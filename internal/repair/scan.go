@@ -122,7 +122,7 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 		s.sift(&findings[i], pass)
 	}
 	if slices.ContainsFunc(findings, func(f Finding) bool { return len(f.Offers) > 0 }) {
-		repairs, _ := s.History() // with no journal to read, there is nothing to resume
+		repairs, _ := s.repairs("") // with no journal to read, there is nothing to resume
 		s.resume(findings, repairs, pass.Now)
 	}
 	sortFindings(findings)

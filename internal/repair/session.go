@@ -6,6 +6,7 @@ package repair
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
@@ -61,6 +62,8 @@ type Session struct {
 	written map[fix.Root]*Session
 	// neighbours holds the roots that were opened only to be planned with an edit.
 	neighbours map[fix.Root]*runner.Root
+	// lineage is that of the last state read. History reads it while a scan may be running.
+	lineage atomic.Value
 }
 
 // openSession finds the engine and reads the settings.
@@ -132,6 +135,7 @@ func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform
 	if err == nil {
 		s.learn(snapshot)
 		s.member.remember(snapshot)
+		s.lineage.Store(snapshot.State.Lineage)
 	}
 	return snapshot, err
 }
@@ -159,7 +163,7 @@ func (s *Session) journal() (*journal.Journal, error) {
 	backend := s.root.Backend()
 	return journal.Open(s.opts.StateDir, journal.Place{
 		Root: s.root.Dir, Backend: backend.Type, BackendID: backend.ID, FromEnv: backend.FromEnv,
-		Workspace: s.root.Workspace,
+		Workspace: s.root.Workspace, FormerID: backend.FormerID,
 	})
 }
 

@@ -79,11 +79,11 @@ func (w *world) wantHistory(r recorded) history {
 	return listed
 }
 
-func (w *world) wantUndone(r recorded, id string) {
+func (w *world) wantUndone(r recorded, id string, args ...string) {
 	undo := decode[struct {
 		Undoes    string
 		JournalID string `json:"journal_id"`
-	}](w.t, w.Run("undo", "--format", "json").WantExit(0).Stdout)
+	}](w.t, w.Run(append([]string{"undo", "--format", "json"}, args...)...).WantExit(0).Stdout)
 	if undo.Undoes != id {
 		w.t.Errorf("undo reversed %q, want %s", undo.Undoes, id)
 	}

@@ -24,7 +24,7 @@ const kindUndo fix.Kind = "undo"
 // last one. It reverses steps, not the whole state, so that later applies
 // survive; and it is all or nothing.
 func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
-	entry, err := findRepair(env.Own.Journal, id)
+	entry, err := findRepair(env.Own.Journal, env.Own.Snapshot.State.Lineage, id)
 	if err != nil {
 		return nil, err
 	}
@@ -37,14 +37,18 @@ func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
 	return r.seal(jobs), nil
 }
 
-func findRepair(j *journal.Journal, id string) (*journal.Entry, error) {
-	entries, unreadable := j.Entries()
+func findRepair(j *journal.Journal, lineage, id string) (*journal.Entry, error) {
+	entries, unreadable := j.WithLineage(lineage)
 	if id == "" && unreadable != nil {
 		return nil, ErrUnreadableRecord.Errorf("cannot determine the last repair: %w", unreadable)
 	}
 	for _, entry := range entries {
+		last := id == "" && entry.Undoes == "" && entry.Status != journal.Undone && entry.Wrote()
 		switch {
-		case id == "" && entry.Undoes == "" && entry.Status != journal.Undone && entry.Wrote():
+		case last && j.KnownOnlyByLineage(entry):
+			return nil, ErrNoSuchRepair.About(entry.ID, "the last repair was made with other backend settings, such "+
+				"as an earlier password; if it was made to this state, run `tfrepair undo %s`", entry.ID)
+		case last:
 			return entry, nil
 		case entry.ID != id:
 		case entry.Status == journal.Undone:

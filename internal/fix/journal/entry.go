@@ -44,6 +44,8 @@ type Entry struct {
 	Backend       string    `json:"backend"`
 	Workspace     string    `json:"workspace"`
 	Status        Status    `json:"status"`
+	// Place is the hash in the name of its journal's directory. Earlier releases did not record it.
+	Place string `json:"place,omitempty"`
 	// Environment is a hash of the environment variables that chose the state, if any did.
 	Environment string `json:"environment,omitempty"`
 	// Backup names the saved copy of the state from before the first write.
@@ -53,6 +55,8 @@ type Entry struct {
 	// OtherRoots lists the roots, besides the entry's own, that it writes to.
 	OtherRoots []OtherRoot `json:"other_roots,omitempty"`
 	Fixes      []*Fix      `json:"fixes"`
+
+	journalDir string // where it was read, if it was
 }
 
 // An OtherRoot is a further root that a repair writes to, with its own backup.

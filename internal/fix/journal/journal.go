@@ -45,6 +45,18 @@ type Place struct {
 	// FromEnv tells apart the states that environment variables choose between. They
 	// share a directory, whose name must stay what it was. Only its hash is kept.
 	FromEnv string
+	// FormerID is the BackendID of earlier releases, where that may have held a
+	// password. Their directory is read, and no new one is named after it.
+	FormerID string
+}
+
+func (p Place) hash(backendID string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.Root, backendID, p.Workspace))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+func (p Place) dirName(backendID string) string {
+	return filepath.Base(p.Root) + "-" + p.hash(backendID)
 }
 
 func (p Place) environment() string {
@@ -86,8 +98,7 @@ func Open(stateDir string, place Place) (_ *Journal, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", place.Root, place.BackendID, place.Workspace))
-	return &Journal{filepath.Join(stateDir, fmt.Sprintf("%s-%x", filepath.Base(place.Root), sum[:8])), place}, nil
+	return &Journal{filepath.Join(stateDir, place.dirName(place.BackendID)), place}, nil
 }
 
 // ErrBusy means that another process is writing to the same state.
@@ -105,13 +116,21 @@ func (j *Journal) Lock() (release func(), err error) {
 	if err := os.MkdirAll(j.dir, 0o700); err != nil {
 		return nil, unwritable(err)
 	}
-	lock := flock.New(filepath.Join(j.dir, "lock"))
-	if held, err := lock.TryLock(); err != nil {
-		return nil, unwritable(err)
-	} else if !held {
-		return nil, ErrBusy
+	var locks []*flock.Flock
+	release = func() {
+		for _, lock := range locks {
+			_ = lock.Close()
+		}
 	}
-	return func() { _ = lock.Close() }, nil
+	for _, dir := range j.dirs() {
+		lock := flock.New(filepath.Join(dir, "lock"))
+		locks = append(locks, lock)
+		if held, err := lock.TryLock(); !held {
+			release()
+			return nil, cmp.Or(unwritable(err), ErrBusy)
+		}
+	}
+	return release, nil
 }
 
 // Busy reports whether a repair is running.
@@ -130,7 +149,7 @@ func (j *Journal) NewEntry(now time.Time) *Entry {
 	return &Entry{
 		FormatVersion: singleRootVersion, ID: fmt.Sprintf("%s-%x", now.UTC().Format("20060102-150405"), suffix),
 		Time: now.UTC(), Root: j.place.Root, Backend: j.place.Backend, Workspace: j.place.Workspace,
-		Environment: j.place.environment(), Status: Started,
+		Place: j.place.hash(j.place.BackendID), Environment: j.place.environment(), Status: Started,
 	}
 }
 
@@ -157,13 +176,32 @@ func (j *Journal) Keep(entry *Entry, name string, data []byte) error {
 
 // Path returns where a file of an entry is kept.
 func (j *Journal) Path(entry *Entry, name string) string {
-	return filepath.Join(j.dir, entry.ID, filepath.Base(name))
+	return filepath.Join(j.dirOf(entry), filepath.Base(name))
+}
+
+func (j *Journal) dirOf(entry *Entry) string {
+	return filepath.Join(cmp.Or(entry.journalDir, j.dir), entry.ID)
 }
 
 // Entries returns the repairs, newest first. An entry that cannot be read does
 // not hide the others: they are returned together with the error.
 func (j *Journal) Entries() ([]*Entry, error) {
-	dirs, err := os.ReadDir(j.dir)
+	var entries []*Entry
+	var err error
+	for _, dir := range j.dirs() {
+		found, unreadable := j.entriesIn(dir)
+		entries, err = append(entries, found...), errors.Join(err, unreadable)
+	}
+	return newestFirst(entries), err
+}
+
+func newestFirst(entries []*Entry) []*Entry {
+	slices.SortFunc(entries, func(a, b *Entry) int { return b.Time.Compare(a.Time) })
+	return entries
+}
+
+func (j *Journal) entriesIn(journalDir string) ([]*Entry, error) {
+	dirs, err := os.ReadDir(journalDir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -172,7 +210,7 @@ func (j *Journal) Entries() ([]*Entry, error) {
 		if !dir.IsDir() {
 			continue
 		}
-		entry, unreadable := j.read(dir.Name())
+		entry, unreadable := read(journalDir, dir.Name())
 		switch {
 		case errors.Is(unreadable, fs.ErrNotExist): // a run was killed before it wrote anything
 		case unreadable != nil:
@@ -181,7 +219,6 @@ func (j *Journal) Entries() ([]*Entry, error) {
 			entries = append(entries, entry)
 		}
 	}
-	slices.SortFunc(entries, func(a, b *Entry) int { return b.Time.Compare(a.Time) })
 	return entries, err
 }
 
@@ -189,13 +226,13 @@ func (j *Journal) Entries() ([]*Entry, error) {
 // recorded no environment may be of any that shares the directory.
 func (j *Journal) SurelyHas(entry *Entry) bool { return entry.Environment == j.place.environment() }
 
-func (j *Journal) read(id string) (*Entry, error) {
-	path := filepath.Join(j.dir, id, entryFile)
+func read(journalDir, id string) (*Entry, error) {
+	path := filepath.Join(journalDir, id, entryFile)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var entry Entry
+	entry := Entry{journalDir: journalDir}
 	err = json.Unmarshal(data, &entry)
 	switch {
 	case entry.FormatVersion > FormatVersion:

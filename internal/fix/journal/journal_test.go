@@ -51,7 +51,9 @@ func TestJournalsAreKeptApart(t *testing.T) {
 	release, err := j.Lock()
 	must(t, err)
 	for _, place := range []Place{
-		{"/b/prod", "", "b", "w", ""}, {"/a/prod", "", "other", "w", ""}, {"/a/prod", "", "b", "other", ""},
+		{Root: "/b/prod", BackendID: "b", Workspace: "w"},
+		{Root: "/a/prod", BackendID: "other", Workspace: "w"},
+		{Root: "/a/prod", BackendID: "b", Workspace: "other"},
 	} {
 		if other := open(t, dir, place); other.Busy() || len(first(other.Entries())) > 0 {
 			t.Errorf("%v shares the journal", place)

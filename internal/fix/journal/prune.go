@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -20,7 +19,7 @@ func (j *Journal) Prune(now time.Time) error {
 	var err error
 	for _, entry := range entries[min(KeepLast, len(entries)):] {
 		if now.Sub(entry.Time) > KeepFor {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(j.dir, entry.ID)))
+			err = errors.Join(err, os.RemoveAll(j.dirOf(entry)))
 		}
 	}
 	return err
