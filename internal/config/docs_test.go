@@ -64,6 +64,9 @@ func describeExpiry(token Token) string {
 	if token.FixedDate != "" {
 		text += "; fixed by `" + token.FixedDate + "`"
 	}
+	if token.ExtendsInPlace {
+		text += ", which changes in place"
+	}
 	if token.NeverReplace != "" {
 		text += "; **never replaced**"
 	}

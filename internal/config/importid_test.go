@@ -75,6 +75,18 @@ import_id "a" {
 	}
 }
 
+func TestAGrafanaDataSourceIsLookedUpInItsOrganisation(t *testing.T) {
+	entry, _ := new(File).ImportID("grafana_data_source")
+	for planned, want := range map[string]string{`{"name":"n","org_id":"2"}`: "2", `{"name":"n"}`: ""} {
+		if got, ok := entry.Arguments(plannedObject(t, planned)); !ok || got.Get("org_id").Text() != want {
+			t.Errorf("%s: the look-up is %s, %t", planned, got, ok)
+		}
+	}
+	if got, ok := entry.Arguments(plannedObject(t, `{"name":"n"}`).With("org_id", attr.Unknown())); ok {
+		t.Errorf("an organisation that is not known yet gave the look-up %s", got)
+	}
+}
+
 func TestFaultsInAnImportID(t *testing.T) {
 	for source, want := range map[string]string{
 		`import_id "a" {}`:                              "needs ids",

@@ -29,11 +29,13 @@ type Token struct {
 	LifetimeUnit Unit
 	// FixedDate is the argument that, where it is set, pins the expiry to a date.
 	FixedDate string
+	// ExtendsInPlace is set if an update can move FixedDate, and keeps the secret.
+	ExtendsInPlace bool
 	// NeverReplace says why the resource is more than a credential.
 	NeverReplace string
 	Verified     Verified
 
-	deadIf hcl.Expression
+	deadIf, spentIf hcl.Expression
 }
 
 // Token returns the entry for a resource type: the user's, or else the built-in one.
@@ -49,11 +51,16 @@ func (f *File) Token(resourceType string) (Token, bool) {
 func (f *File) Tokens() []Token { return merged(builtinTokens().tokens, f.tokens) }
 
 // Dead reports whether the provider itself marks the credential as dead.
-func (t Token) Dead(values attr.Value) bool {
-	if t.deadIf == nil {
+func (t Token) Dead(values attr.Value) bool { return holds(t.deadIf, values) }
+
+// Spent reports whether the credential has done its job, so that its end is no fault.
+func (t Token) Spent(values attr.Value) bool { return holds(t.spentIf, values) }
+
+func holds(condition hcl.Expression, values attr.Value) bool {
+	if condition == nil {
 		return false
 	}
-	result, diags := t.deadIf.Value(scope(t.deadIf, values))
+	result, diags := condition.Value(scope(condition, values))
 	return !diags.HasErrors() && attr.FromCty(result).True()
 }
 
@@ -66,29 +73,32 @@ func (t Token) DeadFlags() []string {
 }
 
 type tokenBlock struct {
-	Type         string         `hcl:"type,label"`
-	Secrets      []string       `hcl:"secrets"`
-	ExpiresAt    string         `hcl:"expires_at,optional"`
-	IssuedAt     string         `hcl:"issued_at,optional"`
-	TimeFormat   TimeFormat     `hcl:"time_format,optional"`
-	Lifetime     string         `hcl:"lifetime,optional"`
-	LifetimeUnit Unit           `hcl:"lifetime_unit,optional"`
-	FixedDate    string         `hcl:"fixed_date,optional"`
-	DeadIf       *hcl.Attribute `hcl:"dead_if"`
-	NeverReplace *string        `hcl:"never_replace"`
-	Verified     Verified       `hcl:"verified,optional"`
+	Type           string         `hcl:"type,label"`
+	Secrets        []string       `hcl:"secrets"`
+	ExpiresAt      string         `hcl:"expires_at,optional"`
+	IssuedAt       string         `hcl:"issued_at,optional"`
+	TimeFormat     TimeFormat     `hcl:"time_format,optional"`
+	Lifetime       string         `hcl:"lifetime,optional"`
+	LifetimeUnit   Unit           `hcl:"lifetime_unit,optional"`
+	FixedDate      string         `hcl:"fixed_date,optional"`
+	DeadIf         *hcl.Attribute `hcl:"dead_if"`
+	SpentIf        *hcl.Attribute `hcl:"spent_if"`
+	ExtendsInPlace bool           `hcl:"extends_in_place,optional"`
+	NeverReplace   *string        `hcl:"never_replace"`
+	Verified       Verified       `hcl:"verified,optional"`
 
 	Range             hcl.Range `hcl:",def_range"`
 	SecretsRange      hcl.Range `hcl:"secrets,attr_range"`
 	TimeFormatRange   hcl.Range `hcl:"time_format,attr_range"`
 	LifetimeUnitRange hcl.Range `hcl:"lifetime_unit,attr_range"`
 	NeverReplaceRange hcl.Range `hcl:"never_replace,attr_range"`
+	ExtendsRange      hcl.Range `hcl:"extends_in_place,attr_range"`
 	VerifiedRange     hcl.Range `hcl:"verified,attr_range"`
 }
 
 func (b tokenBlock) convert() (Token, hcl.Diagnostics) {
 	token := Token{
-		Type: b.Type, Secrets: b.Secrets, Verified: b.Verified,
+		Type: b.Type, Secrets: b.Secrets, Verified: b.Verified, ExtendsInPlace: b.ExtendsInPlace,
 		ExpiresAt: cmp.Or(b.ExpiresAt, b.FixedDate), IssuedAt: b.IssuedAt, FixedDate: b.FixedDate,
 		TimeFormat: cmp.Or(b.TimeFormat, FormatRFC3339),
 		Lifetime:   b.Lifetime, LifetimeUnit: cmp.Or(b.LifetimeUnit, Seconds),
@@ -108,14 +118,24 @@ func (b tokenBlock) convert() (Token, hcl.Diagnostics) {
 				`never_replace takes the reason, such as "it is the whole cluster"`))
 		}
 	}
-	if b.DeadIf != nil {
-		token.deadIf = b.DeadIf.Expr
-		_, more := token.deadIf.Value(scope(token.deadIf, attr.Unknown()))
-		diags = diags.Extend(more)
-		if len(token.DeadFlags()) == 0 {
-			diags = diags.Extend(problem(b.DeadIf.Range,
-				"dead_if must be a condition on attributes, without quotes, such as !active"))
-		}
+	if b.ExtendsInPlace && b.FixedDate == "" {
+		diags = diags.Extend(problem(b.ExtendsRange, "extends_in_place needs fixed_date, the argument to change"))
 	}
-	return token, diags
+	var deadDiags, spentDiags hcl.Diagnostics
+	token.deadIf, deadDiags = conditionOf(b.DeadIf)
+	token.spentIf, spentDiags = conditionOf(b.SpentIf)
+	return token, slices.Concat(diags, deadDiags, spentDiags)
+}
+
+// conditionOf checks an optional argument that is a condition on a resource's attributes.
+func conditionOf(argument *hcl.Attribute) (hcl.Expression, hcl.Diagnostics) {
+	if argument == nil {
+		return nil, nil
+	}
+	_, diags := argument.Expr.Value(scope(argument.Expr, attr.Unknown()))
+	if len(attributesOf(argument.Expr)) == 0 {
+		diags = diags.Extend(problem(argument.Range,
+			"%s must be a condition on attributes, without quotes, such as !active", argument.Name))
+	}
+	return argument.Expr, diags
 }

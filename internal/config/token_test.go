@@ -41,6 +41,8 @@ func TestLife(t *testing.T) {
 		{"aws_iam_service_specific_credential", `{"credential_age_days":2}`, Life{Length: 48 * time.Hour}},
 		{"cloudflare_zero_trust_access_service_token", `{"duration":"forever"}`, Life{}},
 		{"databricks_token", `{"lifetime_seconds":99999999999999}`, Life{}},
+		{"databricks_token", `{"creation_time":1798164000000,"expiry_time":1798167600000}`, Life{end, time.Hour}},
+		{"databricks_token", `{"creation_time":1798164000000,"expiry_time":-1}`, Life{}},
 		{"digitalocean_kubernetes_cluster", `{"kube_config":[{"expires_at":"2026-12-25T03:00:00Z"}]}`, Life{End: end}},
 	} {
 		token, values := tokenAndValues(t, tt.resourceType, tt.values)
@@ -70,6 +72,38 @@ func TestDead(t *testing.T) {
 	for values, want := range map[string]bool{`{"active":false}`: true, `{"active":true}`: false, `{}`: false} {
 		if token, parsed := tokenAndValues(t, "gitlab_group_access_token", values); token.Dead(parsed) != want {
 			t.Errorf("%s: dead is not %v", values, want)
+		}
+	}
+}
+
+func TestFlagsInTheCatalogue(t *testing.T) {
+	for _, tt := range []struct {
+		resourceType, values string
+		dead, spent          bool
+	}{
+		{"gitlab_user_impersonation_token", `{"active":false}`, true, false},
+		{"gitlab_user_impersonation_token", `{"active":true}`, false, false},
+		{"gitlab_project_deploy_token", `{"expired":false,"revoked":true}`, true, false},
+		{"gitlab_project_deploy_token", `{"expired":false,"revoked":false}`, false, false},
+		{"gitlab_group_deploy_token", `{"expired":true}`, true, false},
+		{"gitlab_group_deploy_token", `{}`, false, false},
+		{"tailscale_tailnet_key", `{"invalid":true,"reusable":true}`, true, false},
+		{"tailscale_tailnet_key", `{"invalid":true,"reusable":false}`, false, true},
+		{"tailscale_tailnet_key", `{"invalid":true}`, false, true},
+		{"tailscale_tailnet_key", `{"invalid":false,"reusable":false}`, false, false},
+	} {
+		token, values := tokenAndValues(t, tt.resourceType, tt.values)
+		if dead, spent := token.Dead(values), token.Spent(values); dead != tt.dead || spent != tt.spent {
+			t.Errorf("%s %s: dead is %v and spent is %v", tt.resourceType, tt.values, dead, spent)
+		}
+	}
+}
+
+func TestFaultsInAToken(t *testing.T) {
+	for _, argument := range []string{`spent_if = "used"`, "extends_in_place = true"} {
+		source := "token \"a\" {\nsecrets = [\"key\"]\n" + argument + "\n}"
+		if _, err := Parse(Name, []byte(source), nil); err == nil {
+			t.Errorf("%s was accepted", argument)
 		}
 	}
 }

@@ -22,7 +22,7 @@ const (
 	FamilyKVS
 	FamilyResource
 	FamilyAdopt
-	// FamilyGeneral has the rules that any other may report under.
+	// FamilyGeneral has the rules that any other may report under, or give causes to.
 	FamilyGeneral
 )
 

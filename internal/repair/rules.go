@@ -17,7 +17,10 @@ func Rules() []detect.Rule {
 	return detect.Ordered(
 		setup.Rules(), statefile.Rules(), credential.Rules(), vault.Rules(),
 		kvs.Rules(), resource.Rules(), adopt.Rules(),
-		detect.FamilyGeneral.Of(generalRules[detect.PlanFailed], generalRules[detect.Unchecked]),
+		detect.FamilyGeneral.Of(
+			detect.ApplyFailed(credential.Causes()...),
+			generalRules[detect.PlanFailed], generalRules[detect.Unchecked],
+		),
 	)
 }
 

@@ -61,7 +61,7 @@ var sources = map[string]source{
 // caseless names the recordings whose configuration is written in a test, or is its own source.
 var caseless = []string{
 	"dependents", "dependents-imported", "password", "password-imported", "hands", "losses", "provisioner",
-	"provider-gone", "renames", "tainted", "fixed-date", "creates", "stored", "triggered",
+	"provider-gone", "renames", "tainted", "fixed-date", "supplied", "creates", "stored", "triggered",
 }
 
 const recordAgain = "record it again by running its test with -update"

@@ -107,3 +107,25 @@ resource "tls_self_signed_cert" "web" {
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "rotate")
 	stack.WantPlan(nil)
 }
+
+func TestDateIsMovedInPlace(t *testing.T) {
+	t.Parallel()
+	const key = "terraform_data.key"
+	stack := lab.NewStack(t, lab.Main(`resource "terraform_data" "key" {
+  input = "2020-01-01"
+}`), lab.Files{".tfrepair.hcl": `
+token "terraform_data" {
+  secrets          = ["id"]
+  fixed_date       = "input"
+  time_format      = "date"
+  extends_in_place = true
+}`})
+	stack.Apply()
+	secret := stack.State().Attr(key, "id")
+
+	stack.Fix("--allow", "review").Want(0).WantFixed("token-expired:"+key, "edit")
+	if stack.State().Attr(key, "id") != secret {
+		t.Error("the key was replaced")
+	}
+	stack.WantPlan(nil)
+}

@@ -264,7 +264,7 @@ import_id "grafana_dashboard" {
 
 import_id "grafana_data_source" {
   ids           = [trimprefix("${coalesce(org_id, "")}:${uid}", ":")]
-  look_up       = { name = name }
+  look_up       = { name = name, org_id = coalesce(org_id, "") } # "" is the provider's organisation
   verified      = "docs"
   second_create = "fails"
 }

@@ -151,9 +151,10 @@ token "aws_iam_service_specific_credential" {
 }
 
 token "aws_appsync_api_key" {
-  secrets    = ["key"]
-  fixed_date = "expires"
-  verified   = "schema"
+  secrets          = ["key"]
+  fixed_date       = "expires"
+  extends_in_place = true
+  verified         = "schema"
 }
 
 # Azure and Google
@@ -217,18 +218,21 @@ token "gitlab_user_impersonation_token" {
   secrets     = ["token"]
   fixed_date  = "expires_at"
   time_format = "date"
+  dead_if     = active == false
   verified    = "docs"
 }
 
 token "gitlab_project_deploy_token" {
   secrets    = ["token"]
   fixed_date = "expires_at"
+  dead_if    = expired == true || revoked == true
   verified   = "docs"
 }
 
 token "gitlab_group_deploy_token" {
   secrets    = ["token"]
   fixed_date = "expires_at"
+  dead_if    = expired == true || revoked == true
   verified   = "docs"
 }
 
@@ -298,11 +302,12 @@ token "artifactory_scoped_token" {
 }
 
 token "cloudflare_api_token" {
-  secrets    = ["value"]
-  fixed_date = "expires_on"
-  issued_at  = "issued_on"
-  dead_if    = status == "expired"
-  verified   = "docs"
+  secrets          = ["value"]
+  fixed_date       = "expires_on"
+  extends_in_place = true
+  issued_at        = "issued_on"
+  dead_if          = status == "expired"
+  verified         = "docs"
 }
 
 token "cloudflare_zero_trust_access_service_token" {
@@ -313,9 +318,12 @@ token "cloudflare_zero_trust_access_service_token" {
 }
 
 token "databricks_token" {
-  secrets  = ["token_value"]
-  lifetime = "lifetime_seconds"
-  verified = "docs"
+  secrets     = ["token_value"]
+  expires_at  = "expiry_time"
+  issued_at   = "creation_time"
+  time_format = "unix_ms"
+  lifetime    = "lifetime_seconds"
+  verified    = "docs"
 }
 
 token "databricks_obo_token" {
@@ -352,11 +360,13 @@ token "sonarqube_user_token" {
   verified    = "docs"
 }
 
+# A key for one use turns invalid when it is used, and a new one would rebuild what used it.
 token "tailscale_tailnet_key" {
   secrets    = ["key"]
   expires_at = "expires_at"
   lifetime   = "expiry"
-  dead_if    = invalid
+  dead_if    = invalid == true && reusable == true
+  spent_if   = invalid == true && reusable != true
   verified   = "docs"
 }
 

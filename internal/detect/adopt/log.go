@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/tfdiags"
@@ -58,10 +59,21 @@ func (l logIndex) of(addr addrs.Address) history {
 	return h
 }
 
-func (h history) hintsAtObject() bool { return h.unfinished || h.created || len(h.errors) > 0 }
+func (h history) hintsAtObject() bool {
+	_, clashed := h.clash()
+	return h.unfinished || h.created || clashed || slices.ContainsFunc(h.errors, mayLeaveObject)
+}
+
+// afterCreate matches the errors of the calls that follow a create which was accepted.
+var afterCreate = regexp.MustCompile(`(?i)\b(wait|poll|read|retriev|updat|tagg)ing\b`)
+
+// mayLeaveObject is false for a create that was refused for its login, and so made nothing.
+func mayLeaveObject(d runlog.Diagnostic) bool {
+	return !detect.RefusesLogin(tfdiags.Logged(d)) || afterCreate.MatchString(d.Text())
+}
 
 // clashPhrases are the ways in which services say that a name is taken. They only
-// word a finding: any failed create is looked into, and only a plan confirms one.
+// word a finding: other failed creates are looked into too, and only a plan confirms one.
 var clashPhrases = []string{
 	"already exists", "AlreadyExists", "Already Exists", "AlreadyOwnedByYou", "already in use", "still in use",
 	"already protected", "already scheduled for deletion", "ResourceInUse", ".Duplicate",

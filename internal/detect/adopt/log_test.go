@@ -65,6 +65,20 @@ func TestAnErrorWithoutAnInstanceMakesSuspectsButGivesNoID(t *testing.T) {
 	}
 }
 
+func TestACreateThatWasRefusedForItsLoginMadeNothing(t *testing.T) {
+	for message, want := range map[string]bool{
+		`failed to create folder: [POST /folders][401] createFolderUnauthorized {"message":"Expired API key"}`: false,
+		"creating a queue: StatusCode: 403, api error ExpiredToken":                                            false,
+		"waiting for the creation of a cluster: StatusCode=401":                                                true,
+		"token expired-token already exists":                                                                   true,
+	} {
+		text := "a_b.c: Creating...\n\nError: " + message + "\n\n  with a_b.c,\n"
+		if got := readLog(logOf(t, text)).of(addrs.Address{Type: "a_b", Name: "c"}).hintsAtObject(); got != want {
+			t.Errorf("%s: the hint is %t", message, got)
+		}
+	}
+}
+
 func TestAKilledRunLeavesSuspects(t *testing.T) {
 	const text = "a_b.done: Creating...\na_b.cut: Creating...\na_b.done: Creation complete after 1s [id=x-1]\n"
 	log := readLog(logOf(t, text))

@@ -25,7 +25,8 @@ func Rules() []detect.Rule {
 		Doc: "The plan creates an object that exists, with any provider.\n\n" +
 			"With `--log` the rule checks the creates that the log shows failing, unfinished, or finished but " +
 			"missing from state. With `--adopt` it checks every planned create, which is the way back from a lost " +
-			"state. Otherwise it is off.\n\n" +
+			"state. Otherwise it is off. A create that the log shows refused for its login made nothing, and is " +
+			"not checked.\n\n" +
 			"Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource " +
 			"identity, `terraform query` and data sources. The provider confirms each in a speculative plan, and " +
 			"the finding shows which attributes agree and which differ.\n\n" +

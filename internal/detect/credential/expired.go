@@ -57,7 +57,7 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	if !c.proved || len(c.inputs) == 0 {
 		risk = fix.Review
 	}
-	s.offerRotation(&f, c, risk, s.Now)
+	s.offerRenewal(&f, c, risk, s.Now)
 	if c.status == gone && s.diesWithParent(c) {
 		f.Evidence = append(f.Evidence, "it has a parent, and so dies with the provider's own token, whatever its ttl")
 		f.Advice = sentences(f.Advice, "Set no_parent = true on it, or the next one will last only as long as "+

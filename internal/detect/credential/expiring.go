@@ -40,7 +40,7 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer "+
 			"life, or pass a shorter --expiry-window.", about(c.life.Length))
 	} else {
-		s.offerRotation(&f, c, fix.Review, s.Now.Add(window))
+		s.offerRenewal(&f, c, fix.Review, s.Now.Add(window))
 	}
 	return []detect.Finding{f}
 }

@@ -3,6 +3,7 @@ package credential
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -117,6 +118,12 @@ func (s *credentialIndex) provider(addr addrs.ProviderConfig) *provider {
 	return p
 }
 
+func (s *credentialIndex) sortedProviders() []*provider {
+	return slices.SortedFunc(maps.Values(s.providers), compareProviders)
+}
+
+func compareProviders(a, b *provider) int { return cmp.Compare(a.address.String(), b.address.String()) }
+
 func (s *credentialIndex) indexObjects() {
 	movedTo := map[addrs.Address]addrs.Address{}
 	for _, change := range s.Plan.Changes {
@@ -160,6 +167,9 @@ func (s *credentialIndex) addCredential(o object) {
 	} else if o.stored != nil {
 		c.values = o.stored.Attributes()
 	}
+	if kind.Spent(c.values) {
+		return
+	}
 	c.life, c.lifeErr = kind.Life(c.values)
 	s.credentials, s.byAddress[c.address] = append(s.credentials, c), c
 }
@@ -179,7 +189,7 @@ func (s *credentialIndex) assignErrors() {
 // blamed is Blamed, also for a provider that has no block for its errors to point at.
 func (s *credentialIndex) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
 	switch blamed := s.Blamed(d); {
-	case blamed.Type != "" || d.Location.Line > 0 || s.StateErr != nil:
+	case blamed.Type != "" || d.Location.Line > 0 || !d.Address.IsZero() || s.StateErr != nil:
 		return blamed
 	case vaultSymptoms.MatchString(d.Text()):
 		return addrs.ProviderConfig{Type: "vault"}

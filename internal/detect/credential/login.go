@@ -1,15 +1,14 @@
 package credential
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"time"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
@@ -32,20 +31,8 @@ type loginFault struct {
 
 func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	s := loadCredentials(ctx, pass)
-	providers := slices.SortedFunc(maps.Values(s.providers), func(a, b *provider) int {
-		return cmp.Compare(a.address.String(), b.address.String())
-	})
-	providers = slices.DeleteFunc(providers, func(p *provider) bool { return s.lacksCredential(p) || !s.needs(p) })
-
-	faults := parallel.Map(providers, detect.MaxConcurrent, func(p *provider) loginFault {
-		switch p.address.Type {
-		case "vault":
-			return s.vaultLogin(ctx, p)
-		case "aws":
-			return s.awsLogin(ctx, p)
-		}
-		return loginFault{}
-	})
+	providers := lists.Where(s.sortedProviders(), func(p *provider) bool { return !s.lacksCredential(p) && s.needs(p) })
+	faults := parallel.Map(providers, detect.MaxConcurrent, func(p *provider) loginFault { return s.login(ctx, p) })
 
 	findings := s.backendLogin()
 	var order []loginFault
@@ -72,6 +59,20 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	return findings, ctx.Err()
 }
 
+// login checks a provider's login with its service, once.
+func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
+	type key struct{ *provider }
+	return detect.Memo(s.Pass, key{p}, func() loginFault {
+		switch p.address.Type {
+		case "vault":
+			return s.vaultLogin(ctx, p)
+		case "aws":
+			return s.awsLogin(ctx, p)
+		}
+		return loginFault{}
+	})
+}
+
 // needs reports whether the plan or its apply logs in through the provider.
 func (s *credentialIndex) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
 
@@ -91,6 +92,7 @@ func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) 
 	var addresses []addrs.ProviderConfig
 	for _, p := range providers {
 		addresses = append(addresses, p.address)
+		f.Evidence = append(f.Evidence, s.supplyEvidence(p)...)
 	}
 	f.Evidence = append(f.Evidence, "it is the login of "+providersOf(addresses))
 	if fault.severity < detect.Error {

@@ -42,7 +42,12 @@ func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 			}
 		}
 	}
-	switch {
+	switch supplied := s.suppliedTo(p); {
+	case len(supplied) > 0:
+		return vaultSource{
+			name:   "the Vault token from " + supplied[0].From.String(),
+			advice: fmt.Sprintf("Make %s give a working token.", supplied[0].From),
+		}
 	case !block.Settings.Get("token").IsEmpty():
 		return vaultSource{
 			name:   fmt.Sprintf("the Vault token set at %s", block.Location),

@@ -58,22 +58,24 @@ func (c *credential) isSecret(attribute string) bool {
 }
 
 var (
-	// rejection matches a service saying that it does not accept a credential.
-	rejection = regexp.MustCompile(`(?i)(\[|\(|status\D{0,10}|code\D{0,3}|http\S* |: |^)401\b|` +
-		`unauthori[sz]ed|unauthenticated|` +
-		`(invalid|expired|revoked|bad)[ _-](\w+ )?(token|api key|credentials?|certificate|secret)|` +
-		`(token|key|certificate|secret) (has |is |was )?(expired|revoked)|` +
-		`invalid role or secret id|acl not found|AADSTS7000(215|222)`)
+	// deadSecret matches what may be said of a login, but as well of a resource's own arguments.
+	deadSecret = regexp.MustCompile(`(?i)(invalid|expired|revoked|bad)[ _-](\w+ )?(certificate|secret)|` +
+		`(key|certificate|secret) (has |is |was )?(expired|revoked)|unauthori[sz]edException`)
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
 	// absence matches a provider that was given no credential.
 	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token`)
 )
 
+// isRejection reports whether a service says that it does not accept a catalogued credential.
+func isRejection(d tfdiags.Diagnostic) bool {
+	return detect.RefusesLogin(d) || deadSecret.MatchString(d.Text())
+}
+
 // causes reports whether an error of a provider that the credential configures is the credential's doing.
 func (s *credentialIndex) causes(c *credential, d tfdiags.Diagnostic) bool {
 	text := d.Text()
-	if rejection.MatchString(text) || denial.MatchString(text) {
+	if isRejection(d) || denial.MatchString(text) {
 		return true
 	}
 	// A provider with no secret can fail in any way where it has to call its

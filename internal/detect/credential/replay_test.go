@@ -18,6 +18,7 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -29,8 +30,12 @@ type scene struct {
 	later     time.Duration // since the plan was made
 	window    time.Duration
 	saved     bool
-	env       []string
-	vault     *fakeVault
+	stale     bool
+	log       string
+	// stored are pairs of old and new text, for the state alone.
+	stored []string
+	env    []string
+	vault  *fakeVault
 }
 
 func (sc scene) pass(t *testing.T) *detect.Pass {
@@ -49,6 +54,7 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 		must(err)
 		files[name] = []byte(strings.NewReplacer(sc.edits...).Replace(string(text)))
 	}
+	files["state.json"] = []byte(strings.NewReplacer(sc.stored...).Replace(string(files["state.json"])))
 	must(os.WriteFile(filepath.Join(dir, "main.tf"), files["main.tf"], 0o600))
 
 	if sc.vault == nil {
@@ -60,11 +66,15 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 		sc.env...)
 	recording := runner.Recording{Stream: files["plan.jsonl"], Plan: files["plan.json"], State: files["state.json"]}
 	snapshot := detecttest.Snapshot(t, dir, recording, env...)
-	snapshot.Plan.Saved = sc.saved
+	snapshot.Plan.Saved, snapshot.Plan.Stale = sc.saved, sc.stale
 	project, err := config.Parse(config.Name, []byte(sc.project), nil)
 	must(err)
 
 	pass := detecttest.Pass(snapshot, detect.Options{Project: project, ExpiryWindow: sc.window})
+	if sc.log != "" {
+		pass.Log, err = runlog.Read(strings.NewReader(sc.log))
+		must(err)
+	}
 	plan, err := attr.Parse(files["plan.json"])
 	must(err)
 	made, err := time.Parse(time.RFC3339, plan.Get("timestamp").Text())
@@ -75,7 +85,7 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 
 func diagnose(tb testing.TB, pass *detect.Pass) []detect.Finding {
 	tb.Helper()
-	return detecttest.RunAll(tb, pass, Rules()...)
+	return detecttest.RunAll(tb, pass, append(Rules(), detect.ApplyFailed(Causes()...))...)
 }
 
 // An expectation is what the rules must find in a scene.
@@ -84,7 +94,7 @@ type expectation struct {
 	// want has a line for each finding: severity, rule, subject, and any fix's kind and risk.
 	want []string
 	says []string
-	// unexplained counts the plan's errors that must be left to other rules.
+	// unexplained counts the errors, of the plan and of the log, that must be left to other rules.
 	unexplained int
 }
 
@@ -94,7 +104,7 @@ func check(t *testing.T, tests map[string]expectation) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			pass := tt.pass(t)
-			errs := pass.Plan.Diagnostics.Errors()
+			errs := append(pass.Plan.Diagnostics.Errors(), pass.LoggedErrors()...)
 			var got, said []string
 			for _, f := range diagnose(t, pass) {
 				line := []string{f.Severity.String(), f.Rule, f.Subject}

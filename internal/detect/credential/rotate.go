@@ -25,8 +25,11 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 		f.Location = s.dateArgument(c).Location
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too",
 			f.Location, c.kind.FixedDate, stamp(date)))
+		block := s.EditBlock(c.address)
+		block.Replaces = []addrs.Address{c.address}
 		var why string
-		rotation, why = s.dateEdit(c, deadline)
+		rotation, why = s.dateEdit(c, block, deadline)
+		rotation.Title += " and rotate the token"
 		obstacle = sentences(obstacle, why)
 	}
 	if obstacle != "" {
@@ -60,7 +63,8 @@ func (s *credentialIndex) obstacle(c *credential) string {
 
 // offer ends a fix with the targeted apply, and weighs what that adds to its risk.
 func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Intent, repair fix.Fix) {
-	apply := fix.Apply{Intents: []fix.Intent{intent}, Upstream: true, DestroyFirst: s.clashesWithItself(c)}
+	newSecret := slices.ContainsFunc(intent.Actions, tfplan.Action.Creates)
+	apply := fix.Apply{Intents: []fix.Intent{intent}, Upstream: true, DestroyFirst: newSecret && s.clashesWithItself(c)}
 	review := func(why string) { repair.Risk, f.Evidence = max(repair.Risk, fix.Review), append(f.Evidence, why) }
 	if c.kind.Verified != config.VerifiedRan {
 		review("tfrepair's handling of " + c.address.Type + " has never been run against its provider")
@@ -85,7 +89,11 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 			})
 		}
 	}
-	for _, intermediate := range c.intermediates() {
+	var intermediates []addrs.Address
+	if newSecret {
+		intermediates = c.intermediates()
+	}
+	for _, intermediate := range intermediates {
 		if intermediate.Type != "terraform_data" {
 			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", intermediate))
 		}
@@ -93,7 +101,7 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 			Address: intermediate, Actions: []tfplan.Action{tfplan.Update, tfplan.Create},
 		})
 	}
-	if held := s.consumers()[c]; held != nil && c.stored != nil {
+	if held := s.consumers()[c]; newSecret && held != nil && c.stored != nil {
 		f.Evidence = append(f.Evidence, held.evidence())
 		repair.Afterwards = held.afterwards()
 	}
@@ -145,6 +153,14 @@ func (s *credentialIndex) dateArgument(c *credential) *tfconfig.Argument {
 	return s.Config.Resource(c.address).Argument(strings.Split(c.kind.FixedDate, ".")...)
 }
 
+// dateLocation is where the date is set, or else where it would go.
+func (s *credentialIndex) dateLocation(c *credential) addrs.Location {
+	if arg := s.dateArgument(c); arg != nil {
+		return arg.Location
+	}
+	return s.Config.Location(c.address)
+}
+
 // fixedDate returns the expiry that the configuration would give a replacement, if it gives one.
 func (s *credentialIndex) fixedDate(c *credential) (time.Time, bool) {
 	if s.dateArgument(c) == nil {
@@ -162,18 +178,17 @@ const (
 )
 
 // dateEdit returns the first half of the fix that moves a fixed date, or says why there is none.
-func (s *credentialIndex) dateEdit(c *credential, deadline time.Time) (edit fix.Fix, obstacle string) {
-	arg := s.dateArgument(c)
+func (s *credentialIndex) dateEdit(
+	c *credential, block *detect.BlockEdit, deadline time.Time,
+) (edit fix.Fix, obstacle string) {
 	// Counting from midnight keeps the fix the same all day, as an approved dry run needs.
 	date := s.Now.UTC().Truncate(day).Add(min(max(c.life.Length, shortestLife), longestLife).Truncate(day))
-	byHand := fmt.Sprintf("Move %s at %s to a later date, and run again.", c.kind.FixedDate, arg.Location)
+	byHand := fmt.Sprintf("Move %s at %s to a later date, and run again.", c.kind.FixedDate, s.dateLocation(c))
 	path := attr.Path(strings.Split(c.kind.FixedDate, "."))
-	block := s.EditBlock(c.address)
-	block.Replaces = []addrs.Address{c.address}
 	switch err := block.Set(attr.At(path, attr.String(c.kind.FormatFixedDate(date))), path); {
 	case errors.Is(err, detect.ErrExpression):
 		return edit, byHand + " It is an expression, so change what it is made from."
-	case errors.Is(err, detect.ErrSharedBlock):
+	case errors.Is(err, detect.ErrSharedBlock) && len(block.Replaces) > 0:
 		return edit, byHand + " Other instances share that line, and will be replaced too."
 	case err != nil || !date.After(deadline):
 		return edit, byHand
@@ -182,6 +197,6 @@ func (s *credentialIndex) dateEdit(c *credential, deadline time.Time) (edit fix.
 	if err != nil {
 		return edit, byHand
 	}
-	title := "Move the expiry to " + date.Format(time.DateOnly) + " and rotate the token"
+	title := "Move the expiry to " + date.Format(time.DateOnly)
 	return fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: title, Steps: steps}, ""
 }

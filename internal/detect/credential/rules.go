@@ -34,14 +34,19 @@ Nothing in Terraform can repair a login. The finding says where the credentials 
 		},
 		detect.Rule{
 			ID: "token-expired", Title: "Token expired", Severity: detect.Error,
-			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit}, Run: detect.Each(checkable, findExpired),
+			Kinds: []fix.Kind{fix.KindRotate, fix.KindEdit, fix.KindApply},
+			Run:   detect.Together(detect.Each(checkable, findExpired), findRefusedSuppliers),
 			Doc: "A credential in state has expired, was revoked or is gone.\n\n" +
 				"If it configures a provider, every plan fails on that provider's resources, and so cannot replace " +
 				"it. If it configures no provider, this is a warning.\n\n" +
 				"`rotate` applies with `-target` and `-replace`; `-target` alone would exit 0 and rotate nothing. " +
 				"It is safe when the credential is proved dead, configures a provider, and is of a type that has " +
 				"been run for real. Where the configuration fixes the expiry to a date, a replacement would be " +
-				"born dead: `edit` moves a literal date and then rotates.",
+				"born dead: `edit` moves a literal date and then rotates. Where the date can change in place, " +
+				"`edit` moves it and updates the credential, which keeps its secret, and `apply` makes that update " +
+				"if you have moved the date yourself.\n\n" +
+				"A refused credential that comes from a data source, or from a type that is not in the catalogue, " +
+				"is traced to it and has no fix.",
 		},
 		detect.Rule{
 			ID: "token-pending", Title: "Token not known yet", Severity: detect.Error,

@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -171,7 +172,8 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 			scene: scene{
 				recording: "expired", edits: []string{"grafana_cloud_stack_service_account_token", "grafana_cluster"},
 			},
-			unexplained: 1,
+			want: []string{"error token-expired grafana_cluster.terraform"},
+			says: []string{"provider grafana.stack takes its auth from grafana_cluster.terraform"},
 		},
 		"a literal date": {
 			scene: scene{recording: "fixed-date", env: rootLogin},
@@ -313,7 +315,7 @@ func TestRejection(t *testing.T) {
 		"error reading folder 401: [404] not found":      false,
 		`{"message":"invalid dashboard"}`:                false,
 	} {
-		if rejection.MatchString(text) != want {
+		if isRejection(tfdiags.Diagnostic{Summary: text}) != want {
 			t.Errorf("%s: rejection is not %v", text, want)
 		}
 	}

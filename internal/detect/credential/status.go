@@ -10,7 +10,6 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
-	"tfrepair/internal/terraform/tfdiags"
 )
 
 // A tokenStatus says what has become of a credential.
@@ -102,7 +101,6 @@ func (s *credentialIndex) statusIfAbsent(c *credential, rightServer bool) tokenS
 // although none of them is known to be at fault.
 func (s *credentialIndex) markRejected(p *provider) {
 	atFault := func(c *credential) bool { return c.status != rejected && c.dead() || c.unknown() }
-	isRejection := func(d tfdiags.Diagnostic) bool { return rejection.MatchString(d.Text()) }
 	if len(p.credentials) == 0 || slices.ContainsFunc(p.credentials, atFault) {
 		return
 	}

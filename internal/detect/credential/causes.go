@@ -1,0 +1,103 @@
+package credential
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// Causes returns the family's causes for apply-failed, the most specific first.
+func Causes() []detect.Cause {
+	return []detect.Cause{
+		{
+			Doc: "**The Vault provider's child token ended.** The provider works with a token of its own, which " +
+				"lasts for `max_lease_ttl_seconds` and is never renewed. A longer apply fails although your " +
+				"login is good.",
+			Find: findEndedChildTokens,
+		},
+		{
+			Doc: "**A provider's credential was refused, and a data source or a resource supplies it.** A plan " +
+				"keeps the value that it read, so a short-lived token can end before the apply does. This is an " +
+				"error if the plan still has the value that was refused.",
+			Find: findOutlivedCredentials,
+		},
+	}
+}
+
+// A refusal is a provider with the errors in which its service turned it away.
+type refusal struct {
+	*provider
+	refused tfdiags.Diagnostics
+}
+
+// refusals sorts errors by provider. It leaves out the providers whose credentials
+// are at fault now, which the family's rules report.
+func (s *credentialIndex) refusals(ctx context.Context, errs tfdiags.Diagnostics) []refusal {
+	var found []refusal
+	for _, group := range lists.GroupBy(errs, s.blamed) {
+		p := s.providers[s.blamed(group[0])]
+		if p == nil || s.lacksCredential(p) || slices.ContainsFunc(p.errors, detect.RefusesLogin) {
+			continue
+		}
+		if fault := s.login(ctx, p); fault.problem == "" || fault.severity < detect.Error {
+			found = append(found, refusal{p, group})
+		}
+	}
+	slices.SortFunc(found, func(a, b refusal) int { return compareProviders(a.provider, b.provider) })
+	return found
+}
+
+// endedInUse recognises a token that Vault stopped accepting after the provider had
+// logged in. A bare "permission denied" may as well come from a policy.
+func endedInUse(d tfdiags.Diagnostic) bool {
+	return d.Mentions("Code: 403") && d.Mentions("* invalid token") &&
+		!d.Mentions("failed to lookup token", "limited child token", "auth/token/lookup-self")
+}
+
+func findEndedChildTokens(ctx context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
+	s := loadCredentials(ctx, pass)
+	var findings []detect.Finding
+	for _, r := range s.refusals(ctx, errs.Where(endedInUse)) {
+		if r.address.Type != "vault" || !s.makesChildToken(r.provider) {
+			continue
+		}
+		findings = append(findings, detect.Finding{
+			Subject: "child-token:" + r.address.String(), Location: s.Provider(r.address).Location,
+			Severity: detect.Warning, Title: "Child token ended",
+			Summary: fmt.Sprintf("the child token of provider %s ended during the run, so Vault refused the rest",
+				r.address),
+			Evidence: []string{
+				"the run failed at " + quote(r.provider, r.refused),
+				"the provider had logged in by then, and works with a child token that it never renews",
+				s.childTokenLife(r.provider),
+			},
+			Advice: "Apply again: each run gets a new child token. Set max_lease_ttl_seconds in the provider to " +
+				"more than your longest apply takes, or set skip_child_token = true.\n" +
+				"If the run was shorter than that limit, the login itself ended and took the child token with it. " +
+				"Give the login a longer life.",
+			Explains: detect.Explaining(r.refused...),
+		})
+	}
+	return findings
+}
+
+const defaultChildTokenLife = 20 * time.Minute
+
+// childTokenLife says how long the child token lasts, and which setting decides that.
+func (s *credentialIndex) childTokenLife(p *provider) string {
+	const argument, variable = "max_lease_ttl_seconds", "TERRAFORM_VAULT_MAX_TTL"
+	setting := s.Provider(p.address).Settings.Get(argument)
+	if seconds, _ := setting.Int(); seconds != 0 || setting.IsUnknown() {
+		return fmt.Sprintf("that token lasts for %s, which is %s", argument, setting)
+	}
+	if seconds, err := strconv.Atoi(s.Getenv(variable)); err == nil {
+		return fmt.Sprintf("that token lasts for %s, which %s sets to %d", argument, variable, seconds)
+	}
+	return fmt.Sprintf("that token lasts for %s, which is %s by default", argument, about(defaultChildTokenLife))
+}

@@ -1,0 +1,24 @@
+package detect
+
+import (
+	"regexp"
+
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+var (
+	refusedLogin = regexp.MustCompile(`(?i)(\[|\(|status\D{0,10}|code\D{0,3}|error |http\S* |: |^)401\b|` +
+		`unauthori[sz]ed\b|unauthenticated|asked for the client to provide credentials|` +
+		`(invalid|expired|revoked|bad)[ _-](\w+ )?(token|api key|credentials?)|` +
+		`token (has |is |was )?(expired|revoked)|Expired(Authentication)?Token|InvalidClientTokenId|` +
+		`invalid role or secret id|acl not found|AADSTS7000(215|222)`)
+	// anotherLogin matches the errors of what logs in with credentials that are not the provider's.
+	anotherLogin = regexp.MustCompile(`provisioner error|(download|locate) chart|OCI [Rr]egistry`)
+)
+
+// RefusesLogin reports whether an error says that a service does not accept the
+// provider's credentials at all. A lack of permission is not that.
+func RefusesLogin(d tfdiags.Diagnostic) bool {
+	text := d.Text()
+	return refusedLogin.MatchString(text) && !anotherLogin.MatchString(text)
+}
