@@ -40,7 +40,10 @@ func TestTheEnvironmentNamesThePlaceButNotTheLogin(t *testing.T) {
 		same                 bool
 	}{
 		{"http", `{}`, "TF_HTTP_ADDRESS=https://h/staging", "TF_HTTP_ADDRESS=https://h/prod", false},
-		{"http", `{"address":"https://h/s"}`, "TF_HTTP_ADDRESS=https://h/staging", "TF_HTTP_ADDRESS=https://h/prod", true},
+		{
+			"http", `{"address":"https://h/s"}`, "TF_HTTP_ADDRESS=https://h/staging",
+			"TF_HTTP_ADDRESS=https://h/prod", true,
+		},
 		{"pg", `{}`, "PG_CONN_STR=postgres://u:p@h/staging", "PG_CONN_STR=postgres://u:p@h/prod", false},
 		{"pg", `{}`, "PG_CONN_STR=postgres://u:p@ss@h/d", "PG_CONN_STR=postgres://h/d", true},
 		{"pg", `{}`, "PG_CONN_STR=host=h password='a b' user=u", "PG_CONN_STR=host=h password=c user=v", true},
@@ -58,12 +61,21 @@ func TestIdentitiesKeepTheirReleasedText(t *testing.T) {
 		{"local", `{"path":"../a","workspace_dir":null}`, "default", `local path="../a"`, "/a"},
 		{"local", `{"path":"a"}`, "prod", `local path="a"`, "/root/terraform.tfstate.d/prod/terraform.tfstate"},
 		{"local", `{"workspace_dir":"w"}`, "prod", `local workspace_dir="w"`, "/root/w/prod/terraform.tfstate"},
-		{"s3", `{"key":"k","bucket":"b","secret_key":"s","workspace_key_prefix":"w"}`, "prod", `s3 bucket="b" key="k" workspace_key_prefix="w"`, ""},
+		{
+			"s3", `{"key":"k","bucket":"b","secret_key":"s","workspace_key_prefix":"w"}`, "prod",
+			`s3 bucket="b" key="k" workspace_key_prefix="w"`, "",
+		},
 		{"pg", `{"conn_str":"postgres://u:p@ss@h/d","schema_name":"s"}`, "default", `pg schema_name="s" h/d`, ""},
 		{"pg", `{"conn_str":"host=h dbname=d"}`, "default", `pg host=h dbname=d`, ""},
 		{"http", `{"address":"https://h/s","password":"p"}`, "default", `http address="https://h/s"`, ""},
-		{"cloud", `{"workspaces":{"name":"n"},"organization":"o","token":"t"}`, "default", `cloud organization="o" workspaces={"name":"n"}`, ""},
-		{"azurerm", `{"container_name":"c","key":"k","storage_account_name":"a"}`, "default", `azurerm key="k" storage_account_name="a" container_name="c"`, ""},
+		{
+			"cloud", `{"workspaces":{"name":"n"},"organization":"o","token":"t"}`, "default",
+			`cloud organization="o" workspaces={"name":"n"}`, "",
+		},
+		{
+			"azurerm", `{"container_name":"c","key":"k","storage_account_name":"a"}`, "default",
+			`azurerm key="k" storage_account_name="a" container_name="c"`, "",
+		},
 	} {
 		config := configOf(t, tt.kind, tt.settings)
 		config.Workspace = tt.workspace
@@ -237,15 +249,24 @@ func TestS3ReadsEveryPageAndTakesNoRefusalForAnAnswer(t *testing.T) {
 
 func TestNoPasswordIsPartOfAnIdentity(t *testing.T) {
 	for _, tt := range []struct{ kind, setting, value, id, former string }{
-		{"pg", "conn_str", `host=h password=SECRET dbname=d`, `pg host=h dbname=d`, `pg host=h password=SECRET dbname=d`},
+		{
+			"pg", "conn_str", `host=h password=SECRET dbname=d`, `pg host=h dbname=d`,
+			`pg host=h password=SECRET dbname=d`,
+		},
 		{"pg", "conn_str", `host=h password=a@SECRET dbname=d`, `pg host=h dbname=d`, `pg SECRET dbname=d`},
 		{"pg", "conn_str", `password = 'a\' SECRET' host=h`, `pg host=h`, `pg password = 'a\' SECRET' host=h`},
 		{"pg", "conn_str", `host=h sslpassword=a&\ SECRET`, `pg host=h`, `pg host=h sslpassword=a&\ SECRET`},
-		{"pg", "conn_str", `host=h dbname='password=x'`, `pg host=h dbname='password=x'`, `pg host=h dbname='password=x'`},
+		{
+			"pg", "conn_str", `host=h dbname='password=x'`, `pg host=h dbname='password=x'`,
+			`pg host=h dbname='password=x'`,
+		},
 		{"pg", "conn_str", `postgres://u@h/d?password=SECRET&port=1`, `pg h/d?port=1`, `pg h/d?password=SECRET&port=1`},
 		{"pg", "conn_str", `postgres://u@h/d?password=a@SECRET`, `pg h/d`, `pg SECRET`},
 		{"pg", "conn_str", `postgres://u:SECRET@h/d?sslmode=disable`, `pg h/d?sslmode=disable`, ""},
-		{"http", "address", `https://u:SECRET@h/s`, `http address="https://h/s"`, `http address="https://u:SECRET@h/s"`},
+		{
+			"http", "address", `https://u:SECRET@h/s`, `http address="https://h/s"`,
+			`http address="https://u:SECRET@h/s"`,
+		},
 		{"http", "address", `https://h/a@b`, `http address="https://h/a@b"`, ""},
 	} {
 		config := configOf(t, tt.kind, fmt.Sprintf(`{%q:%q}`, tt.setting, tt.value))

@@ -64,7 +64,9 @@ type typeIn struct{ workspace, resourceType string }
 func (p *Pass) changedElsewhere(ctx context.Context, file string, set hcledit.SetAttribute) []string {
 	type key struct{}
 	owners := Memo(p, key{}, func() Owners[typeIn] {
-		return IndexRivals(ctx, p, func(owner Owner) []typeIn { return []typeIn{{owner.Workspace, owner.Address.Type}} })
+		return IndexRivals(ctx, p, func(owner Owner) []typeIn {
+			return []typeIn{{owner.Workspace, owner.Address.Type}}
+		})
 	})
 	var effects []string
 	for _, other := range p.otherWorkspaces(ctx).Read {

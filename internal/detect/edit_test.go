@@ -158,7 +158,9 @@ func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
 		pass := root{files: mainFile(block("v = 1"))}.pass(t)
 		prod := detecttest.OtherRoot(t, "workspace prod", resource)
 		prod.Workspace = "prod"
-		pass.ReadWorkspaces = func(context.Context) detect.Rivals { return detect.Rivals{Read: []detect.OtherRoot{prod}} }
+		pass.ReadWorkspaces = func(context.Context) detect.Rivals {
+			return detect.Rivals{Read: []detect.OtherRoot{prod}}
+		}
 		edit := pass.EditBlock(detecttest.Address(t, "a_b.c"))
 		if got := edit.ChangesElsewhere(t.Context(), detecttest.Value(t, `{"v": 2}`), attr.Path{"v"}); got != want {
 			t.Errorf("with %s in prod, got %t", resource, got)

@@ -18,7 +18,8 @@ func scopeGaps(pass *detect.Pass) []detect.Finding {
 	for _, target := range pass.UnmatchedTargets() {
 		finding := detect.NotChecked("target/"+target, "the target "+target+", which matches nothing",
 			errors.New("neither the plan nor the state has anything at that address"))
-		finding.Advice = "Check its spelling. `" + pass.Engine.Command() + " state list` shows the addresses in the state."
+		finding.Advice = "Check its spelling. `" + pass.Engine.Command() +
+			" state list` shows the addresses in the state."
 		findings = append(findings, finding)
 	}
 	return findings

@@ -77,7 +77,8 @@ func (d *Dir) WriteFile(name string, data []byte) (string, error) {
 	path := d.Path(name)
 	err := os.WriteFile(path, data, 0o600)
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		err = ErrFull.Errorf("the disk of the temporary directory %s is full; free some space, or name another with TMPDIR",
+		err = ErrFull.Errorf(
+			"the disk of the temporary directory %s is full; free some space, or name another with TMPDIR",
 			filepath.Dir(d.path))
 	}
 	return path, err

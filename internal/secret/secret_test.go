@@ -61,7 +61,9 @@ func TestASecretIsMaskedInEveryUsualEncoding(t *testing.T) {
 func TestOwnWordsAndAddressesAreSpared(t *testing.T) {
 	var masker Masker
 	masker.Learn(func() []string {
-		return []string{"terraform", "billing", "rovider", `{"database": "orders", "note": "banana", "password": "x&y-1234"}`}
+		return []string{
+			"terraform", "billing", "rovider", `{"database": "orders", "note": "banana", "password": "x&y-1234"}`,
+		}
 	})
 	masker.Spare(func() Public {
 		return Public{ResourceTypes: []string{"terraform_data"}, Names: []string{"/srv/billing"}}

@@ -50,7 +50,8 @@ func TestADeletedStateComesBackFromItsBackup(t *testing.T) {
 	s.Write("terraform.tfstate.backup", before.Text)
 	s.Remove("terraform.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed("state-lost:default", "restore")
-	wantEqual(t, "the password", s.State().Attr("random_password.db", "result"), before.Attr("random_password.db", "result"))
+	wantEqual(t, "the password", s.State().Attr("random_password.db", "result"),
+		before.Attr("random_password.db", "result"))
 }
 
 func TestAFullTemporaryDirectoryIsNamed(t *testing.T) {
@@ -58,7 +59,8 @@ func TestAFullTemporaryDirectoryIsNamed(t *testing.T) {
 	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "many" { count = 40 }`))
 	withSmallTmp := func(command ...string) lab.Result {
 		const script = `mount -t tmpfs -o size=8k tmpfs "$TMPDIR" && exec "$@"`
-		return lab.Exec(t, s.Program("/usr/bin/env", append([]string{"unshare", "-rm", "sh", "-c", script, "sh"}, command...)...))
+		return lab.Exec(t, s.Program("/usr/bin/env",
+			append([]string{"unshare", "-rm", "sh", "-c", script, "sh"}, command...)...))
 	}
 	if withSmallTmp("true").Exit != 0 {
 		t.Skip("a small file system cannot be mounted here")

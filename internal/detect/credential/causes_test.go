@@ -22,7 +22,9 @@ func TestChildTokenThatEnded(t *testing.T) {
 		}
 	}
 	configured := after(ended, nil, "TERRAFORM_VAULT_MAX_TTL=90")
-	configured.edits = []string{`resource "vault_pki`, "provider \"vault\" { max_lease_ttl_seconds = 45 }\nresource \"vault_pki"}
+	configured.edits = []string{
+		`resource "vault_pki`, "provider \"vault\" { max_lease_ttl_seconds = 45 }\nresource \"vault_pki",
+	}
 	foreign := after(ended, nil)
 	foreign.log = failedAt("vault_mount.of_another_root", ended)
 	found := []string{"warning apply-failed child-token:vault"}

@@ -43,7 +43,8 @@ func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
 	}
 	m, exists := t.at(r.declaredPath(values))
 	id, isLiteral := block.Arguments["id"].Literal()
-	if !exists || !slices.Contains(r.vaultTypes(values), m.Type) || isLiteral && vaultapi.CleanPath(id.Text()) != m.Path {
+	if !exists || !slices.Contains(r.vaultTypes(values), m.Type) ||
+		isLiteral && vaultapi.CleanPath(id.Text()) != m.Path {
 		return
 	}
 	o := orphan{r, scope, values, m, s.contents(ctx, scope, m), &block}

@@ -161,8 +161,10 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 		f.Evidence = append(f.Evidence, "its config cannot be written for it: "+obstacle.Error())
 	}
 	if o.hasLeadingSlash() {
-		f.Summary = name(o.mount) + " was mounted without the leading slash of its path, so the provider loses it and apply will fail"
-		f.Evidence = append(f.Evidence, "Vault drops the slash, and the provider then looks for the path as it is written")
+		f.Summary = name(o.mount) +
+			" was mounted without the leading slash of its path, so the provider loses it and apply will fail"
+		f.Evidence = append(f.Evidence,
+			"Vault drops the slash, and the provider then looks for the path as it is written")
 	}
 	if obstacle == nil || !o.needsConfig {
 		adoption, err := s.adoption(ctx, o, write, risk, f)

@@ -116,7 +116,8 @@ func (f *fakeRoot) names() string {
 }
 
 func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Import) *tfplan.Plan {
-	edited := cmp.Or(string(request.Overlay.Files["main.tf"]), string(request.Overlay.Files[filepath.Join(f.dir, "main.tf")]))
+	edited := cmp.Or(string(request.Overlay.Files["main.tf"]),
+		string(request.Overlay.Files[filepath.Join(f.dir, "main.tf")]))
 	w := world{cmp.Or(edited, f.config()), cmp.Or(request.Overlay.State, f.state)}
 	planned := actions{}
 	for _, object := range w.state.Objects {

@@ -67,7 +67,9 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 	case inverse.Action == journal.RevertFile:
 		return fix.RevertFile{Root: root, File: inverse.File, Saved: kept(inverse.Saved)}
 	case inverse.Action == journal.Remount:
-		server := fix.Vault{Provider: inverse.Provider, Namespace: inverse.Namespace, FullNamespace: inverse.FullNamespace}
+		server := fix.Vault{
+			Provider: inverse.Provider, Namespace: inverse.Namespace, FullNamespace: inverse.FullNamespace,
+		}
 		return fix.VaultMove{Root: root, Vault: server, From: inverse.From, To: inverse.To, Accessor: inverse.Accessor}
 	default:
 		return nil

@@ -92,7 +92,9 @@ func (t *target) verifyTriggers(next *tfplan.Plan, applies []*task) {
 		}
 		before, now := t.Snapshot.State.Object(change.Address), t.state.Object(change.Address)
 		wasShown := slices.ContainsFunc(t.proofs, func(proof *trial) bool { return cancels(proof.plan, change) })
-		wasMade := slices.ContainsFunc(applies, func(k *task) bool { return k.operation.(apply).intends(change.Address) })
+		wasMade := slices.ContainsFunc(applies, func(k *task) bool {
+			return k.operation.(apply).intends(change.Address)
+		})
 		if before != nil && now != nil && before.Digest() == now.Digest() && !wasShown && !wasMade {
 			stopAll(jobsOf(applies), ErrCancelsReplace.About(change.Address.String(),
 				"its fix ran, but it has cancelled the replace_triggered_by of %s; to make that replacement, run `%s`",

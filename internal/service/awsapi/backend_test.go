@@ -34,7 +34,8 @@ func TestNewBackend(t *testing.T) {
 }
 
 func TestBackendReadsOlderSettings(t *testing.T) {
-	settings, _ := attr.Parse([]byte(`{"profile":"p","dynamodb_endpoint":"http://d","endpoints":null,"role_arn":"r","external_id":"e"}`))
+	settings, _ := attr.Parse([]byte(
+		`{"profile":"p","dynamodb_endpoint":"http://d","endpoints":null,"role_arn":"r","external_id":"e"}`))
 	backend := NewBackend(settings, "default", Engine{}, noVariables)
 	got, want := backend.CLIFlags("dynamodb"), []string{"--profile", "p", "--endpoint-url", "http://d"}
 	if !slices.Equal(got, want) {

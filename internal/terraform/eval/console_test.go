@@ -29,7 +29,8 @@ func TestTheEvaluatorAgreesWithTheConsole(t *testing.T) {
 		fmt.Fprintf(&outputs, "output \"e%d\" { value = %s }\n", i, expressions[i])
 		fmt.Fprintf(&tried, "try(jsonencode(%s), null),\n", expressions[i])
 	}
-	stack := lab.NewStack(t, lab.Files{"main.tf": operands, "m/main.tf": operandModule, "terraform.tfvars": operandValues})
+	stack := lab.NewStack(t,
+		lab.Files{"main.tf": operands, "m/main.tf": operandModule, "terraform.tfvars": operandValues})
 	stack.Apply()
 	stack.Plan("-out=plan")
 	recording := runner.Recording{

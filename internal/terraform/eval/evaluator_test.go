@@ -139,8 +139,10 @@ func TestWhatCannotBeEvaluatedIsNeverGuessed(t *testing.T) {
 
 func TestVariablesFollowTerraformsPrecedence(t *testing.T) {
 	tree := files{
-		"terraform.tfvars": "b = \"tfvars\"\r\nc = \"tfvars\"\r\nd = \"tfvars\"\r\n", "z.auto.tfvars.json": `{"c": "${auto}", "d": "auto"}`,
-		"extra.tfvars": `d = "file"`, "main.tf": "variable \"missing\" {}\nvariable \"list\" { type = list(number) }\nvariable \"f\" { default = \"default\" }\n",
+		"terraform.tfvars":   "b = \"tfvars\"\r\nc = \"tfvars\"\r\nd = \"tfvars\"\r\n",
+		"z.auto.tfvars.json": `{"c": "${auto}", "d": "auto"}`,
+		"extra.tfvars":       `d = "file"`,
+		"main.tf":            "variable \"missing\" {}\nvariable \"list\" { type = list(number) }\nvariable \"f\" { default = \"default\" }\n",
 	}
 	for _, name := range []string{"a", "b", "c", "d", "e"} {
 		tree["main.tf"] += "variable \"" + name + "\" {}\n"
@@ -176,7 +178,8 @@ func TestBlocksOnOneLineHaveTheirOwnForEach(t *testing.T) {
 }
 
 func TestNoClientIsBuiltOnAGuessAtTheProvider(t *testing.T) {
-	s := replay(t, files{"main.tf": "provider \"vault\" {\nalias = \"site\"\nfor_each = { b = 1 }\n}\n"}, runner.Options{},
+	s := replay(t, files{"main.tf": "provider \"vault\" {\nalias = \"site\"\nfor_each = { b = 1 }\n}\n"},
+		runner.Options{},
 		`{"version": 4, "resources": [{"mode": "managed", "type": "vault_mount", "name": "m", "instances": [
 			{"index_key": "b", "provider": "provider[\"registry.opentofu.org/hashicorp/vault\"].site[\"b\"]"}]}]}`)
 	site := addrs.ProviderConfig{Type: "vault", Alias: "site"}

@@ -155,7 +155,8 @@ func actionOf(actions tfjson.Actions) Action {
 	if actions.Replace() {
 		return Replace
 	}
-	if len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget) {
+	if len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) &&
+		slices.Contains(actions, tfjson.ActionForget) {
 		return CreateAndForget
 	}
 	names := make([]string, len(actions))
