@@ -3,11 +3,11 @@ package roots
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform/tfconfig"
@@ -16,34 +16,53 @@ import (
 // A directory is what one directory's files say about its part in a project.
 // Files are read as far as they can be: a broken root is still a root.
 type directory struct {
-	module     bool // it has Terraform files
-	stateful   bool // it has a local state, or says where its state is
-	terragrunt bool
-	includes   bool     // its terragrunt.hcl includes another
-	sources    []string // the local directories that it uses
+	files    []string // the paths of its Terraform files
+	stateful bool     // it has a local state, or says where its state is
+	inert    bool     // its files give a plan nothing to do, and Terraform has not run on them
+	calls    []string // the local modules that it calls
+	unit     *unit    // nil if it has no terragrunt.hcl
 }
+
+func (d directory) isModule() bool { return len(d.files) > 0 }
 
 func read(dir string) directory {
 	var d directory
 	for _, name := range tfconfig.Files(dir, true) {
-		d.module = true
-		d.addModuleFile(dir, parse(filepath.Join(dir, name)))
+		path := filepath.Join(dir, name)
+		d.files = append(d.files, path)
+		d.addModuleFile(dir, parse(path))
 	}
-	state := filepath.Join(dir, "terraform.tfstate")
-	d.stateful = d.stateful || d.module && (disk.Exists(state) || disk.Exists(state+".d"))
-	for _, name := range []string{"terragrunt.hcl", "terragrunt.hcl.json"} {
-		if path := filepath.Join(dir, name); disk.Exists(path) {
-			d.terragrunt = true
-			d.addUnitFile(dir, parse(path))
+	has := func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }
+	idle := []string{"moved"}
+	for _, name := range []string{"terragrunt.hcl.json", "terragrunt.hcl"} {
+		if has(name) {
+			// Units often take their variables from a file beside the one that they include.
+			d.unit, idle = readUnit(filepath.Join(dir, name)), []string{"moved", "variable", "locals"}
 		}
+	}
+	if d.isModule() {
+		d.stateful = d.stateful || has("terraform.tfstate") || has("terraform.tfstate.d")
+		// A root whose resources were all deleted must stay a root, since its plan destroys them.
+		used := d.stateful || slices.ContainsFunc([]string{".terraform", ".terragrunt-cache", tfconfig.LockFile}, has)
+		d.inert = !used && !slices.ContainsFunc(d.files, func(path string) bool { return !holdsOnly(path, idle) })
 	}
 	return d
 }
 
+// holdsOnly reports whether a file has blocks of these types and no others. One that
+// is empty or broken may have held anything.
+func holdsOnly(path string, blockTypes []string) bool {
+	source, _ := os.ReadFile(path)
+	file, diags := hclsyntax.ParseConfig(disk.TrimBOM(source), path, hcl.InitialPos)
+	body, ok := file.Body.(*hclsyntax.Body)
+	isOther := func(block *hclsyntax.Block) bool { return !slices.Contains(blockTypes, block.Type) }
+	return ok && !diags.HasErrors() && len(body.Blocks) > 0 && !slices.ContainsFunc(body.Blocks, isOther)
+}
+
 func (d *directory) addModuleFile(dir string, body hcl.Body) {
 	for _, call := range blocks(body, "module", "name") {
-		if source := sourceOf(call.Body, nil); tfconfig.IsLocalSource(source) {
-			d.sources = append(d.sources, filepath.Join(dir, source))
+		if source := stringOf(argument(call.Body, "source"), nil); tfconfig.IsLocalSource(source) {
+			d.calls = append(d.calls, filepath.Join(dir, source))
 		}
 	}
 	for _, settings := range blocks(body, "terraform") {
@@ -52,25 +71,6 @@ func (d *directory) addModuleFile(dir string, body hcl.Body) {
 			// An empty block proves nothing: modules have one for Terragrunt to fill in.
 			arguments, _ := backend.Body.JustAttributes()
 			d.stateful = d.stateful || len(arguments) > 0
-		}
-	}
-}
-
-func (d *directory) addUnitFile(dir string, body hcl.Body) {
-	if native, ok := body.(*hclsyntax.Body); ok {
-		for _, block := range native.Blocks {
-			d.includes = d.includes || block.Type == "include" // with a label or without
-		}
-	}
-	functions := map[string]function.Function{
-		"get_terragrunt_dir": constant(dir), "get_repo_root": constant(repositoryTop(dir)),
-	}
-	for _, settings := range blocks(body, "terraform") {
-		switch source := sourceOf(settings.Body, &hcl.EvalContext{Functions: functions}); {
-		case filepath.IsAbs(source):
-			d.sources = append(d.sources, filepath.Clean(source))
-		case source != "":
-			d.sources = append(d.sources, filepath.Join(dir, source))
 		}
 	}
 }
@@ -86,23 +86,25 @@ func blocks(body hcl.Body, blockType string, labels ...string) hcl.Blocks {
 	return content.Blocks
 }
 
-// sourceOf returns a block's source, or "" if that cannot be worked out.
-func sourceOf(body hcl.Body, scope *hcl.EvalContext) string {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source"}}})
-	if attribute := content.Attributes["source"]; attribute != nil {
-		value, diags := attribute.Expr.Value(scope)
-		if !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-			return value.AsString()
-		}
+// argument returns nil if the body does not set it.
+func argument(body hcl.Body, name string) hcl.Expression {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	if attribute := content.Attributes[name]; attribute != nil {
+		return attribute.Expr
 	}
-	return ""
+	return nil
 }
 
-func constant(text string) function.Function {
-	return function.New(&function.Spec{
-		Type: function.StaticReturnType(cty.String),
-		Impl: func([]cty.Value, cty.Type) (cty.Value, error) { return cty.StringVal(text), nil },
-	})
+// stringOf returns an expression's value, or "" if that cannot be worked out.
+func stringOf(expr hcl.Expression, scope *hcl.EvalContext) string {
+	if expr == nil {
+		return ""
+	}
+	value, diags := expr.Value(scope)
+	if diags.HasErrors() || value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
+		return ""
+	}
+	return value.AsString()
 }
 
 func repositoryTop(dir string) string {

@@ -55,6 +55,7 @@ func labels(found []Root) string {
 }
 
 func TestFind(t *testing.T) {
+	const includesParent = "include { path = find_in_parent_folders() }"
 	const emptyBackend, backend = "terraform {\n backend \"s3\" {}\n}",
 		"terraform {\n backend \"s3\" { key = \"k\" }\n}"
 	for _, test := range []struct {
@@ -101,6 +102,40 @@ func TestFind(t *testing.T) {
 			"live/c/terragrunt.hcl": "", "live/c/main.tf": "",
 			"src/a/main.tf": emptyBackend, "src/b/main.tf": "", ".terragrunt-stack/d/terragrunt.hcl": "",
 		}, ".terragrunt-stack/d(unit) live/a(unit) live/b(unit) live/c(unit)"},
+		{"a source that the environment chooses", files{
+			"live/a/terragrunt.hcl": `terraform { source = "${(get_env("V") != "") ? "git::x//a?ref=${get_env("V")}" : "../../src//a"}" }`,
+			"live/b/terragrunt.hcl": "locals {\n top = get_env(\"V\") ? \"../../src\" : \"../../old\"\n loop = local.loop\n}\n" +
+				`terraform { source = get_env("V") ? local.loop : "${local.top}/b" }`,
+			"src/a/main.tf": "", "src/b/main.tf": "", "old/b/main.tf": backend, "src/unused/main.tf": "",
+		}, "live/a(unit) live/b(unit) old/b src/unused"},
+		{"a source from an included file", files{
+			"root.hcl": `locals { base = "${get_parent_terragrunt_dir()}/src" }` + "\n" +
+				`terraform { source = "${path_relative_from_include()}/src//${basename(get_terragrunt_dir())}" }`,
+			"live/a/terragrunt.hcl": `include { path = find_in_parent_folders("root.hcl") }`,
+			"live/b/terragrunt.hcl": `include "root" { path = "${dirname(find_in_parent_folders("root.hcl"))}/root.hcl" }` +
+				"\n" + `terraform { source = "${include.root.locals.base}/other?ref=1" }`,
+			"src/a/main.tf": "", "src/b/main.tf": "", "src/other/main.tf": "",
+		}, "live/a(unit) live/b(unit) src/b"},
+		{"shared settings, and units that others include or lie below", files{
+			"env/terragrunt.hcl": "", "env/variables.tf": `variable "a" {}`, "env/a/terragrunt.hcl": includesParent,
+			"net/terragrunt.hcl": "", "net/main.tf": `resource "a" "b" {}`, "net/a/terragrunt.hcl": includesParent,
+			"db/terragrunt.hcl": `terraform { source = "git::x" }`, "db/users/terragrunt.hcl": "",
+			"common/terragrunt.hcl": "", "x/terragrunt.hcl": `include { path = "../common/terragrunt.hcl" }`,
+			"y/terragrunt.hcl": `terraform { source = "git::x" }`, "z/terragrunt.hcl": `include { path = "../y/terragrunt.hcl" }`,
+		}, "db(unit) db/users(unit) env/a(unit) net(unit) net/a(unit) x(unit) y(unit) z(unit)"},
+		{"notes, and roots that were emptied", files{
+			"notes/v2.tf": "moved {}\nmoved {}", "broken/main.tf": "moved {}\n}", "removed/main.tf": "removed {}",
+			"remote/main.tf": emptyBackend, "remote/variables.tf": `variable "a" {}`,
+			"run/moved.tf": "moved {}", "run/.terraform.lock.hcl": "",
+			"local/moved.tf": "moved {}", "local/terraform.tfstate": "",
+		}, "broken local remote removed run"},
+		{"files for generate blocks", files{
+			"a/terragrunt.hcl": `generate "p" { contents = file("../parts/aws.tf") }` + "\n" +
+				`generate "q" { contents = file("../plain/aws.tf") }`,
+			"parts/aws.tf": "", "plain/aws.tf": "", "plain/main.tf": "",
+			"env/terragrunt.hcl": `generate "v" { contents = file("variables.tf") }`, "env/variables.tf": "",
+			"env/.terraform.lock.hcl": "", "env/dev/b/terragrunt.hcl": includesParent,
+		}, "a(unit) env/dev/b(unit) plain"},
 		{"root blocks", files{
 			".tfrepair.hcl": "root \"prod\" { dir = \"app\" }\nroot \"dev\" { dir = \"app\" }\nroot \"gone\" { dir = \"missing\" }", "app/main.tf": "", "other/main.tf": "",
 		}, "dev prod gone other"},
@@ -167,5 +202,18 @@ func TestFindRefuses(t *testing.T) {
 	_, err := Find(".", nil)
 	if fault, ok := errors.AsType[*config.Error](err); !ok || fault.Line != 2 {
 		t.Errorf("with a fault on line 2, got %v", err)
+	}
+}
+
+func TestIsSource(t *testing.T) {
+	inProject(t, files{
+		"a/terragrunt.hcl": "", "a/main.tf": "", "b/terragrunt.hcl": `terraform { source = "../a" }`,
+		"c/terragrunt.hcl": `terraform { source = "." }`, "c/main.tf": "",
+	})
+	for name, want := range map[string]bool{"a": true, "b": false, "c": false} {
+		dir, _ := filepath.Abs(name)
+		if got, err := IsSource(dir, nil); got != want || err != nil {
+			t.Errorf("%s: got %t, %v", name, got, err)
+		}
 	}
 }

@@ -15,11 +15,15 @@ type tree struct {
 	dirs       map[string]directory // those with Terraform or Terragrunt files
 	configured []string             // those with a .tfrepair.hcl
 	used       map[string]bool      // as a child module, or as a unit's source
+	borrowed   map[string]bool      // the files that a unit includes, or generates one from
 	aboveUnits map[string]bool
 }
 
 func walk(top string, depth int) (*tree, error) {
-	t := &tree{dirs: map[string]directory{}, used: map[string]bool{}, aboveUnits: map[string]bool{}}
+	t := &tree{
+		dirs: map[string]directory{}, used: map[string]bool{}, borrowed: map[string]bool{},
+		aboveUnits: map[string]bool{},
+	}
 	// The separator makes the walk enter a top that is a symbolic link.
 	err := filepath.WalkDir(top+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		path = filepath.Clean(path)
@@ -59,31 +63,64 @@ func isCache(path string) bool {
 
 func (t *tree) add(top, path string) {
 	d := read(path)
-	if !d.module && !d.terragrunt {
+	if !d.isModule() && d.unit == nil {
 		return
 	}
 	t.dirs[path] = d
-	for _, source := range d.sources {
-		if source != path {
-			t.used[source] = true
+	uses := d.calls
+	if d.unit != nil {
+		uses = slices.Concat(uses, d.unit.sources)
+		for _, file := range slices.Concat(d.unit.includes, d.unit.templates) {
+			t.borrowed[file] = true
 		}
 	}
-	for above := path; d.terragrunt && above != top; {
+	for _, used := range uses {
+		if used != path {
+			t.used[used] = true
+		}
+	}
+	for above := path; d.unit != nil && above != top; {
 		above = filepath.Dir(above)
 		t.aboveUnits[above] = true
 	}
 }
 
-// isUnit tells a unit from a terragrunt.hcl that only holds what the units below it share.
+// isUnit tells a unit from a terragrunt.hcl that only holds what other units share.
+// One that could be either is a unit.
 func (t *tree) isUnit(path string) bool {
-	d := t.dirs[path]
-	return d.terragrunt && (d.module || d.includes || !t.aboveUnits[path])
+	switch d := t.dirs[path]; {
+	case d.unit == nil:
+		return false
+	case d.unit.hasInclude, d.stateful, t.hasOwnWork(d), d.isModule() && d.unit.hasSource:
+		return true
+	case t.borrowed[filepath.Join(path, "terragrunt.hcl")]:
+		return d.unit.hasSource && !t.aboveUnits[path]
+	default:
+		return d.isModule() || d.unit.hasSource || !t.aboveUnits[path]
+	}
 }
 
-// isRoot takes a module for a root unless something calls it or it is filed under
-// modules/, and even then if it has a state.
+// isRoot takes a module for a root unless it is inert, is a part of others, or is
+// filed under modules/, and even then if it has a state.
 func (t *tree) isRoot(path, rel string) bool {
 	d := t.dirs[path]
 	filed := slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), "modules")
-	return t.isUnit(path) || d.module && (d.stateful || !t.used[path] && !filed)
+	return t.isUnit(path) || d.stateful || t.hasOwnWork(d) && !t.used[path] && !filed
+}
+
+// hasOwnWork reports whether a directory has Terraform files that are neither inert nor only there for units to copy.
+func (t *tree) hasOwnWork(d directory) bool {
+	return !d.inert && slices.ContainsFunc(d.files, func(file string) bool { return !t.borrowed[file] })
+}
+
+// IsSource reports whether another Terragrunt unit of the project may take a directory as its source.
+func IsSource(dir string, ruleIDs []string) (bool, error) {
+	tree, err := walk(surroundings(dir, ruleIDs))
+	for path, d := range tree.dirs {
+		isDir := func(source string) bool { return disk.SameFile(source, dir) }
+		if d.unit != nil && !isDir(path) && slices.ContainsFunc(d.unit.sources, isDir) {
+			return true, err
+		}
+	}
+	return false, err
 }
