@@ -112,6 +112,20 @@ func (b *builder) addProgress(address string, a action, s status, id string) {
 	}
 }
 
+// join adds what another part of the same run has collected.
+func (b *builder) join(other *builder) {
+	b.recognised = b.recognised || other.recognised
+	for _, op := range other.operations {
+		b.addProgress(op.address, op.action, op.status, op.id)
+	}
+	for _, d := range other.diagnostics {
+		b.addDiagnostic(d)
+	}
+	for _, what := range other.omissions {
+		b.omit(what)
+	}
+}
+
 // aboutTheRun matches the errors that are Terraform's own, not a resource's.
 var aboutTheRun = regexp.MustCompile(`(?i)^(failed to (save|persist|serialize) state|` +
 	`error (acquiring|releasing) the state lock|execution halted|operation cancel|panic: |the \S+ plugin crashed)`)

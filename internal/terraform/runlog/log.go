@@ -39,30 +39,26 @@ type Creation struct {
 
 // Read reads a log to its end. It fails only if the input cannot be read, or
 // is not text.
-func Read(r io.Reader) (*Log, error) {
+func Read(r io.Reader) (*Log, error) { return ReadUnit(r, Unit{}) }
+
+// ReadUnit is Read for one Terragrunt unit. It leaves out what the log says of others.
+func ReadUnit(r io.Reader, unit Unit) (*Log, error) {
 	text, err := decode(r)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		log   = newBuilder()
-		human = humanParser{log: log}
-		split lineSplitter
-	)
+	var split lineSplitter
+	sorter := newSorter(unit)
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, MaxLine+2)
 	lines.Split(split.next)
 	for lines.Scan() {
-		if line := lines.Text(); log.readEvent(line) {
-			human.flush()
-		} else {
-			human.read(line)
-		}
+		sorter.read(lines.Text())
 	}
 	if err := lines.Err(); err != nil {
 		return nil, fmt.Errorf("reading the log: %w", err)
 	}
-	human.flush()
+	log := sorter.finish()
 	if split.skipped {
 		log.omit(fmt.Sprintf("lines longer than %d MiB", MaxLine>>20))
 	}

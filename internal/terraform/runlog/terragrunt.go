@@ -1,0 +1,84 @@
+package runlog
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An entry is one line of Terragrunt's --log-format json. Its message may have many lines.
+type entry struct {
+	Level   string `json:"level"`
+	Unit    string `json:"working-dir"`
+	Engine  string `json:"tf-path"`
+	Message string `json:"msg"`
+}
+
+// entryIn returns the entry that a line holds after any prefix.
+func entryIn(line string) (e entry, ok bool) {
+	start := strings.Index(line, `{"time":`)
+	if start < 0 {
+		return e, false
+	}
+	if text, edge, _ := unwrap(line[:start] + "{"); text != "{" || edge != noEdge {
+		return e, false // a provisioner or an error quotes it
+	}
+	return e, json.NewDecoder(strings.NewReader(line[start:])).Decode(&e) == nil && e.Level != ""
+}
+
+// isTerragrunts tells the entry from one that another program has logged in the same way.
+func (e entry) isTerragrunts() bool {
+	return e.Engine != "" || strings.Contains(e.Message, failureCue) || strings.HasPrefix(e.Message, listingCue)
+}
+
+func (e entry) isEngineOutput() bool { return e.Level == "stdout" || e.Level == "stderr" }
+
+func (e entry) lines() []string {
+	lines := strings.Split(e.Message, "\n")
+	if last := len(lines) - 1; last > 0 && printable(lines[last]) == "" {
+		return lines[:last]
+	}
+	return lines
+}
+
+const (
+	failureCue = "* Failed to execute "
+	listingCue = "- Unit "
+	// maxHead is as far into a line as Terragrunt's prefix is looked for.
+	maxHead = 512
+)
+
+var (
+	levels      = []string{"STDOUT", "STDERR", "INFO ", "WARN ", "ERROR "}
+	levelPrefix = regexp.MustCompile(`\d\d:\d\d:\d\d\.\d{3} (STDOUT|STDERR|INFO|WARN|ERROR) +(?:\[([^\]]+)\] )?`)
+	// A run ends with the errors of each unit once more, between these two lines.
+	failureStart = regexp.MustCompile(`^\* Failed to execute ".*" in (.+)$`)
+	failureEnd   = regexp.MustCompile(`^exit status \d+$`)
+	listing      = regexp.MustCompile(`(?:^|INFO +)- Unit (\S+)`)
+)
+
+// prefixOf returns the entry, without its message, that a line of Terragrunt's usual format stands for.
+func prefixOf(line string) (e entry, ok bool) {
+	head := line[:min(len(line), maxHead)]
+	if !slices.ContainsFunc(levels, func(level string) bool { return strings.Contains(head, level) }) {
+		return e, false
+	}
+	m := levelPrefix.FindStringSubmatch(colourRemains.ReplaceAllString(printable(head), ""))
+	if m == nil {
+		return e, false
+	}
+	return entry{Level: strings.ToLower(m[1]), Unit: m[2]}, true
+}
+
+// match applies a pattern to a line without its prefixes, if the line holds the cue.
+func match(pattern *regexp.Regexp, cue, line string) []string {
+	if !strings.Contains(line, cue) {
+		return nil
+	}
+	text, edge, _ := unwrap(line[:min(len(line), maxText)])
+	if edge != noEdge {
+		return nil
+	}
+	return pattern.FindStringSubmatch(strings.TrimSpace(text))
+}
