@@ -249,8 +249,8 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 		t.Fatalf("got %+v, %v", log, err)
 	}
 	run := log.Runs[0]
-	if len(run.Results) != 5 || run.Invocations[0].ExecutionSuccessful {
-		t.Errorf("want every finding but the fixed one, and an unsuccessful run, got %+v", run)
+	if len(run.Results) != 4 || run.Invocations[0].ExecutionSuccessful {
+		t.Errorf("want every finding but the fixed and the ignored one, and an unsuccessful run, got %+v", run)
 	}
 	for _, result := range run.Results {
 		rule, place := run.Tool.Driver.Rules[result.RuleIndex], result.Locations[0].PhysicalLocation

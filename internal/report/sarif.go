@@ -52,13 +52,12 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID       string             `json:"ruleId"`
-		RuleIndex    int                `json:"ruleIndex"`
-		Level        string             `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations"`
-		Fingerprints map[string]string  `json:"partialFingerprints"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		RuleID       string            `json:"ruleId"`
+		RuleIndex    int               `json:"ruleIndex"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -74,10 +73,6 @@ type (
 	sarifName struct {
 		Name string `json:"fullyQualifiedName"`
 	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification,omitempty"`
-	}
 )
 
 var (
@@ -86,7 +81,8 @@ var (
 	sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 )
 
-// sarif leaves out what was fixed: an alert closes when its result is gone.
+// sarif leaves out what was fixed or is ignored: an alert closes when its result is
+// gone, and code scanning opens one even for a result that is marked as suppressed.
 func (r Report) sarif(opts Options) sarifLog {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "tfrepair", Version: opts.Version, Rules: lists.Map(opts.Rules, newSARIFRule)}
@@ -98,7 +94,7 @@ func (r Report) sarif(opts Options) sarifLog {
 			})
 		}
 		for _, f := range root.Findings {
-			if f.Status != Fixed {
+			if f.Status != Fixed && f.Status != Ignored {
 				run.Results = append(run.Results, f.sarif(root, opts.Rules))
 			}
 		}
@@ -126,7 +122,7 @@ func (f Finding) sarif(root Root, rules []detect.Rule) sarifResult {
 	if f.Address != "" {
 		location.Logical = []sarifName{{f.Address}}
 	}
-	result := sarifResult{
+	return sarifResult{
 		RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(rule detect.Rule) bool { return rule.ID == f.Rule }),
 		Level: sarifLevels[f.Severity], Message: sarifText{Text: sarifEscapes.Replace(f.message())},
 		Locations: []sarifLocation{location},
@@ -134,8 +130,4 @@ func (f Finding) sarif(root Root, rules []detect.Rule) sarifResult {
 			"tfrepairFinding/v1": cmp.Or(root.Name, root.Source.Repository) + "|" + root.Workspace + "|" + f.ID,
 		},
 	}
-	if f.Status == Ignored {
-		result.Suppressions = []sarifSuppression{{"external", f.Reason}}
-	}
-	return result
 }
