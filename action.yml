@@ -12,7 +12,7 @@ inputs:
     description: The output of a failed plan or apply, relative to the root module.
     default: ""
   fix:
-    description: With "true", repair. On a pull request this also needs `expect`.
+    description: With "true", repair. Outside push, schedule and workflow_dispatch jobs this also needs `expect`.
     default: "false"
   expect:
     description: With `fix`, the digest of an approved dry run. Nothing else is run.
@@ -63,9 +63,15 @@ runs:
           true) args=(--fix) ;;
           *) refuse "fix must be true or false" ;;
         esac
-        if [[ $INPUT_FIX == true && $GITHUB_EVENT_NAME == pull_request* && -z $INPUT_EXPECT ]]; then
-          refuse "fix would write an unreviewed pull request's values; give the digest of an approved dry run as expect"
-        fi
+        # A job for any other event may have checked out the code of a pull request.
+        case "$GITHUB_EVENT_NAME" in
+          push | schedule | workflow_dispatch) ;;
+          *)
+            if [[ $INPUT_FIX == true && -z $INPUT_EXPECT ]]; then
+              refuse "on $GITHUB_EVENT_NAME, fix could write unreviewed values; give the digest of an approved dry run as expect"
+            fi
+            ;;
+        esac
         args+=(--format=github "--chdir=$INPUT_DIR" "--fail-on=$INPUT_FAIL_ON")
         [[ -z $INPUT_PLAN ]] || args+=("--plan=$INPUT_PLAN")
         [[ -z $INPUT_LOG ]] || args+=("--log=$INPUT_LOG")

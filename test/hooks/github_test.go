@@ -107,6 +107,32 @@ func TestAction(t *testing.T) {
 	}
 }
 
+func TestActionRepairsUnaskedOnlyOnListedEvents(t *testing.T) {
+	t.Parallel()
+	repo := lab.NewStack(t)
+	repo.Link(lab.Binary(t))
+	for event, want := range map[string]int{
+		"push": 0, "schedule": 0, "workflow_dispatch": 0,
+		"pull_request_target": 1, "issue_comment": 1, "workflow_run": 1, "merge_group": 1, "not_invented_yet": 1,
+	} {
+		// With --help, tfrepair succeeds at once if the action lets it start.
+		job := newRunner(t, repo, event)
+		job.action(lab.Env{"fix": "true", "args": "--help"}).WantExit(want)
+		job.action(lab.Env{"fix": "true", "args": "--help", "expect": "digest"}).WantExit(0)
+	}
+}
+
+func TestAPullRequestCannotCancelAnApply(t *testing.T) {
+	t.Parallel()
+	group := decode[struct {
+		Jobs map[string]struct{ Concurrency string }
+	}](t, recipe(t, ".github/workflows/terraform.yml")).Jobs["terraform"].Concurrency
+	groupOf := func(ref string) string { return expand(lab.Env{"group": group}, lab.Env{"ref": ref})["group"] }
+	if apply := groupOf("refs/heads/main"); apply == groupOf("refs/pull/1/merge") {
+		t.Errorf("both wait in the group %q", apply)
+	}
+}
+
 func TestNightlyMatrix(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)

@@ -30,6 +30,14 @@ func TestPreCommit(t *testing.T) {
 		WantNoOutput("\x1b]11;?", "\x1b[c", "\x1b[6n", "\x1b[?1049h")
 	run(repo, "tfrepair-system").WantOutput("No hook with id")
 
+	// A push that only deletes a file has no file for the hook to match.
+	root.Write("gone.tf", "")
+	commitAll(t, repo)
+	git(t, repo, "rm", "--quiet", "infra/gone.tf")
+	commitAll(t, repo)
+	lab.Exec(t, repo.Program(preCommit, "run", "tfrepair-system", "--hook-stage=pre-push", "--from-ref=HEAD~",
+		"--to-ref=HEAD")).WantExit(1).WantOutput(orphaned)
+
 	// This one must work on the binary that pre-commit builds.
 	repo.Remove(repo.Bin + "/tfrepair")
 	run(repo, "tfrepair", "--hook-stage=manual").WantExit(1).WantOutput(orphaned)
