@@ -135,14 +135,14 @@ func (p *program) readLog(ctx context.Context) (*runlog.Log, error) {
 	// A pipe can keep a read waiting for ever, and must not keep Ctrl-C waiting with it.
 	log, err := parallel.Await(ctx, func() (*runlog.Log, error) {
 		if p.logFile == "-" {
-			return runlog.Read(p.stdin)
+			return runlog.ReadUnit(p.stdin, loggedUnit(p.chdir))
 		}
 		file, err := os.Open(locate(p.logFile, p.chdir))
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		return runlog.Read(file)
+		return runlog.ReadUnit(file, loggedUnit(p.chdir))
 	})
 	if err != nil && ctx.Err() == nil {
 		return nil, fmt.Errorf("%s: %w", p.source("log"), err)

@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/discover/terragrunt"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/runlog"
 )
 
 func (p *program) probeCommand() *cobra.Command {
@@ -37,6 +39,12 @@ func (p *program) underTerragrunt(ctx context.Context, t *target, opts repair.Op
 	}
 	// Terragrunt has run init, with backend settings that only it knows.
 	opts.Terraform, opts.ReadOnly, opts.Init = unit.Terraform, unit.Doubt, false
+	if opts.Terraform.Origin != "" {
+		// An edit would reach a unit that copies these files, and no plan of that one can be shown it.
+		if shared, err := roots.IsSource(unit.Dir, repair.RuleIDs()); shared || err != nil {
+			opts.Terraform.Origin = ""
+		}
+	}
 	opts.PlanFile = locate(opts.PlanFile, unit.Terraform.Dir)
 	if unit.Doubt != nil {
 		progress.Say(ctx, progress.Waiting, shown(cmp.Or(unit.Dir, t.Dir))+": "+shownText(unit.Doubt))
@@ -51,4 +59,13 @@ func (p *program) underTerragrunt(ctx context.Context, t *target, opts repair.Op
 	// From the copy, the search could end at the top of a downloaded repository.
 	opts.Detect.Project, err = config.Load(t.home.Dir, repair.RuleIDs())
 	return opts, err
+}
+
+// loggedUnit says whose part of a log is about the root in a directory.
+func loggedUnit(dir string) runlog.Unit {
+	unit := runlog.Unit{Dir: terragrunt.DirOf(dir)}
+	if unit.Dir != "" {
+		unit.InRepository, _ = filepath.Rel(repositoryTop(unit.Dir), unit.Dir) // without it, Dir alone is compared
+	}
+	return unit
 }

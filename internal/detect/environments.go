@@ -42,7 +42,7 @@ func (p *Pass) neighboursServed(file string) []Neighbour {
 	type key struct{ file string }
 	return Memo(p, key{file}, func() []Neighbour {
 		neighbours, _ := p.Neighbours() // isSharedFile does not rest on them alone
-		path := disk.Resolve(p.Dir, file)
+		path := p.Original(file)
 		return lists.Where(neighbours.Roots, func(neighbour Neighbour) bool { return neighbour.reads(path) })
 	})
 }
@@ -68,8 +68,8 @@ func (p *Pass) isSharedFile(file string) bool {
 		return true
 	}
 	neighbours, _ := p.Neighbours()
-	top, topErr := filepath.EvalSymlinks(cmp.Or(neighbours.Repository, p.Dir))
-	path, pathErr := filepath.EvalSymlinks(disk.Resolve(p.Dir, file))
+	top, topErr := filepath.EvalSymlinks(cmp.Or(neighbours.Repository, p.Origin, p.Dir))
+	path, pathErr := filepath.EvalSymlinks(p.Original(file))
 	info, statErr := os.Stat(path)
 	if errors.Join(topErr, pathErr, statErr) != nil {
 		return strings.HasPrefix(file, "../")

@@ -19,6 +19,8 @@ type Root struct {
 	Workspace string
 	Engine    Engine
 	Env       Env
+	// Origin is set if Dir is Terragrunt's copy of a unit's own files, and is the unit's directory.
+	Origin string
 }
 
 // A Snapshot is a root module at one moment. It is safe for concurrent use.

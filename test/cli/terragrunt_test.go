@@ -86,6 +86,32 @@ func TestTerragruntUnitIsPlannedAsTerragruntWould(t *testing.T) {
 	terragrunt(t, unit, "plan", "-detailed-exitcode").WantExit(0)
 }
 
+func TestAnEditLandsInTheFilesOfAUnitWithNoSource(t *testing.T) {
+	t.Parallel()
+	unit := newUnit(t, lab.Files{"main.tf": thing, "terragrunt.hcl": ""})
+	terragrunt(t, unit, "apply", "-auto-approve").WantExit(0)
+	unit.Replace("main.tf", `"thing"`, `"renamed"`)
+	repair := func() {
+		t.Helper()
+		unit.Run("--fix", "--allow=review", "--use=edit").WantExit(0).WantOutput("fixed[resource-renamed]")
+		if !strings.Contains(unit.Read("moved.tf"), "terraform_data.renamed") {
+			t.Fatal("the unit has no moved block")
+		}
+	}
+
+	// The copy of a new file must not outlive the file.
+	repair()
+	unit.Remove("moved.tf")
+	terragrunt(t, unit, "plan").WantExit(0).WantOutput("1 to destroy")
+
+	repair()
+	terragrunt(t, unit, "plan").WantExit(0).WantOutput("has moved to", "0 to destroy")
+	unit.Run("undo").WantExit(0)
+	if left := paste(t, unit, "find . -name moved.tf").Stdout; left != "" {
+		t.Errorf("the undo left\n%s", left)
+	}
+}
+
 func TestTerragruntMockOutputsAreNeverWritten(t *testing.T) {
 	t.Parallel()
 	unit := newUnit(t, lab.Files{"main.tf": thing, "../network/terragrunt.hcl": "", "../network/main.tf": `output "size" { value = "real" }`, "terragrunt.hcl": `

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,8 +17,9 @@ import (
 // rendered is the part of `terragrunt render --json` that bears on a plan.
 type rendered struct {
 	Terraform struct {
-		Source string
-		Extras map[string]extraArguments `json:"extra_arguments"`
+		Source   string
+		Excluded []string                  `json:"exclude_from_copy"`
+		Extras   map[string]extraArguments `json:"extra_arguments"`
 	}
 	Dependency map[string]dependency
 	Inputs     json.RawMessage
@@ -43,6 +45,16 @@ type dependency struct {
 // mockStrings returns every string in the mocks that could be told from a real value.
 func (d dependency) mockStrings() []string {
 	return slices.DeleteFunc(d.Mocks.AsSensitive().Secrets(), func(mock string) bool { return mock == "" })
+}
+
+// copiesOwnFiles reports whether Terragrunt runs a copy of the unit's directory and
+// nothing else, and would put a new Terraform file there too.
+func (r *rendered) copiesOwnFiles() bool {
+	mayHideNewFile := func(pattern string) bool {
+		name := strings.TrimPrefix(path.Clean(pattern), "**/")
+		return !strings.Contains(name, "/") && (path.Ext(name) == ".tf" || strings.HasSuffix(name, "*"))
+	}
+	return path.Clean(r.Terraform.Source) == "." && !slices.ContainsFunc(r.Terraform.Excluded, mayHideNewFile)
 }
 
 // extras returns the arguments and variables that Terragrunt adds to a command.

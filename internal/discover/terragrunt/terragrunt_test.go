@@ -158,3 +158,24 @@ not JSON
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestOnlyAUnitThatIsCopiedWholeHasAnOrigin(t *testing.T) {
+	for _, test := range []struct {
+		source, excluded, env string
+		want                  bool
+	}{
+		{want: true},
+		{source: "./", excluded: "docs/**", want: true},
+		{source: "../modules//app"},
+		{excluded: "**/moved.tf"},
+		{env: "TG_SOURCE=../other"},
+	} {
+		dir := project(t, map[string]string{"unit/terragrunt.hcl": ""})
+		u := Unit{Dir: dir, Terraform: runner.Options{Dir: t.TempDir(), Env: terraform.Env{test.env}}}
+		var config rendered
+		config.Terraform.Source, config.Terraform.Excluded = test.source, []string{test.excluded}
+		if doubt := u.adopt(&config, "plan", nil); doubt != nil || (u.Terraform.Origin == dir) != test.want {
+			t.Errorf("%+v: got the origin %q, and %v", test, u.Terraform.Origin, doubt)
+		}
+	}
+}

@@ -34,6 +34,15 @@ type Unit struct {
 // Governs reports whether a directory is a unit, or Terragrunt's copy of one.
 func Governs(dir string) bool { return hasConfig(dir) || isCopy(dir) }
 
+// DirOf returns the absolute directory of the unit that dir is, or is a copy of, or "".
+func DirOf(dir string) string {
+	abs, err := filepath.Abs(dir)
+	if err != nil || !Governs(abs) {
+		return ""
+	}
+	return unitOf(abs, os.Environ())
+}
+
 // Resolve returns the unit in a directory that Terragrunt Governs. Outside a hook
 // it has Terragrunt fetch and initialise the unit, as any Terragrunt command does.
 func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
@@ -129,6 +138,9 @@ func (u *Unit) adopt(config *rendered, command string, more []string) (doubt err
 	if source := resolve(u.Dir, config.Terraform.Source); exists(source) {
 		u.SourceDir = source
 	}
+	if config.copiesOwnFiles() && u.Terraform.Env.Get("TG_SOURCE") == "" && !sameDir(u.Dir, u.Terraform.Dir) {
+		u.Terraform.Origin = u.Dir
+	}
 	return doubt
 }
 
@@ -151,7 +163,7 @@ func hasConfig(dir string) bool {
 func isCopy(dir string) bool {
 	abs, _ := filepath.Abs(dir)
 	return slices.Contains(strings.Split(filepath.ToSlash(abs), "/"), cacheDir) ||
-		exists(filepath.Join(dir, ".terragrunt-module-manifest"))
+		exists(filepath.Join(dir, terraform.TerragruntManifest))
 }
 
 func resolve(dir, path string) string {

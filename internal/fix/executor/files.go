@@ -10,17 +10,18 @@ import (
 	"strings"
 
 	"tfrepair/internal/disk"
+	"tfrepair/internal/terraform"
 )
 
 // projectFiles reads and writes files of the project, and notices when someone
 // else changes one that a preview was made from. A nil content is no file.
 type projectFiles struct {
-	root string
+	root terraform.Root
 	seen map[string]string // digests
 }
 
 func (p *projectFiles) read(file string) ([]byte, error) {
-	content, err := os.ReadFile(disk.Resolve(p.root, file))
+	content, err := os.ReadFile(p.root.Original(file))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -32,23 +33,30 @@ func (p *projectFiles) read(file string) ([]byte, error) {
 }
 
 func (p *projectFiles) write(file string, content []byte) error {
-	if _, err := p.read(file); err != nil {
+	before, err := p.read(file)
+	if err != nil {
 		return err
 	}
-	path := disk.Resolve(p.root, file)
-	var err error
-	switch {
-	case content == nil:
-		err = os.Remove(path)
-	case strings.Contains(filepath.Base(path), ".tfstate"):
-		err = disk.Replace(path, content, 0o600)
-	default:
-		err = disk.Replace(path, content, 0o666) // less the umask, as an editor would
+	if path := disk.Resolve(p.root.Dir, file); path == p.root.Original(file) {
+		err = writeOrRemove(path, content)
+	} else {
+		err = writeWithCopy(p.root, file, before, content)
 	}
 	if err == nil {
 		p.seen[file] = digestOf(content)
 	}
 	return err
+}
+
+func writeOrRemove(path string, content []byte) error {
+	switch {
+	case content == nil:
+		return os.Remove(path)
+	case strings.Contains(filepath.Base(path), ".tfstate"):
+		return disk.Replace(path, content, 0o600)
+	default:
+		return disk.Replace(path, content, 0o666) // less the umask, as an editor would
+	}
 }
 
 func digestOf(content []byte) string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
@@ -125,7 +124,7 @@ func (t *target) overlay(ctx context.Context, tasks []*task) (overlay terraform.
 			return overlay, err
 		}
 		if edits[0].target != t {
-			file = disk.Resolve(edits[0].target.Snapshot.Dir, file)
+			file = edits[0].target.Snapshot.Original(file)
 		}
 		overlay.Files[file], err = rewriteAll(ctx, content, edits)
 		if err != nil {

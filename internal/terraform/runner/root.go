@@ -30,6 +30,7 @@ import (
 // Options say how the user would run Terraform.
 type Options struct {
 	Dir           string
+	Origin        string // as in terraform.Root
 	Binary        string // found on PATH if empty
 	Workspace     string
 	Inputs        []eval.Input // in command-line order, since the last one wins

@@ -115,6 +115,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 // describe returns a snapshot of what can be read without running the engine.
 func (r *Root) describe() (*terraform.Snapshot, error) {
 	root := terraform.Root{Dir: r.Dir, DataDir: r.dataDir, Workspace: r.Workspace, Engine: r.Engine, Env: r.Env}
+	root.Origin = r.Origin
 	s, err := terraform.Load(root, r.Inputs)
 	if err != nil {
 		return nil, err
