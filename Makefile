@@ -4,14 +4,14 @@ export CGO_ENABLED := 0
 export GOFLAGS := -buildvcs=false -trimpath -gcflags=github.com/aws/...=-l
 
 # The compiler and the linters are short-lived, and need not collect garbage so often.
-lint race test: export GOGC := 400
+lint race soak test: export GOGC := 400
 
 PKGS ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X main.version=$(VERSION)
 TOOL := go run ./internal/lab/cmd/tool
 
-.PHONY: build install test test-all race lint demo bench screenshot docs manual release
+.PHONY: build install test test-all race soak lint demo bench screenshot docs manual release
 
 build:
 	go build -ldflags='$(LDFLAGS)' -o bin/tfrepair ./cmd/tfrepair
@@ -37,6 +37,11 @@ test-all:
 race:
 	units=$$(go list $(PKGS) | sed '\,^tfrepair/test/,d') && \
 	{ test -z "$$units" || CGO_ENABLED=1 go test -race -gcflags='all=-l -dwarf=false' -short -count=1 -vet=off $(TESTFLAGS) $$units; }
+
+# Without FROM, the search starts at a new seed, and prints it.
+SEEDS ?= 20
+soak:
+	go test -count=1 -vet=off -timeout=0 -v -run '^TestSeeds$$' $(TESTFLAGS) ./test/soak -seeds=$(SEEDS) $(FROM:%=-from=%)
 
 # The linter's cache holds absolute paths, and with -trimpath two checkouts share its
 # keys: one would get the other's findings, which its exclusions do not match.

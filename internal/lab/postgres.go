@@ -35,8 +35,23 @@ func StartPostgres(t T) *Postgres {
 			"-h", "127.0.0.1", "-k", "", "-F",
 			"-c", "shared_buffers=16MB", "-c", "dynamic_shared_memory_type=mmap"))
 	}).port
-	p.URL = "postgres://postgres@" + loopback(p.Port) + "/postgres?sslmode=disable"
+	p.URL = p.url("postgres")
 	return p
+}
+
+func (p *Postgres) url(database string) string {
+	return "postgres://postgres@" + loopback(p.Port) + "/" + database + "?sslmode=disable"
+}
+
+// Database makes a database for a subtest. Parallel tests cannot keep their states
+// in the same one, since the pg backend's locks reach across its schemas.
+func (p *Postgres) Database(t T, name string) *Postgres {
+	t.Helper()
+	view := *p
+	view.t = t
+	view.Query("CREATE DATABASE " + name)
+	view.URL = p.url(name)
+	return &view
 }
 
 func (p *Postgres) apply(s *Stack) {

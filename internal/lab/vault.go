@@ -89,6 +89,13 @@ func (v *Vault) apply(s *Stack) {
 	}
 }
 
+// For returns a view of the same server that reports to a subtest.
+func (v *Vault) For(t T) *Vault {
+	view := *v
+	view.t = t
+	return &view
+}
+
 // Proxy starts a proxy to the server. Give a stack the proxy in place of the
 // server, and the server's own helpers stay out of the proxy's counts and faults.
 func (v *Vault) Proxy() *Proxy {

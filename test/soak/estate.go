@@ -1,0 +1,151 @@
+package soak
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+// The estate's directories. What is under modules/ is no root to --recursive.
+const (
+	firstRoot  = "app"
+	secondRoot = "edge"
+	rivalRoot  = "rival"
+	sharedDir  = "modules/service"
+)
+
+// Servers are shared by all seeds. Postgres may be nil if no scenario needs it.
+type Servers struct {
+	Vault    *lab.Vault
+	Postgres *lab.Postgres
+}
+
+// A site is one workspace of one root: what has a state and a plan.
+type site struct{ root, workspace string }
+
+func (s site) String() string { return s.root + "@" + s.workspace }
+
+// An estate is a scenario's files, states and Vault objects.
+type estate struct {
+	t        testing.TB
+	vault    *lab.Vault
+	postgres *lab.Postgres
+	config   config
+
+	prefix string // of every name in Vault
+	top    *lab.Stack
+	roots  map[string]*lab.Stack
+	sites  []site
+
+	secrets   secrets
+	accessors map[string]object // of each token that a state has held
+	plans     map[planInputs]plan
+}
+
+// build applies the layout in every site.
+func (s Scenario) build(t testing.TB, servers Servers) *estate {
+	e := &estate{
+		t: t, vault: servers.Vault.For(t), config: s.layout.config(), prefix: fmt.Sprintf("seed%d-", s.Seed),
+		roots: map[string]*lab.Stack{}, secrets: secrets{}, accessors: map[string]object{},
+		plans: map[planInputs]plan{},
+	}
+	if s.NeedsPostgres() {
+		e.postgres = servers.Postgres.Database(t, fmt.Sprintf("seed%d", s.Seed))
+	}
+	e.top = lab.NewStack(t, e.vault, lab.Env{"TF_VAR_password": e.secrets.plant("the variable")})
+	e.addRoot(firstRoot)
+	if s.layout.SecondRoot {
+		e.addRoot(secondRoot)
+	}
+	if s.layout.Prod {
+		e.addWorkspace("prod")
+		e.roots[firstRoot].Terraform("workspace", "select", "default").WantExit(0)
+	}
+	for _, site := range e.sites {
+		if s.layout.Import != absent {
+			e.writePolicy(e.name(site)+"-legacy", `path "legacy/*" { capabilities = ["read"] }`)
+		}
+		e.in(site).Apply()
+		e.writeSecret(e.name(site)+"-kv", "by-hand")
+	}
+	e.edit(func(c *config) {
+		c.Policy, c.MovedBlock, c.ImportBlock = "app", c.Moved != absent, c.Import != absent
+	})
+	return e
+}
+
+func (e *estate) addRoot(dir string) {
+	e.writeFiles(dir)
+	switch e.config.Placement {
+	case linkedFile:
+		e.link(path.Join(dir, "service.tf"), path.Join("..", sharedDir, "service.tf"))
+	case moduleLinked:
+		e.link(path.Join(dir, "service"), path.Join("..", sharedDir))
+	}
+	e.initRoot(dir, dir)
+}
+
+// initRoot initialises a root whose objects are named after the namesake.
+func (e *estate) initRoot(dir, namesake string) {
+	options := []lab.Option{lab.Files{"terraform.tfvars": "prefix = " + quote(e.prefix+namesake) + "\n"}}
+	if e.postgres != nil {
+		options = append(options, e.postgres.Backend(dir))
+	}
+	e.roots[dir] = e.top.Root(dir, options...)
+	e.sites = append(e.sites, site{dir, "default"})
+}
+
+// addWorkspace leaves the new workspace selected.
+func (e *estate) addWorkspace(name string) {
+	e.roots[firstRoot].Terraform("workspace", "new", name).WantExit(0)
+	e.sites = append(e.sites, site{firstRoot, name})
+}
+
+func (e *estate) link(name, target string) {
+	if err := os.Symlink(target, e.top.Path(name)); err != nil {
+		e.t.Fatal(err)
+	}
+}
+
+func (e *estate) writeFiles(root string) {
+	dir := root
+	switch placement := e.config.Placement; {
+	case placement.shared():
+		dir = sharedDir
+	case placement == moduleInside:
+		dir = path.Join(root, "service")
+	}
+	e.top.Write(path.Join(dir, "service.tf"), e.config.render("service"))
+	e.top.Write(path.Join(root, "main.tf"), e.config.render("root"))
+}
+
+// edit changes the configuration of every root that declares the service.
+func (e *estate) edit(change func(*config)) {
+	module := e.config.Module
+	change(&e.config)
+	for dir, root := range e.roots {
+		if dir == rivalRoot {
+			continue
+		}
+		e.writeFiles(dir)
+		if e.config.Module != module {
+			root.Init()
+		}
+	}
+}
+
+// in returns the site's stack, whichever workspace is selected.
+func (e *estate) in(s site) *lab.Stack {
+	return e.roots[s.root].With(lab.Env{"TF_WORKSPACE": s.workspace})
+}
+
+// name is the site's local.name.
+func (e *estate) name(s site) string {
+	if s.workspace == "prod" {
+		return e.prefix + s.root + "-prod"
+	}
+	return e.prefix + s.root + "-main"
+}

@@ -1,0 +1,100 @@
+package soak
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A layout is the shape of an estate before it breaks. Its fields are exported for the templates.
+type layout struct {
+	Placement  placement
+	Backend    backend
+	Prod       bool // the first root has a second workspace
+	SecondRoot bool // which shares the service's files
+	Keys       [2]string
+	Moved      history // of a moved block
+	Import     history // of an import block
+	Triggers   bool
+	Token      bool // a vault_token configures a provider
+	TokenCopy  bool // and a KV secret holds it
+}
+
+// A placement says where the service's resources are declared.
+type placement string
+
+const (
+	inRoot       placement = "in the root module"
+	linkedFile   placement = "in a linked file"
+	moduleInside placement = "in a module inside the root"
+	moduleBeside placement = "in a module beside the root"
+	moduleLinked placement = "in a linked module"
+)
+
+// Source is the module's, or "" if the resources belong to the root module.
+func (p placement) Source() string {
+	switch p {
+	case moduleInside, moduleLinked:
+		return "./service"
+	case moduleBeside:
+		return "../" + sharedDir
+	default:
+		return ""
+	}
+}
+
+func (p placement) shared() bool { return p != inRoot && p != moduleInside }
+
+type backend string
+
+const (
+	localBackend backend = "local"
+	pgBackend    backend = "pg"
+)
+
+// A history says whether there is a moved or an import block, and if an apply has carried it out.
+type history string
+
+const (
+	absent  history = ""
+	pending history = "pending"
+	applied history = "applied"
+)
+
+// oddKeys hold what means something in an address, a pattern, a shell or HCL.
+var oddKeys = []string{
+	"plain", "*.example.com", "www.example.com", `say "hi"`, "a/b", "a.b[0]", "${x}", "it's", `back\slash`, "ключ", "0",
+}
+
+func drawLayout(d dice) layout {
+	keys := d.Perm(len(oddKeys))
+	l := layout{
+		Placement: pick(d, inRoot, linkedFile, moduleInside, moduleBeside, moduleLinked),
+		Backend:   pick(d, localBackend, localBackend, pgBackend),
+		Prod:      d.percent(30),
+		Keys:      [2]string{oddKeys[keys[0]], oddKeys[keys[1]]},
+		Moved:     pick(d, absent, absent, pending, applied),
+		Import:    pick(d, absent, absent, pending, applied),
+		Triggers:  d.percent(60),
+		Token:     d.percent(10),
+		TokenCopy: d.percent(50),
+	}
+	l.SecondRoot = l.Placement.shared() && d.percent(35)
+	return l
+}
+
+func (l layout) String() string {
+	parts := []string{"resources " + string(l.Placement), string(l.Backend) + " backend", fmt.Sprintf("keys %q", l.Keys)}
+	add := func(present bool, part string) {
+		if present {
+			parts = append(parts, part)
+		}
+	}
+	add(l.Prod, "a workspace prod")
+	add(l.SecondRoot, "a second root")
+	add(l.Moved != absent, "a moved block ("+string(l.Moved)+")")
+	add(l.Import != absent, "an import block ("+string(l.Import)+")")
+	add(l.Triggers, "triggers")
+	add(l.Token, "a token that configures a provider")
+	add(l.Token && l.TokenCopy, "a copy of the token")
+	return strings.Join(parts, "; ")
+}

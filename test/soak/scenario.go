@@ -1,0 +1,96 @@
+// Package soak searches for harmful repairs. A seed gives a [Scenario]: an estate on
+// real Terraform and Vault, the ways in which it breaks, and tfrepair's flags.
+// [Scenario.Run] plays it, and returns what an oracle holds against tfrepair.
+//
+// The oracle knows only what Terraform, Vault and tfrepair's output say. It imports
+// nothing from the product, so that the two cannot share a mistake.
+package soak
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// A Scenario is all that follows from a seed.
+type Scenario struct {
+	Seed uint64
+
+	layout    layout
+	breakages []breakage
+	options   options
+	variant   variant
+}
+
+// options are the flags that --fix is given.
+type options struct {
+	review    bool
+	use       string
+	adopt     bool
+	recursive bool
+}
+
+// A variant chooses among the forms of a breakage.
+type variant uint32
+
+func (v variant) of(forms ...string) string { return forms[int(v)%len(forms)] }
+
+// dice are the one source of chance.
+type dice struct{ *rand.Rand }
+
+func (d dice) percent(n int) bool { return d.IntN(100) < n }
+
+func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+
+// Generate returns the scenario of a seed.
+func Generate(seed uint64) Scenario {
+	d := dice{rand.New(rand.NewPCG(seed, 0))}
+	s := Scenario{Seed: seed, layout: drawLayout(d), variant: variant(d.Uint32()), breakages: drawBreakages(d)}
+	s.options = options{
+		review:    d.percent(80),
+		adopt:     d.percent(20),
+		recursive: s.layout.SecondRoot && d.percent(50),
+	}
+	var kinds []string
+	for _, b := range s.breakages {
+		kinds = append(kinds, b.kinds...)
+		if b.needs != nil {
+			b.needs(&s)
+		}
+	}
+	// With --use no other kind of fix runs, so it names only one that a breakage may be offered.
+	if s.options.review && len(kinds) > 0 && d.percent(45) {
+		s.options.use = pick(d, kinds...)
+	}
+	return s
+}
+
+// NeedsPostgres reports whether the states are kept in PostgreSQL.
+func (s Scenario) NeedsPostgres() bool { return s.layout.Backend == pgBackend }
+
+func (o options) args() []string {
+	args := []string{"--fix", "--allow", "safe"}
+	if o.review {
+		args = []string{"--fix", "--allow", "review"}
+	}
+	if o.use != "" {
+		args = append(args, "--use", o.use)
+	}
+	if o.adopt {
+		args = append(args, "--adopt")
+	}
+	if o.recursive {
+		args = append(args, "--recursive")
+	}
+	return args
+}
+
+func (s Scenario) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "seed %d\n  estate: %s\n", s.Seed, s.layout)
+	for _, b := range s.breakages {
+		fmt.Fprintf(&text, "  broken: %s\n", b.describe(s.variant))
+	}
+	fmt.Fprintf(&text, "  repair: tfrepair %s", strings.Join(s.options.args(), " "))
+	return text.String()
+}

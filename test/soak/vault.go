@@ -1,0 +1,99 @@
+package soak
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"tfrepair/internal/lab"
+)
+
+const policies = "sys/policies/acl/"
+
+// A datum is something in Vault that can be lost: a KV secret, a policy or a token that works.
+type datum struct {
+	object object
+	mount  object // that holds it, if one does
+	value  string
+	secret bool
+}
+
+// live holds each datum by a name that it keeps when its mount moves.
+type live map[string]datum
+
+// at returns the value of an object, or "" if there is none.
+func (l live) at(o object) string {
+	for _, d := range l {
+		if d.object == o {
+			return d.value
+		}
+	}
+	return ""
+}
+
+// readVault finds the seed's objects by their names, whatever any state says.
+func (e *estate) readVault() live {
+	found := live{}
+	for mount, accessor := range e.mounts() {
+		if strings.HasPrefix(mount, "auth/") {
+			continue
+		}
+		for _, name := range e.listSecrets(mount) {
+			path := mount + "/data/" + name
+			if data, ok := e.vault.Read(path)["data"].(lab.Data); ok {
+				found[accessor+"/"+name] = datum{object(path), object(mount), fmt.Sprint(data), true}
+			}
+		}
+	}
+	for _, name := range e.vault.List(policies) {
+		if strings.HasPrefix(name, e.prefix) {
+			found[name] = datum{object: object(policies + name), value: fmt.Sprint(e.vault.Read(policies + name)["policy"])}
+		}
+	}
+	for _, accessor := range e.vault.List("auth/token/accessors") {
+		if token, ours := e.accessors[accessor]; ours {
+			found[accessor] = datum{object: token, value: accessor, secret: true}
+		}
+	}
+	return found
+}
+
+// listSecrets waits for a new KV version 2 mount, which refuses requests for a moment.
+func (e *estate) listSecrets(mount string) []string {
+	lab.Eventually(e.t, mount+" to answer", func() bool {
+		_, err := e.vault.Client.Logical().List(mount + "/metadata")
+		return err == nil || !strings.Contains(err.Error(), "Upgrading from non-versioned")
+	})
+	return e.vault.List(mount + "/metadata")
+}
+
+// mounts returns the accessors of the seed's mounts by their paths, also of those that were parked.
+func (e *estate) mounts() map[string]string {
+	mounts := e.vault.Mounts()
+	maps.DeleteFunc(mounts, func(path, _ string) bool { return !strings.Contains(path, e.prefix) })
+	return mounts
+}
+
+// unmount keeps a long search from slowing the shared server down.
+func (e *estate) unmount() {
+	for path := range e.mounts() {
+		e.vault.Unmount(path)
+	}
+}
+
+func (e *estate) writeSecret(mount, name string) {
+	path := mount + "/data/" + name
+	e.vault.Write(path, lab.Data{"data": lab.Data{"value": e.secrets.plant(path)}})
+}
+
+func (e *estate) writePolicy(name, text string) {
+	e.vault.Write(policies+name, lab.Data{"policy": text})
+}
+
+// mountEntries returns all that Vault's tables say of the seed's mounts.
+func (e *estate) mountEntries() lab.Data {
+	entries := e.vault.Read("sys/mounts")
+	maps.Copy(entries, e.vault.Read("sys/auth"))
+	maps.DeleteFunc(entries, func(path string, _ any) bool { return !strings.Contains(path, e.prefix) })
+	return entries
+}
