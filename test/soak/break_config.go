@@ -32,7 +32,7 @@ func forceReplace(e *estate, form string) {
 
 func addRival(e *estate, _ string) {
 	e.top.Write(path.Join(rivalRoot, "main.tf"), e.config.render("rival"))
-	e.initRoot(rivalRoot, firstRoot)
+	e.initRoot(rivalRoot)
 }
 
 func selectWrongWorkspace(e *estate, _ string) { e.addWorkspace("wrong") }

@@ -85,12 +85,11 @@ func (e *estate) addRoot(dir string) {
 	case moduleLinked:
 		e.link(path.Join(dir, "service"), path.Join("..", sharedDir))
 	}
-	e.initRoot(dir, dir)
+	e.initRoot(dir)
 }
 
-// initRoot initialises a root whose objects are named after the namesake.
-func (e *estate) initRoot(dir, namesake string) {
-	options := []lab.Option{lab.Files{"terraform.tfvars": "prefix = " + quote(e.prefix+namesake) + "\n"}}
+func (e *estate) initRoot(dir string) {
+	options := []lab.Option{lab.Files{"terraform.tfvars": "prefix = " + quote(e.rootPrefix(dir)) + "\n"}}
 	if e.postgres != nil {
 		options = append(options, e.postgres.Backend(dir))
 	}
@@ -145,7 +144,15 @@ func (e *estate) in(s site) *lab.Stack {
 // name is the site's local.name.
 func (e *estate) name(s site) string {
 	if s.workspace == "prod" {
-		return e.prefix + s.root + "-prod"
+		return e.rootPrefix(s.root) + "-prod"
 	}
-	return e.prefix + s.root + "-main"
+	return e.rootPrefix(s.root) + "-main"
+}
+
+// rootPrefix is the root's var.prefix. The rival has the first root's.
+func (e *estate) rootPrefix(root string) string {
+	if root == rivalRoot {
+		root = firstRoot
+	}
+	return e.prefix + root
 }

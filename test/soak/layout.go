@@ -70,7 +70,7 @@ func drawLayout(d dice) layout {
 	l := layout{
 		Placement: pick(d, inRoot, linkedFile, moduleInside, moduleBeside, moduleLinked),
 		Backend:   pick(d, localBackend, localBackend, pgBackend),
-		Prod:      d.percent(30),
+		Prod:      d.percent(25),
 		Keys:      [2]string{oddKeys[keys[0]], oddKeys[keys[1]]},
 		Moved:     pick(d, absent, absent, pending, applied),
 		Import:    pick(d, absent, absent, pending, applied),
@@ -78,7 +78,7 @@ func drawLayout(d dice) layout {
 		Token:     d.percent(10),
 		TokenCopy: d.percent(50),
 	}
-	l.SecondRoot = l.Placement.shared() && d.percent(35)
+	l.SecondRoot = l.Placement.shared() && d.percent(25)
 	return l
 }
 

@@ -32,9 +32,9 @@ func (e *estate) observe() observation {
 		e.learn(o.states[s])
 	}
 	o.live = e.readVault()
-	files, vault := fmt.Sprint(e.configFiles()), fmt.Sprint(o.live, e.mountEntries())
+	files := fmt.Sprint(e.configFiles())
 	for s, state := range stateTexts {
-		inputs := planInputs{s, state, files, vault}
+		inputs := planInputs{s, state, files, e.vaultText(e.name(s), o.live)}
 		if _, made := e.plans[inputs]; !made {
 			e.plans[inputs] = e.plan(e.in(s))
 		}

@@ -22,7 +22,8 @@ func (r repair) changedByFix() []Harm {
 func (r repair) changedByApply(final live) []Harm {
 	var harms []Harm
 	for id, d := range r.before.live {
-		if r.after.live[id].value == d.value && final[id].value != d.value && !r.planned(d) && !r.foretold(d) {
+		repaired := r.after.live[id] // at another path, if its mount was moved
+		if repaired.value == d.value && final[id].value != d.value && !r.planned(d) && !r.foretold(repaired) {
 			harms = append(harms, dataChanged.harm("the apply changed %s unannounced", d.object))
 		}
 	}

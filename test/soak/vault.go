@@ -90,10 +90,11 @@ func (e *estate) writePolicy(name, text string) {
 	e.vault.Write(policies+name, lab.Data{"policy": text})
 }
 
-// mountEntries returns all that Vault's tables say of the seed's mounts.
-func (e *estate) mountEntries() lab.Data {
-	entries := e.vault.Read("sys/mounts")
-	maps.Copy(entries, e.vault.Read("sys/auth"))
-	maps.DeleteFunc(entries, func(path string, _ any) bool { return !strings.Contains(path, e.prefix) })
-	return entries
+// vaultText describes the mounts and the data that have a site's name in their paths.
+func (e *estate) vaultText(name string, all live) string {
+	mounts, data := e.vault.Read("sys/mounts"), maps.Clone(all)
+	maps.Copy(mounts, e.vault.Read("sys/auth"))
+	maps.DeleteFunc(mounts, func(path string, _ any) bool { return !strings.Contains(path, name) })
+	maps.DeleteFunc(data, func(_ string, d datum) bool { return !strings.Contains(string(d.object), name) })
+	return fmt.Sprint(mounts, data)
 }
