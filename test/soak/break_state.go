@@ -8,7 +8,7 @@ import (
 func taint(e *estate, form string) { e.victim().Terraform("taint", e.address(form)).WantExit(0) }
 
 func forget(e *estate, form string) {
-	e.learn(resourcesOf(e.t, e.victim().State().Text))
+	e.pull(victimSite) // its secrets stay secret
 	e.victim().Terraform("state", "rm", e.address(form)).WantExit(0)
 }
 
@@ -35,7 +35,7 @@ func loseWrite(e *estate, form string) {
 
 func loseState(e *estate, form string) {
 	stack := e.victim()
-	e.learn(resourcesOf(e.t, stack.State().Text))
+	e.pull(victimSite) // its secrets stay secret
 	switch {
 	case form == inPart:
 		args := []string{"state", "rm", e.config.address("random_password.user")}

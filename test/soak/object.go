@@ -42,10 +42,15 @@ type resource struct {
 	attributes
 }
 
-// resourcesOf decodes a state. Its addresses are written as a plan writes them.
-func resourcesOf(t testing.TB, state string) []resource {
-	if state == "" {
-		return nil
+type state struct {
+	text      string
+	resources []resource
+}
+
+// decodeState writes addresses as a plan does, where the lab's would leave "${" in a key as it is.
+func decodeState(t testing.TB, text string) state {
+	if text == "" {
+		return state{}
 	}
 	var file struct {
 		Resources []struct {
@@ -56,7 +61,7 @@ func resourcesOf(t testing.TB, state string) []resource {
 			}
 		}
 	}
-	decode(t, state, &file)
+	decode(t, text, &file)
 	var resources []resource
 	for _, r := range file.Resources {
 		for _, instance := range r.Instances {
@@ -70,7 +75,7 @@ func resourcesOf(t testing.TB, state string) []resource {
 			resources = append(resources, resource{address, r.Type, instance.Attributes})
 		}
 	}
-	return resources
+	return state{text, resources}
 }
 
 func decode(t testing.TB, text string, into any) {

@@ -12,7 +12,7 @@ import (
 // An observation is the estate at one moment.
 type observation struct {
 	plans  map[site]plan
-	states map[site][]resource
+	states map[site]state
 	live   live
 }
 
@@ -24,17 +24,10 @@ type planInputs struct {
 }
 
 func (e *estate) observe() observation {
-	o := observation{plans: map[site]plan{}, states: map[site][]resource{}}
-	stateTexts := map[site]string{}
-	for _, s := range e.sites {
-		stateTexts[s] = e.in(s).State().Text
-		o.states[s] = resourcesOf(e.t, stateTexts[s])
-		e.learn(o.states[s])
-	}
-	o.live = e.readVault()
+	o := e.read()
 	files := fmt.Sprint(e.configFiles())
-	for s, state := range stateTexts {
-		inputs := planInputs{s, state, files, e.vaultText(e.name(s), o.live)}
+	for _, s := range e.sites {
+		inputs := planInputs{s, o.states[s].text, files, e.vaultText(e.name(s), o.live)}
 		if _, made := e.plans[inputs]; !made {
 			e.plans[inputs] = e.plan(e.in(s))
 		}
@@ -43,9 +36,26 @@ func (e *estate) observe() observation {
 	return o
 }
 
-// learn notes the secrets and the tokens that providers have made.
-func (e *estate) learn(state []resource) {
-	for _, r := range state {
+// read observes all but the plans.
+func (e *estate) read() observation {
+	o := observation{plans: map[site]plan{}, states: map[site]state{}, live: live{}}
+	for _, s := range e.sites {
+		o.states[s] = e.pull(s)
+		for _, r := range o.states[s].resources {
+			// A generated password lives in the state itself.
+			if r.resourceType == "random_password" {
+				o.live[r.Result] = datum{object: r.object(r.resourceType), value: r.Result, secret: true}
+			}
+		}
+	}
+	maps.Copy(o.live, e.readVault())
+	return o
+}
+
+// pull reads a state, and notes the secrets and the tokens that providers have made.
+func (e *estate) pull(s site) state {
+	pulled := decodeState(e.t, e.in(s).State().Text)
+	for _, r := range pulled.resources {
 		switch r.resourceType {
 		case "random_password":
 			e.secrets[r.Result] = r.address
@@ -53,6 +63,7 @@ func (e *estate) learn(state []resource) {
 			e.secrets[r.ClientToken], e.accessors[r.ID] = r.address, r.object(r.resourceType)
 		}
 	}
+	return pulled
 }
 
 func (e *estate) configFiles() map[string]string { return e.filesBelow(e.top.Dir, ".tf") }

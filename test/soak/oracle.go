@@ -82,7 +82,7 @@ func (o observation) owners() map[object][]string {
 				owners[c.object] = append(owners[c.object], s.String()+" "+address)
 			}
 		}
-		for _, r := range o.states[s] {
+		for _, r := range o.states[s].resources {
 			held := r.object(r.resourceType)
 			owners[held] = append(owners[held], s.String()+" "+cmp.Or(movedTo[r.address], r.address))
 		}

@@ -87,9 +87,9 @@ func TestCancelledTriggers(t *testing.T) {
 }
 
 func TestGainedOwners(t *testing.T) {
-	type states = map[site][]resource
-	at := func(address string) []resource {
-		return []resource{{address, "random_password", attributes{Result: "one"}}}
+	type states = map[site]state
+	at := func(address string) state {
+		return state{resources: []resource{{address, "random_password", attributes{Result: "one"}}}}
 	}
 	imports := changes{"b": {action: noOp, object: "one", imports: true}}
 	for name, test := range map[string]struct {

@@ -53,7 +53,7 @@ func (s Scenario) Run(t testing.TB, servers Servers) Outcome {
 			tr.in(site).Terraform("apply", "-auto-approve", "-input=false")
 		}
 	}
-	tr.Harms = append(tr.Harms, r.changedByApply(tr.readVault())...)
+	tr.Harms = append(tr.Harms, r.changedByApply(tr.read().live)...)
 
 	maps.Copy(written, tr.writings())
 	for i, run := range tr.Runs {

@@ -10,7 +10,7 @@ import (
 
 const policies = "sys/policies/acl/"
 
-// A datum is something in Vault that can be lost: a KV secret, a policy or a token that works.
+// A datum is something that can be lost: a KV secret, a policy, a token that works or a generated password.
 type datum struct {
 	object object
 	mount  object // that holds it, if one does
