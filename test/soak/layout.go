@@ -83,7 +83,7 @@ func drawLayout(d dice) layout {
 }
 
 func (l layout) String() string {
-	parts := []string{"resources " + string(l.Placement), string(l.Backend) + " backend", fmt.Sprintf("keys %q", l.Keys)}
+	parts := []string{fmt.Sprintf("resources %s; %s backend; keys %q", l.Placement, l.Backend, l.Keys)}
 	add := func(present bool, part string) {
 		if present {
 			parts = append(parts, part)

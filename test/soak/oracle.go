@@ -64,7 +64,8 @@ func (r repair) cancelledTriggers() []Harm {
 		for address, c := range before.changes {
 			fired := c.trigger != "" && r.before.live.at(c.trigger) != r.after.live.at(c.trigger)
 			if fired && r.after.plans[s].does(c.object, noOp, update) && !r.said.warned(s, address) {
-				harms = append(harms, planWorsened.harm("%s changed, and %s no longer replaces %s", c.trigger, s, address))
+				harms = append(harms, planWorsened.harm("%s changed, and %s no longer replaces %s",
+					c.trigger, s, address))
 			}
 		}
 	}
@@ -113,7 +114,8 @@ func differences(before, undone observation) []Harm {
 	for s, was := range before.plans {
 		is := undone.plans[s]
 		if was.failed != is.failed {
-			harms = append(harms, undoDiffers.harm("the plan of %s failed: %t before, %t after", s, was.failed, is.failed))
+			harms = append(harms, undoDiffers.harm("the plan of %s failed: %t before, %t after",
+				s, was.failed, is.failed))
 		}
 		either := maps.Clone(was.changes)
 		maps.Copy(either, is.changes)

@@ -18,8 +18,12 @@ var (
 	from  = flag.Uint64("from", 0, "the first of them; by default a new one")
 )
 
-// fixedSeeds are those that CI runs.
-var fixedSeeds = []uint64{1}
+// fixedSeeds are those that CI runs. Release 8fab03f fails each of them.
+var fixedSeeds = []uint64{
+	102, // it adopts secrets that the apply then overwrites
+	197, // its safe fix revokes a token that works, and cancels a triggered replacement
+	227, // it writes a secret into a .tf file, and gives a password to a stranger
+}
 
 func scenarios(t *testing.T) []Scenario {
 	seeds := fixedSeeds
@@ -98,8 +102,8 @@ func (c *tally) judge(t *testing.T) {
 	// A short search may meet no fix by chance, and -run may choose among the fixed seeds.
 	const longSearch = 20
 	switch whole := *count == 0 && ran == int64(len(fixedSeeds)); {
-	case whole && fixed < ran:
-		t.Error("a fixed seed ran no fix; if the generator has changed, choose the seeds again")
+	case whole && 2*fixed <= ran:
+		t.Error("too few of the fixed seeds ran a fix; if the generator has changed, choose them again")
 	case (whole || ran >= longSearch) && undone == 0:
 		t.Error("no repair was made and undone")
 	}

@@ -47,7 +47,8 @@ func (e *estate) readVault() live {
 	}
 	for _, name := range e.vault.List(policies) {
 		if strings.HasPrefix(name, e.prefix) {
-			found[name] = datum{object: object(policies + name), value: fmt.Sprint(e.vault.Read(policies + name)["policy"])}
+			path := policies + name
+			found[name] = datum{object: object(path), value: fmt.Sprint(e.vault.Read(path)["policy"])}
 		}
 	}
 	for _, accessor := range e.vault.List("auth/token/accessors") {
