@@ -1,6 +1,6 @@
 // Package config reads .tfrepair.hcl, which holds ignore rules, roots, and
-// additions to the catalogues of credential types and import IDs. The built-in
-// catalogues are embedded files of the same format.
+// additions to the catalogues of credential types, import IDs and types that hold
+// data. The built-in catalogues are embedded files of the same format.
 package config
 
 import (
@@ -24,9 +24,10 @@ type File struct {
 	// Roots are the root blocks, in the order written.
 	Roots []Root
 
-	ignores []ignore
-	tokens  map[string]Token
-	imports map[string]ImportID
+	ignores  []ignore
+	tokens   map[string]Token
+	imports  map[string]ImportID
+	stateful map[string]Stateful
 }
 
 // Load reads the nearest configuration file in dir or above it. Ignore blocks

@@ -15,10 +15,11 @@ const formatVersion = 1
 
 // document is the file as written. Each kind of block checks and converts itself.
 type document struct {
-	Ignores []ignoreBlock   `hcl:"ignore,block"`
-	Roots   []rootBlock     `hcl:"root,block"`
-	Tokens  []tokenBlock    `hcl:"token,block"`
-	Imports []importIDBlock `hcl:"import_id,block"`
+	Ignores  []ignoreBlock   `hcl:"ignore,block"`
+	Roots    []rootBlock     `hcl:"root,block"`
+	Tokens   []tokenBlock    `hcl:"token,block"`
+	Imports  []importIDBlock `hcl:"import_id,block"`
+	Stateful []statefulBlock `hcl:"stateful,block"`
 }
 
 // Parse reads source as the configuration file at path.
@@ -32,7 +33,9 @@ func Parse(path string, source []byte, ruleIDs []string) (*File, error) {
 		return nil, firstError(path, diags)
 	}
 
-	file := &File{Path: path, tokens: map[string]Token{}, imports: map[string]ImportID{}}
+	file := &File{
+		Path: path, tokens: map[string]Token{}, imports: map[string]ImportID{}, stateful: map[string]Stateful{},
+	}
 	seen := labels{}
 	for _, block := range doc.Ignores {
 		rule, more := block.convert(ruleIDs)
@@ -53,6 +56,11 @@ func Parse(path string, source []byte, ruleIDs []string) (*File, error) {
 		entry, more := block.convert()
 		file.imports[block.Type] = entry
 		diags = diags.Extend(more).Extend(seen.add("import_id", block.Type, block.Range))
+	}
+	for _, block := range doc.Stateful {
+		entry, more := block.convert()
+		file.stateful[block.Type] = entry
+		diags = diags.Extend(more).Extend(seen.add("stateful", block.Type, block.Range))
 	}
 	if diags.HasErrors() {
 		return nil, firstError(path, diags)
