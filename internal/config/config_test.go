@@ -138,6 +138,17 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{`token "a" {;secrets = ["k"];verified = "yes";}`, 3, `one of "ran"`},
 		{`import_id "a" {;ids = "${name}";}`, 2, "must be a list"},
 		{`import_id "a" {;ids = [lowr(name)];}`, 2, `Did you mean "lower"?`},
+		{`;stateful "a" {}`, 2, "holds must say"},
+		{`stateful "a" {;holds = false;}`, 1, "write unless = true"},
+		{`stateful "a" {;unless = replica;}`, 1, "holds must say"},
+		{`stateful "a" {;holds = rows;}`, 2, "Variables not allowed"},
+		{`stateful "a" {;holds = "rows";unless = "replica";}`, 3, "without quotes"},
+		{`stateful "a" {;holds = "rows";unless = isset(source);}`, 3, `Did you mean "is_set"?`},
+		{`stateful "a" {;holds = "rows";protected_if = locked;}`, 3, "each clause its condition"},
+		{`stateful "a" {;holds = "rows";softened_if = {;kept = "it is kept";};}`, 4, "without quotes"},
+		{`stateful "a" {;holds = "rows";softened_if = {;"${lowr(name)}" = kept;};}`, 4, `Did you mean "lower"?`},
+		{`stateful "a" {;holds = "rows";verified = "yes";}`, 3, `one of "ran"`},
+		{`stateful "a" { holds = "rows" };stateful "a" { unless = true }`, 2, "already defined on line 1"},
 		{";a = " + strings.Repeat("[", 5000), 2, "nested deeper"},
 	} {
 		_, err := Parse(Name, []byte(strings.ReplaceAll(tt.source, ";", "\n")), testRules)

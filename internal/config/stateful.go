@@ -10,10 +10,18 @@ import (
 	"tfrepair/internal/attr"
 )
 
-//go:embed catalogue/stateful.hcl
-var statefulSource string
+var (
+	//go:embed catalogue/stateful/aws.hcl
+	statefulAWS string
+	//go:embed catalogue/stateful/azure.hcl
+	statefulAzure string
+	//go:embed catalogue/stateful/google.hcl
+	statefulGoogle string
+	//go:embed catalogue/stateful/other.hcl
+	statefulOther string
+)
 
-var builtinStateful = builtin("stateful.hcl", statefulSource)
+var builtinStateful = builtin("stateful", statefulAWS+statefulAzure+statefulGoogle+statefulOther)
 
 // A Stateful describes a resource type whose objects hold something that the
 // next apply cannot make again: data, a secret or a key.
@@ -47,7 +55,9 @@ func (s Stateful) HoldsData(object attr.Value) bool {
 }
 
 // Protection says which of the stored object's own settings makes its delete
-// fail, as in "deletion_protection is on". It is "" if none is known to.
+// fail, as in "deletion_protection is on". It is "" if none is known to. Where the
+// failure depends on the contents, the clause says so. An object that holds no
+// data can be protected too.
 func (s Stateful) Protection(object attr.Value) string { return s.protectedIf.first(object) }
 
 // Mitigation says what softens the loss of the stored object, as in "a final

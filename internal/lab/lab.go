@@ -58,6 +58,14 @@ func Tool(t T, tool tools.Tool) string {
 	return path
 }
 
+// Provider is like [Tool], and returns the directory that holds a provider as it was released.
+func Provider(t T, p tools.Provider) string {
+	t.Helper()
+	dir, err := cache(t).Provider(t.Context(), p)
+	require(t, err)
+	return dir
+}
+
 var userCache = sync.OnceValues(tools.UserCache)
 
 func cache(t T) tools.Cache {

@@ -58,6 +58,15 @@ var (
 	OldProviders     = providerSet("3.0.1", "5.90.0")
 )
 
+// SchemaProviders are asked only for their schemas, by the exhaustive tests. They
+// are large, so they are in no [Mirror].
+var SchemaProviders = []Provider{
+	{"hashicorp", "azurerm", "4.74.0"},
+	{"hashicorp", "google", "7.33.0"},
+	{"hashicorp", "helm", "3.1.2"},
+	{"hashicorp", "kubernetes", "3.1.0"},
+}
+
 func providerSet(vault, aws string) []Provider {
 	return []Provider{
 		{"hashicorp", "vault", vault},
