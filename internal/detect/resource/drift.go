@@ -21,8 +21,8 @@ var driftRule = detect.Rule{
 		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not " +
 		"drift.\n\n" +
 		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the " +
-		"attribute is a literal that no other instance or environment shares, and adds `ignore_changes` elsewhere. A sensitive " +
-		"value is never shown or written.",
+		"attribute is a literal that no other instance or environment shares, and adds `ignore_changes` " +
+		"elsewhere. A sensitive value is never shown or written.",
 	IgnoredByAttribute: true, NeedsOnlyPlan: true,
 	Run: drift,
 }

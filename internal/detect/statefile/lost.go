@@ -56,7 +56,8 @@ func lost(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	}
 	if pass.Adopt {
 		finding.Severity, finding.Covers, finding.Fixes = detect.Info, nil, nil
-		finding.Advice = "No import brings back a generated password or key. To restore the backup, run without --adopt."
+		finding.Advice = "No import brings back a generated password or key. " +
+			"To restore the backup, run without --adopt."
 	}
 	return []detect.Finding{finding}, nil
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,8 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 		case err == nil:
 			plan = shown
 		case failed == nil || ctx.Err() != nil:
-			return nil, err
+			// The engine does not notice when it has saved only a part of the file.
+			return nil, cmp.Or(r.scratch.CheckRoom(), err)
 		}
 	} else if failed == nil {
 		return nil, fmt.Errorf("%s plan saved no plan file; if %s is a wrapper, "+
