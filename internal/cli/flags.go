@@ -18,7 +18,7 @@ const defaultJobs = 4
 
 // options holds the flags of every command.
 type options struct {
-	chdir, workspace                                string
+	chdir, workspace, root                          string
 	inputs                                          []eval.Input
 	targets, backendConfig                          []string
 	parallelism                                     int
@@ -29,6 +29,7 @@ type options struct {
 	planFile, logFile string
 	only, ignore      []string
 	unmanaged, adopt  bool
+	destroy           bool
 	expiryWindow      time.Duration
 	recursive         bool
 	jobs              int
@@ -57,6 +58,7 @@ func (o *options) addDirFlag(cmd *cobra.Command) {
 func (o *options) addStateFlags(cmd *cobra.Command) {
 	o.addDirFlag(cmd)
 	flags := cmd.Flags()
+	flags.Var(text(&o.root), "root", "work on the root block `NAME` of .tfrepair.hcl, with its settings")
 	flags.StringVar(&o.workspace, "workspace", "", "use the existing workspace `NAME`, without selecting it")
 	flags.StringVar(&o.terraformBin, "terraform-bin", "", "run the Terraform or OpenTofu at `PATH`")
 	flags.StringVar(&o.terraformVersion, "terraform-version", "",
@@ -87,6 +89,7 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	o.addTerraformFlags(cmd)
 	flags := cmd.Flags()
 	flags.Var(text(&o.planFile), "plan", "check the saved plan in `FILE`, binary or JSON, and make no new one")
+	flags.BoolVar(&o.destroy, "destroy", false, "diagnose the destroy plan")
 	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - is stdin")
 	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")
 	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")

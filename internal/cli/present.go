@@ -59,6 +59,7 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 		ID: f.ID(), Rule: f.Rule, Severity: f.Severity, Status: report.Status(f.Status),
 		Address:  secret.Clean(f.Address.String()),
 		Location: f.Location, Summary: f.Summary, Evidence: f.Evidence, Advice: f.Advice, Reason: f.Reason,
+		Group: f.Group, Cause: f.Cause,
 	}
 	for i, offer := range f.Offers {
 		finding.Fixes = append(finding.Fixes, report.Fix{

@@ -89,6 +89,7 @@ func (p *program) addScan(c *commandLine) {
 	} else {
 		c.flag("log", p.logFile)
 	}
+	c.toggle("destroy", p.destroy)
 	c.toggle("adopt", p.adopt)
 	c.toggle("unmanaged", p.unmanaged)
 	if p.expiryWindow > 0 {
@@ -122,7 +123,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	c := newCommandLine(t.home)
 	c.toggle("fix", unattended)
-	if unattended && i > 0 {
+	if unattended && (i > 0 || offer.OnRequest) {
 		c.flag("use", string(offer.Kind))
 	}
 	if unattended && offer.Risk > fix.Safe {

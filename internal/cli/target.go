@@ -38,6 +38,17 @@ type target struct {
 func (p *program) selectTargets() ([]*target, error) {
 	dir := filepath.Clean(cmp.Or(p.chdir, "."))
 	found := []roots.Root{{Dir: dir}}
+	if p.root != "" {
+		named, err := roots.Named(dir, p.root, repair.RuleIDs())
+		if err != nil {
+			return nil, err
+		}
+		if named.Workspace != "" && p.workspace != "" && named.Workspace != p.workspace {
+			return nil, fmt.Errorf("the root %s is in workspace %s; leave out %s",
+				p.root, named.Workspace, p.source("workspace"))
+		}
+		found = []roots.Root{named}
+	}
 	if p.recursive {
 		var err error
 		found, err = roots.Find(dir, repair.RuleIDs())
@@ -87,7 +98,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	opts := repair.Options{
 		Terraform: runner.Options{
 			Dir: root.Dir, Workspace: cmp.Or(root.Workspace, p.workspace),
-			Inputs: p.inputsFor(root), Targets: p.targets,
+			Inputs: p.inputsFor(root), Targets: p.targets, Destroy: p.destroy,
 			Parallelism: p.parallelism, LockTimeout: p.lockTimeout,
 			BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
 		},

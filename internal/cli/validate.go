@@ -31,6 +31,11 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf(
 			"%s cannot be used with --fix: a repair would make the saved plan stale; repair first, then plan",
 			p.source("plan"))
+	case p.destroy && p.planFile != "":
+		return fmt.Errorf("%s cannot be used with %s: a saved plan says itself whether it destroys",
+			p.source("destroy"), p.source("plan"))
+	case p.recursive && p.root != "":
+		return fmt.Errorf("%s cannot be used with %s; leave one of them out", p.source("root"), p.source("recursive"))
 	case p.recursive && p.planFile != "":
 		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root",
 			p.source("plan"), p.source("recursive"))

@@ -145,6 +145,24 @@ func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
 	}
 }
 
+// IgnoreExactly adds a path that forces a replacement. Such a path never leads into a set.
+func (e *BlockEdit) IgnoreExactly(object attr.Value, path attr.Path) {
+	entry := path[0]
+	for i, step := range path[1:] {
+		switch {
+		case object.Get(path[:i+1]...).Kind() == attr.KindList:
+			entry += "[" + step + "]"
+		case object.Get(path[:i]...).Kind() == attr.KindList:
+			entry += "." + step
+		default:
+			entry += "[" + hcledit.Quote(step) + "]"
+		}
+	}
+	if !slices.Contains(e.ignored, entry) {
+		e.ignored = append(e.ignored, entry)
+	}
+}
+
 // SetsValues reports whether Set has written anything.
 func (e *BlockEdit) SetsValues() bool { return len(e.writes) > 0 }
 

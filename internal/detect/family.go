@@ -20,7 +20,9 @@ const (
 	FamilyCredential
 	FamilyVault
 	FamilyKVS
+	FamilyOwner
 	FamilyResource
+	FamilyDestroy
 	FamilyAdopt
 	// FamilyGeneral has the rules that any other may report under, or give causes to.
 	FamilyGeneral

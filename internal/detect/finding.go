@@ -57,6 +57,10 @@ type Finding struct {
 	Attributes []Attribute
 	Chain      []string // from the cause to what it blocks
 
+	// Cause is the way from where a delete or a replacement begins to Address. Findings
+	// with one origin share a Group. Both are filled in if the plan destroys Address.
+	Cause []Link
+	Group string
 	// Fixes are alternatives, the recommended one first.
 	Fixes []fix.Fix
 

@@ -60,7 +60,8 @@ type Pass struct {
 	// Covered reports, to a Late rule, whether an earlier finding covers an instance.
 	Covered func(addrs.Address) bool
 
-	memo sync.Map
+	memo  sync.Map
+	empty sync.Map // of addresses: see SawEmpty
 }
 
 // NewPass returns a Pass with clients of its own, no backups and nothing covered.

@@ -52,6 +52,9 @@ type Rule struct {
 	// It is then run again only before a destructive fix: for the others, the
 	// fix's own plan asks the provider the same question.
 	ProviderConfirms bool
+	// OnRequest is set if the rule's fixes take back or run the user's own change, so
+	// that --fix takes one only if --use names its kind.
+	OnRequest bool
 	// NeedsOnlyPlan is set if the rule can judge a saved plan that came without its configuration.
 	NeedsOnlyPlan bool
 	// Run may be called again, on a Pass with the same snapshot and an empty memo,

@@ -21,6 +21,7 @@ const (
 	KindEdit    Kind = "edit"
 	KindFinish  Kind = "finish"
 	KindForget  Kind = "forget"
+	KindIgnore  Kind = "ignore"
 	KindImport  Kind = "import"
 	KindInit    Kind = "init"
 	KindMove    Kind = "move"
@@ -35,7 +36,7 @@ const (
 
 // Kinds lists every kind.
 var Kinds = []Kind{
-	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindImport, KindInit, KindMove,
+	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindIgnore, KindImport, KindInit, KindMove,
 	KindPark, KindRefresh, KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
 }
 

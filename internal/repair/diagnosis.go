@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
@@ -69,6 +70,8 @@ type Offer struct {
 	Manual bool
 	// Initialises is set if it runs init, which needs the backend's settings.
 	Initialises bool
+	// OnRequest is set if --fix takes it only when --use names its kind.
+	OnRequest bool
 	// Imports lists the objects whose IDs a Choice may correct.
 	Imports []terraform.Import
 
@@ -135,6 +138,13 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 	}
 	f.Location.File = secret.Clean(f.Location.File)
 	f.Evidence, f.Chain, f.Attributes, f.Fixes = masker.MaskAll(f.Evidence), masker.MaskAll(f.Chain), nil, nil
+	f.Group, f.Cause = masker.Mask(f.Group), lists.Map(f.Cause, func(link detect.Link) detect.Link {
+		for _, text := range []*string{&link.Address, &link.Attribute, &link.From, &link.To} {
+			*text = masker.Mask(*text)
+		}
+		link.Location.File = secret.Clean(link.Location.File)
+		return link
+	})
 	for _, a := range found.Attributes {
 		f.Attributes = append(f.Attributes, detect.Attribute{
 			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config),
@@ -144,7 +154,8 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 	for _, offered := range found.Fixes {
 		offer := Offer{
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
-			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered, Initialises: offered.Initialises(),
+			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+			Initialises: offered.Initialises(), OnRequest: found.origin.OnRequest,
 			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
 				return snapshot.Editable(file) != nil
 			}),

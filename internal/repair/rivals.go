@@ -2,7 +2,11 @@ package repair
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
@@ -12,16 +16,30 @@ import (
 
 // readWorkspaces pulls the states of the root's other workspaces, and leaves out those that hold nothing.
 func (s *Session) readWorkspaces(ctx context.Context, snapshot *terraform.Snapshot) (rivals detect.Rivals) {
-	names, err := s.root.Planner(snapshot).OtherWorkspaces(ctx)
-	if err != nil {
-		return detect.Rivals{Unread: []string{fmt.Sprintf("this root's other workspaces (%s)", err)}}
+	files, areLocal := snapshot.LocalWorkspaces()
+	delete(files, snapshot.Workspace)
+	names := slices.Sorted(maps.Keys(files))
+	if !areLocal {
+		var err error
+		names, err = s.root.Planner(snapshot).OtherWorkspaces(ctx)
+		if err != nil {
+			return detect.Rivals{Unread: []string{fmt.Sprintf("this root's other workspaces (%s)", err)}}
+		}
 	}
 	type pull struct {
 		state *tfstate.State
 		err   error
 	}
 	pulls := parallel.Map(names, maxPulls, func(name string) (p pull) {
-		p.state, p.err = s.root.PullWorkspace(ctx, name)
+		if areLocal {
+			p.state, p.err = tfstate.ReadFile(files[name])
+			if errors.Is(p.err, fs.ErrNotExist) {
+				return pull{state: &tfstate.State{}}
+			}
+		}
+		if !areLocal || p.err != nil {
+			p.state, p.err = s.root.PullWorkspace(ctx, name)
+		}
 		return p
 	})
 	for i, pulled := range pulls {

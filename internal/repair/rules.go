@@ -4,7 +4,9 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/detect/credential"
+	"tfrepair/internal/detect/destroy"
 	"tfrepair/internal/detect/kvs"
+	"tfrepair/internal/detect/owner"
 	"tfrepair/internal/detect/resource"
 	"tfrepair/internal/detect/setup"
 	"tfrepair/internal/detect/statefile"
@@ -16,7 +18,7 @@ import (
 func Rules() []detect.Rule {
 	return detect.Ordered(
 		setup.Rules(), statefile.Rules(), credential.Rules(), vault.Rules(),
-		kvs.Rules(), resource.Rules(), adopt.Rules(),
+		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(credential.Causes()...),
 			generalRules[detect.PlanFailed], generalRules[detect.Unchecked],

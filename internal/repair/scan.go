@@ -110,6 +110,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 			pass.WeighUnreadRivals(ctx, &finding)
 		}
 		pass.WeighOtherEnvironments(ctx, &finding)
+		pass.AddCause(&finding)
 		found = append(found, complete(finding, rule, pass.Snapshot))
 	}
 	return found, ctx.Err()
@@ -132,7 +133,7 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 // diagnosis puts the last scan together with what the session has done.
 func (s *Session) diagnosis() *Diagnosis {
 	d := s.Describe()
-	d.Pending, d.Findings = s.pass.Plan.Pending(), s.withOutcomes(shown(s.findings, s.pass))
+	d.Pending, d.Findings = s.pass.Pending(), s.withOutcomes(shown(s.findings, s.pass))
 	if len(s.pass.Plan.Diagnostics.Mentioning("No value for required variable")) > 0 {
 		for _, variable := range s.pass.MissingVariables() {
 			d.MissingVariables = append(d.MissingVariables, &tfconfig.Variable{

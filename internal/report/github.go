@@ -64,7 +64,7 @@ func (f Finding) annotation(root Root, named bool) string {
 		title += " in " + root.heading()
 	}
 	place := ""
-	if at := under(root.Source.Repository, f.Location); !at.IsZero() {
+	if at := under(root.Source.Repository, f.origin()); !at.IsZero() {
 		place = fmt.Sprintf("file=%s,line=%d,", propertyEscapes.Replace(at.File), cmp.Or(at.Line, 1))
 	}
 	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, propertyEscapes.Replace(title),

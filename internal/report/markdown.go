@@ -150,6 +150,9 @@ func (f Finding) markdown(root Root) string {
 	if f.Status != Fixed {
 		b.WriteString(bullets(f.Evidence))
 	}
+	if lines := f.causeLines(); len(lines) > 0 {
+		b.WriteString("**From the origin:**\n\n" + fenced("text", clip(strings.Join(lines, "\n"), maxQuote)) + "\n")
+	}
 	if a := f.Applied; a != nil {
 		var details page
 		details.appliedDetails(*a)

@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 // FormatVersion is the version of the JSON documents. Fields may be added
@@ -79,6 +80,9 @@ type Finding struct {
 	Evidence []string        `json:"evidence"`
 	Advice   string          `json:"advice,omitempty"`
 	Fixes    []Fix           `json:"fixes"`
+	// Group and Cause are as in detect.Finding.
+	Group string        `json:"group,omitempty"`
+	Cause []detect.Link `json:"cause,omitempty"`
 	// Reason says why the finding is ignored, why its fix failed, or why --fix left it open.
 	Reason  string   `json:"reason,omitempty"`
 	Preview *Preview `json:"preview,omitempty"`
@@ -194,4 +198,22 @@ func under(dir string, location addrs.Location) addrs.Location {
 		location.File = path.Join(dir, location.File)
 	}
 	return location
+}
+
+// origin is the line that an annotation goes on: the first of the cause, or else the finding's own.
+func (f Finding) origin() addrs.Location {
+	for _, link := range f.Cause {
+		if !link.Location.IsZero() {
+			return link.Location
+		}
+	}
+	return f.Location
+}
+
+// causeLines is empty where the cause is the finding's own attribute, which its summary gives.
+func (f Finding) causeLines() []string {
+	if len(f.Cause) < 2 || f.Status == Fixed {
+		return nil
+	}
+	return words.Of(f.Cause)
 }

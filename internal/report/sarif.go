@@ -115,7 +115,7 @@ func newSARIFRule(rule detect.Rule) sarifRule {
 
 func (f Finding) sarif(root Root, rules []detect.Rule) sarifResult {
 	// A result with no place is not shown at all.
-	at := under(root.Source.Repository, cmp.Or(f.Location, addrs.Location{File: root.Source.Anchor}))
+	at := under(root.Source.Repository, cmp.Or(f.origin(), addrs.Location{File: root.Source.Anchor}))
 	var location sarifLocation
 	location.Physical.Artifact.URI = (&url.URL{Path: at.File}).String()
 	location.Physical.Region.StartLine = cmp.Or(at.Line, 1)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
 
@@ -13,6 +14,8 @@ type Totals struct {
 	repair.Counts
 	// Broken is the number of roots in which tfrepair could not do its job.
 	Broken int
+	// Pending sums what the plans destroy.
+	Pending tfplan.Pending
 }
 
 // Totals counts the findings of every root.
@@ -21,6 +24,10 @@ func (r Report) Totals() Totals {
 	for _, root := range r.Roots {
 		if root.Error != "" {
 			t.Broken++
+		}
+		if root.Pending != nil {
+			t.Pending.Destroy += root.Pending.Destroy
+			t.Pending.WithData += root.Pending.WithData
 		}
 		for _, f := range root.Findings {
 			t.Add(f.Severity, repair.Status(f.Status))
@@ -39,11 +46,14 @@ func (t Totals) String() string {
 	}
 	add(t.Errors, "error", "errors")
 	add(t.Warnings, "warning", "warnings")
-	if t.Healthy() && t.Broken == 0 {
+	switch {
+	case !t.Healthy() || t.Broken > 0:
+	case t.Pending.Destroy > 0:
+		parts = []string{"No errors or warnings"}
+	case t.Fixed > 0:
+		parts = []string{"No problems left"}
+	default:
 		parts = []string{"No problems found"}
-		if t.Fixed > 0 {
-			parts = []string{"No problems left"}
-		}
 	}
 	add(t.Notes, "note", "notes")
 	add(t.Fixed, "fixed", "fixed")
@@ -63,10 +73,15 @@ func agreeing(n int, one, many string) string {
 
 // summaryLine is the line that ends a report.
 func (r Report) summaryLine() string {
-	if len(r.Roots) != 1 {
-		return words.Count(len(r.Roots), "root") + ": " + r.Totals().String() + "."
+	if len(r.Roots) == 1 {
+		return r.Roots[0].summaryLine()
 	}
-	return r.Roots[0].summaryLine()
+	totals := r.Totals()
+	line := words.Count(len(r.Roots), "root") + ": " + totals.String() + "."
+	if totals.Pending.Destroy > 0 {
+		line += " Their plans have " + totals.Pending.Destroyed() + "."
+	}
+	return line
 }
 
 func (r Root) summaryLine() string {
@@ -80,7 +95,7 @@ func (r Root) summaryLine() string {
 	case p.Add+p.Change+p.Destroy == 0:
 		return summaryLine + " The plan changes no resources."
 	default:
-		return fmt.Sprintf("%s Plan: %d to add, %d to change, %d to destroy.", summaryLine, p.Add, p.Change, p.Destroy)
+		return fmt.Sprintf("%s Plan: %d to add, %d to change, %s.", summaryLine, p.Add, p.Change, p.Destroyed())
 	}
 }
 

@@ -79,6 +79,7 @@ func (p *page) details(f Finding) {
 			p.prose("    "+p.paint(blue, "-")+" ", "      ", evidence)
 		}
 	}
+	p.section("from the origin", f.causeLines())
 	if f.Applied != nil {
 		p.applied(*f.Applied)
 	}

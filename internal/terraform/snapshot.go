@@ -40,6 +40,8 @@ type Snapshot struct {
 	Targeted, Destroying bool
 	// Targets are the addresses that the user limited the plan to.
 	Targets []string
+	// Inputs are the -var and -var-file flags of the plan.
+	Inputs []eval.Input
 	// NoConfig is set if a saved plan is checked where there are no .tf files.
 	NoConfig bool
 }
@@ -51,7 +53,9 @@ func Load(root Root, inputs []eval.Input) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := Snapshot{Root: root, Config: config, State: &tfstate.State{}, Plan: &tfplan.Plan{Missing: true}}
+	s := Snapshot{
+		Root: root, Inputs: inputs, Config: config, State: &tfstate.State{}, Plan: &tfplan.Plan{Missing: true},
+	}
 	s.Backend = ReadBackend(root.Dir, root.DataDir, root.Workspace, root.Env)
 	s.Backend.Encrypted = root.Engine.IsOpenTofu() && (config.Root.Encrypted || root.Env.Get("TF_ENCRYPTION") != "")
 	return s.evaluated(variables), nil
@@ -72,6 +76,15 @@ func (s *Snapshot) WithPlan(plan *tfplan.Plan) *Snapshot {
 		next.Destroying = next.looksLikeDestroy()
 	}
 	return next.evaluated(s.Variables)
+}
+
+// Under returns a copy of the snapshot whose expressions come out as they would in another
+// workspace, or with other inputs. It has no plan.
+func (s *Snapshot) Under(workspace string, inputs []eval.Input) (*Snapshot, error) {
+	variables, err := eval.ReadVariables(s.Dir, inputs, s.Env.Lookup, s.Config.Root)
+	next := *s
+	next.Workspace, next.Inputs, next.Plan = workspace, inputs, &tfplan.Plan{Missing: true}
+	return next.evaluated(variables), err
 }
 
 func (s *Snapshot) evaluated(variables eval.Variables) *Snapshot {

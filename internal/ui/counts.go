@@ -59,8 +59,8 @@ func planSummary(pending *tfplan.Pending) string {
 	case *pending == tfplan.Pending{}:
 		return "The plan passes, with no changes."
 	default:
-		return fmt.Sprintf("The plan passes: %d to add, %d to change, %d to destroy.",
-			pending.Add, pending.Change, pending.Destroy)
+		return fmt.Sprintf("The plan passes: %d to add, %d to change, %s.",
+			pending.Add, pending.Change, pending.Destroyed())
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // evidence returns all that a finding has to say, the cause first.
@@ -16,6 +18,7 @@ func evidence(f *detect.Finding, width int) []draw.Line {
 		sides(f.Sides, width),
 		attributes(f.Attributes, width),
 		chain(f.Chain, width),
+		cause(f.Cause, width),
 		bullets(markItem.label(), f.Evidence, width),
 		section("What to do", draw.Plain.Wrap(f.Advice, width-indent)),
 	)
@@ -83,6 +86,7 @@ func columns(width int, cells ...[]draw.Line) []draw.Line {
 
 // attributes compares values, as a diff from what is wanted (+) to what is there (-).
 func attributes(attrs []detect.Attribute, width int) []draw.Line {
+	attrs = lists.Where(attrs, func(a detect.Attribute) bool { return a.Config+a.State+a.Live != "" })
 	if len(attrs) == 0 {
 		return nil
 	}
@@ -152,4 +156,12 @@ func chain(links []string, width int) []draw.Line {
 		lines = append(lines, draw.Plain.Hang(label, link, width)...)
 	}
 	return lines
+}
+
+// cause draws the way from where a delete or a replacement begins.
+func cause(links []detect.Link, width int) []draw.Line {
+	if len(links) < 2 {
+		return nil
+	}
+	return slices.Concat(draw.Plain.Wrap(links[0].String(), width), chain(words.Of(links), width)[1:])
 }

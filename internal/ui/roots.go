@@ -77,6 +77,9 @@ func (a *app) rootStatus(r *root) (label, status draw.Line) {
 		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
 	}
 	m, _ := r.counts.summaryLine()
+	if pending := r.diagnosis.Pending; r.counts.Healthy() && pending != nil && pending.Destroy > 0 {
+		return m.label(), draw.Separate(draw.Space(gutter), draw.Plain.Text(pending.Destroyed()), r.counts.draw())
+	}
 	if r.counts.Healthy() {
 		return m.label(), draw.Separate(draw.Space(gutter), draw.Good.Text("healthy"), r.counts.draw())
 	}

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ var driftRule = detect.Rule{
 	ID: "drift", Title: "Drift", Severity: detect.Warning, Kinds: []fix.Kind{fix.KindApply, fix.KindEdit},
 	Doc: "An object was changed or deleted outside Terraform, and the next apply would undo that.\n\n" +
 		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not " +
-		"drift.\n\n" +
+		"drift. It is an error if undoing the change replaces an object that holds data.\n\n" +
 		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where the " +
 		"attribute is a literal that no other instance or environment shares, and adds `ignore_changes` " +
 		"elsewhere. A sensitive value is never shown or written.",
@@ -87,6 +88,8 @@ func isMirrored(outside *tfplan.Change, path attr.Path) bool {
 	path = append(attr.Path{source}, path[1:]...)
 	return !detect.Satisfies(outside.After().Get(path...), outside.Before().Get(path...))
 }
+
+var vaultMount = regexp.MustCompile(`^vault_(\w+_)?(mount|auth_backend|secret_backend)$`)
 
 // isUnwrittenTune recognises the tune of a Vault mount whose create failed before it
 // got that far. The entry then holds what was planned, and was never read back:
@@ -165,8 +168,12 @@ func changed(ctx context.Context, pass *detect.Pass, planned *tfplan.Change, fou
 		finding.Fixes = append([]fix.Fix{applyFix(undo, fix.Review, addr, tfplan.Update)}, keep...)
 	case slices.ContainsFunc(planned.ReplacePaths, hasDrifted):
 		finding.Summary += " by replacing the object"
+		finding.Covers = []addrs.Address{addr}
+		if holds := pass.LossOf(addr, planned.Before()).Holds; holds != "" {
+			finding.Severity, finding.Summary = detect.Error, finding.Summary+", which loses its "+holds
+		}
 		finding.Fixes = slices.Concat(keep, []fix.Fix{
-			applyFix(undo+", replacing the object", riskOfDestroying(addr.Type), addr, tfplan.Replace),
+			applyFix(undo+", replacing the object", riskOfDestroying(pass, planned), addr, tfplan.Replace),
 		})
 	default:
 		finding.Evidence = append(finding.Evidence, "the plan replaces the object for another reason")

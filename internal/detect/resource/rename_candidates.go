@@ -121,9 +121,6 @@ func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored detect.Ignored
 	return false
 }
 
-// scopes are the attributes that say where an ID is unique.
-var scopes = []string{"namespace", "region", "project", "location", "zone", "backend", "mount", "database", "org_id"}
-
 // byName reduces creates to the attribute that their type uses as its ID, such
 // as a bucket's name, so that a rename is seen though it came with an edit.
 func byName(creates, deletes []*candidate) []*candidate {
@@ -145,7 +142,7 @@ func byName(creates, deletes []*candidate) []*candidate {
 		fields := map[string]attr.Value{}
 		for _, field := range planned.Keys() {
 			fields[field] = attr.Unknown()
-			if field == name || slices.Contains(scopes, field) {
+			if field == name || slices.Contains(detect.Scopes, field) {
 				fields[field] = planned.Get(field)
 			}
 		}

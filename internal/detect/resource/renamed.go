@@ -131,7 +131,7 @@ func (r rename) finding(pass *detect.Pass, moved map[addrs.Address]bool) detect.
 	} else {
 		r.describeCandidates(&finding)
 	}
-	if holdsData(from.Type) {
+	if pass.HoldsData(r.plan.Change(from)) {
 		finding.Severity = detect.Error
 		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new one would not have")
 	}
@@ -139,7 +139,7 @@ func (r rename) finding(pass *detect.Pass, moved map[addrs.Address]bool) detect.
 }
 
 func (r rename) describeCandidates(finding *detect.Finding) {
-	finding.Title = "Possibly renamed"
+	finding.Title, finding.Covers = "Possibly renamed", []addrs.Address{r.from.address}
 	finding.Summary = fmt.Sprintf(
 		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous",
 		r.from.address)

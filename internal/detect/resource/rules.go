@@ -3,8 +3,12 @@
 package resource
 
 import (
+	"slices"
+
 	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -22,4 +26,12 @@ func deposedObjects(state *tfstate.State) map[addrs.Address][]*tfstate.Object {
 		}
 	}
 	return deposed
+}
+
+// riskOfDestroying is the risk of a fix that destroys an object which the plan would destroy anyway.
+func riskOfDestroying(pass *detect.Pass, changes ...*tfplan.Change) fix.Risk {
+	if slices.ContainsFunc(changes, pass.HoldsData) {
+		return fix.Destructive
+	}
+	return fix.Review
 }

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -19,7 +20,7 @@ var taintedRule = detect.Rule{
 		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if " +
 		"it works; `apply` replaces it now. A deposed object is the old half of a `create_before_destroy` " +
 		"replacement whose delete failed; `apply` deletes it. Destroying an object of a type that holds data is " +
-		"destructive.",
+		"destructive, and its taint is an error.",
 	Run: tainted,
 }
 
@@ -70,11 +71,12 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 				change.Deposed, change.Before().Get("id")))
 		}
 	}
-	if holdsData(addr.Type) {
+	if slices.ContainsFunc(changes, pass.HoldsData) {
 		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which goes with them")
 	}
 	destroy := fix.Fix{
-		Kind: fix.KindApply, Risk: riskOfDestroying(addr.Type), Title: "Replace it now", Steps: []fix.Step{apply},
+		Kind: fix.KindApply, Risk: riskOfDestroying(pass, changes...),
+		Title: "Replace it now", Steps: []fix.Step{apply},
 	}
 	if !replaced {
 		// With an ID of its own, it does not make a fix of the taint look failed.
@@ -88,7 +90,10 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 	}
 	finding.Summary = fmt.Sprintf("%s is tainted, so the next apply will destroy it and create it again", addr)
 	finding.Advice = "Keep it only if you know that it is complete: a provisioner that failed will not run again."
-	finding.Sides = detect.Sides{Config: "declared", State: "tainted"}
+	finding.Sides, finding.Covers = detect.Sides{Config: "declared", State: "tainted"}, []addrs.Address{addr}
+	if destroy.Risk == fix.Destructive {
+		finding.Severity = detect.Error
+	}
 	if isTainted(pass, addr) { // not so while a moved block is pending
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindUntaint, Risk: fix.Review, Title: "Keep it as it is",

@@ -19,6 +19,9 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	if r.change == nil || !r.change.Action.Destroys() || r.table == vaultapi.Audit {
 		return
 	}
+	if s.IsShared(r.addr) {
+		return // that has a finding of its own, whose fix keeps the mount
+	}
 	// An import block in the configuration destroys a mount that is not in state yet.
 	at := location{s.scopeOf(r.addr, r.change.Before()), r.storedPath(r.change.Before())}
 	t, ok := s.table(ctx, at.scope, r.table)
@@ -31,6 +34,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	}
 	contents := s.contents(ctx, at.scope, m)
 	if contents.Empty() {
+		s.SawEmpty(r.addr)
 		return
 	}
 	verb, loss := "destroys", "whatever it holds"

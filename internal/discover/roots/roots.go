@@ -65,6 +65,44 @@ func (r Root) Args() []string {
 // rules in the configuration files may name ruleIDs.
 func Find(dir string, ruleIDs []string) ([]Root, error) { return find(dir, anyDepth, ruleIDs) }
 
+// ErrNoSuchRoot means that no root block has a name.
+const ErrNoSuchRoot refusal.Reason = "there is no such root block"
+
+// Named returns the root of a root block: in the file that governs a directory, or else in one below it.
+func Named(dir, name string, ruleIDs []string) (Root, error) {
+	file, err := config.Load(dir, ruleIDs)
+	if err != nil {
+		return Root{}, err
+	}
+	top, err := filepath.Abs(dir)
+	if err != nil {
+		return Root{}, err
+	}
+	var names []string
+	for _, block := range file.Roots {
+		if rel, err := filepath.Rel(top, block.Dir); block.Name == name && err == nil {
+			return fromBlock(block, filepath.Join(dir, rel))
+		}
+		names = append(names, block.Name)
+	}
+	below, err := Find(dir, ruleIDs)
+	if err != nil {
+		return Root{}, err
+	}
+	for _, root := range below {
+		if root.Name == name {
+			return root, nil
+		}
+		if root.Name != "" && !slices.Contains(names, root.Name) {
+			names = append(names, root.Name)
+		}
+	}
+	if len(names) == 0 {
+		return Root{}, ErrNoSuchRoot.Errorf("there is no root %q, since no %s here has a root block", name, config.Name)
+	}
+	return Root{}, ErrNoSuchRoot.Errorf("there is no root %q; there are: %s", name, strings.Join(names, ", "))
+}
+
 const anyDepth = math.MaxInt
 
 func find(dir string, depth int, ruleIDs []string) ([]Root, error) {

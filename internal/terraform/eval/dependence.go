@@ -2,8 +2,10 @@ package eval
 
 import (
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // DependsOn returns a test of whether Terraform plans an instance only after one
@@ -77,7 +79,7 @@ func (d dependence) reference(module addrs.Module, path attr.Path) bool {
 	block := addrs.Address{Module: module, Type: path[0], Name: path[1]}
 	switch kind, name := path[0], path[1]; {
 	case kind == "var":
-		caller, call := d.call(module)
+		caller, call := d.callOf(module)
 		return call != nil && d.once(module.Qualify("var."+name), func() bool {
 			return d.argument(caller, call.Arguments[name])
 		})
@@ -118,13 +120,13 @@ func (d dependence) module(module addrs.Module, rest attr.Path) bool {
 				return true
 			}
 		}
-		return d.body(d.call(module))
+		return d.body(d.callOf(module))
 	})
 }
 
 // expansion follows the meta-arguments of every call on the way to a module.
 func (d dependence) expansion(module addrs.Module) bool {
-	caller, call := d.call(module)
+	caller, call := d.callOf(module)
 	if call == nil {
 		return false
 	}
@@ -136,12 +138,52 @@ func (d dependence) expansion(module addrs.Module) bool {
 	return d.expansion(caller)
 }
 
-// call returns the block that calls a module, or nil for the root module.
-func (d dependence) call(module addrs.Module) (caller addrs.Module, call *tfconfig.Body) {
+// callOf returns the block that calls a module, or nil for the root module.
+func (e *Evaluator) callOf(module addrs.Module) (caller addrs.Module, call *tfconfig.Body) {
 	calls := module.Calls()
 	if len(calls) == 0 {
 		return "", nil
 	}
 	caller = addrs.ModuleOf(calls[:len(calls)-1])
-	return caller, d.Config.Modules[caller].Calls[calls[len(calls)-1].Name]
+	return caller, e.Config.Module(caller).Calls[calls[len(calls)-1].Name]
+}
+
+// A Deferral is a pending change for which Terraform puts off reading a data source.
+type Deferral struct {
+	Change *tfplan.Change
+	// DependsOn is where a depends_on leads to it, of the data source or of a module around it.
+	// It is zero if the data source only refers to it.
+	DependsOn addrs.Location
+}
+
+// Deferrals lists the pending changes that a data source waits for.
+func (e *Evaluator) Deferrals(data addrs.Address) []Deferral {
+	resource := e.Config.Resource(data)
+	if resource == nil {
+		return nil
+	}
+	var ordered, referred []Deferral
+	managed := lists.Where(e.Plan.Active(), func(c *tfplan.Change) bool { return !c.Address.Data })
+	for _, changes := range lists.GroupBy(managed, func(c *tfplan.Change) addrs.Address { return c.Address.Block() }) {
+		d := dependence{e, map[addrs.Address]bool{changes[0].Address.Block(): true}, map[string]bool{}}
+		at := func(location addrs.Location) []Deferral {
+			return lists.Map(changes, func(c *tfplan.Change) Deferral { return Deferral{c, location} })
+		}
+		if location := d.dependsOn(data.Module.Static(), resource.Body); !location.IsZero() {
+			ordered = append(ordered, at(location)...)
+		} else if d.body(data.Module.Static(), resource.Body) {
+			referred = append(referred, at(addrs.Location{})...)
+		}
+	}
+	return append(ordered, referred...)
+}
+
+// dependsOn finds the depends_on, of a block or of a call on the way to it, that leads to a sought block.
+func (d dependence) dependsOn(module addrs.Module, body *tfconfig.Body) addrs.Location {
+	for ; body != nil; module, body = d.callOf(module) {
+		if list := body.Arguments["depends_on"]; d.argument(module, list) {
+			return list.Location
+		}
+	}
+	return addrs.Location{}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +24,17 @@ type Input struct {
 }
 
 // Variables holds what was given for the root's variables.
-type Variables map[string]attr.Value
+type Variables map[string]Assignment
+
+// An Assignment is the value that counts for a variable, and where it was given.
+type Assignment struct {
+	Value attr.Value
+	// Argument is set for a value in a file, and Outside says how any other was given.
+	Argument *tfconfig.Argument
+	Outside  string
+	// Named is set if a -var-file names the file, which is then not read by every plan.
+	Named bool
+}
 
 // ReadVariables collects the values in Terraform's order of precedence. A plan
 // has them too, but not if it fails early, and never the ephemeral ones.
@@ -33,7 +44,7 @@ func ReadVariables(
 	values := Variables{}
 	for name, variable := range root.Variables {
 		if text, ok := lookupEnv("TF_VAR_" + name); ok {
-			values[name] = variable.Parse(text)
+			values[name] = Assignment{Value: variable.Parse(text), Outside: "by TF_VAR_" + name}
 		}
 	}
 	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
@@ -44,11 +55,11 @@ func ReadVariables(
 		}
 	}
 	for _, file := range files {
-		_ = values.addFile(disk.Resolve(dir, file)) // these files are optional
+		_ = values.addFile(dir, file, false) // these files are optional
 	}
 	for _, input := range inputs {
 		if input.File != "" {
-			if err := values.addFile(disk.Resolve(dir, input.File)); err != nil {
+			if err := values.addFile(dir, input.File, true); err != nil {
 				return nil, fmt.Errorf("reading a variable file: %w", err)
 			}
 			continue
@@ -57,17 +68,24 @@ func ReadVariables(
 		if err != nil {
 			return nil, err
 		}
-		values[variable.Name] = variable.Parse(text)
+		values[variable.Name] = Assignment{Value: variable.Parse(text), Outside: "on the command line"}
 	}
 	return values, nil
 }
 
-func (v Variables) addFile(path string) error {
+func (v Variables) addFile(dir, file string, named bool) error {
+	path := disk.Resolve(dir, file)
 	source, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	maps.Copy(v, tfconfig.ParseValues(source, path))
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		file = relative
+	}
+	for name, argument := range tfconfig.ParseAssignments(source, file) {
+		value, _ := argument.Constant()
+		v[name] = Assignment{Value: value, Argument: argument, Named: named}
+	}
 	return nil
 }
 
@@ -112,8 +130,8 @@ func (e *Evaluator) Variable(name string) attr.Value {
 	if value, ok := e.Plan.Variables[name]; ok && e.Plan.Saved {
 		return value
 	}
-	if value, ok := e.Variables[name]; ok {
-		return value
+	if given, ok := e.Variables[name]; ok {
+		return given.Value
 	}
 	if value, ok := e.Config.Root.Variables[name].Body.Arguments["default"].Constant(); ok {
 		return value

@@ -46,20 +46,26 @@ func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error)
 	}
 	l, name := f.layoutOf(resource), c.Path[len(c.Path)-1]
 	switch {
-	case at.value != nil && evaluatesTo(at.value, c.Value):
-		return splice{}, nil
 	case at.value != nil:
-		old := at.value.Range()
-		if heredoc, ok := asHeredoc(f.text[old.Start.Byte:old.End.Byte], c.Value); ok {
-			return splice{old.Start.Byte, old.End.Byte, heredoc}, nil
-		}
-		return splice{old.Start.Byte, old.End.Byte, l.hang(l.indentAt(at.item.Start.Byte), text)}, nil
+		return l.overwrite(at, c.Value, text), nil
 	case at.object != nil:
 		return l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(name)+" = "+text), nil
 	case !isIdentifier(name):
 		return splice{}, ErrInvalid.Errorf("%q is not an attribute name", name)
 	}
 	return l.addAttribute(at.block, name+" = "+text), nil
+}
+
+// overwrite puts a value, whose literal is text, in the place of the one in a slot.
+func (l layout) overwrite(at slot, value attr.Value, text string) splice {
+	if evaluatesTo(at.value, value) {
+		return splice{}
+	}
+	old := at.value.Range()
+	if heredoc, ok := asHeredoc(l.text[old.Start.Byte:old.End.Byte], value); ok {
+		return splice{old.Start.Byte, old.End.Byte, heredoc}
+	}
+	return splice{old.Start.Byte, old.End.Byte, l.hang(l.indentAt(at.item.Start.Byte), text)}
 }
 
 // RemoveAttribute takes a literal attribute, or a key of a map, out of a

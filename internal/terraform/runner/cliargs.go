@@ -62,9 +62,7 @@ func (r *Root) adoptCLIArgs() error {
 		case "replace", "exclude", "target-file", "exclude-file":
 			r.planFlags = append(r.planFlags, "-"+flag.name+"="+flag.value)
 		case "destroy":
-			if flag.value != "false" {
-				r.planFlags = append(r.planFlags, "-destroy")
-			}
+			r.Destroy = r.Destroy || flag.value != "false"
 		case "parallelism":
 			if own.Parallelism == 0 {
 				r.Parallelism, err = strconv.Atoi(flag.value)
@@ -79,6 +77,9 @@ func (r *Root) adoptCLIArgs() error {
 		if err != nil {
 			return fmt.Errorf("-%s in TF_CLI_ARGS: %w", flag.name, err)
 		}
+	}
+	if r.Destroy {
+		r.planFlags = append(r.planFlags, "-destroy")
 	}
 	r.Inputs = append(inputs, r.Inputs...)
 	return r.adoptInitArgs()

@@ -35,6 +35,7 @@ type Options struct {
 	Workspace     string
 	Inputs        []eval.Input // in command-line order, since the last one wins
 	Targets       []string
+	Destroy       bool // the plan is a destroy plan
 	Parallelism   int
 	LockTimeout   time.Duration
 	BackendConfig []string      // files or NAME=value, for init

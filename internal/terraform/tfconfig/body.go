@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -53,8 +54,8 @@ func (a *Argument) Text() string {
 	return value.Text()
 }
 
-// part wraps an expression that stands inside the argument's.
-func (a *Argument) part(expr hcl.Expression) *Argument {
+// Part wraps an expression that stands inside the argument's.
+func (a *Argument) Part(expr hcl.Expression) *Argument {
 	return &Argument{Location: locationOf(expr.Range()), Expr: expr, source: a.source}
 }
 
@@ -90,11 +91,19 @@ func (a *Argument) fields() map[string]*Argument {
 	pairs, _ := hcl.ExprMap(a.Expr)
 	fields := make(map[string]*Argument, len(pairs))
 	for _, pair := range pairs {
-		if key, ok := a.part(pair.Key).Literal(); ok {
-			fields[key.Text()] = a.part(pair.Value)
+		if key, ok := a.Part(pair.Key).Literal(); ok {
+			fields[key.Text()] = a.Part(pair.Value)
 		}
 	}
 	return fields
+}
+
+// Child returns an item of an object or a list that is written out, or nil.
+func (a *Argument) Child(key string) *Argument {
+	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(a.items()) {
+		return a.items()[i]
+	}
+	return a.fields()[key]
 }
 
 // items returns the elements of a list expression, and none for any other.
@@ -103,7 +112,7 @@ func (a *Argument) items() []*Argument {
 		return nil
 	}
 	exprs, _ := hcl.ExprList(a.Expr)
-	return lists.Map(exprs, a.part)
+	return lists.Map(exprs, a.Part)
 }
 
 // children returns the nested blocks of one type. In JSON they are an object, or
@@ -193,7 +202,7 @@ func (a *Argument) references() map[providerRef]providerRef {
 	pairs, _ := hcl.ExprMap(a.Expr)
 	refs := make(map[providerRef]providerRef, len(pairs))
 	for _, pair := range pairs {
-		refs[refOf(a.part(pair.Key))] = refOf(a.part(pair.Value))
+		refs[refOf(a.Part(pair.Key))] = refOf(a.Part(pair.Value))
 	}
 	return refs
 }

@@ -72,3 +72,8 @@ func ParseValues(source []byte, name string) map[string]attr.Value {
 	}
 	return values
 }
+
+// ParseAssignments is ParseValues for a caller that needs to know where each value is written.
+func ParseAssignments(source []byte, name string) map[string]*Argument {
+	return newBody(ParseFile(source, name), hcl.Range{}, source).Arguments
+}

@@ -74,6 +74,9 @@ type moduleJSON struct {
 	} `json:"resources"`
 }
 
+// FailedWhenMade is the summary of the one error that a failed plan's file gives.
+const FailedWhenMade = "The plan failed when it was made"
+
 // Parse reads the output of `terraform show -json PLAN`.
 func Parse(data []byte) (*Plan, error) {
 	var doc planJSON
@@ -103,7 +106,7 @@ func Parse(data []byte) (*Plan, error) {
 	if doc.Errored {
 		// Whoever made the plan replaces this with the real diagnostics.
 		plan.Diagnostics = tfdiags.Diagnostics{{
-			Summary: "The plan failed when it was made",
+			Summary: FailedWhenMade,
 			Detail:  "A plan file does not say why. Pass that run's output with --log, or run tfrepair without --plan.",
 		}}
 	}

@@ -3,6 +3,7 @@
 package tfplan
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 
@@ -51,6 +52,12 @@ type Change struct {
 	Provider     string // source address, such as registry.terraform.io/hashicorp/vault
 
 	before, after func() attr.Value
+}
+
+// NewRead returns the change of a data source that was read during the plan, which a plan does not list.
+func NewRead(addr addrs.Address, before, after attr.Value) *Change {
+	value := func(v attr.Value) func() attr.Value { return func() attr.Value { return v } }
+	return &Change{Address: addr, Action: Read, before: value(before), after: value(after)}
 }
 
 // ProviderSource returns Provider in its parts.
@@ -133,6 +140,21 @@ type Pending struct {
 	Add     int `json:"add"`
 	Change  int `json:"change"`
 	Destroy int `json:"destroy"`
+	// WithData counts those to destroy that hold data, which a plan alone does not tell.
+	WithData int `json:"-"`
+}
+
+// Destroyed says how many objects go, and how many of them hold data.
+func (p Pending) Destroyed() string {
+	switch {
+	case p.Destroy == 0:
+		return "0 to destroy"
+	case p.WithData == 0:
+		return fmt.Sprintf("%d to destroy (no data is known to go)", p.Destroy)
+	case p.WithData == 1:
+		return fmt.Sprintf("%d to destroy (1 holds data)", p.Destroy)
+	}
+	return fmt.Sprintf("%d to destroy (%d hold data)", p.Destroy, p.WithData)
 }
 
 // Pending counts the plan's changes, or returns nil if the plan failed.

@@ -1,0 +1,76 @@
+package detect
+
+import (
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// A Loss is what goes with an object when it is destroyed.
+type Loss struct {
+	// Holds reads after "loses its", and is "" if the object is not known to hold anything.
+	Holds string
+	// Sign says why it is taken to hold data, if the catalogue does not list its type.
+	Sign string
+	// Protection and Mitigation are as in config.Stateful.
+	Protection, Mitigation string
+}
+
+// guards are the arguments that providers give only to what is worth keeping.
+var guards = []string{
+	"deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
+	"termination_protection", "force_destroy",
+}
+
+// LossOf says what destroying an object loses, by its type and its stored attributes.
+func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
+	if _, isEmpty := p.empty.Load(addr); isEmpty {
+		return Loss{}
+	}
+	if entry, listed := p.Project.Stateful(addr.Type); listed {
+		loss := Loss{Protection: entry.Protection(object)}
+		if entry.HoldsData(object) {
+			loss.Holds, loss.Mitigation = entry.Holds, entry.Mitigation(object)
+		}
+		return loss
+	}
+	if p.PreventsDestroy(addr) {
+		return Loss{Holds: "contents", Sign: "its block has prevent_destroy"}
+	}
+	var loss Loss
+	for _, name := range lists.Where(object.Keys(), func(name string) bool { return slices.Contains(guards, name) }) {
+		loss.Holds, loss.Sign = "contents", "its type has "+name
+		if name != "force_destroy" && object.Get(name).True() {
+			loss.Protection = name + " is on"
+		}
+	}
+	return loss
+}
+
+// HoldsData reports whether a change is to an object that holds data.
+func (p *Pass) HoldsData(change *tfplan.Change) bool {
+	return p.LossOf(change.Address, change.Before()).Holds != ""
+}
+
+// SawEmpty records that a rule has looked into an object and found nothing, which counts for more than its type.
+func (p *Pass) SawEmpty(addr addrs.Address) { p.empty.Store(addr, true) }
+
+// PreventsDestroy reports whether an instance's block has prevent_destroy.
+func (p *Pass) PreventsDestroy(addr addrs.Address) bool {
+	resource := p.Config.Resource(addr)
+	return resource != nil && resource.Lifecycle().PreventDestroy
+}
+
+// Pending counts the plan's changes, or returns nil if the plan failed.
+func (p *Pass) Pending() *tfplan.Pending {
+	pending := p.Plan.Pending()
+	for _, change := range p.Plan.Changes {
+		if pending != nil && change.Action.Destroys() && p.HoldsData(change) {
+			pending.WithData++
+		}
+	}
+	return pending
+}

@@ -1,0 +1,294 @@
+package detect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// An originTracer follows destructions upstream, from one resource to the next.
+type originTracer struct {
+	*Pass
+	mu           sync.Mutex
+	destructions map[*tfplan.Change]Destruction
+	origins      map[string]Origin
+}
+
+// once works an origin out the first time that it is needed. A saved plan may be read
+// with a configuration that has a cycle, and that then finds the placeholder.
+func (t *originTracer) once(name string, find func() Origin) Origin {
+	if _, started := t.origins[name]; !started {
+		t.origins[name] = Origin{Key: name}
+		t.origins[name] = find()
+	}
+	return t.origins[name]
+}
+
+// renewing are the arguments that exist to have their object replaced.
+var renewing = []string{"keepers", "triggers", "triggers_replace", "rotate_when_changed"}
+
+func (t *originTracer) destruction(change *tfplan.Change) Destruction {
+	if known, started := t.destructions[change]; started {
+		return known
+	}
+	addr := change.Address
+	self := Link{Address: addr.String(), Location: t.Config.Location(addr)}
+	d := Destruction{Change: change, Origins: []Origin{{
+		Key: addr.Resource().String(), Says: "the plan does not say why", Chain: []Link{self},
+	}}}
+	t.destructions[change] = d
+	own := func(kind OriginKind, key, says string) []Origin {
+		return []Origin{{Kind: kind, Key: key, Says: says, Chain: []Link{self}, Address: addr}}
+	}
+	switch reason := change.Reason; {
+	case change.Action == tfplan.Delete && t.Destroying:
+		d.Origins, d.Asked = own(OriginRequest, "-destroy", "it is a destroy plan"), true
+	case change.Action == tfplan.Delete:
+		d.Origins = []Origin{t.removal(change).then(self)}
+		d.Asked = reason != "delete_because_wrong_repetition" && reason != "delete_because_no_move_target"
+	case reason == "replace_by_request":
+		d.Origins, d.Asked = own(OriginRequest, "-replace", "the plan was made with -replace"), true
+	case reason == "replace_because_tainted":
+		d.Origins = own(OriginTaint, addr.String(), addr.String()+" is tainted")
+	case reason == "replace_by_triggers":
+		self.Attribute = "replace_triggered_by"
+		d.Origins, d.Asked = []Origin{t.trigger(addr).then(self)}, true
+	case len(change.ReplacePaths) > 0:
+		d.Forcing = t.forcing(change)
+		d.Origins = lists.Map(d.Forcing, func(path attr.Path) Origin { return t.argument(change, path) })
+		d.Asked = !slices.ContainsFunc(d.Forcing, func(path attr.Path) bool {
+			return !slices.Contains(renewing, path[0])
+		})
+	}
+	// Nobody asks for what happens only because a value cannot be read yet.
+	d.Asked = d.Asked && !slices.ContainsFunc(d.Origins, func(o Origin) bool { return o.Kind == OriginDeferred })
+	t.destructions[change] = d
+	return d
+}
+
+// forcing leaves out the attributes that are unknown only because the object is replaced.
+func (t *originTracer) forcing(change *tfplan.Change) []attr.Path {
+	paths := lists.Where(change.ReplacePaths, func(path attr.Path) bool { return len(path) > 0 })
+	slices.SortFunc(paths, slices.Compare)
+	causes := lists.Where(paths, func(path attr.Path) bool {
+		before, after := change.Before().Get(path...), change.After().Get(path...)
+		return !Identical(before, after) && (!after.HasUnknown() || t.sets(change.Address, path[0]))
+	})
+	if len(causes) > 0 {
+		return causes
+	}
+	if len(paths) > 0 {
+		return paths
+	}
+	return []attr.Path{{"id"}}
+}
+
+func (t *originTracer) sets(addr addrs.Address, name string) bool {
+	resource := t.Config.Resource(addr)
+	return resource != nil && (resource.Arguments[name] != nil || len(resource.Blocks[name]) > 0)
+}
+
+// removal returns why an instance is no longer declared.
+func (t *originTracer) removal(change *tfplan.Change) Origin {
+	addr := change.Address
+	return t.once("delete "+addr.Resource().String(), func() Origin {
+		if t.NoConfig {
+			says := "the plan gives the reason " + cmp.Or(change.Reason, "that it is no longer declared")
+			return Origin{Kind: OriginRemoved, Key: addr.Resource().String(), Says: says}
+		}
+		block, argument, source := t.SourceOfRepetition(addr)
+		if argument == "" {
+			return Origin{Kind: OriginRemoved, Key: block, Says: "the configuration no longer declares " + block}
+		}
+		at := source.Location
+		if len(source.Way) > 0 {
+			at = addrs.Location{}
+		}
+		origin := t.fromSource(source, block).then(Link{Address: block, Attribute: argument, Location: at})
+		origin.Says = fmt.Sprintf("the %s of %s no longer asks for it; %s", argument, block, origin.Says)
+		return origin
+	})
+}
+
+// trigger returns the origin of the change that has fired a replace_triggered_by.
+func (t *originTracer) trigger(addr addrs.Address) Origin {
+	var triggers []tfconfig.ReplaceTrigger
+	if resource := t.Config.Resource(addr); resource != nil {
+		triggers = resource.ReplaceTriggers()
+	}
+	for _, trigger := range triggers {
+		named := trigger.Resource
+		named.Module = addr.Module
+		if trigger.OwnKey {
+			named.Key = addr.Key
+		}
+		for _, change := range t.Plan.Active() {
+			if change.Address != named && change.Address.Resource() != named || change.Action == tfplan.Create {
+				continue
+			}
+			if trigger.Attribute == "" {
+				return t.changeOf(change)
+			}
+			if !Identical(change.Before().Get(trigger.Attribute), change.After().Get(trigger.Attribute)) {
+				return t.attribute(change.Address, trigger.Attribute)
+			}
+		}
+	}
+	return Origin{Key: addr.Resource().String(), Says: "its replace_triggered_by has fired"}
+}
+
+// argument returns the origin of a planned value that the configuration gives, or leaves out.
+func (t *originTracer) argument(change *tfplan.Change, path attr.Path) Origin {
+	addr := change.Address
+	return t.once(addr.String()+" "+path.String(), func() Origin {
+		before, after := change.Before().Get(path...), change.After().Get(path...)
+		self := linkOf(addr.String(), path.String(), before, after, t.Config.Location(addr))
+		if resource := t.Config.Resource(addr); resource != nil && resource.Argument(path...) != nil {
+			self.Location = resource.Argument(path...).Location
+		}
+		if outside := t.Plan.Drifted(addr); outside != nil && !after.HasUnknown() &&
+			Satisfies(outside.Before().Get(path...), after) {
+			return t.drifted(addr, path.String()).then(self)
+		}
+		source := t.SourceOf(change, path)
+		origin := t.fromSource(source, addr.Block().String()+"."+path.String())
+		if change.Importing && origin.Kind == OriginValue {
+			origin.Says = fmt.Sprintf("the import gives %s another value than the configuration; %s", path, origin.Says)
+		}
+		if len(source.Way) == 0 && origin.Kind == OriginValue {
+			self.Location = source.Location
+		}
+		return origin.then(self)
+	})
+}
+
+func (t *originTracer) drifted(addr addrs.Address, attribute string) Origin {
+	return Origin{
+		Kind: OriginOutside, Key: addr.String(), Address: addr,
+		Says: fmt.Sprintf("the %s of %s was changed outside Terraform", attribute, addr),
+	}
+}
+
+// fromSource returns the origin behind the source of an argument, whose name is subject.
+func (t *originTracer) fromSource(source eval.Source, subject string) Origin {
+	origin := Origin{Kind: OriginValue, Key: source.Location.String(), Source: source}
+	switch source.Kind {
+	case eval.FromResource:
+		origin = t.attribute(source.Flow.From, source.Flow.Attribute)
+	case eval.FromLiteral:
+		origin.Says = "the value is written at " + origin.Key
+	case eval.FromOutside:
+		origin.Key = source.Way[0].Name
+		origin.Says = fmt.Sprintf("%s is given from outside, %s", origin.Key, source.Outside)
+	case eval.FromDefault:
+		origin.Key = subject
+		origin.Says = "the configuration does not set it: the argument was removed, or the provider has a new default"
+	case eval.FromExpression:
+		origin.Says = "the value is worked out at " + origin.Key
+		if len(source.Inputs) > 0 {
+			origin.Says += ", so the change is there or in " + words.Few(source.Inputs, MaxListed)
+		}
+	default:
+		return Origin{Key: subject, Says: "the configuration is not here, so the value cannot be followed"}
+	}
+	return origin.then(lists.Map(source.Way, func(hop eval.Hop) Link {
+		if hop.To.IsUnknown() {
+			return Link{Address: hop.Name, Location: hop.Location}
+		}
+		return linkOf(hop.Name, "", hop.From, hop.To, hop.Location)
+	})...)
+}
+
+// attribute returns why another resource's attribute will not be what the last apply saw.
+func (t *originTracer) attribute(addr addrs.Address, name string) Origin {
+	from, to := t.Values(addr, name)
+	self := linkOf(addr.String(), name, from, to, t.Config.Location(addr))
+	switch change := t.Plan.Change(addr); {
+	case addr.Data:
+		return t.once(addr.String(), func() Origin { return t.dataSource(addr) }).then(self)
+	case change == nil || change.Action == tfplan.NoOp:
+		return t.drifted(addr, name).then(self)
+	case change.Action != tfplan.Create && t.sets(addr, name) && !Identical(change.Before().Get(name), to):
+		origin := t.argument(change, attr.Path{name})
+		origin.Indirect = origin.Indirect || change.Action.Destroys()
+		return origin
+	default:
+		return t.changeOf(change).then(self)
+	}
+}
+
+// changeOf returns the origin of any planned change.
+func (t *originTracer) changeOf(change *tfplan.Change) Origin {
+	addr := change.Address
+	if change.Action.Destroys() {
+		origin := t.destruction(change).Origins[0]
+		origin.Indirect = true
+		return origin
+	}
+	for _, difference := range change.Diff() {
+		if change.Action != tfplan.Create && len(difference.Path) > 0 && t.sets(addr, difference.Path[0]) {
+			return t.argument(change, difference.Path[:1])
+		}
+	}
+	origin := Origin{Kind: OriginNew, Key: addr.String(), Says: fmt.Sprintf("the plan will %s %s", change.Action, addr)}
+	if outside := t.Plan.Drifted(addr); outside != nil && outside.Action == tfplan.Delete {
+		origin.Kind, origin.Says = OriginOutside, addr.String()+" has expired or was deleted, and is created again"
+	}
+	return origin
+}
+
+// dataSource returns why a data source gives another answer, or none yet.
+func (t *originTracer) dataSource(addr addrs.Address) Origin {
+	change := t.Plan.Change(addr)
+	if change == nil || change.Action != tfplan.Read {
+		return t.newAnswer(addr)
+	}
+	if change.Reason == "read_because_config_unknown" {
+		for _, name := range change.After().Keys() {
+			if t.sets(addr, name) && change.After().Get(name).HasUnknown() {
+				origin := t.argument(change, attr.Path{name})
+				origin.Says += fmt.Sprintf("; %s is put off until apply, since its %s is not known yet", addr, name)
+				return origin
+			}
+		}
+	}
+	origin := Origin{Kind: OriginDeferred, Key: addr.Block().String()}
+	origin.Says = fmt.Sprintf("the value may not change at all: it is unknown only because %s is put off until apply",
+		addr)
+	deferrals := t.Deferrals(addr)
+	if len(deferrals) == 0 {
+		return origin
+	}
+	origin.Pending = lists.Map(deferrals, func(d eval.Deferral) *tfplan.Change { return d.Change })
+	first := deferrals[0]
+	origin.Key = first.Change.Address.Block().String()
+	origin.Says += fmt.Sprintf(", after the pending %s of %s", first.Change.Action, first.Change.Address)
+	origin.Chain = []Link{{Address: first.Change.Address.String(), Location: t.Config.Location(first.Change.Address)}}
+	if first.DependsOn.IsZero() {
+		return origin
+	}
+	origin.Says += ", as the depends_on at " + first.DependsOn.String() + " asks"
+	return origin.then(Link{Address: "depends_on", Location: first.DependsOn})
+}
+
+// newAnswer tells a data source that was asked something else from one whose object has changed.
+func (t *originTracer) newAnswer(addr addrs.Address) Origin {
+	stored, read := t.Values(addr, "")
+	for _, name := range read.Keys() {
+		if t.sets(addr, name) && !stored.IsNull() && !Equivalent(stored.Get(name), read.Get(name)) {
+			return t.argument(tfplan.NewRead(addr, stored, read), attr.Path{name})
+		}
+	}
+	return Origin{
+		Kind: OriginOutside, Key: addr.String(), Says: addr.String() + " gives another answer than at the last apply",
+	}
+}

@@ -1,0 +1,158 @@
+package owner
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+var sharedRule = detect.Rule{
+	ID: "resource-shared", Title: "Two owners", Severity: detect.Error, Kinds: []fix.Kind{fix.KindForget},
+	Doc: "One object has two owners and the plan destroys it through one, or two blocks would create one object.\n\n" +
+		"Terraform does not notice: the apply deletes the live object and exits 0. It comes of a second import, of an " +
+		"`import` block that is used to rename, or of a `moved` block that could not be carried out. It is a warning " +
+		"while both owners stay.\n\n" +
+		"Two entries are one object if they have one ID, one provider configuration and no attribute that disagrees. " +
+		"An entry of another scanned root counts if the two have one ARN, self link, accessor or UID. Two creates " +
+		"are one object if the `import_id` catalogue gives both the same ID.\n\n" +
+		"`forget` drops the entry that is leaving, and deletes nothing.",
+	NeedsOnlyPlan: true,
+	Run:           shared,
+}
+
+func shared(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	var findings []detect.Finding
+	for _, owners := range pass.SharedObjects() {
+		keepers := lists.Where(owners, func(o detect.Owner) bool { return !o.Action.Destroys() })
+		leaving := lists.Where(owners, func(o detect.Owner) bool { return o.Action.Destroys() })
+		staying := lists.Where(keepers, func(o detect.Owner) bool { return o.Action != tfplan.Forget })
+		switch {
+		case len(keepers) == 0:
+		case len(leaving) > 0:
+			findings = append(findings, lists.Map(leaving, func(o detect.Owner) detect.Finding {
+				return destroyedThrough(pass, o, keepers[0])
+			})...)
+		case len(staying) > 1 && staying[0].Root == "":
+			findings = append(findings, heldTwice(staying))
+		}
+	}
+	return append(findings, createdTwice(pass)...), nil
+}
+
+func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Finding {
+	addr := leaving.Address
+	f := detect.Finding{
+		Address: addr, Covers: []addrs.Address{addr},
+		Summary: fmt.Sprintf("the plan %ss %s, and with it the object that %s still holds",
+			leaving.Action, addr, keeper),
+		Evidence: []string{sameID(leaving)},
+		Sides: detect.Sides{
+			Config: keeper.String(), State: addr.String() + " and " + keeper.String(), Live: "one object",
+		},
+	}
+	if keeper.Root == "" {
+		f.Location = pass.Config.Location(keeper.Address)
+	}
+	if keeper.Importing {
+		f.Evidence = append(f.Evidence, "an import block gives "+keeper.String()+" the object, and does not move it")
+	}
+	if len(pass.Plan.Warnings().Mentioning(addr.String()+" could not move")) > 0 {
+		f.Evidence = append(f.Evidence, "its moved block cannot be carried out, since the new address is taken")
+	}
+	switch {
+	case leaving.Deposed != "":
+		f.Summary = fmt.Sprintf("the plan deletes the deposed object of %s, which is the one that %s holds",
+			addr, keeper)
+		f.Advice = fmt.Sprintf("Remove %s from the state, which takes both entries, and import the object again.", addr)
+	case leaving.Action == tfplan.Replace:
+		f.Advice = "Remove one of the two blocks, and run again."
+	default:
+		f.Fixes = []fix.Fix{{
+			Kind: fix.KindForget, Risk: fix.Review, Title: "Forget " + addr.String() + ", and keep the object",
+			Steps: []fix.Step{fix.Forget{Addresses: []addrs.Address{addr}}},
+		}}
+	}
+	return f
+}
+
+func sameID(owner detect.Owner) string {
+	return "both stand for the object with the ID " + owner.Attributes().Get("id").String()
+}
+
+func heldTwice(owners []detect.Owner) detect.Finding {
+	return detect.Finding{
+		Address: owners[0].Address, Severity: detect.Warning,
+		Summary:  words.Few(words.Of(owners), detect.MaxListed) + " hold one object, so to delete either deletes it",
+		Evidence: []string{sameID(owners[0])},
+		Advice:   "Remove all but one of the blocks, and run tfrepair before you apply: it forgets their entries.",
+	}
+}
+
+// createdTwice finds the creates whose name another block gives its object too.
+func createdTwice(pass *detect.Pass) []detect.Finding {
+	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Action == tfplan.Create })
+	types := lists.Set(lists.Map(creates, func(c *tfplan.Change) string { return c.Address.Type }))
+	named := map[[2]string][]*tfplan.Change{}
+	for _, change := range pass.Plan.Changes {
+		if types[change.Address.Type] && !change.Address.Data && !pass.NoConfig {
+			for _, name := range pass.UniqueNames(change.Address.Type, change.After()) {
+				key := [2]string{change.Address.Type, name}
+				named[key] = append(named[key], change)
+			}
+		}
+	}
+	var findings []detect.Finding
+	reported := map[*tfplan.Change]bool{}
+	for _, create := range creates {
+		names := pass.UniqueNames(create.Address.Type, create.After())
+		if len(names) == 0 || reported[create] {
+			continue
+		}
+		rivals := lists.Where(named[[2]string{create.Address.Type, names[0]}], func(other *tfplan.Change) bool {
+			return other != create && areOneObject(pass, create.Address, other.Address)
+		})
+		if len(rivals) == 0 {
+			continue
+		}
+		maps.Copy(reported, lists.Set(rivals))
+		all := append([]addrs.Address{create.Address}, lists.Map(rivals, func(c *tfplan.Change) addrs.Address {
+			return c.Address
+		})...)
+		findings = append(findings, detect.Finding{
+			Address: create.Address, Title: "Created twice",
+			Covers: lists.Where(all, func(a addrs.Address) bool {
+				return pass.Plan.Change(a).Action == tfplan.Create
+			}),
+			Summary: fmt.Sprintf("%s would make or write one object, %q",
+				words.Few(words.Of(all), detect.MaxListed), names[0]),
+			Evidence: []string{"they have one name and one provider configuration, so the second fails or overwrites the first"},
+			Advice:   "Keep one of the blocks, or give each object a name of its own.",
+		})
+	}
+	return findings
+}
+
+// areOneObject judges two instances that have one name by what their blocks say of where it is.
+func areOneObject(pass *detect.Pass, a, b addrs.Address) bool {
+	entry, _ := pass.Project.ImportID(a.Type)
+	first, second := settingsOf(pass, a), settingsOf(pass, b)
+	return pass.SameProvider(pass.ProviderOf(a), pass.ProviderOf(b)) &&
+		!slices.ContainsFunc(slices.Concat(first.Keys(), second.Keys()), func(name string) bool {
+			places := slices.Contains(detect.Scopes, name) || entry.Uses(name)
+			return places && !detect.Equivalent(first.Get(name), second.Get(name))
+		})
+}
+
+func settingsOf(pass *detect.Pass, addr addrs.Address) attr.Value {
+	type key struct{ addrs.Address }
+	return detect.Memo(pass, key{addr}, func() attr.Value { return pass.Configured(addr).Settings })
+}

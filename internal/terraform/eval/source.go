@@ -1,0 +1,228 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// A SourceKind is a sort of place at which a changed value can begin.
+type SourceKind uint8
+
+const (
+	// FromLiteral is a value that is written out in a .tf or .tfvars file.
+	FromLiteral SourceKind = iota + 1
+	// FromExpression is an expression of which no one part can be shown to have changed.
+	FromExpression
+	// FromOutside is a variable that no file gives.
+	FromOutside
+	// FromResource is an attribute of a resource or a data source that the plan sees change.
+	FromResource
+	// FromDefault is an argument that the configuration does not set.
+	FromDefault
+)
+
+// A Source is where the new value of an argument begins, short of another resource.
+type Source struct {
+	Kind     SourceKind
+	Location addrs.Location
+	// Way lists the variables, locals and outputs between there and the argument, the furthest first.
+	Way []Hop
+	// Flow is set for FromResource, Outside for FromOutside, and Inputs for FromExpression.
+	Flow    Flow
+	Outside string
+	Inputs  []string
+	// Place is set for a literal that can be named to an edit, and for a default.
+	Place Place
+	// Old is what the place must hold for the argument to keep its value, or is unknown.
+	Old attr.Value
+}
+
+// A Hop is a named value on the way from a Source. Its From is unknown if it cannot be worked out.
+type Hop struct {
+	Name     string
+	Location addrs.Location
+	From, To attr.Value
+}
+
+// A Place names a value within its file.
+type Place struct {
+	Block []string // the type and the labels; none in a variable file
+	Path  attr.Path
+	// Named is as in Assignment.
+	Named bool
+}
+
+func (p Place) inside(path ...string) Place {
+	if len(p.Path) > 0 {
+		p.Path = slices.Concat(p.Path, path)
+	}
+	return p
+}
+
+// SourceOf follows the attribute that forces a replacement back to where its value changed.
+//
+// No record of the earlier configuration exists. What is known is the attribute's old
+// value, so each step asks which part of an expression that value disagrees with.
+func (e *Evaluator) SourceOf(change *tfplan.Change, path attr.Path) Source {
+	addr, resource := change.Address, e.Config.Resource(change.Address)
+	if resource == nil {
+		return Source{}
+	}
+	if source, ok := e.changedFlow(e.Configured(addr).Flows, path, change.After().Get(path...)); ok {
+		return source
+	}
+	if diff := attr.Diff(change.Before().Get(path...), change.After().Get(path...)); len(diff) == 1 &&
+		change.After().Get(path...).Kind() == change.Before().Get(path...).Kind() {
+		path = slices.Concat(path, diff[0].Path)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	old, place := change.Before().Get(path...), Place{Block: []string{"resource", addr.Type, addr.Name}}
+	body, rest := resource.Body, path
+	for len(rest) > 2 && len(body.Blocks[rest[0]]) == 1 && body.Blocks[rest[0]][0].Iterator == "" {
+		body, rest = body.Blocks[rest[0]][0], rest[2:]
+	}
+	place.Path = path[:len(path)-len(rest)+1]
+	switch argument, blocks := body.Arguments[rest[0]], body.Blocks[rest[0]]; {
+	case len(blocks) > 0:
+		return Source{Kind: FromExpression, Location: blocks[0].Location, Old: attr.Unknown()}
+	case argument == nil:
+		return Source{Kind: FromDefault, Location: body.Location, Place: place, Old: change.Before().Get(place.Path...)}
+	default:
+		return e.follow(e.siteIn(addr.Module, resource.Body, addr.Key), argument, rest[1:], place, old)
+	}
+}
+
+// SourceOfRepetition follows the count, for_each or enabled that no longer gives an
+// instance: that of a module on the way to it, or else its own. It returns the block
+// that has the argument, and the argument's name, which is "" if the block itself is gone.
+func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument string, source Source) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var module addrs.Module
+	for _, call := range addr.Module.Calls() {
+		block, body := module.Child(call.Name, ""), e.Config.Module(module).Calls[call.Name]
+		if body == nil || e.Config.Module(block) == nil {
+			return string(block), "", Source{}
+		}
+		if !e.gives(module, body, call.Key) {
+			had := func(a addrs.Address, i int) bool {
+				return strings.HasPrefix(string(a.Module), string(module.Child(call.Name, addrs.IntKey(i))))
+			}
+			argument, source = e.repetition(module, body, []string{"module", call.Name}, call.Key, had)
+			return string(block), argument, source
+		}
+		module = module.Child(call.Name, call.Key)
+	}
+	if resource := e.Config.Resource(addr); resource != nil {
+		had := func(a addrs.Address, i int) bool { return a.Key == addrs.IntKey(i) && a.Resource() == addr.Resource() }
+		argument, source = e.repetition(module, resource.Body,
+			[]string{"resource", addr.Type, addr.Name}, addr.Key, had)
+	}
+	return addr.Resource().String(), argument, source
+}
+
+// gives reports whether a block has an instance with a key, or may have.
+func (e *Evaluator) gives(module addrs.Module, body *tfconfig.Body, key addrs.Key) bool {
+	if enabled := body.Argument("lifecycle", "0", "enabled"); enabled != nil {
+		return e.valueOf(site{scope: scope{module: module}}, enabled).Text() != "false"
+	}
+	if !repeats(body) {
+		return key == ""
+	}
+	keys, known := e.keys(module, body)
+	return !known || slices.Contains(keys, key)
+}
+
+// repetition follows a block's meta-argument. had says whether an address is in its instance with an index.
+func (e *Evaluator) repetition(
+	module addrs.Module, body *tfconfig.Body, block []string, key addrs.Key, had func(addrs.Address, int) bool,
+) (string, Source) {
+	at := site{scope: scope{module: module}}
+	for _, path := range []attr.Path{{"count"}, {"for_each"}, {"lifecycle", "0", "enabled"}} {
+		argument, name, old := body.Argument(path...), path[len(path)-1], attr.Unknown()
+		if argument == nil {
+			continue
+		}
+		if source, ok := e.changedFlow(flowsInto(path, e.evaluate(at.scope, argument).value), path, attr.Value{}); ok {
+			return name, source
+		}
+		if index, isIndex := key.Value().Int(); name == "count" && isIndex {
+			count := int(index) + 1
+			for slices.ContainsFunc(e.Plan.Changes, func(c *tfplan.Change) bool { return had(c.Address, count) }) {
+				count++
+			}
+			old = attr.Int(int64(count))
+		} else if name == "enabled" {
+			old = attr.Bool(true)
+		}
+		return name, e.follow(at, argument, nil, Place{Block: block, Path: path}, old)
+	}
+	return "count", Source{Kind: FromExpression, Location: body.Location, Old: attr.Unknown()}
+}
+
+// changedFlow picks a flow into a path from an attribute that the plan sees change. One
+// that is unknown comes first, and cannot be behind a value that is known.
+func (e *Evaluator) changedFlow(flows []Flow, path attr.Path, after attr.Value) (Source, bool) {
+	flows = lists.Where(flows, func(flow Flow) bool {
+		from, to := e.Values(flow.From, flow.Attribute)
+		return flow.Argument.Overlaps(path) && to.HasUnknown() == after.HasUnknown() && !same(from, to)
+	})
+	if len(flows) == 0 {
+		return Source{}, false
+	}
+	source := Source{
+		Kind: FromResource, Flow: flows[0], Location: e.Config.Location(flows[0].From), Old: attr.Unknown(),
+	}
+	for _, name := range flows[0].Via {
+		source.Way = append(source.Way, Hop{name, e.locate(name), attr.Unknown(), attr.Unknown()})
+	}
+	return source, true
+}
+
+// Values returns an attribute as the last apply stored it, and as the plan would leave it.
+func (e *Evaluator) Values(addr addrs.Address, path ...string) (stored, planned attr.Value) {
+	planned, isRefreshed := e.Plan.Refreshed(addr)
+	stored, storedAt := planned, addr
+	if change := e.Plan.Change(addr); change != nil {
+		stored, planned, storedAt = change.Before(), change.After(), cmp.Or(change.MovedFrom, addr)
+	} else if !isRefreshed {
+		return stored, planned
+	}
+	if object := e.State.Object(storedAt); object != nil {
+		stored = object.Attributes()
+	}
+	if path[0] == "" { // a flow from an object that is not known at all
+		return stored, planned
+	}
+	return stored.Get(path...), planned.Get(path...)
+}
+
+// locate returns where a variable, a local or an output gets its value, given its full name.
+func (e *Evaluator) locate(qualified string) addrs.Location {
+	parts := strings.Split(qualified, ".")
+	last := len(parts) - 1
+	at, kind, name := addrs.Module(strings.Join(parts[:last-1], ".")), parts[last-1], parts[last]
+	var argument *tfconfig.Argument
+	switch module := e.Config.Module(at); {
+	case module == nil:
+	case kind == "local":
+		argument = module.Locals[name]
+	case kind == "output":
+		argument = module.Outputs[name].Arguments["value"]
+	case at != "":
+		_, call := e.callOf(at)
+		argument = call.Arguments[name]
+	}
+	if argument == nil {
+		return addrs.Location{}
+	}
+	return argument.Location
+}

@@ -1,0 +1,94 @@
+package eval
+
+import (
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
+)
+
+// maxVarFiles bounds the files that are read on a guess.
+const maxVarFiles = 100
+
+// VarFiles lists the variable files that a plan of this root could be given: those in
+// its directory, one level below it, and beside a file that this plan was given.
+func (e *Evaluator) VarFiles() []string {
+	dirs := []string{"."}
+	entries, _ := os.ReadDir(e.Dir) // a directory that cannot be read has no candidates
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			dirs = append(dirs, entry.Name())
+		}
+	}
+	for _, given := range e.Variables {
+		if given.Named {
+			dirs = append(dirs, path.Dir(given.Argument.Location.File))
+		}
+	}
+	slices.Sort(dirs)
+	var files []string
+	for _, dir := range slices.Compact(dirs) {
+		entries, _ := os.ReadDir(disk.Resolve(e.Dir, dir))
+		for _, entry := range entries {
+			name := strings.TrimSuffix(entry.Name(), ".json")
+			automatic := dir == "." && (name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars"))
+			if strings.HasSuffix(name, ".tfvars") && !automatic {
+				files = append(files, path.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files[:min(len(files), maxVarFiles)]
+}
+
+// Differing lists the variables to which some files, read in order, give other values
+// than the plan has. A file that cannot be read gives none.
+func (e *Evaluator) Differing(files ...string) []string {
+	values := Variables{}
+	for _, file := range files {
+		_ = values.addFile(e.Dir, file, true)
+	}
+	return e.differing(values)
+}
+
+func (e *Evaluator) differing(values Variables) []string {
+	return lists.Where(slices.Sorted(maps.Keys(values)), func(name string) bool {
+		return e.Config.Root.Variables[name] != nil && !e.has(name, values[name].Value)
+	})
+}
+
+// has reports whether a root variable has a value, once both have its type.
+func (e *Evaluator) has(name string, value attr.Value) bool {
+	typed := func(v attr.Value) attr.Value { return attr.FromCty(e.Config.Root.Variables[name].Convert(v.Cty())) }
+	return same(typed(e.Variable(name)), typed(value))
+}
+
+func same(a, b attr.Value) bool { return (attr.Loose | attr.AllowConversion).Match(a, b) }
+
+// assignment returns where a root variable's value was given, unless it is the default.
+// A saved plan does not record that, so its values are compared with those of the files.
+func (e *Evaluator) assignment(name string) (Assignment, bool) {
+	given, isGiven := e.Variables[name]
+	local := given.Value
+	if !isGiven {
+		local, _ = e.Config.Root.Variables[name].Body.Arguments["default"].Constant()
+	}
+	if !e.Plan.Saved || e.has(name, local) {
+		return given, isGiven
+	}
+	var fitting []Assignment
+	for _, file := range e.VarFiles() {
+		values := Variables{}
+		if values.addFile(e.Dir, file, true) == nil && values[name].Named && len(e.differing(values)) == 0 {
+			fitting = append(fitting, values[name])
+		}
+	}
+	if len(fitting) == 1 {
+		return fitting[0], true
+	}
+	return Assignment{Outside: "when the plan was made"}, true
+}
