@@ -25,7 +25,7 @@ var mismatchRule = detect.Rule{
 		"Names can repeat in another account or on another server, so it is a warning where the other's provider " +
 		"settings cannot be worked out. No import is offered, and while it is an error no other fix runs.",
 	// With the wrong state in hand, all else that is found is a symptom.
-	Precedes: detect.FamilyStateFile, BlocksRepairs: true,
+	Precedes: detect.FamilySetup, BlocksRepairs: true,
 	Run: mismatch,
 }
 

@@ -46,7 +46,7 @@ func lacksVarFiles(pass *detect.Pass) (detect.Finding, bool) {
 		}), " or ") + ".",
 		Explains: detect.ExplainingMentions("No value for required variable"),
 	}
-	if !pass.Plan.Failed() && !renamingOf(pass).destroys {
+	if !slices.ContainsFunc(pass.Plan.Diagnostics, f.Explains) && !renamingOf(pass).destroys {
 		f.Severity = detect.Warning
 	}
 	return f, true

@@ -29,7 +29,7 @@ var unsavedRule = detect.Rule{
 
 const erroredState = "errored.tfstate"
 
-func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	file, err := tfstate.ReadFile(filepath.Join(pass.Dir, erroredState))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -63,7 +63,12 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	// caught up was written afterwards. A push then only fills addresses that it lacks.
 	overtaken := len(pass.State.Objects) > 0 && pass.State.Serial >= file.Serial
 	isTaken := func(o *tfstate.Object) bool { return pass.State.Object(o.Address) != nil }
-	switch {
+	switch home := homeOf(ctx, pass, file); {
+	case home != "":
+		finding.Summary = fmt.Sprintf("%s holds %s of %s, which may never have been saved", erroredState, count, home)
+		finding.Evidence = append(finding.Evidence, "it has the lineage of that state")
+		finding.Advice = "It must not be pushed here, or its objects would have two owners. Run tfrepair in " +
+			home + "."
 	// A backend that was never written makes up a lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
 		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved",
@@ -104,8 +109,25 @@ func unsaved(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 				fix.Archive{File: erroredState},
 			},
 		}}
+		if file.Lineage != pass.State.Lineage {
+			pass.WeighUnreadRivals(ctx, &finding)
+		}
 	}
 	return []detect.Finding{finding}, nil
+}
+
+// homeOf names the other workspace or root whose state the file is a version of, or is "".
+// The file does not name its workspace, and an empty one would take any state.
+func homeOf(ctx context.Context, pass *detect.Pass, file *tfstate.State) string {
+	if file.Lineage == pass.State.Lineage {
+		return ""
+	}
+	for _, rival := range pass.Rivals(ctx).Read {
+		if rival.State.Lineage == file.Lineage {
+			return rival.Name
+		}
+	}
+	return ""
 }
 
 // lostRotation reports the objects that may have been replaced without a trace in

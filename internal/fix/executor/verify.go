@@ -55,6 +55,9 @@ func (t *target) planAgain(ctx context.Context, tasks []*task) *tfplan.Plan {
 
 func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 	t.verifyTriggers(next, lists.Where(tasks, is[apply]))
+	if t.name == fix.OwnRoot {
+		t.correctNextPlans(next, jobsOf(tasks))
+	}
 	protected := map[addrs.Address]bool{}
 	for _, k := range tasks {
 		if k.job.live() {
@@ -78,6 +81,20 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 					job.Err = fmt.Errorf("%w; %w", job.Err, job.masker.MaskError(err))
 				}
 				job.stop(err)
+			}
+		}
+	}
+}
+
+// correctNextPlans puts the real change in the place of a previewed one that another fix
+// of the round has altered. No proof can show a write to a server before it is made.
+func (t *target) correctNextPlans(next *tfplan.Plan, jobs []*Job) {
+	for _, job := range jobs {
+		for i, shown := range job.NextPlanChanges {
+			addr, _ := addrs.ParseAddress(shown.Subject) // a deposed object has none, and one fate
+			if change := next.Change(addr); change != nil && !change.Action.Idle() &&
+				string(change.Action) != shown.Action {
+				job.NextPlanChanges[i] = t.round.describeChange(change)
 			}
 		}
 	}
