@@ -37,6 +37,8 @@ type Finding struct {
 	Summary  string
 	Reason   string
 	Evidence []string
+	Group    string
+	Cause    []Link
 	Advice   Lines
 	Fixes    []Fix
 	Applied  *struct {
@@ -155,4 +157,13 @@ func (r Report) WantFixed(id, kind string) Report {
 		r.t.Fatalf("want %s fixed by %s in\n%s", id, kind, r.Result)
 	}
 	return r
+}
+
+// A Link is one step of a finding's cause.
+type Link struct {
+	Address, Attribute, From, To string
+	Location                     struct {
+		File string
+		Line int
+	}
 }
