@@ -102,7 +102,8 @@ func namesOf(pass *detect.Pass, addr addrs.Address, object attr.Value) []string 
 func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	for _, sibling := range pass.Rivals(ctx).Read {
 		held := heldBy(pass, sibling, r.taken)
-		if 2*len(held) <= len(r.taken) {
+		// One name that two roots share is a conflict over that object, which other rules report.
+		if 2*len(held) <= len(r.taken) || sibling.Workspace == "" && len(held) == 1 {
 			continue
 		}
 		same, known := reachesSamePlace(pass, sibling, pass.ProviderOf(held[0].Address))

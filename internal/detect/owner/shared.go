@@ -129,9 +129,6 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 		})...)
 		findings = append(findings, detect.Finding{
 			Address: create.Address, Title: "Created twice",
-			Covers: lists.Where(all, func(a addrs.Address) bool {
-				return pass.Plan.Change(a).Action == tfplan.Create
-			}),
 			Summary: fmt.Sprintf("%s would make or write one object, %q",
 				words.Few(words.Of(all), detect.MaxListed), names[0]),
 			Evidence: []string{"they have one name and one provider configuration, so the second fails or overwrites the first"},

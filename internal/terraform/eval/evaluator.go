@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
@@ -37,6 +38,7 @@ type Evaluator struct {
 	mu        sync.Mutex
 	named     map[string]result // locals, variables, outputs and resources, by full name
 	instances func() map[addrs.Address][]addrs.Key
+	changed   func() []string // the addresses of the plan's changes
 }
 
 type result struct {
@@ -65,6 +67,9 @@ func (s scope) with(name string, key, value cty.Value, from result) scope {
 func New(context Context) *Evaluator {
 	e := &Evaluator{Context: context, named: map[string]result{}}
 	e.instances = sync.OnceValue(e.indexInstances)
+	e.changed = sync.OnceValue(func() []string {
+		return lists.Map(e.Plan.Changes, func(change *tfplan.Change) string { return change.Address.String() })
+	})
 	return e
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tfrepair/internal/attr"
@@ -113,18 +114,14 @@ func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument stri
 			return string(block), "", Source{}
 		}
 		if !e.gives(module, body, call.Key) {
-			had := func(a addrs.Address, i int) bool {
-				return strings.HasPrefix(string(a.Module), string(module.Child(call.Name, addrs.IntKey(i))))
-			}
-			argument, source = e.repetition(module, body, []string{"module", call.Name}, call.Key, had)
+			argument, source = e.repetition(module, body, []string{"module", call.Name}, string(block))
 			return string(block), argument, source
 		}
 		module = module.Child(call.Name, call.Key)
 	}
 	if resource := e.Config.Resource(addr); resource != nil {
-		had := func(a addrs.Address, i int) bool { return a.Key == addrs.IntKey(i) && a.Resource() == addr.Resource() }
-		argument, source = e.repetition(module, resource.Body,
-			[]string{"resource", addr.Type, addr.Name}, addr.Key, had)
+		labels := []string{"resource", addr.Type, addr.Name}
+		argument, source = e.repetition(module, resource.Body, labels, addr.Resource().String())
 	}
 	return addr.Resource().String(), argument, source
 }
@@ -141,9 +138,9 @@ func (e *Evaluator) gives(module addrs.Module, body *tfconfig.Body, key addrs.Ke
 	return !known || slices.Contains(keys, key)
 }
 
-// repetition follows a block's meta-argument. had says whether an address is in its instance with an index.
+// repetition follows the meta-argument of the block that has an address.
 func (e *Evaluator) repetition(
-	module addrs.Module, body *tfconfig.Body, block []string, key addrs.Key, had func(addrs.Address, int) bool,
+	module addrs.Module, body *tfconfig.Body, block []string, address string,
 ) (string, Source) {
 	at := site{scope: scope{module: module}}
 	for _, path := range []attr.Path{{"count"}, {"for_each"}, {"lifecycle", "0", "enabled"}} {
@@ -154,18 +151,27 @@ func (e *Evaluator) repetition(
 		if source, ok := e.changedFlow(flowsInto(path, e.evaluate(at.scope, argument).value), path, attr.Value{}); ok {
 			return name, source
 		}
-		if index, isIndex := key.Value().Int(); name == "count" && isIndex {
-			count := int(index) + 1
-			for slices.ContainsFunc(e.Plan.Changes, func(c *tfplan.Change) bool { return had(c.Address, count) }) {
-				count++
-			}
-			old = attr.Int(int64(count))
+		if count := e.earlierCount(address); name == "count" && count > 0 {
+			old = attr.Int(count)
 		} else if name == "enabled" {
 			old = attr.Bool(true)
 		}
 		return name, e.follow(at, argument, nil, Place{Block: block, Path: path}, old)
 	}
 	return "count", Source{Kind: FromExpression, Location: body.Location, Old: attr.Unknown()}
+}
+
+// earlierCount returns one more than the highest index that the plan has of a resource or a module call.
+func (e *Evaluator) earlierCount(address string) (count int64) {
+	for _, name := range e.changed() {
+		if rest, ok := strings.CutPrefix(name, address); ok && strings.HasPrefix(rest, "[") {
+			digits, _, _ := strings.Cut(rest[1:], "]")
+			if index, err := strconv.ParseInt(digits, 10, 64); err == nil {
+				count = max(count, index+1)
+			}
+		}
+	}
+	return count
 }
 
 // changedFlow picks a flow into a path from an attribute that the plan sees change. One

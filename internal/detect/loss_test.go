@@ -1,0 +1,45 @@
+package detect_test
+
+import (
+	"strings"
+	"testing"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/terraform"
+)
+
+func TestLossOf(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	detecttest.Write(t, dir, "main.tf", "resource \"acme_guarded\" \"it\" {\nlifecycle { prevent_destroy = true }\n}")
+	snapshot, err := terraform.Load(terraform.Root{Dir: dir, Engine: detecttest.Engine}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pass := detecttest.Pass(snapshot, detect.Options{})
+	for object, want := range map[string]string{
+		`null_resource {}`: "",
+		`aws_ecs_task_definition {"skip_destroy": false}`:                                     "",
+		`aws_acm_certificate {}`:                                                              "",
+		`tls_self_signed_cert {}`:                                                             "",
+		`aws_iam_user {"force_destroy": true}`:                                                "",
+		`acme_guarded {}`:                                                                     "holds",
+		`acme_bucket {"force_destroy": true}`:                                                 "holds",
+		`acme_table {"deletion_protection": true}`:                                            "holds protected",
+		`aws_db_instance {"deletion_protection": true, "skip_final_snapshot": true}`:          "holds protected",
+		`aws_db_instance {"skip_final_snapshot": false, "final_snapshot_identifier": "last"}`: "holds softened",
+	} {
+		resourceType, attributes, _ := strings.Cut(object, " ")
+		loss := pass.LossOf(detecttest.Address(t, resourceType+".it"), detecttest.Value(t, attributes))
+		var got []string
+		for i, said := range []string{loss.Holds, loss.Protection, loss.Mitigation} {
+			if said != "" {
+				got = append(got, []string{"holds", "protected", "softened"}[i])
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %+v, want %q", object, loss, want)
+		}
+	}
+}
