@@ -33,7 +33,7 @@ func TestDescribeDeniedAfterTheKeysExist(t *testing.T) {
 	stack.Terraform("state", "rm", exclusiveType+".all").WantExit(0)
 	stack.Write("main.tf", stores)
 	stack.Write("apply.log", stack.ApplyFails("reading CloudFront KeyValueStore ETag").Output())
-	stack.Check("--log", "apply.log").Want(2, onKey)
+	stack.Check("--log", "apply.log").Want(2, onKey, "resource-at-risk:"+keyType+".home")
 }
 
 func TestEachAliasIsProbedAsItself(t *testing.T) {
