@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"time"
 
 	"tfrepair/internal/attr"
@@ -29,10 +28,7 @@ type Backend interface {
 	Exists(context.Context) (bool, error)
 	// Lock returns the state's lock, or nil if it is free, without taking it.
 	Lock(context.Context) (*Lock, error)
-	// Versions lists the stored versions, the current one first and then by age.
-	Versions(context.Context) ([]Version, error)
-	// ReadVersion returns a version as it is stored, which may be encrypted.
-	ReadVersion(ctx context.Context, id string) ([]byte, error)
+	History
 	// Backup returns the copy that the engine itself keeps of the state before the
 	// last run. It costs no call. If there is none, the error is fs.ErrNotExist.
 	Backup() ([]byte, error)
@@ -123,16 +119,6 @@ func parseLock(record []byte) *Lock {
 	return &lock
 }
 
-// A Version is one stored copy of a state.
-type Version struct {
-	ID      string // for ReadVersion
-	Written time.Time
-	Size    int64
-	Current bool // it is what the backend serves now
-	// Deletion is set for a record that the state was deleted, which has no content.
-	Deletion bool
-}
-
 // An UnsupportedError is a question that tfrepair cannot put to a kind of
 // backend. It says nothing about the answer, and is an errors.ErrUnsupported.
 type UnsupportedError struct {
@@ -145,18 +131,3 @@ func (e *UnsupportedError) Error() string {
 }
 
 func (e *UnsupportedError) Unwrap() error { return errors.ErrUnsupported }
-
-// newestFirst sorts versions. Those of one moment keep their order.
-func newestFirst(versions []Version) []Version {
-	slices.SortStableFunc(versions, func(a, b Version) int {
-		switch {
-		case a.Current == b.Current:
-			return b.Written.Compare(a.Written)
-		case a.Current:
-			return -1
-		default:
-			return 1
-		}
-	})
-	return versions
-}

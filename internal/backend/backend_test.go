@@ -94,7 +94,7 @@ func TestWhatABackendCannotAnswerIsUnsupported(t *testing.T) {
 		b := backend.New(configOf(t, kind, `{}`))
 		_, exists := b.Exists(t.Context())
 		_, lock := b.Lock(t.Context())
-		_, versions := b.Versions(t.Context())
+		_, versions := b.Versions(t.Context(), 0)
 		_, version := b.ReadVersion(t.Context(), "1")
 		_, backup := b.Backup()
 		for _, err := range []error{exists, lock, versions, version, backup} {
@@ -113,7 +113,7 @@ func TestWhatABackendCannotAnswerIsUnsupported(t *testing.T) {
 // current one is starred.
 func history(t *testing.T, b backend.Backend) []string {
 	t.Helper()
-	versions, err := b.Versions(t.Context())
+	versions, err := b.Versions(t.Context(), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -191,7 +191,7 @@ func TestS3(t *testing.T) {
 		"endpoints":{"s3":"`+moto.URL+`"}}`)
 	config.Workspace, config.Getenv = "prod", os.Getenv
 	b := backend.New(config)
-	if _, err := b.Versions(t.Context()); err == nil {
+	if _, err := b.Versions(t.Context(), 0); err == nil {
 		t.Error("a bucket that does not exist has a list of versions")
 	}
 
@@ -238,7 +238,7 @@ func TestS3ReadsEveryPageAndTakesNoRefusalForAnAnswer(t *testing.T) {
 		"endpoints":{"s3":"`+server.URL+`"}}`)
 	config.Getenv = os.Getenv
 	b := backend.New(config)
-	versions, err := b.Versions(t.Context())
+	versions, err := b.Versions(t.Context(), 0)
 	if want := []backend.Version{{ID: "v2"}, {ID: "v1"}}; err != nil || !slices.Equal(versions, want) {
 		t.Errorf("the versions are %+v, %v", versions, err)
 	}

@@ -72,13 +72,23 @@ func (b general) Lock(context.Context) (*Lock, error) {
 	return nil, &UnsupportedError{b.Type, "read the lock"}
 }
 
-func (b general) Versions(context.Context) ([]Version, error) {
+func (b general) Versions(context.Context, int) ([]Version, error) {
 	return nil, &UnsupportedError{b.Type, "list the state's versions"}
 }
 
 func (b general) ReadVersion(context.Context, string) ([]byte, error) {
 	return nil, &UnsupportedError{b.Type, "read a version of the state"}
 }
+
+func (general) PastLocks(context.Context, int) ([]Version, error) { return nil, nil }
+
+func (b general) ReadPastLock(context.Context, string) (*Lock, error) {
+	return nil, &UnsupportedError{b.Type, "read an earlier lock"}
+}
+
+func (general) SoftDeleted(context.Context) ([]SoftDeletion, error) { return nil, nil }
+
+func (general) PutBack(string) []Command { return nil }
 
 func (b general) Backup() ([]byte, error) {
 	return nil, &UnsupportedError{b.Type, "read the engine's backup"}

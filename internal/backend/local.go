@@ -74,7 +74,7 @@ func (b local) isVersion(name string) bool {
 	return ok && versionSuffix.MatchString(suffix)
 }
 
-func (b local) Versions(context.Context) ([]Version, error) {
+func (b local) Versions(context.Context, int) ([]Version, error) {
 	dir, current := filepath.Split(b.file())
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -54,6 +54,9 @@ func NewBackend(settings attr.Value, workspace string, engine Engine, getenv fun
 // LockID is the key of the state's lock in the table.
 func (b Backend) LockID() string { return b.Bucket + "/" + b.Key }
 
+// LockKey is the key of the lock file in the bucket.
+func (b Backend) LockKey() string { return b.Key + ".tflock" }
+
 // DigestID is the key of the state's checksum in the table.
 func (b Backend) DigestID() string { return b.LockID() + "-md5" }
 
@@ -98,7 +101,7 @@ func (b Backend) Lock(ctx context.Context) ([]byte, error) {
 }
 
 func (b Backend) lockObject(ctx context.Context, c *Client) ([]byte, error) {
-	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: new(b.Key + ".tflock")}
+	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: new(b.LockKey())}
 	record, err := b.getObject(ctx, c, "s3:GetObject", input, maxLockSize)
 	refused, ok := errors.AsType[*Refusal](err)
 	switch {

@@ -21,6 +21,7 @@ type ObjectVersion struct {
 	ID                   string // "null" if the bucket had no versioning when it was written
 	Modified             time.Time
 	Size                 int64
+	ETag                 string
 	Latest, DeleteMarker bool
 }
 
@@ -42,15 +43,16 @@ func (b Backend) Exists(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-// Versions lists the object's versions and delete markers. S3 gives those in
-// separate lists, so only each kind is newest first.
-func (b Backend) Versions(ctx context.Context) ([]ObjectVersion, error) {
+// Versions lists the versions and delete markers of the state's key or the lock's.
+// S3 gives those in separate lists, so only each kind is newest first. It asks for
+// no further page once it has limit of them, unless that is 0.
+func (b Backend) Versions(ctx context.Context, key string, limit int) ([]ObjectVersion, error) {
 	c, err := b.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var versions []ObjectVersion
-	api, input := b.s3(c), &s3.ListObjectVersionsInput{Bucket: &b.Bucket, Prefix: &b.Key}
+	api, input := b.s3(c), &s3.ListObjectVersionsInput{Bucket: &b.Bucket, Prefix: &key}
 	list := func(ctx context.Context) (*s3.ListObjectVersionsOutput, error) {
 		return api.ListObjectVersions(ctx, input)
 	}
@@ -59,10 +61,11 @@ func (b Backend) Versions(ctx context.Context) ([]ObjectVersion, error) {
 		if err != nil {
 			return nil, err
 		}
-		versions = append(versions, versionsOf(b.Key, page)...)
+		versions = append(versions, versionsOf(key, page)...)
 		// Keys come in order, and the state's is the first with its prefix. The
 		// rest, such as the lock file with a version for every run, are not needed.
-		if !sdk.ToBool(page.IsTruncated) || sdk.ToString(page.NextKeyMarker) != b.Key {
+		more := sdk.ToBool(page.IsTruncated) && sdk.ToString(page.NextKeyMarker) == key
+		if !more || limit > 0 && len(versions) >= limit {
 			return versions, nil
 		}
 		input.KeyMarker, input.VersionIdMarker = page.NextKeyMarker, page.NextVersionIdMarker
@@ -75,7 +78,7 @@ func versionsOf(key string, page *s3.ListObjectVersionsOutput) []ObjectVersion {
 		if sdk.ToString(v.Key) == key {
 			versions = append(versions, ObjectVersion{
 				ID: sdk.ToString(v.VersionId), Modified: sdk.ToTime(v.LastModified), Latest: sdk.ToBool(v.IsLatest),
-				Size: sdk.ToInt64(v.Size),
+				Size: sdk.ToInt64(v.Size), ETag: sdk.ToString(v.ETag),
 			})
 		}
 	}
@@ -90,8 +93,8 @@ func versionsOf(key string, page *s3.ListObjectVersionsOutput) []ObjectVersion {
 	return versions
 }
 
-// ReadVersion returns the content of one version of the object.
-func (b Backend) ReadVersion(ctx context.Context, id string) ([]byte, error) {
+// ReadVersion returns the content of one version of the state's key or the lock's.
+func (b Backend) ReadVersion(ctx context.Context, key, id string) ([]byte, error) {
 	if id == "" {
 		return nil, errors.New("no version is named") // S3 would answer with the current one
 	}
@@ -99,7 +102,7 @@ func (b Backend) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: &b.Key, VersionId: &id}
+	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: &key, VersionId: &id}
 	content, err := b.getObject(ctx, c, "s3:GetObjectVersion", input, maxStateSize+1)
 	if len(content) > maxStateSize {
 		return nil, fmt.Errorf("version %s is larger than the limit of %d MiB for a state", id, maxStateSize>>20)
