@@ -10,11 +10,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	nethttp "net/http"
 	"regexp"
 	"time"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/service/gitlabapi"
 )
 
 // A Backend is the place of one workspace's state.
@@ -41,7 +43,10 @@ type Config struct {
 	Dir       string // the root module
 	Workspace string
 	Getenv    func(string) string
-	Engine    awsapi.Engine // decides how the s3 backend logs in
+	Environ   []string      // for a helper program that a login starts
+	Engine    awsapi.Engine // decides how a backend logs in
+	// Transport, if it is set, carries the requests of gcs, azurerm and GitLab in place of the network.
+	Transport nethttp.RoundTripper
 }
 
 // New returns the backend of a configuration.
@@ -54,7 +59,16 @@ func New(config Config) Backend {
 		return s3{base}
 	case "pg":
 		return pg{base}
+	case "gcs":
+		return newGCS(base)
+	case "azurerm":
+		return newAzure(base)
+	case "kubernetes":
+		return newKubernetes(base)
 	case "http":
+		if gitlabapi.Serves(config.service()) {
+			return newGitLab(http{base})
+		}
 		return http{base}
 	case "remote", "cloud":
 		return remote{base}
@@ -96,8 +110,10 @@ type Traits struct {
 	UnlockIgnoresID bool
 	// ReleaseByHand says how to find the holder and release its lock, where no ID tells one lock from the next.
 	ReleaseByHand string
-	// ReadCreatesState is set if the engine, asked to read a state that does not
-	// exist, takes the lock and stores an empty one.
+	// WithoutID says how to release a lock whose ID cannot be read.
+	WithoutID string
+	// ReadCreatesState is set if the engine, asked to read this workspace's state when
+	// it does not exist, takes the lock and stores an empty one.
 	ReadCreatesState bool
 	// MayRunRemotely is set if a plan may run on the backend's own servers.
 	MayRunRemotely bool

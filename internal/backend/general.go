@@ -52,17 +52,21 @@ func (b general) Identity() Identity {
 }
 
 // lastingLocks are the general backends whose locks stay when their holder dies.
-var lastingLocks = []string{"gcs", "azurerm", "kubernetes", "oss", "cos", "oci"}
+var lastingLocks = []string{"oss", "cos", "oci"}
 
 func (b general) Traits() Traits {
 	if slices.Contains(lastingLocks, b.Type) {
-		return Traits{LockOutlivesHolder: true, ReadCreatesState: true}
+		return Traits{LockOutlivesHolder: true, ReadCreatesState: b.named()}
 	}
 	return Traits{
+		ReadCreatesState: b.named(),
 		WhyHolderLives: "On this backend a lock ends with its holder's session, " +
 			"so if it is still held, the holder is alive.",
 	}
 }
+
+// named reports whether the workspace is one that the engine creates when it is read and is missing.
+func (b general) named() bool { return b.Workspace != "default" }
 
 func (b general) Exists(context.Context) (bool, error) {
 	return false, &UnsupportedError{b.Type, "look for the state"}

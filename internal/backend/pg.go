@@ -27,9 +27,9 @@ func (b pg) Identity() Identity {
 
 func afterLogin(connection string) string { return connection[strings.LastIndex(connection, "@")+1:] }
 
-func (pg) Traits() Traits {
+func (b pg) Traits() Traits {
 	return Traits{
-		LockInfoIsCallers: true,
+		LockInfoIsCallers: true, ReadCreatesState: b.named(),
 		WhyHolderLives: "If it is still locked, the holder is alive: a pg lock ends with its connection, " +
 			"and force-unlock claims success but does nothing.",
 		FindHolder: "SELECT pid, usename, client_addr, backend_start FROM pg_locks " +

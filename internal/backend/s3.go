@@ -17,7 +17,9 @@ func (b s3) api() awsapi.Backend {
 	return awsapi.NewBackend(b.Settings, b.Workspace, b.Engine, b.Getenv)
 }
 
-func (s3) Traits() Traits { return Traits{LockOutlivesHolder: true, LogsInToAWS: true} }
+func (b s3) Traits() Traits {
+	return Traits{LockOutlivesHolder: true, LogsInToAWS: true, ReadCreatesState: b.named()}
+}
 
 func (b s3) Exists(ctx context.Context) (bool, error) { return b.api().Exists(ctx) }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // systemPath leaves out the directories in which people install Terraform.
@@ -26,6 +27,8 @@ func (s *Stack) baseEnv() Env {
 		"CHECKPOINT_DISABLE":        "1",
 		"AWS_EC2_METADATA_DISABLED": "true",
 		"AWS_ENDPOINT_URL":          s.Elsewhere.URL,
+		"GCE_METADATA_HOST":         strings.TrimPrefix(s.Elsewhere.URL, "http://"),
+		"ARM_MSI_ENDPOINT":          s.Elsewhere.URL,
 		"VAULT_ADDR":                s.Elsewhere.URL,
 		"HTTP_PROXY":                s.Elsewhere.URL,
 		"HTTPS_PROXY":               s.Elsewhere.URL,

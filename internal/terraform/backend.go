@@ -52,10 +52,13 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 }
 
 // OpenBackend returns the backend itself, to put questions to. It calls nothing.
-func (s *Snapshot) OpenBackend() backend.Backend {
+func (s *Snapshot) OpenBackend() backend.Backend { return s.Open(s.Backend) }
+
+// Open returns the place of the root's workspace in a backend. It calls nothing.
+func (r Root) Open(b Backend) backend.Backend {
 	return backend.New(backend.Config{
-		Type: s.Backend.Type, Settings: s.Backend.Settings, Dir: s.Dir, Workspace: s.Workspace, Getenv: s.Getenv,
-		Engine: s.Engine.forS3(),
+		Type: b.Type, Settings: b.Settings, Dir: r.Dir, Workspace: r.Workspace, Getenv: r.Env.Get, Environ: r.Env,
+		Engine: r.Engine.forS3(),
 	})
 }
 

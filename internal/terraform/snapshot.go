@@ -33,6 +33,10 @@ type Snapshot struct {
 	// about what is stored.
 	State    *tfstate.State
 	StateErr error
+	// StateAbsent is set if the backend holds no state, and the engine was kept from
+	// storing an empty one. LookErr says why the backend could not be asked.
+	StateAbsent bool
+	LookErr     error
 	// Plan is never nil.
 	Plan *tfplan.Plan
 	// Targeted is set if the user limited the plan; what it lacks may still be

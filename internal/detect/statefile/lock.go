@@ -22,9 +22,14 @@ type lock struct {
 // readLock returns the state's lock, or nil if there is none, without taking it.
 // Where the backend does not say, the log may.
 func readLock(ctx context.Context, pass *detect.Pass) (*lock, error) {
-	held, err := pass.OpenBackend().Lock(ctx)
+	store := pass.OpenBackend()
+	held, err := store.Lock(ctx)
 	switch {
 	case held != nil:
+		// GitLab hides the ID. The log's is safe to offer, since there the release first checks it.
+		if logged := loggedLock(pass); held.ID == "" && logged != nil && store.Traits().UnlockIgnoresID {
+			held.ID = logged.ID
+		}
 		return &lock{Lock: *held}, nil
 	case err == nil:
 		return nil, nil

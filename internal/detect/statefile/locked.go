@@ -20,21 +20,35 @@ var lockedRule = detect.Rule{
 	ID: "state-locked", Title: "State locked", Severity: detect.Error, Kinds: []fix.Kind{fix.KindUnlock},
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "Someone holds the state's lock, so the next plan or apply will fail.\n\n" +
-		"The lock is read, never taken, on the `local` and `s3` backends; on others it is learnt from `--log`. " +
+		"The lock is read, never taken, on `local`, `s3`, `gcs`, `azurerm`, `kubernetes` and GitLab; " +
+		"on other backends it is learnt from `--log`. " +
 		"The rest of the diagnosis goes ahead, but no other fix runs while the lock is held.\n\n" +
 		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a " +
 		"dead one leave the same record, whatever its age. On `local`, " +
 		"`pg` and `consul` the lock ends with its holder, so the holder is alive.",
-	Run: locked,
+	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+		return append(locked(ctx, pass), unlooked(pass)...), nil
+	},
 }
 
-func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+// unlooked says that the engine ran without the look that keeps it from locking and writing.
+func unlooked(pass *detect.Pass) []detect.Finding {
+	if pass.LookErr == nil || pass.StateErr != nil {
+		return nil
+	}
+	finding := detect.NotChecked("state-exists", "whether the state exists before the engine read it", pass.LookErr)
+	finding.Severity = detect.Info
+	finding.Advice = "On this backend the engine stores an empty state when it reads one that is missing."
+	return []detect.Finding{finding}
+}
+
+func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	held, err := readLock(ctx, pass)
 	if held == nil {
 		if err == nil || pass.StateErr != nil { // a backend that answers nothing fails the plan too
-			return nil, nil
+			return nil
 		}
-		return []detect.Finding{unreadLock(err)}, nil
+		return []detect.Finding{unreadLock(err)}
 	}
 	traits := pass.OpenBackend().Traits()
 	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
@@ -53,7 +67,7 @@ func locked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 				"or left an errored.tfstate where it ran. " + findStrays,
 		}}
 	}
-	return []detect.Finding{finding}, nil
+	return []detect.Finding{finding}
 }
 
 // unreadLock is only a note where S3 hides a missing lock file. A policy that gives
@@ -121,6 +135,8 @@ func lockAdvice(traits backend.Traits, held *lock) string {
 		return traits.ReleaseByHand
 	case held.PID != 0:
 		return fmt.Sprintf("Process %d is running Terraform in this directory, and may be the holder.", held.PID) + wait
+	case held.ID == "" && traits.WithoutID != "":
+		return traits.WithoutID
 	case held.ID == "":
 		return "The lock's record names no ID, so force-unlock cannot release it. " +
 			"Once you know that nothing is running, delete the record from the backend."

@@ -110,7 +110,7 @@ func TestLoggedLockByBackend(t *testing.T) {
 		want               map[string]string
 	}{
 		{
-			"gcs", refusal + record, "ci@runner 7 since 2020-01-02 03:04:05 UTC",
+			"oss", refusal + record, "ci@runner 7 since 2020-01-02 03:04:05 UTC",
 			map[string]string{"default": "destructive: terraform force-unlock 1234"},
 		},
 		{"consul", refusal + record, "3 days ago", map[string]string{"default": ""}},
@@ -126,7 +126,7 @@ func TestLoggedLockByBackend(t *testing.T) {
 			"http", onHTTP + "1234\n" + record, "ci@runner 7",
 			map[string]string{"default": "destructive: terraform force-unlock 1234"},
 		},
-		{"gcs", refusal, "", map[string]string{}},
+		{"oss", refusal, "", map[string]string{}},
 	} {
 		pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})
 		pass.Backend.Type, pass.Now = tt.backend, time.Date(2020, 1, 5, 12, 0, 0, 0, time.UTC)

@@ -67,6 +67,9 @@ func (c Cache) Provider(ctx context.Context, p Provider) (string, error) {
 
 func (c Cache) install(ctx context.Context, tool Tool, download func(prefix string) error) (string, error) {
 	prefix, err := c.once(tool.Package+"-"+tool.Version, func(prefix string) error {
+		if fill := c.fromMakers(tool); fill != nil {
+			return fill(ctx, prefix)
+		}
 		if c.Micromamba == "" {
 			return download(prefix)
 		}

@@ -14,26 +14,33 @@ type Tool struct {
 
 // The pinned programs.
 var (
-	Terraform    = Tool{"terraform", "1.15.5", "terraform"}
-	Terraform15  = Tool{"terraform", "1.5.7", "terraform"}
-	Terraform13  = Tool{"terraform", "1.3.9", "terraform"}
-	OpenTofu     = Tool{"opentofu", "1.11.5", "tofu"}
-	Terragrunt   = Tool{"terragrunt", "1.0.6", "terragrunt"}
-	Vault        = Tool{"vault", "1.21.4", "vault"}
-	Vault2       = Tool{"vault", "2.0.1", "vault"}
-	Moto         = Tool{"moto", "5.1.22", "moto_server"}
-	PostgreSQL   = Tool{"postgresql", "18.6", "postgres"}
-	GolangCILint = Tool{"golangci-lint", "2.12.2", "golangci-lint"}
-	GoReleaser   = Tool{"goreleaser", "2.11.2", "goreleaser"}
-	PreCommit    = Tool{"pre-commit", "4.7.0", "pre-commit"}
-	Actionlint   = Tool{"actionlint", "1.7.12", "actionlint"}
-	JQ           = Tool{"jq", "1.8.2", "jq"}
+	Terraform     = Tool{"terraform", "1.15.5", "terraform"}
+	Terraform15   = Tool{"terraform", "1.5.7", "terraform"}
+	Terraform13   = Tool{"terraform", "1.3.9", "terraform"}
+	OpenTofu      = Tool{"opentofu", "1.11.5", "tofu"}
+	Terragrunt    = Tool{"terragrunt", "1.0.6", "terragrunt"}
+	Vault         = Tool{"vault", "1.21.4", "vault"}
+	Vault2        = Tool{"vault", "2.0.1", "vault"}
+	Moto          = Tool{"moto", "5.1.22", "moto_server"}
+	PostgreSQL    = Tool{"postgresql", "18.6", "postgres"}
+	GolangCILint  = Tool{"golangci-lint", "2.12.2", "golangci-lint"}
+	GoReleaser    = Tool{"goreleaser", "2.11.2", "goreleaser"}
+	PreCommit     = Tool{"pre-commit", "4.7.0", "pre-commit"}
+	Actionlint    = Tool{"actionlint", "1.7.12", "actionlint"}
+	JQ            = Tool{"jq", "1.8.2", "jq"}
+	KubeAPIServer = Tool{"kubernetes-server", "1.34.3", "kube-apiserver"}
+	Etcd          = Tool{"etcd", "3.4.16", "etcd"}
+	Node          = Tool{"nodejs", "26.10.0", "node"}
+	// These two are not on conda-forge: see Cache.fromMakers.
+	FakeGCSServer = Tool{"fake-gcs-server", "1.56.1", "fake-gcs-server"}
+	Azurite       = Tool{"azurite", "3.35.0", "azurite-blob"}
 )
 
 // All lists every pinned program, the newest release of each first.
 var All = []Tool{
 	Terraform, Terraform15, Terraform13, OpenTofu, Terragrunt, Vault, Vault2,
 	Moto, PostgreSQL, GolangCILint, GoReleaser, PreCommit, Actionlint, JQ,
+	KubeAPIServer, Etcd, Node, FakeGCSServer, Azurite,
 }
 
 func (t Tool) String() string { return t.Package + " " + t.Version }

@@ -41,7 +41,7 @@ func (p *Planner) Graph(ctx context.Context) (string, error) {
 	if p.root == nil {
 		return "", errReplayed
 	}
-	return ask(ctx, p.root, question[string]{
+	return askSparingly(ctx, p, question[string]{
 		command: command{args: []string{"graph", "-draw-cycles", "-type=plan"}},
 		library: func(ctx context.Context, tf *tfexec.Terraform) (string, error) {
 			return tf.Graph(ctx, tfexec.DrawCycles(true), tfexec.GraphType("plan"))

@@ -18,7 +18,6 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
-	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
 
@@ -147,13 +146,4 @@ func (r *Root) gcEnv() terraform.Env {
 		return nil
 	}
 	return terraform.Env{"GOGC=300"}
-}
-
-// PullState reads the state as it is stored now, without taking the lock.
-func (r *Root) PullState(ctx context.Context) (*tfstate.State, error) {
-	out, err := r.read(ctx, command{args: r.withStaticVars("state", "pull"), env: r.gcEnv()})
-	if err != nil {
-		return nil, err
-	}
-	return tfstate.Parse(out)
 }

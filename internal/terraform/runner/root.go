@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"tfrepair/internal/disk"
@@ -60,6 +61,9 @@ type Root struct {
 	noConfig  bool
 	hasConst  bool // a variable of the root module is const
 	confirmed bool // the workspace is known to exist
+
+	// standIns holds, by its file, the request of each plan that was made in place of one on an absent state.
+	standIns sync.Map
 }
 
 // Open checks the directory and finds the engine. The caller must Close the Root.

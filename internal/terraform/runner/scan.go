@@ -55,14 +55,16 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	if err := r.confirmWorkspace(ctx); err != nil {
+	planner := r.Planner(loaded)
+	if err := r.confirmWorkspace(ctx, planner.store()); err != nil {
 		return nil, err
 	}
+	loaded.StateAbsent, loaded.LookErr = r.isAbsent(ctx, planner.store())
 	var total atomic.Int64
 	var early *terraform.Snapshot
 	saved := savedPlan{Plan: loaded.Plan}
 	readState := func(ctx context.Context) error {
-		state, err := r.PullState(ctx)
+		state, err := r.pull(ctx, nil, loaded.StateAbsent)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -78,6 +80,9 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		case opts.PlanFile != "":
 			progress.Say(ctx, progress.Phase, "Reading the plan")
 			saved, err = r.readSavedPlan(ctx, opts.PlanFile)
+		case !opts.NoPlan && loaded.StateAbsent:
+			progress.Say(ctx, progress.Phase, "Planning")
+			saved.Plan, err = planner.Speculate(ctx, terraform.PlanRequest{})
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
 			saved.Plan, err = r.diagnose(ctx, &total)
@@ -88,7 +93,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		return err
 	}
 	steps := []func(context.Context) error{readState, readPlan}
-	if loaded.OpenBackend().Traits().ReadCreatesState {
+	if loaded.LookErr != nil {
 		// Each would take the lock to create a missing state, and one would fail on it.
 		steps = []func(context.Context) error{func(ctx context.Context) error {
 			if err := readState(ctx); err != nil {
@@ -114,9 +119,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 
 // describe returns a snapshot of what can be read without running the engine.
 func (r *Root) describe() (*terraform.Snapshot, error) {
-	root := terraform.Root{Dir: r.Dir, DataDir: r.dataDir, Workspace: r.Workspace, Engine: r.Engine, Env: r.Env}
-	root.Origin = r.Origin
-	s, err := terraform.Load(root, r.Inputs)
+	s, err := terraform.Load(r.in(r.Workspace), r.Inputs)
 	if err != nil {
 		return nil, err
 	}

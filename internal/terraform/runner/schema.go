@@ -27,7 +27,7 @@ func (p *Planner) Schemas(ctx context.Context, sources []string) (map[string]ter
 	if p.root == nil {
 		return nil, errReplayed
 	}
-	schemas, err := ask(ctx, p.root, schemaQuestion.withStaticVars(p.root))
+	schemas, err := askSparingly(ctx, p, schemaQuestion.withStaticVars(p.root))
 	for source, schema := range schemas {
 		p.cacheSchema(source, schema)
 	}

@@ -10,6 +10,9 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"tfrepair/internal/backend"
+	"tfrepair/internal/refusal"
+	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -44,22 +47,44 @@ func parseWorkspaces(stdout []byte) ([]string, error) {
 
 // confirmWorkspace exists because Terraform creates a workspace that it is
 // asked to plan in, so a typing mistake would plan to create everything.
-func (r *Root) confirmWorkspace(ctx context.Context) error {
+func (r *Root) confirmWorkspace(ctx context.Context, store backend.Backend) error {
 	if r.confirmed || r.Workspace == "default" {
 		return nil
 	}
 	names, err := r.Workspaces(ctx)
-	var failed *tfdiags.CommandError
 	switch {
-	case errors.As(err, &failed) && len(failed.Diagnostics.Mentioning("init", "Init")) > 0:
+	case needsInit(err):
 		return nil // the plan stops at the same point, and is diagnosed
 	case err != nil:
 		return fmt.Errorf("checking that workspace %q exists: %w", r.Workspace, err)
-	case !slices.Contains(names, r.Workspace):
-		return fmt.Errorf("workspace %q does not exist; there are: %s", r.Workspace, strings.Join(names, ", "))
+	case !slices.Contains(names, r.Workspace) && !wasDeleted(ctx, store):
+		return ErrNoWorkspace.About(r.Workspace,
+			"workspace %q does not exist; there are: %s", r.Workspace, strings.Join(names, ", "))
 	}
 	r.confirmed = true
 	return nil
+}
+
+// ErrNoWorkspace means that the backend has neither a state of that name nor a trace of one.
+const ErrNoWorkspace refusal.Reason = "the workspace does not exist"
+
+// needsInit recognises a command that stopped before it opened the backend.
+func needsInit(err error) bool {
+	failed, ok := errors.AsType[*tfdiags.CommandError](err)
+	return ok && len(failed.Diagnostics.Mentioning("init", "Init")) > 0
+}
+
+// wasDeleted reports whether a state is surely absent, and has left a copy behind.
+func wasDeleted(ctx context.Context, store backend.Backend) bool {
+	if exists, err := store.Exists(ctx); exists || err != nil {
+		return false
+	}
+	// A list that cannot be read shows no copy, and the workspace stays refused.
+	if versions, _ := store.Versions(ctx, 1); len(versions) > 0 {
+		return true
+	}
+	deleted, _ := store.SoftDeleted(ctx)
+	return len(deleted) > 0
 }
 
 // OtherWorkspaces lists the backend's workspaces but for the root's own.
@@ -77,10 +102,6 @@ func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
 
 // PullWorkspace is PullState for one of OtherWorkspaces. The selection stays as it is.
 func (r *Root) PullWorkspace(ctx context.Context, name string) (*tfstate.State, error) {
-	env := r.gcEnv().With("TF_WORKSPACE=" + name)
-	out, err := r.read(ctx, command{args: r.withStaticVars("state", "pull"), env: env})
-	if err != nil {
-		return nil, err
-	}
-	return tfstate.Parse(out)
+	absent, _ := r.isAbsent(ctx, r.in(name).Open(r.Backend())) // the scan has said if the backend cannot be asked
+	return r.pull(ctx, terraform.Env{"TF_WORKSPACE=" + name}, absent)
 }

@@ -31,6 +31,10 @@ func (w *Writer) PullState(ctx context.Context) (*tfstate.State, error) { return
 // Apply carries out a saved plan. It runs in the real root, wherever the plan
 // was made, and Terraform refuses it if the state was written since.
 func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env) error {
+	plan, err := w.applicable(ctx, plan)
+	if err != nil {
+		return err
+	}
 	args := slices.Concat(w.locking("apply"), []string{"-json", "-input=false"}, w.root.parallelismFlag())
 	for _, variable := range w.snapshot.Config.Root.Variables {
 		// A plan file does not hold ephemeral values, so they are given again.
@@ -88,6 +92,15 @@ func (e LockedError) Error() string {
 
 // ProbeLock takes the lock and gives it back, and returns a LockedError if it is held.
 func (w *Writer) ProbeLock(ctx context.Context) error {
+	store := w.snapshot.OpenBackend()
+	if absent, _ := w.root.isAbsent(ctx, store); absent {
+		// The probe would store an empty state, even for a repair that only edits a file.
+		if held, err := store.Lock(ctx); held != nil {
+			return LockedError{*held}
+		} else if err == nil {
+			return nil
+		}
+	}
 	quiet := progress.With(ctx, func(progress.Event) {})
 	err := w.write(quiet, command{args: append(w.locking("state", "rm"), "-dry-run", "tfrepair_probe.lock")})
 	var failed *tfdiags.CommandError
@@ -96,7 +109,7 @@ func (w *Writer) ProbeLock(ctx context.Context) error {
 	}
 	// The same summary also stands over a damaged state, which nobody has locked.
 	for _, d := range failed.Diagnostics {
-		if held := w.snapshot.OpenBackend().Traits().LockIn(d.Text()); held != nil {
+		if held := store.Traits().LockIn(d.Text()); held != nil {
 			return LockedError{*held}
 		}
 	}

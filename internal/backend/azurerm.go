@@ -1,0 +1,74 @@
+package backend
+
+import (
+	"context"
+	"encoding/base64"
+	"strings"
+
+	"tfrepair/internal/service/azureapi"
+	"tfrepair/internal/service/httpapi"
+)
+
+// azure keeps a state in a blob. Its lock is the blob's lease, and the lock's record is in its metadata.
+type azure struct {
+	general
+	container func(context.Context) (*azureapi.Container, error)
+}
+
+func newAzure(base general) azure {
+	return azure{base, httpapi.Lazy(func(ctx context.Context) (*azureapi.Container, error) {
+		return azureapi.Connect(ctx, base.service())
+	})}
+}
+
+func (b azure) blob() string {
+	if b.named() {
+		return b.Settings.Get("key").Text() + "env:" + b.Workspace
+	}
+	return b.Settings.Get("key").Text()
+}
+
+// az returns a command of `az storage blob` in the backend's container.
+func (b azure) az(words ...string) Command {
+	return append(append(Command{"az", "storage", "blob"}, words...),
+		"--account-name", b.Settings.Get("storage_account_name").Text(),
+		"--container-name", b.Settings.Get("container_name").Text())
+}
+
+func (b azure) Traits() Traits {
+	return Traits{
+		LockOutlivesHolder: true, ReadCreatesState: true,
+		WithoutID: "The blob is leased with no record of the holder, so force-unlock cannot release it. " +
+			"Once you know that nothing is running, break the lease:\n  " +
+			strings.Join(b.az("lease", "break", "--blob-name", "'"+b.blob()+"'"), " "),
+	}
+}
+
+func (b azure) properties(ctx context.Context) (*azureapi.Properties, error) {
+	container, err := b.container(ctx)
+	if err != nil {
+		return nil, err
+	}
+	properties, err := container.Properties(ctx, b.blob())
+	return properties, denial(err)
+}
+
+// Exists takes an empty blob for no state, as the engine does: it would write over that too.
+func (b azure) Exists(ctx context.Context) (bool, error) {
+	properties, err := b.properties(ctx)
+	return properties != nil && !properties.Empty, err
+}
+
+// Lock goes by the lease. The record stays when a lease is broken.
+func (b azure) Lock(ctx context.Context) (*Lock, error) {
+	properties, err := b.properties(ctx)
+	if properties == nil || !properties.Leased {
+		return nil, err
+	}
+	return azureLock(properties.LockRecord), nil
+}
+
+func azureLock(encoded string) *Lock {
+	record, _ := base64.StdEncoding.DecodeString(encoded) // a record that cannot be read locks the state all the same
+	return parseLock(record)
+}

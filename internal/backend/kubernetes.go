@@ -1,0 +1,81 @@
+package backend
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/httpapi"
+	"tfrepair/internal/service/kubeapi"
+)
+
+// kubernetes keeps a state in Secrets and its lock in a Lease, and keeps no earlier version.
+type kubernetes struct {
+	general
+	namespace func(context.Context) (*kubeapi.Namespace, error)
+}
+
+func newKubernetes(base general) kubernetes {
+	return kubernetes{base, httpapi.Lazy(func(context.Context) (*kubeapi.Namespace, error) {
+		return kubeapi.Connect(base.service())
+	})}
+}
+
+func (kubernetes) Traits() Traits { return Traits{LockOutlivesHolder: true, ReadCreatesState: true} }
+
+func (b kubernetes) secret() string {
+	return "tfstate-" + b.Workspace + "-" + b.Settings.Get("secret_suffix").Text()
+}
+
+// Exists looks as the engine does. A Secret without the state's key is no state to it.
+func (b kubernetes) Exists(ctx context.Context) (bool, error) {
+	secrets, err := b.secrets(ctx)
+	lacksState := func(secret kubeapi.Secret) bool {
+		_, has := secret.Data["tfstate"]
+		return !has
+	}
+	return len(secrets) > 0 && !slices.ContainsFunc(secrets, lacksState), denial(err)
+}
+
+// secrets goes by labels for Terraform from 1.6, which may split a state, and otherwise by name.
+func (b kubernetes) secrets(ctx context.Context) ([]kubeapi.Secret, error) {
+	namespace, err := b.namespace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !b.Engine.OpenTofu && !b.Engine.OldSDK {
+		return namespace.Secrets(ctx, b.labels())
+	}
+	secret, err := namespace.Secret(ctx, b.secret())
+	if secret == nil {
+		return nil, err
+	}
+	return []kubeapi.Secret{*secret}, nil
+}
+
+func (b kubernetes) labels() []string {
+	labels := map[string]string{
+		"tfstate": "true", "tfstateSecretSuffix": b.Settings.Get("secret_suffix").Text(),
+		"tfstateWorkspace": b.Workspace, "app.kubernetes.io/managed-by": "terraform",
+	}
+	for _, name := range b.Settings.Get("labels").Keys() {
+		labels[name] = b.Settings.Get("labels", name).Text()
+	}
+	return lists.Map(slices.Sorted(maps.Keys(labels)), func(name string) string { return name + "=" + labels[name] })
+}
+
+// Lock goes by the holder, since the Lease stays when it is free.
+func (b kubernetes) Lock(ctx context.Context) (*Lock, error) {
+	namespace, err := b.namespace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lease, err := namespace.Lease(ctx, "lock-"+b.secret())
+	if lease == nil || lease.Spec.HolderIdentity == nil {
+		return nil, denial(err)
+	}
+	lock := parseLock([]byte(lease.Metadata.Annotations["app.terraform.io/lock-info"]))
+	lock.ID = *lease.Spec.HolderIdentity
+	return lock, nil
+}
