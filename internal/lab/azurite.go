@@ -22,7 +22,7 @@ const azureAccount, azureHost, azureSecret = "lab", "lab.blob.core.windows.net",
 
 // StartAzurite starts Azurite with one container. The azurerm backend has no setting
 // for its endpoint, so a stack gets a proxy that leads every tunnel to Azurite.
-func StartAzurite(t T) *Store {
+func StartAzurite(t T) *StateServer {
 	t.Helper()
 	node, program, home := Tool(t, tools.Node), Tool(t, tools.Azurite), tempDir(t)
 	key, cert := base64.StdEncoding.EncodeToString([]byte(azureSecret)), newCertificate(t, azureHost)
@@ -40,7 +40,7 @@ func StartAzurite(t T) *Store {
 	if status := call(http.MethodPut, "/states?restype=container"); status != http.StatusCreated {
 		t.Fatalf("making the container gave %d", status)
 	}
-	return &Store{t, []Option{
+	return &StateServer{t, []Option{
 		backend("azurerm", "storage_account_name = "+strconv.Quote(azureAccount), `container_name = "states"`,
 			`key = "app"`, "snapshot = true"),
 		Env{"ARM_ACCESS_KEY": key, "SSL_CERT_FILE": cert.file, "HTTPS_PROXY": startTunnel(t, address)},

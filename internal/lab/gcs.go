@@ -12,14 +12,14 @@ import (
 )
 
 // StartGCS starts this project's stand-in for a versioned bucket. It needs no tools.
-func StartGCS(t T) *Store {
+func StartGCS(t T) *StateServer {
 	server := httptest.NewServer(fakegcs.Handler())
 	t.Cleanup(server.Close)
 	return gcsStore(t, server.URL)
 }
 
 // StartFakeGCSServer starts fake-gcs-server with a versioned bucket. Its first use builds it, which takes minutes.
-func StartFakeGCSServer(t T) *Store {
+func StartFakeGCSServer(t T) *StateServer {
 	t.Helper()
 	program := Tool(t, tools.FakeGCSServer)
 	url := "http://" + loopback(startServer(t, "server started", os.Kill, func(port int) *exec.Cmd {
@@ -35,10 +35,10 @@ func StartFakeGCSServer(t T) *Store {
 	return gcsStore(t, url)
 }
 
-func gcsStore(t T, url string) *Store {
+func gcsStore(t T, url string) *StateServer {
 	settings := backend("gcs", `bucket = "states"`, `prefix = "app"`, `access_token = "made-up-google-token"`,
 		"storage_custom_endpoint = "+strconv.Quote(url+"/storage/v1/"))
-	return &Store{t, []Option{settings}, func(method, workspace string) int {
+	return &StateServer{t, []Option{settings}, func(method, workspace string) int {
 		return statusOf(t, nil, method, url+"/storage/v1/b/states/o/app%2F"+workspace+".tfstate", "", http.Header{})
 	}}
 }

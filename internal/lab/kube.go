@@ -18,7 +18,7 @@ const kubeconfig = `{"apiVersion": "v1", "kind": "Config", "current-context": "l
 	"clusters": [{"name": "lab", "cluster": {"server": %q, "certificate-authority": %q}}]}`
 
 // StartKube starts a real API server with its etcd, and with no controllers and no nodes.
-func StartKube(t T) *Store {
+func StartKube(t T) *StateServer {
 	t.Helper()
 	const token = "made-up-kube-token"
 	program, dir, cert, etcd := Tool(t, tools.KubeAPIServer), tempDir(t), newCertificate(t), startEtcd(t)
@@ -41,7 +41,7 @@ func StartKube(t T) *Store {
 	}
 	Eventually(t, "the default namespace", func() bool { return call(http.MethodGet, "") == http.StatusOK })
 	settings := backend("kubernetes", `secret_suffix = "app"`, "config_path = "+strconv.Quote(config))
-	return &Store{t, []Option{settings}, func(method, workspace string) int {
+	return &StateServer{t, []Option{settings}, func(method, workspace string) int {
 		return call(method, "/secrets/tfstate-"+workspace+"-app")
 	}}
 }

@@ -51,7 +51,7 @@ func wantOneCreate(t *testing.T, report lab.Report) {
 	}
 }
 
-func testLockAndDeletion(t *testing.T, store *lab.Store, engine lab.Engine) *lab.Stack {
+func testLockAndDeletion(t *testing.T, store *lab.StateServer, engine lab.Engine) *lab.Stack {
 	t.Helper()
 	s := lab.NewStack(t, lab.Main(objects), store, engine)
 	s.Apply()
@@ -104,8 +104,8 @@ func TestAnImportIntoADeletedStateReachesTheBackend(t *testing.T) {
 	s.Terraform("workspace", "new", "prod").WantExit(0)
 	store.Delete("default")
 	store.Delete("prod")
-	const id = "resource-orphaned:vault_policy.a"
-	s.Run("--fix", "--adopt", "--allow", "review", "--only", id, "--format", "json").Report().WantFixed(id, "import")
+	s.Run("--fix", "--adopt", "--allow", "review", "--format", "json").Report().
+		WantFixed("vault-object-overwrite:vault_policy.a", "import")
 	if store.Has("default") {
 		t.Error("the look for other owners stored a state in the default workspace")
 	}
@@ -128,7 +128,7 @@ func TestGitLab(t *testing.T) {
 
 func TestOnOtherPeoplesServers(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
-	for name, start := range map[string]func(lab.T) *lab.Store{
+	for name, start := range map[string]func(lab.T) *lab.StateServer{
 		"fake-gcs-server": lab.StartFakeGCSServer, "azurite": lab.StartAzurite, "kube-apiserver": lab.StartKube,
 	} {
 		t.Run(name, func(t *testing.T) {

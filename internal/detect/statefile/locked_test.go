@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"tfrepair/internal/backend"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
@@ -61,5 +62,14 @@ func TestALockFileThatS3HidesIsOnlyANote(t *testing.T) {
 		if got.Rule != detect.Unchecked || got.Severity != want {
 			t.Errorf("without %s the finding is %+v", action, got)
 		}
+	}
+}
+
+func TestAStateThatCouldNotBeLookedForIsOneNote(t *testing.T) {
+	pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})
+	pass.LookErr = backend.ErrLogin
+	got := detecttest.RunAll(t, pass, lockedRule)
+	if len(got) != 1 || got[0].Rule != detect.Unchecked || got[0].Severity != detect.Info {
+		t.Errorf("the findings are %+v", got)
 	}
 }

@@ -15,22 +15,22 @@ import (
 	"time"
 )
 
-// A Store is a server that keeps states. As an [Option] it makes itself a stack's backend.
-type Store struct {
+// A StateServer keeps states. As an [Option] it makes itself a stack's backend.
+type StateServer struct {
 	t       T
 	options []Option
 	// call makes a request for a workspace's state, and returns the status.
 	call func(method, workspace string) int
 }
 
-func (s *Store) apply(stack *Stack) {
+func (s *StateServer) apply(stack *Stack) {
 	for _, option := range s.options {
 		option.apply(stack)
 	}
 }
 
 // Has asks the server itself whether it holds a workspace's state.
-func (s *Store) Has(workspace string) bool {
+func (s *StateServer) Has(workspace string) bool {
 	s.t.Helper()
 	status := s.call(http.MethodGet, workspace)
 	if status != http.StatusOK && status != http.StatusNotFound {
@@ -40,7 +40,7 @@ func (s *Store) Has(workspace string) bool {
 }
 
 // Delete removes a workspace's state behind the engine's back.
-func (s *Store) Delete(workspace string) {
+func (s *StateServer) Delete(workspace string) {
 	s.t.Helper()
 	if status := s.call(http.MethodDelete, workspace); status >= http.StatusMultipleChoices {
 		s.t.Fatalf("deleting the state of %s gave %d", workspace, status)
