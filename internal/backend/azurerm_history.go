@@ -127,6 +127,24 @@ func (b azure) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, unreadVersion(id, err)
 }
 
+// PutBack goes through a file, and has no command for a customer's key, which would have to be printed.
+func (b azure) PutBack(id string) []Command {
+	if id == liveBlob || b.service().Text("customer_provided_key", "ARM_CUSTOMER_PROVIDED_KEY") != "" {
+		return nil
+	}
+	const file = "restored.tfstate"
+	moment, isSnapshot := strings.CutPrefix(id, snapshotMark)
+	flag := "--version-id"
+	if isSnapshot {
+		flag = "--snapshot"
+	}
+	return []Command{
+		b.az("download", "--name", b.blob(), flag, moment, "--file", file),
+		b.az("upload", "--name", b.blob(), "--file", file, "--overwrite"),
+		{"rm", file},
+	}
+}
+
 // SoftDeleted rounds a deadline down, since the service gives only whole days. One command restores all.
 func (b azure) SoftDeleted(ctx context.Context) ([]SoftDeletion, error) {
 	const day = 24 * time.Hour

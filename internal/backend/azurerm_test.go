@@ -21,7 +21,8 @@ func playAzure(seen *string) script {
 		login := r.Header.Get("Authorization")
 		switch path := r.URL.Path; {
 		case strings.HasSuffix(path, "openid-configuration"):
-			fmt.Fprintf(w, `{"token_endpoint":"%s/token","authorization_endpoint":"%[1]s/a","issuer":"%[1]s/v2.0"}`, tenant)
+			fmt.Fprintf(w, `{"token_endpoint":"%s/token","authorization_endpoint":"%[1]s/a","issuer":"%[1]s/v2.0"}`,
+				tenant)
 		case path == "/t/token":
 			proof := cmp.Or(r.FormValue("client_secret"), r.FormValue("client_assertion"))
 			fmt.Fprintf(w, `{"access_token":%q,"expires_in":3600}`, proof)
@@ -157,6 +158,10 @@ func TestAzureHistory(t *testing.T) {
 		if got, _, _ := strings.Cut(string(query), "="); err != nil || got != want {
 			t.Errorf("%s is read with %q, %v", id, query, err)
 		}
+	}
+	download := strings.Join(b.PutBack("snapshot-" + at(2))[0], " ")
+	if !strings.Contains(download, "--snapshot "+at(2)) {
+		t.Errorf("a snapshot is fetched with %s", download)
 	}
 	if _, err := listing(t, blob("", 0, "one", "")).Versions(t.Context(), 0); !errors.Is(err, backend.ErrNoHistory) {
 		t.Errorf("a blob alone gives %v", err)

@@ -104,7 +104,8 @@ func (b gcs) Versions(ctx context.Context, _ int) ([]Version, error) {
 	}
 	// The backend needs no right to the bucket's settings, so a refusal says nothing.
 	if versioned, err := bucket.Versioned(ctx); err == nil && !versioned {
-		return nil, fmt.Errorf("%w, since the bucket %s has no versioning", ErrNoHistory, b.Settings.Get("bucket").Text())
+		return nil, fmt.Errorf("%w, since the bucket %s has no versioning",
+			ErrNoHistory, b.Settings.Get("bucket").Text())
 	}
 	return versions, nil
 }

@@ -24,7 +24,10 @@ func TestGCSLogsInAsTheBackendDoes(t *testing.T) {
 		{`,"access_token":"block"`, []string{"GOOGLE_OAUTH_ACCESS_TOKEN=env"}, "block"},
 		{`,"credentials":"file.json"`, []string{"GOOGLE_OAUTH_ACCESS_TOKEN=env"}, "env"},
 		{`,"credentials":"~/file.json"`, []string{"GOOGLE_BACKEND_CREDENTIALS=" + googleUser("backend")}, "file"},
-		{``, []string{"GOOGLE_BACKEND_CREDENTIALS=" + googleUser("backend"), "GOOGLE_CREDENTIALS=file.json"}, "backend"},
+		{
+			``, []string{"GOOGLE_BACKEND_CREDENTIALS=" + googleUser("backend"), "GOOGLE_CREDENTIALS=file.json"},
+			"backend",
+		},
 		{``, []string{"GOOGLE_APPLICATION_CREDENTIALS=file.json"}, "file"},
 		{``, nil, "gcloud"},
 		{``, []string{"GOOGLE_IMPERSONATE_SERVICE_ACCOUNT=robot"}, "robot-for-gcloud"},

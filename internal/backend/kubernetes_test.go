@@ -15,7 +15,8 @@ func onKube(t *testing.T, settings string, serve http.HandlerFunc, env ...string
 	t.Helper()
 	server := httptest.NewTLSServer(serve)
 	t.Cleanup(server.Close)
-	config := scripted(t, "kubernetes", `{"secret_suffix":"s","insecure":true,"config_path":"~/kube"`+settings+`}`, nil, env...)
+	config := scripted(t, "kubernetes", `{"secret_suffix":"s","insecure":true,"config_path":"~/kube"`+settings+`}`,
+		nil, env...)
 	config.Workspace = "prod"
 	writeFile(t, config.Dir, "plugin", "#!/bin/sh\n"+`echo "{\"apiVersion\":\"client.authentication.k8s.io/v1\",
 		\"kind\":\"ExecCredential\",\"status\":{\"token\":\"$WHO\"}}"`)
@@ -54,7 +55,8 @@ func TestKubernetesLockAndExistence(t *testing.T) {
 	config := onKube(t, `,"labels":{"team":"x"}`, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/apis/coordination.k8s.io/v1/namespaces/n/leases/lock-tfstate-prod-s":
-			fmt.Fprintf(w, `{"spec":%s,"metadata":{"annotations":{"app.terraform.io/lock-info":"{\"Who\":\"ci\"}"}}}`, spec)
+			fmt.Fprintf(w, `{"spec":%s,"metadata":{"annotations":{"app.terraform.io/lock-info":"{\"Who\":\"ci\"}"}}}`,
+				spec)
 		case "/api/v1/namespaces/n/secrets":
 			wantSame(t, "the selector", r.URL.Query().Get("labelSelector"),
 				"app.kubernetes.io/managed-by=terraform,team=x,tfstate=true,tfstateSecretSuffix=s,tfstateWorkspace=prod")

@@ -82,7 +82,9 @@ func newCertificate(t T, names ...string) certificate {
 	private, err := x509.MarshalECPrivateKey(key)
 	check(t, err)
 	dir := tempDir(t)
-	c := certificate{file: filepath.Join(dir, "cert.pem"), keyFile: filepath.Join(dir, "key.pem"), pool: x509.NewCertPool()}
+	c := certificate{
+		file: filepath.Join(dir, "cert.pem"), keyFile: filepath.Join(dir, "key.pem"), pool: x509.NewCertPool(),
+	}
 	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: public})
 	check(t, os.WriteFile(c.file, text, 0o600))
 	check(t, os.WriteFile(c.keyFile, pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: private}), 0o600))

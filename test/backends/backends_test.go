@@ -119,7 +119,8 @@ func TestGitLab(t *testing.T) {
 	s := lab.NewStack(t, lab.Main(objects), lab.StartGitLab(t))
 	s.Apply()
 	leaveLock(t, s)
-	if held := s.Check().Want(2, lockID).Finding(lockID); len(held.Fixes) > 0 || !strings.Contains(held.Summary, "dana") {
+	held := s.Check().Want(2, lockID).Finding(lockID)
+	if len(held.Fixes) > 0 || !strings.Contains(held.Summary, "dana") {
 		t.Errorf("a lock whose ID is hidden gives %+v", held)
 	}
 	s.Write("run.log", s.Terraform("plan").WantExit(1).Output())

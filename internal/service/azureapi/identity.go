@@ -24,7 +24,8 @@ func (a account) application() (app application, err error) {
 	app.secret, errs[1] = a.textOrFile("client_secret", "ARM_CLIENT_SECRET")
 	app.assertion, errs[2] = a.textOrFile("oidc_token", "ARM_OIDC_TOKEN")
 	if a.onAKS() {
-		app.tenant, app.id = cmp.Or(app.tenant, a.Getenv("AZURE_TENANT_ID")), cmp.Or(app.id, a.Getenv("AZURE_CLIENT_ID"))
+		app.tenant = cmp.Or(app.tenant, a.Getenv("AZURE_TENANT_ID"))
+		app.id = cmp.Or(app.id, a.Getenv("AZURE_CLIENT_ID"))
 	}
 	file := a.Getenv("AZURE_FEDERATED_TOKEN_FILE")
 	if file != "" && app.assertion == "" && (a.onAKS() || a.OpenTofu && a.usesOIDC()) {

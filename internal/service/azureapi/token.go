@@ -61,7 +61,8 @@ type managedIdentity struct {
 }
 
 func (m managedIdentity) token(ctx context.Context, resource string) (string, error) {
-	endpoint := cmp.Or(m.Text("msi_endpoint", "ARM_MSI_ENDPOINT"), "http://169.254.169.254/metadata/identity/oauth2/token")
+	endpoint := cmp.Or(m.Text("msi_endpoint", "ARM_MSI_ENDPOINT"),
+		"http://169.254.169.254/metadata/identity/oauth2/token")
 	query := url.Values{"api-version": {"2018-02-01"}, "resource": {resource}}
 	if m.clientID != "" {
 		query.Set("client_id", m.clientID)

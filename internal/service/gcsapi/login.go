@@ -137,7 +137,8 @@ func (i impersonation) Token() (*oauth2.Token, error) {
 		ExpireTime  time.Time
 	}](i.ctx, i.client, httpapi.Request{
 		Method: http.MethodPost, Body: body, Header: http.Header{"Content-Type": {"application/json"}},
-		URL:   "https://iamcredentials.googleapis.com/v1/" + accounts + url.PathEscape(i.account) + ":generateAccessToken",
+		URL: "https://iamcredentials.googleapis.com/v1/" + accounts +
+			url.PathEscape(i.account) + ":generateAccessToken",
 		Needs: "iam.serviceAccounts.getAccessToken",
 	})
 	if err != nil {

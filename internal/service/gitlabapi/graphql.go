@@ -89,5 +89,7 @@ func (s *State) query(fields Fields) url.Values {
 		id, body = "gid://gitlab/Project/"+s.project, "projects(ids: [$project], first: 1) { nodes { "+state+" } }"
 	}
 	variables, _ := json.Marshal(map[string]string{"project": id, "name": s.name}) // strings always encode
-	return url.Values{"query": {"query($project: ID!, $name: String!) { " + body + " }"}, "variables": {string(variables)}}
+	return url.Values{
+		"query": {"query($project: ID!, $name: String!) { " + body + " }"}, "variables": {string(variables)},
+	}
 }
