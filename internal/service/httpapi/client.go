@@ -137,11 +137,11 @@ func withoutURL(err error) error {
 	return err
 }
 
-var message = regexp.MustCompile(`"message"\s*:\s*"((?:\\.|[^"\\]){1,400})|<Message>([^<\n]{1,400})`)
+var message = regexp.MustCompile(`"message"\s*:\s*"((?:\\.|[^"\\])+)|<Message>([^<\n]+)`)
 
 // messageIn finds the sentence in an error's JSON or XML.
 func messageIn(body []byte) string {
-	match := message.FindSubmatch(body)
+	match := message.FindSubmatch(body[:min(len(body), 1<<10)])
 	if match == nil {
 		return ""
 	}
