@@ -75,7 +75,10 @@ linters:
           deny: [{pkg: tfrepair/internal/terraform}]
         backend:
           files: ["**/internal/**", "!$test", "!**/internal/{lab,cli,ui,report,repair,detect,fix,discover,terraform,backend}/**"]
-          deny: [{pkg: tfrepair/internal/backend}, {pkg: tfrepair/internal/service}]
+          deny: [{pkg: tfrepair/internal/backend}]
+        service:
+          files: ["**/internal/**", "!$test", "!**/internal/{lab,cli,ui,report,repair,detect,fix,discover,terraform,backend,service}/**"]
+          deny: [{pkg: tfrepair/internal/service}]
         processes:
           files: ["**/internal/{terraform,fix,detect,repair}/**", "!$test", "!**/internal/terraform/runner/**"]
           deny:
