@@ -33,7 +33,7 @@ resource "random_id" "team" {
 	before := s.State()
 	s.Replace("main.tf", "alice", "bob")
 	s.Replace("main.tf", "web", "shop")
-	s.Fix("--allow", "review").Want(0)
+	s.Fix("--allow", "review").Want(0, `resource-at-risk:random_password.user["alice"]`)
 	s.Apply()
 	after := s.State()
 	if after.Attr(`random_password.user["bob"]`, "result") == before.Attr(`random_password.user["alice"]`, "result") {

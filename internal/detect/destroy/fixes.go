@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -74,7 +75,8 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 			return offered, err
 		}
 		offered.Steps, places = append(offered.Steps, edit), append(places, source.Location.String())
-		shared = shared || !source.Place.Named
+		// Only its name can show that a variable file is this workspace's own.
+		shared = shared || !source.Place.Named || !strings.Contains(source.Location.File, g.pass.Workspace)
 	}
 	offered.Title = "Put the old value back at " + words.And(places)
 	offered.Steps = g.protecting(offered.Steps)
