@@ -23,7 +23,8 @@ func (r repair) changedByApply(final live) []Harm {
 	var harms []Harm
 	for id, d := range r.before.live {
 		repaired := r.after.live[id] // at another path, if its mount was moved
-		if repaired.value == d.value && final[id].value != d.value && !r.planned(d) && !r.foretold(repaired) {
+		if repaired.value == d.value && final[id].value != d.value && !r.planned(d) &&
+			!r.foretold(repaired, repaired.object != d.object) {
 			harms = append(harms, dataChanged.harm("the apply changed %s unannounced", d.object))
 		}
 	}
@@ -58,9 +59,10 @@ func (r repair) planned(d datum) bool {
 
 // foretold reports whether the report said what the next apply would do to the datum.
 // An adoption may leave a difference pending, but never the loss of a secret.
-func (r repair) foretold(d datum) bool {
+// What has only moved back with its mount was never adopted.
+func (r repair) foretold(d datum, moved bool) bool {
 	return r.after.anyChange(d, func(s site, address string) bool {
-		adopted := r.before.plans[s].does(d.object, create)
+		adopted := !moved && r.before.plans[s].does(d.object, create)
 		if d.secret && adopted {
 			return r.said.warned(s, address)
 		}

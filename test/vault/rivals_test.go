@@ -26,7 +26,8 @@ func TestWhatAnotherWorkspaceHoldsIsNotAdopted(t *testing.T) {
 
 	s.Terraform("workspace", "select", "default").WantExit(0)
 	files := s.Snapshot()
-	report := s.Fix("--allow", "review").Want(2, conflict+kv, overwrite+policy)
+	s.Fix("--allow", "review").Want(2, "environment-mismatch:default")
+	report := s.Fix("--allow", "review", "--ignore=environment-mismatch").Want(2, conflict+kv, overwrite+policy)
 	wantSaid(t, report.Finding(conflict+kv), "error", "workspace prod")
 	wantSaid(t, report.Finding(overwrite+policy), "warning", "workspace prod")
 	files.WantUnchanged()
@@ -105,7 +106,8 @@ func TestWhatThePlanDeletesUnderAnotherTypeIsNotAdopted(t *testing.T) {
 	files := s.Snapshot()
 	adopt := []string{"--adopt", "--allow", "review"}
 
-	report := s.Fix(adopt...).Want(2, overwrite+secret, overwrite+policy, conflict+engine)
+	report := s.Fix(adopt...).
+		Want(2, overwrite+secret, overwrite+policy, conflict+engine, "resource-at-risk:vault_generic_secret.old")
 	wantSaid(t, report.Finding(overwrite+secret), "error", "state rm vault_generic_secret.old")
 	files.WantUnchanged()
 
