@@ -147,17 +147,18 @@ func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
 
 // IgnoreExactly adds a path that forces a replacement. Such a path never leads into a set.
 func (e *BlockEdit) IgnoreExactly(object attr.Value, path attr.Path) {
-	entry := path[0]
-	for i, step := range path[1:] {
+	steps := slices.Clone(path)
+	for i := 1; i < len(path); i++ {
 		switch {
-		case object.Get(path[:i+1]...).Kind() == attr.KindList:
-			entry += "[" + step + "]"
 		case object.Get(path[:i]...).Kind() == attr.KindList:
-			entry += "." + step
+			steps[i] = "[" + path[i] + "]"
+		case object.Get(path[:i-1]...).Kind() == attr.KindList:
+			steps[i] = "." + path[i]
 		default:
-			entry += "[" + hcledit.Quote(step) + "]"
+			steps[i] = "[" + hcledit.Quote(path[i]) + "]"
 		}
 	}
+	entry := strings.Join(steps, "")
 	if !slices.Contains(e.ignored, entry) {
 		e.ignored = append(e.ignored, entry)
 	}

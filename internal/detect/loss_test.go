@@ -1,9 +1,11 @@
 package detect_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
@@ -41,5 +43,21 @@ func TestLossOf(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %+v, want %q", object, loss, want)
 		}
+	}
+}
+
+func TestIgnoreExactly(t *testing.T) {
+	t.Parallel()
+	snapshot, err := terraform.Load(terraform.Root{Dir: t.TempDir(), Engine: detecttest.Engine}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	edit := detecttest.Pass(snapshot, detect.Options{}).EditBlock(detecttest.Address(t, "acme_thing.it"))
+	object := detecttest.Value(t, `{"name": "n", "keepers": {"a.b": "1"}, "spec": [{"labels": {"k": "v"}}]}`)
+	for _, path := range []attr.Path{{"name"}, {"keepers", "a.b"}, {"spec", "0", "labels", "k"}, {"name"}} {
+		edit.IgnoreExactly(object, path)
+	}
+	if want := []string{"name", `keepers["a.b"]`, `spec[0].labels["k"]`}; !slices.Equal(edit.Ignored(), want) {
+		t.Errorf("got %q, want %q", edit.Ignored(), want)
 	}
 }

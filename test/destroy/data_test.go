@@ -68,8 +68,8 @@ module "db" {
 	}
 
 	unasked := s.Fix("--var-file=prod.tfvars", "--allow", "review").Want(2, id).Finding(id)
-	advice := string(unasked.Advice)
-	s.Write(".tfrepair.hcl", advice[strings.Index(advice, "ignore {"):]+"\n")
+	_, block, _ := strings.Cut(string(unasked.Advice), ":\n")
+	s.Write(".tfrepair.hcl", block+"\n")
 	s.Run("check", "--plan=plan.json").WantExit(0).WantNoOutput("No problems")
 	s.Check("--var-file=prod.tfvars", "--var=copies=0").Want(0, id) // another cause
 	s.Remove(".tfrepair.hcl")

@@ -25,9 +25,16 @@ func TestWhatAnotherWorkspaceHoldsIsNotAdopted(t *testing.T) {
 	}
 
 	s.Terraform("workspace", "select", "default").WantExit(0)
-	files := s.Snapshot()
 	s.Fix("--allow", "review").Want(2, "environment-mismatch:default")
-	report := s.Fix("--allow", "review", "--ignore=environment-mismatch").Want(2, conflict+kv, overwrite+policy)
+
+	// With as many names of its own, it is no longer the wrong workspace.
+	s.Write("own.tf", `resource "vault_policy" "own" {
+  count  = 2
+  name   = "own-${count.index}"
+  policy = "# grants nothing"
+}`)
+	files := s.Snapshot()
+	report := s.Fix("--allow", "review").Want(2, conflict+kv, overwrite+policy)
 	wantSaid(t, report.Finding(conflict+kv), "error", "workspace prod")
 	wantSaid(t, report.Finding(overwrite+policy), "warning", "workspace prod")
 	files.WantUnchanged()

@@ -22,7 +22,8 @@ const waysOut = "`edit` puts the old value back where it is written, in a `.tf` 
 var atRiskRule = detect.Rule{
 	ID: atRiskID, Title: "Data at risk", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindEdit, fix.KindIgnore, fix.KindApply, fix.KindUntaint},
-	Doc: "The plan deletes or replaces an object that holds data, a secret or a key, or `prevent_destroy` stops it.\n\n" +
+	Doc: "The plan deletes or replaces an object that holds data, a secret or a key, " +
+		"or `prevent_destroy` stops it.\n\n" +
 		"The finding names the attribute that forces the replacement, and follows its value back to where it " +
 		"changed. All that follows from one change is one finding. It is a warning if you asked for that very " +
 		"object to go: you removed its block or its key, or used `-replace`, `--destroy`, `keepers` or a trigger.\n\n" +

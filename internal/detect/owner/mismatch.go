@@ -118,7 +118,8 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 			Sides: detect.Sides{
 				Config: "the names of " + sibling.Name, State: words.Count(len(pass.State.Managed()), "object"),
 			},
-			Advice: "Check this root's backend key and its variables. Do not import: each object would have two owners.",
+			Advice: "Check this root's backend key and its variables. " +
+				"Do not import: each object would have two owners.",
 		}
 		if sibling.Workspace != "" {
 			f.Advice = fmt.Sprintf(

@@ -18,9 +18,9 @@ import (
 var sharedRule = detect.Rule{
 	ID: "resource-shared", Title: "Two owners", Severity: detect.Error, Kinds: []fix.Kind{fix.KindForget},
 	Doc: "One object has two owners and the plan destroys it through one, or two blocks would create one object.\n\n" +
-		"Terraform does not notice: the apply deletes the live object and exits 0. It comes of a second import, of an " +
-		"`import` block that is used to rename, or of a `moved` block that could not be carried out. It is a warning " +
-		"while both owners stay.\n\n" +
+		"Terraform does not notice: the apply deletes the live object and exits 0. It comes of a second import, " +
+		"of an `import` block that is used to rename, or of a `moved` block that could not be carried out. " +
+		"It is a warning while both owners stay.\n\n" +
 		"Two entries are one object if they have one ID, one provider configuration and no attribute that disagrees. " +
 		"An entry of another scanned root counts if the two have one ARN, self link, accessor or UID. Two creates " +
 		"are one object if the `import_id` catalogue gives both the same ID.\n\n" +
@@ -131,7 +131,7 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 			Address: create.Address, Title: "Created twice",
 			Summary: fmt.Sprintf("%s would make or write one object, %q",
 				words.Few(words.Of(all), detect.MaxListed), names[0]),
-			Evidence: []string{"they have one name and one provider configuration, so the second fails or overwrites the first"},
+			Evidence: []string{"they have one name and one provider, so the second fails or overwrites the first"},
 			Advice:   "Keep one of the blocks, or give each object a name of its own.",
 		})
 	}
