@@ -10,7 +10,7 @@ import (
 func scopeGaps(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	if pass.NoConfig {
-		finding := detect.NotChecked("configuration", "anything but drift and tainted objects",
+		finding := detect.NotChecked("configuration", "anything but drift and what the plan destroys",
 			errors.New("there are no .tf files here, so the providers' settings are not known"))
 		finding.Advice = "Run it in the root module that the plan was made from, or name that with --chdir."
 		findings = append(findings, finding)
