@@ -124,7 +124,9 @@ func (p *Pass) ownSameObject(a, b Owner) bool {
 	}
 	return !slices.ContainsFunc(x.Keys(), func(name string) bool {
 		first, second := x.Get(name), y.Get(name)
-		return first.Kind() == attr.KindString && !first.IsEmpty() && !second.IsEmpty() && !Equivalent(first, second)
+		// Switches and timeouts steer the provider, and are often no part of the object.
+		steers := first.Kind() == attr.KindBool || name == "timeouts"
+		return !steers && !first.IsEmpty() && !second.IsEmpty() && !Equivalent(first, second)
 	})
 }
 
