@@ -42,7 +42,8 @@ func (tr *trial) show() {
 		described := tr.round.describeChange(change)
 		for _, job := range concerned(change.Address) {
 			job.NextPlanChanges = append(job.NextPlanChanges, described)
-			if earlier == nil && change.Action.Destroys() && tr.Snapshot.Plan.Failed() {
+			// A taint was there all along, and it is chance whether a plan gets to it before a provider crashes.
+			if earlier == nil && change.Action.Destroys() && !isTainted(change) && tr.Snapshot.Plan.Failed() {
 				job.raise(fmt.Sprintf("The next plan will %s %s, which the failing plan does not reach.",
 					change.Action, change.Address))
 			}
