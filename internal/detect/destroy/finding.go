@@ -172,7 +172,7 @@ func (g group) goAhead(f detect.Finding) []string {
 		return nil
 	}
 	block, err := hcledit.Ignore{
-		Rule: atRiskID, Address: f.Address.String(), Reason: "TODO: say why it may go",
+		Rule: atRiskID, Address: f.Address.String(), Reason: "say here why it may go",
 		Attributes: lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name }),
 	}.Text()
 	if err != nil {

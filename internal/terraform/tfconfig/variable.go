@@ -61,19 +61,8 @@ func (v *Variable) Parse(text string) attr.Value {
 	return attr.Unknown()
 }
 
-// ParseValues reads a .tfvars or .tfvars.json file. It skips what is malformed,
+// ParseAssignments reads a .tfvars or .tfvars.json file. It skips what is malformed,
 // since the plan reports that.
-func ParseValues(source []byte, name string) map[string]attr.Value {
-	attributes, _ := ParseFile(source, name).JustAttributes()
-	values := make(map[string]attr.Value, len(attributes))
-	for name, attribute := range attributes {
-		value, _ := attribute.Expr.Value(nil)
-		values[name] = attr.FromCty(value)
-	}
-	return values
-}
-
-// ParseAssignments is ParseValues for a caller that needs to know where each value is written.
 func ParseAssignments(source []byte, name string) map[string]*Argument {
 	return newBody(ParseFile(source, name), hcl.Range{}, source).Arguments
 }
