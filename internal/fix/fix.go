@@ -16,28 +16,32 @@ type Kind string
 
 // The kinds of fix.
 const (
-	KindApply   Kind = "apply"
-	KindCleanup Kind = "cleanup"
-	KindEdit    Kind = "edit"
-	KindFinish  Kind = "finish"
-	KindForget  Kind = "forget"
-	KindIgnore  Kind = "ignore"
-	KindImport  Kind = "import"
-	KindInit    Kind = "init"
-	KindMove    Kind = "move"
-	KindPark    Kind = "park"
-	KindRefresh Kind = "refresh"
-	KindRemount Kind = "remount"
-	KindRestore Kind = "restore"
-	KindRotate  Kind = "rotate"
-	KindUnlock  Kind = "unlock"
-	KindUntaint Kind = "untaint"
+	KindApply    Kind = "apply"
+	KindCleanup  Kind = "cleanup"
+	KindEdit     Kind = "edit"
+	KindFinish   Kind = "finish"
+	KindForget   Kind = "forget"
+	KindIgnore   Kind = "ignore"
+	KindImport   Kind = "import"
+	KindInit     Kind = "init"
+	KindMove     Kind = "move"
+	KindPark     Kind = "park"
+	KindPatch    Kind = "patch"
+	KindRebind   Kind = "rebind"
+	KindRefresh  Kind = "refresh"
+	KindReimport Kind = "reimport"
+	KindRemount  Kind = "remount"
+	KindRestore  Kind = "restore"
+	KindRotate   Kind = "rotate"
+	KindUnlock   Kind = "unlock"
+	KindUntaint  Kind = "untaint"
 )
 
 // Kinds lists every kind.
 var Kinds = []Kind{
 	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindIgnore, KindImport, KindInit, KindMove,
-	KindPark, KindRefresh, KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
+	KindPark, KindPatch, KindRebind, KindRefresh, KindReimport,
+	KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
 }
 
 // A Risk says what a fix could cost. It belongs to the situation, not to the kind.

@@ -92,6 +92,8 @@ func isEmpty(step Step) bool {
 		return none(s.Addresses())
 	case Forget:
 		return none(s.Addresses)
+	case Patch:
+		return s.Address.IsZero() || len(s.Corrections) == 0
 	case Move:
 		return none([]addrs.Address{s.From, s.To})
 	case Edit:

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"tfrepair/internal/fix"
@@ -50,6 +51,8 @@ func operationOf(step fix.Step) operation {
 		return forget{s}
 	case fix.Move:
 		return move{s}
+	case fix.Patch:
+		return patch{s}
 	case fix.Taint:
 		return taint{s}
 	case fix.Untaint:
@@ -86,6 +89,8 @@ type effect struct {
 	file    string          // relative to the root module
 	state   bool            // it writes the state
 	remote  bool            // it writes to a service
+	// exact is set if the journal must know the entries by more than their values.
+	exact bool
 	// unlocked is set on a step that must run although the lock cannot be taken.
 	unlocked bool
 
@@ -106,6 +111,9 @@ func (e effect) touched() journal.Digests {
 	touched := journal.Digests{Objects: map[addrs.Address]string{}}
 	for _, addr := range e.objects {
 		touched.Objects[addr] = ""
+	}
+	if e.exact {
+		touched.Entries = maps.Clone(touched.Objects)
 	}
 	if e.file != "" {
 		touched.Files = map[string]string{e.file: ""}
@@ -132,6 +140,8 @@ type task struct {
 type claims struct {
 	// protects lists the objects that the plan must reach, and must not destroy.
 	protects []addrs.Address
+	// mends lists those that the plan must reach, and must have no error about.
+	mends []addrs.Address
 	// mayDestroy lists those that it may delete or replace. The preview shows them.
 	mayDestroy []addrs.Address
 	// mayFail is set if the step is right even though the plan then fails.

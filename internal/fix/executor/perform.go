@@ -80,7 +80,7 @@ func (t *target) recordIntendedResult(tasks []*task) {
 		return // the push fails in the same way
 	}
 	for _, k := range tasks {
-		k.record.After = journal.Digests{Objects: objectDigests(edited, k.record.Before)}
+		k.record.After = stateDigests(edited, k.record.Before)
 	}
 }
 

@@ -151,11 +151,13 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 				"it takes values from %s, which must be adopted first or with it", addr)
 		}
 	}
+	if err := k.unmended(plan); err != nil {
+		return err
+	}
 	for _, addr := range k.protects {
 		change := plan.Change(addr)
 		if change == nil {
-			return ErrBreaksPlan.About(addr.String(),
-				"the next plan does not get as far as %s: %s", addr, plan.Diagnostics.Errors())
+			return notReached(plan, addr)
 		}
 		if change.Action.Destroys() {
 			return addsDestroy(change)

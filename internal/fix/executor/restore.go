@@ -121,7 +121,7 @@ func (k *task) restores(restored *tfstate.State) {
 
 type reinstate struct{ fix.Reinstate }
 
-func (s reinstate) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
+func (s reinstate) effect() effect { return onEntries(s.Addresses...) }
 
 func (s reinstate) preview(_ context.Context, k *task) error {
 	for _, addr := range s.Addresses {

@@ -137,7 +137,8 @@ func (t *target) readBack(ctx context.Context) error {
 
 // digests returns the present digests of the same objects and files.
 func (t *target) digests(of journal.Digests) (journal.Digests, error) {
-	now := journal.Digests{Objects: objectDigests(t.state, of), Files: maps.Clone(of.Files)}
+	now := stateDigests(t.state, of)
+	now.Files = maps.Clone(of.Files)
 	for file := range of.Files {
 		if _, seen := t.files.seen[file]; !seen {
 			if _, err := t.files.read(file); err != nil {
@@ -149,19 +150,22 @@ func (t *target) digests(of journal.Digests) (journal.Digests, error) {
 	return now, nil
 }
 
-func objectDigests(state *tfstate.State, of journal.Digests) map[addrs.Address]string {
-	digests := maps.Clone(of.Objects)
-	for addr := range digests {
-		digests[addr] = ""
+func stateDigests(state *tfstate.State, of journal.Digests) journal.Digests {
+	digests := journal.Digests{Objects: maps.Clone(of.Objects), Entries: maps.Clone(of.Entries)}
+	for addr := range digests.Objects {
+		digests.Objects[addr] = ""
 		if object := state.Object(addr); object != nil {
-			digests[addr] = object.Digest()
+			digests.Objects[addr] = object.Digest()
 		}
+	}
+	for addr := range digests.Entries {
+		digests.Entries[addr] = state.EntryDigest(addr)
 	}
 	return digests
 }
 
 func sameDigests(a, b journal.Digests) bool {
-	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files)
+	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files) && maps.Equal(a.Entries, b.Entries)
 }
 
 var suggestedTarget = regexp.MustCompile(`(?m)^\s*-target=(".*")$`)

@@ -61,15 +61,29 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 	if err := t.Engine.Push(ctx, edited); err != nil {
 		return err
 	}
+	before := t.state
 	if err := t.readBack(ctx); err != nil {
 		return err
 	}
-	if !t.state.SameEntries(edited) {
+	if !t.state.SameEntries(edited) || t.keptEntry(before, edited, edits) {
 		return ErrNotStored.Errorf(
 			"the state was pushed, but the backend now serves another; " +
 				"see whether someone else is at work, and run again")
 	}
 	return nil
+}
+
+// keptEntry reports whether an entry that the push was to change is as it was. It
+// need not be just as it was pushed, since an engine drops the fields that it does not know.
+func (t *target) keptEntry(before, edited *tfstate.State, edits []*task) bool {
+	for _, k := range edits {
+		for addr := range k.effect().touched().Entries {
+			if was := before.EntryDigest(addr); edited.EntryDigest(addr) != was && t.state.EntryDigest(addr) == was {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 type untaint struct{ fix.Untaint }

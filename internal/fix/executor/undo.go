@@ -125,6 +125,7 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 		return nil, err
 	}
 	replaceValues(now.Objects, expected[t].Objects)
+	replaceValues(now.Entries, expected[t].Entries)
 	replaceValues(now.Files, expected[t].Files)
 	inverse, commands := r.inverseOf(r.undoes, step), words.Few(step.Commands, 1)
 	move, moves := inverse.(fix.VaultMove)
@@ -143,9 +144,12 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 		return nil, ErrChanged.About(subject, "%s has changed since, and undoing would lose that", subject)
 	}
 	if _, ok := expected[t]; !ok {
-		expected[t] = journal.Digests{Objects: map[addrs.Address]string{}, Files: map[string]string{}}
+		expected[t] = journal.Digests{
+			Objects: map[addrs.Address]string{}, Entries: map[addrs.Address]string{}, Files: map[string]string{},
+		}
 	}
 	maps.Copy(expected[t].Objects, step.Before.Objects)
+	maps.Copy(expected[t].Entries, step.Before.Entries)
 	maps.Copy(expected[t].Files, step.Before.Files)
 	return inverse, nil
 }
@@ -183,7 +187,7 @@ func replaceValues[K comparable](base, top map[K]string) {
 
 func firstDifference(a, b journal.Digests) string {
 	for _, addr := range slices.SortedFunc(maps.Keys(a.Objects), addrs.Address.Compare) {
-		if a.Objects[addr] != b.Objects[addr] {
+		if a.Objects[addr] != b.Objects[addr] || a.Entries[addr] != b.Entries[addr] {
 			return addr.String()
 		}
 	}

@@ -113,6 +113,9 @@ type Step struct {
 type Digests struct {
 	Objects map[addrs.Address]string `json:"objects,omitempty"`
 	Files   map[string]string        `json:"files,omitempty"`
+	// Entries holds a finer digest of the same objects, for a step that changes more
+	// than their values. An earlier release passes over it, and judges by Objects.
+	Entries map[addrs.Address]string `json:"entries,omitempty"`
 }
 
 // An Inverse is a step in the form in which it is stored.

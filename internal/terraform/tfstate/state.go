@@ -3,6 +3,7 @@ package tfstate
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -23,7 +24,8 @@ type State struct {
 	Objects []*Object // managed and data, current and deposed, in stored order
 	Raw     []byte    // the whole document, secrets included
 
-	current map[addrs.Address]*Object
+	current   map[addrs.Address]*Object
+	instances map[addrs.Address][]*Object
 }
 
 // An Object is one entry of a state.
@@ -33,11 +35,16 @@ type Object struct {
 	Tainted        bool
 	Provider       addrs.ProviderConfig
 	ProviderSource addrs.Provider
+	StoredProvider string   // both, as the state writes them
 	SchemaVersion  uint64   // of the provider's schema that the attributes are written in
 	Dependencies   []string // blocks, without keys; includes those of the provider configuration
 
 	attributes func() attr.Value
+	identity   json.RawMessage
 }
+
+// Identity returns the resource identity, which is null if none is stored.
+func (o *Object) Identity() attr.Value { return attr.OfJSON(o.identity) }
 
 // Attributes returns the stored values. Older Terraform versions do not record
 // which ones the provider calls sensitive: prefer a Change's values for display.
@@ -63,6 +70,7 @@ type stateJSON struct {
 			SchemaVersion uint64          `json:"schema_version"`
 			Status        string          `json:"status"`
 			Attributes    json.RawMessage `json:"attributes"`
+			Identity      json.RawMessage `json:"identity"`
 			Sensitive     json.RawMessage `json:"sensitive_attributes"`
 			Dependencies  []string        `json:"dependencies"`
 		} `json:"instances"`
@@ -106,7 +114,8 @@ func Parse(data []byte) (*State, error) {
 	if doc.Version != 4 {
 		return nil, fmt.Errorf("the state is encrypted or has format version %d; tfrepair reads version 4", doc.Version)
 	}
-	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data, current: map[addrs.Address]*Object{}}
+	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data}
+	state.current, state.instances = map[addrs.Address]*Object{}, map[addrs.Address][]*Object{}
 	for _, resource := range doc.Resources {
 		if resource.Mode == EphemeralMode {
 			continue
@@ -120,12 +129,14 @@ func Parse(data []byte) (*State, error) {
 				Address: resource.Address(instance.Index), Deposed: instance.Deposed,
 				Tainted: instance.Status == "tainted", Dependencies: instance.Dependencies,
 				Provider: provider, ProviderSource: source, SchemaVersion: instance.SchemaVersion,
+				StoredProvider: cmp.Or(instance.Provider, resource.Provider), identity: instance.Identity,
 			}
 			object.attributes = sync.OnceValue(func() attr.Value {
 				marked := markPaths(attr.OfJSON(instance.Attributes), attr.OfJSON(instance.Sensitive))
 				return secret.Conceal(resource.Type, marked)
 			})
 			state.Objects = append(state.Objects, object)
+			state.instances[object.Address] = append(state.instances[object.Address], object)
 			if object.Deposed == "" {
 				state.current[object.Address] = object
 			}
@@ -152,6 +163,9 @@ func markPaths(value, paths attr.Value) attr.Value {
 
 // Object returns the current object at an address, or nil.
 func (s *State) Object(addr addrs.Address) *Object { return s.current[addr] }
+
+// Instance returns the current object at an address and its deposed ones.
+func (s *State) Instance(addr addrs.Address) []*Object { return s.instances[addr] }
 
 // Version identifies the state's content: two pulls with no write between them
 // have the same version, and a hand edit that keeps the serial changes it.
