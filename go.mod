@@ -37,6 +37,7 @@ require (
 	github.com/hashicorp/terraform-json v0.29.0
 	github.com/hashicorp/terraform-registry-address v0.4.0
 	github.com/hashicorp/vault/api v1.23.0
+	github.com/lib/pq v1.12.3
 	github.com/mattn/go-shellwords v1.0.17
 	github.com/owenrumney/go-sarif/v3 v3.3.1
 	github.com/rogpeppe/go-internal v1.16.0

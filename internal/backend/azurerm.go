@@ -59,6 +59,24 @@ func (b azure) Exists(ctx context.Context) (bool, error) {
 	return properties != nil && !properties.Empty, err
 }
 
+func (b azure) Workspaces(ctx context.Context) ([]string, error) {
+	container, err := b.container(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.Workspace = ""
+	names, err := container.Names(ctx, b.blob())
+	return workspacesIn(names, b.blob(), ""), denial(err)
+}
+
+func (b azure) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	if exists, err := b.Exists(ctx); !exists {
+		return nil, err
+	}
+	return b.ReadVersion(ctx, liveBlob)
+}
+
 // Lock goes by the lease. The record stays when a lease is broken.
 func (b azure) Lock(ctx context.Context) (*Lock, error) {
 	properties, err := b.properties(ctx)

@@ -1,6 +1,7 @@
 // Package backend answers questions about where a state is kept, without running
-// the engine: which place it is, whether the state exists, who has locked it, and
-// which versions of it are stored. It only reads, and calls nothing until asked.
+// the engine: which place it is, whether the state exists, who has locked it, which versions
+// of it are stored, and what the other workspaces hold.
+// It only reads, and calls nothing until asked.
 //
 // Each kind of backend has a file. What one cannot answer is an UnsupportedError.
 package backend
@@ -31,6 +32,7 @@ type Backend interface {
 	// Lock returns the state's lock, or nil if it is free, without taking it.
 	Lock(context.Context) (*Lock, error)
 	History
+	Workspaces
 	// Backup returns the copy that the engine itself keeps of the state before the
 	// last run. It costs no call. If there is none, the error is fs.ErrNotExist.
 	Backup() ([]byte, error)

@@ -53,6 +53,26 @@ func (b gcs) Exists(ctx context.Context) (bool, error) {
 	return object != nil, err
 }
 
+func (b gcs) Workspaces(ctx context.Context) ([]string, error) {
+	bucket, err := b.bucket(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.Workspace = ""
+	prefix := strings.TrimSuffix(b.object(gcsState), gcsState)
+	names, err := bucket.Names(ctx, prefix)
+	return workspacesIn(names, prefix, gcsState), denial(err)
+}
+
+func (b gcs) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	object, err := b.live(ctx, gcsState)
+	if object == nil {
+		return nil, err
+	}
+	return b.read(ctx, gcsState, object.ID())
+}
+
 func (b gcs) Lock(ctx context.Context) (*Lock, error) {
 	object, err := b.live(ctx, gcsLock)
 	if object == nil {

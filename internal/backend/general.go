@@ -72,6 +72,14 @@ func (b general) Exists(context.Context) (bool, error) {
 	return false, &UnsupportedError{b.Type, "look for the state"}
 }
 
+func (b general) Workspaces(context.Context) ([]string, error) {
+	return nil, &UnsupportedError{b.Type, "list the workspaces"}
+}
+
+func (b general) ReadWorkspace(context.Context, string) ([]byte, error) {
+	return nil, &UnsupportedError{b.Type, "read a workspace"}
+}
+
 func (b general) Lock(context.Context) (*Lock, error) {
 	return nil, &UnsupportedError{b.Type, "read the lock"}
 }

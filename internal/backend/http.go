@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"context"
 	"regexp"
 
 	"tfrepair/internal/attr"
@@ -24,6 +25,8 @@ func (b http) Identity() Identity {
 	identity.FormerID = former.ID
 	return identity
 }
+
+func (http) Workspaces(context.Context) ([]string, error) { return []string{"default"}, nil }
 
 var httpHolderID = regexp.MustCompile(`HTTP remote state already locked: ID=(\S+)`)
 

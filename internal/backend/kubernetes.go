@@ -1,9 +1,14 @@
 package backend
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"context"
+	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/lists"
 	"tfrepair/internal/service/httpapi"
@@ -36,6 +41,36 @@ func (b kubernetes) Exists(ctx context.Context) (bool, error) {
 		return !has
 	}
 	return len(secrets) > 0 && !slices.ContainsFunc(secrets, lacksState), denial(err)
+}
+
+func (b kubernetes) Workspaces(ctx context.Context) ([]string, error) {
+	namespace, err := b.namespace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	secrets, err := namespace.Secrets(ctx,
+		[]string{"tfstate=true", "tfstateSecretSuffix=" + b.Settings.Get("secret_suffix").Text()})
+	names := lists.Map(secrets, func(s kubeapi.Secret) string { return s.Metadata.Labels["tfstateWorkspace"] })
+	return workspacesIn(names, "", ""), denial(err)
+}
+
+// ReadWorkspace joins the parts of a state, which are numbered in their names, and unpacks them.
+func (b kubernetes) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	secrets, err := b.secrets(ctx)
+	slices.SortFunc(secrets, func(x, y kubeapi.Secret) int {
+		first, second := x.Metadata.Name, y.Metadata.Name
+		return cmp.Or(cmp.Compare(len(first), len(second)), strings.Compare(first, second))
+	})
+	packed := slices.Concat(lists.Map(secrets, func(s kubeapi.Secret) []byte { return s.Data["tfstate"] })...)
+	if len(packed) == 0 {
+		return nil, denial(err)
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacked)
 }
 
 // secrets goes by labels for Terraform from 1.6, which may split a state, and otherwise by name.

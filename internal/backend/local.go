@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 )
 
 // local keeps a state in a file. Its versions are that file and the engine's
@@ -42,6 +43,24 @@ func (b local) Exists(context.Context) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+func (b local) Workspaces(context.Context) ([]string, error) {
+	b.Workspace = "any"
+	entries, err := os.ReadDir(filepath.Dir(filepath.Dir(b.file())))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return workspacesIn(lists.Map(lists.Where(entries, fs.DirEntry.IsDir), fs.DirEntry.Name), "", ""), nil
+}
+
+func (b local) ReadWorkspace(_ context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	content, err := os.ReadFile(b.file())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
 }
 
 // Lock goes by the kernel's lock. The file that describes it outlives a killed

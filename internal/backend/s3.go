@@ -23,6 +23,18 @@ func (b s3) Traits() Traits {
 
 func (b s3) Exists(ctx context.Context) (bool, error) { return b.api().Exists(ctx) }
 
+func (b s3) Workspaces(ctx context.Context) ([]string, error) {
+	api := b.api()
+	keys, err := api.Keys(ctx, api.WorkspacePrefix)
+	return workspacesIn(keys, api.WorkspacePrefix, "/"+b.Settings.Get("key").Text()), s3Denial(err)
+}
+
+func (b s3) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	content, err := b.api().Read(ctx)
+	return content, s3Denial(err)
+}
+
 func (b s3) Lock(ctx context.Context) (*Lock, error) {
 	record, err := b.api().Lock(ctx)
 	if record == nil {

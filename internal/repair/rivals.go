@@ -2,11 +2,7 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
-	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
@@ -16,30 +12,17 @@ import (
 
 // readWorkspaces pulls the states of the root's other workspaces, and leaves out those that hold nothing.
 func (s *Session) readWorkspaces(ctx context.Context, snapshot *terraform.Snapshot) (rivals detect.Rivals) {
-	files, areLocal := snapshot.LocalWorkspaces()
-	delete(files, snapshot.Workspace)
-	names := slices.Sorted(maps.Keys(files))
-	if !areLocal {
-		var err error
-		names, err = s.root.Planner(snapshot).OtherWorkspaces(ctx)
-		if err != nil {
-			return detect.Rivals{Unread: []string{fmt.Sprintf("this root's other workspaces (%s)", err)}}
-		}
+	planner := s.root.Planner(snapshot)
+	names, err := planner.OtherWorkspaces(ctx)
+	if err != nil {
+		return detect.Rivals{Unread: []string{fmt.Sprintf("this root's other workspaces (%s)", err)}}
 	}
 	type pull struct {
 		state *tfstate.State
 		err   error
 	}
 	pulls := parallel.Map(names, maxPulls, func(name string) (p pull) {
-		if areLocal {
-			p.state, p.err = tfstate.ReadFile(files[name])
-			if errors.Is(p.err, fs.ErrNotExist) {
-				return pull{state: &tfstate.State{}}
-			}
-		}
-		if !areLocal || p.err != nil {
-			p.state, p.err = s.root.PullWorkspace(ctx, name)
-		}
+		p.state, p.err = planner.ReadWorkspace(ctx, name)
 		return p
 	})
 	for i, pulled := range pulls {
@@ -53,5 +36,5 @@ func (s *Session) readWorkspaces(ctx context.Context, snapshot *terraform.Snapsh
 	return rivals
 }
 
-// maxPulls bounds the processes that read workspaces at once.
+// maxPulls bounds the workspaces that are read at once.
 const maxPulls = 4

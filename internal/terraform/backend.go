@@ -3,8 +3,6 @@ package terraform
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -70,20 +68,4 @@ func (s *Snapshot) S3Backend() awsapi.Backend {
 // forS3 holds for both engines, since OpenTofu began at 1.6 and changed its default at 1.7 too.
 func (e Engine) forS3() awsapi.Engine {
 	return awsapi.Engine{OpenTofu: e.IsOpenTofu(), LegacyByDefault: !e.AtLeast("1.7"), OldSDK: !e.AtLeast("1.6")}
-}
-
-// LocalWorkspaces returns the state file of each workspace, if they are plain files on this machine.
-func (s *Snapshot) LocalWorkspaces() (files map[string]string, ok bool) {
-	if s.Backend.StateFile == "" || s.Backend.Encrypted || s.StateErr != nil {
-		return nil, false
-	}
-	fileOf := func(workspace string) string { return ReadBackend(s.Dir, s.DataDir, workspace, s.Env).StateFile }
-	entries, err := os.ReadDir(filepath.Dir(filepath.Dir(fileOf("any"))))
-	files = map[string]string{"default": fileOf("default")}
-	for _, entry := range entries {
-		if entry.IsDir() {
-			files[entry.Name()] = fileOf(entry.Name())
-		}
-	}
-	return files, err == nil || errors.Is(err, fs.ErrNotExist)
 }

@@ -138,6 +138,8 @@ func TestOnOtherPeoplesServers(t *testing.T) {
 			testLockAndDeletion(t, store, lab.Current)
 			store.Delete("default")
 			testLockAndDeletion(t, store, lab.OpenTofu)
+			store.Delete("default")
+			testWrongWorkspace(t, store)
 		})
 	}
 }

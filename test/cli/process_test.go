@@ -5,6 +5,8 @@ package cli_test
 import (
 	"errors"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -134,25 +136,56 @@ func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
 	}
 }
 
-func TestSIGTERMEndsAPlanThatIgnoresItsInterrupt(t *testing.T) {
+// The wait for the end is far longer than the ten seconds that are promised, and far shorter than each hang.
+func TestSIGTERMEndsWhateverHangs(t *testing.T) {
 	t.Parallel()
-	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "a" {}`))
-	s.Intercept(`if [ "$1" = plan ]; then trap '' INT; touch "$HOME/hanging"; exec sleep 1000; fi`)
-	cmd := s.Command("check")
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
+	hang := func(condition string) string {
+		return `if ` + condition + `; then trap '' INT; touch "$HOME/hanging"; exec sleep 1000; fi`
 	}
-	lab.Eventually(t, "the plan", func() bool { return s.Exists(filepath.Join(s.Home, "hanging")) })
-	var ended atomic.Bool
-	go func() {
-		_ = cmd.Wait() // the exit code is read below
-		ended.Store(true)
-	}()
-	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
-	lab.Eventually(t, "tfrepair to end", ended.Load)
-	if code := cmd.ProcessState.ExitCode(); code != 130 {
-		t.Errorf("the exit code is %d", code)
+	for name, prepare := range map[string]func(*testing.T, *lab.Stack) []string{
+		"the plan": func(_ *testing.T, s *lab.Stack) []string {
+			s.Intercept(hang(`[ "$1" = plan ]`))
+			return []string{"check"}
+		},
+		"a preview": func(_ *testing.T, s *lab.Stack) []string {
+			s.Apply()
+			s.Replace("main.tf", `"a"`, `"b"`)
+			s.Intercept(`case " $* " in *" plan "*) echo >>"$HOME/plans";; esac
+` + hang(`[ "$(cat "$HOME/plans" 2>/dev/null | wc -l)" -gt 1 ]`))
+			return []string{"--fix", "--allow", "review"}
+		},
+		"a call to a server": func(t *testing.T, s *lab.Stack) []string {
+			t.Helper()
+			silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				s.Write(filepath.Join(s.Home, "hanging"), "")
+				<-r.Context().Done()
+			}))
+			t.Cleanup(silent.Close)
+			s.Write(".terraform/terraform.tfstate", `{"version": 3, "backend": {"type": "gcs", "config": {"bucket": "b",
+				"access_token": "t", "storage_custom_endpoint": "`+silent.URL+`/storage/v1/"}}}`)
+			return []string{"check"}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := lab.NewStack(t, lab.Main(`resource "terraform_data" "a" { input = "x" }`))
+			cmd := s.Command(prepare(t, s)...)
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			lab.Eventually(t, name, func() bool { return s.Exists(filepath.Join(s.Home, "hanging")) })
+			var ended atomic.Bool
+			go func() {
+				_ = cmd.Wait() // the exit code is read below
+				ended.Store(true)
+			}()
+			if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+				t.Fatal(err)
+			}
+			lab.Eventually(t, "tfrepair to end", ended.Load)
+			if code := cmd.ProcessState.ExitCode(); code != 130 {
+				t.Errorf("the exit code is %d", code)
+			}
+		})
 	}
 }

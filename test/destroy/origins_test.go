@@ -138,3 +138,17 @@ module "db" {
 	}
 	s.WantPlan(nil)
 }
+
+func TestABlockThatIsNotEnabledIsStillDeclared(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.OpenTofu, lab.Main(`variable "on" { default = true }
+resource "terraform_data" "a" {
+  lifecycle { enabled = var.on }
+}`))
+	s.Apply()
+	s.Replace("main.tf", "true", "false")
+	cause := s.Check().Want(0).Finding("resource-replaced:terraform_data.a").Cause
+	if len(cause) != 3 || cause[0].Address != "var.on" || cause[1].Attribute != "enabled" {
+		t.Errorf("the cause is %v", cause)
+	}
+}

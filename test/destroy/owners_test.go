@@ -85,6 +85,35 @@ resource "random_password" "db" { length = 12 }
 	s.Run("check", "--root", "deb").WantExit(1).WantOutput("dev")
 }
 
+func TestAlikeNamesAreTheWrongEnvironmentOnlyOnOneServer(t *testing.T) {
+	t.Parallel()
+	first, second := lab.StartVault(t), lab.StartVault(t)
+	config := lab.Main("variable \"vault\" {}\nprovider \"vault\" { address = var.vault }\n" +
+		policy("a", "a") + policy("b", "b"))
+	on := func(v *lab.Vault) string { return fmt.Sprintf("vault = %q", v.Addr) }
+	s := lab.NewStack(t, first, config, lab.Files{"prod.tfvars": on(first), "new.tfvars": on(second)})
+	s.Terraform("workspace", "new", "prod").WantExit(0)
+	s.Apply("-var-file=prod.tfvars")
+	s.Terraform("workspace", "new", "dev").WantExit(0)
+	s.Write(".tfrepair.hcl", `root "prod" {
+  workspace = "prod"
+  var_files = ["prod.tfvars"]
+}`)
+	s.Check("--var-file=new.tfvars").Want(0)
+	s.Write("new.tfvars", on(first))
+	s.Check("--var-file=new.tfvars").Want(2, "environment-mismatch:dev")
+
+	held := lab.NewStack(t, first, lab.NoInit)
+	held.Root("one", config, lab.Files{"terraform.tfvars": on(first)}).Apply()
+	copied := held.Root("two", config, lab.Files{"terraform.tfvars": on(second)})
+	held.Check("--recursive").Want(0)
+	copied.Write("terraform.tfvars", on(first))
+	if found := held.Check("--recursive").Rule("environment-mismatch"); len(found) != 1 ||
+		found[0].Severity != "error" {
+		t.Errorf("a copy of a root on the same server gives %+v", found)
+	}
+}
+
 func TestAnUnsavedStateIsNotPushedIntoAnotherWorkspace(t *testing.T) {
 	t.Parallel()
 	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "a" {}`))

@@ -3,6 +3,7 @@ package credential
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -53,28 +54,57 @@ func (s *credentialIndex) refusals(ctx context.Context, errs tfdiags.Diagnostics
 	return found
 }
 
-// endedInUse recognises a token that Vault stopped accepting after the provider had
-// logged in. A bare "permission denied" may as well come from a policy.
-func endedInUse(d tfdiags.Diagnostic) bool {
-	return d.Mentions("Code: 403") && d.Mentions("* invalid token") &&
+// deniedInUse recognises a request that Vault refused after the provider had logged in.
+func deniedInUse(d tfdiags.Diagnostic) bool {
+	return d.Mentions("Code: 403") && d.Mentions("permission denied") &&
 		!d.Mentions("failed to lookup token", "limited child token", "auth/token/lookup-self")
+}
+
+var quotedRequest = regexp.MustCompile(`URL: ([A-Z]+) \S+?/v1/([^\s?]+)(\?list=true)?`)
+
+// tokenHadEnded tells a dead token from a policy. Only newer servers say "invalid token".
+// On older ones, the sign is that the login's policies allow the very request that was refused.
+func (s *credentialIndex) tokenHadEnded(ctx context.Context, p *provider, d tfdiags.Diagnostic) bool {
+	if d.Mentions("* invalid token") {
+		return true
+	}
+	request := quotedRequest.FindStringSubmatch(d.Summary + " " + d.Detail)
+	client, err := s.Vault(ctx, p.address)
+	if request == nil || err != nil || d.Mentions("Namespace: ") {
+		return false
+	}
+	method := request[1]
+	if request[3] != "" {
+		method = "LIST"
+	}
+	allowed, _ := client.May(ctx, method, request[2]) // with no answer, nothing is claimed
+	return allowed
 }
 
 func findEndedChildTokens(ctx context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	s := loadCredentials(ctx, pass)
 	var findings []detect.Finding
-	for _, r := range s.refusals(ctx, errs.Where(endedInUse)) {
+	for _, r := range s.refusals(ctx, errs.Where(deniedInUse)) {
 		if r.address.Type != "vault" || !s.makesChildToken(r.provider) {
 			continue
+		}
+		r.refused = r.refused.Where(func(d tfdiags.Diagnostic) bool { return s.tokenHadEnded(ctx, r.provider, d) })
+		if len(r.refused) == 0 {
+			continue
+		}
+		ended, sign := "ended", "the provider had logged in by then"
+		if len(r.refused.Mentioning("* invalid token")) == 0 {
+			ended, sign = "probably ended", "your login may make that request, so unless its policies have "+
+				"changed since, they are not the cause; the provider had logged in"
 		}
 		findings = append(findings, detect.Finding{
 			Subject: "child-token:" + r.address.String(), Location: s.Provider(r.address).Location,
 			Severity: detect.Warning, Title: "Child token ended",
-			Summary: fmt.Sprintf("the child token of provider %s ended during the run, so Vault refused the rest",
-				r.address),
+			Summary: fmt.Sprintf("the child token of provider %s %s during the run, so Vault refused the rest",
+				r.address, ended),
 			Evidence: []string{
 				"the run failed at " + quote(r.provider, r.refused),
-				"the provider had logged in by then, and works with a child token that it never renews",
+				sign + ", and works with a child token that it never renews",
 				s.childTokenLife(r.provider),
 			},
 			Advice: "Apply again: each run gets a new child token. Set max_lease_ttl_seconds in the provider to " +

@@ -11,7 +11,7 @@ func failedAt(address, message string) string {
 
 func TestChildTokenThatEnded(t *testing.T) {
 	const (
-		deniedText = "error writing to Vault: Code: 403. Errors:\n\t* permission denied"
+		deniedText = "error writing to Vault: URL: PUT http://v/v1/pki/issue/a Code: 403. Errors:\n\t* permission denied"
 		ended      = deniedText + "\n\t* invalid token"
 	)
 	// An hour before its certificate ends, with a window of a minute, nothing else is at fault.
@@ -33,11 +33,17 @@ func TestChildTokenThatEnded(t *testing.T) {
 		"by the environment": {
 			scene: after(ended, nil, "TERRAFORM_VAULT_MAX_TTL=90"), want: found, says: []string{"to 90"},
 		},
-		"by the block":         {scene: configured, want: found, says: []string{"is 45"}},
-		"there is none":        {scene: after(ended, nil, "TERRAFORM_VAULT_SKIP_CHILD_TOKEN=true"), unexplained: 1},
-		"a policy may deny it": {scene: after(deniedText, nil), unexplained: 1},
-		"it was never made":    {scene: after("failed to lookup token, err="+ended, nil), unexplained: 1},
-		"another root's log":   {scene: foreign, unexplained: 1},
+		"by the block":  {scene: configured, want: found, says: []string{"is 45"}},
+		"there is none": {scene: after(ended, nil, "TERRAFORM_VAULT_SKIP_CHILD_TOKEN=true"), unexplained: 1},
+		"a policy denies it": {
+			scene: after(deniedText, &fakeVault{capabilities: data(`{"capabilities":["update"]}`)}), unexplained: 1,
+		},
+		"an old server, whose policies allow it": {
+			scene: after(deniedText, &fakeVault{capabilities: data(`{"capabilities":["create","update"]}`)}),
+			want:  found, says: []string{"probably"},
+		},
+		"it was never made":  {scene: after("failed to lookup token, err="+ended, nil), unexplained: 1},
+		"another root's log": {scene: foreign, unexplained: 1},
 		"the login is dead too": {
 			scene: after(ended, &fakeVault{self: invalidToken}), want: []string{"error login-invalid vault"},
 		},

@@ -28,7 +28,9 @@ func (g group) finding(ctx context.Context) detect.Finding {
 		f.Title = "Deleted"
 	}
 	f.Evidence = slices.Concat(head.reasons(), head.lossEvidence(), g.nearMatch(),
-		detect.Listed(g.members[1:], func(m member) string { return "for the same reason it " + m.fate() }))
+		detect.Listed(g.members[1:], func(m member) string {
+			return strings.Join(append([]string{"for the same reason it " + m.fate()}, m.lossEvidence()...), "; ")
+		}))
 	var advice []string
 	f.Fixes, advice = g.waysOut(ctx)
 	f.Advice = strings.Join(append(advice, g.goAhead(f)...), "\n")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -76,7 +75,7 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 		}
 		offered.Steps, places = append(offered.Steps, edit), append(places, source.Location.String())
 		// Only its name can show that a variable file is this workspace's own.
-		shared = shared || !source.Place.Named || !strings.Contains(source.Location.File, g.pass.Workspace)
+		shared = shared || !source.Place.Named || !detect.IsNamedAfter(source.Location.File, g.pass.Workspace)
 	}
 	offered.Title = "Put the old value back at " + words.And(places)
 	offered.Steps = g.protecting(offered.Steps)

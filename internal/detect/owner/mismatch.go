@@ -30,8 +30,9 @@ var mismatchRule = detect.Rule{
 }
 
 func mismatch(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	f, found := lacksVarFiles(pass)
-	if renaming := renamingOf(pass); !found && renaming.isWholesale() {
+	renaming := renamingOf(pass)
+	f, found := lacksVarFiles(pass, renaming)
+	if !found && renaming.isWholesale() {
 		f, found = becomesSibling(ctx, pass, renaming)
 		if !found {
 			f, found = otherVarFileFits(pass, renaming)
@@ -133,7 +134,7 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 		if file != "" {
 			f.Advice += " For this state, use --var-file " + file + "."
 		}
-		if !known && file == "" && !usesVarFileOf(pass, sibling.Workspace) {
+		if !known && file == "" && !pass.UsesVarFileOf(sibling.Workspace) {
 			f.Severity = detect.Warning
 			f.Advice += " If the two are in different accounts or on different servers, all is well."
 		}

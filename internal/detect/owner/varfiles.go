@@ -3,7 +3,6 @@ package owner
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ import (
 
 // lacksVarFiles finds the root blocks that describe this directory and workspace, if
 // the plan has the variables of none of them.
-func lacksVarFiles(pass *detect.Pass) (detect.Finding, bool) {
+func lacksVarFiles(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	var names, evidence []string
 	for _, root := range pass.Project.Roots {
 		if !disk.SameFile(root.Dir, cmp.Or(pass.Origin, pass.Dir)) ||
@@ -46,7 +45,7 @@ func lacksVarFiles(pass *detect.Pass) (detect.Finding, bool) {
 		}), " or ") + ".",
 		Explains: detect.ExplainingMentions("No value for required variable"),
 	}
-	if !slices.ContainsFunc(pass.Plan.Diagnostics, f.Explains) && !renamingOf(pass).destroys {
+	if !slices.ContainsFunc(pass.Plan.Diagnostics, f.Explains) && !r.destroys {
 		f.Severity = detect.Warning
 	}
 	return f, true
@@ -68,7 +67,7 @@ func lackedFrom(pass *detect.Pass, files []string) []string {
 
 // otherVarFileFits needs no other state, so it also serves environments that have a backend each.
 func otherVarFileFits(pass *detect.Pass, r renaming) (detect.Finding, bool) {
-	if r.lost == 0 || usesVarFileOf(pass, pass.Workspace) {
+	if r.lost == 0 || pass.UsesVarFileOf(pass.Workspace) {
 		return detect.Finding{}, false
 	}
 	file := fittingVarFile(pass)
@@ -80,14 +79,6 @@ func otherVarFileFits(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 		Advice: "Use --var-file " + file +
 			". If you meant the other environment, select its workspace or its backend.",
 	}, file != ""
-}
-
-// usesVarFileOf reports whether the plan was given a file that is named after a workspace.
-func usesVarFileOf(pass *detect.Pass, workspace string) bool {
-	return slices.ContainsFunc(pass.Inputs, func(input eval.Input) bool {
-		name, _, _ := strings.Cut(filepath.Base(input.File), ".")
-		return workspace != "" && name == workspace
-	})
 }
 
 // maxCompared bounds the objects that are evaluated for each variable file.

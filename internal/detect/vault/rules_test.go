@@ -475,6 +475,16 @@ func TestStoredMounts(t *testing.T) {
 			says:     "was moved to new/home",
 		},
 		{
+			name: "moved, in the provider's namespace", subject: gone,
+			prepare: func(w *world) {
+				moveTo("new/home")(w)
+				w.snapshot.Env = w.snapshot.Env.With("VAULT_NAMESPACE=admin/team")
+			},
+			want:     one("vault-mount-moved error remount/review edit/review"),
+			commands: one("vault secrets move -namespace=admin/team new/home gone"),
+			says:     "was moved to new/home",
+		},
+		{
 			name: "moved, and adopted there by another root", subject: gone,
 			prepare: func(w *world) {
 				moveTo("new/home")(w)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -26,8 +27,10 @@ var ErrLockFileHidden = errors.New("S3 does not say whether the lock file exists
 // A Backend is where the s3 backend keeps one workspace's state and its locks.
 type Backend struct {
 	Bucket, Key string
-	Table       string // the DynamoDB table for locks and digests, if any
-	Lockfile    bool   // whether a lock is an object beside the state
+	// WorkspacePrefix begins the key of each named workspace. It is empty, or ends in a slash.
+	WorkspacePrefix string
+	Table           string // the DynamoDB table for locks and digests, if any
+	Lockfile        bool   // whether a lock is an object beside the state
 
 	engine   Engine
 	provider provider
@@ -36,16 +39,15 @@ type Backend struct {
 // NewBackend reads the settings of an s3 backend, in the spelling of any
 // version of Terraform or OpenTofu.
 func NewBackend(settings attr.Value, workspace string, engine Engine, getenv func(string) string) Backend {
-	key := settings.Get("key").Text()
+	key, prefix := settings.Get("key").Text(), "env:/"
+	if configured := settings.Get("workspace_key_prefix"); !configured.IsNull() {
+		prefix = strings.TrimPrefix(configured.Text()+"/", "/")
+	}
 	if workspace != "default" {
-		prefix := "env:"
-		if configured := settings.Get("workspace_key_prefix"); !configured.IsNull() {
-			prefix = configured.Text()
-		}
 		key = path.Join(prefix, workspace, key)
 	}
 	return Backend{
-		Bucket: settings.Get("bucket").Text(), Key: key,
+		Bucket: settings.Get("bucket").Text(), Key: key, WorkspacePrefix: prefix,
 		Table: settings.Get("dynamodb_table").Text(), Lockfile: settings.Get("use_lockfile").True(),
 		engine: engine, provider: engine.asProvider(settings, getenv),
 	}

@@ -3,11 +3,13 @@ package awsapi
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/config"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/scratch"
 )
 
 // An Engine says which program's s3 backend is meant, since they log in in
@@ -82,11 +84,31 @@ func nestFlatSettings(settings attr.Value) attr.Value {
 func (b Backend) Login() attr.Value { return b.provider.settings }
 
 func (b Backend) connect(ctx context.Context) (*Client, error) {
-	settings := b.provider.settings
-	if _, static := b.provider.staticKeys(); b.engine.OldSDK && !static {
-		settings = b.provider.withStoredKeys(ctx)
+	p := b.provider
+	if _, static := p.staticKeys(); b.engine.OldSDK && !static {
+		p.settings = p.withStoredKeys(ctx)
 	}
-	return Connect(ctx, settings, b.provider.getenv)
+	client, err := Connect(ctx, p.settings, p.getenv)
+	if b.engine.OldSDK && errors.Is(err, ErrNoCredentials) {
+		return p.connectPastAbsentProfile(ctx)
+	}
+	return client, err
+}
+
+// connectPastAbsentProfile goes on to the next source of credentials, as the old
+// SDK does. The present one does that only for a profile that exists and is empty.
+func (p provider) connectPastAbsentProfile(ctx context.Context) (*Client, error) {
+	dir, err := scratch.New("")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = dir.Close() }()
+	file, err := dir.WriteFile("config",
+		[]byte("[profile "+p.text("profile", "AWS_PROFILE", "AWS_DEFAULT_PROFILE")+"]\n"))
+	if err != nil {
+		return nil, err
+	}
+	return Connect(ctx, p.settings.With("shared_config_files", attr.List(attr.String(file))), p.getenv)
 }
 
 // withStoredKeys puts the profile's keys from the credentials file into the

@@ -43,6 +43,38 @@ func (b Backend) Exists(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
+// Read returns the state, or nil if there is none.
+func (b Backend) Read(ctx context.Context) ([]byte, error) {
+	content, err := b.readState(ctx, "s3:GetObject", &s3.GetObjectInput{Bucket: &b.Bucket, Key: &b.Key})
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Code == "NoSuchKey" {
+		return nil, nil
+	}
+	return content, err
+}
+
+// Keys lists the bucket's keys that have a prefix.
+func (b Backend) Keys(ctx context.Context, prefix string) ([]string, error) {
+	c, err := b.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var keys []string
+	pages := s3.NewListObjectsV2Paginator(b.s3(c), &s3.ListObjectsV2Input{Bucket: &b.Bucket, Prefix: &prefix},
+		func(o *s3.ListObjectsV2PaginatorOptions) { o.StopOnDuplicateToken = true })
+	for pages.HasMorePages() {
+		page, err := call(ctx, c, "s3:ListBucket", func(ctx context.Context) (*s3.ListObjectsV2Output, error) {
+			return pages.NextPage(ctx)
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, object := range page.Contents {
+			keys = append(keys, sdk.ToString(object.Key))
+		}
+	}
+	return keys, nil
+}
+
 // Versions lists the versions and delete markers of the state's key or the lock's.
 // S3 gives those in separate lists, so only each kind is newest first. It asks for
 // no further page once it has limit of them, unless that is 0.
@@ -98,14 +130,17 @@ func (b Backend) ReadVersion(ctx context.Context, key, id string) ([]byte, error
 	if id == "" {
 		return nil, errors.New("no version is named") // S3 would answer with the current one
 	}
+	return b.readState(ctx, "s3:GetObjectVersion", &s3.GetObjectInput{Bucket: &b.Bucket, Key: &key, VersionId: &id})
+}
+
+func (b Backend) readState(ctx context.Context, action string, input *s3.GetObjectInput) ([]byte, error) {
 	c, err := b.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	input := &s3.GetObjectInput{Bucket: &b.Bucket, Key: &key, VersionId: &id}
-	content, err := b.getObject(ctx, c, "s3:GetObjectVersion", input, maxStateSize+1)
+	content, err := b.getObject(ctx, c, action, input, maxStateSize+1)
 	if len(content) > maxStateSize {
-		return nil, fmt.Errorf("version %s is larger than the limit of %d MiB for a state", id, maxStateSize>>20)
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a state", *input.Key, maxStateSize>>20)
 	}
 	return content, err
 }

@@ -74,6 +74,7 @@ func TestBackendLogsInAsItsEngineDoes(t *testing.T) {
 		"1.5 prefers exported keys":         {v15, profile, envKeys, "env"},
 		"1.5 needs no profile beside them":  {v15, `,"profile":"absent"`, envKeys, "env"},
 		"nor beside its own keys":           {v15, `,"profile":"absent"` + own, nil, "own"},
+		"nor the one in AWS_PROFILE":        {v15, own, variables{"AWS_PROFILE": "absent"}, "own"},
 		"1.5 follows a profile's role":      {v15, `,"profile":"chained"`, nil, "fromprofile"},
 		"1.6 prefers exported keys":         {v16, profile, envKeys, "env"},
 		"1.6 with none uses the profile":    {v16, profile, nil, "file"},

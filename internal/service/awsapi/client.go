@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"sync"
 	"time"
 
@@ -31,9 +32,10 @@ const (
 
 // A Client reads from AWS. It is safe for concurrent use.
 type Client struct {
-	provider provider
-	config   sdk.Config
-	timeout  time.Duration // for one call, with its retries
+	provider   provider
+	config     sdk.Config
+	timeout    time.Duration // for one call, with its retries
+	lookupHost func(context.Context, string) ([]string, error)
 
 	accountMu      sync.Mutex
 	accountChecked bool
@@ -74,7 +76,7 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 	if err != nil {
 		return nil, err
 	}
-	return &Client{provider: p, config: cfg, timeout: callTimeout}, nil
+	return &Client{provider: p, config: cfg, timeout: callTimeout, lookupHost: net.DefaultResolver.LookupHost}, nil
 }
 
 // Region returns the region that the provider works in, or "" if none is set.

@@ -1,8 +1,11 @@
 package awsapi
 
 import (
+	"context"
 	"errors"
+	"net"
 	"net/http"
+	"sync/atomic"
 	"testing"
 )
 
@@ -33,5 +36,29 @@ func TestACustomEndpointOutranksFIPSAndDualStack(t *testing.T) {
 					errors.Join(identityErr, storeErr, keysErr, lockErr))
 			}
 		})
+	}
+}
+
+func TestAFIPSHostIsCalledOnlyIfItHasADNSRecord(t *testing.T) {
+	for want, answer := range map[string]error{
+		"cloudfront-fips.amazonaws.com:443": nil,
+		"cloudfront.amazonaws.com:443":      &net.DNSError{IsNotFound: true},
+		"":                                  &net.DNSError{IsTimeout: true},
+	} {
+		var called atomic.Value
+		called.Store("")
+		proxy := newService(t, func(w http.ResponseWriter, r *http.Request) {
+			called.Store(r.Host)
+			w.WriteHeader(http.StatusForbidden)
+		})
+		proxy.setUp(t, variables{"AWS_ENDPOINT_URL": ""})
+		client, err := proxy.connect(t, `{"profile":"file","use_fips_endpoint":true}`, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		client.lookupHost = func(context.Context, string) ([]string, error) { return nil, answer }
+		if _, err := client.Store(t.Context(), "edge"); err == nil || called.Load() != want {
+			t.Errorf("with the answer %v, the proxy was asked for %q, want %q: %v", answer, called.Load(), want, err)
+		}
 	}
 }

@@ -2,9 +2,12 @@ package awsapi
 
 import (
 	"context"
+	"errors"
+	"net"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
+	smithyendpoints "github.com/aws/smithy-go/endpoints"
 )
 
 // ActionDescribeStore is the IAM action behind Store.
@@ -28,6 +31,7 @@ func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 	api := cloudfront.NewFromConfig(globalConfig(c.config), func(o *cloudfront.Options) {
 		c.provider.route(cloudfront.ServiceID, &o.BaseEndpoint,
 			&o.EndpointOptions.UseFIPSEndpoint, &o.EndpointOptions.UseDualStackEndpoint)
+		o.EndpointResolverV2 = fipsIfServed{o.EndpointResolverV2, c.lookupHost}
 	})
 	out, err := call(ctx, c, ActionDescribeStore,
 		func(ctx context.Context) (*cloudfront.DescribeKeyValueStoreOutput, error) {
@@ -48,4 +52,26 @@ func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 		Status:  sdk.ToString(out.KeyValueStore.Status),
 		ETag:    ControlETag(sdk.ToString(out.ETag)),
 	}, nil
+}
+
+// fipsIfServed does as the provider's clients of a service do: where the FIPS host
+// has no DNS record, they call the ordinary one. Logins and backends have no such rule.
+type fipsIfServed struct {
+	cloudfront.EndpointResolverV2
+	lookupHost func(context.Context, string) ([]string, error)
+}
+
+func (r fipsIfServed) ResolveEndpoint(
+	ctx context.Context, params cloudfront.EndpointParameters,
+) (smithyendpoints.Endpoint, error) {
+	endpoint, err := r.EndpointResolverV2.ResolveEndpoint(ctx, params)
+	if err != nil || !sdk.ToBool(params.UseFIPS) {
+		return endpoint, err
+	}
+	_, err = r.lookupHost(ctx, endpoint.URI.Hostname())
+	if failed, ok := errors.AsType[*net.DNSError](err); !ok || !failed.IsNotFound {
+		return endpoint, err
+	}
+	params.UseFIPS = new(false)
+	return r.EndpointResolverV2.ResolveEndpoint(ctx, params)
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/service/httpapi"
 )
 
@@ -92,7 +93,19 @@ func (c *Container) Read(ctx context.Context, name string, query url.Values) ([]
 
 // List returns the lines of one blob. include names their kinds, as in "versions,snapshots".
 func (c *Container) List(ctx context.Context, name, include string) ([]Blob, error) {
-	query := url.Values{"restype": {"container"}, "comp": {"list"}, "prefix": {name}, "include": {include}}
+	return c.pages(ctx, url.Values{"prefix": {name}, "include": {include}}, func(b Blob) bool { return b.Name == name })
+}
+
+// Names lists the blobs that have a prefix.
+func (c *Container) Names(ctx context.Context, prefix string) ([]string, error) {
+	blobs, err := c.pages(ctx, url.Values{"prefix": {prefix}}, func(Blob) bool { return true })
+	return lists.Map(blobs, func(b Blob) string { return b.Name }), err
+}
+
+// pages reads a listing up to the page with the first line that is not wanted.
+func (c *Container) pages(ctx context.Context, query url.Values, wanted func(Blob) bool) ([]Blob, error) {
+	query.Set("restype", "container")
+	query.Set("comp", "list")
 	var blobs []Blob
 	for {
 		answer, err := c.client.Do(ctx, httpapi.Request{URL: c.url + "?" + query.Encode(), Needs: readBlobs})
@@ -110,7 +123,7 @@ func (c *Container) List(ctx context.Context, name, include string) ([]Blob, err
 		// Names come in order, so the other workspaces' blobs follow the last of this one.
 		passed := false
 		for _, blob := range page.Blobs {
-			if blob.Name == name {
+			if wanted(blob) {
 				blobs = append(blobs, blob)
 			} else {
 				passed = true

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/service/httpapi"
 )
 
@@ -119,9 +120,25 @@ func (b *Bucket) Versioned(ctx context.Context) (bool, error) {
 	return bucket.Versioning.Enabled, err
 }
 
-// list reads every page, since the service gives the oldest generation first.
+// Names lists the live objects that have a prefix, and no slash after it.
+func (b *Bucket) Names(ctx context.Context, prefix string) ([]string, error) {
+	objects, err := b.pages(ctx, url.Values{"prefix": {prefix}, "delimiter": {"/"}})
+	return lists.Map(objects, func(o Object) string { return o.Name }), err
+}
+
+// list returns the generations of one object, newest first.
 func (b *Bucket) list(ctx context.Context, name string, query url.Values) ([]Object, error) {
 	query.Set("prefix", name)
+	objects, err := b.pages(ctx, query)
+	objects = slices.DeleteFunc(objects, func(o Object) bool { return o.Name != name })
+	slices.SortFunc(objects, func(a, b Object) int {
+		return cmp.Or(b.TimeCreated.Compare(a.TimeCreated), cmp.Compare(b.Generation, a.Generation))
+	})
+	return objects, err
+}
+
+// pages reads all of a listing, since the service gives the oldest generation first.
+func (b *Bucket) pages(ctx context.Context, query url.Values) ([]Object, error) {
 	var objects []Object
 	for {
 		page, err := httpapi.JSON[struct {
@@ -131,12 +148,9 @@ func (b *Bucket) list(ctx context.Context, name string, query url.Values) ([]Obj
 		if err != nil {
 			return nil, err
 		}
-		objects = append(objects, slices.DeleteFunc(page.Items, func(o Object) bool { return o.Name != name })...)
+		objects = append(objects, page.Items...)
 		switch page.NextPageToken {
 		case "":
-			slices.SortFunc(objects, func(a, b Object) int {
-				return cmp.Or(b.TimeCreated.Compare(a.TimeCreated), cmp.Compare(b.Generation, a.Generation))
-			})
 			return objects, nil
 		case query.Get("pageToken"):
 			return nil, errors.New("the server gave the same page of the listing twice")

@@ -21,8 +21,14 @@ type Namespace struct {
 	server, name string
 }
 
-// A Secret is the part of one that says which keys it has.
-type Secret struct{ Data map[string]string }
+// A Secret holds a state, or one part of it.
+type Secret struct {
+	Metadata struct {
+		Name   string
+		Labels map[string]string
+	}
+	Data map[string][]byte
+}
 
 // A Lease is held while it has a holder.
 type Lease struct {

@@ -3,7 +3,9 @@ package vaultapi
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
+	"strings"
 )
 
 // MayCreateTokens reports whether the client's token may make the child token
@@ -11,8 +13,32 @@ import (
 func (c *Client) MayCreateTokens(ctx context.Context) (bool, error) {
 	// The provider makes it beside its parent, whatever namespace it then works in.
 	at := c.inNamespace(cmp.Or(c.tokenNamespace, c.ambientNamespace))
-	body, err := at.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", "auth/token/create")})
-	return slices.ContainsFunc(texts(body.Get("data", "capabilities")), func(granted string) bool {
-		return granted == "root" || granted == "update" // Vault asks for that, although it creates
-	}), err
+	granted, err := at.capabilities(ctx, "auth/token/create")
+	return allows(granted, "update"), err // Vault asks for that, although it creates
+}
+
+// May reports whether the client's token may make a request, given as Vault's errors quote it.
+func (c *Client) May(ctx context.Context, method, path string) (bool, error) {
+	needs := []string{"create", "update"} // which of the two depends on the path and on what exists
+	switch method {
+	case http.MethodGet:
+		needs = []string{"read"}
+	case http.MethodDelete, http.MethodPatch, "LIST":
+		needs = []string{strings.ToLower(method)}
+	}
+	if strings.HasPrefix(path, "sys/auth/") || strings.HasPrefix(path, "sys/audit") {
+		needs = append(needs, "sudo")
+	}
+	granted, err := c.capabilities(ctx, path)
+	return allows(granted, needs...), err
+}
+
+func (c *Client) capabilities(ctx context.Context, path string) ([]string, error) {
+	body, err := c.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", path)})
+	return texts(body.Get("data", "capabilities")), err
+}
+
+func allows(granted []string, needs ...string) bool {
+	return slices.Contains(granted, "root") ||
+		!slices.ContainsFunc(needs, func(need string) bool { return !slices.Contains(granted, need) })
 }

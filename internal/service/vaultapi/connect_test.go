@@ -206,13 +206,25 @@ func TestOneServersTokenNeverReachesAnother(t *testing.T) {
 	if _, err := vaultapi.Connect(t.Context(), settings, shell.get); !errors.Is(err, vaultapi.ErrLoginUnsupported) {
 		t.Errorf("OIDC on another server: got %v", err)
 	}
-	mine.on(lookupSelf, reply{http.StatusTemporaryRedirect, other.URL + "/v1/auth/token/lookup-self"})
-	_, err := vaultapi.Connect(t.Context(), attr.Value{}, shell.get)
-	if err == nil || !strings.Contains(err.Error(), other.URL) {
-		t.Errorf("redirect: got %v, want an error that names the target", err)
-	}
 	if calls := other.received(""); len(calls) > 0 {
 		t.Errorf("the other server received %v", calls)
+	}
+}
+
+func TestOneRedirectIsFollowedAsTheProviderDoes(t *testing.T) {
+	standby, active, third := newServer(t), newServer(t), newServer(t)
+	to := func(s *server) reply {
+		return reply{http.StatusTemporaryRedirect, s.URL + "/v1/auth/token/lookup-self"}
+	}
+	standby.on(lookupSelf, to(active))
+	shell := env{"VAULT_ADDR": standby.URL, "VAULT_TOKEN": "mine"}
+	if _, err := vaultapi.Connect(t.Context(), attr.Value{}, shell.get); err != nil || len(active.received("")) != 1 {
+		t.Errorf("the active node received %v: %v", active.received(""), err)
+	}
+	active.on(lookupSelf, to(third))
+	_, err := vaultapi.Connect(t.Context(), attr.Value{}, shell.get)
+	if err == nil || !strings.Contains(err.Error(), third.URL) || len(third.received("")) > 0 {
+		t.Errorf("a second redirect gives %v, after %v", err, third.received(""))
 	}
 }
 

@@ -106,8 +106,9 @@ func (p provider) configure(c *Client, address string) error {
 	}
 
 	// Not api.DefaultConfig, which reads the process's environment. Retries
-	// are left to send, which knows what is safe to repeat.
-	config := &api.Config{Address: address, HttpClient: p.httpClient(), DisableRedirects: true}
+	// are left to send, which knows what is safe to repeat. As for the provider,
+	// the library follows one redirect from a standby, and none from HTTPS to HTTP.
+	config := &api.Config{Address: address, HttpClient: p.httpClient()}
 	if err := config.ConfigureTLS(p.tlsSettings()); err != nil {
 		return fmt.Errorf("loading the provider's TLS files: %w", err)
 	}

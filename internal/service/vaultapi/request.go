@@ -117,7 +117,7 @@ func (c *Client) interpret(resp *http.Response, raw []byte) (attr.Value, *Error)
 	target, err := resp.Location()
 	if err == nil && status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
 		return attr.Value{}, c.refusal(status, fmt.Sprintf(
-			"redirected to %s://%s, where the token is not sent; give the provider that address", target.Scheme,
+			"redirected to %s://%s, which is not followed; give the provider the active node's address", target.Scheme,
 			target.Host))
 	}
 	body, err := attr.Parse(raw)

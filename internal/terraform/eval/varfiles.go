@@ -35,14 +35,27 @@ func (e *Evaluator) VarFiles() []string {
 	for _, dir := range slices.Compact(dirs) {
 		entries, _ := os.ReadDir(disk.Resolve(e.Dir, dir))
 		for _, entry := range entries {
-			name := strings.TrimSuffix(entry.Name(), ".json")
-			automatic := dir == "." && (name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars"))
-			if strings.HasSuffix(name, ".tfvars") && !automatic {
+			if isVarFile(entry.Name()) && (dir != "." || !loadsByItself(entry.Name())) {
 				files = append(files, path.Join(dir, entry.Name()))
 			}
 		}
 	}
 	return files[:min(len(files), maxVarFiles)]
+}
+
+func isVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+// loadsByItself reports whether the engine reads a file of the root module without being told to.
+func loadsByItself(name string) bool {
+	return slices.Contains(defaultVarFiles, name) || isAutoVarFile(name)
+}
+
+var defaultVarFiles = []string{"terraform.tfvars", "terraform.tfvars.json"}
+
+func isAutoVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars")
 }
 
 // Differing lists the variables to which some files, read in order, give other values

@@ -47,10 +47,10 @@ func ReadVariables(
 			values[name] = Assignment{Value: variable.Parse(text), Outside: "by TF_VAR_" + name}
 		}
 	}
-	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	files := slices.Clone(defaultVarFiles)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
+		if isAutoVarFile(entry.Name()) {
 			files = append(files, entry.Name())
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -26,14 +25,10 @@ var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tf
 // ErrStateElsewhere is the StateErr of a saved plan that is checked away from its state.
 const ErrStateElsewhere refusal.Reason = "the plan was made from a state, and there is none here"
 
-// ranRemotely recognises a backend that refused to save the plan, or that
-// saved only a bookmark.
-func ranRemotely(s *terraform.Snapshot, plan *tfplan.Plan) bool {
-	if !s.OpenBackend().Traits().MayRunRemotely {
-		return false
-	}
-	data, _ := os.ReadFile(plan.File)
-	return isRemotePlan(data) || len(plan.Diagnostics.Errors().Mentioning("currently not supported")) > 0
+// runsRemotely recognises the refusal that planParallelism provokes, and that of a saved plan.
+func runsRemotely(s *terraform.Snapshot, plan *tfplan.Plan) bool {
+	return s.OpenBackend().Traits().MayRunRemotely &&
+		len(plan.Diagnostics.Errors().Mentioning("currently not supported", "Saved plans not allowed")) > 0
 }
 
 // ScanOptions choose what a Scan reads.
@@ -86,7 +81,7 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
 			saved.Plan, err = r.diagnose(ctx, &total)
-			if err == nil && ranRemotely(loaded, saved.Plan) {
+			if err == nil && runsRemotely(loaded, saved.Plan) {
 				err = ErrRemoteRuns
 			}
 		}

@@ -87,9 +87,14 @@ func wasDeleted(ctx context.Context, store backend.Backend) bool {
 	return len(deleted) > 0
 }
 
-// OtherWorkspaces lists the backend's workspaces but for the root's own.
+// OtherWorkspaces lists the backend's workspaces but for the root's own. Like
+// ReadWorkspace, it runs the engine only if the backend cannot be asked directly.
 func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
-	names, err := p.root.Workspaces(ctx)
+	names, err := p.store().Workspaces(ctx)
+	// Without a state, the recorded backend may not be the configured one.
+	if err != nil || p.snapshot.StateErr != nil {
+		names, err = p.root.Workspaces(ctx)
+	}
 	failed, _ := errors.AsType[*tfdiags.CommandError](err)
 	switch {
 	case failed != nil && len(failed.Diagnostics.Mentioning("workspaces not supported")) > 0:
@@ -98,6 +103,16 @@ func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
 		return nil, nil // a cloud block that names its workspace, which need not be the selected name
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == p.root.Workspace }), err
+}
+
+// ReadWorkspace returns the state of one of OtherWorkspaces.
+func (p *Planner) ReadWorkspace(ctx context.Context, name string) (*tfstate.State, error) {
+	if stored, err := p.store().ReadWorkspace(ctx, name); err == nil && p.snapshot.StateErr == nil {
+		if state, err := tfstate.Parse(stored); err == nil {
+			return state, nil
+		}
+	}
+	return p.root.PullWorkspace(ctx, name) // which can also decrypt, and says what is wrong in the engine's words
 }
 
 // PullWorkspace is PullState for one of OtherWorkspaces. The selection stays as it is.

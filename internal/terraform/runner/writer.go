@@ -35,7 +35,7 @@ func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env
 	if err != nil {
 		return err
 	}
-	args := slices.Concat(w.locking("apply"), []string{"-json", "-input=false"}, w.root.parallelismFlag())
+	args := slices.Concat(w.locking("apply"), []string{"-json", "-input=false"}, parallelismFlag(w.root.Parallelism))
 	for _, variable := range w.snapshot.Config.Root.Variables {
 		// A plan file does not hold ephemeral values, so they are given again.
 		if variable.Ephemeral && !w.root.Engine.IsOpenTofu() {
