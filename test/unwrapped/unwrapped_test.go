@@ -34,6 +34,7 @@ func TestStaleETagIsRefreshed(t *testing.T) {
 
 // A VPC's ID is assigned by the server, so finding it takes the provider's schema and a query.
 func TestLostObjectsAreAdopted(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	moto := lab.StartMoto(t)
 	config := lab.Main(`
 provider "aws" { region = "us-east-1" }

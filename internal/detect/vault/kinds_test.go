@@ -1,0 +1,25 @@
+package vault
+
+import (
+	"strings"
+	"testing"
+
+	"tfrepair/internal/config"
+)
+
+// Adoption leaves these types to this family, so one that is missing here has no rule at all.
+func TestEachBackendThatHoldsDataIsAKindOfMount(t *testing.T) {
+	seen := 0
+	for _, entry := range new(config.File).StatefulTypes() {
+		if !strings.HasPrefix(entry.Type, "vault_") || !strings.HasSuffix(entry.Type, "_backend") {
+			continue
+		}
+		seen++
+		if _, known := kinds[entry.Type]; !known {
+			t.Errorf("%s is no kind of mount", entry.Type)
+		}
+	}
+	if seen == 0 {
+		t.Error("the catalogue has no such type")
+	}
+}
