@@ -41,6 +41,7 @@ type options struct {
 
 	failOn  detect.Severity // 0 for never
 	format  report.Format
+	verbose bool
 	noColor bool
 
 	// inherited holds the names of the flags that the environment set.
@@ -102,6 +103,7 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	flags.Var(positive(&o.jobs), "jobs", "with --recursive, scan `N` roots at a time")
 	o.addFailOnFlag(cmd)
 	o.addFormatFlag(cmd, report.Formats...)
+	flags.BoolVar(&o.verbose, "verbose", false, "list every finding in full, and say why near matches were not paired")
 	complete(cmd, "only", repair.RuleIDs()...)
 	complete(cmd, "ignore", repair.RuleIDs()...)
 }

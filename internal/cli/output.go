@@ -23,7 +23,7 @@ func written(err error) error {
 func (p *program) publish(r report.Report) error {
 	p.progress.rest()
 	err := r.Write(p.stdout, p.format,
-		report.Options{Style: p.style(), Version: p.build.Version, Rules: repair.Rules()})
+		report.Options{Style: p.style(), Verbose: p.verbose, Version: p.build.Version, Rules: repair.Rules()})
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && p.format == report.GitHub {
 		// The annotations are out, so this is no reason to fail the step.
 		if err := appendSummary(path, r); err != nil {

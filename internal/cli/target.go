@@ -103,7 +103,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 			BackendConfig: slices.Concat(root.BackendConfig, p.backendConfig),
 		},
 		Detect: detect.Options{
-			Unmanaged: p.unmanaged, Adopt: p.adopt, ExpiryWindow: p.expiryWindow,
+			Unmanaged: p.unmanaged, Verbose: p.verbose, Adopt: p.adopt, ExpiryWindow: p.expiryWindow,
 			ReadNeighbours: readNeighbours,
 		},
 		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,

@@ -19,6 +19,9 @@ import (
 type Options struct {
 	Unmanaged bool // list Vault mounts that no state holds
 	Adopt     bool // look for an existing object behind every planned create
+	// Verbose asks for notes that are too many for every day, such as why near
+	// matches were not paired. It must change no fix, error or warning.
+	Verbose bool
 	// ExpiryWindow is how early token-expiring warns; 0 for the default.
 	ExpiryWindow time.Duration
 	// Log is the output of a failed run, or nil. It is a hint about the past.

@@ -146,6 +146,7 @@ type Applied struct {
 // Options are what the formats need besides the report.
 type Options struct {
 	Style   Style
+	Verbose bool          // give every finding in full, and gather none into a group
 	Version string        // tfrepair's
 	Rules   []detect.Rule // for the formats that describe them
 }
