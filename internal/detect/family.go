@@ -16,8 +16,9 @@ const (
 	// With the root or its state out of order, nothing else can be believed.
 	FamilySetup Family = iota + 1
 	FamilyStateFile
-	// Nor can what a provider says while it has no credentials.
+	// Nor can what a provider says while it has no credentials, or lacks a setting.
 	FamilyCredential
+	FamilyUnknown
 	FamilyVault
 	FamilyKVS
 	FamilyOwner

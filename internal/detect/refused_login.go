@@ -11,7 +11,8 @@ var (
 		`unauthori[sz]ed\b|unauthenticated|asked for the client to provide credentials|` +
 		`(invalid|expired|revoked|bad)[ _-](\w+ )?(token|api key|credentials?)|` +
 		`token (has |is |was )?(expired|revoked)|Expired(Authentication)?Token|InvalidClientTokenId|` +
-		`invalid role or secret id|acl not found|AADSTS7000(215|222)`)
+		`invalid role or secret id|acl not found|AADSTS7000(215|222)|` +
+		`must be logged in to the server|password authentication failed|error 1045\b|invalid_grant`)
 	// anotherLogin matches the errors of what logs in with credentials that are not the provider's.
 	anotherLogin = regexp.MustCompile(`provisioner error|(download|locate) chart|OCI [Rr]egistry`)
 )

@@ -15,6 +15,9 @@ type Apply struct {
 	// Upstream lets creates and updates that the targets depend on ride along.
 	// They are shown, and make the fix one to review. A delete never may.
 	Upstream bool
+	// ReplacesNothing refuses an apply that fires a replace_triggered_by. Otherwise the
+	// replacement of a resource that exists only in state is made along with it.
+	ReplacesNothing bool `json:",omitempty"`
 	// DestroyFirst turns create_before_destroy off for this apply, which is
 	// needed when the new object has the same unique name as the old one.
 	DestroyFirst bool

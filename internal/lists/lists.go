@@ -39,3 +39,26 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	}
 	return groups
 }
+
+// Connected gathers the items that share any key, directly or by way of others, in order of first appearance.
+func Connected[T any, K comparable](items []T, keys func(T) []K) [][]T {
+	first, leader := map[K]int{}, make([]int, len(items))
+	top := func(i int) int {
+		for leader[i] != i {
+			leader[i] = leader[leader[i]]
+			i = leader[i]
+		}
+		return i
+	}
+	indexes := make([]int, len(items))
+	for i, item := range items {
+		indexes[i], leader[i] = i, i
+		for _, key := range keys(item) {
+			if _, seen := first[key]; !seen {
+				first[key] = i
+			}
+			leader[top(i)] = top(first[key])
+		}
+	}
+	return Map(GroupBy(indexes, top), func(group []int) []T { return Map(group, func(i int) T { return items[i] }) })
+}

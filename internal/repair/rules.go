@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/detect/resource"
 	"tfrepair/internal/detect/setup"
 	"tfrepair/internal/detect/statefile"
+	"tfrepair/internal/detect/unknown"
 	"tfrepair/internal/detect/vault"
 )
 
@@ -17,7 +18,7 @@ import (
 // the earlier one reports it.
 func Rules() []detect.Rule {
 	return detect.Ordered(
-		setup.Rules(), statefile.Rules(), credential.Rules(), vault.Rules(),
+		setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
 		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(credential.Causes()...),

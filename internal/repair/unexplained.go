@@ -1,9 +1,7 @@
 package repair
 
 import (
-	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +16,9 @@ var generalRules = map[string]detect.Rule{
 		ID: detect.PlanFailed, Title: "Plan failed", Severity: detect.Error,
 		Doc: `The plan fails with a diagnostic that no other rule explains.
 
-The finding gives Terraform's own words and their place. Resources that depend on the failing one were not planned, so
-they were not checked either.
+The finding gives Terraform's own words, their place and the values that it names. It also says from which resources
+and variables the failing expression is made. Errors with one cause are one finding. Resources that depend on the
+failing one were not planned, so they were not checked either.
 
 With ` + "`--plan`" + `, this rule also reports a saved plan that is stale: the state was written after it was made, and
 Terraform will refuse to apply it.`,
@@ -29,7 +28,9 @@ Terraform will refuse to apply it.`,
 		Doc: `A check could not be made, and the finding says why.
 
 A read that is denied or fails never counts as "absent" or "empty", so no fix is offered on the strength of it. The
-severity is info where the check needs a value that is known only after apply.`,
+severity is info where the check needs a value that is known only after apply.
+
+A warning from Terraform or a provider that foretells a loss is passed on here, unless another finding has it.`,
 	},
 }
 
@@ -40,7 +41,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 	unexplained := func(d tfdiags.Diagnostic) bool {
 		return !slices.ContainsFunc(merged, func(f originated) bool { return f.Explains != nil && f.Explains(d) })
 	}
-	findings := planFailures(pass.Plan.Diagnostics.Errors().Where(unexplained))
+	findings := planFailures(pass, pass.Plan.Diagnostics.Errors().Where(unexplained))
 	if pass.Plan.Stale {
 		findings = append(findings, detect.Finding{
 			Rule: detect.PlanFailed, Subject: "stale-plan", Title: "Saved plan is stale",
@@ -55,6 +56,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 		}
 		findings = append(findings, detect.NotChecked("state", what, pass.StateErr))
 	}
+	findings = append(findings, lossWarnings(pass, merged)...)
 	findings = slices.Concat(findings, scopeGaps(pass), logGaps(pass, func(d tfdiags.Diagnostic) bool {
 		explains := func(f detect.Finding) bool { return f.Explains != nil && f.Explains(d) }
 		return unexplained(d) && !slices.ContainsFunc(repaired, explains)
@@ -72,61 +74,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 	return completed
 }
 
-// planFailures gives one finding for the errors that say the same.
-func planFailures(errs tfdiags.Diagnostics) []detect.Finding {
-	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int {
-		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Location.String(), b.Location.String()),
-			cmp.Compare(a.Text(), b.Text()))
-	})
-	var texts []string
-	groups := map[string]tfdiags.Diagnostics{}
-	for _, d := range errs {
-		text := d.Text()
-		if groups[text] == nil {
-			texts = append(texts, text)
-		}
-		groups[text] = append(groups[text], d)
-	}
-	findings := make([]detect.Finding, len(texts))
-	for i, text := range texts {
-		findings[i] = planFailure(groups[text])
-	}
-	return findings
-}
-
 const maxListed = 10
-
-var nonWord = regexp.MustCompile(`[^a-z]+`)
-
-func planFailure(group tfdiags.Diagnostics) detect.Finding {
-	first := group[0]
-	headline, rest, _ := strings.Cut(strings.TrimSpace(first.Summary), "\n")
-	finding := detect.Finding{
-		Rule: detect.PlanFailed, Address: first.Address, Location: first.Location,
-		Summary: "the plan fails: " + strings.TrimSuffix(headline, "."), Explains: detect.Explaining(group...),
-	}
-	if first.Address.IsZero() {
-		// Only the leading words, before any quoted value, make the ID.
-		unquoted := strings.FieldsFunc(headline+" .", isQuoting)[0]
-		leading := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(unquoted), " "))
-		finding.Subject = strings.Join(leading[:min(5, len(leading))], "-")
-	}
-	for paragraph := range strings.SplitSeq(rest+"\n\n"+first.Detail, "\n\n") {
-		if text := strings.Join(strings.Fields(paragraph), " "); text != "" {
-			finding.Evidence = append(finding.Evidence, text)
-		}
-	}
-	var others []string
-	for _, d := range group[1:] {
-		others = append(others, cmp.Or(d.Address.String(), d.Location.String(), "another place"))
-	}
-	if len(others) > 0 {
-		finding.Evidence = append(finding.Evidence, "the same error at "+words.Few(others, maxListed))
-	}
-	return finding
-}
-
-func isQuoting(r rune) bool { return strings.ContainsRune("\"'`:=([", r) }
 
 func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []detect.Finding {
 	if pass.Log == nil {

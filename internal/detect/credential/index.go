@@ -10,7 +10,6 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
@@ -97,15 +96,7 @@ func (s *credentialIndex) planCredentials(ctx context.Context) *tfplan.Plan {
 			targets = append(targets, c.address)
 		}
 	}
-	if !s.Plan.Missing || len(targets) == 0 {
-		return nil
-	}
-	plan, err := s.Speculate(ctx, terraform.PlanRequest{Targets: targets})
-	if err != nil || plan.Missing || plan.Failed() {
-		return nil
-	}
-	plan.Diagnostics = s.Plan.Diagnostics
-	return plan
+	return s.PlanInPlaceOfMissing(ctx, targets)
 }
 
 func (s *credentialIndex) provider(addr addrs.ProviderConfig) *provider {

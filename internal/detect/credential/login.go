@@ -25,7 +25,7 @@ type loginFault struct {
 	problem         string // what is wrong
 	said            string // the service's words, or ""
 	advice          string
-	symptoms        *regexp.Regexp // the errors that it explains
+	symptoms        *regexp.Regexp // the errors that it explains; nil for those that detect.RefusesLogin
 	couldNotBeAsked error
 }
 
@@ -69,7 +69,7 @@ func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
 		case "aws":
 			return s.awsLogin(ctx, p)
 		}
-		return loginFault{}
+		return s.refusedLogin(p)
 	})
 }
 
@@ -100,7 +100,10 @@ func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) 
 		return f
 	}
 
-	matches := func(d tfdiags.Diagnostic) bool { return fault.symptoms.MatchString(d.Text()) }
+	matches := detect.RefusesLogin
+	if fault.symptoms != nil {
+		matches = func(d tfdiags.Diagnostic) bool { return fault.symptoms.MatchString(d.Text()) }
+	}
 	f.Summary = fault.problem + ", so apply will fail"
 	for _, p := range providers {
 		if failures := p.errors.Where(matches); len(failures) > 0 {

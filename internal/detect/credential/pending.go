@@ -26,7 +26,7 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	f := s.finding(c, severity)
 	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s",
 		c.change.Action, c.address, c.consumerNames(), consequence)
-	f.Evidence = slices.Insert(f.Evidence, 0, changeReason(c.change))
+	f.Evidence = slices.Insert(f.Evidence, 0, detect.PlannedFor(c.change))
 
 	if old := s.deleteOfSameName(c); old != nil {
 		// The rule for renames offers the moved block, if it is left the address.
@@ -42,8 +42,8 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		} else if loss := s.lossByReplacing(c); loss != "" {
 			risk, f.Evidence = fix.Review, append(f.Evidence, loss)
 		}
-		intent := fix.Intent{Address: c.address, Actions: []tfplan.Action{c.change.Action}}
-		s.offer(&f, c, intent, fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the token's own change first"})
+		first := fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the token's own change first"}
+		s.offer(&f, c, detect.AsPlanned(c.change), first)
 	}
 	return []detect.Finding{f}
 }
@@ -59,21 +59,6 @@ func (s *credentialIndex) lossByReplacing(c *credential) string {
 		return "it still works and keeps no plan from running, and replacing it ends it for good"
 	}
 	return ""
-}
-
-// changeReason says why the plan makes a new credential.
-func changeReason(change *tfplan.Change) string {
-	switch {
-	case change.Action == tfplan.Create:
-		return "the plan creates it"
-	case change.Reason == "replace_because_tainted":
-		return "the plan replaces it because it is tainted"
-	case change.Reason == "replace_by_triggers":
-		return "the plan replaces it because of replace_triggered_by"
-	case len(change.ReplacePaths) > 0:
-		return "the plan replaces it because of " + listOf(change.ReplacePaths)
-	}
-	return "the plan replaces it"
 }
 
 // deleteOfSameName returns the delete of a credential that still holds a new one's name.

@@ -63,8 +63,6 @@ var (
 		`(key|certificate|secret) (has |is |was )?(expired|revoked)|unauthori[sz]edException`)
 	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
-	// absence matches a provider that was given no credential.
-	absence = regexp.MustCompile(`(?i)\bclient\b|no vault token`)
 )
 
 // isRejection reports whether a service says that it does not accept a catalogued credential.
@@ -74,14 +72,7 @@ func isRejection(d tfdiags.Diagnostic) bool {
 
 // causes reports whether an error of a provider that the credential configures is the credential's doing.
 func (s *credentialIndex) causes(c *credential, d tfdiags.Diagnostic) bool {
-	text := d.Text()
-	if isRejection(d) || denial.MatchString(text) {
-		return true
-	}
-	// A provider with no secret can fail in any way where it has to call its
-	// service. Planning a new resource seldom takes a call, and has faults of its own.
-	isNew := !d.Address.IsZero() && !d.Address.Data && s.State.Object(d.Address) == nil
-	return c.unknown() && (!isNew || d.IsCrash() || absence.MatchString(text))
+	return isRejection(d) || denial.MatchString(d.Text()) || c.unknown() && s.FailsUnconfigured(d)
 }
 
 // explains returns the test for the errors, of the plan or of a log, that are the credential's doing.

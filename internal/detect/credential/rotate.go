@@ -77,16 +77,14 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 			review(why)
 		}
 	}
-	for _, change := range s.upstream(c) {
+	for _, change := range s.RidingAlong(s.Plan, c.address) {
 		review(fmt.Sprintf("a targeted apply would also %s %s", change.Action, change.Address))
 		if s.dropped(object{address: change.Address}) {
 			f.Covers = append(f.Covers, change.Address) // its loss is what took the credential
 		}
 		// The time provider's resources exist only in state, and roll by being replaced.
 		if change.Action == tfplan.Replace && strings.HasPrefix(change.Address.Type, "time_") {
-			apply.Intents = append(apply.Intents, fix.Intent{
-				Address: change.Address, Actions: []tfplan.Action{tfplan.Replace},
-			})
+			apply.Intents = append(apply.Intents, detect.AsPlanned(change))
 		}
 	}
 	var intermediates []addrs.Address
@@ -117,27 +115,6 @@ func (s *credentialIndex) clashesWithItself(c *credential) bool {
 	name := s.Configured(c.address).Settings.Get("name")
 	// A Vault certificate's name is its role's, and need not be unique.
 	return c.issuer.address.Type != "vault" && !name.IsEmpty() && detect.Equivalent(name, c.values.Get("name"))
-}
-
-// upstream lists the pending changes that are known to come along with the
-// credential's. The fix's preview has the last word.
-func (s *credentialIndex) upstream(c *credential) []*tfplan.Change {
-	var changes []*tfplan.Change
-	add := func(change *tfplan.Change) {
-		if change != nil && !change.Action.Idle() && !slices.Contains(changes, change) {
-			changes = append(changes, change)
-		}
-	}
-	for _, flow := range s.Configured(c.address).Flows {
-		add(s.Plan.Change(flow.From))
-	}
-	if c.stored != nil {
-		for _, block := range c.stored.Dependencies {
-			addr, _ := addrs.ParseAddress(block)
-			add(s.Plan.Change(addr))
-		}
-	}
-	return changes
 }
 
 func (c *credential) intermediates() []addrs.Address {

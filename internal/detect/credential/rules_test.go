@@ -89,9 +89,10 @@ func TestExpired(t *testing.T) {
 			},
 		},
 		"an attribute that is no secret": {
-			scene:       scene{recording: "expired", edits: []string{cloudToken + ".key", cloudToken + ".name"}},
-			want:        []string{"warning token-expired " + cloudToken + " rotate review"},
-			unexplained: 1,
+			scene: scene{recording: "expired", edits: []string{cloudToken + ".key", cloudToken + ".name"}},
+			want: []string{
+				"error login-invalid grafana.stack", "warning token-expired " + cloudToken + " rotate review",
+			},
 		},
 		"through a data source": {
 			scene: scene{recording: "expired", edits: []string{
@@ -133,7 +134,7 @@ func TestExpired(t *testing.T) {
 					`resource "grafana_cloud_stack_service_account_token" "terraform"`, `resource "x" "y"`,
 				},
 			},
-			unexplained: 1,
+			want: []string{"error login-invalid grafana.stack"},
 		},
 	})
 }

@@ -56,6 +56,9 @@ func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.O
 			if !slices.Contains(stateOnlyTypes, change.Address.Type) {
 				return s, nil, s.cancels(t, change.Address, "may hold data, so tfrepair does not replace it")
 			}
+			if s.ReplacesNothing {
+				return s, nil, s.cancels(t, change.Address, "this fix may not replace")
+			}
 		}
 		s.Intents = slices.Concat(s.Intents, lists.Map(triggered, func(change *tfplan.Change) fix.Intent {
 			return fix.Intent{Address: change.Address, Actions: []tfplan.Action{tfplan.Replace}, Force: true}

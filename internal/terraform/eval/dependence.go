@@ -20,6 +20,22 @@ func (e *Evaluator) DependsOn(addresses []addrs.Address) func(addrs.Address) boo
 	return func(addr addrs.Address) bool { return d.resource(addr.Block()) }
 }
 
+// Prerequisites is the reverse of DependsOn: it tests whether Terraform plans an instance
+// before one of the given ones, so that a plan which targets those has it too.
+func (e *Evaluator) Prerequisites(addresses []addrs.Address) func(addrs.Address) bool {
+	d := dependence{e, nil, map[string]bool{}}
+	for _, addr := range addresses {
+		d.resource(addr.Block()) // with nothing sought, this visits all that it depends on
+	}
+	for _, addr := range addresses {
+		delete(d.visited, addr.Block().String())
+	}
+	return func(addr addrs.Address) bool {
+		_, reached := d.visited[addr.Block().String()]
+		return reached
+	}
+}
+
 // Each method of dependence reports whether something leads to a sought block.
 type dependence struct {
 	*Evaluator

@@ -1,0 +1,87 @@
+package credential
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/words"
+)
+
+// withoutLogin are the providers whose resources each bring their own credentials, if they call anything.
+var withoutLogin = []string{"", "terraform", "http", "external", "null", "local", "tls", "archive"}
+
+// refusedLogin judges the login of a provider whose service tfrepair cannot ask. It goes by
+// the plan's errors, and leaves to other rules a credential that comes from a resource.
+func (s *credentialIndex) refusedLogin(p *provider) loginFault {
+	if !slices.ContainsFunc(p.errors, detect.RefusesLogin) || slices.Contains(withoutLogin, p.address.Type) ||
+		len(s.read(p)) > 0 || len(p.credentials) > 0 || len(s.suppliedTo(p)) > 0 ||
+		len(s.AwaitedSettings(p.address)) > 0 {
+		return loginFault{}
+	}
+	fault := loginFault{
+		severity: detect.Error, title: "Login refused",
+		problem: fmt.Sprintf("the login of provider %s is refused", p.address),
+		advice: "Log in again, or give the provider a working credential. A service also refuses a good credential " +
+			"that is meant for another, so check the provider's address too. Leave the state as it is.",
+	}
+	if sources := s.loginSources(p); len(sources) > 0 {
+		fault.said = "its credentials may come from " + words.And(sources)
+	}
+	return fault
+}
+
+// loginSources names the settings and the variables that can hold a provider's login, and never their values.
+func (s *credentialIndex) loginSources(p *provider) []string {
+	var sources []string
+	block := s.Provider(p.address)
+	for _, name := range loginSettings(block.Settings) {
+		sources = append(sources, fmt.Sprintf("%s in the block at %s", name, block.Location))
+	}
+	prefix := strings.ToUpper(strings.ReplaceAll(p.address.Type, "-", "_")) + "_"
+	switch p.address.Type {
+	case "kubernetes", "helm", "kubectl":
+		prefix = "KUBE_"
+	case "postgresql":
+		prefix = "PG"
+	case "azurerm", "azuread":
+		prefix = "ARM_"
+	}
+	for _, entry := range s.Env {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, prefix) && holdsLogin(name) && s.Getenv(name) != "" {
+			addOnce(&sources, "the variable "+name)
+		}
+	}
+	slices.Sort(sources)
+	return sources
+}
+
+// loginSettings also looks one level down, where the Helm provider has them.
+func loginSettings(settings attr.Value) []string {
+	var names []string
+	for _, name := range settings.Keys() {
+		switch value := settings.Get(name); {
+		case value.IsEmpty():
+		case holdsLogin(name):
+			names = append(names, name)
+		default:
+			for _, nested := range append(value.Items(), value) {
+				for _, inner := range nested.Keys() {
+					if holdsLogin(inner) && !nested.Get(inner).IsEmpty() {
+						addOnce(&names, name+"."+inner)
+					}
+				}
+			}
+		}
+	}
+	return names
+}
+
+// holdsLogin also knows the two ways to a Kubernetes login: a kubeconfig, and a command.
+func holdsLogin(name string) bool {
+	return secret.IsCredentialName(name) || name == "exec" || strings.Contains(strings.ToLower(name), "config_path")
+}

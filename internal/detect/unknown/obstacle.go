@@ -1,0 +1,100 @@
+package unknown
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// An obstacle is why a stage must not be applied. The zero value is none.
+type obstacle struct {
+	address addrs.Address // the resource that is in the way, if it is one
+	advice  string
+}
+
+func (s stage) obstacle() obstacle {
+	if functions := s.functions(); len(functions) > 0 {
+		return obstacle{advice: fmt.Sprintf("No apply helps, since the next plan waits for %s again. Keep such a "+
+			"value in a resource, such as time_static or random_uuid, or use plantimestamp().", words.And(functions))}
+	}
+	if harmful := lists.Where(s.changes, isHarmful); len(harmful) > 0 {
+		return obstacle{harmful[0].Address, s.refusal(harmful)}
+	}
+	if s.Destroying {
+		return obstacle{s.changes[0].Address, "tfrepair creates and updates nothing for a destroy. " +
+			"Take the pending change back, or run `" + s.command() + "` first."}
+	}
+	for _, change := range s.changes {
+		if advice := s.doubt(change); advice != "" {
+			return obstacle{change.Address, advice}
+		}
+	}
+	return obstacle{}
+}
+
+// functions lists the needs that no apply meets.
+func (s stage) functions() []string {
+	var names []string
+	for _, need := range s.needs {
+		if need.From.IsZero() && !slices.Contains(names, need.Name) {
+			names = append(names, need.Name)
+		}
+	}
+	return names
+}
+
+func isHarmful(change *tfplan.Change) bool {
+	return change.Action != tfplan.Create && change.Action != tfplan.Update
+}
+
+func (s stage) refusal(harmful []*tfplan.Change) string {
+	actions := lists.Map(harmful, func(c *tfplan.Change) string {
+		if c.Deposed != "" {
+			return "delete a deposed object of " + c.Address.String()
+		}
+		return string(c.Action) + " " + c.Address.String()
+	})
+	return fmt.Sprintf("tfrepair does not apply this, because it would %s. If you did not mean that, take the change "+
+		"back. If you did, run `%s` yourself, and plan again.", words.Few(actions, detect.MaxListed), s.command())
+}
+
+func (s stage) command() string {
+	intents := lists.Map(resourcesOf(s.needs), func(addr addrs.Address) fix.Intent { return fix.Intent{Address: addr} })
+	return fix.Apply{Intents: intents}.Commands(s.Engine)[0]
+}
+
+// doubt says why a change may be a symptom itself, such as the create of an object that exists.
+func (s stage) doubt(change *tfplan.Change) string {
+	addr := change.Address
+	switch {
+	case s.Covered(addr):
+		return fmt.Sprintf("Another finding is about %s. Settle that first, since it may spare this apply.", addr)
+	case change.Action != tfplan.Create:
+		return ""
+	case s.Adopt || s.triedToCreate(addr):
+		return fmt.Sprintf("%s may exist already. Adopt it if it does. If not, run again without --adopt and --log.",
+			addr)
+	}
+	for _, old := range s.Plan.Active() {
+		if old.Action == tfplan.Delete && old.Address.Type == addr.Type && s.Covered(old.Address) {
+			return fmt.Sprintf("%s may be %s under a new address. Settle the finding about that first.",
+				addr, old.Address)
+		}
+	}
+	return ""
+}
+
+// triedToCreate reports whether the run in the log began to create an object.
+func (s stage) triedToCreate(addr addrs.Address) bool {
+	name := addr.String()
+	return slices.Contains(s.Log.Creating(), name) ||
+		slices.ContainsFunc(s.Log.Created(), func(c runlog.Creation) bool { return c.Address == name }) ||
+		slices.ContainsFunc(s.Log.Errors(), func(d runlog.Diagnostic) bool { return d.Address == name })
+}

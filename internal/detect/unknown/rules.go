@@ -1,0 +1,65 @@
+// Package unknown finds the plans that cannot be made until a part of them is applied.
+//
+// Terraform needs some values while it plans: a count, the keys of a for_each, a
+// provider's settings, the schema of a manifest. If one comes from a pending change, it
+// blames the place that uses the value. The rule goes from there to the change.
+package unknown
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+)
+
+// Rules returns the family.
+func Rules() []detect.Rule {
+	return detect.FamilyUnknown.Of(detect.Rule{
+		ID: "value-unknown", Title: "Not known until apply", Severity: detect.Error, Kinds: []fix.Kind{fix.KindApply},
+		// It must not create an object that another rule would move, import or restore.
+		Stage: detect.Late, ProviderConfirms: true, Run: run,
+		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not applied yet.\n\n" +
+			"The finding follows the value through modules, locals and data sources to the fewest resources that " +
+			"must be applied first, and says how to avoid the problem for good. It is a warning if the plan passes " +
+			"because the provider asked another server, and would create again what it did not find there.\n\n" +
+			"`apply` makes the planned changes to those resources and to what they depend on. All other changes " +
+			"stay pending. If the next plan waits for more, `--fix` goes on, stage by stage. It is not offered if " +
+			"it would delete or replace anything, or while another finding is about one of those resources.",
+	})
+}
+
+func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	if plan := pass.PlanInPlaceOfMissing(ctx, suspects(pass)); plan != nil {
+		covered := pass.Covered
+		pass = detect.NewPass(pass.WithPlan(plan), pass.Planner, pass.Options)
+		pass.Covered = covered
+	}
+	waits := slices.Concat(expressionWaits(pass), providerWaits(pass), manifestWaits(pass))
+	return lists.Map(stagesOf(pass, waits), stage.finding), ctx.Err()
+}
+
+// suspects lists, for a failed plan that left no file, the resources that the failing places refer to.
+func suspects(pass *detect.Pass) []addrs.Address {
+	if !pass.Plan.Missing {
+		return nil
+	}
+	var inputs []eval.Need
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		if needsKnownValue(d) {
+			inputs = append(inputs, pass.InputsOf(pass.ExpressionsAt(d.Location))...)
+		} else if detect.SoundsUnconfigured(d) {
+			inputs = append(inputs, pass.ProviderInputs(pass.Blamed(d))...)
+		}
+	}
+	return resourcesOf(inputs)
+}
+
+func resourcesOf(needs []eval.Need) []addrs.Address {
+	all := lists.Map(needs, func(need eval.Need) addrs.Address { return need.From })
+	slices.SortFunc(all, addrs.Address.Compare)
+	return slices.DeleteFunc(slices.Compact(all), addrs.Address.IsZero)
+}

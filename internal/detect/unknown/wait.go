@@ -1,0 +1,102 @@
+package unknown
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/words"
+)
+
+// A wait is one part of the configuration that cannot be planned yet.
+type wait struct {
+	name     string // such as "the count of aws_eip.this" or "provider kubernetes"
+	location addrs.Location
+	needs    []eval.Need // never empty
+	errors   tfdiags.Diagnostics
+	evidence []string
+	// victims are the instances about which the plan cannot be believed meanwhile.
+	victims []addrs.Address
+	// cure says, in sentences, how to be rid of the wait for good.
+	cure string
+}
+
+// needsKnownValue recognises the engine's own complaint about an expression.
+func needsKnownValue(d tfdiags.Diagnostic) bool {
+	return !d.Location.IsZero() && d.Mentions("determined until apply", "known only after apply",
+		"not be known until apply", "must be known")
+}
+
+// expressionWaits finds each count, for_each, import ID or the like that the engine must know, and does not.
+func expressionWaits(pass *detect.Pass) []wait {
+	var waits []wait
+	errs := pass.Plan.Diagnostics.Errors().Where(needsKnownValue)
+	for _, group := range lists.GroupBy(errs, func(d tfdiags.Diagnostic) addrs.Location { return d.Location }) {
+		expressions := pass.ExpressionsAt(group[0].Location)
+		needs := pass.Awaited(expressions)
+		if len(needs) == 0 {
+			continue
+		}
+		// Of the modules that share the line, name one that waits.
+		x := expressions[slices.IndexFunc(expressions, func(x eval.Expression) bool {
+			return len(pass.Awaited([]eval.Expression{x})) > 0
+		})]
+		w := wait{name: x.String(), location: group[0].Location, needs: needs, errors: group, cure: cureOf(x, needs)}
+		w.evidence = detect.Listed(needs, func(need eval.Need) string {
+			return fmt.Sprintf("%s (%s) comes from %s", w.name, w.location, need)
+		})
+		waits = append(waits, w)
+	}
+	return waits
+}
+
+func cureOf(x eval.Expression, needs []eval.Need) string {
+	if cure := deferralCure(needs); cure != "" {
+		return cure
+	}
+	switch x.Argument.String() {
+	case "for_each":
+		return "To end this for good, give for_each a map whose keys you write yourself, and keep the values that " +
+			"an apply gives in its values. If the block has instances already, add moved blocks for the new keys."
+	case "count", "lifecycle.enabled":
+		return "To end this for good, decide it by something that the configuration knows, such as a variable " +
+			"that is true or false, or the length of a list that you write yourself."
+	}
+	return "To end this for good, give it a value that the configuration knows."
+}
+
+// deferralCure is the cure for a value that a depends_on holds back, or "".
+func deferralCure(needs []eval.Need) string {
+	var places []string
+	for _, need := range needs {
+		if place := need.DependsOn.String(); place != "" && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The depends_on at %s puts off the read of a data source whenever something in it has a "+
+		"pending change. To end this for good, take it out, or pass the value in as a variable.", words.And(places))
+}
+
+// failedAt tells where the errors are, and what the first one says.
+func failedAt(errs tfdiags.Diagnostics) string {
+	errs = slices.Clone(errs)
+	// The engine reports errors in the order in which they happen.
+	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
+	places := lists.Map(errs, func(d tfdiags.Diagnostic) string { return d.Address.String() })
+	places = lists.Where(slices.Compact(places), func(place string) bool { return place != "" })
+	text := errs[0].Text()
+	if errs[0].IsCrash() {
+		text = "the provider crashed"
+	}
+	if len(places) == 0 {
+		return "the plan fails: " + text
+	}
+	return "the plan fails at " + words.Few(places, 3) + ": " + text
+}

@@ -1,0 +1,104 @@
+package repair
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/words"
+)
+
+var (
+	// foretellsLoss matches a warning that something will be gone after the apply.
+	foretellsLoss = regexp.MustCompile(`(?i)could not move to|data loss|loss of|\b(is|are|be) lost\b|\blose\b|` +
+		`(will|would|may|can) (also |then |now )?(be )?(permanently |irreversibly )?` +
+		`(destroy|delet|replac|recreat|re-creat|overwrit|eras|wip|purg)(e|ed|ten)?\b|` +
+		`cannot be (undone|recovered|restored)|irreversibl|unrecoverabl`)
+	// foretellsRelease matches one that an object stays, and nothing manages it any more.
+	foretellsRelease = regexp.MustCompile(`(?i)no longer (be )?manage|destruction considerations|` +
+		`remov(e|ed|ing) (\S+ ){0,3}from (the )?(terraform |opentofu )?state`)
+	// deprecation matches what foretells only the end of a feature.
+	deprecation = regexp.MustCompile(`(?i)deprecat`)
+)
+
+// weightOf returns the severity with which a warning is passed on, or 0 if it foretells no loss.
+func weightOf(d tfdiags.Diagnostic) detect.Severity {
+	switch text := d.Text(); {
+	case deprecation.MatchString(d.Summary):
+		return 0
+	case foretellsLoss.MatchString(text):
+		return detect.Warning
+	case foretellsRelease.MatchString(text):
+		return detect.Info // the object stays, and a removed block asks for just that
+	}
+	return 0
+}
+
+// lossWarnings passes on the plan's warnings that foretell a loss. One whose every object
+// has a finding that is as grave becomes evidence of those findings instead.
+func lossWarnings(pass *detect.Pass, merged []originated) []detect.Finding {
+	var left tfdiags.Diagnostics
+	for _, d := range pass.Plan.Warnings().Where(func(d tfdiags.Diagnostic) bool { return weightOf(d) > 0 }) {
+		holders := lists.Map(objectsIn(d), func(names []addrs.Address) int {
+			return slices.IndexFunc(merged, func(f originated) bool {
+				return f.Severity >= weightOf(d) && slices.Contains(names, f.Address)
+			})
+		})
+		if len(holders) == 0 || slices.Contains(holders, -1) {
+			left = append(left, d)
+			continue
+		}
+		for _, i := range holders {
+			merged[i].Evidence = distinct(append(slices.Clip(merged[i].Evidence), "the plan warns: "+d.Text()))
+		}
+	}
+	slices.SortStableFunc(left, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
+	return lists.Map(lists.GroupBy(left, func(d tfdiags.Diagnostic) string { return d.Summary }), lossWarning)
+}
+
+// objectsIn lists the objects that a warning is about: its own, or one for each item of a list
+// in its text. An object that could not move has two addresses.
+func objectsIn(d tfdiags.Diagnostic) [][]addrs.Address {
+	if !d.Address.IsZero() {
+		return [][]addrs.Address{{d.Address}}
+	}
+	var objects [][]addrs.Address
+	for line := range strings.Lines(d.Detail) {
+		if item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- "); isItem {
+			var names []addrs.Address
+			for name := range strings.SplitSeq(item, " could not move to ") {
+				if addr, err := addrs.ParseAddress(name); err == nil {
+					names = append(names, addr)
+				}
+			}
+			objects = append(objects, names)
+		}
+	}
+	return objects
+}
+
+func lossWarning(group []tfdiags.Diagnostic) detect.Finding {
+	first := group[0]
+	headline, _, _ := strings.Cut(strings.TrimSpace(first.Summary), "\n")
+	finding := detect.Finding{
+		Rule: detect.Unchecked, Subject: "warning:" + leadingWords(headline), Location: first.Location,
+		Title: "The plan warns", Summary: "the plan warns: " + strings.TrimSuffix(headline, "."),
+		Advice: "tfrepair has not checked this. Read it before you apply.",
+	}
+	var details, places []string
+	for _, d := range group {
+		finding.Severity, details = max(finding.Severity, weightOf(d)), append(details, paragraphs(d.Detail)...)
+		if !d.Address.IsZero() {
+			places = append(places, d.Address.String())
+		}
+	}
+	finding.Evidence = words.Lines(distinct(details), maxListed)
+	if len(places) > 0 {
+		finding.Evidence = append(finding.Evidence, "it is about "+words.Few(distinct(places), maxListed))
+	}
+	return finding
+}
