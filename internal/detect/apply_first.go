@@ -21,7 +21,8 @@ import (
 var (
 	// unconfigured matches what a provider says that was given no address or no credential.
 	unconfigured = regexp.MustCompile(`(?i)\bclient\b|no vault token|dial (tcp|unix)|connection refused|` +
-		`cluster unreachable|no configuration has been provided|unsupported protocol scheme|no host in request`)
+		`cluster unreachable|no configuration has been provided|unsupported protocol scheme|no host in request|` +
+		`invalid path`)
 	// undecodable matches the errors that a provider gives about a stored entry, before it calls anything.
 	undecodable = regexp.MustCompile(`(?i)previously saved state|upgrade ?resource ?(state|identity)|` +
 		`newer provider version|identity change`)
@@ -61,8 +62,9 @@ func (p *Pass) PlanInPlaceOfMissing(ctx context.Context, targets []addrs.Address
 // RidingAlong lists the other changes of a plan that an apply of the targets would make
 // too, since they depend on them. The fix's preview has the last word.
 func (p *Pass) RidingAlong(plan *tfplan.Plan, targets ...addrs.Address) []*tfplan.Change {
+	type key struct{ *tfplan.Plan }
 	precedes := p.Prerequisites(targets)
-	return lists.Where(Memo(p, plan, plan.Active), func(change *tfplan.Change) bool {
+	return lists.Where(Memo(p, key{plan}, plan.Active), func(change *tfplan.Change) bool {
 		if change.Deposed != "" && slices.Contains(targets, change.Address) {
 			return true
 		}
@@ -101,9 +103,28 @@ func PlannedFor(change *tfplan.Change) string {
 // cosmetic matches the settings that have no part in reaching a service.
 var cosmetic = regexp.MustCompile(`(^|_)(tags|labels|annotations|features|retries|user_agent)$`)
 
-// AwaitedSettings lists what a provider must wait for before it can reach its service.
+func reachesService(need eval.Need) bool { return !cosmetic.MatchString(need.Argument.String()) }
+
+// AwaitedSettings lists what a provider must wait for before it knows how to reach its service.
 func (p *Pass) AwaitedSettings(provider addrs.ProviderConfig) []eval.Need {
-	return lists.Where(p.AwaitedByProvider(provider), func(need eval.Need) bool {
-		return !cosmetic.MatchString(need.Argument.String())
-	})
+	return lists.Where(p.AwaitedByProvider(provider), reachesService)
+}
+
+// UnmadeSettings lists the settings that come from an object which the plan has yet to create. Such
+// a value may be known, as the name of a file or a server is, and still lead nowhere.
+func (p *Pass) UnmadeSettings(provider addrs.ProviderConfig) []eval.Need {
+	flows := p.Provider(provider).Flows
+	var unmade []eval.Need
+	for _, input := range lists.Where(p.ProviderInputs(provider), reachesService) {
+		// The inputs say which attribute is taken, and the flows of which instance.
+		for _, flow := range flows {
+			change := p.Plan.Change(flow.From)
+			if change != nil && change.Action == tfplan.Create && flow.From.Block() == input.From.Block() &&
+				flow.Attribute == input.Attribute && flow.Argument.Overlaps(input.Argument) {
+				input.From = flow.From
+				unmade = append(unmade, input)
+			}
+		}
+	}
+	return unmade
 }

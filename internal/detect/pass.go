@@ -62,6 +62,9 @@ type Pass struct {
 	Backups func() []*tfstate.State
 	// Covered reports, to a Late rule, whether an earlier finding covers an instance.
 	Covered func(addrs.Address) bool
+	// Disputed reports, to a Late rule, whether an earlier warning or error is about an instance or
+	// covers it. One that --only leaves out counts, and one that the user ignores does not.
+	Disputed func(addrs.Address) bool
 
 	memo  sync.Map
 	empty sync.Map // of addresses: see SawEmpty
@@ -76,7 +79,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 		Snapshot: snapshot, Planner: planner, Clients: &Clients{snapshot: snapshot, planner: planner}, Options: opts,
 		Now:     time.Now(),
 		Backups: func() []*tfstate.State { return nil },
-		Covered: func(addrs.Address) bool { return false },
+		Covered: func(addrs.Address) bool { return false }, Disputed: func(addrs.Address) bool { return false },
 	}
 }
 
@@ -84,7 +87,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 func (p *Pass) Again() *Pass {
 	return &Pass{
 		Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options,
-		Now: time.Now(), Backups: p.Backups, Covered: p.Covered,
+		Now: time.Now(), Backups: p.Backups, Covered: p.Covered, Disputed: p.Disputed,
 	}
 }
 

@@ -58,8 +58,11 @@ func (s *Stack) linkProviders() {
 	registry := s.Engine.registry()
 	var lock strings.Builder
 	for _, p := range s.Engine.Providers {
-		check(s.t, tools.Link(s.mirror.Package(registry, p),
-			filepath.Join(data, "providers", tools.PackagePath(registry, p))))
+		source := s.mirror.Package(registry, p)
+		if p == tools.Kubernetes {
+			source = Provider(s.t, p) // it is in no mirror
+		}
+		check(s.t, tools.Link(source, filepath.Join(data, "providers", tools.PackagePath(registry, p))))
 		fmt.Fprintf(&lock, "provider %q {\n  version = %q\n}\n", registry+"/"+p.Source(), p.Version)
 	}
 	s.Write(".terraform.lock.hcl", lock.String())

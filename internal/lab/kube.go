@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"tfrepair/internal/lab/tools"
@@ -17,8 +18,36 @@ const kubeconfig = `{"apiVersion": "v1", "kind": "Config", "current-context": "l
 	"users": [{"name": "lab", "user": {"token": %q}}],
 	"clusters": [{"name": "lab", "cluster": {"server": %q, "certificate-authority": %q}}]}`
 
-// StartKube starts a real API server with its etcd, and with no controllers and no nodes.
+// A Cluster is a real API server with its etcd, and with no controllers and no nodes.
+type Cluster struct {
+	Config string // the path of a kubeconfig for it
+	Token  string // the administrator's, which that file holds
+
+	call func(method, path string) int
+}
+
+// Has asks the server whether there is an object at a path, such as /api/v1/namespaces/default.
+func (c *Cluster) Has(path string) bool { return c.call(http.MethodGet, path) == http.StatusOK }
+
+// WithKubernetes adds that provider to an engine. Without an address it dials localhost:80,
+// so a test that may leave it with none must be [InOwnNetwork].
+func WithKubernetes(engine Engine) Engine {
+	engine.Providers = append(slices.Clip(engine.Providers), tools.Kubernetes)
+	return engine
+}
+
+// StartKube starts a cluster that keeps states.
 func StartKube(t T) *StateServer {
+	t.Helper()
+	cluster := StartCluster(t)
+	settings := backend("kubernetes", `secret_suffix = "app"`, "config_path = "+strconv.Quote(cluster.Config))
+	return &StateServer{t, []Option{settings}, func(method, workspace string) int {
+		return cluster.call(method, "/api/v1/namespaces/default/secrets/tfstate-"+workspace+"-app")
+	}}
+}
+
+// StartCluster starts a cluster.
+func StartCluster(t T) *Cluster {
 	t.Helper()
 	const token = "made-up-kube-token"
 	program, dir, cert, etcd := Tool(t, tools.KubeAPIServer), tempDir(t), newCertificate(t), startEtcd(t)
@@ -35,15 +64,11 @@ func StartKube(t T) *StateServer {
 	}).port)
 	check(t, os.WriteFile(config, fmt.Appendf(nil, kubeconfig, token, url, cert.file), 0o600))
 	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: cert.pool}}
-	call := func(method, path string) int {
-		return statusOf(t, transport, method, url+"/api/v1/namespaces/default"+path, "",
-			http.Header{"Authorization": {"Bearer " + token}})
-	}
-	Eventually(t, "the default namespace", func() bool { return call(http.MethodGet, "") == http.StatusOK })
-	settings := backend("kubernetes", `secret_suffix = "app"`, "config_path = "+strconv.Quote(config))
-	return &StateServer{t, []Option{settings}, func(method, workspace string) int {
-		return call(method, "/secrets/tfstate-"+workspace+"-app")
+	cluster := &Cluster{config, token, func(method, path string) int {
+		return statusOf(t, transport, method, url+path, "", http.Header{"Authorization": {"Bearer " + token}})
 	}}
+	Eventually(t, "the default namespace", func() bool { return cluster.Has("/api/v1/namespaces/default") })
+	return cluster
 }
 
 func startEtcd(t T) string {

@@ -85,7 +85,7 @@ func planFailure(group []failure) detect.Finding {
 		case f.Text() == first.Text():
 			same = append(same, place)
 		default:
-			others = append(others, "with the same cause, at "+place+": "+f.Text())
+			others = append(others, "a related error at "+place+": "+f.Text())
 		}
 	}
 	for _, lines := range [][]string{values, inputs, others} {

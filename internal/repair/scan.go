@@ -52,13 +52,18 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	if err := runStage(ctx, pass, rules, detect.Planned, found); err != nil {
 		return err
 	}
-	covered := map[addrs.Address]bool{}
+	covered, disputed := map[addrs.Address]bool{}, map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found, hideNone) {
 		if !s.hides(finding.Finding, pass) {
 			maps.Copy(covered, lists.Set(finding.Covers))
 		}
+		if _, ignored := s.ignores(finding.Finding, pass); !ignored && finding.Severity >= detect.Warning {
+			maps.Copy(disputed, lists.Set(finding.Covers))
+			disputed[finding.Address] = true
+		}
 	}
 	pass.Covered = func(addr addrs.Address) bool { return covered[addr] }
+	pass.Disputed = func(addr addrs.Address) bool { return disputed[addr] }
 	if err := runStage(ctx, pass, rules, detect.Late, found); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (s stage) command() string {
 func (s stage) doubt(change *tfplan.Change) string {
 	addr := change.Address
 	switch {
-	case s.Covered(addr):
+	case s.Disputed(addr):
 		return fmt.Sprintf("Another finding is about %s. Settle that first, since it may spare this apply.", addr)
 	case change.Action != tfplan.Create:
 		return ""
@@ -83,7 +83,7 @@ func (s stage) doubt(change *tfplan.Change) string {
 			addr)
 	}
 	for _, old := range s.Plan.Active() {
-		if old.Action == tfplan.Delete && old.Address.Type == addr.Type && s.Covered(old.Address) {
+		if old.Action == tfplan.Delete && old.Address.Type == addr.Type && s.Disputed(old.Address) {
 			return fmt.Sprintf("%s may be %s under a new address. Settle the finding about that first.",
 				addr, old.Address)
 		}

@@ -47,6 +47,13 @@ func providerWait(
 	pass *detect.Pass, provider addrs.ProviderConfig, errs tfdiags.Diagnostics, unseen []addrs.Address,
 ) (wait, bool) {
 	w := wait{name: "provider " + provider.String(), needs: pass.AwaitedSettings(provider), errors: errs}
+	why := "a provider takes an unknown setting for one that is not set, and uses its default"
+	if len(w.needs) == 0 {
+		// With a known value, only the error's own words can show that it leads nowhere.
+		errs, unseen = errs.Where(detect.SoundsUnconfigured), nil
+		w.needs, w.errors = pass.UnmadeSettings(provider), errs
+		why = "that value is known, but what it names does not exist yet"
+	}
 	if len(w.needs) == 0 {
 		return w, false
 	}
@@ -73,7 +80,7 @@ func providerWait(
 		settings := lists.Map(alike, func(need eval.Need) string { return need.Argument.String() })
 		return fmt.Sprintf("%s takes its %s from %s", w.name, words.And(settings), alike[0])
 	})
-	w.evidence = append(w.evidence, "a provider takes an unknown setting for one that is not set, and uses its default")
+	w.evidence = append(w.evidence, why)
 	if len(w.errors) > 0 {
 		w.evidence = append(w.evidence, failedAt(w.errors))
 	}
@@ -81,7 +88,9 @@ func providerWait(
 		w.evidence = append(w.evidence, fmt.Sprintf("with that default it does not find %s, which may well exist",
 			words.Few(words.Of(unseen), 3)))
 	}
-	w.cure = "Do not remove the provider's resources from the state: they have not been read. " + w.cure
+	if len(w.victims) > 0 {
+		w.caution = "Do not remove the provider's resources from the state: they have not been read."
+	}
 	return w, true
 }
 

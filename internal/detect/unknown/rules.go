@@ -34,9 +34,8 @@ func Rules() []detect.Rule {
 
 func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if plan := pass.PlanInPlaceOfMissing(ctx, suspects(pass)); plan != nil {
-		covered := pass.Covered
-		pass = detect.NewPass(pass.WithPlan(plan), pass.Planner, pass.Options)
-		pass.Covered = covered
+		pass = pass.Again()
+		pass.Snapshot = pass.WithPlan(plan)
 	}
 	waits := slices.Concat(expressionWaits(pass), providerWaits(pass), manifestWaits(pass))
 	return lists.Map(stagesOf(pass, waits), stage.finding), ctx.Err()

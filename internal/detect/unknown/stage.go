@@ -61,17 +61,15 @@ func (s stage) finding() detect.Finding {
 		Chain: slices.Concat([]string{first.needs[0].Subject()}, first.needs[0].Via, []string{first.name}),
 	}
 	var errs tfdiags.Diagnostics
-	var names, cures []string
+	var names, cautions, cures []string
 	for _, w := range s.waits {
 		errs, names = append(errs, w.errors...), append(names, w.name)
 		f.Evidence, f.Covers = append(f.Evidence, w.evidence...), append(f.Covers, w.victims...)
-		if !slices.Contains(cures, w.cure) {
-			cures = append(cures, w.cure)
-		}
+		cautions, cures = append(cautions, w.caution), append(cures, w.cure)
 	}
 	f.Explains = s.explaining(errs)
 	f.Evidence = append(f.Evidence, detect.Listed(s.changes, s.describe)...)
-	f.Advice = strings.TrimSpace(in.advice + "\n" + strings.Join(cures, "\n"))
+	f.Advice = lines(slices.Concat([]string{in.advice}, cautions, cures))
 
 	awaited := words.Few(words.Of(targets), 3) + " to be applied"
 	if functions := s.functions(); len(functions) > 0 {
@@ -91,7 +89,7 @@ func (s stage) finding() detect.Finding {
 	}
 	f.Summary = fmt.Sprintf("%s %s for %s, so %s", words.Few(names, 3), verb, awaited, consequence)
 	if in.advice == "" {
-		f.Fixes = []fix.Fix{s.apply(targets)}
+		f.Fixes = []fix.Fix{s.apply(targets, lines(cures))}
 	}
 	return f
 }
@@ -116,11 +114,22 @@ func (s stage) describe(change *tfplan.Change) string {
 	return text
 }
 
-func (s stage) apply(targets []addrs.Address) fix.Fix {
+func (s stage) apply(targets []addrs.Address, cure string) fix.Fix {
 	intents := lists.Map(lists.Map(targets, s.Plan.Change), detect.AsPlanned)
 	return fix.Fix{
 		Kind: fix.KindApply, Risk: fix.Review, Title: "Apply " + words.Few(words.Of(targets), 3) + " first",
 		Steps:      []fix.Step{fix.Apply{Intents: intents, Upstream: true, ReplacesNothing: true}},
-		Afterwards: "Your other changes are still pending. Plan and apply as usual.",
+		Afterwards: "Any other change is still pending. Plan and apply as usual.\n" + cure,
 	}
+}
+
+// lines joins the texts that are not empty, each once.
+func lines(texts []string) string {
+	var kept []string
+	for _, text := range texts {
+		if text != "" && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return strings.Join(kept, "\n")
 }

@@ -21,8 +21,8 @@ type wait struct {
 	evidence []string
 	// victims are the instances about which the plan cannot be believed meanwhile.
 	victims []addrs.Address
-	// cure says, in sentences, how to be rid of the wait for good.
-	cure string
+	// caution says, in sentences, what not to do meanwhile, and cure how to be rid of the wait for good.
+	caution, cure string
 }
 
 // needsKnownValue recognises the engine's own complaint about an expression.

@@ -71,8 +71,11 @@ var SchemaProviders = []Provider{
 	{"hashicorp", "azurerm", "4.74.0"},
 	{"hashicorp", "google", "7.33.0"},
 	{"hashicorp", "helm", "3.1.2"},
-	{"hashicorp", "kubernetes", "3.1.0"},
+	Kubernetes,
 }
+
+// Kubernetes also runs in the exhaustive tests that start a cluster.
+var Kubernetes = Provider{"hashicorp", "kubernetes", "3.1.0"}
 
 func providerSet(vault, aws string) []Provider {
 	return []Provider{

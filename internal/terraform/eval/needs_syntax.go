@@ -186,7 +186,9 @@ type syntaxWalk struct {
 	arg *tfconfig.Argument
 }
 
-func (x syntaxWalk) value(expr hcl.Expression) attr.Value { return x.valueOf(x.at.site, x.arg.Part(expr)) }
+func (x syntaxWalk) value(expr hcl.Expression) attr.Value {
+	return x.valueOf(x.at.site, x.arg.Part(expr))
+}
 
 func (x syntaxWalk) part(expr hcl.Expression, rest attr.Path, want interest) []Need {
 	return x.expression(x.at, x.arg.Part(expr), rest, want)

@@ -1,0 +1,61 @@
+package lab
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"tfrepair/internal/lab/tools"
+)
+
+const ownNetwork = "LAB_OWN_NETWORK"
+
+// InOwnNetwork runs the top-level test of that name again, in a network namespace that has
+// only loopback, and fails if it fails there. It returns true in that second run alone, so
+// the test must return at once on false. A provider's default address then reaches nothing.
+//
+// Nothing can be fetched there, so the engines and the tools that the test needs are installed first.
+func InOwnNetwork(t T, name string, engines []Engine, needs ...tools.Tool) bool {
+	t.Helper()
+	if os.Getenv(ownNetwork) == name {
+		raiseLoopback(t)
+		return true
+	}
+	for _, engine := range engines {
+		NewStack(t, engine, Main("\n"))
+	}
+	for _, tool := range needs {
+		Tool(t, tool)
+	}
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+regexp.QuoteMeta(name)+"$")
+	cmd.Dir, cmd.Env = startDir, append(os.Environ(), ownNetwork+"="+name, "LAB_BINARY="+Binary(t))
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
+	}
+	tether(cmd)
+	out, err := cmd.CombinedOutput()
+	switch {
+	case cmd.ProcessState == nil && os.Getenv("CI") != "true":
+		t.Skipf("this machine allows no network namespace: %v", err)
+	case err != nil || !strings.Contains(string(out), "--- PASS: "+name+" "):
+		t.Fatalf("in its own network, the test did not pass (%v):\n%s", err, out)
+	}
+	return false
+}
+
+func raiseLoopback(t T) {
+	t.Helper()
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	check(t, err)
+	defer func() { _ = unix.Close(socket) }()
+	request, err := unix.NewIfreq("lo")
+	check(t, err)
+	request.SetUint16(unix.IFF_UP | unix.IFF_RUNNING)
+	check(t, unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request))
+}
