@@ -13,24 +13,25 @@ import (
 )
 
 var (
-	// foretellsLoss matches a warning that something will be gone after the apply.
-	foretellsLoss = regexp.MustCompile(`(?i)could not move to|data loss|loss of|\b(is|are|be) lost\b|\blose\b|` +
-		`(will|would|may|can) (also |then |now )?(be )?(permanently |irreversibly )?` +
-		`(destroy|delet|replac|recreat|re-creat|overwrit|eras|wip|purg)(e|ed|ten)?\b|` +
+	// namesLoss matches a warning that something will be gone for good after the apply.
+	namesLoss = regexp.MustCompile(`(?i)could not move to|data loss|loss of|\b(is|are|be) lost\b|\blose\b|` +
 		`cannot be (undone|recovered|restored)|irreversibl|unrecoverabl`)
+	// foretellsEnd matches what is said of an object, but as well of a deprecated feature.
+	foretellsEnd = regexp.MustCompile(`(?i)(will|would|may|can) (also |then |now )?(be )?(permanently )?` +
+		`(destroy|delet|replac|recreat|re-creat|overwrit|eras|wip|purg)(e|ed|ten)?\b`)
 	// foretellsRelease matches one that an object stays, and nothing manages it any more.
 	foretellsRelease = regexp.MustCompile(`(?i)no longer (be )?manage|destruction considerations|` +
 		`remov(e|ed|ing) (\S+ ){0,3}from (the )?(terraform |opentofu )?state`)
-	// deprecation matches what foretells only the end of a feature.
-	deprecation = regexp.MustCompile(`(?i)deprecat`)
 )
 
 // weightOf returns the severity with which a warning is passed on, or 0 if it foretells no loss.
 func weightOf(d tfdiags.Diagnostic) detect.Severity {
 	switch text := d.Text(); {
-	case deprecation.MatchString(d.Summary):
+	case namesLoss.MatchString(text):
+		return detect.Warning
+	case strings.Contains(strings.ToLower(text), "deprecat"):
 		return 0
-	case foretellsLoss.MatchString(text):
+	case foretellsEnd.MatchString(text):
 		return detect.Warning
 	case foretellsRelease.MatchString(text):
 		return detect.Info // the object stays, and a removed block asks for just that
@@ -41,8 +42,12 @@ func weightOf(d tfdiags.Diagnostic) detect.Severity {
 // lossWarnings passes on the plan's warnings that foretell a loss. One whose every object
 // has a finding that is as grave becomes evidence of those findings instead.
 func lossWarnings(pass *detect.Pass, merged []originated) []detect.Finding {
+	warnings := pass.Plan.Warnings()
+	if pass.Plan.Saved { // its file keeps none
+		warnings = tfdiags.Diagnostics(lists.Map(pass.Log.Diagnostics(), tfdiags.Logged)).Warnings()
+	}
 	var left tfdiags.Diagnostics
-	for _, d := range pass.Plan.Warnings().Where(func(d tfdiags.Diagnostic) bool { return weightOf(d) > 0 }) {
+	for _, d := range warnings.Where(func(d tfdiags.Diagnostic) bool { return weightOf(d) > 0 }) {
 		holders := lists.Map(objectsIn(d), func(names []addrs.Address) int {
 			return slices.IndexFunc(merged, func(f originated) bool {
 				return f.Severity >= weightOf(d) && slices.Contains(names, f.Address)

@@ -7,6 +7,7 @@ package unknown
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"tfrepair/internal/detect"
@@ -33,11 +34,18 @@ func Rules() []detect.Rule {
 }
 
 func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	disputed := pass.Disputed
+	pass = pass.Again() // the other rules of the stage must not see what is changed below
 	if plan := pass.PlanInPlaceOfMissing(ctx, suspects(pass)); plan != nil {
-		pass = pass.Again()
 		pass.Snapshot = pass.WithPlan(plan)
 	}
 	waits := slices.Concat(expressionWaits(pass), providerWaits(pass), manifestWaits(pass))
+	// One wait may seem to need the create of an object that a provider, in another, cannot see.
+	victims := map[addrs.Address]bool{}
+	for _, w := range waits {
+		maps.Copy(victims, lists.Set(w.victims))
+	}
+	pass.Disputed = func(addr addrs.Address) bool { return victims[addr] || disputed(addr) }
 	return lists.Map(stagesOf(pass, waits), stage.finding), ctx.Err()
 }
 

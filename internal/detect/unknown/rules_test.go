@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // A scene is a failed plan.
@@ -198,6 +199,20 @@ resource "t" "base" {}`
 		if got := outcome(t, pass); got != tt.want {
 			t.Errorf("%s: got %q, want %q", name, got, tt.want)
 		}
+	}
+}
+
+func TestWhatAProviderCannotSeeIsNotMadeAgain(t *testing.T) {
+	pass := scene{
+		main: `resource "t" "x" { count = k_m.old.id }
+provider "k" { host = t.a.id }
+resource "t" "a" {}
+resource "k_m" "old" {}`,
+		changes: []string{"update t.a", "stored k_m.old", "create k_m.old"}, errors: []string{"main.tf:1"},
+	}.pass(t)
+	pass.Plan.Drift = []*tfplan.Change{{Address: detecttest.Address(t, "k_m.old"), Action: tfplan.Delete}}
+	if got, want := outcome(t, pass), "k_m.old:; t.a: t.a"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
