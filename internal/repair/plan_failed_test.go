@@ -34,10 +34,16 @@ func TestWarningsOfALossAreNeverDropped(t *testing.T) {
 		others          []detect.Finding
 		want            string // the severity of the finding that has the warning, and its rule
 	}{
-		"a blocked move":        {summary: "Unresolved changes", detail: blocked, want: "warning unchecked"},
-		"with its own finding":  {summary: "Unresolved changes", detail: blocked, others: at(detect.Error), want: "error r"},
-		"with a slighter one":   {summary: "Unresolved", detail: blocked, others: at(detect.Info), want: "warning unchecked"},
-		"a provider's":          {summary: "Resize", detail: "All data will be permanently deleted.", want: "warning unchecked"},
+		"a blocked move": {summary: "Unresolved changes", detail: blocked, want: "warning unchecked"},
+		"with its own finding": {
+			summary: "Unresolved changes", detail: blocked, others: at(detect.Error), want: "error r",
+		},
+		"with a slighter one": {
+			summary: "Unresolved", detail: blocked, others: at(detect.Info), want: "warning unchecked",
+		},
+		"a provider's": {
+			summary: "Resize", detail: "All data will be permanently deleted.", want: "warning unchecked",
+		},
 		"an object is left":     {summary: "Objects will be removed from state", detail: "t.a", want: "info unchecked"},
 		"a deprecated argument": {summary: "Argument is deprecated", detail: "It will be replaced by another."},
 		"targeting":             {summary: "Resource targeting is in effect", detail: "The plan may not be whole."},

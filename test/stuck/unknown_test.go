@@ -70,7 +70,8 @@ resource "terraform_data" "audit" { count = length(distinct(module.role.attached
 		report := stack.Fix("--allow", "review").Want(0).WantFixed(first, "apply")
 
 		// The second stage's instance exists only once the first has run. Its block refers to the note.
-		attach := fmt.Sprintf("module.role.terraform_data.attach[%q]", stack.State().Attr("terraform_data.policy", "id"))
+		attach := fmt.Sprintf("module.role.terraform_data.attach[%q]",
+			stack.State().Attr("terraform_data.policy", "id"))
 		report.WantFixed("value-unknown:"+attach, "apply")
 		stack.WantPlan(lab.Changes{"terraform_data.kept": "update", "terraform_data.audit[0]": "create"})
 		if stack.State().Attr("terraform_data.kept", "id") != kept {
@@ -279,8 +280,10 @@ locals { login = var.db_password }
 resource "terraform_data" "c" { input = { other = 1 }[local.login] }`})
 
 		report := stack.Check().Want(2, "plan-failed:invalid-index", "plan-failed:invalid-index#2")
-		unknownWantSaid(t, report.Finding("plan-failed:invalid-index"), `var.size is "huge"`, "var.tier", "app/main.tf:5")
-		unknownWantSaid(t, report.Finding("plan-failed:invalid-index#2"), "local.login is (sensitive)", "var.db_password")
+		unknownWantSaid(t, report.Finding("plan-failed:invalid-index"),
+			`var.size is "huge"`, "var.tier", "app/main.tf:5")
+		unknownWantSaid(t, report.Finding("plan-failed:invalid-index#2"),
+			"local.login is (sensitive)", "var.db_password")
 		report.WantNoOutput("pw1")
 	})
 }

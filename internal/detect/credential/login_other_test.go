@@ -36,10 +36,13 @@ func TestLoginOfAnyProvider(t *testing.T) {
 			detecttest.Write(t, dir, "main.tf", fmt.Sprintf("provider %q { %s }\nresource \"t\" \"cluster\" {}\n"+
 				"resource %[3]q \"a\" {}\nresource %[3]q \"b\" {}", tt.provider, tt.settings, resourceType))
 			snapshot := detecttest.Snapshot(t, dir, runner.Recording{
-				Stream: fmt.Appendf(nil, `{"type":"diagnostic","diagnostic":{"severity":"error","address":%q,"summary":%q}}`,
+				Stream: fmt.Appendf(nil,
+					`{"type":"diagnostic","diagnostic":{"severity":"error","address":%q,"summary":%q}}`,
 					resourceType+".a", tt.failure),
-				Plan: fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"resource_changes":[%s]}`, tt.planned),
-				State: fmt.Appendf(nil, `{"version":4,"resources":[{"mode":"managed","type":%q,"name":"b","instances":[{}]}]}`,
+				Plan: fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"resource_changes":[%s]}`,
+					tt.planned),
+				State: fmt.Appendf(nil,
+					`{"version":4,"resources":[{"mode":"managed","type":%q,"name":"b","instances":[{}]}]}`,
 					resourceType),
 			}, "KUBE_CONFIG_PATH=config", "PGPASSWORD=made-up")
 			findings := diagnose(t, detecttest.Pass(snapshot, detect.Options{}))

@@ -46,7 +46,8 @@ func manifestWaits(pass *detect.Pass) []wait {
 			how = "the manifest depends on %s, which probably installs the CRD of %s in %s"
 		}
 		w := wait{
-			name: manifests[0].String(), location: pass.Config.Location(manifests[0]), errors: group, victims: manifests,
+			name: manifests[0].String(), location: pass.Config.Location(manifests[0]),
+			errors: group, victims: manifests,
 			cure: "A manifest is checked with the cluster during the plan, so depends_on does not help. To end this " +
 				"for good, install the CRD from a root module that is applied before this one, or put the manifest " +
 				"in a Helm chart.",
@@ -83,5 +84,6 @@ func (k kind) isDefinedBy(change *tfplan.Change) bool {
 }
 
 func hasField(document, name, value string) bool {
-	return regexp.MustCompile(`\b` + name + `"?: *["']?` + regexp.QuoteMeta(value) + `([^\w.-]|$)`).MatchString(document)
+	return regexp.MustCompile(`\b` + name + `"?: *["']?` + regexp.QuoteMeta(value) +
+		`([^\w.-]|$)`).MatchString(document)
 }

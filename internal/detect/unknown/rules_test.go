@@ -38,8 +38,9 @@ func (sc scene) pass(t *testing.T) *detect.Pass {
 			mode = "data"
 		}
 		if !slices.Contains([]string{"create", "read"}, parts[0]) {
-			stored = append(stored, fmt.Sprintf(`{"mode":"managed","type":%q,"name":%q,"instances":[{"attributes":{}}]}`,
-				addr.Type, addr.Name))
+			stored = append(stored,
+				fmt.Sprintf(`{"mode":"managed","type":%q,"name":%q,"instances":[{"attributes":{}}]}`,
+					addr.Type, addr.Name))
 		}
 		if parts[0] == "stored" {
 			continue
@@ -232,7 +233,9 @@ func TestProvidersAndManifests(t *testing.T) {
 		"any error of a refresh":    {setting: "host = t.a.id", failure: "k_m.old: EOF", want: found},
 		"a new resource, no client": {setting: "host = t.a.id", failure: "k_m.new: no client config", want: found},
 		"a new resource's fault":    {setting: "host = t.a.id", failure: "k_m.new: the name is too long"},
-		"an entry that is damaged":  {setting: "host = t.a.id", failure: "k_m.old: Unable to Read Previously Saved State"},
+		"an entry that is damaged": {
+			setting: "host = t.a.id", failure: "k_m.old: Unable to Read Previously Saved State",
+		},
 		"only tags are unknown":     {setting: "default_tags { tags = t.a.id }", failure: refused},
 		"a known name of a server":  {setting: "host = t.a.name", failure: refused, want: found},
 		"a known name, other fault": {setting: "host = t.a.name", failure: "k_m.old: EOF"},
@@ -240,10 +243,12 @@ func TestProvidersAndManifests(t *testing.T) {
 		"it reads other objects": {
 			setting: "host = t.a.id", change: "no-op k_m.read {}", failure: "k_m.old: the object is malformed",
 		},
-		"a CRD":                {change: crd("a.test"), failure: unserved, want: "k_manifest.crd: k_manifest.crd"},
-		"another group's CRD":  {change: crd("b.test"), failure: unserved},
-		"a chart it waits for": {change: "create helm_release.r", failure: unserved, want: "helm_release.r: helm_release.r"},
-		"another chart":        {change: "create helm_release.other", failure: unserved},
+		"a CRD":               {change: crd("a.test"), failure: unserved, want: "k_manifest.crd: k_manifest.crd"},
+		"another group's CRD": {change: crd("b.test"), failure: unserved},
+		"a chart it waits for": {
+			change: "create helm_release.r", failure: unserved, want: "helm_release.r: helm_release.r",
+		},
+		"another chart": {change: "create helm_release.other", failure: unserved},
 		"a CRD in YAML": {
 			change:  `create k_manifest.crd {"yaml":"kind: CustomResourceDefinition\n group: a.test\n  kind: Widget\n"}`,
 			failure: unserved, want: "k_manifest.crd: k_manifest.crd",

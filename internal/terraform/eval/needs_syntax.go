@@ -264,7 +264,8 @@ func (x syntaxWalk) loop(expr *hclsyntax.ForExpr, rest attr.Path, want interest)
 	if want != allParts {
 		keys = x.part(expr.CollExpr, nil, unknownKeys)
 	}
-	needs := slices.Concat(keys, inner.whole(want, expr.KeyExpr, expr.CondExpr), inner.item("", expr.ValExpr, rest, want))
+	needs := slices.Concat(keys, inner.whole(want, expr.KeyExpr, expr.CondExpr),
+		inner.item("", expr.ValExpr, rest, want))
 	if len(needs) == 0 && want == allParts {
 		return x.whole(want, expr.CollExpr)
 	}
