@@ -40,6 +40,9 @@ type Finding struct {
 	Severity Severity
 	// Address is the instance at fault: the token, not the resources that it blocks.
 	Address addrs.Address
+	// Scope is the address of a module or a resource, if the finding is about several of
+	// its instances. It selects the finding, as Address does.
+	Scope string
 	// Location is where Address is declared unless set.
 	Location addrs.Location
 

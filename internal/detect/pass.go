@@ -48,6 +48,7 @@ type Planner interface {
 	Query(context.Context, []terraform.Search) []terraform.Listing
 	LookUp(context.Context, []terraform.Search) []terraform.Listing
 	Schemas(ctx context.Context, sources []string) (map[string]terraform.Schema, error)
+	ResourceSchemas(context.Context) (terraform.ResourceSchemas, error)
 	Settings(context.Context, addrs.ProviderConfig) (attr.Value, error)
 }
 

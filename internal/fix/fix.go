@@ -120,8 +120,11 @@ func (f Fix) Signature() string {
 func (f Fix) Imports() []terraform.Import {
 	var imports []terraform.Import
 	for _, step := range f.Steps {
-		if step, ok := step.(Import); ok {
+		switch step := step.(type) {
+		case Import:
 			imports = append(imports, step.Objects...)
+		case Reimport:
+			imports = append(imports, step.Imports().Objects...)
 		}
 	}
 	return imports
@@ -132,7 +135,16 @@ func (f Fix) Imports() []terraform.Import {
 func (f Fix) WithImportID(addr addrs.Address, id string) Fix {
 	f.Steps, f.Risk = slices.Clone(f.Steps), max(f.Risk, Review)
 	for i, step := range f.Steps {
-		if step, ok := step.(Import); ok {
+		switch step := step.(type) {
+		case Reimport:
+			step.Objects = slices.Clone(step.Objects)
+			for j, object := range step.Objects {
+				if object.Address == addr {
+					step.Objects[j].Import = terraform.Import{Address: addr, ID: id}
+				}
+			}
+			f.Steps[i] = step
+		case Import:
 			step.Objects = slices.Clone(step.Objects)
 			for j, object := range step.Objects {
 				if object.Address == addr {

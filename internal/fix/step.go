@@ -92,6 +92,12 @@ func isEmpty(step Step) bool {
 		return none(s.Addresses())
 	case Forget:
 		return none(s.Addresses)
+	case ReplaceProvider:
+		return none(s.Addresses) || s.From.IsZero() || s.To.IsZero()
+	case Rebind:
+		return none(s.Addresses) || s.Source.IsZero()
+	case Reimport:
+		return none(s.Forgotten()) || none(s.Imports().Addresses())
 	case Patch:
 		return s.Address.IsZero() || len(s.Corrections) == 0
 	case Move:

@@ -10,15 +10,13 @@ import (
 )
 
 // Patch sets or removes named fields of one entry in the state. It is refused if
-// the next plan does not get as far as the entry, or still has an error that names it.
+// the next plan fails on the entry or before it, or replaces it because of a corrected attribute.
 type Patch struct {
 	Root
 	Address addrs.Address
 	// Corrections are shown with the values that they replace. Both are masked if
 	// either is sensitive.
 	Corrections []tfstate.Correction
-	// Keep refuses the step if the next plan would delete or replace the object.
-	Keep bool
 }
 
 // Commands implements Step. They hold no value, since the journal keeps them.

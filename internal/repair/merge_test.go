@@ -25,6 +25,7 @@ func TestRuleIDs(t *testing.T) {
 		kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring login-invalid drift
 		resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved
 		value-unknown
+		provider-changed
 		resource-at-risk resource-replaced resource-shared environment-mismatch
 		state-corrupt state-lost not-initialized apply-failed plan-failed unchecked`)
 	if got := slices.Sorted(slices.Values(RuleIDs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {

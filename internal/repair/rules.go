@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/detect/destroy"
 	"tfrepair/internal/detect/kvs"
 	"tfrepair/internal/detect/owner"
+	"tfrepair/internal/detect/provider"
 	"tfrepair/internal/detect/resource"
 	"tfrepair/internal/detect/setup"
 	"tfrepair/internal/detect/statefile"
@@ -18,7 +19,7 @@ import (
 // the earlier one reports it.
 func Rules() []detect.Rule {
 	return detect.Ordered(
-		setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
+		provider.Rules(), setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
 		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(credential.Causes()...),

@@ -59,10 +59,14 @@ func (s *Session) matchesAny(patterns []string, f detect.Finding, pass *detect.P
 
 // namesOf lists what a pattern can select a finding by.
 func namesOf(f detect.Finding) []string {
-	if f.Address.IsZero() {
-		return []string{f.ID(), f.Rule}
+	names := []string{f.ID(), f.Rule}
+	if !f.Address.IsZero() {
+		names = append(names, f.Address.String())
 	}
-	return []string{f.ID(), f.Rule, f.Address.String()}
+	if f.Scope != "" {
+		names = append(names, f.Scope)
+	}
+	return names
 }
 
 // isExact reports whether a pattern's stars are part of an object's key, as in

@@ -13,9 +13,12 @@ type PlanRequest struct {
 	Replace     []addrs.Address
 	RefreshOnly bool
 	NoRefresh   bool
-	Overlay     Overlay
-	Env         Env      // additions
-	Flags       []string // further flags, such as -generate-config-out
+	// Install has a plan with an Overlay.State install its providers in the temporary
+	// copy, if the root lacks any.
+	Install bool
+	Overlay Overlay
+	Env     Env      // additions
+	Flags   []string // further flags, such as -generate-config-out
 }
 
 // An Import names a remote object and the address that is to hold it.

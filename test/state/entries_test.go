@@ -65,14 +65,18 @@ resource "null_resource" "orphan" {
 	s.Remove("old.tf")
 	record(t, s, "provider-gone")
 
-	report := s.Fix("--allow", "review").Want(2, orphan, server).WantOffer(orphan, "forget", "destructive")
-	wantNoFix(t, report.Finding(server))
+	report := s.Check().Want(2, orphan, server).WantOffer(orphan, "rebind", "review")
+	wantEqual(t, "the fixes where there is a deposed object", len(report.Finding(server).Fixes), 1)
 	wantSaid(t, report.Finding(server), "1 deposed object", "put the provider block back")
 
-	s.Fix("--allow", "destructive", "--only", orphan).Want(2, server).WantFixed(orphan, "forget")
+	s.Fix("--allow", "destructive", "--use", "forget", "--only", orphan).Want(2, server).WantFixed(orphan, "forget")
 	state := s.State()
 	wantEqual(t, "the state", strings.Join(state.Addresses(), " "), "null_resource.server terraform_data.kept")
 	wantEqual(t, "the deposed object's presence", strings.Contains(state.Text, "deposed"), true)
+
+	s.Fix("--allow", "review").WantFixed(server, "rebind")
+	s.Apply()
+	wantEqual(t, "the deposed object's presence after the apply", strings.Contains(s.State().Text, "deposed"), false)
 }
 
 func TestRefreshFailsOnADeletedObject(t *testing.T) {

@@ -44,8 +44,12 @@ func TestProviderGone(t *testing.T) {
 			}
 		}
 	}
-	detecttest.WantOffers(t, findings, map[string]string{
-		`null_resource.orphan["a (b)"]`: `destructive: terraform state rm 'null_resource.orphan["a (b)"]'`,
-		"null_resource.server":          "",
+	wantKinds(t, findings, map[string]string{
+		`null_resource.orphan["a (b)"]`: "rebind (review), forget (destructive)",
+		"null_resource.server":          "rebind (review)",
 	})
+	if group := findings["null_resource.server"].Group; group == "" ||
+		group != findings[`null_resource.orphan["a (b)"]`].Group {
+		t.Error("the entries of one provider configuration do not share a group")
+	}
 }

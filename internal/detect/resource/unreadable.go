@@ -17,68 +17,36 @@ import (
 )
 
 var unreadableRule = detect.Rule{
-	ID: "resource-unreadable", Title: "Unreadable entry", Severity: detect.Error,
-	Kinds: []fix.Kind{fix.KindForget}, ProviderConfirms: true,
-	Doc: "An entry of the state fails every plan: its refresh errors on a deleted object, or its provider " +
-		"configuration is gone.\n\n" +
-		"`forget` drops the entry and leaves the object, if there is one, unmanaged. It is destructive, because " +
-		"an error's text does not prove that an object is gone: on the wrong server or account everything looks " +
-		"deleted. It is never offered for an address with both a current and a deposed object, since `state rm` " +
-		"would take both.",
+	ID: "resource-unreadable", Title: "Unreadable entry", Severity: detect.Error, ProviderConfirms: true,
+	Kinds: []fix.Kind{fix.KindEdit, fix.KindRebind, fix.KindReimport, fix.KindPatch, fix.KindForget},
+	Doc: "An entry of the state fails every plan: its provider configuration or its type is gone, the provider " +
+		"cannot decode it, or its refresh errors on a deleted object.\n\n" +
+		"`edit` adds `moved` blocks for the objects that the configuration now declares elsewhere. `rebind` gives " +
+		"the others to a provider configuration that is still there, so that the next apply can destroy them. A " +
+		"removed module is one finding. `reimport` puts a fresh import in an entry's place, and `patch` corrects " +
+		"only the attributes or the identity that the provider rejects.\n\n" +
+		"`forget` comes last. It leaves the object, if there is one, unmanaged, and is not offered where the plan " +
+		"would then make a second one. It is destructive, because an error's text does not prove that an object " +
+		"is gone: on the wrong server or account everything looks deleted. It is never offered for an address " +
+		"with both a current and a deposed object, since `state rm` would take both.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if !pass.Plan.Failed() {
 			return nil, nil
 		}
-		deposed := deposedObjects(pass.State)
-		failing, err := failedRefreshes(ctx, pass, deposed)
-		return append(withoutProvider(pass, deposed), failing...), err
+		failing, err := failedRefreshes(ctx, pass)
+		return slices.Concat(withoutProvider(ctx, pass), misfits(ctx, pass), failing), err
 	},
 }
 
-type deposedIndex = map[addrs.Address][]*tfstate.Object
-
-var providerGone = regexp.MustCompile(`^Provider configuration not present: To work with (.+?)(?: \([\w ]+\))* ` +
-	`its original provider configuration at (\S+) is required`)
-
-// withoutProvider gives a finding for each entry whose provider block was removed.
-func withoutProvider(pass *detect.Pass, deposed deposedIndex) []detect.Finding {
-	var findings []detect.Finding
-	errs := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return !orphanOf(d).IsZero() })
-	// Removing one module can orphan thousands, so each error is parsed here and not by each finding.
-	logged := map[addrs.Address]tfdiags.Diagnostics{}
-	for _, d := range pass.LoggedErrors() {
-		logged[orphanOf(d)] = append(logged[orphanOf(d)], d)
+// about names a finding by its one instance or, if it has several, by what they share.
+func about(finding *detect.Finding, objects []*tfstate.Object, shared string) (name string) {
+	finding.Covers = detect.InstancesOf(objects)
+	if len(finding.Covers) == 1 {
+		finding.Address = finding.Covers[0]
+		return finding.Address.String()
 	}
-	for _, group := range lists.GroupBy(errs, orphanOf) {
-		addr, provider := orphanOf(group[0]), providerGone.FindStringSubmatch(group[0].Text())[2]
-		if pass.Config.Resource(addr) != nil || pass.State.Object(addr) == nil && deposed[addr] == nil {
-			continue // it is the configuration that names a missing provider, and forgetting would not help
-		}
-		finding := detect.Finding{
-			Address: addr, Severity: detect.Error, Title: "Provider configuration gone",
-			Summary: fmt.Sprintf(
-				"%s is in the state, but the provider configuration that manages it is gone, so every plan fails",
-				addr),
-			Evidence: []string{
-				"the state ties it to " + provider,
-				"the configuration has neither the resource nor that provider block",
-			},
-			Sides:    detect.Sides{Config: "absent", State: "present", Live: "cannot be read"},
-			Advice:   "To destroy the object, put the provider block back, apply, and only then remove the block.",
-			Explains: detect.Explaining(append(group, logged[addr]...)...),
-		}
-		offerForget(pass, &finding, deposed[addr], "The object still exists, and Terraform no longer manages it.")
-		findings = append(findings, finding)
-	}
-	return findings
-}
-
-// orphanOf returns the entry that a diagnostic says has lost its provider, if any.
-func orphanOf(d tfdiags.Diagnostic) (addr addrs.Address) {
-	if match := providerGone.FindStringSubmatch(d.Text()); match != nil {
-		addr, _ = addrs.ParseAddress(match[1])
-	}
-	return addr
+	finding.Subject, finding.Scope = shared, shared
+	return fmt.Sprintf("%s (%s)", shared, words.Count(len(finding.Covers), "instance"))
 }
 
 var (
@@ -92,9 +60,9 @@ var (
 
 // failedRefreshes gives a finding for each entry whose refresh says that its
 // object is not there.
-func failedRefreshes(ctx context.Context, pass *detect.Pass, deposed deposedIndex) ([]detect.Finding, error) {
+func failedRefreshes(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	notFound := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool {
-		stored := !d.Address.Data && (pass.State.Object(d.Address) != nil || deposed[d.Address] != nil)
+		stored := !d.Address.Data && len(pass.State.Instance(d.Address)) > 0
 		return stored && soundsGone.MatchString(d.Text()) && !soundsRefused.MatchString(d.Text())
 	})
 	if len(notFound) == 0 {
@@ -127,23 +95,9 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass, deposed deposedInde
 				"really is gone.",
 			Explains: detect.ExplainingAt(addr), Covers: []addrs.Address{addr},
 		}
-		offerForget(pass, &finding, deposed[addr],
+		detect.OfferForget(&finding, pass.State.Instance(addr),
 			"If the resource is still declared, the next apply creates it again.")
 		findings = append(findings, finding)
 	}
 	return findings, nil
-}
-
-func offerForget(pass *detect.Pass, finding *detect.Finding, deposed []*tfstate.Object, afterwards string) {
-	addr := finding.Address
-	if len(deposed) > 1 || len(deposed) == 1 && pass.State.Object(addr) != nil {
-		finding.Evidence = append(finding.Evidence, "the address also has "+words.Count(len(deposed), "deposed object"))
-		finding.Advice += " Do not run `state rm` on this address: it forgets the current and the deposed " +
-			"objects together."
-		return
-	}
-	finding.Fixes = []fix.Fix{{
-		Kind: fix.KindForget, Risk: fix.Destructive, Title: "Drop it from the state",
-		Steps: []fix.Step{fix.Forget{Addresses: []addrs.Address{addr}}}, Afterwards: afterwards,
-	}}
 }

@@ -134,8 +134,9 @@ func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Impor
 		verbs := strings.ReplaceAll(planned[address], "replace", `delete", "create`)
 		if planned[address] != "error" && (len(request.Targets) == 0 || slices.Contains(request.Targets, addr)) {
 			changes = append(changes, fmt.Sprintf(
-				`{"mode": "managed", "type": %q, "name": %q, "change": {"actions": ["%s"], "importing": %s}}`,
-				addr.Type, addr.Name, verbs, importing))
+				`{"mode": "managed", "type": %q, "name": %q, "index": %s,
+					"change": {"actions": ["%s"], "importing": %s}}`,
+				addr.Type, addr.Name, addr.Key.Value().Reveal(), verbs, importing))
 		}
 	}
 	plan, err := tfplan.Parse(fmt.Appendf(nil,
@@ -149,6 +150,10 @@ func (f *fakeRoot) SpeculateImports(
 	_ context.Context, request terraform.PlanRequest, imports []terraform.Import,
 ) (*tfplan.Plan, error) {
 	return f.plan(request, imports), f.call("plan")
+}
+
+func (f *fakeRoot) PriorState(plan *tfplan.Plan) (*tfstate.State, error) {
+	return stateOf(f.t, 0, lists.Map(plan.Changes, func(c *tfplan.Change) string { return c.Address.Name })...), nil
 }
 
 func (f *fakeRoot) PullState(context.Context) (*tfstate.State, error) { return f.state, f.call("pull") }

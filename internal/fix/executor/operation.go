@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -53,6 +54,12 @@ func operationOf(step fix.Step) operation {
 		return move{s}
 	case fix.Patch:
 		return patch{s}
+	case fix.ReplaceProvider:
+		return replaceProvider{s}
+	case fix.Rebind:
+		return rebind{s}
+	case fix.Reimport:
+		return &reimport{Reimport: s}
 	case fix.Taint:
 		return taint{s}
 	case fix.Untaint:
@@ -140,12 +147,14 @@ type task struct {
 type claims struct {
 	// protects lists the objects that the plan must reach, and must not destroy.
 	protects []addrs.Address
-	// mends lists those that the plan must reach, and must have no error about.
-	mends []addrs.Address
 	// mayDestroy lists those that it may delete or replace. The preview shows them.
 	mayDestroy []addrs.Address
 	// mayFail is set if the step is right even though the plan then fails.
 	mayFail bool
+	// check, if set, tests whatever else the step claims.
+	check func(*tfplan.Plan) error
+	// installs is set if the plan may need providers that the root has not installed.
+	installs bool
 	// state, if set, stands in for a stored one that cannot be edited.
 	state *tfstate.State
 	// imports are those that can be planned now.

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,8 +9,8 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -35,10 +36,7 @@ func (s patch) preview(_ context.Context, k *task) error {
 		}
 	}
 	k.job.Changes = append(k.job.Changes, k.target.round.describe(s.Address.String(), "patch", differences))
-	k.mends = []addrs.Address{s.Address}
-	if s.Keep {
-		k.protects = k.mends
-	}
+	k.check = s.mends
 	return nil
 }
 
@@ -54,30 +52,43 @@ func (s patch) edit(_ *target, state *tfstate.Editor) error {
 	return state.Patch(s.Address, s.Corrections...)
 }
 
-// unmended refuses a step that leaves the plan stuck on one of its entries. A plan
-// that fails before and after shows nothing else against such a step.
-func (k *task) unmended(plan *tfplan.Plan) error {
-	errs := plan.Diagnostics.Errors()
-	if len(errs) == 0 {
+// mends refuses a patch that leaves the plan stuck on its entry, or whose new value
+// forces a replacement. Any other replacement was pending, and the preview shows it.
+func (s patch) mends(plan *tfplan.Plan) error {
+	if err := stillFails(plan, s.Address); err != nil {
+		return err
+	}
+	change := plan.Change(s.Address)
+	switch {
+	case change == nil && plan.Failed():
+		return notReached(plan, s.Address)
+	case change == nil || change.Action != tfplan.Replace:
 		return nil
 	}
-	for _, addr := range k.mends {
-		if own := errs.Where(func(d tfdiags.Diagnostic) bool { return blames(d, addr) }); len(own) > 0 {
-			return ErrIneffective.About(addr.String(), "the next plan would still fail on %s: %s", addr, own[0].Text())
-		}
-		if plan.Change(addr) == nil {
-			return notReached(plan, addr)
+	for _, c := range s.Corrections {
+		if c.Path[0] == tfstate.FieldAttributes && slices.ContainsFunc(change.ReplacePaths, c.Path[1:].Overlaps) {
+			return addsDestroy(change)
 		}
 	}
 	return nil
 }
 
-// blames looks in the summary too, since the error about a cycle has no address.
-func blames(d tfdiags.Diagnostic, addr addrs.Address) bool {
-	return d.Address == addr || slices.Contains(strings.Fields(strings.ReplaceAll(d.Summary, ", ", " ")), addr.String())
+// stillFails refuses a step if the plan has an error about one of its entries. A plan
+// that fails before the step and after it shows nothing else against it.
+func stillFails(plan *tfplan.Plan, addresses ...addrs.Address) error {
+	for _, d := range plan.Diagnostics.Errors() {
+		// The errors about a cycle and about a missing type have no address.
+		named := lists.Set(strings.Fields(strings.ReplaceAll(d.Summary, ", ", " ")))
+		for _, addr := range addresses {
+			if d.Address == addr || named[addr.String()] {
+				return ErrIneffective.About(addr.String(), "the next plan would still fail on %s: %s", addr, d.Text())
+			}
+		}
+	}
+	return nil
 }
 
 func notReached(plan *tfplan.Plan, addr addrs.Address) error {
-	return ErrBreaksPlan.About(addr.String(),
-		"the next plan does not get as far as %s: %s", addr, plan.Diagnostics.Errors())
+	return ErrBreaksPlan.About(addr.String(), "the next plan does not get as far as %s: %s",
+		addr, cmp.Or(plan.Diagnostics.Errors().String(), "it is outside the targets"))
 }

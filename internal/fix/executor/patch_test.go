@@ -8,6 +8,8 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -68,17 +70,58 @@ func TestAPatchOfASecretIsMaskedOnBothSides(t *testing.T) {
 	wantEqual(t, "the diff", fmt.Sprint(job.Changes[0].Attributes), "[{attributes.input (sensitive) (sensitive)}]")
 }
 
-func TestAPatchMustMendThePlanAndKeepTheObject(t *testing.T) {
-	for after, reason := range map[string]error{"error": executor.ErrBreaksPlan, "replace": executor.ErrAddsDestroy} {
-		f := newPatchable(t)
-		f.plans = func(w world) actions {
-			if w.state == f.state {
-				return actions{"terraform_data.a": "error"}
-			}
-			return actions{"terraform_data.a": after}
-		}
-		step := patching(slightCorrections["the identity"])
-		step.Keep = after == "replace"
-		wantEqual(t, after, errors.Is(f.preview(steps(step)).Jobs[0].Refusal, reason), true)
+func TestAPatchAfterWhichThePlanFailsOnItsEntryIsRefused(t *testing.T) {
+	f := newPatchable(t)
+	f.plans = func(world) actions { return actions{"terraform_data.a": "error"} }
+	preview := f.preview(steps(patching(slightCorrections["the identity"])))
+	wantError(t, preview.Jobs[0].Refusal, executor.ErrBreaksPlan, "terraform_data.a")
+}
+
+func TestARebindOfSeveralInstancesIsUndone(t *testing.T) {
+	const stored = `module.m.provider["registry.terraform.io/old/x"].eu`
+	addresses, source := all("terraform_data.a[0]", "terraform_data.a[1]"), addrs.ParseProvider("new/x", false)
+	for want, step := range map[string]fix.Step{
+		`module.m.provider["registry.terraform.io/new/x"].eu`: fix.ReplaceProvider{
+			From: addrs.ParseProvider("old/x", false), To: source, Addresses: addresses,
+		},
+		`provider["registry.terraform.io/new/x"]`: fix.Rebind{Addresses: addresses, Source: source},
+	} {
+		f := newFake(t)
+		var err error
+		f.state, err = tfstate.Parse(fmt.Appendf(nil, `{"version": 4, "lineage": "l", "resources": [{"mode": "managed",
+			"type": "terraform_data", "name": "a", "provider": %q, "instances": [{"index_key": 0}, {"index_key": 1}]}]}`,
+			stored))
+		f.must(err)
+		preview := f.preview(steps(step))
+		f.run(preview)
+		wantOutcomes(t, preview, "done")
+		wantEqual(t, "the provider", f.state.Objects[1].StoredProvider, want)
+		f.undo()
+		wantEqual(t, "the provider after undo", f.state.Objects[1].StoredProvider, stored)
 	}
+}
+
+func TestAReimportIsOnePush(t *testing.T) {
+	for to, want := range map[string]string{"a": "a b", "c": "b c", "b": ""} {
+		f := newFake(t, "a", "b")
+		object := fix.Reimported{From: data("a"), Import: terraform.Import{Address: data(to), ID: "a"}}
+		preview := f.preview(steps(fix.Reimport{Objects: []fix.Reimported{object}}))
+		if want == "" {
+			wantEqual(t, "taken", errors.Is(preview.Jobs[0].Refusal, tfstate.ErrTaken), true)
+			continue
+		}
+		f.run(preview)
+		wantOutcomes(t, preview, "done")
+		wantEqual(t, "the state", f.names(), want)
+		wantEqual(t, "the writes", [2]int{f.count("push"), f.count("apply")}, [2]int{1, 0})
+	}
+}
+
+func TestAReimportThatLosesASecretIsRefused(t *testing.T) {
+	object := fix.Reimported{
+		From: data("a"), Import: terraform.Import{Address: data("a"), ID: "a"},
+		Secrets: attr.Object(map[string]attr.Value{"result": attr.String("only-in-the-state").AsSensitive()}),
+	}
+	preview := newFake(t, "a").preview(steps(fix.Reimport{Objects: []fix.Reimported{object}}))
+	wantError(t, preview.Jobs[0].Refusal, executor.ErrWouldLose, "terraform_data.a")
 }

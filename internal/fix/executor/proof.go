@@ -151,9 +151,6 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 				"it takes values from %s, which must be adopted first or with it", addr)
 		}
 	}
-	if err := k.unmended(plan); err != nil {
-		return err
-	}
 	for _, addr := range k.protects {
 		change := plan.Change(addr)
 		if change == nil {
@@ -162,6 +159,9 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 		if change.Action.Destroys() {
 			return addsDestroy(change)
 		}
+	}
+	if k.check != nil {
+		return k.check(plan)
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ import (
 type Engine interface {
 	// SpeculateImports makes a plan, as if the objects had been imported. It changes nothing.
 	SpeculateImports(context.Context, terraform.PlanRequest, []terraform.Import) (*tfplan.Plan, error)
+	// PriorState returns the state in such a plan: refreshed, and with what it imports.
+	PriorState(*tfplan.Plan) (*tfstate.State, error)
 	PullState(context.Context) (*tfstate.State, error)
 	// ProbeLock fails if someone holds the state's lock.
 	ProbeLock(context.Context) error

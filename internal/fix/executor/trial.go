@@ -95,6 +95,7 @@ func (tr *trial) consumers() []addrs.Address {
 func (tr *trial) run(ctx context.Context) {
 	imports := importsOf(tr.tasks)
 	request := terraform.PlanRequest{Env: imports.Env}
+	request.Install = slices.ContainsFunc(tr.tasks, func(k *task) bool { return k.installs })
 	request.Overlay, tr.err = tr.overlay(ctx, tr.tasks)
 	if tr.err != nil {
 		return

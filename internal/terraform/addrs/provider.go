@@ -18,6 +18,10 @@ const (
 // ParseProvider reads a source address, and fills in what an engine would if it
 // is not a full one. It gives the zero value for any other text.
 func ParseProvider(source string, openTofu bool) Provider {
+	if name, ok := strings.CutPrefix(source, openTofuRegistry+"/"+tfaddr.LegacyProviderNamespace+"/"); ok {
+		// The library allows the legacy namespace only in Terraform's registry.
+		return Provider{Hostname: openTofuRegistry, Namespace: tfaddr.LegacyProviderNamespace, Type: name}
+	}
 	provider, err := tfaddr.ParseProviderSource(source)
 	switch {
 	case err != nil:
@@ -83,3 +87,21 @@ func ParseProviderConfig(stored string) (ProviderConfig, Provider) {
 	config.Module, config.Alias = Module(match[1]), match[3]
 	return config, provider
 }
+
+// Stored is the inverse of ParseProviderConfig.
+func (p ProviderConfig) Stored(source Provider) string {
+	return p.Module.Qualify(strings.TrimSuffix(`provider["`+source.String()+`"].`+p.Alias, "."))
+}
+
+// WithSource returns a stored address with another source, and all else as it was.
+func WithSource(stored string, source Provider) string {
+	match := storedProvider.FindStringSubmatchIndex(stored)
+	if match == nil {
+		return stored
+	}
+	return stored[:match[4]] + source.String() + stored[match[5]:]
+}
+
+// IsLegacy reports whether a source is in the form of Terraform 0.12, with no namespace.
+// The library's own test holds only for Terraform's registry.
+func IsLegacy(source Provider) bool { return source.Namespace == tfaddr.LegacyProviderNamespace }

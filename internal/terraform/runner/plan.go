@@ -60,6 +60,8 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 		switch shown, err := r.show(ctx, q.command, file); {
 		case err == nil:
 			plan = shown
+		case failed == nil && unshownState(err) != nil:
+			diagnostics = append(diagnostics, unshownState(err)...)
 		case failed == nil || ctx.Err() != nil:
 			// The engine does not notice when it has saved only a part of the file.
 			return nil, cmp.Or(r.scratch.CheckRoom(), err)
@@ -73,6 +75,15 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 		plan.Crash = "panic: " + trace
 	}
 	return plan, nil
+}
+
+// unshownState returns the errors of a show that failed on an entry of the state.
+// They are the root's fault, and so belong to the diagnosis.
+func unshownState(err error) tfdiags.Diagnostics {
+	if failed, ok := errors.AsType[*tfdiags.CommandError](err); ok {
+		return failed.Diagnostics.Where(tfdiags.Diagnostic.CannotShowState)
+	}
+	return nil
 }
 
 func (r *Root) planArgs(file string, request terraform.PlanRequest) []string {

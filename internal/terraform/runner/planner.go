@@ -2,10 +2,12 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -28,6 +30,10 @@ func (r *Root) Planner(snapshot *terraform.Snapshot) *Planner {
 func (p *Planner) Speculate(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
 	overlay := p.sparing(ctx, request.Overlay)
 	plan, err = p.planIn(ctx, overlay, request)
+	if err == nil && request.Install && request.Overlay.State != nil &&
+		slices.ContainsFunc(plan.Diagnostics, tfdiags.Diagnostic.LacksProvider) {
+		return p.planInstalled(ctx, request)
+	}
 	if err == nil && overlay.State != request.Overlay.State {
 		p.root.standIns.Store(plan.File, request)
 	}

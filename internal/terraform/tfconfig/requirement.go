@@ -54,6 +54,15 @@ func (m *Module) Source(localName string) addrs.Provider {
 	return addrs.ParseProvider(localName, m.openTofu)
 }
 
+// SourceOf returns the provider of the block that declares an instance, or the zero value.
+func (c *Config) SourceOf(addr addrs.Address) addrs.Provider {
+	resource := c.Resource(addr)
+	if resource == nil {
+		return addrs.Provider{}
+	}
+	return c.Module(addr.Module).Source(providerRefOf(addr.Type, resource.Body).name)
+}
+
 // Constraints returns what all the modules ask of a provider's version, in
 // required_providers and in provider blocks, in order of place.
 func (c *Config) Constraints(source addrs.Provider) []Constraint {

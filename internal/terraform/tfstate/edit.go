@@ -93,8 +93,12 @@ func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
 		e.sources[from] = source
 	}
 	source := e.sources[from]
+	// All go first, so that a resource which is copied whole gets its provider back too.
 	for _, addr := range addresses {
 		e.doc.take(addr)
+	}
+	for _, addr := range addresses {
+		e.doc.take(addr) // it may be listed twice
 		if objects := source.objects(addr); len(objects) > 0 {
 			copies := make([]fields, len(objects))
 			for i, object := range objects {

@@ -1,0 +1,52 @@
+package detect
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// InstancesOf returns the objects' addresses, each once, though deposed objects share one.
+func InstancesOf(objects []*tfstate.Object) []addrs.Address {
+	return lists.Map(byInstance(objects), func(instance []*tfstate.Object) addrs.Address { return instance[0].Address })
+}
+
+func byInstance(objects []*tfstate.Object) [][]*tfstate.Object {
+	return lists.GroupBy(objects, func(o *tfstate.Object) addrs.Address { return o.Address })
+}
+
+// OnlyData reports whether all the objects are data sources, which every plan reads afresh.
+func OnlyData(objects []*tfstate.Object) bool {
+	return !slices.ContainsFunc(objects, func(o *tfstate.Object) bool { return !o.Address.Data })
+}
+
+// OfferForget adds, as the last of a finding's fixes, the one that drops entries from
+// the state. Afterwards says what then becomes of the managed objects.
+func OfferForget(finding *Finding, objects []*tfstate.Object, afterwards string) {
+	for _, instance := range byInstance(objects) {
+		if len(instance) > 1 {
+			deposed := lists.Where(instance, func(o *tfstate.Object) bool { return o.Deposed != "" })
+			finding.Evidence = append(finding.Evidence,
+				fmt.Sprintf("%s also has %s", instance[0].Address, words.Count(len(deposed), "deposed object")))
+			finding.Advice += " Do not run `state rm` on that address: it forgets the current and the deposed " +
+				"objects together."
+			return
+		}
+	}
+	forget := fix.Fix{
+		Kind: fix.KindForget, Risk: fix.Destructive, Title: "Drop it from the state", Afterwards: afterwards,
+		Steps: []fix.Step{fix.Forget{Addresses: tfstate.Addresses(objects)}},
+	}
+	if len(objects) > 1 {
+		forget.Title = fmt.Sprintf("Drop all %d from the state", len(objects))
+	}
+	if OnlyData(objects) {
+		forget.Risk, forget.Afterwards = fix.Safe, ""
+	}
+	finding.Fixes = append(finding.Fixes, forget)
+}

@@ -1,0 +1,172 @@
+package resource
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A misfit is an entry that does not fit the schema of the installed provider.
+type misfit struct {
+	*tfstate.Object
+	fault  fault
+	schema terraform.ResourceSchema
+	// mends are the corrections that would make it fit, if there are any.
+	mends []mend
+	// errs are the plan's errors about it. One that the plan did not reach has none.
+	errs tfdiags.Diagnostics
+}
+
+type fault uint8
+
+const (
+	typeGone      fault = iota + 1
+	undecodable         // its attributes or its identity
+	otherIdentity       // the provider reads another identity than the stored one
+)
+
+var (
+	noSchema = regexp.MustCompile(`^no schema available for (.+?) while reading state`)
+	// The engine names the entry only in the text of these.
+	notDecoded = regexp.MustCompile(`Error decoding "(.+?)" from \w+ state|Instance (.+?) data could not be decoded`)
+)
+
+func failsToDecode(d tfdiags.Diagnostic) bool {
+	return d.CannotShowState() || notDecoded.MatchString(d.Text()) || d.Mentions(
+		"Unable to Read Previously Saved State", "Unable to Upgrade Resource State", "failed to decode identity",
+		"Unable to Read Previously Saved Identity", "Unable to Upgrade Resource Identity")
+}
+
+func changesIdentity(d tfdiags.Diagnostic) bool { return d.Mentions("Unexpected Identity Change") }
+
+// blamedEntry returns the entry that an error is about, or the zero address.
+func blamedEntry(d tfdiags.Diagnostic) addrs.Address {
+	text := d.Address.String()
+	if match := noSchema.FindStringSubmatch(d.Text()); match != nil {
+		text = match[1]
+	} else if match := notDecoded.FindStringSubmatch(d.Text()); match != nil {
+		text = unquote(match[1]) + match[2]
+	}
+	addr, _ := addrs.ParseAddress(text)
+	return addr
+}
+
+func lacksSchema(d tfdiags.Diagnostic) bool { return noSchema.MatchString(d.Text()) }
+
+// misfits gives a finding for each type whose entries the provider cannot read. A plan
+// names only the first fault of the first entries, so all are compared with the schemas.
+func misfits(ctx context.Context, pass *detect.Pass) []detect.Finding {
+	errs := pass.Plan.Diagnostics.Errors()
+	certain := slices.ContainsFunc(errs, lacksSchema) || slices.ContainsFunc(errs, failsToDecode)
+	// An older provider may say only "missing expected [". The plan cannot be shown then.
+	possible := pass.Plan.Missing && slices.ContainsFunc(errs, func(d tfdiags.Diagnostic) bool {
+		return len(pass.State.Instance(d.Address)) > 0 && !d.IsCrash()
+	})
+	if !certain && !possible {
+		return misfitFindings(ctx, pass, findMisfits(pass, nil))
+	}
+	schemas, err := pass.ResourceSchemas(ctx)
+	findings := misfitFindings(ctx, pass, findMisfits(pass, schemas))
+	if err != nil && certain {
+		findings = append(findings, detect.NotChecked("schemas", "the state against the providers' schemas", err))
+	}
+	return findings
+}
+
+func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit {
+	errs := pass.Plan.Diagnostics.Errors()
+	blamed := map[addrs.Address]tfdiags.Diagnostics{}
+	for _, d := range errs {
+		addr := blamedEntry(d)
+		blamed[addr] = append(blamed[addr], d)
+	}
+	// A passing plan that cannot be shown has entries that no provider has read.
+	unread := len(errs) == len(errs.Where(tfdiags.Diagnostic.CannotShowState))
+	var found []misfit
+	for _, object := range pass.State.Managed() {
+		types, hasProvider := schemas[object.Provider.Default()]
+		schema, hasType := types[object.Address.Type]
+		m := misfit{Object: object, schema: schema, errs: blamed[object.Address]}
+		switch {
+		case slices.ContainsFunc(m.errs, lacksSchema), hasProvider && !hasType && !isRetyped(pass, object):
+			m.fault = typeGone
+		case slices.ContainsFunc(m.errs, changesIdentity):
+			m.fault = otherIdentity
+		case hasType && object.SchemaVersion > schema.Version:
+			// A newer provider wrote it, and the cure is to install that one.
+		default:
+			if hasType {
+				m.mends = m.findMends(unread)
+			}
+			if len(m.mends) > 0 || slices.ContainsFunc(m.errs, failsToDecode) {
+				m.fault = undecodable
+			}
+		}
+		if m.fault != 0 {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// isRetyped reports whether a moved block may give the entry another type, which needs no schema of the old one.
+func isRetyped(pass *detect.Pass, object *tfstate.Object) bool {
+	for _, module := range pass.Config.Modules {
+		for _, moved := range module.Moved {
+			if from := moved.From.Resource.Type; from == object.Address.Type && moved.To.Resource.Type != from {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func misfitFindings(ctx context.Context, pass *detect.Pass, all []misfit) []detect.Finding {
+	type cause struct {
+		fault
+		resourceType string
+		mendable     bool
+	}
+	retyped := newTypesOf(ctx, pass, all)
+	causeOf := func(m misfit) cause {
+		blank := m.fault == otherIdentity && isBlank(m.Identity())
+		return cause{m.fault, m.Address.Type, len(m.mends) > 0 || blank || !retyped.heirs[m.Address].IsZero()}
+	}
+	var findings []detect.Finding
+	for _, group := range lists.GroupBy(all, causeOf) {
+		finding := detect.Finding{Severity: detect.Error, Sides: detect.Sides{State: "present", Live: "cannot be read"}}
+		name := about(&finding, objectsOf(group), group[0].Address.Type)
+		own := lists.Set(finding.Covers)
+		finding.Explains = func(d tfdiags.Diagnostic) bool { return own[blamedEntry(d)] || d.CannotShowState() }
+		switch group[0].fault {
+		case typeGone:
+			describeGoneType(pass, &finding, name, group, all, retyped)
+		case undecodable:
+			describeUndecodable(pass, &finding, name, group, all)
+		case otherIdentity:
+			describeIdentity(&finding, name, group)
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func objectsOf(group []misfit) []*tfstate.Object {
+	return lists.Map(group, func(m misfit) *tfstate.Object { return m.Object })
+}
+
+// unquote undoes the escapes of Go's %q.
+func unquote(text string) string {
+	if plain, err := strconv.Unquote(`"` + text + `"`); err == nil {
+		return plain
+	}
+	return text
+}

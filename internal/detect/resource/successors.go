@@ -1,0 +1,142 @@
+package resource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// A succession says which of the configuration's new resources stand for entries
+// that no plan can read. A failed plan has no changes to pair, so it comes from a
+// plan without those entries.
+type succession struct {
+	// heirs holds the one-to-one matches.
+	heirs map[addrs.Address]addrs.Address
+	// claimants holds, for each other entry, the new resources that may be the same object.
+	claimants map[addrs.Address][]addrs.Address
+	// unknown is why that plan does not show all that it would create.
+	unknown error
+}
+
+// A likeness reports whether a new resource is an entry's object. Named is set if
+// the two have the same name and keys.
+type likeness func(entry *tfstate.Object, create *candidate, named bool) bool
+
+func planWithout(ctx context.Context, pass *detect.Pass, unreadable []*tfstate.Object) (*tfplan.Plan, error) {
+	none := &tfplan.Plan{Missing: true}
+	if pass.Plan.Saved {
+		return none, errors.New("that takes a new plan: run tfrepair without --plan")
+	}
+	state, err := pass.State.Without(tfstate.Addresses(unreadable)...)
+	if err != nil {
+		return none, err
+	}
+	plan, err := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true, Overlay: terraform.Overlay{State: state}})
+	switch {
+	case err != nil:
+		return none, err
+	case plan.Failed():
+		return plan, fmt.Errorf("a plan without the entries fails: %s", plan.Diagnostics.Errors())
+	case pass.Targeted || pass.Destroying:
+		return plan, errors.New("the plan is targeted, or only destroys")
+	}
+	return plan, nil
+}
+
+// successionOf pairs by the whole name first, then by the name and the keys in any module, and then by values alone.
+func successionOf(entries []*tfstate.Object, creates []*candidate, alike likeness) succession {
+	s := succession{heirs: map[addrs.Address]addrs.Address{}, claimants: map[addrs.Address][]addrs.Address{}}
+	taken := map[addrs.Address]bool{}
+	for _, nameOf := range []func(addrs.Address) string{fullName, keyedName, func(addrs.Address) string { return "" }} {
+		byName := map[string][]*candidate{}
+		for _, create := range lists.Where(creates, func(c *candidate) bool { return !taken[c.address] }) {
+			byName[nameOf(create.address)] = append(byName[nameOf(create.address)], create)
+		}
+		matches, suitors := map[*tfstate.Object][]addrs.Address{}, map[addrs.Address]int{}
+		for _, entry := range entries {
+			if entry.Deposed != "" || entry.Address.Data || !s.heirs[entry.Address].IsZero() {
+				continue
+			}
+			name := nameOf(entry.Address)
+			for _, create := range byName[name] {
+				if alike(entry, create, name != "") {
+					matches[entry] = append(matches[entry], create.address)
+					suitors[create.address]++
+				}
+			}
+		}
+		for entry, found := range matches {
+			s.claimants[entry.Address] = found
+			if len(found) == 1 && suitors[found[0]] == 1 {
+				s.heirs[entry.Address], taken[found[0]] = found[0], true
+				delete(s.claimants, entry.Address)
+			}
+		}
+	}
+	return s
+}
+
+func fullName(addr addrs.Address) string { return addr.Module.Qualify(addr.Name + string(addr.Key)) }
+
+func keyedName(addr addrs.Address) string {
+	keys := lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key })
+	return fmt.Sprint(addr.Name, lists.Where(append(keys, addr.Key), func(key addrs.Key) bool { return key != "" }))
+}
+
+// addNamesakes counts as claimants the blocks that have an entry's name and nothing in
+// the state. Their values may have been edited, or no plan may have reached them.
+func (s succession) addNamesakes(pass *detect.Pass, entries []*tfstate.Object, sameType bool) {
+	held := lists.Set(lists.Map(pass.State.Objects, func(o *tfstate.Object) addrs.Address { return o.Address.Block() }))
+	for _, heir := range s.heirs {
+		held[heir.Block()] = true
+	}
+	byName := map[string][]addrs.Address{}
+	for path, module := range pass.Config.Modules {
+		for block := range module.Resources {
+			block.Module = path
+			if !held[block] && !block.Data {
+				byName[block.Name] = append(byName[block.Name], block)
+			}
+		}
+	}
+	for _, entry := range entries {
+		addr := entry.Address
+		if addr.Data || !s.heirs[addr].IsZero() || len(s.claimants[addr]) > 0 {
+			continue
+		}
+		s.claimants[addr] = lists.Where(byName[addr.Name], func(block addrs.Address) bool {
+			return block.Type == addr.Type || !sameType && pass.ProviderOf(block).Type == entry.Provider.Type
+		})
+		slices.SortFunc(s.claimants[addr], addrs.Address.Compare)
+	}
+}
+
+// describe adds what is known of the entries' successors to a finding. It reports
+// whether the plan would, or might, create one of the objects again if it were forgotten.
+func (s succession) describe(finding *detect.Finding, entries []*tfstate.Object) (recreates bool) {
+	var lines []string
+	for _, addr := range detect.InstancesOf(entries) {
+		if heir := s.heirs[addr]; !heir.IsZero() {
+			lines = append(lines, fmt.Sprintf("%s is now declared as %s", addr, heir))
+			finding.Covers = append(finding.Covers, heir)
+		} else if claimants := s.claimants[addr]; len(claimants) > 0 {
+			lines = append(lines, fmt.Sprintf("%s may now be %s, but the match is not certain",
+				addr, words.Few(words.Of(claimants), 3)))
+		}
+	}
+	finding.Evidence = append(finding.Evidence, words.Lines(lines, detect.MaxListed)...)
+	if s.unknown != nil && !detect.OnlyData(entries) {
+		finding.Evidence = append(finding.Evidence,
+			"could not see all that the plan would create in their place: "+s.unknown.Error())
+	}
+	return len(lines) > 0
+}

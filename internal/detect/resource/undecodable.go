@@ -1,0 +1,95 @@
+package resource
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// describeUndecodable never offers forget for what is declared, since the plan would create it again.
+func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string, group, all []misfit) {
+	finding.Title = "Entry cannot be decoded"
+	finding.Summary = fmt.Sprintf("the provider cannot decode what the state holds of %s, so the plan fails", name)
+	finding.Advice = "The provider version that wrote the entry can still read it. If this began with a change " +
+		"of version, you can also go back to that one, or try one that upgrades the entry."
+	var reasons []string
+	var lossy bool
+	for _, m := range group {
+		for _, mend := range m.mends {
+			reasons, lossy = append(reasons, mend.why), lossy || mend.lossy
+		}
+		switch {
+		case len(m.mends) > 0:
+		case m.SchemaVersion < m.schema.Version:
+			reasons = append(reasons, fmt.Sprintf("the provider cannot upgrade it from schema version %d to %d",
+				m.SchemaVersion, m.schema.Version))
+		default:
+			reasons = append(reasons, lists.Map(m.errs, tfdiags.Diagnostic.Text)...)
+		}
+	}
+	finding.Evidence = words.Lines(slices.Compact(slices.Sorted(slices.Values(reasons))), detect.MaxListed)
+
+	patch := patchOf("Correct what the provider cannot decode", group, func(m misfit) []tfstate.Correction {
+		return lists.Map(m.mends, func(mend mend) tfstate.Correction { return mend.Correction })
+	})
+	patchable := len(group[0].mends) > 0
+	if patchable && !lossy {
+		finding.Fixes = append(finding.Fixes, patch)
+	}
+	inPlace := map[addrs.Address]addrs.Address{}
+	for _, m := range group {
+		if pass.Config.Resource(m.Address) != nil {
+			inPlace[m.Address] = m.Address
+		}
+	}
+	if reimport, ok := reimportOf(pass, group, all, inPlace); ok && (lossy || !patchable) {
+		reimport.Title = "Import it afresh in place of the entry"
+		finding.Fixes = append(finding.Fixes, reimport)
+	}
+	if lossy {
+		patch.Risk, patch.Title = fix.Destructive, "Set to null what the provider cannot decode"
+		patch.Afterwards = "A value that the provider does not read back is now only in the journal's backup."
+		finding.Fixes = append(finding.Fixes, patch)
+	}
+	if len(inPlace) == 0 {
+		detect.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
+	}
+}
+
+// describeIdentity offers a fix only for an identity of nulls. One with values may be another object's.
+func describeIdentity(finding *detect.Finding, name string, group []misfit) {
+	finding.Title = "Identity changed"
+	if !isBlank(group[0].Identity()) {
+		finding.Summary = fmt.Sprintf("the provider reads another identity for %s than the state has, "+
+			"so the plan fails", name)
+		finding.Evidence = detect.Listed(group, func(m misfit) string {
+			return fmt.Sprintf("the state has %s for %s", m.Identity(), m.Address)
+		})
+		finding.Advice = "It may be another object. Check that the provider points at the same server, account " +
+			"and region as before, and try the provider version that wrote the entry."
+		return
+	}
+	finding.Summary = fmt.Sprintf("the state holds an identity of nulls for %s, and the provider now reads the "+
+		"real one, so the plan fails", name)
+	finding.Evidence = []string{"a create that fails or times out leaves such an identity"}
+	finding.Fixes = []fix.Fix{patchOf("Remove the empty identity", group, func(m misfit) []tfstate.Correction {
+		return []tfstate.Correction{m.withoutIdentity()}
+	})}
+}
+
+// patchOf has one step for an instance and its deposed objects.
+func patchOf(title string, group []misfit, correctionsOf func(misfit) []tfstate.Correction) fix.Fix {
+	patch := fix.Fix{Kind: fix.KindPatch, Risk: fix.Review, Title: title}
+	for _, instance := range lists.GroupBy(group, func(m misfit) addrs.Address { return m.Address }) {
+		corrections := slices.Concat(lists.Map(instance, correctionsOf)...)
+		patch.Steps = append(patch.Steps, fix.Patch{Address: instance[0].Address, Corrections: corrections})
+	}
+	return patch
+}

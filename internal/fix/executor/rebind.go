@@ -1,0 +1,84 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+type replaceProvider struct{ fix.ReplaceProvider }
+
+func (s replaceProvider) effect() effect { return onEntries(s.Addresses...) }
+
+// preview lets the next plan fail for other reasons. Until this step has run, init
+// cannot, so nothing else could be repaired first.
+func (s replaceProvider) preview(_ context.Context, k *task) error {
+	k.rebinds(s.Addresses, s.From.String(), s.To.String())
+	k.installs, k.mayFail = true, k.target.Snapshot.Plan.Failed()
+	if !addrs.IsLegacy(s.From) {
+		// A fork may be unable to read what the other provider wrote.
+		k.check = func(plan *tfplan.Plan) error { return stillFails(plan, s.Addresses...) }
+	}
+	return nil
+}
+
+func (s replaceProvider) edit(_ *target, state *tfstate.Editor) error {
+	return state.Rebind(s.Addresses, func(stored string) string { return addrs.WithSource(stored, s.To) })
+}
+
+func (k *task) rebinds(addresses []addrs.Address, from, to string) {
+	difference := attr.Difference{Path: attr.Path{"provider"}, Before: attr.String(from), After: attr.String(to)}
+	k.job.Changes = append(k.job.Changes,
+		k.target.round.describe(words.Few(words.Of(addresses), 3), "rebind", []attr.Difference{difference}))
+}
+
+type rebind struct{ fix.Rebind }
+
+func (s rebind) effect() effect { return onEntries(s.Addresses...) }
+
+func (s rebind) preview(_ context.Context, k *task) error {
+	objects := k.target.state.Instance(s.Addresses[0])
+	if len(objects) == 0 {
+		return fmt.Errorf("%s %w", s.Addresses[0], tfstate.ErrAbsent)
+	}
+	k.rebinds(s.Addresses, objects[0].Provider.String(), s.To.String())
+	k.mayDestroy = s.Addresses
+	k.check = func(plan *tfplan.Plan) error { return s.findsAll(k, plan) }
+	return nil
+}
+
+// findsAll refuses a provider configuration that may point at another server. The
+// next apply would drop an object that it does not find, and leave it alive.
+func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
+	if err := stillFails(plan, s.Addresses...); err != nil {
+		return err
+	}
+	moved := map[addrs.Address]bool{}
+	for _, change := range plan.Changes {
+		moved[change.MovedFrom] = true
+	}
+	for _, addr := range s.Addresses {
+		switch drift := plan.Drifted(addr); {
+		case addr.Data || moved[addr] || k.target.state.Object(addr) == nil:
+		case drift != nil && drift.Action == tfplan.Delete:
+			return ErrWouldLose.About(addr.String(),
+				"the provider %s does not find %s, so it may point at another server or account", s.To, addr)
+		case plan.Change(addr) == nil:
+			return notReached(plan, addr)
+		case drift != nil && len(drift.Diff()) > 0:
+			k.job.note(fmt.Sprintf("The provider %s finds %s with other values than the state has. "+
+				"Make sure that it is the same object before you apply.", s.To, addr))
+		}
+	}
+	return nil
+}
+
+func (s rebind) edit(_ *target, state *tfstate.Editor) error {
+	return state.Rebind(s.Addresses, func(string) string { return s.To.Stored(s.Source) })
+}

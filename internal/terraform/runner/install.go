@@ -1,0 +1,50 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// planInstalled runs init in the mirror, and plans there. The mirror has its own
+// lock file and providers, so the project's stay as they are. An init that fails
+// gives a plan that is Missing, with the errors of init.
+func (p *Planner) planInstalled(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
+	overlay := request.Overlay.Clone()
+	// Each of these would be a link, and init would write through it.
+	for _, name := range []string{"providers", "plugin_path"} {
+		overlay.Files[filepath.Join(p.snapshot.DataDir, name)] = nil
+	}
+	lock, err := os.ReadFile(filepath.Join(p.snapshot.Dir, tfconfig.LockFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if overlay.Files[tfconfig.LockFile] == nil {
+		overlay.Files[tfconfig.LockFile] = append([]byte{}, lock...)
+	}
+	sources := lists.Where(p.root.initFlags, func(flag string) bool { return strings.HasPrefix(flag, "-plugin-dir") })
+	err = p.withOverlay(ctx, overlay, func(c command) error {
+		install := c
+		install.args = slices.Concat(p.root.withStaticVars("init", "-no-color", "-input=false", "-get=false"), sources)
+		_, err := p.root.read(ctx, install)
+		if failed, ok := errors.AsType[*tfdiags.CommandError](err); ok {
+			plan = &tfplan.Plan{Missing: true, Diagnostics: failed.Diagnostics}
+			return nil
+		} else if err != nil {
+			return err
+		}
+		plan, err = p.root.speculate(ctx, c, request)
+		return err
+	})
+	return plan, err
+}

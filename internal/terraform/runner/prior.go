@@ -1,0 +1,26 @@
+package runner
+
+import (
+	"archive/zip"
+	"fmt"
+	"io/fs"
+
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// PriorState returns the state that a speculative plan has saved in its file:
+// refreshed, and with an entry for each import. Unlike the plan's JSON, it has all
+// that an apply would store, such as the provider's private data.
+func (*Planner) PriorState(plan *tfplan.Plan) (*tfstate.State, error) {
+	archive, err := zip.OpenReader(plan.File)
+	if err != nil {
+		return nil, fmt.Errorf("the saved plan is encrypted or cannot be opened: %w", err)
+	}
+	defer func() { _ = archive.Close() }()
+	content, err := fs.ReadFile(archive, "tfstate")
+	if err != nil {
+		return nil, fmt.Errorf("reading the state in the saved plan: %w", err)
+	}
+	return tfstate.Parse(content)
+}

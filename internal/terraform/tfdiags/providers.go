@@ -1,0 +1,32 @@
+package tfdiags
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform/addrs"
+)
+
+// LacksProvider reports whether a command stopped because a provider is not installed.
+func (d Diagnostic) LacksProvider() bool {
+	return d.Mentions("Inconsistent dependency lock file", "Required plugins are not installed",
+		"Missing required provider", "Provider requirements cannot be satisfied", "unavailable provider")
+}
+
+// CannotInstall reports whether init could find no package of the provider.
+func (d Diagnostic) CannotInstall(source addrs.Provider) bool {
+	if addrs.IsLegacy(source) && d.Mentions("Invalid legacy provider address") {
+		return true
+	}
+	isSource := func(word string) bool {
+		word = strings.Trim(word, `":,.`)
+		return word == source.String() || word == source.Namespace+"/"+source.Type
+	}
+	return d.Mentions("Failed to query available provider packages", "Failed to resolve provider packages",
+		"Incompatible provider version", "Failed to install provider") &&
+		slices.ContainsFunc(strings.Fields(d.Text()), isSource)
+}
+
+// CannotShowState reports whether a plan was made, and the engine cannot give it as
+// JSON because an entry that the plan did not upgrade does not fit its schema.
+func (d Diagnostic) CannotShowState() bool { return d.Mentions("error marshaling prior state") }
