@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 func TestErrorsOfOneUnreachableServerAreOneFinding(t *testing.T) {
@@ -59,6 +60,22 @@ func TestWarningsOfALossAreNeverDropped(t *testing.T) {
 		}
 		if strings.Join(got, ", ") != tt.want {
 			t.Errorf("%s: the warning is in %q, want %q", name, got, tt.want)
+		}
+	}
+}
+
+func TestAWarningAboutAnObjectThatIsGoneIsLeftToDrift(t *testing.T) {
+	plan, err := tfplan.Parse([]byte(`{"format_version":"1.2","planned_values":{},
+		"resource_drift":[{"mode":"managed","type":"t","name":"a","change":{"actions":["delete"]}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]int{"a": 0, "b": 1} {
+		plan.Diagnostics = tfdiags.Diagnostics{{Warning: true, Address: named(name), Summary: "It will be recreated"}}
+		pass := failingPass(t)
+		pass.Snapshot = pass.WithPlan(plan)
+		if got := len(diagnose(t, pass)); got != want {
+			t.Errorf("the warning about %s gives %d findings, want %d", name, got, want)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
 
@@ -46,8 +47,13 @@ func lossWarnings(pass *detect.Pass, merged []originated) []detect.Finding {
 	if pass.Plan.Saved { // its file keeps none
 		warnings = tfdiags.Diagnostics(lists.Map(pass.Log.Diagnostics(), tfdiags.Logged)).Warnings()
 	}
+	foretells := func(d tfdiags.Diagnostic) bool {
+		// Some providers warn that they will create again what refresh has not found. That is drift.
+		drift := pass.Plan.Drifted(d.Address)
+		return weightOf(d) > 0 && (drift == nil || drift.Action != tfplan.Delete)
+	}
 	var left tfdiags.Diagnostics
-	for _, d := range warnings.Where(func(d tfdiags.Diagnostic) bool { return weightOf(d) > 0 }) {
+	for _, d := range warnings.Where(foretells) {
 		holders := lists.Map(objectsIn(d), func(names []addrs.Address) int {
 			return slices.IndexFunc(merged, func(f originated) bool {
 				return f.Severity >= weightOf(d) && slices.Contains(names, f.Address)
