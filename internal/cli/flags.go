@@ -95,7 +95,7 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")
 	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")
 	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list Vault mounts that no state holds")
-	flags.BoolVar(&o.adopt, "adopt", false, "also look for an existing object behind every planned create")
+	flags.BoolVar(&o.adopt, "adopt", false, "also check whether the objects to be created exist already")
 	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window",
 		"warn of a token this `DURATION` before it expires, as in 36h or 14d")
 	flags.BoolVar(&o.recursive, "recursive", false, "work on every root below the directory")

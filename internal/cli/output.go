@@ -26,19 +26,19 @@ func (p *program) publish(r report.Report) error {
 		report.Options{Style: p.style(), Verbose: p.verbose, Version: p.build.Version, Rules: repair.Rules()})
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && p.format == report.GitHub {
 		// The annotations are out, so this is no reason to fail the step.
-		if err := appendSummary(path, r); err != nil {
+		if err := appendSummary(path, r, p.verbose); err != nil {
 			p.progress.note("the step summary was not written: " + err.Error())
 		}
 	}
 	return written(err)
 }
 
-func appendSummary(path string, r report.Report) error {
+func appendSummary(path string, r report.Report, verbose bool) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
 		return err
 	}
 	used, _ := file.Seek(0, io.SeekEnd) // a pipe has no size
-	_, err = file.WriteString(r.Summary(int(used)) + "\n")
+	_, err = file.WriteString(r.Summary(int(used), verbose) + "\n")
 	return errors.Join(err, file.Close())
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/report"
 	"tfrepair/internal/secret"
@@ -22,6 +23,9 @@ func (p *program) report(targets []*target, results []repair.Result, digest stri
 	}
 	if slices.ContainsFunc(results, repair.Result.WouldWrite) {
 		r.Approve = p.approveCommand(targets[0], r.Digest)
+	}
+	if !p.fix {
+		r.Adopt = p.adoptCommand(targets[0])
 	}
 	return r
 }
@@ -39,6 +43,7 @@ func (p *program) presentRoot(t *target, o repair.Result) report.Root {
 		return root
 	}
 	root.Workspace, root.Engine, root.Pending = d.Workspace, d.Engine, d.Pending
+	root.Destroyed, root.Unsought = d.Destroyed, d.Unsought
 	previews := map[string]*report.Preview{}
 	if d.Preview != nil {
 		root.Serial, root.LockID = &d.Preview.Serial, d.Preview.LockID
@@ -51,7 +56,25 @@ func (p *program) presentRoot(t *target, o repair.Result) report.Root {
 		finding.Preview = previews[f.ID()]
 		root.Findings = append(root.Findings, finding)
 	}
+	for _, group := range d.Groups() {
+		if len(group) > 1 {
+			root.Groups = append(root.Groups, p.presentGroup(t, d, group))
+		}
+	}
 	return root
+}
+
+func (p *program) presentGroup(t *target, d *repair.Diagnosis, group repair.Group) report.Group {
+	presented := report.Group{Members: lists.Map(group, (*repair.Finding).ID)}
+	for _, offer := range group.Offers() {
+		if offer = group.WithinSight(offer); len(offer.Takers) > 0 {
+			presented.Fixes = append(presented.Fixes, report.Fix{
+				Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
+				Command: p.groupCommand(t, d, offer), Scope: group.Scope(offer),
+			})
+		}
+	}
+	return presented
 }
 
 func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {

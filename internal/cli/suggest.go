@@ -141,12 +141,46 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	return c.String()
 }
 
+// groupCommand returns the command that carries out an offer for all its takers, if one can.
+func (p *program) groupCommand(t *target, d *repair.Diagnosis, offer repair.GroupOffer) string {
+	if offer.Manual {
+		return ""
+	}
+	c := newCommandLine(t.home, "--fix")
+	c.flag("use", string(offer.Use))
+	if offer.Risk > fix.Safe {
+		c.flag("allow", offer.Risk.String())
+	}
+	c.flag("only", d.Patterns(offer)...)
+	p.addRoot(&c, t.home)
+	p.addScan(&c)
+	if offer.Initialises {
+		p.addBackend(&c, t.home)
+	}
+	return c.String()
+}
+
+// startingRoot returns the root that the flags of a command for the whole run describe.
+func (p *program) startingRoot(first *target) roots.Root {
+	if p.recursive {
+		return roots.Root{Dir: cmp.Or(p.chdir, ".")}
+	}
+	return first.home
+}
+
+// adoptCommand returns this check with --adopt.
+func (p *program) adoptCommand(first *target) string {
+	root := p.startingRoot(first)
+	c := newCommandLine(root, "check", "--adopt")
+	c.toggle("recursive", p.recursive)
+	p.addRoot(&c, root)
+	p.addScan(&c)
+	return c.String()
+}
+
 // approveCommand returns the command that runs what this dry run showed.
 func (p *program) approveCommand(first *target, digest string) string {
-	root := first.home
-	if p.recursive {
-		root = roots.Root{Dir: cmp.Or(p.chdir, ".")}
-	}
+	root := p.startingRoot(first)
 	c := newCommandLine(root, "--fix", "--expect", digest)
 	c.flag("use", string(p.policy.Use))
 	if p.policy.Allow > fix.Safe {

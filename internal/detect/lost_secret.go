@@ -22,7 +22,7 @@ type SecretOverwrite struct {
 
 // Reason says what would be lost, as a clause about the object.
 func (o SecretOverwrite) Reason() string {
-	reason := "the next apply would overwrite its secret " + o.Argument
+	reason := "the next apply would overwrite the secret in " + o.Argument
 	if !o.From.IsZero() {
 		reason += " with a new value from " + o.From.String()
 	}

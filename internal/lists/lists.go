@@ -62,3 +62,13 @@ func Connected[T any, K comparable](items []T, keys func(T) []K) [][]T {
 	}
 	return Map(GroupBy(indexes, top), func(group []int) []T { return Map(group, func(i int) T { return items[i] }) })
 }
+
+// Distinct returns the first of each item, in their order.
+func Distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	return Where(items, func(item T) bool {
+		first := !seen[item]
+		seen[item] = true
+		return first
+	})
+}

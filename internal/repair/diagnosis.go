@@ -22,6 +22,10 @@ type Diagnosis struct {
 	Backend   string
 	Engine    terraform.Engine
 	Pending   *tfplan.Pending // nil if the plan failed
+	// Destroyed names the objects that the plan deletes or replaces, those that hold data first.
+	Destroyed []string
+	// Unsought counts the planned creates for which no existing object was looked for.
+	Unsought int
 	// Findings are sorted by severity, gravest first, and then by ID. One that blocks
 	// the other repairs comes before them all.
 	Findings []Finding
@@ -29,6 +33,8 @@ type Diagnosis struct {
 	MissingVariables []*tfconfig.Variable
 	// Preview is what a dry run would have done.
 	Preview *executor.Preview
+
+	allIDs []string // of the last scan's findings, the hidden ones too
 }
 
 // A Status says what has become of a finding.
@@ -138,13 +144,7 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 	}
 	f.Location.File = secret.Clean(f.Location.File)
 	f.Evidence, f.Chain, f.Attributes, f.Fixes = masker.MaskAll(f.Evidence), masker.MaskAll(f.Chain), nil, nil
-	f.Group, f.Cause = masker.Mask(f.Group), lists.Map(f.Cause, func(link detect.Link) detect.Link {
-		for _, text := range []*string{&link.Address, &link.Attribute, &link.From, &link.To} {
-			*text = masker.Mask(*text)
-		}
-		link.Location.File = secret.Clean(link.Location.File)
-		return link
-	})
+	f.Group, f.Cause = masker.Mask(f.Group), maskLinks(f.Cause, masker)
 	for _, a := range found.Attributes {
 		f.Attributes = append(f.Attributes, detect.Attribute{
 			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config),
@@ -166,4 +166,14 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 		f.Offers = append(f.Offers, offer)
 	}
 	return f
+}
+
+func maskLinks(links []detect.Link, masker *secret.Masker) []detect.Link {
+	return lists.Map(links, func(link detect.Link) detect.Link {
+		for _, text := range []*string{&link.Address, &link.Attribute, &link.From, &link.To} {
+			*text = masker.Mask(*text)
+		}
+		link.Location.File = secret.Clean(link.Location.File)
+		return link
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
@@ -139,6 +140,8 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 func (s *Session) diagnosis() *Diagnosis {
 	d := s.Describe()
 	d.Pending, d.Findings = s.pass.Pending(), s.withOutcomes(shown(s.findings, s.pass))
+	d.Destroyed, d.Unsought = destroyed(s.pass), adopt.Unsought(s.pass)
+	d.allIDs = lists.Map(s.findings, Finding.ID)
 	if len(s.pass.Plan.Diagnostics.Mentioning("No value for required variable")) > 0 {
 		for _, variable := range s.pass.MissingVariables() {
 			d.MissingVariables = append(d.MissingVariables, &tfconfig.Variable{

@@ -34,18 +34,21 @@ func Defuse(text string) string {
 // inside one, escaped, so that it can never be a command of its own.
 func (r Report) annotations() string {
 	var b strings.Builder
+	if len(r.Roots) > 1 {
+		var overview page
+		overview.overview(r)
+		b.WriteString(Defuse(overview.String()))
+	}
 	for _, root := range r.Roots {
 		if root.Error != "" {
 			fmt.Fprintf(&b, "::error title=%s::%s\n",
 				propertyEscapes.Replace("tfrepair did not finish "+root.heading()), messageEscapes.Replace(root.Error))
 		}
-		for _, f := range root.Findings {
-			if f.Status != Ignored {
-				b.WriteString(f.annotation(root, len(r.Roots) > 1))
-			}
+		for _, f := range root.entries() {
+			b.WriteString(f.annotation(root, len(r.Roots) > 1))
 		}
 	}
-	b.WriteString(r.summaryLine() + "\n")
+	b.WriteString(Defuse(r.summaryLine()) + "\n")
 	if r.Digest != "" {
 		var details page
 		details.dryRun(r)
@@ -57,6 +60,9 @@ func (r Report) annotations() string {
 
 func (f Finding) annotation(root Root, named bool) string {
 	level, title := annotationLevels[f.Severity], f.ID
+	if len(f.others) > 0 {
+		title += fmt.Sprintf(" and %d more", len(f.others))
+	}
 	if f.Status == Fixed {
 		level, title = "notice", "fixed "+title
 	}

@@ -26,7 +26,12 @@ const (
 
 // Summary returns the Markdown report for a GitHub Actions step's summary, of
 // which some bytes may have been used already.
-func (r Report) Summary(used int) string { return r.markdown(SummaryLimit - used) }
+func (r Report) Summary(used int, verbose bool) string {
+	if verbose {
+		r = r.ungrouped()
+	}
+	return r.markdown(SummaryLimit - used)
+}
 
 // A section is the Markdown of one finding, or of one root's error.
 type section struct {
@@ -39,6 +44,7 @@ type section struct {
 func (r Report) markdown(limit int) string {
 	const reserve = 200 // for saying so
 	head := "### tfrepair: " + escape(r.summaryLine()) + "\n\n" + r.markdownDryRun() + r.markdownOverview()
+	foot := r.markdownAdopt()
 	sections := r.sections()
 	order := make([]int, len(sections))
 	for i := range order {
@@ -46,7 +52,7 @@ func (r Report) markdown(limit int) string {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sections[b].urgency, sections[a].urgency) })
 
-	room, omitted, headed := limit-len(head)-reserve, 0, map[int]bool{}
+	room, omitted, headed := limit-len(head)-len(foot)-reserve, 0, map[int]bool{}
 	for _, i := range order {
 		s := &sections[i]
 		size := len(s.text)
@@ -69,6 +75,7 @@ func (r Report) markdown(limit int) string {
 		}
 		b.WriteString(s.text)
 	}
+	b.WriteString(foot)
 	if omitted > 0 {
 		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n",
 			agreeing(omitted, "finding is", "findings are"))
@@ -84,14 +91,12 @@ func (r Report) sections() []section {
 			sections = append(sections,
 				section{i, aboveAnySeverity, Defuse(paragraph("**Not finished:** ", root.Error))})
 		}
-		for _, f := range root.Findings {
+		for _, f := range root.entries() {
 			urgency := int(f.Severity)
 			if f.Applied != nil || f.Preview != nil {
 				urgency = aboveAnySeverity // what was or will be written
 			}
-			if f.Status != Ignored {
-				sections = append(sections, section{i, urgency, Defuse(f.markdown(root))})
-			}
+			sections = append(sections, section{i, urgency, Defuse(f.markdown(root))})
 		}
 	}
 	return sections
@@ -123,18 +128,31 @@ func (r Report) markdownOverview() string {
 		return ""
 	}
 	var b strings.Builder
-	b.WriteString("| Root | Result |\n|---|---|\n")
-	for _, root := range r.Roots[:min(len(r.Roots), maxRows)] {
+	listed, rest := r.overview()
+	if len(listed) > 0 {
+		b.WriteString("| Root | Result |\n|---|---|\n")
+	}
+	for _, root := range listed[:min(len(listed), maxRows)] {
 		result := root.summaryLine()
 		if basis := root.basis(); basis != "" {
 			result += " At " + basis + "."
 		}
 		fmt.Fprintf(&b, "| %s | %s |\n", escapeAll(root.heading()), escapeAll(result))
 	}
-	if more := len(r.Roots) - maxRows; more > 0 {
+	if more := len(listed) - maxRows; more > 0 {
 		fmt.Fprintf(&b, "| and %d more | |\n", more)
 	}
-	return b.String() + "\n"
+	if rest != "" {
+		b.WriteString("\n" + escape(rest) + "\n")
+	}
+	return strings.TrimLeft(b.String(), "\n") + "\n"
+}
+
+func (r Report) markdownAdopt() string {
+	if hint := r.adoptHint(); hint != "" {
+		return Defuse(hint + "\n\n" + fenced("sh", r.Adopt) + "\n")
+	}
+	return ""
 }
 
 func (f Finding) markdown(root Root) string {
@@ -152,6 +170,9 @@ func (f Finding) markdown(root Root) string {
 	}
 	if lines := f.causeLines(); len(lines) > 0 {
 		b.WriteString("**From the origin:**\n\n" + fenced("text", clip(strings.Join(lines, "\n"), maxQuote)) + "\n")
+	}
+	if len(f.others) > 0 {
+		b.WriteString("**" + capitalized(othersLabel) + ":**\n\n" + bullets(f.otherLines()))
 	}
 	if a := f.Applied; a != nil {
 		var details page
@@ -171,12 +192,12 @@ func (f Finding) markdown(root Root) string {
 	case f.Preview != nil:
 		var details page
 		details.previewDetails(*f.Preview)
-		fmt.Fprintf(&b, "**Would (%s):** %s\n\n%s\n", f.Preview.Risk, escape(f.Preview.Title),
+		fmt.Fprintf(&b, "**%s:** %s\n\n%s\n", f.Preview.labelled("Would"), escape(f.Preview.Title),
 			fenced("text", clip(details.String(), maxPreview)))
 	case f.Unresolved():
 		label := "Fix"
 		for _, offer := range f.Fixes {
-			fmt.Fprintf(&b, "**%s (%s):** %s\n\n", label, offer.Risk, escape(offer.Title))
+			fmt.Fprintf(&b, "**%s:** %s\n\n", offer.labelled(label), escape(offer.Title))
 			label = "Or"
 			if offer.Command == "" {
 				b.WriteString(capitalized(byHand) + ":\n\n" +

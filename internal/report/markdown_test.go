@@ -52,7 +52,7 @@ func TestMarkdownKeepsTheGravestWithinTheLimit(t *testing.T) {
 	for _, test := range []struct {
 		text  string
 		limit int
-	}{{rendered(t, r, Markdown, Style{}), CommentLimit}, {r.Summary(900_000), SummaryLimit - 900_000}} {
+	}{{rendered(t, r, Markdown, Style{}), CommentLimit}, {r.Summary(900_000, false), SummaryLimit - 900_000}} {
 		shown := strings.Count(test.text, "\n#### ")
 		if len(test.text) > test.limit || len(test.text) < test.limit*9/10 || !utf8.ValidString(test.text) {
 			t.Errorf("got %d bytes, want valid text just within %d", len(test.text), test.limit)

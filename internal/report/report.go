@@ -29,6 +29,10 @@ type Report struct {
 
 	// Approve is the command that runs exactly what a dry run showed.
 	Approve string `json:"-"`
+	// Adopt is the command that looks for the objects that the roots' Unsought count.
+	Adopt string `json:"-"`
+
+	verbose bool
 }
 
 // A Root is the part of a report about one root module in one workspace.
@@ -45,6 +49,11 @@ type Root struct {
 	Findings []Finding `json:"findings"`
 
 	Source Source `json:"-"`
+	// Groups has those of two findings or more.
+	Groups []Group `json:"-"`
+	// Destroyed and Unsought are as in a repair.Diagnosis.
+	Destroyed []string `json:"-"`
+	Unsought  int      `json:"-"`
 }
 
 // A Source says where a root's files are. Paths have forward slashes.
@@ -87,6 +96,8 @@ type Finding struct {
 	Reason  string   `json:"reason,omitempty"`
 	Preview *Preview `json:"preview,omitempty"`
 	Applied *Applied `json:"applied,omitempty"`
+
+	others []Finding // the rest of the group, if this entry stands for one
 }
 
 // A Fix is one way to repair a finding.
@@ -99,6 +110,8 @@ type Fix struct {
 	// Command is the tfrepair command that carries it out. It is "" for an edit to
 	// a copied or downloaded file, which a person must make in the original.
 	Command string `json:"-"`
+	// Scope says which of a group's members it repairs, as in "for all 9".
+	Scope string `json:"-"`
 }
 
 // A Preview is all that a fix would do.
@@ -112,6 +125,8 @@ type Preview struct {
 	Undo            []string `json:"undo"`
 	// Irreversible is what nothing can reverse.
 	Irreversible []string `json:"lasting"`
+
+	sample bool // the steps, changes, diffs and undo are those of a group's first member
 }
 
 // A Change is one thing that happens to one object.
@@ -168,6 +183,9 @@ var Formats = []Format{Text, JSON, Markdown, GitHub, SARIF}
 
 // Write writes the report in a format.
 func (r Report) Write(w io.Writer, format Format, opts Options) error {
+	if opts.Verbose {
+		r = r.ungrouped()
+	}
 	switch format {
 	case JSON:
 		return r.writeJSON(w)

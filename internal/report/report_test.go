@@ -48,11 +48,12 @@ func orphan() Finding {
 		Summary:  "auth/k8s/backend-1 is mounted in Vault but missing from state, so apply will fail",
 		Evidence: []string{"the plan creates it", "Vault has a jwt mount there with no config"},
 		Fixes: []Fix{
-			{fix.KindFinish, fix.Safe, "Write the missing config and import the mount",
-				[]string{"vault write auth/k8s/backend-1/config"},
-				"tfrepair --fix --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
-			{fix.KindCleanup, fix.Destructive, "Disable the empty mount", []string{"vault auth disable k8s/backend-1"},
-				"tfrepair --fix --use cleanup --allow destructive --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
+			{Kind: fix.KindFinish, Risk: fix.Safe, Title: "Write the missing config and import the mount",
+				Steps:   []string{"vault write auth/k8s/backend-1/config"},
+				Command: "tfrepair --fix --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
+			{Kind: fix.KindCleanup, Risk: fix.Destructive, Title: "Disable the empty mount",
+				Steps:   []string{"vault auth disable k8s/backend-1"},
+				Command: "tfrepair --fix --use cleanup --allow destructive --only vault-mount-orphaned:vault_jwt_auth_backend.backend --chdir envs/prod"},
 		},
 	}
 }
@@ -136,7 +137,9 @@ func output(t *testing.T, write func(io.Writer) error) string {
 
 func rendered(t *testing.T, r Report, format Format, style Style) string {
 	t.Helper()
-	return output(t, func(w io.Writer) error { return r.Write(w, format, Options{style, "1.2.3", testRules}) })
+	return output(t, func(w io.Writer) error {
+		return r.Write(w, format, Options{Style: style, Version: "1.2.3", Rules: testRules})
+	})
 }
 
 func golden(t *testing.T, name, got string) {

@@ -93,8 +93,8 @@ func (r Report) sarif(opts Options) sarifLog {
 				"error", sarifText{Text: sarifEscapes.Replace(root.heading() + ": " + root.Error)},
 			})
 		}
-		for _, f := range root.Findings {
-			if f.Status != Fixed && f.Status != Ignored {
+		for _, f := range root.entries() {
+			if f.Status != Fixed {
 				run.Results = append(run.Results, f.sarif(root, opts.Rules))
 			}
 		}

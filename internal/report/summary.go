@@ -47,7 +47,7 @@ func (t Totals) String() string {
 	add(t.Errors, "error", "errors")
 	add(t.Warnings, "warning", "warnings")
 	switch {
-	case !t.Healthy() || t.Broken > 0:
+	case !t.reassure():
 	case t.Pending.Destroy > 0:
 		parts = []string{"No errors or warnings"}
 	case t.Fixed > 0:
@@ -77,18 +77,30 @@ func (r Report) summaryLine() string {
 		return r.Roots[0].summaryLine()
 	}
 	totals := r.Totals()
-	line := words.Count(len(r.Roots), "root") + ": " + totals.String() + "."
-	if totals.Pending.Destroy > 0 {
-		line += " Their plans have " + totals.Pending.Destroyed() + "."
+	line := words.Count(len(r.Roots), "root") + ": "
+	switch {
+	case totals.Pending.Destroy == 0:
+		return line + totals.String() + "."
+	case totals.reassure():
+		return line + totals.Pending.Destroyed() + ". " + totals.String() + "."
+	default:
+		return line + totals.String() + ". Their plans have " + totals.Pending.Destroyed() + "."
 	}
-	return line
 }
+
+// reassure reports whether the totals begin with words that say that all is well. A tired
+// person reads no further, so whatever the plan destroys must come before them.
+func (t Totals) reassure() bool { return t.Healthy() && t.Broken == 0 }
 
 func (r Root) summaryLine() string {
 	if r.Error != "" {
 		return "Not finished."
 	}
-	summaryLine := Report{Roots: []Root{r}}.Totals().String() + "."
+	totals := Report{Roots: []Root{r}}.Totals()
+	summaryLine := totals.String() + "."
+	if totals.reassure() && len(r.Destroyed) > 0 {
+		summaryLine = "The plan destroys " + words.Few(r.Destroyed, repair.ShownMembers) + ". " + summaryLine
+	}
 	switch p := r.Pending; {
 	case p == nil:
 		return summaryLine

@@ -19,7 +19,13 @@ func (r Report) text(style Style) string {
 	if len(r.Roots) == 1 {
 		p.findings(r.Roots[0])
 	} else {
+		p.overview(r)
 		p.roots(r.Roots)
+	}
+	if hint := r.adoptHint(); hint != "" {
+		p.gap()
+		p.prose("", "", hint)
+		p.verbatim("  ", p.paint(cyan, r.Adopt))
 	}
 	// A lone root's error is the last word, and goes to stderr.
 	if len(r.Roots) != 1 || r.Roots[0].Error == "" {
@@ -30,9 +36,8 @@ func (r Report) text(style Style) string {
 	return Defuse(p.String())
 }
 
-// roots gives the details of the roots that have any, and then one line for each.
+// roots gives the details of the roots that have any.
 func (p *page) roots(roots []Root) {
-	var overview [][]string
 	for _, root := range roots {
 		totals := Report{Roots: []Root{root}}.Totals()
 		if root.Error != "" || len(root.Findings) > totals.Ignored {
@@ -44,18 +49,13 @@ func (p *page) roots(roots []Root) {
 			p.gap()
 			p.prose(p.paint(red, "error")+": ", "  ", root.Error)
 		}
-		overview = append(overview, []string{root.heading(), root.summaryLine()})
 	}
-	p.gap()
-	p.table("", overview)
 }
 
 func (p *page) findings(root Root) {
-	for _, f := range root.Findings {
-		if f.Status != Ignored {
-			p.gap()
-			p.finding(root, f)
-		}
+	for _, f := range root.entries() {
+		p.gap()
+		p.finding(root, f)
 	}
 }
 
@@ -80,6 +80,12 @@ func (p *page) details(f Finding) {
 		}
 	}
 	p.section("from the origin", f.causeLines())
+	if len(f.others) > 0 {
+		p.verbatim("    ", p.paint(faint, othersLabel+":"))
+	}
+	for _, line := range f.otherLines() {
+		p.prose("      "+p.paint(blue, "-")+" ", "        ", line)
+	}
 	if f.Applied != nil {
 		p.applied(*f.Applied)
 	}
@@ -115,7 +121,12 @@ func (p *page) labelled(t tint, label, text string) {
 }
 
 func (p *page) title(label string, f Fix) {
-	p.labelled(riskTints[f.Risk], fmt.Sprintf("%s (%s)", label, f.Risk), f.Title)
+	p.labelled(riskTints[f.Risk], f.labelled(label), f.Title)
+}
+
+// labelled gives "fix (review)", or for a group "fix (review), for all 9".
+func (f Fix) labelled(label string) string {
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s), %s", label, f.Risk, f.Scope), ", ")
 }
 
 // byHand introduces the steps of a fix that has no command.
@@ -181,6 +192,9 @@ func (p *page) preview(label string, preview Preview) {
 }
 
 func (p *page) previewDetails(preview Preview) {
+	if preview.sample {
+		p.verbatim("    ", p.paint(faint, "the steps, edits and undo are the first one's; --verbose shows them all"))
+	}
 	p.section("steps", preview.Steps)
 	p.section("changes", changeLines(preview.Changes))
 	p.section("the next plan will then", changeLines(preview.NextPlanChanges))

@@ -102,10 +102,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.BackgroundColorMsg:
 		a.theme = draw.Tuned(msg.IsDark())
 	case tea.KeyPressMsg:
-		a.notice = notice{}
-		if !a.actions().press(msg.String()) && a.prompt != nil {
-			a.prompt.edit(msg)
-		}
+		a.press(msg)
 	case tea.PasteMsg:
 		if a.prompt != nil {
 			a.prompt.edit(msg)
@@ -122,6 +119,22 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	return a, a.issued()
 }
+
+func (a *app) press(msg tea.KeyPressMsg) {
+	a.notice = notice{}
+	switch {
+	case a.actions().press(msg.String()):
+	case a.prompt != nil:
+		a.prompt.edit(msg)
+	default:
+		a.notify(markInfo, a.excuse(msg.String()))
+	}
+}
+
+const (
+	busyNotice    = "Terraform is still at work. Try again when it has finished."
+	runningNotice = "A repair is running. Let it finish, or stop it with ctrl+c."
+)
 
 func (a *app) issue(cmd tea.Cmd) { a.commands = append(a.commands, cmd) }
 
@@ -144,9 +157,7 @@ func (a *app) pageActions() actions {
 	as := a.top().actions(a)
 	for i, offered := range as {
 		if offered.needsSession && a.root.task != nil {
-			as[i].label, as[i].do = "", func() {
-				a.notify(markWarning, "Terraform is still at work. Try again when it has finished.")
-			}
+			as[i].label, as[i].do = "", func() { a.notify(markWarning, busyNotice) }
 		}
 	}
 	return as
@@ -162,9 +173,7 @@ func (a *app) commonActions() actions {
 		as.when(!helping, keyHelp, "help", func() { a.push(&helpPage{}) })
 		as.when(!a.writing(), keyQuit, "quit", a.quit)
 		as.when(!a.writing(), keySuspend, "", func() { a.issue(tea.Suspend) })
-		as.add(keyQuit, "", func() {
-			a.notify(markWarning, "A repair is running. Let it finish, or stop it with ctrl+c.")
-		})
+		as.add(keyQuit, "", func() { a.notify(markWarning, runningNotice) })
 	}
 	as.add(keyInterrupt, "", a.interrupt)
 	return as

@@ -52,6 +52,7 @@ func (c counts) summaryLine() (mark, string) {
 	}
 }
 
+// planSummary is for a plan that destroys nothing.
 func planSummary(pending *tfplan.Pending) string {
 	switch {
 	case pending == nil:
@@ -59,14 +60,27 @@ func planSummary(pending *tfplan.Pending) string {
 	case *pending == tfplan.Pending{}:
 		return "The plan passes, with no changes."
 	default:
-		return fmt.Sprintf("The plan passes: %d to add, %d to change, %s.",
-			pending.Add, pending.Change, pending.Destroyed())
+		return fmt.Sprintf("The plan passes: %d to add, %d to change, 0 to destroy.", pending.Add, pending.Change)
 	}
 }
 
-// standing says in a line or two how a diagnosed root stands.
+// standing says in a line or two how a diagnosed root stands. What the plan destroys comes
+// first, and nothing beside it is marked as good: a tired person reads no further.
 func (r *root) standing(width int) []draw.Line {
-	m, text := r.counts.summaryLine()
-	return append(m.say(text+".", width),
-		draw.Plain.Hang(draw.Space(indent), planSummary(r.diagnosis.Pending), width)...)
+	m, pending := r.standingMark(), r.diagnosis.Pending
+	_, text := r.counts.summaryLine()
+	if pending == nil || pending.Destroy == 0 {
+		return append(m.say(text+".", width), draw.Plain.Hang(draw.Space(indent), planSummary(pending), width)...)
+	}
+	plan := fmt.Sprintf("%s, %d to add and %d to change.",
+		pending.Destroyed(), pending.Add, pending.Change)
+	return append(m.say(plan, width), draw.Plain.Hang(draw.Space(indent), text+".", width)...)
+}
+
+func (r *root) standingMark() mark {
+	m, _ := r.counts.summaryLine()
+	if pending := r.diagnosis.Pending; m == markDone && pending != nil && pending.Destroy > 0 {
+		return markWarning
+	}
+	return m
 }

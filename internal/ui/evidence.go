@@ -13,15 +13,46 @@ import (
 
 // evidence returns all that a finding has to say, the cause first.
 func evidence(f *detect.Finding, width int) []draw.Line {
+	valued := lists.Where(f.Attributes, func(a detect.Attribute) bool { return len(valuesOf(a)) > 0 })
+	agreeing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) == 1 })
+	differing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) > 1 })
+	clauses := lists.Where(f.Evidence, func(clause string) bool {
+		return !slices.ContainsFunc(differing, func(a detect.Attribute) bool { return restates(clause, a) })
+	})
 	return draw.Paragraphs(
 		append(heading(f, width), draw.Plain.Wrap(summary(f), width)...),
+		append(attributes(differing, width), signs(differing, width)...),
 		sides(f.Sides, width),
-		attributes(f.Attributes, width),
 		chain(f.Chain, width),
 		cause(f.Cause, width),
-		bullets(markItem.label(), f.Evidence, width),
+		bullets(markItem.label(), clauses, width),
 		section("What to do", draw.Plain.Wrap(f.Advice, width-indent)),
+		section("Values that agree", attributes(agreeing, width-indent)),
 	)
+}
+
+// valuesOf lists the different values that the parties have.
+func valuesOf(a detect.Attribute) []string {
+	return lists.Distinct(lists.Where([]string{a.Config, a.State, a.Live}, func(text string) bool { return text != "" }))
+}
+
+// restates reports whether a clause of evidence says little more than an attribute's row of the table.
+func restates(clause string, a detect.Attribute) bool {
+	const glue = 40 // the words between the values
+	for _, text := range append([]string{a.Name}, valuesOf(a)...) {
+		if !strings.Contains(clause, text) {
+			return false
+		}
+	}
+	return len(clause) <= len(a.Name+a.Config+a.State+a.Live)+glue
+}
+
+// signs explains the marks of a table of attributes.
+func signs(differing []detect.Attribute, width int) []draw.Line {
+	if len(differing) == 0 {
+		return nil
+	}
+	return draw.Faint.Wrap("+ after an apply, - replaced by it", width)
 }
 
 // summary returns the finding in a sentence, less the address that stands above it.
@@ -86,7 +117,6 @@ func columns(width int, cells ...[]draw.Line) []draw.Line {
 
 // attributes compares values, as a diff from what is wanted (+) to what is there (-).
 func attributes(attrs []detect.Attribute, width int) []draw.Line {
-	attrs = lists.Where(attrs, func(a detect.Attribute) bool { return a.Config+a.State+a.Live != "" })
 	if len(attrs) == 0 {
 		return nil
 	}

@@ -112,6 +112,7 @@ type fakeSession struct {
 	findings []repair.Finding
 	missing  []*tfconfig.Variable
 	repairs  []repair.Repair
+	plan     *repair.Plan
 	dir      string
 
 	// Hooks, called on the task's goroutine.
@@ -191,7 +192,7 @@ func (s *fakeSession) Preview(_ context.Context, choices []repair.Choice) (*exec
 		if job.Risk > choice.Limit {
 			job.Refusal = executor.RiskError{Risk: job.Risk}
 		}
-		preview.Jobs = append(preview.Jobs, job)
+		preview.Jobs, preview.Diffs = append(preview.Jobs, job), append(preview.Diffs, job.Diffs...)
 	}
 	return preview, nil
 }
@@ -221,11 +222,19 @@ func (s *fakeSession) Run(ctx context.Context, preview *executor.Preview, typed 
 			ID: "r1", Time: noon.Add(-5 * time.Minute), Status: journal.Done,
 			Fixes: []*journal.Fix{{
 				Finding: job.Finding, Title: job.Fix.Title,
-				Steps: []*journal.Step{{Commands: job.Commands, Status: journal.Done}},
+				Steps: []*journal.Step{{Commands: job.Commands, Status: journal.Done, Inverse: &journal.Inverse{}}},
 			}},
 		}})
 	}
 	return s.diagnosis(), ctx.Err()
+}
+
+func (s *fakeSession) Plan(context.Context) (*repair.Plan, error) {
+	s.record("plan")
+	if s.plan == nil {
+		return nil, repair.ErrNoPlan
+	}
+	return s.plan, nil
 }
 
 func (s *fakeSession) History() ([]repair.Repair, error) { return s.repairs, nil }

@@ -14,7 +14,7 @@ func (p *findingsPage) view(_ *app, width, height int) []draw.Line {
 		return p.detail.pager.draw(p.empty(width-draw.Margin), "J", width, height)
 	}
 	return split(width, height, p.list, func(width, height int) []draw.Line {
-		if p.current() == nil {
+		if len(p.rows) == 0 {
 			body := draw.Plain.Wrap("No finding matches the filter.", width-draw.Margin)
 			return draw.Box{Body: body}.Draw(width, height)
 		}
@@ -43,26 +43,7 @@ func (p *findingsPage) list(width, height int) []draw.Line {
 	if r := p.root; r.counts.Healthy() && !r.outdated && height >= minHeight {
 		box.Foot = r.standing(width - draw.Margin)
 	}
-	return p.cursor.draw(box, len(p.rows), 2, p.entry, width, height)
-}
-
-func (p *findingsPage) entry(i, width int) []draw.Line {
-	f := p.rows[i]
-	tone, under := draw.Plain, draw.Space(indent)
-	if !f.Unresolved() {
-		tone = draw.Faint
-	}
-	if p.selected[f.ID()] {
-		under = markSelected.label()
-	}
-	var status draw.Line
-	if f.Status == repair.StatusFailed {
-		status = markOf(f).tone.Text(string(f.Status))
-	}
-	return []draw.Line{
-		draw.Spread(draw.Join(markOf(f).label(), tone.Text(f.Title)), status, width),
-		draw.Join(under, draw.Faint.Text(draw.Abridge(subject(&f.Finding), width-indent))),
-	}
+	return p.cursor.drawHeaded(box, len(p.rows), p.rowHeight, p.entry, width, height)
 }
 
 func markOf(f *repair.Finding) mark {
@@ -82,29 +63,38 @@ func markOf(f *repair.Finding) mark {
 	}
 }
 
-// A detailPane shows the current finding, with its fixes always in view.
+// A detailPane shows the current finding or group, with its fixes always in view.
 type detailPane struct {
 	pager  pager
-	layout layout[*repair.Finding]
+	layout layout[row]
 }
 
 func (d *detailPane) draw(list *findingsPage, down string, width, height int) []draw.Line {
-	f, inner := list.current(), width-draw.Margin
-	if d.layout.subject != f {
+	r, _ := list.currentRow()
+	f, inner := r.first(), width-draw.Margin
+	if d.layout.subject != r {
 		d.pager = pager{}
 	}
 	box := draw.Box{
 		Title: draw.Join(draw.Strong.Text(f.Title), draw.Faint.Text(" · "), markOf(f).tone.Text(standingOf(f))),
-		Body:  d.layout.of(f, inner, func() []draw.Line { return detail(f, inner) }),
+		Body: d.layout.of(r, inner, func() []draw.Line {
+			if r.finding == nil {
+				return r.group.detail(inner)
+			}
+			return detail(f, inner)
+		}),
 	}
-	if fixable(f) {
+	fixes, marked := f.Offers, list.offers[f.ID()]
+	if r.finding == nil {
+		fixes, marked = r.group.fixes(), r.group.marked
+	}
+	if f.Unresolved() && len(fixes) > 0 {
 		box.FootTitle = draw.Strong.Text("Fixes")
-		marked := list.offers[f.ID()]
-		box.Foot = offers(f.Offers, marked, inner, height)
+		box.Foot = offers(fixes, marked, inner, height)
 		// On a tall screen the fixes stay close to the evidence, and show their commands.
 		if spare := box.Room(height) - len(box.Body) - 1; spare > 0 {
 			rows := len(box.Foot) + spare
-			if steps := commandLines(f.Offers[marked].Steps, inner-indent); len(steps) < spare {
+			if steps := commandLines(fixes[marked].Steps, inner-indent); len(steps) < spare {
 				box.Foot = draw.Paragraphs(box.Foot, draw.Label(draw.Space(indent), steps))
 			}
 			box.Foot = draw.Fill(box.Foot, rows)
@@ -201,7 +191,7 @@ func (p *detailPage) actions(a *app) actions {
 }
 
 func (p *detailPage) view(a *app, width, height int) []draw.Line {
-	if p.list.current() == nil { // a rescan has emptied the list
+	if len(p.list.rows) == 0 { // a rescan has emptied the list
 		return p.list.view(a, width, height)
 	}
 	return p.detail.draw(p.list, "↓", width, height)

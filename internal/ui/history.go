@@ -36,7 +36,7 @@ func (p *historyPage) actions(a *app) actions {
 	if len(p.repairs) > 0 {
 		entry := p.repairs[p.cursor.at]
 		undo := func() { a.previewUndo(p.root, entry.ID) }
-		standing := entry.Undoes == "" && entry.Status != journal.Undone && entry.Wrote()
+		standing := whyNoUndo(entry.Entry) == ""
 		as.whenIdle(standing, keyUndo, "preview undo", undo)
 		as.whenIdle(standing, keyEnter, "", undo)
 		as.add(keyCopy, "copy commands", func() { a.copyCommands(commandsOf(entry.Entry)) })
@@ -44,6 +44,22 @@ func (p *historyPage) actions(a *app) actions {
 	as.add(keyBack, "back", a.pop)
 	as.add(keyHistory, "", a.pop)
 	return slices.Concat(as, p.pager.paneActions(), p.cursor.actions(len(p.repairs)))
+}
+
+// whyNoUndo says why the record alone rules out an undo, or is "".
+func whyNoUndo(entry *journal.Entry) string {
+	switch {
+	case entry.Undoes != "":
+		return "This is itself an undo. To take it back, run the fix again."
+	case entry.Status == journal.Undone:
+		return "This repair has already been undone."
+	case !entry.Wrote():
+		return "This repair changed nothing."
+	case !slices.ContainsFunc(entry.Fixes, func(f *journal.Fix) bool { return len(f.Reversible()) > 0 }):
+		return "No part of this repair can be reversed."
+	default:
+		return ""
+	}
 }
 
 func commandsOf(entry *journal.Entry) []string {

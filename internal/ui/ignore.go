@@ -31,7 +31,7 @@ func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
 			a.popTo(p)
 			r.diagnosed(d, nil)
 			r.changes = append(r.changes,
-				change{mark: markIgnored, what: "ignored " + id, notes: []string{"The rule is in " + file}})
+				change{mark: markIgnored, verb: "ignored", finding: id, notes: []string{"The rule is in " + file}})
 			a.notify(markDone, "Ignored. The rule is in "+file+".")
 		},
 	})

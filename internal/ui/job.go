@@ -1,11 +1,14 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // jobHeading names a fix and the finding that it is for.
@@ -14,33 +17,85 @@ func jobHeading(m mark, job *executor.Job, right draw.Line, width int) []draw.Li
 		draw.Faint.Hang(draw.Space(indent), job.Finding, width)...)
 }
 
-// jobPreview returns what a job would do, what cannot be taken back first.
-func jobPreview(job *executor.Job, advice string, undoing bool, width int) []draw.Line {
+// maxNamed is how many findings a heading names for one fix.
+const maxNamed = 2
+
+// batchHeading names a fix and the findings that it is for.
+func batchHeading(m mark, jobs []*executor.Job, right draw.Line, width int) []draw.Line {
+	if len(jobs) == 1 {
+		return jobHeading(m, jobs[0], right, width)
+	}
+	title := fmt.Sprintf("%s, for %s", jobs[0].Fix.Title, words.Count(len(jobs), "finding"))
+	findings := lists.Map(jobs, func(job *executor.Job) string { return job.Finding })
+	return append(titled(m.label(), draw.Strong, title, right, width),
+		draw.Faint.Hang(draw.Space(indent), words.Few(findings, maxNamed), width)...)
+}
+
+// gather returns what the jobs say, each thing once.
+func gather(jobs []*executor.Job, of func(*executor.Job) []string) []string {
+	return lists.Where(lists.Distinct(slices.Concat(lists.Map(jobs, of)...)), func(text string) bool { return text != "" })
+}
+
+// cautions returns the notes of jobs under one heading, and what cannot be taken back. It says
+// whose each is, unless it holds for all.
+func cautions(jobs []*executor.Job, width int) []draw.Line {
+	type caution struct{ text, finding string }
+	var all []caution
+	for _, job := range jobs {
+		for _, note := range job.Notes {
+			all = append(all, caution{sentence(note), job.Finding})
+		}
+		for _, lasting := range job.Irreversible {
+			all = append(all, caution{"Cannot be undone: " + lasting, job.Finding})
+		}
+	}
+	var lines []draw.Line
+	for _, same := range lists.GroupBy(all, func(c caution) string { return c.text }) {
+		text := same[0].text
+		if len(same) < len(jobs) {
+			text += " (" + words.Few(lists.Map(same, func(c caution) string { return c.finding }), maxNamed) + ")"
+		}
+		lines = append(lines, markWarning.say(text, width)...)
+	}
+	return lines
+}
+
+// roundPreview returns what some jobs would do together, what cannot be taken back first.
+func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string, undoing bool, width int) []draw.Line {
 	inner := width - indent
-	var diffs []draw.Line
-	for _, text := range job.Diffs {
-		diffs = append(diffs, fileDiff(text, inner)...)
+	var headings, edits []draw.Line
+	for _, batch := range lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + j.Fix.Title }) {
+		headings = append(headings, batchHeading(markPointer, batch, riskLabel(batch[0].Risk), width)...)
+		headings = append(headings, draw.Label(draw.Space(indent), cautions(batch, inner))...)
 	}
-	var cautions []draw.Line
-	for _, note := range job.Notes {
-		cautions = append(cautions, markWarning.say(sentence(note), inner)...)
+	for _, text := range diffs {
+		edits = append(edits, fileDiff(text, inner)...)
 	}
-	for _, lasting := range job.Irreversible {
-		cautions = append(cautions, markWarning.say("Cannot be undone: "+lasting, inner)...)
+	prose := func(of func(*executor.Job) string) []draw.Line {
+		texts := gather(jobs, func(job *executor.Job) []string { return []string{of(job)} })
+		return draw.Plain.Wrap(strings.Join(texts, "\n"), inner)
 	}
-	undo := commandLines(job.Undo, inner)
-	if len(undo) == 0 && !undoing {
-		undo = draw.Plain.Wrap("Nothing: no part of this fix can be reversed.", inner)
+	var done, left []executor.Change
+	var commands []string
+	for _, job := range jobs {
+		done, left = append(done, job.Changes...), append(left, job.NextPlanChanges...)
+		commands = append(commands, job.Commands...)
+	}
+	lastFirst := slices.Clone(jobs)
+	slices.Reverse(lastFirst)
+	undo := commandLines(gather(lastFirst, func(job *executor.Job) []string { return job.Undo }), inner)
+	if len(undo) == 0 && len(jobs) > 0 && !undoing {
+		undo = draw.Plain.Wrap("Nothing: no part of this can be reversed.", inner)
 	}
 	return draw.Paragraphs(
-		append(jobHeading(markPointer, job, riskLabel(job.Risk), width), draw.Label(draw.Space(indent), cautions)...),
-		section("Before you run it", draw.Plain.Wrap(advice, inner)),
-		section("Changes", changes(job.Changes, inner)),
-		section("File edits", diffs),
-		section("Left for your next apply", changes(job.NextPlanChanges, inner)),
-		section("Equivalent commands", commandLines(job.Commands, inner)),
+		headings,
+		section("Before you run it", prose(func(job *executor.Job) string { return advice[job.Finding] })),
+		section("Changes", changes(done, inner)),
+		section("File edits", edits),
+		section("Left for your next apply", changes(left, inner)),
+		section("Equivalent commands", commandLines(commands, inner)),
 		section("What undo would do", undo),
-		section("Afterwards", draw.Plain.Wrap(job.Fix.Afterwards, inner)),
+		section("Afterwards", prose(func(job *executor.Job) string { return job.Fix.Afterwards })),
 	)
 }
 

@@ -28,14 +28,19 @@ var (
 	keyNextFix  = key{[]string{"tab", "right", "l"}, "tab → l", "Mark the next fix"}
 	keyPriorFix = key{[]string{"shift+tab", "left"}, "shift+tab ←", "Mark the previous fix"}
 	keyAllSafe  = key{[]string{"a"}, "a", "Preview every safe fix in the list"}
-	keySelect   = key{[]string{"space"}, "space", "Select a finding, to fix several with one preview"}
+	keySelect   = key{[]string{"space"}, "space", "Select a finding or a group, for one preview of all"}
 	keyConfirm  = key{[]string{"y"}, "y", "Run what the preview shows"}
 	keyImportID = key{[]string{"i"}, "i", "Correct an import ID, in the preview"}
 	keyHistory  = key{[]string{"h"}, "h", "Browse this root's past repairs"}
 	keyUndo     = key{[]string{"u"}, "u", "Preview an undo, in the history or after a repair"}
 
+	keySelectAll = key{[]string{"A"}, "A", "Select every finding in the list"}
+	keyPlan      = key{[]string{"p"}, "p", "Browse every change of the plan"}
+	keyOpen      = key{[]string{"o"}, "o", "Open or close a group, or a module of the plan"}
+	keyOpenAll   = key{[]string{"O"}, "O", "Open or close every module of the plan"}
+
 	keyDetails   = key{[]string{"d"}, "d", "Read a finding on the whole screen"}
-	keyFilter    = key{[]string{"/"}, "/", "Filter the list"}
+	keyFilter    = key{[]string{"/"}, "/", "Filter the list, or search the plan"}
 	keyRescan    = key{[]string{"r"}, "r", "Diagnose again"}
 	keyIgnore    = key{[]string{"x"}, "x", "Ignore a finding from now on, with a reason"}
 	keyEdit      = key{[]string{"e"}, "e", "Open a finding's file at its line in $EDITOR"}
@@ -58,6 +63,7 @@ var keyGroups = []struct {
 		keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo,
 	}},
 	{"Findings", []key{keyDetails, keyFilter, keyRescan, keyIgnore, keyEdit, keyCopy, keyVariables}},
+	{"Many at once", []key{keySelectAll, keyOpen, keyPlan, keyOpenAll}},
 	{"Move", []key{keyUp, keyDown, keyPageUp, keyPageDown, keyFirst, keyLast, keyPaneUp, keyPaneDown}},
 	{"Anywhere", []key{keyBack, keyHelp, keyQuit, keySuspend, keyInterrupt}},
 }
@@ -92,7 +98,7 @@ func (as *actions) whenIdle(applies bool, k key, label string, do func()) {
 
 // press does the first action that takes the stroke.
 func (as actions) press(stroke string) bool {
-	i := slices.IndexFunc(as, func(a action) bool { return slices.Contains(a.key.strokes, stroke) })
+	i := slices.IndexFunc(as, func(a action) bool { return a.key.takes(stroke) })
 	if i >= 0 {
 		as[i].do()
 	}

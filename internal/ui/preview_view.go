@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
@@ -32,23 +33,12 @@ func (p *previewPage) view(_ *app, width, height int) []draw.Line {
 	return p.pager.draw(box, "↓", width, height)
 }
 
-// jobs returns the refusals, an outline if there are several fixes, and each fix in full.
+// jobs returns the refusals, and then what the other jobs would do together.
 func (p *previewPage) jobs(width int) []draw.Line {
-	var refusals, previews [][]draw.Line
-	var outline []draw.Line
-	advice := p.advice()
-	for _, job := range p.preview.Jobs {
-		if job.Refusal != nil {
-			refusals = append(refusals, refusal(job, width))
-			continue
-		}
-		if len(p.preview.Jobs) > 1 {
-			outline = append(outline, jobHeading(markItem, job, riskLabel(job.Risk), width)...)
-			previews = append(previews, []draw.Line{draw.Rule.Repeat("─", width)})
-		}
-		previews = append(previews, jobPreview(job, advice[job.Finding], p.undoing(), width))
-	}
-	return draw.Paragraphs(slices.Concat(refusals, [][]draw.Line{outline}, previews)...)
+	refused := lists.Where(p.preview.Jobs, func(job *executor.Job) bool { return job.Refusal != nil })
+	alike := lists.GroupBy(refused, func(job *executor.Job) string { return job.Fix.Title + job.Refusal.Error() })
+	refusals := lists.Map(alike, func(jobs []*executor.Job) []draw.Line { return refusal(jobs, width) })
+	return draw.Paragraphs(append(refusals, roundPreview(p.runnable, p.preview.Diffs, p.advice(), p.undoing(), width))...)
 }
 
 // advice returns, by finding, what bears on a fix that is the user's to judge.
@@ -62,14 +52,16 @@ func (p *previewPage) advice() map[string]string {
 	return advice
 }
 
-func refusal(job *executor.Job, width int) []draw.Line {
-	why := job.Refusal.Error()
-	if riskier, ok := errors.AsType[executor.RiskError](job.Refusal); ok {
+// refusal is for jobs that were refused for the same reason.
+func refusal(jobs []*executor.Job, width int) []draw.Line {
+	why := jobs[0].Refusal.Error()
+	if riskier, ok := errors.AsType[executor.RiskError](jobs[0].Refusal); ok {
 		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
 	}
-	lines := append(jobHeading(markError, job, draw.Bad.Text("will not run"), width),
+	lines := append(batchHeading(markError, jobs, draw.Bad.Text("will not run"), width),
 		draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)
-	return append(lines, bullets(draw.Space(indent), job.Notes, width)...)
+	notes := gather(jobs, func(job *executor.Job) []string { return job.Notes })
+	return append(lines, bullets(draw.Space(indent), notes, width)...)
 }
 
 // question says what y will do.

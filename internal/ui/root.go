@@ -36,7 +36,7 @@ type root struct {
 func newRoot(name string, open func(context.Context) (session, error)) *root {
 	r := &root{name: name, open: open, queued: true, outdated: true}
 	r.undoCommand = func(id string) string { return "tfrepair undo " + id }
-	r.page = &findingsPage{root: r}
+	r.page = &findingsPage{root: r, opened: map[string]bool{}}
 	return r
 }
 

@@ -76,7 +76,7 @@ func (a *app) rootStatus(r *root) (label, status draw.Line) {
 	case r.err != nil:
 		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
 	}
-	m, _ := r.counts.summaryLine()
+	m := r.standingMark()
 	if pending := r.diagnosis.Pending; r.counts.Healthy() && pending != nil && pending.Destroy > 0 {
 		return m.label(), draw.Separate(draw.Space(gutter), draw.Plain.Text(pending.Destroyed()), r.counts.draw())
 	}

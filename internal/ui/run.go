@@ -3,8 +3,10 @@ package ui
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
@@ -168,11 +170,13 @@ func (p *runPage) results(width int) []draw.Line {
 			fixed = append(fixed, jobHeading(markDone, job, nil, width))
 		}
 	}
-	for _, f := range p.findings {
-		if f.Status == repair.StatusFixed {
-			fixed = append(fixed, result(f, width))
-		} else {
-			failed = append(failed, result(f, width))
+	for _, g := range repair.Gather(p.findings) {
+		for _, alike := range lists.GroupBy(g, func(f *repair.Finding) string { return f.Reason }) {
+			if alike[0].Status == repair.StatusFixed {
+				fixed = append(fixed, result(alike, width))
+			} else {
+				failed = append(failed, result(alike, width))
+			}
 		}
 	}
 	if refused := len(p.preview.Jobs) - len(p.preview.Runnable()); refused > 0 {
@@ -182,17 +186,24 @@ func (p *runPage) results(width int) []draw.Line {
 	return draw.Paragraphs(append(failed, fixed...)...)
 }
 
-func result(f *repair.Finding, width int) []draw.Line {
-	m, inner := markDone, width-indent
+// result is for findings whose fixes ended in the same way.
+func result(alike []*repair.Finding, width int) []draw.Line {
+	f, m, inner := alike[0], markDone, width-indent
 	var lines []draw.Line
 	if f.Status != repair.StatusFixed {
 		m, lines = markError, append(draw.Bad.Wrap(sentence(f.Reason), inner), draw.Plain.Wrap(nextStep(f), inner)...)
 	}
-	if applied := f.Applied; applied != nil {
-		lines = slices.Concat(lines, draw.Plain.Wrap(applied.Afterwards, inner),
-			section("Left for your next apply", changes(applied.NextPlanChanges, inner-indent)))
+	var names, afterwards []string
+	var left []executor.Change
+	for _, member := range alike {
+		names = append(names, subject(&member.Finding))
+		if applied := member.Applied; applied != nil {
+			afterwards, left = append(afterwards, applied.Afterwards), append(left, applied.NextPlanChanges...)
+		}
 	}
-	heading := titled(m.label(), draw.Strong, f.Title+": "+subject(&f.Finding), m.tone.Text(string(f.Status)), width)
+	lines = slices.Concat(lines, draw.Plain.Wrap(strings.TrimSpace(strings.Join(lists.Distinct(afterwards), "\n")), inner),
+		section("Left for your next apply", changes(left, inner-indent)))
+	heading := titled(m.label(), draw.Strong, f.Title+": "+words.Few(names, 1), m.tone.Text(string(f.Status)), width)
 	return append(heading, draw.Label(draw.Space(indent), lines)...)
 }
 

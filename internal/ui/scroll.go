@@ -90,10 +90,51 @@ func (c *cursor) draw(
 			box.Body = append(box.Body, line)
 		}
 	}
-	if length > 1 {
-		box.Note = draw.Faint.Text(fmt.Sprintf("%d of %d", c.at+1, length))
-	}
+	box.Note = c.note(length)
 	return box.Draw(width, height)
+}
+
+// drawHeaded fills a box with entries of two lines: a heading and a line of their own. One
+// whose height is 1 stands under the heading of the entry above, unless it is the first in view.
+func (c *cursor) drawHeaded(
+	box draw.Box, length int, heightOf func(i int) int, entry func(i, width int) []draw.Line, width, height int,
+) []draw.Line {
+	// firstToShow returns the earliest entry from which the box still reaches the given one.
+	firstToShow := func(last int) int {
+		for used := 2; last > 0 && used+heightOf(last) <= box.Room(height); last-- {
+			used += heightOf(last)
+		}
+		return last
+	}
+	c.at = clamp(c.at, 0, length-1)
+	c.top = clamp(min(c.top, firstToShow(max(0, length-1))), firstToShow(c.at), c.at)
+	inner := width - draw.Margin
+	for c.room = 0; c.top+c.room < length; c.room++ {
+		i := c.top + c.room
+		lines := entry(i, inner)
+		if i > c.top {
+			lines = lines[len(lines)-heightOf(i):]
+		}
+		if i > c.top && len(box.Body)+len(lines) > box.Room(height) {
+			break
+		}
+		for n, line := range lines {
+			// A heading that is borrowed from further up is not the entry's own.
+			if i == c.at && n >= len(lines)-heightOf(i) {
+				line = line.Fit(inner).Highlight()
+			}
+			box.Body = append(box.Body, line)
+		}
+	}
+	box.Note = c.note(length)
+	return box.Draw(width, height)
+}
+
+func (c *cursor) note(length int) draw.Line {
+	if length < 2 {
+		return nil
+	}
+	return draw.Faint.Text(fmt.Sprintf("%d of %d", c.at+1, length))
 }
 
 func listTitle(name, filter string) draw.Line {

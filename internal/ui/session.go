@@ -13,6 +13,7 @@ type session interface {
 	Scan(context.Context, func([]repair.Finding)) (*repair.Diagnosis, error)
 	Preview(context.Context, []repair.Choice) (*executor.Preview, error)
 	Run(ctx context.Context, preview *executor.Preview, typed []string) (*repair.Diagnosis, error)
+	Plan(context.Context) (*repair.Plan, error)
 	History() ([]repair.Repair, error)
 	PreviewUndo(ctx context.Context, id string) (*executor.Preview, error)
 	Undo(context.Context, *executor.Preview) error

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/words"
@@ -13,20 +16,21 @@ import (
 
 // A change is something that the app did, as the scrollback will tell of it.
 type change struct {
-	mark  mark
-	what  string
-	notes []string
-	undo  string // the ID of the repair, while it can be undone
+	mark    mark
+	verb    string
+	finding string // its ID
+	notes   []string
+	undo    string // the ID of the repair, while it can be undone
 }
 
 func (r *root) noteRepair(f *repair.Finding) {
-	c := change{mark: markDone, what: "fixed " + f.ID(), notes: []string{f.Applied.Title, f.Applied.Afterwards}}
+	c := change{mark: markDone, verb: "fixed", finding: f.ID(), notes: []string{f.Applied.Title, f.Applied.Afterwards}}
 	switch f.Status {
 	case repair.StatusFixed:
 	case repair.StatusFailed:
-		c.mark, c.what = markError, "did not finish fixing "+f.ID()
+		c.mark, c.verb = markError, "did not finish fixing"
 	default:
-		c.mark, c.what = markWarning, "ran, but did not confirm, the fix for "+f.ID()
+		c.mark, c.verb = markWarning, "ran, but did not confirm, the fix for"
 	}
 	if len(f.Applied.Undo) > 0 {
 		c.undo = f.Applied.JournalID
@@ -37,7 +41,7 @@ func (r *root) noteRepair(f *repair.Finding) {
 func (r *root) noteUndo(id string, job *executor.Job) {
 	if job.Err != nil {
 		r.changes = append(r.changes,
-			change{mark: markError, what: "did not finish undoing the fix for " + job.Finding, undo: id})
+			change{mark: markError, verb: "did not finish undoing the fix for", finding: job.Finding, undo: id})
 		return
 	}
 	for i, c := range r.changes {
@@ -45,51 +49,132 @@ func (r *root) noteUndo(id string, job *executor.Job) {
 			r.changes[i].undo = ""
 		}
 	}
-	r.changes = append(r.changes, change{mark: markDone, what: "undid the fix for " + job.Finding})
+	r.changes = append(r.changes, change{mark: markDone, verb: "undid the fix for", finding: job.Finding})
 }
 
-// maxSummarised is how many changes to one root the summary names.
-const maxSummarised = 8
+// The summary fits a screen of 80×24, with the command above it and the prompt below.
+const summaryWidth, summaryHeight = 80, 22
 
 // summary returns what stays on the terminal: the changes, and what is left.
 func (a *app) summary() string {
 	if len(a.roots) == 1 && a.roots[0].err != nil && len(a.roots[0].changes) == 0 {
 		return "" // the error is all there is to say
 	}
-	var lines []string
-	var total counts
+	var entries []summaryEntry
 	for _, r := range a.roots {
-		lines = append(lines, r.summary()...)
-		total.add(r.counts)
+		entries = append(entries, r.summaryEntries()...)
 	}
-	known := !slices.ContainsFunc(a.roots, func(r *root) bool { return r.outdated || r.err != nil })
-	if len(lines) == 0 {
-		lines = append(lines, "tfrepair changed nothing.")
-	} else if !known {
-		lines = append(lines, "Run tfrepair again to see how things stand.")
+	// What went wrong is the last to be left out, and after it what came last.
+	priority := slices.Clone(entries)
+	slices.Reverse(priority)
+	priority = slices.Concat(
+		lists.Where(priority, summaryEntry.wentWrong),
+		lists.Where(priority, func(e summaryEntry) bool { return !e.wentWrong() }))
+	ending := a.ending(len(entries) > 0)
+	for shown := min(len(entries), summaryHeight); ; shown-- {
+		kept := lists.Set(lists.Map(priority[:shown], summaryEntry.first))
+		for _, notes := range []int{summaryHeight, 2} {
+			lines := append(summarise(entries, kept, notes), ending...)
+			if rowsOf(lines) <= summaryHeight || shown == 0 {
+				return secret.Clean(strings.Join(lines, "\n") + "\n")
+			}
+		}
 	}
-	if _, left := total.summaryLine(); known {
-		lines = append(lines, left+" left.")
-	}
-	return secret.Clean(strings.Join(lines, "\n") + "\n")
 }
 
-func (r *root) summary() []string {
-	if len(r.changes) == 0 {
-		return nil
+func rowsOf(lines []string) (rows int) {
+	for _, line := range lines {
+		rows += max(1, (ansi.StringWidth(secret.Clean(line))+summaryWidth-1)/summaryWidth)
 	}
-	lines := []string{fmt.Sprintf("tfrepair made %s in %s:", words.Count(len(r.changes), "change"), r.label())}
-	for _, c := range r.changes[:min(len(r.changes), maxSummarised)] {
-		lines = append(lines, "  "+c.mark.glyph+" "+c.what)
-		for line := range strings.Lines(strings.Join(c.notes, "\n")) {
-			lines = append(lines, "    "+strings.TrimSpace(line))
+	return rows
+}
+
+// ending says how things stand.
+func (a *app) ending(changed bool) []string {
+	var lines []string
+	if !changed {
+		lines = append(lines, "tfrepair changed nothing.")
+	}
+	if slices.ContainsFunc(a.roots, func(r *root) bool { return r.outdated || r.err != nil }) {
+		if changed {
+			lines = append(lines, "Run tfrepair again to see how things stand.")
 		}
-		if c.undo != "" {
+		return lines
+	}
+	var total counts
+	destroys := 0
+	for _, r := range a.roots {
+		total.add(r.counts)
+		if r.diagnosis != nil && r.diagnosis.Pending != nil {
+			destroys += r.diagnosis.Pending.Destroy
+		}
+	}
+	if destroys > 0 {
+		lines = append(lines, "An apply would destroy "+words.Count(destroys, "object")+".")
+	}
+	_, left := total.summaryLine()
+	return append(lines, left+" left.")
+}
+
+// A summaryEntry is the changes that one repair made in the same way.
+type summaryEntry struct {
+	root    *root
+	changes []*change
+}
+
+func (e summaryEntry) first() *change { return e.changes[0] }
+func (e summaryEntry) wentWrong() bool {
+	return e.first().mark == markError || e.first().mark == markWarning
+}
+
+func (r *root) summaryEntries() []summaryEntry {
+	changes := make([]*change, len(r.changes))
+	for i := range changes {
+		changes[i] = &r.changes[i]
+	}
+	alike := lists.GroupBy(changes, func(c *change) [3]string {
+		rule, _, _ := strings.Cut(c.finding, ":")
+		return [3]string{c.verb, rule, c.undo}
+	})
+	return lists.Map(alike, func(changes []*change) summaryEntry { return summaryEntry{r, changes} })
+}
+
+// summarise gives the entries that are kept, each with at most so many lines of notes.
+func summarise(entries []summaryEntry, kept map[*change]bool, notes int) []string {
+	var lines []string
+	omitted := 0
+	for _, e := range lists.Where(entries, func(e summaryEntry) bool { return !kept[e.first()] }) {
+		omitted += len(e.changes)
+	}
+	entries = lists.Where(entries, func(e summaryEntry) bool { return kept[e.first()] })
+	for i, e := range entries {
+		r, c := e.root, e.first()
+		if i == 0 || entries[i-1].root != r {
+			lines = append(lines, fmt.Sprintf("tfrepair made %s in %s:", words.Count(len(r.changes), "change"), r.label()))
+		}
+		lines = append(lines, e.lines(notes)...)
+		sameRepair := func(later summaryEntry) bool { return later.root == r && later.first().undo == c.undo }
+		if c.undo != "" && !slices.ContainsFunc(entries[i+1:], sameRepair) {
 			lines = append(lines, "    To reverse it: "+r.undoCommand(c.undo))
 		}
 	}
-	if more := len(r.changes) - maxSummarised; more > 0 {
-		lines = append(lines, fmt.Sprintf("  and %d more, which `tfrepair history` lists", more))
+	if omitted > 0 {
+		lines = append(lines, "`tfrepair history` lists "+words.Count(omitted, "more change")+".")
+	}
+	return lines
+}
+
+func (e summaryEntry) lines(most int) []string {
+	var notes []string
+	for _, c := range e.changes {
+		for line := range strings.Lines(strings.Join(c.notes, "\n")) {
+			notes = append(notes, strings.TrimSpace(line))
+		}
+	}
+	findings := lists.Map(e.changes, func(c *change) string { return c.finding })
+	lines := []string{"  " + e.first().mark.glyph + " " + e.first().verb + " " + words.Few(findings, 1)}
+	for _, note := range words.Lines(lists.Distinct(notes), most) {
+		lines = append(lines, "    "+note)
 	}
 	return lines
 }

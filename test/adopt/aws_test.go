@@ -91,7 +91,7 @@ func TestAWS(t *testing.T) {
 			},
 			"aws_kms_alias.of_ambiguous":  {"aws_kms_key.ambiguous, which must be adopted first"},
 			"aws_vpc.similar":             {"it differs in its tags.Name"},
-			"aws_ssm_parameter.rotated":   {"would overwrite its secret value"},
+			"aws_ssm_parameter.rotated":   {"would overwrite the secret in value"},
 			"aws_iam_access_key.consumed": {"would pass an empty one to aws_ssm_parameter.consumer"},
 		} {
 			wantRefused(t, report.Finding(orphan(address)), why...)

@@ -130,7 +130,7 @@ resource "postgresql_database" "billing" {
 		report := s.Fix(adoptAll...).Want(2, orphan("postgresql_role.billing")).
 			WantFixed(orphan("postgresql_database.billing"), "import")
 		wantRefused(t, report.Finding(orphan("postgresql_role.billing")),
-			"overwrite its secret password with a new value from random_password.billing")
+			"overwrite the secret in password with a new value from random_password.billing")
 
 		s.Replace("main.tf", "random_password.billing.result",
 			"random_password.billing.result\n  lifecycle { ignore_changes = [password] }")

@@ -70,6 +70,12 @@ func (s *plannedCreate) describe() detect.Finding {
 	if s.match.source == fromTemplate && s.entry.Verified == config.VerifiedDocs {
 		f.Evidence = append(f.Evidence, "the form of the ID is taken from the provider's documentation")
 	}
+	for _, d := range c.differ {
+		f.Evidence = append(f.Evidence, differs(d)...)
+		f.Attributes = append(f.Attributes, detect.Attribute{
+			Name: d.Path.String(), Config: d.After.String(), Live: d.Before.String(),
+		})
+	}
 	if len(c.agree) > 0 {
 		f.Evidence = append(f.Evidence, "agrees: "+strings.Join(c.agree, ", "))
 	}
@@ -79,12 +85,6 @@ func (s *plannedCreate) describe() detect.Finding {
 			value = value.AsSensitive()
 		}
 		f.Attributes = append(f.Attributes, detect.Attribute{Name: name, Config: value.String(), Live: value.String()})
-	}
-	for _, d := range c.differ {
-		f.Evidence = append(f.Evidence, differs(d)...)
-		f.Attributes = append(f.Attributes, detect.Attribute{
-			Name: d.Path.String(), Config: d.After.String(), Live: d.Before.String(),
-		})
 	}
 	if len(c.unread) > 0 {
 		f.Evidence = append(f.Evidence,
@@ -99,7 +99,7 @@ func (s *plannedCreate) describe() detect.Finding {
 func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	f := s.describe()
 	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
-	f.Advice = "A match shows sameness, not ownership: make sure that no other root manages it."
+	f.Advice = "Before you import it, make sure that no other root manages it."
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
 		if p := b.at[parent]; p != nil && b.classify(p).outcome == found {

@@ -31,7 +31,7 @@ func Rules() []detect.Rule {
 			"identity, `terraform query` and data sources. The provider confirms each in a speculative plan, and " +
 			"the finding shows which attributes agree and which differ.\n\n" +
 			"`import` takes the object into state and changes nothing else. `edit` writes an import block for the " +
-			"next apply. Both are for review: a match shows sameness, never ownership. Neither is offered if the " +
+			"next apply. Both are for review, since another root may manage the object. Neither is offered if the " +
 			"next apply would then replace the object or overwrite a secret, if another address, workspace or root " +
 			"holds it, if the plan deletes an object of another type with the same ID, if its tags name another " +
 			"owner, or if several match.\n\n" +
@@ -57,4 +57,14 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		findings = append(findings, gap)
 	}
 	return findings, nil
+}
+
+// Unsought counts the planned creates for which --adopt would look for an object, and no rule has.
+func Unsought(pass *detect.Pass) (count int) {
+	for _, change := range pass.Plan.Changes {
+		if !pass.Adopt && adoptable(pass, change) {
+			count++
+		}
+	}
+	return count
 }

@@ -19,7 +19,7 @@ func pullErrors(pass *detect.Pass) tfdiags.Diagnostics {
 
 // findStrays tells how to look for objects that a run made and did not record.
 const findStrays = "`tfrepair check --log FILE` with that run's output looks for them, " +
-	"and `tfrepair check --adopt` does so behind every planned create."
+	"and `tfrepair check --adopt` looks for every object that the plan would create."
 
 // Rules returns the family's rules. Each blocks other repairs: under a lock an
 // object may be in mid-creation, and with a state that is damaged or lacks its

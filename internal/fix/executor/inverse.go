@@ -1,27 +1,9 @@
 package executor
 
 import (
-	"slices"
-
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
 )
-
-// reversible returns the steps of a fix that can be reversed, last first. They
-// end at a step with no inverse, since the earlier ones made that one safe.
-func reversible(record *journal.Fix) []*journal.Step {
-	var steps []*journal.Step
-	for _, step := range slices.Backward(record.Steps) {
-		if !step.Wrote() {
-			continue
-		}
-		if step.Inverse == nil {
-			break
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
 
 // undoCommands returns the undo commands and the irreversible effects. The entry
 // is nil in a preview.
@@ -31,7 +13,7 @@ func (r *round) undoCommands(record *journal.Fix, entry *journal.Entry) (command
 			irreversible = append(irreversible, step.Irreversible)
 		}
 	}
-	for _, step := range reversible(record) {
+	for _, step := range record.Reversible() {
 		if entry == nil && step.Inverse.Action == journal.RevertFile {
 			commands = append(commands, fix.ByHand("put %s back as it was", step.Inverse.File))
 		} else if inverse := r.inverseOf(entry, step); inverse != nil {

@@ -134,7 +134,7 @@ func (r *round) rollBack(ctx context.Context, job *Job) {
 	if r.undoes != nil || slices.ContainsFunc(job.tasks, inDoubt) {
 		return
 	}
-	for _, record := range reversible(job.record) {
+	for _, record := range job.record.Reversible() {
 		k := job.tasks[slices.Index(job.record.Steps, record)]
 		if k.target.confirmState(ctx) != nil {
 			return // someone else is at work, and undo can be asked for later

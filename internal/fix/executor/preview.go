@@ -66,6 +66,8 @@ type Preview struct {
 	Digest string
 	Serial uint64
 	LockID string // of the lock that would be released
+	// Diffs has those of the jobs that would run, joined into one for each file.
+	Diffs []string
 	// Undoes is the repair that the jobs reverse, if this is an undo.
 	Undoes *journal.Entry
 
@@ -90,7 +92,9 @@ func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 	if err := r.prove(ctx, jobs); err != nil {
 		return nil, err
 	}
-	return r.seal(jobs), nil
+	preview := r.seal(jobs)
+	preview.Diffs = r.diffFiles(ctx, liveJobs(jobs))
+	return preview, nil
 }
 
 func (r *round) preview(ctx context.Context, job *Job) {

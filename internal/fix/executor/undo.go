@@ -34,7 +34,9 @@ func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
 	if err != nil {
 		return nil, r.Masker.MaskError(fmt.Errorf("repair %s cannot be undone: %w", entry.ID, err))
 	}
-	return r.seal(jobs), nil
+	preview := r.seal(jobs)
+	preview.Diffs = r.diffFiles(ctx, jobs)
+	return preview, nil
 }
 
 func findRepair(j *journal.Journal, lineage, id string) (*journal.Entry, error) {
@@ -79,7 +81,7 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 		_, stays := r.undoCommands(record, r.undoes)
 		irreversible = append(irreversible, stays...)
 		undo := fix.Fix{Kind: kindUndo, Risk: fix.Review, Title: "Undo: " + record.Title}
-		for _, step := range reversible(record) {
+		for _, step := range record.Reversible() {
 			inverse, err := r.inverseIfNeeded(ctx, step, expected)
 			if err != nil {
 				return nil, err

@@ -157,3 +157,19 @@ func (f *Fix) Wrote() bool { return slices.ContainsFunc(f.Steps, (*Step).Wrote) 
 
 // Wrote reports whether the step may have changed something.
 func (s *Step) Wrote() bool { return s.Status == Done || s.Status == Started }
+
+// Reversible returns the steps of a fix that can be reversed, last first. They
+// end at a step with no inverse, since the earlier ones made that one safe.
+func (f *Fix) Reversible() []*Step {
+	var steps []*Step
+	for _, step := range slices.Backward(f.Steps) {
+		if !step.Wrote() {
+			continue
+		}
+		if step.Inverse == nil {
+			break
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}

@@ -1,0 +1,90 @@
+package executor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"tfrepair/internal/lists"
+)
+
+// diffFiles returns one diff for each file that the live jobs edit, with all their edits in it.
+func (r *round) diffFiles(ctx context.Context, jobs []*Job) []string {
+	var diffs []string
+	for _, job := range jobs {
+		diffs = append(diffs, job.Diffs...)
+	}
+	for _, t := range r.targets {
+		for _, edits := range byFile(t.tasksOf(jobs)) {
+			if len(edits) < 2 || !slices.ContainsFunc(edits, is[edit]) {
+				continue
+			}
+			// If they cannot be made together, each fix's own diff is the best that there is.
+			if whole, err := t.diffFile(ctx, edits); err == nil {
+				diffs = replaceDiffs(diffs, r.Masker.Mask(whole))
+			}
+		}
+	}
+	return diffs
+}
+
+func (t *target) diffFile(ctx context.Context, edits []*task) (string, error) {
+	file := edits[0].effect().file
+	before, err := t.files.read(file)
+	if err != nil {
+		return "", err
+	}
+	after, err := rewriteAll(ctx, before, edits)
+	if err != nil {
+		return "", err
+	}
+	// No context lines: one of them may hold a secret that nothing has marked.
+	return udiff.ToUnified(file, file, string(before), changedLines(string(before), string(after)), 0)
+}
+
+// replaceDiffs puts the diff of a whole file in the place of the other diffs of that file.
+func replaceDiffs(diffs []string, whole string) []string {
+	header, _, _ := strings.Cut(whole, "\n")
+	return append(lists.Where(diffs, func(diff string) bool { return !strings.HasPrefix(diff, header+"\n") }), whole)
+}
+
+// changedLines is udiff.Lines for any number of changes. That gives up after a hundred,
+// and then calls the lines between them changed. So it is given only the parts between
+// the lines that occur once in each text, such as the headers of blocks.
+func changedLines(before, after string) []udiff.Edit {
+	was, now := soleLines(before), soleLines(after)
+	var edits []udiff.Edit
+	var from, to, at int // the starts of the part in before and in after, and of the line in before
+	compare := func(fromEnd, toEnd int) {
+		for _, e := range udiff.Lines(before[from:fromEnd], after[to:toEnd]) {
+			edits = append(edits, udiff.Edit{Start: from + e.Start, End: from + e.End, New: e.New})
+		}
+		from, to = fromEnd, toEnd
+	}
+	for line := range strings.Lines(before) {
+		// A blank line or a brace says nothing about where it is.
+		telling := strings.HasSuffix(line, "{\n") || !strings.HasPrefix(line, " ") && strings.Contains(line, "=")
+		if there, ok := now[line]; ok && telling && was[line] == at && there >= to {
+			compare(at, there)
+		}
+		at += len(line)
+	}
+	compare(len(before), len(after))
+	return edits
+}
+
+// soleLines returns the offset of each line, or -1 for one that occurs several times.
+func soleLines(text string) map[string]int {
+	offsets, at := map[string]int{}, 0
+	for line := range strings.Lines(text) {
+		if _, seen := offsets[line]; seen {
+			offsets[line] = -1
+		} else {
+			offsets[line] = at
+		}
+		at += len(line)
+	}
+	return offsets
+}

@@ -1,0 +1,136 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+)
+
+// A Group is the findings that are shown as one entry. They have one cause, are
+// the same kind of trouble, and have got equally far. Most groups have one member.
+type Group []*Finding
+
+// ShownMembers is how many of a group's members a report names.
+const ShownMembers = 5
+
+// Gather puts findings into groups, each at the place of its first member. A finding
+// of another rule or title stays apart though its cause is the same: a database
+// that would be lost must not hide among 500 renames.
+func Gather(findings []*Finding) []Group {
+	type key struct {
+		alone                      *Finding
+		cause, rule, title, repair string
+		status                     Status
+		excluded                   bool
+	}
+	gathered := lists.GroupBy(findings, func(f *Finding) key {
+		if f.Group == "" {
+			return key{alone: f}
+		}
+		k := key{cause: f.Group, rule: f.Rule, title: f.Title, status: f.Status, excluded: f.Excluded}
+		if f.Applied != nil {
+			k.repair = f.Applied.JournalID
+		}
+		return k
+	})
+	return lists.Map(gathered, func(members []*Finding) Group { return members })
+}
+
+// Groups gathers the diagnosis's findings.
+func (d *Diagnosis) Groups() []Group {
+	findings := make([]*Finding, len(d.Findings))
+	for i := range d.Findings {
+		findings[i] = &d.Findings[i]
+	}
+	return Gather(findings)
+}
+
+// A Taker is a member of a group, with the index of one of its offers.
+type Taker struct {
+	*Finding
+	Index int
+}
+
+// Offer returns the fix that the member takes.
+func (t Taker) Offer() Offer { return t.Offers[t.Index] }
+
+// A GroupOffer is one way to repair several members of a group at once.
+type GroupOffer struct {
+	// Offer has the highest risk among the takers' offers, and the steps of them all.
+	Offer
+	Takers []Taker
+	// Use is the kind that --use must name, or "" if each taker recommends its offer.
+	Use fix.Kind
+}
+
+// Offers returns the ways to repair the group, the recommended one first. Fixes that
+// are destructive, or made by hand, are never joined with others.
+func (g Group) Offers() []GroupOffer {
+	var takers []Taker
+	for _, f := range lists.Where(g, (*Finding).Unresolved) {
+		for i, offer := range f.Offers {
+			// --use takes the first fix of a kind.
+			if slices.IndexFunc(f.Offers, func(o Offer) bool { return o.Kind == offer.Kind }) == i {
+				takers = append(takers, Taker{f, i})
+			}
+		}
+	}
+	slices.SortStableFunc(takers, func(a, b Taker) int { return a.Index - b.Index })
+	type sort struct {
+		kind                fix.Kind
+		destructive, manual bool
+	}
+	offers := lists.Map(lists.GroupBy(takers, func(t Taker) sort {
+		return sort{t.Offer().Kind, t.Offer().Risk == fix.Destructive, t.Offer().Manual}
+	}), joinOffers)
+
+	recommended := lists.Where(takers, func(t Taker) bool { return t.needsNoUse() && t.selectable() })
+	if slices.ContainsFunc(recommended, func(t Taker) bool { return t.Offer().Kind != recommended[0].Offer().Kind }) {
+		mixed := joinOffers(recommended)
+		mixed.Title = "Take the recommended fix of each"
+		offers = slices.Insert(offers, 0, mixed)
+	}
+	return offers
+}
+
+// WithinSight narrows a destructive offer to the members that a report names, so that
+// nobody pastes a command that destroys what they have not read about.
+func (g Group) WithinSight(offer GroupOffer) GroupOffer {
+	if offer.Risk == fix.Destructive && !offer.Manual {
+		inSight := g[:min(len(g), ShownMembers)]
+		offer.Takers = lists.Where(offer.Takers, func(t Taker) bool { return slices.Contains(inSight, t.Finding) })
+	}
+	return offer
+}
+
+// Scope says how much of the group an offer repairs, as in "for all 9".
+func (g Group) Scope(offer GroupOffer) string {
+	if len(offer.Takers) == len(g) {
+		return fmt.Sprintf("for all %d", len(g))
+	}
+	return fmt.Sprintf("for %d of %d", len(offer.Takers), len(g))
+}
+
+func (t Taker) needsNoUse() bool { return t.Index == 0 && !t.Offer().OnRequest }
+
+func (t Taker) selectable() bool { return Selection.Admits(t.Offer()) }
+
+func joinOffers(takers []Taker) GroupOffer {
+	first := takers[0].Offer()
+	joined := GroupOffer{Takers: takers, Offer: Offer{Kind: first.Kind, Title: first.Title, Manual: first.Manual}}
+	for _, t := range takers {
+		offer := t.Offer()
+		joined.Risk, joined.Steps = max(joined.Risk, offer.Risk), append(joined.Steps, offer.Steps...)
+		joined.Initialises = joined.Initialises || offer.Initialises
+		if offer.Title != first.Title {
+			joined.Title = first.Title + ", and likewise for the others"
+		}
+		if !t.needsNoUse() {
+			joined.Use = offer.Kind
+		}
+	}
+	joined.Steps = lists.Distinct(joined.Steps)
+	return joined
+}

@@ -1,0 +1,172 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// A Group is several findings with one cause, and the fixes that repair them together.
+type Group struct {
+	Members []string // their IDs, the gravest first
+	Fixes   []Fix
+}
+
+// entries returns what the formats for people list: every finding that is not ignored,
+// with each group in the place of its first member.
+func (r Root) entries() []Finding {
+	groupOf, byID := map[string]*Group{}, map[string]Finding{}
+	for i, group := range r.Groups {
+		for _, id := range group.Members {
+			groupOf[id] = &r.Groups[i]
+		}
+	}
+	for _, f := range r.Findings {
+		byID[f.ID] = f
+	}
+	var entries []Finding
+	for _, f := range r.Findings {
+		switch group := groupOf[f.ID]; {
+		case f.Status == Ignored:
+		case group == nil:
+			entries = append(entries, f)
+		case group.Members[0] == f.ID:
+			members := lists.Map(group.Members, func(id string) Finding { return byID[id] })
+			for _, alike := range lists.GroupBy(members, Finding.dryRunKey) {
+				entries = append(entries, entryOf(alike, group.Fixes))
+			}
+		}
+	}
+	return entries
+}
+
+// dryRunKey parts the members that would be fixed from those that would not. The preview of
+// a destructive fix is always shown in full.
+func (f Finding) dryRunKey() string {
+	switch {
+	case f.Preview == nil:
+		return ""
+	case f.Preview.Risk == fix.Destructive:
+		return f.ID
+	default:
+		return string(f.Preview.Kind)
+	}
+}
+
+// entryOf returns the first member, speaking for all. It leaves out no caution of any.
+func entryOf(members []Finding, fixes []Fix) Finding {
+	entry := members[0]
+	if len(members) == 1 {
+		return entry
+	}
+	entry.others, entry.Fixes = members[1:], fixes
+	entry.Summary = fmt.Sprintf("%d findings have one cause; the first: %s", len(members), entry.Summary)
+	entry.Reason = reasonsOf(members)
+	if entry.Preview != nil {
+		entry.Preview = new(joinPreviews(lists.Map(members, func(m Finding) Preview { return *m.Preview })))
+	}
+	if entry.Applied != nil {
+		entry.Applied = new(joinApplied(lists.Map(members, func(m Finding) Applied { return *m.Applied })))
+	}
+	return entry
+}
+
+// reasonsOf says whose each reason is, unless all have the same.
+func reasonsOf(members []Finding) string {
+	byReason := lists.GroupBy(members, func(m Finding) string { return m.Reason })
+	if len(byReason) == 1 {
+		return members[0].Reason
+	}
+	var lines []string
+	for _, alike := range byReason {
+		if reason := alike[0].Reason; reason != "" {
+			names := lists.Map(alike, func(m Finding) string { return cmp.Or(m.Address, m.ID) })
+			lines = append(lines, words.Few(names, 1)+": "+reason)
+		}
+	}
+	return strings.Join(words.Lines(lines, repair.ShownMembers), "\n")
+}
+
+func joinPreviews(previews []Preview) Preview {
+	joined := previews[0]
+	joined.Scope, joined.sample = fmt.Sprintf("for all %d", len(previews)), true
+	joined.Notes, joined.Irreversible, joined.NextPlanChanges = nil, nil, nil
+	for _, p := range previews {
+		joined.Risk = max(joined.Risk, p.Risk)
+		joined.Notes = append(joined.Notes, p.Notes...)
+		joined.Irreversible = append(joined.Irreversible, p.Irreversible...)
+		joined.NextPlanChanges = append(joined.NextPlanChanges, p.NextPlanChanges...)
+	}
+	joined.Notes, joined.Irreversible = lists.Distinct(joined.Notes), lists.Distinct(joined.Irreversible)
+	joined.NextPlanChanges = fewChanges(joined.NextPlanChanges)
+	return joined
+}
+
+func joinApplied(all []Applied) Applied {
+	joined := all[0]
+	joined.Undo, joined.Irreversible, joined.NextPlanChanges = nil, nil, nil
+	for i, a := range all {
+		joined.Undo = append(joined.Undo, all[len(all)-1-i].Undo...) // the last is reversed first
+		joined.Irreversible = append(joined.Irreversible, a.Irreversible...)
+		joined.NextPlanChanges = append(joined.NextPlanChanges, a.NextPlanChanges...)
+	}
+	// A runner's journal may go with it, and a second run cannot tell these again, so none is left out.
+	joined.Undo, joined.Irreversible = lists.Distinct(joined.Undo), lists.Distinct(joined.Irreversible)
+	joined.NextPlanChanges = fewChanges(joined.NextPlanChanges)
+	return joined
+}
+
+// fewChanges keeps the first few changes and all that destroy, and counts the rest.
+func fewChanges(changes []Change) []Change {
+	distinct := lists.GroupBy(changes, func(c Change) [2]string { return [2]string{c.Subject, c.Action} })
+	var kept []Change
+	for i, same := range distinct {
+		if i < repair.ShownMembers || tfplan.Action(same[0].Action).Destroys() {
+			kept = append(kept, same[0])
+		}
+	}
+	if more := len(distinct) - len(kept); more > 0 {
+		kept = append(kept, Change{Subject: fmt.Sprintf("and %d more", more), Action: "none destroys anything"})
+	}
+	return kept
+}
+
+// othersLabel introduces the members of a group after the first.
+const othersLabel = "with the same cause"
+
+// otherLines gives a line to each of the next few members, and counts the rest by severity.
+func (f Finding) otherLines() []string {
+	named := min(len(f.others), repair.ShownMembers-1)
+	lines := lists.Map(f.others[:named], func(other Finding) string {
+		if other.Address == "" || strings.Contains(other.Summary, other.Address) {
+			return other.Summary
+		}
+		return other.Address + ": " + other.Summary
+	})
+	if rest := f.others[named:]; len(rest) > 0 {
+		counts := lists.Map(lists.GroupBy(rest, Finding.label), func(alike []Finding) string {
+			if alike[0].Status == Fixed {
+				return fmt.Sprintf("%d more", len(alike))
+			}
+			return words.Count(len(alike), "more "+strings.Replace(alike[0].label(), "info", "note", 1))
+		})
+		lines = append(lines, "and "+words.And(counts)+", which --verbose lists")
+	}
+	return lines
+}
+
+// ungrouped returns the report with every finding on its own, and every root listed.
+func (r Report) ungrouped() Report {
+	r.verbose, r.Roots = true, slices.Clone(r.Roots)
+	for i := range r.Roots {
+		r.Roots[i].Groups = nil
+	}
+	return r
+}

@@ -1,0 +1,130 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/repair"
+)
+
+// An excuser is a page that knows why one of its keys cannot act now.
+type excuser interface {
+	// excuse returns a sentence, or "" if the key is not one of the page's.
+	excuse(a *app, stroke string) string
+}
+
+// excuse says why a stroke that no action took did nothing.
+func (a *app) excuse(stroke string) string {
+	if page, ok := a.top().(excuser); ok {
+		if why := page.excuse(a, stroke); why != "" {
+			return why
+		}
+	}
+	if keyBack.takes(stroke) {
+		return "There is no screen to go back to. Press q to quit."
+	}
+	for _, group := range keyGroups {
+		if i := slices.IndexFunc(group.keys, func(k key) bool { return k.takes(stroke) }); i >= 0 {
+			help := group.keys[i].help
+			return stroke + " does nothing here. Its job: " + strings.ToLower(help[:1]) + help[1:] + "."
+		}
+	}
+	return stroke + " is not one of the app's keys. Press ? to see them."
+}
+
+func (k key) takes(stroke string) bool { return slices.Contains(k.strokes, stroke) }
+
+func (p *findingsPage) excuse(a *app, stroke string) string {
+	among := func(keys ...key) bool { return slices.ContainsFunc(keys, func(k key) bool { return k.takes(stroke) }) }
+	r, ok := p.currentRow()
+	switch {
+	case among(keyConfirm, keyImportID):
+		return "That key works in a preview. Press enter to see one."
+	case among(keyRescan, keyHistory, keyPlan) && p.root.task != nil:
+		return busyNotice
+	case among(keyPlan):
+		return "There is no diagnosis, and so no plan to show."
+	case among(keyVariables):
+		return "No variable is missing."
+	case among(keyAllSafe) && p.safe == 0 && slices.ContainsFunc(p.listed, fixable):
+		return "No recommended fix in the list is safe. Press A to select those for review, and enter to preview them."
+	case among(keyAllSafe) && p.safe == 0:
+		return "No finding in the list has a fix."
+	case !ok && among(keyEnter, keyNextFix, keyPriorFix, keySelect, keySelectAll, keyOpen, keyDetails, keyFilter,
+		keyIgnore, keyEdit, keyCopy, keyUndo):
+		return "The list has no finding for that key to work on."
+	case !ok:
+		return ""
+	case a.top() != p && among(keyAllSafe, keySelect, keySelectAll, keyOpen, keyFilter, keyRescan, keyHistory):
+		return "That key works in the list. Press esc to go back to it."
+	case r.finding == nil && among(keyIgnore, keyCopy):
+		return "That key works on one finding. Press o to open the group."
+	default:
+		return excuseFor(r.first(), among)
+	}
+}
+
+func excuseFor(f *repair.Finding, among func(...key) bool) string {
+	switch {
+	case among(keyOpen):
+		return "No other finding has this cause, so there is no group to open."
+	case among(keyEdit):
+		return "This finding has no place in a file."
+	case among(keyUndo) && f.Applied != nil:
+		return "No part of this fix can be reversed."
+	case among(keyUndo):
+		return "No fix has run for this finding. Press h for the earlier repairs."
+	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyIgnore) && !f.Unresolved():
+		return "This finding is already " + string(f.Status) + "."
+	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyCopy) && !fixable(f):
+		return "This finding has no fix that tfrepair can run."
+	case among(keyNextFix, keyPriorFix):
+		return "There is only one fix."
+	case among(keySelect, keySelectAll):
+		return "There is only one finding. Press enter to preview its fix."
+	default:
+		return ""
+	}
+}
+
+func (p *detailPage) excuse(a *app, stroke string) string {
+	if keyPlan.takes(stroke) {
+		return ""
+	}
+	return p.list.excuse(a, stroke)
+}
+
+func (p *previewPage) excuse(_ *app, stroke string) string {
+	switch {
+	case p.task != nil:
+		return "The preview is not ready yet. Press esc to cancel it."
+	case keyConfirm.takes(stroke), keyEnter.takes(stroke), keyCopy.takes(stroke):
+		return "Nothing in this preview can run. Press esc to go back."
+	case keyImportID.takes(stroke):
+		return "An ID can be corrected only in the preview of one import."
+	default:
+		return ""
+	}
+}
+
+func (p *runPage) excuse(_ *app, stroke string) string {
+	switch {
+	case !p.done:
+		return runningNotice
+	case keyUndo.takes(stroke):
+		return "This run has no single repair that can be undone. Press h to see each."
+	default:
+		return ""
+	}
+}
+
+func (p *historyPage) excuse(_ *app, stroke string) string {
+	switch {
+	case !keyUndo.takes(stroke) && !keyEnter.takes(stroke):
+		return ""
+	case len(p.repairs) == 0:
+		return "There is no repair to undo."
+	default:
+		return whyNoUndo(p.repairs[p.cursor.at].Entry)
+	}
+}

@@ -1,0 +1,143 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
+)
+
+// A group is the findings of the list that have one cause. What it works out from all
+// its members it keeps, so that a frame costs the same for any number of them.
+type group struct {
+	members repair.Group
+	marked  int // among the offers
+
+	joined  []repair.GroupOffer
+	pattern string
+}
+
+func (g *group) offers() []repair.GroupOffer {
+	if g.joined == nil {
+		g.joined = append([]repair.GroupOffer{}, g.members.Offers()...)
+	}
+	return g.joined
+}
+
+// offer returns the marked fix of a group that has one.
+func (g *group) offer() repair.GroupOffer { return g.offers()[g.marked] }
+
+// name is what the members' addresses have in common, as in module.db["*.
+func (g *group) name() string {
+	if g.pattern != "" {
+		return g.pattern
+	}
+	first := subject(&g.members[0].Finding)
+	common := []rune(first)
+	for _, f := range g.members {
+		for !strings.HasPrefix(subject(&f.Finding), string(common)) {
+			common = common[:len(common)-1]
+		}
+	}
+	g.pattern = fmt.Sprintf("%s and %d more", first, len(g.members)-1)
+	if end := strings.LastIndexAny(string(common), ".["); end > len("module") {
+		g.pattern = string(common)[:end] + "…"
+	}
+	return g.pattern
+}
+
+// currentGroup returns the group whose own row is under the cursor, or nil.
+func (p *findingsPage) currentGroup() *group {
+	if r, ok := p.currentRow(); ok && r.finding == nil {
+		return r.group
+	}
+	return nil
+}
+
+const destructiveNotice = "A destructive fix runs on its own. Press o to open the group, and go to one finding."
+
+// groupActions work on the group under the cursor as a whole.
+func (p *findingsPage) groupActions(a *app, preview bool) actions {
+	g := p.currentGroup()
+	if g == nil || len(g.offers()) == 0 {
+		return nil
+	}
+	offer := g.offer()
+	turn := func(by int) func() {
+		return func() {
+			wasSelected := p.isSelected(row{group: g})
+			g.marked = (g.marked + by + len(g.offers())) % len(g.offers())
+			if wasSelected {
+				p.unselect(g.members)
+				p.selectTakers(g.offer())
+			}
+		}
+	}
+	var as actions
+	as.when(preview && offer.Manual, keyEnter, "", func() { a.notify(markWarning, manualNotice) })
+	as.when(preview && offer.Risk == fix.Destructive, keyEnter, "", func() { a.notify(markWarning, destructiveNotice) })
+	as.whenIdle(preview && repair.Selection.Admits(offer.Offer), keyEnter,
+		fmt.Sprintf("preview %d", len(offer.Takers)), func() {
+			a.preview(p.root, lists.Map(offer.Takers, func(t repair.Taker) repair.Choice {
+				return repair.Selection.Pick(t.Finding, t.Index)
+			}))
+		})
+	as.when(len(g.offers()) > 1, keyNextFix, "other fix", turn(1))
+	as.when(len(g.offers()) > 1, keyPriorFix, "", turn(-1))
+	return as
+}
+
+// foldActions open and close the group that the cursor is in.
+func (p *findingsPage) foldActions() actions {
+	r, ok := p.currentRow()
+	if !ok || r.group == nil {
+		return nil
+	}
+	cause, label := r.first().Group, "open"
+	if p.opened[cause] {
+		label = "close"
+	}
+	var as actions
+	as.add(keyOpen, label, func() {
+		p.opened[cause] = !p.opened[cause]
+		p.arrange()
+		p.cursor.at = slices.Index(p.rows, row{group: r.group})
+	})
+	return as
+}
+
+// detail names the first few members, and gives the first in full.
+func (g *group) detail(width int) []draw.Line {
+	subjects := lists.Map(g.members[:min(len(g.members), repair.ShownMembers)], func(f *repair.Finding) string {
+		return subject(&f.Finding)
+	})
+	var members []draw.Line
+	for i, name := range subjects {
+		label := markOf(g.members[i]).label()
+		members = append(members, draw.Join(label, draw.Plain.Text(draw.Distinguish(name, subjects, width-indent))))
+	}
+	if more := len(g.members) - len(subjects); more > 0 {
+		members = append(members, draw.Faint.Text(fmt.Sprintf("  and %d more: o lists them", more)))
+	}
+	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have one cause", width)
+	return draw.Paragraphs(append(lead, members...),
+		append([]draw.Line{draw.Faint.Text("The first of them:")}, detail(g.members[0], width)...))
+}
+
+// fixes returns the group's offers as the pane lists them.
+func (g *group) fixes() []repair.Offer {
+	return lists.Map(g.offers(), func(joined repair.GroupOffer) repair.Offer {
+		offer := joined.Offer
+		offer.Title += ", " + g.members.Scope(joined)
+		offer.Steps = offer.Steps[:min(len(offer.Steps), repair.ShownMembers)]
+		if more := len(joined.Steps) - len(offer.Steps); more > 0 {
+			offer.Steps = append(slices.Clip(offer.Steps), fmt.Sprintf("# and %d more", more))
+		}
+		return offer
+	})
+}
