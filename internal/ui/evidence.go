@@ -33,7 +33,9 @@ func evidence(f *detect.Finding, width int) []draw.Line {
 
 // valuesOf lists the different values that the parties have.
 func valuesOf(a detect.Attribute) []string {
-	return lists.Distinct(lists.Where([]string{a.Config, a.State, a.Live}, func(text string) bool { return text != "" }))
+	return lists.Distinct(lists.Where([]string{a.Config, a.State, a.Live}, func(text string) bool {
+		return text != ""
+	}))
 }
 
 // restates reports whether a clause of evidence says little more than an attribute's row of the table.

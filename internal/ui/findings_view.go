@@ -33,6 +33,8 @@ func (p *findingsPage) empty(width int) draw.Box {
 		return draw.Box{Title: draw.Strong.Text("Findings"), Body: draw.Faint.Wrap(
 			"Looking for what is wrong. This takes no lock and changes nothing.\n"+
 				"Findings appear here as they are made.", width)}
+	case r.standingMark() != markDone:
+		return draw.Box{Title: draw.Strong.Text("No findings"), Body: r.standing(width)}
 	default:
 		return draw.Box{Title: draw.Strong.Text("Nothing to repair"), Body: r.standing(width)}
 	}

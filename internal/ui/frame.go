@@ -91,8 +91,12 @@ func (a *app) message(width int) []draw.Line {
 // Where there is height to spare it takes a second row for the rest.
 func (a *app) keyBar(width int) []draw.Line {
 	const roomy = 20
-	right := draw.Join(a.commonActions().hints(width)...)
-	rows := a.pageActions().hints(width - right.Width() - gutter)
+	right := draw.Join(a.commonActions().hints(width, width)...)
+	offered, beside := a.pageActions(), width-right.Width()-gutter
+	rows := offered.hints(beside, beside)
+	if len(rows) > 1 && a.height >= roomy {
+		rows = draw.Fill(offered.hints(width, beside), 2)
+	}
 	rows = draw.Fill(rows, clamp(len(rows), 1, 1+min(1, a.height/roomy)))
 	last := len(rows) - 1
 	rows[last] = draw.Spread(rows[last], right, width)

@@ -27,7 +27,8 @@ func awkwardSession() *fakeSession {
 			Evidence: []string{awkward}, Chain: []string{awkward, awkward},
 			Sides:      detect.Sides{Config: awkward, State: awkward, Live: awkward},
 			Attributes: []detect.Attribute{{Name: awkward, Config: awkward, Live: "other"}},
-		}, repair.Offer{Title: awkward, Steps: []string{awkward}})}, sample()...),
+		}, repair.Offer{Title: awkward, Steps: []string{awkward}})}, append(renames(3), sample()...)...),
+		plan: samplePlan(),
 		onJob: func(job *executor.Job) {
 			job.Diffs, job.Notes = []string{awkward}, []string{awkward}
 			job.NextPlanChanges = []executor.Change{{
@@ -52,7 +53,7 @@ func steers(r rune) bool {
 // Whatever is pressed, at whatever size, the frame fills the window exactly and
 // holds nothing but text.
 func TestEveryFrameFitsAndIsClean(t *testing.T) {
-	keys := append(strings.Split("jkgGJKayyyihudrxcv/?", ""), "enter", "enter",
+	keys := append(strings.Split("jkgGJKayyyihudrxcv/?AppooO", ""), "enter", "enter",
 		"enter", "esc", "tab", "left", "space", "pgdown")
 	rapid.Check(t, func(rt *rapid.T) {
 		roots := []*root{awkwardSession().root(awkward), awkwardSession().root("other")}

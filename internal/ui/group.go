@@ -13,18 +13,22 @@ import (
 )
 
 // A group is the findings of the list that have one cause. What it works out from all
-// its members it keeps, so that a frame costs the same for any number of them.
+// its members it keeps, so that a frame need not.
 type group struct {
 	members repair.Group
 	marked  int // among the offers
 
 	joined  []repair.GroupOffer
+	takers  [][]string // the IDs, for each of those
 	pattern string
 }
 
 func (g *group) offers() []repair.GroupOffer {
 	if g.joined == nil {
 		g.joined = append([]repair.GroupOffer{}, g.members.Offers()...)
+		g.takers = lists.Map(g.joined, func(o repair.GroupOffer) []string {
+			return lists.Map(o.Takers, repair.Taker.ID)
+		})
 	}
 	return g.joined
 }
@@ -32,7 +36,7 @@ func (g *group) offers() []repair.GroupOffer {
 // offer returns the marked fix of a group that has one.
 func (g *group) offer() repair.GroupOffer { return g.offers()[g.marked] }
 
-// name is what the members' addresses have in common, as in module.db["*.
+// name is what the members' addresses have in common, as in "module.db…".
 func (g *group) name() string {
 	if g.pattern != "" {
 		return g.pattern

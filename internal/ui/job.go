@@ -33,7 +33,9 @@ func batchHeading(m mark, jobs []*executor.Job, right draw.Line, width int) []dr
 
 // gather returns what the jobs say, each thing once.
 func gather(jobs []*executor.Job, of func(*executor.Job) []string) []string {
-	return lists.Where(lists.Distinct(slices.Concat(lists.Map(jobs, of)...)), func(text string) bool { return text != "" })
+	return lists.Where(lists.Distinct(slices.Concat(lists.Map(jobs, of)...)), func(text string) bool {
+		return text != ""
+	})
 }
 
 // cautions returns the notes of jobs under one heading, and what cannot be taken back. It says

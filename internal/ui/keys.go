@@ -105,8 +105,9 @@ func (as actions) press(stroke string) bool {
 	return i >= 0
 }
 
-// hints returns the labelled actions, in order, on as many rows as they need.
-func (as actions) hints(width int) []draw.Line {
+// hints returns the labelled actions, in order, on as many rows as they need. The first
+// row has a width of its own.
+func (as actions) hints(first, others int) []draw.Line {
 	var rows []draw.Line
 	for _, a := range as {
 		if a.label == "" {
@@ -114,6 +115,10 @@ func (as actions) hints(width int) []draw.Line {
 		}
 		name, _, _ := strings.Cut(a.key.shown, " ")
 		hint := draw.Join(draw.Accent.Text(name), draw.Plain.Text(" "+a.label))
+		width := first
+		if len(rows) > 1 {
+			width = others
+		}
 		if last := len(rows) - 1; last >= 0 && rows[last].Width()+gutter+hint.Width() <= width {
 			rows[last] = draw.Join(rows[last], draw.Space(gutter), hint)
 		} else {

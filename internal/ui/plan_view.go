@@ -62,10 +62,10 @@ func tally(module *planNode) []draw.Line {
 	for _, action := range planActions {
 		if count, verb := module.found[action], string(action); count > 0 {
 			if action.Idle() {
-				verb = "move or import"
+				verb = "move/import"
 			}
 			m := planMark(action)
-			lines = append(lines, m.tone.Text(fmt.Sprintf("%s %d to %s", m.glyph, count, verb)))
+			lines = append(lines, m.tone.Text(fmt.Sprintf("%s %d %s", m.glyph, count, verb)))
 		}
 	}
 	return lines
@@ -85,7 +85,9 @@ func (p *planPage) entry(i, width int) []draw.Line {
 	case n.closed:
 		label = draw.Faint.Text("▸ ")
 		// A closed module shows the gravest thing that happens in it.
-		gravest := planActions[max(0, slices.IndexFunc(planActions, func(a tfplan.Action) bool { return n.found[a] > 0 }))]
+		gravest := planActions[max(0, slices.IndexFunc(planActions, func(a tfplan.Action) bool {
+			return n.found[a] > 0
+		}))]
 		note = planMark(gravest).tone.Text(fmt.Sprint(planMark(gravest).glyph, n.found[gravest]))
 	}
 	label = draw.Join(draw.Space(indent*min(n.depth, deepest)), label)
@@ -136,7 +138,8 @@ func (p *planPage) describe(change *repair.PlannedChange, width int) []draw.Line
 		diff = append(diff, plannedValue(a, inner)...)
 	}
 	return draw.Paragraphs(
-		slices.Concat(draw.Strong.Wrap(change.Address.String(), width), draw.Faint.Wrap(change.Location.String(), width),
+		slices.Concat(draw.Strong.Wrap(change.Address.String(), width),
+			draw.Faint.Wrap(change.Location.String(), width),
 			moved, loss),
 		section("Finding", findings),
 		section("Cause", append(bullets(markItem.label(), change.Reasons, inner), cause(change.Cause, inner)...)),

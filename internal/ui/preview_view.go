@@ -38,7 +38,8 @@ func (p *previewPage) jobs(width int) []draw.Line {
 	refused := lists.Where(p.preview.Jobs, func(job *executor.Job) bool { return job.Refusal != nil })
 	alike := lists.GroupBy(refused, func(job *executor.Job) string { return job.Fix.Title + job.Refusal.Error() })
 	refusals := lists.Map(alike, func(jobs []*executor.Job) []draw.Line { return refusal(jobs, width) })
-	return draw.Paragraphs(append(refusals, roundPreview(p.runnable, p.preview.Diffs, p.advice(), p.undoing(), width))...)
+	return draw.Paragraphs(append(refusals,
+		roundPreview(p.runnable, p.preview.Diffs, p.advice(), p.undoing(), width))...)
 }
 
 // advice returns, by finding, what bears on a fix that is the user's to judge.

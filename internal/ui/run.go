@@ -201,7 +201,8 @@ func result(alike []*repair.Finding, width int) []draw.Line {
 			afterwards, left = append(afterwards, applied.Afterwards), append(left, applied.NextPlanChanges...)
 		}
 	}
-	lines = slices.Concat(lines, draw.Plain.Wrap(strings.TrimSpace(strings.Join(lists.Distinct(afterwards), "\n")), inner),
+	lines = slices.Concat(lines,
+		draw.Plain.Wrap(strings.TrimSpace(strings.Join(lists.Distinct(afterwards), "\n")), inner),
 		section("Left for your next apply", changes(left, inner-indent)))
 	heading := titled(m.label(), draw.Strong, f.Title+": "+words.Few(names, 1), m.tone.Text(string(f.Status)), width)
 	return append(heading, draw.Label(draw.Space(indent), lines)...)

@@ -116,8 +116,8 @@ func TestSummaryStaysShort(t *testing.T) {
 	wantEqual(t, "summary", "tfrepair changed nothing.\n200 warnings left.\n", d.summary())
 	d.press("a", "y")
 	summary := d.summary()
-	if strings.Count(summary, "\n") > 30 || !strings.Contains(summary, "and 192 more") ||
-		!strings.Contains(summary, "To reverse it: tfrepair undo r1") {
+	if strings.Count(summary, "\n") > 5 || !strings.Contains(summary, "and 199 more") ||
+		strings.Count(summary, "To reverse it: tfrepair undo r1") != 1 {
 		t.Errorf("the summary is\n%s", summary)
 	}
 }

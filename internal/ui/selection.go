@@ -14,7 +14,7 @@ func (p *findingsPage) isSelected(r row) bool {
 		return p.selected[r.finding.ID()]
 	}
 	return len(p.selected) > 0 && len(r.group.offers()) > 0 &&
-		!slices.ContainsFunc(r.group.offer().Takers, func(t repair.Taker) bool { return !p.selected[t.ID()] })
+		!slices.ContainsFunc(r.group.takers[r.group.marked], func(id string) bool { return !p.selected[id] })
 }
 
 func (p *findingsPage) selectActions(a *app) actions {

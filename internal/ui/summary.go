@@ -150,7 +150,8 @@ func summarise(entries []summaryEntry, kept map[*change]bool, notes int) []strin
 	for i, e := range entries {
 		r, c := e.root, e.first()
 		if i == 0 || entries[i-1].root != r {
-			lines = append(lines, fmt.Sprintf("tfrepair made %s in %s:", words.Count(len(r.changes), "change"), r.label()))
+			lines = append(lines, fmt.Sprintf("tfrepair made %s in %s:",
+				words.Count(len(r.changes), "change"), r.label()))
 		}
 		lines = append(lines, e.lines(notes)...)
 		sameRepair := func(later summaryEntry) bool { return later.root == r && later.first().undo == c.undo }
