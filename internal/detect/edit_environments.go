@@ -43,6 +43,8 @@ func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit
 		return p.changedElsewhere(ctx, file, c)
 	case hcledit.RemoveAttribute:
 		return p.changedElsewhere(ctx, file, hcledit.SetAttribute{Type: c.Type, Name: c.Name, Path: c.Path})
+	case hcledit.TurnOff:
+		return p.turnedOffElsewhere(ctx, file, c)
 	case hcledit.Append:
 		var effects []string
 		for _, block := range c.Blocks {

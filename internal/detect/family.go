@@ -23,6 +23,8 @@ const (
 	FamilyKVS
 	FamilyOwner
 	FamilyResource
+	FamilyReference
+	FamilyGraph
 	FamilyDestroy
 	FamilyAdopt
 	// FamilyGeneral has the rules that any other may report under, or give causes to.

@@ -16,6 +16,8 @@ type OtherRoot struct {
 	// Workspace is set for another workspace of this root.
 	Workspace string
 	State     *tfstate.State
+	// Files is set for a scanned root. It has that root's configuration and State, and no plan.
+	Files *terraform.Snapshot
 }
 
 // Rivals are the states that may hold an object which this root is about to take.

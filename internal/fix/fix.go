@@ -90,6 +90,8 @@ type Fix struct {
 	// Objection, if set, says what the fix would do in another environment, where no
 	// plan of its root can see. The fix is refused, and keeps its place so that no worse one takes it.
 	Objection string
+	// OnRequest is set if only the user can choose it, so that --fix takes it only if --use names its kind.
+	OnRequest bool
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
 }

@@ -87,7 +87,7 @@ func isEmpty(step Step) bool {
 		idle := func(i Intent) bool { return len(i.Actions) == 0 }
 		return none(s.Request().Targets) || slices.ContainsFunc(s.Intents, idle)
 	case Refresh:
-		return none(s.Targets)
+		return len(s.Outputs) == 0 && none(s.Targets)
 	case Import:
 		return none(s.Addresses())
 	case Forget:

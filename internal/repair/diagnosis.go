@@ -155,7 +155,7 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 		offer := Offer{
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
 			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
-			Initialises: offered.Initialises(), OnRequest: found.origin.OnRequest,
+			Initialises: offered.Initialises(), OnRequest: found.origin.OnRequest || offered.OnRequest,
 			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
 				return snapshot.Editable(file) != nil
 			}),

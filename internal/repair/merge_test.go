@@ -27,6 +27,7 @@ func TestRuleIDs(t *testing.T) {
 		value-unknown
 		provider-changed
 		resource-at-risk resource-replaced resource-shared environment-mismatch
+		dependency-cycle move-invalid reference-missing
 		state-corrupt state-lost not-initialized apply-failed plan-failed unchecked`)
 	if got := slices.Sorted(slices.Values(RuleIDs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the rules are %v", got)

@@ -7,10 +7,13 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -18,6 +21,7 @@ import (
 type storedState struct {
 	state *tfstate.State // nil if it could not be read
 	place string
+	files *terraform.Snapshot // with no plan
 }
 
 // sameAs needs both tests. A state that was split by copying keeps its lineage in
@@ -25,10 +29,6 @@ type storedState struct {
 // the same place for different states.
 func (s storedState) sameAs(other storedState) bool {
 	return s.place == other.place && (s.state == nil || s.state.Lineage == other.state.Lineage)
-}
-
-func placeOf(backend terraform.Backend, workspace string) string {
-	return cmp.Or(backend.StateFile, backend.ID+" workspace="+workspace)
 }
 
 // gather reads every root's state, once, after the init that was asked for. A
@@ -54,13 +54,13 @@ func (p *Project) gather(ctx context.Context) {
 // last good one stands, since what the root owned then is still not for others to take.
 func (m *member) remember(snapshot *terraform.Snapshot) {
 	if snapshot.StateErr == nil && len(m.project.members) > 1 {
-		m.stored.Store(&storedState{snapshot.State, placeOf(snapshot.Backend, snapshot.Workspace)})
+		m.stored.Store(&storedState{snapshot.State, snapshot.Place(), snapshot.WithPlan(&tfplan.Plan{Missing: true})})
 	}
 }
 
 // others returns the states of the other roots, and names those that could not be read.
 func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, unread []string) {
-	own := storedState{place: placeOf(snapshot.Backend, snapshot.Workspace)}
+	own := storedState{place: snapshot.Place()}
 	if stored := m.stored.Load(); stored != nil {
 		own.state = stored.state
 	}
@@ -71,7 +71,7 @@ func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, 
 		case stored == nil:
 			unread = append(unread, other.Name)
 		case !own.sameAs(*stored):
-			read = append(read, detect.OtherRoot{Name: other.Name, State: stored.state})
+			read = append(read, detect.OtherRoot{Name: other.Name, State: stored.state, Files: stored.files})
 		}
 	}
 	return read, unread
@@ -79,13 +79,8 @@ func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, 
 
 // otherRoot scans a root that a step names, for the executor.
 func (s *Session) otherRoot(ctx context.Context, name fix.Root) (executor.Root, error) {
-	members := s.member.project.members
-	i := slices.IndexFunc(members, func(m *member) bool { return m != s.member && m.Name == string(name) })
-	if i < 0 {
-		return executor.Root{}, errors.New("it is not among the roots of this run")
-	}
 	if s.written[name] == nil {
-		other, err := members[i].open(ctx)
+		other, err := s.openOther(ctx, string(name))
 		if err != nil {
 			return executor.Root{}, err
 		}
@@ -102,6 +97,25 @@ func (s *Session) otherRoot(ctx context.Context, name fix.Root) (executor.Root, 
 	}
 	s.learn(snapshot)
 	return other.executorRoot(other.newPass(snapshot))
+}
+
+// openOther opens a root of the project or, by its path from this root, a directory outside
+// the project. That one gets none of the command line's variables, which were meant for this root.
+func (s *Session) openOther(ctx context.Context, name string) (*Session, error) {
+	project := s.member.project
+	if i := slices.IndexFunc(project.members, func(m *member) bool { return m != s.member && m.Name == name }); i >= 0 {
+		return project.members[i].open(ctx)
+	}
+	if !tfconfig.IsLocalSource(name) {
+		return nil, errors.New("it is not among the roots of this run")
+	}
+	own := s.opts.Terraform
+	return openSession(ctx, &member{Root: Root{Name: name}, project: project}, Options{
+		Terraform: runner.Options{
+			Dir: disk.Resolve(s.root.Dir, name), Workspace: "default", Binary: own.Binary, LockTimeout: own.LockTimeout,
+		},
+		StateDir: s.opts.StateDir, PlaintextBackup: s.opts.PlaintextBackup,
+	})
 }
 
 // neighbour plans a root that an edited file serves, which need not be of the project.

@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -25,6 +26,7 @@ func TestARootIsComparedWithEveryOtherStateButItsOwn(t *testing.T) {
 	snapshot := func(place, lineage string, err error) *terraform.Snapshot {
 		return &terraform.Snapshot{
 			Backend: terraform.Backend{ID: place}, State: &tfstate.State{Lineage: lineage}, StateErr: err,
+			Evaluator: eval.New(eval.Context{}),
 		}
 	}
 	own := snapshot("here", "1", nil)

@@ -5,9 +5,11 @@ import (
 	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/detect/credential"
 	"tfrepair/internal/detect/destroy"
+	"tfrepair/internal/detect/graph"
 	"tfrepair/internal/detect/kvs"
 	"tfrepair/internal/detect/owner"
 	"tfrepair/internal/detect/provider"
+	"tfrepair/internal/detect/reference"
 	"tfrepair/internal/detect/resource"
 	"tfrepair/internal/detect/setup"
 	"tfrepair/internal/detect/statefile"
@@ -21,6 +23,7 @@ func Rules() []detect.Rule {
 	return detect.Ordered(
 		provider.Rules(), setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
 		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
+		reference.Rules(), graph.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(credential.Causes()...),
 			generalRules[detect.PlanFailed], generalRules[detect.Unchecked],

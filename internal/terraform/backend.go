@@ -49,6 +49,20 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 	return recorded
 }
 
+// Place tells the place of the root's state from any other's. It may hold a secret.
+func (s *Snapshot) Place() string { return placeOf(s.Backend.StateFile, s.Backend.ID, s.Workspace) }
+
+// PlaceOf is Place for a backend that the root names, as a terraform_remote_state does.
+func (r Root) PlaceOf(backendType string, settings attr.Value, workspace string) string {
+	r.Workspace = workspace
+	identity := r.Open(Backend{Type: backendType, Settings: settings}).Identity()
+	return placeOf(identity.StateFile, identity.ID, workspace)
+}
+
+func placeOf(stateFile, id, workspace string) string {
+	return cmp.Or(stateFile, id+" workspace="+workspace)
+}
+
 // OpenBackend returns the backend itself, to put questions to. It calls nothing.
 func (s *Snapshot) OpenBackend() backend.Backend { return s.Open(s.Backend) }
 

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"tfrepair/internal/fix"
-	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
@@ -151,36 +150,4 @@ func destroyFirst(
 			"create_before_destroy cannot be turned off for it; give the object a new name instead")
 	}
 	return plan, nil
-}
-
-type refresh struct{ fix.Refresh }
-
-func (s refresh) effect() effect { return onState(journal.Reinstate, s.Targets...) }
-
-func (s refresh) preview(ctx context.Context, k *task) error {
-	saved, err := s.plan(ctx, k.target)
-	if err == nil {
-		k.willApply(saved)
-	}
-	return err
-}
-
-func (s refresh) run(ctx context.Context, k *task) error {
-	return k.applyAsPreviewed(ctx, func() (*savedPlan, error) { return s.plan(ctx, k.target) })
-}
-
-func (s refresh) plan(ctx context.Context, t *target) (*savedPlan, error) {
-	plan, err := t.speculate(ctx, terraform.PlanRequest{Targets: s.Targets, RefreshOnly: true})
-	if err != nil {
-		return nil, err
-	}
-	saved := t.savedPlan(plan, true)
-	for _, drift := range plan.Drift {
-		if diff := drift.Diff(); len(diff) > 0 {
-			saved.changes = append(saved.changes, t.round.describe(drift.Address.String(), "refresh", diff))
-		}
-	}
-	saved.changes = append(saved.changes, t.round.describeAll(plan.Changes)...)
-	saved.doubts, err = guardRefresh(plan, s.Targets, s.Computed)
-	return saved, err
 }

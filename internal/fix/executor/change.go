@@ -41,14 +41,17 @@ func (r *round) describeAll(changes []*tfplan.Change) []Change {
 	var described []Change
 	for _, change := range changes {
 		if !change.MovedFrom.IsZero() {
-			moved := Change{Subject: change.Address.String(), Action: "move from " + change.MovedFrom.String()}
-			described = append(described, moved)
+			described = append(described, describeMove(change))
 		}
 		if !change.Action.Idle() {
 			described = append(described, r.describeChange(change))
 		}
 	}
 	return described
+}
+
+func describeMove(change *tfplan.Change) Change {
+	return Change{Subject: change.Address.String(), Action: "move from " + change.MovedFrom.String()}
 }
 
 func (r *round) describeChange(change *tfplan.Change) Change {

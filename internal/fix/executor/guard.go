@@ -46,11 +46,15 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 }
 
 // guardRefresh passes a plan that only records what has changed, and drops nothing.
-func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string) (doubts []string, err error) {
+func guardRefresh(plan *tfplan.Plan, step fix.Refresh) (doubts []string, err error) {
 	if _, err := guardApply(plan, nil, false); err != nil {
 		return nil, err
 	}
-	moves := func(c *tfplan.Change) bool { return !c.MovedFrom.IsZero() }
+	targets := lists.Set(step.Targets)
+	moves := func(c *tfplan.Change) bool {
+		declared := step.Moves && targets[c.MovedFrom] && targets[c.Address]
+		return !c.MovedFrom.IsZero() && !declared
+	}
 	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), moves) {
 		// Undo puts entries back by address, and the backup has the old ones.
 		return nil, ErrUndeclared.Errorf(
@@ -62,8 +66,8 @@ func guardRefresh(plan *tfplan.Plan, targets []addrs.Address, computed []string)
 				"the refresh would drop %s from the state, since it was not found", drift.Address)
 		}
 		for _, difference := range drift.Diff() {
-			if !slices.Contains(targets, drift.Address) || len(difference.Path) == 0 ||
-				!slices.Contains(computed, difference.Path[0]) {
+			if !targets[drift.Address] || len(difference.Path) == 0 ||
+				!slices.Contains(step.Computed, difference.Path[0]) {
 				doubts = append(doubts,
 					fmt.Sprintf("It would record an outside change to %s of %s.", difference.Path, drift.Address))
 			}

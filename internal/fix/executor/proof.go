@@ -152,7 +152,7 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 		}
 	}
 	for _, addr := range k.protects {
-		change := plan.Change(addr)
+		change := plan.Fate(addr)
 		if change == nil {
 			return notReached(plan, addr)
 		}

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
@@ -170,8 +168,6 @@ func sameDigests(a, b journal.Digests) bool {
 	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files) && maps.Equal(a.Entries, b.Entries)
 }
 
-var suggestedTarget = regexp.MustCompile(`(?m)^\s*-target=(".*")$`)
-
 // speculate makes a plan. A targeted one is widened by whatever Terraform demands
 // for the sake of pending moves, and the guard judges what that brings in.
 func (t *target) speculate(
@@ -181,13 +177,11 @@ func (t *target) speculate(
 	if err != nil {
 		return nil, err
 	}
-	demands := plan.Diagnostics.Errors().Mentioning("Moved resource instances excluded by targeting")
-	if len(demands) > 0 {
+	targeted := len(request.Targets)+len(t.Snapshot.Targets) > 0 // OpenTofu takes no -target beside -exclude
+	if demands := plan.Diagnostics.ExcludedByTargeting(); len(demands) > 0 && targeted {
 		request.Flags = slices.Clone(request.Flags)
-		for _, match := range suggestedTarget.FindAllStringSubmatch(demands[0].Detail, -1) {
-			if address, err := strconv.Unquote(match[1]); err == nil {
-				request.Flags = append(request.Flags, "-target="+address)
-			}
+		for _, address := range demands {
+			request.Flags = append(request.Flags, "-target="+address)
 		}
 		plan, err = t.Engine.SpeculateImports(ctx, request, imports)
 		if err != nil {

@@ -49,6 +49,7 @@ type Module struct {
 	backends  []hcl.Range // backend and cloud blocks
 
 	removedBodies map[Endpoint]*Body
+	statements    []Statement
 }
 
 // A Resource is a resource or data block.

@@ -54,6 +54,8 @@ func (m *Module) addRefactoring(blockType string, body *Body) {
 			}
 		}
 	}
+	m.statements = append(m.statements,
+		Statement{Body: body, Type: blockType, From: from, To: to, computedKey: computed})
 	switch blockType {
 	case "moved":
 		m.Moved = append(m.Moved, Moved{from, to, body.Location})

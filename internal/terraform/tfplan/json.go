@@ -28,6 +28,7 @@ type planJSON struct {
 	Variables     map[string]struct{ Value attr.Value } `json:"variables"`
 	Changes       []changeJSON                          `json:"resource_changes"`
 	Drift         []changeJSON                          `json:"resource_drift"`
+	Outputs       map[string]outputJSON                 `json:"output_changes"`
 	Invocations   []invocationJSON                      `json:"action_invocations"`
 	Relevant      []struct {
 		Resource  string       `json:"resource"`
@@ -92,6 +93,7 @@ func Parse(data []byte) (*Plan, error) {
 	plan := &Plan{refreshed: map[addrs.Address]func() attr.Value{}, Variables: map[string]attr.Value{}}
 	plan.Changes, plan.changes = indexChanges(doc.Changes)
 	plan.Drift, plan.drift = indexChanges(doc.Drift)
+	plan.Outputs = outputChanges(doc.Outputs)
 	plan.addRefreshed(doc.Prior.Values.Root)
 	plan.Invocations = lists.Map(doc.Invocations, invocationJSON.invocation)
 	for _, relevant := range doc.Relevant {

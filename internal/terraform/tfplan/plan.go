@@ -78,6 +78,7 @@ func (c *Change) Diff() []attr.Difference { return attr.Diff(c.Before(), c.After
 type Plan struct {
 	Changes     []*Change // no-ops included
 	Drift       []*Change
+	Outputs     []OutputChange // no-ops included
 	Diagnostics tfdiags.Diagnostics
 	// Invocations are the actions that an apply would run.
 	Invocations []Invocation
@@ -117,6 +118,19 @@ func (p *Plan) Failed() bool { return len(p.Diagnostics.Errors()) > 0 }
 
 // Change returns what the plan does to the current object at an address, or nil.
 func (p *Plan) Change(addr addrs.Address) *Change { return p.changes[addr] }
+
+// Fate is Change for an address of the stored state, whose object a moved block may take elsewhere.
+func (p *Plan) Fate(addr addrs.Address) *Change {
+	if change := p.changes[addr]; change != nil {
+		return change
+	}
+	for _, change := range p.Changes {
+		if change.MovedFrom == addr && change.Deposed == "" {
+			return change
+		}
+	}
+	return nil
+}
 
 // Drifted returns what refresh found changed at an address, or nil.
 func (p *Plan) Drifted(addr addrs.Address) *Change { return p.drift[addr] }

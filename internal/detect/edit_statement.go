@@ -1,0 +1,53 @@
+package detect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// turnedOffElsewhere says what other environments lose with a block. One may still need
+// the moved, removed or import block that this one cannot use.
+func (p *Pass) turnedOffElsewhere(ctx context.Context, file string, off hcledit.TurnOff) []string {
+	removesData := off.Type == tfconfig.RemovedBlock && strings.HasPrefix(off.From, "data.")
+	if off.Keep > 0 || off.From != "" && off.From == off.To || removesData {
+		return nil // the block does nothing anywhere
+	}
+	var effects []string
+	for _, other := range p.otherWorkspaces(ctx).Read {
+		for _, s := range p.Config.Statements() {
+			if effect := p.effectOfTurningOff(off, s, other.State); effect != "" {
+				effects = append(effects, effect+" in "+other.Name)
+			}
+		}
+	}
+	for _, neighbour := range p.neighboursServed(file) {
+		if neighbour.Dir != p.Dir {
+			effects = append(effects, fmt.Sprintf("take the block from the root %s", neighbour.Name))
+		}
+	}
+	return append(effects, p.unreadWorkspaces(ctx)...)
+}
+
+func (p *Pass) effectOfTurningOff(off hcledit.TurnOff, s tfconfig.Statement, state *tfstate.State) string {
+	holds := func(named func(addrs.Address) bool) bool {
+		return slices.ContainsFunc(tfstate.Addresses(state.Managed()), named)
+	}
+	declaresSource := strings.TrimPrefix(s.From.String(), "module.") == strings.Join(off.Labels, ".")
+	switch {
+	case len(off.Labels) > 0 && declaresSource && holds(s.Takes) && holds(s.Gives):
+		return fmt.Sprintf("delete %s, whose new address is taken,", s.From)
+	case s.Type != off.Type || s.Written("from") != off.From || s.Written("to") != off.To:
+	case s.Type == tfconfig.ImportBlock && p.Config.Resource(s.To.Resource) != nil && !holds(s.Gives):
+		return fmt.Sprintf("cancel the import of %s", s.To)
+	case holds(s.Takes):
+		return fmt.Sprintf("cancel the %s block for %s, which is still to be carried out", s.Type, s.From)
+	}
+	return ""
+}

@@ -1,0 +1,156 @@
+package reference
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// absentObjects gives a finding for each data block whose provider says that there is no such object.
+func absentObjects(ctx context.Context, pass *detect.Pass) []detect.Finding {
+	errs := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return findsNothing(pass, d) })
+	var findings []detect.Finding
+	for _, group := range lists.GroupBy(errs, func(d tfdiags.Diagnostic) addrs.Address { return d.Address.Block() }) {
+		slices.SortStableFunc(group, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
+		f := absentObject(pass, group)
+		if pass.Destroying {
+			blocksDestroy(ctx, pass, &f)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func findsNothing(pass *detect.Pass, d tfdiags.Diagnostic) bool {
+	// A failed expression or condition is in the author's words, and no provider was asked.
+	if !d.Address.Data || d.Values != (tfdiags.Values{}) || d.Mentions("condition failed") || d.IsCrash() ||
+		d.Address.Type == "external" {
+		return false
+	}
+	// The name that was asked for may hold any word, as secret/db-credentials does.
+	text := d.Text()
+	for _, asked := range append(pass.Configured(d.Address).Settings.Strings(), d.Address.String()) {
+		if len(asked) >= minName && strings.ContainsAny(asked, "/-_.") {
+			text = strings.ReplaceAll(text, asked, "it")
+		}
+	}
+	return detect.SaysAbsent(text)
+}
+
+// minName keeps a short argument from being taken out of the provider's own words.
+const minName = 6
+
+func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
+	addr := errs[0].Address
+	failing := lists.Set(lists.Map(errs, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }))
+	f := detect.Finding{
+		Address: addr, Title: "Object not found",
+		Summary:  fmt.Sprintf("%s finds no object, so the plan fails", addr),
+		Evidence: detect.Listed(errs, func(d tfdiags.Diagnostic) string { return tfdiags.Diagnostics{d}.String() }),
+		Sides:    detect.Sides{Config: "reads it", State: "never read", Live: "not found"},
+		Advice: "Check the data source's arguments, and that its provider points at the right server or account. " +
+			"If another root makes the object, apply that root first.",
+		Explains: func(d tfdiags.Diagnostic) bool {
+			// OpenTofu adds an error that has the address only in its text.
+			echo := d.Address.IsZero() && strings.HasPrefix(d.Summary, addr.String()+": Unable to read remote state")
+			return echo || failing[d.Address] && findsNothing(pass, d)
+		},
+	}
+	asked := pass.Configured(addr).Settings
+	stored := pass.State.Object(addr)
+	switch maker := plannedMaker(pass, addr, asked); {
+	case maker != nil:
+		f.Title = "Object not made yet"
+		f.Summary = fmt.Sprintf("%s is read before %s makes its object, so the plan fails", addr, maker.Address)
+		f.Evidence = append(f.Evidence, "the plan creates "+maker.Address.String()+" with the same arguments")
+		f.Advice = fmt.Sprintf("Use the attributes of %s in place of the data source, "+
+			"or make the data source wait for it with depends_on.", maker.Address)
+	case stored == nil:
+		f.Evidence = append(f.Evidence, "the state has no earlier result, so the object may never have existed")
+	case len(differing(asked, stored.Attributes())) > 0:
+		f.Sides.State = "an earlier result"
+		f.Evidence = append(f.Evidence,
+			"it last found an object with another "+words.And(differing(asked, stored.Attributes())))
+	default:
+		f.Title, f.Sides.State = "Object gone", "the last result"
+		f.Summary = fmt.Sprintf("the object that %s reads is gone, so the plan fails", addr)
+		f.Evidence = append(f.Evidence, "the state has the result of an earlier read")
+		f.Advice = "Check that the provider points at the right server or account. Then bring the object back, " +
+			"or point the data source at another.\nTo destroy this root without it, run `" + destroyCommand(pass) +
+			"`, which works from the stored state. `state rm` does not help."
+	}
+	if addr.Type == eval.RemoteState {
+		if other := producerOf(pass, addr); other != nil {
+			f.Evidence = append(f.Evidence, "that state belongs to "+other.String())
+		}
+	}
+	return f
+}
+
+func destroyCommand(pass *detect.Pass) string {
+	return pass.Engine.Command() + " destroy -refresh=false"
+}
+
+// differing lists the arguments for which an object is known to have another value.
+func differing(asked, object attr.Value) []string {
+	return lists.Where(asked.Keys(), func(name string) bool {
+		a, b := asked.Get(name).Text(), object.Get(name).Text()
+		return a != "" && b != "" && a != b
+	})
+}
+
+// plannedMaker returns the planned create of the very object that a data source asks for, or nil.
+func plannedMaker(pass *detect.Pass, data addrs.Address, asked attr.Value) *tfplan.Change {
+	for _, change := range pass.Plan.Changes {
+		if change.Action != tfplan.Create || change.Address.Type != data.Type {
+			continue
+		}
+		agrees := func(name string) bool {
+			value := asked.Get(name)
+			return value.Text() != "" && value.Text() == change.After().Get(name).Text()
+		}
+		if asked.Len() > 0 && len(lists.Where(asked.Keys(), agrees)) == asked.Len() &&
+			pass.SameProvider(pass.ProviderOf(data), pass.ProviderOf(change.Address)) {
+			return change
+		}
+	}
+	return nil
+}
+
+// blocksDestroy tries the destroy without a refresh. The failed plan shows nothing of what that would cost.
+func blocksDestroy(ctx context.Context, pass *detect.Pass, f *detect.Finding) {
+	f.Summary = strings.TrimSuffix(f.Summary, "the plan fails") + "the destroy cannot be planned"
+	type key struct{}
+	plan := detect.Memo(pass, key{}, func() *tfplan.Plan {
+		plan, _ := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true}) // then the advice is not confirmed
+		return cmp.Or(plan, &tfplan.Plan{Missing: true})
+	})
+	if plan.Failed() {
+		f.Evidence = append(f.Evidence, "without a refresh the destroy fails too: "+plan.Diagnostics.Errors().String())
+		f.Advice = "Bring the object back, or put a fixed value in the place of the data source."
+		return
+	}
+	f.Advice = "Check that the provider points at the right server or account. Then run `" + destroyCommand(pass) +
+		"`. It works from the stored state, and does not see what has changed since the last apply."
+	if plan.Missing {
+		return
+	}
+	doomed := lists.Where(plan.Changes, func(c *tfplan.Change) bool { return c.Action.Destroys() && !c.Address.Data })
+	f.Evidence = append(f.Evidence,
+		"without a refresh the destroy can be planned, and deletes "+words.Count(len(doomed), "object"))
+	f.Evidence = append(f.Evidence, detect.Listed(lists.Where(doomed, pass.HoldsData), func(c *tfplan.Change) string {
+		return fmt.Sprintf("%s would lose its %s", c.Address, pass.LossOf(c.Address, c.Before()).Holds)
+	})...)
+}
