@@ -118,7 +118,7 @@ func (b gcs) Versions(ctx context.Context, _ int) ([]Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	versions, err := gcsVersions(bucket.Generations(ctx, b.object(gcsState)))
+	versions, err := gcsVersions(bucket.Generations(ctx, b.object(gcsState), 0))
 	if err != nil || len(versions) > 1 {
 		return versions, err
 	}
@@ -130,12 +130,13 @@ func (b gcs) Versions(ctx context.Context, _ int) ([]Version, error) {
 	return versions, nil
 }
 
+// PastLocks gives up on a long list, whose newest locks come last. Every plan adds one.
 func (b gcs) PastLocks(ctx context.Context, _ int) ([]Version, error) {
 	bucket, err := b.bucket(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return gcsVersions(bucket.Generations(ctx, b.object(gcsLock)))
+	return gcsVersions(bucket.Generations(ctx, b.object(gcsLock), MaxLockPages))
 }
 
 // gcsVersions adds the deletions, for which the service has no marker. A generation

@@ -29,6 +29,9 @@ type History interface {
 	PutBack(id string) []Command
 }
 
+// MaxLockPages is the most calls that PastLocks makes, given a limit of one page.
+const MaxLockPages = 5
+
 // A Command is a program and its arguments, for a person to run.
 type Command []string
 

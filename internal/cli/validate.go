@@ -17,7 +17,7 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	}
 	// A variable may be meant for another command of the same job, so only a flag
 	// is out of place.
-	for _, name := range []string{"allow", "use", "expect", "dry-run"} {
+	for _, name := range []string{"allow", "use", "expect", "dry-run", "from"} {
 		if !cmd.HasParent() && !p.fix && flags.Changed(name) {
 			return fmt.Errorf("--%s needs --fix", name)
 		}
@@ -39,6 +39,8 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	case p.recursive && p.planFile != "":
 		return fmt.Errorf("%s cannot be used with %s: a plan belongs to one root",
 			p.source("plan"), p.source("recursive"))
+	case p.recursive && p.from != "":
+		return fmt.Errorf("--from cannot be used with %s: a version belongs to one root", p.source("recursive"))
 	case p.recursive && p.logFile != "":
 		return fmt.Errorf("%s cannot be used with %s: a log belongs to one root",
 			p.source("log"), p.source("recursive"))

@@ -70,6 +70,11 @@ type Finding struct {
 	// Covers lists the instances about which the rules that come later in the
 	// list have nothing to add. Their findings at these addresses are dropped.
 	Covers []addrs.Address
+	// RestsOn lists the creates that the finding takes for objects which this state never held.
+	// It is dropped if a Retrospective rule covers one of them.
+	RestsOn []addrs.Address
+	// StandsAside lets other fixes run though the rule BlocksRepairs, since the user has asked for them.
+	StandsAside bool
 	// Explains reports whether an error of the plan or of the log is this
 	// finding's doing. One that explains the plan's failure is always an Error,
 	// and is dropped if earlier findings already explain all that it does.

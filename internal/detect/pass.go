@@ -26,6 +26,8 @@ type Options struct {
 	ExpiryWindow time.Duration
 	// Log is the output of a failed run, or nil. It is a hint about the past.
 	Log *runlog.Log
+	// Past is for the rules that read earlier versions of the state.
+	Past Past
 	// Released lists the locks that this session has released, which a log
 	// goes on showing.
 	Released []string
@@ -61,11 +63,13 @@ type Pass struct {
 	Now time.Time
 	// Backups returns the states that the journal holds, newest first.
 	Backups func() []*tfstate.State
-	// Covered reports, to a Late rule, whether an earlier finding covers an instance.
+	// Covered reports, to a Retrospective or Late rule, whether an earlier finding covers an instance.
 	Covered func(addrs.Address) bool
 	// Disputed reports, to a Late rule, whether an earlier warning or error is about an instance or
 	// covers it. One that --only leaves out counts, and one that the user ignores does not.
 	Disputed func(addrs.Address) bool
+	// Reported reports whether an instance is the very Address of an earlier error, hidden or not.
+	Reported func(addrs.Address) bool
 
 	memo  sync.Map
 	empty sync.Map // of addresses: see SawEmpty
@@ -81,6 +85,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 		Now:     time.Now(),
 		Backups: func() []*tfstate.State { return nil },
 		Covered: func(addrs.Address) bool { return false }, Disputed: func(addrs.Address) bool { return false },
+		Reported: func(addrs.Address) bool { return false },
 	}
 }
 
@@ -88,7 +93,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 func (p *Pass) Again() *Pass {
 	return &Pass{
 		Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options,
-		Now: time.Now(), Backups: p.Backups, Covered: p.Covered, Disputed: p.Disputed,
+		Now: time.Now(), Backups: p.Backups, Covered: p.Covered, Disputed: p.Disputed, Reported: p.Reported,
 	}
 }
 

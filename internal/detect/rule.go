@@ -71,6 +71,9 @@ const (
 	Planned Stage = iota
 	// Early rules run while it is being made, and see a Plan that is Missing.
 	Early
+	// Retrospective rules run after the Planned ones, and look in the past for a cause behind what
+	// those found. What they cover, the Late rules skip. They silence only a finding that RestsOn it.
+	Retrospective
 	// Late rules run after all others, and can skip what Pass.Covered reports.
 	Late
 )

@@ -100,6 +100,8 @@ func isEmpty(step Step) bool {
 		return none(s.Forgotten()) || none(s.Imports().Addresses())
 	case Patch:
 		return s.Address.IsZero() || len(s.Corrections) == 0
+	case Restore:
+		return none(s.Addresses) || s.From == nil
 	case Move:
 		return none([]addrs.Address{s.From, s.To})
 	case Edit:

@@ -5,6 +5,7 @@ import (
 
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
 
@@ -23,22 +24,36 @@ func (s PushState) Commands(engine terraform.Engine) []string {
 	return command(engine, "state", "push", s.File)
 }
 
-// RestoreLocal copies a good state over the local backend's missing or damaged one.
-// Terraform can neither read nor push over the latter. The journal's backup keeps the
-// damaged file.
+// RestoreLocal copies a good state over the local backend's damaged one, which
+// Terraform can neither read nor push over. The journal keeps the damaged file.
 type RestoreLocal struct {
 	Root
-	From string // absolute, or relative to the root module
-	// Missing is set if there is no state file at all.
-	Missing bool
+	File, From string // absolute, or relative to the root module
+	// Merged, if set, was made from the two sides of a conflict in File, and stands in for From.
+	Merged *tfstate.State `json:"-"`
 }
 
 // Commands implements Step.
 func (s RestoreLocal) Commands(terraform.Engine) []string {
-	if s.Missing {
-		return []string{ByHand("copy %s to where the state file was", s.From)}
+	if s.Merged != nil {
+		return []string{ByHand("keep a copy of %s, and merge its two sides instance by instance", s.File)}
 	}
 	return []string{ByHand("keep the damaged state file, and copy %s over it", s.From)}
+}
+
+// Restore copies entries from an earlier version, and leaves the rest of the state as it is now.
+type Restore struct {
+	Root
+	Version   string
+	Addresses []addrs.Address
+	Outputs   []string
+	// From is that version, which is kept only in memory. The fix's Basis identifies it.
+	From *tfstate.State `json:"-"`
+}
+
+// Commands implements Step.
+func (s Restore) Commands(engine terraform.Engine) []string {
+	return Reinstate{Addresses: s.Addresses, Outputs: s.Outputs, Backup: "version " + s.Version}.Commands(engine)
 }
 
 // Reinstate puts entries back as a backup has them, and leaves the rest of the
@@ -46,11 +61,19 @@ func (s RestoreLocal) Commands(terraform.Engine) []string {
 type Reinstate struct {
 	Root
 	Addresses []addrs.Address
-	Backup    string
+	Outputs   []string
+	Backup    string // "" if there was no state
 }
 
 // Commands implements Step.
 func (s Reinstate) Commands(engine terraform.Engine) []string {
-	return []string{ByHand("copy %s from %s into the state, and %s state push it",
-		strings.Join(words.Of(s.Addresses), ", "), s.Backup, engine.Command())}
+	names := words.Of(s.Addresses)
+	for _, name := range s.Outputs {
+		names = append(names, "output."+name)
+	}
+	list := strings.Join(names, ", ")
+	if s.Backup == "" {
+		return []string{ByHand("take %s out of the state, and %s state push it", list, engine.Command())}
+	}
+	return []string{ByHand("copy %s from %s into the state, and %s state push it", list, s.Backup, engine.Command())}
 }

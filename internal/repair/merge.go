@@ -3,10 +3,12 @@ package repair
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -56,7 +58,7 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 	explained := map[tfdiags.Diagnostic]bool{}
 	ids := map[string]int{}
 	errs := pass.Plan.Diagnostics.Errors()
-	for _, findings := range byRule {
+	for _, findings := range withoutDisproved(byRule) {
 		start := len(merged)
 		for _, f := range findings {
 			explains := explainedBy(f.Finding, errs)
@@ -78,6 +80,9 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 		// Findings of one rule do not silence each other: two mounts can both be
 		// behind one provider crash.
 		for _, f := range merged[start:] {
+			if f.origin.Stage == detect.Retrospective {
+				continue
+			}
 			isHidden := len(f.Covers) > 0 && hidden(f.Finding)
 			for _, addr := range f.Covers {
 				if isHidden && !addr.IsZero() {
@@ -92,6 +97,21 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 		}
 	}
 	return merged
+}
+
+// withoutDisproved drops each finding that takes a create for new, where the state's past has its object.
+func withoutDisproved(byRule [][]originated) [][]originated {
+	heldBefore := map[addrs.Address]bool{}
+	for _, f := range slices.Concat(byRule...) {
+		if f.origin.Stage == detect.Retrospective {
+			maps.Copy(heldBefore, lists.Set(f.Covers))
+		}
+	}
+	return lists.Map(byRule, func(findings []originated) []originated {
+		return lists.Where(findings, func(f originated) bool {
+			return !slices.ContainsFunc(f.RestsOn, func(addr addrs.Address) bool { return heldBefore[addr] })
+		})
+	})
 }
 
 func hideNone(detect.Finding) bool { return false }

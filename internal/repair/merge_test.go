@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
@@ -212,5 +213,26 @@ func TestWhatBlocksTheRepairsComesFirstAndIsNamedByTheRest(t *testing.T) {
 	sortFindings(shown)
 	if shown[0].Rule != lock.ID || shown[0].Reason != "" || !strings.Contains(shown[1].Reason, "z-lock:x") {
 		t.Errorf("the findings are %+v", shown)
+	}
+}
+
+func TestALossInThePastSilencesOnlyWhatRestsOnIt(t *testing.T) {
+	lost := []addrs.Address{named("lost")}
+	past := finds("past", nil, detect.Finding{Subject: "state", Covers: lost})
+	past.Stage = detect.Retrospective
+	rules := []detect.Rule{
+		finds("sibling", nil, detect.Finding{Subject: "a", RestsOn: lost, Covers: lost},
+			detect.Finding{Subject: "b", RestsOn: []addrs.Address{named("new")}}),
+		past, finds("orphan", nil, detect.Finding{Address: lost[0]}),
+	}
+	pass, found := failingPass(t), make([][]originated, len(rules))
+	for _, stage := range []detect.Stage{detect.Planned, detect.Retrospective} {
+		if err := runStage(t.Context(), pass, rules, stage, found); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := lists.Map(merge(pass, found, hideNone), originated.ID)
+	if want := []string{"sibling:b", "past:state", "orphan:t.lost"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

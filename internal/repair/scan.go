@@ -53,7 +53,20 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	if err := runStage(ctx, pass, rules, detect.Planned, found); err != nil {
 		return err
 	}
-	covered, disputed := map[addrs.Address]bool{}, map[addrs.Address]bool{}
+	for _, stage := range []detect.Stage{detect.Retrospective, detect.Late} {
+		s.tellFindings(pass, found)
+		if err := runStage(ctx, pass, rules, stage, found); err != nil {
+			return err
+		}
+	}
+	s.masker.Learn(pass.Tokens)
+	s.conclude(pass, found)
+	return nil
+}
+
+// tellFindings lets the rules of the next stage ask what has been found so far.
+func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
+	covered, disputed, reported := map[addrs.Address]bool{}, map[addrs.Address]bool{}, map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found, hideNone) {
 		if !s.hides(finding.Finding, pass) {
 			maps.Copy(covered, lists.Set(finding.Covers))
@@ -62,15 +75,13 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 			maps.Copy(disputed, lists.Set(finding.Covers))
 			disputed[finding.Address] = true
 		}
+		if finding.Severity == detect.Error {
+			reported[finding.Address] = true
+		}
 	}
 	pass.Covered = func(addr addrs.Address) bool { return covered[addr] }
 	pass.Disputed = func(addr addrs.Address) bool { return disputed[addr] }
-	if err := runStage(ctx, pass, rules, detect.Late, found); err != nil {
-		return err
-	}
-	s.masker.Learn(pass.Tokens)
-	s.conclude(pass, found)
-	return nil
+	pass.Reported = func(addr addrs.Address) bool { return reported[addr] }
 }
 
 // conclude makes what the rules found into the session's findings.
@@ -87,6 +98,7 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
+	s.tellPast(pass)
 	return pass
 }
 

@@ -19,6 +19,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfhistory"
 )
 
 // Options say which root to work on, and how.
@@ -62,6 +63,8 @@ type Session struct {
 	written map[fix.Root]*Session
 	// neighbours holds the roots that were opened only to be planned with an edit.
 	neighbours map[fix.Root]*runner.Root
+	// timeline is that of the last call of Versions.
+	timeline *tfhistory.Timeline
 	// lineage is that of the last state read. History reads it while a scan may be running.
 	lineage atomic.Value
 }

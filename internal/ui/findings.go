@@ -90,6 +90,7 @@ func (p *findingsPage) actions(a *app) actions {
 	as.when(len(r.findings) > 0, keyFilter, "filter", func() { p.askFilter(a) })
 	as = append(as, p.findingActions(a)...)
 	as.when(f != nil || g != nil, keyDetails, "details", read)
+	as.whenIdle(r.session != nil, keyVersions, "versions", func() { a.showVersions(r) })
 	return slices.Concat(as, p.detail.pager.paneActions(), p.cursor.actions(len(p.rows)))
 }
 

@@ -61,6 +61,7 @@ var keyGroups = []struct {
 }{
 	{"Repair", []key{
 		keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo,
+		keyVersions,
 	}},
 	{"Findings", []key{keyDetails, keyFilter, keyRescan, keyIgnore, keyEdit, keyCopy, keyVariables}},
 	{"Many at once", []key{keySelectAll, keyOpen, keyPlan, keyOpenAll}},

@@ -5,6 +5,7 @@ import (
 
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/repair"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // session is what the app uses of a repair.Session.
@@ -17,6 +18,9 @@ type session interface {
 	History() ([]repair.Repair, error)
 	PreviewUndo(ctx context.Context, id string) (*executor.Preview, error)
 	Undo(context.Context, *executor.Preview) error
+	Versions(ctx context.Context, address string) (*repair.Versions, error)
+	ReadVersion(ctx context.Context, id string) (repair.Version, error)
+	PreviewRestore(ctx context.Context, id string, picked []addrs.Address) (*executor.Preview, error)
 	Assign(name, value string) error
 	Ignore(id, reason string) (*repair.Diagnosis, string, error)
 	Editable(file string) error

@@ -64,7 +64,8 @@ func TestGrafana(t *testing.T) {
 		if s.State().Has("grafana_dashboard.orders") {
 			t.Fatal("adopted the dashboard without its folder")
 		}
-		wantSays(t, s.Fix(adoptAll...).Want(0).Finding(folder), "that ID is in an earlier state")
+		wantSays(t, s.Fix(append(adoptAll, "--use", "import")...).Want(0).Finding(folder),
+			"that ID is in an earlier state")
 		if got, want := s.State().Attr("grafana_folder.assigned", "uid"),
 			state.Attr("grafana_folder.assigned", "uid"); got != want {
 			t.Errorf("adopted folder %s, want %s", got, want)

@@ -127,14 +127,17 @@ resource "postgresql_database" "billing" {
 		if lab.Updating() {
 			record(s, "password", "postgresql_role.billing", "billing", "postgresql_database.billing", "billing")
 		}
-		report := s.Fix(adoptAll...).Want(2, orphan("postgresql_role.billing")).
+		// Only a restore brings the password back, so that error stays when imports are asked for.
+		const lost = "state-lost:default"
+		report := s.Fix(append(adoptAll, "--use", "import")...).Want(2, lost, orphan("postgresql_role.billing")).
 			WantFixed(orphan("postgresql_database.billing"), "import")
 		wantRefused(t, report.Finding(orphan("postgresql_role.billing")),
 			"overwrite the secret in password with a new value from random_password.billing")
 
 		s.Replace("main.tf", "random_password.billing.result",
 			"random_password.billing.result\n  lifecycle { ignore_changes = [password] }")
-		s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_role.billing"), "import")
+		s.Fix(append(adoptAll, "--use", "import")...).Want(2, lost).
+			WantFixed(orphan("postgresql_role.billing"), "import")
 	})
 
 	t.Run("a log turns the rule on for what failed", func(t *testing.T) {

@@ -122,6 +122,9 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 			Advice: "Check this root's backend key and its variables. " +
 				"Do not import: each object would have two owners.",
 		}
+		if r.lost == 0 {
+			f.RestsOn = lists.Map(held, func(c *tfplan.Change) addrs.Address { return c.Address })
+		}
 		if sibling.Workspace != "" {
 			f.Advice = fmt.Sprintf(
 				"If you meant workspace %s, run `%s`. Do not import: each object would have two owners.",

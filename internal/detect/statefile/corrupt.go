@@ -3,16 +3,15 @@ package statefile
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfhistory"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
@@ -20,18 +19,23 @@ import (
 var corruptRule = detect.Rule{
 	ID: "state-corrupt", Title: "Damaged state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Early, BlocksRepairs: true,
-	Doc: "The state is empty or cut short, or does not match its checksum.\n\n" +
+	Doc: "The state is empty or cut short, holds conflict markers, or does not match its checksum.\n\n" +
 		"An empty local state gives no error: Terraform plans to create everything again, and two applies later the " +
 		"backup is gone too. `restore` copies Terraform's `.backup` file over the damaged one, " +
 		"which the journal keeps. The backup lacks the last run's changes.\n\n" +
+		"Where a merge has left conflict markers, `restore` merges the two sides instance by instance. An entry " +
+		"that both changed needs a person. For a remote state that is cut short, the finding prints the commands " +
+		"that put its last whole version back.\n\n" +
 		"For an S3 state whose DynamoDB digest does not match, " +
 		"the finding prints the commands that check the object and correct the digest.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if mismatch := pullErrors(pass).Mentioning(digestMismatch); len(mismatch) > 0 {
-			return []detect.Finding{wrongDigest(pass, mismatch[0])}, nil
+			finding := wrongDigest(pass, mismatch[0])
+			offerLastWhole(ctx, pass, &finding)
+			return []detect.Finding{finding}, nil
 		}
 		if pass.Backend.StateFile == "" {
-			return damagedRemoteState(pass), nil
+			return damagedRemoteState(ctx, pass), nil
 		}
 		return damagedLocalState(ctx, pass), nil
 	},
@@ -44,20 +48,24 @@ var (
 	unreadableState = append([]string{"Unsupported state file format"}, garbledState...)
 )
 
-func damagedRemoteState(pass *detect.Pass) []detect.Finding {
+func damagedRemoteState(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	errs := pullErrors(pass).Mentioning(garbledState...)
 	if len(errs) == 0 {
 		return nil
 	}
-	return []detect.Finding{{
+	finding := detect.Finding{
 		Subject: pass.Workspace, Severity: detect.Error,
 		Summary: fmt.Sprintf("the state on the %s backend is cut short or garbled, so Terraform cannot read it",
 			pass.Backend.Type),
 		Evidence: []string{"it is not a whole JSON document"},
-		Advice: "Keep a copy of it, and restore the last good version with the backend's own tools, " +
-			"such as object versioning. `tfrepair history` lists the backups from earlier repairs.",
 		Explains: detect.ExplainingMentions(unreadableState...),
-	}}
+	}
+	offerLastWhole(ctx, pass, &finding)
+	if finding.Advice == "" {
+		finding.Advice = "Keep a copy of it, and restore the last good version with the backend's own tools, " +
+			"such as object versioning. `tfrepair history` lists the backups from earlier repairs."
+	}
+	return []detect.Finding{finding}
 }
 
 func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding {
@@ -73,7 +81,7 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 		return nil // a running apply empties the file each time it writes
 	}
 	content, err := os.ReadFile(file)
-	if err != nil || isWellFormed(content) {
+	if err != nil || tfstate.IsWhole(content) {
 		return nil
 	}
 	name := relative(pass.Dir, file)
@@ -82,6 +90,9 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 		Summary:  name + " is cut short or garbled, so Terraform cannot read it",
 		Evidence: []string{fmt.Sprintf("it has %s, and is not a whole state", words.Count(len(content), "byte"))},
 		Explains: detect.ExplainingMentions(unreadableState...),
+	}
+	if tfhistory.HasConflictMarkers(content) {
+		return []detect.Finding{mergeConflict(finding, name, content)}
 	}
 	if hasByteOrderMark(content) {
 		// Nothing is lost, so the older backup would be the wrong answer.
@@ -113,13 +124,11 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 		return []detect.Finding{finding}
 	}
 	objects := backup.Managed()
-	whole := fmt.Sprintf("%s.backup is whole, with serial %d and %s",
-		name, backup.Serial, words.Count(len(objects), "object"))
-	finding.Evidence = append(finding.Evidence, whole)
+	finding.Evidence = append(finding.Evidence, describeWhole(name+".backup", backup))
 	finding.Covers = tfstate.Addresses(objects)
 	finding.Fixes = []fix.Fix{{
 		Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup, and keep the damaged file",
-		Steps: []fix.Step{fix.RestoreLocal{From: name + ".backup"}}, Basis: backup.Version(),
+		Steps: []fix.Step{fix.RestoreLocal{File: name, From: name + ".backup"}}, Basis: backup.Version(),
 		Afterwards: backupIsBehind,
 	}}
 	return []detect.Finding{finding}
@@ -136,21 +145,9 @@ func readBackup(pass *detect.Pass) (*tfstate.State, error) {
 	return tfstate.Parse(content)
 }
 
-// isWellFormed also accepts what this engine cannot read but another could: a
-// later format, or OpenTofu's encryption.
-func isWellFormed(content []byte) bool {
-	var header struct {
-		Version   json.RawMessage `json:"version"`
-		Encrypted json.RawMessage `json:"encrypted_data"`
-	}
-	return json.Unmarshal(content, &header) == nil && (header.Version != nil || header.Encrypted != nil)
-}
-
 func hasByteOrderMark(content []byte) bool {
 	return bytes.HasPrefix(content, []byte("\xef\xbb\xbf")) || bytes.HasPrefix(content, []byte("\xff\xfe"))
 }
-
-var lineageField = regexp.MustCompile(`"lineage":\s*"([^"]+)"`)
 
 // fitsDamaged checks a backup against what is left of the state, whose lineage
 // comes near the top and so usually survives.
@@ -158,8 +155,8 @@ func fitsDamaged(backup *tfstate.State, damaged []byte) error {
 	if len(backup.Objects) == 0 {
 		return errors.New("it holds no objects")
 	}
-	if match := lineageField.FindSubmatch(damaged); match != nil && string(match[1]) != backup.Lineage {
-		return fmt.Errorf("its lineage is %s, not %s", backup.Lineage, match[1])
+	if lineage := tfstate.HeadOf(damaged).Lineage; lineage != "" && lineage != backup.Lineage {
+		return fmt.Errorf("its lineage is %s, not %s", backup.Lineage, lineage)
 	}
 	return nil
 }

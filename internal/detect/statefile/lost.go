@@ -2,62 +2,55 @@ package statefile
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"path/filepath"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/tfstate"
-	"tfrepair/internal/words"
 )
 
 var lostRule = detect.Rule{
 	ID: "state-lost", Title: "Lost state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
-	Stage: detect.Early, BlocksRepairs: true,
-	Doc: "An earlier version of the state holds objects that the plan would make again.\n\n" +
-		"It is found where a local state has been deleted, and Terraform's `.backup` file is still beside it. " +
-		"`restore` copies the backup back. The backup lacks the last run's changes. " +
-		"To start from nothing on purpose, move the backup away. With `--adopt`, which takes the IDs from the backup " +
-		"and imports each object, the finding is only a note.",
+	Stage: detect.Retrospective, BlocksRepairs: true, ProviderConfirms: true,
+	Doc: "An earlier version of the state holds objects that the plan would make again, or newer values than the " +
+		"current one.\n\n" +
+		"That follows a `state rm`, a forced push of an old state, a deleted state, or two applies with no lock. " +
+		"The rule reads the backend's own history, and only if the plan has a create that is no rename and no drift, " +
+		"or there is a sign that the serial fell. A deliberate destroy, a `removed` block and an object that another " +
+		"root or workspace now holds are no error. If each lost object has an error of its own, such as " +
+		"`vault-mount-orphaned`, this finding is only a note.\n\n" +
+		"`restore` copies back only the entries that are missing or were rolled back, so generated passwords and " +
+		"keys survive. `--from` names another version, and `tfrepair versions` lists them. With `--adopt` the " +
+		"restore comes before any import, unless `--use` or `--only` asks for something else.",
 	Run: lost,
 }
 
-func lost(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	file := pass.Backend.StateFile
-	if file == "" || pass.StateErr != nil || disk.Exists(file) {
+func lost(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+	if pass.StateErr != nil || pass.Destroying {
 		return nil, nil
 	}
-	name := relative(pass.Dir, file)
-	backup, err := readBackup(pass)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		what := "whether " + name + ".backup holds what the missing " + name + " did"
-		return []detect.Finding{detect.NotChecked("state-backup", what, errors.New(plainly(err)))}, nil
-	}
-	if len(backup.Managed()) == 0 {
+	s := &search{Pass: pass, creates: unexplainedCreates(pass)}
+	s.suspect = showsLoss(pass, s.creates)
+	mayLack := len(s.creates) > 0 || s.suspect
+	if !mayLack && pass.Past.From == "" && !mayBeRolledBack(pass) {
 		return nil, nil
 	}
-	count := words.Count(len(backup.Managed()), "object")
-	finding := detect.Finding{
-		Subject: pass.Workspace, Covers: tfstate.Addresses(backup.Managed()),
-		Summary: name + " is gone, so the next apply would create everything again",
-		Evidence: append([]string{fmt.Sprintf("%s.backup is whole, with serial %d and %s", name, backup.Serial, count)},
-			onlyIn("backup", backup.Managed())...),
-		Sides:  detect.Sides{State: "no file", Live: name + ".backup: " + count},
-		Advice: "If you deleted it to start from nothing, move the backup away too.",
-		Fixes: []fix.Fix{{
-			Kind: fix.KindRestore, Risk: fix.Review, Title: "Restore the backup",
-			Steps: []fix.Step{fix.RestoreLocal{From: name + ".backup", Missing: true}}, Basis: backup.Version(),
-			Afterwards: backupIsBehind,
-		}},
+	if pass.Backend.StateFile != "" && len(damagedLocalState(ctx, pass)) > 0 {
+		return nil, nil
 	}
-	if pass.Adopt {
-		finding.Severity, finding.Covers, finding.Fixes = detect.Info, nil, nil
-		finding.Advice = "No import brings back a generated password or key. " +
-			"To restore the backup, run without --adopt."
+	s.unsaved, _ = tfstate.ReadFile(filepath.Join(pass.Dir, erroredState)) // state-unsaved tells of an error
+	err := s.run(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil && pass.Past.From != "":
+		return []detect.Finding{unusableVersion(pass, err)}, nil
 	}
-	return []detect.Finding{finding}, nil
+	if finding, ok := s.finding(); ok {
+		return []detect.Finding{finding}, nil
+	}
+	if !mayLack {
+		return nil, nil
+	}
+	return s.blindSpot(ctx, err), nil
 }

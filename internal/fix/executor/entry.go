@@ -125,7 +125,14 @@ func (r *round) keepEngineBackup(entry *journal.Entry) error {
 	if err != nil {
 		return nil // most backends keep none
 	}
-	return r.Own.Journal.Keep(entry, journal.EngineBackup, earlier)
+	if err := r.Own.Journal.Keep(entry, journal.EngineBackup, earlier); err != nil {
+		return err
+	}
+	// Its time gives its place among the state's versions.
+	if info, err := os.Stat(r.Own.Snapshot.Backend.StateFile + ".backup"); err == nil {
+		_ = os.Chtimes(r.Own.Journal.Path(entry, journal.EngineBackup), time.Time{}, info.ModTime())
+	}
+	return nil
 }
 
 // backup returns what to save of the state, or nil if there is nothing that may be.

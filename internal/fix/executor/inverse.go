@@ -38,10 +38,11 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 	}
 	root, inverse := fix.Root(step.Root), step.Inverse
 	switch addresses := inverse.Addresses; {
-	case inverse.Action == journal.Forget, inverse.Action == journal.Reinstate && backup == "": // there was no state
+	case inverse.Action == journal.Forget,
+		inverse.Action == journal.Reinstate && backup == "" && len(inverse.Outputs) == 0: // there was no state
 		return fix.Forget{Root: root, Addresses: addresses}
 	case inverse.Action == journal.Reinstate:
-		return fix.Reinstate{Root: root, Addresses: addresses, Backup: kept(backup)}
+		return fix.Reinstate{Root: root, Addresses: addresses, Outputs: inverse.Outputs, Backup: kept(backup)}
 	case inverse.Action == journal.Taint && len(addresses) == 1:
 		return fix.Taint{Root: root, Address: addresses[0]}
 	case inverse.Action == journal.Move && len(addresses) == 2:

@@ -68,6 +68,8 @@ func operationOf(step fix.Step) operation {
 		return pushState{s}
 	case fix.Reinstate:
 		return reinstate{s}
+	case fix.Restore:
+		return restore{s}
 	case fix.RestoreLocal:
 		return restoreLocal{s}
 	case fix.Apply:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
@@ -53,17 +52,20 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 
 type restoreLocal struct{ fix.RestoreLocal }
 
-func (restoreLocal) effect() effect {
-	return effect{
-		state: true, irreversible: "a missing or damaged state is not put back; the journal keeps a damaged one",
-	}
+func (s restoreLocal) effect() effect {
+	effect := onFile(s.File)
+	effect.state = true
+	return effect
 }
 
 func (s restoreLocal) preview(_ context.Context, k *task) error {
 	if k.target.Snapshot.Backend.StateFile == "" || len(k.target.state.Raw) > 0 {
-		return ErrWouldLose.About(s.From, "only a local state that is missing or cannot be read is replaced by a copy")
+		return ErrWouldLose.About(s.File, "only a local state that is missing or cannot be read is replaced by a copy")
 	}
-	restored, err := k.target.readState(s.From)
+	if _, err := k.target.files.read(s.File); err != nil {
+		return err
+	}
+	restored, err := s.source(k.target)
 	if err == nil {
 		k.restores(restored)
 		k.state = restored
@@ -72,12 +74,18 @@ func (s restoreLocal) preview(_ context.Context, k *task) error {
 }
 
 func (s restoreLocal) run(_ context.Context, k *task) error {
-	restored, err := k.target.readState(s.From)
+	restored, err := s.source(k.target)
 	if err != nil {
 		return err
 	}
-	// In place: a write that is cut short leaves it no more damaged than it was.
-	return os.WriteFile(k.target.Snapshot.Backend.StateFile, restored.Raw, 0o600)
+	return k.target.files.write(s.File, restored.Raw)
+}
+
+func (s restoreLocal) source(t *target) (*tfstate.State, error) {
+	if s.Merged != nil {
+		return s.Merged, nil
+	}
+	return t.readState(s.From)
 }
 
 func (t *target) readState(file string) (*tfstate.State, error) {
@@ -117,26 +125,4 @@ func (k *task) restores(restored *tfstate.State) {
 	for _, object := range restored.Objects {
 		k.job.grounds = append(k.job.grounds, object.Digest())
 	}
-}
-
-type reinstate struct{ fix.Reinstate }
-
-func (s reinstate) effect() effect { return onEntries(s.Addresses...) }
-
-func (s reinstate) preview(_ context.Context, k *task) error {
-	for _, addr := range s.Addresses {
-		k.job.does(addr, "restore from the backup")
-	}
-	return nil
-}
-
-func (s reinstate) edit(t *target, state *tfstate.Editor) error {
-	if t.backups[s.Backup] == nil {
-		backup, err := tfstate.ReadFile(s.Backup)
-		if err != nil {
-			return err
-		}
-		t.backups[s.Backup] = backup
-	}
-	return state.Copy(t.backups[s.Backup], s.Addresses...)
 }

@@ -123,6 +123,9 @@ type Inverse struct {
 	Action    InverseAction   `json:"action"`
 	Addresses []addrs.Address `json:"addresses,omitempty"`
 
+	// For Reinstate. An earlier release leaves them as they are.
+	Outputs []string `json:"outputs,omitempty"`
+
 	// For RevertFile. Saved is "" if the file did not exist.
 	File  string `json:"file,omitempty"`
 	Saved string `json:"saved,omitempty"`

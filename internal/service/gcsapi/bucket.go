@@ -81,7 +81,7 @@ func (b *Bucket) Live(ctx context.Context, name string) (*Object, error) {
 		return object, err
 	}
 	// The status is the same for a missing bucket, which only a listing tells apart.
-	listed, err := b.list(ctx, name, url.Values{})
+	listed, err := b.list(ctx, name, url.Values{}, 0)
 	if len(listed) == 0 {
 		return nil, err
 	}
@@ -99,14 +99,15 @@ func (b *Bucket) Read(ctx context.Context, name, generation string, keyed bool) 
 	return answer.Body, err
 }
 
-// Generations lists all that can be read, newest first.
-func (b *Bucket) Generations(ctx context.Context, name string) ([]Object, error) {
-	return b.list(ctx, name, url.Values{"versions": {"true"}})
+// Generations lists all that can be read, newest first. It fails if they fill more than
+// maxPages, unless that is 0.
+func (b *Bucket) Generations(ctx context.Context, name string, maxPages int) ([]Object, error) {
+	return b.list(ctx, name, url.Values{"versions": {"true"}}, maxPages)
 }
 
 // SoftDeleted lists the generations that must be restored before they can be read, newest first.
 func (b *Bucket) SoftDeleted(ctx context.Context, name string) ([]Object, error) {
-	objects, err := b.list(ctx, name, url.Values{"softDeleted": {"true"}})
+	objects, err := b.list(ctx, name, url.Values{"softDeleted": {"true"}}, 0)
 	if httpapi.HasStatus(err, http.StatusBadRequest) {
 		return nil, nil // the bucket has no policy for soft deletion
 	}
@@ -122,14 +123,14 @@ func (b *Bucket) Versioned(ctx context.Context) (bool, error) {
 
 // Names lists the live objects that have a prefix, and no slash after it.
 func (b *Bucket) Names(ctx context.Context, prefix string) ([]string, error) {
-	objects, err := b.pages(ctx, url.Values{"prefix": {prefix}, "delimiter": {"/"}})
+	objects, err := b.pages(ctx, url.Values{"prefix": {prefix}, "delimiter": {"/"}}, 0)
 	return lists.Map(objects, func(o Object) string { return o.Name }), err
 }
 
 // list returns the generations of one object, newest first.
-func (b *Bucket) list(ctx context.Context, name string, query url.Values) ([]Object, error) {
+func (b *Bucket) list(ctx context.Context, name string, query url.Values, maxPages int) ([]Object, error) {
 	query.Set("prefix", name)
-	objects, err := b.pages(ctx, query)
+	objects, err := b.pages(ctx, query, maxPages)
 	objects = slices.DeleteFunc(objects, func(o Object) bool { return o.Name != name })
 	slices.SortFunc(objects, func(a, b Object) int {
 		return cmp.Or(b.TimeCreated.Compare(a.TimeCreated), cmp.Compare(b.Generation, a.Generation))
@@ -138,9 +139,9 @@ func (b *Bucket) list(ctx context.Context, name string, query url.Values) ([]Obj
 }
 
 // pages reads all of a listing, since the service gives the oldest generation first.
-func (b *Bucket) pages(ctx context.Context, query url.Values) ([]Object, error) {
+func (b *Bucket) pages(ctx context.Context, query url.Values, maxPages int) ([]Object, error) {
 	var objects []Object
-	for {
+	for pages := 1; ; pages++ {
 		page, err := httpapi.JSON[struct {
 			Items         []Object
 			NextPageToken string
@@ -154,6 +155,9 @@ func (b *Bucket) pages(ctx context.Context, query url.Values) ([]Object, error) 
 			return objects, nil
 		case query.Get("pageToken"):
 			return nil, errors.New("the server gave the same page of the listing twice")
+		}
+		if pages == maxPages {
+			return nil, errors.New("the object has too many generations to list")
 		}
 		query.Set("pageToken", page.NextPageToken)
 	}

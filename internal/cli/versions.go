@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/report"
+	"tfrepair/internal/terraform/addrs"
+)
+
+func (p *program) versionsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "versions [ADDRESS]",
+		Short: "List the state's stored versions, and what each changed",
+		Long: `Versions lists what the backend keeps of the state, newest first: when each
+version was written, by whom and in which operation, and which entries came and
+went. With an address it lists the versions that changed that resource or module.
+It changes nothing, and masks secrets.`,
+		Example: `  tfrepair versions
+  tfrepair versions random_password.db
+  tfrepair --fix --allow review --from VERSION`,
+		Args:              atMost(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return p.versions(cmd.Context(), args) },
+	}
+	p.addTerraformFlags(cmd)
+	p.addFormatFlag(cmd, report.Text, report.JSON)
+	return cmd
+}
+
+func (p *program) versions(ctx context.Context, args []string) error {
+	address := strings.Join(args, "")
+	if len(args) > 0 {
+		// A module's address is one that a resource could follow.
+		if parsed, err := addrs.ParseAddress(address + ".t.n"); err == nil {
+			address = strings.TrimSuffix(parsed.String(), ".t.n")
+		} else if parsed, err := addrs.ParseAddress(address); err == nil {
+			address = parsed.String()
+		} else {
+			return errors.New("the argument is not the address of a resource or a module")
+		}
+	}
+	return p.inRoot(ctx, func(t *target, session *repair.Session) error {
+		found, err := session.Versions(ctx, address)
+		if err != nil {
+			return err
+		}
+		versions := report.Versions{
+			Dir: shown(t.Dir), Workspace: session.Describe().Workspace, Address: address,
+			Stored: found.Stored, Read: found.Read, Notes: found.Notes, Versions: lists.Map(found.List, presentVersion),
+		}
+		p.progress.rest()
+		return written(versions.Write(p.stdout, p.format, p.style()))
+	})
+}
+
+func presentVersion(v repair.Version) report.StateVersion {
+	return report.StateVersion{
+		ID: v.ID, Time: v.Written, Size: v.Size, Current: v.Current, Deletion: v.Deletion, Read: v.WasRead,
+		Serial: v.Serial, Lineage: v.Lineage, Who: v.Who, Operation: v.Operation, Error: v.Problem,
+		Changes: presentChanges(lists.Map(v.Changes, func(c repair.EntryChange) executor.Change {
+			return executor.Change{Subject: c.Address.String(), Action: string(c.Action), Attributes: c.Attributes}
+		})),
+	}
+}

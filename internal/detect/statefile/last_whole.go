@@ -1,0 +1,40 @@
+package statefile
+
+import (
+	"context"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfhistory"
+)
+
+// offerLastWhole adds the commands that put the last whole version back, for a remote state that
+// the engine cannot read. It then refuses every push, even a forced one, so only the bucket can be written.
+func offerLastWhole(ctx context.Context, pass *detect.Pass, finding *detect.Finding) {
+	source := pass.History()
+	timeline, err := tfhistory.Open(ctx, source, tfhistory.PageSize)
+	if err != nil {
+		finding.Evidence = append(finding.Evidence, "its earlier versions cannot be listed: "+err.Error())
+		return
+	}
+	at, state, err := timeline.LastWhole(ctx)
+	if err != nil {
+		finding.Evidence = append(finding.Evidence, "its last whole version is not known: "+err.Error())
+		return
+	}
+	if at == 0 {
+		return // it is whole, and only a person can tell whether it is the right one
+	}
+	id := timeline.Versions[at].ID
+	finding.Evidence = append(finding.Evidence, describeWhole("version "+id, state))
+	var commands []string
+	for _, command := range source.Store.PutBack(id) {
+		commands = append(commands, fix.Shell(command...))
+	}
+	if len(commands) > 0 {
+		finding.Advice = strings.TrimSpace("Terraform refuses to push over this state, so put the last whole " +
+			"version back in the bucket:\n  " + strings.Join(commands, "\n  ") + "\nThen run tfrepair again.\n" +
+			finding.Advice)
+	}
+}

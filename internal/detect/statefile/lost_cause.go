@@ -1,0 +1,105 @@
+package statefile
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/backend"
+	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A cause says why entries left the state.
+type cause uint8
+
+const (
+	unknownCause cause = iota
+	applied            // a destroy or a removed block
+	removed            // state rm, or an edit that left dependents behind
+	outlived           // there is no record, but the objects still exist
+	pushed
+	raced
+	deleted
+	undone // tfrepair's undo of a restore
+)
+
+// A loss is one write that took entries out of the state, or put older ones back.
+type loss struct {
+	tfhistory.Transition
+	cause  cause
+	writer *backend.Lock // or nil
+	// parent is what both versions were made from, if the newer was not made from the older.
+	parent *tfstate.State
+}
+
+func (s *search) lossAt(ctx context.Context, transition tfhistory.Transition) *loss {
+	if i := slices.IndexFunc(s.losses, func(l *loss) bool { return l.Older == transition.Older }); i >= 0 {
+		return s.losses[i]
+	}
+	l := &loss{Transition: transition, writer: s.timeline.Writer(ctx, transition.Newer)}
+	if l.Rewinds() {
+		l.cause, l.parent = s.causeOfRewind(ctx, l)
+	} else {
+		l.cause = s.causeOfRemoval(l)
+	}
+	s.losses = append(s.losses, l)
+	return l
+}
+
+// causeOfRewind tells a push from a race. A pushed state repeats the version that it was pulled from.
+func (s *search) causeOfRewind(ctx context.Context, l *loss) (cause, *tfstate.State) {
+	// No two runs race on a local state, and its backups have gaps.
+	if s.Backend.StateFile != "" || l.operation() == tfhistory.StatePush {
+		return pushed, l.After
+	}
+	if parent := s.timeline.Parent(ctx, l.Transition); parent != nil && !parent.SameEntries(l.After) {
+		return raced, parent
+	}
+	return pushed, l.After
+}
+
+// timedBackup matches the copy that only the state commands leave.
+var timedBackup = regexp.MustCompile(`\.\d+\.backup$`)
+
+// isRunsBackup reports whether a version is the copy that the last apply or push left of a local state.
+func isRunsBackup(id string) bool {
+	return strings.HasSuffix(id, ".backup") && !timedBackup.MatchString(id)
+}
+
+func (s *search) causeOfRemoval(l *loss) cause {
+	if l.Restarts() {
+		return deleted
+	}
+	switch l.operation() {
+	case tfhistory.Apply, tfhistory.Refresh:
+		return applied
+	case tfhistory.StateRm:
+		return removed
+	case tfhistory.StatePush:
+		return pushed
+	}
+	switch kept := s.versionOf(l); {
+	case timedBackup.MatchString(kept) && l.After.Serial == l.Before.Serial+1, leftDependents(l.Transition):
+		return removed
+	case isRunsBackup(kept):
+		return applied
+	}
+	return unknownCause
+}
+
+func (l *loss) operation() string {
+	if l.writer == nil {
+		return ""
+	}
+	return l.writer.Operation
+}
+
+// leftDependents reports whether a write only took entries out, and left others that
+// depend on them. An apply does so only where a count falls to zero, so keys do not count.
+func leftDependents(t tfhistory.Transition) bool {
+	changes, dangling := tfhistory.Compare(t.Before, t.After), danglingBlocks(t.After)
+	return !slices.ContainsFunc(changes, func(c tfhistory.Change) bool { return c.After != nil }) &&
+		slices.ContainsFunc(changes, func(c tfhistory.Change) bool { return dangling[c.Address.String()] })
+}

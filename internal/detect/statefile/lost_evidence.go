@@ -1,0 +1,107 @@
+package statefile
+
+import (
+	"cmp"
+	"fmt"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/words"
+)
+
+func (s *search) evidence(entries []*entry) []string {
+	var lines []string
+	for _, group := range lists.GroupBy(entries, lossOf) {
+		l := group[0].loss
+		lines = append(lines, s.story(l), fmt.Sprintf("version %s, with serial %d, is from before that",
+			s.versionOf(l), l.Before.Serial))
+		// What needs a person comes apart, so that a long list does not hide it.
+		isDoubled := func(e *entry) bool { return e.fate == remade || e.fate == disputed }
+		lines = append(lines, detect.Listed(lists.Where(group, isDoubled), s.describe)...)
+		lines = append(lines,
+			detect.Listed(lists.Where(group, func(e *entry) bool { return !isDoubled(e) }), s.describe)...)
+	}
+	lines = append(lines, detect.Listed(s.unread, func(rival string) string {
+		return "they may belong to a state that could not be read: " + rival
+	})...)
+	return append(lines, s.reach())
+}
+
+// reach says how far the search went.
+func (s *search) reach() string {
+	count, oldest := s.timeline.Reach()
+	text := fmt.Sprintf("the search read %d of the %s that it listed", count,
+		words.Count(len(s.timeline.Versions), "version"))
+	if !oldest.Written.IsZero() {
+		text += ", back to " + tfhistory.Moment(oldest.Written)
+	}
+	if err := s.timeline.Failure(); err != nil {
+		text += ", and could not read one: " + plainly(err)
+	}
+	return text
+}
+
+// story says who did what and when, as far as that is known.
+func (s *search) story(l *loss) string {
+	text := map[cause]string{
+		unknownCause: "a write of which there is no record took entries out",
+		applied:      "an apply took entries out",
+		removed:      "`state rm` or an edit took entries out",
+		outlived:     "a write took entries out and left their objects",
+		pushed: fmt.Sprintf("another state was pushed, and serial %d followed %d",
+			l.After.Serial, l.Before.Serial),
+		raced:   fmt.Sprintf("two runs wrote at once, and serial %d overwrote the other's", l.After.Serial),
+		deleted: "the state was deleted, emptied or replaced by another",
+		undone:  "`tfrepair undo` reversed a restore",
+	}[l.cause]
+	when := s.timeline.Versions[l.Newer].Written
+	if s.Backend.StateFile != "" && l.cause != deleted {
+		when = s.timeline.Versions[l.Older].Written // a backup is made by the write that follows it
+	}
+	if !when.IsZero() {
+		text += " at " + tfhistory.Moment(when)
+	}
+	if l.writer != nil && l.writer.Who != "" {
+		text += fmt.Sprintf("; it was %s by %s", cmp.Or(tfhistory.Operation(l.operation()), "a write"), l.writer.Who)
+	}
+	return text
+}
+
+func (s *search) describe(e *entry) string {
+	name := e.Address.String()
+	switch {
+	case e.leftOut != "":
+		return name + " is left out: " + e.leftOut
+	case e.fate == missing && detect.IsLogical(e.Address.Type):
+		return "only that version has " + name + ", which exists nowhere but in a state"
+	case e.fate == missing:
+		return "only that version has " + describeObject(e.Object)
+	}
+	differences := tfhistory.Change{Before: e.Object, After: s.State.Object(e.Address)}.Diff()
+	both := " (" + words.Few(words.Of(differences), 3) + ")"
+	switch {
+	case e.fate == rolledBack:
+		return name + " was rolled back" + both
+	case e.fate == disputed:
+		return "both sides changed " + name + both + ", and the present one is kept"
+	case !s.mayRestore(e):
+		return name + " was made again since" + both + "; the new one is kept, and the earlier may still exist"
+	}
+	outcome := "so the new one stays"
+	if s.restores(e) {
+		outcome = "so the earlier comes back"
+	} else if len(e.oldHolders)+len(e.newHolders) == 0 {
+		outcome += ", unless you give --from"
+	}
+	return fmt.Sprintf("%s was made again since%s; the earlier secret is %s and the new one is %s, %s",
+		name, both, heldBy(e.oldHolders), heldBy(e.newHolders), outcome)
+}
+
+func heldBy(holders []addrs.Address) string {
+	if len(holders) == 0 {
+		return "in no object that can be read"
+	}
+	return "in " + words.Few(words.Of(holders), 3)
+}

@@ -1,0 +1,112 @@
+package statefile
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// finding tells what the search found, as an error or as a note.
+func (s *search) finding() (detect.Finding, bool) {
+	certain := lists.Where(s.entries, s.isCertain)
+	harmful := lists.Where(certain, s.matters)
+	wantsHistory := s.Adopt || s.Past.From != "" || s.Past.Use == fix.KindRestore
+	unreported := func(e *entry) bool { return e.fate != missing || !s.Reported(e.Address) }
+	if len(harmful) > 0 && wantsHistory || slices.ContainsFunc(harmful, unreported) {
+		return s.lossFinding(certain), true
+	}
+
+	// The notes have a subject of their own, so that one may remain after a restore.
+	note := detect.Finding{Subject: s.Workspace + "/history", Severity: detect.Info}
+	handedOver := lists.Where(certain, func(e *entry) bool {
+		return e.owner != nil && e.owner.Root != "" && !s.Covered(e.Address)
+	})
+	doubtful := lists.Where(s.entries, func(e *entry) bool {
+		return e.loss.cause == unknownCause && e.fate == missing && e.leftOut == "" && !s.Reported(e.Address)
+	})
+	switch {
+	case len(harmful) > 0:
+		note.Title, note.Evidence = "In an earlier version", s.evidence(harmful)
+		note.Summary = "an earlier version of the state holds " + fewOf(harmful)
+		note.Advice = "To copy the entries back in place of an import, run:\n  " +
+			fix.Shell("tfrepair", "--fix", "--allow", "review", "--use", string(fix.KindRestore))
+	case len(handedOver) > 0:
+		note.Title, note.Evidence = "Handed over", s.evidence(handedOver)
+		note.Summary = "the plan creates " + fewOf(handedOver) + ", which this state gave up to another"
+		note.Advice = handedOver[0].owner.WorkspaceAdvice() +
+			"If the hand-over was meant, remove the blocks from this configuration."
+	case s.Past.From != "":
+		note.Title, note.Evidence = "Nothing to restore", s.evidence(s.entries)
+		note.Summary = "version " + s.Past.From + " holds nothing that the state now lacks and the plan needs"
+	case len(doubtful) > 0:
+		note.Title, note.Evidence = "In an earlier version", s.evidence(doubtful)
+		note.Summary = "an earlier version holds " + fewOf(doubtful) + ", and nothing shows whether a destroy was meant"
+		note.Advice = "If it was not, run:\n  " +
+			fix.Shell("tfrepair", "--fix", "--allow", "review", "--from", s.versionOf(doubtful[0].loss))
+	default:
+		return note, false
+	}
+	return note, true
+}
+
+// isCertain reports whether something shows that the loss of an entry was not meant.
+func (s *search) isCertain(e *entry) bool {
+	return s.Past.From != "" || e.loss.cause != unknownCause && e.loss.cause != applied
+}
+
+// matters reports whether an entry alone is reason for an error. A refresh puts
+// right most values that were rolled back, but no ID and no secret.
+func (s *search) matters(e *entry) bool {
+	switch {
+	case e.leftOut != "":
+		return false
+	case e.fate == missing:
+		return true
+	case e.fate == remade:
+		return s.restores(e)
+	}
+	return isAnother(e.Object, s.State.Object(e.Address)) || len(s.lostSecrets(e)) > 0
+}
+
+func (s *search) lossFinding(entries []*entry) detect.Finding {
+	restored := lists.Where(entries, s.restores)
+	absent := lists.Where(restored, func(e *entry) bool { return e.fate == missing })
+	sideOf := func(state *tfstate.State) string {
+		return fmt.Sprintf("serial %d, %s", state.Serial, words.Count(len(state.Managed()), "object"))
+	}
+	f := detect.Finding{
+		Rule: "state-lost", Subject: s.Workspace, Severity: detect.Error, Evidence: s.evidence(entries),
+		Summary: "the state has lost " + fewOf(absent) + ", which the next apply would create again",
+		Advice: "Do not apply. If the entries were removed on purpose, ignore this finding. " +
+			"If another root has taken them, run with --recursive from above both, or remove their blocks here.",
+		Sides: detect.Sides{State: sideOf(s.State), Live: "earlier version: " + sideOf(entries[0].loss.Before)},
+	}
+	if len(absent) == 0 {
+		f.Summary = "the state has lost the values of " + fewOf(lists.Where(entries, s.matters)) +
+			", which an earlier version holds"
+		f.Advice = "Do not apply. If the state was put back on purpose, ignore this finding."
+	}
+	if conflicts := lists.Where(entries,
+		func(e *entry) bool { return e.fate == disputed && s.matters(e) }); len(conflicts) > 0 {
+		f.Advice += " Only a person can choose between the two forms of " + fewOf(conflicts) +
+			": compare them with `tfrepair versions ADDRESS`, and pick one in the app's list of versions."
+	}
+	if len(restored) == 0 {
+		f.Subject += "/conflict" // it may be what a restore leaves
+	} else {
+		f.Fixes = s.fixes(entries)
+	}
+	asksForOther := s.Past.Use != "" && s.Past.Use != fix.KindRestore
+	f.StandsAside = asksForOther || s.Past.Hides != nil && s.Past.Hides(f)
+	if !f.StandsAside {
+		f.Covers = addressesOf(restored)
+	}
+	return f
+}
+
+func fewOf(entries []*entry) string { return words.Few(words.Of(addressesOf(entries)), 3) }

@@ -1,0 +1,71 @@
+package statefile
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// serverIDs are the attributes that a server gives anew to an object that is made again under its name.
+var serverIDs = []string{"accessor", "uid", "uuid", "unique_id"}
+
+// identityOf tells one object from another of its type, even at the same path or
+// name. Where the ID says nothing, the secrets do. It is "" if nothing does.
+func identityOf(object attr.Value) string {
+	ids := detect.ObjectIDs(object)
+	if len(ids) == 0 || ids[0] == "none" {
+		ids = slices.Sorted(slices.Values(object.Secrets()))
+	}
+	for _, name := range serverIDs {
+		if id := object.Get(name).Text(); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return strings.Join(ids, "\n")
+}
+
+func isAnother(a, b *tfstate.Object) bool {
+	return identityOf(a.Attributes()) != identityOf(b.Attributes())
+}
+
+func ownerKeys(addr addrs.Address, object attr.Value) []string {
+	if identity := identityOf(object); identity != "" {
+		return []string{addr.Type + "\n" + identity}
+	}
+	return nil
+}
+
+func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {
+	return detect.IndexRivals(ctx, pass, func(o detect.Owner) []string { return ownerKeys(o.Address, o.Attributes()) })
+}
+
+// newOwner finds who else holds the object of an entry in an earlier version. Two entries
+// of that version may have had one ID all along, as two bindings to one role do.
+func newOwner(owners detect.Owners[string], version *tfstate.State, object *tfstate.Object) (detect.Owner, bool) {
+	return owners.Find(func(o detect.Owner) bool {
+		twin := version.Object(o.Address)
+		return o.Root != "" || o.Address != object.Address && (twin == nil || isAnother(twin, object))
+	}, ownerKeys(object.Address, object.Attributes())...)
+}
+
+// leaveToOwners tells a hand-over, or a move within this state, from a loss.
+func (s *search) leaveToOwners(ctx context.Context) {
+	if len(s.entries) == 0 {
+		return
+	}
+	owners := indexOwners(ctx, s.Pass)
+	for _, e := range s.entries {
+		if held := s.State.Object(e.Address); held != nil && !isAnother(held, e.Object) {
+			continue // its restore gives the object no further owner
+		}
+		if owner, ok := newOwner(owners, e.loss.Before, e.Object); ok {
+			e.owner, e.leftOut = &owner, owner.String()+" now holds its object"
+		}
+	}
+	s.unread = s.Rivals(ctx).Unread
+}

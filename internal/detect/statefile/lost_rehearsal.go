@@ -1,0 +1,89 @@
+package statefile
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// rehearse plans with the entries copied back, which shows whether their objects still
+// exist. It cannot show that of a password or a key, whose refresh asks nobody.
+func (s *search) rehearse(ctx context.Context) {
+	tried := lists.Where(s.entries, func(e *entry) bool { return e.leftOut == "" && e.fate != disputed })
+	plan := &tfplan.Plan{Missing: true}
+	if slices.ContainsFunc(tried, func(e *entry) bool {
+		return e.fate == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
+	}) {
+		progress.Say(ctx, progress.Phase, "Trying the entries of an earlier version")
+		// Without this plan nothing speaks for or against an entry, and the fix is still proved.
+		if made, err := s.planWith(ctx, tried); err == nil {
+			plan = made
+		}
+	}
+	for _, entries := range lists.GroupBy(tried, lossOf) {
+		s.judge(entries, plan)
+	}
+	s.findHolders(plan)
+}
+
+func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, error) {
+	editor, err := s.State.Edit()
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		if err := editor.Copy(e.loss.Before, e.Address); err != nil {
+			return nil, err
+		}
+	}
+	state, err := editor.State()
+	if err != nil {
+		return nil, err
+	}
+	return s.Speculate(ctx, terraform.PlanRequest{Overlay: terraform.Overlay{State: state}})
+}
+
+// judge leaves out those entries of one loss that the rehearsal speaks against.
+func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
+	var alive, gone bool
+	for _, e := range entries {
+		change, now := plan.Change(e.Address), s.Plan.Change(e.Address)
+		switch {
+		case change == nil:
+		case change.Action == tfplan.Create:
+			e.leftOut, gone = "its object no longer exists", true
+		case change.Action == tfplan.Delete || change.Action == tfplan.Forget:
+			e.leftOut = "it is no longer declared"
+		case isReplacedOutside(plan.Drifted(e.Address)):
+			e.leftOut, gone = "another object has taken its place", true
+		case e.fate == rolledBack && change.Action.Destroys() && now != nil && now.Action.Idle():
+			e.leftOut = "the configuration has gone back too"
+		case !detect.IsLogical(e.Address.Type):
+			alive = true
+		}
+	}
+	switch l := entries[0].loss; {
+	case s.Past.From != "":
+	case gone && !alive && (l.cause == unknownCause || l.cause == deleted):
+		l.cause = applied // what lives only in the state went with the rest
+	case alive && !gone && l.cause == unknownCause:
+		l.cause = outlived
+	}
+}
+
+// isReplacedOutside reports whether a refresh found an object with other IDs at the entry's path or name.
+func isReplacedOutside(drift *tfplan.Change) bool {
+	if drift == nil || drift.Action != tfplan.Update {
+		return false
+	}
+	differs := func(name string) bool {
+		before, after := drift.Before().Get(name).Text(), drift.After().Get(name).Text()
+		return before != "" && after != "" && before != after
+	}
+	return differs("arn") || slices.ContainsFunc(serverIDs, differs)
+}

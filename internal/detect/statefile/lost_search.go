@@ -1,0 +1,178 @@
+package statefile
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A search looks for what the state has lost.
+type search struct {
+	*detect.Pass
+	creates  []addrs.Address
+	suspect  bool           // the state itself shows a loss
+	unsaved  *tfstate.State // errored.tfstate, or nil
+	timeline *tfhistory.Timeline
+
+	losses  []*loss  // newest first
+	entries []*entry // those that an earlier version may put right
+	unread  []string // the rivals whose states could not be read
+}
+
+// A fate says what became of an entry.
+type fate uint8
+
+const (
+	missing    fate = iota
+	rolledBack      // the state has an older form of it
+	remade          // an apply has since made another in its place
+	disputed        // both sides of a race changed it
+)
+
+// An entry is an object of the version before a loss.
+type entry struct {
+	*tfstate.Object
+	loss *loss
+	fate fate
+	// leftOut says why it is not restored.
+	leftOut string
+	// owner is set if that is because another now holds it.
+	owner *detect.Owner
+	// oldHolders and newHolders are the objects that hold the two secrets of a remade entry.
+	oldHolders, newHolders []addrs.Address
+}
+
+func (s *search) run(ctx context.Context) (err error) {
+	limit := tfhistory.PageSize
+	if s.Past.From != "" {
+		limit = 0
+	}
+	s.timeline, err = tfhistory.Open(ctx, s.History(), limit)
+	if err != nil {
+		return err
+	}
+	if s.Past.From == "" {
+		s.timeline.Survey(ctx, s.suspect)
+		s.findLosses(ctx)
+	} else if err := s.takeNamedVersion(ctx); err != nil {
+		return err
+	}
+	s.leaveToOwners(ctx)
+	s.rehearse(ctx)
+	return nil
+}
+
+// wanted lists the addresses that the state lacks and an apply would fill. A plan
+// that failed or was targeted does not name them all.
+func (s *search) wanted() []addrs.Address {
+	wanted := slices.Clone(s.creates)
+	if s.Plan.Failed() || s.Targeted && len(s.State.Managed()) == 0 {
+		for _, state := range s.timeline.States() {
+			wanted = append(wanted, lists.Where(tfstate.Addresses(state.Managed()), func(addr addrs.Address) bool {
+				return s.State.Object(addr) == nil && s.Plan.Change(addr) == nil && s.Config.Resource(addr) != nil
+			})...)
+		}
+	}
+	slices.SortFunc(wanted, addrs.Address.Compare)
+	return lists.Where(slices.Compact(wanted), func(addr addrs.Address) bool {
+		return s.unsaved == nil || s.unsaved.Object(addr) == nil
+	})
+}
+
+func (s *search) findLosses(ctx context.Context) {
+	for _, addr := range s.wanted() {
+		if departure, ok := s.timeline.Departure(ctx, addr); ok {
+			s.addIfLost(ctx, departure, departure.Before.Object(addr))
+		}
+	}
+	for _, transition := range s.timeline.Transitions() {
+		if transition.Rewinds() {
+			s.lossAt(ctx, transition)
+		}
+	}
+	slices.SortFunc(s.losses, func(a, b *loss) int { return a.Older - b.Older })
+	for _, l := range s.losses {
+		if l.parent != nil || slices.ContainsFunc(s.entries, func(e *entry) bool { return e.loss == l }) {
+			s.compareWithPresent(l)
+		}
+	}
+}
+
+// addIfLost passes over an object that left the state on purpose.
+func (s *search) addIfLost(ctx context.Context, departure tfhistory.Transition, object *tfstate.Object) {
+	var removal detect.Removal
+	if s.Past.RemovalOf != nil {
+		removal = s.Past.RemovalOf(object)
+	}
+	// A tainted object was to be made again in any case.
+	if object.Tainted || removal == detect.RemovedByRepair {
+		return
+	}
+	l := s.lossAt(ctx, departure)
+	if removal == detect.RemovedByUndoneRestore {
+		l.cause = undone
+	}
+	destroyedByOtherRun := l.cause == raced && l.parent.Object(object.Address) != nil
+	if l.cause != applied && !destroyedByOtherRun {
+		s.entries = append(s.entries, &entry{Object: object, loss: l})
+	}
+}
+
+// takeNamedVersion asks for no sign of a loss: the user has said that there was one.
+func (s *search) takeNamedVersion(ctx context.Context) error {
+	at, err := s.timeline.Find(s.Past.From)
+	if err != nil {
+		return err
+	}
+	transition, err := s.timeline.SetbackAfter(ctx, at)
+	if err != nil {
+		return err
+	}
+	l := s.lossAt(ctx, transition)
+	for _, addr := range s.wanted() {
+		if object := l.Before.Object(addr); object != nil {
+			s.entries = append(s.entries, &entry{Object: object, loss: l})
+		}
+	}
+	s.compareWithPresent(l)
+	return nil
+}
+
+// compareWithPresent adds the entries that the state still has, in another form.
+func (s *search) compareWithPresent(l *loss) {
+	var take, conflicts []addrs.Address
+	if l.parent != nil {
+		take, conflicts = tfhistory.Reconcile(l.parent, l.After, l.Before)
+	}
+	taken, conflicting, seen := lists.Set(take), lists.Set(conflicts), lists.Set(addressesOf(s.entries))
+	for _, c := range tfhistory.Compare(l.Before, s.State) {
+		if c.Before == nil || c.After == nil || c.Before.Tainted || seen[c.Address] {
+			continue
+		}
+		e, next := &entry{Object: c.Before, loss: l}, l.After.Object(c.Address)
+		switch untouched := tfhistory.Same(next, c.After); {
+		case taken[c.Address] && untouched:
+			e.fate = rolledBack
+		case conflicting[c.Address] && untouched:
+			e.fate = disputed
+		case (next == nil || l.Restarts()) && isAnother(c.Before, c.After):
+			e.fate = remade
+		default:
+			continue
+		}
+		s.entries = append(s.entries, e)
+	}
+}
+
+func (s *search) versionOf(l *loss) string { return s.timeline.Versions[l.Older].ID }
+
+func lossOf(e *entry) *loss { return e.loss }
+
+func addressesOf(entries []*entry) []addrs.Address {
+	return lists.Map(entries, func(e *entry) addrs.Address { return e.Address })
+}

@@ -1,0 +1,78 @@
+package statefile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// secretsOnlyIn returns the secrets of one object that another lacks.
+func secretsOnlyIn(a, b attr.Value) []string {
+	shared := lists.Set(b.Strings())
+	return lists.Where(a.Secrets(), func(secret string) bool { return secret != "" && !shared[secret] })
+}
+
+// lostSecrets returns those of an entry that its present form, which must exist, lacks.
+func (s *search) lostSecrets(e *entry) []string {
+	return secretsOnlyIn(e.Attributes(), s.State.Object(e.Address).Attributes())
+}
+
+// findHolders looks for each remade entry's two secrets in the other objects.
+func (s *search) findHolders(rehearsal *tfplan.Plan) {
+	entries := lists.Where(s.entries, func(e *entry) bool { return e.fate == remade && e.leftOut == "" })
+	if len(entries) == 0 {
+		return
+	}
+	texts := s.liveTexts(rehearsal)
+	objects := slices.SortedFunc(maps.Keys(texts), addrs.Address.Compare)
+	for _, e := range entries {
+		holders := func(secrets []string) []addrs.Address {
+			return lists.Where(objects, func(a addrs.Address) bool {
+				return a != e.Address && holdsAny(texts[a], secrets)
+			})
+		}
+		e.oldHolders = holders(s.lostSecrets(e))
+		e.newHolders = holders(secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes()))
+	}
+}
+
+// liveTexts returns the strings in each object that the state has or gets back, as it was refreshed.
+func (s *search) liveTexts(rehearsal *tfplan.Plan) map[addrs.Address][]string {
+	texts := map[addrs.Address][]string{}
+	add := func(addr addrs.Address, stored attr.Value, plan *tfplan.Plan) {
+		if refreshed, ok := plan.Refreshed(addr); ok {
+			stored = refreshed
+		}
+		texts[addr] = stored.Strings()
+	}
+	for _, e := range s.entries {
+		if e.fate == missing && e.leftOut == "" {
+			add(e.Address, e.Attributes(), rehearsal)
+		}
+	}
+	for _, object := range s.State.Managed() {
+		add(object.Address, object.Attributes(), s.Plan)
+	}
+	return texts
+}
+
+func holdsAny(texts, secrets []string) bool {
+	const distinctive = 8 // a shorter secret may be part of a text by chance
+	return slices.ContainsFunc(secrets, func(secret string) bool {
+		// A document such as data_json holds the secret in its escaped form.
+		escaped := jsonEscaper.Replace(secret)
+		return slices.ContainsFunc(texts, func(text string) bool {
+			return text == secret ||
+				len(secret) >= distinctive && (strings.Contains(text, secret) || strings.Contains(text, escaped))
+		})
+	})
+}
+
+// jsonEscaper writes a string as jsonencode does.
+var jsonEscaper = strings.NewReplacer(
+	`\`, `\\`, `"`, `\"`, "\n", `\n`, "<", `\u003c`, ">", `\u003e`, "&", `\u0026`)

@@ -1,0 +1,103 @@
+package repair
+
+import (
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"tfrepair/internal/backend"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// tellPast gives a Pass what the session knows of the state's earlier versions. It reads nothing yet.
+func (s *Session) tellPast(pass *detect.Pass) {
+	pass.Past.Hides = func(f detect.Finding) bool { return s.hides(f, pass) }
+	pass.Past.Source.Decrypt = s.root.Planner(pass.Snapshot).Decrypt
+	pass.Past.Source.Seen = func(state *tfstate.State) {
+		s.masker.Learn(func() (secrets []string) {
+			for _, object := range state.Objects {
+				secrets = append(secrets, object.Attributes().Secrets()...)
+			}
+			return secrets
+		})
+	}
+	// A remote backend's versions have no gaps for the journal's copies to fill.
+	if pass.Backend.StateFile != "" {
+		pass.Past.Source.Copies = s.journalCopies
+	}
+	removals := sync.OnceValue(func() map[removedEntry]detect.Removal { return s.removals(pass.State.Lineage) })
+	pass.Past.RemovalOf = func(object *tfstate.Object) detect.Removal {
+		return removals()[removedEntry{object.Address, object.Digest()}]
+	}
+	pass.Past.KeptSerial = func() uint64 { return s.keptSerial(pass.State.Lineage) }
+}
+
+// keptSerial reads only the head of each backup, since every healthy scan asks for it.
+func (s *Session) keptSerial(lineage string) (serial uint64) {
+	for _, kept := range s.journalCopies() {
+		file, err := os.Open(kept.Path)
+		if err != nil {
+			continue // it would only be a sign
+		}
+		top, _ := io.ReadAll(io.LimitReader(file, 512))
+		_ = file.Close()
+		if head := tfstate.HeadOf(top); head.Lineage == lineage {
+			serial = max(serial, head.Serial)
+		}
+	}
+	return serial
+}
+
+// journalCopies lists the journal's backups. Each is named after its repair and its file.
+func (s *Session) journalCopies() []tfhistory.Copy {
+	record, err := s.journal()
+	if err != nil {
+		return nil
+	}
+	var copies []tfhistory.Copy
+	entries, _ := record.Entries() // those that can be read are still of use
+	for _, entry := range entries {
+		for _, name := range []string{entry.Backup, journal.EngineBackup} {
+			path := record.Path(entry, name)
+			if info, err := os.Stat(path); err == nil && name != "" && record.SurelyHas(entry) {
+				version := backend.Version{ID: entry.ID + "/" + name, Written: info.ModTime(), Size: info.Size()}
+				copies = append(copies, tfhistory.Copy{Version: version, Path: path})
+			}
+		}
+	}
+	return copies
+}
+
+type removedEntry struct {
+	address addrs.Address
+	digest  string
+}
+
+// removals returns the entries that repairs have taken out of the state.
+func (s *Session) removals(lineage string) map[removedEntry]detect.Removal {
+	removals, restores := map[removedEntry]detect.Removal{}, map[string]bool{}
+	repairs, _ := s.repairs(lineage) // a removal that is not on record is judged as any other
+	for _, repair := range slices.Backward(repairs) {
+		removal := detect.RemovedByRepair
+		if restores[repair.Undoes] {
+			removal = detect.RemovedByUndoneRestore
+		}
+		for _, record := range repair.Fixes {
+			restores[repair.ID] = record.Kind == string(fix.KindRestore)
+			for _, step := range record.Steps {
+				for addr, digest := range step.Before.Objects {
+					if step.Wrote() && step.Root == "" && digest != "" && step.After.Objects[addr] == "" {
+						removals[removedEntry{addr, digest}] = removal
+					}
+				}
+			}
+		}
+	}
+	return removals
+}

@@ -1,0 +1,45 @@
+package repair
+
+import (
+	"context"
+	"errors"
+
+	"tfrepair/internal/detect/statefile"
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// PreviewRestore is Preview for entries that a person has picked from one of the last Versions.
+func (s *Session) PreviewRestore(ctx context.Context, id string, picked []addrs.Address) (*executor.Preview, error) {
+	preview, err := s.previewRestore(s.masked(ctx), id, picked)
+	return preview, s.masker.MaskError(err)
+}
+
+func (s *Session) previewRestore(ctx context.Context, id string, picked []addrs.Address) (*executor.Preview, error) {
+	if s.pass == nil {
+		return nil, errors.New("there is no diagnosis to repair from")
+	}
+	at, err := s.findVersion(id)
+	if err != nil {
+		return nil, err
+	}
+	from, err := s.timeline.Read(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	found, rule, err := statefile.RestoreOf(ctx, s.pass, id, from, picked)
+	if err != nil {
+		return nil, err
+	}
+	env, err := s.env(s.pass)
+	if err != nil {
+		return nil, err
+	}
+	f := present(complete(found, rule, s.pass.Snapshot), s.pass.Snapshot, &s.masker)
+	job := &executor.Job{Finding: f.ID(), Fix: f.Offers[0].fix, Limit: OneFix.Allow, Refusal: s.opts.ReadOnly}
+	if blocker := s.blocker(); blocker != nil && blocker.Rule != f.Rule {
+		job.Refusal = blockedBy(blocker)
+	}
+	s.previewed = map[*executor.Job]choice{job: {&f, &f.Offers[0]}}
+	return executor.Prepare(ctx, env, []*executor.Job{job})
+}

@@ -1,0 +1,175 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/backend"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/words"
+)
+
+// Versions is a state's history as the user sees it. All its text is masked.
+type Versions struct {
+	List []Version // newest first
+	// Stored counts the versions, and Read those that were compared.
+	Stored, Read int
+	// Notes say what could not be seen, and how a soft-deleted state is restored.
+	Notes []string
+}
+
+// A Version is one stored copy of a state. Only one that WasRead has more than the backend's list gives.
+type Version struct {
+	backend.Version
+	WasRead        bool
+	Problem        string // why it, or the one before it, could not be read
+	Serial         uint64
+	Lineage        string
+	Who, Operation string
+	// Changes are from the version before, and Restorable is what it has otherwise than the present state.
+	Changes, Restorable []EntryChange
+}
+
+// An EntryChange is an entry in which two versions differ.
+type EntryChange struct {
+	Address    addrs.Address
+	Action     EntryAction
+	Attributes []executor.Attribute
+}
+
+// An EntryAction says how.
+type EntryAction string
+
+// The ways in which an entry can differ.
+const (
+	EntryAdded   EntryAction = "added"
+	EntryChanged EntryAction = "changed"
+	EntryRemoved EntryAction = "removed"
+)
+
+// Versions lists the state's versions or, given an address, those that changed what
+// is at it or below it. It reads the state, and makes no plan.
+func (s *Session) Versions(ctx context.Context, address string) (*Versions, error) {
+	versions, err := s.versions(s.masked(ctx), address)
+	return versions, s.masker.MaskError(err)
+}
+
+func (s *Session) versions(ctx context.Context, address string) (*Versions, error) {
+	progress.Say(ctx, progress.Phase, "Listing the state's versions")
+	snapshot, err := s.look(ctx, runner.ScanOptions{NoPlan: true})
+	if err != nil {
+		return nil, err
+	}
+	source := s.newPass(snapshot).History()
+	s.timeline, err = tfhistory.Open(ctx, source, 0)
+	all := &Versions{}
+	switch {
+	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, backend.ErrNoHistory):
+		all.Notes = []string{err.Error()}
+	case err != nil:
+		return nil, err
+	default:
+		all = s.compareVersions(ctx, address)
+	}
+	if snapshot.StateErr != nil {
+		all.Notes = append(all.Notes, "the present state cannot be read; `tfrepair check` says why")
+	}
+	copies, _ := source.Store.SoftDeleted(ctx) // most backends keep none, and the versions are the answer
+	const mostCopies = 10
+	for _, deletion := range copies[:min(len(copies), mostCopies)] {
+		all.Notes = append(all.Notes, tfhistory.DescribeSoftDeletion(deletion)+
+			"; this restores it in place of the present state:\n  "+fix.Shell(deletion.Restore...))
+	}
+	all.Notes = s.masker.MaskAll(all.Notes)
+	return all, ctx.Err()
+}
+
+func (s *Session) compareVersions(ctx context.Context, address string) *Versions {
+	var log []tfhistory.Revision
+	all := &Versions{Stored: len(s.timeline.Versions)}
+	if address == "" {
+		log = s.timeline.Log(ctx)
+		all.Stored = len(log)
+	} else {
+		log = s.timeline.Blame(ctx, func(addr addrs.Address) bool {
+			rest, ok := strings.CutPrefix(addr.String(), address)
+			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+		})
+	}
+	all.List = lists.Map(log, s.presentRevision)
+	all.Read, _ = s.timeline.Reach()
+	if err := s.timeline.Failure(); err != nil {
+		all.Notes = append(all.Notes, "not every version can be read: "+err.Error())
+	}
+	if address != "" && s.timeline.HasUnread() {
+		all.Notes = append(all.Notes, fmt.Sprintf(
+			"the search read %d of %s, so it may have missed older changes, and any that was soon reversed",
+			all.Read, words.Count(all.Stored, "version")))
+	}
+	return all
+}
+
+// ReadVersion compares one more of the last Versions.
+func (s *Session) ReadVersion(ctx context.Context, id string) (Version, error) {
+	at, err := s.findVersion(id)
+	if err != nil {
+		return Version{}, err
+	}
+	return s.presentRevision(s.timeline.Revision(s.masked(ctx), at)), ctx.Err()
+}
+
+func (s *Session) findVersion(id string) (int, error) {
+	if s.timeline == nil {
+		return 0, errors.New("the state's versions have not been listed")
+	}
+	s.timeline.Renew()
+	return s.timeline.Find(id)
+}
+
+func (s *Session) presentRevision(r tfhistory.Revision) Version {
+	v := Version{Version: r.Version, WasRead: r.WasRead, Changes: s.presentChanges(r.Changes)}
+	if r.Lock != nil {
+		v.Who, v.Operation = s.masker.Mask(r.Lock.Who), s.masker.Mask(tfhistory.Operation(r.Lock.Operation))
+	}
+	if r.Err != nil {
+		v.Problem = s.masker.Mask(r.Err.Error())
+	}
+	if r.State == nil {
+		return v
+	}
+	v.Serial, v.Lineage = r.State.Serial, secret.Clean(r.State.Lineage)
+	// Only the app restores, and it has always scanned.
+	if s.pass != nil && s.pass.StateErr == nil {
+		held := func(c tfhistory.Change) bool { return c.After != nil }
+		v.Restorable = s.presentChanges(lists.Where(tfhistory.Compare(s.pass.State, r.State), held))
+	}
+	return v
+}
+
+func (s *Session) presentChanges(found []tfhistory.Change) []EntryChange {
+	var changes []EntryChange
+	for _, c := range found {
+		change, mask := EntryChange{Address: c.Address, Action: EntryChanged}, s.masker.Mask
+		if c.Before == nil {
+			change.Action = EntryAdded
+		} else if c.After == nil {
+			change.Action = EntryRemoved
+		}
+		for _, d := range c.Diff() {
+			change.Attributes = append(change.Attributes, executor.Attribute{
+				Name: mask(d.Path.String()), Before: mask(d.Before.String()), After: mask(d.After.String()),
+			})
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}

@@ -1,0 +1,86 @@
+package tfhistory
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A Transition is two versions with no readable one between them.
+type Transition struct {
+	Older, Newer  int // places in the Timeline
+	Before, After *tfstate.State
+}
+
+// Restarts reports whether the state was deleted, emptied or replaced by another.
+func (s Transition) Restarts() bool { return s.After.Lineage != s.Before.Lineage }
+
+// Rewinds reports whether the newer version was not made from the older, though
+// they are of one state. That is so after a forced push, and when two runs race.
+func (s Transition) Rewinds() bool {
+	return !s.Restarts() && s.After.Serial <= s.Before.Serial && !s.After.SameEntries(s.Before)
+}
+
+// Transitions lists those between the neighbours that were read, newest first.
+func (t *Timeline) Transitions() []Transition {
+	var all []Transition
+	for known := t.known(); len(known) > 1; known = known[1:] {
+		if newer, older := known[0], known[1]; t.areNeighbours(newer, older) {
+			all = append(all, Transition{older, newer, t.reads[older].state, t.reads[newer].state})
+		}
+	}
+	return all
+}
+
+func (t *Timeline) areNeighbours(newer, older int) bool {
+	for at := newer + 1; at < older; at++ {
+		if !t.Versions[at].Deletion && !holdsNothing(t.reads[at].err) {
+			return false
+		}
+	}
+	return true
+}
+
+// near is how many versions are searched for the other end of a race or a loss.
+const near = 6
+
+// SetbackAfter returns the transition from the version at a place to the first that lost
+// something of it. If none is near, it is the transition to the next version.
+func (t *Timeline) SetbackAfter(ctx context.Context, at int) (Transition, error) {
+	before, err := t.Read(ctx, at)
+	if err != nil {
+		return Transition{}, err
+	}
+	next, last := Transition{at, at, before, before}, before
+	for newer := at - 1; newer >= max(0, at-near); newer-- {
+		after, err := t.Read(ctx, newer)
+		if holdsNothing(err) {
+			continue
+		} else if err != nil {
+			return Transition{}, err
+		}
+		step, whole := Transition{Before: last, After: after}, Transition{at, newer, before, after}
+		drops := slices.ContainsFunc(Compare(before, after), func(c Change) bool { return c.After == nil })
+		if drops || step.Restarts() || step.Rewinds() {
+			return whole, nil
+		}
+		if next.Newer == at {
+			next = whole
+		}
+		last = after
+	}
+	return next, nil
+}
+
+// Parent returns the version from which both sides of a Rewinds were made, or nil
+// if none is near. Two runs that race start close together.
+func (t *Timeline) Parent(ctx context.Context, s Transition) *tfstate.State {
+	for at := s.Older + 1; at < min(len(t.Versions), s.Older+1+near); at++ {
+		state := t.state(ctx, at)
+		if state != nil && state.Lineage == s.After.Lineage && state.Serial < s.After.Serial {
+			return state
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package tfhistory
+
+import (
+	"context"
+	"time"
+
+	"tfrepair/internal/backend"
+	"tfrepair/internal/lists"
+)
+
+// The operations that a lock records.
+const (
+	Apply     = "OperationTypeApply"
+	Refresh   = "OperationTypeRefresh"
+	StateRm   = "state-rm"
+	StateMv   = "state-mv"
+	StatePush = "state-push"
+	plan      = "OperationTypePlan"
+)
+
+// Operation names a lock's operation as its command does.
+func Operation(recorded string) string {
+	names := map[string]string{
+		Apply: "apply", Refresh: "refresh", StateRm: "state rm", StateMv: "state mv",
+		StatePush: "state push",
+	}
+	if name, ok := names[recorded]; ok {
+		return name
+	}
+	return recorded
+}
+
+// pastLocks are the newest old locks, which are listed once.
+type pastLocks struct {
+	listed  bool
+	holds   []hold
+	records map[string]*backend.Lock
+}
+
+// A hold is the time for which one lock stood. Until is zero if it still does.
+type hold struct {
+	id          string
+	from, until time.Time
+}
+
+// Writer returns the lock under which a version was written, or nil if that is not
+// known. Clocks count in seconds, so several locks may fit, and they must then agree.
+func (t *Timeline) Writer(ctx context.Context, at int) *backend.Lock {
+	v := t.Versions[at]
+	if v.Writer != nil || v.Written.IsZero() || v.Deletion {
+		return v.Writer
+	}
+	t.listLocks(ctx)
+	var writer *backend.Lock
+	for _, h := range t.locks.holds {
+		if h.from.After(v.Written) || !h.until.IsZero() && h.until.Before(v.Written) {
+			continue
+		}
+		switch lock := t.pastLock(ctx, h.id); {
+		case lock == nil:
+			return nil
+		case lock.Operation == plan:
+		case writer != nil && (writer.Operation != lock.Operation || writer.Who != lock.Who):
+			return nil
+		default:
+			writer = lock
+		}
+	}
+	return writer
+}
+
+func (t *Timeline) listLocks(ctx context.Context) {
+	if t.locks.listed {
+		return
+	}
+	versions, err := t.source.Store.PastLocks(ctx, PageSize) // without them, only the writer is not known
+	t.locks = pastLocks{ctx.Err() == nil, holdsOf(versions), map[string]*backend.Lock{}}
+	pages := max(1, (len(t.locks.holds)+PageSize-1)/PageSize)
+	if err != nil {
+		pages = backend.MaxLockPages
+	}
+	t.allowed -= pages
+}
+
+func (t *Timeline) pastLock(ctx context.Context, id string) *backend.Lock {
+	if t.locks.records[id] == nil && t.allowed > 0 {
+		t.allowed--
+		t.locks.records[id], _ = t.source.Store.ReadPastLock(ctx, id)
+	}
+	return t.locks.records[id]
+}
+
+// holdsOf pairs locks with releases by their order, since their times may be equal.
+func holdsOf(versions []backend.Version) []hold {
+	releases := lists.Where(versions, func(v backend.Version) bool { return v.Deletion })
+	var holds []hold
+	for _, v := range versions {
+		if v.Deletion {
+			continue
+		}
+		h := hold{id: v.ID, from: v.Written, until: v.Written}
+		switch {
+		case v.Current:
+			h.until = time.Time{}
+		case len(releases) > 0:
+			h.until, releases = releases[0].Written, releases[1:]
+		}
+		holds = append(holds, h)
+	}
+	return holds
+}

@@ -1,0 +1,45 @@
+package tfstate
+
+import (
+	"encoding/json"
+
+	"tfrepair/internal/attr"
+)
+
+func (s *State) storedOutputs() fields {
+	var doc struct{ Outputs fields }
+	_ = json.Unmarshal(s.Raw, &doc) // Parse has read it, unless it is empty
+	return doc.Outputs
+}
+
+// OutputDigests identifies the content of each output without revealing it.
+func (s *State) OutputDigests() map[string]string {
+	digests := map[string]string{}
+	for name, output := range s.storedOutputs() {
+		digests[name] = digest([]byte(attr.OfJSON(output).Canonical()))
+	}
+	return digests
+}
+
+// CopyOutputs makes the outputs what they are in another state, which may lack them.
+func (e *Editor) CopyOutputs(from *State, names ...string) {
+	if len(names) == 0 {
+		return
+	}
+	var own fields
+	if json.Unmarshal(e.doc.fields["outputs"], &own) != nil || own == nil {
+		own = fields{}
+	}
+	source := from.storedOutputs()
+	for _, name := range names {
+		own.setOrDelete(name, source[name], source[name] != nil)
+	}
+	e.doc.fields["outputs"] = encode(own)
+}
+
+// Continue gives the copy the lineage of another state, unless it has one.
+func (e *Editor) Continue(from *State) {
+	if e.base.Lineage == "" && from.Lineage != "" {
+		e.doc.fields["lineage"] = encode(from.Lineage)
+	}
+}
