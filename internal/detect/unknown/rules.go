@@ -23,7 +23,8 @@ func Rules() []detect.Rule {
 		ID: "value-unknown", Title: "Not known until apply", Severity: detect.Error, Kinds: []fix.Kind{fix.KindApply},
 		// It must not create an object that another rule would move, import or restore.
 		Stage: detect.Late, ProviderConfirms: true, Run: run,
-		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not applied yet.\n\n" +
+		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not " +
+			"applied yet.\n\n" +
 			"The finding follows the value through modules, locals and data sources to the fewest resources that " +
 			"must be applied first, and says how to avoid the problem for good. It is a warning if the plan passes " +
 			"because the provider asked another server, and would create again what it did not find there.\n\n" +

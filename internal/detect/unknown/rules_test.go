@@ -233,8 +233,8 @@ func TestProvidersAndManifests(t *testing.T) {
 		"any error of a refresh":    {setting: "host = t.a.id", failure: "k_m.old: EOF", want: found},
 		"a new resource, no client": {setting: "host = t.a.id", failure: "k_m.new: no client config", want: found},
 		"a new resource's fault":    {setting: "host = t.a.id", failure: "k_m.new: the name is too long"},
-		"an entry that is damaged": {
-			setting: "host = t.a.id", failure: "k_m.old: Unable to Read Previously Saved State",
+		"a damaged entry": {
+			setting: "host = t.a.id", failure: "k_m.old: Previously Saved State",
 		},
 		"only tags are unknown":     {setting: "default_tags { tags = t.a.id }", failure: refused},
 		"a known name of a server":  {setting: "host = t.a.name", failure: refused, want: found},

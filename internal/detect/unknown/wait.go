@@ -90,13 +90,12 @@ func failedAt(errs tfdiags.Diagnostics) string {
 	// The engine reports errors in the order in which they happen.
 	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
 	places := lists.Map(errs, func(d tfdiags.Diagnostic) string { return d.Address.String() })
-	places = lists.Where(slices.Compact(places), func(place string) bool { return place != "" })
 	text := errs[0].Text()
 	if errs[0].IsCrash() {
 		text = "the provider crashed"
 	}
-	if len(places) == 0 {
+	if errs[0].Address.IsZero() { // an error of the provider itself says most
 		return "the plan fails: " + text
 	}
-	return "the plan fails at " + words.Few(places, 3) + ": " + text
+	return "the plan fails at " + words.Few(slices.Compact(places), 3) + ": " + text
 }
