@@ -250,7 +250,7 @@ func TestProvidersAndManifests(t *testing.T) {
 		},
 		"another chart": {change: "create helm_release.other", failure: unserved},
 		"a CRD in YAML": {
-			change:  `create k_manifest.crd {"yaml":"kind: CustomResourceDefinition\n group: a.test\n  kind: Widget\n"}`,
+			change:  `create k_manifest.crd {"y":"kind: CustomResourceDefinition\n group: a.test\n  kind: Widget\n"}`,
 			failure: unserved, want: "k_manifest.crd: k_manifest.crd",
 		},
 	} {
