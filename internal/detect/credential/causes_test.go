@@ -102,6 +102,14 @@ func TestSuppliedCredentialThatFailsThePlan(t *testing.T) {
 			want: []string{"error token-expired grafana_cluster.terraform"},
 			says: []string{"grafana_cluster.terraform > provider grafana.stack"},
 		},
+		"an ephemeral resource supplies it": {
+			scene: scene{recording: "revoked", edits: append([]string{
+				"auth  = grafana_service_account_token.terraform.key\n}",
+				"auth = ephemeral.vault_kv_secret_v2.login.data.key\n}\nephemeral \"vault_kv_secret_v2\" \"login\" {}",
+			}, uncatalogued...)},
+			want: []string{"error login-invalid grafana.stack"},
+			says: []string{"takes it from ephemeral.vault_kv_secret_v2.login"},
+		},
 		"it reads other objects": {
 			scene: scene{
 				recording: "revoked",

@@ -7,7 +7,9 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/words"
 )
 
@@ -39,7 +41,14 @@ func (s *credentialIndex) loginSources(p *provider) []string {
 	var sources []string
 	block := s.Provider(p.address)
 	for _, name := range loginSettings(block.Settings) {
-		sources = append(sources, fmt.Sprintf("%s in the block at %s", name, block.Location))
+		source := fmt.Sprintf("%s in the block at %s", name, block.Location)
+		inputs := lists.Where(s.ProviderInputs(p.address), func(input eval.Need) bool {
+			return input.Argument.Overlaps(strings.Split(name, ".")[:1])
+		})
+		if len(inputs) > 0 {
+			source += " (which takes it from " + words.Few(lists.Map(inputs, eval.Need.Subject), 3) + ")"
+		}
+		sources = append(sources, source)
 	}
 	prefix := strings.ToUpper(strings.ReplaceAll(p.address.Type, "-", "_")) + "_"
 	switch p.address.Type {

@@ -16,9 +16,9 @@ import (
 // A Flow comes out of an evaluation, which stops at a function that it does not
 // implement. Needs come from a walk of the syntax, and so are found behind any function.
 type Need struct {
-	// Flow has no From if the need is a variable of the root module, or a function.
+	// Flow has no From if the need is a variable of the root module, an ephemeral resource or a function.
 	Flow
-	// Name is that variable or function, such as var.region or timestamp().
+	// Name is the name of that, such as var.region or timestamp().
 	Name string
 	// DependsOn is the depends_on that makes a data source on the way wait for From.
 	DependsOn addrs.Location

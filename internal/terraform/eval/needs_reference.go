@@ -61,6 +61,9 @@ func (w needWalk) reference(at needSite, path attr.Path, want interest) []Need {
 		if body == nil {
 			return nil
 		}
+		if want == allParts {
+			return []Need{{Name: at.module.Qualify(path[:3].String())}}
+		}
 		return w.through(at.module.Qualify(path[:3].String()), nil, want.whole(), func() []Need {
 			return w.body(w.in(at.module, body, ""), body, want.whole())
 		})
