@@ -71,9 +71,8 @@ func (g Group) Offers() []GroupOffer {
 	var takers []Taker
 	for _, f := range lists.Where(g, (*Finding).Unresolved) {
 		for i, offer := range f.Offers {
-			// --use takes the first fix of a kind.
-			if slices.IndexFunc(f.Offers, func(o Offer) bool { return o.Kind == offer.Kind }) == i {
-				takers = append(takers, Taker{f, i})
+			if t := (Taker{f, i}); t.takenUnder(offer.Kind) {
+				takers = append(takers, t)
 			}
 		}
 	}
@@ -86,7 +85,7 @@ func (g Group) Offers() []GroupOffer {
 		return sort{t.Offer().Kind, t.Offer().Risk == fix.Destructive, t.Offer().Manual}
 	}), joinOffers)
 
-	recommended := lists.Where(takers, func(t Taker) bool { return t.needsNoUse() && t.selectable() })
+	recommended := lists.Where(takers, func(t Taker) bool { return t.needsNoUse() && Selection.Admits(t.Offer()) })
 	if slices.ContainsFunc(recommended, func(t Taker) bool { return t.Offer().Kind != recommended[0].Offer().Kind }) {
 		mixed := joinOffers(recommended)
 		mixed.Title = "Take the recommended fix of each"
@@ -113,9 +112,22 @@ func (g Group) Scope(offer GroupOffer) string {
 	return fmt.Sprintf("for %d of %d", len(offer.Takers), len(g))
 }
 
-func (t Taker) needsNoUse() bool { return t.Index == 0 && !t.Offer().OnRequest }
+// takenUnder reports whether --fix would take this very offer, if it were given the finding, the risk and this --use.
+func (t Taker) takenUnder(use fix.Kind) bool {
+	named := *t.Finding
+	named.Excluded = false
+	choice, ok, _ := Policy{Allow: fix.Destructive, Use: use}.Choose(&named)
+	return ok && choice.Offer == t.Index
+}
 
-func (t Taker) selectable() bool { return Selection.Admits(t.Offer()) }
+func (t Taker) needsNoUse() bool { return t.takenUnder("") }
+
+// Routine reports whether "select all" may take the offer. It may not take one that a person
+// must pick for this finding, such as a guess, or a fix that takes back their own change.
+func (t Taker) Routine() bool {
+	offer := t.Offer()
+	return !t.Excluded && !offer.OnRequest && Selection.Admits(offer) && t.takenUnder(offer.Kind)
+}
 
 func joinOffers(takers []Taker) GroupOffer {
 	first := takers[0].Offer()

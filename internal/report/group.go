@@ -67,6 +67,12 @@ func entryOf(members []Finding, fixes []Fix) Finding {
 		return entry
 	}
 	entry.others, entry.Fixes = members[1:], fixes
+	if len(fixes) == 0 { // each member needs a choice of its own
+		entry.Fixes = lists.Map(members[0].Fixes, func(f Fix) Fix {
+			f.Scope = "for the first"
+			return f
+		})
+	}
 	entry.Summary = fmt.Sprintf("%d findings have one cause; the first: %s", len(members), entry.Summary)
 	entry.Reason = reasonsOf(members)
 	if entry.Preview != nil {

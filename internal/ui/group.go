@@ -128,6 +128,9 @@ func (g *group) detail(width int) []draw.Line {
 	if more := len(g.members) - len(subjects); more > 0 {
 		members = append(members, draw.Faint.Text(fmt.Sprintf("  and %d more: o lists them", more)))
 	}
+	if len(g.offers()) == 0 && slices.ContainsFunc(g.members, fixable) {
+		members = append(members, draw.Plain.Wrap("Each needs a choice of its own: press o.", width)...)
+	}
 	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have one cause", width)
 	return draw.Paragraphs(append(lead, members...),
 		append([]draw.Line{draw.Faint.Text("The first of them:")}, detail(g.members[0], width)...))

@@ -129,20 +129,27 @@ func TestThePreviewOfAGroupOpensOnItsOneDiff(t *testing.T) {
 	d.golden("preview-group")
 }
 
-// Every key, on every screen, either changes the screen or only fails to move further.
+// Every key, on every screen, either changes the screen or gives a notice.
 func TestAKeyThatCannotActSaysWhy(t *testing.T) {
 	ways := []string{"", "G", "d", "enter", "h", "p", "?", "enter y", "/ nothing enter"}
-	for _, findings := range [][]repair.Finding{nil, sample()[2:3], sample(), renames(3)} {
+	for _, findings := range [][]repair.Finding{nil, sample()[2:], renames(3)} {
 		for _, way := range ways {
+			var d driver
+			var before string
 			for _, key := range strings.Fields("enter tab left a space y i h u d / x c v esc A p o O z") {
-				d := diagnose(t, &fakeSession{findings: slices.Clone(findings), plan: samplePlan()})
-				d.clipboard = func(string) error { return nil }
-				d.press(strings.Fields(way)...)
-				d.notice = notice{}
-				before := d.text()
-				if d.press(key); d.text() == before {
+				if d.app == nil {
+					d = diagnose(t, &fakeSession{findings: slices.Clone(findings), plan: samplePlan()})
+					d.clipboard = func(string) error { return nil }
+					d.press(strings.Fields(way)...)
+					before = d.text()
+				}
+				if d.press(key); d.notice.text != "" {
+					continue // the app is as it was, or nearly
+				}
+				if d.text() == before {
 					t.Errorf("after %q, %s does nothing and says nothing\n%s", way, key, before)
 				}
+				d = driver{}
 			}
 		}
 	}

@@ -131,7 +131,11 @@ func (p *planPage) describe(change *repair.PlannedChange, width int) []draw.Line
 	}
 	for _, id := range change.Findings {
 		if f := p.findings[id]; f != nil {
-			findings = append(findings, draw.Plain.Hang(markOf(f).label(), f.Title+": "+f.Summary, inner)...)
+			text := "Finding: " + f.Title
+			if width >= sideBySide { // a narrow pane keeps its room for the attributes
+				text += ". " + summary(&f.Finding)
+			}
+			findings = append(findings, draw.Plain.Hang(markOf(f).label(), text, width)...)
 		}
 	}
 	for _, a := range change.Attributes {
@@ -140,8 +144,7 @@ func (p *planPage) describe(change *repair.PlannedChange, width int) []draw.Line
 	return draw.Paragraphs(
 		slices.Concat(draw.Strong.Wrap(change.Address.String(), width),
 			draw.Faint.Wrap(change.Location.String(), width),
-			moved, loss),
-		section("Finding", findings),
+			moved, loss, findings),
 		section("Cause", append(bullets(markItem.label(), change.Reasons, inner), cause(change.Cause, inner)...)),
 		section("Attributes", diff),
 	)

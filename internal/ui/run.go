@@ -19,6 +19,7 @@ type runPage struct {
 	// preview belongs to the task until that is done.
 	preview *executor.Preview
 	undoes  string // a repair's ID
+	reverses []string // the findings whose fixes that undo takes back
 
 	done     bool
 	err      error
@@ -32,6 +33,11 @@ func (a *app) perform(r *root, preview *executor.Preview, typed []string) {
 	p := &runPage{root: r, preview: preview, pager: pager{tail: true}}
 	if preview.Undoes != nil {
 		p.undoes = preview.Undoes.ID
+		for _, record := range preview.Undoes.Fixes {
+			if len(record.Reversible()) > 0 {
+				p.reverses = append(p.reverses, record.Finding)
+			}
+		}
 	}
 	a.push(p)
 	r.outdated = true
@@ -78,11 +84,7 @@ func (p *runPage) repaired(a *app, d *repair.Diagnosis, err error) {
 
 func (p *runPage) undone(a *app, err error) {
 	p.end(a, err)
-	for _, job := range p.preview.Jobs {
-		if job.JournalID != "" {
-			p.root.noteUndo(p.undoes, job)
-		}
-	}
+	p.root.noteUndo(p.undoes, p.reverses, p.preview.Jobs)
 	a.rescan(p.root)
 }
 

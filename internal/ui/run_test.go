@@ -116,7 +116,7 @@ func TestSummaryStaysShort(t *testing.T) {
 	wantEqual(t, "summary", "tfrepair changed nothing.\n200 warnings left.\n", d.summary())
 	d.press("a", "y")
 	summary := d.summary()
-	if strings.Count(summary, "\n") > 5 || !strings.Contains(summary, "and 199 more") ||
+	if strings.Count(summary, "\n") > 5 || !strings.Contains(summary, "fixed 200 findings of drift") ||
 		strings.Count(summary, "To reverse it: tfrepair undo r1") != 1 {
 		t.Errorf("the summary is\n%s", summary)
 	}

@@ -73,11 +73,10 @@ func (p *findingsPage) unselect(findings []*repair.Finding) {
 	}
 }
 
-// selectAll adds the marked fix of each finding that passes the filter. Like --fix, it leaves
-// out the fixes that take back the user's own change, and the findings that --only excludes.
+// selectAll adds the marked fix of each finding that passes the filter, if it is routine.
 func (p *findingsPage) selectAll(a *app) {
 	for _, g := range p.groups {
-		if g.marked > 0 && !g.members[0].Excluded {
+		if g.marked > 0 && g.offer().Takers[0].Routine() {
 			p.selectTakers(g.offer())
 		}
 	}
@@ -85,7 +84,7 @@ func (p *findingsPage) selectAll(a *app) {
 	for _, f := range p.listed {
 		switch {
 		case !fixable(f) || p.selected[f.ID()]:
-		case f.Excluded || p.marked(f).OnRequest || !repair.Selection.Admits(p.marked(f)):
+		case !(repair.Taker{Finding: f, Index: p.offers[f.ID()]}).Routine():
 			left++
 		default:
 			p.selected[f.ID()] = true

@@ -38,10 +38,17 @@ func (r *root) noteRepair(f *repair.Finding) {
 	r.changes = append(r.changes, c)
 }
 
-func (r *root) noteUndo(id string, job *executor.Job) {
-	if job.Err != nil {
-		r.changes = append(r.changes,
-			change{mark: markError, verb: "did not finish undoing the fix for", finding: job.Finding, undo: id})
+// noteUndo is for the undo of a repair that had fixed these findings. One job may reverse the fixes of several.
+func (r *root) noteUndo(id string, findings []string, jobs []*executor.Job) {
+	wrote := lists.Where(jobs, func(job *executor.Job) bool { return job.JournalID != "" })
+	if len(wrote) == 0 {
+		return
+	}
+	if len(wrote) < len(jobs) || slices.ContainsFunc(jobs, func(job *executor.Job) bool { return job.Err != nil }) {
+		for _, finding := range findings {
+			r.changes = append(r.changes,
+				change{mark: markError, verb: "did not finish undoing the fix for", finding: finding, undo: id})
+		}
 		return
 	}
 	for i, c := range r.changes {
@@ -49,7 +56,9 @@ func (r *root) noteUndo(id string, job *executor.Job) {
 			r.changes[i].undo = ""
 		}
 	}
-	r.changes = append(r.changes, change{mark: markDone, verb: "undid the fix for", finding: job.Finding})
+	for _, finding := range findings {
+		r.changes = append(r.changes, change{mark: markDone, verb: "undid the fix for", finding: finding})
+	}
 }
 
 // The summary fits a screen of 80×24, with the command above it and the prompt below.
@@ -172,8 +181,12 @@ func (e summaryEntry) lines(most int) []string {
 			notes = append(notes, strings.TrimSpace(line))
 		}
 	}
-	findings := lists.Map(e.changes, func(c *change) string { return c.finding })
-	lines := []string{"  " + e.first().mark.glyph + " " + e.first().verb + " " + words.Few(findings, 1)}
+	what := e.first().finding
+	if len(e.changes) > 1 {
+		rule, _, _ := strings.Cut(what, ":")
+		what = words.Count(len(e.changes), "finding") + " of " + rule
+	}
+	lines := []string{"  " + e.first().mark.glyph + " " + e.first().verb + " " + what}
 	for _, note := range words.Lines(lists.Distinct(notes), most) {
 		lines = append(lines, "    "+note)
 	}

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 	"tfrepair/internal/lists"
 )
+
+var sourceExtensions = []string{".tf", ".tofu", ".tfvars", ".hcl"}
 
 // diffFiles returns one diff for each file that the live jobs edit, with all their edits in it.
 func (r *round) diffFiles(ctx context.Context, jobs []*Job) []string {
@@ -18,11 +21,13 @@ func (r *round) diffFiles(ctx context.Context, jobs []*Job) []string {
 	}
 	for _, t := range r.targets {
 		for _, edits := range byFile(t.tasksOf(jobs)) {
-			if len(edits) < 2 || !slices.ContainsFunc(edits, is[edit]) {
+			// A lone edit has its diff already. An undo may also put back a state, which is never shown.
+			lone := len(edits) == 1 && is[edit](edits[0])
+			if lone || !slices.Contains(sourceExtensions, filepath.Ext(edits[0].effect().file)) {
 				continue
 			}
 			// If they cannot be made together, each fix's own diff is the best that there is.
-			if whole, err := t.diffFile(ctx, edits); err == nil {
+			if whole, err := t.diffFile(ctx, edits); err == nil && whole != "" {
 				diffs = replaceDiffs(diffs, r.Masker.Mask(whole))
 			}
 		}

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,8 +10,8 @@ import (
 	"tfrepair/internal/secret"
 )
 
-// addressPart is a word with the punctuation before it, or the end of a key.
-var addressPart = regexp.MustCompile(`"?\]|[^\pL\pN\]]*[\pL\pN]{1,12}|.`)
+// addressPart is a word with the punctuation before it, and the end of its key if it has one.
+var addressPart = regexp.MustCompile(`[^\pL\pN]*[\pL\pN]{1,12}(?:"?\])?|.`)
 
 // Distinguish shortens an address, and keeps the parts in which it differs from its
 // neighbours in a list. The room that is left goes to the parts beside those.
@@ -26,32 +25,32 @@ func Distinguish(text string, neighbours []string, width int) string {
 	if len(telling) == 0 {
 		return Abridge(text, width)
 	}
-	distance := func(i int) int {
-		least := len(parts)
-		for _, at := range telling {
-			least = min(least, max(i-at, at-i))
-		}
-		return least
-	}
-	order := make([]int, len(parts))
-	for i := range order {
-		order[i] = len(parts) - 1 - i // of two equals, the later says more
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 	kept := make([]bool, len(parts))
-	for _, i := range order {
-		adjoins := i > 0 && kept[i-1] || i+1 < len(kept) && kept[i+1]
+	keep := func(i int) bool {
+		if i < 0 || i >= len(parts) || kept[i] {
+			return false
+		}
 		kept[i] = true
-		if distance(i) > 0 && (!adjoins || ansi.StringWidth(elide(parts, kept)) > width) {
-			kept[i] = false
+		kept[i] = ansi.StringWidth(elide(parts, kept)) <= width
+		return kept[i]
+	}
+	kept[telling[0]] = true
+	for _, i := range telling {
+		keep(i)
+	}
+	for grew := true; grew; {
+		grew = false
+		for i, was := range slices.Backward(slices.Clone(kept)) {
+			grew = was && (keep(i+1) || keep(i-1)) || grew
 		}
 	}
 	return Abridge(elide(parts, kept), width)
 }
 
-// tellingParts returns where the parts first and last differ from each neighbour that is like them.
+// tellingParts returns where the parts first and last differ from each neighbour that is like
+// them. The part that tells them from the most similar one comes first.
 func tellingParts(parts, neighbours []string) []int {
-	var telling []int
+	var firsts, lasts []int
 	for _, neighbour := range neighbours {
 		other := addressPart.FindAllString(secret.Clean(neighbour), -1)
 		shared, head, tail := min(len(parts), len(other)), 0, 0
@@ -62,10 +61,14 @@ func tellingParts(parts, neighbours []string) []int {
 			tail++
 		}
 		if head+tail > 1 && head < len(parts) {
-			telling = append(telling, head, max(head, len(parts)-1-tail))
+			firsts, lasts = append(firsts, head), append(lasts, max(head, len(parts)-1-tail))
 		}
 	}
-	return telling
+	if len(firsts) == 0 {
+		return nil
+	}
+	slices.Sort(firsts)
+	return slices.Concat(firsts[len(firsts)-1:], firsts, lasts)
 }
 
 func elide(parts []string, kept []bool) string {
