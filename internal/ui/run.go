@@ -17,8 +17,8 @@ type runPage struct {
 	root *root
 	task *task
 	// preview belongs to the task until that is done.
-	preview *executor.Preview
-	undoes  string // a repair's ID
+	preview  *executor.Preview
+	undoes   string   // a repair's ID
 	reverses []string // the findings whose fixes that undo takes back
 
 	done     bool
