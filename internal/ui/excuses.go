@@ -58,7 +58,8 @@ func (p *findingsPage) excuse(a *app, stroke string) string {
 	case a.top() != p && among(keyAllSafe, keySelect, keySelectAll, keyOpen, keyFilter, keyRescan, keyHistory):
 		return "That key works in the list. Press esc to go back to it."
 	case r.finding == nil && among(keyIgnore, keyCopy),
-		r.finding == nil && len(r.group.offers()) == 0 && fixable(r.first()) && among(keySelect, keyNextFix, keyPriorFix):
+		r.finding == nil && len(r.group.offers()) == 0 && fixable(r.first()) &&
+			among(keySelect, keyNextFix, keyPriorFix):
 		return "That key works on one finding. Press o to open the group."
 	default:
 		return excuseFor(r.first(), among)
