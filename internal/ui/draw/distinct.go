@@ -41,7 +41,7 @@ func Distinguish(text string, neighbours []string, width int) string {
 	for grew := true; grew; {
 		grew = false
 		for i, was := range slices.Backward(slices.Clone(kept)) {
-			grew = was && (keep(i+1) || keep(i-1)) || grew
+			grew = was && (keep(i-1) || keep(i+1)) || grew
 		}
 	}
 	return Abridge(elide(parts, kept), width)
