@@ -27,13 +27,14 @@ func TestOnS3(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
 	for name, test := range map[string]func(*testing.T, *lab.Moto){
-		"an old state is pushed": testOldStatePushed,
-		"the object is deleted":  testDeleted,
-		"the object is damaged":  testCutShort,
-		"two applies race":       testRace,
-		"a removed block":        testRemovedBlock,
-		"a denied listing":       testDenied,
-		"a restore is killed":    testKilled,
+		"an old state is pushed":  testOldStatePushed,
+		"the object is deleted":   testDeleted,
+		"the object is damaged":   testCutShort,
+		"two applies race":        testRace,
+		"a removed block":         testRemovedBlock,
+		"a role and its password": testRole,
+		"a denied listing":        testDenied,
+		"a restore is killed":     testKilled,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, moto) })
 	}
@@ -56,6 +57,31 @@ func testOldStatePushed(t *testing.T, moto *lab.Moto) {
 	}
 	s.Run("--fix", "--allow", "review", "--from", "nonesuch", "--format=json").Report().Want(2, id+"/from")
 	wantSaid(t, restore(t, s, before, "--from", blamed[1].ID), "state push by "+blamed[0].Who, blamed[1].ID)
+}
+
+// No import can give the role its password, and no refresh can read it.
+func testRole(t *testing.T, moto *lab.Moto) {
+	lab.SkipUnlessExhaustive(t)
+	postgres := lab.StartPostgres(t)
+	s := lab.NewStack(t, postgres, moto, versioned(moto, "role"), lab.Main(objects("x")+passwordBlock+`
+terraform {
+  required_providers {
+    postgresql = { source = "cyrilgdn/postgresql" }
+  }
+}
+resource "postgresql_role" "r" {
+  name     = "orders"
+  password = random_password.db.result
+}`))
+	s.Apply("-target=terraform_data.x")
+	old := s.State()
+	s.Apply()
+	before := s.State()
+	pushOld(s, old)
+	holder := versions(t, s)[1].ID
+	wantSaid(t, s.Check().Want(2, id).WantOffer(id, "restore", "review").Finding(id), holder)
+	s.Check("--adopt").Want(2, id)
+	restore(t, s, before, "--adopt")
 }
 
 func testDeleted(t *testing.T, moto *lab.Moto) {

@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfhistory"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
@@ -48,9 +50,15 @@ var (
 	unreadableState = append([]string{"Unsupported state file format"}, garbledState...)
 )
 
+// emptyObject is what they say, on gcs, of an object with nothing in it.
+var emptyObject = regexp.MustCompile(`(^|: )no state($|:| Please)`)
+
+func isRemoteDamage(d tfdiags.Diagnostic) bool {
+	return detect.ExplainingMentions(garbledState...)(d) || emptyObject.MatchString(d.Text())
+}
+
 func damagedRemoteState(ctx context.Context, pass *detect.Pass) []detect.Finding {
-	errs := pullErrors(pass).Mentioning(garbledState...)
-	if len(errs) == 0 {
+	if len(pullErrors(pass).Where(isRemoteDamage)) == 0 {
 		return nil
 	}
 	finding := detect.Finding{
@@ -58,7 +66,9 @@ func damagedRemoteState(ctx context.Context, pass *detect.Pass) []detect.Finding
 		Summary: fmt.Sprintf("the state on the %s backend is cut short or garbled, so Terraform cannot read it",
 			pass.Backend.Type),
 		Evidence: []string{"it is not a whole JSON document"},
-		Explains: detect.ExplainingMentions(unreadableState...),
+		Explains: func(d tfdiags.Diagnostic) bool {
+			return isRemoteDamage(d) || detect.ExplainingMentions(unreadableState...)(d)
+		},
 	}
 	offerLastWhole(ctx, pass, &finding)
 	if finding.Advice == "" {

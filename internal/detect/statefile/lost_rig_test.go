@@ -24,7 +24,8 @@ import (
 //
 // Each version is "SERIAL ENTRY...", the present first. An entry is "TYPE.NAME=ID", with "/SECRET"
 // or ">DEPENDENCY" behind it. A serial may have a lineage before it, as in "new:1", and the
-// operation of its lock behind it, as in "3@state-rm". The version "deleted" is a delete marker.
+// operation of its lock behind it, as in "3@state-rm". The version "deleted" is a delete marker,
+// and one that begins with "raw " holds the text that follows.
 type scene struct {
 	versions []string
 	// plan has an "ACTION ADDRESS" for each change. An update writes over a secret that changed outside.
@@ -80,14 +81,15 @@ func planText(changes []string) []byte {
 			planned = append(planned, text(`"`+action+`"`, "", ""))
 		}
 	}
-	return fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"resource_changes":[%s],"resource_drift":[%s]}`,
+	return fmt.Appendf(nil,
+		`{"format_version":"1.2","planned_values":{},"resource_changes":[%s],"resource_drift":[%s]}`,
 		strings.Join(planned, ","), strings.Join(drift, ","))
 }
 
 func (s *scene) pass(t *testing.T) *detect.Pass {
 	t.Helper()
 	recording := runner.Recording{Plan: planText(s.plan)}
-	if s.versions[0] != "deleted" {
+	if s.versions[0] != "deleted" && !strings.HasPrefix(s.versions[0], "raw ") {
 		recording.State = []byte(versionText(s.versions[0]))
 	}
 	snapshot := detecttest.Snapshot(t, t.TempDir(), recording)
@@ -117,8 +119,13 @@ func (s *scene) Versions(context.Context, int) (all []backend.Version, _ error) 
 
 func (s *scene) ReadVersion(_ context.Context, id string) ([]byte, error) {
 	s.calls++
+	if content, ok := strings.CutPrefix(s.versions[placeOf(id)], "raw "); ok {
+		return []byte(content), nil
+	}
 	return []byte(versionText(s.versions[placeOf(id)])), nil
 }
+
+func (*scene) PutBack(id string) []backend.Command { return []backend.Command{{"put-back", id}} }
 
 func (s *scene) PastLocks(context.Context, int) (all []backend.Version, _ error) {
 	s.calls++
