@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,13 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 		Location: f.Location, Summary: f.Summary, Evidence: f.Evidence, Advice: f.Advice, Reason: f.Reason,
 		Group: f.Group, Cause: f.Cause,
 	}
+	var unrecommended []string
 	for i, offer := range f.Offers {
+		// The first of Fixes is the recommended one, and the next may be far worse than one that has failed.
+		if offer.Failed || f.Offers[0].Failed {
+			unrecommended = append(unrecommended, p.unrecommended(t, f, i))
+			continue
+		}
 		finding.Fixes = append(finding.Fixes, report.Fix{
 			Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
 			Command: p.fixCommand(t, f, i),
@@ -101,7 +108,18 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 		}
 		finding.Advice = strings.TrimSpace(finding.Advice + "\n" + a.Afterwards)
 	}
+	finding.Advice = strings.TrimSpace(finding.Advice + "\n" + strings.Join(unrecommended, "\n"))
 	return finding
+}
+
+// unrecommended says how to run a fix that has failed, or one that would take its place.
+func (p *program) unrecommended(t *target, f repair.Finding, i int) string {
+	offer := f.Offers[i]
+	how := cmp.Or(p.fixCommand(t, f, i), strings.Join(offer.Steps, "; "))
+	if offer.Failed {
+		return fmt.Sprintf("Once the cause of the failure is gone, `%s` tries the %s fix again.", how, offer.Kind)
+	}
+	return fmt.Sprintf("Another way (%s): %s, with `%s`.", offer.Risk, offer.Title, how)
 }
 
 func presentJob(job *executor.Job) report.Preview {

@@ -123,7 +123,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	c := newCommandLine(t.home)
 	c.toggle("fix", unattended)
-	if unattended && (i > 0 || offer.OnRequest) {
+	if unattended && (i > 0 || offer.OnRequest || offer.Failed) {
 		c.flag("use", string(offer.Kind))
 	}
 	if unattended && offer.Risk > fix.Safe {

@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
@@ -41,6 +42,26 @@ type Options struct {
 	// Pass.Rivals and Pass.Neighbours.
 	ReadWorkspaces func(context.Context) Rivals
 	ReadNeighbours func(terraform.Root) (Neighbours, error)
+	// ReadPastFixes, which may be nil, lists the fixes in the journal, newest first.
+	ReadPastFixes func() []PastFix
+}
+
+// A PastFix is one that tfrepair has run in this root. Error is "" if it worked.
+type PastFix struct {
+	Kind         fix.Kind
+	Basis, Error string
+}
+
+// LastFix returns the last fix of a kind that was run.
+func (o Options) LastFix(kind fix.Kind) (PastFix, bool) {
+	if o.ReadPastFixes != nil {
+		for _, past := range o.ReadPastFixes() {
+			if past.Kind == kind {
+				return past, true
+			}
+		}
+	}
+	return PastFix{}, false
 }
 
 // A Planner asks the engine about the root, and changes nothing.

@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
 )
 
 // A Kind is the label by which --use selects a fix. It decides nothing else.
@@ -30,6 +31,7 @@ const (
 	KindRebind   Kind = "rebind"
 	KindRefresh  Kind = "refresh"
 	KindReimport Kind = "reimport"
+	KindRelock   Kind = "relock"
 	KindRemount  Kind = "remount"
 	KindRestore  Kind = "restore"
 	KindRotate   Kind = "rotate"
@@ -41,7 +43,7 @@ const (
 var Kinds = []Kind{
 	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindIgnore, KindImport, KindInit, KindMove,
 	KindPark, KindPatch, KindRebind, KindRefresh, KindReimport,
-	KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
+	KindRelock, KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
 }
 
 // A Risk says what a fix could cost. It belongs to the situation, not to the kind.
@@ -163,8 +165,11 @@ func (f Fix) WithImportID(addr addrs.Address, id string) Fix {
 func (f Fix) Files() []string {
 	var files []string
 	for _, step := range f.Steps {
-		if edit, ok := step.(Edit); ok {
-			files = append(files, edit.File)
+		switch step := step.(type) {
+		case Edit:
+			files = append(files, step.File)
+		case Relock:
+			files = append(files, tfconfig.LockFile)
 		}
 	}
 	return files
@@ -173,7 +178,10 @@ func (f Fix) Files() []string {
 // Initialises reports whether the fix runs init, and so needs the backend's settings.
 func (f Fix) Initialises() bool {
 	return slices.ContainsFunc(f.Steps, func(step Step) bool {
-		_, ok := step.(Init)
-		return ok
+		switch step.(type) {
+		case Init, Relock:
+			return true
+		}
+		return false
 	})
 }

@@ -106,6 +106,8 @@ func isEmpty(step Step) bool {
 		return none([]addrs.Address{s.From, s.To})
 	case Edit:
 		return s.File == "" || len(s.Changes) == 0 || slices.Contains(s.Changes, nil)
+	case Relock:
+		return len(s.Providers) == 0
 	case Archive:
 		return s.File == ""
 	}

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/cliconfig"
 )
 
 // Init runs init, which never upgrades a locked provider or migrates a state.
@@ -10,6 +11,29 @@ type Init struct{ Root }
 // Commands implements Step.
 func (Init) Commands(engine terraform.Engine) []string {
 	return command(engine, "init", "-input=false")
+}
+
+// Relock adds this platform's hashes to the lock file, and runs init. The two are
+// one step, so that the hashes can be taken back although init cannot.
+type Relock struct {
+	Root
+	Providers []terraform.LockRequest
+}
+
+// Commands implements Step.
+func (s Relock) Commands(engine terraform.Engine) []string {
+	var commands []string
+	for _, request := range s.Providers {
+		args := []string{"providers", "lock"}
+		switch from := request.From; from.Kind {
+		case cliconfig.FilesystemMirror:
+			args = append(args, "-fs-mirror="+from.ShownLocation())
+		case cliconfig.NetworkMirror:
+			args = append(args, "-net-mirror="+from.ShownLocation())
+		}
+		commands = append(commands, command(engine, append(args, request.Provider.String())...)...)
+	}
+	return append(commands, Init{}.Commands(engine)...)
 }
 
 // Unlock releases a lock. It is refused if the ID is not the holder's.

@@ -78,6 +78,9 @@ type Offer struct {
 	Initialises bool
 	// OnRequest is set if --fix takes it only when --use names its kind.
 	OnRequest bool
+	// Failed is set if it has just failed, or is known to fail again. It is then not
+	// recommended, and runs only if a person picks it or --use names its kind.
+	Failed bool
 	// Imports lists the objects whose IDs a Choice may correct.
 	Imports []terraform.Import
 

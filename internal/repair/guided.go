@@ -104,7 +104,12 @@ func (s *Session) run(ctx context.Context, preview *executor.Preview, named []st
 	if err := checkNamed(preview, named); err != nil {
 		return err
 	}
-	err := preview.Run(ctx)
+	record, err := s.journal()
+	if err != nil {
+		return err
+	}
+	circumstances := circumstancesOf(s.pass.Snapshot)
+	err = errors.Join(preview.Run(ctx), s.followBackend(preview, record))
 	before := s.findings
 	if len(s.record(preview)) == 0 || ctx.Err() != nil {
 		return err
@@ -115,5 +120,5 @@ func (s *Session) run(ctx context.Context, preview *executor.Preview, named []st
 	}
 	err = errors.Join(err, preview.Verify(ctx, s.pass.Plan))
 	s.confirm(s.record(preview), before)
-	return err
+	return errors.Join(err, s.rememberFailures(preview, circumstances))
 }

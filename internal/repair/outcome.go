@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 )
 
@@ -16,6 +17,9 @@ type outcome struct {
 	status  Status
 	reason  string
 	applied *Applied
+	// tried is the fix that ran. Blameless is set if something else stopped it.
+	tried     fix.Fix
+	blameless bool
 }
 
 // record notes the jobs that ran, and returns their outcomes. Until a new
@@ -28,6 +32,7 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 		}
 		o := &outcome{
 			finding: *chosen.finding, status: StatusOpen, reason: "its fix ran, but no new diagnosis has confirmed it",
+			tried: job.Fix, blameless: job.Err != nil && !job.FailedItself(),
 		}
 		if job.Err != nil {
 			o.status, o.reason = StatusFailed, job.Err.Error()
@@ -117,6 +122,9 @@ func (s *Session) withOutcomes(findings []Finding) []Finding {
 	for i, f := range findings {
 		if o := s.outcomes[f.ID()]; o != nil {
 			findings[i].Status, findings[i].Reason, findings[i].Applied = o.status, o.reason, o.applied
+			if o.status == StatusFailed && !o.blameless {
+				findings[i].Offers = withFailed(f.Offers, o.tried)
+			}
 			if o.status == StatusFixed && present[f.ID()] {
 				findings[i].Status, findings[i].Reason = StatusFailed, "it was fixed, and has come back"
 			}

@@ -96,6 +96,7 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts.Released = slices.Collect(maps.Keys(s.released))
 	opts.Others, opts.UnreadOthers = s.member.others(snapshot)
 	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
+	opts.ReadPastFixes = s.pastFixes
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
 	s.tellPast(pass)
@@ -143,6 +144,7 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	if slices.ContainsFunc(findings, func(f Finding) bool { return len(f.Offers) > 0 }) {
 		repairs, _ := s.repairs("") // with no journal to read, there is nothing to resume
 		s.resume(findings, repairs, pass.Now)
+		withholdFailed(findings, repairs, pass)
 	}
 	sortFindings(findings)
 	return findings

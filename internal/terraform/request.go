@@ -3,6 +3,7 @@ package terraform
 import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/cliconfig"
 	"tfrepair/internal/terraform/hcledit"
 )
 
@@ -38,11 +39,9 @@ func (i Import) Block() hcledit.Import {
 	return hcledit.Import{To: i.Address.String(), Identity: i.Identity}
 }
 
-// A LockRequest says which checksums to add to the dependency lock file.
+// A LockRequest asks for the hashes of one provider's package for this platform.
 type LockRequest struct {
-	Platforms []string // such as linux_amd64; none for this machine's
-	Sources   []string // the providers' source addresses; none for all
-	// FSMirror and NetMirror name a source of packages other than their
-	// registries. The command ignores the mirrors in the CLI's configuration.
-	FSMirror, NetMirror string
+	Provider addrs.Provider
+	Version  string
+	From     cliconfig.Method
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Secrets returns, in clear, the sensitive values of the variables, the backend,
-// the providers, the state and the plan.
+// the providers and their mirrors, the state and the plan.
 func (s *Snapshot) Secrets() []string {
 	secrets := s.Backend.Settings.Secrets()
 	for name, variable := range s.Config.Root.Variables {
@@ -18,6 +18,12 @@ func (s *Snapshot) Secrets() []string {
 	}
 	for _, provider := range s.Providers() {
 		secrets = append(secrets, s.Provider(provider).Settings.Secrets()...)
+	}
+	methods, _ := s.CLIConfig().Methods() // a file that cannot be read is not quoted either
+	for _, method := range methods {
+		if password := method.Password(); password != "" {
+			secrets = append(secrets, password)
+		}
 	}
 	for _, object := range s.State.Objects {
 		secrets = append(secrets, object.Attributes().Secrets()...)

@@ -4,8 +4,10 @@ package terraform
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
+	"tfrepair/internal/terraform/cliconfig"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
@@ -48,6 +50,10 @@ type Snapshot struct {
 	Inputs []eval.Input
 	// NoConfig is set if a saved plan is checked where there are no .tf files.
 	NoConfig bool
+	// Platform is the one that the engine was built for, such as linux_amd64.
+	Platform string
+	// BackendConfig and PluginDirs are init's flags of those names. The first may hold secrets.
+	BackendConfig, PluginDirs []string
 }
 
 // Load reads a root's files. The snapshot has an empty state and no plan yet.
@@ -59,6 +65,7 @@ func Load(root Root, inputs []eval.Input) (*Snapshot, error) {
 	}
 	s := Snapshot{
 		Root: root, Inputs: inputs, Config: config, State: &tfstate.State{}, Plan: &tfplan.Plan{Missing: true},
+		Platform: runtime.GOOS + "_" + runtime.GOARCH,
 	}
 	s.Backend = ReadBackend(root.Dir, root.DataDir, root.Workspace, root.Env)
 	s.Backend.Encrypted = root.Engine.IsOpenTofu() && (config.Root.Encrypted || root.Env.Get("TF_ENCRYPTION") != "")
@@ -110,3 +117,8 @@ func (s *Snapshot) looksLikeDestroy() bool {
 
 // Getenv reads the environment that the providers run in. PWD is the root.
 func (s *Snapshot) Getenv(name string) string { return s.Env.Get(name) }
+
+// CLIConfig returns what tells where init takes providers from. It reads nothing yet.
+func (s *Snapshot) CLIConfig() cliconfig.Run {
+	return cliconfig.Run{Dir: s.Dir, OpenTofu: s.Engine.IsOpenTofu(), Getenv: s.Getenv, PluginDirs: s.PluginDirs}
+}

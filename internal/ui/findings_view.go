@@ -159,6 +159,9 @@ func offers(all []repair.Offer, marked, width, height int) []draw.Line {
 		if offer.Manual {
 			risk = draw.Caution.Text("by hand")
 		}
+		if offer.Failed {
+			risk = draw.Join(markError.tone.Text("failed"), draw.Space(1), risk)
+		}
 		if i == marked {
 			alone = titled(markPointer.label(), draw.Strong, offer.Title, risk, width)
 			whole, brief = append(whole, alone...), append(brief, alone...)

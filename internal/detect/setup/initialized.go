@@ -14,8 +14,8 @@ import (
 )
 
 var notInitializedRule = detect.Rule{
-	ID: "not-initialized", Title: "Not initialised", Severity: detect.Error, Kinds: []fix.Kind{fix.KindInit},
-	BlocksRepairs: true,
+	ID: "not-initialized", Title: "Not initialised", Severity: detect.Error,
+	Kinds: []fix.Kind{fix.KindInit, fix.KindRelock}, BlocksRepairs: true,
 	Doc: "The root's providers, modules or backend are not set up, so Terraform cannot plan.\n\n" +
 		"The fix runs `init`, which installs what the lock file selects and never upgrades it or migrates a " +
 		"state. Where `init` would have to do either, or an installed provider fails its checksum, " +
@@ -36,6 +36,9 @@ type initCause struct {
 	advice string
 }
 
+const reinstall = "If the installed copy is damaged, delete the providers directory in .terraform and run " +
+	"`ENGINE init`. Do not remove the checksum."
+
 // initCauses has the specific causes before the general ones whose phrases they share.
 var initCauses = []initCause{
 	{"backend", []string{
@@ -54,9 +57,7 @@ var initCauses = []initCause{
 		"the lock file selects a provider version that the configuration no longer allows",
 		"Run `ENGINE init -upgrade` to select new versions, or put the version constraint back."},
 	{"providers", []string{"the cached package for"},
-		"an installed provider does not match its checksum in the lock file",
-		"Delete the providers directory in .terraform and run `ENGINE init`. Do not remove the checksum: " +
-			"if the lock file was made on another platform, add this one with `ENGINE providers lock`."},
+		"an installed provider does not match its checksum in the lock file", reinstall},
 	{"providers", []string{
 		"Inconsistent dependency lock file", "Required plugins are not installed", "Missing required provider",
 		"Provider requirements cannot be satisfied", "Plugin reinitialization required", "unavailable provider",
@@ -90,6 +91,9 @@ func notInitialized(pass *detect.Pass) []detect.Finding {
 	}
 	if cause.advice == "" {
 		offerInit(pass, &finding)
+	}
+	if cause.advice == "" || cause.advice == reinstall {
+		blameChecksums(pass, &finding)
 	}
 	return []detect.Finding{finding}
 }

@@ -19,7 +19,7 @@ import (
 func offerInit(pass *detect.Pass, finding *detect.Finding) {
 	repair := fix.Fix{
 		Kind: fix.KindInit, Risk: fix.Safe, Title: "Run init, without upgrading or migrating",
-		Steps: []fix.Step{fix.Init{}},
+		Steps: []fix.Step{fix.Init{}}, Basis: lockFileDigest(pass),
 	}
 	selections := pass.Selections()
 	unlocked := lists.Where(selections, func(s terraform.Selection) bool { return s.Locked == "" })

@@ -22,6 +22,8 @@ const (
 	ErrTakesSeveral     refusal.Reason = "an address stands for several objects"
 	ErrWouldLose        refusal.Reason = "it would lose what the state or the server holds"
 	ErrNeedsPlaintext   refusal.Reason = "the backup would not be encrypted"
+	ErrUntrusted        refusal.Reason = "a package is not the one that the lock file vouches for"
+	ErrNotInstallable   refusal.Reason = "init cannot install what the files ask for"
 	ErrUnknownRoot      refusal.Reason = "it writes to a root that cannot be reached"
 	ErrStateChanged     refusal.Reason = "someone else has written the state"
 	ErrChanged          refusal.Reason = "a file or an object has changed"

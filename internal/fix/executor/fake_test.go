@@ -39,6 +39,8 @@ type fakeRoot struct {
 	fail func(call string) error
 	// forgetful is set for a backend that accepts a push and keeps what it had.
 	forgetful bool
+	// hashes are those of any provider's package.
+	hashes []string
 
 	calls []string
 	other map[fix.Root]*fakeRoot
@@ -160,6 +162,10 @@ func (f *fakeRoot) PullState(context.Context) (*tfstate.State, error) { return f
 func (f *fakeRoot) ProbeLock(context.Context) error                   { return f.call("probe") }
 func (f *fakeRoot) Unlock(context.Context, string) error              { return f.call("unlock") }
 func (f *fakeRoot) Init(context.Context) error                        { return f.call("init") }
+
+func (f *fakeRoot) LockProviders(context.Context, terraform.LockRequest) ([]string, error) {
+	return f.hashes, f.call("lock")
+}
 
 func (f *fakeRoot) Push(_ context.Context, state *tfstate.State) error {
 	if err := f.call("push"); err != nil || f.forgetful {

@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/runner"
 )
 
 // A Job is a fix that was chosen for a finding, on its way through preview and
@@ -48,6 +49,21 @@ type Job struct {
 
 // Wrote reports whether the run may have changed anything that is still in place.
 func (j *Job) Wrote() bool { return j.record != nil && j.record.Wrote() }
+
+// FailedItself reports whether the fix is to blame for Err, and not an interruption or another writer.
+func (j *Job) FailedItself() bool {
+	_, locked := errors.AsType[runner.LockedError](j.Err)
+	return j.Err != nil && j.JournalID != "" && !locked && !j.failedWith(ErrInterrupted, ErrStateChanged, ErrChanged)
+}
+
+// WouldFailAgain reports whether Err follows from the root's files. A server's error may not recur.
+func (j *Job) WouldFailAgain() bool {
+	return j.FailedItself() && j.failedWith(ErrNotInstallable, ErrAddsDestroy, ErrCancelsReplace, ErrReachesOthers)
+}
+
+func (j *Job) failedWith(reasons ...error) bool {
+	return slices.ContainsFunc(reasons, func(reason error) bool { return errors.Is(j.Err, reason) })
+}
 
 func (j *Job) live() bool { return j.Refusal == nil && j.Err == nil }
 

@@ -80,6 +80,8 @@ func operationOf(step fix.Step) operation {
 		return importing{s}
 	case fix.Init:
 		return initialise{s}
+	case fix.Relock:
+		return &relock{Relock: s}
 	case fix.Unlock:
 		return unlock{s}
 	case fix.VaultWrite:

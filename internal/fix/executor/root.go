@@ -26,6 +26,8 @@ type Engine interface {
 	PullState(context.Context) (*tfstate.State, error)
 	// ProbeLock fails if someone holds the state's lock.
 	ProbeLock(context.Context) error
+	// LockProviders fetches a provider's package and returns its hashes. It changes nothing.
+	LockProviders(context.Context, terraform.LockRequest) ([]string, error)
 
 	// Push must refuse a state whose serial is not above the stored one's.
 	Push(context.Context, *tfstate.State) error

@@ -3,16 +3,19 @@ package executor
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
 )
 
 type initialise struct{ fix.Init }
 
-func (initialise) effect() effect {
-	return effect{unlocked: true, irreversible: "what init installs stays installed"}
-}
+const initLasts = "what init installs stays installed"
+
+func (initialise) effect() effect { return effect{unlocked: true, irreversible: initLasts} }
 
 func (initialise) preview(_ context.Context, k *task) error {
 	for _, selection := range k.target.Snapshot.Selections() {
@@ -22,7 +25,23 @@ func (initialise) preview(_ context.Context, k *task) error {
 	return nil
 }
 
-func (initialise) run(ctx context.Context, k *task) error { return k.target.Engine.Init(ctx) }
+// finalAnswers are init's errors that another try would not change, as it might a lost connection.
+var finalAnswers = []string{
+	"doesn't match any of the checksums", "no available releases match", "was not found in any of the search",
+	"does not have a provider named", "Incompatible provider version", "Invalid legacy provider address",
+	"Unreadable module directory", "Module not found", "Unresolvable module version constraint",
+}
+
+func (initialise) run(ctx context.Context, k *task) error {
+	err := k.target.Engine.Init(ctx)
+	failed, ok := errors.AsType[*tfdiags.CommandError](err)
+	if !ok || len(failed.Diagnostics.Mentioning(finalAnswers...)) == 0 {
+		return err
+	}
+	// Each provider has an error of its own, and the next diagnosis needs them all.
+	return ErrNotInstallable.Errorf("%s: %s", failed.Command,
+		strings.Join(lists.Map(failed.Diagnostics, tfdiags.Diagnostic.Text), "; "))
+}
 
 type unlock struct{ fix.Unlock }
 

@@ -91,6 +91,15 @@ type Fix struct {
 	Basis   string  `json:"basis,omitempty"`
 	Error   string  `json:"error,omitempty"`
 	Steps   []*Step `json:"steps"`
+	// Futility is set if the fix is known to fail again.
+	Futility Futility `json:"futility,omitzero"`
+}
+
+// Futility says why a fix would fail again, and in which circumstances.
+type Futility struct {
+	Reason string `json:"reason"`
+	// Attempts are digests, each of the fix together with the root's files and variables.
+	Attempts []string `json:"attempts"`
 }
 
 // A Step is one write.

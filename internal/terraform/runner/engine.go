@@ -56,6 +56,8 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 // versionJSON is the output of `version -json`, with a field that terraform-exec drops.
 type versionJSON struct {
 	Version string `json:"terraform_version"`
+	// Platform differs from tfrepair's own if either runs under emulation.
+	Platform string `json:"platform"`
 	// Only Terraform checks for updates. OpenTofu gives no other sign.
 	Outdated *bool `json:"terraform_outdated"`
 }
@@ -90,6 +92,7 @@ func (r *Root) identify(ctx context.Context) (terraform.Engine, error) {
 		return terraform.Engine{},
 			ErrNotAnEngine.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; %s", r.binary, another)
 	}
+	r.platform = doc.Platform
 	engine := terraform.Engine{Name: terraform.Terraform, Version: doc.Version}
 	if doc.Outdated == nil || strings.Contains(filepath.Base(r.binary), "tofu") {
 		engine.Name = terraform.OpenTofu

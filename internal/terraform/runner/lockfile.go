@@ -2,60 +2,64 @@ package runner
 
 import (
 	"context"
-	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/cliconfig"
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// LockProviders returns the lock file as `providers lock` would leave it. The
-// command runs on a copy, so the real file stays as it is.
-func (p *Planner) LockProviders(ctx context.Context, request terraform.LockRequest) (content []byte, err error) {
-	current, err := os.ReadFile(filepath.Join(p.snapshot.Dir, tfconfig.LockFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
+// LockProviders returns the hashes that `providers lock` records for this platform's package.
+// The command runs in a mirror whose configuration asks for that one version and nothing
+// else. So it needs no module, backend or variable, and the real lock file stays as it is.
+func (p *Planner) LockProviders(ctx context.Context, request terraform.LockRequest) ([]string, error) {
+	openTofu := p.snapshot.Engine.IsOpenTofu()
 	// An overlaid file is a real one in the mirror. The command might write through a link.
-	overlay := terraform.Overlay{Files: map[string][]byte{tfconfig.LockFile: append([]byte{}, current...)}}
-	err = p.withOverlay(ctx, overlay, func(c command) error {
-		_, err := ask(ctx, p.root, p.root.lockQuestion(c, request))
-		if err == nil {
-			content, err = os.ReadFile(filepath.Join(c.chdir, tfconfig.LockFile))
+	overlay := terraform.Overlay{Files: map[string][]byte{tfconfig.LockFile: []byte("\n")}}
+	for _, file := range append(tfconfig.Files(p.snapshot.Dir, false), tfconfig.Files(p.snapshot.Dir, openTofu)...) {
+		overlay.Files[file] = nil
+	}
+	overlay.Files["tfrepair_lock.tf"] = fmt.Appendf(nil,
+		"terraform {\nrequired_providers {\nlocked = { source = %q, version = %q }\n}\n}\n",
+		request.Provider, request.Version)
+	var content []byte
+	err := p.withOverlay(ctx, overlay, func(c command) (err error) {
+		c.env = c.env.With("TF_DATA_DIR=" + filepath.Join(c.chdir, ".tfrepair-lock"))
+		if _, err := ask(ctx, p.root, lockQuestion(c, request.From)); err != nil {
+			return err
 		}
+		content, err = os.ReadFile(filepath.Join(c.chdir, tfconfig.LockFile))
 		return err
 	})
-	return content, err
+	if err != nil {
+		return nil, err
+	}
+	for _, locked := range tfconfig.ParseLockFile(content, openTofu) {
+		if locked.Source == request.Provider && len(locked.Hashes) > 0 {
+			return locked.Hashes, nil
+		}
+	}
+	return nil, fmt.Errorf("providers lock recorded no hash for %s", request.Provider.ForDisplay())
 }
 
-func (r *Root) lockQuestion(c command, request terraform.LockRequest) question[struct{}] {
-	c.args = slices.Concat([]string{"providers", "lock"}, flagEach("-platform=", request.Platforms))
+// lockQuestion names the mirror, since the command ignores those in the CLI configuration.
+func lockQuestion(c command, from cliconfig.Method) question[struct{}] {
+	c.args = []string{"providers", "lock"}
 	var options []tfexec.ProvidersLockOption
-	for _, platform := range request.Platforms {
-		options = append(options, tfexec.Platform(platform))
+	switch from.Kind {
+	case cliconfig.FilesystemMirror:
+		c.args, options = append(c.args, "-fs-mirror="+from.Location), append(options, tfexec.FSMirror(from.Location))
+	case cliconfig.NetworkMirror:
+		c.args, options = append(c.args, "-net-mirror="+from.Location), append(options, tfexec.NetMirror(from.Location))
 	}
-	if request.FSMirror != "" {
-		c.args = append(c.args, "-fs-mirror="+request.FSMirror)
-		options = append(options, tfexec.FSMirror(request.FSMirror))
-	}
-	if request.NetMirror != "" {
-		c.args = append(c.args, "-net-mirror="+request.NetMirror)
-		options = append(options, tfexec.NetMirror(request.NetMirror))
-	}
-	for _, source := range request.Sources {
-		options = append(options, tfexec.Provider(source))
-	}
-	q := question[struct{}]{
+	return question[struct{}]{
 		command: c,
 		library: func(ctx context.Context, tf *tfexec.Terraform) (struct{}, error) {
 			return struct{}{}, tf.ProvidersLock(ctx, options...)
 		},
-	}.withStaticVars(r)
-	q.args = append(q.args, request.Sources...) // after every flag
-	return q
+	}
 }

@@ -13,6 +13,8 @@ import (
 	"tfrepair/internal/lab"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/cliconfig"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfconfig"
@@ -182,11 +184,6 @@ var questions = []struct {
 		}
 	}},
 	{name: "lock file", subcommand: "providers", main: oneProvider, check: checkLockFile},
-	{
-		name: "lock file with static variables", subcommand: "providers", engine: lab.OpenTofu, fallsBack: true,
-		main: oneProvider + threeResources,
-		opts: runner.Options{Inputs: []eval.Input{{Assignment: "a=1"}}}, check: checkLockFile,
-	},
 }
 
 func checkWorkspaces(p probe) {
@@ -200,12 +197,14 @@ func checkWorkspaces(p probe) {
 
 func checkLockFile(p probe) {
 	before := p.Snapshot()
-	content, err := p.planner().LockProviders(p.Context(), terraform.LockRequest{
-		Sources:  []string{"hashicorp/null"},
-		FSMirror: filepath.Join(filepath.Dir(p.Getenv("TF_CLI_CONFIG_FILE")), "providers"),
+	null := addrs.ParseProvider("hashicorp/null", false)
+	mirror := filepath.Join(filepath.Dir(p.Getenv("TF_CLI_CONFIG_FILE")), "providers")
+	hashes, err := p.planner().LockProviders(p.Context(), terraform.LockRequest{
+		Provider: null, Version: tfconfig.Load(p.Dir, "", false).LockedVersion(null).String(),
+		From: cliconfig.Method{Kind: cliconfig.FilesystemMirror, Location: mirror},
 	})
-	if err != nil || strings.Count(string(content), `"h1:`) != 1 || strings.Contains(p.Read(tfconfig.LockFile), "h1:") {
-		p.Errorf("the new lock file is %s, %v", content, err)
+	if err != nil || len(hashes) != 1 || !strings.HasPrefix(hashes[0], "h1:") {
+		p.Errorf("the hashes are %q, %v", hashes, err)
 	}
 	before.WantUnchanged()
 }

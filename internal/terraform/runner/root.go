@@ -52,6 +52,7 @@ type Root struct {
 	Engine terraform.Engine
 
 	binary    string
+	platform  string // as the engine gives it
 	dataDir   string
 	scratch   *scratch.Dir
 	library   *library // nil where terraform-exec cannot be used

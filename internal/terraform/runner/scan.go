@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -119,6 +120,12 @@ func (r *Root) describe() (*terraform.Snapshot, error) {
 		return nil, err
 	}
 	s.Targets, s.NoConfig = r.Targets, r.noConfig
+	s.Platform, s.BackendConfig = cmp.Or(r.platform, s.Platform), r.BackendConfig
+	for _, flag := range r.initFlags {
+		if dir, ok := strings.CutPrefix(flag, "-plugin-dir="); ok {
+			s.PluginDirs = append(s.PluginDirs, dir)
+		}
+	}
 	isConst := func(v *tfconfig.Variable) bool { return v.Const }
 	r.hasConst = slices.ContainsFunc(slices.Collect(maps.Values(s.Config.Root.Variables)), isConst)
 	s.Destroying = slices.Contains(r.planFlags, "-destroy")

@@ -1,8 +1,12 @@
 package tfconfig
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -22,6 +26,33 @@ type LockedProvider struct {
 	Constraints string           // those that the version was selected under
 	Hashes      []string
 	Location    addrs.Location
+
+	hashes *Argument
+}
+
+// ListsAllPlatforms reports whether the entry has the publisher's list of checksums, which a
+// registry gives. A mirror gives at most one zh: hash with each h1: hash.
+func (l LockedProvider) ListsAllPlatforms() bool {
+	zips := len(lists.Where(l.Hashes, func(hash string) bool { return strings.HasPrefix(hash, "zh:") }))
+	return zips > len(l.Hashes)-zips
+}
+
+// WithHashes returns the lock file that the entry was parsed from, with more hashes
+// in the entry. They are laid out as the engine does it, and all else stays as it is.
+func (l LockedProvider) WithHashes(source []byte, added []string) ([]byte, error) {
+	if l.hashes == nil {
+		return nil, fmt.Errorf("%s has no list of hashes for %s", LockFile, l.Source.ForDisplay())
+	}
+	newline := "\n"
+	if bytes.Contains(source, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	list := []byte("[" + newline)
+	for _, hash := range slices.Sorted(slices.Values(slices.Concat(l.Hashes, added))) {
+		list = fmt.Appendf(list, "    %q,%s", hash, newline)
+	}
+	old := l.hashes.Expr.Range()
+	return slices.Concat(source[:old.Start.Byte], list, []byte("  ]"), source[old.End.Byte:]), nil
 }
 
 var lockSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}}
@@ -29,15 +60,20 @@ var lockSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provide
 // LockedProviders reads the lock file, which may be missing, in its own order.
 func (c *Config) LockedProviders() []LockedProvider {
 	source, _ := os.ReadFile(filepath.Join(c.dir, LockFile))
+	return ParseLockFile(source, c.Root.openTofu)
+}
+
+// ParseLockFile returns the entries that can be read.
+func ParseLockFile(source []byte, openTofu bool) []LockedProvider {
 	content, _, _ := ParseFile(source, LockFile).PartialContent(lockSchema)
 	return lists.Map(content.Blocks, func(block *hcl.Block) LockedProvider {
 		body := newBody(block.Body, block.DefRange, source)
 		selected, _ := version.NewVersion(body.Arguments["version"].Text())
 		hashes, _ := body.Arguments["hashes"].Literal()
 		return LockedProvider{
-			Source: addrs.ParseProvider(block.Labels[0], c.Root.openTofu), Version: selected,
+			Source: addrs.ParseProvider(block.Labels[0], openTofu), Version: selected,
 			Constraints: body.Arguments["constraints"].Text(), Hashes: lists.Map(hashes.Items(), attr.Value.Text),
-			Location: body.Location,
+			Location: body.Location, hashes: body.Arguments["hashes"],
 		}
 	})
 }
