@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"os"
 	"strings"
 	"time"
@@ -23,6 +24,9 @@ func (b pg) Workspaces(ctx context.Context) ([]string, error) {
 
 func (b pg) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
 	states, err := queryPG[[]byte](ctx, b, "SELECT data FROM "+b.table()+" WHERE name = $1", name)
+	if refused, ok := errors.AsType[*pq.Error](err); ok && refused.Code.Name() == "undefined_table" {
+		return nil, nil // init has never run here
+	}
 	if len(states) == 0 {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/backend"
-	"tfrepair/internal/secret"
 	"tfrepair/internal/service/awsapi"
 )
 
@@ -40,13 +39,8 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 	}
 	data, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
 	_ = json.Unmarshal(data, &doc) // without the file the backend is local, or the plan says to run init
-	settings := doc.Backend.Config
-	recorded := Backend{Type: cmp.Or(doc.Backend.Type, "local"), Settings: secret.ConcealCredentials(settings)}
-	config := backend.Config{Type: recorded.Type, Settings: settings, Dir: dir, Workspace: workspace, Getenv: env.Get}
-	identity := backend.New(config).Identity()
-	recorded.ID, recorded.FromEnv, recorded.StateFile = identity.ID, identity.FromEnv, identity.StateFile
-	recorded.FormerID = identity.FormerID
-	return recorded
+	root := Root{Dir: dir, Workspace: workspace, Env: env}
+	return root.BackendOf(cmp.Or(doc.Backend.Type, "local"), doc.Backend.Config)
 }
 
 // Place tells the place of the root's state from any other's. It may hold a secret.

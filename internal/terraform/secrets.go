@@ -10,7 +10,7 @@ import (
 // Secrets returns, in clear, the sensitive values of the variables, the backend,
 // the providers and their mirrors, the state and the plan.
 func (s *Snapshot) Secrets() []string {
-	secrets := s.Backend.Settings.Secrets()
+	secrets := append(s.Backend.Settings.Secrets(), s.DeclaredBackend().Settings.Secrets()...)
 	for name, variable := range s.Config.Root.Variables {
 		if variable.Sensitive {
 			secrets = append(secrets, s.Variable(name).AsSensitive().Secrets()...)

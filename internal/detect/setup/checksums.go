@@ -124,7 +124,8 @@ func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 	finding.Summary = fmt.Sprintf("the lock file has no hash that fits %s on %s, so Terraform will not use it",
 		names, pass.Platform)
 	finding.Evidence = append(finding.Evidence, detect.Listed(mismatches, describeHashes)...)
-	finding.Explains = func(d tfdiags.Diagnostic) bool { return asksForInit(d) || isRefusedPackage(d) }
+	explains := finding.Explains
+	finding.Explains = func(d tfdiags.Diagnostic) bool { return explains(d) || isRefusedPackage(d) }
 
 	altered := lists.Where(mismatches, func(m mismatch) bool { return m.altered })
 	unreachable := slices.IndexFunc(mismatches, func(m mismatch) bool {
@@ -137,7 +138,8 @@ func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 			words.Few(lists.Map(altered, mismatch.name), detect.MaxListed))
 		finding.Advice = fmt.Sprintf("The lock file has a hash for every platform that was published, so another "+
 			"platform is not the cause. The package in %s was damaged, rebuilt or replaced. "+
-			"Get the original, and do not add or remove a hash until you know why it differs.", altered[0].source.Method)
+			"Get the original, and do not add or remove a hash until you know why it differs.",
+			altered[0].source.Method)
 	case unreachable >= 0:
 		finding.Fixes = nil
 		finding.Advice = fmt.Sprintf("tfrepair cannot fetch %s from where init takes it. Where you can, run `%s`, "+

@@ -18,12 +18,18 @@ var notInitializedRule = detect.Rule{
 	Kinds: []fix.Kind{fix.KindInit, fix.KindRelock}, BlocksRepairs: true,
 	Doc: "The root's providers, modules or backend are not set up, so Terraform cannot plan.\n\n" +
 		"The fix runs `init`, which installs what the lock file selects and never upgrades it or migrates a " +
-		"state. Where `init` would have to do either, or an installed provider fails its checksum, " +
-		"the finding gives the command and leaves the decision to you.\n\n" +
+		"state. Where `init` would have to do either, the finding gives the command and leaves the decision to " +
+		"you. If the backend has changed, it looks in the old place and the new one, and says whether " +
+		"`-reconfigure` or `-migrate-state` keeps the right state. If a provider cannot be executed, it names " +
+		"the file and the cure.\n\n" +
+		"If the lock file has only another platform's hashes, `relock` adds this one's at the locked versions, " +
+		"from the registry or mirror that `init` would use. That trusts the package there, so it is for review.\n\n" +
 		"For a provider that the lock file lacks, or has only for the other engine, `init` takes the newest version " +
 		"allowed. That needs review if a version was installed or locked before, or if there may be a state.",
-	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		return slices.Concat(notInitialized(pass), setUpErrors(pass), wrongEncodings(pass)), nil
+	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+		return slices.Concat(
+			notInitialized(ctx, pass), unexecutableProviders(pass), setUpErrors(pass), wrongEncodings(pass),
+		), nil
 	},
 }
 
@@ -32,12 +38,9 @@ type initCause struct {
 	subject string
 	phrases []string
 	summary string
-	// advice is set where a plain init is not the answer. ENGINE stands for the command.
-	advice string
+	// advise says what to do about it.
+	advise func(context.Context, *detect.Pass, *detect.Finding)
 }
-
-const reinstall = "If the installed copy is damaged, delete the providers directory in .terraform and run " +
-	"`ENGINE init`. Do not remove the checksum."
 
 // initCauses has the specific causes before the general ones whose phrases they share.
 var initCauses = []initCause{
@@ -45,27 +48,24 @@ var initCauses = []initCause{
 		"Reason: Backend configuration", "Reason: Backend type changed", "Reason: Unsetting the previously set",
 		"Reason: Changed from",
 	},
-		"the backend's configuration has changed since init",
-		"If the state is already in the new place, run `ENGINE init -reconfigure`. To copy it there, " +
-			"run `ENGINE init -migrate-state`. If the change was not meant, revert it."},
-	{"backend", []string{"initialization required"}, "the backend has not been initialised", ""},
+		"the backend's configuration has changed since init", adviseOnBackend},
+	{"backend", []string{"initialization required"}, "the backend has not been initialised", adviseOnNewBackend},
 	{"modules", []string{
 		"Module not installed", "Module source has changed", "Module version requirements have changed",
 	},
-		"a module is not installed", ""},
+		"a module is not installed", adviseInit},
 	{"providers", []string{"locked version selection"},
-		"the lock file selects a provider version that the configuration no longer allows",
-		"Run `ENGINE init -upgrade` to select new versions, or put the version constraint back."},
+		"the lock file selects a provider version that the configuration no longer allows", adviseUpgrade},
 	{"providers", []string{"the cached package for"},
-		"an installed provider does not match its checksum in the lock file", reinstall},
+		"an installed provider does not match its checksum in the lock file", adviseReinstall},
 	{"providers", []string{
 		"Inconsistent dependency lock file", "Required plugins are not installed", "Missing required provider",
 		"Provider requirements cannot be satisfied", "Plugin reinitialization required", "unavailable provider",
-	}, "a provider is not installed", ""},
+	}, "a provider is not installed", adviseInit},
 }
 
 // notInitialized gives one finding, since one init mends all that it can.
-func notInitialized(pass *detect.Pass) []detect.Finding {
+func notInitialized(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors()
 	i := slices.IndexFunc(initCauses, func(c initCause) bool { return len(errs.Mentioning(c.phrases...)) > 0 })
 	if i < 0 {
@@ -77,25 +77,39 @@ func notInitialized(pass *detect.Pass) []detect.Finding {
 	for _, d := range errs {
 		reasons = append(reasons, initReasons(d)...)
 	}
-	if cause.subject == "backend" && cause.advice == "" && hasLocalState(pass) {
-		reasons = append(reasons, "the local state has objects, which init would offer to copy to the backend")
-		cause.advice = "To copy the local state to the backend, run `ENGINE init -migrate-state`. " +
-			"If the backend already has the right state, move the local file away first."
-	}
 	finding := detect.Finding{
 		Subject: cause.subject, Severity: detect.Error, Location: errs[0].Location,
 		Summary:  cause.summary + ", so Terraform cannot plan",
 		Evidence: detect.Listed(reasons, strings.TrimSpace),
-		Advice:   strings.ReplaceAll(cause.advice, "ENGINE", pass.Engine.Command()),
 		Explains: asksForInit,
 	}
-	if cause.advice == "" {
-		offerInit(pass, &finding)
-	}
-	if cause.advice == "" || cause.advice == reinstall {
-		blameChecksums(pass, &finding)
-	}
+	cause.advise(ctx, pass, &finding)
 	return []detect.Finding{finding}
+}
+
+func adviseInit(_ context.Context, pass *detect.Pass, finding *detect.Finding) {
+	offerInit(pass, finding)
+	blameChecksums(pass, finding)
+}
+
+func adviseOnNewBackend(ctx context.Context, pass *detect.Pass, finding *detect.Finding) {
+	if !hasLocalState(pass) {
+		adviseInit(ctx, pass, finding)
+		return
+	}
+	finding.Evidence = append(finding.Evidence,
+		"the local state has objects, which init would offer to copy to the backend")
+	adviseOnBackend(ctx, pass, finding)
+}
+
+func adviseUpgrade(_ context.Context, pass *detect.Pass, finding *detect.Finding) {
+	finding.Advice = fmt.Sprintf("Run `%s init -upgrade` to select new versions, or put the version constraint back.",
+		pass.Engine.Command())
+}
+
+func adviseReinstall(_ context.Context, pass *detect.Pass, finding *detect.Finding) {
+	finding.Advice = "The installed copy may be damaged. " + installAgain(pass) + " Do not remove the checksum."
+	blameChecksums(pass, finding)
 }
 
 func asksForInit(d tfdiags.Diagnostic) bool {

@@ -52,6 +52,9 @@ func (e *Evaluator) Action(module addrs.Module, label tfconfig.Label) Block {
 	return e.block(module, e.Config.Module(module).Actions[label], "", nil)
 }
 
+// BackendBlock evaluates the root module's backend block, in which OpenTofu allows variables.
+func (e *Evaluator) BackendBlock() Block { return e.block("", e.Config.Root.Backend.Body, "", nil) }
+
 // Output evaluates an output of the root module without running anything.
 func (e *Evaluator) Output(name string) Block {
 	return e.block("", e.Config.Root.Outputs[name], "", nil)

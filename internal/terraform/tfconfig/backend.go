@@ -15,6 +15,21 @@ import (
 	"tfrepair/internal/lists"
 )
 
+// A Backend is a backend block, or a cloud block, whose Type is "cloud".
+type Backend struct {
+	Type string
+	Body *Body
+}
+
+// BackendConfigFile returns the literal settings in a -backend-config file.
+func BackendConfigFile(dir, name string) attr.Value {
+	source, _ := os.ReadFile(disk.Resolve(dir, name)) // the engine reports a file that cannot be read
+	return literalsOf(ParseFile(source, name))
+}
+
+// Literals returns the arguments in a text of native syntax. Any that is no literal is null.
+func Literals(source []byte) attr.Value { return literalsOf(ParseFile(source, "")) }
+
 // BackendFiles lists the module's files that have a backend or cloud block.
 func (m *Module) BackendFiles() []string {
 	var files []string
@@ -28,12 +43,9 @@ func (m *Module) BackendFiles() []string {
 // a root module, and of each -backend-config file. It needs no init.
 func BackendSettings(dir string, openTofu bool, configFiles []string) []attr.Value {
 	var bodies []hcl.Body
-	parse := func(name string) hcl.Body {
-		source, _ := os.ReadFile(disk.Resolve(dir, name)) // the engine reports a file that cannot be read
-		return ParseFile(source, name)
-	}
 	for _, name := range Files(dir, openTofu) {
-		content, _, _ := parse(name).PartialContent(fileSchema)
+		source, _ := os.ReadFile(disk.Resolve(dir, name)) // the engine reports a file that cannot be read
+		content, _, _ := ParseFile(source, name).PartialContent(fileSchema)
 		for _, settings := range content.Blocks.OfType("terraform") {
 			inner, _, _ := settings.Body.PartialContent(settingsSchema)
 			for _, block := range slices.Concat(inner.Blocks.OfType("backend"), inner.Blocks.OfType("cloud")) {
@@ -41,7 +53,8 @@ func BackendSettings(dir string, openTofu bool, configFiles []string) []attr.Val
 			}
 		}
 	}
-	return lists.Map(append(bodies, lists.Map(configFiles, parse)...), literalsOf)
+	given := lists.Map(configFiles, func(name string) attr.Value { return BackendConfigFile(dir, name) })
+	return append(lists.Map(bodies, literalsOf), given...)
 }
 
 func literalsOf(body hcl.Body) attr.Value {

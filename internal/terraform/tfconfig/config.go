@@ -41,6 +41,7 @@ type Module struct {
 	Requirements      map[string]Requirement // by a provider's local name
 	EngineConstraints []Constraint           // required_version
 	UTF16             []string               // the files in that encoding, which the engine cannot read
+	Backend           Backend                // zero if it has none
 	Encrypted         bool                   // it has an encryption block
 
 	openTofu  bool

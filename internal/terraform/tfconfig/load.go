@@ -206,6 +206,11 @@ func (m *Module) addSettings(settings hcl.Body, source []byte) {
 			}
 		default:
 			m.backends = append(m.backends, extent(settings, block))
+			// One in an override file comes later, and takes the place of the whole block.
+			m.Backend = Backend{Type: block.Type, Body: newBody(block.Body, block.DefRange, source)}
+			if len(block.Labels) > 0 {
+				m.Backend.Type = block.Labels[0]
+			}
 		}
 	}
 }
