@@ -75,6 +75,9 @@ type Finding struct {
 	RestsOn []addrs.Address
 	// StandsAside lets other fixes run though the rule BlocksRepairs, since the user has asked for them.
 	StandsAside bool
+	// FromLog is set if the finding gives the cause of an error in the log, which no Covers silences.
+	// If an earlier finding has found the object at Address, its first Evidence joins that one in its place.
+	FromLog bool
 	// Explains reports whether an error of the plan or of the log is this
 	// finding's doing. One that explains the plan's failure is always an Error,
 	// and is dropped if earlier findings already explain all that it does.

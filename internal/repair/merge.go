@@ -61,6 +61,12 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 	for _, findings := range withoutDisproved(byRule) {
 		start := len(merged)
 		for _, f := range findings {
+			if f.FromLog {
+				if !joinFinding(pass, merged[:start], f, hidden) {
+					merged = append(merged, unique(f, ids))
+				}
+				continue
+			}
 			explains := explainedBy(f.Finding, errs)
 			fresh := slices.ContainsFunc(explains, func(d tfdiags.Diagnostic) bool { return !explained[d] })
 			if !fresh && (covered[f.Address] || len(explains) > 0) || f.IsUnchecked() && ids[f.ID()] > 0 {
@@ -112,6 +118,23 @@ func withoutDisproved(byRule [][]originated) [][]originated {
 			return !slices.ContainsFunc(f.RestsOn, func(addr addrs.Address) bool { return heldBefore[addr] })
 		})
 	})
+}
+
+// joinFinding ties the cause of a logged error to the earlier finding that has found
+// its object or explains the error, and reports whether there is one.
+func joinFinding(pass *detect.Pass, earlier []originated, cause originated, hidden func(detect.Finding) bool) bool {
+	logged := explainedBy(cause.Finding, pass.LoggedErrors())
+	i := slices.IndexFunc(earlier, func(f originated) bool {
+		related := f.origin.TakesOwnership || len(explainedBy(f.Finding, logged)) > 0
+		return !f.Address.IsZero() && f.Address == cause.Address && related && !f.IsUnchecked() && !hidden(f.Finding)
+	})
+	if i < 0 {
+		return false
+	}
+	host, own := &earlier[i], earlier[i].Explains
+	host.Evidence, host.Severity = slices.Concat(host.Evidence, cause.Evidence[:1]), max(host.Severity, cause.Severity)
+	host.Explains = func(d tfdiags.Diagnostic) bool { return cause.Explains(d) || own != nil && own(d) }
+	return true
 }
 
 func hideNone(detect.Finding) bool { return false }

@@ -1,10 +1,13 @@
 package repair
 
 import (
+	"slices"
+
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/detect/credential"
 	"tfrepair/internal/detect/destroy"
+	"tfrepair/internal/detect/failedrun"
 	"tfrepair/internal/detect/graph"
 	"tfrepair/internal/detect/kvs"
 	"tfrepair/internal/detect/owner"
@@ -25,7 +28,7 @@ func Rules() []detect.Rule {
 		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		reference.Rules(), graph.Rules(),
 		detect.FamilyGeneral.Of(
-			detect.ApplyFailed(credential.Causes()...),
+			detect.ApplyFailed(slices.Concat(credential.Causes(), failedrun.Causes())...),
 			generalRules[detect.PlanFailed], generalRules[detect.Unchecked],
 		),
 	)

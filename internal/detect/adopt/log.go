@@ -67,8 +67,12 @@ func (h history) hintsAtObject() bool {
 // afterCreate matches the errors of the calls that follow a create which was accepted.
 var afterCreate = regexp.MustCompile(`(?i)\b(wait|poll|read|retriev|updat|tagg)ing\b`)
 
-// mayLeaveObject is false for a create that was refused for its login, and so made nothing.
+// mayLeaveObject is false for a create that made nothing: one that was refused for its
+// login, or that the engine stopped because its values were no longer those of the plan.
 func mayLeaveObject(d runlog.Diagnostic) bool {
+	if d.Mentions("inconsistent final plan") || d.Mentions("function returned an inconsistent result") {
+		return false
+	}
 	return !detect.RefusesLogin(tfdiags.Logged(d)) || afterCreate.MatchString(d.Text())
 }
 

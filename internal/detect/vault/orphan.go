@@ -12,7 +12,6 @@ import (
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfconfig"
-	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -166,10 +165,6 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 			" was mounted without the leading slash of its path, so the provider loses it and apply will fail"
 		f.Evidence = append(f.Evidence,
 			"Vault drops the slash, and the provider then looks for the path as it is written")
-		others := f.Explains
-		f.Explains = func(d tfdiags.Diagnostic) bool {
-			return others(d) || d.Mentions("but now absent") && d.Mentions("changes to "+o.addr.String()+",")
-		}
 	}
 	if obstacle == nil || !o.needsConfig {
 		adoption, err := s.adoption(ctx, o, write, risk, f)

@@ -58,10 +58,12 @@ type needWalk struct {
 	*Evaluator
 	changes map[addrs.Address][]*tfplan.Change // by block
 	known   map[needQuestion][]Need
+	// onCall, which may be nil, is told of each function call that the walk meets.
+	onCall func(syntaxWalk, *hclsyntax.FunctionCallExpr)
 }
 
 func (e *Evaluator) newNeedWalk() needWalk {
-	w := needWalk{e, map[addrs.Address][]*tfplan.Change{}, map[needQuestion][]Need{}}
+	w := needWalk{Evaluator: e, changes: map[addrs.Address][]*tfplan.Change{}, known: map[needQuestion][]Need{}}
 	for _, change := range e.Plan.Changes {
 		if change.Deposed == "" && !leavesState(change) {
 			w.changes[change.Address.Block()] = append(w.changes[change.Address.Block()], change)
@@ -274,6 +276,9 @@ func (x syntaxWalk) loop(expr *hclsyntax.ForExpr, rest attr.Path, want interest)
 
 // function knows the functions through which a part of a value can be followed. Any other needs all its arguments.
 func (x syntaxWalk) function(call *hclsyntax.FunctionCallExpr, rest attr.Path, want interest) []Need {
+	if x.onCall != nil {
+		x.onCall(x, call)
+	}
 	args := call.Args
 	each := func(rest attr.Path, want interest) (needs []Need) {
 		for _, arg := range args {

@@ -13,6 +13,7 @@ type action uint8
 const (
 	create action = iota + 1
 	destroy
+	importCommand // not an import block, which a plan shows in other words
 )
 
 type status uint8
@@ -57,9 +58,17 @@ func (b *builder) omit(what string) {
 	}
 }
 
+// appliedTo finds the instance of a wrong result, which only the error's text names.
+var appliedTo = regexp.MustCompile(`When applying changes to (` + addressPattern + `), provider `)
+
 func (b *builder) addDiagnostic(d Diagnostic) {
 	b.recognised = true
 	d.Summary, d.Detail = keep(d.Summary, maxText), keep(d.Detail, maxText)
+	if d.Address == "" && strings.HasPrefix(d.Summary, "Provider produced") {
+		if m := appliedTo.FindStringSubmatch(d.Text()); m != nil {
+			d.Address = normalAddress(m[1])
+		}
+	}
 	d.Address, d.File = keep(d.Address, maxName), keep(strings.ReplaceAll(d.File, `\`, "/"), maxName)
 	// Terragrunt prints each error twice.
 	key := sha256.Sum256(fmt.Append(nil, d.Severity, 0, d.Address, 0, d.File, d.Line, d.Text()))

@@ -26,7 +26,7 @@ var (
 		`(Creating\.\.\.|Still creating\.\.\.|Creation complete|` +
 		`Destroying\.\.\.|Still destroying\.\.\.|Destruction complete|` +
 		`Modifying\.\.\.|Still modifying\.\.\.|Modifications complete|` +
-		`Refreshing state\.\.\.|Reading\.\.\.|Read complete)(.*)`)
+		`Importing from ID|Refreshing state\.\.\.|Reading\.\.\.|Read complete)(.*)`)
 	shownID     = regexp.MustCompile(`\[id=(.*)\]$|\(ID: (.*)\)$`)
 	outcomeLine = regexp.MustCompile(
 		`^(?:Plan: \d+ to |No changes\. |Apply complete!|Destroy complete!|Planning failed\.)`)
@@ -52,6 +52,7 @@ var steps = map[string]step{
 	"Destroying...":        {destroy, started},
 	"Still destroying...":  {destroy, started},
 	"Destruction complete": {destroy, completed},
+	"Importing from ID":    {importCommand, started},
 }
 
 // cues are words of which every line worth parsing outside a diagnostic has

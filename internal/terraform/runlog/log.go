@@ -109,6 +109,15 @@ func (l *Log) Created() []Creation {
 	return created
 }
 
+// Importing returns the addresses that the import command was run for.
+func (l *Log) Importing() []string {
+	if l == nil {
+		return nil
+	}
+	imports := lists.Where(l.operations, func(op operation) bool { return op.action == importCommand })
+	return lists.Map(imports, func(op operation) string { return op.address })
+}
+
 func (l *Log) creates(s status) []operation {
 	if l == nil {
 		return nil

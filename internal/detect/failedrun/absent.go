@@ -1,0 +1,44 @@
+package failedrun
+
+import (
+	"context"
+	"fmt"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+func findAbsentObjects(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
+	// Older engines say "Root resource".
+	absent := errs.Mentioning("Root object was present, but now absent", "Root resource was present, but now absent")
+	var findings []detect.Finding
+	for _, group := range lists.GroupBy(absent, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }) {
+		addr := group[0].Address
+		change := pass.Plan.Change(addr)
+		if !isPending(pass, addr) || change != nil && change.Action != tfplan.Create ||
+			change == nil && pass.State.Object(addr) != nil {
+			continue
+		}
+		findings = append(findings, detect.Finding{
+			Subject: "absent:" + addr.String(), Address: addr, FromLog: true, Severity: detect.Error,
+			Title: "Created, then not found", Explains: detect.Explaining(group...),
+			Summary: fmt.Sprintf("%s was created and then not found, so the state lacks it, "+
+				"and the next apply will fail or make a second one", addr),
+			Evidence: []string{
+				"the failed run created it, and the provider's read right after that found nothing",
+				"Terraform did not record it, and is to create it again",
+			},
+			Sides: detect.Sides{Config: "declared", State: "missing", Live: "probably there"},
+			Advice: fmt.Sprintf("Look for the object at its service before you apply again. If it is there under "+
+				"another name than you wrote, as with other case or without a slash, write the name as the service "+
+				"has it. If your login may create it and not read it, add that right. A slow service gives this "+
+				"error too. Then import it: `%s`. If it is not there, apply again.",
+				fix.Shell(pass.Engine.Command(), "import", addr.String(), "ID")),
+		})
+	}
+	return findings
+}
