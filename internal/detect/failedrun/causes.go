@@ -35,7 +35,8 @@ func Causes() []detect.Cause {
 		},
 		{
 			Doc: "**The import command failed on an expression that a plan accepts.** That command sees only the " +
-				"objects in the state. No apply is affected, and import blocks avoid it.",
+				"objects in the state, so an index, a `count` or a `for_each` can fail. " +
+				"No apply is affected, and import blocks avoid it.",
 			Find: findPartialImports,
 		},
 	}

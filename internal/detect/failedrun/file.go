@@ -104,10 +104,11 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	var again []string
 	for _, change := range pass.Plan.Changes {
 		if writes, pending := c.isWrittenBy(pass, change); writes {
-			f.Evidence = append(f.Evidence, change.Address.String()+" may write the file")
+			when := ", and is not to run again"
 			if pending {
-				again = append(again, change.Address.String())
+				again, when = append(again, change.Address.String()), ", and is in the plan"
 			}
+			f.Evidence = append(f.Evidence, change.Address.String()+" may write the file"+when)
 		}
 	}
 	switch {
@@ -119,7 +120,7 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 		f.Advice = "The plan fails, so it does not show whether the next apply will meet this. " + cure
 	default:
 		f.Summary += "; a second apply should pass"
-		f.Advice = "Make a new plan and apply again: nothing in it writes the file. If you apply a saved plan, " +
+		f.Advice = "Make a new plan and apply again: nothing in it is known to write the file. If you apply a saved plan, " +
 			"give the apply the same files as the plan. " + cure
 	}
 	return f

@@ -13,9 +13,6 @@ import (
 	"tfrepair/internal/words"
 )
 
-// partialViews are the errors of an expression that meets fewer objects than the configuration declares.
-var partialViews = []string{"Invalid index"}
-
 // findPartialImports gives one finding, since import blocks mend all its errors. It never
 // quotes an import ID, which for some types is the secret itself.
 func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
@@ -26,8 +23,14 @@ func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagn
 			targets = append(targets, addr)
 		}
 	}
-	errs = errs.Mentioning(partialViews...)
-	if len(targets) == 0 || len(errs) == 0 {
+	errs = errs.Where(func(d tfdiags.Diagnostic) bool {
+		if len(targets) == 0 || !d.Address.IsZero() { // one with an address is a provider's
+			return false
+		}
+		expressions, _ := expressionsAt(pass, d.Location)
+		return d.Mentions("Invalid index", "cannot be determined until apply") || len(unrecorded(pass, expressions)) > 0
+	})
+	if len(errs) == 0 {
 		return nil
 	}
 	f := detect.Finding{

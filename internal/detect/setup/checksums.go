@@ -157,8 +157,11 @@ var lockable = []cliconfig.Kind{cliconfig.Direct, cliconfig.FilesystemMirror, cl
 
 func describeHashes(m mismatch) string {
 	h1 := lists.Where(m.Hashes, func(hash string) bool { return strings.HasPrefix(hash, "h1:") })
-	has := append(words.Lines(h1, 3), words.Count(len(m.Hashes)-len(h1), "zh: checksum"))
-	return fmt.Sprintf("%s is locked with %s, and %s", m.name(), strings.Join(has, ", "), m.sign)
+	has := words.Lines(h1, 3)
+	if zips := len(m.Hashes) - len(h1); zips > 0 {
+		has = append(has, words.Count(zips, "zh: checksum"))
+	}
+	return fmt.Sprintf("%s is locked only with %s, and %s", m.name(), strings.Join(has, ", "), m.sign)
 }
 
 func offerRelock(pass *detect.Pass, finding *detect.Finding, mismatches []mismatch) {

@@ -4,75 +4,81 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/disk"
-	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/words"
 )
 
-var notStarted = regexp.MustCompile(
-	`fork/exec (.+?): (permission denied|operation not permitted|exec format error|bad CPU type|no such file)`)
-
-func isNotStarted(d tfdiags.Diagnostic) bool {
-	return d.Mentions("failed to instantiate provider") && notStarted.MatchString(d.Text())
-}
-
-// An obstacle is why the system does not start a provider's file.
-type obstacle struct {
-	subject, problem string
-	advise           func(pass *detect.Pass, files []string) string
-}
-
 var (
-	lacksExecuteBit = &obstacle{"executable", "lacks the permission to be executed", adviseChmod}
-	forbidden       = &obstacle{"noexec", "may not be executed where it is", func(*detect.Pass, []string) string {
-		return "The file's own permissions allow it. So its file system is mounted with noexec, a security policy " +
-			"forbids it, or another user owns it. Set TF_DATA_DIR and TF_PLUGIN_CACHE_DIR to a place where you may " +
-			"run programs, and run init."
-	}}
-	foreign = &obstacle{"platform", "is not a program for this machine", func(pass *detect.Pass, _ []string) string {
-		return fmt.Sprintf("It was built for another platform, or is damaged. %s If that brings the same file, "+
-			"the package for %s is wrong in the mirror, the plugin cache or the release.",
-			installAgain(pass), pass.Platform)
-	}}
-	lacksLoader = &obstacle{"loader", "needs a loader that this system lacks", func(*detect.Pass, []string) string {
-		return "The file exists, so what is missing is its interpreter or its C library, as when a program for " +
-			"glibc runs on Alpine. Install that library, or use another image or a static build of the provider."
-	}}
+	notStarted = regexp.MustCompile(
+		`fork/exec (.+?): (permission denied|operation not permitted|exec format error|bad CPU type|no such file)`)
+	noGreeting = regexp.MustCompile(`failed to instantiate provider "([^"]+)"[a-z ]*: ` +
+		`(?:Unrecognized remote plugin message|timeout while waiting for plugin to start)`)
 )
+
+// failedStarts returns what stopped each file that an error is about.
+func failedStarts(pass *detect.Pass, d tfdiags.Diagnostic) map[string]*obstacle {
+	obstacles := map[string]*obstacle{}
+	if !d.Mentions("failed to instantiate provider") {
+		return obstacles
+	}
+	for _, match := range notStarted.FindAllStringSubmatch(d.Text(), -1) {
+		if path := disk.Resolve(pass.Dir, match[1]); disk.Exists(path) {
+			obstacles[relativeTo(pass.Dir, path)] = obstacleOf(path, match[2])
+		}
+	}
+	for _, match := range noGreeting.FindAllStringSubmatch(d.Text(), -1) {
+		for _, path := range installedFiles(pass) {
+			if strings.Contains(filepath.ToSlash(path), "/providers/"+match[1]+"/") {
+				obstacles[relativeTo(pass.Dir, path)] = silent
+			}
+		}
+	}
+	return obstacles
+}
+
+// installedFiles lists the programs of the providers at their locked versions.
+func installedFiles(pass *detect.Pass) []string {
+	var files []string
+	for _, s := range pass.Selections() {
+		dir := filepath.Join(pass.DataDir, "providers", s.Source.String(), s.Locked, pass.Platform)
+		entries, _ := os.ReadDir(dir) // without it, the provider is not installed
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), "terraform-provider-"+s.Source.Type) {
+				files = append(files, filepath.Join(dir, entry.Name()))
+				break // the engine takes the first
+			}
+		}
+	}
+	return files
+}
 
 // unexecutableProviders gives one finding for each obstacle, however many providers meet it.
 func unexecutableProviders(pass *detect.Pass) []detect.Finding {
 	obstacles := map[string]*obstacle{}
-	var files []string
-	for _, d := range pass.Plan.Diagnostics.Errors().Where(isNotStarted) {
-		for _, match := range notStarted.FindAllStringSubmatch(d.Text(), -1) {
-			file := relativeTo(pass.Dir, match[1])
-			files, obstacles[file] = append(files, file), obstacleOf(disk.Resolve(pass.Dir, file), match[2])
-		}
+	for _, d := range pass.Plan.Diagnostics.Errors() {
+		maps.Copy(obstacles, failedStarts(pass, d))
 	}
-	if len(files) == 0 {
+	if len(obstacles) == 0 {
 		return nil
 	}
 	// Most engines stop at the first provider, and what befell one has usually befallen all.
-	installed, _ := filepath.Glob(filepath.Join(pass.DataDir, "providers/*/*/*/*",
-		pass.Platform, "terraform-provider-*"))
-	for _, path := range installed {
-		if file := relativeTo(pass.Dir, path); obstacles[file] == nil && !isExecutable(path) {
-			files, obstacles[file] = append(files, file), lacksExecuteBit
+	for _, path := range installedFiles(pass) {
+		if !isExecutable(path) {
+			obstacles[relativeTo(pass.Dir, path)] = lacksExecuteBit
 		}
 	}
-	files = lists.Where(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool {
-		return obstacles[file] != nil
-	})
+	files := slices.Sorted(maps.Keys(obstacles))
 	groups := lists.GroupBy(files, func(file string) *obstacle { return obstacles[file] })
 	return lists.Map(groups, func(files []string) detect.Finding {
 		met := obstacles[files[0]]
@@ -83,17 +89,14 @@ func unexecutableProviders(pass *detect.Pass) []detect.Finding {
 			Evidence: detect.Listed(files, func(file string) string { return describeFile(pass.Dir, file) }),
 			Advice:   met.advise(pass, files),
 			Explains: func(d tfdiags.Diagnostic) bool {
-				return isNotStarted(d) && slices.ContainsFunc(files, func(f string) bool { return d.Mentions(f) })
+				return slices.Contains(slices.Collect(maps.Values(failedStarts(pass, d))), met)
 			},
 		}
 	})
 }
 
-// obstacleOf returns nil if the file is not there to be judged.
 func obstacleOf(path, systemError string) *obstacle {
 	switch {
-	case !disk.Exists(path):
-		return nil
 	case !isExecutable(path):
 		return lacksExecuteBit
 	case systemError == "no such file":
@@ -106,7 +109,7 @@ func obstacleOf(path, systemError string) *obstacle {
 
 func isExecutable(path string) bool {
 	info, err := os.Stat(path)
-	return err != nil || info.Mode()&0o111 != 0
+	return err != nil || runtime.GOOS == "windows" || info.Mode()&0o111 != 0
 }
 
 func relativeTo(dir, path string) string {
@@ -114,34 +117,6 @@ func relativeTo(dir, path string) string {
 		return name
 	}
 	return path
-}
-
-// linkedCopy returns where a file really is if that is outside the data directory, and otherwise "".
-func linkedCopy(pass *detect.Pass, file string) string {
-	target, err := filepath.EvalSymlinks(disk.Resolve(pass.Dir, file))
-	data, _ := filepath.EvalSymlinks(pass.DataDir)
-	if err != nil || strings.HasPrefix(target, data+string(filepath.Separator)) {
-		return ""
-	}
-	return target
-}
-
-func adviseChmod(pass *detect.Pass, files []string) string {
-	advice := fmt.Sprintf("Run `%s`. A plain init leaves the file as it is.",
-		fix.Shell(append([]string{"chmod", "+x"}, files...)...))
-	for _, file := range files {
-		if target := linkedCopy(pass, file); target != "" {
-			return fmt.Sprintf("%s That command follows a link, and so changes %s, which other roots may share.",
-				advice, target)
-		}
-	}
-	return advice + " An archive or a CI artifact drops this permission: pack .terraform with tar, " +
-		"or run init in each job."
-}
-
-func installAgain(pass *detect.Pass) string {
-	return fmt.Sprintf("Delete %s and run `%s init`.",
-		relativeTo(pass.Dir, filepath.Join(pass.DataDir, "providers")), pass.Engine.Command())
 }
 
 // formats gives the first bytes of a program for each system.

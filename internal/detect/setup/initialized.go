@@ -89,7 +89,9 @@ func notInitialized(ctx context.Context, pass *detect.Pass) []detect.Finding {
 
 func adviseInit(_ context.Context, pass *detect.Pass, finding *detect.Finding) {
 	offerInit(pass, finding)
-	blameChecksums(pass, finding)
+	if !blamePlatform(pass, finding) {
+		blameChecksums(pass, finding)
+	}
 }
 
 func adviseOnNewBackend(ctx context.Context, pass *detect.Pass, finding *detect.Finding) {

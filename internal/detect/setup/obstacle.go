@@ -1,0 +1,78 @@
+package setup
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/disk"
+	"tfrepair/internal/fix"
+)
+
+// An obstacle is why the system does not start a provider's file.
+type obstacle struct {
+	subject, problem string
+	advise           func(pass *detect.Pass, files []string) string
+}
+
+var (
+	lacksExecuteBit = &obstacle{"executable", "lacks the permission to be executed", adviseChmod}
+	forbidden       = &obstacle{"noexec", "may not be executed where it is", func(*detect.Pass, []string) string {
+		return "The file's own permissions allow it. So its file system is mounted with noexec, a security policy " +
+			"forbids it, or another user owns it. Set TF_DATA_DIR and TF_PLUGIN_CACHE_DIR to a place where you may " +
+			"run programs, and run init."
+	}}
+	foreign = &obstacle{"platform", "is not a program for this machine", func(pass *detect.Pass, _ []string) string {
+		return fmt.Sprintf("It was built for another platform, or is damaged. %s If that brings the same file, "+
+			"the package for %s is wrong in the mirror, the plugin cache or the release.",
+			installAgain(pass), pass.Platform)
+	}}
+	lacksLoader = &obstacle{"loader", "needs a loader that this system lacks", func(*detect.Pass, []string) string {
+		return "The file exists, so what is missing is its interpreter or its C library, as when a program for " +
+			"glibc runs on Alpine. Install that library, or use another image or a static build of the provider."
+	}}
+	silent = &obstacle{"handshake", "starts and does not answer", adviseOnSilence}
+)
+
+// linkedCopy returns where a file really is if that is outside the data directory, and otherwise "".
+func linkedCopy(pass *detect.Pass, file string) string {
+	target, err := filepath.EvalSymlinks(disk.Resolve(pass.Dir, file))
+	data, _ := filepath.EvalSymlinks(pass.DataDir)
+	if err != nil || strings.HasPrefix(target, data+string(filepath.Separator)) {
+		return ""
+	}
+	return target
+}
+
+func adviseChmod(pass *detect.Pass, files []string) string {
+	advice := fmt.Sprintf("Run `%s`. A plain init leaves the file as it is.",
+		fix.Shell(append([]string{"chmod", "+x"}, files...)...))
+	for _, file := range files {
+		if target := linkedCopy(pass, file); target != "" {
+			return fmt.Sprintf("%s That command follows a link, and so changes %s, which other roots may share.",
+				advice, target)
+		}
+	}
+	return advice + " An archive or a CI artifact drops this permission: pack .terraform with tar, " +
+		"or run init in each job."
+}
+
+// maxSocketDir is the longest TMPDIR that leaves room for a provider's socket, whose path is limited, on every system.
+const maxSocketDir = 86
+
+func adviseOnSilence(pass *detect.Pass, files []string) string {
+	advice := fmt.Sprintf("Run `%s` to see its own error: a sound provider only says that it is a plugin. If it is "+
+		"sound, the machine may lack memory, or a security program may stop it. TF_LOG=debug shows how it ended.",
+		fix.Shell(disk.Resolve(pass.Dir, files[0])))
+	if tmp := pass.Getenv("TMPDIR"); len(tmp) > maxSocketDir || tmp != "" && !disk.Exists(tmp) {
+		return "A provider makes a socket in TMPDIR, which is missing or has too long a name. Set it to /tmp. " +
+			"If that does not help: " + advice
+	}
+	return advice
+}
+
+func installAgain(pass *detect.Pass) string {
+	return fmt.Sprintf("Delete %s and run `%s init`.",
+		relativeTo(pass.Dir, filepath.Join(pass.DataDir, "providers")), pass.Engine.Command())
+}
