@@ -179,3 +179,14 @@ func TestARootThatCouldNotBeOpenedIsTriedAfresh(t *testing.T) {
 		_ = os.Remove("terragrunt.hcl") // the second time, it is gone
 	}
 }
+
+func TestAReportRecommendsNeitherAFailedFixNorTheNextOne(t *testing.T) {
+	for failed, want := range []int{0, 1} {
+		f := repair.Finding{Offers: []repair.Offer{{Kind: "import"}, {Kind: "park"}}, Status: repair.StatusFailed}
+		f.Offers[failed].Failed = true
+		got := parsed(t, "").presentFinding(&target{}, f)
+		if len(got.Fixes) != want || !strings.Contains(got.Advice, "--use "+string(f.Offers[failed].Kind)) {
+			t.Errorf("with fix %d failed, the report has %+v and says: %s", failed, got.Fixes, got.Advice)
+		}
+	}
+}

@@ -93,7 +93,7 @@ resource "vault_quota_rate_limit" "q" {
 
 		// Once the provider can read the object, the error belongs to the finding that adopts it.
 		proxy.Heal()
-		s.Write(".tfrepair.hcl", "version = 1\nimport_id \"vault_quota_rate_limit\" { ids = [\"${name}\"] }\n")
+		s.Write(".tfrepair.hcl", "import_id \"vault_quota_rate_limit\" { ids = [\"${name}\"] }\n")
 		const orphan = "resource-orphaned:" + address
 		report := s.Check("--log", "failed.log").Want(2, orphan)
 		if len(report.Findings()) != 1 {
