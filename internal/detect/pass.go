@@ -42,6 +42,8 @@ type Options struct {
 	// Pass.Rivals and Pass.Neighbours.
 	ReadWorkspaces func(context.Context) Rivals
 	ReadNeighbours func(terraform.Root) (Neighbours, error)
+	// InitErrors are those of the init that was to come before the scan.
+	InitErrors tfdiags.Diagnostics
 	// ReadPastFixes, which may be nil, lists the fixes in the journal, newest first.
 	ReadPastFixes func() []PastFix
 }

@@ -43,7 +43,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 		}
 		return nil
 	}
-	snapshot, err := s.look(ctx, opts)
+	snapshot, err := s.lookPastInit(ctx, opts)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts.Released = slices.Collect(maps.Keys(s.released))
 	opts.Others, opts.UnreadOthers = s.member.others(snapshot)
 	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
-	opts.ReadPastFixes = s.pastFixes
+	opts.ReadPastFixes, opts.InitErrors = s.pastFixes, s.initErrors
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
 	s.tellPast(pass)

@@ -19,6 +19,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfhistory"
 )
 
@@ -57,6 +58,8 @@ type Session struct {
 	outcomes  map[string]*outcome
 	previewed map[*executor.Job]choice // the jobs of the last preview
 	released  map[string]bool          // the IDs of the locks that this session has released
+	// initErrors are those of the init that the options ask for, if it has failed.
+	initErrors tfdiags.Diagnostics
 	// exactPatterns have named an object whose key holds a star.
 	exactPatterns []string
 	// written holds the other roots that previews have had steps in.
@@ -118,22 +121,14 @@ func (s *Session) Describe() *Diagnosis {
 // Assign gives a variable a value for later scans, as --var does.
 func (s *Session) Assign(name, value string) error { return s.root.Assign(name, value) }
 
-// Initialise runs the init that the options ask for, unless it has run. Whatever
-// reads the root does so first.
-func (s *Session) Initialise(ctx context.Context) error {
-	if !s.opts.Init || s.member.initialised.Load() {
-		return nil
-	}
-	progress.Say(ctx, progress.Phase, "Initialising")
-	err := s.root.Init(s.masked(ctx))
-	s.member.initialised.Store(err == nil)
-	return s.masker.MaskError(err)
-}
-
 func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
 	if err := s.Initialise(ctx); err != nil {
 		return nil, err
 	}
+	return s.read(ctx, opts)
+}
+
+func (s *Session) read(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
 	snapshot, err := s.root.Scan(ctx, opts)
 	if err == nil {
 		s.learn(snapshot)

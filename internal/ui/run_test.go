@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/progress"
+	"tfrepair/internal/repair"
 )
 
 func TestRepairAndUndo(t *testing.T) {
@@ -119,5 +121,19 @@ func TestSummaryStaysShort(t *testing.T) {
 	if strings.Count(summary, "\n") > 5 || !strings.Contains(summary, "fixed 200 findings of drift") ||
 		strings.Count(summary, "To reverse it: tfrepair undo r1") != 1 {
 		t.Errorf("the summary is\n%s", summary)
+	}
+}
+
+func TestAFixThatHasFailedIsMarkedAndLeftOutOfAllSafe(t *testing.T) {
+	findings := sample()
+	for i := range findings {
+		for j := range findings[i].Offers {
+			findings[i].Offers[j].Failed = true
+		}
+	}
+	d := diagnose(t, &fakeSession{findings: findings})
+	d.want("failed")
+	if slices.ContainsFunc(findings, func(f repair.Finding) bool { return recommendsSafe(&f) }) {
+		t.Error("a failed fix counts as safe")
 	}
 }

@@ -103,7 +103,8 @@ root "test" {
 		WantExit(0).WantOutput("==> prod (in app)", "2 roots: 1 warning.")
 	top.Run("--fix", "--recursive", "--allow=review", "--expect=0123").WantExit(1).
 		WantOutput("not the one that was approved")
-	app.Run("check", "--backend-config=path=test.tfstate").WantExit(1).WantOutput("Backend configuration changed")
+	app.Run("check", "--backend-config=path=test.tfstate").WantExit(1).
+		WantOutput("Backend configuration changed", "the new place has no state", "init -migrate-state")
 	before.WantUnchanged()
 
 	fixed := paste(t, top, suggested(t, dryRun, "--expect")).WantExit(0).WantOutput("fixed[resource-tainted]")

@@ -183,6 +183,7 @@ func TestAFailedInitGivesWayToRelock(t *testing.T) {
 		r.lockElsewhere()
 		r.Remove(".terraform")
 
+		r.Check("--init").Want(2, setupProviders).WantOffer(setupProviders, "relock", "review")
 		failed := r.Fix().Want(1, setupProviders).WantOffer(setupProviders, "relock", "review").Finding(setupProviders)
 		if failed.Status != "failed" || len(failed.Fixes) != 1 {
 			t.Errorf("after the failure, the finding is %s and offers %+v", failed.Status, failed.Fixes)
@@ -353,4 +354,21 @@ func TestAChangedSchemaInPostgreSQL(t *testing.T) {
 	setupWantSaid(t, finding, "holds no state")
 	setupFollow(t, s, finding, "-force-copy")
 	s.WantPlan(nil)
+}
+
+// --backend-config runs init before the diagnosis, and that init fails.
+func TestRelockWithAPartialBackend(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	setupEngines(t, func(t *testing.T, engine lab.Engine) {
+		r := setupApplied(t, engine)
+		setupMust(t, os.Rename(r.Path("terraform.tfstate"), r.Path("app.tfstate")))
+		r.Write("backend.tf", "terraform {\n  backend \"local\" {}\n}\n")
+		r.lockElsewhere()
+		r.Remove(".terraform")
+		report := r.Run("--fix", "--format", "json", "--allow", "review", "--backend-config", "path=app.tfstate").Report()
+		report.Want(0).WantFixed(report.Rule("not-initialized")[0].ID, "relock")
+		r.wantObjectKept()
+
+		r.Run("check", "--backend-config", "path=other.tfstate").WantExit(1).WantOutput("init -migrate-state`")
+	})
 }

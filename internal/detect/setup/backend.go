@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
@@ -18,6 +19,18 @@ type backendChange struct {
 	pass       *detect.Pass
 	old, now   place
 	was, holds holding // of this workspace
+}
+
+// WantsMigration reports whether init has stopped where it would have to copy a state or leave it.
+func WantsMigration(errs tfdiags.Diagnostics) bool {
+	return len(errs.Mentioning("Backend configuration changed", "state migration")) > 0
+}
+
+// CompareBackends returns, as lines, what the finding for a changed backend would say.
+func CompareBackends(ctx context.Context, pass *detect.Pass) string {
+	var finding detect.Finding
+	adviseOnBackend(ctx, pass, &finding)
+	return "  - " + strings.Join(finding.Evidence, "\n  - ") + "\n" + finding.Advice
 }
 
 // adviseOnBackend says which flag of init keeps the right state. It only reads, with

@@ -49,6 +49,13 @@ func packagesIn(pattern *regexp.Regexp, texts []string) map[string]string {
 
 func isRefusedPackage(d tfdiags.Diagnostic) bool { return refusedPackage.MatchString(d.Text()) }
 
+// RefusesPackages reports whether init has failed only on packages, for reasons that a diagnosis can name.
+func RefusesPackages(errs tfdiags.Diagnostics) bool {
+	return len(errs) > 0 && !slices.ContainsFunc(errs, func(d tfdiags.Diagnostic) bool {
+		return !isRefusedPackage(d) && !noPackage.MatchString(d.Text())
+	})
+}
+
 // lockFileDigest is the Basis of init, so that its failure is known to be of this lock file.
 func lockFileDigest(pass *detect.Pass) string {
 	content, _ := os.ReadFile(filepath.Join(pass.Dir, tfconfig.LockFile)) // there may be none
@@ -56,9 +63,9 @@ func lockFileDigest(pass *detect.Pass) string {
 	return fmt.Sprintf("lock file %x", sum[:8])
 }
 
-// initErrors returns what init has said: in the log, and when tfrepair last ran it on this lock file.
+// initErrors returns what init has said: just now, in the log, and when a fix last ran it on this lock file.
 func initErrors(pass *detect.Pass) []string {
-	texts := lists.Map(pass.LoggedErrors(), tfdiags.Diagnostic.Text)
+	texts := lists.Map(slices.Concat(pass.InitErrors, pass.LoggedErrors()), tfdiags.Diagnostic.Text)
 	if last, ok := pass.LastFix(fix.KindInit); ok && last.Basis == lockFileDigest(pass) {
 		texts = append(texts, last.Error)
 	}

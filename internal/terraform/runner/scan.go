@@ -47,7 +47,7 @@ type ScanOptions struct {
 
 // Scan reads the configuration, and then the state and a plan side by side.
 func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot, error) {
-	loaded, err := r.describe()
+	loaded, err := r.Describe()
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +113,8 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 	return early.WithPlan(saved.Plan), nil
 }
 
-// describe returns a snapshot of what can be read without running the engine.
-func (r *Root) describe() (*terraform.Snapshot, error) {
+// Describe returns a snapshot of what can be read without running the engine.
+func (r *Root) Describe() (*terraform.Snapshot, error) {
 	s, err := terraform.Load(r.in(r.Workspace), r.Inputs)
 	if err != nil {
 		return nil, err

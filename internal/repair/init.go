@@ -1,0 +1,58 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/setup"
+	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
+)
+
+// Initialise runs the init that the options ask for, unless it has run. Whatever
+// reads the root does so first.
+func (s *Session) Initialise(ctx context.Context) error {
+	s.initErrors = nil
+	if !s.opts.Init || s.member.initialised.Load() {
+		return nil
+	}
+	progress.Say(ctx, progress.Phase, "Initialising")
+	err := s.root.Init(s.masked(ctx))
+	s.member.initialised.Store(err == nil)
+	if failed, ok := errors.AsType[*tfdiags.CommandError](err); ok {
+		s.initErrors = failed.Diagnostics
+	}
+	if setup.WantsMigration(s.initErrors) {
+		err = s.withBackendAdvice(ctx, err)
+	}
+	return s.masker.MaskError(err)
+}
+
+// withBackendAdvice adds which flag of init keeps the right state. No diagnosis follows,
+// since a plan might pass on the old backend.
+func (s *Session) withBackendAdvice(ctx context.Context, failure error) error {
+	snapshot, err := s.root.Describe()
+	if err != nil {
+		return failure
+	}
+	s.learn(snapshot)
+	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), s.opts.Detect)
+	return fmt.Errorf("%w\n%s", failure, setup.CompareBackends(ctx, pass))
+}
+
+// lookPastInit is look for a diagnosis, which goes on if init has only refused a provider's package.
+func (s *Session) lookPastInit(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
+	snapshot, failure := s.look(ctx, opts)
+	if failure == nil || !setup.RefusesPackages(s.initErrors) {
+		return snapshot, failure
+	}
+	snapshot, err := s.read(ctx, opts)
+	if err != nil || !snapshot.Plan.Failed() {
+		return nil, failure
+	}
+	return snapshot, nil
+}
