@@ -75,6 +75,7 @@ resource "random_id" "x" {
 
 func TestAnObjectThatIsAbsentAfterItsCreate(t *testing.T) {
 	setupEngines(t, func(t *testing.T, engine lab.Engine) {
+		engine.Providers = lab.Current.Providers // the older one cannot import this type
 		// No rule of Vault's own knows this type.
 		vault := lab.StartVault(t)
 		proxy := vault.Proxy()

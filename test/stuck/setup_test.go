@@ -256,7 +256,7 @@ func TestAProviderWithNoPackageForThisPlatform(t *testing.T) {
 
 		failed := r.Fix().Want(1, setupProviders).Finding(setupProviders)
 		setupWantNoFix(t, failed)
-		setupWantSaid(t, failed, "no package of hashicorp/null "+r.version+" for "+r.platform)
+		setupWantSaid(t, failed, "init found no package", "hashicorp/null "+r.version+" for "+r.platform)
 
 		setupMust(t, os.Symlink(original, filepath.Join(packages, r.platform)))
 		r.Fix("--use", "init").Want(0).WantFixed(setupProviders, "init")

@@ -3,6 +3,7 @@ package failedrun
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -12,9 +13,11 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
+// absentRoot has each engine's wording. The same words after a path mean only that a nested block is missing.
+var absentRoot = regexp.MustCompile(`[Rr]oot (?:object|resource) was present, but now absent`)
+
 func findAbsentObjects(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
-	// Older engines say "Root resource".
-	absent := errs.Mentioning("Root object was present, but now absent", "Root resource was present, but now absent")
+	absent := errs.Where(func(d tfdiags.Diagnostic) bool { return absentRoot.MatchString(d.Text()) })
 	var findings []detect.Finding
 	for _, group := range lists.GroupBy(absent, func(d tfdiags.Diagnostic) addrs.Address { return d.Address }) {
 		addr := group[0].Address
