@@ -28,6 +28,7 @@ type options struct {
 
 	planFile, logFile string
 	only, ignore      []string
+	pairs             []detect.Pair
 	unmanaged, adopt  bool
 	destroy           bool
 	expiryWindow      time.Duration
@@ -95,6 +96,8 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - is stdin")
 	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")
 	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")
+	flags.Var(pairs(&o.pairs), "pair",
+		"take the addresses `OLD=NEW` for one object; a * stands for the same text in both; repeatable")
 	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list Vault mounts that no state holds")
 	flags.BoolVar(&o.adopt, "adopt", false, "also check whether the objects to be created exist already")
 	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window",

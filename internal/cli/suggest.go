@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/discover/roots"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/repair"
+	"tfrepair/internal/words"
 )
 
 // A commandLine is a tfrepair command for the user to copy, as quoted words.
@@ -90,6 +91,7 @@ func (p *program) addScan(c *commandLine) {
 		c.flag("log", p.logFile)
 	}
 	c.toggle("destroy", p.destroy)
+	c.flag("pair", words.Of(p.pairs)...)
 	c.toggle("adopt", p.adopt)
 	c.toggle("unmanaged", p.unmanaged)
 	if p.expiryWindow > 0 {
@@ -121,6 +123,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	}
 	// --use takes the first fix of a kind. Only the app can take another.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
+	unattended = unattended && !offer.Guess
 	c := newCommandLine(t.home)
 	c.toggle("fix", unattended)
 	if unattended && (i > 0 || offer.OnRequest || offer.Failed) {

@@ -104,7 +104,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 		},
 		Detect: detect.Options{
 			Unmanaged: p.unmanaged, Verbose: p.verbose, Adopt: p.adopt, ExpiryWindow: p.expiryWindow,
-			ReadNeighbours: readNeighbours, Past: detect.Past{From: p.from, Use: p.policy.Use},
+			ReadNeighbours: readNeighbours, Pairs: p.pairs, Past: detect.Past{From: p.from, Use: p.policy.Use},
 		},
 		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
 		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"tfrepair/internal/detect"
 )
 
 // A value is a flag's value that checks what it is given.
@@ -46,6 +48,16 @@ func appended[T any](target *[]T, convert func(string) T) *value {
 		}
 		*target = append(*target, convert(text))
 		return nil
+	}}
+}
+
+func pairs(target *[]detect.Pair) *value {
+	return &value{repeatable: true, set: func(text string) error {
+		pair, err := detect.ParsePair(text)
+		if err == nil {
+			*target = append(*target, pair)
+		}
+		return err
 	}}
 }
 

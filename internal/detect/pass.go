@@ -23,6 +23,8 @@ type Options struct {
 	// Verbose asks for notes that are too many for every day, such as why near
 	// matches were not paired. It must change no fix, error or warning.
 	Verbose bool
+	// Pairs are the moves that the user dictates.
+	Pairs []Pair
 	// ExpiryWindow is how early token-expiring warns; 0 for the default.
 	ExpiryWindow time.Duration
 	// Log is the output of a failed run, or nil. It is a hint about the past.

@@ -94,6 +94,8 @@ type Fix struct {
 	Objection string
 	// OnRequest is set if only the user can choose it, so that --fix takes it only if --use names its kind.
 	OnRequest bool
+	// Guess is set if only a person can tell whether the fix is right, so that --fix never takes it.
+	Guess bool
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
 }

@@ -104,6 +104,8 @@ func isEmpty(step Step) bool {
 		return none(s.Addresses) || s.From == nil
 	case Move:
 		return none([]addrs.Address{s.From, s.To})
+	case Shift:
+		return len(s.All()) == 0
 	case Edit:
 		return s.File == "" || len(s.Changes) == 0 || slices.Contains(s.Changes, nil)
 	case Relock:

@@ -43,6 +43,8 @@ func (s Forget) Commands(engine terraform.Engine) []string {
 type Move struct {
 	Root
 	From, To addrs.Address
+	// MayReplace is set if the user wants the move even where the next plan then replaces the object.
+	MayReplace bool `json:",omitempty"`
 }
 
 // Commands implements Step.

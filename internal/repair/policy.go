@@ -83,6 +83,8 @@ func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
 		return choice, false, fmt.Sprintf("it has no fix of the kind %s", p.Use)
 	case f.Offers[i].Failed && p.Use == "":
 		return choice, false, cmp.Or(f.Reason, "its fix has failed before")
+	case f.Offers[i].Guess:
+		return choice, false, "only you can tell which objects are the same: choose in the app, or use --pair"
 	case f.Offers[i].OnRequest && p.Use == "":
 		return choice, false, "its fixes take back or run your own change, so --use must name one"
 	case f.Offers[i].Risk > p.Allow:

@@ -107,7 +107,7 @@ locals { names = ["a", "b"] }
 		key("second", arnOf("edge"), "twice", "2")+key("long", arnOf("edge"), "long", strings.Repeat("é", 513)))
 	record(t, stack, kvs, "hands", "edge")
 
-	stack.Check().Want(2, "kvs-key-conflict:"+keyType+".counted[0]", "kvs-key-conflict:"+keyType+".first",
+	stack.Check().Want(2, "resource-renamed:"+keyType+".counted[1]", "kvs-key-conflict:"+keyType+".first",
 		"resource-renamed:"+keyType+".old", "kvs-key-invalid:"+keyType+".long")
 	stack.ApplyFails("ServiceQuotaExceededException", "-target="+keyType+".long")
 }

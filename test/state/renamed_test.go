@@ -161,7 +161,7 @@ resource "random_string" "new" {
 	twins := []string{"resource-renamed:random_id.twin_a", "resource-renamed:random_id.twin_b"}
 	report := s.Fix("--allow", "review").Want(0, twins...).
 		WantFixed("resource-renamed:vault_policy.old", "edit").WantFixed("resource-renamed:random_string.old", "edit")
-	wantNoFix(t, report.Finding(twins[0]))
+	wantEqual(t, "the number of choices", len(report.Finding(twins[0]).Fixes), 2)
 	wantSaid(t, report.Finding(twins[0]), "random_id.twin_c", "random_id.twin_d")
 	wantEqual(t, "the number of moved blocks", strings.Count(s.Read("moved.tf"), "moved {"), 2)
 }

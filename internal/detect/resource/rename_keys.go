@@ -3,6 +3,7 @@ package resource
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -11,45 +12,74 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// keyChanges holds the changes of a for_each key that some object bears out.
+// keyChanges holds the changes of a key that some object bears out.
 //
 // A key is a name that someone chose. When "alice" goes and "bob" comes, their
 // passwords have equal arguments, and a move would give bob the one that alice knows.
 type keyChanges map[string]bool
 
-// withoutStrangers drops each one-to-one match that changes a key with nothing to
-// tie the old key to the new one.
-func (borneOut keyChanges) withoutStrangers(pass *detect.Pass, plan *tfplan.Plan, matches []match) []match {
-	rekeyed := lists.Where(matches, func(m match) bool { return m.keyChange() != "" })
-	if len(rekeyed) == 0 {
-		return matches
-	}
-	counts := countValues(plan)
-	for _, m := range rekeyed {
-		if m.hasOwnName(pass, counts) {
-			borneOut[m.keyChange()] = true
+// weigh marks each one-to-one match that changes a key with nothing to tie the old key to the new one.
+func (borneOut keyChanges) weigh(pass *detect.Pass, plan *tfplan.Plan, matches []match) {
+	counts := sync.OnceValue(func() map[blockValue]int { return countValues(plan) })
+	changes := make([]string, len(matches))
+	for i, m := range matches {
+		if m.isOneToOne() {
+			changes[i] = keyChange(m.from.address, m.to[0].address)
+		}
+		if changes[i] != "" && (m.basis != byValues || m.keepsID(pass) || m.hasOwnName(pass, counts())) {
+			borneOut[changes[i]] = true
 		}
 	}
-	return lists.Where(matches, func(m match) bool { return m.keyChange() == "" || borneOut[m.keyChange()] })
+	for i, change := range changes {
+		if change != "" && !borneOut[change] {
+			matches[i].basis = byLikeness
+		}
+	}
 }
 
-// keyChange names the for_each keys that a move would lose and gain, or is "" unless it does both.
-func (m match) keyChange() string {
-	if !m.isOneToOne() {
-		return ""
-	}
-	from, to := textKeys(m.from.address), textKeys(m.to[0].address)
-	lost := lists.Where(from, func(key addrs.Key) bool { return !slices.Contains(to, key) })
-	gained := lists.Where(to, func(key addrs.Key) bool { return !slices.Contains(from, key) })
-	if len(lost) == 0 || len(gained) == 0 {
+// keyChange names the keys that a move would lose and gain. It is "" unless the move
+// trades one for_each key for another, or changes nothing but keys.
+func keyChange(from, to addrs.Address) string {
+	lost, gained := changedKeys(from, to)
+	if len(lost)+len(gained) == 0 || from.Block() != to.Block() && !tradesKeys(from, to, attr.KindString) {
 		return ""
 	}
 	return fmt.Sprint(lost, gained)
 }
 
-func textKeys(addr addrs.Address) []addrs.Key {
+// tradesKeys reports whether a move loses a key of a kind, and gains another of that kind.
+func tradesKeys(from, to addrs.Address, kind attr.Kind) bool {
+	lost, gained := changedKeys(from, to)
+	isOfKind := func(key attr.Value) bool { return key.Kind() == kind }
+	return slices.ContainsFunc(lost, isOfKind) && slices.ContainsFunc(gained, isOfKind)
+}
+
+// changedKeys takes [0] and ["0"] for one key.
+func changedKeys(from, to addrs.Address) (lost, gained []attr.Value) {
+	if from.Module == to.Module && from.Key == to.Key {
+		return nil, nil
+	}
+	without := func(keys, others []attr.Value) []attr.Value {
+		return lists.Where(keys, func(key attr.Value) bool {
+			return !slices.Contains(lists.Map(others, attr.Value.Text), key.Text())
+		})
+	}
+	before, after := keysIn(from), keysIn(to)
+	return without(before, after), without(after, before)
+}
+
+func keysIn(addr addrs.Address) []attr.Value {
 	keys := append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
-	return lists.Where(keys, func(key addrs.Key) bool { return key.Value().Kind() == attr.KindString })
+	return lists.Map(lists.Where(keys, func(key addrs.Key) bool { return key != "" }), addrs.Key.Value)
+}
+
+// keepsID reports whether the create names the very object that the delete has, by its ID.
+func (m match) keepsID(pass *detect.Pass) bool {
+	live, planned := m.from.values[0], m.to[0].values[0]
+	before, after := pass.UniqueNames(m.from.address.Type, live), pass.UniqueNames(m.to[0].address.Type, planned)
+	id := live.Get("id").Text()
+	return len(before) > 0 && len(after) > 0 && before[0] == after[0] ||
+		id != "" && slices.ContainsFunc(planned.Keys(), func(name string) bool { return planned.Get(name).Text() == id })
 }
 
 // A blockValue is one value of one argument, among the instances of a block.

@@ -26,9 +26,27 @@ type match struct {
 	to   []*candidate
 	// deletes counts the deletes that match the first of those creates.
 	deletes int
+	basis   basis
+	// through is the resource that ties the two, if the basis is byDependent.
+	through addrs.Address
 }
 
-func (m match) isOneToOne() bool { return len(m.to) == 1 && m.deletes == 1 }
+// A basis is the reason to take a delete and a create for one object.
+type basis uint8
+
+const (
+	byValues    basis = iota // they agree, in all that is known or in the name that is their ID
+	byLikeness               // they agree, but that does not show that they are one
+	byDependent              // another resource took its value from the one, and takes it from the other
+	byKey                    // they look like others, and have the same key
+	byUser                   // --pair says so
+)
+
+func (m match) isOneToOne() bool { return len(m.to) == 1 && m.deletes == 1 && m.basis != byLikeness }
+
+func settled(from, to *candidate, why basis) match {
+	return match{from: from, to: []*candidate{to}, deletes: 1, basis: why}
+}
 
 // A matcher pairs deletes with creates. It compares a create only with the
 // deletes that share its rarest value, and equal creates only once, so the work
@@ -58,7 +76,7 @@ func (m *matcher) pair(deletes, creates []*candidate) []match {
 			if earlier := found[from]; earlier != nil {
 				earlier.to = slices.Concat(earlier.to, alike)
 			} else {
-				found[from] = &match{from, alike, len(agreeing)}
+				found[from] = &match{from: from, to: alike, deletes: len(agreeing)}
 			}
 		}
 	}

@@ -2,17 +2,15 @@ package resource
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
+	"maps"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
-	"tfrepair/internal/terraform/tfplan"
 )
 
 var renamedRule = detect.Rule{
@@ -21,134 +19,105 @@ var renamedRule = detect.Rule{
 	Doc: "The plan destroys an object at one address and creates the same one at another.\n\n" +
 		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
 		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
-		"known attribute, or have the name that is the object's ID. It is an error for a type that holds data.\n\n" +
+		"known attribute, or have the name that is the object's ID. Objects that look alike are paired by their " +
+		"keys, or through the resources that use them. It is an error for a type that holds data.\n\n" +
+		"It also finds a shifted `count`, where each instance would take its neighbour's values, and what an " +
+		"apply of that left half done.\n\n" +
 		"`edit` adds a `moved` block, which serves every workspace; `move` moves it in this workspace's state. " +
-		"Only a one-to-one match has a fix. An ambiguous one lists its candidates.",
+		"`--fix` takes no ambiguous match: choose in the app, or settle it with `--pair`.",
 	// A rename looks, to a service's rules, like a loss and an orphan.
 	Precedes: detect.FamilyVault,
 	Run:      renamed,
 }
 
-// maxChain bounds the plans that are made to follow renames from parent to child.
-const maxChain = 8
-
-// A rename is a match with the plan in which it showed.
-type rename struct {
-	match
-	plan *tfplan.Plan
-}
-
 func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	renames, unfollowed := findRenames(ctx, pass)
-	var findings []detect.Finding
-	moved := map[addrs.Address]bool{}
-	for _, r := range renames {
-		if r.isOneToOne() {
-			moved[r.to[0].address] = true
-		}
-	}
-	for _, r := range renames {
-		findings = append(findings, r.finding(pass, moved))
-	}
+	search, findings := newRenameSearch(pass)
+	renames, unfollowed := search.run(ctx)
+	findings = append(findings, renameFindings(pass, renames)...)
 	if unfollowed != nil {
 		findings = append(findings,
 			detect.NotChecked("renames", "for renames of what depends on the renamed resources", unfollowed))
 	}
+	covered := coveredBy(findings)
+	findings = append(findings, search.dictated.unheeded(pass, covered)...)
+	if pass.Verbose {
+		findings = append(findings, nearMatches(pass, covered, nil)...)
+	}
 	return findings, nil
 }
 
-// findRenames matches what it can, plans as if those moves were made, and goes
-// on with the creates whose attributes that plan has made known.
-func findRenames(ctx context.Context, pass *detect.Pass) (renames []rename, unfollowed error) {
-	var overlay terraform.Overlay
-	borneOut := keyChanges{}
-	for plan, depth := pass.Plan, 1; ; depth++ {
-		matches, waiting := matchPlan(pass, plan)
-		var unsure []rename
-		settled := len(renames)
-		for _, m := range borneOut.withoutStrangers(pass, plan, matches) {
-			if !m.isOneToOne() {
-				unsure = append(unsure, rename{m, plan})
-				continue
-			}
-			renames = append(renames, rename{m, plan})
-			unfollowed = errors.Join(unfollowed, overlay.Declare(m.block()))
-		}
-		switch {
-		case !waiting || len(renames) == settled || unfollowed != nil:
-		case pass.Plan.Saved:
-			unfollowed = errors.New("that takes a new plan: run tfrepair without --plan")
-		case !pass.Engine.HasMovedBlocks() || depth == maxChain:
-			unfollowed = errors.New("they will show once these moves are made")
-		default:
-			plan, unfollowed = pass.Speculate(ctx, terraform.PlanRequest{Overlay: overlay})
-			if unfollowed == nil && plan.Missing {
-				unfollowed = fmt.Errorf("a plan with these moves fails: %s", plan.Diagnostics.Errors())
-			}
-			if unfollowed == nil {
-				continue
-			}
-		}
-		return append(renames, unsure...), unfollowed
-	}
+// newRenameSearch also returns the findings of the shifts, which come before any other pairing.
+func newRenameSearch(pass *detect.Pass) (*renameSearch, []detect.Finding) {
+	dictated := dictationOf(pass)
+	shifts := lists.Map(findShifts(pass, dictated), func(s *shift) detect.Finding { return s.finding(pass) })
+	return &renameSearch{pass, dictated, keyChanges{}, coveredBy(shifts)}, shifts
 }
 
-// matchPlan also reports whether an unmatched delete could yet be paired with
-// a create whose attributes are unknown.
-func matchPlan(pass *detect.Pass, plan *tfplan.Plan) (matches []match, waiting bool) {
-	deletes := deletesOf(pass, plan)
-	ready, unknown := createsOf(pass, plan, deletes)
-	taken := map[addrs.Address]bool{}
-	untaken := func(candidates []*candidate) []*candidate {
-		return slices.DeleteFunc(slices.Clone(candidates), func(e *candidate) bool { return taken[e.address] })
+func coveredBy(findings []detect.Finding) map[addrs.Address]bool {
+	covered := map[addrs.Address]bool{}
+	for _, f := range findings {
+		maps.Copy(covered, lists.Set(f.Covers))
 	}
-	pair := func(creates []*candidate) {
-		for _, m := range new(matcher).pair(untaken(deletes), untaken(creates)) {
-			matches, taken[m.from.address] = append(matches, m), true
-			if m.isOneToOne() {
-				taken[m.to[0].address] = true
-			}
-		}
-	}
-	pair(ready)
-	pair(byName(slices.Concat(ready, unknown), deletes))
-	kinds := map[string]bool{}
-	for _, from := range untaken(deletes) {
-		kinds[from.kind] = true
-	}
-	return matches, slices.ContainsFunc(untaken(unknown), func(to *candidate) bool { return kinds[to.kind] })
+	return covered
 }
 
-func (m match) block() hcledit.Moved {
-	return hcledit.Moved{From: m.from.address.String(), To: m.to[0].address.String()}
-}
-
-func (r rename) finding(pass *detect.Pass, moved map[addrs.Address]bool) detect.Finding {
-	from, to := r.from.address, r.to[0].address
-	finding := detect.Finding{Address: from, Location: pass.Config.Location(to), Severity: detect.Warning}
-	if r.isOneToOne() {
+func renameFindings(pass *detect.Pass, renames []rename) []detect.Finding {
+	var findings []detect.Finding
+	sure := lists.Where(renames, rename.isOneToOne)
+	moved := lists.Set(lists.Map(sure, func(r rename) addrs.Address { return r.to[0].address }))
+	statements, sizes := statementsFor(pass, lists.Map(sure, func(r rename) match { return r.match }))
+	for i, r := range sure {
+		finding := r.newFinding(pass)
 		r.describe(pass, &finding, moved)
-	} else {
-		r.describeCandidates(&finding)
+		finding.Group = statements[i].group(r.match, sizes[statements[i]])
+		finding.Fixes = r.fixes(pass, statements[i], sizes[statements[i]])
+		findings = append(findings, weighData(pass, r, finding))
 	}
-	if pass.HoldsData(r.plan.Change(from)) {
+	for _, r := range lists.Where(renames, func(r rename) bool { return !r.isOneToOne() }) {
+		finding := r.newFinding(pass)
+		r.describeCandidates(pass, &finding)
+		findings = append(findings, weighData(pass, r, finding))
+	}
+	return findings
+}
+
+func (r rename) newFinding(pass *detect.Pass) detect.Finding {
+	finding := detect.Finding{
+		Address: r.from.address, Location: pass.Config.Location(r.to[0].address), Severity: detect.Warning,
+	}
+	pass.AddCause(&finding)
+	return finding
+}
+
+func weighData(pass *detect.Pass, r rename, finding detect.Finding) detect.Finding {
+	if pass.HoldsData(r.plan.Change(r.from.address)) {
 		finding.Severity = detect.Error
 		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new one would not have")
 	}
 	return finding
 }
 
-func (r rename) describeCandidates(finding *detect.Finding) {
-	finding.Title, finding.Covers = "Possibly renamed", []addrs.Address{r.from.address}
+func (r rename) describeCandidates(pass *detect.Pass, finding *detect.Finding) {
+	from := r.from.address
+	finding.Title, finding.Covers = "Possibly renamed", []addrs.Address{from}
+	finding.Group = "the possible move of " + from.Block().String()
 	finding.Summary = fmt.Sprintf(
-		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous",
-		r.from.address)
+		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous", from)
 	finding.Evidence = detect.Listed(r.to, func(to *candidate) string { return "it may now be " + to.address.String() })
 	if r.deletes > 1 {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
+	} else if len(r.to) == 1 {
+		finding.Evidence = append(finding.Evidence, "they look alike, but nothing else ties the one to the other")
 	}
-	finding.Advice = fmt.Sprintf("If it was renamed, add a moved block from %s to the address that you mean.",
-		r.from.address)
+	finding.Advice = "If it was renamed, choose its new address in the app, or name it as in " +
+		pairFlag(from, r.to[0].address) + "."
+	for _, to := range r.to[:min(len(r.to), detect.MaxListed)] {
+		one := rename{settled(r.from, to, byLikeness), r.plan}
+		if fixes := one.fixes(pass, statement{Moved: one.block()}, 1); len(fixes) > 0 {
+			fixes[0].Title, fixes[0].Guess = "Take it for "+to.address.String(), true
+			finding.Fixes = append(finding.Fixes, fixes[0])
+		}
+	}
 }
 
 func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[addrs.Address]bool) {
@@ -156,47 +125,74 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 	finding.Summary = fmt.Sprintf("%s is now %s, so the next apply would destroy it and create it again", from, to)
 	finding.Sides = detect.Sides{Config: to.String(), State: from.String()}
 	finding.Covers = []addrs.Address{from, to}
+	finding.Evidence = r.grounds(pass, r.plan.Change(to).After())
+	if r.plan != pass.Plan {
+		finding.Evidence = append(finding.Evidence, "its attributes are known only once what it depends on is moved")
+		finding.Advice = "Move it together with, or after, " + parentsOf(pass, to, moved) + "."
+	}
+}
 
-	live, planned := r.from.values[0], r.plan.Change(to).After()
+// grounds says why the two are one object. The pass is that of the root with the create.
+func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	var same, edited []attr.Path
 	for _, name := range planned.Keys() {
-		if value := planned.Get(name); !detect.Satisfies(live.Get(name), value) {
+		if value := planned.Get(name); !detect.Satisfies(m.from.values[0].Get(name), value) {
 			edited = append(edited, attr.Path{name})
 		} else if !value.IsUnknown() && !value.IsZero() {
 			same = append(same, attr.Path{name})
 		}
 	}
-	finding.Evidence = []string{"neither sets an argument, and no other delete or create is like them"}
-	if len(same) > 0 {
-		finding.Evidence = []string{"they agree in " + nameOrCount(same) + ", and no other delete or create does"}
+	var evidence []string
+	switch {
+	case m.basis == byUser:
+		evidence = []string{"--pair says that they are one object"}
+	case m.basis == byDependent:
+		evidence = []string{m.through.String() + " holds the value of the one, and takes it from the other"}
+	case m.basis == byKey:
+		evidence = []string{"others look like them, but no other has their key and name"}
+	case len(same) > 0:
+		evidence = []string{"they agree in " + nameOrCount(same) + ", and no other delete or create does"}
+	default:
+		evidence = []string{"neither sets an argument, and no other delete or create is like them"}
 	}
 	if len(edited) > 0 {
-		finding.Evidence = append(finding.Evidence, "they differ in "+nameOrCount(edited))
+		evidence = append(evidence, "they differ in "+nameOrCount(edited))
 	}
-	if len(pass.Config.Resource(to).Blocks["provisioner"]) > 0 {
-		finding.Evidence = append(finding.Evidence,
-			"once it is moved, the provisioners of "+to.String()+" will not run")
+	if to := m.to[0].address; len(pass.Config.Resource(to).Blocks["provisioner"]) > 0 {
+		evidence = append(evidence, "once it is moved, the provisioners of "+to.String()+" will not run")
 	}
-	if r.plan != pass.Plan {
-		finding.Evidence = append(finding.Evidence, "its attributes are known only once what it depends on is moved")
-		finding.Advice = "Move it together with, or after, " + parentsOf(pass, to, moved) + "."
-	}
+	return evidence
+}
 
+// fixes returns the edit that adds a block, which moves that many objects, and the move in the state.
+func (r rename) fixes(pass *detect.Pass, block statement, objects int) []fix.Fix {
+	var fixes []fix.Fix
 	if pass.Engine.HasMovedBlocks() {
-		edit := fix.Edit{
-			File: movedFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{r.block()}}},
-			Protects: []addrs.Address{to},
-		}
-		finding.Fixes = []fix.Fix{{
-			Kind: fix.KindEdit, Risk: fix.Review, Title: "Add a moved block", Steps: []fix.Step{edit},
-		}}
+		fixes = append(fixes, r.movedBlockFix(pass, block, objects))
 	}
-	if r.plan.Change(from).MovedFrom.IsZero() { // or the state has it somewhere else, and a block would move it again
-		move := fix.Move{From: from, To: to}
-		finding.Fixes = append(finding.Fixes, fix.Fix{
+	// Otherwise the state has it somewhere else, and a block would move it again.
+	if r.plan.Change(r.from.address).MovedFrom.IsZero() {
+		move := fix.Move{From: r.from.address, To: r.to[0].address, MayReplace: r.basis == byUser}
+		fixes = append(fixes, fix.Fix{
 			Kind: fix.KindMove, Risk: fix.Review, Title: "Move it in the state", Steps: []fix.Step{move},
 		})
 	}
+	return fixes
+}
+
+func (m match) movedBlockFix(pass *detect.Pass, block statement, objects int) fix.Fix {
+	edit := fix.Edit{
+		File: block.file(pass), Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{block.Moved}}},
+		Protects: []addrs.Address{m.to[0].address},
+	}
+	if m.basis == byUser {
+		edit.Protects, edit.Replaces = nil, edit.Protects
+	}
+	title := "Add a moved block"
+	if objects > 1 {
+		title = fmt.Sprintf("Add one moved block for all %d objects of %s", objects, block.module.Qualify(block.From))
+	}
+	return fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: title, Steps: []fix.Step{edit}}
 }
 
 func parentsOf(pass *detect.Pass, child addrs.Address, moved map[addrs.Address]bool) string {
@@ -207,6 +203,3 @@ func parentsOf(pass *detect.Pass, child addrs.Address, moved map[addrs.Address]b
 	}
 	return "the renamed resources that it depends on"
 }
-
-// movedFile is in the root module, since only there can a block name any two addresses.
-const movedFile = "moved.tf"

@@ -17,12 +17,16 @@ func TestRecordedRenames(t *testing.T) {
 			"review: # edit moved.tf: add a moved block from %s to %s\nreview: terraform state mv %[1]s %[2]s",
 			from, to)
 	}
+	either := func(from string) string {
+		return fmt.Sprintf("review: # edit moved.tf: add a moved block from %s to random_id.twin_c\n"+
+			"review: # edit moved.tf: add a moved block from %[1]s to random_id.twin_d", from)
+	}
 	pass := detecttest.Replay(t, "renames")
 	pass.Plan.Saved = true
 	findings := detecttest.Run(t, renamedRule, pass)
 	detecttest.WantOffers(t, findings, map[string]string{
-		"random_id.twin_a":  "",
-		"random_id.twin_b":  "",
+		"random_id.twin_a":  either("random_id.twin_a"),
+		"random_id.twin_b":  either("random_id.twin_b"),
 		"random_string.old": both("random_string.old", "random_string.new"),
 		"vault_policy.old":  both("vault_policy.old", "vault_policy.new"),
 		"renames":           "",

@@ -60,6 +60,8 @@ func operationOf(step fix.Step) operation {
 		return rebind{s}
 	case fix.Reimport:
 		return &reimport{Reimport: s}
+	case fix.Shift:
+		return shift{s}
 	case fix.Taint:
 		return taint{s}
 	case fix.Untaint:
@@ -153,6 +155,8 @@ type claims struct {
 	protects []addrs.Address
 	// mayDestroy lists those that it may delete or replace. The preview shows them.
 	mayDestroy []addrs.Address
+	// refills lists the addresses that hold another object afterwards, so that what is planned there is news.
+	refills []addrs.Address
 	// mayFail is set if the step is right even though the plan then fails.
 	mayFail bool
 	// check, if set, tests whatever else the step claims.

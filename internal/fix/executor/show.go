@@ -30,12 +30,16 @@ func (tr *trial) show() {
 	})
 	tr.showCancelled(concerned)
 	forced, consumers := lists.Set(forcedBy(tr.tasks)), lists.Set(tr.consumers())
+	refilled := map[addrs.Address]bool{}
+	for _, k := range tr.tasks {
+		maps.Copy(refilled, lists.Set(k.refills))
+	}
 	for _, change := range tr.plan.Active() {
 		if slices.Contains(tr.unclear, change.Address) || tr.ofBystander() {
 			continue
 		}
 		earlier := counterpart(tr.Snapshot.Plan, change)
-		isPending := earlier != nil && earlier.Action == change.Action
+		isPending := earlier != nil && earlier.Action == change.Action && !refilled[change.Address]
 		if tr.replacing && !consumers[change.Address] || !tr.replacing && isPending || forced[change.Address] {
 			continue
 		}

@@ -138,8 +138,17 @@ func (s move) effect() effect { return onState(journal.Move, s.To, s.From) }
 
 func (s move) preview(_ context.Context, k *task) error {
 	k.job.does(s.To, "move from "+s.From.String())
-	k.protects = []addrs.Address{s.To}
+	k.expects(s.To, s.MayReplace)
 	return k.target.standsAlone(s.From)
+}
+
+// expects claims that the next plan keeps an object, or declares that it may replace it.
+func (k *task) expects(addr addrs.Address, mayReplace bool) {
+	if mayReplace {
+		k.mayDestroy = append(k.mayDestroy, addr)
+	} else {
+		k.protects = append(k.protects, addr)
+	}
 }
 
 func (s move) edit(_ *target, state *tfstate.Editor) error { return state.Move(s.From, s.To) }
@@ -147,11 +156,9 @@ func (s move) edit(_ *target, state *tfstate.Editor) error { return state.Move(s
 // standsAlone refuses an address with which the step's command would take along
 // more than one object: its deposed ones, or, given no key, all that have one.
 func (t *target) standsAlone(addr addrs.Address) error {
-	var taken int
-	for _, object := range t.state.Objects {
-		if object.Address == addr || object.Address.Resource() == addr {
-			taken++
-		}
+	taken := len(t.state.Instance(addr))
+	if addr.Key == "" {
+		taken = t.state.CountIn(addr)
 	}
 	if taken > 1 {
 		return ErrTakesSeveral.About(addr.String(),

@@ -16,6 +16,7 @@ var (
 	ErrAbsent     = errors.New("is not in the state")
 	ErrTaken      = errors.New("is already in the state")
 	ErrOtherType  = errors.New("is of another type")
+	ErrOtherBlock = errors.New("is of another block")
 	ErrNotTainted = errors.New("is not tainted")
 )
 

@@ -26,6 +26,7 @@ type State struct {
 
 	current   map[addrs.Address]*Object
 	instances map[addrs.Address][]*Object
+	counts    map[addrs.Address]int // by resource
 }
 
 // An Object is one entry of a state.
@@ -116,6 +117,7 @@ func Parse(data []byte) (*State, error) {
 	}
 	state := &State{Serial: doc.Serial, Lineage: doc.Lineage, Raw: data}
 	state.current, state.instances = map[addrs.Address]*Object{}, map[addrs.Address][]*Object{}
+	state.counts = map[addrs.Address]int{}
 	for _, resource := range doc.Resources {
 		if resource.Mode == EphemeralMode {
 			continue
@@ -137,6 +139,7 @@ func Parse(data []byte) (*State, error) {
 			})
 			state.Objects = append(state.Objects, object)
 			state.instances[object.Address] = append(state.instances[object.Address], object)
+			state.counts[object.Address.Resource()]++
 			if object.Deposed == "" {
 				state.current[object.Address] = object
 			}
@@ -166,6 +169,9 @@ func (s *State) Object(addr addrs.Address) *Object { return s.current[addr] }
 
 // Instance returns the current object at an address and its deposed ones.
 func (s *State) Instance(addr addrs.Address) []*Object { return s.instances[addr] }
+
+// CountIn counts the objects of all the instances of a resource, deposed ones too.
+func (s *State) CountIn(resource addrs.Address) int { return s.counts[resource] }
 
 // Version identifies the state's content: two pulls with no write between them
 // have the same version, and a hand edit that keeps the serial changes it.

@@ -1,0 +1,180 @@
+package resource
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// A dependent is a resource whose old object and new block are both known.
+type dependent struct {
+	was *tfplan.Change
+	is  addrs.Address
+}
+
+func (d dependent) hasMoved() bool { return storedAt(d.was) != d.is }
+
+// dependents lists the resources that may tell which of some look-alikes is which.
+func (p *pairing) dependents(waiting []*candidate) []dependent {
+	var found []dependent
+	for _, change := range p.plan.Changes {
+		if change.Action == tfplan.Update || change.Action == tfplan.Replace {
+			found = append(found, dependent{change, change.Address})
+		}
+	}
+	// One that waits for such a value cannot be paired yet, but its name may say what it will be.
+	counts := countValues(p.plan)
+	likely := lists.Where(new(matcher).pair(p.free(p.deletes), p.free(waiting)), func(m match) bool {
+		return m.isOneToOne() && m.hasOwnName(p.pass, counts)
+	})
+	for _, m := range slices.Concat(p.matches, likely) {
+		if m.isOneToOne() {
+			found = append(found, dependent{p.plan.Change(m.from.address), m.to[0].address})
+		}
+	}
+	return found
+}
+
+// throughDependents pairs a delete with a create if some resource holds a value that
+// the one generated, in the argument which the other is to fill.
+func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []dependent) []match {
+	byAddress, byBlock := map[addrs.Address]*candidate{}, map[string]*generators{}
+	for _, to := range creates {
+		byAddress[to.address] = to
+	}
+	for _, from := range deletes {
+		block := storedAt(p.plan.Change(from.address)).Block().String()
+		if byBlock[block] == nil {
+			byBlock[block] = &generators{byValue: map[string]map[string][]*candidate{}}
+		}
+		byBlock[block].all = append(byBlock[block].all, from)
+	}
+	var ties []match
+	for _, d := range dependents {
+		object := p.pass.State.Object(storedAt(d.was))
+		if object == nil || !slices.ContainsFunc(object.Dependencies, func(b string) bool { return byBlock[b] != nil }) {
+			continue
+		}
+		for _, flow := range p.pass.Configured(d.is).Flows {
+			to := byAddress[flow.From]
+			if to == nil || flow.Attribute == "" || !to.values[0].Get(flow.Attribute).IsUnknown() {
+				continue
+			}
+			held := textsIn(attr.List(d.was.Before().Get(flow.Argument[0]), object.Attributes().Get(flow.Argument[0])))
+			for _, block := range object.Dependencies {
+				for _, from := range byBlock[block].of(flow.Attribute, held) {
+					// A resource that stays, and goes from one key to another, is being given a new value.
+					rotates := !d.hasMoved() && tradesKeys(from.address, to.address, attr.KindString)
+					if from.agreesWith(to) && !rotates {
+						tie := settled(from, to, byDependent)
+						tie.through = d.is
+						ties = append(ties, tie)
+					}
+				}
+			}
+		}
+	}
+	return undisputed(ties)
+}
+
+// generators are the deletes of one block.
+type generators struct {
+	all     []*candidate
+	byValue map[string]map[string][]*candidate // by an attribute's name and its text
+}
+
+// minGenerated is the length from which a value inside a longer text is no coincidence.
+const minGenerated = 8
+
+// of returns those whose attribute is one of the texts, or else a part of one.
+func (g *generators) of(attribute string, texts []string) (found []*candidate) {
+	if g == nil {
+		return nil
+	}
+	if g.byValue[attribute] == nil {
+		g.byValue[attribute] = map[string][]*candidate{}
+		for _, from := range g.all {
+			text := from.values[0].Get(attribute).Text()
+			g.byValue[attribute][text] = append(g.byValue[attribute][text], from)
+		}
+	}
+	for _, text := range texts {
+		found = append(found, g.byValue[attribute][text]...)
+	}
+	if len(found) > 0 {
+		return found
+	}
+	return lists.Where(g.all, func(from *candidate) bool {
+		value := from.values[0].Get(attribute).Text()
+		holds := func(text string) bool { return strings.Contains(text, value) }
+		return len(value) >= minGenerated && slices.ContainsFunc(texts, holds)
+	})
+}
+
+// textsIn also looks inside JSON documents, where a value may be escaped.
+func textsIn(v attr.Value) []string {
+	var texts []string
+	for _, part := range append(v.Items(), lists.Map(v.Keys(), func(name string) attr.Value { return v.Get(name) })...) {
+		texts = append(texts, textsIn(part)...)
+	}
+	if strings.HasPrefix(v.Text(), "{") {
+		texts = append(texts, textsIn(attr.OfJSON([]byte(v.Text())))...)
+	}
+	if v.Text() != "" {
+		texts = append(texts, v.Text())
+	}
+	return texts
+}
+
+func (e *candidate) agreesWith(to *candidate) bool {
+	return e.kind == to.kind &&
+		slices.ContainsFunc(e.values, func(v attr.Value) bool { return detect.Satisfies(v, to.values[0]) })
+}
+
+// undisputed keeps one of the ties between each two objects that no other tie claims.
+func undisputed(ties []match) []match {
+	type ends struct{ from, to *candidate }
+	distinct := lists.Map(lists.GroupBy(ties, func(m match) ends { return ends{m.from, m.to[0]} }),
+		func(same []match) match { return same[0] })
+	claims := map[*candidate]int{}
+	for _, m := range distinct {
+		claims[m.from]++
+		claims[m.to[0]]++
+	}
+	return lists.Where(distinct, func(m match) bool { return claims[m.from] == 1 && claims[m.to[0]] == 1 })
+}
+
+// bySameKey pairs the objects that exist only in the state, which often have nothing else
+// to be told apart by. They must agree, and no other may have their keys, or their keys and name.
+func bySameKey(deletes, creates []*candidate) []match {
+	var matches []match
+	taken := map[*candidate]bool{}
+	for _, withName := range []bool{true, false} {
+		originals := map[*candidate]*candidate{}
+		keyed := func(candidates []*candidate) (copies []*candidate) {
+			for _, c := range candidates {
+				keys := lists.Map(keysIn(c.address), attr.Value.Text)
+				if withName {
+					keys = append(keys, c.address.Name)
+				}
+				if len(keys) > 0 && !taken[c] && detect.IsLogical(c.address.Type) {
+					copies = append(copies, &candidate{c.address, fmt.Sprintf("%s %q", c.kind, keys), c.values})
+					originals[copies[len(copies)-1]] = c
+				}
+			}
+			return copies
+		}
+		for _, m := range new(matcher).pair(keyed(deletes), keyed(creates)) {
+			if from, to := originals[m.from], originals[m.to[0]]; m.isOneToOne() {
+				matches, taken[from], taken[to] = append(matches, settled(from, to, byKey)), true, true
+			}
+		}
+	}
+	return matches
+}

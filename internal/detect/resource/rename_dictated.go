@@ -1,0 +1,173 @@
+package resource
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+	"tfrepair/internal/words"
+)
+
+// A dictation is what --pair says of a root's objects.
+type dictation struct {
+	// moves holds the new address of each object that a pair names.
+	moves map[addrs.Address]addrs.Address
+	// byPair holds the same objects, for each pair.
+	byPair [][]addrs.Address
+	// done holds those that are already where the user wants them.
+	done map[addrs.Address]bool
+}
+
+// dictationOf lets the first pair that names an object decide. Two objects that
+// are sent to one address are both left out.
+func dictationOf(pass *detect.Pass) *dictation {
+	d := &dictation{moves: map[addrs.Address]addrs.Address{}, done: map[addrs.Address]bool{}}
+	if len(pass.Pairs) == 0 {
+		return d
+	}
+	var objects []addrs.Address
+	for _, change := range pass.Plan.Changes {
+		if change.Action != tfplan.Create && change.Deposed == "" && !change.Address.Data {
+			objects = append(objects, change.Address)
+		}
+	}
+	arrivals := map[addrs.Address]int{}
+	for _, pair := range pass.Pairs {
+		moves := pair.Among(objects)
+		named := lists.Where(objects, func(from addrs.Address) bool {
+			return !moves[from].IsZero() && d.moves[from].IsZero()
+		})
+		for _, from := range named {
+			d.moves[from] = moves[from]
+			arrivals[moves[from]]++
+		}
+		d.byPair = append(d.byPair, named)
+	}
+	for from, to := range d.moves {
+		if arrivals[to] > 1 {
+			d.moves[from] = addrs.Address{}
+		}
+	}
+	return d
+}
+
+// names reports whether a pair gives an object an address, so that no match may give it another.
+func (d *dictation) names(addr addrs.Address) bool {
+	_, named := d.moves[addr]
+	return named
+}
+
+// settle pairs the candidates that the user has paired.
+func (d *dictation) settle(deletes, creates []*candidate) []match {
+	if len(d.moves) == 0 {
+		return nil
+	}
+	byAddress := map[addrs.Address][]*candidate{}
+	for _, to := range creates {
+		byAddress[to.address] = append(byAddress[to.address], to)
+	}
+	var matches []match
+	for _, from := range deletes {
+		if to := byAddress[d.moves[from.address]]; len(to) > 0 {
+			matches = append(matches, match{from: from, to: to, deletes: 1, basis: byUser})
+		}
+	}
+	return matches
+}
+
+// within returns the moves from one index of a column to another.
+func (d *dictation) within(pass *detect.Pass, c *column) indexMap {
+	moves := indexMap{}
+	for i, change := range c.before {
+		if !d.names(change.Address) {
+			continue
+		}
+		to := d.moves[change.Address]
+		if j, inColumn := axesOf(to)[c.axis]; inColumn && c.after[j] != nil {
+			d.done[change.Address] = wasMoved(pass, change.Address, to)
+			if !d.done[change.Address] {
+				moves[i] = j
+			}
+		}
+	}
+	return moves
+}
+
+// wasMoved keeps a command that is run twice from moving the objects back. Both
+// addresses are in use after a shift too, so only the journal's backups can tell.
+func wasMoved(pass *detect.Pass, from, to addrs.Address) bool {
+	type key struct{}
+	holds := func(addr addrs.Address, object *tfstate.Object) bool {
+		now := pass.State.Object(addr)
+		return now != nil && object != nil && isSameObject(now, object)
+	}
+	for _, backup := range slices.Backward(detect.Memo(pass, key{}, pass.Backups)) {
+		isAppliedSince := len(backup.Objects) != len(pass.State.Objects)
+		if was := backup.Object(from); !isAppliedSince && (holds(from, was) || holds(to, was)) {
+			return holds(to, was)
+		}
+	}
+	return false
+}
+
+// isSameObject also knows an object that an apply has updated since.
+func isSameObject(a, b *tfstate.Object) bool {
+	id := a.Attributes().Get("id").Text()
+	return a.Digest() == b.Digest() || id != "" && id != "none" && id == b.Attributes().Get("id").Text()
+}
+
+// unheeded reports each pair that could not be followed. Silence would let the user believe that it was.
+func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) []detect.Finding {
+	var findings []detect.Finding
+	for i, pair := range pass.Pairs {
+		left := lists.Where(d.byPair[i], func(from addrs.Address) bool {
+			return !heeded[from] && !d.done[from] && pass.Plan.Change(from).Action != tfplan.Forget
+		})
+		var reasons []string
+		for _, from := range left {
+			// A wildcard or a whole resource also names what stays as it is.
+			if why := d.obstacle(pass, from); len(left) == len(d.byPair[i]) || pass.Plan.Change(from).Action.Destroys() {
+				reasons = append(reasons, why)
+			}
+		}
+		if len(d.byPair[i]) == 0 && !isKnownPair(pass, pair) {
+			reasons = []string{"no object in the state has either address"}
+		}
+		if len(reasons) > 0 {
+			f := detect.NotChecked("pair/"+pair.Old, "--pair "+pair.String(), errors.New(reasons[0]))
+			f.Summary, f.Evidence = "could not follow --pair "+pair.String(), words.Lines(reasons, detect.MaxListed)
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func (d *dictation) obstacle(pass *detect.Pass, from addrs.Address) string {
+	to, change := d.moves[from], pass.Plan.Change(from)
+	switch object := pass.State.Object(storedAt(change)); {
+	case to.IsZero():
+		return fmt.Sprintf("%s and another object are sent to one address", from)
+	case change.Action != tfplan.Delete:
+		return fmt.Sprintf("%s is still declared", from)
+	case object != nil && object.Tainted:
+		return fmt.Sprintf("%s is tainted, and would be replaced at its new address too", from)
+	case pass.State.Object(to) != nil:
+		return fmt.Sprintf("the state already has an object at %s", to)
+	}
+	return fmt.Sprintf("no plan creates %s, or the plans of several roots do", to)
+}
+
+// isKnownPair reports whether a pair has been carried out, or is meant for another root.
+func isKnownPair(pass *detect.Pass, pair detect.Pair) bool {
+	isNamed := func(addr addrs.Address) bool {
+		asOld, asNew := pair.Names(addr)
+		return asOld || asNew
+	}
+	holds := func(state *tfstate.State) bool { return slices.ContainsFunc(tfstate.Addresses(state.Objects), isNamed) }
+	return holds(pass.State) || slices.ContainsFunc(pass.Others, func(o detect.OtherRoot) bool { return holds(o.State) })
+}

@@ -1,0 +1,180 @@
+package resource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// maxChain bounds the plans that are made to follow renames from parent to child.
+const maxChain = 8
+
+// A rename is a match with the plan in which it showed.
+type rename struct {
+	match
+	plan *tfplan.Plan
+}
+
+// A renameSearch is what the pairings of one root's plans share.
+type renameSearch struct {
+	pass     *detect.Pass
+	dictated *dictation
+	borneOut keyChanges
+	// shifted holds the instances that a shift accounts for.
+	shifted map[addrs.Address]bool
+}
+
+// run matches what it can, plans as if those moves were made, and goes on with the
+// creates whose attributes that plan has made known.
+func (s *renameSearch) run(ctx context.Context) (renames []rename, unfollowed error) {
+	var overlay terraform.Overlay
+	for plan, depth := s.pass.Plan, 1; ; depth++ {
+		p := s.pair(plan)
+		var unsure []rename
+		before := len(renames)
+		for _, m := range p.matches {
+			if m.isOneToOne() {
+				renames = append(renames, rename{m, plan})
+			} else {
+				unsure = append(unsure, rename{m, plan})
+			}
+		}
+		switch {
+		case !p.waits || len(renames) == before:
+		case s.pass.Plan.Saved:
+			unfollowed = errors.New("that takes a new plan: run tfrepair without --plan")
+		case !s.pass.Engine.HasMovedBlocks() || depth == maxChain:
+			unfollowed = errors.New("they will show once these moves are made")
+		default:
+			plan, unfollowed = s.planWith(ctx, &overlay, renames[before:])
+			if unfollowed == nil {
+				continue
+			}
+		}
+		return append(renames, unsure...), unfollowed
+	}
+}
+
+func (s *renameSearch) planWith(ctx context.Context, overlay *terraform.Overlay, more []rename) (*tfplan.Plan, error) {
+	if err := overlay.Declare(lists.Map(more, func(r rename) hcledit.Block { return r.block() })...); err != nil {
+		return nil, err
+	}
+	plan, err := s.pass.Speculate(ctx, terraform.PlanRequest{Overlay: *overlay})
+	if err == nil && plan.Missing {
+		err = fmt.Errorf("a plan with these moves fails: %s", plan.Diagnostics.Errors())
+	}
+	return plan, err
+}
+
+// A pairing is the matches within one plan.
+type pairing struct {
+	*renameSearch
+	plan    *tfplan.Plan
+	deletes []*candidate
+	taken   map[addrs.Address]bool
+	matches []match
+	// waits is set if a delete could yet be paired with a create whose attributes are unknown.
+	waits bool
+}
+
+func (s *renameSearch) pair(plan *tfplan.Plan) *pairing {
+	p := &pairing{renameSearch: s, plan: plan, deletes: deletesOf(s.pass, plan), taken: map[addrs.Address]bool{}}
+	if len(p.deletes) == 0 {
+		return p
+	}
+	maps.Copy(p.taken, s.shifted)
+	ready, waiting := createsOf(s.pass, plan, p.deletes)
+	p.add(lists.Where(s.dictated.settle(p.free(p.deletes), p.free(slices.Concat(ready, waiting))),
+		func(m match) bool { return m.from.address.Type == m.to[0].address.Type }))
+	for from, to := range s.dictated.moves {
+		p.taken[from], p.taken[to] = true, true
+	}
+	p.add(new(matcher).pair(p.free(p.deletes), p.free(ready)))
+	p.add(new(matcher).pair(p.free(p.deletes), byName(p.free(slices.Concat(ready, waiting)), p.deletes)))
+	s.borneOut.weigh(s.pass, plan, p.matches)
+	p.settleLookAlikes(ready, waiting)
+
+	kinds := lists.Set(lists.Map(p.free(p.deletes), func(from *candidate) string { return from.kind }))
+	p.waits = slices.ContainsFunc(p.free(waiting), func(to *candidate) bool { return kinds[to.kind] })
+	return p
+}
+
+func (p *pairing) free(candidates []*candidate) []*candidate {
+	return lists.Where(candidates, func(c *candidate) bool { return !p.taken[c.address] })
+}
+
+func (p *pairing) add(matches []match) {
+	for _, m := range matches {
+		p.matches, p.taken[m.from.address] = append(p.matches, m), true
+		if m.isOneToOne() {
+			p.taken[m.to[0].address] = true
+		}
+	}
+}
+
+// settleLookAlikes finds other grounds for the matches that values alone do not decide.
+func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
+	open := lists.Where(p.matches, func(m match) bool { return !m.isOneToOne() })
+	if len(open) == 0 {
+		return
+	}
+	deletes := lists.Map(open, func(m match) *candidate { return m.from })
+	dependents := p.dependents(waiting)
+	for _, m := range open {
+		p.taken[m.from.address] = false
+		if m.basis == byLikeness {
+			p.taken[m.to[0].address] = false
+		}
+	}
+	p.matches = lists.Where(p.matches, match.isOneToOne)
+	ties := p.throughDependents(deletes, p.free(ready), dependents)
+	p.add(ties)
+	// Where some have changed their keys, a key that stays the same is chance.
+	rekeyed := map[addrs.Address]bool{}
+	for _, m := range ties {
+		if lost, _ := changedKeys(m.from.address, m.to[0].address); len(lost) > 0 {
+			rekeyed[m.from.address.Block()] = true
+		}
+	}
+	p.add(lists.Where(bySameKey(p.free(deletes), p.free(ready)), func(m match) bool {
+		return !rekeyed[m.from.address.Block()]
+	}))
+
+	// Look-alikes share their list of creates, which is long if there are many.
+	type list struct {
+		first  *candidate
+		length int
+	}
+	left := map[list][]*candidate{}
+	for _, m := range open {
+		same := list{m.to[0], len(m.to)}
+		if _, known := left[same]; !known {
+			left[same] = p.free(m.to)
+		}
+		if !p.taken[m.from.address] && len(left[same]) > 0 && !m.isOfStrangers() {
+			m.to, m.basis = left[same], byLikeness // to be the last one left is no ground
+			p.add([]match{m})
+		}
+	}
+}
+
+// isOfStrangers reports whether one key gives way to another of its kind, with no
+// sign of a rename. That is how an object is replaced on purpose.
+func (m match) isOfStrangers() bool {
+	from, to := m.from.address, m.to[0].address
+	return m.basis == byLikeness && (tradesKeys(from, to, attr.KindString) || tradesKeys(from, to, attr.KindNumber))
+}
+
+func (m match) block() hcledit.Moved {
+	return hcledit.Moved{From: m.from.address.String(), To: m.to[0].address.String()}
+}

@@ -1,0 +1,179 @@
+package resource
+
+import (
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+const useForEach = "Use for_each in place of count, so that a change to the list moves nothing."
+
+func (s *shift) finding(pass *detect.Pass) detect.Finding {
+	c := s.leader()
+	name, body := c.counted(pass.Config)
+	f := detect.Finding{
+		Title: "Shifted count", Severity: detect.Warning, Group: "the shift of " + name, Covers: s.covers(),
+		Summary: fmt.Sprintf("the list behind the count of %s has shifted, so the next apply would give %s "+
+			"the values of another", name, words.Count(len(s.found.moved()), "object")),
+		Evidence: s.evidence(pass), Advice: "Moved blocks cannot express this. " + useForEach,
+	}
+	if body != nil {
+		f.Location = body.Location
+	}
+	if moved := s.found.moved(); len(moved) > 0 {
+		f.Address = c.at(moved[0])
+		f.Sides = detect.Sides{Config: c.at(s.found[moved[0]]).String(), State: f.Address.String()}
+	}
+	holdsData := func(addr addrs.Address) bool {
+		change := pass.Plan.Change(addr)
+		return change != nil && change.Action != tfplan.Create && pass.HoldsData(change)
+	}
+	if slices.ContainsFunc(f.Covers, holdsData) {
+		f.Severity = detect.Error
+		f.Evidence = append(f.Evidence, "these objects hold data, which would be lost or go to a neighbour")
+	}
+	if s.failure != nil {
+		s.describeFailure(&f, name)
+	}
+	if s.failure == nil || s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+		s.offer(pass, &f)
+	}
+	return f
+}
+
+// covers lists the instances that the shift touches. After a failed apply that may be any of them.
+func (s *shift) covers() []addrs.Address {
+	touched := map[int]bool{}
+	for _, i := range s.moves.moved() {
+		touched[i], touched[s.moves[i]] = true, true
+	}
+	var covered []addrs.Address
+	for _, c := range s.columns {
+		for _, change := range c.changes() {
+			if s.failure != nil || touched[axesOf(change.Address)[c.axis]] {
+				covered = append(covered, change.Address)
+			}
+		}
+	}
+	return covered
+}
+
+func (s *shift) evidence(pass *detect.Pass) []string {
+	c := s.leader()
+	having := func(i int) string {
+		if len(s.paths) == 0 {
+			return ""
+		}
+		return " (" + s.describe(c.before[i].Before()) + ")"
+	}
+	evidence := detect.Listed(s.found.moved(), func(i int) string {
+		return fmt.Sprintf("%s is now %s%s", c.at(i), c.at(s.found[i]), having(i))
+	})
+	if s.failure == nil || s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+		inTheWay := lists.Where(s.leaving(), func(i int) bool { return s.moves.of(i) != i })
+		evidence = append(evidence, detect.Listed(inTheWay, func(i int) string {
+			return fmt.Sprintf("%s%s is no longer declared: after the moves, the plan destroys it", c.at(i), having(i))
+		})...)
+	}
+	named := func(columns []*column) string {
+		names := lists.Map(columns, func(c *column) string { return c.first.Block().String() })
+		return words.Few(slices.Compact(names), detect.MaxListed)
+	}
+	if len(s.columns) > 1 {
+		evidence = append(evidence, "the same indexes of "+named(s.columns[1:])+" go with them")
+	}
+	if len(s.strangers) > 0 {
+		evidence = append(evidence, "nothing ties "+named(s.strangers)+" to them, though the count is the same: "+
+			"if those shift too, name their moves with --pair")
+	}
+	if s.dictated {
+		evidence = append(evidence, "--pair says so")
+	}
+	if s.awaitsMovedBlock(pass) {
+		evidence = append(evidence, "a moved block is pending for them: record it with `"+
+			fix.Shell(pass.Engine.Command(), "apply", "-refresh-only")+"`, and run again")
+	}
+	return evidence
+}
+
+func (s *shift) awaitsMovedBlock(pass *detect.Pass) bool {
+	return slices.ContainsFunc(s.covers(), func(addr addrs.Address) bool {
+		return !pass.Plan.Change(addr).MovedFrom.IsZero()
+	})
+}
+
+func (s *shift) describeFailure(f *detect.Finding, name string) {
+	c := s.leader()
+	f.Title, f.Severity, f.Address = "Half-applied shift", detect.Error, c.at(s.failure.refused[0])
+	f.Summary = fmt.Sprintf("an apply failed while it gave the instances of %s each other's values, "+
+		"and the next would go on with that", name)
+	renamed, destroyed := s.failure.harm(s)
+	f.Evidence = slices.Concat(detect.Listed(s.failure.refused, func(i int) string {
+		return fmt.Sprintf("the update of %s failed, and it still has %s", c.at(i), s.describe(c.before[i].Before()))
+	}), words.Lines(slices.Concat(renamed, destroyed), detect.MaxListed), f.Evidence)
+	if s.failure.earlier == nil {
+		f.Evidence = append(f.Evidence, "no state from before that apply is at hand, to show what else it did")
+	}
+	if s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+		return
+	}
+	f.Advice = "Do not apply this plan: an object may already have its neighbour's name. Put the list back as it " +
+		"was, and apply until the plan is empty, without a tfrepair fix in between. That gives each object its own " +
+		"name again, but brings back no data that was destroyed. Then change the list, and run tfrepair before you " +
+		"apply. If you only meant to rename an item, apply again. " + useForEach
+}
+
+func (s *shift) offer(pass *detect.Pass, f *detect.Finding) {
+	if s.awaitsMovedBlock(pass) {
+		return
+	}
+	var step fix.Shift
+	for _, c := range s.columns {
+		for _, i := range s.moves.moved() {
+			object, move := pass.State.Object(c.at(i)), fix.Relocation{From: c.at(i), To: c.at(s.moves[i])}
+			switch {
+			case object == nil:
+			case c.after[s.moves[i]] == nil, object.Tainted, s.dictated:
+				step.Others = append(step.Others, move)
+			default:
+				step.Kept = append(step.Kept, move)
+			}
+		}
+	}
+	offered := fix.Fix{
+		Kind: fix.KindMove, Risk: fix.Review, Title: "Move them in the state, in one write", Steps: []fix.Step{step},
+		Afterwards: "Only this workspace's state was changed. Run tfrepair in each other one before you apply there.",
+	}
+	if s.addsDeletes() {
+		offered.Risk = fix.Destructive
+	}
+	if doubt := s.doubt(); doubt != "" && !s.dictated {
+		offered.Guess, f.Evidence = true, append(f.Evidence, doubt)
+		f.Advice = "If these moves are right, choose the fix in the app, or confirm one of them with --pair. " + f.Advice
+	}
+	f.Fixes = []fix.Fix{offered}
+}
+
+// addsDeletes reports whether the plan would destroy more objects after the moves than it does now.
+func (s *shift) addsDeletes() bool {
+	c := s.leader()
+	now := lists.Where(c.changes(), func(change *tfplan.Change) bool { return change.Action.Destroys() })
+	return len(lists.Where(s.leaving(), func(i int) bool { return c.after[s.moves.of(i)] == nil })) > len(now)
+}
+
+// doubt says why only a person can tell that this is a shift.
+func (s *shift) doubt() string {
+	switch {
+	case s.mayBeRenames():
+		return "one item leaves and another is new, so you may mean to rename an object that the moves would destroy"
+	case !s.isPlain():
+		return "those values are no names, so you may only mean to change a setting"
+	}
+	return ""
+}

@@ -1,0 +1,173 @@
+package refactor_test
+
+import (
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+const teams = `
+variable "teams" { default = ["red", "green", "blue"] }
+resource "vault_mount" "team" {
+  count = length(var.teams)
+  path  = var.teams[count.index]
+  type  = "kv"
+}
+`
+
+func startTeams(t *testing.T, more string) (*lab.Stack, *lab.Vault) {
+	t.Helper()
+	vault := lab.StartVault(t)
+	s := lab.NewStack(t, vault, lab.Main(teams+more))
+	s.Apply()
+	for _, team := range []string{"red", "green", "blue"} {
+		vault.Write(team+"/owner", lab.Data{"team": team})
+	}
+	return s, vault
+}
+
+func wantOwnSecrets(t *testing.T, vault *lab.Vault, teams ...string) {
+	t.Helper()
+	for _, team := range teams {
+		wantEqual(t, "the owner of "+team, vault.Read(team + "/owner")["team"], any(team))
+	}
+}
+
+func TestAShiftOfMountsTakesTheirPasswordsAlong(t *testing.T) {
+	t.Parallel()
+	s, vault := startTeams(t, `
+resource "random_password" "team" {
+  count  = length(var.teams)
+  length = 12
+}
+resource "vault_kv_secret" "login" {
+  count     = length(var.teams)
+  path      = "${vault_mount.team[count.index].path}/login"
+  data_json = jsonencode({ password = random_password.team[count.index].result })
+}`)
+	password := vault.Read("blue/login")["password"]
+	s.Replace("main.tf", `"green", `, "")
+	s.ClearCalls()
+
+	const id = renamed + "vault_mount.team[2]"
+	report := s.Fix("--allow", "review").Want(0, "vault-mount-at-risk:vault_mount.team[2]", "resource-at-risk:random_password.team[2]").
+		WantFixed(id, "move")
+	wantEqual(t, "the severity", report.Finding(id).Severity, "error")
+	wantEqual(t, "the number of renames", len(report.Rule("resource-renamed")), 1)
+	wantSaid(t, report.Finding(id), "vault_mount.team[2] is now vault_mount.team[1]", "for_each")
+	wantEqual(t, "the number of writes", len(s.Calls("state", "push", "-lock=true")), 1)
+
+	s.Apply()
+	wantOwnSecrets(t, vault, "red", "blue")
+	wantEqual(t, "blue's password", vault.Read("blue/login")["password"], password)
+	wantEqual(t, "green's accessor", vault.Mounts()["green"], "")
+}
+
+func TestAShiftOfReplacedObjectsIsUndone(t *testing.T) {
+	t.Parallel()
+	for _, engine := range lab.Sample(lab.Current, lab.Old, lab.OpenTofu) {
+		s := lab.NewStack(t, engine, lab.Files{"user/main.tf": `
+variable "name" {}
+resource "random_password" "this" { length = 12 }
+resource "random_id" "this" {
+  byte_length = 4
+  keepers     = { name = var.name }
+}`, "main.tf": `
+locals { names = ["alpha", "beta", "gamma"] }
+module "user" {
+  source = "./user"
+  count  = length(local.names)
+  name   = local.names[count.index]
+}`})
+		s.Apply()
+		before := s.State()
+		s.Replace("main.tf", `"beta"`, `"new", "beta"`)
+
+		s.Fix("--allow", "review").Want(0).WantFixed(renamed+"module.user[1].random_id.this", "move")
+		wantKept(t, before, s.State(), "result", map[string]string{
+			"module.user[1].random_password.this": "module.user[2].random_password.this",
+			"module.user[2].random_password.this": "module.user[3].random_password.this",
+		})
+		s.WantPlan(lab.Changes{
+			"module.user[1].random_id.this": "create", "module.user[1].random_password.this": "create",
+		})
+
+		s.Run("undo").WantExit(0)
+		after := s.State()
+		wantEqual(t, "the number of objects", len(after.Instances), len(before.Instances))
+		for _, address := range before.Addresses() {
+			wantKept(t, before, after, "id", map[string]string{address: address})
+		}
+	}
+}
+
+// Each step of the advice is followed, to show that it leads out.
+func TestAHalfAppliedShiftIsNoDrift(t *testing.T) {
+	t.Parallel()
+	s, vault := startTeams(t, "")
+	s.Replace("main.tf", `["red"`, `["new", "red"`)
+	s.Apply("-target=vault_mount.team[0]")
+	earlier := s.Read("terraform.tfstate.backup")
+	s.ApplyFails("already in use", "-target=vault_mount.team[2]")
+	s.Write("terraform.tfstate.backup", earlier) // as if the two were one apply, whose order no test can choose
+
+	const id = renamed + "vault_mount.team[2]"
+	before := s.Snapshot()
+	report := s.Fix("--allow", "review").Want(2, id)
+	wantSaid(t, report.Finding(id), `vault_mount.team[0] has path "new" now, but is the object that had path "red"`)
+	before.WantUnchanged()
+	if !lab.Exhaustive() {
+		return
+	}
+
+	s.Replace("main.tf", `["new", "red"`, `["red"`)
+	s.Apply()
+	wantOwnSecrets(t, vault, "red", "green", "blue")
+	s.Replace("main.tf", `["red"`, `["new", "red"`)
+	s.Fix("--allow", "review").Want(0)
+	s.Apply()
+	wantOwnSecrets(t, vault, "red", "green", "blue")
+}
+
+func TestAShiftWhoseApplyChangedNothingIsStillRepaired(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	s, vault := startTeams(t, "")
+	s.Replace("main.tf", `["red"`, `["new", "red"`)
+	s.ApplyFails("already in use", "-target=vault_mount.team[2]")
+
+	s.Fix("--allow", "review").Want(0).WantFixed(renamed+"vault_mount.team[2]", "move")
+	s.Apply()
+	wantOwnSecrets(t, vault, "red", "green", "blue")
+}
+
+func TestAShiftOfDatabasesDropsOnlyTheOneThatLeft(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	pg := lab.StartPostgres(t)
+	s := lab.NewStack(t, pg, lab.Main(postgresql+`
+variable "dbs" { default = ["old", "orders", "billing"] }
+resource "postgresql_database" "db" {
+  count = length(var.dbs)
+  name  = "${var.dbs[count.index]}"
+}`))
+	s.Apply()
+	const query = "SELECT oid, datname FROM pg_database WHERE datname IN ('orders', 'billing') ORDER BY datname"
+	before := pg.Query(query)
+	s.Replace("main.tf", `"old", `, "")
+
+	const id = renamed + "postgresql_database.db[1]"
+	s.Check().Want(2, id)
+	s.Fix("--allow", "review").Want(0, "resource-at-risk:postgresql_database.db[2]").WantFixed(id, "move")
+	s.Apply()
+	wantEqual(t, "the databases", pg.Query(query), before)
+	wantEqual(t, "the one that left", pg.Query("SELECT datname FROM pg_database WHERE datname = 'old'"), "")
+}
+
+const postgresql = `
+terraform {
+  required_providers {
+    postgresql = { source = "cyrilgdn/postgresql" }
+  }
+}
+`
