@@ -50,7 +50,8 @@ resource "vault_kv_secret" "login" {
 	s.ClearCalls()
 
 	const id = renamed + "vault_mount.team[2]"
-	report := s.Fix("--allow", "review").Want(0, "vault-mount-at-risk:vault_mount.team[2]", "resource-at-risk:random_password.team[2]").
+	report := s.Fix("--allow", "review").
+		Want(0, "vault-mount-at-risk:vault_mount.team[2]", "resource-at-risk:random_password.team[2]").
 		WantFixed(id, "move")
 	wantEqual(t, "the severity", report.Finding(id).Severity, "error")
 	wantEqual(t, "the number of renames", len(report.Rule("resource-renamed")), 1)

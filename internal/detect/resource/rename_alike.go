@@ -58,7 +58,8 @@ func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []
 	var ties []match
 	for _, d := range dependents {
 		object := p.pass.State.Object(storedAt(d.was))
-		if object == nil || !slices.ContainsFunc(object.Dependencies, func(b string) bool { return byBlock[b] != nil }) {
+		if object == nil || !slices.ContainsFunc(object.Dependencies,
+			func(b string) bool { return byBlock[b] != nil }) {
 			continue
 		}
 		for _, flow := range p.pass.Configured(d.is).Flows {
@@ -120,7 +121,8 @@ func (g *generators) of(attribute string, texts []string) (found []*candidate) {
 // textsIn also looks inside JSON documents, where a value may be escaped.
 func textsIn(v attr.Value) []string {
 	var texts []string
-	for _, part := range append(v.Items(), lists.Map(v.Keys(), func(name string) attr.Value { return v.Get(name) })...) {
+	for _, part := range append(v.Items(),
+		lists.Map(v.Keys(), func(name string) attr.Value { return v.Get(name) })...) {
 		texts = append(texts, textsIn(part)...)
 	}
 	if strings.HasPrefix(v.Text(), "{") {

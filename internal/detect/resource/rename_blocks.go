@@ -108,7 +108,8 @@ func (c census) saysItAll(o option) bool {
 }
 
 func (c census) count(addr addrs.Address, exists, isDeclared bool) {
-	for _, name := range append(lists.Map(scopesOf(addr), func(s scope) string { return s.address }), everywhere(addr)) {
+	for _, name := range append(lists.Map(scopesOf(addr), func(s scope) string { return s.address }),
+		everywhere(addr)) {
 		if exists {
 			c.objects[name]++
 		}

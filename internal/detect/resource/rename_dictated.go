@@ -131,7 +131,8 @@ func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) [
 		var reasons []string
 		for _, from := range left {
 			// A wildcard or a whole resource also names what stays as it is.
-			if why := d.obstacle(pass, from); len(left) == len(d.byPair[i]) || pass.Plan.Change(from).Action.Destroys() {
+			if why := d.obstacle(pass, from); len(left) == len(d.byPair[i]) ||
+				pass.Plan.Change(from).Action.Destroys() {
 				reasons = append(reasons, why)
 			}
 		}
@@ -169,5 +170,7 @@ func isKnownPair(pass *detect.Pass, pair detect.Pair) bool {
 		return asOld || asNew
 	}
 	holds := func(state *tfstate.State) bool { return slices.ContainsFunc(tfstate.Addresses(state.Objects), isNamed) }
-	return holds(pass.State) || slices.ContainsFunc(pass.Others, func(o detect.OtherRoot) bool { return holds(o.State) })
+	return holds(pass.State) || slices.ContainsFunc(pass.Others, func(o detect.OtherRoot) bool {
+		return holds(o.State)
+	})
 }

@@ -79,7 +79,9 @@ func (m match) keepsID(pass *detect.Pass) bool {
 	before, after := pass.UniqueNames(m.from.address.Type, live), pass.UniqueNames(m.to[0].address.Type, planned)
 	id := live.Get("id").Text()
 	return len(before) > 0 && len(after) > 0 && before[0] == after[0] ||
-		id != "" && slices.ContainsFunc(planned.Keys(), func(name string) bool { return planned.Get(name).Text() == id })
+		id != "" && slices.ContainsFunc(planned.Keys(), func(name string) bool {
+			return planned.Get(name).Text() == id
+		})
 }
 
 // A blockValue is one value of one argument, among the instances of a block.

@@ -28,7 +28,9 @@ type nearMatch struct {
 }
 
 // nearMatches says, of each delete that no finding has, why the creates of its type were not taken.
-func nearMatches(pass *detect.Pass, covered map[addrs.Address]bool, elsewhere map[addrs.Address][]nearMatch) []detect.Finding {
+func nearMatches(
+	pass *detect.Pass, covered map[addrs.Address]bool, elsewhere map[addrs.Address][]nearMatch,
+) []detect.Finding {
 	creates := map[string][]*tfplan.Change{}
 	for _, change := range pass.Plan.Changes {
 		if change.Action == tfplan.Create && !covered[change.Address] && pass.State.Object(change.Address) == nil {

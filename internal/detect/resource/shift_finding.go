@@ -148,14 +148,16 @@ func (s *shift) offer(pass *detect.Pass, f *detect.Finding) {
 	}
 	offered := fix.Fix{
 		Kind: fix.KindMove, Risk: fix.Review, Title: "Move them in the state, in one write", Steps: []fix.Step{step},
-		Afterwards: "Only this workspace's state was changed. Run tfrepair in each other one before you apply there.",
+		Afterwards: "Only this workspace's state was changed. Run tfrepair in each other one before you apply there. " +
+			useForEach,
 	}
 	if s.addsDeletes() {
 		offered.Risk = fix.Destructive
 	}
 	if doubt := s.doubt(); doubt != "" && !s.dictated {
 		offered.Guess, f.Evidence = true, append(f.Evidence, doubt)
-		f.Advice = "If these moves are right, choose the fix in the app, or confirm one of them with --pair. " + f.Advice
+		f.Advice = "If these moves are right, choose the fix in the app, or confirm one of them with --pair. " +
+			f.Advice
 	}
 	f.Fixes = []fix.Fix{offered}
 }
