@@ -100,7 +100,7 @@ func weighData(pass *detect.Pass, r rename, finding detect.Finding) detect.Findi
 func (r rename) describeCandidates(pass *detect.Pass, finding *detect.Finding) {
 	from := r.from.address
 	finding.Title, finding.Covers = "Possibly renamed", []addrs.Address{from}
-	finding.Group = "the possible move of " + from.Block().String()
+	finding.Group = "the possible move of " + from.String() // each is a choice of its own
 	finding.Summary = fmt.Sprintf(
 		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous", from)
 	finding.Evidence = detect.Listed(r.to, func(to *candidate) string { return "it may now be " + to.address.String() })
