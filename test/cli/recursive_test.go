@@ -104,7 +104,7 @@ root "test" {
 	top.Run("--fix", "--recursive", "--allow=review", "--expect=0123").WantExit(1).
 		WantOutput("not the one that was approved")
 	app.Run("check", "--backend-config=path=test.tfstate").WantExit(1).
-		WantOutput("Backend configuration changed", "the new place has no state", "init -migrate-state")
+		WantOutput("Backend configuration changed", "`terraform init -reconfigure` with your -backend-config")
 	before.WantUnchanged()
 
 	fixed := paste(t, top, suggested(t, dryRun, "--expect")).WantExit(0).WantOutput("fixed[resource-tainted]")
