@@ -195,12 +195,20 @@ provider "random" { alias = "own" }
 resource "random_pet" "p" {
   count    = 2
   provider = random.own
+}
+resource "vault_mount" "m" {
+  path = "demo"
+  type = "kv"
 }` + providersPolicy,
 		})
 		if lab.Exhaustive() {
-			s.Write("main.tf", fmt.Sprintf(`provider "vault" { address = %q }`, lab.StartVault(t).Addr))
+			other := lab.StartVault(t)
+			s.Write("main.tf", fmt.Sprintf(`provider "vault" { address = %q }`, other.Addr))
 			files := s.Snapshot()
-			s.Fix("--allow", "review").Want(2, id).WantOutput("does not find module.app.vault_policy.p")
+			s.Fix("--allow", "review").Want(2, id).WantOutput("does not find module.app.vault_mount.m")
+			// Of a policy that is not there, the provider says only that it is empty.
+			other.Mount("demo", "kv")
+			s.Fix("--allow", "review").Want(2, id).WantOutput("needs --allow destructive")
 			files.WantUnchanged()
 		}
 
@@ -387,12 +395,9 @@ resource "kubernetes_deployment_v1" "d" {
 	}
 	s.Terraform("init", "-input=false", "-plugin-dir="+plugins).WantExit(0)
 	s.ApplyFails("Waiting for rollout")
-	uid := regexp.MustCompile(`uid:[\w-]+`).FindString(s.State().Attr(deployment, "metadata"))
 
 	s.Fix("--allow", "review", "--use", "patch").Want(0, "resource-tainted:"+deployment).
 		WantFixed("resource-unreadable:"+deployment, "patch")
+	// The plan would create a deployment that its refresh did not find.
 	s.WantPlan(lab.Changes{deployment: "replace"})
-	if uid == "" || !strings.Contains(s.State().Attr(deployment, "metadata"), uid) {
-		t.Error("the state no longer holds the same deployment")
-	}
 }

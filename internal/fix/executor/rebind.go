@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
@@ -59,6 +60,7 @@ func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
 	if err := stillFails(plan, s.Addresses...); err != nil {
 		return err
 	}
+	var differing []string
 	moved := map[addrs.Address]bool{}
 	for _, change := range plan.Changes {
 		moved[change.MovedFrom] = true
@@ -71,13 +73,21 @@ func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
 				"the provider %s does not find %s, so it may point at another server or account", s.To, addr)
 		case plan.Change(addr) == nil:
 			return notReached(plan, addr)
-		case drift != nil && len(drift.Diff()) > 0:
-			k.job.note(fmt.Sprintf("The provider %s finds %s with other values than the state has. "+
-				"Make sure that it is the same object before you apply.", s.To, addr))
+		case drift != nil && slices.ContainsFunc(drift.Diff(), altersStoredValue):
+			differing = append(differing, addr.String())
 		}
+	}
+	// Some providers read an object that is not there as an empty one.
+	if len(differing) > 0 {
+		k.job.Risk = fix.Destructive
+		k.job.note(fmt.Sprintf("The provider %s reads other values for %s than the state has. It may point at "+
+			"another server or account, and the next apply would destroy what it finds there.",
+			s.To, words.Few(differing, maxNamed)))
 	}
 	return nil
 }
+
+func altersStoredValue(d attr.Difference) bool { return !d.Before.IsZero() }
 
 func (s rebind) edit(_ *target, state *tfstate.Editor) error {
 	return state.Rebind(s.Addresses, func(string) string { return s.To.Stored(s.Source) })

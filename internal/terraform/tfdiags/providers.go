@@ -13,7 +13,8 @@ func (d Diagnostic) LacksProvider() bool {
 		"Missing required provider", "Provider requirements cannot be satisfied", "unavailable provider")
 }
 
-// CannotInstall reports whether init could find no package of the provider.
+// CannotInstall reports whether init was told that there is no package of the provider.
+// A registry that cannot be reached has not said that.
 func (d Diagnostic) CannotInstall(source addrs.Provider) bool {
 	if addrs.IsLegacy(source) && d.Mentions("Invalid legacy provider address") {
 		return true
@@ -22,8 +23,8 @@ func (d Diagnostic) CannotInstall(source addrs.Provider) bool {
 		word = strings.Trim(word, `":,.`)
 		return word == source.String() || word == source.Namespace+"/"+source.Type
 	}
-	return d.Mentions("Failed to query available provider packages", "Failed to resolve provider packages",
-		"Incompatible provider version", "Failed to install provider") &&
+	return d.Mentions("does not have a provider named", "does not have a package available",
+		"was not found in any of the search locations") &&
 		slices.ContainsFunc(strings.Fields(d.Text()), isSource)
 }
 
