@@ -59,9 +59,8 @@ func (m misfit) findMends(unread bool) []mend {
 			mends = append(mends, next)
 		}
 	}
-	failed := len(m.errs.Where(failsToDecode).Mentioning("identity", "Identity")) > 0
-	if identity := m.Identity(); !identity.IsNull() &&
-		(failed || unread && !fits(identity, cty.Object(m.schema.Identity))) {
+	rejected := len(onIdentity) > 0 || unread && !fits(m.Identity(), cty.Object(m.schema.Identity))
+	if rejected && !m.Identity().IsNull() {
 		mends = append(mends, mend{
 			Correction: m.withoutIdentity(), why: "the provider cannot decode the stored identity",
 		})

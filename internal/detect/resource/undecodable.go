@@ -19,6 +19,9 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	finding.Summary = fmt.Sprintf("the provider cannot decode what the state holds of %s, so the plan fails", name)
 	finding.Advice = "The provider version that wrote the entry can still read it. If this began with a change " +
 		"of version, you can also go back to that one, or try one that upgrades the entry."
+	if pass.Targeted {
+		finding.Advice += " A provider upgrades no entry outside the targets, so a plan without them may work."
+	}
 	var reasons []string
 	var lossy bool
 	for _, m := range group {
