@@ -363,7 +363,7 @@ resource "null_resource" "x" {
 }
 
 // Only Terraform 1.12 and later compare identities.
-func TestProvidersIdentityOfNulls(t *testing.T) {
+func TestProvidersIdentities(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
 	const deployment = "kubernetes_deployment_v1.d"
@@ -399,5 +399,13 @@ resource "kubernetes_deployment_v1" "d" {
 	s.Fix("--allow", "review", "--use", "patch").Want(0, "resource-tainted:"+deployment).
 		WantFixed("resource-unreadable:"+deployment, "patch")
 	// The plan would create a deployment that its refresh did not find.
+	s.WantPlan(lab.Changes{deployment: "replace"})
+
+	// A later provider has added a field to the identity.
+	s.Apply("-refresh-only")
+	providersRewrite(t, s, `"identity":\{`, `"identity":{"account_id":"1",`)
+	s.PlanFails("failed to decode identity")
+	s.Fix("--allow", "review", "--use", "patch").Want(0, "resource-tainted:"+deployment).
+		WantFixed("resource-unreadable:"+deployment, "patch")
 	s.WantPlan(lab.Changes{deployment: "replace"})
 }

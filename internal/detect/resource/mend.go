@@ -8,6 +8,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -25,9 +26,9 @@ type mend struct {
 // entries are decoded without it, as those outside a targeted plan are.
 func (m misfit) findMends(unread bool) []mend {
 	var mends []mend
-	failures := m.errs.Where(failsToDecode)
-	onIdentity := failures.Mentioning("decode identity", "Saved Identity", "Resource Identity")
-	unread = unread || len(onIdentity) == 0 && len(failures.Mentioning("unsupported attribute")) > 0
+	unread = unread || slices.ContainsFunc(m.errs, func(d tfdiags.Diagnostic) bool {
+		return failsToDecode(d) && !failsOnIdentity(d) && d.Mentions("unsupported attribute")
+	})
 	// An entry of an earlier version has another shape, which only the provider knows.
 	if stored := m.Attributes(); m.SchemaVersion == m.schema.Version {
 		for _, name := range stored.Keys() {
@@ -44,7 +45,7 @@ func (m misfit) findMends(unread bool) []mend {
 			case fits(withoutUnknown(value, wanted), wanted):
 				next.Value, next.why = withoutUnknown(value, wanted), "the provider no longer has a part of "+name
 			default:
-				next.why = fmt.Sprintf("the stored %s is no %s, which the provider now wants",
+				next.why = fmt.Sprintf("the stored %s is not of the type that the provider now wants, %s",
 					name, wanted.FriendlyName())
 				next.Value = reshaped(value, wanted)
 				next.lossy = !fits(next.Value, wanted) || scalarsIn(next.Value) < scalarsIn(value)
@@ -59,13 +60,18 @@ func (m misfit) findMends(unread bool) []mend {
 			mends = append(mends, next)
 		}
 	}
-	rejected := len(onIdentity) > 0 || unread && !fits(m.Identity(), cty.Object(m.schema.Identity))
-	if rejected && !m.Identity().IsNull() {
-		mends = append(mends, mend{
-			Correction: m.withoutIdentity(), why: "the provider cannot decode the stored identity",
-		})
-	}
 	return mends
+}
+
+// mendIdentity removes an identity that is rejected. Suspected is set if the plan has
+// such an error about an entry that it does not name. The next refresh stores it again.
+func (m misfit) mendIdentity(suspected bool) []mend {
+	rejected := slices.ContainsFunc(m.errs, failsOnIdentity) ||
+		suspected && !fits(m.Identity(), cty.Object(m.schema.Identity))
+	if !rejected || m.Identity().IsNull() {
+		return nil
+	}
+	return []mend{{Correction: m.withoutIdentity(), why: "the stored identity does not fit the provider's schema"}}
 }
 
 func (m misfit) withoutIdentity() tfstate.Correction {

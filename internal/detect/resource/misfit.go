@@ -40,9 +40,13 @@ var (
 )
 
 func failsToDecode(d tfdiags.Diagnostic) bool {
-	return d.CannotShowState() || notDecoded.MatchString(d.Text()) || d.Mentions(
-		"Unable to Read Previously Saved State", "Unable to Upgrade Resource State", "failed to decode identity",
-		"Unable to Read Previously Saved Identity", "Unable to Upgrade Resource Identity")
+	return d.CannotShowState() || failsOnIdentity(d) || notDecoded.MatchString(d.Text()) ||
+		d.Mentions("Unable to Read Previously Saved State", "Unable to Upgrade Resource State")
+}
+
+func failsOnIdentity(d tfdiags.Diagnostic) bool {
+	return d.Mentions("failed to decode identity", "Unable to Read Previously Saved Identity",
+		"Unable to Upgrade Resource Identity")
 }
 
 func changesIdentity(d tfdiags.Diagnostic) bool { return d.Mentions("Unexpected Identity Change") }
@@ -90,6 +94,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 	}
 	// A passing plan that cannot be shown has entries that no provider has read.
 	unread := len(errs) == len(errs.Where(tfdiags.Diagnostic.CannotShowState))
+	onIdentity := slices.ContainsFunc(errs, failsOnIdentity)
 	var found []misfit
 	for _, object := range pass.State.Managed() {
 		types, hasProvider := schemas[object.Provider.Default()]
@@ -104,7 +109,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 			// A newer provider wrote it, and the cure is to install that one.
 		default:
 			if hasType {
-				m.mends = m.findMends(unread)
+				m.mends = append(m.findMends(unread), m.mendIdentity(unread || onIdentity)...)
 			}
 			if len(m.mends) > 0 || slices.ContainsFunc(m.errs, failsToDecode) {
 				m.fault = undecodable
@@ -145,7 +150,10 @@ func misfitFindings(ctx context.Context, pass *detect.Pass, all []misfit) []dete
 		finding := detect.Finding{Severity: detect.Error, Sides: detect.Sides{State: "present", Live: "cannot be read"}}
 		name := about(&finding, objectsOf(group), group[0].Address.Type)
 		own := lists.Set(finding.Covers)
-		finding.Explains = func(d tfdiags.Diagnostic) bool { return own[blamedEntry(d)] || d.CannotShowState() }
+		finding.Explains = func(d tfdiags.Diagnostic) bool {
+			addr := blamedEntry(d)
+			return own[addr] || addr.IsZero() && failsToDecode(d) && group[0].fault != otherIdentity
+		}
 		switch group[0].fault {
 		case typeGone:
 			describeGoneType(pass, &finding, name, group, all, retyped)

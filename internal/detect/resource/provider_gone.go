@@ -63,6 +63,9 @@ func withoutProvider(ctx context.Context, pass *detect.Pass) []detect.Finding {
 		} else if !detect.OnlyData(group) {
 			finding.Fixes = rehomings(pass, group, moves)
 		}
+		if !slices.ContainsFunc(group, func(o *tfstate.Object) bool { return moves.heirs[o.Address].IsZero() }) {
+			finding.Advice = "" // nothing is to be destroyed
+		}
 		if !recreates {
 			detect.OfferForget(&finding, group, "The objects still exist, and Terraform no longer manages them.")
 		}

@@ -232,4 +232,15 @@ func TestOnlyAnIdentityThatNamesNothingOrCannotBeDecodedIsRemoved(t *testing.T) 
 		r.instance = `"identity": ` + test.identity + `, `
 		wantKinds(t, r.findings(t), map[string]string{"x_a.a": test.want})
 	}
+
+	// The engine's own error names no entry.
+	for identity, want := range map[string]map[string]string{
+		`{"name": "a"}`: {}, `{"name": "a", "account": "b"}`: {"x_a.a": "patch (review)"},
+	} {
+		r := failingOnA(t, "", `1`, cty.Number)
+		r.errs = tfdiags.Diagnostics{{Summary: `failed to decode identity: unsupported attribute "account"`}}
+		r.schemas["x_a"] = terraform.ResourceSchema{Identity: map[string]cty.Type{"name": cty.String}}
+		r.instance = `"identity": ` + identity + `, `
+		wantKinds(t, r.findings(t), want)
+	}
 }
