@@ -59,8 +59,8 @@ func (s *search) softDeleted(copies []backend.SoftDeletion) detect.Finding {
 		Subject: s.Workspace + "/soft-deleted", Severity: severity, Title: "Soft-deleted state",
 		Summary:  "the backend still keeps a deleted copy of the state, which may hold what the plan would create",
 		Evidence: detect.Listed(copies, tfhistory.DescribeSoftDeletion),
-		Advice: "It cannot be read until it is restored, which replaces the present state. If objects were lost, keep " +
-			"a copy of that one. Then restore the newest, and run tfrepair again:\n  " +
+		Advice: "It cannot be read until it is restored, which replaces the present state. If objects were lost, " +
+			"keep a copy of that one. Then restore the newest, and run tfrepair again:\n  " +
 			fix.Shell(copies[0].Restore...),
 	}
 }

@@ -49,7 +49,8 @@ func number(text string) int {
 }
 
 func (h longHistory) s3(w http.ResponseWriter, r *http.Request) {
-	const item = "<%[1]s><Key>%s</Key><VersionId>%d</VersionId><IsLatest>%t</IsLatest><LastModified>%s</LastModified></%[1]s>"
+	const item = "<%[1]s><Key>%s</Key><VersionId>%d</VersionId><IsLatest>%t</IsLatest>" +
+		"<LastModified>%s</LastModified></%[1]s>"
 	query := r.URL.Query()
 	switch key, serial := query.Get("prefix"), number(query.Get("versionId")); {
 	case r.URL.Path == "/b/k":
@@ -118,8 +119,8 @@ func (h longHistory) azure(w http.ResponseWriter, r *http.Request) {
 		if i%3 != 1 {
 			record = base64.StdEncoding.EncodeToString([]byte(lockRecord(serial + i%3/2)))
 		}
-		fmt.Fprintf(w, "<Blob><Name>k</Name><VersionId>%s</VersionId><IsCurrentVersion>%t</IsCurrentVersion><Properties>"+
-			"<Content-Length>1</Content-Length><Content-MD5>%d</Content-MD5></Properties>"+
+		fmt.Fprintf(w, "<Blob><Name>k</Name><VersionId>%s</VersionId><IsCurrentVersion>%t</IsCurrentVersion>"+
+			"<Properties><Content-Length>1</Content-Length><Content-MD5>%d</Content-MD5></Properties>"+
 			"<Metadata><Terraformlockid>%s</Terraformlockid></Metadata></Blob>",
 			moment(serial, i%3), i == 3*manyVersions-1, serial, record)
 	}
@@ -171,8 +172,9 @@ func TestASearchOfFiveThousandVersionsTakesFortyCalls(t *testing.T) {
 		serve          func(longHistory, http.ResponseWriter, *http.Request)
 		writerFrom     int // the oldest serial whose writer can be known
 	}{
-		{"s3", `{"bucket":"b","key":"k","region":"us-east-1","use_path_style":true,"use_lockfile":true,"access_key":"made-up",
-			"secret_key":"made-up","skip_metadata_api_check":true,"endpoints":{"s3":"URL"}}`, longHistory.s3, 4501},
+		{"s3", `{"bucket":"b","key":"k","region":"us-east-1","use_path_style":true,"use_lockfile":true,
+			"access_key":"made-up","secret_key":"made-up","skip_metadata_api_check":true,
+			"endpoints":{"s3":"URL"}}`, longHistory.s3, 4501},
 		{"gcs", `{"bucket":"b","access_token":"t","storage_custom_endpoint":"URL/storage/v1/"}`, longHistory.gcs, 1},
 		{
 			"azurerm", `{"storage_account_name":"a","container_name":"c","key":"k","access_key":"a2V5"}`,
