@@ -33,11 +33,13 @@ func isAnother(a, b *tfstate.Object) bool {
 	return identityOf(a.Attributes()) != identityOf(b.Attributes())
 }
 
+// ownerKeys knows an object that has no identity by all its values, which a move leaves as they are.
 func ownerKeys(addr addrs.Address, object attr.Value) []string {
-	if identity := identityOf(object); identity != "" {
-		return []string{addr.Type + "\n" + identity}
+	identity := identityOf(object)
+	if identity == "" {
+		identity = object.Canonical()
 	}
-	return nil
+	return []string{addr.Type + "\n" + identity}
 }
 
 func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {

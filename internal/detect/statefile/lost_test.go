@@ -94,6 +94,10 @@ func TestALossIsToldFromWhatWasMeant(t *testing.T) {
 			"", "",
 		},
 		{
+			"a move of an object with no ID",
+			scene{versions: list("2@state-mv x.b=", "1 x.a="), plan: list("create x.a")}, "", "",
+		},
+		{
 			"a rollback",
 			scene{
 				versions: list("2@state-push x.b=1"+oldPassword, "5 x.a=1 x.b=1"+newPassword, "1 x.b=1"+oldPassword),

@@ -15,6 +15,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/backend"
+	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/fakegitlab"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
@@ -167,6 +168,10 @@ func counted(t *testing.T, kind, settings string, serve http.HandlerFunc) (backe
 }
 
 func TestASearchOfFiveThousandVersionsTakesFortyCalls(t *testing.T) {
+	losses := []int{905} // the slowest to find, at the end of the widest gap
+	if lab.Exhaustive() {
+		losses = append(losses, manyVersions, 4923, 2)
+	}
 	for _, tt := range []struct {
 		kind, settings string
 		serve          func(longHistory, http.ResponseWriter, *http.Request)
@@ -182,8 +187,7 @@ func TestASearchOfFiveThousandVersionsTakesFortyCalls(t *testing.T) {
 		},
 		{"http", `{"address":"URL` + fakegitlab.Path + `","username":"u","password":"t"}`, longHistory.gitlab, 5001},
 	} {
-		// The slowest to find is just short of the widest gap's end.
-		for _, lostAt := range []int{manyVersions, 4923, 905, 2} {
+		for _, lostAt := range losses {
 			t.Run(fmt.Sprint(tt.kind, " ", lostAt), func(t *testing.T) {
 				h := longHistory{lostAt}
 				store, calls := counted(t, tt.kind, tt.settings, func(w http.ResponseWriter, r *http.Request) {
