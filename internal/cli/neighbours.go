@@ -2,14 +2,21 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/discover/roots"
+	"tfrepair/internal/discover/terragrunt"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -33,4 +40,26 @@ func neighbourOptions(own terraform.Root, name string) (runner.Options, error) {
 	root := found[i].Root
 	opts := runner.Options{Dir: root.Dir, Workspace: root.Workspace, Inputs: root.Inputs()}
 	return opts, useDataDir(&opts, root)
+}
+
+// recordedOptions runs another root that a repair wrote to. The command line's variable
+// files, backend settings and data directory were meant for the root of the undo.
+func (p *program) recordedOptions(ctx context.Context, was journal.OtherRoot) (repair.Options, error) {
+	dir, _, _ := strings.Cut(was.Dir, string(filepath.Separator)+".terragrunt-cache")
+	root, err := roots.Named(dir, was.Name, repair.RuleIDs())
+	if err != nil {
+		root = roots.Root{Dir: dir}
+	}
+	root.Workspace = was.Workspace
+	opts, err := p.newTarget(root, p.binary).prepare(ctx)
+	if err != nil || terragrunt.Governs(dir) {
+		return opts, err
+	}
+	assigned := lists.Where(p.inputs, func(input eval.Input) bool { return input.File == "" })
+	opts.Init, opts.Terraform.BackendConfig = false, root.BackendConfig
+	opts.Terraform.Inputs = append(root.Inputs(), assigned...)
+	if root.DataDir == "" && filepath.IsAbs(os.Getenv("TF_DATA_DIR")) {
+		opts.Terraform.Env = terraform.Env(os.Environ()).Without("TF_DATA_DIR=")
+	}
+	return opts, nil
 }

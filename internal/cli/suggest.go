@@ -124,7 +124,8 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	// --use takes the first fix of a kind. Only the app can take another.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	unattended = unattended && !offer.Guess
-	c := newCommandLine(t.home)
+	root := p.rootFor(t, offer)
+	c := newCommandLine(root)
 	c.toggle("fix", unattended)
 	if unattended && (i > 0 || offer.OnRequest || offer.Failed) {
 		c.flag("use", string(offer.Kind))
@@ -133,7 +134,8 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 		c.flag("allow", offer.Risk.String())
 	}
 	c.flag("only", f.ID())
-	p.addRoot(&c, t.home)
+	c.toggle("recursive", offer.SpansRoots)
+	p.addRoot(&c, root)
 	p.addScan(&c)
 	if offer.Initialises {
 		p.addBackend(&c, t.home)
@@ -149,18 +151,28 @@ func (p *program) groupCommand(t *target, d *repair.Diagnosis, offer repair.Grou
 	if offer.Manual {
 		return ""
 	}
-	c := newCommandLine(t.home, "--fix")
+	root := p.rootFor(t, offer.Offer)
+	c := newCommandLine(root, "--fix")
 	c.flag("use", string(offer.Use))
 	if offer.Risk > fix.Safe {
 		c.flag("allow", offer.Risk.String())
 	}
 	c.flag("only", d.Patterns(offer)...)
-	p.addRoot(&c, t.home)
+	c.toggle("recursive", offer.SpansRoots)
+	p.addRoot(&c, root)
 	p.addScan(&c)
 	if offer.Initialises {
 		p.addBackend(&c, t.home)
 	}
 	return c.String()
+}
+
+// rootFor returns the root in which a command for an offer starts.
+func (p *program) rootFor(t *target, offer repair.Offer) roots.Root {
+	if offer.SpansRoots {
+		return p.startingRoot(t)
+	}
+	return t.home
 }
 
 // startingRoot returns the root that the flags of a command for the whole run describe.

@@ -64,27 +64,27 @@ func (p *program) selectTargets() ([]*target, error) {
 		}
 	}
 	binary := once(p.binary)
-	targets := make([]*target, len(found))
-	for i, root := range found {
-		t := &target{Root: root, sourceDir: root.Dir, home: root}
-		t.prepare = func(ctx context.Context) (opts repair.Options, err error) {
-			opts, err = p.repairOptions(root)
-			if err != nil {
-				return opts, err
-			}
-			opts.Detect.Log, err = p.readLog(ctx)
-			if err != nil {
-				return opts, err
-			}
-			opts.Terraform.Binary, err = binary(ctx)
-			if err != nil || !terragrunt.Governs(root.Dir) {
-				return opts, err
-			}
-			return p.underTerragrunt(ctx, t, opts)
+	return lists.Map(found, func(root roots.Root) *target { return p.newTarget(root, binary) }), nil
+}
+
+func (p *program) newTarget(root roots.Root, binary func(context.Context) (string, error)) *target {
+	t := &target{Root: root, sourceDir: root.Dir, home: root}
+	t.prepare = func(ctx context.Context) (opts repair.Options, err error) {
+		opts, err = p.repairOptions(root)
+		if err != nil {
+			return opts, err
 		}
-		targets[i] = t
+		opts.Detect.Log, err = p.readLog(ctx)
+		if err != nil {
+			return opts, err
+		}
+		opts.Terraform.Binary, err = binary(ctx)
+		if err != nil || !terragrunt.Governs(root.Dir) {
+			return opts, err
+		}
+		return p.underTerragrunt(ctx, t, opts)
 	}
-	return targets, nil
+	return t
 }
 
 func (p *program) project(targets []*target) *repair.Project {
@@ -109,7 +109,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
 		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
 	}
-	opts.OpenNeighbour = neighbourOptions
+	opts.OpenNeighbour, opts.OpenRecorded = neighbourOptions, p.recordedOptions
 	return opts, useDataDir(&opts.Terraform, root)
 }
 

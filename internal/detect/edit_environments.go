@@ -22,6 +22,9 @@ func (p *Pass) WeighOtherEnvironments(ctx context.Context, f *Finding) {
 		var effects []string
 		for _, step := range offered.Steps {
 			edit, _ := step.(fix.Edit)
+			if edit.In() != fix.OwnRoot {
+				continue // only the Pass of that root can tell
+			}
 			for _, change := range edit.Changes {
 				effects = append(effects, p.effectsElsewhere(ctx, edit.File, change)...)
 			}

@@ -78,6 +78,8 @@ type Finding struct {
 	// FromLog is set if the finding gives the cause of an error in the log, which no Covers silences.
 	// If an earlier finding has found the object at Address, its first Evidence joins that one in its place.
 	FromLog bool
+	// ReportedIn names another root of the run that reports this finding. Here it only covers, and is not shown.
+	ReportedIn string
 	// Explains reports whether an error of the plan or of the log is this
 	// finding's doing. One that explains the plan's failure is always an Error,
 	// and is dropped if earlier findings already explain all that it does.

@@ -47,6 +47,9 @@ func (p *Pass) SameProvider(a, b addrs.ProviderConfig) bool {
 
 var typeVersion = regexp.MustCompile(`_v\d\w*$`)
 
+// Unversioned returns a type without the version at its end, as in kubernetes_namespace_v1.
+func Unversioned(resourceType string) string { return typeVersion.ReplaceAllString(resourceType, "") }
+
 // maxAlike bounds the owners that are compared in pairs. An ID that more of them have is a constant.
 const maxAlike = 100
 
@@ -61,7 +64,7 @@ func (p *Pass) SharedObjects() [][]Owner {
 				return nil
 			}
 			if identity := p.identityOf(owner); identity != "" {
-				order = append(order, typeVersion.ReplaceAllString(owner.Address.Type, "")+" "+identity)
+				order = append(order, Unversioned(owner.Address.Type)+" "+identity)
 				return order[len(order)-1:]
 			}
 			return nil

@@ -23,10 +23,7 @@ func ParsePair(text string) (Pair, error) {
 		return Pair{}, errors.New("use OLD=NEW, with two addresses")
 	}
 	p := Pair{Old: strings.TrimSpace(sides[1]), New: strings.TrimSpace(sides[2])}
-	switch {
-	case p.Old == p.New:
-		return p, errors.New("the two addresses are the same")
-	case !p.isLiteral() && strings.Count(p.Old, "*") != strings.Count(p.New, "*"):
+	if !p.isLiteral() && strings.Count(p.Old, "*") != strings.Count(p.New, "*") {
 		return p, errors.New("a * stands for the same text in both addresses, so both need as many")
 	}
 	for _, side := range []string{p.Old, p.New} {
@@ -68,7 +65,7 @@ func (p Pair) Among(objects []addrs.Address) map[addrs.Address]addrs.Address {
 		if from == exactOld && !exactNew.IsZero() {
 			return map[addrs.Address]addrs.Address{from: exactNew}
 		}
-		if to, err := addrs.ParseAddress(p.rewrite(from.String())); err == nil && to != from {
+		if to, err := addrs.ParseAddress(p.rewrite(from.String())); err == nil {
 			moves[from] = to
 		}
 	}

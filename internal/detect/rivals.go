@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -18,6 +20,39 @@ type OtherRoot struct {
 	State     *tfstate.State
 	// Files is set for a scanned root. It has that root's configuration and State, and no plan.
 	Files *terraform.Snapshot
+	// Plan, which is set with Files, gives that root's plan. It may cost a run of the engine.
+	Plan func(context.Context) (*Pass, error)
+}
+
+// A Gap is where a root's code and its state disagree, as far as that is known without a plan.
+type Gap struct {
+	// Unmade lists the instances that are declared and not in the state.
+	Unmade []addrs.Address
+	// Undeclared lists the entries that are no longer declared, and Doubtful those whose
+	// count or for_each may be one that cannot be worked out.
+	Undeclared, Doubtful []addrs.Address
+}
+
+// Gap compares the resources of the types that matter.
+func (o OtherRoot) Gap(matters func(resourceType string) bool) (gap Gap) {
+	if o.Files == nil {
+		return gap
+	}
+	keep := func(addr addrs.Address) bool { return !addr.Data && matters(addr.Type) }
+	instances := o.Files.Declared(keep)
+	gap.Unmade = lists.Where(instances, func(addr addrs.Address) bool { return o.State.Object(addr) == nil })
+	declared, unmade := lists.Set(instances), lists.Set(lists.Map(gap.Unmade, addrs.Address.Block))
+	isComplete := o.Files.Config.Complete()
+	for _, addr := range lists.Where(tfstate.Addresses(o.State.Current()), keep) {
+		switch {
+		case declared[addr]:
+		case unmade[addr.Block()], !isComplete:
+			gap.Doubtful = append(gap.Doubtful, addr)
+		default:
+			gap.Undeclared = append(gap.Undeclared, addr)
+		}
+	}
+	return gap
 }
 
 // Rivals are the states that may hold an object which this root is about to take.

@@ -35,6 +35,7 @@ const (
 	KindRemount  Kind = "remount"
 	KindRestore  Kind = "restore"
 	KindRotate   Kind = "rotate"
+	KindTransfer Kind = "transfer"
 	KindUnlock   Kind = "unlock"
 	KindUntaint  Kind = "untaint"
 )
@@ -43,7 +44,7 @@ const (
 var Kinds = []Kind{
 	KindApply, KindCleanup, KindEdit, KindFinish, KindForget, KindIgnore, KindImport, KindInit, KindMove,
 	KindPark, KindPatch, KindRebind, KindRefresh, KindReimport,
-	KindRelock, KindRemount, KindRestore, KindRotate, KindUnlock, KindUntaint,
+	KindRelock, KindRemount, KindRestore, KindRotate, KindTransfer, KindUnlock, KindUntaint,
 }
 
 // A Risk says what a fix could cost. It belongs to the situation, not to the kind.
@@ -175,6 +176,12 @@ func (f Fix) Files() []string {
 		}
 	}
 	return files
+}
+
+// SpansRoots reports whether the fix is found and run only together with another root.
+func (f Fix) SpansRoots() bool {
+	editsAnother := func(step Step) bool { return isEdit(step) && step.In() != OwnRoot }
+	return f.Kind == KindTransfer || slices.ContainsFunc(f.Steps, editsAnother)
 }
 
 // Initialises reports whether the fix runs init, and so needs the backend's settings.

@@ -104,6 +104,8 @@ func isEmpty(step Step) bool {
 		return none(s.Addresses) || s.From == nil
 	case Move:
 		return none([]addrs.Address{s.From, s.To})
+	case Receive:
+		return none([]addrs.Address{s.From, s.To}) || s.Root == OwnRoot
 	case Shift:
 		return len(s.All()) == 0
 	case Edit:

@@ -81,6 +81,8 @@ type Offer struct {
 	// Failed is set if it has just failed, or is known to fail again. It is then not
 	// recommended, and runs only if a person picks it or --use names its kind.
 	Failed bool
+	// SpansRoots is set if it is found and run only together with another root.
+	SpansRoots bool
 	// Guess is set if --fix never takes it, since a person must choose.
 	Guess bool
 	// Imports lists the objects whose IDs a Choice may correct.
@@ -162,7 +164,7 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
 			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
 			Initialises: offered.Initialises(), OnRequest: found.origin.OnRequest || offered.OnRequest,
-			Guess: offered.Guess,
+			Guess: offered.Guess, SpansRoots: offered.SpansRoots(),
 			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
 				return snapshot.Editable(file) != nil
 			}),

@@ -136,6 +136,7 @@ func joinOffers(takers []Taker) GroupOffer {
 		offer := t.Offer()
 		joined.Risk, joined.Steps = max(joined.Risk, offer.Risk), append(joined.Steps, offer.Steps...)
 		joined.Initialises = joined.Initialises || offer.Initialises
+		joined.SpansRoots = joined.SpansRoots || offer.SpansRoots
 		if offer.Title != first.Title {
 			joined.Title = first.Title + ", and likewise for the others"
 		}

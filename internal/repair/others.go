@@ -10,6 +10,8 @@ import (
 	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/scratch"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfconfig"
@@ -59,7 +61,9 @@ func (m *member) remember(snapshot *terraform.Snapshot) {
 }
 
 // others returns the states of the other roots, and names those that could not be read.
-func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, unread []string) {
+func (m *member) others(
+	snapshot *terraform.Snapshot, peer func(context.Context, *member) (*detect.Pass, error),
+) (read []detect.OtherRoot, unread []string) {
 	own := storedState{place: snapshot.Place()}
 	if stored := m.stored.Load(); stored != nil {
 		own.state = stored.state
@@ -71,7 +75,10 @@ func (m *member) others(snapshot *terraform.Snapshot) (read []detect.OtherRoot, 
 		case stored == nil:
 			unread = append(unread, other.Name)
 		case !own.sameAs(*stored):
-			read = append(read, detect.OtherRoot{Name: other.Name, State: stored.state, Files: stored.files})
+			read = append(read, detect.OtherRoot{
+				Name: other.Name, State: stored.state, Files: stored.files,
+				Plan: func(ctx context.Context) (*detect.Pass, error) { return peer(ctx, other) },
+			})
 		}
 	}
 	return read, unread
@@ -86,12 +93,39 @@ func (s *Session) otherRoot(ctx context.Context, name fix.Root) (executor.Root, 
 		}
 		s.written[name] = other
 	}
-	other := s.written[name]
+	return s.forWriting(ctx, s.written[name], runner.ScanOptions{})
+}
+
+// recordedRoot reads a root that a repair wrote to. An undo is run in one root, so it need not be of the project.
+func (s *Session) recordedRoot(ctx context.Context, was journal.OtherRoot) (executor.Root, error) {
+	name := fix.Root(was.Name)
+	if len(s.member.project.members) > 1 || s.opts.OpenRecorded == nil {
+		return s.otherRoot(ctx, name)
+	}
+	if s.written[name] == nil {
+		opts, err := s.opts.OpenRecorded(ctx, was)
+		if err != nil {
+			return executor.Root{}, err
+		}
+		other, err := openSession(ctx, &member{Root: Root{Name: was.Name}, project: s.member.project}, opts)
+		if err != nil {
+			return executor.Root{}, err
+		}
+		s.written[name] = other
+	}
+	return s.forWriting(ctx, s.written[name], runner.ScanOptions{NoPlan: true})
+}
+
+func (s *Session) forWriting(ctx context.Context, other *Session, opts runner.ScanOptions) (executor.Root, error) {
 	if other.opts.ReadOnly != nil {
 		return executor.Root{}, other.opts.ReadOnly
 	}
 	s.masker.Learn(other.root.Secrets)
-	snapshot, err := other.look(ctx, runner.ScanOptions{})
+	// A write that outlived a killed run must have ended before the state is read.
+	if err := scratch.AwaitOrphans(ctx, other.root.Dir); err != nil {
+		return executor.Root{}, err
+	}
+	snapshot, err := other.look(ctx, opts)
 	if err != nil {
 		return executor.Root{}, other.masker.MaskError(err)
 	}
@@ -148,6 +182,7 @@ func shareStates(ctx context.Context, sessions ...*Session) {
 	for _, s := range sessions {
 		if len(s.member.project.members) > 1 {
 			_, _ = s.look(ctx, runner.ScanOptions{NoPlan: true})
+			s.member.outdated.Store(true)
 		}
 	}
 }

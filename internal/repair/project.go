@@ -15,6 +15,7 @@ import (
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/terraform"
 )
 
 // A Root is one root module of a Project, in one workspace.
@@ -55,6 +56,11 @@ type member struct {
 	initialised atomic.Bool // the init that the options ask for has run
 
 	stored atomic.Pointer[storedState] // nil until a read succeeds
+	// outdated is set once another root's repair has written to it, until its next diagnosis.
+	outdated atomic.Bool
+
+	planning, asked sync.Mutex // held while the root is looked at, and while another root waits for its plan
+	planned         atomic.Pointer[terraform.Snapshot]
 }
 
 // NewProject starts no process and reads no file.
@@ -171,6 +177,11 @@ func (p *Project) Fix(ctx context.Context, policy Policy) ([]Result, error) {
 			results[i] = p.members[i].do(ctx, fixing(policy.forRoot(results[i].Preview().Digest)))
 		} else if d := results[i].Diagnosis; d != nil {
 			d.Preview = nil
+		}
+	}
+	for i, m := range p.members {
+		if m.outdated.Load() && ctx.Err() == nil {
+			results[i] = m.rescan(ctx, results[i])
 		}
 	}
 	return results, refusal

@@ -38,7 +38,7 @@ func TestARootIsComparedWithEveryOtherStateButItsOwn(t *testing.T) {
 	}
 	p.members[2].remember(snapshot("there", "", errors.New("403"))) // what it owned before still counts
 
-	read, unread := p.members[0].others(own)
+	read, unread := p.members[0].others(own, nil)
 	names := lists.Map(read, func(other detect.OtherRoot) string { return other.Name })
 	if !slices.Equal(names, []string{"copy", "sibling"}) || !slices.Equal(unread, []string{"unread"}) {
 		t.Errorf("it is compared with %q, and cannot be with %q", names, unread)

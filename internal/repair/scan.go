@@ -20,6 +20,9 @@ import (
 // Scan diagnoses the root, and changes nothing. Early, which may be nil, is given
 // the findings that need no plan while the plan is still running.
 func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, error) {
+	if s.pass != nil {
+		s.member.forgetPeers()
+	}
 	if err := s.scan(s.masked(ctx), early); err != nil {
 		return nil, s.masker.MaskError(err)
 	}
@@ -28,6 +31,7 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 }
 
 func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
+	s.member.outdated.Store(false)
 	rules := s.member.project.rules
 	found := make([][]originated, len(rules))
 	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
@@ -87,6 +91,7 @@ func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
 // conclude makes what the rules found into the session's findings.
 func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
 	merged := merge(pass, found, func(f detect.Finding) bool { return s.hides(f, pass) })
+	merged = slices.DeleteFunc(merged, func(f originated) bool { return f.ReportedIn != "" })
 	s.pass, s.found = pass, found
 	s.findings = s.presentAll(pass, append(merged, unexplainedErrors(pass, merged, s.repaired())...))
 }
@@ -94,7 +99,7 @@ func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
 func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts := s.opts.Detect
 	opts.Released = slices.Collect(maps.Keys(s.released))
-	opts.Others, opts.UnreadOthers = s.member.others(snapshot)
+	opts.Others, opts.UnreadOthers = s.member.others(snapshot, s.peer)
 	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
 	opts.ReadPastFixes, opts.InitErrors = s.pastFixes, s.initErrors
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)

@@ -30,6 +30,8 @@ type Options struct {
 	Detect detect.Options
 	// OpenNeighbour says how to plan one of the Described roots of Detect.ReadNeighbours.
 	OpenNeighbour func(own terraform.Root, name string) (runner.Options, error)
+	// OpenRecorded says how to run another root that a repair wrote to, for its undo.
+	OpenRecorded func(context.Context, journal.OtherRoot) (Options, error)
 	// Init runs init before the first look at the root.
 	Init bool
 	// PlanFile is a saved plan to check instead of making one. Nothing can be
@@ -129,7 +131,7 @@ func (s *Session) look(ctx context.Context, opts runner.ScanOptions) (*terraform
 }
 
 func (s *Session) read(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
-	snapshot, err := s.root.Scan(ctx, opts)
+	snapshot, err := s.member.scanned(func() (*terraform.Snapshot, error) { return s.root.Scan(ctx, opts) })
 	if err == nil {
 		s.learn(snapshot)
 		s.member.remember(snapshot)
@@ -169,7 +171,7 @@ func (s *Session) env(pass *detect.Pass) (executor.Env, error) {
 	own, err := s.executorRoot(pass)
 	return executor.Env{
 		Own: own, Other: s.otherRoot, Masker: &s.masker, PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
-		ServedBy: pass.ServedBy, Neighbour: s.neighbour,
+		ServedBy: pass.ServedBy, Neighbour: s.neighbour, Recorded: s.recordedRoot,
 	}, err
 }
 

@@ -42,6 +42,14 @@ func (e Engine) HasImportBlocks() bool { return e.AtLeast("1.5") }
 // HasMovedBlocks reports whether a rename can be planned.
 func (e Engine) HasMovedBlocks() bool { return e.AtLeast("1.1") }
 
+// HasRemovedBlocks reports whether a plan can forget an object.
+func (e Engine) HasRemovedBlocks() bool { return e.AtLeast("1.7") }
+
+// MovesAcrossTypes reports whether a moved block can change an object's type, if its provider agrees.
+func (e Engine) MovesAcrossTypes() bool {
+	return e.AtLeast("1.10") || !e.IsOpenTofu() && e.AtLeast("1.8")
+}
+
 // HasIdentity reports whether an import block can name an identity. Both engines
 // gained that in 1.12.
 func (e Engine) HasIdentity() bool { return e.AtLeast("1.12") }

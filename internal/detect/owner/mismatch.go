@@ -148,7 +148,13 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 
 func heldBy(pass *detect.Pass, sibling detect.OtherRoot, changes []*tfplan.Change) []*tfplan.Change {
 	objects := map[[2]string][]attr.Value{}
+	// What the sibling no longer declares is on its way here.
+	types := lists.Set(lists.Map(changes, func(c *tfplan.Change) string { return c.Address.Type }))
+	leaving := lists.Set(sibling.Gap(func(resourceType string) bool { return types[resourceType] }).Undeclared)
 	for _, object := range sibling.State.Managed() {
+		if leaving[object.Address] {
+			continue
+		}
 		for _, name := range namesOf(pass, object.Address, object.Attributes()) {
 			key := [2]string{object.Address.Type, name}
 			objects[key] = append(objects[key], object.Attributes())

@@ -15,19 +15,26 @@ import (
 func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*candidate {
 	var candidates []*candidate
 	for _, change := range plan.Changes {
-		object := pass.State.Object(storedAt(change))
-		// A tainted object would be replaced at its new address too.
-		deletesCurrent := change.Action == tfplan.Delete && change.Deposed == "" && !change.Address.Data
-		if !deletesCurrent || object == nil || object.Tainted {
-			continue
+		if from := leaverOf(pass, plan, change); from != nil && change.Action == tfplan.Delete {
+			candidates = append(candidates, from)
 		}
-		from := &candidate{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}
-		if outside := plan.Drifted(change.Address); outside != nil {
-			from.values = append(from.values, outside.Before())
-		}
-		candidates = append(candidates, from)
 	}
 	return candidates
+}
+
+// leaverOf returns the object that a change deletes or forgets, or nil.
+func leaverOf(pass *detect.Pass, plan *tfplan.Plan, change *tfplan.Change) *candidate {
+	leaves := change.Action == tfplan.Delete || change.Action == tfplan.Forget
+	object := pass.State.Object(storedAt(change))
+	// A tainted object would be replaced at its new address too.
+	if !leaves || change.Deposed != "" || change.Address.Data || object == nil || object.Tainted {
+		return nil
+	}
+	from := &candidate{change.Address, kindOf(change.Address, object.Provider), []attr.Value{change.Before()}}
+	if outside := plan.Drifted(change.Address); outside != nil {
+		from.values = append(from.values, outside.Before())
+	}
+	return from
 }
 
 // storedAt returns where the state has a change's object, which differs from
@@ -48,29 +55,34 @@ func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*candidate) (read
 		types[from.address.Type] = true
 	}
 	for _, change := range plan.Changes {
-		addr := change.Address
-		if change.Action != tfplan.Create || !types[addr.Type] || pass.State.Object(addr) != nil {
+		if !types[change.Address.Type] || !isNew(pass, change) {
 			continue
 		}
-		resource := pass.Config.Resource(addr)
-		if resource == nil {
-			continue
-		}
-		// These are kept in the state, but are no part of the object.
-		planned := change.After().With("timeouts", attr.Unknown())
-		// With ignore_changes = all, leaving out what is ignored would let it match any object.
-		ignored := detect.IgnoredChanges{Paths: pass.IgnoredChanges(addr).Paths}
-		for _, path := range ignored.Paths {
-			planned = withUnknownAt(planned, path)
-		}
-		to := &candidate{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
-		if awaitsValue(resource.Body, change.After(), ignored) {
+		if to, waits := createOf(pass, change.Address, change.After()); waits {
 			waiting = append(waiting, to)
 		} else {
 			ready = append(ready, to)
 		}
 	}
 	return ready, waiting
+}
+
+// isNew reports whether a change creates an object at an address that never had one.
+func isNew(pass *detect.Pass, change *tfplan.Change) bool {
+	addr := change.Address
+	return change.Action == tfplan.Create && pass.State.Object(addr) == nil && pass.Config.Resource(addr) != nil
+}
+
+func createOf(pass *detect.Pass, addr addrs.Address, after attr.Value) (to *candidate, waits bool) {
+	// These are kept in the state, but are no part of the object.
+	planned := after.With("timeouts", attr.Unknown())
+	// With ignore_changes = all, leaving out what is ignored would let it match any object.
+	ignored := detect.IgnoredChanges{Paths: pass.IgnoredChanges(addr).Paths}
+	for _, path := range ignored.Paths {
+		planned = withUnknownAt(planned, path)
+	}
+	to = &candidate{addr, kindOf(addr, pass.ProviderOf(addr)), []attr.Value{planned}}
+	return to, awaitsValue(pass.Config.Resource(addr).Body, after, ignored)
 }
 
 func kindOf(addr addrs.Address, provider addrs.ProviderConfig) string {

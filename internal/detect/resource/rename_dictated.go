@@ -40,7 +40,9 @@ func dictationOf(pass *detect.Pass) *dictation {
 	for _, pair := range pass.Pairs {
 		moves := pair.Among(objects)
 		named := lists.Where(objects, func(from addrs.Address) bool {
-			return !moves[from].IsZero() && d.moves[from].IsZero()
+			// An object can keep its address only by going to another root.
+			stays := moves[from] == from && pass.Plan.Change(from).Action != tfplan.Delete
+			return !moves[from].IsZero() && d.moves[from].IsZero() && !stays
 		})
 		for _, from := range named {
 			d.moves[from] = moves[from]
@@ -157,7 +159,7 @@ func (d *dictation) obstacle(pass *detect.Pass, from addrs.Address) string {
 		return fmt.Sprintf("%s is still declared", from)
 	case object != nil && object.Tainted:
 		return fmt.Sprintf("%s is tainted, and would be replaced at its new address too", from)
-	case pass.State.Object(to) != nil:
+	case to != from && pass.State.Object(to) != nil:
 		return fmt.Sprintf("the state already has an object at %s", to)
 	}
 	return fmt.Sprintf("no plan creates %s, or the plans of several roots do", to)

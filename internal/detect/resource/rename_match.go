@@ -29,6 +29,8 @@ type match struct {
 	basis   basis
 	// through is the resource that ties the two, if the basis is byDependent.
 	through addrs.Address
+	// rival names a create of another root that fits the delete as well.
+	rival string
 }
 
 // A basis is the reason to take a delete and a create for one object.

@@ -95,7 +95,7 @@ func (s *renameSearch) pair(plan *tfplan.Plan) *pairing {
 	maps.Copy(p.taken, s.shifted)
 	ready, waiting := createsOf(s.pass, plan, p.deletes)
 	p.add(lists.Where(s.dictated.settle(p.free(p.deletes), p.free(slices.Concat(ready, waiting))),
-		func(m match) bool { return m.from.address.Type == m.to[0].address.Type }))
+		match.keepsType))
 	for from, to := range s.dictated.moves {
 		p.taken[from], p.taken[to] = true, true
 	}

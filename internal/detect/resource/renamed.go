@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -15,15 +16,17 @@ import (
 
 var renamedRule = detect.Rule{
 	ID: "resource-renamed", Title: "Renamed", Severity: detect.Warning,
-	Kinds: []fix.Kind{fix.KindEdit, fix.KindMove}, ProviderConfirms: true,
+	Kinds: []fix.Kind{fix.KindEdit, fix.KindMove, fix.KindReimport, fix.KindTransfer}, ProviderConfirms: true,
 	Doc: "The plan destroys an object at one address and creates the same one at another.\n\n" +
 		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
 		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
 		"known attribute, or have the name that is the object's ID. Objects that look alike are paired by their " +
 		"keys, or through the resources that use them. It is an error for a type that holds data.\n\n" +
 		"It also finds a shifted `count`, where each instance would take its neighbour's values, and what an " +
-		"apply of that left half done.\n\n" +
+		"apply of that left half done; a new type for the same object; and, with `--recursive`, an object that " +
+		"moves to another root.\n\n" +
 		"`edit` adds a `moved` block, which serves every workspace; `move` moves it in this workspace's state. " +
+		"`reimport` changes its type where no `moved` block can, and `transfer` moves it to another root's state. " +
 		"`--fix` takes no ambiguous match: choose in the app, or settle it with `--pair`.",
 	// A rename looks, to a service's rules, like a loss and an orphan.
 	Precedes: detect.FamilyVault,
@@ -33,17 +36,28 @@ var renamedRule = detect.Rule{
 func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	search, findings := newRenameSearch(pass)
 	renames, unfollowed := search.run(ctx)
+	between, unplanned := findExchange(ctx, search, renames)
+	var nearElsewhere map[addrs.Address][]nearMatch
+	var transfers []detect.Finding
+	if between != nil {
+		between.contest(renames)
+		transfers = between.findings(ctx)
+	}
 	findings = append(findings, renameFindings(pass, renames)...)
+	findings = append(findings, retypeFindings(ctx, pass, findRetypes(search, coveredBy(findings, transfers)))...)
 	if unfollowed != nil {
 		findings = append(findings,
 			detect.NotChecked("renames", "for renames of what depends on the renamed resources", unfollowed))
 	}
-	covered := coveredBy(findings)
+	covered := coveredBy(findings, transfers)
 	findings = append(findings, search.dictated.unheeded(pass, covered)...)
 	if pass.Verbose {
-		findings = append(findings, nearMatches(pass, covered, nil)...)
+		if between != nil {
+			nearElsewhere = between.nearMatches()
+		}
+		findings = append(findings, nearMatches(pass, covered, nearElsewhere)...)
 	}
-	return findings, nil
+	return slices.Concat(findings, transfers, unplanned), nil
 }
 
 // newRenameSearch also returns the findings of the shifts, which come before any other pairing.
@@ -53,9 +67,9 @@ func newRenameSearch(pass *detect.Pass) (*renameSearch, []detect.Finding) {
 	return &renameSearch{pass, dictated, keyChanges{}, coveredBy(shifts)}, shifts
 }
 
-func coveredBy(findings []detect.Finding) map[addrs.Address]bool {
+func coveredBy(findings ...[]detect.Finding) map[addrs.Address]bool {
 	covered := map[addrs.Address]bool{}
-	for _, f := range findings {
+	for _, f := range slices.Concat(findings...) {
 		maps.Copy(covered, lists.Set(f.Covers))
 	}
 	return covered
@@ -104,9 +118,12 @@ func (r rename) describeCandidates(pass *detect.Pass, finding *detect.Finding) {
 	finding.Summary = fmt.Sprintf(
 		"the plan destroys %s and creates a matching resource at another address, but the match is ambiguous", from)
 	finding.Evidence = detect.Listed(r.to, func(to *candidate) string { return "it may now be " + to.address.String() })
-	if r.deletes > 1 {
+	switch {
+	case r.rival != "":
+		finding.Evidence = append(finding.Evidence, "it may also be "+r.rival)
+	case r.deletes > 1:
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
-	} else if len(r.to) == 1 {
+	case len(r.to) == 1:
 		finding.Evidence = append(finding.Evidence, "they look alike, but nothing else ties the one to the other")
 	}
 	finding.Advice = "If it was renamed, choose its new address in the app, or name it as in " +

@@ -62,11 +62,8 @@ func (r *round) openEntry(jobs []*Job) error {
 		if err != nil {
 			return err
 		}
-		if place := t.Journal.Place(); i > 0 {
-			other := journal.OtherRoot{
-				Name: string(t.name), Dir: place.Root, Backend: place.Backend, Workspace: place.Workspace,
-			}
-			entry.OtherRoots = append(entry.OtherRoots, other)
+		if i > 0 {
+			entry.OtherRoots = append(entry.OtherRoots, journal.NewOtherRoot(string(t.name), t.Journal.Place()))
 		}
 	}
 	for _, job := range jobs {

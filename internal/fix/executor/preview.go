@@ -29,6 +29,8 @@ type Env struct {
 	Own Root
 	// Other opens a root that a step names. It is nil if there are no others.
 	Other func(context.Context, fix.Root) (Root, error)
+	// Recorded, if set, opens another root that a repair wrote to, for its undo. It needs no plan.
+	Recorded func(context.Context, journal.OtherRoot) (Root, error)
 	// ServedBy lists the other environments that a file of Own serves, and Neighbour
 	// plans one that has a Root. Both are nil if none are known.
 	ServedBy  func(ctx context.Context, file string) []fix.Environment

@@ -154,8 +154,7 @@ func (r *round) write(ctx context.Context, jobs []*Job) {
 			t.writeFile(ctx, liveTasks(edits))
 		}
 	}
-	// In the order of the steps, so that an object can arrive before it leaves.
-	for _, edits := range lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf) {
+	for _, edits := range inPushOrder(jobs) {
 		edits[0].target.pushEdits(ctx, liveTasks(edits))
 	}
 	runCommands(ctx, lists.Where(tasksOf(jobs), func(k *task) bool { return !k.precedesEdits() && !is[importing](k) }))

@@ -112,7 +112,7 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 			return nil, err
 		}
 	}
-	return jobs, nil
+	return jobs, r.keepsAnOwner(jobs)
 }
 
 // inverseIfNeeded returns the step that reverses a journalled one, or nil if that
@@ -158,16 +158,23 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 
 // recordedTarget opens a root of the repair. The name may have come to mean another.
 func (r *round) recordedTarget(ctx context.Context, name string) (*target, error) {
+	i := slices.IndexFunc(r.undoes.OtherRoots, func(was journal.OtherRoot) bool { return was.Name == name })
+	isOpen := slices.ContainsFunc(r.targets, func(t *target) bool { return t.name == fix.Root(name) })
+	if i >= 0 && !isOpen && r.Recorded != nil {
+		root, err := r.Recorded(ctx, r.undoes.OtherRoots[i])
+		if err != nil {
+			return nil, ErrUnknownRoot.About(name, "it wrote to the root %s, which cannot be read: %w", name, err)
+		}
+		r.newTarget(fix.Root(name), root)
+	}
 	t, err := r.target(ctx, fix.Root(name))
 	if err != nil {
 		return nil, err
 	}
-	place := t.Journal.Place()
-	for _, was := range r.undoes.OtherRoots {
-		if was.Name == name && (was.Dir != place.Root || was.Workspace != place.Workspace) {
-			return nil, ErrUnknownRoot.About(name, "the root %s was then workspace %s of %s",
-				name, was.Workspace, was.Dir)
-		}
+	if i >= 0 && !r.undoes.OtherRoots[i].IsAt(t.Journal.Place()) {
+		was := r.undoes.OtherRoots[i]
+		return nil, ErrUnknownRoot.About(name, "the root %s was then workspace %s of %s, with other backend settings "+
+			"or in another place than now", name, was.Workspace, was.Dir)
 	}
 	return t, t.Snapshot.StateErr
 }

@@ -66,6 +66,24 @@ type OtherRoot struct {
 	Backend   string `json:"backend"`
 	Workspace string `json:"workspace"`
 	Backup    string `json:"backup,omitempty"`
+	// Place and Environment are as in an Entry.
+	Place       string `json:"place,omitempty"`
+	Environment string `json:"environment,omitempty"`
+}
+
+// NewOtherRoot records where a root's state is.
+func NewOtherRoot(name string, place Place) OtherRoot {
+	return OtherRoot{
+		Name: name, Dir: place.Root, Backend: place.Backend, Workspace: place.Workspace,
+		Place: place.hash(place.BackendID), Environment: place.environment(),
+	}
+}
+
+// IsAt reports whether a place is that of the state which was written.
+func (o OtherRoot) IsAt(place Place) bool {
+	now := NewOtherRoot(o.Name, place)
+	now.Backup = o.Backup
+	return now == o
 }
 
 // BackupOf names the saved state of a root, or is "" if there is none. The

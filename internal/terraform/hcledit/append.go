@@ -74,7 +74,7 @@ func (f *file) separator() string {
 }
 
 // uniqueBy names the attribute that no two blocks of a type may share.
-var uniqueBy = map[string]string{"moved": "from", "import": "to"}
+var uniqueBy = map[string]string{"moved": "from", "removed": "from", "import": "to"}
 
 // identity is the same for two blocks that cannot both stand.
 func (f *file) identity(block *hclsyntax.Block) string {

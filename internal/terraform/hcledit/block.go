@@ -30,6 +30,25 @@ func (b Moved) Text() (string, error) {
 	return w.finish("moved")
 }
 
+// Removed is a removed block that forgets the objects of a resource, and destroys none.
+type Removed struct {
+	From string
+	// Bare leaves out the lifecycle block, for an engine that takes none and always forgets.
+	Bare bool
+}
+
+func (b Removed) String() string { return "a removed block for " + b.From }
+
+// Text implements Block.
+func (b Removed) Text() (string, error) {
+	var w blockWriter
+	w.reference("from", b.From)
+	if !b.Bare {
+		w.body.WriteString("\nlifecycle {\ndestroy = false\n}\n")
+	}
+	return w.finish("removed")
+}
+
 // Import is an import block. It has either an ID or an Identity, which is an object.
 type Import struct {
 	To       string

@@ -132,6 +132,17 @@ func (p *Plan) Fate(addr addrs.Address) *Change {
 	return nil
 }
 
+// Keeping returns a plan whose Change, at each of the addresses, leaves an object with those values as it is.
+func (p *Plan) Keeping(objects map[addrs.Address]attr.Value) *Plan {
+	kept := *p
+	kept.changes = maps.Clone(p.changes)
+	for addr, object := range objects {
+		value := func() attr.Value { return object }
+		kept.changes[addr] = &Change{Address: addr, Action: NoOp, before: value, after: value}
+	}
+	return &kept
+}
+
 // Drifted returns what refresh found changed at an address, or nil.
 func (p *Plan) Drifted(addr addrs.Address) *Change { return p.drift[addr] }
 

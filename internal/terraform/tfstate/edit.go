@@ -86,14 +86,10 @@ var tainted = json.RawMessage(`"tainted"`)
 
 // Copy makes the instances what they are in another state, which may lack them.
 func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
-	if e.sources[from] == nil {
-		source, err := parseDocument(from.Raw)
-		if err != nil {
-			return err
-		}
-		e.sources[from] = source
+	source, err := e.source(from)
+	if err != nil {
+		return err
 	}
-	source := e.sources[from]
 	// All go first, so that a resource which is copied whole gets its provider back too.
 	for _, addr := range addresses {
 		e.doc.take(addr)
@@ -109,6 +105,13 @@ func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
 		}
 	}
 	return nil
+}
+
+func (e *Editor) source(state *State) (_ *document, err error) {
+	if e.sources[state] == nil {
+		e.sources[state], err = parseDocument(state.Raw)
+	}
+	return e.sources[state], err
 }
 
 // Replace makes the copy another state, outputs included.

@@ -1,0 +1,144 @@
+package resource
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+const (
+	importsFile = "imports.tf"
+	removedFile = "removed.tf"
+)
+
+// A handOver says which objects of a root a removed block and an import block can
+// take to a new address. Unlike a write to the state, those go through a review and an apply.
+type handOver struct {
+	pass *detect.Pass
+	// obstacles says, for each object that they cannot carry, why.
+	obstacles map[addrs.Address]string
+	uncarried []string
+}
+
+// newHandOver is given each match with the root that has its create.
+func newHandOver(pass *detect.Pass, matches []match, takerOf func(match) *detect.Pass) *handOver {
+	h := &handOver{pass: pass, obstacles: map[addrs.Address]string{}}
+	staying := map[addrs.Address]int{}
+	for _, object := range pass.State.Managed() {
+		staying[object.Address.Block()]++
+	}
+	for _, m := range matches {
+		h.obstacles[m.from.address] = h.obstacleTo(m, takerOf(m))
+		if h.obstacles[m.from.address] == "" {
+			staying[m.from.address.Block()]--
+		}
+	}
+	for _, m := range matches {
+		from := m.from.address
+		if h.obstacles[from] == "" && (staying[from.Block()] != 0 || pass.Config.Resource(from) != nil) {
+			h.obstacles[from] = "a removed block takes a whole resource, and not all of " +
+				from.Block().String() + " goes"
+		}
+		if h.obstacles[from] != "" {
+			h.uncarried = append(h.uncarried, from.String())
+		}
+	}
+	return h
+}
+
+func (h *handOver) obstacleTo(m match, taker *detect.Pass) string {
+	secrets := generatedSecrets(m.from.values[0], taker.Plan.Change(m.to[0].address).After(),
+		taker.Config.Resource(m.to[0].address))
+	switch {
+	case !h.pass.Engine.HasRemovedBlocks() || !taker.Engine.HasImportBlocks():
+		return "that needs version 1.7 of the engine"
+	case len(secrets) > 0:
+		return "an import may not bring back the secret in " + words.And(secrets)
+	case importIDOf(taker, m) == "":
+		return "it cannot be imported"
+	}
+	return ""
+}
+
+// generatedSecrets lists the sensitive attributes that the configuration does not give again.
+func generatedSecrets(live, planned attr.Value, block *tfconfig.Resource) []string {
+	return lists.Where(live.Keys(), func(name string) bool {
+		return strings.Join(live.Get(name).Secrets(), "") != "" && planned.Get(name).IsUnknown() &&
+			block.Arguments[name] == nil
+	})
+}
+
+func importIDOf(taker *detect.Pass, m match) string {
+	resourceType, live := m.to[0].address.Type, m.from.values[0]
+	entry, _ := taker.Project.ImportID(resourceType)
+	if ids := entry.Candidates(live); len(ids) > 0 {
+		return ids[0]
+	}
+	if id := live.Get("id"); !id.IsSensitive() &&
+		(!detect.IsLogical(resourceType) || resourceType == "terraform_data") {
+		return id.Text()
+	}
+	return ""
+}
+
+// edit returns the fix with the two blocks, or says in the finding why there is none.
+// The removed block comes first, since an import without it would leave the delete in the plan.
+func (h *handOver) edit(m match, taker *detect.Pass, root fix.Root, f *detect.Finding) (fix.Fix, bool) {
+	from, to := m.from.address, m.to[0].address
+	if why := h.obstacles[from]; why != "" {
+		f.Evidence = append(f.Evidence, "a removed and an import block cannot carry it: "+why)
+		return fix.Fix{}, false
+	}
+	adding := func(root fix.Root, file string, block hcledit.Block, kept addrs.Address) fix.Step {
+		return fix.Edit{
+			Root: root, File: file, Protects: []addrs.Address{kept},
+			Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{block}}},
+		}
+	}
+	offered := fix.Fix{Kind: fix.KindEdit, Risk: fix.Review, Title: "Add a removed block and an import block"}
+	if h.pass.Plan.Change(from).Action != tfplan.Forget {
+		engine := h.pass.Engine
+		removed := hcledit.Removed{From: from.Block().String(), Bare: engine.IsOpenTofu() && !engine.AtLeast("1.10")}
+		offered.Steps = append(offered.Steps, adding(fix.OwnRoot, removedFile, removed, from))
+	}
+	imported := hcledit.Import{To: to.String(), ID: importIDOf(taker, m)}
+	offered.Steps = append(offered.Steps, adding(root, importsFile, imported, to))
+	if len(h.uncarried) > 0 {
+		offered.Afterwards = fmt.Sprintf("These blocks cannot carry %s, which the next apply would still destroy. ",
+			words.Few(h.uncarried, detect.MaxListed))
+	}
+	return offered, true
+}
+
+func (x *exchange) blocksFor(transfers []transfer) *handOver {
+	transfers = lists.Where(transfers, func(t transfer) bool { return !t.arrived })
+	return newHandOver(x.parties[0].pass, lists.Map(transfers, func(t transfer) match { return t.match }),
+		func(m match) *detect.Pass { return x.takers[m.to[0]].pass })
+}
+
+// offerBlocks adds the edit to a transfer's finding.
+func (x *exchange) offerBlocks(ctx context.Context, h *handOver, t transfer, f *detect.Finding) {
+	taker := x.takers[t.to[0]]
+	offered, ok := h.edit(t.match, taker.pass, fix.Root(taker.name), f)
+	if !ok {
+		return
+	}
+	// The import block also serves the other workspaces of the root that gets it.
+	theirs := offered.Steps[len(offered.Steps)-1].(fix.Edit)
+	theirs.Root = fix.OwnRoot
+	weighed := detect.Finding{Fixes: []fix.Fix{{Steps: []fix.Step{theirs}}}}
+	taker.pass.WeighOtherEnvironments(ctx, &weighed)
+	offered.Objection = weighed.Fixes[0].Objection
+	offered.Afterwards += "Merge the change, and then apply both roots. Until then the old one holds the objects."
+	f.Fixes = append(f.Fixes, offered)
+}

@@ -1,0 +1,252 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A transfer is a match between the plans of two roots.
+type transfer struct {
+	match
+	giver *party
+	// arrived is set if the other state has the entry already, as after a transfer that was cut short.
+	arrived bool
+	// follows is set if the create is known only once another object has been transferred.
+	follows bool
+}
+
+// An exchange pairs the deletes and the creates of several roots. Each of those roots
+// works it out alike, so they agree on who reports what.
+type exchange struct {
+	parties   []*party
+	transfers []transfer
+	// takers holds the root of each create.
+	takers map[*candidate]*party
+	taken  map[place]bool
+	counts map[*party]func() map[blockValue]int
+}
+
+// A place is an address in a root.
+type place struct {
+	*party
+	addrs.Address
+}
+
+func exchangeAmong(parties []*party) *exchange {
+	x := &exchange{
+		parties: parties, takers: map[*candidate]*party{}, taken: map[place]bool{},
+		counts: map[*party]func() map[blockValue]int{},
+	}
+	for _, p := range parties {
+		x.counts[p] = sync.OnceValue(func() map[blockValue]int { return countValues(p.pass.Plan) })
+	}
+	x.findArrived(parties[0])
+	for depth := range maxChain {
+		ready, waiting := x.creates()
+		before := len(x.transfers)
+		x.pair(ready, waiting, depth > 0)
+		if len(waiting) == 0 || !slices.ContainsFunc(x.transfers[before:], transfer.isOneToOne) {
+			break
+		}
+	}
+	return x
+}
+
+// findArrived leaves to resource-shared an object that is known to have two owners, unless a repair began to move it.
+func (x *exchange) findArrived(own *party) {
+	backups := sync.OnceValue(own.pass.Backups)
+	for _, peer := range x.parties[1:] {
+		copies := own.copiesIn(peer.pass.State)
+		for _, from := range own.gives {
+			object := copies[from]
+			if object == nil || x.taken[place{own, from.address}] {
+				continue
+			}
+			kept := peer.pass.Plan.Change(object.Address)
+			if kept == nil || !kept.Action.Idle() && kept.Action != tfplan.Update ||
+				!detect.Equivalent(kept.Before(), from.values[0]) {
+				continue
+			}
+			to := &candidate{object.Address, peer.kindOf(object.Address, object.Provider), []attr.Value{kept.Before()}}
+			wasBegun := slices.ContainsFunc(backups(), func(backup *tfstate.State) bool {
+				return backup.Version() == own.pass.State.Version()
+			})
+			isSurely := from.kind == to.kind && own.otherEnvironment(peer) == "" && !own.pass.IsShared(from.address) &&
+				slices.Equal(variablesOf(own, object), variablesOf(peer, object))
+			if wasBegun && (from.kind == to.kind || own.dictated.names(from.address)) || isSurely {
+				x.takers[to] = peer
+				x.add(transfer{match: settled(from, to, byValues), giver: own, arrived: true})
+			}
+		}
+	}
+}
+
+// variablesOf returns the part of a root's environment that an object's provider reads.
+func variablesOf(p *party, object *tfstate.Object) terraform.Env {
+	prefix := strings.ToUpper(object.Provider.Type) + "_"
+	return slices.Sorted(slices.Values(lists.Where(p.pass.Env, func(entry string) bool {
+		return strings.HasPrefix(entry, prefix)
+	})))
+}
+
+func (x *exchange) add(t transfer) {
+	x.transfers, x.taken[place{t.giver, t.from.address}] = append(x.transfers, t), true
+	if t.isOneToOne() {
+		x.taken[x.placeOf(t.to[0])] = true
+	}
+}
+
+func (x *exchange) placeOf(create *candidate) place { return place{x.takers[create], create.address} }
+
+// creates returns those that are left. One that uses the ID of a transferred object
+// is worked out with that object's values, which spares a plan for each level.
+func (x *exchange) creates() (ready, waiting []*candidate) {
+	for _, p := range x.parties {
+		kept := map[addrs.Address]attr.Value{}
+		for _, t := range x.transfers {
+			if t.isOneToOne() && !t.arrived && x.takers[t.to[0]] == p {
+				kept[t.to[0].address] = filledIn(t.to[0].values[0], t.from.values[0])
+			}
+		}
+		withKept := sync.OnceValue(func() *terraform.Snapshot { return p.pass.WithPlan(p.pass.Plan.Keeping(kept)) })
+		for _, change := range p.takes {
+			if x.taken[place{p, change.Address}] {
+				continue
+			}
+			to, waits := createOf(p.pass, change.Address, change.After())
+			if waits && len(kept) > 0 {
+				planned := filledIn(change.After(), withKept().Configured(change.Address).Settings)
+				to, waits = createOf(p.pass, change.Address, planned)
+			}
+			to.kind, x.takers[to] = p.kindOf(to.address, p.pass.ProviderOf(to.address)), p
+			if waits {
+				waiting = append(waiting, to)
+			} else {
+				ready = append(ready, to)
+			}
+		}
+	}
+	return ready, waiting
+}
+
+// filledIn gives a planned value's unknown parts the values that another has there.
+func filledIn(planned, known attr.Value) attr.Value {
+	switch {
+	case !planned.HasUnknown() || known.IsNull():
+		return planned
+	case planned.IsUnknown():
+		return known
+	case planned.Kind() == attr.KindList:
+		items, others := planned.Items(), known.Items()
+		for i := range items {
+			if len(items) == len(others) {
+				items[i] = filledIn(items[i], others[i])
+			}
+		}
+		return attr.List(items...)
+	}
+	fields := map[string]attr.Value{}
+	for _, name := range planned.Keys() {
+		fields[name] = filledIn(planned.Get(name), known.Get(name))
+	}
+	return attr.Object(fields)
+}
+
+func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
+	all := slices.Concat(ready, waiting)
+	// Each step sees every giver, so that a create which two roots could fill is given to neither.
+	step := func(creates []*candidate, isLast bool, pair func(*party, []*candidate, []*candidate) []match) {
+		var found []transfer
+		claims := map[place]int{}
+		for _, giver := range x.parties {
+			deletes := lists.Where(giver.gives, func(c *candidate) bool { return !x.taken[place{giver, c.address}] })
+			open := lists.Where(creates, func(c *candidate) bool {
+				return x.takers[c] != giver && !x.taken[x.placeOf(c)]
+			})
+			claimed := map[place]bool{}
+			for _, m := range pair(giver, deletes, open) {
+				found = append(found, transfer{match: m, giver: giver, follows: follows})
+				for _, to := range lists.Where(m.to, func(to *candidate) bool { return !claimed[x.placeOf(to)] }) {
+					claimed[x.placeOf(to)] = true
+					claims[x.placeOf(to)]++
+				}
+			}
+		}
+		for _, t := range found {
+			t.deletes = max(t.deletes, claims[x.placeOf(t.to[0])])
+			if t.isOneToOne() && !x.isConvincing(t.match) {
+				t.basis = byLikeness
+			}
+			if t.isOneToOne() || isLast && !t.isOfStrangers() {
+				x.add(t)
+			}
+		}
+	}
+	inferred := func(pair func(deletes, creates []*candidate) []match) func(*party,
+		[]*candidate, []*candidate) []match {
+		return func(giver *party, deletes, creates []*candidate) []match {
+			return pair(lists.Where(deletes, func(c *candidate) bool { return !giver.dictated.names(c.address) }),
+				lists.Where(creates, func(c *candidate) bool { return giver.otherEnvironment(x.takers[c]) == "" }))
+		}
+	}
+	step(all, true, func(giver *party, deletes, creates []*candidate) []match {
+		return lists.Where(giver.dictated.settle(deletes, creates), match.keepsType)
+	})
+	step(ready, false, inferred(new(matcher).pair))
+	step(ready, false, inferred(bySameKey))
+	step(ready, true, inferred(new(matcher).pair))
+	step(all, true, inferred(func(deletes, creates []*candidate) []match {
+		var named []*candidate
+		for _, ofOneRoot := range lists.GroupBy(creates, func(c *candidate) *party { return x.takers[c] }) {
+			for _, to := range byName(ofOneRoot, deletes) {
+				named, x.takers[to] = append(named, to), x.takers[ofOneRoot[0]]
+			}
+		}
+		return new(matcher).pair(deletes, named)
+	}))
+}
+
+// isConvincing asks more of a match between roots than of one within a root, since
+// they may belong to different teams. A secret does not cross on likeness alone.
+func (x *exchange) isConvincing(m match) bool {
+	from, to, taker := m.from.address, m.to[0].address, x.takers[m.to[0]]
+	holdsData := taker.pass.LossOf(to, m.from.values[0]).Holds != ""
+	return m.basis == byUser || keyChange(from, to) == "" && (from.Name == to.Name || !holdsData) ||
+		m.keepsID(taker.pass) || m.hasOwnName(taker.pass, x.counts[taker]())
+}
+
+// contest makes a rename within the root ambiguous if a create of another root fits as well.
+func (x *exchange) contest(renames []rename) {
+	own := x.parties[0]
+	var deletes []*candidate
+	for _, r := range renames {
+		if r.isOneToOne() && r.basis != byUser && r.basis != byDependent && r.plan == own.pass.Plan {
+			deletes = append(deletes, own.giving(r.from))
+		}
+	}
+	ready, _ := x.creates()
+	ready = lists.Where(ready, func(c *candidate) bool {
+		return x.takers[c] != own && own.otherEnvironment(x.takers[c]) == ""
+	})
+	rivals := map[addrs.Address]place{}
+	for _, m := range new(matcher).pair(deletes, ready) {
+		m.basis = byLikeness
+		if !m.isOfStrangers() {
+			rivals[m.from.address] = x.placeOf(m.to[0])
+		}
+	}
+	for i, r := range renames {
+		if rival, contested := rivals[r.from.address]; contested {
+			renames[i].basis, renames[i].rival = byLikeness, rival.String()
+		}
+	}
+}

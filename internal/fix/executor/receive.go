@@ -1,0 +1,70 @@
+package executor
+
+import (
+	"context"
+	"slices"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+type receive struct{ fix.Receive }
+
+func (s receive) effect() effect { return onState(journal.Forget, s.To) }
+
+func (s receive) preview(_ context.Context, k *task) error {
+	k.job.does(s.To, "add to the state of the root "+string(s.Root))
+	k.expects(s.To, s.MayReplace)
+	k.check = func(plan *tfplan.Plan) error {
+		switch change := plan.Fate(s.To); {
+		case change == nil:
+			return notReached(plan, s.To)
+		case change.Action == tfplan.Create:
+			return ErrIneffective.About(s.To.String(), "the root %s does not find the object of %s, and would "+
+				"create it; see whether the providers of both roots reach the same place", s.Root, s.From)
+		}
+		return nil
+	}
+	return nil
+}
+
+func (s receive) edit(t *target, state *tfstate.Editor) error {
+	return state.Receive(t.round.targets[0].state, s.From, s.To, s.Provider)
+}
+
+// inPushOrder groups the state edits by root, and puts first the roots that gain entries.
+// An object then arrives before it leaves, and is in some state wherever the round is cut off.
+func inPushOrder(jobs []*Job) [][]*task {
+	pushes := lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf)
+	gains := func(edits []*task) bool {
+		return slices.ContainsFunc(edits, func(k *task) bool { return is[receive](k) || is[reinstate](k) })
+	}
+	return append(lists.Where(pushes, gains), lists.Where(pushes, func(edits []*task) bool { return !gains(edits) })...)
+}
+
+// keepsAnOwner refuses an undo that takes entries out of another root while the
+// repair's own lacks them, as it does once a later repair has finished a transfer.
+func (r *round) keepsAnOwner(jobs []*Job) error {
+	leaving := lists.Where(tasksOf(jobs), func(k *task) bool { return is[forget](k) && k.In() != fix.OwnRoot })
+	if len(leaving) == 0 {
+		return nil
+	}
+	own := r.targets[0]
+	state, err := own.editedState(lists.Where(own.tasksOf(jobs), is[stateEdit]))
+	if err != nil {
+		return err
+	}
+	held := lists.Set(lists.Map(state.Objects, (*tfstate.Object).Digest))
+	for _, k := range leaving {
+		for _, addr := range k.effect().objects {
+			if object := k.target.state.Object(addr); object != nil && !held[object.Digest()] {
+				return ErrWouldLose.About(addr.String(), "only the root %s holds %s now; "+
+					"first undo the later repair that took it out of this root", k.In(), addr)
+			}
+		}
+	}
+	return nil
+}

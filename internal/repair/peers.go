@@ -1,0 +1,109 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// scanned looks at the member's root, and keeps a plan that another root may ask for.
+// Only a plan that creates or loses something is worth the memory.
+func (m *member) scanned(look func() (*terraform.Snapshot, error)) (*terraform.Snapshot, error) {
+	m.planning.Lock()
+	defer m.planning.Unlock()
+	snapshot, err := look()
+	m.planned.Store(nil)
+	comesOrGoes := func(c *tfplan.Change) bool {
+		return c.Action == tfplan.Create || c.Action == tfplan.Delete || c.Action == tfplan.Forget
+	}
+	if err == nil && len(m.project.members) > 1 && slices.ContainsFunc(snapshot.Plan.Changes, comesOrGoes) {
+		m.planned.Store(snapshot)
+	}
+	return snapshot, err
+}
+
+// plan returns the member's last plan. It waits for one that is being made, and makes one if there is none.
+func (m *member) plan(ctx context.Context) (*terraform.Snapshot, error) {
+	m.asked.Lock()
+	defer m.asked.Unlock()
+	m.planning.Lock()
+	snapshot := m.planned.Load()
+	m.planning.Unlock()
+	if snapshot != nil {
+		return snapshot, nil
+	}
+	result := m.do(ctx, func(ctx context.Context, s *Session) (_ *Diagnosis, err error) {
+		snapshot, err = s.look(s.masked(ctx), runner.ScanOptions{})
+		return nil, s.masker.MaskError(err)
+	})
+	m.planned.Store(snapshot)
+	return snapshot, result.Err
+}
+
+// peer lets the session's rules see another root's plan.
+func (s *Session) peer(ctx context.Context, other *member) (*detect.Pass, error) {
+	snapshot, err := other.plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.learn(snapshot)
+	opts := other.options.Detect
+	opts.ReadWorkspaces = func(ctx context.Context) (rivals detect.Rivals) {
+		result := other.do(ctx, func(ctx context.Context, theirs *Session) (*Diagnosis, error) {
+			rivals = theirs.readWorkspaces(ctx, snapshot)
+			return nil, nil
+		})
+		if result.Err != nil {
+			rivals.Unread = []string{"the other workspaces of the root " + other.Name}
+		}
+		return rivals
+	}
+	return detect.NewPass(snapshot, runner.Offline(snapshot), opts), nil
+}
+
+// forgetPeers drops what is known of the other roots' code, which the user may have edited since the last scan.
+func (m *member) forgetPeers() {
+	for _, other := range m.project.members {
+		stored := other.stored.Load()
+		if other == m || stored == nil {
+			continue
+		}
+		other.planned.Store(nil)
+		if files, err := terraform.Load(stored.files.Root, stored.files.Inputs); err == nil {
+			other.stored.CompareAndSwap(stored,
+				&storedState{stored.state, stored.place, files.WithState(stored.state, nil)})
+		}
+	}
+}
+
+// rescan diagnoses a root that another root's repair has written to, and keeps what was done in it.
+func (m *member) rescan(ctx context.Context, earlier Result) Result {
+	result := m.do(ctx, func(ctx context.Context, s *Session) (*Diagnosis, error) { return s.Scan(ctx, nil) })
+	if earlier.Err != nil || earlier.Diagnosis == nil {
+		return earlier
+	}
+	if result.Err != nil {
+		return Result{earlier.Diagnosis, result.Err}
+	}
+	d := result.Diagnosis
+	attempted := lists.Where(earlier.Diagnosis.Findings, func(f Finding) bool {
+		return f.Applied != nil || f.Status == StatusFailed
+	})
+	ids, reasons := idsOf(attempted), map[string]string{}
+	for _, f := range earlier.Diagnosis.Findings {
+		reasons[f.ID()] = f.Reason
+	}
+	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool { return ids[f.ID()] })
+	for i, f := range d.Findings {
+		d.Findings[i].Reason = cmp.Or(f.Reason, reasons[f.ID()])
+	}
+	d.Findings = append(d.Findings, attempted...)
+	sortFindings(d.Findings)
+	return result
+}

@@ -1,0 +1,47 @@
+package tfstate
+
+import (
+	"crypto/rand"
+	"fmt"
+	"maps"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// Receive adds an instance of another root's state at a free address, under a provider
+// configuration of this root. Its dependencies name blocks of the other root, so they
+// are left out. The next apply records them again.
+func (e *Editor) Receive(other *State, from, to addrs.Address, provider addrs.ProviderConfig) error {
+	source, err := e.source(other)
+	switch {
+	case err != nil:
+		return err
+	case other.Object(from) == nil:
+		return fmt.Errorf("%s %w", from, ErrAbsent)
+	case len(e.doc.objects(to)) > 0:
+		return fmt.Errorf("%s %w", to, ErrTaken)
+	case from.Type != to.Type || from.Data != to.Data:
+		return fmt.Errorf("%s %w than %s", to, ErrOtherType, from)
+	}
+	resource := maps.Clone(source.resources[from.Resource()].fields)
+	resource["provider"] = encode(provider.Stored(other.Object(from).ProviderSource))
+	delete(resource, "each")
+	for _, object := range source.objects(from) {
+		object = maps.Clone(object)
+		delete(object, "dependencies")
+		delete(object, "provider")
+		e.doc.put(to, resource, []fields{object})
+	}
+	if attr.OfJSON(e.doc.fields["lineage"]).Text() == "" {
+		e.doc.fields["lineage"] = encode(newLineage())
+	}
+	return nil
+}
+
+// newLineage is for a root's first state. It has the form of a UUID, as the engine's do.
+func newLineage() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // documented never to fail
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
