@@ -23,7 +23,8 @@ type Owner struct {
 	Workspace string
 	// Importing is set if only an import block, and no state, gives it the object.
 	Importing bool
-	// Action is what this root's plan does to it, or "" if the plan does not say.
+	// Action is what this root's plan does to it, or "" if the plan does not say. In
+	// another root it is Forget if a removed block there lets the object go.
 	Action tfplan.Action
 	// Attributes parses the object's values at the first call.
 	Attributes func() attr.Value
@@ -174,10 +175,18 @@ func (p *Pass) allOwners(others []OtherRoot) []Owner {
 
 func ownersIn(root OtherRoot) []Owner {
 	var owners []Owner
+	actions := map[addrs.Address]tfplan.Action{}
+	if root.Files != nil {
+		for _, removed := range root.Files.Config.Root.Removed {
+			if !removed.Destroy {
+				actions[removed.From.Resource] = tfplan.Forget
+			}
+		}
+	}
 	for _, object := range root.State.Objects {
 		if !object.Address.Data {
 			owners = append(owners, Owner{
-				Root: root.Name, Workspace: root.Workspace,
+				Root: root.Name, Workspace: root.Workspace, Action: actions[object.Address.Block()],
 				Address: object.Address, Deposed: object.Deposed, Attributes: object.Attributes,
 			})
 		}

@@ -114,6 +114,7 @@ func (s *Session) run(ctx context.Context, preview *executor.Preview, named []st
 	if len(s.record(preview)) == 0 || ctx.Err() != nil {
 		return err
 	}
+	s.outdatePeers()
 	shareStates(ctx, slices.Collect(maps.Values(s.written))...)
 	if failed := s.scan(ctx, nil); failed != nil {
 		return errors.Join(err, fmt.Errorf("diagnosing again after the repair: %w", failed))

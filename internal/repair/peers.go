@@ -53,6 +53,7 @@ func (s *Session) peer(ctx context.Context, other *member) (*detect.Pass, error)
 		return nil, err
 	}
 	s.learn(snapshot)
+	s.peers.Store(other, true)
 	opts := other.options.Detect
 	opts.ReadWorkspaces = func(ctx context.Context) (rivals detect.Rivals) {
 		result := other.do(ctx, func(ctx context.Context, theirs *Session) (*Diagnosis, error) {
@@ -82,7 +83,14 @@ func (m *member) forgetPeers() {
 	}
 }
 
-// rescan diagnoses a root that another root's repair has written to, and keeps what was done in it.
+// outdatePeers notes that a repair may have changed what is found in the roots that this one traded with.
+func (s *Session) outdatePeers() {
+	for other := range s.peers.Range {
+		other.(*member).outdated.Store(true)
+	}
+}
+
+// rescan diagnoses a root again that another root's repair has affected, and keeps what was done in it.
 func (m *member) rescan(ctx context.Context, earlier Result) Result {
 	result := m.do(ctx, func(ctx context.Context, s *Session) (*Diagnosis, error) { return s.Scan(ctx, nil) })
 	if earlier.Err != nil || earlier.Diagnosis == nil {

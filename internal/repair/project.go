@@ -56,7 +56,7 @@ type member struct {
 	initialised atomic.Bool // the init that the options ask for has run
 
 	stored atomic.Pointer[storedState] // nil until a read succeeds
-	// outdated is set once another root's repair has written to it, until its next diagnosis.
+	// outdated is set once another root's repair has affected it, until its next diagnosis.
 	outdated atomic.Bool
 
 	planning, asked sync.Mutex // held while the root is looked at, and while another root waits for its plan

@@ -6,6 +6,7 @@ package repair
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"tfrepair/internal/config"
@@ -70,6 +71,7 @@ type Session struct {
 	neighbours map[fix.Root]*runner.Root
 	// timeline is that of the last call of Versions.
 	timeline *tfhistory.Timeline
+	peers    sync.Map // the members whose plans its rules have asked for
 	// lineage is that of the last state read. History reads it while a scan may be running.
 	lineage atomic.Value
 }

@@ -26,7 +26,8 @@ func main() {
 	shrink := flags.Int("shrink", 1, "divide every size by this, to try the benchmark out")
 	_ = flags.Parse(os.Args[1:]) // exits on an error
 	os.Exit(lab.Standalone(func(t lab.T) {
-		all := rows(&bench{t: t, shrink: max(1, *shrink), healthy: map[int]*lab.Stack{}})
+		b := &bench{t: t, shrink: max(1, *shrink), healthy: map[int]*lab.Stack{}, renamed: map[int]*lab.Stack{}}
+		all := append(rows(b), renameRows(b)...)
 		chosen := slices.DeleteFunc(slices.Clone(all), func(r row) bool { return !wildcard.Match(*pattern, r.name) })
 		if len(chosen) == 0 || *rounds < 0 {
 			t.Fatalf("want a positive number of rounds, and rows from %v", all)

@@ -13,6 +13,7 @@ type bench struct {
 	t       lab.T
 	shrink  int
 	healthy map[int]*lab.Stack // by size
+	renamed map[int]*lab.Stack
 }
 
 // A team is one mount and nine policies.
@@ -59,13 +60,17 @@ func (b *bench) orphanedStack(mounts int) *lab.Stack {
 	return b.newStack(vault, config.String())
 }
 
-// healthyStack applies one team, creates the others in Vault directly, and copies the
+func (b *bench) healthyStack(resources int) *lab.Stack {
+	if b.healthy[resources] == nil {
+		b.healthy[resources] = b.newHealthyStack(resources)
+	}
+	return b.healthy[resources]
+}
+
+// newHealthyStack applies one team, creates the others in Vault directly, and copies the
 // first one's state for them. An apply rewrites the state after every resource, and
 // would take hours at the largest size.
-func (b *bench) healthyStack(resources int) *lab.Stack {
-	if stack := b.healthy[resources]; stack != nil {
-		return stack
-	}
+func (b *bench) newHealthyStack(resources int) *lab.Stack {
 	vault := lab.StartVault(b.t)
 	config := []string{teamBlocks(team(0))}
 	stack := b.newStack(vault, config[0])
@@ -81,7 +86,6 @@ func (b *bench) healthyStack(resources int) *lab.Stack {
 	}
 	stack.Write("main.tf", strings.Join(config, ""))
 	stack.Write("terraform.tfstate", b.multiply(stack.Read("terraform.tfstate"), len(config), vault.Mounts()))
-	b.healthy[resources] = stack
 	return stack
 }
 

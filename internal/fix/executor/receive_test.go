@@ -1,0 +1,60 @@
+package executor_test
+
+import (
+	"errors"
+	"testing"
+
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/refusal"
+)
+
+func transferring(name string) []fix.Step {
+	return steps(fix.Receive{Root: "b", Relocation: fix.Relocation{From: data(name), To: data(name)}}, forgetting(name))
+}
+
+func twoRoots(t *testing.T) (a, b *fakeRoot) {
+	t.Helper()
+	a, b = newFake(t, "db", "old"), newFake(t, "own")
+	a.other = map[fix.Root]*fakeRoot{"b": b}
+	return a, b
+}
+
+func TestAnObjectIsAlwaysInSomeState(t *testing.T) {
+	a, b := twoRoots(t)
+	a.fail = func(call string) error {
+		if call == "push" {
+			wantEqual(t, "b at the write of a", b.names(), "db own")
+		}
+		return nil
+	}
+	// The first job writes only to the root that the object leaves.
+	preview := a.preview(steps(moving("old", "new")), transferring("db"))
+	a.run(preview)
+	wantOutcomes(t, preview, "done done")
+	wantEqual(t, "a", a.names(), "new")
+	wantEqual(t, "the writes", a.count("push")+b.count("push"), 2)
+}
+
+func TestATransferThatFailsLeavesOneOwner(t *testing.T) {
+	for _, failing := range []string{"a", "b"} {
+		a, b := twoRoots(t)
+		map[string]*fakeRoot{"a": a, "b": b}[failing].fail = func(call string) error {
+			return map[string]error{"push": errors.New("denied")}[call]
+		}
+		preview := a.preview(transferring("db"))
+		a.run(preview)
+		wantOutcomes(t, preview, "failed")
+		wantEqual(t, "the states when "+failing+" fails", a.names()+", "+b.names(), "db old, own")
+	}
+}
+
+func TestATransferIsRefusedWhereTheObjectWouldNotLast(t *testing.T) {
+	for action, reason := range map[string]refusal.Reason{
+		"create": executor.ErrIneffective, "replace": executor.ErrAddsDestroy, "delete": executor.ErrAddsDestroy,
+	} {
+		a, b := twoRoots(t)
+		b.plans = func(world) actions { return actions{"terraform_data.db": action} }
+		wantError(t, a.preview(transferring("db")).Jobs[0].Refusal, reason, "terraform_data.db")
+	}
+}
