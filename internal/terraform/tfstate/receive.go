@@ -25,7 +25,9 @@ func (e *Editor) Receive(other *State, from, to addrs.Address, provider addrs.Pr
 		return fmt.Errorf("%s %w than %s", to, ErrOtherType, from)
 	}
 	resource := maps.Clone(source.resources[from.Resource()].fields)
-	resource["provider"] = encode(provider.Stored(other.Object(from).ProviderSource))
+	if stored := other.Object(from).ProviderSource; !stored.IsZero() {
+		resource["provider"] = encode(provider.Stored(stored))
+	}
 	delete(resource, "each")
 	for _, object := range source.objects(from) {
 		object = maps.Clone(object)
