@@ -184,6 +184,29 @@ func TestProvidersDeadProviderOfADataSource(t *testing.T) {
 	})
 }
 
+// A provider that is locked may only be waiting for init, until init has failed on it.
+func TestProvidersDeadProviderThatIsLocked(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	const id = "provider-changed:hashicorp/template"
+	s := providersApplied(t, lab.Main(providersPassword+`data "null_data_source" "t" {}`))
+	password := s.State().Attr("random_password.db", "result")
+	s.Write("main.tf", providersPassword)
+	providersRewrite(t, s, `null_data_source(.*?)hashicorp/null`, `template_file${1}hashicorp/template`)
+	s.Replace(".terraform.lock.hcl", "hashicorp/null", "hashicorp/template")
+	s.Remove(".terraform")
+
+	s.Check().Want(2, "not-initialized:providers")
+	providersWantKinds(t, s.Fix().Finding(id))
+
+	// The engine reads no state until the lock file is rid of it, as the finding says.
+	block := regexp.MustCompile(`(?s)provider "[^"]*/template" \{.*?\n\}`)
+	s.Write(".terraform.lock.hcl", block.ReplaceAllString(s.Read(".terraform.lock.hcl"), ""))
+	s.Fix().Want(0).WantFixed(id, "forget")
+	s.WantPlan(nil)
+	providersWantPassword(t, s, "random_password.db", password)
+}
+
 func TestProvidersRemovedModuleIsDestroyedOnItsOwnServer(t *testing.T) {
 	providersOnEach(t, func(t *testing.T, engine lab.Engine) {
 		const id = "resource-unreadable:module.app"

@@ -36,6 +36,9 @@ var changedRule = detect.Rule{
 		if !slices.ContainsFunc(pass.Plan.Diagnostics, tfdiags.Diagnostic.LacksProvider) || !pass.Config.Complete() {
 			return nil, nil
 		}
+		if pass.StateErr != nil {
+			return deadLocks(pass), nil
+		}
 		var findings []detect.Finding
 		for _, s := range strays(pass) {
 			if s.needsRepair(pass) {

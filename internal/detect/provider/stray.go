@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -32,7 +34,7 @@ func strays(pass *detect.Pass) []stray {
 			continue
 		}
 		s.successors = s.successorsAmong(pass, declared)
-		for _, d := range pass.LoggedErrors() {
+		for _, d := range initErrors(pass) {
 			if d.CannotInstall(s.source) || d.CannotInstall(s.readAs(pass)) {
 				s.failure = d.Summary
 			}
@@ -40,6 +42,15 @@ func strays(pass *detect.Pass) []stray {
 		found = append(found, s)
 	}
 	return found
+}
+
+// initErrors returns those of the log, and of the last init that tfrepair ran.
+func initErrors(pass *detect.Pass) tfdiags.Diagnostics {
+	errs := pass.LoggedErrors()
+	if last, ran := pass.LastFix(fix.KindInit); ran {
+		errs = append(errs, tfdiags.Diagnostic{Summary: last.Error})
+	}
+	return errs
 }
 
 // readAs returns the source that the engine looks for. OpenTofu takes a provider

@@ -89,7 +89,8 @@ func TestARebindOfSeveralInstancesIsUndone(t *testing.T) {
 		f := newFake(t)
 		var err error
 		f.state, err = tfstate.Parse(fmt.Appendf(nil, `{"version": 4, "lineage": "l", "resources": [{"mode": "managed",
-			"type": "terraform_data", "name": "a", "provider": %q, "instances": [{"index_key": 0}, {"index_key": 1}]}]}`,
+			"type": "terraform_data", "name": "a", "provider": %q,
+			"instances": [{"index_key": 0}, {"index_key": 1}]}]}`,
 			stored))
 		f.must(err)
 		preview := f.preview(steps(step))
