@@ -28,7 +28,8 @@ func (p *Pass) turnedOffElsewhere(ctx context.Context, file string, off hcledit.
 		}
 	}
 	for _, neighbour := range p.neighboursServed(file) {
-		if neighbour.Dir != p.Dir {
+		// A bad move fails the plan of every environment, so no plan can show what one with another backend needs.
+		if neighbour.Dir != p.Dir || neighbour.DataDir != p.DataDir && off.Type != tfconfig.ImportBlock {
 			effects = append(effects, fmt.Sprintf("take the block from the root %s", neighbour.Name))
 		}
 	}

@@ -96,7 +96,7 @@ func TestInvalidBlocks(t *testing.T) {
 		subject string
 		line    int
 		kinds   string
-		// after is the plan that follows the first fix, which is not run if this is nil. A quick run samples them.
+		// after is the plan that follows the first fix, which is not run if this is nil.
 		after    lab.Changes
 		notOnOld bool
 	}{
@@ -179,6 +179,9 @@ func TestInvalidBlocks(t *testing.T) {
 		stored := shared.Read("terraform.tfstate")
 		for i, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
+				if i%4 != 0 {
+					lab.SkipUnlessExhaustive(t)
+				}
 				if c.notOnOld && graphIsOld(engine) {
 					t.Skip("the engine has no removed blocks")
 				}
@@ -187,7 +190,7 @@ func TestInvalidBlocks(t *testing.T) {
 				f := s.Check().Want(2, id).Finding(id)
 				graphWantAt(t, f, fmt.Sprint("main.tf:", c.line))
 				graphWantKinds(t, f, c.kinds)
-				if c.after != nil && (i%4 == 0 || lab.Exhaustive()) {
+				if c.after != nil {
 					s.Fix("--allow", "review", "--use", "edit").WantFixed(id, "edit")
 					s.WantPlan(c.after)
 				}
@@ -234,7 +237,7 @@ func TestAMovedBlockThatAnotherWorkspaceNeedsStays(t *testing.T) {
 	broken := graphObject("c") + graphMoved("b", "c") + graphMoved("a", "c")
 	s.Write("main.tf", broken)
 
-	graphWantSaid(t, s.Fix("--allow", "review").Want(2, id).Finding(id), "workspace prod")
+	graphWantSaid(t, s.Fix("--allow", "review", "--use", "edit").Want(2, id).Finding(id), "workspace prod")
 	if s.Read("main.tf") != broken {
 		t.Error("the file was edited")
 	}
@@ -389,5 +392,36 @@ func TestCycleLeftOverInTheState(t *testing.T) {
 			s.WantPlan(lab.Changes{"terraform_data.a": "replace"})
 			graphWantKept(t, before, s.State(), "terraform_data.a", "terraform_data.a")
 		})
+	})
+}
+
+func TestCycleFromAStoredCreateBeforeDestroy(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	graphEngines(t, func(t *testing.T, engine lab.Engine) {
+		const id, createFirst = "dependency-cycle:terraform_data.child", "lifecycle { create_before_destroy = true }"
+		s := lab.NewStack(t, engine, lab.Main(graphObject("base", "triggers_replace = 0")+
+			graphObject("child", "input = terraform_data.base.id", createFirst)))
+		s.Apply()
+		want := lab.Changes{"terraform_data.base": "replace", "terraform_data.child": "delete"}
+		s.Write("main.tf", graphObject("base", "triggers_replace = 1", createFirst))
+		s.WantPlan(want) // as the finding advises
+
+		s.Write("main.tf", graphObject("base", "triggers_replace = 1"))
+		graphWantSaid(t, s.Check().Want(2, id).Finding(id), "create_before_destroy")
+		s.Fix("--allow", "review").Want(0).WantFixed(id, "patch")
+		s.WantPlan(want)
+	})
+}
+
+func TestCycleThatBlocksADestroy(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	graphEngines(t, func(t *testing.T, engine lab.Engine) {
+		const id = "dependency-cycle:terraform_data.b"
+		s := lab.NewStack(t, engine, lab.Main(graphObject("a")+graphObject("b", "depends_on = [terraform_data.a]")))
+		s.Apply()
+		s.Write("main.tf", graphObject("a", "depends_on = [terraform_data.b]")+graphObject("b", "input = 1"))
+
+		s.Fix("--destroy", "--allow", "review").Want(0).WantFixed(id, "patch")
+		s.WantPlan(lab.Changes{"terraform_data.a": "delete", "terraform_data.b": "delete"}, "-destroy")
 	})
 }

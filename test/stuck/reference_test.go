@@ -32,6 +32,7 @@ func TestDataSourceForWhatThePlanCreates(t *testing.T) {
 
 func TestADataSourceThatIsRefusedIsNotGone(t *testing.T) {
 	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
 	const id = "reference-missing:data.vault_generic_secret.s"
 	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`provider "vault" { skip_child_token = true }
 data "vault_generic_secret" "s" { path = "secret/not-found" }`))
@@ -74,6 +75,9 @@ func referenceRoots(t *testing.T, engine lab.Engine) (top, network, app *lab.Sta
 func TestOutputThatWasNeverSaved(t *testing.T) {
 	for name, recursive := range map[string]bool{"alone": false, "recursive": true} {
 		t.Run(name, func(t *testing.T) {
+			if recursive {
+				lab.SkipUnlessExhaustive(t)
+			}
 			graphEngines(t, func(t *testing.T, engine lab.Engine) {
 				top, network, app := referenceRoots(t, engine)
 				before := network.State()
@@ -141,4 +145,27 @@ func TestRemovalOfAnOutputThatIsRead(t *testing.T) {
 		}
 		graphWantSaid(t, found[0], "the root app", "main.tf:6")
 	})
+}
+
+func TestDestroyAfterTheOtherRootIsDestroyed(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	graphEngines(t, func(t *testing.T, engine lab.Engine) {
+		_, network, app := referenceRoots(t, engine)
+		network.Write("main.tf", referenceNetwork+referenceOutput)
+		network.Apply()
+		app.Apply()
+		network.Apply("-destroy")
+
+		f := app.Check("--destroy").Want(2, referenceID).Finding(referenceID)
+		graphWantSaid(t, f, "the root network", "destroy -refresh=false")
+		app.WantPlan(lab.Changes{"terraform_data.vm": "delete"}, "-destroy", "-refresh=false")
+	})
+}
+
+func TestDataSourceThatListsNothing(t *testing.T) {
+	t.Parallel()
+	const id = "reference-missing:data.vault_auth_backends.oidc"
+	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`data "vault_auth_backends" "oidc" { type = "oidc" }
+resource "terraform_data" "vm" { input = data.vault_auth_backends.oidc.paths[0] }`))
+	graphWantSaid(t, s.Check().Want(2, id).Finding(id), "main.tf:2")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -187,7 +188,24 @@ func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding 
 	if len(f.Fixes) == 1 {
 		f.Advice = ""
 	}
+	explainCreateFirst(pass, leftovers[0], &f)
 	return f
+}
+
+// explainCreateFirst adds why an old dependency can close a cycle that nothing has turned
+// round. A block hands create_before_destroy on to what it depends on, and a mere entry does not.
+func explainCreateFirst(pass *detect.Pass, l leftover, f *detect.Finding) {
+	destroysFirst := func(c *tfplan.Change) bool {
+		return c.Address.Block() == l.on && c.Action == tfplan.Replace && !c.CreateFirst
+	}
+	if l.reversed || !l.objects[0].CreateFirst || !slices.ContainsFunc(pass.Plan.Changes, destroysFirst) {
+		return
+	}
+	f.Evidence = append(f.Evidence, fmt.Sprintf(
+		"the state has create_before_destroy for %s, and %s is now replaced without it", l.objects[0].Address, l.on))
+	f.Advice = strings.TrimSpace(fmt.Sprintf(
+		"%s\nTo keep the old order in one apply, give %s create_before_destroy until that apply is done.",
+		f.Advice, l.on))
 }
 
 // inOneApply explains a cycle that no leftover closes. The configuration has none by

@@ -85,3 +85,12 @@ func TestAnErrorOfAnotherBlockIsLeftAlone(t *testing.T) {
 	pass := failing(t, "import {\n  to = t.a\n  id = \"x\"\n}", "Invalid value", "t.a has a wrong value.")
 	detecttest.WantOffers(t, detecttest.Run(t, moveRule, pass), map[string]string{})
 }
+
+func TestCycleOfADestroyAndItsProvider(t *testing.T) {
+	pass := failing(t, `resource "t_cluster" "c" {}
+provider "kubectl" { host = t_cluster.c.endpoint }`,
+		`Cycle: kubectl_manifest.m (destroy), t_cluster.c, provider["registry.terraform.io/hashicorp/kubectl"]`, "")
+	if f := detecttest.Run(t, cycleRule, pass)["provider.kubectl"]; f.Location.Line != 2 || len(f.Fixes) > 0 {
+		t.Errorf("the finding is %+v, want one at the provider's reference, with no fix", f)
+	}
+}

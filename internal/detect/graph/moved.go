@@ -56,7 +56,7 @@ func (f fault) twoDestinations(finding *detect.Finding) {
 		})
 }
 
-// twoSources drops the move that has nothing to move.
+// twoSources drops the move that has nothing to move. It may have been written for a state that no run can see.
 func (f fault) twoSources(finding *detect.Finding) {
 	f.settleRivals(finding, "has nothing to move in this state",
 		func(s tfconfig.Statement) bool { return s.To == f.To },
@@ -64,6 +64,7 @@ func (f fault) twoSources(finding *detect.Finding) {
 			feeds := func(before tfconfig.Statement) bool { return before.To == s.From }
 			return len(f.stored(s.Takes)) == 0 && len(f.others(moved, feeds)) == 0
 		})
+	finding.Fixes = onRequest(finding.Fixes...)
 }
 
 func (f fault) settleRivals(finding *detect.Finding, why string, rival, idle func(tfconfig.Statement) bool) {

@@ -1,8 +1,6 @@
 package reference
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfdiags"
@@ -19,16 +16,12 @@ import (
 )
 
 // absentObjects gives a finding for each data block whose provider says that there is no such object.
-func absentObjects(ctx context.Context, pass *detect.Pass) []detect.Finding {
+func absentObjects(pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return findsNothing(pass, d) })
 	var findings []detect.Finding
 	for _, group := range lists.GroupBy(errs, func(d tfdiags.Diagnostic) addrs.Address { return d.Address.Block() }) {
 		slices.SortStableFunc(group, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
-		f := absentObject(pass, group)
-		if pass.Destroying {
-			blocksDestroy(ctx, pass, &f)
-		}
-		findings = append(findings, f)
+		findings = append(findings, absentObject(pass, group))
 	}
 	return findings
 }
@@ -88,8 +81,11 @@ func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
 		f.Summary = fmt.Sprintf("the object that %s reads is gone, so the plan fails", addr)
 		f.Evidence = append(f.Evidence, "the state has the result of an earlier read")
 		f.Advice = "Check that the provider points at the right server or account. Then bring the object back, " +
-			"or point the data source at another.\nTo destroy this root without it, run `" + destroyCommand(pass) +
-			"`, which works from the stored state. `state rm` does not help."
+			"or point the data source at another."
+		if !pass.Destroying {
+			f.Advice += "\nTo destroy this root without it, run `" + destroyCommand(pass) +
+				"`, which works from the stored state. `state rm` does not help."
+		}
 	}
 	if addr.Type == eval.RemoteState {
 		if other := producerOf(pass, addr); other != nil {
@@ -97,10 +93,6 @@ func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
 		}
 	}
 	return f
-}
-
-func destroyCommand(pass *detect.Pass) string {
-	return pass.Engine.Command() + " destroy -refresh=false"
 }
 
 // differing lists the arguments for which an object is known to have another value.
@@ -127,30 +119,4 @@ func plannedMaker(pass *detect.Pass, data addrs.Address, asked attr.Value) *tfpl
 		}
 	}
 	return nil
-}
-
-// blocksDestroy tries the destroy without a refresh. The failed plan shows nothing of what that would cost.
-func blocksDestroy(ctx context.Context, pass *detect.Pass, f *detect.Finding) {
-	f.Summary = strings.TrimSuffix(f.Summary, "the plan fails") + "the destroy cannot be planned"
-	type key struct{}
-	plan := detect.Memo(pass, key{}, func() *tfplan.Plan {
-		plan, _ := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true}) // then the advice is not confirmed
-		return cmp.Or(plan, &tfplan.Plan{Missing: true})
-	})
-	if plan.Failed() {
-		f.Evidence = append(f.Evidence, "without a refresh the destroy fails too: "+plan.Diagnostics.Errors().String())
-		f.Advice = "Bring the object back, or put a fixed value in the place of the data source."
-		return
-	}
-	f.Advice = "Check that the provider points at the right server or account. Then run `" + destroyCommand(pass) +
-		"`. It works from the stored state, and does not see what has changed since the last apply."
-	if plan.Missing {
-		return
-	}
-	doomed := lists.Where(plan.Changes, func(c *tfplan.Change) bool { return c.Action.Destroys() && !c.Address.Data })
-	f.Evidence = append(f.Evidence,
-		"without a refresh the destroy can be planned, and deletes "+words.Count(len(doomed), "object"))
-	f.Evidence = append(f.Evidence, detect.Listed(lists.Where(doomed, pass.HoldsData), func(c *tfplan.Change) string {
-		return fmt.Sprintf("%s would lose its %s", c.Address, pass.LossOf(c.Address, c.Before()).Holds)
-	})...)
 }

@@ -23,6 +23,12 @@ var missingRule = detect.Rule{
 		"object, and is refused if it would change or remove an output that is there.\n\n" +
 		"With `--recursive`, this is a warning in the root whose plan removes an output that another root reads.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		return slices.Concat(absentObjects(ctx, pass), missingOutputs(pass), removedOutputs(pass)), ctx.Err()
+		findings := slices.Concat(absentObjects(pass), emptySearches(pass), missingOutputs(pass))
+		if pass.Destroying {
+			for i := range findings {
+				blocksDestroy(ctx, pass, &findings[i])
+			}
+		}
+		return append(findings, removedOutputs(pass)...), ctx.Err()
 	},
 }

@@ -39,6 +39,8 @@ type Object struct {
 	StoredProvider string   // both, as the state writes them
 	SchemaVersion  uint64   // of the provider's schema that the attributes are written in
 	Dependencies   []string // blocks, without keys; includes those of the provider configuration
+	// CreateFirst is set if create_before_destroy held at its last apply. It outlasts the block.
+	CreateFirst bool
 
 	attributes func() attr.Value
 	identity   json.RawMessage
@@ -74,6 +76,7 @@ type stateJSON struct {
 			Identity      json.RawMessage `json:"identity"`
 			Sensitive     json.RawMessage `json:"sensitive_attributes"`
 			Dependencies  []string        `json:"dependencies"`
+			CreateFirst   bool            `json:"create_before_destroy"`
 		} `json:"instances"`
 	} `json:"resources"`
 }
@@ -130,7 +133,8 @@ func Parse(data []byte) (*State, error) {
 			object := &Object{
 				Address: resource.Address(instance.Index), Deposed: instance.Deposed,
 				Tainted: instance.Status == "tainted", Dependencies: instance.Dependencies,
-				Provider: provider, ProviderSource: source, SchemaVersion: instance.SchemaVersion,
+				CreateFirst: instance.CreateFirst,
+				Provider:    provider, ProviderSource: source, SchemaVersion: instance.SchemaVersion,
 				StoredProvider: cmp.Or(instance.Provider, resource.Provider), identity: instance.Identity,
 			}
 			object.attributes = sync.OnceValue(func() attr.Value {
