@@ -97,8 +97,9 @@ func TestInvalidBlocks(t *testing.T) {
 		line    int
 		kinds   string
 		// after is the plan that follows the first fix, which is not run if this is nil.
-		after    lab.Changes
-		notOnOld bool
+		after lab.Changes
+		// noFixOnOld is set if Terraform 1.5.7 fails on the block before it can read the state.
+		noFixOnOld bool
 	}{
 		{
 			name: "source still declared", faulty: moved("a", "c"), rest: a + b + object("c") + module,
@@ -136,16 +137,16 @@ func TestInvalidBlocks(t *testing.T) {
 		{
 			name: "removed but declared", faulty: graphRemoved("terraform_data.a"), rest: a + b + module,
 			subject: "terraform_data.a", line: 1, kinds: "edit edit", after: lab.Changes{"terraform_data.a": "remove"},
-			notOnOld: true,
+			noFixOnOld: true,
 		},
 		{
 			name: "removed module but declared", faulty: graphRemoved("module.m"), rest: a + b + module,
 			subject: "module.m", line: 1, kinds: "edit edit", after: lab.Changes{"module.m.terraform_data.x": "remove"},
-			notOnOld: true,
+			noFixOnOld: true,
 		},
 		{
 			name: "removed data source", faulty: graphRemoved("data.terraform_remote_state.x"), rest: a + b + module,
-			subject: "data.terraform_remote_state.x", line: 1, kinds: "edit", after: lab.Changes{},
+			subject: "data.terraform_remote_state.x", line: 1, kinds: "edit", after: lab.Changes{}, noFixOnOld: true,
 		},
 		{
 			name: "removed instance", faulty: graphRemoved("terraform_data.a[0]"), rest: b + module,
@@ -161,7 +162,7 @@ func TestInvalidBlocks(t *testing.T) {
 		},
 		{
 			name: "import to an old address", faulty: graphImport("z", `"z"`), rest: moved("z", "a") + a + b + module,
-			subject: "terraform_data.z", line: 1, kinds: "edit", after: lab.Changes{},
+			subject: "terraform_data.z", line: 1, kinds: "edit", after: lab.Changes{}, noFixOnOld: true,
 		},
 		{
 			name: "import repeated", faulty: graphImport("z", `"z"`) + graphImport("z", `"z"`),
@@ -182,8 +183,8 @@ func TestInvalidBlocks(t *testing.T) {
 				if i%4 != 0 {
 					lab.SkipUnlessExhaustive(t)
 				}
-				if c.notOnOld && graphIsOld(engine) {
-					t.Skip("the engine has no removed blocks")
+				if c.noFixOnOld && graphIsOld(engine) {
+					c.kinds, c.after = "", nil
 				}
 				s, id := shared.For(t), "move-invalid:"+c.subject
 				s.Write("main.tf", c.faulty+c.rest)

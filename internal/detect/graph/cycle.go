@@ -43,8 +43,9 @@ func cycles(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 }
 
 func (c cycle) finding(ctx context.Context, pass *detect.Pass) (detect.Finding, error) {
-	// Only a destroy takes its order from the state.
-	if slices.ContainsFunc(c, func(v vertex) bool { return v.destroy }) {
+	// Only a destroy takes its order from the state. In a destroy plan, older releases do not mark those steps.
+	unmarked := pass.Destroying && len(c.shortestLoop(pass)) == 0
+	if unmarked || slices.ContainsFunc(c, func(v vertex) bool { return v.destroy }) {
 		return c.amongDestroys(ctx, pass)
 	}
 	return c.inConfiguration(pass), nil

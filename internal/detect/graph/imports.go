@@ -12,6 +12,11 @@ import (
 	"tfrepair/internal/words"
 )
 
+const (
+	importsToOldAddress = "a moved block takes {to} to another address"
+	importToNewAddress  = "Give the import block the new address, or delete it if the import is done."
+)
+
 func repeats(s tfconfig.Statement) bool { return s.Arguments["for_each"] != nil }
 
 func (f fault) nothingToImport(finding *detect.Finding) {
@@ -38,10 +43,10 @@ func (f fault) undeclaredTarget(finding *detect.Finding) {
 	switch {
 	case len(renames) > 0:
 		finding.Title = "Import to an old address"
-		finding.Summary = f.summary("a moved block takes {to} to another address")
+		finding.Summary = f.summary(importsToOldAddress)
 		finding.Evidence = append(finding.Evidence,
 			fmt.Sprintf("%s is at %s", describe(renames[0]), renames[0].Location))
-		finding.Advice = "Give the import block the new address, or delete it if the import is done."
+		finding.Advice = importToNewAddress
 		if !repeats(f.Statement) && (isDone || len(f.stored(renames[0].Gives)) > 0) {
 			finding.Fixes = []fix.Fix{f.turnOff(f.Statement)}
 		}

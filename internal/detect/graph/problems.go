@@ -100,11 +100,14 @@ var problems = []problem{{
 	examine: fault.nothingToImport,
 }, {
 	text: regexp.MustCompile(`^(Configuration for import target does not exist|Import block target does not exist|` +
-		`Cannot import to (non-existent resource address|a move source))`),
+		`Cannot import to non-existent resource address)`),
 	block: imported, title: "Import target not declared", why: "the configuration does not declare {to}",
 	advice: "Correct the address, or declare the resource. If only some environments have it, " +
 		"give the import block a for_each that is empty in the others.",
 	examine: fault.undeclaredTarget,
+}, {
+	text: regexp.MustCompile(`^Cannot import to a move source`), block: imported, title: "Import to an old address",
+	why: importsToOldAddress, advice: importToNewAddress,
 }, {
 	text: regexp.MustCompile(`^Duplicate import configuration`), block: imported, title: "Imported twice",
 	why: "another block imports {to} too", advice: "Keep the block that has the right ID, and delete the other.",
