@@ -245,6 +245,7 @@ func TestAMovedBlockThatAnotherWorkspaceNeedsStays(t *testing.T) {
 }
 
 func TestMoveToAnotherType(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	graphEngines(t, func(t *testing.T, engine lab.Engine) {
 		const id = "move-invalid:random_id.a"
 		s := lab.NewStack(t, engine, lab.Main(`resource "random_id" "a" { byte_length = 4 }`))
@@ -342,8 +343,11 @@ func TestCycleInTheConfiguration(t *testing.T) {
 	graphEngines(t, func(t *testing.T, engine lab.Engine) {
 		shared := lab.NewStack(t, engine, lab.Files{"main.tf": object("a") + b + module(), "m/main.tf": graphModule})
 		shared.Apply()
-		for _, c := range cases {
+		for i, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
+				if i%3 != 0 {
+					lab.SkipUnlessExhaustive(t)
+				}
 				s, id := shared.For(t), "dependency-cycle:"+c.subject
 				s.Write("main.tf", c.config)
 				f := s.Check().Want(2, id).Finding(id)

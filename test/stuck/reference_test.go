@@ -23,6 +23,7 @@ resource "terraform_data" "vm" { input = data.local_file.image.content }`})
 }
 
 func TestDataSourceForWhatThePlanCreates(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	const id = "reference-missing:data.local_file.read"
 	s := lab.NewStack(t, lab.Main(`data "local_file" "read" { filename = "made.txt" }`+"\n"+
@@ -163,6 +164,7 @@ func TestDestroyAfterTheOtherRootIsDestroyed(t *testing.T) {
 }
 
 func TestDataSourceThatListsNothing(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	const id = "reference-missing:data.vault_auth_backends.oidc"
 	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`data "vault_auth_backends" "oidc" { type = "oidc" }

@@ -73,7 +73,7 @@ import {
   to       = t.many[each.key]
   id       = each.key
 }`, "Cannot import non-existent remote object",
-		`While attempting to import an existing object to "t.many[\"b c\"]", the provider detected that no object exists.`)
+		`While attempting to import an existing object to "t.many[\"b c\"]", none was found.`)
 	findings := detecttest.Run(t, moveRule, pass)
 	detecttest.WantOffers(t, findings, map[string]string{"t.many": ""})
 	if line := findings["t.many"].Location.Line; line != 5 {

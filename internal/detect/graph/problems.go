@@ -63,7 +63,8 @@ var problems = []problem{{
 		"Move Resource State Not Supported|Unable to Move Resource State)"),
 	block: moved, title: "Move to another type", why: "the provider cannot turn the one type into the other",
 	advice: "Put an import block for {to} in the place of the moved block, and forget {from} with a removed block " +
-		"that has destroy = false, or with `state rm`. If you only delete the moved block, the plan destroys the object.",
+		"that has destroy = false, or with `state rm`. " +
+		"If you only delete the moved block, the plan destroys the object.",
 	suspects: func(s tfconfig.Statement) bool { return s.From.Resource.Type != s.To.Resource.Type },
 }, {
 	text: regexp.MustCompile(`^Cross-package move statement`), block: moved, title: "Move into another package",
