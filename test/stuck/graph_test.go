@@ -180,7 +180,7 @@ func TestInvalidBlocks(t *testing.T) {
 		stored := shared.Read("terraform.tfstate")
 		for i, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
-				if i%4 != 0 {
+				if i%7 != 0 {
 					lab.SkipUnlessExhaustive(t)
 				}
 				if c.noFixOnOld && graphIsOld(engine) {
@@ -259,6 +259,7 @@ func TestMoveToAnotherType(t *testing.T) {
 }
 
 func TestImportOfAnAbsentObject(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	graphEngines(t, func(t *testing.T, engine lab.Engine) {
 		const id = "move-invalid:vault_auth_backend.a"
 		broken := graphBlock(`resource "vault_auth_backend" "a"`, `type = "userpass"`, `path = "demo"`) +

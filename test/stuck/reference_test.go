@@ -110,7 +110,7 @@ func TestOutputThatARefreshMustNotSave(t *testing.T) {
 	// An output that comes from no resource leaves nothing to target, so the refresh reaches every output.
 	const fixed = `output "vpc_id" { value = "vpc-1" }`
 	stored := network.Read("terraform.tfstate")
-	for _, c := range []struct{ name, config, kinds string }{
+	for i, c := range []struct{ name, config, kinds string }{
 		{"not declared", referenceNetwork, ""},
 		{
 			"not applied", referenceNetwork + graphObject("new") + `output "vpc_id" { value = terraform_data.new.id }`,
@@ -121,6 +121,9 @@ func TestOutputThatARefreshMustNotSave(t *testing.T) {
 		{"another goes", graphObject("vpc") + fixed, "refresh"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if i%2 == 0 {
+				lab.SkipUnlessExhaustive(t)
+			}
 			network.For(t).Write("main.tf", c.config)
 			f := app.For(t).Fix("--allow", "review").Want(2, referenceID).Finding(referenceID)
 			graphWantKinds(t, f, c.kinds)
