@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfconfig"
@@ -99,6 +100,20 @@ type Fix struct {
 	Guess bool
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
+	// Caveats are sentences for the preview, about what the fix does beyond its purpose.
+	Caveats []string
+	// OnRequest is set if the fix is never the recommended one, even where it comes first.
+	OnRequest bool
+	// Settles, if set, is the diff that the fix is there to end. The fix is refused, or
+	// has failed, if a later plan has that diff again, or has it at another resource.
+	Settles Diff
+}
+
+// A Diff is a part of what a plan would do to one object.
+type Diff struct {
+	Address addrs.Address
+	// Paths are the attributes that it changes. With none, the diff is the object's creation.
+	Paths []attr.Path
 }
 
 // Commands returns the fix as a person would carry it out.

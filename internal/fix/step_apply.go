@@ -49,8 +49,10 @@ func (s Apply) Commands(engine terraform.Engine) []string {
 // Request returns the targeted plan that the step applies.
 func (s Apply) Request() terraform.PlanRequest {
 	var request terraform.PlanRequest
+	targeted := map[addrs.Address]bool{}
 	for _, intent := range s.Intents {
-		if !slices.Contains(request.Targets, intent.Address) { // its deposed objects share an address
+		if !targeted[intent.Address] { // its deposed objects share an address
+			targeted[intent.Address] = true
 			request.Targets = append(request.Targets, intent.Address)
 		}
 		if intent.Force {

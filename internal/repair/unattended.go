@@ -56,13 +56,14 @@ func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *execut
 }
 
 // mayGoOn reports whether a round wrote anything that might unblock another.
-// Nothing more is tried after a clash with another writer, or after a repair that
+// Nothing more is tried after a clash with another writer or resource, or after a repair that
 // added a delete: that one must stay the last, for undo.
 func mayGoOn(preview *executor.Preview) bool {
 	worked := func(j *executor.Job) bool { return j.Ran && j.Err == nil }
 	endsAll := func(j *executor.Job) bool {
 		didHarm := errors.Is(j.Err, executor.ErrAddsDestroy) || errors.Is(j.Err, executor.ErrReachesOthers)
-		return errors.Is(j.Err, executor.ErrStateChanged) || didHarm && j.Wrote()
+		fights := errors.Is(j.Err, executor.ErrDiffReturns) // the next fix would take this one back
+		return errors.Is(j.Err, executor.ErrStateChanged) || fights || didHarm && j.Wrote()
 	}
 	return slices.ContainsFunc(preview.Jobs, worked) && !slices.ContainsFunc(preview.Jobs, endsAll)
 }

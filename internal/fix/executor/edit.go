@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -17,47 +18,25 @@ func byFile(tasks []*task) [][]*task {
 	return lists.GroupBy(lists.Where(tasks, is[fileEdit]), func(k *task) string { return k.effect().file })
 }
 
-// rewriteAll makes the edits of one file. It joins appended blocks, since each
-// change parses the file anew.
+// rewriteAll makes the edits of one file, which it parses once for a whole run of them.
 func rewriteAll(ctx context.Context, content []byte, edits []*task) (_ []byte, err error) {
-	var joined []fileEdit
-	for _, k := range edits {
-		next := k.operation.(fileEdit)
-		if last := len(joined) - 1; last >= 0 {
-			if both, ok := joinAppends(joined[last], next); ok {
-				joined[last] = both
+	var run edit
+	for i, k := range edits {
+		if step, ok := k.operation.(edit); ok {
+			run.File, run.Changes = step.File, append(run.Changes, step.Changes...)
+			if i+1 < len(edits) && is[edit](edits[i+1]) {
 				continue
 			}
+			content, err = run.rewriteUnless(ctx.Err, content)
+			run = edit{}
+		} else {
+			content, err = k.operation.(fileEdit).rewrite(content)
 		}
-		joined = append(joined, next)
-	}
-	for _, step := range joined {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		content, err = step.rewrite(content)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return content, nil
-}
-
-func joinAppends(first, second fileEdit) (both edit, ok bool) {
-	var blocks []hcledit.Block
-	for _, step := range []fileEdit{first, second} {
-		both, ok = step.(edit)
-		if !ok || len(both.Changes) != 1 {
-			return both, false
-		}
-		added, ok := both.Changes[0].(hcledit.Append)
-		if !ok {
-			return both, false
-		}
-		blocks = append(blocks, added.Blocks...)
-	}
-	both.Changes = []hcledit.Change{hcledit.Append{Blocks: blocks}}
-	return both, true
 }
 
 // A fileWrite is the one write of a file that several edits share.
@@ -120,16 +99,15 @@ func (s edit) preview(_ context.Context, k *task) error {
 	if err := k.target.Snapshot.Editable(s.File); err != nil {
 		return err
 	}
-	before, err := k.target.files.read(s.File)
+	document, err := k.target.files.document(s.File)
 	if err != nil {
 		return err
 	}
-	after, err := s.rewrite(before)
+	excerpts, err := document.Try(s.Changes)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", s.File, err)
 	}
-	// No context lines: one of them may hold a secret that nothing has marked.
-	diff, err := udiff.ToUnified(s.File, s.File, string(before), udiff.Lines(string(before), string(after)), 0)
+	diff, err := unifiedDiff(s.File, excerpts)
 	if err != nil {
 		return err
 	}
@@ -138,12 +116,32 @@ func (s edit) preview(_ context.Context, k *task) error {
 	return nil
 }
 
-func (s edit) rewrite(content []byte) (_ []byte, err error) {
-	for _, change := range s.Changes {
-		content, err = change.Apply(content)
+// unifiedDiff has no context lines: one of them may hold a secret that nothing has marked.
+func unifiedDiff(file string, excerpts []hcledit.Excerpt) (string, error) {
+	whole, added := udiff.UnifiedDiff{From: file, To: file}, 0
+	for _, excerpt := range excerpts {
+		part, err := udiff.ToUnifiedDiff(file, file, excerpt.Before, udiff.Lines(excerpt.Before, excerpt.After), 0)
 		if err != nil {
-			return nil, fmt.Errorf("%s: cannot %s: %w", s.File, change, err)
+			return "", err
 		}
+		for _, hunk := range part.Hunks {
+			hunk.FromLine += excerpt.Line
+			hunk.ToLine += excerpt.Line + added
+			whole.Hunks = append(whole.Hunks, hunk)
+		}
+		added += strings.Count(excerpt.After, "\n") - strings.Count(excerpt.Before, "\n")
+	}
+	return whole.String(), nil
+}
+
+func (s edit) rewrite(content []byte) ([]byte, error) {
+	return s.rewriteUnless(func() error { return nil }, content)
+}
+
+func (s edit) rewriteUnless(stop func() error, content []byte) ([]byte, error) {
+	content, err := hcledit.ApplyAll(content, s.Changes, stop)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	return content, nil
 }

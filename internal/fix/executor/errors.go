@@ -16,6 +16,7 @@ const (
 	ErrBreaksPlan       refusal.Reason = "the next plan would fail"
 	ErrUndeclared       refusal.Reason = "its plan does more than the fix declared"
 	ErrIneffective      refusal.Reason = "its plan does not do what the fix is for"
+	ErrDiffReturns      refusal.Reason = "the diff comes back, or moves to another resource"
 	ErrImportFails      refusal.Reason = "an object cannot be imported"
 	ErrNeedsOther       refusal.Reason = "it needs another fix first"
 	ErrOverlaps         refusal.Reason = "another fix of the round changes the same object"

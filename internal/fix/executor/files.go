@@ -11,6 +11,7 @@ import (
 
 	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/hcledit"
 )
 
 // projectFiles reads and writes files of the project, and notices when someone
@@ -18,6 +19,24 @@ import (
 type projectFiles struct {
 	root terraform.Root
 	seen map[string]string // digests
+	// documents holds the files that have been parsed for a preview.
+	documents map[string]*hcledit.Document
+}
+
+// document reads a file once, however many edits are previewed in it.
+func (p *projectFiles) document(file string) (*hcledit.Document, error) {
+	if p.documents[file] == nil {
+		content, err := p.read(file)
+		if err != nil {
+			return nil, err
+		}
+		p.documents[file] = hcledit.Open(content)
+	}
+	return p.documents[file], nil
+}
+
+func filesOf(root terraform.Root) projectFiles {
+	return projectFiles{root, map[string]string{}, map[string]*hcledit.Document{}}
 }
 
 func (p *projectFiles) read(file string) ([]byte, error) {

@@ -21,10 +21,16 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 		return nil, err
 	}
 	made := make([]bool, len(intents))
+	type object struct {
+		address addrs.Address
+		deposed string
+	}
+	numbers := map[object]int{} // from 1
+	for i, intent := range slices.Backward(intents) {
+		numbers[object{intent.Address, intent.Deposed}] = i + 1
+	}
 	for _, change := range plan.Changes {
-		i := slices.IndexFunc(intents, func(i fix.Intent) bool {
-			return i.Address == change.Address && i.Deposed == change.Deposed
-		})
+		i := numbers[object{change.Address, change.Deposed}] - 1
 		switch {
 		case change.Importing:
 			return nil, undeclared("import", change)

@@ -147,6 +147,8 @@ type task struct {
 	claims
 	// saved is the plan that the step applies.
 	saved *savedPlan
+	// shared is set in its place if other steps apply the same plan.
+	shared *sharedApply
 	// write is the write of a file that an edit was part of.
 	write *fileWrite
 }

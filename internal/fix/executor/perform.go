@@ -29,7 +29,7 @@ func (t *target) perform(ctx context.Context, tasks []*task, write func() error)
 	for _, k := range tasks {
 		after, err := t.digests(k.record.Before)
 		switch known := err == nil && (t.pulled || !effect.state); {
-		case known && (failure == nil || k.wasImported()):
+		case known && (failure == nil || k.wasImported() || k.wasApplied()):
 			k.record.Status, k.record.After = journal.Done, after
 			continue
 		case known && sameDigests(after, k.record.Before) && (!effect.remote || changedNothing(failure)):

@@ -87,7 +87,11 @@ func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 		progress.Say(ctx, progress.Phase, "Previewing "+words.Count(len(jobs), "fix"))
 	}
 	for _, job := range jobs {
-		r.preview(ctx, job)
+		r.admit(ctx, job)
+	}
+	r.shareApplies(ctx, jobs)
+	for _, job := range jobs {
+		r.previewSteps(ctx, job)
 	}
 	stopUnfitEdits(jobs)
 	refuseOverlaps(jobs)
@@ -100,6 +104,12 @@ func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 }
 
 func (r *round) preview(ctx context.Context, job *Job) {
+	r.admit(ctx, job)
+	r.previewSteps(ctx, job)
+}
+
+// admit does the part of a preview that needs no plan.
+func (r *round) admit(ctx context.Context, job *Job) {
 	job.masker, job.Risk = r.Masker, min(job.Fix.Risk, fix.Destructive)
 	if err := cmp.Or(ctx.Err(), job.Fix.Validate(), r.bind(ctx, job)); err != nil {
 		job.stop(err)
@@ -109,15 +119,26 @@ func (r *round) preview(ctx context.Context, job *Job) {
 	}
 	for _, k := range job.tasks {
 		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
+		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
+			job.stop(ErrNeedsPlaintext.Errorf(
+				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
+		}
 	}
+	for _, caveat := range job.Fix.Caveats {
+		job.note(caveat)
+	}
+}
+
+func (r *round) previewSteps(ctx context.Context, job *Job) {
 	for _, k := range job.tasks {
 		if !job.live() {
 			return
 		}
-		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
-			job.stop(ErrNeedsPlaintext.Errorf(
-				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))
-		} else if err := k.preview(ctx, k); err != nil {
+		err := ctx.Err()
+		if err == nil && k.shared == nil {
+			err = k.preview(ctx, k)
+		}
+		if err != nil {
 			job.stop(err)
 		}
 	}

@@ -151,6 +151,9 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 				"it takes values from %s, which must be adopted first or with it", addr)
 		}
 	}
+	if err := k.unsettled(plan); err != nil {
+		return err
+	}
 	for _, addr := range k.protects {
 		change := plan.Fate(addr)
 		if change == nil {

@@ -83,7 +83,7 @@ func (r *round) newTarget(name fix.Root, root Root) *target {
 func (r *round) targetFor(name fix.Root, root Root) *target {
 	state := root.Snapshot.State
 	return &target{
-		Root: root, name: name, round: r, files: projectFiles{root.Snapshot.Root, map[string]string{}},
+		Root: root, name: name, round: r, files: filesOf(root.Snapshot.Root),
 		state: state, version: state.Version(),
 		imported: map[addrs.Address]bool{}, backups: map[string]*tfstate.State{},
 	}

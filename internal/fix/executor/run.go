@@ -135,8 +135,14 @@ func (k *task) stopIfChanged(previewed []Change) {
 }
 
 func (r *round) writeEach(ctx context.Context, jobs []*Job) {
-	for _, job := range jobs {
-		r.write(ctx, []*Job{job})
+	for _, together := range lists.GroupBy(jobs, (*Job).sharedApply) {
+		if shared := together[0].sharedApply(); shared != nil {
+			shared.run(ctx)
+			continue
+		}
+		for _, job := range together {
+			r.write(ctx, []*Job{job})
+		}
 	}
 }
 

@@ -35,22 +35,26 @@ func (k *task) willApply(saved *savedPlan) {
 	k.job.raise(saved.doubts...)
 }
 
-// applyAsPreviewed applies the task's previewed plan. If that can no longer be
+// applyAsPreviewed applies a previewed plan. If that can no longer be
 // applied, because earlier steps have written or the user took their time, it
 // plans again, and goes on only if the new plan does nothing that was not shown.
-func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, error)) error {
-	if k.target.canApply(k.saved) {
-		return k.target.Engine.Apply(ctx, k.saved.plan, nil)
+func (t *target) applyAsPreviewed(ctx context.Context, previewed *savedPlan, replan func() (*savedPlan, error)) error {
+	if t.canApply(previewed) {
+		return t.Engine.Apply(ctx, previewed.plan, nil)
 	}
 	saved, err := replan()
 	if err != nil {
 		return untouchedError{err}
 	}
 	for _, change := range saved.changes {
-		if !slices.ContainsFunc(k.saved.changes, change.same) {
+		if !slices.ContainsFunc(previewed.changes, change.same) {
 			return untouchedError{ErrChanged.About(change.Subject,
 				"%s has changed since the preview, so nothing was applied; run again", change.Subject)}
 		}
 	}
-	return k.target.Engine.Apply(ctx, saved.plan, nil)
+	return t.Engine.Apply(ctx, saved.plan, nil)
+}
+
+func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, error)) error {
+	return k.target.applyAsPreviewed(ctx, k.saved, replan)
 }

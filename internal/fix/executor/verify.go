@@ -57,6 +57,7 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 	t.verifyTriggers(next, lists.Where(tasks, is[apply]))
 	if t.name == fix.OwnRoot {
 		t.correctNextPlans(next, jobsOf(tasks))
+		defer t.verifySettled(next, jobsOf(tasks)) // a new destroy is the graver fault
 	}
 	protected := map[addrs.Address]bool{}
 	for _, k := range tasks {

@@ -3,6 +3,7 @@ package hcledit
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,7 +21,12 @@ type SetAttribute struct {
 	// or without the index that a plan gives it (tune, 0, max_lease_ttl).
 	Path  attr.Path
 	Value attr.Value
+	// Positions says which of its siblings each nested block on the path is, in the
+	// file's order. Without it, a block that has siblings is refused.
+	Positions []int `json:",omitempty"`
 }
+
+func (c SetAttribute) section() string { return resourceSection(c.Type, c.Name) }
 
 func (c SetAttribute) String() string {
 	return fmt.Sprintf("set %s to %s in %s.%s", c.Path, c.Value, c.Type, c.Name)
@@ -40,7 +46,7 @@ func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error)
 	if err != nil {
 		return splice{}, err
 	}
-	at, err := findInBlock(resource, c.Path)
+	at, err := findInBlock(resource, c.Path, c.Positions)
 	if err != nil {
 		return splice{}, err
 	}
@@ -69,11 +75,14 @@ func (l layout) overwrite(at slot, value attr.Value, text string) splice {
 }
 
 // RemoveAttribute takes a literal attribute, or a key of a map, out of a
-// resource block. Path is as in SetAttribute.
+// resource block. Path and Positions are as in SetAttribute.
 type RemoveAttribute struct {
 	Type, Name string
 	Path       attr.Path
+	Positions  []int `json:",omitempty"`
 }
+
+func (c RemoveAttribute) section() string { return resourceSection(c.Type, c.Name) }
 
 func (c RemoveAttribute) String() string {
 	return fmt.Sprintf("remove %s from %s.%s", c.Path, c.Type, c.Name)
@@ -82,7 +91,7 @@ func (c RemoveAttribute) String() string {
 // Apply implements Change.
 func (c RemoveAttribute) Apply(src []byte) ([]byte, error) {
 	out, err := editResource(src, c.Type, c.Name, func(f *file, resource *hclsyntax.Block) (splice, error) {
-		at, err := findInBlock(resource, c.Path)
+		at, err := findInBlock(resource, c.Path, c.Positions)
 		if err != nil || at.value == nil {
 			return splice{}, err
 		}
@@ -102,7 +111,7 @@ type slot struct {
 	object *hclsyntax.ObjectConsExpr
 }
 
-func findInBlock(block *hclsyntax.Block, path attr.Path) (slot, error) {
+func findInBlock(block *hclsyntax.Block, path attr.Path, positions []int) (slot, error) {
 	if len(path) == 0 {
 		return slot{}, ErrAmbiguous.Errorf("it is a block, not an attribute")
 	}
@@ -110,25 +119,17 @@ func findInBlock(block *hclsyntax.Block, path attr.Path) (slot, error) {
 	if attribute, ok := block.Body.Attributes[name]; ok {
 		return findInValue(attribute.Expr, attribute.SrcRange, rest)
 	}
-	var nested []*hclsyntax.Block
-	for _, child := range block.Body.Blocks {
-		if child.Type == "dynamic" && len(child.Labels) == 1 && child.Labels[0] == name {
-			return slot{}, ErrNotLiteral
-		}
-		if child.Type == name {
-			nested = append(nested, child)
-		}
+	if nested, err := blocksIn(block, name); err == nil && len(nested) == 0 && len(rest) == 0 {
+		return slot{block: block}, nil
 	}
+	inner, others, err := oneBlock(block, name, positions)
 	switch {
-	case len(nested) > 1:
-		// A plan lists a set of blocks in its own order, so an index proves nothing.
-		return slot{}, ErrAmbiguous.Errorf("there are %d %s blocks", len(nested), name)
-	case len(nested) == 1:
-		return findInBlock(nested[0], withoutIndex(rest))
-	case len(rest) > 0:
-		return slot{}, ErrNoSuchPlace.Errorf("%s is not set", name)
+	case err != nil:
+		return slot{}, err
+	case len(positions) > 0 && len(rest) > 0:
+		return findInBlock(inner, rest[1:], others)
 	}
-	return slot{block: block}, nil
+	return findInBlock(inner, withoutIndex(rest), nil)
 }
 
 func withoutIndex(path attr.Path) attr.Path {
@@ -150,6 +151,9 @@ func findInValue(expr hclsyntax.Expression, item hcl.Range, path attr.Path) (slo
 			// Some providers take a nested block as a list of one object.
 			if rest := withoutIndex(path); len(expr.Exprs) == 1 && len(rest) > 0 {
 				return findInValue(expr.Exprs[0], item, rest)
+			}
+			if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(expr.Exprs) && len(path) > 1 {
+				return findInValue(expr.Exprs[i], expr.Exprs[i].Range(), path[1:])
 			}
 		}
 	}

@@ -17,6 +17,8 @@ type IgnoreChanges struct {
 	Attributes []string
 }
 
+func (c IgnoreChanges) section() string { return resourceSection(c.Type, c.Name) }
+
 func (c IgnoreChanges) String() string {
 	return fmt.Sprintf("ignore changes to %s in %s.%s", strings.Join(c.Attributes, ", "), c.Type, c.Name)
 }

@@ -18,10 +18,18 @@ type SetValue struct {
 	// Path names an attribute, and then keys of maps that are written out.
 	Path  attr.Path
 	Value attr.Value
+	// IsKey is set if Path ends in a key that may come or go: it is added to a map
+	// that lacks it, and a null Value takes it out.
+	IsKey bool `json:",omitempty"`
 }
+
+func (c SetValue) section() string { return sectionName(c.Block, c.Path[:min(len(c.Path), 1)].String()) }
 
 func (c SetValue) String() string {
 	text := fmt.Sprintf("set %s to %s", c.Path, c.Value)
+	if c.IsKey && c.Value.IsNull() {
+		text = "remove " + c.Path.String()
+	}
 	if len(c.Block) > 0 {
 		text += " in " + strings.Join(c.Block, " ")
 	}
@@ -43,13 +51,25 @@ func (c SetValue) Apply(src []byte) ([]byte, error) {
 		return nil, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
 	}
 	at, err := findInValue(attribute.Expr, attribute.SrcRange, c.Path[1:])
+	l, removes := layout{f, standardIndent}, c.IsKey && c.Value.IsNull()
+	var s splice
 	switch {
 	case err != nil:
 		return nil, err
-	case at.value == nil:
+	case at.value == nil && !c.IsKey:
 		return nil, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
+	case at.value == nil && removes:
+	case at.value == nil:
+		s = l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(c.Path[len(c.Path)-1])+" = "+text)
+	case removes:
+		s = l.remove(at.item)
+	default:
+		s = l.overwrite(at, c.Value, text)
 	}
-	s := layout{f, standardIndent}.overwrite(at, c.Value, text)
+	if c.IsKey && s != (splice{}) {
+		start, end := attribute.SrcRange.Start.Byte, attribute.SrcRange.End.Byte
+		s = splice{start, end, realign(f.text[start:end], f.text[start:s.start]+s.text+f.text[s.end:end])}
+	}
 	return []byte(f.mark + f.text[:s.start] + s.text + f.text[s.end:]), nil
 }
 

@@ -1,0 +1,177 @@
+package hcledit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/lists"
+)
+
+// A Document is a file that takes many changes. It is parsed once and cut into
+// sections, so that a change costs as much as its own block, not as the whole file.
+type Document struct {
+	sections []string
+	lines    []int          // how many lines come before each section
+	index    map[string]int // of the section that has a name
+}
+
+// A local change touches one top-level block or attribute, which it names.
+type local interface{ section() string }
+
+func sectionName(block []string, attribute string) string {
+	if len(block) > 0 && block[0] == "resource" {
+		attribute = ""
+	}
+	return strings.Join(block, "\x00") + "\x00" + attribute
+}
+
+func resourceSection(typ, name string) string { return sectionName([]string{"resource", typ, name}, "") }
+
+// Open cuts a file at the end of each top-level item. One that cannot be parsed
+// stays whole, and each change then reports why.
+func Open(src []byte) *Document {
+	f, err := parse(src)
+	if err != nil {
+		return &Document{sections: []string{string(src)}, lines: []int{0}}
+	}
+	d := &Document{index: map[string]int{}}
+	cuts := []int{0}
+	for _, item := range itemRanges(f.body) {
+		// A section must have a line end, by which a change tells the file's kind.
+		if next, ok := f.nextLine(item.End.Byte); ok && strings.Contains(f.text[next:], "\n") {
+			cuts = append(cuts, next)
+		}
+	}
+	lines := 0
+	for i, end := range append(slices.Clone(cuts[1:]), len(f.text)) {
+		d.sections, d.lines = append(d.sections, f.text[cuts[i]:end]), append(d.lines, lines)
+		lines += strings.Count(d.sections[i], "\n")
+	}
+	d.sections[0] = f.mark + d.sections[0]
+	d.addNames(f.body, func(offset int) int {
+		i, _ := slices.BinarySearch(cuts, offset+1)
+		return i - 1
+	})
+	return d
+}
+
+func (d *Document) addNames(body *hclsyntax.Body, sectionAt func(offset int) int) {
+	for name, attribute := range body.Attributes {
+		d.index[sectionName(nil, name)] = sectionAt(attribute.SrcRange.Start.Byte)
+	}
+	for _, block := range slices.Backward(body.Blocks) { // of two with one name, a change takes the first
+		labels, section := append([]string{block.Type}, block.Labels...), sectionAt(block.TypeRange.Start.Byte)
+		d.index[sectionName(labels, "")] = section
+		for name := range block.Body.Attributes {
+			d.index[sectionName(labels, name)] = section
+		}
+	}
+}
+
+// Bytes returns the file as it is now.
+func (d *Document) Bytes() []byte { return []byte(strings.Join(d.sections, "")) }
+
+// An Excerpt is a run of whole lines, before and after some changes.
+type Excerpt struct {
+	Line          int // how many lines come before it
+	Before, After string
+}
+
+// A ChangeError says which change did not fit.
+type ChangeError struct {
+	Change Change
+	Err    error
+}
+
+func (e ChangeError) Error() string { return "cannot " + e.Change.String() + ": " + e.Err.Error() }
+
+func (e ChangeError) Unwrap() error { return e.Err }
+
+// Try returns what the changes would make of the parts that they touch, in the
+// file's order. It leaves the document as it is.
+func (d *Document) Try(changes []Change) ([]Excerpt, error) {
+	if slices.ContainsFunc(changes, func(c Change) bool { return d.sectionOf(c) < 0 }) {
+		whole := string(d.Bytes())
+		after, err := applyAll(whole, changes)
+		return []Excerpt{{0, whole, after}}, err
+	}
+	var excerpts []Excerpt
+	for _, together := range lists.GroupBy(changes, d.sectionOf) {
+		i := d.sectionOf(together[0])
+		after, err := applyAll(d.sections[i], together)
+		if err != nil {
+			return nil, err
+		}
+		excerpts = append(excerpts, Excerpt{d.lines[i], d.sections[i], after})
+	}
+	slices.SortFunc(excerpts, func(a, b Excerpt) int { return a.Line - b.Line })
+	return excerpts, nil
+}
+
+// sectionOf returns -1 for a change that needs the whole file.
+func (d *Document) sectionOf(change Change) int {
+	if change, ok := change.(local); ok {
+		if i, found := d.index[change.section()]; found {
+			return i
+		}
+	}
+	return -1
+}
+
+func applyAll(text string, changes []Change) (string, error) {
+	content := []byte(text)
+	for _, change := range changes {
+		var err error
+		content, err = change.Apply(content)
+		if err != nil {
+			return "", ChangeError{change, err}
+		}
+	}
+	return string(content), nil
+}
+
+// ApplyAll makes many changes to a file, as Apply would one after the other. It
+// asks stop before each, and gives up with the error that it returns.
+func ApplyAll(src []byte, changes []Change, stop func() error) ([]byte, error) {
+	d := Open(src)
+	for len(changes) > 0 {
+		if err := stop(); err != nil {
+			return nil, err
+		}
+		var change Change
+		change, changes = joinAppends(changes)
+		i := d.sectionOf(change)
+		if i < 0 {
+			whole, err := applyAll(string(d.Bytes()), []Change{change})
+			if err != nil {
+				return nil, err
+			}
+			d = Open([]byte(whole))
+			continue
+		}
+		var err error
+		d.sections[i], err = applyAll(d.sections[i], []Change{change})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return d.Bytes(), nil
+}
+
+// joinAppends returns the first change and the rest. A run of appends comes as one, since each reads the whole file.
+func joinAppends(changes []Change) (first Change, rest []Change) {
+	var joined Append
+	for rest = changes; len(rest) > 0; rest = rest[1:] {
+		next, ok := rest[0].(Append)
+		if !ok {
+			break
+		}
+		joined.Blocks = append(joined.Blocks, next.Blocks...)
+	}
+	if len(rest) == len(changes) {
+		return changes[0], changes[1:]
+	}
+	return joined, rest
+}
