@@ -33,7 +33,7 @@ func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 
 // writeDeciding are the flags that no variable sets: what gets written must be
 // plain from the command that wrote it.
-var writeDeciding = []string{"fix", "allow", "use", "only", "pair", "adopt", "from"}
+var writeDeciding = []string{"fix", "allow", "use", "attribute", "only", "pair", "adopt", "from"}
 
 func variableOf(flag string) string {
 	return "TFREPAIR_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))

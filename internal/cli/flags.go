@@ -142,6 +142,8 @@ func (o *options) addFixFlags(cmd *cobra.Command) {
 	addChoice(cmd, "allow", "the highest `RISK` that --fix may take", &o.policy.Allow,
 		[]fix.Risk{fix.Safe, fix.Review, fix.Destructive}, fix.Risk.String)
 	addChoice(cmd, "use", "take this `KIND` of fix in place of the recommended one", &o.policy.Use, fix.Kinds, nameOf)
+	cmd.Flags().Var(texts(&o.policy.Attributes), "attribute",
+		"with --use edit or ignore, take only the attributes that match `PATTERN`; repeatable")
 	cmd.Flags().Var(text(&o.from), "from", "restore lost entries from this `VERSION` of the state")
 	cmd.Flags().Var(text(&o.policy.Expect), "expect", "run only what the dry run with this `DIGEST` showed")
 	o.addWriteFlags(cmd)

@@ -198,6 +198,7 @@ func (p *program) approveCommand(first *target, digest string) string {
 	root := p.startingRoot(first)
 	c := newCommandLine(root, "--fix", "--expect", digest)
 	c.flag("use", string(p.policy.Use))
+	c.flag("attribute", p.policy.Attributes...)
 	if p.policy.Allow > fix.Safe {
 		c.flag("allow", p.policy.Allow.String())
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+
+	"tfrepair/internal/fix"
 )
 
 // settle completes the options from the environment, and refuses those that
@@ -17,12 +19,14 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	}
 	// A variable may be meant for another command of the same job, so only a flag
 	// is out of place.
-	for _, name := range []string{"allow", "use", "expect", "dry-run", "from"} {
+	for _, name := range []string{"allow", "use", "attribute", "expect", "dry-run", "from"} {
 		if !cmd.HasParent() && !p.fix && flags.Changed(name) {
 			return fmt.Errorf("--%s needs --fix", name)
 		}
 	}
 	switch {
+	case flags.Changed("attribute") && p.policy.Use != fix.KindEdit && p.policy.Use != fix.KindIgnore:
+		return errors.New("--attribute needs --use edit or --use ignore; an apply cannot leave an attribute out")
 	case flags.Changed("jobs") && !p.recursive:
 		return errors.New("--jobs needs --recursive")
 	case flags.Changed("terraform-mirror") && p.terraformVersion == "":

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
@@ -48,6 +47,10 @@ func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit
 		return p.changedElsewhere(ctx, file, hcledit.SetAttribute{Type: c.Type, Name: c.Name, Path: c.Path})
 	case hcledit.TurnOff:
 		return p.turnedOffElsewhere(ctx, file, c)
+	case hcledit.AddBlock:
+		return p.reachedElsewhere(ctx, c.Siblings)
+	case hcledit.RemoveBlock:
+		return p.reachedElsewhere(ctx, c.Siblings)
 	case hcledit.Append:
 		var effects []string
 		for _, block := range c.Blocks {
@@ -61,6 +64,13 @@ func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit
 		return effects
 	}
 	return nil
+}
+
+// reachedElsewhere takes a change to nested blocks for one in every other workspace.
+func (p *Pass) reachedElsewhere(ctx context.Context, blocks hcledit.Siblings) []string {
+	return append(lists.Map(p.otherWorkspaces(ctx).Read, func(other OtherRoot) string {
+		return fmt.Sprintf("change %s of %s.%s in %s", blocks.Path, blocks.Type, blocks.Name, other.Name)
+	}), p.unreadWorkspaces(ctx)...)
 }
 
 // A typeIn is one resource type in one other workspace.
@@ -122,13 +132,4 @@ func (p *Pass) unreadWorkspaces(ctx context.Context) []string {
 	return lists.Map(p.otherWorkspaces(ctx).Unread, func(name string) string {
 		return "reach a state that could not be read: " + name
 	})
-}
-
-// ChangesElsewhere reports whether to Set a path would change an object of another workspace.
-func (e *BlockEdit) ChangesElsewhere(ctx context.Context, object attr.Value, path attr.Path) bool {
-	if e.resource == nil {
-		return false
-	}
-	write, err := e.literal(object, path)
-	return err == nil && len(e.pass.effectsElsewhere(ctx, write.file, write.change)) > 0
 }

@@ -11,6 +11,8 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 func commands(t *testing.T, edit *detect.BlockEdit) string {
@@ -162,7 +164,9 @@ func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
 			return detect.Rivals{Read: []detect.OtherRoot{prod}}
 		}
 		edit := pass.EditBlock(detecttest.Address(t, "a_b.c"))
-		if got := edit.ChangesElsewhere(t.Context(), detecttest.Value(t, `{"v": 2}`), attr.Path{"v"}); got != want {
+		change := tfplan.NewRead(addrs.Address{}, detecttest.Value(t, `{"v": 2}`), detecttest.Value(t, `{"v": 1}`))
+		_, err := edit.Keep(t.Context(), change, attr.Path{"v"})
+		if got := errors.Is(err, detect.ErrOtherWorkspace); got != want {
 			t.Errorf("with %s in prod, got %t", resource, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"context"
 	"errors"
 
 	"tfrepair/internal/fix"
@@ -66,6 +67,11 @@ type Finding struct {
 	Group string
 	// Fixes are alternatives, the recommended one first.
 	Fixes []fix.Fix
+	// ByAttribute, if set, makes a fix from a choice for each of Attributes: KindApply undoes
+	// one, KindEdit keeps it, KindIgnore ignores it, and "" leaves it as it is.
+	ByAttribute func(context.Context, []fix.Kind) (fix.Fix, error)
+	// Rank sorts findings of one severity: the higher, the earlier. Most have 0.
+	Rank int
 
 	// Covers lists the instances about which the rules that come later in the
 	// list have nothing to add. Their findings at these addresses are dropped.
@@ -91,7 +97,13 @@ type Sides struct{ Config, State, Live string }
 
 // An Attribute is one value as each party has it, rendered; "" where one has no say.
 // Ignore rules that name attributes are matched against Name.
-type Attribute struct{ Name, Config, State, Live string }
+type Attribute struct {
+	Name, Config, State, Live string
+	// Came and Went are the items that a list has gained and lost, from State to Live.
+	Came, Went []string
+	// WidensAccess is set if Live may let in someone whom Config does not.
+	WidensAccess bool
+}
 
 // ID returns rule:subject.
 func (f Finding) ID() string { return f.Rule + ":" + f.Subject }

@@ -47,6 +47,12 @@ func Satisfies(actual, planned attr.Value) bool {
 	return (attr.Loose | attr.AllowZero | attr.AllowUnknown).Match(planned, actual)
 }
 
+// CameAndWent compares two lists as sets, by Satisfies. It returns the indexes of the items
+// that only the actual list has, and of those that only the planned one has.
+func CameAndWent(planned, actual attr.Value) (came, went []int) {
+	return (attr.Loose | attr.AllowZero | attr.AllowUnknown).CameAndWent(planned, actual)
+}
+
 // Describes reports whether a listed object has all that the planned value asks
 // for. It may have more, in any order, and need not show what a service never
 // returns. That is enough to pick a candidate, and never to skip a check.

@@ -102,8 +102,6 @@ type Fix struct {
 	Afterwards string
 	// Caveats are sentences for the preview, about what the fix does beyond its purpose.
 	Caveats []string
-	// OnRequest is set if the fix is never the recommended one, even where it comes first.
-	OnRequest bool
 	// Settles, if set, is the diff that the fix is there to end. The fix is refused, or
 	// has failed, if a later plan has that diff again, or has it at another resource.
 	Settles Diff

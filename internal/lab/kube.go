@@ -23,11 +23,15 @@ type Cluster struct {
 	Config string // the path of a kubeconfig for it
 	Token  string // the administrator's, which that file holds
 
-	call func(method, path string) int
+	call  func(method, path string) int
+	patch func(path, body string)
 }
 
 // Has asks the server whether there is an object at a path, such as /api/v1/namespaces/default.
 func (c *Cluster) Has(path string) bool { return c.call(http.MethodGet, path) == http.StatusOK }
+
+// Patch changes the object at a path as kubectl does, with a strategic merge patch.
+func (c *Cluster) Patch(path, body string) { c.patch(path, body) }
 
 // WithKubernetes adds that provider to an engine. Without an address it dials localhost:80,
 // so a test that may leave it with none must be [InOwnNetwork].
@@ -66,6 +70,13 @@ func StartCluster(t T) *Cluster {
 	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: cert.pool}}
 	cluster := &Cluster{config, token, func(method, path string) int {
 		return statusOf(t, transport, method, url+path, "", http.Header{"Authorization": {"Bearer " + token}})
+	}, func(path, body string) {
+		header := http.Header{
+			"Authorization": {"Bearer " + token}, "Content-Type": {"application/strategic-merge-patch+json"},
+		}
+		if status := statusOf(t, transport, http.MethodPatch, url+path, body, header); status != http.StatusOK {
+			t.Fatalf("patching %s gave status %d", path, status)
+		}
 	}}
 	Eventually(t, "the default namespace", func() bool { return cluster.Has("/api/v1/namespaces/default") })
 	return cluster

@@ -26,7 +26,7 @@ type Diagnosis struct {
 	Destroyed []string
 	// Unsought counts the planned creates for which no existing object was looked for.
 	Unsought int
-	// Findings are sorted by severity, gravest first, and then by ID. One that blocks
+	// Findings are sorted by severity, gravest first, then by rank and by ID. One that blocks
 	// the other repairs comes before them all.
 	Findings []Finding
 	// MissingVariables are those that the plan failed for want of.
@@ -139,7 +139,7 @@ func sortFindings(findings []Finding) {
 		return int(f.Severity)
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(a.Rule, b.Rule),
+		return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.Rule, b.Rule),
 			cmp.Compare(a.Subject, b.Subject))
 	})
 }
@@ -157,22 +157,11 @@ func present(found originated, snapshot *terraform.Snapshot, masker *secret.Mask
 		f.Attributes = append(f.Attributes, detect.Attribute{
 			Name: masker.Mask(a.Name), Config: masker.Mask(a.Config),
 			State: masker.Mask(a.State), Live: masker.Mask(a.Live),
+			Came: masker.MaskAll(a.Came), Went: masker.MaskAll(a.Went), WidensAccess: a.WidensAccess,
 		})
 	}
 	for _, offered := range found.Fixes {
-		offer := Offer{
-			Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
-			Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
-			Initialises: offered.Initialises(), OnRequest: found.origin.OnRequest || offered.OnRequest,
-			Guess: offered.Guess, SpansRoots: offered.SpansRoots(),
-			Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
-				return snapshot.Editable(file) != nil
-			}),
-		}
-		for _, object := range offered.Imports() {
-			offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})
-		}
-		f.Offers = append(f.Offers, offer)
+		f.Offers = append(f.Offers, offerOf(offered, found.origin, snapshot, masker))
 	}
 	return f
 }
@@ -185,4 +174,20 @@ func maskLinks(links []detect.Link, masker *secret.Masker) []detect.Link {
 		link.Location.File = secret.Clean(link.Location.File)
 		return link
 	})
+}
+
+func offerOf(offered fix.Fix, origin *detect.Rule, snapshot *terraform.Snapshot, masker *secret.Masker) Offer {
+	offer := Offer{
+		Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
+		Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+		Initialises: offered.Initialises(), OnRequest: origin.OnRequest || offered.OnRequest,
+		Guess: offered.Guess, SpansRoots: offered.SpansRoots(),
+		Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
+			return snapshot.Editable(file) != nil
+		}),
+	}
+	for _, object := range offered.Imports() {
+		offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})
+	}
+	return offer
 }

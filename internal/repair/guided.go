@@ -1,12 +1,14 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/refusal"
 )
@@ -15,6 +17,7 @@ import (
 type choice struct {
 	finding *Finding
 	offer   *Offer
+	kinds   []fix.Kind // of a choice by attribute
 }
 
 // Preview works out what the chosen fixes would do, and changes nothing.
@@ -49,20 +52,26 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Prev
 	blocker := s.blocker()
 	for _, chosen := range choices {
 		f := byID[chosen.Finding]
-		if f == nil || chosen.Offer < 0 || chosen.Offer >= len(f.Offers) {
+		var offer *Offer
+		var unfit error
+		switch {
+		case f != nil && chosen.Attributes != nil:
+			offer, unfit = s.composedOffer(ctx, f, chosen.Attributes)
+		case f == nil || chosen.Offer < 0 || chosen.Offer >= len(f.Offers):
 			return nil, fmt.Errorf("%s has no such fix any more", chosen.Finding)
+		default:
+			offer = &f.Offers[chosen.Offer]
 		}
-		offer := f.Offers[chosen.Offer]
 		job := &executor.Job{Finding: chosen.Finding, Fix: offer.fix, Limit: chosen.Limit}
 		job.Fix.Risk, job.Fix.Title = offer.Risk, offer.Title
 		for addr, id := range chosen.ImportIDs {
 			job.Fix = job.Fix.WithImportID(addr, id)
 		}
-		job.Refusal = s.opts.ReadOnly
+		job.Refusal = cmp.Or(s.opts.ReadOnly, unfit)
 		if blocker != nil && blocker != f {
 			job.Refusal = blockedBy(blocker)
 		}
-		jobs, s.previewed[job] = append(jobs, job), choice{f, &f.Offers[chosen.Offer]}
+		jobs, s.previewed[job] = append(jobs, job), choice{f, offer, chosen.Attributes}
 	}
 	return executor.Prepare(ctx, env, jobs)
 }

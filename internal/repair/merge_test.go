@@ -27,6 +27,7 @@ func TestRuleIDs(t *testing.T) {
 		resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved
 		value-unknown
 		provider-changed
+		diff-perpetual
 		resource-at-risk resource-replaced resource-shared environment-mismatch
 		dependency-cycle move-invalid reference-missing
 		state-corrupt state-lost not-initialized apply-failed plan-failed unchecked`)

@@ -14,6 +14,7 @@ import (
 // which later scans no longer have if the attempt worked.
 type outcome struct {
 	finding Finding
+	chosen  choice
 	status  Status
 	reason  string
 	applied *Applied
@@ -32,7 +33,7 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 		}
 		o := &outcome{
 			finding: *chosen.finding, status: StatusOpen, reason: "its fix ran, but no new diagnosis has confirmed it",
-			tried: job.Fix, blameless: job.Err != nil && !job.FailedItself(),
+			chosen: chosen, tried: job.Fix, blameless: job.Err != nil && !job.FailedItself(),
 		}
 		if job.Err != nil {
 			o.status, o.reason = StatusFailed, job.Err.Error()
@@ -72,6 +73,8 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 		}
 		o.status = StatusFailed
 		switch rule := o.finding.origin; {
+		case present[o.finding.ID()] && o.chosen.leftAlone(s.finding(o.finding.ID())):
+			o.status, o.reason = StatusOpen, "the attributes that were chosen are settled, and these were left as they are"
 		case present[o.finding.ID()]:
 			o.reason = "its fix ran, but a new diagnosis still finds it"
 		case blind[rule.Family] != "":

@@ -23,6 +23,8 @@ type Policy struct {
 	Allow fix.Risk
 	// Use is the kind of fix to take in place of the recommended one.
 	Use fix.Kind
+	// Attributes are patterns that limit such a fix to some of a finding's attributes.
+	Attributes []string
 	// DryRun stops --fix at the first preview, which the Diagnosis then holds.
 	DryRun bool
 	// Expect is the digest of a dry run. Those steps are run, or none.
@@ -50,6 +52,8 @@ var (
 type Choice struct {
 	Finding string // its ID
 	Offer   int    // an index into its Offers
+	// Attributes, if set, takes the place of Offer: it has a kind of fix, or "", for each of the finding's.
+	Attributes []fix.Kind
 	// Limit is the highest risk that the preview may arrive at.
 	Limit fix.Risk
 	// ImportIDs corrects the IDs of objects that the offer imports.
@@ -74,8 +78,11 @@ func (p Policy) Pick(f *Finding, offer int) Choice {
 // Choose returns the fix that the policy takes for a finding by itself. If it takes
 // none, why says so, unless there is nothing to take.
 func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
-	if f.Excluded || !f.Unresolved() || len(f.Offers) == 0 {
+	if f.Excluded || !f.Unresolved() || len(f.Offers) == 0 && (!f.HasChoiceByAttribute() || !p.leavesOut(f)) {
 		return choice, false, ""
+	}
+	if p.leavesOut(f) {
+		return p.chooseAttributes(f)
 	}
 	i := slices.IndexFunc(f.Offers, func(o Offer) bool { return p.Use == "" || o.Kind == p.Use })
 	switch {
@@ -85,6 +92,8 @@ func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
 		return choice, false, cmp.Or(f.Reason, "its fix has failed before")
 	case f.Offers[i].Guess:
 		return choice, false, "only you can tell which objects are the same: choose in the app, or use --pair"
+	case f.Offers[i].fix.OnRequest && p.Use == "":
+		return choice, false, "none of its fixes is recommended, so --use must name one"
 	case f.Offers[i].OnRequest && p.Use == "":
 		return choice, false, "its fixes take back or run your own change, so --use must name one"
 	case f.Offers[i].Risk > p.Allow:
@@ -102,7 +111,7 @@ func (p Policy) unnamed() Policy {
 // FitsSeveralRoots returns ErrSeveralRoots for a policy that needs one. A name
 // may mean another finding in each root.
 func (p Policy) FitsSeveralRoots() error {
-	if p != p.unnamed() {
+	if p.Allow != p.unnamed().Allow {
 		return ErrSeveralRoots
 	}
 	return nil

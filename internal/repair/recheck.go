@@ -25,7 +25,7 @@ func (s *Session) recheck(ctx context.Context, jobs []*executor.Job) map[*execut
 		again := detect.Memo(pass, chosen.finding.origin, func() rerun {
 			return runAgain(ctx, pass, chosen.finding.origin)
 		})
-		if err := again.objection(job.Finding, chosen.offer.fix); err != nil {
+		if err := again.objection(ctx, job.Finding, chosen); err != nil {
 			objections[job] = fmt.Errorf("the fix was stopped before it wrote anything: %w", err)
 		}
 	}
@@ -53,8 +53,13 @@ func runAgain(ctx context.Context, pass *detect.Pass, rule *detect.Rule) rerun {
 	return again
 }
 
-func (r rerun) objection(id string, chosen fix.Fix) error {
+func (r rerun) objection(ctx context.Context, id string, made choice) error {
 	now, found := r.findings[id]
+	chosen := made.offer.fix
+	if made.kinds != nil && now.ByAttribute != nil {
+		composed, _ := now.ByAttribute(ctx, made.kinds) // one that can no longer be made is not the same
+		now.Fixes = []fix.Fix{composed}
+	}
 	switch {
 	case r.err != nil:
 		return r.err

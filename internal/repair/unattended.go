@@ -76,7 +76,7 @@ func (s *Session) choose(policy Policy, only []string) (choices []Choice, named 
 		if s.outcomes[f.ID()] != nil {
 			continue
 		}
-		if own != policy && singledOut(f, only, s.findings) {
+		if own.Allow != policy.Allow && singledOut(f, only, s.findings) {
 			own, named = policy, append(named, f.Subject)
 		}
 		choice, ok, why := own.Choose(f)

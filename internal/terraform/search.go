@@ -35,13 +35,15 @@ type LookUpError struct{ tfdiags.Diagnostic }
 
 func (e LookUpError) Error() string { return e.Text() }
 
-// A Schema is what a provider says about finding its objects, by resource type.
-// For AWS that is 37 kB of a 19 MB schema.
+// A Schema is what a provider says about finding its objects and editing their
+// blocks, by resource type. That is a small part of its whole schema.
 type Schema struct {
 	// Identities holds the attributes that an import block may name an object by.
 	Identities map[string]Parameters `json:"identities"`
 	// Lists holds the arguments of the types that `terraform query` can list.
 	Lists map[string]Parameters `json:"lists"`
+	// Shapes holds what an edit must know of each resource type.
+	Shapes map[string]*Shape `json:"shapes,omitempty"`
 }
 
 // Parameters are attribute names, sorted.

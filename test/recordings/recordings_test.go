@@ -40,7 +40,8 @@ var sources = map[string]source{
 	"race":   from("kvs/write-race"),
 	"stale":  from("kvs/stale-store-etag"),
 
-	"drift": {dir: "test/state/testdata/drift", edits: []string{`["before"]`, `["after"]`}},
+	"deployment": {dir: "test/drift/testdata/deployment"},
+	"drift":      {dir: "test/state/testdata/drift", edits: []string{`["before"]`, `["after"]`}},
 
 	"chain":           from("token/grafana-chain"),
 	"expired":         from("token/grafana-cloud-expired"),

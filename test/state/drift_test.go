@@ -62,7 +62,7 @@ func TestDriftIsUndone(t *testing.T) {
 		WantOffer("drift:vault_policy.reader", "apply", "review")
 	report.WantNoOutput("configured-marker", "live-marker")
 	wantSaid(t, report.Finding("drift:vault_identity_entity.expression"),
-		`metadata.team: "core" in state, "other" live, "core" configured`)
+		`metadata.team: was "core", is now "other"`)
 	s.Fix().Want(0, drifted...)
 	before.WantUnchanged()
 

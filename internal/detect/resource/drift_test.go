@@ -34,6 +34,7 @@ func TestRecordedDrift(t *testing.T) {
 		`vault_identity_entity.shared["a"]`: {{Name: "disabled", State: "false", Live: "true", Config: "false"}},
 		"vault_policy.reader": {{
 			Name: "policy", State: policy(`"read"`), Live: policy(`"read", "list"`), Config: policy(`"read"`),
+			WidensAccess: true,
 		}},
 		"vault_identity_entity.literal": {
 			{Name: "metadata.cost/centre", State: "null", Live: `"7"`, Config: "null"},
@@ -96,7 +97,8 @@ func TestDriftShapes(t *testing.T) {
 		n1, n2   = `{"n":[{"v":1}]}`, `{"n":[{"v":2}]}`
 	)
 	edit := func(change string) string { return "review: # edit main.tf: " + change + " in aws_s3_bucket.b" }
-	both := func(change string) string { return apply + "\n" + edit(change) }
+	ignore := func(entry string) string { return "\n" + edit("ignore changes to "+entry) }
+	all := func(change, entry string) string { return apply + "\n" + edit(change) + ignore(entry) }
 	for _, c := range []driftCase{
 		{"null against empty", "v = 1", `{"l":null,"b":null,"v":0}`, `{"l":[],"b":false,"v":0}`, v1, "", ""},
 		{
@@ -109,32 +111,35 @@ func TestDriftShapes(t *testing.T) {
 		{"a default that the user now sets", "v = 1", `{}`, v2, v1, "", ""},
 		{"ignored, in a replacement", "v = 1\nlifecycle { ignore_changes = [v] }", v1, v2, v1, replaced, ""},
 
-		{"nested block", "n {\nv = 1\n}", n1, n2, n1, "", both("set n.0.v to 2")},
+		{"nested block", "n {\nv = 1\n}", n1, n2, n1, "", all("set n.0.v to 2", "n")},
 		{
 			"dynamic block", "dynamic \"n\" {\nfor_each = [1]\ncontent { v = 1 }\n}", n1,
-			n2, n1, "", both("ignore changes to n"),
+			n2, n1, "", apply + ignore("n"),
 		},
-		{"block added outside", "", `{"n":[]}`, n2, `{"n":[]}`, "", both("ignore changes to n")},
+		{"block added outside", "", `{"n":[]}`, n2, `{"n":[]}`, "", all("add a block to n", "n")},
 		{
 			"merged tags", "tags = merge({ a = 1 })", `{"tags":{"a":1}}`, `{"tags":{"a":2}}`,
-			`{"tags":{"a":1}}`, "", both(`ignore changes to tags["a"]`),
+			`{"tags":{"a":1}}`, "", all(`ignore changes to tags["a"]`, `tags["a"]`),
 		},
 		{
 			"first tag, and its mirror", "", `{"tags":{},"tags_all":{}}`,
-			`{"tags":{"a":2},"tags_all":{"a":2}}`, `{}`, "", both(`set tags to {"a":2}`),
+			`{"tags":{"a":2},"tags_all":{"a":2}}`, `{}`, "", all(`set tags to {"a":2}`, `tags["a"]`),
 		},
 		{"default tag", "", `{"tags_all":{"a":1}}`, `{"tags_all":{}}`, `{"tags_all":{"a":1}}`, "", apply},
 		{
 			"sensitive only in the plan", "v = 1", v1, v2, v1,
-			`,"after_sensitive":{"v":true}`, both("ignore changes to v"),
+			`,"after_sensitive":{"v":true}`, all("ignore changes to v", "v"),
 		},
 		{"edited on both sides", "v = 3", v1, v2, `{"v":3}`, "", apply},
 		{"JSON file", v1, v1, v2, v1, "", apply},
 		{
 			"forces a replacement", "v = 1", v1, v2, v1, replaced,
-			edit("set v to 2") + "\n" + strings.Replace(apply, "review", "destructive", 1),
+			edit("set v to 2") + "\n" + strings.Replace(apply, "review", "destructive", 1) + ignore("v"),
 		},
-		{"replaced for another reason", "w = 1", `{"w":1}`, `{"w":2}`, `{"w":1,"v":1}`, replaced, edit("set w to 2")},
+		{
+			"replaced for another reason", "w = 1", `{"w":1}`, `{"w":2}`, `{"w":1,"v":1}`, replaced,
+			edit("set w to 2") + ignore("w"),
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			want := map[string]string{}

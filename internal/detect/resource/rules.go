@@ -14,7 +14,7 @@ import (
 
 // Rules returns the family, most specific first.
 func Rules() []detect.Rule {
-	return detect.FamilyResource.Of(renamedRule, unreadableRule, taintedRule, driftRule)
+	return detect.FamilyResource.Of(renamedRule, unreadableRule, taintedRule, perpetualRule, driftRule)
 }
 
 // deposedObjects returns the leftovers of create_before_destroy, by address.

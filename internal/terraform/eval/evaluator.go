@@ -39,6 +39,9 @@ type Evaluator struct {
 	named     map[string]result // locals, variables, outputs and resources, by full name
 	instances func() map[addrs.Address][]addrs.Key
 	changed   func() []string // the addresses of the plan's changes
+	readers   func() map[string][]Reader
+	// marksLiterals is set on the evaluator that works out the readers.
+	marksLiterals bool
 }
 
 type result struct {
@@ -67,6 +70,7 @@ func (s scope) with(name string, key, value cty.Value, from result) scope {
 func New(context Context) *Evaluator {
 	e := &Evaluator{Context: context, named: map[string]result{}}
 	e.instances = sync.OnceValue(e.indexInstances)
+	e.readers = sync.OnceValue(e.indexReaders)
 	e.changed = sync.OnceValue(func() []string {
 		return lists.Map(e.Plan.Changes, func(change *tfplan.Change) string { return change.Address.String() })
 	})
@@ -99,6 +103,7 @@ func (e *Evaluator) evaluate(in scope, arg *tfconfig.Argument) result {
 		_, marks = cty.TupleVal(referenced).UnmarkDeep()
 		out.value = out.value.WithMarks(marks)
 	}
+	out.value = e.marked(out.value, arg)
 	return out
 }
 

@@ -57,6 +57,13 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 	if calls := module.Calls(); len(calls) == 0 {
 		value := e.Variable(variable.Name)
 		found = result{value.Cty(), value.HasUnknown()}
+		if e.marksLiterals {
+			written := variable.Body.Arguments["default"]
+			if given, isGiven := e.assignment(variable.Name); isGiven {
+				written = given.Argument
+			}
+			found.value = e.marked(found.value, written)
+		}
 	} else {
 		caller, last := addrs.ModuleOf(calls[:len(calls)-1]), calls[len(calls)-1]
 		call := e.Config.Module(caller).Calls[last.Name]
@@ -68,7 +75,7 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 	fallback, hasDefault := variable.Body.Arguments["default"].Constant()
 	refusesNull := variable.Body.Arguments["nullable"].Text() == "false"
 	if hasDefault && (!isGiven || refusesNull && found.value.IsNull()) {
-		found = result{value: fallback.Cty()}
+		found = result{value: e.marked(fallback.Cty(), variable.Body.Arguments["default"])}
 	}
 	found.value = variable.Convert(found.value)
 	if variable.Sensitive {

@@ -41,6 +41,9 @@ type Source struct {
 	Inputs  []string
 	// Place is set for a literal that can be named to an edit, and for a default.
 	Place Place
+	// Literal is the expression of a FromLiteral, and Inside leads from it to a part that it lacks.
+	Literal *tfconfig.Argument
+	Inside  attr.Path
 	// Old is what the place must hold for the argument to keep its value, or is unknown.
 	Old attr.Value
 }
@@ -99,6 +102,18 @@ func (e *Evaluator) SourceOf(change *tfplan.Change, path attr.Path) Source {
 	default:
 		return e.follow(e.siteIn(addr.Module, resource.Body, addr.Key), argument, rest[1:], place, old)
 	}
+}
+
+// SourceOfArgument is SourceOf for an argument of an instance's block that has been found
+// already. It gives where the part at rest is written, and what must stand there for it to be value.
+func (e *Evaluator) SourceOfArgument(
+	addr addrs.Address, argument *tfconfig.Argument, rest attr.Path, value attr.Value,
+) Source {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	at := e.siteIn(addr.Module, e.Config.Resource(addr).Body, addr.Key)
+	at.forEach = Place{Block: []string{"resource", addr.Type, addr.Name}, Path: attr.Path{"for_each"}}
+	return e.follow(at, argument, rest, Place{}, value)
 }
 
 // SourceOfRepetition follows the count, for_each or enabled that no longer gives an

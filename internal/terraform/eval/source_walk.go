@@ -20,7 +20,9 @@ type site struct {
 	// block and key are those of the resource or the module call that the expression is in.
 	block *tfconfig.Body
 	key   addrs.Key
-	depth int
+	// forEach names the block's for_each, if an edit may change a value in it.
+	forEach Place
+	depth   int
 }
 
 // maxDepth ends a walk through values that refer to each other.
@@ -36,6 +38,9 @@ func (s site) moveTo(next site) site {
 }
 
 func (e *Evaluator) valueOf(at site, arg *tfconfig.Argument) attr.Value {
+	if value, isLiteral := arg.Literal(); isLiteral {
+		return value
+	}
 	return attr.FromCty(e.evaluate(at.scope, arg).value)
 }
 
@@ -46,7 +51,10 @@ func (e *Evaluator) follow(at site, arg *tfconfig.Argument, rest attr.Path, plac
 		return e.follow(at, arg.Child(rest[0]), rest[1:], place.inside(rest[0]), old)
 	}
 	if _, isLiteral := arg.Literal(); isLiteral {
-		return Source{Kind: FromLiteral, Location: arg.Location, Place: place.inside(rest...), Old: old}
+		return Source{
+			Kind: FromLiteral, Location: arg.Location, Place: place.inside(rest...), Old: old,
+			Literal: arg, Inside: rest,
+		}
 	}
 	if at.depth < maxDepth {
 		if source, ok := e.followPart(at, arg, rest, old); ok {
@@ -200,7 +208,7 @@ func (e *Evaluator) followReference(at site, path attr.Path, old attr.Value) (So
 		return e.followNamed(at.module.Qualify("local."+name), plain, module.Locals[name], rest, place, old), true
 	case kind == "each" && name == "value" && at.block != nil && at.block.Arguments["for_each"] != nil:
 		key := attr.Path{at.key.Value().Text()}
-		return e.follow(plain, at.block.Arguments["for_each"], slices.Concat(key, rest), Place{}, old), true
+		return e.follow(plain, at.block.Arguments["for_each"], slices.Concat(key, rest), at.forEach, old), true
 	case kind == "module" && module.Calls[name] != nil && len(rest) > 0:
 		var key addrs.Key
 		if index, err := strconv.Atoi(rest[0]); err == nil && module.Calls[name].Arguments["count"] != nil {
@@ -245,6 +253,7 @@ func (e *Evaluator) followVariable(at site, variable *tfconfig.Variable, rest at
 		last := at.module.Calls()[len(caller.Calls())]
 		next, arg = e.siteIn(caller, call, last.Key), call.Arguments[variable.Name]
 		place = Place{Block: []string{"module", last.Name}, Path: attr.Path{variable.Name}}
+		next.forEach = Place{Block: place.Block, Path: attr.Path{"for_each"}}
 	}
 	if arg == nil {
 		return Source{Kind: FromExpression, Location: variable.Body.Location, Old: attr.Unknown()}

@@ -27,7 +27,9 @@ func sectionName(block []string, attribute string) string {
 	return strings.Join(block, "\x00") + "\x00" + attribute
 }
 
-func resourceSection(typ, name string) string { return sectionName([]string{"resource", typ, name}, "") }
+func resourceSection(typ, name string) string {
+	return sectionName([]string{"resource", typ, name}, "")
+}
 
 // Open cuts a file at the end of each top-level item. One that cannot be parsed
 // stays whole, and each change then reports why.

@@ -23,7 +23,9 @@ type SetValue struct {
 	IsKey bool `json:",omitempty"`
 }
 
-func (c SetValue) section() string { return sectionName(c.Block, c.Path[:min(len(c.Path), 1)].String()) }
+func (c SetValue) section() string {
+	return sectionName(c.Block, c.Path[:min(len(c.Path), 1)].String())
+}
 
 func (c SetValue) String() string {
 	text := fmt.Sprintf("set %s to %s", c.Path, c.Value)

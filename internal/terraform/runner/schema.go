@@ -57,6 +57,7 @@ func (p *Planner) cacheSchema(source string, schema terraform.Schema) {
 
 // schemaFile returns "" if there is no cache, or no locked version to go by. The
 // engine is part of the name because an older one leaves parts of a schema out.
+// The number before .json rises when terraform.Schema gains a field.
 func (p *Planner) schemaFile(source string) string {
 	cache := p.snapshot.Getenv("XDG_CACHE_HOME")
 	if !filepath.IsAbs(cache) {
@@ -67,7 +68,7 @@ func (p *Planner) schemaFile(source string) string {
 		return ""
 	}
 	engine := p.snapshot.Engine
-	name := url.QueryEscape(fmt.Sprintf("%s_%s_%s_%s.json", source, version, engine.Name, engine.Version))
+	name := url.QueryEscape(fmt.Sprintf("%s_%s_%s_%s.2.json", source, version, engine.Name, engine.Version))
 	return filepath.Join(cache, "tfrepair", "schemas", name)
 }
 
@@ -103,7 +104,9 @@ func schemasOf(doc *tfjson.ProviderSchemas) map[string]terraform.Schema {
 		for resourceType, list := range provider.ListResourceSchemas {
 			listable[resourceType] = parameters(cmp.Or(list.Block, &tfjson.SchemaBlock{}).Attributes, neededToList)
 		}
-		schemas[source] = terraform.Schema{Identities: identities, Lists: listable}
+		schemas[source] = terraform.Schema{
+			Identities: identities, Lists: listable, Shapes: shapesOf(provider.ResourceSchemas),
+		}
 	}
 	return schemas
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -33,6 +34,15 @@ type Argument struct {
 	Location addrs.Location
 	Expr     hcl.Expression
 	source   []byte // the whole file
+
+	// A map in a variable file may have thousands of keys, and be asked for each.
+	literal  atomic.Pointer[literal]
+	children atomic.Pointer[map[string]*Argument]
+}
+
+type literal struct {
+	value attr.Value
+	ok    bool
 }
 
 // Literal returns the value, if the expression needs nothing else to give it.
@@ -40,12 +50,16 @@ func (a *Argument) Literal() (attr.Value, bool) {
 	if a == nil {
 		return attr.Value{}, false
 	}
-	// A context, even an empty one, makes JSON strings count as templates.
-	value, diags := a.Expr.Value(&hcl.EvalContext{})
-	if diags.HasErrors() {
-		return attr.Value{}, false
+	if known := a.literal.Load(); known != nil {
+		return known.value, known.ok
 	}
-	return attr.FromCty(value), true
+	var found literal
+	// A context, even an empty one, makes JSON strings count as templates.
+	if value, diags := a.Expr.Value(&hcl.EvalContext{}); !diags.HasErrors() {
+		found = literal{attr.FromCty(value), true}
+	}
+	a.literal.Store(&found)
+	return found.value, found.ok
 }
 
 // Text returns a literal string, number or boolean, and "" for anything else.
@@ -103,7 +117,19 @@ func (a *Argument) Child(key string) *Argument {
 	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(a.items()) {
 		return a.items()[i]
 	}
-	return a.fields()[key]
+	if a == nil {
+		return nil
+	}
+	if a.children.Load() == nil {
+		a.children.Store(new(a.fields()))
+	}
+	return (*a.children.Load())[key]
+}
+
+// Children returns the items of a list, or the values of an object, that is written out.
+func (a *Argument) Children() []*Argument {
+	pairs, _ := hcl.ExprMap(a.Expr)
+	return append(a.items(), lists.Map(pairs, func(pair hcl.KeyValuePair) *Argument { return a.Part(pair.Value) })...)
 }
 
 // items returns the elements of a list expression, and none for any other.

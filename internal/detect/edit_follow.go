@@ -1,0 +1,74 @@
+package detect
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/refusal"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// ErrSharedValue means that something else is made from the literal that gives a value.
+const ErrSharedValue refusal.Reason = "something else would change with the value"
+
+// follow writes a value where the literal behind an expression stands: in a variable file, a
+// local, a module call or a default. Reader is the argument of the evaluated block that takes it.
+func (k *keeper) follow(ctx context.Context, argument *tfconfig.Argument, rest, reader attr.Path, live attr.Value) error {
+	source := k.pass.SourceOfArgument(k.addr, argument, rest, live)
+	place, file := source.Place, source.Location.File
+	isKey := len(rest) > 0 && len(place.Path) > 1 && (len(source.Inside) == 1 || live.IsNull())
+	switch {
+	case source.Kind == eval.FromOutside:
+		return fmt.Errorf("%w that is given %s", ErrExpression, source.Outside)
+	case source.Kind != eval.FromLiteral || len(place.Path) == 0 || source.Old.HasUnknown():
+		return ErrExpression
+	case source.Old.IsSensitive() || k.pass.quotesSecret(source.Old):
+		return ErrSensitive
+	case strings.HasSuffix(file, ".json"):
+		return ErrJSONFile
+	case len(source.Inside) > 0 && (!isKey || !hasConstantKeys(source.Literal)), live.IsNull() && !isKey,
+		slices.ContainsFunc(place.Path, isIndex):
+		return ErrNotALiteral
+	case k.pass.isSharedFile(file):
+		return ErrSharedValue.About(file, "other roots may read %s", file)
+	case k.pass.servesOtherWorkspaces(ctx, source):
+		return ErrOtherWorkspace
+	}
+	if err := k.pass.Editable(file); err != nil {
+		return err
+	}
+	readers := k.pass.Readers(source)
+	if len(readers) == 0 {
+		return ErrExpression // it is not known who reads it
+	}
+	for _, other := range readers {
+		if other.Resource != k.addr || !slices.Equal(other.Argument, reader) {
+			return ErrSharedValue.About(source.Location.String(), "%s also gives %s", source.Location, other)
+		}
+	}
+	old, _ := source.Literal.Literal()
+	set := hcledit.SetValue{
+		Block: place.Block, Path: place.Path, Value: typedLike(old.Get(source.Inside...), source.Old), IsKey: isKey,
+	}
+	k.pending, k.location = append(k.pending, fileChange{file, set}), source.Location
+	return nil
+}
+
+func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
+
+// servesOtherWorkspaces reports whether another workspace may read a literal. Only
+// its name can show that a variable file is this workspace's own.
+func (p *Pass) servesOtherWorkspaces(ctx context.Context, source eval.Source) bool {
+	others := p.otherWorkspaces(ctx)
+	if len(others.Read)+len(others.Unread) == 0 {
+		return false
+	}
+	names := strings.FieldsFunc(filepath.ToSlash(source.Location.File), func(r rune) bool { return r == '/' || r == '.' })
+	return !source.Place.Named || !slices.Contains(names, p.Workspace)
+}

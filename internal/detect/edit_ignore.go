@@ -1,0 +1,84 @@
+package detect
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// IgnoreNarrowest adds the narrowest entry that Terraform accepts for a path, and returns the
+// path that it covers. That is shorter where the path leads into a set, whose items have no address.
+func (e *BlockEdit) IgnoreNarrowest(ctx context.Context, change *tfplan.Change, path attr.Path) attr.Path {
+	var shape *terraform.Shape
+	if e.resource != nil && (len(path) > 2 || len(path) == 2 && len(e.resource.Blocks[path[0]]) > 0) {
+		shape = e.pass.ShapeOf(ctx, change)
+	}
+	entry, covered := spellIgnored(change.Before(), shape, path)
+	if shape == nil && e.resource != nil && len(e.resource.Blocks[path[0]]) > 0 {
+		entry, covered = path[0], path[:1]
+	}
+	if !slices.Contains(e.ignored, entry) {
+		e.ignored = append(e.ignored, entry)
+	}
+	return covered
+}
+
+// spellIgnored writes as much of a path as is sure to be valid. A key needs brackets, since
+// tags.Name is accepted and does nothing.
+func spellIgnored(object attr.Value, shape *terraform.Shape, path attr.Path) (entry string, covered attr.Path) {
+	entry, shape = path[0], shape.Part(path[0])
+	for i := 1; i < len(path); i++ {
+		step, isList := path[i], object.Get(path[:i]...).Kind() == attr.KindList
+		switch {
+		case isList && shape.Is(terraform.NestingList):
+			entry, shape = entry+"["+step+"]", &terraform.Shape{Nesting: terraform.NestingObject, Parts: shape.Parts}
+		case isList && shape.Is(terraform.NestingDynamic):
+			entry += "[" + step + "]"
+		case isList:
+			return entry, path[:i]
+		case shape.Is(terraform.NestingObject):
+			entry, shape = entry+"."+step, shape.Part(step)
+		case shape.Is(terraform.NestingDynamic) && hclsyntax.ValidIdentifier(step):
+			entry += "." + step
+		default:
+			// Terraform looks at a key only if it is the last step.
+			return entry + "[" + hcledit.Quote(step) + "]", path[:i+1]
+		}
+	}
+	return entry, path
+}
+
+// AlsoIgnored lists the planned settings under a covered path that lie outside the meant ones. Where
+// a list of blocks is meant, those are its blocks that have not changed.
+func AlsoIgnored(change *tfplan.Change, covered attr.Path, meant []attr.Path) []attr.Path {
+	planned := change.After().Get(covered...)
+	var also []attr.Path
+	inside := func(step string) attr.Path { return append(slices.Clip(covered), step) }
+	switch isMeant := slices.ContainsFunc(meant, func(path attr.Path) bool { return path.Contains(covered) }); {
+	case isMeant && slices.ContainsFunc(planned.Items(), isObject):
+		_, went := CameAndWent(planned, change.Before().Get(covered...))
+		for i := range planned.Items() {
+			if !slices.Contains(went, i) {
+				also = append(also, inside(strconv.Itoa(i)))
+			}
+		}
+	case isMeant, planned.IsZero():
+	case !slices.ContainsFunc(meant, covered.Contains), planned.IsWhollySensitive():
+		also = append(also, covered)
+	default:
+		for i := range planned.Items() {
+			also = append(also, AlsoIgnored(change, inside(strconv.Itoa(i)), meant)...)
+		}
+		for _, key := range planned.Keys() {
+			also = append(also, AlsoIgnored(change, inside(key), meant)...)
+		}
+	}
+	return also
+}

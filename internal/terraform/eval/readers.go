@@ -1,0 +1,149 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+)
+
+// A Reader is an argument whose value is made from a literal.
+type Reader struct {
+	// Resource is zero for a provider, an output or a module call, which Name then names.
+	Resource addrs.Address
+	Name     string
+	Argument attr.Path
+}
+
+func (r Reader) String() string {
+	if !r.Resource.IsZero() {
+		r.Name = r.Resource.String()
+	}
+	return r.Argument.String() + " of " + r.Name
+}
+
+// Readers lists the arguments that would change with a Source's literal. It errs on the
+// side of too many: a function that is given the literal counts as using it.
+func (e *Evaluator) Readers(source Source) []Reader {
+	var readers []Reader
+	index := e.readers()
+	for _, leaf := range leavesOf(source.Literal) {
+		readers = append(readers, index[literalID(leaf)]...)
+	}
+	return readers
+}
+
+// indexReaders evaluates the whole configuration once, with a mark on every literal.
+func (e *Evaluator) indexReaders() map[string][]Reader {
+	marking := New(e.Context)
+	marking.marksLiterals = true
+	index := map[string][]Reader{}
+	add := func(reader Reader, flows []Flow) {
+		for _, flow := range flows {
+			if flow.From.IsZero() {
+				reader.Argument = flow.Argument
+				index[flow.Attribute] = append(index[flow.Attribute], reader)
+			}
+		}
+	}
+	modules := map[addrs.Module]bool{"": true}
+	for _, addr := range marking.Declared(func(addrs.Address) bool { return true }) {
+		add(Reader{Resource: addr}, marking.Configured(addr).Flows)
+		modules[addr.Module] = true
+	}
+	for _, provider := range marking.Providers() {
+		add(Reader{Name: provider.String()}, marking.Provider(provider).Flows)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Config.Root.Outputs)) {
+		add(Reader{Name: "output." + name}, marking.Output(name).Flows)
+	}
+	for _, module := range slices.Sorted(maps.Keys(modules)) {
+		for addr, resource := range e.Config.Module(module).Resources {
+			add(Reader{Name: module.Qualify(addr.String())}, marking.repetitionFlows(module, resource.Body))
+		}
+		for name, call := range e.Config.Module(module).Calls {
+			add(Reader{Name: string(module.Child(name, ""))}, marking.repetitionFlows(module, call))
+		}
+	}
+	return index
+}
+
+// repetitionFlows lists what decides which instances a block has. The values of a
+// for_each do not, unless the evaluator cannot tell them from its keys.
+func (e *Evaluator) repetitionFlows(module addrs.Module, block *tfconfig.Body) []Flow {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var flows []Flow
+	for _, name := range []string{"count", "for_each"} {
+		if argument := block.Arguments[name]; argument != nil {
+			_, marks := e.evaluate(scope{module: module}, argument).value.Unmark()
+			flows = append(flows, flowsInto(attr.Path{name}, cty.True.WithMarks(marks))...)
+		}
+	}
+	return flows
+}
+
+// marked puts a mark on each part of a value that its expression gives as a literal.
+func (e *Evaluator) marked(value cty.Value, arg *tfconfig.Argument) cty.Value {
+	if !e.marksLiterals || arg == nil {
+		return value
+	}
+	plain, marks := value.Unmark()
+	if !isWrittenOut(arg) || !plain.IsKnown() || plain.IsNull() {
+		if _, isLiteral := arg.Literal(); isLiteral {
+			return value.Mark(&origin{attribute: literalID(arg)})
+		}
+		return value
+	}
+	switch ty := plain.Type(); {
+	case ty.IsObjectType():
+		fields := plain.AsValueMap()
+		for name, field := range fields {
+			fields[name] = e.marked(field, arg.Child(name))
+		}
+		plain = cty.ObjectVal(fields)
+	case ty.IsTupleType():
+		items := plain.AsValueSlice()
+		for i, item := range arg.Children() {
+			items[i] = e.marked(items[i], item)
+		}
+		plain = cty.TupleVal(items)
+	}
+	return plain.WithMarks(marks)
+}
+
+// isWrittenOut reports whether an expression is a map or a list with parts of its own.
+func isWrittenOut(arg *tfconfig.Argument) bool {
+	switch expr := arg.Expr.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		return len(expr.Items) > 0
+	case *hclsyntax.TupleConsExpr:
+		return len(expr.Exprs) > 0
+	}
+	return false
+}
+
+func leavesOf(arg *tfconfig.Argument) []*tfconfig.Argument {
+	switch {
+	case arg == nil:
+		return nil
+	case !isWrittenOut(arg):
+		return []*tfconfig.Argument{arg}
+	}
+	var leaves []*tfconfig.Argument
+	for _, child := range arg.Children() {
+		leaves = append(leaves, leavesOf(child)...)
+	}
+	return leaves
+}
+
+func literalID(arg *tfconfig.Argument) string {
+	place := arg.Expr.Range()
+	return fmt.Sprintf("%s#%d", place.Filename, place.Start.Byte)
+}

@@ -1,0 +1,36 @@
+package terraform
+
+// A Nesting says how the parts of a value are reached.
+type Nesting string
+
+// The nestings. A map and a single value have none.
+const (
+	// NestingList is by index, and NestingSet by nothing: an item of a set has no address.
+	NestingList Nesting = "list"
+	NestingSet  Nesting = "set"
+	// NestingObject is by attribute name. So is all that lies in a value of no fixed type.
+	NestingObject  Nesting = "object"
+	NestingDynamic Nesting = "dynamic"
+)
+
+// A Shape is what a schema says of a value that its JSON does not. Plain values,
+// maps and lists of them have none, and every method takes nil for that.
+type Shape struct {
+	Nesting Nesting `json:"n,omitempty"`
+	// Block is set if it is written as nested blocks, and ReadOnly if it cannot be written.
+	Block    bool `json:"b,omitempty"`
+	ReadOnly bool `json:"r,omitempty"`
+	// Parts are the attributes of the object, or of each object in the collection.
+	Parts map[string]*Shape `json:"p,omitempty"`
+}
+
+// Part returns the shape of an attribute.
+func (s *Shape) Part(name string) *Shape {
+	if s == nil {
+		return nil
+	}
+	return s.Parts[name]
+}
+
+// Is reports whether the value has that nesting.
+func (s *Shape) Is(nesting Nesting) bool { return s != nil && s.Nesting == nesting }

@@ -1,0 +1,34 @@
+package drift_test
+
+import (
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+func TestADroppedDatabaseIsAnErrorAndASuperuserComesNext(t *testing.T) {
+	t.Parallel()
+	const db, limited, promoted = "drift:postgresql_database.db", "drift:postgresql_role.a", "drift:postgresql_role.z"
+	pg := lab.StartPostgres(t)
+	s := lab.NewStack(t, pg, lab.Main(postgresql+`
+resource "postgresql_database" "db" { name = "orders" }
+resource "postgresql_role" "a" { name = "a" }
+resource "postgresql_role" "z" { name = "z" }`))
+	s.Apply()
+	pg.Query("DROP DATABASE orders")
+	pg.Query("ALTER ROLE a CONNECTION LIMIT 3; ALTER ROLE z SUPERUSER")
+
+	report := s.Fix("--allow", "review").Want(2, db).WantFixed(limited, "apply").WantFixed(promoted, "apply")
+	var order []string
+	for _, f := range report.Findings() {
+		order = append(order, f.ID)
+	}
+	wantEqual(t, "the order", order, []string{db, promoted, limited})
+	wantSaid(t, report.Finding(db), "make an empty one", "needs a restore first")
+	wantSaid(t, report.Finding(promoted), "widen access")
+	const count = "SELECT count(*) FROM pg_database WHERE datname = 'orders'"
+	wantEqual(t, "the databases after a plain --fix", pg.Query(count), "0")
+
+	s.Fix("--allow", "review", "--use", "apply").Want(0).WantFixed(db, "apply")
+	wantEqual(t, "the databases on request", pg.Query(count), "1")
+}
