@@ -161,8 +161,8 @@ func TestARecheckObjectsToAnyChange(t *testing.T) {
 		now := chosen
 		change(&now)
 		rule := finds("r", nil, detect.Finding{Address: named("a"), Fixes: []fix.Fix{now}})
-		if err := runAgain(t.Context(), failingPass(t), &rule).objection("r:t.a",
-			chosen); (err == nil) != (name == "nothing") {
+		if err := runAgain(t.Context(), failingPass(t), &rule).objection(t.Context(), "r:t.a",
+			choice{offer: &Offer{fix: chosen}}); (err == nil) != (name == "nothing") {
 			t.Errorf("with %s changed: %v", name, err)
 		}
 	}

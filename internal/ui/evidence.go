@@ -21,7 +21,7 @@ func evidence(f *detect.Finding, width int) []draw.Line {
 	})
 	return draw.Paragraphs(
 		append(heading(f, width), draw.Plain.Wrap(summary(f), width)...),
-		append(attributes(differing, width), signs(differing, width)...),
+		differences(differing, width),
 		sides(f.Sides, width),
 		chain(f.Chain, width),
 		cause(f.Cause, width),
@@ -41,6 +41,9 @@ func valuesOf(a detect.Attribute) []string {
 // restates reports whether a clause of evidence says little more than an attribute's row of the table.
 func restates(clause string, a detect.Attribute) bool {
 	const glue = 40 // the words between the values
+	if tellsOfDrift(clause, a) {
+		return true
+	}
 	for _, text := range append([]string{a.Name}, valuesOf(a)...) {
 		if !strings.Contains(clause, text) {
 			return false

@@ -51,13 +51,13 @@ func (p *findingsPage) excuse(a *app, stroke string) string {
 	case among(keyAllSafe) && p.safe == 0:
 		return "No finding in the list has a fix."
 	case !ok && among(keyEnter, keyNextFix, keyPriorFix, keySelect, keySelectAll, keyOpen, keyDetails, keyFilter,
-		keyIgnore, keyEdit, keyCopy, keyUndo):
+		keyIgnore, keyEdit, keyCopy, keyUndo, keyChoose):
 		return "The list has no finding for that key to work on."
 	case !ok:
 		return ""
 	case a.top() != p && among(keyAllSafe, keySelect, keySelectAll, keyOpen, keyFilter, keyRescan, keyHistory):
 		return "That key works in the list. Press esc to go back to it."
-	case r.finding == nil && among(keyIgnore, keyCopy),
+	case r.finding == nil && among(keyIgnore, keyCopy, keyChoose),
 		r.finding == nil && len(r.group.offers()) == 0 && fixable(r.first()) &&
 			among(keySelect, keyNextFix, keyPriorFix):
 		return "That key works on one finding. Press o to open the group."
@@ -76,10 +76,12 @@ func excuseFor(f *repair.Finding, among func(...key) bool) string {
 		return "No part of this fix can be reversed."
 	case among(keyUndo):
 		return "No fix has run for this finding. Press h for the earlier repairs."
-	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyIgnore) && !f.Unresolved():
+	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyIgnore, keyChoose) && !f.Unresolved():
 		return "This finding is already " + string(f.Status) + "."
-	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyCopy) && !fixable(f):
+	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyCopy, keyChoose) && !fixable(f):
 		return "This finding has no fix that tfrepair can run."
+	case among(keyChoose):
+		return "Only drift, and a diff that never ends, have a choice for each attribute."
 	case among(keyNextFix, keyPriorFix):
 		return "There is only one fix."
 	case among(keySelect, keySelectAll):

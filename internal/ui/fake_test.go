@@ -179,7 +179,7 @@ func (s *fakeSession) Preview(_ context.Context, choices []repair.Choice) (*exec
 	preview := &executor.Preview{}
 	for _, choice := range choices {
 		f := s.finding(choice.Finding)
-		offer := f.Offers[choice.Offer]
+		offer := f.Offers[choice.Offer] // a choice by attribute gets the first
 		job := &executor.Job{
 			Finding: choice.Finding, Fix: fix.Fix{Kind: offer.Kind, Title: offer.Title},
 			Risk: offer.Risk, Commands: offer.Steps,

@@ -117,6 +117,7 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	})
 	as.when(len(f.Offers) > 1, keyNextFix, "other fix", turn(1))
 	as.when(len(f.Offers) > 1, keyPriorFix, "", turn(-1))
+	as.when(f.HasChoiceByAttribute(), keyChoose, "by attribute", func() { a.chooseByAttribute(p.root, f) })
 	return as
 }
 

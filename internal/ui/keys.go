@@ -27,6 +27,7 @@ var (
 	keyEnter    = key{[]string{"enter"}, "enter", "Preview the marked fix; this changes nothing"}
 	keyNextFix  = key{[]string{"tab", "right", "l"}, "tab → l", "Mark the next fix"}
 	keyPriorFix = key{[]string{"shift+tab", "left"}, "shift+tab ←", "Mark the previous fix"}
+	keyChoose   = key{[]string{"b"}, "b", "Undo, keep or ignore each attribute of a finding"}
 	keyAllSafe  = key{[]string{"a"}, "a", "Preview every safe fix in the list"}
 	keySelect   = key{[]string{"space"}, "space", "Select a finding or a group, for one preview of all"}
 	keyConfirm  = key{[]string{"y"}, "y", "Run what the preview shows"}
@@ -60,8 +61,8 @@ var keyGroups = []struct {
 	keys  []key
 }{
 	{"Repair", []key{
-		keyEnter, keyNextFix, keyPriorFix, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory, keyUndo,
-		keyVersions,
+		keyEnter, keyNextFix, keyPriorFix, keyChoose, keyAllSafe, keySelect, keyConfirm, keyImportID, keyHistory,
+		keyUndo, keyVersions,
 	}},
 	{"Findings", []key{keyDetails, keyFilter, keyRescan, keyIgnore, keyEdit, keyCopy, keyVariables}},
 	{"Many at once", []key{keySelectAll, keyOpen, keyPlan, keyOpenAll}},

@@ -116,7 +116,7 @@ func (p *previewPage) confirm(a *app, typed []string) {
 
 // imports returns the objects whose IDs may be corrected.
 func (p *previewPage) imports() []terraform.Import {
-	if len(p.choices) != 1 || p.root.diagnosis == nil {
+	if len(p.choices) != 1 || p.choices[0].Attributes != nil || p.root.diagnosis == nil {
 		return nil
 	}
 	if f := p.root.diagnosis.Finding(p.choices[0].Finding); f != nil {

@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 var driftRule = detect.Rule{
@@ -65,6 +68,14 @@ func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
 	return object
 }
 
+// groupOf takes the same change to several instances of a block to have one cause.
+func groupOf(rule string, addr addrs.Address, paths []attr.Path) string {
+	if addr == addr.Block() {
+		return ""
+	}
+	return strings.Join(append([]string{rule + ":" + addr.Block().String()}, words.Of(paths)...), " ")
+}
+
 // isDeletedPolicy sees through the Vault provider, which reads a deleted policy
 // as an empty one. Vault has no empty policies, so there is nothing to keep.
 func isDeletedPolicy(outside *tfplan.Change) bool {
@@ -78,7 +89,7 @@ func deleted(pass *detect.Pass, outside, planned *tfplan.Change) detect.Finding 
 		Steps: []fix.Step{applying(addr, planned.Action)}, Settles: fix.Diff{Address: addr},
 	}
 	finding := detect.Finding{
-		Address: addr, Severity: detect.Warning, Title: "Deleted outside Terraform",
+		Address: addr, Severity: detect.Warning, Title: "Deleted outside Terraform", Group: groupOf("drift", addr, nil),
 		Summary:  fmt.Sprintf("%s is gone, and the next apply would create it again", addr),
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: "not found"},
@@ -114,6 +125,7 @@ func (o driftedObject) finding(ctx context.Context) detect.Finding {
 	addr, paths := o.planned.Address, pathsOf(o.attributes)
 	finding := detect.Finding{
 		Address: addr, Severity: detect.Warning, Rank: o.attributes[0].rank, ByAttribute: o.compose,
+		Group:      groupOf("drift", addr, paths),
 		Attributes: lists.Map(o.attributes, driftedAttribute.shown),
 		Evidence:   lists.Map(o.attributes, driftedAttribute.evidence),
 	}

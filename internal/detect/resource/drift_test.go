@@ -72,7 +72,8 @@ type driftCase struct {
 	want                  string // the fixes, or "" for no finding
 }
 
-func (c driftCase) pass(t *testing.T) *detect.Pass {
+// pass puts the rest of the configuration in a file of its own.
+func (c driftCase) pass(t *testing.T, rest ...string) *detect.Pass {
 	t.Helper()
 	entry := func(before, after, more string) string {
 		return fmt.Sprintf(`[{"mode":"managed","type":"aws_s3_bucket","name":"b",`+
@@ -81,6 +82,7 @@ func (c driftCase) pass(t *testing.T) *detect.Pass {
 	plan := fmt.Sprintf(`{"format_version":"1.2","planned_values":{},"resource_drift":%s,"resource_changes":%s}`,
 		entry(c.stored, c.live, ""), entry(c.live, c.planned, c.change))
 	dir := t.TempDir()
+	detecttest.Write(t, dir, "rest.tf", strings.Join(rest, ""))
 	if json.Valid([]byte(c.body)) {
 		detecttest.Write(t, dir, "main.tf.json", `{"resource":{"aws_s3_bucket":{"b":`+c.body+"}}}")
 	} else {

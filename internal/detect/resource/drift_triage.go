@@ -30,7 +30,7 @@ var (
 	limitNames = naming(`den(y|ied)|disallowed|not|bound|exclud(e|ed)|boundary`)
 	// accessTypes are about access in all their rules.
 	accessTypes = naming(`iam|role|firewall|security_group|security_rule|network_acl|network_policy|grant|acl`)
-	ruleNames   = naming(`rules?|ingress|subjects?|role_ref|from_port|to_port|ports?|protocol`)
+	ruleNames   = naming(`rules?|ingress|subjects?|role_ref|from_port|to_port|ports?|protocol|cidr`)
 	// openFlags widen access when they are on, and guardFlags when they are off.
 	openFlags = naming(`public(ly)?|superuser|admin|privileged|create_role|create_database|bypass|login|` +
 		`replication|allow|with_grant_option|with_admin_option|anonymous|host_network|exportable`)

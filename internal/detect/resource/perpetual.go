@@ -76,6 +76,9 @@ func perpetualFinding(ctx context.Context, pass *detect.Pass, planned *tfplan.Ch
 		finding.Attributes = append(finding.Attributes,
 			detect.Attribute{Name: d.path.String(), Live: values.live.String(), Config: values.configured.String()})
 	}
+	finding.Group = groupOf("diff-perpetual", planned.Address, lists.Map(diffs, func(d endlessDiff) attr.Path {
+		return d.path
+	}))
 	finding.Summary = fmt.Sprintf("no apply ends the diff of %s: %s", planned.Address, words.Few(summaries, 2))
 	finding.ByAttribute = func(ctx context.Context, choices []fix.Kind) (fix.Fix, error) {
 		return endDiffs(ctx, pass, planned, diffs, choices)

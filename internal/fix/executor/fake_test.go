@@ -27,7 +27,7 @@ import (
 // A fakeRoot is a root module with no Terraform: files in a directory, a state in
 // memory, and a function that says what a plan of them does.
 type fakeRoot struct {
-	t         *testing.T
+	t         testing.TB
 	dir       string
 	workspace string
 	journal   *journal.Journal
@@ -57,7 +57,7 @@ type world struct {
 func (w world) has(address string) bool { return w.state.Object(at(address)) != nil }
 
 // newFake makes a root with a terraform_data of each name, declared and in state.
-func newFake(t *testing.T, names ...string) *fakeRoot {
+func newFake(t testing.TB, names ...string) *fakeRoot {
 	t.Helper()
 	f := &fakeRoot{t: t, dir: t.TempDir(), plans: func(world) actions { return nil }, fail: func(string) error {
 		return nil
@@ -74,7 +74,7 @@ func newFake(t *testing.T, names ...string) *fakeRoot {
 	return f
 }
 
-func stateOf(t *testing.T, serial uint64, names ...string) *tfstate.State {
+func stateOf(t testing.TB, serial uint64, names ...string) *tfstate.State {
 	t.Helper()
 	resources := lists.Map(names, func(name string) string {
 		return fmt.Sprintf(
@@ -246,7 +246,7 @@ func (f *fakeRoot) lastEntry() *journal.Entry {
 }
 
 // wantOutcomes compares what became of each job: "done", "refused" or "failed".
-func wantOutcomes(t *testing.T, preview *executor.Preview, want string) {
+func wantOutcomes(t testing.TB, preview *executor.Preview, want string) {
 	t.Helper()
 	var got []string
 	var causes error

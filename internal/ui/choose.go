@@ -1,0 +1,107 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
+	"tfrepair/internal/ui/draw"
+)
+
+// A treatment is one thing that can be done about an attribute.
+type treatment struct {
+	kind          fix.Kind
+	name, meaning string
+}
+
+var treatments = []treatment{
+	{fix.KindApply, "undo", "An apply gives the object its configured value again."},
+	{fix.KindEdit, "keep", "The live value is written where the configured one is. If it cannot be, it is ignored."},
+	{fix.KindIgnore, "ignore", "It is added to ignore_changes, and no later change to it is applied."},
+	{"", "leave", "Nothing is done about it now. Then no other attribute can be undone."},
+}
+
+// choosePage takes a choice for each attribute of a finding, for one preview of them all.
+type choosePage struct {
+	root    *root
+	finding *repair.Finding
+	// offered are the treatments that the finding has, and chosen holds an index into them for each attribute.
+	offered []treatment
+	chosen  []int
+	cursor  cursor
+}
+
+func (a *app) chooseByAttribute(r *root, f *repair.Finding) {
+	p := &choosePage{root: r, finding: f}
+	p.offered = lists.Where(treatments, func(t treatment) bool {
+		return t.kind != fix.KindApply || slices.ContainsFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == t.kind })
+	})
+	first := slices.IndexFunc(p.offered, func(t treatment) bool {
+		return t.kind == "" || t.kind == f.Offers[0].Kind && !f.Offers[0].OnRequest
+	})
+	p.chosen = slices.Repeat([]int{first}, len(f.Attributes))
+	a.push(p)
+}
+
+func (p *choosePage) actions(a *app) actions {
+	turn := func(by int) func() {
+		return func() { p.chosen[p.cursor.at] = (p.chosen[p.cursor.at] + by + len(p.offered)) % len(p.offered) }
+	}
+	var as actions
+	as.whenIdle(true, keyEnter, "preview", func() {
+		kinds := lists.Map(p.chosen, func(i int) fix.Kind { return p.offered[i].kind })
+		a.preview(p.root, []repair.Choice{repair.OneFix.PickByAttribute(p.finding, kinds)})
+	})
+	as.add(keyNextFix, "other choice", turn(1))
+	as.add(keyPriorFix, "", turn(-1))
+	as.add(keyBack, "back", a.pop)
+	as.add(keyChoose, "", a.pop)
+	return append(as, p.cursor.actions(len(p.chosen))...)
+}
+
+func (p *choosePage) view(_ *app, width, height int) []draw.Line {
+	const rows, meaningRows = 3, 2
+	inner, current := width-draw.Margin, p.offered[p.chosen[p.cursor.at]]
+	name := draw.Abridge(subject(&p.finding.Finding), inner-len("Each attribute of  "))
+	box := draw.Box{
+		Title:     draw.Strong.Text("Each attribute of " + name),
+		FootTitle: draw.Strong.Text(strings.ToUpper(current.name[:1]) + current.name[1:]),
+		Foot:      draw.Fill(draw.Plain.Wrap(current.meaning, inner), meaningRows),
+	}
+	return p.cursor.draw(box, len(p.chosen), rows, p.entry, width, height)
+}
+
+func (p *choosePage) entry(i, width int) []draw.Line {
+	attribute := p.finding.Attributes[i]
+	choices := draw.Space(indent)
+	for j, t := range p.offered {
+		if j == p.chosen[i] {
+			choices = draw.Join(choices, draw.Accent.Text("["+t.name+"]"), draw.Space(1))
+		} else {
+			choices = draw.Join(choices, draw.Faint.Text(" "+t.name+" "), draw.Space(1))
+		}
+	}
+	return []draw.Line{
+		draw.Strong.Text(draw.Abridge(attributeTitle(attribute), width)),
+		draw.Join(draw.Space(indent), draw.Plain.Text(draw.Abridge(whatChanged(attribute), width-indent))),
+		choices,
+	}
+}
+
+// whatChanged says it on one line.
+func whatChanged(a detect.Attribute) string {
+	if !hasItems(a) {
+		return a.Config + " configured, " + a.Live + " live"
+	}
+	var clauses []string
+	if len(a.Came) > 0 {
+		clauses = append(clauses, "gained "+strings.Join(a.Came, ", "))
+	}
+	if len(a.Went) > 0 {
+		clauses = append(clauses, "lost "+strings.Join(a.Went, ", "))
+	}
+	return strings.Join(clauses, "; ")
+}
