@@ -116,7 +116,7 @@ func TestKeepingInRepeatedBlocks(t *testing.T) {
 	for name, c := range map[string]struct {
 		nesting            terraform.Nesting
 		body, stored, live string
-		want               string // "" if no edit is offered
+		want               string // "" if no value is written
 	}{
 		"the second of a list": {terraform.NestingList, a1 + b2, items("a1", "b2"), items("a1", "b3"), a1 + block("b", 3)},
 		"a set in its own order": {
@@ -136,7 +136,7 @@ func TestKeepingInRepeatedBlocks(t *testing.T) {
 			pass := driftCase{body: body, stored: c.stored, live: c.live, planned: c.stored}.pass(t)
 			f := detecttest.Run(t, driftRule, withBlocks(pass, "aws_s3_bucket", c.nesting, "n"))["aws_s3_bucket.b"]
 			if keep := fixOf(f, fix.KindEdit); c.want == "" {
-				wantEqual(t, "the edit", keep.Title, "")
+				wantEqual(t, "whether a value is written", strings.Contains(keep.Title, "write"), false)
 			} else {
 				wantEqual(t, "main.tf", edited(t, pass, keep, "main.tf"), "resource \"aws_s3_bucket\" \"b\" {\n"+c.want+"}\n")
 			}

@@ -84,7 +84,9 @@ func TestAFunctionThatChangesAtEachRunIsNamedAtItsLine(t *testing.T) {
 }
 
 func TestFights(t *testing.T) {
-	const owner, config = "aws_security_group.g", `resource "aws_security_group" "g" {}`
+	const owner, config = "aws_security_group.g", `resource "aws_security_group" "g" {}
+resource "aws_security_group_rule" "r" {}
+resource "aws_instance" "i" {}`
 	const web, ssh = `{"cidr_blocks":["10.0.0.0/8"],"protocol":"tcp"}`, `{"cidr_blocks":["0.0.0.0/0"],"protocol":"tcp"}`
 	group := func(rules string) string { return `{"id":"sg-1","ingress":[` + rules + `]}` }
 	rule := func(group string) string {
