@@ -40,6 +40,6 @@ func (s *Session) previewRestore(ctx context.Context, id string, picked []addrs.
 	if blocker := s.blocker(); blocker != nil && blocker.Rule != f.Rule {
 		job.Refusal = blockedBy(blocker)
 	}
-	s.previewed = map[*executor.Job]choice{job: {&f, &f.Offers[0]}}
+	s.previewed = map[*executor.Job]choice{job: {finding: &f, offer: &f.Offers[0]}}
 	return executor.Prepare(ctx, env, []*executor.Job{job})
 }

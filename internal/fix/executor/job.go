@@ -58,7 +58,8 @@ func (j *Job) FailedItself() bool {
 
 // WouldFailAgain reports whether Err follows from the root's files. A server's error may not recur.
 func (j *Job) WouldFailAgain() bool {
-	return j.FailedItself() && j.failedWith(ErrNotInstallable, ErrAddsDestroy, ErrCancelsReplace, ErrReachesOthers)
+	return j.FailedItself() &&
+		j.failedWith(ErrNotInstallable, ErrAddsDestroy, ErrCancelsReplace, ErrReachesOthers, ErrDiffReturns)
 }
 
 func (j *Job) failedWith(reasons ...error) bool {
