@@ -37,7 +37,7 @@ var changedRule = detect.Rule{
 			return nil, nil
 		}
 		if pass.StateErr != nil {
-			return deadLocks(pass), nil
+			return append(deadLocks(pass), lockedOutOfLegacy(pass)...), nil
 		}
 		var findings []detect.Finding
 		for _, s := range strays(pass) {

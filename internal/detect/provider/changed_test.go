@@ -1,12 +1,14 @@
 package provider
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/runner"
@@ -77,5 +79,26 @@ func TestAStrayProviderIsReportedOnlyWhereInitIsNoCure(t *testing.T) {
 			}
 			detecttest.WantOffers(t, detecttest.Run(t, changedRule, pass), want)
 		})
+	}
+}
+
+func TestAStateThatTheLockFileKeepsFromBeingRead(t *testing.T) {
+	const absent = "Failed to query available provider packages: provider registry does not have a provider named "
+	for initError, want := range map[string]map[string]string{
+		absent + "registry.terraform.io/old/x":            {"old/x": ""},
+		absent + "registry.terraform.io/hashicorp/random": {},
+		"provider old/x: could not connect":               {},
+		"Invalid legacy provider address":                 {"legacy": ""},
+	} {
+		dir := t.TempDir()
+		detecttest.Write(t, dir, "main.tf", `resource "random_id" "a" {}`)
+		detecttest.Write(t, dir, ".terraform.lock.hcl", `provider "registry.terraform.io/old/x" { version = "1.0.0" }
+			provider "registry.terraform.io/hashicorp/random" { version = "1.0.0" }`)
+		snapshot := detecttest.Snapshot(t, dir, runner.Recording{}).WithState(nil, errors.New("not installed"))
+		snapshot.Plan.Diagnostics = tfdiags.Diagnostics{{Summary: "Required plugins are not installed"}}
+		pass := detecttest.Pass(snapshot, detect.Options{ReadPastFixes: func() []detect.PastFix {
+			return []detect.PastFix{{Kind: fix.KindInit, Error: initError}}
+		}})
+		detecttest.WantOffers(t, detecttest.Run(t, changedRule, pass), want)
 	}
 }

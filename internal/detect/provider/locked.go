@@ -36,3 +36,23 @@ func deadLocks(pass *detect.Pass) []detect.Finding {
 	}
 	return findings
 }
+
+// lockedOutOfLegacy reports a legacy address in a state that cannot be read. Older engines
+// stop init at that address before they install the locked providers, which a read needs.
+func lockedOutOfLegacy(pass *detect.Pass) []detect.Finding {
+	const phrase = "Invalid legacy provider address"
+	if len(initErrors(pass).Mentioning(phrase)) == 0 || len(pass.Config.LockedProviders()) == 0 {
+		return nil
+	}
+	return []detect.Finding{{
+		Subject: "legacy", Title: "Legacy provider address",
+		Summary: "the state names a provider as Terraform 0.12 did, so neither init nor a plan can work",
+		Evidence: []string{
+			"init has failed on it: " + phrase,
+			"the state cannot be read while the lock file selects a provider that is missing",
+		},
+		Advice: fmt.Sprintf("Move %s aside, and run `tfrepair --fix --allow review --only provider-changed`. "+
+			"Then put the file back before init, to keep your versions.", tfconfig.LockFile),
+		Explains: func(d tfdiags.Diagnostic) bool { return d.LacksProvider() || d.Mentions(phrase) },
+	}}
+}
