@@ -71,7 +71,7 @@ func (g Group) Offers() []GroupOffer {
 	var takers []Taker
 	for _, f := range lists.Where(g, (*Finding).Unresolved) {
 		for i, offer := range f.Offers {
-			if t := (Taker{f, i}); t.takenUnder(offer.Kind) && !offer.Guess {
+			if t := (Taker{f, i}); t.takenUnder(offer.Kind) {
 				takers = append(takers, t)
 			}
 		}

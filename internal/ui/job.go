@@ -78,10 +78,8 @@ func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string
 		return draw.Plain.Wrap(strings.Join(texts, "\n"), inner)
 	}
 	var done, left []executor.Change
-	var commands []string
 	for _, job := range jobs {
 		done, left = append(done, job.Changes...), append(left, job.NextPlanChanges...)
-		commands = append(commands, job.Commands...)
 	}
 	lastFirst := slices.Clone(jobs)
 	slices.Reverse(lastFirst)
@@ -95,7 +93,9 @@ func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string
 		section("Changes", changes(done, inner)),
 		section("File edits", edits),
 		section("Left for your next apply", changes(left, inner)),
-		section("Equivalent commands", commandLines(commands, inner)),
+		section("Equivalent commands", commandLines(gather(jobs, func(job *executor.Job) []string {
+			return job.Commands
+		}), inner)),
 		section("What undo would do", undo),
 		section("Afterwards", prose(func(job *executor.Job) string { return job.Fix.Afterwards })),
 	)

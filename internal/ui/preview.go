@@ -72,11 +72,7 @@ func (p *previewPage) actions(a *app) actions {
 		})
 	}
 	as.when(len(p.runnable) > 0, keyCopy, "copy commands", func() {
-		var commands []string
-		for _, job := range p.runnable {
-			commands = append(commands, job.Commands...)
-		}
-		a.copyCommands(commands)
+		a.copyCommands(gather(p.runnable, func(job *executor.Job) []string { return job.Commands }))
 	})
 	// Enter led here, so a second one must not run anything.
 	as.when(len(p.runnable) > 0, keyEnter, "", func() { a.notify(markInfo, "Press y to run this, or esc to go back.") })

@@ -87,12 +87,25 @@ func renameFindings(pass *detect.Pass, renames []rename) []detect.Finding {
 		finding.Fixes = r.fixes(pass, statements[i], sizes[statements[i]])
 		findings = append(findings, weighData(pass, r, finding))
 	}
+	joinRefactoring(findings)
 	for _, r := range lists.Where(renames, func(r rename) bool { return !r.isOneToOne() }) {
 		finding := r.newFinding(pass)
 		r.describeCandidates(pass, &finding)
 		findings = append(findings, weighData(pass, r, finding))
 	}
 	return findings
+}
+
+// unrelatedMoves is how many blocks may move in one plan and still be taken for separate changes.
+const unrelatedMoves = 2
+
+// joinRefactoring gives the renames one group if so many blocks move that they are one refactoring.
+func joinRefactoring(renames []detect.Finding) {
+	if len(lists.GroupBy(renames, func(f detect.Finding) string { return f.Group })) > unrelatedMoves {
+		for i := range renames {
+			renames[i].Group = "the moves of one refactoring"
+		}
+	}
 }
 
 func (r rename) newFinding(pass *detect.Pass) detect.Finding {

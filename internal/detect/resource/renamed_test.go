@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -169,6 +170,18 @@ func BenchmarkRenames(b *testing.B) {
 		b.StartTimer()
 		if found := detecttest.Run(b, renamedRule, pass); len(found) != many {
 			b.Fatalf("%d findings", len(found))
+		}
+	}
+}
+
+func TestManyBlocksThatMoveAreOneRefactoring(t *testing.T) {
+	for moves, want := range map[string]int{"a a b": 2, "a b c": 1} {
+		findings := lists.Map(strings.Fields(moves), func(move string) detect.Finding {
+			return detect.Finding{Group: move}
+		})
+		joinRefactoring(findings)
+		if got := len(lists.GroupBy(findings, func(f detect.Finding) string { return f.Group })); got != want {
+			t.Errorf("the moves %s are in %d groups, want %d", moves, got, want)
 		}
 	}
 }
