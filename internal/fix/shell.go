@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/words"
@@ -62,4 +63,14 @@ func flags(name string, addresses []addrs.Address) []string {
 		flags[i] = name + "=" + flags[i]
 	}
 	return flags
+}
+
+// JoinScripts puts the commands of several fixes one after another. Fixes that share their
+// work have the same commands, which are then given once.
+func JoinScripts(scripts [][]string) []string {
+	var commands []string
+	for _, same := range lists.GroupBy(scripts, func(script []string) string { return strings.Join(script, "\n") }) {
+		commands = append(commands, same[0]...)
+	}
+	return commands
 }

@@ -33,3 +33,10 @@ func TestAShellReadsBackTheSameWords(t *testing.T) {
 		t.Errorf("the shell read other words: %v", err)
 	}
 }
+
+func TestJoinScriptsDropsOnlyAWholeScriptThatRepeats(t *testing.T) {
+	got := JoinScripts([][]string{{"pull", "edit a", "push"}, {"pull", "edit b", "push"}, {"pull", "edit a", "push"}})
+	if want := []string{"pull", "edit a", "push", "pull", "edit b", "push"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -134,7 +134,7 @@ func joinOffers(takers []Taker) GroupOffer {
 	joined := GroupOffer{Takers: takers, Offer: Offer{Kind: first.Kind, Title: first.Title, Manual: first.Manual}}
 	for _, t := range takers {
 		offer := t.Offer()
-		joined.Risk, joined.Steps = max(joined.Risk, offer.Risk), append(joined.Steps, offer.Steps...)
+		joined.Risk = max(joined.Risk, offer.Risk)
 		joined.Initialises = joined.Initialises || offer.Initialises
 		joined.SpansRoots = joined.SpansRoots || offer.SpansRoots
 		if offer.Title != first.Title {
@@ -144,6 +144,6 @@ func joinOffers(takers []Taker) GroupOffer {
 			joined.Use = offer.Kind
 		}
 	}
-	joined.Steps = lists.Distinct(joined.Steps)
+	joined.Steps = fix.JoinScripts(lists.Map(takers, func(t Taker) []string { return t.Offer().Steps }))
 	return joined
 }

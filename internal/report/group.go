@@ -117,14 +117,15 @@ func joinPreviews(previews []Preview) Preview {
 
 func joinApplied(all []Applied) Applied {
 	joined := all[0]
-	joined.Undo, joined.Irreversible, joined.NextPlanChanges = nil, nil, nil
-	for i, a := range all {
-		joined.Undo = append(joined.Undo, all[len(all)-1-i].Undo...) // the last is reversed first
+	joined.Irreversible, joined.NextPlanChanges = nil, nil
+	for _, a := range all {
 		joined.Irreversible = append(joined.Irreversible, a.Irreversible...)
 		joined.NextPlanChanges = append(joined.NextPlanChanges, a.NextPlanChanges...)
 	}
+	undos := lists.Map(all, func(a Applied) []string { return a.Undo })
+	slices.Reverse(undos) // the last is reversed first
 	// A runner's journal may go with it, and a second run cannot tell these again, so none is left out.
-	joined.Undo, joined.Irreversible = lists.Distinct(joined.Undo), lists.Distinct(joined.Irreversible)
+	joined.Undo, joined.Irreversible = fix.JoinScripts(undos), lists.Distinct(joined.Irreversible)
 	joined.NextPlanChanges = fewChanges(joined.NextPlanChanges)
 	return joined
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/ui/draw"
@@ -36,6 +37,10 @@ func gather(jobs []*executor.Job, of func(*executor.Job) []string) []string {
 	return lists.Where(lists.Distinct(slices.Concat(lists.Map(jobs, of)...)), func(text string) bool {
 		return text != ""
 	})
+}
+
+func commandsOfJobs(jobs []*executor.Job) []string {
+	return fix.JoinScripts(lists.Map(jobs, func(job *executor.Job) []string { return job.Commands }))
 }
 
 // cautions returns the notes of jobs under one heading, and what cannot be taken back. It says
@@ -83,7 +88,7 @@ func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string
 	}
 	lastFirst := slices.Clone(jobs)
 	slices.Reverse(lastFirst)
-	undo := commandLines(gather(lastFirst, func(job *executor.Job) []string { return job.Undo }), inner)
+	undo := commandLines(fix.JoinScripts(lists.Map(lastFirst, func(j *executor.Job) []string { return j.Undo })), inner)
 	if len(undo) == 0 && len(jobs) > 0 && !undoing {
 		undo = draw.Plain.Wrap("Nothing: no part of this can be reversed.", inner)
 	}

@@ -71,9 +71,7 @@ func (p *previewPage) actions(a *app) actions {
 			p.askImportID(a, imports, 0, corrected)
 		})
 	}
-	as.when(len(p.runnable) > 0, keyCopy, "copy commands", func() {
-		a.copyCommands(gather(p.runnable, func(job *executor.Job) []string { return job.Commands }))
-	})
+	as.when(len(p.runnable) > 0, keyCopy, "copy commands", func() { a.copyCommands(commandsOfJobs(p.runnable)) })
 	// Enter led here, so a second one must not run anything.
 	as.when(len(p.runnable) > 0, keyEnter, "", func() { a.notify(markInfo, "Press y to run this, or esc to go back.") })
 	return append(as, p.pager.actions()...)
