@@ -98,9 +98,7 @@ func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string
 		section("Changes", changes(done, inner)),
 		section("File edits", edits),
 		section("Left for your next apply", changes(left, inner)),
-		section("Equivalent commands", commandLines(gather(jobs, func(job *executor.Job) []string {
-			return job.Commands
-		}), inner)),
+		section("Equivalent commands", commandLines(commandsOfJobs(jobs), inner)),
 		section("What undo would do", undo),
 		section("Afterwards", prose(func(job *executor.Job) string { return job.Fix.Afterwards })),
 	)
