@@ -62,6 +62,19 @@ func (e ImportID) Uses(attribute string) bool {
 	})
 }
 
+// ProviderSettings lists what the templates take from the provider, such as its region.
+func (e ImportID) ProviderSettings() []string {
+	var names []string
+	for _, template := range e.Templates {
+		for _, reference := range template.Variables() {
+			if step, ok := reference[len(reference)-1].(hcl.TraverseAttr); ok && reference.RootName() == "provider" {
+				names = append(names, step.Name)
+			}
+		}
+	}
+	return names
+}
+
 // Candidates fills in the templates. One that needs an attribute which is null,
 // unknown or sensitive gives no ID.
 func (e ImportID) Candidates(planned attr.Value) []string {

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,12 +60,18 @@ func (p *Pass) SharedObjects() [][]Owner {
 	type key struct{}
 	return Memo(p, key{}, func() (shared [][]Owner) {
 		var order []string
+		kinds := map[string]string{} // by globalName
 		index := IndexOwners(p, func(owner Owner) []string {
 			if IsLogical(owner.Address.Type) || owner.Action == tfplan.Create && !owner.Importing {
 				return nil
 			}
+			kind := Unversioned(owner.Address.Type)
+			if name := globalName(owner.Attributes()); name != "" {
+				kind = cmp.Or(kinds[name], kind)
+				kinds[name] = kind
+			}
 			if identity := p.identityOf(owner); identity != "" {
-				order = append(order, Unversioned(owner.Address.Type)+" "+identity)
+				order = append(order, kind+" "+identity)
 				return order[len(order)-1:]
 			}
 			return nil
@@ -100,6 +107,24 @@ func (p *Pass) IsShared(addr addrs.Address) bool {
 	})
 }
 
+// globalName is equal for two types that stand for one object, as aws_alb and aws_lb do. What is
+// only attached to an object, such as its policy, may have that object's ARN but has no name.
+func globalName(object attr.Value) string {
+	id := cmp.Or(object.Get("arn").Text(), object.Get("self_link").Text(), azureID(object))
+	if name := object.Get("name").Text(); id != "" && name != "" {
+		return id + " " + name
+	}
+	return ""
+}
+
+// azureID returns an ID that names its subscription, and so is unique everywhere.
+func azureID(object attr.Value) string {
+	if id := object.Get("id").Text(); strings.HasPrefix(id, "/subscriptions/") {
+		return id
+	}
+	return ""
+}
+
 // identityOf is the ID, or the name where each create of one object makes up an ID of its own.
 func (p *Pass) identityOf(owner Owner) string {
 	entry, _ := p.Project.ImportID(owner.Address.Type)
@@ -118,6 +143,9 @@ func (p *Pass) ownSameObject(a, b Owner) bool {
 		if first, second := x.Get(path...).Text(), y.Get(path...).Text(); first != "" && second != "" {
 			return first == second && InSameScope(x, y)
 		}
+	}
+	if azureID(x) != "" && globalName(x) != "" && globalName(x) == globalName(y) {
+		return true
 	}
 	if b.Root != "" || !p.SameProvider(p.providerOfOwner(a), p.providerOfOwner(b)) || !InSameScope(x, y) {
 		return false

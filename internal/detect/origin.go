@@ -85,12 +85,19 @@ type Origin struct {
 	// Says is a clause of evidence about the origin itself.
 	Says  string
 	Chain []Link
-	// Indirect is set if the way leads through another object's replacement.
+	// Indirect is set if the way leads through another object that is replaced or created again.
 	Indirect bool
 
 	Source  eval.Source
 	Address addrs.Address
 	Pending []*tfplan.Change
+
+	downloaded bool // it lies in a downloaded module
+}
+
+// foreign reports whether someone other than the user has removed a key or a block.
+func (o Origin) foreign() bool {
+	return o.Kind == OriginOutside || o.Kind == OriginRemoved && o.downloaded
 }
 
 // then extends the chain. A value that is sensitive anywhere on its way is so everywhere.

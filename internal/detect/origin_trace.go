@@ -3,10 +3,13 @@ package detect
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
@@ -54,7 +57,8 @@ func (t *originTracer) destruction(change *tfplan.Change) Destruction {
 		d.Origins, d.Asked = own(OriginRequest, "-destroy", "it is a destroy plan"), true
 	case change.Action == tfplan.Delete:
 		d.Origins = []Origin{t.removal(change).then(self)}
-		d.Asked = reason != "delete_because_wrong_repetition" && reason != "delete_because_no_move_target"
+		d.Asked = reason != "delete_because_wrong_repetition" && reason != "delete_because_no_move_target" &&
+			!d.Origins[0].foreign()
 	case reason == "replace_by_request":
 		d.Origins, d.Asked = own(OriginRequest, "-replace", "the plan was made with -replace"), true
 	case reason == "replace_because_tainted":
@@ -107,15 +111,17 @@ func (t *originTracer) removal(change *tfplan.Change) Origin {
 		}
 		block, argument, source := t.SourceOfRepetition(addr)
 		if argument == "" {
-			return Origin{Kind: OriginRemoved, Key: block, Says: "the configuration no longer declares " + block}
+			origin := Origin{Kind: OriginRemoved, Key: block, Says: "the configuration no longer declares " + block}
+			return t.fromDownload(origin, addr.Module)
 		}
 		at := source.Location
-		if len(source.Way) > 0 {
+		if len(source.Way) > 0 || source.Kind == eval.FromResource {
 			at = addrs.Location{}
 		}
-		origin := t.fromSource(source, block).then(Link{Address: block, Attribute: argument, Location: at})
+		origin := t.fromSource(source, block,
+			attr.Value{}).then(Link{Address: block, Attribute: argument, Location: at})
 		origin.Says = fmt.Sprintf("the %s of %s no longer asks for it; %s", argument, block, origin.Says)
-		return origin
+		return t.fromDownload(origin, addr.Module)
 	})
 }
 
@@ -160,15 +166,41 @@ func (t *originTracer) argument(change *tfplan.Change, path attr.Path) Origin {
 			return t.drifted(addr, path.String()).then(self)
 		}
 		source := t.SourceOf(change, path)
-		origin := t.fromSource(source, addr.Block().String()+"."+path.String())
+		origin := t.fromSource(source, addr.Block().String()+"."+path.String(), after)
 		if change.Importing && origin.Kind == OriginValue {
 			origin.Says = fmt.Sprintf("the import gives %s another value than the configuration; %s", path, origin.Says)
 		}
-		if len(source.Way) == 0 && origin.Kind == OriginValue {
+		if len(source.Way) == 0 && origin.Kind == OriginValue && source.Kind != eval.FromResource {
 			self.Location = source.Location
 		}
-		return origin.then(self)
+		return t.fromDownload(origin.then(self), addr.Module)
 	})
+}
+
+// fromDownload begins an origin that lies in a downloaded module at the call of that module,
+// which is the nearest line that the user has written and that an annotation can be put on.
+func (t *originTracer) fromDownload(origin Origin, module addrs.Module) Origin {
+	isDownloaded := func(file string) bool {
+		return strings.HasPrefix(disk.Resolve(t.Dir, file), t.DataDir+string(filepath.Separator))
+	}
+	if len(origin.Chain) > 0 && (origin.Kind != OriginValue || !isDownloaded(origin.Chain[0].Location.File)) {
+		return origin
+	}
+	calls := module.Calls()
+	for i, call := range calls {
+		name := addrs.ModuleOf(calls[:i+1])
+		if called := t.Config.Module(name); called == nil || !isDownloaded(called.Dir) {
+			continue
+		}
+		body := t.Config.Module(addrs.ModuleOf(calls[:i])).Calls[call.Name]
+		if pin := cmp.Or(body.Arguments["version"], body.Arguments["source"]); pin != nil {
+			origin.downloaded = true
+			origin.Says += fmt.Sprintf("; %s is downloaded, so look at its version and its inputs", name.Static())
+			origin.Chain = slices.Concat([]Link{{Address: string(name.Static()), Location: pin.Location}}, origin.Chain)
+		}
+		break
+	}
+	return origin
 }
 
 func (t *originTracer) drifted(addr addrs.Address, attribute string) Origin {
@@ -178,8 +210,8 @@ func (t *originTracer) drifted(addr addrs.Address, attribute string) Origin {
 	}
 }
 
-// fromSource returns the origin behind the source of an argument, whose name is subject.
-func (t *originTracer) fromSource(source eval.Source, subject string) Origin {
+// fromSource returns the origin behind the source of an argument, whose name is subject and whose value is planned.
+func (t *originTracer) fromSource(source eval.Source, subject string, planned attr.Value) Origin {
 	origin := Origin{Kind: OriginValue, Key: source.Location.String(), Source: source}
 	switch source.Kind {
 	case eval.FromResource:
@@ -201,7 +233,10 @@ func (t *originTracer) fromSource(source eval.Source, subject string) Origin {
 		return Origin{Key: subject, Says: "the configuration is not here, so the value cannot be followed"}
 	}
 	return origin.then(lists.Map(source.Way, func(hop eval.Hop) Link {
-		if hop.To.IsUnknown() {
+		// Text that the plan does not show, such as what a hash is made from, may be a secret that nobody marked.
+		shown := !hop.From.IsUnknown() || hop.To.Kind() == attr.KindBool || hop.To.Kind() == attr.KindNumber ||
+			hop.To.Text() != "" && strings.Contains(planned.Text(), hop.To.Text())
+		if hop.To.IsUnknown() || !shown {
 			return Link{Address: hop.Name, Location: hop.Location}
 		}
 		return linkOf(hop.Name, "", hop.From, hop.To, hop.Location)
@@ -242,6 +277,7 @@ func (t *originTracer) changeOf(change *tfplan.Change) Origin {
 	origin := Origin{Kind: OriginNew, Key: addr.String(), Says: fmt.Sprintf("the plan will %s %s", change.Action, addr)}
 	if outside := t.Plan.Drifted(addr); outside != nil && outside.Action == tfplan.Delete {
 		origin.Kind, origin.Says = OriginOutside, addr.String()+" has expired or was deleted, and is created again"
+		origin.Indirect = true
 	}
 	return origin
 }

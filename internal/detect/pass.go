@@ -95,6 +95,8 @@ type Pass struct {
 	Disputed func(addrs.Address) bool
 	// Reported reports whether an instance is the very Address of an earlier error, hidden or not.
 	Reported func(addrs.Address) bool
+	// Hides reports, to a Late rule, whether --only, --ignore or an ignore block would hide a finding.
+	Hides func(Finding) bool
 
 	memo  sync.Map
 	empty sync.Map // of addresses: see SawEmpty
@@ -110,7 +112,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 		Now:     time.Now(),
 		Backups: func() []*tfstate.State { return nil },
 		Covered: func(addrs.Address) bool { return false }, Disputed: func(addrs.Address) bool { return false },
-		Reported: func(addrs.Address) bool { return false },
+		Reported: func(addrs.Address) bool { return false }, Hides: func(Finding) bool { return false },
 	}
 }
 
@@ -119,6 +121,7 @@ func (p *Pass) Again() *Pass {
 	return &Pass{
 		Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options,
 		Now: time.Now(), Backups: p.Backups, Covered: p.Covered, Disputed: p.Disputed, Reported: p.Reported,
+		Hides: p.Hides,
 	}
 }
 

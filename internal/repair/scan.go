@@ -86,6 +86,7 @@ func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
 	pass.Covered = func(addr addrs.Address) bool { return covered[addr] }
 	pass.Disputed = func(addr addrs.Address) bool { return disputed[addr] }
 	pass.Reported = func(addr addrs.Address) bool { return reported[addr] }
+	pass.Hides = func(f detect.Finding) bool { return s.hides(f, pass) }
 }
 
 // conclude makes what the rules found into the session's findings.

@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -24,6 +25,13 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		severity, consequence = detect.Warning, "falls back to other credentials"
 	}
 	f := s.finding(c, severity)
+	if severity == detect.Warning {
+		// This plan can be applied, so what else it destroys needs a finding of its own.
+		f.Covers = slices.DeleteFunc(f.Covers, func(addr addrs.Address) bool {
+			change := pass.Plan.Change(addr)
+			return addr != c.address && change != nil && change.Action.Destroys()
+		})
+	}
 	f.Summary = fmt.Sprintf("the plan would %s %s, so its secret is unknown and %s %s",
 		c.change.Action, c.address, c.consumerNames(), consequence)
 	f.Evidence = slices.Insert(f.Evidence, 0, detect.PlannedFor(c.change))

@@ -94,10 +94,16 @@ func (m member) attributes() []detect.Attribute {
 			return []detect.Attribute{{Name: link.Attribute}}
 		}
 	}
-	if origin.Kind == detect.OriginRequest {
+	switch origin.Kind {
+	case detect.OriginRequest:
 		return []detect.Attribute{{Name: origin.Key}}
+	case detect.OriginRemoved:
+		return []detect.Attribute{{Name: "(removed)"}}
+	case detect.OriginTaint:
+		return []detect.Attribute{{Name: "(tainted)"}}
+	default:
+		return []detect.Attribute{{Name: "(no reason)"}}
 	}
-	return nil
 }
 
 func (m member) reasons() []string {

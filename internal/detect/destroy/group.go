@@ -20,6 +20,8 @@ type member struct {
 	loss detect.Loss
 	// refused is set if prevent_destroy fails the plan on it.
 	refused bool
+	// hidden is set if the user leaves out its address, whatever the cause.
+	hidden bool
 }
 
 func (m member) severity() detect.Severity {
@@ -32,7 +34,15 @@ func (m member) severity() detect.Severity {
 	return detect.Info
 }
 
-// A group is all that follows from one cause. Its gravest member comes first.
+// rank puts first the member that a finding is named after. A hidden one would hide the losses of the others.
+func (m member) rank() int {
+	if m.severity() > detect.Info && (m.refused || !m.hidden) {
+		return int(detect.Error + m.severity())
+	}
+	return int(m.severity())
+}
+
+// A group is all that follows from one cause. Its gravest member that is not hidden comes first.
 type group struct {
 	// pass has the plan that the members are from.
 	pass    *detect.Pass
@@ -51,12 +61,15 @@ func groupsOf(ctx context.Context, own *detect.Pass) []group {
 		}
 		refused := own.Plan.Failed() && own.PreventsDestroy(change.Address)
 		if refused || !own.Covered(change.Address) {
-			members = append(members,
-				member{pass.Destruction(change), own.LossOf(change.Address, change.Before()), refused})
+			addr := change.Address
+			members = append(members, member{
+				Destruction: pass.Destruction(change), loss: own.LossOf(addr, change.Before()), refused: refused,
+				hidden: own.Hides(detect.Finding{Rule: atRiskID, Subject: addr.String(), Address: addr}),
+			})
 		}
 	}
 	slices.SortStableFunc(members, func(a, b member) int {
-		return cmp.Or(cmp.Compare(b.severity(), a.severity()),
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()),
 			cmp.Compare(len(a.Origins[0].Chain), len(b.Origins[0].Chain)), a.Address.Compare(b.Address))
 	})
 	return lists.Map(lists.GroupBy(members, member.Group), func(members []member) group { return group{pass, members} })

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
@@ -22,8 +24,9 @@ var sharedRule = detect.Rule{
 		"of an `import` block that is used to rename, or of a `moved` block that could not be carried out. " +
 		"It is a warning while both owners stay.\n\n" +
 		"Two entries are one object if they have one ID, one provider configuration and no attribute that disagrees. " +
-		"An entry of another scanned root counts if the two have one ARN, self link, accessor or UID. Two creates " +
-		"are one object if the `import_id` catalogue gives both the same ID.\n\n" +
+		"An entry of another scanned root counts if the two have one ARN, self link, Azure ID, accessor or UID. " +
+		"Entries of two types count if they have one name and one ARN, self link or Azure ID. Two blocks " +
+		"make one object if the `import_id` catalogue gives both the same ID.\n\n" +
 		"`forget` drops the entry that is leaving, and deletes nothing.",
 	NeedsOnlyPlan: true,
 	Run:           shared,
@@ -97,14 +100,45 @@ func heldTwice(owners []detect.Owner) detect.Finding {
 	}
 }
 
-// createdTwice finds the creates whose name another block gives its object too.
+// claimedNames returns the names that only one object can have in the place that a provider reaches.
+func claimedNames(pass *detect.Pass, change *tfplan.Change, object attr.Value) []string {
+	entry, _ := pass.Project.ImportID(change.Address.Type)
+	if object.IsNull() || change.Address.Data {
+		return nil
+	}
+	// The providers are compared later, so here a word can stand for each of their settings.
+	settings := map[string]attr.Value{}
+	for _, name := range entry.ProviderSettings() {
+		settings[name] = attr.String(strings.ToUpper(name))
+	}
+	names := pass.UniqueNames(change.Address.Type, object.With("provider", attr.Object(settings)))
+	if arguments, ok := entry.Arguments(object); ok && len(names) == 0 && entry.SecondCreate == config.CreateFails {
+		return []string{strings.Join(lists.Map(arguments.Keys(), func(name string) string {
+			return arguments.Get(name).Text()
+		}), " ")}
+	}
+	return names
+}
+
+// takesName reports whether a change gives an object a name that it did not have.
+func takesName(pass *detect.Pass, change *tfplan.Change) bool {
+	if change.Action == tfplan.Replace || change.Action == tfplan.Update {
+		return !slices.Equal(claimedNames(pass, change, change.Before()), claimedNames(pass, change, change.After()))
+	}
+	return change.Action == tfplan.Create
+}
+
+// createdTwice finds the changes that take a name which another block gives its object too.
 func createdTwice(pass *detect.Pass) []detect.Finding {
-	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Action == tfplan.Create })
+	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
+		_, listed := pass.Project.ImportID(c.Address.Type)
+		return listed && takesName(pass, c)
+	})
 	types := lists.Set(lists.Map(creates, func(c *tfplan.Change) string { return c.Address.Type }))
 	named := map[[2]string][]*tfplan.Change{}
 	for _, change := range pass.Plan.Changes {
 		if types[change.Address.Type] && !change.Address.Data && !pass.NoConfig {
-			for _, name := range pass.UniqueNames(change.Address.Type, change.After()) {
+			for _, name := range claimedNames(pass, change, change.After()) {
 				key := [2]string{change.Address.Type, name}
 				named[key] = append(named[key], change)
 			}
@@ -113,7 +147,7 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	reported := map[*tfplan.Change]bool{}
 	for _, create := range creates {
-		names := pass.UniqueNames(create.Address.Type, create.After())
+		names := claimedNames(pass, create, create.After())
 		if len(names) == 0 || reported[create] {
 			continue
 		}

@@ -116,9 +116,10 @@ func (s *scan) destroyReason(r *resource) (why string, asked bool) {
 	case r.change.Deposed != "":
 		return "it is what a replacement under create_before_destroy left behind", false
 	case r.does(tfplan.Delete) && s.Config.Resource(r.addr) != nil:
-		return "its count, for_each or enabled, or that of its module, no longer asks for it", true
+		return "its count, for_each or enabled, or that of its module, no longer asks for it",
+			s.Destruction(r.change).Asked
 	case r.does(tfplan.Delete):
-		return "the configuration no longer declares it", true
+		return "the configuration no longer declares it", s.Destruction(r.change).Asked
 	case reason == "replace_by_request":
 		return "the plan was made with -replace", true
 	case reason == "replace_because_tainted" || r.tainted():

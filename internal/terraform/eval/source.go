@@ -79,9 +79,24 @@ func (e *Evaluator) SourceOf(change *tfplan.Change, path attr.Path) Source {
 	if resource == nil {
 		return Source{}
 	}
-	if source, ok := e.changedFlow(e.Configured(addr).Flows, path, change.After().Get(path...)); ok {
-		return source
+	after := change.After().Get(path...)
+	flowing, ok := e.changedFlow(e.Configured(addr).Flows, path, after)
+	if !ok {
+		return e.writtenSource(change, resource, path)
 	}
+	// A flow names a whole attribute, which may have changed only in a part that is not used here.
+	if _, whole := e.Values(flowing.Flow.From, flowing.Flow.Attribute); whole.Len() > 0 && !after.HasUnknown() {
+		written := e.writtenSource(change, resource, path)
+		if (written.Kind == FromLiteral || written.Kind == FromOutside) && !written.Old.HasUnknown() {
+			return written
+		}
+	}
+	return flowing
+}
+
+// writtenSource is SourceOf within the configuration and the variables.
+func (e *Evaluator) writtenSource(change *tfplan.Change, resource *tfconfig.Resource, path attr.Path) Source {
+	addr := change.Address
 	if diff := attr.Diff(change.Before().Get(path...), change.After().Get(path...)); len(diff) == 1 &&
 		change.After().Get(path...).Kind() == change.Before().Get(path...).Kind() {
 		path = slices.Concat(path, diff[0].Path)
