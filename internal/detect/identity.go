@@ -147,7 +147,8 @@ func (p *Pass) ownSameObject(a, b Owner) bool {
 	if azureID(x) != "" && globalName(x) != "" && globalName(x) == globalName(y) {
 		return true
 	}
-	if b.Root != "" || !p.SameProvider(p.providerOfOwner(a), p.providerOfOwner(b)) || !InSameScope(x, y) {
+	if b.Root != "" || a.Unstored || b.Unstored ||
+		!p.SameProvider(p.providerOfOwner(a), p.providerOfOwner(b)) || !InSameScope(x, y) {
 		return false
 	}
 	if first, second := p.UniqueNames(a.Address.Type, x), p.UniqueNames(b.Address.Type, y); len(first)*len(second) > 0 {

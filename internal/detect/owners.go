@@ -23,6 +23,8 @@ type Owner struct {
 	Workspace string
 	// Importing is set if only an import block, and no state, gives it the object.
 	Importing bool
+	// Unstored is set if a saved plan came without its state, so that the owner's provider configuration is not known.
+	Unstored bool
 	// Action is what this root's plan does to it, or "" if the plan does not say. In
 	// another root it is Forget if a removed block there lets the object go.
 	Action tfplan.Action
@@ -162,9 +164,12 @@ func (p *Pass) allOwners(others []OtherRoot) []Owner {
 		owners[i].Action = actions[entry{owner.Address, owner.Deposed}]
 	}
 	for _, change := range p.Plan.Changes {
-		if change.Importing {
-			owner := Owner{Address: change.Address, Importing: true, Action: change.Action, Attributes: change.Before}
-			owners = append(owners, owner)
+		unstored := p.Plan.Saved && len(p.State.Objects) == 0 && !change.Address.Data && !change.Before().IsNull()
+		if change.Importing || unstored {
+			owners = append(owners, Owner{
+				Address: change.Address, Deposed: change.Deposed, Action: change.Action, Attributes: change.Before,
+				Importing: change.Importing, Unstored: !change.Importing,
+			})
 		}
 	}
 	for _, root := range others {

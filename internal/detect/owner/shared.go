@@ -78,6 +78,8 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 		f.Advice = fmt.Sprintf("Remove %s from the state, which takes both entries, and import the object again.", addr)
 	case leaving.Action == tfplan.Replace:
 		f.Advice = "Remove one of the two blocks, and run again."
+	case leaving.Unstored:
+		f.Advice = "Do not apply this plan. Run tfrepair where the state can be read: it forgets " + addr.String() + "."
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindForget, Risk: fix.Review, Title: "Forget " + addr.String() + ", and keep the object",

@@ -38,6 +38,19 @@ func passOf(t *testing.T, steps ...step) *detect.Pass {
 	})
 }
 
+func TestASavedPlanShowsTwoOwnersWithoutItsState(t *testing.T) {
+	t.Parallel()
+	// A name alone may be that of two objects on two servers.
+	for object, want := range map[string]int{`{"id":"b","arn":"arn:b"}`: 1, `{"id":"b"}`: 0} {
+		pass := passOf(t, step{"acme_bucket", "delete", object, "null"}, step{"acme_bucket", "no-op", object, object})
+		pass.Plan.Saved = true
+		pass = detecttest.Pass(pass.WithState(nil, nil), detect.Options{})
+		if got := detecttest.RunAll(t, pass, sharedRule); len(got) != want {
+			t.Errorf("%s: the findings are %v", object, got)
+		}
+	}
+}
+
 func TestOneObjectAtTwoAddresses(t *testing.T) {
 	t.Parallel()
 	const (
