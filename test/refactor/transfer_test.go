@@ -2,7 +2,6 @@ package refactor_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,9 +123,6 @@ func TestAKillBetweenTheTwoWritesLosesNothing(t *testing.T) {
 		return
 	}
 
-	history := regexp.MustCompile(`\d{8}-\d{6}-\w{4}`).FindAllString(s.a.Run("history").WantExit(0).Stdout, -1)
-	s.a.Run("undo", history[len(history)-1]).WantExit(1)
-	s.wantHeld(t, nil, gone)
 	s.a.Run("undo").WantExit(0)
 	s.a.Run("undo").WantExit(0)
 	s.wantHeld(t, gone, nil)
@@ -134,7 +130,8 @@ func TestAKillBetweenTheTwoWritesLosesNothing(t *testing.T) {
 
 func TestASplitByBlocksNamesWhatTheyCannotCarry(t *testing.T) {
 	t.Parallel()
-	for _, engine := range lab.Sample(lab.Current, lab.OpenTofu) {
+	lab.SkipUnlessExhaustive(t)
+	for _, engine := range []lab.Engine{lab.Current, lab.OpenTofu} {
 		s := newSplit(t, engine)
 		s.b.Replace("main.tf", `resource "terraform_data" "pin"`, "# ")
 

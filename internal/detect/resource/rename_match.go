@@ -46,6 +46,14 @@ const (
 
 func (m match) isOneToOne() bool { return len(m.to) == 1 && m.deletes == 1 && m.basis != byLikeness }
 
+// A candidateList identifies the creates of a match. Look-alikes share theirs, which are many if they are.
+type candidateList struct {
+	first, last *candidate
+	length      int
+}
+
+func (m match) list() candidateList { return candidateList{m.to[0], m.to[len(m.to)-1], len(m.to)} }
+
 func settled(from, to *candidate, why basis) match {
 	return match{from: from, to: []*candidate{to}, deletes: 1, basis: why}
 }

@@ -150,14 +150,9 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 		return !rekeyed[m.from.address.Block()]
 	}))
 
-	// Look-alikes share their list of creates, which is long if there are many.
-	type list struct {
-		first  *candidate
-		length int
-	}
-	left := map[list][]*candidate{}
+	left := map[candidateList][]*candidate{}
 	for _, m := range open {
-		same := list{m.to[0], len(m.to)}
+		same := m.list()
 		if _, known := left[same]; !known {
 			left[same] = p.free(m.to)
 		}

@@ -172,13 +172,16 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 			open := lists.Where(creates, func(c *candidate) bool {
 				return x.takers[c] != giver && !x.taken[x.placeOf(c)]
 			})
-			claimed := map[place]bool{}
+			claimed, seen := map[place]bool{}, map[candidateList]bool{}
 			for _, m := range pair(giver, deletes, open) {
 				found = append(found, transfer{match: m, giver: giver, follows: follows})
-				for _, to := range lists.Where(m.to, func(to *candidate) bool { return !claimed[x.placeOf(to)] }) {
-					claimed[x.placeOf(to)] = true
-					claims[x.placeOf(to)]++
+				for i := 0; i < len(m.to) && !seen[m.list()]; i++ {
+					if at := x.placeOf(m.to[i]); !claimed[at] {
+						claimed[at] = true
+						claims[at]++
+					}
 				}
+				seen[m.list()] = true
 			}
 		}
 		for _, t := range found {

@@ -6,6 +6,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/refusal"
 )
 
@@ -57,4 +58,16 @@ func TestATransferIsRefusedWhereTheObjectWouldNotLast(t *testing.T) {
 		b.plans = func(world) actions { return actions{"terraform_data.db": action} }
 		wantError(t, a.preview(transferring("db")).Jobs[0].Refusal, reason, "terraform_data.db")
 	}
+}
+
+func TestAnUndoTakesNoObjectFromItsOnlyOwner(t *testing.T) {
+	a, _ := twoRoots(t)
+	a.run(a.preview(transferring("db")))
+	// As if this repair had been killed after its first write, and another had finished it.
+	entry := a.lastEntry()
+	entry.Fixes[0].Steps[1].Status = journal.Pending
+	a.must(a.journal.Save(entry))
+
+	_, err := executor.PrepareUndo(t.Context(), a.env(), "")
+	wantError(t, err, executor.ErrWouldLose, "terraform_data.db")
 }
