@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfplan"
@@ -87,6 +86,8 @@ type Origin struct {
 	Chain []Link
 	// Indirect is set if the way leads through another object that is replaced or created again.
 	Indirect bool
+	// alongside has the keys of that replacement's other origins.
+	alongside []string
 
 	Source  eval.Source
 	Address addrs.Address
@@ -128,9 +129,16 @@ type Destruction struct {
 
 // Group is equal for the destructions that have the same origins.
 func (d Destruction) Group() string {
-	keys := lists.Map(d.Origins, func(o Origin) string { return o.Key })
+	return strings.Join(d.keys(), ", ")
+}
+
+func (d Destruction) keys() []string {
+	var keys []string
+	for _, origin := range d.Origins {
+		keys = append(append(keys, origin.Key), origin.alongside...)
+	}
 	slices.Sort(keys)
-	return strings.Join(slices.Compact(keys), ", ")
+	return slices.Compact(keys)
 }
 
 // Destruction says why the plan deletes or replaces an object.

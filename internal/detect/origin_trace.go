@@ -265,8 +265,9 @@ func (t *originTracer) attribute(addr addrs.Address, name string) Origin {
 func (t *originTracer) changeOf(change *tfplan.Change) Origin {
 	addr := change.Address
 	if change.Action.Destroys() {
-		origin := t.destruction(change).Origins[0]
-		origin.Indirect = true
+		d := t.destruction(change)
+		origin := d.Origins[0]
+		origin.Indirect, origin.alongside = true, d.keys()
 		return origin
 	}
 	for _, difference := range change.Diff() {

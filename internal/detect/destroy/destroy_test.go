@@ -79,6 +79,26 @@ resource "random_password" "prod" { length = local.n }`},
 	}
 }
 
+func TestWhatFollowsAReplacementWithTwoReasonsIsInItsFinding(t *testing.T) {
+	t.Parallel()
+	f := only(t, scene{
+		files: map[string]string{"main.tf": `resource "acme_net" "it" {
+  name = "b"
+  zone = "y"
+}
+resource "random_password" "db" { seed = acme_net.it.id }`},
+		changes: []string{
+			`{` + head("acme_net.it") + `,"change":{"actions":["delete","create"],"replace_paths":[["name"],["zone"]],
+			"before":{"id":"1","name":"a","zone":"x"},"after":{"name":"b","zone":"y"},"after_unknown":{"id":true}}}`,
+			`{` + head("random_password.db") + `,"change":{"actions":["delete","create"],"replace_paths":[["seed"]],
+			"before":{"seed":"1"},"after":{},"after_unknown":{"seed":true}}}`,
+		},
+	}.pass(t))
+	if f.Severity != detect.Error || f.Group != "main.tf:2, main.tf:3" {
+		t.Errorf("the finding is %v", f)
+	}
+}
+
 func TestAcceptingARemovalAcceptsNoOtherCause(t *testing.T) {
 	t.Parallel()
 	removal := deleted("random_password.db", "null", "delete_because_no_resource_config")

@@ -4,9 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 func TestTainted(t *testing.T) {
@@ -23,6 +26,18 @@ func TestTainted(t *testing.T) {
 	})
 	pass.Destroying = true
 	detecttest.WantOffers(t, detecttest.Run(t, taintedRule, pass), map[string]string{})
+}
+
+func TestADeposedObjectThatHoldsDataIsAnError(t *testing.T) {
+	pass := detecttest.Replay(t, "tainted")
+	deposed := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool { return c.Deposed != "" })
+	if f := taintedFinding(pass, deposed); f.Severity != detect.Warning {
+		t.Errorf("one with no data gives %v", f)
+	}
+	deposed[0].Address.Type = "random_password"
+	if f := taintedFinding(pass, deposed); f.Severity != detect.Error {
+		t.Errorf("a password gives %v", f)
+	}
 }
 
 func TestProviderGone(t *testing.T) {

@@ -20,7 +20,7 @@ var taintedRule = detect.Rule{
 		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if " +
 		"it works; `apply` replaces it now. A deposed object is the old half of a `create_before_destroy` " +
 		"replacement whose delete failed; `apply` deletes it. Destroying an object of a type that holds data is " +
-		"destructive, and its taint is an error.",
+		"destructive, and the finding is then an error.",
 	Run: tainted,
 }
 
@@ -78,6 +78,9 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		Kind: fix.KindApply, Risk: riskOfDestroying(pass, changes...),
 		Title: "Replace it now", Steps: []fix.Step{apply},
 	}
+	if destroy.Risk == fix.Destructive {
+		finding.Severity = detect.Error
+	}
 	if !replaced {
 		// With an ID of its own, it does not make a fix of the taint look failed.
 		finding.Subject = addr.String() + "/deposed"
@@ -91,9 +94,6 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 	finding.Summary = fmt.Sprintf("%s is tainted, so the next apply will destroy it and create it again", addr)
 	finding.Advice = "Keep it only if you know that it is complete: a provisioner that failed will not run again."
 	finding.Sides, finding.Covers = detect.Sides{Config: "declared", State: "tainted"}, []addrs.Address{addr}
-	if destroy.Risk == fix.Destructive {
-		finding.Severity = detect.Error
-	}
 	if isTainted(pass, addr) { // not so while a moved block is pending
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindUntaint, Risk: fix.Review, Title: "Keep it as it is",

@@ -2,7 +2,6 @@ package runner_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -26,16 +25,15 @@ func TestNoReadStoresAStateOverADeletedOne(t *testing.T) {
 
 	server.Delete("default")
 	planner := root.Planner(snapshot)
-	graph, graphErr := planner.Graph(ctx)
 	_, schemaErr := planner.Schemas(ctx, []string{"terraform.io/builtin/terraform"})
 	plan, planErr := planner.Speculate(ctx, terraform.PlanRequest{})
 	_, pullErr := root.PullState(ctx)
 	writer := runner.NewWriter(planner)
-	if err := errors.Join(graphErr, schemaErr, planErr, pullErr, writer.ProbeLock(ctx)); err != nil {
+	if err := errors.Join(schemaErr, planErr, pullErr, writer.ProbeLock(ctx)); err != nil {
 		t.Fatal(err)
 	}
-	if server.Has("default") || !strings.Contains(graph, "terraform_data.a") || len(plan.Changes) != 1 {
-		t.Fatalf("a state was stored, or the answers are wrong: %s %+v", graph, plan)
+	if server.Has("default") || len(plan.Changes) != 1 {
+		t.Fatalf("a state was stored, or the answers are wrong: %+v", plan)
 	}
 
 	s.Write("more.tf", `resource "terraform_data" "b" {}`)

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"os/exec"
@@ -18,8 +19,6 @@ type question[T any] struct {
 	library func(context.Context, *tfexec.Terraform) (T, error)
 	// parse reads the standard output of a detached run. It is nil if there is nothing to read.
 	parse func(stdout []byte) (T, error)
-	// answersOnFailure is set if a run that exits with an error may still print its answer.
-	answersOnFailure bool
 }
 
 // ask returns the answer to a question. A run that fails gives a CommandError.
@@ -43,15 +42,15 @@ func (q question[T]) put(ctx context.Context, r *Root) (answer T, stderr string,
 		stdout = q.output
 	}
 	stderr, err = r.runDetached(ctx, q.command, stdout)
-	mayHaveAnswered := err == nil || q.answersOnFailure && isExit(err)
-	if q.parse == nil || !mayHaveAnswered {
-		return answer, stderr, err
+	if q.parse != nil && err == nil {
+		answer, err = q.parse(captured.Bytes())
 	}
-	answer, parseErr := q.parse(captured.Bytes())
-	if parseErr != nil && err != nil {
-		return answer, stderr, err
-	}
-	return answer, stderr, parseErr
+	return answer, stderr, err
+}
+
+func decode[T any](stdout []byte) (*T, error) {
+	var document T
+	return &document, json.Unmarshal(stdout, &document)
 }
 
 // withStaticVars adds the variables that Root.withStaticVars does.

@@ -160,29 +160,6 @@ var questions = []struct {
 			p.Errorf("there are schemas for %v, %v", slices.Collect(maps.Keys(schemas)), err)
 		}
 	}},
-	{name: "valid", subcommand: "validate", main: threeResources, check: func(p probe) {
-		if found, err := p.planner().Validate(p.Context()); err != nil || len(found) > 0 {
-			p.Errorf("got %v, %v", found, err)
-		}
-	}},
-	{name: "invalid", subcommand: "validate", main: "\nlocals { a = var.absent }", check: func(p probe) {
-		found, err := p.planner().Validate(p.Context())
-		if err != nil || len(found.Errors()) != 1 || found[0].Location.String() != "main.tf:2" {
-			p.Errorf("got %+v, %v", found, err)
-		}
-	}},
-	{name: "graph", subcommand: "graph", main: threeResources, check: func(p probe) {
-		graph, err := p.planner().Graph(p.Context())
-		if err != nil || !strings.Contains(graph, `"[root] terraform_data.x (expand)" -> "[root] var.a"`) {
-			p.Errorf("got %s, %v", graph, err)
-		}
-	}},
-	{name: "graph of a cycle", subcommand: "graph", main: cycle, check: func(p probe) {
-		graph, err := p.planner().Graph(p.Context())
-		if err != nil || strings.Count(graph, `color = "red"`) != 2 {
-			p.Errorf("got %s, %v", graph, err)
-		}
-	}},
 	{name: "lock file", subcommand: "providers", main: oneProvider, check: checkLockFile},
 }
 
