@@ -19,7 +19,9 @@ const ErrSharedValue refusal.Reason = "something else would change with the valu
 
 // follow writes a value where the literal behind an expression stands: in a variable file, a
 // local, a module call or a default. Reader is the argument of the evaluated block that takes it.
-func (k *keeper) follow(ctx context.Context, argument *tfconfig.Argument, rest, reader attr.Path, live attr.Value) error {
+func (k *keeper) follow(
+	ctx context.Context, argument *tfconfig.Argument, rest, reader attr.Path, live attr.Value,
+) error {
 	source := k.pass.SourceOfArgument(k.addr, argument, rest, live)
 	place, file := source.Place, source.Location.File
 	isKey := len(rest) > 0 && len(place.Path) > 1 && (len(source.Inside) == 1 || live.IsNull())
@@ -69,6 +71,8 @@ func (p *Pass) servesOtherWorkspaces(ctx context.Context, source eval.Source) bo
 	if len(others.Read)+len(others.Unread) == 0 {
 		return false
 	}
-	names := strings.FieldsFunc(filepath.ToSlash(source.Location.File), func(r rune) bool { return r == '/' || r == '.' })
+	names := strings.FieldsFunc(filepath.ToSlash(source.Location.File), func(r rune) bool {
+		return r == '/' || r == '.'
+	})
 	return !source.Place.Named || !slices.Contains(names, p.Workspace)
 }

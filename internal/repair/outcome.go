@@ -74,7 +74,8 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 		o.status = StatusFailed
 		switch rule := o.finding.origin; {
 		case present[o.finding.ID()] && o.chosen.leftAlone(s.finding(o.finding.ID())):
-			o.status, o.reason = StatusOpen, "the attributes that were chosen are settled, and these were left as they are"
+			o.status, o.reason = StatusOpen,
+				"the attributes that were chosen are settled, and these were left as they are"
 		case present[o.finding.ID()]:
 			o.reason = "its fix ran, but a new diagnosis still finds it"
 		case blind[rule.Family] != "":

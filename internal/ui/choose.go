@@ -37,7 +37,9 @@ type choosePage struct {
 func (a *app) chooseByAttribute(r *root, f *repair.Finding) {
 	p := &choosePage{root: r, finding: f}
 	p.offered = lists.Where(treatments, func(t treatment) bool {
-		return t.kind != fix.KindApply || slices.ContainsFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == t.kind })
+		return t.kind != fix.KindApply || slices.ContainsFunc(f.Offers, func(o repair.Offer) bool {
+			return o.Kind == t.kind
+		})
 	})
 	first := slices.IndexFunc(p.offered, func(t treatment) bool {
 		return t.kind == "" || t.kind == f.Offers[0].Kind && !f.Offers[0].OnRequest

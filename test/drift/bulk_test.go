@@ -61,5 +61,7 @@ resource "local_file" "after" {
 	wantEqual(t, "the status of the blocked file", report.Finding("drift:local_file.f[1]").Status, "failed")
 	wantSaid(t, report.Finding("drift:local_file.after"), "refused", "terraform_data.edited")
 	wantEqual(t, "the applies", len(s.Calls("apply")), 1)
-	s.WantPlan(lab.Changes{"terraform_data.edited": "update", "local_file.after": "create", "local_file.f[1]": "create"})
+	s.WantPlan(lab.Changes{
+		"terraform_data.edited": "update", "local_file.after": "create", "local_file.f[1]": "create",
+	})
 }

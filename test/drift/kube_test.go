@@ -51,7 +51,8 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 	patch("7", debug)
 	s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(id, "edit")
 	wantEqual(t, "main.tf with the variable", s.Read("main.tf"), strings.Replace(want, "\"live\"\n          }\n",
-		"\"live\"\n          }\n          env {\n            name  = \"DEBUG\"\n            value = \"1\"\n          }\n", 1))
+		"\"live\"\n          }\n          env {\n"+
+			"            name  = \"DEBUG\"\n            value = \"1\"\n          }\n", 1))
 	s.WantPlan(nil)
 	s.WantPlan(lab.Changes{"kubernetes_deployment_v1.web": "update"}, "-var=tag=2")
 }

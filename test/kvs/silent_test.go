@@ -139,7 +139,7 @@ resource "aws_cloudfrontkeyvaluestore_key" "k" {
 	}
 
 	kvs.DeleteStore("edge")
-	stack.Check().Want(0, "drift:"+lab.Store) // and not one for each key
+	stack.Check().Want(2, "drift:"+lab.Store) // and not one for each key
 }
 
 func TestNoAWSResourcesNoAWS(t *testing.T) {

@@ -62,7 +62,9 @@ func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
 	rewritten := respellings(pass, planned)
 	all := driftedAttributes(pass.IgnoredChanges(outside.Address), outside, planned)
 	object.attributes = lists.Where(all, func(d driftedAttribute) bool {
-		return !slices.ContainsFunc(object.fights, func(f fight) bool { return f.explainsAll && f.path.Contains(d.path) }) &&
+		return !slices.ContainsFunc(object.fights, func(f fight) bool {
+			return f.explainsAll && f.path.Contains(d.path)
+		}) &&
 			!slices.ContainsFunc(rewritten, func(r respelling) bool { return r.path.Contains(d.path) })
 	})
 	return object

@@ -49,7 +49,9 @@ func (o driftedObject) compose(ctx context.Context, choices []fix.Kind) (fix.Fix
 		return fix.Fix{}, fmt.Errorf("an apply cannot leave out %s", chosen[""][0].path)
 	}
 	settled := pathsOf(slices.Concat(kept, ignored, undone))
-	offered := fix.Fix{Kind: fix.KindIgnore, Risk: fix.Review, Settles: fix.Diff{Address: o.planned.Address, Paths: settled}}
+	offered := fix.Fix{
+		Kind: fix.KindIgnore, Risk: fix.Review, Settles: fix.Diff{Address: o.planned.Address, Paths: settled},
+	}
 	if len(kept) > 0 {
 		offered.Kind = fix.KindEdit
 	}
@@ -92,7 +94,9 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 		}
 	}
 	meant := pathsOf(ignored)
-	others := lists.Where(offered.Settles.Paths, func(path attr.Path) bool { return !slices.ContainsFunc(meant, path.Overlaps) })
+	others := lists.Where(offered.Settles.Paths, func(path attr.Path) bool {
+		return !slices.ContainsFunc(meant, path.Overlaps)
+	})
 	reach := ignoreAll(ctx, edit, o.planned, meant)
 	for _, path := range meant {
 		if why := unwritten[path.String()]; why != nil && reach.isWiderAt(path) {

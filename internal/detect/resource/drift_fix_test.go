@@ -91,7 +91,8 @@ func TestARecordedDeploymentIsIgnoredKeptAndUndoneInOneFix(t *testing.T) {
 	})
 	wantEqual(t, "the kept file", edited(t, pass, fixOf(f, fix.KindEdit), "main.tf"), strings.NewReplacer(
 		`"1"`, `"hotfix"`, "replicas = 2", "replicas = 5", "\"live\"\n          }\n",
-		"\"live\"\n          }\n          env {\n            name  = \"DEBUG\"\n            value = \"1\"\n          }\n",
+		"\"live\"\n          }\n          env {\n"+
+			"            name  = \"DEBUG\"\n            value = \"1\"\n          }\n",
 	).Replace(edited(t, pass, fix.Fix{}, "main.tf")))
 
 	ignore := fixOf(f, fix.KindIgnore)
@@ -118,17 +119,23 @@ func TestKeepingInRepeatedBlocks(t *testing.T) {
 		body, stored, live string
 		want               string // "" if no value is written
 	}{
-		"the second of a list": {terraform.NestingList, a1 + b2, items("a1", "b2"), items("a1", "b3"), a1 + block("b", 3)},
+		"the second of a list": {
+			terraform.NestingList, a1 + b2, items("a1", "b2"), items("a1", "b3"), a1 + block("b", 3),
+		},
 		"a set in its own order": {
 			terraform.NestingSet, b2 + a1, items("a1", "b2"), items("a1", "b3"), block("b", 3) + a1,
 		},
-		"one goes":            {terraform.NestingSet, b2 + a1, items("a1", "b2"), items("a1"), a1},
-		"one comes in front":  {terraform.NestingList, b2, items("b2"), items("a1", "b2"), a1 + b2},
-		"one comes, one goes": {terraform.NestingList, a1 + b2, items("a1", "b2"), items("b2", "c3"), b2 + block("c", 3)},
+		"one goes":           {terraform.NestingSet, b2 + a1, items("a1", "b2"), items("a1"), a1},
+		"one comes in front": {terraform.NestingList, b2, items("b2"), items("a1", "b2"), a1 + b2},
+		"one comes, one goes": {
+			terraform.NestingList, a1 + b2, items("a1", "b2"), items("b2", "c3"), b2 + block("c", 3),
+		},
 		"one comes, one changes": {
 			terraform.NestingList, a1, items("a1"), items("a5", "b2"), block("a", 5) + b2,
 		},
-		"an expression in a set":   {terraform.NestingSet, block("a", "max(1)") + b2, items("a1", "b2"), items("a5", "b2"), ""},
+		"an expression in a set": {
+			terraform.NestingSet, block("a", "max(1)") + b2, items("a1", "b2"), items("a5", "b2"), "",
+		},
 		"a reference would be cut": {terraform.NestingList, block("a", "max(1)"), items("a1"), items("b2", "c3"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,7 +145,8 @@ func TestKeepingInRepeatedBlocks(t *testing.T) {
 			if keep := fixOf(f, fix.KindEdit); c.want == "" {
 				wantEqual(t, "whether a value is written", strings.Contains(keep.Title, "write"), false)
 			} else {
-				wantEqual(t, "main.tf", edited(t, pass, keep, "main.tf"), "resource \"aws_s3_bucket\" \"b\" {\n"+c.want+"}\n")
+				wantEqual(t, "main.tf", edited(t, pass, keep, "main.tf"),
+					"resource \"aws_s3_bucket\" \"b\" {\n"+c.want+"}\n")
 			}
 		})
 	}
@@ -160,7 +168,8 @@ func TestAnIgnoreThatIsWiderSaysSoAndIsNotRecommended(t *testing.T) {
 			t.Errorf("%q is offered as a recommendation, or as an edit", offered.Title)
 		}
 	}
-	if caveats := fixOf(set["aws_s3_bucket.b"], fix.KindIgnore).Caveats; !strings.Contains(fmt.Sprint(caveats), "n.0.w") {
+	if caveats := fixOf(set["aws_s3_bucket.b"],
+		fix.KindIgnore).Caveats; !strings.Contains(fmt.Sprint(caveats), "n.0.w") {
 		t.Errorf("the caveats do not name the other setting: %q", caveats)
 	}
 }
@@ -175,7 +184,8 @@ func TestKeepingFollowsAValueThatNothingElseUses(t *testing.T) {
 		"a local":   {"v = local.x", local, v1, v2, strings.Replace(local, "1", "2", 1)},
 		"a default": {"v = var.x", `variable "x" { default = "1" }`, v1, v2, `variable "x" { default = "2" }`},
 		"keys of a map": {
-			"tags = local.t", "locals {\n  t = { a = \"1\" }\n}\n", tagged, retagged, "locals {\n  t = { b = \"2\" }\n}\n",
+			"tags = local.t", "locals {\n  t = { a = \"1\" }\n}\n", tagged,
+			retagged, "locals {\n  t = { b = \"2\" }\n}\n",
 		},
 		"another key is shared": {
 			"v = local.m.a", "locals { m = { a = 1, b = 1 } }\noutput \"o\" { value = local.m.b }", v1, v2,

@@ -63,7 +63,8 @@ func (r ignoreReach) describe(offered *fix.Fix, edit *detect.BlockEdit, shared b
 		if len(r.also) > 0 {
 			rest = words.Few(r.also, detect.MaxListed) + ", and " + rest
 		}
-		offered.Caveats = append(offered.Caveats, "Terraform accepts no narrower path, so it also stops managing "+rest+".")
+		offered.Caveats = append(offered.Caveats,
+			"Terraform accepts no narrower path, so it also stops managing "+rest+".")
 		offered.OnRequest, title = true, title+", which is more than has changed"
 	}
 	if shared {

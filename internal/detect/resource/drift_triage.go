@@ -74,7 +74,9 @@ func widensAccess(resourceType string, d driftedAttribute) bool {
 	case last == "acl" || last == "visibility" || strings.Contains(last, "public"):
 		return strings.Contains(text, "public") || strings.Contains(text, "authenticated") || text == "enabled"
 	case last == "role" || last == "permission" || last == "access_level":
-		return !slices.ContainsFunc([]string{"view", "read", "none"}, func(s string) bool { return strings.Contains(text, s) })
+		return !slices.ContainsFunc([]string{"view", "read", "none"}, func(s string) bool {
+			return strings.Contains(text, s)
+		})
 	}
 	return isRule && !d.live.IsEmpty()
 }

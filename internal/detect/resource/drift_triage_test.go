@@ -35,10 +35,12 @@ func TestRanks(t *testing.T) {
 		{"aws_instance", "tags.Name", `"a"`, `"b"`, rankLabels},
 	} {
 		d := driftedAttribute{
-			path: strings.Split(c.path, "."), configured: detecttest.Value(t, c.configured), live: detecttest.Value(t, c.live),
+			path: strings.Split(c.path, "."), configured: detecttest.Value(t, c.configured),
+			live: detecttest.Value(t, c.live),
 		}
 		if got := rankOf(c.resourceType, d); got != c.want {
-			t.Errorf("%s.%s from %s to %s has rank %d, want %d", c.resourceType, c.path, c.configured, c.live, got, c.want)
+			t.Errorf("%s.%s from %s to %s has rank %d, want %d", c.resourceType,
+				c.path, c.configured, c.live, got, c.want)
 		}
 	}
 }

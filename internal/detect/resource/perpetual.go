@@ -64,7 +64,9 @@ func perpetual(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error)
 	return findings, ctx.Err()
 }
 
-func perpetualFinding(ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []endlessDiff) detect.Finding {
+func perpetualFinding(
+	ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []endlessDiff,
+) detect.Finding {
 	finding := detect.Finding{Address: planned.Address, Title: diffs[0].title}
 	var summaries, advice []string
 	for _, d := range diffs {
@@ -72,7 +74,8 @@ func perpetualFinding(ctx context.Context, pass *detect.Pass, planned *tfplan.Ch
 		if !slices.Contains(advice, d.advice) {
 			advice = append(advice, d.advice)
 		}
-		values := driftedAttribute{live: planned.Before().Get(d.path...), configured: planned.After().Get(d.path...)}.masked()
+		values := driftedAttribute{live: planned.Before().Get(d.path...),
+			configured: planned.After().Get(d.path...)}.masked()
 		finding.Attributes = append(finding.Attributes,
 			detect.Attribute{Name: d.path.String(), Live: values.live.String(), Config: values.configured.String()})
 	}
@@ -176,7 +179,8 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 			path: first.Path, title: "New value at each run", remedy: fix.KindIgnore,
 			summary: fmt.Sprintf("%s comes from %s() at %s", first.Path, first.Function, first.Location),
 			evidence: lists.Map(calls, func(call eval.VolatileCall) string {
-				return fmt.Sprintf("%s: %s() at %s gives a new value at each run", call.Path, call.Function, call.Location)
+				return fmt.Sprintf("%s: %s() at %s gives a new value at each run",
+					call.Path, call.Function, call.Location)
 			}),
 			advice: "For a value that is made once, use a time_static or a random_uuid resource.",
 		}

@@ -166,7 +166,8 @@ func addKnownFights(pass *detect.Pass, fights map[addrs.Address][]fight) {
 			i := slices.IndexFunc(fights[addr], func(f fight) bool { return slices.Equal(f.path, path) })
 			if i < 0 {
 				alone := detect.Satisfies(owner.Before().Get(path...), owner.After().Get(path...))
-				i, fights[addr] = len(fights[addr]), append(fights[addr], fight{owner: owner, path: path, explainsAll: alone})
+				i, fights[addr] = len(fights[addr]),
+					append(fights[addr], fight{owner: owner, path: path, explainsAll: alone})
 			}
 			f := &fights[addr][i]
 			f.undone = append(f.undone, outside.Address)
@@ -195,12 +196,14 @@ func (f fight) diff() endlessDiff {
 	}
 	if configured := f.owner.After().Get(f.path...); !configured.IsZero() {
 		d.doubtful = true
-		d.caveat = fmt.Sprintf("Terraform also stops managing what %s itself sets in %s: %s.", owner, f.path, configured)
+		d.caveat = fmt.Sprintf("Terraform also stops managing what %s itself sets in %s: %s.",
+			owner, f.path, configured)
 	}
 	if !f.explainsAll {
 		d.doubtful = true
 		d.evidence = append(d.evidence, fmt.Sprintf("%s has also changed in a way that no resource asks for", f.path))
-		d.caveat = strings.TrimSpace(d.caveat + " The change that no resource asks for will stay, and will not be reported again.")
+		d.caveat = strings.TrimSpace(d.caveat +
+			" The change that no resource asks for will stay, and will not be reported again.")
 	}
 	return d
 }

@@ -130,9 +130,10 @@ func sameTime(configured, live string) bool {
 func (r respelling) diff() endlessDiff {
 	d := endlessDiff{
 		path: r.path, title: "Value that the server rewrites", remedy: fix.KindEdit, doubtful: r.meaningful,
-		summary:  fmt.Sprintf("the server stores %s in another spelling", r.path),
-		evidence: []string{fmt.Sprintf("%s: the server has %s for %s, which is %s", r.path, r.live, r.configured, r.as)},
-		advice:   fmt.Sprintf("Write %s as %s.", r.path, r.live),
+		summary: fmt.Sprintf("the server stores %s in another spelling", r.path),
+		evidence: []string{fmt.Sprintf("%s: the server has %s for %s, which is %s",
+			r.path, r.live, r.configured, r.as)},
+		advice: fmt.Sprintf("Write %s as %s.", r.path, r.live),
 	}
 	if r.live.IsSensitive() {
 		d.advice = fmt.Sprintf("Write %s as the server has it.", r.path)

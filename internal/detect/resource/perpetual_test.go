@@ -18,7 +18,8 @@ func entry(address, action, before, after string, more ...string) string {
 }
 
 func planOf(drifts, changes []string) []byte {
-	return fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"resource_drift":[%s],"resource_changes":[%s]}`,
+	return fmt.Appendf(nil,
+		`{"format_version":"1.2","planned_values":{},"resource_drift":[%s],"resource_changes":[%s]}`,
 		strings.Join(drifts, ","), strings.Join(changes, ","))
 }
 
@@ -52,7 +53,8 @@ func TestTheSpellingThatConverges(t *testing.T) {
 		}
 		// The state has the server's spelling, or has yet to get it from a refresh.
 		for _, drifts := range [][]string{nil, {entry("a_b.c", "update", object(c.configured), object(c.live))}} {
-			pass := passOf(t, config(c.configured), drifts, entry("a_b.c", "update", object(c.live), object(c.configured)))
+			pass := passOf(t, config(c.configured), drifts,
+				entry("a_b.c", "update", object(c.live), object(c.configured)))
 			got := none
 			if f, found := detecttest.Run(t, perpetualRule, pass)["a_b.c"]; found {
 				got = map[bool]string{false: recommended, true: onRequest}[f.Fixes[0].OnRequest]

@@ -44,7 +44,8 @@ func TestAppliesShareAPlanAndEachShowsItsOwnChange(t *testing.T) {
 	preview, err := executor.Prepare(t.Context(), f.env(), undos("a", "b", "c"))
 	f.must(err)
 	for _, job := range preview.Jobs {
-		wantEqual(t, "the changes", fmt.Sprint(len(job.Changes), job.Changes[0].Subject), "1terraform_data."+job.Finding)
+		wantEqual(t, "the changes", fmt.Sprint(len(job.Changes), job.Changes[0].Subject),
+			"1terraform_data."+job.Finding)
 	}
 	f.run(preview)
 	wantEqual(t, "the plans and applies", [2]int{f.count("plan"), f.count("apply")}, [2]int{1, 1})
