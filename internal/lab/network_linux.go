@@ -32,6 +32,9 @@ func InOwnNetwork(t T, name string, engines []Engine, needs ...tools.Tool) bool 
 		Tool(t, tool)
 	}
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+regexp.QuoteMeta(name)+"$")
+	if Updating() {
+		cmd.Args = append(cmd.Args, "-update")
+	}
 	cmd.Dir, cmd.Env = startDir, append(os.Environ(), ownNetwork+"="+name, "LAB_BINARY="+Binary(t))
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
