@@ -56,6 +56,9 @@ func azureHeader(method, resource string) http.Header {
 	if method == http.MethodDelete {
 		lines = []string{lines[0], "x-ms-delete-snapshots:include", lines[1]}
 	}
+	if method == http.MethodPut && !strings.Contains(resource, "?") {
+		lines = append([]string{"x-ms-blob-type:BlockBlob"}, lines...)
+	}
 	for _, line := range lines {
 		name, value, _ := strings.Cut(line, ":")
 		header.Set(name, value)

@@ -47,6 +47,14 @@ func (s *StateServer) Delete(workspace string) {
 	}
 }
 
+// Empty writes nothing over a workspace's state. Only Azurite takes that.
+func (s *StateServer) Empty(workspace string) {
+	s.t.Helper()
+	if status := s.call(http.MethodPut, workspace); status != http.StatusCreated {
+		s.t.Fatalf("emptying the state of %s gave %d", workspace, status)
+	}
+}
+
 // statusOf makes a request, and returns 0 if there is no answer.
 func statusOf(t T, transport http.RoundTripper, method, url, body string, header http.Header) int {
 	t.Helper()

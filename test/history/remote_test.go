@@ -221,6 +221,23 @@ func TestOnOtherBackends(t *testing.T) {
 	}
 }
 
+// A snapshot is taken before each write, so only the second apply keeps what the first one made.
+func TestAnEmptyBlobOnAzure(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	store := lab.StartAzurite(t)
+	s := lab.NewStack(t, store, lab.Main(secrets))
+	s.Apply()
+	before := s.State()
+	s.Write("main.tf", secrets+output)
+	s.Apply()
+	s.Write("main.tf", secrets)
+	store.Empty("default")
+	// Stack.Fix would plan first, and so store a state itself.
+	s.Run("--fix", "--allow", "review", "--format=json").Report().Want(0).WantFixed(id, "restore")
+	wantRestored(t, s, before)
+}
+
 func TestADeletedWorkspaceOnGCS(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfhistory"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // blindSpot tells, in one finding at most, what a search that found nothing could not see.
@@ -30,12 +33,30 @@ func (s *search) blindSpot(ctx context.Context, failure error) []detect.Finding 
 	if failure != nil {
 		return []detect.Finding{unreadHistory(failure)}
 	}
-	if unexplained && s.timeline.HasUnread() {
-		note := unreadHistory(errors.New(s.reach()))
-		note.Advice = "If this root was applied before, `tfrepair versions ADDRESS` searches all of them."
-		return []detect.Finding{note}
+	return s.boundNote()
+}
+
+// boundNote says how far the search went, if it left versions unread and they could change its answer.
+func (s *search) boundNote() []detect.Finding {
+	if s.timeline == nil || !s.timeline.HasUnread() || s.isSettled() {
+		return nil
 	}
-	return nil
+	note := unreadHistory(errors.New(s.reach()))
+	note.Summary = "the search for lost objects found none, and left older versions of the state unread"
+	note.Advice = "If you miss an object or a value, `tfrepair versions ADDRESS` searches all of them."
+	return []detect.Finding{note}
+}
+
+// isSettled reports whether the search has seen what it looked for: each
+// created address as it left the state or, with no create, the rollback.
+func (s *search) isSettled() bool {
+	if len(s.creates) == 0 {
+		return len(s.losses) > 0
+	}
+	states := s.timeline.States()
+	return !slices.ContainsFunc(s.creates, func(addr addrs.Address) bool {
+		return !slices.ContainsFunc(states, func(state *tfstate.State) bool { return state.Object(addr) != nil })
+	})
 }
 
 // unreadHistory is only a note, since any plan that adds a resource may come here.

@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfhistory"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -53,6 +54,16 @@ func newOwner(owners detect.Owners[string], version *tfstate.State, object *tfst
 		twin := version.Object(o.Address)
 		return o.Root != "" || o.Address != object.Address && (twin == nil || isAnother(twin, object))
 	}, ownerKeys(object.Address, object.Attributes())...)
+}
+
+// wasMoved reports whether a write only gave an object another address. It may have been destroyed there since.
+func wasMoved(t tfhistory.Transition, object *tfstate.Object) bool {
+	if t.Rewinds() || t.Restarts() {
+		return false
+	}
+	return slices.ContainsFunc(t.After.Objects, func(o *tfstate.Object) bool {
+		return o.Address.Type == object.Address.Type && t.Before.Object(o.Address) == nil && tfhistory.Same(o, object)
+	})
 }
 
 // leaveToOwners tells a hand-over, or a move within this state, from a loss.

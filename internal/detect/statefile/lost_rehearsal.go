@@ -28,6 +28,7 @@ func (s *search) rehearse(ctx context.Context) {
 	for _, entries := range lists.GroupBy(tried, lossOf) {
 		s.judge(entries, plan)
 	}
+	s.keepSecretsInUse(plan)
 	s.findHolders(plan)
 }
 

@@ -110,7 +110,7 @@ func (s *search) addIfLost(ctx context.Context, departure tfhistory.Transition, 
 		removal = s.Past.RemovalOf(object)
 	}
 	// A tainted object was to be made again in any case.
-	if object.Tainted || removal == detect.RemovedByRepair {
+	if object.Tainted || removal == detect.RemovedByRepair || wasMoved(departure, object) {
 		return
 	}
 	l := s.lossAt(ctx, departure)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
@@ -39,6 +40,59 @@ func (s *search) findHolders(rehearsal *tfplan.Plan) {
 		e.oldHolders = holders(s.lostSecrets(e))
 		e.newHolders = holders(secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes()))
 	}
+}
+
+// keepSecretsInUse leaves out a rolled-back entry if the live objects have its present secret
+// and not the later one. That is so once an apply has followed the rollback.
+func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
+	entries := lists.Where(s.entries, func(e *entry) bool { return e.fate == rolledBack })
+	if len(entries) == 0 || s.Past.From != "" {
+		return
+	}
+	const reason = "its later secret is no longer in use; --from restores it all the same"
+	live := s.rehearsedTexts(rehearsal)
+	var unused []string
+	for _, e := range entries {
+		later, present := s.lostSecrets(e), secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes())
+		if e.leftOut == "" && len(later) > 0 && !holdsAny(live, later) && holdsAny(live, present) {
+			e.leftOut = reason
+		}
+		if e.leftOut != "" {
+			unused = append(unused, later...)
+		}
+	}
+	// No server speaks for what only a state holds, so it follows the secrets that it was made from.
+	isNeeded := func(secret string) bool { return !holdsAny([]string{secret}, unused) }
+	for _, e := range entries {
+		later := s.lostSecrets(e)
+		if e.leftOut == "" && detect.IsLogical(e.Address.Type) && len(later) > 0 &&
+			!slices.ContainsFunc(later, isNeeded) {
+			e.leftOut = reason
+		}
+	}
+}
+
+// rehearsedTexts returns the strings of the objects on servers. One that cannot
+// be read counts with its restored entry, since a rollback does not reach the server.
+func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
+	objects := map[addrs.Address]attr.Value{}
+	for _, object := range s.State.Managed() {
+		objects[object.Address] = object.Attributes()
+	}
+	for _, e := range s.entries {
+		if e.leftOut == "" {
+			objects[e.Address] = e.Attributes()
+		}
+	}
+	for addr, object := range objects {
+		if refreshed, ok := rehearsal.Refreshed(addr); ok {
+			object = refreshed
+		}
+		if !detect.IsLogical(addr.Type) {
+			texts = append(texts, object.Strings()...)
+		}
+	}
+	return texts
 }
 
 // liveTexts returns the strings in each object that the state has or gets back, as it was refreshed.

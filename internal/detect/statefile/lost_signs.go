@@ -57,18 +57,19 @@ func danglingBlocks(state *tfstate.State) map[string]bool {
 	return dangling
 }
 
-// mayBeRolledBack reports whether a copy on this machine is ahead of the state. A
-// machine that has no copy goes by the harm that a rollback does to the plan.
-func mayBeRolledBack(pass *detect.Pass) bool {
+// serialFell reports whether a copy on this machine is ahead of the state.
+func serialFell(pass *detect.Pass) bool {
 	if backup, err := pass.OpenBackend().Backup(); err == nil {
 		if head := tfstate.HeadOf(backup); head.Serial > 0 && head.Serial >= pass.State.Serial {
 			return true
 		}
 	}
-	if pass.Past.KeptSerial != nil && pass.Past.KeptSerial() > pass.State.Serial {
-		return true
-	}
-	return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool { return losesSecret(pass.Plan, c) })
+	return pass.Past.KeptSerial != nil && pass.Past.KeptSerial() > pass.State.Serial
+}
+
+// showsRollback is for a machine that has no copy. It goes by the harm that a rollback does to the plan.
+func showsRollback(plan *tfplan.Plan) bool {
+	return slices.ContainsFunc(plan.Changes, func(c *tfplan.Change) bool { return losesSecret(plan, c) })
 }
 
 // losesSecret reports whether a change makes a secret again though nobody asked for

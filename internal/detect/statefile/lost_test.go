@@ -98,6 +98,45 @@ func TestALossIsToldFromWhatWasMeant(t *testing.T) {
 			scene{versions: list("2@state-mv x.b=", "1 x.a="), plan: list("create x.a")}, "", "",
 		},
 		{
+			"a move, and a destroy at the new address",
+			scene{
+				versions: list("3"+byApply+" x.b=1", "2 x.b=1>"+password+" random_password.q=none/the-old-secret",
+					"1 x.b=1>"+password+oldPassword),
+				plan: list("create " + password),
+			},
+			"", "",
+		},
+		{
+			"an ordinary rotation",
+			scene{versions: list("2"+newPassword, "1"+oldPassword), plan: list("replace " + password)}, "", "",
+		},
+		{
+			"a rollback with the bucket's own tools",
+			scene{
+				versions: list("2"+oldPassword, "3"+newPassword, "2"+oldPassword, "1"), plan: list("update x.user"),
+			},
+			"error default v1 " + password, "another state was pushed",
+		},
+		{
+			"a rollback that has not reached the server",
+			scene{
+				versions: list("2@state-push x.db=1/the-old-secret"+oldPassword,
+					"5 x.db=1/the-new-secret"+newPassword),
+				plan: list("create x.new"),
+			},
+			"error default v1 " + password + " x.db", "",
+		},
+		{
+			"a rollback that an apply has taken to the server",
+			scene{
+				versions: list("3 x.db=2/the-old-secret terraform_data.url=1/u:the-old-secret"+oldPassword,
+					"2@state-push x.db=1/the-old-secret terraform_data.url=1/u:the-old-secret"+oldPassword,
+					"5 x.db=1/the-new-secret terraform_data.url=1/u:the-new-secret"+newPassword),
+				plan: list("create x.new"),
+			},
+			"", "",
+		},
+		{
 			"a rollback",
 			scene{
 				versions: list("2@state-push x.b=1"+oldPassword, "5 x.a=1 x.b=1"+newPassword, "1 x.b=1"+oldPassword),
@@ -269,6 +308,10 @@ func TestASerialThatTheJournalHasSeenHigher(t *testing.T) {
 	wantOutcome(t, pass, "")
 	pass.Past.KeptSerial = func() uint64 { return 4 }
 	wantOutcome(t, pass, "error default v1 "+password)
+
+	pass = (&scene{versions: list("2" + oldPassword), denied: backend.ErrNoHistory}).pass(t)
+	pass.Past.KeptSerial = func() uint64 { return 4 }
+	wantOutcome(t, pass, "info state-history")
 }
 
 func TestTheSearchIsBoundedAndSaysHowFarItWent(t *testing.T) {
@@ -283,9 +326,16 @@ func TestTheSearchIsBoundedAndSaysHowFarItWent(t *testing.T) {
 		return s
 	}
 	added := long("x.b=2", 0)
-	if wantOutcome(t, added.pass(t), ""); added.calls > 4 {
+	detecttest.WantSaid(t, wantOutcome(t, added.pass(t), "info state-history"), "read 4 of the 1000 versions")
+	if added.calls > 4 {
 		t.Errorf("a new resource costs %d calls", added.calls)
 	}
+	rotated := long(oldPassword, 0)
+	rotated.plan = list("replace " + password)
+	wantOutcome(t, rotated.pass(t), "info state-history")
+	destroyed := long("x.b=2", 1000)
+	destroyed.gone = list("x.a")
+	wantOutcome(t, destroyed.pass(t), "")
 	old := long("x.b=2>x.a", 300)
 	if wantOutcome(t, old.pass(t), "error default v701 x.a"); old.calls > 40 {
 		t.Errorf("an old loss costs %d calls", old.calls)
@@ -315,6 +365,10 @@ func TestWhatCannotBeReadIsSaidOnce(t *testing.T) {
 			"info state-history", nil,
 		},
 		{"denied, with a healthy plan", scene{versions: list("3 x.c=1"), denied: denied}, "", nil},
+		{
+			"denied, with a rotation",
+			scene{versions: list("3" + oldPassword), plan: list("replace " + password), denied: denied}, "", nil,
+		},
 		{"a first apply", scene{versions: list("1"), plan: adds}, "", nil},
 		{
 			"soft-deleted", scene{versions: list("1"), plan: adds, denied: backend.ErrNoHistory, softDeleted: kept},

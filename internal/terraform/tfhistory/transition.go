@@ -74,11 +74,15 @@ func (t *Timeline) SetbackAfter(ctx context.Context, at int) (Transition, error)
 }
 
 // Parent returns the version from which both sides of a Rewinds were made, or nil
-// if none is near. Two runs that race start close together.
+// if none is near. Two runs that race start close together. If the newer side is a
+// copy of an earlier version, as the bucket's own tools make one, that version is the parent.
 func (t *Timeline) Parent(ctx context.Context, s Transition) *tfstate.State {
 	for at := s.Older + 1; at < min(len(t.Versions), s.Older+1+near); at++ {
 		state := t.state(ctx, at)
-		if state != nil && state.Lineage == s.After.Lineage && state.Serial < s.After.Serial {
+		if state == nil || state.Lineage != s.After.Lineage {
+			continue
+		}
+		if state.Serial < s.After.Serial || state.Serial == s.After.Serial && state.SameEntries(s.After) {
 			return state
 		}
 	}
