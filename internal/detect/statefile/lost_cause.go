@@ -96,6 +96,12 @@ func (l *loss) operation() string {
 	return l.writer.Operation
 }
 
+// looksDestroyed reports whether a write took the outputs along with every entry, which
+// `state rm` never does. An object that is still there may be of a type that a destroy leaves alone.
+func (l *loss) looksDestroyed() bool {
+	return len(l.After.Objects) == 0 && len(l.After.OutputDigests()) == 0 && len(l.Before.OutputDigests()) > 0
+}
+
 // leftDependents reports whether a write only took entries out, and left others that
 // depend on them. An apply does so only where a count falls to zero, so keys do not count.
 func leftDependents(t tfhistory.Transition) bool {

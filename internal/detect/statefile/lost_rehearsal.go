@@ -64,6 +64,8 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 			e.leftOut, gone = "another object has taken its place", true
 		case e.fate == rolledBack && change.Action.Destroys() && now != nil && now.Action.Idle():
 			e.leftOut = "the configuration has gone back too"
+		case plan.Drifted(e.Address) != nil && !change.Action.Idle():
+			// It may be only what a destroy leaves, such as a deleted KV v2 secret's metadata.
 		case !detect.IsLogical(e.Address.Type):
 			alive = true
 		}
@@ -72,7 +74,7 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 	case s.Past.From != "":
 	case gone && !alive && (l.cause == unknownCause || l.cause == deleted):
 		l.cause = applied // what lives only in the state went with the rest
-	case alive && !gone && l.cause == unknownCause:
+	case alive && !gone && l.cause == unknownCause && !l.looksDestroyed():
 		l.cause = outlived
 	}
 }

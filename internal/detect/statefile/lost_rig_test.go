@@ -32,6 +32,8 @@ type scene struct {
 	plan []string
 	// gone lists the addresses whose objects no longer exist.
 	gone []string
+	// emptied lists those whose objects can still be read, but have lost their content.
+	emptied []string
 
 	denied      error
 	softDeleted []backend.SoftDeletion
@@ -155,6 +157,8 @@ func (s *scene) Speculate(_ context.Context, request terraform.PlanRequest) (*tf
 		action := "no-op "
 		if slices.Contains(s.gone, object.Address.String()) {
 			action = "create "
+		} else if slices.Contains(s.emptied, object.Address.String()) {
+			action = "update "
 		}
 		changes = append(changes, action+object.Address.String())
 	}

@@ -74,6 +74,19 @@ func TestALossIsToldFromWhatWasMeant(t *testing.T) {
 			"", "",
 		},
 		{
+			"a destroy that leaves a shell",
+			scene{versions: list("2", "1 x.a=1"+oldPassword), plan: both, emptied: list("x.a")},
+			"info default/history", "--from v1",
+		},
+		{
+			"a destroy that leaves an object, and takes the outputs",
+			scene{
+				versions: list("2", `raw {"outputs":{"o":{"value":1,"type":"number"}},`+versionText("1 x.a=1")[1:]),
+				plan:     both,
+			},
+			"info default/history", "--from v1",
+		},
+		{
 			"a destroy, and then a deletion",
 			scene{versions: list("deleted", "2"+byApply, "1"+oldPassword), plan: both}, "", "",
 		},
