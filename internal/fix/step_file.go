@@ -17,6 +17,9 @@ type Edit struct {
 	// Replaces lists the objects that the edit is meant to have replaced. It is
 	// refused if it adds any other delete or replacement to the next plan.
 	Replaces []addrs.Address
+	// Rehomes lists, by their new addresses, the objects that the edit gives to another
+	// provider configuration. It is refused if that does not find one of them.
+	Rehomes []addrs.Address
 }
 
 // Commands implements Step.

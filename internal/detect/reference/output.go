@@ -94,8 +94,14 @@ func (p *producer) supply(f *detect.Finding, names []string) (advice []string) {
 			unsaved = append(unsaved, name)
 		}
 	}
-	switch {
+	switch variables := p.variablesOf(unsaved); {
 	case len(unsaved) == 0:
+	case p.outside && len(variables) > 0:
+		// A default would be saved in place of the real value, and other roots would build on it.
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the value depends on %s, and this run does not know what %s "+
+			"is given for that", words.Few(variables, detect.MaxListed), p))
+		advice = append(advice, fmt.Sprintf("Run `%s apply -refresh-only` in %s, with its usual variables. "+
+			"That changes no object.", p.Engine.Command(), p))
 	case p.root == fix.OwnRoot:
 		advice = append(advice, fmt.Sprintf("Run `%s apply -refresh-only` in %s, which changes no object, "+
 			"or run tfrepair with --recursive above both roots.", p.Engine.Command(), p))
@@ -119,6 +125,28 @@ func (p *producer) unmadeFor(output string) addrs.Address {
 		}
 	}
 	return addrs.Address{}
+}
+
+// variablesOf lists the root's variables that a refresh would put into the outputs. What
+// a resource has taken from one is in the state already.
+func (p *producer) variablesOf(outputs []string) []string {
+	var variables []string
+	seen := map[eval.Node]bool{}
+	queue := lists.Map(outputs, func(name string) eval.Node { return eval.Node{Name: "output." + name} })
+	for ; len(queue) > 0; queue = queue[1:] {
+		switch node := queue[0]; {
+		case seen[node], !node.Resource.IsZero() && !node.Resource.Data:
+		case node.Module == "" && strings.HasPrefix(node.Name, "var."):
+			seen[node], variables = true, append(variables, node.Name)
+		default:
+			seen[node] = true
+			for _, edge := range p.Edges(node) {
+				queue = append(queue, edge.To)
+			}
+		}
+	}
+	slices.Sort(variables)
+	return variables
 }
 
 // sourcesOf lists the resources that a targeted plan must hold, so that it saves the outputs.

@@ -40,6 +40,8 @@ type producer struct {
 	root fix.Root
 	// stateRead is set if the snapshot has its state.
 	stateRead bool
+	// outside is set if it is not part of the run, which then does not know its variables.
+	outside bool
 }
 
 func (p *producer) String() string { return "the root " + p.name }
@@ -52,7 +54,7 @@ func producerOf(pass *detect.Pass, data addrs.Address) *producer {
 	}
 	for _, other := range pass.Others {
 		if other.Files != nil && read.is(other.Files.Place()) {
-			return &producer{other.Files, other.Name, fix.Root(other.Name), true}
+			return &producer{Snapshot: other.Files, name: other.Name, root: fix.Root(other.Name), stateRead: true}
 		}
 	}
 	neighbours, _ := pass.Neighbours() // the finding then names the state, and no root
@@ -98,7 +100,7 @@ func besideStateFile(pass *detect.Pass, read source) *producer {
 // outsider describes a root that is not part of the run. A step can name it by its
 // path, unless it takes a root block or Terragrunt to plan it.
 func outsider(pass *detect.Pass, n detect.Neighbour, read source) *producer {
-	p := &producer{Snapshot: n.Snapshot, name: n.Name}
+	p := &producer{Snapshot: n.Snapshot, name: n.Name, outside: true}
 	path := pathFrom(pass.Dir, n.Dir)
 	if !n.Described && tfconfig.IsLocalSource(path) && !disk.Exists(filepath.Join(n.Dir, "terragrunt.hcl")) {
 		p.root = fix.Root(path)

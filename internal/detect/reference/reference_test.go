@@ -64,3 +64,29 @@ module "m" {
 		t.Errorf("it warns of %v, want %v", got, want)
 	}
 }
+
+func TestAnOutputIsNotSavedWithVariablesThatTheRunDoesNotKnow(t *testing.T) {
+	network := root(t, map[string]string{
+		"main.tf": `
+variable "env" { default = "dev" }
+resource "x_vpc" "v" { name = var.env }
+data "x_zone" "z" { name = var.env }
+module "m" {
+  source = "./m"
+  env    = var.env
+}
+output "of_resource" { value = x_vpc.v.name }
+output "of_data" { value = data.x_zone.z.id }
+output "of_module" { value = module.m.name }`,
+		"m/main.tf": `output "name" { value = "${var.env}-net" }`,
+	}, "")
+	for output, offered := range map[string]bool{"of_resource": true, "of_data": false, "of_module": false} {
+		for _, outside := range []bool{true, false} {
+			var f detect.Finding
+			(&producer{Snapshot: network, root: "../network", outside: outside}).supply(&f, []string{output})
+			if got, want := len(f.Fixes) > 0, offered || !outside; got != want {
+				t.Errorf("for %s, outside the run %t, a refresh is offered: %t", output, outside, got)
+			}
+		}
+	}
+}

@@ -19,6 +19,8 @@ type misfit struct {
 	*tfstate.Object
 	fault  fault
 	schema terraform.ResourceSchema
+	// types holds the schemas of all the types that its provider has.
+	types map[string]terraform.ResourceSchema
 	// mends are the corrections that would make it fit, if there are any.
 	mends []mend
 	// errs are the plan's errors about it. One that the plan did not reach has none.
@@ -99,7 +101,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 	for _, object := range pass.State.Managed() {
 		types, hasProvider := schemas[object.Provider.Default()]
 		schema, hasType := types[object.Address.Type]
-		m := misfit{Object: object, schema: schema, errs: blamed[object.Address]}
+		m := misfit{Object: object, schema: schema, types: types, errs: blamed[object.Address]}
 		switch {
 		case slices.ContainsFunc(m.errs, lacksSchema), hasProvider && !hasType && !isRetyped(pass, object):
 			m.fault = typeGone

@@ -38,9 +38,9 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 	base := fix.Fix{Kind: fix.KindRebind, Risk: fix.Review}
 	if len(blocks) > 0 {
 		base.Kind, base.Title = fix.KindEdit, "Add "+words.Count(len(blocks), "moved block")
-		base.Steps = []fix.Step{
-			fix.Edit{File: movedFile, Changes: []hcledit.Change{hcledit.Append{Blocks: blocks}}, Protects: kept},
-		}
+		base.Steps = []fix.Step{fix.Edit{
+			File: movedFile, Changes: []hcledit.Change{hcledit.Append{Blocks: blocks}}, Protects: kept, Rehomes: kept,
+		}}
 	}
 	rest := lists.Where(entries, func(o *tfstate.Object) bool { return stays[o.Address.Resource()] })
 	byProvider := lists.GroupBy(rest, func(o *tfstate.Object) addrs.ProviderConfig { return o.Provider })

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
@@ -92,19 +93,20 @@ func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]
 			return fix.Fix{}, false
 		}
 		step.Objects = append(step.Objects, fix.Reimported{
-			From: m.Address, Import: terraform.Import{Address: heir, ID: id.Text()}, Secrets: m.secrets(),
+			From: m.Address, Import: terraform.Import{Address: heir, ID: id.Text()}, Secrets: m.secrets(heir.Type),
 		})
 	}
 	return fix.Fix{Kind: fix.KindReimport, Risk: fix.Review, Steps: []fix.Step{step}}, true
 }
 
-// secrets returns the attributes that the state marks as sensitive, or else the schema does.
-func (m misfit) secrets() attr.Value {
+// secrets returns the attributes that the state marks as sensitive, or else the schema does. An
+// older engine marks none, and a type that is gone has no schema, so the new type and the names count too.
+func (m misfit) secrets(newType string) attr.Value {
 	fields := map[string]attr.Value{}
 	for _, name := range m.Attributes().Keys() {
 		if value := m.Attributes().Get(name); value.IsSensitive() {
 			fields[name] = value
-		} else if m.schema.Sensitive[name] {
+		} else if m.types[newType].Sensitive[name] || m.fault == typeGone && secret.IsCredentialName(name) {
 			fields[name] = value.AsSensitive()
 		}
 	}

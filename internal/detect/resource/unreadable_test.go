@@ -244,3 +244,18 @@ func TestOnlyAnIdentityThatNamesNothingOrCannotBeDecodedIsRemoved(t *testing.T) 
 		wantKinds(t, r.findings(t), want)
 	}
 }
+
+// Terraform 1.5 does not mark in the state what a provider calls sensitive.
+func TestAReimportKnowsTheUnmarkedSecretsOfAGoneType(t *testing.T) {
+	findings := stuckRoot{
+		config:  `resource "x_new" "p" {}`,
+		entries: map[string]string{"x_old.p": `{"id": "demo", "name": "demo", "result": "a", "password": "b"}`},
+		creates: map[string]string{"x_new.p": `{"name": "demo"}`},
+		schemas: map[string]terraform.ResourceSchema{"x_new": {Sensitive: map[string]bool{"result": true}}},
+		errs:    tfdiags.Diagnostics{{Summary: "no schema available for x_old.p while reading state; this is"}},
+	}.findings(t)
+	secrets := findings["x_old.p"].Fixes[0].Steps[0].(fix.Reimport).Objects[0].Secrets.Secrets()
+	if slices.Sort(secrets); !slices.Equal(secrets, []string{"a", "b"}) {
+		t.Errorf("the import must bring back %v", secrets)
+	}
+}

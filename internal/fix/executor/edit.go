@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 // byFile groups the file edits among the tasks.
@@ -113,6 +114,9 @@ func (s edit) preview(_ context.Context, k *task) error {
 	}
 	k.job.Diffs = append(k.job.Diffs, k.job.masker.Mask(diff))
 	k.protects, k.mayDestroy = s.Protects, s.Replaces
+	if len(s.Rehomes) > 0 {
+		k.check = func(plan *tfplan.Plan) error { return findsRehomed(k, plan, s.Rehomes) }
+	}
 	return nil
 }
 

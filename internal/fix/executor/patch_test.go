@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfstate"
 )
 
@@ -125,4 +126,15 @@ func TestAReimportThatLosesASecretIsRefused(t *testing.T) {
 	}
 	preview := newFake(t, "a").preview(steps(fix.Reimport{Objects: []fix.Reimported{object}}))
 	wantError(t, preview.Jobs[0].Refusal, executor.ErrWouldLose, "terraform_data.a")
+}
+
+func TestAMoveToAProviderThatDoesNotFindTheObjectIsRefused(t *testing.T) {
+	move := fix.Edit{File: "main.tf", Rehomes: all("terraform_data.b"), Changes: []hcledit.Change{
+		hcledit.Append{Blocks: []hcledit.Block{hcledit.Moved{From: "terraform_data.a", To: "terraform_data.b"}}},
+	}}
+	for action, refused := range map[string]bool{"update": false, "create": true} {
+		f := newFake(t, "a")
+		f.plans = func(world) actions { return actions{"terraform_data.b": action} }
+		wantEqual(t, action, errors.Is(f.preview(steps(move)).Jobs[0].Refusal, executor.ErrWouldLose), refused)
+	}
 }

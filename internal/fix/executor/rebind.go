@@ -87,6 +87,32 @@ func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
 	return nil
 }
 
+// findsRehomed does for a moved block what findsAll does for a rebind. The next apply would
+// make a second object where the new provider points, and nothing would manage the first.
+func findsRehomed(k *task, plan *tfplan.Plan, addresses []addrs.Address) error {
+	var emptied []string
+	for _, addr := range addresses {
+		if change := plan.Change(addr); change != nil && change.Action == tfplan.Create {
+			return ErrWouldLose.About(addr.String(),
+				"the provider of %s does not find the object, so it may point at another server or account", addr)
+		}
+		if drift := plan.Drifted(addr); drift != nil && slices.ContainsFunc(drift.Diff(), emptiesText) {
+			emptied = append(emptied, addr.String())
+		}
+	}
+	if len(emptied) > 0 {
+		k.job.Risk = fix.Destructive
+		k.job.note(fmt.Sprintf("The new provider reads %s as empty. It may point at another server or account, "+
+			"and nothing would then manage the object on the old one.", words.Few(emptied, maxNamed)))
+	}
+	return nil
+}
+
+// emptiesText is narrower than altersStoredValue, so that ordinary drift does not hold back a move.
+func emptiesText(d attr.Difference) bool {
+	return len(d.Path) == 1 && d.Before.Kind() == attr.KindString && !d.Before.IsEmpty() && d.After.IsEmpty()
+}
+
 func altersStoredValue(d attr.Difference) bool { return !d.Before.IsZero() }
 
 func (s rebind) edit(_ *target, state *tfstate.Editor) error {
