@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
@@ -27,7 +28,16 @@ func OnlyData(objects []*tfstate.Object) bool {
 
 // OfferForget adds, as the last of a finding's fixes, the one that drops entries from
 // the state. Afterwards says what then becomes of the managed objects.
-func OfferForget(finding *Finding, objects []*tfstate.Object, afterwards string) {
+func (p *Pass) OfferForget(finding *Finding, objects []*tfstate.Object, afterwards string) {
+	for _, s := range p.Config.Statements() {
+		takes := func(o *tfstate.Object) bool { return !o.Address.Data && s.Takes(o.Address) }
+		// The plan would create the object again, at its new address.
+		if s.Type == tfconfig.MovedBlock && slices.ContainsFunc(objects, takes) && p.leadsOn(s) {
+			finding.Evidence = append(finding.Evidence,
+				fmt.Sprintf("the moved block at %s takes %s to %s", s.Location, s.From, s.To))
+			return
+		}
+	}
 	for _, instance := range byInstance(objects) {
 		if len(instance) > 1 {
 			deposed := lists.Where(instance, func(o *tfstate.Object) bool { return o.Deposed != "" })
@@ -49,4 +59,13 @@ func OfferForget(finding *Finding, objects []*tfstate.Object, afterwards string)
 		forget.Risk, forget.Afterwards = fix.Safe, ""
 	}
 	finding.Fixes = append(finding.Fixes, forget)
+}
+
+// leadsOn reports whether a moved block ends at a declared instance, or where another block starts.
+func (p *Pass) leadsOn(s tfconfig.Statement) bool {
+	continues := func(next tfconfig.Statement) bool {
+		return next.Type == tfconfig.MovedBlock && next.Module == s.Module && next.From == s.To
+	}
+	declared := p.Declared(func(block addrs.Address) bool { return !block.Data })
+	return slices.ContainsFunc(declared, s.Gives) || slices.ContainsFunc(p.Config.Statements(), continues)
 }

@@ -109,7 +109,7 @@ func (s stray) offerFixes(pass *detect.Pass, finding *detect.Finding) {
 	}
 	isDeclared := func(o *tfstate.Object) bool { return !o.Address.Data && pass.Config.Resource(o.Address) != nil }
 	if !slices.ContainsFunc(s.objects, isDeclared) {
-		detect.OfferForget(finding, s.objects, "The objects still exist, and Terraform no longer manages them.")
+		pass.OfferForget(finding, s.objects, "The objects still exist, and Terraform no longer manages them.")
 	}
 }
 

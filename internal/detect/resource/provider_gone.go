@@ -67,7 +67,7 @@ func withoutProvider(ctx context.Context, pass *detect.Pass) []detect.Finding {
 			finding.Advice = "" // nothing is to be destroyed
 		}
 		if !recreates {
-			detect.OfferForget(&finding, group, "The objects still exist, and Terraform no longer manages them.")
+			pass.OfferForget(&finding, group, "The objects still exist, and Terraform no longer manages them.")
 		}
 		findings = append(findings, finding)
 	}

@@ -76,7 +76,7 @@ func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, g
 			"declared: the next apply would create it again. Import it at its new address too.")
 		return
 	}
-	detect.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
+	pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
 }
 
 // reimportOf returns the fix that imports each entry at its heir's address, if all have one.

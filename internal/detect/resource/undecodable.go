@@ -62,7 +62,7 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 		finding.Fixes = append(finding.Fixes, patch)
 	}
 	if len(inPlace) == 0 {
-		detect.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
+		pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
 	}
 }
 

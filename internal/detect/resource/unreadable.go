@@ -95,7 +95,7 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass) ([]detect.Finding, 
 				"really is gone.",
 			Explains: detect.ExplainingAt(addr), Covers: []addrs.Address{addr},
 		}
-		detect.OfferForget(&finding, pass.State.Instance(addr),
+		pass.OfferForget(&finding, pass.State.Instance(addr),
 			"If the resource is still declared, the next apply creates it again.")
 		findings = append(findings, finding)
 	}

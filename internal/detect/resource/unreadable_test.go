@@ -259,3 +259,11 @@ func TestAReimportKnowsTheUnmarkedSecretsOfAGoneType(t *testing.T) {
 		t.Errorf("the import must bring back %v", secrets)
 	}
 }
+
+func TestAnEntryThatAMovedBlockKeepsIsNotForgotten(t *testing.T) {
+	for declared, want := range map[string]string{"b": "patch (review)", "c": "patch (review), forget (destructive)"} {
+		r := failingOnA(t, "Unable to Read Previously Saved State", `""`, cty.Map(cty.String))
+		r.config = fmt.Sprintf("resource \"x_a\" %q {}\nmoved {\nfrom = x_a.a\nto = x_a.b\n}", declared)
+		wantKinds(t, r.findings(t), map[string]string{"x_a.a": want})
+	}
+}

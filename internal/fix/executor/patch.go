@@ -58,7 +58,7 @@ func (s patch) mends(plan *tfplan.Plan) error {
 	if err := stillFails(plan, s.Address); err != nil {
 		return err
 	}
-	change := plan.Change(s.Address)
+	change := plan.Fate(s.Address) // a moved block may give it another address
 	switch {
 	case change == nil && plan.Failed():
 		return notReached(plan, s.Address)

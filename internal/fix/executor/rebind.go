@@ -94,7 +94,9 @@ func findsRehomed(k *task, plan *tfplan.Plan, addresses []addrs.Address) error {
 	for _, addr := range addresses {
 		if change := plan.Change(addr); change != nil && change.Action == tfplan.Create {
 			return ErrWouldLose.About(addr.String(),
-				"the provider of %s does not find the object, so it may point at another server or account", addr)
+				"the provider of %s does not find the object, so it may point at another server or account; "+
+					"correct its settings or, to destroy the old object, put its provider block back for one apply",
+				addr)
 		}
 		if drift := plan.Drifted(addr); drift != nil && slices.ContainsFunc(drift.Diff(), emptiesText) {
 			emptied = append(emptied, addr.String())
