@@ -101,12 +101,19 @@ func countValues(plan *tfplan.Plan) map[blockValue]int {
 	return counts
 }
 
+// recipes are the arguments that say how a secret is made. In a block with one
+// instance no other has their values, but they do not say whose the secret is.
+var recipes = []string{"algorithm", "ecdsa_curve", "override_special"}
+
 // hasOwnName reports whether the two agree in some text that the configuration
 // works out for this instance, and gives to no other.
 func (m match) hasOwnName(pass *detect.Pass, counts map[blockValue]int) bool {
 	to := m.to[0]
 	resource, planned := pass.Config.Resource(to.address), to.values[0]
 	return slices.ContainsFunc(planned.Keys(), func(name string) bool {
+		if slices.Contains(recipes, name) {
+			return false
+		}
 		value := planned.Get(name)
 		_, isLiteral := resource.Arguments[name].Literal()
 		isWorkedOut := resource.Arguments[name] != nil && !isLiteral || len(resource.Blocks[name]) > 0

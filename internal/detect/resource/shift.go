@@ -24,6 +24,8 @@ type shift struct {
 	failure *failedApply
 	// strangers lists the columns with the same count that nothing ties to these.
 	strangers []*column
+	// dissenters lists the columns that are tied to these, and whose own values do not allow the same moves.
+	dissenters []*column
 }
 
 func (s *shift) leader() *column { return s.columns[0] }
@@ -164,6 +166,8 @@ func (s *shift) gather(pass *detect.Pass, others []*column) {
 			}
 			if s.failure != nil || s.agreesWith(pass, c) {
 				s.columns = append(s.columns, c)
+			} else {
+				s.dissenters = append(s.dissenters, c)
 			}
 			return true
 		})

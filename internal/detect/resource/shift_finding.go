@@ -176,6 +176,9 @@ func (s *shift) doubt() string {
 		return "one item leaves and another is new, so you may mean to rename an object that the moves would destroy"
 	case !s.isPlain():
 		return "those values are no names, so you may only mean to change a setting"
+	case len(s.dissenters) > 0:
+		return s.dissenters[0].first.Block().String() + " is tied to them index by index, but its own values do not " +
+			"shift with theirs, so the moves would leave each of its instances with another object"
 	}
 	return ""
 }

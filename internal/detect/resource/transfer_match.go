@@ -186,7 +186,7 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 		}
 		for _, t := range found {
 			t.deletes = max(t.deletes, claims[x.placeOf(t.to[0])])
-			if t.isOneToOne() && !x.isConvincing(t.match) {
+			if t.isOneToOne() && !x.isConvincing(t) {
 				t.basis = byLikeness
 			}
 			if t.isOneToOne() || isLast && !t.isOfStrangers() {
@@ -220,11 +220,20 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 
 // isConvincing asks more of a match between roots than of one within a root, since
 // they may belong to different teams. A secret does not cross on likeness alone.
-func (x *exchange) isConvincing(m match) bool {
-	from, to, taker := m.from.address, m.to[0].address, x.takers[m.to[0]]
-	holdsData := taker.pass.LossOf(to, m.from.values[0]).Holds != ""
-	return m.basis == byUser || keyChange(from, to) == "" && (from.Name == to.Name || !holdsData) ||
-		m.keepsID(taker.pass) || m.hasOwnName(taker.pass, x.counts[taker]())
+func (x *exchange) isConvincing(t transfer) bool {
+	from, to, taker := t.from.address, t.to[0].address, x.takers[t.to[0]]
+	holdsData := taker.pass.LossOf(to, t.from.values[0]).Holds != ""
+	// Two roots that both have the block may be two environments, of which one loses a key and the other gains it.
+	blockHasMoved := areNamesakes(from, to) && t.giver.pass.Config.Resource(from) == nil
+	return t.basis == byUser || keyChange(from, to) == "" && (blockHasMoved || !holdsData) ||
+		t.keepsID(taker.pass) || t.hasOwnName(taker.pass, x.counts[taker]())
+}
+
+// areNamesakes reports whether two blocks have one name, apart from modules around just one of them.
+// Every caller of a module has its blocks' names, so there only the name of the call says whose an object is.
+func areNamesakes(a, b addrs.Address) bool {
+	one, other := "."+a.Block().String(), "."+b.Block().String()
+	return strings.HasSuffix(one, other) || strings.HasSuffix(other, one)
 }
 
 // contest makes a rename within the root ambiguous if a create of another root fits as well.

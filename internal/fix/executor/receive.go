@@ -68,3 +68,19 @@ func (r *round) keepsAnOwner(jobs []*Job) error {
 	}
 	return nil
 }
+
+// keepsOneOwner is given a step of which nothing is left to reverse, and the inverses of the steps after it.
+// It refuses to put an entry back that is no longer where a transfer left it. The object may have
+// another address or another root by now, and the next apply here would destroy it.
+func keepsOneOwner(step *journal.Step, inverses []fix.Step) error {
+	putsBack := slices.ContainsFunc(inverses, func(inverse fix.Step) bool {
+		_, reinstates := inverse.(fix.Reinstate)
+		return reinstates && inverse.In() == fix.OwnRoot
+	})
+	arrived := step.Inverse.Addresses
+	if !putsBack || fix.Root(step.Root) == fix.OwnRoot || step.Inverse.Action != journal.Forget || len(arrived) == 0 {
+		return nil
+	}
+	return ErrChanged.About(arrived[0].String(), "the root %s no longer has %s; if the object has moved on, "+
+		"undoing would give it two owners, so first move it back there", step.Root, arrived[0])
+}

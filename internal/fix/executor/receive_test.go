@@ -71,3 +71,16 @@ func TestAnUndoTakesNoObjectFromItsOnlyOwner(t *testing.T) {
 	_, err := executor.PrepareUndo(t.Context(), a.env(), "")
 	wantError(t, err, executor.ErrWouldLose, "terraform_data.db")
 }
+
+func TestAnUndoGivesNoObjectASecondOwner(t *testing.T) {
+	a, b := twoRoots(t)
+	a.run(a.preview(transferring("db")))
+	b.run(b.preview(steps(moving("db", "orders"))))
+
+	_, err := executor.PrepareUndo(t.Context(), a.env(), "")
+	wantError(t, err, executor.ErrChanged, "terraform_data.db")
+
+	b.undo()
+	a.undo()
+	wantEqual(t, "the states", a.names()+", "+b.names(), "db old, own")
+}

@@ -88,6 +88,8 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 			}
 			if inverse != nil {
 				undo.Steps = append(undo.Steps, inverse)
+			} else if err := keepsOneOwner(step, undo.Steps); err != nil {
+				return nil, err
 			}
 		}
 		if len(undo.Steps) > 0 {
