@@ -32,8 +32,8 @@ type fakeRoot struct {
 	workspace string
 	journal   *journal.Journal
 	state     *tfstate.State
-	// plans gives the actions of the next plan, by address. Whatever else the
-	// state holds is a no-op.
+	// plans gives the actions of the next plan, by address, each with its reason after
+	// a space if it has one. Whatever else the state holds is a no-op.
 	plans func(world) actions
 	// fail gives the error of a call such as "push", or nil to let it go ahead.
 	fail func(call string) error
@@ -133,12 +133,13 @@ func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Impor
 	var changes []string
 	for _, address := range slices.Sorted(maps.Keys(planned)) {
 		addr, importing := at(address), map[bool]string{true: "{}", false: "null"}[imported[address]]
-		verbs := strings.ReplaceAll(planned[address], "replace", `delete", "create`)
+		action, reason, _ := strings.Cut(planned[address], " ")
+		verbs := strings.ReplaceAll(action, "replace", `delete", "create`)
 		if planned[address] != "error" && (len(request.Targets) == 0 || slices.Contains(request.Targets, addr)) {
 			changes = append(changes, fmt.Sprintf(
-				`{"mode": "managed", "type": %q, "name": %q, "index": %s,
+				`{"mode": "managed", "type": %q, "name": %q, "index": %s, "action_reason": %q,
 					"change": {"actions": ["%s"], "importing": %s}}`,
-				addr.Type, addr.Name, addr.Key.Value().Reveal(), verbs, importing))
+				addr.Type, addr.Name, addr.Key.Value().Reveal(), reason, verbs, importing))
 		}
 	}
 	plan, err := tfplan.Parse(fmt.Appendf(nil,

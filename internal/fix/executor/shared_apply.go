@@ -159,6 +159,13 @@ func (s *sharedApply) run(ctx context.Context) {
 	live := liveTasks(s.tasks)
 	if len(live) < len(s.tasks) {
 		s.saved.applicable = false // it holds the changes of a job that has been stopped
+		// What only a refused job showed, such as a replacement that another job triggers too, was not approved.
+		s.saved.changes = nil
+		for _, k := range s.tasks {
+			if k.job.Refusal == nil {
+				s.saved.changes = append(s.saved.changes, k.job.Changes...)
+			}
+		}
 	}
 	s.perform(ctx, live, func() error {
 		err := s.applyAsPreviewed(ctx, s.saved, func() (*savedPlan, error) { return s.replan(ctx, live) })

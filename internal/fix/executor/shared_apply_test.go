@@ -3,6 +3,8 @@ package executor_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -68,6 +70,32 @@ func TestTheSharedPlanIsNotAppliedOnceAJobHasDroppedOut(t *testing.T) {
 	f.run(preview)
 	wantOutcomes(t, preview, "done failed done")
 	wantEqual(t, "the plans", f.count("plan"), 2)
+}
+
+func TestAReplacementThatOnlyARefusedJobShowedIsNotApplied(t *testing.T) {
+	f := newFake(t, "a", "b")
+	f.state = stateOf(t, 7, "a", "b", "hook")
+	f.must(os.WriteFile(filepath.Join(f.dir, "more.tf"), []byte(`resource "terraform_data" "hook" {
+  lifecycle { replace_triggered_by = [terraform_data.a, terraform_data.b] }
+}
+`), 0o600))
+	planned := actions{
+		"terraform_data.a": "update", "terraform_data.b": "update",
+		"terraform_data.hook": "replace replace_by_triggers",
+	}
+	f.plans = func(world) actions { return planned }
+	env, jobs := f.env(), undos("a", "b")
+	for _, job := range jobs {
+		job.Fix.Steps = steps(applying(data(job.Finding).String(), tfplan.Update))
+	}
+	preview, err := executor.Prepare(t.Context(), env, jobs)
+	f.must(err)
+	wantEqual(t, "how many changes each job shows", [2]int{len(jobs[0].Changes), len(jobs[1].Changes)}, [2]int{2, 1})
+	jobs[0].Refusal = executor.ErrAddsDestroy // as from a proof in which the replacement does harm
+	f.must(preview.Run(t.Context()))
+	wantOutcomes(t, preview, "refused failed")
+	wantError(t, jobs[1].Err, executor.ErrChanged, "terraform_data.hook")
+	wantEqual(t, "the applies", f.count("apply"), 0)
 }
 
 func keeping(name string) []fix.Step {
