@@ -117,10 +117,20 @@ func addsTo(other, owner *tfplan.Change, path attr.Path) bool {
 	return slices.Contains(nouns, ownNouns[len(ownNouns)-1]) || slices.Contains(nouns, strings.TrimSuffix(path[0], "s"))
 }
 
-// holdsAll reports whether an object has every text of an item somewhere among its attributes.
+// holdsAll reports whether an object has every text and number of an item somewhere among its attributes.
 func holdsAll(object, item attr.Value) bool {
-	held, wanted := lists.Set(object.Strings()), item.Pruned().Strings()
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(text string) bool { return !held[text] })
+	held, wanted := lists.Set(textsOf(object)), textsOf(item.Pruned())
+	return len(item.Pruned().Strings()) > 0 &&
+		!slices.ContainsFunc(wanted, func(text string) bool { return !held[text] })
+}
+
+// textsOf lists the strings and the numbers in a value. Two rules may differ in nothing but a port.
+func textsOf(value attr.Value) []string {
+	if value.Kind() == attr.KindString || value.Kind() == attr.KindNumber {
+		return []string{value.Text()}
+	}
+	parts := append(value.Items(), lists.Map(value.Keys(), func(key string) attr.Value { return value.Get(key) })...)
+	return slices.Concat(lists.Map(parts, textsOf)...)
 }
 
 // A knownFight is a pair of types that always fight. In every second plan only the

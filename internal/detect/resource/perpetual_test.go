@@ -89,10 +89,12 @@ func TestFights(t *testing.T) {
 	const owner, config = "aws_security_group.g", `resource "aws_security_group" "g" {}
 resource "aws_security_group_rule" "r" {}
 resource "aws_instance" "i" {}`
-	const web, ssh = `{"cidr_blocks":["10.0.0.0/8"],"protocol":"tcp"}`, `{"cidr_blocks":["0.0.0.0/0"],"protocol":"tcp"}`
+	const web = `{"cidr_blocks":["10.0.0.0/8"],"protocol":"tcp","to_port":443}`
+	const ssh = `{"cidr_blocks":["0.0.0.0/0"],"protocol":"tcp"}`
+	otherPort := strings.Replace(web, "443", "22", 1)
 	group := func(rules string) string { return `{"id":"sg-1","ingress":[` + rules + `]}` }
 	rule := func(group string) string {
-		return `{"id":"r","security_group_id":"` + group + `","cidr_blocks":["10.0.0.0/8"],"protocol":"tcp"}`
+		return `{"id":"r","security_group_id":"` + group + `",` + web[1:]
 	}
 	for name, c := range map[string]struct {
 		live, other, values string
@@ -101,6 +103,9 @@ resource "aws_instance" "i" {}`
 		"a rule adds to its group": {web, "aws_security_group_rule.r", rule("sg-1"), "diff-perpetual: ignore"},
 		"and so has someone else": {
 			web + "," + ssh, "aws_security_group_rule.r", rule("sg-1"), "diff-perpetual: none, drift: none",
+		},
+		"someone else has opened another port": {
+			web + "," + otherPort, "aws_security_group_rule.r", rule("sg-1"), "diff-perpetual: none, drift: none",
 		},
 		"the rule is another group's": {web, "aws_security_group_rule.r", rule("sg-2"), "drift: apply"},
 		"a user has the same values":  {web, "aws_instance.i", rule("sg-1"), "drift: apply"},
