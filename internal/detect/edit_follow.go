@@ -18,7 +18,7 @@ import (
 const ErrSharedValue refusal.Reason = "something else would change with the value"
 
 // follow writes a value where the literal behind an expression stands: in a variable file, a
-// local, a module call or a default. Reader is the argument of the evaluated block that takes it.
+// local, a module call or a default. Reader is the part of the evaluated block that takes it.
 func (k *keeper) follow(
 	ctx context.Context, argument *tfconfig.Argument, rest, reader attr.Path, live attr.Value,
 ) error {
@@ -49,8 +49,9 @@ func (k *keeper) follow(
 	if len(readers) == 0 {
 		return ErrExpression // it is not known who reads it
 	}
+	reader = reader[:len(reader)-min(len(source.Inside), len(rest))] // the literal is the map that gets a new key
 	for _, other := range readers {
-		if other.Resource != k.addr || !slices.Equal(other.Argument, reader) {
+		if other.Resource != k.addr || !reader.Contains(other.Argument) {
 			return ErrSharedValue.About(source.Location.String(), "%s also gives %s", source.Location, other)
 		}
 	}

@@ -109,7 +109,7 @@ func (k *keeper) keepArgument(ctx context.Context, in nestedBlock, path attr.Pat
 	case len(rest) == 1 && hasConstantKeys(argument) && !live.IsNull():
 		return k.writeInBlock(ctx, argument.Location, k.setting(in, path, live), live)
 	case !isLiteral:
-		return k.follow(ctx, argument, rest, slices.Concat(in.written, path[:1]), live)
+		return k.follow(ctx, argument, rest, slices.Concat(in.written, path), live)
 	case len(rest) > 0:
 		return ErrNotALiteral
 	case live.IsNull():

@@ -177,6 +177,12 @@ func TestAnIgnoreThatIsWiderSaysSoAndIsNotRecommended(t *testing.T) {
 func TestKeepingFollowsAValueThatNothingElseUses(t *testing.T) {
 	const v1, v2, local = `{"v":1}`, `{"v":2}`, "locals {\n  x = 1\n}\n"
 	const tagged, retagged = `{"tags":{"a":"1"}}`, `{"tags":{"b":"2"}}`
+	const twoTags, oneRetagged = `{"tags":{"a":"1","b":"1"}}`, `{"tags":{"a":"2","b":"1"}}`
+	const typedMap = "variable \"t\" {\n  type    = map(string)\n  default = { a = 1, b = 1 }\n}\n"
+	dynamic := func(forEach, value string) string {
+		return fmt.Sprintf("resource \"a_b\" \"c\" {\ndynamic \"n\" {\nfor_each = %s\ncontent { v = %s }\n}\n}\n",
+			forEach, value)
+	}
 	for name, c := range map[string]struct {
 		body, rest, stored, live string
 		want                     string // the other file, or "" if the value is ignored
@@ -190,6 +196,27 @@ func TestKeepingFollowsAValueThatNothingElseUses(t *testing.T) {
 		"another key is shared": {
 			"v = local.m.a", "locals { m = { a = 1, b = 1 } }\noutput \"o\" { value = local.m.b }", v1, v2,
 			"locals { m = { a = 2, b = 1 } }\noutput \"o\" { value = local.m.b }",
+		},
+		"a key of its own": {
+			"tags = { a = local.x, b = 1 }", local, twoTags, oneRetagged, strings.Replace(local, "1", "2", 1),
+		},
+		"a key of a typed map": {
+			"tags = var.t", typedMap, twoTags, oneRetagged, strings.Replace(typedMap, "a = 1", "a = 2", 1),
+		},
+		"a second key": {"tags = { a = local.x, b = local.x }", local, twoTags, oneRetagged, ""},
+		"a second key of a local": {
+			"tags = local.t", local + "locals { t = { a = local.x, b = local.x } }", twoTags, oneRetagged, "",
+		},
+		"a version": {"v = local.x", local + `resource "helm_release" "c" { version = local.x }`, v1, v2, ""},
+		"a dynamic block's switch": {
+			"v = local.x", local + dynamic("local.x == 1 ? [0] : []", "0"), v1, v2, "",
+		},
+		"a dynamic block that cannot be worked out": {
+			"v = local.x", local + dynamic(`fileset(".", "*")`, "local.x"), v1, v2, "",
+		},
+		"a dynamic block that does not use it": {
+			"v = local.x", local + dynamic("[0]", "n.value"), v1, v2,
+			strings.Replace(local, "1", "2", 1) + dynamic("[0]", "n.value"),
 		},
 		"a second argument":   {"v = local.x\nw = local.x", local, v1, v2, ""},
 		"another resource":    {"v = local.x", local + `resource "a_b" "c" { v = "${local.x}0" }`, v1, v2, ""},
@@ -209,6 +236,28 @@ func TestKeepingFollowsAValueThatNothingElseUses(t *testing.T) {
 			wantEqual(t, "the other file", edited(t, pass, keep, "rest.tf"), c.rest)
 		})
 	}
+}
+
+func TestKeepingBesideASetWhoseDefaultRepeatsAnItem(t *testing.T) {
+	const config = `variable "s" {
+  type    = set(string)
+  default = ["a", "a"]
+}
+locals { x = 1 }
+resource "a_b" "c" {
+  v = local.x
+  w = var.s
+}
+`
+	plan := planOf([]string{entry("a_b.c", "update", `{"v":1}`, `{"v":2}`)},
+		[]string{entry("a_b.c", "update", `{"v":2}`, `{"v":1}`)})
+	dir := t.TempDir()
+	detecttest.Write(t, dir, "main.tf", config)
+	pass := detecttest.PassOf(t, dir,
+		runner.Recording{Plan: append([]byte(`{"variables":{"s":{"value":["a"]}},`), plan[1:]...)})
+	pass.Plan.Saved = true
+	keep := fixOf(detecttest.Run(t, driftRule, pass)["a_b.c"], fix.KindEdit)
+	wantEqual(t, "main.tf", edited(t, pass, keep, "main.tf"), strings.Replace(config, "x = 1", "x = 2", 1))
 }
 
 func TestOnlyTheChosenKeysOfANewMapAreKept(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -54,11 +55,11 @@ func (e *Evaluator) indexReaders() map[string][]Reader {
 	}
 	modules := map[addrs.Module]bool{"": true}
 	for _, addr := range marking.Declared(func(addrs.Address) bool { return true }) {
-		add(Reader{Resource: addr}, marking.Configured(addr).Flows)
+		add(Reader{Resource: addr}, marking.blockFlows(addr.Module, e.Config.Resource(addr).Body, addr.Key))
 		modules[addr.Module] = true
 	}
 	for _, provider := range marking.Providers() {
-		add(Reader{Name: provider.String()}, marking.Provider(provider).Flows)
+		add(Reader{Name: provider.String()}, marking.blockFlows(provider.Module, e.Config.ProviderBlock(provider), ""))
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Config.Root.Outputs)) {
 		add(Reader{Name: "output." + name}, marking.Output(name).Flows)
@@ -72,6 +73,69 @@ func (e *Evaluator) indexReaders() map[string][]Reader {
 		}
 	}
 	return index
+}
+
+// blockFlows lists all that a block, which may be nil, is made from. It has more than the Flows of a
+// Block: the version of a resource, what decides on a dynamic block, and the key that each flow arrives at.
+func (e *Evaluator) blockFlows(module addrs.Module, body *tfconfig.Body, key addrs.Key) []Flow {
+	if body == nil {
+		return nil
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.bodyFlows(e.repeated(scope{module: module}, body, key), body, nil)
+}
+
+func (e *Evaluator) bodyFlows(in scope, body *tfconfig.Body, at attr.Path) []Flow {
+	var flows []Flow
+	isMeta := func(name string) bool {
+		return len(at) == 0 && name != "version" && slices.Contains(metaArguments, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(body.Arguments)) {
+		if !isMeta(name) {
+			value := e.evaluate(in, body.Arguments[name]).value
+			flows = append(flows, flowsIntoParts(append(slices.Clip(at), name), value)...)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(body.Blocks)) {
+		if isMeta(name) {
+			continue
+		}
+		for i, nested := range body.Blocks[name] {
+			path := append(slices.Clip(at), name, strconv.Itoa(i))
+			if forEach := nested.Arguments["for_each"]; nested.Iterator != "" && forEach != nil {
+				flows = append(flows, flowsInto(path, e.evaluate(in, forEach).value)...)
+			}
+			scopes, content, known := e.expand(in, nested)
+			if !known && content != nil {
+				scopes = []scope{in.with(nested.Iterator, cty.DynamicVal, cty.DynamicVal, opaque)}
+			}
+			for _, inner := range scopes {
+				flows = append(flows, e.bodyFlows(inner, content, path)...)
+			}
+		}
+	}
+	return flows
+}
+
+// flowsIntoParts is flowsInto with the path of each part of the value that has a mark.
+func flowsIntoParts(argument attr.Path, value cty.Value) []Flow {
+	var flows []Flow
+	_, parts := value.UnmarkDeepWithPaths()
+	for _, part := range parts {
+		path := slices.Clone(argument)
+		for _, step := range part.Path {
+			switch step := step.(type) {
+			case cty.GetAttrStep:
+				path = append(path, step.Name)
+			case cty.IndexStep:
+				path = append(path, attr.FromCty(step.Key).Text())
+			}
+		}
+		flows = append(flows, flowsInto(path, cty.True.WithMarks(part.Marks))...)
+	}
+	slices.SortStableFunc(flows, func(a, b Flow) int { return slices.Compare(a.Argument, b.Argument) })
+	return flows
 }
 
 // repetitionFlows lists what decides which instances a block has. The values of a
@@ -111,7 +175,9 @@ func (e *Evaluator) marked(value cty.Value, arg *tfconfig.Argument) cty.Value {
 	case ty.IsTupleType():
 		items := plain.AsValueSlice()
 		for i, item := range arg.Children() {
-			items[i] = e.marked(items[i], item)
+			if i < len(items) { // a plan has a set without the items that are written twice
+				items[i] = e.marked(items[i], item)
+			}
 		}
 		plain = cty.TupleVal(items)
 	}
