@@ -46,8 +46,12 @@ func TestALaterRunWithholdsWhatWouldFailAgain(t *testing.T) {
 		"a file has changed": {func(pass *detect.Pass, _ *Finding, _ *[]Repair) {
 			detecttest.Write(t, pass.Dir, "main.tf", "# mended")
 		}, false},
-		"the object is another": {func(_ *detect.Pass, f *Finding, _ *[]Repair) { f.Offers[0].fix.Basis = "new" }, false},
-		"it was long ago":       {func(pass *detect.Pass, _ *Finding, _ *[]Repair) { pass.Now = pass.Now.Add(25 * time.Hour) }, false},
+		"the object is another": {func(_ *detect.Pass, f *Finding, _ *[]Repair) {
+			f.Offers[0].fix.Basis = "new"
+		}, false},
+		"it was long ago": {func(pass *detect.Pass, _ *Finding, _ *[]Repair) {
+			pass.Now = pass.Now.Add(25 * time.Hour)
+		}, false},
 		"it has worked since": {func(pass *detect.Pass, f *Finding, repairs *[]Repair) {
 			worked := &journal.Entry{Time: pass.Now, Fixes: []*journal.Fix{{Finding: f.ID(), Kind: "import"}}}
 			*repairs = append([]Repair{{Entry: worked}}, *repairs...)
@@ -60,7 +64,8 @@ func TestALaterRunWithholdsWhatWouldFailAgain(t *testing.T) {
 		}}}
 		tt.change(pass, &findings[0], &repairs)
 		withholdFailed(findings, repairs, pass)
-		if f := findings[0]; f.Offers[0].Failed != tt.withheld || f.Offers[1].Failed || (f.Reason != "") != tt.withheld {
+		if f := findings[0]; f.Offers[0].Failed != tt.withheld || f.Offers[1].Failed ||
+			(f.Reason != "") != tt.withheld {
 			t.Errorf("%s: the offers are %+v, and the reason is %q", name, f.Offers, f.Reason)
 		}
 	}

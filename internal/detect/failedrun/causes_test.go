@@ -29,15 +29,16 @@ const (
 
 // planOf has a change for each "ADDRESS ACTION". Whatever is created has an ID that is not known.
 func planOf(changes ...string) []byte {
-	return []byte(`{"format_version": "1.2", "planned_values": {}, "resource_changes": [` + strings.Join(lists.Map(changes, func(change string) string {
-		address, action, _ := strings.Cut(change, " ")
-		kind, name, _ := strings.Cut(address, ".")
-		provider, _, _ := strings.Cut(kind, "_")
-		return fmt.Sprintf(`{"address": %q, "mode": "managed", "type": %q, "name": %q,
+	return []byte(`{"format_version": "1.2", "planned_values": {}, "resource_changes": [` +
+		strings.Join(lists.Map(changes, func(change string) string {
+			address, action, _ := strings.Cut(change, " ")
+			kind, name, _ := strings.Cut(address, ".")
+			provider, _, _ := strings.Cut(kind, "_")
+			return fmt.Sprintf(`{"address": %q, "mode": "managed", "type": %q, "name": %q,
 			"provider_name": "registry.terraform.io/hashicorp/%s",
 			"change": {"actions": [%q], "after": {"filename": "out/app.zip"}, "after_unknown": {"id": %t}}}`,
-			address, kind, name, provider, action, action == "create")
-	}), ",") + `]}`)
+				address, kind, name, provider, action, action == "create")
+		}), ",") + `]}`)
 }
 
 func TestWhetherTheNextApplyMeetsItAgain(t *testing.T) {
@@ -48,16 +49,22 @@ func TestWhetherTheNextApplyMeetsItAgain(t *testing.T) {
 		changes     []string
 		want, said  string
 	}{
-		"a file, through a local": {hashes, finalPlanLog, create, "warning file-changed:t_r.a", `filesha256("out/app.zip")`},
+		"a file, through a local": {
+			hashes, finalPlanLog, create, "warning file-changed:t_r.a", `filesha256("out/app.zip")`,
+		},
 		"its writer is done": {
-			hashes + writes, callLog, []string{"t_r.a create", "local_file.w no-op"}, "warning file-changed:local.hash", "",
+			hashes + writes, callLog, []string{"t_r.a create", "local_file.w no-op"},
+			"warning file-changed:local.hash", "",
 		},
 		"its writer runs again": {
-			hashes + writes, callLog, []string{"t_r.a create", "local_file.w create"}, "error file-changed:local.hash", "local_file.w",
+			hashes + writes, callLog, []string{"t_r.a create", "local_file.w create"},
+			"error file-changed:local.hash", "local_file.w",
 		},
 		"applied since":       {hashes, callLog + finalPlanLog, []string{"t_r.a no-op"}, "", ""},
 		"another root's call": {"locals { a = 1 }\n" + plain, callLog, create, "", ""},
-		"inputs known now":    {waits, finalPlanLog, []string{"t_r.a create", "t_r.b no-op"}, "warning final-plan:t_r.a", ""},
+		"inputs known now": {
+			waits, finalPlanLog, []string{"t_r.a create", "t_r.b no-op"}, "warning final-plan:t_r.a", "",
+		},
 		"an input still waits": {
 			waits, finalPlanLog, []string{"t_r.a create", "t_r.b create"}, "error final-plan:t_r.a", "-target=t_r.b",
 		},
@@ -68,10 +75,13 @@ func TestWhetherTheNextApplyMeetsItAgain(t *testing.T) {
 		"absent, then imported":  {plain, absentLog, []string{"t_r.a update"}, "", ""},
 		"absent in another root": {"", absentLog, nil, "", ""},
 		"an import": {
-			"locals { id = t_r.a.id }\n" + plain, importLog + indexLog, create, "warning import:t_r.a", "local.id, at main.tf:1",
+			"locals { id = t_r.a.id }\n" + plain, importLog + indexLog, create,
+			"warning import:t_r.a", "local.id, at main.tf:1",
 		},
-		"an index with no import":   {plain, indexLog, create, "", ""},
-		"an import's own error":     {plain, importLog + "Error: Cannot import non-existent remote object\n", create, "", ""},
+		"an index with no import": {plain, indexLog, create, "", ""},
+		"an import's own error": {
+			plain, importLog + "Error: Cannot import non-existent remote object\n", create, "", "",
+		},
 		"an import in another root": {"", importLog + indexLog, nil, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -81,7 +91,8 @@ func TestWhetherTheNextApplyMeetsItAgain(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			pass := detecttest.Pass(detecttest.Snapshot(t, dir, runner.Recording{Plan: planOf(tt.changes...)}), detect.Options{Log: log})
+			pass := detecttest.Pass(detecttest.Snapshot(t, dir, runner.Recording{Plan: planOf(tt.changes...)}),
+				detect.Options{Log: log})
 			findings := detecttest.RunAll(t, pass, detect.ApplyFailed(Causes()...))
 			got := lists.Map(findings, func(f detect.Finding) string { return f.Severity.String() + " " + f.Subject })
 			if strings.Join(got, ", ") != tt.want {

@@ -23,7 +23,8 @@ func runWith(t *testing.T, content files, env files) Run {
 	dir := t.TempDir()
 	for name, text := range content {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -43,17 +44,21 @@ func TestWhereAProviderComesFrom(t *testing.T) {
 		pluginDirs []string
 		want       string
 	}{
-		"no configuration":  {want: registry},
-		"an implied mirror": {files: files{"terraform.d/plugins" + unpacked: ""}, want: "the mirror DIR/terraform.d/plugins"},
-		"the usual file":    {files: files{".terraformrc": network}, want: mirror},
+		"no configuration": {want: registry},
+		"an implied mirror": {
+			files: files{"terraform.d/plugins" + unpacked: ""}, want: "the mirror DIR/terraform.d/plugins",
+		},
+		"the usual file": {files: files{".terraformrc": network}, want: mirror},
 		"a file in the directory": {
 			files: files{".terraformrc": `disable_checkpoint = true`, ".terraform.d/a.tfrc": network}, want: mirror,
 		},
 		"a named file alone counts": {
 			files: files{".terraformrc": network, "rc": ""}, env: files{"TF_CLI_CONFIG_FILE": "rc"}, want: registry,
 		},
-		"OpenTofu prefers its own": {files: files{".terraformrc": "", ".tofurc": network}, openTofu: true, want: mirror},
-		"Terraform ignores that":   {files: files{".tofurc": network}, want: registry},
+		"OpenTofu prefers its own": {
+			files: files{".terraformrc": "", ".tofurc": network}, openTofu: true, want: mirror,
+		},
+		"Terraform ignores that": {files: files{".tofurc": network}, want: registry},
 		"JSON": {
 			files: files{".terraformrc": `{"provider_installation": [{"network_mirror": [{"url": "https://mirror.example/"}]}]}`},
 			want:  mirror,
@@ -78,7 +83,8 @@ provider_installation {
 		},
 		"nowhere": {files: files{".terraformrc": `provider_installation { filesystem_mirror { path = "a" } }`}},
 		"-plugin-dir": {
-			files: files{".terraformrc": network, "p" + unpacked: ""}, pluginDirs: []string{"p"}, want: "the mirror DIR/p",
+			files:      files{".terraformrc": network, "p" + unpacked: ""},
+			pluginDirs: []string{"p"}, want: "the mirror DIR/p",
 		},
 		"a kind that cannot be locked from": {
 			files: files{".terraformrc": `provider_installation { oci_mirror { repository_template = "x" } }`},
