@@ -136,7 +136,7 @@ func TestAKeyThatCannotActSaysWhy(t *testing.T) {
 		for _, way := range ways {
 			var d driver
 			var before string
-			for _, key := range strings.Fields("enter tab left a space y i h u d / x c v esc A p o O z") {
+			for key := range strings.FieldsSeq("enter tab left a space y i h u d / x c v esc A p o O z") {
 				if d.app == nil {
 					d = diagnose(t, &fakeSession{findings: slices.Clone(findings), plan: samplePlan()})
 					d.clipboard = func(string) error { return nil }

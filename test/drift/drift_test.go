@@ -14,7 +14,7 @@ import (
 // wantSaid fails the test unless the finding's words hold each text.
 func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
-	said := append(f.Evidence, f.Summary, f.Reason, string(f.Advice))
+	said := append([]string{f.Summary, f.Reason, string(f.Advice)}, f.Evidence...)
 	for _, offered := range f.Fixes {
 		said = append(said, offered.Title)
 	}

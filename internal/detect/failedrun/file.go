@@ -120,8 +120,8 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 		f.Advice = "The plan fails, so it does not show whether the next apply will meet this. " + cure
 	default:
 		f.Summary += "; a second apply should pass"
-		f.Advice = "Make a new plan and apply again: nothing in it is known to write the file. If you apply a saved plan, " +
-			"give the apply the same files as the plan. " + cure
+		f.Advice = "Make a new plan and apply again: nothing in it is known to write the file. " +
+			"If you apply a saved plan, give the apply the same files as the plan. " + cure
 	}
 	return f
 }

@@ -7,25 +7,12 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
-	"tfrepair/internal/terraform/tfstate"
 )
 
 // Rules returns the family, most specific first.
 func Rules() []detect.Rule {
 	return detect.FamilyResource.Of(renamedRule, unreadableRule, taintedRule, perpetualRule, driftRule)
-}
-
-// deposedObjects returns the leftovers of create_before_destroy, by address.
-func deposedObjects(state *tfstate.State) map[addrs.Address][]*tfstate.Object {
-	deposed := map[addrs.Address][]*tfstate.Object{}
-	for _, object := range state.Objects {
-		if object.Deposed != "" {
-			deposed[object.Address] = append(deposed[object.Address], object)
-		}
-	}
-	return deposed
 }
 
 // riskOfDestroying is the risk of a fix that destroys an object which the plan would destroy anyway.

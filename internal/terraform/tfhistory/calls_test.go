@@ -53,10 +53,10 @@ func (h longHistory) s3(w http.ResponseWriter, r *http.Request) {
 	const item = "<%[1]s><Key>%s</Key><VersionId>%d</VersionId><IsLatest>%t</IsLatest>" +
 		"<LastModified>%s</LastModified></%[1]s>"
 	query := r.URL.Query()
-	switch key, serial := query.Get("prefix"), number(query.Get("versionId")); {
-	case r.URL.Path == "/b/k":
+	switch key, serial := query.Get("prefix"), number(query.Get("versionId")); r.URL.Path {
+	case "/b/k":
 		fmt.Fprint(w, h.state(serial))
-	case r.URL.Path == "/b/k.tflock":
+	case "/b/k.tflock":
 		fmt.Fprint(w, lockRecord(serial))
 	default:
 		done := number(query.Get("version-id-marker"))
