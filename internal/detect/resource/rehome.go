@@ -47,6 +47,10 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 	if len(byProvider) == 0 {
 		return []fix.Fix{base}
 	}
+	// An object that may only have moved is handed over for destruction only if the user says so.
+	base.OnRequest = slices.ContainsFunc(rest, func(o *tfstate.Object) bool {
+		return len(moves.claimants[o.Address]) > 0
+	})
 	best := lists.Map(byProvider, func(tied []*tfstate.Object) fix.Rebind { return rebinds(pass, tied)[0] })
 	fixes := []fix.Fix{withRebinds(base, best...)}
 	if len(byProvider) == 1 {

@@ -119,6 +119,15 @@ func TestARemovedModuleIsOneFinding(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatMayHaveMovedIsNotReboundUnasked(t *testing.T) {
+	for config, want := range map[string]bool{"": false, `resource "x_a" "p" {}`: true} {
+		f := removedModuleOf(config, map[string]string{"module.m.x_a.p": `{"name":"old"}`}, nil).findings(t)["module.m"]
+		if f.Fixes[0].Kind != fix.KindRebind || f.Fixes[0].OnRequest != want {
+			t.Errorf("beside %q, the first fix is %+v", config, f.Fixes[0])
+		}
+	}
+}
+
 func TestWhatLeftAModuleIsMovedAndNeverForgotten(t *testing.T) {
 	const config = "resource \"x_a\" \"one\" {}\nresource \"x_a\" \"two\" {}"
 	type objects = map[string]string
