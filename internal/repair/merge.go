@@ -141,7 +141,7 @@ func hideNone(detect.Finding) bool { return false }
 
 // symptomOf takes away a finding's fixes, which were made without knowing its cause.
 func symptomOf(cause string, f originated) originated {
-	f.Fixes = nil
+	f.Fixes, f.ByAttribute = nil, nil
 	f.Advice = fmt.Sprintf("The cause is %s, which --only, --ignore or an ignore block hides. Fix that finding.", cause)
 	return f
 }

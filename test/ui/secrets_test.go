@@ -49,9 +49,6 @@ func TestSecretsAndEscapesStayOffTheScreen(t *testing.T) {
 	app.Type("j")
 	app.Await("2 of 2", "see (sensitive)")
 	app.Type("k", " ", " ", screen.Enter)
-	confirm(app, "Partly repaired") // the secret's plan would also have updated the mount
-	back(app)
-	app.Type(screen.Enter)
 	confirm(app, "Repaired", "2 fixed")
 	app.Type("h")
 	app.Await("History")
