@@ -15,6 +15,7 @@ import (
 // The stand-ins are only worth anything if the real providers fail against them
 // as users reported.
 func TestFoundingCasesBreakAsReported(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	t.Run("mount", func(t *testing.T) {
 		t.Parallel()

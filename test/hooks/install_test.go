@@ -24,6 +24,7 @@ func TestMakeInstallFromAClone(t *testing.T) {
 }
 
 func TestRelease(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("this test runs the Linux archive")

@@ -92,6 +92,7 @@ func TestLostRace(t *testing.T) {
 }
 
 func TestRetriesAreBounded(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	stack, kvs := newStack(t, lab.Case("kvs/write-race"), lab.Old)
 	_, key := loseRace(t, stack, kvs, "-json")
 	kvs.Race("edge", 100)
@@ -116,6 +117,7 @@ func TestRetrySparesTheWinnersValue(t *testing.T) {
 
 // The error of a delete has no address, and that of a _keys_exclusive has another form.
 func TestOtherWritesLoseRaces(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	const (
 		deleted = "kvs-write-conflict:" + keyType + ".deleted"
 		updated = "kvs-write-conflict:" + keyType + ".updated"

@@ -185,7 +185,7 @@ var gatedSteps = []struct {
 }
 
 // By default kill -9 meets each step, and each gentler way meets one, on backends
-// taken in turn. kill -9 in the middle of an apply meets them all.
+// taken in turn.
 func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
@@ -206,7 +206,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 		for j, step := range gatedSteps {
 			for k, backend := range backends {
 				killed, inTurn := interruption.exit == -1, (i+j)%len(backends) == k
-				sampled := inTurn && (killed || i+j == len(gatedSteps)) || killed && step.name == "rotation"
+				sampled := inTurn && (killed || i+j == len(gatedSteps))
 				if !lab.Exhaustive() && !sampled {
 					continue
 				}

@@ -2,6 +2,7 @@ package safety_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -115,8 +116,12 @@ const staleETag = "kvs-etag-stale:" + lab.Store
 
 func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 	t.Parallel()
-	for name, fault := range faults {
+	for i, name := range slices.Sorted(maps.Keys(faults)) {
+		fault := faults[name]
 		t.Run(name, func(t *testing.T) {
+			if i > 1 {
+				lab.SkipUnlessExhaustive(t)
+			}
 			t.Parallel()
 			kvs := lab.StartKVS(t)
 			stack, vault, proxy := halfMade(t, lab.Case(lab.StaleETagCase), kvs, impatient)

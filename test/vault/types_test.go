@@ -64,6 +64,7 @@ func TestEveryTypeIsAdoptedWithWhatIsInIt(t *testing.T) {
 }
 
 func TestEveryTypeRecoversFromARefusedConfig(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	v, s, _ := everyType(t)
 	// This token may mount and read, but write no config.
 	weak := v.Token(`
