@@ -121,7 +121,9 @@ func addLeaves(found map[string]attr.Path, path attr.Path, value attr.Value) {
 // a length or a size is no reason to give one user the password of another.
 func (id identity) of(object attr.Value) string {
 	values := lists.Map(id.paths, func(path attr.Path) attr.Value { return object.Get(path...) })
-	if strings.Join(attr.List(values...).Strings(), "") == "" {
+	// A counter in keepers is stored as a string, and to raise it is a rotation.
+	isText := func(text string) bool { return strings.Trim(text, "0123456789") != "" || text != "" && id.id != "" }
+	if !slices.ContainsFunc(attr.List(values...).Strings(), isText) {
 		return ""
 	}
 	return strings.Join(lists.Map(values, attr.Value.Canonical), "\n")

@@ -78,6 +78,7 @@ func TestShifts(t *testing.T) {
 		"the same, by replacements": {before: "a b c", after: "b c d", replaces: true, want: "review 1>0 2>1 0>3"},
 		"a rename beside a shift":   {before: "a b c", after: "x c", want: "review guess 2>1 1>2"},
 		"the numbering changes":     {before: "n0 n1", after: "n1 n2", expression: `"n${count.index + 1}"`},
+		"counters are raised":       {before: "1 2", after: "2 3", argument: "revision", replaces: true},
 		"settings change places":    {before: "s l", after: "l s", argument: "size"},
 		"one setting moves":         {before: "s l", after: "l", argument: "size", want: "review guess 1>0 0>1"},
 		"settings that repeat":      {before: "s l l", after: "l l", argument: "size"},
