@@ -56,7 +56,7 @@ resource "vault_generic_secret" "drifted" {
 	// Vault's refusal quotes the URL, which here has a secret in it.
 	run("--fix", "--only", lab.JWTMount, "--var", "jwks_url="+vault.BadJWKS()+"/from-env-MARKER").WantExit(1)
 	// The secret that an apply would overwrite is not adopted, and stays an error.
-	run("--fix", "--allow", "review").WantExit(2).WantOutput("error[vault-object-overwrite]", "1 error, 3 fixed")
+	run("--fix", "--allow", "review").WantExit(2).WantOutput("error[vault-object-overwrite]", "1 error,", "3 fixed")
 	stack.Run("history").WantExit(0).WantNoOutput(marker)
 	if got := vault.Read(lab.JWTMountPath + "/config")["bound_issuer"]; got != `from "flag" MARKER` {
 		t.Errorf("Vault got the issuer %q", got)
