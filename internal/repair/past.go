@@ -96,6 +96,12 @@ func (s *Session) removals(lineage string) map[removedEntry]detect.Removal {
 						removals[removedEntry{addr, digest}] = removal
 					}
 				}
+				// An entry that an undo has put back can be lost like any other.
+				for addr, digest := range step.After.Objects {
+					if repair.Undoes != "" && step.Wrote() && step.Root == "" {
+						delete(removals, removedEntry{addr, digest})
+					}
+				}
 			}
 		}
 	}

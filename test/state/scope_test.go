@@ -54,6 +54,23 @@ func TestADeletedStateComesBackFromItsBackup(t *testing.T) {
 		before.Attr("random_password.db", "result"))
 }
 
+func TestADeletedStateComesBackAfterARename(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.Main(`resource "random_password" "db" { length = 16 }`))
+	s.Apply()
+	s.Replace("main.tf", `"db"`, `"orders"`)
+	// A move that was undone is no reason for the entry's absence.
+	s.Run("--fix", "--allow", "review", "--use", "move").WantExit(0)
+	s.Run("undo").WantExit(0)
+	before := s.State()
+	s.Write("terraform.tfstate.backup", before.Text)
+	s.Remove("terraform.tfstate")
+	s.Fix("--allow", "review").Want(0).WantFixed("state-lost:default", "restore")
+	s.Apply()
+	wantEqual(t, "the password", s.State().Attr("random_password.orders", "result"),
+		before.Attr("random_password.db", "result"))
+}
+
 func TestAFullTemporaryDirectoryIsNamed(t *testing.T) {
 	t.Parallel()
 	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "many" { count = 40 }`))

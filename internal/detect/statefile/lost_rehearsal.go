@@ -52,12 +52,15 @@ func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, 
 // judge leaves out those entries of one loss that the rehearsal speaks against.
 func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 	var alive, gone bool
+	renamed := lists.Set(s.formerNames())
 	for _, e := range entries {
 		change, now := plan.Change(e.Address), s.Plan.Change(e.Address)
 		switch {
 		case change == nil:
 		case change.Action == tfplan.Create:
 			e.leftOut, gone = "its object no longer exists", true
+		case change.Action == tfplan.Delete && renamed[e.Address]:
+			// It must come back before resource-renamed can give it its new address.
 		case change.Action == tfplan.Delete || change.Action == tfplan.Forget:
 			e.leftOut = "it is no longer declared"
 		case isReplacedOutside(plan.Drifted(e.Address)):

@@ -84,9 +84,35 @@ func (s *search) wanted() []addrs.Address {
 	})
 }
 
+// formerNames lists the addresses under which earlier versions may hold what an
+// empty state is about to create, since the code may have been refactored meanwhile.
+func (s *search) formerNames() []addrs.Address {
+	if len(s.State.Managed()) > 0 {
+		return nil
+	}
+	var names []addrs.Address
+	wanted := lists.Set(s.wanted())
+	for _, state := range s.timeline.States() {
+		unmatched := map[string]bool{}
+		for _, addr := range s.creates {
+			unmatched[addr.Type] = unmatched[addr.Type] || state.Object(addr) == nil
+		}
+		names = append(names, lists.Where(tfstate.Addresses(state.Managed()), func(addr addrs.Address) bool {
+			return unmatched[addr.Type] && !wanted[addr] && (s.unsaved == nil || s.unsaved.Object(addr) == nil)
+		})...)
+	}
+	slices.SortFunc(names, addrs.Address.Compare)
+	return slices.Compact(names)
+}
+
 func (s *search) findLosses(ctx context.Context) {
 	for _, addr := range s.wanted() {
 		if departure, ok := s.timeline.Departure(ctx, addr); ok {
+			s.addIfLost(ctx, departure, departure.Before.Object(addr))
+		}
+	}
+	for _, addr := range s.formerNames() {
+		if departure, ok := s.timeline.Departure(ctx, addr); ok && departure.Restarts() {
 			s.addIfLost(ctx, departure, departure.Before.Object(addr))
 		}
 	}
