@@ -1,7 +1,6 @@
 package config
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,11 +10,6 @@ import (
 
 	"tfrepair/internal/attr"
 )
-
-//go:embed catalogue/imports.hcl
-var importsSource string
-
-var builtinImports = builtin("imports.hcl", importsSource)
 
 // An ImportID says how to import a resource type, given its planned attributes.
 type ImportID struct {
@@ -28,7 +22,9 @@ type ImportID struct {
 	Verified Verified
 	// ImportsAnyName is set where an import succeeds although no object exists.
 	ImportsAnyName bool
-	SecondCreate   SecondCreate
+	// NoImporter is set where the provider cannot import the type at all.
+	NoImporter   bool
+	SecondCreate SecondCreate
 }
 
 // SecondCreate is what creating an object does when it exists already. It is
@@ -45,15 +41,14 @@ const (
 
 // ImportID returns the entry for a resource type: the user's, or else the built-in one.
 func (f *File) ImportID(resourceType string) (ImportID, bool) {
-	entry, ok := f.imports[resourceType]
-	if !ok {
-		entry, ok = builtinImports().imports[resourceType]
+	if entry, ok := f.imports[resourceType]; ok {
+		return entry, true
 	}
-	return entry, ok
+	return builtinImport(resourceType)
 }
 
 // ImportIDs lists every entry, by type.
-func (f *File) ImportIDs() []ImportID { return merged(builtinImports().imports, f.imports) }
+func (f *File) ImportIDs() []ImportID { return merged(builtinImports(), f.imports) }
 
 // Uses reports whether a template names the attribute.
 func (e ImportID) Uses(attribute string) bool {
@@ -123,10 +118,12 @@ func fill(template hcl.Expression, planned attr.Value) (attr.Value, hcl.Diagnost
 
 type importIDBlock struct {
 	Type           string         `hcl:"type,label"`
+	Also           []string       `hcl:"also,optional"`
 	IDs            *hcl.Attribute `hcl:"ids"`
 	LookUp         *hcl.Attribute `hcl:"look_up"`
 	Verified       Verified       `hcl:"verified,optional"`
 	ImportsAnyName bool           `hcl:"imports_any_name,optional"`
+	NoImporter     bool           `hcl:"no_importer,optional"`
 	SecondCreate   SecondCreate   `hcl:"second_create,optional"`
 
 	Range             hcl.Range `hcl:",def_range"`
@@ -136,9 +133,13 @@ type importIDBlock struct {
 
 func (b importIDBlock) convert() (ImportID, hcl.Diagnostics) {
 	entry := ImportID{
-		Type: b.Type, Verified: b.Verified, ImportsAnyName: b.ImportsAnyName, SecondCreate: b.SecondCreate,
+		Type: b.Type, Verified: b.Verified, ImportsAnyName: b.ImportsAnyName, NoImporter: b.NoImporter,
+		SecondCreate: b.SecondCreate,
 	}
-	if b.IDs == nil && b.LookUp == nil && b.SecondCreate == "" {
+	if b.NoImporter && (b.IDs != nil || b.LookUp != nil) {
+		return entry, problem(b.Range, "a type with no importer has no ID; remove no_importer, or ids and look_up")
+	}
+	if b.IDs == nil && b.LookUp == nil && b.SecondCreate == "" && !b.NoImporter {
 		return entry, problem(b.Range, `an import_id block needs ids, a list of templates such as ["${name}"]`)
 	}
 	var diags hcl.Diagnostics

@@ -89,10 +89,13 @@ func TestAGrafanaDataSourceIsLookedUpInItsOrganisation(t *testing.T) {
 
 func TestFaultsInAnImportID(t *testing.T) {
 	for source, want := range map[string]string{
-		`import_id "a" {}`:                              "needs ids",
-		`import_id "a" { look_up = ["name"] }`:          "data source's arguments",
-		`import_id "a" { look_up = { a = lowr(b) } }`:   `Did you mean "lower"?`,
-		`import_id "a" { second_create = "duplicate" }`: "duplicates",
+		`import_id "a" {}`:                                       "needs ids",
+		`import_id "a" { also = "b" }`:                           "list of string",
+		"import_id \"a\" {\nno_importer = true\nids = [name]\n}": "has no ID",
+		"import_id \"a\" {\nalso = [\"a\"]\nids = [name]\n}":     "already defined",
+		`import_id "a" { look_up = ["name"] }`:                   "data source's arguments",
+		`import_id "a" { look_up = { a = lowr(b) } }`:            `Did you mean "lower"?`,
+		`import_id "a" { second_create = "duplicate" }`:          "duplicates",
 	} {
 		if _, err := Parse(Name, []byte(source), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", source, err, want)

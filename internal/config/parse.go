@@ -54,8 +54,11 @@ func Parse(path string, source []byte, ruleIDs []string) (*File, error) {
 	}
 	for _, block := range doc.Imports {
 		entry, more := block.convert()
-		file.imports[block.Type] = entry
-		diags = diags.Extend(more).Extend(seen.add("import_id", block.Type, block.Range))
+		diags = diags.Extend(more)
+		for _, entry.Type = range append([]string{block.Type}, block.Also...) {
+			file.imports[entry.Type] = entry
+			diags = diags.Extend(seen.add("import_id", entry.Type, block.Range))
+		}
 	}
 	for _, block := range doc.Stateful {
 		entry, more := block.convert()

@@ -1,0 +1,28 @@
+# PostgreSQL
+
+import_id "postgresql_database" {
+  ids           = ["${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "postgresql_extension" {
+  ids      = ["${coalesce(database, provider.database)}.${name}"]
+  verified = "ran"
+}
+
+import_id "postgresql_grant" {
+  second_create = "takes_over"
+}
+
+import_id "postgresql_role" {
+  ids           = ["${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "postgresql_schema" {
+  ids           = ["${coalesce(database, provider.database)}.${name}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
