@@ -87,7 +87,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^(runner|vaultapi)\.NewWriter$
+        - pattern: ^(runner|vaultapi|kubeapi)\.NewWriter$
           msg: only internal/fix/executor writes
     lll:
       line-length: 120

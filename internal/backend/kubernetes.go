@@ -22,8 +22,8 @@ type kubernetes struct {
 }
 
 func newKubernetes(base general) kubernetes {
-	return kubernetes{base, httpapi.Lazy(func(context.Context) (*kubeapi.Namespace, error) {
-		return kubeapi.Connect(base.service())
+	return kubernetes{base, httpapi.Lazy(func(ctx context.Context) (*kubeapi.Namespace, error) {
+		return kubeapi.Connect(ctx, base.service())
 	})}
 }
 

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/service/httpapi"
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -18,7 +20,7 @@ type Clients struct {
 	built    sync.Map
 
 	mu     sync.Mutex
-	vaults []*vaultapi.Client
+	logins []interface{ Secrets() []string }
 }
 
 type built[C any] struct {
@@ -36,9 +38,7 @@ func (c *Clients) Vault(ctx context.Context, provider addrs.ProviderConfig) (*va
 		b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv)
 		if b.err == nil {
 			b.client = b.client.AsProvider(c.snapshot.Config.ProviderVersion(provider.Type))
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.vaults = append(c.vaults, b.client)
+			c.remember(b.client)
 		}
 		return b
 	})
@@ -58,12 +58,43 @@ func (c *Clients) AWS(ctx context.Context, provider addrs.ProviderConfig) (*awsa
 	return b.client, b.err
 }
 
+// Kube returns the client of a kubernetes or helm provider configuration. A rule asks Pass.Cluster.
+func (c *Clients) Kube(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
+	b := once(&c.built, provider, func() (b built[*kubeapi.Cluster]) {
+		settings, err := c.planner.Settings(ctx, provider)
+		if err != nil {
+			return built[*kubeapi.Cluster]{err: err}
+		}
+		flavour := kubeapi.Kubernetes
+		if provider.Type == "helm" {
+			flavour = kubeapi.Helm3
+			if version := c.snapshot.Config.ProviderVersion("helm"); version != nil && version.Segments()[0] < 3 {
+				flavour = kubeapi.Helm2
+			}
+		}
+		b.client, b.err = kubeapi.ConnectProvider(ctx, flavour, httpapi.Settings{
+			Block: settings, Dir: c.snapshot.Dir, Getenv: c.snapshot.Getenv, Environ: c.snapshot.Env,
+		})
+		if b.err == nil {
+			c.remember(b.client)
+		}
+		return b
+	})
+	return b.client, b.err
+}
+
+func (c *Clients) remember(login interface{ Secrets() []string }) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.logins = append(c.logins, login)
+}
+
 // Tokens returns the tokens that the clients have obtained, for masking.
 func (c *Clients) Tokens() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var tokens []string
-	for _, client := range c.vaults {
+	for _, client := range c.logins {
 		tokens = append(tokens, client.Secrets()...)
 	}
 	return tokens

@@ -21,6 +21,7 @@ const (
 	FamilyUnknown
 	FamilyVault
 	FamilyKVS
+	FamilyKube
 	FamilyOwner
 	FamilyResource
 	FamilyReference

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/detect/destroy"
 	"tfrepair/internal/detect/failedrun"
 	"tfrepair/internal/detect/graph"
+	"tfrepair/internal/detect/kube"
 	"tfrepair/internal/detect/kvs"
 	"tfrepair/internal/detect/owner"
 	"tfrepair/internal/detect/provider"
@@ -25,7 +26,7 @@ import (
 func Rules() []detect.Rule {
 	return detect.Ordered(
 		provider.Rules(), setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
-		kvs.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
+		kvs.Rules(), kube.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		reference.Rules(), graph.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(slices.Concat(credential.Causes(), failedrun.Causes())...),

@@ -16,6 +16,7 @@ import (
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -189,8 +190,12 @@ func (s *Session) executorRoot(pass *detect.Pass) (executor.Root, error) {
 		defer s.masker.Learn(pass.Tokens)
 		return pass.Vault(ctx, provider)
 	}
+	kube := func(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
+		defer s.masker.Learn(pass.Tokens)
+		return pass.Kube(ctx, provider)
+	}
 	engine := executor.Local(s.root.Planner(pass.Snapshot))
-	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault}, nil
+	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault, Kube: kube}, nil
 }
 
 // Editable returns why a change to a file that a finding names would not last, or nil.

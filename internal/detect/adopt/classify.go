@@ -64,7 +64,7 @@ func (b classifier) classify(s *plannedCreate) searchResult {
 			v = b.matched
 		}
 		s.result = &searchResult{} // what a create that seems to be its own ancestor finds
-		*s.result = v(s)
+		*s.result = s.byCluster(v(s))
 	}
 	return *s.result
 }

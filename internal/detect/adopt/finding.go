@@ -61,6 +61,9 @@ func (s *plannedCreate) describe() detect.Finding {
 		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.equalMatches),
 		Sides:    detect.Sides{Config: "declared", State: "missing"},
 	}
+	if s.occupant.Exists {
+		f.Evidence, f.Sides.Live = append(f.Evidence, s.occupant.Evidence), s.occupant.String()
+	}
 	if s.match == nil {
 		return f
 	}
@@ -134,7 +137,7 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	f := s.describe()
 	f.Title, f.Summary = "Exists, not adopted", fmt.Sprintf("%s exists but is not adopted: %s", s.addr, v.reason)
-	if s.match == nil {
+	if len(s.equalMatches) > 0 && s.match == nil {
 		f.Title = "Several objects match"
 		f.Summary = fmt.Sprintf("%s is not adopted: %s", s.addr, v.reason)
 		f.Sides.Live = "several"
@@ -147,6 +150,9 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 		}
 	}
 	f.Advice = fmt.Sprintf("A plain apply %s. %s\n%s", s.consequence(), v.advice, b.byHand(s))
+	if s.occupant.Objection != "" { // to import it by hand would be no better
+		f.Advice = fmt.Sprintf("A plain apply %s. %s", s.consequence(), v.advice)
+	}
 	return f
 }
 

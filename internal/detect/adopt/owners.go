@@ -68,5 +68,5 @@ func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) 
 	for i, key := range keys {
 		keys[i] = typeVersion.ReplaceAllString(addr.Type, "") + " " + key
 	}
-	return keys
+	return append(keys, clusterKeys(addr.Type, object)...)
 }

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"context"
 	"slices"
 
 	"tfrepair/internal/attr"
@@ -24,6 +25,8 @@ type plannedCreate struct {
 
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
+	// occupant is what its cluster has under its name, if it is a Kubernetes object.
+	occupant detect.Occupant
 
 	trial        *candidate // goes into the next plan
 	attempts     []attempt  // those that failed
@@ -37,7 +40,7 @@ type plannedCreate struct {
 
 // findCreates also takes in the creates that a create's values wait for, since
 // an object is not adopted without its parents.
-func findCreates(pass *detect.Pass) map[addrs.Address]*plannedCreate {
+func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plannedCreate {
 	creates, log := map[addrs.Address]*plannedCreate{}, readLog(pass.Log)
 	finder := newInputFinder(pass)
 	var add func(*tfplan.Change)
@@ -61,7 +64,8 @@ func findCreates(pass *detect.Pass) map[addrs.Address]*plannedCreate {
 		}
 	}
 	for _, change := range pass.Plan.Changes {
-		if adoptable(pass, change) && (pass.Adopt || log.of(change.Address).hintsAtObject()) {
+		if adoptable(pass, change) &&
+			(pass.Adopt || log.of(change.Address).hintsAtObject() || inCluster(ctx, pass, change)) {
 			add(change)
 		}
 	}
@@ -86,7 +90,7 @@ func (s *plannedCreate) parents() []addrs.Address {
 }
 
 // open reports whether the create needs a candidate.
-func (s *plannedCreate) open() bool { return s.match == nil && s.trial == nil }
+func (s *plannedCreate) open() bool { return s.match == nil && s.trial == nil && !s.settledByCluster() }
 
 // configures reports whether the block gives an argument a value.
 func (s *plannedCreate) configures(argument string) bool {

@@ -14,6 +14,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/service/kubeapi"
 )
 
 // Rules returns the family's rules.
@@ -25,7 +26,8 @@ func Rules() []detect.Rule {
 		Doc: "The plan creates an object that exists, with any provider.\n\n" +
 			"With `--log` the rule checks the creates that the log shows failing, unfinished, or finished but " +
 			"missing from state. With `--adopt` it checks every planned create, which is the way back from a lost " +
-			"state. Otherwise it is off. A create that the log shows refused for its login made nothing, and is " +
+			"state. With neither, it checks only Kubernetes objects and Helm releases, and refuses one that Helm " +
+			"or a controller owns. A create that the log shows refused for its login made nothing, and is " +
 			"not checked.\n\n" +
 			"Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource " +
 			"identity, `terraform query` and data sources. The provider confirms each in a speculative plan, and " +
@@ -41,14 +43,18 @@ func Rules() []detect.Rule {
 }
 
 func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	if !pass.Adopt && pass.Log == nil || pass.StateErr != nil {
+	if pass.StateErr != nil {
 		return nil, nil
+	}
+	surveyed, anyInCluster := surveyClusters(ctx, pass)
+	if !pass.Adopt && pass.Log == nil && !anyInCluster {
+		return surveyed, nil
 	}
 	s := newSearch(ctx, pass)
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
-	findings := s.findings()
+	findings := append(s.findings(), surveyed...)
 	if pass.Adopt && pass.Plan.Failed() {
 		gap := detect.NotChecked("adopt-unplanned",
 			"for objects to adopt among the resources that the plan did not reach",
@@ -62,7 +68,7 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 // Unsought counts the planned creates for which --adopt would look for an object, and no rule has.
 func Unsought(pass *detect.Pass) (count int) {
 	for _, change := range pass.Plan.Changes {
-		if !pass.Adopt && adoptable(pass, change) {
+		if !pass.Adopt && adoptable(pass, change) && !kubeapi.MakesObject(change.Address.Type) {
 			count++
 		}
 	}

@@ -38,7 +38,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, pass *detect.Pass) *search {
-	x := &search{Pass: pass, latest: pass.Plan, at: findCreates(pass), listings: map[string]terraform.Listing{}}
+	x := &search{Pass: pass, latest: pass.Plan, at: findCreates(ctx, pass), listings: map[string]terraform.Listing{}}
 	x.creates = slices.SortedFunc(maps.Values(x.at), func(a, b *plannedCreate) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.creates)
 	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
@@ -51,6 +51,7 @@ func newSearch(ctx context.Context, pass *detect.Pass) *search {
 // many, or halves the batch, or is the one that follows a stale plan.
 func (x *search) run(ctx context.Context) error {
 	for round := 1; ; round++ {
+		x.askClusters(ctx)
 		x.propose(ctx)
 		trials := x.trials()
 		if len(trials) == 0 && !x.stale {

@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/words"
 )
 
 // Causes returns the family's causes for apply-failed, the most specific first.
@@ -129,5 +130,5 @@ func (s *credentialIndex) childTokenLife(p *provider) string {
 	if seconds, err := strconv.Atoi(s.Getenv(variable)); err == nil {
 		return fmt.Sprintf("that token lasts for %s, which %s sets to %d", argument, variable, seconds)
 	}
-	return fmt.Sprintf("that token lasts for %s, which is %s by default", argument, about(defaultChildTokenLife))
+	return fmt.Sprintf("that token lasts for %s, which is %s by default", argument, words.About(defaultChildTokenLife))
 }

@@ -7,6 +7,7 @@ import (
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/words"
 )
 
 func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
@@ -29,7 +30,7 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		f.Advice = "A service also refuses a good token that is meant for another, so check the address of " +
 			c.consumerNames() + " first."
 	case s.overdue(c):
-		f.Title, what = "Token expired "+about(s.Now.Sub(c.life.End))+" ago", "expired at "+stamp(c.life.End)
+		f.Title, what = "Token expired "+words.About(s.Now.Sub(c.life.End))+" ago", "expired at "+words.Time(c.life.End)
 		fallthrough
 	default:
 		f.Sides.Live = "expired"
@@ -88,7 +89,7 @@ func (c *credential) sides() detect.Sides {
 	case c.stored == nil:
 		sides.State, sides.Live = "not there", "not made yet"
 	case !c.life.End.IsZero():
-		sides.State = "valid until " + stamp(c.life.End)
+		sides.State = "valid until " + words.Time(c.life.End)
 	}
 	return sides
 }

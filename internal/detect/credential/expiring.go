@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 const defaultWindow = 7 * day
@@ -28,8 +29,8 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 		return nil
 	}
 	f := detect.Finding{
-		Severity: detect.Warning, Address: c.address, Title: "Token expires in " + about(left),
-		Summary:  fmt.Sprintf("%s expires at %s", c.address, stamp(c.life.End)),
+		Severity: detect.Warning, Address: c.address, Title: "Token expires in " + words.About(left),
+		Summary:  fmt.Sprintf("%s expires at %s", c.address, words.Time(c.life.End)),
 		Evidence: append([]string{"the plan does not renew it"}, s.inputEvidence(c)...),
 		Chain:    s.chain(c), Sides: c.sides(),
 	}
@@ -38,7 +39,7 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 	}
 	if _, fixed := s.fixedDate(c); !fixed && c.life.Length > 0 && c.life.Length <= window {
 		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer "+
-			"life, or pass a shorter --expiry-window.", about(c.life.Length))
+			"life, or pass a shorter --expiry-window.", words.About(c.life.Length))
 	} else {
 		s.offerRenewal(&f, c, fix.Review, s.Now.Add(window))
 	}

@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/words"
 )
 
 // loginMargin is the least time that a login should have left when an apply starts.
@@ -68,6 +69,8 @@ func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
 			return s.vaultLogin(ctx, p)
 		case "aws":
 			return s.awsLogin(ctx, p)
+		case "kubernetes", "helm":
+			return s.kubeLogin(ctx, p)
 		}
 		return s.refusedLogin(p)
 	})
@@ -92,7 +95,7 @@ func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) 
 	var addresses []addrs.ProviderConfig
 	for _, p := range providers {
 		addresses = append(addresses, p.address)
-		f.Evidence = append(f.Evidence, s.supplyEvidence(p)...)
+		f.Evidence = append(f.Evidence, slices.Concat(s.supplyEvidence(p), s.kubeLoginEvidence(p, fault))...)
 	}
 	f.Evidence = append(f.Evidence, "it is the login of "+providersOf(addresses))
 	if fault.severity < detect.Error {
@@ -123,6 +126,6 @@ func endsSoon(what string, left time.Duration, advice string) loginFault {
 	}
 	return loginFault{
 		severity: detect.Warning, title: "Login about to end",
-		problem: fmt.Sprintf("%s ends in %s", what, about(left)), advice: advice,
+		problem: fmt.Sprintf("%s ends in %s", what, words.About(left)), advice: advice,
 	}
 }

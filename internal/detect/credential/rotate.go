@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 // offerRotation gives the finding the fix that replaces the credential with one
@@ -24,7 +25,7 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
 		f.Location = s.dateArgument(c).Location
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too",
-			f.Location, c.kind.FixedDate, stamp(date)))
+			f.Location, c.kind.FixedDate, words.Time(date)))
 		block := s.EditBlock(c.address)
 		block.Replaces = []addrs.Address{c.address}
 		var why string

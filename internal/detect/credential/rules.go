@@ -21,12 +21,12 @@ func Rules() []detect.Rule {
 	return detect.FamilyCredential.Of(
 		detect.Rule{
 			ID: "login-invalid", Title: "Login refused", Severity: detect.Error, Run: checkLogins,
-			Obscures: []detect.Family{detect.FamilyVault, detect.FamilyKVS},
+			Obscures: []detect.Family{detect.FamilyVault, detect.FamilyKVS, detect.FamilyKube},
 			Doc: `A provider's own login is dead, or cannot do what the plan needs.
 
-A plan that only creates things can pass on a dead login, and the apply then fails, so Vault and AWS logins are checked
-with their servers. One that ends within ten minutes is a warning. With any other provider, the rule goes by the plan:
-its service refuses the login, and it has read none of its objects.
+A plan that only creates things can pass on a dead login, and the apply then fails, so Vault, AWS, Kubernetes and Helm
+logins are checked with their servers. A Vault or AWS login that ends within ten minutes is a warning. With any other
+provider, the rule goes by the plan: its service refuses the login, and it has read none of its objects.
 
 A Vault token in state that only looks deleted is reported here too: the provider drops it when you may not look up
 accessors, and when you are pointed at the wrong server. Rotating it would abandon a token that works.

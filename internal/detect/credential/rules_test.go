@@ -16,6 +16,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
 )
 
 const (
@@ -324,8 +325,8 @@ func TestRejection(t *testing.T) {
 
 func TestWords(t *testing.T) {
 	for got, want := range map[string]string{
-		about(59 * time.Second):  "less than a minute",
-		about(119 * time.Minute): "1 hour", about(80 * time.Hour): "3 days",
+		words.About(59 * time.Second):  "less than a minute",
+		words.About(119 * time.Minute): "1 hour", words.About(80 * time.Hour): "3 days",
 		list([]string{"a", "b", "c", "d"}):      "a, b, c and d",
 		list([]string{"a", "b", "c", "d", "e"}): "a, b, c and 2 more",
 	} {

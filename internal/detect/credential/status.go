@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/parallel"
+	"tfrepair/internal/words"
 )
 
 // A tokenStatus says what has become of a credential.
@@ -149,7 +150,7 @@ func (s *credentialIndex) emptied(o object) bool {
 
 func (c *credential) ended() string {
 	return fmt.Sprintf("its %s (%s) has passed",
-		cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), stamp(c.life.End))
+		cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), words.Time(c.life.End))
 }
 
 // flags quotes the attributes by which the provider tells whether it is dead.

@@ -13,21 +13,6 @@ import (
 
 const day = 24 * time.Hour
 
-func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
-
-// about gives a length of time in its largest unit, rounded down.
-func about(d time.Duration) string {
-	for _, unit := range []struct {
-		name   string
-		length time.Duration
-	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}} {
-		if d >= unit.length {
-			return words.Count(int(d/unit.length), unit.name)
-		}
-	}
-	return "less than a minute"
-}
-
 // list gives "a, b and c", for items of which the first few are enough.
 func list(items []string) string {
 	const most = 3

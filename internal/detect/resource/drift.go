@@ -131,6 +131,7 @@ func (o driftedObject) finding(ctx context.Context) detect.Finding {
 		Attributes: lists.Map(o.attributes, driftedAttribute.shown),
 		Evidence:   lists.Map(o.attributes, driftedAttribute.evidence),
 	}
+	finding.Evidence = append(finding.Evidence, o.pass.WhoChanged(ctx, o.planned, paths)...)
 	how := ""
 	if finding.Rank == rankAccess {
 		finding.Title, how = "Drift that widens access", " in a way that may widen access"

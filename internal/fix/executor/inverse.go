@@ -54,6 +54,9 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 			Provider: inverse.Provider, Namespace: inverse.Namespace, FullNamespace: inverse.FullNamespace,
 		}
 		return fix.VaultMove{Root: root, Vault: server, From: inverse.From, To: inverse.To, Accessor: inverse.Accessor}
+	case inverse.Action == journal.RestoreRevision:
+		cluster := fix.Cluster{Provider: inverse.Provider, Server: inverse.Server}
+		return fix.RestoreRevision{Root: root, Cluster: cluster, Record: inverse.Record, Saved: kept(inverse.Saved)}
 	default:
 		return nil
 	}

@@ -94,6 +94,10 @@ func operationOf(step fix.Step) operation {
 		return vaultMove{s}
 	case fix.VaultDisable:
 		return vaultDisable{s}
+	case fix.DropRevision:
+		return dropRevision{s}
+	case fix.RestoreRevision:
+		return restoreRevision{s}
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/parallel"
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
@@ -52,6 +53,7 @@ type Root struct {
 	Engine   Engine
 	Journal  *journal.Journal
 	Vault    func(context.Context, addrs.ProviderConfig) (*vaultapi.Client, error)
+	Kube     func(context.Context, addrs.ProviderConfig) (*kubeapi.Cluster, error)
 }
 
 // A target is a Root with what the round has learnt of it and done to it.

@@ -132,12 +132,14 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 	replaceValues(now.Entries, expected[t].Entries)
 	replaceValues(now.Files, expected[t].Files)
 	inverse, commands := r.inverseOf(r.undoes, step), words.Few(step.Commands, 1)
-	move, moves := inverse.(fix.VaultMove)
+	remote, isRemote := operationOf(inverse).(interface {
+		arrived(context.Context, *target) bool
+	})
 	switch tracked := len(now.Objects)+len(now.Files) > 0; {
 	case inverse == nil:
 		return nil, ErrUnreadableRecord.Errorf(
 			"its record of `%s` is damaged, or needs a newer tfrepair", commands)
-	case tracked && sameDigests(now, step.Before), moves && vaultMove{move}.arrived(ctx, t):
+	case tracked && sameDigests(now, step.Before), isRemote && remote.arrived(ctx, t):
 		return nil, nil
 	case tracked && step.Status == journal.Started && !sameDigests(now, step.After):
 		return nil, ErrUnreadableRecord.Errorf(

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -164,6 +165,10 @@ type Inverse struct {
 	From          string               `json:"from,omitempty"`
 	To            string               `json:"to,omitempty"`
 	Accessor      string               `json:"accessor,omitempty"`
+
+	// For RestoreRevision, with Provider and Saved.
+	Server string         `json:"server,omitempty"`
+	Record kubeapi.Record `json:"record,omitzero"`
 }
 
 // An InverseAction says what an Inverse does.
@@ -177,6 +182,8 @@ const (
 	Reinstate  InverseAction = "reinstate" // the addresses, as they are in the backup
 	RevertFile InverseAction = "revert-file"
 	Remount    InverseAction = "remount"
+
+	RestoreRevision InverseAction = "restore-revision" // of a Helm release
 )
 
 // Wrote reports whether any step of the entry may have changed something.

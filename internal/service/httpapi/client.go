@@ -72,7 +72,7 @@ func HasStatus(err error, codes ...int) bool {
 // Do makes a request, and repeats it twice while the service is too busy.
 func (c Client) Do(ctx context.Context, r Request) (Answer, error) {
 	for pause := 200 * time.Millisecond; ; pause *= 4 {
-		answer, err := c.once(ctx, r)
+		answer, err := c.Once(ctx, r)
 		busy := HasStatus(err, http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusBadGateway,
 			http.StatusServiceUnavailable)
 		if !busy || pause > time.Second {
@@ -98,7 +98,8 @@ func JSON[T any](ctx context.Context, c Client, r Request) (document T, err erro
 	return document, nil
 }
 
-func (c Client) once(ctx context.Context, r Request) (Answer, error) {
+// Once is Do with no second try.
+func (c Client) Once(ctx context.Context, r Request) (Answer, error) {
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil {
 		return Answer{}, withoutURL(err)

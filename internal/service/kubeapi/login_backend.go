@@ -3,16 +3,14 @@ package kubeapi
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/service/httpapi"
 )
@@ -37,18 +35,6 @@ func backendConfig(s httpapi.Settings) (*rest.Config, error) {
 		if setting != "" {
 			*data = []byte(setting)
 		}
-	}
-	switch {
-	case config.Host == "":
-		return nil, errors.New("no setting names a cluster")
-	case config.AuthProvider != nil:
-		// It would write the tokens that it renews into the user's kubeconfig.
-		return nil, fmt.Errorf("the auth-provider %q is not supported; an exec plugin is", config.AuthProvider.Name)
-	case config.ExecProvider != nil:
-		runAsEngine(config.ExecProvider, s)
-	}
-	if config.Proxy == nil {
-		config.Proxy = s.Proxy
 	}
 	return config, nil
 }
@@ -92,10 +78,7 @@ func configFiles(s httpapi.Settings) []string {
 }
 
 func execPlugin(s httpapi.Settings) *api.ExecConfig {
-	block := s.Block.Get("exec")
-	if items := block.Items(); len(items) > 0 {
-		block = items[0] // older engines record the block as a list
-	}
+	block := single(s.Block.Get("exec"))
 	if block.Get("command").Text() == "" {
 		return nil
 	}
@@ -108,14 +91,10 @@ func execPlugin(s httpapi.Settings) *api.ExecConfig {
 	}
 }
 
-// runAsEngine gives a plugin the root's environment, which may choose its profile, and no terminal.
-func runAsEngine(plugin *api.ExecConfig, s httpapi.Settings) {
-	inherited := lists.Map(s.Environ, func(entry string) api.ExecEnvVar {
-		name, value, _ := strings.Cut(entry, "=")
-		return api.ExecEnvVar{Name: name, Value: value}
-	})
-	plugin.Env, plugin.StdinUnavailable = slices.Concat(inherited, plugin.Env), true
-	if filepath.Base(plugin.Command) != plugin.Command {
-		plugin.Command = s.Path(plugin.Command)
+// single returns a nested block, which is written as an object or as a list of one.
+func single(block attr.Value) attr.Value {
+	if items := block.Items(); len(items) > 0 {
+		return items[0]
 	}
+	return block
 }

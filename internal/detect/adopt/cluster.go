@@ -1,0 +1,135 @@
+package adopt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// A Kubernetes cluster says in one call which objects of a kind exist, and who owns each.
+// So its creates are checked with no flag, and no import is tried for a name that is free.
+
+// inCluster reports whether a planned create will fail because its cluster has the object.
+func inCluster(ctx context.Context, pass *detect.Pass, change *tfplan.Change) bool {
+	if !kubeapi.MakesObject(change.Address.Type) {
+		return false
+	}
+	occupant, _ := pass.OccupantOf(ctx, change.Address, change.After())
+	return occupant.Exists && !reusesName(change.After())
+}
+
+// reusesName reports whether a Helm release is set to take the place of one with its name.
+func reusesName(planned attr.Value) bool {
+	return planned.Get("upgrade_install").True() || planned.Get("replace").True()
+}
+
+// surveyClusters makes the calls side by side. It reports those that failed, and the replacements that will.
+func surveyClusters(ctx context.Context, pass *detect.Pass) (findings []detect.Finding, anyExists bool) {
+	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
+		return kubeapi.MakesObject(c.Address.Type) && (adoptable(pass, c) || c.Action == tfplan.Replace)
+	})
+	findings = slices.Concat(parallel.Map(creates, detect.MaxConcurrent, func(c *tfplan.Change) []detect.Finding {
+		if c.Action == tfplan.Replace {
+			return checkReplacement(ctx, pass, c)
+		}
+		if _, err := pass.OccupantOf(ctx, c.Address, c.After()); err != nil {
+			return []detect.Finding{pass.ClusterNotChecked(c.Address, err)}
+		}
+		return nil
+	})...)
+	return findings, slices.ContainsFunc(creates, func(c *tfplan.Change) bool {
+		return c.Action == tfplan.Create && inCluster(ctx, pass, c)
+	})
+}
+
+// checkReplacement finds a replacement whose new object has a name that will not be free.
+func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []detect.Finding {
+	addr := change.Address
+	occupant, _ := pass.OccupantOf(ctx, addr, change.After()) // deletion-blocked reports a failed read
+	if !occupant.Exists || reusesName(change.After()) {
+		return nil
+	}
+	// It has no Address, since the finding that gives the replacement's cause would silence it.
+	f := detect.Finding{
+		Subject: addr.String(), Scope: addr.String(), Location: pass.Config.Location(addr), Title: "Name already taken",
+		Evidence: []string{occupant.Evidence},
+	}
+	old, _ := kubeapi.RefOf(addr.Type, change.Before())
+	switch {
+	case old.Key() == occupant.Key() && change.CreateFirst:
+		f.Summary = fmt.Sprintf("%s is replaced under the same name before the old object goes, so apply will fail", addr)
+		f.Advice = "Give the new object another name, or remove create_before_destroy here and from what depends on it."
+	case !freedByPlan(pass)[occupant.Key()]:
+		f.Summary = fmt.Sprintf("%s is replaced by %s, which exists, so apply will fail", addr, occupant.Ref)
+		f.Advice = "Give the new object a name that is free."
+		if !change.CreateFirst {
+			f.Summary += " after it has deleted " + old.String()
+		}
+		if occupant.Objection != "" {
+			f.Evidence = append(f.Evidence, occupant.Objection)
+		}
+	default:
+		return nil
+	}
+	return []detect.Finding{f}
+}
+
+// freedByPlan holds the keys of the objects that the plan destroys.
+func freedByPlan(pass *detect.Pass) map[string]bool {
+	type key struct{}
+	return detect.Memo(pass, key{}, func() map[string]bool {
+		freed := map[string]bool{}
+		for _, change := range pass.Plan.Changes {
+			if change.Action.Destroys() {
+				for _, key := range clusterKeys(change.Address.Type, change.Before()) {
+					freed[key] = true
+				}
+			}
+		}
+		return freed
+	})
+}
+
+// clusterKeys identifies an object across the types that can hold it, such as kubernetes_manifest.
+func clusterKeys(resourceType string, object attr.Value) []string {
+	if ref, ok := kubeapi.RefOf(resourceType, object); ok {
+		return []string{ref.Key()}
+	}
+	return nil
+}
+
+// askClusters is repeated for each round, since an import may make another object's namespace known.
+func (x *search) askClusters(ctx context.Context) {
+	for _, s := range x.creates {
+		if s.open() {
+			s.occupant, _ = x.OccupantOf(ctx, s.addr, s.planned) // surveyClusters reports a failed read
+		}
+	}
+}
+
+// settledByCluster reports whether an import could add nothing to what the cluster has said.
+func (s *plannedCreate) settledByCluster() bool {
+	return s.occupant.IsAbsent() || s.occupant.Objection != ""
+}
+
+// byCluster corrects a result with what the cluster has said.
+func (s *plannedCreate) byCluster(v searchResult) searchResult {
+	switch o := s.occupant; {
+	case o.IsAbsent():
+		return because(notFound, "the cluster has no %s", o.Ref)
+	case o.Objection != "":
+		return searchResult{outcome: refused, reason: errors.New(o.Objection), advice: o.Advice}
+	case o.Exists && (v.outcome == untried || v.outcome == notFound):
+		return because(refused, "no import has confirmed it: %w", v.reason).
+			advising("If it is this root's, it must be imported. If not, give this one another name.")
+	}
+	return v
+}

@@ -1,0 +1,65 @@
+package credential
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/words"
+)
+
+var kubeSymptoms = regexp.MustCompile(`(?i)unauthorized|provide credentials|must be logged in|invalid credentials|` +
+	`system:anonymous|getting credentials|cluster unreachable|tls: (expired|bad|unknown) certificate`)
+
+// kubeLogin asks the cluster, since the plan may not tell: one that only creates sends no request, and the
+// helm provider takes a release that it cannot read for deleted. Providers with one cluster share the fault.
+func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault {
+	dropped := p.address.Type == "helm" && slices.ContainsFunc(p.objects, s.dropped)
+	supplied := len(p.credentials)+len(s.suppliedTo(p)) > 0
+	switch {
+	case s.provedByPlan(p) && !dropped:
+		return loginFault{}
+	case supplied && slices.ContainsFunc(p.errors, detect.RefusesLogin):
+		return loginFault{} // token-expired traces it to the resource
+	}
+	cluster, err := s.Cluster(ctx, p.address)
+	if err == nil {
+		err = cluster.CheckLogin(ctx)
+	}
+	fault := loginFault{severity: detect.Error, symptoms: kubeSymptoms}
+	const leaveState = " Leave the state as it is: the helm provider plans to create every release that it cannot read."
+	switch {
+	case err == nil, kubeapi.IsForbidden(err), errors.Is(err, detect.ErrAfterApply):
+		return loginFault{}
+	case kubeapi.RefusesLogin(err):
+		fault.problem = fmt.Sprintf("the cluster at %s refuses the login", cluster.Server())
+		fault.advice = "Log in to the cluster again, or give the provider a working credential. " +
+			"Check too that this is the cluster that you mean."
+	case errors.Is(err, kubeapi.ErrPlugin):
+		fault.title, fault.problem = "Login failed", "the command that logs in to the cluster fails"
+		fault.advice = "Make that command work in this shell. It often needs a new login to your cloud."
+	case dropped:
+		fault.title, fault.problem = "Cluster not reached", fmt.Sprintf("provider %s cannot reach a cluster", p.address)
+		fault.advice = "Check the provider's kubernetes settings, and your way to that cluster."
+	default:
+		return s.refusedLogin(p) // a cluster that is out of reach is reported by the rules that need it
+	}
+	fault.said = err.Error()
+	if slices.ContainsFunc(s.sortedProviders(), func(other *provider) bool { return other.address.Type == "helm" }) {
+		fault.advice += leaveState
+	}
+	return fault
+}
+
+// kubeLoginEvidence is kept out of the fault, which providers with different settings may share.
+func (s *credentialIndex) kubeLoginEvidence(p *provider, fault loginFault) []string {
+	sources := s.loginSources(p)
+	if fault.symptoms != kubeSymptoms || len(sources) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the credentials of provider %s may come from %s", p.address, words.And(sources))}
+}

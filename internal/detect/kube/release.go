@@ -1,0 +1,132 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// releases lists those that may be stuck. A killed install leaves nothing in the state,
+// so a create is among them. Helm uninstalls a pending release, so a delete is not.
+func releases(_ context.Context, pass *detect.Pass) []*tfplan.Change {
+	return lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
+		if c.Address.Type != kubeapi.ReleaseType || c.Address.Data {
+			return false
+		}
+		stays := c.Action == tfplan.Update || c.Action == tfplan.NoOp
+		// A saved plan may be older than the run that was killed.
+		mayBeStale := pass.Plan.Saved && c.Action == tfplan.Update
+		return !pass.NoConfig && (c.Action == tfplan.Create || mayBeStale) || stays && isPending(c.Before())
+	})
+}
+
+func isPending(release attr.Value) bool { return kubeapi.IsPending(release.Get("status").Text()) }
+
+func findStuck(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []detect.Finding {
+	ref, ok := kubeapi.RefOf(change.Address.Type, change.After())
+	if !ok {
+		return nil
+	}
+	revisions, err := pass.Revisions(ctx, change.Address, ref)
+	switch {
+	case err != nil && isPending(change.Before()):
+		return []detect.Finding{stuckByPlan(pass, change, ref, err)}
+	case err != nil:
+		return []detect.Finding{pass.ClusterNotChecked(change.Address, err)}
+	}
+	settled := slices.IndexFunc(revisions, func(r kubeapi.Revision) bool { return !kubeapi.IsPending(r.Status) })
+	if settled < 0 {
+		settled = len(revisions)
+	}
+	if settled == 0 {
+		return nil
+	}
+	f := stuck(pass, change, ref, revisions[0])
+	f.Evidence = append(f.Evidence, whatStays(revisions[settled:]))
+	f.Advice = "Make sure that no Terraform or Helm run is at work on this release, here or in CI: " +
+		"a running one has the same status. Then unlock it, and apply."
+	cluster, _ := pass.Cluster(ctx, pass.ProviderOf(change.Address)) // it has just answered
+	f.Fixes = []fix.Fix{unlock(fix.Cluster{Provider: pass.ProviderOf(change.Address), Server: cluster.Server()},
+		revisions[:settled])}
+	return []detect.Finding{f}
+}
+
+func stuck(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, pending kubeapi.Revision) detect.Finding {
+	addr := change.Address
+	since := ""
+	if !pending.Began.IsZero() {
+		since = " since " + pass.Since(pending.Began)
+	}
+	f := detect.Finding{
+		Address: addr, Covers: []addrs.Address{addr},
+		Summary:  fmt.Sprintf("%s has been %s%s, so apply will fail", addr, pending.Status, since),
+		Evidence: []string{fmt.Sprintf("revision %d of %s was begun and never ended", pending.Revision, ref)},
+		Sides:    detect.Sides{Config: "declared", State: "present", Live: pending.Status},
+		Explains: func(d tfdiags.Diagnostic) bool {
+			return (d.Address.IsZero() || d.Address == addr) &&
+				d.Mentions("another operation (install/upgrade/rollback) is in progress", "name that is still in use")
+		},
+	}
+	if change.Action == tfplan.Create {
+		f.Sides.State = "missing"
+	}
+	seconds, _ := change.After().Get("timeout").Int()
+	if timeout := time.Duration(seconds) * time.Second; pass.Now.Sub(pending.Began) < timeout {
+		f.Evidence = append(f.Evidence,
+			fmt.Sprintf("its timeout of %s has not passed, so the run may still be at work", words.About(timeout)))
+	}
+	return f
+}
+
+// stuckByPlan goes by what the provider has read, where tfrepair cannot read the records itself.
+func stuckByPlan(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, cause error) detect.Finding {
+	metadata := change.Before().Get("metadata")
+	if items := metadata.Items(); len(items) > 0 {
+		metadata = items[0] // version 2 of the provider
+	}
+	revision, _ := metadata.Get("revision").Int()
+	pending := kubeapi.Revision{Status: change.Before().Get("status").Text()}
+	pending.Release, pending.Revision = ref.Name, int(revision)
+	if seconds, _ := metadata.Get("last_deployed").Int(); seconds > 0 {
+		pending.Began = time.Unix(seconds, 0)
+	}
+	f := stuck(pass, change, ref, pending)
+	f.Evidence = append(f.Evidence, "tfrepair cannot read Helm's records, so it offers no fix: "+cause.Error())
+	f.Advice = "Make sure that no Terraform or Helm run is at work on this release. Then save and delete Helm's " +
+		"record of that revision, which is usually a Secret:\n" +
+		fix.Shell("kubectl", "delete", "secret", pending.Name(), "--namespace", ref.Namespace)
+	return f
+}
+
+func whatStays(earlier []kubeapi.Revision) string {
+	if len(earlier) == 0 {
+		return "it has no earlier revision; the next install takes over the objects that this one made"
+	}
+	deployed := slices.IndexFunc(earlier, func(r kubeapi.Revision) bool { return r.Status == "deployed" })
+	kept := earlier[max(deployed, 0)]
+	return fmt.Sprintf("revision %d is %s, and stays", kept.Revision, cmp.Or(kept.Status, "the one before"))
+}
+
+func unlock(cluster fix.Cluster, pending []kubeapi.Revision) fix.Fix {
+	return fix.Fix{
+		Kind: fix.KindUnlock, Risk: fix.Destructive, Basis: pending[0].UID,
+		Title: "Clear the pending revision, if you know that its run is dead",
+		Steps: lists.Map(pending, func(r kubeapi.Revision) fix.Step {
+			return fix.DropRevision{Cluster: cluster, Record: r.Record, ResourceVersion: r.ResourceVersion}
+		}),
+		Afterwards: "The interrupted run may have changed some of the release's objects, and Helm no longer " +
+			"knows of that. Apply the change that it was making, and then check them.",
+	}
+}

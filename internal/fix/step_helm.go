@@ -1,0 +1,48 @@
+package fix
+
+import (
+	"strings"
+
+	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A Cluster is the one that a provider configuration reached when a step was made.
+type Cluster struct {
+	Provider addrs.ProviderConfig
+	// Server is its address. A kubeconfig's current context can change at any time.
+	Server string
+}
+
+func (c Cluster) kubectl(args ...string) []string {
+	return []string{Shell(append([]string{"kubectl"}, args...)...) + "  " + ByHand("in the cluster at %s", c.Server)}
+}
+
+// DropRevision deletes Helm's record of a pending revision, and none of the release's objects.
+type DropRevision struct {
+	Root
+	Cluster
+	Record kubeapi.Record
+	// ResourceVersion is the record's. The step is refused if Helm has written it since.
+	ResourceVersion string
+}
+
+// Commands implements Step.
+func (s DropRevision) Commands(terraform.Engine) []string {
+	kind := strings.TrimSuffix(s.Record.Resource, "s")
+	return s.kubectl("delete", kind, s.Record.Name(), "--namespace", s.Record.Namespace)
+}
+
+// RestoreRevision reverses a DropRevision, from the copy that the journal keeps.
+type RestoreRevision struct {
+	Root
+	Cluster
+	Record kubeapi.Record
+	Saved  string
+}
+
+// Commands implements Step.
+func (s RestoreRevision) Commands(terraform.Engine) []string {
+	return s.kubectl("create", "--filename", s.Saved)
+}

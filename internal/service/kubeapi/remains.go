@@ -1,0 +1,74 @@
+package kubeapi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/service/httpapi"
+)
+
+// Remains is what a namespace that is being deleted still waits for.
+type Remains struct {
+	// Finalizers are those of its spec, which no other kind has.
+	Finalizers []string
+	// Complaints are the namespace controller's own words.
+	Complaints []string
+	Objects    []Remnant
+	// Unread says what could not be listed. An API that is down is itself a common cause.
+	Unread []error
+}
+
+// A Remnant is an object in such a namespace.
+type Remnant struct {
+	Kind string
+	Metadata
+}
+
+// Remains lists every kind in the namespace, so it takes a hundred calls or so.
+func (c *Cluster) Remains(ctx context.Context, namespace string) (remains Remains) {
+	type condition struct{ Status, Message string }
+	whole, err := httpapi.JSON[struct {
+		Spec   struct{ Finalizers []string }
+		Status struct{ Conditions []condition }
+	}](ctx, c.client, httpapi.Request{URL: c.url + Resource{APIVersion: "v1", Name: "namespaces"}.pathOf("", namespace)})
+	remains.note("the namespace", err)
+	remains.Finalizers = whole.Spec.Finalizers
+	for _, condition := range whole.Status.Conditions {
+		if condition.Status == "True" {
+			remains.Complaints = append(remains.Complaints, condition.Message)
+		}
+	}
+	versions, err := c.apiVersions(ctx)
+	remains.note("the API groups", err)
+	const atOnce = 8
+	for _, part := range parallel.Map(versions, atOnce, func(v string) Remains { return c.remainsOf(ctx, v, namespace) }) {
+		remains.Objects = append(remains.Objects, part.Objects...)
+		remains.Unread = append(remains.Unread, part.Unread...)
+	}
+	return remains
+}
+
+func (c *Cluster) remainsOf(ctx context.Context, apiVersion, namespace string) (remains Remains) {
+	resources, err := c.Resources(ctx, apiVersion)
+	remains.note("the API "+apiVersion, err)
+	for _, r := range resources {
+		// The controller waits only for what it can delete. Events are many, and hold nothing up.
+		if !r.Namespaced || !slices.Contains(r.Verbs, "list") || !slices.Contains(r.Verbs, "delete") || r.Kind == "Event" {
+			continue
+		}
+		objects, err := c.List(ctx, r, namespace, "")
+		remains.note(r.Name, err)
+		for _, object := range objects {
+			remains.Objects = append(remains.Objects, Remnant{r.Kind, object})
+		}
+	}
+	return remains
+}
+
+func (r *Remains) note(what string, err error) {
+	if err != nil {
+		r.Unread = append(r.Unread, fmt.Errorf("could not read %s: %w", what, err))
+	}
+}
