@@ -40,10 +40,7 @@ func TestImportIDsFromDocumentation(t *testing.T) {
 			`{"account_id": "ci", "provider": {"project": "p"}}`,
 			"projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com",
 		},
-		"grafana_data_source":   {`{"org_id": "2", "uid": "u"}`, "2:u"},
-		"helm_release":          {`{"namespace": "n", "name": "r"}`, "n/r"},
-		"kubernetes_config_map": {`{"metadata": [{"namespace": "n", "name": "m"}]}`, "n/m"},
-		"kubernetes_namespace":  {`{"metadata": [{"name": "n"}]}`, "n"},
+		"grafana_data_source": {`{"org_id": "2", "uid": "u"}`, "2:u"},
 	}
 	for _, entry := range new(File).ImportIDs() {
 		if entry.Verified != VerifiedDocs || len(entry.Templates) == 0 {

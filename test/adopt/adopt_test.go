@@ -79,7 +79,8 @@ func wantProved(t *testing.T, prefix string, findings []lab.Finding) {
 func TestEveryRunEntryBelongsToATestedProvider(t *testing.T) {
 	for _, entry := range new(config.File).ImportIDs() {
 		provider, _, _ := strings.Cut(entry.Type, "_")
-		tested := provider == "aws" || provider == "grafana" || provider == "postgresql" || provider == "vault"
+		tested := provider == "aws" || provider == "grafana" || provider == "postgresql" || provider == "vault" ||
+			provider == "kubernetes" || provider == "helm" // in test/kube
 		if entry.Verified == config.VerifiedRan && !tested {
 			t.Errorf("%s is marked as run, but no test here has its provider", entry.Type)
 		}
