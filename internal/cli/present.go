@@ -20,7 +20,7 @@ import (
 func (p *program) report(targets []*target, results []repair.Result, digest string) report.Report {
 	r := report.Report{Digest: digest}
 	for i, t := range targets {
-		r.Roots = append(r.Roots, p.presentRoot(t, results[i]))
+		r.Roots = append(r.Roots, p.presentRoot(t, results[i], results))
 	}
 	if slices.ContainsFunc(results, repair.Result.WouldWrite) {
 		r.Approve = p.approveCommand(targets[0], r.Digest)
@@ -31,7 +31,7 @@ func (p *program) report(targets []*target, results []repair.Result, digest stri
 	return r
 }
 
-func (p *program) presentRoot(t *target, o repair.Result) report.Root {
+func (p *program) presentRoot(t *target, o repair.Result, all []repair.Result) report.Root {
 	root := report.Root{
 		Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace),
 		Source: sourceOf(t.sourceDir),
@@ -59,19 +59,19 @@ func (p *program) presentRoot(t *target, o repair.Result) report.Root {
 	}
 	for _, group := range d.Groups() {
 		if len(group) > 1 {
-			root.Groups = append(root.Groups, p.presentGroup(t, d, group))
+			root.Groups = append(root.Groups, p.presentGroup(t, d, group, all))
 		}
 	}
 	return root
 }
 
-func (p *program) presentGroup(t *target, d *repair.Diagnosis, group repair.Group) report.Group {
+func (p *program) presentGroup(t *target, d *repair.Diagnosis, group repair.Group, all []repair.Result) report.Group {
 	presented := report.Group{Members: lists.Map(group, (*repair.Finding).ID)}
 	for _, offer := range group.Offers() {
 		if offer = group.WithinSight(offer); len(offer.Takers) > 0 {
 			presented.Fixes = append(presented.Fixes, report.Fix{
 				Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
-				Command: p.groupCommand(t, d, offer), Scope: group.Scope(offer),
+				Command: p.groupCommand(t, offer, d.Patterns(offer, all)), Scope: group.Scope(offer),
 			})
 		}
 	}

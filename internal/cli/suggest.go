@@ -147,7 +147,7 @@ func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 }
 
 // groupCommand returns the command that carries out an offer for all its takers, if one can.
-func (p *program) groupCommand(t *target, d *repair.Diagnosis, offer repair.GroupOffer) string {
+func (p *program) groupCommand(t *target, offer repair.GroupOffer, only []string) string {
 	if offer.Manual {
 		return ""
 	}
@@ -157,7 +157,7 @@ func (p *program) groupCommand(t *target, d *repair.Diagnosis, offer repair.Grou
 	if offer.Risk > fix.Safe {
 		c.flag("allow", offer.Risk.String())
 	}
-	c.flag("only", d.Patterns(offer)...)
+	c.flag("only", only...)
 	c.toggle("recursive", offer.SpansRoots)
 	p.addRoot(&c, root)
 	p.addScan(&c)

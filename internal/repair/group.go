@@ -3,9 +3,12 @@ package repair
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/words"
 )
 
 // A Group is the findings that are shown as one entry. They have one cause, are
@@ -87,9 +90,7 @@ func (g Group) Offers() []GroupOffer {
 
 	recommended := lists.Where(takers, func(t Taker) bool { return t.needsNoUse() && Selection.Admits(t.Offer()) })
 	if slices.ContainsFunc(recommended, func(t Taker) bool { return t.Offer().Kind != recommended[0].Offer().Kind }) {
-		mixed := joinOffers(recommended)
-		mixed.Title = "Take the recommended fix of each"
-		offers = slices.Insert(offers, 0, mixed)
+		offers = slices.Insert(offers, 0, joinOffers(recommended))
 	}
 	return offers
 }
@@ -100,6 +101,9 @@ func (g Group) WithinSight(offer GroupOffer) GroupOffer {
 	if offer.Risk == fix.Destructive && !offer.Manual {
 		inSight := g[:min(len(g), ShownMembers)]
 		offer.Takers = lists.Where(offer.Takers, func(t Taker) bool { return slices.Contains(inSight, t.Finding) })
+		if len(offer.Takers) > 0 {
+			return joinOffers(offer.Takers)
+		}
 	}
 	return offer
 }
@@ -131,19 +135,48 @@ func (t Taker) Routine() bool {
 
 func joinOffers(takers []Taker) GroupOffer {
 	first := takers[0].Offer()
-	joined := GroupOffer{Takers: takers, Offer: Offer{Kind: first.Kind, Title: first.Title, Manual: first.Manual}}
+	joined := GroupOffer{Takers: takers, Offer: Offer{Kind: first.Kind, Manual: first.Manual}}
+	joined.Title = JoinTitles(lists.Map(takers, func(t Taker) string { return t.Offer().Title }))
 	for _, t := range takers {
 		offer := t.Offer()
 		joined.Risk = max(joined.Risk, offer.Risk)
 		joined.Initialises = joined.Initialises || offer.Initialises
 		joined.SpansRoots = joined.SpansRoots || offer.SpansRoots
-		if offer.Title != first.Title {
-			joined.Title = first.Title + ", and likewise for the others"
-		}
 		if !t.needsNoUse() {
 			joined.Use = offer.Kind
 		}
 	}
 	joined.Steps = fix.JoinScripts(lists.Map(takers, func(t Taker) []string { return t.Offer().Steps }))
 	return joined
+}
+
+// JoinTitles is the title of several fixes together. Where they differ it gives the first few, each
+// with its count, since one member's title may promise what another's fix does not do.
+func JoinTitles(titles []string) string {
+	const named = 3
+	alike := lists.GroupBy(titles, func(title string) string { return title })
+	if len(alike) == 1 {
+		return titles[0]
+	}
+	var parts []string
+	rest := len(titles)
+	for _, same := range alike[:min(len(alike), named)] {
+		parts, rest = append(parts, fmt.Sprintf("%s (%s)", same[0], words.Count(len(same), "finding"))), rest-len(same)
+	}
+	if rest > 0 {
+		parts = append(parts, "and "+words.Count(rest, "other fix"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// groupOfOrphan takes the instances of one block that exist, and that no state holds, to have one
+// cause. An object that is known to differ, or that a fix could destroy, needs a look of its own.
+func groupOfOrphan(f detect.Finding) string {
+	differs := func(a detect.Attribute) bool { return a.Config != a.Live }
+	destroys := func(offered fix.Fix) bool { return offered.Risk == fix.Destructive }
+	if f.Address == f.Address.Block() || len(f.Fixes) == 0 ||
+		slices.ContainsFunc(f.Attributes, differs) || slices.ContainsFunc(f.Fixes, destroys) {
+		return ""
+	}
+	return fmt.Sprintf("%s:%s %s", f.Rule, f.Address.Block(), f.Severity)
 }

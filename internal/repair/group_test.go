@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
 )
 
 func grouped(rule, subject, cause string, offers ...Offer) Finding {
@@ -82,11 +83,17 @@ func TestAGroupsPatternsSelectItsMembersAndNothingElse(t *testing.T) {
 		all := lists.Map(subjects, func(s string) Finding { return grouped("r", s, "m", editOffer) })
 		d := diagnosisOf(all)
 		d.Findings = all[:members] // --only has hidden the rest
-		patterns := d.Patterns(d.Groups()[0].Offers()[0])
+		patterns := d.Patterns(d.Groups()[0].Offers()[0], nil)
 		for i, f := range all {
 			if selected := new(Session).matchesAny(patterns, f.Finding, pass); selected != (i < members) {
 				rt.Fatalf("%q select %s: %t", patterns, f.ID(), selected)
 			}
+		}
+		// The repair uncovers all the others, after a diagnosis that had only the members.
+		first := diagnosisOf(all[:members])
+		patterns = first.Patterns(first.Groups()[0].Offers()[0], nil)
+		if taken := takenInALaterRound(pass, patterns, all, members); len(taken) != members {
+			rt.Fatalf("%q take %q, want the first %d", patterns, taken, members)
 		}
 	})
 }
@@ -98,7 +105,7 @@ func TestTheCommandForManyStaysShort(t *testing.T) {
 			grouped("r", fmt.Sprintf(`module.db["c%d"].database.d`, i), "other", editOffer))
 	}
 	d := diagnosisOf(findings)
-	if got, want := d.Patterns(d.Groups()[0].Offers()[0]),
+	if got, want := d.Patterns(d.Groups()[0].Offers()[0], nil),
 		`r:module.db["c*"].role.r*`; !slices.Equal(got, []string{want}) {
 		t.Errorf("got %q, want %s", got, want)
 	}
@@ -111,10 +118,81 @@ func TestADestructiveCommandNamesEachFindingAndOnlyThoseInSight(t *testing.T) {
 	}
 	d := diagnosisOf(findings)
 	g := d.Groups()[0]
-	only := d.Patterns(g.WithinSight(g.Offers()[0]))
-	choices, _ := (&Session{findings: findings}).choose(Policy{Allow: fix.Destructive}, only)
+	only := d.Patterns(g.WithinSight(g.Offers()[0]), nil)
+	choices, _ := (&Session{findings: findings}).choose(Policy{Allow: fix.Destructive}, only, idsOf(findings))
 	got := lists.Map(choices, func(c Choice) string { return c.Finding })
 	if want := d.allIDs[:ShownMembers]; !slices.Equal(got, want) || !slices.Equal(only, want) {
 		t.Errorf("--only %q takes %q, want %q", only, got, want)
+	}
+}
+
+// takenInALaterRound returns what --fix chooses if its first diagnosis had only the first of the findings.
+func takenInALaterRound(pass *detect.Pass, only []string, findings []Finding, first int) []string {
+	s := &Session{opts: Options{Only: only}, pass: pass, findings: slices.Clone(findings)}
+	for i := range s.findings {
+		s.findings[i].Excluded = !s.wants(s.findings[i].Finding, pass)
+	}
+	choices, _ := s.choose(Selection, nil, idsOf(findings[:first]))
+	return lists.Map(choices, func(c Choice) string { return c.Finding })
+}
+
+func TestOnlyAnAbbreviatedIDLeavesWhatARepairUncovers(t *testing.T) {
+	findings := []Finding{grouped("r", "t.old", "", editOffer), grouped("r", "t.new", "", editOffer)}
+	findings[1].Address = named("new")
+	for only, want := range map[string]bool{
+		"": true, "r": true, "r*": true, "r:*": true, "*:t.*": true, "*.new": true, "r:t.new": true, "r:t.* r": true,
+		"r:t.*": false, "r:*.*": false,
+	} {
+		taken := takenInALaterRound(failingPass(t), strings.Fields(only), findings, 1)
+		if slices.Contains(taken, "r:t.new") != want {
+			t.Errorf("--only %q takes %q", only, taken)
+		}
+	}
+}
+
+func TestACommandThatSpansRootsSelectsNothingInTheOthers(t *testing.T) {
+	spanning := editOffer
+	spanning.SpansRoots = true
+	d := diagnosisOf(lists.Map(strings.Fields("t.a1 t.a2 t.b1"), func(s string) Finding { return grouped("r", s, "m", spanning) }))
+	other := diagnosisOf([]Finding{grouped("r", "t.c", "", editOffer)})
+	got := d.Patterns(d.Groups()[0].Offers()[0], []Result{{Diagnosis: d}, {Diagnosis: other}, {}})
+	if want := []string{"r:t.a*", "r:t.b1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAGroupsTitleGivesEachDifferentFix(t *testing.T) {
+	for titles, want := range map[string]string{
+		"Write Write":        "Write",
+		"Write Ignore Write": "Write (2 findings); Ignore (1 finding)",
+		"A B C D D":          "A (1 finding); B (1 finding); C (1 finding); and 2 other fixes",
+	} {
+		g := Group(lists.Map(strings.Fields(titles), func(title string) *Finding {
+			return new(grouped("r", title, "m", Offer{Kind: fix.KindEdit, Title: title}))
+		}))
+		if got := g.Offers()[0].Title; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOrphansOfOneBlockAreAGroupUnlessTheyNeedALook(t *testing.T) {
+	orphan := func(key string, live string, risk fix.Risk) detect.Finding {
+		addr, err := addrs.ParseAddress(key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return detect.Finding{
+			Address: addr, Attributes: []detect.Attribute{{Name: "size", Config: "1", Live: live}},
+			Fixes: []fix.Fix{{Kind: fix.KindImport, Risk: risk}},
+		}
+	}
+	rule, pass := detect.Rule{ID: "r", TakesOwnership: true}, failingPass(t)
+	d := diagnosisOf(lists.Map([]detect.Finding{
+		orphan("t.a[0]", "1", fix.Review), orphan("t.a[1]", "1", fix.Review), orphan("t.a[2]", "2", fix.Review),
+		orphan("t.a[3]", "1", fix.Destructive), orphan("t.b[0]", "1", fix.Review),
+	}, func(f detect.Finding) Finding { return Finding{Finding: complete(f, &rule, pass.Snapshot).Finding} }))
+	if got := lists.Map(d.Groups(), func(g Group) int { return len(g) }); !slices.Equal(got, []int{2, 1, 1, 1}) {
+		t.Errorf("the groups have %v members", got)
 	}
 }

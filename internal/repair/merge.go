@@ -34,6 +34,9 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 	if f.Location.IsZero() && !f.Address.IsZero() {
 		f.Location = snapshot.Config.Location(f.Address)
 	}
+	if rule.TakesOwnership && f.Group == "" {
+		f.Group = groupOfOrphan(f)
+	}
 	// An edit that cannot be made keeps its place, and its preview refuses it.
 	// Dropping it would promote the next fix, which may be far worse.
 	if len(f.Fixes) > 0 {

@@ -166,7 +166,9 @@ func (p *Project) Fix(ctx context.Context, policy Policy) ([]Result, error) {
 		return p.Check(ctx), err
 	}
 	p.gather(ctx)
-	results := p.each(ctx, "Scanning", p.opts.Jobs, fixing(Policy{Allow: policy.Allow, Use: policy.Use, DryRun: true}))
+	dryRun := policy
+	dryRun.DryRun, dryRun.Expect = true, ""
+	results := p.each(ctx, "Scanning", p.opts.Jobs, fixing(dryRun))
 	refusal := policy.checkApproval(p.Digest(results))
 	if policy.DryRun {
 		return results, refusal
