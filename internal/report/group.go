@@ -47,6 +47,14 @@ func (r Root) entries() []Finding {
 	return entries
 }
 
+// entriesInOrder is entries for the formats in which none is read apart from the others.
+func (r Root) entriesInOrder() []Finding {
+	if r.verbose {
+		return r.entries()
+	}
+	return advisedOnce(r.entries())
+}
+
 // dryRunKey parts the members that would be fixed from those that would not. The preview of
 // a destructive fix is always shown in full.
 func (f Finding) dryRunKey() string {
@@ -74,7 +82,7 @@ func entryOf(members []Finding, fixes []Fix) Finding {
 		})
 	}
 	entry.Summary = fmt.Sprintf("%d findings have one cause; the first: %s", len(members), entry.Summary)
-	entry.Reason = reasonsOf(members)
+	entry.Reason, entry.Advice = reasonsOf(members), adviceOf(members)
 	if entry.Preview != nil {
 		entry.Preview = new(joinPreviews(lists.Map(members, func(m Finding) Preview { return *m.Preview })))
 	}
@@ -93,15 +101,50 @@ func reasonsOf(members []Finding) string {
 	var lines []string
 	for _, alike := range byReason {
 		if reason := alike[0].Reason; reason != "" {
-			names := lists.Map(alike, func(m Finding) string { return cmp.Or(m.Address, m.ID) })
-			lines = append(lines, words.Few(names, 1)+": "+reason)
+			lines = append(lines, words.Few(lists.Map(alike, Finding.name), 1)+": "+reason)
 		}
 	}
 	return strings.Join(words.Lines(lines, repair.ShownMembers), "\n")
 }
 
+// adviceOf gives each different advice once.
+func adviceOf(members []Finding) string {
+	advice := lists.Where(lists.Map(members, func(m Finding) string { return m.Advice }), func(text string) bool {
+		return text != ""
+	})
+	advice = lists.Distinct(advice)
+	if len(advice) > repair.ShownMembers {
+		advice = append(advice[:repair.ShownMembers], "--verbose gives the advice for the others.")
+	}
+	return strings.Join(advice, "\n")
+}
+
+// advisedOnce is for a report that is read from top to bottom. Advice that several entries
+// share stays with the first, and names the others.
+func advisedOnce(entries []Finding) []Finding {
+	var advised []*Finding
+	for i := range entries {
+		if entries[i].Advice != "" {
+			advised = append(advised, &entries[i])
+		}
+	}
+	for _, alike := range lists.GroupBy(advised, func(f *Finding) [2]string { return [2]string{f.Rule, f.Advice} }) {
+		var others []string
+		for _, f := range alike[1:] {
+			others, f.Advice = append(append(others, f.name()), lists.Map(f.others, Finding.name)...), ""
+		}
+		if len(others) > 0 {
+			alike[0].Advice += "\nThe same advice holds for " + words.Few(others, 2) + " below."
+		}
+	}
+	return entries
+}
+
+func (f Finding) name() string { return cmp.Or(f.Address, f.ID) }
+
 func joinPreviews(previews []Preview) Preview {
 	joined := previews[0]
+	joined.Title = repair.JoinTitles(lists.Map(previews, func(p Preview) string { return p.Title }))
 	joined.Scope, joined.sample = fmt.Sprintf("for all %d", len(previews)), true
 	joined.Notes, joined.Irreversible, joined.NextPlanChanges = nil, nil, nil
 	for _, p := range previews {
@@ -117,6 +160,7 @@ func joinPreviews(previews []Preview) Preview {
 
 func joinApplied(all []Applied) Applied {
 	joined := all[0]
+	joined.Title = repair.JoinTitles(lists.Map(all, func(a Applied) string { return a.Title }))
 	joined.Irreversible, joined.NextPlanChanges = nil, nil
 	for _, a := range all {
 		joined.Irreversible = append(joined.Irreversible, a.Irreversible...)
@@ -173,7 +217,7 @@ func (f Finding) otherLines() []string {
 func (r Report) ungrouped() Report {
 	r.verbose, r.Roots = true, slices.Clone(r.Roots)
 	for i := range r.Roots {
-		r.Roots[i].Groups = nil
+		r.Roots[i].Groups, r.Roots[i].verbose = nil, true
 	}
 	return r
 }

@@ -132,3 +132,55 @@ func TestCreatesThatWereNotLookedForTellOfAdopt(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupGivesTheTitleAndTheAdviceOfALaterMember(t *testing.T) {
+	for name, finish := range map[string]func(f *Finding, title string){
+		"dry run": func(f *Finding, title string) { f.Preview = &Preview{Fix: Fix{Title: title}} },
+		"repair":  func(f *Finding, title string) { f.Status, f.Applied = Fixed, &Applied{Title: title} },
+	} {
+		r := refactored(9)
+		findings := r.Roots[0].Findings
+		for i := range findings {
+			finish(&findings[i], "Write it")
+		}
+		finish(&findings[8], "Ignore it")
+		findings[7].Advice = "Late advice"
+		for _, format := range []Format{Text, Markdown} {
+			got := rendered(t, r, format, Style{})
+			if !strings.Contains(got, "Write it") || !strings.Contains(got, "Ignore it") || !strings.Contains(got, "Late advice") {
+				t.Errorf("%s as %s:\n%s", name, format, got)
+			}
+		}
+	}
+}
+
+func TestAdviceThatEntriesShareIsGivenOnce(t *testing.T) {
+	const advice = "Make sure that no other root manages it"
+	r := refactored(6)
+	r.Roots[0].Groups = nil
+	for i := range r.Roots[0].Findings {
+		r.Roots[0].Findings[i].Advice = advice
+	}
+	// An annotation or an alert is read alone.
+	for format, want := range map[Format]int{Text: 1, Markdown: 1, GitHub: 6, SARIF: 6, JSON: 6} {
+		got := rendered(t, r, format, Style{})
+		if strings.Count(got, advice) != want || want == 1 && !strings.Contains(got, "a.old002 and 3 more") {
+			t.Errorf("%s: want the advice %d times in\n%s", format, want, got)
+		}
+		if got := strings.Count(verbose(t, r, format), advice); got != 6 {
+			t.Errorf("%s: --verbose gives the advice %d times", format, got)
+		}
+	}
+}
+
+func TestTheHistoryOfManyFixesIsShort(t *testing.T) {
+	past := Repair{ID: "r1"}
+	for _, f := range refactored(500).Roots[0].Findings {
+		past.Fixes = append(past.Fixes, PastFix{Finding: f.ID, Kind: "edit", Title: "Add a moved block"})
+	}
+	past.Fixes[400].Error = "the disk is full"
+	got := output(t, func(w io.Writer) error { return History{Repairs: []Repair{past}}.Write(w, Text, Style{}) })
+	if strings.Count(got, "\n") > 12 || !strings.Contains(got, "494 more") || !strings.Contains(got, "a.old400") {
+		t.Errorf("want a few of the fixes, a count and the one that failed, in\n%s", got)
+	}
+}

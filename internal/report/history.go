@@ -7,7 +7,9 @@ import (
 
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/words"
 )
 
 // A History is the past repairs of one root, newest first.
@@ -59,9 +61,9 @@ func (h History) Write(w io.Writer, format Format, style Style) error {
 	if len(h.Repairs) == 0 {
 		p.verbatim("", fmt.Sprintf("No repairs are on record for this root in workspace %s.", h.Workspace))
 	}
-	for _, repair := range h.Repairs {
+	for _, past := range h.Repairs {
 		p.gap()
-		p.repair(repair)
+		p.repair(past)
 	}
 	return writeString(w, Defuse(p.String()))
 }
@@ -72,9 +74,13 @@ func (p *page) repair(r Repair) {
 		status += ", undoes " + r.Undoes
 	}
 	p.verbatim("", p.paint(bold, r.ID)+"  "+r.Time.UTC().Format("2006-01-02 15:04:05 MST")+"  "+status)
-	for _, f := range r.Fixes {
-		p.prose(fmt.Sprintf("  %s (%s): ", f.Kind, f.Risk), "    ", f.Title)
-		p.verbatim("    ", f.Finding)
+	for _, alike := range lists.GroupBy(r.Fixes, func(f PastFix) [3]string { return [3]string{f.Kind, f.Risk, f.Error} }) {
+		f, title := alike[0], repair.JoinTitles(lists.Map(alike, func(f PastFix) string { return f.Title }))
+		p.prose(fmt.Sprintf("  %s (%s): ", f.Kind, f.Risk), "    ", title)
+		findings := lists.Map(alike, func(f PastFix) string { return f.Finding })
+		for _, line := range words.Lines(findings, repair.ShownMembers) {
+			p.verbatim("    ", line)
+		}
 		if f.Error != "" {
 			p.prose("    "+p.paint(red, "error")+": ", "      ", f.Error)
 		}

@@ -91,7 +91,7 @@ func (r Report) sections() []section {
 			sections = append(sections,
 				section{i, aboveAnySeverity, Defuse(paragraph("**Not finished:** ", root.Error))})
 		}
-		for _, f := range root.entries() {
+		for _, f := range root.entriesInOrder() {
 			urgency := int(f.Severity)
 			if f.Applied != nil || f.Preview != nil {
 				urgency = aboveAnySeverity // what was or will be written

@@ -54,6 +54,8 @@ type Root struct {
 	// Destroyed and Unsought are as in a repair.Diagnosis.
 	Destroyed []string `json:"-"`
 	Unsought  int      `json:"-"`
+
+	verbose bool
 }
 
 // A Source says where a root's files are. Paths have forward slashes.

@@ -53,7 +53,7 @@ func (p *page) roots(roots []Root) {
 }
 
 func (p *page) findings(root Root) {
-	for _, f := range root.entries() {
+	for _, f := range root.entriesInOrder() {
 		p.gap()
 		p.finding(root, f)
 	}
