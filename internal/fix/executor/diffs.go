@@ -63,7 +63,7 @@ func changedLines(before, after string) []udiff.Edit {
 	var edits []udiff.Edit
 	var from, to, at int // the starts of the part in before and in after, and of the line in before
 	compare := func(fromEnd, toEnd int) {
-		for _, e := range udiff.Lines(before[from:fromEnd], after[to:toEnd]) {
+		for _, e := range alignedLines(before[from:fromEnd], after[to:toEnd]) {
 			edits = append(edits, udiff.Edit{Start: from + e.Start, End: from + e.End, New: e.New})
 		}
 		from, to = fromEnd, toEnd
@@ -77,6 +77,31 @@ func changedLines(before, after string) []udiff.Edit {
 		at += len(line)
 	}
 	compare(len(before), len(after))
+	return edits
+}
+
+// alignedLines is udiff.Lines with each insertion as far down as it can go. A new block
+// then ends with its own brace, and does not begin with that of the block above.
+func alignedLines(before, after string) []udiff.Edit {
+	var edits []udiff.Edit
+	for _, e := range udiff.Lines(before, after) {
+		if last := len(edits) - 1; last >= 0 && edits[last].End == e.Start {
+			edits[last].End, edits[last].New = e.End, edits[last].New+e.New
+		} else {
+			edits = append(edits, e)
+		}
+	}
+	limit := len(before)
+	for i, e := range slices.Backward(edits) {
+		for e.Start == e.End && strings.HasSuffix(e.New, "\n") {
+			line := e.New[:strings.IndexByte(e.New, '\n')+1]
+			if !strings.HasPrefix(before[e.Start:limit], line) {
+				break
+			}
+			e = udiff.Edit{Start: e.Start + len(line), End: e.End + len(line), New: e.New[len(line):] + line}
+		}
+		edits[i], limit = e, e.Start
+	}
 	return edits
 }
 

@@ -24,3 +24,25 @@ func TestADiffOfManyChangesShowsNoOtherLine(t *testing.T) {
 		t.Errorf("the diff does not lead to the new text: %v", err)
 	}
 }
+
+func TestANewBlockIsShownWithItsOwnBrace(t *testing.T) {
+	const head, block = "resource \"a\" \"b\" {\n  spec {\n  }\n", "\n  lifecycle {\n    ignore_changes = all\n  }\n"
+	edits := alignedLines(head+"}\n", head+block+"}\n")
+	if want := (udiff.Edit{Start: len(head), End: len(head), New: block}); len(edits) != 1 || edits[0] != want {
+		t.Errorf("got %v, want %v", edits, want)
+	}
+}
+
+func TestAlignedLinesLeadToTheNewText(t *testing.T) {
+	texts := []string{"", "a"}
+	for i := 0; len(texts) < 62; i++ {
+		texts = append(texts, "a\n"+texts[i], "}\n"+texts[i])
+	}
+	for _, before := range texts {
+		for _, after := range texts {
+			if got, err := udiff.Apply(before, alignedLines(before, after)); err != nil || got != after {
+				t.Fatalf("from %q to %q: got %q and %v", before, after, got, err)
+			}
+		}
+	}
+}

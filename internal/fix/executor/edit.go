@@ -124,7 +124,7 @@ func (s edit) preview(_ context.Context, k *task) error {
 func unifiedDiff(file string, excerpts []hcledit.Excerpt) (string, error) {
 	whole, added := udiff.UnifiedDiff{From: file, To: file}, 0
 	for _, excerpt := range excerpts {
-		part, err := udiff.ToUnifiedDiff(file, file, excerpt.Before, udiff.Lines(excerpt.Before, excerpt.After), 0)
+		part, err := udiff.ToUnifiedDiff(file, file, excerpt.Before, alignedLines(excerpt.Before, excerpt.After), 0)
 		if err != nil {
 			return "", err
 		}
