@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,9 +20,9 @@ type treatment struct {
 
 var treatments = []treatment{
 	{fix.KindApply, "undo", "An apply gives the object its configured value again."},
-	{fix.KindEdit, "keep", "The live value is written where the configured one is. If it cannot be, it is ignored."},
-	{fix.KindIgnore, "ignore", "It is added to ignore_changes, and no later change to it is applied."},
-	{"", "leave", "Nothing is done about it now. Then no other attribute can be undone."},
+	{fix.KindEdit, "keep", "The live value is written into your files. If that is not possible, the attribute is ignored."},
+	{fix.KindIgnore, "ignore", "The attribute goes into ignore_changes, so Terraform applies no later change to it."},
+	{"", "leave", "Nothing is done now. No other attribute can then be undone, since an apply would undo this one too."},
 }
 
 // choosePage takes a choice for each attribute of a finding, for one preview of them all.
@@ -65,7 +66,7 @@ func (p *choosePage) actions(a *app) actions {
 }
 
 func (p *choosePage) view(_ *app, width, height int) []draw.Line {
-	const rows, meaningRows = 3, 2
+	const rows, meaningRows = 4, 2
 	inner, current := width-draw.Margin, p.offered[p.chosen[p.cursor.at]]
 	name := draw.Abridge(subject(&p.finding.Finding), inner-len("Each attribute of  "))
 	box := draw.Box{
@@ -86,24 +87,21 @@ func (p *choosePage) entry(i, width int) []draw.Line {
 			choices = draw.Join(choices, draw.Faint.Text(" "+t.name+" "), draw.Space(1))
 		}
 	}
-	return []draw.Line{
-		draw.Strong.Text(draw.Abridge(attributeTitle(attribute), width)),
-		draw.Join(draw.Space(indent), draw.Plain.Text(draw.Abridge(whatChanged(attribute), width-indent))),
-		choices,
-	}
+	titles := lists.Map(around(p.finding.Attributes, i), attributeTitle)
+	return slices.Concat([]draw.Line{draw.Strong.Text(draw.Distinguish(attributeTitle(attribute), titles, width))},
+		whatChanged(attribute, width), []draw.Line{choices})
 }
 
-// whatChanged says it on one line.
-func whatChanged(a detect.Attribute) string {
-	if !hasItems(a) {
-		return a.Config + " configured, " + a.Live + " live"
+// whatChanged says it on two lines. A value that is too long keeps the part that differs.
+func whatChanged(a detect.Attribute, width int) []draw.Line {
+	labels, texts := []string{"Config", "Live"}, []string{a.Config, a.Live}
+	if hasItems(a) {
+		labels, texts = []string{"Gained", "Lost"}, []string{strings.Join(a.Came, ", "), strings.Join(a.Went, ", ")}
 	}
-	var clauses []string
-	if len(a.Came) > 0 {
-		clauses = append(clauses, "gained "+strings.Join(a.Came, ", "))
+	lines := make([]draw.Line, len(texts))
+	for i, text := range texts {
+		label := draw.Join(draw.Space(indent), draw.Faint.Text(labels[i]).Fit(partyLabel(0).Width()))
+		lines[i] = draw.Join(label, draw.Plain.Text(draw.Distinguish(cmp.Or(text, "nothing"), texts, width-label.Width())))
 	}
-	if len(a.Went) > 0 {
-		clauses = append(clauses, "lost "+strings.Join(a.Went, ", "))
-	}
-	return strings.Join(clauses, "; ")
+	return lines
 }

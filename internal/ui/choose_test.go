@@ -46,3 +46,17 @@ func TestOnePreviewHasAChoiceForEachAttribute(t *testing.T) {
 	d.press("esc")
 	d.want("[keep]", "[ignore]")
 }
+
+func TestLongValuesCanBeCompared(t *testing.T) {
+	s := driftedDeployment()
+	s.findings[0].Attributes = s.findings[0].Attributes[1:]
+	image := &s.findings[0].Attributes[0]
+	name := func(tag string) string { return `"registry.example.test/platform/orders/web:` + tag + `/linux/amd64"` }
+	image.Config, image.State, image.Live = name("stable"), name("stable"), name("hotfix")
+	d := diagnose(t, s)
+	d.resize(160, 50)
+	d.want(image.Config, image.Live)
+	d.resize(60, 24)
+	d.press("b")
+	d.want("stable", "hotfix")
+}

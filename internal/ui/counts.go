@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform/tfplan"
@@ -69,12 +70,21 @@ func planSummary(pending *tfplan.Pending) string {
 func (r *root) standing(width int) []draw.Line {
 	m, pending := r.standingMark(), r.diagnosis.Pending
 	_, text := r.counts.summaryLine()
-	if pending == nil || pending.Destroy == 0 {
-		return append(m.say(text+".", width), draw.Plain.Hang(draw.Space(indent), planSummary(pending), width)...)
+	first, second := text+".", planSummary(pending)
+	if pending != nil && pending.Destroy > 0 {
+		first, second = fmt.Sprintf("%s, %d to add and %d to change.", pending.Destroyed(), pending.Add, pending.Change), first
 	}
-	plan := fmt.Sprintf("%s, %d to add and %d to change.",
-		pending.Destroyed(), pending.Add, pending.Change)
-	return append(m.say(plan, width), draw.Plain.Hang(draw.Space(indent), text+".", width)...)
+	return slices.Concat(m.say(first, width), draw.Plain.Hang(draw.Space(indent), second, width),
+		markInfo.say(adoptHint(r.diagnosis.Unsought), width))
+}
+
+// adoptHint tells of the check that was not made for so many planned creates, or is "".
+func adoptHint(creates int) string {
+	if creates == 0 {
+		return ""
+	}
+	return "An apply would create " + words.Count(creates, "object") +
+		". To see whether any exists already, start tfrepair with --adopt."
 }
 
 func (r *root) standingMark() mark {

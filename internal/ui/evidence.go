@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,11 @@ import (
 
 // evidence returns all that a finding has to say, the cause first.
 func evidence(f *detect.Finding, width int) []draw.Line {
+	return draw.Paragraphs(append(heading(f, width), draw.Plain.Wrap(summary(f), width)...), grounds(f, width))
+}
+
+// grounds returns what follows a finding's summary: what differs first, and what agrees last.
+func grounds(f *detect.Finding, width int) []draw.Line {
 	valued := lists.Where(f.Attributes, func(a detect.Attribute) bool { return len(valuesOf(a)) > 0 })
 	agreeing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) == 1 })
 	differing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) > 1 })
@@ -20,7 +24,6 @@ func evidence(f *detect.Finding, width int) []draw.Line {
 		return !slices.ContainsFunc(differing, func(a detect.Attribute) bool { return restates(clause, a) })
 	})
 	return draw.Paragraphs(
-		append(heading(f, width), draw.Plain.Wrap(summary(f), width)...),
 		differences(differing, width),
 		sides(f.Sides, width),
 		chain(f.Chain, width),
@@ -52,24 +55,21 @@ func restates(clause string, a detect.Attribute) bool {
 	return len(clause) <= len(a.Name+a.Config+a.State+a.Live)+glue
 }
 
-// signs explains the marks of a table of attributes.
-func signs(differing []detect.Attribute, width int) []draw.Line {
-	if len(differing) == 0 {
-		return nil
-	}
-	return draw.Faint.Wrap("+ after an apply, - replaced by it", width)
-}
-
-// summary returns the finding in a sentence, less the address that stands above it.
+// summary returns the finding in a sentence, less the address that stands above it and the list
+// of the attributes that stand below.
 func summary(f *detect.Finding) string {
-	if rest, ok := strings.CutPrefix(f.Summary, f.Address.String()+" "); ok && !f.Address.IsZero() {
+	text := f.Summary
+	if len(f.Attributes) > 0 {
+		names := lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name })
+		text = strings.Replace(text, " ("+strings.Join(names, ", ")+")", "", 1)
+	}
+	if rest, ok := strings.CutPrefix(text, f.Address.String()+" "); ok && !f.Address.IsZero() {
 		return "It " + rest
 	}
-	if slices.ContainsFunc(f.Attributes,
-		func(a detect.Attribute) bool { return strings.HasPrefix(f.Summary, a.Name) }) {
-		return f.Summary // a name keeps its case
+	if slices.ContainsFunc(f.Attributes, func(a detect.Attribute) bool { return strings.HasPrefix(text, a.Name) }) {
+		return text // a name keeps its case
 	}
-	return sentence(f.Summary)
+	return sentence(text)
 }
 
 // heading returns the object at fault and its place, on one line if they fit.
@@ -82,9 +82,11 @@ func heading(f *detect.Finding, width int) []draw.Line {
 		draw.Faint.Wrap(f.Location.String(), width), []draw.Line{nil})
 }
 
+// subject names what a finding is about. One with no address goes by its ID, since a
+// subject such as "default" says nothing alone.
 func subject(f *detect.Finding) string {
 	if f.Address.IsZero() {
-		return f.Subject
+		return f.ID()
 	}
 	return f.Address.String()
 }
@@ -118,58 +120,6 @@ func columns(width int, cells ...[]draw.Line) []draw.Line {
 		return cells[0]
 	}
 	return draw.Beside(cells[0], width, columns(width, cells[1:]...))
-}
-
-// attributes compares values, as a diff from what is wanted (+) to what is there (-).
-func attributes(attrs []detect.Attribute, width int) []draw.Line {
-	if len(attrs) == 0 {
-		return nil
-	}
-	var lines []draw.Line
-	if width < sideBySide {
-		for _, attr := range attrs {
-			lines = append(lines, draw.Strong.Wrap(attr.Name, width)...)
-			for party, cell := range values(attr, width-indent-partyLabel(0).Width()) {
-				lines = append(lines, draw.Label(draw.Join(draw.Space(indent), partyLabel(party)), cell)...)
-			}
-		}
-		return lines
-	}
-	names := 0
-	for _, attr := range attrs {
-		names = max(names, min(width/4, draw.Plain.Text(attr.Name).Width()+gutter))
-	}
-	each := (width - names) / 3
-	header := make([][]draw.Line, len(parties))
-	for party := range parties {
-		header[party] = []draw.Line{draw.Join(draw.Space(2), partyLabel(party))}
-	}
-	lines = draw.Beside(nil, names, columns(each, header...))
-	for _, attr := range attrs {
-		lines = append(lines, draw.Beside(draw.Strong.Wrap(attr.Name, names-gutter), names,
-			columns(each, values(attr, each-gutter)...))...)
-	}
-	return lines
-}
-
-// values returns each party's value. Where they disagree, those that differ from
-// the configured one are marked to go. With none configured, the live one is right.
-func values(attr detect.Attribute, width int) [][]draw.Line {
-	texts := []string{attr.Config, attr.State, attr.Live}
-	wanted := cmp.Or(attr.Config, attr.Live, attr.State)
-	disputed := slices.ContainsFunc(texts, func(text string) bool { return text != "" && text != wanted })
-	cells := make([][]draw.Line, len(texts))
-	for party, text := range texts {
-		m := mark{" ", draw.Plain}
-		switch {
-		case text != wanted:
-			m = markRemoved
-		case disputed && party == slices.Index(texts, wanted):
-			m = markAdded
-		}
-		cells[party] = m.say(text, width)
-	}
-	return cells
 }
 
 var (

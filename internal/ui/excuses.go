@@ -46,9 +46,9 @@ func (p *findingsPage) excuse(a *app, stroke string) string {
 		return "There is no diagnosis, and so no plan to show."
 	case among(keyVariables):
 		return "No variable is missing."
-	case among(keyAllSafe) && p.safe == 0 && slices.ContainsFunc(p.listed, fixable):
+	case among(keyAllSafe) && p.safe == 0 && p.fixable > 0:
 		return "No recommended fix in the list is safe. Press A to select those for review, and enter to preview them."
-	case among(keyAllSafe) && p.safe == 0:
+	case among(keyAllSafe, keySelectAll) && p.fixable == 0:
 		return "No finding in the list has a fix."
 	case !ok && among(keyEnter, keyNextFix, keyPriorFix, keySelect, keySelectAll, keyOpen, keyDetails, keyFilter,
 		keyIgnore, keyEdit, keyCopy, keyUndo, keyChoose):
@@ -115,8 +115,10 @@ func (p *runPage) excuse(_ *app, stroke string) string {
 	switch {
 	case !p.done:
 		return runningNotice
+	case keyUndo.takes(stroke) && !slices.ContainsFunc(p.findings, undoable):
+		return "No part of this run can be reversed."
 	case keyUndo.takes(stroke):
-		return "This run has no single repair that can be undone. Press h to see each."
+		return "This run made several repairs. Press h to undo one at a time."
 	default:
 		return ""
 	}
@@ -130,5 +132,20 @@ func (p *historyPage) excuse(_ *app, stroke string) string {
 		return "There is no repair to undo."
 	default:
 		return whyNoUndo(p.repairs[p.cursor.at].Entry)
+	}
+}
+
+func (p *versionsPage) excuse(_ *app, stroke string) string {
+	switch {
+	case p.task != nil:
+		return "The versions are still being read. Press esc to cancel that."
+	case !keyEnter.takes(stroke):
+		return ""
+	case p.err != nil || len(p.all.List) == 0:
+		return "There is no version to restore from."
+	case p.all.List[p.cursor.at].Current:
+		return "This is the current state. Go down to an earlier version to restore from it."
+	default:
+		return "This version has no entry that the current state lacks, or has with other values."
 	}
 }

@@ -21,7 +21,8 @@ type findingsPage struct {
 	// offers is the fix marked for each finding, by ID, where it is not the first.
 	offers   map[string]int
 	selected map[string]bool
-	safe     int // how many of the listed recommend a safe fix
+	fixable  int // how many of the listed have a fix
+	safe     int // how many of those recommend a safe one
 
 	detail detailPane
 }
@@ -136,13 +137,13 @@ func (p *findingsPage) findingActions(a *app) actions {
 	case g != nil && f.Applied != nil: // its first member's commands would undo only a part
 	case fixable(f):
 		as.add(keyCopy, "copy", func() { a.copyCommands(p.marked(f).Steps) })
-	case f.Applied != nil && len(f.Applied.Undo) > 0:
+	case undoable(f):
 		as.add(keyCopy, "copy undo", func() { a.copyCommands(f.Applied.Undo) })
 	case f.Advice != "":
 		as.add(keyCopy, "copy advice", func() { a.toClipboard("the advice", f.Advice) })
 	}
 	as.whenIdle(f.Unresolved() && g == nil, keyIgnore, "ignore", func() { p.askIgnore(a, f) })
-	as.whenIdle(f.Applied != nil && len(f.Applied.Undo) > 0, keyUndo, "undo", func() {
+	as.whenIdle(undoable(f), keyUndo, "undo", func() {
 		a.previewUndo(r, f.Applied.JournalID)
 	})
 	return as

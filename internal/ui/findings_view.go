@@ -42,8 +42,12 @@ func (p *findingsPage) empty(width int) draw.Box {
 
 func (p *findingsPage) list(width, height int) []draw.Line {
 	box := draw.Box{Title: listTitle("Findings", p.filter)}
-	if r := p.root; r.counts.Healthy() && !r.outdated && height >= minHeight {
+	switch r := p.root; {
+	case r.outdated || height < minHeight:
+	case r.counts.Healthy():
 		box.Foot = r.standing(width - draw.Margin)
+	default:
+		box.Foot = markInfo.say(adoptHint(r.diagnosis.Unsought), width-draw.Margin)
 	}
 	return p.cursor.drawHeaded(box, len(p.rows), p.rowHeight, p.entry, width, height)
 }
@@ -86,12 +90,13 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 			return detail(f, inner)
 		}),
 	}
-	fixes, marked := f.Offers, list.offers[f.ID()]
+	fixes, title, marked := f.Offers, "Fixes", list.offers[f.ID()]
 	if r.finding == nil {
-		fixes, marked = r.group.fixes(), r.group.marked
+		fixes, title = r.group.fixes()
+		marked = r.group.marked
 	}
 	if f.Unresolved() && len(fixes) > 0 {
-		box.FootTitle = draw.Strong.Text("Fixes")
+		box.FootTitle = draw.Strong.Text(title)
 		box.Foot = offers(fixes, marked, inner, height)
 		// On a tall screen the fixes stay close to the evidence, and show their commands.
 		if spare := box.Room(height) - len(box.Body) - 1; spare > 0 {
@@ -116,8 +121,11 @@ func detail(f *repair.Finding, width int) []draw.Line {
 	if f.Status == repair.StatusFixed {
 		return draw.Paragraphs(outcome(f, width), section("What was wrong", evidence(&f.Finding, width-indent)))
 	}
-	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), manualSteps(f, width),
-		draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
+	return draw.Paragraphs(outcome(f, width), evidence(&f.Finding, width), footnotes(f, width))
+}
+
+func footnotes(f *repair.Finding, width int) []draw.Line {
+	return draw.Paragraphs(manualSteps(f, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
 }
 
 // manualSteps spells out the fixes that have no preview to do so.

@@ -115,36 +115,45 @@ func (p *findingsPage) foldActions() actions {
 	return as
 }
 
-// detail names the first few members, and gives the first in full.
+// detail says what the cause is and names the first few members, all on the first screen. The
+// evidence of the first member follows.
 func (g *group) detail(width int) []draw.Line {
-	subjects := lists.Map(g.members[:min(len(g.members), repair.ShownMembers)], func(f *repair.Finding) string {
-		return subject(&f.Finding)
-	})
+	subjects := lists.Map(around(g.members, 0), func(f *repair.Finding) string { return subject(&f.Finding) })
 	var members []draw.Line
-	for i, name := range subjects {
+	for i, name := range subjects[:min(len(subjects), repair.ShownMembers)] {
 		label := markOf(g.members[i]).label()
 		members = append(members, draw.Join(label, draw.Plain.Text(draw.Distinguish(name, subjects, width-indent))))
 	}
-	if more := len(g.members) - len(subjects); more > 0 {
+	if more := len(g.members) - len(members); more > 0 {
 		members = append(members, draw.Faint.Text(fmt.Sprintf("  and %d more: o lists them", more)))
 	}
 	if len(g.offers()) == 0 && slices.ContainsFunc(g.members, fixable) {
 		members = append(members, draw.Plain.Wrap("Each needs a choice of its own: press o.", width)...)
 	}
 	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have one cause", width)
+	first := g.members[0]
 	return draw.Paragraphs(append(lead, members...),
-		append([]draw.Line{draw.Faint.Text("The first of them:")}, detail(g.members[0], width)...))
+		slices.Concat(draw.Faint.Wrap(strings.TrimSuffix("The first of them, at "+first.Location.String(), ", at ")+":", width),
+			draw.Plain.Wrap(summary(&first.Finding), width)),
+		outcome(first, width), grounds(&first.Finding, width), footnotes(first, width))
 }
 
-// fixes returns the group's offers as the pane lists them.
-func (g *group) fixes() []repair.Offer {
+// fixes returns the group's offers as the pane lists them, and the title of that list.
+func (g *group) fixes() ([]repair.Offer, string) {
+	partial := slices.ContainsFunc(g.offers(), func(o repair.GroupOffer) bool { return len(o.Takers) < len(g.members) })
+	title := fmt.Sprintf("Fixes for all %d", len(g.members))
+	if partial {
+		title = "Fixes"
+	}
 	return lists.Map(g.offers(), func(joined repair.GroupOffer) repair.Offer {
 		offer := joined.Offer
-		offer.Title += ", " + g.members.Scope(joined)
+		if partial {
+			offer.Title += ", " + g.members.Scope(joined)
+		}
 		offer.Steps = offer.Steps[:min(len(offer.Steps), repair.ShownMembers)]
 		if more := len(joined.Steps) - len(offer.Steps); more > 0 {
 			offer.Steps = append(slices.Clip(offer.Steps), fmt.Sprintf("# and %d more", more))
 		}
 		return offer
-	})
+	}), title
 }

@@ -131,7 +131,7 @@ func TestThePreviewOfAGroupOpensOnItsOneDiff(t *testing.T) {
 
 // Every key, on every screen, either changes the screen or gives a notice.
 func TestAKeyThatCannotActSaysWhy(t *testing.T) {
-	ways := []string{"", "G", "d", "enter", "h", "p", "?", "enter y", "/ nothing enter"}
+	ways := []string{"", "G", "d", "enter", "h", "p", "V", "?", "enter y", "/ nothing enter"}
 	for _, findings := range [][]repair.Finding{nil, sample()[2:], renames(3)} {
 		for _, way := range ways {
 			var d driver
@@ -231,4 +231,53 @@ func TestTheOutcomeOfAGroupIsOneEntryAndItsFailureAnother(t *testing.T) {
 	}})
 	d.press("enter", "y")
 	d.want("Partly repaired", "The disk is full", "7 more")
+}
+
+func TestCreatesThatWereNotLookedForTellOfAdopt(t *testing.T) {
+	for _, findings := range [][]repair.Finding{nil, sample()} {
+		for _, creates := range []int{0, 3} {
+			d := diagnose(t, &fakeSession{findings: findings})
+			d.root.diagnosis.Unsought = creates
+			for _, text := range []string{d.text(), d.summary()} {
+				if strings.Contains(text, "--adopt") != (creates > 0) {
+					t.Errorf("with %d creates:\n%s", creates, text)
+				}
+			}
+		}
+	}
+}
+
+func TestManyDifferentTitlesLeaveThePreviewItsFirstScreen(t *testing.T) {
+	s := &fakeSession{findings: renames(50)}
+	for i := range s.findings {
+		s.findings[i].Offers[0].Title = fmt.Sprint("Write at line ", i)
+	}
+	d := diagnose(t, s)
+	d.want("line 0", "line 1")
+	d.press("enter")
+	d.want("line 0", "line 1", "for 50 findings", "Changes")
+}
+
+func TestTheHistoryShowsAStepThatFixesShareOnce(t *testing.T) {
+	entry := &journal.Entry{ID: "r1", Time: noon, Status: journal.Done}
+	for _, f := range renames(9) {
+		entry.Fixes = append(entry.Fixes, &journal.Fix{
+			Finding: f.ID(), Title: "Add a moved block",
+			Steps: []*journal.Step{{Status: journal.Done, Commands: []string{"# edit moved.tf"}}},
+		})
+	}
+	d := diagnose(t, &fakeSession{repairs: []repair.Repair{{Entry: entry, BackupPath: "backup.tfstate"}}})
+	d.press("h")
+	d.want("9 fixes", "backup.tfstate")
+	wantEqual(t, "mentions of the step", 1, strings.Count(d.text(), "edit moved.tf"))
+	wantEqual(t, "the commands to copy", []string{"# edit moved.tf"}, commandsOf(entry))
+}
+
+func TestTheSummaryBreaksSentencesButNoCommand(t *testing.T) {
+	d, f := diagnose(t, &fakeSession{}), renames(1)[0]
+	command := "terraform apply" + strings.Repeat(" -target=a.b", 9)
+	f.Status, f.Applied = repair.StatusFixed, &repair.Applied{Title: strings.Repeat("Keep it ", 12), Afterwards: command}
+	d.root.noteRepair(&f)
+	long := lists.Where(strings.Split(d.summary(), "\n"), func(line string) bool { return len(line) > 90 })
+	wantEqual(t, "the long lines", []string{"    " + command}, long)
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
@@ -63,13 +65,9 @@ func whyNoUndo(entry *journal.Entry) string {
 }
 
 func commandsOf(entry *journal.Entry) []string {
-	var commands []string
-	for _, record := range entry.Fixes {
-		for _, step := range record.Steps {
-			commands = append(commands, step.Commands...)
-		}
-	}
-	return commands
+	return fix.JoinScripts(lists.Map(entry.Fixes, func(record *journal.Fix) []string {
+		return slices.Concat(lists.Map(record.Steps, func(step *journal.Step) []string { return step.Commands })...)
+	}))
 }
 
 func (p *historyPage) view(a *app, width, height int) []draw.Line {
@@ -111,21 +109,22 @@ func statusMark(status journal.Status) mark {
 
 func historyEntry(entry *journal.Entry, now time.Time, width int) []draw.Line {
 	title := words.Count(len(entry.Fixes), "fix")
-	if len(entry.Fixes) == 1 {
-		title = entry.Fixes[0].Title
-	} else if len(entry.Fixes) > 1 {
-		kinds := make([]string, len(entry.Fixes))
-		for i, record := range entry.Fixes {
-			kinds[i] = record.Kind
-		}
-		slices.Sort(kinds)
-		title += ": " + strings.Join(slices.Compact(kinds), ", ")
+	when := ago(now.Sub(entry.Time))
+	if len(entry.Fixes) > 1 {
+		when += ", " + title
+	}
+	if len(entry.Fixes) > 0 {
+		title = titleOf(entry.Fixes)
 	}
 	m := statusMark(entry.Status)
 	return []draw.Line{
 		draw.Join(m.label(), draw.Plain.Text(title)),
-		draw.Spread(draw.Faint.Text("  "+ago(now.Sub(entry.Time))), m.tone.Text(string(entry.Status)), width),
+		draw.Spread(draw.Faint.Text("  "+when), m.tone.Text(string(entry.Status)), width),
 	}
+}
+
+func titleOf(records []*journal.Fix) string {
+	return repair.JoinTitles(lists.Map(records, func(record *journal.Fix) string { return record.Title }))
 }
 
 func ago(d time.Duration) string {
@@ -148,18 +147,30 @@ func historyDetail(entry repair.Repair, zone *time.Location, width int) []draw.L
 		facts = append(facts, "undoes "+entry.Undoes)
 	}
 	blocks := [][]draw.Line{draw.Plain.Wrap(strings.Join(facts, " · "), width)}
-	for _, record := range entry.Fixes {
-		lines := slices.Concat(draw.Strong.Wrap(record.Title, width), draw.Faint.Wrap(record.Finding, width),
-			markError.say(sentence(record.Error), width))
-		for _, step := range record.Steps {
-			lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
-			if step.Irreversible != "" && step.Status != journal.Pending {
-				lines = append(lines, draw.Caution.Hang(draw.Space(indent),
-					"Cannot be undone: "+step.Irreversible, width)...)
-			}
-		}
-		blocks = append(blocks, lines)
+	for _, alike := range lists.GroupBy(entry.Fixes, func(f *journal.Fix) [2]string { return [2]string{f.Kind, f.Error} }) {
+		blocks = append(blocks, pastFixes(alike, width))
 	}
 	return draw.Paragraphs(append(blocks,
 		section("The state before it", draw.Faint.Wrap(entry.BackupPath, width-indent)))...)
+}
+
+// pastFixes draws fixes of one kind that ended in the same way. A step that they share is drawn once.
+func pastFixes(alike []*journal.Fix, width int) []draw.Line {
+	findings := alike[0].Finding
+	if len(alike) > 1 {
+		findings = severalFindings(lists.Map(alike, func(f *journal.Fix) string { return f.Finding }), 2*width)
+	}
+	lines := slices.Concat(draw.Strong.Wrap(titleOf(alike), width), draw.Faint.Wrap(findings, width),
+		markError.say(sentence(alike[0].Error), width))
+	steps := slices.Concat(lists.Map(alike, func(f *journal.Fix) []*journal.Step { return f.Steps })...)
+	for _, same := range lists.GroupBy(steps, func(step *journal.Step) [3]string {
+		return [3]string{string(step.Status), strings.Join(step.Commands, "\n"), step.Irreversible}
+	}) {
+		step := same[0]
+		lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
+		if step.Irreversible != "" && step.Status != journal.Pending {
+			lines = append(lines, draw.Caution.Hang(draw.Space(indent), "Cannot be undone: "+step.Irreversible, width)...)
+		}
+	}
+	return lines
 }

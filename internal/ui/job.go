@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
 )
@@ -18,7 +19,7 @@ func jobHeading(m mark, job *executor.Job, right draw.Line, width int) []draw.Li
 		draw.Faint.Hang(draw.Space(indent), job.Finding, width)...)
 }
 
-// maxNamed is how many findings a heading names for one fix.
+// maxNamed is how many findings a caution names.
 const maxNamed = 2
 
 // batchHeading names a fix and the findings that it is for.
@@ -26,10 +27,25 @@ func batchHeading(m mark, jobs []*executor.Job, right draw.Line, width int) []dr
 	if len(jobs) == 1 {
 		return jobHeading(m, jobs[0], right, width)
 	}
-	title := fmt.Sprintf("%s, for %s", jobs[0].Fix.Title, words.Count(len(jobs), "finding"))
+	title := repair.JoinTitles(lists.Map(jobs, func(job *executor.Job) string { return job.Fix.Title }))
 	findings := lists.Map(jobs, func(job *executor.Job) string { return job.Finding })
 	return append(titled(m.label(), draw.Strong, title, right, width),
-		draw.Faint.Hang(draw.Space(indent), words.Few(findings, maxNamed), width)...)
+		draw.Join(draw.Space(indent), draw.Faint.Text(severalFindings(findings, width-indent))))
+}
+
+// severalFindings counts findings, and names the first by its ID, on one line.
+func severalFindings(ids []string, width int) string {
+	lead := fmt.Sprintf("for %d findings, such as ", len(ids))
+	return lead + draw.Abridge(ids[0], width-len(lead))
+}
+
+// batches gives a heading to the jobs with one title or, if those would fill the screen, to the jobs of one kind.
+func batches(jobs []*executor.Job) [][]*executor.Job {
+	byTitle := lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + j.Fix.Title })
+	if len(byTitle) <= repair.ShownMembers {
+		return byTitle
+	}
+	return lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + string(j.Fix.Kind) })
 }
 
 // gather returns what the jobs say, each thing once.
@@ -71,7 +87,7 @@ func cautions(jobs []*executor.Job, width int) []draw.Line {
 func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string, undoing bool, width int) []draw.Line {
 	inner := width - indent
 	var headings, edits []draw.Line
-	for _, batch := range lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + j.Fix.Title }) {
+	for _, batch := range batches(jobs) {
 		headings = append(headings, batchHeading(markPointer, batch, riskLabel(batch[0].Risk), width)...)
 		headings = append(headings, draw.Label(draw.Space(indent), cautions(batch, inner))...)
 	}
@@ -119,7 +135,7 @@ func changes(all []executor.Change, width int) []draw.Line {
 
 func actionMark(action string) mark {
 	switch verb, _, _ := strings.Cut(action, " "); verb {
-	case "create", "import", "write":
+	case "add", "create", "import", "write":
 		return markAdded
 	case "delete", "forget", "disable":
 		return markRemoved

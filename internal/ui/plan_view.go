@@ -96,9 +96,7 @@ func (p *planPage) entry(i, width int) []draw.Line {
 }
 
 func (n *planNode) siblingNames() []string {
-	siblings := n.parent.children
-	return lists.Map(siblings[max(0, n.place-nearby):min(len(siblings), n.place+nearby+1)],
-		func(sibling *planNode) string { return sibling.name })
+	return lists.Map(around(n.parent.children, n.place), func(sibling *planNode) string { return sibling.name })
 }
 
 func (p *planPage) pane(down string, width, height int) []draw.Line {

@@ -50,6 +50,11 @@ func (p *previewPage) advice() map[string]string {
 			advice[p.root.findings[i].ID()] = p.root.findings[i].Advice
 		}
 	}
+	for _, job := range p.runnable {
+		if job.Fix.Guess { // the advice was to choose, and the user has
+			advice[job.Finding] = "tfrepair cannot tell whether this choice is right. Make sure that it is."
+		}
+	}
 	return advice
 }
 

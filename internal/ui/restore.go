@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
@@ -42,6 +43,9 @@ func (p *restorePage) actions(a *app) actions {
 		}
 		p.cursor.at = min(p.cursor.at+1, len(entries)-1)
 	})
+	as.add(keySelectAll, "select all", func() {
+		p.picked = lists.Map(entries, func(entry repair.EntryChange) addrs.Address { return entry.Address })
+	})
 	as.add(keyBack, "back", a.pop)
 	return slices.Concat(as, p.pager.paneActions(), p.cursor.actions(len(entries)))
 }
@@ -67,7 +71,8 @@ func (p *restorePage) view(_ *app, width, height int) []draw.Line {
 			if entries[i].Action == repair.EntryAdded {
 				how = "missing now"
 			}
-			name := draw.Abridge(secret.Clean(entries[i].Address.String()), width-indent)
+			neighbours := lists.Map(around(entries, i), func(e repair.EntryChange) string { return e.Address.String() })
+			name := draw.Distinguish(entries[i].Address.String(), neighbours, width-indent)
 			return []draw.Line{draw.Join(label, draw.Plain.Text(name)), draw.Faint.Text("  " + how)}
 		}, width, height)
 	}

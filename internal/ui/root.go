@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform/tfconfig"
 )
@@ -28,6 +30,7 @@ type root struct {
 	outdated  bool  // neither of the two tells how things stand now
 	findings  []repair.Finding
 	counts    counts
+	troubles  []string // the titles of the errors and warnings that stand, the gravest first
 
 	variables []*tfconfig.Variable // all that were ever missing, so that a typo can be put right
 	changes   []change
@@ -42,6 +45,8 @@ func newRoot(name string, open func(context.Context) (session, error)) *root {
 
 func (r *root) show(findings []repair.Finding) {
 	r.findings, r.counts = findings, countsOf(findings)
+	standing := lists.Where(findings, func(f repair.Finding) bool { return f.Unresolved() && f.Severity > detect.Info })
+	r.troubles = lists.Distinct(lists.Map(standing, func(f repair.Finding) string { return f.Title }))
 	r.page.reload()
 }
 

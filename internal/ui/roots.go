@@ -1,9 +1,11 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/ui/draw"
 )
 
@@ -61,7 +63,8 @@ func (p *rootsPage) view(a *app, width, height int) []draw.Line {
 	return p.cursor.draw(draw.Box{Title: listTitle("Roots", p.filter)}, len(p.rows), 1, func(i, _ int) []draw.Line {
 		r := p.rows[i]
 		label, status := a.rootStatus(r)
-		return []draw.Line{draw.Join(label, draw.Plain.Text(draw.Abridge(r.name, names)).Fit(names+gutter), status)}
+		name := draw.Distinguish(r.name, lists.Map(around(p.rows, i), func(r *root) string { return r.name }), names)
+		return []draw.Line{draw.Join(label, draw.Plain.Text(name).Fit(names+gutter), status)}
 	}, width, height)
 }
 
@@ -76,12 +79,21 @@ func (a *app) rootStatus(r *root) (label, status draw.Line) {
 	case r.err != nil:
 		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
 	}
-	m := r.standingMark()
-	if pending := r.diagnosis.Pending; r.counts.Healthy() && pending != nil && pending.Destroy > 0 {
-		return m.label(), draw.Separate(draw.Space(gutter), draw.Plain.Text(pending.Destroyed()), r.counts.draw())
+	return r.standingMark().label(), r.headline()
+}
+
+// headline says on one line how a diagnosed root stands, with what must not be cut off first.
+func (r *root) headline() draw.Line {
+	var plan draw.Line
+	switch pending := r.diagnosis.Pending; {
+	case pending != nil && pending.Destroy > 0:
+		plan = draw.Bad.Text(pending.Destroyed())
+	case !r.counts.Healthy():
+	case pending != nil && pending.Add+pending.Change > 0:
+		plan = draw.Join(draw.Good.Text("healthy"),
+			draw.Faint.Text(fmt.Sprintf(", %d to add, %d to change", pending.Add, pending.Change)))
+	default:
+		plan = draw.Good.Text("healthy")
 	}
-	if r.counts.Healthy() {
-		return m.label(), draw.Separate(draw.Space(gutter), draw.Good.Text("healthy"), r.counts.draw())
-	}
-	return m.label(), r.counts.draw()
+	return draw.Separate(draw.Space(gutter), plan, r.counts.draw(), draw.Plain.Text(strings.Join(r.troubles, ", ")))
 }

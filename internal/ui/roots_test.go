@@ -46,6 +46,14 @@ func TestRootsAreScannedAFewAtATime(t *testing.T) {
 	}
 }
 
+func TestARootsLineBeginsWithWhatItsPlanDestroys(t *testing.T) {
+	d := launch(t, Options{Jobs: 2}, (&fakeSession{findings: sample()}).root("blue"), (&fakeSession{}).root("green"))
+	d.settle()
+	d.roots[0].diagnosis.Pending.Destroy = 2
+	d.resize(160, 50)
+	d.want("blue   2 to destroy", "2 errors", "Orphaned mount")
+}
+
 func TestARepairOutdatesTheOtherRoots(t *testing.T) {
 	a, b := &fakeSession{findings: sample()}, &fakeSession{findings: sample()}
 	d := launch(t, Options{Jobs: 2}, a.root("blue"), b.root("green"))

@@ -29,12 +29,15 @@ func (r row) isMember() bool { return r.finding != nil && r.group != nil }
 // sift lists the findings that have every word of the filter, the unresolved first.
 func (p *findingsPage) sift() {
 	var unresolved, settled []*repair.Finding
-	p.safe = 0
+	p.safe, p.fixable = 0, 0
 	for i := range p.root.findings {
 		switch f := &p.root.findings[i]; {
 		case !mentions(f, p.filter):
 		case f.Unresolved():
 			unresolved = append(unresolved, f)
+			if fixable(f) {
+				p.fixable++
+			}
 			if recommendsSafe(f) {
 				p.safe++
 			}
@@ -137,10 +140,11 @@ func (p *findingsPage) entry(i, width int) []draw.Line {
 }
 
 // nearby is how many rows on each side an address is told apart from.
-const nearby = 3
+const nearby = 10
+
+// around returns an item of a list with those that are nearby.
+func around[T any](items []T, i int) []T { return items[max(0, i-nearby):min(len(items), i+nearby+1)] }
 
 func (p *findingsPage) neighbours(i int) []string {
-	return lists.Map(p.rows[max(0, i-nearby):min(len(p.rows), i+nearby+1)], func(r row) string {
-		return subject(&r.first().Finding)
-	})
+	return lists.Map(around(p.rows, i), func(r row) string { return subject(&r.first().Finding) })
 }

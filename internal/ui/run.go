@@ -104,17 +104,18 @@ func (p *runPage) actions(a *app) actions {
 	return append(as, p.pager.actions()...)
 }
 
+func undoable(f *repair.Finding) bool { return f.Applied != nil && len(f.Applied.Undo) > 0 }
+
 // reversible returns the repair that ran, if there was just one and it can be undone.
 func (p *runPage) reversible() string {
 	var ids []string
-	undoable := false
 	for _, f := range p.findings {
 		if f.Applied != nil {
-			ids, undoable = append(ids, f.Applied.JournalID), undoable || len(f.Applied.Undo) > 0
+			ids = append(ids, f.Applied.JournalID)
 		}
 	}
 	ids = slices.Compact(ids)
-	if len(ids) == 1 && undoable {
+	if len(ids) == 1 && slices.ContainsFunc(p.findings, undoable) {
 		return ids[0]
 	}
 	return ""

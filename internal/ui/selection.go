@@ -22,7 +22,7 @@ func (p *findingsPage) selectActions(a *app) actions {
 	var as actions
 	as.when(fixable(f) && len(p.root.findings) > 1, keySelect, "select", func() { p.toggle(a) })
 	as.when(g != nil && len(g.offers()) > 0, keySelect, "select", func() { p.toggleGroup(a, g) })
-	as.when(len(p.listed) > 1, keySelectAll, "select all", func() { p.selectAll(a) })
+	as.when(len(p.listed) > 1 && p.fixable > 0, keySelectAll, "select all", func() { p.selectAll(a) })
 	return as
 }
 
@@ -90,12 +90,9 @@ func (p *findingsPage) selectAll(a *app) {
 			p.selected[f.ID()] = true
 		}
 	}
-	switch {
-	case left > 0:
-		a.notify(markWarning, fmt.Sprintf("Selected %d. Left out %s to choose one by one, such as those that "+
-			"are destructive or take back your own change.", len(p.selected), words.Count(left, "fix")))
-	case len(p.selected) == 0:
-		a.notify(markInfo, "No finding in the list has a fix to select.")
+	if left > 0 {
+		a.notify(markWarning, fmt.Sprintf("Selected %d. Left out %s that you must choose one by one: "+
+			"a guess, a destructive fix, or one that takes back your own change.", len(p.selected), words.Count(left, "fix")))
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -11,6 +13,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/secret"
+	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
 )
 
@@ -111,15 +114,23 @@ func (a *app) ending(changed bool) []string {
 		return lines
 	}
 	var total counts
-	destroys := 0
+	var destroys, creates int
+	var destroying []string
 	for _, r := range a.roots {
 		total.add(r.counts)
-		if r.diagnosis != nil && r.diagnosis.Pending != nil {
-			destroys += r.diagnosis.Pending.Destroy
+		if d := r.diagnosis; d != nil && d.Pending != nil {
+			destroys, creates = destroys+d.Pending.Destroy, creates+d.Unsought
+			if d.Pending.Destroy > 0 && len(a.roots) > 1 {
+				destroying = append(destroying, r.label())
+			}
 		}
 	}
 	if destroys > 0 {
-		lines = append(lines, "An apply would destroy "+words.Count(destroys, "object")+".")
+		where := strings.TrimSuffix(" in "+words.Few(destroying, 2), " in ")
+		lines = append(lines, "An apply would destroy "+words.Count(destroys, "object")+where+".")
+	}
+	if hint := adoptHint(creates); hint != "" {
+		lines = append(lines, wrapped("", hint)...)
 	}
 	_, left := total.summaryLine()
 	return append(lines, left+" left.")
@@ -188,7 +199,17 @@ func (e summaryEntry) lines(most int) []string {
 	}
 	lines := []string{"  " + e.first().mark.glyph + " " + e.first().verb + " " + what}
 	for _, note := range words.Lines(lists.Distinct(notes), most) {
-		lines = append(lines, "    "+note)
+		lines = append(lines, wrapped("    ", note)...)
 	}
 	return lines
+}
+
+// wrapped breaks a sentence between its words. What may hold a command stays whole, to be copied.
+func wrapped(margin, text string) []string {
+	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsUpper(first) || strings.ContainsAny(text, "`$") {
+		return []string{margin + text}
+	}
+	return lists.Map(draw.Plain.Wrap(text, summaryWidth-len(margin)), func(line draw.Line) string {
+		return margin + line.String()
+	})
 }

@@ -30,3 +30,9 @@ func TestOnlyPickedEntriesArePreviewed(t *testing.T) {
 	diagnose(t, s).press("V", "enter", "enter", "space", "enter")
 	wantEqual(t, "the previews", []int{1, 0}, []int{s.called("restore x.a"), s.called("restore x.b")})
 }
+
+func TestEveryEntryOfAVersionCanBePicked(t *testing.T) {
+	s := &fakeSession{}
+	diagnose(t, s).press("V", "enter", "enter", "A", "enter")
+	wantEqual(t, "the previews", []int{1, 1}, []int{s.called("restore x.a"), s.called("restore x.b")})
+}

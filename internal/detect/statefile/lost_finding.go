@@ -84,7 +84,7 @@ func (s *search) lossFinding(entries []*entry) detect.Finding {
 		Summary: "the state has lost " + fewOf(absent) + ", which the next apply would create again",
 		Advice: "Do not apply. If the entries were removed on purpose, ignore this finding. " +
 			"If another root has taken them, run with --recursive from above both, or remove their blocks here.",
-		Sides: detect.Sides{State: sideOf(s.State), Live: "earlier version: " + sideOf(entries[0].loss.Before)},
+		Sides: detect.Sides{State: sideOf(s.State) + "; the earlier version: " + sideOf(entries[0].loss.Before)},
 	}
 	if len(absent) == 0 {
 		f.Summary = "the state has lost the values of " + fewOf(lists.Where(entries, s.matters)) +

@@ -14,7 +14,7 @@ import (
 var addressPart = regexp.MustCompile(`[^\pL\pN]*[\pL\pN]{1,12}(?:"?\])?|.`)
 
 // Distinguish shortens an address, and keeps the parts in which it differs from its
-// neighbours in a list. The room that is left goes to the parts beside those.
+// neighbours in a list. The room that is left goes to its end, and then to the parts beside those.
 func Distinguish(text string, neighbours []string, width int) string {
 	text = secret.Clean(text)
 	if ansi.StringWidth(text) <= width {
@@ -37,6 +37,10 @@ func Distinguish(text string, neighbours []string, width int) string {
 	kept[telling[0]] = true
 	for _, i := range telling {
 		keep(i)
+	}
+	// What follows the first difference says what the object is. What precedes it, the neighbours say too.
+	for i := len(parts) - 1; i > slices.Min(telling) && (kept[i] || keep(i)); {
+		i--
 	}
 	for grew := true; grew; {
 		grew = false

@@ -38,3 +38,20 @@ func TestDistinguishKeepsThePartThatDiffers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInstancesOfAModuleStayApart(t *testing.T) {
+	var all []string
+	for _, object := range []string{"postgresql_database.db", "random_password.owner", "postgresql_role.owner"} {
+		for _, key := range []string{"billing", "orders", "search"} {
+			all = append(all, `module.database["customer_`+key+`"].`+object)
+		}
+	}
+	seen := map[string]bool{}
+	for _, text := range all {
+		got := Distinguish(text, all, 26)
+		if seen[got] || !strings.HasSuffix(got, text[strings.LastIndex(text, "."):]) {
+			t.Errorf("%s became %s; want it unlike the others, and with its name", text, got)
+		}
+		seen[got] = true
+	}
+}
