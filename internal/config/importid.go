@@ -2,9 +2,11 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -57,6 +59,17 @@ func (e ImportID) Uses(attribute string) bool {
 	})
 }
 
+// Reads lists the attributes that the templates and the look-up use.
+func (e ImportID) Reads() []hcl.Traversal {
+	var traversals []hcl.Traversal
+	for _, expression := range append(slices.Clone(e.Templates), e.LookUp) {
+		if expression != nil {
+			traversals = append(traversals, expression.Variables()...)
+		}
+	}
+	return traversals
+}
+
 // ProviderSettings lists what the templates take from the provider, such as its region.
 func (e ImportID) ProviderSettings() []string {
 	var names []string
@@ -73,6 +86,12 @@ func (e ImportID) ProviderSettings() []string {
 // Candidates fills in the templates. One that needs an attribute which is null,
 // unknown or sensitive gives no ID.
 func (e ImportID) Candidates(planned attr.Value) []string {
+	// A setting that the provider lacks is null, and matters only where a template falls back on it.
+	for _, name := range e.ProviderSettings() {
+		if provider := planned.Get("provider"); !provider.IsUnknown() {
+			planned = planned.With("provider", provider.With(name, provider.Get(name)))
+		}
+	}
 	var ids []string
 	for _, template := range e.Templates {
 		value, diags := fill(template, planned)
@@ -94,6 +113,7 @@ func (e ImportID) Arguments(planned attr.Value) (arguments attr.Value, ok bool) 
 }
 
 var templateFunctions = map[string]function.Function{
+	"basename":   basenameFunc,
 	"coalesce":   stdlib.CoalesceFunc,
 	"compact":    stdlib.CompactFunc,
 	"concat":     stdlib.ConcatFunc,
@@ -108,6 +128,16 @@ var templateFunctions = map[string]function.Function{
 	"trimsuffix": stdlib.TrimSuffixFunc,
 	"try":        tryfunc.TryFunc,
 }
+
+// basenameFunc gives the name in an argument that may hold a name, an ARN or a URL.
+var basenameFunc = function.New(&function.Spec{
+	Params: []function.Parameter{{Name: "path", Type: cty.String}},
+	Type:   function.StaticReturnType(cty.String),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		text := args[0].AsString()
+		return cty.StringVal(text[strings.LastIndex(text, "/")+1:]), nil
+	},
+})
 
 func fill(template hcl.Expression, planned attr.Value) (attr.Value, hcl.Diagnostics) {
 	ctx := scope(template, planned)

@@ -18,6 +18,8 @@ type SecretOverwrite struct {
 	From addrs.Address
 	// trigger is the argument whose change makes the provider write the secret.
 	trigger string
+	// noImporter is set if From cannot be imported.
+	noImporter bool
 }
 
 // Reason says what would be lost, as a clause about the object.
@@ -31,8 +33,12 @@ func (o SecretOverwrite) Reason() string {
 
 // Advice says how the object becomes fit to adopt.
 func (o SecretOverwrite) Advice() string {
-	return fmt.Sprintf("Put the present secret back first, by importing the resource that made it or by setting it, "+
-		"or add %s to ignore_changes. Then run again.", o.trigger)
+	how := "by importing the resource that made it or by setting it"
+	if o.noImporter {
+		how = "by setting it"
+	}
+	return fmt.Sprintf("Put the present secret back first, %s, or add %s to ignore_changes. Then run again.",
+		how, o.trigger)
 }
 
 // OverwrittenSecret finds a secret among the differences between a live object
@@ -53,6 +59,7 @@ func (p *Pass) OverwrittenSecret(addr addrs.Address, differences []attr.Differen
 		}
 		if value.HasUnknown() {
 			o.From = p.awaitedBy(addr, o.Argument)
+			o.noImporter = !p.CanImport(o.From.Type)
 		}
 		return o, true
 	}

@@ -73,6 +73,9 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}
 	}
+	if s.hasNoImporter() {
+		return because(untried, "the provider has no importer for %s", s.addr.Type)
+	}
 	if len(s.equalMatches) > 0 {
 		return because(refused, "several objects match it").
 			advising("Find out which is this root's, and import that one.")

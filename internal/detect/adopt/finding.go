@@ -182,7 +182,7 @@ func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
 	f.Title = "Not looked for"
 	f.Evidence = append(s.logged.evidence(), f.Evidence...)
 	f.Advice = b.byHand(s)
-	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil {
+	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil && !s.hasNoImporter() {
 		f.Advice += fmt.Sprintf(
 			"\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
 	}
@@ -190,6 +190,9 @@ func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
 }
 
 func (b classifier) byHand(s *plannedCreate) string {
+	if s.hasNoImporter() {
+		return detect.AdviseWithoutImporter(s.addr.Type, s.entry.SecondCreate)
+	}
 	id := "ID"
 	if s.match != nil {
 		id = cmp.Or(s.match.ID, id)

@@ -24,7 +24,13 @@ func isLogical(source string) bool {
 
 // hasOwnRule reports whether another family answers for a type. An import plan
 // cannot: it takes a parent mount, or one of another kind, for the mount asked for.
-var hasOwnRule = regexp.MustCompile(
+func hasOwnRule(resourceType string) bool {
+	return namedAsMountOrStore(resourceType) && !onlyConfiguresMount(resourceType)
+}
+
+var onlyConfiguresMount = regexp.MustCompile(`^vault_(alicloud|mongodbatlas|os)_secret_backend$`).MatchString
+
+var namedAsMountOrStore = regexp.MustCompile(
 	`^(vault_(mount|audit|auth_backend|\w+_(auth|secret)_backend|database_secrets_mount)|` +
 		`aws_cloudfront_key_value_store|aws_cloudfrontkeyvaluestore_\w+)$`,
 ).MatchString

@@ -26,6 +26,8 @@ func findAbsentObjects(_ context.Context, pass *detect.Pass, errs tfdiags.Diagno
 			change == nil && pass.State.Object(addr) != nil {
 			continue
 		}
+		next := pass.AdviseImport(addr.Type,
+			fmt.Sprintf("Then import it: `%s`.", fix.Shell(pass.Engine.Command(), "import", addr.String(), "ID")))
 		findings = append(findings, detect.Finding{
 			Subject: "absent:" + addr.String(), Address: addr, FromLog: true, Severity: detect.Error,
 			Title: "Created, then not found", Explains: detect.Explaining(group...),
@@ -36,11 +38,10 @@ func findAbsentObjects(_ context.Context, pass *detect.Pass, errs tfdiags.Diagno
 				"Terraform did not record it, and is to create it again",
 			},
 			Sides: detect.Sides{Config: "declared", State: "missing", Live: "probably there"},
-			Advice: fmt.Sprintf("Look for the object at its service before you apply again. If it is there under "+
-				"another name than you wrote, as with other case or without a slash, write the name as the service "+
-				"has it. If your login may create it and not read it, add that right. A slow service gives this "+
-				"error too. Then import it: `%s`. If it is not there, apply again.",
-				fix.Shell(pass.Engine.Command(), "import", addr.String(), "ID")),
+			Advice: "Look for the object at its service before you apply again. If it is there under " +
+				"another name than you wrote, as with other case or without a slash, write the name as the service " +
+				"has it. If your login may create it and not read it, add that right. A slow service gives this " +
+				"error too. " + next + " If it is not there, apply again.",
 		})
 	}
 	return findings

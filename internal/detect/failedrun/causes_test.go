@@ -107,3 +107,24 @@ func TestWhetherTheNextApplyMeetsItAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestATypeWithNoImporterIsNotToBeImported(t *testing.T) {
+	for name, text := range map[string]string{"absent": absentLog, "an import": importLog + indexLog} {
+		rename := strings.NewReplacer("t_r", "vault_identity_oidc_client").Replace
+		dir := t.TempDir()
+		detecttest.Write(t, dir, "main.tf", rename("locals { id = t_r.a.id }\n"+plain))
+		log, err := runlog.Read(strings.NewReader(rename(text)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := []byte(rename(string(planOf("t_r.a create"))))
+		pass := detecttest.Pass(detecttest.Snapshot(t, dir, runner.Recording{Plan: plan}), detect.Options{Log: log})
+		findings := detecttest.RunAll(t, pass, detect.ApplyFailed(Causes()...))
+		if len(findings) != 1 {
+			t.Fatalf("%s: got %d findings", name, len(findings))
+		}
+		if advice := findings[0].Advice; strings.Contains(advice, "import ") || !strings.Contains(advice, "overwrites") {
+			t.Errorf("%s: the advice is %q", name, advice)
+		}
+	}
+}

@@ -39,7 +39,7 @@ func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagn
 		Summary: fmt.Sprintf("the import of %s failed on an expression that needs objects which the state lacks; "+
 			"a plan or an apply does not meet this", words.Few(words.Of(targets), 3)),
 		Evidence: []string{"the import command evaluates the whole configuration with only the objects in the state"},
-		Advice:   adviseOnImport(pass, targets[0]),
+		Advice:   pass.AdviseImport(targets[0].Type, adviseOnImport(pass, targets[0])),
 	}
 	for _, same := range lists.GroupBy(errs, func(d tfdiags.Diagnostic) addrs.Location { return d.Location }) {
 		expressions, at := expressionsAt(pass, same[0].Location)

@@ -63,6 +63,7 @@ func (p *problem) blamed(d tfdiags.Diagnostic, all []tfconfig.Statement) []tfcon
 	instances := append(addressesIn(d.Detail), d.Address)
 	named := lists.Where(all, func(s tfconfig.Statement) bool {
 		return slices.ContainsFunc(instances, s.Gives) ||
+			s.Type == imported && d.Mentions("resource "+s.To.Resource.Type+" doesn't support import") ||
 			s.Type == removed && d.Mentions(" "+s.Module.Qualify(s.From.String())+" was removed")
 	})
 	if len(named) == 0 && p.suspects != nil {

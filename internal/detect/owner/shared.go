@@ -75,7 +75,8 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 	case leaving.Deposed != "":
 		f.Summary = fmt.Sprintf("the plan deletes the deposed object of %s, which is the one that %s holds",
 			addr, keeper)
-		f.Advice = fmt.Sprintf("Remove %s from the state, which takes both entries, and import the object again.", addr)
+		f.Advice = fmt.Sprintf("Remove %s from the state, which takes both entries. ", addr) +
+			pass.AdviseImport(addr.Type, "Then import the object again.")
 	case leaving.Action == tfplan.Replace:
 		f.Advice = "Remove one of the two blocks, and run again."
 	case leaving.Unstored:

@@ -84,7 +84,7 @@ func importIDOf(taker *detect.Pass, m match) string {
 	if ids := entry.Candidates(live); len(ids) > 0 {
 		return ids[0]
 	}
-	if id := live.Get("id"); !id.IsSensitive() &&
+	if id := live.Get("id"); !id.IsSensitive() && !entry.NoImporter &&
 		(!detect.IsLogical(resourceType) || resourceType == "terraform_data") {
 		return id.Text()
 	}

@@ -73,7 +73,8 @@ func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, g
 	}
 	if recreates || s.unknown != nil {
 		finding.Advice = strings.TrimSpace(finding.Advice + " Do not only run `state rm` if the object is still " +
-			"declared: the next apply would create it again. Import it at its new address too.")
+			"declared: the next apply would create it again. " +
+			pass.AdviseImport(s.heirs[group[0].Address].Type, "Import it at its new address too."))
 		return
 	}
 	pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
@@ -88,7 +89,7 @@ func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]
 		if entry, listed := pass.Project.ImportID(heir.Type); listed && len(entry.Candidates(m.Attributes())) > 0 {
 			id = attr.String(entry.Candidates(m.Attributes())[0])
 		}
-		if heir.IsZero() || id.Text() == "" || id.IsSensitive() || m.Tainted ||
+		if heir.IsZero() || !pass.CanImport(heir.Type) || id.Text() == "" || id.IsSensitive() || m.Tainted ||
 			len(pass.State.Instance(m.Address)) > 1 {
 			return fix.Fix{}, false
 		}

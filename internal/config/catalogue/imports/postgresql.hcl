@@ -12,6 +12,7 @@ import_id "postgresql_extension" {
 }
 
 import_id "postgresql_grant" {
+  no_importer   = true
   second_create = "takes_over"
 }
 
