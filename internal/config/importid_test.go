@@ -19,39 +19,56 @@ func plannedObject(t *testing.T, text string) attr.Value {
 
 // No provider checks the entries from documentation, so each is held to its documented form.
 func TestImportIDsFromDocumentation(t *testing.T) {
-	type example struct{ planned, id string }
-	examples := map[string]example{
-		"azurerm_monitor_diagnostic_setting": {
-			`{"target_resource_id": "/subscriptions/s/x", "name": "two words"}`, "/subscriptions/s/x|two words",
-		},
-		"azurerm_resource_group": {
-			`{"name": "g", "provider": {"subscription_id": "s"}}`, "/subscriptions/s/resourceGroups/g",
-		},
-		"azurerm_role_assignment": {
-			`{"scope": "/subscriptions/s", "name": "u"}`,
-			"/subscriptions/s/providers/Microsoft.Authorization/roleAssignments/u",
-		},
-		"github_branch_protection": {`{"repository_id": "shop", "pattern": "main"}`, "shop:main"},
-		"github_repository":        {`{"name": "shop"}`, "shop"},
-		"google_bigquery_dataset":  {`{"project": "p", "dataset_id": "d"}`, "p/d"},
-		"google_compute_network":   {`{"name": "n"}`, "n"},
-		"google_project":           {`{"project_id": "p"}`, "p"},
-		"google_service_account": {
-			`{"account_id": "ci", "provider": {"project": "p"}}`,
-			"projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com",
-		},
-		"grafana_data_source": {`{"org_id": "2", "uid": "u"}`, "2:u"},
+	documented := map[string]string{}
+	for line := range strings.Lines(readPage(t, "testdata/documented_ids.txt")) {
+		resourceType, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+		documented[resourceType] = id
 	}
 	for _, entry := range new(File).ImportIDs() {
 		if entry.Verified != VerifiedDocs || len(entry.Templates) == 0 {
 			continue
 		}
-		example, ok := examples[strings.TrimSuffix(entry.Type, "_v1")]
-		if !ok {
-			t.Errorf("%s has no example", entry.Type)
-		} else if got := entry.Candidates(plannedObject(t, example.planned)); !slices.Equal(got, []string{example.id}) {
-			t.Errorf("%s gives %q, want %q", entry.Type, got, example.id)
+		var planned, provider attr.Value
+		for _, read := range entry.Reads() {
+			planned = planned.With(read.RootName(), attr.String("{"+read.RootName()+"}"))
 		}
+		for _, name := range entry.ProviderSettings() {
+			provider = provider.With(name, attr.String("{"+name+"}"))
+		}
+		got := entry.Candidates(planned.With("provider", provider))
+		if want := documented[entry.Type]; !slices.Equal(got, []string{want}) {
+			t.Errorf("%s gives %q, want %q", entry.Type, got, want)
+		}
+	}
+}
+
+func TestImportIDsWithOptionalParts(t *testing.T) {
+	const grant = `"project": "p", "role": "r", "member": "m"`
+	for _, tt := range []struct{ resourceType, planned, id string }{
+		{"azurerm_key_vault_access_policy", `"key_vault_id": "/v", "object_id": "o", "application_id": ""`, "/v/objectId/o"},
+		{"azurerm_storage_account", `"name": "n", "resource_group_name": "g", "provider": {}`, ""},
+		{"google_compute_network", `"name": "n"`, "n"},
+		{"google_compute_router", `"name": "n", "region": "r", "provider": {"project": "p"}`, "p/r/n"},
+		{"google_compute_router", `"name": "n", "project": "p"`, ""},
+		{"google_project_iam_member", grant + `, "condition": []`, "p r m"},
+		{"google_project_iam_member", grant + `, "condition": [{"title": "in May"}]`, "p r m in May"},
+		{"google_sql_user", `"project": "p", "instance": "i", "name": "n"`, "p/i/n"},
+		{"google_storage_bucket_iam_member", `"bucket": "b/x", "role": "r", "member": "m"`, "b/x r m"},
+		{"grafana_data_source", `"uid": "u"`, "u"},
+		{"vault_generic_endpoint", `"path": "aws/sts/admin", "disable_read": true`, ""},
+		{"vault_plugin", `"type": "auth", "name": "n"`, "auth/name/n"},
+	} {
+		entry, _ := new(File).ImportID(tt.resourceType)
+		got := entry.Candidates(plannedObject(t, "{"+tt.planned+"}"))
+		if len(entry.Templates) == 0 || strings.Join(got, ", ") != tt.id {
+			t.Errorf("%s with %s gives %q, want %q", tt.resourceType, tt.planned, got, tt.id)
+		}
+	}
+
+	entry, _ := new(File).ImportID("google_project_iam_member")
+	condition := attr.List(attr.Object(map[string]attr.Value{"title": attr.Unknown()}))
+	if got := entry.Candidates(plannedObject(t, "{"+grant+"}").With("condition", condition)); len(got) > 0 {
+		t.Errorf("a condition whose title is not known gives %q, which is another grant", got)
 	}
 }
 

@@ -20,9 +20,10 @@ const RootToken = "lab-root-token"
 // Vault is a real Vault server in development mode: in memory, unsealed, with
 // KV version 2 at secret/. As an [Option] it sets VAULT_ADDR and VAULT_TOKEN.
 type Vault struct {
-	Addr   string
-	CACert string      // a file, with [VaultTLS]
-	Client *api.Client // holds the root token
+	Addr    string
+	CACert  string      // a file, with [VaultTLS]
+	Plugins string      // a directory, with [VaultPlugins]
+	Client  *api.Client // holds the root token
 
 	t      T
 	server *server
@@ -33,8 +34,9 @@ type VaultOption int
 
 // The options of [StartVault].
 const (
-	VaultTLS VaultOption = iota // serve HTTPS, under a private CA
-	Vault2                      // run [tools.Vault2]
+	VaultTLS     VaultOption = iota // serve HTTPS, under a private CA
+	Vault2                          // run [tools.Vault2]
+	VaultPlugins                    // have a plugin directory
 )
 
 // Data is the body of a request to Vault, or the data in its answer.
@@ -55,6 +57,10 @@ func StartVault(t T, options ...VaultOption) *Vault {
 	if slices.Contains(options, VaultTLS) {
 		scheme, args = "https://", append(args, "-dev-tls", "-dev-tls-cert-dir="+home)
 		v.CACert = filepath.Join(home, "vault-ca.pem")
+	}
+	if slices.Contains(options, VaultPlugins) {
+		v.Plugins = tempDir(t)
+		args = append(args, "-dev-plugin-dir="+v.Plugins)
 	}
 	v.server = startServer(t, "Development mode should NOT be used", os.Kill, func(port int) *exec.Cmd {
 		cmd := exec.Command(program, append(args, "-dev-listen-address="+loopback(port))...)

@@ -4,6 +4,7 @@ package adopt_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,10 +71,20 @@ func wantProved(t *testing.T, prefix string, findings []lab.Finding) {
 		}
 	}
 	for _, entry := range new(config.File).ImportIDs() {
-		if entry.Verified == config.VerifiedRan && strings.HasPrefix(entry.Type, prefix) && !proved[entry.Type] {
+		if entry.Verified == config.VerifiedRan && strings.HasPrefix(entry.Type, prefix) && !proved[entry.Type] &&
+			!runInCatalogueTests(entry.Type) {
 			t.Errorf("the catalogue marks %s as run, but its entry imported nothing", entry.Type)
 		}
 	}
+}
+
+// runInCatalogueTests reports whether test/catalogue proves the type's entry.
+func runInCatalogueTests(resourceType string) bool {
+	names, _ := filepath.Glob("../catalogue/testdata/*/*.tf")
+	return slices.ContainsFunc(names, func(name string) bool {
+		text, _ := os.ReadFile(name)
+		return filepath.Base(name) != "given.tf" && strings.Contains(string(text), `resource "`+resourceType+`"`)
+	})
 }
 
 func TestEveryRunEntryBelongsToATestedProvider(t *testing.T) {

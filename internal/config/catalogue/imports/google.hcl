@@ -1,13 +1,69 @@
-# Google Cloud
+# Google Cloud. An ID leaves the project out only where the provider can take it for nothing else.
 
-import_id "google_bigquery_dataset" {
-  ids           = [join("/", compact([project, dataset_id]))]
+# By name
+
+import_id "google_compute_backend_service" {
+  also = [
+    "google_compute_firewall",
+    "google_compute_global_address",
+    "google_compute_global_forwarding_rule",
+    "google_compute_health_check",
+    "google_compute_instance_template",
+    "google_compute_network",
+    "google_compute_url_map",
+    "google_dns_managed_zone",
+    "google_dns_policy",
+    "google_pubsub_subscription",
+    "google_pubsub_topic",
+    "google_sql_database_instance",
+  ]
+  ids           = [join("/", compact([project, name]))]
   verified      = "docs"
   second_create = "fails"
 }
 
-import_id "google_compute_network" {
-  ids           = [join("/", compact([project, name]))]
+import_id "google_cloud_scheduler_job" {
+  also = [
+    "google_cloudfunctions_function",
+    "google_compute_address",
+    "google_compute_router",
+    "google_compute_subnetwork",
+    "google_redis_instance",
+    "google_vpc_access_connector",
+  ]
+  ids           = ["${coalesce(project, provider.project)}/${coalesce(region, provider.region)}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_compute_disk" {
+  also          = ["google_compute_instance"]
+  ids           = ["${coalesce(project, provider.project)}/${coalesce(zone, provider.zone)}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_cloud_run_v2_job" {
+  also = [
+    "google_cloud_run_v2_service",
+    "google_cloudfunctions2_function",
+    "google_container_cluster",
+    "google_kms_key_ring",
+  ]
+  ids           = ["${coalesce(project, provider.project)}/${location}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_cloud_run_service" {
+  ids           = ["${location}/${coalesce(project, provider.project)}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+# With a project in the ID, the provider would not look which project has the bucket.
+import_id "google_storage_bucket" {
+  ids           = ["${name}"]
   verified      = "docs"
   second_create = "fails"
 }
@@ -18,10 +74,192 @@ import_id "google_project" {
   second_create = "fails"
 }
 
+import_id "google_project_service" {
+  ids           = ["${coalesce(project, provider.project)}/${service}"]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "google_artifact_registry_repository" {
+  ids           = ["${coalesce(project, provider.project)}/${location}/${repository_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_bigquery_connection" {
+  ids           = ["${coalesce(project, provider.project)}/${location}/${connection_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_bigquery_dataset" {
+  ids           = [join("/", compact([project, dataset_id]))]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_iam_workload_identity_pool" {
+  ids           = ["${coalesce(project, provider.project)}/${workload_identity_pool_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_project_iam_custom_role" {
+  ids           = ["${coalesce(project, provider.project)}/${role_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_secret_manager_secret" {
+  ids           = ["${coalesce(project, provider.project)}/${secret_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
 import_id "google_service_account" {
   ids = [
     "projects/${coalesce(project, provider.project)}/serviceAccounts/${account_id}@${coalesce(project, provider.project)}.iam.gserviceaccount.com",
   ]
   verified      = "docs"
   second_create = "fails"
+}
+
+# Inside another object
+
+import_id "google_bigquery_table" {
+  ids           = ["${coalesce(project, provider.project)}/${dataset_id}/${table_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_compute_router_nat" {
+  ids = [
+    "${coalesce(project, provider.project)}/${coalesce(region, provider.region)}/${basename(router)}/${name}",
+  ]
+  verified = "docs"
+}
+
+import_id "google_container_node_pool" {
+  ids           = ["${coalesce(project, provider.project)}/${location}/${basename(cluster)}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_dns_record_set" {
+  ids      = ["${coalesce(project, provider.project)}/${basename(managed_zone)}/${name}/${type}"]
+  verified = "docs"
+}
+
+import_id "google_iam_workload_identity_pool_provider" {
+  ids = [
+    "${coalesce(project, provider.project)}/${workload_identity_pool_id}/${workload_identity_pool_provider_id}",
+  ]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_kms_crypto_key" {
+  ids           = ["${key_ring}/cryptoKeys/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_service_networking_connection" {
+  ids      = ["${network}:${service}"]
+  verified = "docs"
+}
+
+import_id "google_sql_database" {
+  ids           = ["projects/${coalesce(project, provider.project)}/instances/${instance}/databases/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "google_sql_user" {
+  ids      = ["${coalesce(project, provider.project)}/${join("/", compact([instance, host]))}/${name}"]
+  verified = "docs"
+}
+
+# IAM. Without its condition's title, an ID would name the grant that has no condition.
+# Every object has a policy, and a binding with no members imports too.
+
+import_id "google_project_iam_member" {
+  ids           = [trimsuffix("${project} ${role} ${member} ${try(condition[0].title, "")}", " ")]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "google_project_iam_binding" {
+  ids              = [trimsuffix("${project} ${role} ${try(condition[0].title, "")}", " ")]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "google_service_account_iam_member" {
+  ids           = [trimsuffix("${service_account_id} ${role} ${member} ${try(condition[0].title, "")}", " ")]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "google_service_account_iam_binding" {
+  ids              = [trimsuffix("${service_account_id} ${role} ${try(condition[0].title, "")}", " ")]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "google_storage_bucket_iam_member" {
+  ids           = [trimsuffix("b/${basename(bucket)} ${role} ${member} ${try(condition[0].title, "")}", " ")]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "google_storage_bucket_iam_binding" {
+  ids              = [trimsuffix("b/${basename(bucket)} ${role} ${try(condition[0].title, "")}", " ")]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "google_bigquery_dataset_iam_policy" {
+  ids              = ["projects/${coalesce(project, provider.project)}/datasets/${dataset_id}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "google_cloud_run_service_iam_policy" {
+  ids = [
+    "projects/${coalesce(project, provider.project)}/locations/${location}/services/${basename(service)}",
+  ]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+# Google makes up the ID
+
+import_id "google_secret_manager_secret_version" {
+  second_create = "overwrites"
+}
+
+# No importer
+
+import_id "google_project_service_identity" {
+  no_importer   = true
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "google_service_account_key" {
+  no_importer   = true
+  verified      = "docs"
+  second_create = "duplicates"
+}
+
+import_id "google_storage_bucket_object" {
+  no_importer   = true
+  verified      = "docs"
+  second_create = "overwrites"
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // served matches the types that stay in the schema. To use another in a test, add
@@ -17,12 +20,21 @@ var served = regexp.MustCompile(
 		`secretsmanager_|security_group|` +
 		`sns_topic|sqs_queue|ssm_parameter|subnet|vpc$|vpc_security_group)`)
 
+// extraTypes names, with commas between them, the types that one stack needs besides.
+// A test of many types sets it, so that no other test pays for their schemas.
+var extraTypes = os.Getenv("QUICKSCHEMA_TYPES")
+
+func alsoServed(name string) bool { return slices.Contains(strings.Split(extraTypes, ","), name) }
+
 // frameHeader is the length of what gRPC puts before a message: a compression
 // flag and the message's size.
 const frameHeader = 5
 
 // replay answers from the recording at path, which it makes on first use.
 func replay(w http.ResponseWriter, r *http.Request, path string, provider http.Handler) {
+	if extraTypes != "" {
+		path = fmt.Sprintf("%s-%.8x", path, sha256.Sum256([]byte(extraTypes)))
+	}
 	if recording, err := os.ReadFile(path); err == nil {
 		reply(w, recording)
 		return
@@ -61,7 +73,7 @@ func trim(message []byte) []byte {
 	var kept []byte
 	for len(message) > 0 {
 		value, rest := field(message)
-		if name, _ := field(value); !typeName.Match(name) || served.Match(name) {
+		if name, _ := field(value); !typeName.Match(name) || served.Match(name) || alsoServed(string(name)) {
 			kept = append(kept, message[:len(message)-len(rest)]...)
 		}
 		message = rest

@@ -1,0 +1,239 @@
+package catalogue_test
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/lab"
+)
+
+const stateFile = "terraform.tfstate"
+
+// An importProof runs one provider's entries on the stack in testdata/PROVIDER. Its
+// given.tf stays in the state throughout; parents.tf, if there is one, and objects.tf are lost.
+type importProof struct {
+	*lab.Stack
+	t        *testing.T
+	provider string
+	given    string    // the state after given.tf
+	applied  lab.State // the state after all
+}
+
+func fixture(t *testing.T, provider, name string) lab.Files {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", provider, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lab.Files{name: string(text)}
+}
+
+func newImportProof(t *testing.T, provider string, options ...lab.Option) *importProof {
+	t.Helper()
+	s := lab.NewStack(t, append(options, fixture(t, provider, "given.tf"))...)
+	s.Apply("-parallelism=50")
+	return &importProof{Stack: s, t: t, provider: provider, given: s.Read(stateFile)}
+}
+
+func entryOf(address string) config.ImportID {
+	resourceType, _, _ := strings.Cut(address, ".")
+	entry, _ := new(config.File).ImportID(resourceType)
+	return entry
+}
+
+func findsID(entry config.ImportID) bool { return len(entry.Templates) > 0 || entry.LookUp != nil }
+
+// add applies a file, but first wants that none of its objects is said to exist. Their
+// parents do, which is when an importer that accepts anything would mislead.
+func (p *importProof) add(name string) {
+	p.t.Helper()
+	p.Write(name, fixture(p.t, p.provider, name)[name])
+	for _, f := range p.Check("--adopt").Rule("resource-orphaned") {
+		evidence := strings.Join(f.Evidence, "\n")
+		if isDefault := entryOf(f.Address).ImportsAnyName && !strings.Contains(evidence, "differs: "); !isDefault {
+			p.t.Errorf("before it was made: %s\n%s", f.Summary, evidence)
+		}
+	}
+	p.Apply("-parallelism=50")
+	p.applied = p.State()
+}
+
+func (p *importProof) setState(text string) {
+	p.Write(stateFile, text)
+	if p.Exists(stateFile + ".backup") {
+		p.Remove(stateFile + ".backup")
+	}
+}
+
+// lost lists the resources that are not given.
+func (p *importProof) lost() []string {
+	given := p.Read("given.tf")
+	return slices.DeleteFunc(p.applied.Addresses(), func(address string) bool {
+		block, _, _ := strings.Cut(address, "[")
+		return strings.HasPrefix(address, "data.") ||
+			strings.Contains(given, `resource "`+strings.Replace(block, ".", `" "`, 1)+`"`)
+	})
+}
+
+// wantIDsFromCatalogue wants that the provider imported each object under the ID that its
+// entry gave, and that no entry is marked as run without that.
+func (p *importProof) wantIDsFromCatalogue(findings []lab.Finding) {
+	p.t.Helper()
+	proved := map[string]bool{}
+	for _, f := range findings {
+		proved[entryOf(f.Address).Type] = proved[entryOf(f.Address).Type] || slices.ContainsFunc(f.Evidence, fromCatalogue)
+	}
+	for _, address := range p.lost() {
+		if entry := entryOf(address); findsID(entry) && !proved[entry.Type] {
+			p.t.Errorf("the entry of %s imported nothing", address)
+		} else if findsID(entry) && entry.Verified != config.VerifiedRan {
+			p.t.Errorf("%s ran, and is marked %q", entry.Type, entry.Verified)
+		}
+	}
+	for _, entry := range new(config.File).ImportIDs() {
+		// test/adopt runs the look-ups that are not in this stack.
+		if strings.HasPrefix(entry.Type, p.provider+"_") && entry.Verified == config.VerifiedRan &&
+			len(entry.Templates) > 0 && !proved[entry.Type] && !runInAdoptTests(p.t, entry.Type) {
+			p.t.Errorf("%s is marked as run, and is in no stack", entry.Type)
+		}
+	}
+}
+
+var fromCatalogue = regexp.MustCompile(
+	`that ID (follows from its arguments|comes from .*data source)|under any name, and what \S+ gives differs`,
+).MatchString
+
+func runInAdoptTests(t *testing.T, resourceType string) bool {
+	t.Helper()
+	own, _ := filepath.Glob("../adopt/testdata/*.tf")
+	cases, _ := filepath.Glob(lab.Checkout(t, "testdata", "cases", "adopt", "*", "*.tf"))
+	return slices.ContainsFunc(append(own, cases...), func(name string) bool {
+		text, _ := os.ReadFile(name)
+		return strings.Contains(string(text), `resource "`+resourceType+`"`)
+	})
+}
+
+// adopt loses the state and repairs it. Each object that has an entry must come back as
+// itself, except those that are to be refused, with the reason given.
+func (p *importProof) adopt(refused map[string]string, same func(address string, got, want any) bool) lab.Report {
+	p.t.Helper()
+	p.setState(p.given)
+	report := p.Fix("--adopt", "--allow", "review")
+	said := map[string]string{}
+	for _, f := range report.Findings() {
+		said[f.Address] += strings.Join(append(f.Evidence, f.Summary, f.Reason, string(f.Advice), ""), "\n")
+	}
+	adopted, count := p.State(), 0
+	for _, address := range p.lost() {
+		got, want := adopted.Instances[address].Attributes["id"], p.applied.Instances[address].Attributes["id"]
+		switch entry := entryOf(address); {
+		case adopted.Has(address) && (refused[address] != "" || entry.NoImporter):
+			p.t.Errorf("%s was adopted", address)
+		case adopted.Has(address):
+			if count++; got != want && !same(address, got, want) {
+				p.t.Errorf("%s holds %v, want %v", address, got, want)
+			}
+		case entry.NoImporter:
+			if advisesImport(said[address]) || said[address] == "" {
+				p.t.Errorf("%s has no importer, and the report says:\n%s", address, said[address])
+			}
+		case findsID(entry) && (refused[address] == "" || !strings.Contains(said[address], refused[address])):
+			p.t.Errorf("%s was not adopted:\n%s", address, said[address])
+		}
+	}
+	p.t.Logf("adopted %d of %d", count, len(p.lost()))
+	return report
+}
+
+var advisesImport = regexp.MustCompile(`(terraform|tofu) import|import_id|[Ii]mport (it|that)`).MatchString
+
+// wantSecondCreates creates each object again beside its real parents, and compares what
+// happens with its entry. It skips the types for which the server is known to differ from the real one.
+func (p *importProof) wantSecondCreates(unlike ...string) {
+	p.t.Helper()
+	for _, addresses := range p.generations() {
+		p.setState(p.applied.Text)
+		p.Terraform(append([]string{"state", "rm"}, addresses...)...).WantExit(0)
+		args := []string{"apply", "-auto-approve", "-input=false", "-no-color", "-parallelism=50"}
+		for _, address := range addresses {
+			args = append(args, "-target="+address)
+		}
+		result, again := p.Terraform(args...), p.State()
+		for _, address := range addresses {
+			entry, first, second := entryOf(address), p.applied.Instances[address], again.Instances[address]
+			failed := strings.Contains(result.Stderr, "with "+address+",")
+			if slices.Contains(unlike, entry.Type) {
+				continue
+			}
+			if !failed && !again.Has(address) {
+				p.t.Errorf("%s was not tried", address)
+			}
+			agrees := !failed
+			switch entry.SecondCreate {
+			case config.CreateFails:
+				agrees = failed
+			case config.CreateDuplicates:
+				agrees = !failed && !reflect.DeepEqual(first, second)
+			case "":
+				p.t.Logf("%s: the entry does not say; the second create failed: %t", address, failed)
+				continue
+			}
+			if !agrees {
+				p.t.Errorf("the entry of %s says %q; the second create failed: %t, and the id went from %v to %v",
+					address, entry.SecondCreate, failed, first.Attributes["id"], second.Attributes["id"])
+			}
+		}
+	}
+}
+
+// generations groups the lost resources that have an entry so that none is with one that
+// it depends on. Children come first, while their parents are as they were.
+func (p *importProof) generations() [][]string {
+	byDepth := map[int][]string{}
+	dependencies := dependenciesIn(p.t, p.applied)
+	var depth func(string) int
+	depth = func(block string) (deepest int) {
+		for _, parent := range dependencies[block] {
+			deepest = max(deepest, depth(parent)+1)
+		}
+		return deepest
+	}
+	for _, address := range p.lost() {
+		if entryOf(address).Type != "" {
+			byDepth[-depth(address)] = append(byDepth[-depth(address)], address)
+		}
+	}
+	var generations [][]string
+	for _, key := range slices.Sorted(maps.Keys(byDepth)) {
+		generations = append(generations, byDepth[key])
+	}
+	return generations
+}
+
+func dependenciesIn(t *testing.T, state lab.State) map[string][]string {
+	t.Helper()
+	var file struct {
+		Resources []struct {
+			Mode, Type, Name string
+			Instances        []struct{ Dependencies []string }
+		}
+	}
+	if err := json.Unmarshal([]byte(state.Text), &file); err != nil {
+		t.Fatal(err)
+	}
+	dependencies := map[string][]string{}
+	for _, r := range file.Resources {
+		if r.Mode == "managed" {
+			dependencies[r.Type+"."+r.Name] = r.Instances[0].Dependencies
+		}
+	}
+	return dependencies
+}
