@@ -74,7 +74,8 @@ func (p *page) repair(r Repair) {
 		status += ", undoes " + r.Undoes
 	}
 	p.verbatim("", p.paint(bold, r.ID)+"  "+r.Time.UTC().Format("2006-01-02 15:04:05 MST")+"  "+status)
-	for _, alike := range lists.GroupBy(r.Fixes, func(f PastFix) [3]string { return [3]string{f.Kind, f.Risk, f.Error} }) {
+	outcome := func(f PastFix) [3]string { return [3]string{f.Kind, f.Risk, f.Error} }
+	for _, alike := range lists.GroupBy(r.Fixes, outcome) {
 		f, title := alike[0], repair.JoinTitles(lists.Map(alike, func(f PastFix) string { return f.Title }))
 		p.prose(fmt.Sprintf("  %s (%s): ", f.Kind, f.Risk), "    ", title)
 		findings := lists.Map(alike, func(f PastFix) string { return f.Finding })

@@ -20,9 +20,9 @@ type treatment struct {
 
 var treatments = []treatment{
 	{fix.KindApply, "undo", "An apply gives the object its configured value again."},
-	{fix.KindEdit, "keep", "The live value is written into your files. If that is not possible, the attribute is ignored."},
+	{fix.KindEdit, "keep", "The live value is written into your files. If it cannot be, the attribute is ignored."},
 	{fix.KindIgnore, "ignore", "The attribute goes into ignore_changes, so Terraform applies no later change to it."},
-	{"", "leave", "Nothing is done now. No other attribute can then be undone, since an apply would undo this one too."},
+	{"", "leave", "Nothing is done now. No other attribute can then be undone: an apply would undo this one too."},
 }
 
 // choosePage takes a choice for each attribute of a finding, for one preview of them all.
@@ -101,7 +101,8 @@ func whatChanged(a detect.Attribute, width int) []draw.Line {
 	lines := make([]draw.Line, len(texts))
 	for i, text := range texts {
 		label := draw.Join(draw.Space(indent), draw.Faint.Text(labels[i]).Fit(partyLabel(0).Width()))
-		lines[i] = draw.Join(label, draw.Plain.Text(draw.Distinguish(cmp.Or(text, "nothing"), texts, width-label.Width())))
+		text = draw.Distinguish(cmp.Or(text, "nothing"), texts, width-label.Width())
+		lines[i] = draw.Join(label, draw.Plain.Text(text))
 	}
 	return lines
 }

@@ -72,7 +72,8 @@ func (r *root) standing(width int) []draw.Line {
 	_, text := r.counts.summaryLine()
 	first, second := text+".", planSummary(pending)
 	if pending != nil && pending.Destroy > 0 {
-		first, second = fmt.Sprintf("%s, %d to add and %d to change.", pending.Destroyed(), pending.Add, pending.Change), first
+		plan := fmt.Sprintf("%s, %d to add and %d to change.", pending.Destroyed(), pending.Add, pending.Change)
+		first, second = plan, first
 	}
 	return slices.Concat(m.say(first, width), draw.Plain.Hang(draw.Space(indent), second, width),
 		markInfo.say(adoptHint(r.diagnosis.Unsought), width))

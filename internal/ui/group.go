@@ -115,7 +115,7 @@ func (p *findingsPage) foldActions() actions {
 	return as
 }
 
-// detail says what the cause is and names the first few members, all on the first screen. The
+// detail names the first few members and says what is wrong, all on the first screen. The
 // evidence of the first member follows.
 func (g *group) detail(width int) []draw.Line {
 	subjects := lists.Map(around(g.members, 0), func(f *repair.Finding) string { return subject(&f.Finding) })
@@ -131,10 +131,12 @@ func (g *group) detail(width int) []draw.Line {
 		members = append(members, draw.Plain.Wrap("Each needs a choice of its own: press o.", width)...)
 	}
 	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have one cause", width)
-	first := g.members[0]
+	first, label := g.members[0], "The first of them"
+	if !first.Location.IsZero() {
+		label += ", at " + first.Location.String()
+	}
 	return draw.Paragraphs(append(lead, members...),
-		slices.Concat(draw.Faint.Wrap(strings.TrimSuffix("The first of them, at "+first.Location.String(), ", at ")+":", width),
-			draw.Plain.Wrap(summary(&first.Finding), width)),
+		append(draw.Faint.Wrap(label+":", width), draw.Plain.Wrap(summary(&first.Finding), width)...),
 		outcome(first, width), grounds(&first.Finding, width), footnotes(first, width))
 }
 

@@ -276,7 +276,8 @@ func TestTheHistoryShowsAStepThatFixesShareOnce(t *testing.T) {
 func TestTheSummaryBreaksSentencesButNoCommand(t *testing.T) {
 	d, f := diagnose(t, &fakeSession{}), renames(1)[0]
 	command := "terraform apply" + strings.Repeat(" -target=a.b", 9)
-	f.Status, f.Applied = repair.StatusFixed, &repair.Applied{Title: strings.Repeat("Keep it ", 12), Afterwards: command}
+	f.Status = repair.StatusFixed
+	f.Applied = &repair.Applied{Title: strings.Repeat("Keep it ", 12), Afterwards: command}
 	d.root.noteRepair(&f)
 	long := lists.Where(strings.Split(d.summary(), "\n"), func(line string) bool { return len(line) > 90 })
 	wantEqual(t, "the long lines", []string{"    " + command}, long)

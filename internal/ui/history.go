@@ -147,7 +147,8 @@ func historyDetail(entry repair.Repair, zone *time.Location, width int) []draw.L
 		facts = append(facts, "undoes "+entry.Undoes)
 	}
 	blocks := [][]draw.Line{draw.Plain.Wrap(strings.Join(facts, " · "), width)}
-	for _, alike := range lists.GroupBy(entry.Fixes, func(f *journal.Fix) [2]string { return [2]string{f.Kind, f.Error} }) {
+	ending := func(f *journal.Fix) [2]string { return [2]string{f.Kind, f.Error} }
+	for _, alike := range lists.GroupBy(entry.Fixes, ending) {
 		blocks = append(blocks, pastFixes(alike, width))
 	}
 	return draw.Paragraphs(append(blocks,
@@ -169,7 +170,8 @@ func pastFixes(alike []*journal.Fix, width int) []draw.Line {
 		step := same[0]
 		lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
 		if step.Irreversible != "" && step.Status != journal.Pending {
-			lines = append(lines, draw.Caution.Hang(draw.Space(indent), "Cannot be undone: "+step.Irreversible, width)...)
+			caution := "Cannot be undone: " + step.Irreversible
+			lines = append(lines, draw.Caution.Hang(draw.Space(indent), caution, width)...)
 		}
 	}
 	return lines

@@ -92,7 +92,8 @@ func (p *findingsPage) selectAll(a *app) {
 	}
 	if left > 0 {
 		a.notify(markWarning, fmt.Sprintf("Selected %d. Left out %s that you must choose one by one: "+
-			"a guess, a destructive fix, or one that takes back your own change.", len(p.selected), words.Count(left, "fix")))
+			"a guess, a destructive fix, or one that takes back your own change.",
+			len(p.selected), words.Count(left, "fix")))
 	}
 }
 
