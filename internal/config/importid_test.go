@@ -45,6 +45,9 @@ func TestImportIDsFromDocumentation(t *testing.T) {
 func TestImportIDsWithOptionalParts(t *testing.T) {
 	const grant = `"project": "p", "role": "r", "member": "m"`
 	for _, tt := range []struct{ resourceType, planned, id string }{
+		{"aws_ecs_service", `"name": "n"`, "default/n"},
+		{"aws_lambda_permission", `"function_name": "f", "qualifier": "q", "statement_id": "s"`, "f:q/s"},
+		{"aws_lambda_permission", `"function_name": "f"`, ""},
 		{"azurerm_key_vault_access_policy", `"key_vault_id": "/v", "object_id": "o", "application_id": ""`, "/v/objectId/o"},
 		{"azurerm_storage_account", `"name": "n", "resource_group_name": "g", "provider": {}`, ""},
 		{"google_compute_network", `"name": "n"`, "n"},

@@ -1,0 +1,158 @@
+# AWS: containers, functions and scaling.
+
+import_id "aws_ecr_repository" {
+  ids           = ["${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_autoscaling_group" {
+  also          = ["aws_codebuild_project", "aws_eks_cluster", "aws_launch_configuration"]
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_autoscaling_policy" {
+  ids           = ["${autoscaling_group_name}/${name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_appautoscaling_target" {
+  ids           = ["${service_namespace}/${resource_id}/${scalable_dimension}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_appautoscaling_policy" {
+  ids           = ["${service_namespace}/${resource_id}/${scalable_dimension}/${name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_ecr_repository_policy" {
+  ids           = ["${repository}"]
+  verified      = "ran"
+  second_create = "overwrites"
+}
+
+import_id "aws_ecr_lifecycle_policy" {
+  ids           = ["${repository}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_ecs_cluster" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "aws_ecs_cluster_capacity_providers" {
+  ids              = ["${cluster_name}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_ecs_service" {
+  ids           = ["${basename(coalesce(cluster, "default"))}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+# This finds the latest revision. A second create adds one.
+import_id "aws_ecs_task_definition" {
+  look_up       = { task_definition = family }
+  verified      = "docs"
+  second_create = "duplicates"
+}
+
+import_id "aws_eks_access_entry" {
+  ids           = ["${cluster_name}:${principal_arn}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_eks_addon" {
+  ids           = ["${cluster_name}:${addon_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_eks_node_group" {
+  ids           = ["${cluster_name}:${node_group_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+# An import does not read the public key, so the block must ignore changes to it.
+import_id "aws_key_pair" {
+  ids           = ["${key_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_launch_template" {
+  look_up       = { name = name }
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_lambda_function" {
+  ids           = ["${function_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_lambda_alias" {
+  ids           = ["${function_name}/${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_lambda_function_event_invoke_config" {
+  ids           = [join(":", compact([function_name, qualifier]))]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_lambda_function_url" {
+  ids           = [join("/", compact([function_name, qualifier]))]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_lambda_permission" {
+  ids           = ["${join(":", compact([function_name, qualifier]))}/${statement_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_sfn_state_machine" {
+  ids = [
+    "arn:${provider.partition}:states:${provider.region}:${provider.account_id}:stateMachine:${name}",
+  ]
+  verified = "docs"
+}
+
+import_id "aws_volume_attachment" {
+  ids           = ["${device_name}:${volume_id}:${instance_id}"]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+# AWS makes up the ID
+
+import_id "aws_ebs_volume" {
+  also          = ["aws_instance"]
+  second_create = "duplicates"
+}
+
+# No importer
+
+import_id "aws_autoscaling_attachment" {
+  no_importer   = true
+  second_create = "takes_over"
+}

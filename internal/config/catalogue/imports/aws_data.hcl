@@ -1,0 +1,142 @@
+# AWS: buckets, databases and streams.
+
+import_id "aws_s3_bucket" {
+  ids           = ["${bucket}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_s3_bucket_policy" {
+  also          = ["aws_s3_bucket_public_access_block"]
+  ids           = ["${bucket}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_s3_bucket_cors_configuration" {
+  ids           = ["${bucket}"]
+  verified      = "ran"
+  second_create = "overwrites"
+}
+
+import_id "aws_s3_bucket_lifecycle_configuration" {
+  also = [
+    "aws_s3_bucket_logging",
+    "aws_s3_bucket_replication_configuration",
+    "aws_s3_bucket_website_configuration",
+  ]
+  ids           = ["${bucket}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+# Every bucket has these settings.
+import_id "aws_s3_bucket_notification" {
+  also             = ["aws_s3_bucket_ownership_controls", "aws_s3_bucket_server_side_encryption_configuration"]
+  ids              = ["${bucket}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_s3_bucket_versioning" {
+  ids              = ["${bucket}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "takes_over"
+}
+
+import_id "aws_s3_bucket_acl" {
+  ids              = [join(",", compact([bucket, acl]))]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_athena_workgroup" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_dynamodb_table" {
+  ids           = ["${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_db_event_subscription" {
+  also = [
+    "aws_db_parameter_group",
+    "aws_db_subnet_group",
+    "aws_elasticache_subnet_group",
+    "aws_kinesis_stream",
+    "aws_rds_cluster_parameter_group",
+  ]
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_db_instance" {
+  also          = ["aws_rds_cluster_instance"]
+  ids           = ["${identifier}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_rds_cluster" {
+  ids           = ["${cluster_identifier}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_elasticache_cluster" {
+  ids           = ["${cluster_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_elasticache_parameter_group" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_elasticache_replication_group" {
+  ids           = ["${replication_group_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_glue_catalog_database" {
+  ids           = ["${coalesce(catalog_id, provider.account_id)}:${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_glue_catalog_table" {
+  ids           = ["${coalesce(catalog_id, provider.account_id)}:${database_name}:${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_kinesis_firehose_delivery_stream" {
+  ids = [
+    "arn:${provider.partition}:firehose:${provider.region}:${provider.account_id}:deliverystream/${name}",
+  ]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+# A second create fails if the block has a creation_token, and makes a duplicate if not.
+import_id "aws_efs_file_system" {
+  look_up  = { creation_token = creation_token }
+  verified = "docs"
+}
+
+# AWS makes up the ID
+
+import_id "aws_efs_mount_target" {
+  second_create = "fails"
+}

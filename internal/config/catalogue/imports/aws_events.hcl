@@ -1,0 +1,89 @@
+# AWS: logs, alarms, events and queues.
+
+import_id "aws_cloudwatch_event_bus" {
+  also          = ["aws_cloudwatch_log_group"]
+  ids           = ["${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_cloudwatch_event_rule" {
+  ids           = [trimprefix("${event_bus_name}/${name}", "default/")]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_cloudwatch_event_target" {
+  ids           = ["${event_bus_name}/${rule}/${target_id}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_cloudwatch_dashboard" {
+  ids           = ["${dashboard_name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_cloudwatch_metric_alarm" {
+  ids           = ["${alarm_name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_cloudwatch_log_metric_filter" {
+  ids           = ["${log_group_name}:${name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_cloudwatch_log_resource_policy" {
+  ids           = ["${policy_name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_cloudwatch_log_stream" {
+  ids           = ["${log_group_name}:${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_cloudwatch_log_subscription_filter" {
+  ids           = ["${log_group_name}|${name}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_sns_topic" {
+  ids           = ["arn:${provider.partition}:sns:${provider.region}:${provider.account_id}:${name}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_sns_topic_policy" {
+  ids              = ["${arn}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_sqs_queue" {
+  ids           = ["https://sqs.${provider.region}.${provider.dns_suffix}/${provider.account_id}/${name}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_sqs_queue_policy" {
+  also             = ["aws_sqs_queue_redrive_policy"]
+  ids              = ["${queue_url}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+# AWS makes up the ID
+
+import_id "aws_sns_topic_subscription" {
+  second_create = "takes_over"
+}

@@ -1,0 +1,138 @@
+# AWS: networks, load balancers, DNS, CloudFront and API Gateway.
+
+import_id "aws_vpc" {
+  look_up       = { cidr_block = cidr_block, tags = merge(tags, {}) }
+  verified      = "ran"
+  second_create = "duplicates"
+}
+
+import_id "aws_subnet" {
+  look_up       = { vpc_id = vpc_id, cidr_block = cidr_block }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_security_group" {
+  look_up       = { name = name, vpc_id = vpc_id }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_security_group_rule" {
+  ids = [
+    join("_", concat([security_group_id, type, protocol, from_port, to_port], coalesce(cidr_blocks, [source_security_group_id]))),
+  ]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_route" {
+  ids = [
+    "${route_table_id}_${coalesce(destination_cidr_block, destination_ipv6_cidr_block, destination_prefix_list_id)}",
+  ]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_route53_zone" {
+  look_up       = { name = name, private_zone = length(vpc) > 0 }
+  verified      = "ran"
+  second_create = "duplicates"
+}
+
+import_id "aws_route53_record" {
+  ids           = [join("_", compact(["${zone_id}_${name}_${type}", set_identifier]))]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_lb" {
+  also          = ["aws_alb", "aws_lb_target_group", "aws_alb_target_group"]
+  look_up       = { name = name }
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_lb_listener" {
+  also     = ["aws_alb_listener"]
+  look_up  = { load_balancer_arn = load_balancer_arn, port = port }
+  verified = "docs"
+}
+
+import_id "aws_lb_listener_certificate" {
+  ids           = ["${listener_arn}_${certificate_arn}"]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "aws_lb_target_group_attachment" {
+  also          = ["aws_alb_target_group_attachment"]
+  ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
+  verified      = "docs"
+  second_create = "takes_over"
+}
+
+import_id "aws_elb" {
+  ids      = ["${name}"]
+  verified = "docs"
+}
+
+import_id "aws_cloudfront_function" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_cloudfront_cache_policy" {
+  also          = ["aws_cloudfront_origin_request_policy", "aws_cloudfront_response_headers_policy"]
+  look_up       = { name = name }
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_api_gateway_rest_api" {
+  look_up       = { name = name }
+  verified      = "docs"
+  second_create = "duplicates"
+}
+
+import_id "aws_api_gateway_method" {
+  ids           = ["${rest_api_id}/${resource_id}/${http_method}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_api_gateway_integration" {
+  ids           = ["${rest_api_id}/${resource_id}/${http_method}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_api_gateway_method_response" {
+  also     = ["aws_api_gateway_integration_response"]
+  ids      = ["${rest_api_id}/${resource_id}/${http_method}/${status_code}"]
+  verified = "docs"
+}
+
+import_id "aws_api_gateway_stage" {
+  ids           = ["${rest_api_id}/${stage_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+# AWS makes up the ID
+
+import_id "aws_api_gateway_deployment" {
+  also          = ["aws_cloudfront_distribution", "aws_cloudfront_origin_access_identity"]
+  second_create = "duplicates"
+}
+
+import_id "aws_api_gateway_resource" {
+  also = [
+    "aws_flow_log",
+    "aws_lb_listener_rule",
+    "aws_vpc_security_group_egress_rule",
+    "aws_vpc_security_group_ingress_rule",
+  ]
+  second_create = "fails"
+}
