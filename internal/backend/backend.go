@@ -18,6 +18,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/service/gitlabapi"
+	"tfrepair/internal/service/hcpapi"
 )
 
 // A Backend is the place of one workspace's state.
@@ -47,7 +48,9 @@ type Config struct {
 	Getenv    func(string) string
 	Environ   []string      // for a helper program that a login starts
 	Engine    awsapi.Engine // decides how a backend logs in
-	// Transport, if it is set, carries the requests of gcs, azurerm and GitLab in place of the network.
+	// Credentials has the tokens of the CLI configuration, for HCP Terraform.
+	Credentials hcpapi.Credentials
+	// Transport, if it is set, carries the requests of the HTTP clients in place of the network.
 	Transport nethttp.RoundTripper
 }
 
@@ -73,7 +76,7 @@ func New(config Config) Backend {
 		}
 		return http{base}
 	case "remote", "cloud":
-		return remote{base}
+		return newRemote(base)
 	default:
 		return base
 	}
@@ -117,8 +120,6 @@ type Traits struct {
 	// ReadCreatesState is set if the engine, asked to read this workspace's state when
 	// it does not exist, takes the lock and stores an empty one.
 	ReadCreatesState bool
-	// MayRunRemotely is set if a plan may run on the backend's own servers.
-	MayRunRemotely bool
 	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.
 	LogsInToAWS bool
 }
@@ -129,6 +130,10 @@ type Lock struct {
 	Created                     time.Time
 	// PID is the holder's process, if it is known to run on this machine.
 	PID int `json:"-"`
+	// A Hosted backend adds the holder's Reason, the Run that is the holder, and Advice on
+	// how the lock ends. Queues is set if runs wait for the lock, and do not fail on it.
+	Reason, Run, Advice string `json:"-"`
+	Queues              bool   `json:"-"`
 }
 
 func parseLock(record []byte) *Lock {

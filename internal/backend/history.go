@@ -47,6 +47,16 @@ type Version struct {
 	Checksum string
 	// Writer is who wrote the version and in which operation, if the list itself says.
 	Writer *Lock
+	// Run is the remote run that wrote it, and Commit what that run applied.
+	Run, Commit string
+}
+
+// Origin names the remote run that wrote the version, with its commit, or is "".
+func (v Version) Origin() string {
+	if v.Run == "" || v.Commit == "" {
+		return v.Run
+	}
+	return v.Run + " (commit " + v.Commit + ")"
 }
 
 // A SoftDeletion is a deleted or overwritten state that the service keeps for a while.

@@ -1,14 +1,174 @@
 package backend
 
-// remote keeps a state in HCP Terraform or a service like it, whether a cloud
-// block or the remote backend names that.
-type remote struct{ general }
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/refusal"
+	"tfrepair/internal/service/hcpapi"
+	"tfrepair/internal/service/httpapi"
+)
+
+// A Hosted backend is a workspace of HCP Terraform or a service like it, which may also run the plans.
+type Hosted interface {
+	Backend
+	// Open reads the workspace anew. Unlike the engine, it does not create one that is missing.
+	Open(context.Context) (*hcpapi.Workspace, error)
+}
+
+// ErrNoneSelected means that the settings match several workspaces, and none has been chosen.
+const ErrNoneSelected refusal.Reason = "no workspace is selected"
+
+// remote is the Hosted backend of a cloud block, and of the remote backend.
+type remote struct {
+	general
+	client func(context.Context) (*hcpapi.Client, error)
+}
+
+func newRemote(base general) remote {
+	b := remote{general: base}
+	b.client = httpapi.Lazy(func(ctx context.Context) (*hcpapi.Client, error) {
+		host := cmp.Or(b.setting("hostname", "TF_CLOUD_HOSTNAME"), "app.terraform.io")
+		if block := b.Settings.Get("hostname"); block.IsUnknown() {
+			return nil, errors.New("the backend's hostname cannot be worked out; run init yourself")
+		}
+		return hcpapi.Connect(ctx, b.service(), host, b.Credentials)
+	})
+	return b
+}
+
+// setting falls back on a variable only for a cloud block.
+func (b remote) setting(name, variable string) string {
+	if b.Type == "cloud" {
+		return b.service().Text(name, variable)
+	}
+	return b.service().Text(name)
+}
+
+// mapping returns the workspaces block, which init records as an object and a file gives as a list of one.
+func (b remote) mapping() attr.Value {
+	if block := b.Settings.Get("workspaces"); block.Kind() != attr.KindList {
+		return block
+	}
+	return b.Settings.Get("workspaces", "0")
+}
+
+func (b remote) Open(ctx context.Context) (*hcpapi.Workspace, error) {
+	name := b.mapping().Get("name").Text()
+	if name == "" && !b.named() {
+		return nil, ErrNoneSelected.Errorf("the %s settings name no single workspace; choose one with --workspace", b.Type)
+	}
+	client, err := b.client(ctx)
+	if err != nil {
+		return nil, err
+	}
+	name = cmp.Or(name, b.mapping().Get("prefix").Text()+b.Workspace)
+	return client.Workspace(ctx, b.setting("organization", "TF_CLOUD_ORGANIZATION"), name)
+}
 
 // The ID that force-unlock takes is the workspace's name, which is the same for every holder.
 func (remote) Traits() Traits {
 	return Traits{
-		LockOutlivesHolder: true, LockInfoIsCallers: true, MayRunRemotely: true,
+		LockOutlivesHolder: true, LockInfoIsCallers: true,
 		ReleaseByHand: "The workspace's page names the run or the user that holds the lock. " +
 			"Once you know that nothing is running, unlock the workspace there.",
 	}
+}
+
+func (b remote) Exists(ctx context.Context) (bool, error) {
+	w, err := b.Open(ctx)
+	if err != nil {
+		return false, err
+	}
+	return w.HasState(ctx)
+}
+
+// Workspaces leaves a search by tags or by prefix to the engine.
+func (b remote) Workspaces(ctx context.Context) ([]string, error) {
+	if mapping := b.mapping(); mapping.Get("tags").IsEmpty() && mapping.Get("prefix").IsEmpty() {
+		return []string{b.Workspace}, nil
+	}
+	return b.general.Workspaces(ctx)
+}
+
+func (b remote) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
+	b.Workspace = name
+	w, err := b.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	content, err := w.State(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+func (b remote) Versions(ctx context.Context, limit int) ([]Version, error) {
+	w, err := b.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := w.StateVersions(ctx, limit)
+	var versions []Version
+	for i, v := range listed {
+		version := Version{ID: v.ID, Written: v.Created, Size: v.Size, Current: i == 0, Run: v.Run, Commit: v.Commit}
+		if v.Run != "" {
+			version.Writer = &Lock{Who: v.Who, Operation: "OperationTypeApply", Created: v.Created}
+		} else if v.Who != "" {
+			version.Writer = &Lock{Who: v.Who, Created: v.Created}
+		}
+		versions = append(versions, version)
+	}
+	return versions, err
+}
+
+func (b remote) ReadVersion(ctx context.Context, id string) ([]byte, error) {
+	w, err := b.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	content, err := w.StateVersion(ctx, id)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, noVersion(id)
+	}
+	return content, err
+}
+
+// Lock gives the lock an ID only if force-unlock is the way to release it, and the token may use that.
+func (b remote) Lock(ctx context.Context) (*Lock, error) {
+	w, err := b.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	holder, err := w.Holder(ctx)
+	if holder == nil {
+		return nil, err
+	}
+	lock := &Lock{Who: "someone", Reason: holder.Reason, Queues: w.RunsRemotely}
+	if run := holder.Run; run != nil {
+		lock.Who, lock.Run = "the run "+run.ID, run.ID
+		lock.Advice = fmt.Sprintf("The run is %s. Wait for it, or cancel it at %s", run.Stage(), run.Link)
+		if run.Confirmable {
+			lock.Advice = "The run waits for confirmation. Apply it or discard it at " + run.Link
+		}
+		return lock, nil
+	}
+	switch {
+	case holder.User != "":
+		lock.Who = "the user " + holder.User
+	case holder.Team != "":
+		lock.Who = "the team " + holder.Team
+	}
+	ask := fmt.Sprintf("People also lock a workspace on purpose, to keep runs out. Ask %s before it is unlocked.", lock.Who)
+	if w.MayForceUnlock {
+		lock.ID, lock.Advice = w.String(), ask
+	} else {
+		lock.Advice = ask + " Only the holder or an admin of the workspace can unlock it, at " + w.Link()
+	}
+	return lock, nil
 }

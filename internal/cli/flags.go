@@ -27,6 +27,7 @@ type options struct {
 	terraformBin, terraformVersion, terraformMirror string
 
 	planFile, logFile string
+	remoteRun         string
 	only, ignore      []string
 	pairs             []detect.Pair
 	unmanaged, adopt  bool
@@ -92,6 +93,7 @@ func (o *options) addCheckFlags(cmd *cobra.Command) {
 	o.addTerraformFlags(cmd)
 	flags := cmd.Flags()
 	flags.Var(text(&o.planFile), "plan", "check the saved plan in `FILE`, binary or JSON, and make no new one")
+	flags.Var(text(&o.remoteRun), "run", "on HCP Terraform, diagnose the run `ID`, or latest, and start none")
 	flags.BoolVar(&o.destroy, "destroy", false, "diagnose the destroy plan")
 	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - is stdin")
 	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")

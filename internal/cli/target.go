@@ -107,7 +107,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 			ReadNeighbours: readNeighbours, Pairs: p.pairs, Past: detect.Past{From: p.from, Use: p.policy.Use},
 		},
 		Init: p.init, PlanFile: locate(p.planFile, root.Dir), Only: p.only, Ignore: p.ignore,
-		StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
+		Run: p.remoteRun, StateDir: p.stateDir, PlaintextBackup: p.plaintextBackup,
 	}
 	opts.OpenNeighbour, opts.OpenRecorded = neighbourOptions, p.recordedOptions
 	return opts, useDataDir(&opts.Terraform, root)

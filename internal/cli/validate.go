@@ -24,6 +24,9 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 			return fmt.Errorf("--%s needs --fix", name)
 		}
 	}
+	if err := p.settleRun(); err != nil {
+		return err
+	}
 	switch {
 	case flags.Changed("attribute") && p.policy.Use != fix.KindEdit && p.policy.Use != fix.KindIgnore:
 		return errors.New("--attribute needs --use edit or --use ignore; an apply cannot leave an attribute out")
@@ -62,6 +65,25 @@ func (p *program) settle(cmd *cobra.Command, _ []string) error {
 	// directory was last connected to.
 	p.init = p.init || len(p.backendConfig) > 0
 	return p.settleBinary()
+}
+
+// settleRun refuses what a run that exists cannot be diagnosed with.
+func (p *program) settleRun() error {
+	const itsOwn = "the run has its own plan and log"
+	for _, other := range []struct {
+		flag string
+		set  bool
+		why  string
+	}{
+		{"fix", p.fix, "a repair needs a new run"}, {"recursive", p.recursive, "a run belongs to one root"},
+		{"plan", p.planFile != "", itsOwn}, {"log", p.logFile != "", itsOwn},
+		{"destroy", p.destroy, itsOwn}, {"target", len(p.targets) > 0, itsOwn},
+	} {
+		if p.remoteRun != "" && other.set {
+			return fmt.Errorf("%s cannot be used with %s: %s", p.source("run"), p.source(other.flag), other.why)
+		}
+	}
+	return nil
 }
 
 // settleBinary lets a flag that names the engine override a variable that does.

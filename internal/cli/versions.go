@@ -64,6 +64,7 @@ func presentVersion(v repair.Version) report.StateVersion {
 	return report.StateVersion{
 		ID: v.ID, Time: v.Written, Size: v.Size, Current: v.Current, Deletion: v.Deletion, Read: v.WasRead,
 		Serial: v.Serial, Lineage: v.Lineage, Who: v.Who, Operation: v.Operation, Error: v.Problem,
+		Run: v.Run, Commit: v.Commit,
 		Changes: presentChanges(lists.Map(v.Changes, func(c repair.EntryChange) executor.Change {
 			return executor.Change{Subject: c.Address.String(), Action: string(c.Action), Attributes: c.Attributes}
 		})),

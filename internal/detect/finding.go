@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/service/vaultapi"
+	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 )
@@ -140,6 +141,10 @@ func NotChecked(subject, what string, cause error) Finding {
 		errors.As(cause, &unreproducible) && unreproducible.AfterApply
 	if settingUnknown || errors.Is(cause, ErrAfterApply) {
 		finding.Severity = Info
+	}
+	if errors.Is(cause, terraform.ErrLoginElsewhere) {
+		finding.Subject, finding.Severity = "workspace-credentials", Info
+		finding.Summary = "could not make the checks that log in to Vault, AWS or Kubernetes"
 	}
 	return finding
 }

@@ -13,7 +13,7 @@ import (
 
 var (
 	configFile   = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
-	backendBlock = regexp.MustCompile(`\bbackend\s+"|"backend"\s*:\s*\{`)
+	backendBlock = regexp.MustCompile(`\bbackend\s+"|"backend"\s*:\s*\{|\bcloud\s+\{`)
 	moduleBlock  = regexp.MustCompile(`\bmodule\s+"|"module"\s*:`)
 )
 

@@ -72,8 +72,8 @@ type Offer struct {
 	Risk  fix.Risk // a minimum: the preview may raise it
 	Title string
 	Steps []string
-	// Manual is set if it edits a file that tfrepair must leave alone.
-	Manual bool
+	// Manual is set if it edits a file that tfrepair must leave alone, or NeedsRun: one that only the user may start.
+	Manual, NeedsRun bool
 	// Initialises is set if it runs init, which needs the backend's settings.
 	Initialises bool
 	// OnRequest is set if --fix takes it only when --use names its kind.
@@ -179,12 +179,15 @@ func maskLinks(links []detect.Link, masker *secret.Masker) []detect.Link {
 func offerOf(offered fix.Fix, origin *detect.Rule, snapshot *terraform.Snapshot, masker *secret.Masker) Offer {
 	offer := Offer{
 		Kind: offered.Kind, Risk: offered.Risk, Title: masker.Mask(offered.Title),
-		Steps: masker.MaskAll(offered.Commands(snapshot.Engine)), fix: offered,
+		Steps: masker.MaskAll(offered.CommandsIn(snapshot)), fix: offered,
 		Initialises: offered.Initialises(), OnRequest: origin.OnRequest || offered.OnRequest,
 		Guess: offered.Guess, SpansRoots: offered.SpansRoots(),
 		Manual: slices.ContainsFunc(offered.Files(), func(file string) bool {
 			return snapshot.Editable(file) != nil
 		}),
+	}
+	if offered.NeedsRun() && snapshot.CannotApply() != nil {
+		offer.Manual, offer.NeedsRun = true, true
 	}
 	for _, object := range offered.Imports() {
 		offer.Imports = append(offer.Imports, terraform.Import{Address: object.Address, ID: masker.Mask(object.ID)})

@@ -136,6 +136,7 @@ func (t Taker) Routine() bool {
 func joinOffers(takers []Taker) GroupOffer {
 	first := takers[0].Offer()
 	joined := GroupOffer{Takers: takers, Offer: Offer{Kind: first.Kind, Manual: first.Manual}}
+	joined.NeedsRun = first.NeedsRun
 	joined.Title = JoinTitles(lists.Map(takers, func(t Taker) string { return t.Offer().Title }))
 	for _, t := range takers {
 		offer := t.Offer()

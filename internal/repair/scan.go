@@ -34,7 +34,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 	s.member.outdated.Store(false)
 	rules := s.member.project.rules
 	found := make([][]originated, len(rules))
-	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Logged: s.opts.Detect.LoggedErrors()}
+	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Run: s.opts.Run, Logged: s.opts.Detect.LoggedErrors()}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
 		s.member.remember(snapshot) // even if the plan then cannot be made
 		pass := s.newPass(snapshot)
@@ -103,6 +103,9 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	opts.Others, opts.UnreadOthers = s.member.others(snapshot, s.peer)
 	opts.ReadWorkspaces = func(ctx context.Context) detect.Rivals { return s.readWorkspaces(ctx, snapshot) }
 	opts.ReadPastFixes, opts.InitErrors = s.pastFixes, s.initErrors
+	if run := snapshot.PastRun(); run != nil {
+		opts.Log = run.Log
+	}
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
 	s.tellPast(pass)
@@ -131,6 +134,7 @@ func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found [
 		findings = append(findings, detect.NotChecked(rule.ID, "for "+rule.ID, err))
 	}
 	for _, finding := range findings {
+		withoutApplies(&finding, pass.Snapshot)
 		if rule.TakesOwnership {
 			pass.WeighUnreadRivals(ctx, &finding)
 		}

@@ -39,6 +39,8 @@ type Options struct {
 	// PlanFile is a saved plan to check instead of making one. Nothing can be
 	// repaired from it, since a repair would make it stale.
 	PlanFile string
+	// Run is a remote run to diagnose, by its ID or as "latest". Nothing can be repaired from it either.
+	Run string
 	// Only and Ignore are patterns over a finding's ID, rule and address.
 	Only, Ignore []string
 
@@ -93,6 +95,9 @@ func openSession(ctx context.Context, m *member, opts Options) (*Session, error)
 	s.masker.Learn(s.root.Secrets)
 	if opts.PlanFile != "" && opts.ReadOnly == nil {
 		s.opts.ReadOnly = errors.New("a repair would make the saved plan stale; run tfrepair without --plan")
+	}
+	if opts.Run != "" && opts.ReadOnly == nil {
+		s.opts.ReadOnly = errors.New("a repair needs a new run, and --run starts none; run tfrepair without --run")
 	}
 	if opts.Detect.Project == nil {
 		s.opts.Detect.Project, err = config.Load(s.root.Dir, RuleIDs())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/words"
 )
@@ -54,7 +55,11 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 		if pass.Plan.Saved {
 			what += ", or whether the plan is stale"
 		}
-		findings = append(findings, detect.NotChecked("state", what, pass.StateErr))
+		unread := detect.NotChecked("state", what, pass.StateErr)
+		if errors.Is(pass.StateErr, runner.ErrStateDenied) && !pass.Plan.Saved {
+			unread.Severity = detect.Error // no run of this token would ever check it
+		}
+		findings = append(findings, unread)
 	}
 	findings = append(findings, lossWarnings(pass, merged)...)
 	findings = slices.Concat(findings, scopeGaps(pass), logGaps(pass, func(d tfdiags.Diagnostic) bool {
@@ -79,6 +84,9 @@ const maxListed = 10
 func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []detect.Finding {
 	if pass.Log == nil {
 		return nil
+	}
+	if pass.PastRun() != nil {
+		return failedRun(pass, pass.LoggedErrors().Where(unexplained))
 	}
 	if !pass.Log.Recognised() {
 		finding := detect.NotChecked("log", "the log",

@@ -137,6 +137,7 @@ func (s *Session) findVersion(id string) (int, error) {
 
 func (s *Session) presentRevision(r tfhistory.Revision) Version {
 	v := Version{Version: r.Version, WasRead: r.WasRead, Changes: s.presentChanges(r.Changes)}
+	v.Run, v.Commit = secret.Clean(v.Run), secret.Clean(v.Commit)
 	if r.Lock != nil {
 		v.Who, v.Operation = s.masker.Mask(r.Lock.Who), s.masker.Mask(tfhistory.Operation(r.Lock.Operation))
 	}

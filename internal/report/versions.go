@@ -37,6 +37,8 @@ type StateVersion struct {
 	Lineage   string    `json:"lineage,omitempty"`
 	Who       string    `json:"who,omitempty"`
 	Operation string    `json:"operation,omitempty"`
+	Run       string    `json:"run,omitempty"`
+	Commit    string    `json:"commit,omitempty"`
 	Error     string    `json:"error,omitempty"`
 	Changes   []Change  `json:"changes"`
 }
@@ -92,6 +94,12 @@ func (p *page) stateVersion(v StateVersion, inFull bool) {
 	}
 	if v.Who != "" || v.Operation != "" {
 		facts = append(facts, cmp.Or(v.Operation, "written")+" by "+cmp.Or(v.Who, "someone"))
+	}
+	if v.Run != "" {
+		facts = append(facts, "in "+v.Run)
+	}
+	if v.Commit != "" {
+		facts = append(facts, "commit "+v.Commit)
 	}
 	p.prose("  ", "  ", strings.Join(facts, ", "))
 	if v.Error != "" {

@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/backend"
 	"tfrepair/internal/service/awsapi"
+	"tfrepair/internal/terraform/cliconfig"
 )
 
 // A Backend is where the state is kept, as init recorded it. It is plain data:
@@ -64,13 +65,14 @@ func (s *Snapshot) OpenBackend() backend.Backend { return s.Open(s.Backend) }
 func (r Root) Open(b Backend) backend.Backend {
 	return backend.New(backend.Config{
 		Type: b.Type, Settings: b.Settings, Dir: r.Dir, Workspace: r.Workspace, Getenv: r.Env.Get, Environ: r.Env,
-		Engine: r.Engine.forS3(),
+		Engine:      r.Engine.forS3(),
+		Credentials: cliconfig.Run{Dir: r.Dir, OpenTofu: r.Engine.IsOpenTofu(), Getenv: r.Env.Get}.Credentials,
 	})
 }
 
 // S3Backend returns the backend's settings as the engine's s3 backend takes them.
 func (s *Snapshot) S3Backend() awsapi.Backend {
-	return awsapi.NewBackend(s.Backend.Settings, s.Workspace, s.Engine.forS3(), s.Getenv)
+	return awsapi.NewBackend(s.Backend.Settings, s.Workspace, s.Engine.forS3(), s.Env.Get)
 }
 
 // forS3 holds for both engines, since OpenTofu began at 1.6 and changed its default at 1.7 too.

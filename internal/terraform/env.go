@@ -3,6 +3,8 @@ package terraform
 import (
 	"slices"
 	"strings"
+
+	"tfrepair/internal/secret"
 )
 
 // An Env is an environment as NAME=value entries, of which the last one wins.
@@ -22,6 +24,17 @@ func (e Env) Lookup(name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Secrets returns the values of the variables that are named like a credential.
+func (e Env) Secrets() []string {
+	var secrets []string
+	for _, entry := range e {
+		if name, value, _ := strings.Cut(entry, "="); secret.IsCredentialName(name) {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
 }
 
 // With returns a copy that also has the entries.

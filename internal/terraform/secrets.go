@@ -28,6 +28,9 @@ func (s *Snapshot) Secrets() []string {
 	for _, object := range s.State.Objects {
 		secrets = append(secrets, object.Attributes().Secrets()...)
 	}
+	if s.Remote != nil {
+		secrets = slices.Concat(secrets, s.hiddenVariables(), s.Remote.Env.Secrets())
+	}
 	return append(secrets, s.Plan.Secrets()...)
 }
 

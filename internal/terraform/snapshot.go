@@ -30,7 +30,9 @@ type Snapshot struct {
 	Root
 	*eval.Evaluator
 	Backend Backend
-	Config  *tfconfig.Config
+	// Remote is nil unless the plans and applies run on a service.
+	Remote *Remote
+	Config *tfconfig.Config
 	// State is never nil. If StateErr is set it is empty, and says nothing
 	// about what is stored.
 	State    *tfstate.State
@@ -83,7 +85,7 @@ func (s *Snapshot) WithState(state *tfstate.State, err error) *Snapshot {
 func (s *Snapshot) WithPlan(plan *tfplan.Plan) *Snapshot {
 	next := *s
 	next.Plan = plan
-	if plan.Saved {
+	if plan.Saved && s.PastRun() == nil {
 		next.Destroying = next.looksLikeDestroy()
 	}
 	return next.evaluated(s.Variables)
@@ -116,9 +118,14 @@ func (s *Snapshot) looksLikeDestroy() bool {
 }
 
 // Getenv reads the environment that the providers run in. PWD is the root.
-func (s *Snapshot) Getenv(name string) string { return s.Env.Get(name) }
+func (s *Snapshot) Getenv(name string) string {
+	if s.Remote != nil {
+		return s.Remote.Env.Get(name)
+	}
+	return s.Env.Get(name)
+}
 
 // CLIConfig returns what tells where init takes providers from. It reads nothing yet.
 func (s *Snapshot) CLIConfig() cliconfig.Run {
-	return cliconfig.Run{Dir: s.Dir, OpenTofu: s.Engine.IsOpenTofu(), Getenv: s.Getenv, PluginDirs: s.PluginDirs}
+	return cliconfig.Run{Dir: s.Dir, OpenTofu: s.Engine.IsOpenTofu(), Getenv: s.Env.Get, PluginDirs: s.PluginDirs}
 }

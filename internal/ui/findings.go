@@ -97,6 +97,14 @@ func (p *findingsPage) actions(a *app) actions {
 
 const manualNotice = "This module is a copy. Make the edit in its source: c copies the steps."
 
+// whyManual says why an offer has no preview.
+func whyManual(offer repair.Offer) string {
+	if offer.NeedsRun {
+		return "This fix needs a remote run, which only you may start: c copies the steps."
+	}
+	return manualNotice
+}
+
 // fixActions choose among the current finding's fixes.
 func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	f := p.current()
@@ -112,7 +120,7 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 		}
 	}
 	var as actions
-	as.when(preview && p.marked(f).Manual, keyEnter, "", func() { a.notify(markWarning, manualNotice) })
+	as.when(preview && p.marked(f).Manual, keyEnter, "", func() { a.notify(markWarning, whyManual(p.marked(f))) })
 	as.whenIdle(preview && repair.OneFix.Admits(p.marked(f)), keyEnter, "preview", func() {
 		a.preview(p.root, []repair.Choice{repair.OneFix.Pick(f, p.offers[f.ID()])})
 	})

@@ -130,13 +130,16 @@ func footnotes(f *repair.Finding, width int) []draw.Line {
 
 // manualSteps spells out the fixes that have no preview to do so.
 func manualSteps(f *repair.Finding, width int) []draw.Line {
-	var steps []string
+	var steps, runs []string
 	for _, offer := range f.Offers {
-		if offer.Manual {
+		if offer.NeedsRun {
+			runs = append(runs, offer.Steps...)
+		} else if offer.Manual {
 			steps = append(steps, offer.Steps...)
 		}
 	}
-	return section("By hand, in the module's source", commandLines(steps, width-indent))
+	return append(section("By hand, in the module's source", commandLines(steps, width-indent)),
+		section("By hand, as a remote run", commandLines(runs, width-indent))...)
 }
 
 // outcome says what has been done about a finding, if anything.

@@ -83,7 +83,7 @@ func (p *findingsPage) groupActions(a *app, preview bool) actions {
 		}
 	}
 	var as actions
-	as.when(preview && offer.Manual, keyEnter, "", func() { a.notify(markWarning, manualNotice) })
+	as.when(preview && offer.Manual, keyEnter, "", func() { a.notify(markWarning, whyManual(offer.Offer)) })
 	as.when(preview && offer.Risk == fix.Destructive, keyEnter, "", func() { a.notify(markWarning, destructiveNotice) })
 	as.whenIdle(preview && repair.Selection.Admits(offer.Offer), keyEnter,
 		fmt.Sprintf("preview %d", len(offer.Takers)), func() {

@@ -31,7 +31,7 @@ func (p *findingsPage) toggle(a *app) {
 	case p.selected[f.ID()]:
 		delete(p.selected, f.ID())
 	case p.marked(f).Manual:
-		a.notify(markWarning, manualNotice)
+		a.notify(markWarning, whyManual(p.marked(f)))
 		return
 	case !repair.Selection.Admits(p.marked(f)):
 		a.notify(markWarning, "A destructive fix runs on its own, so it cannot be selected.")
@@ -47,7 +47,7 @@ func (p *findingsPage) toggleGroup(a *app, g *group) {
 	case p.isSelected(row{group: g}):
 		p.unselect(g.members)
 	case g.offer().Manual:
-		a.notify(markWarning, manualNotice)
+		a.notify(markWarning, whyManual(g.offer().Offer))
 		return
 	case !p.selectTakers(g.offer()):
 		a.notify(markWarning, destructiveNotice)

@@ -197,6 +197,10 @@ func (b classifier) byHand(s *plannedCreate) string {
 	if s.match != nil {
 		id = cmp.Or(s.match.ID, id)
 	}
+	if b.CannotApply() != nil && b.State.Object(s.addr) == nil { // the command would lack the run's credentials
+		block, _ := terraform.Import{Address: s.addr, ID: id}.Block().Text() // the address is a valid one
+		return "To adopt it by hand, add this block:\n" + strings.TrimSpace(block)
+	}
 	command := fix.Shell(b.Engine.Command(), "import", s.addr.String(), id)
 	if b.State.Object(s.addr) != nil {
 		command = fix.Shell(b.Engine.Command(), "state", "rm", s.addr.String()) + " && " + command

@@ -70,7 +70,7 @@ func (x *search) run(ctx context.Context) error {
 func (x *search) unsearchable(s *plannedCreate) error {
 	switch {
 	case x.Plan.Saved:
-		return errors.New("that takes new plans, which --plan rules out")
+		return errors.New("that takes new plans, which --plan and --run rule out")
 	case x.State.Object(s.addr) != nil:
 		return errors.New("the state still has an entry here, whose object is gone, and nothing can be " +
 			"imported over it")

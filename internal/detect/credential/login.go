@@ -64,6 +64,9 @@ func checkLogins(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
 	type key struct{ *provider }
 	return detect.Memo(s.Pass, key{p}, func() loginFault {
+		if s.LoginElsewhere(p.address) != nil {
+			return s.refusedLogin(p) // only the plan's errors can tell
+		}
 		switch p.address.Type {
 		case "vault":
 			return s.vaultLogin(ctx, p)

@@ -27,6 +27,9 @@ var notInitializedRule = detect.Rule{
 		"For a provider that the lock file lacks, or has only for the other engine, `init` takes the newest version " +
 		"allowed. That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
+		if pass.Plan.Remote {
+			return wrongEncodings(pass), nil
+		}
 		return slices.Concat(
 			notInitialized(ctx, pass), unexecutableProviders(pass), setUpErrors(pass), wrongEncodings(pass),
 		), nil

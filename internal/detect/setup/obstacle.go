@@ -65,7 +65,7 @@ func adviseOnSilence(pass *detect.Pass, files []string) string {
 	advice := fmt.Sprintf("Run `%s` to see its own error: a sound provider only says that it is a plugin. If it is "+
 		"sound, the machine may lack memory, or a security program may stop it. TF_LOG=debug shows how it ended.",
 		fix.Shell(disk.Resolve(pass.Dir, files[0])))
-	if tmp := pass.Getenv("TMPDIR"); len(tmp) > maxSocketDir || tmp != "" && !disk.Exists(tmp) {
+	if tmp := pass.Env.Get("TMPDIR"); len(tmp) > maxSocketDir || tmp != "" && !disk.Exists(tmp) {
 		return "A provider makes a socket in TMPDIR, which is missing or has too long a name. Set it to /tmp. " +
 			"If that does not help: " + advice
 	}

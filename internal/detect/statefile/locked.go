@@ -20,8 +20,8 @@ var lockedRule = detect.Rule{
 	ID: "state-locked", Title: "State locked", Severity: detect.Error, Kinds: []fix.Kind{fix.KindUnlock},
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "Someone holds the state's lock, so the next plan or apply will fail.\n\n" +
-		"The lock is read, never taken, on `local`, `s3`, `gcs`, `azurerm`, `kubernetes` and GitLab; " +
-		"on other backends it is learnt from `--log`. " +
+		"The lock is read, never taken, on `local`, `s3`, `gcs`, `azurerm`, `kubernetes`, GitLab and " +
+		"HCP Terraform; on other backends it is learnt from `--log`. " +
 		"The rest of the diagnosis goes ahead, but no other fix runs while the lock is held.\n\n" +
 		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a " +
 		"dead one leave the same record, whatever its age. On `local`, " +
@@ -50,6 +50,9 @@ func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 		}
 		return []detect.Finding{unreadLock(err)}
 	}
+	if run := pass.PastRun(); run != nil && run.ID == held.Run {
+		return nil // the lock is no obstacle to its own holder
+	}
 	traits := pass.OpenBackend().Traits()
 	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
 		held.PID = runningIn(pass.Dir)
@@ -62,7 +65,7 @@ func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	if traits.LockOutlivesHolder && held.ID != "" && held.PID == 0 {
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its holder is dead",
-			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.ID,
+			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.identity(),
 			Afterwards: "The run that held the lock may have made objects that never reached the state, " +
 				"or left an errored.tfstate where it ran. " + findStrays,
 		}}
@@ -82,6 +85,14 @@ func unreadLock(err error) detect.Finding {
 	return finding
 }
 
+// identity tells one lock from the next, even where all have the same ID.
+func (l *lock) identity() string {
+	if l.Advice == "" {
+		return l.ID
+	}
+	return fmt.Sprintf("%s %s %q", l.ID, l.Who, l.Reason)
+}
+
 func (l *lock) summary() string {
 	lockHolder := cmp.Or(l.Who, "another run")
 	if !l.Created.IsZero() {
@@ -89,6 +100,9 @@ func (l *lock) summary() string {
 	}
 	if l.logged {
 		return "the logged run found the state locked by " + lockHolder
+	}
+	if l.Queues {
+		return "the workspace has been locked by " + lockHolder + ", so no other run can apply"
 	}
 	return "the state has been locked by " + lockHolder + ", so plan and apply will fail"
 }
@@ -102,6 +116,9 @@ func (l *lock) evidence(now time.Time) []string {
 		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
 		evidence = append(evidence,
 			fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
+	}
+	if l.Reason != "" {
+		evidence = append(evidence, fmt.Sprintf("the reason given is %q", l.Reason))
 	}
 	if l.PID != 0 {
 		evidence = append(evidence, fmt.Sprintf("process %d is still running here", l.PID))
@@ -127,6 +144,8 @@ func age(d time.Duration) string {
 func lockAdvice(traits backend.Traits, held *lock) string {
 	const wait = " Wait for it, or interrupt it once, so that it saves its state."
 	switch {
+	case held.Advice != "":
+		return held.Advice
 	case traits.FindHolder != "":
 		return traits.WhyHolderLives + wait + "\nTo find it: " + traits.FindHolder
 	case !traits.LockOutlivesHolder:

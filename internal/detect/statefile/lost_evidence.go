@@ -66,6 +66,12 @@ func (s *search) story(l *loss) string {
 	if l.writer != nil && l.writer.Who != "" {
 		text += fmt.Sprintf("; it was %s by %s", cmp.Or(tfhistory.Operation(l.operation()), "a write"), l.writer.Who)
 	}
+	if origin := s.timeline.Versions[l.Newer].Origin(); origin != "" {
+		text += "; that was " + origin
+	}
+	if origin := s.timeline.Versions[l.Older].Origin(); origin != "" {
+		text += "; the version before came from " + origin
+	}
 	return text
 }
 

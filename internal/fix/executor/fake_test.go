@@ -39,6 +39,8 @@ type fakeRoot struct {
 	fail func(call string) error
 	// forgetful is set for a backend that accepts a push and keeps what it had.
 	forgetful bool
+	// hidesState is set for a root that can plan only with its stored state.
+	hidesState bool
 	// hashes are those of any provider's package.
 	hashes []string
 
@@ -152,6 +154,9 @@ func (f *fakeRoot) plan(request terraform.PlanRequest, imports []terraform.Impor
 func (f *fakeRoot) SpeculateImports(
 	_ context.Context, request terraform.PlanRequest, imports []terraform.Import,
 ) (*tfplan.Plan, error) {
+	if f.hidesState && request.Overlay.State != nil {
+		return nil, terraform.ErrStateHidden
+	}
 	return f.plan(request, imports), f.call("plan")
 }
 
@@ -162,7 +167,11 @@ func (f *fakeRoot) PriorState(plan *tfplan.Plan) (*tfstate.State, error) {
 func (f *fakeRoot) PullState(context.Context) (*tfstate.State, error) { return f.state, f.call("pull") }
 func (f *fakeRoot) ProbeLock(context.Context) error                   { return f.call("probe") }
 func (f *fakeRoot) Unlock(context.Context, string) error              { return f.call("unlock") }
-func (f *fakeRoot) Init(context.Context) error                        { return f.call("init") }
+func (f *fakeRoot) KeepRunsOut(context.Context) (func(), error) {
+	return func() { _ = f.call("release") }, f.call("keep runs out")
+}
+
+func (f *fakeRoot) Init(context.Context) error { return f.call("init") }
 
 func (f *fakeRoot) LockProviders(context.Context, terraform.LockRequest) ([]string, error) {
 	return f.hashes, f.call("lock")

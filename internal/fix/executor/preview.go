@@ -117,8 +117,11 @@ func (r *round) admit(ctx context.Context, job *Job) {
 	if job.Fix.Objection != "" {
 		job.stop(ErrReachesOthers.Errorf("%s", job.Fix.Objection))
 	}
-	for _, k := range job.tasks {
+	for i, k := range job.tasks {
 		job.Commands = append(job.Commands, r.Masker.MaskAll(k.commands())...)
+		if err := k.target.Snapshot.CannotApply(); err != nil && fix.NeedsRun(job.Fix.Steps[i]) {
+			job.stop(err)
+		}
 		if k.effect().state && k.target.Snapshot.Backend.Encrypted && !r.PlaintextBackup {
 			job.stop(ErrNeedsPlaintext.Errorf(
 				"the state is encrypted, and its backup would not be; pass --plaintext-backup to allow that"))

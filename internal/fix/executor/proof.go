@@ -21,15 +21,18 @@ func (r *round) prove(ctx context.Context, jobs []*Job) error {
 		stopUnfitEdits(live)
 		var trials []*trial
 		for _, t := range r.targets {
-			trials = append(trials, t.trials(live)...)
+			trials, t.provesLate = append(trials, t.trials(live)...), false
 		}
 		trials = append(trials, r.bystanderTrials(live)...)
-		for _, tr := range trials {
+		trials = slices.DeleteFunc(trials, func(tr *trial) (putOff bool) {
 			if len(liveJobs(live)) == len(live) {
 				tr.run(ctx)
-				tr.judge(ctx)
+				if putOff = tr.putOff(); !putOff {
+					tr.judge(ctx)
+				}
 			}
-		}
+			return putOff
+		})
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -36,6 +36,8 @@ type Engine interface {
 	Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error
 	Unlock(ctx context.Context, id string) error
 	Init(context.Context) error
+	// KeepRunsOut holds the lock, for a plan that proves a state which is already written.
+	KeepRunsOut(context.Context) (release func(), err error)
 }
 
 // Local returns the Engine that runs Terraform on this machine.
@@ -69,6 +71,9 @@ type target struct {
 	pulled  bool // nothing has happened since state was read
 	// revision rises whenever a plan that was made earlier can no longer be applied.
 	revision int
+
+	// provesLate is set if the proof has to wait until the state is written.
+	provesLate bool
 
 	proofs   []*trial // those that passed
 	imported map[addrs.Address]bool

@@ -165,6 +165,9 @@ func (r *round) write(ctx context.Context, jobs []*Job) {
 	}
 	runCommands(ctx, lists.Where(tasksOf(jobs), func(k *task) bool { return !k.precedesEdits() && !is[importing](k) }))
 	r.importAll(ctx, jobs)
+	for _, t := range r.targets {
+		t.proveLate(ctx, jobs)
+	}
 	for _, job := range slices.Backward(jobs) {
 		if job.Err != nil && ctx.Err() == nil {
 			r.rollBack(ctx, job)

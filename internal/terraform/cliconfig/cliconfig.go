@@ -1,5 +1,5 @@
-// Package cliconfig tells where init takes providers from, as the engine's own
-// configuration file says. It reads nothing else in that file, which also holds tokens.
+// Package cliconfig tells where init takes providers from, and which tokens
+// the engine has, as its own configuration files say.
 package cliconfig
 
 import (
@@ -61,11 +61,19 @@ func (r Run) own(unixName, windowsName string) string {
 	return filepath.Join(r.Getenv("HOME"), unixName)
 }
 
+func (r Run) ownDir() string {
+	dir := r.own(".terraform.d", "terraform.d")
+	if xdg := r.Getenv("XDG_CONFIG_HOME"); r.OpenTofu && xdg != "" && !disk.Exists(dir) {
+		return filepath.Join(xdg, "opentofu")
+	}
+	return dir
+}
+
 func (r Run) files() []string {
 	if named := cmp.Or(r.Getenv("TF_CLI_CONFIG_FILE"), r.Getenv("TERRAFORM_CONFIG")); named != "" {
 		return []string{disk.Resolve(r.Dir, named)}
 	}
-	file, dir := r.own(".terraformrc", "terraform.rc"), r.own(".terraform.d", "terraform.d")
+	file, dir := r.own(".terraformrc", "terraform.rc"), r.ownDir()
 	if r.OpenTofu {
 		xdg := r.Getenv("XDG_CONFIG_HOME")
 		switch tofurc := r.own(".tofurc", "tofu.rc"); {
@@ -73,9 +81,6 @@ func (r Run) files() []string {
 			file = tofurc
 		case xdg != "" && !disk.Exists(file):
 			file = filepath.Join(xdg, "opentofu", "tofurc")
-		}
-		if xdg != "" && !disk.Exists(dir) {
-			dir = filepath.Join(xdg, "opentofu")
 		}
 	}
 	files := []string{file}

@@ -42,8 +42,18 @@ func (r *Root) in(workspace string) terraform.Root {
 
 // PullState reads the state as it is stored now, without taking the lock.
 func (r *Root) PullState(ctx context.Context) (*tfstate.State, error) {
-	absent, _ := r.isAbsent(ctx, r.in(r.Workspace).Open(r.Backend())) // a scan says if the backend cannot be asked
-	return r.pull(ctx, nil, absent)
+	store := r.in(r.Workspace).Open(r.Backend())
+	absent, _ := r.isAbsent(ctx, store) // a scan says if the backend cannot be asked
+	return r.pullFrom(ctx, store, nil, absent)
+}
+
+func (r *Root) pullFrom(
+	ctx context.Context, store backend.Backend, env terraform.Env, absent bool,
+) (*tfstate.State, error) {
+	if err := confirmHosted(ctx, store); err != nil {
+		return nil, err
+	}
+	return r.pull(ctx, env, absent)
 }
 
 func (r *Root) pull(ctx context.Context, env terraform.Env, absent bool) (*tfstate.State, error) {

@@ -28,6 +28,9 @@ func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr
 	case body != nil && body.Arguments["for_each"] != nil:
 		return attr.Value{}, fmt.Errorf("provider %s has for_each, which tfrepair does not follow", addr)
 	}
+	if err := p.snapshot.LoginElsewhere(addr); err != nil {
+		return attr.Value{}, err
+	}
 	provider := p.snapshot.Provider(addr)
 	if len(provider.Opaque) == 0 {
 		return provider.Settings, nil

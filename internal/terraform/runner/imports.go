@@ -18,13 +18,13 @@ func (p *Planner) SpeculateImports(
 	ctx context.Context, request terraform.PlanRequest, imports []terraform.Import,
 ) (plan *tfplan.Plan, err error) {
 	request.Overlay = request.Overlay.Clone()
-	if p.snapshot.Engine.HasImportBlocks() || len(imports) == 0 {
+	if p.snapshot.Engine.HasImportBlocks() || len(imports) == 0 || p.snapshot.Remote != nil {
 		for _, object := range imports {
 			if err := request.Overlay.Declare(object.Block()); err != nil {
 				return nil, err
 			}
 		}
-		return p.Speculate(ctx, request)
+		return p.speculate(ctx, request)
 	}
 	if request.Overlay.State == nil {
 		request.Overlay.State, err = p.root.PullState(ctx)

@@ -11,7 +11,11 @@ import (
 // Init installs what the lock file selects and connects the backend. It never
 // upgrades, and Terraform stops where it would have to migrate state.
 func (r *Root) Init(ctx context.Context) error {
-	if _, err := r.Describe(); err != nil {
+	declared, err := r.Describe()
+	if err != nil {
+		return err
+	}
+	if err := confirmDeclared(ctx, declared); err != nil {
 		return err
 	}
 	args := slices.Concat(r.withStaticVars("init", "-no-color", "-input=false"), r.initFlags)

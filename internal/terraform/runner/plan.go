@@ -88,7 +88,7 @@ func unshownState(err error) tfdiags.Diagnostics {
 
 func (r *Root) planArgs(file string, request terraform.PlanRequest) []string {
 	args := slices.Concat([]string{"plan", "-json", "-input=false", "-lock=false", "-out=" + file},
-		r.varFlags, parallelismFlag(r.planParallelism()), request.Flags,
+		r.varFlags, parallelismFlag(r.Parallelism), request.Flags,
 		flagEach("-target=", words.Of(request.Targets)), flagEach("-replace=", words.Of(request.Replace)))
 	if len(request.Targets) == 0 {
 		args = slices.Concat(args, flagEach("-target=", r.Targets), r.planFlags)
@@ -106,8 +106,8 @@ func (r *Root) planArgs(file string, request terraform.PlanRequest) []string {
 // OpenTofu's -exclude, -target-file and -exclude-file.
 func (r *Root) planOptions(file string) (options []tfexec.PlanOption, expressible bool) {
 	options = []tfexec.PlanOption{tfexec.Lock(false), tfexec.Out(file)}
-	if n := r.planParallelism(); n != 0 {
-		options = append(options, tfexec.Parallelism(n))
+	if r.Parallelism != 0 {
+		options = append(options, tfexec.Parallelism(r.Parallelism))
 	}
 	for _, flag := range slices.Concat(r.varFlags, flagEach("-target=", r.Targets), r.planFlags) {
 		switch name, value, _ := strings.Cut(flag, "="); name {
@@ -124,16 +124,6 @@ func (r *Root) planOptions(file string) (options []tfexec.PlanOption, expressibl
 		}
 	}
 	return options, true
-}
-
-// planParallelism is never the default where a plan may run remotely. A saved remote plan is a run
-// that anyone can apply, and the engine refuses any other parallelism there before it uploads a file.
-func (r *Root) planParallelism() int {
-	const standard = 10
-	if cmp.Or(r.Parallelism, standard) == standard && r.in(r.Workspace).Open(r.Backend()).Traits().MayRunRemotely {
-		return standard - 1
-	}
-	return r.Parallelism
 }
 
 func parallelismFlag(n int) []string {

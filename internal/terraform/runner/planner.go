@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/terraform"
@@ -17,17 +18,39 @@ type Planner struct {
 	root     *Root // nil for a recording
 	snapshot *terraform.Snapshot
 	store    func() backend.Backend // opened once, so that its login is kept
+
+	remoteRuns atomic.Int64 // how many it has started
 }
 
 // Planner returns the Planner of one of the root's snapshots.
 func (r *Root) Planner(snapshot *terraform.Snapshot) *Planner {
-	return &Planner{r, snapshot, sync.OnceValue(snapshot.OpenBackend)}
+	return &Planner{root: r, snapshot: snapshot, store: sync.OnceValue(snapshot.OpenBackend)}
 }
 
 // Speculate makes a plan, which takes no lock and changes nothing. A plan that
 // fails is no error: see Plan.Failed. An overlay that the engine cannot be shown
 // gives terraform.ErrOverlayHidden.
-func (p *Planner) Speculate(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
+//
+// It is how a rule follows up on the diagnosis's plan. Where runs are remote, a diagnosis
+// has that one run, and the error is terraform.ErrNoMoreRuns.
+func (p *Planner) Speculate(ctx context.Context, request terraform.PlanRequest) (*tfplan.Plan, error) {
+	if p.snapshot.Remote != nil {
+		return nil, terraform.ErrNoMoreRuns.Errorf("that takes another plan, and a diagnosis starts only one remote run")
+	}
+	return p.speculate(ctx, request)
+}
+
+// speculate is Speculate for a plan that the user has asked for: a proof, or a search for objects to adopt.
+func (p *Planner) speculate(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
+	switch {
+	case p.root == nil:
+		return nil, errReplayed
+	case p.snapshot.Remote != nil:
+		return p.speculateRemotely(ctx, request)
+	}
+	if err := p.confirmLocal(ctx); err != nil {
+		return nil, err
+	}
 	overlay := p.sparing(ctx, request.Overlay)
 	plan, err = p.planIn(ctx, overlay, request)
 	if err == nil && request.Install && request.Overlay.State != nil &&

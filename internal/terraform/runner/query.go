@@ -25,6 +25,10 @@ const ErrTooMany refusal.Reason = "there are too many objects to compare"
 
 // Query answers each search with one run of `terraform query`.
 func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terraform.Listing {
+	if p.snapshot.Remote != nil {
+		err := errors.New("a list of the provider's objects needs credentials that only the workspace's runs have")
+		return slices.Repeat([]terraform.Listing{{Err: err}}, len(searches))
+	}
 	// A state of its own keeps the command off the real one's lock.
 	overlay := terraform.Overlay{Files: map[string][]byte{}, State: p.snapshot.State}
 	entries, _ := os.ReadDir(p.snapshot.Dir)
@@ -117,7 +121,7 @@ func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []ter
 	if p.snapshot.Targeted {
 		request.Targets = addresses // only then, since targets fail a plan that has pending moves
 	}
-	plan, err := p.Speculate(ctx, request)
+	plan, err := p.speculate(ctx, request)
 	for i, addr := range addresses {
 		switch {
 		case listings[i].Err != nil:

@@ -110,13 +110,15 @@ func (r *Root) settleEnv() {
 	record, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
 	selected := cmp.Or(strings.TrimSpace(string(record)), "default")
 	r.Workspace = cmp.Or(r.Workspace, r.Env.Get("TF_WORKSPACE"), selected)
+	// A cloud block with no workspaces block takes its name from the variable alone.
+	named := r.Workspace != "default" && r.Env.Get("TF_WORKSPACE") == r.Workspace
 	r.Env = r.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE=").
 		With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
 	if r.Env.Get("TF_LOG_PATH") == "" {
 		// Debug logs would mix with the output that is shown, and they quote secrets.
 		r.Env = r.Env.Without("TF_LOG")
 	}
-	if r.Workspace != selected {
+	if r.Workspace != selected || named {
 		// Set only where it says something: a cloud block that names its own
 		// workspace refuses even TF_WORKSPACE=default.
 		r.Env = r.Env.With("TF_WORKSPACE=" + r.Workspace)
@@ -160,12 +162,7 @@ func (r *Root) Backend() terraform.Backend {
 // Secrets returns, in clear, the credentials in the environment and in the
 // backend settings, wherever the user gave them: an init that fails records none.
 func (r *Root) Secrets() []string {
-	var secrets []string
-	for _, entry := range r.Env.With(r.BackendConfig...) {
-		if name, value, _ := strings.Cut(entry, "="); secret.IsCredentialName(name) {
-			secrets = append(secrets, value)
-		}
-	}
+	secrets := r.Env.With(r.BackendConfig...).Secrets()
 	files := lists.Where(r.BackendConfig, func(setting string) bool { return !strings.Contains(setting, "=") })
 	for _, settings := range tfconfig.BackendSettings(r.Dir, r.Engine.IsOpenTofu(), files) {
 		secrets = append(secrets, secret.ConcealCredentials(settings).Secrets()...)

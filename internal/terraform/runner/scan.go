@@ -3,34 +3,23 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	"tfrepair/internal/backend"
 	"tfrepair/internal/parallel"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfdiags"
-	"tfrepair/internal/terraform/tfplan"
 )
-
-// ErrRemoteRuns means that plans run on HCP Terraform or the like.
-var ErrRemoteRuns = errors.New("this workspace runs its plans remotely, where tfrepair can neither save one nor see " +
-	"the providers' credentials. What works: `tfrepair check --plan FILE` on the run's JSON plan, " +
-	"with --log for its output, and everything, repairs included, once the workspace's execution mode is local")
 
 // ErrStateElsewhere is the StateErr of a saved plan that is checked away from its state.
 const ErrStateElsewhere refusal.Reason = "the plan was made from a state, and there is none here"
-
-// runsRemotely recognises the refusal that planParallelism provokes, and that of a saved plan.
-func runsRemotely(s *terraform.Snapshot, plan *tfplan.Plan) bool {
-	return s.OpenBackend().Traits().MayRunRemotely &&
-		len(plan.Diagnostics.Errors().Mentioning("currently not supported", "Saved plans not allowed")) > 0
-}
 
 // ScanOptions choose what a Scan reads.
 type ScanOptions struct {
@@ -38,6 +27,8 @@ type ScanOptions struct {
 	PlanFile string
 	// Logged holds the errors of the run that saved PlanFile, which the file lacks.
 	Logged tfdiags.Diagnostics
+	// Run is the ID of a remote run, or LatestRun, to read instead of planning.
+	Run string
 	// NoPlan stops at the configuration and the state.
 	NoPlan bool
 	// Early is called, while the plan is still running, with a snapshot whose
@@ -45,12 +36,33 @@ type ScanOptions struct {
 	Early func(context.Context, *terraform.Snapshot) error
 }
 
-// Scan reads the configuration, and then the state and a plan side by side.
+func (o ScanOptions) tell(ctx context.Context, early *terraform.Snapshot) error {
+	if o.Early == nil {
+		return nil
+	}
+	return o.Early(ctx, early)
+}
+
+// Scan reads the configuration, the state and a plan.
 func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot, error) {
 	loaded, err := r.Describe()
 	if err != nil {
 		return nil, err
 	}
+	if store, hosted := loaded.OpenBackend().(backend.Hosted); hosted {
+		return r.scanHosted(ctx, loaded, store, opts)
+	}
+	if opts.Run != "" {
+		return nil, fmt.Errorf("--run needs a cloud block or the remote backend, and this root is initialised for "+
+			"the %s backend; run init if it has one", loaded.Backend.Type)
+	}
+	return r.scanLocally(ctx, loaded, opts)
+}
+
+// scanLocally has the engine read the state and make a plan, side by side.
+func (r *Root) scanLocally(
+	ctx context.Context, loaded *terraform.Snapshot, opts ScanOptions,
+) (*terraform.Snapshot, error) {
 	planner := r.Planner(loaded)
 	if err := r.confirmWorkspace(ctx, planner.store()); err != nil {
 		return nil, err
@@ -60,16 +72,13 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 	var early *terraform.Snapshot
 	saved := savedPlan{Plan: loaded.Plan}
 	readState := func(ctx context.Context) error {
-		state, err := r.pull(ctx, nil, loaded.StateAbsent)
+		state, err := r.pullFrom(ctx, planner.store(), nil, loaded.StateAbsent)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		early = loaded.WithState(state, err)
 		total.Store(int64(len(early.State.Managed())))
-		if opts.Early == nil {
-			return nil
-		}
-		return opts.Early(ctx, early)
+		return opts.tell(ctx, early)
 	}
 	readPlan := func(ctx context.Context) (err error) {
 		switch {
@@ -82,9 +91,6 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
 			saved.Plan, err = r.diagnose(ctx, &total)
-			if err == nil && runsRemotely(loaded, saved.Plan) {
-				err = ErrRemoteRuns
-			}
 		}
 		return err
 	}

@@ -59,7 +59,7 @@ func (p *Planner) cacheSchema(source string, schema terraform.Schema) {
 // engine is part of the name because an older one leaves parts of a schema out.
 // The number before .json rises when terraform.Schema gains a field.
 func (p *Planner) schemaFile(source string) string {
-	cache := p.snapshot.Getenv("XDG_CACHE_HOME")
+	cache := p.snapshot.Env.Get("XDG_CACHE_HOME")
 	if !filepath.IsAbs(cache) {
 		cache, _ = os.UserCacheDir()
 	}

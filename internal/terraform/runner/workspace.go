@@ -96,11 +96,8 @@ func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
 		names, err = p.root.Workspaces(ctx)
 	}
 	failed, _ := errors.AsType[*tfdiags.CommandError](err)
-	switch {
-	case failed != nil && len(failed.Diagnostics.Mentioning("workspaces not supported")) > 0:
+	if failed != nil && len(failed.Diagnostics.Mentioning("workspaces not supported")) > 0 {
 		return nil, nil
-	case len(names) == 1 && p.snapshot.OpenBackend().Traits().MayRunRemotely:
-		return nil, nil // a cloud block that names its workspace, which need not be the selected name
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == p.root.Workspace }), err
 }
@@ -117,6 +114,7 @@ func (p *Planner) ReadWorkspace(ctx context.Context, name string) (*tfstate.Stat
 
 // PullWorkspace is PullState for one of OtherWorkspaces. The selection stays as it is.
 func (r *Root) PullWorkspace(ctx context.Context, name string) (*tfstate.State, error) {
-	absent, _ := r.isAbsent(ctx, r.in(name).Open(r.Backend())) // the scan has said if the backend cannot be asked
-	return r.pull(ctx, terraform.Env{"TF_WORKSPACE=" + name}, absent)
+	store := r.in(name).Open(r.Backend())
+	absent, _ := r.isAbsent(ctx, store) // the scan has said if the backend cannot be asked
+	return r.pullFrom(ctx, store, terraform.Env{"TF_WORKSPACE=" + name}, absent)
 }

@@ -31,6 +31,9 @@ func (w *Writer) PullState(ctx context.Context) (*tfstate.State, error) { return
 // Apply carries out a saved plan. It runs in the real root, wherever the plan
 // was made, and Terraform refuses it if the state was written since.
 func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env) error {
+	if err := w.snapshot.CannotApply(); err != nil {
+		return err
+	}
 	plan, err := w.applicable(ctx, plan)
 	if err != nil {
 		return err
@@ -48,6 +51,9 @@ func (w *Writer) Apply(ctx context.Context, plan *tfplan.Plan, env terraform.Env
 
 // Import takes one object into state without a plan.
 func (w *Writer) Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error {
+	if err := w.snapshot.CannotApply(); err != nil {
+		return err
+	}
 	return w.write(ctx, command{args: w.root.importArgs(addr, id, w.lockTimeoutFlag()), env: env})
 }
 
@@ -60,7 +66,8 @@ func (r *Root) importArgs(addr addrs.Address, id, lockFlag string) []string {
 // is not the higher one.
 func (w *Writer) Push(ctx context.Context, state *tfstate.State) error {
 	// Standard input keeps a state that OpenTofu encrypts from touching the disk in clear.
-	return w.write(ctx, command{args: append(w.locking("state", "push"), "-"), stdin: state.Raw})
+	err := w.write(ctx, command{args: append(w.locking("state", "push"), "-"), stdin: state.Raw})
+	return w.releaseAfterRefusal(ctx, err)
 }
 
 // Unlock releases the lock with the given ID.
@@ -93,6 +100,14 @@ func (e LockedError) Error() string {
 // ProbeLock takes the lock and gives it back, and returns a LockedError if it is held.
 func (w *Writer) ProbeLock(ctx context.Context) error {
 	store := w.snapshot.OpenBackend()
+	if _, hosted := store.(backend.Hosted); hosted {
+		// The service names the holder, and a fix that only edits a file needs no right to lock.
+		held, err := awaitLock(ctx, store, w.root.LockTimeout)
+		if held != nil {
+			return LockedError{*held}
+		}
+		return err
+	}
 	if absent, _ := w.root.isAbsent(ctx, store); absent {
 		// The probe would store an empty state, even for a repair that only edits a file.
 		if held, err := store.Lock(ctx); held != nil {

@@ -87,6 +87,10 @@ func Parse(data []byte) (*Plan, error) {
 	if doc.FormatVersion == "" || doc.PlannedValues == nil {
 		return nil, errors.New("not the JSON of a plan: make it with `terraform show -json PLANFILE`")
 	}
+	return doc.plan()
+}
+
+func (doc *planJSON) plan() (*Plan, error) {
 	if major, _, _ := strings.Cut(doc.FormatVersion, "."); major != "0" && major != "1" {
 		return nil, fmt.Errorf("the plan has format version %s, which needs a newer tfrepair", doc.FormatVersion)
 	}
@@ -131,10 +135,14 @@ func indexChanges(docs []changeJSON) ([]*Change, map[addrs.Address]*Change) {
 	return list, current
 }
 
+func (j *changeJSON) address() addrs.Address {
+	return tfstate.ResourceJSON{Module: j.Module, Mode: j.Mode, Type: j.Type, Name: j.Name}.Address(j.Index)
+}
+
 func (j *changeJSON) change() *Change {
 	values := &j.Change
 	change := &Change{
-		Address:   tfstate.ResourceJSON{Module: j.Module, Mode: j.Mode, Type: j.Type, Name: j.Name}.Address(j.Index),
+		Address:   j.address(),
 		MovedFrom: j.Previous, Deposed: j.Deposed, Reason: j.Reason, Provider: j.Provider,
 		Action: actionOf(values.Actions), CreateFirst: values.Actions.CreateBeforeDestroy(),
 		Importing: values.Importing != nil,

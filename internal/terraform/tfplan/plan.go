@@ -93,6 +93,8 @@ type Plan struct {
 	// Saved is set for a plan that the user made earlier. Its values are as old
 	// as it is, and are what an apply of it would send.
 	Saved bool
+	// Remote is set if another machine made it. Its errors then say nothing of what is installed here.
+	Remote bool
 	// Stale is set if the state was written after a saved plan was made.
 	Stale bool
 	// File is where a plan that tfrepair made is saved.

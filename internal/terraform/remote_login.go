@@ -1,0 +1,69 @@
+package terraform
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+)
+
+// A login is how a provider logs in with no file and no identity of its machine.
+type login struct {
+	// prefix starts the names of the provider's environment variables.
+	prefix string
+	// parts are all needed. Each is given by any of some settings or environment variables.
+	parts [][]string
+}
+
+var kubeLogin = login{"KUBE_", [][]string{
+	{"host", "KUBE_HOST"}, {"token", "client_key", "KUBE_TOKEN", "KUBE_CLIENT_KEY_DATA"},
+}}
+
+var logins = map[string]login{
+	"vault":      {"VAULT_", [][]string{{"address", "VAULT_ADDR"}, {"token", "VAULT_TOKEN"}}},
+	"aws":        {"AWS_", [][]string{{"access_key", "AWS_ACCESS_KEY_ID"}, {"secret_key", "AWS_SECRET_ACCESS_KEY"}}},
+	"kubernetes": kubeLogin, "helm": kubeLogin,
+}
+
+// ofTheMachine starts the names of the settings that take a login from a file or a program.
+var ofTheMachine = []string{"auth_login", "profile", "config_path", "exec", "KUBE_CONFIG_PATH"}
+
+// LoginElsewhere returns ErrLoginElsewhere if a remote run's provider has credentials that cannot
+// be read here. This machine's own may be for another server or account, so they never stand in.
+func (s *Snapshot) LoginElsewhere(addr addrs.ProviderConfig) error {
+	if s.Remote == nil || s.holdsLogin(addr) {
+		return nil
+	}
+	return ErrLoginElsewhere.Errorf("the providers log in with credentials that only the runs of %s have", s.Remote.Name)
+}
+
+func (s *Snapshot) holdsLogin(addr addrs.ProviderConfig) bool {
+	wanted, known := logins[addr.Type]
+	settings := s.Provider(addr).Settings
+	// An admin's saved plan gives a sensitive variable's value, which is for the runs alone all the same.
+	hidden := lists.Set(s.hiddenVariables())
+	if !known || settings.HasUnknown() || slices.ContainsFunc(settings.Strings(), func(v string) bool { return hidden[v] }) {
+		return false
+	}
+	if addr.Type == "helm" {
+		settings = append(settings.Get("kubernetes").Items(), settings.Get("kubernetes"))[0]
+	}
+	given := lists.Where(settings.Keys(), func(name string) bool { return !settings.Get(name).IsEmpty() })
+	for _, entry := range s.Remote.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, wanted.prefix) {
+			if value == "" {
+				return false // it is sensitive
+			}
+			given = append(given, name)
+		}
+	}
+	isLocal := func(name string) bool {
+		return slices.ContainsFunc(ofTheMachine, func(start string) bool { return strings.HasPrefix(name, start) })
+	}
+	lacking := func(part []string) bool {
+		return !slices.ContainsFunc(part, func(name string) bool { return slices.Contains(given, name) })
+	}
+	return !slices.ContainsFunc(given, isLocal) && !slices.ContainsFunc(wanted.parts, lacking)
+}

@@ -1,0 +1,117 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"tfrepair/internal/progress"
+	"tfrepair/internal/service/hcpapi"
+	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runlog"
+	"tfrepair/internal/terraform/tfdiags"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// LatestRun, as ScanOptions.Run, stands for the newest run that tfrepair did not start.
+const LatestRun = "latest"
+
+// scanRemotely reads the state, and then the plan of a remote run.
+func (r *Root) scanRemotely(
+	ctx context.Context, loaded *terraform.Snapshot, w *hcpapi.Workspace, opts ScanOptions,
+) (*terraform.Snapshot, error) {
+	// The engine pulls even a state that it may not read, since only it can tell that init is due.
+	state, err := r.pull(ctx, nil, false)
+	if _, unread := w.HasState(ctx); unread != nil && !needsInit(err) {
+		state, err = nil, unread
+	}
+	early := loaded.WithState(state, err)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case needsInit(err):
+		return stoppedAt(ctx, early, err, opts)
+	case opts.Run != "":
+		return diagnoseRun(ctx, early, w, opts)
+	}
+	if !early.Config.Complete() {
+		// A run would install a module that is missing here, and the rules could then not read it.
+		if _, err := r.read(ctx, command{args: r.withStaticVars("providers", "-no-color")}); needsInit(err) {
+			return stoppedAt(ctx, early, err, opts)
+		}
+	}
+	if err := opts.tell(ctx, early); err != nil {
+		return nil, err
+	}
+	var total atomic.Int64
+	total.Store(int64(len(early.State.Managed())))
+	plan, err := r.planRemotely(ctx, early, w, terraform.PlanRequest{}, &total)
+	if err != nil {
+		return nil, err
+	}
+	return early.WithPlan(plan), nil
+}
+
+// stoppedAt gives a snapshot the plan that the user's own would be, where the engine asks for init.
+func stoppedAt(
+	ctx context.Context, early *terraform.Snapshot, refusal error, opts ScanOptions,
+) (*terraform.Snapshot, error) {
+	plan := &tfplan.Plan{Missing: true}
+	if failed, ok := errors.AsType[*tfdiags.CommandError](refusal); ok {
+		plan.Diagnostics = failed.Diagnostics
+	}
+	return early.WithPlan(plan), opts.tell(ctx, early)
+}
+
+// diagnoseRun reads a run that exists, and starts none.
+func diagnoseRun(
+	ctx context.Context, early *terraform.Snapshot, w *hcpapi.Workspace, opts ScanOptions,
+) (*terraform.Snapshot, error) {
+	run, err := findRun(ctx, w, opts.Run)
+	if err != nil {
+		return nil, err
+	}
+	progress.Say(ctx, progress.Waiting, fmt.Sprintf("reading the run of %s (%s): %s",
+		run.Created.UTC().Format("2006-01-02 15:04 UTC"), run.Stage(), run.Link))
+	if !run.Plan.Began() {
+		return nil, noPlan(run)
+	}
+	var output bytes.Buffer
+	if run, err = w.AwaitPlan(ctx, run.ID, &output, showRun(ctx)); err != nil {
+		return nil, err
+	}
+	events := newStream(ctx)
+	_, _ = events.Write(output.Bytes())
+	// The state may have changed since, so it cannot tell what a redacted value was.
+	plan, err := readRemotePlan(ctx, w, run, events, &tfstate.State{})
+	if err != nil {
+		return nil, err
+	}
+	output.WriteString("\n")
+	if err := w.CopyLog(ctx, run.Apply, &output); err != nil {
+		return nil, err
+	}
+	log, err := runlog.Read(&output)
+	if err != nil {
+		return nil, fmt.Errorf("reading the log of %s: %w", run.ID, err)
+	}
+	plan.Saved = true
+	remote, snapshot := *early.Remote, *early
+	remote.Run = &terraform.Run{
+		ID: run.ID, Link: run.Link, Stage: run.Stage(), Log: log,
+		Failed: run.Errored(), ApplyFailed: run.Apply.Errored(),
+	}
+	snapshot.Remote, snapshot.Destroying = &remote, run.Destroys
+	snapshot.Targets, snapshot.Targeted = run.Targets, len(run.Targets) > 0
+	return snapshot.WithPlan(plan), opts.tell(ctx, &snapshot)
+}
+
+func findRun(ctx context.Context, w *hcpapi.Workspace, id string) (*hcpapi.Run, error) {
+	if id == LatestRun {
+		return w.LatestRun(ctx)
+	}
+	return w.Run(ctx, id)
+}
