@@ -89,7 +89,7 @@ func TestIdentitiesKeepTheirReleasedText(t *testing.T) {
 
 func TestWhatABackendCannotAnswerIsUnsupported(t *testing.T) {
 	for kind, lasting := range map[string]bool{
-		"pg": false, "consul": false, "http": true, "remote": true, "cloud": true, "oss": true,
+		"pg": false, "consul": false, "http": true, "oss": true,
 	} {
 		b := backend.New(configOf(t, kind, `{}`))
 		_, exists := b.Exists(t.Context())

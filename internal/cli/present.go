@@ -72,6 +72,7 @@ func (p *program) presentGroup(t *target, d *repair.Diagnosis, group repair.Grou
 			presented.Fixes = append(presented.Fixes, report.Fix{
 				Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
 				Command: p.groupCommand(t, offer, d.Patterns(offer, all)), Scope: group.Scope(offer),
+				NeedsRun: offer.NeedsRun,
 			})
 		}
 	}
@@ -94,7 +95,7 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 		}
 		finding.Fixes = append(finding.Fixes, report.Fix{
 			Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
-			Command: p.fixCommand(t, f, i),
+			Command: p.fixCommand(t, f, i), NeedsRun: offer.NeedsRun,
 		})
 	}
 	if a := f.Applied; a != nil {

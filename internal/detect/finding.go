@@ -128,6 +128,11 @@ func ExplainingAt(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
 // is known only after apply.
 var ErrAfterApply = errors.New("it needs a value that is known only after apply")
 
+const loginElsewhere = "workspace-credentials"
+
+// LoginElsewhereID is the ID of the one note for all the checks that lacked a remote run's credentials.
+const LoginElsewhereID = Unchecked + ":" + loginElsewhere
+
 // NotChecked returns the finding that says what could not be checked, such as
 // "audit devices", and why. A denied or failed read must end here, and never be
 // taken for an absence. Findings with one subject are reported once.
@@ -143,7 +148,7 @@ func NotChecked(subject, what string, cause error) Finding {
 		finding.Severity = Info
 	}
 	if errors.Is(cause, terraform.ErrLoginElsewhere) {
-		finding.Subject, finding.Severity = "workspace-credentials", Info
+		finding.Subject, finding.Severity = loginElsewhere, Info
 		finding.Summary = "could not make the checks that log in to Vault, AWS or Kubernetes"
 	}
 	return finding

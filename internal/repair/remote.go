@@ -22,12 +22,10 @@ func withoutApplies(f *detect.Finding, s *terraform.Snapshot) {
 		f.Fixes = lists.Map(f.Fixes, fix.Fix.WithImportBlocks)
 	}
 	if slices.ContainsFunc(f.Fixes, fix.Fix.NeedsRun) {
-		advice := "The applies of " + s.Remote.Name + " run remotely, and tfrepair starts none. "
+		advice := "The applies of " + s.Remote.Name + " run remotely, so you must start that run yourself."
 		if s.Remote.RunsEndpoint != "" {
-			advice += "The workspace is connected to a VCS, so the run is started through the API, from the " +
-				"last merged commit. Put your token in TFE_TOKEN."
-		} else {
-			advice += "Start the run yourself."
+			advice += " The workspace is connected to a VCS, so use the API, with your token in TFE_TOKEN. " +
+				"The run takes the last merged commit, and waits for your confirmation."
 		}
 		f.Advice = strings.TrimSpace(f.Advice + "\n" + advice)
 	}
@@ -47,7 +45,9 @@ func failedRun(pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	case len(errs) > 0:
 		headline, _, _ := strings.Cut(strings.TrimSpace(errs[0].Summary), "\n")
 		finding.Address, finding.Location = errs[0].Address, errs[0].Location
-		finding.Summary = "the apply of " + run.ID + " failed, for a reason that no rule knows: " + headline
+		finding.Summary = "the apply of " + run.ID + " failed: " + headline
+		finding.Advice += "\nNo rule has found the cause from this run alone. If an object exists already, " +
+			"`tfrepair check --adopt` looks for it."
 		finding.Evidence = words.Lines(lists.Map(errs, func(d tfdiags.Diagnostic) string {
 			return tfdiags.Diagnostics{d}.String()
 		}), maxListed)

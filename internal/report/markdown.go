@@ -200,7 +200,7 @@ func (f Finding) markdown(root Root) string {
 			fmt.Fprintf(&b, "**%s:** %s\n\n", offer.labelled(label), escape(offer.Title))
 			label = "Or"
 			if offer.Command == "" {
-				b.WriteString(capitalized(byHand) + ":\n\n" +
+				b.WriteString(capitalized(offer.byHand()) + ":\n\n" +
 					fenced("text", clip(strings.Join(offer.Steps, "\n"), maxQuote)) + "\n")
 			} else {
 				b.WriteString(fenced("sh", offer.Command) + "\n")

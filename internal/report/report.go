@@ -110,8 +110,10 @@ type Fix struct {
 	Steps []string `json:"steps"`
 
 	// Command is the tfrepair command that carries it out. It is "" for an edit to
-	// a copied or downloaded file, which a person must make in the original.
-	Command string `json:"-"`
+	// a copied or downloaded file, which a person must make in the original,
+	// and for a fix that NeedsRun: a remote one, which a person must start.
+	Command  string `json:"-"`
+	NeedsRun bool   `json:"-"`
 	// Scope says which of a group's members it repairs, as in "for all 9".
 	Scope string `json:"-"`
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
@@ -16,6 +17,8 @@ type Totals struct {
 	Broken int
 	// Pending sums what the plans destroy.
 	Pending tfplan.Pending
+	// Partial is set if checks were left out that could have found an error.
+	Partial bool
 }
 
 // Totals counts the findings of every root.
@@ -31,6 +34,7 @@ func (r Report) Totals() Totals {
 		}
 		for _, f := range root.Findings {
 			t.Add(f.Severity, repair.Status(f.Status))
+			t.Partial = t.Partial || f.ID == detect.LoginElsewhereID
 		}
 	}
 	return t
@@ -48,7 +52,7 @@ func (t Totals) String() string {
 	add(t.Warnings, "warning", "warnings")
 	switch {
 	case !t.reassure():
-	case t.Pending.Destroy > 0:
+	case t.Pending.Destroy > 0, t.Partial:
 		parts = []string{"No errors or warnings"}
 	case t.Fixed > 0:
 		parts = []string{"No problems left"}

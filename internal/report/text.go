@@ -130,12 +130,17 @@ func (f Fix) labelled(label string) string {
 }
 
 // byHand introduces the steps of a fix that has no command.
-const byHand = "by hand, in the source of this copied or downloaded module"
+func (f Fix) byHand() string {
+	if f.NeedsRun {
+		return "by hand, as a remote run"
+	}
+	return "by hand, in the source of this copied or downloaded module"
+}
 
 func (p *page) offer(label string, f Fix) {
 	p.title(label, f)
 	if f.Command == "" {
-		p.section(byHand, f.Steps)
+		p.section(f.byHand(), f.Steps)
 	} else {
 		p.verbatim("      ", p.paint(cyan, f.Command))
 	}

@@ -150,6 +150,9 @@ func versionDetail(a *app, v *repair.Version, width int) []draw.Line {
 	if v.Who != "" {
 		facts = append(facts, cmp.Or(v.Operation, "written")+" by "+v.Who)
 	}
+	if v.Run != "" {
+		facts = append(facts, "in "+v.Origin())
+	}
 	var changed []draw.Line
 	for _, change := range v.Changes {
 		changed = append(changed, entryMarks[change.Action].say(secret.Clean(change.Address.String()), width-indent)...)

@@ -191,6 +191,8 @@ func TestTheTokenIsFoundAsTheCLIFindsIt(t *testing.T) {
 	s.run(0, "check").WantExit(1).WantOutput("does not accept the token")
 	s.Remove(login)
 	s.run(0, "check").WantExit(1).WantOutput("there is no token")
+	s.Write("plan.json", `{"format_version": "1.2", "planned_values": {}}`)
+	s.check(0, "--plan", "plan.json").Want(0, "unchecked:state") // a saved plan needs no token
 
 	helper := filepath.Join(s.Home, ".terraform.d", "plugins", "terraform-credentials-safe")
 	s.Write(helper, "#!/bin/sh\n[ \"$*\" = \"--open get "+s.hcp.Host()+"\" ] && echo '{\"token\": \""+fakehcp.Token+"\"}'\n")

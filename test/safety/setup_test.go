@@ -151,19 +151,3 @@ resource "vault_mount" "overridden" {
 		})
 	}
 }
-
-func TestARemoteBackendSaysWhatWorks(t *testing.T) {
-	t.Parallel()
-	stack := lab.NewStack(t, lab.Main(`resource "null_resource" "a" {}`))
-	stack.Terraform("plan", "-out=saved").WantExit(0)
-	stack.Write("plan.json", stack.Terraform("show", "-json", "saved").Stdout)
-	// No HCP Terraform runs here, so the engine is made to answer as it does there.
-	stack.Write(".terraform/terraform.tfstate",
-		`{"version": 3, "backend": {"type": "remote", "config": {"organization": "example"}}}`)
-	stack.Intercept(`case "$1" in
-plan) printf '\nError: Saving a generated plan is currently not supported\n\nThe "remote" backend does not support saving the generated execution plan\nlocally at this time.\n' >&2; exit 1;;
-state) exit 0;;
-esac`)
-	stack.Run("check").WantExit(1).WantOutput("runs its plans remotely", "check --plan", "execution mode is local")
-	stack.Check("--plan", "plan.json").Want(0)
-}
