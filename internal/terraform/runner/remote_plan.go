@@ -86,7 +86,7 @@ func (r *Root) planRemotely(
 }
 
 func showRun(ctx context.Context) func(*hcpapi.Run) {
-	return func(run *hcpapi.Run) { progress.Say(ctx, progress.Phase, "Remote run, "+run.Stage()+": "+run.Link) }
+	return func(run *hcpapi.Run) { progress.Say(ctx, progress.Phase, run.ID+" is "+run.Stage()+": "+run.Link) }
 }
 
 // speculation says a request, with the user's own flags and variables, in the API's terms.
