@@ -2,6 +2,7 @@ package config
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,7 +22,11 @@ var (
 	statefulOther string
 )
 
-var builtinStateful = builtin("stateful", statefulAWS+statefulAzure+statefulGoogle+statefulOther)
+// builtinStateful has the large providers apart, so that a run parses only the entries that it may need.
+var builtinStateful = map[string]func() *File{
+	"aws": builtin("aws.hcl", statefulAWS), "azurerm": builtin("azure.hcl", statefulAzure),
+	"google": builtin("google.hcl", statefulGoogle), "": builtin("other.hcl", statefulOther),
+}
 
 // A Stateful describes a resource type whose objects hold something that the
 // next apply cannot make again: data, a secret or a key.
@@ -40,13 +45,23 @@ type Stateful struct {
 func (f *File) Stateful(resourceType string) (Stateful, bool) {
 	entry, ok := f.stateful[resourceType]
 	if !ok {
-		entry, ok = builtinStateful().stateful[resourceType]
+		provider, _, _ := strings.Cut(resourceType, "_")
+		if builtinStateful[provider] == nil {
+			provider = ""
+		}
+		entry, ok = builtinStateful[provider]().stateful[resourceType]
 	}
 	return entry, ok
 }
 
 // StatefulTypes lists every entry, by type.
-func (f *File) StatefulTypes() []Stateful { return merged(builtinStateful().stateful, f.stateful) }
+func (f *File) StatefulTypes() []Stateful {
+	all := map[string]Stateful{}
+	for _, file := range builtinStateful {
+		maps.Copy(all, file().stateful)
+	}
+	return merged(all, f.stateful)
+}
 
 // HoldsData is false for an object that the entry excepts, such as a read
 // replica. An object that cannot be judged counts as holding data.

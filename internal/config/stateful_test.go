@@ -159,3 +159,11 @@ stateful "helm_release" { unless = true }`)
 		t.Errorf("%d types, want %d", got, want)
 	}
 }
+
+func TestEachBuiltInStatefulTypeIsInItsProvidersFile(t *testing.T) {
+	for _, entry := range new(File).StatefulTypes() {
+		if _, found := new(File).Stateful(entry.Type); !found {
+			t.Errorf("%s is listed, but is not found", entry.Type)
+		}
+	}
+}

@@ -30,6 +30,8 @@ type Masker struct {
 	// known holds each form of each secret under its first MinLength bytes, longest
 	// first: a secret that starts with another would otherwise be half shown.
 	known map[string][]form
+	// starts marks the first byte of each, which spares most bytes of a text a look into known.
+	starts [256]bool
 
 	pendingPublic []func() Public
 	public        publicIndex
@@ -60,18 +62,22 @@ func (m *Masker) Mask(text string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.index()
+	if len(m.known) == 0 {
+		return text
+	}
 	spared := sync.OnceValue(func() spans { return m.publicSpans(text) })
 	var masked strings.Builder
-	for at := 0; at < len(text); {
+	copied := 0
+	for at := 0; at < len(text); at++ {
+		if !m.starts[text[at]] {
+			continue
+		}
 		if length := m.secretAt(text, at, spared); length > 0 {
-			masked.WriteString(placeholder)
-			at += length
-		} else {
-			masked.WriteByte(text[at])
-			at++
+			masked.WriteString(text[copied:at] + placeholder)
+			copied, at = at+length, at+length-1
 		}
 	}
-	return masked.String()
+	return masked.String() + text[copied:]
 }
 
 // secretAt returns the length of the secret that starts at an offset, or 0.
@@ -135,6 +141,7 @@ func (m *Masker) add(f form) {
 	if len(f.text) < MinLength {
 		return
 	}
+	m.starts[f.text[0]] = true
 	alike := m.known[f.text[:MinLength]]
 	i, found := slices.BinarySearchFunc(alike, f, func(a, b form) int {
 		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text))
