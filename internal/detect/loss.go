@@ -25,11 +25,17 @@ var guards = []string{
 	"termination_protection", "force_destroy",
 }
 
-// LossOf says what destroying an object loses, by its type and its stored attributes.
+// LossOf says what destroying an object loses, by its type and its stored attributes,
+// unless a rule has seen it empty. A rule of the Planned stage runs beside those that look, and asks PossibleLossOf.
 func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
 	if _, isEmpty := p.empty.Load(addr); isEmpty {
 		return Loss{}
 	}
+	return p.PossibleLossOf(addr, object)
+}
+
+// PossibleLossOf is LossOf without what other rules have seen, and so does not depend on which rule is quicker.
+func (p *Pass) PossibleLossOf(addr addrs.Address, object attr.Value) Loss {
 	if entry, listed := p.Project.Stateful(addr.Type); listed {
 		loss := Loss{Protection: entry.Protection(object)}
 		if entry.HoldsData(object) {
@@ -53,6 +59,11 @@ func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
 // HoldsData reports whether a change is to an object that holds data.
 func (p *Pass) HoldsData(change *tfplan.Change) bool {
 	return p.LossOf(change.Address, change.Before()).Holds != ""
+}
+
+// MayHoldData is HoldsData by PossibleLossOf.
+func (p *Pass) MayHoldData(change *tfplan.Change) bool {
+	return p.PossibleLossOf(change.Address, change.Before()).Holds != ""
 }
 
 // SawEmpty records that a rule has looked into an object and found nothing, which counts for more than its type.
