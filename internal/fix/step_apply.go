@@ -3,6 +3,9 @@ package fix
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
@@ -21,8 +24,18 @@ type Apply struct {
 	// DestroyFirst turns create_before_destroy off for this apply, which is
 	// needed when the new object has the same unique name as the old one.
 	DestroyFirst bool
+	// Override, if set, is applied in place of what the configuration says. The step then has one intent.
+	Override Override `json:",omitzero"`
 	// RetryOn is the text of an error that trying again can cure.
 	RetryOn string
+}
+
+// An Override gives an argument a text for one apply. No file of the project changes.
+type Override struct{ Argument, Text string }
+
+// String returns the override as a line of the resource's block.
+func (o Override) String() string {
+	return o.Argument + " = " + string(hclwrite.TokensForValue(cty.StringVal(o.Text)).Bytes())
 }
 
 // An Intent is one change that an Apply must make.
@@ -42,6 +55,9 @@ func (s Apply) Commands(engine terraform.Engine) []string {
 	commands := command(engine, args...)
 	if s.DestroyFirst {
 		commands[0] += "  # with create_before_destroy = false"
+	}
+	if s.Override.Argument != "" {
+		commands[0] += "  " + ByHand("with %s", s.Override)
 	}
 	return commands
 }

@@ -15,9 +15,15 @@ type Receive struct {
 	Provider addrs.ProviderConfig
 	// MayReplace is as in Move.
 	MayReplace bool
+	// Arrived is set if the entry is there already, as after a transfer that was cut short. The
+	// step then writes nothing, but is proved, journalled and undone as if it had brought the entry.
+	Arrived bool `json:",omitempty"`
 }
 
 // Commands implements Step.
 func (s Receive) Commands(engine terraform.Engine) []string {
+	if s.Arrived {
+		return []string{ByHand("see that the state has %s", s.To)}
+	}
 	return pushByHand(engine, "add the entry of "+s.From.String()+" from the other state as "+s.To.String())
 }

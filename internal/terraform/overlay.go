@@ -51,12 +51,17 @@ func (o *Overlay) Declare(blocks ...hcledit.Block) error {
 // SetLifecycle overrides one lifecycle argument, such as "ignore_changes = all",
 // in the block that declares the instance.
 func (o *Overlay) SetLifecycle(config *tfconfig.Config, addr addrs.Address, argument string) {
+	o.Override(config, addr, "lifecycle {\n    "+argument+"\n  }")
+}
+
+// Override replaces one argument or nested block, given as text, in the block that declares the instance.
+func (o *Overlay) Override(config *tfconfig.Config, addr addrs.Address, setting string) {
 	if config.Resource(addr) == nil {
 		return
 	}
 	// Override files apply in order of name, and the last one wins.
 	file := path.Join(config.Module(addr.Module).Dir, "zzzz_tfrepair_override.tf")
-	text := fmt.Sprintf("resource %q %q {\n  lifecycle {\n    %s\n  }\n}\n", addr.Type, addr.Name, argument)
+	text := fmt.Sprintf("resource %q %q {\n  %s\n}\n", addr.Type, addr.Name, setting)
 	if !bytes.Contains(o.Files[file], []byte(text)) {
 		o.Append(file, text)
 	}

@@ -109,7 +109,15 @@ func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 
 // plan returns the step with the replacements that it triggers, and the guarded plan of that.
 func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (apply, *savedPlan, error) {
+	applicable := len(overlay.Files) == 0
+	if s.Override.Argument != "" {
+		overlay = overlay.Clone()
+		overlay.Override(t.Snapshot.Config, s.Intents[0].Address, s.Override.String())
+	}
 	widened, plan, err := s.withTriggered(ctx, t, overlay)
+	if err == nil {
+		err = s.changesOnlyOverridden(plan)
+	}
 	if err == nil && s.DestroyFirst && !plan.Failed() {
 		request := widened.Request()
 		request.Overlay = overlay
@@ -118,12 +126,28 @@ func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (
 	if err != nil {
 		return s, nil, err
 	}
-	saved := t.savedPlan(plan, len(overlay.Files) == 0)
+	saved := t.savedPlan(plan, applicable)
 	saved.changes = t.round.describeAll(plan.Changes)
 	saved.doubts, err = guardApply(plan, widened.Intents, s.Upstream)
 	saved.doubts = append(saved.doubts, carriedDoubts(widened.Intents[len(s.Intents):])...)
 	t.addRuns(saved)
 	return widened, saved, err
+}
+
+// changesOnlyOverridden refuses a plan with an override that changes another argument too.
+// It is made in another directory, where abspath(path.root) differs.
+func (s apply) changesOnlyOverridden(plan *tfplan.Plan) error {
+	addr := s.Intents[0].Address
+	change := plan.Change(addr)
+	if s.Override.Argument == "" || change == nil {
+		return nil
+	}
+	for _, d := range change.Diff() {
+		if d.Path[0] != s.Override.Argument && !d.After.HasUnknown() {
+			return ErrUndeclared.About(addr.String(), "the apply would also change %s of %s", d.Path, addr)
+		}
+	}
+	return nil
 }
 
 // destroyFirst plans again with create_before_destroy overridden. That plan is

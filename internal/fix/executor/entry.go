@@ -201,5 +201,5 @@ func (r *round) closeEntry(ctx context.Context, entry *journal.Entry, jobs []*Jo
 		return err
 	}
 	r.undoes.Status = journal.Undone
-	return r.Own.Journal.Save(r.undoes)
+	return errors.Join(r.closeBegunTransfers(), r.Own.Journal.Save(r.undoes))
 }

@@ -10,6 +10,7 @@ import (
 
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // perform makes one write that stands for the tasks, between two journal records.
@@ -59,6 +60,9 @@ func (t *target) begin(ctx context.Context, tasks []*task) error {
 		k.record.Before, err = t.digests(k.effect().touched())
 		if err != nil {
 			return err
+		}
+		if k.hasArrived() {
+			k.record.Before = stateDigests(&tfstate.State{}, k.record.Before)
 		}
 		k.record.Status = journal.Started
 		if effect.file != "" {
@@ -151,6 +155,9 @@ func (r *round) rollBack(ctx context.Context, job *Job) {
 }
 
 func (k *task) reverse(ctx context.Context) error {
+	if k.hasArrived() {
+		return nil // the job did not bring it
+	}
 	t := k.target
 	inverse := &task{operation: operationOf(t.round.inverseOf(k.job.entry, k.record)), job: k.job, target: t}
 	return t.execute(ctx, []*task{inverse}, func() error {

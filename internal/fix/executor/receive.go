@@ -16,7 +16,11 @@ type receive struct{ fix.Receive }
 func (s receive) effect() effect { return onState(journal.Forget, s.To) }
 
 func (s receive) preview(_ context.Context, k *task) error {
-	k.job.does(s.To, "add to the state of the root "+string(s.Root))
+	action := "add to"
+	if s.Arrived {
+		action = "keep in"
+	}
+	k.job.does(s.To, action+" the state of the root "+string(s.Root))
 	k.expects(s.To, s.MayReplace)
 	k.check = func(plan *tfplan.Plan) error {
 		switch change := plan.Fate(s.To); {
@@ -32,7 +36,42 @@ func (s receive) preview(_ context.Context, k *task) error {
 }
 
 func (s receive) edit(t *target, state *tfstate.Editor) error {
-	return state.Receive(t.round.targets[0].state, s.From, s.To, s.Provider)
+	switch {
+	case !s.Arrived:
+		return state.Receive(t.round.targets[0].state, s.From, s.To, s.Provider)
+	case t.state.Object(s.To) == nil:
+		return ErrWouldLose.About(s.To.String(), "the root %s no longer has %s; run again", s.Root, s.To)
+	}
+	return nil
+}
+
+// hasArrived reports whether a task only confirms an entry that an earlier run has brought.
+func (k *task) hasArrived() bool {
+	step, ok := k.operation.(receive)
+	return ok && step.Arrived
+}
+
+// closeBegunTransfers marks as undone each repair that only began the transfers which
+// the undone one finished. Nothing of it is left, and it would stand in the way of the next undo.
+func (r *round) closeBegunTransfers() error {
+	finished := map[string]bool{}
+	for _, record := range r.undoes.Fixes {
+		finished[record.Finding] = record.Kind == string(fix.KindTransfer) && record.Wrote()
+	}
+	isLeft := func(record *journal.Fix) bool {
+		return record.Wrote() && (!finished[record.Finding] || record.Kind != string(fix.KindTransfer))
+	}
+	entries, _ := r.Own.Journal.Entries() // one that cannot be read is reported by the next undo
+	for _, entry := range entries {
+		isCutShort := entry.Status != journal.Done && entry.Status != journal.Undone
+		if isCutShort && entry.Time.Before(r.undoes.Time) && entry.Wrote() && !slices.ContainsFunc(entry.Fixes, isLeft) {
+			entry.Status = journal.Undone
+			if err := r.Own.Journal.Save(entry); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // inPushOrder groups the state edits by root, and puts first the roots that gain entries.
@@ -48,7 +87,9 @@ func inPushOrder(jobs []*Job) [][]*task {
 // keepsAnOwner refuses an undo that takes entries out of another root while the
 // repair's own lacks them, as it does once a later repair has finished a transfer.
 func (r *round) keepsAnOwner(jobs []*Job) error {
-	leaving := lists.Where(tasksOf(jobs), func(k *task) bool { return is[forget](k) && k.In() != fix.OwnRoot })
+	leaving := lists.Where(tasksOf(jobs), func(k *task) bool {
+		return is[forget](k) && k.In() != fix.OwnRoot && !slices.ContainsFunc(k.job.tasks, is[reinstate])
+	})
 	if len(leaving) == 0 {
 		return nil
 	}

@@ -84,3 +84,51 @@ func TestAnUndoGivesNoObjectASecondOwner(t *testing.T) {
 	a.undo()
 	wantEqual(t, "the states", a.names()+", "+b.names(), "db old, own")
 }
+
+// cutShort leaves db in both states, as a kill between the two writes does.
+func cutShort(t *testing.T) (a, b *fakeRoot, finishing []fix.Step) {
+	t.Helper()
+	a, b = twoRoots(t)
+	a.run(a.preview(steps(moving("old", "new"))))
+	a.run(a.preview(transferring("db")[:1]))
+	entry := a.lastEntry()
+	entry.Status, entry.Fixes[0].Kind = journal.Started, string(fix.KindTransfer)
+	a.must(a.journal.Save(entry))
+	arrival := fix.Receive{Root: "b", Relocation: fix.Relocation{From: data("db"), To: data("db")}, Arrived: true}
+	return a, b, steps(arrival, forgetting("db"))
+}
+
+func TestOneUndoReversesATransferThatTookTwoRuns(t *testing.T) {
+	a, b, finishing := cutShort(t)
+	preview := a.preview(finishing)
+	preview.Jobs[0].Fix.Kind = fix.KindTransfer
+	a.run(preview)
+	wantEqual(t, "the states", a.names()+", "+b.names(), "new, db own")
+	wantEqual(t, "the writes of b", b.count("push"), 1)
+
+	b.run(b.preview(steps(moving("db", "orders"))))
+	_, err := executor.PrepareUndo(t.Context(), a.env(), "")
+	wantError(t, err, executor.ErrChanged, "terraform_data.db")
+	b.undo()
+
+	a.undo()
+	wantEqual(t, "the states after one undo", a.names()+", "+b.names(), "db new, own")
+	a.undo()
+	wantEqual(t, "a after the undo of the repair before", a.names(), "db old")
+}
+
+func TestATransferIsNotFinishedOnceTheObjectHasLeft(t *testing.T) {
+	a, b, finishing := cutShort(t)
+	preview := a.preview(finishing)
+	b.run(b.preview(steps(forgetting("db"))))
+	a.run(preview)
+	wantOutcomes(t, preview, "failed")
+	wantEqual(t, "a", a.names(), "db new")
+}
+
+func TestAFinishThatFailsTakesNothingBack(t *testing.T) {
+	a, b, finishing := cutShort(t)
+	a.fail = func(call string) error { return map[string]error{"push": errors.New("denied")}[call] }
+	a.run(a.preview(finishing))
+	wantEqual(t, "the states", a.names()+", "+b.names(), "db new, db own")
+}

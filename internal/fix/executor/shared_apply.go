@@ -47,7 +47,8 @@ func (r *round) shareApplies(ctx context.Context, jobs []*Job) {
 func (j *Job) mayShareApply() bool {
 	step, ok := j.tasks[0].operation.(apply)
 	return ok && j.Risk == fix.Review && j.Limit >= fix.Review && len(step.Request().Replace) == 0 &&
-		!step.Upstream && !step.DestroyFirst && !step.ReplacesNothing && step.RetryOn == ""
+		!step.Upstream && !step.DestroyFirst && !step.ReplacesNothing && step.RetryOn == "" &&
+		step.Override.Argument == ""
 }
 
 func (j *Job) sharedApply() *sharedApply { return j.tasks[0].shared }

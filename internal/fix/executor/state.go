@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"slices"
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
@@ -57,6 +58,10 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 	edited, err := t.editedState(edits)
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(edits, func(k *task) bool { return !k.hasArrived() }) {
+		t.pulled = true // it has just been read, and there is nothing to write
+		return nil
 	}
 	if err := t.Engine.Push(ctx, edited); err != nil {
 		return err
@@ -114,11 +119,15 @@ type forget struct{ fix.Forget }
 func (s forget) effect() effect { return onState(journal.Reinstate, s.Addresses...) }
 
 func (s forget) preview(_ context.Context, k *task) error {
+	action := "forget"
+	if s.Root != fix.OwnRoot {
+		action += " in the root " + string(s.Root)
+	}
 	for _, addr := range s.Addresses {
 		if err := k.target.standsAlone(addr); err != nil {
 			return err
 		}
-		k.job.does(addr, "forget")
+		k.job.does(addr, action)
 	}
 	return nil
 }
