@@ -86,6 +86,29 @@ func (p *Pass) Rivals(ctx context.Context) Rivals {
 	return Rivals{slices.Concat(p.Others, workspaces.Read), slices.Concat(p.UnreadOthers, workspaces.Unread)}
 }
 
+// OtherEnvironments returns the other states that this root's own files serve: those of its workspaces,
+// and of the roots in its directory. One that a root block gives another backend is read only if it is scanned.
+func (p *Pass) OtherEnvironments(ctx context.Context) Rivals {
+	type key struct{}
+	return Memo(p, key{}, func() Rivals {
+		workspaces := p.otherWorkspaces(ctx)
+		here := lists.Where(p.Others, func(o OtherRoot) bool { return o.Files != nil && o.Files.Dir == p.Dir })
+		others := Rivals{Read: slices.Clone(workspaces.Read), Unread: slices.Clone(workspaces.Unread)}
+		for _, other := range here {
+			other.Name = "the root " + other.Name
+			others.Read = append(others.Read, other)
+		}
+		neighbours, _ := p.Neighbours() // without them, no root block is known
+		for _, n := range neighbours.Roots {
+			isScanned := slices.ContainsFunc(here, func(o OtherRoot) bool { return o.Name == n.Name })
+			if n.Dir == p.Dir && len(n.BackendConfig) > 0 && n.DeclaredBackend().ID != p.Backend.ID && !isScanned {
+				others.Unread = append(others.Unread, "the root "+n.Name)
+			}
+		}
+		return others
+	})
+}
+
 func (p *Pass) otherWorkspaces(ctx context.Context) Rivals {
 	if p.ReadWorkspaces == nil {
 		return Rivals{}

@@ -49,3 +49,38 @@ module "site" {
 		}
 	}
 }
+
+func TestAnIndexIsAnotherItemInAnotherWorkspace(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	s := lab.NewStack(t, lab.Files{"user/main.tf": `
+variable "name" {}
+resource "terraform_data" "role" { input = "${terraform.workspace}-${var.name}" }
+resource "random_password" "this" { length = 12 }`, "main.tf": `
+locals { users = terraform.workspace == "prod" ? ["ann", "cy"] : ["ann", "bob", "cy"] }
+module "user" {
+  source = "./user"
+  count  = length(local.users)
+  name   = local.users[count.index]
+}`})
+	s.Apply()
+	s.Terraform("workspace", "new", "prod").WantExit(0)
+	s.Apply()
+	s.Terraform("workspace", "select", "default").WantExit(0)
+	prod := s.With(lab.Env{"TF_WORKSPACE": "prod"})
+	before, inProd := s.State(), prod.State()
+	s.Replace("main.tf", "count  = length(local.users)", "for_each = toset(local.users)")
+	s.Replace("main.tf", "local.users[count.index]", "each.key")
+
+	password := func(key string) string { return "module.user[" + key + "].random_password.this" }
+	s.Fix("--allow", "review").Want(0).WantFixed(renamed+password("0"), "move").WantFixed(renamed+password("1"), "move")
+	prod.Fix("--allow", "review").Want(0)
+	s.Apply()
+	prod.Apply()
+	wantKept(t, before, s.State(), "result", map[string]string{
+		password("0"): password(`"ann"`), password("1"): password(`"bob"`), password("2"): password(`"cy"`),
+	})
+	wantKept(t, inProd, prod.State(), "result", map[string]string{
+		password("0"): password(`"ann"`), password("1"): password(`"cy"`),
+	})
+}

@@ -66,6 +66,7 @@ resource "vault_kv_secret" "login" {
 
 func TestAShiftOfReplacedObjectsIsUndone(t *testing.T) {
 	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
 	for _, engine := range lab.Sample(lab.Current, lab.Old, lab.OpenTofu) {
 		s := lab.NewStack(t, engine, lab.Files{"user/main.tf": `
 variable "name" {}
@@ -102,20 +103,53 @@ module "user" {
 	}
 }
 
-// Each step of the advice is followed, to show that it leads out.
+func TestAHalfAppliedShiftIsTakenBackAndThenMoved(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	s, vault := startTeams(t, `
+resource "random_password" "team" {
+  count  = length(var.teams)
+  length = 12
+}
+resource "vault_policy" "team" {
+  count  = length(var.teams)
+  name   = vault_mount.team[count.index].path
+  policy = "# ${sha1(random_password.team[count.index].result)}"
+}`)
+	s.Replace("main.tf", `"blue"]`, `"blue", "gold"]`)
+	s.Apply()
+	vault.Write("gold/owner", lab.Data{"team": "gold"})
+	earlier, before := s.Read("terraform.tfstate"), s.State()
+	s.Replace("main.tf", `["red"`, `["new", "red"`)
+	s.Apply("-target=vault_mount.team[0]")
+	s.Apply("-target=vault_mount.team[1]", "-target=random_password.team")
+	s.ApplyFails("already in use", "-target=vault_mount.team[3]")
+	s.Write("terraform.tfstate.backup", earlier) // as if they were one apply, whose order no test can choose
+
+	const id = renamed + "vault_mount.team[1]"
+	wantSaid(t, s.Check().Want(2, id).Finding(id),
+		`vault_mount.team[0] has path "new" now, but is the object that had path "red"`)
+	s.Fix("--allow", "review").Want(0, "resource-at-risk:random_password.team[8]").WantFixed(id, "apply").
+		WantFixed(renamed+"vault_mount.team[0]", "apply").WantFixed(renamed+"vault_mount.team[3]", "move")
+	s.Apply()
+	wantKept(t, before, s.State(), "result", map[string]string{
+		"random_password.team[0]": "random_password.team[1]", "random_password.team[3]": "random_password.team[4]",
+	})
+	wantOwnSecrets(t, vault, "red", "green", "blue", "gold")
+}
+
+// With no earlier state there is no fix. Each step of the advice is followed, to show that it leads out.
 func TestAHalfAppliedShiftIsNoDrift(t *testing.T) {
 	t.Parallel()
 	s, vault := startTeams(t, "")
 	s.Replace("main.tf", `["red"`, `["new", "red"`)
 	s.Apply("-target=vault_mount.team[0]")
-	earlier := s.Read("terraform.tfstate.backup")
 	s.ApplyFails("already in use", "-target=vault_mount.team[2]")
-	s.Write("terraform.tfstate.backup", earlier) // as if the two were one apply, whose order no test can choose
+	s.Remove("terraform.tfstate.backup")
 
 	const id = renamed + "vault_mount.team[2]"
 	before := s.Snapshot()
-	report := s.Fix("--allow", "review").Want(2, id)
-	wantSaid(t, report.Finding(id), `vault_mount.team[0] has path "new" now, but is the object that had path "red"`)
+	wantSaid(t, s.Fix("--allow", "review").Want(2, id).Finding(id), "Put the list back")
 	before.WantUnchanged()
 	if !lab.Exhaustive() {
 		return

@@ -73,11 +73,17 @@ func (s split) wantHeld(t *testing.T, inA, inB []string) {
 func TestASplitIsOneRepair(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t, lab.Current)
-	report := s.top.Check("--recursive").Want(2, idsOf(gone...)...)
-	report.WantOffer(renamed+"vault_mount.kv", "transfer", "review")
-	wantSaid(t, report.Finding(renamed+"vault_mount.kv"), "in the root b", "merged before anyone else applies")
+	shown := s.top.Run("check", "--recursive").WantExit(2).
+		WantOutput("in the root b", "merged before anyone else applies", "for all 4")
+	wantEqual(t, "the number of entries", strings.Count(shown.Stdout, "[resource-renamed]"), 1)
+	wantEqual(t, "the number of recommended fixes", strings.Count(shown.Stdout, "  fix (review)"), 1)
 
-	report = s.top.Fix("--recursive", "--allow", "review").Want(0)
+	s.top.ClearCalls()
+	report := s.top.Fix("--recursive", "--allow", "review").Want(0)
+	for _, id := range idsOf(gone...) {
+		report.WantFixed(id, "transfer")
+	}
+	wantEqual(t, "the number of writes", len(s.top.Calls("state", "push", "-lock=true")), 2)
 	report.WantNoOutput(strings.Split(s.before.Attr("tls_private_key.ca", "private_key_pem"), "\n")[1])
 	for _, root := range report.Roots {
 		wantEqual(t, "what is pending in "+root.Dir, root.Pending.Add+root.Pending.Destroy, 0)
@@ -124,8 +130,8 @@ func TestAKillBetweenTheTwoWritesLosesNothing(t *testing.T) {
 	}
 
 	s.a.Run("undo").WantExit(0)
-	s.a.Run("undo").WantExit(0)
 	s.wantHeld(t, gone, nil)
+	s.a.Run("undo").WantOutput("no repair to undo")
 }
 
 func TestASplitByBlocksNamesWhatTheyCannotCarry(t *testing.T) {

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,9 +30,9 @@ func (p *pairing) dependents(waiting []*candidate) []dependent {
 		}
 	}
 	// One that waits for such a value cannot be paired yet, but its name may say what it will be.
-	counts := countValues(p.plan)
 	likely := lists.Where(new(matcher).pair(p.free(p.deletes), p.free(waiting)), func(m match) bool {
-		return m.isOneToOne() && m.hasOwnName(p.pass, counts)
+		return m.isOneToOne() && len(p.texts.own(m.to[0])) > 0 &&
+			(keyChange(m.from.address, m.to[0].address) == "" || p.texts.name(m))
 	})
 	for _, m := range slices.Concat(p.matches, likely) {
 		if m.isOneToOne() {
@@ -44,22 +45,20 @@ func (p *pairing) dependents(waiting []*candidate) []dependent {
 // throughDependents pairs a delete with a create if some resource holds a value that
 // the one generated, in the argument which the other is to fill.
 func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []dependent) []match {
-	byAddress, byBlock := map[addrs.Address]*candidate{}, map[string]*generators{}
+	byAddress, byKind := map[addrs.Address]*candidate{}, map[string]*generators{}
 	for _, to := range creates {
 		byAddress[to.address] = to
 	}
 	for _, from := range deletes {
-		block := storedAt(p.plan.Change(from.address)).Block().String()
-		if byBlock[block] == nil {
-			byBlock[block] = &generators{byValue: map[string]map[string][]*candidate{}}
+		if byKind[from.kind] == nil {
+			byKind[from.kind] = &generators{byValue: map[string]map[string][]*candidate{}}
 		}
-		byBlock[block].all = append(byBlock[block].all, from)
+		byKind[from.kind].all = append(byKind[from.kind].all, from)
 	}
 	var ties []match
 	for _, d := range dependents {
 		object := p.pass.State.Object(storedAt(d.was))
-		if object == nil || !slices.ContainsFunc(object.Dependencies,
-			func(b string) bool { return byBlock[b] != nil }) {
+		if object == nil {
 			continue
 		}
 		for _, flow := range p.pass.Configured(d.is).Flows {
@@ -68,15 +67,16 @@ func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []
 				continue
 			}
 			held := textsIn(attr.List(d.was.Before().Get(flow.Argument[0]), object.Attributes().Get(flow.Argument[0])))
-			for _, block := range object.Dependencies {
-				for _, from := range byBlock[block].of(flow.Attribute, held) {
-					// A resource that stays, and goes from one key to another, is being given a new value.
-					rotates := !d.hasMoved() && tradesKeys(from.address, to.address, attr.KindString)
-					if from.agreesWith(to) && !rotates {
-						tie := settled(from, to, byDependent)
-						tie.through = d.is
-						ties = append(ties, tie)
-					}
+			for _, from := range byKind[to.kind].of(flow.Attribute, held) {
+				// A move in the state drops the record of a dependency, so only a short value needs that.
+				isChance := len(from.values[0].Get(flow.Attribute).Text()) < minGenerated &&
+					!slices.Contains(object.Dependencies, storedAt(p.plan.Change(from.address)).Block().String())
+				// A resource that stays, and goes from one key to another, is being given a new value.
+				rotates := !d.hasMoved() && tradesKeys(from.address, to.address, attr.KindString)
+				if from.agreesWith(to) && !isChance && !rotates {
+					tie := settled(from, to, byDependent)
+					tie.through = d.is
+					ties = append(ties, tie)
 				}
 			}
 		}
@@ -84,13 +84,13 @@ func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []
 	return undisputed(ties)
 }
 
-// generators are the deletes of one block.
+// generators are the deletes of one kind.
 type generators struct {
 	all     []*candidate
 	byValue map[string]map[string][]*candidate // by an attribute's name and its text
 }
 
-// minGenerated is the length from which a value inside a longer text is no coincidence.
+// minGenerated is the length from which a value is no coincidence.
 const minGenerated = 8
 
 // of returns those whose attribute is one of the texts, or else a part of one.
@@ -150,6 +150,48 @@ func undisputed(ties []match) []match {
 		claims[m.to[0]]++
 	}
 	return lists.Where(distinct, func(m match) bool { return claims[m.from] == 1 && claims[m.to[0]] == 1 })
+}
+
+// withTheirModules pairs the objects that keep their place in a module instance which
+// has moved. All that is known to leave that instance must go to the one new instance.
+func (p *pairing) withTheirModules(deletes, creates []*candidate) []match {
+	type witness struct {
+		addrs.Address
+		module addrs.Module
+	}
+	former := p.formerAddresses()
+	witnesses, isSplit := map[addrs.Module]witness{}, map[addrs.Module]bool{}
+	for _, to := range slices.SortedFunc(maps.Keys(former), addrs.Address.Compare) {
+		old, now := former[to].Module.Calls(), to.Module.Calls()
+		for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
+			old, now = old[:len(old)-1], now[:len(now)-1]
+		}
+		left, entered := addrs.ModuleOf(old), addrs.ModuleOf(now)
+		if first, seen := witnesses[left]; seen {
+			isSplit[left] = isSplit[left] || first.module != entered
+		} else if left != "" && entered != "" {
+			witnesses[left] = witness{to, entered}
+		}
+	}
+	byAddress := map[addrs.Address]*candidate{}
+	for _, to := range creates {
+		byAddress[to.address] = to
+	}
+	var ties []match
+	for _, from := range deletes {
+		calls := from.address.Module.Calls()
+		for depth := 1; depth <= len(calls); depth++ {
+			left, moved := addrs.ModuleOf(calls[:depth]), from.address
+			w, known := witnesses[left]
+			moved.Module = addrs.ModuleOf(slices.Concat(w.module.Calls(), calls[depth:]))
+			if to := byAddress[moved]; known && !isSplit[left] && to != nil && from.agreesWith(to) {
+				tie := settled(from, to, byModule)
+				tie.through = w.Address
+				ties = append(ties, tie)
+			}
+		}
+	}
+	return undisputed(ties)
 }
 
 // bySameKey pairs the objects that exist only in the state, which often have nothing else

@@ -3,7 +3,6 @@ package resource
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -12,29 +11,66 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// keyChanges holds the changes of a key that some object bears out.
+// weighKeys marks each one-to-one match that changes a key with nothing to tie the old key to the new one.
 //
-// A key is a name that someone chose. When "alice" goes and "bob" comes, their
-// passwords have equal arguments, and a move would give bob the one that alice knows.
-type keyChanges map[string]bool
+// A key is a name that someone chose. When "alice" goes and "bob" comes, their passwords have
+// equal arguments, and a move would give bob the one that alice knows. That some unrelated block
+// has gone from "alice" to "bob" says nothing about them.
+func (p *pairing) weighKeys() {
+	for i, m := range p.matches {
+		if m.isOneToOne() && m.basis == byValues && keyChange(m.from.address, m.to[0].address) != "" &&
+			!m.keepsID(p.pass) && !p.texts.name(m) {
+			p.matches[i].basis = byLikeness
+		}
+	}
+	for range maxChain {
+		former, tied := p.formerAddresses(), false
+		for i, m := range p.matches {
+			if m.basis != byLikeness {
+				continue
+			}
+			if parent := p.parentOf(m, former); !parent.IsZero() {
+				p.matches[i].basis, p.matches[i].through, tied = byParent, parent, true
+			}
+		}
+		if !tied {
+			return
+		}
+	}
+}
 
-// weigh marks each one-to-one match that changes a key with nothing to tie the old key to the new one.
-func (borneOut keyChanges) weigh(pass *detect.Pass, plan *tfplan.Plan, matches []match) {
-	counts := sync.OnceValue(func() map[blockValue]int { return countValues(plan) })
-	changes := make([]string, len(matches))
-	for i, m := range matches {
+// formerAddresses gives the old address of each object that is known to move, by its new one.
+func (p *pairing) formerAddresses() map[addrs.Address]addrs.Address {
+	former := map[addrs.Address]addrs.Address{}
+	for _, change := range p.plan.Changes {
+		if !change.MovedFrom.IsZero() && change.Action != tfplan.Delete {
+			former[change.Address] = change.MovedFrom
+		}
+	}
+	for _, m := range p.matches {
 		if m.isOneToOne() {
-			changes[i] = keyChange(m.from.address, m.to[0].address)
-		}
-		if changes[i] != "" && (m.basis != byValues || m.keepsID(pass) || m.hasOwnName(pass, counts())) {
-			borneOut[changes[i]] = true
+			former[m.to[0].address] = m.from.address
 		}
 	}
-	for i, change := range changes {
-		if change != "" && !borneOut[change] {
-			matches[i].basis = byLikeness
+	return former
+}
+
+// parentOf returns an instance with the new key from which the create takes a value that the delete has
+// too. That instance must have changed its key in the same way, unless the value is its very ID.
+func (p *pairing) parentOf(m match, former map[addrs.Address]addrs.Address) addrs.Address {
+	from, to := m.from.address, m.to[0].address
+	_, gained := changedKeys(from, to)
+	for _, flow := range p.pass.Configured(to).Flows {
+		if flow.From.Data || !hasText(m.to[0].values[0].Get(flow.Argument[0])) {
+			continue
+		}
+		was, moves := former[flow.From]
+		hasNewKey := slices.ContainsFunc(keysIn(flow.From), func(key attr.Value) bool { return isAmong(key, gained) })
+		if moves && keyChange(was, flow.From) == keyChange(from, to) || hasNewKey && flow.Attribute == "id" {
+			return flow.From
 		}
 	}
+	return addrs.Address{}
 }
 
 // keyChange names the keys that a move would lose and gain. It is "" unless the move
@@ -60,17 +96,18 @@ func changedKeys(from, to addrs.Address) (lost, gained []attr.Value) {
 		return nil, nil
 	}
 	without := func(keys, others []attr.Value) []attr.Value {
-		return lists.Where(keys, func(key attr.Value) bool {
-			return !slices.Contains(lists.Map(others, attr.Value.Text), key.Text())
-		})
+		return lists.Where(keys, func(key attr.Value) bool { return !isAmong(key, others) })
 	}
 	before, after := keysIn(from), keysIn(to)
 	return without(before, after), without(after, before)
 }
 
+func isAmong(key attr.Value, keys []attr.Value) bool {
+	return slices.ContainsFunc(keys, func(other attr.Value) bool { return other.Text() == key.Text() })
+}
+
 func keysIn(addr addrs.Address) []attr.Value {
-	keys := append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
-	return lists.Map(lists.Where(keys, func(key addrs.Key) bool { return key != "" }), addrs.Key.Value)
+	return lists.Map(lists.Where(keysByDepth(addr), func(key addrs.Key) bool { return key != "" }), addrs.Key.Value)
 }
 
 // keepsID reports whether the create names the very object that the delete has, by its ID.
@@ -82,42 +119,4 @@ func (m match) keepsID(pass *detect.Pass) bool {
 		id != "" && slices.ContainsFunc(planned.Keys(), func(name string) bool {
 			return planned.Get(name).Text() == id
 		})
-}
-
-// A blockValue is one value of one argument, among the instances of a block.
-type blockValue struct {
-	block           addrs.Address
-	argument, value string
-}
-
-func countValues(plan *tfplan.Plan) map[blockValue]int {
-	counts := map[blockValue]int{}
-	for _, change := range plan.Changes {
-		planned := change.After()
-		for _, name := range planned.Keys() {
-			counts[blockValue{change.Address.Block(), name, string(planned.Get(name).Reveal())}]++
-		}
-	}
-	return counts
-}
-
-// recipes are the arguments that say how a secret is made. In a block with one
-// instance no other has their values, but they do not say whose the secret is.
-var recipes = []string{"algorithm", "ecdsa_curve", "override_special"}
-
-// hasOwnName reports whether the two agree in some text that the configuration
-// works out for this instance, and gives to no other.
-func (m match) hasOwnName(pass *detect.Pass, counts map[blockValue]int) bool {
-	to := m.to[0]
-	resource, planned := pass.Config.Resource(to.address), to.values[0]
-	return slices.ContainsFunc(planned.Keys(), func(name string) bool {
-		if slices.Contains(recipes, name) {
-			return false
-		}
-		value := planned.Get(name)
-		_, isLiteral := resource.Arguments[name].Literal()
-		isWorkedOut := resource.Arguments[name] != nil && !isLiteral || len(resource.Blocks[name]) > 0
-		hasText := slices.ContainsFunc(value.Strings(), func(text string) bool { return text != "" })
-		return isWorkedOut && hasText && counts[blockValue{to.address.Block(), name, string(value.Reveal())}] == 1
-	})
 }

@@ -27,7 +27,7 @@ type match struct {
 	// deletes counts the deletes that match the first of those creates.
 	deletes int
 	basis   basis
-	// through is the resource that ties the two, if the basis is byDependent.
+	// through is the resource that ties the two, if the basis is byDependent, byParent or byModule.
 	through addrs.Address
 	// rival names a create of another root that fits the delete as well.
 	rival string
@@ -40,6 +40,8 @@ const (
 	byValues    basis = iota // they agree, in all that is known or in the name that is their ID
 	byLikeness               // they agree, but that does not show that they are one
 	byDependent              // another resource took its value from the one, and takes it from the other
+	byParent                 // they take a value from an object whose key has changed in the same way
+	byModule                 // they have the same place in a module instance that another object shows to have moved
 	byKey                    // they look like others, and have the same key
 	byUser                   // --pair says so
 )

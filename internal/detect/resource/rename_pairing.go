@@ -22,14 +22,14 @@ const maxChain = 8
 // A rename is a match with the plan in which it showed.
 type rename struct {
 	match
-	plan *tfplan.Plan
+	plan  *tfplan.Plan
+	texts *planTexts
 }
 
 // A renameSearch is what the pairings of one root's plans share.
 type renameSearch struct {
 	pass     *detect.Pass
 	dictated *dictation
-	borneOut keyChanges
 	// shifted holds the instances that a shift accounts for.
 	shifted map[addrs.Address]bool
 }
@@ -44,9 +44,9 @@ func (s *renameSearch) run(ctx context.Context) (renames []rename, unfollowed er
 		before := len(renames)
 		for _, m := range p.matches {
 			if m.isOneToOne() {
-				renames = append(renames, rename{m, plan})
+				renames = append(renames, rename{m, plan, p.texts})
 			} else {
-				unsure = append(unsure, rename{m, plan})
+				unsure = append(unsure, rename{m, plan, p.texts})
 			}
 		}
 		switch {
@@ -80,6 +80,7 @@ func (s *renameSearch) planWith(ctx context.Context, overlay *terraform.Overlay,
 type pairing struct {
 	*renameSearch
 	plan    *tfplan.Plan
+	texts   *planTexts
 	deletes []*candidate
 	taken   map[addrs.Address]bool
 	matches []match
@@ -88,7 +89,10 @@ type pairing struct {
 }
 
 func (s *renameSearch) pair(plan *tfplan.Plan) *pairing {
-	p := &pairing{renameSearch: s, plan: plan, deletes: deletesOf(s.pass, plan), taken: map[addrs.Address]bool{}}
+	p := &pairing{
+		renameSearch: s, plan: plan, texts: newPlanTexts(s.pass, plan), deletes: deletesOf(s.pass, plan),
+		taken: map[addrs.Address]bool{},
+	}
 	if len(p.deletes) == 0 {
 		return p
 	}
@@ -101,7 +105,7 @@ func (s *renameSearch) pair(plan *tfplan.Plan) *pairing {
 	}
 	p.add(new(matcher).pair(p.free(p.deletes), p.free(ready)))
 	p.add(new(matcher).pair(p.free(p.deletes), byName(p.free(slices.Concat(ready, waiting)), p.deletes)))
-	s.borneOut.weigh(s.pass, plan, p.matches)
+	p.weighKeys()
 	p.settleLookAlikes(ready, waiting)
 
 	kinds := lists.Set(lists.Map(p.free(p.deletes), func(from *candidate) string { return from.kind }))
@@ -139,9 +143,11 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 	p.matches = lists.Where(p.matches, match.isOneToOne)
 	ties := p.throughDependents(deletes, p.free(ready), dependents)
 	p.add(ties)
+	inModules := p.withTheirModules(p.free(deletes), p.free(ready))
+	p.add(inModules)
 	// Where some have changed their keys, a key that stays the same is chance.
 	rekeyed := map[addrs.Address]bool{}
-	for _, m := range ties {
+	for _, m := range slices.Concat(ties, inModules) {
 		if lost, _ := changedKeys(m.from.address, m.to[0].address); len(lost) > 0 {
 			rekeyed[m.from.address.Block()] = true
 		}

@@ -16,7 +16,8 @@ import (
 
 var renamedRule = detect.Rule{
 	ID: "resource-renamed", Title: "Renamed", Severity: detect.Warning,
-	Kinds: []fix.Kind{fix.KindEdit, fix.KindMove, fix.KindReimport, fix.KindTransfer}, ProviderConfirms: true,
+	Kinds:            []fix.Kind{fix.KindEdit, fix.KindMove, fix.KindReimport, fix.KindTransfer, fix.KindApply},
+	ProviderConfirms: true,
 	Doc: "The plan destroys an object at one address and creates the same one at another.\n\n" +
 		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
 		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
@@ -27,6 +28,7 @@ var renamedRule = detect.Rule{
 		"moves to another root.\n\n" +
 		"`edit` adds a `moved` block, which serves every workspace; `move` moves it in this workspace's state. " +
 		"`reimport` changes its type where no `moved` block can, and `transfer` moves it to another root's state. " +
+		"`apply` gives an object back the name that a half-applied shift took from it. " +
 		"`--fix` takes no ambiguous match: choose in the app, or settle it with `--pair`.",
 	// A rename looks, to a service's rules, like a loss and an orphan.
 	Precedes: detect.FamilyVault,
@@ -34,7 +36,7 @@ var renamedRule = detect.Rule{
 }
 
 func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-	search, findings := newRenameSearch(pass)
+	search, findings := newRenameSearch(ctx, pass)
 	renames, unfollowed := search.run(ctx)
 	between, unplanned := findExchange(ctx, search, renames)
 	var nearElsewhere map[addrs.Address][]nearMatch
@@ -43,7 +45,7 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		between.contest(renames)
 		transfers = between.findings(ctx)
 	}
-	findings = append(findings, renameFindings(pass, renames)...)
+	findings = append(findings, renameFindings(ctx, pass, renames)...)
 	findings = append(findings, retypeFindings(ctx, pass, findRetypes(search, coveredBy(findings, transfers)))...)
 	if unfollowed != nil {
 		findings = append(findings,
@@ -61,10 +63,10 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 }
 
 // newRenameSearch also returns the findings of the shifts, which come before any other pairing.
-func newRenameSearch(pass *detect.Pass) (*renameSearch, []detect.Finding) {
+func newRenameSearch(ctx context.Context, pass *detect.Pass) (*renameSearch, []detect.Finding) {
 	dictated := dictationOf(pass)
-	shifts := lists.Map(findShifts(pass, dictated), func(s *shift) detect.Finding { return s.finding(pass) })
-	return &renameSearch{pass, dictated, keyChanges{}, coveredBy(shifts)}, shifts
+	shifts := lists.Map(findShifts(ctx, pass, dictated), func(s *shift) detect.Finding { return s.finding(pass) })
+	return &renameSearch{pass, dictated, coveredBy(shifts)}, shifts
 }
 
 func coveredBy(findings ...[]detect.Finding) map[addrs.Address]bool {
@@ -75,22 +77,24 @@ func coveredBy(findings ...[]detect.Finding) map[addrs.Address]bool {
 	return covered
 }
 
-func renameFindings(pass *detect.Pass, renames []rename) []detect.Finding {
+func renameFindings(ctx context.Context, pass *detect.Pass, renames []rename) []detect.Finding {
 	var findings []detect.Finding
 	sure := lists.Where(renames, rename.isOneToOne)
 	moved := lists.Set(lists.Map(sure, func(r rename) addrs.Address { return r.to[0].address }))
 	statements, sizes := statementsFor(pass, lists.Map(sure, func(r rename) match { return r.match }))
+	objections := objectionsTo(ctx, pass, sure, statements)
 	for i, r := range sure {
 		finding := r.newFinding(pass)
 		r.describe(pass, &finding, moved)
 		finding.Group = statements[i].group(r.match, sizes[statements[i]])
 		finding.Fixes = r.fixes(pass, statements[i], sizes[statements[i]])
+		preferMove(&finding, objections[statements[i]])
 		findings = append(findings, weighData(pass, r, finding))
 	}
 	joinRefactoring(findings)
 	for _, r := range lists.Where(renames, func(r rename) bool { return !r.isOneToOne() }) {
 		finding := r.newFinding(pass)
-		r.describeCandidates(pass, &finding)
+		r.describeCandidates(ctx, pass, &finding)
 		findings = append(findings, weighData(pass, r, finding))
 	}
 	return findings
@@ -117,14 +121,14 @@ func (r rename) newFinding(pass *detect.Pass) detect.Finding {
 }
 
 func weighData(pass *detect.Pass, r rename, finding detect.Finding) detect.Finding {
-	if pass.HoldsData(r.plan.Change(r.from.address)) {
+	if pass.MayHoldData(r.plan.Change(r.from.address)) {
 		finding.Severity = detect.Error
 		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new one would not have")
 	}
 	return finding
 }
 
-func (r rename) describeCandidates(pass *detect.Pass, finding *detect.Finding) {
+func (r rename) describeCandidates(ctx context.Context, pass *detect.Pass, finding *detect.Finding) {
 	from := r.from.address
 	finding.Title, finding.Covers = "Possibly renamed", []addrs.Address{from}
 	finding.Group = "the possible move of " + from.String() // each is a choice of its own
@@ -142,8 +146,11 @@ func (r rename) describeCandidates(pass *detect.Pass, finding *detect.Finding) {
 	finding.Advice = "If it was renamed, choose its new address in the app, or name it as in " +
 		pairFlag(from, r.to[0].address) + "."
 	for _, to := range r.to[:min(len(r.to), detect.MaxListed)] {
-		one := rename{settled(r.from, to, byLikeness), r.plan}
-		if fixes := one.fixes(pass, statement{Moved: one.block()}, 1); len(fixes) > 0 {
+		one := rename{settled(r.from, to, byLikeness), r.plan, r.texts}
+		block := statement{Moved: one.block()}
+		choice := detect.Finding{Fixes: one.fixes(pass, block, 1)}
+		preferMove(&choice, objectionsTo(ctx, pass, []rename{one}, []statement{block})[block])
+		if fixes := choice.Fixes; len(fixes) > 0 {
 			fixes[0].Title, fixes[0].Guess = "Take it for "+to.address.String(), true
 			finding.Fixes = append(finding.Fixes, fixes[0])
 		}
@@ -178,6 +185,10 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 		evidence = []string{"--pair says that they are one object"}
 	case m.basis == byDependent:
 		evidence = []string{m.through.String() + " holds the value of the one, and takes it from the other"}
+	case m.basis == byParent:
+		evidence = []string{"both have a value of " + m.through.String() + ", which has the new key"}
+	case m.basis == byModule:
+		evidence = []string{"they have the same place in a module that has moved, as " + m.through.String() + " shows"}
 	case m.basis == byKey:
 		evidence = []string{"others look like them, but no other has their key and name"}
 	case len(same) > 0:

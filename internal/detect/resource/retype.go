@@ -95,12 +95,18 @@ func (m match) keepsType() bool { return m.from.address.Type == m.to[0].address.
 func retypeFindings(ctx context.Context, pass *detect.Pass, matches []match) []detect.Finding {
 	var findings []detect.Finding
 	blocks := newHandOver(pass, matches, func(match) *detect.Pass { return pass })
+	texts := newPlanTexts(pass, pass.Plan)
 	types := func(m match) [2]string { return [2]string{m.from.address.Type, m.to[0].address.Type} }
 	for _, alike := range lists.GroupBy(matches, types) {
 		statements, sizes := statementsFor(pass, alike)
 		refusal := refusesMove(ctx, pass, lists.Map(statements, func(s statement) hcledit.Block { return s.Moved }))
-		for i, m := range alike {
-			r := rename{m, pass.Plan}
+		renames := lists.Map(alike, func(m match) rename { return rename{m, pass.Plan, texts} })
+		objections := objectionsTo(ctx, pass, renames, statements)
+		for i, r := range renames {
+			m, refusal := r.match, refusal
+			if objection := objections[statements[i]]; objection != "" {
+				refusal = servesAll + objection
+			}
 			f := r.newFinding(pass)
 			r.describe(pass, &f, nil)
 			f.Title, f.Group = "New type", statements[i].group(m, sizes[statements[i]])

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -18,6 +19,8 @@ type shift struct {
 	identity
 	// found holds the objects that are still declared, and moves also those that must make room for them.
 	found, moves indexMap
+	// vacant lists the new indexes of the objects that a failed apply has destroyed.
+	vacant []int
 	// dictated is set if --pair gave some of the moves.
 	dictated bool
 	// failure is set if an apply has already tried to carry the shift out.
@@ -31,7 +34,7 @@ type shift struct {
 func (s *shift) leader() *column { return s.columns[0] }
 
 // findShifts needs no further plan.
-func findShifts(pass *detect.Pass, dictated *dictation) []*shift {
+func findShifts(ctx context.Context, pass *detect.Pass, dictated *dictation) []*shift {
 	changesInPlace := func(change *tfplan.Change) bool {
 		return (change.Action == tfplan.Update || change.Action == tfplan.Replace) && len(axesOf(change.Address)) > 0
 	}
@@ -44,7 +47,7 @@ func findShifts(pass *detect.Pass, dictated *dictation) []*shift {
 	}
 	var candidates, shifts []*shift
 	for _, c := range columns {
-		if s := shiftIn(pass, c, dictated); s != nil {
+		if s := shiftIn(ctx, pass, c, dictated); s != nil {
 			candidates = append(candidates, s)
 		}
 	}
@@ -77,7 +80,7 @@ func (s *shift) weight() int {
 }
 
 // shiftIn returns the shift that a column's own values show, or that the user dictates.
-func shiftIn(pass *detect.Pass, c *column, dictated *dictation) *shift {
+func shiftIn(ctx context.Context, pass *detect.Pass, c *column, dictated *dictation) *shift {
 	told := dictated.within(pass, c)
 	_, body := c.counted(pass.Config)
 	if len(told) == 0 && (!looksUpByIndex(body) || !c.has(tfplan.Update, tfplan.Replace)) {
@@ -94,10 +97,13 @@ func shiftIn(pass *detect.Pass, c *column, dictated *dictation) *shift {
 	if s.dictated {
 		return s
 	}
-	if failure, failed := failedApplyOf(pass, s); failed {
+	if failure, failed := failedApplyOf(ctx, pass, s); failed {
 		s.failure = failure
 		if failure == nil {
 			return nil
+		}
+		if failure.earlier != nil && failure.changedNothing(s) {
+			s.makeRoomForDestroyed()
 		}
 		return s
 	}
@@ -108,10 +114,22 @@ func shiftIn(pass *detect.Pass, c *column, dictated *dictation) *shift {
 	return s
 }
 
+// makeRoomForDestroyed keeps free the new index of each object that the failed apply has destroyed.
+// Otherwise the next apply would give its name to the object that is there now.
+func (s *shift) makeRoomForDestroyed() {
+	c := s.leader()
+	for from, to := range s.follow(s.failure.earlier, c) {
+		if c.before[from] == nil {
+			s.vacant = append(s.vacant, to)
+		}
+	}
+	s.moves = withRoomMade(s.found, c, s.vacant...)
+}
+
 // withRoomMade sends each object that is no longer declared, and is in another's way,
 // to an index beyond the count. The next plan deletes it there.
-func withRoomMade(found indexMap, c *column) indexMap {
-	moves, taken := maps.Clone(found), lists.Set(slices.Collect(maps.Values(found)))
+func withRoomMade(found indexMap, c *column, vacant ...int) indexMap {
+	moves, taken := maps.Clone(found), lists.Set(slices.AppendSeq(slices.Clone(vacant), maps.Values(found)))
 	var inTheWay []int
 	for _, i := range indexesOf(c.before) {
 		if _, declared := found[i]; !declared && taken[i] {
@@ -143,7 +161,7 @@ func (s *shift) isPlain() bool {
 // be new. The plan keeps such an object, so to take it for gone would destroy it.
 func (s *shift) mayBeRenames() bool {
 	c := s.leader()
-	return len(s.found) < len(c.after) && slices.ContainsFunc(s.leaving(), func(i int) bool {
+	return len(s.found)+len(s.vacant) < len(c.after) && slices.ContainsFunc(s.leaving(), func(i int) bool {
 		return c.before[i].Action == tfplan.Update
 	})
 }

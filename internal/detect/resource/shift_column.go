@@ -28,8 +28,7 @@ type axis struct {
 // axesOf returns the indexes in an address.
 func axesOf(addr addrs.Address) map[axis]int {
 	var axes map[axis]int
-	calls := addr.Module.Calls()
-	for depth, key := range append(lists.Map(calls, func(call addrs.Call) addrs.Key { return call.Key }), addr.Key) {
+	for depth, key := range keysByDepth(addr) {
 		if index, err := strconv.Atoi(strings.Trim(string(key), "[]")); err == nil {
 			if axes == nil {
 				axes = map[axis]int{}
@@ -150,9 +149,10 @@ func (c *column) isTiedTo(pass *detect.Pass, other *column) bool {
 	return c.sources[other.axis] || other.sources[c.axis]
 }
 
+// hasIndexesOf compares only what is declared, since a failed apply may have made or destroyed some of the objects.
 func (c *column) hasIndexesOf(other *column) bool {
 	whatever := func(_, _ *tfplan.Change) bool { return true }
-	return maps.EqualFunc(c.before, other.before, whatever) && maps.EqualFunc(c.after, other.after, whatever)
+	return len(c.before) > 0 && maps.EqualFunc(c.after, other.after, whatever)
 }
 
 // looksUpByIndex reports whether a block picks an item of a list with count.index.

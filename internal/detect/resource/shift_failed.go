@@ -1,13 +1,17 @@
 package resource
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfhistory"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -22,7 +26,7 @@ type failedApply struct {
 
 // failedApplyOf reports whether an apply has failed to update some of a column's
 // objects. It returns nil with that if the earlier state shows that they do not shift.
-func failedApplyOf(pass *detect.Pass, s *shift) (failure *failedApply, failed bool) {
+func failedApplyOf(ctx context.Context, pass *detect.Pass, s *shift) (failure *failedApply, failed bool) {
 	c := s.leader()
 	refused := lists.Where(indexesOf(c.before), func(i int) bool {
 		outside := pass.Plan.Drifted(c.at(i))
@@ -31,7 +35,15 @@ func failedApplyOf(pass *detect.Pass, s *shift) (failure *failedApply, failed bo
 	if len(refused) == 0 {
 		return nil, false
 	}
-	failure = &failedApply{refused, s.earlierObjects(pass)}
+	// A failed update stays in its entry until the next apply, also once the moves are made.
+	isMisplaced := func(i int) bool {
+		to, isDeclared := s.found[i]
+		return !isDeclared || to != i
+	}
+	if len(s.found.moved()) == 0 && !slices.ContainsFunc(refused, isMisplaced) {
+		return nil, true
+	}
+	failure = &failedApply{refused, s.earlierObjects(ctx, pass)}
 	if failure.earlier != nil && len(s.follow(failure.earlier, c).moved()) == 0 {
 		return nil, true
 	}
@@ -60,31 +72,70 @@ func (s *shift) contradictsItself(entry attr.Value) bool {
 	return s.id != "" && !strings.EqualFold(plain(s.id), plain("id"))
 }
 
-// earlierObjects reads the engine's own backup, which is from just before the last apply.
-// A stored version of a remote state may be from the middle of one, and is not used.
-func (s *shift) earlierObjects(pass *detect.Pass) map[int]attr.Value {
-	raw, err := pass.OpenBackend().Backup()
+// These bound the search for the state from before the failed apply.
+const (
+	maxVersions  = 20
+	longestApply = time.Hour
+)
+
+// earlierObjects returns the column's objects from before the failed apply, or nil if no version of the state has
+// them. A version with no failed update in it may still be from the middle of that apply, or from
+// a targeted one just before. Such a version has renamed an object that is now declared at another index.
+func (s *shift) earlierObjects(ctx context.Context, pass *detect.Pass) (earlier map[int]attr.Value) {
+	if s.id == "" {
+		return nil
+	}
+	timeline, err := tfhistory.Open(ctx, pass.History(), maxVersions)
 	if err != nil {
 		return nil
 	}
-	backup, err := tfstate.Parse(raw)
-	if err != nil || backup.Lineage != pass.State.Lineage || s.id == "" {
-		return nil
-	}
-	var objects map[int]attr.Value
-	for _, object := range backup.Current() {
-		index, inColumn := axesOf(object.Address)[s.leader().axis]
-		switch {
-		case !inColumn:
-			continue
-		case s.contradictsItself(object.Attributes()):
-			return nil // the last apply was not the first to fail
-		case objects == nil:
-			objects = map[int]attr.Value{}
+	failed, written := timeline.Versions[0].Written, time.Time{}
+	for at := 1; at < min(len(timeline.Versions), maxVersions); at++ {
+		state, err := timeline.Read(ctx, at)
+		if err != nil || state.Lineage != pass.State.Lineage {
+			break
 		}
-		objects[index] = object.Attributes()
+		objects := s.objectsIn(state)
+		switch hasFailed := slices.ContainsFunc(slices.Collect(maps.Values(objects)), s.contradictsItself); {
+		case hasFailed && earlier == nil:
+			failed = timeline.Versions[at].Written
+			continue
+		case hasFailed, len(objects) == 0:
+			return earlier
+		case earlier != nil && (failed.Sub(written) > longestApply || !s.leadsTo(objects, earlier)):
+			return earlier
+		}
+		earlier, written = objects, timeline.Versions[at].Written
+	}
+	return earlier
+}
+
+func (s *shift) objectsIn(state *tfstate.State) map[int]attr.Value {
+	objects := map[int]attr.Value{}
+	for _, object := range state.Current() {
+		if index, inColumn := axesOf(object.Address)[s.leader().axis]; inColumn {
+			objects[index] = object.Attributes()
+		}
 	}
 	return objects
+}
+
+// leadsTo reports whether all that differs between two versions of the column is part of this shift.
+func (s *shift) leadsTo(older, newer map[int]attr.Value) bool {
+	c := s.leader()
+	places, held := s.follow(older, c), s.indexes(older)
+	for _, i := range slices.Concat(indexesOf(older), indexesOf(newer)) {
+		_, isDeclared := places[i]
+		was, is := s.of(older[i]), s.of(newer[i])
+		switch _, wasHeld := held[is]; {
+		case was == is:
+		case is == "" && c.after[i] == nil && isDeclared: // it was destroyed at the end of the list
+		case was != "" && c.after[i] != nil && is == s.of(c.after[i].After()) && (isDeclared || wasHeld):
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 // harm lists what the apply did to the objects before it failed.
@@ -112,4 +163,25 @@ func (f *failedApply) changedNothing(s *shift) bool {
 	}
 	// An update that worked leaves an instance that has just what is declared for it.
 	return !slices.ContainsFunc(indexesOf(s.found), func(i int) bool { return s.found[i] == i })
+}
+
+// misnamed returns the index of an object that the apply has renamed, and whose own name no other has now.
+// There is none if something else has renamed one too, since the earlier state then says too little.
+func (f *failedApply) misnamed(s *shift) (index int, found bool) {
+	c := s.leader()
+	held := s.indexes(valuesOf(c.before, (*tfplan.Change).Before))
+	for _, i := range indexesOf(f.earlier) {
+		if c.before[i] == nil || s.of(c.before[i].Before()) == s.of(f.earlier[i]) {
+			continue
+		}
+		live, name := c.before[i].Before(), f.earlier[i].Get(s.id)
+		if c.after[i] == nil || s.of(live) != s.of(c.after[i].After()) || live.Get(s.id).IsSensitive() ||
+			s.of(live.With(s.id, name)) != s.of(f.earlier[i]) {
+			return 0, false
+		}
+		if _, isTaken := held[s.of(f.earlier[i])]; !isTaken && !found {
+			index, found = i, true
+		}
+	}
+	return index, found
 }

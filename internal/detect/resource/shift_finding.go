@@ -12,7 +12,11 @@ import (
 	"tfrepair/internal/words"
 )
 
-const useForEach = "Use for_each in place of count, so that a change to the list moves nothing."
+const (
+	useForEach    = "Use for_each in place of count, so that a change to the list moves nothing."
+	onlyThisState = "Only this state was changed. Run tfrepair in each other workspace or environment " +
+		"before you apply there."
+)
 
 func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	c := s.leader()
@@ -26,13 +30,13 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	if body != nil {
 		f.Location = body.Location
 	}
-	if moved := s.found.moved(); len(moved) > 0 {
+	if moved := s.found.moved(); len(moved) > 0 && s.canMove() {
 		f.Address = c.at(moved[0])
 		f.Sides = detect.Sides{Config: c.at(s.found[moved[0]]).String(), State: f.Address.String()}
 	}
 	holdsData := func(addr addrs.Address) bool {
 		change := pass.Plan.Change(addr)
-		return change != nil && change.Action != tfplan.Create && pass.HoldsData(change)
+		return change != nil && change.Action != tfplan.Create && pass.MayHoldData(change)
 	}
 	if slices.ContainsFunc(f.Covers, holdsData) {
 		f.Severity = detect.Error
@@ -41,10 +45,34 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	if s.failure != nil {
 		s.describeFailure(&f, name)
 	}
-	if s.failure == nil || s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+	if s.canMove() {
 		s.offer(pass, &f)
+	} else if i, found := s.failure.misnamed(s); found && !s.awaitsMovedBlock(pass) {
+		s.offerOwnName(i, &f)
 	}
 	return f
+}
+
+// canMove reports whether each object's values say which object it is, and one must move.
+func (s *shift) canMove() bool {
+	return s.failure == nil || s.failure.changedNothing(s) && len(s.moves.moved()) > 0
+}
+
+// offerOwnName takes back one rename of a failed apply. The names come before the moves: with the moves made
+// first, the wrong names would look like a new shift. Each object is the finding's address in its turn.
+func (s *shift) offerOwnName(i int, f *detect.Finding) {
+	own := s.failure.earlier[i]
+	f.Address = s.leader().at(i)
+	f.Advice = "Do not apply this plan: it would leave objects with their neighbours' names. Each renamed object " +
+		"gets its own name back, one at a time, and then all are moved in the state. " + useForEach
+	f.Fixes = []fix.Fix{{
+		Kind: fix.KindApply, Risk: fix.Review, Title: "Give it back its own " + s.describe(own),
+		Steps: []fix.Step{fix.Apply{
+			Intents:  []fix.Intent{{Address: f.Address, Actions: []tfplan.Action{tfplan.Update}}},
+			Override: fix.Override{Argument: s.id, Text: own.Get(s.id).Text()},
+		}},
+		Afterwards: "Do not apply while tfrepair still finds the shift. If it does, take its next fix.",
+	}}
 }
 
 // covers lists the instances that the shift touches. After a failed apply that may be any of them.
@@ -72,10 +100,11 @@ func (s *shift) evidence(pass *detect.Pass) []string {
 		}
 		return " (" + s.describe(c.before[i].Before()) + ")"
 	}
-	evidence := detect.Listed(s.found.moved(), func(i int) string {
-		return fmt.Sprintf("%s is now %s%s", c.at(i), c.at(s.found[i]), having(i))
-	})
-	if s.failure == nil || s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+	var evidence []string
+	if s.canMove() {
+		evidence = detect.Listed(s.found.moved(), func(i int) string {
+			return fmt.Sprintf("%s is now %s%s", c.at(i), c.at(s.found[i]), having(i))
+		})
 		inTheWay := lists.Where(s.leaving(), func(i int) bool { return s.moves.of(i) != i })
 		evidence = append(evidence, detect.Listed(inTheWay, func(i int) string {
 			return fmt.Sprintf("%s%s is no longer declared: after the moves, the plan destroys it", c.at(i), having(i))
@@ -120,7 +149,7 @@ func (s *shift) describeFailure(f *detect.Finding, name string) {
 	if s.failure.earlier == nil {
 		f.Evidence = append(f.Evidence, "no state from before that apply is at hand, to show what else it did")
 	}
-	if s.failure.changedNothing(s) && len(s.found.moved()) > 0 {
+	if s.canMove() {
 		return
 	}
 	f.Advice = "Do not apply this plan: an object may already have its neighbour's name. Put the list back as it " +
@@ -133,25 +162,15 @@ func (s *shift) offer(pass *detect.Pass, f *detect.Finding) {
 	if s.awaitsMovedBlock(pass) {
 		return
 	}
-	var step fix.Shift
-	for _, c := range s.columns {
-		for _, i := range s.moves.moved() {
-			object, move := pass.State.Object(c.at(i)), fix.Relocation{From: c.at(i), To: c.at(s.moves[i])}
-			switch {
-			case object == nil:
-			case c.after[s.moves[i]] == nil, object.Tainted, s.dictated:
-				step.Others = append(step.Others, move)
-			default:
-				step.Kept = append(step.Kept, move)
-			}
-		}
-	}
+	step, surplus := s.step(pass)
+	f.Evidence = append(f.Evidence, detect.Listed(surplus, func(addr addrs.Address) string {
+		return addr.String() + " was made for an index that an older object needs: after the moves, the plan destroys it"
+	})...)
 	offered := fix.Fix{
 		Kind: fix.KindMove, Risk: fix.Review, Title: "Move them in the state, in one write", Steps: []fix.Step{step},
-		Afterwards: "Only this workspace's state was changed. Run tfrepair in each other one before you apply there. " +
-			useForEach,
+		Afterwards: onlyThisState + " " + useForEach,
 	}
-	if s.addsDeletes() {
+	if s.addsDeletes() || len(surplus) > 0 && s.failure == nil {
 		offered.Risk = fix.Destructive
 	}
 	if doubt := s.doubt(); doubt != "" && !s.dictated {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -78,7 +77,7 @@ func (x *exchange) finding(ctx context.Context, t transfer, blocks *handOver) de
 	default:
 		x.describeCandidates(t, &f)
 	}
-	if pass.HoldsData(change) {
+	if pass.MayHoldData(change) {
 		f.Severity = detect.Error
 		f.Evidence = append(f.Evidence, "objects of this type hold data, which the new one would not have")
 	}
@@ -105,12 +104,12 @@ func (x *exchange) describeCandidates(t transfer, f *detect.Finding) {
 
 func (x *exchange) fixOf(t transfer, to *candidate, title string) fix.Fix {
 	taker, stored := x.takers[to], storedAt(t.giver.pass.Plan.Change(t.from.address))
-	steps := []fix.Step{fix.Forget{Addresses: []addrs.Address{stored}}}
-	if !t.arrived {
-		steps = slices.Insert(steps, 0, fix.Step(fix.Receive{
+	steps := []fix.Step{
+		fix.Receive{
 			Root: fix.Root(taker.name), Relocation: fix.Relocation{From: stored, To: to.address},
-			Provider: taker.pass.ProviderOf(to.address), MayReplace: t.basis == byUser,
-		}))
+			Provider: taker.pass.ProviderOf(to.address), MayReplace: t.basis == byUser, Arrived: t.arrived,
+		},
+		fix.Forget{Addresses: []addrs.Address{stored}},
 	}
 	return fix.Fix{Kind: fix.KindTransfer, Risk: fix.Review, Title: title, Steps: steps, Afterwards: mergeFirst}
 }

@@ -32,7 +32,7 @@ type exchange struct {
 	// takers holds the root of each create.
 	takers map[*candidate]*party
 	taken  map[place]bool
-	counts map[*party]func() map[blockValue]int
+	texts  map[*party]*planTexts
 }
 
 // A place is an address in a root.
@@ -44,10 +44,10 @@ type place struct {
 func exchangeAmong(parties []*party) *exchange {
 	x := &exchange{
 		parties: parties, takers: map[*candidate]*party{}, taken: map[place]bool{},
-		counts: map[*party]func() map[blockValue]int{},
+		texts: map[*party]*planTexts{},
 	}
 	for _, p := range parties {
-		x.counts[p] = sync.OnceValue(func() map[blockValue]int { return countValues(p.pass.Plan) })
+		x.texts[p] = newPlanTexts(p.pass, p.pass.Plan)
 	}
 	x.findArrived(parties[0])
 	for depth := range maxChain {
@@ -222,11 +222,11 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 // they may belong to different teams. A secret does not cross on likeness alone.
 func (x *exchange) isConvincing(t transfer) bool {
 	from, to, taker := t.from.address, t.to[0].address, x.takers[t.to[0]]
-	holdsData := taker.pass.LossOf(to, t.from.values[0]).Holds != ""
+	holdsData := taker.pass.PossibleLossOf(to, t.from.values[0]).Holds != ""
 	// Two roots that both have the block may be two environments, of which one loses a key and the other gains it.
 	blockHasMoved := areNamesakes(from, to) && t.giver.pass.Config.Resource(from) == nil
 	return t.basis == byUser || keyChange(from, to) == "" && (blockHasMoved || !holdsData) ||
-		t.keepsID(taker.pass) || t.hasOwnName(taker.pass, x.counts[taker]())
+		t.keepsID(taker.pass) || x.texts[taker].name(t.match)
 }
 
 // areNamesakes reports whether two blocks have one name, apart from modules around just one of them.

@@ -142,7 +142,7 @@ func peersOf(ctx context.Context, own *party, renames []rename) (peers []*party,
 			unplanned = append(unplanned, notPlanned(other.Name, err))
 			continue
 		}
-		search, _ := newRenameSearch(pass)
+		search, _ := newRenameSearch(ctx, pass)
 		peers = append(peers, newParty(other.Name, search, search.pair(pass.Plan).matches))
 	}
 	if len(own.gives) == 0 {

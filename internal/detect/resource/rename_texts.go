@@ -1,0 +1,176 @@
+package resource
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfconfig"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// planTexts tells the texts in a plan that say which object an instance is from those that are mere settings.
+type planTexts struct {
+	pass      *detect.Pass
+	instances func() map[addrs.Address][]*tfplan.Change // the declared ones, by block
+	counts    map[blockArgument]map[string]int
+}
+
+type blockArgument struct {
+	block addrs.Address
+	name  string
+}
+
+func newPlanTexts(pass *detect.Pass, plan *tfplan.Plan) *planTexts {
+	instances := sync.OnceValue(func() map[addrs.Address][]*tfplan.Change {
+		byBlock := map[addrs.Address][]*tfplan.Change{}
+		for _, change := range plan.Changes {
+			if change.Action != tfplan.Delete && change.Action != tfplan.Forget {
+				byBlock[change.Address.Block()] = append(byBlock[change.Address.Block()], change)
+			}
+		}
+		return byBlock
+	})
+	return &planTexts{pass, instances, map[blockArgument]map[string]int{}}
+}
+
+// values counts the instances of a block that have each value of an argument.
+func (t *planTexts) values(of blockArgument) map[string]int {
+	if t.counts[of] == nil {
+		t.counts[of] = map[string]int{}
+		for _, change := range t.instances()[of.block] {
+			t.counts[of][string(change.After().Get(of.name).Reveal())]++
+		}
+	}
+	return t.counts[of]
+}
+
+// recipes are the arguments that say how a secret is made, and not whose it is.
+var recipes = []string{"algorithm", "ecdsa_curve", "override_special"}
+
+// own lists the texts that the configuration works out for a create, in arguments
+// whose value no other instance of its block has.
+func (t *planTexts) own(to *candidate) []attr.Path {
+	found, planned := map[string]attr.Path{}, to.values[0]
+	addWorkedOut(found, nil, t.pass.Config.Resource(to.address).Body, planned)
+	paths := lists.Map(slices.Sorted(maps.Keys(found)), func(name string) attr.Path { return found[name] })
+	return lists.Where(paths, func(path attr.Path) bool {
+		return hasText(planned.Get(path...)) && !slices.Contains(recipes, path[0]) &&
+			t.values(blockArgument{to.address.Block(), path[0]})[string(planned.Get(path[0]).Reveal())] == 1
+	})
+}
+
+// personal lists the own texts that are made from the key which the match changes, or from the item behind it.
+// In a block with one instance, a setting that all would share is an own text too.
+func (t *planTexts) personal(m match) []attr.Path {
+	to := m.to[0].address
+	lost, gained := changedKeys(m.from.address, to)
+	if len(lost)+len(gained) == 0 {
+		gained = keysIn(to)
+	}
+	keys, body := keysByDepth(to), t.pass.Config.Resource(to).Body
+	return lists.Where(t.own(m.to[0]), func(path attr.Path) bool {
+		references := body.Argument(path...).References()
+		if body.Argument(path...) == nil {
+			for _, block := range body.Blocks[path[0]] {
+				references = append(references, block.References()...)
+			}
+		}
+		return slices.ContainsFunc(sourcesOf(t.pass.Config, to.Module, references), func(s source) bool {
+			return (s.name == "each" || s.name == "count") && keys[s.depth] != "" &&
+				isAmong(keys[s.depth].Value(), gained)
+		})
+	})
+}
+
+var ownName = regexp.MustCompile(`(?i)^(name|path|bucket|identifier|user|user_?name|email)$`)
+
+// name reports whether the two agree in a text that says which object they are.
+func (t *planTexts) name(m match) bool {
+	to, planned := m.to[0].address, m.to[0].values[0]
+	isName := func(path attr.Path) bool { return len(path) == 1 && path[0] == "name" }
+	if !detect.IsLogical(to.Type) && slices.ContainsFunc(t.own(m.to[0]), isName) {
+		return true
+	}
+	keys := slices.Concat(changedKeys(m.from.address, to))
+	return slices.ContainsFunc(t.personal(m), func(path attr.Path) bool {
+		if ownName.MatchString(path[len(path)-1]) || mentions(planned.Get(path...), keys) {
+			return true
+		}
+		// A setting that differs in every instance, such as an address range, is enough where no data can go astray.
+		instances := len(t.instances()[to.Block()])
+		return instances > 1 && len(t.values(blockArgument{to.Block(), path[0]})) == instances &&
+			t.pass.PossibleLossOf(to, m.from.values[0]).Holds == ""
+	})
+}
+
+func hasText(v attr.Value) bool {
+	return slices.ContainsFunc(v.Strings(), func(text string) bool { return text != "" })
+}
+
+var separators = regexp.MustCompile(`[^\pL\pN]+`)
+
+func wordsOf(text string) []string { return strings.Fields(separators.ReplaceAllString(text, " ")) }
+
+// placesOf lists the words of a text that spell one of the for_each keys.
+func placesOf(keys []attr.Value, words []string) (places []int) {
+	for _, key := range lists.Where(keys, func(key attr.Value) bool { return key.Kind() == attr.KindString }) {
+		spelling := wordsOf(key.Text())
+		for start := 0; start+len(spelling) <= len(words); start++ {
+			if slices.Equal(words[start:start+len(spelling)], spelling) {
+				for i := range spelling {
+					places = append(places, start+i)
+				}
+			}
+		}
+	}
+	return places
+}
+
+func mentions(v attr.Value, keys []attr.Value) bool {
+	return slices.ContainsFunc(v.Strings(), func(text string) bool { return len(placesOf(keys, wordsOf(text))) > 0 })
+}
+
+// keysByDepth returns the key of each module call in an address, and then the instance's own.
+func keysByDepth(addr addrs.Address) []addrs.Key {
+	return append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
+}
+
+// A source is the first name of a reference, in a module that is so many calls below the root.
+type source struct {
+	name  string
+	depth int
+}
+
+// sourcesOf follows references through locals and the variables of modules, and returns those at which that ends.
+func sourcesOf(config *tfconfig.Config, module addrs.Module, references []tfconfig.Reference) (sources []source) {
+	calls, seen := module.Calls(), map[*tfconfig.Argument]bool{nil: true}
+	var follow func(depth int, references []tfconfig.Reference)
+	visit := func(depth int, argument *tfconfig.Argument) {
+		if !seen[argument] {
+			seen[argument] = true
+			follow(depth, argument.References())
+		}
+	}
+	follow = func(depth int, references []tfconfig.Reference) {
+		for _, reference := range references {
+			switch path := reference.Path; {
+			case len(path) > 1 && path[0] == "local":
+				visit(depth, config.Module(addrs.ModuleOf(calls[:depth])).Locals[path[1]])
+			case len(path) > 1 && path[0] == "var" && depth > 0:
+				call := config.Module(addrs.ModuleOf(calls[:depth-1])).Calls[calls[depth-1].Name]
+				visit(depth-1, call.Arguments[path[1]])
+			default:
+				sources = append(sources, source{path[0], depth})
+			}
+		}
+	}
+	follow(len(calls), references)
+	return sources
+}

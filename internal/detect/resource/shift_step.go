@@ -1,0 +1,61 @@
+package resource
+
+import (
+	"maps"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+)
+
+// step returns the moves of all the columns. It also lists the objects that it puts aside because
+// an apply has made them too early, such as the password of the last index.
+func (s *shift) step(pass *detect.Pass) (step fix.Shift, surplus []addrs.Address) {
+	for _, c := range s.columns {
+		// An apply may have got further with these than with the leader, and their values are all that they have.
+		isPlain := s.failure != nil && c != s.leader() && !detect.IsLogical(c.first.Type) &&
+			!slices.ContainsFunc(c.changes(), pass.MayHoldData)
+		if isPlain && s.hasBegun(pass, c) {
+			continue
+		}
+		for _, i := range s.moves.moved() {
+			object, move := pass.State.Object(c.at(i)), fix.Relocation{From: c.at(i), To: c.at(s.moves[i])}
+			switch {
+			case object == nil:
+				continue
+			case c.after[s.moves[i]] == nil, object.Tainted, s.dictated, isPlain:
+				step.Others = append(step.Others, move)
+			default:
+				step.Kept = append(step.Kept, move)
+			}
+			// Anything with a server may be the very object that another index holds, and is left to refuse the fix.
+			if s.leader().before[s.moves[i]] == nil && pass.State.Object(move.To) != nil &&
+				detect.IsLogical(c.first.Type) {
+				step.Others = append(step.Others, fix.Relocation{From: move.To, To: c.at(s.spare() + i)})
+				surplus = append(surplus, move.To)
+			}
+		}
+	}
+	return step, surplus
+}
+
+// hasBegun reports whether an instance that should move already has the values that are declared for its index.
+func (s *shift) hasBegun(pass *detect.Pass, c *column) bool {
+	places := identityOf(pass, c).follow(valuesOf(c.before, (*tfplan.Change).Before), c)
+	stays := func(index int) bool {
+		to, found := places[index]
+		return found && to == index
+	}
+	return slices.ContainsFunc(s.moves.moved(), func(i int) bool { return stays(i) || stays(s.moves[i]) })
+}
+
+// spare returns an index from which on none is in use, before the moves or after.
+func (s *shift) spare() int {
+	used := slices.Concat(lists.Map(s.columns, func(c *column) []int {
+		return append(indexesOf(c.before), indexesOf(c.after)...)
+	})...)
+	return slices.Max(slices.AppendSeq(used, maps.Values(s.moves))) + 1
+}
