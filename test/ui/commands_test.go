@@ -26,6 +26,7 @@ resource "terraform_data" "third" { count = length(compact(terraform_data.second
 }
 
 func TestAFixOfSeveralRootsKeepsToTheChosenAttribute(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	vault, top := lab.StartVault(t), lab.NewStack(t)
 	s := top.Root("app", vault, lab.Main(`
