@@ -2,13 +2,16 @@ package lab
 
 import (
 	"crypto/tls"
+	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tfrepair/internal/lab/tools"
 )
@@ -19,24 +22,99 @@ const kubeconfig = `{"apiVersion": "v1", "kind": "Config", "current-context": "l
 	"clusters": [{"name": "lab", "cluster": {"server": %q, "certificate-authority": %q}}]}`
 
 // A Cluster is a real API server with its etcd, and with no controllers and no nodes.
+// As an option, it gives a stack the kubernetes and helm providers, and leads both to it.
 type Cluster struct {
 	Config string // the path of a kubeconfig for it
 	Token  string // the administrator's, which that file holds
+	URL    string
+	CAFile string
 
-	call  func(method, path string) int
-	patch func(path, body string)
+	t         T
+	transport http.RoundTripper
+}
+
+func (c *Cluster) apply(s *Stack) {
+	s.Engine = WithKubernetes(s.Engine)
+	s.Setenv("KUBE_CONFIG_PATH", c.Config)
+}
+
+// For returns a view of the same cluster that reports to a subtest.
+func (c *Cluster) For(t T) *Cluster {
+	view := *c
+	view.t = t
+	return &view
+}
+
+func (c *Cluster) request(method, path, contentType, body string) (status int, answer []byte) {
+	c.t.Helper()
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.URL+path, strings.NewReader(body))
+	check(c.t, err)
+	request.Header = http.Header{"Authorization": {"Bearer " + c.Token}, "Content-Type": {contentType}}
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return 0, []byte(err.Error())
+	}
+	defer response.Body.Close()
+	answer, err = io.ReadAll(response.Body)
+	check(c.t, err)
+	return response.StatusCode, answer
+}
+
+func (c *Cluster) must(method, path, contentType, body string) []byte {
+	c.t.Helper()
+	status, answer := c.request(method, path, contentType, body)
+	if status/100 != 2 {
+		c.t.Fatalf("%s %s gave status %d: %s", method, path, status, answer)
+	}
+	return answer
 }
 
 // Has asks the server whether there is an object at a path, such as /api/v1/namespaces/default.
-func (c *Cluster) Has(path string) bool { return c.call(http.MethodGet, path) == http.StatusOK }
+func (c *Cluster) Has(path string) bool {
+	status, _ := c.request(http.MethodGet, path, "", "")
+	return status == http.StatusOK
+}
+
+// A KubeObject is the part of an object that tests compare.
+type KubeObject struct {
+	Metadata struct {
+		UID, ResourceVersion string
+		Labels               map[string]string
+	}
+	Data map[string]string
+}
+
+// Get returns the object at a path, which must exist.
+func (c *Cluster) Get(path string) (object KubeObject) {
+	c.t.Helper()
+	check(c.t, json.Unmarshal(c.must(http.MethodGet, path, "", ""), &object))
+	return object
+}
+
+// Create adds an object to the collection at a path.
+func (c *Cluster) Create(path, body string) {
+	c.t.Helper()
+	c.must(http.MethodPost, path, "application/json", body)
+}
 
 // Patch changes the object at a path as kubectl does, with a strategic merge patch.
-func (c *Cluster) Patch(path, body string) { c.patch(path, body) }
+func (c *Cluster) Patch(path, body string) {
+	c.t.Helper()
+	c.must(http.MethodPatch, path, "application/strategic-merge-patch+json", body)
+}
 
-// WithKubernetes adds that provider to an engine. Without an address it dials localhost:80,
-// so a test that may leave it with none must be [InOwnNetwork].
+// Delete asks for the deletion of the object at a path, and does not wait for it.
+func (c *Cluster) Delete(path string) {
+	c.t.Helper()
+	c.must(http.MethodDelete, path, "", "")
+}
+
+// WithKubernetes adds the kubernetes and helm providers to an engine. Without an address they
+// dial localhost:80, so a test that may leave them with none must be [InOwnNetwork].
 func WithKubernetes(engine Engine) Engine {
-	engine.Providers = append(slices.Clip(engine.Providers), tools.Kubernetes)
+	if !slices.Contains(engine.Providers, tools.Kubernetes) {
+		engine.Providers = append(slices.Clip(engine.Providers), tools.Kubernetes, tools.Helm)
+	}
 	return engine
 }
 
@@ -46,7 +124,8 @@ func StartKube(t T) *StateServer {
 	cluster := StartCluster(t)
 	settings := backend("kubernetes", `secret_suffix = "app"`, "config_path = "+strconv.Quote(cluster.Config))
 	return &StateServer{t, []Option{settings}, func(method, workspace string) int {
-		return cluster.call(method, "/api/v1/namespaces/default/secrets/tfstate-"+workspace+"-app")
+		status, _ := cluster.request(method, "/api/v1/namespaces/default/secrets/tfstate-"+workspace+"-app", "", "")
+		return status
 	}}
 }
 
@@ -68,16 +147,7 @@ func StartCluster(t T) *Cluster {
 	}).port)
 	check(t, os.WriteFile(config, fmt.Appendf(nil, kubeconfig, token, url, cert.file), 0o600))
 	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: cert.pool}}
-	cluster := &Cluster{config, token, func(method, path string) int {
-		return statusOf(t, transport, method, url+path, "", http.Header{"Authorization": {"Bearer " + token}})
-	}, func(path, body string) {
-		header := http.Header{
-			"Authorization": {"Bearer " + token}, "Content-Type": {"application/strategic-merge-patch+json"},
-		}
-		if status := statusOf(t, transport, http.MethodPatch, url+path, body, header); status != http.StatusOK {
-			t.Fatalf("patching %s gave status %d", path, status)
-		}
-	}}
+	cluster := &Cluster{Config: config, Token: token, URL: url, CAFile: cert.file, t: t, transport: transport}
 	Eventually(t, "the default namespace", func() bool { return cluster.Has("/api/v1/namespaces/default") })
 	return cluster
 }

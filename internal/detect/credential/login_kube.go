@@ -42,7 +42,7 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 	case errors.Is(err, kubeapi.ErrPlugin):
 		fault.title, fault.problem = "Login failed", "the command that logs in to the cluster fails"
 		fault.advice = "Make that command work in this shell. It often needs a new login to your cloud."
-	case dropped:
+	case dropped && (cluster != nil || errors.Is(err, kubeapi.ErrUnconfigured)):
 		fault.title, fault.problem = "Cluster not reached", fmt.Sprintf("provider %s cannot reach a cluster", p.address)
 		fault.advice = "Check the provider's kubernetes settings, and your way to that cluster."
 	default:

@@ -70,12 +70,15 @@ var (
 var SchemaProviders = []Provider{
 	{"hashicorp", "azurerm", "4.74.0"},
 	{"hashicorp", "google", "7.33.0"},
-	{"hashicorp", "helm", "3.1.2"},
+	Helm,
 	Kubernetes,
 }
 
-// Kubernetes also runs in the exhaustive tests that start a cluster.
-var Kubernetes = Provider{"hashicorp", "kubernetes", "3.1.0"}
+// These two also run in the tests that start a cluster.
+var (
+	Kubernetes = Provider{"hashicorp", "kubernetes", "3.1.0"}
+	Helm       = Provider{"hashicorp", "helm", "3.1.2"}
+)
 
 func providerSet(vault, aws string) []Provider {
 	return []Provider{

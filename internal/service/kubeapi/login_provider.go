@@ -18,6 +18,7 @@ import (
 
 // The reasons for which there is no client.
 const (
+	// ErrUnconfigured means that the provider has no cluster either, as when its kubeconfig is missing.
 	ErrUnconfigured   refusal.Reason = "no setting names a cluster"
 	ErrUnknownSetting refusal.Reason = "a setting of the provider is not known yet"
 )
@@ -93,14 +94,16 @@ func (l providerLogin) config() (*rest.Config, error) {
 	}
 	files, err := rules.Load()
 	if err != nil {
-		return nil, err
+		return nil, ErrUnconfigured.Errorf("reading the kubeconfig: %w", err)
 	}
 	overrides := l.overrides(len(rules.Precedence) > 0)
 	config, err := clientcmd.NewNonInteractiveClientConfig(*files, overrides.CurrentContext, overrides, nil).
 		ClientConfig()
 	switch {
+	case err == nil:
+		return config, nil
 	case !clientcmd.IsEmptyConfig(err):
-		return config, err
+		return nil, ErrUnconfigured.Errorf("%w", err)
 	case l.Getenv("KUBERNETES_SERVICE_HOST") == "":
 		return nil, ErrUnconfigured
 	}

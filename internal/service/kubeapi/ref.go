@@ -111,7 +111,7 @@ func MetadataOf(resourceType string, values attr.Value) attr.Value {
 	case ManifestType:
 		return manifestOf(values).Get("metadata")
 	}
-	return values.Get("metadata", "0")
+	return single(values.Get("metadata"))
 }
 
 // manifestOf also serves an object that was imported, and has no manifest until the next apply.

@@ -32,9 +32,14 @@ import_id "kubernetes_namespace" {
     "kubernetes_persistent_volume_v1", "kubernetes_priority_class", "kubernetes_priority_class_v1",
     "kubernetes_storage_class", "kubernetes_storage_class_v1", "kubernetes_validating_webhook_configuration",
     "kubernetes_validating_webhook_configuration_v1", "kubernetes_csi_driver_v1", "kubernetes_runtime_class_v1",
-    "kubernetes_validating_admission_policy_v1",
   ]
   ids           = ["${metadata[0].name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "kubernetes_validating_admission_policy_v1" {
+  ids           = ["${metadata.name}"]
   verified      = "ran"
   second_create = "fails"
 }

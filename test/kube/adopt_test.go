@@ -1,0 +1,150 @@
+//go:build unix
+
+package kube_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/lab"
+)
+
+func takenNames(t *testing.T, cluster *lab.Cluster) {
+	const prefix = "resource-orphaned:kubernetes_config_map_v1."
+	in := inNamespace(cluster, "taken")
+	s := lab.NewStack(t, cluster, release(t, "taken"))
+	s.Apply() // the chart makes the ConfigMap web
+	s.Remove("terraform.tfstate")
+	cluster.Create(in+"/configmaps", `{"metadata": {"name": "free"}}`)
+	cluster.Create(in+"/configmaps", `{"metadata": {"name": "owned", "ownerReferences": [
+		{"apiVersion": "example.com/v1", "kind": "Database", "name": "orders", "uid": "1", "controller": true}]}}`)
+	s.Write("main.tf", configMap("free", "taken")+configMap("owned", "taken")+configMap("web", "taken")+
+		configMap("new", "taken"))
+
+	report := s.Fix("--allow", "review").Want(2, prefix+"owned", prefix+"web").
+		WantFixed(prefix+"free", "import").WantFixed("resource-orphaned:helm_release.web", "import")
+	for name, owner := range map[string]string{"owned": "the Database orders", "web": "the Helm release taken/web"} {
+		wantSaid(t, report.Finding(prefix+name), owner+" owns it")
+		wantNoFix(t, report.Finding(prefix+name))
+	}
+	if !lab.Exhaustive() {
+		return
+	}
+
+	// A second type gets no share in an object, and a saved plan is judged too.
+	s.Write("main.tf", configMap("free", "taken")+`resource "kubernetes_manifest" "twin" {
+  manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "free", namespace = "taken" } }
+}`)
+	const twin = "resource-orphaned:kubernetes_manifest.twin"
+	wantSaid(t, s.Fix("--allow", "review").Want(2, twin).Finding(twin), "kubernetes_config_map_v1.free already holds it")
+	s.Terraform("plan", "-out=saved").WantExit(0)
+	s.Check("--plan", "saved").Want(2, twin)
+
+	s.Write("main.tf", configMap("free", "taken"))
+	s.Apply()
+	s.WantPlan(nil)
+}
+
+func replacements(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	in := inNamespace(cluster, "replace")
+	const addr = "kubernetes_config_map_v1.a"
+	wantTaken := func(report lab.Report, want int) {
+		t.Helper()
+		if taken := report.Rule("resource-orphaned"); len(taken) != want {
+			t.Errorf("the names that are taken: %+v", taken)
+		}
+	}
+	s := lab.NewStack(t, cluster, lab.Main(configMap("a", "replace")))
+	s.Apply()
+	s.Terraform("taint", addr).WantExit(0)
+	wantTaken(s.Check(), 0)
+	s.Replace("main.tf", "  metadata {", "  lifecycle { create_before_destroy = true }\n  metadata {")
+	wantTaken(s.Check(), 1)
+	s.ApplyFails("already exists")
+
+	s.Write("main.tf", strings.Replace(configMap("a", "replace"), `= "a"`, `= "b"`, 1))
+	wantTaken(s.Check(), 0)
+	cluster.Create(in+"/configmaps", `{"metadata": {"name": "b"}}`)
+	wantTaken(s.Check(), 1)
+	s.ApplyFails("already exists")
+}
+
+// everyType loses a state that has each type which the catalogue marks as run.
+func everyType(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	for _, name := range []string{"types", "types-legacy"} {
+		// No controller makes this account here.
+		cluster.Create(inNamespace(cluster, name)+"/serviceaccounts", `{"metadata": {"name": "default"}}`)
+	}
+	both := read(t, "both_spellings.tf")
+	legacy := strings.NewReplacer("daemon_set_v1", "daemonset", `_v1"`, `"`, "new", "old",
+		`"types"`, `"types-legacy"`)
+	s := lab.NewStack(t, cluster, release(t, "types"),
+		lab.Files{"v1.tf": both, "legacy.tf": legacy.Replace(both), "main.tf": read(t, "one_spelling.tf")})
+	applyWithVolumes(t, s, cluster, "new", "old")
+	before := s.State()
+	s.Remove("terraform.tfstate")
+
+	report := s.Fix("--adopt", "--allow", "review").Want(0)
+	imported := map[string]bool{}
+	for _, addr := range before.Addresses() {
+		report.WantFixed("resource-orphaned:"+addr, "import")
+		resourceType, _, _ := strings.Cut(addr, ".")
+		imported[resourceType] = true
+	}
+	s.Apply().WantOutput("0 added", "0 destroyed")
+	s.WantPlan(nil)
+
+	var output struct {
+		Providers map[string]struct {
+			Resources map[string]json.RawMessage `json:"resource_schemas"`
+		} `json:"provider_schemas"`
+	}
+	if err := json.Unmarshal([]byte(s.Terraform("providers", "schema", "-json").Stdout), &output); err != nil {
+		t.Fatal(err)
+	}
+	served := map[string]bool{}
+	for _, provider := range output.Providers {
+		for resourceType := range provider.Resources {
+			served[resourceType] = true
+			if _, ok := new(config.File).ImportID(resourceType); !ok {
+				t.Errorf("the catalogue lacks %s", resourceType)
+			}
+		}
+	}
+	for _, entry := range new(config.File).ImportIDs() {
+		if provider, _, _ := strings.Cut(entry.Type, "_"); provider != "kubernetes" && provider != "helm" {
+			continue
+		}
+		if !served[entry.Type] || imported[entry.Type] != (entry.Verified == config.VerifiedRan) {
+			t.Errorf("%s is marked %q; served: %t, imported: %t",
+				entry.Type, entry.Verified, served[entry.Type], imported[entry.Type])
+		}
+	}
+}
+
+// applyWithVolumes does the work of the controller for which the provider waits when it makes a volume.
+func applyWithVolumes(t *testing.T, s *lab.Stack, cluster *lab.Cluster, names ...string) {
+	t.Helper()
+	var output strings.Builder
+	apply := s.TerraformCommand("apply", "-auto-approve", "-no-color")
+	apply.Stderr = &output
+	if err := apply.Start(); err != nil {
+		t.Fatal(err)
+	}
+	done := make(chan error, 1)
+	go func() { done <- apply.Wait() }()
+	for _, name := range names {
+		path := "/api/v1/persistentvolumes/" + name
+		lab.Eventually(t, "the volume "+name, func() bool { return len(done) > 0 || cluster.Has(path) })
+		if len(done) == 0 {
+			cluster.Patch(path+"/status", `{"status": {"phase": "Available"}}`)
+		}
+	}
+	if err := <-done; err != nil {
+		t.Fatalf("the apply failed (%v):\n%s", err, &output)
+	}
+}
