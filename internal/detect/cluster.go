@@ -47,35 +47,49 @@ func askCluster[K comparable, V any](
 	return answer.client, answer.err
 }
 
-// ClusterObject returns an object of the cluster that an instance's provider reaches, or nil if there is
-// none. All the objects of one kind and namespace take one call.
-func (p *Pass) ClusterObject(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (*kubeapi.Metadata, error) {
-	type discovery struct{ apiVersion string }
-	served, err := askCluster(ctx, p, addr, discovery{ref.APIVersion},
+// clusterResource returns nil if the cluster does not serve the kind.
+func (p *Pass) clusterResource(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (*kubeapi.Resource, error) {
+	type key struct{ apiVersion string }
+	served, err := askCluster(ctx, p, addr, key{ref.APIVersion},
 		func(c *kubeapi.Cluster) ([]kubeapi.Resource, error) { return c.Resources(ctx, ref.APIVersion) })
-	i := slices.IndexFunc(served, func(r kubeapi.Resource) bool { return r.Kind == ref.Kind })
-	if i < 0 {
-		return nil, err
+	if i := slices.IndexFunc(served, func(r kubeapi.Resource) bool { return r.Kind == ref.Kind }); i >= 0 {
+		return &served[i], nil
 	}
-	if !served[i].Namespaced {
+	return nil, err
+}
+
+// clusterObjects returns by name, in one call, the objects that share a kind and a namespace with ref.
+func (p *Pass) clusterObjects(
+	ctx context.Context, addr addrs.Address, ref kubeapi.Ref,
+) (map[string]*kubeapi.Metadata, error) {
+	resource, err := p.clusterResource(ctx, addr, ref)
+	if resource == nil {
+		return nil, err
+	} else if !resource.Namespaced {
 		ref.Namespace = ""
 	}
-	type list struct{ apiVersion, kind, namespace string }
-	byName, err := askCluster(ctx, p, addr, list{ref.APIVersion, ref.Kind, ref.Namespace},
+	type key struct{ apiVersion, kind, namespace string }
+	return askCluster(ctx, p, addr, key{ref.APIVersion, ref.Kind, ref.Namespace},
 		func(c *kubeapi.Cluster) (map[string]*kubeapi.Metadata, error) {
-			objects, err := c.List(ctx, served[i], ref.Namespace, "")
+			objects, err := c.List(ctx, *resource, ref.Namespace, "")
 			byName := make(map[string]*kubeapi.Metadata, len(objects))
-			for j := range objects {
-				byName[objects[j].Name] = &objects[j]
+			for i := range objects {
+				byName[objects[i].Name] = &objects[i]
 			}
 			return byName, err
 		})
-	if !kubeapi.IsForbidden(err) {
+}
+
+// ClusterObject returns an object of the cluster that an instance's provider reaches, or nil if there is none.
+func (p *Pass) ClusterObject(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (*kubeapi.Metadata, error) {
+	byName, err := p.clusterObjects(ctx, addr, ref)
+	resource, _ := p.clusterResource(ctx, addr, ref)
+	if resource == nil || !kubeapi.IsForbidden(err) {
 		return byName[ref.Name], err
 	}
 	// The provider never lists, so a role that was made for it may allow only this.
 	return askCluster(ctx, p, addr, ref, func(c *kubeapi.Cluster) (*kubeapi.Metadata, error) {
-		return c.Get(ctx, served[i], ref.Namespace, ref.Name)
+		return c.Get(ctx, *resource, ref.Namespace, ref.Name)
 	})
 }
 

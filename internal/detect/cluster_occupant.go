@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +57,30 @@ func (p *Pass) OccupantOf(ctx context.Context, addr addrs.Address, planned attr.
 		o.Objection, o.Advice = "it is being deleted", "Wait until it is gone, and apply."
 	}
 	return o, nil
+}
+
+// GeneratedLike gives the IDs of the objects that an instance with generate_name may have made: those with
+// that prefix and its labels and annotations, which nothing else owns. It is false for any other instance.
+func (p *Pass) GeneratedLike(ctx context.Context, addr addrs.Address, planned attr.Value) ([]string, bool, error) {
+	configured := kubeapi.MetadataOf(addr.Type, planned)
+	prefix := configured.Get("generate_name").Text()
+	if prefix == "" || !kubeapi.MakesObject(addr.Type) || configured.Get("namespace").IsUnknown() {
+		return nil, false, nil
+	}
+	ref, _ := kubeapi.RefOf(addr.Type, planned)
+	objects, err := p.clusterObjects(ctx, addr, ref)
+	hasAll := func(live map[string]string, wanted attr.Value) bool {
+		return !slices.ContainsFunc(wanted.Keys(), func(key string) bool { return live[key] != wanted.Get(key).Text() })
+	}
+	var ids []string
+	for name, live := range objects {
+		if live.GenerateName == prefix && ownerOf(live, configured) == "" && !live.IsDeleting() &&
+			hasAll(live.Labels, configured.Get("labels")) && hasAll(live.Annotations, configured.Get("annotations")) {
+			ids = append(ids, path.Join(ref.Namespace, name))
+		}
+	}
+	slices.Sort(ids)
+	return ids, true, err
 }
 
 func (p *Pass) occupyingRelease(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (Occupant, error) {

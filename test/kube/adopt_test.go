@@ -16,7 +16,7 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
 	in := inNamespace(cluster, "taken")
 	s := lab.NewStack(t, cluster, release(t, "taken"))
 	s.Apply() // the chart makes the ConfigMap web
-	s.Remove("terraform.tfstate")
+	loseState(s)
 	cluster.Create(in+"/configmaps", `{"metadata": {"name": "free"}}`)
 	cluster.Create(in+"/configmaps", `{"metadata": {"name": "owned", "ownerReferences": [
 		{"apiVersion": "example.com/v1", "kind": "Database", "name": "orders", "uid": "1", "controller": true}]}}`)
@@ -85,8 +85,8 @@ func everyType(t *testing.T, cluster *lab.Cluster) {
 	s := lab.NewStack(t, cluster, release(t, "types"),
 		lab.Files{"v1.tf": both, "legacy.tf": legacy.Replace(both), "main.tf": read(t, "one_spelling.tf")})
 	applyWithVolumes(t, s, cluster, "new", "old")
-	before := s.State()
-	s.Remove("terraform.tfstate")
+	before, endless := s.State(), s.Plan().Changes // the provider never stops updating some blocks
+	loseState(s)
 
 	report := s.Fix("--adopt", "--allow", "review").Want(0)
 	imported := map[string]bool{}
@@ -96,7 +96,7 @@ func everyType(t *testing.T, cluster *lab.Cluster) {
 		imported[resourceType] = true
 	}
 	s.Apply().WantOutput("0 added", "0 destroyed")
-	s.WantPlan(nil)
+	s.WantPlan(endless)
 
 	var output struct {
 		Providers map[string]struct {
@@ -146,5 +146,52 @@ func applyWithVolumes(t *testing.T, s *lab.Stack, cluster *lab.Cluster, names ..
 	}
 	if err := <-done; err != nil {
 		t.Fatalf("the apply failed (%v):\n%s", err, &output)
+	}
+}
+
+// The provider does not mark the data of a Secret that is written as a manifest.
+func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	const id, live = "resource-orphaned:kubernetes_manifest.", "bWFkZS11cC1saXZlLXBhc3N3b3Jk"
+	in := inNamespace(cluster, "secrets")
+	var source string
+	for name, data := range map[string]string{
+		"same": `"` + live + `"`, "other": `base64encode("another")`, "lost": "base64encode(random_password.p.result)",
+	} {
+		cluster.Create(in+"/secrets", `{"metadata": {"name": "`+name+`"}, "data": {"password": "`+live+`"}}`)
+		source += `resource "kubernetes_manifest" "` + name + `" {
+  manifest = {
+    apiVersion = "v1", kind = "Secret", metadata = { name = "` + name + `", namespace = "secrets" }
+    data = { password = ` + data + ` }
+  }
+}
+`
+	}
+	s := lab.NewStack(t, cluster, lab.Main(source+`resource "random_password" "p" { length = 20 }`))
+	s.Run("check", "--verbose").WantExit(2).WantNoOutput(live)
+	report := s.Fix("--allow", "review").Want(2, id+"lost", id+"other").WantFixed(id+"same", "import")
+	for _, name := range []string{"lost", "other"} {
+		wantSaid(t, report.Finding(id+name), "overwrite the secret")
+	}
+}
+
+func generatedNames(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	const id = "resource-orphaned:kubernetes_config_map_v1."
+	in := inNamespace(cluster, "generated")
+	generated := func(name string) string {
+		return strings.Replace(configMap(name, "generated"), "name     ", "generate_name", 1)
+	}
+	s := lab.NewStack(t, cluster, lab.Main(generated("one")+generated("two")))
+	s.Apply()
+	before := s.State().Attr("kubernetes_config_map_v1.one", "id")
+	loseState(s)
+	cluster.Create(in+"/configmaps", `{"metadata": {"generateName": "two"}}`)
+	s.Write("new.tf", generated("new"))
+
+	s.Check().Want(0) // such a create does not fail
+	s.Fix("--adopt", "--allow", "review").Want(2, id+"two").WantFixed(id+"one", "import")
+	if now := s.State().Attr("kubernetes_config_map_v1.one", "id"); now != before {
+		t.Errorf("%s was adopted in place of %s", now, before)
 	}
 }

@@ -38,7 +38,7 @@ func blockedNamespace(t *testing.T, cluster *lab.Cluster) {
 	s.ApplyFails("because it is being terminated")
 
 	// What is about to go is not adopted.
-	s.Remove("terraform.tfstate")
+	loseState(s)
 	s.Fix("--adopt", "--allow", "review").Want(2, id)
 }
 
@@ -54,7 +54,7 @@ func blockedObject(t *testing.T, cluster *lab.Cluster) {
 	}
 
 	cluster.Delete(in + "/configmaps/a")
-	s.Remove("terraform.tfstate")
+	loseState(s)
 	wantSaid(t, s.Check().Want(2, id).Finding(id), "example.com/backup", "create will fail")
 	s.ApplyFails("object is being deleted")
 

@@ -22,6 +22,8 @@ func TestOnOneCluster(t *testing.T) {
 		"a dead login":           deadLogin,
 		"the ways to log in":     waysToLogIn,
 		"taken names":            takenNames,
+		"secrets in manifests":   manifestSecrets,
+		"generated names":        generatedNames,
 		"replacements":           replacements,
 		"a blocked namespace":    blockedNamespace,
 		"a blocked object":       blockedObject,
@@ -61,6 +63,15 @@ resource "helm_release" "web" {
   values    = ["v: ${var.v}"]
 }
 `, namespace),
+	}
+}
+
+// loseState leaves no backup, from which the state could be restored.
+func loseState(s *lab.Stack) {
+	for _, name := range []string{"terraform.tfstate", "terraform.tfstate.backup"} {
+		if s.Exists(name) {
+			s.Remove(name)
+		}
 	}
 }
 

@@ -55,7 +55,7 @@ echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential"
 				"provider \"helm\" {\nkubernetes = {\n" + server + "exec = " + exec + "}\n}\n",
 		})
 	s.Apply()
-	s.Remove("terraform.tfstate")
+	loseState(s)
 	s.Write("main.tf", configMap("a", "ways"))
 	s.Check().Want(2, "resource-orphaned:helm_release.web", "resource-orphaned:kubernetes_config_map_v1.a")
 

@@ -41,7 +41,7 @@ func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
 	report.Want(2, stuck).WantOffer(stuck, "unlock", "destructive")
 	wantSaid(t, report.Finding(stuck), "pending-upgrade since 2", "revision 1 is deployed")
 
-	s.Fix("--allow", "destructive").Want(0).WantFixed(stuck, "unlock")
+	s.Fix("--allow", "destructive", "--only", stuck).Want(0).WantFixed(stuck, "unlock")
 	if cluster.Has(second) || cluster.Get(first).Metadata.ResourceVersion != deployed.Metadata.ResourceVersion {
 		t.Fatal("only the pending revision should be gone")
 	}
@@ -55,7 +55,7 @@ func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
 		s.ApplyFails("another operation (install/upgrade/rollback) is in progress", "-var=v=2")
 	}
 
-	s.Run("--fix", "--allow", "destructive").WantExit(0)
+	s.Run("--fix", "--allow", "destructive", "--only", stuck).WantExit(0)
 	s.Apply("-var=v=2")
 	s.Run("undo").WantExit(1).WantOutput("new revision 2")
 	if cluster.Get(in + "/configmaps/web").Data["v"] != "2" || cluster.Get(second).Metadata.Labels["status"] != "deployed" {
@@ -77,7 +77,7 @@ func killedInstall(t *testing.T, cluster *lab.Cluster) {
 	if notes := report.Rule("unchecked"); len(notes) > 0 {
 		t.Errorf("the log's error is left unexplained: %+v", notes)
 	}
-	s.Fix("--allow", "destructive").Want(0).WantFixed(stuck, "unlock")
+	s.Fix("--allow", "destructive", "--only", stuck).Want(0).WantFixed(stuck, "unlock")
 	s.Apply()
 	if now := cluster.Get(in + "/configmaps/web"); now.Metadata.UID != made.Metadata.UID || now.Data["v"] != "1" {
 		t.Errorf("the install should have taken over the ConfigMap, which is %+v", now)

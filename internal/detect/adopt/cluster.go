@@ -1,12 +1,14 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/parallel"
@@ -106,12 +108,38 @@ func clusterKeys(resourceType string, object attr.Value) []string {
 	return nil
 }
 
+// restatesObject reports whether a difference only comes of a manifest, which no import
+// fills in. What would really change shows in its object.
+func (s *plannedCreate) restatesObject(d attr.Difference) bool {
+	return s.addr.Type == kubeapi.ManifestType && d.Path[0] == "manifest" && !d.After.HasUnknown() &&
+		!slices.Contains(d.Path, "stringData")
+}
+
 // askClusters is repeated for each round, since an import may make another object's namespace known.
 func (x *search) askClusters(ctx context.Context) {
 	for _, s := range x.creates {
 		if s.open() {
 			s.occupant, _ = x.OccupantOf(ctx, s.addr, s.planned) // surveyClusters reports a failed read
+			x.offerGenerated(ctx, s)
 		}
+	}
+}
+
+// offerGenerated looks for an object whose name the cluster has made up from a prefix.
+func (x *search) offerGenerated(ctx context.Context, s *plannedCreate) {
+	ids, generates, err := x.GeneratedLike(ctx, s.addr, s.planned)
+	if !generates || x.unsearchable(s) != nil {
+		return
+	}
+	s.entry.SecondCreate, s.obstacle = config.CreateDuplicates, cmp.Or(s.obstacle, err)
+	switch {
+	case len(ids) == 1:
+		s.offerIDs(fromQuery, ids[0])
+	case len(ids) > 1:
+		s.equalMatches = detect.Listed(ids, func(id string) string { return "a match: " + id })
+	case err == nil:
+		s.occupant.Ref, _ = kubeapi.RefOf(s.addr.Type, s.planned)
+		s.occupant.Name = kubeapi.MetadataOf(s.addr.Type, s.planned).Get("generate_name").Text() + "*"
 	}
 }
 

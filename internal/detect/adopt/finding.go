@@ -36,6 +36,7 @@ func (x *search) findings() []detect.Finding {
 			findings = append(findings, b.unconfirmed(s, v))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
+		case s.occupant.IsAbsent(): // the cluster has said so, and that is proof
 		default:
 			absent = append(absent, fmt.Sprintf("%s: %s; if it exists all the same, apply %s",
 				s.addr, v.reason, s.consequence()))

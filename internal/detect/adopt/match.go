@@ -32,6 +32,9 @@ func (s *plannedCreate) compare() (c comparison) {
 		switch configured := s.configures(name); {
 		case !configured && d.After.IsUnknown(), name == "tags_all" && changed["tags"]:
 			continue // computed from the rest
+		case s.restatesObject(d):
+			changed[name] = true
+			continue
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before):
 			c.unread = append(c.unread, d)
 		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber),

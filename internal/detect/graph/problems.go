@@ -66,7 +66,7 @@ var problems = []problem{{
 		"that has destroy = false, or with `state rm`. " +
 		"If you only delete the moved block, the plan destroys the object.",
 	suspects: func(s tfconfig.Statement) bool { return s.From.Resource.Type != s.To.Resource.Type },
-	examine: fault.otherType,
+	examine:  fault.otherType,
 }, {
 	text: regexp.MustCompile(`^resource \w+ doesn't support import`), block: imported, title: "Type has no importer",
 	why: "the provider cannot import the type of {to}", examine: fault.unimportable,

@@ -21,7 +21,8 @@ type Cluster struct {
 
 // Metadata is all that is read of most objects, so that a Secret's data stays in the cluster.
 type Metadata struct {
-	Name, UID, ResourceVersion           string
+	Name, GenerateName                   string
+	UID, ResourceVersion                 string
 	CreationTimestamp, DeletionTimestamp time.Time
 	Labels, Annotations                  map[string]string
 	Finalizers                           []string
