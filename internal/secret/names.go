@@ -18,12 +18,11 @@ func Conceal(resourceType string, value attr.Value) attr.Value {
 	if path, ok := unmarkedSecrets[resourceType]; ok {
 		return value.WithSensitivePath(path...)
 	}
-	if resourceType == "kubernetes_manifest" {
-		for _, part := range []string{"manifest", "object"} {
-			if value.Get(part, "kind").Text() == "Secret" {
-				value = value.WithSensitivePath(part, "data").WithSensitivePath(part, "stringData")
-			}
-		}
+	switch resourceType {
+	case "kubernetes_manifest":
+		return concealManifest(value)
+	case "helm_release":
+		return concealRelease(value)
 	}
 	return value
 }

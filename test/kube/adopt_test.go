@@ -15,7 +15,8 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
 	const prefix = "resource-orphaned:kubernetes_config_map_v1."
 	in := inNamespace(cluster, "taken")
 	s := lab.NewStack(t, cluster, release(t, "taken"))
-	s.Apply() // the chart makes the ConfigMap web
+	const live = "made-up-live-value"
+	s.Apply("-var=v=" + live) // the chart makes the ConfigMap web
 	loseState(s)
 	cluster.Create(in+"/configmaps", `{"metadata": {"name": "free"}}`)
 	cluster.Create(in+"/configmaps", `{"metadata": {"name": "owned", "ownerReferences": [
@@ -23,6 +24,9 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
 	s.Write("main.tf", configMap("free", "taken")+configMap("owned", "taken")+configMap("web", "taken")+
 		configMap("new", "taken"))
 
+	if lab.Exhaustive() { // an import does not say which of a release's values are secret
+		s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("metadata").WantNoOutput(live)
+	}
 	report := s.Fix("--allow", "review").Want(2, prefix+"owned", prefix+"web").
 		WantFixed(prefix+"free", "import").WantFixed("resource-orphaned:helm_release.web", "import")
 	for name, owner := range map[string]string{"owned": "the Database orders", "web": "the Helm release taken/web"} {

@@ -31,7 +31,7 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 		err = cluster.CheckLogin(ctx)
 	}
 	fault := loginFault{severity: detect.Error, symptoms: kubeSymptoms}
-	const leaveState = " Leave the state as it is: the helm provider plans to create every release that it cannot read."
+	const leaveState = " Leave the state as it is: the helm provider may plan to create a release that it cannot read."
 	switch {
 	case err == nil, kubeapi.IsForbidden(err), errors.Is(err, detect.ErrAfterApply):
 		return loginFault{}
