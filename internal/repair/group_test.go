@@ -89,12 +89,6 @@ func TestAGroupsPatternsSelectItsMembersAndNothingElse(t *testing.T) {
 				rt.Fatalf("%q select %s: %t", patterns, f.ID(), selected)
 			}
 		}
-		// The repair uncovers all the others, after a diagnosis that had only the members.
-		first := diagnosisOf(all[:members])
-		patterns = first.Patterns(first.Groups()[0].Offers()[0], nil)
-		if taken := takenInALaterRound(pass, patterns, all, members); len(taken) != members {
-			rt.Fatalf("%q take %q, want the first %d", patterns, taken, members)
-		}
 	})
 }
 
@@ -119,34 +113,10 @@ func TestADestructiveCommandNamesEachFindingAndOnlyThoseInSight(t *testing.T) {
 	d := diagnosisOf(findings)
 	g := d.Groups()[0]
 	only := d.Patterns(g.WithinSight(g.Offers()[0]), nil)
-	choices, _ := (&Session{findings: findings}).choose(Policy{Allow: fix.Destructive}, only, idsOf(findings))
+	choices, _ := (&Session{findings: findings}).choose(Policy{Allow: fix.Destructive}, only)
 	got := lists.Map(choices, func(c Choice) string { return c.Finding })
 	if want := d.allIDs[:ShownMembers]; !slices.Equal(got, want) || !slices.Equal(only, want) {
 		t.Errorf("--only %q takes %q, want %q", only, got, want)
-	}
-}
-
-// takenInALaterRound returns what --fix chooses if its first diagnosis had only the first of the findings.
-func takenInALaterRound(pass *detect.Pass, only []string, findings []Finding, first int) []string {
-	s := &Session{opts: Options{Only: only}, pass: pass, findings: slices.Clone(findings)}
-	for i := range s.findings {
-		s.findings[i].Excluded = !s.wants(s.findings[i].Finding, pass)
-	}
-	choices, _ := s.choose(Selection, nil, idsOf(findings[:first]))
-	return lists.Map(choices, func(c Choice) string { return c.Finding })
-}
-
-func TestOnlyAnAbbreviatedIDLeavesWhatARepairUncovers(t *testing.T) {
-	findings := []Finding{grouped("r", "t.old", "", editOffer), grouped("r", "t.new", "", editOffer)}
-	findings[1].Address = named("new")
-	for only, want := range map[string]bool{
-		"": true, "r": true, "r*": true, "r:*": true, "*:t.*": true, "*.new": true, "r:t.new": true, "r:t.* r": true,
-		"r:t.*": false, "r:*.*": false,
-	} {
-		taken := takenInALaterRound(failingPass(t), strings.Fields(only), findings, 1)
-		if slices.Contains(taken, "r:t.new") != want {
-			t.Errorf("--only %q takes %q", only, taken)
-		}
 	}
 }
 

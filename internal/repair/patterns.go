@@ -14,9 +14,9 @@ import (
 const spelledOut = 2
 
 // Patterns returns values for --only that select the offer's takers, and no other finding
-// of the root, not even one that this run hides or that the repair uncovers. A command that
-// spans roots must also select nothing in the others. A destructive fix runs only for a
-// finding that is named letter for letter, so its patterns are IDs.
+// of the root, not even one that this run hides. A command that spans roots must also
+// select nothing in the others. A destructive fix runs only for a finding that is named
+// letter for letter, so its patterns are IDs.
 func (d *Diagnosis) Patterns(offer GroupOffer, others []Result) []string {
 	ids := lists.Map(offer.Takers, func(t Taker) string { return t.ID() })
 	if offer.Risk == fix.Destructive || len(ids) <= spelledOut {
@@ -33,21 +33,6 @@ func (d *Diagnosis) Patterns(offer GroupOffer, others []Result) []string {
 	return cover(offer.Takers[0].Rule, ids, lists.Where(known, func(id string) bool { return !wanted[id] }))
 }
 
-// abbreviates reports whether a pattern is short for some IDs of a rule, as in drift:module.db*.
-// Under --fix it stands for those that the first diagnosis has: the person who pasted it has read
-// about no other. The pattern drift:* is not one, since it means the rule.
-func abbreviates(pattern, rule string) bool {
-	subject, ok := strings.CutPrefix(pattern, rule+":")
-	return ok && wildcard.Has(subject) && strings.Trim(subject, "*") != ""
-}
-
-// selectsUncovered reports whether --only selects a finding that an earlier round's repair has uncovered.
-func (s *Session) selectsUncovered(f *Finding) bool {
-	return len(s.opts.Only) == 0 || s.matchesAny(lists.Where(s.opts.Only, func(pattern string) bool {
-		return pattern == f.ID() || !abbreviates(pattern, f.Rule)
-	}), f.Finding, s.pass)
-}
-
 // cover returns few patterns that match the sorted IDs of one rule and none of the others.
 // Each wildcard pattern ends in a star, so that it cannot be the address of an object
 // with a star in its key, which it would then select alone.
@@ -62,7 +47,8 @@ func cover(rule string, ids, others []string) []string {
 	}
 	for _, pattern := range []string{prefix + "*", prefix + "*" + suffix + "*"} {
 		takes := func(other string) bool { return wildcard.Match(pattern, other) }
-		if abbreviates(pattern, rule) && !slices.ContainsFunc(others, takes) {
+		// A pattern for the whole rule would take whatever the repair uncovers.
+		if strings.TrimRight(pattern, "*") != rule+":" && !slices.ContainsFunc(others, takes) {
 			return []string{pattern}
 		}
 	}

@@ -53,7 +53,7 @@ func TestWhatAnUnattendedRepairChooses(t *testing.T) {
 			offering("tried", "finish safe"),
 		}, outcomes: map[string]*outcome{"r:t.tried": {}}}
 		s.findings[4].Excluded = true
-		choices, names := s.choose(test.policy, test.only, idsOf(s.findings))
+		choices, names := s.choose(test.policy, test.only)
 		got := lists.Map(choices, func(c Choice) string {
 			return fmt.Sprintf("%s#%d<=%s", strings.TrimPrefix(c.Finding, "r:t."), c.Offer, c.Limit)
 		})

@@ -36,9 +36,9 @@ func (s *Session) fix(ctx context.Context, policy Policy) (*Diagnosis, error) {
 // runRounds returns the last round's preview.
 func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *executor.Preview, err error) {
 	// In a later round, the name that the user gave may have come to mean another finding.
-	only, first := s.opts.Only, idsOf(s.findings)
+	only := s.opts.Only
 	for range maxRounds {
-		choices, named := s.choose(policy, only, first)
+		choices, named := s.choose(policy, only)
 		preview, err = s.preview(ctx, choices)
 		if err != nil {
 			return nil, err
@@ -70,8 +70,7 @@ func mayGoOn(preview *executor.Preview) bool {
 
 // choose asks the policy about each finding that has not been attempted, and tells
 // those that are left why. It also returns the subjects that the patterns name.
-// First has the IDs of the first diagnosis.
-func (s *Session) choose(policy Policy, only []string, first map[string]bool) (choices []Choice, named []string) {
+func (s *Session) choose(policy Policy, only []string) (choices []Choice, named []string) {
 	for i := range s.findings {
 		f, own := &s.findings[i], policy.unnamed()
 		if s.outcomes[f.ID()] != nil {
@@ -81,9 +80,6 @@ func (s *Session) choose(policy Policy, only []string, first map[string]bool) (c
 			own, named = policy, append(named, f.Subject)
 		}
 		choice, ok, why := own.Choose(f)
-		if ok && !first[f.ID()] && !s.selectsUncovered(f) {
-			ok, why = false, "it appeared only after the repair, so read it before you run its fix"
-		}
 		if ok {
 			choices = append(choices, choice)
 		}

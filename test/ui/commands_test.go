@@ -9,22 +9,6 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// The second finding exists only once the first is fixed, and its ID matches the pattern too.
-func TestAShortenedIDFixesNothingThatTheRepairUncovers(t *testing.T) {
-	t.Parallel()
-	s := lab.NewStack(t, lab.Main(`
-resource "terraform_data" "first" {}
-resource "terraform_data" "second" { count = length(compact([terraform_data.first.id])) }
-resource "terraform_data" "third" { count = length(compact(terraform_data.second[*].id)) }`))
-	s.Init()
-
-	s.Fix("--allow", "review", "--only", "value-unknown:terraform_data.*").
-		Want(2, "value-unknown:terraform_data.second[0]").WantFixed("value-unknown:terraform_data.first", "apply")
-	if state := s.Read("terraform.tfstate"); strings.Contains(state, `"second"`) {
-		t.Errorf("the second stage was applied:\n%s", state)
-	}
-}
-
 func TestAFixOfSeveralRootsKeepsToTheChosenAttribute(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()

@@ -50,7 +50,7 @@ func (s *search) story(l *loss) string {
 		applied:      "an apply took entries out",
 		removed:      "`state rm` or an edit took entries out",
 		outlived:     "a write took entries out and left their objects",
-		pushed: fmt.Sprintf("another state was pushed, and serial %d followed %d",
+		pushed: fmt.Sprintf("another state was pushed, with serial %d in place of serial %d",
 			l.After.Serial, l.Before.Serial),
 		raced:   fmt.Sprintf("two runs wrote at once, and serial %d overwrote the other's", l.After.Serial),
 		deleted: "the state was deleted, emptied or replaced by another",
