@@ -114,7 +114,7 @@ resource "random_password" "team" {
 resource "vault_policy" "team" {
   count  = length(var.teams)
   name   = vault_mount.team[count.index].path
-  policy = "# ${sha1(random_password.team[count.index].result)}"
+  policy = "# ${random_password.team[count.index].result}"
 }`)
 	s.Replace("main.tf", `"blue"]`, `"blue", "gold"]`)
 	s.Apply()

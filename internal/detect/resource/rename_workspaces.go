@@ -64,7 +64,8 @@ func objectionsTo(ctx context.Context, pass *detect.Pass, renames []rename, bloc
 	}
 	// The instances of a resource go one way. If some had blocks, those could claim
 	// a key that another environment needs for the object at another index.
-	for _, together := range lists.GroupBy(rekeyed, func(i int) addrs.Address { return renames[i].from.address.Block() }) {
+	resourceOf := func(i int) addrs.Address { return renames[i].from.address.Block() }
+	for _, together := range lists.GroupBy(rekeyed, resourceOf) {
 		objection := cmp.Or(lists.Map(together, func(i int) string { return objections[blocks[i]] })...)
 		if objection == "" && len(others.Unread) > 0 {
 			objection = fmt.Sprintf("a state that was not read may have another object at %s: %s",

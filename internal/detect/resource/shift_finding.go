@@ -45,9 +45,11 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	if s.failure != nil {
 		s.describeFailure(&f, name)
 	}
+	// A run that is started on HCP Terraform has the stored configuration, and takes no override.
+	appliesHere := pass.Remote == nil || pass.Remote.RunsEndpoint == ""
 	if s.canMove() {
 		s.offer(pass, &f)
-	} else if i, found := s.failure.misnamed(s); found && !s.awaitsMovedBlock(pass) {
+	} else if i, found := s.failure.misnamed(s); found && appliesHere && !s.awaitsMovedBlock(pass) {
 		s.offerOwnName(i, &f)
 	}
 	return f
@@ -164,7 +166,7 @@ func (s *shift) offer(pass *detect.Pass, f *detect.Finding) {
 	}
 	step, surplus := s.step(pass)
 	f.Evidence = append(f.Evidence, detect.Listed(surplus, func(addr addrs.Address) string {
-		return addr.String() + " was made for an index that an older object needs: after the moves, the plan destroys it"
+		return addr.String() + " has an index that an older object needs: after the moves, the plan destroys it"
 	})...)
 	offered := fix.Fix{
 		Kind: fix.KindMove, Risk: fix.Review, Title: "Move them in the state, in one write", Steps: []fix.Step{step},

@@ -63,8 +63,8 @@ func (r *round) closeBegunTransfers() error {
 	}
 	entries, _ := r.Own.Journal.Entries() // one that cannot be read is reported by the next undo
 	for _, entry := range entries {
-		isCutShort := entry.Status != journal.Done && entry.Status != journal.Undone
-		if isCutShort && entry.Time.Before(r.undoes.Time) && entry.Wrote() && !slices.ContainsFunc(entry.Fixes, isLeft) {
+		isCutShort := entry.Status != journal.Done && entry.Status != journal.Undone && entry.Wrote()
+		if isCutShort && entry.Time.Before(r.undoes.Time) && !slices.ContainsFunc(entry.Fixes, isLeft) {
 			entry.Status = journal.Undone
 			if err := r.Own.Journal.Save(entry); err != nil {
 				return err
