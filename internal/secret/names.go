@@ -70,4 +70,5 @@ func ConcealCredentials(value attr.Value) attr.Value {
 // namingField matches the fields of a secret document that say whom or what its
 // password is for. The same names stand in clear all over a plan.
 var namingField = regexp.MustCompile(
-	`(?i)^(\w+_)?(user|username|login|name|db|dbname|database|schema|host|hostname|engine|region|role|namespace|env)$`)
+	`(?i)^(\w+_)?(user|username|login|name|db|dbname|database|schema|host|hostname|engine|region|role|namespace|env|` +
+		`policies|roles|groups)$`)

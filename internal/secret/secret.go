@@ -179,8 +179,8 @@ func fieldForms(doc attr.Value) []form {
 		switch field := doc.Get(name); {
 		case field.Kind() == attr.KindObject:
 			all = append(all, fieldForms(field)...)
-		case field.Kind() == attr.KindString && namingField.MatchString(name):
-			all = append(all, form{field.Text(), true})
+		case namingField.MatchString(name) && !slices.ContainsFunc(field.Items(), isNested):
+			all = append(all, lists.Map(field.Strings(), func(text string) form { return form{text, true} })...)
 		default:
 			for _, text := range field.Strings() {
 				all = append(all, forms(text)...)
@@ -189,6 +189,8 @@ func fieldForms(doc attr.Value) []form {
 	}
 	return all
 }
+
+func isNested(item attr.Value) bool { return item.Len() > 0 }
 
 // Clean drops escape sequences, control characters and direction overrides.
 // Newlines and tabs stay.

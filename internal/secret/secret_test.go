@@ -90,3 +90,14 @@ func TestOwnWordsAndAddressesAreSpared(t *testing.T) {
 		}
 	}
 }
+
+func TestThePoliciesInASecretDocumentStayReadable(t *testing.T) {
+	var m Masker
+	m.Learn(func() []string {
+		return []string{`{"policies": ["operators"], "password": "made-up-pw", "roles": [{"key": "made-up-key"}]}`}
+	})
+	const want = "sys/policies/acl/operators (sensitive) (sensitive)"
+	if got := m.Mask("sys/policies/acl/operators made-up-pw made-up-key"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
