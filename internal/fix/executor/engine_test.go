@@ -57,10 +57,17 @@ func TestImportsShareOneApplyAndLeaveUpdatesPending(t *testing.T) {
 
 func TestAnImportDoesNotCreateWhatItDependsOn(t *testing.T) {
 	vault := lab.StartVault(t)
-	vault.Mount("m", "transit")
-	r := newRig(t, vault, lab.Main(mount("m", "transit",
-		"depends_on = [null_resource.first]")+`resource "null_resource" "first" {}`))
-	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
+	var fixes [][]fix.Step
+	for _, name := range []string{"m", "a", "b"} {
+		vault.Mount(name, "transit")
+		fixes = append(fixes, steps(importing("vault_mount."+name, name)))
+	}
+	r := newRig(t, vault, lab.Main(mount("m", "transit", "depends_on = [null_resource.first]")+
+		mount("a", "transit", "")+mount("b", "transit", "")+`resource "null_resource" "first" {}`))
+	r.run(r.preview(fixes...))
+	if imports := len(r.Calls("import")); imports != 1 {
+		t.Errorf("%d import commands, want only that of the dependent", imports)
+	}
 	r.WantPlan(lab.Changes{"null_resource.first": "create"})
 }
 

@@ -161,10 +161,14 @@ func (s importing) purePlan(
 		return plan, nil, err
 	}
 	// A provider may reject an object once its changes are ignored.
+	// And a plan of an object includes what it depends on, such as a create that is left to the next apply.
 	most := importing{fix.Import{Env: s.Env}}
+	active := lists.Map(plan.Active(), func(change *tfplan.Change) addrs.Address { return change.Address })
+	bringsMore := t.Snapshot.DependsOn(active)
 	var awkward []terraform.Import
 	for _, object := range s.Objects {
-		if change := plan.Change(object.Address); change != nil && change.Importing && change.Action.Idle() {
+		change := plan.Change(object.Address)
+		if change != nil && change.Importing && change.Action.Idle() && !bringsMore(object.Address) {
 			most.Objects = append(most.Objects, object)
 		} else {
 			awkward = append(awkward, object)
