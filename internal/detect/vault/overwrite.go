@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -73,8 +74,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	}
 	switch differences := c.differences(live.data); {
 	case c.adds:
-		f.Severity, f.Summary = detect.Warning, name(c.mount)+" already has an issuer, and apply would add another"
-		f.Evidence = []string{"no resource in this state made the one that is there"}
+		s.judgeSecondIssuer(ctx, c, &f)
 	case live.unread != nil:
 		f.Evidence = append(f.Evidence, "the two could not be compared: "+live.unread.Error())
 	case c.refuses:
@@ -99,7 +99,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or "+
 			"give it a resource of its own and run again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
-		f.Advice = "It cannot be imported. Compare it with the configuration before you apply."
+		f.Advice = cmp.Or(f.Advice, "It cannot be imported. Compare it with the configuration before you apply.")
 	default:
 		s.offerObjectImport(c, live, &f)
 	}

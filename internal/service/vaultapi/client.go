@@ -119,6 +119,12 @@ func (c *Client) List(ctx context.Context, path string) ([]string, error) {
 	return texts(data.Get("keys")), err
 }
 
+// ListDetails returns an object with what Vault says about each key under path, where it says anything.
+func (c *Client) ListDetails(ctx context.Context, path string) (attr.Value, error) {
+	data, err := c.list(ctx, path)
+	return data.Get("key_info"), err
+}
+
 func (c *Client) list(ctx context.Context, path string) (attr.Value, error) {
 	body, err := c.send(ctx, request{verb: list, path: path})
 	if isAbsent(err) {
