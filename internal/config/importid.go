@@ -107,9 +107,7 @@ func (e ImportID) Arguments(planned attr.Value) (arguments attr.Value, ok bool) 
 	if e.LookUp == nil {
 		return attr.Value{}, false
 	}
-	arguments, diags := fill(e.LookUp, planned)
-	unset := slices.ContainsFunc(arguments.Keys(), func(name string) bool { return arguments.Get(name).IsNull() })
-	return arguments, !diags.HasErrors() && !unset && !arguments.HasUnknown() && !arguments.IsSensitive()
+	return LookUp{arguments: e.LookUp}.Arguments(planned)
 }
 
 var templateFunctions = map[string]function.Function{

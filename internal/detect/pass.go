@@ -2,12 +2,14 @@ package detect
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"time"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
@@ -54,6 +56,19 @@ type Options struct {
 type PastFix struct {
 	Kind         fix.Kind
 	Basis, Error string
+	// Imported lists the objects that it brought into the state.
+	Imported []addrs.Address
+}
+
+// Imported returns the addresses at which a fix in the journal has imported an object.
+func (o Options) Imported() map[addrs.Address]bool {
+	imported := map[addrs.Address]bool{}
+	if o.ReadPastFixes != nil {
+		for _, past := range o.ReadPastFixes() {
+			maps.Copy(imported, lists.Set(past.Imported))
+		}
+	}
+	return imported
 }
 
 // LastFix returns the last fix of a kind that was run.

@@ -133,7 +133,9 @@ func (s *Session) pastFixes() []detect.PastFix {
 	var past []detect.PastFix
 	for _, repair := range repairs {
 		for _, record := range repair.Fixes {
-			past = append(past, detect.PastFix{Kind: fix.Kind(record.Kind), Basis: record.Basis, Error: record.Error})
+			past = append(past, detect.PastFix{
+				Kind: fix.Kind(record.Kind), Basis: record.Basis, Error: record.Error, Imported: record.Imported(),
+			})
 		}
 	}
 	return past

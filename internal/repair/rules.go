@@ -29,7 +29,7 @@ func Rules() []detect.Rule {
 		kvs.Rules(), kube.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
 		reference.Rules(), graph.Rules(),
 		detect.FamilyGeneral.Of(
-			detect.ApplyFailed(slices.Concat(credential.Causes(), failedrun.Causes())...),
+			detect.ApplyFailed(slices.Concat(credential.Causes(), adopt.Causes(), failedrun.Causes())...),
 			generalRules[detect.PlanFailed], generalRules[detect.Unchecked],
 		),
 	)

@@ -72,16 +72,16 @@ func wantProved(t *testing.T, prefix string, findings []lab.Finding) {
 	}
 	for _, entry := range new(config.File).ImportIDs() {
 		if entry.Verified == config.VerifiedRan && strings.HasPrefix(entry.Type, prefix) && !proved[entry.Type] &&
-			!runInCatalogueTests(entry.Type) {
+			!runElsewhere(entry.Type) {
 			t.Errorf("the catalogue marks %s as run, but its entry imported nothing", entry.Type)
 		}
 	}
 }
 
-// runInCatalogueTests reports whether test/catalogue proves the type's entry.
-func runInCatalogueTests(resourceType string) bool {
+// runElsewhere reports whether test/catalogue or the test of look-ups proves the type's entry.
+func runElsewhere(resourceType string) bool {
 	names, _ := filepath.Glob("../catalogue/testdata/*/*.tf")
-	return slices.ContainsFunc(names, func(name string) bool {
+	return slices.ContainsFunc(append(names, "testdata/lookups-aws.tf"), func(name string) bool {
 		text, _ := os.ReadFile(name)
 		return filepath.Base(name) != "given.tf" && strings.Contains(string(text), `resource "`+resourceType+`"`)
 	})

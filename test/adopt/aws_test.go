@@ -19,7 +19,10 @@ const lostState = "adopt/aws-lost-state"
 func TestAWS(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
-	ours := lab.NewStack(t, lab.Case(lostState), fixture(t, "catalogue-aws.tf"), moto)
+	ours := lab.NewStack(t, lab.Case(lostState), moto)
+	if lab.Exhaustive() {
+		ours.Write("catalogue-aws.tf", fixture(t, "catalogue-aws.tf")["catalogue-aws.tf"])
+	}
 	neighbours := lab.NewStack(t, fixture(t, "neighbours.tf"), moto)
 	neighbours.Apply("-parallelism=30")
 	ours.Apply("-parallelism=30")

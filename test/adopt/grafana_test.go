@@ -78,9 +78,22 @@ func TestGrafana(t *testing.T) {
 		wantRefused(t, s.Check("--log", "other.log").Finding(folder), "it differs in its title")
 	})
 
-	t.Run("with neither, the child is not pointed at a duplicate", func(t *testing.T) {
-		report := lost(t, nil).Check("--adopt").
-			Want(2, dashboard, orphan("grafana_folder.named"), unchecked("grafana_folder.assigned"))
-		wantRefused(t, report.Finding(dashboard), "grafana_folder.assigned, which must be adopted first")
+	t.Run("with neither, the folder is found by its title", func(t *testing.T) {
+		s := lost(t, nil)
+		wantLookedUp(t, "grafana_", s.Fix(adoptAll...).Want(0).Findings())
+		wantOnly(t, s.State(), state)
+		s.WantPlan(nil)
 	})
+}
+
+func TestNeitherOfTwoFoldersWithOneTitleIsAdopted(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	grafana := lab.StartGrafana(t)
+	lab.NewStack(t, lab.Main(dashboards+`resource "grafana_folder" "twin" { title = "Shop" }`), grafana).Apply()
+	report := lab.NewStack(t, lab.Main(dashboards), grafana).Check("--adopt")
+	report.WantExit(2)
+	wantRefused(t, report.Finding(orphan("grafana_folder.assigned")), "several objects match")
+	wantRefused(t, report.Finding(orphan("grafana_dashboard.orders")),
+		"grafana_folder.assigned, which must be adopted first")
 }

@@ -212,6 +212,7 @@ module "team" {
 	})
 
 	t.Run("the user's catalogue extends the built-in one", func(t *testing.T) {
+		lab.SkipUnlessExhaustive(t)
 		s := stack(t, `
 resource "postgresql_publication" "feed" {
   name       = "feed"
@@ -227,6 +228,7 @@ resource "postgresql_publication" "feed" {
 	})
 
 	t.Run("a type that nothing knows is tried by the name in its error", func(t *testing.T) {
+		lab.SkipUnlessExhaustive(t)
 		s := stack(t, role("unknown_type"),
 			lab.Files{".tfrepair.hcl": `import_id "postgresql_role" { second_create = "fails" }`})
 		pg.Query("create role unknown_type")
@@ -256,7 +258,7 @@ resource "postgresql_role" "NAME" {
 			"postgresql_role.unbuilt: its provider comes from postgresql_database.unbuilt")
 	})
 
-	for i, engine := range []lab.Engine{lab.OpenTofu, lab.Old, lab.NoImportBlocks} {
+	for i, engine := range lab.Sample(lab.NoImportBlocks, lab.OpenTofu, lab.Old) {
 		t.Run(engine.String(), func(t *testing.T) {
 			name := fmt.Sprint("engine", i)
 			s := stack(t, role(name)+role(name+"_absent"), engine)

@@ -13,6 +13,7 @@ import (
 // TestVault runs the rule alone, since in the binary the Vault rules answer first
 // for most of these types.
 func TestVault(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	vault := lab.StartVault(t)
 	for _, kind := range []string{"approle", "jwt", "kubernetes"} {

@@ -25,11 +25,12 @@ const (
 	fromName     source = "is its name, which the log's error quotes"
 	fromQuery    source = "comes from the provider's list of that type"
 	fromLookUp   source = "comes from the data source of that type"
+	fromKey      source = "comes from a data source that finds it by its arguments"
 )
 
 // derived reports whether the ID is the one that a create would use, so that
 // finding nothing under it means something.
-func (s source) derived() bool { return s == fromTemplate || s == fromIdentity }
+func (s source) derived() bool { return s == fromTemplate || s == fromIdentity || s == fromKey }
 
 // searched reports whether the object was picked for looking like the create.
 func (s source) searched() bool { return s == fromQuery || s == fromLookUp }

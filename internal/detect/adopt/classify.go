@@ -73,12 +73,16 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}
 	}
-	if s.hasNoImporter() {
-		return because(untried, "the provider has no importer for %s", s.addr.Type)
+	if s.inTheWay != "" {
+		return because(refused, "the provider has no importer for %s", s.addr.Type)
 	}
 	if len(s.equalMatches) > 0 {
 		return because(refused, "several objects match it").
 			advising("Find out which is this root's, and import that one.")
+	}
+	awaited := append(b.unsettled(s), s.awaited()...)
+	if isNew := s.absent || len(awaited) > 0 && b.waiting(awaited).outcome == notFound; s.hasNoImporter() && !isNew {
+		return because(untried, "the provider has no importer for %s", s.addr.Type)
 	}
 	for _, a := range slices.Backward(s.attempts) {
 		if a.source.derived() && a.err == nil {
@@ -87,10 +91,10 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 			return because(untried, "importing %s failed: %w", a.name(), a.err)
 		}
 	}
-	switch awaited := append(b.unsettled(s), s.awaited()...); {
+	switch {
 	case s.obstacle != nil:
 		return searchResult{reason: s.obstacle}
-	case s.searched && !s.tried(fromQuery) && !s.tried(fromLookUp):
+	case s.absent:
 		return because(notFound, "no object of its type has its arguments")
 	case len(s.attempts) > 0:
 		a := s.attempts[len(s.attempts)-1]
@@ -192,10 +196,11 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool {
 		return d.After.HasUnknown() || d.After.IsSensitive()
 	})
+	anyName := s.entry.ImportsAnyName && s.match.source != fromKey // a data source has shown that it exists
 	switch {
-	case s.entry.ImportsAnyName && blank && len(c.differ) > 0:
+	case anyName && blank && len(c.differ) > 0:
 		return because(notFound, "%s imports, as any name would, but is empty", s.match.name()), true
-	case s.entry.ImportsAnyName && len(c.differ) > 0:
+	case anyName && len(c.differ) > 0:
 		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may "+
 			"be only a default", s.match.name(), paths(c.differ)), true
 	case s.match.source == fromName && blank:

@@ -66,7 +66,7 @@ func (s *plannedCreate) fail(err error) {
 
 var (
 	absence = regexp.MustCompile(
-		`(?i)not ?found|no matching|couldn't find|does not exist|NoSuch|no \w+ found|empty result`)
+		`(?i)not ?found|no matching|couldn't find|does not exist|NoSuch|no( \w+){1,3} found|empty result`)
 	denial = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|no such host|\b40[13]\b`)
 )
 

@@ -24,16 +24,23 @@ func (x *search) findings() []detect.Finding {
 	b := x.classifier()
 	var findings []detect.Finding
 	var absent []string
+	stateLost := b.stateWasLost()
 	for _, s := range x.creates {
 		v := b.classify(s)
 		_, clashed := s.logged.clash()
+		_, held := s.logged.heldName(s.change.After().Get("name"))
 		switch {
 		case v.outcome == found:
 			findings = append(findings, b.adoptable(s))
 		case v.outcome == refused, v.outcome == similar:
 			findings = append(findings, b.declined(s, v))
+		case held: // apply-failed reports it
 		case clashed:
 			findings = append(findings, b.unconfirmed(s, v))
+		case v.outcome == untried && stateLost && s.remakesSecret():
+			findings = append(findings, b.secretReplaced(s.change, b.takers(s.addr)))
+		case v.outcome == untried && stateLost && b.mayFail(s):
+			findings = append(findings, b.presumed(s, v))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
 		case s.occupant.IsAbsent(): // the cluster has said so, and that is proof
@@ -42,6 +49,7 @@ func (x *search) findings() []detect.Finding {
 				s.addr, v.reason, s.consequence()))
 		}
 	}
+	findings = append(findings, b.stateOnlySecrets(stateLost)...)
 	if len(absent) > 0 {
 		// One finding, since most creates are simply new.
 		findings = append(findings, detect.Finding{
@@ -64,6 +72,9 @@ func (s *plannedCreate) describe() detect.Finding {
 	}
 	if s.occupant.Exists {
 		f.Evidence, f.Sides.Live = append(f.Evidence, s.occupant.Evidence), s.occupant.String()
+	}
+	if s.inTheWay != "" {
+		f.Evidence, f.Sides.Live = append(f.Evidence, "a data source finds "+s.inTheWay+" in its place"), s.inTheWay
 	}
 	if s.match == nil {
 		return f
@@ -150,9 +161,9 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 			f.Severity = detect.Warning
 		}
 	}
-	f.Advice = fmt.Sprintf("A plain apply %s. %s\n%s", s.consequence(), v.advice, b.byHand(s))
-	if s.occupant.Objection != "" { // to import it by hand would be no better
-		f.Advice = fmt.Sprintf("A plain apply %s. %s", s.consequence(), v.advice)
+	f.Advice = strings.TrimSpace(fmt.Sprintf("A plain apply %s. %s", s.consequence(), v.advice))
+	if s.occupant.Objection == "" { // or else to import it by hand would be no better
+		f.Advice += "\n" + b.byHand(s)
 	}
 	return f
 }
@@ -183,7 +194,7 @@ func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
 	f.Title = "Not looked for"
 	f.Evidence = append(s.logged.evidence(), f.Evidence...)
 	f.Advice = b.byHand(s)
-	if len(s.entry.Templates) == 0 && s.entry.LookUp == nil && !s.hasNoImporter() {
+	if len(s.entry.Templates) == 0 && len(s.lookUps) == 0 && !s.hasNoImporter() {
 		f.Advice += fmt.Sprintf(
 			"\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
 	}

@@ -9,49 +9,47 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 )
 
-// A listRequest is a search for the object of a create whose ID the server assigned.
-type listRequest struct {
+// A query lists the objects of a create's type, whose IDs the server assigned.
+type query struct {
 	terraform.Search
 	create   *plannedCreate
-	source   source
 	identity terraform.Parameters
 }
 
-// key is the same for requests that one listing answers.
-func (q listRequest) key() string {
-	return fmt.Sprintln(q.source, q.Type, q.Provider, q.Arguments.Canonical())
-}
-
-// listRequestFor prefers a list, which shows the look-alikes too, to a data source.
-// It asks for a list before the create's inputs are known, so that one query
-// serves a whole chain of parents.
-func (x *search) listRequestFor(s *plannedCreate, schema terraform.Schema) (q listRequest, ok bool) {
-	q = listRequest{
-		Search: terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)},
-		create: s, source: fromQuery, identity: schema.Identities[s.addr.Type],
-	}
-	if s.takes(providerArgument) {
-		// A search is made without the imports that give the provider its settings.
-		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
+// queryFor asks for a list before the create's inputs are known, so that one
+// query serves a whole chain of parents.
+func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows bool) (q query, ok bool) {
+	list, listable := schema.Lists[s.addr.Type]
+	if !listable || !x.Engine.HasQuery() || idFollows || !s.open() || s.listed || !s.maySearch() {
 		return q, false
 	}
-	values := s.values(attr.Unknown())
-	if list, listed := schema.Lists[s.addr.Type]; listed && x.Engine.HasQuery() {
-		if !slices.ContainsFunc(s.arguments(), s.distinguishes) {
-			s.obstacle = errors.New("nothing in its block, such as a name, a description or a tag, tells it from " +
-				"others of its type")
+	// An exact look-up needs no comparing, and knows the form of the ID.
+	for _, l := range s.lookUps {
+		if _, possible := l.Arguments(s.values(someValue)); possible && l.Exact {
 			return q, false
 		}
-		q.Arguments, ok = pick(list, values)
-		return q, ok
 	}
-	q.source = fromLookUp
-	q.Arguments, ok = s.entry.Arguments(values)
+	if !slices.ContainsFunc(s.arguments(), s.distinguishes) {
+		s.obstacle = errors.New("nothing in its block, such as a name, a description or a tag, tells it from " +
+			"others of its type")
+		return q, false
+	}
+	q = query{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, schema.Identities[s.addr.Type]}
+	q.Arguments, ok = pick(list, s.values(attr.Unknown()))
 	return q, ok
+}
+
+// maySearch is false while the provider's settings wait for an import, since a search is made without the imports.
+func (s *plannedCreate) maySearch() bool {
+	if s.takes(providerArgument) {
+		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
+	}
+	return !s.takes(providerArgument)
 }
 
 var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|comment|tags|labels|` +
@@ -63,56 +61,53 @@ func (s *plannedCreate) distinguishes(argument string) bool {
 	return s.takes(argument) || naming.MatchString(argument)
 }
 
-// runListRequests fetches the listings that it does not have yet, and reads each create's.
-func (x *search) runListRequests(ctx context.Context, requests []listRequest) {
-	for _, way := range []struct {
-		source source
-		ask    func(context.Context, []terraform.Search) []terraform.Listing
-	}{{fromQuery, x.Query}, {fromLookUp, x.LookUp}} {
-		var keys []string
-		var searches []terraform.Search
-		for _, q := range requests {
-			if _, asked := x.listings[q.key()]; !asked && q.source == way.source {
-				x.listings[q.key()] = terraform.Listing{}
-				keys, searches = append(keys, q.key()), append(searches, q.Search)
-			}
-		}
-		if len(searches) > 0 {
-			progress.Say(ctx, progress.Phase, "Searching for objects to adopt")
-			for i, listing := range way.ask(ctx, searches) {
-				x.listings[keys[i]] = listing
-			}
+// answer returns the listing of each search. One run of the engine fetches all that no earlier round has.
+func (x *search) answer(
+	ctx context.Context, way source, ask func(context.Context, []terraform.Search) []terraform.Listing,
+	searches []terraform.Search,
+) []terraform.Listing {
+	keys := lists.Map(searches, func(q terraform.Search) string {
+		return fmt.Sprintln(way, q.Type, q.Provider, q.Arguments.Canonical())
+	})
+	var newKeys []string
+	var unasked []terraform.Search
+	for i, key := range keys {
+		if _, asked := x.listings[key]; !asked {
+			x.listings[key] = terraform.Listing{}
+			newKeys, unasked = append(newKeys, key), append(unasked, searches[i])
 		}
 	}
-	for _, q := range requests {
-		if len(q.create.awaited()) == 0 {
-			x.choose(q, x.listings[q.key()])
+	if len(unasked) > 0 {
+		progress.Say(ctx, progress.Phase, "Searching for objects to adopt")
+		for i, listing := range ask(ctx, unasked) {
+			x.listings[newKeys[i]] = listing
+		}
+	}
+	return lists.Map(keys, func(key string) terraform.Listing { return x.listings[key] })
+}
+
+func (x *search) runQueries(ctx context.Context, queries []query) {
+	searches := lists.Map(queries, func(q query) terraform.Search { return q.Search })
+	for i, listing := range x.answer(ctx, fromQuery, x.Query, searches) {
+		switch q, s := queries[i], queries[i].create; {
+		case len(s.awaited()) > 0:
+		case listing.Err != nil:
+			s.listed, s.obstacle = true, fmt.Errorf("searching for it failed: %w", listing.Err)
+		default:
+			s.listed = true
+			s.choose(lists.Map(x.closest(s, listing.Objects), q.candidate))
 		}
 	}
 }
 
-var severalFound = regexp.MustCompile(`(?i)multiple|too many|more than one`)
-
-func (x *search) choose(q listRequest, listing terraform.Listing) {
-	s, hits := q.create, listing.Objects
-	s.searched = true
-	refusal, refused := errors.AsType[terraform.LookUpError](listing.Err)
-	switch {
-	case refused && severalFound.MatchString(refusal.Text()):
-		s.equalMatches = []string{"the data source says: " + refusal.Text()}
-	case refused && saysAbsent(refusal.Diagnostic):
-	case listing.Err != nil:
-		s.obstacle = fmt.Errorf("searching for it failed: %w", listing.Err)
-	case q.source == fromQuery:
-		hits = x.closest(s, hits)
-	}
+// choose puts a search's only hit on trial. It never picks one of several.
+func (s *plannedCreate) choose(hits []candidate) {
+	s.absent, s.obstacle = len(hits) == 0, nil
 	if len(hits) == 1 {
-		s.offer(q.candidate(hits[0]))
+		s.offer(hits[0])
 		return
 	}
-	for _, hit := range hits {
-		s.equalMatches = append(s.equalMatches, "a match: "+q.candidate(hit).name())
-	}
+	s.equalMatches = lists.Map(hits, func(hit candidate) string { return "a match: " + hit.name() })
 	slices.Sort(s.equalMatches)
 }
 
@@ -135,6 +130,10 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 			return name != "name" && !s.takes(name)
 		}))
 	}
+	if len(hits) == 0 && s.configures("tags") {
+		// A list may spell a setting in another way than an import does, so the import has the last word.
+		hits = agreeing(lists.Where(s.arguments(), s.distinguishes))
+	}
 	// An object that has an owner is of interest only if it blocks the create.
 	free := where(hits, func(live attr.Value) bool {
 		_, owned := s.otherOwner(x.owners(), live)
@@ -152,13 +151,13 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 
 // candidate names the object by its plain ID where that says as much as its
 // identity, since people can type an ID and every engine takes one.
-func (q listRequest) candidate(object terraform.Listed) candidate {
+func (q query) candidate(object terraform.Listed) candidate {
 	id := object.Attributes.Get("id").Text()
 	plain := len(q.identity.Required) == 1 && object.Identity.Get(q.identity.Required[0]).Text() == id &&
 		!slices.ContainsFunc(q.identity.Optional, q.create.configures)
-	if q.source == fromLookUp || plain {
-		return candidate{terraform.Import{ID: q.create.locate(id)}, q.source}
+	if plain {
+		return candidate{terraform.Import{ID: q.create.locate(id)}, fromQuery}
 	}
 	identity, _ := pick(q.identity, object.Identity)
-	return candidate{terraform.Import{Identity: identity}, q.source}
+	return candidate{terraform.Import{Identity: identity}, fromQuery}
 }

@@ -80,7 +80,7 @@ func mayLeaveObject(d runlog.Diagnostic) bool {
 // word a finding: other failed creates are looked into too, and only a plan confirms one.
 var clashPhrases = []string{
 	"already exists", "AlreadyExists", "Already Exists", "AlreadyOwnedByYou", "already in use", "still in use",
-	"already protected", "already scheduled for deletion", "ResourceInUse", ".Duplicate",
+	"already protected", "ResourceInUse", ".Duplicate",
 }
 
 // clash returns the error that says that the object exists, if there is one.
@@ -95,10 +95,10 @@ func (h history) clash() (runlog.Diagnostic, bool) {
 
 // quotedIDs match the errors that give the whole import ID.
 var quotedIDs = []*regexp.Regexp{
-	regexp.MustCompile(`[Aa] resource with the ID "+([^"]+)"+ already exists`), // Azure
-	regexp.MustCompile(`The resource '([^']+)' already exists`),                // Google
-	regexp.MustCompile(`"resourceName": "([^"]+)"`),                            // Google
-	regexp.MustCompile(`already exists with path="[^"]*", id="([^"]+)"`),       // Vault
+	regexp.MustCompile(`[Aa] resource with the ID "+([^"]+)"+ already exists`),                     // Azure
+	regexp.MustCompile(`The resource '([^']+)' already exists`),                                    // Google
+	regexp.MustCompile(`"resourceName": "([^"]+)"`),                                                // Google
+	regexp.MustCompile(`already exists (?:with path|for mount accessor)[ =]"[^"]*", id="([^"]+)"`), // Vault
 }
 
 // ids returns the IDs that the log gives. An error that does not name its

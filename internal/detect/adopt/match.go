@@ -1,10 +1,12 @@
 package adopt
 
 import (
+	"slices"
 	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -35,10 +37,11 @@ func (s *plannedCreate) compare() (c comparison) {
 		case s.restatesObject(d):
 			changed[name] = true
 			continue
-		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before):
+		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
+			s.addr.Type == "vault_generic_endpoint" && name == "data_json" && agreesAsFarAsRead(d):
 			c.unread = append(c.unread, d)
 		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber),
-			!configured && d.Before.IsZero() && name != "tags_all":
+			name == "timeouts", !configured && d.Before.IsZero() && name != "tags_all":
 			c.defaults = append(c.defaults, d)
 		default:
 			c.differ = append(c.differ, d)
@@ -62,4 +65,15 @@ func (s *plannedCreate) compare() (c comparison) {
 func unreadable(live attr.Value) bool {
 	isMD5 := strings.HasPrefix(live.Text(), "md5") && len(live.Text()) == len("md5")+32
 	return live.IsEmpty() || isMD5 || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$")
+}
+
+// agreesAsFarAsRead compares a request with the answer of an endpoint, which has
+// more fields than were written, and leaves out the secret ones.
+func agreesAsFarAsRead(d attr.Difference) bool {
+	answer, answerErr := attr.Parse([]byte(d.Before.Text()))
+	request, requestErr := attr.Parse([]byte(d.After.Text()))
+	read := lists.Where(request.Keys(), func(name string) bool { return !answer.Get(name).IsNull() })
+	return answerErr == nil && requestErr == nil && len(read) > 0 && !slices.ContainsFunc(read, func(name string) bool {
+		return !detect.EquivalentUntyped(request.Get(name), answer.Get(name))
+	})
 }

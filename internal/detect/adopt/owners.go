@@ -56,6 +56,11 @@ func (x *search) doomedOwner(s *plannedCreate) (detect.Owner, bool) {
 // typeVersion matches the suffix by which a provider tells a type from its predecessor.
 var typeVersion = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
 
+// objectType is the same for resource types that manage the same objects.
+func objectType(resourceType string) string {
+	return strings.Replace(typeVersion.ReplaceAllString(resourceType, ""), "aws_default_", "aws_", 1)
+}
+
 // fingerprints includes the import ID, because some types make up an id at creation.
 func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) []string {
 	own := object.Canonical
@@ -66,7 +71,7 @@ func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) 
 	}
 	keys := append(entry.Candidates(object), own())
 	for i, key := range keys {
-		keys[i] = typeVersion.ReplaceAllString(addr.Type, "") + " " + key
+		keys[i] = objectType(addr.Type) + " " + key
 	}
 	return append(keys, clusterKeys(addr.Type, object)...)
 }

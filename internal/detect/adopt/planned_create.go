@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,6 +18,7 @@ type plannedCreate struct {
 	addr           addrs.Address
 	change         *tfplan.Change  // in the user's own plan
 	entry          config.ImportID // zero if the catalogue lacks the type
+	lookUps        []config.LookUp
 	logged         history
 	settings       attr.Value // the arguments that its block sets
 	inputs         []input
@@ -30,8 +32,11 @@ type plannedCreate struct {
 
 	trial        *candidate // goes into the next plan
 	attempts     []attempt  // those that failed
-	searched     bool       // a listing has been read for it
+	listed       bool       // a query has been read for it
+	lookedUp     bool       // a data source has
+	absent       bool       // one of the two has shown that no object is like it
 	equalMatches []string   // listed objects that match equally well
+	inTheWay     string     // an object that a look-up found, for a type with no importer
 	obstacle     error      // why a source could not be used
 	match        *match
 
@@ -54,6 +59,12 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings,
 		}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
+		s.lookUps = pass.Project.LookUps(addr.Type)
+		for _, l := range s.lookUps {
+			if !s.entry.NoImporter { // there it holds only for an object that the look-up finds
+				s.entry.SecondCreate = cmp.Or(s.entry.SecondCreate, l.SecondCreate)
+			}
+		}
 		if resource := pass.Config.Resource(addr); resource != nil {
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}

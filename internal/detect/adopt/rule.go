@@ -38,7 +38,8 @@ func Rules() []detect.Rule {
 			"holds it, if the plan deletes an object of another type with the same ID, if its tags name another " +
 			"owner, or if several match.\n\n" +
 			"If tfrepair cannot check whether the object already exists, it reports `unchecked`, with what a plain " +
-			"apply may do.",
+			"apply may do. After a lost state that is an error of this rule, if the create may fail. So is a " +
+			"password, key or token that only the state held, and that the next apply would make again.",
 	})
 }
 

@@ -10,9 +10,11 @@ import (
 	"sync"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -81,26 +83,43 @@ func (x *search) unsearchable(s *plannedCreate) error {
 // propose puts a candidate on trial for each create that has one, from the
 // cheapest source that does.
 func (x *search) propose(ctx context.Context) {
-	var requests []listRequest
-	for _, s := range x.creates {
-		if !s.open() || x.unsearchable(s) != nil || len(x.unsettled(s)) > 0 {
+	waiting := func() []*plannedCreate {
+		return lists.Where(x.creates, func(s *plannedCreate) bool {
+			return s.open() && x.unsearchable(s) == nil && len(x.unsettled(s)) == 0
+		})
+	}
+	var queries []query
+	follows := map[*plannedCreate]bool{} // its ID follows from its arguments, or will, or it has none
+	for _, s := range waiting() {
+		if s.entry.NoImporter {
+			follows[s] = true
 			continue
 		}
 		x.offerKnown(ctx, s)
-		if !s.open() || x.leftToTemplate(ctx, s) {
+		if follows[s] = !s.open() || x.leftToTemplate(ctx, s); follows[s] {
 			continue
 		}
 		schema := x.schema(ctx, s)
-		if x.offerIdentity(s, schema.Identities[s.addr.Type]) || !s.open() || s.searched {
-			continue
+		follows[s] = x.offerIdentity(s, schema.Identities[s.addr.Type])
+		if q, ok := x.queryFor(s, schema, follows[s]); ok {
+			queries = append(queries, q)
 		}
-		if q, ok := x.listRequestFor(s, schema); ok {
-			requests = append(requests, q)
-		} else {
+	}
+	x.runQueries(ctx, queries)
+
+	var lookUps []lookUp
+	for _, s := range waiting() {
+		if l, ok := x.lookUpFor(s, follows[s]); ok {
+			lookUps = append(lookUps, l)
+		}
+	}
+	x.runLookUps(ctx, lookUps)
+
+	for _, s := range waiting() {
+		if !follows[s] && !s.listed && !s.lookedUp {
 			s.offerName()
 		}
 	}
-	x.runListRequests(ctx, requests)
 }
 
 // schema is empty on an engine that could use nothing in it.
@@ -149,7 +168,8 @@ func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfpla
 // recordPlan judges by the plan's list of imports. A candidate is missing from it if
 // its own import failed, and also, with no word said, if it depends on one that did.
 func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
-	if plan.Crash != "" && len(trials) > 1 {
+	crashed := plan.Crash != "" || slices.ContainsFunc(plan.Diagnostics, tfdiags.Diagnostic.IsCrash)
+	if crashed && len(trials) > 1 {
 		x.batch = len(trials) / 2
 		return
 	}
@@ -178,7 +198,7 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 			s.fail(fmt.Errorf("the plan did not get as far as it: %s", plan.Diagnostics.Errors()))
 		}
 	}
-	if plan.Crash != "" {
+	if crashed {
 		x.batch = len(x.creates)
 	}
 

@@ -76,9 +76,8 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 
 func TestACrashIsNarrowedToOneCandidate(t *testing.T) {
 	x, plan := proposed(t, "password")
-	crash := &tfplan.Plan{
-		Missing: true, Crash: "panic: nil", Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}},
-	}
+	// The trace of the panic is not always there.
+	crash := &tfplan.Plan{Missing: true, Diagnostics: tfdiags.Diagnostics{{Summary: "Plugin did not respond"}}}
 	culprit := createAt(t, x, "postgresql_role.billing")
 	for trials := x.trials(); len(trials) > 0; trials = x.trials() {
 		if slices.Contains(trials, culprit) {

@@ -5,16 +5,22 @@ import (
 	"maps"
 	"slices"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/eval"
 )
 
 // lostSecrets lists the secrets that a create would have returned, and an import does not.
 func (s *plannedCreate) lostSecrets() []string {
+	imported := s.match.change.After()
+	return lists.Where(s.returnedSecrets(), func(name string) bool { return imported.Get(name).IsEmpty() })
+}
+
+// returnedSecrets lists the secrets that the server makes at a create.
+func (s *plannedCreate) returnedSecrets() []string {
 	created := s.change.After()
-	return slices.DeleteFunc(created.Keys(), func(name string) bool {
+	return lists.Where(created.Keys(), func(name string) bool {
 		value := created.Get(name)
-		returned := value.IsUnknown() && value.IsSensitive() && !s.takes(name)
-		return !returned || !s.match.change.After().Get(name).IsEmpty()
+		return value.IsUnknown() && value.IsSensitive() && !s.takes(name)
 	})
 }
 

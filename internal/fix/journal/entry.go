@@ -195,6 +195,16 @@ func (f *Fix) Wrote() bool { return slices.ContainsFunc(f.Steps, (*Step).Wrote) 
 // Wrote reports whether the step may have changed something.
 func (s *Step) Wrote() bool { return s.Status == Done || s.Status == Started }
 
+// Imported lists the objects that the fix has added to its own root's state.
+func (f *Fix) Imported() (addresses []addrs.Address) {
+	for _, step := range f.Steps {
+		if step.Wrote() && step.Root == "" && step.Inverse != nil && step.Inverse.Action == Forget {
+			addresses = append(addresses, step.Inverse.Addresses...)
+		}
+	}
+	return addresses
+}
+
 // Reversible returns the steps of a fix that can be reversed, last first. They
 // end at a step with no inverse, since the earlier ones made that one safe.
 func (f *Fix) Reversible() []*Step {

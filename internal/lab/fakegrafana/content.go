@@ -3,7 +3,9 @@ package fakegrafana
 import (
 	"cmp"
 	"crypto/rand"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +42,17 @@ func (s *Server) serveFolders(r *http.Request, args []string) answer {
 		delete(s.folders, row.UID)
 	}
 	return ok(row)
+}
+
+// searchFolders has every folder on its first page.
+func (s *Server) searchFolders(r *http.Request, _ []string) answer {
+	hits := []*folder{}
+	if query := r.URL.Query(); query.Get("type") == "dash-folder" && cmp.Or(query.Get("page"), "1") == "1" {
+		for _, uid := range slices.Sorted(maps.Keys(s.folders)) {
+			hits = append(hits, s.folders[uid])
+		}
+	}
+	return ok(hits)
 }
 
 func (s *Server) createFolder(r *http.Request) answer {

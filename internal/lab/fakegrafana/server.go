@@ -87,6 +87,7 @@ var routes = []struct {
 	{regexp.MustCompile(`^/api/serviceaccounts/(\d+)/tokens(?:/(\d+))?$`), (*Server).serveTokens},
 	{regexp.MustCompile(`^/api/serviceaccounts(?:/(\d+))?$`), (*Server).serveAccounts},
 	{regexp.MustCompile(`^/api/folders(?:/([^/]+))?$`), (*Server).serveFolders},
+	{regexp.MustCompile(`^/api/search$`), (*Server).searchFolders},
 	{regexp.MustCompile(`^/api/dashboards/(?:db|uid/([^/]+))$`), (*Server).serveDashboards},
 }
 

@@ -5,6 +5,7 @@ import (
 )
 
 // Data is a data block. Arguments is an object.
+// An argument that is a list of objects is written as blocks.
 type Data struct {
 	Type, Name string
 	Provider   string // such as aws or aws.eu
@@ -17,7 +18,13 @@ func (b Data) String() string { return "a data block for " + b.Type + "." + b.Na
 func (b Data) Text() (string, error) {
 	var w blockWriter
 	w.reference("provider", b.Provider)
-	w.values(b.Arguments)
+	for _, name := range b.Arguments.Keys() {
+		if value := b.Arguments.Get(name); value.Kind() == attr.KindList && value.Get("0").Kind() == attr.KindObject {
+			w.blocks(name, value.Items())
+		} else {
+			w.value(name, value)
+		}
+	}
 	return w.finish("data " + Quote(b.Type) + " " + Quote(b.Name))
 }
 
@@ -39,11 +46,18 @@ func (b List) Text() (string, error) {
 	w.value("include_resource", attr.Bool(true))
 	w.value("limit", attr.Int(b.Limit))
 	if b.Config.Len() > 0 {
-		w.body.WriteString("config {\n")
-		w.values(b.Config)
-		w.body.WriteString("}\n")
+		w.blocks("config", []attr.Value{b.Config})
 	}
 	return w.finish("list " + Quote(b.Type) + " " + Quote(b.Name))
+}
+
+func (w *blockWriter) blocks(kind string, objects []attr.Value) {
+	w.identifier(kind)
+	for _, object := range objects {
+		w.body.WriteString(kind + " {\n")
+		w.values(object)
+		w.body.WriteString("}\n")
+	}
 }
 
 func (w *blockWriter) values(object attr.Value) {

@@ -20,17 +20,13 @@ import_id "aws_security_group" {
 
 import_id "aws_security_group_rule" {
   ids = [
-    join("_", concat([security_group_id, type, protocol, from_port, to_port], coalesce(cidr_blocks, [source_security_group_id]))),
+    join("_", compact(concat(
+      [security_group_id, type, protocol, from_port, to_port],
+      coalesce(cidr_blocks, [""]), coalesce(ipv6_cidr_blocks, [""]), coalesce(prefix_list_ids, [""]),
+      [source_security_group_id, self == true ? "self" : ""],
+    ))),
   ]
   verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_route" {
-  ids = [
-    "${route_table_id}_${coalesce(destination_cidr_block, destination_ipv6_cidr_block, destination_prefix_list_id)}",
-  ]
-  verified      = "docs"
   second_create = "fails"
 }
 

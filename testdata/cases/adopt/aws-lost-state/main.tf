@@ -1,7 +1,7 @@
 provider "aws" {
   region            = "us-east-1"
   s3_use_path_style = true
-  max_retries       = 1
+  max_retries       = 3 # a busy moto drops a request now and then
 }
 
 # IAM

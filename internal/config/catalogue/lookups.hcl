@@ -1,0 +1,205 @@
+# How to find an object whose ID the server assigned, where the data source of the same name is not enough.
+#
+#   data_source    the data source to read; by default the one that is named as the type is
+#   arguments      its arguments, made from the planned attributes. A list of objects is written as blocks
+#   ids            the import IDs that fit, made from the planned attributes and `found`, the data source's
+#                  result; by default [found.id]
+#   exact          the arguments name the one object that a create would meet, even if it differs
+#   second_create  as in an import_id block, for a type whose block does not say or an object that an exact look-up finds
+#
+# A block is not used if it needs a null or an empty list. Of a type's blocks, the first that can be is used.
+# test/adopt imports an object by every block that is marked "ran".
+
+# AWS: what comes with a VPC or a region, and is only taken over
+
+# It is imported by the ID of its VPC.
+look_up "aws_default_route_table" {
+  data_source   = "aws_route_table"
+  arguments     = { route_table_id = default_route_table_id }
+  ids           = [found.vpc_id]
+  exact         = true
+  second_create = "overwrites"
+  verified      = "ran"
+}
+
+look_up "aws_default_security_group" {
+  data_source   = "aws_security_group"
+  arguments     = { name = "default", vpc_id = vpc_id }
+  exact         = true
+  second_create = "overwrites"
+  verified      = "ran"
+}
+
+look_up "aws_default_subnet" {
+  data_source   = "aws_subnet"
+  arguments     = { availability_zone = availability_zone, default_for_az = true }
+  exact         = true
+  second_create = "takes_over"
+  verified      = "ran"
+}
+
+# AWS: the rest of a network
+
+look_up "aws_customer_gateway" {
+  arguments = {
+    filter = concat(
+      [{ name = "ip-address", values = [ip_address] }],
+      [for key, value in merge(tags, {}) : { name = "tag:${key}", values = [value] }],
+    )
+  }
+  verified = "ran"
+}
+
+look_up "aws_ec2_managed_prefix_list" {
+  arguments     = { name = name }
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_eip" {
+  data_source   = "aws_eips"
+  arguments     = { filter = [for key, value in tags : { name = "tag:${key}", values = [value] }] }
+  ids           = found.allocation_ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_internet_gateway" {
+  arguments     = { filter = [{ name = "attachment.vpc-id", values = [vpc_id] }] }
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+# This finds moto's gateway, but the provider then reads too little of it to adopt it.
+look_up "aws_nat_gateway" {
+  arguments = { subnet_id = subnet_id, state = "available", tags = merge(tags, {}) }
+  verified  = "schema"
+}
+
+look_up "aws_network_acl" {
+  data_source = "aws_network_acls"
+  arguments = {
+    vpc_id = vpc_id
+    tags   = merge(tags, {})
+    filter = [{ name = "default", values = ["false"] }]
+  }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+# With no tags, this would find the VPC's main route table.
+look_up "aws_route_table" {
+  data_source   = "aws_route_tables"
+  arguments     = { vpc_id = vpc_id, filter = [for key, value in tags : { name = "tag:${key}", values = [value] }] }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+# A subnet has one association at most. One with another route table makes the create fail too.
+look_up "aws_route_table_association" {
+  data_source   = "aws_route_tables"
+  arguments     = { filter = [{ name = "association.subnet-id", values = [subnet_id] }] }
+  ids           = [for table in found.ids : "${subnet_id}/${table}"]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+look_up "aws_security_group" {
+  data_source = "aws_security_groups"
+  arguments = {
+    tags   = merge(tags, {})
+    filter = [{ name = "vpc-id", values = [vpc_id] }, { name = "group-name", values = ["${name_prefix}*"] }]
+  }
+  ids      = found.ids
+  verified = "ran"
+}
+
+# Moto keeps no tags on these.
+look_up "aws_vpc_dhcp_options" {
+  arguments     = { filter = [for key, value in tags : { name = "tag:${key}", values = [value] }] }
+  second_create = "duplicates"
+  verified      = "schema"
+}
+
+look_up "aws_vpc_endpoint" {
+  arguments = { vpc_id = vpc_id, service_name = service_name, tags = merge(tags, {}) }
+  verified  = "ran"
+}
+
+look_up "aws_vpc_ipv4_cidr_block_association" {
+  data_source   = "aws_vpc"
+  arguments     = { id = vpc_id }
+  ids           = [for a in found.cidr_block_associations : a.association_id if a.cidr_block == cidr_block && a.state == "associated"]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+look_up "aws_vpn_gateway" {
+  arguments     = { attached_vpc_id = vpc_id }
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+# Grafana. The data source grafana_folder would hide a second folder of the same title.
+
+look_up "grafana_folder" {
+  data_source = "grafana_folders"
+  arguments   = { org_id = coalesce(org_id, "") } # "" is the provider's organisation
+  ids         = [for folder in found.folders : join(":", compact([found.org_id, folder.uid])) if folder.title == title]
+  verified    = "ran"
+}
+
+# Vault. It ignores the case of an alias's name.
+
+look_up "vault_identity_entity_alias" {
+  data_source   = "vault_identity_entity"
+  arguments     = { alias_name = name, alias_mount_accessor = mount_accessor }
+  ids           = [for alias in found.aliases : alias.id if alias.mount_accessor == mount_accessor && lower(alias.name) == lower(name)]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+look_up "vault_identity_group_alias" {
+  data_source   = "vault_identity_group"
+  arguments     = { alias_name = name, alias_mount_accessor = mount_accessor }
+  ids           = [found.alias_id]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+# Despite its name, vault_kv_secrets_list lists any path.
+look_up "vault_identity_mfa_totp" {
+  data_source   = "vault_kv_secrets_list"
+  arguments     = { path = "identity/mfa/method/totp" }
+  ids           = found.names
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+# It has no importer. The look-up shows that the name of its key is taken.
+look_up "vault_pki_secret_backend_intermediate_cert_request" {
+  data_source   = "vault_pki_secret_backend_keys"
+  arguments     = { backend = backend }
+  ids           = [for id, key in try(jsondecode(found.key_info_json), {}) : "${backend}/key/${id}" if key.key_name == key_name]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
+# A new certificate cannot be given the name of the old one.
+look_up "vault_pki_secret_backend_issuer" {
+  data_source   = "vault_pki_secret_backend_issuers"
+  arguments     = { backend = backend }
+  ids           = [for id, issuer in try(jsondecode(found.key_info_json), {}) : "${backend}/issuer/${id}" if issuer.issuer_name == issuer_name]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}

@@ -1,0 +1,122 @@
+package config
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+)
+
+// A LookUp finds an object whose ID the server assigned, by reading a data source.
+// The provider does the asking, so it needs no client and no login of tfrepair's own.
+type LookUp struct {
+	Type       string
+	DataSource string
+	// Exact is set if the arguments name the very object that a create would meet,
+	// and not only one that is like it.
+	Exact        bool
+	SecondCreate SecondCreate
+	Verified     Verified
+
+	arguments hcl.Expression
+	ids       hcl.Expression // nil if the data source's own id is the ID
+}
+
+// resultName is what the expression for the IDs calls the data source's result.
+const resultName = "found"
+
+// Arguments returns those of the data source. There are none if the look-up needs
+// a value that is null, unknown or sensitive.
+func (l LookUp) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
+	arguments, diags := fill(l.arguments, planned)
+	unusable := func(v attr.Value) bool { return v.HasUnknown() || v.IsSensitive() || hasGap(v) }
+	lacking := l.ids != nil && slices.ContainsFunc(attributesOf(l.ids), func(name string) bool {
+		return name != resultName && unusable(planned.Get(name))
+	})
+	return arguments, !diags.HasErrors() && !unusable(arguments) && !lacking
+}
+
+// hasGap finds a null or an empty list, either of which would widen a search.
+func hasGap(v attr.Value) bool {
+	return v.IsNull() || v.Kind() == attr.KindList && v.Len() == 0 || slices.ContainsFunc(v.Items(), hasGap) ||
+		slices.ContainsFunc(v.Keys(), func(name string) bool { return hasGap(v.Get(name)) })
+}
+
+// IDs returns the import IDs of the objects that fit, in what the data source has found.
+// It fails if that lacks an attribute, as with another version of the provider.
+func (l LookUp) IDs(planned, found attr.Value) ([]string, error) {
+	if l.ids == nil {
+		return []string{found.Get("id").Text()}, nil
+	}
+	// Some providers mark a whole list of IDs as sensitive. The catalogue takes only IDs from it.
+	answer, _ := found.Cty().UnmarkDeep()
+	ids, diags := fill(l.ids, planned.With(resultName, attr.FromCty(answer)))
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return lists.Distinct(lists.Map(ids.Items(), attr.Value.Text)), nil
+}
+
+// LookUps returns the ways to look a type up, the best first. The user's import_id block replaces the built-in ones.
+func (f *File) LookUps(resourceType string) []LookUp {
+	var all []LookUp
+	if entry, _ := f.ImportID(resourceType); entry.LookUp != nil {
+		all = append(all, LookUp{Type: resourceType, DataSource: resourceType, arguments: entry.LookUp})
+	}
+	if _, replaced := f.imports[resourceType]; replaced {
+		return all
+	}
+	return append(all, lists.Where(BuiltinLookUps(), func(l LookUp) bool { return l.Type == resourceType })...)
+}
+
+//go:embed catalogue/lookups.hcl
+var lookUpsSource []byte
+
+// BuiltinLookUps returns the look_up blocks of the catalogue.
+var BuiltinLookUps = sync.OnceValue(func() []LookUp {
+	all, diags := parseLookUps(lookUpsSource)
+	if diags.HasErrors() {
+		panic(diags) // the catalogue is compiled in, and tested
+	}
+	return all
+})
+
+type lookUpBlock struct {
+	Type         string         `hcl:"type,label"`
+	DataSource   string         `hcl:"data_source,optional"`
+	Arguments    hcl.Expression `hcl:"arguments"`
+	IDs          *hcl.Attribute `hcl:"ids"`
+	Exact        bool           `hcl:"exact,optional"`
+	SecondCreate SecondCreate   `hcl:"second_create,optional"`
+	Verified     Verified       `hcl:"verified"`
+	Range        hcl.Range      `hcl:",def_range"`
+}
+
+func parseLookUps(source []byte) ([]LookUp, hcl.Diagnostics) {
+	file, diags := hclsyntax.ParseConfig(source, "lookups.hcl", hcl.InitialPos)
+	var doc struct {
+		Blocks []lookUpBlock `hcl:"look_up,block"`
+	}
+	diags = diags.Extend(gohcl.DecodeBody(file.Body, nil, &doc))
+	var all []LookUp
+	for _, b := range doc.Blocks {
+		l := LookUp{
+			Type: b.Type, DataSource: cmp.Or(b.DataSource, b.Type), Exact: b.Exact,
+			SecondCreate: b.SecondCreate, Verified: b.Verified, arguments: b.Arguments,
+		}
+		if b.IDs != nil {
+			l.ids = b.IDs.Expr
+		}
+		all = append(all, l)
+		diags = slices.Concat(diags, b.Verified.check(b.Range), oneOf(b.Range, "second_create", b.SecondCreate,
+			CreateFails, CreateTakesOver, CreateOverwrites, CreateDuplicates))
+	}
+	return all, diags
+}

@@ -1,0 +1,97 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform"
+)
+
+// A lookUp asks a data source for the object of one create.
+type lookUp struct {
+	config.LookUp
+	search terraform.Search
+	create *plannedCreate
+}
+
+// lookUpFor returns the first of the catalogue's look-ups that can be made now. One that
+// finds look-alikes waits for all inputs, and gives way to an ID that follows from the
+// arguments. An exact one needs only its own arguments. A query that found nothing is
+// no reason to stop: the AWS provider lists no VPC if it skips requesting the account ID.
+func (x *search) lookUpFor(s *plannedCreate, idFollows bool) (lookUp, bool) {
+	if s.lookedUp || len(s.lookUps) == 0 || !s.maySearch() {
+		return lookUp{}, false
+	}
+	for _, l := range s.lookUps {
+		arguments, ok := l.Arguments(s.values(attr.Unknown()))
+		if !ok || !l.Exact && (idFollows || len(s.equalMatches) > 0 || len(s.awaited()) > 0) {
+			continue
+		}
+		if region := s.ownRegion(); !region.IsNull() {
+			arguments = arguments.With("region", region)
+		}
+		search := terraform.Search{Type: l.DataSource, Provider: x.ProviderOf(s.addr), Arguments: arguments}
+		return lookUp{l, search, s}, !arguments.HasUnknown()
+	}
+	return lookUp{}, false
+}
+
+var severalFound = regexp.MustCompile(`(?i)multiple|too many|more than one`)
+
+func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
+	searches := lists.Map(lookUps, func(l lookUp) terraform.Search { return l.search })
+	for i, listing := range x.answer(ctx, fromLookUp, x.LookUp, searches) {
+		l, s := lookUps[i], lookUps[i].create
+		s.lookedUp = true
+		ids, err := l.ids(listing)
+		if l.Exact && len(ids) > 0 {
+			s.entry.SecondCreate = cmp.Or(l.SecondCreate, s.entry.SecondCreate)
+		}
+		refusal, refused := errors.AsType[terraform.LookUpError](err)
+		switch {
+		case refused && severalFound.MatchString(refusal.Text()):
+			s.equalMatches = []string{"the data source says: " + refusal.Text()}
+		case refused && saysAbsent(refusal.Diagnostic):
+			s.choose(nil)
+		case err != nil && s.absent: // the query has answered
+		case err != nil:
+			s.obstacle = fmt.Errorf("searching for it failed: %w", err)
+		case s.entry.NoImporter && len(ids) > 0:
+			s.inTheWay = ids[0]
+		default:
+			s.choose(lists.Map(x.preferFree(s, ids), l.candidate))
+		}
+	}
+}
+
+func (l lookUp) ids(listing terraform.Listing) ([]string, error) {
+	if listing.Err != nil {
+		return nil, listing.Err
+	}
+	return l.IDs(l.create.values(attr.Unknown()), listing.Objects[0].Attributes)
+}
+
+// preferFree leaves out, of several IDs, those that a state holds already.
+func (x *search) preferFree(s *plannedCreate, ids []string) []string {
+	if len(ids) < 2 {
+		return ids
+	}
+	return lists.Where(ids, func(id string) bool {
+		_, owned := s.otherOwner(x.owners(), attr.At(attr.Path{"id"}, attr.String(id)))
+		return !owned
+	})
+}
+
+func (l lookUp) candidate(id string) candidate {
+	c := candidate{terraform.Import{ID: l.create.locate(id)}, fromLookUp}
+	if l.Exact {
+		c.source = fromKey
+	}
+	return c
+}

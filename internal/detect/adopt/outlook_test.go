@@ -1,0 +1,124 @@
+package adopt
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/terraform/addrs"
+)
+
+const outlookCatalogue = `
+import_id "a_named" { ids = [name] }
+import_id "a_failing" { second_create = "fails" }
+import_id "a_repeated" { second_create = "takes_over" }
+import_id "a_token" { second_create = "duplicates" }`
+
+// configOf declares the resources.
+func configOf(resources []scripted) string {
+	var text strings.Builder
+	for _, r := range resources {
+		resourceType, name, _ := strings.Cut(r.address, ".")
+		fmt.Fprintf(&text, "resource %q %q {\n", resourceType, name)
+		for _, argument := range slices.Sorted(maps.Keys(r.values)) {
+			fmt.Fprintf(&text, "%s = %q\n", argument, r.values[argument])
+		}
+		for argument, parent := range r.takes {
+			fmt.Fprintf(&text, "%s = %s.id\n", argument, parent)
+		}
+		text.WriteString("}\n")
+		if r.secret != "" {
+			fmt.Fprintf(&text, "output %q { value = %s.%s }\n", resourceType, r.address, r.secret)
+		}
+	}
+	return text.String()
+}
+
+func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
+	project, err := config.Parse(config.Name, []byte(outlookCatalogue), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	named := func(name, id string, inState bool) scripted {
+		return scripted{address: "a_named." + name, values: fields{"name": name}, id: id, inState: inState}
+	}
+	orphan, held, fresh := named("orphan", "orphan", false), named("held", "held", true), named("new", "", false)
+	failing, unknown := scripted{address: "a_failing.x"}, scripted{address: "a_unknown.x"}
+	password := scripted{address: "random_password.x", secret: "result"}
+	token := scripted{address: "a_token.x", secret: "token"}
+	taking := func(r scripted, parent string) scripted {
+		r.takes = map[string]string{"input": parent}
+		return r
+	}
+	adopted := named("adopted", "adopted", true) // the journal shows its import
+	opts := detect.Options{Project: project, ReadPastFixes: func() []detect.PastFix {
+		return []detect.PastFix{{Imported: []addrs.Address{detecttest.Address(t, adopted.address)}}}
+	}}
+	type root = []scripted
+	for name, tt := range map[string]struct {
+		resources root
+		want      string // for the last of them
+	}{
+		"a create that fails":       {root{orphan, failing}, "error"},
+		"the same after the fix":    {root{adopted, failing}, "error"},
+		"a type that nothing knows": {root{orphan, unknown}, "error"},
+		"a create that takes over":  {root{orphan, {address: "a_repeated.x"}}, "warning"},
+		"a state that is whole":     {root{held, failing}, "warning"},
+		"a root that is half new":   {root{orphan, fresh, failing}, "warning"},
+		"a create with a new value": {root{orphan, token, taking(failing, token.address)}, "warning"},
+
+		"a token, in a lost state":        {root{orphan, token}, "error"},
+		"a token in a new root":           {root{fresh, token}, "warning"},
+		"a password, in a lost state":     {root{orphan, password}, "error"},
+		"a password after the fix":        {root{adopted, password}, "error"},
+		"a password that nothing takes":   {root{orphan, {address: password.address}}, ""},
+		"a password in a new root":        {root{fresh, password}, ""},
+		"a password for what exists":      {root{taking(held, password.address), password}, "error"},
+		"a password for what is new":      {root{orphan, adopted, taking(fresh, password.address), password}, ""},
+		"a password for what may exist":   {root{orphan, taking(unknown, password.address), password}, "error"},
+		"a random name, which is no loss": {root{orphan, {address: "random_pet.x"}}, ""},
+	} {
+		findings := (&script{t: t, resources: tt.resources}).findings(configOf(tt.resources), opts)
+		if got := verdicts(findings)[tt.resources[len(tt.resources)-1].address]; got != tt.want {
+			t.Errorf("%s: got %q, want %q, among %v", name, got, tt.want, verdicts(findings))
+		}
+	}
+}
+
+func TestASecretThatAwaitsDeletionFailsTheNextApply(t *testing.T) {
+	const address = "aws_secretsmanager_secret.s"
+	log := logOf(t, `Error: creating Secrets Manager Secret (binned): InvalidRequestException: You can't create this `+
+		`secret because a secret with this name is already scheduled for deletion.
+
+  with `+address+`,
+  on main.tf line 1, in resource "aws_secretsmanager_secret" "s":
+`)
+	for name, tt := range map[string]struct {
+		secret scripted
+		want   map[string]string
+	}{
+		"held": {
+			scripted{values: fields{"name": "binned"}}, map[string]string{"awaits-deletion:" + address: "error"},
+		},
+		"renamed since": {scripted{values: fields{"name": "other"}}, map[string]string{}},
+		"made since":    {scripted{values: fields{"name": "binned"}, inState: true}, map[string]string{}},
+	} {
+		tt.secret.address = address
+		s := &script{t: t, resources: []scripted{tt.secret}}
+		pass := s.pass(configOf(s.resources), detect.Options{Log: log})
+		findings := detecttest.Run(t, detect.ApplyFailed(Causes()...), pass)
+		if diff := cmp.Diff(tt.want, verdicts(findings)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+		for _, f := range findings {
+			detecttest.WantSaid(t, f, "restore-secret --secret-id binned")
+		}
+	}
+}

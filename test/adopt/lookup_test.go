@@ -1,0 +1,114 @@
+package adopt_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfrepair/internal/config"
+	"tfrepair/internal/lab"
+)
+
+// wantLookedUp fails unless a data source has found an object for each of a provider's look-ups that is marked as run.
+func wantLookedUp(t *testing.T, prefix string, findings []lab.Finding) {
+	t.Helper()
+	for _, l := range config.BuiltinLookUps() {
+		proves := func(f lab.Finding) bool {
+			return strings.HasPrefix(f.Address, l.Type+".") &&
+				strings.Contains(strings.Join(f.Evidence, "\n"), " data source ")
+		}
+		if l.Verified == config.VerifiedRan && strings.HasPrefix(l.Type, prefix) &&
+			!slices.ContainsFunc(findings, proves) {
+			t.Errorf("the look-up for %s is marked as run, but it found nothing", l.Type)
+		}
+	}
+}
+
+func TestALostVaultStateSaysWhatTheNextApplyWillDo(t *testing.T) {
+	t.Parallel()
+	vault := lab.StartVault(t)
+	s := lab.NewStack(t, fixture(t, "lookups-vault.tf"), fixture(t, "left-vault.tf"), vault)
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+
+	report := s.Fix(adoptAll...).Want(2, "vault-object-overwrite:vault_pki_secret_backend_root_cert.named",
+		orphan("vault_pki_secret_backend_issuer.named"),
+		orphan("vault_pki_secret_backend_intermediate_cert_request.named"),
+		orphan("vault_token.deploy"), orphan("random_password.shown"))
+	report.WantNoOutput("made-up-password")
+	wantLookedUp(t, "vault_", report.Findings())
+	if got := wantOnly(t, s.State(), applied); got != 8 {
+		t.Errorf("adopted %v, want the mount and all 7 of lookups-vault.tf", s.State().Addresses())
+	}
+	foretold := map[string]bool{}
+	for _, f := range report.Findings() {
+		foretold[f.Address] = f.Status != "fixed" && strings.Contains(f.Summary+string(f.Advice), "apply will fail")
+	}
+	output := s.ApplyFails("already in use").Output()
+	failures := regexp.MustCompile(`with (vault_\S+),`).FindAllStringSubmatch(output, -1)
+	if len(failures) != 2 || !foretold[failures[0][1]] || !foretold[failures[1][1]] {
+		t.Errorf("the apply failed %v, and the report told of %v", failures, foretold)
+	}
+}
+
+func TestAnAliasThatALoginMadeIsAdopted(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	vault := lab.StartVault(t)
+	accessor := vault.Mount("auth/userpass", "userpass")
+	vault.Write("auth/userpass/users/kim", lab.Data{"password": "made-up"})
+	vault.Write("auth/userpass/login/kim", lab.Data{"password": "made-up"})
+	s := lab.NewStack(t, vault, lab.Main(fmt.Sprintf(`
+resource "vault_identity_entity" "kim" { name = "kim" }
+resource "vault_identity_entity_alias" "kim" {
+  name           = "kim"
+  mount_accessor = %q
+  canonical_id   = vault_identity_entity.kim.id
+}`, accessor)))
+	alias := orphan("vault_identity_entity_alias.kim")
+	s.Check("--adopt").Want(2, alias).WantOffer(alias, "import", "review")
+
+	s.Write("apply.log", s.ApplyFails("already exists").Output())
+	report := s.Fix("--log", "apply.log", "--allow", "review").Want(0).WantFixed(alias, "import")
+	wantSays(t, report.Finding(alias), "that ID is in the log", "differs: canonical_id")
+	s.Apply()
+}
+
+// OpenTofu has no query, so every ID comes from a look-up. A second network is alike but for its names.
+func TestANetworkIsLookedUp(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	moto := lab.StartMoto(t)
+	const defaults = `resource "aws_default_subnet" "a" { availability_zone = "us-east-1a" }`
+	network := func(name, more string, options ...lab.Option) *lab.Stack {
+		text := strings.ReplaceAll(fixture(t, "lookups-aws.tf")["lookups-aws.tf"], "NAME", name) + more
+		s := lab.NewStack(t, append(options, lab.Main(text), lab.OpenTofu)...)
+		types := []string{
+			"aws_route", "aws_network_acl_rule", "aws_redshift_subnet_group", "aws_vpc_dhcp_options_association",
+			"aws_default_network_acl",
+		}
+		for _, l := range config.BuiltinLookUps() {
+			types = append(types, l.Type, l.DataSource)
+		}
+		s.Setenv("QUICKSCHEMA_TYPES", strings.Join(types, ","))
+		return s
+	}
+	network("neighbour", "", moto).Apply("-parallelism=20")
+	first := network("ours", defaults, moto)
+	first.Apply("-parallelism=20")
+
+	account := moto.Proxy()
+	s := network("ours", defaults, account)
+	// The subnet has another route table than the configuration says, so its template finds nothing.
+	s.Replace("main.tf", "aws_subnet.a.id\n  route_table_id = aws_route_table.a.id",
+		"aws_subnet.a.id\n  route_table_id = aws_default_route_table.main.id")
+	wantLookedUp(t, "aws_", s.Fix(adoptAll...).Want(0).Findings())
+	if got := wantOnly(t, s.State(), first.State()); got != 25 {
+		t.Errorf("adopted %d of 25", got)
+	}
+	wantNoWrites(t, account)
+	s.Apply().WantOutput("0 added", "0 destroyed")
+}
