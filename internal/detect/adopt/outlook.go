@@ -49,10 +49,10 @@ func (b classifier) stateWasLost() bool {
 }
 
 // mayFail is false for a create that takes a new value, since that makes it another object.
-// A type that imports under any name is a setting that is always there, so its create is a plain write.
+// A type that imports under any name was looked for, and what was read may be only a default.
 func (b classifier) mayFail(s *plannedCreate) bool {
-	unknown := s.entry.SecondCreate == "" && !s.entry.ImportsAnyName
-	return (s.blocksCreate() || unknown) && len(s.awaited())+len(b.unsettled(s)) == 0
+	return (s.blocksCreate() || s.entry.SecondCreate == "") && !s.entry.ImportsAnyName &&
+		len(s.awaited())+len(b.unsettled(s)) == 0
 }
 
 const stateLostEvidence = "most of this root's objects exist and were missing from its state"
