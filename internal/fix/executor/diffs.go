@@ -55,23 +55,39 @@ func replaceDiffs(diffs []string, whole string) []string {
 	return append(lists.Where(diffs, func(diff string) bool { return !strings.HasPrefix(diff, header+"\n") }), whole)
 }
 
-// changedLines is udiff.Lines for any number of changes. That gives up after a hundred,
-// and then calls the lines between them changed. So it is given only the parts between
-// the lines that occur once in each text, such as the headers of blocks.
+// maxDiffLines is how many lines udiff.Lines is trusted with. It gives up after a
+// hundred changes, and then calls the lines between them changed.
+const maxDiffLines = 50
+
+// changedLines is udiff.Lines for any number of changes. It cuts the texts at the headers of
+// blocks, and what is still long, such as a large map, at its keys.
 func changedLines(before, after string) []udiff.Edit {
+	// A blank line or a brace says nothing about where it is.
+	isKey := func(line string) bool { return strings.ContainsAny(line, "=:") }
+	isHeader := func(line string) bool {
+		return strings.HasSuffix(line, "{\n") || !strings.HasPrefix(line, " ") && strings.Contains(line, "=")
+	}
+	return diffBetween(before, after, isHeader, func(before, after string) []udiff.Edit {
+		if strings.Count(before, "\n") <= maxDiffLines {
+			return alignedLines(before, after)
+		}
+		return diffBetween(before, after, isKey, alignedLines)
+	})
+}
+
+// diffBetween gives diff only the parts between the telling lines that occur once in each text.
+func diffBetween(before, after string, telling func(string) bool, diff func(a, b string) []udiff.Edit) []udiff.Edit {
 	was, now := soleLines(before), soleLines(after)
 	var edits []udiff.Edit
 	var from, to, at int // the starts of the part in before and in after, and of the line in before
 	compare := func(fromEnd, toEnd int) {
-		for _, e := range alignedLines(before[from:fromEnd], after[to:toEnd]) {
+		for _, e := range diff(before[from:fromEnd], after[to:toEnd]) {
 			edits = append(edits, udiff.Edit{Start: from + e.Start, End: from + e.End, New: e.New})
 		}
 		from, to = fromEnd, toEnd
 	}
 	for line := range strings.Lines(before) {
-		// A blank line or a brace says nothing about where it is.
-		telling := strings.HasSuffix(line, "{\n") || !strings.HasPrefix(line, " ") && strings.Contains(line, "=")
-		if there, ok := now[line]; ok && telling && was[line] == at && there >= to {
+		if there, ok := now[line]; ok && telling(line) && was[line] == at && there >= to {
 			compare(at, there)
 		}
 		at += len(line)

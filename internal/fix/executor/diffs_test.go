@@ -46,3 +46,15 @@ func TestAlignedLinesLeadToTheNewText(t *testing.T) {
 		}
 	}
 }
+
+func TestADiffOfALargeMapShowsNoOtherKey(t *testing.T) {
+	before := "limits = {\n"
+	for i := range 300 {
+		before += fmt.Sprintf("  size%d = \"old\"\n  password%[1]d = \"hunter2\"\n", i)
+	}
+	edits := changedLines(before, strings.ReplaceAll(before, `"old"`, `"new"`))
+	diff, err := udiff.ToUnified("a", "a", before, edits, 0)
+	if err != nil || strings.Contains(diff, "hunter2") || strings.Count(diff, "\n+  size") != 300 {
+		t.Errorf("got %v and\n%.500s", err, diff)
+	}
+}

@@ -27,18 +27,19 @@ type origin struct {
 
 // passing records that a value went through a local, a variable or an output.
 func passing(name string, found result) result {
-	plain, paths := found.value.UnmarkDeepWithPaths()
-	for i, at := range paths {
-		marks := cty.ValueMarks{}
-		for mark := range at.Marks {
+	// MarkWithPaths would take time with the square of the marks, and a map may have thousands.
+	value, _ := cty.Transform(found.value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		plain, marks := part.Unmark()
+		passed := make(cty.ValueMarks, len(marks))
+		for mark := range marks {
 			if o, ok := mark.(*origin); ok {
 				mark = &origin{o.from, o.attribute, o, name}
 			}
-			marks[mark] = struct{}{}
+			passed[mark] = struct{}{}
 		}
-		paths[i].Marks = marks
-	}
-	return result{plain.MarkWithPaths(paths), found.opaque}
+		return plain.WithMarks(passed), nil
+	})
+	return result{value, found.opaque}
 }
 
 func flowsInto(argument attr.Path, value cty.Value) []Flow {

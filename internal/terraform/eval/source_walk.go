@@ -86,12 +86,11 @@ func (e *Evaluator) followPart(at site, arg *tfconfig.Argument, rest attr.Path, 
 	case *hclsyntax.RelativeTraversalExpr:
 		return into(expr.Source, slices.Concat(tfconfig.PathOf(expr.Traversal), rest), old)
 	case *hclsyntax.IndexExpr:
-		key, collection := e.valueOf(at, arg.Part(expr.Key)), e.valueOf(at, arg.Part(expr.Collection))
+		key := e.valueOf(at, arg.Part(expr.Key))
 		// If another element has the old value, it may be the key that has changed.
-		others := append(collection.Items(), lists.Map(collection.Keys(), func(k string) attr.Value {
-			return collection.Get(k)
-		})...)
-		if key.Text() == "" || len(changeable(expr.Key)) > 0 && slices.ContainsFunc(others, wasOld) {
+		mayHaveMoved := len(changeable(expr.Key)) > 0 &&
+			slices.ContainsFunc(elementsOf(e.valueOf(at, arg.Part(expr.Collection))), wasOld)
+		if key.Text() == "" || mayHaveMoved {
 			return Source{}, false
 		}
 		return into(expr.Collection, slices.Concat(attr.Path{key.Text()}, rest), old)
@@ -111,6 +110,11 @@ func (e *Evaluator) followPart(at site, arg *tfconfig.Argument, rest attr.Path, 
 		return Source{}, false
 	}
 	return e.followInput(at, arg, e.valueOf(at, arg).Get(rest...), old)
+}
+
+func elementsOf(collection attr.Value) []attr.Value {
+	byKey := lists.Map(collection.Keys(), func(key string) attr.Value { return collection.Get(key) })
+	return append(collection.Items(), byKey...)
 }
 
 // followInput deals with any other expression by comparing its inputs with its old and new text.

@@ -12,8 +12,7 @@ import (
 // A Document is a file that takes many changes. It is parsed once and cut into
 // sections, so that a change costs as much as its own block, not as the whole file.
 type Document struct {
-	sections []string
-	lines    []int          // how many lines come before each section
+	sections []*section
 	index    map[string]int // of the section that has a name
 }
 
@@ -36,7 +35,7 @@ func resourceSection(typ, name string) string {
 func Open(src []byte) *Document {
 	f, err := parse(src)
 	if err != nil {
-		return &Document{sections: []string{string(src)}, lines: []int{0}}
+		return &Document{sections: []*section{{text: string(src)}}}
 	}
 	d := &Document{index: map[string]int{}}
 	cuts := []int{0}
@@ -48,10 +47,10 @@ func Open(src []byte) *Document {
 	}
 	lines := 0
 	for i, end := range append(slices.Clone(cuts[1:]), len(f.text)) {
-		d.sections, d.lines = append(d.sections, f.text[cuts[i]:end]), append(d.lines, lines)
-		lines += strings.Count(d.sections[i], "\n")
+		d.sections = append(d.sections, &section{line: lines, text: f.text[cuts[i]:end]})
+		lines += strings.Count(d.sections[i].text, "\n")
 	}
-	d.sections[0] = f.mark + d.sections[0]
+	d.sections[0].text = f.mark + d.sections[0].text
 	d.addNames(f.body, func(offset int) int {
 		i, _ := slices.BinarySearch(cuts, offset+1)
 		return i - 1
@@ -64,16 +63,18 @@ func (d *Document) addNames(body *hclsyntax.Body, sectionAt func(offset int) int
 		d.index[sectionName(nil, name)] = sectionAt(attribute.SrcRange.Start.Byte)
 	}
 	for _, block := range slices.Backward(body.Blocks) { // of two with one name, a change takes the first
-		labels, section := append([]string{block.Type}, block.Labels...), sectionAt(block.TypeRange.Start.Byte)
-		d.index[sectionName(labels, "")] = section
+		labels, i := append([]string{block.Type}, block.Labels...), sectionAt(block.TypeRange.Start.Byte)
+		d.index[sectionName(labels, "")] = i
 		for name := range block.Body.Attributes {
-			d.index[sectionName(labels, name)] = section
+			d.index[sectionName(labels, name)] = i
 		}
 	}
 }
 
 // Bytes returns the file as it is now.
-func (d *Document) Bytes() []byte { return []byte(strings.Join(d.sections, "")) }
+func (d *Document) Bytes() []byte {
+	return []byte(strings.Join(lists.Map(d.sections, (*section).String), ""))
+}
 
 // An Excerpt is a run of whole lines, before and after some changes.
 type Excerpt struct {
@@ -101,12 +102,11 @@ func (d *Document) Try(changes []Change) ([]Excerpt, error) {
 	}
 	var excerpts []Excerpt
 	for _, together := range lists.GroupBy(changes, d.sectionOf) {
-		i := d.sectionOf(together[0])
-		after, err := applyAll(d.sections[i], together)
+		excerpt, err := d.sections[d.sectionOf(together[0])].try(together)
 		if err != nil {
 			return nil, err
 		}
-		excerpts = append(excerpts, Excerpt{d.lines[i], d.sections[i], after})
+		excerpts = append(excerpts, excerpt)
 	}
 	slices.SortFunc(excerpts, func(a, b Excerpt) int { return a.Line - b.Line })
 	return excerpts, nil
@@ -153,9 +153,7 @@ func ApplyAll(src []byte, changes []Change, stop func() error) ([]byte, error) {
 			d = Open([]byte(whole))
 			continue
 		}
-		var err error
-		d.sections[i], err = applyAll(d.sections[i], []Change{change})
-		if err != nil {
+		if err := d.sections[i].apply(change); err != nil {
 			return nil, err
 		}
 	}

@@ -3,8 +3,11 @@ package hcledit_test
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/hcledit"
@@ -48,7 +51,7 @@ func TestManyChangesGiveWhatEachWouldInTurn(t *testing.T) {
 			t.Errorf("the new block has taken the comment of the next:\n%s", got)
 		}
 		excerpts, err := hcledit.Open(original).Try(changes[:1])
-		if err != nil || len(excerpts) != 1 || excerpts[0].Line != 14 || strings.Contains(excerpts[0].Before, "\"b\"") {
+		if err != nil || len(excerpts) != 1 || excerpts[0].Line != 15 || strings.Contains(excerpts[0].Before, "\"b\"") {
 			t.Errorf("the excerpts are %+v, %v", excerpts, err)
 		}
 	}
@@ -59,5 +62,50 @@ func TestManyChangesCanBeStopped(t *testing.T) {
 	_, err := hcledit.ApplyAll([]byte("x = 1\n"), changes, func() error { return context.Canceled })
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestManyValuesOfOneMapGiveWhatEachWouldInTurn(t *testing.T) {
+	const source = `m = {
+  a = { x = 1 } # why
+  b = { x = 1, long = 2 }
+  c = {
+    x    = 1
+    long = 2
+  }
+  d = 1
+}
+`
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	isAligned := func(text []byte) bool { return string(hclwrite.Format(text)) == string(text) }
+	for range 100 {
+		var changes []hcledit.Change
+		want := []byte(source)
+		for range 6 {
+			path := attr.Path{"m", pick("a", "b", "c", "d", "e"), pick("x", "long", "longest")}[:2+random.IntN(2)]
+			value := []attr.Value{attr.Int(1), attr.Int(200), {}, attr.At(attr.Path{"x"}, attr.Int(3))}[random.IntN(4)]
+			change := hcledit.SetValue{Path: path, Value: value, IsKey: random.IntN(2) == 0}
+			next, err := change.Apply(want)
+			if err != nil {
+				continue
+			}
+			if change.IsKey && value.Kind() == attr.KindNumber && isAligned(want) && !isAligned(next) {
+				t.Fatalf("%s has spoilt the alignment of\n%s\n%s", change, want, next)
+			}
+			changes, want = append(changes, change), next
+		}
+		got, err := hcledit.ApplyAll([]byte(source), changes, t.Context().Err)
+		if err != nil || string(got) != string(want) {
+			t.Fatalf("%s: got %v\n%s\nwant\n%s", changes, err, got, want)
+		}
+		excerpts, err := hcledit.Open([]byte(source)).Try(changes)
+		for _, e := range excerpts {
+			head := strings.Join(strings.SplitAfter(source, "\n")[:e.Line], "")
+			tried := head + e.After + strings.TrimPrefix(source, head+e.Before)
+			if err != nil || tried != string(want) {
+				t.Fatalf("%s: tried %v\n%s\nwant\n%s", changes, err, tried, want)
+			}
+		}
 	}
 }

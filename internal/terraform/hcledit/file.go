@@ -15,6 +15,8 @@ type file struct {
 	text    string
 	newline string
 	body    *hclsyntax.Body
+	// items holds the maps that have been indexed.
+	items map[*hclsyntax.ObjectConsExpr]map[string]hclsyntax.ObjectConsItem
 }
 
 func parse(src []byte) (*file, error) {
@@ -28,7 +30,7 @@ func parse(src []byte) (*file, error) {
 		return nil, ErrSyntax.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line,
 			strings.ToLower(diags[0].Summary))
 	}
-	f := &file{text: text, newline: "\n"}
+	f := &file{text: text, newline: "\n", items: map[*hclsyntax.ObjectConsExpr]map[string]hclsyntax.ObjectConsItem{}}
 	f.body, _ = parsed.Body.(*hclsyntax.Body) // ParseConfig makes no other kind
 	if marked {
 		f.mark = byteOrderMark
@@ -46,6 +48,27 @@ type splice struct {
 }
 
 func insertAt(offset int, text string) splice { return splice{offset, offset, text} }
+
+// spliced makes ordered splices in a text that starts at an offset of their file.
+func spliced(text string, offset int, splices []splice) string {
+	var out strings.Builder
+	at := 0
+	for _, s := range splices {
+		out.WriteString(text[at : s.start-offset])
+		out.WriteString(s.text)
+		at = s.end - offset
+	}
+	return out.String() + text[at:]
+}
+
+// widened returns a splice that does the same, and covers a range that holds it.
+func (f *file) widened(s splice, to hcl.Range) splice {
+	whole := splice{to.Start.Byte, to.End.Byte, f.text[to.Start.Byte:to.End.Byte]}
+	if s != (splice{}) {
+		whole.text = spliced(whole.text, whole.start, []splice{s})
+	}
+	return whole
+}
 
 // editResource applies the splice that plan makes for one resource block.
 func editResource(src []byte, typ, name string, plan func(*file, *hclsyntax.Block) (splice, error)) ([]byte, error) {
@@ -104,6 +127,12 @@ func (f *file) nextLine(offset int) (int, bool) {
 	line, after, found := strings.Cut(rest, "\n")
 	blank := line == "" || strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
 	return len(f.text) - len(after), found && blank
+}
+
+// hasCommentAfter reports whether the rest of the line may hold a comment.
+func (f *file) hasCommentAfter(offset int) bool {
+	line, _, _ := strings.Cut(f.text[offset:], "\n")
+	return strings.ContainsAny(line, "#/")
 }
 
 // afterComma returns the offset past the comma that follows offset, if one does.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfrepair/internal/attr"
@@ -44,22 +45,35 @@ func (c SetValue) Apply(src []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := literal(c.Value)
+	s, err := c.splice(f)
 	if err != nil {
 		return nil, err
 	}
+	return []byte(f.mark + spliced(f.text, 0, []splice{s})), nil
+}
+
+// splice covers all the text that its result rests on, even where it changes none.
+// Splices that do not overlap can therefore be made on one parse.
+func (c SetValue) splice(f *file) (splice, error) {
+	text, err := literal(c.Value)
+	if err != nil {
+		return splice{}, err
+	}
 	attribute := c.attributeIn(f)
 	if attribute == nil {
-		return nil, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
+		return splice{}, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
 	}
-	at, err := findInValue(attribute.Expr, attribute.SrcRange, c.Path[1:])
+	holder, expr, item, rest := f.descend(attribute, c.Path[1:])
+	at, err := findInValue(expr, item, rest)
 	l, removes := layout{f, standardIndent}, c.IsKey && c.Value.IsNull()
 	var s splice
 	switch {
 	case err != nil:
-		return nil, err
+		return splice{}, err
 	case at.value == nil && !c.IsKey:
-		return nil, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
+		return splice{}, ErrNoSuchPlace.Errorf("%s is not set", c.Path)
+	case !c.IsKey:
+		return f.widened(l.overwrite(at, c.Value, text), at.value.Range()), nil
 	case at.value == nil && removes:
 	case at.value == nil:
 		s = l.addElement(at.object.SrcRange, elementRanges(at.object), objectKey(c.Path[len(c.Path)-1])+" = "+text)
@@ -68,11 +82,55 @@ func (c SetValue) Apply(src []byte) ([]byte, error) {
 	default:
 		s = l.overwrite(at, c.Value, text)
 	}
-	if c.IsKey && s != (splice{}) {
-		start, end := attribute.SrcRange.Start.Byte, attribute.SrcRange.End.Byte
-		s = splice{start, end, realign(f.text[start:end], f.text[start:s.start]+s.text+f.text[s.end:end])}
+	if len(rest) > 0 {
+		holder = expr.Range()
 	}
-	return []byte(f.mark + f.text[:s.start] + s.text + f.text[s.end:]), nil
+	// A map on one line has no alignment of its own, but may be part of that around it.
+	if holder.Start.Line == holder.End.Line && (strings.Contains(s.text, "\n") || f.hasCommentAfter(holder.End.Byte)) {
+		holder = attribute.SrcRange
+	}
+	whole := f.widened(s, holder)
+	if s != (splice{}) {
+		whole.text = realign(f.text[whole.start:whole.end], whole.text)
+	}
+	return whole, nil
+}
+
+// descend follows the keys of written-out maps as far as it can, and returns the last map that it
+// went through. It indexes each map once, since one may have thousands of keys and be asked for each.
+func (f *file) descend(
+	attribute *hclsyntax.Attribute, path attr.Path,
+) (holder hcl.Range, expr hclsyntax.Expression, item hcl.Range, rest attr.Path) {
+	holder, expr, item = attribute.SrcRange, attribute.Expr, attribute.SrcRange
+	for ; len(path) > 0; path = path[1:] {
+		object, ok := expr.(*hclsyntax.ObjectConsExpr)
+		if !ok {
+			break
+		}
+		next, ok := f.itemsOf(object)[path[0]]
+		if !ok {
+			break
+		}
+		holder, expr = object.SrcRange, next.ValueExpr
+		item = hcl.RangeBetween(next.KeyExpr.Range(), expr.Range())
+	}
+	return holder, expr, item, path
+}
+
+// itemsOf returns the items that no later key overrides, or may.
+func (f *file) itemsOf(object *hclsyntax.ObjectConsExpr) map[string]hclsyntax.ObjectConsItem {
+	if f.items[object] == nil {
+		items := map[string]hclsyntax.ObjectConsItem{}
+		for _, item := range object.Items {
+			if key, diags := item.KeyExpr.Value(nil); diags.HasErrors() {
+				clear(items)
+			} else {
+				items[attr.FromCty(key).Text()] = item
+			}
+		}
+		f.items[object] = items
+	}
+	return f.items[object]
 }
 
 func (c SetValue) attributeIn(f *file) *hclsyntax.Attribute {
