@@ -105,6 +105,8 @@ type Fix struct {
 	// Settles, if set, is the diff that the fix is there to end. The fix is refused, or
 	// has failed, if a later plan has that diff again, or has it at another resource.
 	Settles Diff
+	// ChangesNothingElse refuses the fix if its proof gains a create or an update.
+	ChangesNothingElse bool
 }
 
 // A Diff is a part of what a plan would do to one object.

@@ -65,3 +65,31 @@ resource "local_file" "after" {
 		"terraform_data.edited": "update", "local_file.after": "create", "local_file.f[1]": "create",
 	})
 }
+
+func TestUndosThatReplaceTheirObjectsShareAPlan(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	const n = 4
+	vault := lab.StartVault(t)
+	s := lab.NewStack(t, vault, lab.Main(fmt.Sprintf(`resource "vault_mount" "m" {
+  count = %d
+  path  = "m${count.index}"
+  type  = "transit"
+}`, n)))
+	s.Apply()
+	args := []string{"--fix", "--allow", "destructive", "--use", "apply", "--format", "json"}
+	for i := range n {
+		vault.Delete(fmt.Sprint("sys/mounts/m", i))
+		vault.Write(fmt.Sprint("sys/mounts/m", i), lab.Data{"type": "totp"})
+		args = append(args, "--only", fmt.Sprintf("drift:vault_mount.m[%d]", i))
+	}
+	s.ClearCalls()
+	report := s.Run(args...).Report().Want(0)
+	if calls := s.Calls(); len(calls) > 15 || len(s.Calls("apply")) != 1 {
+		t.Errorf("Terraform ran %d times: %q", len(calls), calls)
+	}
+	for i := range n {
+		report.WantFixed(fmt.Sprintf("drift:vault_mount.m[%d]", i), "apply")
+	}
+	s.WantPlan(nil)
+}

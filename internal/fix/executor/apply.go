@@ -36,13 +36,16 @@ func (s apply) preview(ctx context.Context, k *task) error {
 	if err != nil {
 		return err
 	}
-	// An apply is the last step of its fix, so its commands are the job's last.
-	earlier := k.job.Commands[:len(k.job.Commands)-len(k.commands())]
-	k.operation = widened
-	k.job.Commands = slices.Concat(earlier, k.job.masker.MaskAll(k.commands()))
+	k.become(widened)
 	k.willApply(saved)
-	k.mayDestroy = widened.Request().Replace
 	return nil
+}
+
+// become gives an apply other intents. It is the last step of its fix, so its commands are the job's last.
+func (k *task) become(step apply) {
+	earlier := k.job.Commands[:len(k.job.Commands)-len(k.commands())]
+	k.operation, k.mayDestroy = step, step.Request().Replace
+	k.job.Commands = slices.Concat(earlier, k.job.masker.MaskAll(k.commands()))
 }
 
 const (

@@ -21,6 +21,7 @@ type bystander struct {
 	target    *target
 	unplanned error
 	edits     []*task
+	reached   map[*task]bool
 }
 
 var errNoRootBlock = errors.New("no root block says how")
@@ -38,7 +39,9 @@ func (r *round) findBystanders(ctx context.Context, job *Job) {
 				job.note(fmt.Sprintf("%s also serves %s, which was not planned: %s.", file, b.Name, b.unplanned))
 			case !b.target.isCopyOf(k.target):
 				job.note(fmt.Sprintf("%s also serves %s, which was planned with the edit.", file, b.Name))
-				b.edits = append(b.edits, k)
+				if !b.reached[k] { // a job whose shared apply has changed is previewed again
+					b.edits, b.reached[k] = append(b.edits, k), true
+				}
 			}
 		}
 	}
@@ -49,7 +52,7 @@ func (r *round) bystander(ctx context.Context, environment fix.Environment) *bys
 	if i := slices.IndexFunc(r.bystanders, func(b *bystander) bool { return b.Environment == environment }); i >= 0 {
 		return r.bystanders[i]
 	}
-	b := &bystander{Environment: environment, unplanned: errNoRootBlock}
+	b := &bystander{Environment: environment, unplanned: errNoRootBlock, reached: map[*task]bool{}}
 	r.bystanders = append(r.bystanders, b)
 	if environment.Root == fix.OwnRoot {
 		return b

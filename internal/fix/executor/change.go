@@ -3,8 +3,12 @@ package executor
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -29,11 +33,31 @@ func (r *round) describe(subject, action string, differences []attr.Difference) 
 	hash, mask := sha256.New(), r.Masker.Mask
 	for _, d := range differences {
 		fmt.Fprintf(hash, "%q %s %s\n", d.Path, d.Before.Reveal(), d.After.Reveal())
-		shown := Attribute{mask(d.Path.String()), mask(d.Before.String()), mask(d.After.String())}
-		change.Attributes = append(change.Attributes, shown)
+		before, after := renderBoth(d)
+		change.Attributes = append(change.Attributes, Attribute{mask(d.Path.String()), mask(before), mask(after)})
 	}
 	change.digest = string(hash.Sum(nil))
 	return change
+}
+
+// maxWholeList is the length in bytes up to which a list is shown whole.
+const maxWholeList = 100
+
+// renderBoth shows a long list as the items that go and come, with "..." for those that stay.
+func renderBoth(d attr.Difference) (before, after string) {
+	before, after = d.Before.String(), d.After.String()
+	if max(len(before), len(after)) <= maxWholeList || d.Before.IsWhollySensitive() || d.After.IsWhollySensitive() {
+		return before, after
+	}
+	came, went := attr.Loose.CameAndWent(d.Before, d.After)
+	if len(came)+len(went) == 0 || len(went) == len(d.Before.Items()) {
+		return before, after
+	}
+	only := func(items []attr.Value, indexes []int) string {
+		shown := lists.Map(indexes, func(i int) string { return items[i].String() })
+		return "[" + strings.Join(append([]string{"..."}, shown...), ",") + "]"
+	}
+	return only(d.Before.Items(), went), only(d.After.Items(), came)
 }
 
 // describeAll describes those of a plan's changes that do something.
@@ -57,7 +81,14 @@ func describeMove(change *tfplan.Change) Change {
 func (r *round) describeChange(change *tfplan.Change) Change {
 	var differences []attr.Difference
 	if change.Action != tfplan.Delete {
-		differences = change.Diff()
+		differences = slices.Clone(change.Diff())
+	}
+	// What someone has set by hand may be a secret that the provider does not know of.
+	live := secret.ConcealSuspected(change.Before())
+	for i, d := range differences {
+		if concealed := live.Get(d.Path...); concealed.IsSensitive() && !d.Before.IsSensitive() {
+			differences[i].Before = concealed
+		}
 	}
 	return r.describe(nameOf(change), string(change.Action), differences)
 }

@@ -13,6 +13,7 @@ const (
 	ErrAddsDestroy      refusal.Reason = "the next plan would delete or replace something"
 	ErrCancelsReplace   refusal.Reason = "it would cancel a triggered replacement"
 	ErrReachesOthers    refusal.Reason = "it would change another environment"
+	ErrChangesMore      refusal.Reason = "something else would change with it"
 	ErrBreaksPlan       refusal.Reason = "the next plan would fail"
 	ErrUndeclared       refusal.Reason = "its plan does more than the fix declared"
 	ErrIneffective      refusal.Reason = "its plan does not do what the fix is for"

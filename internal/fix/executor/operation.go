@@ -149,6 +149,7 @@ type task struct {
 
 	// The preview fills in what the step claims of the next plan.
 	claims
+	previewed bool
 	// saved is the plan that the step applies.
 	saved *savedPlan
 	// shared is set in its place if other steps apply the same plan.

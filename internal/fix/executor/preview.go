@@ -60,6 +60,8 @@ func newRound(env Env) *round {
 	return r
 }
 
+func (r *round) hasBegun() bool { return r.jobs != nil }
+
 // A Preview is what running some jobs would do.
 type Preview struct {
 	Jobs []*Job // refused ones too
@@ -132,19 +134,24 @@ func (r *round) admit(ctx context.Context, job *Job) {
 	}
 }
 
-func (r *round) previewSteps(ctx context.Context, job *Job) {
-	for _, k := range job.tasks {
-		if !job.live() {
+// previewTasks previews those of a job's steps that have not been, until one is refused.
+func previewTasks(ctx context.Context, tasks []*task) {
+	for _, k := range tasks {
+		if !k.job.live() {
 			return
 		}
 		err := ctx.Err()
-		if err == nil && k.shared == nil {
-			err = k.preview(ctx, k)
+		if err == nil && !k.previewed {
+			k.previewed, err = true, k.preview(ctx, k)
 		}
 		if err != nil {
-			job.stop(err)
+			k.job.stop(err)
 		}
 	}
+}
+
+func (r *round) previewSteps(ctx context.Context, job *Job) {
+	previewTasks(ctx, job.tasks)
 	if job.live() {
 		r.findBystanders(ctx, job)
 		job.keepWithinLimit()

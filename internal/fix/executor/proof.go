@@ -17,6 +17,9 @@ import (
 // another's, so the rest are tried again without it, until all that are left pass.
 func (r *round) prove(ctx context.Context, jobs []*Job) error {
 	for {
+		if !r.hasBegun() {
+			r.reshareApplies(ctx, jobs)
+		}
 		live := liveJobs(jobs)
 		stopUnfitEdits(live)
 		var trials []*trial
@@ -70,7 +73,11 @@ func (tr *trial) judge(ctx context.Context) {
 		return
 	}
 	search := &culpritSearch{trial: tr, tried: map[string]*trial{}}
-	for _, f := range tr.faults() {
+	faults := tr.faults()
+	if len(faults) == 0 {
+		faults = search.furtherChanges(ctx)
+	}
+	for _, f := range faults {
 		if search.predates(ctx, f) {
 			continue
 		}

@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -78,6 +79,7 @@ type target struct {
 	proofs   []*trial // those that passed
 	imported map[addrs.Address]bool
 	backups  map[string]*tfstate.State // by path, since many steps of an undo share one
+	triggers map[*tfconfig.Module][]trigger
 }
 
 // newTarget adds a root that steps write to.
@@ -93,6 +95,7 @@ func (r *round) targetFor(name fix.Root, root Root) *target {
 		Root: root, name: name, round: r, files: filesOf(root.Snapshot.Root),
 		state: state, version: state.Version(),
 		imported: map[addrs.Address]bool{}, backups: map[string]*tfstate.State{},
+		triggers: map[*tfconfig.Module][]trigger{},
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"tfrepair/internal/fix"
+	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/scratch"
 	"tfrepair/internal/words"
@@ -58,8 +60,8 @@ func (r *round) run(ctx context.Context, jobs []*Job) error {
 	r.recheck(ctx, jobs)
 	applies := lists.Where(liveJobs(jobs), (*Job).applies)
 	others := lists.Where(liveJobs(jobs), func(j *Job) bool { return !j.applies() })
-	for _, sameKind := range lists.GroupBy(applies, r.entryKeyOf) {
-		if err := r.journalled(ctx, sameKind, r.writeEach); err != nil {
+	for _, together := range lists.Connected(applies, r.writeKeysOf) {
+		if err := r.journalled(ctx, together, r.writeEach); err != nil {
 			stopAll(lists.Where(jobs, func(j *Job) bool { return j.entry == nil }), err)
 			return err
 		}
@@ -134,10 +136,18 @@ func (k *task) stopIfChanged(previewed []Change) {
 	}
 }
 
+// writeKeysOf ties an apply to those of its journal entry, and to those whose plan it may share.
+func (r *round) writeKeysOf(job *Job) []fix.Kind {
+	if job.sharedApply() != nil {
+		return []fix.Kind{r.entryKeyOf(job), job.Fix.Kind}
+	}
+	return []fix.Kind{r.entryKeyOf(job)}
+}
+
 func (r *round) writeEach(ctx context.Context, jobs []*Job) {
 	for _, together := range lists.GroupBy(jobs, (*Job).sharedApply) {
-		if shared := together[0].sharedApply(); shared != nil {
-			shared.run(ctx)
+		if together[0].sharedApply() != nil {
+			r.write(ctx, together)
 			continue
 		}
 		for _, job := range together {
@@ -177,7 +187,11 @@ func (r *round) write(ctx context.Context, jobs []*Job) {
 
 func runCommands(ctx context.Context, tasks []*task) {
 	for _, k := range tasks {
-		if step, ok := k.operation.(command); ok && k.job.live() {
+		switch step, ok := k.operation.(command); {
+		case !ok || !k.job.live() || k.record.Status != journal.Pending:
+		case k.shared != nil:
+			k.shared.run(ctx)
+		default:
 			k.target.perform(ctx, []*task{k}, func() error { return step.run(ctx, k) })
 		}
 	}

@@ -38,23 +38,31 @@ func (k *task) willApply(saved *savedPlan) {
 // applyAsPreviewed applies a previewed plan. If that can no longer be
 // applied, because earlier steps have written or the user took their time, it
 // plans again, and goes on only if the new plan does nothing that was not shown.
-func (t *target) applyAsPreviewed(ctx context.Context, previewed *savedPlan, replan func() (*savedPlan, error)) error {
-	if t.canApply(previewed) {
-		return t.Engine.Apply(ctx, previewed.plan, nil)
+func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, error)) error {
+	if k.target.canApply(k.saved) {
+		return k.target.Engine.Apply(ctx, k.saved.plan, nil)
 	}
 	saved, err := replan()
+	if err == nil {
+		err = saved.keepsTo(k.saved.changes)
+	}
 	if err != nil {
 		return untouchedError{err}
 	}
-	for _, change := range saved.changes {
-		if !slices.ContainsFunc(previewed.changes, change.same) {
-			return untouchedError{ErrChanged.About(change.Subject,
-				"%s has changed since the preview, so nothing was applied; run again", change.Subject)}
-		}
-	}
-	return t.Engine.Apply(ctx, saved.plan, nil)
+	return k.target.Engine.Apply(ctx, saved.plan, nil)
 }
 
-func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, error)) error {
-	return k.target.applyAsPreviewed(ctx, k.saved, replan)
+// keepsTo refuses a plan that does something which was not shown.
+func (p *savedPlan) keepsTo(shown []Change) error {
+	bySubject := map[string][]Change{}
+	for _, change := range shown {
+		bySubject[change.Subject] = append(bySubject[change.Subject], change)
+	}
+	for _, change := range p.changes {
+		if !slices.ContainsFunc(bySubject[change.Subject], change.same) {
+			return ErrChanged.About(change.Subject,
+				"%s has changed since the preview, so nothing was applied; run again", change.Subject)
+		}
+	}
+	return nil
 }

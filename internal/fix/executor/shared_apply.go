@@ -8,7 +8,6 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/refusal"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
 )
@@ -17,12 +16,20 @@ import (
 // their number does not decide how many processes a round starts.
 type sharedApply struct {
 	*target
+	// tasks are those whose changes the plan holds.
 	tasks []*task
-	// steps holds each task's step as its fix gave it.
-	steps map[*task]apply
 	saved *savedPlan
+	// alone holds each task as it was before it got its part of the plan.
+	alone map[*task]unshared
 	// made holds the tasks that an apply carried out although it failed.
 	made map[*task]bool
+}
+
+// An unshared is an apply as its fix gave it, and what its job showed until then.
+type unshared struct {
+	step    apply
+	changes []Change
+	notes   []string
 }
 
 // shareApplies previews together the jobs that can share a plan. Those that it
@@ -32,56 +39,87 @@ func (r *round) shareApplies(ctx context.Context, jobs []*Job) {
 		*target
 		fix.Kind
 	}
-	candidates := tasksOf(lists.Where(liveJobs(jobs), (*Job).mayShareApply))
-	for _, tasks := range lists.GroupBy(candidates, func(k *task) key { return key{k.target, r.entryKeyOf(k.job)} }) {
-		shared := &sharedApply{target: tasks[0].target, steps: map[*task]apply{}, made: map[*task]bool{}}
+	candidates := lists.Where(liveJobs(jobs), (*Job).mayShareApply)
+	for _, job := range candidates {
+		previewTasks(ctx, job.lastTask().earlier())
+	}
+	applies := lists.Map(liveJobs(candidates), (*Job).lastTask)
+	for _, tasks := range lists.GroupBy(applies, func(k *task) key { return key{k.target, k.job.Fix.Kind} }) {
+		shared := &sharedApply{target: tasks[0].target, alone: map[*task]unshared{}, made: map[*task]bool{}}
 		for _, k := range tasks {
-			shared.steps[k] = k.operation.(apply)
+			shared.alone[k] = unshared{k.operation.(apply), slices.Clip(k.job.Changes), slices.Clip(k.job.Notes)}
 		}
 		shared.preview(ctx, tasks)
 	}
 }
 
-// mayShareApply picks the jobs that are one plain apply. They need review already,
+// reshareApplies previews again the applies that shared a plan with a job that has been refused
+// since. That job may have been the one to show a change which the others make too.
+func (r *round) reshareApplies(ctx context.Context, jobs []*Job) {
+	for _, together := range lists.GroupBy(liveJobs(jobs), (*Job).sharedApply) {
+		s := together[0].sharedApply()
+		if s == nil || len(together) == len(s.tasks) {
+			continue
+		}
+		live := liveTasks(s.tasks)
+		for _, k := range live {
+			before := s.alone[k]
+			k.shared, k.previewed, k.job.Changes, k.job.Notes = nil, false, before.changes, before.notes
+			k.become(before.step)
+		}
+		s.preview(ctx, live)
+		for _, job := range together {
+			r.previewSteps(ctx, job)
+		}
+	}
+}
+
+// mayShareApply picks the jobs that end in a plain apply. They need review already,
 // so nothing that the plan shows can take one of them past its limit.
 func (j *Job) mayShareApply() bool {
-	step, ok := j.tasks[0].operation.(apply)
-	return ok && j.Risk == fix.Review && j.Limit >= fix.Review && len(step.Request().Replace) == 0 &&
+	step, ok := j.lastTask().operation.(apply)
+	return ok && j.Risk >= fix.Review && j.Limit >= j.Risk && len(step.Request().Replace) == 0 &&
 		!step.Upstream && !step.DestroyFirst && !step.ReplacesNothing && step.RetryOn == "" &&
 		step.Override.Argument == ""
 }
 
-func (j *Job) sharedApply() *sharedApply { return j.tasks[0].shared }
+func (j *Job) lastTask() *task { return j.tasks[len(j.tasks)-1] }
+
+func (j *Job) sharedApply() *sharedApply { return j.lastTask().shared }
 
 func (k *task) wasApplied() bool { return k.shared != nil && k.shared.made[k] }
 
 // joined returns one step with the intents of all the tasks.
 func (s *sharedApply) joined(tasks []*task) (all apply) {
 	for _, k := range tasks {
-		all.Intents = append(all.Intents, s.steps[k].Intents...)
+		all.Intents = append(all.Intents, s.alone[k].step.Intents...)
 	}
 	return all
 }
 
 func (s *sharedApply) preview(ctx context.Context, tasks []*task) {
 	for len(tasks) > 1 && ctx.Err() == nil {
+		overlay, err := s.overlay(ctx, tasksOf(jobsOf(tasks)))
+		if err != nil {
+			return // the proof finds the edits that do not fit together
+		}
 		joined := s.joined(tasks)
-		widened, saved, err := joined.plan(ctx, s.target, terraform.Overlay{})
+		widened, saved, err := joined.plan(ctx, s.target, overlay)
 		if err == nil {
 			s.tasks, s.saved = tasks, saved
 			s.handOut(widened.Intents[len(joined.Intents):])
 			return
 		}
-		rest := s.unconcerned(tasks, saved, err)
-		if len(rest) == len(tasks) {
+		concerned := lists.Set(s.concerned(tasks, saved, err))
+		if len(concerned) == 0 {
 			return
 		}
-		tasks = rest
+		tasks = lists.Where(tasks, func(k *task) bool { return !concerned[k] })
 	}
 }
 
-// unconcerned drops the tasks that a refusal is about, and those that depend on what it is about.
-func (s *sharedApply) unconcerned(tasks []*task, saved *savedPlan, err error) []*task {
+// concerned picks the tasks that a refusal is about, and those that depend on what it is about or trigger it.
+func (s *sharedApply) concerned(tasks []*task, saved *savedPlan, err error) []*task {
 	var blamed []addrs.Address
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		if addr, err := addrs.ParseAddress(refused.Subject); err == nil {
@@ -93,16 +131,19 @@ func (s *sharedApply) unconcerned(tasks []*task, saved *savedPlan, err error) []
 			blamed = append(blamed, d.Address)
 		}
 	}
-	follows := s.Snapshot.DependsOn(blamed)
-	causes := func(addrs.Address) bool { return false }
-	if errors.Is(err, ErrCancelsReplace) {
-		causes = s.Snapshot.Prerequisites(blamed)
+	isBlamed, follows := lists.Set(blamed), s.Snapshot.DependsOn(blamed)
+	targeting := func(k *task, is func(addrs.Address) bool) bool {
+		return slices.ContainsFunc(s.alone[k].step.Request().Targets, is)
 	}
-	return lists.Where(tasks, func(k *task) bool {
-		return !slices.ContainsFunc(s.steps[k].Intents, func(intent fix.Intent) bool {
-			return slices.Contains(blamed, intent.Address) || follows(intent.Address) || causes(intent.Address)
-		})
+	concerned := lists.Where(tasks, func(k *task) bool {
+		return targeting(k, func(addr addrs.Address) bool { return isBlamed[addr] || follows(addr) }) ||
+			len(blamed) > 0 && s.fires(k, s.Snapshot.Plan, blamed[0])
 	})
+	if len(concerned) == 0 && errors.Is(err, ErrCancelsReplace) { // one trigger has fired another
+		causes := s.Snapshot.Prerequisites(blamed)
+		return lists.Where(tasks, func(k *task) bool { return targeting(k, causes) })
+	}
+	return concerned
 }
 
 // handOut shows each job its part of the plan. A triggered replacement goes to a job
@@ -110,18 +151,19 @@ func (s *sharedApply) unconcerned(tasks []*task, saved *savedPlan, err error) []
 func (s *sharedApply) handOut(triggered []fix.Intent) {
 	owners, parts := map[addrs.Address]*task{}, map[*task]*tfplan.Plan{}
 	for _, k := range s.tasks {
-		k.shared, parts[k] = s, &tfplan.Plan{}
-		for _, intent := range s.steps[k].Intents {
+		k.shared, k.previewed, parts[k] = s, true, &tfplan.Plan{}
+		for _, intent := range s.alone[k].step.Intents {
 			owners[intent.Address] = k
 		}
 	}
 	for _, intent := range triggered {
-		k := s.tasks[max(0, slices.IndexFunc(s.tasks, func(k *task) bool { return s.fires(k, intent.Address) }))]
+		fires := func(k *task) bool { return s.fires(k, s.saved.plan, intent.Address) }
+		k := s.tasks[max(0, slices.IndexFunc(s.tasks, fires))]
 		step := k.operation.(apply)
 		step.Intents = append(slices.Clip(step.Intents), intent)
-		k.operation, k.mayDestroy, owners[intent.Address] = step, step.Request().Replace, k
-		k.job.Commands = k.job.masker.MaskAll(k.commands())
+		k.become(step)
 		k.job.raise(carriedDoubts([]fix.Intent{intent})...)
+		owners[intent.Address] = k
 	}
 	partOf := func(addr addrs.Address) *tfplan.Plan {
 		if owner := owners[addr]; owner != nil {
@@ -145,66 +187,13 @@ func (s *sharedApply) handOut(triggered []fix.Intent) {
 	}
 }
 
-// fires reports whether a task's changes may trigger the replacement of an instance.
-func (s *sharedApply) fires(k *task, instance addrs.Address) bool {
+// fires reports whether what a plan does for a task may trigger the replacement of an instance.
+func (s *sharedApply) fires(k *task, plan *tfplan.Plan, instance addrs.Address) bool {
 	own := &tfplan.Plan{}
-	for _, intent := range s.steps[k].Intents {
-		if change := s.saved.plan.Change(intent.Address); change != nil {
+	for _, intent := range k.operation.(apply).Intents {
+		if change := plan.Change(intent.Address); change != nil && intent.Address != instance {
 			own.Changes = append(own.Changes, change)
 		}
 	}
 	return slices.ContainsFunc(s.mayBeTriggered(own), func(addr addrs.Address) bool { return names(addr, instance) })
-}
-
-func (s *sharedApply) run(ctx context.Context) {
-	live := liveTasks(s.tasks)
-	if len(live) < len(s.tasks) {
-		s.saved.applicable = false // it holds the changes of a job that has been stopped
-		// What only a refused job showed, such as a replacement that another job triggers too, was not approved.
-		s.saved.changes = nil
-		for _, k := range s.tasks {
-			if k.job.Refusal == nil {
-				s.saved.changes = append(s.saved.changes, k.job.Changes...)
-			}
-		}
-	}
-	s.perform(ctx, live, func() error {
-		err := s.applyAsPreviewed(ctx, s.saved, func() (*savedPlan, error) { return s.replan(ctx, live) })
-		if err != nil && !changedNothing(err) {
-			s.findMade(ctx, live)
-		}
-		return err
-	})
-}
-
-func (s *sharedApply) replan(ctx context.Context, tasks []*task) (*savedPlan, error) {
-	_, saved, err := s.joined(tasks).plan(ctx, s.target, terraform.Overlay{})
-	if err != nil {
-		return nil, err
-	}
-	objections := s.round.Recheck(ctx, jobsOf(tasks))
-	for _, k := range tasks {
-		if err := objections[k.job]; err != nil {
-			return nil, err
-		}
-	}
-	return saved, nil
-}
-
-// findMade asks a new plan which tasks a failed apply got done. Terraform goes on
-// with every object that does not depend on the one that failed.
-func (s *sharedApply) findMade(ctx context.Context, tasks []*task) {
-	plan, err := s.speculate(ctx, s.joined(tasks).Request())
-	if err != nil {
-		return
-	}
-	pending := map[addrs.Address]bool{}
-	for _, change := range plan.Active() {
-		pending[change.Address] = true
-	}
-	for _, k := range tasks {
-		s.made[k] = !slices.ContainsFunc(k.operation.(apply).Intents, func(intent fix.Intent) bool {
-			return pending[intent.Address] || plan.Change(intent.Address) == nil
-		})
-	}
 }

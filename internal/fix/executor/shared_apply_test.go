@@ -3,6 +3,7 @@ package executor_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,30 +73,107 @@ func TestTheSharedPlanIsNotAppliedOnceAJobHasDroppedOut(t *testing.T) {
 	wantEqual(t, "the plans", f.count("plan"), 2)
 }
 
-func TestAReplacementThatOnlyARefusedJobShowedIsNotApplied(t *testing.T) {
-	f := newFake(t, "a", "b")
-	f.state = stateOf(t, 7, "a", "b", "hook")
+// updates returns a job that updates each object, and makes the plan want that until an apply has run.
+func updates(f *fakeRoot, more func(world) actions, names ...string) []*executor.Job {
+	jobs := undos(names...)
+	for _, job := range jobs {
+		job.Fix.Steps = steps(applying(data(job.Finding).String(), tfplan.Update))
+	}
+	f.plans = func(w world) actions {
+		planned := actions{}
+		if f.count("apply") == 0 {
+			for _, name := range names {
+				planned[data(name).String()] = "update"
+			}
+			maps.Copy(planned, more(w))
+		}
+		return planned
+	}
+	return jobs
+}
+
+func noMore(world) actions { return nil }
+
+func TestDestructiveUndosAndThoseWithAnEditShareThePlan(t *testing.T) {
+	for _, n := range []int{3, 30} {
+		names := make([]string, n)
+		for i := range names {
+			names[i] = fmt.Sprint("r", i)
+		}
+		f := newFake(t, names...)
+		jobs := updates(f, noMore, names...)
+		for i, job := range jobs {
+			switch i % 3 {
+			case 0:
+				job.Fix.Steps = append(keeping(job.Finding), job.Fix.Steps...)
+			case 1:
+				job.Fix.Risk, job.Limit = fix.Destructive, fix.Destructive
+			}
+		}
+		preview, err := executor.Prepare(t.Context(), f.env(), jobs)
+		f.must(err)
+		f.run(preview)
+		wantOutcomes(t, preview, strings.TrimSpace(strings.Repeat("done ", n)))
+		wantEqual(t, "the calls", strings.Join(f.calls, " "), "plan plan probe pull plan apply pull")
+		wantEqual(t, "the edits", strings.Count(f.config(), "input = 1"), n/3)
+		wantEqual(t, "the commands of an edit and its apply", len(jobs[0].Commands), 2)
+	}
+}
+
+func TestARefusedJobLeavesItsTriggerToAnotherThatFiresIt(t *testing.T) {
+	f := newFake(t, "a", "b", "c")
+	f.state = stateOf(t, 7, "a", "b", "c", "hook")
 	f.must(os.WriteFile(filepath.Join(f.dir, "more.tf"), []byte(`resource "terraform_data" "hook" {
   lifecycle { replace_triggered_by = [terraform_data.a, terraform_data.b] }
 }
 `), 0o600))
-	planned := actions{
-		"terraform_data.a": "update", "terraform_data.b": "update",
-		"terraform_data.hook": "replace replace_by_triggers",
-	}
-	f.plans = func(world) actions { return planned }
-	env, jobs := f.env(), undos("a", "b")
-	for _, job := range jobs {
-		job.Fix.Steps = steps(applying(data(job.Finding).String(), tfplan.Update))
-	}
-	preview, err := executor.Prepare(t.Context(), env, jobs)
+	jobs := updates(f, func(world) actions {
+		return actions{"terraform_data.hook": "replace replace_by_triggers"}
+	}, "a", "b", "c")
+	// The proof refuses the first job, which has been given the replacement by then.
+	edit := keeping("a")[0].(fix.Edit)
+	edit.Protects = all("terraform_data.hook")
+	jobs[0].Fix.Steps = append(steps(edit), jobs[0].Fix.Steps...)
+	preview, err := executor.Prepare(t.Context(), f.env(), jobs)
 	f.must(err)
-	wantEqual(t, "how many changes each job shows", [2]int{len(jobs[0].Changes), len(jobs[1].Changes)}, [2]int{2, 1})
-	jobs[0].Refusal = executor.ErrAddsDestroy // as from a proof in which the replacement does harm
-	f.must(preview.Run(t.Context()))
-	wantOutcomes(t, preview, "refused failed")
-	wantError(t, jobs[1].Err, executor.ErrChanged, "terraform_data.hook")
-	wantEqual(t, "the applies", f.count("apply"), 0)
+	wantEqual(t, "how many changes the others show", [2]int{len(jobs[1].Changes), len(jobs[2].Changes)}, [2]int{2, 1})
+	f.run(preview)
+	wantOutcomes(t, preview, "refused done done")
+	wantEqual(t, "the applies", f.count("apply"), 1)
+}
+
+func TestAnObjectThatChangesAfterThePreviewHoldsBackNoOther(t *testing.T) {
+	f := newFake(t, "a", "b", "c")
+	since := actions{}
+	jobs := updates(f, func(world) actions { return since }, "a", "b", "c")
+	jobs[1].Fix.Steps = append(keeping("b"), jobs[1].Fix.Steps...)
+	preview, err := executor.Prepare(t.Context(), f.env(), jobs)
+	f.must(err)
+	since["terraform_data.b"] = "replace"
+	f.run(preview)
+	wantOutcomes(t, preview, "done failed done")
+	wantError(t, jobs[1].Err, executor.ErrUndeclared, "terraform_data.b")
+	wantEqual(t, "whether the edit of the failed job is left", strings.Contains(f.config(), "input"), false)
+}
+
+func TestAKeptValueThatChangesSomethingElseIsRefused(t *testing.T) {
+	f := newFake(t, "a", "b", "free")
+	f.plans = func(w world) actions {
+		planned := actions{}
+		for _, name := range []string{"b", "free"} {
+			if strings.Contains(w.config, fmt.Sprintf("%q {\n  input", name)) {
+				planned["terraform_data.after_"+name] = "create"
+			}
+		}
+		return planned
+	}
+	jobs := jobsOf(keeping("a"), keeping("b"), keeping("free"))
+	jobs[0].Fix.ChangesNothingElse, jobs[1].Fix.ChangesNothingElse = true, true
+	preview, err := executor.Prepare(t.Context(), f.env(), jobs)
+	f.must(err)
+	f.run(preview)
+	wantOutcomes(t, preview, "done refused done")
+	wantError(t, jobs[1].Refusal, executor.ErrChangesMore, "terraform_data.after_b")
 }
 
 func keeping(name string) []fix.Step {
@@ -117,20 +195,28 @@ func TestAnEditWhoseProofHasTheSameDiffIsRefused(t *testing.T) {
 
 // BenchmarkEditsInOneFile should take at most 12 times as long for 3,000 as for 300.
 func BenchmarkEditsInOneFile(b *testing.B) {
-	for _, n := range []int{300, 3000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			names, fixes := make([]string, n), make([][]fix.Step, n)
-			for i := range n {
-				names[i] = fmt.Sprint("r", i)
-				fixes[i] = keeping(names[i])
-			}
-			for b.Loop() {
-				f := newFake(b, names...)
-				f.run(f.preview(fixes...))
-				if got := strings.Count(f.config(), "input = 1"); got != n {
-					b.Fatalf("%d edits were made", got)
+	inMap := func(name string) []fix.Step {
+		set := hcledit.SetValue{Path: attr.Path{"limits", name, "input"}, Value: attr.Int(1)}
+		return steps(fix.Edit{File: "prod.tfvars", Changes: []hcledit.Change{set}})
+	}
+	for file, edit := range map[string]func(string) []fix.Step{"main.tf": keeping, "prod.tfvars": inMap} {
+		for _, n := range []int{300, 3000} {
+			b.Run(fmt.Sprint(file, "/", n), func(b *testing.B) {
+				names, fixes, limits := make([]string, n), make([][]fix.Step, n), []byte("limits = {\n")
+				for i := range n {
+					names[i] = fmt.Sprint("r", i)
+					fixes[i], limits = edit(names[i]), fmt.Appendf(limits, "  %s = { input = 0 }\n", names[i])
 				}
-			}
-		})
+				for b.Loop() {
+					f := newFake(b, names...)
+					f.must(os.WriteFile(filepath.Join(f.dir, "prod.tfvars"), append(limits, "}\n"...), 0o600))
+					f.run(f.preview(fixes...))
+					content, err := os.ReadFile(filepath.Join(f.dir, file))
+					if got := strings.Count(string(content), "input = 1"); got != n {
+						b.Fatalf("%d edits were made: %v", got, err)
+					}
+				}
+			})
+		}
 	}
 }

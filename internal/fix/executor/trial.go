@@ -42,13 +42,20 @@ func (t *target) trials(jobs []*Job) []*trial {
 		switch own := t.tasksOf([]*Job{job}); {
 		case len(forcedBy(own)) > 0:
 			replacing = append(replacing, job)
+			// A replacement that is only triggered takes no credentials away, so the job's edits are tried in full.
+			if step, ok := job.Fix.Steps[len(job.tasks)-1].(fix.Apply); ok && len(step.Request().Replace) == 0 &&
+				slices.ContainsFunc(own, changesOverlay) {
+				common = append(common, job)
+			}
 		case len(importsOf(own).Objects) > 0:
 			importing = append(importing, job)
 		default:
 			common = append(common, job)
 		}
 	}
-	with := func(more []*Job) *trial { return &trial{target: t, tasks: t.tasksOf(slices.Concat(common, more))} }
+	with := func(more []*Job) *trial {
+		return &trial{target: t, tasks: t.tasksOf(lists.Distinct(slices.Concat(common, more)))}
+	}
 	environment := func(j *Job) string { return fmt.Sprintf("%q", importsOf(t.tasksOf([]*Job{j})).Env) }
 	trials := lists.Map(lists.GroupBy(importing, environment), with)
 	if len(trials) == 0 && slices.ContainsFunc(t.tasksOf(common), changesOverlay) {

@@ -86,20 +86,39 @@ func (t *target) mayBeTriggered(plan *tfplan.Plan) []addrs.Address {
 		if module == nil || change.Action != tfplan.Update && change.Action != tfplan.Replace {
 			continue
 		}
-		for block, resource := range module.Resources {
-			for _, trigger := range resource.ReplaceTriggers() {
-				addr := addrs.Address{Module: change.Address.Module, Type: block.Type, Name: block.Name}
-				if trigger.OwnKey {
-					addr.Key = change.Address.Key
-				}
-				if mayFire(trigger, change) && plan.Change(addr) == nil && t.mayExist(addr) {
-					suspects = append(suspects, addr)
-				}
+		for _, trigger := range t.triggersIn(module) {
+			addr := trigger.replaces
+			addr.Module = change.Address.Module
+			if trigger.OwnKey {
+				addr.Key = change.Address.Key
+			}
+			if mayFire(trigger.ReplaceTrigger, change) && plan.Change(addr) == nil && t.mayExist(addr) {
+				suspects = append(suspects, addr)
 			}
 		}
 	}
 	slices.SortFunc(suspects, addrs.Address.Compare)
 	return slices.Compact(suspects)
+}
+
+// A trigger is one item of a replace_triggered_by, with the block that has it.
+type trigger struct {
+	tfconfig.ReplaceTrigger
+	replaces addrs.Address
+}
+
+// triggersIn reads a module's blocks once, however many changes are asked about.
+func (t *target) triggersIn(module *tfconfig.Module) []trigger {
+	triggers, known := t.triggers[module]
+	if !known {
+		for block, resource := range module.Resources {
+			for _, item := range resource.ReplaceTriggers() {
+				triggers = append(triggers, trigger{item, addrs.Address{Type: block.Type, Name: block.Name}})
+			}
+		}
+		t.triggers[module] = triggers
+	}
+	return triggers
 }
 
 // names reports whether an address is that of the instance, or of its whole resource.
