@@ -25,6 +25,7 @@ type File struct {
 	Roots []Root
 
 	ignores  []ignore
+	live     LiveValue
 	tokens   map[string]Token
 	imports  map[string]ImportID
 	stateful map[string]Stateful

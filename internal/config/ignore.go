@@ -7,13 +7,17 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
+	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/wildcard"
 )
 
 type ignore struct {
 	rule, address string
 	attributes    []string
+	live          map[string]attr.Value // the values that are accepted, by attribute
 	reason        string
 	end           time.Time // zero for never
 	exact         bool      // a star in the address stands for itself
@@ -30,6 +34,27 @@ func (f *File) WithExact(isExact func(address string) bool) *File {
 	return &with
 }
 
+// A LiveValue returns what an attribute of a finding is now, or false if that must not be compared.
+type LiveValue func(rule, address, attribute string) (attr.Value, bool)
+
+// WithLive returns the file with a way to tell whether the values that its ignore blocks accept still hold.
+func (f *File) WithLive(live LiveValue) *File {
+	with := *f
+	with.live = live
+	return &with
+}
+
+// Outdated lists those of a finding's attributes of which a block accepts another value than they have now.
+func (f *File) Outdated(rule, address string, attributes []string, now time.Time) []string {
+	return lists.Where(attributes, func(attribute string) bool {
+		_, ignored := f.Ignored(rule, address, []string{attribute}, now)
+		return !ignored && slices.ContainsFunc(f.ignores, func(block ignore) bool {
+			_, named := block.live[attribute]
+			return named && block.selects(rule, address, now)
+		})
+	})
+}
+
 // Ignored reports whether the file ignores a finding, and why. The attributes
 // are the dotted paths that the finding is about. Blocks that name attributes
 // ignore a finding only when together they cover all of its attributes, so that
@@ -41,11 +66,16 @@ func (f *File) Ignored(rule, address string, attributes []string, now time.Time)
 		if !block.selects(rule, address, now) {
 			continue
 		}
-		if len(block.attributes) == 0 {
+		if len(block.attributes)+len(block.live) == 0 {
 			return block.reason, true
 		}
 		before := len(uncovered)
-		uncovered = slices.DeleteFunc(uncovered, block.covers)
+		uncovered = slices.DeleteFunc(uncovered, func(attribute string) bool {
+			if accepted, named := block.live[attribute]; named {
+				return f.hasValue(rule, address, attribute, accepted)
+			}
+			return block.covers(attribute)
+		})
 		if len(uncovered) < before && !slices.Contains(reasons, block.reason) {
 			reasons = append(reasons, block.reason)
 		}
@@ -54,6 +84,14 @@ func (f *File) Ignored(rule, address string, attributes []string, now time.Time)
 		return "", false
 	}
 	return strings.Join(reasons, "; "), true
+}
+
+func (f *File) hasValue(rule, address, attribute string, accepted attr.Value) bool {
+	if f.live == nil {
+		return false
+	}
+	live, ok := f.live(rule, address, attribute)
+	return ok && (attr.Loose|attr.AllowConversion|attr.AllowReordering).Match(accepted, live)
 }
 
 func (i ignore) selects(rule, address string, now time.Time) bool {
@@ -72,16 +110,18 @@ func within(pattern, path string) bool {
 }
 
 type ignoreBlock struct {
-	Rule       *string   `hcl:"rule"`
-	Address    *string   `hcl:"address"`
-	Attributes *[]string `hcl:"attributes"`
-	Reason     string    `hcl:"reason"`
-	Until      *string   `hcl:"until"`
+	Rule       *string    `hcl:"rule"`
+	Address    *string    `hcl:"address"`
+	Attributes *[]string  `hcl:"attributes"`
+	Live       *cty.Value `hcl:"live"`
+	Reason     string     `hcl:"reason"`
+	Until      *string    `hcl:"until"`
 
 	Range           hcl.Range `hcl:",def_range"`
 	RuleRange       hcl.Range `hcl:"rule,attr_range"`
 	AddressRange    hcl.Range `hcl:"address,attr_range"`
 	AttributesRange hcl.Range `hcl:"attributes,attr_range"`
+	LiveRange       hcl.Range `hcl:"live,attr_range"`
 	ReasonRange     hcl.Range `hcl:"reason,attr_range"`
 	UntilRange      hcl.Range `hcl:"until,attr_range"`
 }
@@ -112,6 +152,16 @@ func (b ignoreBlock) convert(ruleIDs []string) (ignore, hcl.Diagnostics) {
 		if len(out.attributes) == 0 || slices.Contains(out.attributes, "") {
 			return out, problem(b.AttributesRange,
 				"attributes is empty or has an empty name; leave it out to ignore the whole finding")
+		}
+	}
+	if b.Live != nil {
+		live := attr.FromCty(*b.Live)
+		out.live = map[string]attr.Value{}
+		for _, name := range live.Keys() {
+			out.live[name] = live.Get(name)
+		}
+		if len(out.live) == 0 {
+			return out, problem(b.LiveRange, `live must give a value for each attribute, as { "tags.Name" = "web" }`)
 		}
 	}
 	if b.Until != nil {

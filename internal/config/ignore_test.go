@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"tfrepair/internal/attr"
 )
 
 func TestIgnored(t *testing.T) {
@@ -50,6 +52,40 @@ ignore {
 		reason, ok := file.Ignored(tt.rule, tt.address, strings.Fields(tt.attributes), lastSecond.Add(tt.later))
 		if reason != tt.want || ok != (tt.want != "") {
 			t.Errorf("%s: got %q, %v; want %q", tt.name, reason, ok, tt.want)
+		}
+	}
+}
+
+func TestAnAcceptedValueIsIgnoredUntilItChanges(t *testing.T) {
+	file := mustParse(t, `
+ignore {
+  rule       = "drift"
+  attributes = ["tags", "replicas"]
+  live       = { replicas = 5, policies = ["read", "debug"], "tags.Old" = null }
+  reason     = "known"
+}`)
+	for document, want := range map[string]string{
+		`{"replicas":"5","policies":["debug","read"],"tags.Old":null,"tags.Any":"x"}`: "ignored",
+		`{"replicas":"6"}`:                      "replicas",
+		`{"policies":["admin","debug","read"]}`: "policies",
+		`{"replicas":5,"tags.Old":"back"}`:      "tags.Old",
+		`{"replicas":5,"image":"web:2"}`:        "",
+		`{}`:                                    "",
+	} {
+		live, _ := attr.Parse([]byte(document))
+		now := file.WithLive(func(_, _, attribute string) (attr.Value, bool) { return live.Get(attribute), true })
+		got := strings.Join(now.Outdated("drift", "a.b", live.Keys(), time.Now()), " ")
+		if _, ignored := now.Ignored("drift", "a.b", live.Keys(), time.Now()); ignored {
+			got += "ignored"
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", document, got, want)
+		}
+	}
+	for _, live := range []string{"{}", "5", `["a"]`, "null"} {
+		source := "ignore {\nrule = \"drift\"\nreason = \"r\"\nlive = " + live + "\n}"
+		if _, err := Parse("f", []byte(source), []string{"drift"}); err == nil {
+			t.Errorf("live = %s was taken", live)
 		}
 	}
 }
