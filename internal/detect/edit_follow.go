@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/refusal"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfconfig"
@@ -30,7 +31,7 @@ func (k *keeper) follow(
 		return fmt.Errorf("%w that is given %s", ErrExpression, source.Outside)
 	case source.Kind != eval.FromLiteral || len(place.Path) == 0 || source.Old.HasUnknown():
 		return ErrExpression
-	case source.Old.IsSensitive() || k.pass.quotesSecret(source.Old):
+	case live.IsSensitive(), source.Old.IsSensitive(), k.pass.quotesSecret(source.Old), isNamedLikeSecret(source):
 		return ErrSensitive
 	case strings.HasSuffix(file, ".json"):
 		return ErrJSONFile
@@ -63,6 +64,13 @@ func (k *keeper) follow(
 	return nil
 }
 
+// isNamedLikeSecret reports whether a value comes by way of a name such as var.db_password.
+func isNamedLikeSecret(source eval.Source) bool {
+	return slices.ContainsFunc(source.Way, func(hop eval.Hop) bool {
+		return secret.ConcealSuspected(attr.At(attr.Path{hop.Name}, source.Old)).IsSensitive()
+	})
+}
+
 func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
 
 // servesOtherWorkspaces reports whether another workspace may read a literal. Only
@@ -72,8 +80,20 @@ func (p *Pass) servesOtherWorkspaces(ctx context.Context, source eval.Source) bo
 	if len(others.Read)+len(others.Unread) == 0 {
 		return false
 	}
-	names := strings.FieldsFunc(filepath.ToSlash(source.Location.File), func(r rune) bool {
-		return r == '/' || r == '.'
-	})
-	return !source.Place.Named || !slices.Contains(names, p.Workspace)
+	return !source.Place.Named || !p.namesWorkspace(source.Location.File)
+}
+
+func (p *Pass) namesWorkspace(file string) bool {
+	names := strings.FieldsFunc(filepath.ToSlash(file), func(r rune) bool { return r == '/' || r == '.' })
+	return slices.Contains(names, p.Workspace)
+}
+
+// isOwnVarFile reports whether --var-file names a file that has this workspace's name.
+func (p *Pass) isOwnVarFile(file string) bool {
+	for _, given := range p.Variables {
+		if given.Named && given.Argument.Location.File == file {
+			return p.namesWorkspace(file)
+		}
+	}
+	return false
 }

@@ -10,6 +10,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfconfig"
@@ -27,12 +28,19 @@ func (e *BlockEdit) Keep(ctx context.Context, change *tfplan.Change, path attr.P
 		return addrs.Location{}, ErrNoBlock
 	}
 	k := &keeper{BlockEdit: e, change: change, pending: slices.Clone(e.writes)}
-	top := nestedBlock{body: e.resource.Body, planned: change.After(), live: change.Before()}
+	top := nestedBlock{body: e.resource.Body, planned: change.After(), live: e.pass.concealedLive(change)}
 	if err := k.keep(ctx, top, path); err != nil {
 		return addrs.Location{}, err
 	}
 	e.writes = k.pending
 	return k.location, nil
+}
+
+// concealedLive returns the live object with what looks like a credential marked, so that it is
+// not written. Whoever changed the object by hand had no way to call a value sensitive.
+func (p *Pass) concealedLive(change *tfplan.Change) attr.Value {
+	type key struct{ *tfplan.Change }
+	return Memo(p, key{change}, func() attr.Value { return secret.ConcealSuspected(change.Before()) })
 }
 
 // A keeper works out the writes for one path.

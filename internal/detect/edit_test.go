@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -12,6 +13,8 @@ import (
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -168,6 +171,23 @@ func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
 		_, err := edit.Keep(t.Context(), change, attr.Path{"v"})
 		if got := errors.Is(err, detect.ErrOtherWorkspace); got != want {
 			t.Errorf("with %s in prod, got %t", resource, got)
+		}
+	}
+}
+
+func TestAWorkspacesOwnVariableFileServesNoOther(t *testing.T) {
+	for file, want := range map[string]int{"env/prod.tfvars": 0, "common.tfvars": 1} {
+		dir := t.TempDir()
+		detecttest.Write(t, dir, "main.tf", `variable "x" {}`)
+		detecttest.Write(t, dir, file, "x = 1")
+		pass := detecttest.PassOf(t, dir, runner.Recording{})
+		variables, err := eval.ReadVariables(dir, []eval.Input{{File: file}}, os.LookupEnv, pass.Config.Root)
+		pass.Variables, pass.Workspace = variables, "prod"
+		pass.ReadWorkspaces = func(context.Context) detect.Rivals {
+			return detect.Rivals{Read: []detect.OtherRoot{detecttest.OtherRoot(t, "workspace staging")}}
+		}
+		if served := pass.ServedBy(t.Context(), file); err != nil || len(served) != want {
+			t.Errorf("%s serves %v: %v", file, served, err)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (p *Pass) ServedBy(ctx context.Context, file string) []fix.Environment {
 		served = append(served, environment)
 	}
 	for _, other := range p.otherWorkspaces(ctx).Read {
-		if !described[other.Workspace] {
+		if !described[other.Workspace] && !p.isOwnVarFile(file) {
 			served = append(served, fix.Environment{Name: other.Name})
 		}
 	}

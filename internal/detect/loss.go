@@ -67,7 +67,15 @@ func (p *Pass) MayHoldData(change *tfplan.Change) bool {
 }
 
 // SawEmpty records that a rule has looked into an object and found nothing, which counts for more than its type.
-func (p *Pass) SawEmpty(addr addrs.Address) { p.empty.Store(addr, true) }
+func (p *Pass) SawEmpty(addr addrs.Address) { p.seenEmpty.Store(addr, true) }
+
+// EndStage lets later rules know what SawEmpty was told. The rules of one stage run side by
+// side, so chance would decide which of them knew it, and with that the risk of their fixes.
+func (p *Pass) EndStage() {
+	for addr := range p.seenEmpty.Range {
+		p.empty.Store(addr, true)
+	}
+}
 
 // PreventsDestroy reports whether an instance's block has prevent_destroy.
 func (p *Pass) PreventsDestroy(addr addrs.Address) bool {

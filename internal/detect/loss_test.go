@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/runner"
 )
 
 func TestLossOf(t *testing.T) {
@@ -59,5 +60,15 @@ func TestIgnoreExactly(t *testing.T) {
 	}
 	if want := []string{"name", `keepers["a.b"]`, `spec[0].labels["k"]`}; !slices.Equal(edit.Ignored(), want) {
 		t.Errorf("got %q, want %q", edit.Ignored(), want)
+	}
+}
+
+func TestThatAnObjectIsEmptyCountsOnlyAfterTheStage(t *testing.T) {
+	pass, addr := detecttest.PassOf(t, t.TempDir(), runner.Recording{}), detecttest.Address(t, "postgresql_database.a")
+	pass.SawEmpty(addr)
+	during := pass.LossOf(addr, attr.Value{}).Holds
+	pass.EndStage()
+	if after := pass.LossOf(addr, attr.Value{}).Holds; during == "" || after != "" {
+		t.Errorf("it holds %q during the stage, and %q after it", during, after)
 	}
 }

@@ -113,8 +113,9 @@ type Pass struct {
 	// Hides reports, to a Late rule, whether --only, --ignore or an ignore block would hide a finding.
 	Hides func(Finding) bool
 
-	memo  sync.Map
-	empty sync.Map // of addresses: see SawEmpty
+	memo sync.Map
+	// seenEmpty holds the addresses that SawEmpty was given, and empty those of the stages that have ended.
+	seenEmpty, empty sync.Map
 }
 
 // NewPass returns a Pass with clients of its own, no backups and nothing covered.

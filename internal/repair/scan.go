@@ -70,6 +70,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
 
 // tellFindings lets the rules of the next stage ask what has been found so far.
 func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
+	s.tellLiveValues(found)
 	covered, disputed, reported := map[addrs.Address]bool{}, map[addrs.Address]bool{}, map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found, hideNone) {
 		if !s.hides(finding.Finding, pass) {
@@ -91,6 +92,7 @@ func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
 
 // conclude makes what the rules found into the session's findings.
 func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
+	s.tellLiveValues(found)
 	merged := merge(pass, found, func(f detect.Finding) bool { return s.hides(f, pass) })
 	merged = slices.DeleteFunc(merged, func(f originated) bool { return f.ReportedIn != "" })
 	s.pass, s.found = pass, found
@@ -116,6 +118,7 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 func runStage(
 	ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated,
 ) error {
+	defer pass.EndStage()
 	return parallel.Each(ctx, len(rules), len(rules), func(_ context.Context, i int) (err error) {
 		// The stage's own context ends with the stage, and clients outlive it.
 		rule := &rules[i]
@@ -150,6 +153,7 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	for i := range found {
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
 		s.sift(&findings[i], pass)
+		s.markOutdated(&findings[i], pass)
 	}
 	if slices.ContainsFunc(findings, func(f Finding) bool { return len(f.Offers) > 0 }) {
 		repairs, _ := s.repairs("") // with no journal to read, there is nothing to resume

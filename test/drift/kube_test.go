@@ -56,3 +56,24 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 	s.WantPlan(nil)
 	s.WantPlan(lab.Changes{"kubernetes_deployment_v1.web": "update"}, "-var=tag=2")
 }
+
+func TestAConfigMapAndWhatPatchesItStopFighting(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	engine := lab.WithKubernetes(lab.Current)
+	if !lab.InOwnNetwork(t, t.Name(), []lab.Engine{engine}, tools.KubeAPIServer, tools.Etcd) {
+		return
+	}
+	const id = "diff-perpetual:kubernetes_config_map_v1.settings"
+	source, err := os.ReadFile("testdata/fight/main.tf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := lab.NewStack(t, engine, lab.Main(string(source)), lab.Env{"KUBE_CONFIG_PATH": lab.StartCluster(t).Config})
+	for range 2 { // the second apply takes the label and the key away
+		s.Apply()
+		wantSaid(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
+	}
+	s.Fix("--allow", "review").Want(0).WantFixed(id, "ignore")
+	s.WantPlan(nil)
+}

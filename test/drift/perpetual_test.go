@@ -103,3 +103,35 @@ resource "vault_generic_endpoint" "p" {
 	wantSaid(t, finding, "moved the diff to vault_generic_endpoint.p")
 	wantEqual(t, "the applies", len(s.Calls("apply")), 1)
 }
+
+func TestAGroupAndItsRuleAreNamedAfterEitherApply(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	const id, rule = "diff-perpetual:aws_security_group.g", "aws_security_group_rule.r"
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(`
+resource "aws_vpc" "v" { cidr_block = "10.0.0.0/16" }
+resource "aws_security_group" "g" {
+  vpc_id = aws_vpc.v.id
+  ingress {
+    from_port   = 443
+    to_port     = 443
+    protocol    = "tcp"
+    cidr_blocks = ["10.0.0.0/8"]
+  }
+}
+resource "aws_security_group_rule" "r" {
+  security_group_id = aws_security_group.g.id
+  type              = "ingress"
+  from_port         = 22
+  to_port           = 22
+  protocol          = "tcp"
+  cidr_blocks       = ["10.1.0.0/16"]
+}`))
+	for range 2 { // the second apply takes the rule away
+		s.Apply()
+		wantSaid(t, s.Check().Want(0, id).Finding(id), rule)
+	}
+	s.Fix("--allow", "review", "--use", "ignore").WantFixed(id, "ignore")
+	s.Apply()
+	s.WantPlan(nil)
+}

@@ -67,6 +67,7 @@ func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
 		}) &&
 			!slices.ContainsFunc(rewritten, func(r respelling) bool { return r.path.Contains(d.path) })
 	})
+	concealSuspected(object.attributes, outside, planned)
 	return object
 }
 
@@ -166,6 +167,9 @@ func (o driftedObject) addFixes(ctx context.Context, finding *detect.Finding, or
 			finding.Fixes = append(finding.Fixes, offered)
 		case kind == fix.KindEdit:
 			finding.Advice = "To keep the change, put it in the configuration by hand: " + err.Error() + "."
+			if len(o.attributes) > 1 {
+				finding.Advice += " To keep or ignore only some attributes, add --attribute to --use."
+			}
 		case kind == fix.KindApply:
 			finding.Evidence = append(finding.Evidence, err.Error())
 		}

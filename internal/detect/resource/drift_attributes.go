@@ -11,6 +11,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
@@ -114,6 +115,18 @@ func (d driftedAttribute) masked() driftedAttribute {
 	return d
 }
 
+// concealSuspected hides what looks like a credential. That is a guess, so the rest of a list stays readable.
+func concealSuspected(attributes []driftedAttribute, outside, planned *tfplan.Change) {
+	stored, live := secret.ConcealSuspected(outside.Before()), secret.ConcealSuspected(outside.After())
+	configured := secret.ConcealSuspected(planned.After())
+	for i, d := range attributes {
+		if !d.live.IsSensitive() {
+			d.stored, d.live, d.configured = stored.Get(d.path...), live.Get(d.path...), configured.Get(d.path...)
+			attributes[i] = d
+		}
+	}
+}
+
 // cameAndWent returns the items that a list has gained and lost since it had an earlier value.
 func (d driftedAttribute) cameAndWent(earlier attr.Value) (came, went []attr.Value) {
 	if d.live.Kind() != attr.KindList && !d.live.IsNull() {
@@ -131,7 +144,7 @@ func (d driftedAttribute) shown() detect.Attribute {
 		Name: d.path.String(), State: d.stored.String(), Live: d.live.String(), Config: d.configured.String(),
 		WidensAccess: d.rank == rankAccess,
 	}
-	if came, went := d.cameAndWent(d.stored); !d.live.IsSensitive() {
+	if came, went := d.cameAndWent(d.stored); !d.live.IsWhollySensitive() {
 		shown.Came, shown.Went = append(shown.Came, words.Of(came)...), append(shown.Went, words.Of(went)...)
 	}
 	return shown

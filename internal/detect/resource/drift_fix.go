@@ -111,6 +111,7 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 	}
 	var actions []string
 	if len(places) > 0 {
+		offered.ChangesNothingElse = true
 		actions = append(actions, "write the live value at "+words.Few(places, 3))
 	}
 	if len(meant) > 0 {

@@ -271,26 +271,61 @@ func TestOnlyTheChosenKeysOfANewMapAreKept(t *testing.T) {
 		`# edit main.tf: set tags to {"a":"1","c":"3"} in aws_s3_bucket.b`)
 }
 
+func TestWhatLooksLikeASecretIsNeitherWrittenNorShown(t *testing.T) {
+	const variable = "variable \"x\" { default = \"old\" }\nvariable \"db_password\" { default = \"old\" }\n"
+	const old = `{"v":"old"}`
+	for name, c := range map[string]driftCase{
+		"a new key":  {body: "m = { a = 1 }", stored: `{"m":{"a":1}}`, live: `{"m":{"a":1,"API_KEY":"hunter2"}}`},
+		"a block":    {stored: `{"n":[]}`, live: `{"n":[{"name":"DB_PASSWORD","value":"hunter2"}]}`},
+		"a literal":  {body: `v = "old"`, stored: old, live: `{"v":"redis://app:hunter2@cache"}`},
+		"a variable": {body: "v = var.x", stored: old, live: `{"v":"password=hunter2"}`},
+		"a part":     {body: `v = "r://a:${var.x}@c"`, stored: `{"v":"r://a:old@c"}`, live: `{"v":"r://a:hunter2@c"}`},
+		"its name":   {body: "v = var.db_password", stored: old, live: `{"v":"hunter2"}`, want: "shown"},
+	} {
+		c.planned = c.stored
+		pass := c.pass(t, variable)
+		f := detecttest.Run(t, driftRule, pass)["aws_s3_bucket.b"]
+		keep := fixOf(f, fix.KindEdit)
+		text := edited(t, pass, keep, "main.tf") + edited(t, pass, keep, "rest.tf")
+		if c.want != "shown" {
+			text += fmt.Sprint(f.Evidence, f.Attributes)
+		}
+		if len(f.Attributes) != 1 || strings.Contains(text, "hunter2") {
+			t.Errorf("%s:\n%s", name, text)
+		}
+	}
+}
+
 // BenchmarkKeeping should take at most 12 times as long for 3,000 as for 300.
 func BenchmarkKeeping(b *testing.B) {
-	for _, n := range []int{300, 3000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			var config strings.Builder
-			var drifts, changes []string
-			for i := range n {
-				fmt.Fprintf(&config, "resource \"a_b\" \"r%d\" {\n  v = 1\n}\n", i)
-				name := fmt.Sprintf("a_b.r%d", i)
-				drifts = append(drifts, entry(name, "update", `{"v":1}`, `{"v":2}`))
-				changes = append(changes, entry(name, "update", `{"v":2}`, `{"v":1}`))
-			}
-			dir := b.TempDir()
-			detecttest.Write(b, dir, "main.tf", config.String())
-			for b.Loop() {
-				pass := detecttest.PassOf(b, dir, runner.Recording{Plan: planOf(drifts, changes)})
-				if found := detecttest.RunAll(b, pass, perpetualRule, driftRule); len(found) != n {
-					b.Fatalf("found %d", len(found))
+	const each = "resource \"a_b\" \"r\" {\n  for_each = var.limits\n  v = %s\n}\n"
+	for name, c := range map[string]struct{ once, block, address string }{
+		"literals":   {"", "resource \"a_b\" \"r%d\" {\n  v = 1\n}\n", `"name":"r%d"`},
+		"references": {"", "resource \"a_b\" \"r%d\" {\n  v = var.limits.r%[1]d\n}\n", `"name":"r%d"`},
+		"each.value": {fmt.Sprintf(each, "each.value"), "# %d\n", `"name":"r","index":"r%d"`},
+		"each.key":   {fmt.Sprintf(each, "var.limits[each.key]"), "# %d\n", `"name":"r","index":"r%d"`},
+	} {
+		for _, n := range []int{300, 3000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				config, limits := []byte("variable \"limits\" { type = map(number) }\n"+c.once), []byte("limits = {\n")
+				var drifts, changes []string
+				for i := range n {
+					config, limits = fmt.Appendf(config, c.block, i), fmt.Appendf(limits, "  r%d = 1\n", i)
+					at := strings.NewReplacer(`"name":"r"`, fmt.Sprintf(c.address, i)).Replace
+					drifts = append(drifts, at(entry("a_b.r", "update", `{"v":1}`, `{"v":2}`)))
+					changes = append(changes, at(entry("a_b.r", "update", `{"v":2}`, `{"v":1}`)))
 				}
-			}
-		})
+				dir := b.TempDir()
+				detecttest.Write(b, dir, "main.tf", string(config))
+				detecttest.Write(b, dir, "terraform.tfvars", string(limits)+"}\n")
+				for b.Loop() {
+					pass := detecttest.PassOf(b, dir, runner.Recording{Plan: planOf(drifts, changes)})
+					found := detecttest.RunAll(b, pass, perpetualRule, driftRule)
+					if len(found) != n || !fixOf(found[0], fix.KindEdit).ChangesNothingElse {
+						b.Fatalf("found %d, and the first is %+v", len(found), found[0])
+					}
+				}
+			})
+		}
 	}
 }

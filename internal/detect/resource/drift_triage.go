@@ -41,7 +41,8 @@ var (
 )
 
 func rankOf(resourceType string, d driftedAttribute) int {
-	isLabel := slices.ContainsFunc(d.path, labelNames.MatchString)
+	// A selector's labels describe nothing: they decide whom a rule is about.
+	isLabel := slices.ContainsFunc(d.path, labelNames.MatchString) && !slices.Contains(d.path, "match_labels")
 	switch {
 	case isLabel:
 		return rankLabels

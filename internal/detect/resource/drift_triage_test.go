@@ -32,6 +32,7 @@ func TestRanks(t *testing.T) {
 		{"kubernetes_pod_v1", "spec.0.restart_policy", `"Always"`, `"Never"`, 0},
 		{"grafana_service_account", "role", `"Viewer"`, `"Admin"`, rankAccess},
 		{"kubernetes_namespace_v1", "metadata.0.labels.role", `"a"`, `"admin"`, rankLabels},
+		{"kubernetes_network_policy_v1", "spec.0.ingress.0.from.0.match_labels.app", `"a"`, `"b"`, rankAccess},
 		{"aws_instance", "tags.Name", `"a"`, `"b"`, rankLabels},
 	} {
 		d := driftedAttribute{

@@ -122,7 +122,7 @@ func endDiffs(
 			if err != nil {
 				return offered, err
 			}
-			offered.Kind = fix.KindEdit
+			offered.Kind, offered.ChangesNothingElse = fix.KindEdit, true
 			actions = append(actions, fmt.Sprintf("write %s as the server does, at %s", d.path, location))
 		}
 		offered.Settles.Paths = append(offered.Settles.Paths, d.path)
@@ -175,7 +175,8 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 	byPath := lists.GroupBy(calls, func(call eval.VolatileCall) string { return call.Path.String() })
 	return lists.Map(byPath, func(calls []eval.VolatileCall) endlessDiff {
 		first := calls[0]
-		return endlessDiff{
+		inputs := slices.Concat(lists.Map(calls, func(call eval.VolatileCall) []string { return call.Inputs })...)
+		d := endlessDiff{
 			path: first.Path, title: "New value at each run", remedy: fix.KindIgnore,
 			summary: fmt.Sprintf("%s comes from %s() at %s", first.Path, first.Function, first.Location),
 			evidence: lists.Map(calls, func(call eval.VolatileCall) string {
@@ -183,6 +184,19 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 					call.Path, call.Function, call.Location)
 			}),
 			advice: "For a value that is made once, use a time_static or a random_uuid resource.",
+			caveat: fmt.Sprintf("%s keeps its present value, even if you change its expression.", first.Path),
 		}
+		if first.Function == "bcrypt" {
+			d.advice = "For a hash that is made once, use the bcrypt_hash of a random_password, or pass the hash in."
+		}
+		if len(inputs) > 0 {
+			named := words.Few(lists.Distinct(inputs), 3)
+			d.doubtful = true
+			d.caveat = fmt.Sprintf("Terraform then also ignores a real change of %s: %s keeps its present value.",
+				named, first.Path)
+			d.evidence = append(d.evidence, fmt.Sprintf(
+				"%s is also made from %s, so ignoring it also hides a real change of that", first.Path, named))
+		}
+		return d
 	})
 }

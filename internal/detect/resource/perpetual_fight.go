@@ -42,7 +42,7 @@ func fightsOf(pass *detect.Pass) map[addrs.Address][]fight {
 				}
 			}
 		}
-		addKnownFights(pass, fights)
+		addRivalries(pass, fights)
 		return fights
 	})
 }
@@ -82,10 +82,7 @@ func pointingAt(pass *detect.Pass, object *tfplan.Change) []*tfplan.Change {
 	type key struct{}
 	byValue := detect.Memo(pass, key{}, func() map[string][]*tfplan.Change {
 		index := map[string][]*tfplan.Change{}
-		for _, change := range pass.Plan.Changes {
-			if change.Address.Data || change.Action != tfplan.NoOp && change.Action != tfplan.Update {
-				continue
-			}
+		for _, change := range lists.Where(pass.Plan.Changes, stays) {
 			for _, name := range change.After().Keys() {
 				if value := change.After().Get(name); value.Kind() == attr.KindString && value.Text() != "" {
 					index[value.Text()] = append(index[value.Text()], change)
@@ -133,59 +130,79 @@ func textsOf(value attr.Value) []string {
 	return slices.Concat(lists.Map(parts, textsOf)...)
 }
 
-// A knownFight is a pair of types that always fight. In every second plan only the
-// rival has a diff, and nothing in that plan shows who undid it.
-type knownFight struct {
-	owner, attribute string
-	// pointer is the rival's argument that has the owner's ID, and unless is the owner's flag that gives way.
-	pointer, unless string
-}
-
-var knownFights = map[string]knownFight{
-	"postgresql_grant_role": {"postgresql_role", "roles", "role", ""},
-	"vault_identity_group_member_entity_ids": {
-		"vault_identity_group", "member_entity_ids", "group_id", "external_member_entity_ids",
-	},
-	"vault_identity_group_member_group_ids": {
-		"vault_identity_group", "member_group_ids", "group_id", "external_member_group_ids",
-	},
-	"vault_identity_group_policies":  {"vault_identity_group", "policies", "group_id", "external_policies"},
-	"vault_identity_entity_policies": {"vault_identity_entity", "policies", "entity_id", "external_policies"},
-}
-
-// addKnownFights adds those in which the owner had the last word.
-func addKnownFights(pass *detect.Pass, fights map[addrs.Address][]fight) {
-	for _, outside := range pass.Plan.Drift {
-		known, ok := knownFights[outside.Address.Type]
-		planned := pass.Plan.Change(outside.Address)
-		if !ok || planned == nil || !planned.Action.Creates() && planned.Action != tfplan.Update {
+// addRivalries adds the fights that the types of two resources show, whichever had the last word.
+func addRivalries(pass *detect.Pass, fights map[addrs.Address][]fight) {
+	for _, rival := range pass.Plan.Changes {
+		if len(pass.Plan.Drift) == 0 || rival.Address.Data || !stays(rival) && !rival.Action.Creates() {
 			continue
 		}
-		path, id := attr.Path{known.attribute}, outside.Before().Get(known.pointer)
-		for _, owner := range pass.Plan.Changes {
-			addr := owner.Address
-			if addr.Type != known.owner || addr.Data || owner.Action != tfplan.NoOp && owner.Action != tfplan.Update ||
-				!detect.Identical(owner.Before().Get("id"), id) || owner.After().Get(known.unless).True() ||
-				pass.IgnoredChanges(addr).Covers(path) || pass.ProviderOf(addr) != pass.ProviderOf(outside.Address) {
+		for _, r := range rivalriesOf(pass, rival) {
+			addr, wasUndone := r.owner.Address, r.wasUndone(pass)
+			if pass.IgnoredChanges(addr).Covers(r.path) || !wasUndone && !r.wouldBeUndone() {
 				continue
 			}
-			// An owner that lists the same items agrees with its rival, so someone else has removed them.
-			if pass.Config.Resource(addr) == nil || owner.Action == tfplan.Update && agrees(owner, planned, path) {
-				continue
-			}
-			i := slices.IndexFunc(fights[addr], func(f fight) bool { return slices.Equal(f.path, path) })
+			i := slices.IndexFunc(fights[addr], func(f fight) bool { return slices.Equal(f.path, r.path) })
 			if i < 0 {
-				alone := detect.Satisfies(owner.Before().Get(path...), owner.After().Get(path...))
-				i, fights[addr] = len(fights[addr]),
-					append(fights[addr], fight{owner: owner, path: path, explainsAll: alone})
+				i, fights[addr] = len(fights[addr]), append(fights[addr], fight{owner: r.owner, path: r.path})
 			}
 			f := &fights[addr][i]
-			f.undone = append(f.undone, outside.Address)
-			if !slices.Contains(f.rivals, outside.Address) {
-				f.rivals = append(f.rivals, outside.Address)
+			if wasUndone {
+				f.undone = append(f.undone, rival.Address)
 			}
+			if !slices.Contains(f.rivals, rival.Address) {
+				f.rivals = append(f.rivals, rival.Address)
+			}
+			f.explainsAll = f.explainsAll || r.key != nil || f.isAllAskedFor(pass)
 		}
 	}
+}
+
+// wasUndone reports whether the owner had the last word. An owner that asks for the
+// same as its rival agrees with it, so someone else has removed that.
+func (r rivalry) wasUndone(pass *detect.Pass) bool {
+	outside := pass.Plan.Drifted(r.rival.Address)
+	switch {
+	case outside == nil || r.rival.Action == tfplan.NoOp:
+		return false
+	case r.key != nil:
+		wanted := r.rival.After().Get(r.key...)
+		return !detect.Equivalent(r.owner.After().Get(r.path...), wanted) &&
+			!detect.Equivalent(r.owner.Before().Get(r.path...), wanted)
+	}
+	hasDrifted := outside.Action == tfplan.Delete || len(driftedAttributes(
+		pass.IgnoredChanges(r.rival.Address), outside, r.rival)) > 0
+	return hasDrifted && (r.owner.Action != tfplan.Update || !agrees(r.owner, r.rival, r.path))
+}
+
+// wouldBeUndone reports whether the rival had the last word, and the plan takes that back.
+func (r rivalry) wouldBeUndone() bool {
+	live, planned := r.owner.Before().Get(r.path...), r.owner.After().Get(r.path...)
+	if r.owner.Action != tfplan.Update || r.rival.Action.Creates() || planned.IsUnknown() {
+		return false
+	}
+	if r.key != nil {
+		wanted := r.rival.After().Get(r.key...)
+		return detect.Equivalent(live, wanted) && !detect.Equivalent(planned, wanted)
+	}
+	extra, _ := driftedAttribute{live: live}.cameAndWent(planned)
+	return slices.ContainsFunc(extra, func(item attr.Value) bool { return holdsAll(r.rival.After(), item) })
+}
+
+// isAllAskedFor reports whether the rivals ask for all that the owner's plan takes away, and nothing is missing.
+func (f fight) isAllAskedFor(pass *detect.Pass) bool {
+	live, planned := f.owner.Before().Get(f.path...), f.owner.After().Get(f.path...)
+	extra, missing := driftedAttribute{live: live}.cameAndWent(planned)
+	isStray := func(item attr.Value) bool {
+		return !slices.ContainsFunc(f.rivals, func(rival addrs.Address) bool {
+			return holdsAll(pass.Plan.Change(rival).After(), item)
+		})
+	}
+	return detect.Satisfies(live, planned) ||
+		len(extra) > 0 && len(missing) == 0 && !slices.ContainsFunc(extra, isStray)
+}
+
+func stays(change *tfplan.Change) bool {
+	return !change.Address.Data && (change.Action == tfplan.NoOp || change.Action == tfplan.Update)
 }
 
 // agrees reports whether the owner's plan brings back an item that the rival sets too.
@@ -204,8 +221,12 @@ func (f fight) diff() endlessDiff {
 			owner, rivals)},
 		advice: "Set it in one place only.",
 	}
+	if len(f.undone) > 0 {
+		d.evidence = append(d.evidence, fmt.Sprintf("the work of %s is missing now", words.Few(words.Of(f.undone), 3)))
+	}
 	if configured := f.owner.After().Get(f.path...); !configured.IsZero() {
 		d.doubtful = true
+		d.advice = fmt.Sprintf("Set it in one place only: either in %s of %s, or in separate resources.", f.path, owner)
 		d.caveat = fmt.Sprintf("Terraform also stops managing what %s itself sets in %s: %s.",
 			owner, f.path, configured)
 	}

@@ -128,3 +128,89 @@ resource "aws_instance" "i" {}`
 		wantEqual(t, name, strings.Join(got, ", "), c.want)
 	}
 }
+
+func TestIgnoringAVolatileValueSaysWhatElseIsIgnored(t *testing.T) {
+	for expression, input := range map[string]string{
+		"bcrypt(var.x)": "var.x", "local.hash": "var.x", `"${local.name}-${local.now}"`: "local.name",
+		`formatdate("D", local.now)`: "", `"${terraform.workspace}-${uuid()}"`: "",
+	} {
+		config := `locals {
+  hash = bcrypt(var.x)
+  name = lower(var.x)
+  now  = timestamp()
+}
+resource "a_b" "c" { v = ` + expression + " }"
+		pass := passOf(t, config, nil, entry("a_b.c", "update", `{}`, `{}`, `,"after_unknown":{"v":true}`))
+		ignore := detecttest.Run(t, perpetualRule, pass)["a_b.c"].Fixes[0]
+		wantEqual(t, "whether ignoring "+expression+" is on request", ignore.OnRequest, input != "")
+		if !strings.Contains(ignore.Caveats[0], input) {
+			t.Errorf("the caveat for %s is %q", expression, ignore.Caveats)
+		}
+	}
+}
+
+func TestAFightIsFoundAfterEitherApply(t *testing.T) {
+	const meta, routes = `"metadata":[{"name":"n","namespace":"default"`, `{"id":"t","route":[{"cidr_block":"a"}`
+	const route = `{"route_table_id":"t","destination_cidr_block":"b"}`
+	for _, c := range []struct {
+		owner, body, configured, added string
+		rival, set, undone             string // undone is "" if the rival is then gone
+		want                           string // the entry of ignore_changes, or "" for no fight
+	}{
+		{
+			"aws_route_table", "route {}", routes + "]}", routes + `,{"cidr_block":"b"}]}`,
+			"aws_route", route, "", "route",
+		},
+		{"aws_route_table", "", routes + "]}", "", "aws_route", route, "", ""},
+		{"aws_route_table", "route = null", routes + "]}", "", "aws_route", route, "", ""},
+		{"aws_route_table", "route {}", `{"id":"other"}`, "", "aws_route", route, "", ""},
+		{
+			"aws_security_group", "egress {}", `{"id":"g"}`, "",
+			"aws_security_group_rule", `{"security_group_id":"g","type":"ingress"}`, "", "",
+		},
+		{
+			"aws_iam_role_policy_attachments_exclusive", "policy_arns = []", `{"role_name":"r","policy_arns":[]}`,
+			`{"role_name":"r","policy_arns":["p"]}`,
+			"aws_iam_role_policy_attachment", `{"role":"r","policy_arn":"p"}`, "", "policy_arns",
+		},
+		{
+			"aws_vpc", "", `{"id":"v","tags":{}}`, `{"id":"v","tags":{"k":"1"}}`,
+			"aws_ec2_tag", `{"resource_id":"v","key":"k","value":"1"}`, "", `tags["k"]`,
+		},
+		{
+			"aws_sqs_queue", `policy = "a"`, `{"id":"q","policy":"a"}`, `{"id":"q","policy":"b"}`,
+			"aws_sqs_queue_policy", `{"queue_url":"q","policy":"b"}`, `{"queue_url":"q","policy":"a"}`, "policy",
+		},
+		{
+			"kubernetes_config_map_v1", "", "{" + meta + `}],"data":{}}`, "{" + meta + `}],"data":{"k":"1"}}`,
+			"kubernetes_config_map_v1_data", "{" + meta + `}],"data":{"k":"1"}}`, "{" + meta + `}]}`, `data["k"]`,
+		},
+		{
+			"kubernetes_service_v1", "", "{" + meta + `}]}`, "", "kubernetes_labels",
+			"{" + meta + `}],"kind":"Deployment","labels":{"k":"1"}}`, "{" + meta + `}],"kind":"Deployment"}`, "",
+		},
+	} {
+		owner, rival := c.owner+".o", c.rival+".r"
+		config := fmt.Sprintf("resource %q \"o\" {\n%s\n}\nresource %q \"r\" {}\n", c.owner, c.body, c.rival)
+		lost, back := entry(rival, "delete", c.set, "null"), entry(rival, "create", "null", c.set)
+		if c.undone != "" {
+			lost, back = entry(rival, "update", c.set, c.undone), entry(rival, "update", c.undone, c.set)
+		}
+		passes := []*detect.Pass{
+			passOf(t, config, []string{lost}, entry(owner, "no-op", c.configured, c.configured), back),
+		}
+		if c.added != "" {
+			passes = append(passes, passOf(t, config, []string{entry(owner, "update", c.configured, c.added)},
+				entry(owner, "update", c.added, c.configured), entry(rival, "no-op", c.set, c.set)))
+		}
+		for i, pass := range passes {
+			f, found := detecttest.Run(t, perpetualRule, pass)[owner]
+			wantEqual(t, fmt.Sprintf("a fight of %s {%s} in plan %d", owner, c.body, i), found, c.want != "")
+			if found {
+				detecttest.WantSaid(t, f, rival)
+				wantEqual(t, "the fix", strings.Split(f.Fixes[0].Title, ",")[0], "Ignore changes to "+c.want)
+				wantEqual(t, "the drift of "+owner, detecttest.Run(t, driftRule, pass)[owner].Summary, "")
+			}
+		}
+	}
+}

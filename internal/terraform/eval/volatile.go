@@ -22,6 +22,8 @@ type VolatileCall struct {
 	Location addrs.Location
 	// Path is the part of the resource that takes the result, as narrow as the syntax shows.
 	Path attr.Path
+	// Inputs are the other references that the part is made from.
+	Inputs []string
 }
 
 // VolatileCalls lists those behind an instance's arguments. It follows variables,
@@ -112,17 +114,26 @@ func (w *volatileWalk) expression(arg *tfconfig.Argument, to reach) {
 }
 
 func (w *volatileWalk) inputs(arg *tfconfig.Argument, to reach) {
+	first := len(w.calls)
 	if native, ok := arg.Expr.(hclsyntax.Expression); ok {
 		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
 			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && slices.Contains(volatileFunctions, call.Name) {
-				w.calls = append(w.calls, VolatileCall{call.Name, arg.Part(call).Location, to.path})
+				w.calls = append(w.calls, VolatileCall{call.Name, arg.Part(call).Location, to.path, nil})
 			}
 			return nil
 		})
 	}
 	to.mixed = true
-	for _, reference := range arg.Expr.Variables() {
-		w.reference(tfconfig.PathOf(reference), to)
+	var steady []string
+	for _, reference := range changeable(arg.Expr) {
+		path, found := tfconfig.PathOf(reference), len(w.calls)
+		w.reference(path, to)
+		if len(w.calls) == found {
+			steady = append(steady, path.String())
+		}
+	}
+	for i := first; i < len(w.calls); i++ {
+		w.calls[i].Inputs = append(w.calls[i].Inputs, steady...)
 	}
 }
 

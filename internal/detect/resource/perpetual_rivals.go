@@ -1,0 +1,233 @@
+package resource
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/wildcard"
+)
+
+// A rivalry is two resources whose types show that they set one part of an object. In every
+// second plan only the rival has a diff, and nothing else in that plan shows who undid it.
+type rivalry struct {
+	owner, rival *tfplan.Change
+	part
+}
+
+// A part is what a rival sets in its owner.
+type part struct {
+	path attr.Path
+	// key leads to the rival's value, if the part is one key of a map. Otherwise the rival adds items.
+	key attr.Path
+}
+
+// A rivalType says how a type sets a part of another.
+type rivalType struct {
+	owners string // a pattern
+	// pointer is the rival's argument that names the owner. Kubernetes objects are named by their metadata.
+	pointer string
+	parts   func(rival, owner attr.Value) []part
+	// always is set if an owner takes the part away even where its block does not
+	// mention it, and unless is then the owner's flag that gives way.
+	always bool
+	unless string
+}
+
+var rivalTypes = map[string][]rivalType{
+	"postgresql_grant_role": {{owners: "postgresql_role", pointer: "role", parts: items("roles"), always: true}},
+
+	"vault_identity_group_member_entity_ids": {vaultRival("group", "member_entity_ids")},
+	"vault_identity_group_member_group_ids":  {vaultRival("group", "member_group_ids")},
+	"vault_identity_group_policies":          {vaultRival("group", "policies")},
+	"vault_identity_entity_policies":         {vaultRival("entity", "policies")},
+
+	"aws_security_group_rule":             {inline("aws*_security_group", "security_group_id", ruleDirection)},
+	"aws_vpc_security_group_ingress_rule": {inline("aws*_security_group", "security_group_id", items("ingress"))},
+	"aws_vpc_security_group_egress_rule":  {inline("aws*_security_group", "security_group_id", items("egress"))},
+	"aws_network_acl_rule":                {inline("aws*_network_acl", "network_acl_id", ruleDirection)},
+	"aws_network_acl_association":         {inline("aws*_network_acl", "network_acl_id", items("subnet_ids"))},
+	"aws_route":                           {inline("aws*_route_table", "route_table_id", items("route"))},
+	"aws_vpn_gateway_route_propagation":   {inline("aws*_route_table", "route_table_id", items("propagating_vgws"))},
+	"aws_elb_attachment":                  {inline("aws_elb", "elb", items("instances"))},
+	"aws_autoscaling_attachment": {
+		inline("aws_autoscaling_group", "autoscaling_group_name", items("target_group_arns", "load_balancers")),
+	},
+	"aws_network_interface_sg_attachment": {
+		inline("aws_network_interface", "network_interface_id", items("security_groups")),
+	},
+	"aws_iam_role_policy_attachment": {
+		inline("aws_iam_role", "role", items("managed_policy_arns")),
+		inline("aws_iam_role_policy_attachments_exclusive", "role", items("policy_arns")),
+	},
+	"aws_iam_role_policy": {
+		inline("aws_iam_role", "role", items("inline_policy")),
+		inline("aws_iam_role_policies_exclusive", "role", items("policy_names")),
+	},
+	"aws_iam_user_policy_attachment": {
+		inline("aws_iam_user_policy_attachments_exclusive", "user", items("policy_arns")),
+	},
+	"aws_iam_group_policy_attachment": {
+		inline("aws_iam_group_policy_attachments_exclusive", "group", items("policy_arns")),
+	},
+	"aws_iam_user_policy":  {inline("aws_iam_user_policies_exclusive", "user", items("policy_names"))},
+	"aws_iam_group_policy": {inline("aws_iam_group_policies_exclusive", "group", items("policy_names"))},
+	"aws_ec2_tag":          {{owners: "aws_*", pointer: "resource_id", parts: oneTag, always: true}},
+
+	"kubernetes_labels":             {kubeRival("kubernetes_*", keys("labels", "metadata", "0", "labels"))},
+	"kubernetes_annotations":        {kubeRival("kubernetes_*", keys("annotations", "metadata", "0", "annotations"))},
+	"kubernetes_config_map_v1_data": {kubeRival("kubernetes_config_map*", keys("data", "data"))},
+	"kubernetes_env":                {kubeRival("kubernetes_*", containerEnv)},
+}
+
+func vaultRival(noun, attribute string) rivalType {
+	return rivalType{"vault_identity_" + noun, noun + "_id", items(attribute), true, "external_" + attribute}
+}
+
+func inline(owners, pointer string, parts func(rival, owner attr.Value) []part) rivalType {
+	return rivalType{owners: owners, pointer: pointer, parts: parts}
+}
+
+func kubeRival(owners string, parts func(rival, owner attr.Value) []part) rivalType {
+	return rivalType{owners: owners, parts: parts, always: true}
+}
+
+func items(attributes ...string) func(_, _ attr.Value) []part {
+	return func(_, _ attr.Value) []part {
+		return lists.Map(attributes, func(name string) part { return part{path: attr.Path{name}} })
+	}
+}
+
+func keys(from string, into ...string) func(rival, _ attr.Value) []part {
+	return func(rival, _ attr.Value) []part {
+		if rival.Get(from).IsWhollySensitive() {
+			return nil // even its keys are secret
+		}
+		return lists.Map(rival.Get(from).Keys(), func(key string) part {
+			return part{append(slices.Clip(into), key), attr.Path{from, key}}
+		})
+	}
+}
+
+func oneTag(rival, owner attr.Value) []part {
+	if !slices.Contains(owner.Keys(), "tags") {
+		return nil // another resource with the same ID, such as an attachment
+	}
+	return []part{{attr.Path{"tags", rival.Get("key").Text()}, attr.Path{"value"}}}
+}
+
+func ruleDirection(rival, _ attr.Value) []part {
+	if rival.Get("egress").True() || rival.Get("type").Text() == "egress" {
+		return []part{{path: attr.Path{"egress"}}}
+	}
+	return []part{{path: attr.Path{"ingress"}}}
+}
+
+func containerEnv(rival, owner attr.Value) []part {
+	containers := attr.Path{"spec", "0", "template", "0", "spec", "0", "container"}
+	i := slices.IndexFunc(owner.Get(containers...).Items(), func(container attr.Value) bool {
+		return detect.Identical(container.Get("name"), rival.Get("container"))
+	})
+	if i < 0 {
+		return nil
+	}
+	return []part{{path: append(containers, strconv.Itoa(i), "env")}}
+}
+
+// rivalriesOf lists those in which a resource is the rival.
+func rivalriesOf(pass *detect.Pass, rival *tfplan.Change) []rivalry {
+	types, isListed := rivalTypes[rival.Address.Type]
+	if !isListed {
+		return namesakeRivalries(pass, rival)
+	}
+	var found []rivalry
+	for _, t := range types {
+		name := cmp.Or(rival.After().Get(t.pointer).Text(), kubeName(rival.After()))
+		for _, owner := range objectsNamed(pass, name, rival) {
+			if !wildcard.Match(t.owners, owner.Address.Type) || owner.After().Get(t.unless).True() ||
+				t.pointer == "" && !isKindOf(owner, rival) {
+				continue
+			}
+			for _, p := range t.parts(rival.After(), owner.After()) {
+				if t.always || writes(pass, owner, p.path[0]) {
+					found = append(found, rivalry{owner, rival, p})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// namesakeRivalries is the rule for any other type that has drifted. One that is named after a type and an
+// argument of it, as aws_sqs_queue_policy is, sets that argument, and so does a block that writes it.
+func namesakeRivalries(pass *detect.Pass, rival *tfplan.Change) []rivalry {
+	if pass.Plan.Drifted(rival.Address) == nil {
+		return nil
+	}
+	var found []rivalry
+	for _, argument := range rival.After().Keys() {
+		for _, owner := range objectsNamed(pass, rival.After().Get(argument).Text(), rival) {
+			noun, ok := strings.CutPrefix(rival.Address.Type, owner.Address.Type+"_")
+			for _, name := range []string{noun, noun + "s"} {
+				isKnown := slices.ContainsFunc(found, func(r rivalry) bool { return r.owner == owner })
+				// If the owner has drifted there too, someone else has changed what both set.
+				if ok && !isKnown && writes(pass, owner, name) &&
+					detect.Satisfies(owner.Before().Get(name), owner.After().Get(name)) {
+					found = append(found, rivalry{owner, rival, part{path: attr.Path{name}}})
+				}
+			}
+		}
+	}
+	return found
+}
+
+func writes(pass *detect.Pass, object *tfplan.Change, name string) bool {
+	block := pass.Config.Resource(object.Address)
+	if argument := block.Arguments[name]; argument != nil {
+		return !pass.Configured(object.Address).Settings.Get(name).IsNull()
+	}
+	// A dynamic block that makes nothing leaves the attribute to others.
+	return len(block.Blocks[name]) > 0 && !pass.Configured(object.Address).Settings.Get(name).IsEmpty()
+}
+
+// objectsNamed lists the declared resources of a rival's provider that will stay, and go by a name.
+func objectsNamed(pass *detect.Pass, name string, rival *tfplan.Change) []*tfplan.Change {
+	type key struct{}
+	byName := detect.Memo(pass, key{}, func() map[string][]*tfplan.Change {
+		index := map[string][]*tfplan.Change{}
+		for _, change := range lists.Where(pass.Plan.Changes, stays) {
+			names := []string{kubeName(change.Before())}
+			for _, attribute := range []string{"id", "name", "arn", "role_name", "user_name", "group_name"} {
+				names = append(names, change.Before().Get(attribute).Text())
+			}
+			for _, name := range lists.Distinct(names) {
+				index[name] = append(index[name], change)
+			}
+		}
+		delete(index, "")
+		return index
+	})
+	return lists.Where(byName[name], func(owner *tfplan.Change) bool {
+		return owner.Address.Type != rival.Address.Type && pass.Config.Resource(owner.Address) != nil &&
+			pass.ProviderOf(owner.Address) == pass.ProviderOf(rival.Address)
+	})
+}
+
+func kubeName(object attr.Value) string {
+	metadata := object.Get("metadata", "0")
+	if metadata.Get("name").IsEmpty() {
+		return ""
+	}
+	return cmp.Or(metadata.Get("namespace").Text(), "default") + "/" + metadata.Get("name").Text()
+}
+
+// isKindOf reports whether a type, such as kubernetes_config_map_v1, is that of the kind which a rival names.
+func isKindOf(owner, rival *tfplan.Change) bool {
+	kind := strings.TrimSuffix(strings.TrimPrefix(owner.Address.Type, "kubernetes_"), "_v1")
+	return strings.EqualFold(strings.ReplaceAll(kind, "_", ""), cmp.Or(rival.After().Get("kind").Text(), "ConfigMap"))
+}
