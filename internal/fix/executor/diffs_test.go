@@ -48,10 +48,11 @@ func TestAlignedLinesLeadToTheNewText(t *testing.T) {
 }
 
 func TestADiffOfALargeMapShowsNoOtherKey(t *testing.T) {
-	before := "limits = {\n"
+	var limits strings.Builder
 	for i := range 300 {
-		before += fmt.Sprintf("  size%d = \"old\"\n  password%[1]d = \"hunter2\"\n", i)
+		fmt.Fprintf(&limits, "  size%d = \"old\"\n  password%[1]d = \"hunter2\"\n", i)
 	}
+	before := "limits = {\n" + limits.String() + "}\n"
 	edits := changedLines(before, strings.ReplaceAll(before, `"old"`, `"new"`))
 	diff, err := udiff.ToUnified("a", "a", before, edits, 0)
 	if err != nil || strings.Contains(diff, "hunter2") || strings.Count(diff, "\n+  size") != 300 {
