@@ -114,7 +114,7 @@ func (s *Session) describeChange(change *tfplan.Change, index findingIndex) Plan
 func (s *Session) changedAttributes(change *tfplan.Change) []PlannedAttribute {
 	drift := s.pass.Plan.Drifted(change.Address)
 	var forcing, others []PlannedAttribute
-	for _, d := range change.Diff() {
+	for _, d := range attr.Diff(secret.ConcealSuspected(change.Before()), secret.ConcealSuspected(change.After())) {
 		// A live value that has replaced a secret is very likely a secret too.
 		if drift != nil && drift.Before().Get(d.Path...).IsSensitive() && !d.Before.IsSensitive() {
 			d.Before, d.After = d.Before.AsSensitive(), d.After.AsSensitive()

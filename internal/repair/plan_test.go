@@ -46,6 +46,8 @@ func TestThePlanHasEveryChangeAndNoSecret(t *testing.T) {
 					`"after_sensitive":{"key":true}`),
 			changeJSON("t", "drifted", `"actions":["update"],"before":{"key":"live-secret"},"after":{"key":"wanted"}`),
 			changeJSON("t", "gone", `"actions":["delete"],"before":{"a":1}`),
+			changeJSON("t", "unmarked",
+				`"actions":["update"],"before":{"env":{"DB_PASS":"hunter22"}},"after":{"env":{"DB_PASS":"hunter33"}}`),
 		},
 		finds("r", nil, detect.Finding{Address: named("gone"), Covers: []addrs.Address{named("created")}}))
 	plan, err := s.Plan(t.Context())
@@ -60,6 +62,7 @@ func TestThePlanHasEveryChangeAndNoSecret(t *testing.T) {
 		`t.drifted update [{key (sensitive) (sensitive) false}] [] 0`,
 		`t.gone delete [{a 1  false}] [r:t.gone] 1`,
 		`t.replaced replace [{z 1 2 true} {a 1 2 false}] [] 1`,
+		`t.unmarked update [{env.DB_PASS (sensitive) (sensitive) false}] [] 0`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

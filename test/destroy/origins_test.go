@@ -113,6 +113,33 @@ func TestEachDestructionIsFollowedToItsOrigin(t *testing.T) {
 	})
 }
 
+func TestAModuleInstanceThatIsGoneIsNotBlamedOnItsResourcesCount(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.Files{
+		"terraform.tfvars": `teams = ["a", "b"]`,
+		"team/main.tf":     "variable \"on\" {}\nresource \"terraform_data\" \"a\" { count = var.on ? 1 : 0 }",
+		"main.tf": `variable "teams" {}
+module "team" {
+  source = "./team"
+  count  = length(var.teams)
+  on     = true
+}`,
+	})
+	s.Apply()
+	s.Write("terraform.tfvars", `teams = ["a"]`)
+	s.Replace("main.tf", "true", "false")
+
+	report := s.Check().Want(0)
+	for address, want := range map[string]string{
+		"module.team[0].terraform_data.a[0]": "main.tf:5",
+		"module.team[1].terraform_data.a[0]": "terraform.tfvars:1",
+	} {
+		if got := report.Finding("resource-replaced:" + address).Group; got != want {
+			t.Errorf("the delete of %s begins at %s, want %s", address, got, want)
+		}
+	}
+}
+
 func kinds(f lab.Finding) []string {
 	return lists.Map(f.Fixes, func(offered lab.Fix) string { return offered.Kind })
 }

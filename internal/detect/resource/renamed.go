@@ -151,7 +151,7 @@ func (r rename) describeCandidates(ctx context.Context, pass *detect.Pass, findi
 		choice := detect.Finding{Fixes: one.fixes(pass, block, 1)}
 		preferMove(&choice, objectionsTo(ctx, pass, []rename{one}, []statement{block})[block])
 		if fixes := choice.Fixes; len(fixes) > 0 {
-			fixes[0].Title, fixes[0].Guess = "Take it for "+to.address.String(), true
+			fixes[0].Title, fixes[0].Guess = "Treat it as renamed to "+to.address.String(), true
 			finding.Fixes = append(finding.Fixes, fixes[0])
 		}
 	}

@@ -96,7 +96,7 @@ func (x *exchange) describeCandidates(t transfer, f *detect.Finding) {
 	f.Advice = "If it has moved, choose its new address in the app, or name it as in " +
 		pairFlag(from, t.to[0].address) + ". " + mergeFirst
 	for _, to := range t.to[:min(len(t.to), detect.MaxListed)] {
-		offered := x.fixOf(t, to, "Take it for "+x.placeOf(to).String())
+		offered := x.fixOf(t, to, "Treat it as moved to "+x.placeOf(to).String())
 		offered.Guess = true
 		f.Fixes = append(f.Fixes, offered)
 	}

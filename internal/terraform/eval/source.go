@@ -137,17 +137,25 @@ func (e *Evaluator) SourceOfArgument(
 func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument string, source Source) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	change := e.Plan.Change(addr)
+	lostModule := change != nil && change.Reason == "delete_because_no_module"
 	var module addrs.Module
 	for _, call := range addr.Module.Calls() {
 		block, body := module.Child(call.Name, ""), e.Config.Module(module).Calls[call.Name]
 		if body == nil || e.Config.Module(block) == nil {
 			return string(block), "", Source{}
 		}
-		if !e.gives(module, body, call.Key) {
+		instance := module.Child(call.Name, call.Key)
+		gives, known := e.gives(module, body, call.Key)
+		if !known {
+			// The evaluator lacks most functions, such as length, so the plan must tell.
+			gives = !lostModule || !e.isGone(instance)
+		}
+		if !gives {
 			argument, source = e.repetition(module, body, []string{"module", call.Name}, string(block))
 			return string(block), argument, source
 		}
-		module = module.Child(call.Name, call.Key)
+		module = instance
 	}
 	if resource := e.Config.Resource(addr); resource != nil {
 		labels := []string{"resource", addr.Type, addr.Name}
@@ -156,16 +164,25 @@ func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument stri
 	return addr.Resource().String(), argument, source
 }
 
-// gives reports whether a block has an instance with a key, or may have.
-func (e *Evaluator) gives(module addrs.Module, body *tfconfig.Body, key addrs.Key) bool {
+// gives reports whether a block has an instance with a key, and whether that is known.
+func (e *Evaluator) gives(module addrs.Module, body *tfconfig.Body, key addrs.Key) (gives, known bool) {
 	if enabled := body.Argument("lifecycle", "0", "enabled"); enabled != nil {
-		return e.valueOf(site{scope: scope{module: module}}, enabled).Text() != "false"
+		value := e.valueOf(site{scope: scope{module: module}}, enabled)
+		return value.Text() != "false", !value.HasUnknown()
 	}
 	if !repeats(body) {
-		return key == ""
+		return key == "", true
 	}
 	keys, known := e.keys(module, body)
-	return !known || slices.Contains(keys, key)
+	return slices.Contains(keys, key), known
+}
+
+// isGone reports whether the plan deletes all that is in a module instance.
+func (e *Evaluator) isGone(instance addrs.Module) bool {
+	return !slices.ContainsFunc(e.Plan.Changes, func(change *tfplan.Change) bool {
+		in := change.Address.Module
+		return change.Action != tfplan.Delete && (in == instance || strings.HasPrefix(string(in), string(instance)+"."))
+	})
 }
 
 // repetition follows the meta-argument of the block that has an address.
