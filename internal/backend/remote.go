@@ -32,10 +32,10 @@ type remote struct {
 func newRemote(base general) remote {
 	b := remote{general: base}
 	b.client = httpapi.Lazy(func(ctx context.Context) (*hcpapi.Client, error) {
-		host := cmp.Or(b.setting("hostname", "TF_CLOUD_HOSTNAME"), "app.terraform.io")
-		if block := b.Settings.Get("hostname"); block.IsUnknown() {
+		if b.Settings.Get("hostname").IsUnknown() {
 			return nil, errors.New("the backend's hostname cannot be worked out; run init yourself")
 		}
+		host := cmp.Or(b.setting("hostname", "TF_CLOUD_HOSTNAME"), "app.terraform.io")
 		return hcpapi.Connect(ctx, b.service(), host, b.Credentials)
 	})
 	return b
@@ -60,7 +60,7 @@ func (b remote) mapping() attr.Value {
 func (b remote) Open(ctx context.Context) (*hcpapi.Workspace, error) {
 	name := b.mapping().Get("name").Text()
 	if name == "" && !b.named() {
-		return nil, ErrNoneSelected.Errorf("the %s settings name no single workspace; choose one with --workspace", b.Type)
+		return nil, ErrNoneSelected.Errorf("the backend names no single workspace; choose one with --workspace")
 	}
 	client, err := b.client(ctx)
 	if err != nil {
@@ -164,7 +164,7 @@ func (b remote) Lock(ctx context.Context) (*Lock, error) {
 	case holder.Team != "":
 		lock.Who = "the team " + holder.Team
 	}
-	ask := fmt.Sprintf("People also lock a workspace on purpose, to keep runs out. Ask %s before it is unlocked.", lock.Who)
+	ask := "People also lock a workspace on purpose, to keep runs out. Ask " + lock.Who + " first."
 	if w.MayForceUnlock {
 		lock.ID, lock.Advice = w.String(), ask
 	} else {

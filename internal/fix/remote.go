@@ -86,7 +86,8 @@ func runOf(step Step) (runAttributes, bool) {
 	switch step := step.(type) {
 	case Apply:
 		request := step.Request()
-		return runAttributes{Targets: words.Of(request.Targets), Replace: words.Of(request.Replace)}, step.Root == OwnRoot
+		run := runAttributes{Targets: words.Of(request.Targets), Replace: words.Of(request.Replace)}
+		return run, step.Root == OwnRoot
 	case Refresh:
 		return runAttributes{Targets: words.Of(step.Targets), RefreshOnly: true}, step.Root == OwnRoot
 	}

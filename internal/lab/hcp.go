@@ -38,10 +38,11 @@ func StartHCP(t T, settings fakehcp.Settings) *HCP {
 	return h
 }
 
-// Block returns a terraform block. Kind is `cloud` or `backend "remote"`, and mapping is what its workspaces block holds.
+// Block returns a terraform block. Kind is `cloud` or `backend "remote"`, and mapping is its workspaces block.
 func (h *HCP) Block(kind, mapping string) Files {
 	return Files{"cloud.tf": fmt.Sprintf("terraform {\n  %s {\n    hostname     = %q\n    organization = %q\n"+
-		"    token        = %q\n    workspaces { %s }\n  }\n}\n", kind, h.Host(), fakehcp.Organization, fakehcp.Token, mapping)}
+		"    token        = %q\n    workspaces { %s }\n  }\n}\n",
+		kind, h.Host(), fakehcp.Organization, fakehcp.Token, mapping)}
 }
 
 func (h *HCP) apply(s *Stack) {

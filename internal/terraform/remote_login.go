@@ -35,7 +35,8 @@ func (s *Snapshot) LoginElsewhere(addr addrs.ProviderConfig) error {
 	if s.Remote == nil || s.holdsLogin(addr) {
 		return nil
 	}
-	return ErrLoginElsewhere.Errorf("the providers log in with credentials that only the runs of %s have", s.Remote.Name)
+	return ErrLoginElsewhere.Errorf("the providers log in with credentials that only the runs of %s have",
+		s.Remote.Name)
 }
 
 func (s *Snapshot) holdsLogin(addr addrs.ProviderConfig) bool {
@@ -43,7 +44,8 @@ func (s *Snapshot) holdsLogin(addr addrs.ProviderConfig) bool {
 	settings := s.Provider(addr).Settings
 	// An admin's saved plan gives a sensitive variable's value, which is for the runs alone all the same.
 	hidden := lists.Set(s.hiddenVariables())
-	if !known || settings.HasUnknown() || slices.ContainsFunc(settings.Strings(), func(v string) bool { return hidden[v] }) {
+	isHidden := func(value string) bool { return hidden[value] }
+	if !known || settings.HasUnknown() || slices.ContainsFunc(settings.Strings(), isHidden) {
 		return false
 	}
 	if addr.Type == "helm" {

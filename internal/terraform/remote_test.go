@@ -63,7 +63,8 @@ func TestOnlyALoginThatIsWhollyKnownIsUsed(t *testing.T) {
 		s := remoteRoot(t, map[string]string{
 			"main.tf": "variable \"secret\" { default = \"outranked\" }\nprovider \"" + c.provider + "\" {\n" + c.settings + "\n}\n",
 		}, terraform.Remote{Env: c.env, Variables: hidden}, local...)
-		if err := s.LoginElsewhere(addrs.ProviderConfig{Type: c.provider}); errors.Is(err, terraform.ErrLoginElsewhere) == c.usable {
+		err := s.LoginElsewhere(addrs.ProviderConfig{Type: c.provider})
+		if errors.Is(err, terraform.ErrLoginElsewhere) == c.usable {
 			t.Errorf("%+v gives %v", c, err)
 		}
 	}

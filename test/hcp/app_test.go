@@ -15,8 +15,7 @@ func TestTheAppShowsTheRunAndCancelsIt(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	s := newScene(t, fakehcp.Settings{Stall: true})
 	app := screen.Start(t, s.Command(), screen.Options{})
-	app.Await("planning", "https://"+s.hcp.Host())
-	t.Log(app.Text())
+	app.Await("is planning", "https://"+s.hcp.Host())
 	app.Type(screen.CtrlC)
 	lab.Eventually(t, "the cancellation", func() bool { return s.hcp.Runs()[0].Status == "canceled" })
 }
@@ -39,7 +38,6 @@ func TestTheAppRepairsAndLeavesAnApplyToTheUser(t *testing.T) {
 	app.Await("r rescan")
 	app.Type("r")
 	app.Await("by hand", "r rescan")
-	t.Log(app.Text())
 	app.Type(screen.Enter)
 	app.Await("needs a remote run")
 }

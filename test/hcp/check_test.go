@@ -135,6 +135,24 @@ func TestAStateThatMayNotBeReadIsUnknown(t *testing.T) {
 	s.run(0, "check").WantExit(1).WantOutput("may not read the state")
 }
 
+func TestATokenThatMayOnlyReadRunsCanDiagnoseOne(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	s := applied(t, fakehcp.Settings{NoAdmin: true, NoVariables: true})
+	s.check(1).Want(0)
+	s.rename()
+	s.hcp.Run(s.Stack, fakehcp.RunOptions{PlanOnly: true})
+	s.set(func(w *fakehcp.Settings) { w.NoPlans = true })
+	before := len(s.hcp.Requests())
+	s.run(0, "check").WantExit(1).WantOutput("may not start a plan", "--run latest")
+	s.check(0, "--run", "latest").Want(0, renamed)
+	for _, request := range s.hcp.Requests()[before:] {
+		if !strings.HasPrefix(request, "GET ") {
+			t.Errorf("tfrepair sent %s", request)
+		}
+	}
+}
+
 func TestNoWorkspaceIsCreated(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, fakehcp.Settings{})

@@ -229,7 +229,7 @@ func TestTheChecksOfAWSAreOneNoteToo(t *testing.T) {
 			Name: name, Value: local.Getenv(name), Environment: true, Sensitive: name == "AWS_SECRET_ACCESS_KEY",
 		})
 	}
-	s := applied(t, settings, lab.Case("kvs/stale-store-etag"))
+	s := newScene(t, settings, lab.Case("kvs/stale-store-etag")) // whether a new store exists already takes a call
 	if notes := s.check(1).Want(0).Findings(); len(notes) != 1 || notes[0].ID != "unchecked:workspace-credentials" {
 		t.Errorf("the findings are %+v", notes)
 	}

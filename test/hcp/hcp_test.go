@@ -42,7 +42,8 @@ func newScene(t *testing.T, settings fakehcp.Settings, options ...lab.Option) sc
 	t.Helper()
 	settings.Variables = slices.Concat(variables, settings.Variables)
 	hcp := lab.StartHCP(t, settings)
-	return scene{lab.NewStack(t, slices.Concat([]lab.Option{lab.Main(objects)}, options, []lab.Option{hcp})...), t, hcp, settings}
+	options = slices.Concat([]lab.Option{lab.Main(objects)}, options, []lab.Option{hcp})
+	return scene{lab.NewStack(t, options...), t, hcp, settings}
 }
 
 var kinds = []struct {

@@ -57,7 +57,8 @@ func TestLostEntriesAreRestoredFromAStateVersion(t *testing.T) {
 
 		versions := s.versions()
 		if len(versions) != 2 || versions[0].Run != "" || versions[0].Who != fakehcp.Username ||
-			versions[1].Run != run.ID || versions[1].Operation != "apply" || (versions[1].Commit != "") != settings.VCS {
+			versions[1].Run != run.ID || versions[1].Operation != "apply" ||
+			(versions[1].Commit != "") != settings.VCS {
 			t.Fatalf("the versions are %+v", versions)
 		}
 		report := s.fix(3).Want(0).WantFixed(lost, "restore")

@@ -47,7 +47,8 @@ func TestALateProofThatFailsTakesBackTheWholeRound(t *testing.T) {
 			}
 			_ = preview.Run(ctx) // the jobs tell
 			for _, job := range preview.Jobs {
-				if job.Wrote() || !errors.Is(job.Err, executor.ErrAddsDestroy) && !errors.Is(job.Err, executor.ErrInterrupted) {
+				stopped := errors.Is(job.Err, executor.ErrAddsDestroy) || errors.Is(job.Err, executor.ErrInterrupted)
+				if job.Wrote() || !stopped {
 					t.Errorf("%s ended with %v", job.Finding, job.Err)
 				}
 			}

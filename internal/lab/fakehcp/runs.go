@@ -58,16 +58,15 @@ func (s *Server) runRoutes() map[string]handler {
 			}
 			return notFound()
 		},
-		"POST runs":                        s.createRun,
-		"GET workspaces/{id}/runs":         s.in(s.listRuns),
-		"GET runs/{id}":                    s.of(s.showRun),
-		"GET runs/{id}/run-events":         none,
-		"GET runs/{id}/task-stages":        none,
-		"GET organizations/org/runs/queue": none,
-		"POST runs/{id}/actions/{verb}":    s.of(s.act),
-		"GET plans/{id}":                   s.of(func(_ *call, r *run) answer { return ok(object{"data": s.planOf(r)}) }),
-		"GET applies/{id}":                 s.of(func(_ *call, r *run) answer { return ok(object{"data": s.applyOf(r)}) }),
-		"GET plans/{id}/{form}":            s.of(s.showPlan),
+		"POST runs":                     s.createRun,
+		"GET workspaces/{id}/runs":      s.in(s.listRuns),
+		"GET runs/{id}":                 s.of(s.showRun),
+		"GET runs/{id}/run-events":      none,
+		"GET runs/{id}/task-stages":     none,
+		"POST runs/{id}/actions/{verb}": s.of(s.act),
+		"GET plans/{id}":                s.of(func(_ *call, r *run) answer { return ok(object{"data": s.planOf(r)}) }),
+		"GET applies/{id}":              s.of(func(_ *call, r *run) answer { return ok(object{"data": s.applyOf(r)}) }),
+		"GET plans/{id}/{form}":         s.of(s.showPlan),
 	}
 }
 
@@ -147,7 +146,8 @@ func (s *Server) listRuns(c *call, w *workspace) answer {
 	var items []object
 	wanted := c.URL.Query().Get("filter[operation]")
 	for _, r := range slices.Backward(s.runs) {
-		if r.workspace == w && (wanted == "" && !r.PlanOnly || slices.Contains(strings.Split(wanted, ","), r.operation())) {
+		listed := wanted == "" && !r.PlanOnly || slices.Contains(strings.Split(wanted, ","), r.operation())
+		if r.workspace == w && listed {
 			items = append(items, r.document())
 		}
 	}

@@ -116,8 +116,8 @@ func (c *Client) failed(doing string, err error) error {
 	case tooLarge:
 		err = fmt.Errorf("the answer is larger than the limit of %d MiB", maxAnswer>>20)
 	case errors.Is(err, tfe.ErrUnauthorized):
-		return httpapi.ErrLogin.About(c.host, "%s does not accept the token; get a new one with `terraform login %[1]s`",
-			c.host)
+		return httpapi.ErrLogin.About(c.host,
+			"%s does not accept the token; get a new one with `terraform login %[1]s`", c.host)
 	case strings.Contains(err.Error(), "\n"):
 		err = errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}

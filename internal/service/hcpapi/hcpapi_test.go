@@ -43,7 +43,8 @@ func start(t *testing.T) (*fakehcp.Server, func() *hcpapi.Workspace) {
 	server.Set("app", func(*fakehcp.Settings) {})
 	return server, func() *hcpapi.Workspace {
 		t.Helper()
-		client, err := hcpapi.Connect(t.Context(), settingsFor(server.API.Client().Transport, fakehcp.Token), server.Host(), nil)
+		settings := settingsFor(server.API.Client().Transport, fakehcp.Token)
+		client, err := hcpapi.Connect(t.Context(), settings, server.Host(), nil)
 		must(t, err)
 		w, err := client.Workspace(t.Context(), fakehcp.Organization, "app")
 		must(t, err)

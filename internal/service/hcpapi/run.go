@@ -84,7 +84,8 @@ func (w *Workspace) Run(ctx context.Context, id string) (*Run, error) {
 	})
 	switch {
 	case errors.Is(err, tfe.ErrResourceNotFound), errors.Is(err, tfe.ErrInvalidRunID):
-		return nil, ErrNoRun.About(id, "%s has no run %q that the token may see; its runs are at %s/runs", w, id, w.Link())
+		return nil, ErrNoRun.About(id, "%s has no run %q that the token may see; its runs are at %s/runs",
+			w, id, w.Link())
 	case err != nil:
 		return nil, w.client.failed("reading "+id, err)
 	case read.Workspace == nil || read.Workspace.ID != w.ID:

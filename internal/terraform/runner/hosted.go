@@ -196,7 +196,7 @@ func (w *Writer) KeepRunsOut(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	const reason = "tfrepair has written the state, and is proving it. If it has stopped, run tfrepair before any apply."
+	const reason = "tfrepair is proving a state that it wrote. If it has stopped, run it again before any apply."
 	// An interruption must not hide that the lock was taken.
 	if err := workspace.Lock(context.WithoutCancel(ctx), reason); err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ func (r *Root) Planner(snapshot *terraform.Snapshot) *Planner {
 // has that one run, and the error is terraform.ErrNoMoreRuns.
 func (p *Planner) Speculate(ctx context.Context, request terraform.PlanRequest) (*tfplan.Plan, error) {
 	if p.snapshot.Remote != nil {
-		return nil, terraform.ErrNoMoreRuns.Errorf("that takes another plan, and a diagnosis starts only one remote run")
+		return nil, terraform.ErrNoMoreRuns.Errorf("that takes another plan, and a diagnosis has only one remote run")
 	}
 	return p.speculate(ctx, request)
 }

@@ -206,7 +206,7 @@ func readRemotePlan(
 	text := events.text.String()
 	// A workspace without structured output logs text, and so does init in any.
 	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
-	plan.Diagnostics = append(events.diagnostics, lists.Map(log.Diagnostics(), tfdiags.Logged)...)
+	plan.Diagnostics = slices.Concat(events.diagnostics, lists.Map(log.Diagnostics(), tfdiags.Logged))
 	switch {
 	case run.Plan.Finished():
 		plan.Diagnostics = plan.Diagnostics.Warnings()

@@ -16,7 +16,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// LatestRun, as ScanOptions.Run, stands for the newest run that tfrepair did not start.
+// LatestRun is the ScanOptions.Run that stands for the newest run that tfrepair did not start.
 const LatestRun = "latest"
 
 // scanRemotely reads the state, and then the plan of a remote run.
