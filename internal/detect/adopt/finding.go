@@ -33,7 +33,11 @@ func (x *search) findings() []detect.Finding {
 		case v.outcome == found:
 			findings = append(findings, b.adoptable(s))
 		case v.outcome == refused, v.outcome == similar:
-			findings = append(findings, b.declined(s, v))
+			f := b.declined(s, v)
+			if stateLost && b.mayFail(s) {
+				f.Severity = detect.Error
+			}
+			findings = append(findings, f)
 		case held: // apply-failed reports it
 		case clashed:
 			findings = append(findings, b.unconfirmed(s, v))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
@@ -19,6 +20,7 @@ const outlookCatalogue = `
 import_id "a_named" { ids = [name] }
 import_id "a_failing" { second_create = "fails" }
 import_id "a_repeated" { second_create = "takes_over" }
+import_id "a_alike" { look_up = { size = size } }
 import_id "a_token" { second_create = "duplicates" }`
 
 // configOf declares the resources.
@@ -53,6 +55,7 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 	failing, unknown := scripted{address: "a_failing.x"}, scripted{address: "a_unknown.x"}
 	password := scripted{address: "random_password.x", secret: "result"}
 	token := scripted{address: "a_token.x", secret: "token"}
+	alike := scripted{address: "a_alike.x", id: "alike", values: fields{"size": "s"}, live: fields{"size": "l"}}
 	taking := func(r scripted, parent string) scripted {
 		r.takes = map[string]string{"input": parent}
 		return r
@@ -66,13 +69,15 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		resources root
 		want      string // for the last of them
 	}{
-		"a create that fails":       {root{orphan, failing}, "error"},
-		"the same after the fix":    {root{adopted, failing}, "error"},
-		"a type that nothing knows": {root{orphan, unknown}, "error"},
-		"a create that takes over":  {root{orphan, {address: "a_repeated.x"}}, "warning"},
-		"a state that is whole":     {root{held, failing}, "warning"},
-		"a root that is half new":   {root{orphan, fresh, failing}, "warning"},
-		"a create with a new value": {root{orphan, token, taking(failing, token.address)}, "warning"},
+		"a create that fails":           {root{orphan, failing}, "error"},
+		"the same after the fix":        {root{adopted, failing}, "error"},
+		"a look-alike, in a lost state": {root{orphan, alike}, "error"},
+		"a look-alike of a new object":  {root{held, alike}, "warning"},
+		"a type that nothing knows":     {root{orphan, unknown}, "error"},
+		"a create that takes over":      {root{orphan, {address: "a_repeated.x"}}, "warning"},
+		"a state that is whole":         {root{held, failing}, "warning"},
+		"a root that is half new":       {root{orphan, fresh, failing}, "warning"},
+		"a create with a new value":     {root{orphan, token, taking(failing, token.address)}, "warning"},
 
 		"a token, in a lost state":        {root{orphan, token}, "error"},
 		"a token in a new root":           {root{fresh, token}, "warning"},
@@ -85,7 +90,9 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		"a password for what may exist":   {root{orphan, taking(unknown, password.address), password}, "error"},
 		"a random name, which is no loss": {root{orphan, {address: "random_pet.x"}}, ""},
 	} {
-		findings := (&script{t: t, resources: tt.resources}).findings(configOf(tt.resources), opts)
+		s := &script{t: t, resources: tt.resources}
+		s.read = func(string, attr.Value) (string, string) { return `{"id": "alike"}`, "" }
+		findings := s.findings(configOf(tt.resources), opts)
 		if got := verdicts(findings)[tt.resources[len(tt.resources)-1].address]; got != tt.want {
 			t.Errorf("%s: got %q, want %q, among %v", name, got, tt.want, verdicts(findings))
 		}
