@@ -106,8 +106,8 @@ func TestANetworkIsLookedUp(t *testing.T) {
 	s.Replace("main.tf", "aws_subnet.a.id\n  route_table_id = aws_route_table.a.id",
 		"aws_subnet.a.id\n  route_table_id = aws_default_route_table.main.id")
 	wantLookedUp(t, "aws_", s.Fix(adoptAll...).Want(0).Findings())
-	if got := wantOnly(t, s.State(), first.State()); got != 25 {
-		t.Errorf("adopted %d of 25", got)
+	if got := wantOnly(t, s.State(), first.State()); got != 28 {
+		t.Errorf("adopted %d of 28", got)
 	}
 	wantNoWrites(t, account)
 	s.Apply().WantOutput("0 added", "0 destroyed")

@@ -146,6 +146,15 @@ look_up "aws_vpn_gateway" {
   verified      = "ran"
 }
 
+# AWS: a name that was made from a prefix
+
+look_up "aws_iam_instance_profile" {
+  data_source = "aws_iam_instance_profiles"
+  arguments   = { role_name = role }
+  ids         = [for profile in found.names : profile if trimprefix(profile, name_prefix) != profile]
+  verified    = "ran"
+}
+
 # Grafana. The data source grafana_folder would hide a second folder of the same title.
 
 look_up "grafana_folder" {

@@ -67,7 +67,8 @@ func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Cha
 	old, _ := kubeapi.RefOf(addr.Type, change.Before())
 	switch {
 	case old.Key() == occupant.Key() && change.CreateFirst:
-		f.Summary = fmt.Sprintf("%s is replaced under the same name before the old object goes, so apply will fail", addr)
+		f.Summary = fmt.Sprintf("%s is replaced under the same name before the old object goes, so apply will fail",
+			addr)
 		f.Advice = "Give the new object another name, or remove create_before_destroy here and from what depends on it."
 	case !freedByPlan(pass)[occupant.Key()]:
 		f.Summary = fmt.Sprintf("%s is replaced by %s, which exists, so apply will fail", addr, occupant.Ref)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -40,7 +41,13 @@ func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows b
 		return q, false
 	}
 	q = query{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, schema.Identities[s.addr.Type]}
-	q.Arguments, ok = pick(list, s.values(attr.Unknown()))
+	values := s.values(attr.Unknown())
+	for _, name := range list.Required {
+		if values.Get(name).IsNull() { // a list may say role_name where the resource says role
+			values = values.With(name, values.Get(strings.TrimSuffix(name, "_name")))
+		}
+	}
+	q.Arguments, ok = pick(list, values)
 	return q, ok
 }
 
@@ -123,7 +130,14 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 			})
 		})
 	}
-	hits := agreeing(s.arguments())
+	arguments := s.arguments()
+	// Some lists leave the tags out, as that of IAM roles does. The import compares them.
+	tagged := where(objects, func(live attr.Value) bool { return !live.Get("tags").IsEmpty() })
+	others := lists.Where(arguments, func(name string) bool { return name != "tags" })
+	if len(tagged) == 0 && slices.ContainsFunc(others, s.distinguishes) {
+		arguments = others
+	}
+	hits := agreeing(arguments)
 	if len(hits) == 0 && s.configures("name") {
 		// An object of that name under the same parents has drifted, or is in the way.
 		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool {
@@ -132,7 +146,7 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 	}
 	if len(hits) == 0 && s.configures("tags") {
 		// A list may spell a setting in another way than an import does, so the import has the last word.
-		hits = agreeing(lists.Where(s.arguments(), s.distinguishes))
+		hits = agreeing(lists.Where(arguments, s.distinguishes))
 	}
 	// An object that has an owner is of interest only if it blocks the create.
 	free := where(hits, func(live attr.Value) bool {

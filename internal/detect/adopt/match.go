@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ func (s *plannedCreate) compare() (c comparison) {
 			s.addr.Type == "vault_generic_endpoint" && name == "data_json" && agreesAsFarAsRead(d):
 			c.unread = append(c.unread, d)
 		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber),
-			name == "timeouts", !configured && d.Before.IsZero() && name != "tags_all":
+			onlyForProvider(name), !configured && d.Before.IsZero() && name != "tags_all":
 			c.defaults = append(c.defaults, d)
 		default:
 			c.differ = append(c.differ, d)
@@ -60,6 +61,9 @@ func (s *plannedCreate) compare() (c comparison) {
 	}
 	return c
 }
+
+// onlyForProvider matches the arguments that steer the provider, and that no server keeps.
+var onlyForProvider = regexp.MustCompile(`^(timeouts|force_(destroy|delete|detach_policies)|skip_destroy)$`).MatchString
 
 // unreadable reports whether an import gave no secret, or only a hash of it.
 func unreadable(live attr.Value) bool {

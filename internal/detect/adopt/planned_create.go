@@ -69,6 +69,9 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
+		if s.configures("name_prefix") {
+			s.entry.SecondCreate = config.CreateDuplicates // each create gets a name of its own
+		}
 		creates[addr] = s
 		for _, parent := range s.parents() {
 			add(pass.Plan.Change(parent))

@@ -139,3 +139,23 @@ resource "aws_security_group_rule" "self" {
   to_port           = 0
   self              = true
 }
+
+# What the network's machines log in with.
+
+resource "aws_iam_role" "machines" {
+  name = "NAME"
+  assume_role_policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }]
+  })
+}
+
+resource "aws_iam_instance_profile" "machines" {
+  name_prefix = "machines-"
+  role        = aws_iam_role.machines.name
+}
+
+resource "aws_iam_saml_provider" "staff" {
+  name                   = "NAME"
+  saml_metadata_document = format("<metadata>%01000d</metadata>", 0)
+}

@@ -130,3 +130,9 @@ import_id "aws_acm_certificate_validation" {
   no_importer   = true
   second_create = "takes_over"
 }
+
+import_id "aws_iam_saml_provider" {
+  ids           = ["arn:${provider.partition}:iam::${provider.account_id}:saml-provider/${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
