@@ -55,9 +55,9 @@ func TestAWS(t *testing.T) {
 		account := moto.Proxy()
 		s := lab.NewStack(t, lab.Case(lostState), fixture(t, "catalogue-aws.tf"), account, lab.OpenTofu)
 		report := s.Fix(adoptAll...).Want(2, orphan("aws_kms_alias.data"),
-			unchecked("aws_iam_access_key.ci"), unchecked("aws_kms_key.data"),
+			orphan("aws_iam_access_key.ci"), unchecked("aws_kms_key.data"),
 			unchecked("aws_secretsmanager_secret_version.db"),
-			unchecked("aws_sns_topic_subscription.jobs"), unchecked("aws_vpc_security_group_ingress_rule.https"))
+			unchecked("aws_sns_topic_subscription.jobs"), orphan("aws_vpc_security_group_ingress_rule.https"))
 		const extra = 17
 		if got := wantOnly(t, s.State(), applied) - extra; got != 24 {
 			t.Errorf("adopted %d of 30, want 24", got)

@@ -130,12 +130,12 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 			})
 		})
 	}
-	arguments := s.arguments()
-	// Some lists leave the tags out, as that of IAM roles does. The import compares them.
-	tagged := where(objects, func(live attr.Value) bool { return !live.Get("tags").IsEmpty() })
-	others := lists.Where(arguments, func(name string) bool { return name != "tags" })
-	if len(tagged) == 0 && slices.ContainsFunc(others, s.distinguishes) {
-		arguments = others
+	// A list may leave an argument out, as those of IAM do with tags. The import compares it.
+	arguments := lists.Where(s.arguments(), func(name string) bool {
+		return slices.ContainsFunc(objects, func(o terraform.Listed) bool { return !o.Attributes.Get(name).IsEmpty() })
+	})
+	if !slices.ContainsFunc(arguments, s.distinguishes) {
+		arguments = s.arguments()
 	}
 	hits := agreeing(arguments)
 	if len(hits) == 0 && s.configures("name") {
@@ -144,7 +144,7 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 			return name != "name" && !s.takes(name)
 		}))
 	}
-	if len(hits) == 0 && s.configures("tags") {
+	if len(hits) == 0 && (s.configures("tags") || s.configures("name_prefix")) {
 		// A list may spell a setting in another way than an import does, so the import has the last word.
 		hits = agreeing(lists.Where(arguments, s.distinguishes))
 	}
