@@ -38,7 +38,7 @@ func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []at
 	others := lists.Where(managers, func(m kubeapi.FieldManager) bool {
 		return !m.IsTerraform() && m.Subresource != "status"
 	})
-	managers = append(others, lists.Where(managers, kubeapi.FieldManager.IsTerraform)...)
+	managers = slices.Concat(others, lists.Where(managers, kubeapi.FieldManager.IsTerraform))
 	setter := func(path attr.Path) int {
 		return slices.IndexFunc(managers, func(m kubeapi.FieldManager) bool {
 			// Whoever holds what is left of a list or a map need not be the one who took from it.

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -122,7 +121,7 @@ func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
 		return "the " + owner.Kind + " " + owner.Name
 	}
 	if release := mark("annotations", live.Annotations, "meta.helm.sh/release-name"); release != "" {
-		return "the Helm release " + cmp.Or(live.Annotations["meta.helm.sh/release-namespace"], "default") + "/" + release
+		return "the Helm release " + path.Join(live.Annotations["meta.helm.sh/release-namespace"], release)
 	}
 	if id := mark("annotations", live.Annotations, "argocd.argoproj.io/tracking-id"); id != "" {
 		application, _, _ := strings.Cut(id, ":")

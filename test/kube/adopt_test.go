@@ -158,12 +158,12 @@ func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	const id, live = "resource-orphaned:kubernetes_manifest.", "bWFkZS11cC1saXZlLXBhc3N3b3Jk"
 	in := inNamespace(cluster, "secrets")
-	var source string
+	files := lab.Main(`resource "random_password" "p" { length = 20 }`)
 	for name, data := range map[string]string{
 		"same": `"` + live + `"`, "other": `base64encode("another")`, "lost": "base64encode(random_password.p.result)",
 	} {
 		cluster.Create(in+"/secrets", `{"metadata": {"name": "`+name+`"}, "data": {"password": "`+live+`"}}`)
-		source += `resource "kubernetes_manifest" "` + name + `" {
+		files[name+".tf"] = `resource "kubernetes_manifest" "` + name + `" {
   manifest = {
     apiVersion = "v1", kind = "Secret", metadata = { name = "` + name + `", namespace = "secrets" }
     data = { password = ` + data + ` }
@@ -171,7 +171,7 @@ func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
 }
 `
 	}
-	s := lab.NewStack(t, cluster, lab.Main(source+`resource "random_password" "p" { length = 20 }`))
+	s := lab.NewStack(t, cluster, files)
 	s.Run("check", "--verbose").WantExit(2).WantNoOutput(live)
 	report := s.Fix("--allow", "review").Want(2, id+"lost", id+"other").WantFixed(id+"same", "import")
 	for _, name := range []string{"lost", "other"} {

@@ -41,7 +41,8 @@ func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Findin
 			all = slices.Concat(all, object.Finalizers)
 		}
 	}
-	f.Summary = fmt.Sprintf("%s is being deleted and is held by %s, so %s", first.ref, named(finalizers), outcome(needs))
+	f.Summary = fmt.Sprintf("%s is being deleted and is held by %s, so %s",
+		first.ref, named(finalizers), outcome(needs))
 	for _, name := range lists.Distinct(all) {
 		if meaning := meanings[name]; meaning != "" {
 			f.Advice += fmt.Sprintf("\nThe finalizer %s %s.", name, meaning)
@@ -104,7 +105,7 @@ func outcome(needs []need) string {
 	case slices.ContainsFunc(needs, func(n need) bool { return n.inside }):
 		return "nothing can be created in it"
 	}
-	return "a destroy will not end, and the object will go without warning once it is let go"
+	return "no destroy of it can end"
 }
 
 // describeRemains lists first the objects that have finalizers of their own, since the others go by themselves.

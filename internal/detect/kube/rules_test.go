@@ -53,8 +53,8 @@ func newScene(t *testing.T, answers map[string]string, changes ...string) *scene
 	dir := t.TempDir()
 	detecttest.Write(t, dir, "main.tf", "resource \"helm_release\" \"r\" {}\nresource \"kubernetes_config_map\" \"m\" {}")
 	plan := `{"format_version": "1.2", "planned_values": {}, "resource_changes": [` + strings.Join(changes, ",") + `]}`
-	s.Pass = detecttest.Pass(detecttest.Snapshot(t, dir,
-		runner.Recording{Plan: []byte(plan), State: []byte(`{"version": 4}`)}, "KUBE_HOST="+server.URL), detect.Options{})
+	recording := runner.Recording{Plan: []byte(plan), State: []byte(`{"version": 4}`)}
+	s.Pass = detecttest.Pass(detecttest.Snapshot(t, dir, recording, "KUBE_HOST="+server.URL), detect.Options{})
 	return s
 }
 
@@ -109,7 +109,8 @@ func TestStuckReleases(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			findings := newScene(t, map[string]string{secrets: tt.records, "/api/v1/namespaces": "{}"}, tt.change).findings(t)
+			answers := map[string]string{secrets: tt.records, "/api/v1/namespaces": "{}"}
+			findings := newScene(t, answers, tt.change).findings(t)
 			if tt.said == "" && len(findings) == 0 {
 				return
 			} else if len(findings) != 1 || findings[0].Rule != "release-stuck" || tt.said == "" {

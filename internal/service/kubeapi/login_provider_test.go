@@ -41,7 +41,8 @@ func loginRoot(t *testing.T, server string) string {
 			`echo "{\"status\": {\"token\": \"$WHO\", \"expirationTimestamp\": \"${UNTIL:-2999}-01-01T00:00:00Z\"}}"`,
 	} {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -93,7 +94,8 @@ func TestProvidersLogins(t *testing.T) {
 			seen = nil
 			dir := loginRoot(t, server.URL)
 			env := terraform.Env(append(strings.Fields(tt.env), "HOME="+dir, "PATH="+filepath.Join(dir, "bin")))
-			block := strings.NewReplacer("SERVER", server.URL, "ADDRESS", server.Listener.Addr().String()).Replace(tt.block)
+			block := strings.NewReplacer("SERVER", server.URL, "ADDRESS", server.Listener.Addr().String()).
+				Replace(tt.block)
 			cluster, err := kubeapi.ConnectProvider(t.Context(), tt.provider,
 				httpapi.Settings{Block: parse(t, block), Dir: dir, Getenv: env.Get, Environ: env})
 			if !errors.Is(err, tt.err) || len(seen) > 0 {
@@ -123,7 +125,8 @@ func TestAnUnknownSettingGivesNoClient(t *testing.T) {
 		kubeapi.Helm3:      parse(t, `{}`).With("kubernetes", attr.Unknown()),
 	} {
 		settings.Block = block
-		if _, err := kubeapi.ConnectProvider(t.Context(), provider, settings); !errors.Is(err, kubeapi.ErrUnknownSetting) {
+		_, err := kubeapi.ConnectProvider(t.Context(), provider, settings)
+		if !errors.Is(err, kubeapi.ErrUnknownSetting) {
 			t.Errorf("%s gives %v", block, err)
 		}
 	}

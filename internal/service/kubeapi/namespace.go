@@ -62,5 +62,6 @@ func (n *Namespace) Secret(ctx context.Context, name string) (*Secret, error) {
 
 // Lease returns nil if there is none of that name.
 func (n *Namespace) Lease(ctx context.Context, name string) (*Lease, error) {
-	return get[Lease](ctx, n.server, n.request("/apis/coordination.k8s.io/v1", "leases/"+url.PathEscape(name), "get leases"))
+	request := n.request("/apis/coordination.k8s.io/v1", "leases/"+url.PathEscape(name), "get leases")
+	return get[Lease](ctx, n.server, request)
 }

@@ -3,6 +3,7 @@ package kubeapi
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"tfrepair/internal/parallel"
@@ -32,7 +33,7 @@ func (c *Cluster) Remains(ctx context.Context, namespace string) (remains Remain
 	whole, err := httpapi.JSON[struct {
 		Spec   struct{ Finalizers []string }
 		Status struct{ Conditions []condition }
-	}](ctx, c.client, httpapi.Request{URL: c.url + Resource{APIVersion: "v1", Name: "namespaces"}.pathOf("", namespace)})
+	}](ctx, c.client, httpapi.Request{URL: c.url + "/api/v1/namespaces/" + url.PathEscape(namespace)})
 	remains.note("the namespace", err)
 	remains.Finalizers = whole.Spec.Finalizers
 	for _, condition := range whole.Status.Conditions {
@@ -43,7 +44,8 @@ func (c *Cluster) Remains(ctx context.Context, namespace string) (remains Remain
 	versions, err := c.apiVersions(ctx)
 	remains.note("the API groups", err)
 	const atOnce = 8
-	for _, part := range parallel.Map(versions, atOnce, func(v string) Remains { return c.remainsOf(ctx, v, namespace) }) {
+	parts := parallel.Map(versions, atOnce, func(v string) Remains { return c.remainsOf(ctx, v, namespace) })
+	for _, part := range parts {
 		remains.Objects = append(remains.Objects, part.Objects...)
 		remains.Unread = append(remains.Unread, part.Unread...)
 	}
@@ -55,7 +57,8 @@ func (c *Cluster) remainsOf(ctx context.Context, apiVersion, namespace string) (
 	remains.note("the API "+apiVersion, err)
 	for _, r := range resources {
 		// The controller waits only for what it can delete. Events are many, and hold nothing up.
-		if !r.Namespaced || !slices.Contains(r.Verbs, "list") || !slices.Contains(r.Verbs, "delete") || r.Kind == "Event" {
+		deletable := slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "delete")
+		if !r.Namespaced || !deletable || r.Kind == "Event" {
 			continue
 		}
 		objects, err := c.List(ctx, r, namespace, "")
