@@ -184,13 +184,15 @@ func generatedNames(t *testing.T, cluster *lab.Cluster) {
 	const id = "resource-orphaned:kubernetes_config_map_v1."
 	in := inNamespace(cluster, "generated")
 	generated := func(name string) string {
-		return strings.Replace(configMap(name, "generated"), "name     ", "generate_name", 1)
+		return strings.Replace(configMap(name, "generated"), "name     ",
+			"annotations = { \"kubernetes.io/description\" = \"x\" }\ngenerate_name", 1)
 	}
 	s := lab.NewStack(t, cluster, lab.Main(generated("one")+generated("two")))
 	s.Apply()
 	before := s.State().Attr("kubernetes_config_map_v1.one", "id")
 	loseState(s)
-	cluster.Create(in+"/configmaps", `{"metadata": {"generateName": "two"}}`)
+	cluster.Create(in+"/configmaps", `{"metadata": {"generateName": "two",
+		"annotations": {"kubernetes.io/description": "x"}}}`)
 	s.Write("new.tf", generated("new"))
 
 	s.Check().Want(0) // such a create does not fail

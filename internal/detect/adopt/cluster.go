@@ -116,6 +116,14 @@ func (s *plannedCreate) restatesObject(d attr.Difference) bool {
 		!slices.Contains(d.Path, "stringData")
 }
 
+// restatesMark reports whether a difference is a label or an annotation by which an object with a
+// generated name was found. It is there, although an import hides those under kubernetes.io.
+func (s *plannedCreate) restatesMark(d attr.Difference) bool {
+	isMark := len(d.Path) > 2 && d.Path[0] == "metadata" && (d.Path[2] == "labels" || d.Path[2] == "annotations")
+	return isMark && d.Before.IsEmpty() && s.match.source == fromQuery &&
+		!kubeapi.MetadataOf(s.addr.Type, s.planned).Get("generate_name").IsEmpty()
+}
+
 // askClusters is repeated for each round, since an import may make another object's namespace known.
 func (x *search) askClusters(ctx context.Context) {
 	for _, s := range x.creates {

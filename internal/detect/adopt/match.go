@@ -35,7 +35,7 @@ func (s *plannedCreate) compare() (c comparison) {
 		switch configured := s.configures(name); {
 		case !configured && d.After.IsUnknown(), name == "tags_all" && changed["tags"]:
 			continue // computed from the rest
-		case s.restatesObject(d):
+		case s.restatesObject(d), s.restatesMark(d):
 			changed[name] = true
 			continue
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
