@@ -9,10 +9,13 @@ type Counts struct {
 	// Errors, Warnings and Notes are the unresolved findings, by severity.
 	Errors, Warnings, Notes int
 	Fixed, Failed, Ignored  int
+	// Partial is set if a note says that checks were left out that could have found an error.
+	Partial bool
 }
 
 // Add counts one finding.
-func (c *Counts) Add(severity detect.Severity, status Status) {
+func (c *Counts) Add(id string, severity detect.Severity, status Status) {
+	c.Partial = c.Partial || id == detect.LoginElsewhereID
 	switch {
 	case status == StatusFixed:
 		c.Fixed++

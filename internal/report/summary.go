@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"tfrepair/internal/detect"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
@@ -17,8 +16,6 @@ type Totals struct {
 	Broken int
 	// Pending sums what the plans destroy.
 	Pending tfplan.Pending
-	// Partial is set if checks were left out that could have found an error.
-	Partial bool
 }
 
 // Totals counts the findings of every root.
@@ -33,8 +30,7 @@ func (r Report) Totals() Totals {
 			t.Pending.WithData += root.Pending.WithData
 		}
 		for _, f := range root.Findings {
-			t.Add(f.Severity, repair.Status(f.Status))
-			t.Partial = t.Partial || f.ID == detect.LoginElsewhereID
+			t.Add(f.ID, f.Severity, repair.Status(f.Status))
 		}
 	}
 	return t

@@ -15,7 +15,7 @@ type counts struct{ repair.Counts }
 
 func countsOf(findings []repair.Finding) (c counts) {
 	for i := range findings {
-		c.Add(findings[i].Severity, findings[i].Status)
+		c.Add(findings[i].ID(), findings[i].Severity, findings[i].Status)
 	}
 	return c
 }
@@ -48,6 +48,8 @@ func (c counts) summaryLine() (mark, string) {
 		return markError, words.Count(c.Errors, "error")
 	case c.Warnings > 0:
 		return markWarning, words.Count(c.Warnings, "warning")
+	case c.Partial:
+		return markUnchecked, "No errors or warnings, but some checks were not made"
 	default:
 		return markDone, "No errors or warnings"
 	}
@@ -90,7 +92,7 @@ func adoptHint(creates int) string {
 
 func (r *root) standingMark() mark {
 	m, _ := r.counts.summaryLine()
-	if pending := r.diagnosis.Pending; m == markDone && pending != nil && pending.Destroy > 0 {
+	if pending := r.diagnosis.Pending; r.counts.Healthy() && pending != nil && pending.Destroy > 0 {
 		return markWarning
 	}
 	return m

@@ -89,6 +89,8 @@ func (r *root) headline() draw.Line {
 	case pending != nil && pending.Destroy > 0:
 		plan = draw.Bad.Text(pending.Destroyed())
 	case !r.counts.Healthy():
+	case r.counts.Partial:
+		plan = draw.Plain.Text("partly checked")
 	case pending != nil && pending.Add+pending.Change > 0:
 		plan = draw.Join(draw.Good.Text("healthy"),
 			draw.Faint.Text(fmt.Sprintf(", %d to add, %d to change", pending.Add, pending.Change)))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/repair"
 )
@@ -52,6 +53,14 @@ func TestARootsLineBeginsWithWhatItsPlanDestroys(t *testing.T) {
 	d.roots[0].diagnosis.Pending.Destroy = 2
 	d.resize(160, 50)
 	d.want("blue   2 to destroy", "2 errors", "Orphaned mount")
+}
+
+func TestARootThatWasPartlyCheckedIsNotCalledHealthy(t *testing.T) {
+	note := finding(detect.Finding{Rule: detect.Unchecked, Subject: "workspace-credentials", Severity: detect.Info})
+	partly := &fakeSession{findings: []repair.Finding{note}}
+	d := launch(t, Options{Jobs: 2}, partly.root("blue"), (&fakeSession{}).root("green"))
+	d.settle()
+	d.want("blue   partly checked", "green  healthy")
 }
 
 func TestARepairOutdatesTheOtherRoots(t *testing.T) {
