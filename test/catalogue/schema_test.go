@@ -1,4 +1,4 @@
-// Package catalogue_test checks the catalogue of stateful types against the real providers.
+// Package catalogue_test checks the catalogues of stateful types and of import IDs against the real providers.
 package catalogue_test
 
 import (
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
@@ -19,10 +20,16 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-func TestStatefulTypesAgreeWithTheProvidersSchemas(t *testing.T) {
+func TestTheCataloguesAgreeWithTheProvidersSchemas(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
-	schemas := resourceSchemas(t, slices.Concat(tools.CurrentProviders, tools.SchemaProviders))
+	all := schemasOf(t, stackWith(t, slices.Concat(tools.CurrentProviders, tools.SchemaProviders)))
+	t.Run("stateful", func(t *testing.T) { checkStatefulTypes(t, all.resources) })
+	t.Run("import_id", func(t *testing.T) { checkImportIDs(t, all) })
+}
+
+func checkStatefulTypes(t *testing.T, schemas map[string]json.RawMessage) {
+	t.Helper()
 	for _, entry := range new(config.File).StatefulTypes() {
 		if entry.Verified == config.VerifiedDocs && schemas[entry.Type] == nil {
 			continue
@@ -50,26 +57,31 @@ func TestStatefulTypesAgreeWithTheProvidersSchemas(t *testing.T) {
 	}
 }
 
-// checkEntry follows each attribute that the entry reads through an unknown object of the type.
 func checkEntry(entry config.Stateful, encoded json.RawMessage) error {
+	_, err := checkReads(entry.Reads(), encoded)
+	return err
+}
+
+// checkReads follows each attribute that an entry reads through an unknown object of the type.
+func checkReads(reads []hcl.Traversal, encoded json.RawMessage) (*tfjson.SchemaBlock, error) {
 	if encoded == nil {
-		return errors.New("no provider has this type")
+		return nil, errors.New("no provider has this type")
 	}
 	var schema tfjson.Schema
 	if err := json.Unmarshal(encoded, &schema); err != nil {
-		return err
+		return nil, err
 	}
 	attributes := typeOf(schema.Block).AttributeTypes()
-	for _, read := range entry.Reads() {
+	for _, read := range reads {
 		root, ok := attributes[read.RootName()]
 		if !ok {
-			return fmt.Errorf("it has no attribute %s", read.RootName())
+			return nil, fmt.Errorf("it has no attribute %s", read.RootName())
 		}
 		if _, diags := read.SimpleSplit().Rel.TraverseRel(cty.UnknownVal(root)); diags.HasErrors() {
-			return diags
+			return nil, diags
 		}
 	}
-	return nil
+	return schema.Block, nil
 }
 
 // typeOf makes a list of a set of blocks, as a plan does.
@@ -99,8 +111,8 @@ func nest(mode tfjson.SchemaNestingMode, element cty.Type) cty.Type {
 	}
 }
 
-// resourceSchemas links the providers in from the cache, since no mirror has them all.
-func resourceSchemas(t *testing.T, providers []tools.Provider) map[string]json.RawMessage {
+// stackWith links the providers in from the cache, since no mirror has them all.
+func stackWith(t *testing.T, providers []tools.Provider) *lab.Stack {
 	t.Helper()
 	var required strings.Builder
 	for _, p := range providers {
@@ -114,18 +126,28 @@ func resourceSchemas(t *testing.T, providers []tools.Provider) map[string]json.R
 			t.Fatal(err)
 		}
 	}
+	return stack
+}
+
+// schemas holds those of a stack's providers, by type.
+type schemas struct{ resources, dataSources map[string]json.RawMessage }
+
+func schemasOf(t *testing.T, stack *lab.Stack) schemas {
+	t.Helper()
 	var output struct {
 		Providers map[string]struct {
-			Resources map[string]json.RawMessage `json:"resource_schemas"`
+			Resources   map[string]json.RawMessage `json:"resource_schemas"`
+			DataSources map[string]json.RawMessage `json:"data_source_schemas"`
 		} `json:"provider_schemas"`
 	}
 	result := stack.Terraform("providers", "schema", "-json").WantExit(0)
 	if err := json.Unmarshal([]byte(result.Stdout), &output); err != nil {
 		t.Fatal(err)
 	}
-	schemas := map[string]json.RawMessage{}
+	all := schemas{map[string]json.RawMessage{}, map[string]json.RawMessage{}}
 	for _, provider := range output.Providers {
-		maps.Copy(schemas, provider.Resources)
+		maps.Copy(all.resources, provider.Resources)
+		maps.Copy(all.dataSources, provider.DataSources)
 	}
-	return schemas
+	return all
 }

@@ -6,16 +6,11 @@ import_id "aws_iam_group" {
     "aws_iam_role",
     "aws_iam_user",
     "aws_kms_alias",
+    "aws_ssm_document",
     "aws_ssm_parameter",
   ]
   ids           = ["${name}"]
   verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_ssm_document" {
-  ids           = ["${name}"]
-  verified      = "docs"
   second_create = "fails"
 }
 
@@ -29,7 +24,7 @@ import_id "aws_iam_openid_connect_provider" {
   ids = [
     "arn:${provider.partition}:iam::${provider.account_id}:oidc-provider/${trimprefix(url, "https://")}",
   ]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -69,16 +64,23 @@ import_id "aws_iam_user_policy_attachment" {
   second_create = "takes_over"
 }
 
+import_id "aws_iam_user_group_membership" {
+  ids              = [join("/", concat([user], groups))]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "takes_over"
+}
+
 import_id "aws_kms_key_policy" {
   ids              = ["${key_id}"]
-  verified         = "docs"
+  verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
 }
 
 import_id "aws_secretsmanager_secret_policy" {
   ids              = ["${secret_arn}"]
-  verified         = "docs"
+  verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
 }
@@ -91,7 +93,7 @@ import_id "aws_secretsmanager_secret" {
 
 import_id "aws_acm_certificate" {
   look_up       = { domain = domain_name, statuses = ["ISSUED", "PENDING_VALIDATION"], tags = merge(tags, {}) }
-  verified      = "docs"
+  verified      = "ran"
   second_create = "duplicates"
 }
 
@@ -103,7 +105,7 @@ import_id "aws_wafv2_web_acl_association" {
 
 import_id "aws_wafv2_web_acl_logging_configuration" {
   ids           = ["${resource_arn}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 

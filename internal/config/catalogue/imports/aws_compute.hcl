@@ -1,13 +1,13 @@
 # AWS: containers, functions and scaling.
 
-import_id "aws_ecr_repository" {
+import_id "aws_autoscaling_group" {
+  also          = ["aws_ecr_repository", "aws_eks_cluster", "aws_launch_configuration"]
   ids           = ["${name}"]
   verified      = "ran"
   second_create = "fails"
 }
 
-import_id "aws_autoscaling_group" {
-  also          = ["aws_codebuild_project", "aws_eks_cluster", "aws_launch_configuration"]
+import_id "aws_codebuild_project" {
   ids           = ["${name}"]
   verified      = "docs"
   second_create = "fails"
@@ -15,43 +15,26 @@ import_id "aws_autoscaling_group" {
 
 import_id "aws_autoscaling_policy" {
   ids           = ["${autoscaling_group_name}/${name}"]
-  verified      = "docs"
-  second_create = "overwrites"
-}
-
-import_id "aws_appautoscaling_target" {
-  ids           = ["${service_namespace}/${resource_id}/${scalable_dimension}"]
-  verified      = "docs"
-  second_create = "overwrites"
-}
-
-import_id "aws_appautoscaling_policy" {
-  ids           = ["${service_namespace}/${resource_id}/${scalable_dimension}/${name}"]
-  verified      = "docs"
-  second_create = "overwrites"
-}
-
-import_id "aws_ecr_repository_policy" {
-  ids           = ["${repository}"]
   verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_ecr_lifecycle_policy" {
+  also          = ["aws_ecr_repository_policy"]
   ids           = ["${repository}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_ecs_cluster" {
   ids           = ["${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "takes_over"
 }
 
 import_id "aws_ecs_cluster_capacity_providers" {
   ids              = ["${cluster_name}"]
-  verified         = "docs"
+  verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
 }
@@ -65,7 +48,7 @@ import_id "aws_ecs_service" {
 # This finds the latest revision. A second create adds one.
 import_id "aws_ecs_task_definition" {
   look_up       = { task_definition = family }
-  verified      = "docs"
+  verified      = "ran"
   second_create = "duplicates"
 }
 
@@ -90,7 +73,7 @@ import_id "aws_eks_node_group" {
 # An import does not read the public key, so the block must ignore changes to it.
 import_id "aws_key_pair" {
   ids           = ["${key_name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -102,7 +85,7 @@ import_id "aws_launch_template" {
 
 import_id "aws_lambda_function" {
   ids           = ["${function_name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 

@@ -14,17 +14,14 @@ import_id "aws_s3_bucket_policy" {
 }
 
 import_id "aws_s3_bucket_cors_configuration" {
+  also          = ["aws_s3_bucket_website_configuration"]
   ids           = ["${bucket}"]
   verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_s3_bucket_lifecycle_configuration" {
-  also = [
-    "aws_s3_bucket_logging",
-    "aws_s3_bucket_replication_configuration",
-    "aws_s3_bucket_website_configuration",
-  ]
+  also          = ["aws_s3_bucket_logging", "aws_s3_bucket_replication_configuration"]
   ids           = ["${bucket}"]
   verified      = "docs"
   second_create = "overwrites"
@@ -59,27 +56,32 @@ import_id "aws_athena_workgroup" {
   second_create = "fails"
 }
 
-import_id "aws_dynamodb_table" {
+import_id "aws_db_event_subscription" {
+  also = [
+    "aws_db_parameter_group",
+    "aws_dynamodb_table",
+    "aws_elasticache_subnet_group",
+    "aws_kinesis_stream",
+    "aws_rds_cluster_parameter_group",
+  ]
   ids           = ["${name}"]
   verified      = "ran"
   second_create = "fails"
 }
 
-import_id "aws_db_event_subscription" {
-  also = [
-    "aws_db_parameter_group",
-    "aws_db_subnet_group",
-    "aws_elasticache_subnet_group",
-    "aws_kinesis_stream",
-    "aws_rds_cluster_parameter_group",
-  ]
+import_id "aws_db_subnet_group" {
   ids           = ["${name}"]
   verified      = "docs"
   second_create = "fails"
 }
 
 import_id "aws_db_instance" {
-  also          = ["aws_rds_cluster_instance"]
+  ids           = ["${identifier}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_rds_cluster_instance" {
   ids           = ["${identifier}"]
   verified      = "docs"
   second_create = "fails"
@@ -87,7 +89,7 @@ import_id "aws_db_instance" {
 
 import_id "aws_rds_cluster" {
   ids           = ["${cluster_identifier}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -111,13 +113,13 @@ import_id "aws_elasticache_replication_group" {
 
 import_id "aws_glue_catalog_database" {
   ids           = ["${coalesce(catalog_id, provider.account_id)}:${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_glue_catalog_table" {
   ids           = ["${coalesce(catalog_id, provider.account_id)}:${database_name}:${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 

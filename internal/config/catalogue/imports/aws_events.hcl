@@ -33,25 +33,25 @@ import_id "aws_cloudwatch_metric_alarm" {
 
 import_id "aws_cloudwatch_log_metric_filter" {
   ids           = ["${log_group_name}:${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_cloudwatch_log_resource_policy" {
   ids           = ["${policy_name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_cloudwatch_log_stream" {
   ids           = ["${log_group_name}:${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_cloudwatch_log_subscription_filter" {
   ids           = ["${log_group_name}|${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 

@@ -43,7 +43,13 @@ import_id "aws_route53_record" {
 }
 
 import_id "aws_lb" {
-  also          = ["aws_alb", "aws_lb_target_group", "aws_alb_target_group"]
+  also          = ["aws_alb", "aws_lb_target_group"]
+  look_up       = { name = name }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_alb_target_group" {
   look_up       = { name = name }
   verified      = "docs"
   second_create = "fails"
@@ -62,7 +68,12 @@ import_id "aws_lb_listener_certificate" {
 }
 
 import_id "aws_lb_target_group_attachment" {
-  also          = ["aws_alb_target_group_attachment"]
+  ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_alb_target_group_attachment" {
   ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
   verified      = "docs"
   second_create = "takes_over"
@@ -88,20 +99,21 @@ import_id "aws_cloudfront_cache_policy" {
 
 import_id "aws_api_gateway_rest_api" {
   look_up       = { name = name }
-  verified      = "docs"
+  verified      = "ran"
   second_create = "duplicates"
 }
 
 import_id "aws_api_gateway_method" {
   ids           = ["${rest_api_id}/${resource_id}/${http_method}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_api_gateway_integration" {
-  ids           = ["${rest_api_id}/${resource_id}/${http_method}"]
-  verified      = "docs"
-  second_create = "overwrites"
+  ids              = ["${rest_api_id}/${resource_id}/${http_method}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
 }
 
 import_id "aws_api_gateway_method_response" {
@@ -112,7 +124,7 @@ import_id "aws_api_gateway_method_response" {
 
 import_id "aws_api_gateway_stage" {
   ids           = ["${rest_api_id}/${stage_name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 

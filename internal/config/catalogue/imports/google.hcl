@@ -246,6 +246,7 @@ import_id "google_secret_manager_secret_version" {
 
 # No importer
 
+# Only the google-beta provider has this type.
 import_id "google_project_service_identity" {
   no_importer   = true
   verified      = "docs"
@@ -262,4 +263,37 @@ import_id "google_storage_bucket_object" {
   no_importer   = true
   verified      = "docs"
   second_create = "overwrites"
+}
+
+import_id "google_access_context_manager_access_level_condition" {
+  also = [
+    "google_access_context_manager_service_perimeter_dry_run_egress_policy",
+    "google_access_context_manager_service_perimeter_dry_run_ingress_policy",
+    "google_access_context_manager_service_perimeter_egress_policy",
+    "google_access_context_manager_service_perimeter_ingress_policy",
+    "google_backup_dr_service_config",
+    "google_bigquery_dataset_access",
+    "google_bigtable_gc_policy",
+    "google_compute_backend_bucket_signed_url_key",
+    "google_compute_backend_service_signed_url_key",
+    "google_compute_instance_from_template",
+    "google_container_registry",
+    "google_dataproc_cluster",
+    "google_dataproc_job",
+    "google_dialogflow_encryption_spec",
+    "google_document_ai_warehouse_location",
+    "google_endpoints_service",
+    "google_project_default_service_accounts",
+    "google_kms_secret_ciphertext",
+    "google_public_ca_external_account_key",
+    "google_storage_bucket_acl",
+    "google_storage_default_object_acl",
+    "google_storage_object_acl",
+    "google_vertex_ai_dataset",
+    "google_vertex_ai_endpoint_with_model_garden_deployment",
+    "google_workflows_workflow",
+    "google_workload_identity_service_agent",
+  ]
+  no_importer = true
+  verified    = "docs"
 }

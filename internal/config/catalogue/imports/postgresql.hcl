@@ -27,3 +27,8 @@ import_id "postgresql_schema" {
   verified      = "ran"
   second_create = "takes_over"
 }
+
+import_id "postgresql_default_privileges" {
+  also        = ["postgresql_grant_role"]
+  no_importer = true
+}

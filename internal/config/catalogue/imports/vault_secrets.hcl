@@ -331,6 +331,11 @@ import_id "vault_pki_secret_backend_issuer" {
   second_create    = "overwrites"
 }
 
+# An import by key_name would keep the name as the ID, and lose the key when it is renamed.
+import_id "vault_pki_secret_backend_key" {
+  second_create = "fails"
+}
+
 import_id "vault_pki_external_ca_secret_backend_acme_account" {
   ids      = ["${mount}/config/acme-account/${name}"]
   verified = "docs"

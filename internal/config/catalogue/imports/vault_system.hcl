@@ -135,10 +135,15 @@ import_id "vault_identity_mfa_login_enforcement" {
   second_create = "overwrites"
 }
 
-# Vault makes up the method's ID.
+# Vault makes up the IDs of these two kinds.
 import_id "vault_identity_mfa_duo" {
-  also          = ["vault_identity_mfa_okta", "vault_identity_mfa_pingid"]
+  also          = ["vault_identity_mfa_okta", "vault_identity_mfa_pingid", "vault_identity_mfa_totp"]
   second_create = "duplicates"
+}
+
+import_id "vault_identity_entity_alias" {
+  also          = ["vault_identity_group_alias"]
+  second_create = "fails"
 }
 
 # The provider's page gives the bare name, which its importer takes for a path.

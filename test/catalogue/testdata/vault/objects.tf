@@ -18,9 +18,10 @@ resource "vault_approle_auth_backend_login" "it" {
   role_id   = vault_approle_auth_backend_role.it.role_id
   secret_id = vault_approle_auth_backend_role_secret_id.it.secret_id
 }
+# The provider reads the certificate back without base64's padding, so its length must need none.
 resource "vault_aws_auth_backend_cert" "it" {
   cert_name       = "app"
-  aws_public_cert = base64encode(tls_self_signed_cert.ca.cert_pem)
+  aws_public_cert = base64encode("${substr("\n\n", 0, (3 - length(tls_self_signed_cert.ca.cert_pem) % 3) % 3)}${tls_self_signed_cert.ca.cert_pem}")
 }
 resource "vault_aws_auth_backend_client" "it" {
   sts_region   = "eu-west-1"
