@@ -78,9 +78,9 @@ func helmDriver(s httpapi.Settings) attr.Value {
 	return attr.String(s.Getenv("HELM_DRIVER"))
 }
 
-// text lets a setting of "" outrank its variable, as the providers do.
+// text lets a setting of "" outrank its variable, as the providers do, except for version 2 of helm.
 func (l providerLogin) text(name string) string {
-	if value := l.Block.Get(name); !value.IsNull() {
+	if value := l.Block.Get(name); !value.IsNull() && (l.provider != Helm2 || value.Text() != "") {
 		return value.Text()
 	}
 	return l.Getenv(loginVariables[name])

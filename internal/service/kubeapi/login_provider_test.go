@@ -81,6 +81,8 @@ func TestProvidersLogins(t *testing.T) {
 		"a token over a kubeconfig": {block: `{"config_path": "ann"}`, env: "KUBE_TOKEN=env", who: "env"},
 		"a host and a token":        {block: `{` + host + `, "token": "block"}`, env: "KUBE_TOKEN=env", who: "block"},
 		"helm 2":                    {provider: kubeapi.Helm2, block: `{"kubernetes": [{"config_path": "ann"}]}`, env: "KUBE_CONFIG_PATHS=bo", who: "ann"},
+		"helm 2, an empty setting":  {provider: kubeapi.Helm2, block: `{"kubernetes": [{"config_path": "ann", "config_context": ""}]}`, env: "KUBE_CTX=b", who: "context-b"},
+		"helm 3, an empty setting":  {provider: kubeapi.Helm3, block: `{"kubernetes": {"config_path": "ann", "config_context": ""}}`, env: "KUBE_CTX=b", who: "ann"},
 		"helm 3":                    {provider: kubeapi.Helm3, block: `{"kubernetes": {"config_path": "ann"}}`, who: "ann"},
 		"helm 3 prefers a variable": {provider: kubeapi.Helm3, block: `{"kubernetes": {"config_path": "ann"}}`, env: "KUBE_CONFIG_PATHS=bo", who: "bo"},
 		"helm with no scheme":       {provider: kubeapi.Helm3, block: `{"kubernetes": {"host": "ADDRESS", "insecure": true, "token": "t"}}`, who: "t"},
