@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/words"
 )
@@ -28,13 +29,19 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 	}
 	cluster, err := s.Cluster(ctx, p.address)
 	if err == nil {
-		err = cluster.CheckLogin(ctx)
+		if err = cluster.CheckLogin(ctx); err == nil || kubeapi.IsForbidden(err) {
+			err = s.readDroppedReleases(ctx, p)
+		}
 	}
 	fault := loginFault{severity: detect.Error, symptoms: kubeSymptoms}
 	const leaveState = " Leave the state as it is: the helm provider may plan to create a release that it cannot read."
 	switch {
-	case err == nil, kubeapi.IsForbidden(err), errors.Is(err, detect.ErrAfterApply):
+	case err == nil, errors.Is(err, detect.ErrAfterApply):
 		return loginFault{}
+	case kubeapi.IsForbidden(err):
+		fault.title = "Permission denied"
+		fault.problem = fmt.Sprintf("provider %s may not read Helm's records of its releases", p.address)
+		fault.advice = "Log in as someone who may list those records, or grant that permission."
 	case kubeapi.RefusesLogin(err):
 		fault.problem = fmt.Sprintf("the cluster at %s refuses the login", cluster.Server())
 		fault.advice = "Log in to the cluster again, or give the provider a working credential. " +
@@ -53,6 +60,21 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 		fault.advice += leaveState
 	}
 	return fault
+}
+
+// readDroppedReleases repeats the reads after which the helm provider took releases for deleted.
+func (s *credentialIndex) readDroppedReleases(ctx context.Context, p *provider) error {
+	for _, o := range lists.Where(p.objects, s.dropped) {
+		ref, ok := kubeapi.RefOf(o.address.Type, s.Plan.Drifted(o.address).Before())
+		if !ok || !ref.IsRelease() {
+			continue
+		}
+		_, err := s.Revisions(ctx, o.address, ref)
+		if err != nil && !errors.Is(err, kubeapi.ErrDriver) && !errors.Is(err, kubeapi.ErrUnknownSetting) {
+			return err
+		}
+	}
+	return nil
 }
 
 // kubeLoginEvidence is kept out of the fault, which providers with different settings may share.

@@ -19,7 +19,7 @@ type Cluster struct {
 	helmDriver attr.Value
 }
 
-// Metadata is all that is read of most objects, so that a Secret's data stays in the cluster.
+// Metadata is all that is read of most objects. An annotation may hold a copy of a Secret's data, so none is shown.
 type Metadata struct {
 	Name, GenerateName                   string
 	UID, ResourceVersion                 string

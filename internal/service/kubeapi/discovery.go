@@ -2,6 +2,7 @@ package kubeapi
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -17,11 +18,17 @@ type Resource struct {
 	Verbs      []string
 }
 
-// Resources lists the kinds of one API version, such as apps/v1. One that is not served has none.
+// Resources lists the kinds of one API version, such as apps/v1. A custom one that is not served has none.
 func (c *Cluster) Resources(ctx context.Context, apiVersion string) ([]Resource, error) {
 	list, err := get[struct{ Resources []Resource }](ctx, c.server, httpapi.Request{URL: c.url + apiPath(apiVersion)})
-	if list == nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case (list == nil || len(list.Resources) == 0) && kindsByVersion[apiVersion] != "":
+		// Every cluster serves this version, so the answer does not show that an object is absent.
+		return nil, fmt.Errorf("the server at %s does not serve the Kubernetes API %s", c.url, apiVersion)
+	case list == nil:
+		return nil, nil
 	}
 	var resources []Resource
 	for _, r := range list.Resources {

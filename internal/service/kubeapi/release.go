@@ -10,8 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/refusal"
 	"tfrepair/internal/service/httpapi"
 )
+
+// ErrDriver means that Helm's records are not in the cluster.
+const ErrDriver refusal.Reason = "the Helm driver is not supported"
 
 // A Record is the Secret or ConfigMap in which Helm keeps one revision of a release.
 type Record struct {
@@ -52,7 +56,7 @@ func (c *Cluster) Releases(ctx context.Context, namespace string) (map[string][]
 	case driver == "configmap" || driver == "configmaps":
 		store.Resource = "configmaps"
 	default:
-		return nil, fmt.Errorf("the Helm driver %q keeps its releases outside the cluster", driver)
+		return nil, ErrDriver.Errorf("the Helm driver %q keeps its releases outside the cluster", driver)
 	}
 	records, err := c.List(ctx, store.resource(), namespace, "owner=helm")
 	releases := map[string][]Revision{}
