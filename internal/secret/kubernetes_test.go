@@ -16,6 +16,9 @@ func TestUnmarkedSecretsOfKubernetes(t *testing.T) {
 		{"kubernetes_manifest", `{"object": {"kind": "Secret", "data": {"a": "WORD"}}}`, true},
 		{"kubernetes_manifest", `{"manifest": {"kind": "Secret", "stringData": {"a": "WORD"}}}`, true},
 		{"kubernetes_manifest", `{"object": {"kind": "ConfigMap", "data": {"a": "WORD"}}}`, false},
+		{"kubernetes_manifest", `{"object": {"kind": "Secret", "metadata": {"annotations":
+			{"kubectl.kubernetes.io/last-applied-configuration": "WORD"}}}}`, true},
+		{"helm_release", `{"status": "pending-upgrade", "values": ["a: b"], "metadata": {"values": "WORD"}}`, true},
 		{"helm_release", `{"metadata": {"values": "WORD"}}`, true},
 		{"helm_release", `{"set": [], "metadata": [{"values": "WORD"}]}`, true},
 		{"helm_release", `{"values": ["a: b"], "metadata": {"values": "WORD"}}`, false},
