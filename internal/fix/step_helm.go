@@ -26,6 +26,9 @@ type DropRevision struct {
 	Record kubeapi.Record
 	// ResourceVersion is the record's. The step is refused if Helm has written it since.
 	ResourceVersion string
+	// Follows is the UID of the newest record that stays, or "" if none does. By it, an undo
+	// tells this release from a later one with the same name.
+	Follows string
 }
 
 // Commands implements Step.
@@ -38,8 +41,9 @@ func (s DropRevision) Commands(terraform.Engine) []string {
 type RestoreRevision struct {
 	Root
 	Cluster
-	Record kubeapi.Record
-	Saved  string
+	Record  kubeapi.Record
+	Saved   string
+	Follows string
 }
 
 // Commands implements Step.

@@ -59,7 +59,7 @@ func findStuck(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []
 		"a running one has the same status. Then unlock it, and apply."
 	cluster, _ := pass.Cluster(ctx, pass.ProviderOf(change.Address)) // it has just answered
 	f.Fixes = []fix.Fix{unlock(fix.Cluster{Provider: pass.ProviderOf(change.Address), Server: cluster.Server()},
-		revisions[:settled])}
+		revisions[:settled], revisions[settled:])}
 	return []detect.Finding{f}
 }
 
@@ -81,6 +81,10 @@ func stuck(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, pending ku
 	}
 	if change.Action == tfplan.Create {
 		f.Sides.State = "missing"
+	}
+	if change.Action == tfplan.NoOp {
+		f.Severity = detect.Warning
+		f.Summary = fmt.Sprintf("%s has been %s%s, so its next upgrade will fail", addr, pending.Status, since)
 	}
 	seconds, _ := change.After().Get("timeout").Int()
 	if timeout := time.Duration(seconds) * time.Second; pass.Now.Sub(pending.Began) < timeout {
@@ -119,12 +123,18 @@ func whatStays(earlier []kubeapi.Revision) string {
 	return fmt.Sprintf("revision %d is %s, and stays", kept.Revision, cmp.Or(kept.Status, "the one before"))
 }
 
-func unlock(cluster fix.Cluster, pending []kubeapi.Revision) fix.Fix {
+func unlock(cluster fix.Cluster, pending, earlier []kubeapi.Revision) fix.Fix {
+	var follows string
+	if len(earlier) > 0 {
+		follows = earlier[0].UID
+	}
 	return fix.Fix{
 		Kind: fix.KindUnlock, Risk: fix.Destructive, Basis: pending[0].UID,
 		Title: "Clear the pending revision, if you know that its run is dead",
 		Steps: lists.Map(pending, func(r kubeapi.Revision) fix.Step {
-			return fix.DropRevision{Cluster: cluster, Record: r.Record, ResourceVersion: r.ResourceVersion}
+			return fix.DropRevision{
+				Cluster: cluster, Record: r.Record, ResourceVersion: r.ResourceVersion, Follows: follows,
+			}
 		}),
 		Afterwards: "The interrupted run may have changed some of the release's objects, and Helm no longer " +
 			"knows of that. Apply the change that it was making, and then check them.",

@@ -54,6 +54,7 @@ func (s dropRevision) saved() string { return s.Record.Name() + "-" + s.Record.U
 func (s dropRevision) effect() effect {
 	return effect{remote: true, inverse: &journal.Inverse{
 		Action: journal.RestoreRevision, Provider: s.Provider, Server: s.Server, Record: s.Record, Saved: s.saved(),
+		Follows: s.Follows,
 	}}
 }
 
@@ -131,10 +132,20 @@ func (s restoreRevision) prepare(ctx context.Context, t *target) (*kubeapi.Clust
 		err = fmt.Errorf("%w; to put the record back by hand: %s", err, s.Commands(t.Snapshot.Engine)[0])
 	case len(revisions) > 0 && revisions[0].Revision >= s.Record.Revision:
 		err = ErrBuiltOn.About(name, "Helm release %s has had a new revision %d since", name, revisions[0].Revision)
-	case len(revisions) == 0 && s.Record.Revision > 1:
-		err = ErrChanged.About(name, "Helm release %s has been uninstalled since", name)
+	case newestSettled(revisions) != s.Follows:
+		err = ErrChanged.About(name, "Helm release %s has been uninstalled or installed again since", name)
 	}
 	return cluster, saved, err
+}
+
+// newestSettled returns the UID of the newest record that is not pending, or "".
+func newestSettled(revisions []kubeapi.Revision) string {
+	for _, r := range revisions {
+		if !kubeapi.IsPending(r.Status) {
+			return r.UID
+		}
+	}
+	return ""
 }
 
 func (s restoreRevision) preview(ctx context.Context, k *task) error {

@@ -68,8 +68,12 @@ func (r *pendingRelease) env() executor.Env {
 }
 
 func (r *pendingRelease) previewUnlock() *executor.Preview {
+	var follows string
+	if version := r.versions[1]; version != "" {
+		follows = "u" + version
+	}
 	jobs := jobsOf([]fix.Step{fix.DropRevision{
-		Cluster: fix.Cluster{Server: r.url}, ResourceVersion: "20",
+		Cluster: fix.Cluster{Server: r.url}, ResourceVersion: "20", Follows: follows,
 		Record: kubeapi.Record{Resource: "secrets", Namespace: "shop", Release: "web", Revision: 2, UID: "u20"},
 	}})
 	jobs[0].Limit = fix.Destructive
@@ -104,6 +108,7 @@ func TestUndoOfAnUnlock(t *testing.T) {
 		"nothing has happened": {func(*pendingRelease) {}, nil},
 		"a later upgrade":      {func(r *pendingRelease) { r.versions[3] = "30" }, executor.ErrBuiltOn},
 		"an uninstall":         {func(r *pendingRelease) { clear(r.versions) }, executor.ErrChanged},
+		"a new install":        {func(r *pendingRelease) { r.versions[1] = "40" }, executor.ErrChanged},
 		"another context":      {func(r *pendingRelease) { r.url += "/other" }, executor.ErrChanged},
 		"put back by hand":     {func(r *pendingRelease) { r.versions[2] = "21" }, executor.ErrIrreversible},
 	} {
@@ -121,4 +126,15 @@ func TestUndoOfAnUnlock(t *testing.T) {
 			}
 		})
 	}
+}
+
+// With max_history, Helm may have pruned every earlier record.
+func TestUndoOfAnUnlockThatLeftNoRecord(t *testing.T) {
+	r := newPendingRelease(t)
+	delete(r.versions, 1)
+	r.must(r.previewUnlock().Run(t.Context()))
+	preview, err := executor.PrepareUndo(t.Context(), r.env(), "")
+	r.must(err)
+	r.must(preview.Run(t.Context()))
+	wantEqual(t, "the restored revision", r.versions[2], "21")
 }

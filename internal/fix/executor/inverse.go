@@ -56,7 +56,9 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 		return fix.VaultMove{Root: root, Vault: server, From: inverse.From, To: inverse.To, Accessor: inverse.Accessor}
 	case inverse.Action == journal.RestoreRevision:
 		cluster := fix.Cluster{Provider: inverse.Provider, Server: inverse.Server}
-		return fix.RestoreRevision{Root: root, Cluster: cluster, Record: inverse.Record, Saved: kept(inverse.Saved)}
+		return fix.RestoreRevision{
+			Root: root, Cluster: cluster, Record: inverse.Record, Saved: kept(inverse.Saved), Follows: inverse.Follows,
+		}
 	default:
 		return nil
 	}

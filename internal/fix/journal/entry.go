@@ -167,8 +167,9 @@ type Inverse struct {
 	Accessor      string               `json:"accessor,omitempty"`
 
 	// For RestoreRevision, with Provider and Saved.
-	Server string         `json:"server,omitempty"`
-	Record kubeapi.Record `json:"record,omitzero"`
+	Server  string         `json:"server,omitempty"`
+	Record  kubeapi.Record `json:"record,omitzero"`
+	Follows string         `json:"follows,omitempty"`
 }
 
 // An InverseAction says what an Inverse does.
