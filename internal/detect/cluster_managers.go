@@ -47,9 +47,12 @@ func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []at
 		})
 	}
 	return lists.Map(lists.GroupBy(paths, setter), func(set []attr.Path) string {
-		names := words.Few(words.Of(set), 3)
+		names, was := words.Few(words.Of(set), 3), "was"
+		if len(set) > 1 {
+			was = "were"
+		}
 		if i := setter(set[0]); i >= 0 {
-			return fmt.Sprintf("%s was set by %s", names, p.describeManager(managers[i]))
+			return fmt.Sprintf("%s %s set by %s", names, was, p.describeManager(managers[i]))
 		}
 		unknown := "the cluster has no record of who changed " + names + ", as when a field is removed"
 		if len(others) > 0 {

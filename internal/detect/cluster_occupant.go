@@ -23,6 +23,10 @@ type Occupant struct {
 	Evidence string
 	// Objection, if set, is a clause that says why it must not be adopted, and Advice says what to do.
 	Objection, Advice string
+	// Reused is set for a release that the create is set to take the place of, and can.
+	Reused bool
+
+	uid string // of the object, or of the release's newest record
 }
 
 // IsAbsent reports whether the cluster has said that there is no such object.
@@ -35,7 +39,7 @@ func (p *Pass) OccupantOf(ctx context.Context, addr addrs.Address, planned attr.
 		return Occupant{}, nil
 	}
 	if ref.IsRelease() {
-		return p.occupyingRelease(ctx, addr, ref)
+		return p.occupyingRelease(ctx, addr, ref, planned)
 	}
 	live, err := p.ClusterObject(ctx, addr, ref)
 	switch {
@@ -45,7 +49,7 @@ func (p *Pass) OccupantOf(ctx context.Context, addr addrs.Address, planned attr.
 		return Occupant{Ref: ref}, nil
 	}
 	o := Occupant{
-		Ref: ref, Exists: true,
+		Ref: ref, Exists: true, uid: live.UID,
 		Evidence: fmt.Sprintf("the cluster has had %s since %s", ref, words.Time(live.CreationTimestamp)),
 	}
 	if owner := ownerOf(live, kubeapi.MetadataOf(addr.Type, planned)); owner != "" {
@@ -82,7 +86,9 @@ func (p *Pass) GeneratedLike(ctx context.Context, addr addrs.Address, planned at
 	return ids, true, err
 }
 
-func (p *Pass) occupyingRelease(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (Occupant, error) {
+func (p *Pass) occupyingRelease(
+	ctx context.Context, addr addrs.Address, ref kubeapi.Ref, planned attr.Value,
+) (Occupant, error) {
 	revisions, err := p.Revisions(ctx, addr, ref)
 	if err != nil {
 		return Occupant{}, err
@@ -91,46 +97,40 @@ func (p *Pass) occupyingRelease(ctx context.Context, addr addrs.Address, ref kub
 	}
 	last := revisions[0]
 	o := Occupant{
-		Ref: ref, Exists: true,
+		Ref: ref, Exists: true, Reused: reuses(planned, last.Status), uid: last.UID,
 		Evidence: fmt.Sprintf("the cluster has %s, whose revision %d of %s is %s",
 			ref, last.Revision, words.Time(last.Began), last.Status),
 	}
 	if strings.HasPrefix(last.Status, "uninstall") {
+		if o.Reused {
+			return Occupant{Ref: ref}, nil // there is nothing to adopt, and nothing in the way
+		}
 		o.Objection = "it is " + last.Status + ", and Helm still keeps its history"
 		o.Advice = fmt.Sprintf("Remove the history with `helm uninstall %s --namespace %s`.", ref.Name, ref.Namespace)
 	}
 	return o, nil
 }
 
-// ownerOf names what keeps an object in shape, or is "". A mark that the configuration sets itself does not count:
-// people write Helm's annotations on a namespace, so that a chart will accept it.
-func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
-	mark := func(field string, values map[string]string, name string) string {
-		if !configured.Get(field, name).IsNull() {
-			return ""
-		}
-		return values[name]
+// reuses reports whether Helm lets a release with these values take the place of one with that status.
+func reuses(planned attr.Value, status string) bool {
+	if planned.Get("upgrade_install").True() {
+		return !strings.HasPrefix(status, "uninstall")
 	}
-	if len(live.OwnerReferences) > 0 && configured.Get("ownerReferences").IsEmpty() {
-		owner := live.OwnerReferences[0]
-		for _, other := range live.OwnerReferences {
-			if other.Controller {
-				owner = other
-			}
-		}
-		return "the " + owner.Kind + " " + owner.Name
+	return planned.Get("replace").True() && (status == "failed" || status == "uninstalled")
+}
+
+// Holds asks the cluster whether an owner of this root has the occupant, or an object with the same name in
+// another cluster. The state cannot tell: it has no UID for a release or a manifest, and an old one for an
+// object that was made again.
+func (p *Pass) Holds(ctx context.Context, owner Owner, o Occupant) (holds, known bool) {
+	if owner.Root != "" || !o.Exists {
+		return false, false
 	}
-	if release := mark("annotations", live.Annotations, "meta.helm.sh/release-name"); release != "" {
-		return "the Helm release " + path.Join(live.Annotations["meta.helm.sh/release-namespace"], release)
+	if ref, ok := kubeapi.RefOf(owner.Address.Type, owner.Attributes()); !ok || ref.Key() != o.Key() {
+		return false, false
 	}
-	if id := mark("annotations", live.Annotations, "argocd.argoproj.io/tracking-id"); id != "" {
-		application, _, _ := strings.Cut(id, ":")
-		return "the Argo CD application " + application
-	}
-	if name := mark("labels", live.Labels, "kustomize.toolkit.fluxcd.io/name"); name != "" {
-		return "the Flux Kustomization " + name
-	}
-	return ""
+	theirs, err := p.OccupantOf(ctx, owner.Address, owner.Attributes())
+	return theirs.Exists && theirs.uid == o.uid, err == nil
 }
 
 // Since gives a time with its age, as in "2026-01-02 15:04 UTC (3 hours ago)".

@@ -162,7 +162,8 @@ func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
 	for name, data := range map[string]string{
 		"same": `"` + live + `"`, "other": `base64encode("another")`, "lost": "base64encode(random_password.p.result)",
 	} {
-		cluster.Create(in+"/secrets", `{"metadata": {"name": "`+name+`"}, "data": {"password": "`+live+`"}}`)
+		cluster.Create(in+"/secrets", `{"data": {"password": "`+live+`"}, "metadata": {"name": "`+name+`", "annotations":
+			{"kubectl.kubernetes.io/last-applied-configuration": "{\"data\": {\"password\": \"`+live+`\"}}"}}}`)
 		files[name+".tf"] = `resource "kubernetes_manifest" "` + name + `" {
   manifest = {
     apiVersion = "v1", kind = "Secret", metadata = { name = "` + name + `", namespace = "secrets" }
@@ -200,4 +201,16 @@ func generatedNames(t *testing.T, cluster *lab.Cluster) {
 	if now := s.State().Attr("kubernetes_config_map_v1.one", "id"); now != before {
 		t.Errorf("%s was adopted in place of %s", now, before)
 	}
+}
+
+// Helm's replace takes the name only of a release that has failed or was uninstalled.
+func replacedRelease(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	inNamespace(cluster, "reuse")
+	s := lab.NewStack(t, cluster, release(t, "reuse"))
+	s.Replace("release.tf", "  chart ", "  replace = true\n  chart ")
+	s.Apply()
+	loseState(s)
+	s.Check().Want(2, "resource-orphaned:helm_release.web")
+	s.ApplyFails("still in use")
 }

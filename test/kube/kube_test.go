@@ -25,6 +25,7 @@ func TestOnOneCluster(t *testing.T) {
 		"secrets in manifests":   manifestSecrets,
 		"generated names":        generatedNames,
 		"replacements":           replacements,
+		"a replaced release":     replacedRelease,
 		"a blocked namespace":    blockedNamespace,
 		"a blocked object":       blockedObject,
 		"drift":                  drift,

@@ -25,12 +25,7 @@ func inCluster(ctx context.Context, pass *detect.Pass, change *tfplan.Change) bo
 		return false
 	}
 	occupant, _ := pass.OccupantOf(ctx, change.Address, change.After())
-	return occupant.Exists && !reusesName(change.After())
-}
-
-// reusesName reports whether a Helm release is set to take the place of one with its name.
-func reusesName(planned attr.Value) bool {
-	return planned.Get("upgrade_install").True() || planned.Get("replace").True()
+	return occupant.Exists && !occupant.Reused
 }
 
 // surveyClusters makes the calls side by side. It reports those that failed, and the replacements that will.
@@ -56,7 +51,7 @@ func surveyClusters(ctx context.Context, pass *detect.Pass) (findings []detect.F
 func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []detect.Finding {
 	addr := change.Address
 	occupant, _ := pass.OccupantOf(ctx, addr, change.After()) // deletion-blocked reports a failed read
-	if !occupant.Exists || reusesName(change.After()) {
+	if !occupant.Exists || occupant.Reused {
 		return nil
 	}
 	// It has no Address, since the finding that gives the replacement's cause would silence it.
@@ -129,6 +124,10 @@ func (x *search) askClusters(ctx context.Context) {
 	for _, s := range x.creates {
 		if s.open() {
 			s.occupant, _ = x.OccupantOf(ctx, s.addr, s.planned) // surveyClusters reports a failed read
+			s.heldBy = func(owner detect.Owner) (bool, bool) { return x.Holds(ctx, owner, s.occupant) }
+			if s.occupant.Reused {
+				s.entry.SecondCreate = config.CreateOverwrites
+			}
 			x.offerGenerated(ctx, s)
 		}
 	}
@@ -141,6 +140,12 @@ func (x *search) offerGenerated(ctx context.Context, s *plannedCreate) {
 		return
 	}
 	s.entry.SecondCreate, s.obstacle = config.CreateDuplicates, cmp.Or(s.obstacle, err)
+	// The other instances of its block have the same prefix.
+	isSibling := func(owner detect.Owner) bool { return owner.Root == "" && owner.Address.Block() == s.addr.Block() }
+	ids = slices.DeleteFunc(ids, func(id string) bool {
+		_, held := x.owners().Find(isSibling, objectType(s.addr.Type)+" "+id)
+		return held
+	})
 	switch {
 	case len(ids) == 1:
 		s.offerIDs(fromQuery, ids[0])

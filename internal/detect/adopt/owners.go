@@ -23,10 +23,16 @@ func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {
 // scopeAttributes tell apart objects of one name.
 var scopeAttributes = []attr.Path{
 	{"arn"}, {"region"}, {"project"}, {"namespace"}, {"self_link"}, {"metadata", "0", "uid"},
+	{"metadata", "first_deployed"}, {"metadata", "0", "first_deployed"}, // of a Helm release, which has no UID
 }
 
 // mayHold reports whether nothing tells an owner's object from this one.
-func mayHold(owner detect.Owner, object attr.Value) bool {
+func (s *plannedCreate) mayHold(owner detect.Owner, object attr.Value) bool {
+	if s.heldBy != nil {
+		if holds, known := s.heldBy(owner); known {
+			return holds
+		}
+	}
 	return !slices.ContainsFunc(scopeAttributes, func(path attr.Path) bool {
 		here, there := object.Get(path...).Text(), owner.Attributes().Get(path...).Text()
 		return here != "" && there != "" && here != there
@@ -35,7 +41,7 @@ func mayHold(owner detect.Owner, object attr.Value) bool {
 
 // otherOwner returns an owner of the object other than the create.
 func (s *plannedCreate) otherOwner(owners detect.Owners[string], object attr.Value) (detect.Owner, bool) {
-	counts := func(owner detect.Owner) bool { return !owner.Is(s.addr) && mayHold(owner, object) }
+	counts := func(owner detect.Owner) bool { return !owner.Is(s.addr) && s.mayHold(owner, object) }
 	return owners.Find(counts, fingerprints(s.addr, s.entry, object)...)
 }
 
@@ -46,7 +52,7 @@ func (x *search) doomedOwner(s *plannedCreate) (detect.Owner, bool) {
 	for _, owner := range x.DoomedOwners(ids...) {
 		// The ID of a random_pet is often another object's name.
 		provider, _, _ := strings.Cut(owner.Address.Type, "_")
-		if !isLogical(provider) && mayHold(owner, live) {
+		if !isLogical(provider) && s.mayHold(owner, live) {
 			return owner, true
 		}
 	}

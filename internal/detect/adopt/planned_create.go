@@ -29,6 +29,8 @@ type plannedCreate struct {
 	planned attr.Value
 	// occupant is what its cluster has under its name, if it is a Kubernetes object.
 	occupant detect.Occupant
+	// heldBy, if set, asks the cluster whether an owner has the occupant.
+	heldBy func(detect.Owner) (holds, known bool)
 
 	trial        *candidate // goes into the next plan
 	attempts     []attempt  // those that failed

@@ -10,9 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/detect/kube"
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/terraform/runner"
 )
 
@@ -197,6 +199,14 @@ func TestOwners(t *testing.T) {
 	for _, tt := range []struct{ live, configured, want string }{
 		{live: helm, want: "the Helm release shop/web owns it"},
 		{live: helm, configured: ", " + helm},
+		{live: helm, configured: `, "annotations": {"meta.helm.sh/release-name": "mine"}`, want: "the Helm release shop/web owns it"},
+		{live: `"ownerReferences": [{"kind": "A", "name": "a"}]`, configured: `, "ownerReferences": [{"kind": "A", "name": "a"}]`},
+		{live: `"ownerReferences": [{"kind": "A", "name": "b"}]`, configured: `, "ownerReferences": [{"kind": "A", "name": "a"}]`, want: "the A b owns it"},
+		{live: `"labels": {"argocd.argoproj.io/instance": "shop"}`, want: "the Argo CD application shop owns it"},
+		{live: `"labels": {"endpoints.kubernetes.io/managed-by": "endpoint-controller"}`, want: "the controller endpoint-controller owns it"},
+		{live: `"labels": {"addonmanager.kubernetes.io/mode": "Reconcile"}`, want: "the cluster's add-on manager owns it"},
+		{live: `"labels": {"addonmanager.kubernetes.io/mode": "EnsureExists"}`},
+		{live: `"labels": {"kubernetes.io/bootstrapping": "rbac-defaults"}`, want: "the API server owns it"},
 		{live: `"labels": {"app.kubernetes.io/managed-by": "Helm"}`},
 		{live: `"ownerReferences": [{"kind": "A", "name": "a"}, {"kind": "B", "name": "b", "controller": true}]`, want: "the B b owns it"},
 		{live: `"annotations": {"argocd.argoproj.io/tracking-id": "shop:/ConfigMap:shop/m0"}`, want: "the Argo CD application shop owns it"},
@@ -208,6 +218,66 @@ func TestOwners(t *testing.T) {
 			detecttest.Value(t, `{"metadata": [{"name": "m0", "namespace": "shop"`+tt.configured+`}]}`))
 		if err != nil || !occupant.Exists || occupant.Objection != tt.want {
 			t.Errorf("%s gives %+v, %v", tt.live, occupant, err)
+		}
+	}
+}
+
+func TestUnknownAnnotationsHideNoOwner(t *testing.T) {
+	s := newScene(t, map[string]string{maps: items(`"name": "m0", "annotations": {"meta.helm.sh/release-name": "web"}`)})
+	metadata := detecttest.Value(t, `{"name": "m0", "namespace": "shop"}`).With("annotations", attr.Unknown())
+	occupant, err := s.OccupantOf(t.Context(), detecttest.Address(t, "kubernetes_config_map.m"),
+		attr.At(attr.Path{"metadata"}, metadata))
+	if err != nil || occupant.Objection == "" {
+		t.Errorf("it gives %+v, %v", occupant, err)
+	}
+}
+
+func TestAMissingAPIIsAnAbsenceOnlyIfItIsACustomOne(t *testing.T) {
+	s := newScene(t, nil)
+	for apiVersion, absent := range map[string]bool{"apps/v1": false, "example.com/v1": true} {
+		_, err := s.ClusterObject(t.Context(), detecttest.Address(t, "kubernetes_config_map.m"),
+			kubeapi.Ref{APIVersion: apiVersion, Kind: "Deployment", Namespace: "shop", Name: "web"})
+		if (err == nil) != absent {
+			t.Errorf("%s gives %v", apiVersion, err)
+		}
+	}
+}
+
+func TestWhichReleasesACreateMayTakeThePlaceOf(t *testing.T) {
+	for _, tt := range []struct {
+		setting, status string
+		fails           bool
+	}{
+		{"replace", "deployed", true}, {"replace", "failed", false}, {"replace", "uninstalled", false},
+		{"upgrade_install", "deployed", false}, {"upgrade_install", "failed", false},
+		{"upgrade_install", "uninstalled", true}, {"atomic", "failed", true},
+	} {
+		s := newScene(t, map[string]string{secrets: items(record(1, tt.status))})
+		o, err := s.OccupantOf(t.Context(), detecttest.Address(t, "helm_release.r"),
+			detecttest.Value(t, `{"name": "web", "namespace": "shop", "`+tt.setting+`": true}`))
+		if err != nil || (o.Exists && !o.Reused) != tt.fails || !tt.fails && o.Objection != "" {
+			t.Errorf("%s over a release that is %s gives %+v, %v", tt.setting, tt.status, o, err)
+		}
+	}
+}
+
+func TestAPendingReleaseThatThePlanLeavesAloneIsAWarning(t *testing.T) {
+	findings := newScene(t, map[string]string{secrets: items(record(2, "pending-upgrade"))},
+		release("no-op", "pending-upgrade")).findings(t)
+	if len(findings) != 1 || findings[0].Severity != detect.Warning {
+		t.Errorf("it finds %+v", findings)
+	}
+}
+
+func TestSeveralFieldsOfOneManager(t *testing.T) {
+	s := newScene(t, map[string]string{
+		maps: items(`"name": "m0", "managedFields": [{"manager": "kubectl-edit", "fieldsV1": {"f:data": {}}}]`),
+	}, configMap("update", 0))
+	for want, paths := range map[string][]attr.Path{
+		"data.a was set by": {{"data", "a"}}, "data.a and data.b were set by": {{"data", "a"}, {"data", "b"}},
+	} {
+		if lines := s.WhoChanged(t.Context(), s.Plan.Changes[0], paths); len(lines) != 1 || !strings.HasPrefix(lines[0], want) {
+			t.Errorf("it says %q, want %q", lines, want)
 		}
 	}
 }

@@ -1,0 +1,61 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/service/kubeapi"
+)
+
+// ownerOf names what keeps an object in shape, or is "". A mark that the configuration sets to the same value
+// does not count: people write Helm's annotations on a namespace, so that a chart will accept it.
+func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
+	if owner, ok := foreignReference(live.OwnerReferences, configured.Get("ownerReferences")); ok {
+		return "the " + owner.Kind + " " + owner.Name
+	}
+	marks := func(field string, values map[string]string) func(string) string {
+		return func(name string) string {
+			if configured.Get(field, name).Text() == values[name] {
+				return ""
+			}
+			return values[name]
+		}
+	}
+	annotation, label := marks("annotations", live.Annotations), marks("labels", live.Labels)
+	if release := annotation("meta.helm.sh/release-name"); release != "" {
+		return "the Helm release " + cmp.Or(live.Annotations["meta.helm.sh/release-namespace"], "default") + "/" + release
+	}
+	if id := cmp.Or(annotation("argocd.argoproj.io/tracking-id"), label("argocd.argoproj.io/instance")); id != "" {
+		application, _, _ := strings.Cut(id, ":")
+		return "the Argo CD application " + application
+	}
+	if name := label("kustomize.toolkit.fluxcd.io/name"); name != "" {
+		return "the Flux Kustomization " + name
+	}
+	// The cluster's own controllers set no ownerReferences on these.
+	if controller := label("endpoints.kubernetes.io/managed-by"); controller != "" {
+		return "the controller " + controller
+	}
+	if label("addonmanager.kubernetes.io/mode") == "Reconcile" {
+		return "the cluster's add-on manager"
+	}
+	if label("kubernetes.io/bootstrapping") != "" {
+		return "the API server"
+	}
+	return ""
+}
+
+// foreignReference returns an owner that the configuration does not name, and prefers a controller.
+func foreignReference(live []kubeapi.OwnerReference, configured attr.Value) (owner kubeapi.OwnerReference, ok bool) {
+	for _, reference := range live {
+		isConfigured := slices.ContainsFunc(configured.Items(), func(item attr.Value) bool {
+			return item.Get("kind").Text() == reference.Kind && item.Get("name").Text() == reference.Name
+		})
+		if !isConfigured && (!ok || reference.Controller) {
+			owner, ok = reference, true
+		}
+	}
+	return owner, ok
+}
