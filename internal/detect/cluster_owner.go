@@ -25,7 +25,8 @@ func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
 	}
 	annotation, label := marks("annotations", live.Annotations), marks("labels", live.Labels)
 	if release := annotation("meta.helm.sh/release-name"); release != "" {
-		return "the Helm release " + cmp.Or(live.Annotations["meta.helm.sh/release-namespace"], "default") + "/" + release
+		namespace := cmp.Or(live.Annotations["meta.helm.sh/release-namespace"], "default")
+		return "the Helm release " + namespace + "/" + release
 	}
 	if id := cmp.Or(annotation("argocd.argoproj.io/tracking-id"), label("argocd.argoproj.io/instance")); id != "" {
 		application, _, _ := strings.Cut(id, ":")

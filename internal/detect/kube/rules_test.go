@@ -276,7 +276,8 @@ func TestSeveralFieldsOfOneManager(t *testing.T) {
 	for want, paths := range map[string][]attr.Path{
 		"data.a was set by": {{"data", "a"}}, "data.a and data.b were set by": {{"data", "a"}, {"data", "b"}},
 	} {
-		if lines := s.WhoChanged(t.Context(), s.Plan.Changes[0], paths); len(lines) != 1 || !strings.HasPrefix(lines[0], want) {
+		lines := s.WhoChanged(t.Context(), s.Plan.Changes[0], paths)
+		if len(lines) != 1 || !strings.HasPrefix(lines[0], want) {
 			t.Errorf("it says %q, want %q", lines, want)
 		}
 	}
