@@ -26,7 +26,8 @@ var sharedRule = detect.Rule{
 		"Two entries are one object if they have one ID, one provider configuration and no attribute that disagrees. " +
 		"An entry of another scanned root counts if the two have one ARN, self link, Azure ID, accessor or UID. " +
 		"Entries of two types count if they have one name and one ARN, self link or Azure ID. Two blocks " +
-		"make one object if the `import_id` catalogue gives both the same ID.\n\n" +
+		"make one object if the `import_id` catalogue gives both the same ID. That is a warning if they agree " +
+		"and the second create only takes the object over, as for a grant.\n\n" +
 		"`forget` drops the entry that is leaving, and deletes nothing.",
 	NeedsOnlyPlan: true,
 	Run:           shared,
@@ -164,15 +165,33 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 		all := append([]addrs.Address{create.Address}, lists.Map(rivals, func(c *tfplan.Change) addrs.Address {
 			return c.Address
 		})...)
-		findings = append(findings, detect.Finding{
+		f := detect.Finding{
 			Address: create.Address, Title: "Created twice",
 			Summary: fmt.Sprintf("%s would make or write one object, %q",
 				words.Few(words.Of(all), detect.MaxListed), names[0]),
 			Evidence: []string{"they have one name and one provider, so the second fails or overwrites the first"},
 			Advice:   "Keep one of the blocks, or give each object a name of its own.",
-		})
+		}
+		entry, _ := pass.Project.ImportID(create.Address.Type)
+		differs := func(rival *tfplan.Change) bool { return !planAlike(pass, create, rival) }
+		if entry.SecondCreate == config.CreateTakesOver && !slices.ContainsFunc(rivals, differs) {
+			f.Severity = detect.Warning
+			f.Evidence = []string{"they agree, so the apply passes, but a later delete of either deletes the object"}
+		}
+		findings = append(findings, f)
 	}
 	return findings
+}
+
+// planAlike reports whether two changes are known to write the same values, apart from those that steer the provider.
+func planAlike(pass *detect.Pass, a, b *tfplan.Change) bool {
+	return !slices.ContainsFunc(a.After().Keys(), func(name string) bool {
+		first, second := a.After().Get(name), b.After().Get(name)
+		if first.HasUnknown() || second.HasUnknown() {
+			return !settingsOf(pass, a.Address).Get(name).IsNull() || !settingsOf(pass, b.Address).Get(name).IsNull()
+		}
+		return !strings.HasSuffix(name, "_on_destroy") && name != "timeouts" && !detect.Equivalent(first, second)
+	})
 }
 
 // areOneObject judges two instances that have one name by what their blocks say of where it is.

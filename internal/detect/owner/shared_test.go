@@ -90,3 +90,22 @@ func TestOneObjectAtTwoAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoBlocksThatAgreeOnAGrantDoNotStopTheApply(t *testing.T) {
+	t.Parallel()
+	const service, policy = `{"project":"p","service":"s","disable_on_destroy":`, `{"role":"r","name":"n","policy":`
+	for _, c := range []struct {
+		resourceType, first, second string
+		warns                       bool
+	}{
+		{"google_project_service", service + "true}", service + "false}", true},
+		{"aws_iam_role_policy", policy + `"a"}`, policy + `"b"}`, false},
+		{"aws_iam_role", `{"name":"n"}`, `{"name":"n"}`, false},
+	} {
+		pass := passOf(t, step{c.resourceType, "create", "null", c.first}, step{c.resourceType, "create", "null", c.second})
+		got := createdTwice(pass)
+		if len(got) != 1 || (got[0].Severity == detect.Warning) != c.warns {
+			t.Errorf("%s: the findings are %v", c.resourceType, got)
+		}
+	}
+}
