@@ -50,6 +50,7 @@ func TestImportIDsWithOptionalParts(t *testing.T) {
 		{"aws_lambda_permission", `"function_name": "f"`, ""},
 		{"azurerm_key_vault_access_policy", `"key_vault_id": "/v", "object_id": "o", "application_id": ""`, "/v/objectId/o"},
 		{"azurerm_storage_account", `"name": "n", "resource_group_name": "g", "provider": {}`, ""},
+		{"google_compute_instance_template", `"project": "p", "name_prefix": "n"`, ""},
 		{"google_compute_network", `"name": "n"`, "n"},
 		{"google_compute_router", `"name": "n", "region": "r", "provider": {"project": "p"}`, "p/r/n"},
 		{"google_compute_router", `"name": "n", "project": "p"`, ""},

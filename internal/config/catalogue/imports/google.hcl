@@ -17,7 +17,7 @@ import_id "google_compute_backend_service" {
     "google_pubsub_topic",
     "google_sql_database_instance",
   ]
-  ids           = [join("/", compact([project, name]))]
+  ids           = [trimprefix("${coalesce(project, "")}/${name}", "/")]
   verified      = "docs"
   second_create = "fails"
 }

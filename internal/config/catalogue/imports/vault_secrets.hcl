@@ -248,9 +248,9 @@ import_id "vault_transform_transformation" {
   second_create = "overwrites"
 }
 
+# No ID is given, since an import does not read it: provider 5.9 calls every scope absent.
 import_id "vault_kmip_secret_scope" {
-  ids      = ["${path}/scope/${scope}"]
-  verified = "docs"
+  ids = []
 }
 
 import_id "vault_kmip_secret_role" {

@@ -93,6 +93,7 @@ import_id "vault_managed_keys" {
   ids              = ["default"]
   verified         = "docs"
   imports_any_name = true
+  second_create    = "fails"
 }
 
 # Secrets sync
