@@ -87,14 +87,19 @@ func (e ImportID) ProviderSettings() []string {
 // unknown or sensitive gives no ID.
 func (e ImportID) Candidates(planned attr.Value) []string {
 	// A setting that the provider lacks is null, and matters only where a template falls back on it.
+	// A template is first filled without that, since try() passes over what is absent but not over a null.
+	padded := planned
 	for _, name := range e.ProviderSettings() {
-		if provider := planned.Get("provider"); !provider.IsUnknown() {
-			planned = planned.With("provider", provider.With(name, provider.Get(name)))
+		if provider := padded.Get("provider"); !provider.IsUnknown() {
+			padded = padded.With("provider", provider.With(name, provider.Get(name)))
 		}
 	}
 	var ids []string
 	for _, template := range e.Templates {
 		value, diags := fill(template, planned)
+		if diags.HasErrors() && e.Uses("provider") {
+			value, diags = fill(template, padded)
+		}
 		if id := value.Text(); !diags.HasErrors() && id != "" && !value.IsSensitive() && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}

@@ -21,7 +21,11 @@ type LookUp struct {
 	DataSource string
 	// Exact is set if the arguments name the very object that a create would meet,
 	// and not only one that is like it.
-	Exact        bool
+	Exact bool
+	// Unique is set if no two objects can have these arguments, whatever their others are.
+	Unique bool
+	// Filters is set if a list of objects among the arguments stands for blocks that narrow the search.
+	Filters      bool
 	SecondCreate SecondCreate
 	Verified     Verified
 
@@ -36,7 +40,10 @@ const resultName = "found"
 // a value that is null, unknown or sensitive.
 func (l LookUp) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
 	arguments, diags := fill(l.arguments, planned)
-	unusable := func(v attr.Value) bool { return v.HasUnknown() || v.IsSensitive() || hasGap(v) }
+	unusable := func(v attr.Value) bool {
+		unset := slices.ContainsFunc(v.Keys(), func(name string) bool { return v.Get(name).IsNull() })
+		return unset || v.HasUnknown() || v.IsSensitive() || l.Filters && hasGap(v)
+	}
 	lacking := l.ids != nil && slices.ContainsFunc(attributesOf(l.ids), func(name string) bool {
 		return name != resultName && unusable(planned.Get(name))
 	})
@@ -68,7 +75,10 @@ func (l LookUp) IDs(planned, found attr.Value) ([]string, error) {
 func (f *File) LookUps(resourceType string) []LookUp {
 	var all []LookUp
 	if entry, _ := f.ImportID(resourceType); entry.LookUp != nil {
-		all = append(all, LookUp{Type: resourceType, DataSource: resourceType, arguments: entry.LookUp})
+		all = append(all, LookUp{
+			Type: resourceType, DataSource: resourceType, Unique: entry.SecondCreate == CreateFails,
+			arguments: entry.LookUp,
+		})
 	}
 	if _, replaced := f.imports[resourceType]; replaced {
 		return all
@@ -108,7 +118,7 @@ func parseLookUps(source []byte) ([]LookUp, hcl.Diagnostics) {
 	var all []LookUp
 	for _, b := range doc.Blocks {
 		l := LookUp{
-			Type: b.Type, DataSource: cmp.Or(b.DataSource, b.Type), Exact: b.Exact,
+			Type: b.Type, DataSource: cmp.Or(b.DataSource, b.Type), Exact: b.Exact, Filters: true,
 			SecondCreate: b.SecondCreate, Verified: b.Verified, arguments: b.Arguments,
 		}
 		if b.IDs != nil {

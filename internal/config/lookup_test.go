@@ -59,3 +59,19 @@ func TestASecurityGroupRulesIDNamesAllItsSources(t *testing.T) {
 		}
 	}
 }
+
+func TestAUsersBlockMeansWhatItDidInTheRelease(t *testing.T) {
+	file := mustParse(t, `
+import_id "a" {
+  ids     = ["${try(provider.site, "eu")}/${name}"]
+  look_up = { name = name, zones = [], match = [{ key = "k", value = null }] }
+}`)
+	planned := plannedObject(t, `{"name": "n", "provider": {}}`)
+	if entry, _ := file.ImportID("a"); !slices.Equal(entry.Candidates(planned), []string{"eu/n"}) {
+		t.Errorf("the IDs are %q", entry.Candidates(planned))
+	}
+	lookUp := file.LookUps("a")[0]
+	if arguments, ok := lookUp.Arguments(planned); !ok || lookUp.Filters {
+		t.Errorf("got %s, %t, as blocks: %t", arguments, ok, lookUp.Filters)
+	}
+}

@@ -58,14 +58,17 @@ type PastFix struct {
 	Basis, Error string
 	// Imported lists the objects that it brought into the state.
 	Imported []addrs.Address
+	Time     time.Time
 }
 
-// Imported returns the addresses at which a fix in the journal has imported an object.
-func (o Options) Imported() map[addrs.Address]bool {
+// Imported returns the addresses at which a fix in the journal has imported an object since a time.
+func (o Options) Imported(since time.Time) map[addrs.Address]bool {
 	imported := map[addrs.Address]bool{}
 	if o.ReadPastFixes != nil {
 		for _, past := range o.ReadPastFixes() {
-			maps.Copy(imported, lists.Set(past.Imported))
+			if past.Time.After(since) {
+				maps.Copy(imported, lists.Set(past.Imported))
+			}
 		}
 	}
 	return imported

@@ -135,6 +135,7 @@ func (s *Session) pastFixes() []detect.PastFix {
 		for _, record := range repair.Fixes {
 			past = append(past, detect.PastFix{
 				Kind: fix.Kind(record.Kind), Basis: record.Basis, Error: record.Error, Imported: record.Imported(),
+				Time: repair.Time,
 			})
 		}
 	}

@@ -14,6 +14,8 @@ type Search struct {
 	Type      string
 	Provider  addrs.ProviderConfig
 	Arguments attr.Value // of the list block's config, or of the data source
+	// Blocks is set if a data source takes each list of objects as blocks.
+	Blocks bool
 }
 
 // A Listing answers a Search. If Err is set it says nothing about what exists.

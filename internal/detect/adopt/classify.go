@@ -49,7 +49,10 @@ type classifier struct {
 func (x *search) classifier() classifier {
 	b := classifier{x, detect.Owners[string]{}}
 	for _, s := range x.creates {
-		if s.match != nil {
+		if s.match == nil {
+			continue
+		}
+		if _, unsure := s.inconclusive(s.compare()); !unsure {
 			owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
 			b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
 		}
@@ -75,6 +78,10 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	}
 	if s.inTheWay != "" {
 		return because(refused, "the provider has no importer for %s", s.addr.Type)
+	}
+	if len(s.equalMatches) > 0 && s.loosely {
+		return because(similar, "several objects agree with it in part").
+			advising("If one of them is this root's, import that one.")
 	}
 	if len(s.equalMatches) > 0 {
 		return because(refused, "several objects match it").

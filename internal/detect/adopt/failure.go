@@ -54,6 +54,8 @@ func (f importErrors) of(c *candidate) error {
 		return nil
 	case len(own) > 0:
 		return errors.New(own.String())
+	case len(f.unnamed) > 0 && len(f.unnamed.Where(refusesImports)) == len(f.unnamed):
+		return errNoImporter
 	case len(f.unnamed) > 0:
 		return errors.New(f.unnamed.String())
 	}

@@ -161,11 +161,15 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	if v.outcome == similar {
 		f.Title = "Similar object exists"
 		f.Summary = fmt.Sprintf("an object like %s exists but is not adopted: %s", s.addr, v.reason)
-		if !s.blocksCreate() {
+		if _, clashed := s.logged.clash(); !clashed && (s.loosely || !s.blocksCreate()) {
 			f.Severity = detect.Warning
 		}
 	}
-	f.Advice = strings.TrimSpace(fmt.Sprintf("A plain apply %s. %s", s.consequence(), v.advice))
+	subject := "A plain apply"
+	if v.outcome == similar && s.loosely {
+		subject = "If the object exists, a plain apply"
+	}
+	f.Advice = strings.TrimSpace(fmt.Sprintf("%s %s. %s", subject, s.consequence(), v.advice))
 	if s.occupant.Objection == "" { // or else to import it by hand would be no better
 		f.Advice += "\n" + b.byHand(s)
 	}

@@ -12,6 +12,7 @@ func TestATypeWithNoImporterIsNotGivenAnImportCommand(t *testing.T) {
 	for refusal, wantCommand := range map[string]bool{
 		"resource postgresql_role doesn't support import":  false,
 		"resource postgresql_grant doesn't support import": true,
+		"Resource Import Not Implemented":                  false,
 	} {
 		x, plan := proposed(t, "dependents")
 		plan.Diagnostics = tfdiags.Diagnostics{{Summary: refusal}}

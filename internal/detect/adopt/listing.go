@@ -101,8 +101,9 @@ func (x *search) runQueries(ctx context.Context, queries []query) {
 		case listing.Err != nil:
 			s.listed, s.obstacle = true, fmt.Errorf("searching for it failed: %w", listing.Err)
 		default:
-			s.listed = true
-			s.choose(lists.Map(x.closest(s, listing.Objects), q.candidate))
+			hits, loosely := x.closest(s, listing.Objects)
+			s.listed, s.loosely = true, loosely
+			s.choose(lists.Map(hits, q.candidate))
 		}
 	}
 }
@@ -118,8 +119,8 @@ func (s *plannedCreate) choose(hits []candidate) {
 	slices.Sort(s.equalMatches)
 }
 
-// closest returns the objects that are most like the create.
-func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terraform.Listed {
+// closest returns the objects that are most like the create, and whether they agree with it only in part.
+func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []terraform.Listed, loosely bool) {
 	where := func(objects []terraform.Listed, keep func(live attr.Value) bool) []terraform.Listed {
 		return slices.DeleteFunc(slices.Clone(objects), func(o terraform.Listed) bool { return !keep(o.Attributes) })
 	}
@@ -137,12 +138,13 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 	if !slices.ContainsFunc(arguments, s.distinguishes) {
 		arguments = s.arguments()
 	}
-	hits := agreeing(arguments)
-	if len(hits) == 0 && s.configures("name") {
-		// An object of that name under the same parents has drifted, or is in the way.
-		hits = agreeing(slices.DeleteFunc(s.arguments(), func(name string) bool {
-			return name != "name" && !s.takes(name)
-		}))
+	// An object of that name under the same parents has drifted, or is in the way.
+	identifying := lists.Where(s.arguments(), func(name string) bool {
+		return name == "name" || s.takes(name) || !s.configures("name")
+	})
+	inTheWay := agreeing(identifying)
+	if hits = agreeing(arguments); len(hits) == 0 {
+		hits = inTheWay
 	}
 	if len(hits) == 0 && (s.configures("tags") || s.configures("name_prefix")) {
 		// A list may spell a setting in another way than an import does, so the import has the last word.
@@ -153,14 +155,15 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) []terrafo
 		_, owned := s.otherOwner(x.owners(), live)
 		return !owned
 	})
-	if len(free) > 0 || !s.blocksCreate() {
+	loosely = len(inTheWay) == 0
+	if len(free) > 0 || loosely || !s.blocksCreate() {
 		hits = free
 	}
 	exact := where(hits, func(live attr.Value) bool { return detect.DescribesFully(s.planned, live) })
 	if len(exact) > 0 {
-		return exact
+		hits = exact
 	}
-	return hits
+	return hits, loosely
 }
 
 // candidate names the object by its plain ID where that says as much as its

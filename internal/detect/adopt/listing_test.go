@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -26,10 +27,51 @@ func TestTagsCountOnlyWhereAListShowsThem(t *testing.T) {
 		for _, object := range detecttest.Value(t, listed).Items() {
 			objects = append(objects, terraform.Listed{Attributes: object})
 		}
-		hits := x.closest(createAt(t, x, "aws_iam_role.r"), objects)
+		hits, _ := x.closest(createAt(t, x, "aws_iam_role.r"), objects)
 		got := lists.Map(hits, func(hit terraform.Listed) string { return hit.Attributes.Get("id").Text() })
 		if !slices.Equal(got, want) {
 			t.Errorf("of %s: got %v, want %v", listed, got, want)
+		}
+	}
+}
+
+// A module gives all the rules of a group the same tags.
+func TestASiblingWithTheSameTagsIsNotInTheWay(t *testing.T) {
+	const ruleType, sibling = "aws_vpc_security_group_ingress_rule", `"tags": {"Name": "web"}, "from_port": "443"}`
+	const one, two = `{"id": "sgr-1", ` + sibling, `{"id": "sgr-2", ` + sibling
+	held := []detect.OtherRoot{detecttest.OtherRoot(t, "other", ruleType+` {"id": "sgr-1"}`)}
+	for name, tt := range map[string]struct {
+		port, listed string
+		others       []detect.OtherRoot
+		want         string
+	}{
+		"it has an owner":        {"80", one, held, ""},
+		"it has none":            {"80", one, nil, "warning"},
+		"there are two":          {"80", one + "," + two, nil, "warning"},
+		"the very rule is owned": {"443", one, held, "error"},
+	} {
+		s := &script{t: t, resources: []scripted{{
+			address: ruleType + ".r", id: "sgr-1", values: fields{"from_port": tt.port, "tags": fields{"Name": "web"}},
+			live: fields{"from_port": "443"},
+		}}}
+		x := newSearch(t.Context(), s.pass(fmt.Sprintf(`resource %q "r" {
+  from_port = %q
+  tags      = { Name = "web" }
+}`, ruleType, tt.port), detect.Options{Adopt: true, Others: tt.others}))
+		for _, object := range detecttest.Value(t, "["+tt.listed+"]").Items() {
+			s.listed = append(s.listed, terraform.Listed{Attributes: object, Identity: object})
+		}
+		identity := terraform.Parameters{Required: []string{"id"}}
+		x.runQueries(t.Context(), []query{{create: x.creates[0], identity: identity}})
+		if err := x.run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		findings := map[string]detect.Finding{}
+		for _, f := range x.findings() {
+			findings[f.Address.String()] = f
+		}
+		if got := verdicts(findings)[ruleType+".r"]; got != tt.want {
+			t.Errorf("%s: got %q, want %q", name, got, tt.want)
 		}
 	}
 }

@@ -22,21 +22,25 @@ type lookUp struct {
 
 // lookUpFor returns the first of the catalogue's look-ups that can be made now. One that
 // finds look-alikes waits for all inputs, and gives way to an ID that follows from the
-// arguments. An exact one needs only its own arguments. A query that found nothing is
-// no reason to stop: the AWS provider lists no VPC if it skips requesting the account ID.
+// arguments. An exact one needs only its own arguments, and so does a unique one in the
+// end: a taken name fails the create whatever its other inputs are. A query that found
+// nothing is no reason to stop: the AWS provider lists no VPC if it skips requesting the account ID.
 func (x *search) lookUpFor(s *plannedCreate, idFollows bool) (lookUp, bool) {
 	if s.lookedUp || len(s.lookUps) == 0 || !s.maySearch() {
 		return lookUp{}, false
 	}
 	for _, l := range s.lookUps {
 		arguments, ok := l.Arguments(s.values(attr.Unknown()))
-		if !ok || !l.Exact && (idFollows || len(s.equalMatches) > 0 || len(s.awaited()) > 0) {
+		waits := len(s.awaited()) > 0 && (!l.Unique || !x.inputsFinal)
+		if !ok || !l.Exact && (idFollows || len(s.equalMatches) > 0 || waits) {
 			continue
 		}
 		if region := s.ownRegion(); !region.IsNull() {
 			arguments = arguments.With("region", region)
 		}
-		search := terraform.Search{Type: l.DataSource, Provider: x.ProviderOf(s.addr), Arguments: arguments}
+		search := terraform.Search{
+			Type: l.DataSource, Provider: x.ProviderOf(s.addr), Arguments: arguments, Blocks: l.Filters,
+		}
 		return lookUp{l, search, s}, !arguments.HasUnknown()
 	}
 	return lookUp{}, false
@@ -48,7 +52,7 @@ func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 	searches := lists.Map(lookUps, func(l lookUp) terraform.Search { return l.search })
 	for i, listing := range x.answer(ctx, fromLookUp, x.LookUp, searches) {
 		l, s := lookUps[i], lookUps[i].create
-		s.lookedUp = true
+		s.lookedUp, s.loosely = true, false
 		ids, err := l.ids(listing)
 		if l.Exact && len(ids) > 0 {
 			s.entry.SecondCreate = cmp.Or(l.SecondCreate, s.entry.SecondCreate)

@@ -55,6 +55,45 @@ func TestAnExactLookUpDoesNotWaitForANewParent(t *testing.T) {
 	}
 }
 
+func TestATakenNameIsFoundAlthoughAnotherInputNeverComes(t *testing.T) {
+	const secret, group = "aws_secretsmanager_secret.s", "vault_identity_group.g"
+	for _, tt := range []struct{ address, parent, want string }{
+		{secret, "aws_kms_key.k", "error"},               // a key that cannot be looked for
+		{group, "vault_identity_entity.e", "import old"}, // a new member
+	} {
+		resources := []scripted{
+			{address: tt.parent, values: fields{"name": "new"}},
+			{address: tt.address, id: "old", values: fields{"name": "n"}, takes: map[string]string{"input": tt.parent}},
+		}
+		s := &script{t: t, resources: resources}
+		s.read = func(dataSource string, _ attr.Value) (string, string) {
+			if strings.HasPrefix(tt.parent, dataSource) {
+				return "", "no Identity Entity found"
+			}
+			return `{"id": "old"}`, ""
+		}
+		if got := verdicts(s.findings(configOf(resources), detect.Options{}))[tt.address]; got != tt.want {
+			t.Errorf("%s: got %q, want %q", tt.address, got, tt.want)
+		}
+	}
+}
+
+func TestALookAlikeDoesNotKeepAnObjectFromItsOwner(t *testing.T) {
+	resources := []scripted{
+		{address: "aws_vpc.ours", id: "vpc-1", values: fields{"cidr_block": "c", "instance_tenancy": "default"}},
+		{
+			address: "aws_vpc.new", id: "vpc-1", values: fields{"cidr_block": "c", "instance_tenancy": "dedicated"},
+			live: fields{"instance_tenancy": "default"},
+		},
+	}
+	s := &script{t: t, resources: resources}
+	s.read = func(string, attr.Value) (string, string) { return `{"id": "vpc-1"}`, "" }
+	want := map[string]string{"aws_vpc.ours": "import vpc-1", "aws_vpc.new": "warning"}
+	if diff := cmp.Diff(want, verdicts(s.findings(configOf(resources), detect.Options{}))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestALookUpNeverPicksOneOfSeveral(t *testing.T) {
 	const ours, twin = `{"title": "Ops", "uid": "f1"}`, `{"title": "Ops", "uid": "f2"}`
 	held := detect.Options{Others: []detect.OtherRoot{detecttest.OtherRoot(t, "other", `grafana_folder {"id": "f2"}`)}}

@@ -3,6 +3,7 @@ package adopt
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
@@ -15,14 +16,17 @@ import (
 
 // This file says what the next apply does with what adoption leaves behind.
 
+// recovery is how long imports are taken for the way back from a lost state. Later creates are new work.
+const recovery = 24 * time.Hour
+
 // stateWasLost reports whether most of the objects that can be judged were missing from
 // the state although they exist. One that cannot be looked for then probably exists too.
-// Earlier imports count, so that the answer is the same before and after a fix.
+// Recent imports count, so that the answer is the same before and after a fix.
 func (b classifier) stateWasLost() bool {
 	if !b.Adopt {
 		return false
 	}
-	imported, lost, others := b.Imported(), 0, 0
+	imported, lost, others := b.Imported(b.Now.Add(-recovery)), 0, 0
 	count := func(wasLost bool) {
 		if wasLost {
 			lost++
@@ -48,11 +52,12 @@ func (b classifier) stateWasLost() bool {
 	return lost > others
 }
 
-// mayFail is false for a create that takes a new value, since that makes it another object.
-// A type that imports under any name was looked for, and what was read may be only a default.
+// mayFail is false for a create that takes a new value and has no fixed name, since that makes it another
+// object. A type that imports under any name was looked for, and what was read may be only a default.
 func (b classifier) mayFail(s *plannedCreate) bool {
-	return (s.blocksCreate() || s.entry.SecondCreate == "") && !s.entry.ImportsAnyName &&
-		len(s.awaited())+len(b.unsettled(s)) == 0
+	named := s.configures("name") && !s.planned.Get("name").HasUnknown()
+	return (s.blocksCreate() || s.entry.SecondCreate == "" && !s.entry.ImportsAnyName) &&
+		(named || len(s.awaited()) == 0) && len(b.unsettled(s)) == 0
 }
 
 const stateLostEvidence = "most of this root's objects exist and were missing from its state"
@@ -136,7 +141,8 @@ func (b classifier) secretReplaced(change *tfplan.Change, t takers) detect.Findi
 	}
 	if addr.Type == "random_password" || addr.Type == "random_bytes" {
 		f.Advice += " If you know its value, import that: " +
-			fix.Shell(b.Engine.Command(), "import", addr.String(), "VALUE")
+			fix.Shell(b.Engine.Command(), "import", addr.String(), "VALUE") +
+			"\nAfter an import, run tfrepair again: the plan may replace it if its block sets other than the defaults."
 	}
 	f.Advice += "\nIf a new secret will do, apply. Then give it to everything that uses the old one, " +
 		"and revoke the old one."

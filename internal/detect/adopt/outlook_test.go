@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -62,7 +63,10 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 	}
 	adopted := named("adopted", "adopted", true) // the journal shows its import
 	opts := detect.Options{Project: project, ReadPastFixes: func() []detect.PastFix {
-		return []detect.PastFix{{Imported: []addrs.Address{detecttest.Address(t, adopted.address)}}}
+		return []detect.PastFix{
+			{Imported: []addrs.Address{detecttest.Address(t, adopted.address)}, Time: time.Now()},
+			{Imported: []addrs.Address{detecttest.Address(t, held.address)}, Time: time.Now().AddDate(0, 0, -2)},
+		}
 	}}
 	type root = []scripted
 	for name, tt := range map[string]struct {
@@ -78,6 +82,12 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		"a state that is whole":         {root{held, failing}, "warning"},
 		"a root that is half new":       {root{orphan, fresh, failing}, "warning"},
 		"a create with a new value":     {root{orphan, token, taking(failing, token.address)}, "warning"},
+
+		"a fixed name and a new value": {
+			root{orphan, token, taking(scripted{address: failing.address, values: fields{"name": "n"}}, token.address)},
+			"error",
+		},
+		"a password, days after the fix": {root{held, password}, ""},
 
 		"a token, in a lost state":        {root{orphan, token}, "error"},
 		"a token in a new root":           {root{fresh, token}, "warning"},

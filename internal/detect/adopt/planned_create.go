@@ -38,6 +38,7 @@ type plannedCreate struct {
 	lookedUp     bool       // a data source has
 	absent       bool       // one of the two has shown that no object is like it
 	equalMatches []string   // listed objects that match equally well
+	loosely      bool       // the listed objects agree only in part, so that none need be in its way
 	inTheWay     string     // an object that a look-up found, for a type with no importer
 	obstacle     error      // why a source could not be used
 	match        *match

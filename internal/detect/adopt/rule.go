@@ -66,12 +66,19 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	return findings, nil
 }
 
+// Creates are many if there are manyCreates of them, or one for each heldPerCreate objects in the state.
+const manyCreates, heldPerCreate = 10, 4
+
 // Unsought counts the planned creates for which --adopt would look for an object, and no rule has.
+// It is 0 if they are few, since that is everyday work and no sign of a state that has lost objects.
 func Unsought(pass *detect.Pass) (count int) {
 	for _, change := range pass.Plan.Changes {
 		if !pass.Adopt && adoptable(pass, change) && !kubeapi.MakesObject(change.Address.Type) {
 			count++
 		}
+	}
+	if count < manyCreates && pass.State != nil && count*heldPerCreate < len(pass.State.Current()) {
+		return 0
 	}
 	return count
 }

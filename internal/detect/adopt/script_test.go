@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,8 +38,9 @@ type script struct {
 	t         *testing.T
 	resources []scripted
 	// read answers a data source with its attributes in JSON, or with an error's text.
-	read  func(dataSource string, arguments attr.Value) (found, refusal string)
-	plans int
+	read   func(dataSource string, arguments attr.Value) (found, refusal string)
+	listed []terraform.Listed // the answer to every query
+	plans  int
 }
 
 func (s *script) pass(config string, opts detect.Options) *detect.Pass {
@@ -146,6 +148,10 @@ func (s *script) LookUp(_ context.Context, searches []terraform.Search) []terraf
 		}
 	}
 	return listings
+}
+
+func (s *script) Query(_ context.Context, searches []terraform.Search) []terraform.Listing {
+	return slices.Repeat([]terraform.Listing{{Objects: s.listed}}, len(searches))
 }
 
 // verdicts gives each finding as its severity, and the ID that it offers to import.

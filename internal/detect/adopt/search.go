@@ -37,6 +37,8 @@ type search struct {
 	batch int
 	// stale is set if a failure kept the last plan from passing its new values on.
 	stale bool
+	// inputsFinal is set once the search has run out of candidates, so that to wait for an input is of no use.
+	inputsFinal bool
 }
 
 func newSearch(ctx context.Context, pass *detect.Pass) *search {
@@ -55,6 +57,10 @@ func (x *search) run(ctx context.Context) error {
 	for round := 1; ; round++ {
 		x.askClusters(ctx)
 		x.propose(ctx)
+		if len(x.trials()) == 0 && !x.stale && !x.inputsFinal {
+			x.inputsFinal = true
+			x.propose(ctx)
+		}
 		trials := x.trials()
 		if len(trials) == 0 && !x.stale {
 			return ctx.Err()

@@ -1,6 +1,9 @@
 package adopt
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"tfrepair/internal/detect/detecttest"
@@ -20,6 +23,29 @@ func TestUnsoughtCountsWhatAdoptWouldLookFor(t *testing.T) {
 		pass.Adopt = adopt
 		if got := Unsought(pass); got != want {
 			t.Errorf("with --adopt=%t: got %d, want %d", adopt, got, want)
+		}
+	}
+}
+
+func TestAFewCreatesInAWholeStateAreEverydayWork(t *testing.T) {
+	each := func(n int, format string) string {
+		items := slices.Repeat([]string{format}, n)
+		for i := range items {
+			items[i] = fmt.Sprintf(format, i)
+		}
+		return strings.Join(items, ",")
+	}
+	for _, tt := range []struct{ creates, held, want int }{
+		{1, 0, 1}, {2, 8, 2}, {2, 9, 0}, {9, 100, 0}, {10, 100, 10},
+	} {
+		pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{
+			State: fmt.Appendf(nil, `{"version":4,"resources":[%s]}`,
+				each(tt.held, `{"mode":"managed","type":"a_b","name":"held%d","instances":[{}]}`)),
+			Plan: fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"resource_changes":[%s]}`,
+				each(tt.creates, `{"mode":"managed","type":"a_b","name":"new%d","change":{"actions":["create"]}}`)),
+		})
+		if got := Unsought(pass); got != tt.want {
+			t.Errorf("%d creates beside %d objects: got %d, want %d", tt.creates, tt.held, got, tt.want)
 		}
 	}
 }

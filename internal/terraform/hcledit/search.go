@@ -5,11 +5,11 @@ import (
 )
 
 // Data is a data block. Arguments is an object.
-// An argument that is a list of objects is written as blocks.
 type Data struct {
 	Type, Name string
 	Provider   string // such as aws or aws.eu
 	Arguments  attr.Value
+	Blocks     bool // an argument that is a list of objects is written as blocks
 }
 
 func (b Data) String() string { return "a data block for " + b.Type + "." + b.Name }
@@ -19,7 +19,8 @@ func (b Data) Text() (string, error) {
 	var w blockWriter
 	w.reference("provider", b.Provider)
 	for _, name := range b.Arguments.Keys() {
-		if value := b.Arguments.Get(name); value.Kind() == attr.KindList && value.Get("0").Kind() == attr.KindObject {
+		value := b.Arguments.Get(name)
+		if b.Blocks && value.Kind() == attr.KindList && value.Get("0").Kind() == attr.KindObject {
 			w.blocks(name, value.Items())
 		} else {
 			w.value(name, value)

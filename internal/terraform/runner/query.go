@@ -116,6 +116,7 @@ func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []ter
 		addresses[i] = addrs.Address{Data: true, Type: search.Type, Name: searchName(i)}
 		listings[i].Err = declareSearch(&request.Overlay, "tfrepair_search.tf", search, hcledit.Data{
 			Type: search.Type, Name: searchName(i), Provider: p.providerName(search), Arguments: search.Arguments,
+			Blocks: search.Blocks,
 		})
 	}
 	if p.snapshot.Targeted {
