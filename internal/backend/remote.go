@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/refusal"
@@ -59,6 +60,9 @@ func (b remote) mapping() attr.Value {
 
 func (b remote) Open(ctx context.Context) (*hcpapi.Workspace, error) {
 	name := b.mapping().Get("name").Text()
+	if b.mapping().HasUnknown() {
+		return nil, errors.New("the backend's workspace cannot be worked out; run init yourself")
+	}
 	if name == "" && !b.named() {
 		return nil, ErrNoneSelected.Errorf("the backend names no single workspace; choose one with --workspace")
 	}
@@ -66,7 +70,9 @@ func (b remote) Open(ctx context.Context) (*hcpapi.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	name = cmp.Or(name, b.mapping().Get("prefix").Text()+b.Workspace)
+	// The engine does not add the prefix to a name that starts with it.
+	prefix := b.mapping().Get("prefix").Text()
+	name = cmp.Or(name, prefix+strings.TrimPrefix(b.Workspace, prefix))
 	return client.Workspace(ctx, b.setting("organization", "TF_CLOUD_ORGANIZATION"), name)
 }
 

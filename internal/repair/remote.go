@@ -52,8 +52,10 @@ func failedRun(pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 			return tfdiags.Diagnostics{d}.String()
 		}), maxListed)
 	case run.ApplyFailed:
-		finding.Summary = "the apply of " + run.ID + " failed, and its log ends with no error"
-		finding.Evidence = []string{"its worker or agent may have been stopped, so the state may lack what it made"}
+		finding.Summary = "the apply of " + run.ID + " did not finish, and its log ends with no error"
+		finding.Evidence = []string{
+			"its status is " + run.Stage, "it was stopped from outside, so the state may lack what it made",
+		}
 	default:
 		finding.Summary = run.ID + " failed after its plan, in a policy check, a run task or the cost estimate"
 		finding.Evidence = []string{"its status is " + run.Stage}

@@ -44,11 +44,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 	}
 	findings := planFailures(pass, pass.Plan.Diagnostics.Errors().Where(unexplained))
 	if pass.Plan.Stale {
-		findings = append(findings, detect.Finding{
-			Rule: detect.PlanFailed, Subject: "stale-plan", Title: "Saved plan is stale",
-			Summary:  "the saved plan is stale, so Terraform will refuse to apply it",
-			Evidence: []string{"the state has been written since the plan was made"}, Advice: "Make a new plan.",
-		})
+		findings = append(findings, stalePlan(pass))
 	}
 	if pass.StateErr != nil && !pass.Plan.Failed() {
 		what := "the stored state"
@@ -77,6 +73,23 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 		completed = append(completed, unique(complete(f, &rule, pass.Snapshot), ids))
 	}
 	return completed
+}
+
+// stalePlan says that the state has been written since a saved plan, or that of an earlier run, was made.
+func stalePlan(pass *detect.Pass) detect.Finding {
+	if run := pass.PastRun(); run != nil {
+		return detect.Finding{
+			Rule: detect.Unchecked, Subject: "next-plan", Severity: detect.Info, Title: "Run is in the past",
+			Summary:  "the findings tell what " + run.ID + " planned, and not what the next run would do",
+			Evidence: []string{"its apply has begun, or the state has been written since its plan"},
+			Advice:   "To check the next plan, run tfrepair without --run.",
+		}
+	}
+	return detect.Finding{
+		Rule: detect.PlanFailed, Subject: "stale-plan", Title: "Saved plan is stale",
+		Summary:  "the saved plan is stale, so Terraform will refuse to apply it",
+		Evidence: []string{"the state has been written since the plan was made"}, Advice: "Make a new plan.",
+	}
 }
 
 const maxListed = 10

@@ -24,7 +24,7 @@ type Run struct {
 	ID, Link, Stage string
 	// Log has the output of its plan and of its apply.
 	Log *runlog.Log
-	// Failed is set if it ended in an error, and ApplyFailed if that was in its apply.
+	// Failed is set if an error, a check or a cancellation stopped it, and ApplyFailed if that was in its apply.
 	Failed, ApplyFailed bool
 }
 

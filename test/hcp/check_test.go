@@ -1,6 +1,7 @@
 package hcp_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"tfrepair/internal/lab"
 	"tfrepair/internal/lab/fakehcp"
+	"tfrepair/internal/terraform/runner"
 )
 
 func TestACheckStartsOneSpeculativeRun(t *testing.T) {
@@ -96,6 +98,7 @@ resource "terraform_data" "job" {
 		for _, id := range []string{"latest", failed.ID} {
 			report := s.check(0, "--run", id, "--fail-on", "warning").Want(2, "unchecked:run")
 			wantIn(t, strings.Join(report.Finding("unchecked:run").Evidence, ""), "terraform_data.job", "the disk is on fire")
+			report.Finding("unchecked:next-plan")
 			if pending := report.Roots[0].Pending; pending == nil || pending.Add != 3 {
 				t.Errorf("the run's plan is %+v", pending)
 			}
@@ -109,7 +112,9 @@ func TestARunThatWaitsIsJudgedByItsPlan(t *testing.T) {
 		s := applied(t, settings)
 		s.rename()
 		waiting := s.hcp.Run(s.Stack, fakehcp.RunOptions{})
-		s.check(0, "--run", waiting.ID).Want(0, renamed)
+		if found := s.check(0, "--run", waiting.ID).Want(0, renamed).Rule("unchecked"); len(found) > 0 {
+			t.Errorf("a run that is not stale has the notes %+v", found)
+		}
 		s.run(0, "--fix", "--run", waiting.ID).WantExit(1).WantOutput("cannot be used with --fix")
 
 		s.Write("bad.tf", `output "port" { value = tonumber(var.region) }`)
@@ -120,6 +125,17 @@ func TestARunThatWaitsIsJudgedByItsPlan(t *testing.T) {
 		s.hcp.Set("other", func(w *fakehcp.Settings) { w.Variables = variables })
 		other := s.hcp.Run(s.With(lab.Env{"TF_WORKSPACE": "other"}), fakehcp.RunOptions{PlanOnly: true})
 		s.run(0, "check", "--run", other.ID).WantExit(1).WantOutput("is not a run of org/app")
+	})
+}
+
+func TestAnAppliedRunStillShowsWhatItDestroyed(t *testing.T) {
+	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
+		s := applied(t, settings, lab.Files{".tfrepair.hcl": `stateful "terraform_data" { holds = "rows" }`})
+		s.Write("main.tf", "")
+		s.hcp.Apply(s.Stack)
+		report := s.check(0, "--run", "latest", "--fail-on", "warning").WantExit(2)
+		report.Finding("unchecked:next-plan")
+		report.WantOutput("terraform_data.db")
 	})
 }
 
@@ -160,9 +176,40 @@ func TestNoWorkspaceIsCreated(t *testing.T) {
 	for _, args := range [][]string{{"check"}, {"check", "--init"}, {"versions"}} {
 		s.run(0, args...).WantExit(1).WantOutput("has no workspace org/app")
 	}
+	if lab.Exhaustive() {
+		root, err := runner.Open(t.Context(), runner.Options{Dir: s.Dir, Env: s.Environ()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer root.Close()
+		snapshot, _ := root.Describe()
+		// With --plan, a rule may ask for schemas although the workspace was not found.
+		if _, err := root.Planner(snapshot).ResourceSchemas(t.Context()); err != nil || len(s.hcp.Workspaces()) > 0 {
+			t.Errorf("asking for schemas gives %v, and leaves the workspaces %q", err, s.hcp.Workspaces())
+		}
+	}
 	s.Remove(".terraform")
 	s.Mode = "local" // without init, a local plan stops before it opens the backend
 	s.run(0, "--fix").WantExit(1).WantOutput("has no workspace org/app")
+}
+
+func TestNoWorkspaceIsCreatedThroughAPartialBlock(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	s := newScene(t, fakehcp.Settings{}, lab.NoInit, lab.Files{"cloud.tf": "terraform {\n  backend \"remote\" {}\n}\n"})
+	s.Mode = "local"
+	with := func(mapping string) []string {
+		s.Write("prod.tfbackend", fmt.Sprintf("hostname = %q\norganization = %q\ntoken = %q\nworkspaces { %s }\n",
+			s.hcp.Host(), fakehcp.Organization, fakehcp.Token, mapping))
+		return []string{"check", "--init", "--backend-config", "prod.tfbackend"}
+	}
+	s.run(0, with(`name = "typo"`)...).WantExit(1).WantOutput("has no workspace org/typo")
+	s.run(1, with(`name = "app"`)...).WantExit(0)
+
+	// The engine would take "apple" as it stands, and create it.
+	s.Remove(".terraform")
+	s.hcp.Set("apapple", func(*fakehcp.Settings) {})
+	s.run(0, append(with(`prefix = "ap"`), "--workspace", "apple")...).WantExit(1).WantOutput("has no workspace org/apple")
 }
 
 func TestAFreshCheckoutAndAChangedBlockNeedInit(t *testing.T) {

@@ -117,10 +117,15 @@ resource "terraform_data" "subnet" { for_each = toset(terraform_data.zones.outpu
 `
 
 func TestAFixThatNeedsAnApplyGivesTheRunToStart(t *testing.T) {
-	inEachKind(t, 1, func(t *testing.T, settings fakehcp.Settings) {
+	inEachKind(t, 3, func(t *testing.T, settings fakehcp.Settings) {
 		s := newScene(t, settings, lab.Files{"stuck.tf": stuck})
 		s.hcp.Run(s.Stack, fakehcp.RunOptions{}) // it fails, and leaves the workspace its configuration
-		findings := s.fix(1).WantExit(2).Rule("value-unknown")
+		report := s.fix(1).WantExit(2)
+		if settings.NoAdmin { // a failed plan has no redacted form, so nothing tells what is to be applied
+			report.WantOutput("plan-failed", "for_each")
+			return
+		}
+		findings := report.Rule("value-unknown")
 		if len(findings) != 1 || len(findings[0].Fixes) != 1 || findings[0].Status != "open" {
 			t.Fatalf("the findings are %+v", findings)
 		}

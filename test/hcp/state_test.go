@@ -57,7 +57,7 @@ func TestLostEntriesAreRestoredFromAStateVersion(t *testing.T) {
 
 		versions := s.versions()
 		if len(versions) != 2 || versions[0].Run != "" || versions[0].Who != fakehcp.Username ||
-			versions[1].Run != run.ID || versions[1].Operation != "apply" ||
+			versions[1].Run != run.ID || versions[1].Operation != "apply" || versions[1].Who != fakehcp.Username ||
 			(versions[1].Commit != "") != settings.VCS {
 			t.Fatalf("the versions are %+v", versions)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/terraform"
 )
 
 func TestAStateThatNoPlanCanBeShownIsProvedAfterItsWrite(t *testing.T) {
@@ -55,5 +56,17 @@ func TestALateProofThatFailsTakesBackTheWholeRound(t *testing.T) {
 			wantEqual(t, "the state", f.names(), "a b c")
 			wantEqual(t, "the file", f.config(), config)
 		})
+	}
+}
+
+func TestAStateWriteWarnsOfTheRepositorysFiles(t *testing.T) {
+	f := newFake(t, "a", "b")
+	for _, vcs := range []string{"", "https://tfe.test/runs"} {
+		env := f.env()
+		env.Own.Snapshot.Remote = &terraform.Remote{RunsEndpoint: vcs}
+		preview, err := executor.Prepare(t.Context(), env, jobsOf(steps(forgetting("a")), steps(setting("b", "input", "v"))))
+		f.must(err)
+		wantEqual(t, "a warning after the write", preview.Jobs[0].Fix.Afterwards != "", vcs != "")
+		wantEqual(t, "the warning after the edit", preview.Jobs[1].Fix.Afterwards, "")
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/journal"
@@ -132,6 +133,16 @@ func (r *round) admit(ctx context.Context, job *Job) {
 	for _, caveat := range job.Fix.Caveats {
 		job.note(caveat)
 	}
+	// No lock can keep such a run out until the files are merged.
+	if slices.ContainsFunc(job.tasks, (*task).writesStateOfVCS) {
+		job.Fix.Afterwards = strings.TrimSpace(job.Fix.Afterwards + " The workspace's runs use the files in its " +
+			"repository. If yours differ, merge them before the next run, which may otherwise destroy or create objects.")
+	}
+}
+
+func (k *task) writesStateOfVCS() bool {
+	remote := k.target.Snapshot.Remote
+	return k.effect().state && remote != nil && remote.RunsEndpoint != ""
 }
 
 // previewTasks previews those of a job's steps that have not been, until one is refused.

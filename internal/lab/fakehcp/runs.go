@@ -182,7 +182,7 @@ func (r *run) document() object {
 		},
 		"relationships": object{
 			"plan": relation("plans", r.idOf("plan")), "apply": relation("applies", r.idOf("apply")),
-			"workspace": relation("workspaces", r.workspace.id),
+			"workspace": relation("workspaces", r.workspace.id), "created-by": relation("users", "user-"+Username),
 		},
 	}
 }
@@ -193,6 +193,7 @@ func (s *Server) applyOf(r *run) object { return s.phase(r, "applies", r.idOf("a
 func (s *Server) phase(r *run, kind, id, status string) object {
 	return object{"type": kind, "id": id, "attributes": object{
 		"status": status, "has-changes": r.changes, "log-read-url": s.blobURL(id + "-log"),
+		"status-timestamps": object{"started-at": r.created.UTC().Format(time.RFC3339)},
 	}}
 }
 

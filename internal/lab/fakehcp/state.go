@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// internalUser stores the states of runs.
+const internalUser = "api-org-internal"
+
 type stateVersion struct {
 	id, lineage string
 	serial      int
@@ -73,6 +76,7 @@ func (s *Server) versionDocument(v *stateVersion) object {
 	}
 	related := object{"created-by": relation("users", "user-"+Username), "run": object{"data": nil}}
 	if v.run != nil {
+		related["created-by"] = relation("users", "user-"+internalUser)
 		related["run"], attributes["vcs-commit-sha"] = relation("runs", v.run.ID), v.run.configuration.commit
 	}
 	return object{"type": "state-versions", "id": v.id, "attributes": attributes, "relationships": related}
@@ -87,9 +91,12 @@ func (s *Server) listVersions(c *call) answer {
 	var items, included []object
 	for _, version := range slices.Backward(w.versions) {
 		items = append(items, s.versionDocument(version))
+		if version.run != nil && c.includes("run.created_by") {
+			included = append(included, version.run.document())
+		}
 	}
 	if c.includes("created_by") {
-		included = append(included, user(Username))
+		included = append(included, user(Username), user(internalUser))
 	}
 	return page(c, items, included...)
 }

@@ -173,6 +173,9 @@ func (k *worker) plan(ctx context.Context) (applicable bool) {
 		redacted = redact(shown, schemas)
 	}
 	passed := exit == 0 || exit == hasChanges
+	if !passed {
+		redacted = []byte("{}") // as in Terraform's own sample of a failed plan
+	}
 	k.finish(ctx, "plan", log, passed, func() {
 		if len(shown) > 0 {
 			k.blobs[r.idOf("plan")+"-json-output"], k.blobs[r.idOf("plan")+"-json-output-redacted"] = shown, redacted

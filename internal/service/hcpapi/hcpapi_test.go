@@ -188,3 +188,27 @@ func TestAChangeShowsUnderEachNameThatIsUploaded(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatWasStoppedHasFailed(t *testing.T) {
+	for statuses, want := range map[string]bool{
+		"errored pending": true, "policy_override pending": true, "policy_soft_failed unreachable": true,
+		"post_plan_awaiting_decision pending": true, "canceled canceled": true, "force_canceled running": true,
+		"canceled unreachable": false, "discarded unreachable": false, "planned pending": false, "applied finished": false,
+	} {
+		status, apply, _ := strings.Cut(statuses, " ")
+		if run := (hcpapi.Run{Status: status, Apply: hcpapi.Phase{Status: apply}}); run.Failed() != want {
+			t.Errorf("a run and an apply that are %s give %t", statuses, !want)
+		}
+	}
+}
+
+func TestARunIsStaleOnceTheStateIsWritten(t *testing.T) {
+	server, open := start(t)
+	old := &hcpapi.Run{}
+	for _, want := range []bool{false, true} {
+		if stale, err := open().WrittenSince(t.Context(), old); stale != want || err != nil {
+			t.Errorf("got %t and %v, want %t", stale, err, want)
+		}
+		server.Store("app", 1, []byte("{}"))
+	}
+}

@@ -29,6 +29,8 @@ type Run struct {
 	Destroys    bool
 	Targets     []string
 	Plan, Apply Phase
+
+	planned time.Time // when its plan began to read the state
 }
 
 // A Phase is the plan or the apply of a run.
@@ -48,9 +50,16 @@ func (p Phase) Began() bool {
 	return p.Finished() || p.Errored() || p.Status == string(tfe.PlanRunning) || p.Status == string(tfe.PlanCanceled)
 }
 
-// Errored reports whether the run has failed, in a phase or in a check between them.
-func (r *Run) Errored() bool {
-	return r.Status == string(tfe.RunErrored) || r.Status == string(tfe.RunPolicySoftFailed)
+// Failed reports whether a phase or a check has failed, even one that may be overridden, or the apply was cut short.
+func (r *Run) Failed() bool {
+	switch tfe.RunStatus(r.Status) {
+	case tfe.RunErrored, tfe.RunPolicySoftFailed, tfe.RunPolicyOverride, tfe.RunPostPlanAwaitingDecision:
+		return true
+	case tfe.RunCanceled, "force_canceled":
+		return r.Apply.Began()
+	default:
+		return false
+	}
 }
 
 // planEnded reports whether there is no more of the plan to wait for.
@@ -66,10 +75,13 @@ func (w *Workspace) runOf(read *tfe.Run) *Run {
 	run := &Run{
 		ID: read.ID, Link: w.RunLink(read.ID), Status: string(read.Status), Created: read.CreatedAt,
 		Confirmable: read.Actions != nil && read.Actions.IsConfirmable,
-		Destroys:    read.IsDestroy, Targets: read.TargetAddrs,
+		Destroys:    read.IsDestroy, Targets: read.TargetAddrs, planned: read.CreatedAt,
 	}
 	if plan := read.Plan; plan != nil {
 		run.Plan = Phase{string(plan.Status), plan.ID, plan.LogReadURL}
+		if times := plan.StatusTimestamps; times != nil && !times.StartedAt.IsZero() {
+			run.planned = times.StartedAt
+		}
 	}
 	if apply := read.Apply; apply != nil {
 		run.Apply = Phase{string(apply.Status), apply.ID, apply.LogReadURL}

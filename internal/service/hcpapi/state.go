@@ -63,6 +63,20 @@ func (w *Workspace) HasState(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
+// WrittenSince reports whether the state is no longer the one that a run has planned with.
+func (w *Workspace) WrittenSince(ctx context.Context, run *Run) (bool, error) {
+	if run.Apply.Began() {
+		return true, nil
+	}
+	var current versionDocument
+	err := w.unreadState(w.client.get(ctx, w.currentPath(), nil, &current))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	// The times of a plan have no fraction of a second.
+	return current.Created.Truncate(time.Second).After(run.planned), err
+}
+
 // State returns the current state. If there is none, the error is fs.ErrNotExist.
 func (w *Workspace) State(ctx context.Context) ([]byte, error) {
 	return w.download(ctx, w.currentPath())
@@ -104,17 +118,19 @@ func (w *Workspace) StateVersions(ctx context.Context, limit int) (versions []St
 		}
 		return limit == 0 || len(versions) < limit
 	}
-	err := eachPage(ctx, w.client, "state-versions", filter, url.Values{"include": {"created_by"}}, add)
+	writers := url.Values{"include": {"created_by,run,run.created_by"}}
+	err := eachPage(ctx, w.client, "state-versions", filter, writers, add)
 	return versions, w.unreadState(err)
 }
 
 func (v *versionDocument) version() StateVersion {
 	version := StateVersion{ID: v.ID, Created: v.Created, Size: v.Size, Commit: v.Commit}
+	writer := v.By
 	if v.Run != nil {
-		version.Run = v.Run.ID
+		version.Run, writer = v.Run.ID, v.Run.CreatedBy // a run stores its state as an internal user
 	}
-	if v.By != nil {
-		version.Who = v.By.Username
+	if writer != nil {
+		version.Who = writer.Username
 	}
 	return version
 }

@@ -82,7 +82,11 @@ func (p *Planner) sparing(ctx context.Context, overlay terraform.Overlay) terraf
 
 // askSparingly is ask for a command that opens the state, though its answer does not need one.
 func askSparingly[T any](ctx context.Context, p *Planner, q question[T]) (answer T, err error) {
-	err = p.withOverlay(ctx, p.sparing(ctx, terraform.Overlay{}), func(c command) error {
+	overlay := p.sparing(ctx, terraform.Overlay{})
+	if confirmHosted(ctx, p.store()) != nil {
+		overlay.State = &tfstate.State{} // the engine would create a workspace that is missing
+	}
+	err = p.withOverlay(ctx, overlay, func(c command) error {
 		c.args = q.args
 		q.command = c
 		answer, err = ask(ctx, p.root, q)

@@ -41,6 +41,18 @@ func cliFlags(env terraform.Env, subcommand string) ([]cliFlag, error) {
 	return flags, nil
 }
 
+func inputsIn(flags []cliFlag) (inputs []eval.Input) {
+	for _, flag := range flags {
+		switch flag.name {
+		case "var":
+			inputs = append(inputs, eval.Input{Assignment: flag.value})
+		case "var-file":
+			inputs = append(inputs, eval.Input{File: flag.value})
+		}
+	}
+	return inputs
+}
+
 // adoptCLIArgs moves what TF_CLI_ARGS says about plan and init into the options.
 // The variables cannot be passed on: they would reshape every other command too.
 // Flags that only change output, or that hide failures (-refresh=false), are dropped.
@@ -50,13 +62,8 @@ func (r *Root) adoptCLIArgs() error {
 		return err
 	}
 	own := Options{Parallelism: r.Parallelism, LockTimeout: r.LockTimeout}
-	var inputs []eval.Input
 	for _, flag := range flags {
 		switch flag.name {
-		case "var":
-			inputs = append(inputs, eval.Input{Assignment: flag.value})
-		case "var-file":
-			inputs = append(inputs, eval.Input{File: flag.value})
 		case "target":
 			r.Targets = append(slices.Clip(r.Targets), flag.value)
 		case "replace", "exclude", "target-file", "exclude-file":
@@ -81,7 +88,7 @@ func (r *Root) adoptCLIArgs() error {
 	if r.Destroy {
 		r.planFlags = append(r.planFlags, "-destroy")
 	}
-	r.Inputs = append(inputs, r.Inputs...)
+	r.Inputs = append(inputsIn(flags), r.Inputs...)
 	return r.adoptInitArgs()
 }
 

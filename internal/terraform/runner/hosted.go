@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/backend"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/service/hcpapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/terraform/eval"
-	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfdiags"
 )
 
@@ -48,7 +45,7 @@ func (r *Root) scanHosted(
 		}
 		return r.scanLocally(ctx, loaded, opts)
 	}
-	remote, err := describeRemote(ctx, w, loaded.Config.Root)
+	remote, err := describeRemote(ctx, w, loaded)
 	if err != nil {
 		return nil, err
 	}
@@ -75,39 +72,6 @@ func (r *Root) scanUnopened(
 	return stoppedAt(ctx, loaded.WithState(nil, listErr), listErr, opts)
 }
 
-// describeRemote reads what the workspace gives its runs.
-func describeRemote(ctx context.Context, w *hcpapi.Workspace, root *tfconfig.Module) (*terraform.Remote, error) {
-	variables, known, err := w.Variables(ctx)
-	if err != nil {
-		return nil, err
-	}
-	remote := &terraform.Remote{ID: w.ID, Name: w.String(), Variables: eval.Variables{}}
-	if w.VCS {
-		remote.RunsEndpoint = w.RunsEndpoint()
-	}
-	for name := range root.Variables {
-		if !known {
-			remote.Variables[name] = eval.Assignment{
-				Value: attr.Unknown(), Outside: "by a file or by the workspace, whose variables the token may not read",
-			}
-		}
-	}
-	for _, v := range variables {
-		given := eval.Assignment{Value: attr.String(v.Value), Outside: "by a variable of the workspace " + w.String()}
-		switch {
-		case v.Environment:
-			remote.Env = remote.Env.With(v.Name + "=" + v.Value)
-			continue
-		case v.Sensitive:
-			given.Value = attr.Unknown().AsSensitive()
-		case v.HCL:
-			given.Value = tfconfig.Literals([]byte("value = " + v.Value + "\n")).Get("value")
-		}
-		remote.Variables[v.Name] = given
-	}
-	return remote, nil
-}
-
 // confirmHosted is for the moment before the engine opens a state, which it would create
 // a workspace for or, if it may not read it, take for empty.
 func confirmHosted(ctx context.Context, store backend.Backend) error {
@@ -121,7 +85,7 @@ func confirmHosted(ctx context.Context, store backend.Backend) error {
 // confirmDeclared is confirmHosted for init, which opens the backend that the files declare.
 // With no workspace selected, init chooses among those that exist.
 func confirmDeclared(ctx context.Context, s *terraform.Snapshot) error {
-	store, hosted := s.Open(s.DeclaredBackend()).(backend.Hosted)
+	store, hosted := s.Open(backendAfterInit(s)).(backend.Hosted)
 	if !hosted {
 		return nil
 	}
@@ -129,6 +93,19 @@ func confirmDeclared(ctx context.Context, s *terraform.Snapshot) error {
 		return err
 	}
 	return nil
+}
+
+// backendAfterInit allows for a partial block. With no -backend-config, init keeps what an earlier one was given.
+func backendAfterInit(s *terraform.Snapshot) terraform.Backend {
+	next := s.DeclaredBackend()
+	if next.Type == "remote" && s.Backend.Type == next.Type && len(s.BackendConfig) == 0 {
+		for _, name := range s.Backend.Settings.Keys() {
+			if next.Settings.Get(name).IsNull() {
+				next.Settings = next.Settings.With(name, s.Backend.Settings.Get(name))
+			}
+		}
+	}
+	return next
 }
 
 // confirmLocal is for the moment before a plan is saved. An admin may have changed the execution mode since the scan.

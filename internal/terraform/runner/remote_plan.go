@@ -190,16 +190,21 @@ func readRemotePlan(
 	if !run.Plan.Finished() && !run.Plan.Errored() {
 		return nil, noPlan(run)
 	}
-	plan := &tfplan.Plan{Missing: true}
 	document, redacted, err := w.PlanJSON(ctx, run)
-	switch {
-	case redacted:
-		plan, err = tfplan.ParseRedacted(document, stored)
-	case document != nil:
-		plan, err = tfplan.Parse(document)
-	}
 	if err != nil {
 		return nil, err
+	}
+	var plan *tfplan.Plan
+	if redacted {
+		plan, err = tfplan.ParseRedacted(document, stored)
+	} else {
+		plan, err = tfplan.Parse(document)
+	}
+	switch {
+	case err != nil && run.Plan.Errored():
+		plan = &tfplan.Plan{Missing: true} // it may leave no document, or an empty one, and its log still tells why
+	case err != nil:
+		return nil, fmt.Errorf("reading the plan of %s: %w", run.ID, err)
 	}
 	plan.Remote = true
 	events.flush()

@@ -98,11 +98,15 @@ func diagnoseRun(
 	if err != nil {
 		return nil, fmt.Errorf("reading the log of %s: %w", run.ID, err)
 	}
-	plan.Saved = true
+	if plan.Saved = true; early.StateErr == nil {
+		if plan.Stale, err = w.WrittenSince(ctx, run); err != nil {
+			return nil, err
+		}
+	}
 	remote, snapshot := *early.Remote, *early
 	remote.Run = &terraform.Run{
 		ID: run.ID, Link: run.Link, Stage: run.Stage(), Log: log,
-		Failed: run.Errored(), ApplyFailed: run.Apply.Errored(),
+		Failed: run.Failed(), ApplyFailed: run.Failed() && run.Apply.Began() && !run.Apply.Finished(),
 	}
 	snapshot.Remote, snapshot.Destroying = &remote, run.Destroys
 	snapshot.Targets, snapshot.Targeted = run.Targets, len(run.Targets) > 0

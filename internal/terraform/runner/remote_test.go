@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/service/hcpapi"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -83,6 +86,77 @@ func TestOnlyPlainMovesStandForAnotherState(t *testing.T) {
 		if shown && (err != nil || overlay.State != nil || len(overlay.Files) != 1) ||
 			!shown && !errors.Is(err, terraform.ErrStateHidden) {
 			t.Errorf("%q gives %v, and the files %q", entries, err, overlay.Files)
+		}
+	}
+}
+
+func loadRoot(t *testing.T, files map[string]string) *terraform.Snapshot {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := terraform.Load(terraform.Root{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Workspace: "default"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestTheWorkspacesEnvironmentGivesVariablesToo(t *testing.T) {
+	var config strings.Builder
+	for name := range strings.FieldsSeq("env file own named flag secret") {
+		fmt.Fprintf(&config, "variable %q { default = \"default\" }\n", name)
+	}
+	s := loadRoot(t, map[string]string{
+		"main.tf": config.String(), "terraform.tfvars": `file = "file"`, "prod.tfvars": `named = "named"`,
+	})
+	variables := []hcpapi.Variable{
+		{Name: "own", Value: "own"}, {Name: "named", Value: "own"},
+		{Name: "TF_VAR_secret", Environment: true, Sensitive: true},
+		{Name: "TF_CLI_ARGS_plan", Value: "-var-file=prod.tfvars -var flag=flag", Environment: true},
+	}
+	plain := []string{"env", "file", "own", "named", "flag"}
+	for _, name := range plain {
+		variables = append(variables, hcpapi.Variable{Name: "TF_VAR_" + name, Value: "env", Environment: true})
+	}
+	remote := &terraform.Remote{Variables: eval.Variables{}}
+	if !addVariables(remote, s, variables) {
+		t.Fatal("the variables count as unknown")
+	}
+	for _, name := range plain {
+		if got := s.WithRemote(remote).Variable(name).Text(); got != name {
+			t.Errorf("var.%s is %q", name, got)
+		}
+	}
+	if secret := s.WithRemote(remote).Variable("secret"); !secret.IsUnknown() || !secret.IsSensitive() {
+		t.Errorf("the sensitive variable is %s", secret)
+	}
+	for _, args := range []hcpapi.Variable{{Sensitive: true}, {Value: "-var-file=/on/the/agent"}} {
+		args.Name, args.Environment = "TF_CLI_ARGS", true
+		if addVariables(&terraform.Remote{Variables: eval.Variables{}}, s, []hcpapi.Variable{args}) {
+			t.Errorf("with %+v the variables count as known", args)
+		}
+	}
+}
+
+func TestAPartialBlockStillNamesItsHostAndWorkspace(t *testing.T) {
+	s := loadRoot(t, map[string]string{
+		"main.tf":        "terraform {\nbackend \"remote\" {}\n}\n",
+		"prod.tfbackend": "hostname = \"given\"\nworkspaces { name = \"given\" }\n",
+		".terraform/terraform.tfstate": `{"backend": {"type": "remote",
+			"config": {"hostname": "recorded", "workspaces": {"name": "recorded"}}}}`,
+	})
+	for want, given := range map[string][]string{"recorded": nil, "given": {"prod.tfbackend"}} {
+		s.BackendConfig = given
+		got := backendAfterInit(s).Settings
+		if got.Get("hostname").Text() != want || got.Get("workspaces", "name").Text() != want {
+			t.Errorf("init with %q would open %s", given, got)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
@@ -24,7 +25,14 @@ type Backend struct {
 // BackendConfigFile returns the literal settings in a -backend-config file.
 func BackendConfigFile(dir, name string) attr.Value {
 	source, _ := os.ReadFile(disk.Resolve(dir, name)) // the engine reports a file that cannot be read
-	return literalsOf(ParseFile(source, name))
+	file := ParseFile(source, name)
+	settings := literalsOf(file)
+	if native, ok := file.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks { // such as the remote backend's workspaces
+			settings = settings.With(block.Type, literalsOf(block.Body))
+		}
+	}
+	return settings
 }
 
 // Literals returns the arguments in a text of native syntax. Any that is no literal is null.
