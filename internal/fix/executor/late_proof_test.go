@@ -64,7 +64,8 @@ func TestAStateWriteWarnsOfTheRepositorysFiles(t *testing.T) {
 	for _, vcs := range []string{"", "https://tfe.test/runs"} {
 		env := f.env()
 		env.Own.Snapshot.Remote = &terraform.Remote{RunsEndpoint: vcs}
-		preview, err := executor.Prepare(t.Context(), env, jobsOf(steps(forgetting("a")), steps(setting("b", "input", "v"))))
+		jobs := jobsOf(steps(forgetting("a")), steps(setting("b", "input", "v")))
+		preview, err := executor.Prepare(t.Context(), env, jobs)
 		f.must(err)
 		wantEqual(t, "a warning after the write", preview.Jobs[0].Fix.Afterwards != "", vcs != "")
 		wantEqual(t, "the warning after the edit", preview.Jobs[1].Fix.Afterwards, "")

@@ -136,7 +136,8 @@ func (r *round) admit(ctx context.Context, job *Job) {
 	// No lock can keep such a run out until the files are merged.
 	if slices.ContainsFunc(job.tasks, (*task).writesStateOfVCS) {
 		job.Fix.Afterwards = strings.TrimSpace(job.Fix.Afterwards + " The workspace's runs use the files in its " +
-			"repository. If yours differ, merge them before the next run, which may otherwise destroy or create objects.")
+			"repository. If yours differ, merge them before the next run, which may " +
+			"otherwise destroy or create objects.")
 	}
 }
 

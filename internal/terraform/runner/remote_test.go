@@ -101,7 +101,8 @@ func loadRoot(t *testing.T, files map[string]string) *terraform.Snapshot {
 			t.Fatal(err)
 		}
 	}
-	s, err := terraform.Load(terraform.Root{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Workspace: "default"}, nil)
+	root := terraform.Root{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Workspace: "default"}
+	s, err := terraform.Load(root, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
