@@ -54,6 +54,9 @@ func (x *search) findings() []detect.Finding {
 		}
 	}
 	findings = append(findings, b.stateOnlySecrets(stateLost)...)
+	if stateLost {
+		findings = append(findings, b.lostNames(findings)...)
+	}
 	if len(absent) > 0 {
 		// One finding, since most creates are simply new.
 		findings = append(findings, detect.Finding{
@@ -196,7 +199,11 @@ func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding
 }
 
 func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
-	what := fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, s.consequence())
+	consequence := s.consequence()
+	if generated := b.generatedInputs(s); len(generated) > 0 && !b.mayFail(s) {
+		consequence = "will make a second one, with a new value from " + generated[0].from.String()
+	}
+	what := fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, consequence)
 	f := detect.NotChecked(s.addr.String(), what, v.reason)
 	f.Address = s.addr
 	f.Title = "Not looked for"

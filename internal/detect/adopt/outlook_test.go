@@ -61,6 +61,8 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		r.takes = map[string]string{"input": parent}
 		return r
 	}
+	pet := scripted{address: "random_pet.x"}
+	petNamed := scripted{address: "a_named.pet", takes: map[string]string{"name": pet.address}}
 	adopted := named("adopted", "adopted", true) // the journal shows its import
 	opts := detect.Options{Project: project, ReadPastFixes: func() []detect.PastFix {
 		return []detect.PastFix{
@@ -89,16 +91,21 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		},
 		"a password, days after the fix": {root{held, password}, ""},
 
-		"a token, in a lost state":        {root{orphan, token}, "error"},
-		"a token in a new root":           {root{fresh, token}, "warning"},
-		"a password, in a lost state":     {root{orphan, password}, "error"},
-		"a password after the fix":        {root{adopted, password}, "error"},
-		"a password that nothing takes":   {root{orphan, {address: password.address}}, ""},
-		"a password in a new root":        {root{fresh, password}, ""},
-		"a password for what exists":      {root{taking(held, password.address), password}, "error"},
-		"a password for what is new":      {root{orphan, adopted, taking(fresh, password.address), password}, ""},
-		"a password for what may exist":   {root{orphan, taking(unknown, password.address), password}, "error"},
-		"a random name, which is no loss": {root{orphan, {address: "random_pet.x"}}, ""},
+		"a token, in a lost state":      {root{orphan, token}, "error"},
+		"a token in a new root":         {root{fresh, token}, "warning"},
+		"a password, in a lost state":   {root{orphan, password}, "error"},
+		"a password after the fix":      {root{adopted, password}, "error"},
+		"a password that nothing takes": {root{orphan, {address: password.address}}, ""},
+		"a password in a new root":      {root{fresh, password}, ""},
+		"a password for what exists":    {root{taking(held, password.address), password}, "error"},
+		"a password for what is new":    {root{orphan, adopted, taking(fresh, password.address), password}, ""},
+		"a password for what may exist": {root{orphan, taking(unknown, password.address), password}, "error"},
+
+		"a random name that nothing takes": {root{orphan, pet}, ""},
+		"a random name, in a lost state":   {root{orphan, petNamed, pet}, "error"},
+		"a random name after the fix":      {root{adopted, petNamed, pet}, "error"},
+		"a random name in a new root":      {root{fresh, petNamed, pet}, ""},
+		"a random value that is no name":   {root{orphan, taking(named("other", "", false), pet.address), pet}, ""},
 	} {
 		s := &script{t: t, resources: tt.resources}
 		s.read = func(string, attr.Value) (string, string) { return `{"id": "alike"}`, "" }

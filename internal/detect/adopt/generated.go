@@ -1,0 +1,69 @@
+package adopt
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/words"
+)
+
+// generatedInputs returns the arguments that kept a create from being looked for because they wait
+// for a random value, such as a name's suffix. Only a state can have held the earlier value.
+func (b classifier) generatedInputs(s *plannedCreate) []input {
+	if !errors.Is(b.classify(s).reason, detect.ErrAfterApply) {
+		return nil
+	}
+	return lists.Where(s.awaited(), func(in input) bool {
+		change := b.Plan.Change(in.from)
+		return change != nil && change.Action == tfplan.Create && path.Base(change.Provider) == "random"
+	})
+}
+
+// lostNames reports, after a lost state, each random value that objects were named after. The apply
+// then passes, and builds all of them again beside the old ones. A secret has a finding of its own.
+func (b classifier) lostNames(reported []detect.Finding) []detect.Finding {
+	var sources []addrs.Address
+	named := map[addrs.Address][]addrs.Address{}
+	for _, s := range b.creates {
+		for _, in := range b.generatedInputs(s) {
+			sources, named[in.from] = append(sources, in.from), append(named[in.from], s.addr)
+		}
+	}
+	unreported := lists.Where(lists.Distinct(sources), func(source addrs.Address) bool {
+		return !b.Covered(source) &&
+			!slices.ContainsFunc(reported, func(f detect.Finding) bool { return f.Address == source })
+	})
+	return lists.Map(unreported, func(source addrs.Address) detect.Finding {
+		return b.lostName(source, lists.Distinct(named[source]))
+	})
+}
+
+func (b classifier) lostName(source addrs.Address, named []addrs.Address) detect.Finding {
+	f := detect.Finding{
+		Address: source, Title: "Random value lost with the state", Severity: detect.Error,
+		Summary: fmt.Sprintf("only the state held the value of %s, so apply will make %s again with a new value, "+
+			"beside what exists", source, words.Count(len(named), "object")),
+		Evidence: []string{
+			"the plan creates it", stateLostEvidence,
+			"these cannot be looked for without its value: " + words.Few(words.Of(named), detect.MaxListed),
+		},
+		Sides:  detect.Sides{Config: "declared", State: "missing"},
+		Advice: "To keep the old objects, restore an earlier state: `tfrepair versions` lists them. If there is none, ",
+	}
+	if !b.CanImport(source.Type) {
+		f.Advice += "read the old value from an object's name, and write it in the configuration in place of " +
+			source.String() + "."
+	} else {
+		f.Advice += "read the old value from an object's name, and import it in the form that the provider documents: " +
+			fix.Shell(b.Engine.Command(), "import", source.String(), "VALUE")
+	}
+	f.Advice += "\nThen run tfrepair with --adopt again. If the objects are new, apply."
+	return f
+}
