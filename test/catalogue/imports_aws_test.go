@@ -27,7 +27,13 @@ func TestAWSImportIDs(t *testing.T) {
 	p.apply()
 	p.add("objects.tf")
 
-	report := p.adopt(map[string]string{}, func(address string, got, want any) bool {
+	// Moto adds an argument to the first of these, and leaves one out of the second.
+	refused := map[string]string{
+		"aws_eks_node_group.it":          "remote_access",
+		"aws_lb_listener.it":             "certificate_arn",
+		"aws_lb_listener_certificate.it": "aws_lb_listener.it, which must be adopted first",
+	}
+	report := p.adopt(refused, func(address string, got, want any) bool {
 		if strings.HasPrefix(address, "aws_sqs_") { // moto puts its own host in a queue's URL
 			return path.Base(got.(string)) == path.Base(want.(string))
 		}

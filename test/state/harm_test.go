@@ -28,6 +28,7 @@ resource "terraform_data" "team" {
 resource "random_id" "team" {
   for_each    = local.teams
   byte_length = 8
+  keepers     = { team = terraform_data.team[each.key].input }
 }`))
 	s.Apply()
 	before := s.State()

@@ -99,7 +99,7 @@ import_id "aws_acm_certificate" {
 
 import_id "aws_wafv2_web_acl_association" {
   ids           = ["${web_acl_arn},${resource_arn}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 

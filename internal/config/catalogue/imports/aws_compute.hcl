@@ -8,8 +8,12 @@ import_id "aws_autoscaling_group" {
 }
 
 import_id "aws_codebuild_project" {
-  ids           = ["${name}"]
-  verified      = "docs"
+  # Provider 6 takes only the ARN.
+  ids = [
+    "arn:${provider.partition}:codebuild:${provider.region}:${provider.account_id}:project/${name}",
+    "${name}",
+  ]
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -66,7 +70,7 @@ import_id "aws_eks_addon" {
 
 import_id "aws_eks_node_group" {
   ids           = ["${cluster_name}:${node_group_name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -79,7 +83,7 @@ import_id "aws_key_pair" {
 
 import_id "aws_launch_template" {
   look_up       = { name = name }
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -91,25 +95,25 @@ import_id "aws_lambda_function" {
 
 import_id "aws_lambda_alias" {
   ids           = ["${function_name}/${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_lambda_function_event_invoke_config" {
   ids           = [join(":", compact([function_name, qualifier]))]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_lambda_function_url" {
   ids           = [join("/", compact([function_name, qualifier]))]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_lambda_permission" {
   ids           = ["${join(":", compact([function_name, qualifier]))}/${statement_id}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -122,7 +126,7 @@ import_id "aws_sfn_state_machine" {
 
 import_id "aws_volume_attachment" {
   ids           = ["${device_name}:${volume_id}:${instance_id}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "takes_over"
 }
 

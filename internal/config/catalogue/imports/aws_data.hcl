@@ -14,14 +14,17 @@ import_id "aws_s3_bucket_policy" {
 }
 
 import_id "aws_s3_bucket_cors_configuration" {
-  also          = ["aws_s3_bucket_website_configuration"]
+  also = [
+    "aws_s3_bucket_logging",
+    "aws_s3_bucket_replication_configuration",
+    "aws_s3_bucket_website_configuration",
+  ]
   ids           = ["${bucket}"]
   verified      = "ran"
   second_create = "overwrites"
 }
 
 import_id "aws_s3_bucket_lifecycle_configuration" {
-  also          = ["aws_s3_bucket_logging", "aws_s3_bucket_replication_configuration"]
   ids           = ["${bucket}"]
   verified      = "docs"
   second_create = "overwrites"
@@ -71,7 +74,7 @@ import_id "aws_db_event_subscription" {
 
 import_id "aws_db_subnet_group" {
   ids           = ["${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -83,7 +86,7 @@ import_id "aws_db_instance" {
 
 import_id "aws_rds_cluster_instance" {
   ids           = ["${identifier}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -127,14 +130,14 @@ import_id "aws_kinesis_firehose_delivery_stream" {
   ids = [
     "arn:${provider.partition}:firehose:${provider.region}:${provider.account_id}:deliverystream/${name}",
   ]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 # A second create fails if the block has a creation_token, and makes a duplicate if not.
 import_id "aws_efs_file_system" {
   look_up  = { creation_token = creation_token }
-  verified = "docs"
+  verified = "ran"
 }
 
 # AWS makes up the ID

@@ -74,8 +74,14 @@ import_id "aws_sqs_queue" {
   second_create = "takes_over"
 }
 
+import_id "aws_sqs_queue_redrive_policy" {
+  ids              = ["${queue_url}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
 import_id "aws_sqs_queue_policy" {
-  also             = ["aws_sqs_queue_redrive_policy"]
   ids              = ["${queue_url}"]
   verified         = "docs"
   imports_any_name = true

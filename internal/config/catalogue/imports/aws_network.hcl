@@ -51,19 +51,19 @@ import_id "aws_lb" {
 
 import_id "aws_alb_target_group" {
   look_up       = { name = name }
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
 import_id "aws_lb_listener" {
   also     = ["aws_alb_listener"]
   look_up  = { load_balancer_arn = load_balancer_arn, port = port }
-  verified = "docs"
+  verified = "ran"
 }
 
 import_id "aws_lb_listener_certificate" {
   ids           = ["${listener_arn}_${certificate_arn}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "takes_over"
 }
 
@@ -75,7 +75,7 @@ import_id "aws_lb_target_group_attachment" {
 
 import_id "aws_alb_target_group_attachment" {
   ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "takes_over"
 }
 
@@ -111,7 +111,7 @@ import_id "aws_api_gateway_method" {
 
 import_id "aws_api_gateway_integration" {
   ids              = ["${rest_api_id}/${resource_id}/${http_method}"]
-  verified         = "docs"
+  verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
 }
@@ -119,7 +119,7 @@ import_id "aws_api_gateway_integration" {
 import_id "aws_api_gateway_method_response" {
   also     = ["aws_api_gateway_integration_response"]
   ids      = ["${rest_api_id}/${resource_id}/${http_method}/${status_code}"]
-  verified = "docs"
+  verified = "ran"
 }
 
 import_id "aws_api_gateway_stage" {
