@@ -144,6 +144,7 @@ func TestVaultOptions(t *testing.T) {
 }
 
 func TestQuickSchemaChangesNoPlan(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	kvs := lab.StartKVS(t)
 	quick := lab.NewStack(t, lab.Case(lab.DescribeDeniedCase), kvs)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestPreCommit(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	preCommit, source := lab.Tool(t, tools.PreCommit), published(t)
 	repo, root, vault := halfMade(t, "infra")

@@ -113,6 +113,7 @@ locals { names = ["a", "b"] }
 }
 
 func TestHealthyStoreOf200Keys(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
 	const keys = 200
 	stack, kvs := newStack(t, lab.Main(provider("")+store("edge")+fmt.Sprintf(`
 resource "aws_cloudfrontkeyvaluestore_key" "k" {

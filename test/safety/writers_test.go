@@ -119,7 +119,7 @@ func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 	for i, name := range slices.Sorted(maps.Keys(faults)) {
 		fault := faults[name]
 		t.Run(name, func(t *testing.T) {
-			if i > 1 {
+			if i > 0 {
 				lab.SkipUnlessExhaustive(t)
 			}
 			t.Parallel()

@@ -168,6 +168,9 @@ func counted(t *testing.T, kind, settings string, serve http.HandlerFunc) (backe
 }
 
 func TestASearchOfFiveThousandVersionsTakesFortyCalls(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it parses 5,000 versions on each backend")
+	}
 	losses := []int{905} // the slowest to find, at the end of the widest gap
 	if lab.Exhaustive() {
 		losses = append(losses, manyVersions, 4923, 2)
