@@ -61,7 +61,7 @@ func (b classifier) lostName(source addrs.Address, named []addrs.Address) detect
 		f.Advice += "read the old value from an object's name, and write it in the configuration in place of " +
 			source.String() + "."
 	} else {
-		f.Advice += "read the old value from an object's name, and import it in the form that the provider documents: " +
+		f.Advice += "read the old value from an object's name, and import it in the provider's format: " +
 			fix.Shell(b.Engine.Command(), "import", source.String(), "VALUE")
 	}
 	f.Advice += "\nThen run tfrepair with --adopt again. If the objects are new, apply."
