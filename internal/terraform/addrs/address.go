@@ -195,6 +195,13 @@ type step struct {
 func (s step) is(keyword string) bool { return s.name == keyword && s.index.IsNull() }
 
 func parseSteps(text string) ([]step, error) {
+	if steps, ok := plainSteps(text); ok {
+		return steps, nil
+	}
+	return hclSteps(text)
+}
+
+func hclSteps(text string) ([]step, error) {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, diags

@@ -64,6 +64,9 @@ func (r *Root) pull(ctx context.Context, env terraform.Env, absent bool) (*tfsta
 	if err != nil {
 		return nil, err
 	}
+	if env == nil { // or else it is another workspace's
+		r.pulledSize.Store(int64(len(out)))
+	}
 	return tfstate.Parse(out)
 }
 

@@ -43,6 +43,7 @@ func (r *Root) speculate(ctx context.Context, c command, request terraform.PlanR
 
 // plan runs a command that saves a plan in file, and reads that.
 func (r *Root) plan(ctx context.Context, q question[bool], file string, total *atomic.Int64) (*tfplan.Plan, error) {
+	q.env = q.env.With(r.planGCEnv()...)
 	events := newStream(ctx)
 	events.total = total
 	stderr, err := r.watch(ctx, q, events)
@@ -148,13 +149,4 @@ func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, 
 		return nil, err
 	}
 	return tfplan.Parse(out)
-}
-
-// gcEnv raises GOGC for show and state pull, which spend much of their time in
-// garbage collection. The plan is left alone: its providers may be large.
-func (r *Root) gcEnv() terraform.Env {
-	if r.Env.Get("GOGC") != "" {
-		return nil
-	}
-	return terraform.Env{"GOGC=300"}
 }

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tfrepair/internal/disk"
@@ -62,6 +63,8 @@ type Root struct {
 	noConfig  bool
 	hasConst  bool // a variable of the root module is const
 	confirmed bool // the workspace is known to exist
+
+	pulledSize atomic.Int64 // of the state, when it was last read
 
 	// standIns holds, by its file, the request of each plan that was made in place of one on an absent state.
 	standIns sync.Map

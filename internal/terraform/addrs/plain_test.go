@@ -1,0 +1,32 @@
+package addrs
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestAPlainAddressIsReadAsHCLReadsIt(t *testing.T) {
+	parts := []string{
+		"a", "b_c", "d-1", ".a", ".b_c", ".module", ".", "[0]", "[007]", "[12]", `["k"]`, `["a.b/c *"]`, `[""]`, `["]"]`,
+		`["${"]`, `["\n"]`, `["é"]`, "[-1]", "[+1]", "[1.5]", "[a]", "[", "]", `"`, " ", "1", "-", "é",
+	}
+	random, plain := rand.New(rand.NewPCG(1, 2)), 0
+	for range 20000 {
+		text := parts[random.IntN(3)]
+		for range random.IntN(5) {
+			text += parts[random.IntN(len(parts))]
+		}
+		got, ok := plainSteps(text)
+		if !ok {
+			continue
+		}
+		plain++
+		if want, err := hclSteps(text); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%s is read as %v, and by HCL as %v (%v)", text, got, want, err)
+		}
+	}
+	if plain < 5000 {
+		t.Errorf("only %d addresses were plain", plain)
+	}
+}
