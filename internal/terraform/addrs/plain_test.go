@@ -3,6 +3,7 @@ package addrs
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -13,10 +14,11 @@ func TestAPlainAddressIsReadAsHCLReadsIt(t *testing.T) {
 	}
 	random, plain := rand.New(rand.NewPCG(1, 2)), 0
 	for range 20000 {
-		text := parts[random.IntN(3)]
+		chosen := []string{parts[random.IntN(3)]}
 		for range random.IntN(5) {
-			text += parts[random.IntN(len(parts))]
+			chosen = append(chosen, parts[random.IntN(len(parts))])
 		}
+		text := strings.Join(chosen, "")
 		got, ok := plainSteps(text)
 		if !ok {
 			continue
