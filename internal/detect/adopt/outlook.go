@@ -56,7 +56,7 @@ func (b classifier) stateWasLost() bool {
 // object. A type that imports under any name was looked for, and what was read may be only a default.
 func (b classifier) mayFail(s *plannedCreate) bool {
 	named := s.configures("name") && !s.planned.Get("name").HasUnknown()
-	return (s.blocksCreate() || s.entry.SecondCreate == "" && !s.entry.ImportsAnyName) &&
+	return (s.blocksCreate() || s.entry.SecondCreate == "") && !s.entry.ImportsAnyName &&
 		(named || len(s.awaited()) == 0) && len(b.unsettled(s)) == 0
 }
 
