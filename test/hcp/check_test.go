@@ -227,8 +227,8 @@ func TestAFreshCheckoutAndAChangedBlockNeedInit(t *testing.T) {
 	s.check(0).Want(2, "not-initialized:modules")
 
 	// Without a working directory the upload lacks the module, and init here would not help.
-	s.Write("../shared/main.tf", "")
-	s.Write("call.tf", `module "m" { source = "../shared" }`)
+	s.Write("../outside/main.tf", "")
+	s.Write("call.tf", `module "m" { source = "../outside" }`)
 	s.Init()
 	if report := s.check(1).WantExit(2); len(report.Rule("plan-failed")) == 0 {
 		t.Fatalf("want plan-failed in\n%s", report.Result)
