@@ -15,7 +15,7 @@ stdout are both terminals. With --fix it repairs unattended, by default only
 where nothing can be lost. State is backed up before the first write.
 
 Every long flag also works with one dash. TFREPAIR_<FLAG> sets a flag too, except
---fix, --allow, --use, --only, --pair, --adopt and --from.
+--fix, --allow, --use, --attribute, --only, --pair, --adopt and --from.
 
 Exit codes: 0 if nothing is open at or above --fail-on, 2 if something is, 1 if
 tfrepair could not do its job or a repair failed, and 130 if it was interrupted.`
