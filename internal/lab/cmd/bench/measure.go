@@ -24,6 +24,29 @@ func (b *bench) wall(cmd *exec.Cmd) float64 {
 	return time.Since(start).Seconds()
 }
 
+// A clock runs a command and returns a time in seconds.
+type clock func(*exec.Cmd) float64
+
+// A work prepares a command, has the clock run it, and returns the clock's time.
+type work func(clock) float64
+
+// timed compares wall times. It also reports CPU times, which other programs on the machine disturb less.
+func (b *bench) timed(measured, against work) pair {
+	var measuredCPU, againstCPU float64
+	adding := func(total *float64) clock {
+		return func(cmd *exec.Cmd) float64 {
+			seconds := b.wall(cmd)
+			*total += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+			return seconds
+		}
+	}
+	return pair{
+		work:    func() float64 { return measured(adding(&measuredCPU)) },
+		against: func() float64 { return against(adding(&againstCPU)) },
+		remark:  func() string { return "in CPU time " + times(measuredCPU/againstCPU) },
+	}
+}
+
 // untilText times a command until it first shows something on a terminal, and ends it.
 func (b *bench) untilText(cmd *exec.Cmd) float64 {
 	start := time.Now()
@@ -49,7 +72,7 @@ func (b *bench) untilText(cmd *exec.Cmd) float64 {
 var peakMemory = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 // own returns the CPU time and the peak memory of a command without its children.
-// The resource usage that comes with an exit status includes them, so it watches /proc.
+// The resource usage that comes with an exit status includes the children, so own reads /proc.
 func (b *bench) own(cmd *exec.Cmd) (seconds, megabytes float64) {
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
@@ -66,7 +89,7 @@ func (b *bench) own(cmd *exec.Cmd) (seconds, megabytes float64) {
 		b.must(err)
 		return n
 	}
-	// Until it is waited for, an ended process keeps its times and loses its memory.
+	// After a process ends, and until Wait, /proc has its times but not its memory.
 	for ended := false; !ended; time.Sleep(5 * time.Millisecond) {
 		peak := peakMemory.FindStringSubmatch(read("status"))
 		ended = peak == nil

@@ -29,25 +29,22 @@ func renameRows(b *bench) []row {
 
 var label = regexp.MustCompile(`(?m)^(resource "\w+") "`)
 
-// renamedStack is a healthy one in which every block has a new name.
+// renamedStack returns a healthy stack in which every block has a new name.
 func (b *bench) renamedStack(resources int) *lab.Stack {
 	if b.renamed[resources] == nil {
-		stack := b.newHealthyStack(resources)
+		stack := b.newHealthyStack(resources).Stack
 		stack.Write("main.tf", label.ReplaceAllString(stack.Read("main.tf"), `$1 "new_`))
 		b.renamed[resources] = stack
 	}
 	return b.renamed[resources]
 }
 
-// A timed work runs a command in a stack, and returns what the clock makes of it.
-type timedWork func(stack *lab.Stack, clock func(*exec.Cmd) float64) float64
-
-func (b *bench) checkRenames(stack *lab.Stack, clock func(*exec.Cmd) float64) float64 {
+func (b *bench) checkRenames(stack *lab.Stack, clock clock) float64 {
 	return clock(stack.Command("check", "--fail-on=never"))
 }
 
-// editRenames counts on the exit code: a mount that was left unmoved is an error.
-func (b *bench) editRenames(stack *lab.Stack, clock func(*exec.Cmd) float64) float64 {
+// editRenames relies on the exit code, since a mount that was not moved is an error.
+func (b *bench) editRenames(stack *lab.Stack, clock clock) float64 {
 	seconds := clock(stack.Command("--fix", "--allow=review", "--fail-on=warning"))
 	if !strings.Contains(stack.Read("moved.tf"), "vault_policy.new_") {
 		b.t.Fatalf("the policies were not moved")
@@ -56,22 +53,12 @@ func (b *bench) editRenames(stack *lab.Stack, clock func(*exec.Cmd) float64) flo
 	return seconds
 }
 
-// againstPlan also compares CPU times, which other work on the machine disturbs less.
-func (b *bench) againstPlan(resources int, work timedWork) pair {
+func (b *bench) againstPlan(resources int, run func(*lab.Stack, clock) float64) pair {
 	stack := b.renamedStack(resources)
-	var workCPU, planCPU float64
-	adding := func(total *float64) func(*exec.Cmd) float64 {
-		return func(cmd *exec.Cmd) float64 {
-			seconds := b.wall(cmd)
-			*total += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-			return seconds
-		}
-	}
-	return pair{
-		work:    func() float64 { return work(stack, adding(&workCPU)) },
-		against: func() float64 { return adding(&planCPU)(b.terraform(stack, "plan")) },
-		remark:  func() string { return "in CPU time " + times(workCPU/planCPU) },
-	}
+	return b.timed(
+		func(clock clock) float64 { return run(stack, clock) },
+		func(clock clock) float64 { return clock(b.terraform(stack, "plan")) },
+	)
 }
 
 func (b *bench) renameGrowth(small, large int) pair {
