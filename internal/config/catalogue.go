@@ -1,7 +1,6 @@
 package config
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,11 +9,10 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// Verified says how a catalogue entry was established. It is empty for an entry
-// that nobody has checked.
+// Verified says how a catalogue entry was checked. It is empty for an entry that was not checked.
 type Verified string
 
-// The grounds for an entry, strongest first.
+// The ways to check an entry, strongest first.
 const (
 	VerifiedRan    Verified = "ran"    // with the real provider
 	VerifiedSchema Verified = "schema" // against the provider's schema
@@ -25,18 +23,7 @@ func (v Verified) check(at hcl.Range) hcl.Diagnostics {
 	return oneOf(at, "verified", v, VerifiedRan, VerifiedSchema, VerifiedDocs)
 }
 
-// merged lists the built-in entries and the user's, which replace them, by type.
-func merged[T any](builtin, own map[string]T) []T {
-	all := maps.Clone(builtin)
-	maps.Copy(all, own)
-	entries := make([]T, 0, len(all))
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		entries = append(entries, all[name])
-	}
-	return entries
-}
-
-// attributesOf names, sorted, the resource attributes that an expression uses.
+// attributesOf returns the sorted names of the resource attributes that an expression uses.
 func attributesOf(expr hcl.Expression) []string {
 	var names []string
 	for _, traversal := range expr.Variables() {

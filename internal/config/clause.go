@@ -13,12 +13,12 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// clauses are things to say of an object, in the order written. Each Key is a
-// template for the words, and its Value the condition under which they are true.
+// clauses are statements about an object, in the order written. Each Key is a template for the text, and its
+// Value is the condition under which the statement is true.
 type clauses []hcl.KeyValuePair
 
-// first returns the first clause that is true of the object. Each is judged by
-// itself, so that an attribute which an older provider lacks costs only its own.
+// first returns the first clause that is true of the object. Each clause is evaluated separately, so an
+// attribute that an older provider lacks disables only the clauses that use it.
 func (c clauses) first(object attr.Value) string {
 	for _, clause := range c {
 		if !evaluate(clause.Value, publicScope(clause.Value, object)).True() {
@@ -31,8 +31,8 @@ func (c clauses) first(object attr.Value) string {
 	return ""
 }
 
-// publicScope is like scope, but what is sensitive is unknown in it. No
-// expression can then pass a secret on, or tell by its result what the secret is.
+// publicScope is like scope, but makes sensitive values unknown. An expression then cannot output a secret, or
+// reveal one through its result.
 func publicScope(expr hcl.Expression, object attr.Value) *hcl.EvalContext {
 	ctx := scope(expr, object)
 	for name, value := range ctx.Variables {
@@ -55,8 +55,8 @@ var conditionFunctions = map[string]function.Function{
 	"try":      tryfunc.TryFunc,
 }
 
-// isSetFunc exists because providers store an argument that was left out as
-// null, "", 0, false or an empty collection, and not always as the same one.
+// isSetFunc exists because providers store an omitted argument inconsistently: as null, "", 0, false or an
+// empty collection.
 var isSetFunc = function.New(&function.Spec{
 	Params: []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}},
 	Type:   function.StaticReturnType(cty.Bool),
@@ -75,7 +75,8 @@ func evaluate(expr hcl.Expression, ctx *hcl.EvalContext) attr.Value {
 	return attr.FromCty(value)
 }
 
-// checkExpression evaluates with every attribute unknown, so that only the expression's own faults show.
+// checkExpression evaluates with every attribute unknown, so that only mistakes in the expression cause
+// errors.
 func checkExpression(expr hcl.Expression) (cty.Type, hcl.Diagnostics) {
 	ctx := scope(expr, attr.Unknown())
 	ctx.Functions = conditionFunctions

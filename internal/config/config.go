@@ -32,7 +32,7 @@ type File struct {
 }
 
 // Load reads the nearest configuration file in dir or above it. Ignore blocks
-// may name the rules in ruleIDs. A fault in the file is an *Error.
+// may name the rules in ruleIDs. A mistake in the file is returned as an *Error.
 func Load(dir string, ruleIDs []string) (*File, error) {
 	path, err := find(dir)
 	if err != nil {
@@ -48,9 +48,8 @@ func Load(dir string, ruleIDs []string) (*File, error) {
 	return Parse(path, source, ruleIDs)
 }
 
-// find returns the nearest file's path, or "" if there is none. It goes no
-// higher than the repository's top, and never climbs into a directory that is
-// shared between users, such as /tmp, where the file could be anyone's.
+// find returns the path of the nearest file, or "" if there is none. It stops at the top of the repository. It
+// never enters a directory that users share, such as /tmp, because anyone could have written a file there.
 func find(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// An Error is the first fault in a configuration file.
+// An Error is the first mistake in a configuration file.
 type Error struct {
 	Path    string
 	Line    int
@@ -23,8 +23,8 @@ func problem(at hcl.Range, format string, args ...any) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: fmt.Sprintf(format, args...), Subject: &at}}
 }
 
-// firstError picks the fault to mend first. A misspelt argument also makes the
-// right one missing, and it is the misspelling that says what to do.
+// firstError picks the error to correct first. A misspelt argument also causes a "missing argument" error, but
+// the error about the misspelling is more useful.
 func firstError(path string, diags hcl.Diagnostics) *Error {
 	rank := func(d *hcl.Diagnostic) int {
 		if d.Subject == nil || d.Summary == "Missing required argument" {
@@ -55,7 +55,7 @@ func oneOf[T ~string](at hcl.Range, argument string, value T, allowed ...T) hcl.
 	return problem(at, "%s is %q, but must be one of %s", argument, value, strings.Join(words, ", "))
 }
 
-// nearest returns the candidate that word is most likely a slip for, if any is close.
+// nearest returns the candidate of which word is most likely a misspelling, or "" if none is close.
 func nearest(word string, candidates []string) (best string) {
 	word = strings.ToLower(word)
 	least := len(word)/2 + 1

@@ -27,8 +27,8 @@ var layouts = map[TimeFormat]string{
 	FormatDate:    time.DateOnly,
 }
 
-// Parse reads a time. Providers write "never" as nothing, zero, a negative
-// number or the year 1; each gives the zero Time.
+// Parse reads a time. Providers write "never" as an empty string, zero, a negative number or the year 1. Each
+// of those gives the zero Time.
 func (f TimeFormat) Parse(text string) (at time.Time, err error) {
 	if text == "" {
 		return time.Time{}, nil
@@ -63,7 +63,7 @@ func (f TimeFormat) Format(at time.Time) string {
 	return strconv.FormatInt(at.Unix(), 10)
 }
 
-// Unit is what a bare number counts in a lifetime.
+// Unit is the unit of a lifetime that is written as a bare number.
 type Unit string
 
 // The units of a lifetime.
@@ -75,7 +75,7 @@ const (
 
 var units = map[Unit]time.Duration{Seconds: time.Second, Hours: time.Hour, Days: 24 * time.Hour}
 
-// parse gives zero for what is no length of time, such as "forever".
+// parse returns zero for text that is not a duration, such as "forever".
 func (u Unit) parse(text string) time.Duration {
 	unit := units[u]
 	if days, ok := strings.CutSuffix(text, "d"); ok {
@@ -91,14 +91,14 @@ func (u Unit) parse(text string) time.Duration {
 	return max(length, 0)
 }
 
-// A Life is what a resource's attributes tell of its credential's span. A zero
-// field is one that they do not tell, or that has no limit.
+// A Life is the validity period of a credential. A field is zero if the resource's attributes do not give it,
+// or if there is no limit.
 type Life struct {
 	End    time.Time
 	Length time.Duration
 }
 
-// Life reads the credential's span from the resource's attributes.
+// Life reads the credential's validity period from the resource's attributes.
 func (t Token) Life(values attr.Value) (Life, error) {
 	text := func(path string) string { return values.Get(strings.Split(path, ".")...).Text() }
 	end, err := t.TimeFormat.Parse(text(t.ExpiresAt))
@@ -125,7 +125,8 @@ func (t Token) ParseFixedDate(text string) (time.Time, error) { return t.argumen
 // FormatFixedDate writes the FixedDate argument.
 func (t Token) FormatFixedDate(at time.Time) string { return t.argumentFormat().Format(at) }
 
-// argumentFormat is TimeFormat only where the argument is the expiry attribute itself.
+// argumentFormat returns the format of the FixedDate argument. That is TimeFormat only if the argument is also
+// the expiry attribute.
 func (t Token) argumentFormat() TimeFormat {
 	if t.FixedDate == t.ExpiresAt {
 		return t.TimeFormat

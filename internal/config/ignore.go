@@ -20,11 +20,11 @@ type ignore struct {
 	live          map[string]attr.Value // the values that are accepted, by attribute
 	reason        string
 	end           time.Time // zero for never
-	exact         bool      // a star in the address stands for itself
+	exact         bool      // a star in the address is not a wildcard
 }
 
-// WithExact returns the file with each ignore block's address taken letter for
-// letter where isExact says so.
+// WithExact returns a copy of the file in which an ignore block's address is matched literally if isExact
+// accepts that address.
 func (f *File) WithExact(isExact func(address string) bool) *File {
 	with := *f
 	with.ignores = slices.Clone(f.ignores)
@@ -34,17 +34,19 @@ func (f *File) WithExact(isExact func(address string) bool) *File {
 	return &with
 }
 
-// A LiveValue returns what an attribute of a finding is now, or false if that must not be compared.
+// A LiveValue returns the current value of a finding's attribute, or false if that value must not be compared.
 type LiveValue func(rule, address, attribute string) (attr.Value, bool)
 
-// WithLive returns the file with a way to tell whether the values that its ignore blocks accept still hold.
+// WithLive returns a copy of the file that can compare the values which its ignore blocks accept with the live
+// values.
 func (f *File) WithLive(live LiveValue) *File {
 	with := *f
 	with.live = live
 	return &with
 }
 
-// Outdated lists those of a finding's attributes of which a block accepts another value than they have now.
+// Outdated lists the attributes of a finding whose live value differs from the value that an ignore block
+// accepts.
 func (f *File) Outdated(rule, address string, attributes []string, now time.Time) []string {
 	return lists.Where(attributes, func(attribute string) bool {
 		_, ignored := f.Ignored(rule, address, []string{attribute}, now)
@@ -58,7 +60,7 @@ func (f *File) Outdated(rule, address string, attributes []string, now time.Time
 // Ignored reports whether the file ignores a finding, and why. The attributes
 // are the dotted paths that the finding is about. Blocks that name attributes
 // ignore a finding only when together they cover all of its attributes, so that
-// a known change cannot hide a new one beside it.
+// a known change cannot hide a new change to the same resource.
 func (f *File) Ignored(rule, address string, attributes []string, now time.Time) (reason string, ok bool) {
 	uncovered := slices.Clone(attributes)
 	var reasons []string
@@ -103,8 +105,8 @@ func (i ignore) covers(attribute string) bool {
 	return slices.ContainsFunc(i.attributes, func(pattern string) bool { return within(pattern, attribute) })
 }
 
-// within reports whether the pattern matches path or something that contains
-// it, as a module contains resources, a resource its instances and a map its keys.
+// within reports whether the pattern matches path or a parent of path. A module is the parent of its
+// resources, a resource of its instances, and a map of its keys.
 func within(pattern, path string) bool {
 	return wildcard.Match(pattern, path) || wildcard.Match(pattern+".*", path) || wildcard.Match(pattern+"[*", path)
 }
@@ -126,7 +128,7 @@ type ignoreBlock struct {
 	UntilRange      hcl.Range `hcl:"until,attr_range"`
 }
 
-// convert refuses empty selectors: read as absent, they would ignore more than was meant.
+// convert refuses empty selectors. If they counted as absent, the block would ignore more than the user meant.
 func (b ignoreBlock) convert(ruleIDs []string) (ignore, hcl.Diagnostics) {
 	everything := "*"
 	out := ignore{
@@ -161,13 +163,14 @@ func (b ignoreBlock) convert(ruleIDs []string) (ignore, hcl.Diagnostics) {
 			out.live[name] = live.Get(name)
 		}
 		if len(out.live) == 0 {
-			return out, problem(b.LiveRange, `live must give a value for each attribute, as { "tags.Name" = "web" }`)
+			return out, problem(b.LiveRange,
+				`live must give a value for each attribute, such as { "tags.Name" = "web" }`)
 		}
 	}
 	if b.Until != nil {
 		day, err := time.Parse(time.DateOnly, strings.TrimSpace(*b.Until))
 		if err != nil {
-			return out, problem(b.UntilRange, `until must be a date in quotes, as "YYYY-MM-DD", not %q`, *b.Until)
+			return out, problem(b.UntilRange, `until must be a quoted date in the form "YYYY-MM-DD", not %q`, *b.Until)
 		}
 		out.end = day.AddDate(0, 0, 1)
 	}

@@ -24,7 +24,7 @@ type ImportID struct {
 	Verified Verified
 	// ImportsAnyName is set where an import succeeds although no object exists.
 	ImportsAnyName bool
-	// NoImporter is set where the provider cannot import the type at all.
+	// NoImporter is set where the provider cannot import the type.
 	NoImporter   bool
 	SecondCreate SecondCreate
 }
@@ -43,14 +43,11 @@ const (
 
 // ImportID returns the entry for a resource type: the user's, or else the built-in one.
 func (f *File) ImportID(resourceType string) (ImportID, bool) {
-	if entry, ok := f.imports[resourceType]; ok {
-		return entry, true
-	}
-	return builtinImport(resourceType)
+	return builtinImports.entry(f.imports, resourceType)
 }
 
 // ImportIDs lists every entry, by type.
-func (f *File) ImportIDs() []ImportID { return merged(builtinImports(), f.imports) }
+func (f *File) ImportIDs() []ImportID { return builtinImports.all(f.imports) }
 
 // Uses reports whether a template names the attribute.
 func (e ImportID) Uses(attribute string) bool {
@@ -83,11 +80,11 @@ func (e ImportID) ProviderSettings() []string {
 	return names
 }
 
-// Candidates fills in the templates. One that needs an attribute which is null,
-// unknown or sensitive gives no ID.
+// Candidates fills in the templates. A template gives no ID if it needs an attribute that is null, unknown or
+// sensitive.
 func (e ImportID) Candidates(planned attr.Value) []string {
-	// A setting that the provider lacks is null, and matters only where a template falls back on it.
-	// A template is first filled without that, since try() passes over what is absent but not over a null.
+	// A setting that the provider block lacks must be null, so that coalesce() can skip it. Each template is
+	// first filled without those nulls, because try() skips an absent attribute but not a null.
 	padded := planned
 	for _, name := range e.ProviderSettings() {
 		if provider := padded.Get("provider"); !provider.IsUnknown() {
@@ -107,7 +104,7 @@ func (e ImportID) Candidates(planned attr.Value) []string {
 	return ids
 }
 
-// Arguments fills in LookUp. There are none if one would be null, unknown or sensitive.
+// Arguments fills in LookUp. It fails if an argument would be null, unknown or sensitive.
 func (e ImportID) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
 	if e.LookUp == nil {
 		return attr.Value{}, false
@@ -132,7 +129,7 @@ var templateFunctions = map[string]function.Function{
 	"try":        tryfunc.TryFunc,
 }
 
-// basenameFunc gives the name in an argument that may hold a name, an ARN or a URL.
+// basenameFunc extracts the name from an argument that may be a name, an ARN or a URL.
 var basenameFunc = function.New(&function.Spec{
 	Params: []function.Parameter{{Name: "path", Type: cty.String}},
 	Type:   function.StaticReturnType(cty.String),
@@ -191,7 +188,7 @@ func (b importIDBlock) convert() (ImportID, hcl.Diagnostics) {
 		entry.LookUp, expressions = b.LookUp.Expr, append(expressions, b.LookUp.Expr)
 	}
 	for _, expression := range expressions {
-		// With every attribute unknown, only the expression's own faults show.
+		// With every attribute unknown, only mistakes in the expression cause errors.
 		_, more := fill(expression, attr.Unknown())
 		diags = diags.Extend(more)
 	}

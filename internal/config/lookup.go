@@ -15,16 +15,16 @@ import (
 )
 
 // A LookUp finds an object whose ID the server assigned, by reading a data source.
-// The provider does the asking, so it needs no client and no login of tfrepair's own.
+// The provider reads the data source, so tfrepair needs no client and no credentials for it.
 type LookUp struct {
 	Type       string
 	DataSource string
-	// Exact is set if the arguments name the very object that a create would meet,
-	// and not only one that is like it.
+	// Exact is set if the arguments identify the one object that the create would conflict with, and not only
+	// a similar object.
 	Exact bool
-	// Unique is set if no two objects can have these arguments, whatever their others are.
+	// Unique is set if no two objects can have the same values for these arguments.
 	Unique bool
-	// Filters is set if a list of objects among the arguments stands for blocks that narrow the search.
+	// Filters is set if a list of objects among the arguments is written as blocks that narrow the search.
 	Filters      bool
 	SecondCreate SecondCreate
 	Verified     Verified
@@ -33,11 +33,11 @@ type LookUp struct {
 	ids       hcl.Expression // nil if the data source's own id is the ID
 }
 
-// resultName is what the expression for the IDs calls the data source's result.
+// resultName is the name of the data source's result in the ids expression.
 const resultName = "found"
 
-// Arguments returns those of the data source. There are none if the look-up needs
-// a value that is null, unknown or sensitive.
+// Arguments returns the data source's arguments. It fails if the look-up needs a value that is null, unknown
+// or sensitive.
 func (l LookUp) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
 	arguments, diags := fill(l.arguments, planned)
 	unusable := func(v attr.Value) bool {
@@ -56,8 +56,8 @@ func hasGap(v attr.Value) bool {
 		slices.ContainsFunc(v.Keys(), func(name string) bool { return hasGap(v.Get(name)) })
 }
 
-// IDs returns the import IDs of the objects that fit, in what the data source has found.
-// It fails if that lacks an attribute, as with another version of the provider.
+// IDs extracts the import IDs of the matching objects from the data source's result. It fails if the result
+// lacks an attribute, which can happen with another version of the provider.
 func (l LookUp) IDs(planned, found attr.Value) ([]string, error) {
 	if l.ids == nil {
 		return []string{found.Get("id").Text()}, nil

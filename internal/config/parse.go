@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"path/filepath"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
@@ -80,7 +79,7 @@ func decode(path string, text []byte) (doc document, diags hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return doc, diags
 	}
-	// The version comes first: it explains whatever else a newer file holds.
+	// The version is checked first, because a newer format would explain every other error.
 	header := struct {
 		Version float64   `hcl:"format_version,optional"`
 		Range   hcl.Range `hcl:"format_version,attr_range"`
@@ -92,14 +91,14 @@ func decode(path string, text []byte) (doc document, diags hcl.Diagnostics) {
 	}
 	if header.Version != formatVersion {
 		return doc, problem(header.Range,
-			"this tfrepair reads format_version %d, not %v; a later format needs a later tfrepair",
+			"this tfrepair reads format_version %d, not %v; a newer format needs a newer tfrepair",
 			formatVersion, header.Version)
 	}
 	diags = gohcl.DecodeBody(header.Rest, nil, &doc)
 	return doc, diags
 }
 
-// labels holds the line of each labelled block, to refuse a second of its name.
+// labels records the line of each labelled block, to refuse a second block with the same label.
 type labels map[[2]string]int
 
 func (l labels) add(kind, name string, at hcl.Range) hcl.Diagnostics {
@@ -112,16 +111,4 @@ func (l labels) add(kind, name string, at hcl.Range) hcl.Diagnostics {
 	}
 	l[key] = at.Start.Line
 	return nil
-}
-
-// builtin parses an embedded catalogue on first use, so that a run which does
-// not need it does not pay for it.
-func builtin(name, source string) func() *File {
-	return sync.OnceValue(func() *File {
-		file, err := Parse(name, []byte(source), nil)
-		if err != nil {
-			panic(err) // the catalogues are compiled in, and tested
-		}
-		return file
-	})
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // A Root is one environment of a root module. Its paths are resolved against
-// the configuration file, and are not checked: a root whose files are missing
-// must not keep the others from being scanned.
+// the configuration file, and are not checked, because missing files in one root
+// must not prevent the scan of the other roots.
 type Root struct {
 	Name      string
 	Dir       string
@@ -58,7 +58,7 @@ func backendConfig(base string, expr hcl.Expression) ([]string, hcl.Diagnostics)
 	}
 	diags := gohcl.DecodeExpression(expr, nil, &values)
 	for i, value := range values {
-		if !strings.Contains(value, "=") { // Terraform's own test
+		if !strings.Contains(value, "=") { // Terraform distinguishes a path from a pair in the same way
 			values[i] = resolve(base, value)
 		}
 	}

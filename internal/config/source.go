@@ -42,10 +42,10 @@ func read(path string) ([]byte, error) {
 	return source, nil
 }
 
-// normalize turns text as editors and shells save it into UTF-8 with LF line ends.
+// normalize converts the encodings that editors and shells write to UTF-8 with LF line ends.
 func normalize(source []byte) ([]byte, error) {
 	var unmarked transform.Transformer = transform.Nop
-	// The file starts with an ASCII character, so a zero byte gives UTF-16 away.
+	// The file starts with an ASCII character, so a zero in the first two bytes means UTF-16.
 	switch bytes.IndexByte(source, 0) {
 	case 0:
 		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()

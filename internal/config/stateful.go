@@ -1,8 +1,6 @@
 package config
 
 import (
-	_ "embed"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,23 +8,6 @@ import (
 
 	"tfrepair/internal/attr"
 )
-
-var (
-	//go:embed catalogue/stateful/aws.hcl
-	statefulAWS string
-	//go:embed catalogue/stateful/azure.hcl
-	statefulAzure string
-	//go:embed catalogue/stateful/google.hcl
-	statefulGoogle string
-	//go:embed catalogue/stateful/other.hcl
-	statefulOther string
-)
-
-// builtinStateful has the large providers apart, so that a run parses only the entries that it may need.
-var builtinStateful = map[string]func() *File{
-	"aws": builtin("aws.hcl", statefulAWS), "azurerm": builtin("azure.hcl", statefulAzure),
-	"google": builtin("google.hcl", statefulGoogle), "": builtin("other.hcl", statefulOther),
-}
 
 // A Stateful describes a resource type whose objects hold something that the
 // next apply cannot make again: data, a secret or a key.
@@ -43,40 +24,25 @@ type Stateful struct {
 
 // Stateful returns the entry for a resource type: the user's, or else the built-in one.
 func (f *File) Stateful(resourceType string) (Stateful, bool) {
-	entry, ok := f.stateful[resourceType]
-	if !ok {
-		provider, _, _ := strings.Cut(resourceType, "_")
-		if builtinStateful[provider] == nil {
-			provider = ""
-		}
-		entry, ok = builtinStateful[provider]().stateful[resourceType]
-	}
-	return entry, ok
+	return builtinStateful.entry(f.stateful, resourceType)
 }
 
 // StatefulTypes lists every entry, by type.
-func (f *File) StatefulTypes() []Stateful {
-	all := map[string]Stateful{}
-	for _, file := range builtinStateful {
-		maps.Copy(all, file().stateful)
-	}
-	return merged(all, f.stateful)
-}
+func (f *File) StatefulTypes() []Stateful { return builtinStateful.all(f.stateful) }
 
-// HoldsData is false for an object that the entry excepts, such as a read
-// replica. An object that cannot be judged counts as holding data.
+// HoldsData is false for an object that the entry's unless condition excludes, such as a read replica. If the
+// condition cannot be evaluated, the object counts as holding data.
 func (s Stateful) HoldsData(object attr.Value) bool {
 	return s.unless == nil || !evaluate(s.unless, scope(s.unless, object)).True()
 }
 
-// Protection says which of the stored object's own settings makes its delete
-// fail, as in "deletion_protection is on". It is "" if none is known to. Where the
-// failure depends on the contents, the clause says so. An object that holds no
-// data can be protected too.
+// Protection names the setting of the stored object that makes its destroy fail, as in "deletion_protection is
+// on". It returns "" if no such setting is known. If the failure depends on the object's contents, the text
+// says so. An object that holds no data can be protected too.
 func (s Stateful) Protection(object attr.Value) string { return s.protectedIf.first(object) }
 
-// Mitigation says what softens the loss of the stored object, as in "a final
-// snapshot named orders-final is taken". It is "" if nothing is known to.
+// Mitigation says what reduces the loss of the stored object, as in "a final snapshot named orders-final is
+// taken". It returns "" if no mitigation is known.
 func (s Stateful) Mitigation(object attr.Value) string { return s.softenedIf.first(object) }
 
 // Reads lists the attributes that the entry's expressions use.

@@ -2,18 +2,12 @@ package config
 
 import (
 	"cmp"
-	_ "embed"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"tfrepair/internal/attr"
 )
-
-//go:embed catalogue/tokens.hcl
-var tokensSource string
-
-var builtinTokens = builtin("tokens.hcl", tokensSource)
 
 // A Token describes a resource type that holds an expiring credential. Its
 // strings name attributes by dotted path, and are empty where the type has none.
@@ -27,11 +21,11 @@ type Token struct {
 	// Lifetime is a number of LifetimeUnit, or a duration such as "24h".
 	Lifetime     string
 	LifetimeUnit Unit
-	// FixedDate is the argument that, where it is set, pins the expiry to a date.
+	// FixedDate names the argument that sets the expiry to a fixed date.
 	FixedDate string
-	// ExtendsInPlace is set if an update can move FixedDate, and keeps the secret.
+	// ExtendsInPlace is set if an update can change FixedDate without changing the secret.
 	ExtendsInPlace bool
-	// NeverReplace says why the resource is more than a credential.
+	// NeverReplace says why the resource must not be replaced to renew its credential.
 	NeverReplace string
 	Verified     Verified
 
@@ -40,23 +34,20 @@ type Token struct {
 
 // Token returns the entry for a resource type: the user's, or else the built-in one.
 func (f *File) Token(resourceType string) (Token, bool) {
-	token, ok := f.tokens[resourceType]
-	if !ok {
-		token, ok = builtinTokens().tokens[resourceType]
-	}
-	return token, ok
+	return builtinTokens.entry(f.tokens, resourceType)
 }
 
 // Tokens lists every credential type, by name.
-func (f *File) Tokens() []Token { return merged(builtinTokens().tokens, f.tokens) }
+func (f *File) Tokens() []Token { return builtinTokens.all(f.tokens) }
 
-// Dead reports whether the provider itself marks the credential as dead.
-func (t Token) Dead(values attr.Value) bool { return holds(t.deadIf, values) }
+// Dead reports whether the provider marks the credential as no longer valid.
+func (t Token) Dead(values attr.Value) bool { return isTrue(t.deadIf, values) }
 
-// Spent reports whether the credential has done its job, so that its end is no fault.
-func (t Token) Spent(values attr.Value) bool { return holds(t.spentIf, values) }
+// Spent reports whether the credential was meant for one use and has been used, so that its expiry is
+// harmless.
+func (t Token) Spent(values attr.Value) bool { return isTrue(t.spentIf, values) }
 
-func holds(condition hcl.Expression, values attr.Value) bool {
+func isTrue(condition hcl.Expression, values attr.Value) bool {
 	if condition == nil {
 		return false
 	}
@@ -64,7 +55,7 @@ func holds(condition hcl.Expression, values attr.Value) bool {
 	return !diags.HasErrors() && attr.FromCty(result).True()
 }
 
-// DeadFlags names the attributes by which Dead judges.
+// DeadFlags names the attributes that Dead reads.
 func (t Token) DeadFlags() []string {
 	if t.deadIf == nil {
 		return nil
@@ -115,11 +106,12 @@ func (b tokenBlock) convert() (Token, hcl.Diagnostics) {
 		token.NeverReplace = *b.NeverReplace
 		if slices.Contains([]string{"", "true", "false"}, token.NeverReplace) {
 			diags = diags.Extend(problem(b.NeverReplaceRange,
-				`never_replace takes the reason, such as "it is the whole cluster"`))
+				`never_replace must give a reason, such as "it is the whole cluster"`))
 		}
 	}
 	if b.ExtendsInPlace && b.FixedDate == "" {
-		diags = diags.Extend(problem(b.ExtendsRange, "extends_in_place needs fixed_date, the argument to change"))
+		diags = diags.Extend(problem(b.ExtendsRange,
+			"extends_in_place needs fixed_date, which names the argument to change"))
 	}
 	var deadDiags, spentDiags hcl.Diagnostics
 	token.deadIf, deadDiags = conditionOf(b.DeadIf)

@@ -86,7 +86,7 @@ func TestAWS(t *testing.T) {
 		report := s.Check("--adopt")
 		report.WantExit(2).WantNoOutput("rotated-since-then", "the-first-value")
 		for address, why := range map[string][]string{
-			"aws_iam_role.foreign":         {`someone else's: Team = "billing"`, "apply will fail"},
+			"aws_iam_role.foreign":         {`another owner: Team = "billing"`, "apply will fail"},
 			"aws_dynamodb_table.other_key": {"would replace it, because of its hash_key"},
 			"aws_kms_key.ambiguous": {
 				"several objects match", "will make a duplicate",
@@ -95,7 +95,7 @@ func TestAWS(t *testing.T) {
 			"aws_kms_alias.of_ambiguous":  {"aws_kms_key.ambiguous, which must be adopted first"},
 			"aws_vpc.similar":             {"it differs in its tags.Name"},
 			"aws_ssm_parameter.rotated":   {"would overwrite the secret in value"},
-			"aws_iam_access_key.consumed": {"would pass an empty one to aws_ssm_parameter.consumer"},
+			"aws_iam_access_key.consumed": {"would pass an empty value to aws_ssm_parameter.consumer"},
 		} {
 			wantRefused(t, report.Finding(orphan(address)), why...)
 		}
@@ -111,7 +111,7 @@ func TestAWS(t *testing.T) {
 		if got := len(report.Rule(rule)); got != 10 {
 			t.Errorf("got %d orphans, want only the 10 above, in\n%s", got, report.Result)
 		}
-		wantSays(t, report.Finding(unchecked("aws_kms_key.featureless")), "tells it from others")
+		wantSays(t, report.Finding(unchecked("aws_kms_key.featureless")), "distinguishes it from other objects")
 		wantSays(t, report.Finding(unchecked("aws_s3_bucket_versioning.never_set")), "imports under any name")
 		wantSays(t, report.Finding(unchecked("aws_ecr_repository.denied")), "AccessDenied")
 		wantSays(t, report.Finding(nothingFound), "aws_vpc.new: ",

@@ -121,7 +121,7 @@ resource "postgresql_database" "billing" {
   owner = postgresql_role.billing.name
 }`)
 		s.Apply()
-		// Which must not pass "none" off as the password.
+		// The next apply must not use "none" as the password.
 		s.Write("terraform.tfstate.backup", s.Read("terraform.tfstate"))
 		s.Remove("terraform.tfstate")
 		if lab.Updating() {
@@ -169,8 +169,8 @@ module "team" {
 				`module.team["red"].postgresql_role.this`, "red")
 		}
 		report := s.Fix(adoptAll...).Want(0).WantFixed(orphan(`module.team["red"].postgresql_role.this`), "import")
-		wantSays(t, report.Finding(nothingFound), "postgresql_role.absent: nothing has the ID absent",
-			"nothing has the ID blue")
+		wantSays(t, report.Finding(nothingFound), "postgresql_role.absent: no object has the ID absent",
+			"no object has the ID blue")
 	})
 
 	t.Run("edit writes import blocks and leaves the state alone", func(t *testing.T) {
@@ -193,9 +193,9 @@ module "team" {
 		s.Write("more.tf", role("theirs")+strings.Replace(role("held"), `"held" {`, `"again" {`, 1)+
 			role("contested")+strings.Replace(role("contested"), `"contested" {`, `"rival" {`, 1))
 		report := repo.Check("--adopt", "--recursive")
-		wantRefused(t, report.Finding(orphan("postgresql_role.again")), "postgresql_role.held already holds it")
+		wantRefused(t, report.Finding(orphan("postgresql_role.again")), "postgresql_role.held already manages it")
 		wantRefused(t, report.Finding(orphan("postgresql_role.theirs")),
-			"postgresql_role.theirs in theirs already holds it")
+			"postgresql_role.theirs in theirs already manages it")
 		wantRefused(t, report.Finding(orphan("postgresql_role.rival")),
 			"postgresql_role.contested matches the same object")
 	})
@@ -264,7 +264,7 @@ resource "postgresql_role" "NAME" {
 			s := stack(t, role(name)+role(name+"_absent"), engine)
 			pg.Query("create role " + name)
 			report := s.Fix(adoptAll...).Want(0).WantFixed(orphan("postgresql_role."+name), "import")
-			wantSays(t, report.Finding(nothingFound), "nothing has the ID "+name+"_absent")
+			wantSays(t, report.Finding(nothingFound), "no object has the ID "+name+"_absent")
 		})
 	}
 }

@@ -38,7 +38,7 @@ resource "vault_policy" "new" {
 		case "vault_policy.new":
 			t.Errorf("took the import of a policy that does not exist for an orphan: %s", f.Summary)
 		case "":
-			wantSays(t, f, "vault_policy.new: new imports, as any name would, but is empty")
+			wantSays(t, f, "vault_policy.new: this type imports under any name, and the import of new is empty")
 		}
 	}
 

@@ -53,8 +53,8 @@ func entryOf(address string) config.ImportID {
 
 func findsID(entry config.ImportID) bool { return len(entry.Templates) > 0 || entry.LookUp != nil }
 
-// add applies a file, but first wants that none of its objects is said to exist. Their
-// parents do, which is when an importer that accepts anything would mislead.
+// add applies a file. First it checks that none of the file's objects is reported as existing. Their parents
+// exist by then, so an importer that accepts any name would give a false result.
 func (p *importProof) add(name string) {
 	p.t.Helper()
 	p.Write(name, fixture(p.t, p.provider, name)[name])
@@ -93,8 +93,8 @@ func (p *importProof) lost() []string {
 	})
 }
 
-// wantIDsFromCatalogue wants that the provider imported each object under the ID that its
-// entry gave, and that no entry is marked as run without that.
+// wantIDsFromCatalogue checks that the provider imported each object under the ID that its entry gave, and
+// that only such entries are marked as run.
 func (p *importProof) wantIDsFromCatalogue(findings []lab.Finding) {
 	p.t.Helper()
 	proved := map[string]bool{}
@@ -120,7 +120,7 @@ func (p *importProof) wantIDsFromCatalogue(findings []lab.Finding) {
 }
 
 var fromCatalogue = regexp.MustCompile(
-	`that ID (follows from its arguments|comes from .*data source)|under any name, and what \S+ gives differs`,
+	`that ID (follows from its arguments|comes from .*data source)|under any name, and the import of \S+ differs`,
 ).MatchString
 
 func runInAdoptTests(t *testing.T, resourceType string) bool {
@@ -203,8 +203,8 @@ func (p *importProof) wantSecondCreates() {
 	}
 }
 
-// generations groups the lost resources that have an entry so that none is with one that
-// it depends on. Children come first, while their parents are as they were.
+// generations groups the lost resources that have an entry, so that no resource is in the same group as one of
+// its dependencies. Children come first, while their parents are still unchanged.
 func (p *importProof) generations() [][]string {
 	byDepth := map[int][]string{}
 	dependencies := dependenciesIn(p.t, p.applied)

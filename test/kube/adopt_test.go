@@ -42,7 +42,7 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
   manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "free", namespace = "taken" } }
 }`)
 	const twin = "resource-orphaned:kubernetes_manifest.twin"
-	wantSaid(t, s.Fix("--allow", "review").Want(2, twin).Finding(twin), "kubernetes_config_map_v1.free already holds it")
+	wantSaid(t, s.Fix("--allow", "review").Want(2, twin).Finding(twin), "kubernetes_config_map_v1.free already manages it")
 	s.Terraform("plan", "-out=saved").WantExit(0)
 	s.Check("--plan", "saved").Want(2, twin)
 

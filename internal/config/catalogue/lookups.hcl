@@ -1,16 +1,16 @@
-# How to find an object whose ID the server assigned, where the data source of the same name is not enough.
+# How to find an object whose ID the server assigned, if the data source of the same name is not enough.
 #
-#   data_source    the data source to read; by default the one that is named as the type is
+#   data_source    the data source to read; by default it has the same name as the resource type
 #   arguments      its arguments, made from the planned attributes. A list of objects is written as blocks
 #   ids            the import IDs that fit, made from the planned attributes and `found`, the data source's
 #                  result; by default [found.id]
-#   exact          the arguments name the one object that a create would meet, even if it differs
-#   second_create  as in an import_id block, for a type whose block does not say or an object that an exact look-up finds
+#   exact          the arguments identify the one object that a create would conflict with, even if it differs
+#   second_create  as in an import_id block. It applies if that block has none, or if an exact look-up finds an object
 #
-# A block is not used if it needs a null or an empty list. Of a type's blocks, the first that can be is used.
+# A block is not used if it needs a null or an empty list. The first usable block of a type is used.
 # test/adopt imports an object by every block that is marked "ran".
 
-# AWS: what comes with a VPC or a region, and is only taken over
+# AWS: default objects of a VPC or a region, which a create only takes over
 
 # It is imported by the ID of its VPC.
 look_up "aws_default_route_table" {
@@ -98,7 +98,7 @@ look_up "aws_route_table" {
   verified      = "ran"
 }
 
-# A subnet has one association at most. One with another route table makes the create fail too.
+# A subnet has one association at most. An association with another route table also makes the create fail.
 look_up "aws_route_table_association" {
   data_source   = "aws_route_tables"
   arguments     = { filter = [{ name = "association.subnet-id", values = [subnet_id] }] }
@@ -118,7 +118,7 @@ look_up "aws_security_group" {
   verified = "ran"
 }
 
-# Moto keeps no tags on these.
+# Moto stores no tags on DHCP options.
 look_up "aws_vpc_dhcp_options" {
   arguments     = { filter = [for key, value in tags : { name = "tag:${key}", values = [value] }] }
   second_create = "duplicates"

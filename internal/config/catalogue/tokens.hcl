@@ -360,7 +360,8 @@ token "sonarqube_user_token" {
   verified    = "docs"
 }
 
-# A key for one use turns invalid when it is used, and a new one would rebuild what used it.
+# A single-use key becomes invalid when it is used. A new key would replace the resources that used the old
+# key.
 token "tailscale_tailnet_key" {
   secrets    = ["key"]
   expires_at = "expires_at"
@@ -370,7 +371,7 @@ token "tailscale_tailnet_key" {
   verified   = "docs"
 }
 
-# Resources that hold a token but are much more
+# Resources that have a token, but must not be replaced to renew it
 
 token "databricks_mws_workspaces" {
   secrets       = ["token.0.token_value"]

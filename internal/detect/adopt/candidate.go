@@ -14,7 +14,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A source is where a candidate comes from, in words that follow "its ID".
+// A source is where a candidate comes from. Its text completes a sentence that starts with "that ID".
 type source string
 
 const (
@@ -28,20 +28,20 @@ const (
 	fromKey      source = "comes from a data source that finds it by its arguments"
 )
 
-// derived reports whether the ID is the one that a create would use, so that
-// finding nothing under it means something.
+// derived reports whether the ID is the one that the create would use. If no object has such an ID, the create
+// is new.
 func (s source) derived() bool { return s == fromTemplate || s == fromIdentity || s == fromKey }
 
-// searched reports whether the object was picked for looking like the create.
+// searched reports whether the object was chosen because it resembles the planned object.
 func (s source) searched() bool { return s == fromQuery || s == fromLookUp }
 
-// A candidate is an object that may be the create's.
+// A candidate is an existing object that may belong to a planned create.
 type candidate struct {
 	terraform.Import
 	source source
 }
 
-// name identifies the candidate to people.
+// name returns the candidate's ID or identity, for messages.
 func (c candidate) name() string { return cmp.Or(c.ID, c.Identity.String()) }
 
 // An attempt is a candidate that did not import.
@@ -50,7 +50,8 @@ type attempt struct {
 	err error // nil if the provider says that there is no such object
 }
 
-// offer puts the candidate on trial, unless it has had one or another is waiting.
+// offer adds the candidate to the next speculative plan, unless it was tried before or the create already has
+// a candidate.
 func (s *plannedCreate) offer(c candidate) {
 	c.Address = s.addr
 	if s.open() && !slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.name() == c.name() }) {
@@ -68,14 +69,14 @@ func (s *plannedCreate) tried(from source) bool {
 	return slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source == from })
 }
 
-// offerKnown tries the sources that cost no run of Terraform.
+// offerKnown offers IDs from the sources that need no run of Terraform.
 func (x *search) offerKnown(ctx context.Context, s *plannedCreate) {
 	planned := x.templateIDs(ctx, s, s.values(attr.Unknown()))
 	s.offerIDs(fromTemplate, planned...)
 	s.offerIDs(fromLog, s.logged.ids()...)
 	for _, object := range x.earlier(s.addr) {
-		// An ID in state is not always one that imports, so the templates go first.
-		// If they now give another, the configuration has moved on from that object.
+		// The id attribute in a state is not always an import ID, so the templates are tried first. If the
+		// templates now give a different ID, the configuration no longer describes the earlier object.
 		ids := x.templateIDs(ctx, s, object)
 		if len(planned) > 0 && len(ids) > 0 && ids[0] != planned[0] {
 			continue
@@ -95,11 +96,11 @@ func (x *search) templateIDs(ctx context.Context, s *plannedCreate, values attr.
 	return s.entry.Candidates(values)
 }
 
-// someValue stands for any value, to ask whether an ID will follow once all are known.
+// someValue replaces unknown values, to test whether an ID can be formed once those values are known.
 var someValue = attr.String("value")
 
-// leftToTemplate reports whether a proven template has had its turn, or any
-// will have one when the create's inputs are known.
+// leftToTemplate reports whether no other source is needed: either a verified template was tried, or a
+// template will give an ID once the create's inputs are known.
 func (x *search) leftToTemplate(ctx context.Context, s *plannedCreate) bool {
 	if s.tried(fromTemplate) {
 		return s.entry.Verified == config.VerifiedRan
@@ -108,10 +109,11 @@ func (x *search) leftToTemplate(ctx context.Context, s *plannedCreate) bool {
 	return len(now) == 0 && len(x.templateIDs(ctx, s, s.values(someValue))) > 0
 }
 
-// offerIdentity reports whether the identity is or will be known from the arguments.
+// offerIdentity offers the resource identity as a candidate. It reports whether the arguments give the
+// identity, now or once they are known.
 func (x *search) offerIdentity(s *plannedCreate, identity terraform.Parameters) bool {
 	if len(identity.Required) == 0 {
-		return false // such a type always has one object, which says nothing
+		return false // the import of such a type always succeeds, so it proves nothing
 	}
 	now, identityKnown := pick(identity, s.values(attr.Unknown()))
 	if identityKnown {
@@ -126,8 +128,8 @@ func (x *search) offerIdentity(s *plannedCreate, identity terraform.Parameters) 
 	return follows
 }
 
-// pick copies the attributes that the parameters name. It fails if a required
-// one has no value that may be written down, or an optional one is yet to come.
+// pick copies the attributes that the parameters name. It fails if a required attribute is empty or sensitive,
+// or if an optional attribute is still unknown.
 func pick(parameters terraform.Parameters, values attr.Value) (picked attr.Value, ok bool) {
 	fields := map[string]attr.Value{}
 	for _, name := range slices.Concat(parameters.Required, parameters.Optional) {
@@ -141,7 +143,7 @@ func pick(parameters terraform.Parameters, values attr.Value) (picked attr.Value
 	return attr.Object(fields), true
 }
 
-// offerName is the last resort for a type that nothing knows: most import by name.
+// offerName is the last resort for a type that no source knows. Most types are imported by name.
 func (s *plannedCreate) offerName() {
 	name := s.planned.Get("name")
 	d, clashed := s.logged.clash()
@@ -151,7 +153,7 @@ func (s *plannedCreate) offerName() {
 	}
 }
 
-// earlier returns what earlier states held at an address, newest first.
+// earlier returns the objects that earlier states had at an address, newest first.
 func (x *search) earlier(addr addrs.Address) []attr.Value {
 	var objects []attr.Value
 	for _, state := range x.earlierStates() {
@@ -162,7 +164,7 @@ func (x *search) earlier(addr addrs.Address) []attr.Value {
 	return objects
 }
 
-// readEarlierStates skips a backup that is missing, damaged or encrypted: it would only be a hint.
+// readEarlierStates skips a backup that is missing, damaged or encrypted, because a backup only suggests IDs.
 func readEarlierStates(pass *detect.Pass) []*tfstate.State {
 	var states []*tfstate.State
 	if data, err := pass.OpenBackend().Backup(); err == nil {

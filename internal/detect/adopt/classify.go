@@ -17,10 +17,10 @@ import (
 type outcome uint8
 
 const (
-	untried  outcome = iota // nothing is known: it could not be looked for, or the look failed
-	notFound                // looked for where a create would put it
-	similar                 // an object is like it in part, and need not be in its way
-	refused                 // it exists, and adopting it would do harm
+	untried  outcome = iota // the search was not possible, or it failed
+	notFound                // no object exists where the create would put it
+	similar                 // an object agrees in part, and may not block the create
+	refused                 // the object exists, and adopting it would do harm
 	found
 )
 
@@ -43,7 +43,7 @@ func (v searchResult) advising(format string, args ...any) searchResult {
 // A classifier gives the results of a finished search, parents first.
 type classifier struct {
 	*search
-	matches detect.Owners[string] // the matches, which must not be each other's
+	matches detect.Owners[string] // to detect two creates that match one object
 }
 
 func (x *search) classifier() classifier {
@@ -66,7 +66,7 @@ func (b classifier) classify(s *plannedCreate) searchResult {
 		if s.match != nil {
 			v = b.matched
 		}
-		s.result = &searchResult{} // what a create that seems to be its own ancestor finds
+		s.result = &searchResult{} // ends the recursion if the parents form a cycle
 		*s.result = s.byCluster(v(s))
 	}
 	return *s.result
@@ -76,16 +76,16 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}
 	}
-	if s.inTheWay != "" {
+	if s.conflicting != "" {
 		return because(refused, "the provider has no importer for %s", s.addr.Type)
 	}
-	if len(s.equalMatches) > 0 && s.loosely {
+	if len(s.equalMatches) > 0 && s.partial {
 		return because(similar, "several objects agree with it in part").
-			advising("If one of them is this root's, import that one.")
+			advising("If one of them belongs to this root module, import that object.")
 	}
 	if len(s.equalMatches) > 0 {
 		return because(refused, "several objects match it").
-			advising("Find out which is this root's, and import that one.")
+			advising("Find out which object belongs to this root module, and import that object.")
 	}
 	awaited := append(b.unsettled(s), s.awaited()...)
 	if isNew := s.absent || len(awaited) > 0 && b.waiting(awaited).outcome == notFound; s.hasNoImporter() && !isNew {
@@ -93,7 +93,7 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	}
 	for _, a := range slices.Backward(s.attempts) {
 		if a.source.derived() && a.err == nil {
-			return because(notFound, "nothing has the ID %s", a.name())
+			return because(notFound, "no object has the ID %s", a.name())
 		} else if a.err != nil && (a.source.derived() || a.source.searched()) {
 			return because(untried, "importing %s failed: %w", a.name(), a.err)
 		}
@@ -105,15 +105,15 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 		return because(notFound, "no object of its type has its arguments")
 	case len(s.attempts) > 0:
 		a := s.attempts[len(s.attempts)-1]
-		return because(untried, "%s did not import, which may be the wrong kind of ID: %w",
+		return because(untried, "%s could not be imported, and may be the wrong kind of ID: %w",
 			a.name(), cmp.Or(a.err, errors.New("no such object")))
 	case len(awaited) > 0:
 		return b.waiting(awaited)
 	}
-	return because(untried, "no way is known to find the ID of an existing %s", s.addr.Type)
+	return because(untried, "tfrepair has no way to find the ID of an existing %s", s.addr.Type)
 }
 
-// waiting judges a create that could not be described without its parents.
+// waiting classifies a create whose ID cannot be formed without values from its parents.
 func (b classifier) waiting(awaited []input) searchResult {
 	for _, in := range awaited {
 		if parent := b.at[in.from]; parent != nil && b.classify(parent).outcome == notFound {
@@ -138,12 +138,12 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	}
 	if other, matched := s.otherOwner(b.matches, live); matched {
 		return because(refused, "%s matches the same object", other).
-			advising("One object can have only one address. Import it at the right one, " +
-				"and give the other another name.")
+			advising("One object can have only one address. Import the object at the right address, " +
+				"and change the name in the other resource.")
 	}
 	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
-		return because(refused, "its tags say that it is someone else's: %s", strings.Join(tags, ", ")).
-			advising("If it is, give this one another name.")
+		return because(refused, "its tags name another owner: %s", strings.Join(tags, ", ")).
+			advising("If the object belongs to someone else, give this resource another name.")
 	}
 	if v, orphaned := b.withoutParent(s); orphaned {
 		return v
@@ -157,66 +157,70 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 			cause = list(change.ReplacePaths) + s.origin(change.ReplacePaths[0][0])
 		}
 		return because(refused, "the next apply would replace it, because of its %s", cause).
-			advising("If it is this root's, make the configuration agree with it and run again. " +
-				"If not, give this one another name.")
+			advising(adviseAgreement + " If not, give this resource another name.")
 	}
 	for _, name := range s.lostSecrets() {
 		if consumer, used := b.consumers()[output{s.addr, name}]; used {
-			return because(refused, "its %s cannot be read back, and the next apply would pass an empty one to %s",
+			return because(refused, "its %s cannot be read back, and the next apply would pass an empty value to %s",
 				name, consumer).
-				advising("Let the apply make a new one, and delete the old one once nothing uses it.")
+				advising("Let the apply create a new object, and delete the old object once nothing uses it.")
 		}
 	}
 	return searchResult{outcome: found}
 }
 
-// ownedAlready refuses a match that another address, workspace or root holds.
+// ownedAlready refuses a match that another address, workspace or root module manages.
 func (b classifier) ownedAlready(s *plannedCreate) (v searchResult, owned bool) {
 	owner, owned := s.otherOwner(b.owners(), s.match.live())
-	old, doomed := b.doomedOwner(s)
+	old, destroyed := b.destroyedOwner(s)
 	switch {
 	case owned && s.match.source.searched() && !s.blocksCreate():
-		return because(notFound, "the only object like it is that of %s", owner), true
-	case doomed && old.Address.Type != s.addr.Type:
+		return because(notFound, "the only similar object belongs to %s", owner), true
+	case destroyed && old.Address.Type != s.addr.Type:
 		return because(refused, "%s has the same ID, and its planned delete may destroy this object", old).
 			advising("%s", old.AdviseOnDelete(b.Engine)), true
-	case !owned && !doomed:
+	case !owned && !destroyed:
 		return searchResult{}, false
 	case !owned:
 		owner = old
 	}
-	return because(refused, "%s already holds it", owner).
-		advising("%sWith two owners, a destroy at either deletes it. If it has moved here, use a moved block or "+
-			"`%s state mv`; otherwise give this one another name.", owner.WorkspaceAdvice(), b.Engine.Command()), true
+	return because(refused, "%s already manages it", owner).
+		advising("%sIf two resources manage one object, destroying either resource deletes the object. "+
+			"If the resource has moved to this address, use a moved block or `%s state mv`. "+
+			"Otherwise give this resource another name.", owner.WorkspaceAdvice(), b.Engine.Command()), true
 }
 
-// inconclusive asks whether the import shows that the create's object exists at all.
+const adviseAgreement = "If the object belongs to this root module, change the configuration to agree with it, " +
+	"and run tfrepair again."
+
+// inconclusive reports whether the import fails to prove that the create's object exists.
 func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool) {
 	live := s.match.live()
-	// What the import was given, it may only echo.
-	substance := slices.DeleteFunc(s.arguments(), func(name string) bool {
+	// A provider may copy parts of the import ID into attributes, so those attributes prove nothing.
+	independent := slices.DeleteFunc(s.arguments(), func(name string) bool {
 		text := live.Get(name).Text()
 		return text != "" && strings.Contains(s.match.name(), text)
 	})
 	isSet := func(name string) bool { return !live.Get(name).IsZero() }
-	blank := len(substance) > 0 && !slices.ContainsFunc(substance, isSet)
+	blank := len(independent) > 0 && !slices.ContainsFunc(independent, isSet)
 	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool {
 		return d.After.HasUnknown() || d.After.IsSensitive()
 	})
 	anyName := s.entry.ImportsAnyName && s.match.source != fromKey // a data source has shown that it exists
 	switch {
 	case anyName && blank && len(c.differ) > 0:
-		return because(notFound, "%s imports, as any name would, but is empty", s.match.name()), true
+		return because(notFound, "this type imports under any name, and the import of %s is empty",
+			s.match.name()), true
 	case anyName && len(c.differ) > 0:
-		return because(untried, "this type imports under any name, and what %s gives differs in its %s, so it may "+
-			"be only a default", s.match.name(), paths(c.differ)), true
+		return because(untried, "this type imports under any name, and the import of %s differs in its %s, "+
+			"so it may show only default values", s.match.name(), paths(c.differ)), true
 	case s.match.source == fromName && blank:
-		return because(untried, "%s imports, but is empty, as any name may be", s.match.name()), true
+		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
 	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
-		// An old ID may be another workspace's, or have been given out again.
+		// An old ID may belong to another workspace, or the server may have reused it.
 		!s.match.source.derived() && slices.ContainsFunc(changed, renames):
 		return because(similar, "it differs in its %s", paths(changed)).
-			advising("If it is this root's, make the configuration agree with it and run again."), true
+			advising(adviseAgreement), true
 	}
 	return searchResult{}, false
 }
@@ -234,7 +238,7 @@ func (b classifier) withoutParent(s *plannedCreate) (v searchResult, orphaned bo
 		unsettled := parent != nil && b.classify(parent).outcome != found && b.classify(parent).outcome != notFound
 		if anotherRuleHasIt || unsettled {
 			return because(refused, "its %s comes from %s, which must be adopted first", in.argument, in.from).
-				advising("Adopt or create %s, then run again.", in.from), true
+				advising("Adopt or create %s, then run tfrepair again.", in.from), true
 		}
 	}
 	return searchResult{}, false

@@ -16,8 +16,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A Kubernetes cluster says in one call which objects of a kind exist, and who owns each.
-// So its creates are checked with no flag, and no import is tried for a name that is free.
+// One call to a Kubernetes cluster lists the objects of a kind, with their owners. Kubernetes creates are
+// therefore checked without any flag, and no import is tried for a name that is free.
 
 // inCluster reports whether a planned create will fail because its cluster has the object.
 func inCluster(ctx context.Context, pass *detect.Pass, change *tfplan.Change) bool {
@@ -28,8 +28,9 @@ func inCluster(ctx context.Context, pass *detect.Pass, change *tfplan.Change) bo
 	return occupant.Exists && !occupant.Reused
 }
 
-// surveyClusters makes the calls side by side. It reports those that failed, and the replacements that will.
-func surveyClusters(ctx context.Context, pass *detect.Pass) (findings []detect.Finding, anyExists bool) {
+// checkClusters asks the clusters concurrently. It reports the calls that failed, and the replacements that
+// will fail.
+func checkClusters(ctx context.Context, pass *detect.Pass) (findings []detect.Finding, anyExists bool) {
 	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
 		return kubeapi.MakesObject(c.Address.Type) && (adoptable(pass, c) || c.Action == tfplan.Replace)
 	})
@@ -54,7 +55,7 @@ func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Cha
 	if !occupant.Exists || occupant.Reused {
 		return nil
 	}
-	// It has no Address, since the finding that gives the replacement's cause would silence it.
+	// The finding has no Address, because the finding for the replacement's cause would then hide it.
 	f := detect.Finding{
 		Subject: addr.String(), Scope: addr.String(), Location: pass.Config.Location(addr), Title: "Name already taken",
 		Evidence: []string{occupant.Evidence},
@@ -62,9 +63,10 @@ func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Cha
 	old, _ := kubeapi.RefOf(addr.Type, change.Before())
 	switch {
 	case old.Key() == occupant.Key() && change.CreateFirst:
-		f.Summary = fmt.Sprintf("%s is replaced under the same name before the old object goes, so apply will fail",
-			addr)
-		f.Advice = "Give the new object another name, or remove create_before_destroy here and from what depends on it."
+		f.Summary = fmt.Sprintf(
+			"%s is created again under the same name before the old object is destroyed, so apply will fail", addr)
+		f.Advice = "Give the new object another name, or remove create_before_destroy from this resource and from " +
+			"the resources that depend on it."
 	case !freedByPlan(pass)[occupant.Key()]:
 		f.Summary = fmt.Sprintf("%s is replaced by %s, which exists, so apply will fail", addr, occupant.Ref)
 		f.Advice = "Give the new object a name that is free."
@@ -80,7 +82,7 @@ func checkReplacement(ctx context.Context, pass *detect.Pass, change *tfplan.Cha
 	return []detect.Finding{f}
 }
 
-// freedByPlan holds the keys of the objects that the plan destroys.
+// freedByPlan returns the keys of the objects that the plan destroys.
 func freedByPlan(pass *detect.Pass) map[string]bool {
 	type key struct{}
 	return detect.Memo(pass, key{}, func() map[string]bool {
@@ -96,7 +98,7 @@ func freedByPlan(pass *detect.Pass) map[string]bool {
 	})
 }
 
-// clusterKeys identifies an object across the types that can hold it, such as kubernetes_manifest.
+// clusterKeys identifies an object across the resource types that can manage it, such as kubernetes_manifest.
 func clusterKeys(resourceType string, object attr.Value) []string {
 	if ref, ok := kubeapi.RefOf(resourceType, object); ok {
 		return []string{ref.Key()}
@@ -104,18 +106,18 @@ func clusterKeys(resourceType string, object attr.Value) []string {
 	return nil
 }
 
-// restatesObject reports whether a difference only comes of a manifest, which no import
-// fills in. What would really change shows in its object.
+// restatesObject reports whether a difference exists only because an import does not fill in the manifest
+// attribute. Real changes appear in the object attribute.
 func (s *plannedCreate) restatesObject(d attr.Difference) bool {
 	return s.addr.Type == kubeapi.ManifestType && d.Path[0] == "manifest" && !d.After.HasUnknown() &&
 		!slices.Contains(d.Path, "stringData")
 }
 
-// restatesMark reports whether a difference is a label or an annotation by which an object with a
-// generated name was found. It is there, although an import hides those under kubernetes.io.
-func (s *plannedCreate) restatesMark(d attr.Difference) bool {
-	isMark := len(d.Path) > 2 && d.Path[0] == "metadata" && (d.Path[2] == "labels" || d.Path[2] == "annotations")
-	return isMark && d.Before.IsEmpty() && s.match.source == fromQuery &&
+// restatesLabel reports whether a difference is a label or an annotation by which an object with a generated
+// name was found. The object has it, although an import hides the keys under kubernetes.io.
+func (s *plannedCreate) restatesLabel(d attr.Difference) bool {
+	isLabel := len(d.Path) > 2 && d.Path[0] == "metadata" && (d.Path[2] == "labels" || d.Path[2] == "annotations")
+	return isLabel && d.Before.IsEmpty() && s.match.source == fromQuery &&
 		!kubeapi.MetadataOf(s.addr.Type, s.planned).Get("generate_name").IsEmpty()
 }
 
@@ -123,8 +125,8 @@ func (s *plannedCreate) restatesMark(d attr.Difference) bool {
 func (x *search) askClusters(ctx context.Context) {
 	for _, s := range x.creates {
 		if s.open() {
-			s.occupant, _ = x.OccupantOf(ctx, s.addr, s.planned) // surveyClusters reports a failed read
-			s.heldBy = func(owner detect.Owner) (bool, bool) { return x.Holds(ctx, owner, s.occupant) }
+			s.occupant, _ = x.OccupantOf(ctx, s.addr, s.planned) // checkClusters reports a failed read
+			s.managedBy = func(owner detect.Owner) (bool, bool) { return x.Holds(ctx, owner, s.occupant) }
 			if s.occupant.Reused {
 				s.entry.SecondCreate = config.CreateOverwrites
 			}
@@ -133,7 +135,7 @@ func (x *search) askClusters(ctx context.Context) {
 	}
 }
 
-// offerGenerated looks for an object whose name the cluster has made up from a prefix.
+// offerGenerated looks for an object whose name the cluster generated from a prefix.
 func (x *search) offerGenerated(ctx context.Context, s *plannedCreate) {
 	ids, generates, err := x.GeneratedLike(ctx, s.addr, s.planned)
 	if !generates || x.unsearchable(s) != nil {
@@ -157,12 +159,12 @@ func (x *search) offerGenerated(ctx context.Context, s *plannedCreate) {
 	}
 }
 
-// settledByCluster reports whether an import could add nothing to what the cluster has said.
+// settledByCluster reports whether the cluster's answer makes an import unnecessary.
 func (s *plannedCreate) settledByCluster() bool {
 	return s.occupant.IsAbsent() || s.occupant.Objection != ""
 }
 
-// byCluster corrects a result with what the cluster has said.
+// byCluster corrects a result with the cluster's answer.
 func (s *plannedCreate) byCluster(v searchResult) searchResult {
 	switch o := s.occupant; {
 	case o.IsAbsent():
@@ -171,7 +173,7 @@ func (s *plannedCreate) byCluster(v searchResult) searchResult {
 		return searchResult{outcome: refused, reason: errors.New(o.Objection), advice: o.Advice}
 	case o.Exists && (v.outcome == untried || v.outcome == notFound):
 		return because(refused, "no import has confirmed it: %w", v.reason).
-			advising("If it is this root's, it must be imported. If not, give this one another name.")
+			advising("If the object belongs to this root module, import it. If not, give this resource another name.")
 	}
 	return v
 }

@@ -16,9 +16,9 @@ import (
 // Causes returns the family's causes of apply-failed.
 func Causes() []detect.Cause {
 	return []detect.Cause{{
-		Doc: "**A secret that awaits deletion holds the name.** AWS Secrets Manager keeps a deleted secret for up to " +
-			"30 days. The provider does not find it, and cannot create another of that name. This is an error " +
-			"while the plan creates the secret under the same name.",
+		Doc: "**A deleted secret still has the name.** AWS Secrets Manager keeps a deleted secret for up to " +
+			"30 days. During that time the provider does not find the secret, and cannot create another secret " +
+			"with the same name. This is an error as long as the plan creates a secret with that name.",
 		Find: findHeldNames,
 	}}
 }
@@ -26,8 +26,8 @@ func Causes() []detect.Cause {
 // quotedSecret finds the name in the error. Older providers give none.
 var quotedSecret = regexp.MustCompile(`Secrets Manager Secret \(([^)]+)\)`)
 
-// heldName returns the error which says that a deleted secret holds this name.
-func (h history) heldName(name attr.Value) (runlog.Diagnostic, bool) {
+// heldName returns the logged error which says that a deleted secret still has this name.
+func (h logRecord) heldName(name attr.Value) (runlog.Diagnostic, bool) {
 	for _, d := range h.errors {
 		quoted := quotedSecret.FindStringSubmatch(d.Text())
 		renamed := quoted != nil && !masked(quoted[1]) && quoted[1] != name.Text()
@@ -65,16 +65,16 @@ func heldName(change *tfplan.Change, logged tfdiags.Diagnostic) detect.Finding {
 	}
 	return detect.Finding{
 		Subject: "awaits-deletion:" + addr.String(), Address: addr, FromLog: true, Severity: detect.Error,
-		Title: "Name held by a deleted secret", Explains: detect.Explaining(logged),
-		Summary: fmt.Sprintf("a secret that awaits deletion holds the name of %s, so apply will fail again", addr),
+		Title: "Name taken by a deleted secret", Explains: detect.Explaining(logged),
+		Summary: fmt.Sprintf("a secret that is scheduled for deletion has the name of %s, so apply will fail", addr),
 		Evidence: []string{
 			"the log says: " + logged.Text(),
-			"the provider neither finds nor imports a secret while it awaits deletion",
+			"the provider cannot find or import a secret that is scheduled for deletion",
 		},
 		Sides: detect.Sides{Config: "declared", State: "missing", Live: "awaits deletion"},
 		Advice: fmt.Sprintf("To keep the secret and its value, restore it, and then import it with "+
 			"`tfrepair --fix --adopt --allow review`:\n%s\n"+
-			"To lose its value for good and free the name, force its deletion, and then apply:\n%s",
+			"To free the name and lose the value permanently, force the deletion, and then apply:\n%s",
 			command("restore-secret", "--secret-id", name),
 			command("delete-secret", "--secret-id", name, "--force-delete-without-recovery")),
 	}

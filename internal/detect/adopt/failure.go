@@ -40,8 +40,8 @@ func importErrorsOf(plan, without *tfplan.Plan) importErrors {
 	return f
 }
 
-// of returns why a candidate is not among the plan's imports, or nil if the
-// provider found no such object. An error that may be another's never says so.
+// of returns why a candidate is not among the plan's imports, or nil if the provider found no such object. An
+// error that may be about another candidate never counts as "no such object".
 func (f importErrors) of(c *candidate) error {
 	own := f.named[c.Address]
 	if len(own) == 0 {
@@ -59,7 +59,7 @@ func (f importErrors) of(c *candidate) error {
 	case len(f.unnamed) > 0:
 		return errors.New(f.unnamed.String())
 	}
-	return errors.New("the plan left it out, and gave no reason")
+	return errors.New("the plan omitted the import without an error")
 }
 
 func (s *plannedCreate) fail(err error) {
@@ -72,7 +72,7 @@ var (
 	denial = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|no such host|\b40[13]\b`)
 )
 
-// saysAbsent tells "not found" from a read that failed, which is no answer at all.
+// saysAbsent distinguishes "not found" from a failed read, which says nothing about the object.
 func saysAbsent(d tfdiags.Diagnostic) bool {
 	if d.Summary == "Cannot import non-existent remote object" {
 		return true

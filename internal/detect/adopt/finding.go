@@ -42,14 +42,14 @@ func (x *search) findings() []detect.Finding {
 		case clashed:
 			findings = append(findings, b.unconfirmed(s, v))
 		case v.outcome == untried && stateLost && s.remakesSecret():
-			findings = append(findings, b.secretReplaced(s.change, b.takers(s.addr)))
+			findings = append(findings, b.secretReplaced(s.change, b.reachOf(s.addr)))
 		case v.outcome == untried && stateLost && b.mayFail(s):
-			findings = append(findings, b.presumed(s, v))
+			findings = append(findings, b.probablyExists(s, v))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
-		case s.occupant.IsAbsent(): // the cluster has said so, and that is proof
+		case s.occupant.IsAbsent(): // the cluster's answer is proof
 		default:
-			absent = append(absent, fmt.Sprintf("%s: %s; if it exists all the same, apply %s",
+			absent = append(absent, fmt.Sprintf("%s: %s; if it does exist, apply %s",
 				s.addr, v.reason, s.consequence()))
 		}
 	}
@@ -70,7 +70,7 @@ func (x *search) findings() []detect.Finding {
 	return findings
 }
 
-// describe starts the finding for an object that is there, with the match if it has one.
+// describe starts the finding for an existing object. It includes the comparison if the create has a match.
 func (s *plannedCreate) describe() detect.Finding {
 	f := detect.Finding{
 		Address: s.addr, Explains: s.logged.explains,
@@ -80,8 +80,8 @@ func (s *plannedCreate) describe() detect.Finding {
 	if s.occupant.Exists {
 		f.Evidence, f.Sides.Live = append(f.Evidence, s.occupant.Evidence), s.occupant.String()
 	}
-	if s.inTheWay != "" {
-		f.Evidence, f.Sides.Live = append(f.Evidence, "a data source finds "+s.inTheWay+" in its place"), s.inTheWay
+	if s.conflicting != "" {
+		f.Evidence, f.Sides.Live = append(f.Evidence, "a data source finds the existing "+s.conflicting), s.conflicting
 	}
 	if s.match == nil {
 		return f
@@ -121,7 +121,7 @@ func (s *plannedCreate) describe() detect.Finding {
 func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	f := s.describe()
 	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
-	f.Advice = "Before you import it, make sure that no other root manages it."
+	f.Advice = "Before you import it, make sure that no other root module manages it."
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
 		if p := b.at[parent]; p != nil && b.classify(p).outcome == found {
@@ -129,7 +129,8 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 		}
 	}
 	if lost := s.lostSecrets(); len(lost) > 0 {
-		offer.Afterwards = fmt.Sprintf("The state has no %s for %s: only a create returns that.",
+		offer.Afterwards = fmt.Sprintf(
+			"The state has no %s for %s: the server returns that value only when it creates the object.",
 			strings.Join(lost, " or "), s.addr)
 		f.Evidence = append(f.Evidence,
 			"returned only by a create, so empty after an import: "+strings.Join(lost, ", "))
@@ -144,7 +145,7 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 		Protects: []addrs.Address{s.addr},
 	}}
 	edit.Afterwards = strings.TrimSpace(
-		"Apply the block, then remove it: it holds for every workspace. " + offer.Afterwards)
+		"Apply the import block, then remove it, because it applies to every workspace. " + offer.Afterwards)
 	f.Fixes = []fix.Fix{state}
 	if b.Engine.HasImportBlocks() {
 		f.Fixes = append(f.Fixes, edit)
@@ -152,7 +153,7 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	return f
 }
 
-// declined reports an object that is there and is not offered.
+// declined reports an existing object for which no import is offered.
 func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	f := s.describe()
 	f.Title, f.Summary = "Exists, not adopted", fmt.Sprintf("%s exists but is not adopted: %s", s.addr, v.reason)
@@ -164,27 +165,27 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 	if v.outcome == similar {
 		f.Title = "Similar object exists"
 		f.Summary = fmt.Sprintf("an object like %s exists but is not adopted: %s", s.addr, v.reason)
-		if _, clashed := s.logged.clash(); !clashed && (s.loosely || !s.blocksCreate()) {
+		if _, clashed := s.logged.clash(); !clashed && (s.partial || !s.blocksCreate()) {
 			f.Severity = detect.Warning
 		}
 	}
 	subject := "A plain apply"
-	if v.outcome == similar && s.loosely {
+	if v.outcome == similar && s.partial {
 		subject = "If the object exists, a plain apply"
 	}
 	f.Advice = strings.TrimSpace(fmt.Sprintf("%s %s. %s", subject, s.consequence(), v.advice))
-	if s.occupant.Objection == "" { // or else to import it by hand would be no better
+	if s.occupant.Objection == "" { // with an objection, an import by hand would be just as harmful
 		f.Advice += "\n" + b.byHand(s)
 	}
 	return f
 }
 
-// unconfirmed reports a name that the log calls taken, and no import bears out.
+// unconfirmed reports a name that the log says is taken, although no import confirms that.
 func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding {
 	f := detect.Finding{
 		Address: s.addr, Title: "Name already taken", Explains: s.logged.explains,
 		Summary: fmt.Sprintf(
-			"the log says that %s exists, but it could not be looked for; apply will probably fail again", s.addr),
+			"the log says that %s exists, but tfrepair cannot check; apply will probably fail again", s.addr),
 		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), []string{v.reason.Error()}),
 		Advice:   b.byHand(s),
 	}
@@ -192,8 +193,8 @@ func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding
 		f.Severity = detect.Warning
 		f.Summary = fmt.Sprintf("the log says that %s exists, but the provider does not find it; apply may fail again",
 			s.addr)
-		f.Advice = "If it was deleted since, apply again. Otherwise another account has the name, " +
-			"or the object awaits deletion: restore it, or use another name."
+		f.Advice = "If the object was deleted after that run, apply again. Otherwise another account has the name, " +
+			"or the object is scheduled for deletion. Then restore the object, or use another name."
 	}
 	return f
 }
@@ -201,17 +202,17 @@ func (b classifier) unconfirmed(s *plannedCreate, v searchResult) detect.Finding
 func (b classifier) unchecked(s *plannedCreate, v searchResult) detect.Finding {
 	consequence := s.consequence()
 	if generated := b.generatedInputs(s); len(generated) > 0 && !b.mayFail(s) {
-		consequence = "will make a second one, with a new value from " + generated[0].from.String()
+		consequence = "will create a second object, with a new value from " + generated[0].from.String()
 	}
 	what := fmt.Sprintf("whether %s exists; if it does, apply %s", s.addr, consequence)
 	f := detect.NotChecked(s.addr.String(), what, v.reason)
 	f.Address = s.addr
-	f.Title = "Not looked for"
+	f.Title = "Existence not checked"
 	f.Evidence = append(s.logged.evidence(), f.Evidence...)
 	f.Advice = b.byHand(s)
 	if len(s.entry.Templates) == 0 && len(s.lookUps) == 0 && !s.hasNoImporter() {
 		f.Advice += fmt.Sprintf(
-			"\nIf the ID follows from the arguments, an import_id block in %s teaches it to tfrepair.", config.Name)
+			"\nIf the ID follows from the arguments, describe it in an import_id block in %s.", config.Name)
 	}
 	return f
 }
@@ -250,11 +251,11 @@ func (s *plannedCreate) consequence() string {
 	return "may fail, take it over or make a duplicate"
 }
 
-// maxShown is the most text that two values may take in a line of evidence. More
-// is left out, never cut: half a secret would get past the masking.
+// maxShown limits the length of two values in a line of evidence. Longer values are left out and never
+// shortened, because the masking would not recognise half of a secret.
 const maxShown = 240
 
-// differs describes a difference, inside a JSON document part by part.
+// differs describes a difference. If the values are JSON documents, it describes each part that differs.
 func differs(d attr.Difference) []string {
 	parts := []attr.Difference{{Before: d.Before, After: d.After}}
 	before, beforeErr := attr.Parse([]byte(d.Before.Text()))

@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// generatedInputs returns the arguments that kept a create from being looked for because they wait
-// for a random value, such as a name's suffix. Only a state can have held the earlier value.
+// generatedInputs returns the arguments that prevented the search for a create because they contain a random
+// value, such as the suffix of a name.
 func (b classifier) generatedInputs(s *plannedCreate) []input {
 	if !errors.Is(b.classify(s).reason, detect.ErrAfterApply) {
 		return nil
@@ -26,8 +26,8 @@ func (b classifier) generatedInputs(s *plannedCreate) []input {
 	})
 }
 
-// lostNames reports, after a lost state, each random value that objects were named after. The apply
-// then passes, and builds all of them again beside the old ones. A secret has a finding of its own.
+// lostNames reports each lost random value that objects are named after. Without that value the apply
+// succeeds, but creates all those objects a second time. A lost secret has a separate finding.
 func (b classifier) lostNames(reported []detect.Finding) []detect.Finding {
 	var sources []addrs.Address
 	named := map[addrs.Address][]addrs.Address{}
@@ -48,11 +48,11 @@ func (b classifier) lostNames(reported []detect.Finding) []detect.Finding {
 func (b classifier) lostName(source addrs.Address, named []addrs.Address) detect.Finding {
 	f := detect.Finding{
 		Address: source, Title: "Random value lost with the state", Severity: detect.Error,
-		Summary: fmt.Sprintf("only the state held the value of %s, so apply will make %s again with a new value, "+
-			"beside what exists", source, words.Count(len(named), "object")),
+		Summary: fmt.Sprintf("the value of %s was lost with the state, so apply will create %s a second time, "+
+			"with a new value", source, words.Count(len(named), "object")),
 		Evidence: []string{
 			"the plan creates it", stateLostEvidence,
-			"these cannot be looked for without its value: " + words.Few(words.Of(named), detect.MaxListed),
+			"these objects cannot be found without the value: " + words.Few(words.Of(named), detect.MaxListed),
 		},
 		Sides:  detect.Sides{Config: "declared", State: "missing"},
 		Advice: "To keep the old objects, restore an earlier state: `tfrepair versions` lists them. If there is none, ",

@@ -13,9 +13,9 @@ var errNoImporter = errors.New("the provider cannot import its type")
 // refusesImports matches the plugin framework's answer, which names neither the address nor the type.
 func refusesImports(d tfdiags.Diagnostic) bool { return d.Summary == "Resource Import Not Implemented" }
 
-// hasNoImporter also believes the provider's own answer, for a type that the catalogue
-// lacks. That answer has no address, so it counts only if it names the type,
-// or no other error can be the candidate's.
+// hasNoImporter uses the catalogue, and also the provider's error for a type that the catalogue lacks. That
+// error has no address, so it counts only if it names the type, or if no other error can be about the
+// candidate.
 func (s *plannedCreate) hasNoImporter() bool {
 	refusal := "resource " + s.addr.Type + " doesn't support import"
 	return s.match == nil && (s.entry.NoImporter || slices.ContainsFunc(s.attempts, func(a attempt) bool {

@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An input is an argument whose value waits for another resource to be applied.
+// An input is an argument whose value is unknown until another resource is applied.
 type input struct {
 	argument string
 	output
@@ -22,7 +22,7 @@ type output struct {
 	attribute string
 }
 
-// providerArgument is the input of a resource whose provider's settings wait.
+// providerArgument names the input of a resource whose provider has unknown settings.
 const providerArgument = "provider"
 
 // knownIn reports whether a plan has the output's value.
@@ -34,7 +34,7 @@ func (o output) knownIn(plan *tfplan.Plan) bool {
 	return read
 }
 
-// An inputFinder traces unknown values back to the resources that they wait for.
+// An inputFinder traces unknown values back to the resources that they come from.
 type inputFinder struct {
 	*detect.Pass
 	tracer    *eval.Tracer
@@ -68,8 +68,8 @@ func (f inputFinder) inputs(argument string, flows ...eval.Flow) []input {
 	})
 }
 
-// whileUnknown looks through data sources, such as a policy document that is read
-// only after apply because it names a new bucket.
+// whileUnknown follows an unknown value through data sources, such as a policy document that is read only
+// during apply because it names a new bucket.
 func (f inputFinder) whileUnknown(into addrs.Address, flow eval.Flow) eval.TraceStep {
 	switch {
 	case f.Plan.Change(flow.From) == nil, output{flow.From, flow.Attribute}.knownIn(f.Plan):
@@ -82,8 +82,8 @@ func (f inputFinder) whileUnknown(into addrs.Address, flow eval.Flow) eval.Trace
 	return eval.StopAtFlow
 }
 
-// unsettled returns the settings of the create's provider that are still unknown.
-// Until there are none it is not asked, for it would fall back on its default server.
+// unsettled returns the settings of the create's provider that are still unknown. The provider is not used
+// until all are known, because it would connect to its default server.
 func (x *search) unsettled(s *plannedCreate) []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		return in.argument != providerArgument || in.knownIn(x.latest)

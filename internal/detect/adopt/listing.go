@@ -22,22 +22,22 @@ type query struct {
 	identity terraform.Parameters
 }
 
-// queryFor asks for a list before the create's inputs are known, so that one
-// query serves a whole chain of parents.
+// queryFor returns the query for a create. It does not wait for the create's inputs, so that one run of
+// `terraform query` serves a whole chain of parents.
 func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows bool) (q query, ok bool) {
 	list, listable := schema.Lists[s.addr.Type]
 	if !listable || !x.Engine.HasQuery() || idFollows || !s.open() || s.listed || !s.maySearch() {
 		return q, false
 	}
-	// An exact look-up needs no comparing, and knows the form of the ID.
+	// An exact look-up is better than a query: it needs no comparison, and gives the ID in the right form.
 	for _, l := range s.lookUps {
 		if _, possible := l.Arguments(s.values(someValue)); possible && l.Exact {
 			return q, false
 		}
 	}
 	if !slices.ContainsFunc(s.arguments(), s.distinguishes) {
-		s.obstacle = errors.New("nothing in its block, such as a name, a description or a tag, tells it from " +
-			"others of its type")
+		s.obstacle = errors.New("its block has no name, description or tag that distinguishes it from " +
+			"other objects of its type")
 		return q, false
 	}
 	q = query{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, schema.Identities[s.addr.Type]}
@@ -51,10 +51,12 @@ func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows b
 	return q, ok
 }
 
-// maySearch is false while the provider's settings wait for an import, since a search is made without the imports.
+// maySearch is false while the provider's settings depend on an import, because a search runs without the
+// imports.
 func (s *plannedCreate) maySearch() bool {
 	if s.takes(providerArgument) {
-		s.obstacle = errors.New("it can be searched for once its provider's settings are in state")
+		s.obstacle = errors.New("the search needs its provider, whose settings come from a resource " +
+			"that is not in the state")
 	}
 	return !s.takes(providerArgument)
 }
@@ -62,13 +64,14 @@ func (s *plannedCreate) maySearch() bool {
 var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|comment|tags|labels|` +
 	`cidr_block|domain|identifier|id|arn|url|user|bucket|path)$`)
 
-// distinguishes reports whether an argument says which object is meant, and not
-// only what kind. An almost empty block would match anyone's object.
+// distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
+// without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
 	return s.takes(argument) || naming.MatchString(argument)
 }
 
-// answer returns the listing of each search. One run of the engine fetches all that no earlier round has.
+// answer returns the listing of each search. One run of the engine fetches all listings that no earlier round
+// has fetched.
 func (x *search) answer(
 	ctx context.Context, way source, ask func(context.Context, []terraform.Search) []terraform.Listing,
 	searches []terraform.Search,
@@ -101,14 +104,14 @@ func (x *search) runQueries(ctx context.Context, queries []query) {
 		case listing.Err != nil:
 			s.listed, s.obstacle = true, fmt.Errorf("searching for it failed: %w", listing.Err)
 		default:
-			hits, loosely := x.closest(s, listing.Objects)
-			s.listed, s.loosely = true, loosely
+			hits, partial := x.closest(s, listing.Objects)
+			s.listed, s.partial = true, partial
 			s.choose(lists.Map(hits, q.candidate))
 		}
 	}
 }
 
-// choose puts a search's only hit on trial. It never picks one of several.
+// choose offers the result of a search if it found exactly one object. It never picks one of several.
 func (s *plannedCreate) choose(hits []candidate) {
 	s.absent, s.obstacle = len(hits) == 0, nil
 	if len(hits) == 1 {
@@ -120,7 +123,7 @@ func (s *plannedCreate) choose(hits []candidate) {
 }
 
 // closest returns the objects that are most like the create, and whether they agree with it only in part.
-func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []terraform.Listed, loosely bool) {
+func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []terraform.Listed, partial bool) {
 	where := func(objects []terraform.Listed, keep func(live attr.Value) bool) []terraform.Listed {
 		return slices.DeleteFunc(slices.Clone(objects), func(o terraform.Listed) bool { return !keep(o.Attributes) })
 	}
@@ -131,43 +134,44 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 			})
 		})
 	}
-	// A list may leave an argument out, as those of IAM do with tags. The import compares it.
+	// A listing may omit an argument, as IAM's listings omit tags. The import compares that argument later.
 	arguments := lists.Where(s.arguments(), func(name string) bool {
 		return slices.ContainsFunc(objects, func(o terraform.Listed) bool { return !o.Attributes.Get(name).IsEmpty() })
 	})
 	if !slices.ContainsFunc(arguments, s.distinguishes) {
 		arguments = s.arguments()
 	}
-	// An object of that name under the same parents has drifted, or is in the way.
+	// An object with the same name and parents has drifted, or blocks the create.
 	identifying := lists.Where(s.arguments(), func(name string) bool {
 		return name == "name" || s.takes(name) || !s.configures("name")
 	})
-	inTheWay := agreeing(identifying)
+	sameName := agreeing(identifying)
 	if hits = agreeing(arguments); len(hits) == 0 {
-		hits = inTheWay
+		hits = sameName
 	}
 	if len(hits) == 0 && (s.configures("tags") || s.configures("name_prefix")) {
-		// A list may spell a setting in another way than an import does, so the import has the last word.
+		// A listing may write a setting differently from an import, so the comparison after the import
+		// decides.
 		hits = agreeing(lists.Where(arguments, s.distinguishes))
 	}
-	// An object that has an owner is of interest only if it blocks the create.
+	// An object that has an owner matters only if it blocks the create.
 	free := where(hits, func(live attr.Value) bool {
 		_, owned := s.otherOwner(x.owners(), live)
 		return !owned
 	})
-	loosely = len(inTheWay) == 0
-	if len(free) > 0 || loosely || !s.blocksCreate() {
+	partial = len(sameName) == 0
+	if len(free) > 0 || partial || !s.blocksCreate() {
 		hits = free
 	}
 	exact := where(hits, func(live attr.Value) bool { return detect.DescribesFully(s.planned, live) })
 	if len(exact) > 0 {
 		hits = exact
 	}
-	return hits, loosely
+	return hits, partial
 }
 
-// candidate names the object by its plain ID where that says as much as its
-// identity, since people can type an ID and every engine takes one.
+// candidate prefers the object's plain ID to its identity if both say the same, because people can type an ID
+// and every engine accepts one.
 func (q query) candidate(object terraform.Listed) candidate {
 	id := object.Attributes.Get("id").Text()
 	plain := len(q.identity.Required) == 1 && object.Identity.Get(q.identity.Required[0]).Text() == id &&

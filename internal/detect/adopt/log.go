@@ -11,22 +11,22 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A history is what the log tells of one address.
-type history struct {
+// A logRecord is what the log says about one address.
+type logRecord struct {
 	errors     []runlog.Diagnostic
 	unfinished bool // still being created when the log ends
 	created    bool
-	id         string // that it was created with
+	id         string // the ID that the create returned
 }
 
 type logIndex struct {
-	exact map[addrs.Address]history
+	exact map[addrs.Address]logRecord
 	loose []runlog.Diagnostic // errors whose address is partial or masked
 }
 
 func readLog(log *runlog.Log) logIndex {
-	index := logIndex{exact: map[addrs.Address]history{}}
-	note := func(address string, change func(*history)) bool {
+	index := logIndex{exact: map[addrs.Address]logRecord{}}
+	note := func(address string, change func(*logRecord)) bool {
 		addr, err := addrs.ParseAddress(address)
 		if err == nil {
 			h := index.exact[addr]
@@ -36,20 +36,20 @@ func readLog(log *runlog.Log) logIndex {
 		return err == nil
 	}
 	for _, address := range log.Creating() {
-		note(address, func(h *history) { h.unfinished = true })
+		note(address, func(h *logRecord) { h.unfinished = true })
 	}
 	for _, creation := range log.Created() {
-		note(creation.Address, func(h *history) { h.created, h.id = true, creation.ID })
+		note(creation.Address, func(h *logRecord) { h.created, h.id = true, creation.ID })
 	}
 	for _, d := range log.Errors() {
-		if d.Partial || masked(d.Address) || !note(d.Address, func(h *history) { h.errors = append(h.errors, d) }) {
+		if d.Partial || masked(d.Address) || !note(d.Address, func(h *logRecord) { h.errors = append(h.errors, d) }) {
 			index.loose = append(index.loose, d)
 		}
 	}
 	return index
 }
 
-func (l logIndex) of(addr addrs.Address) history {
+func (l logIndex) of(addr addrs.Address) logRecord {
 	h := l.exact[addr]
 	for _, d := range l.loose {
 		if d.Concerns(addr.String()) {
@@ -59,16 +59,16 @@ func (l logIndex) of(addr addrs.Address) history {
 	return h
 }
 
-func (h history) hintsAtObject() bool {
+func (h logRecord) hintsAtObject() bool {
 	_, clashed := h.clash()
 	return h.unfinished || h.created || clashed || slices.ContainsFunc(h.errors, mayLeaveObject)
 }
 
-// afterCreate matches the errors of the calls that follow a create which was accepted.
+// afterCreate matches errors from the calls that a provider makes after the server has accepted a create.
 var afterCreate = regexp.MustCompile(`(?i)\b(wait|poll|read|retriev|updat|tagg)ing\b`)
 
-// mayLeaveObject is false for a create that made nothing: one that was refused for its
-// login, or that the engine stopped because its values were no longer those of the plan.
+// mayLeaveObject is false for a create that made no object: the server rejected its credentials, or the engine
+// stopped it because its values differed from the plan.
 func mayLeaveObject(d runlog.Diagnostic) bool {
 	if d.Mentions("inconsistent final plan") || d.Mentions("function returned an inconsistent result") {
 		return false
@@ -76,15 +76,15 @@ func mayLeaveObject(d runlog.Diagnostic) bool {
 	return !detect.RefusesLogin(tfdiags.Logged(d)) || afterCreate.MatchString(d.Text())
 }
 
-// clashPhrases are the ways in which services say that a name is taken. They only
-// word a finding: other failed creates are looked into too, and only a plan confirms one.
+// clashPhrases are the ways in which services say that a name is taken. They affect only the wording of a
+// finding: other failed creates are checked too, and only an import confirms an object.
 var clashPhrases = []string{
 	"already exists", "AlreadyExists", "Already Exists", "AlreadyOwnedByYou", "already in use", "still in use",
 	"already protected", "ResourceInUse", ".Duplicate",
 }
 
 // clash returns the error that says that the object exists, if there is one.
-func (h history) clash() (runlog.Diagnostic, bool) {
+func (h logRecord) clash() (runlog.Diagnostic, bool) {
 	for _, d := range h.errors {
 		if slices.ContainsFunc(clashPhrases, d.Mentions) {
 			return d, true
@@ -101,9 +101,9 @@ var quotedIDs = []*regexp.Regexp{
 	regexp.MustCompile(`already exists (?:with path|for mount accessor)[ =]"[^"]*", id="([^"]+)"`), // Vault
 }
 
-// ids returns the IDs that the log gives. An error that does not name its
-// instance may be a sibling's, and gives none.
-func (h history) ids() []string {
+// ids returns the IDs that the log gives. It skips an error that does not name its instance, because that
+// error may be about another instance of the block.
+func (h logRecord) ids() []string {
 	ids := []string{h.id}
 	for _, d := range h.errors {
 		for _, pattern := range quotedIDs {
@@ -119,11 +119,11 @@ func (h history) ids() []string {
 func masked(text string) bool { return strings.Contains(text, "***") }
 
 // explains accepts the log's errors at the address.
-func (h history) explains(d tfdiags.Diagnostic) bool {
+func (h logRecord) explains(d tfdiags.Diagnostic) bool {
 	return slices.ContainsFunc(h.errors, func(logged runlog.Diagnostic) bool { return tfdiags.Logged(logged) == d })
 }
 
-func (h history) evidence() []string {
+func (h logRecord) evidence() []string {
 	d, clashed := h.clash()
 	switch {
 	case clashed:
@@ -131,7 +131,7 @@ func (h history) evidence() []string {
 	case len(h.errors) > 0:
 		return []string{"the log says: " + h.errors[0].Text()}
 	case h.created:
-		return []string{"the log shows it being created, but the state lacks it"}
+		return []string{"the log shows it being created, but it is not in the state"}
 	case h.unfinished:
 		return []string{"the log ends while it is being created"}
 	}

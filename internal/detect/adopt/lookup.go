@@ -20,11 +20,11 @@ type lookUp struct {
 	create *plannedCreate
 }
 
-// lookUpFor returns the first of the catalogue's look-ups that can be made now. One that
-// finds look-alikes waits for all inputs, and gives way to an ID that follows from the
-// arguments. An exact one needs only its own arguments, and so does a unique one in the
-// end: a taken name fails the create whatever its other inputs are. A query that found
-// nothing is no reason to stop: the AWS provider lists no VPC if it skips requesting the account ID.
+// lookUpFor returns the first look-up of the catalogue that can be made now. A look-up for similar objects
+// waits until all inputs are known, and is skipped if the arguments give the ID. An exact look-up needs only
+// its own arguments. A unique look-up stops waiting once the inputs are final, because a name that is taken
+// fails the create whatever the other inputs are. A look-up is made even if a query found nothing: the AWS
+// provider lists no VPC if skip_requesting_account_id is set.
 func (x *search) lookUpFor(s *plannedCreate, idFollows bool) (lookUp, bool) {
 	if s.lookedUp || len(s.lookUps) == 0 || !s.maySearch() {
 		return lookUp{}, false
@@ -52,7 +52,7 @@ func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 	searches := lists.Map(lookUps, func(l lookUp) terraform.Search { return l.search })
 	for i, listing := range x.answer(ctx, fromLookUp, x.LookUp, searches) {
 		l, s := lookUps[i], lookUps[i].create
-		s.lookedUp, s.loosely = true, false
+		s.lookedUp, s.partial = true, false
 		ids, err := l.ids(listing)
 		if l.Exact && len(ids) > 0 {
 			s.entry.SecondCreate = cmp.Or(l.SecondCreate, s.entry.SecondCreate)
@@ -67,7 +67,7 @@ func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 		case err != nil:
 			s.obstacle = fmt.Errorf("searching for it failed: %w", err)
 		case s.entry.NoImporter && len(ids) > 0:
-			s.inTheWay = ids[0]
+			s.conflicting = ids[0]
 		default:
 			s.choose(lists.Map(x.preferFree(s, ids), l.candidate))
 		}
@@ -81,7 +81,7 @@ func (l lookUp) ids(listing terraform.Listing) ([]string, error) {
 	return l.IDs(l.create.values(attr.Unknown()), listing.Objects[0].Attributes)
 }
 
-// preferFree leaves out, of several IDs, those that a state holds already.
+// preferFree removes the IDs that a state already has, unless there is only one ID.
 func (x *search) preferFree(s *plannedCreate, ids []string) []string {
 	if len(ids) < 2 {
 		return ids

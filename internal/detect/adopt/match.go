@@ -14,17 +14,17 @@ import (
 // A match is a candidate that the provider imported.
 type match struct {
 	candidate
-	// change is what the next plan would do to it, with every other match imported too.
+	// change is what the next plan would do to the object, if all other matches were imported too.
 	change *tfplan.Change
 }
 
 func (m *match) live() attr.Value { return m.change.Before() }
 
-// A comparison sorts what the next plan would do to an imported object.
+// A comparison groups the changes that the next plan would make to an imported object.
 type comparison struct {
 	agree    []string          // arguments
 	differ   []attr.Difference // what the next apply would really change
-	defaults []attr.Difference // settings of the provider's own, which no import reads
+	defaults []attr.Difference // settings that only the provider uses, which an import cannot read
 	unread   []attr.Difference // secrets that the provider cannot read back
 }
 
@@ -34,8 +34,8 @@ func (s *plannedCreate) compare() (c comparison) {
 		name := d.Path[0]
 		switch configured := s.configures(name); {
 		case !configured && d.After.IsUnknown(), name == "tags_all" && changed["tags"]:
-			continue // computed from the rest
-		case s.restatesObject(d), s.restatesMark(d):
+			continue // the provider computes it from the other attributes
+		case s.restatesObject(d), s.restatesLabel(d):
 			changed[name] = true
 			continue
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
@@ -50,7 +50,7 @@ func (s *plannedCreate) compare() (c comparison) {
 		changed[name] = true
 	}
 	for _, name := range s.arguments() {
-		// The plan is also silent about what ignore_changes hides.
+		// The plan shows no difference for an argument in ignore_changes, so that argument is compared here.
 		planned, hidden := s.planned.Get(name), s.ignored.CoversPartOf(attr.Path{name})
 		if changed[name] || hidden && planned.HasUnknown() {
 			continue
@@ -62,7 +62,7 @@ func (s *plannedCreate) compare() (c comparison) {
 	return c
 }
 
-// onlyForProvider matches the arguments that steer the provider, and that no server keeps.
+// onlyForProvider matches the arguments that control the provider's behaviour, and that no server stores.
 var onlyForProvider = regexp.MustCompile(`^(timeouts|force_(destroy|delete|detach_policies)|skip_destroy)$`).MatchString
 
 // unreadable reports whether an import gave no secret, or only a hash of it.
@@ -71,8 +71,8 @@ func unreadable(live attr.Value) bool {
 	return live.IsEmpty() || isMD5 || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$")
 }
 
-// agreesAsFarAsRead compares a request with the answer of an endpoint, which has
-// more fields than were written, and leaves out the secret ones.
+// agreesAsFarAsRead compares a request with the endpoint's response. A response has more fields than the
+// request, and omits the secret fields.
 func agreesAsFarAsRead(d attr.Difference) bool {
 	answer, answerErr := attr.Parse([]byte(d.Before.Text()))
 	request, requestErr := attr.Parse([]byte(d.After.Text()))

@@ -20,16 +20,16 @@ func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {
 	})
 }
 
-// scopeAttributes tell apart objects of one name.
+// scopeAttributes distinguish objects that have the same name.
 var scopeAttributes = []attr.Path{
 	{"arn"}, {"region"}, {"project"}, {"namespace"}, {"self_link"}, {"metadata", "0", "uid"},
 	{"metadata", "first_deployed"}, {"metadata", "0", "first_deployed"}, // of a Helm release, which has no UID
 }
 
-// mayHold reports whether nothing tells an owner's object from this one.
-func (s *plannedCreate) mayHold(owner detect.Owner, object attr.Value) bool {
-	if s.heldBy != nil {
-		if holds, known := s.heldBy(owner); known {
+// mayManage reports whether the owner's object could be the same object as this one.
+func (s *plannedCreate) mayManage(owner detect.Owner, object attr.Value) bool {
+	if s.managedBy != nil {
+		if holds, known := s.managedBy(owner); known {
 			return holds
 		}
 	}
@@ -41,25 +41,25 @@ func (s *plannedCreate) mayHold(owner detect.Owner, object attr.Value) bool {
 
 // otherOwner returns an owner of the object other than the create.
 func (s *plannedCreate) otherOwner(owners detect.Owners[string], object attr.Value) (detect.Owner, bool) {
-	counts := func(owner detect.Owner) bool { return !owner.Is(s.addr) && s.mayHold(owner, object) }
+	counts := func(owner detect.Owner) bool { return !owner.Is(s.addr) && s.mayManage(owner, object) }
 	return owners.Find(counts, fingerprints(s.addr, s.entry, object)...)
 }
 
-// doomedOwner returns a resource of any type whose planned delete may take the match.
-func (x *search) doomedOwner(s *plannedCreate) (detect.Owner, bool) {
+// destroyedOwner returns a resource of any type whose planned destroy may delete the matched object.
+func (x *search) destroyedOwner(s *plannedCreate) (detect.Owner, bool) {
 	live := s.match.live()
 	ids := slices.Concat(detect.ObjectIDs(live), s.entry.Candidates(live), []string{s.match.ID})
 	for _, owner := range x.DoomedOwners(ids...) {
 		// The ID of a random_pet is often another object's name.
 		provider, _, _ := strings.Cut(owner.Address.Type, "_")
-		if !isLogical(provider) && s.mayHold(owner, live) {
+		if !isLogical(provider) && s.mayManage(owner, live) {
 			return owner, true
 		}
 	}
 	return detect.Owner{}, false
 }
 
-// typeVersion matches the suffix by which a provider tells a type from its predecessor.
+// typeVersion matches the suffix that distinguishes a resource type from its earlier version.
 var typeVersion = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
 
 // objectType is the same for resource types that manage the same objects.
@@ -67,7 +67,8 @@ func objectType(resourceType string) string {
 	return strings.Replace(typeVersion.ReplaceAllString(resourceType, ""), "aws_default_", "aws_", 1)
 }
 
-// fingerprints includes the import ID, because some types make up an id at creation.
+// fingerprints returns the keys that identify an object. They include the import ID, because some types
+// generate a new id attribute at each create.
 func fingerprints(addr addrs.Address, entry config.ImportID, object attr.Value) []string {
 	own := object.Canonical
 	for _, name := range []string{"name", "arn", "id"} {

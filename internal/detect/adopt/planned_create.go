@@ -19,7 +19,7 @@ type plannedCreate struct {
 	change         *tfplan.Change  // in the user's own plan
 	entry          config.ImportID // zero if the catalogue lacks the type
 	lookUps        []config.LookUp
-	logged         history
+	logged         logRecord
 	settings       attr.Value // the arguments that its block sets
 	inputs         []input
 	ignored        detect.IgnoredChanges
@@ -27,27 +27,27 @@ type plannedCreate struct {
 
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
-	// occupant is what its cluster has under its name, if it is a Kubernetes object.
+	// occupant is the object that has the same name in the cluster, if the create is a Kubernetes object.
 	occupant detect.Occupant
-	// heldBy, if set, asks the cluster whether an owner has the occupant.
-	heldBy func(detect.Owner) (holds, known bool)
+	// managedBy, if set, asks the cluster whether an owner manages the occupant.
+	managedBy func(detect.Owner) (holds, known bool)
 
 	trial        *candidate // goes into the next plan
-	attempts     []attempt  // those that failed
-	listed       bool       // a query has been read for it
-	lookedUp     bool       // a data source has
-	absent       bool       // one of the two has shown that no object is like it
+	attempts     []attempt  // the candidates that did not import
+	listed       bool       // the result of a query has been compared with the create
+	lookedUp     bool       // a data source has been read for the create
+	absent       bool       // the query or the data source found no similar object
 	equalMatches []string   // listed objects that match equally well
-	loosely      bool       // the listed objects agree only in part, so that none need be in its way
-	inTheWay     string     // an object that a look-up found, for a type with no importer
+	partial      bool       // the listed objects agree only in part, so they may not block the create
+	conflicting  string     // an object that a look-up found, for a type with no importer
 	obstacle     error      // why a source could not be used
 	match        *match
 
 	result *searchResult
 }
 
-// findCreates also takes in the creates that a create's values wait for, since
-// an object is not adopted without its parents.
+// findCreates returns the creates to search for. It includes their parents, which are the creates that they
+// take unknown values from, because an object is not adopted without its parents.
 func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plannedCreate {
 	creates, log := map[addrs.Address]*plannedCreate{}, readLog(pass.Log)
 	finder := newInputFinder(pass)
@@ -64,7 +64,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		s.lookUps = pass.Project.LookUps(addr.Type)
 		for _, l := range s.lookUps {
-			if !s.entry.NoImporter { // there it holds only for an object that the look-up finds
+			if !s.entry.NoImporter { // without an importer, this applies only once the look-up finds an object
 				s.entry.SecondCreate = cmp.Or(s.entry.SecondCreate, l.SecondCreate)
 			}
 		}
@@ -73,7 +73,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
 		if s.configures("name_prefix") {
-			s.entry.SecondCreate = config.CreateDuplicates // each create gets a name of its own
+			s.entry.SecondCreate = config.CreateDuplicates // each create generates a new name
 		}
 		creates[addr] = s
 		for _, parent := range s.parents() {
@@ -94,7 +94,7 @@ func adoptable(pass *detect.Pass, change *tfplan.Change) bool {
 		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
 }
 
-// parents lists the resources that the create's values wait for.
+// parents lists the resources from which the create takes unknown values.
 func (s *plannedCreate) parents() []addrs.Address {
 	var parents []addrs.Address
 	for _, in := range s.inputs {
@@ -111,12 +111,12 @@ func (s *plannedCreate) open() bool { return s.match == nil && s.trial == nil &&
 
 // configures reports whether the block gives an argument a value.
 func (s *plannedCreate) configures(argument string) bool {
-	// Only the plan can tell whether an expression that tfrepair cannot evaluate is null.
+	// If tfrepair cannot evaluate an expression, only the plan shows whether its value is null.
 	return !s.settings.Get(argument).IsEmpty() && !s.change.After().Get(argument).IsEmpty() &&
 		(!s.change.After().Get(argument).IsUnknown() || s.takes(argument))
 }
 
-// arguments lists what the block configures.
+// arguments lists the arguments that the block sets.
 func (s *plannedCreate) arguments() []string {
 	return slices.DeleteFunc(s.settings.Keys(), func(name string) bool { return !s.configures(name) })
 }
@@ -125,8 +125,8 @@ func (s *plannedCreate) takes(argument string) bool {
 	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument })
 }
 
-// awaited returns the inputs that are still unknown. A secret is not waited for:
-// no ID is made from one.
+// awaited returns the inputs that are still unknown. It leaves out secrets, because no ID is made from a
+// secret.
 func (s *plannedCreate) awaited() []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		value := s.planned.Get(in.argument)
@@ -134,16 +134,16 @@ func (s *plannedCreate) awaited() []input {
 	})
 }
 
-// values returns the planned object for a template to read. What the provider
-// will choose is null, so that a template can fall back on a default; what
-// another resource will give is standIn.
-func (s *plannedCreate) values(standIn attr.Value) attr.Value {
+// values returns the planned object for a template to read. An attribute that the provider will compute is
+// null, so that a template can use a default. An argument that will come from another resource is the
+// placeholder.
+func (s *plannedCreate) values(placeholder attr.Value) attr.Value {
 	fields := map[string]attr.Value{}
 	for _, name := range s.planned.Keys() {
 		if value := s.planned.Get(name); !value.IsUnknown() {
 			fields[name] = value
 		} else if s.takes(name) {
-			fields[name] = standIn
+			fields[name] = placeholder
 		}
 	}
 	return attr.Object(fields)

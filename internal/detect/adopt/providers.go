@@ -15,15 +15,15 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// isLogical reports whether a provider's objects exist only in state. Some would
-// import any string as their value.
+// isLogical reports whether a provider's objects exist only in the state. An import proves nothing for them:
+// some types accept any string as their value.
 func isLogical(source string) bool {
 	logical := []string{"archive", "local", "null", "random", "terraform", "time", "tls"}
 	return slices.Contains(logical, path.Base(source))
 }
 
-// hasOwnRule reports whether another family answers for a type. An import plan
-// cannot: it takes a parent mount, or one of another kind, for the mount asked for.
+// hasOwnRule reports whether another rule family adopts a type. An import cannot confirm these types: the
+// provider accepts a parent mount, or a mount of another kind, in place of the requested mount.
 func hasOwnRule(resourceType string) bool {
 	return namedAsMountOrStore(resourceType) && !onlyConfiguresMount(resourceType)
 }
@@ -35,7 +35,7 @@ var namedAsMountOrStore = regexp.MustCompile(
 		`aws_cloudfront_key_value_store|aws_cloudfrontkeyvaluestore_\w+)$`,
 ).MatchString
 
-// unreachable returns why no import block would look where the object is.
+// unreachable returns why an import block cannot reach the object, if it cannot.
 func (s *plannedCreate) unreachable() error {
 	if strings.HasPrefix(s.addr.Type, "vault_") && s.configures("namespace") {
 		return errors.New("it sets a namespace, which an import takes only from TERRAFORM_VAULT_NAMESPACE_IMPORT")
@@ -51,7 +51,7 @@ func (s *plannedCreate) ownRegion() attr.Value {
 	return attr.Value{}
 }
 
-// locate makes an ID say where the object is, if that is not where its provider looks.
+// locate adds the resource's region to an ID, if the resource sets a region itself.
 func (s *plannedCreate) locate(id string) string {
 	region := s.ownRegion().Text()
 	if region != "" && !strings.HasPrefix(id, "arn:") && !strings.HasSuffix(id, "@"+region) {
@@ -73,7 +73,7 @@ type providerFacts struct {
 	err   error
 }
 
-// providerValue returns what a template knows as `provider`.
+// providerValue returns the value of `provider` in a template.
 func providerValue(ctx context.Context, pass *detect.Pass, s *plannedCreate) (attr.Value, error) {
 	type key struct{ addrs.ProviderConfig }
 	provider := pass.ProviderOf(s.addr)

@@ -19,8 +19,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A search looks for the objects of all creates at once, so that the number of
-// plans follows the depth of the ID chains and not the number of resources.
+// A search looks for the objects of all creates at once. The number of plans therefore depends on the longest
+// chain of IDs that are made from other IDs, and not on the number of resources.
 type search struct {
 	*detect.Pass
 	creates []*plannedCreate // by address
@@ -33,11 +33,11 @@ type search struct {
 	listings      map[string]terraform.Listing
 
 	latest *tfplan.Plan
-	// batch is the most new candidates in one plan. A crash halves it.
+	// batch limits the number of new candidates in one plan. It is halved when the provider crashes.
 	batch int
-	// stale is set if a failure kept the last plan from passing its new values on.
+	// stale is set if another plan is needed to pass new values on to the resources that use them.
 	stale bool
-	// inputsFinal is set once the search has run out of candidates, so that to wait for an input is of no use.
+	// inputsFinal is set once no candidates are left, so that no unknown input can still become known.
 	inputsFinal bool
 }
 
@@ -51,8 +51,8 @@ func newSearch(ctx context.Context, pass *detect.Pass) *search {
 	return x
 }
 
-// run ends, because each round settles a candidate, of which there are only so
-// many, or halves the batch, or is the one that follows a stale plan.
+// run searches until no candidate is left. It always ends: each round decides one of a finite number of
+// candidates, or halves the batch, or repeats a stale plan.
 func (x *search) run(ctx context.Context) error {
 	for round := 1; ; round++ {
 		x.askClusters(ctx)
@@ -78,16 +78,15 @@ func (x *search) run(ctx context.Context) error {
 func (x *search) unsearchable(s *plannedCreate) error {
 	switch {
 	case x.Plan.Saved:
-		return errors.New("that takes new plans, which --plan and --run rule out")
+		return errors.New("the search needs new plans, and tfrepair makes none with --plan or --run")
 	case x.State.Object(s.addr) != nil:
-		return errors.New("the state still has an entry here, whose object is gone, and nothing can be " +
-			"imported over it")
+		return errors.New("the state still has an entry for a deleted object at this address, " +
+			"and Terraform cannot import over an entry")
 	}
 	return s.unreachable()
 }
 
-// propose puts a candidate on trial for each create that has one, from the
-// cheapest source that does.
+// propose gives each open create a candidate, from the cheapest source that has one.
 func (x *search) propose(ctx context.Context) {
 	waiting := func() []*plannedCreate {
 		return lists.Where(x.creates, func(s *plannedCreate) bool {
@@ -95,7 +94,7 @@ func (x *search) propose(ctx context.Context) {
 		})
 	}
 	var queries []query
-	follows := map[*plannedCreate]bool{} // its ID follows from its arguments, or will, or it has none
+	follows := map[*plannedCreate]bool{} // the arguments give the ID, now or later, or the type has no importer
 	for _, s := range waiting() {
 		if s.entry.NoImporter {
 			follows[s] = true
@@ -128,7 +127,7 @@ func (x *search) propose(ctx context.Context) {
 	}
 }
 
-// schema is empty on an engine that could use nothing in it.
+// schema returns the provider's schema, or an empty one if the engine supports neither identities nor queries.
 func (x *search) schema(ctx context.Context, s *plannedCreate) terraform.Schema {
 	if !x.Engine.HasIdentity() {
 		return terraform.Schema{}
@@ -151,8 +150,8 @@ func (x *search) trials() []*plannedCreate {
 	return trials[:min(x.batch, len(trials))]
 }
 
-// speculate plans the trials together with the matches so far, whose values flow
-// to their children. Nothing else is refreshed: the diagnosis has just done that.
+// speculate plans the new candidates together with the matches so far, whose values their children need. It
+// refreshes nothing else, because the diagnosis has just refreshed everything.
 func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfplan.Plan, error) {
 	request := terraform.PlanRequest{NoRefresh: true}
 	var imports []terraform.Import
@@ -163,7 +162,8 @@ func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfpla
 		if s.match != nil {
 			imports = append(imports, s.match.Import)
 		}
-		// A replacement must show as one, and not as an error that hides other resources.
+		// The plan must show a replacement as a change. An error from prevent_destroy would hide other
+		// resources.
 		if s.preventDestroy {
 			request.Overlay.SetLifecycle(x.Config, s.addr, "prevent_destroy = false")
 		}
@@ -171,8 +171,8 @@ func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfpla
 	return x.SpeculateImports(ctx, request, imports)
 }
 
-// recordPlan judges by the plan's list of imports. A candidate is missing from it if
-// its own import failed, and also, with no word said, if it depends on one that did.
+// recordPlan records which candidates the plan imported. A candidate is missing from the plan if its import
+// failed. It is also missing, with no error, if it depends on an import that failed.
 func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 	crashed := plan.Crash != "" || slices.ContainsFunc(plan.Diagnostics, tfdiags.Diagnostic.IsCrash)
 	if crashed && len(trials) > 1 {
@@ -199,9 +199,10 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 		}
 	}
 	if !imported && !failed {
-		// What blocks them is no trial, so it would block them again.
+		// The error that blocks these candidates does not come from a candidate, so another round would fail
+		// too.
 		for _, s := range trials {
-			s.fail(fmt.Errorf("the plan did not get as far as it: %s", plan.Diagnostics.Errors()))
+			s.fail(fmt.Errorf("the plan stopped before it reached this resource: %s", plan.Diagnostics.Errors()))
 		}
 	}
 	if crashed {

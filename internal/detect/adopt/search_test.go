@@ -49,7 +49,7 @@ func TestADependentOfAFailedImportKeepsItsTurn(t *testing.T) {
 		t.Errorf("the plan never tried the dependent, but it has the attempts %v", s.attempts)
 	}
 
-	// The failure is no trial's any more, so the same plan again must end the search.
+	// The failure no longer comes from a candidate, so getting the same plan again must end the search.
 	x.recordPlan(plan, x.trials())
 	v := x.classifier().classify(createAt(t, x, `module.team["red"].postgresql_role.this`))
 	if len(x.trials()) > 0 || v.outcome != untried {

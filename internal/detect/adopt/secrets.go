@@ -15,7 +15,7 @@ func (s *plannedCreate) lostSecrets() []string {
 	return lists.Where(s.returnedSecrets(), func(name string) bool { return imported.Get(name).IsEmpty() })
 }
 
-// returnedSecrets lists the secrets that the server makes at a create.
+// returnedSecrets lists the secrets that the server generates when it creates the object.
 func (s *plannedCreate) returnedSecrets() []string {
 	created := s.change.After()
 	return lists.Where(created.Keys(), func(name string) bool {
@@ -24,8 +24,7 @@ func (s *plannedCreate) returnedSecrets() []string {
 	})
 }
 
-// findConsumers names, for each output of a create, a resource that it flows to,
-// or else a provider.
+// findConsumers names, for each output of a create, one resource that uses it, or else a provider.
 func (x *search) findConsumers() map[output]string {
 	names := map[output]string{}
 	sources := slices.Collect(maps.Keys(x.at))

@@ -10,14 +10,15 @@ import (
 )
 
 var (
-	// ownerTag matches the tags that name an owner outright.
+	// ownerTag matches the tags that name an owner directly.
 	ownerTag = regexp.MustCompile(`(?i)(^|[:/_.-])(owner|owned.?by|team|managed.?by)$`)
-	// scopeTag matches those that tell one deployment from another, if both sides set them.
+	// scopeTag matches the tags that distinguish deployments, if both the object and the configuration set
+	// them.
 	scopeTag = regexp.MustCompile(
 		`(?i)(^|[:/_.-])(project|stack|env|environment|stage|workspace|app|application|service|repo|repository)$`)
 )
 
-// foreignTags describes the tags by which the object looks like someone else's.
+// foreignTags describes the tags which suggest that the object belongs to someone else.
 func foreignTags(differences []attr.Difference) []string {
 	var foreign []string
 	for _, d := range differences {

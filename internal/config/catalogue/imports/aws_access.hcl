@@ -109,7 +109,7 @@ import_id "aws_wafv2_web_acl_logging_configuration" {
   second_create = "overwrites"
 }
 
-# AWS makes up the ID
+# AWS assigns the ID
 
 import_id "aws_iam_access_key" {
   also          = ["aws_kms_key"]

@@ -130,7 +130,7 @@ import_id "aws_volume_attachment" {
   second_create = "takes_over"
 }
 
-# AWS makes up the ID
+# AWS assigns the ID
 
 import_id "aws_ebs_volume" {
   also          = ["aws_instance"]

@@ -140,7 +140,7 @@ import_id "aws_efs_file_system" {
   verified = "ran"
 }
 
-# AWS makes up the ID
+# AWS assigns the ID
 
 import_id "aws_efs_mount_target" {
   second_create = "fails"

@@ -88,7 +88,7 @@ import_id "aws_sqs_queue_policy" {
   second_create    = "overwrites"
 }
 
-# AWS makes up the ID
+# AWS assigns the ID
 
 import_id "aws_sns_topic_subscription" {
   second_create = "takes_over"

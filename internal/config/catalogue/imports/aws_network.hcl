@@ -128,7 +128,7 @@ import_id "aws_api_gateway_stage" {
   second_create = "fails"
 }
 
-# AWS makes up the ID
+# AWS assigns the ID
 
 import_id "aws_api_gateway_deployment" {
   also          = ["aws_cloudfront_distribution", "aws_cloudfront_origin_access_identity"]

@@ -1,4 +1,4 @@
-# Google Cloud. An ID leaves the project out only where the provider can take it for nothing else.
+# Google Cloud. An ID omits the project only if the provider cannot misread the shorter ID.
 
 # By name
 
@@ -61,7 +61,7 @@ import_id "google_cloud_run_service" {
   second_create = "fails"
 }
 
-# With a project in the ID, the provider would not look which project has the bucket.
+# If the ID had a project, the provider would not check which project the bucket is in.
 import_id "google_storage_bucket" {
   ids           = ["${name}"]
   verified      = "docs"
@@ -238,7 +238,7 @@ import_id "google_cloud_run_service_iam_policy" {
   second_create    = "overwrites"
 }
 
-# Google makes up the ID
+# Google assigns the ID
 
 import_id "google_secret_manager_secret_version" {
   second_create = "overwrites"

@@ -22,7 +22,7 @@ import_id "kubernetes_config_map" {
   second_create = "fails"
 }
 
-# One that is in no namespace is imported by its name.
+# A cluster-wide object is imported by its name.
 import_id "kubernetes_namespace" {
   also = [
     "kubernetes_namespace_v1", "kubernetes_api_service", "kubernetes_api_service_v1", "kubernetes_cluster_role",
@@ -85,7 +85,8 @@ import_id "helm_release" {
   second_create = "fails"
 }
 
-# These write fields of an object that is not theirs. kubernetes_env has an importer, which cannot name the container.
+# These types write fields of an object that they do not manage. kubernetes_env has an importer, but its ID
+# cannot name the container.
 import_id "kubernetes_annotations" {
   also = [
     "kubernetes_config_map_v1_data", "kubernetes_env", "kubernetes_labels", "kubernetes_node_taint",
@@ -105,7 +106,7 @@ import_id "kubernetes_token_request_v1" {
   second_create = "duplicates"
 }
 
-# Their importer takes any name and reads nothing, not even the certificate.
+# The importer of these types accepts any name and reads nothing, not even the certificate.
 import_id "kubernetes_certificate_signing_request" {
   also = [
     "kubernetes_certificate_signing_request_v1",

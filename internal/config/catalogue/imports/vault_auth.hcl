@@ -1,4 +1,5 @@
-# Vault: what lives in an auth method. Mounts and audit devices are in no file, because they have rules of their own.
+# Vault: the objects in an auth method. Mounts and audit devices are not in the catalogue, because other rules
+# adopt them.
 
 # Roles, users and groups
 

@@ -1,4 +1,4 @@
-# Vault: what lives in a secrets engine.
+# Vault: the objects in a secrets engine.
 
 # Secrets
 
@@ -22,7 +22,7 @@ import_id "vault_kv_secret_backend_v2" {
   second_create    = "overwrites"
 }
 
-# An import reads the path. Where the block forbids that, a read may issue a credential.
+# An import reads the path. If the block disables reads, a read might issue a credential.
 import_id "vault_generic_endpoint" {
   ids           = [disable_read ? null : path]
   verified      = "ran"
@@ -248,7 +248,7 @@ import_id "vault_transform_transformation" {
   second_create = "overwrites"
 }
 
-# No ID is given, since an import does not read it: provider 5.9 calls every scope absent.
+# There is no template, because provider 5.9 reports every imported scope as absent.
 import_id "vault_kmip_secret_scope" {
   ids = []
 }
@@ -346,13 +346,13 @@ import_id "vault_pki_external_ca_secret_backend_order_certificate" {
   verified = "docs"
 }
 
-# Vault makes up the order's ID.
+# Vault assigns the order's ID.
 import_id "vault_pki_external_ca_secret_backend_order" {
   second_create = "duplicates"
 }
 
-# These stand for an action. Their import succeeds whether or not it was carried out, and the
-# action would then never run, so they have no template.
+# These types represent an action. Their import succeeds even if the action never ran, and the next apply
+# would then skip the action. They therefore have no template.
 import_id "vault_keymgmt_key_rotate" {
   second_create = "duplicates"
 }

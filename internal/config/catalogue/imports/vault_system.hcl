@@ -53,12 +53,12 @@ import_id "vault_plugin_runtime" {
   second_create = "overwrites"
 }
 
-# Vault makes up the message's ID.
+# Vault assigns the message's ID.
 import_id "vault_config_ui_custom_message" {
   second_create = "duplicates"
 }
 
-# Settings that a server has once
+# Settings that exist once on each server
 
 import_id "vault_quota_config" {
   ids              = ["sys/quotas/config"]
@@ -136,7 +136,7 @@ import_id "vault_identity_mfa_login_enforcement" {
   second_create = "overwrites"
 }
 
-# Vault makes up the IDs of these two kinds.
+# Vault assigns the IDs of these two kinds.
 import_id "vault_identity_mfa_duo" {
   also          = ["vault_identity_mfa_okta", "vault_identity_mfa_pingid", "vault_identity_mfa_totp"]
   second_create = "duplicates"
@@ -147,7 +147,7 @@ import_id "vault_identity_entity_alias" {
   second_create = "fails"
 }
 
-# The provider's page gives the bare name, which its importer takes for a path.
+# The provider's page gives the bare name, which its importer reads as a path.
 import_id "vault_identity_oidc_scope" {
   ids           = ["identity/oidc/scope/${name}"]
   verified      = "ran"

@@ -1,4 +1,4 @@
-# AWS resource types whose loss the next apply cannot make good.
+# AWS resource types whose contents the next apply cannot create again.
 # docs/configuration.md explains the arguments.
 
 # Databases
@@ -418,8 +418,8 @@ stateful "aws_kms_key" {
   holds    = "key material"
   verified = "schema"
   softened_if = {
-    "the delete can be taken back for ${deletion_window_in_days} days" = is_set(deletion_window_in_days)
-    "the delete can be taken back for 30 days"                         = !is_set(deletion_window_in_days)
+    "the delete can be undone for ${deletion_window_in_days} days" = is_set(deletion_window_in_days)
+    "the delete can be undone for 30 days"                         = !is_set(deletion_window_in_days)
   }
 }
 
@@ -427,8 +427,8 @@ stateful "aws_kms_external_key" {
   holds    = "key material"
   verified = "schema"
   softened_if = {
-    "the delete can be taken back for ${deletion_window_in_days} days" = is_set(deletion_window_in_days)
-    "the delete can be taken back for 30 days"                         = !is_set(deletion_window_in_days)
+    "the delete can be undone for ${deletion_window_in_days} days" = is_set(deletion_window_in_days)
+    "the delete can be undone for 30 days"                         = !is_set(deletion_window_in_days)
   }
 }
 
@@ -436,9 +436,9 @@ stateful "aws_acmpca_certificate_authority" {
   holds    = "private key"
   verified = "schema"
   softened_if = {
-    "the delete can be taken back for ${permanent_deletion_time_in_days} days" = is_set(permanent_deletion_time_in_days)
+    "the delete can be undone for ${permanent_deletion_time_in_days} days" = is_set(permanent_deletion_time_in_days)
 
-    "the delete can be taken back for 30 days" = !is_set(permanent_deletion_time_in_days)
+    "the delete can be undone for 30 days" = !is_set(permanent_deletion_time_in_days)
   }
 }
 
@@ -446,7 +446,7 @@ stateful "aws_secretsmanager_secret" {
   holds    = "secret versions"
   verified = "schema"
   softened_if = {
-    "the delete can be taken back for ${recovery_window_in_days} days" = is_set(recovery_window_in_days)
+    "the delete can be undone for ${recovery_window_in_days} days" = is_set(recovery_window_in_days)
   }
 }
 
@@ -511,7 +511,7 @@ stateful "aws_eks_cluster" {
   }
 }
 
-# Machines are replaced every day. Only one that its owner protects is taken to hold something.
+# Machines are replaced every day. A machine counts as holding data only if its owner protects it.
 stateful "aws_instance" {
   holds    = "local disks"
   unless   = !is_set(disable_api_termination)

@@ -1,12 +1,12 @@
-# Azure resource types whose loss the next apply cannot make good.
+# Azure resource types whose contents the next apply cannot create again.
 # docs/configuration.md explains the arguments.
 #
 # The provider's features block decides much of what a delete does.
-# It is not part of an object, so no entry speaks of it.
+# It is not part of an object, so no entry uses it.
 
 # Databases
 
-# Other replicas are not excepted: their create_mode stays the same after they are promoted.
+# Other replicas are not excluded: their create_mode stays the same after they are promoted.
 stateful "azurerm_mysql_flexible_server" {
   holds    = "databases"
   unless   = replication_role == "Replica"
@@ -284,7 +284,7 @@ stateful "azurerm_iothub" {
 
 # Keys, secrets and users
 
-# Soft delete alone is no comfort: by default, the provider purges what it deletes.
+# Soft delete alone does not protect the object: by default, the provider purges what it deletes.
 stateful "azurerm_key_vault" {
   holds    = "keys, secrets and certificates"
   verified = "schema"

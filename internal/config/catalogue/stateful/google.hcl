@@ -1,4 +1,4 @@
-# Google Cloud resource types whose loss the next apply cannot make good.
+# Google Cloud resource types whose contents the next apply cannot create again.
 # docs/configuration.md explains the arguments.
 #
 # The provider looks at deletion_policy first, so with ABANDON no other protection makes the delete fail.
@@ -440,7 +440,7 @@ stateful "google_secure_source_manager_repository" {
   }
 }
 
-# The two buckets that every project has only leave the state.
+# Every project has these two buckets. A destroy only removes them from the state.
 stateful "google_logging_project_bucket_config" {
   holds    = "logs"
   unless   = bucket_id == "_Default" || bucket_id == "_Required"
@@ -463,7 +463,7 @@ stateful "google_kms_crypto_key" {
   }
   softened_if = {
     "deletion_policy is ABANDON, so it only leaves the state"                      = deletion_policy == "ABANDON"
-    "the delete can be taken back until the key's destroy_scheduled_duration ends" = true
+    "the delete can be undone until the key's destroy_scheduled_duration ends" = true
   }
 }
 
@@ -475,7 +475,7 @@ stateful "google_kms_crypto_key_version" {
   }
   softened_if = {
     "deletion_policy is ABANDON, so it only leaves the state"                      = deletion_policy == "ABANDON"
-    "the delete can be taken back until the key's destroy_scheduled_duration ends" = true
+    "the delete can be undone until the key's destroy_scheduled_duration ends" = true
   }
 }
 
@@ -488,7 +488,7 @@ stateful "google_privateca_certificate_authority" {
   }
   softened_if = {
     "deletion_policy is ABANDON, so it only leaves the state" = deletion_policy == "ABANDON"
-    "the delete can be taken back for 30 days"                = !is_set(skip_grace_period)
+    "the delete can be undone for 30 days"                = !is_set(skip_grace_period)
   }
 }
 
@@ -564,7 +564,7 @@ stateful "google_container_cluster" {
   }
 }
 
-# Machines are replaced every day. Only one that its owner protects is taken to hold something.
+# Machines are replaced every day. A machine counts as holding data only if its owner protects it.
 stateful "google_compute_instance" {
   holds    = "local disks"
   unless   = !is_set(deletion_protection)

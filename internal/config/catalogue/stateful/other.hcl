@@ -1,4 +1,4 @@
-# Resource types of the other providers whose loss the next apply cannot make good.
+# Resource types of the other providers whose contents the next apply cannot create again.
 # docs/configuration.md explains the arguments.
 
 # Kubernetes and Helm
@@ -55,7 +55,7 @@ stateful "kubernetes_stateful_set_v1" {
   verified = "schema"
 }
 
-# A plan has the manifest itself. A state wraps it with its type.
+# A plan stores the manifest directly. A state wraps the manifest together with its type.
 stateful "kubernetes_manifest" {
   holds = "contents"
   unless = !contains(

@@ -17,7 +17,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-const outlookCatalogue = `
+const nextApplyCatalogue = `
 import_id "a_named" { ids = [name] }
 import_id "a_failing" { second_create = "fails" }
 import_id "a_repeated" { second_create = "takes_over" }
@@ -45,7 +45,7 @@ func configOf(resources []scripted) string {
 }
 
 func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
-	project, err := config.Parse(config.Name, []byte(outlookCatalogue), nil)
+	project, err := config.Parse(config.Name, []byte(nextApplyCatalogue), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

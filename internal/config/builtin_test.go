@@ -6,24 +6,31 @@ import (
 )
 
 func TestEachBuiltInTypeIsInOneFileAndIsFound(t *testing.T) {
+	wantEachTypeOnce(t, builtinImports)
+	wantEachTypeOnce(t, builtinStateful)
+	wantEachTypeOnce(t, builtinTokens)
+}
+
+func wantEachTypeOnce[T any](t *testing.T, c *catalogue[T]) {
+	t.Helper()
 	seen := map[string]bool{}
-	for _, file := range importsFiles() {
-		for name := range file.parsed().imports {
+	for _, file := range c.files() {
+		for name := range file.entries() {
 			if seen[name] {
 				t.Errorf("%s is in two files", name)
 			}
 			seen[name] = true
-			if entry, ok := new(File).ImportID(name); !ok || entry.Type != name {
-				t.Errorf("%s gives the entry of %q", name, entry.Type)
+			if _, ok := c.entry(nil, name); !ok {
+				t.Errorf("%s is not found", name)
 			}
 		}
 	}
-	if entry, ok := new(File).ImportID("fails"); ok {
-		t.Errorf("a word that is no type gives %+v", entry)
+	if entry, ok := c.entry(nil, "ran"); ok || len(seen) == 0 {
+		t.Errorf("among %d types, a word that is not a type gives %+v", len(seen), entry)
 	}
 }
 
-func TestOneBlockHoldsForSeveralTypes(t *testing.T) {
+func TestOneBlockAppliesToSeveralTypes(t *testing.T) {
 	file := mustParse(t, `
 import_id "a" {
   also = ["b", "aws_iam_role"]
@@ -41,7 +48,7 @@ import_id "a" {
 // BenchmarkParseImports is the most that the catalogue can add to a run.
 func BenchmarkParseImports(b *testing.B) {
 	for b.Loop() {
-		for _, file := range importsFiles() {
+		for _, file := range builtinImports.files() {
 			if _, err := Parse(Name, []byte(file.source), nil); err != nil {
 				b.Fatal(err)
 			}

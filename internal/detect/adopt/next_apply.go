@@ -14,19 +14,20 @@ import (
 	"tfrepair/internal/words"
 )
 
-// This file says what the next apply does with what adoption leaves behind.
+// This file reports what the next apply would do to the objects that are not adopted.
 
-// recovery is how long imports are taken for the way back from a lost state. Later creates are new work.
-const recovery = 24 * time.Hour
+// recoveryPeriod is how long after an import tfrepair assumes that the user is still repairing a lost state.
+// After that period, a create counts as new work.
+const recoveryPeriod = 24 * time.Hour
 
-// stateWasLost reports whether most of the objects that can be judged were missing from
-// the state although they exist. One that cannot be looked for then probably exists too.
-// Recent imports count, so that the answer is the same before and after a fix.
+// stateWasLost reports whether most of the objects that could be checked exist and were missing from the
+// state. An object that could not be checked then probably exists too. Recent imports count as missing, so
+// that the answer is the same before and after a fix.
 func (b classifier) stateWasLost() bool {
 	if !b.Adopt {
 		return false
 	}
-	imported, lost, others := b.Imported(b.Now.Add(-recovery)), 0, 0
+	imported, lost, others := b.Imported(b.Now.Add(-recoveryPeriod)), 0, 0
 	count := func(wasLost bool) {
 		if wasLost {
 			lost++
@@ -45,30 +46,31 @@ func (b classifier) stateWasLost() bool {
 			}
 		case b.classify(s).outcome == found:
 			count(true)
-		case b.classify(s).outcome == notFound: // one that is refused may be someone else's, and says nothing
+		case b.classify(s).outcome == notFound: // a refused object is not counted: it may be someone else's
 			count(false)
 		}
 	}
 	return lost > others
 }
 
-// mayFail is false for a create that takes a new value and has no fixed name, since that makes it another
-// object. A type that imports under any name was looked for, and what was read may be only a default.
+// mayFail reports whether the create could fail because its object exists. It cannot if it has no fixed name
+// and takes a new value, because it then creates a different object. A type that imports under any name is
+// excluded too: it was checked, and the import may have shown only default values.
 func (b classifier) mayFail(s *plannedCreate) bool {
 	named := s.configures("name") && !s.planned.Get("name").HasUnknown()
 	return (s.blocksCreate() || s.entry.SecondCreate == "") && !s.entry.ImportsAnyName &&
 		(named || len(s.awaited()) == 0) && len(b.unsettled(s)) == 0
 }
 
-const stateLostEvidence = "most of this root's objects exist and were missing from its state"
+const stateLostEvidence = "most objects of this root module exist and were missing from its state"
 
-// presumed reports an object that could not be looked for, in a root whose state was lost.
-func (b classifier) presumed(s *plannedCreate, v searchResult) detect.Finding {
+// probablyExists reports an object that could not be checked, in a root module whose state was lost.
+func (b classifier) probablyExists(s *plannedCreate, v searchResult) detect.Finding {
 	f := b.unchecked(s, v)
 	f.Rule, f.Severity, f.Title = "", detect.Error, "Probably exists"
 	f.Summary = fmt.Sprintf("%s probably exists and is not adopted; if it exists, apply %s", s.addr, s.consequence())
 	f.Evidence = append([]string{"the plan creates it", stateLostEvidence}, f.Evidence...)
-	f.Advice += "\nIf it is new, apply."
+	f.Advice += "\nIf the object is new, apply."
 	return f
 }
 
@@ -77,14 +79,14 @@ func (s *plannedCreate) remakesSecret() bool {
 	return s.entry.SecondCreate == config.CreateDuplicates && len(s.returnedSecrets()) > 0
 }
 
-// takers sorts the resources that a new value would reach.
-type takers struct {
-	existing []addrs.Address // that exist, and would get the value
-	doubtful bool            // one may exist, or an output shows the value
-	reported bool            // one has an error of its own, which stops the apply or names the loss
+// A valueReach describes the resources that a newly generated value would reach.
+type valueReach struct {
+	existing []addrs.Address // the existing objects that would get the value
+	doubtful bool            // a consumer may exist, or an output shows the value
+	reported bool            // a consumer already has an error, which stops the apply or names the loss
 }
 
-func (b classifier) takers(source addrs.Address) (t takers) {
+func (b classifier) reachOf(source addrs.Address) (t valueReach) {
 	var shown, takenByNew bool
 	for _, consumer := range b.TransitiveConsumers([]addrs.Address{source}, eval.PlannedResources|eval.RootOutputs) {
 		addr, s := consumer.Resource, b.at[consumer.Resource]
@@ -103,7 +105,7 @@ func (b classifier) takers(source addrs.Address) (t takers) {
 		case change.Action == tfplan.Create:
 			t.doubtful = true
 		case slices.ContainsFunc(consumer.Flows, func(flow eval.Flow) bool {
-			return change.After().Get(flow.Argument[0]).HasUnknown() // not so under ignore_changes
+			return change.After().Get(flow.Argument[0]).HasUnknown() // false under ignore_changes
 		}):
 			t.existing = append(t.existing, addr)
 		}
@@ -112,7 +114,8 @@ func (b classifier) takers(source addrs.Address) (t takers) {
 	return t
 }
 
-// stateOnlySecrets reports the passwords and keys that no server holds, and that the plan would make again.
+// stateOnlySecrets reports the passwords and keys that exist only in a state, and that the plan would generate
+// again.
 func (b classifier) stateOnlySecrets(stateLost bool) []detect.Finding {
 	var findings []detect.Finding
 	for _, change := range b.Plan.Changes {
@@ -120,31 +123,32 @@ func (b classifier) stateOnlySecrets(stateLost bool) []detect.Finding {
 			b.LossOf(change.Address, change.After()).Holds == "" {
 			continue
 		}
-		if t := b.takers(change.Address); !t.reported && (len(t.existing) > 0 || t.doubtful && stateLost) {
+		if t := b.reachOf(change.Address); !t.reported && (len(t.existing) > 0 || t.doubtful && stateLost) {
 			findings = append(findings, b.secretReplaced(change, t))
 		}
 	}
 	return findings
 }
 
-func (b classifier) secretReplaced(change *tfplan.Change, t takers) detect.Finding {
+func (b classifier) secretReplaced(change *tfplan.Change, t valueReach) detect.Finding {
 	addr := change.Address
 	f := detect.Finding{
 		Address: addr, Title: "Secret lost with the state", Severity: detect.Error,
-		Summary:  fmt.Sprintf("only the state held the secret of %s, so apply will replace it with a new one", addr),
+		Summary:  fmt.Sprintf("the secret of %s was lost with the state, so apply will generate a new one", addr),
 		Evidence: []string{"the plan creates it", stateLostEvidence},
 		Sides:    detect.Sides{Config: "declared", State: "missing"},
 		Advice:   "To keep the old secret, restore an earlier state: `tfrepair versions` lists them.",
 	}
 	if len(t.existing) > 0 {
-		f.Evidence[1] = "the apply gives the new value to what exists already: " + words.Few(words.Of(t.existing), 3)
+		f.Evidence[1] = "the apply gives the new value to existing objects: " + words.Few(words.Of(t.existing), 3)
 	}
 	if addr.Type == "random_password" || addr.Type == "random_bytes" {
-		f.Advice += " If you know its value, import that: " +
+		f.Advice += " If you know the old value, import it: " +
 			fix.Shell(b.Engine.Command(), "import", addr.String(), "VALUE") +
-			"\nAfter an import, run tfrepair again: the plan may replace it if its block sets other than the defaults."
+			"\nAfter the import, run tfrepair again: the plan may replace the resource if its block has " +
+			"arguments that differ from the defaults."
 	}
-	f.Advice += "\nIf a new secret will do, apply. Then give it to everything that uses the old one, " +
-		"and revoke the old one."
+	f.Advice += "\nIf a new secret is acceptable, apply. Then give the new secret to everything that uses the old " +
+		"secret, and revoke the old secret."
 	return f
 }
