@@ -18,28 +18,28 @@ import (
 func Causes() []detect.Cause {
 	return []detect.Cause{
 		{
-			Doc: "**The Vault provider's child token ended.** The provider works with a token of its own, which " +
-				"lasts for `max_lease_ttl_seconds` and is never renewed. A longer apply fails although your " +
-				"login is good.",
+			Doc: "**The Vault provider's child token expired.** The provider creates a child token, which lasts for " +
+				"`max_lease_ttl_seconds` and is never renewed. An apply that takes longer fails, although your login " +
+				"is valid.",
 			Find: findEndedChildTokens,
 		},
 		{
 			Doc: "**A provider's credential was refused, and a data source or a resource supplies it.** A plan " +
-				"keeps the value that it read, so a short-lived token can end before the apply does. This is an " +
+				"keeps the value that it read, so a short-lived token can expire before the apply ends. This is an " +
 				"error if the plan still has the value that was refused.",
 			Find: findOutlivedCredentials,
 		},
 	}
 }
 
-// A refusal is a provider with the errors in which its service turned it away.
+// A refusal is a provider with the errors in which its service refused it.
 type refusal struct {
 	*provider
 	refused tfdiags.Diagnostics
 }
 
-// refusals sorts errors by provider. It leaves out the providers whose credentials
-// are at fault now, which the family's rules report.
+// refusals groups errors by provider. It skips the providers whose credentials are
+// invalid now, because the family's rules report those providers.
 func (s *credentialIndex) refusals(ctx context.Context, errs tfdiags.Diagnostics) []refusal {
 	var found []refusal
 	for _, group := range lists.GroupBy(errs, s.blamed) {
@@ -63,8 +63,9 @@ func deniedInUse(d tfdiags.Diagnostic) bool {
 
 var quotedRequest = regexp.MustCompile(`URL: ([A-Z]+) \S+?/v1/([^\s?]+)(\?list=true)?`)
 
-// tokenHadEnded tells a dead token from a policy. Only newer servers say "invalid token".
-// On older ones, the sign is that the login's policies allow the very request that was refused.
+// tokenHadEnded reports whether a request was denied because the token had expired, and not
+// because of a policy. Only newer servers say "invalid token". On older servers, the evidence
+// is that the login's policies allow the request that was denied.
 func (s *credentialIndex) tokenHadEnded(ctx context.Context, p *provider, d tfdiags.Diagnostic) bool {
 	if d.Mentions("* invalid token") {
 		return true
@@ -78,7 +79,7 @@ func (s *credentialIndex) tokenHadEnded(ctx context.Context, p *provider, d tfdi
 	if request[3] != "" {
 		method = "LIST"
 	}
-	allowed, _ := client.May(ctx, method, request[2]) // with no answer, nothing is claimed
+	allowed, _ := client.May(ctx, method, request[2]) // without an answer, the token is not reported as expired
 	return allowed
 }
 
@@ -93,25 +94,25 @@ func findEndedChildTokens(ctx context.Context, pass *detect.Pass, errs tfdiags.D
 		if len(r.refused) == 0 {
 			continue
 		}
-		ended, sign := "ended", "the provider had logged in by then"
+		ended, sign := "expired", "the provider had logged in by then"
 		if len(r.refused.Mentioning("* invalid token")) == 0 {
-			ended, sign = "probably ended", "your login may make that request, so unless its policies have "+
-				"changed since, they are not the cause; the provider had logged in"
+			ended, sign = "probably expired", "your login may make that request, so its policies are not the cause "+
+				"unless they have changed since; the provider had logged in"
 		}
 		findings = append(findings, detect.Finding{
 			Subject: "child-token:" + r.address.String(), Location: s.Provider(r.address).Location,
-			Severity: detect.Warning, Title: "Child token ended",
-			Summary: fmt.Sprintf("the child token of provider %s %s during the run, so Vault refused the rest",
+			Severity: detect.Warning, Title: "Child token expired",
+			Summary: fmt.Sprintf("the child token of provider %s %s during the run, so Vault refused the later "+
+				"requests",
 				r.address, ended),
 			Evidence: []string{
 				"the run failed at " + quote(r.provider, r.refused),
-				sign + ", and works with a child token that it never renews",
+				sign + ", and uses a child token that it never renews",
 				s.childTokenLife(r.provider),
 			},
 			Advice: "Apply again: each run gets a new child token. Set max_lease_ttl_seconds in the provider to " +
-				"more than your longest apply takes, or set skip_child_token = true.\n" +
-				"If the run was shorter than that limit, the login itself ended and took the child token with it. " +
-				"Give the login a longer life.",
+				"more than your longest apply takes, or set skip_child_token = true.\nIf the run was shorter than " +
+				"that limit, your login expired, which also revoked the child token. Give the login a longer TTL.",
 			Explains: detect.Explaining(r.refused...),
 		})
 	}

@@ -14,7 +14,7 @@ func TestChildTokenThatEnded(t *testing.T) {
 		deniedText = "error writing to Vault: URL: PUT http://v/v1/pki/issue/a Code: 403. Errors:\n\t* permission denied"
 		ended      = deniedText + "\n\t* invalid token"
 	)
-	// An hour before its certificate ends, with a window of a minute, nothing else is at fault.
+	// The time is an hour before the certificate expires, and the window is a minute, so there is no other finding.
 	after := func(message string, vault *fakeVault, env ...string) scene {
 		return scene{
 			recording: "fixed-date", later: -2 * time.Hour, window: time.Minute,
@@ -50,7 +50,7 @@ func TestChildTokenThatEnded(t *testing.T) {
 	})
 }
 
-// In the recording, the plan and the state have the same token from a data source, and a folder is yet to be made.
+// In the recording, the plan and the state have the same token from a data source, and a folder is not created yet.
 func TestSuppliedCredentialInALog(t *testing.T) {
 	const subject = " apply-failed credential:data.terraform_remote_state.login"
 	refused := failedAt("grafana_folder.team", "failed to create folder: [POST /folders][401] createFolderUnauthorized")

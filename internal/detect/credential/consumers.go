@@ -14,7 +14,7 @@ import (
 type secretConsumers struct {
 	resources []string
 	outputs   []string
-	// commands are the provisioners and actions, which may have put it anywhere.
+	// commands are the provisioners and actions, which may have copied the secret anywhere.
 	commands []string
 }
 
@@ -35,12 +35,12 @@ func (s *credentialIndex) findConsumers() consumerIndex {
 	for _, c := range s.credentials {
 		sources = append(sources, c.address)
 		if c.stored != nil {
-			sources = append(sources, c.stored.Address) // which dependents record, while a move is pending
+			sources = append(sources, c.stored.Address) // dependents record this address while a move is pending
 		}
 	}
 	found := consumerIndex{}
-	// A data source is read again, and an intermediate is applied with the
-	// credential, so those keep no old secret. They pass it on.
+	// A data source is read again, and an intermediate is applied with the credential. Neither
+	// keeps an old secret, but both pass the secret on to other resources.
 	carried := map[addrs.Address][]*credential{}
 	for len(sources) > 0 {
 		var carriers []addrs.Address
@@ -74,7 +74,7 @@ func addOnce(names *[]string, name string) {
 	}
 }
 
-// commandFlows gives, by name, what the provisioners and the actions of all that was applied take.
+// commandFlows returns the inputs of the provisioners and actions of the applied resources and modules, by name.
 func (s *credentialIndex) commandFlows() map[string][]eval.Flow {
 	flows, modules := map[string][]eval.Flow{}, map[addrs.Module]bool{"": true}
 	for _, object := range s.State.Managed() {
@@ -95,7 +95,7 @@ func (s *credentialIndex) commandFlows() map[string][]eval.Flow {
 	return flows
 }
 
-// secretsIn lists the credentials whose secret the flows bring, directly or from a carrier.
+// secretsIn lists the credentials whose secret the flows contain, directly or through a resource that passes it on.
 func (s *credentialIndex) secretsIn(flows []eval.Flow, carried map[addrs.Address][]*credential) []*credential {
 	var brought []*credential
 	for _, flow := range flows {
@@ -111,19 +111,19 @@ func (h *secretConsumers) evidence() string {
 	return "its secret is also in " + list(slices.Concat(h.resources, h.commands, h.outputs))
 }
 
-// afterwards names every consumer, however many: each is something to put right.
+// afterwards names every consumer, however many there are, because the user must update each one.
 func (h *secretConsumers) afterwards() string {
 	var resources, commands, outputs string
 	if len(h.resources) > 0 {
 		resources = "The old secret stays in " + words.And(h.resources) + " until the next full apply."
 	}
 	if len(h.commands) > 0 {
-		commands = "Whatever was given the old secret by " + words.And(h.commands) +
-			" gets the new one only when that runs again."
+		commands = "Any system that received the old secret from " + words.And(h.commands) + " gets the new secret " +
+			"only when that command runs again."
 	}
 	if len(h.outputs) > 0 {
-		outputs = "Whatever has read " + words.And(h.outputs) +
-			" still holds the old secret, and must read it again after a full apply."
+		outputs = "Any system that has read " + words.And(h.outputs) + " still has the old secret, and must read the " +
+			"output again after a full apply."
 	}
 	return sentences(resources, commands, outputs)
 }

@@ -27,7 +27,7 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	case c.status == rejected:
 		f.Title, what = "Token refused", "is refused, and has probably been revoked"
 		f.Sides.Live = "refused"
-		f.Advice = "A service also refuses a good token that is meant for another, so check the address of " +
+		f.Advice = "A service also refuses a valid token that is meant for another service, so check the address of " +
 			c.consumerNames() + " first."
 	case s.overdue(c):
 		f.Title, what = "Token expired "+words.About(s.Now.Sub(c.life.End))+" ago", "expired at "+words.Time(c.life.End)
@@ -37,18 +37,18 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	}
 	if s.dropped(c.object) && !c.proved {
 		f.Advice = fmt.Sprintf(
-			"On the wrong server a live token looks deleted too, so check the address of provider %s first.",
+			"On the wrong server a valid token also looks deleted, so check the address of provider %s first.",
 			c.issuer.address)
 	}
 
 	var consequence string
 	switch {
 	case len(c.inputs) == 0:
-		f.Severity, consequence = detect.Warning, "whatever uses it outside Terraform is locked out"
+		f.Severity, consequence = detect.Warning, "anything that uses it outside Terraform can no longer log in"
 	case s.blocks(c):
 		consequence = c.consumerNames() + " cannot log in and no plan can run"
 	case slices.ContainsFunc(c.inputs, func(f providerInput) bool { return s.fallsBack(c, f.to) }):
-		consequence = c.consumerNames() + " plans under other credentials"
+		consequence = c.consumerNames() + " uses other credentials for the plan"
 	default:
 		consequence = c.consumerNames() + " cannot log in"
 	}
@@ -60,14 +60,15 @@ func findExpired(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	}
 	s.offerRenewal(&f, c, risk, s.Now)
 	if c.status == gone && s.diesWithParent(c) {
-		f.Evidence = append(f.Evidence, "it has a parent, and so dies with the provider's own token, whatever its ttl")
-		f.Advice = sentences(f.Advice, "Set no_parent = true on it, or the next one will last only as long as "+
-			"the provider's max_lease_ttl_seconds (20 minutes by default).")
+		f.Evidence = append(f.Evidence, "the token has a parent, so it is revoked with the provider's token, "+
+			"whatever its ttl")
+		f.Advice = sentences(f.Advice, "Set no_parent = true on the token, or the next token will last only as long "+
+			"as the provider's max_lease_ttl_seconds (20 minutes by default).")
 	}
 	return []detect.Finding{f}
 }
 
-// finding holds what is common to the findings about a credential that cannot be used.
+// finding returns the fields that all findings about an unusable credential share.
 func (s *credentialIndex) finding(c *credential, severity detect.Severity) detect.Finding {
 	f := detect.Finding{
 		Severity: severity, Address: c.address,
@@ -81,13 +82,13 @@ func (s *credentialIndex) finding(c *credential, severity detect.Severity) detec
 }
 
 func (c *credential) sides() detect.Sides {
-	sides := detect.Sides{Config: "configures no provider", State: "holds its secret", Live: "alive"}
+	sides := detect.Sides{Config: "configures no provider", State: "holds its secret", Live: "valid"}
 	if len(c.inputs) > 0 {
 		sides.Config = "configures " + c.consumerNames()
 	}
 	switch {
 	case c.stored == nil:
-		sides.State, sides.Live = "not there", "not made yet"
+		sides.State, sides.Live = "not there", "not created yet"
 	case !c.life.End.IsZero():
 		sides.State = "valid until " + words.Time(c.life.End)
 	}

@@ -15,7 +15,7 @@ const defaultWindow = 7 * day
 
 func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detect.Finding {
 	s := loadCredentials(ctx, pass)
-	// A resource that is more than a credential renews its own, and could not be rotated anyway.
+	// A resource that is more than a credential renews its credential itself, and cannot be rotated.
 	if c.status != alive || c.kind.NeverReplace != "" || s.Destroying || c.renewedByPlan() {
 		return nil
 	}
@@ -31,23 +31,23 @@ func findExpiring(ctx context.Context, pass *detect.Pass, c *credential) []detec
 	f := detect.Finding{
 		Severity: detect.Warning, Address: c.address, Title: "Token expires in " + words.About(left),
 		Summary:  fmt.Sprintf("%s expires at %s", c.address, words.Time(c.life.End)),
-		Evidence: append([]string{"the plan does not renew it"}, s.inputEvidence(c)...),
+		Evidence: append([]string{"the plan does not renew the token"}, s.inputEvidence(c)...),
 		Chain:    s.chain(c), Sides: c.sides(),
 	}
 	if len(c.inputs) > 0 {
 		f.Summary += ", after which " + c.consumerNames() + " cannot log in and no plan can run"
 	}
 	if _, fixed := s.fixedDate(c); !fixed && c.life.Length > 0 && c.life.Length <= window {
-		f.Advice = fmt.Sprintf("It lives for %s, so a new one would be inside the window too. Give it a longer "+
-			"life, or pass a shorter --expiry-window.", words.About(c.life.Length))
+		f.Advice = fmt.Sprintf("The token lasts for %s, so a new token would be inside the expiry window too. Give "+
+			"the token a longer lifetime, or pass a shorter --expiry-window.", words.About(c.life.Length))
 	} else {
 		s.offerRenewal(&f, c, fix.Review, s.Now.Add(window))
 	}
 	return []detect.Finding{f}
 }
 
-// window caps the default, so that a short-lived credential is not expiring from
-// birth. A window that the user gave is taken as it is.
+// window limits the default, so that a short-lived credential is not reported as soon
+// as it is created. A window that the user gave is used unchanged.
 func (s *credentialIndex) window(c *credential) time.Duration {
 	switch {
 	case s.ExpiryWindow > 0:

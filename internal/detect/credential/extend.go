@@ -9,8 +9,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// offerRenewal gives the finding the least harmful fix that leaves a credential
-// which lives beyond a deadline.
+// offerRenewal gives the finding the least harmful fix after which the credential is valid beyond a deadline.
 func (s *credentialIndex) offerRenewal(f *detect.Finding, c *credential, risk fix.Risk, deadline time.Time) {
 	date, fixed := s.fixedDate(c)
 	switch {
@@ -21,11 +20,11 @@ func (s *credentialIndex) offerRenewal(f *detect.Finding, c *credential, risk fi
 	case c.renewedByPlan():
 		s.offerUpdate(f, c, fix.Fix{Kind: fix.KindApply, Risk: fix.Review, Title: "Apply the token's new expiry"})
 	default:
-		s.offerRotation(f, c, risk, deadline) // it is dead although its date is good
+		s.offerRotation(f, c, risk, deadline) // the credential is invalid although its date has not passed
 	}
 }
 
-// extendable reports whether an update of its date would keep the credential going.
+// extendable reports whether an update of the expiry date would keep the credential valid.
 func (s *credentialIndex) extendable(c *credential) bool {
 	stays := c.change != nil && !c.unknown()
 	return c.kind.ExtendsInPlace && stays && c.status != rejected &&

@@ -7,7 +7,7 @@ import (
 	"tfrepair/internal/detect/detecttest"
 )
 
-// recordedAs is the recorded certificate, which has run out, as another type of the catalogue.
+// recordedAs returns the recorded certificate, which has expired, as another type of the catalogue.
 func recordedAs(resourceType, dateArgument string, edits ...string) scene {
 	return scene{
 		recording: "fixed-date", env: rootLogin,

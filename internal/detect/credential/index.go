@@ -16,11 +16,11 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A credentialIndex is the family's one look at a root: its credentials, the provider
-// configurations that take their secrets, and how each has fared in the plan.
+// A credentialIndex holds the data that the family's rules share: a root's credentials, the
+// provider configurations that use their secrets, and the plan's result for each.
 type credentialIndex struct {
 	*detect.Pass
-	// Plan is the Pass's, unless that left no file and a narrower one stands in.
+	// Plan is the Pass's plan or, if that plan left no file, a targeted plan that replaces it.
 	Plan        *tfplan.Plan
 	credentials []*credential
 	byAddress   map[addrs.Address]*credential
@@ -31,8 +31,8 @@ type credentialIndex struct {
 // A provider is a provider configuration.
 type provider struct {
 	address        addrs.ProviderConfig
-	objects        []object        // those in state
-	planned        []addrs.Address // those that the plan has an entry for
+	objects        []object        // its entries in the state
+	planned        []addrs.Address // its instances in the plan
 	errors         tfdiags.Diagnostics
 	credentials    []*credential
 	serverEvidence func() detect.ServerEvidence
@@ -41,7 +41,7 @@ type provider struct {
 // An object is an entry of the state, under the address that it has in the plan.
 type object struct {
 	address addrs.Address
-	stored  *tfstate.Object // nil for a credential that is yet to be made
+	stored  *tfstate.Object // nil for a credential that is not created yet
 }
 
 func (o object) Address() addrs.Address { return o.address }
@@ -50,8 +50,8 @@ func (o object) Address() addrs.Address { return o.address }
 type credential struct {
 	object
 	kind   config.Token
-	change *tfplan.Change // nil if the plan did not get to it
-	values attr.Value     // refreshed if they could be, and otherwise as stored
+	change *tfplan.Change // nil if the plan did not reach the instance
+	values attr.Value     // the refreshed values, or the stored values if the refresh failed
 	issuer *provider
 	inputs []providerInput
 
@@ -85,9 +85,8 @@ func newCredentialIndex(pass *detect.Pass, plan *tfplan.Plan) *credentialIndex {
 	return s
 }
 
-// planCredentials plans just the credentials of the providers that failed, where
-// the engine is too old to save a failed plan. It returns nil if that is not
-// needed, or does not work.
+// planCredentials plans only the credentials of the providers that failed, for an engine that is too
+// old to save a failed plan. It returns nil if that plan is not needed, or fails.
 func (s *credentialIndex) planCredentials(ctx context.Context) *tfplan.Plan {
 	var targets []addrs.Address
 	for _, c := range s.credentials {
@@ -138,7 +137,7 @@ func (s *credentialIndex) indexObjects() {
 	slices.SortFunc(s.credentials, func(a, b *credential) int { return a.address.Compare(b.address) })
 }
 
-// addCredential adds an object to the credentials if it is one that the user means to keep.
+// addCredential adds an object to the credentials if it has a catalogued type and the user means to keep it.
 func (s *credentialIndex) addCredential(o object) {
 	kind, ok := s.Project.Token(o.address.Type)
 	if !ok || o.address.Data || s.Config.Resource(o.address) == nil {
@@ -165,11 +164,11 @@ func (s *credentialIndex) addCredential(o object) {
 	s.credentials, s.byAddress[c.address] = append(s.credentials, c), c
 }
 
-// assignErrors hands each of the plan's errors to the provider that raised it.
+// assignErrors assigns each of the plan's errors to the provider that raised it.
 func (s *credentialIndex) assignErrors() {
 	errs := s.Plan.Diagnostics.Errors()
 	if s.Plan.Saved && s.Plan.Failed() {
-		errs = append(errs, s.LoggedErrors()...) // a plan file does not keep its own
+		errs = append(errs, s.LoggedErrors()...) // a plan file does not contain the plan's errors
 	}
 	for _, d := range errs {
 		blamed := s.provider(s.blamed(d))
@@ -177,7 +176,7 @@ func (s *credentialIndex) assignErrors() {
 	}
 }
 
-// blamed is Blamed, also for a provider that has no block for its errors to point at.
+// blamed extends Blamed to a provider that has no block, whose errors therefore have no location.
 func (s *credentialIndex) blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
 	switch blamed := s.Blamed(d); {
 	case blamed.Type != "" || d.Location.Line > 0 || !d.Address.IsZero() || s.StateErr != nil:
@@ -209,7 +208,7 @@ func (s *credentialIndex) read(p *provider) []object {
 	})
 }
 
-// lacksCredential reports whether the provider lacks a working secret because of a credential.
+// lacksCredential reports whether one of the provider's credentials is invalid or not known yet.
 func (s *credentialIndex) lacksCredential(p *provider) bool {
 	return slices.ContainsFunc(p.credentials, func(c *credential) bool { return c.dead() || c.unknown() })
 }

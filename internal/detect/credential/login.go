@@ -18,15 +18,15 @@ import (
 // loginMargin is the least time that a login should have left when an apply starts.
 const loginMargin = 10 * time.Minute
 
-// A loginFault is what is wrong with one provider configuration's login.
-// Configurations with equal faults share a login, and so a finding.
+// A loginFault is the problem with one provider configuration's login.
+// Configurations with equal faults share a login, and so share a finding.
 type loginFault struct {
 	severity        detect.Severity
 	title           string
 	problem         string // what is wrong
 	said            string // the service's words, or ""
 	advice          string
-	symptoms        *regexp.Regexp // the errors that it explains; nil for those that detect.RefusesLogin
+	symptoms        *regexp.Regexp // the errors that the fault explains; nil stands for detect.RefusesLogin
 	couldNotBeAsked error
 }
 
@@ -65,7 +65,7 @@ func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
 	type key struct{ *provider }
 	return detect.Memo(s.Pass, key{p}, func() loginFault {
 		if s.LoginElsewhere(p.address) != nil {
-			return s.refusedLogin(p) // only the plan's errors can tell
+			return s.refusedLogin(p) // tfrepair cannot test this login, so the plan's errors decide
 		}
 		switch p.address.Type {
 		case "vault":
@@ -82,7 +82,7 @@ func (s *credentialIndex) login(ctx context.Context, p *provider) loginFault {
 // needs reports whether the plan or its apply logs in through the provider.
 func (s *credentialIndex) needs(p *provider) bool { return len(p.planned) > 0 || len(p.errors) > 0 }
 
-// provedByPlan reports whether the provider has just read something, without trouble.
+// provedByPlan reports whether the provider has just read an object without an error.
 func (s *credentialIndex) provedByPlan(p *provider) bool {
 	return !s.Plan.Saved && len(p.errors) == 0 && len(s.read(p)) > 0
 }
@@ -100,9 +100,9 @@ func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) 
 		addresses = append(addresses, p.address)
 		f.Evidence = append(f.Evidence, slices.Concat(s.supplyEvidence(p), s.kubeLoginEvidence(p, fault))...)
 	}
-	f.Evidence = append(f.Evidence, "it is the login of "+providersOf(addresses))
+	f.Evidence = append(f.Evidence, "this is the login of "+providersOf(addresses))
 	if fault.severity < detect.Error {
-		f.Summary = fault.problem + ", so an apply may be cut off half way"
+		f.Summary = fault.problem + ", so an apply may fail before it finishes"
 		return f
 	}
 
@@ -122,13 +122,13 @@ func (s *credentialIndex) loginFinding(fault loginFault, providers []*provider) 
 	return f
 }
 
-// endsSoon is the fault of a login that works, if it has too little time left.
+// endsSoon returns the fault of a working login that expires too soon, or the zero fault.
 func endsSoon(what string, left time.Duration, advice string) loginFault {
 	if left > loginMargin {
 		return loginFault{}
 	}
 	return loginFault{
-		severity: detect.Warning, title: "Login about to end",
-		problem: fmt.Sprintf("%s ends in %s", what, words.About(left)), advice: advice,
+		severity: detect.Warning, title: "Login about to expire",
+		problem: fmt.Sprintf("%s expires in %s", what, words.About(left)), advice: advice,
 	}
 }

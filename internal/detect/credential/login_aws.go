@@ -38,7 +38,7 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 		return loginFault{} // the provider has just asked STS the same question
 	case s.Plan.Saved && awsapi.LimitsAccounts(settings): // the apply will check the account again
 	case !validates && !s.namesSTS(settings):
-		return loginFault{} // its keys may be for a service that only looks like AWS
+		return loginFault{} // the keys may be for an AWS-compatible service, which has no STS
 	}
 
 	var identity awsapi.Identity
@@ -65,7 +65,7 @@ func (s *credentialIndex) awsLogin(ctx context.Context, p *provider) loginFault 
 	case errors.Is(err, awsapi.ErrRoleRefused):
 		fault.problem = "the AWS credentials in " + source + " may not assume the provider's role"
 		fault.advice = "See who you are with `aws sts get-caller-identity`. " +
-			"Log in as someone whom the role trusts, or add yourself to its trust policy."
+			"Log in with an identity that the role trusts, or add your identity to its trust policy."
 	case errors.Is(err, awsapi.ErrAccountForbidden):
 		fault.title, fault.advice = wrongAccount, wrongAccountAdvice
 		fault.problem = "the provider refuses the AWS account that it reaches with " + source

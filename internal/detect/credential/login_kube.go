@@ -16,8 +16,9 @@ import (
 var kubeSymptoms = regexp.MustCompile(`(?i)unauthorized|provide credentials|must be logged in|invalid credentials|` +
 	`system:anonymous|getting credentials|cluster unreachable|tls: (expired|bad|unknown) certificate`)
 
-// kubeLogin asks the cluster, since the plan may not tell: one that only creates sends no request, and the
-// helm provider takes a release that it cannot read for deleted. Providers with one cluster share the fault.
+// kubeLogin asks the cluster, because the plan may not show an invalid login. A plan that
+// only creates sends no request, and the helm provider treats a release that it cannot read
+// as deleted. Providers that use the same cluster share the fault.
 func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault {
 	dropped := p.address.Type == "helm" && slices.ContainsFunc(p.objects, s.dropped)
 	supplied := len(p.credentials)+len(s.suppliedTo(p)) > 0
@@ -25,7 +26,7 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 	case s.provedByPlan(p) && !dropped:
 		return loginFault{}
 	case supplied && slices.ContainsFunc(p.errors, detect.RefusesLogin):
-		return loginFault{} // token-expired traces it to the resource
+		return loginFault{} // token-expired traces the refusal to the resource
 	}
 	cluster, err := s.Cluster(ctx, p.address)
 	if err == nil {
@@ -41,19 +42,19 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 	case kubeapi.IsForbidden(err):
 		fault.title = "Permission denied"
 		fault.problem = fmt.Sprintf("provider %s may not read Helm's records of its releases", p.address)
-		fault.advice = "Log in as someone who may list those records, or grant that permission."
+		fault.advice = "Log in with an identity that may list those records, or grant that permission."
 	case kubeapi.RefusesLogin(err):
 		fault.problem = fmt.Sprintf("the cluster at %s refuses the login", cluster.Server())
-		fault.advice = "Log in to the cluster again, or give the provider a working credential. " +
-			"Check too that this is the cluster that you mean."
+		fault.advice = "Log in to the cluster again, or give the provider a working credential. Also check that this " +
+			"is the right cluster."
 	case errors.Is(err, kubeapi.ErrPlugin):
 		fault.title, fault.problem = "Login failed", "the command that logs in to the cluster fails"
 		fault.advice = "Make that command work in this shell. It often needs a new login to your cloud."
 	case dropped && (cluster != nil || errors.Is(err, kubeapi.ErrUnconfigured)):
 		fault.title, fault.problem = "Cluster not reached", fmt.Sprintf("provider %s cannot reach a cluster", p.address)
-		fault.advice = "Check the provider's kubernetes settings, and your way to that cluster."
+		fault.advice = "Check the provider's kubernetes settings, and your network connection to that cluster."
 	default:
-		return s.refusedLogin(p) // a cluster that is out of reach is reported by the rules that need it
+		return s.refusedLogin(p) // the rules that need the cluster report that it cannot be reached
 	}
 	fault.said = err.Error()
 	if slices.ContainsFunc(s.sortedProviders(), func(other *provider) bool { return other.address.Type == "helm" }) {
@@ -62,7 +63,7 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 	return fault
 }
 
-// readDroppedReleases repeats the reads after which the helm provider took releases for deleted.
+// readDroppedReleases repeats the reads after which the helm provider treated releases as deleted.
 func (s *credentialIndex) readDroppedReleases(ctx context.Context, p *provider) error {
 	for _, o := range lists.Where(p.objects, s.dropped) {
 		ref, ok := kubeapi.RefOf(o.address.Type, s.Plan.Drifted(o.address).Before())
@@ -77,7 +78,8 @@ func (s *credentialIndex) readDroppedReleases(ctx context.Context, p *provider) 
 	return nil
 }
 
-// kubeLoginEvidence is kept out of the fault, which providers with different settings may share.
+// kubeLoginEvidence names the possible sources of a login. They are not part of the
+// fault, so that providers with different settings can share one fault.
 func (s *credentialIndex) kubeLoginEvidence(p *provider, fault loginFault) []string {
 	sources := s.loginSources(p)
 	if fault.symptoms != kubeSymptoms || len(sources) == 0 {

@@ -13,11 +13,11 @@ import (
 	"tfrepair/internal/words"
 )
 
-// withoutLogin are the providers whose resources each bring their own credentials, if they call anything.
+// withoutLogin are the providers that have no login. Their resources call no service, or each has separate credentials.
 var withoutLogin = []string{"", "terraform", "http", "external", "null", "local", "tls", "archive"}
 
-// refusedLogin judges the login of a provider whose service tfrepair cannot ask. It goes by
-// the plan's errors, and leaves to other rules a credential that comes from a resource.
+// refusedLogin judges the login of a provider whose service tfrepair cannot ask. It relies on the
+// plan's errors. Other rules report a credential that comes from a resource.
 func (s *credentialIndex) refusedLogin(p *provider) loginFault {
 	if !slices.ContainsFunc(p.errors, detect.RefusesLogin) || slices.Contains(withoutLogin, p.address.Type) ||
 		len(s.read(p)) > 0 || len(p.credentials) > 0 || len(s.suppliedTo(p)) > 0 ||
@@ -27,8 +27,8 @@ func (s *credentialIndex) refusedLogin(p *provider) loginFault {
 	fault := loginFault{
 		severity: detect.Error, title: "Login refused",
 		problem: fmt.Sprintf("the login of provider %s is refused", p.address),
-		advice: "Log in again, or give the provider a working credential. A service also refuses a good credential " +
-			"that is meant for another, so check the provider's address too. Leave the state as it is.",
+		advice: "Log in again, or give the provider a working credential. A service also refuses a valid credential " +
+			"that is meant for another service, so check the provider's address too. Leave the state as it is.",
 	}
 	if sources := s.loginSources(p); len(sources) > 0 {
 		fault.said = "its credentials may come from " + words.And(sources)
@@ -69,7 +69,7 @@ func (s *credentialIndex) loginSources(p *provider) []string {
 	return sources
 }
 
-// loginSettings also looks one level down, where the Helm provider has them.
+// loginSettings names the settings that can hold a login, including the nested settings of the Helm provider.
 func loginSettings(settings attr.Value) []string {
 	var names []string
 	for _, name := range settings.Keys() {
@@ -90,7 +90,7 @@ func loginSettings(settings attr.Value) []string {
 	return names
 }
 
-// holdsLogin also knows the two ways to a Kubernetes login: a kubeconfig, and a command.
+// holdsLogin reports whether a setting's name suggests a credential, a kubeconfig or a login command.
 func holdsLogin(name string) bool {
 	return secret.IsCredentialName(name) || name == "exec" || strings.Contains(strings.ToLower(name), "config_path")
 }

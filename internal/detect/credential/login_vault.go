@@ -31,8 +31,9 @@ func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 	block := s.Provider(p.address)
 	if len(p.credentials) > 0 {
 		c := p.credentials[0]
-		advice := fmt.Sprintf("Provider %s has just found it alive. Check that provider %s has the same address "+
-			"and namespace, and that the token's policies allow what it does.", c.issuer.address, p.address)
+		advice := fmt.Sprintf("Provider %s has just confirmed that the token is valid. Check that provider %s has "+
+			"the same address and namespace, and that the token's policies allow that provider's requests.",
+			c.issuer.address, p.address)
 		return vaultSource{"the secret of " + c.address.String(), advice, true}
 	}
 	for _, name := range block.Settings.Keys() {
@@ -46,7 +47,7 @@ func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 	case len(supplied) > 0:
 		return vaultSource{
 			name:   "the Vault token from " + supplied[0].From.String(),
-			advice: fmt.Sprintf("Make %s give a working token.", supplied[0].From),
+			advice: fmt.Sprintf("Change %s so that it gives a working token.", supplied[0].From),
 		}
 	case !block.Settings.Get("token").IsEmpty():
 		return vaultSource{
@@ -56,15 +57,15 @@ func (s *credentialIndex) vaultSource(p *provider) vaultSource {
 	case s.Getenv("VAULT_TOKEN") != "":
 		return vaultSource{
 			name: "the token in VAULT_TOKEN",
-			advice: login + ", then unset VAULT_TOKEN or set it to the new token: it overrides the one that " +
-				"`vault login` saves.",
+			advice: login + ", then unset VAULT_TOKEN or set it to the new token. That variable overrides the token " +
+				"that `vault login` saves.",
 		}
 	}
 	return vaultSource{name: "the token that `vault login` saved", advice: login + ", or set VAULT_TOKEN."}
 }
 
-// vaultLogin leaves a server that is sealed or out of reach, and a login that
-// cannot be reproduced, to the Vault family's rules.
+// vaultLogin checks a Vault provider's login. The Vault family's rules report a server
+// that is sealed or unreachable, and a login that tfrepair cannot repeat.
 func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFault {
 	source, proved := s.vaultSource(p), s.provedByPlan(p)
 	if source.logsIn && proved {
@@ -86,7 +87,7 @@ func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFaul
 		fault.said = "the provider sets no token, VAULT_TOKEN is not set, and `vault login` has saved none"
 		fault.advice = "Log in with `vault login`, or set VAULT_TOKEN."
 	case errors.Is(err, vaultapi.ErrDenied) && !proved:
-		fault.problem = source.name + " is dead, or may not look itself up"
+		fault.problem = source.name + " is invalid, or may not look itself up"
 		fault.advice += " The provider needs read on auth/token/lookup-self, which the default policy grants."
 	case err == nil:
 		return s.workingVaultLogin(ctx, p, client, source)
@@ -94,7 +95,7 @@ func (s *credentialIndex) vaultLogin(ctx context.Context, p *provider) loginFaul
 	return fault
 }
 
-// workingVaultLogin checks that a token which Vault accepts will see an apply through.
+// workingVaultLogin checks that a token which Vault accepts has the permissions and the time that an apply needs.
 func (s *credentialIndex) workingVaultLogin(
 	ctx context.Context, p *provider, client *vaultapi.Client, source vaultSource,
 ) loginFault {
@@ -105,18 +106,18 @@ func (s *credentialIndex) workingVaultLogin(
 	if !s.provedByPlan(p) && s.makesChildToken(p) {
 		fault := loginFault{
 			severity: detect.Error, title: "Login too weak", symptoms: vaultSymptoms,
-			problem: source.name + " cannot make the child token that the provider works with",
+			problem: source.name + " cannot create the child token that the provider uses",
 		}
 		const skip = ", or set skip_child_token = true in the provider."
 		if self.Batch {
-			fault.said, fault.advice = "it is a batch token", "Log in for a service token"+skip
+			fault.said, fault.advice = "it is a batch token", "Log in with a service token"+skip
 			return fault
 		}
-		// A token that may not even ask is left to the provider to judge.
+		// If the token may not read its capabilities, the provider's errors decide.
 		may, err := client.MayCreateTokens(ctx)
 		if err == nil && !may || len(p.errors.Mentioning("limited child token")) > 0 {
 			fault.said = "its policies are " + words.And(self.Policies)
-			fault.advice = "Grant it update on auth/token/create" + skip
+			fault.advice = "Grant the token update on auth/token/create" + skip
 			return fault
 		}
 	}
@@ -127,8 +128,8 @@ func (s *credentialIndex) workingVaultLogin(
 		"Renew it with `vault token renew`. "+strings.Replace(source.advice, "Log in", "Or log in", 1))
 }
 
-// findMisreadTokens reports the credentials that only look deleted because of how the
-// provider that made them is logged in now.
+// findMisreadTokens reports the credentials that only look deleted, because of the
+// current login of the provider that created them.
 func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []detect.Finding {
 	var misread []*credential
 	var addresses []addrs.Address
@@ -147,13 +148,13 @@ func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []
 	if misread[0].status == lookupDenied {
 		f.Title = "Login too weak"
 		f.Summary = fmt.Sprintf(
-			"%s may not look up accessors, so the plan takes %s for deleted and would make it again",
+			"%s may not look up accessors, so the plan treats %s as deleted and would create it again",
 			s.vaultSource(p).name, listOf(addresses))
 		f.Evidence = []string{
-			"Vault denies auth/token/lookup-accessor, and the provider takes any failure there for a " +
-				"token that is gone",
+			"Vault denies auth/token/lookup-accessor, and the provider treats any failure of that call as a deleted " +
+				"token",
 		}
-		f.Advice = "Do not apply this plan. Log in with a token that has this policy, and run again:\n\n" +
+		f.Advice = "Do not apply this plan. Log in with a token that has this policy, and run tfrepair again:\n\n" +
 			"path \"auth/token/lookup-accessor\" { capabilities = [\"update\"] }"
 		f.Covers = addresses
 	} else {
@@ -162,14 +163,14 @@ func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []
 			server = client.Address()
 		}
 		f.Title = "Wrong Vault server"
-		f.Summary = fmt.Sprintf("%s does not look like the Vault that this state describes, so the plan takes %s "+
-			"for deleted and would make it again", server, listOf(addresses))
+		f.Summary = fmt.Sprintf("%s does not look like the Vault that this state describes, so the plan treats %s as "+
+			"deleted and would create it again", server, listOf(addresses))
 		f.Evidence = []string{
-			fmt.Sprintf("what provider %s manages is missing there, or has other accessors: %s",
+			fmt.Sprintf("the objects that provider %s manages are missing there, or have other accessors: %s",
 				p.address, listOf(detect.AddressesOf(p.objects))),
 		}
-		f.Advice = "Do not apply this plan. Check VAULT_ADDR, VAULT_NAMESPACE and the provider's address, and log " +
-			"in to the right server. If this one really was rebuilt, apply the token yourself with -target."
+		f.Advice = "Do not apply this plan. Check VAULT_ADDR, VAULT_NAMESPACE and the provider's address, and log in " +
+			"to the right server. If this server really was rebuilt, apply the token yourself with -target."
 		f.Covers = detect.AddressesOf(p.objects)
 	}
 	for _, c := range misread {

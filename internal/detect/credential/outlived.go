@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// findOutlivedCredentials traces the refusals that only the log shows. Even a failed
-// apply stores what its plan had read, so the state tells which value was refused.
+// findOutlivedCredentials traces the refusals that only the log shows. Even a failed apply stores
+// the values that its plan read, so the state shows which value was refused.
 func findOutlivedCredentials(ctx context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	s := loadCredentials(ctx, pass)
 	var findings []detect.Finding
@@ -19,27 +19,27 @@ func findOutlivedCredentials(ctx context.Context, pass *detect.Pass, errs tfdiag
 		from, providers := u.flow.From, providersOf(u.providers())
 		f := s.supplierFinding(u, "the run failed")
 		f.Subject, f.Severity = "credential:"+from.String(), detect.Warning
-		f.Title = "Credential ended before the apply"
+		f.Title = "Credential expired before the apply"
 		f.Summary = fmt.Sprintf("the credential that %s gave %s was no longer accepted at the apply", from, providers)
-		f.Advice = "Plan again and apply at once: a plan keeps the credential that it read, and the apply does " +
-			"not read it again. To end this for good, let the provider log in by itself, or take the credential " +
+		f.Advice = "Plan again and apply at once: a plan keeps the credential that it read, and the apply does not " +
+			"read it again. To prevent this in future, let the provider log in by itself, or take the credential " +
 			"from an ephemeral resource."
 
 		switch unchanged := s.hasStoredValue(u); {
 		case !unchanged:
 		case !slices.ContainsFunc(u.refusals, s.mayRecur):
-			continue // this value has worked since, so it says nothing of the one that was refused
+			continue // the stored value has worked since, so it is not the value that was refused
 		case s.Plan.Stale:
 			f.Severity = detect.Error
-			f.Summary += ", and the saved plan still holds it"
+			f.Summary += ", and the saved plan still contains it"
 		default:
 			f.Title, f.Advice = "Credential refused", s.renewalAdvice(u)
 			f.Summary = fmt.Sprintf("the credential that %s gave %s was refused", from, providers)
 			f.Evidence = append(f.Evidence, "the plan has the same value as the state")
-			// A resource's value may have been renewed since by an apply of that resource alone.
+			// A targeted apply of a resource may have renewed its value since.
 			if from.Data && !s.Plan.Saved {
 				f.Severity = detect.Error
-				f.Summary += ", and it still gives the same one, so apply will fail again"
+				f.Summary += ", and the data source still gives the same value, so apply will fail again"
 			}
 		}
 		findings = append(findings, f)
@@ -58,7 +58,7 @@ func (s *credentialIndex) hasStoredValue(u supplier) bool {
 	return detect.Identical(value, planned) || detect.Identical(value.Get("value"), planned)
 }
 
-// mayRecur reports whether the provider has work left, and has not got through to its service since.
+// mayRecur reports whether the provider has pending changes, and has not logged in successfully since the refusal.
 func (s *credentialIndex) mayRecur(r refusal) bool {
 	pending := func(addr addrs.Address) bool {
 		change := s.Plan.Change(addr)

@@ -18,7 +18,7 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	}
 	severity, consequence := detect.Error, "has no credentials and no plan can run"
 	if !s.blocks(c) {
-		// A provider that has nothing to read yet, as in a first apply, is in no trouble.
+		// A provider that has no object to read yet, as in a first apply, does not need the credential for the plan.
 		if !slices.ContainsFunc(c.inputs, func(f providerInput) bool { return s.fallsBack(c, f.to) }) {
 			return nil
 		}
@@ -26,7 +26,7 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	}
 	f := s.finding(c, severity)
 	if severity == detect.Warning {
-		// This plan can be applied, so what else it destroys needs a finding of its own.
+		// This plan can be applied, so each other object that it destroys needs a separate finding.
 		f.Covers = slices.DeleteFunc(f.Covers, func(addr addrs.Address) bool {
 			change := pass.Plan.Change(addr)
 			return addr != c.address && change != nil && change.Action.Destroys()
@@ -37,10 +37,10 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 	f.Evidence = slices.Insert(f.Evidence, 0, detect.PlannedFor(c.change))
 
 	if old := s.deleteOfSameName(c); old != nil {
-		// The rule for renames offers the moved block, if it is left the address.
+		// resource-renamed offers the moved block, provided that this finding does not cover the address.
 		f.Covers = f.Covers[1:]
-		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is that token under a new "+
-			"address, add a moved block. If not, give it a name of its own.", old.Address)
+		f.Advice = fmt.Sprintf("%s, which the plan deletes, has the same name. If this is the same token at a new "+
+			"address, add a moved block. If not, give this token a different name.", old.Address)
 	} else if obstacle := s.obstacle(c); obstacle != "" {
 		f.Advice = obstacle
 	} else {
@@ -50,26 +50,26 @@ func findPending(ctx context.Context, pass *detect.Pass, c *credential) []detect
 		} else if loss := s.lossByReplacing(c); loss != "" {
 			risk, f.Evidence = fix.Review, append(f.Evidence, loss)
 		}
-		first := fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the token's own change first"}
+		first := fix.Fix{Kind: fix.KindApply, Risk: risk, Title: "Apply the change to the token first"}
 		s.offer(&f, c, detect.AsPlanned(c.change), first)
 	}
 	return []detect.Finding{f}
 }
 
-// lossByReplacing says why ending a credential that still works takes a judgement, if it does.
+// lossByReplacing says why the replacement of a working credential needs review, or returns "".
 func (s *credentialIndex) lossByReplacing(c *credential) string {
 	switch {
 	case c.stored == nil:
 		return ""
 	case s.consumers()[c] != nil:
-		return "it still works, and replacing it locks out whatever else holds its secret"
+		return "the token still works, and after its replacement the other holders of its secret can no longer log in"
 	case !s.blocks(c):
-		return "it still works and keeps no plan from running, and replacing it ends it for good"
+		return "the token still works and blocks no plan, and its replacement revokes it permanently"
 	}
 	return ""
 }
 
-// deleteOfSameName returns the delete of a credential that still holds a new one's name.
+// deleteOfSameName returns the planned delete of a credential that has the same name as a new credential.
 func (s *credentialIndex) deleteOfSameName(c *credential) *tfplan.Change {
 	name := c.change.After().Get("name")
 	if c.stored != nil || name.IsEmpty() {

@@ -13,13 +13,13 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A providerInput is a credential's secret arriving in a provider configuration.
+// A providerInput is one use of a credential's secret in a provider configuration.
 type providerInput struct {
 	to       *provider
 	argument string
-	via      []string // what it passes on the way, from the credential on
-	// intermediates are the managed resources among those. They keep a copy, so they
-	// must be applied along with the credential.
+	via      []string // the values that the secret passes through, starting at the credential
+	// intermediates are the managed resources in via. They keep a copy of the secret,
+	// so they must be applied together with the credential.
 	intermediates []addrs.Address
 }
 
@@ -49,7 +49,8 @@ func (s *credentialIndex) traceInputs() {
 	}
 }
 
-// isSecret takes "" for the whole of a resource whose attributes are not known.
+// isSecret reports whether an attribute holds the secret. "" stands for a whole
+// resource whose attributes are not known.
 func (c *credential) isSecret(attribute string) bool {
 	return attribute == "" || slices.ContainsFunc(c.kind.Secrets, func(path string) bool {
 		top, _, _ := strings.Cut(path, ".")
@@ -58,10 +59,10 @@ func (c *credential) isSecret(attribute string) bool {
 }
 
 var (
-	// deadSecret matches what may be said of a login, but as well of a resource's own arguments.
+	// deadSecret matches words that can describe a login, but can also describe a resource's arguments.
 	deadSecret = regexp.MustCompile(`(?i)(invalid|expired|revoked|bad)[ _-](\w+ )?(certificate|secret)|` +
 		`(key|certificate|secret) (has |is |was )?(expired|revoked)|unauthori[sz]edException`)
-	// denial matches the vaguer ways to say so, which also fit a lack of permissions.
+	// denial matches vaguer errors, which can also mean a missing permission.
 	denial = regexp.MustCompile(`(?i)\b403\b|forbidden|denied|authenticat|credential`)
 )
 
@@ -70,12 +71,12 @@ func isRejection(d tfdiags.Diagnostic) bool {
 	return detect.RefusesLogin(d) || deadSecret.MatchString(d.Text())
 }
 
-// causes reports whether an error of a provider that the credential configures is the credential's doing.
+// causes reports whether the credential causes an error of a provider that it configures.
 func (s *credentialIndex) causes(c *credential, d tfdiags.Diagnostic) bool {
 	return isRejection(d) || denial.MatchString(d.Text()) || c.unknown() && s.FailsUnconfigured(d)
 }
 
-// explains returns the test for the errors, of the plan or of a log, that are the credential's doing.
+// explains returns the test for the errors, of the plan or of a log, that the credential causes.
 func (s *credentialIndex) explains(c *credential) func(tfdiags.Diagnostic) bool {
 	return func(d tfdiags.Diagnostic) bool {
 		if d.Summary == "Instance cannot be destroyed" {
@@ -95,16 +96,16 @@ func (s *credentialIndex) failures(c *credential, p *provider) tfdiags.Diagnosti
 	return p.errors.Where(func(d tfdiags.Diagnostic) bool { return s.causes(c, d) })
 }
 
-// blocks reports whether the plan fails for want of the credential.
+// blocks reports whether the plan fails because the credential is invalid or unknown.
 func (s *credentialIndex) blocks(c *credential) bool {
 	return slices.ContainsFunc(c.inputs, func(f providerInput) bool {
-		// All that a failed plan's file shows is what it did not get to.
+		// The file of a failed plan has no errors. It shows only which instances the plan did not reach.
 		unreached := s.Plan.Saved && s.Plan.Failed() && len(f.to.objects) > 0 && len(f.to.planned) == 0
 		return unreached || len(s.failures(c, f.to)) > 0
 	})
 }
 
-// fallsBack reports whether the provider, given no secret, got by with another.
+// fallsBack reports whether the provider was given no secret and logged in with other credentials.
 func (s *credentialIndex) fallsBack(c *credential, p *provider) bool {
 	return c.unknown() && len(p.errors) == 0 && len(s.read(p)) > 0
 }
@@ -119,17 +120,17 @@ func (s *credentialIndex) fallback(p *provider) string {
 	if name := fallbackVariables[p.address.Type]; name != "" && s.Getenv(name) != "" {
 		return name
 	}
-	return "whatever credentials it finds on this machine"
+	return "any credentials that it finds on this machine"
 }
 
 // inputEvidence is the evidence that leads from the credential to the resources that it blocks.
 func (s *credentialIndex) inputEvidence(c *credential) []string {
 	if len(c.inputs) == 0 {
-		return []string{"it configures no provider"}
+		return []string{"the token configures no provider"}
 	}
 	var evidence []string
 	for _, f := range c.inputs {
-		line := fmt.Sprintf("provider %s takes its secret as %s", f.to.address, f.argument)
+		line := fmt.Sprintf("provider %s uses the token's secret as %s", f.to.address, f.argument)
 		if len(f.via) > 0 {
 			line += ", through " + strings.Join(f.via, " → ")
 		}
@@ -141,7 +142,8 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 		}
 		for _, o := range f.to.objects {
 			if next := s.byAddress[o.address]; next != nil && next.dead() {
-				evidence = append(evidence, fmt.Sprintf("%s, which that provider makes, looks dead too and comes next",
+				evidence = append(evidence, fmt.Sprintf("%s, which that provider manages, also looks invalid and "+
+					"must be repaired next",
 					next.address))
 			}
 		}
@@ -151,7 +153,8 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 
 func (s *credentialIndex) fallbackEvidence(p *provider) []string {
 	evidence := []string{
-		fmt.Sprintf("with that unknown, provider %s falls back to %s, so the plan is made under the wrong identity",
+		fmt.Sprintf("because the secret is unknown, provider %s falls back to %s, so the plan is made under the "+
+			"wrong identity",
 			p.address, s.fallback(p)),
 	}
 	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
@@ -161,7 +164,7 @@ func (s *credentialIndex) fallbackEvidence(p *provider) []string {
 	return evidence
 }
 
-// chain is the way to the provider that matters most, for the app to draw.
+// chain returns the path from the credential to a provider, for the app to draw. It prefers a provider that fails.
 func (s *credentialIndex) chain(c *credential) []string {
 	if len(c.inputs) == 0 {
 		return nil

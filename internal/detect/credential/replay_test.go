@@ -22,7 +22,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// A scene is a plan in testdata, which test/token records, and what a test changes around it.
+// A scene is a plan in testdata, which test/token records, with a test's changes to it.
 type scene struct {
 	recording string
 	edits     []string      // pairs of old and new text, for every file
@@ -88,7 +88,7 @@ func diagnose(tb testing.TB, pass *detect.Pass) []detect.Finding {
 	return detecttest.RunAll(tb, pass, append(Rules(), detect.ApplyFailed(Causes()...))...)
 }
 
-// An expectation is what the rules must find in a scene.
+// An expectation lists the findings that the rules must give for a scene.
 type expectation struct {
 	scene
 	// want has a line for each finding: severity, rule, subject, and any fix's kind and risk.

@@ -17,14 +17,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// offerRotation gives the finding the fix that replaces the credential with one
-// that lives beyond a deadline, or else the advice that says what is in the way.
+// offerRotation gives the finding the fix that replaces the credential with one that is valid
+// beyond a deadline. If that fix is not possible, it adds advice that says why.
 func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk fix.Risk, deadline time.Time) {
 	rotation := fix.Fix{Kind: fix.KindRotate, Risk: risk, Title: "Rotate the token"}
 	obstacle := s.obstacle(c)
 	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
 		f.Location = s.dateArgument(c).Location
-		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would end then too",
+		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would expire at the same time",
 			f.Location, c.kind.FixedDate, words.Time(date)))
 		block := s.EditBlock(c.address)
 		block.Replaces = []addrs.Address{c.address}
@@ -39,13 +39,13 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 	}
 	intent := fix.Intent{Address: c.address, Force: true, Actions: []tfplan.Action{tfplan.Replace, tfplan.Create}}
 	if s.dropped(c.object) {
-		// Should the fix's own plan find it after all, it must not be replaced.
+		// If the fix's plan does find the credential, the credential must not be replaced.
 		intent.Actions = []tfplan.Action{tfplan.Create}
 	}
 	s.offer(f, c, intent, rotation)
 }
 
-// obstacle says why tfrepair must not or cannot make the credential anew, if so.
+// obstacle says why tfrepair must not or cannot replace the credential, or returns "".
 func (s *credentialIndex) obstacle(c *credential) string {
 	switch exists := c.stored != nil && !s.dropped(c.object); {
 	case c.kind.NeverReplace != "":
@@ -53,16 +53,16 @@ func (s *credentialIndex) obstacle(c *credential) string {
 			"tfrepair never replaces a %s: %s. Renew its token by other means, or apply it yourself with -target.",
 			c.address.Type, c.kind.NeverReplace)
 	case exists && s.Config.Resource(c.address).Lifecycle().PreventDestroy:
-		return "It has prevent_destroy, which tfrepair does not override. " +
-			"Remove that setting, or delete the token on its server, and run again."
+		return "The resource has prevent_destroy, which tfrepair does not override. Remove that setting, or delete " +
+			"the token on its server, and run tfrepair again."
 	case c.change == nil && len(c.issuer.errors) > 0:
-		return fmt.Sprintf("Provider %s, which would make the new one, fails too. Put that right first.",
+		return fmt.Sprintf("Provider %s, which would create the new token, fails too. Repair that provider first.",
 			c.issuer.address)
 	}
 	return ""
 }
 
-// offer ends a fix with the targeted apply, and weighs what that adds to its risk.
+// offer adds the targeted apply as the last step of a fix, and raises the fix's risk if the apply requires that.
 func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Intent, repair fix.Fix) {
 	newSecret := slices.ContainsFunc(intent.Actions, tfplan.Action.Creates)
 	apply := fix.Apply{Intents: []fix.Intent{intent}, Upstream: true, DestroyFirst: newSecret && s.clashesWithItself(c)}
@@ -71,7 +71,7 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 		review("tfrepair's handling of " + c.address.Type + " has never been run against its provider")
 	}
 	if apply.DestroyFirst {
-		const why = "it has create_before_destroy and a fixed name, so the old one has to go first"
+		const why = "the token has create_before_destroy and a fixed name, so the old token must be destroyed first"
 		if c.proved {
 			f.Evidence = append(f.Evidence, why)
 		} else {
@@ -81,9 +81,9 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 	for _, change := range s.RidingAlong(s.Plan, c.address) {
 		review(fmt.Sprintf("a targeted apply would also %s %s", change.Action, change.Address))
 		if s.dropped(object{address: change.Address}) {
-			f.Covers = append(f.Covers, change.Address) // its loss is what took the credential
+			f.Covers = append(f.Covers, change.Address) // the credential was deleted together with this object
 		}
-		// The time provider's resources exist only in state, and roll by being replaced.
+		// The time provider's resources exist only in the state, and get a new time by being replaced.
 		if change.Action == tfplan.Replace && strings.HasPrefix(change.Address.Type, "time_") {
 			apply.Intents = append(apply.Intents, detect.AsPlanned(change))
 		}
@@ -94,7 +94,7 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 	}
 	for _, intermediate := range intermediates {
 		if intermediate.Type != "terraform_data" {
-			review(fmt.Sprintf("%s passes the secret on, and has to be applied with it", intermediate))
+			review(fmt.Sprintf("%s passes the secret on, and must be applied together with the token", intermediate))
 		}
 		apply.Intents = append(apply.Intents, fix.Intent{
 			Address: intermediate, Actions: []tfplan.Action{tfplan.Update, tfplan.Create},
@@ -108,7 +108,8 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 	f.Fixes = []fix.Fix{repair}
 }
 
-// clashesWithItself reports whether the new credential would be made while the old one holds its name.
+// clashesWithItself reports whether the new credential would be created while the
+// old credential still has the same name.
 func (s *credentialIndex) clashesWithItself(c *credential) bool {
 	if c.stored == nil || s.dropped(c.object) || !s.Config.Resource(c.address).Lifecycle().CreateBeforeDestroy {
 		return false
@@ -131,7 +132,7 @@ func (s *credentialIndex) dateArgument(c *credential) *tfconfig.Argument {
 	return s.Config.Resource(c.address).Argument(strings.Split(c.kind.FixedDate, ".")...)
 }
 
-// dateLocation is where the date is set, or else where it would go.
+// dateLocation returns the place where the date is set, or the resource's block if no date is set.
 func (s *credentialIndex) dateLocation(c *credential) addrs.Location {
 	if arg := s.dateArgument(c); arg != nil {
 		return arg.Location
@@ -149,23 +150,24 @@ func (s *credentialIndex) fixedDate(c *credential) (time.Time, bool) {
 	return date, !date.IsZero()
 }
 
-// The life that an edit gives is the old one, within these bounds.
+// An edit gives the credential its previous lifetime, within these limits.
 const (
 	shortestLife = 30 * day
 	longestLife  = 364 * day // many services refuse more than a year
 )
 
-// dateEdit returns the first half of the fix that moves a fixed date, or says why there is none.
+// dateEdit returns the edit that moves a fixed date, to which the caller adds the
+// apply. If no edit is possible, it says why.
 func (s *credentialIndex) dateEdit(
 	c *credential, block *detect.BlockEdit, deadline time.Time,
 ) (edit fix.Fix, obstacle string) {
 	// Counting from midnight keeps the fix the same all day, as an approved dry run needs.
 	date := s.Now.UTC().Truncate(day).Add(min(max(c.life.Length, shortestLife), longestLife).Truncate(day))
-	byHand := fmt.Sprintf("Move %s at %s to a later date, and run again.", c.kind.FixedDate, s.dateLocation(c))
+	byHand := fmt.Sprintf("Move %s at %s to a later date, and run tfrepair again.", c.kind.FixedDate, s.dateLocation(c))
 	path := attr.Path(strings.Split(c.kind.FixedDate, "."))
 	switch err := block.Set(attr.At(path, attr.String(c.kind.FormatFixedDate(date))), path); {
 	case errors.Is(err, detect.ErrExpression):
-		return edit, byHand + " It is an expression, so change what it is made from."
+		return edit, byHand + " The date is an expression, so change the values that it uses."
 	case errors.Is(err, detect.ErrSharedBlock) && len(block.Replaces) > 0:
 		return edit, byHand + " Other instances share that line, and will be replaced too."
 	case err != nil || !date.After(deadline):

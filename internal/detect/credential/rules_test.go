@@ -199,7 +199,7 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 	})
 }
 
-// The fix's own plan may find a token that the diagnosis took for gone.
+// The fix's plan may find a token that the diagnosis treated as deleted.
 func TestATokenThatSeemsGoneIsNeverReplaced(t *testing.T) {
 	step := diagnose(t, scene{recording: "deleted"}.pass(t))[0].Fixes[0].Steps[0]
 	if apply, ok := step.(fix.Apply); !ok || !slices.Equal(apply.Intents[0].Actions, []tfplan.Action{tfplan.Create}) {

@@ -13,10 +13,10 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A tokenStatus says what has become of a credential.
+// A tokenStatus says whether a credential still works, and how that is known.
 type tokenStatus struct {
 	status status
-	// proved is set if the status rests on no judgement.
+	// proved is set if the status is certain.
 	proved   bool
 	evidence []string
 }
@@ -25,7 +25,7 @@ type status uint8
 
 const (
 	alive           status = iota
-	expired                // it has run out
+	expired                // its expiry time has passed
 	gone                   // refresh no longer finds it
 	rejected               // it looks alive, but the service refuses it
 	droppedButAlive        // it is alive, but refresh dropped it
@@ -75,31 +75,32 @@ func (s *credentialIndex) statusIfPresent(c *credential) tokenStatus {
 	case !s.overdue(c):
 		return tokenStatus{}
 	case fresh && (flags != "" || c.isVaultToken()):
-		return tokenStatus{} // the service has just vouched for it, whatever this machine's clock says
+		return tokenStatus{} // the service has just confirmed that it is valid, whatever this machine's clock says
 	case c.change == nil && c.kind.ExpiresAt == "":
 		return tokenStatus{} // a lease in state may have been renewed since
 	}
 	return tokenStatus{expired, fresh || s.blocks(c), evidence}
 }
 
-// statusIfAbsent judges a credential that refresh did not find. On the wrong
-// server everything looks deleted, so that alone proves nothing. Nor does a date
-// that has passed, since the new credential would be made on that server.
+// statusIfAbsent judges a credential that the refresh did not find. On the wrong server every object
+// looks deleted, so that result alone proves nothing. An expiry date in the past is not enough
+// either, because the fix would create the new credential on the wrong server.
 func (s *credentialIndex) statusIfAbsent(c *credential, rightServer bool) tokenStatus {
-	v := tokenStatus{gone, rightServer, []string{"refresh no longer finds it, so the plan creates it anew"}}
+	v := tokenStatus{gone, rightServer, []string{"the refresh no longer finds the token, so the plan creates it again"}}
 	if s.overdue(c) {
 		v.status, v.evidence = expired, slices.Insert(v.evidence, 0, c.ended())
 	}
 	if rightServer {
 		v.evidence = append(v.evidence, "other objects of this state are found on the same server")
 	} else {
-		v.evidence = append(v.evidence, "nothing else in this state confirms that this is the server that issued it")
+		v.evidence = append(v.evidence, "nothing else in this state confirms that this is the server that issued the "+
+			"token")
 	}
 	return v
 }
 
-// markRejected blames the credentials of a provider that is turned away
-// although none of them is known to be at fault.
+// markRejected marks the credentials of a provider that its service refuses, if
+// none of them is already known to be at fault.
 func (s *credentialIndex) markRejected(p *provider) {
 	atFault := func(c *credential) bool { return c.status != rejected && c.dead() || c.unknown() }
 	if len(p.credentials) == 0 || slices.ContainsFunc(p.credentials, atFault) {
@@ -109,17 +110,17 @@ func (s *credentialIndex) markRejected(p *provider) {
 		return
 	}
 	for _, c := range p.credentials {
-		// Refresh has just found a Vault token alive, so the fault is in where it is sent.
+		// The refresh has just confirmed a Vault token, so in that case the provider sends it to the wrong place.
 		if c.stored != nil && (!c.isVaultToken() || c.change == nil) {
 			c.tokenStatus = tokenStatus{
 				status:   rejected,
-				evidence: []string{"nothing in state says that it has expired, but the service refuses it"},
+				evidence: []string{"nothing in the state says that the token has expired, but the service refuses it"},
 			}
 		}
 	}
 }
 
-// judgeServer judges a provider's server by what refresh found of the rest of the state.
+// judgeServer decides whether a provider uses the right server, from the refresh of the provider's other objects.
 func (s *credentialIndex) judgeServer(p *provider) detect.ServerEvidence {
 	var observations []detect.Observation
 	for _, o := range s.read(p) {
@@ -142,7 +143,7 @@ func (s *credentialIndex) judgeServer(p *provider) detect.ServerEvidence {
 	return detect.JudgeServer(slices.Values(observations))
 }
 
-// emptied recognises a policy that is not there, which the Vault provider reads as an empty one.
+// emptied recognises a missing policy, which the Vault provider reads as an empty policy.
 func (s *credentialIndex) emptied(o object) bool {
 	drift := s.Plan.Drifted(o.address)
 	return o.address.Type == "vault_policy" && drift != nil && drift.After().Get("policy").IsEmpty()
@@ -153,7 +154,7 @@ func (c *credential) ended() string {
 		cmp.Or(c.kind.ExpiresAt, c.kind.IssuedAt+" plus "+c.kind.Lifetime), words.Time(c.life.End))
 }
 
-// flags quotes the attributes by which the provider tells whether it is dead.
+// flags quotes the attributes in which the provider reports whether the credential is valid.
 func (c *credential) flags() string {
 	var said []string
 	for _, name := range c.kind.DeadFlags() {

@@ -16,16 +16,15 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A supplier is a data source, or a resource of a type that is not catalogued, from
-// which refused providers take their credentials. It may be a whole cluster, so no
-// fix ever replaces it.
+// A supplier is a data source, or a resource of a type that is not catalogued, from which refused providers
+// take their credentials. The resource may be a whole cluster, so no fix ever replaces it.
 type supplier struct {
 	flow     eval.Flow // into the first of the providers
 	refusals []refusal
 }
 
-// suppliedTo returns the flows that give a provider its credentials, unless a
-// catalogued credential does.
+// suppliedTo returns the flows that give a provider its credentials. It returns
+// nil if the provider uses a catalogued credential.
 func (s *credentialIndex) suppliedTo(p *provider) []eval.Flow {
 	if len(p.credentials) > 0 {
 		return nil
@@ -37,7 +36,7 @@ func (s *credentialIndex) suppliedTo(p *provider) []eval.Flow {
 	})
 }
 
-// suppliers groups the refusals by where the credentials come from, and drops those that have no supplier.
+// suppliers groups the refusals by the source of the credentials, and skips the refusals that have no supplier.
 func (s *credentialIndex) suppliers(refusals []refusal) []supplier {
 	refusals = lists.Where(refusals, func(r refusal) bool { return len(s.suppliedTo(r.provider)) > 0 })
 	source := func(r refusal) addrs.Address { return s.suppliedTo(r.provider)[0].From }
@@ -70,8 +69,8 @@ func (s *credentialIndex) supplyEvidence(p *provider) []string {
 	return slices.Compact(lines)
 }
 
-// supplierFinding holds what is common to the findings about a supplier. What
-// failed is "the plan fails" or the like.
+// supplierFinding returns the fields that all findings about a supplier share.
+// whatFailed is a clause such as "the plan fails".
 func (s *credentialIndex) supplierFinding(u supplier, whatFailed string) detect.Finding {
 	f := detect.Finding{
 		Address: u.flow.From,
@@ -95,7 +94,8 @@ func (s *credentialIndex) renewalAdvice(u supplier) string {
 		advice = fmt.Sprintf("tfrepair does not replace %s, which may be much more than a credential. Renew the "+
 			"credential on its service or in that block, then run `%s`.", u.flow.From, apply)
 	}
-	return advice + " A service also refuses a good credential that is meant for another, so check the address of " +
+	return advice + " A service also refuses a valid credential that is meant for another service, so check the " +
+		"address of " +
 		providersOf(u.providers()) + " first."
 }
 
@@ -104,7 +104,7 @@ func findRefusedSuppliers(ctx context.Context, pass *detect.Pass) ([]detect.Find
 	s := loadCredentials(ctx, pass)
 	var refusals []refusal
 	for _, p := range s.sortedProviders() {
-		// A credential with which the provider has just read other objects is not dead.
+		// A credential with which the provider has just read other objects is valid.
 		if refused := p.errors.Where(detect.RefusesLogin); len(refused) > 0 && len(s.read(p)) == 0 {
 			refusals = append(refusals, refusal{p, refused})
 		}
@@ -112,7 +112,7 @@ func findRefusedSuppliers(ctx context.Context, pass *detect.Pass) ([]detect.Find
 	var findings []detect.Finding
 	for _, u := range s.suppliers(refusals) {
 		if s.plannedValue(u.flow).IsUnknown() {
-			continue // the provider got nothing from it, so what was refused is something else
+			continue // the provider got no value from the supplier, so the service refused another credential
 		}
 		f := s.supplierFinding(u, "the plan fails")
 		f.Severity, f.Title, f.Advice = detect.Error, "Token refused", s.renewalAdvice(u)

@@ -17,7 +17,7 @@ func (c *credential) isVaultToken() bool {
 	return c.issuer.address.Type == "vault" && slices.Contains(c.kind.Secrets, "client_token")
 }
 
-// vaultIdentifier returns what Vault itself chose to call an object, if anything.
+// vaultIdentifier returns the identifier that Vault generated for an object, or "".
 func vaultIdentifier(addr addrs.Address, values attr.Value) string {
 	switch {
 	case addr.Type == "vault_token":
@@ -28,8 +28,8 @@ func vaultIdentifier(addr addrs.Address, values attr.Value) string {
 	return ""
 }
 
-// statusIfAbsentInVault asks Vault about a token that refresh dropped, since the
-// provider takes any failure to look one up for its absence.
+// statusIfAbsentInVault asks Vault about a token that the refresh did not find,
+// because the provider treats any failed lookup as a deleted token.
 func (s *credentialIndex) statusIfAbsentInVault(ctx context.Context, c *credential) tokenStatus {
 	server := c.issuer.serverEvidence()
 	if c.isVaultToken() {
@@ -38,26 +38,28 @@ func (s *credentialIndex) statusIfAbsentInVault(ctx context.Context, c *credenti
 		case errors.Is(err, errMayNotLook):
 			return tokenStatus{status: lookupDenied}
 		case err != nil && server != detect.ServerContradicted:
-			why := "refresh no longer finds it, but Vault could not be asked whether it is alive: " + err.Error()
+			why := "the refresh no longer finds the token, and Vault could not be asked whether it is " +
+				"valid: " + err.Error()
 			return tokenStatus{status: gone, evidence: []string{why}}
 		case live:
 			return tokenStatus{
-				status:   droppedButAlive,
-				evidence: []string{"refresh dropped it because of the lease in state, but Vault says that it is alive"},
+				status: droppedButAlive,
+				evidence: []string{"the refresh removed the token because its lease in the state has expired, but " +
+					"Vault says that the token is valid"},
 			}
 		}
 	}
 	if server == detect.ServerContradicted {
 		return tokenStatus{status: onAnotherServer}
 	}
-	// Two servers often have the same names, so names count only if the right
-	// server would have no such credential either.
+	// Two servers often have objects with the same names. So matching names count only
+	// if the credential would be gone from the right server too.
 	byName := server == detect.ServerMatchedByName && s.overdue(c) && !s.mayBeRenewed(c)
 	return s.statusIfAbsent(c, server == detect.ServerIdentified || byName)
 }
 
-// mayBeRenewed reports whether something is in a position to have extended the
-// lease that the state shows. A plan that renews a token does not save that.
+// mayBeRenewed reports whether something could have extended the lease that the state
+// shows. A plan that renews a token does not save the new lease.
 func (s *credentialIndex) mayBeRenewed(c *credential) bool {
 	switch {
 	case !c.isVaultToken() || c.values.Get("renewable").Text() == "false":

@@ -88,7 +88,8 @@ func TestVaultTokenThatRefreshDropped(t *testing.T) {
 }
 
 func TestVaultLogin(t *testing.T) {
-	// An hour before its certificate ends, with a window of a minute, only the login can be at fault.
+	// The time is an hour before the certificate expires, and the window is a minute,
+	// so only the login can give a finding.
 	with := func(vault *fakeVault, saved bool, env ...string) scene {
 		return scene{
 			recording: "fixed-date", later: -2 * time.Hour, window: time.Minute, vault: vault, saved: saved, env: env,

@@ -13,7 +13,7 @@ import (
 
 const day = 24 * time.Hour
 
-// list gives "a, b and c", for items of which the first few are enough.
+// list returns "a, b and c". It names the first few items and counts the rest.
 func list(items []string) string {
 	const most = 3
 	if len(items) == most+1 {
@@ -31,12 +31,12 @@ func providersOf(addresses []addrs.ProviderConfig) string {
 	return "providers " + listOf(addresses)
 }
 
-// sentences joins those that are not empty.
+// sentences joins the sentences that are not empty.
 func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
-// quote tells where a provider's errors are, and what the first one says.
+// quote says where a provider's errors are, and what the first error says.
 func quote(p *provider, errs tfdiags.Diagnostics) string {
 	var places []string
 	for _, d := range errs {

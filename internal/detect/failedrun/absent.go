@@ -31,17 +31,17 @@ func findAbsentObjects(_ context.Context, pass *detect.Pass, errs tfdiags.Diagno
 		findings = append(findings, detect.Finding{
 			Subject: "absent:" + addr.String(), Address: addr, FromLog: true, Severity: detect.Error,
 			Title: "Created, then not found", Explains: detect.Explaining(group...),
-			Summary: fmt.Sprintf("%s was created and then not found, so the state lacks it, "+
-				"and the next apply will fail or make a second one", addr),
+			Summary: fmt.Sprintf("%s was created and then not found, so the state lacks it, and the next apply will "+
+				"fail or create a second object", addr),
 			Evidence: []string{
-				"the failed run created it, and the provider's read right after that found nothing",
-				"Terraform did not record it, and is to create it again",
+				"the failed run created the object, and the provider's read right after that found nothing",
+				"Terraform did not record the object, and will create it again",
 			},
 			Sides: detect.Sides{Config: "declared", State: "missing", Live: "probably there"},
-			Advice: "Look for the object at its service before you apply again. If it is there under " +
-				"another name than you wrote, as with other case or without a slash, write the name as the service " +
-				"has it. If your login may create it and not read it, add that right. A slow service gives this " +
-				"error too. " + next + " If it is not there, apply again.",
+			Advice: "Look for the object in its service before you apply again. If it exists under a different " +
+				"spelling of its name, such as another case or without a slash, use the service's spelling in the " +
+				"configuration. If your login may create the object but not read it, add the read permission. A slow " +
+				"service also causes this error. " + next + " If the object does not exist, apply again.",
 		})
 	}
 	return findings

@@ -1,5 +1,5 @@
-// Package failedrun holds the causes of apply-failed that lie in how the engine
-// works, and so can be met with any provider. Each is confirmed against the
+// Package failedrun holds the causes of apply-failed that come from how the engine
+// works, and so can occur with any provider. Each cause is confirmed against the
 // configuration and the plan, so a log of another root gives no finding.
 package failedrun
 
@@ -17,20 +17,20 @@ import (
 func Causes() []detect.Cause {
 	return []detect.Cause{
 		{
-			Doc: "**A file changed between the plan and the apply.** A function such as `filemd5` reads it in " +
-				"both. Terraform 1.5 and OpenTofu blame the provider for an inconsistent final plan. This is an " +
-				"error if what writes the file is to run again.",
+			Doc: "**A file changed between the plan and the apply.** A function such as `filemd5` reads the file " +
+				"during both. Terraform 1.5 and OpenTofu blame the provider for an inconsistent final plan. This is " +
+				"an error if the next apply runs the resource that writes the file again.",
 			Find: findChangedFiles,
 		},
 		{
 			Doc: "**The provider changed its plan during the apply,** once it had the values that were not known " +
-				"before. This is an error if some are still not known.",
+				"before. This is an error if some of those values are still not known.",
 			Find: findChangedPlans,
 		},
 		{
-			Doc: "**An object was absent right after its create.** It probably exists, and the state lacks it. " +
-				"This is an error, since the plan creates it again. If another rule finds the object, " +
-				"the error becomes evidence of that finding.",
+			Doc: "**An object was missing right after its create.** The object probably exists, and the state lacks " +
+				"it. This is an error, because the plan creates the object again. If another rule finds the object, " +
+				"the logged error becomes evidence in that rule's finding.",
 			Find: findAbsentObjects,
 		},
 		{
@@ -42,7 +42,7 @@ func Causes() []detect.Cause {
 	}
 }
 
-// expressionsAt finds the expressions at a place in a log, which may give the path on another machine.
+// expressionsAt finds the expressions at a location in a log. The log may give the file's path on another machine.
 func expressionsAt(pass *detect.Pass, at addrs.Location) ([]eval.Expression, addrs.Location) {
 	if name, err := filepath.Rel(pass.Dir, at.File); err == nil {
 		if here := (addrs.Location{File: filepath.ToSlash(name), Line: at.Line}); len(pass.ExpressionsAt(here)) > 0 {

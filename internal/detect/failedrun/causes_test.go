@@ -27,7 +27,7 @@ const (
 	writes = `resource "local_file" "w" { filename = "out/app.zip" }` + "\n"
 )
 
-// planOf has a change for each "ADDRESS ACTION". Whatever is created has an ID that is not known.
+// planOf has a change for each "ADDRESS ACTION". Each created object has an unknown ID.
 func planOf(changes ...string) []byte {
 	return []byte(`{"format_version": "1.2", "planned_values": {}, "resource_changes": [` +
 		strings.Join(lists.Map(changes, func(change string) string {

@@ -19,9 +19,9 @@ import (
 
 var inconsistentCall = regexp.MustCompile(`Call to function "(\w+)" failed: function returned an inconsistent result`)
 
-// A changedFile is a read of the disk that gave the apply another result than the plan.
+// A changedFile is a file read whose result differed between the plan and the apply.
 type changedFile struct {
-	// block has the expression. Readers are its instances that are still to be applied, if it is a resource.
+	// block contains the expression. If the block is a resource, readers are its instances that are not applied yet.
 	block   string
 	readers []addrs.Address
 	reads   []eval.FileRead
@@ -86,7 +86,7 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	f := detect.Finding{
 		Subject: "file-changed:" + c.block, Location: c.reads[0].Location, FromLog: true, Severity: detect.Warning,
 		Title: "File changed during the apply", Explains: detect.Explaining(c.errs...),
-		Summary: fmt.Sprintf("%s gave the apply another result than the plan, since the file changed in between",
+		Summary: fmt.Sprintf("%s gave different results in the plan and the apply, because the file changed in between",
 			calls),
 		Evidence: []string{
 			fmt.Sprintf("%s takes a value from %s, which is read once for the plan and again for the apply",
@@ -99,12 +99,12 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	if len(c.errs.Mentioning("bug in the provider")) > 0 {
 		f.Evidence = append(f.Evidence, "the error blames the provider, which only passed on the new value")
 	}
-	const cure = "For a lasting cure, build the file before Terraform runs, or take the value from a resource or " +
-		"a data source that depends on what writes it. A depends_on does not delay a function."
+	const cure = "To prevent this in future, build the file before Terraform runs, or take the value from a resource " +
+		"or a data source that depends on the resource that writes the file. A depends_on does not delay a function."
 	var again []string
 	for _, change := range pass.Plan.Changes {
 		if writes, pending := c.isWrittenBy(pass, change); writes {
-			when := ", and is not to run again"
+			when := ", and will not run again"
 			if pending {
 				again, when = append(again, change.Address.String()), ", and is in the plan"
 			}
@@ -113,21 +113,22 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	}
 	switch {
 	case len(again) > 0:
-		f.Severity, f.Summary = detect.Error, f.Summary+", and what writes it is to run again"
-		f.Advice = fmt.Sprintf("The next apply runs %s again, and fails in the same way unless that writes the very "+
-			"same bytes. %s", words.Few(again, 3), cure)
+		f.Severity, f.Summary = detect.Error, f.Summary+", and the resource that writes it will run again"
+		f.Advice = fmt.Sprintf("The next apply runs %s again, and fails in the same way unless the file gets exactly "+
+			"the same bytes. %s", words.Few(again, 3), cure)
 	case pass.Plan.Failed():
-		f.Advice = "The plan fails, so it does not show whether the next apply will meet this. " + cure
+		f.Advice = "The plan fails, so it does not show whether the next apply will have this error. " + cure
 	default:
 		f.Summary += "; a second apply should pass"
-		f.Advice = "Make a new plan and apply again: nothing in it is known to write the file. " +
+		f.Advice = "Make a new plan and apply again: no resource in the plan is known to write the file. " +
 			"If you apply a saved plan, give the apply the same files as the plan. " + cure
 	}
 	return f
 }
 
-// isWrittenBy reports whether a resource names the file as its output or in a provisioner, or has a
-// provisioner that runs before the reader. Pending is set if the next apply has it write again.
+// isWrittenBy reports whether a resource names the file as its output or in a
+// provisioner, or has a provisioner that runs before the reader. pending is set if
+// the resource writes again in the next apply.
 func (c changedFile) isWrittenBy(pass *detect.Pass, change *tfplan.Change) (writes, pending bool) {
 	addr := change.Address
 	if addr.Data || addr.Block().String() == c.block {

@@ -20,16 +20,16 @@ var (
 	invalidAttribute = regexp.MustCompile(`produced an invalid new value for \.(\w+)`)
 )
 
-// A changedPlan is an instance for which the provider's plan during the apply was not the first one.
+// A changedPlan is an instance for which the provider's plan during the apply differed from its first plan.
 type changedPlan struct {
 	addr addrs.Address
-	// attributes are those that differed. There are none if the action did.
+	// attributes are the attributes that differed. The list is empty if the action differed.
 	attributes []string
 	errs       tfdiags.Diagnostics
 }
 
-// changedPlans leaves out the instances that have been applied since. It takes no value
-// from the errors, since one may be a secret that is in no state.
+// changedPlans skips the instances that have been applied since. It takes no value from the errors,
+// because a value may be a secret that is in no state and so cannot be masked.
 func changedPlans(pass *detect.Pass, errs tfdiags.Diagnostics) []changedPlan {
 	addressIn := func(d tfdiags.Diagnostic) (addr addrs.Address) {
 		if match := finalPlan.FindStringSubmatch(d.Text()); match != nil {
@@ -53,7 +53,7 @@ func changedPlans(pass *detect.Pass, errs tfdiags.Diagnostics) []changedPlan {
 	return changed
 }
 
-// expressions returns those of the attributes that differed.
+// expressions returns the expressions of the attributes that differed.
 func (c changedPlan) expressions(pass *detect.Pass) []eval.Expression {
 	return lists.Where(pass.ExpressionsOf(c.addr), func(x eval.Expression) bool {
 		return slices.Contains(c.attributes, x.Argument[0])
@@ -79,14 +79,15 @@ func findChangedPlans(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnos
 		switch {
 		case len(awaited) > 0:
 			f.Severity, f.Summary = detect.Error,
-				f.Summary+", and is likely to again, since its inputs are still not known"
+				f.Summary+", and will probably do so again, because the resource's inputs are still not known"
 			f.Advice = adviseOnUnknowns(pass, awaited)
 		case pass.Plan.Change(c.addr) == nil:
-			f.Advice = "The plan fails before it gets there, so it does not show whether the next apply will meet this."
+			f.Advice = "The plan fails before it reaches this resource, so it does not show whether the next apply " +
+				"will have this error."
 		default:
 			f.Summary += "; its inputs are known now, so the next apply should pass"
-			f.Advice = "Make a new plan and apply it. If the error comes back, the provider gives another value " +
-				"each time that it plans: upgrade it, or report that."
+			f.Advice = "Make a new plan and apply it. If the error happens again, the provider gives another value " +
+				"each time that it plans: upgrade the provider, or report the bug."
 		}
 		return f
 	})
@@ -96,13 +97,13 @@ func adviseOnUnknowns(pass *detect.Pass, awaited []eval.Need) string {
 	command := []string{pass.Engine.Command(), "apply"}
 	for _, need := range awaited {
 		if need.From.IsZero() {
-			return fmt.Sprintf("No plan knows the value of %s. Use a value that is kept in the state, "+
-				"as that of a time_static or a random_uuid is, or pass one in a variable.", need.Name)
+			return fmt.Sprintf("The value of %s is unknown in every plan. Use a value that is kept in the state, "+
+				"such as an attribute of time_static or random_uuid, or pass the value in a variable.", need.Name)
 		}
 		if target := "-target=" + need.From.String(); !slices.Contains(command, target) {
 			command = append(command, target)
 		}
 	}
 	return fmt.Sprintf("The provider plans wrongly while a value is not known. Run `%s` first and read its plan, "+
-		"then apply the rest. A later version of the provider may have the cure.", fix.Shell(command...))
+		"then apply the rest. A later version of the provider may fix this.", fix.Shell(command...))
 }

@@ -13,18 +13,18 @@ import (
 	"tfrepair/internal/words"
 )
 
-// findPartialImports gives one finding, since import blocks mend all its errors. It never
-// quotes an import ID, which for some types is the secret itself.
+// findPartialImports gives one finding, because import blocks avoid all its errors. It
+// never quotes an import ID, which for some types is the secret itself.
 func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	var targets []addrs.Address
 	for _, text := range pass.Log.Importing() {
-		addr, _ := addrs.ParseAddress(text) // one that is masked is not declared
+		addr, _ := addrs.ParseAddress(text) // a masked address matches no declared resource
 		if pass.Config.Resource(addr) != nil && pass.State.Object(addr) == nil {
 			targets = append(targets, addr)
 		}
 	}
 	errs = errs.Where(func(d tfdiags.Diagnostic) bool {
-		if len(targets) == 0 || !d.Address.IsZero() { // one with an address is a provider's
+		if len(targets) == 0 || !d.Address.IsZero() { // an error with an address comes from a provider
 			return false
 		}
 		expressions, _ := expressionsAt(pass, d.Location)
@@ -37,7 +37,7 @@ func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagn
 		Subject: "import:" + targets[0].String(), Address: targets[0], FromLog: true, Severity: detect.Warning,
 		Title: "Import command failed", Explains: detect.Explaining(errs...),
 		Summary: fmt.Sprintf("the import of %s failed on an expression that needs objects which the state lacks; "+
-			"a plan or an apply does not meet this", words.Few(words.Of(targets), 3)),
+			"a plan or an apply does not have this error", words.Few(words.Of(targets), 3)),
 		Evidence: []string{"the import command evaluates the whole configuration with only the objects in the state"},
 		Advice:   pass.AdviseImport(targets[0].Type, adviseOnImport(pass, targets[0])),
 	}
@@ -47,14 +47,14 @@ func findPartialImports(_ context.Context, pass *detect.Pass, errs tfdiags.Diagn
 			f.Location = at
 		}
 		if missing := unrecorded(pass, expressions); len(missing) > 0 {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("%s, at %s, needs what is not in the state yet: %s",
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s, at %s, needs instances that are not in the state yet: %s",
 				expressions[0], at, words.Few(missing, detect.MaxListed)))
 		}
 	}
 	return []detect.Finding{f}
 }
 
-// unrecorded lists the instances that the plan creates of the resources that the expressions refer to.
+// unrecorded lists the instances that the expressions refer to and that the plan creates.
 func unrecorded(pass *detect.Pass, expressions []eval.Expression) []string {
 	blocks := lists.Map(pass.InputsOf(expressions), func(need eval.Need) addrs.Address { return need.From.Block() })
 	var missing []string
@@ -68,7 +68,7 @@ func unrecorded(pass *detect.Pass, expressions []eval.Expression) []string {
 
 func adviseOnImport(pass *detect.Pass, target addrs.Address) string {
 	const stakes = "Nothing was imported. The same command will fail again, and a plain apply would create the " +
-		"object anew. "
+		"object again. "
 	if !pass.Engine.HasImportBlocks() {
 		return stakes + "Until every object is imported, put the expression in try(..., null) or comment it out. " +
 			"Terraform 1.5 has import blocks, which need neither."

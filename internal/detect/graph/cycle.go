@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A cycle is the vertices that an error lists, sorted. The engine gives them in any
-// order, with no edges, and lists all that lie on any of the loops among them.
+// A cycle is the sorted list of the vertices in an error. The engine gives them in any order
+// and without edges, and includes every vertex that is on any loop among them.
 type cycle []vertex
 
 // A vertex is one step of the engine's graph.
@@ -43,7 +43,8 @@ func cycles(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 }
 
 func (c cycle) finding(ctx context.Context, pass *detect.Pass) (detect.Finding, error) {
-	// Only a destroy takes its order from the state. In a destroy plan, older releases do not mark those steps.
+	// Only a destroy step takes its order from the state. In a destroy plan, older
+	// releases do not mark the destroy steps.
 	unmarked := pass.Destroying && len(c.shortestLoop(pass)) == 0
 	if unmarked || slices.ContainsFunc(c, func(v vertex) bool { return v.destroy }) {
 		return c.amongDestroys(ctx, pass)
@@ -57,7 +58,8 @@ var (
 	vertexName = regexp.MustCompile(`((?:[^\s,"(]|"(?:\\.|[^"\\])*")+)(?:\s+\(([^)]*)\))?`)
 )
 
-// cyclesIn reads an error. Later releases give each vertex a line, in place of a comma.
+// cyclesIn parses the cycles in an error. Earlier releases separate vertices with
+// commas, and later releases with newlines.
 func cyclesIn(d tfdiags.Diagnostic) []cycle {
 	var found []cycle
 	for _, list := range cycleStart.Split(d.Summary+"\n"+d.Detail, -1)[1:] {
@@ -85,7 +87,7 @@ func vertexOf(address, note string) vertex {
 		return v
 	}
 	addr, err := addrs.ParseAddress(address)
-	if err != nil { // a module or an ephemeral resource, which read as addresses once they have a resource's end
+	if err != nil { // a module or an ephemeral resource, which is rewritten here as a resource's address
 		if inside, err := addrs.ParseAddress(address + ".type.name"); err == nil && !inside.Data {
 			v.node = eval.Node{Module: inside.Module.Static(), Name: eval.ModuleStart}
 		} else if addr, err := addrs.ParseAddress(strings.Replace(address, "ephemeral.", "data.", 1)); err == nil {
@@ -115,7 +117,7 @@ func (c cycle) names() []string {
 	return slices.Compact(lists.Map(c, func(v vertex) string { return v.name }))
 }
 
-// selfReferences reports the shortest cycles, which have errors of their own.
+// selfReferences reports blocks that refer to themselves, for which the engine has separate errors.
 func selfReferences(pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors().Mentioning("Self-referential block", "Self-referencing local value")
 	byPlace := lists.GroupBy(errs, func(d tfdiags.Diagnostic) addrs.Location { return d.Location })
@@ -128,8 +130,8 @@ func selfReferences(pass *detect.Pass) []detect.Finding {
 			Subject: name, Location: group[0].Location, Title: "Refers to itself",
 			Summary:  name + " refers to itself, so the plan fails",
 			Evidence: []string{"the reference is in the configuration, at " + group[0].Location.String()},
-			Advice: "Put the value in a local, and use that in both places. In a provisioner or a postcondition, " +
-				"use self. Instances that need each other must be in separate blocks.",
+			Advice: "Put the value in a local, and use that local in both places. In a provisioner or a " +
+				"postcondition, use self. Instances that depend on each other must be in separate blocks.",
 			Explains: detect.Explaining(group...),
 		}
 	})

@@ -23,21 +23,22 @@ func (c cycle) inConfiguration(pass *detect.Pass) detect.Finding {
 	closing := loop[0]
 	f := detect.Finding{
 		Subject: subjectOf(closing.From), Location: closing.Location,
-		Summary: fmt.Sprintf("%s waits for %s, which waits for it in turn, so the plan fails",
+		Summary: fmt.Sprintf("%s and %s depend on each other, so the plan fails",
 			closing.From, closing.To),
-		Evidence: append([]string{"the cycle is in the configuration, and this closes it: " + describeEdge(closing)},
+		Evidence: append([]string{"the cycle is in the configuration, and this dependency closes " +
+			"it: " + describeEdge(closing)},
 			lists.Map(loop[1:], describeEdge)...),
 		Chain: lists.Map(loop, func(edge eval.Edge) string { return edge.From.String() }),
 		Advice: "Remove one of these references. If two resources need each other's values, " +
-			"move one of those settings into a resource of its own, or take it from a local.",
+			"move one of those settings into a separate resource, or take the value from a local.",
 	}
 	switch {
 	case closing.Argument == "depends_on":
-		f.Advice = fmt.Sprintf("Take %s out of the depends_on at %s, or remove another of these references.",
+		f.Advice = fmt.Sprintf("Remove %s from the depends_on at %s, or remove another of these references.",
 			closing.To, closing.Location)
 	case slices.ContainsFunc(loop, func(edge eval.Edge) bool { return edge.From.Provider.Type != "" }):
-		f.Advice = "A provider cannot take its settings from what it manages or reads itself. " +
-			"Give that block a second configuration of the provider, with an alias."
+		f.Advice = "A provider cannot take its settings from a resource or a data source that uses the same provider " +
+			"configuration. Give that block a second configuration of the provider, with an alias."
 	}
 	return f
 }
@@ -52,8 +53,8 @@ func subjectOf(node eval.Node) string {
 func (c cycle) untraced() detect.Finding {
 	return detect.Finding{
 		Subject: subjectOf(c[0].node),
-		Summary: words.Few(c.names(), maxInSummary) + " wait for each other, so the plan fails",
-		Evidence: append([]string{"tfrepair could not tell which dependency closes the cycle"},
+		Summary: words.Few(c.names(), maxInSummary) + " depend on each other, so the plan fails",
+		Evidence: append([]string{"tfrepair could not determine which dependency closes the cycle"},
 			words.Lines(c.names(), detect.MaxListed)...),
 		Advice: "Look at the references among these blocks.",
 	}
@@ -100,9 +101,9 @@ func loopThrough(start eval.Node, edgesOf func(eval.Node) []eval.Edge) []eval.Ed
 	return nil
 }
 
-// closingEdge returns the index of the edge that is most likely the new one. The state
-// records which resource waited for which at the last apply, when there was no cycle.
-// Among the rest a depends_on comes first, since no value is lost with it.
+// closingEdge returns the index of the edge that was most likely added last. The state records the
+// dependencies of the last apply, when there was no cycle, so those edges are unlikely. Among the
+// other edges a depends_on is preferred, because removing it loses no value.
 func closingEdge(pass *detect.Pass, loop []eval.Edge) int {
 	rank := func(i int) int {
 		rank := 0
@@ -151,7 +152,7 @@ func describeEdge(edge eval.Edge) string {
 	case edge.To.Name == eval.ModuleStart:
 		return fmt.Sprintf("%s is in %s", edge.From, edge.To)
 	case edge.From.Name == eval.ModuleEnd:
-		return fmt.Sprintf("%s holds %s", edge.From, edge.To)
+		return fmt.Sprintf("%s contains %s", edge.From, edge.To)
 	}
 	return fmt.Sprintf("%s needs %s", edge.From, edge.To)
 }

@@ -20,15 +20,15 @@ import (
 
 // A leftover is a dependency that the state has, and the configuration does not.
 type leftover struct {
-	// objects are those of one block that have it.
+	// objects are the instances of one block that have the dependency.
 	objects []*tfstate.Object
 	on      addrs.Address
 	// reversed is set if the dependency now also goes the other way.
 	reversed bool
 }
 
-// amongDestroys explains a cycle that has a destroy in it. How the engine orders those
-// differs from release to release, so a plan without the leftover decides.
+// amongDestroys explains a cycle that includes a destroy. Each release of the engine orders destroys
+// differently, so a speculative plan without the leftover decides whether the leftover is the cause.
 func (c cycle) amongDestroys(ctx context.Context, pass *detect.Pass) (detect.Finding, error) {
 	for _, suspects := range attempts(c.leftovers(pass)) {
 		broken, err := c.endsWithout(ctx, pass, suspects)
@@ -97,7 +97,8 @@ func dependenciesOf(objects []*tfstate.Object) []addrs.Address {
 // maxAlone bounds the plans that try one leftover each.
 const maxAlone = 3
 
-// attempts lists the sets of leftovers to try, the smallest first, since each one that is dropped gives up an order.
+// attempts lists the sets of leftovers to try. The smallest sets come first, because
+// each removed dependency loses an ordering between two objects.
 func attempts(all []leftover) [][]leftover {
 	reversed := lists.Where(all, func(l leftover) bool { return l.reversed })
 	ranked := slices.Concat(reversed, lists.Where(all, func(l leftover) bool { return !l.reversed }))
@@ -168,7 +169,8 @@ func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding 
 			return fmt.Sprintf("the dependency of %s on %s is left over in the state, and is not in the configuration",
 				words.Few(words.Of(tfstate.Addresses(l.objects)), maxInSummary), l.on)
 		}),
-		Advice: fmt.Sprintf("Each fix chooses an order. If %s must really go before %s is changed, take `apply`.",
+		Advice: fmt.Sprintf("The two fixes give different orders. If %s must be destroyed before %s is changed, use "+
+			"`apply`.",
 			holder, on),
 	}
 	for _, edge := range pass.Edges(eval.Node{Resource: on}) {
@@ -177,11 +179,11 @@ func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding 
 			break
 		}
 	}
-	f.Evidence = append(f.Evidence, "the cycle holds "+words.Few(c.names(), detect.MaxListed),
-		"a plan without what is left over does not have it")
+	f.Evidence = append(f.Evidence, "the cycle contains "+words.Few(c.names(), detect.MaxListed),
+		"a plan without the leftover dependency has no such cycle")
 	patches := patchesOf(leftovers)
 	f.Fixes = append([]fix.Fix{{
-		Kind: fix.KindPatch, Risk: fix.Review, Title: "Take the old dependency out of the state",
+		Kind: fix.KindPatch, Risk: fix.Review, Title: "Remove the old dependency from the state",
 		Steps:      lists.Map(patches, func(patch fix.Patch) fix.Step { return patch }),
 		Afterwards: fmt.Sprintf("The next apply may change or destroy %s while the old %s still exists.", on, holder),
 	}}, destroyFirst(pass, lists.Map(patches, func(patch fix.Patch) addrs.Address { return patch.Address }))...)
@@ -192,8 +194,9 @@ func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding 
 	return f
 }
 
-// explainCreateFirst adds why an old dependency can close a cycle that nothing has turned
-// round. A block hands create_before_destroy on to what it depends on, and a mere entry does not.
+// explainCreateFirst adds why an old dependency can close a cycle although no
+// dependency was reversed. A resource block passes create_before_destroy on to its
+// dependencies, but an entry that is only in the state does not.
 func explainCreateFirst(pass *detect.Pass, l leftover, f *detect.Finding) {
 	destroysFirst := func(c *tfplan.Change) bool {
 		return c.Address.Block() == l.on && c.Action == tfplan.Replace && !c.CreateFirst
@@ -202,14 +205,15 @@ func explainCreateFirst(pass *detect.Pass, l leftover, f *detect.Finding) {
 		return
 	}
 	f.Evidence = append(f.Evidence, fmt.Sprintf(
-		"the state has create_before_destroy for %s, and %s is now replaced without it", l.objects[0].Address, l.on))
+		"the state has create_before_destroy for %s, and %s is now replaced without that setting",
+		l.objects[0].Address, l.on))
 	f.Advice = strings.TrimSpace(fmt.Sprintf(
 		"%s\nTo keep the old order in one apply, give %s create_before_destroy until that apply is done.",
 		f.Advice, l.on))
 }
 
-// inOneApply explains a cycle that no leftover closes. The configuration has none by
-// itself, so it comes of doing all the changes at once.
+// inOneApply explains a cycle that no leftover closes. The configuration alone has
+// no cycle, so the cause is that one apply makes all the changes.
 func (c cycle) inOneApply(pass *detect.Pass) detect.Finding {
 	f := c.untraced()
 	f.Advice = "Make the changes in two applies, with -target for the first."
@@ -222,9 +226,9 @@ func (c cycle) inOneApply(pass *detect.Pass) detect.Finding {
 		for _, edge := range pass.Edges(v.node) {
 			if v.node.Provider.Type != "" && inside[edge.To] && f.Location.IsZero() {
 				f.Subject, f.Location = subjectOf(v.node), edge.Location
-				f.Summary = fmt.Sprintf("%s waits for %s, which waits for what that provider must destroy, "+
+				f.Summary = fmt.Sprintf("%s depends on %s, which waits for objects that this provider must destroy, "+
 					"so the plan fails", edge.From, edge.To)
-				f.Evidence[0] = "this closes the cycle, in the configuration: " + describeEdge(edge)
+				f.Evidence[0] = "this dependency in the configuration closes the cycle: " + describeEdge(edge)
 			}
 		}
 	}
@@ -232,7 +236,7 @@ func (c cycle) inOneApply(pass *detect.Pass) detect.Finding {
 	return f
 }
 
-// destroyFirst offers to carry out the planned deletes or replacements of some instances by themselves.
+// destroyFirst offers a targeted apply of the planned deletes or replacements of some instances.
 func destroyFirst(pass *detect.Pass, instances []addrs.Address) []fix.Fix {
 	first := fix.Fix{Kind: fix.KindApply, Risk: fix.Review}
 	var step fix.Apply

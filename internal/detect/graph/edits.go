@@ -11,14 +11,14 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// stored lists the instances in the state that one end of a block names.
+// stored lists the instances in the state that a block's from or to address names.
 func (f fault) stored(named func(addrs.Address) bool) []addrs.Address {
 	return lists.Where(tfstate.Addresses(f.pass.State.Current()), func(addr addrs.Address) bool {
 		return !addr.Data && named(addr)
 	})
 }
 
-// declared lists those in the configuration.
+// declared lists the instances in the configuration that a block's from or to address names.
 func (f fault) declared(named func(addrs.Address) bool) []addrs.Address {
 	return lists.Where(f.pass.Declared(func(block addrs.Address) bool { return !block.Data }), named)
 }
@@ -30,8 +30,8 @@ func (f fault) others(blockType string, keep func(tfconfig.Statement) bool) []tf
 	})
 }
 
-// named lists the stored instances that any of the blocks names. A failed plan does not
-// show what is pending, so only a claim on these keeps an edit from costing one.
+// named lists the instances in the state that any of the blocks names. A failed plan does not show the
+// pending changes, so an edit must protect these instances explicitly against a destroy.
 func (f fault) named(blocks ...tfconfig.Statement) []addrs.Address {
 	return f.stored(func(addr addrs.Address) bool {
 		return slices.ContainsFunc(blocks, func(s tfconfig.Statement) bool { return s.Takes(addr) || s.Gives(addr) })
@@ -42,12 +42,12 @@ func turnedOff(s tfconfig.Statement) hcledit.TurnOff {
 	return hcledit.TurnOff{Type: s.Type, From: s.Written("from"), To: s.Written("to")}
 }
 
-// turnOff is the fix that makes a block into a comment.
+// turnOff returns the fix that comments out a block.
 func (f fault) turnOff(s tfconfig.Statement) fix.Fix {
-	return editFix("Turn off "+describe(s), s.Location, turnedOff(s), f.named(s, f.Statement))
+	return editFix("Comment out "+describe(s), s.Location, turnedOff(s), f.named(s, f.Statement))
 }
 
-// undeclare is the fix that turns off the block which declares From, if that is in the same module.
+// undeclare returns the fix that comments out the block which declares From, if that block is in the same module.
 func (f fault) undeclare() []fix.Fix {
 	module, resource := f.pass.Config.Modules[f.Module], f.From.Resource
 	var at addrs.Location
@@ -62,7 +62,7 @@ func (f fault) undeclare() []fix.Fix {
 	default:
 		return nil
 	}
-	return []fix.Fix{editFix("Turn off the block that declares "+f.From.String(), at, change, f.named(f.Statement))}
+	return []fix.Fix{editFix("Comment out the block that declares "+f.From.String(), at, change, f.named(f.Statement))}
 }
 
 func editFix(title string, at addrs.Location, change hcledit.TurnOff, protects []addrs.Address) fix.Fix {
@@ -72,7 +72,7 @@ func editFix(title string, at addrs.Location, change hcledit.TurnOff, protects [
 	}
 }
 
-// onRequest marks fixes between which nothing but the author's intent decides.
+// onRequest marks fixes between which only the configuration's author can choose.
 func onRequest(fixes ...fix.Fix) []fix.Fix {
 	return lists.Map(fixes, func(offered fix.Fix) fix.Fix {
 		offered.OnRequest = true

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// failing returns a Pass on a configuration whose plan ends in one error that has no place.
+// failing returns a Pass on a configuration whose plan fails with one error that has no location.
 func failing(t *testing.T, config, summary, detail string) *detect.Pass {
 	t.Helper()
 	dir := t.TempDir()

@@ -15,7 +15,7 @@ func (f fault) stillDeclared(finding *detect.Finding) {
 	hasOld, hasNew := len(f.stored(f.Takes)) > 0, len(f.stored(f.Gives)) > 0
 	switch {
 	case len(importers) > 0 && len(f.declared(f.Takes)) == 0:
-		// Terraform takes an import's target for a declaration.
+		// Terraform treats the target of an import as a declaration.
 		f.Statement = importers[0]
 		finding.Subject, finding.Location = f.subject(), f.Location
 		f.undeclaredTarget(finding)
@@ -26,19 +26,21 @@ func (f fault) stillDeclared(finding *detect.Finding) {
 		finding.Fixes = onRequest(f.turnOff(f.Statement))
 	case hasNew && !hasOld:
 		finding.Evidence = append(finding.Evidence, f.fill("the state has {to} and not {from}, so the move is done"))
-		finding.Advice = f.fill("To use the old name for a new object, delete the moved block. " +
-			"If the block of {from} has come back by mistake, delete that one.")
+		finding.Advice = f.fill("To use the old name for a new object, delete the moved block. If the block of " +
+			"{from} was added again by mistake, delete that block.")
 		finding.Fixes = onRequest(append([]fix.Fix{f.turnOff(f.Statement)}, f.undeclare()...)...)
 	case hasNew:
 		finding.Evidence = append(finding.Evidence, f.fill("the state has both {from} and {to}"))
-		finding.Advice = "A moved block cannot swap objects, or shift them to addresses that stay declared. " +
-			"Delete it, and make the moves with `state mv` before the next apply, through a spare address if need be."
+		finding.Advice = "A moved block cannot swap objects, or shift them to addresses that stay declared. Delete " +
+			"the moved block, and make the moves with `state mv` before the next apply. Use a temporary address if " +
+			"necessary."
 	default:
 		keepBoth := f.turnOff(f.Statement)
-		keepBoth.Title += ", and keep both"
+		keepBoth.Title += ", and keep both resources"
 		finding.Fixes = onRequest(append(f.undeclare(), keepBoth)...)
 		if len(finding.Fixes) == 1 && hasOld {
-			// With no rename to offer, --use edit would leave the object where the author does not want it.
+			// The rename cannot be offered, so --use edit would leave the object at an address
+			// that the author does not want.
 			finding.Fixes = nil
 		}
 	}
@@ -46,7 +48,7 @@ func (f fault) stillDeclared(finding *detect.Finding) {
 
 func (f fault) redundant(finding *detect.Finding) { finding.Fixes = []fix.Fix{f.turnOff(f.Statement)} }
 
-// twoDestinations drops the move that leads nowhere.
+// twoDestinations offers to comment out the move whose destination is not declared.
 func (f fault) twoDestinations(finding *detect.Finding) {
 	f.settleRivals(finding, "leads to an address that is not declared",
 		func(s tfconfig.Statement) bool { return s.From == f.From },
@@ -56,7 +58,8 @@ func (f fault) twoDestinations(finding *detect.Finding) {
 		})
 }
 
-// twoSources drops the move that has nothing to move. It may have been written for a state that no run can see.
+// twoSources offers to comment out the move that has nothing to move. That move may be meant
+// for a state that tfrepair cannot read, so the fix runs only on request.
 func (f fault) twoSources(finding *detect.Finding) {
 	f.settleRivals(finding, "has nothing to move in this state",
 		func(s tfconfig.Statement) bool { return s.To == f.To },

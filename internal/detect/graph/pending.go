@@ -27,10 +27,10 @@ func movesOutsideTargets(ctx context.Context, pass *detect.Pass) ([]detect.Findi
 	f := detect.Finding{
 		Subject: "targets", Title: "Move outside the targets",
 		Location: blockThatMoves(pass, excluded...),
-		Summary: fmt.Sprintf("the plan leaves out %s, where a move is pending, so it fails",
+		Summary: fmt.Sprintf("the targeted plan excludes %s, which has a pending move, so the plan fails",
 			words.Few(words.Of(excluded), detect.MaxListed)),
 		Advice: "Record the moves, or plan once without targets. " +
-			"To add those resources as targets would also apply their other changes.",
+			"If you add those resources as targets, their other changes are applied too.",
 		Explains: detect.ExplainingMentions(tfdiags.MovesExcluded),
 	}
 	moves, err := pendingMoves(ctx, pass, excluded)
@@ -63,10 +63,10 @@ func excludedBy(plan *tfplan.Plan) []addrs.Address {
 	return excluded
 }
 
-// pendingMoves asks the engine, which alone knows the moves that a new count implies.
+// pendingMoves asks the engine, because only the engine knows the moves that a new count implies.
 func pendingMoves(ctx context.Context, pass *detect.Pass, targets []addrs.Address) ([]*tfplan.Change, error) {
 	plan, err := pass.Speculate(ctx, terraform.PlanRequest{Targets: targets, RefreshOnly: true})
-	if err == nil && len(excludedBy(plan)) > 0 { // those that were inside the user's targets
+	if err == nil && len(excludedBy(plan)) > 0 { // the moves that were inside the user's targets
 		targets = slices.Concat(targets, excludedBy(plan))
 		plan, err = pass.Speculate(ctx, terraform.PlanRequest{Targets: targets, RefreshOnly: true})
 	}
@@ -87,8 +87,8 @@ func blockThatMoves(pass *detect.Pass, from ...addrs.Address) addrs.Location {
 
 var couldNotMove = regexp.MustCompile(`(?m)^\s*- (.+) could not move to (.+)$`)
 
-// blockedMoves reports the objects that the plan deletes because their new address is taken.
-// The engine only warns of that.
+// blockedMoves reports the objects that the plan deletes because their new address
+// is taken. The engine gives only a warning for them.
 func blockedMoves(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	for _, d := range pass.Plan.Warnings().Mentioning("Unresolved resource instance address changes") {
@@ -115,14 +115,14 @@ func blockedMove(pass *detect.Pass, change *tfplan.Change, wanted addrs.Address)
 		f.Summary += ", with its " + holds
 	}
 	if pass.State.Object(wanted) == nil {
-		f.Evidence = []string{"the state has other objects in the resource or module that it is to move to"}
-		f.Advice = "Move it by itself, with `" +
+		f.Evidence = []string{"the state has other objects in the destination resource or module"}
+		f.Advice = "Move this instance alone, with `" +
 			fix.Shell(pass.Engine.Command(), "state", "mv", addr.String(), wanted.String()) + "`."
 		return f
 	}
 	f.Evidence = []string{"the state already has an entry at " + wanted.String()}
-	f.Advice = fmt.Sprintf("Find out which of the two objects is in use. To keep the one at %s, forget %s, and the "+
-		"move goes ahead. If it is to be deleted, delete the moved block.", addr, wanted)
+	f.Advice = fmt.Sprintf("Find out which of the two objects is in use. To keep the object at %s, forget %s, and "+
+		"the move then succeeds. If you want the plan to delete that object, delete the moved block.", addr, wanted)
 	f.Fixes = []fix.Fix{{
 		Kind: fix.KindForget, Risk: fix.Destructive, Title: "Forget " + addr.String() + ", and keep both objects",
 		Steps:      []fix.Step{fix.Forget{Addresses: []addrs.Address{addr}}},

@@ -19,7 +19,7 @@ type fault struct {
 	tfconfig.Statement
 	problem *problem
 	err     tfdiags.Diagnostic
-	// all is every such block of the configuration.
+	// all lists every moved, removed and import block of the configuration.
 	all []tfconfig.Statement
 }
 
@@ -34,7 +34,7 @@ func invalidStatements(pass *detect.Pass) []detect.Finding {
 	var faults []fault
 	for _, d := range errs {
 		p := &problems[slices.IndexFunc(problems, func(p problem) bool { return p.text.MatchString(d.Text()) })]
-		// An error at an address is a provider's, or that of a resource's own block.
+		// An error that has an address comes from a provider, or from a resource block.
 		if p.block == "" && (!d.Address.IsZero() || detect.RefusesLogin(d)) {
 			continue
 		}
@@ -45,8 +45,8 @@ func invalidStatements(pass *detect.Pass) []detect.Finding {
 	return lists.Map(lists.GroupBy(faults, func(f fault) *tfconfig.Body { return f.Body }), findingOf)
 }
 
-// blamed returns the blocks that an error is about. The engines give its place, or
-// another's, or only an address, or nothing.
+// blamed returns the blocks that an error is about. Depending on the engine, the error gives
+// the block's location, another block's location, only an address, or nothing.
 func (p *problem) blamed(d tfdiags.Diagnostic, all []tfconfig.Statement) []tfconfig.Statement {
 	all = lists.Where(all, func(s tfconfig.Statement) bool { return p.block == "" || s.Type == p.block })
 	if i := slices.IndexFunc(all, func(s tfconfig.Statement) bool { return s.Spans(d.Location) }); i >= 0 {
@@ -74,7 +74,7 @@ func (p *problem) blamed(d tfdiags.Diagnostic, all []tfconfig.Statement) []tfcon
 
 var addressPattern = regexp.MustCompile(`[\w-]+(\[(\d+|"(\\.|[^"\\])*")\])?(\.[\w-]+(\[(\d+|"(\\.|[^"\\])*")\])?)+`)
 
-// addressesIn lists what reads as a resource's address in a text, which may quote it.
+// addressesIn lists the words in a text that parse as resource addresses. The text may have them in quotes.
 func addressesIn(text string) []addrs.Address {
 	var found []addrs.Address
 	unquoted := strings.NewReplacer(`[\"`, `["`, `\"]`, `"]`).Replace(text)
@@ -95,7 +95,7 @@ func findingOf(faults []fault) detect.Finding {
 		Evidence: detect.Listed(slices.Compact(lists.Map(errs, firstSentence)), strings.TrimSpace),
 		Advice:   f.fill(f.problem.advice), Explains: detect.Explaining(errs...),
 	}
-	if f.problem.examine != nil && (f.problem.idle || f.pass.StateErr == nil) {
+	if f.problem.examine != nil && (f.problem.ignoresState || f.pass.StateErr == nil) {
 		f.problem.examine(f, &finding)
 	}
 	return finding
@@ -109,7 +109,7 @@ func firstSentence(d tfdiags.Diagnostic) string {
 
 var nextSentence = regexp.MustCompile(`\. [A-Z]`)
 
-// subject is the address that the block is about. A line would change with every edit above it.
+// subject returns the address that the block is about. A line number would change with every edit above the block.
 func (f fault) subject() string {
 	endpoint := f.From
 	if f.Type == imported {

@@ -12,19 +12,19 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A need is an object that must not be stuck in its deletion, for the sake of one change.
+// A need is an object on which one change depends. The change fails if the object's deletion is stuck.
 type need struct {
 	change *tfplan.Change
 	ref    kubeapi.Ref
-	// inside is set if ref is only the namespace of what the change creates.
+	// inside is set if ref is only the namespace of the object that the change creates.
 	inside bool
 
 	live *kubeapi.Metadata
 	err  error
 }
 
-// needsOf lists what a change depends on. Neither the state nor the plan shows that an object is being
-// deleted, so one that the plan leaves alone is looked at only if a log says that something went wrong.
+// needsOf lists the objects on which a change depends. Neither the state nor the plan shows that an object
+// is being deleted, so an object that the plan does not change is checked only with --log.
 func needsOf(pass *detect.Pass, change *tfplan.Change) (needs []need) {
 	if change.Address.Data || !kubeapi.MakesObject(change.Address.Type) {
 		return nil
@@ -57,7 +57,7 @@ func findBlocked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 		n.live, n.err = pass.ClusterObject(ctx, n.change.Address, n.ref)
 		return n
 	})
-	// One finding for each object, under the instance that holds it if there is one.
+	// There is one finding for each object. It is reported at the instance that manages the object, if there is one.
 	var findings []detect.Finding
 	held := lists.Where(needs, need.isHeld)
 	held = slices.Concat(lists.Where(held, need.isOwn), lists.Where(held, func(n need) bool { return n.inside }))
@@ -67,7 +67,7 @@ func findBlocked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	for _, n := range needs {
 		switch {
 		case n.inside && kubeapi.IsForbidden(n.err):
-			// A role for one namespace may seldom read that namespace itself, so this is no cause for alarm.
+			// A role that is limited to one namespace can seldom read the namespace object, so this is only a note.
 			gap := detect.NotChecked("namespace:"+n.ref.Name, "whether "+n.ref.String()+" is being deleted", n.err)
 			gap.Severity = detect.Info
 			findings = append(findings, gap)
@@ -80,7 +80,8 @@ func findBlocked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 
 func (n need) isOwn() bool { return !n.inside }
 
-// isHeld leaves out an object that only waits for its grace period. A namespace's own finalizer is in its spec.
+// isHeld reports whether finalizers block the deletion. It is false for an object that only
+// waits for its grace period. A namespace always has a finalizer, in its spec.
 func (n need) isHeld() bool {
 	return n.live != nil && n.live.IsDeleting() && (len(n.live.Finalizers) > 0 || n.ref.IsNamespace())
 }

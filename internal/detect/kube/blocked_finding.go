@@ -20,11 +20,13 @@ import (
 func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Finding {
 	first, finalizers := needs[0], needs[0].live.Finalizers
 	f := detect.Finding{
-		// It has no Address, so that no finding about the instance hides it, nor it the loss of data in a delete.
+		// The finding has no Address. Otherwise another finding about the instance could
+		// hide it, or it could hide the loss of data in a delete.
 		Subject: first.change.Address.String(), Scope: first.change.Address.String(),
 		Location: pass.Config.Location(first.change.Address),
 		Evidence: []string{"its deletion began at " + pass.Since(first.live.DeletionTimestamp)},
-		Advice:   "Find out why the controller behind each finalizer has not cleared it. Often it is not running.",
+		Advice: "Find out why the controller of each finalizer has not cleared it. Often the controller is not " +
+			"running.",
 	}
 	if first.inside {
 		f.Subject, f.Scope = "namespace/"+first.ref.Name, ""
@@ -41,7 +43,7 @@ func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Findin
 			all = slices.Concat(all, object.Finalizers)
 		}
 	}
-	f.Summary = fmt.Sprintf("%s is being deleted and is held by %s, so %s",
+	f.Summary = fmt.Sprintf("%s is being deleted and is blocked by %s, so %s",
 		first.ref, named(finalizers), outcome(needs))
 	for _, name := range lists.Distinct(all) {
 		if meaning := meanings[name]; meaning != "" {
@@ -55,11 +57,11 @@ func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Findin
 	for _, n := range needs {
 		affected = append(affected, n.change.Address)
 		if n.change.Action == tfplan.Create {
-			f.Covers = append(f.Covers, n.change.Address) // what is about to go must not be adopted
+			f.Covers = append(f.Covers, n.change.Address) // an object that is being deleted must not be imported
 		}
 	}
 	if inside := lists.Where(needs, func(n need) bool { return n.inside }); len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "the plan creates in it: "+words.Few(
+		f.Evidence = append(f.Evidence, "the plan creates these resources in the namespace: "+words.Few(
 			lists.Map(inside, func(n need) string { return n.change.Address.String() }), detect.MaxListed))
 	}
 	logged := lists.Set(pass.LoggedErrors())
@@ -69,7 +71,7 @@ func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Findin
 	return f
 }
 
-// symptoms are the providers' words when they wait for a deletion, or run into one.
+// symptoms are the providers' words when they wait for a deletion, or fail on an object that is being deleted.
 var symptoms = []string{
 	"context deadline exceeded", "timeout while waiting for", "still exists", "waiting for deletion",
 	"Timed out when waiting for resource", "is being terminated", "object is being deleted",
@@ -89,7 +91,7 @@ var meanings = map[string]string{
 func named(finalizers []string) string {
 	switch len(finalizers) {
 	case 0:
-		return "what remains in it"
+		return "the objects that remain in it"
 	case 1:
 		return "the finalizer " + finalizers[0]
 	}
@@ -99,29 +101,30 @@ func named(finalizers []string) string {
 func outcome(needs []need) string {
 	switch {
 	case needs[0].isOwn() && needs[0].change.Action.Destroys():
-		return "the planned delete will not end"
+		return "the planned delete will not finish"
 	case needs[0].isOwn() && needs[0].change.Action.Creates():
 		return "the planned create will fail"
 	case slices.ContainsFunc(needs, func(n need) bool { return n.inside }):
 		return "nothing can be created in it"
 	}
-	return "no destroy of it can end"
+	return "a destroy of it cannot finish"
 }
 
-// describeRemains lists first the objects that have finalizers of their own, since the others go by themselves.
+// describeRemains first lists the objects that have finalizers, because Kubernetes
+// deletes the other objects without help.
 func describeRemains(remains kubeapi.Remains) []string {
 	slices.SortStableFunc(remains.Objects, func(a, b kubeapi.Remnant) int {
 		return cmp.Compare(len(b.Finalizers), len(a.Finalizers))
 	})
 	lines := detect.Listed(remains.Objects, func(o kubeapi.Remnant) string {
-		line := fmt.Sprintf("%s %s remains in it", o.Kind, o.Name)
+		line := fmt.Sprintf("%s %s remains in the namespace", o.Kind, o.Name)
 		if len(o.Finalizers) > 0 {
-			line += ", held by " + named(o.Finalizers)
+			line += ", blocked by " + named(o.Finalizers)
 		}
 		return line
 	})
 	if len(remains.Objects)+len(remains.Unread) == 0 {
-		lines = append(lines, "no object remains in it")
+		lines = append(lines, "no object remains in the namespace")
 	}
 	for _, complaint := range remains.Complaints {
 		lines = append(lines, "the namespace controller says: "+strings.TrimSpace(complaint))

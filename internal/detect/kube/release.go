@@ -18,8 +18,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// releases lists those that may be stuck. A killed install leaves nothing in the state,
-// so a create is among them. Helm uninstalls a pending release, so a delete is not.
+// releases lists the releases that may be stuck. That includes creates, because a killed install leaves
+// nothing in the state. It excludes deletes, because Helm can uninstall a pending release.
 func releases(_ context.Context, pass *detect.Pass) []*tfplan.Change {
 	return lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
 		if c.Address.Type != kubeapi.ReleaseType || c.Address.Data {
@@ -55,8 +55,8 @@ func findStuck(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []
 	}
 	f := stuck(pass, change, ref, revisions[0])
 	f.Evidence = append(f.Evidence, whatStays(revisions[settled:]))
-	f.Advice = "Make sure that no Terraform or Helm run is at work on this release, here or in CI: " +
-		"a running one has the same status. Then unlock it, and apply."
+	f.Advice = "Make sure that no Terraform or Helm run is changing this release, here or in CI: a release has the " +
+		"same status during a run. Then unlock the release, and apply."
 	cluster, _ := pass.Cluster(ctx, pass.ProviderOf(change.Address)) // it has just answered
 	f.Fixes = []fix.Fix{unlock(fix.Cluster{Provider: pass.ProviderOf(change.Address), Server: cluster.Server()},
 		revisions[:settled], revisions[settled:])}
@@ -72,7 +72,7 @@ func stuck(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, pending ku
 	f := detect.Finding{
 		Address: addr, Covers: []addrs.Address{addr},
 		Summary:  fmt.Sprintf("%s has been %s%s, so apply will fail", addr, pending.Status, since),
-		Evidence: []string{fmt.Sprintf("revision %d of %s was begun and never ended", pending.Revision, ref)},
+		Evidence: []string{fmt.Sprintf("revision %d of %s was started and never finished", pending.Revision, ref)},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: pending.Status},
 		Explains: func(d tfdiags.Diagnostic) bool {
 			return (d.Address.IsZero() || d.Address == addr) &&
@@ -89,12 +89,12 @@ func stuck(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, pending ku
 	seconds, _ := change.After().Get("timeout").Int()
 	if timeout := time.Duration(seconds) * time.Second; pass.Now.Sub(pending.Began) < timeout {
 		f.Evidence = append(f.Evidence,
-			fmt.Sprintf("its timeout of %s has not passed, so the run may still be at work", words.About(timeout)))
+			fmt.Sprintf("its timeout of %s has not passed, so the run may still be in progress", words.About(timeout)))
 	}
 	return f
 }
 
-// stuckByPlan goes by what the provider has read, where tfrepair cannot read the records itself.
+// stuckByPlan relies on the status that the provider read, for when tfrepair cannot read Helm's records.
 func stuckByPlan(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, cause error) detect.Finding {
 	metadata := change.Before().Get("metadata")
 	if items := metadata.Items(); len(items) > 0 {
@@ -108,19 +108,19 @@ func stuckByPlan(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, caus
 	}
 	f := stuck(pass, change, ref, pending)
 	f.Evidence = append(f.Evidence, "tfrepair cannot read Helm's records, so it offers no fix: "+cause.Error())
-	f.Advice = "Make sure that no Terraform or Helm run is at work on this release. Then save and delete Helm's " +
-		"record of that revision, which is usually a Secret:\n" +
+	f.Advice = "Make sure that no Terraform or Helm run is changing this release. Then save and delete Helm's record " +
+		"of that revision, which is usually a Secret:\n" +
 		fix.Shell("kubectl", "delete", "secret", pending.Name(), "--namespace", ref.Namespace)
 	return f
 }
 
 func whatStays(earlier []kubeapi.Revision) string {
 	if len(earlier) == 0 {
-		return "it has no earlier revision; the next install takes over the objects that this one made"
+		return "the release has no earlier revision; the next install takes over the objects that this revision created"
 	}
 	deployed := slices.IndexFunc(earlier, func(r kubeapi.Revision) bool { return r.Status == "deployed" })
 	kept := earlier[max(deployed, 0)]
-	return fmt.Sprintf("revision %d is %s, and stays", kept.Revision, cmp.Or(kept.Status, "the one before"))
+	return fmt.Sprintf("revision %d is %s, and is kept", kept.Revision, cmp.Or(kept.Status, "the previous revision"))
 }
 
 func unlock(cluster fix.Cluster, pending, earlier []kubeapi.Revision) fix.Fix {
@@ -130,13 +130,13 @@ func unlock(cluster fix.Cluster, pending, earlier []kubeapi.Revision) fix.Fix {
 	}
 	return fix.Fix{
 		Kind: fix.KindUnlock, Risk: fix.Destructive, Basis: pending[0].UID,
-		Title: "Clear the pending revision, if you know that its run is dead",
+		Title: "Clear the pending revision, if you know that its run has ended",
 		Steps: lists.Map(pending, func(r kubeapi.Revision) fix.Step {
 			return fix.DropRevision{
 				Cluster: cluster, Record: r.Record, ResourceVersion: r.ResourceVersion, Follows: follows,
 			}
 		}),
-		Afterwards: "The interrupted run may have changed some of the release's objects, and Helm no longer " +
-			"knows of that. Apply the change that it was making, and then check them.",
+		Afterwards: "The interrupted run may have changed some of the release's objects, and Helm no longer has a " +
+			"record of that. Apply the change that the run was making, and then check those objects.",
 	}
 }

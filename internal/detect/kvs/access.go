@@ -24,10 +24,12 @@ var accessDenied = detect.Rule{
 	Obscures: []detect.Family{detect.FamilyKVS},
 	Doc: "The data plane of a key-value store refuses the identity that Terraform uses.\n\n" +
 		"The provider reads the data plane's etag before each key write, and reports a refusal as \"reading " +
-		"CloudFront KeyValueStore ETag\". The plan passes and no etag is at fault, so no change to state helps.\n\n" +
-		"Either a permission is missing, since `cloudfront:*` does not cover `cloudfront-keyvaluestore:*`, and the " +
-		"finding prints the IAM statement to add; or the session token comes from the global STS endpoint, and " +
-		"cannot sign with SigV4A. It is a warning if no write is pending.",
+		"CloudFront KeyValueStore ETag\". The plan passes and no etag is at fault, so no change to the state " +
+		"helps.\n\n" +
+		"There are two causes. A permission may be missing, because `cloudfront:*` does not cover " +
+		"`cloudfront-keyvaluestore:*`. The finding then prints the IAM statement to add. Or the session token may " +
+		"come from the global STS endpoint, whose tokens cannot sign with SigV4A. The finding is a warning if the " +
+		"plan writes no key.",
 	Run: detect.Together(findRefusals, findUnanswered),
 }
 
@@ -55,13 +57,13 @@ type denial struct {
 	action    string
 	principal string // "" if AWS did not say
 	said      string
-	planned   bool // it fails the plan
-	logged    bool // in the log alone: no read can try a write
+	planned   bool // the denial fails the plan
+	logged    bool // only the log shows the denial, because a read cannot test a write permission
 }
 
 var denialText = regexp.MustCompile(`(?:User: (\S+) )?` + saysDenied + `: (cloudfront-keyvaluestore:\w+).*`)
 
-// denialsOf lists what the view's identity needs and is refused.
+// denialsOf lists the actions that the view's identity needs and that IAM denies.
 func denialsOf(pass *detect.Pass, s *store, v *view) []denial {
 	var denials []denial
 	needed := actionsOf(v.writers)
@@ -111,13 +113,13 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	for _, d := range denials {
 		if d.logged {
 			f.Evidence = append(f.Evidence, "the log says: "+d.said,
-				"no read can tell whether "+d.action+" has been granted since")
+				"tfrepair cannot check without a write whether "+d.action+" has been granted since")
 		} else {
 			f.Evidence = append(f.Evidence, "AWS says: "+d.said)
 		}
 		if strings.Contains(d.said, "explicit deny") || strings.Contains(d.said, "service control policy") {
-			advice = "The policy that AWS names overrides any grant, so exempt these actions there. " +
-				"The identity then needs this statement."
+			advice = "The policy that AWS names overrides any grant, so exempt these actions in that policy. The " +
+				"identity then needs this statement."
 		}
 	}
 	if denials[0].action == awsapi.ActionDescribeContents {
@@ -126,7 +128,7 @@ func missingPermission(ctx context.Context, pass *detect.Pass, s *store, v *view
 	}
 	if slices.ContainsFunc(v.writers, func(w *writer) bool { return w.arrives() && v.unread(w) != nil }) {
 		f.Evidence = append(f.Evidence,
-			"whether the plan overwrites live keys is unknown: check again once this is granted")
+			"tfrepair cannot check whether the plan overwrites live keys: run it again once the permission is granted")
 	}
 	f.Advice = advice + "\n" + statement(actionsOf(v.writers), s.arn)
 	return f
@@ -148,7 +150,7 @@ func unusableToken(
 	return f
 }
 
-// refused starts a finding about writers that the data plane turns away.
+// refused starts a finding about writers that the data plane refuses.
 func refused(writers []*writer, what string) detect.Finding {
 	pending := lists.Where(writers, (*writer).writes)
 	if len(pending) == 0 {
@@ -163,7 +165,7 @@ func refused(writers []*writer, what string) detect.Finding {
 	}
 }
 
-// caller names a provider's identity as well as it can be named.
+// caller names a provider's identity, by its ARN if STS gives one.
 func caller(ctx context.Context, pass *detect.Pass, provider addrs.ProviderConfig) string {
 	var identity awsapi.Identity
 	if client, err := pass.AWS(ctx, provider); err == nil {
@@ -182,7 +184,7 @@ func statement(actions []string, arn string) string {
 	return string(text)
 }
 
-// findUncheckedAccess says what keys will need, where there is no store to ask yet.
+// findUncheckedAccess lists the permissions that keys will need, for a store that does not exist yet.
 func findUncheckedAccess(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	if s.arn != "" || len(s.writers) == 0 {
 		return nil
@@ -190,11 +192,12 @@ func findUncheckedAccess(_ context.Context, pass *detect.Pass, s *store) []detec
 	actions := actionsOf(s.writers)
 	f := detect.NotChecked(s.subject().String(), "access to the keys of "+s.String(), detect.ErrAfterApply)
 	f.Address = s.subject()
-	f.Evidence = []string{"its ARN is known only after apply", "its keys will need " + strings.Join(actions, ", ")}
+	f.Evidence = []string{"the store's ARN is known only after apply", "its keys will " +
+		"need " + strings.Join(actions, ", ")}
 	f.Advice = "Make sure that a policy has a statement like this one. cloudfront:* does not cover these actions.\n" +
 		statement(actions, "arn:aws:cloudfront::ACCOUNT:key-value-store/*")
 	if s.change != nil && pass.Plan.Drifted(s.change.Address) != nil {
-		// The store was deleted outside Terraform. That is the drift, and its keys only went with it.
+		// The store was deleted outside Terraform. That is the drift to report: its keys were only deleted with it.
 		f.Covers = detect.AddressesOf(s.writers)
 	}
 	return []detect.Finding{f}

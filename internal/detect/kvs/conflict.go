@@ -15,21 +15,21 @@ var keyConflict = detect.Rule{
 	ID:       "kvs-key-conflict",
 	Title:    "Key has two owners",
 	Severity: detect.Error,
-	Doc: "Two resources own one key, and undo each other's writes.\n\n" +
-		"A `_keys_exclusive` owns every key of its store, and deletes those that it does not list. With a `_key` " +
-		"on the same store every apply exits 0, and the key comes and goes in turn. Deleting a `_key` block " +
-		"deletes its key, even if another resource holds it too. It is a warning while both owners want the same " +
-		"value.\n\n" +
-		"Only a change to the configuration helps: an apply would flip the key once more.",
+	Doc: "Two resources manage one key, and undo each other's writes.\n\n" +
+		"A `_keys_exclusive` resource manages every key of its store, and deletes the keys that it does not list. If " +
+		"the store also has a `_key` resource, every apply exits 0, but one apply deletes the key and the next " +
+		"creates it again. Deleting a `_key` block deletes its key, even if another resource manages that key too. " +
+		"The finding is a warning while both resources set the same value.\n\n" +
+		"Only a change to the configuration helps: another apply would only change the key again.",
 	Run: detect.Each(loadStores, findConflicts),
 }
 
-const adviseRemoved = " Deleting a _key block deletes its key, so put a removed block with lifecycle { destroy = " +
-	"false } in its place, or run `terraform state rm` on it before the next apply."
+const adviseRemoved = " Deleting a _key block deletes its key, so replace the block with a removed block that has " +
+	"lifecycle { destroy = false }, or run `terraform state rm` on the resource before the next apply."
 
 func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding {
 	if s.arn == "" && s.change == nil {
-		return nil // these writers need not share a store
+		return nil // these writers may belong to different stores
 	}
 	all := slices.Concat(s.writers, s.foreign)
 	exclusives := lists.Where(all, func(w *writer) bool { return w.exclusive() && w.stays() })
@@ -53,15 +53,15 @@ func findConflicts(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 	return findings
 }
 
-// conflict returns the finding, at the first of the writers that is this root's.
-// If none is, the conflict is for other roots to report.
+// conflict returns the finding at the address of the first writer that belongs to
+// this root. If no writer does, the other roots report the conflict.
 func conflict(writers []*writer, harmful bool, f detect.Finding) []detect.Finding {
 	ours := lists.Where(writers, func(w *writer) bool { return w.root == "" })
 	if len(ours) == 0 {
 		return nil
 	}
 	f.Address, f.Severity = ours[0].address, detect.Warning
-	if harmful { // a mere warning must not hide what else is wrong with them
+	if harmful { // a warning must not hide other findings about these writers
 		f.Severity, f.Covers = detect.Error, detect.AddressesOf(ours)
 	}
 	return []detect.Finding{f}
@@ -74,11 +74,12 @@ func conflictingLists(s *store, exclusives []*writer) []detect.Finding {
 		})
 	})
 	return conflict(exclusives, harmful, detect.Finding{
-		Summary: fmt.Sprintf("%d resources each own all the keys of %s, and each deletes those that it does not list",
+		Summary: fmt.Sprintf("%d resources each own all the keys of %s, and each deletes the keys that it does not "+
+			"list",
 			len(exclusives), s),
 		Evidence: []string{"the owners are " + list(exclusives)},
-		Advice: "Put all the pairs in one of them, and delete the other blocks. " +
-			"Deleting a _keys_exclusive leaves its keys.",
+		Advice: "Put all the pairs in one resource, and delete the other blocks. Deleting a _keys_exclusive block " +
+			"does not delete its keys.",
 	})
 }
 
@@ -114,12 +115,12 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 			[]string{
 				exclusive.String() + " owns every key of the store", "the store is also written by " + list(others),
 			},
-			clause("it deletes %s that it does not list", unlisted),
-			clause("it wants another value for %s", differing),
-			clause("it lists %s that the plan deletes along with a _key", deleted),
-			clause("both want the same value for %s", agreed),
+			clause("the _keys_exclusive deletes %s that it does not list", unlisted),
+			clause("the _keys_exclusive sets another value for %s", differing),
+			clause("the _keys_exclusive lists %s that the plan deletes with a _key resource", deleted),
+			clause("both resources set the same value for %s", agreed),
 		),
-		Advice: "List those pairs in the _keys_exclusive, and drop the _key resources." + adviseRemoved,
+		Advice: "List those pairs in the _keys_exclusive, and remove the _key resources." + adviseRemoved,
 	}
 	if len(harmed) == 0 {
 		f.Summary = fmt.Sprintf("%s and %s both own keys in %s, and agree only until one of them changes",
@@ -130,7 +131,8 @@ func listAgainstKeys(s *store, exclusive *writer, singles []*writer) []detect.Fi
 	}
 	for _, v := range s.views {
 		if exclusive.writes() && slices.Contains(v.writers, exclusive) && v.unread(exclusive) == nil {
-			f.Evidence = append(f.Evidence, clause("its pending write deletes %s", v.impact(exclusive).deleted)...)
+			f.Evidence = append(f.Evidence, clause("the pending write of the _keys_exclusive deletes "+
+				"%s", v.impact(exclusive).deleted)...)
 		}
 	}
 	return conflict(append([]*writer{exclusive}, others...), len(harmed) > 0, f)
@@ -147,7 +149,7 @@ func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
 		return !detect.Identical(w.pairs[key].value, owners[0].pairs[key].value)
 	})
 	f := detect.Finding{
-		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last to run wins", len(staying), p, s),
+		Summary:  fmt.Sprintf("%d resources write the key %s in %s, and the last write wins", len(staying), p, s),
 		Evidence: []string{"the owners are " + list(owners), "their values differ"},
 		Advice:   "Keep one owner." + adviseRemoved,
 	}
@@ -155,11 +157,11 @@ func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
 		f.Evidence[1] = "their values are the same"
 	}
 	if len(leaving) > 0 {
-		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s is to hold",
+		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s should keep",
 			leaving[0], p, s, staying[0])
 		f.Advice = "Forget the old owner, and do not destroy it." + adviseRemoved
 		if staying[0].arrives() {
-			f.Evidence = append(f.Evidence, "the delete and the create run in either order, and the apply exits 0")
+			f.Evidence = append(f.Evidence, "the delete and the create can run in either order, and the apply exits 0")
 			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block or `terraform state mv`. If "+
 				"count has shifted the keys, use for_each.", leaving[0], staying[0])
 		}

@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// What AWS says. The provider's own summaries mislead: "reading CloudFront
-// KeyValueStore ETag" is a refusal or a deleted store, and never a stale etag.
+// These are the words in AWS's errors. The provider's summaries mislead: "reading CloudFront
+// KeyValueStore ETag" means a refusal or a deleted store, and never a stale etag.
 const (
 	saysLostWrite = "Pre-Condition failed during update of Key-Value-Store"
 	saysNotReady  = "Key-Value-Store was not in expected state"
@@ -25,8 +25,8 @@ const (
 
 var storeID = regexp.MustCompile(`key-value-store/([\w-]+)`)
 
-// quotes reports whether an error's text names the store. It goes by the ID at
-// the end of the ARN, since CI systems mask the account.
+// quotes reports whether an error's text names the store. It compares only the ID
+// at the end of the ARN, because CI systems mask the account.
 func (s *store) quotes(text string) bool {
 	return slices.ContainsFunc(storeID.FindAllStringSubmatch(text, -1), func(m []string) bool {
 		return m[1] == path.Base(s.arn)

@@ -23,10 +23,9 @@ var keyInvalid = detect.Rule{
 	ID:       "kvs-key-invalid",
 	Title:    "Key not accepted",
 	Severity: detect.Error,
-	Doc: `A key is over a quota, or is one that this version of the provider cannot read back.
-
-A key may have 512 bytes, a value 1 KB and a store 5 MB; the plan checks none of these. Version 5 of the AWS provider
-writes a key with a comma in it, and then fails every plan on that key's ID.`,
+	Doc: "A key exceeds a quota, or this version of the provider cannot read the key back.\n\n" +
+		"The limits are 512 bytes for a key, 1 KB for a value and 5 MB for a store. The plan checks none of them. " +
+		"Version 5 of the AWS provider writes a key that contains a comma, and then fails every plan on that key's ID.",
 	Run: detect.Each(loadStores, findOversized, findOverfull, findUnreadable),
 }
 
@@ -50,8 +49,8 @@ func findOversized(_ context.Context, _ *detect.Pass, s *store) []detect.Finding
 				Severity: detect.Error, Address: w.address, Covers: []addrs.Address{w.address},
 				Summary:  faults[0] + ", so apply will fail",
 				Evidence: faults[:min(len(faults), maxNamed)],
-				Advice: "Shorten it, or spread the value over several keys. " +
-					"The limits count bytes of UTF-8, not characters.",
+				Advice: "Shorten the key or the value, or split the value over several keys. The limits count " +
+					"bytes of UTF-8, not characters.",
 				Explains: s.explains(saysQuota),
 			})
 		}
@@ -78,7 +77,7 @@ func findOverfull(_ context.Context, _ *detect.Pass, s *store) []detect.Finding 
 	}}
 }
 
-// sizeAfterApply errs on the low side where a value is not known.
+// sizeAfterApply returns the store's size after the apply. A value that is not known counts as empty.
 func (s *store) sizeAfterApply() int {
 	total := func(pairs map[string]pair) (size int) {
 		for _, p := range pairs {
@@ -108,8 +107,8 @@ func (s *store) sizeAfterApply() int {
 	return size
 }
 
-// unreadable reports whether the provider cannot parse the writer's ID, ARN,KEY.
-// Some release of version 6 learnt to; for the others, the plan's error tells.
+// unreadable reports whether the provider cannot parse the writer's ID, ARN,KEY. Version 5 never can.
+// Only some releases of version 6 can, so for that version the plan's error decides.
 func unreadable(pass *detect.Pass, w *writer) bool {
 	if w.exclusive() || w.unknownKeys || !strings.Contains(w.keys()[0], ",") {
 		return false
@@ -142,8 +141,8 @@ func findUnreadable(_ context.Context, pass *detect.Pass, s *store) []detect.Fin
 			Evidence: []string{
 				"the key has a comma", "the provider stores the ID as ARN,KEY, and splits it at every comma",
 			},
-			Advice: "Upgrade the AWS provider: 6.46.0 reads such a key, from the same state. " +
-				"Removing it from state helps only until the next apply, unless the key is renamed too.",
+			Advice: "Upgrade the AWS provider: 6.46.0 reads such a key from the same state. Removing the resource " +
+				"from the state helps only until the next apply, unless you also rename the key.",
 			Explains: func(d tfdiags.Diagnostic) bool { return d.Address == w.address && d.Mentions(saysBadID) },
 		})
 	}

@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A store is one key-value store, with all that the plan does to it.
+// A store is one key-value store, with all the plan's changes to it.
 type store struct {
 	arn  string // "" until the store exists
 	name string // "" unless this root declares it
@@ -24,7 +24,7 @@ type store struct {
 	writers []*writer // this root's, in address order
 	foreign []*writer // other roots'
 
-	// What AWS says of it.
+	// These are AWS's answers about the store.
 	control    awsapi.Store
 	controlErr error
 	views      []*view
@@ -53,7 +53,7 @@ func (s *store) subject() addrs.Address {
 	return s.writers[0].address
 }
 
-// An inventory sorts the resources of a snapshot by store. It calls nothing.
+// An inventory groups the resources of a snapshot by store. It makes no API call.
 type inventory struct {
 	pass   *detect.Pass
 	tracer *eval.Tracer
@@ -144,8 +144,8 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 	s.writers = append(s.writers, w)
 }
 
-// source returns the new store whose ARN a writer is given, or the zero address
-// unless there is just one.
+// source returns the new store whose ARN a writer is given. It returns the zero
+// address unless there is exactly one such store.
 func (inv *inventory) source(addr addrs.Address) addrs.Address {
 	origins := inv.tracer.Origins(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
 		isNewARN := inv.newStores[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"

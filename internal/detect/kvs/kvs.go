@@ -1,9 +1,9 @@
 // Package kvs holds the rules for CloudFront KeyValueStore.
 //
-// A store has two APIs. The control plane knows it by name, and has the etag
-// that Terraform keeps. The data plane knows it by ARN, holds its keys, and has
-// an etag and permissions of its own. The rules share one set of reads: what the plan
-// means to do to each store (inventory.go), and what both planes say (load.go).
+// A store has two APIs. The control plane identifies the store by name, and has the etag that
+// Terraform keeps. The data plane identifies it by ARN, holds its keys, and has a separate etag
+// and separate permissions. The rules share one set of reads: the plan's changes to each store
+// (inventory.go), and the answers of both planes (load.go).
 package kvs
 
 import (

@@ -20,13 +20,13 @@ import (
 type view struct {
 	provider addrs.ProviderConfig
 	writers  []*writer
-	client   *awsapi.Client // nil if it cannot be built, which err then tells
+	client   *awsapi.Client // nil if the client cannot be built; err then says why
 
 	contents awsapi.Contents
 	err      error
 
-	// live holds the keys that were read: all of them unless listErr is set, and
-	// then those that writers arrive at, unless getErr is set too.
+	// live holds the keys that were read. It has every key unless listErr is set. With
+	// listErr set and getErr nil, it has the keys that the writers create.
 	live            map[string]attr.Value
 	listErr, getErr error
 }
@@ -41,14 +41,13 @@ func (v *view) unread(w *writer) error {
 
 type storesKey struct{}
 
-// loadStores returns the stores of the plan with what AWS says of each. A healthy
-// store costs one call to each plane. Keys are read only where the plan takes
-// some over.
+// loadStores returns the stores of the plan with AWS's answers about each. A healthy store costs one
+// call to each plane. Keys are read only if the plan may overwrite or delete some.
 func loadStores(ctx context.Context, pass *detect.Pass) []*store {
 	return detect.Memo(pass, storesKey{}, func() []*store {
 		stores := takeInventory(pass)
 		if len(stores) == 0 {
-			return nil // and other roots' states stay unparsed
+			return nil // this also avoids parsing the other roots' states
 		}
 		foreign := foreignWriters(pass)
 		reader := storeReader{pass: pass}
@@ -80,10 +79,10 @@ func viewsOf(s *store) []*view {
 
 type storeReader struct {
 	pass   *detect.Pass
-	silent sync.Map // a route to its error
+	silent sync.Map // maps each route that did not answer to its error
 }
 
-// A route is one provider configuration's way to one plane.
+// A route is one provider configuration's connection to one plane.
 type route struct {
 	provider addrs.ProviderConfig
 	action   string
@@ -163,8 +162,7 @@ func (sv *storeReader) askDataPlane(ctx context.Context, arn string, v *view) {
 }
 
 const (
-	// manyPages is the length of a listing beyond which a few keys are better
-	// asked for by name.
+	// manyPages is the number of pages above which it is cheaper to read a few keys by name than to list all keys.
 	manyPages   = 20
 	maxListings = 3
 )
@@ -174,8 +172,8 @@ var (
 	errBusy    = errors.New("the store's keys kept changing while they were listed")
 )
 
-// list reads every key. Pages carry no etag, so a listing of several is whole
-// only if the store's etag is the same before and after it.
+// list reads every key. Pages carry no etag, so a listing of several pages is complete
+// only if the store's etag is the same before and after the listing.
 func (v *view) list(ctx context.Context, arn string) {
 	for range maxListings {
 		v.live, v.listErr = v.client.Keys(ctx, arn)

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/service/awsapi"
 )
 
-// losses is what the rules find in the scene of that name.
+// losses lists the findings of the rules in the scene named "losses".
 var losses = []string{
 	"kvs-key-overwrite key.differs error import review",
 	"kvs-key-overwrite key.same warning import review",

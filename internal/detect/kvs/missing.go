@@ -16,16 +16,15 @@ var storeMissing = detect.Rule{
 	ID:       "kvs-store-missing",
 	Title:    "Store is gone",
 	Severity: detect.Error,
-	Doc: `Keys point at the ARN of a key-value store that no longer exists.
-
-The plan passes, and apply fails with "reading CloudFront KeyValueStore ETag". A store that is created again under its
-name has a new ARN, so only a change to ` + "`key_value_store_arn`" + ` helps.`,
+	Doc: "Keys point at the ARN of a key-value store that no longer exists.\n\n" +
+		"The plan passes, and apply fails with \"reading CloudFront KeyValueStore ETag\". A store that is created " +
+		"again under the same name has a new ARN, so only a change to `key_value_store_arn` helps.",
 	Run: detect.Each(loadStores, findMissing),
 }
 
-// gone reports whether the data plane has no such store. It gives one answer
-// for a deleted store and for one that is being provisioned, so the control
-// plane decides where it can be asked.
+// gone reports whether the data plane has no such store. The data plane gives the
+// same answer for a deleted store and for a store that is being provisioned, so
+// the control plane decides if it can be asked.
 func (s *store) gone(v *view) bool {
 	alive := s.controlErr == nil && s.control.ARN == s.arn
 	undecided := s.name != "" && s.controlErr != nil && !errors.Is(s.controlErr, awsapi.ErrNotFound)
@@ -47,15 +46,15 @@ func findMissing(_ context.Context, pass *detect.Pass, s *store) []detect.Findin
 		Address:  addresses[0],
 		Summary:  fmt.Sprintf("%s is gone, so apply will fail on %s", s, words.Count(len(addresses), "resource")),
 		Evidence: []string{s.views[i].err.Error(), "key_value_store_arn is " + s.arn + " in " + list(addresses)},
-		Advice: "Set key_value_store_arn to the store that the keys belong in, best by a reference to its resource " +
-			"or data source. A store that is created again has a new ARN.",
+		Advice: "Set key_value_store_arn to the store that should contain the keys, preferably with a reference to " +
+			"its resource or data source. A store that is created again has a new ARN.",
 		Sides:    detect.Sides{Config: words.Count(len(addresses), "resource") + " in it", Live: "no such store"},
 		Covers:   addresses,
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}
 	if s.change == nil && errors.Is(s.views[i].err, awsapi.ErrNotReady) {
-		f.Advice += " If this one was created minutes ago, wait: AWS gives the same answer while it is " +
-			"being provisioned."
+		f.Advice += " If the store was created minutes ago, wait: AWS gives the same answer while a store is being " +
+			"provisioned."
 	}
 	if s.change != nil {
 		f.Covers = append(f.Covers, s.change.Address)

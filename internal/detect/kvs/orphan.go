@@ -20,11 +20,11 @@ var storeOrphaned = detect.Rule{
 	Title:    "Orphaned store",
 	Severity: detect.Error,
 	Doc: "The plan creates a key-value store whose name is taken, so apply will fail with EntityAlreadyExists.\n\n" +
-		"The provider saves a new store only once it is ready, so an apply that is cut short leaves one outside " +
-		"state.\n\n" +
-		"`import` takes the store into state together with its declared keys that are live: with the store alone, " +
-		"the next apply would overwrite them without showing it. Keys that are not declared are left as they are. " +
-		"A store that another address, workspace or root holds is never imported.",
+		"The provider saves a new store only when the store is ready, so an interrupted apply leaves a store that is " +
+		"not in the state.\n\n" +
+		"`import` imports the store together with its declared keys that exist. If only the store were imported, the " +
+		"next apply would overwrite those keys without showing it. Keys that are not declared are not changed. A " +
+		"store that another address, workspace or root manages is never imported.",
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
 	Run:            detect.Each(loadStores, findOrphan, findUncheckedAccess),
@@ -38,8 +38,8 @@ func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Findi
 	f := detect.Finding{
 		Severity: detect.Error,
 		Address:  addr,
-		Summary:  s.String() + " exists in CloudFront but is missing from state, so apply will fail",
-		Evidence: []string{"the plan creates it", "CloudFront has it as " + s.arn},
+		Summary:  s.String() + " exists in CloudFront but is missing from the state, so apply will fail",
+		Evidence: []string{"the plan creates the store", "its ARN in CloudFront is " + s.arn},
 		Sides:    detect.Sides{Config: "declared", State: "absent", Live: strings.ToLower(s.control.Status)},
 		Attributes: []detect.Attribute{
 			{Name: "comment", Config: s.change.After().Get("comment").String(), Live: s.liveComment().String()},
@@ -53,15 +53,15 @@ func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Findi
 	if owner, owned := storeOwner(ctx, pass, s.arn); owned {
 		f.Title, f.Summary = "Store name is taken",
 			fmt.Sprintf("%s belongs to %s, so apply will fail", s, nameOf(owner))
-		f.Advice = owner.WorkspaceAdvice() + "Give this store another name, or refer to the one that exists. " +
-			"With two owners, a destroy in either would delete it."
+		f.Advice = owner.WorkspaceAdvice() + "Give this store another name, or refer to the existing store. With two " +
+			"owners, a destroy by either owner would delete the store."
 		if owner.Is(addr) && pass.Plan.Stale && s.change.Action == tfplan.Create {
 			f.Title = "Store created already"
 			f.Summary = fmt.Sprintf("%s was created after the plan was made, so apply will fail", s)
 			f.Advice, f.Sides.State = planAgain, "present"
 		} else if owner.Is(addr) {
 			f.Summary = fmt.Sprintf(
-				"create_before_destroy makes %s again while its name is still taken, so apply will fail", s)
+				"create_before_destroy creates %s again while its name is still taken, so apply will fail", s)
 			f.Advice = "Give the new store another name."
 		}
 		return []detect.Finding{f}
@@ -72,17 +72,17 @@ func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Findi
 	}
 	keys, all, obstacle := declaredKeys(ctx, pass, s)
 	f.Evidence = slices.Concat(f.Evidence,
-		clause("it has the declared value for %s", all.equal),
-		clause("it has another value for %s", all.overwritten),
-		clause("it has %s that the _keys_exclusive does not list", all.deleted))
+		clause("the store has the declared value for %s", all.equal),
+		clause("the store has another value for %s", all.overwritten),
+		clause("the store has %s that the _keys_exclusive does not list", all.deleted))
 	switch {
 	case s.change.Action != tfplan.Create:
-		obstacle = addr.String() + " holds another store, which the plan replaces"
+		obstacle = addr.String() + " manages another store, which the plan replaces"
 	case s.control.Status != "READY":
-		obstacle = "its status is " + s.control.Status + ", and whoever is creating it may still be running"
+		obstacle = "its status is " + s.control.Status + ", and the run that is creating it may not have ended"
 	}
 	if obstacle != "" {
-		f.Evidence = append(f.Evidence, "it cannot be imported yet: "+obstacle)
+		f.Evidence = append(f.Evidence, "the store cannot be imported yet: "+obstacle)
 		f.Advice = "Do not import the store without its live keys: the next apply would overwrite them " +
 			"without showing it."
 		return []detect.Finding{f}
@@ -97,7 +97,7 @@ func findOrphan(ctx context.Context, pass *detect.Pass, s *store) []detect.Findi
 	}
 	if all.loses() {
 		adopt.Afterwards = "The plan now shows an update that overwrites or deletes " +
-			list(slices.Concat(all.overwritten, all.deleted)) + ". Change the configuration to keep what is live."
+			list(slices.Concat(all.overwritten, all.deleted)) + ". To keep the live keys, change the configuration."
 	}
 	f.Fixes = []fix.Fix{adopt}
 	return []detect.Finding{f}
@@ -111,8 +111,8 @@ func (s *store) liveComment() attr.Value {
 	return attr.String(s.control.Comment)
 }
 
-// declaredKeys returns the imports of the writers whose keys are live, what they
-// would do to those keys, and what, if anything, stands in the way.
+// declaredKeys returns the imports of the writers whose keys exist, the writers' effect
+// on those keys, and the reason, if any, why they cannot be imported.
 func declaredKeys(
 	ctx context.Context, pass *detect.Pass, s *store,
 ) (imports []terraform.Import, all impact, obstacle string) {

@@ -22,17 +22,17 @@ var keyOverwrite = detect.Rule{
 	Title:    "Create overwrites live keys",
 	Severity: detect.Error,
 	Doc: "The plan says \"create\", but apply would overwrite or delete keys that are in the store, and exit 0.\n\n" +
-		"A new `_key` writes over a live value, and a new `_keys_exclusive` deletes every key that it does not " +
-		"list. The same happens to all the keys of a store that was deleted and created again under its name. It " +
-		"is a warning if the values are equal.\n\n" +
-		"`import` takes the keys into state and writes nothing to the store. What would be lost then shows in the " +
-		"plan as an update. It is not offered where a sensitive value would overwrite a live one.",
+		"A new `_key` resource overwrites a live value, and a new `_keys_exclusive` resource deletes every key that " +
+		"it does not list. The same happens to all the keys of a store that was deleted and created again under the " +
+		"same name. The finding is a warning if the live values equal the configured values.\n\n" +
+		"`import` adds the keys to the state and writes nothing to the store. The plan then shows as an update any " +
+		"value that would be lost. The import is not offered if a sensitive value would overwrite a live value.",
 	TakesOwnership: true,
 	Kinds:          []fix.Kind{fix.KindImport},
 	Run:            detect.Each(loadStores, findOverwrites),
 }
 
-// An impact is what a writer's apply does to the keys that are live.
+// An impact is the effect of a writer's apply on the live keys.
 type impact struct{ equal, overwritten, deleted []pair }
 
 func (i impact) loses() bool { return len(i.overwritten)+len(i.deleted) > 0 }
@@ -59,8 +59,8 @@ func (v *view) impact(w *writer) impact {
 }
 
 func findOverwrites(ctx context.Context, pass *detect.Pass, s *store) []detect.Finding {
-	// A key that passes from one resource to another is a rename or a conflict.
-	// To import it would leave the delete in the plan, and take the create out.
+	// A key that passes from one resource to another is a rename or a conflict. An import of
+	// that key would remove the create from the plan and leave the delete.
 	handedOver := map[string]bool{}
 	for _, w := range lists.Where(s.writers, func(w *writer) bool { return w.action == tfplan.Delete && w.writes() }) {
 		for key := range w.pairs {
@@ -88,7 +88,7 @@ func overwrite(ctx context.Context, pass *detect.Pass, s *store, w *writer, i im
 		Severity: detect.Error,
 		Address:  w.address,
 		Evidence: slices.Concat([]string{"the plan shows only a create"},
-			clause("the store has %s that it does not list", i.deleted),
+			clause("the store has %s that this resource does not list", i.deleted),
 			clause("the store has another value for %s", i.overwritten),
 			clause("the store has the same value for %s", i.equal)),
 		Sides: detect.Sides{
@@ -98,48 +98,50 @@ func overwrite(ctx context.Context, pass *detect.Pass, s *store, w *writer, i im
 		Covers: []addrs.Address{w.address},
 	}
 	if slices.ContainsFunc(i.overwritten, func(p pair) bool { return p.value.IsUnknown() }) {
-		f.Evidence = append(f.Evidence, "a value that is known only after apply counts as another")
+		f.Evidence = append(f.Evidence, "a value that is known only after apply counts as a different value")
 	}
 	switch {
 	case len(i.deleted) > 0:
 		f.Summary = fmt.Sprintf("apply would delete %s from %s without showing it",
 			words.Count(len(i.deleted), "live key"), s)
-		f.Advice = "List the keys that are to stay, or use _key resources, which leave other keys alone."
+		f.Advice = "List the keys that you want to keep, or use _key resources, which do not change other keys."
 	case i.loses():
 		f.Summary = fmt.Sprintf("apply would overwrite the live value of %s in %s without showing it",
 			list(i.overwritten), s)
 	default:
 		f.Severity, f.Title = detect.Warning, "Create takes over live keys"
-		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would take that over",
+		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would silently take over the live "+
+			"data",
 			s, words.Count(len(i.equal), "key"))
 	}
 	if s.change != nil {
 		if was := formerARN(pass, s.change); was != "" {
 			f.Evidence = append(f.Evidence, fmt.Sprintf(
-				"the store was deleted and created again under its name: state has %s, and it is now %s", was, s.arn))
+				"the store was deleted and created again under its name: the state has %s, and the ARN is now %s",
+				was, s.arn))
 			f.Covers = append(f.Covers, s.change.Address)
 		}
 	}
 	if obstacle := importObstacle(ctx, pass, s, w, i); obstacle != "" {
-		f.Evidence = append(f.Evidence, "it cannot be imported: "+obstacle)
+		f.Evidence = append(f.Evidence, "the resource cannot be imported: "+obstacle)
 		if secret, lost := overwrittenSecret(pass, w, i); lost {
 			f.Advice = strings.TrimSpace(f.Advice + " " + secret.Advice())
 		}
 		return f
 	}
 	adopt := fix.Fix{
-		Kind: fix.KindImport, Risk: fix.Review, Title: "Import what is live, so that the plan shows what would change",
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the live keys, so that the plan shows what would change",
 		Steps: importSteps(pass, importOf(s, w)), Basis: s.arn,
 	}
 	if i.loses() {
-		adopt.Afterwards = "The plan now shows this as an update, and an apply still makes it. " +
-			"Change the configuration to keep what is live."
+		adopt.Afterwards = "The plan now shows the change as an update, and an apply still makes that change. To " +
+			"keep the live keys, change the configuration."
 	}
 	f.Fixes = []fix.Fix{adopt}
 	return f
 }
 
-// importObstacle says why a writer that arrives cannot be imported, or "".
+// importObstacle says why a writer that the plan creates cannot be imported, or returns "".
 func importObstacle(ctx context.Context, pass *detect.Pass, s *store, w *writer, i impact) string {
 	for _, key := range w.keys() {
 		if owner, owned := keyOwner(ctx, pass, w, storeKey{s.arn, key}); owned {
@@ -152,7 +154,7 @@ func importObstacle(ctx context.Context, pass *detect.Pass, s *store, w *writer,
 	secret, lost := overwrittenSecret(pass, w, i)
 	switch {
 	case pass.Plan.Change(w.address).Action != tfplan.Create:
-		return w.String() + " holds another key or store, which the plan replaces"
+		return w.String() + " manages another key or store, which the plan replaces"
 	case lost:
 		return fmt.Sprintf("for %s, %s", w, secret.Reason())
 	case w.exclusive():
@@ -165,8 +167,8 @@ func importObstacle(ctx context.Context, pass *detect.Pass, s *store, w *writer,
 	return ""
 }
 
-// overwrittenSecret finds a secret among the values that a writer puts over live
-// ones. The plan's values are all masked, so the configuration says which are secrets.
+// overwrittenSecret finds a secret among the values with which a writer overwrites live values. All
+// values in the plan are masked, so the configuration decides which are secrets.
 func overwrittenSecret(pass *detect.Pass, w *writer, i impact) (detect.SecretOverwrite, bool) {
 	argument := attr.Path{"value"}
 	if w.exclusive() {
@@ -179,7 +181,7 @@ func overwrittenSecret(pass *detect.Pass, w *writer, i impact) (detect.SecretOve
 		if own, evaluated := configured[p.key.Text()]; evaluated {
 			value = own.value
 		}
-		// That the live value is another is all that matters.
+		// The live value is known to differ, and its content does not matter.
 		return attr.Difference{Path: argument, Before: attr.Unknown(), After: value}
 	}))
 }
@@ -191,8 +193,8 @@ func importOf(s *store, w *writer) terraform.Import {
 	return terraform.Import{Address: w.address, ID: s.arn + "," + w.keys()[0]}
 }
 
-// importSteps first forgets the entries that the plan's refresh found gone:
-// those of a store that has been created again still hold the addresses.
+// importSteps first forgets the entries whose objects the plan's refresh did not find. After
+// a store is created again, its old entries still occupy the addresses.
 func importSteps(pass *detect.Pass, objects ...terraform.Import) []fix.Step {
 	var dead []addrs.Address
 	for _, object := range objects {

@@ -28,7 +28,7 @@ type storeKey struct{ arn, key string }
 // everyKey stands for all the keys of a store, which a _keys_exclusive owns. No real key is empty.
 const everyKey = ""
 
-// keyOwner returns the resource, other than the writer, that has a key and keeps it.
+// keyOwner returns a resource other than the writer that manages a key and does not release it in this plan.
 func keyOwner(ctx context.Context, pass *detect.Pass, w *writer, at storeKey) (detect.Owner, bool) {
 	type key struct{}
 	owners := detect.Memo(pass, key{}, func() detect.Owners[storeKey] {
@@ -45,7 +45,8 @@ func keyOwner(ctx context.Context, pass *detect.Pass, w *writer, at storeKey) (d
 		})
 	})
 	keeps := func(owner detect.Owner) bool {
-		// Deleting a _keys_exclusive, like forgetting any writer, leaves the keys for another to take.
+		// Deleting a _keys_exclusive, or forgetting any writer, leaves the keys in the
+		// store for another resource to import.
 		released := owner.Action == tfplan.Forget ||
 			owner.Action == tfplan.Delete && owner.Address.Type == exclusiveType
 		return !released && !owner.Is(w.address)
@@ -71,7 +72,7 @@ func writerOf(owner detect.Owner) *writer {
 	return w
 }
 
-// nameOf says that a root's name is one, since here it could be taken for a store's.
+// nameOf puts "the root" before a root's name, which a reader could otherwise mistake for a store's name.
 func nameOf(owner detect.Owner) string {
 	if owner.Root != "" && owner.Workspace == "" {
 		owner.Root = "the root " + owner.Root

@@ -16,8 +16,9 @@ import (
 
 var writesKeys = regexp.MustCompile(`\b(put-key|delete-key|update-keys)\b`)
 
-// findWrongPlane reports the provisioners that are about to run, and that write
-// keys with the control plane's etag or were refused for theirs in the log.
+// findWrongPlane reports the provisioners that the plan will run and that use the
+// wrong etag. Either the provisioner writes keys with the control plane's etag, or
+// the log shows that its etag was refused.
 func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	refusals := lists.Where(logged(pass, saysLostWrite), func(d runlog.Diagnostic) bool {
 		return d.Mentions("provisioner error")
@@ -40,8 +41,8 @@ func findWrongPlane(_ context.Context, pass *detect.Pass) ([]detect.Finding, err
 	return findings, nil
 }
 
-const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or have the command take the etag from " +
-	"`aws cloudfront-keyvaluestore describe-key-value-store` just before it writes."
+const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or make the command read the etag from `aws " +
+	"cloudfront-keyvaluestore describe-key-value-store` just before it writes."
 
 func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
 	// Evaluating provisioners is not free, and most roots have no store.
@@ -57,16 +58,17 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 		i := slices.IndexFunc(p.Flows, func(f eval.Flow) bool {
 			return f.From.Type == storeType && f.Attribute == "etag"
 		})
-		// A command that asks the data plane for its etag may well have the other as a trigger.
+		// A command that asks the data plane for its etag may use the control plane's etag only as a trigger.
 		if i >= 0 && (len(errs) > 0 || writesKeys.MatchString(p.Source) && !readsETag.MatchString(p.Source)) {
 			return detect.Finding{
 				Title:    "ETag of the wrong plane",
 				Location: p.Location,
-				Summary: "its provisioner writes keys with the store's own etag, which the data plane always " +
+				Summary: "its provisioner writes keys with the store's etag attribute, which the data plane always " +
 					"refuses, so no retry helps",
 				Evidence: []string{
 					fmt.Sprintf("the provisioner is given %s.etag", p.Flows[i].From),
-					"that is the control plane's etag, and keys have another, which is never in state",
+					"that is the control plane's etag; a key write needs the data plane's etag, which is never in " +
+						"the state",
 				},
 				Advice: adviseDataETag,
 			}, true
@@ -80,8 +82,8 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 		Location: provisioners[0].Location,
 		Summary:  "its provisioner wrote keys with an etag that the data plane refused",
 		Evidence: []string{"the plan runs the provisioner again"},
-		Advice: "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's and " +
-			"no retry helps. " + adviseDataETag,
+		Advice: "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's etag " +
+			"and no retry helps. " + adviseDataETag,
 	}, true
 }
 

@@ -18,14 +18,15 @@ var writeConflict = detect.Rule{
 	ID:       "kvs-write-conflict",
 	Title:    "Lost write race",
 	Severity: detect.Error,
-	Doc: "A key write was refused for its etag.\n\n" +
-		"All the keys of a store share one etag, so a write to any key by anyone else, between the provider's read " +
-		"of that etag and its own write, fails the apply. The provider does not retry. Only the failed run shows " +
-		"it: pass its output with `--log`.\n\n" +
-		"`apply` makes that write again, if the plan still has it, with backoff and at most four attempts. It is " +
-		"safe where it overwrites nothing.\n\n" +
+	Doc: "A key write was refused because the store's etag had changed.\n\n" +
+		"All the keys of a store share one etag. The provider reads that etag and then writes. If anyone else writes " +
+		"any key in between, the apply fails, and the provider does not retry. Only the failed run shows this error, " +
+		"so pass its output with `--log`.\n\n" +
+		"`apply` repeats the write if it is still in the plan, with backoff and at most four attempts. The fix is " +
+		"safe if the write overwrites nothing.\n\n" +
 		"A provisioner that passes the store's `etag` attribute to the data plane gets the same error every time, " +
-		"because that is the control plane's etag. No retry is offered for it, and it is found without a log.",
+		"because that attribute is the control plane's etag. The rule finds such a provisioner without a log, and " +
+		"offers no retry.",
 	Kinds: []fix.Kind{fix.KindApply},
 	Run:   detect.Together(detect.Each(loadStores, findLostWrites), findWrongPlane),
 }
@@ -51,9 +52,8 @@ var verbs = map[tfplan.Action][]string{
 	tfplan.Replace: {"deleting"},
 }
 
-// lost reports whether the error is about the very write that is still pending.
-// A key that the log failed to create, and that the plan now updates, has been
-// written since.
+// lost reports whether the error is about the write that is still pending. If the logged run failed
+// to create a key and the plan now updates that key, someone has written it since.
 func (w *writer) lost(d runlog.Diagnostic) bool {
 	if w.exclusive() {
 		return d.Concerns(w.address.String())
@@ -66,7 +66,7 @@ func (w *writer) lost(d runlog.Diagnostic) bool {
 		return false
 	}
 	key := strings.Join(strings.Fields(w.keys()[0]), " ")
-	// Where CI has masked the key, a whole address must do.
+	// If CI has masked the key, the resource's full address must match.
 	masked := d.Address == w.address.String() && strings.Contains(d.Summary, "***)")
 	return masked || d.Mentions("Key ("+key+")") || d.Mentions(","+key+")")
 }
@@ -78,17 +78,18 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		Address:  w.address,
 		Summary:  fmt.Sprintf("another writer changed %s during the apply, and this write was refused", s),
 		Evidence: []string{"the log says: " + saysLostWrite, fmt.Sprintf("the plan still has to %s it", planned)},
-		Advice: "If this keeps happening, stagger the store's writers: they share one etag even when they write " +
-			"different keys.",
+		Advice: "If this keeps happening, run the store's writers at different times: they share one etag even " +
+			"when they write different keys.",
 		Covers:   []addrs.Address{w.address},
 		Explains: explaining(errs),
 	}
 	if v.err != nil {
-		f.Evidence = append(f.Evidence, "trying again cannot be judged while the data plane gives no answer")
+		f.Evidence = append(f.Evidence, "tfrepair cannot check whether a retry is safe, because the data plane does "+
+			"not answer")
 		return f
 	}
 	retry := fix.Fix{
-		Kind: fix.KindApply, Risk: fix.Review, Title: "Make the write again",
+		Kind: fix.KindApply, Risk: fix.Review, Title: "Retry the write",
 		Steps: []fix.Step{
 			fix.Apply{
 				Intents: []fix.Intent{{Address: w.address, Actions: []tfplan.Action{planned}}}, RetryOn: saysLostWrite,
@@ -99,9 +100,10 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		retry.Risk = fix.Safe
 		f.Evidence = append(f.Evidence, "the write overwrites nothing")
 	} else {
-		f.Evidence = append(f.Evidence, "the write replaces or deletes what is live, which may be the other writer's")
+		f.Evidence = append(f.Evidence, "the write replaces or deletes live data, which the other writer may have "+
+			"written")
 	}
-	// Not the etag: on a busy store that never holds still for long enough.
+	// The basis is not the etag, which on a busy store changes between the preview and the run.
 	retry.Basis = s.arn + " " + retry.Risk.String()
 	f.Fixes = []fix.Fix{retry}
 	return f

@@ -50,7 +50,7 @@ func load(t *testing.T, name string) *scene {
 	read := func(file string) []byte {
 		data, err := os.ReadFile(filepath.Join(s.dir, file))
 		s.check(err)
-		// The plan's variables name the stand-in that it was made against, which is gone.
+		// The plan's variables name the stand-in that was used for the recording, which no longer runs.
 		return loopbackURL.ReplaceAll(data, []byte(s.URL))
 	}
 	s.recording = runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
@@ -104,7 +104,7 @@ func (s *scene) otherRoot(resourceType, attributes string) {
 
 var shorten = strings.NewReplacer(exclusiveType, "list", keyType, "key", storeType, "store")
 
-// findings are by their line, as want takes it.
+// findings are indexed by their line, in the form that want takes.
 type findings map[string]detect.Finding
 
 // want runs the rules, and checks what they find before any covers another. A

@@ -12,12 +12,11 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// findUnanswered reports the reads that gave nothing to go by, and that no
-// other finding accounts for.
+// findUnanswered reports the reads that failed, unless another finding explains the failure.
 func findUnanswered(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
 	add := func(s *store, provider addrs.ProviderConfig, what string, err error) {
-		// Where dead credentials fail the plan too, that failure is the finding.
+		// If invalid credentials also fail the plan, that failure is the finding.
 		if err != nil && (!pass.Plan.Failed() || !loginFailed(err)) {
 			findings = append(findings, unanswered(s, provider, what, err))
 		}
@@ -58,8 +57,7 @@ func loginFailed(err error) bool {
 	return slices.ContainsFunc(reasons, func(reason error) bool { return errors.Is(err, reason) })
 }
 
-// unanswered gives a cause that all of a provider's stores share one subject,
-// so that it is reported once.
+// unanswered uses one subject for a cause that affects all of a provider's stores, so that the cause is reported once.
 func unanswered(s *store, provider addrs.ProviderConfig, what string, err error) detect.Finding {
 	refusal, asked := errors.AsType[*awsapi.Refusal](err)
 	switch {
@@ -74,7 +72,7 @@ func unanswered(s *store, provider addrs.ProviderConfig, what string, err error)
 		return f
 	case loginFailed(err), !asked && !errors.Is(err, errBusy) && !errors.Is(err, detect.ErrAfterApply):
 		f := detect.NotChecked("kvs/"+provider.String(), "the key-value stores of provider "+provider.String(), err)
-		f.Address = s.subject() // which login-invalid covers, if it has found the cause
+		f.Address = s.subject() // login-invalid covers this address if it has found the cause
 		return f
 	}
 	f := detect.NotChecked(s.subject().String()+"/live", what, err)

@@ -11,25 +11,24 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A writer is a _key or a _keys_exclusive, and what the plan has it do to one
-// store. A replacement that moves to another key or store is two writers: one
-// that leaves, and one that arrives.
+// A writer is a _key or a _keys_exclusive resource, with its planned action on one store. A
+// replacement that changes the key or the store is two writers: a delete and a create.
 type writer struct {
 	address  addrs.Address
 	provider addrs.ProviderConfig
-	root     string // the name of another root, if the writer is that one's
-	// action is "" if the plan does not reach the writer. Replace stays at one key.
+	root     string // the name of the other root that has the writer, or ""
+	// action is "" if the plan does not reach the writer. It is Replace only if the key and the store stay the same.
 	action tfplan.Action
-	// pairs are the keys that it will hold or, if it leaves, that it held.
+	// pairs are the keys that the writer will manage or, for a delete or a forget, the keys that it managed.
 	pairs map[string]pair
-	// before are the keys that it holds now.
+	// before are the keys that the writer manages now.
 	before map[string]pair
 	// unknownKeys is set if some of its keys are known only after apply.
 	unknownKeys bool
 }
 
-// A pair keeps its key as a value too, since that may be sensitive. Pairs are
-// compared byte for byte: to a store, reformatted JSON is another value.
+// A pair keeps its key as an attr.Value, because the key may be sensitive. Pairs are
+// compared byte for byte: a store treats reformatted JSON as another value.
 type pair struct{ key, value attr.Value }
 
 func (p pair) size() int { return len(p.key.Text()) + len(p.value.Text()) }
@@ -62,10 +61,10 @@ func (w *writer) exclusive() bool { return w.address.Type == exclusiveType }
 
 func (w *writer) keys() []string { return slices.Sorted(maps.Keys(w.pairs)) }
 
-// stays reports whether the writer still holds its keys after the apply.
+// stays reports whether the writer still manages its keys after the apply.
 func (w *writer) stays() bool { return w.action != tfplan.Delete && w.action != tfplan.Forget }
 
-// arrives reports whether the apply has the writer take keys that it does not hold.
+// arrives reports whether the apply gives the writer keys that it does not manage yet.
 func (w *writer) arrives() bool { return w.action == tfplan.Create }
 
 // writes reports whether the apply calls the data plane to change a key.
@@ -81,7 +80,7 @@ func (w *writer) writes() bool {
 	}
 }
 
-// actions lists the permissions that the writer needs over its whole life.
+// actions lists the permissions that the writer needs for its create, read, update and delete.
 func (w *writer) actions() []string {
 	if w.exclusive() {
 		return []string{awsapi.ActionDescribeContents, awsapi.ActionListKeys, awsapi.ActionUpdateKeys}

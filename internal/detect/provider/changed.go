@@ -16,19 +16,20 @@ import (
 	"tfrepair/internal/words"
 )
 
-// Rules returns the package's rules, which belong with those about the set-up.
+// Rules returns the package's rules, which belong to the setup family.
 func Rules() []detect.Rule { return detect.FamilySetup.Of(changedRule) }
 
 var changedRule = detect.Rule{
 	ID: "provider-changed", Title: "Provider changed", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindRebind, fix.KindForget},
-	Doc: "The state names a provider source that the configuration does not: a legacy, a moved or a dead one.\n\n" +
-		"`rebind` gives its entries the source that the configuration uses, as `state replace-provider` does. It " +
-		"changes no object. If the root is not initialised, the preview installs the providers in a temporary " +
-		"copy and plans there. It is refused if another provider cannot read the entries.\n\n" +
-		"`forget` is safe where only data sources name the provider. It is not offered for a resource that is " +
-		"still declared, since the plan would then create it again. A provider that `init` can be expected to " +
-		"install is left to `not-initialized`.",
+	Doc: "The state names a provider source that the configuration does not use: a legacy address, a source that has " +
+		"moved, or a source that no longer exists.\n\n" +
+		"`rebind` gives the provider's entries the source that the configuration uses, as `state replace-provider` " +
+		"does. It changes no object. If the root is not initialised, the preview installs the providers in a " +
+		"temporary copy and plans there. The fix is refused if the new provider cannot read the entries.\n\n" +
+		"`forget` is safe if only data sources name the provider. It is not offered for a resource that is still " +
+		"declared, because the plan would then create that resource again. If `init` can probably install the " +
+		"provider, `not-initialized` reports it instead.",
 	// The plan asks for an init, which would fail on such a provider.
 	Precedes: detect.FamilySetup,
 	Run: func(_ context.Context, pass *detect.Pass) ([]detect.Finding, error) {
@@ -54,7 +55,7 @@ func (s stray) finding(pass *detect.Pass) detect.Finding {
 	instances := detect.InstancesOf(s.objects)
 	finding := detect.Finding{
 		Subject: name, Covers: instances, Sides: detect.Sides{Config: "absent", State: name},
-		Evidence: []string{"the state names it for " + words.Few(words.Of(instances), detect.MaxListed)},
+		Evidence: []string{"the state names this provider for " + words.Few(words.Of(instances), detect.MaxListed)},
 		Explains: func(d tfdiags.Diagnostic) bool { return d.LacksProvider() || d.CannotInstall(s.source) },
 	}
 	switch {
@@ -67,10 +68,10 @@ func (s stray) finding(pass *detect.Pass) detect.Finding {
 		finding.Title = "Provider source changed"
 		finding.Summary = fmt.Sprintf("the state names the provider %s and the configuration names %s, "+
 			"so every plan fails", name, words.And(lists.Map(s.successors, addrs.Provider.ForDisplay)))
-		finding.Advice = "If the change was not meant, put the source back in required_providers."
+		finding.Advice = "If you did not intend the change, restore the old source in required_providers."
 		if s.ofOtherEngine() {
-			finding.Advice = "The other engine wrote this state. If the change of engine was not meant, " +
-				"name the right one with --terraform-bin."
+			finding.Advice = "The other engine wrote this state. If you did not intend to change the engine, name " +
+				"the right engine with --terraform-bin."
 		}
 	default:
 		finding.Title = "Provider only in the state"
@@ -78,7 +79,7 @@ func (s stray) finding(pass *detect.Pass) detect.Finding {
 			"so every plan fails", name)
 	}
 	if s.failure != "" {
-		finding.Evidence = append(finding.Evidence, "init has failed on it: "+s.failure)
+		finding.Evidence = append(finding.Evidence, "init failed on this provider: "+s.failure)
 	}
 	s.offerFixes(pass, &finding)
 	return finding
@@ -92,20 +93,20 @@ func (s stray) offerFixes(pass *detect.Pass, finding *detect.Finding) {
 		finding.Location = requiredAt(pass, s.successors[0])
 		finding.Fixes = []fix.Fix{s.rebind(s.successors[0])}
 	case len(s.successors) > 1:
-		finding.Evidence = append(finding.Evidence, "it is not clear which provider takes its place: "+
+		finding.Evidence = append(finding.Evidence, "it is not clear which provider replaces it: "+
 			words.And(lists.Map(s.successors, addrs.Provider.ForDisplay)))
 		finding.Advice += fmt.Sprintf(" Choose one, and run `%s state replace-provider %s SOURCE`.",
 			pass.Engine.Command(), s.source)
 	case onlyData:
-		finding.Evidence = append(finding.Evidence, "each is a data source, and none is declared")
+		finding.Evidence = append(finding.Evidence, "each of these entries is a data source that is no longer declared")
 	case addrs.IsLegacy(s.source):
 		implied := addrs.ParseProvider(s.source.Type, pass.Engine.IsOpenTofu())
 		finding.Advice += fmt.Sprintf(" If the provider is not %s, name its source in required_providers first.",
 			implied.ForDisplay())
 		finding.Fixes = []fix.Fix{s.rebind(implied)}
 	default:
-		finding.Advice = "To destroy the objects, run one apply where the provider can be installed. " +
-			"If it has a new source, name that in required_providers."
+		finding.Advice = "To destroy the objects, run one apply on a machine where the provider can be installed. If " +
+			"the provider has a new source, name that source in required_providers."
 	}
 	isDeclared := func(o *tfstate.Object) bool { return !o.Address.Data && pass.Config.Resource(o.Address) != nil }
 	if !slices.ContainsFunc(s.objects, isDeclared) {
@@ -115,7 +116,7 @@ func (s stray) offerFixes(pass *detect.Pass, finding *detect.Finding) {
 
 func (s stray) rebind(to addrs.Provider) fix.Fix {
 	return fix.Fix{
-		Kind: fix.KindRebind, Risk: fix.Review, Title: "Give the entries to " + to.ForDisplay(),
+		Kind: fix.KindRebind, Risk: fix.Review, Title: "Change the entries' provider to " + to.ForDisplay(),
 		Steps: []fix.Step{fix.ReplaceProvider{From: s.source, To: to, Addresses: detect.InstancesOf(s.objects)}},
 	}
 }

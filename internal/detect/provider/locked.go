@@ -9,9 +9,9 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// deadLocks reports the providers that only the lock file is known to name, and that
-// init cannot install. The engine runs no state command while a locked provider is
-// missing, so the state can be neither read nor repaired until the entry is gone.
+// deadLocks reports the providers that are in the lock file but not in the configuration, and that init
+// cannot install. The engine runs no state command while a locked provider is missing, so the state can be
+// neither read nor repaired until that provider is removed from the lock file.
 func deadLocks(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	declared, errs := pass.Config.Sources(), initErrors(pass)
@@ -26,11 +26,12 @@ func deadLocks(pass *detect.Pass) []detect.Finding {
 			Summary: fmt.Sprintf("the configuration no longer uses the provider %s and init cannot install it, "+
 				"so neither a plan nor a state command can work", name),
 			Evidence: []string{
-				"init has failed on it: " + errs.Where(failedOn)[0].Summary,
+				"init failed on this provider: " + errs.Where(failedOn)[0].Summary,
 				"the state cannot be read while the lock file selects a provider that is missing",
 			},
-			Advice: fmt.Sprintf("Delete the block of %s from %s, and keep the others. Then run tfrepair again: "+
-				"it can then read the state, and repair the entries that name the provider.", name, tfconfig.LockFile),
+			Advice: fmt.Sprintf("Delete the block of %s from %s, and keep the other blocks. Then run tfrepair "+
+				"again: it can then read the state, and repair the entries that name the provider.",
+				name, tfconfig.LockFile),
 			Explains: func(d tfdiags.Diagnostic) bool { return d.LacksProvider() || failedOn(d) },
 		})
 	}
@@ -48,7 +49,7 @@ func lockedOutOfLegacy(pass *detect.Pass) []detect.Finding {
 		Subject: "legacy", Title: "Legacy provider address",
 		Summary: "the state names a provider as Terraform 0.12 did, so neither init nor a plan can work",
 		Evidence: []string{
-			"init has failed on it: " + phrase,
+			"init failed on this provider: " + phrase,
 			"the state cannot be read while the lock file selects a provider that is missing",
 		},
 		Advice: fmt.Sprintf("Move %s aside, and run `tfrepair --fix --allow review --only provider-changed`. "+

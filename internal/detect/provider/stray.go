@@ -62,7 +62,8 @@ func (s stray) readAs(pass *detect.Pass) addrs.Provider {
 	return s.source
 }
 
-// successorsAmong goes by the blocks that still declare the entries, or else by the provider's name.
+// successorsAmong returns the providers of the blocks that still declare the entries. If
+// there are none, it returns the declared providers that have the same name.
 func (s stray) successorsAmong(pass *detect.Pass, declared []addrs.Provider) []addrs.Provider {
 	used := lists.Set(lists.Map(tfstate.Addresses(s.objects), pass.Config.SourceOf))
 	delete(used, addrs.Provider{})
@@ -79,7 +80,7 @@ func (s stray) ofOtherEngine() bool {
 	return len(s.successors) == 1 && addrs.ConfigOf(s.successors[0]) == addrs.ConfigOf(s.source)
 }
 
-// needsRepair tells a stray that is in the way from one that init will install. A
+// needsRepair reports whether the source blocks the plan, as opposed to a source that init will install. A
 // provider stays in the state, and in the lock file, until an apply has destroyed its objects.
 func (s stray) needsRepair(pass *detect.Pass) bool {
 	isLocked := func(source addrs.Provider) bool { return pass.Config.LockedVersion(source) != nil }
@@ -87,7 +88,7 @@ func (s stray) needsRepair(pass *detect.Pass) bool {
 	case addrs.IsLegacy(s.source) || s.failure != "":
 		return true
 	case isLocked(s.source) || isLocked(s.readAs(pass)):
-		// With its successor locked too, an init has succeeded since the change.
+		// If a successor is locked too, an init has succeeded since the change.
 		return len(s.successors) > 0 && !slices.ContainsFunc(s.successors, isLocked) && !s.ofOtherEngine()
 	}
 	return len(s.successors) > 0 || detect.OnlyData(s.objects)

@@ -27,12 +27,12 @@ func absentObjects(pass *detect.Pass) []detect.Finding {
 }
 
 func findsNothing(pass *detect.Pass, d tfdiags.Diagnostic) bool {
-	// A failed expression or condition is in the author's words, and no provider was asked.
+	// The error of an expression or a condition has the author's words, and does not come from a provider.
 	if !d.Address.Data || d.Values != (tfdiags.Values{}) || d.Mentions("condition failed") || d.IsCrash() ||
 		d.Address.Type == "external" {
 		return false
 	}
-	// The name that was asked for may hold any word, as secret/db-credentials does.
+	// The requested name may contain any word, such as "credentials" in secret/db-credentials.
 	text := d.Text()
 	for _, asked := range append(pass.Configured(d.Address).Settings.Strings(), d.Address.String()) {
 		if len(asked) >= minName && strings.ContainsAny(asked, "/-_.") {
@@ -42,7 +42,7 @@ func findsNothing(pass *detect.Pass, d tfdiags.Diagnostic) bool {
 	return detect.SaysAbsent(text)
 }
 
-// minName keeps a short argument from being taken out of the provider's own words.
+// minName keeps a short argument from being removed where it only happens to occur in the provider's words.
 const minName = 6
 
 func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
@@ -54,7 +54,7 @@ func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
 		Evidence: detect.Listed(errs, func(d tfdiags.Diagnostic) string { return tfdiags.Diagnostics{d}.String() }),
 		Sides:    detect.Sides{Config: "reads it", State: "never read", Live: "not found"},
 		Advice: "Check the data source's arguments, and that its provider points at the right server or account. " +
-			"If another root makes the object, apply that root first.",
+			"If another root creates the object, apply that root first.",
 		Explains: func(d tfdiags.Diagnostic) bool {
 			// OpenTofu adds an error that has the address only in its text.
 			echo := d.Address.IsZero() && strings.HasPrefix(d.Summary, addr.String()+": Unable to read remote state")
@@ -65,26 +65,26 @@ func absentObject(pass *detect.Pass, errs tfdiags.Diagnostics) detect.Finding {
 	stored := pass.State.Object(addr)
 	switch maker := plannedMaker(pass, addr, asked); {
 	case maker != nil:
-		f.Title = "Object not made yet"
-		f.Summary = fmt.Sprintf("%s is read before %s makes its object, so the plan fails", addr, maker.Address)
+		f.Title = "Object not created yet"
+		f.Summary = fmt.Sprintf("%s is read before %s creates its object, so the plan fails", addr, maker.Address)
 		f.Evidence = append(f.Evidence, "the plan creates "+maker.Address.String()+" with the same arguments")
-		f.Advice = fmt.Sprintf("Use the attributes of %s in place of the data source, "+
-			"or make the data source wait for it with depends_on.", maker.Address)
+		f.Advice = fmt.Sprintf("Use the attributes of %s instead of the data source, "+
+			"or add that resource to the data source's depends_on.", maker.Address)
 	case stored == nil:
 		f.Evidence = append(f.Evidence, "the state has no earlier result, so the object may never have existed")
 	case len(differing(asked, stored.Attributes())) > 0:
 		f.Sides.State = "an earlier result"
 		f.Evidence = append(f.Evidence,
-			"it last found an object with another "+words.And(differing(asked, stored.Attributes())))
+			"the data source last found an object with another "+words.And(differing(asked, stored.Attributes())))
 	default:
 		f.Title, f.Sides.State = "Object gone", "the last result"
 		f.Summary = fmt.Sprintf("the object that %s reads is gone, so the plan fails", addr)
 		f.Evidence = append(f.Evidence, "the state has the result of an earlier read")
-		f.Advice = "Check that the provider points at the right server or account. Then bring the object back, " +
-			"or point the data source at another."
+		f.Advice = "Check that the provider points at the right server or account. Then restore the object, or point " +
+			"the data source at another object."
 		if !pass.Destroying {
-			f.Advice += "\nTo destroy this root without it, run `" + destroyCommand(pass) +
-				"`, which works from the stored state. `state rm` does not help."
+			f.Advice += "\nTo destroy this root without the object, run `" + destroyCommand(pass) +
+				"`, which uses the stored state. `state rm` does not help."
 		}
 	}
 	if addr.Type == eval.RemoteState {
@@ -103,7 +103,7 @@ func differing(asked, object attr.Value) []string {
 	})
 }
 
-// plannedMaker returns the planned create of the very object that a data source asks for, or nil.
+// plannedMaker returns the planned create of the object that a data source asks for, or nil.
 func plannedMaker(pass *detect.Pass, data addrs.Address, asked attr.Value) *tfplan.Change {
 	for _, change := range pass.Plan.Changes {
 		if change.Action != tfplan.Create || change.Address.Type != data.Type {

@@ -17,21 +17,23 @@ func destroyCommand(pass *detect.Pass) string {
 	return pass.Engine.Command() + " destroy -refresh=false"
 }
 
-// blocksDestroy tries the destroy without a refresh. The failed plan shows nothing of what that would cost.
+// blocksDestroy plans the destroy without a refresh, because the failed plan does
+// not show which objects it would delete.
 func blocksDestroy(ctx context.Context, pass *detect.Pass, f *detect.Finding) {
 	f.Summary = strings.TrimSuffix(f.Summary, "the plan fails") + "the destroy cannot be planned"
 	type key struct{}
 	plan := detect.Memo(pass, key{}, func() *tfplan.Plan {
-		plan, _ := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true}) // then the advice is not confirmed
+		// if this fails, the advice is given unconfirmed
+		plan, _ := pass.Speculate(ctx, terraform.PlanRequest{NoRefresh: true})
 		return cmp.Or(plan, &tfplan.Plan{Missing: true})
 	})
 	if plan.Failed() {
 		f.Evidence = append(f.Evidence, "without a refresh the destroy fails too: "+plan.Diagnostics.Errors().String())
-		f.Advice += "\nFor the destroy, you can also put a fixed value in the place of what is missing."
+		f.Advice += "\nFor the destroy, you can also replace the missing value with a fixed value."
 		return
 	}
 	f.Advice = "Check that the provider points at the right server or account. Then run `" + destroyCommand(pass) +
-		"`. It works from the stored state, and does not see what has changed since the last apply."
+		"`. That command uses the stored state, and does not see changes made since the last apply."
 	if plan.Missing {
 		return
 	}

@@ -12,14 +12,14 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A search is an attribute in which a data source lists what it has found.
+// A search is an attribute in which a data source lists its results.
 type search struct {
 	data      addrs.Address
 	attribute string
 }
 
-// emptySearches reports the data sources that answer with an empty list in place of an
-// error, so that the plan fails only where an item is taken from it.
+// emptySearches reports the data sources that return an empty list instead of an error. The
+// plan then fails only at an expression that takes an item from the list.
 func emptySearches(pass *detect.Pass) []detect.Finding {
 	searchOf := func(d tfdiags.Diagnostic) search { return emptySearchIn(pass, d) }
 	errs := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return searchOf(d) != search{} })
@@ -36,17 +36,17 @@ func emptySearches(pass *detect.Pass) []detect.Finding {
 			}),
 			Sides: detect.Sides{Config: "needs an item", Live: "none found"},
 			Advice: "Check the data source's arguments, and that its provider points at the right server or account. " +
-				"Some servers also leave out what your login may not see.",
+				"Some servers also omit the objects that your login may not see.",
 			Explains: detect.Explaining(group...),
 		}
 		if stored := pass.State.Object(s.data); stored != nil && stored.Attributes().Get(s.attribute).Len() > 0 {
-			f.Evidence = append(f.Evidence, "it was not empty at the last apply")
+			f.Evidence = append(f.Evidence, "the list was not empty at the last apply")
 		}
 		return f
 	})
 }
 
-// emptySearchIn returns the zero search unless the error is about an item of one.
+// emptySearchIn returns the search from whose empty list the failed expression takes an item, or the zero search.
 func emptySearchIn(pass *detect.Pass, d tfdiags.Diagnostic) search {
 	if !d.Mentions("the collection has no elements", "cannot use element function with an empty list") {
 		return search{}

@@ -34,7 +34,7 @@ func failsOn(pass *detect.Pass, read eval.OutputRead, d tfdiags.Diagnostic) bool
 	if d.Location != read.Location || !named && d.Summary != "Invalid index" {
 		return false
 	}
-	// A destroy that fails leaves no plan, and so no word of what the data source has read.
+	// A failed destroy leaves no plan, so the data source's result is not known.
 	if result, ok := pass.Plan.Refreshed(read.Data); ok {
 		return !slices.Contains(result.Get("outputs").Keys(), read.Output)
 	}
@@ -63,7 +63,7 @@ func missingFrom(pass *detect.Pass, reads []eval.OutputRead) detect.Finding {
 	if result, ok := pass.Plan.Refreshed(data); ok && result.Get("outputs").Len() > 0 {
 		f.Evidence = append(f.Evidence, "that state has "+words.Few(result.Get("outputs").Keys(), detect.MaxListed))
 	} else if ok {
-		f.Evidence = append(f.Evidence, "that state has no outputs at all")
+		f.Evidence = append(f.Evidence, "that state has no outputs")
 	}
 	advice := []string{"Check the data source's backend settings and workspace. " +
 		"Then declare the output in the root that has that state, and apply it."}
@@ -71,11 +71,11 @@ func missingFrom(pass *detect.Pass, reads []eval.OutputRead) detect.Finding {
 		advice = other.supply(&f, names)
 	}
 	f.Advice = strings.Join(append(advice,
-		"Do not hide the error with try(): the plan would then go on with an empty value."), "\n")
+		"Do not hide the error with try(): the plan would then continue with an empty value."), "\n")
 	return f
 }
 
-// supply says why the root's state lacks each output, and offers to save those that need no apply.
+// supply says why the root's state lacks each output, and offers to save the outputs that need no apply.
 func (p *producer) supply(f *detect.Finding, names []string) (advice []string) {
 	var unsaved []string
 	for _, name := range names {
@@ -83,10 +83,10 @@ func (p *producer) supply(f *detect.Finding, names []string) (advice []string) {
 		case p.Config.Root.Outputs[name] == nil:
 			f.Evidence = append(f.Evidence, fmt.Sprintf("%s declares no output %s", p, name))
 			advice = append(advice,
-				fmt.Sprintf("Correct the name %s here, or declare it in %s and apply that.", name, p))
+				fmt.Sprintf("Correct the name %s here, or declare the output in %s and apply that root.", name, p))
 		case !unmade.IsZero():
 			f.Evidence = append(f.Evidence,
-				fmt.Sprintf("%s makes %s from %s, which is not applied yet", p, name, unmade))
+				fmt.Sprintf("%s computes %s from %s, which is not applied yet", p, name, unmade))
 			advice = append(advice, fmt.Sprintf("Apply %s first.", p))
 		default:
 			f.Evidence = append(f.Evidence, fmt.Sprintf("%s declares %s at %s, and has saved no value for it",
@@ -97,14 +97,14 @@ func (p *producer) supply(f *detect.Finding, names []string) (advice []string) {
 	switch variables := p.variablesOf(unsaved); {
 	case len(unsaved) == 0:
 	case p.outside && len(variables) > 0:
-		// A default would be saved in place of the real value, and other roots would build on it.
-		f.Evidence = append(f.Evidence, fmt.Sprintf("the value depends on %s, and this run does not know what %s "+
-			"is given for that", words.Few(variables, detect.MaxListed), p))
+		// A refresh would save a default instead of the real value, and other roots would use it.
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the output depends on %s, and tfrepair does not know which "+
+			"values %s is given", words.Few(variables, detect.MaxListed), p))
 		advice = append(advice, fmt.Sprintf("Run `%s apply -refresh-only` in %s, with its usual variables. "+
 			"That changes no object.", p.Engine.Command(), p))
 	case p.root == fix.OwnRoot:
 		advice = append(advice, fmt.Sprintf("Run `%s apply -refresh-only` in %s, which changes no object, "+
-			"or run tfrepair with --recursive above both roots.", p.Engine.Command(), p))
+			"or run tfrepair --recursive from a directory above both roots.", p.Engine.Command(), p))
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindRefresh, Risk: fix.Review,
@@ -127,8 +127,8 @@ func (p *producer) unmadeFor(output string) addrs.Address {
 	return addrs.Address{}
 }
 
-// variablesOf lists the root's variables that a refresh would put into the outputs. What
-// a resource has taken from one is in the state already.
+// variablesOf lists the root's variables that a refresh would put into the outputs. A variable that reaches an
+// output only through a resource is not listed, because its value is in the state already.
 func (p *producer) variablesOf(outputs []string) []string {
 	var variables []string
 	seen := map[eval.Node]bool{}
@@ -149,7 +149,7 @@ func (p *producer) variablesOf(outputs []string) []string {
 	return variables
 }
 
-// sourcesOf lists the resources that a targeted plan must hold, so that it saves the outputs.
+// sourcesOf lists the resources that a targeted plan must include, so that it saves the outputs.
 func (p *producer) sourcesOf(outputs []string) []addrs.Address {
 	blocks := map[addrs.Address]bool{}
 	for _, name := range outputs {

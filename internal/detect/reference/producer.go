@@ -23,7 +23,7 @@ func sourceOf(reader *terraform.Snapshot, data addrs.Address) (source, bool) {
 	settings := reader.Configured(data).Settings
 	s := source{backend: settings.Get("backend").Text(), workspace: cmp.Or(settings.Get("workspace").Text(), "default")}
 	s.place = reader.PlaceOf(s.backend, settings.Get("config"), s.workspace)
-	// An unknown login does no harm, and an unknown part of the place matches no other place.
+	// Unknown credentials do not matter, and a location with an unknown part matches no other location.
 	return s, s.backend != "" && !settings.Get("config").IsUnknown() && !settings.Get("workspace").HasUnknown() &&
 		!settings.Get("config", "path").HasUnknown()
 }
@@ -36,11 +36,11 @@ func (s source) is(place string) bool {
 type producer struct {
 	*terraform.Snapshot
 	name string
-	// root is what a step calls it, and is fix.OwnRoot if this run cannot write to it.
+	// root is the name that a step uses for the root. It is fix.OwnRoot if this run cannot write to the root.
 	root fix.Root
 	// stateRead is set if the snapshot has its state.
 	stateRead bool
-	// outside is set if it is not part of the run, which then does not know its variables.
+	// outside is set if the root is not part of the run, so that its variables are not known.
 	outside bool
 }
 
@@ -97,8 +97,8 @@ func besideStateFile(pass *detect.Pass, read source) *producer {
 	return outsider(pass, detect.Neighbour{Snapshot: files, Name: pathFrom(pass.Dir, root.Dir)}, read)
 }
 
-// outsider describes a root that is not part of the run. A step can name it by its
-// path, unless it takes a root block or Terragrunt to plan it.
+// outsider describes a root that is not part of the run. A step can name that root
+// by its path, unless its plan needs a root block or Terragrunt.
 func outsider(pass *detect.Pass, n detect.Neighbour, read source) *producer {
 	p := &producer{Snapshot: n.Snapshot, name: n.Name, outside: true}
 	path := pathFrom(pass.Dir, n.Dir)

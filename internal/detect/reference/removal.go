@@ -43,8 +43,8 @@ func removedOutputs(pass *detect.Pass) []detect.Finding {
 				return fmt.Sprintf("the root %s uses it at %s, through %s", r.root, r.Location, r.Data)
 			}),
 			Sides: detect.Sides{Config: "absent", State: "present"},
-			Advice: "Keep the output until no other root reads it. After this apply their plans fail, " +
-				"or go on with a fallback value where they have one.",
+			Advice: "Keep the output until no other root reads it. After this apply, the plans of those roots fail, " +
+				"or use a fallback value if they have one.",
 		}
 		if block := pass.Config.Root.Outputs[output.Name]; block != nil {
 			f.Location, f.Sides.Config = block.Location, "no value"

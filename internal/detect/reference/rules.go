@@ -1,5 +1,5 @@
-// Package reference finds what a root reads and does not manage, and what is no
-// longer there: the object of a data source, or an output of another root.
+// Package reference finds missing things that a root reads and does not manage:
+// the object of a data source, or an output of another root.
 package reference
 
 import (
@@ -17,11 +17,12 @@ var missingRule = detect.Rule{
 	ID: "reference-missing", Title: "Missing reference", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindRefresh}, ProviderConfirms: true,
 	Doc: "A data source finds no object, or another root's state lacks an output that this root reads.\n\n" +
-		"A data source is read before a destroy too, so it can block one. An error that may be a refused login or " +
-		"an outage is never taken for an absence.\n\n" +
-		"`refresh` runs in the other root, if that declares the output and has not saved it yet. It changes no " +
-		"object, and is refused if it would change or remove an output that is there.\n\n" +
-		"With `--recursive`, this is a warning in the root whose plan removes an output that another root reads.",
+		"Terraform reads data sources before a destroy too, so a missing object can block the destroy. An error that " +
+		"may be a refused login or an outage is never reported as a missing object.\n\n" +
+		"`refresh` runs in the other root, if that root declares the output and has not saved it yet. The fix " +
+		"changes no object, and is refused if it would change or remove an existing output.\n\n" +
+		"With `--recursive`, the rule also gives a warning in a root whose plan removes an output that another root " +
+		"reads.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		findings := slices.Concat(absentObjects(pass), emptySearches(pass), missingOutputs(pass))
 		if pass.Destroying {

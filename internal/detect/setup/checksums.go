@@ -24,9 +24,9 @@ import (
 type mismatch struct {
 	tfconfig.LockedProvider
 	source cliconfig.Source
-	// sign is how that is known.
+	// sign is the evidence for the mismatch.
 	sign string
-	// altered is set if the lock file vouches for this platform, and the package is another.
+	// altered is set if the lock file has a hash for this platform, and the package does not match it.
 	altered bool
 }
 
@@ -56,7 +56,7 @@ func RefusesPackages(errs tfdiags.Diagnostics) bool {
 	})
 }
 
-// lockFileDigest is the Basis of init, so that its failure is known to be of this lock file.
+// lockFileDigest is the Basis of the init fix. It ties a failure of init to one version of the lock file.
 func lockFileDigest(pass *detect.Pass) string {
 	content, _ := os.ReadFile(filepath.Join(pass.Dir, tfconfig.LockFile)) // there may be none
 	sum := sha256.Sum256(content)
@@ -72,8 +72,8 @@ func initErrors(pass *detect.Pass) []string {
 	return texts
 }
 
-// findMismatches downloads nothing. It hashes a package that is on this machine, and
-// for any other goes by what the engine has said. The error is that of the CLI configuration.
+// findMismatches downloads nothing. It hashes a package that is on this machine, and relies on the engine's
+// errors for any other package. The error says why the CLI configuration cannot be read.
 func findMismatches(pass *detect.Pass) ([]mismatch, error) {
 	refused := packagesIn(refusedPackage, initErrors(pass))
 	cached := packagesIn(cachedPackage, lists.Map(pass.Plan.Diagnostics.Errors(), tfdiags.Diagnostic.Text))
@@ -100,7 +100,7 @@ func findMismatches(pass *detect.Pass) ([]mismatch, error) {
 		case refused[key] == "current", refused[key] != "" && !locked.ListsAllPlatforms():
 			m.sign, m.altered = "init has refused its package", locked.ListsAllPlatforms()
 		case installed && (m.source.Kind == cliconfig.Direct || !locked.ListsAllPlatforms() && m.source.Kind != ""):
-			m.sign = "the installed package has none of them"
+			m.sign = "the installed package matches none of them"
 		}
 		if m.sign != "" {
 			found = append(found, m)
@@ -109,7 +109,7 @@ func findMismatches(pass *detect.Pass) ([]mismatch, error) {
 	return found, err
 }
 
-// compare judges a package in a mirror on this machine. Once it is installed, only an h1: hash can vouch for it.
+// compare checks a package in a mirror on this machine. Once the package is installed, only an h1: hash can verify it.
 func (m *mismatch) compare(installed bool) {
 	h1, zh, err := m.source.Hashes()
 	vouched := slices.Contains(m.Hashes, zh)
@@ -120,7 +120,8 @@ func (m *mismatch) compare(installed bool) {
 	m.altered = m.source.Packed() && m.ListsAllPlatforms() && !vouched
 }
 
-// blameChecksums turns a finding that init cannot mend into one about the lock file's hashes, if they are the cause.
+// blameChecksums rewrites a finding so that it names the lock file's hashes, if
+// they are the reason why init cannot help.
 func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 	mismatches, unreadable := findMismatches(pass)
 	if len(mismatches) == 0 {
@@ -128,7 +129,8 @@ func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 	}
 	names := words.Few(lists.Map(mismatches, mismatch.name), detect.MaxListed)
 	finding.Title, finding.Location = "Hashes of another platform", mismatches[0].Location
-	finding.Summary = fmt.Sprintf("the lock file has no hash that fits %s on %s, so Terraform will not use it",
+	finding.Summary = fmt.Sprintf("the lock file has no hash that matches %s on %s, so Terraform will not use the "+
+		"provider",
 		names, pass.Platform)
 	finding.Evidence = append(finding.Evidence, detect.Listed(mismatches, describeHashes)...)
 	explains := finding.Explains
@@ -144,13 +146,14 @@ func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 		finding.Summary = fmt.Sprintf("the package of %s is not one that the lock file lists, so init refuses it",
 			words.Few(lists.Map(altered, mismatch.name), detect.MaxListed))
 		finding.Advice = fmt.Sprintf("The lock file has a hash for every platform that was published, so another "+
-			"platform is not the cause. The package in %s was damaged, rebuilt or replaced. "+
-			"Get the original, and do not add or remove a hash until you know why it differs.",
+			"platform is not the cause. The package in %s was damaged, rebuilt or replaced. Get the original "+
+			"package, and do not add or remove a hash until you know why the package differs.",
 			altered[0].source.Method)
 	case unreachable >= 0:
 		finding.Fixes = nil
-		finding.Advice = fmt.Sprintf("tfrepair cannot fetch %s from where init takes it. Where you can, run `%s`, "+
-			"and commit the lock file. Do not delete it: that drops every version.", mismatches[unreachable].name(),
+		finding.Advice = fmt.Sprintf("tfrepair cannot fetch %s from the source that init uses. Run `%s` on a machine "+
+			"that can, and commit the lock file. Do not delete the lock file: that unlocks every provider version.",
+			mismatches[unreachable].name(),
 			fix.Shell(pass.Engine.Command(), "providers", "lock", "-platform="+pass.Platform))
 		if unreadable != nil {
 			finding.Evidence = append(finding.Evidence, unreadable.Error())
@@ -182,8 +185,8 @@ func offerRelock(pass *detect.Pass, finding *detect.Finding, mismatches []mismat
 		}
 	}
 	finding.Advice = strings.TrimSpace(fmt.Sprintf("A lock file that was made on another platform gives this error, "+
-		"and so does a package that someone has changed. The fix trusts what %s serves now. "+
-		"Do not delete the lock file: that drops every version. %s", words.And(trusted), finding.Advice))
+		"and so does a package that someone has changed. The fix trusts the package that %s serves now. Do not "+
+		"delete the lock file: that unlocks every provider version. %s", words.And(trusted), finding.Advice))
 	finding.Fixes = []fix.Fix{{
 		Kind: fix.KindRelock, Risk: fix.Review, Steps: []fix.Step{step}, Basis: lockFileDigest(pass),
 		Title:      fmt.Sprintf("Add the hashes for %s at the locked versions, and run init", pass.Platform),

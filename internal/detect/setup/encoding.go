@@ -10,8 +10,7 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// wrongEncodings gives one finding for a file in UTF-16, of which Terraform
-// complains character by character.
+// wrongEncodings gives one finding for a file in UTF-16. Terraform reports an error for each of its characters.
 func wrongEncodings(pass *detect.Pass) []detect.Finding {
 	files := map[string]bool{}
 	for _, module := range pass.Config.Modules {
@@ -22,8 +21,9 @@ func wrongEncodings(pass *detect.Pass) []detect.Finding {
 			Rule: detect.PlanFailed, Subject: file, Severity: detect.Error, Title: "File in UTF-16",
 			Location: addrs.Location{File: file, Line: 1},
 			Summary:  file + " is in UTF-16, which Terraform cannot read, so the plan fails",
-			Evidence: []string{"it starts with that encoding's byte-order mark, as > in Windows PowerShell writes it"},
-			Advice:   "Save it as UTF-8.",
+			Evidence: []string{"the file starts with the byte-order mark of UTF-16, which the > operator of Windows " +
+				"PowerShell writes"},
+			Advice:   "Save the file as UTF-8.",
 			Explains: func(d tfdiags.Diagnostic) bool { return d.Location.File == file },
 		}
 	})

@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A setUpError is a failure that only a person can mend, and that has a known
-// next step. $1 and the like stand for the pattern's groups.
+// A setUpError is a failure that only the user can repair, and that has a known next
+// step. In its texts, $1 and $2 stand for the pattern's groups.
 type setUpError struct {
 	pattern                         *regexp.Regexp
 	subject, title, summary, advice string
@@ -28,15 +28,15 @@ var knownSetUpErrors = []setUpError{
 			`.* Upgrade (?:the )?(\S+) (?:provider )?to work`),
 		"provider.$1", "State from a newer provider",
 		"the state was written by a newer $1 provider than the one that is installed",
-		"Someone applied with a later version. Get their lock file and run init, " +
-			"or allow the version and run init -upgrade. Do not edit the state: the older provider would misread it.",
+		"Someone applied with a later provider version. Get their lock file and run init, or allow that version and " +
+			"run init -upgrade. Do not edit the state: the older provider would misread it.",
 	},
 	{
 		regexp.MustCompile(`Unsupported state file format: The state file uses format version (\d+)`),
 		"state-format", "State from a newer Terraform",
 		"the state has format version $1, which this engine cannot read",
-		"Use the version that wrote it, with --terraform-bin PATH or --terraform-version VERSION. " +
-			"Do not edit the state.",
+		"Use the version that wrote the state, with --terraform-bin PATH or --terraform-version VERSION. Do not edit " +
+			"the state.",
 	},
 	{
 		regexp.MustCompile(`Unsupported state file format: This state file is encrypted`),
@@ -50,7 +50,7 @@ var knownSetUpErrors = []setUpError{
 	},
 }
 
-// setUpErrors reports each known error once, however many resources meet it.
+// setUpErrors reports each known error once, however many resources have it.
 func setUpErrors(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	for _, known := range knownSetUpErrors {

@@ -26,7 +26,7 @@ var (
 		`(?:Unrecognized remote plugin message|timeout while waiting for plugin to start)`)
 )
 
-// failedStarts returns what stopped each file that an error is about.
+// failedStarts returns the obstacle for each provider file that an error names.
 func failedStarts(pass *detect.Pass, d tfdiags.Diagnostic) map[string]*obstacle {
 	obstacles := map[string]*obstacle{}
 	if !d.Mentions("failed to instantiate provider") {
@@ -63,7 +63,7 @@ func installedFiles(pass *detect.Pass) []string {
 	return files
 }
 
-// unexecutableProviders gives one finding for each obstacle, however many providers meet it.
+// unexecutableProviders gives one finding for each obstacle, however many providers have it.
 func unexecutableProviders(pass *detect.Pass) []detect.Finding {
 	obstacles := map[string]*obstacle{}
 	for _, d := range pass.Plan.Diagnostics.Errors() {
@@ -72,7 +72,7 @@ func unexecutableProviders(pass *detect.Pass) []detect.Finding {
 	if len(obstacles) == 0 {
 		return nil
 	}
-	// Most engines stop at the first provider, and what befell one has usually befallen all.
+	// Most engines stop at the first provider that fails, and the other providers usually have the same problem.
 	for _, path := range installedFiles(pass) {
 		if !isExecutable(path) {
 			obstacles[relativeTo(pass.Dir, path)] = lacksExecuteBit
@@ -135,7 +135,7 @@ func describeFile(dir, file string) string {
 		return err.Error()
 	}
 	text := fmt.Sprintf("%s has the mode %s and %s", file, info.Mode(), words.Count(int(info.Size()), "byte"))
-	start, _ := io.ReadAll(io.LimitReader(opened, 4)) // without them, the format is left unsaid
+	start, _ := io.ReadAll(io.LimitReader(opened, 4)) // if the read fails, the format is not named
 	for magic, system := range formats {
 		if bytes.HasPrefix(start, []byte(magic)) {
 			return text + ", and is a program for " + system

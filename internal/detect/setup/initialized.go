@@ -17,15 +17,16 @@ var notInitializedRule = detect.Rule{
 	ID: "not-initialized", Title: "Not initialised", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindInit, fix.KindRelock}, BlocksRepairs: true,
 	Doc: "The root's providers, modules or backend are not set up, so Terraform cannot plan.\n\n" +
-		"The fix runs `init`, which installs what the lock file selects and never upgrades it or migrates a " +
-		"state. Where `init` would have to do either, the finding gives the command and leaves the decision to " +
-		"you. If the backend has changed, it looks in the old place and the new one, and says whether " +
-		"`-reconfigure` or `-migrate-state` keeps the right state. If a provider cannot be executed, it names " +
-		"the file and the cure.\n\n" +
-		"If the lock file has only another platform's hashes, `relock` adds this one's at the locked versions, " +
-		"from the registry or mirror that `init` would use. That trusts the package there, so it is for review.\n\n" +
-		"For a provider that the lock file lacks, or has only for the other engine, `init` takes the newest version " +
-		"allowed. That needs review if a version was installed or locked before, or if there may be a state.",
+		"The fix runs `init`, which installs the versions in the lock file. It never upgrades a provider or migrates " +
+		"a state. If `init` would have to do either, the finding prints the command and leaves the decision to you. " +
+		"If the backend has changed, the rule reads the old and the new backend, and says whether `-reconfigure` or " +
+		"`-migrate-state` keeps the right state. If a provider cannot be executed, the finding names the file and " +
+		"says how to repair it.\n\n" +
+		"If the lock file has only another platform's hashes, `relock` adds this platform's hashes at the locked " +
+		"versions, from the registry or mirror that `init` would use. That fix trusts the package there, so it needs " +
+		"review.\n\n" +
+		"If the lock file lacks a provider, or has it only for the other engine, `init` selects the newest allowed " +
+		"version. That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if pass.Plan.Remote {
 			return wrongEncodings(pass), nil
@@ -41,11 +42,11 @@ type initCause struct {
 	subject string
 	phrases []string
 	summary string
-	// advise says what to do about it.
+	// advise adds the advice and the fixes to the finding.
 	advise func(context.Context, *detect.Pass, *detect.Finding)
 }
 
-// initCauses has the specific causes before the general ones whose phrases they share.
+// initCauses lists the specific causes before the general causes, because they share phrases.
 var initCauses = []initCause{
 	{"backend", []string{
 		"Reason: Backend configuration", "Reason: Backend type changed", "Reason: Unsetting the previously set",
@@ -67,7 +68,7 @@ var initCauses = []initCause{
 	}, "a provider is not installed", adviseInit},
 }
 
-// notInitialized gives one finding, since one init mends all that it can.
+// notInitialized gives one finding, because one init handles all the causes together.
 func notInitialized(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors()
 	i := slices.IndexFunc(initCauses, func(c initCause) bool { return len(errs.Mentioning(c.phrases...)) > 0 })
@@ -108,7 +109,7 @@ func adviseOnNewBackend(ctx context.Context, pass *detect.Pass, finding *detect.
 }
 
 func adviseUpgrade(_ context.Context, pass *detect.Pass, finding *detect.Finding) {
-	finding.Advice = fmt.Sprintf("Run `%s init -upgrade` to select new versions, or put the version constraint back.",
+	finding.Advice = fmt.Sprintf("Run `%s init -upgrade` to select new versions, or revert the version constraint.",
 		pass.Engine.Command())
 }
 
@@ -123,7 +124,7 @@ func asksForInit(d tfdiags.Diagnostic) bool {
 
 var reasonLine = regexp.MustCompile(`(?m)^\s*(?:- |Reason: )(.+)$`)
 
-// initReasons picks the particulars out of Terraform's long explanation.
+// initReasons extracts the specific reasons from Terraform's long explanation.
 func initReasons(d tfdiags.Diagnostic) []string {
 	var reasons []string
 	for _, match := range reasonLine.FindAllStringSubmatch(d.Detail, -1) {

@@ -19,18 +19,18 @@ type obstacle struct {
 var (
 	lacksExecuteBit = &obstacle{"executable", "lacks the permission to be executed", adviseChmod}
 	forbidden       = &obstacle{"noexec", "may not be executed where it is", func(*detect.Pass, []string) string {
-		return "The file's own permissions allow it. So its file system is mounted with noexec, a security policy " +
-			"forbids it, or another user owns it. Set TF_DATA_DIR and TF_PLUGIN_CACHE_DIR to a place where you may " +
-			"run programs, and run init."
+		return "The file's permissions allow execution. So its file system is mounted with noexec, a security policy " +
+			"forbids it, or another user owns the file. Set TF_DATA_DIR and TF_PLUGIN_CACHE_DIR to a directory where " +
+			"you may run programs, and run init."
 	}}
 	foreign = &obstacle{"platform", "is not a program for this machine", func(pass *detect.Pass, _ []string) string {
-		return fmt.Sprintf("It was built for another platform, or is damaged. %s If that brings the same file, "+
-			"the package for %s is wrong in the mirror, the plugin cache or the release.",
+		return fmt.Sprintf("The file was built for another platform, or is damaged. %s If init installs the same "+
+			"file, the package for %s is wrong in the mirror, the plugin cache or the release.",
 			installAgain(pass), pass.Platform)
 	}}
 	lacksLoader = &obstacle{"loader", "needs a loader that this system lacks", func(*detect.Pass, []string) string {
-		return "The file exists, so what is missing is its interpreter or its C library, as when a program for " +
-			"glibc runs on Alpine. Install that library, or use another image or a static build of the provider."
+		return "The file exists, but its interpreter or its C library is missing. For example, a program for glibc " +
+			"cannot run on Alpine. Install that library, or use another image or a static build of the provider."
 	}}
 	silent = &obstacle{"handshake", "starts and does not answer", adviseOnSilence}
 )
@@ -46,7 +46,7 @@ func linkedCopy(pass *detect.Pass, file string) string {
 }
 
 func adviseChmod(pass *detect.Pass, files []string) string {
-	advice := fmt.Sprintf("Run `%s`. A plain init leaves the file as it is.",
+	advice := fmt.Sprintf("Run `%s`. A plain init does not change the file.",
 		fix.Shell(append([]string{"chmod", "+x"}, files...)...))
 	for _, file := range files {
 		if target := linkedCopy(pass, file); target != "" {
@@ -58,15 +58,18 @@ func adviseChmod(pass *detect.Pass, files []string) string {
 		"or run init in each job."
 }
 
-// maxSocketDir is the longest TMPDIR that leaves room for a provider's socket, whose path is limited, on every system.
+// maxSocketDir is the longest TMPDIR in which a provider can create its socket.
+// Every system limits the length of a socket's path.
 const maxSocketDir = 86
 
 func adviseOnSilence(pass *detect.Pass, files []string) string {
-	advice := fmt.Sprintf("Run `%s` to see its own error: a sound provider only says that it is a plugin. If it is "+
-		"sound, the machine may lack memory, or a security program may stop it. TF_LOG=debug shows how it ended.",
+	advice := fmt.Sprintf("Run `%s` to see the provider's error. A working provider only says that it is a plugin. "+
+		"If it says that, the machine may lack memory, or a security program may stop the provider. TF_LOG=debug "+
+		"shows how the process ended.",
 		fix.Shell(disk.Resolve(pass.Dir, files[0])))
 	if tmp := pass.Env.Get("TMPDIR"); len(tmp) > maxSocketDir || tmp != "" && !disk.Exists(tmp) {
-		return "A provider makes a socket in TMPDIR, which is missing or has too long a name. Set it to /tmp. " +
+		return "A provider creates a socket in TMPDIR, which does not exist or has too long a path. Set TMPDIR to " +
+			"/tmp. " +
 			"If that does not help: " + advice
 	}
 	return advice

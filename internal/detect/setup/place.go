@@ -22,23 +22,24 @@ type place struct {
 
 func placeOf(pass *detect.Pass, b terraform.Backend) place { return place{b, pass.Open(b)} }
 
-// A holding is what a place has for one workspace.
+// A holding is the state that a backend has for one workspace.
 type holding struct {
 	exists bool
 	state  *tfstate.State // nil if there is none, or if it is encrypted or cannot be fetched
-	err    error          // why it is not known whether there is one
+	err    error          // why it is not known whether a state exists
 }
 
 func (p place) read(ctx context.Context, workspace string) holding {
 	content, err := p.store.ReadWorkspace(ctx, workspace)
-	if errors.Is(err, errors.ErrUnsupported) && workspace == "default" { // such a backend has no other
+	// such a backend has only the default workspace
+	if errors.Is(err, errors.ErrUnsupported) && workspace == "default" {
 		exists, err := p.store.Exists(ctx)
 		return holding{exists: exists, err: err}
 	}
 	if err != nil || content == nil {
 		return holding{err: err}
 	}
-	state, _ := tfstate.Parse(content) // one that cannot be parsed may hold anything
+	state, _ := tfstate.Parse(content) // a state that cannot be parsed may contain anything
 	return holding{exists: true, state: state}
 }
 
@@ -64,17 +65,17 @@ func (h holding) String() string {
 		words.Count(len(h.state.Objects), "object"), h.state.Lineage, h.state.Serial)
 }
 
-// requiredSettings are those without which a client would look in the wrong place.
+// requiredSettings are the settings without which a client would read the wrong state.
 var requiredSettings = map[string][]string{
 	"s3": {"bucket", "key"}, "gcs": {"bucket"}, "kubernetes": {"secret_suffix"},
 	"azurerm": {"storage_account_name", "container_name", "key"},
 }
 
-// incomplete says why the new place is not known. What the last init had and the
-// block lacks may have been removed, or may come from a -backend-config that was not given.
+// incomplete says why the new backend is not fully known. A setting that the last init had and the block
+// lacks may have been removed, or may come from a -backend-config that tfrepair was not given.
 func (c backendChange) incomplete() error {
 	if c.now.Settings.HasUnknown() {
-		return errors.New("a setting of the backend cannot be worked out")
+		return errors.New("tfrepair cannot evaluate a setting of the backend")
 	}
 	unset := func(name string) bool { return c.now.Settings.Get(name).IsEmpty() }
 	missing := lists.Where(requiredSettings[c.now.Type], unset)
@@ -95,13 +96,13 @@ func (c backendChange) incomplete() error {
 	return nil
 }
 
-// shownSettings name a place, and never hold a login.
+// shownSettings name a state's location, and never contain a credential.
 var shownSettings = []string{
 	"path", "workspace_dir", "bucket", "key", "prefix", "workspace_key_prefix", "storage_account_name",
 	"container_name", "namespace", "secret_suffix", "schema_name", "region",
 }
 
-// changedSettings lists the differences, with values only where those cannot be secret.
+// changedSettings lists the differences. It shows a value only if the setting cannot be a secret.
 func changedSettings(old, now terraform.Backend) []string {
 	names := slices.Compact(slices.Sorted(slices.Values(append(old.Settings.Keys(), now.Settings.Keys()...))))
 	var lines, others []string
@@ -121,7 +122,7 @@ func changedSettings(old, now terraform.Backend) []string {
 		}
 	}
 	if len(others) > 0 {
-		lines = append(lines, "since the last init, these differ or are not given: "+words.And(others))
+		lines = append(lines, "since the last init, these settings have changed or are not given: "+words.And(others))
 	}
 	return lines
 }

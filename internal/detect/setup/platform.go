@@ -15,11 +15,11 @@ import (
 var noPackage = regexp.MustCompile(
 	`Provider (\S+) v(\S+) does not have a package available for your current platform, (\w+)`)
 
-// blamePlatform names the providers that init has found no package of for this
+// blamePlatform names the providers for which init found no package for this
 // platform, and reports whether there are any.
 func blamePlatform(pass *detect.Pass, finding *detect.Finding) bool {
 	selections, cli := pass.Selections(), pass.CLIConfig()
-	methods, _ := cli.Methods() // without them, no package is known to have arrived since
+	methods, _ := cli.Methods() // without the methods, a package that was added since cannot be found
 	var names []string
 	locked := false
 	for _, match := range noPackage.FindAllStringSubmatch(strings.Join(initErrors(pass), "\n"), -1) {

@@ -13,9 +13,9 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// offerInit gives the finding its fix. Init takes the newest version of a provider
-// that is not locked, and the first apply then upgrades the state for good. So it
-// is safe only where no earlier version can have been in use.
+// offerInit gives the finding its fix. Init selects the newest version of a provider
+// that is not locked, and the first apply then upgrades the state irreversibly. So the
+// fix is safe only if no earlier version can have been in use.
 func offerInit(pass *detect.Pass, finding *detect.Finding) {
 	repair := fix.Fix{
 		Kind: fix.KindInit, Risk: fix.Safe, Title: "Run init, without upgrading or migrating",
@@ -24,10 +24,10 @@ func offerInit(pass *detect.Pass, finding *detect.Finding) {
 	selections := pass.Selections()
 	unlocked := lists.Where(selections, func(s terraform.Selection) bool { return s.Locked == "" })
 	hadVersion := slices.ContainsFunc(unlocked, func(s terraform.Selection) bool { return len(s.Previous) > 0 })
-	// The providers of a module that is not installed cannot be listed. A lock file is taken to cover them.
+	// The providers of a module that is not installed cannot be listed. An existing lock file is assumed to cover them.
 	unlisted := !pass.Config.Complete() && len(unlocked) == len(selections)
 	if hadVersion || (len(unlocked) > 0 || unlisted) && mayHaveState(pass) {
-		repair.Risk, repair.Title = fix.Review, "Run init, which selects provider versions anew"
+		repair.Risk, repair.Title = fix.Review, "Run init, which selects new provider versions"
 		for _, s := range unlocked {
 			finding.Evidence = append(finding.Evidence,
 				fmt.Sprintf("%s is not locked, so init would %s", s.Source.ForDisplay(), s.Action()))
@@ -35,8 +35,8 @@ func offerInit(pass *detect.Pass, finding *detect.Finding) {
 		if unlisted {
 			finding.Evidence = append(finding.Evidence, "no version is locked for the providers that its modules need")
 		}
-		finding.Advice = "To keep the versions that were in use, restore " + tfconfig.LockFile +
-			" from version control, or pin them in required_providers, before init."
+		finding.Advice = "To keep the versions that were in use, restore " + tfconfig.LockFile + " from version " +
+			"control or pin the versions in required_providers. Do that before you run init."
 	}
 	if slices.ContainsFunc(unlocked, func(s terraform.Selection) bool { return s.LockedByOther }) {
 		nameOtherEngine(pass, finding)
@@ -51,12 +51,12 @@ func nameOtherEngine(pass *detect.Pass, finding *detect.Finding) {
 	}
 	finding.Summary = fmt.Sprintf("the lock file was made by %s and the engine is now %s, which cannot plan with it",
 		other, own)
-	finding.Advice = fmt.Sprintf("If the change of engine was not meant, pass --terraform-bin %s. If it was, "+
-		"pin the versions in required_providers before init, to keep them.", command)
+	finding.Advice = fmt.Sprintf("If you did not intend to change the engine, pass --terraform-bin %s. If you did, "+
+		"pin the provider versions in required_providers before init, so that they stay the same.", command)
 }
 
-// mayHaveState answers for every workspace, since they share the lock file. What
-// a backend holds cannot be read before init.
+// mayHaveState reports whether any workspace may have a state, because all workspaces share the
+// lock file. A remote backend cannot be read before init, so it always counts.
 func mayHaveState(pass *detect.Pass) bool {
 	workspaces, _ := os.ReadDir(filepath.Join(pass.Dir, "terraform.tfstate.d"))
 	for _, name := range []string{pass.Backend.StateFile, filepath.Join(pass.Dir, "terraform.tfstate")} {

@@ -11,11 +11,11 @@ import (
 	"tfrepair/internal/words"
 )
 
-// mergeConflict never offers the backup, which lacks what both sides made. Nor is
-// that taken for their base: it may hold changes of one side alone.
+// mergeConflict never offers the backup, which lacks the objects that both sides created. It does not use the
+// backup as the merge base either, because the backup may contain changes of only one side.
 func mergeConflict(finding detect.Finding, name string, content []byte) detect.Finding {
 	finding.Title = "Merge conflict in the state"
-	finding.Summary = name + " holds conflict markers from a merge, so Terraform cannot read it"
+	finding.Summary = name + " contains conflict markers from a merge, so Terraform cannot read it"
 	conflict, err := tfhistory.ParseConflict(content)
 	var merged *tfstate.State
 	var disputed []addrs.Address
@@ -24,20 +24,22 @@ func mergeConflict(finding detect.Finding, name string, content []byte) detect.F
 	}
 	if err != nil {
 		finding.Evidence = []string{err.Error()}
-		finding.Advice = "Keep both sides. Take one whole from version control, and then run `tfrepair check --adopt`."
+		finding.Advice = "Keep a copy of both sides. Restore one side from version control, and then run `tfrepair " +
+			"check --adopt`."
 		return finding
 	}
 	finding.Evidence = []string{
-		describeWhole("the first side", conflict.Ours), describeWhole("the second", conflict.Theirs),
+		describeWhole("the first side", conflict.Ours), describeWhole("the second side", conflict.Theirs),
 	}
 	if len(disputed) > 0 {
 		finding.Evidence = append(finding.Evidence, detect.Listed(disputed, func(addr addrs.Address) string {
 			return "the sides differ in " + addr.String()
 		})...)
-		finding.Advice = "Only a person can choose there. Make those entries the same on both sides, and run again."
+		finding.Advice = "tfrepair cannot choose between those entries. Make them the same on both sides, and run " +
+			"tfrepair again."
 		if conflict.Base == nil {
-			finding.Advice += " If only one side changed them, markers that show the base " +
-				"let tfrepair tell which:\n  " + fix.Shell("git", "checkout", "--conflict=diff3", name)
+			finding.Advice += " If only one side changed them, tfrepair can find that side from markers that show " +
+				"the merge base:\n  " + fix.Shell("git", "checkout", "--conflict=diff3", name)
 		}
 		return finding
 	}
@@ -52,6 +54,6 @@ func mergeConflict(finding detect.Finding, name string, content []byte) detect.F
 }
 
 func describeWhole(name string, state *tfstate.State) string {
-	return fmt.Sprintf("%s is whole, with serial %d and %s",
+	return fmt.Sprintf("%s is complete, with serial %d and %s",
 		name, state.Serial, words.Count(len(state.Managed()), "object"))
 }

@@ -14,14 +14,14 @@ import (
 // that is kept of a failed `state pull`.
 const digestMismatch = "update the Digest value stored in the DynamoDB table"
 
-// Terraform has just read both sides, so its message is the freshest source.
+// Terraform has just read both checksums, so its message is the most recent source.
 var (
 	objectChecksum = regexp.MustCompile(`(?:Calculated checksum:|following value:) ([0-9a-f]{32})\b`)
 	storedChecksum = regexp.MustCompile(`Stored checksum: ([0-9a-f]{32})\b`)
 )
 
-// wrongDigest explains a mismatch and offers no fix: only a person can tell
-// whether the object or the digest is the one that is out of date.
+// wrongDigest explains a mismatch and offers no fix, because only the user can
+// know whether the object or the digest is out of date.
 func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
 	backend := pass.S3Backend()
 	cli := func(service string, words ...string) string {
@@ -42,15 +42,16 @@ func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
 	actual := objectChecksum.FindStringSubmatch(d.Text())
 	if actual == nil {
 		finding.Evidence = append(finding.Evidence, "the object is missing or empty")
-		finding.Advice = "The digest shows that there was a state. Look for an earlier version of it, " +
-			"and restore that:" + versions +
+		finding.Advice = "The digest shows that a state existed. Look for an earlier version of the state, and " +
+			"restore it:" + versions +
 			"\nOnly if the state was deleted on purpose, delete the digest too:" +
 			cli("dynamodb", "dynamodb", "delete-item", "--table-name", backend.Table, "--key", key)
 		return finding
 	}
 	finding.Evidence = append(finding.Evidence, "the object's MD5 is "+actual[1])
-	finding.Advice = "The object was written without its digest: by hand, by a restore, or by a run that was cut " +
-		"off. First check that it is the state you want, and the newest:" + versions + "\nThen correct the digest:" +
+	finding.Advice = "The object was written without its digest: by hand, by a restore, or by an interrupted run. " +
+		"First check that the object is the newest version of the right state:" + versions + "\nThen correct the " +
+		"digest:" +
 		cli("dynamodb", "dynamodb", "update-item", "--table-name", backend.Table, "--key", key,
 			"--update-expression", "SET Digest = :d", "--expression-attribute-values", dynamoString(":d", actual[1]))
 	return finding

@@ -9,8 +9,9 @@ import (
 	"tfrepair/internal/terraform/tfhistory"
 )
 
-// offerLastWhole adds the commands that put the last whole version back, for a remote state that
-// the engine cannot read. It then refuses every push, even a forced one, so only the bucket can be written.
+// offerLastWhole adds the commands that restore the last complete version of a remote
+// state that the engine cannot read. The engine refuses every push over such a state,
+// even a forced push, so the commands write to the bucket.
 func offerLastWhole(ctx context.Context, pass *detect.Pass, finding *detect.Finding) {
 	source := pass.History()
 	timeline, err := tfhistory.Open(ctx, source, tfhistory.PageSize)
@@ -20,11 +21,11 @@ func offerLastWhole(ctx context.Context, pass *detect.Pass, finding *detect.Find
 	}
 	at, state, err := timeline.LastWhole(ctx)
 	if err != nil {
-		finding.Evidence = append(finding.Evidence, "its last whole version is not known: "+err.Error())
+		finding.Evidence = append(finding.Evidence, "its last complete version is not known: "+err.Error())
 		return
 	}
 	if at == 0 {
-		return // it is whole, and only a person can tell whether it is the right one
+		return // the current version is complete, and only the user can know whether it is the right state
 	}
 	id := timeline.Versions[at].ID
 	finding.Evidence = append(finding.Evidence, describeWhole("version "+id, state))
@@ -33,8 +34,8 @@ func offerLastWhole(ctx context.Context, pass *detect.Pass, finding *detect.Find
 		commands = append(commands, fix.Shell(command...))
 	}
 	if len(commands) > 0 {
-		finding.Advice = strings.TrimSpace("Terraform refuses to push over this state, so put the last whole " +
-			"version back in the bucket:\n  " + strings.Join(commands, "\n  ") + "\nThen run tfrepair again.\n" +
+		finding.Advice = strings.TrimSpace("Terraform refuses to push over this state, so restore the last complete " +
+			"version in the bucket:\n  " + strings.Join(commands, "\n  ") + "\nThen run tfrepair again.\n" +
 			finding.Advice)
 	}
 }

@@ -13,20 +13,20 @@ import (
 	"tfrepair/internal/detect"
 )
 
-// A lock is what is known of the state's lock.
+// A lock is the known information about the state's lock.
 type lock struct {
 	backend.Lock
 	logged bool // it was seen only in the log, and may have been released since
 }
 
-// readLock returns the state's lock, or nil if there is none, without taking it.
-// Where the backend does not say, the log may.
+// readLock returns the state's lock without taking it, or nil if there is none. If
+// the backend cannot be asked, it uses the lock in the log.
 func readLock(ctx context.Context, pass *detect.Pass) (*lock, error) {
 	store := pass.OpenBackend()
 	held, err := store.Lock(ctx)
 	switch {
 	case held != nil:
-		// GitLab hides the ID. The log's is safe to offer, since there the release first checks it.
+		// GitLab hides the ID. The ID from the log is safe to offer, because the unlock step checks it first.
 		if logged := loggedLock(pass); held.ID == "" && logged != nil && store.Traits().UnlockIgnoresID {
 			held.ID = logged.ID
 		}
@@ -41,7 +41,7 @@ func readLock(ctx context.Context, pass *detect.Pass) (*lock, error) {
 
 const lockFailure = "Error acquiring the state lock"
 
-// loggedLock returns the last lock that the logged run met.
+// loggedLock returns the last lock on which the logged run failed.
 func loggedLock(pass *detect.Pass) *lock {
 	for _, d := range slices.Backward(pass.LoggedErrors().Mentioning(lockFailure)) {
 		held := pass.OpenBackend().Traits().LockIn(d.Text())
@@ -52,11 +52,11 @@ func loggedLock(pass *detect.Pass) *lock {
 	return nil
 }
 
-// lockingCommands are those that hold the lock for long enough to be met.
+// lockingCommands are the commands that hold the lock for long enough to block another run.
 var lockingCommands = []string{"apply", "destroy", "plan", "refresh", "import", "console"}
 
-// runningIn returns the ID of a process that may hold the lock of the root in
-// dir, or 0. Only systems with /proc can tell.
+// runningIn returns the ID of a process that may hold the lock of the root in dir,
+// or 0. It works only on systems that have /proc.
 func runningIn(dir string) int {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {

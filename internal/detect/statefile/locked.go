@@ -20,38 +20,40 @@ var lockedRule = detect.Rule{
 	ID: "state-locked", Title: "State locked", Severity: detect.Error, Kinds: []fix.Kind{fix.KindUnlock},
 	Stage: detect.Early, BlocksRepairs: true,
 	Doc: "Someone holds the state's lock, so the next plan or apply will fail.\n\n" +
-		"The lock is read, never taken, on `local`, `s3`, `gcs`, `azurerm`, `kubernetes`, GitLab and " +
-		"HCP Terraform; on other backends it is learnt from `--log`. " +
-		"The rest of the diagnosis goes ahead, but no other fix runs while the lock is held.\n\n" +
-		"`unlock` is offered only where a lock outlives its holder, and is always destructive: a live run and a " +
-		"dead one leave the same record, whatever its age. On `local`, " +
-		"`pg` and `consul` the lock ends with its holder, so the holder is alive.",
+		"On `local`, `s3`, `gcs`, `azurerm`, `kubernetes`, GitLab and HCP Terraform, the rule reads the lock and " +
+		"never takes it. On other backends, the rule finds the lock in `--log`. The rest of the diagnosis continues, " +
+		"but no other fix runs while the lock is held.\n\n" +
+		"`unlock` is offered only on backends where a lock remains after its run has ended. The fix is always " +
+		"destructive, because the lock looks the same whether its run is active or has ended, whatever its age. On " +
+		"`local`, `pg` and `consul` the lock is released when its run ends, so a held lock means that the run is " +
+		"still active.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return append(locked(ctx, pass), unlooked(pass)...), nil
 	},
 }
 
-// unlooked says that the engine ran without the look that keeps it from locking and writing.
+// unlooked reports that the engine ran before tfrepair could check that the state exists.
+// That check keeps the engine from locking and writing a missing state.
 func unlooked(pass *detect.Pass) []detect.Finding {
 	if pass.LookErr == nil || pass.StateErr != nil {
 		return nil
 	}
 	finding := detect.NotChecked("state-exists", "whether the state exists before the engine read it", pass.LookErr)
 	finding.Severity = detect.Info
-	finding.Advice = "On this backend the engine stores an empty state when it reads one that is missing."
+	finding.Advice = "On this backend, the engine stores an empty state when it reads a state that does not exist."
 	return []detect.Finding{finding}
 }
 
 func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	held, err := readLock(ctx, pass)
 	if held == nil {
-		if err == nil || pass.StateErr != nil { // a backend that answers nothing fails the plan too
+		if err == nil || pass.StateErr != nil { // a backend that does not answer fails the plan too
 			return nil
 		}
 		return []detect.Finding{unreadLock(err)}
 	}
 	if run := pass.PastRun(); run != nil && run.ID == held.Run {
-		return nil // the lock is no obstacle to its own holder
+		return nil // the lock does not block the run that holds it
 	}
 	traits := pass.OpenBackend().Traits()
 	if host, _ := os.Hostname(); held.PID == 0 && strings.HasSuffix(held.Who, "@"+host) {
@@ -64,17 +66,17 @@ func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	}
 	if traits.LockOutlivesHolder && held.ID != "" && held.PID == 0 {
 		finding.Fixes = []fix.Fix{{
-			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its holder is dead",
+			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its run has ended",
 			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.identity(),
-			Afterwards: "The run that held the lock may have made objects that never reached the state, " +
-				"or left an errored.tfstate where it ran. " + findStrays,
+			Afterwards: "The run that held the lock may have created objects that are not in the state, " +
+				"or left an errored.tfstate in its working directory. " + findStrays,
 		}}
 	}
 	return []detect.Finding{finding}
 }
 
-// unreadLock is only a note where S3 hides a missing lock file. A policy that gives
-// the engine all it needs does that at every scan, and still shows a held lock.
+// unreadLock is only a note if S3 denies the read of a missing lock file. That happens at every scan under a
+// policy that grants only what the engine needs, and such a policy still shows a held lock.
 func unreadLock(err error) detect.Finding {
 	finding := detect.NotChecked("state-lock", "whether the state is locked", err)
 	if errors.Is(err, awsapi.ErrLockFileHidden) {
@@ -85,7 +87,7 @@ func unreadLock(err error) detect.Finding {
 	return finding
 }
 
-// identity tells one lock from the next, even where all have the same ID.
+// identity distinguishes one lock from the next, even on a backend where all locks have the same ID.
 func (l *lock) identity() string {
 	if l.Advice == "" {
 		return l.ID
@@ -115,7 +117,8 @@ func (l *lock) evidence(now time.Time) []string {
 	if l.Operation != "" {
 		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
 		evidence = append(evidence,
-			fmt.Sprintf("it was taken for %s, by version %s, %s ago", operation, l.Version, age(now.Sub(l.Created))))
+			fmt.Sprintf("the lock was taken for %s, by version %s, %s ago",
+				operation, l.Version, age(now.Sub(l.Created))))
 	}
 	if l.Reason != "" {
 		evidence = append(evidence, fmt.Sprintf("the reason given is %q", l.Reason))
@@ -126,7 +129,7 @@ func (l *lock) evidence(now time.Time) []string {
 	if l.logged {
 		evidence = append(evidence, "the lock cannot be read without taking it, so it may have been released since")
 	}
-	return append(evidence, "while it is held, other findings may show a run's work half done")
+	return append(evidence, "while the lock is held, other findings may show the unfinished work of that run")
 }
 
 func age(d time.Duration) string {
@@ -142,7 +145,7 @@ func age(d time.Duration) string {
 }
 
 func lockAdvice(traits backend.Traits, held *lock) string {
-	const wait = " Wait for it, or interrupt it once, so that it saves its state."
+	const wait = " Wait for that run, or interrupt it once, so that it saves its state."
 	switch {
 	case held.Advice != "":
 		return held.Advice
@@ -160,6 +163,7 @@ func lockAdvice(traits backend.Traits, held *lock) string {
 		return "The lock's record names no ID, so force-unlock cannot release it. " +
 			"Once you know that nothing is running, delete the record from the backend."
 	}
-	return fmt.Sprintf("A live run and a dead one leave the same lock, whatever its age. Ask %s, or look at the CI "+
-		"job, before you release it: two runs at once overwrite each other's state.", cmp.Or(held.Who, "its holder"))
+	return fmt.Sprintf("The lock looks the same whether its run is active or has ended, whatever its age. Ask %s, or "+
+		"look at the CI job, before you release the lock: two runs at once overwrite each other's state.",
+		cmp.Or(held.Who, "its holder"))
 }

@@ -12,18 +12,18 @@ import (
 var lostRule = detect.Rule{
 	ID: "state-lost", Title: "Lost state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Retrospective, BlocksRepairs: true, ProviderConfirms: true,
-	Doc: "An earlier version of the state holds objects that the plan would make again, or newer values than the " +
-		"current one.\n\n" +
-		"That follows a `state rm`, a forced push of an old state, a deleted state, or two applies with no lock. " +
-		"The rule reads the backend's own history, and only if the plan has a create that is no rename and no drift, " +
-		"or there is a sign that the serial fell. One such sign is a plan that replaces or overwrites a secret. " +
-		"If the search finds nothing and leaves versions unread, a note says how far it went.\n\n" +
-		"A deliberate destroy, a `removed` block and an object that another " +
-		"root or workspace now holds are no error. If each lost object has an error of its own, such as " +
-		"`vault-mount-orphaned`, this finding is only a note.\n\n" +
+	Doc: "An earlier version of the state has objects that the plan would create again, or has newer values than the " +
+		"current state.\n\n" +
+		"This happens after a `state rm`, a forced push of an old state, a deleted state, or two applies with no " +
+		"lock. The rule reads the backend's history only if the plan has a create that is neither a rename nor " +
+		"drift, or if there is a sign that the serial went down. One such sign is a plan that replaces or overwrites " +
+		"a secret. If the search finds nothing and leaves versions unread, a note says how many it read.\n\n" +
+		"The rule reports no error for a deliberate destroy, a `removed` block, or an object that another root or " +
+		"workspace now manages. If another rule, such as `vault-mount-orphaned`, reports an error for each lost " +
+		"object, this finding is only a note.\n\n" +
 		"`restore` copies back only the entries that are missing or were rolled back, so generated passwords and " +
-		"keys survive. `--from` names another version, and `tfrepair versions` lists them. With `--adopt` the " +
-		"restore comes before any import, unless `--use` or `--only` asks for something else.",
+		"keys survive. `--from` names another version, and `tfrepair versions` lists the versions. With `--adopt` " +
+		"the restore comes before any import, unless `--use` or `--only` asks for something else.",
 	Run: lost,
 }
 
@@ -40,7 +40,7 @@ func lost(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if pass.Backend.StateFile != "" && len(damagedLocalState(ctx, pass)) > 0 {
 		return nil, nil
 	}
-	s.unsaved, _ = tfstate.ReadFile(filepath.Join(pass.Dir, erroredState)) // state-unsaved tells of an error
+	s.unsaved, _ = tfstate.ReadFile(filepath.Join(pass.Dir, erroredState)) // state-unsaved reports any error
 	err := s.run(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -52,7 +52,7 @@ func lost(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return []detect.Finding{finding}, nil
 	}
 	if !mayLack && !serialFell(pass) {
-		return s.boundNote(), nil // a rotation is no reason to speak of a missing history
+		return s.boundNote(), nil // a plan that only rotates a secret gets no note about a missing history
 	}
 	return s.blindSpot(ctx, err), nil
 }

@@ -25,12 +25,12 @@ const (
 	undone // tfrepair's undo of a restore
 )
 
-// A loss is one write that took entries out of the state, or put older ones back.
+// A loss is one write that removed entries from the state, or replaced them with older entries.
 type loss struct {
 	tfhistory.Transition
 	cause  cause
 	writer *backend.Lock // or nil
-	// parent is what both versions were made from, if the newer was not made from the older.
+	// parent is the version from which both versions were made, if the newer was not made from the older.
 	parent *tfstate.State
 }
 
@@ -48,9 +48,10 @@ func (s *search) lossAt(ctx context.Context, transition tfhistory.Transition) *l
 	return l
 }
 
-// causeOfRewind tells a push from a race. A pushed state repeats the version that it was pulled from.
+// causeOfRewind distinguishes a push from a race. A pushed state has the same
+// entries as the version that it was pulled from.
 func (s *search) causeOfRewind(ctx context.Context, l *loss) (cause, *tfstate.State) {
-	// No two runs race on a local state, and its backups have gaps.
+	// Two runs cannot race on a local state, and its backups do not cover every version.
 	if s.Backend.StateFile != "" || l.operation() == tfhistory.StatePush {
 		return pushed, l.After
 	}
@@ -63,7 +64,7 @@ func (s *search) causeOfRewind(ctx context.Context, l *loss) (cause, *tfstate.St
 // timedBackup matches the copy that only the state commands leave.
 var timedBackup = regexp.MustCompile(`\.\d+\.backup$`)
 
-// isRunsBackup reports whether a version is the copy that the last apply or push left of a local state.
+// isRunsBackup reports whether a version is the backup of a local state that the last apply or push wrote.
 func isRunsBackup(id string) bool {
 	return strings.HasSuffix(id, ".backup") && !timedBackup.MatchString(id)
 }
@@ -96,14 +97,15 @@ func (l *loss) operation() string {
 	return l.writer.Operation
 }
 
-// looksDestroyed reports whether a write took the outputs along with every entry, which
-// `state rm` never does. An object that is still there may be of a type that a destroy leaves alone.
+// looksDestroyed reports whether a write removed the outputs together with every entry, which `state rm`
+// never does. An object that still exists may then have a type whose destroy deletes nothing.
 func (l *loss) looksDestroyed() bool {
 	return len(l.After.Objects) == 0 && len(l.After.OutputDigests()) == 0 && len(l.Before.OutputDigests()) > 0
 }
 
-// leftDependents reports whether a write only took entries out, and left others that
-// depend on them. An apply does so only where a count falls to zero, so keys do not count.
+// leftDependents reports whether a write only removed entries, and left other
+// entries that depend on them. An apply does that only when a count falls to zero,
+// so entries with an instance key are ignored.
 func leftDependents(t tfhistory.Transition) bool {
 	changes, dangling := tfhistory.Compare(t.Before, t.After), danglingBlocks(t.After)
 	return !slices.ContainsFunc(changes, func(c tfhistory.Change) bool { return c.After != nil }) &&

@@ -15,16 +15,16 @@ func (s *search) evidence(entries []*entry) []string {
 	var lines []string
 	for _, group := range lists.GroupBy(entries, lossOf) {
 		l := group[0].loss
-		lines = append(lines, s.story(l), fmt.Sprintf("version %s, with serial %d, is from before that",
+		lines = append(lines, s.story(l), fmt.Sprintf("version %s, with serial %d, is from before that write",
 			s.versionOf(l), l.Before.Serial))
-		// What needs a person comes apart, so that a long list does not hide it.
+		// The entries that need the user's decision come first, so that a long list does not hide them.
 		isDoubled := func(e *entry) bool { return e.fate == remade || e.fate == disputed }
 		lines = append(lines, detect.Listed(lists.Where(group, isDoubled), s.describe)...)
 		lines = append(lines,
 			detect.Listed(lists.Where(group, func(e *entry) bool { return !isDoubled(e) }), s.describe)...)
 	}
 	lines = append(lines, detect.Listed(s.unread, func(rival string) string {
-		return "they may belong to a state that could not be read: " + rival
+		return "the objects may belong to a state that could not be read: " + rival
 	})...)
 	return append(lines, s.reach())
 }
@@ -46,13 +46,13 @@ func (s *search) reach() string {
 // story says who did what and when, as far as that is known.
 func (s *search) story(l *loss) string {
 	text := map[cause]string{
-		unknownCause: "a write of which there is no record took entries out",
-		applied:      "an apply took entries out",
-		removed:      "`state rm` or an edit took entries out",
-		outlived:     "a write took entries out and left their objects",
+		unknownCause: "an unrecorded operation removed entries",
+		applied:      "an apply removed entries",
+		removed:      "`state rm` or an edit removed entries",
+		outlived:     "a write removed entries whose objects still exist",
 		pushed: fmt.Sprintf("another state was pushed, with serial %d in place of serial %d",
 			l.After.Serial, l.Before.Serial),
-		raced:   fmt.Sprintf("two runs wrote at once, and serial %d overwrote the other's", l.After.Serial),
+		raced:   fmt.Sprintf("two runs wrote at once, and serial %d overwrote the other run's state", l.After.Serial),
 		deleted: "the state was deleted, emptied or replaced by another",
 		undone:  "`tfrepair undo` reversed a restore",
 	}[l.cause]
@@ -81,7 +81,7 @@ func (s *search) describe(e *entry) string {
 	case e.leftOut != "":
 		return name + " is left out: " + e.leftOut
 	case e.fate == missing && detect.IsLogical(e.Address.Type):
-		return "only that version has " + name + ", which exists nowhere but in a state"
+		return "only that version has " + name + ", which exists only in a state"
 	case e.fate == missing:
 		return "only that version has " + describeObject(e.Object)
 	}
@@ -91,17 +91,18 @@ func (s *search) describe(e *entry) string {
 	case e.fate == rolledBack:
 		return name + " was rolled back" + both
 	case e.fate == disputed:
-		return "both sides changed " + name + both + ", and the present one is kept"
+		return "both runs changed " + name + both + ", and the current entry is kept"
 	case !s.mayRestore(e):
-		return name + " was made again since" + both + "; the new one is kept, and the earlier may still exist"
+		return name + " was created again since" + both + "; the new object is kept, and the earlier object may " +
+			"still exist"
 	}
-	outcome := "so the new one stays"
+	outcome := "so the new secret is kept"
 	if s.restores(e) {
-		outcome = "so the earlier comes back"
+		outcome = "so the earlier secret is restored"
 	} else if len(e.oldHolders)+len(e.newHolders) == 0 {
 		outcome += ", unless you give --from"
 	}
-	return fmt.Sprintf("%s was made again since%s; the earlier secret is %s and the new one is %s, %s",
+	return fmt.Sprintf("%s was created again since%s; the earlier secret is %s and the new secret is %s, %s",
 		name, both, heldBy(e.oldHolders), heldBy(e.newHolders), outcome)
 }
 

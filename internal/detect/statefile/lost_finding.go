@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// finding tells what the search found, as an error or as a note.
+// finding returns the result of the search, as an error or as a note.
 func (s *search) finding() (detect.Finding, bool) {
 	certain := lists.Where(s.entries, s.isCertain)
 	harmful := lists.Where(certain, s.matters)
@@ -21,7 +21,7 @@ func (s *search) finding() (detect.Finding, bool) {
 		return s.lossFinding(certain), true
 	}
 
-	// The notes have a subject of their own, so that one may remain after a restore.
+	// The notes have a separate subject, so that a note may remain after a restore.
 	note := detect.Finding{Subject: s.Workspace + "/history", Severity: detect.Info}
 	handedOver := lists.Where(certain, func(e *entry) bool {
 		return e.owner != nil && e.owner.Root != "" && !s.Covered(e.Address)
@@ -32,21 +32,22 @@ func (s *search) finding() (detect.Finding, bool) {
 	switch {
 	case len(harmful) > 0:
 		note.Title, note.Evidence = "In an earlier version", s.evidence(harmful)
-		note.Summary = "an earlier version of the state holds " + fewOf(harmful)
-		note.Advice = "To copy the entries back in place of an import, run:\n  " +
+		note.Summary = "an earlier version of the state has " + fewOf(harmful)
+		note.Advice = "To restore the entries instead of importing the objects, run:\n  " +
 			fix.Shell("tfrepair", "--fix", "--allow", "review", "--use", string(fix.KindRestore))
 	case len(handedOver) > 0:
 		note.Title, note.Evidence = "Handed over", s.evidence(handedOver)
-		note.Summary = "the plan creates " + fewOf(handedOver) + ", which this state gave up to another"
+		note.Summary = "the plan creates " + fewOf(handedOver) + ", which moved from this state to another state"
 		note.Advice = handedOver[0].owner.WorkspaceAdvice() +
-			"If the hand-over was meant, remove the blocks from this configuration."
+			"If you intended that move, remove the blocks from this configuration."
 	case s.Past.From != "":
 		note.Title, note.Evidence = "Nothing to restore", s.evidence(s.entries)
-		note.Summary = "version " + s.Past.From + " holds nothing that the state now lacks and the plan needs"
+		note.Summary = "version " + s.Past.From + " has no entry that the state lacks and the plan needs"
 	case len(doubtful) > 0:
 		note.Title, note.Evidence = "In an earlier version", s.evidence(doubtful)
-		note.Summary = "an earlier version holds " + fewOf(doubtful) + ", and nothing shows whether a destroy was meant"
-		note.Advice = "If it was not, run:\n  " +
+		note.Summary = "an earlier version has " + fewOf(doubtful) + ", and nothing shows whether a destroy was " +
+			"intended"
+		note.Advice = "If no destroy was intended, run:\n  " +
 			fix.Shell("tfrepair", "--fix", "--allow", "review", "--from", s.versionOf(doubtful[0].loss))
 	default:
 		return note, false
@@ -54,13 +55,13 @@ func (s *search) finding() (detect.Finding, bool) {
 	return note, true
 }
 
-// isCertain reports whether something shows that the loss of an entry was not meant.
+// isCertain reports whether there is evidence that the loss of an entry was not intended.
 func (s *search) isCertain(e *entry) bool {
 	return s.Past.From != "" || e.loss.cause != unknownCause && e.loss.cause != applied
 }
 
-// matters reports whether an entry alone is reason for an error. A refresh puts
-// right most values that were rolled back, but no ID and no secret.
+// matters reports whether this entry is enough reason for an error. A refresh corrects most
+// values that were rolled back, but it cannot recover an ID or a secret.
 func (s *search) matters(e *entry) bool {
 	switch {
 	case e.leftOut != "":
@@ -83,21 +84,22 @@ func (s *search) lossFinding(entries []*entry) detect.Finding {
 		Rule: "state-lost", Subject: s.Workspace, Severity: detect.Error, Evidence: s.evidence(entries),
 		Summary: "the state has lost " + fewOf(absent) + ", which the next apply would create again",
 		Advice: "Do not apply. If the entries were removed on purpose, ignore this finding. " +
-			"If another root has taken them, run with --recursive from above both, or remove their blocks here.",
+			"If another root now manages the objects, run tfrepair --recursive from a directory above both roots, or " +
+			"remove their blocks here.",
 		Sides: detect.Sides{State: sideOf(s.State) + "; the earlier version: " + sideOf(entries[0].loss.Before)},
 	}
 	if len(absent) == 0 {
 		f.Summary = "the state has lost the values of " + fewOf(lists.Where(entries, s.matters)) +
-			", which an earlier version holds"
-		f.Advice = "Do not apply. If the state was put back on purpose, ignore this finding."
+			", which an earlier version still has"
+		f.Advice = "Do not apply. If the state was rolled back on purpose, ignore this finding."
 	}
 	if conflicts := lists.Where(entries,
 		func(e *entry) bool { return e.fate == disputed && s.matters(e) }); len(conflicts) > 0 {
-		f.Advice += " Only a person can choose between the two forms of " + fewOf(conflicts) +
+		f.Advice += " tfrepair cannot choose between the two versions of " + fewOf(conflicts) +
 			": compare them with `tfrepair versions ADDRESS`, and pick one in the app's list of versions."
 	}
 	if len(restored) == 0 {
-		f.Subject += "/conflict" // it may be what a restore leaves
+		f.Subject += "/conflict" // a conflict may remain after a restore
 	} else {
 		f.Fixes = s.fixes(entries)
 	}

@@ -8,8 +8,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// restores reports whether the recommended fix takes an entry. A newer secret
-// gives way only if it is unused, and the older is in use or the user named its version.
+// restores reports whether the recommended fix restores an entry. A newer secret is replaced only if no object
+// uses it, and either an object uses the older secret or the user named the older version.
 func (s *search) restores(e *entry) bool {
 	if e.fate == remade {
 		return s.mayRestore(e) && len(e.newHolders) == 0 && (len(e.oldHolders) > 0 || s.Past.From != "")
@@ -27,7 +27,7 @@ func (s *search) fixes(entries []*entry) []fix.Fix {
 	fixes := []fix.Fix{restoreFix(s.steps(restored)...)}
 	if len(all) > len(restored) {
 		other := restoreFix(s.steps(all)...)
-		other.Title += ", with the earlier secrets in place of the new"
+		other.Title += ", and replace the new secrets with the earlier ones"
 		fixes = append(fixes, other)
 	}
 	return fixes
@@ -42,7 +42,8 @@ func (s *search) steps(entries []*entry) []fix.Restore {
 	})
 }
 
-// lostOutputs names those that a loss took or rolled back, and that no run has set since. Other roots may read them.
+// lostOutputs names the outputs that a loss removed or rolled back, and that no
+// run has set since. Other roots may read them.
 func (s *search) lostOutputs(l *loss) []string {
 	switch {
 	case l.parent != nil:
@@ -67,7 +68,7 @@ func restoreFix(steps ...fix.Restore) fix.Fix {
 	}
 	restore.Title = "Restore " + words.Count(count, "object") + " from " + source
 	if isRunsBackup(steps[0].Version) {
-		restore.Afterwards = "The backup may lack objects that the last run made. " + findStrays
+		restore.Afterwards = "The backup may lack objects that the last run created. " + findStrays
 	}
 	return restore
 }

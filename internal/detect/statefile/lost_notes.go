@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// blindSpot tells, in one finding at most, what a search that found nothing could not see.
-// The failure, which may be nil, is that of the listing.
+// blindSpot reports, in at most one finding, the versions that a search without
+// results could not read. failure is the error of the listing, or nil.
 func (s *search) blindSpot(ctx context.Context, failure error) []detect.Finding {
 	if failure == nil {
 		failure = s.timeline.Failure()
@@ -36,19 +36,19 @@ func (s *search) blindSpot(ctx context.Context, failure error) []detect.Finding 
 	return s.boundNote()
 }
 
-// boundNote says how far the search went, if it left versions unread and they could change its answer.
+// boundNote says how many versions the search read, if the unread versions could change its result.
 func (s *search) boundNote() []detect.Finding {
 	if s.timeline == nil || !s.timeline.HasUnread() || s.isSettled() {
 		return nil
 	}
 	note := unreadHistory(errors.New(s.reach()))
 	note.Summary = "the search for lost objects found none, and left older versions of the state unread"
-	note.Advice = "If you miss an object or a value, `tfrepair versions ADDRESS` searches all of them."
+	note.Advice = "If an object or a value is missing, `tfrepair versions ADDRESS` searches all versions."
 	return []detect.Finding{note}
 }
 
-// isSettled reports whether the search has seen what it looked for: each
-// created address as it left the state or, with no create, the rollback.
+// isSettled reports whether the search found its target: a version that has each address
+// which the plan creates or, if the plan creates nothing, the rollback.
 func (s *search) isSettled() bool {
 	if len(s.creates) == 0 {
 		return len(s.losses) > 0
@@ -59,18 +59,20 @@ func (s *search) isSettled() bool {
 	})
 }
 
-// unreadHistory is only a note, since any plan that adds a resource may come here.
+// unreadHistory is only a note, because any plan that adds a resource can cause it.
 func unreadHistory(failure error) detect.Finding {
 	note := detect.NotChecked("state-history", "the state's earlier versions for lost objects",
 		errors.New(plainly(failure)))
 	note.Severity = detect.Info
 	if denied, ok := errors.AsType[*backend.DeniedError](failure); ok {
-		note.Advice = "If this root was applied before, run again with the permission " + denied.Permission + "."
+		note.Advice = "If this root was applied before, run tfrepair again with the permission " + denied.Permission +
+			"."
 	}
 	return note
 }
 
-// softDeleted is a warning only if the state shows a loss: a bucket may keep each overwritten copy in this way.
+// softDeleted is a warning only if the state shows a loss, because a bucket may
+// keep every overwritten state as a soft-deleted copy.
 func (s *search) softDeleted(copies []backend.SoftDeletion) detect.Finding {
 	severity := detect.Info
 	if s.suspect {
@@ -78,10 +80,11 @@ func (s *search) softDeleted(copies []backend.SoftDeletion) detect.Finding {
 	}
 	return detect.Finding{
 		Subject: s.Workspace + "/soft-deleted", Severity: severity, Title: "Soft-deleted state",
-		Summary:  "the backend still keeps a deleted copy of the state, which may hold what the plan would create",
+		Summary: "the backend still keeps a deleted copy of the state, which may have the objects that the plan " +
+			"would create",
 		Evidence: detect.Listed(copies, tfhistory.DescribeSoftDeletion),
-		Advice: "It cannot be read until it is restored, which replaces the present state. If objects were lost, " +
-			"keep a copy of that one. Then restore the newest, and run tfrepair again:\n  " +
+		Advice: "The copy cannot be read until it is restored, which replaces the current state. If objects were " +
+			"lost, back up the current state. Then restore the newest copy, and run tfrepair again:\n  " +
 			fix.Shell(copies[0].Restore...),
 	}
 }

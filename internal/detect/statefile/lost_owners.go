@@ -12,11 +12,11 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// serverIDs are the attributes that a server gives anew to an object that is made again under its name.
+// serverIDs are the attributes that get a new value when an object is created again under the same name.
 var serverIDs = []string{"accessor", "uid", "uuid", "unique_id"}
 
-// identityOf tells one object from another of its type, even at the same path or
-// name. Where the ID says nothing, the secrets do. It is "" if nothing does.
+// identityOf distinguishes one object from another of its type, even at the same path or name. If the
+// object has no useful ID, its secrets identify it. The result is "" if it has neither.
 func identityOf(object attr.Value) string {
 	ids := detect.ObjectIDs(object)
 	if len(ids) == 0 || ids[0] == "none" {
@@ -34,7 +34,8 @@ func isAnother(a, b *tfstate.Object) bool {
 	return identityOf(a.Attributes()) != identityOf(b.Attributes())
 }
 
-// ownerKeys knows an object that has no identity by all its values, which a move leaves as they are.
+// ownerKeys returns the keys of an object in the index of owners. An object that has no
+// identity is identified by all its values, which a move does not change.
 func ownerKeys(addr addrs.Address, object attr.Value) []string {
 	identity := identityOf(object)
 	if identity == "" {
@@ -47,8 +48,8 @@ func indexOwners(ctx context.Context, pass *detect.Pass) detect.Owners[string] {
 	return detect.IndexRivals(ctx, pass, func(o detect.Owner) []string { return ownerKeys(o.Address, o.Attributes()) })
 }
 
-// newOwner finds who else holds the object of an entry in an earlier version. Two entries
-// of that version may have had one ID all along, as two bindings to one role do.
+// newOwner finds another resource that manages the object of an entry in an earlier version. Two entries that
+// already had the same ID in that version, such as two bindings to one role, do not count.
 func newOwner(owners detect.Owners[string], version *tfstate.State, object *tfstate.Object) (detect.Owner, bool) {
 	return owners.Find(func(o detect.Owner) bool {
 		twin := version.Object(o.Address)
@@ -56,7 +57,8 @@ func newOwner(owners detect.Owners[string], version *tfstate.State, object *tfst
 	}, ownerKeys(object.Address, object.Attributes())...)
 }
 
-// wasMoved reports whether a write only gave an object another address. It may have been destroyed there since.
+// wasMoved reports whether a write only gave an object another address. The object
+// may have been destroyed at that address since.
 func wasMoved(t tfhistory.Transition, object *tfstate.Object) bool {
 	if t.Rewinds() || t.Restarts() {
 		return false
@@ -66,7 +68,7 @@ func wasMoved(t tfhistory.Transition, object *tfstate.Object) bool {
 	})
 }
 
-// leaveToOwners tells a hand-over, or a move within this state, from a loss.
+// leaveToOwners excludes the entries whose objects moved to another state, or to another address in this state.
 func (s *search) leaveToOwners(ctx context.Context) {
 	if len(s.entries) == 0 {
 		return
@@ -74,10 +76,10 @@ func (s *search) leaveToOwners(ctx context.Context) {
 	owners := indexOwners(ctx, s.Pass)
 	for _, e := range s.entries {
 		if held := s.State.Object(e.Address); held != nil && !isAnother(held, e.Object) {
-			continue // its restore gives the object no further owner
+			continue // restoring this entry gives the object no second owner
 		}
 		if owner, ok := newOwner(owners, e.loss.Before, e.Object); ok {
-			e.owner, e.leftOut = &owner, owner.String()+" now holds its object"
+			e.owner, e.leftOut = &owner, owner.String()+" now manages its object"
 		}
 	}
 	s.unread = s.Rivals(ctx).Unread

@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// rehearse plans with the entries copied back, which shows whether their objects still
-// exist. It cannot show that of a password or a key, whose refresh asks nobody.
+// rehearse makes a speculative plan with the entries restored, which shows whether their objects still
+// exist. The plan cannot show that for a password or a key, whose refresh calls no server.
 func (s *search) rehearse(ctx context.Context) {
 	tried := lists.Where(s.entries, func(e *entry) bool { return e.leftOut == "" && e.fate != disputed })
 	plan := &tfplan.Plan{Missing: true}
@@ -20,7 +20,7 @@ func (s *search) rehearse(ctx context.Context) {
 		return e.fate == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
 	}) {
 		progress.Say(ctx, progress.Phase, "Trying the entries of an earlier version")
-		// Without this plan nothing speaks for or against an entry, and the fix is still proved.
+		// If this plan fails, no entry is confirmed or excluded. The executor still proves the fix.
 		if made, err := s.planWith(ctx, tried); err == nil {
 			plan = made
 		}
@@ -49,7 +49,7 @@ func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, 
 	return s.Speculate(ctx, terraform.PlanRequest{Overlay: terraform.Overlay{State: state}})
 }
 
-// judge leaves out those entries of one loss that the rehearsal speaks against.
+// judge excludes the entries of one loss that the speculative plan shows should not be restored.
 func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 	var alive, gone bool
 	renamed := lists.Set(s.formerNames())
@@ -60,15 +60,15 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 		case change.Action == tfplan.Create:
 			e.leftOut, gone = "its object no longer exists", true
 		case change.Action == tfplan.Delete && renamed[e.Address]:
-			// It must come back before resource-renamed can give it its new address.
+			// The entry must be restored before resource-renamed can move it to its new address.
 		case change.Action == tfplan.Delete || change.Action == tfplan.Forget:
 			e.leftOut = "it is no longer declared"
 		case isReplacedOutside(plan.Drifted(e.Address)):
-			e.leftOut, gone = "another object has taken its place", true
+			e.leftOut, gone = "another object has replaced it", true
 		case e.fate == rolledBack && change.Action.Destroys() && now != nil && now.Action.Idle():
-			e.leftOut = "the configuration has gone back too"
+			e.leftOut = "the configuration was rolled back too"
 		case plan.Drifted(e.Address) != nil && !change.Action.Idle():
-			// It may be only what a destroy leaves, such as a deleted KV v2 secret's metadata.
+			// The object may be only the remains of a destroy, such as a deleted KV v2 secret's metadata.
 		case !detect.IsLogical(e.Address.Type):
 			alive = true
 		}
@@ -76,7 +76,7 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 	switch l := entries[0].loss; {
 	case s.Past.From != "":
 	case gone && !alive && (l.cause == unknownCause || l.cause == deleted):
-		l.cause = applied // what lives only in the state went with the rest
+		l.cause = applied // the objects that exist only in the state were destroyed with the others
 	case alive && !gone && l.cause == unknownCause && !l.looksDestroyed():
 		l.cause = outlived
 	}

@@ -101,7 +101,7 @@ func (s *scene) pass(t *testing.T) *detect.Pass {
 	return pass
 }
 
-// written gives the versions a minute each, back from noon.
+// written gives the versions times that are a minute apart, counting back from noon.
 func written(place int) time.Time { return time.Date(2020, 1, 2, 12, -place, 0, 0, time.UTC) }
 
 func placeOf(id string) (place int) {

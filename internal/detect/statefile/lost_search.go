@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A search looks for what the state has lost.
+// A search looks for the entries that the state has lost.
 type search struct {
 	*detect.Pass
 	creates  []addrs.Address
@@ -20,17 +20,17 @@ type search struct {
 	timeline *tfhistory.Timeline
 
 	losses  []*loss  // newest first
-	entries []*entry // those that an earlier version may put right
+	entries []*entry // the entries that an earlier version may restore
 	unread  []string // the rivals whose states could not be read
 }
 
-// A fate says what became of an entry.
+// A fate says what happened to an entry.
 type fate uint8
 
 const (
 	missing    fate = iota
-	rolledBack      // the state has an older form of it
-	remade          // an apply has since made another in its place
+	rolledBack      // the state has an older version of the entry
+	remade          // an apply has since created another object at its address
 	disputed        // both sides of a race changed it
 )
 
@@ -41,9 +41,9 @@ type entry struct {
 	fate fate
 	// leftOut says why it is not restored.
 	leftOut string
-	// owner is set if that is because another now holds it.
+	// owner is set if the entry is left out because another resource now manages its object.
 	owner *detect.Owner
-	// oldHolders and newHolders are the objects that hold the two secrets of a remade entry.
+	// oldHolders and newHolders are the objects that contain the earlier and the new secret of a remade entry.
 	oldHolders, newHolders []addrs.Address
 }
 
@@ -67,8 +67,8 @@ func (s *search) run(ctx context.Context) (err error) {
 	return nil
 }
 
-// wanted lists the addresses that the state lacks and an apply would fill. A plan
-// that failed or was targeted does not name them all.
+// wanted lists the addresses that the state lacks and an apply would create. A
+// failed or targeted plan does not name all of them.
 func (s *search) wanted() []addrs.Address {
 	wanted := slices.Clone(s.creates)
 	if s.Plan.Failed() || s.Targeted && len(s.State.Managed()) == 0 {
@@ -84,8 +84,8 @@ func (s *search) wanted() []addrs.Address {
 	})
 }
 
-// formerNames lists the addresses under which earlier versions may hold what an
-// empty state is about to create, since the code may have been refactored meanwhile.
+// formerNames lists the addresses at which earlier versions may have the objects that an empty state is
+// about to create. The configuration may have been refactored since those versions.
 func (s *search) formerNames() []addrs.Address {
 	if len(s.State.Managed()) > 0 {
 		return nil
@@ -129,13 +129,13 @@ func (s *search) findLosses(ctx context.Context) {
 	}
 }
 
-// addIfLost passes over an object that left the state on purpose.
+// addIfLost adds an entry for an object, unless the object was removed from the state on purpose.
 func (s *search) addIfLost(ctx context.Context, departure tfhistory.Transition, object *tfstate.Object) {
 	var removal detect.Removal
 	if s.Past.RemovalOf != nil {
 		removal = s.Past.RemovalOf(object)
 	}
-	// A tainted object was to be made again in any case.
+	// A tainted object would have been replaced in any case.
 	if object.Tainted || removal == detect.RemovedByRepair || wasMoved(departure, object) {
 		return
 	}
@@ -149,7 +149,7 @@ func (s *search) addIfLost(ctx context.Context, departure tfhistory.Transition, 
 	}
 }
 
-// takeNamedVersion asks for no sign of a loss: the user has said that there was one.
+// takeNamedVersion uses the version that --from names. It needs no sign of a loss, because the user has reported one.
 func (s *search) takeNamedVersion(ctx context.Context) error {
 	at, err := s.timeline.Find(s.Past.From)
 	if err != nil {
@@ -169,7 +169,7 @@ func (s *search) takeNamedVersion(ctx context.Context) error {
 	return nil
 }
 
-// compareWithPresent adds the entries that the state still has, in another form.
+// compareWithPresent adds the entries that the current state still has, but with other values.
 func (s *search) compareWithPresent(l *loss) {
 	var take, conflicts []addrs.Address
 	if l.parent != nil {

@@ -18,7 +18,8 @@ func secretsOnlyIn(a, b attr.Value) []string {
 	return lists.Where(a.Secrets(), func(secret string) bool { return secret != "" && !shared[secret] })
 }
 
-// lostSecrets returns those of an entry that its present form, which must exist, lacks.
+// lostSecrets returns the secrets of an entry that the current entry at its
+// address lacks. The current entry must exist.
 func (s *search) lostSecrets(e *entry) []string {
 	return secretsOnlyIn(e.Attributes(), s.State.Object(e.Address).Attributes())
 }
@@ -42,14 +43,14 @@ func (s *search) findHolders(rehearsal *tfplan.Plan) {
 	}
 }
 
-// keepSecretsInUse leaves out a rolled-back entry if the live objects have its present secret
-// and not the later one. That is so once an apply has followed the rollback.
+// keepSecretsInUse excludes a rolled-back entry if the live objects use its current secret and
+// not the lost secret. That happens when an apply has followed the rollback.
 func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
 	entries := lists.Where(s.entries, func(e *entry) bool { return e.fate == rolledBack })
 	if len(entries) == 0 || s.Past.From != "" {
 		return
 	}
-	const reason = "its later secret is no longer in use; --from restores it all the same"
+	const reason = "the secret that was lost is no longer in use; --from restores it anyway"
 	live := s.rehearsedTexts(rehearsal)
 	var unused []string
 	for _, e := range entries {
@@ -61,7 +62,8 @@ func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
 			unused = append(unused, later...)
 		}
 	}
-	// No server speaks for what only a state holds, so it follows the secrets that it was made from.
+	// No server can confirm an object that exists only in a state, so it is excluded
+	// together with the secrets that it was made from.
 	isNeeded := func(secret string) bool { return !holdsAny([]string{secret}, unused) }
 	for _, e := range entries {
 		later := s.lostSecrets(e)
@@ -72,8 +74,8 @@ func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
 	}
 }
 
-// rehearsedTexts returns the strings of the objects on servers. One that cannot
-// be read counts with its restored entry, since a rollback does not reach the server.
+// rehearsedTexts returns the strings in the objects that exist on servers. For an object that cannot be read
+// it uses the restored entry, because a rollback of the state does not change the server.
 func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
 	objects := map[addrs.Address]attr.Value{}
 	for _, object := range s.State.Managed() {
@@ -95,7 +97,7 @@ func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
 	return texts
 }
 
-// liveTexts returns the strings in each object that the state has or gets back, as it was refreshed.
+// liveTexts returns the strings in each object that the state has or would get back, with refreshed values.
 func (s *search) liveTexts(rehearsal *tfplan.Plan) map[addrs.Address][]string {
 	texts := map[addrs.Address][]string{}
 	add := func(addr addrs.Address, stored attr.Value, plan *tfplan.Plan) {

@@ -12,7 +12,8 @@ import (
 
 // The signs in this file decide whether the history is read. None of them costs a call.
 
-// unexplainedCreates leaves out what a refresh found gone, and what a rule has paired with a delete.
+// unexplainedCreates lists the plan's creates, except for objects that the refresh
+// found deleted and creates that a rule has paired with a delete.
 func unexplainedCreates(pass *detect.Pass) []addrs.Address {
 	renamedTypes := map[string]bool{}
 	for _, c := range pass.Plan.Changes {
@@ -30,8 +31,8 @@ func unexplainedCreates(pass *detect.Pass) []addrs.Address {
 	return creates
 }
 
-// showsLoss reports whether the state itself looks as if it had lost what the
-// plan would make: it is empty, or its entries depend on a block that it lacks.
+// showsLoss reports whether the state itself suggests that it has lost objects which the plan
+// would create: the state is empty, or its entries depend on a block that it lacks.
 func showsLoss(pass *detect.Pass, creates []addrs.Address) bool {
 	if len(creates) == 0 && !pass.Plan.Failed() {
 		return false
@@ -57,7 +58,7 @@ func danglingBlocks(state *tfstate.State) map[string]bool {
 	return dangling
 }
 
-// serialFell reports whether a copy on this machine is ahead of the state.
+// serialFell reports whether a copy on this machine is newer than the state.
 func serialFell(pass *detect.Pass) bool {
 	if backup, err := pass.OpenBackend().Backup(); err == nil {
 		if head := tfstate.HeadOf(backup); head.Serial > 0 && head.Serial >= pass.State.Serial {
@@ -67,13 +68,14 @@ func serialFell(pass *detect.Pass) bool {
 	return pass.Past.KeptSerial != nil && pass.Past.KeptSerial() > pass.State.Serial
 }
 
-// showsRollback is for a machine that has no copy. It goes by the harm that a rollback does to the plan.
+// showsRollback detects a rollback by its harmful effect on the plan. It serves a
+// machine that has no copy of the state.
 func showsRollback(plan *tfplan.Plan) bool {
 	return slices.ContainsFunc(plan.Changes, func(c *tfplan.Change) bool { return losesSecret(plan, c) })
 }
 
-// losesSecret reports whether a change makes a secret again though nobody asked for
-// that, or writes over one that the server has and the state lacks.
+// losesSecret reports whether a change replaces a secret without the user asking for
+// that, or overwrites a secret that the server has and the state lacks.
 func losesSecret(plan *tfplan.Plan, c *tfplan.Change) bool {
 	switch c.Action {
 	case tfplan.Replace:

@@ -10,10 +10,10 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// The reasons for which an entry that a person has picked is not restored.
+// These are the reasons for which an entry that the user has picked is not restored.
 const (
-	ErrNotInVersion refusal.Reason = "the version does not hold the entry"
-	ErrOwned        refusal.Reason = "another address, workspace or root holds the object"
+	ErrNotInVersion refusal.Reason = "the version does not have the entry"
+	ErrOwned        refusal.Reason = "another address, workspace or root manages the object"
 )
 
 // RestoreOf returns the finding, and its rule, for entries that a person has picked from a version.
@@ -25,10 +25,10 @@ func RestoreOf(
 		object := from.Object(addr)
 		if object == nil {
 			return detect.Finding{}, nil,
-				ErrNotInVersion.About(addr.String(), "version %s does not hold %s", version, addr)
+				ErrNotInVersion.About(addr.String(), "version %s does not have %s", version, addr)
 		}
 		if owner, ok := newOwner(owners, from, object); ok {
-			return detect.Finding{}, nil, ErrOwned.About(addr.String(), "%s now holds the object of %s", owner, addr)
+			return detect.Finding{}, nil, ErrOwned.About(addr.String(), "%s now manages the object of %s", owner, addr)
 		}
 	}
 	step := fix.Restore{Version: version, From: from, Addresses: picked}

@@ -1,5 +1,4 @@
-// Package statefile holds the rules about the state as a whole: one that is
-// locked, damaged, not saved or lost.
+// Package statefile holds the rules about a state that is locked, damaged, not saved or lost.
 package statefile
 
 import (
@@ -17,13 +16,13 @@ func pullErrors(pass *detect.Pass) tfdiags.Diagnostics {
 	return nil
 }
 
-// findStrays tells how to look for objects that a run made and did not record.
-const findStrays = "`tfrepair check --log FILE` with that run's output looks for them, " +
-	"and `tfrepair check --adopt` looks for every object that the plan would create."
+// findStrays says how to look for objects that a run created and did not record.
+const findStrays = "To find those objects, run `tfrepair check --log FILE` with that run's output. " +
+	"`tfrepair check --adopt` looks for every object that the plan would create."
 
-// Rules returns the family's rules. Each blocks other repairs: under a lock an
-// object may be in mid-creation, and with a state that is damaged or lacks its
-// last write, objects look orphaned that are not.
+// Rules returns the family's rules. Each rule blocks other repairs. While the
+// state is locked, a run may be creating an object. If the state is damaged or
+// lacks its last write, managed objects look orphaned.
 func Rules() []detect.Rule {
 	return detect.FamilyStateFile.Of(lockedRule, corruptRule, unsavedRule, lostRule)
 }

@@ -19,11 +19,11 @@ import (
 var unsavedRule = detect.Rule{
 	ID: "state-unsaved", Title: "Unsaved state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Early, BlocksRepairs: true,
-	Doc: "An `errored.tfstate` holds objects that the backend lacks, so the next apply would create them again.\n\n" +
-		"Terraform writes that file when it cannot save the state, and never looks at it afterwards. `restore` " +
-		"pushes it and moves it into the journal; to a state that may have been written since, it only adds the " +
-		"missing addresses. It is not offered if the file has another lineage, " +
-		"or if the backend holds an object that the file lacks: a push would erase that object's entry.",
+	Doc: "An `errored.tfstate` has objects that the backend lacks, so the next apply would create them again.\n\n" +
+		"Terraform writes that file when it cannot save the state, and never reads the file again. `restore` pushes " +
+		"the file and moves it into the journal. If the state may have been written since, the fix only adds the " +
+		"missing addresses. The fix is not offered if the file has another lineage, or if the backend has an object " +
+		"that the file lacks, because a push would erase that object's entry.",
 	Run: unsaved,
 }
 
@@ -49,7 +49,7 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	count := words.Count(len(gained), "object")
 	finding := detect.Finding{
 		Subject: erroredState, Severity: detect.Error,
-		Summary: fmt.Sprintf("%s holds %s that the backend lacks, which the next apply would create again",
+		Summary: fmt.Sprintf("%s has %s that the backend lacks, which the next apply would create again",
 			erroredState, count),
 		Evidence: onlyIn("file", gained),
 		Sides: detect.Sides{
@@ -59,47 +59,48 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		},
 		Explains: detect.ExplainingMentions("Failed to save state", "Failed to persist state"),
 	}
-	// Terraform raises the serial before it tries to save, so a backend that has
-	// caught up was written afterwards. A push then only fills addresses that it lacks.
+	// Terraform raises the serial before it tries to save, so a backend with the same or a higher serial
+	// was written afterwards. The fix then only adds the addresses that the backend lacks.
 	overtaken := len(pass.State.Objects) > 0 && pass.State.Serial >= file.Serial
 	isTaken := func(o *tfstate.Object) bool { return pass.State.Object(o.Address) != nil }
 	switch home := homeOf(ctx, pass, file); {
 	case home != "":
-		finding.Summary = fmt.Sprintf("%s holds %s of %s, which may never have been saved", erroredState, count, home)
-		finding.Evidence = append(finding.Evidence, "it has the lineage of that state")
-		finding.Advice = "It must not be pushed here, or its objects would have two owners. Run tfrepair in " +
+		finding.Summary = fmt.Sprintf("%s has %s of %s, which may never have been saved", erroredState, count, home)
+		finding.Evidence = append(finding.Evidence, "the file has the lineage of that state")
+		finding.Advice = "Do not push the file here, or its objects would have two owners. Run tfrepair in " +
 			home + "."
-	// A backend that was never written makes up a lineage at each read.
+	// A backend that was never written generates a new lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
-		finding.Summary = fmt.Sprintf("%s holds %s of another state, which may never have been saved",
+		finding.Summary = fmt.Sprintf("%s has %s of another state, which may never have been saved",
 			erroredState, count)
 		finding.Evidence = append(finding.Evidence,
-			fmt.Sprintf("its lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
-		finding.Advice = "It must not be pushed here. " +
+			fmt.Sprintf("the file's lineage is %s, and the backend's is %s", file.Lineage, pass.State.Lineage))
+		finding.Advice = "Do not push the file here. " +
 			"Run tfrepair with the --workspace or the backend that the failed run used, or move the file away."
 	case len(lost) > 0:
-		finding.Summary = fmt.Sprintf("%s holds %s that the backend lacks, but pushing it would lose others",
+		finding.Summary = fmt.Sprintf("%s has %s that the backend lacks, but pushing it would lose other objects",
 			erroredState, count)
 		finding.Evidence = append(finding.Evidence, onlyIn("backend", lost)...)
-		finding.Advice = "Either the state was written since, or the failed run destroyed what only the backend " +
-			"has. Import the file's objects instead (`tfrepair check --adopt`), " +
-			"delete any that an apply has made a second time, and then move the file away."
+		finding.Advice = "Either the state was written since, or the failed run destroyed the objects that only the " +
+			"backend has. Import the file's objects instead (`tfrepair check --adopt`), delete any object that an " +
+			"apply has created a second time, and then move the file away."
 	case overtaken && slices.ContainsFunc(gained, isTaken):
 		finding.Evidence = append(finding.Evidence,
 			"the state has been written since, and has another object at the same address")
-		finding.Advice = "The failed run was part of the way through a replacement. Delete the object that only the " +
-			"file has, or import it in place of the old one, and then move the file away."
+		finding.Advice = "The failed run was in the middle of a replacement. Delete the object that only the file " +
+			"has, or import it instead of the old object, and then move the file away."
 	default:
 		title := "Push " + erroredState + " to the backend"
 		if !file.Extends(pass.State) {
-			title = "Add what only " + erroredState + " has to the state"
+			title = "Add the missing objects from " + erroredState + " to the state"
 			finding.Evidence = append(finding.Evidence, detect.Listed(disputed, func(o *tfstate.Object) string {
-				return "they differ in " + o.Address.String() + "; either may be the newer, and the backend's is kept"
+				return "the file and the backend differ in " + o.Address.String() + "; either entry may be newer, " +
+					"and the backend's entry is kept"
 			})...)
 		}
 		if overtaken {
 			finding.Evidence = append(finding.Evidence,
-				"the state has been written since, so check that no later run destroyed these on purpose")
+				"the state has been written since, so check that no later run destroyed these objects on purpose")
 		}
 		finding.Covers = tfstate.Addresses(gained)
 		finding.Fixes = []fix.Fix{{
@@ -116,8 +117,8 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	return []detect.Finding{finding}, nil
 }
 
-// homeOf names the other workspace or root whose state the file is a version of, or is "".
-// The file does not name its workspace, and an empty one would take any state.
+// homeOf names the other workspace or root whose state has the file's lineage, or returns "". The
+// file does not name its workspace, and an empty workspace would accept any state.
 func homeOf(ctx context.Context, pass *detect.Pass, file *tfstate.State) string {
 	if file.Lineage == pass.State.Lineage {
 		return ""
@@ -130,8 +131,8 @@ func homeOf(ctx context.Context, pass *detect.Pass, file *tfstate.State) string 
 	return ""
 }
 
-// lostRotation reports the objects that may have been replaced without a trace in
-// their IDs. Every random_password, for one, has the ID "none".
+// lostRotation reports the objects whose IDs do not show whether they were
+// replaced. For example, every random_password has the ID "none".
 func lostRotation(file, state *tfstate.State, disputed []*tfstate.Object) []detect.Finding {
 	unidentified := lists.Where(disputed, func(o *tfstate.Object) bool {
 		return keyOf(o).id == "" || keyOf(o).id == "none"
@@ -141,10 +142,11 @@ func lostRotation(file, state *tfstate.State, disputed []*tfstate.Object) []dete
 	}
 	return []detect.Finding{{
 		Subject: erroredState,
-		Summary: fmt.Sprintf("%s holds other values than the backend for %s, which may be the ones in use",
+		Summary: fmt.Sprintf("%s has other values than the backend for %s, and the file's values may be in use",
 			erroredState, words.Count(len(unidentified), "object")),
 		Evidence: detect.Listed(unidentified, func(o *tfstate.Object) string {
-			return "they differ in " + o.Address.String() + ", whose ID does not tell which is the newer"
+			return "the file and the backend differ in " + o.Address.String() + ", whose ID does not show which " +
+				"entry is newer"
 		}),
 		Advice: "Find out which values are in use. If they are the file's, and no run has saved the state since, " +
 			"run `terraform state push " + erroredState + "`. Then move the file away.",
@@ -152,8 +154,8 @@ func lostRotation(file, state *tfstate.State, disputed []*tfstate.Object) []dete
 	}}
 }
 
-// An objectKey tells objects apart. The address is not enough: a second apply
-// puts a duplicate at the same one.
+// An objectKey identifies an object. The address is not enough, because a second
+// apply creates a duplicate at the same address.
 type objectKey struct {
 	address addrs.Address
 	id      string

@@ -48,9 +48,9 @@ func manifestWaits(pass *detect.Pass) []wait {
 		w := wait{
 			name: manifests[0].String(), location: pass.Config.Location(manifests[0]),
 			errors: group, victims: manifests,
-			cure: "A manifest is checked with the cluster during the plan, so depends_on does not help. To end this " +
-				"for good, install the CRD from a root module that is applied before this one, or put the manifest " +
-				"in a Helm chart.",
+			cure: "Terraform checks a manifest with the cluster during the plan, so depends_on does not help. To " +
+				"prevent this in future, install the CRD from a root module that is applied before this root module, " +
+				"or put the manifest in a Helm chart.",
 		}
 		for _, source := range sources {
 			w.needs = append(w.needs, eval.Need{Flow: eval.Flow{From: source.Address}})
@@ -73,7 +73,7 @@ func (k kind) isDefinedBy(change *tfplan.Change) bool {
 		spec := manifest.Get("spec")
 		return spec.Get("group").Text() == k.group && spec.Get("names", "kind").Text() == k.name
 	}
-	// Anything may hold the text, such as a local file. Only these send it to a cluster.
+	// Any resource may contain the text, such as a local file. Only these types send it to a cluster.
 	if !strings.HasSuffix(change.Address.Type, "_manifest") && change.Address.Type != "kustomization_resource" {
 		return false
 	}

@@ -15,21 +15,21 @@ import (
 
 // An obstacle is why a stage must not be applied. The zero value is none.
 type obstacle struct {
-	address addrs.Address // the resource that is in the way, if it is one
+	address addrs.Address // the resource that prevents the apply, if there is one
 	advice  string
 }
 
 func (s stage) obstacle() obstacle {
 	if functions := s.functions(); len(functions) > 0 {
-		return obstacle{advice: fmt.Sprintf("No apply helps, since the next plan waits for %s again. Keep such a "+
+		return obstacle{advice: fmt.Sprintf("No apply helps, because the next plan waits for %s again. Keep such a "+
 			"value in a resource, such as time_static or random_uuid, or use plantimestamp().", words.And(functions))}
 	}
 	if harmful := lists.Where(s.changes, isHarmful); len(harmful) > 0 {
 		return obstacle{harmful[0].Address, s.refusal(harmful)}
 	}
 	if s.Destroying {
-		return obstacle{s.changes[0].Address, "tfrepair creates and updates nothing for a destroy. " +
-			"Take the pending change back, or run `" + s.command() + "` first."}
+		return obstacle{s.changes[0].Address, "tfrepair creates and updates nothing for a destroy. Revert the " +
+			"pending change, or run `" + s.command() + "` first."}
 	}
 	for _, change := range s.changes {
 		if advice := s.doubt(change); advice != "" {
@@ -39,7 +39,7 @@ func (s stage) obstacle() obstacle {
 	return obstacle{}
 }
 
-// functions lists the needs that no apply meets.
+// functions lists the needed functions, whose values are unknown again in every plan.
 func (s stage) functions() []string {
 	var names []string
 	for _, need := range s.needs {
@@ -61,8 +61,9 @@ func (s stage) refusal(harmful []*tfplan.Change) string {
 		}
 		return string(c.Action) + " " + c.Address.String()
 	})
-	return fmt.Sprintf("tfrepair does not apply this, because it would %s. If you did not mean that, take the change "+
-		"back. If you did, run `%s` yourself, and plan again.", words.Few(actions, detect.MaxListed), s.command())
+	return fmt.Sprintf("tfrepair does not apply this change, because the apply would %s. If you did not intend that, "+
+		"revert the change. If you did, run `%s` yourself, and plan again.",
+		words.Few(actions, detect.MaxListed), s.command())
 }
 
 func (s stage) command() string {
@@ -70,21 +71,24 @@ func (s stage) command() string {
 	return fix.Apply{Intents: intents}.Commands(s.Engine)[0]
 }
 
-// doubt says why a change may be a symptom itself, such as the create of an object that exists.
+// doubt says why a change may be the symptom of another problem, such as the create of
+// an object that exists. It returns "" if there is no such reason.
 func (s stage) doubt(change *tfplan.Change) string {
 	addr := change.Address
 	switch {
 	case s.Disputed(addr):
-		return fmt.Sprintf("Another finding is about %s. Settle that first, since it may spare this apply.", addr)
+		return fmt.Sprintf("Another finding is about %s. Resolve that finding first, because this apply may then be "+
+			"unnecessary.", addr)
 	case change.Action != tfplan.Create:
 		return ""
 	case s.Adopt || s.triedToCreate(addr):
-		return fmt.Sprintf("%s may exist already. Adopt it if it does. If not, run again without --adopt and --log.",
+		return fmt.Sprintf("%s may exist already. If it does, import it. If not, run tfrepair again without --adopt "+
+			"and --log.",
 			addr)
 	}
 	for _, old := range s.Plan.Active() {
 		if old.Action == tfplan.Delete && old.Address.Type == addr.Type && s.Disputed(old.Address) {
-			return fmt.Sprintf("%s may be %s under a new address. Settle the finding about that first.",
+			return fmt.Sprintf("%s may be %s at a new address. Resolve the finding about the old address first.",
 				addr, old.Address)
 		}
 	}

@@ -13,10 +13,10 @@ import (
 	"tfrepair/internal/words"
 )
 
-const providerCure = "This comes back whenever the setting waits for a change. To end it for good, move the " +
-	"provider and its resources to a root module of their own, which is applied after this one."
+const providerCure = "This happens again whenever the setting depends on a pending change. To prevent it in future, " +
+	"move the provider and its resources to a separate root module, which is applied after this root module."
 
-// providerWaits finds the providers that, for want of a setting, fail or ask the wrong server.
+// providerWaits finds the providers that fail, or ask the wrong server, because a setting is not known.
 func providerWaits(pass *detect.Pass) []wait {
 	errs := map[addrs.ProviderConfig]tfdiags.Diagnostics{}
 	for _, d := range pass.Plan.Diagnostics.Errors().Where(pass.FailsUnconfigured) {
@@ -47,12 +47,12 @@ func providerWait(
 	pass *detect.Pass, provider addrs.ProviderConfig, errs tfdiags.Diagnostics, unseen []addrs.Address,
 ) (wait, bool) {
 	w := wait{name: "provider " + provider.String(), needs: pass.AwaitedSettings(provider), errors: errs}
-	why := "a provider takes an unknown setting for one that is not set, and uses its default"
+	why := "a provider treats an unknown setting as not set, and uses its default"
 	if len(w.needs) == 0 {
-		// With a known value, only the error's own words can show that it leads nowhere.
+		// If the value is known, only the error's text can show that the value names something that does not exist.
 		errs, unseen = errs.Where(detect.SoundsUnconfigured), nil
 		w.needs, w.errors = pass.UnmadeSettings(provider), errs
-		why = "that value is known, but what it names does not exist yet"
+		why = "that value is known, but the object that it names does not exist yet"
 	}
 	if len(w.needs) == 0 {
 		return w, false
@@ -62,7 +62,7 @@ func providerWait(
 			w.victims = append(w.victims, object.Address)
 		}
 	}
-	// A provider that has read some of its objects gets by without the setting.
+	// A provider that has read some of its objects does not need the setting.
 	if slices.ContainsFunc(w.victims, func(addr addrs.Address) bool {
 		return !addr.Data && pass.Plan.Change(addr) != nil && !slices.Contains(unseen, addr)
 	}) {
@@ -85,7 +85,8 @@ func providerWait(
 		w.evidence = append(w.evidence, failedAt(w.errors))
 	}
 	if len(unseen) > 0 {
-		w.evidence = append(w.evidence, fmt.Sprintf("with that default it does not find %s, which may well exist",
+		w.evidence = append(w.evidence, fmt.Sprintf("with that default, the provider does not find %s, which may "+
+			"still exist",
 			words.Few(words.Of(unseen), 3)))
 	}
 	if len(w.victims) > 0 {
@@ -94,7 +95,7 @@ func providerWait(
 	return w, true
 }
 
-// hasOwnRule reports whether a setting waits for a catalogued token, of which token-pending warns.
+// hasOwnRule reports whether a setting waits for a catalogued token, which token-pending reports.
 func hasOwnRule(pass *detect.Pass, needs []eval.Need) bool {
 	return slices.ContainsFunc(changesFor(pass, needs), func(change *tfplan.Change) bool {
 		_, isToken := pass.Project.Token(change.Address.Type)

@@ -1,8 +1,8 @@
-// Package unknown finds the plans that cannot be made until a part of them is applied.
+// Package unknown finds the plans that cannot be made until some of their changes are applied.
 //
-// Terraform needs some values while it plans: a count, the keys of a for_each, a
-// provider's settings, the schema of a manifest. If one comes from a pending change, it
-// blames the place that uses the value. The rule goes from there to the change.
+// Terraform needs some values while it plans: a count, the keys of a for_each, a provider's settings,
+// the schema of a manifest. If such a value comes from a pending change, Terraform blames the place
+// that uses the value. The rule traces the value from there to the change.
 package unknown
 
 import (
@@ -21,16 +21,17 @@ import (
 func Rules() []detect.Rule {
 	return detect.FamilyUnknown.Of(detect.Rule{
 		ID: "value-unknown", Title: "Not known until apply", Severity: detect.Error, Kinds: []fix.Kind{fix.KindApply},
-		// It must not create an object that another rule would move, import or restore.
+		// The fix must not create an object that another rule would move, import or restore.
 		Stage: detect.Late, ProviderConfirms: true, Run: run,
-		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not " +
-			"applied yet.\n\n" +
-			"The finding follows the value through modules, locals and data sources to the fewest resources that " +
-			"must be applied first, and says how to avoid the problem for good. It is a warning if the plan passes " +
-			"because the provider asked another server, and would create again what it did not find there.\n\n" +
-			"`apply` makes the planned changes to those resources and to what they depend on. All other changes " +
-			"stay pending. If the next plan waits for more, `--fix` goes on, stage by stage. It is not offered if " +
-			"it would delete or replace anything, or while another finding is about one of those resources.",
+		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not applied " +
+			"yet.\n\n" +
+			"The finding traces the value through modules, locals and data sources to the fewest resources that must " +
+			"be applied first, and says how to prevent the problem in future. It is a warning if the plan passes " +
+			"only because the provider asked another server. Such a plan would create again the objects that the " +
+			"provider did not find there.\n\n" +
+			"`apply` makes the planned changes to those resources and to their dependencies. All other changes stay " +
+			"pending. If the next plan needs more resources, `--fix` continues, one stage at a time. The fix is not " +
+			"offered if it would delete or replace anything, or while another finding is about one of those resources.",
 	})
 }
 
@@ -41,7 +42,7 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		pass.Snapshot = pass.WithPlan(plan)
 	}
 	waits := slices.Concat(expressionWaits(pass), providerWaits(pass), manifestWaits(pass))
-	// One wait may seem to need the create of an object that a provider, in another, cannot see.
+	// One wait may seem to need a create, when the object exists and the provider of another wait cannot read it.
 	victims := map[addrs.Address]bool{}
 	for _, w := range waits {
 		maps.Copy(victims, lists.Set(w.victims))

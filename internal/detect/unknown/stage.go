@@ -15,12 +15,13 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A stage is one targeted apply, with the waits that it ends.
+// A stage is one targeted apply, with the waits that it resolves.
 type stage struct {
 	*detect.Pass
 	waits []wait
 	needs []eval.Need
-	// changes are all that the apply would make: those that are needed, then those that ride along.
+	// changes are all the changes that the apply would make: first the needed changes,
+	// then the changes of their dependencies.
 	changes []*tfplan.Change
 }
 
@@ -39,8 +40,8 @@ func changesFor(pass *detect.Pass, needs []eval.Need) []*tfplan.Change {
 	return append(changes, pass.RidingAlong(pass.Plan, targets...)...)
 }
 
-// stagesOf joins the waits whose applies overlap, since a change can be made only once.
-// A wait that cannot be ended does not hold back one that can.
+// stagesOf joins the waits whose applies overlap, because a change can be made only once. A wait that has an
+// obstacle is not joined with a wait that has none, so that it does not block that fix.
 func stagesOf(pass *detect.Pass, waits []wait) []stage {
 	type key struct {
 		subject string
@@ -73,11 +74,11 @@ func (s stage) finding() detect.Finding {
 
 	awaited := words.Few(words.Of(targets), 3) + " to be applied"
 	if functions := s.functions(); len(functions) > 0 {
-		// No apply changes this, so the place that waits makes the ID.
+		// No apply resolves this wait, so the finding's ID comes from the expression that waits.
 		awaited = words.And(functions) + ", which has no value until an apply"
 		f.Subject = strings.ReplaceAll(strings.TrimPrefix(first.name, "the "), " ", "-")
 	} else if f.Address.IsZero() {
-		// The next stage waits for other resources, and so is another finding.
+		// The next stage waits for other resources, and so gets another ID.
 		f.Address = targets[0]
 	}
 	verb, consequence := "waits", "no plan can run"
@@ -85,7 +86,7 @@ func (s stage) finding() detect.Finding {
 		verb = "wait"
 	}
 	if len(errs) == 0 {
-		f.Severity, consequence = detect.Warning, "the plan would create again what it cannot see"
+		f.Severity, consequence = detect.Warning, "the plan would create again the objects that it cannot read"
 	}
 	f.Summary = fmt.Sprintf("%s %s for %s, so %s", words.Few(names, 3), verb, awaited, consequence)
 	if in.advice == "" {
@@ -94,7 +95,7 @@ func (s stage) finding() detect.Finding {
 	return f
 }
 
-// explaining also takes the errors of a log that say the same at the same place.
+// explaining matches the errors, and the errors in a log that have the same address and text.
 func (s stage) explaining(errs tfdiags.Diagnostics) func(tfdiags.Diagnostic) bool {
 	return detect.Explaining(slices.Concat(errs, s.LoggedErrors().Where(func(logged tfdiags.Diagnostic) bool {
 		return slices.ContainsFunc(errs, func(d tfdiags.Diagnostic) bool {
@@ -109,7 +110,7 @@ func (s stage) describe(change *tfplan.Change) string {
 		text += "; a targeted apply would do that too"
 	}
 	if change.Action.Destroys() && s.HoldsData(change) {
-		text += "; it holds data"
+		text += "; the object holds data"
 	}
 	return text
 }

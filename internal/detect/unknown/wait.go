@@ -19,19 +19,20 @@ type wait struct {
 	needs    []eval.Need // never empty
 	errors   tfdiags.Diagnostics
 	evidence []string
-	// victims are the instances about which the plan cannot be believed meanwhile.
+	// victims are the instances for which the plan is not reliable until the wait is resolved.
 	victims []addrs.Address
-	// caution says, in sentences, what not to do meanwhile, and cure how to be rid of the wait for good.
+	// caution says what not to do in the meantime, and cure says how to prevent the wait in future. Both are sentences.
 	caution, cure string
 }
 
-// needsKnownValue recognises the engine's own complaint about an expression.
+// needsKnownValue recognises the engine's error for an expression whose value is not known.
 func needsKnownValue(d tfdiags.Diagnostic) bool {
 	return !d.Location.IsZero() && d.Mentions("determined until apply", "known only after apply",
 		"not be known until apply", "must be known")
 }
 
-// expressionWaits finds each count, for_each, import ID or the like that the engine must know, and does not.
+// expressionWaits finds each expression that the engine must know during the plan
+// and does not, such as a count, a for_each or an import ID.
 func expressionWaits(pass *detect.Pass) []wait {
 	var waits []wait
 	errs := pass.Plan.Diagnostics.Errors().Where(needsKnownValue)
@@ -41,7 +42,7 @@ func expressionWaits(pass *detect.Pass) []wait {
 		if len(needs) == 0 {
 			continue
 		}
-		// Of the modules that share the line, name one that waits.
+		// Several module instances may share the line. Name an instance that waits.
 		x := expressions[slices.IndexFunc(expressions, func(x eval.Expression) bool {
 			return len(pass.Awaited([]eval.Expression{x})) > 0
 		})]
@@ -60,16 +61,17 @@ func cureOf(x eval.Expression, needs []eval.Need) string {
 	}
 	switch x.Argument.String() {
 	case "for_each":
-		return "To end this for good, give for_each a map whose keys you write yourself, and keep the values that " +
-			"an apply gives in its values. If the block has instances already, add moved blocks for the new keys."
+		return "To prevent this in future, give for_each a map whose keys you write yourself, and put the attributes " +
+			"that are known only after apply in the map's values. If the block has instances already, add moved " +
+			"blocks for the new keys."
 	case "count", "lifecycle.enabled":
-		return "To end this for good, decide it by something that the configuration knows, such as a variable " +
-			"that is true or false, or the length of a list that you write yourself."
+		return "To prevent this in future, base the argument on a value that is known before apply, such as a " +
+			"variable that is true or false, or the length of a list that you write yourself."
 	}
-	return "To end this for good, give it a value that the configuration knows."
+	return "To prevent this in future, give the argument a value that is known before apply."
 }
 
-// deferralCure is the cure for a value that a depends_on holds back, or "".
+// deferralCure returns the advice for a value whose read a depends_on delays, or "".
 func deferralCure(needs []eval.Need) string {
 	var places []string
 	for _, need := range needs {
@@ -80,11 +82,12 @@ func deferralCure(needs []eval.Need) string {
 	if len(places) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The depends_on at %s puts off the read of a data source whenever something in it has a "+
-		"pending change. To end this for good, take it out, or pass the value in as a variable.", words.And(places))
+	return fmt.Sprintf("The depends_on at %s delays the read of a data source whenever one of its dependencies has a "+
+		"pending change. To prevent this in future, remove the depends_on, or pass the value in as a variable.",
+		words.And(places))
 }
 
-// failedAt tells where the errors are, and what the first one says.
+// failedAt says where the errors are, and what the first error says.
 func failedAt(errs tfdiags.Diagnostics) string {
 	errs = slices.Clone(errs)
 	// The engine reports errors in the order in which they happen.
@@ -94,7 +97,7 @@ func failedAt(errs tfdiags.Diagnostics) string {
 	if errs[0].IsCrash() {
 		text = "the provider crashed"
 	}
-	if errs[0].Address.IsZero() { // an error of the provider itself says most
+	if errs[0].Address.IsZero() { // an error of the provider configuration is the most informative
 		return "the plan fails: " + text
 	}
 	return "the plan fails at " + words.Few(slices.Compact(places), 3) + ": " + text

@@ -16,14 +16,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// An importSet gathers the steps that take live objects into state.
+// An importSet gathers the steps that import live objects.
 type importSet struct {
 	edits   []fix.Step
-	stale   []addrs.Address // entries that must make way
+	stale   []addrs.Address // entries that must be forgotten before the import
 	objects []terraform.Import
 
-	reach   string // the title suffix of an edit that affects more than its own instance
-	refusal error  // why an edit that the imports need cannot be made, or a secretError
+	reach   string // the title suffix of an edit that also affects other instances
+	refusal error  // why the import is not offered: an edit cannot be made, or a secret would be lost
 }
 
 func (in *importSet) addEdit(edit *detect.BlockEdit) {
@@ -58,15 +58,15 @@ func (in *importSet) steps(scope fix.Vault) []fix.Step {
 	return append(steps, step)
 }
 
-// adoption returns the fix that takes an orphan into state, with whatever the
-// configuration declares inside it, and adds what it learns to the finding. A
-// fix that only finishes the mount has finishRisk. It fails if an edit that it
-// needs cannot be made, or if the next apply would overwrite a secret.
+// adoption returns the fix that imports an orphaned mount and the objects that the
+// configuration declares inside it. It also adds evidence to the finding. A fix that writes
+// the missing config and needs no edit has the risk finishRisk. adoption fails if a necessary
+// edit cannot be made, or if the next apply would overwrite a secret.
 func (s *scan) adoption(
 	ctx context.Context, o orphan, write []fix.Step, finishRisk fix.Risk, f *detect.Finding,
 ) (fix.Fix, error) {
 	adoption := fix.Fix{Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount", Basis: o.mount.Accessor}
-	// An entry that only lacks its config comes back to life once that is written.
+	// An entry whose mount only lacks its config needs no import: the provider can read it once the config is written.
 	revive := o.hasEntry() && len(write) > 0
 	var in importSet
 	switch {
@@ -76,7 +76,7 @@ func (s *scan) adoption(
 	case !revive && o.importBlock == nil:
 		in.add(o.addr, o.importID(o.values, o.mount), o.entry)
 	}
-	// Vault shows none of a mount's own secrets, and one with no config has none to lose.
+	// Vault never shows the secrets in a mount's config. A mount with no config has no secret to lose.
 	if secret, lost := s.overwrittenSetting(o.addr, o.values, attr.Value{}); lost && !o.lacksConfig() {
 		in.refusal = secretError{secret}
 	}
@@ -91,7 +91,8 @@ func (s *scan) adoption(
 	inside := s.takeInside(ctx, o.scope, o.mount, &in)
 	f.Covers = append(f.Covers, inside...)
 	if o.hasLeadingSlash() {
-		in.objects, inside = in.objects[:own], nil // their IDs have the slash too, so they wait for the next round
+		// their IDs have the slash too, so they are imported in the next round
+		in.objects, inside = in.objects[:own], nil
 	}
 	if in.refusal != nil {
 		return fix.Fix{}, in.refusal
@@ -99,7 +100,7 @@ func (s *scan) adoption(
 
 	switch {
 	case revive && o.tainted():
-		// With the taint still on, the config would make the next apply replace the mount.
+		// If the entry stayed tainted, the next apply would replace the mount once it has a config.
 		adoption.Steps = append(adoption.Steps, fix.Untaint{Address: o.entry.Address})
 		adoption.Kind, adoption.Title = fix.KindFinish, "Untaint the mount and write its missing config"
 	case revive, o.importBlock != nil:
@@ -113,7 +114,8 @@ func (s *scan) adoption(
 	}
 	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.scope))
 	if len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "the plan also creates what is already inside it: "+and(words.Of(inside)))
+		f.Evidence = append(f.Evidence, "the plan also creates objects that are already in the "+
+			"mount: "+and(words.Of(inside)))
 		adoption.Title += " and its contents"
 	}
 	if len(hazards) > 0 || o.hasLeadingSlash() {
@@ -125,7 +127,7 @@ func (s *scan) adoption(
 	return adoption, nil
 }
 
-// dropLeadingSlash has an importSet correct the orphan's path, and import it by that.
+// dropLeadingSlash adds the edit that corrects the orphan's path, and the import at the corrected path.
 func (s *scan) dropLeadingSlash(o orphan, in *importSet) {
 	edit, path := s.EditBlock(o.addr), attr.Path{o.pathArgument()}
 	if err := edit.Set(attr.At(path, attr.String(o.mount.Path)), path); err != nil {
@@ -135,14 +137,14 @@ func (s *scan) dropLeadingSlash(o orphan, in *importSet) {
 	in.add(o.addr, o.mount.Path, o.entry)
 }
 
-// takeInside adds to an importSet the live objects in a mount that the plan would create.
-// One whose secret would be overwritten refuses the whole set, and is left for its own finding.
+// takeInside adds to an importSet the live objects in a mount that the plan would create. If an object's secret
+// would be overwritten, the whole set is refused, and that object gets a separate finding.
 func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount, in *importSet) []addrs.Address {
 	var taken []addrs.Address
 	for _, c := range s.plannedObjectsIn(ctx, scope, m) {
 		failedReads := len(s.findings)
 		live, exists := s.probe(ctx, c)
-		// A secret that cannot be looked for may well be there.
+		// If Vault denies the read, assume that the secret exists.
 		if unseen := !exists && len(s.findings) > failedReads; unseen && c.isSecret() {
 			in.refusal = cmp.Or[error](in.refusal, unseenSecretError{c.addr})
 		}

@@ -15,14 +15,14 @@ import (
 )
 
 func findAtRisk(ctx context.Context, s *scan, r *resource) {
-	// An audit device holds nothing: its log is elsewhere.
+	// An audit device holds no data: its log is stored elsewhere.
 	if r.change == nil || !r.change.Action.Destroys() || r.table == vaultapi.Audit {
 		return
 	}
 	if s.IsShared(r.addr) {
-		return // that has a finding of its own, whose fix keeps the mount
+		return // resource-shared reports this mount, and its fix keeps the mount
 	}
-	// An import block in the configuration destroys a mount that is not in state yet.
+	// With an import block, a plan can destroy a mount that is not in the state yet.
 	at := location{s.scopeOf(r.addr, r.change.Before()), r.storedPath(r.change.Before())}
 	t, ok := s.table(ctx, at.scope, r.table)
 	if !ok {
@@ -37,7 +37,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 		s.SawEmpty(r.addr)
 		return
 	}
-	verb, loss := "destroys", "whatever it holds"
+	verb, loss := "destroys", "any data in it"
 	if r.does(tfplan.Replace) {
 		verb = "replaces"
 	}
@@ -54,16 +54,17 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	if r.does(tfplan.Delete) {
 		f.Sides.Config = "no mount"
 	} else if inside := s.storedInside(r); len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "wiped with it, even where the plan shows no change: "+and(words.Of(inside)))
+		f.Evidence = append(f.Evidence, "these objects are lost with the mount, even where the plan shows no "+
+			"change: "+and(words.Of(inside)))
 	}
 	switch successor := s.mountIndex(ctx).arriving[s.serverPath(ctx, at.scope, r.table, at.path)]; {
 	case successor != nil && successor != r:
-		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If the two are one mount, "+
-			"remove %s from state and run again: it is then adopted.", successor.addr, r.addr)
+		f.Advice = fmt.Sprintf("The plan mounts %s at the same path. If both addresses are the same mount, remove %s "+
+			"from the state and run tfrepair again, which then offers the import.", successor.addr, r.addr)
 	case asked:
 		f.Severity = detect.Warning
 		if r.does(tfplan.Delete) {
-			f.Advice = "To stop managing the mount and keep its data, remove it from state instead."
+			f.Advice = "To stop managing the mount and keep its data, remove it from the state instead."
 		}
 	case r.tainted():
 		keep, err := s.keepTainted(ctx, r, m, contents)
@@ -71,7 +72,7 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	case at.scope.Namespace == "" && slices.Contains(forcing(r.change), "namespace"):
 		s.offerReimport(ctx, r, m, &f)
 	case len(r.change.ReplacePaths) > 0:
-		f.Advice = "If the replacement is what you want, copy the data out first and plan with -replace=" +
+		f.Advice = "If you want the replacement, copy the data out first, and then plan with -replace=" +
 			r.addr.String() + "."
 		keep, err := s.revertChanges(r, m)
 		offerOrAdvise(&f, keep, err)
@@ -79,12 +80,14 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	s.report(ctx, at.scope, f)
 }
 
-// offerReimport deals with an entry that lacks its namespace, which is what an
-// import leaves unless the provider is told the namespace in its environment.
+// offerReimport handles an entry that lacks its namespace. An import leaves such an
+// entry unless the provider's environment names the namespace.
 func (s *scan) offerReimport(ctx context.Context, r *resource, m vaultapi.Mount, f *detect.Finding) {
-	f.Evidence = append(f.Evidence, "its entry has no namespace, as an import without "+importNamespace+" leaves it")
-	f.Advice = "If it was imported, remove it from the state and import it again with " + importNamespace +
-		" set to its namespace. If the namespace is new, copy the data there first: a mount cannot change it in place."
+	f.Evidence = append(f.Evidence, "its state entry has no namespace, which happens after an import "+
+		"without "+importNamespace)
+	f.Advice = "If the mount was imported, remove it from the state and import it again with " + importNamespace + " " +
+		"set to its namespace. If the namespace is new, copy the data there first: a mount cannot be moved to " +
+		"another namespace."
 	t, ok := s.table(ctx, r.planned.scope, r.table)
 	if !ok || r.entry == nil || len(forcing(r.change)) > 1 {
 		return
@@ -93,7 +96,8 @@ func (s *scan) offerReimport(ctx context.Context, r *resource, m vaultapi.Mount,
 		var in importSet
 		in.add(r.addr, r.importID(r.change.After(), m), r.entry)
 		f.Fixes = []fix.Fix{{
-			Kind: fix.KindImport, Risk: fix.Review, Title: "Import it again, with its namespace", Basis: m.Accessor,
+			Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount again, with its " +
+				"namespace", Basis: m.Accessor,
 			Steps: in.steps(r.planned.scope),
 		}}
 	}
@@ -114,18 +118,18 @@ func (s *scan) destroyReason(r *resource) (why string, asked bool) {
 	case r.does(tfplan.Delete) && s.Destroying:
 		return "the plan was made with -destroy", true
 	case r.change.Deposed != "":
-		return "it is what a replacement under create_before_destroy left behind", false
+		return "the mount is a deposed object, left by a replacement with create_before_destroy", false
 	case r.does(tfplan.Delete) && s.Config.Resource(r.addr) != nil:
-		return "its count, for_each or enabled, or that of its module, no longer asks for it",
+		return "the count, for_each or enabled of the resource or its module no longer includes this instance",
 			s.Destruction(r.change).Asked
 	case r.does(tfplan.Delete):
-		return "the configuration no longer declares it", s.Destruction(r.change).Asked
+		return "the configuration no longer declares the resource", s.Destruction(r.change).Asked
 	case reason == "replace_by_request":
 		return "the plan was made with -replace", true
 	case reason == "replace_because_tainted" || r.tainted():
-		return "its entry in state is tainted", false
+		return "its state entry is tainted", false
 	case reason == "replace_by_triggers":
-		return "its replace_triggered_by has fired", false
+		return "its replace_triggered_by refers to something that changes", false
 	}
 	return "the change to " + quoted(forcing(r.change)) + " cannot be made in place", false
 }
@@ -140,8 +144,8 @@ func forcing(change *tfplan.Change) []string {
 	return slices.Compact(arguments)
 }
 
-// keepTainted keeps a tainted mount, and gives it the config that the failed
-// apply did not: once untainted, the plan may never show that it is missing.
+// keepTainted returns the fix that keeps a tainted mount. The fix also writes the config that the failed
+// apply did not write, because after the untaint no plan may show that the config is missing.
 func (s *scan) keepTainted(
 	ctx context.Context, r *resource, m vaultapi.Mount, contents vaultapi.Contents,
 ) (fix.Fix, error) {
@@ -156,7 +160,7 @@ func (s *scan) keepTainted(
 	}
 	switch {
 	case unwritable != nil:
-		keep.Afterwards = "The mount still has no config, which must be written by hand: " + unwritable.Error() + "."
+		keep.Afterwards = "The mount still has no config. Write the config by hand, because " + unwritable.Error() + "."
 	case len(write) > 0:
 		keep.Kind, keep.Title = fix.KindFinish, "Untaint the mount and write its config"
 		keep.Steps = append(keep.Steps, write...)
@@ -179,7 +183,7 @@ func (s *scan) keepTainted(
 	return keep, err
 }
 
-// revertChanges takes back the changes that force a replacement.
+// revertChanges returns the fix that reverts the changes which force a replacement.
 func (s *scan) revertChanges(r *resource, m vaultapi.Mount) (fix.Fix, error) {
 	var hazards []replaceHazard
 	arguments := forcing(r.change)
@@ -199,6 +203,6 @@ func (s *scan) revertChanges(r *resource, m vaultapi.Mount) (fix.Fix, error) {
 	steps, err := edit.Steps()
 	return fix.Fix{
 		Kind: fix.KindEdit, Risk: fix.Review, Basis: m.Accessor, Steps: steps,
-		Title: "Take back the change to " + quoted(arguments) + edit.Reach.TitleSuffix(),
+		Title: "Revert the change to " + quoted(arguments) + edit.Reach.TitleSuffix(),
 	}, err
 }

@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// crashedIn reports whether the provider panicked in the code of a resource's
-// type. Its stack trace, unlike the diagnostics, names the culprit.
+// crashedIn reports whether the provider panicked in the code of a resource's type.
+// The stack trace names that type, and the diagnostics do not.
 func (s *scan) crashedIn(addr addrs.Address) bool {
 	file := "/resource_" + strings.TrimPrefix(addr.Type, "vault_") + ".go"
 	return s.Plan.Change(addr) == nil && strings.Contains(s.Plan.Crash, file)
@@ -29,8 +29,8 @@ func (s *scan) fails(addr addrs.Address) bool {
 	return blamed[addr] || s.crashedIn(addr)
 }
 
-// blamedOn matches the errors of these resources and, if one of them crashed the
-// provider, those of the others that failed with it.
+// blamedOn matches the errors of these resources. If one of them crashed the provider, it
+// also matches the errors of the other resources that failed in the crash.
 func (s *scan) blamedOn(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
 	crashed := slices.ContainsFunc(addresses, func(addr addrs.Address) bool {
 		return s.crashedIn(addr) || s.Plan.Crash == "" && s.fails(addr)

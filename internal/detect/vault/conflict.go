@@ -11,14 +11,14 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A conflict is why a mount can be neither made nor adopted at its path.
+// A conflict is the reason why a mount can be neither created nor imported at its path.
 type conflict struct {
 	what    string // "is inside the mount at teams"
 	advice  string
-	blocker vaultapi.Mount // zero if what is in the way is not a live mount
+	blocker vaultapi.Mount // zero if the obstacle is not a live mount
 }
 
-const pickAnotherPath = "Give the mount another path, or drop the resource."
+const pickAnotherPath = "Give the mount another path, or remove the resource block."
 
 func findConflict(ctx context.Context, s *scan, r *resource) {
 	if !r.arrives() {
@@ -44,9 +44,9 @@ func findConflict(ctx context.Context, s *scan, r *resource) {
 		f.Sides.Live = describe(m) + " at " + name(m)
 		f.Evidence = append(f.Evidence, "Vault has "+f.Sides.Live)
 		if m.Description != "" {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
+			f.Evidence = append(f.Evidence, fmt.Sprintf("that mount has the description %q", m.Description))
 		}
-		// What is declared inside is not ours to adopt either.
+		// The objects that are declared inside the mount must not be imported either.
 		if m.Path == r.planned.path {
 			f.Covers = detect.AddressesOf(s.plannedObjectsIn(ctx, r.planned.scope, m))
 		}
@@ -54,8 +54,8 @@ func findConflict(ctx context.Context, s *scan, r *resource) {
 	s.report(ctx, r.planned.scope, f)
 }
 
-// conflict finds what stands in the way of an arriving resource. A mount that
-// this plan takes away does not: that is a rename, or a mount at risk.
+// conflict finds the obstacle at a resource's planned path. A mount that this plan removes
+// from the path is not an obstacle: that case is a rename, or a mount at risk.
 func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, bool) {
 	scope, path := r.planned.scope, r.planned.path
 	if _, moved := t.movedTo(r); moved {
@@ -74,8 +74,8 @@ func (s *scan) conflict(ctx context.Context, r *resource, t *table) (conflict, b
 			return nested(path, m), true
 		case owner == r && r.does(tfplan.Update):
 			c := nested(path, m)
-			c.advice = "Vault cannot move a mount into or around itself. " +
-				"Apply a path that is free first, and then this one."
+			c.advice = "Vault cannot move a mount to a parent or a child of its current path. First apply an unused " +
+				"path, and then apply this path."
 			return c, true
 		}
 	}
@@ -98,20 +98,21 @@ func nested(path string, m vaultapi.Mount) conflict {
 	if len(m.Path) < len(path) {
 		what = "is inside the mount at "
 	}
-	advice := pickAnotherPath + " Do not import it: mounts cannot nest, and the provider may take over the other one."
+	advice := pickAnotherPath + " Do not import the existing mount: mounts cannot be nested, and the provider may " +
+		"take over the wrong mount."
 	return conflict{what + name(m), advice, m}
 }
 
 func adviseOneOwner(other detect.Owner) string {
 	if other.Workspace != "" {
-		return other.WorkspaceAdvice() + "Otherwise give each workspace a path of its own: with two owners, " +
-			"a destroy in either deletes the data."
+		return other.WorkspaceAdvice() + "Otherwise give each workspace a different path. With two owners, a destroy " +
+			"in either workspace deletes the data."
 	}
-	return "Keep one owner: with two, a destroy in either root deletes the data. Drop the resource here, " +
-		"or remove it from the state and the configuration of " + other.Root + " and run again."
+	return "Keep one owner: with two, a destroy in either root deletes the data. Remove the resource block here, or " +
+		"remove the resource from the state and the configuration of " + other.Root + " and run tfrepair again."
 }
 
-// conflictWith judges the mount that is at the very path.
+// conflictWith judges the mount that is at exactly the planned path.
 func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) (conflict, bool) {
 	if owner := s.localOwner(ctx, r.planned.scope, m); owner != nil && owner != r {
 		return conflict{"is already managed by " + owner.addr.String(), pickAnotherPath, m}, !owner.leaves()
@@ -120,11 +121,11 @@ func (s *scan) conflictWith(ctx context.Context, r *resource, m vaultapi.Mount) 
 		return conflict{"is already managed by " + other.String(), adviseOneOwner(other), m}, true
 	}
 	if old, doomed := s.doomedAt(ctx, r.planned.scope, "sys/"+string(m.Table)+"/"+m.Path); doomed {
-		what := fmt.Sprintf("is held by %s, whose planned delete disables it", old)
+		what := fmt.Sprintf("is managed by %s, whose planned delete disables the mount", old)
 		return conflict{what, old.AdviseOnDelete(s.Engine), m}, true
 	}
 	if types := r.vaultTypes(r.change.After()); m.BuiltIn() || types != nil && !slices.Contains(types, m.Type) {
-		advice := pickAnotherPath + " Do not import it: Terraform would replace or delete that mount."
+		advice := pickAnotherPath + " Do not import the existing mount: Terraform would replace or delete it."
 		return conflict{"is taken by " + describe(m), advice, m}, true
 	}
 	return conflict{"is taken by " + describe(m), pickAnotherPath, m}, !r.does(tfplan.Create)

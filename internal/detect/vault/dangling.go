@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// mostCommands bounds the commands that the advice spells out.
+// mostCommands limits the number of commands in the advice.
 const mostCommands = 20
 
 func findDangling(ctx context.Context, s *scan, r *resource) {
@@ -51,15 +51,16 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	}
 	f := detect.Finding{
 		Severity: detect.Warning, Address: r.addr,
-		Summary: fmt.Sprintf("%s was made anew, which cut off %s: those logins get a new identity without its policies",
+		Summary: fmt.Sprintf("%s was created again, which disconnected %s: those users get a new identity without "+
+			"their policies",
 			name(m), words.Count(len(stranded), "alias")),
 		Evidence: []string{
 			fmt.Sprintf("its accessor was %s and is now %s", r.accessor, m.Accessor),
-			"still on the old accessor, and not in the plan: " + and(stranded),
+			"these aliases still use the old accessor, and the plan does not update them: " + and(stranded),
 		},
 		Sides: detect.Sides{Config: name(m), State: r.accessor, Live: m.Accessor},
-		Advice: "If the new mount has the same users, rebind the aliases. " +
-			"Do it first: apply drops the old accessor from state.\n" +
+		Advice: "If the new mount has the same users, point the aliases at it with these commands. Do that before " +
+			"you apply, because the apply removes the old accessor from the state.\n" +
 			strings.Join(words.Lines(commands, mostCommands), "\n"),
 	}
 	if len(managed) > 0 {

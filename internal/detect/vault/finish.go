@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/service/vaultapi"
 )
 
-// configWrite returns the steps, if any, that write what the provider would have
-// written after making a mount, or says why that cannot be known.
+// configWrite returns the steps, if any, that write the config which the provider writes after
+// it creates a mount. The error says why that config cannot be determined.
 func (s *scan) configWrite(
 	ctx context.Context, r *resource, scope fix.Vault, m vaultapi.Mount, values attr.Value,
 ) ([]fix.Step, error) {
@@ -20,8 +20,7 @@ func (s *scan) configWrite(
 	}
 	client, _ := s.client(ctx, scope)
 	var steps []fix.Step
-	// The config goes last: until it is written, a run that is cut short leaves
-	// a mount that is still half made.
+	// The config is written last, so that an interrupted run leaves a mount that is still recognised as incomplete.
 	for _, endpoint := range []string{r.alsoWrites, r.config} {
 		if endpoint == "" {
 			continue
@@ -42,21 +41,22 @@ func (s *scan) configWrite(
 	return steps, nil
 }
 
-// payload picks out the planned values that an endpoint takes. Its parameters
-// have the names of the resource's own arguments.
+// payload selects the planned values that an endpoint takes. The endpoint's
+// parameters have the same names as the resource's arguments.
 func (k kind) payload(parameters []string, planned, configured attr.Value) (attr.Value, error) {
 	data := attr.Object(nil)
 	for _, name := range parameters {
 		switch value := planned.Get(name); {
 		case !planned.Get(name+"_wo_version").IsNull() || !configured.Get(name+"_wo").IsNull():
-			return data, fmt.Errorf("%s_wo is write-only, so no plan holds it", name)
+			return data, fmt.Errorf("%s_wo is write-only, so the plan does not contain its value", name)
 		case value.HasUnknown() && !configured.Get(name).IsEmpty():
 			return data, fmt.Errorf("%s is known only after apply", name)
 		case name == k.requires && value.IsEmpty():
 			return data, fmt.Errorf("%s is not set", name)
 		case value.IsEmpty() || value.HasUnknown(): // left to Vault's default
 		case value.Kind() == attr.KindString && secret.IsCredentialField(name):
-			// Values that come from the configuration alone, and those of early providers, are not marked.
+			// A value that comes only from the configuration, or from an early provider
+			// version, is not marked as sensitive.
 			data = data.With(name, value.AsSensitive())
 		default:
 			data = data.With(name, value)

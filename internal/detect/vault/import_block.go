@@ -14,7 +14,7 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// allImportBlocks lists the import blocks for mounts that a failed plan did not get past, as the items of a rule.
+// allImportBlocks lists the import blocks for mounts that a failed plan did not import.
 func allImportBlocks(_ context.Context, pass *detect.Pass) []tfconfig.Import {
 	if pass.StateErr != nil || !pass.Plan.Failed() {
 		return nil
@@ -25,8 +25,8 @@ func allImportBlocks(_ context.Context, pass *detect.Pass) []tfconfig.Import {
 	})
 }
 
-// findUnimportable finds the half-made mount that an import block fails on: with no
-// config, the provider takes it for absent.
+// findUnimportable finds the incomplete mount on which an import block fails. The
+// provider treats a mount that has no config as missing.
 func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
 	r, values := s.newResource(block.To, nil, nil), s.Configured(block.To).Settings
 	blamed := s.blamedOn(r.addr)
@@ -53,10 +53,10 @@ func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
 	}
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr, Explains: explains,
-		Summary: name(m) + " is mounted in Vault without its config, " +
-			"so the provider takes it for absent and the import fails",
+		Summary: name(m) + " is mounted in Vault without its config, so the provider treats it as missing and the " +
+			"import fails",
 		Evidence: append([]string{
-			fmt.Sprintf("the import block at %s names it", block.Location),
+			fmt.Sprintf("the import block at %s names this mount", block.Location),
 			"Vault has " + describe(m) + " there with no config",
 		}, contentsEvidence(o.contents)...),
 		Sides: detect.Sides{Config: name(m), State: "no entry", Live: describe(m) + " with no config"},
@@ -67,8 +67,8 @@ func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
 		f.Evidence, f.Advice = append(f.Evidence, "it is already managed by "+owner.addr.String()), pickAnotherPath
 	} else {
 		s.offer(ctx, o, &f)
-		f.Advice = strings.TrimSpace(f.Advice + " Once it has its config, the next apply imports it. " +
-			"To park it or clean it up instead, remove the import block and run again.")
+		f.Advice = strings.TrimSpace(f.Advice + " Once the mount has its config, the next apply imports it. To park " +
+			"or disable the mount instead, remove the import block and run tfrepair again.")
 	}
 	s.report(ctx, scope, f)
 }

@@ -10,24 +10,23 @@ import (
 // A kind is a resource type that creates a mount.
 type kind struct {
 	table vaultapi.Table
-	// types are the Vault types that it manages. The first is also its default
-	// path. If there are none, its type argument decides both.
+	// types are the Vault types that the resource manages. The first is also its default
+	// path. If the list is empty, the resource's type argument decides both.
 	types []string
 	// pathIn names the argument that holds the path, if that is not "path".
 	pathIn string
 
-	// config is where the provider writes the mount's settings, in a second
-	// call whose failure leaves the mount half made.
+	// config is the endpoint to which the provider writes the mount's settings. That
+	// is a second call, and its failure leaves the mount incomplete.
 	config string
-	// alsoWrites is an endpoint that the provider wants written too, even with nothing.
+	// alsoWrites is a second endpoint that must be written, even with no data.
 	alsoWrites string
-	// needsConfig is set if the provider cannot take in a mount that has no
-	// config: it calls it absent, fails, panics or plans to replace it.
+	// needsConfig is set if the provider cannot import a mount that has no config. The provider
+	// then reports the mount as missing, fails, panics or plans to replace it.
 	needsConfig bool
 	// writeOnly is set if Vault never shows the config.
 	writeOnly bool
-	// requires names an argument without which writing the config has effects
-	// beyond Vault.
+	// requires names an argument that must be set. Without it, writing the config has effects outside Vault.
 	requires string
 	// encode turns planned values into what the config endpoint takes.
 	encode func(attr.Value) attr.Value
@@ -40,7 +39,7 @@ type kind struct {
 type forceNewArgument struct {
 	argument string
 	before   string
-	// unread is set if import leaves it out of state, so that any value differs.
+	// unread is set if an import leaves the argument out of the state, so that any configured value differs.
 	unread bool
 }
 
@@ -110,7 +109,7 @@ var kinds = map[string]kind{
 	"vault_audit": {table: vaultapi.Audit},
 }
 
-// plainKinds are the resource types that can hold any mount of their table.
+// plainKinds are the resource types that can manage any mount of their table.
 var plainKinds = map[vaultapi.Table]string{
 	vaultapi.Auth: "vault_auth_backend", vaultapi.Engines: "vault_mount", vaultapi.Audit: "vault_audit",
 }
@@ -122,8 +121,8 @@ func (k kind) pathArgument() string {
 	return "path"
 }
 
-// importID spells a mount's path as the values do, stray slashes included. State
-// keeps the ID's spelling, and any other would plan a move that Vault refuses.
+// importID returns a mount's path as the values spell it, with any extra slashes. The state keeps
+// the ID's spelling, and another spelling would plan a move that Vault refuses.
 func (k kind) importID(values attr.Value, m vaultapi.Mount) string {
 	if spelled := values.Get(k.pathArgument()).Text(); vaultapi.CleanPath(spelled) == m.Path {
 		return spelled
@@ -131,8 +130,8 @@ func (k kind) importID(values attr.Value, m vaultapi.Mount) string {
 	return m.Path
 }
 
-// vaultTypes returns the types of live mount that a resource with these values
-// can stand for, or nothing if that is known only after apply.
+// vaultTypes returns the types of live mount that a resource with these values can
+// manage, or nil if the type is known only after apply.
 func (k kind) vaultTypes(values attr.Value) []string {
 	switch named := values.Get("type"); {
 	case named.IsUnknown():

@@ -7,7 +7,7 @@ import (
 	"tfrepair/internal/config"
 )
 
-// Adoption leaves these types to this family, so one that is missing here has no rule at all.
+// The adopt rule leaves these types to this family, so no rule checks a type that is missing here.
 func TestEachBackendThatHoldsDataIsAKindOfMount(t *testing.T) {
 	seen := 0
 	for _, entry := range new(config.File).StatefulTypes() {

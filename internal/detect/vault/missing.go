@@ -31,40 +31,41 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	entries := append([]addrs.Address{r.entry.Address}, inside...)
 	fails := slices.ContainsFunc(entries, s.fails)
 	if !fails && (r.tainted() || s.Config.Resource(r.addr) == nil) {
-		return // it was going to go anyway
+		return // the plan would remove the entry in any case
 	}
 	was := nameOf(r.table, r.stored.path)
 	f := detect.Finding{
 		Severity: detect.Warning, Address: r.addr, Covers: inside,
-		Summary:  was + " is in state but gone from Vault, so apply will make an empty one",
+		Summary:  was + " is in the state but gone from Vault, so apply will create an empty mount",
 		Evidence: []string{"Vault has no mount there"},
 		Sides:    detect.Sides{Config: was, State: was, Live: "gone"},
-		Advice:   "What it held does not come back with it; restore that from a snapshot of Vault if it is needed.",
+		Advice: "The new mount will not have the old data. If you need that data, restore it from a snapshot of " +
+			"Vault.",
 	}
 	risk := fix.Safe
 	if r.accessor != "" {
-		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is at no other path")
+		f.Evidence = append(f.Evidence, "its accessor "+r.accessor+" is not at any other path")
 	} else if destinations := s.possibleMoves(ctx, r, t); len(destinations) > 0 {
 		risk = fix.Review
 		f.Evidence = append(f.Evidence,
-			"state has no accessor for it, so it may have been moved to "+strings.Join(destinations, " or "))
+			"the state has no accessor for the mount, so it may have been moved to "+strings.Join(destinations, " or "))
 	}
 	if fails {
 		f.Severity, f.Explains = detect.Error, s.blamedOn(entries...)
-		f.Summary = was + " is in state but gone from Vault, and the provider fails on it"
+		f.Summary = was + " is in the state but gone from Vault, and the provider fails when it reads the mount"
 	}
 	if s.crashedIn(r.addr) {
 		f.Evidence = append(f.Evidence,
-			"the provider crashed in this resource's code; the others that Terraform names are not at fault")
+			"the provider crashed in this resource's code; the other resources that Terraform names are not at fault")
 	}
 	if len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "gone with it: "+and(words.Of(inside)))
+		f.Evidence = append(f.Evidence, "these objects are gone with the mount: "+and(words.Of(inside)))
 	}
 	if r.table == vaultapi.Auth {
 		f.Advice += " Identity aliases that this root does not manage will still point at the old accessor."
 	}
 	f.Fixes = []fix.Fix{{
-		Kind: fix.KindForget, Risk: risk, Title: "Drop the mount from state, so that apply makes it anew",
+		Kind: fix.KindForget, Risk: risk, Title: "Forget the mount, so that apply creates it again",
 		Basis: r.accessor,
 		Steps: []fix.Step{fix.Forget{Addresses: entries}},
 	}}
@@ -74,17 +75,19 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	switch known := s.serverEvidence(ctx, scope.Provider); {
 	case r.entry.Provider != scope.Provider:
 		markWrongServer(&f, fmt.Sprintf(
-			"it was made through provider %s and is now looked for through %s, so it may be alive on another server",
+			"the mount was created with provider %s and the resource now uses %s, so the mount may still exist on "+
+				"another server",
 			r.entry.Provider, scope.Provider))
 	case known == detect.ServerIdentified:
-		f.Evidence = append(f.Evidence, "other objects in this state are on the same server, so it is the right one")
-	case known != detect.ServerContradicted: // which report deals with
+		f.Evidence = append(f.Evidence, "other objects in this state exist on the same server, so this is the right "+
+			"server")
+	case known != detect.ServerContradicted: // s.report handles a contradicted server
 		markWrongServer(&f, "nothing else in this state shows that this is the right server")
 	}
 	s.report(ctx, scope, f)
 }
 
-// possibleMoves names the mounts of a resource's type that no state holds.
+// possibleMoves names the mounts of a resource's type that are in no state.
 func (s *scan) possibleMoves(ctx context.Context, r *resource, t *table) []string {
 	var names []string
 	for _, m := range t.mounts {
@@ -96,7 +99,7 @@ func (s *scan) possibleMoves(ctx context.Context, r *resource, t *table) []strin
 	return names
 }
 
-// recreate applies the creates of a mount and of what was inside it.
+// recreate returns the fix that applies the creates of a mount and of the objects that were inside it.
 func (s *scan) recreate(r *resource, inside []addrs.Address) fix.Fix {
 	var apply fix.Apply
 	for _, addr := range append([]addrs.Address{r.addr}, inside...) {
@@ -106,6 +109,6 @@ func (s *scan) recreate(r *resource, inside []addrs.Address) fix.Fix {
 	}
 	return fix.Fix{
 		Kind: fix.KindApply, Risk: fix.Review, Basis: r.accessor, Steps: []fix.Step{apply},
-		Title: fmt.Sprintf("Make %s anew, empty", nameOf(r.table, r.planned.path)),
+		Title: fmt.Sprintf("Create %s again, empty", nameOf(r.table, r.planned.path)),
 	}
 }

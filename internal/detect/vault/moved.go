@@ -35,7 +35,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr, Covers: inside, Explains: s.blamedOn(append(inside, r.addr)...),
 		Summary: fmt.Sprintf(
-			"%s was moved to %s outside Terraform, so apply would make an empty mount and abandon the data",
+			"%s was moved to %s outside Terraform, so apply would create an empty mount and abandon the data",
 			was, name(m)),
 		Evidence: slices.Concat(
 			[]string{fmt.Sprintf("its accessor %s is now at %s", m.Accessor, name(m))},
@@ -53,7 +53,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 	switch obstacle, blocked := t.inTheWay(r.stored.path); {
 	case r.planned == location{scope, m.Path}:
 		f.Summary = fmt.Sprintf(
-			"%s was moved to %s, as configured, but state still has the old path, so apply will fail", was, name(m))
+			"%s was moved to %s, as configured, but the state still has the old path, so apply will fail", was, name(m))
 		f.Sides.Config = name(m)
 		offerOrAdvise(&f, follow, err)
 		f.Covers = append(f.Covers, detect.AddressesOf(s.plannedObjectsIn(ctx, scope, m))...)
@@ -61,7 +61,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 		return
 	case blocked:
 		f.Summary = fmt.Sprintf("%s was moved to %s outside Terraform, so apply would abandon its data", was, name(m))
-		f.Evidence = append(f.Evidence, fmt.Sprintf("it cannot move back: there is now %s at %s",
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the mount cannot be moved back: there is now %s at %s",
 			describe(obstacle), name(obstacle)))
 	default:
 		f.Fixes = []fix.Fix{{
@@ -69,22 +69,21 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 			Steps: []fix.Step{fix.VaultMove{
 				Vault: s.stepScope(ctx, scope), From: m.FullPath(), To: was, Accessor: m.Accessor,
 			}},
-			Afterwards: "The move revoked the mount's leases. Whatever had switched to " + name(m) +
-				" must switch back.",
+			Afterwards: "The move revoked the mount's leases. Clients that had switched to " + name(m) + " must " +
+				"switch back.",
 		}}
 	}
 	if err == nil && r.planned.path != m.Path {
 		f.Fixes = append(f.Fixes, follow)
 	} else {
-		f.Advice = fmt.Sprintf("To keep it where it is, make the resource's %s %q and run again.",
+		f.Advice = fmt.Sprintf("To keep the mount at its new path, set the resource's %s to %q and run tfrepair again.",
 			r.pathArgument(), m.Path)
 	}
 	s.report(ctx, scope, f)
 }
 
-// follow returns the fix that takes the mount into state at its new path. It
-// fails if the configuration has to be edited for that, and cannot be, or if the
-// next apply would overwrite a secret in the mount.
+// follow returns the fix that imports the mount at its new path. It fails if a necessary edit of the
+// configuration cannot be made, or if the next apply would overwrite a secret in the mount.
 func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.Fix, error) {
 	follow := fix.Fix{
 		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the mount at its new path", Basis: m.Accessor,
@@ -111,7 +110,7 @@ func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.F
 	return follow, in.refusal
 }
 
-// inTheWay returns a mount that keeps another from moving to a path.
+// inTheWay returns a mount that prevents another mount from moving to a path.
 func (t *table) inTheWay(path string) (vaultapi.Mount, bool) {
 	if m, taken := t.at(path); taken {
 		return m, true
@@ -125,7 +124,7 @@ func (t *table) inTheWay(path string) (vaultapi.Mount, bool) {
 	return vaultapi.Mount{}, false
 }
 
-// storedInside lists the entries of the state that live inside a stored mount.
+// storedInside lists the state entries whose objects are inside a resource's mount.
 func (s *scan) storedInside(r *resource) []addrs.Address {
 	type key struct{}
 	type home struct {

@@ -6,19 +6,20 @@ import (
 	"tfrepair/internal/service/vaultapi"
 )
 
-// declaredElsewhere gives, as evidence, the reasons to think that another root of
-// the repository made a mount. Its state would not show that: a failed apply
-// leaves no entry there either.
+// declaredElsewhere returns, as evidence, the reasons to think that another root
+// of the repository created a mount. That root's state would not show it, because
+// a failed apply leaves no entry there either.
 func (s *scan) declaredElsewhere(m vaultapi.Mount) []string {
 	neighbours, err := s.Neighbours()
 	if err != nil {
-		return []string{"the other roots of this repository, which may declare it, could not be read: " + err.Error()}
+		return []string{"the other roots of this repository may declare the mount, and could not be " +
+			"read: " + err.Error()}
 	}
 	type key struct{}
 	declarers := detect.Memo(s.Pass, key{}, func() detect.Owners[mountKey] {
 		declarers := detect.Owners[mountKey]{}
 		for _, neighbour := range neighbours.Roots {
-			// Another environment of this directory declares the same by nature.
+			// Another environment of this directory always declares the same mounts.
 			if neighbours.Repository == "" || neighbour.Dir == s.Dir {
 				continue
 			}

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/service/vaultapi"
 )
 
-// An object is where a resource of an objectKind lives.
+// An object is the place in Vault to which a resource of an objectKind writes.
 type object struct {
 	objectKind
 	mount vaultapi.Mount
@@ -28,7 +28,7 @@ func (k objectKind) locate(values attr.Value, mounts *table) (object, bool) {
 		o.mount, found = mounts.at(vaultapi.CleanPath(cmp.Or(mountPath.Text(), k.mount)))
 		return o, found
 	}
-	// Only in a key/value store is it safe to read an arbitrary path.
+	// Reading an arbitrary path is safe only in a key/value store.
 	o.mount, found = mounts.around(o.name)
 	o.name = strings.TrimPrefix(o.name, o.mount.Path+"/")
 	if o.mount.KVVersion() == 2 {
@@ -43,8 +43,8 @@ func (o object) path() string {
 	return vaultapi.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
 }
 
-// identity is the same for two spellings of one object. Vault folds the case of
-// most names, and to take two objects for one only withholds a fix.
+// identity is the same for two spellings of one object. Vault ignores the case of most names. Where
+// it does not, treating two objects as one only means that a fix is not offered.
 func (o object) identity() string {
 	if !o.isSecret() {
 		o.name = strings.ToLower(o.name)
@@ -60,8 +60,8 @@ func (o object) listing() string {
 	return path.Join(o.mount.FullPath(), o.folder)
 }
 
-// mountOf returns the paths of which one is the mount that a resource of any type
-// lives in. The provider is consistent enough for this to need no table.
+// mountOf returns the possible paths of the mount that contains a resource of any type.
+// The provider's names are consistent enough that this needs no table.
 func mountOf(resourceType string, values attr.Value) (vaultapi.Table, []string) {
 	k, listed := objectKinds[resourceType]
 	switch {

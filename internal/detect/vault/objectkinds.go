@@ -9,15 +9,15 @@ import (
 type objectKind struct {
 	noun  string
 	table vaultapi.Table
-	// mount is the mount's path: the provider's default if mountIn is empty.
+	// mountIn is the argument that names the mount. mount is the path that the provider uses without it.
 	mount, mountIn string
-	// folder lists the objects, and nameIn is the argument that names one. A
-	// kind with no name is a config endpoint, and folder is its path.
+	// folder is the path that lists the objects, and nameIn is the argument that names one. A
+	// kind with no nameIn is a config endpoint, and folder is then its path.
 	folder, nameIn string
 	id             importID
 	// unread are the arguments that force a replacement and that import leaves out.
 	unread []string
-	// refuses is set if a second create fails, and adds if it makes a second object.
+	// refuses is set if a second create fails. adds is set if a second create adds another object.
 	refuses, adds bool
 }
 

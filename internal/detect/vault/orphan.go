@@ -15,14 +15,14 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An orphan is a live mount that a resource describes and Terraform does not see.
+// An orphan is a live mount that a resource describes and Terraform does not manage.
 type orphan struct {
 	*resource
 	scope    fix.Vault
 	values   attr.Value // as planned
 	mount    vaultapi.Mount
 	contents vaultapi.Contents
-	// importBlock is the user's own, if one fails on the mount.
+	// importBlock is the user's import block, if one fails on the mount.
 	importBlock *tfconfig.Import
 }
 
@@ -36,8 +36,8 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	}
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr,
-		Summary:  name(o.mount) + " is mounted in Vault but missing from state, so apply will fail",
-		Evidence: []string{"the plan creates it"},
+		Summary:  name(o.mount) + " is mounted in Vault but missing from the state, so apply will fail",
+		Evidence: []string{"the plan creates the mount"},
 		Sides:    detect.Sides{Config: name(o.mount), State: "no entry", Live: describe(o.mount)},
 		Explains: collisionAt(r.addr, o.mount.Path),
 	}
@@ -47,18 +47,19 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	}
 	f.Sides.Live += lack
 	if o.hasEntry() {
-		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider takes it for absent and " +
+		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider treats it as missing and " +
 			"apply will fail"
-		f.Sides.State = "an entry that refresh drops"
+		f.Sides.State = "an entry that the refresh removes"
 	}
 	if r.change == nil {
-		f.Summary = name(o.mount) + " is mounted in Vault without its config, and the provider fails on it"
-		f.Evidence = []string{"refreshing it fails the plan"}
+		f.Summary = name(o.mount) + " is mounted in Vault without its config, and the provider fails when it reads " +
+			"the mount"
+		f.Evidence = []string{"the plan fails when it refreshes the mount"}
 		f.Explains = s.blamedOn(r.addr)
 		f.Sides.State = "an entry that cannot be refreshed"
 	}
 	if o.hasEntry() && r.tainted() {
-		f.Evidence = append(f.Evidence, "its entry in state is tainted, as a failed apply leaves it")
+		f.Evidence = append(f.Evidence, "its state entry is tainted, which happens after a failed apply")
 	}
 	f.Evidence = append(f.Evidence, "Vault has "+describe(o.mount)+" there"+lack)
 	f.Evidence = append(f.Evidence, contentsEvidence(o.contents)...)
@@ -71,7 +72,7 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	s.report(ctx, o.scope, f)
 }
 
-// collidingOrphan finds the mount that a planned create will run into.
+// collidingOrphan finds the live mount on which a planned create will fail.
 func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) {
 	if r.does(tfplan.Create) && r.planned.path == "" {
 		what := "whether the path of " + r.addr.String() + " is free"
@@ -99,8 +100,8 @@ func (s *scan) collidingOrphan(ctx context.Context, r *resource) (orphan, bool) 
 	return orphan{r, scope, r.change.After(), m, s.contents(ctx, scope, m), nil}, true
 }
 
-// unreadableOrphan finds a half-made mount on which the provider fails or
-// crashes, where others would call it absent.
+// unreadableOrphan finds an incomplete mount on which the provider fails or crashes. For
+// other types of mount, the provider reports an incomplete mount as missing.
 func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool) {
 	if !r.needsConfig || s.Config.Resource(r.addr) == nil || !s.fails(r.addr) {
 		return orphan{}, false
@@ -118,7 +119,7 @@ func (s *scan) unreadableOrphan(ctx context.Context, r *resource) (orphan, bool)
 	return o, o.lacksConfig()
 }
 
-// hasEntry reports whether the state has an entry for this very path.
+// hasEntry reports whether the state has an entry for exactly this path.
 func (o orphan) hasEntry() bool { return o.entry != nil && o.stored == location{o.scope, o.mount.Path} }
 
 // hasLeadingSlash reports whether the path is written so that the provider never finds the mount.
@@ -126,23 +127,21 @@ func (o orphan) hasLeadingSlash() bool {
 	return o.table == vaultapi.Auth && strings.HasPrefix(o.values.Get(o.pathArgument()).Text(), "/")
 }
 
-// lacksConfig reports whether the second step of making the mount never happened.
-// If Vault denies the read, a tainted entry that the provider cannot read is
-// taken as proof that the config is missing.
+// lacksConfig reports whether the mount's config was never written. If Vault denies the read, a
+// tainted entry that the provider cannot read counts as proof that the config is missing.
 func (o orphan) lacksConfig() bool {
 	unseen := o.contents.Config == vaultapi.ConfigUnknown && o.hasEntry() && o.tainted()
 	return o.config != "" && (o.contents.Config == vaultapi.ConfigMissing || unseen)
 }
 
-// offer gives a finding the ways out of an orphan, the best first.
+// offer adds the fixes for an orphan to a finding, the best fix first.
 func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	var write []fix.Step
 	var obstacle error
 	if o.lacksConfig() && (o.needsConfig || o.contents.Empty()) {
 		write, obstacle = s.configWrite(ctx, o.resource, o.scope, o.mount, o.values)
 	}
-	// An empty mount that was never meant to have a config is complete, and so
-	// may be another root's.
+	// An empty mount that needs no config is complete, and so may belong to another root.
 	halfMade := o.lacksConfig() && o.contents.Empty() && (len(write) > 0 || obstacle != nil)
 	var claims []string
 	if halfMade {
@@ -153,18 +152,18 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if halfMade && len(claims) == 0 {
 		risk = fix.Safe
 	} else if !o.hasEntry() {
-		f.Advice = "First make sure that no other root manages it: Vault records no owner, and a mount that another " +
-			"root holds looks just like this. `tfrepair --recursive`, run above both, tells them apart."
+		f.Advice = "First make sure that no other root manages the mount. Vault records no owner, so another root's " +
+			"mount looks the same. To check, run `tfrepair --recursive` from a directory above both roots."
 	}
 
 	if obstacle != nil {
-		f.Evidence = append(f.Evidence, "its config cannot be written for it: "+obstacle.Error())
+		f.Evidence = append(f.Evidence, "tfrepair cannot write the mount's config: "+obstacle.Error())
 	}
 	if o.hasLeadingSlash() {
 		f.Summary = name(o.mount) +
-			" was mounted without the leading slash of its path, so the provider loses it and apply will fail"
+			" has a leading slash in its configured path, so the provider cannot find the mount and apply will fail"
 		f.Evidence = append(f.Evidence,
-			"Vault drops the slash, and the provider then looks for the path as it is written")
+			"Vault removes the leading slash, and the provider then looks for the path with the slash")
 	}
 	if obstacle == nil || !o.needsConfig {
 		adoption, err := s.adoption(ctx, o, write, risk, f)
@@ -181,7 +180,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 		return // a device cannot be moved, and disabling it loses the salt of its hashes
 	}
 	if o.hasLeadingSlash() || o.importBlock != nil {
-		return // with the mount out of the way, the next apply would fail all the same
+		return // even without the mount, the next apply would fail
 	}
 	var forget []fix.Step
 	if o.hasEntry() {
@@ -192,7 +191,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 	if o.contents.Empty() {
 		f.Fixes = append(f.Fixes, fix.Fix{
 			Kind: fix.KindCleanup, Risk: fix.Destructive,
-			Title: "Disable the empty mount, so that apply can make it anew", Basis: o.mount.Accessor,
+			Title: "Disable the empty mount, so that apply can create it again", Basis: o.mount.Accessor,
 			Steps: append(slices.Clone(forget), fix.VaultDisable{
 				Vault: s.stepScope(ctx, o.scope), Path: o.mount.FullPath(), Accessor: o.mount.Accessor,
 			}),
@@ -203,7 +202,7 @@ func (s *scan) offer(ctx context.Context, o orphan, f *detect.Finding) {
 // parkedFolder is the folder that parked mounts are moved to.
 const parkedFolder = "tfrepair-parked/"
 
-// park moves a mount to a path that is its alone, and that nests in no other.
+// park returns the fix that moves a mount to a unique path, which is inside no other mount.
 func park(scope fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) fix.Fix {
 	unique := m.Accessor[strings.LastIndex(m.Accessor, "_")+1:]
 	to := m.Table.FullPath(fmt.Sprintf("%s%s-%s", parkedFolder, strings.ReplaceAll(m.Path, "/", "-"), unique))
@@ -212,7 +211,7 @@ func park(scope fix.Vault, m vaultapi.Mount, risk fix.Risk, first ...fix.Step) f
 		Steps: append(slices.Clone(first), fix.VaultMove{
 			Vault: scope, From: m.FullPath(), To: to, Accessor: m.Accessor,
 		}),
-		Afterwards: fmt.Sprintf("The mount is at %s with its data; its leases are revoked. Disable it once you are "+
-			"sure that nothing needs it.", to),
+		Afterwards: fmt.Sprintf("The mount is now at %s with its data, and its leases are revoked. Disable the mount "+
+			"once you are sure that nothing needs it.", to),
 	}
 }

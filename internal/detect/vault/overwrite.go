@@ -23,7 +23,8 @@ func allObjectCreates(_ context.Context, pass *detect.Pass) []*tfplan.Change {
 	return (&scan{Pass: pass}).objectCreates()
 }
 
-// findUnreadTable reports a mount table that cannot be read, for which allClaims leaves the change out.
+// findUnreadTable reports a mount table that cannot be read. allPlannedObjects
+// leaves out the changes that need that table.
 func findUnreadTable(ctx context.Context, s *scan, change *tfplan.Change) {
 	if k := objectKinds[change.Address.Type]; !k.isBuiltIn() {
 		s.table(ctx, s.scopeOf(change.Address, change.After()), k.table)
@@ -43,7 +44,7 @@ func allPlannedObjects(ctx context.Context, pass *detect.Pass) []plannedObject {
 func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 	owner := s.localOwner(ctx, c.scope, c.mount)
 	if owner != nil && owner.change != nil && owner.change.Action.Destroys() {
-		return // the mount will be empty by then
+		return // the mount is empty when the object is written
 	}
 	if live, exists := s.probe(ctx, c); exists {
 		s.reportOverwrite(ctx, c, live)
@@ -60,13 +61,13 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 			return
 		}
 		if c.adds || vacates {
-			return // an issuer's successor, or a rename
+			return // a new issuer for the same owner, or a rename
 		}
 	}
 	f := detect.Finding{
 		Severity: detect.Error, Address: c.addr,
 		Summary:  fmt.Sprintf("the %s at %s already exists, so apply would overwrite it", c.noun, c.path()),
-		Evidence: []string{"the plan creates it, and does not show what is there now"},
+		Evidence: []string{"the plan shows a create, and does not show the existing object"},
 		Sides:    detect.Sides{Config: c.path(), State: "no entry", Live: withArticle(c.noun)},
 		Explains: func(d tfdiags.Diagnostic) bool {
 			return d.Address == c.addr && d.Mentions("already", "can only be modified")
@@ -76,44 +77,47 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case c.adds:
 		s.judgeSecondIssuer(ctx, c, &f)
 	case live.unread != nil:
-		f.Evidence = append(f.Evidence, "the two could not be compared: "+live.unread.Error())
+		f.Evidence = append(f.Evidence, "the live object could not be compared with the "+
+			"configuration: "+live.unread.Error())
 	case c.refuses:
 		f.Summary = fmt.Sprintf("the %s at %s already exists, so apply will fail", c.noun, c.path())
 		if c.id == byLiveID {
-			f.Evidence = append(f.Evidence, "the create overwrites its policies even as it fails")
+			f.Evidence = append(f.Evidence, "the create overwrites the object's policies before it fails")
 		}
 	case len(differences) == 0:
 		f.Severity = detect.Warning
-		f.Summary = fmt.Sprintf("the %s at %s already exists as configured, so apply would take it over unseen",
+		f.Summary = fmt.Sprintf("the %s at %s already exists as configured, so apply would silently take it over",
 			c.noun, c.path())
 	default:
-		f.Evidence = append(f.Evidence, "the live one differs in "+quoted(differences))
+		f.Evidence = append(f.Evidence, "the live object differs in "+quoted(differences))
 	}
 	switch {
 	case owned && owner.Root == "":
-		f.Advice = fmt.Sprintf("%s already manages it. Keep one of the two resources.", owner.Address)
+		f.Advice = fmt.Sprintf("%s already manages this object. Keep one of the two resources.", owner.Address)
 	case owned:
-		f.Advice = fmt.Sprintf("%s already manages it. %sKeep one owner: a destroy at either would delete it.",
+		f.Advice = fmt.Sprintf("%s already manages this object. %sKeep one owner: a destroy by either owner would "+
+			"delete the object.",
 			owner, owner.WorkspaceAdvice())
 	case c.replaces:
-		f.Advice = fmt.Sprintf("It cannot be imported while %s holds another %s. Choose a name that is free, or "+
-			"give it a resource of its own and run again.", c.addr, c.noun)
+		f.Advice = fmt.Sprintf("The object cannot be imported while %s manages another %s. Choose an unused name, or "+
+			"declare the object in a separate resource and run tfrepair again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
-		f.Advice = cmp.Or(f.Advice, "It cannot be imported. Compare it with the configuration before you apply.")
+		f.Advice = cmp.Or(f.Advice, "The object cannot be imported. Compare it with the configuration before you "+
+			"apply.")
 	default:
 		s.offerObjectImport(c, live, &f)
 	}
 	s.report(ctx, c.scope, f)
 }
 
-// changesType reports an object that passes to a resource of another type, which
-// no move can follow. An import would leave only the delete in the plan.
+// changesType reports an object that passes to a resource of another type, which a moved block
+// cannot express. After an import, only the delete would remain in the plan.
 func (s *scan) changesType(c plannedObject, old detect.Owner) detect.Finding {
 	return detect.Finding{
 		Severity: detect.Error, Address: c.addr,
 		Summary: fmt.Sprintf("the plan both writes the %s at %s and deletes it with %s, so apply may lose it",
 			c.noun, c.path(), old),
-		Evidence: []string{"the plan creates it", "the delete and the create run in either order"},
+		Evidence: []string{"the plan creates the object", "the delete and the create can run in either order"},
 		Sides:    detect.Sides{Config: c.path(), State: old.String(), Live: withArticle(c.noun)},
 		Advice:   old.AdviseOnDelete(s.Engine),
 	}
@@ -122,8 +126,9 @@ func (s *scan) changesType(c plannedObject, old detect.Owner) detect.Finding {
 func (s *scan) offerObjectImport(c plannedObject, live liveObject, f *detect.Finding) {
 	if secret, lost := s.overwrittenSecret(c, live); lost {
 		f.Severity = detect.Error
-		f.Summary = fmt.Sprintf("the %s at %s already exists and is not adopted: %s", c.noun, c.path(), secret.Reason())
-		f.Advice = secret.Advice() + "\nIf the new value is what you want, adopt it by hand: " +
+		f.Summary = fmt.Sprintf("the %s at %s already exists, and tfrepair does not import it: %s",
+			c.noun, c.path(), secret.Reason())
+		f.Advice = secret.Advice() + "\nIf you want the new value, import the object by hand: " +
 			fix.Shell(s.Engine.Command(), "import", c.addr.String(), c.importID(live.data))
 		return
 	}
@@ -134,11 +139,11 @@ func (s *scan) offerObjectImport(c plannedObject, live liveObject, f *detect.Fin
 		return
 	}
 	adoption := fix.Fix{
-		Kind: fix.KindImport, Risk: fix.Review, Title: "Import it, so that the plan shows any difference",
+		Kind: fix.KindImport, Risk: fix.Review, Title: "Import the object, so that the plan shows any difference",
 		Steps: in.steps(c.scope),
 	}
 	if len(in.edits) > 0 {
-		adoption.Kind, adoption.Title = fix.KindEdit, "Import it"+afterEditing+in.reach
+		adoption.Kind, adoption.Title = fix.KindEdit, "Import the object"+afterEditing+in.reach
 	}
 	f.Fixes = []fix.Fix{adoption}
 }
@@ -153,8 +158,8 @@ func (s *scan) takeObject(c plannedObject, live attr.Value, in *importSet) {
 	}
 }
 
-// differences names the arguments that are not known to equal Vault's. It never
-// gives their values, which may be secrets that nothing has marked.
+// differences names the arguments that are not known to equal Vault's values. It never
+// returns the values, which may be secrets that are not marked as sensitive.
 func (c plannedObject) differences(live attr.Value) []string {
 	if c.isSecret() {
 		if sameSecret(c.values.Get("data_json"), c.secretIn(live)) {

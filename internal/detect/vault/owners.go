@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A serverPath identifies a path on a server, by whichever provider configuration
-// it is reached. It is "" if that provider gives no client.
+// A serverPath identifies a path on a server, whichever provider configuration
+// reaches it. It is "" if no client can be built for that provider.
 type serverPath string
 
 func (s *scan) serverPath(ctx context.Context, scope fix.Vault, table vaultapi.Table, path string) serverPath {
@@ -23,19 +23,19 @@ func (s *scan) serverPath(ctx context.Context, scope fix.Vault, table vaultapi.T
 	return serverPath(strings.Join([]string{client.Address(), client.Namespace(), string(table), path}, "\x00"))
 }
 
-// A mountKey identifies a mount in one of three ways. The accessor is the surest,
-// but some entries have none, and a mount may have been made anew.
+// A mountKey identifies a mount in one of three ways. The accessor is the most reliable, but
+// some entries have none, and a mount that is created again gets a new one.
 type mountKey struct {
 	accessor string
 	// here is the path of one of this root's mounts.
 	here serverPath
-	// namespace, table and path are all that another root's state says of where its mount is.
+	// namespace, table and path locate a mount of another root, whose state does not name the server.
 	namespace string
 	table     vaultapi.Table
 	path      string
 }
 
-// A mountIndex says which resource of this root owns, or wants, each mount.
+// A mountIndex says which resource of this root manages each mount, and which resource the plan puts at each path.
 type mountIndex struct {
 	owners    detect.Owners[mountKey]
 	resources map[addrs.Address]*resource // this root's, by the address of their detect.Owner
@@ -62,7 +62,7 @@ func (s *scan) mountIndex(ctx context.Context) mountIndex {
 		index.owners = detect.IndexOwners(s.Pass, func(owner detect.Owner) []mountKey {
 			return s.mountKeys(ctx, owner, index.resources[owner.Address])
 		})
-		delete(index.owners, mountKey{}) // those that have no accessor, or no client
+		delete(index.owners, mountKey{}) // the key of the owners that have no accessor, or no client
 		return index
 	})
 }
@@ -93,7 +93,7 @@ func (s *scan) otherOwner(ctx context.Context, scope fix.Vault, m vaultapi.Mount
 	type key struct{}
 	owners := detect.Memo(s.Pass, key{}, func() detect.Owners[mountKey] {
 		owners := detect.IndexRivals(ctx, s.Pass, foreignMountKeys)
-		delete(owners, mountKey{}) // those that have no accessor
+		delete(owners, mountKey{}) // the key of the owners that have no accessor
 		return owners
 	})
 	isNear := func(owner detect.Owner) bool { return s.rootsOnServer(ctx, scope)[owner.Root] }
@@ -113,8 +113,8 @@ func foreignMountKeys(owner detect.Owner) []mountKey {
 	}
 }
 
-// doomedAt returns a resource of this root that writes to an API path, as
-// vault_generic_endpoint does to any, and whose delete is planned.
+// doomedAt returns a resource of this root that the plan deletes and that writes to
+// an API path. A vault_generic_endpoint can write to any path.
 func (s *scan) doomedAt(ctx context.Context, scope fix.Vault, path string) (detect.Owner, bool) {
 	for _, owner := range s.DoomedOwners(path) {
 		if strings.HasPrefix(owner.Address.Type, "vault_generic_") && s.mayOwnIn(ctx, scope, owner) {
@@ -144,8 +144,8 @@ func (s *scan) objectOwner(ctx context.Context, c plannedObject) (detect.Owner, 
 	return s.doomedAt(ctx, c.scope, c.path())
 }
 
-// mayOwnIn reports whether an owner's object may be in the scope. One that the
-// plan creates was not found by refresh, and so owns nothing.
+// mayOwnIn reports whether an owner's object may be in the scope. An owner that the plan
+// creates owns nothing, because the refresh did not find its object.
 func (s *scan) mayOwnIn(ctx context.Context, scope fix.Vault, owner detect.Owner) bool {
 	switch {
 	case owner.Root != "":

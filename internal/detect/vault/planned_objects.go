@@ -20,7 +20,7 @@ type plannedObject struct {
 	addr   addrs.Address
 	scope  fix.Vault
 	values attr.Value
-	// replaces is set if the resource holds another object now, and so cannot import this one.
+	// replaces is set if the resource manages another object now, and so cannot import this object.
 	replaces bool
 }
 
@@ -42,8 +42,7 @@ func (c plannedObject) importID(live attr.Value) string {
 
 func (c plannedObject) Address() addrs.Address { return c.addr }
 
-// builtIn stands in for the mount table where a kind's mount is always there,
-// which spares a read and the right to make it.
+// builtIn replaces the mount table for the mounts that every server has. That saves a read, and the permission for it.
 var builtIn = newTable([]vaultapi.Mount{
 	{Table: vaultapi.Engines, Path: "sys"}, {Table: vaultapi.Engines, Path: "identity"},
 	{Table: vaultapi.Auth, Path: "token"},
@@ -83,7 +82,7 @@ func (s *scan) plannedObjects(ctx context.Context) map[serverPath][]plannedObjec
 	})
 }
 
-// objectCreates returns the changes that write an object which their resource does not hold.
+// objectCreates returns the changes that write an object which their resource does not manage yet.
 func (s *scan) objectCreates() []*tfplan.Change {
 	return slices.DeleteFunc(s.Plan.Active(), func(change *tfplan.Change) bool {
 		_, listed := objectKinds[change.Address.Type]

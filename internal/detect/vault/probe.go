@@ -14,25 +14,25 @@ import (
 	"tfrepair/internal/service/vaultapi"
 )
 
-// A liveObject is what Vault has where a planned object would be written.
+// A liveObject is the object that Vault has at the path of a planned object.
 type liveObject struct {
 	data   attr.Value
-	unread error // it is listed, but its data could not be read
+	unread error // set if the object is listed, but its data could not be read
 }
 
-// probe looks for a planned object, or reports that it could not. Folders are
-// listed once, so only the objects that do exist cost a call of their own.
+// probe looks for a planned object, or reports that it could not look. Each folder is
+// listed once, so only an object that exists costs a further call.
 func (s *scan) probe(ctx context.Context, c plannedObject) (liveObject, bool) {
 	exactly := true
 	if c.nameIn != "" || c.adds {
 		keys, err := s.folderOf(ctx, c)
 		if err != nil {
-			s.notChecked(c.scope, c.listing(), "what is in "+c.listing(), err)
+			s.notChecked(c.scope, c.listing(), "the contents of "+c.listing(), err)
 		}
 		if c.adds {
 			return liveObject{}, len(keys) > 0
 		}
-		// Vault folds the case of most names, though not of all.
+		// Vault ignores the case of most names, but not of all.
 		spellings := keys[strings.ToLower(path.Base(c.name))]
 		exactly = slices.Contains(spellings, path.Base(c.name))
 		if len(spellings) == 0 {
@@ -58,12 +58,12 @@ func (s *scan) probe(ctx context.Context, c plannedObject) (liveObject, bool) {
 	return liveObject{unread: err}, true
 }
 
-// folderOf returns the keys beside a planned object, by their lower-case form.
-// It descends from the top, so that a folder that does not exist is never asked for.
+// folderOf returns the keys in a planned object's folder, indexed by their lower-case form. It
+// starts at the top folder, so that it never lists a folder that does not exist.
 func (s *scan) folderOf(ctx context.Context, c plannedObject) (map[string][]string, error) {
 	folder, segments := c.listing(), strings.Split(c.name, "/")
 	for _, segment := range segments[:len(segments)-1] {
-		// A token may well see a folder and not its parent.
+		// A token may be allowed to list a folder but not its parent.
 		if keys, err := s.list(ctx, c.scope, folder); err == nil && len(keys[strings.ToLower(segment)+"/"]) == 0 {
 			return nil, nil
 		}

@@ -7,8 +7,8 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// histories holds, for each fixture that is yet to be recorded, what happened
-// before its plan. A fixture's configuration is its own source.
+// histories holds, for each fixture that is not recorded yet, the events before its
+// plan. Each fixture's directory also holds its configuration.
 var histories = map[string]func(*lab.Stack, *lab.Vault){
 	"creates": func(*lab.Stack, *lab.Vault) {},
 	"stored": func(s *lab.Stack, v *lab.Vault) {

@@ -14,21 +14,20 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A replaceHazard is a difference between a resource and its live mount that Terraform
-// would settle by destroying the mount, or by changing it for good.
+// A replaceHazard is a difference between a resource and its live mount that would
+// make Terraform destroy the mount, or change it irreversibly.
 type replaceHazard struct {
 	harm string
-	// arguments are those at fault. To ignore changes to them always avoids the harm.
+	// arguments cause the difference. Adding them to ignore_changes always avoids the harm.
 	arguments []string
-	// set lists the paths of a plainer remedy, where there is one: to write
-	// there what live has.
+	// set lists the paths at which writing the values from live also avoids the harm. That edit is preferred.
 	set  []attr.Path
 	live attr.Value
 }
 
-// replaceHazards lists what taking in a live mount would lead to. The executor's preview
-// is the judge, but an import cannot be planned before the mount has its config,
-// and a preview cannot name the edit that helps.
+// replaceHazards lists the harm that managing a live mount would cause. The
+// executor's preview decides in the end, but it cannot plan an import before the
+// mount has its config, and it cannot name the edit that helps.
 func (s *scan) replaceHazards(r *resource, values attr.Value, m vaultapi.Mount, importing bool) []replaceHazard {
 	var hazards []replaceHazard
 	if t, ok := kvHazard(values, m, importing); ok {
@@ -81,7 +80,8 @@ func (s *scan) fixedArguments(r *resource) []forceNewArgument {
 
 func differing(argument string, live attr.Value) replaceHazard {
 	t := replaceHazard{
-		harm:      fmt.Sprintf("its `%s` is not as configured, so the next plan would replace the mount", argument),
+		harm: fmt.Sprintf("the mount's `%s` differs from the configuration, so the next plan would replace the "+
+			"mount", argument),
 		arguments: []string{argument},
 	}
 	// An audit device's options can hold an address with a password in it.
@@ -110,12 +110,13 @@ func kvHazard(values attr.Value, m vaultapi.Mount, importing bool) (replaceHazar
 	case have == 0 || !importing:
 		return t, false
 	case alias != 0:
-		t.harm = fmt.Sprintf("import reads the type as \"kv\", not %s, so the next plan would replace the mount",
+		t.harm = fmt.Sprintf("an import reads the type as \"kv\", not %s, so the next plan would replace the mount",
 			values.Get("type"))
 	case want == 2 && have == 1:
-		t.harm = "the configuration would upgrade it to KV v2 for good, and every path that reads it now would break"
+		t.harm = "the configuration would irreversibly upgrade the mount to KV v2, and every path that clients now " +
+			"read would break"
 	case want == 1 && have == 2:
-		t.harm = "the configuration asks for KV v1, and Vault cannot downgrade it"
+		t.harm = "the configuration asks for KV v1, and Vault cannot downgrade the mount"
 	}
 	return t, t.harm != ""
 }
@@ -125,8 +126,8 @@ func (t replaceHazard) coveredBy(ignored detect.IgnoredChanges) bool {
 	return !slices.ContainsFunc(t.arguments, func(argument string) bool { return !ignored.Covers(attr.Path{argument}) })
 }
 
-// hazardEdit returns the edit that removes the hazards: it writes the live values where
-// it may, and ignores changes elsewhere.
+// hazardEdit returns the edit that removes the hazards. It writes the live values where
+// that is allowed, and otherwise adds the arguments to ignore_changes.
 func (s *scan) hazardEdit(addr addrs.Address, hazards []replaceHazard) *detect.BlockEdit {
 	edit := s.EditBlock(addr)
 	for _, t := range hazards {

@@ -13,20 +13,19 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A resource is an instance of one of the kinds, as state and plan have it.
+// A resource is an instance of a mount type, as the state and the plan have it.
 type resource struct {
 	kind
 	addr   addrs.Address
 	entry  *tfstate.Object // nil if it is not in state
-	change *tfplan.Change  // nil if the plan did not get to it
+	change *tfplan.Change  // nil if the plan did not reach the instance
 
 	stored, planned location
 	accessor        string // as stored; some kinds, and tainted entries, have none
 }
 
-// A location is where a mount is meant to be: a path in a scope, which is a provider
-// configuration and a namespace. The path is "" if it is not meant to
-// be anywhere, or if that is known only after apply.
+// A location is a mount's path in a scope, which is a provider configuration and a namespace. The
+// path is "" if there is no mount, or if the path is known only after apply.
 type location struct {
 	scope fix.Vault
 	path  string
@@ -95,32 +94,32 @@ func (r *resource) does(action tfplan.Action) bool {
 	return r.change != nil && r.change.Action == action
 }
 
-// replaces reports whether apply destroys this very mount before it makes the new one.
+// replaces reports whether apply destroys the mount m before it creates the new mount.
 func (r *resource) replaces(m vaultapi.Mount) bool {
 	return r.does(tfplan.Replace) && !r.change.CreateFirst && m.Accessor != "" && m.Accessor == r.accessor
 }
 
 func (r *resource) tainted() bool { return r.entry != nil && r.entry.Tainted }
 
-// arrives reports whether apply will mount it at a path that it does not hold now.
+// arrives reports whether apply will put the resource's mount at a path that the resource does not have now.
 func (r *resource) arrives() bool {
 	relocates := r.entry != nil && r.planned != r.stored && (r.does(tfplan.Update) || r.does(tfplan.Replace))
 	return r.planned.path != "" && (r.does(tfplan.Create) || relocates)
 }
 
-// leaves reports whether apply will vacate the path that it has in state.
+// leaves reports whether apply will free the path that the resource has in the state.
 func (r *resource) leaves() bool {
 	return r.does(tfplan.Delete) || r.arrives() && !r.does(tfplan.Create)
 }
 
-// inDoubt reports whether the entry in state may not match the server. One that
-// refresh has just confirmed needs no second look, so a healthy stack costs nothing.
+// inDoubt reports whether the state entry may not match the server. An entry that the refresh
+// has just confirmed is not checked again, so a healthy root costs no call.
 func (s *scan) inDoubt(r *resource) bool {
 	switch {
 	case r.entry == nil:
 		return false
 	case r.change == nil:
-		return s.Plan.Failed() // otherwise it is not targeted, or is gone and unwanted
+		return s.Plan.Failed() // otherwise the instance is not targeted, or is gone and no longer declared
 	case r.does(tfplan.Delete) || r.does(tfplan.Forget):
 		return false
 	}

@@ -19,7 +19,7 @@ import (
 
 type answers map[string]string
 
-// A situation is a server as the rules find it, and what they must say about one subject.
+// A situation is the content of a server, and the findings that the rules must give for one subject.
 type situation struct {
 	name     string
 	provider string

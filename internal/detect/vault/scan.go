@@ -12,14 +12,14 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A scan gathers what one check finds, with the reads that failed on the way.
-// What it learns from servers is kept in the pass, so all checks share it.
+// A scan gathers the findings of one check, including the reads that failed. The
+// servers' answers are kept in the pass, so that all checks share them.
 type scan struct {
 	*detect.Pass
 	findings []detect.Finding
 }
 
-// scanning makes a check of a function that reports to a scan.
+// scanning turns a function that reports to a scan into a check.
 func scanning[T any](find func(context.Context, *scan, T)) detect.Check[T] {
 	return func(ctx context.Context, pass *detect.Pass, item T) []detect.Finding {
 		s := &scan{Pass: pass}
@@ -52,12 +52,13 @@ func isVault(addr addrs.Address) bool { return strings.HasPrefix(addr.Type, "vau
 
 func (s *scan) add(f detect.Finding) { s.findings = append(s.findings, f) }
 
-// report adds a finding about something on a server. If that may well be the
-// wrong server, none of its fixes may run unasked.
+// report adds a finding about an object on a server. If that is probably the wrong server, the
+// finding's fixes become destructive, so that none runs without a confirmation.
 func (s *scan) report(ctx context.Context, scope fix.Vault, f detect.Finding) {
 	if len(f.Fixes) > 0 && s.serverEvidence(ctx, scope.Provider) == detect.ServerContradicted {
 		client, _ := s.client(ctx, scope)
-		markWrongServer(&f, "no accessor in this state is on "+client.Address()+", so it may be the wrong server")
+		markWrongServer(&f, "none of this state's accessors exists on "+client.Address()+", so it may be the wrong "+
+			"server")
 	}
 	if !f.Address.IsZero() {
 		f.Covers = append(f.Covers, f.Address)

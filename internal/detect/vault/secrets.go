@@ -22,7 +22,7 @@ func (s *scan) overwrittenSecret(c plannedObject, live liveObject) (detect.Secre
 	}
 	held := c.secretIn(live.data)
 	if live.unread != nil {
-		held = attr.Unknown() // it is listed, so it holds something
+		held = attr.Unknown() // the secret is listed, so it has some value
 	} else if sameSecret(planned, held) {
 		return detect.SecretOverwrite{}, false
 	}
@@ -30,7 +30,7 @@ func (s *scan) overwrittenSecret(c plannedObject, live liveObject) (detect.Secre
 		[]attr.Difference{{Path: attr.Path{argument}, Before: held, After: planned.AsSensitive()}})
 }
 
-// secretIn returns the pairs in Vault's answer for a KV secret.
+// secretIn returns the key/value pairs in Vault's answer for a KV secret.
 func (o object) secretIn(answer attr.Value) attr.Value {
 	if o.mount.KVVersion() == 2 {
 		return answer.Get("data")
@@ -49,8 +49,9 @@ func (s *scan) overwrittenSetting(addr addrs.Address, planned, live attr.Value) 
 	return s.OverwrittenSecret(addr, configuredDifferences(nil, s.Configured(addr).Settings, planned, live))
 }
 
-// configuredDifferences compares, part by part, what the block sets. The rest is
-// left out because a secret that Vault generates is unknown too, and is never written.
+// configuredDifferences compares the attributes that the block sets, including
+// nested ones. Other attributes are skipped: a secret that Vault generates is
+// unknown in the plan too, but the apply never writes it.
 func configuredDifferences(at attr.Path, settings, planned, live attr.Value) []attr.Difference {
 	if settings.IsEmpty() {
 		return nil
@@ -72,26 +73,27 @@ func configuredDifferences(at attr.Path, settings, planned, live attr.Value) []a
 	return found
 }
 
-// A secretError refuses the adoption of a mount. While the mount is missing from
-// state the apply fails on it, which is all that keeps the secret.
+// A secretError refuses the import of a mount. While the mount is missing from the
+// state, the apply fails, and only that failure protects the secret.
 type secretError struct{ detect.SecretOverwrite }
 
 func (e secretError) Error() string { return fmt.Sprintf("%s: %s", e.Address, e.Reason()) }
 
-// An unseenSecretError refuses the adoption of a mount in which a planned secret could not be looked for.
+// An unseenSecretError refuses the import of a mount in which tfrepair could not look for a planned secret.
 type unseenSecretError struct{ addrs.Address }
 
 func (e unseenSecretError) Error() string {
-	return "the next apply writes " + e.String() + ", and Vault would not say whether a secret is there already"
+	return "the next apply writes " + e.String() + ", and Vault did not say whether a secret already exists there"
 }
 
-// adviseOnRefusal says why a fix is withheld, and what would make it possible.
+// adviseOnRefusal says why a fix is not offered, and how to make the fix possible.
 func adviseOnRefusal(refusal error) string {
 	if lost, ok := errors.AsType[secretError](refusal); ok {
-		return fmt.Sprintf("The mount is not adopted, because of %s. %s", lost, lost.Advice())
+		return fmt.Sprintf("tfrepair does not import the mount, because of %s. %s", lost, lost.Advice())
 	}
 	if unseen, ok := errors.AsType[unseenSecretError](refusal); ok {
-		return "The mount is not adopted: " + unseen.Error() + ". Run again with a token that may list it."
+		return "tfrepair does not import the mount: " + unseen.Error() + ". Run tfrepair again with a token that may " +
+			"list the secret's folder."
 	}
 	return adviseEditByHand(refusal)
 }

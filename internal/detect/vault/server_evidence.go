@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// serverEvidence says how well this state shows that a provider is on the server that it was made on.
+// serverEvidence says how well this state proves that a provider uses the server on which its objects were created.
 func (s *scan) serverEvidence(ctx context.Context, provider addrs.ProviderConfig) detect.ServerEvidence {
 	type key struct{ addrs.ProviderConfig }
 	return detect.Memo(s.Pass, key{provider}, func() detect.ServerEvidence {
@@ -42,8 +42,8 @@ func (s *scan) refreshedIdentity(provider addrs.ProviderConfig) bool {
 	})
 }
 
-// rootsOnServer returns the names of the rivals that may use the scope's server:
-// all but those whose state contradicts it.
+// rootsOnServer returns the names of the rivals that may use the scope's server. A
+// rival is excluded only if its state shows that it uses another server.
 func (s *scan) rootsOnServer(ctx context.Context, scope fix.Vault) map[string]bool {
 	type key struct{ fix.Vault }
 	return detect.Memo(s.Pass, key{scope}, func() map[string]bool {

@@ -17,7 +17,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// findUnavailable reports, for all the rules, each provider that gives no client.
+// findUnavailable reports each provider for which no client can be built. The
+// other rules then stay silent about that provider.
 func findUnavailable(ctx context.Context, s *scan, provider addrs.ProviderConfig) {
 	users := s.users(provider)
 	if len(users) == 0 && !s.Unmanaged {
@@ -32,7 +33,7 @@ func findUnavailable(ctx context.Context, s *scan, provider addrs.ProviderConfig
 		s.add(notReached(provider, fmt.Errorf("this plan creates the server: %w", detect.ErrAfterApply)))
 	case errors.Is(err, vaultapi.ErrUnreachable) && s.planRead(users):
 		f := notReached(provider, err)
-		f.Evidence = append(f.Evidence, "the plan has just read from it, so it is tfrepair that cannot connect")
+		f.Evidence = append(f.Evidence, "the plan has just read from this server, so only tfrepair cannot connect")
 		s.add(f)
 	case down && len(users) > 0:
 		s.add(s.unavailable(provider, failure, users))
@@ -49,7 +50,7 @@ func (s *scan) planRead(users []addrs.Address) bool {
 	})
 }
 
-// isCredentialFault reports whether the error is one for the rules about tokens and logins.
+// isCredentialFault reports whether the rules about tokens and logins report the error.
 func isCredentialFault(err error) bool {
 	faults := []error{vaultapi.ErrInvalidToken, vaultapi.ErrNoToken, vaultapi.ErrLoginRefused, vaultapi.ErrDenied}
 	return slices.ContainsFunc(faults, func(fault error) bool { return errors.Is(err, fault) })
@@ -58,7 +59,7 @@ func isCredentialFault(err error) bool {
 func notReached(provider addrs.ProviderConfig, cause error) detect.Finding {
 	f := detect.NotChecked(provider.String(), "the Vault of provider "+provider.String(), cause)
 	if errors.Is(cause, vaultapi.ErrLoginUnsupported) {
-		f.Advice = "Set VAULT_ADDR to that server and run `vault login`; your own token is then used to look."
+		f.Advice = "Set VAULT_ADDR to that server and run `vault login`. tfrepair then uses your token for its checks."
 	}
 	return f
 }
@@ -88,7 +89,7 @@ func (s *scan) users(provider addrs.ProviderConfig) []addrs.Address {
 		add(d.Address)
 	}
 	if s.Plan.Failed() {
-		// A provider that fails to start leaves no trace of its resources in the plan.
+		// If a provider fails to start, its resources are not in the plan.
 		for module, config := range s.Config.Modules {
 			for addr := range config.Resources {
 				addr.Module = module
@@ -99,8 +100,8 @@ func (s *scan) users(provider addrs.ProviderConfig) []addrs.Address {
 	return users
 }
 
-// aboutToExist reports whether the plan makes the server: it passes, nothing is
-// stored there yet, and the provider or its resources wait on something new.
+// aboutToExist reports whether the plan creates the server: the plan passes, the state has no
+// object of the provider, and the provider or its resources depend on a new resource.
 func (s *scan) aboutToExist(provider addrs.ProviderConfig, users []addrs.Address) bool {
 	isStoredThere := func(o *tfstate.Object) bool { return o.Provider == provider }
 	if s.Plan.Failed() || slices.ContainsFunc(s.State.Objects, isStoredThere) {
@@ -142,8 +143,8 @@ func (s *scan) unavailable(
 	advice := "Check the address, the network and the CA certificate. Nothing in the state needs repair."
 	if errors.Is(failure, vaultapi.ErrSealed) {
 		state = "is sealed"
-		advice = "Unseal it, with `vault operator unseal` or by restoring its auto-unseal key. " +
-			"Nothing in the state needs repair."
+		advice = "Unseal Vault, with `vault operator unseal` or by restoring its auto-unseal key. Nothing in the " +
+			"state needs repair."
 	}
 	outcome := "apply will fail"
 	if s.Plan.Failed() {

@@ -18,13 +18,13 @@ import (
 // adoptedFile receives the blocks of unmanaged mounts.
 const adoptedFile = "vault_mounts.tf"
 
-// findUnmanaged takes the mounts in turn, since each must be given a name that no earlier one has.
+// findUnmanaged checks the mounts one at a time, because each mount needs a resource name that no earlier mount has.
 func findUnmanaged(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if !pass.Unmanaged || !canJudge(pass) {
 		return nil, nil
 	}
 	if pass.StateErr != nil { // a saved plan is checked without the state
-		return []detect.Finding{detect.NotChecked("unmanaged", "for mounts that no state holds", pass.StateErr)}, nil
+		return []detect.Finding{detect.NotChecked("unmanaged", "for mounts that are in no state", pass.StateErr)}, nil
 	}
 	s := &scan{Pass: pass}
 	names := map[addrs.Address]bool{}
@@ -79,40 +79,40 @@ func (s *scan) unmanaged(
 ) detect.Finding {
 	f := detect.Finding{
 		Severity: detect.Warning, Subject: vaultapi.CleanPath(scope.Namespace + "/" + name(m)),
-		Summary:  fmt.Sprintf("%s is %s that no state holds", name(m), describe(m)),
-		Evidence: []string{"it is not in this root's state"},
+		Summary:  fmt.Sprintf("%s is %s that is in no state", name(m), describe(m)),
+		Evidence: []string{"the mount is not in this root's state"},
 		Sides:    detect.Sides{Config: "not declared", State: "no entry", Live: describe(m)},
-		Advice: "It may belong to a root that was not read. " +
-			"`tfrepair --recursive --unmanaged`, run above all roots, leaves out what any of them holds.",
+		Advice: "The mount may belong to a root that tfrepair did not read. To exclude the mounts of all your " +
+			"roots, run `tfrepair --recursive --unmanaged` from a directory above them.",
 	}
 	if scope.Provider != (addrs.ProviderConfig{Type: "vault"}) {
 		f.Subject = scope.Provider.String() + ":" + f.Subject
 	}
 	if len(s.Others) > 0 {
-		f.Evidence[0] += ", nor in that of any other root that was read"
+		f.Evidence[0] += ", nor in the state of any other root that was read"
 	}
 	if m.Description != "" {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("it is described as %q", m.Description))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the mount has the description %q", m.Description))
 	}
 	switch {
 	case strings.HasPrefix(m.Path, parkedFolder):
 		f.Severity, f.Summary = detect.Info, name(m)+" was parked by a repair"
-		f.Advice = "Disable it once you are sure that nothing needs it."
+		f.Advice = "Disable the mount once you are sure that nothing needs it."
 	case s.Plan.Failed() || s.Targeted:
-		f.Advice = "The plan does not cover the whole configuration, which may declare it already. " +
-			"Run again with a full plan that passes."
+		f.Advice = "The plan does not cover the whole configuration, which may declare the mount already. Run " +
+			"tfrepair again with a full plan that passes."
 	case slices.ContainsFunc(s.Rivals(ctx).Read, func(rival detect.OtherRoot) bool {
 		return rival.Workspace != "" && s.rootsOnServer(ctx, scope)[rival.Name]
 	}):
-		f.Advice = "Another workspace uses this server, and a new block would give the mount to each. " +
-			"Declare it by hand, with a count that selects the one workspace that should own it."
+		f.Advice = "Another workspace uses this server, so a new block would make both workspaces manage the mount. " +
+			"Declare the mount by hand, with a count that selects one workspace."
 	case len(s.rootsOnServer(ctx, scope)) > 0:
-		// Each of the roots would declare it, and it would have as many owners.
-		f.Advice = "To declare or park it, run `tfrepair --fix --unmanaged --allow review " +
+		// The fix would declare the mount in each of the roots, and give it several owners.
+		f.Advice = "To declare or park the mount, run `tfrepair --fix --unmanaged --allow review " +
 			fix.Shell("--only", "vault-mount-unmanaged:"+f.Subject) +
 			"` in the one root that should own it."
 	case scope.Provider.Module != "":
-		f.Advice = "Declare it in " + string(scope.Provider.Module) + ", which configures the provider."
+		f.Advice = "Declare the mount in " + string(scope.Provider.Module) + ", which configures the provider."
 	default:
 		f.Fixes = []fix.Fix{s.declare(scope, m, s.freeAddress(m, names))}
 		if m.Table != vaultapi.Audit {
@@ -124,7 +124,7 @@ func (s *scan) unmanaged(
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
-// freeAddress names a resource after its mount, and takes the name.
+// freeAddress names a resource after its mount, and marks that name as taken.
 func (s *scan) freeAddress(m vaultapi.Mount, taken map[addrs.Address]bool) addrs.Address {
 	base := strings.Trim(notInName.ReplaceAllString(m.Path, "_"), "_")
 	if base == "" || base[0] <= '9' {
@@ -145,7 +145,7 @@ func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fi
 		block.Provider = scope.Provider.String()
 	}
 	declare := fix.Fix{
-		Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare it as " + addr.String() + " in " + adoptedFile,
+		Kind: fix.KindEdit, Risk: fix.Review, Title: "Declare the mount as " + addr.String() + " in " + adoptedFile,
 		Basis: m.Accessor,
 	}
 	var in importSet
@@ -154,7 +154,7 @@ func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fi
 	// An import block cannot name a namespace.
 	if s.Engine.HasImportBlocks() && scope.Namespace == "" {
 		added.Blocks = append(added.Blocks, hcledit.Import{To: addr.String(), ID: m.Path})
-		edit.Protects, declare.Afterwards = []addrs.Address{addr}, "The next apply imports it."
+		edit.Protects, declare.Afterwards = []addrs.Address{addr}, "The next apply imports the mount."
 	} else {
 		in.add(addr, m.Path, nil)
 	}
@@ -164,7 +164,7 @@ func (s *scan) declare(scope fix.Vault, m vaultapi.Mount, addr addrs.Address) fi
 	return declare
 }
 
-// arguments returns what a plain resource must say for the plan to leave a mount as it is.
+// arguments returns the arguments that a plain resource needs, so that the plan does not change the mount.
 func arguments(m vaultapi.Mount, namespace string) attr.Value {
 	all := map[string]attr.Value{
 		"path": attr.String(m.Path), "type": attr.String(m.Type),

@@ -54,12 +54,12 @@ func describeContents(c vaultapi.Contents) string {
 func contentsEvidence(c vaultapi.Contents) []string {
 	var evidence []string
 	if c.Holds() {
-		evidence = append(evidence, "it holds "+describeContents(c))
+		evidence = append(evidence, "the mount holds "+describeContents(c))
 	} else if c.Empty() {
-		evidence = append(evidence, "it has no secrets, roles, keys, leases or aliases")
+		evidence = append(evidence, "the mount has no secrets, roles, keys, leases or aliases")
 	}
 	if n := len(c.Unanswered); n > 0 {
-		text := "not all of it could be checked: " + c.Unanswered[0].Error()
+		text := "some of the mount's contents could not be checked: " + c.Unanswered[0].Error()
 		if n > 1 {
 			text += fmt.Sprintf(" (and %d more)", n-1)
 		}
@@ -68,13 +68,13 @@ func contentsEvidence(c vaultapi.Contents) []string {
 	return evidence
 }
 
-// and joins a list as prose does, and counts what is past the first few.
+// and joins the first few parts as an English list, and counts the rest.
 func and(parts []string) string {
 	const most = 6
 	return words.Few(parts, most)
 }
 
-// quoted is and for the names of arguments, which would read as plain words.
+// quoted joins argument names like and, with backticks, so that they do not read as ordinary words.
 func quoted(arguments []string) string {
 	names := make([]string, len(arguments))
 	for i, argument := range arguments {
@@ -86,9 +86,10 @@ func quoted(arguments []string) string {
 // afterEditing ends the title of a fix that first removes a hazard.
 const afterEditing = ", after editing the resource to match"
 
-// adviseEditByHand stands in for a fix whose edit tfrepair cannot make.
+// adviseEditByHand is the advice that replaces a fix whose edit tfrepair cannot make.
 func adviseEditByHand(refusal error) string {
-	return "The configuration must first be edited to match what Vault has, and by hand: " + refusal.Error() + "."
+	return "First edit the configuration by hand to match Vault. tfrepair cannot make this edit: " + refusal.Error() +
+		"."
 }
 
 // collisionAt matches the errors, in a log, of an apply that could not make a mount.
