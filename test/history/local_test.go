@@ -56,7 +56,7 @@ func TestAnApplyAfterTheLoss(t *testing.T) {
 	forget(s, password, "vault_generic_secret.db")
 	s.Apply("-target=" + password)
 	wantSaid(t, restore(t, s, before),
-		"the earlier secret is in vault_generic_secret.db and the new one is in no object")
+		"the earlier secret is in vault_generic_secret.db and the new secret is in no object")
 
 	s.Terraform("destroy", "-auto-approve").WantExit(0)
 	if found := s.Check().Want(0).Rule("state-lost"); len(found) > 0 {

@@ -80,7 +80,7 @@ func TestKeyAgainstExclusive(t *testing.T) {
 	both := provider("") + strings.Replace(store("edge"), "}", `comment = "redirects"`+"\n}", 1) +
 		exclusive("all", arnOf("edge"), "listed", "1", "single", "1")
 	stack.Write("main.tf", both)
-	wantSays(t, stack.Check().Want(2, conflict).Finding(conflict), "the plan deletes along with a _key")
+	wantSays(t, stack.Check().Want(2, conflict).Finding(conflict), "the plan deletes with a _key")
 
 	stack.Write("main.tf", both+"removed {\n  from = "+keyType+".single\n  lifecycle { destroy = false }\n}\n")
 	stack.Check().Want(0)

@@ -131,7 +131,7 @@ func testS3Lock(t *testing.T, moto *lab.Moto, bucket string, locking lab.S3Locki
 			t.Errorf("looking at the lock sent %s", request)
 		}
 	}
-	s.Run("--fix", "--allow", "destructive", "--only", id).WantExit(0).WantOutput("never reached the state", "--adopt")
+	s.Run("--fix", "--allow", "destructive", "--only", id).WantExit(0).WantOutput("objects that are not in the state", "--adopt")
 	s.Apply()
 }
 

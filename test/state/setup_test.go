@@ -41,7 +41,7 @@ func TestNotInitialized(t *testing.T) {
 	s.Replace("versions.tf", "one.tfstate", "two.tfstate")
 	finding = s.Fix().Want(2, backend).Finding(backend)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "the new place holds no state", "terraform init -migrate-state")
+	wantSaid(t, finding, "the new backend has no state", "terraform init -migrate-state")
 }
 
 func TestSetUpErrorsNameTheNextStep(t *testing.T) {

@@ -332,7 +332,7 @@ func TestAChangedBackendGetsTheFlagThatKeepsTheState(t *testing.T) {
 		s.Apply()
 		s.Replace("backend.tf", `"app/next"`, `"app"`)
 		taken := diagnose()
-		setupWantSaid(t, taken, "a state of its own")
+		setupWantSaid(t, taken, "has a different state")
 		setupFollow(t, s, taken)
 		if s.WantPlan(nil); id() != first {
 			t.Error("the state in the new place was replaced")
@@ -351,7 +351,7 @@ func TestAChangedSchemaInPostgreSQL(t *testing.T) {
 	if made := server.Query("SELECT count(*) FROM pg_namespace WHERE nspname = 'two'"); strings.TrimSpace(made) != "0" {
 		t.Fatal("the diagnosis made the new schema")
 	}
-	setupWantSaid(t, finding, "holds no state")
+	setupWantSaid(t, finding, "has no state")
 	setupFollow(t, s, finding, "-force-copy")
 	s.WantPlan(nil)
 }

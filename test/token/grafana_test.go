@@ -34,7 +34,7 @@ func TestExpiredTokenIsRotatedAndNothingElseApplied(t *testing.T) {
 	old, folders := grafana.Tokens()["terraform"], grafana.Folders()
 
 	report := stack.Check().Want(2, id).WantOffer(id, "rotate", "safe")
-	wantSaid(t, report.Finding(id), "provider grafana.stack takes its secret as auth",
+	wantSaid(t, report.Finding(id), "provider grafana.stack uses the token's secret as auth",
 		"grafana_folder.team", "Expired API key")
 	if writes := grafana.Writes(); len(writes) > 0 {
 		t.Fatalf("check wrote %v", writes)
@@ -254,7 +254,7 @@ func TestTokenReplacedByATrigger(t *testing.T) {
 
 	report := stack.Fix().Want(2, id).WantOffer(id, "apply", "review")
 	wantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period",
-		"the old one has to go first")
+		"the old token must be destroyed first")
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
 	stack.WantPlan(nil)
 }

@@ -36,12 +36,12 @@ func TestVaultLogin(t *testing.T) {
 	report.WantNoOutput(dead.ClientToken)
 	wantSaid(t, as("").Check().Want(2, id).Finding(id), "there is no Vault token")
 	weak := vault.Token(`path "sys/*" { capabilities = ["read", "list"] }`)
-	wantSaid(t, as(weak).Check().Want(2, id).Finding(id), "cannot make the child token", "auth/token/create")
+	wantSaid(t, as(weak).Check().Want(2, id).Finding(id), "cannot create the child token", "auth/token/create")
 
 	stack.Apply()
 	wantSaid(t, as(dead.ClientToken).Check().Want(2, id).Finding(id), "the plan fails at vault_mount.new")
 	brief := issue(api.TokenCreateRequest{TTL: "9m"})
-	wantSaid(t, as(brief.ClientToken).Check().Want(0, id).Finding(id), "ends in", "vault token renew")
+	wantSaid(t, as(brief.ClientToken).Check().Want(0, id).Finding(id), "expires in", "vault token renew")
 	stack.Check().Want(0)
 }
 
@@ -71,7 +71,7 @@ resource "aws_s3_bucket" "logs" { bucket = "logs" }`))
 		"AWS_SESSION_TOKEN":         "session",
 		"AWS_CREDENTIAL_EXPIRATION": time.Now().Add(9 * time.Minute).Format(time.RFC3339),
 	}
-	wantSaid(t, stack.With(ending).Check().Want(0, id).Finding(id), fakekvs.Caller+" ends in")
+	wantSaid(t, stack.With(ending).Check().Want(0, id).Finding(id), fakekvs.Caller+" expires in")
 
 	kvs.Fail(fakekvs.Fault{
 		Action: "*", Status: http.StatusForbidden, Code: "ExpiredToken",

@@ -92,7 +92,7 @@ func TestExpiredSecretIDThatCrashesTheProvider(t *testing.T) {
 
 	report := stack.Fix().Want(0).WantFixed("token-expired:"+secretID, "rotate")
 	wantSaid(t, report.Finding("token-expired:"+secretID),
-		"takes its secret as auth_login.0.parameters", "the provider crashed")
+		"uses the token's secret as auth_login.0.parameters", "the provider crashed")
 	stack.WantPlan(nil)
 }
 

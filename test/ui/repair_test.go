@@ -22,7 +22,7 @@ func TestFoundingRepairsAndAnUndo(t *testing.T) {
 	back(app)
 
 	app.Resize(160, 48)
-	app.Await("terraform 1.15.5", "is mounted in Vault but missing from state, so apply will fail")
+	app.Await("terraform 1.15.5", "is mounted in Vault but missing from the state, so apply will fail")
 	app.Type("a")
 	app.Await("Press y to run 2 fixes", "terraform import "+lab.JWTMount, "terraform apply -refresh-only")
 	confirm(app, "Repaired", "3 fixed", "No errors or warnings")

@@ -19,8 +19,8 @@ func Causes() []detect.Cause {
 	return []detect.Cause{
 		{
 			Doc: "**The Vault provider's child token expired.** The provider creates a child token, which lasts for " +
-				"`max_lease_ttl_seconds` and is never renewed. An apply that takes longer fails, although your login " +
-				"is valid.",
+				"`max_lease_ttl_seconds` and is never renewed. An apply that takes longer fails, " +
+				"although your login is valid.",
 			Find: findEndedChildTokens,
 		},
 		{
@@ -102,9 +102,8 @@ func findEndedChildTokens(ctx context.Context, pass *detect.Pass, errs tfdiags.D
 		findings = append(findings, detect.Finding{
 			Subject: "child-token:" + r.address.String(), Location: s.Provider(r.address).Location,
 			Severity: detect.Warning, Title: "Child token expired",
-			Summary: fmt.Sprintf("the child token of provider %s %s during the run, so Vault refused the later "+
-				"requests",
-				r.address, ended),
+			Summary: fmt.Sprintf("the child token of provider %s %s during the run, "+
+				"so Vault refused the later requests", r.address, ended),
 			Evidence: []string{
 				"the run failed at " + quote(r.provider, r.refused),
 				sign + ", and uses a child token that it never renews",

@@ -27,7 +27,7 @@ func (found consumerIndex) of(c *credential) *secretConsumers {
 	return found[c]
 }
 
-const keepers = eval.StoredResources | eval.RootOutputs
+const consumerKinds = eval.StoredResources | eval.RootOutputs
 
 // findConsumers evaluates only the resources that depend on some credential, once each.
 func (s *credentialIndex) findConsumers() consumerIndex {
@@ -41,27 +41,27 @@ func (s *credentialIndex) findConsumers() consumerIndex {
 	found := consumerIndex{}
 	// A data source is read again, and an intermediate is applied with the credential. Neither
 	// keeps an old secret, but both pass the secret on to other resources.
-	carried := map[addrs.Address][]*credential{}
+	passedOn := map[addrs.Address][]*credential{}
 	for len(sources) > 0 {
-		var carriers []addrs.Address
-		for _, consumer := range s.DirectConsumers(sources, keepers) {
+		var next []addrs.Address
+		for _, consumer := range s.DirectConsumers(sources, consumerKinds) {
 			addr := consumer.Resource
-			for _, c := range s.secretsIn(consumer.Flows, carried) {
+			for _, c := range s.secretsIn(consumer.Flows, passedOn) {
 				switch {
 				case consumer.Output != "":
 					addOnce(&found.of(c).outputs, "output "+strconv.Quote(consumer.Output))
 				case !addr.Data && !slices.Contains(c.intermediates(), addr):
 					addOnce(&found.of(c).resources, addr.String())
-				case !slices.Contains(carried[addr], c):
-					carried[addr], carriers = append(carried[addr], c), append(carriers, addr)
+				case !slices.Contains(passedOn[addr], c):
+					passedOn[addr], next = append(passedOn[addr], c), append(next, addr)
 				}
 			}
 		}
-		sources = carriers
+		sources = next
 	}
 	commands := s.commandFlows()
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		for _, c := range s.secretsIn(commands[name], carried) {
+		for _, c := range s.secretsIn(commands[name], passedOn) {
 			addOnce(&found.of(c).commands, name)
 		}
 	}
@@ -96,33 +96,33 @@ func (s *credentialIndex) commandFlows() map[string][]eval.Flow {
 }
 
 // secretsIn lists the credentials whose secret the flows contain, directly or through a resource that passes it on.
-func (s *credentialIndex) secretsIn(flows []eval.Flow, carried map[addrs.Address][]*credential) []*credential {
-	var brought []*credential
+func (s *credentialIndex) secretsIn(flows []eval.Flow, passedOn map[addrs.Address][]*credential) []*credential {
+	var found []*credential
 	for _, flow := range flows {
-		brought = append(brought, carried[flow.From]...)
+		found = append(found, passedOn[flow.From]...)
 		if c := s.byAddress[flow.From]; c != nil && c.isSecret(flow.Attribute) {
-			brought = append(brought, c)
+			found = append(found, c)
 		}
 	}
-	return brought
+	return found
 }
 
-func (h *secretConsumers) evidence() string {
-	return "its secret is also in " + list(slices.Concat(h.resources, h.commands, h.outputs))
+func (c *secretConsumers) evidence() string {
+	return "its secret is also in " + list(slices.Concat(c.resources, c.commands, c.outputs))
 }
 
 // afterwards names every consumer, however many there are, because the user must update each one.
-func (h *secretConsumers) afterwards() string {
+func (c *secretConsumers) afterwards() string {
 	var resources, commands, outputs string
-	if len(h.resources) > 0 {
-		resources = "The old secret stays in " + words.And(h.resources) + " until the next full apply."
+	if len(c.resources) > 0 {
+		resources = "The old secret stays in " + words.And(c.resources) + " until the next full apply."
 	}
-	if len(h.commands) > 0 {
-		commands = "Any system that received the old secret from " + words.And(h.commands) + " gets the new secret " +
+	if len(c.commands) > 0 {
+		commands = "Any system that received the old secret from " + words.And(c.commands) + " gets the new secret " +
 			"only when that command runs again."
 	}
-	if len(h.outputs) > 0 {
-		outputs = "Any system that has read " + words.And(h.outputs) + " still has the old secret, and must read the " +
+	if len(c.outputs) > 0 {
+		outputs = "Any system that has read " + words.And(c.outputs) + " still has the old secret, and must read the " +
 			"output again after a full apply."
 	}
 	return sentences(resources, commands, outputs)

@@ -60,10 +60,9 @@ type credential struct {
 	tokenStatus
 }
 
-type indexKey struct{}
-
 func loadCredentials(ctx context.Context, pass *detect.Pass) *credentialIndex {
-	return detect.Memo(pass, indexKey{}, func() *credentialIndex {
+	type key struct{}
+	return detect.Memo(pass, key{}, func() *credentialIndex {
 		s := newCredentialIndex(pass, pass.Plan)
 		if plan := s.planCredentials(ctx); plan != nil {
 			s = newCredentialIndex(pass, plan)

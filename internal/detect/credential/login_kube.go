@@ -10,6 +10,8 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
 )
 
@@ -45,8 +47,8 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 		fault.advice = "Log in with an identity that may list those records, or grant that permission."
 	case kubeapi.RefusesLogin(err):
 		fault.problem = fmt.Sprintf("the cluster at %s refuses the login", cluster.Server())
-		fault.advice = "Log in to the cluster again, or give the provider a working credential. Also check that this " +
-			"is the right cluster."
+		fault.advice = "Log in to the cluster again, or give the provider a working credential. " +
+			"Also check that this is the right cluster."
 	case errors.Is(err, kubeapi.ErrPlugin):
 		fault.title, fault.problem = "Login failed", "the command that logs in to the cluster fails"
 		fault.advice = "Make that command work in this shell. It often needs a new login to your cloud."
@@ -57,10 +59,42 @@ func (s *credentialIndex) kubeLogin(ctx context.Context, p *provider) loginFault
 		return s.refusedLogin(p) // the rules that need the cluster report that it cannot be reached
 	}
 	fault.said = err.Error()
+	if grant := s.pendingGrant(p); grant != nil && len(p.errors) == 0 && !dropped {
+		fault.severity = detect.Warning
+		fault.advice = fmt.Sprintf("The apply will first %s %s, which may grant this login its access. If that "+
+			"resource is for another identity, repair the login before you apply. %s",
+			grant.Action, grant.Address, fault.advice)
+		return fault
+	}
 	if slices.ContainsFunc(s.sortedProviders(), func(other *provider) bool { return other.address.Type == "helm" }) {
 		fault.advice += leaveState
 	}
 	return fault
+}
+
+// grantsAccess matches the resource types that can give an identity access to a cluster, or to its login command.
+var grantsAccess = regexp.MustCompile(`^aws_eks_(access_|identity_provider_config)|^aws_iam_role(_policy\w*)?$|` +
+	`^google_\w+_iam_(member|binding)$|^azurerm_role_assignment$`)
+
+// pendingGrant returns a planned change that may grant the provider its access, and on
+// which every change of the provider depends. It returns nil if there is none.
+func (s *credentialIndex) pendingGrant(p *provider) *tfplan.Change {
+	changes := s.Plan.Active()
+	grants := lists.Where(changes, func(c *tfplan.Change) bool {
+		writes := c.Action.Creates() || c.Action == tfplan.Update
+		// On EKS, the ConfigMap aws-auth lists the identities. Another configuration of the provider may write it.
+		isAuthMap := c.After().Get("metadata", "0", "name").Text() == "aws-auth"
+		return writes && s.ProviderOf(c.Address) != p.address &&
+			(grantsAccess.MatchString(c.Address.Type) || isAuthMap)
+	})
+	own := lists.Where(changes, func(c *tfplan.Change) bool { return s.ProviderOf(c.Address) == p.address })
+	for _, grant := range grants {
+		waits := s.DependsOn([]addrs.Address{grant.Address})
+		if len(own) > 0 && !slices.ContainsFunc(own, func(c *tfplan.Change) bool { return !waits(c.Address) }) {
+			return grant
+		}
+	}
+	return nil
 }
 
 // readDroppedReleases repeats the reads after which the helm provider treated releases as deleted.

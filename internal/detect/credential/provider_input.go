@@ -142,9 +142,8 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 		}
 		for _, o := range f.to.objects {
 			if next := s.byAddress[o.address]; next != nil && next.dead() {
-				evidence = append(evidence, fmt.Sprintf("%s, which that provider manages, also looks invalid and "+
-					"must be repaired next",
-					next.address))
+				evidence = append(evidence, fmt.Sprintf("%s, which that provider manages, "+
+					"also looks invalid and must be repaired next", next.address))
 			}
 		}
 	}
@@ -153,9 +152,8 @@ func (s *credentialIndex) inputEvidence(c *credential) []string {
 
 func (s *credentialIndex) fallbackEvidence(p *provider) []string {
 	evidence := []string{
-		fmt.Sprintf("because the secret is unknown, provider %s falls back to %s, so the plan is made under the "+
-			"wrong identity",
-			p.address, s.fallback(p)),
+		fmt.Sprintf("because the secret is unknown, provider %s falls back to %s, "+
+			"so the plan is made under the wrong identity", p.address, s.fallback(p)),
 	}
 	if unseen := slices.DeleteFunc(s.read(p), func(o object) bool { return !s.dropped(o) }); len(unseen) > 0 {
 		evidence = append(evidence, fmt.Sprintf("that identity does not see %s, which the plan would create again",

@@ -66,7 +66,7 @@ func TestExpired(t *testing.T) {
 		"a chain starts upstream": {
 			scene: scene{recording: "chain"},
 			want:  []string{"error token-expired grafana_cloud_stack_service_account_token.a rotate safe"},
-			says:  []string{"grafana_service_account_token.b, which that provider makes, looks dead too"},
+			says:  []string{"grafana_service_account_token.b, which that provider manages, also looks invalid"},
 		},
 		"one instance through modules": {
 			scene: scene{recording: "module", env: rootLogin},
@@ -188,7 +188,7 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 				edits: []string{`not_after   = "`, "not_after = local.end\n}\nlocals {\nend = \""},
 			},
 			want: []string{"warning token-expired " + cert},
-			says: []string{"Move not_after at main.tf:6", "It is an expression"},
+			says: []string{"Move not_after at main.tf:6", "The date is an expression"},
 		},
 		"a date that has been moved": {
 			scene: scene{
@@ -285,7 +285,7 @@ func TestExpiring(t *testing.T) {
 		"a window longer than its life": {
 			scene: scene{recording: "healthy", window: day},
 			want:  []string{"warning token-expiring " + plainToken},
-			says:  []string{"a new one would be inside the window too"},
+			says:  []string{"a new token would be inside the expiry window too"},
 		},
 		"dead since the plan was saved": {
 			scene: scene{recording: "healthy", later: 2 * time.Hour, saved: true},

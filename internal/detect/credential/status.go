@@ -93,8 +93,8 @@ func (s *credentialIndex) statusIfAbsent(c *credential, rightServer bool) tokenS
 	if rightServer {
 		v.evidence = append(v.evidence, "other objects of this state are found on the same server")
 	} else {
-		v.evidence = append(v.evidence, "nothing else in this state confirms that this is the server that issued the "+
-			"token")
+		v.evidence = append(v.evidence, "nothing else in this state confirms that this is the "+
+			"server that issued the token")
 	}
 	return v
 }

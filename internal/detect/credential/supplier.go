@@ -94,9 +94,8 @@ func (s *credentialIndex) renewalAdvice(u supplier) string {
 		advice = fmt.Sprintf("tfrepair does not replace %s, which may be much more than a credential. Renew the "+
 			"credential on its service or in that block, then run `%s`.", u.flow.From, apply)
 	}
-	return advice + " A service also refuses a valid credential that is meant for another service, so check the " +
-		"address of " +
-		providersOf(u.providers()) + " first."
+	return advice + " A service also refuses a valid credential that is meant for another service, " +
+		"so check the address of " + providersOf(u.providers()) + " first."
 }
 
 // findRefusedSuppliers traces the refusals that fail the plan.

@@ -38,8 +38,8 @@ func (s *credentialIndex) statusIfAbsentInVault(ctx context.Context, c *credenti
 		case errors.Is(err, errMayNotLook):
 			return tokenStatus{status: lookupDenied}
 		case err != nil && server != detect.ServerContradicted:
-			why := "the refresh no longer finds the token, and Vault could not be asked whether it is " +
-				"valid: " + err.Error()
+			why := "the refresh no longer finds the token, " +
+				"and Vault could not be asked whether it is valid: " + err.Error()
 			return tokenStatus{status: gone, evidence: []string{why}}
 		case live:
 			return tokenStatus{

@@ -60,7 +60,7 @@ func TestVaultTokenThatRefreshDropped(t *testing.T) {
 				recording: "vault-expired", later: time.Minute, vault: &fakeVault{accessor: data(`{"ttl":3600}`)},
 			},
 			want: []string{"error token-pending vault_token.app apply review"},
-			says: []string{"Vault says that it is alive"},
+			says: []string{"Vault says that the token is valid"},
 		},
 		"Vault cannot be asked": {
 			scene: scene{recording: "vault-revoked", vault: &fakeVault{accessor: sealed}},
@@ -102,7 +102,7 @@ func TestVaultLogin(t *testing.T) {
 		"good": {scene: with(&fakeVault{self: data(`{"ttl":601}`)}, true, token)},
 		"nearly over": {
 			scene: with(&fakeVault{self: data(`{"ttl":300}`)}, false, token),
-			want:  []string{"warning login-invalid vault"}, says: []string{"ends in 5 minutes"},
+			want:  []string{"warning login-invalid vault"}, says: []string{"expires in 5 minutes"},
 		},
 		"dead": {
 			scene: with(&fakeVault{self: invalidToken}, false, token), want: refused,

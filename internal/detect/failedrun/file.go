@@ -41,15 +41,12 @@ func findChangedFiles(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnos
 	return lists.Map(groups, func(group []changedFile) detect.Finding {
 		all := changedFile{block: group[0].block}
 		for _, c := range group {
-			all.readers, all.errs = union(all.readers, c.readers), union(all.errs, c.errs)
-			all.reads = union(all.reads, c.reads)
+			all.readers = lists.Distinct(append(all.readers, c.readers...))
+			all.reads = lists.Distinct(append(all.reads, c.reads...))
+			all.errs = lists.Distinct(append(all.errs, c.errs...))
 		}
 		return all.finding(pass)
 	})
-}
-
-func union[T comparable](a, b []T) []T {
-	return append(a, lists.Where(b, func(item T) bool { return !slices.Contains(a, item) })...)
 }
 
 // refusedCalls finds the calls whose two results the engine itself has compared.
@@ -99,8 +96,9 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	if len(c.errs.Mentioning("bug in the provider")) > 0 {
 		f.Evidence = append(f.Evidence, "the error blames the provider, which only passed on the new value")
 	}
-	const cure = "To prevent this in future, build the file before Terraform runs, or take the value from a resource " +
-		"or a data source that depends on the resource that writes the file. A depends_on does not delay a function."
+	const prevention = "To prevent this in future, build the file before Terraform runs, or take the value " +
+		"from a resource or a data source that depends on the resource that writes the file. " +
+		"A depends_on does not delay a function."
 	var again []string
 	for _, change := range pass.Plan.Changes {
 		if writes, pending := c.isWrittenBy(pass, change); writes {
@@ -114,14 +112,14 @@ func (c changedFile) finding(pass *detect.Pass) detect.Finding {
 	switch {
 	case len(again) > 0:
 		f.Severity, f.Summary = detect.Error, f.Summary+", and the resource that writes it will run again"
-		f.Advice = fmt.Sprintf("The next apply runs %s again, and fails in the same way unless the file gets exactly "+
-			"the same bytes. %s", words.Few(again, 3), cure)
+		f.Advice = fmt.Sprintf("The next apply runs %s again, and fails in the same way unless "+
+			"the file gets exactly the same bytes. %s", words.Few(again, 3), prevention)
 	case pass.Plan.Failed():
-		f.Advice = "The plan fails, so it does not show whether the next apply will have this error. " + cure
+		f.Advice = "The plan fails, so it does not show whether the next apply will have this error. " + prevention
 	default:
 		f.Summary += "; a second apply should pass"
 		f.Advice = "Make a new plan and apply again: no resource in the plan is known to write the file. " +
-			"If you apply a saved plan, give the apply the same files as the plan. " + cure
+			"If you apply a saved plan, give the apply the same files as the plan. " + prevention
 	}
 	return f
 }

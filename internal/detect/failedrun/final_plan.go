@@ -82,8 +82,8 @@ func findChangedPlans(_ context.Context, pass *detect.Pass, errs tfdiags.Diagnos
 				f.Summary+", and will probably do so again, because the resource's inputs are still not known"
 			f.Advice = adviseOnUnknowns(pass, awaited)
 		case pass.Plan.Change(c.addr) == nil:
-			f.Advice = "The plan fails before it reaches this resource, so it does not show whether the next apply " +
-				"will have this error."
+			f.Advice = "The plan fails before it reaches this resource, " +
+				"so it does not show whether the next apply will have this error."
 		default:
 			f.Summary += "; its inputs are known now, so the next apply should pass"
 			f.Advice = "Make a new plan and apply it. If the error happens again, the provider gives another value " +

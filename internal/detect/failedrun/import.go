@@ -67,12 +67,13 @@ func unrecorded(pass *detect.Pass, expressions []eval.Expression) []string {
 }
 
 func adviseOnImport(pass *detect.Pass, target addrs.Address) string {
-	const stakes = "Nothing was imported. The same command will fail again, and a plain apply would create the " +
-		"object again. "
+	const consequences = "Nothing was imported. The same command will fail again, " +
+		"and a plain apply would create the object again. "
 	if !pass.Engine.HasImportBlocks() {
-		return stakes + "Until every object is imported, put the expression in try(..., null) or comment it out. " +
+		return consequences +
+			"Until every object is imported, put the expression in try(..., null) or comment it out. " +
 			"Terraform 1.5 has import blocks, which need neither."
 	}
-	return stakes + fmt.Sprintf("Write import blocks, one for each object that exists, and apply them: "+
+	return consequences + fmt.Sprintf("Write import blocks, one for each object that exists, and apply them: "+
 		"a plan sees every instance.\n\nimport {\n  to = %s\n  id = \"ID\"\n}", target)
 }

@@ -25,8 +25,8 @@ func (c cycle) inConfiguration(pass *detect.Pass) detect.Finding {
 		Subject: subjectOf(closing.From), Location: closing.Location,
 		Summary: fmt.Sprintf("%s and %s depend on each other, so the plan fails",
 			closing.From, closing.To),
-		Evidence: append([]string{"the cycle is in the configuration, and this dependency closes " +
-			"it: " + describeEdge(closing)},
+		Evidence: append([]string{"the cycle is in the configuration, " +
+			"and this dependency closes it: " + describeEdge(closing)},
 			lists.Map(loop[1:], describeEdge)...),
 		Chain: lists.Map(loop, func(edge eval.Edge) string { return edge.From.String() }),
 		Advice: "Remove one of these references. If two resources need each other's values, " +

@@ -36,7 +36,7 @@ func (c cycle) amongDestroys(ctx context.Context, pass *detect.Pass) (detect.Fin
 			return detect.Finding{}, err
 		}
 		if broken {
-			return c.leftOver(pass, suspects), nil
+			return c.leftoverFinding(pass, suspects), nil
 		}
 	}
 	return c.inOneApply(pass), nil
@@ -62,8 +62,8 @@ func (c cycle) leftovers(pass *detect.Pass) []leftover {
 			}
 			reversed := pass.Upstream(eval.Node{Resource: on})[block] || slices.ContainsFunc(objects,
 				func(o *tfstate.Object) bool { return o.Address.Block() == on && dependsOn(o, block) })
-			holders := lists.Where(group, func(o *tfstate.Object) bool { return dependsOn(o, on) })
-			found = append(found, leftover{holders, on, reversed})
+			dependents := lists.Where(group, func(o *tfstate.Object) bool { return dependsOn(o, on) })
+			found = append(found, leftover{dependents, on, reversed})
 		}
 	}
 	return found
@@ -157,24 +157,23 @@ func patchesOf(leftovers []leftover) []fix.Patch {
 	})
 }
 
-func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding {
-	holder, on := leftovers[0].objects[0].Address, leftovers[0].on
+func (c cycle) leftoverFinding(pass *detect.Pass, leftovers []leftover) detect.Finding {
+	dependent, on := leftovers[0].objects[0].Address, leftovers[0].on
 	f := detect.Finding{
-		Subject: holder.String(), Location: cmp.Or(pass.Config.Location(holder), pass.Config.Location(on)),
+		Subject: dependent.String(), Location: cmp.Or(pass.Config.Location(dependent), pass.Config.Location(on)),
 		Title: "Cycle in the state",
 		Summary: fmt.Sprintf("the state still says that %s depends on %s, which closes a cycle, so the plan fails",
-			holder, on),
+			dependent, on),
 		Sides: detect.Sides{Config: "no such dependency", State: "depends on " + on.String()},
 		Evidence: detect.Listed(leftovers, func(l leftover) string {
 			return fmt.Sprintf("the dependency of %s on %s is left over in the state, and is not in the configuration",
 				words.Few(words.Of(tfstate.Addresses(l.objects)), maxInSummary), l.on)
 		}),
-		Advice: fmt.Sprintf("The two fixes give different orders. If %s must be destroyed before %s is changed, use "+
-			"`apply`.",
-			holder, on),
+		Advice: fmt.Sprintf("The two fixes give different orders. If %s must be destroyed before %s is changed, "+
+			"use `apply`.", dependent, on),
 	}
 	for _, edge := range pass.Edges(eval.Node{Resource: on}) {
-		if edge.To.Resource == holder.Block() {
+		if edge.To.Resource == dependent.Block() {
 			f.Evidence = append(f.Evidence, "now "+describeEdge(edge))
 			break
 		}
@@ -184,8 +183,9 @@ func (c cycle) leftOver(pass *detect.Pass, leftovers []leftover) detect.Finding 
 	patches := patchesOf(leftovers)
 	f.Fixes = append([]fix.Fix{{
 		Kind: fix.KindPatch, Risk: fix.Review, Title: "Remove the old dependency from the state",
-		Steps:      lists.Map(patches, func(patch fix.Patch) fix.Step { return patch }),
-		Afterwards: fmt.Sprintf("The next apply may change or destroy %s while the old %s still exists.", on, holder),
+		Steps: lists.Map(patches, func(patch fix.Patch) fix.Step { return patch }),
+		Afterwards: fmt.Sprintf("The next apply may change or destroy %s while the old %s still exists.",
+			on, dependent),
 	}}, destroyFirst(pass, lists.Map(patches, func(patch fix.Patch) addrs.Address { return patch.Address }))...)
 	if len(f.Fixes) == 1 {
 		f.Advice = ""

@@ -53,8 +53,8 @@ func (f fault) undeclaredTarget(finding *detect.Finding) {
 	case isDone:
 		finding.Evidence = append(finding.Evidence, f.fill("the state has {to}, so the import is done"))
 		finding.Advice = "Without the import block, the plan deletes the object. To keep the object, declare the " +
-			"resource again, or replace the import block with a moved block or with a removed block that has destroy " +
-			"= false."
+			"resource again, or replace the import block with a moved block or with a removed " +
+			"block that has destroy = false."
 	case len(unstored) > 0:
 		finding.Evidence = append(finding.Evidence,
 			"the import may be meant for "+words.Few(words.Of(unstored), detect.MaxListed)+", which the state lacks")

@@ -32,8 +32,8 @@ func (f fault) stillDeclared(finding *detect.Finding) {
 	case hasNew:
 		finding.Evidence = append(finding.Evidence, f.fill("the state has both {from} and {to}"))
 		finding.Advice = "A moved block cannot swap objects, or shift them to addresses that stay declared. Delete " +
-			"the moved block, and make the moves with `state mv` before the next apply. Use a temporary address if " +
-			"necessary."
+			"the moved block, and make the moves with `state mv` before the next apply. " +
+			"Use a temporary address if necessary."
 	default:
 		keepBoth := f.turnOff(f.Statement)
 		keepBoth.Title += ", and keep both resources"
@@ -50,7 +50,7 @@ func (f fault) redundant(finding *detect.Finding) { finding.Fixes = []fix.Fix{f.
 
 // twoDestinations offers to comment out the move whose destination is not declared.
 func (f fault) twoDestinations(finding *detect.Finding) {
-	f.settleRivals(finding, "leads to an address that is not declared",
+	f.chooseBetweenMoves(finding, "leads to an address that is not declared",
 		func(s tfconfig.Statement) bool { return s.From == f.From },
 		func(s tfconfig.Statement) bool {
 			goesOn := func(next tfconfig.Statement) bool { return next.From == s.To }
@@ -61,23 +61,25 @@ func (f fault) twoDestinations(finding *detect.Finding) {
 // twoSources offers to comment out the move that has nothing to move. That move may be meant
 // for a state that tfrepair cannot read, so the fix runs only on request.
 func (f fault) twoSources(finding *detect.Finding) {
-	f.settleRivals(finding, "has nothing to move in this state",
+	f.chooseBetweenMoves(finding, "has nothing to move in this state",
 		func(s tfconfig.Statement) bool { return s.To == f.To },
 		func(s tfconfig.Statement) bool {
-			feeds := func(before tfconfig.Statement) bool { return before.To == s.From }
-			return len(f.stored(s.Takes)) == 0 && len(f.others(moved, feeds)) == 0
+			leadsHere := func(before tfconfig.Statement) bool { return before.To == s.From }
+			return len(f.stored(s.Takes)) == 0 && len(f.others(moved, leadsHere)) == 0
 		})
 	finding.Fixes = onRequest(finding.Fixes...)
 }
 
-func (f fault) settleRivals(finding *detect.Finding, why string, rival, idle func(tfconfig.Statement) bool) {
-	blocks := append(f.others(moved, rival), f.Statement)
-	spare := lists.Where(blocks, idle)
-	for _, s := range spare {
+func (f fault) chooseBetweenMoves(
+	finding *detect.Finding, why string, conflicts, isUnused func(tfconfig.Statement) bool,
+) {
+	blocks := append(f.others(moved, conflicts), f.Statement)
+	unused := lists.Where(blocks, isUnused)
+	for _, s := range unused {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s, at %s, %s", describe(s), s.Location, why))
 	}
-	if len(blocks) == 2 && len(spare) == 1 {
-		finding.Fixes = []fix.Fix{f.turnOff(spare[0])}
+	if len(blocks) == 2 && len(unused) == 1 {
+		finding.Fixes = []fix.Fix{f.turnOff(unused[0])}
 	}
 }
 

@@ -46,8 +46,8 @@ var problems = []problem{{
 }, {
 	text: regexp.MustCompile(`^Ambiguous move statements.*can move to only one`), block: moved, title: "Two moves",
 	why: "another block moves {from} somewhere else",
-	advice: "Keep one of the blocks. For two renames in a row, make the from of the second block equal the to of " +
-		"the first.",
+	advice: "Keep one of the blocks. For two renames in a row, " +
+		"make the from of the second block equal the to of the first.",
 	examine: fault.twoDestinations,
 }, {
 	text: regexp.MustCompile(`^Ambiguous move statements`), block: moved, title: "Two moves",
@@ -87,8 +87,8 @@ var problems = []problem{{
 		"To keep the object, also forget it with `state rm` before the next apply.",
 }, {
 	text: regexp.MustCompile(`^Data source address (is )?not allowed`), block: removed, title: "Removed data source",
-	why: "it names a data source", advice: "Delete the block. Terraform removes an undeclared data source from the " +
-		"state automatically.",
+	why: "it names a data source", advice: "Delete the block. Terraform removes an undeclared " +
+		"data source from the state automatically.",
 	examine: fault.redundant, ignoresState: true,
 }, {
 	text: regexp.MustCompile(`^Unsupported block type: Blocks of type "removed"`), block: removed,
@@ -125,8 +125,8 @@ var problems = []problem{{
 }, {
 	text:  regexp.MustCompile(`(?i)^Invalid import (id|identity) argument.*(until apply|not be determined)`),
 	block: imported, title: "Import ID not known", why: "its ID is known only after apply",
-	advice: "Write the ID as a literal. Or comment out the block, and first apply the resources that the ID depends " +
-		"on.",
+	advice: "Write the ID as a literal. Or comment out the block, " +
+		"and first apply the resources that the ID depends on.",
 }, {
 	text: regexp.MustCompile(``), title: "Invalid block", why: "it is not written as Terraform requires",
 	advice:   "Correct the problem that the error names.",

@@ -19,8 +19,8 @@ var moveRule = detect.Rule{
 	Doc: "A `moved`, `removed` or `import` block cannot be carried out.\n\n" +
 		"`edit` comments out a block. The fix is refused if the next plan would destroy an object that the block " +
 		"names, or if another workspace still needs the block. If only you can know which of two blocks is wrong, " +
-		"`--fix` makes no edit unless you pass `--use edit`, and then makes the first edit that the finding " +
-		"offers.\n\n" +
+		"`--fix` makes no edit unless you pass `--use edit`, " +
+		"and then makes the first edit that the finding offers.\n\n" +
 		"`refresh` records the moves that `--target` excludes. `forget` removes an entry that the plan would delete " +
 		"because its new address is taken. That fix is destructive, because nothing manages the object afterwards.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {

@@ -59,7 +59,7 @@ func findBlocked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 	})
 	// There is one finding for each object. It is reported at the instance that manages the object, if there is one.
 	var findings []detect.Finding
-	held := lists.Where(needs, need.isHeld)
+	held := lists.Where(needs, need.isBlocked)
 	held = slices.Concat(lists.Where(held, need.isOwn), lists.Where(held, func(n need) bool { return n.inside }))
 	for _, same := range lists.GroupBy(held, func(n need) string { return n.live.UID }) {
 		findings = append(findings, blocked(ctx, pass, same))
@@ -80,8 +80,8 @@ func findBlocked(ctx context.Context, pass *detect.Pass) ([]detect.Finding, erro
 
 func (n need) isOwn() bool { return !n.inside }
 
-// isHeld reports whether finalizers block the deletion. It is false for an object that only
+// isBlocked reports whether finalizers block the deletion. It is false for an object that only
 // waits for its grace period. A namespace always has a finalizer, in its spec.
-func (n need) isHeld() bool {
+func (n need) isBlocked() bool {
 	return n.live != nil && n.live.IsDeleting() && (len(n.live.Finalizers) > 0 || n.ref.IsNamespace())
 }

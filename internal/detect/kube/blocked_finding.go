@@ -25,8 +25,8 @@ func blocked(ctx context.Context, pass *detect.Pass, needs []need) detect.Findin
 		Subject: first.change.Address.String(), Scope: first.change.Address.String(),
 		Location: pass.Config.Location(first.change.Address),
 		Evidence: []string{"its deletion began at " + pass.Since(first.live.DeletionTimestamp)},
-		Advice: "Find out why the controller of each finalizer has not cleared it. Often the controller is not " +
-			"running.",
+		Advice: "Find out why the controller of each finalizer has not cleared it. " +
+			"Often the controller is not running.",
 	}
 	if first.inside {
 		f.Subject, f.Scope = "namespace/"+first.ref.Name, ""

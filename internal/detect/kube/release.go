@@ -54,7 +54,7 @@ func findStuck(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []
 		return nil
 	}
 	f := stuck(pass, change, ref, revisions[0])
-	f.Evidence = append(f.Evidence, whatStays(revisions[settled:]))
+	f.Evidence = append(f.Evidence, describeEarlier(revisions[settled:]))
 	f.Advice = "Make sure that no Terraform or Helm run is changing this release, here or in CI: a release has the " +
 		"same status during a run. Then unlock the release, and apply."
 	cluster, _ := pass.Cluster(ctx, pass.ProviderOf(change.Address)) // it has just answered
@@ -114,7 +114,7 @@ func stuckByPlan(pass *detect.Pass, change *tfplan.Change, ref kubeapi.Ref, caus
 	return f
 }
 
-func whatStays(earlier []kubeapi.Revision) string {
+func describeEarlier(earlier []kubeapi.Revision) string {
 	if len(earlier) == 0 {
 		return "the release has no earlier revision; the next install takes over the objects that this revision created"
 	}

@@ -24,12 +24,12 @@ var accessDenied = detect.Rule{
 	Obscures: []detect.Family{detect.FamilyKVS},
 	Doc: "The data plane of a key-value store refuses the identity that Terraform uses.\n\n" +
 		"The provider reads the data plane's etag before each key write, and reports a refusal as \"reading " +
-		"CloudFront KeyValueStore ETag\". The plan passes and no etag is at fault, so no change to the state " +
-		"helps.\n\n" +
+		"CloudFront KeyValueStore ETag\". The plan passes and no etag is at fault, " +
+		"so no change to the state helps.\n\n" +
 		"There are two causes. A permission may be missing, because `cloudfront:*` does not cover " +
 		"`cloudfront-keyvaluestore:*`. The finding then prints the IAM statement to add. Or the session token may " +
-		"come from the global STS endpoint, whose tokens cannot sign with SigV4A. The finding is a warning if the " +
-		"plan writes no key.",
+		"come from the global STS endpoint, whose tokens cannot sign with SigV4A. " +
+		"The finding is a warning if the plan writes no key.",
 	Run: detect.Together(findRefusals, findUnanswered),
 }
 

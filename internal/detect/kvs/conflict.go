@@ -74,9 +74,8 @@ func conflictingLists(s *store, exclusives []*writer) []detect.Finding {
 		})
 	})
 	return conflict(exclusives, harmful, detect.Finding{
-		Summary: fmt.Sprintf("%d resources each own all the keys of %s, and each deletes the keys that it does not "+
-			"list",
-			len(exclusives), s),
+		Summary: fmt.Sprintf("%d resources each own all the keys of %s, "+
+			"and each deletes the keys that it does not list", len(exclusives), s),
 		Evidence: []string{"the owners are " + list(exclusives)},
 		Advice: "Put all the pairs in one resource, and delete the other blocks. Deleting a _keys_exclusive block " +
 			"does not delete its keys.",

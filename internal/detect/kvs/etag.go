@@ -27,8 +27,8 @@ var etagStale = detect.Rule{
 		"it. The finding is an error if a saved plan (`--plan`) would send a stale etag. Keys store no etag, and the " +
 		"rule never compares the data plane's etag with the store's.\n\n" +
 		"`refresh` saves the live etag, and writes only to the state. It is safe if only computed attributes " +
-		"changed. If a configured attribute changed, the fix shows that change and needs review, because the next " +
-		"apply reverts it.",
+		"changed. If a configured attribute changed, the fix shows that change and needs review, " +
+		"because the next apply reverts it.",
 	Kinds: []fix.Kind{fix.KindRefresh},
 	Run:   findStaleETags,
 }
@@ -140,9 +140,8 @@ func (e etagged) finding(pass *detect.Pass, refusals []runlog.Diagnostic) (detec
 	case e.stored != e.now && addr.Type == distributionType && len(e.edits)+len(refusals) == 0:
 		// An ordinary apply causes this, and the provider reads the etag again if CloudFront refuses it.
 		f.Severity = detect.Info
-		f.Summary = fmt.Sprintf("the etag of %s has changed, which is normal when one of its functions or policies "+
-			"changes",
-			e.label)
+		f.Summary = fmt.Sprintf("the etag of %s has changed, "+
+			"which is normal when one of its functions or policies changes", e.label)
 	case e.stored != e.now:
 		f.Summary = fmt.Sprintf("%s was changed outside Terraform, so the etag in the state is stale", e.label)
 	case len(refusals) > 0:

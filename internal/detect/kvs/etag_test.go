@@ -50,7 +50,7 @@ func TestOtherCloudFrontResources(t *testing.T) {
 
 	s.logged("", "deleting CloudFront Function (edge)", preconditionFailed)
 	s.saved = true
-	s.wantOne(Rules(), "kvs-etag-stale "+function+" error refresh review", "goes by the log")
+	s.wantOne(Rules(), "kvs-etag-stale "+function+" error refresh review", "relies on the log")
 	s.wantCalls("*", 0)
 }
 

@@ -113,7 +113,8 @@ func unreadable(pass *detect.Pass, w *writer) bool {
 	if w.exclusive() || w.unknownKeys || !strings.Contains(w.keys()[0], ",") {
 		return false
 	}
-	version := detect.Memo(pass, providerMajor{}, func() int {
+	type key struct{}
+	version := detect.Memo(pass, key{}, func() int {
 		if v := pass.Config.ProviderVersion("aws"); v != nil {
 			return v.Segments()[0]
 		}
@@ -124,8 +125,6 @@ func unreadable(pass *detect.Pass, w *writer) bool {
 			return d.Address == w.address && d.Mentions(saysBadID)
 		})
 }
-
-type providerMajor struct{}
 
 func findUnreadable(_ context.Context, pass *detect.Pass, s *store) []detect.Finding {
 	var findings []detect.Finding

@@ -39,12 +39,11 @@ func (v *view) unread(w *writer) error {
 	return v.getErr
 }
 
-type storesKey struct{}
-
 // loadStores returns the stores of the plan with AWS's answers about each. A healthy store costs one
 // call to each plane. Keys are read only if the plan may overwrite or delete some.
 func loadStores(ctx context.Context, pass *detect.Pass) []*store {
-	return detect.Memo(pass, storesKey{}, func() []*store {
+	type key struct{}
+	return detect.Memo(pass, key{}, func() []*store {
 		stores := takeInventory(pass)
 		if len(stores) == 0 {
 			return nil // this also avoids parsing the other roots' states
@@ -78,8 +77,8 @@ func viewsOf(s *store) []*view {
 }
 
 type storeReader struct {
-	pass   *detect.Pass
-	silent sync.Map // maps each route that did not answer to its error
+	pass        *detect.Pass
+	unreachable sync.Map // maps each route that did not answer to its error
 }
 
 // A route is one provider configuration's connection to one plane.
@@ -90,32 +89,32 @@ type route struct {
 
 // over makes a call, unless its route has already failed to answer. Otherwise
 // a blocked host would cost a time-out for every store.
-func (sv *storeReader) over(ctx context.Context, r route, call func(*awsapi.Client) error) error {
-	if err, ok := sv.silent.Load(r); ok {
+func (sr *storeReader) over(ctx context.Context, r route, call func(*awsapi.Client) error) error {
+	if err, ok := sr.unreachable.Load(r); ok {
 		return err.(error)
 	}
-	client, err := sv.pass.AWS(ctx, r.provider)
+	client, err := sr.pass.AWS(ctx, r.provider)
 	if err != nil {
 		return err
 	}
 	err = call(client)
 	if errors.Is(err, awsapi.ErrUnreachable) {
-		sv.silent.Store(r, err)
+		sr.unreachable.Store(r, err)
 	}
 	return err
 }
 
-func (sv *storeReader) askControlPlane(ctx context.Context, s *store) {
+func (sr *storeReader) askControlPlane(ctx context.Context, s *store) {
 	if s.name == "" {
 		s.controlErr = detect.ErrAfterApply
 		return
 	}
-	describe := route{sv.pass.ProviderOf(s.change.Address), awsapi.ActionDescribeStore}
-	s.controlErr = sv.over(ctx, describe, func(client *awsapi.Client) (err error) {
+	describe := route{sr.pass.ProviderOf(s.change.Address), awsapi.ActionDescribeStore}
+	s.controlErr = sr.over(ctx, describe, func(client *awsapi.Client) (err error) {
 		s.control, err = client.Store(ctx, s.name)
 		return err
 	})
-	if s.isNew && s.controlErr == nil && !deletedFirst(sv.pass.Plan, s) {
+	if s.isNew && s.controlErr == nil && !deletedFirst(sr.pass.Plan, s) {
 		s.arn = s.control.ARN
 	}
 }
@@ -129,8 +128,8 @@ func deletedFirst(plan *tfplan.Plan, s *store) bool {
 	})
 }
 
-func (sv *storeReader) askDataPlane(ctx context.Context, arn string, v *view) {
-	v.err = sv.over(ctx, route{v.provider, awsapi.ActionDescribeContents}, func(client *awsapi.Client) (err error) {
+func (sr *storeReader) askDataPlane(ctx context.Context, arn string, v *view) {
+	v.err = sr.over(ctx, route{v.provider, awsapi.ActionDescribeContents}, func(client *awsapi.Client) (err error) {
 		v.client = client
 		v.contents, err = client.Contents(ctx, arn)
 		return err

@@ -53,8 +53,8 @@ func findMissing(_ context.Context, pass *detect.Pass, s *store) []detect.Findin
 		Explains: s.explains(saysNotReady, saysNoStore),
 	}
 	if s.change == nil && errors.Is(s.views[i].err, awsapi.ErrNotReady) {
-		f.Advice += " If the store was created minutes ago, wait: AWS gives the same answer while a store is being " +
-			"provisioned."
+		f.Advice += " If the store was created minutes ago, wait: " +
+			"AWS gives the same answer while a store is being provisioned."
 	}
 	if s.change != nil {
 		f.Covers = append(f.Covers, s.change.Address)

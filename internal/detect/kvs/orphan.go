@@ -20,8 +20,8 @@ var storeOrphaned = detect.Rule{
 	Title:    "Orphaned store",
 	Severity: detect.Error,
 	Doc: "The plan creates a key-value store whose name is taken, so apply will fail with EntityAlreadyExists.\n\n" +
-		"The provider saves a new store only when the store is ready, so an interrupted apply leaves a store that is " +
-		"not in the state.\n\n" +
+		"The provider saves a new store only when the store is ready, " +
+		"so an interrupted apply leaves a store that is not in the state.\n\n" +
 		"`import` imports the store together with its declared keys that exist. If only the store were imported, the " +
 		"next apply would overwrite those keys without showing it. Keys that are not declared are not changed. A " +
 		"store that another address, workspace or root manages is never imported.",

@@ -110,9 +110,8 @@ func overwrite(ctx context.Context, pass *detect.Pass, s *store, w *writer, i im
 			list(i.overwritten), s)
 	default:
 		f.Severity, f.Title = detect.Warning, "Create takes over live keys"
-		f.Summary = fmt.Sprintf("%s has %s already, with the same value, and apply would silently take over the live "+
-			"data",
-			s, words.Count(len(i.equal), "key"))
+		f.Summary = fmt.Sprintf("%s has %s already, with the same value, "+
+			"and apply would silently take over the live data", s, words.Count(len(i.equal), "key"))
 	}
 	if s.change != nil {
 		if was := formerARN(pass, s.change); was != "" {

@@ -46,11 +46,7 @@ const adviseDataETag = "Use an aws_cloudfrontkeyvaluestore_key resource, or make
 
 func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic) (detect.Finding, bool) {
 	// Evaluating provisioners is not free, and most roots have no store.
-	if len(errs) == 0 && !detect.Memo(pass, hasStore{}, func() bool {
-		return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool {
-			return c.Address.Type == storeType
-		})
-	}) {
+	if len(errs) == 0 && !hasStore(pass) {
 		return detect.Finding{}, false
 	}
 	provisioners := pass.Provisioners(addr)
@@ -67,8 +63,8 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 					"refuses, so no retry helps",
 				Evidence: []string{
 					fmt.Sprintf("the provisioner is given %s.etag", p.Flows[i].From),
-					"that is the control plane's etag; a key write needs the data plane's etag, which is never in " +
-						"the state",
+					"that is the control plane's etag; a key write needs the data plane's etag, " +
+						"which is never in the state",
 				},
 				Advice: adviseDataETag,
 			}, true
@@ -82,11 +78,18 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 		Location: provisioners[0].Location,
 		Summary:  "its provisioner wrote keys with an etag that the data plane refused",
 		Evidence: []string{"the plan runs the provisioner again"},
-		Advice: "If the etag comes from `aws cloudfront describe-key-value-store`, it is the control plane's etag " +
-			"and no retry helps. " + adviseDataETag,
+		Advice: "If the etag comes from `aws cloudfront describe-key-value-store`, " +
+			"it is the control plane's etag and no retry helps. " + adviseDataETag,
 	}, true
 }
 
 var readsETag = regexp.MustCompile(`cloudfront-keyvaluestore\s+describe-key-value-store`)
 
-type hasStore struct{}
+func hasStore(pass *detect.Pass) bool {
+	type key struct{}
+	return detect.Memo(pass, key{}, func() bool {
+		return slices.ContainsFunc(pass.Plan.Changes, func(c *tfplan.Change) bool {
+			return c.Address.Type == storeType
+		})
+	})
+}

@@ -25,8 +25,8 @@ var writeConflict = detect.Rule{
 		"`apply` repeats the write if it is still in the plan, with backoff and at most four attempts. The fix is " +
 		"safe if the write overwrites nothing.\n\n" +
 		"A provisioner that passes the store's `etag` attribute to the data plane gets the same error every time, " +
-		"because that attribute is the control plane's etag. The rule finds such a provisioner without a log, and " +
-		"offers no retry.",
+		"because that attribute is the control plane's etag. The rule finds such a provisioner without a log, " +
+		"and offers no retry.",
 	Kinds: []fix.Kind{fix.KindApply},
 	Run:   detect.Together(detect.Each(loadStores, findLostWrites), findWrongPlane),
 }
@@ -84,8 +84,8 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		Explains: explaining(errs),
 	}
 	if v.err != nil {
-		f.Evidence = append(f.Evidence, "tfrepair cannot check whether a retry is safe, because the data plane does "+
-			"not answer")
+		f.Evidence = append(f.Evidence, "tfrepair cannot check whether a retry is safe, "+
+			"because the data plane does not answer")
 		return f
 	}
 	retry := fix.Fix{
@@ -100,8 +100,8 @@ func lostWrite(pass *detect.Pass, s *store, v *view, w *writer, errs []runlog.Di
 		retry.Risk = fix.Safe
 		f.Evidence = append(f.Evidence, "the write overwrites nothing")
 	} else {
-		f.Evidence = append(f.Evidence, "the write replaces or deletes live data, which the other writer may have "+
-			"written")
+		f.Evidence = append(f.Evidence, "the write replaces or deletes live data, "+
+			"which the other writer may have written")
 	}
 	// The basis is not the etag, which on a busy store changes between the preview and the run.
 	retry.Basis = s.arn + " " + retry.Risk.String()

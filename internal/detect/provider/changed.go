@@ -38,10 +38,10 @@ var changedRule = detect.Rule{
 			return nil, nil
 		}
 		if pass.StateErr != nil {
-			return append(deadLocks(pass), lockedOutOfLegacy(pass)...), nil
+			return append(uninstallableLocks(pass), unreadableLegacyState(pass)...), nil
 		}
 		var findings []detect.Finding
-		for _, s := range strays(pass) {
+		for _, s := range undeclaredSources(pass) {
 			if s.needsRepair(pass) {
 				findings = append(findings, s.finding(pass))
 			}
@@ -50,7 +50,7 @@ var changedRule = detect.Rule{
 	},
 }
 
-func (s stray) finding(pass *detect.Pass) detect.Finding {
+func (s undeclaredSource) finding(pass *detect.Pass) detect.Finding {
 	name := s.source.ForDisplay()
 	instances := detect.InstancesOf(s.objects)
 	finding := detect.Finding{
@@ -85,7 +85,7 @@ func (s stray) finding(pass *detect.Pass) detect.Finding {
 	return finding
 }
 
-func (s stray) offerFixes(pass *detect.Pass, finding *detect.Finding) {
+func (s undeclaredSource) offerFixes(pass *detect.Pass, finding *detect.Finding) {
 	onlyData := detect.OnlyData(s.objects)
 	switch {
 	case len(s.successors) == 1:
@@ -114,7 +114,7 @@ func (s stray) offerFixes(pass *detect.Pass, finding *detect.Finding) {
 	}
 }
 
-func (s stray) rebind(to addrs.Provider) fix.Fix {
+func (s undeclaredSource) rebind(to addrs.Provider) fix.Fix {
 	return fix.Fix{
 		Kind: fix.KindRebind, Risk: fix.Review, Title: "Change the entries' provider to " + to.ForDisplay(),
 		Steps: []fix.Step{fix.ReplaceProvider{From: s.source, To: to, Addresses: detect.InstancesOf(s.objects)}},

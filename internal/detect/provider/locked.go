@@ -9,10 +9,10 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// deadLocks reports the providers that are in the lock file but not in the configuration, and that init
+// uninstallableLocks reports the providers that are in the lock file but not in the configuration, and that init
 // cannot install. The engine runs no state command while a locked provider is missing, so the state can be
 // neither read nor repaired until that provider is removed from the lock file.
-func deadLocks(pass *detect.Pass) []detect.Finding {
+func uninstallableLocks(pass *detect.Pass) []detect.Finding {
 	var findings []detect.Finding
 	declared, errs := pass.Config.Sources(), initErrors(pass)
 	for _, locked := range pass.Config.LockedProviders() {
@@ -38,9 +38,9 @@ func deadLocks(pass *detect.Pass) []detect.Finding {
 	return findings
 }
 
-// lockedOutOfLegacy reports a legacy address in a state that cannot be read. Older engines
+// unreadableLegacyState reports a legacy address in a state that cannot be read. Older engines
 // stop init at that address before they install the locked providers, which a read needs.
-func lockedOutOfLegacy(pass *detect.Pass) []detect.Finding {
+func unreadableLegacyState(pass *detect.Pass) []detect.Finding {
 	const phrase = "Invalid legacy provider address"
 	if len(initErrors(pass).Mentioning(phrase)) == 0 || len(pass.Config.LockedProviders()) == 0 {
 		return nil

@@ -98,8 +98,8 @@ func (p *producer) supply(f *detect.Finding, names []string) (advice []string) {
 	case len(unsaved) == 0:
 	case p.outside && len(variables) > 0:
 		// A refresh would save a default instead of the real value, and other roots would use it.
-		f.Evidence = append(f.Evidence, fmt.Sprintf("the output depends on %s, and tfrepair does not know which "+
-			"values %s is given", words.Few(variables, detect.MaxListed), p))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("the output depends on %s, and tfrepair "+
+			"does not know which values %s is given", words.Few(variables, detect.MaxListed), p))
 		advice = append(advice, fmt.Sprintf("Run `%s apply -refresh-only` in %s, with its usual variables. "+
 			"That changes no object.", p.Engine.Command(), p))
 	case p.root == fix.OwnRoot:

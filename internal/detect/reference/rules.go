@@ -21,8 +21,8 @@ var missingRule = detect.Rule{
 		"may be a refused login or an outage is never reported as a missing object.\n\n" +
 		"`refresh` runs in the other root, if that root declares the output and has not saved it yet. The fix " +
 		"changes no object, and is refused if it would change or remove an existing output.\n\n" +
-		"With `--recursive`, the rule also gives a warning in a root whose plan removes an output that another root " +
-		"reads.",
+		"With `--recursive`, the rule also gives a warning in a root whose plan removes an " +
+		"output that another root reads.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		findings := slices.Concat(absentObjects(pass), emptySearches(pass), missingOutputs(pass))
 		if pass.Destroying {

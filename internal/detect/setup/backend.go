@@ -18,7 +18,7 @@ import (
 type backendChange struct {
 	pass       *detect.Pass
 	old, now   place
-	was, holds holding // of this workspace
+	was, holds workspaceState // of this workspace
 }
 
 // WantsMigration reports whether init stopped because it would have to copy a state or abandon it.
@@ -39,19 +39,20 @@ func adviseOnBackend(ctx context.Context, pass *detect.Pass, finding *detect.Fin
 	c := backendChange{pass: pass, old: placeOf(pass, pass.Backend), now: placeOf(pass, pass.DeclaredBackend())}
 	finding.Location = pass.BackendBlock().Location
 	finding.Evidence = append(finding.Evidence, changedSettings(c.old.Backend, c.now.Backend)...)
-	if c.holds.err = c.incomplete(); c.holds.err == nil {
+	c.holds.err = c.incomplete()
+	if c.holds.err == nil {
 		c.was, c.holds = c.old.read(ctx, pass.Workspace), c.now.read(ctx, pass.Workspace)
 		finding.Evidence = append(finding.Evidence, "the old backend "+c.was.String())
 	}
 	finding.Evidence = append(finding.Evidence, "the new backend "+c.holds.String())
 	finding.Advice = c.advice()
 	if c.holds.err == nil {
-		finding.Summary = strings.Replace(finding.Summary, ", so ", ", and "+c.verdict()+", so ", 1)
+		finding.Summary = strings.Replace(finding.Summary, ", so ", ", and "+c.comparison()+", so ", 1)
 		c.addOtherWorkspaces(ctx, finding)
 	}
 }
 
-func (c backendChange) verdict() string {
+func (c backendChange) comparison() string {
 	switch {
 	case !c.holds.hasState():
 		return "the new backend has no state"
@@ -71,9 +72,8 @@ func (c backendChange) advice() string {
 		return "A cloud block takes neither -reconfigure nor -migrate-state. Run `" + c.pass.Engine.Command() +
 			" init` in a terminal, and let it copy the state only if the remote workspace has no state." + notMeant
 	case errors.Is(c.holds.err, errors.ErrUnsupported) && c.old.ID == c.now.ID:
-		return "The settings that name the state's location have not changed. If the other settings lead to the same " +
-			"server, " +
-			reconfigure + "."
+		return "The settings that name the state's location have not changed. " +
+			"If the other settings lead to the same server, " + reconfigure + "."
 	case c.holds.err != nil:
 		return fmt.Sprintf("Look in the new backend first. If it has the right state, %s. Only if it has no state, "+
 			"run %s, which overwrites any state there with the old state.", reconfigure, migrate) + notMeant
@@ -142,8 +142,8 @@ func (c backendChange) addOtherWorkspaces(ctx context.Context, finding *detect.F
 		}
 	}
 	warn(behind, "Take care with -reconfigure: it leaves the state of workspace %s in the old backend.")
-	warn(overwritten, "Take care with -migrate-state: it copies every workspace, and the new backend has another "+
-		"state for %s.")
+	warn(overwritten, "Take care with -migrate-state: it copies every workspace, "+
+		"and the new backend has another state for %s.")
 	warn(unread, "Either flag acts on every workspace, and %s could not be compared.")
 }
 

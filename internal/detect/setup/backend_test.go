@@ -36,9 +36,9 @@ func TestTheFlagForAChangedBackend(t *testing.T) {
 	}{
 		"another state":   {local, toNew, nil, files{"old": dev, "new": prod}, "reconfigure", "Do not use -migrate-state"},
 		"encrypted there": {local, toNew, nil, files{"old": dev, "new": `{"encrypted_data": ""}`}, "reconfigure", ""},
-		"a copy":          {local, toNew, nil, files{"old": dev, "new": dev}, "reconfigure", "this state already"},
+		"a copy":          {local, toNew, nil, files{"old": dev, "new": dev}, "reconfigure", "already has this state"},
 		"an older copy":   {local, toNew, nil, files{"old": dev, "new": storedState("dev", 2)}, "migrate-state", "older"},
-		"no state":        {local, toNew, nil, files{"old": dev}, "migrate-state", "holds no state"},
+		"no state":        {local, toNew, nil, files{"old": dev}, "migrate-state", "has no state"},
 		"an empty state":  {local, toNew, nil, files{"old": dev, "new": `{"version": 4}`}, "migrate-state", ""},
 		"none anywhere":   {local, toNew, nil, nil, "reconfigure", "nothing to copy"},
 		"no block":        {local, "", nil, files{"old": dev}, "migrate-state", ""},
@@ -56,7 +56,7 @@ func TestTheFlagForAChangedBackend(t *testing.T) {
 		},
 		"a workspace would be left": {
 			local, toNew, nil, files{"old": dev, "new": dev, "olds/eu/terraform.tfstate": prod},
-			"reconfigure", "leaves behind the state of workspace eu",
+			"reconfigure", "leaves the state of workspace eu",
 		},
 		"a partial block": {
 			bucket, "backend \"s3\" {\nbucket = \"b\"\nkey = \"k2\"\n}", nil, nil, both, "does not set workspace_key_prefix",

@@ -112,12 +112,12 @@ func findMismatches(pass *detect.Pass) ([]mismatch, error) {
 // compare checks a package in a mirror on this machine. Once the package is installed, only an h1: hash can verify it.
 func (m *mismatch) compare(installed bool) {
 	h1, zh, err := m.source.Hashes()
-	vouched := slices.Contains(m.Hashes, zh)
-	if err != nil || slices.Contains(m.Hashes, h1) || vouched && !installed {
+	listed := slices.Contains(m.Hashes, zh)
+	if err != nil || slices.Contains(m.Hashes, h1) || listed && !installed {
 		return // init says why a package cannot be read
 	}
 	m.sign = fmt.Sprintf("%s has %s", m.source.Path, h1)
-	m.altered = m.source.Packed() && m.ListsAllPlatforms() && !vouched
+	m.altered = m.source.Packed() && m.ListsAllPlatforms() && !listed
 }
 
 // blameChecksums rewrites a finding so that it names the lock file's hashes, if
@@ -129,9 +129,8 @@ func blameChecksums(pass *detect.Pass, finding *detect.Finding) {
 	}
 	names := words.Few(lists.Map(mismatches, mismatch.name), detect.MaxListed)
 	finding.Title, finding.Location = "Hashes of another platform", mismatches[0].Location
-	finding.Summary = fmt.Sprintf("the lock file has no hash that matches %s on %s, so Terraform will not use the "+
-		"provider",
-		names, pass.Platform)
+	finding.Summary = fmt.Sprintf("the lock file has no hash that matches %s on %s, "+
+		"so Terraform will not use the provider", names, pass.Platform)
 	finding.Evidence = append(finding.Evidence, detect.Listed(mismatches, describeHashes)...)
 	explains := finding.Explains
 	finding.Explains = func(d tfdiags.Diagnostic) bool { return explains(d) || isRefusedPackage(d) }
@@ -176,13 +175,10 @@ func describeHashes(m mismatch) string {
 
 func offerRelock(pass *detect.Pass, finding *detect.Finding, mismatches []mismatch) {
 	var step fix.Relock
-	var trusted []string
+	trusted := lists.Distinct(lists.Map(mismatches, func(m mismatch) string { return m.source.String() }))
 	for _, m := range mismatches {
 		request := terraform.LockRequest{Provider: m.Source, Version: m.Version.String(), From: m.source.Method}
 		step.Providers = append(step.Providers, request)
-		if place := m.source.String(); !slices.Contains(trusted, place) {
-			trusted = append(trusted, place)
-		}
 	}
 	finding.Advice = strings.TrimSpace(fmt.Sprintf("A lock file that was made on another platform gives this error, "+
 		"and so does a package that someone has changed. The fix trusts the package that %s serves now. Do not "+

@@ -21,8 +21,8 @@ func wrongEncodings(pass *detect.Pass) []detect.Finding {
 			Rule: detect.PlanFailed, Subject: file, Severity: detect.Error, Title: "File in UTF-16",
 			Location: addrs.Location{File: file, Line: 1},
 			Summary:  file + " is in UTF-16, which Terraform cannot read, so the plan fails",
-			Evidence: []string{"the file starts with the byte-order mark of UTF-16, which the > operator of Windows " +
-				"PowerShell writes"},
+			Evidence: []string{"the file starts with the byte-order mark of UTF-16, " +
+				"which the > operator of Windows PowerShell writes"},
 			Advice:   "Save the file as UTF-8.",
 			Explains: func(d tfdiags.Diagnostic) bool { return d.Location.File == file },
 		}

@@ -35,8 +35,8 @@ var knownSetUpErrors = []setUpError{
 		regexp.MustCompile(`Unsupported state file format: The state file uses format version (\d+)`),
 		"state-format", "State from a newer Terraform",
 		"the state has format version $1, which this engine cannot read",
-		"Use the version that wrote the state, with --terraform-bin PATH or --terraform-version VERSION. Do not edit " +
-			"the state.",
+		"Use the version that wrote the state, with --terraform-bin PATH or --terraform-version VERSION. " +
+			"Do not edit the state.",
 	},
 	{
 		regexp.MustCompile(`Unsupported state file format: This state file is encrypted`),

@@ -81,15 +81,15 @@ func unexecutableProviders(pass *detect.Pass) []detect.Finding {
 	files := slices.Sorted(maps.Keys(obstacles))
 	groups := lists.GroupBy(files, func(file string) *obstacle { return obstacles[file] })
 	return lists.Map(groups, func(files []string) detect.Finding {
-		met := obstacles[files[0]]
+		cause := obstacles[files[0]]
 		names := words.Few(lists.Map(files, filepath.Base), 3)
 		return detect.Finding{
-			Subject: "provider-" + met.subject, Severity: detect.Error, Title: "Provider cannot be executed",
-			Summary:  fmt.Sprintf("the provider %s %s, so Terraform cannot plan", names, met.problem),
+			Subject: "provider-" + cause.subject, Severity: detect.Error, Title: "Provider cannot be executed",
+			Summary:  fmt.Sprintf("the provider %s %s, so Terraform cannot plan", names, cause.problem),
 			Evidence: detect.Listed(files, func(file string) string { return describeFile(pass.Dir, file) }),
-			Advice:   met.advise(pass, files),
+			Advice:   cause.advise(pass, files),
 			Explains: func(d tfdiags.Diagnostic) bool {
-				return slices.Contains(slices.Collect(maps.Values(failedStarts(pass, d))), met)
+				return slices.Contains(slices.Collect(maps.Values(failedStarts(pass, d))), cause)
 			},
 		}
 	})

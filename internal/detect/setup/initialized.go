@@ -23,8 +23,8 @@ var notInitializedRule = detect.Rule{
 		"`-migrate-state` keeps the right state. If a provider cannot be executed, the finding names the file and " +
 		"says how to repair it.\n\n" +
 		"If the lock file has only another platform's hashes, `relock` adds this platform's hashes at the locked " +
-		"versions, from the registry or mirror that `init` would use. That fix trusts the package there, so it needs " +
-		"review.\n\n" +
+		"versions, from the registry or mirror that `init` would use. That fix trusts the package there, " +
+		"so it needs review.\n\n" +
 		"If the lock file lacks a provider, or has it only for the other engine, `init` selects the newest allowed " +
 		"version. That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {

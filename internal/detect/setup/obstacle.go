@@ -68,8 +68,8 @@ func adviseOnSilence(pass *detect.Pass, files []string) string {
 		"shows how the process ended.",
 		fix.Shell(disk.Resolve(pass.Dir, files[0])))
 	if tmp := pass.Env.Get("TMPDIR"); len(tmp) > maxSocketDir || tmp != "" && !disk.Exists(tmp) {
-		return "A provider creates a socket in TMPDIR, which does not exist or has too long a path. Set TMPDIR to " +
-			"/tmp. " +
+		return "A provider creates a socket in TMPDIR, which does not exist or has too long a path. " +
+			"Set TMPDIR to /tmp. " +
 			"If that does not help: " + advice
 	}
 	return advice

@@ -22,47 +22,49 @@ type place struct {
 
 func placeOf(pass *detect.Pass, b terraform.Backend) place { return place{b, pass.Open(b)} }
 
-// A holding is the state that a backend has for one workspace.
-type holding struct {
+// A workspaceState is the state that a backend has for one workspace.
+type workspaceState struct {
 	exists bool
 	state  *tfstate.State // nil if there is none, or if it is encrypted or cannot be fetched
 	err    error          // why it is not known whether a state exists
 }
 
-func (p place) read(ctx context.Context, workspace string) holding {
+func (p place) read(ctx context.Context, workspace string) workspaceState {
 	content, err := p.store.ReadWorkspace(ctx, workspace)
 	// such a backend has only the default workspace
 	if errors.Is(err, errors.ErrUnsupported) && workspace == "default" {
 		exists, err := p.store.Exists(ctx)
-		return holding{exists: exists, err: err}
+		return workspaceState{exists: exists, err: err}
 	}
 	if err != nil || content == nil {
-		return holding{err: err}
+		return workspaceState{err: err}
 	}
 	state, _ := tfstate.Parse(content) // a state that cannot be parsed may contain anything
-	return holding{exists: true, state: state}
+	return workspaceState{exists: true, state: state}
 }
 
 // hasState is false for the empty state that an init or a migration leaves.
-func (h holding) hasState() bool { return h.exists && (h.state == nil || len(h.state.Objects) > 0) }
-
-func (h holding) sameLineage(other holding) bool {
-	return h.state != nil && other.state != nil && h.state.Lineage != "" && h.state.Lineage == other.state.Lineage
+func (s workspaceState) hasState() bool {
+	return s.exists && (s.state == nil || len(s.state.Objects) > 0)
 }
 
-func (h holding) String() string {
+func (s workspaceState) sameLineage(other workspaceState) bool {
+	return s.state != nil && other.state != nil && s.state.Lineage != "" && s.state.Lineage == other.state.Lineage
+}
+
+func (s workspaceState) String() string {
 	switch {
-	case h.err != nil:
-		return "was not checked: " + h.err.Error()
-	case !h.exists:
+	case s.err != nil:
+		return "was not checked: " + s.err.Error()
+	case !s.exists:
 		return "has no state"
-	case h.state == nil:
+	case s.state == nil:
 		return "has a state, whose content tfrepair cannot read"
-	case len(h.state.Objects) == 0:
+	case len(s.state.Objects) == 0:
 		return "has an empty state"
 	}
 	return fmt.Sprintf("has a state with %s, of lineage %s and serial %d",
-		words.Count(len(h.state.Objects), "object"), h.state.Lineage, h.state.Serial)
+		words.Count(len(s.state.Objects), "object"), s.state.Lineage, s.state.Serial)
 }
 
 // requiredSettings are the settings without which a client would read the wrong state.

@@ -24,8 +24,8 @@ func mergeConflict(finding detect.Finding, name string, content []byte) detect.F
 	}
 	if err != nil {
 		finding.Evidence = []string{err.Error()}
-		finding.Advice = "Keep a copy of both sides. Restore one side from version control, and then run `tfrepair " +
-			"check --adopt`."
+		finding.Advice = "Keep a copy of both sides. Restore one side from version control, " +
+			"and then run `tfrepair check --adopt`."
 		return finding
 	}
 	finding.Evidence = []string{
@@ -35,8 +35,8 @@ func mergeConflict(finding detect.Finding, name string, content []byte) detect.F
 		finding.Evidence = append(finding.Evidence, detect.Listed(disputed, func(addr addrs.Address) string {
 			return "the sides differ in " + addr.String()
 		})...)
-		finding.Advice = "tfrepair cannot choose between those entries. Make them the same on both sides, and run " +
-			"tfrepair again."
+		finding.Advice = "tfrepair cannot choose between those entries. Make them the same on both sides, " +
+			"and run tfrepair again."
 		if conflict.Base == nil {
 			finding.Advice += " If only one side changed them, tfrepair can find that side from markers that show " +
 				"the merge base:\n  " + fix.Shell("git", "checkout", "--conflict=diff3", name)

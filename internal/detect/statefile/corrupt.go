@@ -123,7 +123,7 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 		err = fitsDamaged(backup, content)
 	}
 	if err != nil {
-		finding.Evidence = append(finding.Evidence, name+".backup cannot be restored: "+plainly(err))
+		finding.Evidence = append(finding.Evidence, name+".backup cannot be restored: "+withoutPath(err))
 		finding.Advice = "Do not apply. Keep a copy of the damaged file, and replace the file with a good state: " +
 			"from version control, from a backup of the machine, or from an earlier repair (`tfrepair history`). If " +
 			"you have no good state, move the file away and run `tfrepair check --adopt`."
@@ -144,9 +144,8 @@ func damagedLocalState(ctx context.Context, pass *detect.Pass) []detect.Finding 
 	return []detect.Finding{finding}
 }
 
-const backupIsBehind = "The backup is from before the last run, so objects that the run created are not in the " +
-	"state. " +
-	findStrays
+const backupIsBehind = "The backup is from before the last run, " +
+	"so objects that the run created are not in the state. " + adviseOnUnrecorded
 
 func readBackup(pass *detect.Pass) (*tfstate.State, error) {
 	content, err := pass.OpenBackend().Backup()
@@ -172,8 +171,8 @@ func fitsDamaged(backup *tfstate.State, damaged []byte) error {
 	return nil
 }
 
-// plainly gives an error's text without the absolute path in it.
-func plainly(err error) string {
+// withoutPath gives an error's text without the absolute path in it.
+func withoutPath(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err.Error()
 	}

@@ -42,16 +42,16 @@ func wrongDigest(pass *detect.Pass, d tfdiags.Diagnostic) detect.Finding {
 	actual := objectChecksum.FindStringSubmatch(d.Text())
 	if actual == nil {
 		finding.Evidence = append(finding.Evidence, "the object is missing or empty")
-		finding.Advice = "The digest shows that a state existed. Look for an earlier version of the state, and " +
-			"restore it:" + versions +
+		finding.Advice = "The digest shows that a state existed. Look for an earlier version of the state, " +
+			"and restore it:" + versions +
 			"\nOnly if the state was deleted on purpose, delete the digest too:" +
 			cli("dynamodb", "dynamodb", "delete-item", "--table-name", backend.Table, "--key", key)
 		return finding
 	}
 	finding.Evidence = append(finding.Evidence, "the object's MD5 is "+actual[1])
 	finding.Advice = "The object was written without its digest: by hand, by a restore, or by an interrupted run. " +
-		"First check that the object is the newest version of the right state:" + versions + "\nThen correct the " +
-		"digest:" +
+		"First check that the object is the newest version of the right state:" + versions +
+		"\nThen correct the digest:" +
 		cli("dynamodb", "dynamodb", "update-item", "--table-name", backend.Table, "--key", key,
 			"--update-expression", "SET Digest = :d", "--expression-attribute-values", dynamoString(":d", actual[1]))
 	return finding

@@ -25,16 +25,16 @@ var lockedRule = detect.Rule{
 		"but no other fix runs while the lock is held.\n\n" +
 		"`unlock` is offered only on backends where a lock remains after its run has ended. The fix is always " +
 		"destructive, because the lock looks the same whether its run is active or has ended, whatever its age. On " +
-		"`local`, `pg` and `consul` the lock is released when its run ends, so a held lock means that the run is " +
-		"still active.",
+		"`local`, `pg` and `consul` the lock is released when its run ends, " +
+		"so a held lock means that the run is still active.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
-		return append(locked(ctx, pass), unlooked(pass)...), nil
+		return append(locked(ctx, pass), existenceUnchecked(pass)...), nil
 	},
 }
 
-// unlooked reports that the engine ran before tfrepair could check that the state exists.
+// existenceUnchecked reports that the engine ran before tfrepair could check that the state exists.
 // That check keeps the engine from locking and writing a missing state.
-func unlooked(pass *detect.Pass) []detect.Finding {
+func existenceUnchecked(pass *detect.Pass) []detect.Finding {
 	if pass.LookErr == nil || pass.StateErr != nil {
 		return nil
 	}
@@ -69,7 +69,7 @@ func locked(ctx context.Context, pass *detect.Pass) []detect.Finding {
 			Kind: fix.KindUnlock, Risk: fix.Destructive, Title: "Release the lock, if you know that its run has ended",
 			Steps: []fix.Step{fix.Unlock{ID: held.ID}}, Basis: held.identity(),
 			Afterwards: "The run that held the lock may have created objects that are not in the state, " +
-				"or left an errored.tfstate in its working directory. " + findStrays,
+				"or left an errored.tfstate in its working directory. " + adviseOnUnrecorded,
 		}}
 	}
 	return []detect.Finding{finding}
@@ -118,7 +118,7 @@ func (l *lock) evidence(now time.Time) []string {
 		operation := strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
 		evidence = append(evidence,
 			fmt.Sprintf("the lock was taken for %s, by version %s, %s ago",
-				operation, l.Version, age(now.Sub(l.Created))))
+				operation, l.Version, words.About(now.Sub(l.Created))))
 	}
 	if l.Reason != "" {
 		evidence = append(evidence, fmt.Sprintf("the reason given is %q", l.Reason))
@@ -130,18 +130,6 @@ func (l *lock) evidence(now time.Time) []string {
 		evidence = append(evidence, "the lock cannot be read without taking it, so it may have been released since")
 	}
 	return append(evidence, "while the lock is held, other findings may show the unfinished work of that run")
-}
-
-func age(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return "under a minute"
-	case d < 2*time.Hour:
-		return words.Count(int(d.Minutes()), "minute")
-	case d < 48*time.Hour:
-		return words.Count(int(d.Hours()), "hour")
-	}
-	return words.Count(int(d.Hours()/24), "day")
 }
 
 func lockAdvice(traits backend.Traits, held *lock) string {

@@ -12,8 +12,8 @@ import (
 var lostRule = detect.Rule{
 	ID: "state-lost", Title: "Lost state", Severity: detect.Error, Kinds: []fix.Kind{fix.KindRestore},
 	Stage: detect.Retrospective, BlocksRepairs: true, ProviderConfirms: true,
-	Doc: "An earlier version of the state has objects that the plan would create again, or has newer values than the " +
-		"current state.\n\n" +
+	Doc: "An earlier version of the state has objects that the plan would create again, " +
+		"or has newer values than the current state.\n\n" +
 		"This happens after a `state rm`, a forced push of an old state, a deleted state, or two applies with no " +
 		"lock. The rule reads the backend's history only if the plan has a create that is neither a rename nor " +
 		"drift, or if there is a sign that the serial went down. One such sign is a plan that replaces or overwrites " +
@@ -54,5 +54,5 @@ func lost(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if !mayLack && !serialFell(pass) {
 		return s.boundNote(), nil // a plan that only rotates a secret gets no note about a missing history
 	}
-	return s.blindSpot(ctx, err), nil
+	return s.unreadVersions(ctx, err), nil
 }

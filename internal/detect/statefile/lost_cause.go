@@ -15,10 +15,10 @@ import (
 type cause uint8
 
 const (
-	unknownCause cause = iota
-	applied            // a destroy or a removed block
-	removed            // state rm, or an edit that left dependents behind
-	outlived           // there is no record, but the objects still exist
+	unknownCause  cause = iota
+	applied             // a destroy or a removed block
+	removed             // state rm, or an edit that left dependents behind
+	objectsRemain       // there is no record, but the objects still exist
 	pushed
 	raced
 	deleted

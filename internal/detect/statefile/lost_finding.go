@@ -16,7 +16,7 @@ func (s *search) finding() (detect.Finding, bool) {
 	certain := lists.Where(s.entries, s.isCertain)
 	harmful := lists.Where(certain, s.matters)
 	wantsHistory := s.Adopt || s.Past.From != "" || s.Past.Use == fix.KindRestore
-	unreported := func(e *entry) bool { return e.fate != missing || !s.Reported(e.Address) }
+	unreported := func(e *entry) bool { return e.status != missing || !s.Reported(e.Address) }
 	if len(harmful) > 0 && wantsHistory || slices.ContainsFunc(harmful, unreported) {
 		return s.lossFinding(certain), true
 	}
@@ -27,7 +27,7 @@ func (s *search) finding() (detect.Finding, bool) {
 		return e.owner != nil && e.owner.Root != "" && !s.Covered(e.Address)
 	})
 	doubtful := lists.Where(s.entries, func(e *entry) bool {
-		return e.loss.cause == unknownCause && e.fate == missing && e.leftOut == "" && !s.Reported(e.Address)
+		return e.loss.cause == unknownCause && e.status == missing && e.leftOut == "" && !s.Reported(e.Address)
 	})
 	switch {
 	case len(harmful) > 0:
@@ -66,9 +66,9 @@ func (s *search) matters(e *entry) bool {
 	switch {
 	case e.leftOut != "":
 		return false
-	case e.fate == missing:
+	case e.status == missing:
 		return true
-	case e.fate == remade:
+	case e.status == remade:
 		return s.restores(e)
 	}
 	return isAnother(e.Object, s.State.Object(e.Address)) || len(s.lostSecrets(e)) > 0
@@ -76,7 +76,7 @@ func (s *search) matters(e *entry) bool {
 
 func (s *search) lossFinding(entries []*entry) detect.Finding {
 	restored := lists.Where(entries, s.restores)
-	absent := lists.Where(restored, func(e *entry) bool { return e.fate == missing })
+	absent := lists.Where(restored, func(e *entry) bool { return e.status == missing })
 	sideOf := func(state *tfstate.State) string {
 		return fmt.Sprintf("serial %d, %s", state.Serial, words.Count(len(state.Managed()), "object"))
 	}
@@ -93,8 +93,8 @@ func (s *search) lossFinding(entries []*entry) detect.Finding {
 			", which an earlier version still has"
 		f.Advice = "Do not apply. If the state was rolled back on purpose, ignore this finding."
 	}
-	if conflicts := lists.Where(entries,
-		func(e *entry) bool { return e.fate == disputed && s.matters(e) }); len(conflicts) > 0 {
+	conflicts := lists.Where(entries, func(e *entry) bool { return e.status == disputed && s.matters(e) })
+	if len(conflicts) > 0 {
 		f.Advice += " tfrepair cannot choose between the two versions of " + fewOf(conflicts) +
 			": compare them with `tfrepair versions ADDRESS`, and pick one in the app's list of versions."
 	}

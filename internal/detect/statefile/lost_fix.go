@@ -11,15 +11,15 @@ import (
 // restores reports whether the recommended fix restores an entry. A newer secret is replaced only if no object
 // uses it, and either an object uses the older secret or the user named the older version.
 func (s *search) restores(e *entry) bool {
-	if e.fate == remade {
-		return s.mayRestore(e) && len(e.newHolders) == 0 && (len(e.oldHolders) > 0 || s.Past.From != "")
+	if e.status == remade {
+		return s.mayRestore(e) && len(e.newConsumers) == 0 && (len(e.oldConsumers) > 0 || s.Past.From != "")
 	}
 	return s.mayRestore(e)
 }
 
 func (s *search) mayRestore(e *entry) bool {
 	return e.leftOut == "" &&
-		(e.fate == missing || e.fate == rolledBack || e.fate == remade && len(s.lostSecrets(e)) > 0)
+		(e.status == missing || e.status == rolledBack || e.status == remade && len(s.lostSecrets(e)) > 0)
 }
 
 func (s *search) fixes(entries []*entry) []fix.Fix {
@@ -68,7 +68,7 @@ func restoreFix(steps ...fix.Restore) fix.Fix {
 	}
 	restore.Title = "Restore " + words.Count(count, "object") + " from " + source
 	if isRunsBackup(steps[0].Version) {
-		restore.Afterwards = "The backup may lack objects that the last run created. " + findStrays
+		restore.Afterwards = "The backup may lack objects that the last run created. " + adviseOnUnrecorded
 	}
 	return restore
 }

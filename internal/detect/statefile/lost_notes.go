@@ -14,9 +14,9 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// blindSpot reports, in at most one finding, the versions that a search without
+// unreadVersions reports, in at most one finding, the versions that a search without
 // results could not read. failure is the error of the listing, or nil.
-func (s *search) blindSpot(ctx context.Context, failure error) []detect.Finding {
+func (s *search) unreadVersions(ctx context.Context, failure error) []detect.Finding {
 	if failure == nil {
 		failure = s.timeline.Failure()
 	}
@@ -62,11 +62,11 @@ func (s *search) isSettled() bool {
 // unreadHistory is only a note, because any plan that adds a resource can cause it.
 func unreadHistory(failure error) detect.Finding {
 	note := detect.NotChecked("state-history", "the state's earlier versions for lost objects",
-		errors.New(plainly(failure)))
+		errors.New(withoutPath(failure)))
 	note.Severity = detect.Info
 	if denied, ok := errors.AsType[*backend.DeniedError](failure); ok {
-		note.Advice = "If this root was applied before, run tfrepair again with the permission " + denied.Permission +
-			"."
+		note.Advice = "If this root was applied before, run tfrepair again with the permission " +
+			denied.Permission + "."
 	}
 	return note
 }
@@ -80,8 +80,8 @@ func (s *search) softDeleted(copies []backend.SoftDeletion) detect.Finding {
 	}
 	return detect.Finding{
 		Subject: s.Workspace + "/soft-deleted", Severity: severity, Title: "Soft-deleted state",
-		Summary: "the backend still keeps a deleted copy of the state, which may have the objects that the plan " +
-			"would create",
+		Summary: "the backend still keeps a deleted copy of the state, " +
+			"which may have the objects that the plan would create",
 		Evidence: detect.Listed(copies, tfhistory.DescribeSoftDeletion),
 		Advice: "The copy cannot be read until it is restored, which replaces the current state. If objects were " +
 			"lost, back up the current state. Then restore the newest copy, and run tfrepair again:\n  " +
@@ -93,6 +93,6 @@ func unusableVersion(pass *detect.Pass, cause error) detect.Finding {
 	return detect.Finding{
 		Subject: pass.Workspace + "/from", Severity: detect.Error, Title: "Unusable version",
 		Summary:  "the version that --from names cannot be read, so nothing is repaired",
-		Evidence: []string{plainly(cause)},
+		Evidence: []string{withoutPath(cause)},
 	}
 }

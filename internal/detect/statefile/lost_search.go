@@ -24,27 +24,27 @@ type search struct {
 	unread  []string // the rivals whose states could not be read
 }
 
-// A fate says what happened to an entry.
-type fate uint8
+// A status says what happened to an entry.
+type status uint8
 
 const (
-	missing    fate = iota
-	rolledBack      // the state has an older version of the entry
-	remade          // an apply has since created another object at its address
-	disputed        // both sides of a race changed it
+	missing    status = iota
+	rolledBack        // the state has an older version of the entry
+	remade            // an apply has since created another object at its address
+	disputed          // both sides of a race changed it
 )
 
 // An entry is an object of the version before a loss.
 type entry struct {
 	*tfstate.Object
-	loss *loss
-	fate fate
+	loss   *loss
+	status status
 	// leftOut says why it is not restored.
 	leftOut string
 	// owner is set if the entry is left out because another resource now manages its object.
 	owner *detect.Owner
-	// oldHolders and newHolders are the objects that contain the earlier and the new secret of a remade entry.
-	oldHolders, newHolders []addrs.Address
+	// oldConsumers and newConsumers are the objects that contain the earlier and the new secret of a remade entry.
+	oldConsumers, newConsumers []addrs.Address
 }
 
 func (s *search) run(ctx context.Context) (err error) {
@@ -63,7 +63,7 @@ func (s *search) run(ctx context.Context) (err error) {
 		return err
 	}
 	s.leaveToOwners(ctx)
-	s.rehearse(ctx)
+	s.tryEntries(ctx)
 	return nil
 }
 
@@ -183,11 +183,11 @@ func (s *search) compareWithPresent(l *loss) {
 		e, next := &entry{Object: c.Before, loss: l}, l.After.Object(c.Address)
 		switch untouched := tfhistory.Same(next, c.After); {
 		case taken[c.Address] && untouched:
-			e.fate = rolledBack
+			e.status = rolledBack
 		case conflicting[c.Address] && untouched:
-			e.fate = disputed
+			e.status = disputed
 		case (next == nil || l.Restarts()) && isAnother(c.Before, c.After):
-			e.fate = remade
+			e.status = remade
 		default:
 			continue
 		}

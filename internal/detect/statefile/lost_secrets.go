@@ -24,34 +24,34 @@ func (s *search) lostSecrets(e *entry) []string {
 	return secretsOnlyIn(e.Attributes(), s.State.Object(e.Address).Attributes())
 }
 
-// findHolders looks for each remade entry's two secrets in the other objects.
-func (s *search) findHolders(rehearsal *tfplan.Plan) {
-	entries := lists.Where(s.entries, func(e *entry) bool { return e.fate == remade && e.leftOut == "" })
+// findConsumers looks for each remade entry's two secrets in the other objects.
+func (s *search) findConsumers(trial *tfplan.Plan) {
+	entries := lists.Where(s.entries, func(e *entry) bool { return e.status == remade && e.leftOut == "" })
 	if len(entries) == 0 {
 		return
 	}
-	texts := s.liveTexts(rehearsal)
+	texts := s.liveTexts(trial)
 	objects := slices.SortedFunc(maps.Keys(texts), addrs.Address.Compare)
 	for _, e := range entries {
-		holders := func(secrets []string) []addrs.Address {
+		consumers := func(secrets []string) []addrs.Address {
 			return lists.Where(objects, func(a addrs.Address) bool {
 				return a != e.Address && holdsAny(texts[a], secrets)
 			})
 		}
-		e.oldHolders = holders(s.lostSecrets(e))
-		e.newHolders = holders(secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes()))
+		e.oldConsumers = consumers(s.lostSecrets(e))
+		e.newConsumers = consumers(secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes()))
 	}
 }
 
 // keepSecretsInUse excludes a rolled-back entry if the live objects use its current secret and
 // not the lost secret. That happens when an apply has followed the rollback.
-func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
-	entries := lists.Where(s.entries, func(e *entry) bool { return e.fate == rolledBack })
+func (s *search) keepSecretsInUse(trial *tfplan.Plan) {
+	entries := lists.Where(s.entries, func(e *entry) bool { return e.status == rolledBack })
 	if len(entries) == 0 || s.Past.From != "" {
 		return
 	}
 	const reason = "the secret that was lost is no longer in use; --from restores it anyway"
-	live := s.rehearsedTexts(rehearsal)
+	live := s.serverTexts(trial)
 	var unused []string
 	for _, e := range entries {
 		later, present := s.lostSecrets(e), secretsOnlyIn(s.State.Object(e.Address).Attributes(), e.Attributes())
@@ -74,9 +74,9 @@ func (s *search) keepSecretsInUse(rehearsal *tfplan.Plan) {
 	}
 }
 
-// rehearsedTexts returns the strings in the objects that exist on servers. For an object that cannot be read
+// serverTexts returns the strings in the objects that exist on servers. For an object that cannot be read
 // it uses the restored entry, because a rollback of the state does not change the server.
-func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
+func (s *search) serverTexts(trial *tfplan.Plan) (texts []string) {
 	objects := map[addrs.Address]attr.Value{}
 	for _, object := range s.State.Managed() {
 		objects[object.Address] = object.Attributes()
@@ -87,7 +87,7 @@ func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
 		}
 	}
 	for addr, object := range objects {
-		if refreshed, ok := rehearsal.Refreshed(addr); ok {
+		if refreshed, ok := trial.Refreshed(addr); ok {
 			object = refreshed
 		}
 		if !detect.IsLogical(addr.Type) {
@@ -98,7 +98,7 @@ func (s *search) rehearsedTexts(rehearsal *tfplan.Plan) (texts []string) {
 }
 
 // liveTexts returns the strings in each object that the state has or would get back, with refreshed values.
-func (s *search) liveTexts(rehearsal *tfplan.Plan) map[addrs.Address][]string {
+func (s *search) liveTexts(trial *tfplan.Plan) map[addrs.Address][]string {
 	texts := map[addrs.Address][]string{}
 	add := func(addr addrs.Address, stored attr.Value, plan *tfplan.Plan) {
 		if refreshed, ok := plan.Refreshed(addr); ok {
@@ -107,8 +107,8 @@ func (s *search) liveTexts(rehearsal *tfplan.Plan) map[addrs.Address][]string {
 		texts[addr] = stored.Strings()
 	}
 	for _, e := range s.entries {
-		if e.fate == missing && e.leftOut == "" {
-			add(e.Address, e.Attributes(), rehearsal)
+		if e.status == missing && e.leftOut == "" {
+			add(e.Address, e.Attributes(), trial)
 		}
 	}
 	for _, object := range s.State.Managed() {

@@ -191,7 +191,7 @@ func TestALossIsToldFromWhatWasMeant(t *testing.T) {
 		{
 			"a race in which both changed one entry",
 			scene{versions: list("2 x.b=3", "2 x.a=1 x.b=2", "1 x.b=1"), plan: list("create x.a")},
-			"error default v1 x.a", "Only a person can choose between the two forms of x.b",
+			"error default v1 x.a", "cannot choose between the two versions of x.b",
 		},
 		{
 			"a race with nothing but that",
@@ -205,7 +205,7 @@ func TestALossIsToldFromWhatWasMeant(t *testing.T) {
 
 func TestASecretThatAnApplyHasReplaced(t *testing.T) {
 	const nowhere = "in no object that can be read"
-	for _, tt := range []struct{ name, holders, from, restored, earlier, later string }{
+	for _, tt := range []struct{ name, consumers, from, restored, earlier, later string }{
 		{"the earlier is in use", " x.db=1/the-old-secret", "", " " + password, "in x.db", nowhere},
 		{"the new is in use", " x.db=1/url:the-new-secret@db", "v2", "", nowhere, "in x.db"},
 		{"both are", " x.db=1/the-old-secret x.app=2/the-new-secret", "", "", "in x.db", "in x.app"},
@@ -214,13 +214,13 @@ func TestASecretThatAnApplyHasReplaced(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			s := scene{
-				versions: list("3"+newPassword+tt.holders, "2@state-rm", "1 x.a=9"+oldPassword),
+				versions: list("3"+newPassword+tt.consumers, "2@state-rm", "1 x.a=9"+oldPassword),
 				plan:     list("create x.a"),
 			}
 			pass := s.pass(t)
 			pass.Past.From = tt.from
 			f := wantOutcome(t, pass, "error default v2 x.a"+tt.restored)
-			detecttest.WantSaid(t, f, "the earlier secret is "+tt.earlier+" and the new one is "+tt.later)
+			detecttest.WantSaid(t, f, "the earlier secret is "+tt.earlier+" and the new secret is "+tt.later)
 			if evidence := strings.Join(f.Evidence, "\n"); strings.Contains(evidence, "-secret") {
 				t.Errorf("a secret is in the evidence:\n%s", evidence)
 			}

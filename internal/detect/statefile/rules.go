@@ -16,8 +16,8 @@ func pullErrors(pass *detect.Pass) tfdiags.Diagnostics {
 	return nil
 }
 
-// findStrays says how to look for objects that a run created and did not record.
-const findStrays = "To find those objects, run `tfrepair check --log FILE` with that run's output. " +
+// adviseOnUnrecorded says how to look for objects that a run created and did not record.
+const adviseOnUnrecorded = "To find those objects, run `tfrepair check --log FILE` with that run's output. " +
 	"`tfrepair check --adopt` looks for every object that the plan would create."
 
 // Rules returns the family's rules. Each rule blocks other repairs. While the

@@ -46,11 +46,11 @@ func TestUnsaved(t *testing.T) {
 		{"emptied state of another lineage", stateOf("k", 5), stateOf("l", 1, "a=1"), "another state", ""},
 		{
 			"a higher serial, but other values", password(stateOf("l", 2, "a=none"), "later"),
-			stateOf("l", 3, "a=none", "b=2"), "they differ in x.a", restore,
+			stateOf("l", 3, "a=none", "b=2"), "the backend differ in x.a", restore,
 		},
 		{
 			"a rotation that no ID shows", stateOf("l", 1, "a=none"), password(stateOf("l", 2, "a=none"), "new"),
-			"they differ in x.a", "",
+			"the backend differ in x.a", "",
 		},
 		{"cut short", stateOf("l", 1), "{", "could not check", ""},
 	} {

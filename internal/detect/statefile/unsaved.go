@@ -11,7 +11,6 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
-	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
@@ -35,7 +34,7 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		cause := errors.New(plainly(err))
+		cause := errors.New(withoutPath(err))
 		return []detect.Finding{detect.NotChecked(erroredState, erroredState+" for unsaved objects", cause)}, nil
 	case pass.StateErr != nil:
 		what := erroredState + " against the backend"
@@ -63,12 +62,12 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	// was written afterwards. The fix then only adds the addresses that the backend lacks.
 	overtaken := len(pass.State.Objects) > 0 && pass.State.Serial >= file.Serial
 	isTaken := func(o *tfstate.Object) bool { return pass.State.Object(o.Address) != nil }
-	switch home := homeOf(ctx, pass, file); {
-	case home != "":
-		finding.Summary = fmt.Sprintf("%s has %s of %s, which may never have been saved", erroredState, count, home)
+	switch rival := rivalWithLineage(ctx, pass, file); {
+	case rival != "":
+		finding.Summary = fmt.Sprintf("%s has %s of %s, which may never have been saved", erroredState, count, rival)
 		finding.Evidence = append(finding.Evidence, "the file has the lineage of that state")
 		finding.Advice = "Do not push the file here, or its objects would have two owners. Run tfrepair in " +
-			home + "."
+			rival + "."
 	// A backend that was never written generates a new lineage at each read.
 	case file.Lineage != pass.State.Lineage && (pass.State.Serial > 0 || len(pass.State.Objects) > 0):
 		finding.Summary = fmt.Sprintf("%s has %s of another state, which may never have been saved",
@@ -117,9 +116,9 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	return []detect.Finding{finding}, nil
 }
 
-// homeOf names the other workspace or root whose state has the file's lineage, or returns "". The
+// rivalWithLineage names the other workspace or root whose state has the file's lineage, or returns "". The
 // file does not name its workspace, and an empty workspace would accept any state.
-func homeOf(ctx context.Context, pass *detect.Pass, file *tfstate.State) string {
+func rivalWithLineage(ctx context.Context, pass *detect.Pass, file *tfstate.State) string {
 	if file.Lineage == pass.State.Lineage {
 		return ""
 	}
@@ -152,44 +151,4 @@ func lostRotation(file, state *tfstate.State, disputed []*tfstate.Object) []dete
 			"run `terraform state push " + erroredState + "`. Then move the file away.",
 		Explains: detect.ExplainingMentions("Failed to save state", "Failed to persist state"),
 	}}
-}
-
-// An objectKey identifies an object. The address is not enough, because a second
-// apply creates a duplicate at the same address.
-type objectKey struct {
-	address addrs.Address
-	id      string
-}
-
-func keyOf(o *tfstate.Object) objectKey {
-	return objectKey{o.Address, o.Attributes().Get("id").Text()}
-}
-
-// missingFrom returns the managed objects of other that state lacks.
-func missingFrom(state, other *tfstate.State) []*tfstate.Object {
-	held := lists.Set(lists.Map(state.Objects, keyOf))
-	return lists.Where(other.Managed(), func(o *tfstate.Object) bool { return !held[keyOf(o)] })
-}
-
-// changedBy lists the addresses at which pushing file would alter state.
-func changedBy(file, state *tfstate.State) []addrs.Address {
-	changed := lists.Where(file.Objects, func(o *tfstate.Object) bool {
-		held := state.Object(o.Address)
-		return held == nil || held.Digest() != o.Digest()
-	})
-	return slices.Compact(tfstate.Addresses(changed))
-}
-
-// onlyIn lists, as evidence, the objects that one side alone has.
-func onlyIn(side string, objects []*tfstate.Object) []string {
-	return detect.Listed(objects, func(o *tfstate.Object) string {
-		return "only the " + side + " has " + describeObject(o)
-	})
-}
-
-func describeObject(o *tfstate.Object) string {
-	if id := o.Attributes().Get("id"); !id.IsEmpty() {
-		return fmt.Sprintf("%s (id %s)", o.Address, id)
-	}
-	return o.Address.String()
 }

@@ -47,10 +47,10 @@ func manifestWaits(pass *detect.Pass) []wait {
 		}
 		w := wait{
 			name: manifests[0].String(), location: pass.Config.Location(manifests[0]),
-			errors: group, victims: manifests,
-			cure: "Terraform checks a manifest with the cluster during the plan, so depends_on does not help. To " +
-				"prevent this in future, install the CRD from a root module that is applied before this root module, " +
-				"or put the manifest in a Helm chart.",
+			errors: group, unreliable: manifests,
+			prevention: "Terraform checks a manifest with the cluster during the plan, so depends_on does not help. " +
+				"To prevent this in future, install the CRD from a root module that is applied before this root " +
+				"module, or put the manifest in a Helm chart.",
 		}
 		for _, source := range sources {
 			w.needs = append(w.needs, eval.Need{Flow: eval.Flow{From: source.Address}})

@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/words"
@@ -41,13 +42,8 @@ func (s stage) obstacle() obstacle {
 
 // functions lists the needed functions, whose values are unknown again in every plan.
 func (s stage) functions() []string {
-	var names []string
-	for _, need := range s.needs {
-		if need.From.IsZero() && !slices.Contains(names, need.Name) {
-			names = append(names, need.Name)
-		}
-	}
-	return names
+	calls := lists.Where(s.needs, func(need eval.Need) bool { return need.From.IsZero() })
+	return lists.Distinct(lists.Map(calls, func(need eval.Need) string { return need.Name }))
 }
 
 func isHarmful(change *tfplan.Change) bool {
@@ -77,14 +73,13 @@ func (s stage) doubt(change *tfplan.Change) string {
 	addr := change.Address
 	switch {
 	case s.Disputed(addr):
-		return fmt.Sprintf("Another finding is about %s. Resolve that finding first, because this apply may then be "+
-			"unnecessary.", addr)
+		return fmt.Sprintf("Another finding is about %s. Resolve that finding first, "+
+			"because this apply may then be unnecessary.", addr)
 	case change.Action != tfplan.Create:
 		return ""
 	case s.Adopt || s.triedToCreate(addr):
-		return fmt.Sprintf("%s may exist already. If it does, import it. If not, run tfrepair again without --adopt "+
-			"and --log.",
-			addr)
+		return fmt.Sprintf("%s may exist already. If it does, import it. If not, "+
+			"run tfrepair again without --adopt and --log.", addr)
 	}
 	for _, old := range s.Plan.Active() {
 		if old.Action == tfplan.Delete && old.Address.Type == addr.Type && s.Disputed(old.Address) {

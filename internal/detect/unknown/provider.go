@@ -13,8 +13,9 @@ import (
 	"tfrepair/internal/words"
 )
 
-const providerCure = "This happens again whenever the setting depends on a pending change. To prevent it in future, " +
-	"move the provider and its resources to a separate root module, which is applied after this root module."
+const providerPrevention = "This happens again whenever the setting depends on a pending change. " +
+	"To prevent it in future, move the provider and its resources to a separate root module, " +
+	"which is applied after this root module."
 
 // providerWaits finds the providers that fail, or ask the wrong server, because a setting is not known.
 func providerWaits(pass *detect.Pass) []wait {
@@ -59,11 +60,11 @@ func providerWait(
 	}
 	for _, object := range pass.State.Objects {
 		if pass.ProviderOf(object.Address) == provider {
-			w.victims = append(w.victims, object.Address)
+			w.unreliable = append(w.unreliable, object.Address)
 		}
 	}
 	// A provider that has read some of its objects does not need the setting.
-	if slices.ContainsFunc(w.victims, func(addr addrs.Address) bool {
+	if slices.ContainsFunc(w.unreliable, func(addr addrs.Address) bool {
 		return !addr.Data && pass.Plan.Change(addr) != nil && !slices.Contains(unseen, addr)
 	}) {
 		w.errors, unseen = errs.Where(detect.SoundsUnconfigured), nil
@@ -72,9 +73,9 @@ func providerWait(
 		return w, false
 	}
 
-	w.location, w.cure = pass.Provider(provider).Location, providerCure
-	if cure := deferralCure(w.needs); cure != "" {
-		w.cure = cure
+	w.location, w.prevention = pass.Provider(provider).Location, providerPrevention
+	if prevention := deferralPrevention(w.needs); prevention != "" {
+		w.prevention = prevention
 	}
 	w.evidence = detect.Listed(lists.GroupBy(w.needs, eval.Need.String), func(alike []eval.Need) string {
 		settings := lists.Map(alike, func(need eval.Need) string { return need.Argument.String() })
@@ -85,11 +86,10 @@ func providerWait(
 		w.evidence = append(w.evidence, failedAt(w.errors))
 	}
 	if len(unseen) > 0 {
-		w.evidence = append(w.evidence, fmt.Sprintf("with that default, the provider does not find %s, which may "+
-			"still exist",
-			words.Few(words.Of(unseen), 3)))
+		w.evidence = append(w.evidence, fmt.Sprintf("with that default, the provider does not find %s, "+
+			"which may still exist", words.Few(words.Of(unseen), 3)))
 	}
-	if len(w.victims) > 0 {
+	if len(w.unreliable) > 0 {
 		w.caution = "Do not remove the provider's resources from the state: they have not been read."
 	}
 	return w, true

@@ -23,8 +23,8 @@ func Rules() []detect.Rule {
 		ID: "value-unknown", Title: "Not known until apply", Severity: detect.Error, Kinds: []fix.Kind{fix.KindApply},
 		// The fix must not create an object that another rule would move, import or restore.
 		Stage: detect.Late, ProviderConfirms: true, Run: run,
-		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something that is not applied " +
-			"yet.\n\n" +
+		Doc: "A `count`, a `for_each`, a provider's setting or a manifest needs something " +
+			"that is not applied yet.\n\n" +
 			"The finding traces the value through modules, locals and data sources to the fewest resources that must " +
 			"be applied first, and says how to prevent the problem in future. It is a warning if the plan passes " +
 			"only because the provider asked another server. Such a plan would create again the objects that the " +
@@ -43,11 +43,11 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	}
 	waits := slices.Concat(expressionWaits(pass), providerWaits(pass), manifestWaits(pass))
 	// One wait may seem to need a create, when the object exists and the provider of another wait cannot read it.
-	victims := map[addrs.Address]bool{}
+	unreliable := map[addrs.Address]bool{}
 	for _, w := range waits {
-		maps.Copy(victims, lists.Set(w.victims))
+		maps.Copy(unreliable, lists.Set(w.unreliable))
 	}
-	pass.Disputed = func(addr addrs.Address) bool { return victims[addr] || disputed(addr) }
+	pass.Disputed = func(addr addrs.Address) bool { return unreliable[addr] || disputed(addr) }
 	return lists.Map(stagesOf(pass, waits), stage.finding), ctx.Err()
 }
 

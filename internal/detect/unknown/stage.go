@@ -45,12 +45,12 @@ func changesFor(pass *detect.Pass, needs []eval.Need) []*tfplan.Change {
 func stagesOf(pass *detect.Pass, waits []wait) []stage {
 	type key struct {
 		subject string
-		barred  bool
+		blocked bool
 	}
 	keys := func(w wait) []key {
 		s := newStage(pass, w)
-		barred := s.obstacle().advice != ""
-		return lists.Map(s.changes, func(c *tfplan.Change) key { return key{c.Address.String(), barred} })
+		blocked := s.obstacle().advice != ""
+		return lists.Map(s.changes, func(c *tfplan.Change) key { return key{c.Address.String(), blocked} })
 	}
 	return lists.Map(lists.Connected(waits, keys), func(group []wait) stage { return newStage(pass, group...) })
 }
@@ -62,15 +62,15 @@ func (s stage) finding() detect.Finding {
 		Chain: slices.Concat([]string{first.needs[0].Subject()}, first.needs[0].Via, []string{first.name}),
 	}
 	var errs tfdiags.Diagnostics
-	var names, cautions, cures []string
+	var names, cautions, preventions []string
 	for _, w := range s.waits {
 		errs, names = append(errs, w.errors...), append(names, w.name)
-		f.Evidence, f.Covers = append(f.Evidence, w.evidence...), append(f.Covers, w.victims...)
-		cautions, cures = append(cautions, w.caution), append(cures, w.cure)
+		f.Evidence, f.Covers = append(f.Evidence, w.evidence...), append(f.Covers, w.unreliable...)
+		cautions, preventions = append(cautions, w.caution), append(preventions, w.prevention)
 	}
 	f.Explains = s.explaining(errs)
 	f.Evidence = append(f.Evidence, detect.Listed(s.changes, s.describe)...)
-	f.Advice = lines(slices.Concat([]string{in.advice}, cautions, cures))
+	f.Advice = lines(slices.Concat([]string{in.advice}, cautions, preventions))
 
 	awaited := words.Few(words.Of(targets), 3) + " to be applied"
 	if functions := s.functions(); len(functions) > 0 {
@@ -90,7 +90,7 @@ func (s stage) finding() detect.Finding {
 	}
 	f.Summary = fmt.Sprintf("%s %s for %s, so %s", words.Few(names, 3), verb, awaited, consequence)
 	if in.advice == "" {
-		f.Fixes = []fix.Fix{s.apply(targets, lines(cures))}
+		f.Fixes = []fix.Fix{s.apply(targets, lines(preventions))}
 	}
 	return f
 }
@@ -115,22 +115,16 @@ func (s stage) describe(change *tfplan.Change) string {
 	return text
 }
 
-func (s stage) apply(targets []addrs.Address, cure string) fix.Fix {
+func (s stage) apply(targets []addrs.Address, prevention string) fix.Fix {
 	intents := lists.Map(lists.Map(targets, s.Plan.Change), detect.AsPlanned)
 	return fix.Fix{
 		Kind: fix.KindApply, Risk: fix.Review, Title: "Apply " + words.Few(words.Of(targets), 3) + " first",
 		Steps:      []fix.Step{fix.Apply{Intents: intents, Upstream: true, ReplacesNothing: true}},
-		Afterwards: "Any other change is still pending. Plan and apply as usual.\n" + cure,
+		Afterwards: "Any other change is still pending. Plan and apply as usual.\n" + prevention,
 	}
 }
 
 // lines joins the texts that are not empty, each once.
 func lines(texts []string) string {
-	var kept []string
-	for _, text := range texts {
-		if text != "" && !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(slices.DeleteFunc(lists.Distinct(texts), func(text string) bool { return text == "" }), "\n")
 }

@@ -19,10 +19,10 @@ type wait struct {
 	needs    []eval.Need // never empty
 	errors   tfdiags.Diagnostics
 	evidence []string
-	// victims are the instances for which the plan is not reliable until the wait is resolved.
-	victims []addrs.Address
-	// caution says what not to do in the meantime, and cure says how to prevent the wait in future. Both are sentences.
-	caution, cure string
+	// unreliable are the instances for which the plan is not reliable until the wait is resolved.
+	unreliable []addrs.Address
+	// caution says what not to do in the meantime, and prevention how to avoid the wait in future.
+	caution, prevention string
 }
 
 // needsKnownValue recognises the engine's error for an expression whose value is not known.
@@ -46,7 +46,10 @@ func expressionWaits(pass *detect.Pass) []wait {
 		x := expressions[slices.IndexFunc(expressions, func(x eval.Expression) bool {
 			return len(pass.Awaited([]eval.Expression{x})) > 0
 		})]
-		w := wait{name: x.String(), location: group[0].Location, needs: needs, errors: group, cure: cureOf(x, needs)}
+		w := wait{
+			name: x.String(), location: group[0].Location, needs: needs, errors: group,
+			prevention: preventionOf(x, needs),
+		}
 		w.evidence = detect.Listed(needs, func(need eval.Need) string {
 			return fmt.Sprintf("%s (%s) comes from %s", w.name, w.location, need)
 		})
@@ -55,9 +58,9 @@ func expressionWaits(pass *detect.Pass) []wait {
 	return waits
 }
 
-func cureOf(x eval.Expression, needs []eval.Need) string {
-	if cure := deferralCure(needs); cure != "" {
-		return cure
+func preventionOf(x eval.Expression, needs []eval.Need) string {
+	if prevention := deferralPrevention(needs); prevention != "" {
+		return prevention
 	}
 	switch x.Argument.String() {
 	case "for_each":
@@ -71,8 +74,8 @@ func cureOf(x eval.Expression, needs []eval.Need) string {
 	return "To prevent this in future, give the argument a value that is known before apply."
 }
 
-// deferralCure returns the advice for a value whose read a depends_on delays, or "".
-func deferralCure(needs []eval.Need) string {
+// deferralPrevention returns the advice for a value whose read a depends_on delays, or "".
+func deferralPrevention(needs []eval.Need) string {
 	var places []string
 	for _, need := range needs {
 		if place := need.DependsOn.String(); place != "" && !slices.Contains(places, place) {

@@ -10,53 +10,9 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/service/vaultapi"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
-
-// An importSet gathers the steps that import live objects.
-type importSet struct {
-	edits   []fix.Step
-	stale   []addrs.Address // entries that must be forgotten before the import
-	objects []terraform.Import
-
-	reach   string // the title suffix of an edit that also affects other instances
-	refusal error  // why the import is not offered: an edit cannot be made, or a secret would be lost
-}
-
-func (in *importSet) addEdit(edit *detect.BlockEdit) {
-	steps, err := edit.Steps()
-	in.edits = append(in.edits, steps...)
-	in.reach, in.refusal = cmp.Or(in.reach, edit.Reach.TitleSuffix()), cmp.Or(in.refusal, err)
-}
-
-func (in *importSet) add(addr addrs.Address, id string, entry *tfstate.Object) {
-	in.objects = append(in.objects, terraform.Import{Address: addr, ID: id})
-	if entry != nil {
-		in.stale = append(in.stale, entry.Address)
-	}
-}
-
-// importNamespace is the variable without which the provider imports from the parent
-// namespace, and then plans a replacement.
-const importNamespace = "TERRAFORM_VAULT_NAMESPACE_IMPORT"
-
-func (in *importSet) steps(scope fix.Vault) []fix.Step {
-	steps := slices.Clone(in.edits)
-	if len(in.stale) > 0 {
-		steps = append(steps, fix.Forget{Addresses: in.stale})
-	}
-	if len(in.objects) == 0 {
-		return steps
-	}
-	step := fix.Import{Objects: in.objects}
-	if scope.Namespace != "" {
-		step.Env = terraform.Env{importNamespace + "=" + scope.Namespace}
-	}
-	return append(steps, step)
-}
 
 // adoption returns the fix that imports an orphaned mount and the objects that the
 // configuration declares inside it. It also adds evidence to the finding. A fix that writes
@@ -84,8 +40,8 @@ func (s *scan) adoption(
 	if len(hazards) > 0 {
 		in.addEdit(s.hazardEdit(o.addr, hazards))
 	}
-	for _, t := range hazards {
-		f.Evidence = append(f.Evidence, t.harm)
+	for _, h := range hazards {
+		f.Evidence = append(f.Evidence, h.harm)
 	}
 	own := len(in.objects)
 	inside := s.takeInside(ctx, o.scope, o.mount, &in)
@@ -96,6 +52,9 @@ func (s *scan) adoption(
 	}
 	if in.refusal != nil {
 		return fix.Fix{}, in.refusal
+	}
+	if !o.lacksConfig() {
+		f.Evidence = append(f.Evidence, s.rewrittenSecretsEvidence(ctx, o)...)
 	}
 
 	switch {
@@ -114,8 +73,8 @@ func (s *scan) adoption(
 	}
 	adoption.Steps = slices.Concat(adoption.Steps, write, in.steps(o.scope))
 	if len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "the plan also creates objects that are already in the "+
-			"mount: "+and(words.Of(inside)))
+		f.Evidence = append(f.Evidence, "the plan also creates objects that "+
+			"are already in the mount: "+and(words.Of(inside)))
 		adoption.Title += " and its contents"
 	}
 	if len(hazards) > 0 || o.hasLeadingSlash() {

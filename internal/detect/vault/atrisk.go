@@ -54,8 +54,8 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 	if r.does(tfplan.Delete) {
 		f.Sides.Config = "no mount"
 	} else if inside := s.storedInside(r); len(inside) > 0 {
-		f.Evidence = append(f.Evidence, "these objects are lost with the mount, even where the plan shows no "+
-			"change: "+and(words.Of(inside)))
+		f.Evidence = append(f.Evidence, "these objects are lost with the mount, "+
+			"even where the plan shows no change: "+and(words.Of(inside)))
 	}
 	switch successor := s.mountIndex(ctx).arriving[s.serverPath(ctx, at.scope, r.table, at.path)]; {
 	case successor != nil && successor != r:
@@ -83,11 +83,11 @@ func findAtRisk(ctx context.Context, s *scan, r *resource) {
 // offerReimport handles an entry that lacks its namespace. An import leaves such an
 // entry unless the provider's environment names the namespace.
 func (s *scan) offerReimport(ctx context.Context, r *resource, m vaultapi.Mount, f *detect.Finding) {
-	f.Evidence = append(f.Evidence, "its state entry has no namespace, which happens after an import "+
-		"without "+importNamespace)
+	f.Evidence = append(f.Evidence, "its state entry has no namespace, "+
+		"which happens after an import without "+importNamespace)
 	f.Advice = "If the mount was imported, remove it from the state and import it again with " + importNamespace + " " +
-		"set to its namespace. If the namespace is new, copy the data there first: a mount cannot be moved to " +
-		"another namespace."
+		"set to its namespace. If the namespace is new, copy the data there first: " +
+		"a mount cannot be moved to another namespace."
 	t, ok := s.table(ctx, r.planned.scope, r.table)
 	if !ok || r.entry == nil || len(forcing(r.change)) > 1 {
 		return

@@ -51,9 +51,8 @@ func findDangling(ctx context.Context, s *scan, r *resource) {
 	}
 	f := detect.Finding{
 		Severity: detect.Warning, Address: r.addr,
-		Summary: fmt.Sprintf("%s was created again, which disconnected %s: those users get a new identity without "+
-			"their policies",
-			name(m), words.Count(len(stranded), "alias")),
+		Summary: fmt.Sprintf("%s was created again, which disconnected %s: "+
+			"those users get a new identity without their policies", name(m), words.Count(len(stranded), "alias")),
 		Evidence: []string{
 			fmt.Sprintf("its accessor was %s and is now %s", r.accessor, m.Accessor),
 			"these aliases still use the old accessor, and the plan does not update them: " + and(stranded),

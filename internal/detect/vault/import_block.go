@@ -53,8 +53,8 @@ func findUnimportable(ctx context.Context, s *scan, block tfconfig.Import) {
 	}
 	f := detect.Finding{
 		Severity: detect.Error, Address: r.addr, Explains: explains,
-		Summary: name(m) + " is mounted in Vault without its config, so the provider treats it as missing and the " +
-			"import fails",
+		Summary: name(m) + " is mounted in Vault without its config, " +
+			"so the provider treats it as missing and the import fails",
 		Evidence: append([]string{
 			fmt.Sprintf("the import block at %s names this mount", block.Location),
 			"Vault has " + describe(m) + " there with no config",

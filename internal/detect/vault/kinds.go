@@ -165,11 +165,10 @@ func encodeJWT(values attr.Value) attr.Value {
 
 // encodeGCP turns the custom_endpoint block into the map that Vault takes.
 func encodeGCP(values attr.Value) attr.Value {
-	return values.With("custom_endpoint", substantial(values.Get("custom_endpoint", "0")))
+	return values.With("custom_endpoint", withoutEmptyFields(values.Get("custom_endpoint", "0")))
 }
 
-// substantial returns an object without its empty fields.
-func substantial(object attr.Value) attr.Value {
+func withoutEmptyFields(object attr.Value) attr.Value {
 	kept := map[string]attr.Value{}
 	for _, name := range object.Keys() {
 		if field := object.Get(name); !field.IsEmpty() {

@@ -39,8 +39,8 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 		Summary:  was + " is in the state but gone from Vault, so apply will create an empty mount",
 		Evidence: []string{"Vault has no mount there"},
 		Sides:    detect.Sides{Config: was, State: was, Live: "gone"},
-		Advice: "The new mount will not have the old data. If you need that data, restore it from a snapshot of " +
-			"Vault.",
+		Advice: "The new mount will not have the old data. If you need that data, " +
+			"restore it from a snapshot of Vault.",
 	}
 	risk := fix.Safe
 	if r.accessor != "" {
@@ -75,12 +75,12 @@ func findMissing(ctx context.Context, s *scan, r *resource) {
 	switch known := s.serverEvidence(ctx, scope.Provider); {
 	case r.entry.Provider != scope.Provider:
 		markWrongServer(&f, fmt.Sprintf(
-			"the mount was created with provider %s and the resource now uses %s, so the mount may still exist on "+
-				"another server",
+			"the mount was created with provider %s and the resource now uses %s, "+
+				"so the mount may still exist on another server",
 			r.entry.Provider, scope.Provider))
 	case known == detect.ServerIdentified:
-		f.Evidence = append(f.Evidence, "other objects in this state exist on the same server, so this is the right "+
-			"server")
+		f.Evidence = append(f.Evidence, "other objects in this state exist on the same server, "+
+			"so this is the right server")
 	case known != detect.ServerContradicted: // s.report handles a contradicted server
 		markWrongServer(&f, "nothing else in this state shows that this is the right server")
 	}

@@ -50,7 +50,7 @@ func findMoved(ctx context.Context, s *scan, r *resource) {
 		return
 	}
 	follow, err := s.follow(ctx, r, m)
-	switch obstacle, blocked := t.inTheWay(r.stored.path); {
+	switch obstacle, blocked := t.obstacleAt(r.stored.path); {
 	case r.planned == location{scope, m.Path}:
 		f.Summary = fmt.Sprintf(
 			"%s was moved to %s, as configured, but the state still has the old path, so apply will fail", was, name(m))
@@ -110,8 +110,8 @@ func (s *scan) follow(ctx context.Context, r *resource, m vaultapi.Mount) (fix.F
 	return follow, in.refusal
 }
 
-// inTheWay returns a mount that prevents another mount from moving to a path.
-func (t *table) inTheWay(path string) (vaultapi.Mount, bool) {
+// obstacleAt returns a mount that prevents another mount from moving to a path.
+func (t *table) obstacleAt(path string) (vaultapi.Mount, bool) {
 	if m, taken := t.at(path); taken {
 		return m, true
 	}

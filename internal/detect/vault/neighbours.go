@@ -12,8 +12,8 @@ import (
 func (s *scan) declaredElsewhere(m vaultapi.Mount) []string {
 	neighbours, err := s.Neighbours()
 	if err != nil {
-		return []string{"the other roots of this repository may declare the mount, and could not be " +
-			"read: " + err.Error()}
+		return []string{"the other roots of this repository may declare the mount, " +
+			"and could not be read: " + err.Error()}
 	}
 	type key struct{}
 	declarers := detect.Memo(s.Pass, key{}, func() detect.Owners[mountKey] {

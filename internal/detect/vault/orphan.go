@@ -47,13 +47,13 @@ func findOrphan(ctx context.Context, s *scan, r *resource) {
 	}
 	f.Sides.Live += lack
 	if o.hasEntry() {
-		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, so the provider treats it as missing and " +
-			"apply will fail"
+		f.Summary = name(o.mount) + " is mounted in Vault but incomplete, " +
+			"so the provider treats it as missing and apply will fail"
 		f.Sides.State = "an entry that the refresh removes"
 	}
 	if r.change == nil {
-		f.Summary = name(o.mount) + " is mounted in Vault without its config, and the provider fails when it reads " +
-			"the mount"
+		f.Summary = name(o.mount) + " is mounted in Vault without its config, " +
+			"and the provider fails when it reads the mount"
 		f.Evidence = []string{"the plan fails when it refreshes the mount"}
 		f.Explains = s.blamedOn(r.addr)
 		f.Sides.State = "an entry that cannot be refreshed"

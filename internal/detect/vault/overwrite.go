@@ -77,8 +77,8 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case c.adds:
 		s.judgeSecondIssuer(ctx, c, &f)
 	case live.unread != nil:
-		f.Evidence = append(f.Evidence, "the live object could not be compared with the "+
-			"configuration: "+live.unread.Error())
+		f.Evidence = append(f.Evidence, "the live object could not "+
+			"be compared with the configuration: "+live.unread.Error())
 	case c.refuses:
 		f.Summary = fmt.Sprintf("the %s at %s already exists, so apply will fail", c.noun, c.path())
 		if c.id == byLiveID {
@@ -95,15 +95,14 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case owned && owner.Root == "":
 		f.Advice = fmt.Sprintf("%s already manages this object. Keep one of the two resources.", owner.Address)
 	case owned:
-		f.Advice = fmt.Sprintf("%s already manages this object. %sKeep one owner: a destroy by either owner would "+
-			"delete the object.",
-			owner, owner.WorkspaceAdvice())
+		f.Advice = fmt.Sprintf("%s already manages this object. %sKeep one owner: "+
+			"a destroy by either owner would delete the object.", owner, owner.WorkspaceAdvice())
 	case c.replaces:
 		f.Advice = fmt.Sprintf("The object cannot be imported while %s manages another %s. Choose an unused name, or "+
 			"declare the object in a separate resource and run tfrepair again.", c.addr, c.noun)
 	case c.importID(live.data) == "":
-		f.Advice = cmp.Or(f.Advice, "The object cannot be imported. Compare it with the configuration before you "+
-			"apply.")
+		f.Advice = cmp.Or(f.Advice, "The object cannot be imported. "+
+			"Compare it with the configuration before you apply.")
 	default:
 		s.offerObjectImport(c, live, &f)
 	}

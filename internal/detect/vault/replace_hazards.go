@@ -30,31 +30,32 @@ type replaceHazard struct {
 // mount has its config, and it cannot name the edit that helps.
 func (s *scan) replaceHazards(r *resource, values attr.Value, m vaultapi.Mount, importing bool) []replaceHazard {
 	var hazards []replaceHazard
-	if t, ok := kvHazard(values, m, importing); ok {
-		hazards = append(hazards, t)
+	if h, ok := kvHazard(values, m, importing); ok {
+		hazards = append(hazards, h)
 	}
 	live := attr.Object(map[string]attr.Value{
 		"local": attr.Bool(m.Local), "seal_wrap": attr.Bool(m.SealWrap),
 		"external_entropy_access": attr.Bool(m.Entropy),
 		"description":             attr.String(m.Description), "options": m.Options,
 	})
-	for _, q := range s.fixedArguments(r) {
-		planned := values.Get(q.argument)
+	for _, forceNew := range s.fixedArguments(r) {
+		planned := values.Get(forceNew.argument)
 		switch {
 		case planned.IsUnknown():
-		case q.unread && importing && !detect.IsZeroUntyped(planned):
+		case forceNew.unread && importing && !detect.IsZeroUntyped(planned):
 			hazards = append(hazards, replaceHazard{
 				harm: fmt.Sprintf(
-					"this provider's import does not read `%s`, so the next plan would replace the mount", q.argument),
-				arguments: []string{q.argument},
+					"this provider's import does not read `%s`, so the next plan would replace the mount",
+					forceNew.argument),
+				arguments: []string{forceNew.argument},
 			})
-		case q.unread || !slices.Contains(values.Keys(), q.argument):
-		case !detect.EquivalentUntyped(planned, live.Get(q.argument)):
-			hazards = append(hazards, differing(q.argument, live.Get(q.argument)))
+		case forceNew.unread || !slices.Contains(values.Keys(), forceNew.argument):
+		case !detect.EquivalentUntyped(planned, live.Get(forceNew.argument)):
+			hazards = append(hazards, differing(forceNew.argument, live.Get(forceNew.argument)))
 		}
 	}
 	ignored := s.IgnoredChanges(r.addr)
-	return slices.DeleteFunc(hazards, func(t replaceHazard) bool { return t.coveredBy(ignored) })
+	return slices.DeleteFunc(hazards, func(h replaceHazard) bool { return h.coveredBy(ignored) })
 }
 
 // fixedArguments lists the arguments that the provider cannot change in place.
@@ -70,25 +71,25 @@ func (s *scan) fixedArguments(r *resource) []forceNewArgument {
 	selected, _ := remember(s, key{}, func() (*version.Version, error) {
 		return s.Config.ProviderVersion("vault"), nil
 	})
-	for _, q := range r.forceNew {
-		if selected != nil && selected.LessThan(version.Must(version.NewVersion(q.before))) {
-			fixed = append(fixed, q)
+	for _, forceNew := range r.forceNew {
+		if selected != nil && selected.LessThan(version.Must(version.NewVersion(forceNew.before))) {
+			fixed = append(fixed, forceNew)
 		}
 	}
 	return fixed
 }
 
 func differing(argument string, live attr.Value) replaceHazard {
-	t := replaceHazard{
-		harm: fmt.Sprintf("the mount's `%s` differs from the configuration, so the next plan would replace the "+
-			"mount", argument),
+	h := replaceHazard{
+		harm: fmt.Sprintf("the mount's `%s` differs from the configuration, "+
+			"so the next plan would replace the mount", argument),
 		arguments: []string{argument},
 	}
 	// An audit device's options can hold an address with a password in it.
 	if live.Kind() != attr.KindObject && !live.IsNull() {
-		t.set, t.live = []attr.Path{{argument}}, attr.At(attr.Path{argument}, live)
+		h.set, h.live = []attr.Path{{argument}}, attr.At(attr.Path{argument}, live)
 	}
-	return t
+	return h
 }
 
 func kvHazard(values attr.Value, m vaultapi.Mount, importing bool) (replaceHazard, bool) {
@@ -96,46 +97,46 @@ func kvHazard(values attr.Value, m vaultapi.Mount, importing bool) (replaceHazar
 	option, _ := values.Get("options", "version").Int()
 	versionPath := attr.Path{"options", "version"}
 	live := attr.At(versionPath, attr.String(strconv.Itoa(have))).With("type", attr.String("kv"))
-	t := replaceHazard{arguments: []string{"options"}, live: live}
+	h := replaceHazard{arguments: []string{"options"}, live: live}
 	if alias != 0 {
-		t.arguments, t.set = []string{"type", "options"}, []attr.Path{{"type"}}
+		h.arguments, h.set = []string{"type", "options"}, []attr.Path{{"type"}}
 	}
 	switch {
 	case !values.Get("options").IsEmpty():
-		t.set = append(t.set, versionPath)
+		h.set = append(h.set, versionPath)
 	case !m.Options.IsEmpty():
-		t.set = append(t.set, attr.Path{"options"})
+		h.set = append(h.set, attr.Path{"options"})
 	}
 	switch want := cmp.Or(alias, int(option)); {
 	case have == 0 || !importing:
-		return t, false
+		return h, false
 	case alias != 0:
-		t.harm = fmt.Sprintf("an import reads the type as \"kv\", not %s, so the next plan would replace the mount",
+		h.harm = fmt.Sprintf("an import reads the type as \"kv\", not %s, so the next plan would replace the mount",
 			values.Get("type"))
 	case want == 2 && have == 1:
-		t.harm = "the configuration would irreversibly upgrade the mount to KV v2, and every path that clients now " +
-			"read would break"
+		h.harm = "the configuration would irreversibly upgrade the mount to KV v2, " +
+			"and every path that clients now read would break"
 	case want == 1 && have == 2:
-		t.harm = "the configuration asks for KV v1, and Vault cannot downgrade the mount"
+		h.harm = "the configuration asks for KV v1, and Vault cannot downgrade the mount"
 	}
-	return t, t.harm != ""
+	return h, h.harm != ""
 }
 
 // coveredBy reports whether the resource already ignores all the arguments at fault.
-func (t replaceHazard) coveredBy(ignored detect.IgnoredChanges) bool {
-	return !slices.ContainsFunc(t.arguments, func(argument string) bool { return !ignored.Covers(attr.Path{argument}) })
+func (h replaceHazard) coveredBy(ignored detect.IgnoredChanges) bool {
+	return !slices.ContainsFunc(h.arguments, func(argument string) bool { return !ignored.Covers(attr.Path{argument}) })
 }
 
 // hazardEdit returns the edit that removes the hazards. It writes the live values where
 // that is allowed, and otherwise adds the arguments to ignore_changes.
 func (s *scan) hazardEdit(addr addrs.Address, hazards []replaceHazard) *detect.BlockEdit {
 	edit := s.EditBlock(addr)
-	for _, t := range hazards {
-		if len(t.set) > 0 && edit.Set(t.live, t.set...) == nil {
+	for _, h := range hazards {
+		if len(h.set) > 0 && edit.Set(h.live, h.set...) == nil {
 			continue
 		}
-		for _, argument := range t.arguments {
-			edit.Ignore(t.live, attr.Path{argument})
+		for _, argument := range h.arguments {
+			edit.Ignore(h.live, attr.Path{argument})
 		}
 	}
 	return edit

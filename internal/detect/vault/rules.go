@@ -47,8 +47,8 @@ func Rules() []detect.Rule {
 				"use\".\n\n" +
 				"A failed apply can leave an incomplete mount, with no config and no contents. Finishing or parking " +
 				"that mount is safe, unless another root of the repository declares its path or a state that may " +
-				"contain it cannot be read. Any other mount may belong to another root, so its import needs " +
-				"review.\n\n" +
+				"contain it cannot be read. Any other mount may belong to another root, " +
+				"so its import needs review.\n\n" +
 				"The objects that the configuration declares inside the mount are imported with it. If the import " +
 				"would lead to a replacement, the fix also makes the edit that avoids the replacement. No import is " +
 				"offered if the next apply would then overwrite a secret in the mount. `cleanup` is offered only if " +
@@ -77,8 +77,8 @@ func Rules() []detect.Rule {
 			Run: detect.Each(allMounts, scanning(findDangling)),
 			Doc: "An identity alias points at an accessor that this root's auth mount no longer has.\n\n" +
 				"The mount was created again, so its users now log in as new entities without their policies. Only " +
-				"you can know whether the new mount has the same users, so the finding prints the commands and " +
-				"offers no fix.",
+				"you can know whether the new mount has the same users, " +
+				"so the finding prints the commands and offers no fix.",
 		},
 		detect.Rule{
 			ID: "vault-object-overwrite", Title: "Would overwrite", Severity: detect.Error,
@@ -91,8 +91,8 @@ func Rules() []detect.Rule {
 			Doc: "A planned create would overwrite a live policy, secret, role, key, config, entity or group.\n\n" +
 				"Most of these creates succeed silently. After an import, the plan shows the difference as an " +
 				"update. The finding is a warning if the live object equals the configuration. No import is offered " +
-				"if the next apply would then overwrite a secret, or if another address, workspace or root manages " +
-				"the object.",
+				"if the next apply would then overwrite a secret, or if another address, " +
+				"workspace or root manages the object.",
 		},
 		detect.Rule{
 			ID: "vault-mount-unmanaged", Title: "Unmanaged mount", Severity: detect.Warning, Run: findUnmanaged,

@@ -162,7 +162,7 @@ func TestOrphans(t *testing.T) {
 			answers:  role,
 			want:     one("vault-mount-orphaned error finish/review park/review"),
 			commands: []string{write, "terraform import vault_jwt_auth_backend.oidc sso"},
-			says:     "it holds 1 role",
+			says:     "the mount holds 1 role",
 		},
 		{
 			name: "write-only secret", mounts: one("auth/wo jwt"), subject: "vault_jwt_auth_backend.write_only",
@@ -298,7 +298,7 @@ func TestConflicts(t *testing.T) {
 				`# edit main.tf: set options to {"version":"2"} in vault_mount.kv`,
 				"terraform import vault_mount.kv /team//kv/",
 			},
-			says: "missing from state",
+			says: "missing from the state",
 		},
 	})
 }
@@ -335,7 +335,7 @@ func TestOverwrites(t *testing.T) {
 			name: "list denied", subject: "vault/sys/policies/acl",
 			answers: answers{"LIST sys/policies/acl": denied},
 			want:    one("unchecked warning"),
-			says:    "could not check what is in sys/policies/acl",
+			says:    "could not check the contents of sys/policies/acl",
 		},
 		{
 			name: "read denied", mounts: one("transit transit"), subject: key,
@@ -374,7 +374,7 @@ func TestUnmanaged(t *testing.T) {
 				"# edit vault_mounts.tf: add a resource block for vault_mount.team_old " +
 					"and an import block for vault_mount.team_old",
 			},
-			says: "a transit mount that no state holds",
+			says: "a transit mount that is in no state",
 		},
 		{name: "not asked for", mounts: old, subject: subject, prepare: func(w *world) { w.options.Unmanaged = false }},
 		{name: "built in", subject: "auth/token"},
@@ -450,7 +450,7 @@ func TestStoredMounts(t *testing.T) {
 			name: "gone", subject: gone,
 			want:     one("vault-mount-missing warning forget/safe apply/review"),
 			commands: one("terraform state rm vault_mount.gone vault_kv_secret.inside"),
-			says:     "so it is the right one",
+			says:     "so this is the right server",
 		},
 		{
 			name: "wrong server", subject: gone,
@@ -524,7 +524,7 @@ func TestStoredMounts(t *testing.T) {
 			answers:  answers{"LIST tainted/keys": denied},
 			want:     one("vault-mount-at-risk error untaint/review"),
 			commands: one("terraform untaint vault_mount.tainted"),
-			says:     "loses whatever it holds",
+			says:     "loses any data in it",
 		},
 		{
 			name: "tainted, on the wrong server", subject: "vault_mount.tainted",
@@ -550,14 +550,14 @@ func TestStoredMounts(t *testing.T) {
 		{
 			name: "a remount into itself", subject: "vault_mount.deepening",
 			want: one("vault-mount-conflict error"),
-			says: "into or around itself",
+			says: "a parent or a child of its current path",
 		},
 		{name: "an object replaced by one of a free name", subject: "vault_policy.renamed"},
 		{
 			name: "an object replaced by one that is live", subject: "vault_policy.renamed",
 			answers: policies,
 			want:    one("vault-object-overwrite error"),
-			says:    "holds another policy",
+			says:    "manages another policy",
 		},
 		{name: "an object replaced by one that the plan vacates", answers: policies, subject: "vault_policy.shifted"},
 		{name: "made anew, with no aliases", subject: remade},
@@ -589,7 +589,7 @@ func TestEachTableIsReadOnceForAllRules(t *testing.T) {
 }
 
 func TestAFixIsWithheldIfItsEditCannotBeMade(t *testing.T) {
-	const refusal = "by hand: main.tf is Terragrunt's copy"
+	const refusal = "this edit: main.tf is Terragrunt's copy"
 	copied := func(w *world) { detecttest.Write(w.t, w.snapshot.Dir, ".terragrunt-source-manifest", "") }
 	judge(t, "creates", copied, []situation{
 		{

@@ -1,13 +1,16 @@
 package vault
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -71,6 +74,36 @@ func configuredDifferences(at attr.Path, settings, planned, live attr.Value) []a
 		found = append(found, configuredDifferences(path, settings.Get(step), planned.Get(step), live.Get(step))...)
 	}
 	return found
+}
+
+// rewrittenSecretsEvidence names the configured secrets of an imported mount that Vault does not show. The
+// import leaves them out of the state, so the next apply writes them over the values that the mount has now.
+func (s *scan) rewrittenSecretsEvidence(ctx context.Context, o orphan) []string {
+	secretsNotIn := func(live attr.Value) (names []string) {
+		ignored := s.IgnoredChanges(o.addr)
+		for _, d := range configuredDifferences(nil, s.Configured(o.addr).Settings, o.values, live) {
+			name := d.Path.String()
+			// A write-only secret is in no plan, but is sent when its version changes.
+			isSecret := strings.HasSuffix(name, "_wo_version") ||
+				d.After.IsSensitive() && secret.IsCredentialName(d.Path[len(d.Path)-1])
+			if isSecret && !ignored.Covers(d.Path) {
+				names = append(names, strings.TrimSuffix(name, "_version"))
+			}
+		}
+		return names
+	}
+	names := secretsNotIn(attr.Value{})
+	if len(names) > 0 && o.config != "" && !o.writeOnly {
+		// Vault does show some sensitive arguments, such as an access key's ID.
+		live, _ := s.read(ctx, o.scope, o.mount.FullPath()+"/"+o.config) // if this fails, none can be compared
+		names = secretsNotIn(live)
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{
+		"the live secret cannot be compared, and the next apply writes the configured secret: " + quoted(names),
+	}
 }
 
 // A secretError refuses the import of a mount. While the mount is missing from the

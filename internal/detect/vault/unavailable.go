@@ -143,8 +143,8 @@ func (s *scan) unavailable(
 	advice := "Check the address, the network and the CA certificate. Nothing in the state needs repair."
 	if errors.Is(failure, vaultapi.ErrSealed) {
 		state = "is sealed"
-		advice = "Unseal Vault, with `vault operator unseal` or by restoring its auto-unseal key. Nothing in the " +
-			"state needs repair."
+		advice = "Unseal Vault, with `vault operator unseal` or by restoring its auto-unseal key. " +
+			"Nothing in the state needs repair."
 	}
 	outcome := "apply will fail"
 	if s.Plan.Failed() {

@@ -88,8 +88,8 @@ const afterEditing = ", after editing the resource to match"
 
 // adviseEditByHand is the advice that replaces a fix whose edit tfrepair cannot make.
 func adviseEditByHand(refusal error) string {
-	return "First edit the configuration by hand to match Vault. tfrepair cannot make this edit: " + refusal.Error() +
-		"."
+	return "First edit the configuration by hand to match Vault. tfrepair cannot make this edit: " +
+		refusal.Error() + "."
 }
 
 // collisionAt matches the errors, in a log, of an apply that could not make a mount.

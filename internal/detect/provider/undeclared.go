@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A stray is a provider source that the state names and the configuration does not.
-type stray struct {
+// An undeclaredSource is a provider source that the state names and the configuration does not.
+type undeclaredSource struct {
 	source  addrs.Provider
 	objects []*tfstate.Object
 	// successors are the providers of the configuration that may have taken its place.
@@ -23,12 +23,12 @@ type stray struct {
 	failure string
 }
 
-func strays(pass *detect.Pass) []stray {
+func undeclaredSources(pass *detect.Pass) []undeclaredSource {
 	declared := lists.Where(pass.Config.Sources(), func(source addrs.Provider) bool { return !source.IsZero() })
-	var found []stray
+	var found []undeclaredSource
 	sourceOf := func(o *tfstate.Object) addrs.Provider { return o.ProviderSource }
 	for _, objects := range lists.GroupBy(pass.State.Objects, sourceOf) {
-		s := stray{source: objects[0].ProviderSource, objects: objects}
+		s := undeclaredSource{source: objects[0].ProviderSource, objects: objects}
 		if s.source.IsZero() || s.source.IsBuiltIn() || slices.Contains(declared, s.source) ||
 			slices.Contains(declared, s.readAs(pass)) {
 			continue
@@ -55,7 +55,7 @@ func initErrors(pass *detect.Pass) tfdiags.Diagnostics {
 
 // readAs returns the source that the engine looks for. OpenTofu takes a provider
 // of Terraform's registry for the one in its own.
-func (s stray) readAs(pass *detect.Pass) addrs.Provider {
+func (s undeclaredSource) readAs(pass *detect.Pass) addrs.Provider {
 	if short := s.source.ForDisplay(); pass.Engine.IsOpenTofu() && !addrs.IsLegacy(s.source) {
 		return addrs.ParseProvider(short, true)
 	}
@@ -64,7 +64,7 @@ func (s stray) readAs(pass *detect.Pass) addrs.Provider {
 
 // successorsAmong returns the providers of the blocks that still declare the entries. If
 // there are none, it returns the declared providers that have the same name.
-func (s stray) successorsAmong(pass *detect.Pass, declared []addrs.Provider) []addrs.Provider {
+func (s undeclaredSource) successorsAmong(pass *detect.Pass, declared []addrs.Provider) []addrs.Provider {
 	used := lists.Set(lists.Map(tfstate.Addresses(s.objects), pass.Config.SourceOf))
 	delete(used, addrs.Provider{})
 	successors := slices.Collect(maps.Keys(used))
@@ -76,13 +76,13 @@ func (s stray) successorsAmong(pass *detect.Pass, declared []addrs.Provider) []a
 }
 
 // ofOtherEngine reports whether only the registry has changed, from one engine's to the other's.
-func (s stray) ofOtherEngine() bool {
+func (s undeclaredSource) ofOtherEngine() bool {
 	return len(s.successors) == 1 && addrs.ConfigOf(s.successors[0]) == addrs.ConfigOf(s.source)
 }
 
 // needsRepair reports whether the source blocks the plan, as opposed to a source that init will install. A
 // provider stays in the state, and in the lock file, until an apply has destroyed its objects.
-func (s stray) needsRepair(pass *detect.Pass) bool {
+func (s undeclaredSource) needsRepair(pass *detect.Pass) bool {
 	isLocked := func(source addrs.Provider) bool { return pass.Config.LockedVersion(source) != nil }
 	switch {
 	case addrs.IsLegacy(s.source) || s.failure != "":

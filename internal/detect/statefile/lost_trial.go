@@ -11,13 +11,13 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// rehearse makes a speculative plan with the entries restored, which shows whether their objects still
+// tryEntries makes a speculative plan with the entries restored, which shows whether their objects still
 // exist. The plan cannot show that for a password or a key, whose refresh calls no server.
-func (s *search) rehearse(ctx context.Context) {
-	tried := lists.Where(s.entries, func(e *entry) bool { return e.leftOut == "" && e.fate != disputed })
+func (s *search) tryEntries(ctx context.Context) {
+	tried := lists.Where(s.entries, func(e *entry) bool { return e.leftOut == "" && e.status != disputed })
 	plan := &tfplan.Plan{Missing: true}
 	if slices.ContainsFunc(tried, func(e *entry) bool {
-		return e.fate == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
+		return e.status == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
 	}) {
 		progress.Say(ctx, progress.Phase, "Trying the entries of an earlier version")
 		// If this plan fails, no entry is confirmed or excluded. The executor still proves the fix.
@@ -29,7 +29,7 @@ func (s *search) rehearse(ctx context.Context) {
 		s.judge(entries, plan)
 	}
 	s.keepSecretsInUse(plan)
-	s.findHolders(plan)
+	s.findConsumers(plan)
 }
 
 func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, error) {
@@ -65,7 +65,7 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 			e.leftOut = "it is no longer declared"
 		case isReplacedOutside(plan.Drifted(e.Address)):
 			e.leftOut, gone = "another object has replaced it", true
-		case e.fate == rolledBack && change.Action.Destroys() && now != nil && now.Action.Idle():
+		case e.status == rolledBack && change.Action.Destroys() && now != nil && now.Action.Idle():
 			e.leftOut = "the configuration was rolled back too"
 		case plan.Drifted(e.Address) != nil && !change.Action.Idle():
 			// The object may be only the remains of a destroy, such as a deleted KV v2 secret's metadata.
@@ -78,7 +78,7 @@ func (s *search) judge(entries []*entry, plan *tfplan.Plan) {
 	case gone && !alive && (l.cause == unknownCause || l.cause == deleted):
 		l.cause = applied // the objects that exist only in the state were destroyed with the others
 	case alive && !gone && l.cause == unknownCause && !l.looksDestroyed():
-		l.cause = outlived
+		l.cause = objectsRemain
 	}
 }
 
