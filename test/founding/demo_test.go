@@ -16,6 +16,7 @@ func demo(t *testing.T) *exec.Cmd {
 	// Skip here if a tool is missing. The demo would fail.
 	temp := lab.NewStack(t).Tmp
 	lab.Tool(t, tools.Vault)
+	lab.Tool(t, tools.PostgreSQL)
 	t.Cleanup(func() {
 		if left, _ := os.ReadDir(temp); len(left) > 0 {
 			t.Errorf("the demo left %v", left)
@@ -29,13 +30,16 @@ func demo(t *testing.T) *exec.Cmd {
 func TestDemoWithoutATerminal(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
-	lab.Exec(t, demo(t)).WantExit(0).WantOutput(orphaned, stale, expired, "3 fixed", "No changes.")
+	lab.Exec(t, demo(t)).WantExit(0).WantOutput(orphaned, stale, expired,
+		"fixed[state-lost]", "fixed[resource-at-risk]",
+		// The final apply creates no password and replaces no database.
+		"0 added, 1 changed, 0 destroyed", "No changes.")
 }
 
 func TestDemoOpensTheApp(t *testing.T) {
 	t.Parallel()
 	app := screen.Start(t, demo(t), screen.Options{Width: 160, Height: 40})
-	app.Await(lab.JWTMount, lab.Store, lab.CloudToken, "q quit")
+	app.Await(lab.JWTMount, lab.Store, lab.CloudToken, lab.Database, lab.Password, "q quit")
 	app.Type("q")
 	app.WantExit(0)
 }

@@ -11,7 +11,7 @@ import (
 
 func TestFoundingRepairsAndAnUndo(t *testing.T) {
 	t.Parallel()
-	s, vault, _, _ := lab.DemoStack(t, func(string) {})
+	s, vault := lab.FoundingStack(t)
 	broken, accessor := s.State(), vault.Accessor(lab.JWTMountPath)
 	app := open(t, s)
 	app.Await("2 errors  1 warning", "Token expired", "Orphaned mount", "Stale etag", "└→ provider grafana.stack")

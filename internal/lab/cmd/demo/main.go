@@ -1,5 +1,5 @@
-// Demo breaks one stack in three ways and lets tfrepair loose on it. In a terminal
-// it opens the app; elsewhere it shows a check, a repair and a clean plan.
+// Demo breaks one stack in five ways and runs tfrepair on it. In a terminal it
+// opens the app; elsewhere it shows a check, the repairs and a clean plan.
 package main
 
 import (
@@ -22,7 +22,7 @@ func demo(t lab.T) {
 	say("Building tfrepair")
 	lab.Binary(t)
 
-	stack, _, _, _ := lab.DemoStack(t, say)
+	stack := lab.DemoStack(t, say)
 	for _, name := range []string{"TERM", "TERM_PROGRAM", "COLORTERM", "NO_COLOR", "EDITOR", "VISUAL"} {
 		stack.Setenv(name, os.Getenv(name))
 	}
@@ -36,8 +36,10 @@ func demo(t lab.T) {
 		return
 	}
 	show(t, 2, stack.Command("check"))
-	show(t, 0, stack.Command("--fix"))
-	// The import leaves the provider a description to fill in, which is the user's to apply.
+	show(t, 2, stack.Command("--fix", "--allow", "review"))
+	// This fix takes back the user's own edit, so it runs only when --use names it.
+	show(t, 0, stack.Command("--fix", "--allow", "review", "--use", "edit"))
+	// The imported mount still lacks its description, which an ordinary apply sets.
 	show(t, 0, stack.TerraformCommand("apply", "-no-color", "-auto-approve"))
 	show(t, 0, stack.TerraformCommand("plan", "-no-color", "-detailed-exitcode"))
 }

@@ -1,0 +1,1 @@
+encoding = "UTF8"
