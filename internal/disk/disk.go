@@ -1,4 +1,4 @@
-// Package disk holds what several packages need of files and their paths.
+// Package disk has the helpers for files and paths that several packages share.
 package disk
 
 import (
@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// Resolve returns a path that may be relative to dir as a full one.
+// Resolve returns name if it is absolute, and otherwise joins it to dir.
 func Resolve(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
@@ -16,7 +16,7 @@ func Resolve(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// Exists reports whether a path leads to anything.
+// Exists reports whether a file or directory exists at path.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -32,7 +32,7 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// IsShared reports whether a directory may hold any user's files, as /tmp does.
+// IsShared reports whether any user may create files in a directory, as in /tmp.
 func IsShared(dir string) bool {
 	info, err := os.Stat(dir)
 	return err != nil || info.Mode()&fs.ModeSticky != 0

@@ -7,8 +7,9 @@ import (
 	"os"
 )
 
-// HasHardLinks reports whether a file has more than one name. This system's FileInfo does not say.
+// HasHardLinks reports whether a file has more than one name. It is always false here, because this system's FileInfo
+// has no link count.
 func HasHardLinks(fs.FileInfo) bool { return false }
 
-// copyOwner has nothing to do: here a new file takes its rights from its directory.
+// copyOwner does nothing on this system, where a new file inherits its permissions from its directory.
 func copyOwner(*os.File, fs.FileInfo) error { return nil }

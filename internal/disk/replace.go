@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// Replace gives a file a new content, or fails and leaves it as it was. The file
-// keeps its mode, its owner and every link to it. A new one gets perm, less the umask.
+// Replace replaces a file's content, or fails and leaves the file unchanged. The file keeps its mode, its owner and
+// every link to it. A new file gets the mode perm, minus the umask.
 func Replace(path string, content []byte, perm fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -30,13 +30,13 @@ func Replace(path string, content []byte, perm fs.FileMode) error {
 		return overwrite(path, content, old.Size())
 	}
 	err = writeBeside(path, content, old.Mode().Perm(), old)
-	if errors.Is(err, fs.ErrPermission) { // the directory or the file is someone else's
+	if errors.Is(err, fs.ErrPermission) { // another user owns the directory or the file
 		return overwrite(path, content, old.Size())
 	}
 	return err
 }
 
-// writeBeside renames a new file over the old one, if there is one.
+// writeBeside writes a temporary file and renames it to path. old is nil if there is no file at path yet.
 func writeBeside(path string, content []byte, perm fs.FileMode, old fs.FileInfo) error {
 	dir := filepath.Dir(path)
 	// Terraform reads no file whose name starts with a dot.
@@ -65,9 +65,8 @@ func writeBeside(path string, content []byte, perm fs.FileMode, old fs.FileInfo)
 	return nil
 }
 
-// overwrite is for a file that a rename would part from its links or its owner.
-// It first takes the space that it needs, as blank lines, so that a full disk
-// stops it before the old content is touched.
+// overwrite writes a file in place, for cases where a rename would break its hard links or change its owner. It first
+// extends the file with blank lines, so that a full disk stops the write before the old content changes.
 func overwrite(path string, content []byte, oldSize int64) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A Kind is the label by which --use selects a fix. It decides nothing else.
+// A Kind is the label by which --use selects a fix. It has no other effect.
 type Kind string
 
 // The kinds of fix.
@@ -48,15 +48,16 @@ var Kinds = []Kind{
 	KindRelock, KindRemount, KindRestore, KindRotate, KindTransfer, KindUnlock, KindUntaint,
 }
 
-// A Risk says what a fix could cost. It belongs to the situation, not to the kind.
+// A Risk says how much damage a fix could do. It depends on the situation, not on the kind of fix.
 type Risk uint8
 
 const (
-	// Safe loses nothing that works, and takes nothing that may be someone else's.
+	// Safe means that the fix loses nothing that works, and takes no object that may have another owner.
 	Safe Risk = iota
-	// Review is reversible, or what the plan would do anyway, but rests on a judgement.
+	// Review means that the fix is reversible, or does what the plan would do anyway, but that a person should judge
+	// it.
 	Review
-	// Destructive may lose something for good.
+	// Destructive means that the fix may lose something permanently.
 	Destructive
 )
 
@@ -75,9 +76,9 @@ func (r Risk) String() string { return riskNames[r] }
 // MarshalText implements encoding.TextMarshaler.
 func (r Risk) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
-// A Fix is one way to repair one finding. A rule must give the same Fix for the
-// same situation, with no clock or randomness in it: that is how the executor
-// knows, just before it writes, that the situation is still the same.
+// A Fix is one way to repair one finding. A rule must return the same Fix for the same situation, so a Fix cannot
+// depend on the clock or on randomness. Just before it writes, the executor runs the rule again and compares the fixes,
+// to check that the situation has not changed.
 type Fix struct {
 	Kind Kind
 	// Risk is a minimum: the preview may raise it.
@@ -85,38 +86,38 @@ type Fix struct {
 	// Title is an imperative phrase: "Write the missing config and import the mount".
 	Title string
 	Steps []Step
-	// Basis identifies the live object that the fix was decided on, such as a
-	// mount's accessor or an etag. It is journalled, so it must be no secret.
+	// Basis identifies the live object for which the fix was chosen, such as a mount's accessor or an etag. It is saved
+	// in the journal, so it must not be a secret.
 	Basis string
-	// Needs lists objects that the fix makes sense only after. It is refused if
-	// the next plan would still create one of them.
+	// Needs lists the objects that must exist before the fix is useful. The fix is refused if the next plan would still
+	// create one of them.
 	Needs []addrs.Address
-	// Objection, if set, says what the fix would do in another environment, where no
-	// plan of its root can see. The fix is refused, and keeps its place so that no worse one takes it.
+	// Objection, if set, describes the harm that the fix would do in another environment, which no plan of this root
+	// can show. The fix is refused. It stays in the list, so that a worse fix does not become the first choice.
 	Objection string
-	// OnRequest is set if only the user can choose it, so that --fix takes it only if --use names its kind.
+	// OnRequest is set if the user must ask for the fix: --fix runs it only if --use names its kind.
 	OnRequest bool
-	// Guess is set if only a person can tell whether the fix is right, so that --fix never takes it.
+	// Guess is set if only a person can decide whether the fix is right. --fix never runs such a fix.
 	Guess bool
 	// Afterwards is what the user must know or do once the fix has run.
 	Afterwards string
-	// Caveats are sentences for the preview, about what the fix does beyond its purpose.
+	// Caveats are sentences for the preview that describe the side effects of the fix.
 	Caveats []string
-	// Settles, if set, is the diff that the fix is there to end. The fix is refused, or
-	// has failed, if a later plan has that diff again, or has it at another resource.
+	// Settles, if set, is the diff that the fix should remove. The fix is refused, or has failed, if a later plan shows
+	// that diff again, at the same resource or at another.
 	Settles Diff
-	// ChangesNothingElse refuses the fix if its proof gains a create or an update.
+	// ChangesNothingElse refuses the fix if it adds a create or an update to the next plan.
 	ChangesNothingElse bool
 }
 
 // A Diff is a part of what a plan would do to one object.
 type Diff struct {
 	Address addrs.Address
-	// Paths are the attributes that it changes. With none, the diff is the object's creation.
+	// Paths are the attributes that change. If it is empty, the diff is the creation of the object.
 	Paths []attr.Path
 }
 
-// Commands returns the fix as a person would carry it out.
+// Commands returns the commands that a person would run to make the same repair.
 func (f Fix) Commands(engine terraform.Engine) []string {
 	var commands []string
 	for _, step := range f.Steps {
@@ -125,10 +126,10 @@ func (f Fix) Commands(engine terraform.Engine) []string {
 	return commands
 }
 
-// Same reports whether two fixes would do the same, on the same grounds.
+// Same reports whether two fixes have the same kind, basis and steps.
 func (f Fix) Same(g Fix) bool { return f.Signature() == g.Signature() }
 
-// Signature is equal for fixes that are the Same. It may hold secrets.
+// Signature returns a text that is equal for two fixes exactly if they are the Same. It may contain secrets.
 func (f Fix) Signature() string {
 	signature := fmt.Appendf(nil, "%s %q", f.Kind, f.Basis)
 	for _, step := range f.Steps {
@@ -138,7 +139,7 @@ func (f Fix) Signature() string {
 	return string(signature)
 }
 
-// Imports returns the objects that the fix takes into state.
+// Imports returns the objects that the fix imports.
 func (f Fix) Imports() []terraform.Import {
 	var imports []terraform.Import
 	for _, step := range f.Steps {
@@ -152,8 +153,8 @@ func (f Fix) Imports() []terraform.Import {
 	return imports
 }
 
-// WithImportID returns the fix with one object's ID corrected. No rule has
-// looked at that object, so the fix is no longer safe.
+// WithImportID returns the fix with another import ID for one address. No rule has checked the object with that ID, so
+// the risk becomes at least Review.
 func (f Fix) WithImportID(addr addrs.Address, id string) Fix {
 	f.Steps, f.Risk = slices.Clone(f.Steps), max(f.Risk, Review)
 	for i, step := range f.Steps {
@@ -193,7 +194,7 @@ func (f Fix) Files() []string {
 	return files
 }
 
-// SpansRoots reports whether the fix is found and run only together with another root.
+// SpansRoots reports whether the fix can be found and run only when another root is scanned too.
 func (f Fix) SpansRoots() bool {
 	editsAnother := func(step Step) bool { return isEdit(step) && step.In() != OwnRoot }
 	return f.Kind == KindTransfer || slices.ContainsFunc(f.Steps, editsAnother)

@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// NeedsRun reports whether a step takes an apply, or an import with the providers' credentials.
+// NeedsRun reports whether a step needs an apply, or an import that uses the providers' credentials.
 func NeedsRun(step Step) bool {
 	switch step.(type) {
 	case Apply, Refresh, Import, Reimport:
@@ -20,13 +20,14 @@ func NeedsRun(step Step) bool {
 	return false
 }
 
-// NeedsRun reports whether any step in the fix's own root does.
+// NeedsRun reports whether any step in the finding's root needs an apply or an import.
 func (f Fix) NeedsRun() bool {
 	return slices.ContainsFunc(f.Steps, func(step Step) bool { return NeedsRun(step) && step.In() == OwnRoot })
 }
 
-// WithImportBlocks returns the fix with each import left to the next apply, as a block. An import
-// stays as it is if a block cannot say it: one that needs an environment, or must keep a secret.
+// WithImportBlocks returns the fix with import blocks in place of its imports, so that the next apply imports the
+// objects. An import that needs environment variables, or that must keep a secret, cannot be written as a block and
+// stays unchanged.
 func (f Fix) WithImportBlocks() Fix {
 	var steps []Step
 	declared := false
@@ -45,7 +46,7 @@ func (f Fix) WithImportBlocks() Fix {
 	}
 	if declared {
 		f.Steps, f.Title = steps, strings.TrimSuffix(f.Title, " into state")+", with an import block"
-		f.Afterwards = strings.TrimSpace("The next apply carries out the import. Remove the block after it. " +
+		f.Afterwards = strings.TrimSpace("The next apply does the import. After that, remove the import block. " +
 			f.Afterwards)
 	}
 	return f
@@ -60,7 +61,7 @@ func (s Reimport) needsOnlyBlocks() bool {
 	return true
 }
 
-// CommandsIn is Commands for a root in which the CLI may be refused an apply.
+// CommandsIn is like Commands, but starts a run through the API if the workspace does not accept an apply from the CLI.
 func (f Fix) CommandsIn(s *terraform.Snapshot) []string {
 	var commands []string
 	for _, step := range f.Steps {
@@ -73,7 +74,7 @@ func (f Fix) CommandsIn(s *terraform.Snapshot) []string {
 	return commands
 }
 
-// runAttributes are those of a new run in the API of HCP Terraform.
+// runAttributes are the attributes of a new run in the HCP Terraform API.
 type runAttributes struct {
 	Targets     []string `json:"target-addrs,omitempty"`
 	Replace     []string `json:"replace-addrs,omitempty"`

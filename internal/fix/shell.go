@@ -14,8 +14,8 @@ import (
 
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
 
-// Shell returns a command line that a POSIX shell splits into exactly these
-// words, and that fits on one line, whatever the words hold.
+// Shell returns a command line that a POSIX shell splits into exactly these words. The result is always one line, even
+// if a word contains a line break.
 func Shell(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
@@ -46,13 +46,13 @@ func quoteWord(word string) string {
 
 func isInvisible(r rune) bool { return !unicode.IsPrint(r) }
 
-// ByHand describes a step that no command carries out. It is a comment, so that
-// a list of steps can be pasted into a shell.
+// ByHand describes a step for which there is no command. The result is a shell comment, so that a list of steps can be
+// pasted into a shell.
 func ByHand(format string, args ...any) string {
 	return "# " + strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")
 }
 
-// command is one line that runs the engine.
+// command returns one command line that runs the engine.
 func command(engine terraform.Engine, args ...string) []string {
 	return []string{Shell(append([]string{engine.Command()}, args...)...)}
 }
@@ -65,8 +65,8 @@ func flags(name string, addresses []addrs.Address) []string {
 	return flags
 }
 
-// JoinScripts puts the commands of several fixes one after another. Fixes that share their
-// work have the same commands, which are then given once.
+// JoinScripts concatenates the commands of several fixes. Fixes that share their work have identical commands, and
+// these appear only once.
 func JoinScripts(scripts [][]string) []string {
 	var commands []string
 	for _, same := range lists.GroupBy(scripts, func(script []string) string { return strings.Join(script, "\n") }) {

@@ -10,16 +10,16 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Step is one write. Its Commands are what a person would run for the same
-// result; the executor may get there another way, as with one push for many moves.
+// A Step is one write. Its Commands are what a person would run to get the same result. The executor may use another
+// method, such as one state push for many moves.
 type Step interface {
-	// Commands returns the step as a person would carry it out, with secrets masked.
+	// Commands returns the commands that a person would run, with secrets masked.
 	Commands(terraform.Engine) []string
 	// In names the root that the step writes to.
 	In() Root
 }
 
-// A Root names one of the roots that are being worked on. Every step has one.
+// A Root names one of the roots that tfrepair is working on. Every step has a Root.
 type Root string
 
 // OwnRoot is the root of the finding that a fix is for.
@@ -28,7 +28,7 @@ const OwnRoot Root = ""
 // In implements part of Step.
 func (r Root) In() Root { return r }
 
-// CommandsOf returns a step's commands, each with its root if that is another.
+// CommandsOf returns a step's commands. If the step writes to another root, each command names that root in a comment.
 func CommandsOf(step Step, engine terraform.Engine) []string {
 	commands := step.Commands(engine)
 	if step.In() == OwnRoot {
@@ -40,8 +40,8 @@ func CommandsOf(step Step, engine terraform.Engine) []string {
 // ErrMalformed means that a rule has made a fix that cannot be run.
 var ErrMalformed = errors.New("the fix is malformed, which is a bug in tfrepair")
 
-// Validate checks the shape of a fix. A step that goes through a saved plan must
-// be its last, since the plan is made from all that comes before it.
+// Validate checks the structure of a fix. A step that applies a saved plan must be the last step, because the plan
+// depends on all the steps before it.
 func (f Fix) Validate() error {
 	malformed := func(why string) error { return fmt.Errorf("%w: %s", ErrMalformed, why) }
 	if len(f.Steps) == 0 {
@@ -66,7 +66,7 @@ func (f Fix) Validate() error {
 			}
 		}
 		if isEmpty(step) {
-			return malformed(fmt.Sprintf("its %T names nothing", step))
+			return malformed(fmt.Sprintf("its %T step has no target", step))
 		}
 	}
 	return nil
@@ -77,7 +77,8 @@ func isEdit(step Step) bool {
 	return ok
 }
 
-// isEmpty matters most for a plan, which covers everything if it has no targets.
+// isEmpty reports whether a step has no target. This matters most for a plan, which covers every resource if it has no
+// targets.
 func isEmpty(step Step) bool {
 	none := func(addresses []addrs.Address) bool {
 		return len(addresses) == 0 || slices.ContainsFunc(addresses, addrs.Address.IsZero)

@@ -15,22 +15,23 @@ import (
 type Apply struct {
 	Root
 	Intents []Intent
-	// Upstream lets creates and updates that the targets depend on ride along.
-	// They are shown, and make the fix one to review. A delete never may.
+	// Upstream allows the plan to also create and update the resources that the targets depend on. The preview shows
+	// these changes, and they raise the risk to Review. Deletes are never allowed.
 	Upstream bool
-	// ReplacesNothing refuses an apply that fires a replace_triggered_by. Otherwise the
-	// replacement of a resource that exists only in state is made along with it.
+	// ReplacesNothing refuses an apply that triggers a replace_triggered_by. If it is not set, the apply also replaces
+	// a triggered resource that exists only in state.
 	ReplacesNothing bool `json:",omitempty"`
 	// DestroyFirst turns create_before_destroy off for this apply, which is
 	// needed when the new object has the same unique name as the old one.
 	DestroyFirst bool
-	// Override, if set, is applied in place of what the configuration says. The step then has one intent.
+	// Override, if set, replaces an argument of the configuration during this apply. The step must then have exactly
+	// one intent.
 	Override Override `json:",omitzero"`
-	// RetryOn is the text of an error that trying again can cure.
+	// RetryOn is the text of a temporary error, after which the apply is tried again.
 	RetryOn string
 }
 
-// An Override gives an argument a text for one apply. No file of the project changes.
+// An Override sets an argument to a string for one apply. No file of the project changes.
 type Override struct{ Argument, Text string }
 
 // String returns the override as a line of the resource's block.
@@ -41,8 +42,8 @@ func (o Override) String() string {
 // An Intent is one change that an Apply must make.
 type Intent struct {
 	Address addrs.Address
-	// Actions are the acceptable ones. A plan with none of them is refused,
-	// because a -replace that misses still exits 0.
+	// Actions are the acceptable actions. The step is refused if the plan has none of them, because Terraform exits 0
+	// even when -replace matches nothing.
 	Actions []tfplan.Action
 	Deposed string // the key, if the change is to a deposed object
 	Force   bool   // pass -replace
@@ -67,7 +68,7 @@ func (s Apply) Request() terraform.PlanRequest {
 	var request terraform.PlanRequest
 	targeted := map[addrs.Address]bool{}
 	for _, intent := range s.Intents {
-		if !targeted[intent.Address] { // its deposed objects share an address
+		if !targeted[intent.Address] { // deposed objects have the address of the current object
 			targeted[intent.Address] = true
 			request.Targets = append(request.Targets, intent.Address)
 		}

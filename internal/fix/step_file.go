@@ -11,14 +11,14 @@ type Edit struct {
 	Root
 	File    string // relative to the root module, as in a Location
 	Changes []hcledit.Change
-	// Protects lists the objects that the edit exists to save. It is refused if
-	// the next plan would destroy one of them all the same.
+	// Protects lists the objects that the edit should save. The edit is refused if the next plan would still destroy
+	// one of them.
 	Protects []addrs.Address
-	// Replaces lists the objects that the edit is meant to have replaced. It is
-	// refused if it adds any other delete or replacement to the next plan.
+	// Replaces lists the objects that the edit is expected to replace. The edit is refused if it adds any other delete
+	// or replacement to the next plan.
 	Replaces []addrs.Address
-	// Rehomes lists, by their new addresses, the objects that the edit gives to another
-	// provider configuration. It is refused if that does not find one of them.
+	// Rehomes lists the new addresses of the objects that the edit moves to another provider configuration. The edit is
+	// refused if that configuration cannot find one of the objects.
 	Rehomes []addrs.Address
 }
 
@@ -31,10 +31,10 @@ func (s Edit) Commands(terraform.Engine) []string {
 	return commands
 }
 
-// An Environment is another workspace or root that an edited file serves.
+// An Environment is another workspace or root that uses an edited file.
 type Environment struct {
 	Name string // for people: "workspace prod"
-	// Root is set if a root block says how to plan it.
+	// Root is set if a root block says how to plan the environment.
 	Root Root
 }
 
@@ -49,7 +49,7 @@ func (s Archive) Commands(terraform.Engine) []string {
 	return []string{ByHand("move %s out of the project", s.File)}
 }
 
-// RevertFile gives a file the content that the journal saved.
+// RevertFile restores a file from the copy in the journal.
 type RevertFile struct {
 	Root
 	File  string

@@ -8,10 +8,10 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Cluster is the one that a provider configuration reached when a step was made.
+// A Cluster is the Kubernetes cluster that a provider configuration pointed to when the step was created.
 type Cluster struct {
 	Provider addrs.ProviderConfig
-	// Server is its address. A kubeconfig's current context can change at any time.
+	// Server is the cluster's URL. It is recorded because a kubeconfig's current context can change at any time.
 	Server string
 }
 
@@ -19,15 +19,15 @@ func (c Cluster) kubectl(args ...string) []string {
 	return []string{Shell(append([]string{"kubectl"}, args...)...) + "  " + ByHand("in the cluster at %s", c.Server)}
 }
 
-// DropRevision deletes Helm's record of a pending revision, and none of the release's objects.
+// DropRevision deletes Helm's record of a pending revision. It deletes none of the release's objects.
 type DropRevision struct {
 	Root
 	Cluster
 	Record kubeapi.Record
-	// ResourceVersion is the record's. The step is refused if Helm has written it since.
+	// ResourceVersion is the version of the record. The step is refused if Helm has changed the record since.
 	ResourceVersion string
-	// Follows is the UID of the newest record that stays, or "" if none does. By it, an undo
-	// tells this release from a later one with the same name.
+	// Follows is the UID of the newest remaining record, or "" if no record remains. An undo uses it to distinguish
+	// this release from a later release with the same name.
 	Follows string
 }
 

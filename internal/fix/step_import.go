@@ -6,13 +6,13 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Import takes objects into the state and changes nothing else: an update that
-// they need stays pending. It is refused, whole, if one cannot be imported or
-// the next plan would replace one. It must be the last step of its fix.
+// Import adds objects to the state and changes nothing else: if an object needs an update, the update stays pending.
+// The whole step is refused if one object cannot be imported, or if the next plan would replace one. It must be the
+// last step of its fix.
 type Import struct {
 	Root
 	Objects []terraform.Import
-	// Env is what the provider needs in its environment to import them.
+	// Env has the environment variables that the provider needs for the import.
 	Env terraform.Env
 }
 
@@ -31,7 +31,7 @@ func (s Import) Commands(engine terraform.Engine) []string {
 	return commands
 }
 
-// Addresses returns where the objects go.
+// Addresses returns the addresses to which the objects are imported.
 func (s Import) Addresses() []addrs.Address {
 	return lists.Map(s.Objects, func(object terraform.Import) addrs.Address { return object.Address })
 }

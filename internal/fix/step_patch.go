@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// Patch sets or removes named fields of one entry in the state. It is refused if
-// the next plan fails on the entry or before it, or replaces it because of a corrected attribute.
+// Patch sets or removes named fields of one state entry. The step is refused if the next plan fails at that entry or
+// before it, or replaces the object because of a corrected attribute.
 type Patch struct {
 	Root
 	Address addrs.Address
@@ -19,7 +19,7 @@ type Patch struct {
 	Corrections []tfstate.Correction
 }
 
-// Commands implements Step. They hold no value, since the journal keeps them.
+// Commands implements Step. The commands contain no attribute values, because the journal saves them.
 func (s Patch) Commands(engine terraform.Engine) []string {
 	changes := lists.Map(s.Corrections, func(c tfstate.Correction) string {
 		switch {
@@ -30,7 +30,7 @@ func (s Patch) Commands(engine terraform.Engine) []string {
 		}
 		return "correct " + c.Path.String()
 	})
-	return pushByHand(engine, "in the entry of "+s.Address.String()+", "+strings.Join(changes, ", "))
+	return pushByHand(engine, "in the state entry of "+s.Address.String()+", "+strings.Join(changes, ", "))
 }
 
 // pushByHand describes a change for which the engine has no command.

@@ -7,18 +7,18 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Refresh saves what the targets look like now. It writes only to the state.
+// Refresh saves the current attributes of the targets. It writes only to the state.
 type Refresh struct {
 	Root
 	// Targets may be empty only if there are Outputs, and the whole root is then refreshed.
 	Targets []addrs.Address
-	// Computed names the attributes that may change unremarked. A change to any
-	// other, or to another object, makes the fix one to review.
+	// Computed names the attributes that are expected to change. A change to any other attribute, or to another object,
+	// raises the risk to Review.
 	Computed []string
-	// Moves lets it record the pending moves that have both their addresses among the Targets.
+	// Moves allows the refresh to record each pending move whose old and new addresses are both in Targets.
 	Moves bool
-	// Outputs are those that it must leave in the state. It is then refused if it would
-	// change or remove any that is there, or if the state is not at Place.
+	// Outputs names the outputs that the state must have afterwards. If it is set, the step is refused if it would
+	// change or remove an existing output, or if the state is not stored at Place.
 	Outputs []string
 	Place   string
 }

@@ -9,9 +9,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// PushState replaces the state with a later one of the same lineage, such as an
-// errored.tfstate. `state push` is no compare-and-swap, so the step refuses a
-// file that lacks anything the state has.
+// PushState replaces the state with a later state of the same lineage, such as an errored.tfstate. `state push` does
+// not detect a write by someone else, so the step refuses a file that lacks anything that the current state has.
 type PushState struct {
 	Root
 	File string // relative to the root module
@@ -24,19 +23,19 @@ func (s PushState) Commands(engine terraform.Engine) []string {
 	return command(engine, "state", "push", s.File)
 }
 
-// RestoreLocal copies a good state over the local backend's damaged one, which
-// Terraform can neither read nor push over. The journal keeps the damaged file.
+// RestoreLocal copies a good state file over a damaged local state file, which Terraform can neither read nor
+// overwrite. The journal keeps the damaged file.
 type RestoreLocal struct {
 	Root
 	File, From string // absolute, or relative to the root module
-	// Merged, if set, was made from the two sides of a conflict in File, and stands in for From.
+	// Merged, if set, is the merge of the two sides of a conflict in File. It is used in place of From.
 	Merged *tfstate.State `json:"-"`
 }
 
 // Commands implements Step.
 func (s RestoreLocal) Commands(terraform.Engine) []string {
 	if s.Merged != nil {
-		return []string{ByHand("keep a copy of %s, and merge its two sides instance by instance", s.File)}
+		return []string{ByHand("keep a copy of %s, and merge the two sides of its conflict, instance by instance", s.File)}
 	}
 	return []string{ByHand("keep the damaged state file, and copy %s over it", s.From)}
 }
@@ -47,7 +46,7 @@ type Restore struct {
 	Version   string
 	Addresses []addrs.Address
 	Outputs   []string
-	// From is that version, which is kept only in memory. The fix's Basis identifies it.
+	// From is the content of that version, which is kept only in memory. The fix's Basis identifies it.
 	From *tfstate.State `json:"-"`
 }
 
@@ -56,8 +55,7 @@ func (s Restore) Commands(engine terraform.Engine) []string {
 	return Reinstate{Addresses: s.Addresses, Outputs: s.Outputs, Backup: "version " + s.Version}.Commands(engine)
 }
 
-// Reinstate puts entries back as a backup has them, and leaves the rest of the
-// state as it is now.
+// Reinstate restores entries from a backup, and leaves the rest of the state as it is now.
 type Reinstate struct {
 	Root
 	Addresses []addrs.Address
@@ -73,7 +71,7 @@ func (s Reinstate) Commands(engine terraform.Engine) []string {
 	}
 	list := strings.Join(names, ", ")
 	if s.Backup == "" {
-		return []string{ByHand("take %s out of the state, and %s state push it", list, engine.Command())}
+		return []string{ByHand("remove %s from the state, then run %s state push", list, engine.Command())}
 	}
-	return []string{ByHand("copy %s from %s into the state, and %s state push it", list, s.Backup, engine.Command())}
+	return []string{ByHand("copy %s from %s into the state, then run %s state push", list, s.Backup, engine.Command())}
 }

@@ -13,8 +13,8 @@ func (Init) Commands(engine terraform.Engine) []string {
 	return command(engine, "init", "-input=false")
 }
 
-// Relock adds this platform's hashes to the lock file, and runs init. The two are
-// one step, so that the hashes can be taken back although init cannot.
+// Relock adds this platform's hashes to the lock file, and runs init. Both are one step, so that the change to the lock
+// file can be undone although init cannot.
 type Relock struct {
 	Root
 	Providers []terraform.LockRequest
@@ -36,7 +36,7 @@ func (s Relock) Commands(engine terraform.Engine) []string {
 	return append(commands, Init{}.Commands(engine)...)
 }
 
-// Unlock releases a lock. It is refused if the ID is not the holder's.
+// Unlock releases a state lock. The step is refused if the current lock has another ID.
 type Unlock struct {
 	Root
 	ID string

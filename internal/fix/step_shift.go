@@ -7,15 +7,15 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Relocation is the way of one entry from an address to another.
+// A Relocation is the move of one state entry from one address to another.
 type Relocation struct{ From, To addrs.Address }
 
-// Shift moves entries among the instances of their blocks, all at once, so that one
-// may take the address that another leaves.
+// Shift moves state entries between instances of the same blocks. All entries move at once, so one entry may take the
+// old address of another.
 type Shift struct {
 	Root
-	// Kept are the objects that the step exists to save. It is refused if the next
-	// plan would destroy one of them all the same.
+	// Kept are the objects that the step should save. The step is refused if the next plan would still destroy one of
+	// them.
 	Kept []Relocation
 	// Others are the objects that the next plan may delete or replace.
 	Others []Relocation
@@ -44,7 +44,7 @@ func (s Shift) Commands(engine terraform.Engine) []string {
 			fill(move.To)
 		}
 	}
-	// What is left goes round in circles, and one entry of each must step aside.
+	// The remaining moves form cycles. One entry of each cycle moves to a temporary address first.
 	for _, move := range s.All() {
 		if waiting[move.From] {
 			aside := move.From

@@ -28,7 +28,7 @@ func (s Taint) Commands(engine terraform.Engine) []string {
 	return command(engine, "taint", s.Address.String())
 }
 
-// Forget drops entries from the state, and leaves their objects as they are.
+// Forget removes entries from the state, and does not change the real objects.
 type Forget struct {
 	Root
 	Addresses []addrs.Address

@@ -10,11 +10,11 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Vault is the server that a provider configuration reaches.
+// A Vault is the server that a provider configuration connects to.
 type Vault struct {
 	Provider  addrs.ProviderConfig
-	Namespace string // a resource's own, below the provider's
-	// FullNamespace includes the provider's, as the vault command needs it. It is set only in a step.
+	Namespace string // the resource's namespace, relative to the provider's
+	// FullNamespace includes the provider's namespace, which the vault command needs. It is set only in a step.
 	FullNamespace string
 }
 
@@ -42,8 +42,8 @@ func cliNoun(table vaultapi.Table) string {
 	return "secrets"
 }
 
-// VaultWrite writes the config of a mount. Vault cannot delete a config, so
-// there is no way back. An Import after it is planned only once it has run.
+// VaultWrite writes the config of a mount. Vault cannot delete a config, so this step cannot be undone. A later Import
+// can be planned only after this step has run.
 type VaultWrite struct {
 	Root
 	Vault
@@ -65,11 +65,11 @@ func (s VaultWrite) Commands(terraform.Engine) []string {
 	return []string{s.Command("write", args...)}
 }
 
-// VaultMove moves a mount with its data and its accessor. Vault revokes its leases.
+// VaultMove moves a mount with its data and its accessor. Vault revokes the mount's leases.
 type VaultMove struct {
 	Root
 	Vault
-	From, To string // full paths: an auth mount's begin with "auth/"
+	From, To string // full paths: the path of an auth mount begins with "auth/"
 	Accessor string
 }
 
@@ -83,7 +83,7 @@ func (s VaultMove) Commands(terraform.Engine) []string {
 type VaultDisable struct {
 	Root
 	Vault
-	Path     string // full: an auth mount's begins with "auth/"
+	Path     string // a full path: the path of an auth mount begins with "auth/"
 	Accessor string
 }
 

@@ -3,7 +3,7 @@ package lists
 
 import "slices"
 
-// Where returns the items that keep accepts.
+// Where returns the items for which keep returns true.
 func Where[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
@@ -40,7 +40,7 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
-// Connected gathers the items that share any key, directly or by way of others, in order of first appearance.
+// Connected groups the items that share a key, directly or through other items, in order of first appearance.
 func Connected[T any, K comparable](items []T, keys func(T) []K) [][]T {
 	first, leader := map[K]int{}, make([]int, len(items))
 	top := func(i int) int {
@@ -63,7 +63,7 @@ func Connected[T any, K comparable](items []T, keys func(T) []K) [][]T {
 	return Map(GroupBy(indexes, top), func(group []int) []T { return Map(group, func(i int) T { return items[i] }) })
 }
 
-// Distinct returns the first of each item, in their order.
+// Distinct returns the items in their order, without duplicates.
 func Distinct[T comparable](items []T) []T {
 	seen := make(map[T]bool, len(items))
 	return Where(items, func(item T) bool {

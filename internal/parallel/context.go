@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Await returns what work does, or stops waiting for it when the context ends. It
-// is for a read that nothing can interrupt, such as that of a pipe.
+// Await returns the result of work, or stops waiting when the context ends. Use it for a read that cannot be
+// interrupted, such as a read from a pipe.
 func Await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type outcome struct {
 		value T
@@ -30,8 +30,8 @@ func Await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	}
 }
 
-// WithGrace returns a context that outlasts its parent by a while, for work that
-// is better finished than cut off.
+// WithGrace returns a context that ends a grace period after its parent ends. Use it for work that should finish if it
+// can.
 func WithGrace(parent context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
 	stop := context.AfterFunc(parent, func() {

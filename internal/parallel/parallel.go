@@ -1,6 +1,5 @@
-// Package parallel runs functions side by side, and hands a panic in any of them
-// to the caller. On a goroutine of its own it would end the program with exit
-// code 2, which means "findings", and leave temporary plans behind.
+// Package parallel runs functions concurrently, and passes a panic in any of them to the caller. A panic in a plain
+// goroutine would end the program with exit code 2, which means "findings", and would leave temporary plans on disk.
 package parallel
 
 import (
@@ -19,7 +18,7 @@ func Do(ctx context.Context, work ...func(context.Context) error) error {
 	return Each(ctx, len(work), len(work), func(ctx context.Context, i int) error { return work[i](ctx) })
 }
 
-// Each is Do for work(0) to work(count-1), at most limit at a time.
+// Each is like Do, for work(0) to work(count-1), with at most limit calls running at a time.
 func Each(ctx context.Context, count, limit int, work func(context.Context, int) error) error {
 	var crash atomic.Pointer[string]
 	group, ctx := errgroup.WithContext(ctx)
@@ -52,8 +51,8 @@ func Map[In, Out any](items []In, limit int, work func(In) Out) []Out {
 	return results
 }
 
-// Recover turns a panic into an error. Left alone, it would exit with 2, which
-// callers take to mean that the run worked and has findings.
+// Recover turns a panic into an error. A panic would exit with code 2, which scripts read as a successful run that has
+// findings.
 func Recover(run func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

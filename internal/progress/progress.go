@@ -1,5 +1,4 @@
-// Package progress carries news of running work from the core to whichever
-// front end is showing it.
+// Package progress sends events about running work from the core to the front end that shows them.
 package progress
 
 import (
@@ -11,10 +10,10 @@ import (
 type Kind uint8
 
 const (
-	// Phase starts a new stretch of work, named by Text.
+	// Phase starts a new phase of the work, which Text names.
 	Phase Kind = iota
-	// Refresh counts the resources that a plan has refreshed. Text is the one
-	// that has been outstanding longest, and Since is when it started.
+	// Refresh counts the resources that a plan has refreshed. Text is the resource whose refresh has been running
+	// longest, and Since is when that refresh started.
 	Refresh
 	// StepStarted starts the step of a fix that Text describes.
 	StepStarted
@@ -24,11 +23,11 @@ const (
 	StepFailed
 	// Output is one line from a Terraform command that writes.
 	Output
-	// Waiting says why tfrepair cannot go on or stop yet.
+	// Waiting says why tfrepair cannot continue or stop yet.
 	Waiting
 )
 
-// An Event is one piece of news.
+// An Event is one report of progress.
 type Event struct {
 	Kind        Kind
 	Text        string
@@ -41,8 +40,8 @@ type Listener func(Event)
 
 type listenerKey struct{}
 
-// With returns a context whose work reports to listen. Like a trace, progress
-// follows the call tree without being a parameter of every function in it.
+// With returns a context that sends its events to listen. The listener is kept in the context, like a trace, so that it
+// need not be a parameter of every function.
 func With(ctx context.Context, listen Listener) context.Context {
 	return context.WithValue(ctx, listenerKey{}, listen)
 }

@@ -1,5 +1,5 @@
-// Package refusal gives errors a reason that programs and tests can ask for, so
-// that nothing depends on the wording that people read.
+// Package refusal gives errors a reason that programs and tests can check, so that no code depends on the wording of a
+// message.
 package refusal
 
 import "fmt"
@@ -9,7 +9,7 @@ type Reason string //nolint:errname // as with syscall.Errno, it is the constant
 
 func (r Reason) Error() string { return string(r) }
 
-// Errorf returns an error with this reason, and with a message of its own.
+// Errorf returns an error with this reason and the formatted message.
 func (r Reason) Errorf(format string, args ...any) error { return r.About("", format, args...) }
 
 // About is Errorf for a refusal that has a subject.
@@ -17,10 +17,10 @@ func (r Reason) About(subject, format string, args ...any) error {
 	return &Error{r, subject, fmt.Errorf(format, args...)}
 }
 
-// An Error is a Reason with its particulars.
+// An Error is a Reason with a subject and a detailed message.
 type Error struct {
 	Reason Reason
-	// Subject is the address, file, path or root that it is about, if there is one.
+	// Subject is the address, file, path or root that the error is about, or "".
 	Subject string
 
 	message error

@@ -2,6 +2,6 @@ package scratch
 
 import "os"
 
-// Windows locks are not inherited. There, Terraform's own state lock is what
-// keeps a later run away from a child that is still writing.
+// On Windows a child process does not inherit locks. There, Terraform's state lock stops a later run while a child is
+// still writing.
 func lockInheritably(*os.File) error { return nil }

@@ -1,6 +1,5 @@
-// Package scratch keeps a run's temporary files. Plans and variable files hold
-// secrets, so they live in a private directory that is removed at exit or, if
-// the run was killed, by the next one.
+// Package scratch keeps a run's temporary files. Plans and variable files contain secrets, so they are kept in a
+// private directory. The run removes the directory when it exits. If the run is killed, the next run removes it.
 package scratch
 
 import (
@@ -19,9 +18,9 @@ import (
 
 const (
 	prefix     = "tfrepair-run-"
-	ownerFile  = "owner"  // locked for as long as the run lives
+	ownerFile  = "owner"  // locked while the run is alive
 	rootFile   = "root"   // names the root module that the run works on
-	outputFile = "output" // locked for as long as a writing child lives
+	outputFile = "output" // locked while a child process that writes is alive
 )
 
 // A Dir is the private temporary directory of one run on one root module.
@@ -36,7 +35,7 @@ type Dir struct {
 func New(root string) (*Dir, error) {
 	sweep()
 	var err error
-	// Another run's sweep may take the directory before its lock is held.
+	// Another run's sweep may remove the new directory before this run has locked it.
 	for range 5 {
 		var dir *Dir
 		dir, err = create(root)
@@ -44,7 +43,7 @@ func New(root string) (*Dir, error) {
 			return dir, nil
 		}
 	}
-	return nil, fmt.Errorf("making a temporary directory (TMPDIR chooses where): %w", err)
+	return nil, fmt.Errorf("creating a temporary directory (set TMPDIR to use another location): %w", err)
 }
 
 func create(root string) (*Dir, error) {
@@ -72,13 +71,13 @@ func (d *Dir) Path(name string) string {
 	return filepath.Join(d.path, fmt.Sprintf("%d-%s", d.names.Add(1), name))
 }
 
-// WriteFile saves data under a fresh Path.
+// WriteFile saves data in a new file, and returns the file's path.
 func (d *Dir) WriteFile(name string, data []byte) (string, error) {
 	path := d.Path(name)
 	err := os.WriteFile(path, data, 0o600)
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		err = ErrFull.Errorf(
-			"the disk of the temporary directory %s is full; free some space, or name another with TMPDIR",
+			"the disk of the temporary directory %s is full; free some space, or set TMPDIR to another directory",
 			filepath.Dir(d.path))
 	}
 	return path, err
@@ -90,7 +89,7 @@ const ErrFull refusal.Reason = "the temporary directory is full"
 // CheckRoom returns ErrFull if not even a small file can be written, and otherwise nil.
 func (d *Dir) CheckRoom() error {
 	const small = 64 << 10
-	// Random, since some file systems store zeros in no space.
+	// The data is random, because some file systems need no space to store zeros.
 	data := make([]byte, small)
 	_, _ = rand.Read(data) // documented never to fail
 	path, err := d.WriteFile("probe", data)
@@ -101,9 +100,8 @@ func (d *Dir) CheckRoom() error {
 	return nil
 }
 
-// Output returns the file that a writing child uses as its standard output.
-// The child inherits a lock with it, which is how a later run can tell that
-// the child is still at work after tfrepair itself was killed.
+// Output returns the file for the standard output of a child process that writes. The child inherits a lock on the
+// file. A later run uses the lock to detect that the child is still running after tfrepair was killed.
 func (d *Dir) Output() (*os.File, error) {
 	file, err := os.OpenFile(filepath.Join(d.path, outputFile), os.O_CREATE|os.O_TRUNC|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {

@@ -13,12 +13,12 @@ import (
 	"tfrepair/internal/progress"
 )
 
-// AwaitOrphans waits until no Terraform that a killed run left working on the
-// root is still alive. Until then, the state is not what it is going to be.
+// AwaitOrphans waits for every Terraform process that a killed run left running in the root. The state may still change
+// until these processes exit.
 func AwaitOrphans(ctx context.Context, root string) error {
 	for said := false; slices.Contains(sweep(), root); said = true {
 		if !said {
-			progress.Say(ctx, progress.Waiting, "waiting for the Terraform that an interrupted tfrepair left running")
+			progress.Say(ctx, progress.Waiting, "waiting for the Terraform process that an interrupted tfrepair left running")
 		}
 		select {
 		case <-ctx.Done():
@@ -29,9 +29,9 @@ func AwaitOrphans(ctx context.Context, root string) error {
 	return nil
 }
 
-// sweep removes the directories of dead runs, and returns the roots of those
-// that must stay because their child still lives. Failures are left to the
-// next sweep: they are other users' directories, or races with other sweeps.
+// sweep removes the directories of runs that have ended. It keeps a directory whose child process is still running, and
+// returns the roots of such directories. It ignores failures, which come from other users' directories or from races
+// with other sweeps.
 func sweep() (busy []string) {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {

@@ -2,10 +2,10 @@ package words
 
 import "time"
 
-// Time gives a moment to the minute, in UTC.
+// Time formats a time to the minute, in UTC.
 func Time(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
-// About gives a duration in its largest whole unit.
+// About formats a duration in its largest whole unit.
 func About(d time.Duration) string {
 	for _, unit := range []struct {
 		name   string

@@ -1,4 +1,4 @@
-// Package words puts counts and lists into English, the same way everywhere.
+// Package words formats counts and lists in English, the same way everywhere.
 package words
 
 import (
@@ -30,7 +30,7 @@ func And(items []string) string {
 	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
-// Few is And for a list that may be long: past most items, it gives "a, b and 7 more".
+// Few is like And, for a list that may be long. If there are more than most items, it gives "a, b and 7 more".
 func Few(items []string, most int) string {
 	if len(items) > most {
 		items = append(slices.Clip(items[:most]), fmt.Sprintf("%d more", len(items)-most))
@@ -38,7 +38,7 @@ func Few(items []string, most int) string {
 	return And(items)
 }
 
-// Lines is Few for items that stand one to a line.
+// Lines is like Few, for items that are shown one per line.
 func Lines(items []string, most int) []string {
 	if len(items) > most {
 		return append(slices.Clip(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
@@ -46,7 +46,7 @@ func Lines(items []string, most int) []string {
 	return items
 }
 
-// Of spells out each item.
+// Of returns the String of each item.
 func Of[T fmt.Stringer](items []T) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {

@@ -4,7 +4,7 @@ import (
 	"os"
 )
 
-// MarkFutile adds to an entry that the fix of a finding would fail again.
+// MarkFutile records in an entry that the fix of a finding would fail again.
 func (j *Journal) MarkFutile(id, finding string, futility Futility) error {
 	entry, err := read(j.dir, id)
 	if err != nil {
@@ -18,7 +18,7 @@ func (j *Journal) MarkFutile(id, finding string, futility Futility) error {
 	return j.Save(entry)
 }
 
-// CopyFrom makes an entry of another journal, with its saved files, one of this journal too.
+// CopyFrom copies an entry and its saved files from another journal into this journal.
 func (j *Journal) CopyFrom(other *Journal, id string) error {
 	original, err := read(other.dir, id)
 	if err != nil {

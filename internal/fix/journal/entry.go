@@ -8,20 +8,19 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// The format versions. Version 2 adds OtherRoots and a step's Root. An entry is
-// written in the lowest version that can hold it, so that a colleague's older
-// tfrepair reads it whenever it safely can.
+// The format versions. Version 2 adds OtherRoots and a step's Root. An entry is written in the lowest version that can
+// represent it, so that an older tfrepair can read it whenever that is safe.
 const (
 	singleRootVersion = 1
-	// FormatVersion is the highest that this build reads.
+	// FormatVersion is the highest version that this build can read.
 	FormatVersion = 2
 )
 
 // A Status says how far an entry or a step got.
 type Status string
 
-// The statuses. An entry that is still Started when no repair is running was
-// cut off, and a step that is still Started may or may not have taken effect.
+// The statuses. If no repair is running, an entry that is still Started was interrupted, and a step that is still
+// Started may or may not have taken effect.
 const (
 	Pending     Status = "pending"
 	Started     Status = "started"
@@ -31,12 +30,12 @@ const (
 	Undone      Status = "undone"
 )
 
-// EngineBackup names an entry's copy of the backup that the engine itself had
-// made of a local state. An entry may have none.
+// EngineBackup is the file name of an entry's copy of the backup that the engine made of a local state. Not every entry
+// has this file.
 const EngineBackup = "earlier.tfstate"
 
-// An Entry records one repair: fixes that are undone together. It holds no
-// secret. The files saved beside it do.
+// An Entry records one repair, which is a set of fixes that are undone together. The entry contains no secrets, but the
+// files that are saved beside it do.
 type Entry struct {
 	FormatVersion int       `json:"format_version"`
 	ID            string    `json:"id"`
@@ -47,27 +46,27 @@ type Entry struct {
 	Status        Status    `json:"status"`
 	// Place is the hash in the name of its journal's directory. Earlier releases did not record it.
 	Place string `json:"place,omitempty"`
-	// Environment is a hash of the environment variables that chose the state, if any did.
+	// Environment is a hash of the environment variables that selected the state, or "" if none did.
 	Environment string `json:"environment,omitempty"`
 	// Backup names the saved copy of the state from before the first write.
 	Backup string `json:"backup,omitempty"`
 	// Undoes is the ID of the entry that this one reverses.
 	Undoes string `json:"undoes,omitempty"`
-	// OtherRoots lists the roots, besides the entry's own, that it writes to.
+	// OtherRoots lists the additional roots that the repair writes to.
 	OtherRoots []OtherRoot `json:"other_roots,omitempty"`
 	Fixes      []*Fix      `json:"fixes"`
 
-	journalDir string // where it was read, if it was
+	journalDir string // the journal directory that the entry was read from, or "" for a new entry
 }
 
-// An OtherRoot is a further root that a repair writes to, with its own backup.
+// An OtherRoot is an additional root that a repair writes to. It has a separate backup.
 type OtherRoot struct {
 	Name      string `json:"name"`
 	Dir       string `json:"dir"`
 	Backend   string `json:"backend"`
 	Workspace string `json:"workspace"`
 	Backup    string `json:"backup,omitempty"`
-	// Place and Environment are as in an Entry.
+	// Place and Environment have the same meaning as in Entry.
 	Place       string `json:"place,omitempty"`
 	Environment string `json:"environment,omitempty"`
 }
@@ -80,15 +79,15 @@ func NewOtherRoot(name string, place Place) OtherRoot {
 	}
 }
 
-// IsAt reports whether a place is that of the state which was written.
+// IsAt reports whether place identifies the state that the repair wrote to.
 func (o OtherRoot) IsAt(place Place) bool {
 	now := NewOtherRoot(o.Name, place)
 	now.Backup = o.Backup
 	return now == o
 }
 
-// BackupOf names the saved state of a root, or is "" if there is none. The
-// entry's own root has no name.
+// BackupOf returns the file name of a root's saved state, or "" if there is none. The name of the entry's main root is
+// "".
 func (e *Entry) BackupOf(root string) string {
 	if root == "" {
 		return e.Backup
@@ -101,7 +100,7 @@ func (e *Entry) BackupOf(root string) string {
 	return ""
 }
 
-// A Fix is what was done about one finding.
+// A Fix records what was done to repair one finding.
 type Fix struct {
 	Finding string  `json:"finding"`
 	Kind    string  `json:"kind"`
@@ -117,22 +116,21 @@ type Fix struct {
 // Futility says why a fix would fail again, and in which circumstances.
 type Futility struct {
 	Reason string `json:"reason"`
-	// Attempts are digests, each of the fix together with the root's files and variables.
+	// Attempts has one digest for each attempt, computed from the fix and from the root's files and variables.
 	Attempts []string `json:"attempts"`
 }
 
 // A Step is one write.
 type Step struct {
-	// Root is the name of one of OtherRoots, or "" for the entry's own.
+	// Root is the name of one of OtherRoots, or "" for the entry's main root.
 	Root     string   `json:"root,omitempty"`
 	Commands []string `json:"commands"`
 	Status   Status   `json:"status"`
-	// Before and After hold a digest of each object and file that the step
-	// touched, "" for one that was absent. Undo tells from them whether anything
-	// has changed since. In a step that is only Started, After is what it was to leave.
+	// Before and After have a digest of each object and file that the step changed, or "" if it did not exist. Undo
+	// uses them to detect later changes. In a step that is only Started, After is the expected result.
 	Before Digests `json:"before,omitzero"`
 	After  Digests `json:"after,omitzero"`
-	// Inverse reverses the step. Without one, Irreversible says why nothing can.
+	// Inverse reverses the step. If it is nil, Irreversible says why the step cannot be undone.
 	Inverse      *Inverse `json:"inverse,omitempty"`
 	Irreversible string   `json:"lasting,omitempty"`
 }
@@ -141,8 +139,8 @@ type Step struct {
 type Digests struct {
 	Objects map[addrs.Address]string `json:"objects,omitempty"`
 	Files   map[string]string        `json:"files,omitempty"`
-	// Entries holds a finer digest of the same objects, for a step that changes more
-	// than their values. An earlier release passes over it, and judges by Objects.
+	// Entries has a more detailed digest of the same objects, for a step that changes more than their attribute values.
+	// Earlier releases ignore it and compare only Objects.
 	Entries map[addrs.Address]string `json:"entries,omitempty"`
 }
 
@@ -151,7 +149,7 @@ type Inverse struct {
 	Action    InverseAction   `json:"action"`
 	Addresses []addrs.Address `json:"addresses,omitempty"`
 
-	// For Reinstate. An earlier release leaves them as they are.
+	// For Reinstate. Earlier releases do not restore outputs.
 	Outputs []string `json:"outputs,omitempty"`
 
 	// For RevertFile. Saved is "" if the file did not exist.
@@ -196,7 +194,7 @@ func (f *Fix) Wrote() bool { return slices.ContainsFunc(f.Steps, (*Step).Wrote) 
 // Wrote reports whether the step may have changed something.
 func (s *Step) Wrote() bool { return s.Status == Done || s.Status == Started }
 
-// Imported lists the objects that the fix has added to its own root's state.
+// Imported lists the objects that the fix has added to the state of the entry's main root.
 func (f *Fix) Imported() (addresses []addrs.Address) {
 	for _, step := range f.Steps {
 		if step.Wrote() && step.Root == "" && step.Inverse != nil && step.Inverse.Action == Forget {
@@ -206,8 +204,8 @@ func (f *Fix) Imported() (addresses []addrs.Address) {
 	return addresses
 }
 
-// Reversible returns the steps of a fix that can be reversed, last first. They
-// end at a step with no inverse, since the earlier ones made that one safe.
+// Reversible returns the steps of a fix that can be reversed, last step first. The list stops at a step that has no
+// inverse, because that step is safe only while the steps before it stay in effect.
 func (f *Fix) Reversible() []*Step {
 	var steps []*Step
 	for _, step := range slices.Backward(f.Steps) {

@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// dirs lists the directories that are surely this journal's: its own, and the one
-// that an earlier release made for the same settings. Nothing is moved between them.
+// dirs lists the directories that certainly belong to this journal: the current directory, and the directory that an
+// earlier release created for the same settings. Nothing is moved between them.
 func (j *Journal) dirs() []string {
 	former := filepath.Join(filepath.Dir(j.dir), j.place.dirName(j.place.FormerID))
 	if j.place.FormerID == "" || former == j.dir || !disk.Exists(former) {
@@ -20,13 +20,12 @@ func (j *Journal) dirs() []string {
 	return []string{j.dir, former}
 }
 
-// NeedsLineage reports whether WithLineage may find more than Entries does.
+// NeedsLineage reports whether WithLineage may return more entries than Entries.
 func (j *Journal) NeedsLineage() bool { return len(j.unclaimed()) > 0 }
 
-// WithLineage returns the Entries, and those that an earlier release recorded under
-// another password, which are known by a backup of the state's lineage. A copy of a
-// state has its lineage too. So these are for a person to choose from: nothing may
-// act on one unless the user has named it.
+// WithLineage returns the Entries, plus the entries that an earlier release recorded under another backend password. It
+// recognises these by the lineage of their backups. A copy of a state has the same lineage, so the match is not
+// certain: never act on such an entry unless the user has named it.
 func (j *Journal) WithLineage(lineage string) ([]*Entry, error) {
 	entries, err := j.Entries()
 	if lineage == "" {
@@ -44,13 +43,13 @@ func (j *Journal) WithLineage(lineage string) ([]*Entry, error) {
 	return newestFirst(entries), err
 }
 
-// KnownOnlyByLineage reports whether an entry is one that WithLineage added.
+// KnownOnlyByLineage reports whether WithLineage found the entry only by its lineage.
 func (j *Journal) KnownOnlyByLineage(entry *Entry) bool {
 	return !slices.Contains(j.dirs(), entry.journalDir)
 }
 
-// unclaimed returns the entries of each other directory that only earlier releases
-// have written, for this root, workspace and kind of backend.
+// unclaimed returns the entries of each other directory that only earlier releases have written, and that has the same
+// root, workspace and backend type as this journal.
 func (j *Journal) unclaimed() [][]*Entry {
 	if j.place.FormerID == "" {
 		return nil
@@ -60,7 +59,7 @@ func (j *Journal) unclaimed() [][]*Entry {
 			e.Workspace != j.place.Workspace
 	}
 	stateDir, own := filepath.Dir(j.dir), j.dirs()
-	siblings, _ := os.ReadDir(stateDir) // what cannot be read cannot be shown to be of this state
+	siblings, _ := os.ReadDir(stateDir) // an unreadable directory cannot be matched to this state
 	var journals [][]*Entry
 	for _, sibling := range siblings {
 		dir := filepath.Join(stateDir, sibling.Name())

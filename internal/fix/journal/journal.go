@@ -42,11 +42,11 @@ type Place struct {
 	Backend   string // its type
 	BackendID string // only its hash is kept
 	Workspace string
-	// FromEnv tells apart the states that environment variables choose between. They
-	// share a directory, whose name must stay what it was. Only its hash is kept.
+	// FromEnv distinguishes states that are selected by environment variables. Such states share one journal directory,
+	// because the directory's name must not change between releases. Only the hash of FromEnv is kept.
 	FromEnv string
-	// FormerID is the BackendID of earlier releases, where that may have held a
-	// password. Their directory is read, and no new one is named after it.
+	// FormerID is the BackendID that earlier releases used, which may have contained a password. The directory with
+	// that ID is still read, but is never created.
 	FormerID string
 }
 
@@ -67,14 +67,14 @@ func (p Place) environment() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-// DefaultDir returns the platform's directory for state that is no cache.
+// DefaultDir returns the platform's directory for persistent application data.
 func DefaultDir() (string, error) {
 	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
 		return filepath.Join(base, "tfrepair"), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return "", fmt.Errorf("finding a place for the journal: %w; name one with --state-dir", err)
+		return "", fmt.Errorf("finding a directory for the journal: %w; set one with --state-dir", err)
 	}
 	switch runtime.GOOS {
 	case "windows":
@@ -107,11 +107,11 @@ var ErrBusy = errors.New("another tfrepair is repairing this root; wait for it t
 // Dir returns where the journal is kept.
 func (j *Journal) Dir() string { return j.dir }
 
-// Place returns whose journal this is.
+// Place returns the state that this journal belongs to.
 func (j *Journal) Place() Place { return j.place }
 
-// Lock keeps other tfrepairs on this machine from repairing until release is
-// called or the process dies.
+// Lock prevents other tfrepair processes on this machine from repairing the state, until release is called or this
+// process ends.
 func (j *Journal) Lock() (release func(), err error) {
 	if err := os.MkdirAll(j.dir, 0o700); err != nil {
 		return nil, unwritable(err)
@@ -153,7 +153,7 @@ func (j *Journal) NewEntry(now time.Time) *Entry {
 	}
 }
 
-// Save writes an entry, replacing its earlier form.
+// Save writes an entry, and replaces any earlier version of it.
 func (j *Journal) Save(entry *Entry) error {
 	if len(entry.OtherRoots) > 0 {
 		entry.FormatVersion = FormatVersion
@@ -165,7 +165,7 @@ func (j *Journal) Save(entry *Entry) error {
 	return j.Keep(entry, entryFile, append(data, '\n'))
 }
 
-// Keep saves a file beside an entry. After a crash it is whole or absent.
+// Keep saves a file beside an entry. After a crash, the file is either complete or absent.
 func (j *Journal) Keep(entry *Entry, name string, data []byte) error {
 	path := j.Path(entry, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -183,8 +183,8 @@ func (j *Journal) dirOf(entry *Entry) string {
 	return filepath.Join(cmp.Or(entry.journalDir, j.dir), entry.ID)
 }
 
-// Entries returns the repairs, newest first. An entry that cannot be read does
-// not hide the others: they are returned together with the error.
+// Entries returns the repairs, newest first. If an entry cannot be read, Entries returns the other entries together
+// with the error.
 func (j *Journal) Entries() ([]*Entry, error) {
 	var entries []*Entry
 	var err error
@@ -222,8 +222,8 @@ func (j *Journal) entriesIn(journalDir string) ([]*Entry, error) {
 	return entries, err
 }
 
-// SurelyHas reports whether an entry is known to be of this place. One that
-// recorded no environment may be of any that shares the directory.
+// SurelyHas reports whether an entry certainly belongs to this journal's state. An entry that recorded no environment
+// may belong to any state that shares the directory.
 func (j *Journal) SurelyHas(entry *Entry) bool { return entry.Environment == j.place.environment() }
 
 func read(journalDir, id string) (*Entry, error) {
@@ -240,15 +240,15 @@ func read(journalDir, id string) (*Entry, error) {
 			path, entry.FormatVersion)
 	case err != nil || entry.ID != id:
 		return nil, ErrDamaged.Errorf(
-			"%s is damaged; move its directory away, and restore from the backup in it by hand if you need to", path)
+			"%s is damaged; move its directory out of the journal, and restore the backup in it by hand if needed", path)
 	}
 	return &entry, nil
 }
 
 func unwritable(err error) error {
 	if err != nil {
-		return fmt.Errorf("the journal cannot be written, and nothing is repaired without it: %w; "+
-			"choose another place with --state-dir", err)
+		return fmt.Errorf("the journal cannot be written, and tfrepair repairs nothing without a journal: %w; "+
+			"choose another directory with --state-dir", err)
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A repair is removed, with its backup, once it is both older than KeepFor and
-// not among the KeepLast newest of its journal.
+// A repair and its backup are removed when the repair is older than KeepFor and is not among the KeepLast newest
+// repairs of its journal.
 const (
 	KeepFor  = 30 * 24 * time.Hour
 	KeepLast = 20

@@ -30,7 +30,7 @@ type Address struct {
 // The root module is "".
 type Module string
 
-// A Key is a count or for_each key as an address spells it: [0] or ["x"].
+// A Key is a count or for_each key as it is written in an address: [0] or ["x"].
 type Key string
 
 // StringKey returns the key of a for_each instance.
@@ -92,7 +92,7 @@ func (a Address) String() string {
 // IsZero reports whether the address names nothing.
 func (a Address) IsZero() bool { return a.Type == "" }
 
-// Resource returns the address without its own key.
+// Resource returns the address without its instance key. Module keys stay.
 func (a Address) Resource() Address {
 	a.Key = ""
 	return a
@@ -161,7 +161,7 @@ func (m Module) Static() Module {
 	return static
 }
 
-// Canonical respells the keys, since Terraform versions escape them differently.
+// Canonical rewrites the keys in one standard form, because Terraform versions escape them differently.
 func (m Module) Canonical() Module {
 	if !strings.Contains(string(m), `"`) {
 		return m
@@ -178,7 +178,7 @@ func ModuleOf(calls []Call) Module {
 	return m
 }
 
-// Qualify returns the full address of something that the module names.
+// Qualify returns the full address of a name in the module.
 func (m Module) Qualify(local string) string {
 	if m == "" {
 		return local

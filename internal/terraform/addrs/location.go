@@ -11,7 +11,7 @@ type Location struct {
 	Line int    `json:"line"`
 }
 
-// IsZero reports whether the place is not known.
+// IsZero reports whether the location is unknown.
 func (l Location) IsZero() bool { return l.File == "" }
 
 // String returns file:line.

@@ -7,8 +7,9 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// plainSteps reads an address that is ASCII and needs no unescaping, as nearly all are. A journal or
-// a plan holds thousands, and HCL's parser takes many times as long. It gives false for any other text.
+// plainSteps parses an address that is ASCII and needs no unescaping, which is true of nearly all addresses. It returns
+// false for any other text. It exists for speed: a journal or a plan has thousands of addresses, and HCL's parser is
+// many times slower.
 func plainSteps(text string) (steps []step, ok bool) {
 	for {
 		end := strings.IndexAny(text, ".[")

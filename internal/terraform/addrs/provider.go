@@ -15,8 +15,8 @@ const (
 	impliedNamespace = "hashicorp"
 )
 
-// ParseProvider reads a source address, and fills in what an engine would if it
-// is not a full one. It gives the zero value for any other text.
+// ParseProvider parses a source address, and completes a short address as the engine would. It returns the zero value
+// for any other text.
 func ParseProvider(source string, openTofu bool) Provider {
 	if name, ok := strings.CutPrefix(source, openTofuRegistry+"/"+tfaddr.LegacyProviderNamespace+"/"); ok {
 		// The library allows the legacy namespace only in Terraform's registry.
@@ -40,9 +40,9 @@ func ParseProvider(source string, openTofu bool) Provider {
 // A ProviderConfig names a provider configuration. Journals store it as JSON.
 type ProviderConfig struct {
 	Module Module `json:"module,omitempty"`
-	// Namespace tells providers of one type apart. It is "" for the provider that
-	// the type alone implies, such as hashicorp/vault, and starts with a host only
-	// if that is neither engine's public registry, which serve the same providers.
+	// Namespace distinguishes providers of the same type. It is "" for the provider that the type implies, such as
+	// hashicorp/vault. It starts with a host name only if the host is not the public registry of Terraform or OpenTofu,
+	// because those two serve the same providers.
 	Namespace string `json:"namespace,omitempty"`
 	Type      string `json:"type"` // the last part of its source: vault, aws
 	Alias     string `json:"alias,omitempty"`
@@ -75,8 +75,8 @@ func (p ProviderConfig) String() string {
 
 var storedProvider = regexp.MustCompile(`^(?:(.+)\.)?provider\["([^"]+)"\](?:\.([^\[]+))?`)
 
-// ParseProviderConfig reads the address as a state has it, and also returns the
-// source in it. It gives zero values for any other text.
+// ParseProviderConfig parses a provider address from a state, and also returns the source in it. It returns zero values
+// for any other text.
 func ParseProviderConfig(stored string) (ProviderConfig, Provider) {
 	match := storedProvider.FindStringSubmatch(stored)
 	if match == nil {
@@ -93,7 +93,7 @@ func (p ProviderConfig) Stored(source Provider) string {
 	return p.Module.Qualify(strings.TrimSuffix(`provider["`+source.String()+`"].`+p.Alias, "."))
 }
 
-// WithSource returns a stored address with another source, and all else as it was.
+// WithSource replaces the source in a provider address from a state, and changes nothing else.
 func WithSource(stored string, source Provider) string {
 	match := storedProvider.FindStringSubmatchIndex(stored)
 	if match == nil {
@@ -102,6 +102,6 @@ func WithSource(stored string, source Provider) string {
 	return stored[:match[4]] + source.String() + stored[match[5]:]
 }
 
-// IsLegacy reports whether a source is in the form of Terraform 0.12, with no namespace.
-// The library's own test holds only for Terraform's registry.
+// IsLegacy reports whether a source has the form of Terraform 0.12, with no namespace. The library's test works only
+// for Terraform's registry.
 func IsLegacy(source Provider) bool { return source.Namespace == tfaddr.LegacyProviderNamespace }

@@ -1,5 +1,5 @@
-// Package cliconfig tells where init takes providers from, and which tokens
-// the engine has, as its own configuration files say.
+// Package cliconfig reads the engine's CLI configuration files: where init installs providers from, and which tokens
+// the engine has.
 package cliconfig
 
 import (
@@ -19,15 +19,15 @@ import (
 	"tfrepair/internal/refusal"
 )
 
-// ErrUnreadable means that the mirrors are not known, so that no source may be assumed.
+// ErrUnreadable means that the mirrors are unknown, so the caller must not assume any source.
 const ErrUnreadable refusal.Reason = "the CLI configuration cannot be read"
 
-// A Run is what decides which configuration the engine reads.
+// A Run has the settings that determine which CLI configuration the engine reads.
 type Run struct {
 	Dir      string // the root module, which relative paths start from
 	OpenTofu bool
 	Getenv   func(string) string
-	// PluginDirs are init's -plugin-dir flags, which take the place of all else.
+	// PluginDirs are init's -plugin-dir flags, which override every other method.
 	PluginDirs []string
 }
 
@@ -53,7 +53,7 @@ func (r Run) directories(paths []string) []Method {
 	return methods
 }
 
-// own returns where the engine keeps a file of its own, such as .terraformrc or terraform.rc.
+// own returns the path of one of the engine's files in the user's home, such as .terraformrc or terraform.rc.
 func (r Run) own(unixName, windowsName string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(r.Getenv("APPDATA"), windowsName)
@@ -115,7 +115,7 @@ func (r Run) impliedMirrors() []string {
 	}
 }
 
-// methodsIn reads a file's provider_installation block. The file is in the first version of HCL.
+// methodsIn reads a file's provider_installation block. The file uses HCL version 1.
 func (r Run) methodsIn(file string) (methods []Method, found bool, err error) {
 	source, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -141,7 +141,7 @@ func (r Run) methodsIn(file string) (methods []Method, found bool, err error) {
 			if !ok {
 				return nil, false, malformed
 			}
-			if method.Kind != "dev_overrides" { // init installs such a provider all the same
+			if method.Kind != "dev_overrides" { // init still installs a provider that has a dev override
 				methods = append(methods, method)
 			}
 		}

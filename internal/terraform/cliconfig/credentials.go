@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/hcl"
 )
 
-// Credentials returns the tokens by the names of their hosts, and the program and arguments
-// of the credentials helper. The file that `terraform login` writes is read last, and wins.
+// Credentials returns the tokens by host name, and the program and arguments of the credentials helper. The file that
+// `terraform login` writes is read last, so it has precedence.
 func (r Run) Credentials() (tokens map[string]string, helper []string, err error) {
 	tokens = map[string]string{}
 	for _, file := range r.files() {
@@ -43,7 +43,8 @@ func (r Run) Credentials() (tokens map[string]string, helper []string, err error
 	return tokens, helper, nil
 }
 
-// helperProgram looks where the engine does. Like the engine, it passes over a helper that is not installed.
+// helperProgram searches the same directories as the engine. Like the engine, it ignores a helper that is not
+// installed.
 func (r Run) helperProgram(name string) string {
 	plugins, name := filepath.Join(r.ownDir(), "plugins"), "terraform-credentials-"+name
 	for _, dir := range []string{plugins, filepath.Join(plugins, runtime.GOOS+"_"+runtime.GOARCH)} {

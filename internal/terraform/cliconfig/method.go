@@ -29,13 +29,13 @@ const (
 // A Method is one place that init may take providers from.
 type Method struct {
 	Kind Kind
-	// Location is a mirror's absolute path, or its URL, which may hold a password.
+	// Location is a mirror's absolute path, or its URL, which may contain a password.
 	Location string
 
 	include, exclude []string
 }
 
-// ShownLocation is Location without a login.
+// ShownLocation returns Location without a user name and password.
 func (m Method) ShownLocation() string {
 	address, err := url.Parse(m.Location)
 	if m.Kind != NetworkMirror || err != nil {
@@ -45,7 +45,7 @@ func (m Method) ShownLocation() string {
 	return address.String()
 }
 
-// Password returns the one in a mirror's URL, or "".
+// Password returns the password in a mirror's URL, or "".
 func (m Method) Password() string {
 	address, err := url.Parse(m.Location)
 	if err != nil {
@@ -55,7 +55,7 @@ func (m Method) Password() string {
 	return password
 }
 
-// String names the place in a sentence.
+// String describes the method for use in a sentence.
 func (m Method) String() string {
 	switch m.Kind {
 	case Direct:
@@ -66,7 +66,7 @@ func (m Method) String() string {
 	return "the " + string(m.Kind)
 }
 
-// A Source is where init takes one package from.
+// A Source is where init installs one provider package from.
 type Source struct {
 	Method
 	// Path is the package, if it is on this machine: a directory or a zip file.
@@ -95,7 +95,7 @@ func (r Run) Source(methods []Method, provider addrs.Provider, version, platform
 	return Source{}, false
 }
 
-// matches tests a pattern such as example.com/*/*. Without a host it means the engine's own registry.
+// matches tests a pattern such as example.com/*/*. A pattern without a host means the engine's default registry.
 func (r Run) matches(pattern string, provider addrs.Provider) bool {
 	parts := strings.Split(pattern, "/")
 	if len(parts) == 2 {
@@ -105,10 +105,10 @@ func (r Run) matches(pattern string, provider addrs.Provider) bool {
 		func(part, name string) bool { return part == "*" || strings.EqualFold(part, name) })
 }
 
-// Packed reports whether the package comes as a zip file, which a zh: hash can vouch for.
+// Packed reports whether the package is a zip file, which a zh: hash can verify.
 func (s Source) Packed() bool { return s.Path == "" || filepath.Ext(s.Path) == ".zip" }
 
-// Hashes returns what a lock file would record of the package at Path. An unpacked one has no zh: hash.
+// Hashes returns the hashes that a lock file would record for the package at Path. An unpacked package has no zh: hash.
 func (s Source) Hashes() (h1, zh string, err error) {
 	path, err := filepath.EvalSymlinks(s.Path)
 	if err != nil {

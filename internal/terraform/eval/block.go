@@ -12,17 +12,16 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A Block is a provider, resource or output as its expressions come
-// out with the plan's values.
+// A Block is a provider, resource or output block, evaluated with the plan's values.
 type Block struct {
 	Location addrs.Location
-	// Settings holds the arguments by name, and nested blocks as lists. A part is
-	// unknown if it is known only after apply, or if only Terraform can work it out.
+	// Settings has the arguments by name, and the nested blocks as lists. A part is unknown if it is known only after
+	// apply, or if only Terraform can evaluate it.
 	Settings attr.Value
-	// Flows tells which resources' attributes the settings are made from.
+	// Flows lists the resource attributes that the settings are computed from.
 	Flows []Flow
 
-	// Opaque lists the arguments that only Terraform can work out.
+	// Opaque lists the arguments that only Terraform can evaluate.
 	Opaque []*tfconfig.Argument
 }
 
@@ -31,7 +30,7 @@ func (e *Evaluator) Provider(addr addrs.ProviderConfig) Block {
 	return e.ProviderWith(addr, nil)
 }
 
-// ProviderWith is Provider, with the engine's own answers for Opaque arguments.
+// ProviderWith is like Provider, but uses the values that the engine has computed for the Opaque arguments.
 func (e *Evaluator) ProviderWith(addr addrs.ProviderConfig, answers map[*tfconfig.Argument]attr.Value) Block {
 	block := e.block(addr.Module, e.Config.ProviderBlock(addr), "", answers)
 	block.Settings = secret.ConcealCredentials(listBlocks(block.Settings))
@@ -60,8 +59,8 @@ func (e *Evaluator) Output(name string) Block {
 	return e.block("", e.Config.Root.Outputs[name], "", nil)
 }
 
-// listBlocks gives the nested blocks of a provider in a JSON file, which read as
-// objects there, the shape that they have in the native syntax.
+// listBlocks turns the nested blocks of a provider into lists, as in the native syntax. In a JSON file they are parsed
+// as objects.
 func listBlocks(settings attr.Value) attr.Value {
 	for _, name := range settings.Keys() {
 		isBlock := strings.HasPrefix(name, "auth_login") || strings.HasPrefix(name, "assume_role") ||
@@ -73,8 +72,8 @@ func listBlocks(settings attr.Value) attr.Value {
 	return settings
 }
 
-// block evaluates a body, which may be nil, in a module instance. Answers stand
-// in for the arguments that they are given for.
+// block evaluates a body, which may be nil, in a module instance. An argument that is in answers gets that value and is
+// not evaluated.
 func (e *Evaluator) block(
 	module addrs.Module, body *tfconfig.Body, key addrs.Key, answers map[*tfconfig.Argument]attr.Value,
 ) Block {
@@ -88,7 +87,7 @@ func (e *Evaluator) block(
 	return block
 }
 
-// metaArguments are Terraform's own, and are not settings.
+// metaArguments are interpreted by Terraform, so they are not settings.
 var metaArguments = []string{
 	"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", "version",
 }

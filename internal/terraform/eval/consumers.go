@@ -8,8 +8,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A ConsumerKind is a sort of block that can take a value. Kinds combine with |,
-// since each costs an evaluation of its blocks and few callers need them all.
+// A ConsumerKind is a kind of block that can use a value. Callers combine the kinds that they need with |, because each
+// kind costs an evaluation of its blocks.
 type ConsumerKind uint8
 
 const (
@@ -23,25 +23,25 @@ const (
 	RootOutputs
 )
 
-// A Consumer is a block whose arguments are made from certain instances.
+// A Consumer is a block whose arguments are computed from certain resource instances.
 type Consumer struct {
-	// One of these three names it.
+	// Exactly one of these three fields names the consumer.
 	Resource addrs.Address
 	Provider addrs.ProviderConfig
 	Output   string
-	// Flows says which attributes of those instances it takes, and where.
+	// Flows says which attributes of those instances the block uses, and in which arguments.
 	Flows []Flow
 }
 
-// DirectConsumers lists the blocks that take a value from the sources with no
-// other resource in between: resources, then providers, then outputs.
+// DirectConsumers lists the blocks that use a value of the sources with no other resource in between: first resources,
+// then providers, then outputs.
 func (e *Evaluator) DirectConsumers(sources []addrs.Address, kinds ConsumerKind) []Consumer {
 	set := lists.Set(sources)
 	return append(e.resourceConsumers(set, kinds, nil), e.finalConsumers(set, kinds)...)
 }
 
-// TransitiveConsumers also follows the value through the resources that take it.
-// Each is listed once, with the flows by which the value first reaches it.
+// TransitiveConsumers is like DirectConsumers, but also follows the value through the resources that use it. Each
+// consumer is listed once, with the flows through which the value first reaches it.
 func (e *Evaluator) TransitiveConsumers(sources []addrs.Address, kinds ConsumerKind) []Consumer {
 	var all []Consumer
 	reached := lists.Set(sources)
@@ -57,9 +57,9 @@ func (e *Evaluator) TransitiveConsumers(sources []addrs.Address, kinds ConsumerK
 	}
 }
 
-// Consumers lists the managed resources in state that keep a value made from the
-// given instances, directly or by way of others. Those that only reach them
-// through a provider configuration keep nothing.
+// Consumers lists the managed resources in state that store a value computed from the given instances, directly or
+// through other resources. A resource that depends on them only through its provider configuration stores no such
+// value.
 func (e *Evaluator) Consumers(sources []addrs.Address) []addrs.Address {
 	var managed []addrs.Address
 	for _, consumer := range e.TransitiveConsumers(sources, StoredResources) {
@@ -96,8 +96,8 @@ func (e *Evaluator) resourceConsumers(sources addressSet, kinds ConsumerKind, sk
 	return consumers
 }
 
-// storedDependents narrows the state down by its recorded dependencies, which
-// spares an evaluation of every block. It records none for a data source.
+// storedDependents lists the objects in state whose recorded dependencies include a source, so that not every block
+// must be evaluated. It also lists every data source, because the state records no dependencies for them.
 func (e *Evaluator) storedDependents(sources addressSet) []addrs.Address {
 	blocks := map[string]bool{}
 	for source := range sources {
@@ -113,7 +113,7 @@ func (e *Evaluator) storedDependents(sources addressSet) []addrs.Address {
 	return dependents
 }
 
-// finalConsumers lists the providers and outputs, which pass a value no further.
+// finalConsumers lists the consuming providers and outputs. They do not pass a value on.
 func (e *Evaluator) finalConsumers(sources addressSet, kinds ConsumerKind) []Consumer {
 	var consumers []Consumer
 	if kinds&ProviderConfigs != 0 {
@@ -129,7 +129,7 @@ func (e *Evaluator) finalConsumers(sources addressSet, kinds ConsumerKind) []Con
 	return consumers
 }
 
-// appendConsumer adds the candidate if its block takes anything from the sources.
+// appendConsumer adds the candidate if its block uses any of the sources.
 func appendConsumer(consumers []Consumer, candidate Consumer, block Block, sources addressSet) []Consumer {
 	candidate.Flows = lists.Where(block.Flows, func(flow Flow) bool { return sources[flow.From] })
 	if len(candidate.Flows) == 0 {

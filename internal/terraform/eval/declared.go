@@ -7,9 +7,8 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// Declared lists, in order, the instances of the resource blocks that keep
-// accepts. It needs no plan. A block or a module call whose count or for_each
-// cannot be worked out is taken to have one instance, with no key.
+// Declared returns the sorted instances of the resource blocks for which keep returns true. It needs no plan. If the
+// count or for_each of a block or a module call cannot be evaluated, Declared assumes one instance with no key.
 func (e *Evaluator) Declared(keep func(addrs.Address) bool) []addrs.Address {
 	e.mu.Lock()
 	defer e.mu.Unlock()

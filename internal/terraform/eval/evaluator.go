@@ -1,5 +1,5 @@
-// Package eval works out the expressions of a root module without running the
-// engine, and records which resources each value was made from.
+// Package eval evaluates the expressions of a root module without running the engine, and records which resources each
+// value was computed from.
 package eval
 
 import (
@@ -29,10 +29,9 @@ type Context struct {
 	Destroying bool // the plan was made with -destroy
 }
 
-// An Evaluator works out expressions from the configuration and the plan. It
-// costs no process, sees inside modules, and can tell where a value came from,
-// none of which `terraform console` does. It never guesses: what it does not
-// implement comes out unknown and opaque.
+// An Evaluator evaluates expressions from the configuration and the plan. Unlike `terraform console`, it starts no
+// process, can evaluate inside modules, and records where a value came from. It never guesses: the result of anything
+// that it does not implement is unknown and opaque.
 type Evaluator struct {
 	Context
 	mu        sync.Mutex
@@ -40,7 +39,7 @@ type Evaluator struct {
 	instances func() map[addrs.Address][]addrs.Key
 	changed   func() []string // the addresses of the plan's changes
 	readers   func() map[string][]Reader
-	// marksLiterals is set on the evaluator that works out the readers.
+	// marksLiterals is set only on the evaluator that indexReaders uses.
 	marksLiterals bool
 }
 
@@ -52,7 +51,7 @@ type result struct {
 
 var opaque = result{cty.DynamicVal, true}
 
-// A scope is where an expression stands.
+// A scope is the context in which an expression is written.
 type scope struct {
 	module addrs.Module
 	// iterators holds each, count and the iterators of dynamic blocks.
@@ -98,8 +97,8 @@ func (e *Evaluator) evaluate(in scope, arg *tfconfig.Argument) result {
 		out = result{cty.DynamicVal.WithMarks(marks), true}
 	}
 	if _, marks := out.value.UnmarkDeep(); !out.value.IsWhollyKnown() && len(marks) == 0 {
-		// Some operations on an unknown value drop its marks. It came from
-		// somewhere among the references all the same.
+		// Some operations on an unknown value drop its marks. The value still came from one of the references, so it
+		// gets the marks of all of them.
 		_, marks = cty.TupleVal(referenced).UnmarkDeep()
 		out.value = out.value.WithMarks(marks)
 	}
@@ -165,8 +164,7 @@ func (e *Evaluator) repeated(in scope, body *tfconfig.Body, key addrs.Key) scope
 	return in.with("each", index, value, collection)
 }
 
-// expand returns the scope of each block that a nested block stands for, and
-// their common body.
+// expand returns the scope of each block that a nested block generates, and the body that these blocks share.
 func (e *Evaluator) expand(in scope, block *tfconfig.Body) (scopes []scope, content *tfconfig.Body, known bool) {
 	if block.Iterator == "" {
 		return []scope{in}, block, true
@@ -185,8 +183,8 @@ func (e *Evaluator) expand(in scope, block *tfconfig.Body) (scopes []scope, cont
 	return scopes, block.Blocks["content"][0], known
 }
 
-// elements takes a collection apart. Sets that came through JSON are lists, so
-// asSet says to key a list by its values.
+// elements returns the keys and values of a collection. JSON turns a set into a list, so asSet says to use a list's
+// values as its keys.
 func elements(collection cty.Value, asSet bool) (keys, values []cty.Value, known bool) {
 	collection, marks := collection.Unmark()
 	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
@@ -205,8 +203,8 @@ func elements(collection cty.Value, asSet bool) (keys, values []cty.Value, known
 	return keys, values, true
 }
 
-// once evaluates a named value the first time it is needed. One that refers to
-// itself finds the placeholder.
+// once evaluates a named value the first time it is needed. A value that refers to itself gets an opaque placeholder
+// for that reference.
 func (e *Evaluator) once(name string, evaluate func() result) result {
 	if _, started := e.named[name]; !started {
 		e.named[name] = opaque

@@ -9,15 +9,15 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Flow is one attribute of one resource instance reaching an argument.
+// A Flow records that an argument uses one attribute of one resource instance.
 type Flow struct {
 	From      addrs.Address
 	Attribute string
-	Via       []string  // the outputs, variables and locals on the way, from the resource on
-	Argument  attr.Path // where it arrives
+	Via       []string  // the outputs, variables and locals in between, starting at the resource
+	Argument  attr.Path // the argument that uses the attribute
 }
 
-// An origin marks a value as made from an attribute of a resource instance.
+// An origin marks a value as computed from an attribute of a resource instance.
 type origin struct {
 	from      addrs.Address
 	attribute string
@@ -27,7 +27,7 @@ type origin struct {
 
 // passing records that a value went through a local, a variable or an output.
 func passing(name string, found result) result {
-	// MarkWithPaths would take time with the square of the marks, and a map may have thousands.
+	// MarkWithPaths takes quadratic time in the number of marks, and a map may have thousands.
 	value, _ := cty.Transform(found.value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
 		plain, marks := part.Unmark()
 		passed := make(cty.ValueMarks, len(marks))

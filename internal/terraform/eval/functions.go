@@ -15,8 +15,8 @@ import (
 	"tfrepair/internal/disk"
 )
 
-// sharedFunctions are those that Terraform takes from go-cty as they are. Its
-// own variants (coalesce, lookup, replace, length) are left to the console.
+// sharedFunctions are the functions that Terraform takes unchanged from go-cty. The functions that Terraform implements
+// differently (coalesce, lookup, replace, length) are left to `terraform console`.
 var sharedFunctions = map[string]function.Function{
 	"chomp":      stdlib.ChompFunc,
 	"compact":    stdlib.CompactFunc,
@@ -50,9 +50,9 @@ var sharedFunctions = map[string]function.Function{
 	"zipmap":     stdlib.ZipmapFunc,
 }
 
-// functionsFor returns the functions for an expression, and whether it calls no
-// other. That must be known beforehand: try would take a missing function for
-// an error in the data, and quietly give its fallback.
+// functionsFor returns the functions for an expression, and whether they include every function that it calls. This
+// must be known before the evaluation: try would treat a missing function as an error in the data, and silently return
+// its fallback.
 func (e *Evaluator) functionsFor(expr hcl.Expression) (functions map[string]function.Function, complete bool) {
 	native, ok := expr.(hclsyntax.Expression)
 	if !ok {
@@ -75,7 +75,7 @@ func (e *Evaluator) functionsFor(expr hcl.Expression) (functions map[string]func
 func (e *Evaluator) functions() map[string]function.Function {
 	functions := maps.Clone(sharedFunctions)
 	functions["try"], functions["can"] = tryfunc.TryFunc, tryfunc.CanFunc
-	// These two would give a path into the mirror if they went to the console.
+	// In `terraform console`, these two functions would use paths in the temporary mirror of the root module.
 	functions["abspath"] = pathFunction(func(name string) (string, error) {
 		return filepath.ToSlash(disk.Resolve(e.Dir, name)), nil
 	})

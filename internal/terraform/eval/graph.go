@@ -10,18 +10,18 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A Node is something that Terraform puts in order. Its addresses have no keys.
+// A Node is a vertex of Terraform's dependency graph. Its addresses have no instance keys.
 type Node struct {
 	// Resource is set for a resource or a data source, and Provider for a provider configuration.
 	Resource addrs.Address
 	Provider addrs.ProviderConfig
-	// Any other node is in a Module. Its Name is such as local.x, var.x or output.x, or is
-	// ModuleStart or ModuleEnd.
+	// Every other node has a Module and a Name. The Name is ModuleStart, ModuleEnd, or a name such as local.x, var.x or
+	// output.x.
 	Module addrs.Module
 	Name   string
 }
 
-// All that a module holds comes after its start, and before its end.
+// Everything in a module comes after the module's start and before its end.
 const (
 	ModuleStart = "start"
 	ModuleEnd   = "end"
@@ -42,16 +42,16 @@ func (n Node) String() string {
 	return n.Module.Qualify(n.Name)
 }
 
-// An Edge says that the configuration makes From wait for To.
+// An Edge says that From depends on To.
 type Edge struct {
 	From, To Node
-	// Location and Argument are those of the reference. They are zero for an edge that
-	// nobody wrote: to a resource's provider, or between a module and what it holds.
+	// Location and Argument say where the reference is written. They are zero for an implicit edge: from a resource to
+	// its provider, or between a module and its contents.
 	Location addrs.Location
 	Argument string
 }
 
-// Edges lists what a node waits for directly, always in one order.
+// Edges lists the direct dependencies of a node, always in the same order.
 func (e *Evaluator) Edges(from Node) []Edge {
 	var edges []Edge
 	module, references := e.referencesOf(from)
@@ -81,7 +81,7 @@ func (e *Evaluator) Upstream(from Node) map[addrs.Address]bool {
 	return blocks
 }
 
-// referencesOf returns the references that a node is made from, and the module that they are written in.
+// referencesOf returns the references in a node's expressions, and the module in which they are written.
 func (e *Evaluator) referencesOf(node Node) (addrs.Module, []tfconfig.Reference) {
 	if resource := e.Config.Resource(node.Resource); resource != nil {
 		return node.Resource.Module, resource.References()
@@ -115,7 +115,7 @@ func (e *Evaluator) referencesOf(node Node) (addrs.Module, []tfconfig.Reference)
 	return "", nil
 }
 
-// nodesAt returns what a reference in a module leads to.
+// nodesAt returns the nodes that a reference in a module refers to.
 func (e *Evaluator) nodesAt(module addrs.Module, reference tfconfig.Reference) []Node {
 	path := reference.Path
 	if len(path) < 2 {

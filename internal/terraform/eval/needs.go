@@ -11,23 +11,23 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A Need is something that the value of an expression is made from.
+// A Need is something that the value of an expression is computed from.
 //
-// A Flow comes out of an evaluation, which stops at a function that it does not
-// implement. Needs come from a walk of the syntax, and so are found behind any function.
+// A Flow is found by evaluation, which stops at a function that the evaluator does not implement. Needs are found by
+// walking the syntax, so they are also found in the arguments of any function.
 type Need struct {
 	// Flow has no From if the need is a variable of the root module, an ephemeral resource or a function.
 	Flow
-	// Name is the name of that, such as var.region or timestamp().
+	// Name names such a need, for example var.region or timestamp().
 	Name string
-	// DependsOn is the depends_on that makes a data source on the way wait for From.
+	// DependsOn is the location of the depends_on that makes an intermediate data source wait for From.
 	DependsOn addrs.Location
 }
 
 // Subject names the resource, the variable or the function.
 func (n Need) Subject() string { return n.From.String() + n.Name }
 
-// String gives the need with its attribute, and the way from there.
+// String returns the need, its attribute, and the named values that it passes through.
 func (n Need) String() string {
 	text := strings.TrimSuffix(n.Subject()+"."+n.Attribute, ".")
 	if len(n.Via) > 0 {
@@ -38,7 +38,7 @@ func (n Need) String() string {
 
 // An Expression is an argument of a block, in every instance of its module.
 type Expression struct {
-	// Block is the full name of what holds it, such as module.role.aws_iam_role.this.
+	// Block is the full name of the block that contains the argument, such as module.role.aws_iam_role.this.
 	Block    string
 	Argument attr.Path // empty for a local
 
@@ -55,7 +55,7 @@ func (x Expression) String() string {
 	return "the " + x.Argument.String() + " of " + x.Block
 }
 
-// ExpressionsAt lists the arguments that have a line. Several modules may share it.
+// ExpressionsAt lists the arguments that are written on a line. Several modules may use the same file.
 func (e *Evaluator) ExpressionsAt(at addrs.Location) []Expression {
 	var found []Expression
 	for _, addr := range slices.Sorted(maps.Keys(e.Config.Modules)) {
@@ -104,7 +104,7 @@ func argumentAt(body *tfconfig.Body, at addrs.Location) (attr.Path, *tfconfig.Ar
 	if body == nil {
 		return nil, nil
 	}
-	// A JSON file may have a whole block on one line. What repeats a block is evaluated first.
+	// A JSON file may have a whole block on one line. Terraform evaluates count and for_each first.
 	for _, name := range slices.Concat([]string{"count", "for_each"}, slices.Sorted(maps.Keys(body.Arguments))) {
 		if arg := body.Arguments[name]; arg != nil && spans(arg, at) {
 			return attr.Path{name}, arg
@@ -124,8 +124,8 @@ func spans(arg *tfconfig.Argument, at addrs.Location) bool {
 	return arg.Location.File == at.File && arg.Location.Line <= at.Line && at.Line <= arg.Expr.Range().End.Line
 }
 
-// Awaited lists the pending changes without which the expressions have no known value,
-// and the functions that never give one in a plan. Of a map under for_each, only the keys count.
+// Awaited lists what keeps the values of the expressions unknown: pending changes, and functions whose result is never
+// known in a plan. For a map in for_each, only the keys are considered.
 func (e *Evaluator) Awaited(expressions []Expression) []Need {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -134,7 +134,7 @@ func (e *Evaluator) Awaited(expressions []Expression) []Need {
 	if needs := w.expressions(lists.Where(expressions, isForEach), unknownKeys); len(needs) > 0 {
 		return needs
 	}
-	// A list that becomes a set on its way has its values for keys.
+	// If a list is converted to a set, its values become the keys.
 	return w.expressions(expressions, unknownParts)
 }
 
@@ -159,9 +159,9 @@ func (e *Evaluator) providerNeeds(addr addrs.ProviderConfig, want interest) []Ne
 	return w.body(w.in(addr.Module, body, ""), body, want)
 }
 
-// InputsOf lists the resources, data sources and root variables that the expressions refer to,
-// through any modules and locals. It needs no plan. If an expression has some of the
-// given references, only those are followed.
+// InputsOf lists the resources, data sources and root variables that the expressions refer to, through any modules and
+// locals. It needs no plan. If an expression contains some of the given references, InputsOf follows only those
+// references.
 func (e *Evaluator) InputsOf(expressions []Expression, references ...attr.Path) []Need {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -183,7 +183,7 @@ func (e *Evaluator) InputsOf(expressions []Expression, references ...attr.Path) 
 	return distinct(needs)
 }
 
-// instancesOf expands a module's address. A call whose keys cannot be worked out keeps none.
+// instancesOf lists the instances of a module. A call whose keys cannot be evaluated gets one instance with no key.
 func (e *Evaluator) instancesOf(static addrs.Module) []addrs.Module {
 	caller, call := e.callOf(static)
 	if call == nil {
@@ -198,7 +198,7 @@ func (e *Evaluator) instancesOf(static addrs.Module) []addrs.Module {
 	return instances
 }
 
-// distinct keeps the first way to each need.
+// distinct removes duplicate needs, and keeps the first path to each.
 func distinct(needs []Need) []Need {
 	key := func(n Need) [3]string { return [3]string{n.Subject(), n.Attribute, n.Argument.String()} }
 	return lists.Map(lists.GroupBy(needs, key), func(alike []Need) Need { return alike[0] })

@@ -13,18 +13,18 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A FileRead is a call of a function that reads the disk, which the engine makes
-// once for the plan and again during the apply.
+// A FileRead is a call of a function that reads a file. The engine evaluates the call once for the plan and again
+// during the apply.
 type FileRead struct {
 	Function string
-	// Path is the first argument's value, or its source if that is not known.
+	// Path is the value of the first argument, or its source text if the value is unknown.
 	Path     string
 	Location addrs.Location
 }
 
 func (r FileRead) String() string { return r.Function + "(" + r.Path + ")" }
 
-// FileReads lists those that the expressions are made from, through any modules and locals.
+// FileReads lists the file reads that the expressions use, through any modules and locals.
 func (e *Evaluator) FileReads(expressions []Expression) []FileRead {
 	e.mu.Lock()
 	defer e.mu.Unlock()

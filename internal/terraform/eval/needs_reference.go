@@ -16,8 +16,8 @@ type needQuestion struct {
 	want       interest
 }
 
-// through follows a named value once, and adds it to the way of each need.
-// A value that refers to itself finds no needs.
+// through follows a named value once, and adds its name to the Via of each need. A value that refers to itself gets no
+// needs from that reference.
 func (w needWalk) through(name string, rest attr.Path, want interest, follow func() []Need) []Need {
 	question := needQuestion{name, rest.String(), want}
 	if _, started := w.known[question]; !started {
@@ -56,7 +56,7 @@ func (w needWalk) reference(at needSite, path attr.Path, want interest) []Need {
 	case kind == "module" && module.Calls[name] != nil:
 		return w.outputs(at.module, name, rest, want)
 	case kind == "ephemeral" && len(rest) > 0:
-		// It is opened in every plan, unless its own arguments are not known.
+		// Terraform opens an ephemeral resource in every plan, unless the resource's arguments are unknown.
 		body := module.Ephemeral[tfconfig.Label{Type: name, Name: rest[0]}]
 		if body == nil {
 			return nil
@@ -88,7 +88,7 @@ func (w needWalk) variable(module addrs.Module, name string, rest attr.Path, wan
 	})
 }
 
-// chosen splits off the first step of a path, which is anyKey if the path has ended.
+// chosen splits off the first step of a path. The step is anyKey if the path is empty.
 func chosen(path attr.Path) (step string, rest attr.Path) {
 	if len(path) == 0 {
 		return anyKey, nil
@@ -96,7 +96,8 @@ func chosen(path attr.Path) (step string, rest attr.Path) {
 	return path[0], path[1:]
 }
 
-// instanceIn is chosen for the key of a block's instance. A splat makes a list of a block that does not repeat.
+// instanceIn splits the instance key off a path into a block. A splat also works on a block without count or for_each,
+// which it turns into a list.
 func instanceIn(block *tfconfig.Body, path attr.Path) (key string, rest attr.Path) {
 	if repeats(block) || len(path) > 1 && path[0] == anyKey {
 		return chosen(path)
@@ -129,7 +130,7 @@ func (w needWalk) outputs(caller addrs.Module, name string, path attr.Path, want
 	return needs
 }
 
-// instances follows a reference to a resource or a data source. Only the plan says what is not known of it.
+// instances follows a reference to a resource or a data source. Only the plan says which of its attributes are unknown.
 func (w needWalk) instances(addr addrs.Address, path attr.Path, want interest) []Need {
 	block := w.Config.Resource(addr)
 	if block == nil {
@@ -167,7 +168,7 @@ func needOf(addr addrs.Address, path attr.Path) Need {
 func (w needWalk) planned(change *tfplan.Change, block *tfconfig.Resource, path attr.Path, want interest) []Need {
 	addr, own, lifecycle := change.Address, needOf(change.Address, path), block.Lifecycle()
 	at := w.in(addr.Module, block.Body, addr.Key)
-	// An argument is known as soon as its expression is, so the resource itself can wait.
+	// An argument is known as soon as its expression is known, so the resource itself need not be applied first.
 	ignored := lifecycle.IgnoreAll || slices.ContainsFunc(lifecycle.IgnoreChanges, path.Overlaps)
 	if arg := block.Arguments[own.Attribute]; arg != nil && !ignored {
 		if needs := w.through(addr.String(), path, want, func() []Need {
@@ -179,7 +180,7 @@ func (w needWalk) planned(change *tfplan.Change, block *tfconfig.Resource, path 
 	if change.Action == tfplan.Create {
 		return []Need{own}
 	}
-	// What is given timestamp() changes again in the plan after its apply.
+	// An argument that uses timestamp() changes again in the next plan, so applying the resource does not help.
 	if functions := w.through(addr.String(), nil, unknownParts, func() []Need {
 		return lists.Where(w.body(at, block.Body, unknownParts), func(need Need) bool {
 			return need.From.IsZero() && change.After().Get(need.Argument...).HasUnknown()
@@ -190,8 +191,8 @@ func (w needWalk) planned(change *tfplan.Change, block *tfconfig.Resource, path 
 	return []Need{own}
 }
 
-// deferred returns what keeps a data source from being read: its arguments, or else a
-// depends_on, or else what it refers to. The next plan tells whether there is more.
+// deferred returns the reasons why a data source cannot be read yet: its unknown arguments, or else a depends_on, or
+// else the resources that it refers to. The next plan shows whether there are more reasons.
 func (w needWalk) deferred(addr addrs.Address, block *tfconfig.Resource) []Need {
 	return w.through(addr.String(), nil, unknownParts, func() []Need {
 		if needs := w.body(w.in(addr.Module, block.Body, addr.Key), block.Body, unknownParts); len(needs) > 0 {

@@ -20,14 +20,14 @@ type interest uint8
 const (
 	allParts interest = iota
 	unknownParts
-	// unknownKeys follows only what keeps the keys or the length of a collection from being known.
+	// unknownKeys follows only the values that make the keys or the length of a collection unknown.
 	unknownKeys
 )
 
-// whole is the interest in a value of which every part counts, such as a key or a condition.
+// whole returns the interest for a value of which every part matters, such as a key or a condition.
 func (i interest) whole() interest { return min(i, unknownParts) }
 
-// keys is the interest in a collection whose values do not count.
+// keys returns the interest for a collection of which only the keys matter.
 func (i interest) keys() interest {
 	if i == allParts {
 		return allParts
@@ -35,10 +35,10 @@ func (i interest) keys() interest {
 	return unknownKeys
 }
 
-// anyKey stands in a path for every element of a collection.
+// anyKey is a path step that matches every element of a collection.
 const anyKey = "*"
 
-// isIn reports whether the part of a value that a path leads to is of interest.
+// isIn reports whether the walk should follow the part of a value at path.
 func (i interest) isIn(value attr.Value, path attr.Path) bool {
 	switch {
 	case i == allParts || value.IsUnknown():
@@ -52,13 +52,13 @@ func (i interest) isIn(value attr.Value, path attr.Path) bool {
 		slices.ContainsFunc(value.Keys(), func(key string) bool { return i.isIn(value.Get(key), path[1:]) })
 }
 
-// A needWalk goes from an expression to its needs. At each step the evaluator says
-// which parts are known already, and those are left out.
+// A needWalk finds the needs of an expression. At each step it asks the evaluator which parts are already known, and
+// skips those parts.
 type needWalk struct {
 	*Evaluator
 	changes map[addrs.Address][]*tfplan.Change // by block
 	known   map[needQuestion][]Need
-	// onCall, which may be nil, is told of each function call that the walk meets.
+	// onCall, which may be nil, is called for each function call that the walk visits.
 	onCall func(syntaxWalk, *hclsyntax.FunctionCallExpr)
 }
 
@@ -78,7 +78,7 @@ type needSite struct {
 	symbols map[string]func(rest attr.Path, want interest) []Need
 }
 
-// in returns the site inside a block. With no key it stands for all the instances.
+// in returns the site inside a block. If key is "", the site represents all the instances.
 func (w needWalk) in(module addrs.Module, block *tfconfig.Body, key addrs.Key) needSite {
 	if key == "" {
 		return needSite{site: site{scope: scope{module: module}, block: block}}
@@ -105,7 +105,7 @@ func (w needWalk) expressions(expressions []Expression, want interest) []Need {
 	return distinct(needs)
 }
 
-// body gives each need the argument or the nested block at which it arrives.
+// body returns the needs of a body, each with the argument or the nested block that uses it.
 func (w needWalk) body(at needSite, body *tfconfig.Body, want interest) []Need {
 	var all []Need
 	add := func(name string, needs []Need) {
@@ -127,7 +127,7 @@ func (w needWalk) body(at needSite, body *tfconfig.Body, want interest) []Need {
 	return distinct(all)
 }
 
-// expression returns the needs of the part of a value that rest leads to.
+// expression returns the needs of the part of a value at the path rest.
 func (w needWalk) expression(at needSite, arg *tfconfig.Argument, rest attr.Path, want interest) []Need {
 	if arg == nil || want != allParts && !want.isIn(w.valueOf(at.site, arg), rest) {
 		return nil
@@ -207,7 +207,7 @@ func (x syntaxWalk) whole(want interest, exprs ...hclsyntax.Expression) []Need {
 	return needs
 }
 
-// item follows one value of a collection that is being built, if it is asked for. Its key is "" if not known.
+// item follows one item of an object or tuple expression, if rest selects it. key is "" if it is unknown.
 func (x syntaxWalk) item(key string, value hcl.Expression, rest attr.Path, want interest) []Need {
 	switch {
 	case len(rest) == 0 && want != unknownKeys:
@@ -218,7 +218,8 @@ func (x syntaxWalk) item(key string, value hcl.Expression, rest attr.Path, want 
 	return nil
 }
 
-// element leaves the collection to a later plan if its key is awaited, since that may choose a known element.
+// element follows an index expression. If the key is unknown, it skips the collection, because a later plan may select
+// an element that is known.
 func (x syntaxWalk) element(collection, key hclsyntax.Expression, rest attr.Path, want interest) []Need {
 	needs := x.whole(want, key)
 	if len(needs) > 0 && want != allParts {
@@ -228,7 +229,8 @@ func (x syntaxWalk) element(collection, key hclsyntax.Expression, rest attr.Path
 	return slices.Concat(needs, x.part(collection, slices.Concat(step, rest), want))
 }
 
-// conditional does the same with its two results.
+// conditional follows a conditional expression. If the condition is unknown, it skips both results, because a later
+// plan may select a result that is known.
 func (x syntaxWalk) conditional(expr *hclsyntax.ConditionalExpr, rest attr.Path, want interest) []Need {
 	needs := x.whole(want, expr.Condition)
 	switch condition := x.value(expr.Condition); {
@@ -274,7 +276,8 @@ func (x syntaxWalk) loop(expr *hclsyntax.ForExpr, rest attr.Path, want interest)
 	return needs
 }
 
-// function knows the functions through which a part of a value can be followed. Any other needs all its arguments.
+// function follows a function call. For some functions it can follow only the selected part of the value. For every
+// other function it follows all the arguments.
 func (x syntaxWalk) function(call *hclsyntax.FunctionCallExpr, rest attr.Path, want interest) []Need {
 	if x.onCall != nil {
 		x.onCall(x, call)

@@ -6,9 +6,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// An Origin is an attribute that a value comes from, perhaps by way of other
-// resources. Its Argument is the one at which the value finally arrives, and its
-// Via covers the whole way there, with the resources on it.
+// An Origin is an attribute that a value comes from, possibly through other resources. Its Argument is the argument
+// that finally uses the value. Its Via lists the whole path, including the resources on it.
 type Origin struct {
 	Flow
 	// Intermediates are the resources and data sources that pass the value on.
@@ -19,16 +18,16 @@ type Origin struct {
 type TraceStep uint8
 
 const (
-	// SkipFlow leaves the flow out, with all that is upstream of it.
+	// SkipFlow skips the flow and everything that is upstream of it.
 	SkipFlow TraceStep = iota
-	// StopAtFlow reports the flow's source as an origin, and looks no further.
+	// StopAtFlow reports the flow, and does not follow it further.
 	StopAtFlow
-	// FollowFlow reports it too, after the origins of what that source was given.
+	// FollowFlow first follows the flows into the flow's source, and then reports the flow.
 	FollowFlow
 )
 
-// A Tracer walks flows upstream. It evaluates each block on the way once, for
-// any number of walks, and is not safe for concurrent use.
+// A Tracer follows flows upstream. It evaluates each block only once, for any number of traces. It is not safe for
+// concurrent use.
 type Tracer struct {
 	evaluator *Evaluator
 	flows     map[addrs.Address][]Flow
@@ -37,9 +36,8 @@ type Tracer struct {
 // NewTracer returns a Tracer.
 func (e *Evaluator) NewTracer() *Tracer { return &Tracer{e, map[addrs.Address][]Flow{}} }
 
-// Origins returns the attributes that the flows come from, each by the first way
-// that leads to it. decide is given each flow with the intermediate that it
-// arrives at, which is the zero address for the flows that the walk starts from.
+// Origins returns the attributes that the flows come from, each with the first path that leads to it. It calls decide
+// for each flow, with the intermediate resource that uses the flow. For the initial flows, that address is zero.
 func (t *Tracer) Origins(flows []Flow, decide func(into addrs.Address, flow Flow) TraceStep) []Origin {
 	w := originWalk{Tracer: t, decide: decide, seen: map[instanceAttribute]bool{}}
 	for _, flow := range flows {
@@ -60,7 +58,7 @@ type originWalk struct {
 	origins []Origin
 }
 
-// visit extends the way that has been walked so far by one flow.
+// visit extends the current path by one flow.
 func (w *originWalk) visit(into addrs.Address, flow Flow, way Origin) {
 	at := instanceAttribute{flow.From, flow.Attribute}
 	step := w.decide(into, flow)
@@ -91,7 +89,7 @@ func (t *Tracer) flowsInto(addr addrs.Address) []Flow {
 	return flows
 }
 
-// passesOn reports whether what a resource is given as an argument comes out in an attribute.
+// passesOn reports whether the value of a resource's argument appears in one of its attributes.
 func passesOn(addr addrs.Address, argument, attribute string) bool {
 	return addr.Data || argument == attribute || addr.Type == "terraform_data" && argument == "input"
 }

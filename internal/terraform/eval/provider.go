@@ -31,9 +31,9 @@ func (e *Evaluator) Providers() []addrs.ProviderConfig {
 	})
 }
 
-// Blamed returns the provider configuration that a diagnostic comes from: that
-// of the resource which it names, or the one in whose block it points. It is the
-// zero value for any other diagnostic.
+// Blamed returns the provider configuration that a diagnostic comes from: the configuration of the resource that the
+// diagnostic names, or the provider block that contains its location. It returns the zero value for any other
+// diagnostic.
 func (e *Evaluator) Blamed(d tfdiags.Diagnostic) addrs.ProviderConfig {
 	if !d.Address.IsZero() {
 		return e.ProviderOf(d.Address)

@@ -15,17 +15,17 @@ type Provisioner struct {
 	Type      string // such as local-exec
 	OnDestroy bool
 	Location  addrs.Location
-	// Source is its arguments as written. It is for searching and not for
-	// showing, since a command may hold a secret.
+	// Source is the source text of the arguments. Use it only for searching and never show it, because a command may
+	// contain a secret.
 	Source string
-	// Settings is its arguments as they come out, and is not for showing either.
+	// Settings has the evaluated arguments. It must not be shown either.
 	Settings attr.Value
 	Flows    []Flow
 }
 
 // Provisioners returns the provisioners of an instance.
 func (e *Evaluator) Provisioners(addr addrs.Address) []Provisioner {
-	owner := &tfconfig.Body{} // a removed block has no arguments to offer
+	owner := &tfconfig.Body{} // a removed block has no arguments
 	if resource := e.Config.Resource(addr); resource != nil {
 		owner = resource.Body
 	}
@@ -41,7 +41,7 @@ func (e *Evaluator) Provisioners(addr addrs.Address) []Provisioner {
 			arg := body.Arguments[name]
 			source.WriteString(arg.Source() + "\n")
 		}
-		if strings.Contains(source.String(), "self.") { // whatever reaches the resource may reach it too
+		if strings.Contains(source.String(), "self.") { // through self, the provisioner may use any argument
 			block.fill(in, e, owner, nil, nil)
 		}
 		found = append(found, Provisioner{

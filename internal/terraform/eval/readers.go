@@ -14,9 +14,9 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A Reader is an argument whose value is made from a literal.
+// A Reader is an argument whose value is computed from a literal.
 type Reader struct {
-	// Resource is zero for a provider, an output or a module call, which Name then names.
+	// Resource is zero for a provider, an output or a module call. Name is set for these.
 	Resource addrs.Address
 	Name     string
 	Argument attr.Path
@@ -29,8 +29,8 @@ func (r Reader) String() string {
 	return r.Argument.String() + " of " + r.Name
 }
 
-// Readers lists the arguments that would change with a Source's literal. It errs on the
-// side of too many: a function that is given the literal counts as using it.
+// Readers lists the arguments that would change if a Source's literal changed. It may list too many, because it assumes
+// that a function uses every argument that it is given.
 func (e *Evaluator) Readers(source Source) []Reader {
 	var readers []Reader
 	index := e.readers()
@@ -75,8 +75,8 @@ func (e *Evaluator) indexReaders() map[string][]Reader {
 	return index
 }
 
-// blockFlows lists all that a block, which may be nil, is made from. It has more than the Flows of a
-// Block: the version of a resource, what decides on a dynamic block, and the key that each flow arrives at.
+// blockFlows lists all the inputs of a block, which may be nil. Unlike the Flows of a Block, they include a resource's
+// version argument, the for_each of a dynamic block, and the key at which each flow arrives.
 func (e *Evaluator) blockFlows(module addrs.Module, body *tfconfig.Body, key addrs.Key) []Flow {
 	if body == nil {
 		return nil
@@ -138,8 +138,8 @@ func flowsIntoParts(argument attr.Path, value cty.Value) []Flow {
 	return flows
 }
 
-// repetitionFlows lists what decides which instances a block has. The values of a
-// for_each do not, unless the evaluator cannot tell them from its keys.
+// repetitionFlows lists the flows that determine which instances a block has. The values of a for_each map are not
+// included, unless the evaluator cannot distinguish them from the keys.
 func (e *Evaluator) repetitionFlows(module addrs.Module, block *tfconfig.Body) []Flow {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -175,7 +175,7 @@ func (e *Evaluator) marked(value cty.Value, arg *tfconfig.Argument) cty.Value {
 	case ty.IsTupleType():
 		items := plain.AsValueSlice()
 		for i, item := range arg.Children() {
-			if i < len(items) { // a plan has a set without the items that are written twice
+			if i < len(items) { // in a plan, a set has no duplicates, so it may be shorter
 				items[i] = e.marked(items[i], item)
 			}
 		}
@@ -184,7 +184,7 @@ func (e *Evaluator) marked(value cty.Value, arg *tfconfig.Argument) cty.Value {
 	return plain.WithMarks(marks)
 }
 
-// isWrittenOut reports whether an expression is a map or a list with parts of its own.
+// isWrittenOut reports whether an expression is a map or list constructor with at least one item.
 func isWrittenOut(arg *tfconfig.Argument) bool {
 	switch expr := arg.Expr.(type) {
 	case *hclsyntax.ObjectConsExpr:

@@ -84,8 +84,8 @@ func (e *Evaluator) input(module addrs.Module, variable *tfconfig.Variable) resu
 	return found
 }
 
-// call resolves a reference into a module. Only the output that is named is
-// evaluated, since another may well depend on the expression that is asking.
+// call resolves a reference into a module. It evaluates only the named output, because another output may depend on the
+// expression that is being evaluated.
 func (e *Evaluator) call(caller addrs.Module, call *tfconfig.Body, path attr.Path) ([]string, result) {
 	name := path[1]
 	child := e.Config.Module(caller.Child(name, ""))
@@ -143,8 +143,8 @@ func repeats(block *tfconfig.Body) bool {
 	return block.Arguments["count"] != nil || block.Arguments["for_each"] != nil
 }
 
-// gather shapes a block's instances as a reference sees them: a tuple under
-// count, an object under for_each, and otherwise the one instance.
+// gather returns a block's instances in the form that a reference sees: a tuple for count, an object for for_each, and
+// otherwise the single instance.
 func gather(block *tfconfig.Body, keys []addrs.Key, instance func(addrs.Key) result) result {
 	if !repeats(block) {
 		return instance("")
@@ -184,8 +184,7 @@ func (e *Evaluator) resource(addr addrs.Address) result {
 	})
 }
 
-// instance gives an object as the plan would leave it or, where the plan did
-// not get to it, as it is stored.
+// instance returns an object's planned value, or its value in state if the plan did not reach it.
 func (e *Evaluator) instance(addr addrs.Address) result {
 	value, found := e.Plan.Refreshed(addr)
 	if change := e.Plan.Change(addr); change != nil && !leavesState(change) {

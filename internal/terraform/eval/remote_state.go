@@ -21,8 +21,8 @@ type OutputRead struct {
 	Location addrs.Location
 }
 
-// OutputReads lists the reads that name their output, also by way of a local or of a
-// module's variable that holds all the outputs. It needs no plan.
+// OutputReads lists the references to a named output of a remote state. It includes references through a local or a
+// module variable that contains all the outputs. It needs no plan.
 func (e *Evaluator) OutputReads() []OutputRead {
 	instances := e.Declared(func(block addrs.Address) bool { return block.Data && block.Type == RemoteState })
 	if len(instances) == 0 {
@@ -76,10 +76,10 @@ func (e *Evaluator) referencesIn(addr addrs.Module) []tfconfig.Reference {
 	return slices.Concat(lists.Map(bodies, (*tfconfig.Body).References)...)
 }
 
-// maxAliases stops at locals that name each other.
+// maxAliases ends the search if locals refer to each other in a cycle.
 const maxAliases = 32
 
-// unalias follows a path through the locals, variables and module outputs that only pass a reference on.
+// unalias follows a path through the locals, variables and module outputs whose expression is only a reference.
 func (e *Evaluator) unalias(module addrs.Module, path attr.Path) (addrs.Module, attr.Path) {
 	for range maxAliases {
 		if len(path) < 3 {
@@ -99,7 +99,7 @@ func (e *Evaluator) unalias(module addrs.Module, path attr.Path) (addrs.Module, 
 				alias = child.Outputs[path[2]].Arguments["value"].Alias()
 			}
 		}
-		// What the alias names by itself is listed where it is written.
+		// An alias that already names an output is listed at the place where the alias is written.
 		if alias == nil || slices.Contains(alias[:len(alias)-1], "outputs") {
 			break
 		}

@@ -13,42 +13,43 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A SourceKind is a sort of place at which a changed value can begin.
+// A SourceKind says where a changed value comes from.
 type SourceKind uint8
 
 const (
-	// FromLiteral is a value that is written out in a .tf or .tfvars file.
+	// FromLiteral is a literal value in a .tf or .tfvars file.
 	FromLiteral SourceKind = iota + 1
-	// FromExpression is an expression of which no one part can be shown to have changed.
+	// FromExpression is an expression in which the changed part cannot be identified.
 	FromExpression
-	// FromOutside is a variable that no file gives.
+	// FromOutside is a variable whose value does not come from a file.
 	FromOutside
-	// FromResource is an attribute of a resource or a data source that the plan sees change.
+	// FromResource is an attribute of a resource or a data source that changes in the plan.
 	FromResource
 	// FromDefault is an argument that the configuration does not set.
 	FromDefault
 )
 
-// A Source is where the new value of an argument begins, short of another resource.
+// A Source is where the new value of an argument comes from. The search stops at another resource.
 type Source struct {
 	Kind     SourceKind
 	Location addrs.Location
-	// Way lists the variables, locals and outputs between there and the argument, the furthest first.
+	// Way lists the variables, locals and outputs between the source and the argument, starting at the source.
 	Way []Hop
 	// Flow is set for FromResource, Outside for FromOutside, and Inputs for FromExpression.
 	Flow    Flow
 	Outside string
 	Inputs  []string
-	// Place is set for a literal that can be named to an edit, and for a default.
+	// Place is set for a default, and for a literal that an edit can address.
 	Place Place
-	// Literal is the expression of a FromLiteral, and Inside leads from it to a part that it lacks.
+	// Literal is the expression of a FromLiteral. Inside is the path from it to a part that the literal does not
+	// contain.
 	Literal *tfconfig.Argument
 	Inside  attr.Path
-	// Old is what the place must hold for the argument to keep its value, or is unknown.
+	// Old is the value that the place must have for the argument to keep its old value. It may be unknown.
 	Old attr.Value
 }
 
-// A Hop is a named value on the way from a Source. Its From is unknown if it cannot be worked out.
+// A Hop is a named value between a Source and the argument. From is unknown if it cannot be computed.
 type Hop struct {
 	Name     string
 	Location addrs.Location
@@ -59,7 +60,7 @@ type Hop struct {
 type Place struct {
 	Block []string // the type and the labels; none in a variable file
 	Path  attr.Path
-	// Named is as in Assignment.
+	// Named has the same meaning as in Assignment.
 	Named bool
 }
 
@@ -72,8 +73,8 @@ func (p Place) inside(path ...string) Place {
 
 // SourceOf follows the attribute that forces a replacement back to where its value changed.
 //
-// No record of the earlier configuration exists. What is known is the attribute's old
-// value, so each step asks which part of an expression that value disagrees with.
+// The earlier configuration is not recorded anywhere. Only the attribute's old value is known, so each step looks for
+// the part of an expression that disagrees with the old value.
 func (e *Evaluator) SourceOf(change *tfplan.Change, path attr.Path) Source {
 	addr, resource := change.Address, e.Config.Resource(change.Address)
 	if resource == nil {
@@ -119,8 +120,8 @@ func (e *Evaluator) writtenSource(change *tfplan.Change, resource *tfconfig.Reso
 	}
 }
 
-// SourceOfArgument is SourceOf for an argument of an instance's block that has been found
-// already. It gives where the part at rest is written, and what must stand there for it to be value.
+// SourceOfArgument is like SourceOf, for a given argument of an instance's block. It returns where the part at the path
+// rest is written, and what must be written there for that part to equal value.
 func (e *Evaluator) SourceOfArgument(
 	addr addrs.Address, argument *tfconfig.Argument, rest attr.Path, value attr.Value,
 ) Source {
@@ -131,9 +132,9 @@ func (e *Evaluator) SourceOfArgument(
 	return e.follow(at, argument, rest, Place{}, value)
 }
 
-// SourceOfRepetition follows the count, for_each or enabled that no longer gives an
-// instance: that of a module on the way to it, or else its own. It returns the block
-// that has the argument, and the argument's name, which is "" if the block itself is gone.
+// SourceOfRepetition follows the count, for_each or enabled that no longer produces an instance. It looks at the module
+// calls in the address first, and then at the resource. It returns the block that has the argument, and the argument's
+// name, which is "" if the block itself was removed.
 func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument string, source Source) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -148,7 +149,7 @@ func (e *Evaluator) SourceOfRepetition(addr addrs.Address) (block, argument stri
 		instance := module.Child(call.Name, call.Key)
 		gives, known := e.gives(module, body, call.Key)
 		if !known {
-			// The evaluator lacks most functions, such as length, so the plan must tell.
+			// The evaluator lacks most functions, such as length, so use the plan to decide.
 			gives = !lostModule || !e.isGone(instance)
 		}
 		if !gives {
@@ -177,7 +178,7 @@ func (e *Evaluator) gives(module addrs.Module, body *tfconfig.Body, key addrs.Ke
 	return slices.Contains(keys, key), known
 }
 
-// isGone reports whether the plan deletes all that is in a module instance.
+// isGone reports whether the plan deletes everything in a module instance.
 func (e *Evaluator) isGone(instance addrs.Module) bool {
 	return !slices.ContainsFunc(e.Plan.Changes, func(change *tfplan.Change) bool {
 		in := change.Address.Module
@@ -185,7 +186,7 @@ func (e *Evaluator) isGone(instance addrs.Module) bool {
 	})
 }
 
-// repetition follows the meta-argument of the block that has an address.
+// repetition follows the count, for_each or enabled of the block at address.
 func (e *Evaluator) repetition(
 	module addrs.Module, body *tfconfig.Body, block []string, address string,
 ) (string, Source) {
@@ -221,8 +222,8 @@ func (e *Evaluator) earlierCount(address string) (count int64) {
 	return count
 }
 
-// changedFlow picks a flow into a path from an attribute that the plan sees change. One
-// that is unknown comes first, and cannot be behind a value that is known.
+// changedFlow returns a flow into path from an attribute that changes in the plan. If the new value is unknown, only an
+// unknown attribute can be the cause. If it is known, only a known attribute can.
 func (e *Evaluator) changedFlow(flows []Flow, path attr.Path, after attr.Value) (Source, bool) {
 	flows = lists.Where(flows, func(flow Flow) bool {
 		from, to := e.Values(flow.From, flow.Attribute)
@@ -240,7 +241,7 @@ func (e *Evaluator) changedFlow(flows []Flow, path attr.Path, after attr.Value) 
 	return source, true
 }
 
-// Values returns an attribute as the last apply stored it, and as the plan would leave it.
+// Values returns an attribute's value in state and its planned value.
 func (e *Evaluator) Values(addr addrs.Address, path ...string) (stored, planned attr.Value) {
 	planned, isRefreshed := e.Plan.Refreshed(addr)
 	stored, storedAt := planned, addr
@@ -252,7 +253,7 @@ func (e *Evaluator) Values(addr addrs.Address, path ...string) (stored, planned 
 	if object := e.State.Object(storedAt); object != nil {
 		stored = object.Attributes()
 	}
-	if path[0] == "" { // a flow from an object that is not known at all
+	if path[0] == "" { // a flow from an object that is entirely unknown
 		return stored, planned
 	}
 	return stored.Get(path...), planned.Get(path...)

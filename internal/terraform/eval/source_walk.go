@@ -14,10 +14,10 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A site is where an expression stands, on a walk towards its Source.
+// A site is the position of an expression during the search for its Source.
 type site struct {
 	scope
-	// block and key are those of the resource or the module call that the expression is in.
+	// block and key identify the resource instance or the module call that contains the expression.
 	block *tfconfig.Body
 	key   addrs.Key
 	// forEach names the block's for_each, if an edit may change a value in it.
@@ -44,8 +44,8 @@ func (e *Evaluator) valueOf(at site, arg *tfconfig.Argument) attr.Value {
 	return attr.FromCty(e.evaluate(at.scope, arg).value)
 }
 
-// follow finds the Source of the part of an expression's value that rest leads to, and
-// that was old. place names the expression, if an edit can.
+// follow finds the Source of the part of an expression's value at the path rest, whose earlier value was old. place
+// addresses the expression, if an edit can change it.
 func (e *Evaluator) follow(at site, arg *tfconfig.Argument, rest attr.Path, place Place, old attr.Value) Source {
 	if len(rest) > 0 && arg.Child(rest[0]) != nil {
 		return e.follow(at, arg.Child(rest[0]), rest[1:], place.inside(rest[0]), old)
@@ -70,7 +70,7 @@ func (e *Evaluator) follow(at site, arg *tfconfig.Argument, rest attr.Path, plac
 	return source
 }
 
-// followPart goes on into the one part of an expression that has changed, if that can be told.
+// followPart follows the one part of an expression that has changed, if it can identify that part.
 func (e *Evaluator) followPart(at site, arg *tfconfig.Argument, rest attr.Path, old attr.Value) (Source, bool) {
 	into := func(expr hcl.Expression, rest attr.Path, old attr.Value) (Source, bool) {
 		return e.follow(at, arg.Part(expr), rest, Place{}, old), true
@@ -87,7 +87,7 @@ func (e *Evaluator) followPart(at site, arg *tfconfig.Argument, rest attr.Path, 
 		return into(expr.Source, slices.Concat(tfconfig.PathOf(expr.Traversal), rest), old)
 	case *hclsyntax.IndexExpr:
 		key := e.valueOf(at, arg.Part(expr.Key))
-		// If another element has the old value, it may be the key that has changed.
+		// If another element has the old value, the key may have changed.
 		mayHaveMoved := len(changeable(expr.Key)) > 0 &&
 			slices.ContainsFunc(elementsOf(e.valueOf(at, arg.Part(expr.Collection))), wasOld)
 		if key.Text() == "" || mayHaveMoved {
@@ -117,7 +117,7 @@ func elementsOf(collection attr.Value) []attr.Value {
 	return append(collection.Items(), byKey...)
 }
 
-// followInput deals with any other expression by comparing its inputs with its old and new text.
+// followInput handles every other expression by comparing its inputs with its old and new text.
 func (e *Evaluator) followInput(at site, arg *tfconfig.Argument, now, old attr.Value) (Source, bool) {
 	var exact, appeared []func() (Source, bool)
 	references := changeable(arg.Expr)
@@ -144,7 +144,7 @@ func (e *Evaluator) followInput(at site, arg *tfconfig.Argument, now, old attr.V
 	return Source{}, false
 }
 
-// replacedIn returns what old has in the place where now has the part, if the two differ only there.
+// replacedIn returns the text that old has where now has part, if old and now differ only there.
 func replacedIn(now, old, part attr.Value) (attr.Value, bool) {
 	if now.Kind() != attr.KindString || old.Kind() != attr.KindString || part.Text() == "" {
 		return attr.Value{}, false
@@ -153,7 +153,7 @@ func replacedIn(now, old, part attr.Value) (attr.Value, bool) {
 	if len(pieces) == 1 {
 		return attr.Value{}, false
 	}
-	// The part may stand there more than once.
+	// The part may occur more than once.
 	width := len(old.Text()) - len(strings.Join(pieces, ""))
 	if width <= 0 || width%(len(pieces)-1) != 0 {
 		return attr.Value{}, false
@@ -173,7 +173,7 @@ func replacedIn(now, old, part attr.Value) (attr.Value, bool) {
 	return value, true
 }
 
-// isPlainCall reports whether an expression is functions of one argument each around a reference.
+// isPlainCall reports whether an expression is a reference wrapped in one or more functions of one argument.
 func isPlainCall(expr hcl.Expression) bool {
 	call, ok := expr.(*hclsyntax.FunctionCallExpr)
 	if !ok || len(call.Args) != 1 || strings.HasPrefix(call.Name, "file") {
@@ -183,7 +183,7 @@ func isPlainCall(expr hcl.Expression) bool {
 	return isReference || isPlainCall(call.Args[0])
 }
 
-// changeable lists an expression's references, less those that are the same in every plan of an instance.
+// changeable lists an expression's references, except those whose value is the same in every plan of an instance.
 func changeable(expr hcl.Expression) []hcl.Traversal {
 	var seen []string
 	return lists.Where(expr.Variables(), func(reference hcl.Traversal) bool {
@@ -196,8 +196,8 @@ func changeable(expr hcl.Expression) []hcl.Traversal {
 	})
 }
 
-// followReference goes to where a named value is written. It does not enter a resource:
-// one that the plan does not change is not why the value has.
+// followReference follows a reference to the place where the named value is written. It does not enter a resource: a
+// resource that the plan does not change cannot be the cause of the change.
 func (e *Evaluator) followReference(at site, path attr.Path, old attr.Value) (Source, bool) {
 	module := e.Config.Module(at.module)
 	if len(path) < 2 || module == nil {

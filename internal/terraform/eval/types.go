@@ -9,12 +9,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A plan's JSON does not say whether an attribute is a set or a list, nor whether it
-// is a map or an object. Most expressions come out the same either way. A typeCheck
-// looks for those that do not, whose values only the engine can give.
+// A typeCheck finds the expressions that only the engine can evaluate because of a missing type. A plan's JSON does not
+// say whether an attribute is a set or a list, nor whether it is a map or an object. Most expressions have the same
+// value in both cases, but some do not.
 type typeCheck struct {
 	context *hcl.EvalContext
-	// usesUntyped reports whether the expression refers to any such attribute.
+	// usesUntyped reports whether the expression refers to an attribute whose type is missing.
 	usesUntyped func() bool
 	caught      int // how many calls of try or can surround the node
 	found       bool
@@ -71,10 +71,10 @@ func (c *typeCheck) differs(node hclsyntax.Node) bool {
 	switch node := node.(type) {
 	case *hclsyntax.ForExpr: // the keys of a set are its values
 		return node.KeyVar != "" && c.may(node.CollExpr, mayBeSet)
-	case *hclsyntax.BinaryOpExpr: // values of two types are never equal
+	case *hclsyntax.BinaryOpExpr: // values of different types are never equal
 		compares := node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual
 		return compares && c.clash(node.LHS, node.RHS, isCollection)
-	case *hclsyntax.ConditionalExpr: // each result takes on the other's type
+	case *hclsyntax.ConditionalExpr: // each result is converted to the other's type
 		return c.clash(node.TrueResult, node.FalseResult, hasElements)
 	case *hclsyntax.FunctionCallExpr:
 		return node.Name == "contains" && len(node.Args) == 2 && c.clash(node.Args[0], node.Args[1], isCollection)
@@ -82,12 +82,13 @@ func (c *typeCheck) differs(node hclsyntax.Node) bool {
 	return false
 }
 
-// clash reports whether two operands are both of a sort, and the type of one is not known.
+// clash reports whether both operands may satisfy sort while the type of one is unknown.
 func (c *typeCheck) clash(a, b hcl.Expression, sort func(cty.Value) bool) bool {
 	return c.may(a, sort) && c.may(b, sort) && (c.may(a, holdsUntyped) || c.may(b, holdsUntyped))
 }
 
-// mayFailOnSet matters only where the failure is caught. Anywhere else the plan shows it.
+// mayFailOnSet reports whether a node may fail because a value is a set. This matters only inside try or can. Anywhere
+// else, the plan reports the failure.
 func (c *typeCheck) mayFailOnSet(node hclsyntax.Node) bool {
 	isSet := func(expr hclsyntax.Expression) bool { return c.may(expr, mayBeSet) }
 	switch node := node.(type) {
@@ -114,7 +115,8 @@ func indexesSet(source hcl.Expression, steps hcl.Traversal, context *hcl.EvalCon
 	return false
 }
 
-// may also says yes of a part that uses the symbols of a for around it.
+// may reports whether an expression's value may satisfy is. It assumes so if the expression uses a symbol of an
+// enclosing for expression.
 func (c *typeCheck) may(expr hcl.Expression, is func(cty.Value) bool) bool {
 	if !c.usesUntyped() {
 		return false

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// maxVarFiles bounds the files that are read on a guess.
+// maxVarFiles limits how many candidate variable files are read.
 const maxVarFiles = 100
 
 // VarFiles lists the variable files that a plan of this root could be given: those in
@@ -47,7 +47,7 @@ func isVarFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
-// loadsByItself reports whether the engine reads a file of the root module without being told to.
+// loadsByItself reports whether the engine loads a file of the root module automatically.
 func loadsByItself(name string) bool {
 	return slices.Contains(defaultVarFiles, name) || isAutoVarFile(name)
 }
@@ -58,8 +58,8 @@ func isAutoVarFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars")
 }
 
-// Differing lists the variables to which some files, read in order, give other values
-// than the plan has. A file that cannot be read gives none.
+// Differing lists the variables whose values in the files, read in order, differ from their values in the plan. A file
+// that cannot be read is skipped.
 func (e *Evaluator) Differing(files ...string) []string {
 	values := Variables{}
 	for _, file := range files {
@@ -74,7 +74,7 @@ func (e *Evaluator) differing(values Variables) []string {
 	})
 }
 
-// has reports whether a root variable has a value, once both have its type.
+// has reports whether a root variable equals value, after both are converted to the variable's type.
 func (e *Evaluator) has(name string, value attr.Value) bool {
 	typed := func(v attr.Value) attr.Value { return attr.FromCty(e.Config.Root.Variables[name].Convert(v.Cty())) }
 	return same(typed(e.Variable(name)), typed(value))

@@ -23,21 +23,21 @@ type Input struct {
 	File       string // relative to the root module, as in Terraform
 }
 
-// Variables holds what was given for the root's variables.
+// Variables has the values that were given for the root module's variables.
 type Variables map[string]Assignment
 
-// An Assignment is the value that counts for a variable, and where it was given.
+// An Assignment is the effective value of a variable, and where it was given.
 type Assignment struct {
 	Value attr.Value
-	// Argument is set for a value in a file, and Outside says how any other was given.
+	// Argument is set for a value from a file. For any other value, Outside says how it was given.
 	Argument *tfconfig.Argument
 	Outside  string
-	// Named is set if a -var-file names the file, which is then not read by every plan.
+	// Named is set if the file was passed with -var-file, so that not every plan reads it.
 	Named bool
 }
 
-// ReadVariables collects the values in Terraform's order of precedence. A plan
-// has them too, but not if it fails early, and never the ephemeral ones.
+// ReadVariables collects the variables' values in Terraform's order of precedence. A plan also contains them, but not
+// if it fails early, and it never contains ephemeral variables.
 func ReadVariables(
 	dir string, inputs []Input, lookupEnv func(string) (string, bool), root *tfconfig.Module,
 ) (Variables, error) {
@@ -101,14 +101,14 @@ func (i Input) Assigned(root *tfconfig.Module) (*tfconfig.Variable, string, erro
 	}
 	variable := root.Variables[name]
 	if variable == nil && len(root.UTF16) > 0 {
-		return nil, "", ErrUTF16.Errorf("--var %s: no such variable can be found, and %s is in UTF-16, "+
-			"which Terraform cannot read; save it as UTF-8", name, root.UTF16[0])
+		return nil, "", ErrUTF16.Errorf("--var %s: the variable was not found, and %s is encoded in UTF-16, "+
+			"which Terraform cannot read; save the file as UTF-8", name, root.UTF16[0])
 	}
 	if variable == nil {
 		return nil, "", fmt.Errorf("--var %s: the root module declares no such variable", name)
 	}
 	if variable.Parse(text).HasUnknown() {
-		return nil, "", fmt.Errorf("--var %s: its type needs a constant in Terraform's syntax, "+
+		return nil, "", fmt.Errorf("--var %s: the variable's type needs a constant in Terraform's syntax, "+
 			"such as [\"a\"] or {a=\"b\"}", name)
 	}
 	return variable, text, nil

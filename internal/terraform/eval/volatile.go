@@ -13,21 +13,21 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// volatileFunctions give another result at each run.
+// volatileFunctions return a different result in each run.
 var volatileFunctions = []string{"timestamp", "plantimestamp", "uuid", "bcrypt"}
 
-// A VolatileCall is a call of such a function whose result reaches an argument.
+// A VolatileCall is a call of one of the volatileFunctions whose result reaches an argument.
 type VolatileCall struct {
 	Function string
 	Location addrs.Location
-	// Path is the part of the resource that takes the result, as narrow as the syntax shows.
+	// Path is the part of the resource that uses the result, as precisely as the syntax shows it.
 	Path attr.Path
-	// Inputs are the other references that the part is made from.
+	// Inputs are the other references that this part is computed from.
 	Inputs []string
 }
 
-// VolatileCalls lists those behind an instance's arguments. It follows variables,
-// locals and outputs, and does not enter another resource.
+// VolatileCalls lists the volatile calls that an instance's arguments use. It follows variables, locals and outputs,
+// and does not enter another resource.
 func (e *Evaluator) VolatileCalls(addr addrs.Address) []VolatileCall {
 	resource := e.Config.Resource(addr)
 	if resource == nil {
@@ -46,13 +46,13 @@ type volatileWalk struct {
 	entered map[*tfconfig.Argument]bool // the named values that the walk is inside of
 }
 
-// A reach is where an expression's value goes.
+// A reach says which part of a resource uses an expression's value.
 type reach struct {
 	module addrs.Module
 	path   attr.Path
-	// wanted is the part of the value that goes there.
+	// wanted is the part of the value that the resource uses.
 	wanted attr.Path
-	// mixed is set once the value is an input to something, so that its keys are no longer the resource's.
+	// mixed is set once the value is an input of a computation, so that its keys no longer match the resource's keys.
 	mixed bool
 }
 

@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// realign lines up the equals signs and comments of the run of attributes that
-// an edit touched, as `terraform fmt` would, if they were lined up before.
+// realign aligns the equals signs and comments in the group of attributes that an edit touched, as `terraform fmt`
+// would. It does so only if they were aligned before the edit.
 func realign(before, after string) string {
 	old, edited := strings.Split(before, "\n"), strings.Split(after, "\n")
-	head, tail := 0, 0 // lines that are outside the run, at either end
+	head, tail := 0, 0 // the numbers of lines before and after the group
 	for head < min(len(old), len(edited)) && old[head] == edited[head] {
 		head++
 	}
@@ -33,7 +33,7 @@ func realign(before, after string) string {
 	return strings.Join(edited, "\n")
 }
 
-// aligned formats text line by line, but leaves each line its own indentation.
+// aligned formats text line by line, but keeps each line's indentation.
 func aligned(text string) []string {
 	lines := strings.Split(text, "\n")
 	for i, line := range strings.Split(format(text), "\n") {
@@ -42,8 +42,8 @@ func aligned(text string) []string {
 	return lines
 }
 
-// assignmentLines tells which lines, counted from 0, hold an equals sign or
-// carry on from one in a heredoc, across which fmt also aligns.
+// assignmentLines returns the lines, counted from 0, that have an equals sign or are part of a heredoc. `terraform fmt`
+// also aligns across a heredoc.
 func assignmentLines(text string) map[int]bool {
 	lines := map[int]bool{}
 	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.Pos{}) // the text has been parsed

@@ -12,9 +12,8 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// Append adds blocks at the end of a file, which may be empty. A block that the
-// file already has is skipped, however it is laid out; one that would
-// contradict a block in the file is refused.
+// Append adds blocks at the end of a file, which may be empty. It skips a block that the file already has, in any
+// layout. It refuses a block that would contradict a block in the file.
 type Append struct{ Blocks []Block }
 
 func (c Append) String() string {
@@ -73,10 +72,10 @@ func (f *file) separator() string {
 	return "\n\n"
 }
 
-// uniqueBy names the attribute that no two blocks of a type may share.
+// uniqueBy names, for each block type, the attribute whose value must be unique among those blocks.
 var uniqueBy = map[string]string{"moved": "from", "removed": "from", "import": "to"}
 
-// identity is the same for two blocks that cannot both stand.
+// identity is equal for two blocks that cannot both be in one file.
 func (f *file) identity(block *hclsyntax.Block) string {
 	if key, ok := block.Body.Attributes[uniqueBy[block.Type]]; ok {
 		return block.Type + " block for " + f.canonical(key.Expr)

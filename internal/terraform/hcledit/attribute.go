@@ -16,13 +16,12 @@ import (
 // literal.
 type SetAttribute struct {
 	Type, Name string
-	// Path names an attribute (description), a key of a map that is written out
-	// (tags, Name), or an attribute of the only nested block of its type, with
-	// or without the index that a plan gives it (tune, 0, max_lease_ttl).
+	// Path names an attribute (description), a key of a map constructor (tags, Name), or an attribute of the only
+	// nested block of its type, with or without the index that a plan gives the block (tune, 0, max_lease_ttl).
 	Path  attr.Path
 	Value attr.Value
-	// Positions says which of its siblings each nested block on the path is, in the
-	// file's order. Without it, a block that has siblings is refused.
+	// Positions gives, for each nested block on the path, its position among the blocks of the same type, in the file's
+	// order. Without it, the change is refused if there are several such blocks.
 	Positions []int `json:",omitempty"`
 }
 
@@ -62,7 +61,7 @@ func (c SetAttribute) splice(f *file, resource *hclsyntax.Block) (splice, error)
 	return l.addAttribute(at.block, name+" = "+text), nil
 }
 
-// overwrite puts a value, whose literal is text, in the place of the one in a slot.
+// overwrite replaces the value in a slot. text is the literal of the new value.
 func (l layout) overwrite(at slot, value attr.Value, text string) splice {
 	if evaluatesTo(at.value, value) {
 		return splice{}
@@ -74,8 +73,8 @@ func (l layout) overwrite(at slot, value attr.Value, text string) splice {
 	return splice{old.Start.Byte, old.End.Byte, l.hang(l.indentAt(at.item.Start.Byte), text)}
 }
 
-// RemoveAttribute takes a literal attribute, or a key of a map, out of a
-// resource block. Path and Positions are as in SetAttribute.
+// RemoveAttribute removes a literal attribute, or a key of a map, from a resource block. Path and Positions have the
+// same meaning as in SetAttribute.
 type RemoveAttribute struct {
 	Type, Name string
 	Path       attr.Path
@@ -103,7 +102,7 @@ func (c RemoveAttribute) Apply(src []byte) ([]byte, error) {
 	return out, nil
 }
 
-// A slot is where a path leads: a literal, or the block or map that lacks it.
+// A slot is the end of a path: either a literal, or the block or map in which the literal is missing.
 type slot struct {
 	value  hclsyntax.Expression
 	item   hcl.Range // the value with its name
@@ -113,7 +112,7 @@ type slot struct {
 
 func findInBlock(block *hclsyntax.Block, path attr.Path, positions []int) (slot, error) {
 	if len(path) == 0 {
-		return slot{}, ErrAmbiguous.Errorf("it is a block, not an attribute")
+		return slot{}, ErrAmbiguous.Errorf("the path names a block, not an attribute")
 	}
 	name, rest := path[0], path[1:]
 	if attribute, ok := block.Body.Attributes[name]; ok {
@@ -165,7 +164,7 @@ func findInValue(expr hclsyntax.Expression, item hcl.Range, path attr.Path) (slo
 
 func findInObject(object *hclsyntax.ObjectConsExpr, path attr.Path) (slot, error) {
 	ranges := elementRanges(object)
-	for i, item := range slices.Backward(object.Items) { // of two equal keys, the last wins
+	for i, item := range slices.Backward(object.Items) { // if two keys are equal, the last one wins
 		key, diags := item.KeyExpr.Value(nil)
 		if diags.HasErrors() {
 			return slot{}, ErrNotLiteral // a computed key might be this one

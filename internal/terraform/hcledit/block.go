@@ -13,11 +13,11 @@ import (
 type Block interface {
 	// Text returns the block as `terraform fmt` would lay it out, ending in a newline.
 	Text() (string, error)
-	// String names the block, and holds no secret.
+	// String names the block. The result contains no secret.
 	String() string
 }
 
-// Moved is a moved block. Its addresses are relative to the module that holds it.
+// Moved is a moved block. Its addresses are relative to the module that contains it.
 type Moved struct{ From, To string }
 
 func (b Moved) String() string { return "a moved block from " + b.From + " to " + b.To }
@@ -33,7 +33,7 @@ func (b Moved) Text() (string, error) {
 // Removed is a removed block that forgets the objects of a resource, and destroys none.
 type Removed struct {
 	From string
-	// Bare leaves out the lifecycle block, for an engine that takes none and always forgets.
+	// Bare leaves out the lifecycle block, for an engine that does not accept it and never destroys.
 	Bare bool
 }
 
@@ -54,7 +54,7 @@ type Import struct {
 	To       string
 	ID       string
 	Identity attr.Value
-	Provider string // such as vault.eu; empty for the resource's own
+	Provider string // such as vault.eu; empty to use the resource's provider
 }
 
 func (b Import) String() string { return "an import block for " + b.To }
@@ -107,7 +107,7 @@ type Ignore struct {
 	Rule, Address string
 	Attributes    []string
 	Reason        string
-	Until         time.Time // only the date counts
+	Until         time.Time // only the date is used
 }
 
 func (b Ignore) String() string {

@@ -9,14 +9,14 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// A Document is a file that takes many changes. It is parsed once and cut into
-// sections, so that a change costs as much as its own block, not as the whole file.
+// A Document is a file to which many changes are applied. It is parsed once and split into sections, so that the cost
+// of a change depends on the size of its block, not of the whole file.
 type Document struct {
 	sections []*section
-	index    map[string]int // of the section that has a name
+	index    map[string]int // the position of each named section
 }
 
-// A local change touches one top-level block or attribute, which it names.
+// A local change touches only one top-level block or attribute, and can name it.
 type local interface{ section() string }
 
 func sectionName(block []string, attribute string) string {
@@ -30,8 +30,8 @@ func resourceSection(typ, name string) string {
 	return sectionName([]string{"resource", typ, name}, "")
 }
 
-// Open cuts a file at the end of each top-level item. One that cannot be parsed
-// stays whole, and each change then reports why.
+// Open splits a file after each top-level item. A file that cannot be parsed is not split, and each change then reports
+// the syntax error.
 func Open(src []byte) *Document {
 	f, err := parse(src)
 	if err != nil {
@@ -40,7 +40,7 @@ func Open(src []byte) *Document {
 	d := &Document{index: map[string]int{}}
 	cuts := []int{0}
 	for _, item := range itemRanges(f.body) {
-		// A section must have a line end, by which a change tells the file's kind.
+		// Each section must contain a line ending, from which a change detects LF or CRLF.
 		if next, ok := f.nextLine(item.End.Byte); ok && strings.Contains(f.text[next:], "\n") {
 			cuts = append(cuts, next)
 		}
@@ -62,7 +62,7 @@ func (d *Document) addNames(body *hclsyntax.Body, sectionAt func(offset int) int
 	for name, attribute := range body.Attributes {
 		d.index[sectionName(nil, name)] = sectionAt(attribute.SrcRange.Start.Byte)
 	}
-	for _, block := range slices.Backward(body.Blocks) { // of two with one name, a change takes the first
+	for _, block := range slices.Backward(body.Blocks) { // if two blocks have the same name, a change uses the first
 		labels, i := append([]string{block.Type}, block.Labels...), sectionAt(block.TypeRange.Start.Byte)
 		d.index[sectionName(labels, "")] = i
 		for name := range block.Body.Attributes {
@@ -76,13 +76,13 @@ func (d *Document) Bytes() []byte {
 	return []byte(strings.Join(lists.Map(d.sections, (*section).String), ""))
 }
 
-// An Excerpt is a run of whole lines, before and after some changes.
+// An Excerpt is a range of whole lines, before and after some changes.
 type Excerpt struct {
 	Line          int // how many lines come before it
 	Before, After string
 }
 
-// A ChangeError says which change did not fit.
+// A ChangeError says which change could not be applied.
 type ChangeError struct {
 	Change Change
 	Err    error
@@ -92,8 +92,8 @@ func (e ChangeError) Error() string { return "cannot " + e.Change.String() + ": 
 
 func (e ChangeError) Unwrap() error { return e.Err }
 
-// Try returns what the changes would make of the parts that they touch, in the
-// file's order. It leaves the document as it is.
+// Try returns the parts of the file that the changes touch, before and after the changes, in the file's order. It does
+// not change the document.
 func (d *Document) Try(changes []Change) ([]Excerpt, error) {
 	if slices.ContainsFunc(changes, func(c Change) bool { return d.sectionOf(c) < 0 }) {
 		whole := string(d.Bytes())
@@ -134,8 +134,8 @@ func applyAll(text string, changes []Change) (string, error) {
 	return string(content), nil
 }
 
-// ApplyAll makes many changes to a file, as Apply would one after the other. It
-// asks stop before each, and gives up with the error that it returns.
+// ApplyAll applies many changes to a file, with the same result as calling Apply for each in turn. It calls stop before
+// each change, and returns early if stop returns an error.
 func ApplyAll(src []byte, changes []Change, stop func() error) ([]byte, error) {
 	d := Open(src)
 	for len(changes) > 0 {
@@ -160,7 +160,8 @@ func ApplyAll(src []byte, changes []Change, stop func() error) ([]byte, error) {
 	return d.Bytes(), nil
 }
 
-// joinAppends returns the first change and the rest. A run of appends comes as one, since each reads the whole file.
+// joinAppends returns the first change and the rest. It merges consecutive appends into one change, because each append
+// reads the whole file.
 func joinAppends(changes []Change) (first Change, rest []Change) {
 	var joined Append
 	for rest = changes; len(rest) > 0; rest = rest[1:] {

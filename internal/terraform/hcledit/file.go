@@ -15,7 +15,7 @@ type file struct {
 	text    string
 	newline string
 	body    *hclsyntax.Body
-	// items holds the maps that have been indexed.
+	// items caches the index of each map. See itemsOf.
 	items map[*hclsyntax.ObjectConsExpr]map[string]hclsyntax.ObjectConsItem
 }
 
@@ -26,7 +26,7 @@ func parse(src []byte) (*file, error) {
 	}
 	parsed, diags := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		// The detail is left out: it may quote the source, secrets and all.
+		// The detail is left out, because it may quote source code that contains a secret.
 		return nil, ErrSyntax.Errorf("syntax error on line %d: %s", diags[0].Subject.Start.Line,
 			strings.ToLower(diags[0].Summary))
 	}
@@ -49,7 +49,7 @@ type splice struct {
 
 func insertAt(offset int, text string) splice { return splice{offset, offset, text} }
 
-// spliced makes ordered splices in a text that starts at an offset of their file.
+// spliced applies sorted splices to a text that starts at offset in its file.
 func spliced(text string, offset int, splices []splice) string {
 	var out strings.Builder
 	at := 0
@@ -61,7 +61,7 @@ func spliced(text string, offset int, splices []splice) string {
 	return out.String() + text[at:]
 }
 
-// widened returns a splice that does the same, and covers a range that holds it.
+// widened returns a splice with the same effect as s that covers the larger range to.
 func (f *file) widened(s splice, to hcl.Range) splice {
 	whole := splice{to.Start.Byte, to.End.Byte, f.text[to.Start.Byte:to.End.Byte]}
 	if s != (splice{}) {
@@ -103,7 +103,7 @@ func (f *file) resource(typ, name string) (*hclsyntax.Block, error) {
 
 func (f *file) lineStart(offset int) int { return strings.LastIndexByte(f.text[:offset], '\n') + 1 }
 
-// indentAt returns the indentation of the line that holds offset.
+// indentAt returns the indentation of the line that contains offset.
 func (f *file) indentAt(offset int) string { return indentOf(f.text[f.lineStart(offset):]) }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
@@ -113,8 +113,7 @@ func (f *file) startsLine(offset int) bool {
 	return f.lineStart(offset)+len(f.indentAt(offset)) == offset
 }
 
-// nextLine returns the start of the line after offset, if only a comma and
-// comments stand in between.
+// nextLine returns the start of the line after offset, if only a comma and comments are in between.
 func (f *file) nextLine(offset int) (int, bool) {
 	rest := f.text[offset:]
 	for {
@@ -129,7 +128,7 @@ func (f *file) nextLine(offset int) (int, bool) {
 	return len(f.text) - len(after), found && blank
 }
 
-// hasCommentAfter reports whether the rest of the line may hold a comment.
+// hasCommentAfter reports whether the rest of the line may contain a comment.
 func (f *file) hasCommentAfter(offset int) bool {
 	line, _, _ := strings.Cut(f.text[offset:], "\n")
 	return strings.ContainsAny(line, "#/")

@@ -9,9 +9,8 @@ import (
 
 var escapeTemplates = strings.NewReplacer("${", "$${", "%{", "%%{").Replace
 
-// asHeredoc writes a value in the form of the heredoc that it replaces, so that
-// a policy or a script stays readable. It fails if old is no heredoc, or if none
-// could hold exactly this value.
+// asHeredoc writes a value in the form of the heredoc that it replaces, so that a policy or a script stays readable. It
+// returns false if old is not a heredoc, or if a heredoc cannot represent exactly this value.
 func asHeredoc(old string, value attr.Value) (string, bool) {
 	hidden := func(r rune) bool { return !unicode.IsPrint(r) && !strings.ContainsRune("\t\r\n", r) }
 	if !strings.HasPrefix(old, "<<") || strings.ContainsFunc(value.Text(), hidden) {

@@ -10,7 +10,7 @@ import (
 
 const standardIndent = "  "
 
-// A layout places new text in one resource block, in that block's own style.
+// A layout places new text in one resource block, in that block's style.
 type layout struct {
 	*file
 	step string // one level of indentation
@@ -39,7 +39,7 @@ func itemRanges(body *hclsyntax.Body) []hcl.Range {
 	return items
 }
 
-// hang adapts text in the standard layout to start on a line with this indentation.
+// hang re-indents text from the standard layout, for a position on a line with the given indentation.
 func (l layout) hang(indent, text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines[1:] {
@@ -49,10 +49,10 @@ func (l layout) hang(indent, text string) string {
 	return strings.Join(lines, l.newline)
 }
 
-// line is hang for text that has its lines to itself.
+// line is like hang, for text that starts and ends a line.
 func (l layout) line(indent, text string) string { return indent + l.hang(indent, text) + l.newline }
 
-// addAttribute puts an attribute after the block's leading run of attributes.
+// addAttribute adds an attribute after the attributes at the start of the block.
 func (l layout) addAttribute(block *hclsyntax.Block, text string) splice {
 	after := block.OpenBraceRange.End.Byte
 	for _, item := range itemRanges(block.Body) {
@@ -68,7 +68,7 @@ func (l layout) addAttribute(block *hclsyntax.Block, text string) splice {
 	return l.unfold(block, line)
 }
 
-// addBlock puts a nested block last, set off by a blank line.
+// addBlock adds a nested block at the end of a block, after a blank line.
 func (l layout) addBlock(block *hclsyntax.Block, text string) splice {
 	lines := l.line(l.innerIndent(block), text)
 	closing := block.CloseBraceRange.Start.Byte
@@ -86,8 +86,8 @@ func (l layout) innerIndent(block *hclsyntax.Block) string {
 	return l.indentAt(block.TypeRange.Start.Byte) + l.step
 }
 
-// unfold spreads a one-line block over several, which HCL demands of a block
-// with more than one item, and adds lines at its end.
+// unfold spreads a one-line block over several lines, and adds lines at its end. HCL requires this for a block with
+// more than one item.
 func (l layout) unfold(block *hclsyntax.Block, lines string) splice {
 	start, end := block.OpenBraceRange.End.Byte, block.CloseBraceRange.Start.Byte
 	inside := strings.TrimRight(l.text[start:end], " \t")
@@ -97,8 +97,8 @@ func (l layout) unfold(block *hclsyntax.Block, lines string) splice {
 	return splice{start, end, inside + l.newline + lines + l.indentAt(block.TypeRange.Start.Byte)}
 }
 
-// addElement puts an element last in a list or a map, on a line of its own if
-// the last element has one.
+// addElement adds an element at the end of a list or a map. The new element gets a separate line if the last element
+// has one.
 func (l layout) addElement(brackets hcl.Range, elements []hcl.Range, text string) splice {
 	open := brackets.Start.Byte + 1
 	isList := l.text[brackets.Start.Byte] == '['
@@ -130,7 +130,7 @@ func (l layout) addElement(brackets hcl.Range, elements []hcl.Range, text string
 	return insertAt(next, l.line(indent, text))
 }
 
-// remove takes out an attribute or a map's element. A comment beside it stays.
+// remove removes an attribute or an element of a map. A comment on the same line stays.
 func (l layout) remove(item hcl.Range) splice {
 	start := item.Start.Byte
 	end, comma := l.afterComma(item.End.Byte)

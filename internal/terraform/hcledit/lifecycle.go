@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// IgnoreChanges adds to a resource's ignore_changes, making the lifecycle block
-// if there is none. What the list already covers is not added again.
+// IgnoreChanges adds attributes to a resource's ignore_changes, and creates the lifecycle block if there is none. An
+// attribute that the list already covers is not added again.
 type IgnoreChanges struct {
 	Type, Name string
 	// Attributes are written as in Terraform: description, tags["Name"].
@@ -57,7 +57,7 @@ func ignore(l layout, resource *hclsyntax.Block, attribute string) (splice, erro
 	}
 	list, ok := existing.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
-		return splice{}, ErrAmbiguous.Errorf("its ignore_changes is not a list")
+		return splice{}, ErrAmbiguous.Errorf("the resource's ignore_changes is not a list")
 	}
 	elements := make([]hcl.Range, len(list.Exprs))
 	for i, element := range list.Exprs {

@@ -31,13 +31,13 @@ func (b Nested) text() (string, error) {
 	return w.finish(b.Type)
 }
 
-// A Siblings names the nested blocks of one type, in a resource block or deeper in it.
+// A Siblings names the nested blocks of one type, at any depth in a resource block.
 type Siblings struct {
 	Type, Name string
-	// Path ends in the blocks' type. It and Positions are as in SetAttribute.
+	// Path ends in the type of the blocks. Path and Positions have the same meaning as in SetAttribute.
 	Path      attr.Path
 	Positions []int
-	// Count is how many of them the file has before the change.
+	// Count is the number of these blocks in the file before the change.
 	Count int
 }
 
@@ -102,7 +102,7 @@ func (c AddBlock) Apply(src []byte) ([]byte, error) {
 	})
 }
 
-// aboveComments returns the start of the comment lines that lead up to the line of an offset.
+// aboveComments returns the start of the comment lines directly above the line that contains offset.
 func (f *file) aboveComments(offset int) int {
 	start := f.lineStart(offset)
 	for start > 0 {
@@ -115,7 +115,7 @@ func (f *file) aboveComments(offset int) int {
 	return start
 }
 
-// RemoveBlock takes out the nested block at a position among its siblings.
+// RemoveBlock removes the nested block at a position among its siblings.
 type RemoveBlock struct {
 	Siblings
 	Position int
@@ -149,7 +149,7 @@ func blocksIn(parent *hclsyntax.Block, name string) ([]*hclsyntax.Block, error) 
 	return nested, nil
 }
 
-// oneBlock picks a nested block by the first of the positions, and returns the others.
+// oneBlock selects a nested block by the first of the positions, and returns the remaining positions.
 func oneBlock(parent *hclsyntax.Block, name string, positions []int) (*hclsyntax.Block, []int, error) {
 	nested, err := blocksIn(parent, name)
 	switch {
@@ -158,7 +158,7 @@ func oneBlock(parent *hclsyntax.Block, name string, positions []int) (*hclsyntax
 	case len(positions) > 0 && positions[0] < len(nested):
 		return nested[positions[0]], positions[1:], nil
 	case len(nested) > 1:
-		// A plan lists a set of blocks in its own order, so its index proves nothing.
+		// A plan may list a set of blocks in a different order than the file, so the plan's index is not usable.
 		return nil, nil, ErrAmbiguous.Errorf("there are %d %s blocks", len(nested), name)
 	case len(nested) == 0 || len(positions) > 0:
 		return nil, nil, ErrNoSuchPlace.Errorf("%s is not set", name)

@@ -11,9 +11,8 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// Quote returns a one-line HCL string literal that evaluates to s, whatever s
-// holds. Terraform itself normalises every string to NFC, and bytes that are
-// not UTF-8 become U+FFFD.
+// Quote returns a one-line HCL string literal that evaluates to s, for any s. Terraform normalises every string to NFC,
+// and bytes that are not valid UTF-8 become U+FFFD.
 func Quote(s string) string {
 	var out strings.Builder
 	out.WriteByte('"')
@@ -42,8 +41,8 @@ func Quote(s string) string {
 
 func endsInSigil(s string) bool { return strings.HasSuffix(s, "$") || strings.HasSuffix(s, "%") }
 
-// escapeBrace spells the brace that follows before, which ends in $ or %.
-// Doubling the sigil is the usual way, but HCL misreads it after another sigil.
+// escapeBrace returns the escaped form of an opening brace that follows before, which ends in $ or %. The usual escape
+// doubles that character, but HCL misreads it after another $ or %.
 func escapeBrace(before string) string {
 	last := len(before) - 1
 	if endsInSigil(before[:last]) {
@@ -52,8 +51,8 @@ func escapeBrace(before string) string {
 	return before[last:] + "{"
 }
 
-// reference checks that text is a plain reference, such as an address, and
-// spells it afresh so that no comment or line break in it reaches a file.
+// reference checks that text is a plain reference, such as an address. It rebuilds the text from the parsed reference,
+// so that no comment or line break in it is written to a file.
 func reference(text string) (string, error) {
 	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {

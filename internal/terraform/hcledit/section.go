@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// A section is a run of a file's lines that parses by itself. It is parsed once
-// for any number of values that are set in it, as in a map with thousands of keys.
+// A section is a range of a file's lines that can be parsed separately. It is parsed only once for any number of values
+// that are set in it, which matters for a map with thousands of keys.
 type section struct {
 	line    int // how many lines come before it
 	text    string
 	parsed  *file
-	pending []splice // in order; they have not been made in text yet
+	pending []splice // sorted, and not yet applied to text
 }
 
-// gather adds a change to those that are pending, if it can be worked out without them.
+// gather adds a change to the pending splices, if its result does not depend on them.
 func (s *section) gather(change Change) bool {
 	set, ok := change.(SetValue)
 	if !ok {
@@ -22,7 +22,7 @@ func (s *section) gather(change Change) bool {
 	}
 	if s.parsed == nil {
 		if s.parsed, _ = parse([]byte(s.text)); s.parsed == nil {
-			return false // Apply tells why
+			return false // Apply reports the error
 		}
 	}
 	next, err := set.splice(s.parsed)
@@ -54,7 +54,7 @@ func (s *section) apply(change Change) error {
 	return err
 }
 
-// try returns what the changes would make of the lines that they touch, and leaves the text as it is.
+// try returns the lines that the changes touch, before and after the changes. It does not change the section.
 func (s *section) try(changes []Change) (Excerpt, error) {
 	defer func() { s.pending = nil }()
 	if slices.ContainsFunc(changes, func(c Change) bool { return !s.gather(c) }) {

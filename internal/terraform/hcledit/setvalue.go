@@ -16,11 +16,11 @@ import (
 type SetValue struct {
 	// Block is the block's type and its labels, and is empty in a variable file.
 	Block []string
-	// Path names an attribute, and then keys of maps that are written out.
+	// Path names an attribute, followed by keys of map constructors.
 	Path  attr.Path
 	Value attr.Value
-	// IsKey is set if Path ends in a key that may come or go: it is added to a map
-	// that lacks it, and a null Value takes it out.
+	// IsKey is set if Path ends in a map key that may be added or removed. A missing key is added, and a null Value
+	// removes the key.
 	IsKey bool `json:",omitempty"`
 }
 
@@ -52,8 +52,8 @@ func (c SetValue) Apply(src []byte) ([]byte, error) {
 	return []byte(f.mark + spliced(f.text, 0, []splice{s})), nil
 }
 
-// splice covers all the text that its result rests on, even where it changes none.
-// Splices that do not overlap can therefore be made on one parse.
+// splice returns a splice that covers all the text that its result depends on, including text that does not change.
+// Splices that do not overlap can therefore be computed from a single parse.
 func (c SetValue) splice(f *file) (splice, error) {
 	text, err := literal(c.Value)
 	if err != nil {
@@ -85,7 +85,7 @@ func (c SetValue) splice(f *file) (splice, error) {
 	if len(rest) > 0 {
 		holder = expr.Range()
 	}
-	// A map on one line has no alignment of its own, but may be part of that around it.
+	// A one-line map has no alignment inside it, but it may affect the alignment of the lines around it.
 	if holder.Start.Line == holder.End.Line && (strings.Contains(s.text, "\n") || f.hasCommentAfter(holder.End.Byte)) {
 		holder = attribute.SrcRange
 	}
@@ -96,8 +96,8 @@ func (c SetValue) splice(f *file) (splice, error) {
 	return whole, nil
 }
 
-// descend follows the keys of written-out maps as far as it can, and returns the last map that it
-// went through. It indexes each map once, since one may have thousands of keys and be asked for each.
+// descend follows the keys of map constructors as far as it can, and also returns the last map that it went through. It
+// indexes each map once, because a map may have thousands of keys that are each looked up.
 func (f *file) descend(
 	attribute *hclsyntax.Attribute, path attr.Path,
 ) (holder hcl.Range, expr hclsyntax.Expression, item hcl.Range, rest attr.Path) {
@@ -117,7 +117,7 @@ func (f *file) descend(
 	return holder, expr, item, path
 }
 
-// itemsOf returns the items that no later key overrides, or may.
+// itemsOf returns a map's items by key. It leaves out each item that a later key overrides or may override.
 func (f *file) itemsOf(object *hclsyntax.ObjectConsExpr) map[string]hclsyntax.ObjectConsItem {
 	if f.items[object] == nil {
 		items := map[string]hclsyntax.ObjectConsItem{}

@@ -7,14 +7,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// TurnOff makes a top-level block into a comment. Its text stays for the author to
-// see, and every other line keeps its number.
+// TurnOff comments out a top-level block. The author can still read its text, and every other line keeps its number.
 type TurnOff struct {
 	Type   string
 	Labels []string
-	// From and To are those arguments as they are written, for a block that has no labels.
+	// From and To are the source text of the from and to arguments. They identify a block that has no labels.
 	From, To string
-	// Keep is how many of the blocks that fit stay on, counted from the top.
+	// Keep is the number of matching blocks, counted from the top of the file, that are not commented out.
 	Keep int
 }
 
@@ -48,7 +47,7 @@ func (c TurnOff) Apply(src []byte) ([]byte, error) {
 		start, end := block.Range().Start.Byte, block.Range().End.Byte
 		text = text[:start] + commented(text[start:end]) + text[end:]
 	}
-	// A comment of several lines that begins after the closing brace would lose its start.
+	// If a multi-line comment begins after the closing brace, its opening marker would be commented out.
 	if edited, err := parse([]byte(text)); err != nil || len(edited.body.Blocks) != len(f.body.Blocks)-len(blocks) {
 		return nil, ErrAmbiguous.Errorf("the block's layout is too unusual to edit safely")
 	}

@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// literal writes a value as `terraform fmt` would lay it out at the margin.
+// literal writes a value as `terraform fmt` would lay it out with no indentation.
 func literal(v attr.Value) (string, error) {
 	switch {
 	case v.IsSensitive():
@@ -53,8 +53,7 @@ func expression(v attr.Value) string {
 	}
 }
 
-// objectKey quotes a key unless it can stand bare. A bare "for" would open a
-// for expression.
+// objectKey quotes a key unless it is valid without quotes. An unquoted "for" would start a for expression.
 func objectKey(name string) string {
 	if isIdentifier(name) && name != "for" {
 		return name
@@ -62,8 +61,7 @@ func objectKey(name string) string {
 	return Quote(name)
 }
 
-// isIdentifier is stricter than HCL's own test, whose scanner skips a leading
-// byte-order mark.
+// isIdentifier is stricter than HCL's test, whose scanner skips a leading byte-order mark.
 func isIdentifier(name string) bool {
 	return hclsyntax.ValidIdentifier(name) && !strings.HasPrefix(name, byteOrderMark)
 }

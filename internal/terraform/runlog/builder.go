@@ -13,7 +13,7 @@ type action uint8
 const (
 	create action = iota + 1
 	destroy
-	importCommand // not an import block, which a plan shows in other words
+	importCommand // the import command; a plan prints other text for an import block
 )
 
 type status uint8
@@ -25,8 +25,8 @@ const (
 	undone // created, and destroyed later in the same log
 )
 
-// An operation is the last that the log says of one action on one instance.
-// Updates are not followed: they make no object, and their errors have addresses.
+// An operation is the last status that the log shows for one action on one instance. Updates are not tracked, because
+// they create no object and their errors include the address.
 type operation struct {
 	address string
 	action  action
@@ -39,8 +39,8 @@ type operationKey struct {
 	action  action
 }
 
-// A builder collects a Log within the limits. It copies every string that it
-// keeps, so as not to hold on to the line around it.
+// A builder collects a Log within the size limits. It copies every string that it keeps, so that the rest of the line
+// can be freed.
 type builder struct {
 	Log
 	index  map[operationKey]int
@@ -58,7 +58,7 @@ func (b *builder) omit(what string) {
 	}
 }
 
-// appliedTo finds the instance of a wrong result, which only the error's text names.
+// appliedTo finds the instance in an "inconsistent result" error, which names it only in its text.
 var appliedTo = regexp.MustCompile(`When applying changes to (` + addressPattern + `), provider `)
 
 func (b *builder) addDiagnostic(d Diagnostic) {
@@ -114,7 +114,7 @@ func (b *builder) addProgress(address string, a action, s status, id string) {
 	if op.id == "" && len(id) <= maxName {
 		op.id = keep(id, maxName)
 	}
-	// With create_before_destroy it is the old object that goes, under another ID.
+	// With create_before_destroy, the destroyed object is the old one, which has another ID.
 	made := b.operation(address, create)
 	if a == destroy && s == completed && made != nil && made.status == completed && made.id == op.id {
 		made.status = undone
@@ -135,13 +135,12 @@ func (b *builder) join(other *builder) {
 	}
 }
 
-// aboutTheRun matches the errors that are Terraform's own, not a resource's.
+// aboutTheRun matches the errors that are about the run as a whole, not about a resource.
 var aboutTheRun = regexp.MustCompile(`(?i)^(failed to (save|persist|serialize) state|` +
 	`error (acquiring|releasing) the state lock|execution halted|operation cancel|panic: |the \S+ plugin crashed)`)
 
-// finish gives addresses to the errors of deletes, which Terraform logs
-// without one: that of the unfinished delete whose ID the error quotes, or of
-// the only one.
+// finish adds addresses to delete errors, which Terraform logs without an address. It uses the unfinished delete whose
+// ID the error quotes, or the only unfinished delete.
 func (b *builder) finish() *Log {
 	var deletes []operation
 	for _, op := range b.operations {

@@ -14,14 +14,13 @@ const (
 	Warning Severity = "warning"
 )
 
-// A Diagnostic is one error or warning. Where the summary ends and where lines
-// break depends on the form of the log: match on Text, or with Mentions.
+// A Diagnostic is one error or warning. The end of the summary and the line breaks depend on the format of the log, so
+// match on Text or with Mentions.
 type Diagnostic struct {
 	Severity Severity
 	Summary  string
 	Detail   string
-	// Address is the resource instance, or "" if the log does not tell. Compare
-	// it with Concerns.
+	// Address is the resource instance, or "" if the log does not name it. Use Concerns to compare it.
 	Address string
 	// Partial means that Address is only TYPE.NAME: the log named the block,
 	// but not its module or instance key.
@@ -30,7 +29,7 @@ type Diagnostic struct {
 	Line    int
 }
 
-// Text returns the summary and the detail on one line, singly spaced.
+// Text returns the summary and the detail on one line, with single spaces.
 func (d Diagnostic) Text() string {
 	return strings.Join(strings.Fields(d.Summary+" "+d.Detail), " ")
 }
@@ -38,8 +37,7 @@ func (d Diagnostic) Text() string {
 // mask is what CI systems put in place of anything that equals a secret.
 const mask = "***"
 
-// Mentions reports whether the text holds the phrase, allowing for a CI system
-// having masked up to half of it.
+// Mentions reports whether the text contains the phrase. A CI system may have masked up to half of the phrase.
 func (d Diagnostic) Mentions(phrase string) bool {
 	text := d.Text()
 	if strings.Contains(text, phrase) {
@@ -63,8 +61,8 @@ func (d Diagnostic) Mentions(phrase string) bool {
 
 var blockOfAddress = regexp.MustCompile(`^` + modulePattern + `(` + blockPattern + `)(?:` + keyPattern + `)?$`)
 
-// Concerns reports whether the diagnostic may be about the instance at an
-// address. A partial or masked address may concern several.
+// Concerns reports whether the diagnostic may be about the instance at an address. A partial or masked address may
+// match several instances.
 func (d Diagnostic) Concerns(address string) bool {
 	if d.Partial {
 		if m := blockOfAddress.FindStringSubmatch(address); m != nil {

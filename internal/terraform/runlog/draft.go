@@ -13,11 +13,11 @@ var (
 	blockHeader = regexp.MustCompile(`^(resource|data) "+(` + namePattern + `)"+ "+(` + namePattern + `)"+$`)
 )
 
-// A draft is a diagnostic whose lines are still coming. Terraform prints the
-// summary, then the place with an excerpt of the source, then the detail.
+// A draft is a diagnostic that has not been read completely. Terraform prints the summary, then the location with an
+// excerpt of the source, then the detail.
 type draft struct {
 	Diagnostic
-	body      strings.Builder // since the headline, or since the place
+	body      strings.Builder // the lines since the headline, or since the location
 	boxed     bool
 	placed    bool
 	inExcerpt bool
@@ -26,7 +26,7 @@ type draft struct {
 }
 
 func (d *draft) add(line string, e edge) {
-	// A paste often loses the first line's edge. An excerpt has an edge of its own.
+	// Pasted text often loses the box edge of its first line. A source excerpt has a separate edge.
 	if e == side && !d.inExcerpt {
 		d.boxed = true
 	}
@@ -53,13 +53,13 @@ func (d *draft) add(line string, e edge) {
 	}
 }
 
-// continuedBy reports whether a next line with that edge is in mid-paragraph.
-// Terraform leaves a blank line before each diagnostic.
+// continuedBy reports whether a next line with this edge would continue the current paragraph. Terraform prints a blank
+// line before each diagnostic.
 func (d *draft) continuedBy(e edge) bool {
 	return d.boxed == (e == side) && d.spaced && !d.lastBlank && !d.inExcerpt
 }
 
-// place notes that the summary, which may run over many lines, has ended.
+// place records that the summary, which may have many lines, has ended.
 func (d *draft) place() {
 	if !d.placed {
 		d.Summary += d.body.String()
@@ -73,8 +73,7 @@ func (d *draft) diagnostic() Diagnostic {
 	return d.Diagnostic
 }
 
-// placeInBlock takes what address there is from a header such as
-// resource "TYPE" "NAME", if the diagnostic has none.
+// placeInBlock takes a partial address from a header such as resource "TYPE" "NAME", if the diagnostic has no address.
 func (d *Diagnostic) placeInBlock(header string) {
 	if m := blockHeader.FindStringSubmatch(header); m != nil && d.Address == "" {
 		d.Address, d.Partial = strings.TrimPrefix(m[1]+"."+m[2]+"."+m[3], "resource."), true

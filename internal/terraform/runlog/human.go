@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The parts of a resource address. A name may hold a CI system's mask.
+// The parts of a resource address. A name may contain a CI system's mask.
 const (
 	namePattern    = `[\pL_*][\pL\pN_*-]*`
 	keyPattern     = `\[(?:[\d*]+|""?(?:[^"\\]|\\.)*""?)\]`
@@ -31,10 +31,10 @@ var (
 	outcomeLine = regexp.MustCompile(
 		`^(?:Plan: \d+ to |No changes\. |Apply complete!|Destroy complete!|Planning failed\.)`)
 
-	// debugLine is interleaved with a diagnostic, and is no part of it.
+	// debugLine matches a line that may appear inside a diagnostic but is not part of it.
 	debugLine = regexp.MustCompile(`^(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] +(?:[\w./-]+:|plugin)|` +
 		`\[(?:TRACE|DEBUG)\]|At \S+:\d+ char:\d+|\+ (?:~+|CategoryInfo|FullyQualifiedErrorId|terraform |tofu ))`)
-	// afterword follows a diagnostic that has no box to end it.
+	// afterword matches a line that ends a diagnostic that is not in a box.
 	afterword = regexp.MustCompile(`^(?:Releasing state lock|exit status \d+$|(?:ERROR|WARN|INFO) +\S|##\[|::\w+|` +
 		`Stack trace from|goroutine \d+ |\* Failed to execute|` +
 		`(?:Error: )?(?:Process completed with exit code|(?:Terraform|OpenTofu) exited with code))`)
@@ -55,8 +55,8 @@ var steps = map[string]step{
 	"Importing from ID":    {importCommand, started},
 }
 
-// cues are words of which every line worth parsing outside a diagnostic has
-// one. Most of a long log has none, and is spared the regular expressions.
+// cues are a fast filter: every relevant line outside a diagnostic contains one of them. Most lines of a long log
+// contain none, so the regular expressions need not run on them.
 var cues = []string{"Error", "Warning", "...", "complete", "Plan", "No changes", "panic: ", "* ", "╷", "╖", "À", "·"}
 
 // A humanParser reads the output that Terraform writes for people.
@@ -84,11 +84,11 @@ func (p *humanParser) read(line string) {
 	case p.begin(trimmed, e):
 		p.prefixes = len(prefixes)
 	case e == noEdge && (p.progress(trimmed) || afterword.MatchString(trimmed)):
-		if !p.inBox { // stdout may cut into a box on stderr
+		if !p.inBox { // lines from stdout may interrupt a box on stderr
 			p.flush()
 		}
 	case p.draft != nil:
-		// Any prefix beyond the headline's is text: a wrapped line may begin with a time.
+		// Prefixes that the headline did not have are part of the text: a wrapped line may begin with a time.
 		p.draft.add(strings.Join(prefixes[min(p.prefixes, len(prefixes)):], "")+text, e)
 	}
 }
@@ -117,7 +117,7 @@ func (p *humanParser) begin(line string, e edge) bool {
 	return true
 }
 
-// progress reports whether the line tells how the run is getting on.
+// progress records a line that reports the run's progress, and reports whether the line was one.
 func (p *humanParser) progress(line string) bool {
 	m := progressLine.FindStringSubmatch(line)
 	if m == nil && !outcomeLine.MatchString(line) {

@@ -1,7 +1,6 @@
-// Package runlog reads the output of a Terraform plan or apply: a -json
-// stream, or human output as terminals, CI systems and wrappers leave it.
-// Every form gives the same Log. A log tells of the past, so whoever acts on
-// one confirms it against the present first.
+// Package runlog reads the output of a Terraform plan or apply: a -json stream, or human-readable output as terminals,
+// CI systems and wrappers save it. Every format gives the same Log. A log describes the past, so a caller must check
+// that it is still true before acting on it.
 package runlog
 
 import (
@@ -41,7 +40,7 @@ type Creation struct {
 // is not text.
 func Read(r io.Reader) (*Log, error) { return ReadUnit(r, Unit{}) }
 
-// ReadUnit is Read for one Terragrunt unit. It leaves out what the log says of others.
+// ReadUnit is like Read, for one Terragrunt unit. It leaves out the output of other units.
 func ReadUnit(r io.Reader, unit Unit) (*Log, error) {
 	text, err := decode(r)
 	if err != nil {
@@ -65,10 +64,10 @@ func ReadUnit(r io.Reader, unit Unit) (*Log, error) {
 	return log.finish(), nil
 }
 
-// Recognised reports whether the input held any output of Terraform's.
+// Recognised reports whether the input contained any Terraform output.
 func (l *Log) Recognised() bool { return l != nil && l.recognised }
 
-// Omissions names what was left out for being past a limit.
+// Omissions describes the parts of the log that were left out, for example because they exceed a limit.
 func (l *Log) Omissions() []string {
 	if l == nil {
 		return nil
@@ -90,8 +89,8 @@ func (l *Log) Errors() []Diagnostic {
 	return slices.DeleteFunc(l.Diagnostics(), func(d Diagnostic) bool { return d.Severity != Error })
 }
 
-// Creating returns the addresses that were still being created when the log
-// ended. A run that was killed leaves these, and no error.
+// Creating returns the addresses that were still being created when the log ended. A killed run leaves such addresses
+// and logs no error.
 func (l *Log) Creating() []string {
 	var addresses []string
 	for _, op := range l.creates(started) {

@@ -22,7 +22,7 @@ var boxDrawing = strings.NewReplacer(
 	"â•·", "╷", "â”‚", "│", "â•µ", "╵", "â”œ", "├",
 )
 
-// colourRemains matches a colour code whose escape character was lost or spelt out.
+// colourRemains matches a colour code whose escape character was lost or replaced by text.
 var colourRemains = regexp.MustCompile(`(?:\x{fffd}|␛|←|\^\[|ESC|\\e|\\033|\\x1b|\\u001b)?\[[0-9;]{1,12}m`)
 
 const (
@@ -42,14 +42,14 @@ var prefix = regexp.MustCompile(`^\s*(?:` + strings.Join([]string{
 	`(?:terraform|tofu)(?:\.exe)? :`,              // PowerShell, before the first line of stderr
 }, "|") + `)(?: |\t|$)`)
 
-// unwrap returns what Terraform printed on a line, the edge of a box that stood
-// before it, and the prefixes that it took off a line with no edge.
+// unwrap returns the text that Terraform printed on a line, and the edge of the box before that text. For a line with
+// no edge, it also returns the prefixes that it removed.
 func unwrap(line string) (text string, e edge, prefixes []string) {
 	line = boxDrawing.Replace(printable(line))
 	if strings.Contains(line, "[0m") || strings.Contains(line, "[1m") {
 		line = colourRemains.ReplaceAllString(line, "")
 	}
-	// Whatever stands before a box is a prefix, of a known form or not.
+	// Any text before a box is a prefix, even if its format is unknown.
 	if i := strings.IndexAny(line, "╷│╵"); i >= 0 {
 		if text, ok := strings.CutPrefix(line[i:], "│"); ok {
 			return strings.TrimRight(strings.TrimPrefix(text, " "), " \t"), side, nil
@@ -59,7 +59,7 @@ func unwrap(line string) (text string, e edge, prefixes []string) {
 		}
 		return "", bottom, nil
 	}
-	for range 4 { // as many as get stacked
+	for range 4 { // several wrappers may each add a prefix
 		n := len(prefix.FindString(line[:min(len(line), 256)]))
 		if n == 0 {
 			break

@@ -15,7 +15,7 @@ type entry struct {
 	Message string `json:"msg"`
 }
 
-// entryIn returns the entry that a line holds after any prefix.
+// entryIn returns the entry that a line contains after any prefix.
 func entryIn(line string) (e entry, ok bool) {
 	start := strings.Index(line, `{"time":`)
 	if start < 0 {
@@ -27,7 +27,7 @@ func entryIn(line string) (e entry, ok bool) {
 	return e, json.NewDecoder(strings.NewReader(line[start:])).Decode(&e) == nil && e.Level != ""
 }
 
-// isTerragrunts tells the entry from one that another program has logged in the same way.
+// isTerragrunts distinguishes Terragrunt's entries from those of other programs that log in the same format.
 func (e entry) isTerragrunts() bool {
 	return e.Engine != "" || strings.Contains(e.Message, failureCue) || strings.HasPrefix(e.Message, listingCue)
 }
@@ -45,20 +45,20 @@ func (e entry) lines() []string {
 const (
 	failureCue = "* Failed to execute "
 	listingCue = "- Unit "
-	// maxHead is as far into a line as Terragrunt's prefix is looked for.
+	// maxHead is how many bytes at the start of a line are searched for Terragrunt's prefix.
 	maxHead = 512
 )
 
 var (
 	levels      = []string{"STDOUT", "STDERR", "INFO ", "WARN ", "ERROR "}
 	levelPrefix = regexp.MustCompile(`\d\d:\d\d:\d\d\.\d{3} (STDOUT|STDERR|INFO|WARN|ERROR) +(?:\[([^\]]+)\] )?`)
-	// A run ends with the errors of each unit once more, between these two lines.
+	// At the end of a run, Terragrunt repeats the errors of each unit between these two lines.
 	failureStart = regexp.MustCompile(`^\* Failed to execute ".*" in (.+)$`)
 	failureEnd   = regexp.MustCompile(`^exit status \d+$`)
 	listing      = regexp.MustCompile(`(?:^|INFO +)- Unit (\S+)`)
 )
 
-// prefixOf returns the entry, without its message, that a line of Terragrunt's usual format stands for.
+// prefixOf returns the level and the unit of a line in Terragrunt's default format, as an entry with no message.
 func prefixOf(line string) (e entry, ok bool) {
 	head := line[:min(len(line), maxHead)]
 	if !slices.ContainsFunc(levels, func(level string) bool { return strings.Contains(head, level) }) {
@@ -71,7 +71,7 @@ func prefixOf(line string) (e entry, ok bool) {
 	return entry{Level: strings.ToLower(m[1]), Unit: m[2]}, true
 }
 
-// match applies a pattern to a line without its prefixes, if the line holds the cue.
+// match applies a pattern to a line without its prefixes, if the line contains the cue.
 func match(pattern *regexp.Regexp, cue, line string) []string {
 	if !strings.Contains(line, cue) {
 		return nil

@@ -22,8 +22,8 @@ const (
 	ErrNotText    refusal.Reason = "the log is not text"
 )
 
-// decode returns the input as UTF-8. PowerShell's > writes UTF-16, with a
-// byte-order mark that a later cut may have lost.
+// decode returns the input as UTF-8. PowerShell's > writes UTF-16, and the byte-order mark may be missing if the start
+// of the log was cut off.
 func decode(r io.Reader) (io.Reader, error) {
 	in := bufio.NewReaderSize(r, 64<<10)
 	head, err := in.Peek(256)
@@ -47,7 +47,7 @@ func decode(r io.Reader) (io.Reader, error) {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		return nil, ErrCompressed.Errorf("the log is compressed: unpack it with gunzip")
 	case zeros[0]+zeros[1] > len(head)/8:
-		return nil, ErrNotText.Errorf("the log is not text: it should be what terraform plan or apply printed")
+		return nil, ErrNotText.Errorf("the log is not text: it must be the output of terraform plan or terraform apply")
 	}
 	return in, nil
 }
@@ -77,7 +77,7 @@ func (s *lineSplitter) next(data []byte, atEOF bool) (advance int, line []byte, 
 		if s.afterCR && string(rest) == "\r" && !atEOF {
 			break // the next byte decides
 		}
-		// CR CR LF, from a conversion made twice, ends one line like CR LF.
+		// CR CR LF, which results from converting line endings twice, ends only one line.
 		sameBreak := s.afterCR && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n")))
 		dropped := s.overlong || end > MaxLine || sameBreak
 		s.skipped = s.skipped || end > MaxLine
@@ -98,7 +98,7 @@ func printable(s string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\u00a0': // what a web page makes of indentation
+		case r == '\u00a0': // web pages use non-breaking spaces for indentation
 			return ' '
 		case r == '\ufeff', unicode.IsControl(r) && r != '\n' && r != '\t':
 			return -1

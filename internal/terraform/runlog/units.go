@@ -9,15 +9,17 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A Unit is the Terragrunt unit whose part of a log is wanted. The zero Unit wants all of it.
+// A Unit selects the part of a log that belongs to one Terragrunt unit. The zero Unit selects the whole log.
 type Unit struct {
-	// Dir is absolute. Terragrunt names a unit by the end of this, from where it was run.
+	// Dir is absolute. Terragrunt names a unit by its path relative to the directory of the run, which is a suffix of
+	// Dir.
 	Dir string
-	// InRepository is Dir from the repository's top, which is the same on the machine that made the log.
+	// InRepository is Dir relative to the repository's top directory. This path is the same on the machine that wrote
+	// the log.
 	InRepository string
 }
 
-// The names of streams that are not the end of a unit's directory.
+// The stream names that are not a suffix of a unit's directory.
 const (
 	unnamed  = "." // Terragrunt does not name the unit in which it was run
 	absolute = "/"
@@ -25,11 +27,11 @@ const (
 
 const maxUnits = 10_000
 
-// A stream is the lines that bear one name. Each has a parser of its own, since
-// another unit's lines may come in the middle of an error.
+// A stream is the lines that are labelled with one unit name. Each stream has a separate parser, because another unit's
+// lines may appear in the middle of an error.
 type stream struct{ humanParser }
 
-// read does nothing on a nil stream, which is that of any unit that is not wanted.
+// read does nothing on a nil stream, which represents every unit that is not wanted.
 func (s *stream) read(line string) {
 	switch {
 	case s == nil:
@@ -40,11 +42,11 @@ func (s *stream) read(line string) {
 	}
 }
 
-// A sorter hands each line of a log to the stream of its unit.
+// A sorter passes each line of a log to the stream of its unit.
 type sorter struct {
 	want    Unit
-	streams map[string]*stream // those that may be the wanted unit's
-	units   map[string]bool    // all that ran, without those outside the directory of the run
+	streams map[string]*stream // the streams that may belong to the wanted unit
+	units   map[string]bool    // every unit that ran, except those outside the directory of the run
 	json    bool               // the log is in Terragrunt's JSON
 	failed  string             // the unit whose errors are being repeated, or ""
 }
@@ -93,7 +95,7 @@ func (s *sorter) route(line, unit string) {
 	if m := match(failureStart, failureCue, line); m != nil {
 		dir, _, cached := strings.Cut(m[1], ".terragrunt-cache")
 		s.failed = slashed(dir)
-		if cached { // or else download_dir may have put it anywhere
+		if cached { // otherwise download_dir is set, and dir may not be a unit's directory
 			s.note(dir)
 		}
 	}
@@ -134,12 +136,12 @@ func (s *sorter) stream(name string) *stream {
 	return s.streams[name]
 }
 
-// finish joins the streams that have turned out to be the wanted unit's.
+// finish joins the streams that belong to the wanted unit.
 func (s *sorter) finish() *builder {
 	own := unnamed
 	for name, stream := range s.streams {
 		stream.flush()
-		// Of "app" and "prod/app", the longer one is meant.
+		// If both "app" and "prod/app" match, the longer name is the wanted unit.
 		if name != unnamed && name != absolute && (own == unnamed || len(name) > len(own)) {
 			own = name
 		}
@@ -151,7 +153,7 @@ func (s *sorter) finish() *builder {
 	case own == unnamed:
 		log = newBuilder()
 		log.recognised = true
-		log.omit("it is about other Terragrunt units: " + words.Few(others, 3))
+		log.omit("the output of other Terragrunt units: " + words.Few(others, 3))
 	case len(others) == 0:
 		log.join(rest)
 	case !s.units[unnamed] && len(rest.diagnostics)+len(rest.operations) > 0:

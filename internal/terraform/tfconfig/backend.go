@@ -35,7 +35,7 @@ func BackendConfigFile(dir, name string) attr.Value {
 	return settings
 }
 
-// Literals returns the arguments in a text of native syntax. Any that is no literal is null.
+// Literals returns the arguments in a text of native syntax. An argument that is not a literal is null.
 func Literals(source []byte) attr.Value { return literalsOf(ParseFile(source, "")) }
 
 // BackendFiles lists the module's files that have a backend or cloud block.
@@ -73,7 +73,8 @@ func literalsOf(body hcl.Body) attr.Value {
 	return attr.Object(literals)
 }
 
-// WithoutBackend returns a file without those blocks. All else stays on its line.
+// WithoutBackend returns a file without its backend and cloud blocks. In native syntax, everything else keeps its line
+// number.
 func WithoutBackend(source []byte, name string) ([]byte, error) {
 	if strings.HasSuffix(name, ".json") {
 		return withoutJSONBackend(source)

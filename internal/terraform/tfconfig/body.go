@@ -15,15 +15,15 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Body is the content of a block, with override files merged in. In a JSON
-// file, where only a schema tells blocks from arguments, all are arguments.
+// A Body is the content of a block, with override files merged in. In a JSON file, blocks cannot be distinguished from
+// arguments without a schema, so everything is an argument.
 type Body struct {
 	Location  addrs.Location
 	Arguments map[string]*Argument
 	Blocks    map[string][]*Body
 
-	// Iterator is set on the body of a dynamic block, which is filed under the
-	// type of the blocks that it makes.
+	// Iterator is set on the body of a dynamic block. Such a body is stored under the type of the blocks that it
+	// generates.
 	Iterator string
 
 	label string // of a nested block that has one, such as a provisioner
@@ -35,7 +35,7 @@ type Argument struct {
 	Expr     hcl.Expression
 	source   []byte // the whole file
 
-	// A map in a variable file may have thousands of keys, and be asked for each.
+	// These are caches: a map in a variable file may have thousands of keys that are each looked up.
 	literal  atomic.Pointer[literal]
 	children atomic.Pointer[map[string]*Argument]
 }
@@ -45,7 +45,7 @@ type literal struct {
 	ok    bool
 }
 
-// Literal returns the value, if the expression needs nothing else to give it.
+// Literal returns the value, if the expression needs no variable and no function.
 func (a *Argument) Literal() (attr.Value, bool) {
 	if a == nil {
 		return attr.Value{}, false
@@ -68,15 +68,14 @@ func (a *Argument) Text() string {
 	return value.Text()
 }
 
-// Part wraps an expression that stands inside the argument's.
+// Part returns an Argument for an expression inside this argument's expression.
 func (a *Argument) Part(expr hcl.Expression) *Argument {
 	return &Argument{Location: locationOf(expr.Range()), Expr: expr, source: a.source}
 }
 
-// Argument follows a path as attr.Diff gives it, through nested blocks and
-// literal objects, and returns nil if the configuration does not set it. Where
-// the path goes on inside an expression of another kind, that expression is
-// returned, and is no literal.
+// Argument follows a path from attr.Diff through nested blocks and object constructors. It returns nil if the
+// configuration does not set the path. If the path continues inside an expression of another kind, Argument returns
+// that whole expression, which is not a literal.
 func (b *Body) Argument(path ...string) *Argument {
 	if len(path) == 0 {
 		return nil
@@ -112,7 +111,7 @@ func (a *Argument) fields() map[string]*Argument {
 	return fields
 }
 
-// Child returns an item of an object or a list that is written out, or nil.
+// Child returns an item of an object or list constructor, or nil.
 func (a *Argument) Child(key string) *Argument {
 	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(a.items()) {
 		return a.items()[i]
@@ -126,7 +125,7 @@ func (a *Argument) Child(key string) *Argument {
 	return (*a.children.Load())[key]
 }
 
-// Children returns the items of a list, or the values of an object, that is written out.
+// Children returns the items of a list constructor, or the values of an object constructor.
 func (a *Argument) Children() []*Argument {
 	pairs, _ := hcl.ExprMap(a.Expr)
 	return append(a.items(), lists.Map(pairs, func(pair hcl.KeyValuePair) *Argument { return a.Part(pair.Value) })...)
@@ -167,7 +166,7 @@ func (b *Body) lifecycleArguments() map[string]*Argument {
 
 func newBody(body hcl.Body, at hcl.Range, source []byte) *Body {
 	b := &Body{Location: locationOf(at), Arguments: map[string]*Argument{}}
-	attributes, _ := body.JustAttributes() // its complaint about nested blocks is met below
+	attributes, _ := body.JustAttributes() // it reports nested blocks as errors; they are read below
 	for name, attribute := range attributes {
 		b.Arguments[name] = &Argument{Location: locationOf(attribute.Range), Expr: attribute.Expr, source: source}
 	}
@@ -207,7 +206,7 @@ func (b *Body) override(with *Body) {
 	if lifecycle != nil {
 		ignored := lifecycle["ignore_changes"]
 		maps.Copy(lifecycle, with.lifecycleArguments())
-		// An empty list overrides nothing, and no list overrides all.
+		// An empty list does not override anything, and a list never overrides "all".
 		if next := lifecycle["ignore_changes"]; ignored.isAll() || len(next.items()) == 0 && !next.isAll() {
 			lifecycle["ignore_changes"] = cmp.Or(ignored, next)
 		}
@@ -250,7 +249,7 @@ func (b *Body) hasLine(at addrs.Location) bool {
 	return !at.IsZero() && b.Location == at
 }
 
-// Constant is Literal for the places where a JSON string is no template.
+// Constant is like Literal, for the places where a JSON string is not a template.
 func (a *Argument) Constant() (attr.Value, bool) {
 	if a == nil {
 		return attr.Value{}, false
@@ -259,5 +258,5 @@ func (a *Argument) Constant() (attr.Value, bool) {
 	return attr.FromCty(value), !diags.HasErrors()
 }
 
-// Source returns the expression as it is written, which may hold a secret.
+// Source returns the expression's source text, which may contain a secret.
 func (a *Argument) Source() string { return string(a.Expr.Range().SliceBytes(a.source)) }

@@ -10,19 +10,18 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Config is the configuration as written. Reading it never fails: Terraform
-// reports what is wrong with it, and whatever could be read is here.
+// A Config is the configuration as written. Reading it never fails: it has everything that could be read, and Terraform
+// reports the errors.
 type Config struct {
 	Root *Module
-	// Modules holds each module by its address without keys. One that is not
-	// installed is absent.
+	// Modules has each module by its address without keys. A module that is not installed is absent.
 	Modules map[addrs.Module]*Module
 
 	dir  string                               // of the root module
 	used func() map[addrs.ProviderConfig]bool // see usedProviders
 }
 
-// A Module is one module's directory. Calls with one source share it.
+// A Module is one module's directory. Calls with the same source share one Module.
 type Module struct {
 	Dir       string                      // relative to the root module, with forward slashes
 	Resources map[addrs.Address]*Resource // by an address with no module and no key
@@ -40,7 +39,7 @@ type Module struct {
 
 	Requirements      map[string]Requirement // by a provider's local name
 	EngineConstraints []Constraint           // required_version
-	UTF16             []string               // the files in that encoding, which the engine cannot read
+	UTF16             []string               // the files in UTF-16, which the engine cannot read
 	Backend           Backend                // zero if it has none
 	Encrypted         bool                   // it has an encryption block
 
@@ -98,8 +97,8 @@ func (c *Config) Location(addr addrs.Address) addrs.Location {
 	return addrs.Location{}
 }
 
-// Shared reports whether an edit to the instance's block could reach others:
-// the block or a module around it repeats, or the module has several callers.
+// Shared reports whether an edit to the instance's block could affect other instances: the block or an enclosing module
+// has count or for_each, or the module has several callers.
 func (c *Config) Shared(addr addrs.Address) bool {
 	calls := addr.Module.Calls()
 	for i := range calls {

@@ -41,7 +41,7 @@ func isOverride(file string) bool {
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-// ParseFile returns as much of a file as can be read. Its name decides the syntax.
+// ParseFile returns as much of a file as can be parsed. The file's name determines the syntax.
 func ParseFile(source []byte, name string) hcl.Body {
 	if strings.HasSuffix(name, ".json") {
 		file, _ := hcljson.Parse(source, name)

@@ -18,7 +18,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// maxModuleDepth stops a module that calls itself.
+// maxModuleDepth stops the loader if a module calls itself.
 const maxModuleDepth = 32
 
 var (
@@ -101,8 +101,8 @@ func IsLocalSource(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
-// localDir returns the directory of a local source. The engine takes "../" from
-// where the caller really is, which is elsewhere if it is reached through a link.
+// localDir returns the directory of a local source. The engine resolves "../" from the caller's real path, which
+// differs if the caller is reached through a symbolic link.
 func (l *configLoader) localDir(caller, source string) string {
 	written := path.Join(caller, source)
 	realPath := func(dir string) string {
@@ -206,7 +206,7 @@ func (m *Module) addSettings(settings hcl.Body, source []byte) {
 			}
 		default:
 			m.backends = append(m.backends, extent(settings, block))
-			// One in an override file comes later, and takes the place of the whole block.
+			// A block in an override file is read later, and replaces the whole earlier block.
 			m.Backend = Backend{Type: block.Type, Body: newBody(block.Body, block.DefRange, source)}
 			if len(block.Labels) > 0 {
 				m.Backend.Type = block.Labels[0]

@@ -23,22 +23,22 @@ const LockFile = ".terraform.lock.hcl"
 type LockedProvider struct {
 	Source      addrs.Provider
 	Version     *version.Version // nil if it is malformed
-	Constraints string           // those that the version was selected under
+	Constraints string           // the constraints under which the version was selected
 	Hashes      []string
 	Location    addrs.Location
 
 	hashes *Argument
 }
 
-// ListsAllPlatforms reports whether the entry has the publisher's list of checksums, which a
-// registry gives. A mirror gives at most one zh: hash with each h1: hash.
+// ListsAllPlatforms reports whether the entry has the publisher's list of checksums, which comes from a registry. A
+// mirror gives at most one zh: hash for each h1: hash.
 func (l LockedProvider) ListsAllPlatforms() bool {
 	zips := len(lists.Where(l.Hashes, func(hash string) bool { return strings.HasPrefix(hash, "zh:") }))
 	return zips > len(l.Hashes)-zips
 }
 
-// WithHashes returns the lock file that the entry was parsed from, with more hashes
-// in the entry. They are laid out as the engine does it, and all else stays as it is.
+// WithHashes returns the lock file that the entry was parsed from, with more hashes in the entry. It formats the hashes
+// as the engine does, and changes nothing else.
 func (l LockedProvider) WithHashes(source []byte, added []string) ([]byte, error) {
 	if l.hashes == nil {
 		return nil, fmt.Errorf("%s has no list of hashes for %s", LockFile, l.Source.ForDisplay())
@@ -57,7 +57,7 @@ func (l LockedProvider) WithHashes(source []byte, added []string) ([]byte, error
 
 var lockSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}}
 
-// LockedProviders reads the lock file, which may be missing, in its own order.
+// LockedProviders returns the entries of the lock file in the file's order. The file may be missing.
 func (c *Config) LockedProviders() []LockedProvider {
 	source, _ := os.ReadFile(filepath.Join(c.dir, LockFile))
 	return ParseLockFile(source, c.Root.openTofu)
@@ -89,8 +89,8 @@ func (c *Config) LockedVersion(source addrs.Provider) *version.Version {
 	return nil
 }
 
-// ProviderVersion is LockedVersion for a type such as "vault". Among several
-// providers of that type it takes the one that the type implies.
+// ProviderVersion is like LockedVersion, for a type such as "vault". If several providers have that type, it uses the
+// provider that the type implies.
 func (c *Config) ProviderVersion(providerType string) *version.Version {
 	var selected *version.Version
 	for _, locked := range c.LockedProviders() {

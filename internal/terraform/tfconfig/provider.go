@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A providerRef is a provider configuration by one module's name for it.
+// A providerRef is the name by which one module refers to a provider configuration.
 type providerRef struct{ name, alias string }
 
 func refOf(arg *Argument) providerRef {
@@ -19,8 +19,7 @@ func refOf(arg *Argument) providerRef {
 	return providerRef{name, alias}
 }
 
-// provider returns the root's default configuration of the provider that a
-// local name stands for.
+// provider returns the root module's default configuration of the provider with a local name.
 func (m *Module) provider(localName string) addrs.ProviderConfig {
 	if _, required := m.Requirements[localName]; !required {
 		return addrs.ProviderConfig{Type: localName}
@@ -28,7 +27,7 @@ func (m *Module) provider(localName string) addrs.ProviderConfig {
 	return cmp.Or(addrs.ConfigOf(m.Source(localName)), addrs.ProviderConfig{Type: localName})
 }
 
-// inherit follows a module's name for a provider up to where it is configured.
+// inherit follows a provider configuration up through the calling modules, to the module that configures it.
 func (c *Config) inherit(addr addrs.ProviderConfig) addrs.ProviderConfig {
 	if addr.Module == "" {
 		return addr
@@ -52,8 +51,8 @@ func (c *Config) inherit(addr addrs.ProviderConfig) addrs.ProviderConfig {
 // ProviderBlock returns the block of a provider configuration, or nil if the
 // provider runs on its defaults.
 //
-// An address with no namespace may come from a journal that recorded none. So it
-// stands for another provider of its type, unless the implied one is in use too.
+// An address with no namespace may come from an older journal that recorded no namespaces. It therefore matches another
+// provider of the same type, unless the implied provider is also in use.
 func (c *Config) ProviderBlock(addr addrs.ProviderConfig) *Body {
 	if block := c.exactBlock(addr); block != nil || addr.Namespace != "" || c.used()[addr.Default()] {
 		return block
@@ -125,12 +124,12 @@ func (c *Config) Providers() map[addrs.ProviderConfig]bool {
 	return found
 }
 
-// ProviderAt returns the provider configuration whose block has a line, or the zero value.
+// ProviderAt returns the provider configuration whose block contains a line, or the zero value.
 func (c *Config) ProviderAt(at addrs.Location) addrs.ProviderConfig {
 	var found addrs.ProviderConfig
 	for addr, module := range c.Modules {
 		for ref, body := range module.providers {
-			// Calls of one module share its lines, so take the same one each time.
+			// Several calls of one module share its lines, so always choose the same call.
 			if body.hasLine(at) && (found.Type == "" || addr < found.Module) {
 				found = c.providerIn(addr, ref)
 			}

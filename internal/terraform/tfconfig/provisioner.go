@@ -15,13 +15,15 @@ type Provisioner struct {
 	Type string // such as local-exec
 }
 
-// OnDestroy reports whether it runs before its object is destroyed, and not after it is created.
+// OnDestroy reports whether the provisioner runs before its object is destroyed, rather than after the object is
+// created.
 func (p Provisioner) OnDestroy() bool {
 	when := p.Arguments["when"]
 	return when != nil && (hcl.ExprAsKeyword(when.Expr) == "destroy" || when.Text() == "destroy")
 }
 
-// Provisioners returns those of an instance: its block's or, if it has none, its removed block's.
+// Provisioners returns the provisioners of an instance's resource block. If there is no such block, it returns those of
+// the instance's removed block.
 func (c *Config) Provisioners(addr addrs.Address) []Provisioner {
 	if resource := c.Resource(addr); resource != nil {
 		return resource.provisioners()

@@ -32,7 +32,7 @@ type Moved struct {
 type Import struct {
 	*Body
 	To addrs.Address
-	// ComputedKey is set if a key in the address is an expression. To lacks that key.
+	// ComputedKey is set if a key in the address is an expression. That key is then left out of To.
 	ComputedKey bool
 }
 
@@ -47,7 +47,7 @@ func (m *Module) addRefactoring(blockType string, body *Body) {
 	from, _ := endpointOf(body.Arguments["from"])
 	to, computed := endpointOf(body.Arguments["to"])
 	if strings.HasSuffix(body.Location.File, ".json") {
-		// The blocks of a JSON list all have the place of its bracket.
+		// All the blocks of a JSON list have the location of the list's bracket, so use an argument's location.
 		for _, name := range []string{"to", "from"} {
 			if arg := body.Arguments[name]; arg != nil {
 				body.Location = arg.Location
@@ -62,7 +62,7 @@ func (m *Module) addRefactoring(blockType string, body *Body) {
 	case "import":
 		m.Imports = append(m.Imports, Import{body, to.Resource, computed})
 	case "removed":
-		// Unless the block says, Terraform destroys and OpenTofu forgets.
+		// If the block does not set destroy, Terraform destroys the objects and OpenTofu forgets them.
 		destroy := body.lifecycleArguments()["destroy"].Text()
 		m.Removed = append(m.Removed, Removed{from, destroy == "true" || destroy == "" && !m.openTofu, body.Location})
 		m.removedBodies[from] = body
@@ -74,7 +74,7 @@ func endpointOf(arg *Argument) (endpoint Endpoint, computedKey bool) {
 	if resource, err := addrs.ParseAddress(text); err == nil {
 		return Endpoint{Resource: resource}, computedKey
 	}
-	// A module's address is one that a resource's can follow.
+	// The text is a module address if appending a resource gives a valid resource address.
 	inside, _ := addrs.ParseAddress(text + ".type.name")
 	if inside.Data {
 		return Endpoint{}, computedKey
@@ -82,7 +82,7 @@ func endpointOf(arg *Argument) (endpoint Endpoint, computedKey bool) {
 	return Endpoint{Module: inside.Module}, computedKey
 }
 
-// address spells a reference, in either syntax, without the keys that are computed.
+// address returns the text of a reference, in either syntax, without its computed keys.
 func (a *Argument) address() (text string, computedKey bool) {
 	if a == nil {
 		return "", false

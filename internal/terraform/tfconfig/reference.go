@@ -11,19 +11,19 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// AnyKey stands in a Reference's path for a key that an expression gives.
+// AnyKey is the step in a Reference's path for a key that is computed by an expression.
 const AnyKey = "*"
 
 // A Reference is one use of a name in an expression.
 type Reference struct {
 	Path     attr.Path
 	Location addrs.Location
-	// Argument is the name of the argument that has it, if that is known.
+	// Argument is the name of the argument that contains the reference, if it is known.
 	Argument string
 }
 
-// References lists the names that the expression uses. Unlike HCL's own list, it
-// follows a name past a computed key.
+// References lists the names that the expression uses. Unlike HCL's Variables, it continues a path after a computed
+// key.
 func (a *Argument) References() []Reference {
 	if a == nil {
 		return nil

@@ -16,7 +16,7 @@ type Constraint struct {
 	Location addrs.Location
 }
 
-// Allows reports whether a version meets the constraint. None meets a malformed one.
+// Allows reports whether a version satisfies the constraint. No version satisfies a malformed constraint.
 func (c Constraint) Allows(v *version.Version) bool {
 	constraints, err := version.NewConstraint(c.Text)
 	return err == nil && constraints.Check(v)
@@ -46,7 +46,7 @@ func (m *Module) require(name string, entry *Argument) {
 	}
 }
 
-// Source returns the provider that a local name stands for in the module.
+// Source returns the provider that has a local name in the module.
 func (m *Module) Source(localName string) addrs.Provider {
 	if required, ok := m.Requirements[localName]; ok {
 		return required.Source
@@ -63,8 +63,8 @@ func (c *Config) SourceOf(addr addrs.Address) addrs.Provider {
 	return c.Module(addr.Module).Source(providerRefOf(addr.Type, resource.Body).name)
 }
 
-// Constraints returns what all the modules ask of a provider's version, in
-// required_providers and in provider blocks, in order of place.
+// Constraints returns the version constraints of all modules for a provider, from required_providers and from provider
+// blocks, sorted by location.
 func (c *Config) Constraints(source addrs.Provider) []Constraint {
 	found := map[Constraint]bool{}
 	add := func(constraints []Constraint) {

@@ -27,7 +27,7 @@ type Statement struct {
 	computedKey bool
 }
 
-// Statements lists the moved, removed and import blocks of all modules, in the order of their places.
+// Statements lists the moved, removed and import blocks of all modules, sorted by location.
 func (c *Config) Statements() []Statement {
 	var all []Statement
 	for _, addr := range slices.Sorted(maps.Keys(c.Modules)) {
@@ -42,7 +42,7 @@ func (c *Config) Statements() []Statement {
 	return all
 }
 
-// Spans reports whether a place is in the block.
+// Spans reports whether a location is in the block.
 func (s Statement) Spans(at addrs.Location) bool {
 	for _, arg := range s.Arguments {
 		if at.File == arg.Location.File && arg.Location.Line <= at.Line && at.Line <= arg.Expr.Range().End.Line {
@@ -60,10 +60,10 @@ func (s Statement) Written(name string) string {
 	return ""
 }
 
-// Takes reports whether From stands for an instance.
+// Takes reports whether From matches an instance.
 func (s Statement) Takes(addr addrs.Address) bool { return s.names(s.From, addr) }
 
-// Gives reports whether To stands for an instance.
+// Gives reports whether To matches an instance.
 func (s Statement) Gives(addr addrs.Address) bool { return s.names(s.To, addr) }
 
 func (s Statement) names(endpoint Endpoint, addr addrs.Address) bool {

@@ -12,9 +12,9 @@ import (
 type ReplaceTrigger struct {
 	// Resource is in the same module, and has a key only if that is a constant.
 	Resource addrs.Address
-	// OwnKey is set if the key is that of the instance that has the trigger: count.index or each.key.
+	// OwnKey is set if the key is count.index or each.key, which is the key of the instance that has the trigger.
 	OwnKey bool
-	// Attribute is the first name after it, or "" if any change counts.
+	// Attribute is the first attribute name after the resource, or "" if any change triggers the replacement.
 	Attribute string
 }
 

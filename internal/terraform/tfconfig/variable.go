@@ -48,7 +48,8 @@ func (v *Variable) TakesText() bool {
 	return declared == nil || slices.Contains([]string{"string", "number", "bool"}, hcl.ExprAsKeyword(declared.Expr))
 }
 
-// Parse returns an unknown value for text that does not suit the variable.
+// Parse parses a value from the command line or the environment. It returns an unknown value if the text is not valid
+// for the variable.
 func (v *Variable) Parse(text string) attr.Value {
 	if v.TakesText() {
 		return attr.String(text)
@@ -61,8 +62,7 @@ func (v *Variable) Parse(text string) attr.Value {
 	return attr.Unknown()
 }
 
-// ParseAssignments reads a .tfvars or .tfvars.json file. It skips what is malformed,
-// since the plan reports that.
+// ParseAssignments parses a .tfvars or .tfvars.json file. It skips malformed parts, because the plan reports them.
 func ParseAssignments(source []byte, name string) map[string]*Argument {
 	return newBody(ParseFile(source, name), hcl.Range{}, source).Arguments
 }

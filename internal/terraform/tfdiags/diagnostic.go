@@ -1,5 +1,5 @@
-// Package tfdiags holds the errors and warnings that the engine gives, in one form
-// whether they were read from its JSON output or from a log.
+// Package tfdiags represents the engine's errors and warnings in one form, whether they were read from its JSON output
+// or from a log.
 package tfdiags
 
 import (
@@ -13,15 +13,15 @@ import (
 	"tfrepair/internal/terraform/runlog"
 )
 
-// A Diagnostic is an error or a warning from Terraform. Its source snippet is
-// left out, since the line may hold a secret.
+// A Diagnostic is an error or a warning from Terraform. Its source snippet is left out, because the line may contain a
+// secret.
 type Diagnostic struct {
 	Warning  bool
 	Summary  string
 	Detail   string
-	Address  addrs.Address // the resource that Terraform blames, which is often only a victim
+	Address  addrs.Address // the resource that Terraform names, which is often not the cause
 	Location addrs.Location
-	// Values are those that the failed expression referred to. Only JSON output has them.
+	// Values are the values that the failed expression referred to. Only JSON output has them.
 	Values Values
 }
 
@@ -37,7 +37,7 @@ func Logged(logged runlog.Diagnostic) Diagnostic {
 	return d
 }
 
-// FromJSON converts a diagnostic as the engine's -json output has it.
+// FromJSON converts a diagnostic from the engine's -json output.
 func FromJSON(j tfjson.Diagnostic) Diagnostic {
 	d := Diagnostic{Warning: j.Severity == tfjson.DiagnosticSeverityWarning, Summary: j.Summary, Detail: j.Detail}
 	d.Address, _ = addrs.ParseAddress(j.Address)  // it may name a provider instead
@@ -71,8 +71,8 @@ func (d Diagnostic) Mentions(phrases ...string) bool {
 	return false
 }
 
-// IsCrash reports whether the diagnostic is fallout from a provider's death. Its
-// words depend on timing, and it names whichever resource was in flight.
+// IsCrash reports whether the diagnostic results from a provider crash. Its text depends on timing, and it names
+// whichever resource was being processed at the time.
 func (d Diagnostic) IsCrash() bool {
 	return d.Mentions("Plugin did not respond", "Request cancelled", "Plugin error", "plugin crashed")
 }
@@ -80,22 +80,22 @@ func (d Diagnostic) IsCrash() bool {
 // Diagnostics are the diagnostics of one command.
 type Diagnostics []Diagnostic
 
-// Errors returns those that are not warnings.
+// Errors returns the diagnostics that are errors.
 func (ds Diagnostics) Errors() Diagnostics {
 	return ds.Where(func(d Diagnostic) bool { return !d.Warning })
 }
 
-// Warnings returns those that are not errors.
+// Warnings returns the diagnostics that are warnings.
 func (ds Diagnostics) Warnings() Diagnostics {
 	return ds.Where(func(d Diagnostic) bool { return d.Warning })
 }
 
-// Mentioning returns those that mention any of the phrases.
+// Mentioning returns the diagnostics that mention any of the phrases.
 func (ds Diagnostics) Mentioning(phrases ...string) Diagnostics {
 	return ds.Where(func(d Diagnostic) bool { return d.Mentions(phrases...) })
 }
 
-// Where returns those that keep accepts.
+// Where returns the diagnostics for which keep returns true.
 func (ds Diagnostics) Where(keep func(Diagnostic) bool) Diagnostics {
 	var kept Diagnostics
 	for _, d := range ds {
@@ -106,7 +106,7 @@ func (ds Diagnostics) Where(keep func(Diagnostic) bool) Diagnostics {
 	return kept
 }
 
-// String tells the first diagnostic, and counts the rest.
+// String returns the first diagnostic and the number of the others.
 func (ds Diagnostics) String() string {
 	if len(ds) == 0 {
 		return ""

@@ -13,8 +13,8 @@ func (d Diagnostic) LacksProvider() bool {
 		"Missing required provider", "Provider requirements cannot be satisfied", "unavailable provider")
 }
 
-// CannotInstall reports whether init was told that there is no package of the provider.
-// A registry that cannot be reached has not said that.
+// CannotInstall reports whether init found that the provider has no package. It is false if the registry could not be
+// reached.
 func (d Diagnostic) CannotInstall(source addrs.Provider) bool {
 	if addrs.IsLegacy(source) && d.Mentions("Invalid legacy provider address") {
 		return true
@@ -28,6 +28,6 @@ func (d Diagnostic) CannotInstall(source addrs.Provider) bool {
 		slices.ContainsFunc(strings.Fields(d.Text()), isSource)
 }
 
-// CannotShowState reports whether a plan was made, and the engine cannot give it as
-// JSON because an entry that the plan did not upgrade does not fit its schema.
+// CannotShowState reports whether the engine cannot convert a finished plan to JSON, because a state entry that the
+// plan did not upgrade does not match its schema.
 func (d Diagnostic) CannotShowState() bool { return d.Mentions("error marshaling prior state") }

@@ -10,7 +10,8 @@ const MovesExcluded = "Moved resource instances excluded by targeting"
 
 var suggestedFlag = regexp.MustCompile(`(?m)^\s*-(?:target|exclude)=(".*")$`)
 
-// ExcludedByTargeting lists the resources that the errors want in the plan, for the sake of pending moves.
+// ExcludedByTargeting lists the resources that, according to the errors, must also be targeted because of pending
+// moves.
 func (ds Diagnostics) ExcludedByTargeting() []string {
 	var resources []string
 	for _, d := range ds.Errors().Mentioning(MovesExcluded) {

@@ -7,14 +7,14 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// A Value is what the engine says of one reference in a failed expression.
+// A Value is the engine's description of one reference in a failed expression.
 type Value struct {
 	Reference string `json:"traversal"` // such as var.names
 	Statement string `json:"statement"` // such as `is "a"`, or "is a list of string, known only after apply"
 }
 
-// Values is a list of Value that can be compared with ==. The engine hides only
-// what is marked sensitive, so the list may hold a secret, and prints as a count.
+// Values is a list of Value that can be compared with ==. The engine hides only values that are marked sensitive, so
+// the list may contain a secret. It therefore prints only its length.
 type Values struct{ encoded string }
 
 func valuesOf(values []tfjson.DiagnosticExpressionValue) Values {
@@ -25,10 +25,10 @@ func valuesOf(values []tfjson.DiagnosticExpressionValue) Values {
 	return Values{string(encoded)}
 }
 
-// Reveal returns the list, in clear.
+// Reveal returns the list, unmasked.
 func (v Values) Reveal() []Value {
 	var values []Value
-	_ = json.Unmarshal([]byte(v.encoded), &values) // only the empty list is no JSON
+	_ = json.Unmarshal([]byte(v.encoded), &values) // this fails only for the empty list, which is encoded as ""
 	return values
 }
 

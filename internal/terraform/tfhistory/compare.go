@@ -8,7 +8,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A Change is an entry in which two versions differ. One side is nil if it came or went.
+// A Change is an entry that differs between two versions. Before is nil if the entry was added, and After is nil if it
+// was removed.
 type Change struct {
 	Address       addrs.Address
 	Before, After *tfstate.Object
@@ -39,7 +40,7 @@ func Same(a, b *tfstate.Object) bool {
 	return a.Digest() == b.Digest()
 }
 
-// Diff lists the attributes in which the two sides differ, if there are two.
+// Diff lists the attributes that differ, if the entry exists in both versions.
 func (c Change) Diff() []attr.Difference {
 	if c.Before == nil || c.After == nil {
 		return nil
@@ -47,10 +48,9 @@ func (c Change) Diff() []attr.Difference {
 	return attr.Diff(c.Before.Attributes(), c.After.Attributes())
 }
 
-// Reconcile compares two states instance by instance with the one that both were
-// made from. It returns the addresses that only theirs has changed, and those that
-// each has changed in its own way. With an empty base, an entry that one side lacks
-// counts as new, and any other difference is a conflict.
+// Reconcile compares two states, instance by instance, with their common base. It returns the addresses that only
+// theirs has changed, and the addresses that both have changed differently. With an empty base, an entry that only one
+// side has counts as new, and any other difference is a conflict.
 func Reconcile(base, ours, theirs *tfstate.State) (take, conflicts []addrs.Address) {
 	for _, c := range Compare(ours, theirs) {
 		switch shared := base.Object(c.Address); {
@@ -64,7 +64,7 @@ func Reconcile(base, ours, theirs *tfstate.State) (take, conflicts []addrs.Addre
 	return take, conflicts
 }
 
-// ReconcileOutputs names the outputs that theirs has set, and that ours still has as the base does.
+// ReconcileOutputs names the outputs that theirs has changed or added, and that ours has not changed from the base.
 func ReconcileOutputs(base, ours, theirs *tfstate.State) (take []string) {
 	shared, own := base.OutputDigests(), ours.OutputDigests()
 	for name, digest := range theirs.OutputDigests() {

@@ -6,7 +6,7 @@ import (
 	"tfrepair/internal/backend"
 )
 
-// Moment writes the time of a version or a lock.
+// Moment formats the time of a version or a lock.
 func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }
 
 // DescribeSoftDeletion says, as a clause, when a copy was deleted and until when it is kept.
@@ -18,5 +18,5 @@ func DescribeSoftDeletion(deletion backend.SoftDeletion) string {
 	if deletion.Deadline.IsZero() {
 		return text + ", and the backend does not say how long it is kept"
 	}
-	return text + ", and is gone for good after " + Moment(deletion.Deadline)
+	return text + ", and is deleted permanently after " + Moment(deletion.Deadline)
 }

@@ -12,26 +12,27 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A Revision is a version with what it changed. Only one that WasRead has more than the backend's list gives.
+// A Revision is a version and its changes. Unless WasRead is set, it has only the fields from the backend's list of
+// versions.
 type Revision struct {
 	backend.Version
 	WasRead bool
 	State   *tfstate.State // nil if it cannot be read
-	Lock    *backend.Lock  // under which it was written, or nil
-	Changes []Change       // from the version before
-	Err     error          // why it, or the one before it, cannot be read
+	Lock    *backend.Lock  // the lock under which the version was written, or nil
+	Changes []Change       // compared with the previous version
+	Err     error          // why this version or the previous version cannot be read
 }
 
-// detailedVersions is how many of the newest are compared without being asked for.
+// detailedVersions is how many of the newest versions Log compares.
 const detailedVersions = 15
 
-// Log lists every version, newest first, and compares the newest.
+// Log lists every version, newest first. The newest versions include their changes.
 func (t *Timeline) Log(ctx context.Context) []Revision {
 	var log []Revision
 	for at, stored := range t.Versions {
 		if at >= detailedVersions {
 			log = append(log, Revision{Version: stored})
-		} else if r := t.Revision(ctx, at); !errors.Is(r.Err, fs.ErrNotExist) { // the backend had only guessed it
+		} else if r := t.Revision(ctx, at); !errors.Is(r.Err, fs.ErrNotExist) { // skip a version that the backend only guessed to exist
 			log = append(log, r)
 		}
 	}
@@ -49,13 +50,13 @@ func (t *Timeline) Blame(ctx context.Context, selects func(addrs.Address) bool) 
 	return log
 }
 
-// Revision compares the version at a place with the one before it.
+// Revision compares the version at an index with the previous version.
 func (t *Timeline) Revision(ctx context.Context, at int) Revision {
 	r := Revision{Version: t.Versions[at], WasRead: true}
 	r.State, r.Err = t.Read(ctx, at)
 	if r.Err == nil {
 		if _, before, err := t.Before(ctx, at); err != nil {
-			r.Err = fmt.Errorf("the version before it cannot be read: %w", err)
+			r.Err = fmt.Errorf("the previous version cannot be read: %w", err)
 		} else {
 			r.Changes = Compare(before, r.State)
 		}
@@ -67,11 +68,11 @@ func (t *Timeline) Revision(ctx context.Context, at int) Revision {
 	return r
 }
 
-// blame returns the places of the versions that changed what an address selects,
-// newest first. In a long history it compares ever sparser versions and bisects
-// between those that differ, so it can miss a change that was reversed.
+// blame returns the indexes of the versions that changed the selected entries, newest first. In a long history it
+// compares versions at growing intervals and bisects between those that differ, so it can miss a change that was later
+// reversed.
 func (t *Timeline) blame(ctx context.Context, selects func(addrs.Address) bool) []int {
-	t.listLocks(ctx) // now, so that its calls are counted before the rest are spent
+	t.listLocks(ctx) // list them first, so that the search does not use up the calls that this needs
 	const forLocks = 3
 	t.allowed -= forLocks
 	defer func() { t.allowed += forLocks }()
@@ -105,7 +106,7 @@ func (t *Timeline) blame(ctx context.Context, selects func(addrs.Address) bool) 
 		if older < len(t.Versions) {
 			newer, after = older, before
 		} else if !same(before, after) && t.areNeighbours(newer, older) {
-			return append(changed, newer) // the oldest version already has it
+			return append(changed, newer) // the oldest version already has the entry
 		}
 	}
 	return changed

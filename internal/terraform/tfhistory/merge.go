@@ -11,19 +11,19 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A Conflict is the states in a file that version control could not merge.
+// A Conflict has the states in a file that version control could not merge.
 type Conflict struct {
 	Ours, Theirs *tfstate.State
 	// Base is nil unless the markers are in the diff3 style.
 	Base *tfstate.State
 }
 
-// HasConflictMarkers reports whether a line opens a conflict. No line of JSON can.
+// HasConflictMarkers reports whether a line starts with a conflict marker, which no line of valid JSON does.
 func HasConflictMarkers(content []byte) bool {
 	return bytes.HasPrefix(content, []byte("<<<<<<<")) || bytes.Contains(content, []byte("\n<<<<<<<"))
 }
 
-// ParseConflict takes a file with conflict markers apart.
+// ParseConflict splits a file with conflict markers into its states.
 func ParseConflict(content []byte) (c Conflict, err error) {
 	const shared, ours, base, theirs = 0, 1, 2, 3
 	var texts [4][]byte
@@ -51,17 +51,17 @@ func ParseConflict(content []byte) (c Conflict, err error) {
 	c.Theirs, theirsErr = tfstate.Parse(texts[theirs])
 	switch {
 	case oursErr != nil || theirsErr != nil || in != shared:
-		return c, errors.New("its two sides are not both whole states that tfrepair can read")
+		return c, errors.New("at least one side of the conflict is not a complete state that tfrepair can read")
 	case c.Ours.Lineage != c.Theirs.Lineage:
-		return c, fmt.Errorf("its sides are different states, of the lineages %s and %s",
+		return c, fmt.Errorf("the two sides of the conflict are different states, with the lineages %s and %s",
 			c.Ours.Lineage, c.Theirs.Lineage)
 	case bases == hunks:
-		c.Base, _ = tfstate.Parse(texts[base]) // without it, more entries need a person
+		c.Base, _ = tfstate.Parse(texts[base]) // without the base, more entries count as conflicts
 	}
 	return c, nil
 }
 
-// Merge returns one state with the changes of both sides, or the addresses that need a person.
+// Merge returns one state with the changes of both sides, or the addresses that a person must resolve.
 func (c Conflict) Merge() (merged *tfstate.State, conflicts []addrs.Address, err error) {
 	// The result's serial must be above both.
 	ours, theirs := c.Ours, c.Theirs
@@ -71,7 +71,7 @@ func (c Conflict) Merge() (merged *tfstate.State, conflicts []addrs.Address, err
 	base := cmp.Or(c.Base, &tfstate.State{})
 	take, conflicts := Reconcile(base, ours, theirs)
 	for _, object := range theirs.Objects {
-		// A copy takes all of an instance's objects, and a deposed one is in no comparison.
+		// Copying an instance copies all its objects, but Reconcile does not compare deposed objects.
 		known := ours.Deposes(object) || base.Deposes(object)
 		if object.Deposed != "" && !known && Same(ours.Object(object.Address), theirs.Object(object.Address)) {
 			conflicts = append(conflicts, object.Address)

@@ -9,15 +9,15 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A loss is nearly always recent, since the next full apply makes the object again
-// or fails. An older one shows in the list, as a deletion or a fall in size.
+// An entry was nearly always lost recently, because the next full apply creates the object again or fails. An older
+// loss is visible in the list of versions, as a deletion or as a drop in size.
 const (
 	recentVersions = 3
 	suspectDrops   = 3
 )
 
-// Survey reads the versions in which a lost entry is most likely to be. If far is
-// set it also reads ever sparser ones, back to the oldest that is listed.
+// Survey reads the versions that are most likely to contain a lost entry. If far is set, it also reads versions at
+// growing intervals, back to the oldest listed version.
 func (t *Timeline) Survey(ctx context.Context, far bool) {
 	recent, drops := recentVersions, suspectDrops
 	for at := 1; at < len(t.Versions); at++ {
@@ -40,7 +40,7 @@ func (t *Timeline) Survey(ctx context.Context, far bool) {
 	}
 }
 
-// probes lists the places 1, 2, 4 and so on, and the last.
+// probes lists the indexes 1, 2, 4 and so on, and the last index.
 func (t *Timeline) probes() []int {
 	var places []int
 	last := len(t.Versions) - 1
@@ -50,7 +50,7 @@ func (t *Timeline) probes() []int {
 	return append(places, last)
 }
 
-// known lists the places of the versions that were read, newest first.
+// known lists the indexes of the versions that were read, newest first.
 func (t *Timeline) known() []int {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.reads)), func(at int) bool { return t.reads[at].state == nil })
 }
@@ -66,8 +66,8 @@ func (t *Timeline) States() []*tfstate.State {
 	return states
 }
 
-// Departure returns where an address, which the present state lacks, last left it.
-// It finds one only if a version that was read holds the address.
+// Departure returns the latest transition that removed an address which the current state lacks. It finds the
+// transition only if a version that was already read contains the address.
 func (t *Timeline) Departure(ctx context.Context, addr addrs.Address) (Transition, bool) {
 	lacks := func(s *tfstate.State) bool { return s.Object(addr) == nil }
 	newer := 0
@@ -80,8 +80,8 @@ func (t *Timeline) Departure(ctx context.Context, addr addrs.Address) (Transitio
 	return Transition{}, false
 }
 
-// bisect finds a change between two versions, of which only the newer is asNewer.
-// At the bound, the versions that it returns are not neighbours.
+// bisect finds a change between two versions, where asNewer is true only for the newer version. If it reaches the limit
+// on calls, the versions that it returns are not adjacent.
 func (t *Timeline) bisect(ctx context.Context, newer, older int, asNewer func(*tfstate.State) bool) Transition {
 	for end := older; end-newer > 1; {
 		middle := (newer + end) / 2
@@ -90,7 +90,7 @@ func (t *Timeline) bisect(ctx context.Context, newer, older int, asNewer func(*t
 		case err != nil:
 			end = newer
 		case at >= end:
-			end = middle // there is nothing to read from the middle on
+			end = middle // no version from middle to end is readable
 		case asNewer(state):
 			newer = at
 		default:
@@ -100,7 +100,7 @@ func (t *Timeline) bisect(ctx context.Context, newer, older int, asNewer func(*t
 	return Transition{older, newer, t.state(ctx, older), t.state(ctx, newer)}
 }
 
-// LastWhole returns the newest version that holds a state, which may be the present one.
+// LastWhole returns the newest version that is a complete state, which may be the current version.
 func (t *Timeline) LastWhole(ctx context.Context) (int, *tfstate.State, error) {
 	for at := range t.Versions {
 		state, err := t.Read(ctx, at)
@@ -108,5 +108,5 @@ func (t *Timeline) LastWhole(ctx context.Context) (int, *tfstate.State, error) {
 			return at, state, err
 		}
 	}
-	return 0, nil, ErrNoSuchVersion.Errorf("no version is a whole state")
+	return 0, nil, ErrNoSuchVersion.Errorf("no version is a complete state")
 }

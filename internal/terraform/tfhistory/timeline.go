@@ -20,16 +20,16 @@ import (
 // The reasons for which a version is not read.
 const (
 	ErrNoSuchVersion refusal.Reason = "there is no such version"
-	ErrDamaged       refusal.Reason = "the version is not a whole state"
-	ErrBound         refusal.Reason = "the search has reached its bound"
+	ErrDamaged       refusal.Reason = "the version is not a complete state"
+	ErrBound         refusal.Reason = "the search has reached its limit"
 )
 
-// A Source is where a state's past is kept.
+// A Source is where a state's earlier versions are stored.
 type Source struct {
 	Store backend.History
-	// Current is what the engine has just read, or nil if it could not.
+	// Current is the state that the engine has just read, or nil if the read failed.
 	Current *tfstate.State
-	// Copies, which may be nil, lists further versions on this machine.
+	// Copies, which may be nil, lists additional versions that are stored on this machine.
 	Copies func() []Copy
 	// Decrypt, which may be nil, reads a version that OpenTofu has encrypted.
 	Decrypt func(context.Context, []byte) (*tfstate.State, error)
@@ -43,16 +43,16 @@ type Copy struct {
 	Path string
 }
 
-// A Timeline is a state's versions, newest first. The first is the present, and is
-// a Deletion if nothing is stored now. It is not safe for concurrent use.
+// A Timeline is a state's versions, newest first. The first is the current version, which is a Deletion if no state is
+// stored now. A Timeline is not safe for concurrent use.
 type Timeline struct {
 	Versions []backend.Version
 
 	source  Source
-	places  map[string]int // by ID, also of the versions that repeat their predecessor
+	places  map[string]int // the index of each ID, including versions that equal their predecessor
 	files   map[string]string
 	reads   map[int]read
-	allowed int // calls
+	allowed int // how many more calls to the backend are allowed
 	locks   pastLocks
 }
 
@@ -64,12 +64,12 @@ type read struct {
 // PageSize is how many versions one call lists.
 const PageSize = 1000
 
-// maxCalls bounds the calls of one question, with those of its listings. Two more, which ask
-// whether the state exists and whether it is soft-deleted, make 40. The pages that list more
-// than 5,000 versions are not counted, so that a longer history can still be searched.
+// maxCalls limits the calls to the backend for one search, including the calls that list versions. Two more calls check
+// whether the state exists and whether it is soft-deleted, which makes 40 in total. Pages beyond the first 5,000
+// versions are not counted, so that a longer history can still be searched.
 const maxCalls, maxCountedPages = 38, 6
 
-// Open lists about the newest limit versions, or all if that is 0.
+// Open lists approximately the newest limit versions, or all versions if limit is 0.
 func Open(ctx context.Context, source Source, limit int) (*Timeline, error) {
 	versions, err := source.Store.Versions(ctx, limit)
 	if err != nil {
@@ -89,7 +89,7 @@ func Open(ctx context.Context, source Source, limit int) (*Timeline, error) {
 		slices.SortStableFunc(versions[1:], func(a, b backend.Version) int { return b.Written.Compare(a.Written) })
 	}
 	for _, v := range versions {
-		// Of a run of equal versions, the oldest tells who wrote that content and when.
+		// Among consecutive equal versions, the oldest shows who wrote that content and when.
 		if last := len(t.Versions) - 1; last >= 0 && v.Checksum != "" && v.Checksum == t.Versions[last].Checksum {
 			v.Current = t.Versions[last].Current
 			t.Versions[last] = v
@@ -104,18 +104,18 @@ func Open(ctx context.Context, source Source, limit int) (*Timeline, error) {
 	return t, nil
 }
 
-// Renew allows the calls of another question.
+// Renew resets the limit on calls, for another search.
 func (t *Timeline) Renew() { t.allowed = maxCalls }
 
-// Find returns the place of the version with an ID.
+// Find returns the index of the version with an ID.
 func (t *Timeline) Find(id string) (int, error) {
 	if at, ok := t.places[id]; ok && id != "" {
 		return at, nil
 	}
-	return 0, ErrNoSuchVersion.About(id, "the state has no version %s; `tfrepair versions` lists them", id)
+	return 0, ErrNoSuchVersion.About(id, "the state has no version %s; `tfrepair versions` lists its versions", id)
 }
 
-// Read returns the version at a place. A deletion is an empty state.
+// Read returns the version at an index. A deletion is an empty state.
 func (t *Timeline) Read(ctx context.Context, at int) (*tfstate.State, error) {
 	if known, ok := t.reads[at]; ok {
 		return known.state, known.err
@@ -126,7 +126,7 @@ func (t *Timeline) Read(ctx context.Context, at int) (*tfstate.State, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case t.allowed <= 0:
-		return nil, ErrBound.Errorf("the search stops after %d calls", maxCalls)
+		return nil, ErrBound.Errorf("the search stops after %d calls to the backend", maxCalls)
 	}
 	t.allowed--
 	progress.Say(ctx, progress.Phase, fmt.Sprintf("Reading version %d of %d", at+1, len(t.Versions)))
@@ -156,20 +156,21 @@ func (t *Timeline) fetch(ctx context.Context, id string) (*tfstate.State, error)
 	case err == nil:
 		return state, nil
 	case !tfstate.IsWhole(content):
-		return nil, ErrDamaged.About(id, "version %s is cut short or garbled", id)
+		return nil, ErrDamaged.About(id, "version %s is truncated or corrupt", id)
 	case t.source.Decrypt != nil && bytes.Contains(content, []byte(`"encrypted_data"`)):
 		return t.source.Decrypt(ctx, content)
 	}
 	return nil, err
 }
 
-// state is Read for a search, which passes over what it cannot read. Failure tells of that.
+// state is like Read, but returns nil for a version that cannot be read, so that a search can skip it. Failure reports
+// the error later.
 func (t *Timeline) state(ctx context.Context, at int) *tfstate.State {
 	state, _ := t.Read(ctx, at)
 	return state
 }
 
-// Failure returns why the newest version that may hold something could not be read, or nil.
+// Failure returns the read error of the newest version that is neither missing nor damaged, or nil.
 func (t *Timeline) Failure() error {
 	for at := range t.Versions {
 		if err := t.reads[at].err; err != nil && !holdsNothing(err) {
@@ -203,8 +204,8 @@ func (t *Timeline) HasUnread() bool {
 	return false
 }
 
-// Before returns the nearest whole version that is older than the one at a place.
-// Before the oldest there is an empty state.
+// Before returns the nearest complete version that is older than the version at an index. Before the oldest version it
+// returns an empty state.
 func (t *Timeline) Before(ctx context.Context, at int) (int, *tfstate.State, error) {
 	for at++; at < len(t.Versions); at++ {
 		if state, err := t.Read(ctx, at); !holdsNothing(err) {

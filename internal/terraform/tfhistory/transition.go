@@ -7,22 +7,22 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A Transition is two versions with no readable one between them.
+// A Transition is a pair of versions with no readable version between them.
 type Transition struct {
-	Older, Newer  int // places in the Timeline
+	Older, Newer  int // indexes in the Timeline
 	Before, After *tfstate.State
 }
 
 // Restarts reports whether the state was deleted, emptied or replaced by another.
 func (s Transition) Restarts() bool { return s.After.Lineage != s.Before.Lineage }
 
-// Rewinds reports whether the newer version was not made from the older, though
-// they are of one state. That is so after a forced push, and when two runs race.
+// Rewinds reports whether the newer version was not derived from the older version, although both have the same
+// lineage. This happens after a forced push, and when two runs race.
 func (s Transition) Rewinds() bool {
 	return !s.Restarts() && s.After.Serial <= s.Before.Serial && !s.After.SameEntries(s.Before)
 }
 
-// Transitions lists those between the neighbours that were read, newest first.
+// Transitions lists the transitions between adjacent versions that were read, newest first.
 func (t *Timeline) Transitions() []Transition {
 	var all []Transition
 	for known := t.known(); len(known) > 1; known = known[1:] {
@@ -42,11 +42,11 @@ func (t *Timeline) areNeighbours(newer, older int) bool {
 	return true
 }
 
-// near is how many versions are searched for the other end of a race or a loss.
+// near is how many versions are searched for the other side of a race or a loss.
 const near = 6
 
-// SetbackAfter returns the transition from the version at a place to the first that lost
-// something of it. If none is near, it is the transition to the next version.
+// SetbackAfter returns the transition from the version at an index to the first later version that lost some of its
+// content. If no such version is near, it returns the transition to the next version.
 func (t *Timeline) SetbackAfter(ctx context.Context, at int) (Transition, error) {
 	before, err := t.Read(ctx, at)
 	if err != nil {
@@ -73,9 +73,9 @@ func (t *Timeline) SetbackAfter(ctx context.Context, at int) (Transition, error)
 	return next, nil
 }
 
-// Parent returns the version from which both sides of a Rewinds were made, or nil
-// if none is near. Two runs that race start close together. If the newer side is a
-// copy of an earlier version, as the bucket's own tools make one, that version is the parent.
+// Parent returns the common parent of both sides of a transition that Rewinds, or nil if no parent is near. Two runs
+// that race start at nearly the same time. If the newer side is a copy of an earlier version, as after a restore with
+// the bucket's tools, that earlier version is the parent.
 func (t *Timeline) Parent(ctx context.Context, s Transition) *tfstate.State {
 	for at := s.Older + 1; at < min(len(t.Versions), s.Older+1+near); at++ {
 		state := t.state(ctx, at)

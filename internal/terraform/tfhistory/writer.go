@@ -18,7 +18,7 @@ const (
 	plan      = "OperationTypePlan"
 )
 
-// Operation names a lock's operation as its command does.
+// Operation returns the command name for an operation that a lock recorded.
 func Operation(recorded string) string {
 	names := map[string]string{
 		Apply: "apply", Refresh: "refresh", StateRm: "state rm", StateMv: "state mv",
@@ -30,21 +30,21 @@ func Operation(recorded string) string {
 	return recorded
 }
 
-// pastLocks are the newest old locks, which are listed once.
+// pastLocks caches the most recent earlier locks, which are listed only once.
 type pastLocks struct {
 	listed  bool
 	holds   []hold
 	records map[string]*backend.Lock
 }
 
-// A hold is the time for which one lock stood. Until is zero if it still does.
+// A hold is the period during which one lock was held. until is zero if the lock is still held.
 type hold struct {
 	id          string
 	from, until time.Time
 }
 
-// Writer returns the lock under which a version was written, or nil if that is not
-// known. Clocks count in seconds, so several locks may fit, and they must then agree.
+// Writer returns the lock under which a version was written, or nil if that is unknown. Timestamps have a resolution of
+// one second, so several locks may match. They must then have the same operation and the same holder.
 func (t *Timeline) Writer(ctx context.Context, at int) *backend.Lock {
 	v := t.Versions[at]
 	if v.Writer != nil || v.Written.IsZero() || v.Deletion {
@@ -73,7 +73,7 @@ func (t *Timeline) listLocks(ctx context.Context) {
 	if t.locks.listed {
 		return
 	}
-	versions, err := t.source.Store.PastLocks(ctx, PageSize) // without them, only the writer is not known
+	versions, err := t.source.Store.PastLocks(ctx, PageSize) // if this fails, only the writer stays unknown
 	t.locks = pastLocks{ctx.Err() == nil, holdsOf(versions), map[string]*backend.Lock{}}
 	pages := max(1, (len(t.locks.holds)+PageSize-1)/PageSize)
 	if err != nil {
