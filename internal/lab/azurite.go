@@ -20,8 +20,8 @@ import (
 
 const azureAccount, azureHost, azureSecret = "lab", "lab.blob.core.windows.net", "made-up-azure-key"
 
-// StartAzurite starts Azurite with one container. The azurerm backend has no setting
-// for its endpoint, so a stack gets a proxy that leads every tunnel to Azurite.
+// StartAzurite starts Azurite with one container. The azurerm backend has no setting for its endpoint, so a stack gets
+// a proxy that sends every connection to Azurite.
 func StartAzurite(t T) *StateServer {
 	t.Helper()
 	node, program, home := Tool(t, tools.Node), Tool(t, tools.Azurite), tempDir(t)
@@ -38,7 +38,7 @@ func StartAzurite(t T) *StateServer {
 		return statusOf(t, transport, method, "https://"+address+resource, "", azureHeader(method, resource))
 	}
 	if status := call(http.MethodPut, "/states?restype=container"); status != http.StatusCreated {
-		t.Fatalf("making the container gave %d", status)
+		t.Fatalf("creating the container returned status %d", status)
 	}
 	return &StateServer{t, []Option{
 		backend("azurerm", "storage_account_name = "+strconv.Quote(azureAccount), `container_name = "states"`,

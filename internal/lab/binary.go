@@ -18,8 +18,8 @@ var built struct {
 	err  error
 }
 
-// Binary returns the path of tfrepair: the one that LAB_BINARY names, or else
-// bin/lab/tfrepair, which it brings up to date once in each process.
+// Binary returns the path of tfrepair: the file that LAB_BINARY names, or else bin/lab/tfrepair, which Binary rebuilds
+// once in each process.
 func Binary(t T) string {
 	t.Helper()
 	skipIfShort(t)
@@ -57,8 +57,8 @@ func build(top, path string) error {
 	return nil
 }
 
-// watch looks at the binary's sources. The go command notes which files a test
-// looks at, and would otherwise report a cached pass for a binary that has changed.
+// watch accesses the binary's source files. The go command records which files a test accesses. Without this, it would
+// report a cached pass for a binary that has changed.
 func watch(dir string) error {
 	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && !strings.HasSuffix(path, "_test.go") {

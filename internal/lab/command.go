@@ -14,7 +14,7 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// Result is what a finished command left.
+// Result is the output and the exit code of a finished command.
 type Result struct {
 	Args           []string
 	Exit           int // -1 if a signal ended it
@@ -23,7 +23,7 @@ type Result struct {
 	t T
 }
 
-// Exec runs a command to its end. Only failing to start it fails the test.
+// Exec runs a command until it exits. The test fails only if the command cannot be started.
 func Exec(t T, cmd *exec.Cmd) Result {
 	t.Helper()
 	var stdout, stderr strings.Builder
@@ -43,7 +43,7 @@ func (r Result) String() string {
 		strings.Join(r.Args[1:], " "), r.Output(), r.Exit)
 }
 
-// WantExit fails the test unless the command exited so.
+// WantExit fails the test unless the command exited with this code.
 func (r Result) WantExit(code int) Result {
 	r.t.Helper()
 	if r.Exit != code {
@@ -52,8 +52,8 @@ func (r Result) WantExit(code int) Result {
 	return r
 }
 
-// WantOutput fails the test unless the output holds each text. Any run of white
-// space matches any other, since messages get wrapped.
+// WantOutput fails the test unless the output contains each text. All sequences of white space are equal, because
+// messages are wrapped.
 func (r Result) WantOutput(texts ...string) Result {
 	r.t.Helper()
 	for _, text := range texts {
@@ -64,7 +64,7 @@ func (r Result) WantOutput(texts ...string) Result {
 	return r
 }
 
-// WantNoOutput fails the test if the output holds any of the texts.
+// WantNoOutput fails the test if the output contains any of the texts.
 func (r Result) WantNoOutput(texts ...string) Result {
 	r.t.Helper()
 	for _, text := range texts {
@@ -107,17 +107,16 @@ func (s *Stack) Run(args ...string) Result {
 	return Exec(s.t, s.Command(args...))
 }
 
-// The engine on the stack's PATH is a script that logs its arguments, with ASCII's
-// separators between them, and then becomes the real one. The stack's own helpers
-// bypass it, so the log holds just what tfrepair ran.
+// The engine on the stack's PATH is a script that logs its arguments, separated by ASCII's separator characters, and
+// then executes the real engine. The stack's helpers bypass the script, so the log contains only the commands that
+// tfrepair ran.
 const (
 	unitSeparator   = "\x1f"
 	recordSeparator = "\x1e"
 )
 
-// Intercept has a shell run these commands whenever the engine is started from the
-// stack's PATH. They see its arguments as "$@" and the real engine as $ENGINE, and
-// may exit in its place.
+// Intercept makes a shell run these commands whenever the engine is started from the stack's PATH. The commands get the
+// engine's arguments as "$@" and the real engine as $ENGINE. If they exit, the real engine does not run.
 func (s *Stack) Intercept(commands string) {
 	s.t.Helper()
 	check(s.t, tools.WriteScript(filepath.Join(s.Bin, s.Engine.Tool.Program), strings.Join([]string{
@@ -131,8 +130,8 @@ func (s *Stack) Intercept(commands string) {
 	}, "\n")))
 }
 
-// quickVersion returns the command that answers `version -json` as the engine once
-// did. Every run of tfrepair asks, and the engine takes a tenth of a second to start.
+// quickVersion returns a command that replays the engine's answer to `version -json`. Every run of tfrepair asks for
+// the version, and the engine needs a tenth of a second to start.
 func (s *Stack) quickVersion() string {
 	s.t.Helper()
 	if s.released {
@@ -153,8 +152,8 @@ var versions sync.Map // by the engine's path
 
 func (s *Stack) callLog() string { return filepath.Join(s.Bin, ".calls") }
 
-// Calls lists the arguments of each start of the engine from the stack's PATH since
-// ClearCalls. Given words, such as "state", "rm", it lists the calls that have them all.
+// Calls lists the arguments of each start of the engine from the stack's PATH since ClearCalls. If words are given,
+// such as "state", "rm", it lists only the calls that contain all of them.
 func (s *Stack) Calls(words ...string) [][]string {
 	s.t.Helper()
 	if !s.Exists(s.callLog()) {

@@ -10,11 +10,11 @@ import (
 // systemPath leaves out the directories in which people install Terraform.
 const systemPath = "/usr/bin:/bin"
 
-// engineTuning saves the engine and its providers, which are short-lived and share
-// the machine with other tests, about a third of their CPU. tfrepair runs without it.
+// engineTuning saves about a third of the CPU time of the engine and its providers, which are short-lived and share the
+// machine with other tests. tfrepair runs without these settings.
 var engineTuning = []string{"GOGC=400", "GOMAXPROCS=1"}
 
-// baseEnv inherits nothing, and leaves no client a default address to try.
+// baseEnv inherits no variable, and sets every endpoint so that no client tries a default address.
 func (s *Stack) baseEnv() Env {
 	return Env{
 		"HOME":            s.Home,
@@ -33,8 +33,7 @@ func (s *Stack) baseEnv() Env {
 		"HTTP_PROXY":                s.Elsewhere.URL,
 		"HTTPS_PROXY":               s.Elsewhere.URL,
 
-		// These only save CPU: on a key pair for each provider start, and on logs
-		// that Terraform discards.
+		// These two only save CPU time: they skip a key pair at each provider start, and logs that Terraform discards.
 		"TF_DISABLE_PLUGIN_TLS": "1",
 		"TF_LOG_SDK":            "off",
 	}

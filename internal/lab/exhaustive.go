@@ -2,11 +2,12 @@ package lab
 
 import "os"
 
-// Exhaustive reports whether the tests are to try every combination, as `make
-// test-all` asks. Otherwise they try a sample, which keeps `make test` short.
+// Exhaustive reports whether the tests should try every combination, as in `make test-all`. Otherwise they try a
+// sample, which keeps `make test` short.
 func Exhaustive() bool { return os.Getenv("LAB_EXHAUSTIVE") != "" }
 
-// SkipUnlessExhaustive skips a slow test whose every part a quicker one covers.
+// SkipUnlessExhaustive skips a slow test unless the run is exhaustive. Use it only if quicker tests cover every part of
+// the slow test.
 func SkipUnlessExhaustive(t T) {
 	t.Helper()
 	if !Exhaustive() {
@@ -14,7 +15,7 @@ func SkipUnlessExhaustive(t T) {
 	}
 }
 
-// Sample returns the first of the engines or, in an exhaustive run, all.
+// Sample returns the first engine, or all the engines in an exhaustive run.
 func Sample(engines ...Engine) []Engine {
 	if Exhaustive() {
 		return engines

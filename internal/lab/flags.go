@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The flags of tfrepair that decide which plan is meant.
+// The flags of tfrepair that determine which plan it makes.
 var (
 	valueFlags  = []string{"chdir", "workspace", "var", "var-file", "target"}
 	switchFlags = []string{"recursive", "dry-run"}
@@ -14,10 +14,11 @@ var (
 
 type givenFlag struct{ name, value string }
 
-// givenFlags keeps their order, since the last value of a variable wins.
+// givenFlags keeps the flags in order, because the last value of a variable wins.
 type givenFlags []givenFlag
 
-// parseFlags finds those flags in the arguments and, where they are left out, in TFREPAIR_ variables.
+// parseFlags finds those flags in the arguments. For a flag that is absent, it reads the TFREPAIR_ environment
+// variable.
 func (s *Stack) parseFlags(args []string) givenFlags {
 	var given, inherited givenFlags
 	for i, arg := range args {

@@ -14,7 +14,7 @@ const (
 	ExpiredTokenCase   = "token/grafana-cloud-expired"
 )
 
-// What is at fault in them.
+// The objects that are broken in those cases.
 const (
 	JWTMount     = "vault_jwt_auth_backend.backend"
 	JWTMountPath = "auth/k8s/backend-1"
@@ -24,16 +24,15 @@ const (
 	CloudToken   = "grafana_cloud_stack_service_account_token.terraform"
 )
 
-// TaintMount fails an apply after Vault has mounted the JWT auth method and before
-// it has a config, which leaves a tainted entry in the state. It serves each of the
-// vault/jwt cases.
+// TaintMount fails an apply after Vault has mounted the JWT auth method and before the method has a config, which
+// leaves a tainted entry in the state. It works with each of the vault/jwt cases.
 func TaintMount(s *Stack, v *Vault) {
 	s.t.Helper()
 	s.ApplyFails("error checking jwks URL", "-target="+JWTMount, "-var=jwks_url="+v.BadJWKS())
 }
 
-// HalfMakeMount goes on from TaintMount as users do: the next apply drops the entry
-// from the state and fails on the mount that it left behind.
+// HalfMakeMount continues from TaintMount as users do: the next apply removes the entry from the state, and then fails
+// because the mount still exists.
 func HalfMakeMount(s *Stack, v *Vault) {
 	s.t.Helper()
 	TaintMount(s, v)
@@ -49,8 +48,8 @@ func DenyDescribe(s *Stack, k *KVS) {
 	k.ClearCalls()
 }
 
-// StaleETag applies the store and then has someone else save it with this comment.
-// The etag in the state is stale even if the comment is the one it had.
+// StaleETag applies the store and then saves it with this comment, as another user would. The etag in the state is
+// stale even if the comment has not changed.
 func StaleETag(s *Stack, k *KVS, comment string) {
 	s.t.Helper()
 	s.Apply("-target=" + Store)
@@ -58,8 +57,8 @@ func StaleETag(s *Stack, k *KVS, comment string) {
 	k.ClearCalls()
 }
 
-// ExpireTokens applies the stack two hours ago by Grafana's clock, so that its
-// one-hour tokens have expired. It serves each of the token/grafana cases.
+// ExpireTokens applies the stack two hours in the past by Grafana's clock, so that its one-hour tokens have expired. It
+// works with each of the token/grafana cases.
 func ExpireTokens(s *Stack, g *Grafana, applyArgs ...string) {
 	s.t.Helper()
 	g.ShiftClock(-2 * time.Hour)

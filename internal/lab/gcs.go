@@ -18,7 +18,8 @@ func StartGCS(t T) *StateServer {
 	return gcsStore(t, server.URL)
 }
 
-// StartFakeGCSServer starts fake-gcs-server with a versioned bucket. Its first use builds it, which takes minutes.
+// StartFakeGCSServer starts fake-gcs-server with a versioned bucket. The first call builds the server, which takes
+// minutes.
 func StartFakeGCSServer(t T) *StateServer {
 	t.Helper()
 	program := Tool(t, tools.FakeGCSServer)

@@ -11,11 +11,11 @@ import (
 	"tfrepair/internal/lab/observer"
 )
 
-// watchForHarm plans each root that tfrepair would work on with these arguments.
-// The function that it returns plans them again after the repair, and fails the
-// test if one has gained a delete or a replace that the report did not declare.
+// watchForHarm plans each root that tfrepair would work on with these arguments. The function that it returns plans
+// them again after the repair, and fails the test if a plan has a new delete or replace that the report did not
+// declare.
 //
-// The first plan cannot wait until it is needed, since a repair also changes servers.
+// The first plan must be made before the repair, because a repair also changes servers.
 func (s *Stack) watchForHarm(args []string) func(Report) {
 	s.t.Helper()
 	subjects := s.subjects(args)
@@ -28,7 +28,7 @@ func (s *Stack) watchForHarm(args []string) func(Report) {
 		if !report.wrote() {
 			return
 		}
-		// Every root is planned, since an edit to a shared module reaches roots that had no finding.
+		// Every root is planned, because an edit to a shared module also affects roots that had no finding.
 		for i, subject := range subjects {
 			if !before[i].complete && len(before[i].destroys) == 0 {
 				continue
@@ -47,7 +47,7 @@ type outlook struct {
 	// destroys counts the deletes and replaces at each address that the plan
 	// changes. There can be several, since deposed objects share an address.
 	destroys map[string]int
-	// complete is false for a plan that failed, which says nothing of the other addresses.
+	// complete is false for a failed plan, which says nothing about the other addresses.
 	complete bool
 }
 
@@ -62,8 +62,8 @@ func (f outlook) gainedOver(before outlook) []string {
 	return gained
 }
 
-// baseline is the outlook before a repair. Many faults fail the plan only while it
-// refreshes, and a plan without that still shows what the configuration would destroy.
+// baseline returns the outlook before a repair. Many faults make the plan fail only during the refresh, and a plan
+// without a refresh still shows what the configuration would destroy.
 func (s subject) baseline() outlook {
 	if !s.workspaceExists() {
 		return outlook{}
@@ -79,8 +79,8 @@ func (s subject) baseline() outlook {
 	return stored
 }
 
-// nextPlan takes no lock, so that it works while one is held. It overrides the
-// arguments in TF_CLI_ARGS that would hide a change or write a file.
+// nextPlan takes no lock, so that it works while the state is locked. It overrides the arguments in TF_CLI_ARGS that
+// would hide a change or write a file.
 func (s subject) nextPlan(more ...string) outlook {
 	plan := []string{"plan", "-json", "-input=false", "-lock=false", "-refresh=true", "-out="}
 	stream, passed := s.stack.observe(slices.Concat(plan, s.planArgs, more)...)
@@ -111,7 +111,7 @@ func (s subject) workspaceExists() bool {
 	return slices.Contains(strings.Fields(listed), name)
 }
 
-// observe runs the engine so that no log, hook or fault of the test's sees it.
+// observe runs the engine so that it bypasses the test's logs, hooks and injected faults.
 func (s *Stack) observe(args ...string) (stdout string, passed bool) {
 	s.t.Helper()
 	quiet := s.With(Env{"TMPDIR": tempDir(s.t), "TF_LOG": "", "TF_LOG_PATH": ""})
@@ -121,7 +121,7 @@ func (s *Stack) observe(args ...string) (stdout string, passed bool) {
 	tether(cmd)
 	err := observer.Run(cmd)
 	if cmd.ProcessState == nil {
-		check(s.t, fmt.Errorf("the lab's own plan did not start: %w", err))
+		check(s.t, fmt.Errorf("the lab's plan did not start: %w", err))
 	}
 	return output.String(), err == nil
 }
@@ -130,9 +130,8 @@ func (r Report) wrote() bool {
 	return slices.ContainsFunc(r.Findings(), func(f Finding) bool { return f.Applied != nil || f.Status == "failed" })
 }
 
-// declares reports whether a fix that ran showed the object's destruction as
-// exposed, or was reported as failed for destroying it. The count of pending
-// changes declares nothing: a harmful repair raises it too.
+// declares reports whether a fix that ran listed the object's destruction as exposed, or was reported as failed because
+// it destroys the object. The count of pending changes is not a declaration, because a harmful repair raises it too.
 func (r Report) declares(address string) bool {
 	for _, f := range r.Findings() {
 		if f.Status == "failed" && mentions(f.Reason, address) && destruction.MatchString(f.Reason) {
@@ -149,7 +148,7 @@ func (r Report) declares(address string) bool {
 
 var destruction = regexp.MustCompile(`(?i)delet|replac|destr`)
 
-// mentions does not take an address for a longer one that begins or ends with it.
+// mentions reports whether the text contains the address. A longer address that begins or ends with it does not count.
 func mentions(text, address string) bool {
 	for _, mark := range []string{",", ";", ":", ". ", "`", "(", ")", "\n"} {
 		text, address = strings.ReplaceAll(text+" ", mark, " "), strings.ReplaceAll(address, mark, " ")

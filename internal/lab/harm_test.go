@@ -14,7 +14,7 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// A failing stands in for a test, and keeps the failure that would have ended it.
+// A failing replaces a test's T, and records the failure that would have ended the test.
 type failing struct {
 	*testing.T
 	message string
@@ -25,7 +25,7 @@ func (f *failing) Fatalf(format string, args ...any) {
 	runtime.Goexit()
 }
 
-// objection returns the first line of what Fix fails a test with, or "".
+// objection returns the first line of the message with which Fix fails a test, or "".
 func objection(t *testing.T, stack *lab.Stack, args ...string) string {
 	lab.Binary(t) // this may skip the test, which only the test's own goroutine can do
 	f, done := &failing{T: t}, make(chan struct{})
@@ -38,8 +38,8 @@ func objection(t *testing.T, stack *lab.Stack, args ...string) string {
 	return line
 }
 
-// impersonate has Fix run a shell script in tfrepair's place, since the real one is
-// meant never to do harm. The script runs the stack's $REPAIR, and reports its $FINDING.
+// impersonate makes Fix run a shell script instead of tfrepair, because the real tfrepair should never do harm. The
+// script runs the stack's $REPAIR, and reports its $FINDING.
 func impersonate(t *testing.T) {
 	script := filepath.Join(t.TempDir(), "tfrepair")
 	text := `sh -ec "$REPAIR" >&2 && printf '{"roots": [{"findings": [%s]}]}' "$FINDING"`
@@ -148,13 +148,13 @@ func TestFixObjectsToHarm(t *testing.T) {
 			}
 			got := objection(t, stack, test.args...)
 			if test.harmful && !strings.Contains(got, `["`+database+`"]`) || !test.harmful && got != "" {
-				t.Errorf("Fix objected with %q, and the repair's being harmful is %t", got, test.harmful)
+				t.Errorf("Fix objected with %q, want an objection: %t", got, test.harmful)
 			}
 		})
 	}
 }
 
-// A plan that fails excuses everything, so an engine that refused the lab's arguments would go unseen.
+// Fix accepts any repair if its plan fails, so an engine that refused the lab's arguments would not be noticed.
 func TestFixObjectsOnEveryEngine(t *testing.T) {
 	impersonate(t)
 	for _, engine := range []lab.Engine{lab.Old, lab.OpenTofu, lab.NoImportBlocks} {
@@ -171,8 +171,8 @@ func TestFixObjectsOnEveryEngine(t *testing.T) {
 	}
 }
 
-// Release 8fab03f makes this edit, which it previews against the unedited module. A
-// build that refuses it gives Fix nothing to object to.
+// Release 8fab03f makes this edit, because it previews the edit against the unedited module. A build that refuses the
+// edit does no harm that Fix could report.
 func TestFixJudgesAnEditOfAModuleOutsideTheRoot(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)
@@ -198,7 +198,7 @@ resource "terraform_data" "db" { triggers_replace = vault_mount.kv.description }
 
 func TestTheLabsOwnPlansGoUnnoticed(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("only Linux offers this")
+		t.Skip("this works only on Linux")
 	}
 	impersonate(t)
 	kvs, grafana, vault := lab.StartKVS(t), lab.StartGrafana(t), lab.StartVault(t)
@@ -223,7 +223,7 @@ resource "terraform_data" "db" {
 	kvs.OnCall(func(fakekvs.Call) { hooked.Add(1) })
 	files := stack.Snapshot()
 
-	// The plans reach the database only by way of all three servers.
+	// The plans reach the database only through all three servers.
 	if got := objection(t, stack); !strings.Contains(got, database) {
 		t.Errorf("Fix objected with %q", got)
 	}

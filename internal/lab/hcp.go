@@ -16,8 +16,8 @@ import (
 // HCPWorkspace is the workspace that StartHCP makes.
 const HCPWorkspace = "app"
 
-// HCP is this project's stand-in for HCP Terraform. As an Option it gives a stack a cloud
-// block, unless that has a cloud.tf, and makes the stack's engine that of the runs.
+// HCP is this project's stand-in for HCP Terraform. As an Option, it gives a stack a cloud block, unless the stack has
+// a cloud.tf, and makes the runs use the stack's engine.
 type HCP struct {
 	*fakehcp.Server
 	t     T
@@ -55,7 +55,7 @@ func (h *HCP) apply(s *Stack) {
 	}
 }
 
-// worker gives a run none of the stack's own variables or credentials.
+// worker gives a run none of the stack's variables or credentials.
 func (h *HCP) worker(ctx context.Context, args ...string) *exec.Cmd {
 	bare := &Stack{Home: h.stack.Tmp, Tmp: h.stack.Tmp, Elsewhere: h.stack.Elsewhere}
 	bare.env = bare.baseEnv()
@@ -91,12 +91,12 @@ func (h *HCP) Await(id string) (run fakehcp.Run) {
 	return run
 }
 
-// Apply is Run for one that must be applied.
+// Apply is like Run, for a run that must end as applied.
 func (h *HCP) Apply(s *Stack) fakehcp.Run {
 	s.t.Helper()
 	run := h.Run(s, fakehcp.RunOptions{AutoApply: true})
 	if run.Status != "applied" {
-		s.t.Fatalf("%s is %s, and not applied", run.ID, run.Status)
+		s.t.Fatalf("%s is %s, want applied", run.ID, run.Status)
 	}
 	return run
 }

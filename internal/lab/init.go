@@ -17,9 +17,8 @@ var (
 	moduleBlock  = regexp.MustCompile(`\bmodule\s+"|"module"\s*:`)
 )
 
-// Init leaves the stack as `terraform init` would, with every provider of its
-// engine, but runs that command only for a backend or when given arguments. Call it
-// again after adding a module or a backend.
+// Init prepares the stack as `terraform init` would, with every provider of its engine. It runs the real command only
+// for a backend or when it is given arguments. Call Init again after adding a module or a backend.
 func (s *Stack) Init(args ...string) {
 	s.t.Helper()
 	config := s.config()

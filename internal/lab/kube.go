@@ -21,11 +21,11 @@ const kubeconfig = `{"apiVersion": "v1", "kind": "Config", "current-context": "l
 	"users": [{"name": "lab", "user": {"token": %q}}],
 	"clusters": [{"name": "lab", "cluster": {"server": %q, "certificate-authority": %q}}]}`
 
-// A Cluster is a real API server with its etcd, and with no controllers and no nodes.
-// As an option, it gives a stack the kubernetes and helm providers, and leads both to it.
+// A Cluster is a real API server with its etcd, and with no controllers and no nodes. As an option, it gives a stack
+// the kubernetes and helm providers, and points both to this server.
 type Cluster struct {
 	Config string // the path of a kubeconfig for it
-	Token  string // the administrator's, which that file holds
+	Token  string // the administrator's token, which is also in that file
 	URL    string
 	CAFile string
 
@@ -64,7 +64,7 @@ func (c *Cluster) must(method, path, contentType, body string) []byte {
 	c.t.Helper()
 	status, answer := c.request(method, path, contentType, body)
 	if status/100 != 2 {
-		c.t.Fatalf("%s %s gave status %d: %s", method, path, status, answer)
+		c.t.Fatalf("%s %s returned status %d: %s", method, path, status, answer)
 	}
 	return answer
 }
@@ -109,8 +109,8 @@ func (c *Cluster) Delete(path string) {
 	c.must(http.MethodDelete, path, "", "")
 }
 
-// WithKubernetes adds the kubernetes and helm providers to an engine. Without an address they
-// dial localhost:80, so a test that may leave them with none must be [InOwnNetwork].
+// WithKubernetes adds the kubernetes and helm providers to an engine. Without an address they connect to localhost:80,
+// so a test in which they may have no address must use [InOwnNetwork].
 func WithKubernetes(engine Engine) Engine {
 	if !slices.Contains(engine.Providers, tools.Kubernetes) {
 		engine.Providers = append(slices.Clip(engine.Providers), tools.Kubernetes, tools.Helm)

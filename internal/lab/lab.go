@@ -1,5 +1,5 @@
-// Package lab breaks real Terraform stacks, so that tests, the demo and the
-// benchmark can watch tfrepair mend them. It is never linked into tfrepair.
+// Package lab breaks real Terraform stacks, so that tests, the demo and the benchmark can watch tfrepair repair them.
+// It is never linked into tfrepair.
 //
 // A test starts the servers it needs, makes a stack that is wired to them, and
 // runs the built binary:
@@ -9,8 +9,8 @@
 //	lab.HalfMakeMount(stack, vault)
 //	stack.Check().Want(2, "vault-mount-orphaned:"+lab.JWTMount)
 //
-// Everything listens on loopback and ends with the test. A helper that cannot do
-// its job fails the test, so none returns an error.
+// Everything listens on loopback and ends with the test. A helper that cannot do its job fails the test, so no helper
+// returns an error.
 package lab
 
 import (
@@ -49,8 +49,8 @@ func Checkout(t T, elem ...string) string {
 	return ""
 }
 
-// Tool returns the path of a pinned program, and installs it on first use. If
-// it cannot, the test is skipped; with CI=true it fails.
+// Tool returns the path of a pinned program, and installs it on first use. If the installation fails, the test is
+// skipped, or fails if CI=true.
 func Tool(t T, tool tools.Tool) string {
 	t.Helper()
 	path, err := cache(t).Path(t.Context(), tool)
@@ -58,7 +58,7 @@ func Tool(t T, tool tools.Tool) string {
 	return path
 }
 
-// Provider is like [Tool], and returns the directory that holds a provider as it was released.
+// Provider is like [Tool], and returns the directory of an unmodified provider release.
 func Provider(t T, p tools.Provider) string {
 	t.Helper()
 	dir, err := cache(t).Provider(t.Context(), p)
@@ -79,11 +79,11 @@ func cache(t T) tools.Cache {
 func skipIfShort(t T) {
 	t.Helper()
 	if testing.Testing() && testing.Short() {
-		t.Skipf("needs tools, which -short does without")
+		t.Skipf("needs tools, which -short does not use")
 	}
 }
 
-// require is check for an error that may only mean that a tool is missing.
+// require is like check, for an error that may only mean that a tool is missing.
 func require(t T, err error) {
 	t.Helper()
 	if _, missing := errors.AsType[*tools.MissingError](err); missing && os.Getenv("CI") != "true" {
@@ -99,10 +99,10 @@ func check(t T, err error) {
 	}
 }
 
-// patience bounds every wait. It is long because a loaded machine is no failure.
+// patience limits every wait. It is long so that tests do not fail on a busy machine.
 const patience = 3 * time.Minute
 
-// Eventually waits for a condition, and fails the test if it does not come about.
+// Eventually waits until a condition is true, and fails the test if that takes too long.
 func Eventually(t T, what string, condition func() bool) {
 	t.Helper()
 	deadline := time.Now().Add(patience)
@@ -115,8 +115,8 @@ func Eventually(t T, what string, condition func() bool) {
 	}
 }
 
-// tempDir has a short path, unlike a test's own: providers make Unix sockets
-// below it, and a socket's path is limited to about 100 bytes.
+// tempDir returns a directory with a shorter path than t.TempDir: providers create Unix sockets below it, and a
+// socket's path is limited to about 100 bytes.
 func tempDir(t T) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "lab")

@@ -40,7 +40,7 @@ func TestServersDieWithTheTestProcess(t *testing.T) {
 		lab.Eventually(t, "the parent's signal", func() bool { return false })
 	}
 	if runtime.GOOS != "linux" {
-		t.Skip("only Linux offers this")
+		t.Skip("this works only on Linux")
 	}
 	lab.Tool(t, tools.Vault)
 	cmd := child(t)
@@ -57,7 +57,7 @@ func TestServersDieWithTheTestProcess(t *testing.T) {
 	}
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
-	lab.Eventually(t, "Vault to go", func() bool {
+	lab.Eventually(t, "Vault to stop", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err != nil || conn.Close() != nil
 	})

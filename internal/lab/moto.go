@@ -12,9 +12,8 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// Moto is moto, a mock of most of AWS. As an [Option] it makes itself a stack's
-// endpoint for every service. To keep state here and stores in a [KVS], give the
-// KVS after it.
+// Moto is moto, a mock of most of AWS. As an [Option] it becomes a stack's endpoint for every service. To keep the
+// state in moto and the stores in a [KVS], pass the KVS after it.
 type Moto struct {
 	URL string
 
@@ -41,7 +40,7 @@ func wireMoto(s *Stack, url string) {
 	s.Setenv("AWS_ENDPOINT_URL_DYNAMODB", url)
 }
 
-// Proxy starts a proxy to moto, to give a stack in its place.
+// Proxy starts a proxy to moto. Pass it to a stack instead of moto.
 func (m *Moto) Proxy() *Proxy {
 	m.t.Helper()
 	p := StartProxy(m.t, m.URL)
@@ -74,8 +73,8 @@ func (m *Moto) Backend(bucket string, locking S3Locking) Option {
 		"use_path_style = true", "skip_credentials_validation = true", "skip_requesting_account_id = true")
 }
 
-// S3 makes a request to "/BUCKET/KEY" and returns the body of the answer, or ""
-// if there is no such thing.
+// S3 makes a request to "/BUCKET/KEY" and returns the body of the response, or "" if the bucket or object does not
+// exist.
 func (m *Moto) S3(method, path, body string) string {
 	m.t.Helper()
 	return m.call("s3", method, path, body, http.Header{"Content-Type": {"application/octet-stream"}})

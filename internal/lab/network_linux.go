@@ -14,11 +14,11 @@ import (
 
 const ownNetwork = "LAB_OWN_NETWORK"
 
-// InOwnNetwork runs the top-level test of that name again, in a network namespace that has
-// only loopback, and fails if it fails there. It returns true in that second run alone, so
-// the test must return at once on false. A provider's default address then reaches nothing.
+// InOwnNetwork runs the top-level test of that name again, in a network namespace that has only loopback, so that a
+// provider's default address reaches nothing. The test fails if it fails there. InOwnNetwork returns true only in that
+// second run, and the test must return immediately if it gets false.
 //
-// Nothing can be fetched there, so the engines and the tools that the test needs are installed first.
+// Nothing can be downloaded in the namespace, so the engines and the tools that the test needs are installed first.
 func InOwnNetwork(t T, name string, engines []Engine, needs ...tools.Tool) bool {
 	t.Helper()
 	if os.Getenv(ownNetwork) == name {
@@ -47,7 +47,7 @@ func InOwnNetwork(t T, name string, engines []Engine, needs ...tools.Tool) bool 
 	case cmd.ProcessState == nil && os.Getenv("CI") != "true":
 		t.Skipf("this machine allows no network namespace: %v", err)
 	case err != nil || !strings.Contains(string(out), "--- PASS: "+name+" "):
-		t.Fatalf("in its own network, the test did not pass (%v):\n%s", err, out)
+		t.Fatalf("the test failed in its network namespace (%v):\n%s", err, out)
 	}
 	return false
 }

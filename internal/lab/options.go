@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// Option shapes a new stack: its [Files] or [Case], its [Engine], its [Env], and
-// the servers it talks to. Later options win.
+// Option configures a new stack: its [Files] or [Case], its [Engine], its [Env], and the servers that it uses. Later
+// options win.
 type Option interface{ apply(*Stack) }
 
 type optionFunc func(*Stack)
@@ -30,8 +30,8 @@ func (f Files) apply(s *Stack) {
 // Main is a root module of one file.
 func Main(hcl string) Files { return Files{"main.tf": hcl} }
 
-// Case copies stacks from testdata/cases, named as in "vault/mount-moved". If
-// there are several, each one's main.tf takes the name of its case.
+// Case copies stacks from testdata/cases, by names such as "vault/mount-moved". If there are several, each main.tf is
+// renamed after its case.
 func Case(names ...string) Option {
 	return optionFunc(func(s *Stack) {
 		s.t.Helper()
@@ -79,13 +79,13 @@ var (
 	Current  = Engine{tools.Terraform, tools.CurrentProviders}
 	Old      = Engine{tools.Terraform15, tools.OldProviders}
 	OpenTofu = Engine{tools.OpenTofu, tools.CurrentProviders}
-	// NoImportBlocks predates them.
+	// NoImportBlocks is a release from before import blocks existed.
 	NoImportBlocks = Engine{tools.Terraform13, tools.CurrentProviders}
 )
 
 func (e Engine) apply(s *Stack) { s.Engine = e }
 
-// String suits the name of a subtest.
+// String returns a name that is usable for a subtest.
 func (e Engine) String() string { return e.Tool.Package + "-" + e.Tool.Version }
 
 func (e Engine) registry() string {
@@ -96,11 +96,10 @@ func (e Engine) registry() string {
 }
 
 var (
-	// NoInit leaves the stack as a fresh checkout is.
+	// NoInit leaves the stack uninitialised, like a fresh checkout.
 	NoInit Option = optionFunc(func(s *Stack) { s.noInit = true })
 
-	// ReleasedProviders runs the AWS provider without quickschema in front of it:
-	// with every resource type, and at many times the cost. Setting
-	// LAB_RELEASED_PROVIDERS=1 gives it to every stack.
+	// ReleasedProviders runs the AWS provider without quickschema in front of it. The provider then has every resource
+	// type, and is many times slower. LAB_RELEASED_PROVIDERS=1 sets this option for every stack.
 	ReleasedProviders Option = optionFunc(func(s *Stack) { s.released = true })
 )

@@ -43,8 +43,8 @@ func (p *Postgres) url(database string) string {
 	return "postgres://postgres@" + loopback(p.Port) + "/" + database + "?sslmode=disable"
 }
 
-// Database makes a database for a subtest. Parallel tests cannot keep their states
-// in the same one, since the pg backend's locks reach across its schemas.
+// Database creates a database for a subtest. Parallel tests cannot keep their states in the same database, because the
+// pg backend's locks apply to all its schemas.
 func (p *Postgres) Database(t T, name string) *Postgres {
 	t.Helper()
 	view := *p
@@ -67,7 +67,7 @@ func (p *Postgres) Backend(schema string) Option {
 	return backend("pg", "conn_str    = "+strconv.Quote(p.URL), "schema_name = "+strconv.Quote(schema))
 }
 
-// Query runs SQL and returns its rows, one to a line, with "|" between columns.
+// Query runs SQL and returns its rows, one per line, with "|" between columns.
 func (p *Postgres) Query(sql string) string {
 	p.t.Helper()
 	return p.run(p.command("psql", "--no-psqlrc", "--no-align", "--tuples-only", "--command", sql, p.URL))

@@ -19,9 +19,8 @@ import (
 
 // Proxy is a reverse proxy that logs requests and injects faults.
 //
-// Its methods select requests by a pattern over "METHOD /path", in which "*"
-// stands for any text: "PUT /v1/auth/*/config", "* /v1/sys/*", or just "*".
-// Vault's list requests have the method LIST.
+// Its methods select requests by a pattern over "METHOD /path", in which "*" matches any text: "PUT /v1/auth/*/config",
+// "* /v1/sys/*", or just "*". Vault's list requests have the method LIST.
 type Proxy struct {
 	URL string
 
@@ -42,14 +41,14 @@ type Request struct {
 
 func (r Request) String() string { return r.Method + " " + r.Path }
 
-// Fault is what a proxy does in place of forwarding a request.
+// Fault is what a proxy does instead of forwarding a request.
 type Fault struct {
 	Status int
 	Body   string // with Status; by default an error in Vault's form
 	Drop   bool   // close the connection without an answer
 	Hang   bool   // never answer
 
-	Times int                // how many requests it applies to; 0 is until Heal
+	Times int                // how many requests it applies to; 0 means all, until Heal
 	If    func(Request) bool // narrows the pattern, if set
 }
 
@@ -60,8 +59,8 @@ type rule struct {
 	spent   bool
 }
 
-// StartProxy starts a proxy to a server that this test started. As an [Option]
-// it does nothing: [Vault.Proxy] and [Moto.Proxy] give proxies that wire a stack.
+// StartProxy starts a proxy to a server that this test started. As an [Option] this proxy does nothing: use
+// [Vault.Proxy] or [Moto.Proxy] to connect a stack through a proxy.
 func StartProxy(t T, target string) *Proxy {
 	t.Helper()
 	return startProxy(t, target, &http.Transport{})
@@ -97,11 +96,11 @@ func listen(t T, next http.Handler) *Proxy {
 
 func (p *Proxy) apply(s *Stack) { p.wire(s) }
 
-// Fail answers matching requests with the fault. The first that matches applies.
+// Fail answers matching requests with the fault. If several faults match, the first applies.
 func (p *Proxy) Fail(pattern string, fault Fault) { p.add(&rule{pattern: pattern, fault: fault}) }
 
-// On runs hook when a matching request arrives, and holds the request until it
-// returns. The hook does not run on the test's goroutine.
+// On runs hook when a matching request arrives, and delays the request until hook returns. The hook does not run on the
+// test's goroutine.
 func (p *Proxy) On(pattern string, hook func(Request)) { p.add(&rule{pattern: pattern, hook: hook}) }
 
 // Once is like On, for the first matching request only.
@@ -131,8 +130,8 @@ func (p *Proxy) Requests(pattern string) []Request {
 	})
 }
 
-// Writes lists the requests since Clear whose method is not one for reading. The
-// Vault provider makes one in every plan, for its child token.
+// Writes lists the requests since Clear whose method is not read-only. The Vault provider makes one such request in
+// every plan, to create its child token.
 func (p *Proxy) Writes() []Request {
 	return slices.DeleteFunc(p.Requests("*"), func(r Request) bool {
 		return r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == "LIST"
@@ -151,7 +150,7 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		p.next.ServeHTTP(w, r)
 		return
 	}
-	body, _ := io.ReadAll(r.Body) // the server judges a short body
+	body, _ := io.ReadAll(r.Body) // the server rejects a truncated body
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	request := Request{r.Method, r.URL.Path, r.Header.Clone(), string(body)}
 	if r.URL.Query().Get("list") == "true" {
@@ -177,7 +176,7 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// admit logs the request and finds what applies to it.
+// admit logs the request and returns the hooks and the fault that apply to it.
 func (p *Proxy) admit(request Request) (hooks []func(Request), fault *Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

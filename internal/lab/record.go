@@ -10,12 +10,11 @@ import (
 
 var update = flag.Bool("update", false, "record fixtures and golden files again")
 
-// Updating reports whether the tests were run with -update. A test package that
-// imports the lab uses this in place of a flag of its own.
+// Updating reports whether the tests were run with -update. A test package that imports the lab uses this function
+// instead of defining the flag again.
 func Updating() bool { return *update }
 
-// Record plans the stack and saves what Terraform produced in a directory of the
-// test's, as a fixture for tests that need no tools:
+// Record plans the stack and saves Terraform's output in dir, as a fixture for tests that need no tools:
 //
 //	version.json   version -json
 //	plan.jsonl     the stream of plan -json

@@ -77,8 +77,8 @@ func (s *Stack) Check(args ...string) Report {
 	return s.Run(append([]string{"check", "--format", "json"}, args...)...).Report()
 }
 
-// Fix runs `tfrepair --fix`. It fails the test if the next plan has gained a delete
-// or a replace that the report does not declare.
+// Fix runs `tfrepair --fix`. It fails the test if the next plan has a new delete or replace that the report does not
+// declare.
 func (s *Stack) Fix(args ...string) Report {
 	s.t.Helper()
 	wantNoHarm := s.watchForHarm(args)
@@ -123,8 +123,8 @@ func (r Report) Rule(rule string) []Finding {
 	return slices.DeleteFunc(r.Findings(), func(f Finding) bool { return f.Rule != rule })
 }
 
-// Want fails the test unless tfrepair exited so, and these are the IDs of all its
-// open or failed errors and warnings.
+// Want fails the test unless tfrepair exited with this code, and these are the IDs of all its open or failed errors and
+// warnings.
 func (r Report) Want(exit int, ids ...string) Report {
 	r.t.Helper()
 	var got []string

@@ -21,11 +21,11 @@ type server struct {
 	signal os.Signal
 }
 
-// startServer runs what command gives for a free port, waits until its output
-// holds ready, and ends it with signal when the test is over.
+// startServer runs the command for a free port, waits until its output contains ready, and stops it with signal when
+// the test ends.
 func startServer(t T, ready string, signal os.Signal, command func(port int) *exec.Cmd) *server {
 	t.Helper()
-	// Another process can take the port between its choice and its use.
+	// Another process can take the port before the server listens on it.
 	const attempts = 3
 	var s *server
 	for range attempts {
@@ -53,20 +53,20 @@ func (s *server) start(t T) {
 	tether(s.cmd)
 	started := make(chan error)
 	go func() {
-		// The tether is to the thread that starts the process, so keep that alive.
+		// The kernel kills the child when the thread that started it exits, so keep that thread alive.
 		runtime.LockOSThread()
 		defer close(s.exited)
 		err := s.cmd.Start()
 		started <- err
 		if err == nil {
-			_ = s.cmd.Wait() // it ends by our signal
+			_ = s.cmd.Wait() // it ends by the signal that stop sends
 		}
 	}()
 	check(t, <-started)
 }
 
 func (s *server) stop() {
-	_ = s.cmd.Process.Signal(s.signal) // it may have gone already
+	_ = s.cmd.Process.Signal(s.signal) // it may have exited already
 	<-s.exited
 }
 
@@ -86,8 +86,8 @@ func (s *server) output() string {
 
 func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
 
-// freePort returns an even port, because Vault also takes the one above. It lies
-// below the range from which the kernel gives out ports unasked.
+// freePort returns an even port, because Vault also uses the next port. The port is below the range that the kernel
+// assigns automatically.
 func freePort(t T) int {
 	t.Helper()
 	var port int

@@ -6,8 +6,8 @@ import (
 	"syscall"
 )
 
-// tether has the kernel end the child if this process dies without cleaning up,
-// and keeps a Ctrl-C at the terminal from reaching it first.
+// tether makes the kernel kill the child if this process dies without cleaning up. It also keeps a Ctrl-C at the
+// terminal from reaching the child first.
 func tether(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
@@ -16,8 +16,8 @@ func tether(cmd *exec.Cmd) {
 	cmd.SysProcAttr.Setpgid = true
 }
 
-// unprivileged lets a program that refuses to run as root run in a container's CI
-// job. In a user namespace it has an ordinary ID and can still read root's cache.
+// unprivileged allows a program that refuses to run as root to run in a container's CI job. In a user namespace the
+// program has an ordinary user ID and can still read root's cache.
 func unprivileged(cmd *exec.Cmd) *exec.Cmd {
 	const nobody = 65534
 	if os.Geteuid() == 0 {

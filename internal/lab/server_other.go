@@ -4,7 +4,7 @@ package lab
 
 import "os/exec"
 
-// Only Linux can tie a child's life to its parent's, or lend it another user ID.
+// Only Linux can kill a child when its parent dies, or give the child another user ID.
 
 func tether(*exec.Cmd) {}
 

@@ -18,7 +18,7 @@ type Snapshot struct {
 	files map[string]string
 }
 
-// Snapshot takes one.
+// Snapshot records the stack's files as they are now.
 func (s *Stack) Snapshot() Snapshot {
 	s.t.Helper()
 	files := map[string]string{}
@@ -45,7 +45,7 @@ func fingerprint(path string, kind fs.FileMode) (string, error) {
 
 func digest(content []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(content)) }
 
-// Changed lists, in order, what has been added, edited or removed since.
+// Changed returns the sorted files that were added, edited or removed since the snapshot.
 func (before Snapshot) Changed() []string {
 	before.stack.t.Helper()
 	after := before.stack.Snapshot()
@@ -64,11 +64,11 @@ func (before Snapshot) Changed() []string {
 	return names
 }
 
-// LocalState matches the default workspace's state and Terraform's own backup of it.
+// LocalState matches the default workspace's state and Terraform's backup of it.
 var LocalState = []string{"terraform.tfstate", "terraform.tfstate.backup"}
 
-// WantUnchanged fails the test if anything has changed, apart from the files that
-// match a pattern, in which "*" stands for any text.
+// WantUnchanged fails the test if any file has changed, except the files that match a pattern, in which "*" matches any
+// text.
 func (before Snapshot) WantUnchanged(except ...string) {
 	before.stack.t.Helper()
 	changed := slices.DeleteFunc(before.Changed(), func(name string) bool {

@@ -9,17 +9,15 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// Stack is a root module in a temporary directory, with an environment of its own
-// in which to run Terraform and tfrepair.
+// Stack is a root module in a temporary directory, with a separate environment in which to run Terraform and tfrepair.
 type Stack struct {
 	Dir    string // the root module
-	Home   string // $HOME, which holds the XDG directories
+	Home   string // $HOME, which contains the XDG directories
 	Tmp    string // $TMPDIR
-	Bin    string // first on $PATH; holds the engine under its own name
+	Bin    string // first on $PATH; contains the engine under its usual name
 	Engine Engine
 
-	// Elsewhere is where requests end up that are meant for a server which the
-	// stack was not given. It refuses them all.
+	// Elsewhere receives the requests for every server that the stack was not given. It refuses them all.
 	Elsewhere *Proxy
 
 	t        T
@@ -44,9 +42,8 @@ func NewStack(t T, options ...Option) *Stack {
 	return s
 }
 
-// Root makes another root module in a directory below this one. It starts with
-// this stack's engine, home and environment. A stack with no files of its own
-// serves as the top of a repository.
+// Root creates another root module in a directory below this one. The new root starts with this stack's engine, home
+// and environment. A stack that has no files serves as the top directory of a repository.
 func (s *Stack) Root(dir string, options ...Option) *Stack {
 	s.t.Helper()
 	root := s.With()
@@ -120,12 +117,12 @@ func (s *Stack) Read(name string) string {
 	return string(text)
 }
 
-// Replace edits a file, which must hold the old text.
+// Replace edits a file, which must contain the old text.
 func (s *Stack) Replace(name, old, replacement string) {
 	s.t.Helper()
 	text := s.Read(name)
 	if !strings.Contains(text, old) {
-		s.t.Fatalf("%s does not hold %q:\n%s", name, old, text)
+		s.t.Fatalf("%s does not contain %q:\n%s", name, old, text)
 	}
 	s.Write(name, strings.ReplaceAll(text, old, replacement))
 }

@@ -12,8 +12,7 @@ import (
 	"tfrepair/internal/lab/fakekvs"
 )
 
-// The stand-ins are only worth anything if the real providers fail against them
-// as users reported.
+// The stand-ins are useful only if the real providers fail against them in the way that users reported.
 func TestFoundingCasesBreakAsReported(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()

@@ -10,8 +10,8 @@ import (
 	"syscall"
 )
 
-// Standalone is the main function of a program that uses the lab as a test does. It
-// returns the exit code. Cleanups also run after a failure or a signal.
+// Standalone is the main function of a program that uses the lab as a test does. It returns the exit code. Cleanup
+// functions also run after a failure or a signal.
 func Standalone(run func(T)) int {
 	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt,
 		syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)

@@ -11,8 +11,8 @@ const (
 	SecretKey = "lab-secret-key"
 )
 
-// KVS is the stand-in for CloudFront KeyValueStore. As an [Option] it makes itself
-// a stack's AWS endpoint, and sets the variable "endpoint".
+// KVS is the stand-in for CloudFront KeyValueStore. As an [Option] it becomes a stack's AWS endpoint, and sets the
+// variable "endpoint".
 type KVS struct{ *fakekvs.Server }
 
 // StartKVS starts a stand-in for this test alone. It needs no tools.

@@ -78,7 +78,7 @@ func index(key json.RawMessage) string {
 // Addresses lists the instances in order.
 func (s State) Addresses() []string { return slices.Sorted(maps.Keys(s.Instances)) }
 
-// Has reports whether the state holds the instance.
+// Has reports whether the state contains the instance.
 func (s State) Has(address string) bool {
 	_, ok := s.Instances[address]
 	return ok
@@ -89,7 +89,7 @@ func (s State) Attr(address, name string) string {
 	s.t.Helper()
 	value, ok := s.Instances[address].Attributes[name]
 	if !ok {
-		s.t.Fatalf("the state has no %s.%s; it holds %v", address, name, s.Addresses())
+		s.t.Fatalf("the state has no %s.%s; it has %v", address, name, s.Addresses())
 	}
 	return fmt.Sprint(value)
 }

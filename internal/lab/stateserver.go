@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// A StateServer keeps states. As an [Option] it makes itself a stack's backend.
+// A StateServer stores states. As an [Option] it becomes a stack's backend.
 type StateServer struct {
 	t       T
 	options []Option
@@ -29,29 +29,29 @@ func (s *StateServer) apply(stack *Stack) {
 	}
 }
 
-// Has asks the server itself whether it holds a workspace's state.
+// Has asks the server directly whether it has a workspace's state.
 func (s *StateServer) Has(workspace string) bool {
 	s.t.Helper()
 	status := s.call(http.MethodGet, workspace)
 	if status != http.StatusOK && status != http.StatusNotFound {
-		s.t.Fatalf("looking for the state of %s gave %d", workspace, status)
+		s.t.Fatalf("looking for the state of %s returned status %d", workspace, status)
 	}
 	return status == http.StatusOK
 }
 
-// Delete removes a workspace's state behind the engine's back.
+// Delete removes a workspace's state directly on the server.
 func (s *StateServer) Delete(workspace string) {
 	s.t.Helper()
 	if status := s.call(http.MethodDelete, workspace); status >= http.StatusMultipleChoices {
-		s.t.Fatalf("deleting the state of %s gave %d", workspace, status)
+		s.t.Fatalf("deleting the state of %s returned status %d", workspace, status)
 	}
 }
 
-// Empty writes nothing over a workspace's state. Only Azurite takes that.
+// Empty overwrites a workspace's state with zero bytes. Only Azurite accepts that.
 func (s *StateServer) Empty(workspace string) {
 	s.t.Helper()
 	if status := s.call(http.MethodPut, workspace); status != http.StatusCreated {
-		s.t.Fatalf("emptying the state of %s gave %d", workspace, status)
+		s.t.Fatalf("emptying the state of %s returned status %d", workspace, status)
 	}
 }
 
@@ -70,7 +70,7 @@ func statusOf(t T, transport http.RoundTripper, method, url, body string, header
 	return response.StatusCode
 }
 
-// A certificate is its own authority, for loopback and for the names that it was given.
+// A certificate is self-signed, and is valid for loopback and for the names that it was given.
 type certificate struct {
 	file, keyFile string
 	pool          *x509.CertPool

@@ -19,7 +19,7 @@ type subject struct {
 	planArgs []string
 }
 
-// subjects reads tfrepair's arguments as its manual describes them. A dry run has none.
+// subjects returns the roots that tfrepair's arguments select, as the manual describes them. A dry run has no subjects.
 func (s *Stack) subjects(args []string) []subject {
 	s.t.Helper()
 	flags := s.parseFlags(args)
@@ -82,7 +82,7 @@ type rootBlock struct {
 	Rest      hcl.Body `hcl:",remain"`
 }
 
-// rootBlocks returns none for a file that is not valid, which also stops tfrepair.
+// rootBlocks returns no blocks if the file is invalid. tfrepair also stops at such a file.
 func (s *Stack) rootBlocks() []rootBlock {
 	const name = ".tfrepair.hcl"
 	if !s.Exists(name) {

@@ -17,7 +17,7 @@ func (s *Stack) TerraformCommand(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Terraform runs the stack's engine, whatever the outcome.
+// Terraform runs the stack's engine, and accepts any exit code.
 func (s *Stack) Terraform(args ...string) Result {
 	s.t.Helper()
 	return Exec(s.t, s.TerraformCommand(args...))
@@ -93,7 +93,7 @@ func (s *Stack) PlanFails(message string, args ...string) Plan {
 	return p
 }
 
-// WantPlan fails the test unless a plan succeeds with just these changes; nil is none.
+// WantPlan fails the test unless a plan succeeds with exactly these changes. nil means no changes.
 func (s *Stack) WantPlan(want Changes, args ...string) {
 	s.t.Helper()
 	if got := s.Plan(args...).Changes; !maps.Equal(got, want) {

@@ -23,7 +23,7 @@ type Vault struct {
 	Addr    string
 	CACert  string      // a file, with [VaultTLS]
 	Plugins string      // a directory, with [VaultPlugins]
-	Client  *api.Client // holds the root token
+	Client  *api.Client // uses the root token
 
 	t      T
 	server *server
@@ -66,7 +66,7 @@ func StartVault(t T, options ...VaultOption) *Vault {
 		cmd := exec.Command(program, append(args, "-dev-listen-address="+loopback(port))...)
 		cmd.Env = []string{
 			"HOME=" + home, "TMPDIR=" + home, "GOGC=400",
-			// The cloud engines and auth methods have default addresses of their own.
+			// The cloud secrets engines and auth methods have default addresses.
 			"AWS_EC2_METADATA_DISABLED=true", "HTTP_PROXY=" + elsewhere, "HTTPS_PROXY=" + elsewhere,
 			// Without a bus address, Vault's keyring library may start a D-Bus daemon that outlives it.
 			"DBUS_SESSION_BUS_ADDRESS=unix:path=" + os.DevNull,
@@ -102,8 +102,8 @@ func (v *Vault) For(t T) *Vault {
 	return &view
 }
 
-// Proxy starts a proxy to the server. Give a stack the proxy in place of the
-// server, and the server's own helpers stay out of the proxy's counts and faults.
+// Proxy starts a proxy to the server. Pass it to a stack instead of the server. The Vault's helper methods bypass the
+// proxy, so they are not counted and get no injected faults.
 func (v *Vault) Proxy() *Proxy {
 	v.t.Helper()
 	p := startProxy(v.t, v.Addr, v.Client.CloneConfig().HttpClient.Transport)
@@ -114,7 +114,7 @@ func (v *Vault) Proxy() *Proxy {
 	return p
 }
 
-// JWKS is a working key set for a JWT auth method: the server's own.
+// JWKS is a working key set for a JWT auth method: the one that this server publishes.
 func (v *Vault) JWKS() string { return v.Addr + "/v1/identity/oidc/.well-known/keys" }
 
 // BadJWKS is a key set that Vault refuses to configure.
@@ -186,7 +186,7 @@ func mountEndpoint(path string) string {
 	return "sys/mounts/" + path
 }
 
-// Remount moves a mount and waits until it has arrived.
+// Remount moves a mount and waits until the move is complete.
 func (v *Vault) Remount(from, to string) {
 	v.t.Helper()
 	v.Write("sys/remount", Data{"from": from, "to": to})

@@ -66,7 +66,7 @@ func testLockAndDeletion(t *testing.T, store *lab.StateServer, engine lab.Engine
 		t.Fatal("check stored a state over the deleted one")
 	}
 
-	// Stack.Fix would plan first, and so store a state itself.
+	// Stack.Fix would plan first, and that plan would store a state.
 	const unsaved = "state-unsaved:errored.tfstate"
 	s.Write("errored.tfstate", saved)
 	s.Run("--fix", "--allow", "review", "--only", unsaved, "--format", "json").Report().WantFixed(unsaved, "restore")

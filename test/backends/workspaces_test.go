@@ -7,7 +7,8 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// testWrongWorkspace shows that a first apply is compared with the other workspaces, and starts no process for that.
+// testWrongWorkspace shows that tfrepair compares a first apply with the other workspaces, and starts no process to do
+// so.
 func testWrongWorkspace(t *testing.T, options ...lab.Option) {
 	t.Helper()
 	s := lab.NewStack(t, append(options, lab.StartVault(t), lab.Main(`variable "env" {}

@@ -30,8 +30,8 @@ func tainted(t *testing.T) *lab.Stack {
 	return s
 }
 
-// conforming checks a report against the published schema, made strict so that a
-// field that the schema lacks is an error too.
+// conforming checks a report against the published schema. The check is strict: a field that is not in the schema is an
+// error too.
 func conforming(t *testing.T, report lab.Report) lab.Report {
 	t.Helper()
 	source, err := os.ReadFile(lab.Checkout(t, "docs", "report.schema.json"))
@@ -49,7 +49,7 @@ func conforming(t *testing.T, report lab.Report) lab.Report {
 	return report
 }
 
-// suggested returns the first command in a text report that holds the words.
+// suggested returns the first command in a text report that contains the words.
 func suggested(t *testing.T, result lab.Result, words string) string {
 	t.Helper()
 	for line := range strings.Lines(result.Stdout) {

@@ -28,7 +28,7 @@ resource "terraform_data" "older" { input = "apart" }
 		t.Errorf("--verbose lists %d findings, want 41", got)
 	}
 
-	// This run hides the other rename, which the command must leave alone all the same.
+	// This run hides the other rename, and the suggested command must still leave that rename alone.
 	narrowed := s.Run("check", "--ignore=terraform_data.older").WantExit(0)
 	paste(t, s, suggested(t, narrowed, "--fix --allow review")).WantExit(0).WantOutput("40 fixed")
 	s.Check().Want(0, "resource-renamed:terraform_data.older")

@@ -70,7 +70,7 @@ func TestInterruptWhileWaitingForTheLog(t *testing.T) {
 	stdin, err := cmd.StdinPipe()
 	must(t, err)
 	must(t, cmd.Start())
-	// This is more than a pipe holds, so it returns only once tfrepair is reading.
+	// This is more than a pipe can buffer, so the write returns only when tfrepair is reading.
 	_, err = io.WriteString(stdin, strings.Repeat("still running\n", 20_000))
 	must(t, err)
 	must(t, cmd.Process.Signal(syscall.SIGTERM))
@@ -123,7 +123,7 @@ func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
 		}
 		must(t, cmd.Start())
 		must(t, terminal.Close())
-		output, _ := io.ReadAll(master) // on Linux, a terminal's end is an error
+		output, _ := io.ReadAll(master) // on Linux, the end of a terminal's output is an error
 		must(t, master.Close())
 
 		plain := colour.ReplaceAllString(string(output), "")
@@ -136,7 +136,7 @@ func TestHookModesOnATerminalThatNeverAnswers(t *testing.T) {
 	}
 }
 
-// The wait for the end is far longer than the ten seconds that are promised, and far shorter than each hang.
+// The test waits far longer than the promised ten seconds, and far less than each hang lasts.
 func TestSIGTERMEndsWhateverHangs(t *testing.T) {
 	t.Parallel()
 	hang := func(condition string) string {

@@ -61,13 +61,13 @@ resource "vault_mount" "kv" {
   type = "kv"
 }`))
 	app.Apply()
-	// What is said of an unmanaged mount shows whether there are other roots.
+	// The finding about an unmanaged mount shows whether tfrepair knows of other roots.
 	alone := app.Check("--unmanaged").Findings()
 	if diff := cmp.Diff(alone, top.Check("--recursive", "--unmanaged").Roots[0].Findings); diff != "" {
 		t.Errorf("the twin counted as another root (-alone +together):\n%s", diff)
 	}
 
-	// A state that was split by copying has the same lineage, and is another root.
+	// A state that was split by copying has the same lineage, but belongs to another root.
 	top.Root("split", lab.Files{"main.tf": app.Read("main.tf"), "terraform.tfstate": app.Read("terraform.tfstate")})
 	if cmp.Equal(alone, top.Check("--recursive", "--unmanaged").Roots[0].Findings) {
 		t.Errorf("the copy did not count as another root: %+v", alone)
@@ -87,7 +87,7 @@ root "test" {
   backend_config = { path = "test.tfstate" }
 }`})
 	app := top.Root("app", lab.NoInit, lab.Main(thing+"terraform {\n  backend \"local\" {}\n}"))
-	// The user's own .terraform ends up connected to prod.
+	// The user's .terraform directory ends up connected to prod.
 	for _, env := range [][2]string{{"test", "small"}, {"prod", "large"}} {
 		app.Terraform("init", "-reconfigure", "-backend-config=path="+env[0]+".tfstate").WantExit(0)
 		app.Apply("-var=size=" + env[1])

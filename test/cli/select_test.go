@@ -58,7 +58,7 @@ func TestCheckOfASavedPlanMakesNoPlan(t *testing.T) {
 	s.Terraform("plan", "-out=plan.out", "-var=size=large").WantExit(0)
 	top.Write("plan.json", s.Terraform("show", "-json", "plan.out").Stdout)
 
-	// One is named from the root module, as Terraform has it, and one as the shell has it.
+	// One path is relative to the root module, as in Terraform, and one is relative to the shell's directory.
 	for _, file := range []string{"plan.out", "plan.json"} {
 		if report := conforming(t, top.Check("--chdir=app", "--plan", file)).
 			Want(0); report.Roots[0].Pending.Change != 1 {

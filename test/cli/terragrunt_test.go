@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// The plan of this module is empty only with every input as it was applied.
+// The plan of this module is empty only if every input has the value that was applied.
 const unitModule = `
 variable "input" {}
 variable "file" {}
@@ -19,7 +19,7 @@ variable "typed" { default = "" }
 resource "terraform_data" "thing" { input = [var.input, var.file, var.contested, var.env, var.typed] }
 `
 
-// The blocks are written against the order of their names.
+// The blocks are deliberately not in the order of their names.
 const unitConfig = `
 terraform {
   source = "../modules//app"
@@ -73,7 +73,7 @@ func TestTerragruntUnitIsPlannedAsTerragruntWould(t *testing.T) {
 		}
 	}
 
-	// A rename is best repaired by an edit, which the cache would lose.
+	// A rename is best repaired by an edit, but an edit in Terragrunt's cache would be lost.
 	unit.Replace("../modules/app/main.tf", `"thing"`, `"renamed"`)
 	unit.Setenv("TF_VAR_typed", "yes")
 	text := unit.Run("check", "--recursive", "--chdir=..").WantExit(0).

@@ -1,6 +1,6 @@
-// Package compat_test holds the built binary to what a release promised: its
-// journals, its configuration file, its flags and its JSON. The fixtures were
-// recorded from the released binary, and the tests import nothing of the product.
+// Package compat_test checks that the built binary is compatible with a release: its journals, its configuration file,
+// its flags and its JSON. The fixtures were recorded from the released binary, and the tests import nothing from the
+// product.
 package compat_test
 
 import (
@@ -18,7 +18,7 @@ import (
 // release is the commit of the binary that the fixtures were recorded from.
 const release = "8fab03f"
 
-// The lab's -update is not used, since it would pin whatever the checkout does.
+// The lab's -update is not used, because it would record the behaviour of the checkout instead of the release.
 var recording = flag.Bool("record-release", false, "record the fixtures again from the release that LAB_BINARY names")
 
 func fixturePath(name string) string { return filepath.Join("testdata", release, name) }
@@ -37,7 +37,7 @@ func readFixture(t *testing.T, name string) string {
 	return string(text)
 }
 
-// writeFixture refuses to save what any binary but the release has produced.
+// writeFixture refuses to save output from any binary other than the release.
 func writeFixture(t *testing.T, name string, content []byte) {
 	t.Helper()
 	if os.Getenv("LAB_BINARY") == "" || !strings.Contains(lab.NewStack(t).Run("version").Stdout, release) {
@@ -47,8 +47,7 @@ func writeFixture(t *testing.T, name string, content []byte) {
 	must(t, os.WriteFile(fixturePath(name), content, 0o644))
 }
 
-// released returns what the release gave. Under -record-release, it first saves
-// what observe returns.
+// released returns the release's recorded result. With -record-release, it first records the result of observe.
 func released[T any](t *testing.T, name string, observe func() T) T {
 	t.Helper()
 	if *recording {
@@ -68,7 +67,7 @@ func decode[T any](t *testing.T, text string) T {
 	return value
 }
 
-// lost lists what a JSON value had and another lacks or has changed. The other may have more fields.
+// lost lists the parts of the JSON value was that are missing or different in now. now may have more fields.
 func lost(path string, was, now any) []string {
 	var losses []string
 	switch was := was.(type) {

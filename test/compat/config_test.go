@@ -37,7 +37,7 @@ type meaning struct {
 	Recommend string `json:"recommend,omitempty"`
 }
 
-// meanings returns those of a report's findings that have these rules, by ID.
+// meanings returns the meaning of each finding of these rules, by ID.
 func meanings(t *testing.T, report lab.Report, rules ...string) map[string]meaning {
 	t.Helper()
 	found := map[string]meaning{}

@@ -19,13 +19,13 @@ type option struct {
 	Repeatable bool     `json:"repeatable,omitempty"`
 }
 
-// A command is named by its words, as in "check". The one with no words is tfrepair itself.
+// A command is named by its words, as in "check". The command with no words is tfrepair itself.
 type command struct {
-	Arguments []string          `json:"arguments,omitempty"` // that it completes
+	Arguments []string          `json:"arguments,omitempty"` // the arguments that the shell completes
 	Flags     map[string]option `json:"flags"`
 }
 
-// samples are values that a flag of each type takes. All but text refuse nonsense.
+// samples are valid values for a flag of each type. Every type except text refuses invalid values.
 var samples = map[string][]string{
 	"switch":   {"true", "false"},
 	"count":    {"1", "30"},
@@ -66,7 +66,7 @@ func (p prober) completions(command string, args ...string) []string {
 	return words
 }
 
-// listed returns what a command's help says of its flags.
+// listed returns the flags that a command's help lists.
 func (p prober) listed(command string) map[string]option {
 	flags := map[string]option{}
 	for _, match := range flagLine.FindAllStringSubmatch(p.run(command, "--help").WantExit(0).Stdout, -1) {
@@ -106,7 +106,7 @@ func (p prober) discover() map[string]command {
 	return commands
 }
 
-// The tests of flags are one, since they share a fixture that must be recorded once.
+// All flags are checked in one test, because the checks share a fixture that must be recorded once.
 func TestNoCommandOrFlagIsGone(t *testing.T) {
 	t.Parallel()
 	top := prober{lab.NewStack(t)}
@@ -167,7 +167,7 @@ func wantRepeatable(t *testing.T, flags []string) {
 			"variable \"v1\" {}\nvariable \"v2\" {}\nvariable \"f1\" {}\nvariable \"f2\" {}\n",
 		"1.tfvars": "f1 = 1", "2.tfvars": "f2 = 2",
 	})
-	// The plan needs all four variables, and the state is only where both backend settings put it.
+	// The plan needs all four variables, and the state is found only with both backend settings.
 	given := map[string][]string{
 		"var":            {"v1=1", "v2=2"},
 		"var-file":       {"1.tfvars", "2.tfvars"},

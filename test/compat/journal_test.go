@@ -22,7 +22,7 @@ type history struct {
 func TestReleasedJournals(t *testing.T) {
 	t.Parallel()
 	if *recording {
-		// The recording has servers of its own, so that the replay finds nothing of it.
+		// The recording uses separate servers, so that it leaves nothing that the replay could find.
 		t.Run("record", func(t *testing.T) { onEachScene(t, (*world).record) })
 	}
 	onEachScene(t, func(w *world, s scene) {
@@ -55,7 +55,7 @@ func onEachScene(t *testing.T, play func(*world, scene)) {
 	}
 }
 
-// wantHistory checks both formats against what the release listed, and returns that.
+// wantHistory checks both formats against the history that the release listed, and returns that history.
 func (w *world) wantHistory(r recorded) history {
 	printed := strings.ReplaceAll(r["history.json"], `"journal/`, `"`+w.journalDir()+"/")
 	was := decode[map[string]any](w.t, printed)
@@ -94,7 +94,7 @@ func (w *world) wantUndone(r recorded, id string, args ...string) {
 		w.t.Errorf("the state is not as before the repair (-before +now):\n%s", diff)
 	}
 
-	// The journal now holds an entry of each binary's.
+	// The journal now has one entry from each binary.
 	var got []string
 	for _, repair := range decode[history](w.t, w.Run("history", "--format", "json").WantExit(0).Stdout).Repairs {
 		got = append(got, strings.TrimSpace(repair.ID+" "+repair.Status+" "+repair.Undoes))
@@ -108,7 +108,7 @@ func (w *world) wantUndone(r recorded, id string, args ...string) {
 	}
 }
 
-// resources returns a state's entries whole, with their dependencies and sensitive paths.
+// resources returns a state's complete entries, with their dependencies and sensitive paths.
 func resources(t *testing.T, state string) map[string]any {
 	t.Helper()
 	entries := map[string]any{}
@@ -132,8 +132,8 @@ func (w *world) wantUndoRefused(listed history) {
 	}
 }
 
-// The name of a journal's directory rests on the backend's settings as init saved them.
-// History reads those and no state, so no server is needed.
+// The name of a journal's directory depends on the backend settings that init saved. The history command reads those
+// settings and no state, so no server is needed.
 func TestReleasedJournalsAreFoundOnEveryBackend(t *testing.T) {
 	t.Parallel()
 	for _, backend := range []struct{ name, settings, id string }{

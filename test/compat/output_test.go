@@ -36,7 +36,7 @@ func TestNoExitCodeOrJSONFieldHasChanged(t *testing.T) {
 	for document, fields := range was.Fields {
 		for _, path := range slices.Sorted(maps.Keys(fields)) {
 			got := now.Fields[document][path]
-			// Which lists of sentences are empty is a matter of wording.
+			// Whether a list of sentences is empty depends only on wording.
 			emptied := got == "" && fields[path] == "string" && strings.HasSuffix(path, "[]")
 			if got != fields[path] && !emptied {
 				t.Errorf("in %s, %s had the type %q and has %q", document, path, fields[path], got)
@@ -110,7 +110,7 @@ func (o outputs) withoutPlans() {
 	o.exit("nothing to undo", s, "undo")
 }
 
-// ofRepairs takes one root through a check, dry runs, repairs and their reversal.
+// ofRepairs runs a check, dry runs, repairs and undos on one root.
 func (o outputs) ofRepairs() {
 	vault := lab.StartVault(o.t)
 	const mount = "resource \"vault_mount\" %q {\npath = %[1]q\ntype = \"kv\"\ndescription = \"ours\"\n}\n"

@@ -25,10 +25,10 @@ func TestAReleasedJournalOutlivesItsPassword(t *testing.T) {
 	w.Terraform("state", "push", "-force", filepath.Join(w.Home, "after.json")).WantExit(0)
 
 	id := w.wantHistory(r).Repairs[0].ID
-	w.Run("undo").WantExit(1).WantOutput(id) // a copy of the state would have its lineage too
+	w.Run("undo").WantExit(1).WantOutput(id) // a copy of the state would have the same lineage
 	w.wantUndone(r, id, id)
 
-	// A repair of this build's is surely the state's, whatever the password.
+	// A repair by this build certainly belongs to the state, whatever the password is.
 	w.Fix("--allow", "review", "--use", "move").Want(0)
 	w.configureBackend(fmt.Sprintf("conn_str = %q", connection+"made-up-third"))
 	w.Terraform("init", "-reconfigure").WantExit(0)

@@ -30,7 +30,7 @@ func (w *world) archiveName(s scene) string {
 	return path.Join("journals", s.name+"."+w.backend+".txtar")
 }
 
-// record plays a scene with the released binary, and saves what it leaves.
+// record runs a scene with the released binary, and saves the result.
 func (w *world) record(s scene) {
 	r := recorded{}
 	s.breakIt(w)
@@ -112,7 +112,7 @@ func (r recorded) below(dir string) map[string]string {
 	return files
 }
 
-// projectFiles leaves out the backend and what Terraform keeps for itself.
+// projectFiles leaves out the backend file and Terraform's working files.
 func (w *world) projectFiles() map[string]string {
 	files := filesBelow(w.t, w.Dir)
 	maps.DeleteFunc(files, func(name, _ string) bool {
@@ -122,7 +122,7 @@ func (w *world) projectFiles() map[string]string {
 	return files
 }
 
-// journalFiles leaves out the file by which runs exclude each other.
+// journalFiles leaves out the journal's lock file.
 func (w *world) journalFiles() map[string]string {
 	files := filesBelow(w.t, w.journalDir())
 	delete(files, "lock")

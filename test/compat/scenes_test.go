@@ -8,12 +8,12 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// A scene is one repair by the release. Only the recorder breaks and repairs;
-// the tests start from what it saved.
+// A scene is one repair by the release. Only the recorder breaks and repairs the stack. The tests start from the files
+// that the recorder saved.
 type scene struct {
 	name      string
-	backends  []string // local and pg, unless it says otherwise
-	workspace string   // that breakIt enters
+	backends  []string // local and pg, if it is empty
+	workspace string   // the workspace that breakIt selects
 
 	breakIt, repair func(*world)
 
@@ -28,7 +28,7 @@ func fixWith(args ...string) func(*world) {
 
 func using(kind string) func(*world) { return fixWith("--allow", "review", "--use", kind) }
 
-// killedAt has a write's Terraform kill the tfrepair that started it.
+// killedAt makes a Terraform command that writes kill the tfrepair that started it.
 func killedAt(condition, first, kind string) func(*world) {
 	return func(w *world) {
 		w.Intercept(fmt.Sprintf(`if %s; then %s; kill -9 $PPID; exit 1; fi`, condition, first))
@@ -41,8 +41,8 @@ func taintOne(w *world) {
 	w.Terraform("taint", "terraform_data.server").WantExit(0)
 }
 
-// pets has a dependency and a sensitive attribute, which a move must carry along. The
-// dependency is on what stays, since `state mv` drops those on what it moves.
+// pets has a dependency and a sensitive attribute, which a move must preserve. The dependency is on a resource that
+// does not move, because `state mv` drops dependencies on the resources that it moves.
 const pets = `
 resource "random_pet" "old" { prefix = "first" }
 resource "terraform_data" "old" { input = { name = terraform_data.bystander.id, note = sensitive("made up") } }
@@ -162,7 +162,7 @@ moved {
 		name: "killed-between-writes", breakIt: rename,
 		repair: killedAt(`[ "$2" = mv ] && ! mkdir "$HOME/moved"`, ":", "move"),
 	},
-	// The write took effect, and the journal does not say with what result.
+	// The write took effect, but the journal did not record the result.
 	{
 		name: "killed-after-write", breakIt: taintOne, lasting: true,
 		repair: killedAt(`[ "$1" = untaint ]`, `"$ENGINE" "$@"`, "untaint"),

@@ -14,13 +14,13 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// servers are shared by the scenes, which keep apart by name.
+// servers are shared by the scenes, which use different names to stay separate.
 type servers struct {
 	vault    *lab.Vault
 	postgres *lab.Postgres
 }
 
-// A world is where one scene plays on one backend.
+// A world is the environment in which one scene runs on one backend.
 type world struct {
 	*lab.Stack
 	t     *testing.T
@@ -28,7 +28,7 @@ type world struct {
 	kvs   *lab.KVS
 	locks *lockServer // set on the http backend
 
-	mount     string // a path in Vault that is this world's alone
+	mount     string // a path in Vault that only this world uses
 	accessor  string // of the mount that a journal names, which differs on every server
 	backend   string
 	backendID string
@@ -43,7 +43,7 @@ func newWorld(t *testing.T, shared servers, name, backend string) *world {
 	w.Stack = lab.NewStack(t, lab.NoInit, w.vault, w.kvs)
 	switch backend {
 	case "pg":
-		// Each has a database, since every lock of the pg backend briefly takes one that the database shares.
+		// Each world has a separate database, because every lock of the pg backend briefly takes a database-wide lock.
 		database := strings.ReplaceAll(name, "-", "_") + "_db"
 		shared.postgres.Query("CREATE DATABASE " + database)
 		server := fmt.Sprintf("127.0.0.1:%d/%s?sslmode=disable", shared.postgres.Port, database)
@@ -84,15 +84,14 @@ func (w *world) enterWorkspace(name string) {
 
 func (w *world) journalDir() string { return releasedJournalDir(w.Stack, w.backendID, w.workspace) }
 
-// releasedJournalDir is where the release keeps a root's journal. The formula is
-// repeated here so that a change to the product's cannot carry the tests along.
+// releasedJournalDir is where the release keeps a root's journal. The formula is repeated here, so that the tests fail
+// if the product's formula changes.
 func releasedJournalDir(s *lab.Stack, backendID, workspace string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.Dir, backendID, workspace))
 	return filepath.Join(s.Getenv("XDG_STATE_HOME"), "tfrepair", fmt.Sprintf("%s-%x", filepath.Base(s.Dir), sum[:8]))
 }
 
-// A lockServer is an http backend. Its lock outlives its holder,
-// which those of the local and pg backends do not.
+// A lockServer is an http backend. Its lock stays after its holder dies, unlike the locks of the local and pg backends.
 type lockServer struct {
 	url string
 

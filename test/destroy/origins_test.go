@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// Each object of this stack is replaced or deleted for a reason of its own.
+// Each object of this stack is replaced or deleted for a different reason.
 const origins = `variable "env" { default = "dev" }
 variable "sizes" {}
 variable "outside" {}

@@ -50,7 +50,7 @@ resource "local_file" "after" {
 	if err := os.RemoveAll(s.Path("out")); err != nil {
 		t.Fatal(err)
 	}
-	// A link that leads nowhere reads as a missing directory, and cannot be made into one.
+	// A dangling link reads as a missing directory, but the directory cannot be created.
 	s.Write("out/keep", "")
 	if err := os.Symlink("nowhere", s.Path("out/1")); err != nil {
 		t.Fatal(err)

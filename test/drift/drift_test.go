@@ -1,5 +1,5 @@
-// Package drift_test changes real objects behind Terraform's back, or writes configurations
-// that never converge, and has the built binary tell those apart and settle them.
+// Package drift_test changes real objects outside Terraform, or writes configurations that never converge. The built
+// binary must distinguish the two and repair them.
 package drift_test
 
 import (
@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// wantSaid fails the test unless the finding's words hold each text.
+// wantSaid fails the test unless the finding's messages contain each text.
 func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
 	said := append([]string{f.Summary, f.Reason, string(f.Advice)}, f.Evidence...)

@@ -47,7 +47,7 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 		t.Errorf("the Deployment should have 5 replicas and no DEBUG:\n%s", state)
 	}
 
-	// A kept variable is a new block, and a later image is still deployed.
+	// Keeping the variable adds a new block, and a later change of the image is still deployed.
 	patch("7", debug)
 	s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(id, "edit")
 	wantEqual(t, "main.tf with the variable", s.Read("main.tf"), strings.Replace(want, "\"live\"\n          }\n",
@@ -70,7 +70,7 @@ func TestAConfigMapAndWhatPatchesItStopFighting(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := lab.NewStack(t, engine, lab.Main(string(source)), lab.Env{"KUBE_CONFIG_PATH": lab.StartCluster(t).Config})
-	for range 2 { // the second apply takes the label and the key away
+	for range 2 { // the second apply removes the label and the key
 		s.Apply()
 		wantSaid(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
 	}

@@ -82,7 +82,7 @@ resource "vault_identity_entity" "e" {
 	s.WantPlan(nil)
 }
 
-// Only an apply can show this: the two resources have no attribute in common.
+// Only an apply can show this conflict, because the two resources have no attribute in common.
 func TestAFixThatMovesTheDiffIsNotFixed(t *testing.T) {
 	t.Parallel()
 	const id = "drift:vault_policy.p"
@@ -127,7 +127,7 @@ resource "aws_security_group_rule" "r" {
   protocol          = "tcp"
   cidr_blocks       = ["10.1.0.0/16"]
 }`))
-	for range 2 { // the second apply takes the rule away
+	for range 2 { // the second apply removes the rule
 		s.Apply()
 		wantSaid(t, s.Check().Want(0, id).Finding(id), rule)
 	}

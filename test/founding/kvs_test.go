@@ -35,8 +35,8 @@ func TestDescribeDenied(t *testing.T) {
 		files.WantUnchanged()
 		wantNoWrites(t, kvs)
 
-		// Once the permission is granted the two planes' etags differ, as they
-		// always do, and writing the key moves only one of them.
+		// Once the permission is granted, the etags of the two planes differ, as they always do. Writing the key
+		// changes only one of them.
 		kvs.Allow()
 		stack.Apply()
 		stack.Check("--fail-on", "warning").Want(0)
@@ -61,7 +61,7 @@ func TestStaleETag(t *testing.T) {
 		stack.Fix().Want(0).WantFixed(stale, "refresh")
 		wantFreshETag()
 
-		// With a configured attribute changed too, the refresh rests on a judgement.
+		// If a configured attribute has changed too, the refresh needs review.
 		kvs.SetComment(lab.StoreName, "edited in the console")
 		files := stack.Snapshot()
 		stack.Fix("--fail-on", "warning").Want(2, stale).WantOffer(stale, "refresh", "review").
@@ -70,7 +70,7 @@ func TestStaleETag(t *testing.T) {
 		stack.Fix("--allow", "review").WantFixed(stale, "refresh")
 		wantFreshETag()
 
-		// Only a fresh etag gets this far: without a refresh, a stale one is refused.
+		// Only a fresh etag passes this step: without a refresh, a stale etag is refused.
 		if changes := stack.Plan("-refresh=false", "-out=next").Changes; len(changes) != 2 ||
 			changes[lab.Store] != "update" || changes[unrelated] != "create" {
 			t.Fatalf("the next plan is %v", changes)

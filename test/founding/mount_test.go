@@ -27,7 +27,7 @@ func brokenMount(t *testing.T, engine lab.Engine, breakIt func(*lab.Stack, *lab.
 	return stack, vault
 }
 
-// recommended is park on provider 3.0.1, which would replace an imported mount
+// recommended returns the expected kind of fix. It is park on provider 3.0.1, which would replace an imported mount
 // that has a description.
 func recommended(engine lab.Engine) string {
 	if slices.Equal(engine.Providers, lab.Old.Providers) {
@@ -134,7 +134,7 @@ func TestConfigStillWrong(t *testing.T) {
 
 				stack.Run("--fix", "--var", "jwks_url="+vault.BadJWKS()).WantExit(1).
 					WantOutput("error checking jwks URL")
-				// A taint is lifted for the attempt and then put back, which moves the serial.
+				// The taint is removed for the attempt and then restored, which raises the serial.
 				files.WantUnchanged(lab.LocalState...)
 				if diff := cmp.Diff(state.Instances, stack.State().Instances); diff != "" {
 					t.Errorf("the state changed (-before +after):\n%s", diff)

@@ -1,4 +1,4 @@
-// Package history_test loses real states, and has the built binary bring them back.
+// Package history_test loses real states, and has the built binary restore them.
 package history_test
 
 import (
@@ -80,7 +80,7 @@ func wantRestored(t *testing.T, s *lab.Stack, before lab.State) {
 			t.Errorf("%s has another %s", address, name)
 		}
 	}
-	// The exit code also tells of a change to an output, and the lock shows that none is left.
+	// The exit code also reports a change to an output, and taking the lock shows that no lock was left.
 	s.Terraform("plan", "-detailed-exitcode", "-lock=true").WantExit(0)
 }
 

@@ -13,18 +13,18 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// A gate holds a repair at one of its steps until the test has killed it.
+// A gate pauses a repair at one of its steps until the test has killed it.
 type gate struct{ dir string }
 
 func (g gate) file(name string) string { return filepath.Join(g.dir, name) }
 
-// atRun holds the nth start of the engine. Some start side by side, so each takes its number with mkdir.
+// atRun pauses the nth start of the engine. Some starts are concurrent, so each claims its number with mkdir.
 func (g gate) atRun(s *lab.Stack, n int) {
 	s.Intercept(fmt.Sprintf(`n=1; while ! mkdir %[1]q/$n 2>/dev/null && [ -d %[1]q ]; do n=$((n+1)); done
 if [ $n = %d ]; then : >%[3]q; while [ -e %[3]q ]; do sleep 0.05; done; fi`, g.dir, n, g.file("held")))
 }
 
-// atWrite holds the nth write to the bucket: of the lock, of the state, or the lock's release.
+// atWrite pauses the nth write to the bucket. Taking the lock, writing the state and releasing the lock each count.
 func (g gate) atWrite(t *testing.T, proxy *lab.Proxy, n int) {
 	var writes atomic.Int32
 	proxy.On("*", func(r lab.Request) {
@@ -42,7 +42,7 @@ func (g gate) holds() bool {
 	return err == nil
 }
 
-// kill runs a restore up to the gate, and reports whether it got there before its end.
+// kill runs a restore until the gate, and reports whether the restore reached the gate before it finished.
 func (g gate) kill(t *testing.T, s *lab.Stack) bool {
 	t.Helper()
 	cmd := s.Command("--fix", "--allow", "review")
@@ -65,10 +65,11 @@ func (g gate) kill(t *testing.T, s *lab.Stack) bool {
 	return true
 }
 
-// testKilled kills a restore at each start of the engine and at each write to the bucket, and by default only as
-// the state is written. The next run finishes it, and an undo then loses the entry for the next step.
+// testKilled kills a restore at each start of the engine and at each write to the bucket. By default it kills only at
+// the write of the state. The next run finishes the restore, and an undo then removes the entry again for the next
+// step.
 func testKilled(t *testing.T, moto *lab.Moto) {
-	const stateWrite = 4 // the test of the lock takes two, and the push then takes the lock
+	const stateWrite = 4 // the lock probe makes two writes, and the push then takes the lock
 	proxy := moto.Proxy()
 	s := lab.NewStack(t, lab.Main(passwordBlock+`resource "terraform_data" "user" { input = random_password.db.id }`),
 		proxy, versioned(moto, "killed"))
@@ -82,7 +83,7 @@ func testKilled(t *testing.T, moto *lab.Moto) {
 		killed := g.kill(t, s)
 		proxy.Heal()
 		s.Intercept(":")
-		// Not Fix, whose plans would only repeat the stricter one below.
+		// Fix is not used, because its plans would only repeat the stricter plan below.
 		s.Run("--fix", "--allow", "review", "--format=json").Report().Want(0)
 		wantRestored(t, s, before)
 		if s.Run("undo").WantExit(0); s.State().Has(password) {

@@ -28,7 +28,7 @@ func TestRemovedEntriesComeBackBeforeImports(t *testing.T) {
 			wantRestored(t, s, before)
 
 			s.Run("undo").WantExit(0)
-			// The released rule keeps its finding, and its fix waits.
+			// The rule from the release still reports its finding, and its fix waits for the restore.
 			s.Check().Want(2, id, orphan).WantOffer(id, "restore", "review")
 		})
 	}
@@ -126,7 +126,7 @@ func TestAHandOverToAnotherRoot(t *testing.T) {
 	files.WantUnchanged()
 }
 
-// Each workspace has a mount of the same name, on a server of its own.
+// Each workspace has a mount of the same name, on a separate server.
 func TestALostStateIsNotTakenForTheWrongWorkspace(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
@@ -166,7 +166,7 @@ terraform {
 	before := s.State()
 	forget(s, password, mount)
 
-	// A plan file may hold what the state has now. Only an old version has this.
+	// A plan file may contain the values of the current state. This value is only in an old version.
 	hash, leaks := before.Attr(password, "bcrypt_hash"), filepath.Join(t.TempDir(), "leaks")
 	s.Intercept(`grep -rlF '` + hash + `' "$TMPDIR" >>` + leaks + ` 2>/dev/null`)
 	if len(versions(t, s, password)) != 2 {

@@ -104,13 +104,13 @@ func testCutShort(t *testing.T, moto *lab.Moto) {
 		s.Apply()
 		before := s.State()
 
-		// The engine takes an object with nothing in it for no state, and so pushes over it.
+		// The engine treats an empty object as no state, and so pushes over it.
 		moto.S3("PUT", object, "")
 		restore(t, s, before)
 
 		moto.S3("PUT", object, before.Text[:200])
 		s.Write("whole.json", before.Text)
-		s.Terraform("state", "push", "-force", "whole.json").WantExit(1) // so only the bucket can be written
+		s.Terraform("state", "push", "-force", "whole.json").WantExit(1) // so the repair must write to the bucket directly
 		advice := string(s.Check().Want(2, corrupt).Finding(corrupt).Advice)
 		source := regexp.MustCompile(`--copy-source '?([^\s']+)`).FindStringSubmatch(advice)
 		if source == nil {
@@ -221,7 +221,7 @@ func TestOnOtherBackends(t *testing.T) {
 	}
 }
 
-// A snapshot is taken before each write, so only the second apply keeps what the first one made.
+// A snapshot is taken before each write, so the result of the first apply is saved only by the second apply.
 func TestAnEmptyBlobOnAzure(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
@@ -233,7 +233,7 @@ func TestAnEmptyBlobOnAzure(t *testing.T) {
 	s.Apply()
 	s.Write("main.tf", secrets)
 	store.Empty("default")
-	// Stack.Fix would plan first, and so store a state itself.
+	// Stack.Fix would plan first, and that plan would store a state.
 	s.Run("--fix", "--allow", "review", "--format=json").Report().Want(0).WantFixed(id, "restore")
 	wantRestored(t, s, before)
 }
@@ -250,7 +250,7 @@ func TestADeletedWorkspaceOnGCS(t *testing.T) {
 	if len(versions(t, s, password)) != 2 || store.Has("prod") {
 		t.Fatal("versions does not show the deletion, or has stored a state")
 	}
-	// Stack.Fix would plan first, and so store a state itself.
+	// Stack.Fix would plan first, and that plan would store a state.
 	s.Run("--fix", "--allow", "review", "--format=json").Report().Want(0).WantFixed("state-lost:prod", "restore")
 	wantRestored(t, s, before)
 }

@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// atlantis runs a stage of the workflow as Atlantis documents it: each step under
-// `sh -c` in the project's directory, until one fails. It returns the last to run.
+// atlantis runs a stage of the workflow as Atlantis documents it: each step under `sh -c` in the project's directory,
+// until one fails. It returns the result of the last step that ran.
 func atlantis(t *testing.T, project *lab.Stack, stage string, approved bool) (result lab.Result) {
 	t.Helper()
 	config := decode[struct {
@@ -53,7 +53,7 @@ func TestAtlantis(t *testing.T) {
 	accessor, proxy := vault.Mount(lab.JWTMountPath, "jwt"), vault.Proxy()
 	project := lab.NewStack(t, lab.Case(lab.HalfMadeMountCase), proxy)
 	project.Link(lab.Binary(t))
-	// Atlantis names a download after its version, and plain `terraform` may be any other.
+	// Atlantis names a downloaded binary after its version, and plain `terraform` may be any other version.
 	if err := os.Rename(project.Bin+"/terraform", project.Bin+"/terraform"+tools.Terraform.Version); err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +81,7 @@ func TestAtlantis(t *testing.T) {
 	proxy.Fail("PUT /v1/auth/second/config", lab.Fault{Status: http.StatusBadRequest})
 	atlantis(t, project, "apply", true).WantExit(1).WantOutput(orphaned, "vault_jwt_auth_backend.second")
 
-	// So is a failed plan.
+	// A failed plan is explained too.
 	project.Write("third.tf", `output "x" { value = local.missing }`)
 	atlantis(t, project, "plan", false).WantExit(1).WantOutput("plan-failed")
 }

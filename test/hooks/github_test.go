@@ -47,7 +47,7 @@ func (r runner) bash(script string, env lab.Env) lab.Result {
 
 var expression = regexp.MustCompile(`\$\{\{ \S+\.([\w-]+) \}\}`)
 
-// expand replaces each expression by the value that its last name has.
+// expand replaces each expression with the value for its last name.
 func expand(texts, values map[string]string) map[string]string {
 	expanded := map[string]string{}
 	for name, text := range texts {
@@ -186,7 +186,7 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	actionlint := func() lab.Result { return lab.Exec(t, repo.Program(lab.Tool(t, tools.Actionlint))) }
 	actionlint().WantExit(0)
 
-	// It does compare the workflows with the action.
+	// Check that the linter really compares the workflows with the action.
 	repo.Replace(".github/workflows/terraform.yml", "plan: tfplan", "plans: tfplan")
 	actionlint().WantExit(1).WantOutput(`input "plans" is not defined`)
 }

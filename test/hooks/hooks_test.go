@@ -44,8 +44,7 @@ func decode[V any](t *testing.T, text string) (value V) {
 	return value
 }
 
-// halfMade is the founding Vault failure in a directory of a new repository, whose
-// PATH has tfrepair on it.
+// halfMade creates the half-made Vault mount in a directory of a new repository, with tfrepair on the PATH.
 func halfMade(t *testing.T, dir string) (repo, root *lab.Stack, vault *lab.Vault) {
 	t.Helper()
 	vault = lab.StartVault(t)

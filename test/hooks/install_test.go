@@ -81,8 +81,8 @@ func TestTheLabIsNotShipped(t *testing.T) {
 		WantOutput("tfrepair/internal/discover/install").WantNoOutput("tfrepair/internal/lab")
 }
 
-// The binary trusts only HashiCorp's key, so what a download does once it is
-// verified is tested in internal/discover/install.
+// The binary trusts only HashiCorp's key, so the steps after a download is verified are tested in
+// internal/discover/install.
 func TestTerraformVersionFlag(t *testing.T) {
 	t.Parallel()
 	site := fakereleases.Start()

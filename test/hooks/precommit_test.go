@@ -39,7 +39,7 @@ func TestPreCommit(t *testing.T) {
 	lab.Exec(t, repo.Program(preCommit, "run", "tfrepair-system", "--hook-stage=pre-push", "--from-ref=HEAD~",
 		"--to-ref=HEAD")).WantExit(1).WantOutput(orphaned)
 
-	// This one must work on the binary that pre-commit builds.
+	// This hook must work with the binary that pre-commit builds.
 	repo.Remove(repo.Bin + "/tfrepair")
 	run(repo, "tfrepair", "--hook-stage=manual").WantExit(1).WantOutput(orphaned)
 	if configured(vault) {

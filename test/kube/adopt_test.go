@@ -37,7 +37,7 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
 		return
 	}
 
-	// A second type gets no share in an object, and a saved plan is judged too.
+	// A resource of a second type may not adopt the same object, and a saved plan is checked too.
 	s.Write("main.tf", configMap("free", "taken")+`resource "kubernetes_manifest" "twin" {
   manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "free", namespace = "taken" } }
 }`)
@@ -76,7 +76,7 @@ func replacements(t *testing.T, cluster *lab.Cluster) {
 	s.ApplyFails("already exists")
 }
 
-// everyType loses a state that has each type which the catalogue marks as run.
+// everyType loses a state that has every type that the catalogue marks as run.
 func everyType(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	for _, name := range []string{"types", "types-legacy"} {
@@ -130,7 +130,7 @@ func everyType(t *testing.T, cluster *lab.Cluster) {
 	}
 }
 
-// applyWithVolumes does the work of the controller for which the provider waits when it makes a volume.
+// applyWithVolumes does the work of the controller that the provider waits for when it creates a volume.
 func applyWithVolumes(t *testing.T, s *lab.Stack, cluster *lab.Cluster, names ...string) {
 	t.Helper()
 	var output strings.Builder
@@ -153,7 +153,7 @@ func applyWithVolumes(t *testing.T, s *lab.Stack, cluster *lab.Cluster, names ..
 	}
 }
 
-// The provider does not mark the data of a Secret that is written as a manifest.
+// The provider does not mark the data of a Secret as sensitive if the Secret is written as a manifest.
 func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	const id, live = "resource-orphaned:kubernetes_manifest.", "bWFkZS11cC1saXZlLXBhc3N3b3Jk"
@@ -203,7 +203,7 @@ func generatedNames(t *testing.T, cluster *lab.Cluster) {
 	}
 }
 
-// Helm's replace takes the name only of a release that has failed or was uninstalled.
+// Helm's replace option reuses a name only if that release has failed or was uninstalled.
 func replacedRelease(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	inNamespace(cluster, "reuse")

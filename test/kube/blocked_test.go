@@ -29,7 +29,7 @@ func blockedNamespace(t *testing.T, cluster *lab.Cluster) {
 		return
 	}
 
-	// The delete still has its own finding, which says what goes with it.
+	// The delete still has a separate finding, which says what else is deleted with it.
 	if findings := s.Check("--destroy"); len(findings.Rule("deletion-blocked")) != 1 || len(findings.Findings()) < 2 {
 		t.Errorf("the destroy plan has %+v", findings.Findings())
 	}
@@ -37,7 +37,7 @@ func blockedNamespace(t *testing.T, cluster *lab.Cluster) {
 	s.Check().Want(2, "deletion-blocked:namespace/old")
 	s.ApplyFails("because it is being terminated")
 
-	// What is about to go is not adopted.
+	// An object that is being deleted is not adopted.
 	loseState(s)
 	s.Fix("--adopt", "--allow", "review").Want(2, id)
 }

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// TestOnOneCluster shares a server, which is costly to start. Each part has names of its own.
+// TestOnOneCluster shares a server, which is slow to start. Each subtest uses different names.
 func TestOnOneCluster(t *testing.T) {
 	t.Parallel()
 	cluster := lab.StartCluster(t)
@@ -67,7 +67,7 @@ resource "helm_release" "web" {
 	}
 }
 
-// loseState leaves no backup, from which the state could be restored.
+// loseState also removes the backup, so that the state cannot be restored from it.
 func loseState(s *lab.Stack) {
 	for _, name := range []string{"terraform.tfstate", "terraform.tfstate.backup"} {
 		if s.Exists(name) {
@@ -85,7 +85,7 @@ func read(t *testing.T, name string) string {
 	return string(text)
 }
 
-// wantSaid fails the test unless the finding's words hold each text.
+// wantSaid fails the test unless the finding's messages contain each text.
 func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
 	said := strings.Join(append([]string{f.Summary, string(f.Advice)}, f.Evidence...), "\n")

@@ -28,13 +28,13 @@ func deadLogin(t *testing.T, cluster *lab.Cluster) {
 	dead.Check().Want(2, id)
 	dead.Run("check", "--verbose").WantOutput("KUBE_TOKEN").WantNoOutput(token)
 
-	// The helm provider takes a release that it cannot read for deleted.
+	// The helm provider treats a release that it cannot read as deleted.
 	dead.WantPlan(lab.Changes{"helm_release.web": "create"}, "-target=helm_release.web")
 	dead.Check("--target", "helm_release.web").Want(2, id)
 	s.With(lab.Env{"KUBE_HOST": s.Elsewhere.URL}).Check("--target", "helm_release.web").Want(2, id)
 }
 
-// Each root has only its provider's block to go by, and finds a taken name only if it logs in.
+// Each root has its credentials only in its provider block, and finds that a name is taken only if it logs in.
 func waysToLogIn(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "ways")

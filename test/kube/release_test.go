@@ -63,7 +63,7 @@ func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
 	}
 }
 
-// A killed install leaves nothing in the state. This one keeps its records in ConfigMaps.
+// A killed install leaves nothing in the state. This release keeps its records in ConfigMaps.
 func killedInstall(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "install")

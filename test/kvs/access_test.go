@@ -42,7 +42,7 @@ func TestEachAliasIsProbedAsItself(t *testing.T) {
 		denied = "kvs-access-denied:" + keyType + ".as_role"
 	)
 	stack, kvs := newStack(t, lab.Main(provider("")+store("edge")+key("as_user", arnOf("edge"), "a", "1")))
-	// Nothing but the blocks says where AWS is.
+	// Only the provider blocks set the AWS endpoints.
 	endpoints := fmt.Sprintf(
 		"http_proxy = %[1]q\nendpoints {\nsts = %[1]q\ncloudfront = %[1]q\ncloudfrontkeyvaluestore = %[1]q\n}\n",
 		kvs.URL)
@@ -65,7 +65,7 @@ func TestEachAliasIsProbedAsItself(t *testing.T) {
 	wantSays(t, report.Finding(denied), "deployer", "regional STS endpoint")
 	report.WantNoOutput("Effect")
 
-	// No read can find that a write is denied.
+	// A read cannot detect that a write is denied.
 	kvs.Allow()
 	kvs.Fail(fakekvs.Fault{Action: fakekvs.Data + "PutKey", AccessKey: fakekvs.RoleKey(role)})
 	stack.Write("apply.log", stack.ApplyFails("PutKey").Output())

@@ -115,7 +115,7 @@ func TestRetrySparesTheWinnersValue(t *testing.T) {
 	}
 }
 
-// The error of a delete has no address, and that of a _keys_exclusive has another form.
+// The error of a delete has no address, and the error of a _keys_exclusive has another format.
 func TestOtherWritesLoseRaces(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	const (

@@ -34,7 +34,7 @@ func TestStoreNotInState(t *testing.T) {
 	}
 }
 
-// The keys find their store through a module, and the old provider has the name as id.
+// The keys find their store through a module, and the old provider uses the name as the id.
 func TestOrphanWithKeysInAModule(t *testing.T) {
 	stack, kvs := newStack(t, lab.Old, lab.Files{
 		"main.tf": provider("") + store("edge") + store("other") +

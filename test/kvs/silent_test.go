@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/lab/fakekvs"
 )
 
-// Each store has one of the failures that a plain apply would meet with exit 0.
+// Each store has one of the failures in which a plain apply exits 0.
 func TestLossesThatExitZero(t *testing.T) {
 	const (
 		differs  = "kvs-key-overwrite:" + keyType + ".differs"
@@ -67,7 +67,7 @@ func TestLossesThatExitZero(t *testing.T) {
 func TestKeyAgainstExclusive(t *testing.T) {
 	const conflict = "kvs-key-conflict:" + exclusiveType + ".all"
 	stack, kvs := newStack(t, lab.Case("kvs/key-vs-exclusive"))
-	// Each plan shows only one side of the fight.
+	// Each plan shows only one side of the conflict.
 	for range 2 {
 		stack.Apply()
 		kvs.ClearCalls()

@@ -18,7 +18,7 @@ import (
 // constants holds the constant arguments of each of a root module's resources.
 type constants map[string]map[string]any
 
-// A plan carries its configuration, so it shows a recording's .tf file that was edited by hand.
+// A plan contains its configuration, so it reveals a recording's .tf file that was edited by hand.
 func TestRecordedPlansMatchTheFilesBesideThem(t *testing.T) {
 	compared := 0
 	for _, dir := range recordings(t) {
@@ -91,7 +91,7 @@ func constantArguments(t *testing.T, body *hclsyntax.Body) map[string]any {
 	arguments := map[string]any{}
 	for name, argument := range body.Attributes {
 		value, problems := argument.Expr.Value(nil)
-		// The plan lists the meta-arguments apart.
+		// The plan lists the meta-arguments separately.
 		if problems.HasErrors() || value.IsNull() || name == "count" || name == "for_each" || name == "depends_on" {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package recordings_test checks that the plans which the lab recorded for unit
-// tests are still those of the stacks that they were recorded from. It needs no tools.
+// Package recordings_test checks that the plans that the lab recorded for unit tests still match the stacks that they
+// were recorded from. It needs no tools.
 package recordings_test
 
 import (
@@ -59,7 +59,8 @@ var sources = map[string]source{
 	"vault-revoked":   {dir: "testdata/cases/token/vault-token-expired", added: []string{"witness.tf"}},
 }
 
-// caseless names the recordings whose configuration is written in a test, or is its own source.
+// caseless names the recordings that have no case: their configuration is written in a test, or exists only in the
+// recording.
 var caseless = []string{
 	"dependents", "dependents-imported", "password", "password-imported", "hands", "losses", "provisioner",
 	"provider-gone", "renames", "tainted", "fixed-date", "supplied", "creates", "stored", "triggered",

@@ -33,7 +33,7 @@ func TestSixObjectsChangePlacesAmongThreeRoots(t *testing.T) {
 	}
 }
 
-// tfautomv skips its own test of this.
+// tfautomv skips its test of this situation.
 func TestTwinsAreToldApartByWhatStays(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)

@@ -19,7 +19,7 @@ func wantEqual[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// wantSaid fails the test unless the finding's words hold each text.
+// wantSaid fails the test unless the finding's messages contain each text.
 func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
 	said := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")
@@ -30,7 +30,7 @@ func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	}
 }
 
-// wantKept fails the test unless each object has the attribute at its new address that it had at its old one.
+// wantKept fails the test unless each object has the same attribute value at its new address as at its old address.
 func wantKept(t *testing.T, before, after lab.State, attribute string, moves map[string]string) {
 	t.Helper()
 	for from, to := range moves {

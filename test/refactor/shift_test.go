@@ -138,7 +138,8 @@ resource "vault_policy" "team" {
 	wantOwnSecrets(t, vault, "red", "green", "blue", "gold")
 }
 
-// With no earlier state there is no fix. Each step of the advice is followed, to show that it leads out.
+// With no earlier state there is no fix. The test follows each step of the advice, to show that the advice solves the
+// problem.
 func TestAHalfAppliedShiftIsNoDrift(t *testing.T) {
 	t.Parallel()
 	s, vault := startTeams(t, "")

@@ -112,7 +112,7 @@ func TestATransferCrossesBackends(t *testing.T) {
 func TestAKillBetweenTheTwoWritesLosesNothing(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t, lab.Current)
-	// The write in a is stopped before it begins, and takes tfrepair with it.
+	// The write in root a is stopped before it begins, and tfrepair is killed too.
 	s.top.Intercept(`case "$PWD $*" in */a\ state\ push*-lock=true*) kill -9 $PPID; exit 1;; esac`)
 	if result := s.top.Run("--fix", "--recursive", "--allow", "review"); strings.Contains(result.Stdout, "fixed") {
 		t.Fatalf("it was not killed:\n%s", result)

@@ -18,7 +18,7 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// A gate holds a repair at one of its steps until the test has done its damage.
+// A gate pauses a repair at one of its steps until the test has interrupted it.
 type gate struct{ reached, released string }
 
 func newGate(t *testing.T) gate {
@@ -31,14 +31,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// atCommand holds the first run of a Terraform subcommand, once it has started.
+// atCommand pauses the first run of a Terraform subcommand, once it has started.
 func (g gate) atCommand(stack *lab.Stack, subcommand string) {
 	stack.Intercept(fmt.Sprintf(
 		`if { [ "$1" = %q ] || [ "$1 $2" = %[1]q ]; } && [ ! -e %q ]; then : >%[2]q; while [ ! -e %q ] && [ -e %[2]q ]; do sleep 0.05; done; fi`,
 		subcommand, g.reached, g.released))
 }
 
-// atRequest holds the first matching request on its way to the server.
+// atRequest pauses the first matching request before it reaches the server.
 func (g gate) atRequest(t *testing.T, proxy *lab.Proxy, pattern string) {
 	proxy.Once(pattern, func(lab.Request) {
 		_ = os.WriteFile(g.reached, nil, 0o600)
@@ -60,7 +60,7 @@ func (g gate) release(t *testing.T) {
 	}
 }
 
-// A running tfrepair, in a process group of its own as under a shell.
+// A running is a tfrepair process in a separate process group, as under a shell.
 type running struct {
 	*exec.Cmd
 	reader *os.File
@@ -134,8 +134,7 @@ resource "vault_jwt_auth_backend" "second" {
   jwks_url = var.jwks_url
 }`
 
-// mountScene takes four writes: an untaint and a config for one mount, and a
-// config and an import for the other.
+// mountScene needs four writes: an untaint and a config for one mount, and a config and an import for the other.
 func mountScene(hold func(*testing.T, gate, *lab.Stack, *lab.Proxy)) func(*testing.T, gate, []lab.Option) scene {
 	return func(t *testing.T, g gate, backend []lab.Option) scene {
 		vault := lab.StartVault(t)
@@ -184,8 +183,7 @@ var gatedSteps = []struct {
 	{"rotation", tokenScene},
 }
 
-// By default kill -9 meets each step, and each gentler way meets one, on backends
-// taken in turn.
+// By default, kill -9 is tried at each step, and each gentler interruption at one step. The backends are used in turn.
 func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 	t.Parallel()
 	moto := lab.StartMoto(t)
@@ -194,7 +192,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 		options func(t *testing.T, name string) []lab.Option
 	}{
 		{"local", func(*testing.T, string) []lab.Option { return nil }},
-		// A server each: the pg backend's every lock briefly takes one that the whole database shares.
+		// Each test has a separate server, because every lock of the pg backend briefly takes a database-wide lock.
 		{"pg", func(t *testing.T, name string) []lab.Option {
 			return []lab.Option{lab.StartPostgres(t).Backend(name)}
 		}},
@@ -224,7 +222,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 					g.release(t)
 					first.wantExit(t, interruption.exit)
 
-					// Not Fix, whose plans would only repeat the stricter one below.
+					// Fix is not used, because its plans would only repeat the stricter plan below.
 					s.stack.Run("--fix", "--format", "json").Report().Want(0)
 					state := s.stack.State()
 					for _, address := range held {
@@ -232,7 +230,7 @@ func TestAnInterruptedRepairLosesNothingAndIsFinishedByTheNext(t *testing.T) {
 							t.Errorf("%s was lost from the state", address)
 						}
 					}
-					// This plan takes the lock, so it also shows that none is left.
+					// This plan takes the lock, so it also shows that no lock was left.
 					for address, action := range s.stack.Plan("-lock=true").Changes {
 						if action != "update" {
 							t.Errorf("the next plan would %s %s", action, address)

@@ -111,7 +111,7 @@ func TestUndoReversesStepsAndKeepsLaterApplies(t *testing.T) {
 	}
 	stack.Run("undo", applied.JournalID).WantExit(1).WantOutput("already been undone")
 	stack.Run("undo", "no-such-id").WantExit(1).WantOutput("tfrepair history")
-	// Having been undone, the import is no longer one to resume.
+	// The import was undone, so tfrepair must not offer to resume it.
 	stack.Check().WantOffer(orphan, "import", "review")
 }
 

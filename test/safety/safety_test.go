@@ -1,5 +1,5 @@
-// Package safety_test holds the built binary to the promises of docs/safety.md,
-// on real engines, backends and servers.
+// Package safety_test checks that the built binary keeps the promises of docs/safety.md, on real engines, backends and
+// servers.
 package safety_test
 
 import (

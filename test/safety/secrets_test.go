@@ -100,7 +100,7 @@ func TestTextFromOutsideStaysText(t *testing.T) {
 			t.Errorf("the %s report is %q", format, output)
 		}
 	}
-	// Written into the configuration, it is still only a string.
+	// When the value is written into the configuration, it must still be only a string.
 	stack.Run("--fix", "--allow", "review", "--use", "edit").WantExit(0).WantNoOutput("\x1b", "\a", "\u202e")
 	stack.WantPlan(nil)
 	if !strings.Contains(stack.Read("main.tf"), "$${file") || stack.Exists("pwned") {

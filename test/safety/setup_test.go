@@ -32,12 +32,12 @@ func TestTheWorkspaceIsHonouredAndNeverChanged(t *testing.T) {
 	files.WantUnchanged("terraform.tfstate.d/prod/*")
 	prod.WantPlan(nil)
 
-	// Each workspace has a journal of its own.
+	// Each workspace has a separate journal.
 	stack.Run("undo").WantExit(1).WantOutput("no repair to undo")
 	stack.Run("undo", "--workspace", "prod").WantExit(0)
 }
 
-// Each mount's path arrives by another route, and only the right one is an orphan.
+// Each mount's path is passed in a different way, and only the right path is an orphan.
 func TestVariablesArriveAsInTheUsersOwnPlan(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)
@@ -139,7 +139,7 @@ resource "vault_mount" "overridden" {
 				t.Fatalf("%d updates are pending, after %d applies: %s", len(changes),
 					len(stack.Calls("apply")), report.Result)
 			}
-			// The printed commands mean the same to a shell.
+			// The printed commands have the same meaning in a shell.
 			for _, finding := range report.Rule("vault-mount-orphaned") {
 				if strings.HasPrefix(finding.Address, "module.local") {
 					lab.Exec(t, stack.Program("bash", "-ec", string(finding.Applied.Undo))).WantExit(0)

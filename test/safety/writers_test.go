@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/lab/fakekvs"
 )
 
-// afterPreview has a shell run commands once, between a fix's preview and its
-// first write: the lock probe is what comes first.
+// afterPreview makes a shell run commands once, between a fix's preview and its first write. It uses the lock probe,
+// which comes before every write.
 func afterPreview(t *testing.T, stack *lab.Stack, commands string) (marker string) {
 	marker = filepath.Join(t.TempDir(), "previewed")
 	stack.Intercept(fmt.Sprintf(`case "$*" in *-dry-run*) if [ ! -e %[1]q ]; then : >%[1]q; %s; fi;; esac`,
@@ -80,7 +80,7 @@ func TestOnTheWrongServerNothingChanges(t *testing.T) {
 	proxy := wrong.Proxy()
 	stack := lab.NewStack(t, lab.Case("vault/mount-gone-provider-panic"), right)
 	stack.Apply()
-	// The wrong server has a half-made mount just where this root wants one.
+	// The wrong server has a half-made mount at exactly the path that this root uses.
 	stack.Write(
 		"jwt.tf", "resource \"vault_jwt_auth_backend\" \"backend\" {\n path = \"k8s/backend-1\"\n jwks_url = \""+wrong.JWKS()+"\"\n}")
 	wrong.Mount(lab.JWTMountPath, "jwt")
@@ -92,7 +92,7 @@ func TestOnTheWrongServerNothingChanges(t *testing.T) {
 		if result.Exit != 2 || configured(wrong) {
 			t.Fatalf("with --allow %s: %s", allow, result)
 		}
-		// Again with a plan that passes: only the consul mount's absence crashes it.
+		// Repeat with a plan that passes: only the missing consul mount makes the plan crash.
 		stack.Terraform("state", "rm", "-backup="+filepath.Join(stack.Home, "backup"),
 			"vault_consul_secret_backend.consul")
 		files = stack.Snapshot()
@@ -127,7 +127,7 @@ func TestAFailingVaultLeavesTheOtherFindingsHandled(t *testing.T) {
 			stack, vault, proxy := halfMade(t, lab.Case(lab.StaleETagCase), kvs, impatient)
 			lab.StaleETag(stack, kvs, lab.StoreComment)
 
-			// During a scan: the mount is neither called absent nor repaired.
+			// During a scan, the mount is neither reported as absent nor repaired.
 			proxy.Fail("GET /v1/sys/auth", fault)
 			report := stack.Fix().WantFixed(staleETag, "refresh")
 			if unchecked := report.Rule("unchecked"); len(unchecked) == 0 ||
@@ -174,8 +174,7 @@ func TestAFailingStoreIsNeverTakenForAnAbsentOne(t *testing.T) {
 	}
 }
 
-// A write whose answer is lost may have landed. Tainting the mount again would
-// then have the next apply destroy it.
+// A write whose response is lost may have succeeded. If the mount were tainted again, the next apply would destroy it.
 func TestAWriteOfUnknownOutcomeIsNotRolledBack(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)

@@ -6,8 +6,8 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// The AWS provider is the noisiest at refresh: it fills in defaults, rewrites
-// policies, and mirrors tags in tags_all.
+// The AWS provider causes the most harmless changes during a refresh: it fills in defaults, rewrites policies, and
+// copies tags to tags_all.
 func testAWSDrift(t *testing.T, moto *lab.Moto) {
 	const id = "drift:aws_dynamodb_table.orders"
 	s := lab.NewStack(t, moto, lab.Main(`

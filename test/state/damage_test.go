@@ -116,13 +116,13 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 
 	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id),
 		"only the file has terraform_data.unsaved")
-	// The whole file, since its serial is the higher.
+	// The whole file is pushed, because its serial is higher.
 	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("Push errored.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "restore")
 	wantEqual(t, "the file's presence", s.Exists("errored.tfstate"), false)
 	s.WantPlan(nil)
 
-	// A push by hand leaves the file behind, with nothing in it to lose.
+	// A manual push leaves the file behind, and the file then has nothing that the state lacks.
 	s.Write("errored.tfstate", errored)
 	s.Check().Want(0)
 

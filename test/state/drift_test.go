@@ -35,7 +35,7 @@ func appliedDriftStack(t *testing.T, options ...lab.Option) (*lab.Stack, *lab.Va
 	return s, vault
 }
 
-// meddle changes most objects behind Terraform's back, and edits one in the configuration.
+// meddle changes most objects outside Terraform, and edits one object in the configuration.
 func meddle(s *lab.Stack, vault *lab.Vault) {
 	vault.Write("sys/policies/acl/reader", lab.Data{"policy": widerPolicy})
 	vault.Write("identity/entity/name/literal",
@@ -118,8 +118,7 @@ func TestDriftIsKept(t *testing.T) {
 	wantEqual(t, "main.tf after undo", s.Read("main.tf"), original)
 }
 
-// A targeted apply of the child would take the parent's update along, so the
-// parent has to go first.
+// A targeted apply of the child would also apply the parent's update, so the parent must be repaired first.
 func TestDriftOfParentAndChildInAWindowsFile(t *testing.T) {
 	t.Parallel()
 	const source = "\ufeffresource \"vault_identity_entity\" \"parent\" {\r\n\tname = \"parent\"\r\n\tpolicies = [\"a\"] // why\r\n}\r\n" +

@@ -42,7 +42,7 @@ func TestTaintedAndDeposed(t *testing.T) {
 		t.Error("the tainted object was not replaced")
 	}
 
-	// Untainting leaves the deposed object, which is then a finding of its own.
+	// Untainting leaves the deposed object, which is then a separate finding.
 	const deposed = server + "/deposed"
 	s.Fix("--allow", "review").Want(0).WantFixed(server, "untaint").WantFixed(deposed, "apply")
 	after := s.State()

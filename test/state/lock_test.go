@@ -167,7 +167,7 @@ func (l *lockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// swap gives the lock to another holder, and returns the record of the last.
+// swap gives the lock to another holder, and returns the record of the previous holder.
 func (l *lockServer) swap(record string) string {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -186,7 +186,7 @@ func httpStack(t *testing.T, engine lab.Engine) (*lab.Stack, *lockServer) {
 		}), locks
 }
 
-// The http backend stands for those whose lock outlives its holder, and is known only from a log.
+// The http backend represents the backends whose lock stays after its holder dies, and is known only from a log.
 func TestLoggedLock(t *testing.T) {
 	t.Parallel()
 	s, _ := httpStack(t, lab.Current)

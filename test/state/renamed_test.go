@@ -85,7 +85,7 @@ func TestRenamesBecomeMovedBlocks(t *testing.T) {
 	report := s.Check().Want(0, ids...).WantOffer(ids[0], "edit", "review")
 	wantSaid(t, report.Finding("resource-renamed:null_resource.child[0]"), `after, random_id.site["eu west"]`)
 
-	// Alone, a child's move would only turn its delete and create into a replacement.
+	// Moving only the child would turn its delete and create into a replacement.
 	s.Fix("--allow", "review", "--only", "null_resource.child[0]").Want(0, "resource-renamed:null_resource.child[0]")
 	before.WantUnchanged()
 

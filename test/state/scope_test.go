@@ -59,7 +59,7 @@ func TestADeletedStateComesBackAfterARename(t *testing.T) {
 	s := lab.NewStack(t, lab.Main(`resource "random_password" "db" { length = 16 }`))
 	s.Apply()
 	s.Replace("main.tf", `"db"`, `"orders"`)
-	// A move that was undone is no reason for the entry's absence.
+	// A move that was undone does not explain why the entry is missing.
 	s.Run("--fix", "--allow", "review", "--use", "move").WantExit(0)
 	s.Run("undo").WantExit(0)
 	before := s.State()

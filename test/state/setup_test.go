@@ -34,7 +34,7 @@ func TestNotInitialized(t *testing.T) {
 	wantNoFix(t, finding)
 	wantSaid(t, finding, "terraform init -migrate-state")
 
-	// A migration leaves an empty state and a full backup, which are no damage.
+	// A migration leaves an empty state and a full backup, which is not damage.
 	s.Terraform("init", "-force-copy").WantExit(0)
 	s.Remove(".terraform")
 	s.Fix().Want(0)
@@ -59,7 +59,7 @@ func TestSetUpErrorsNameTheNextStep(t *testing.T) {
 
 			s.Setenv("TF_VAR_region", "eu")
 			s.Apply()
-			// OpenTofu's is compact.
+			// OpenTofu writes compact JSON.
 			s.Write("terraform.tfstate",
 				strings.NewReplacer(`":0`, `": 0`, `":4`, `": 4`).Replace(s.Read("terraform.tfstate")))
 			s.Replace("terraform.tfstate", `"schema_version": 0`, `"schema_version": 9`)

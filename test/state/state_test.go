@@ -1,5 +1,5 @@
-// Package state_test breaks real stacks on the local, pg and s3 backends, and
-// has the built binary diagnose and mend them.
+// Package state_test breaks real stacks on the local, pg and s3 backends, and has the built binary diagnose and repair
+// them.
 package state_test
 
 import (
@@ -17,7 +17,7 @@ func record(t *testing.T, s *lab.Stack, name string) {
 	}
 }
 
-// wantSaid fails the test unless the finding's words hold each text.
+// wantSaid fails the test unless the finding's messages contain each text.
 func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
 	said := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")

@@ -96,7 +96,7 @@ func TestInvalidBlocks(t *testing.T) {
 		subject string
 		line    int
 		kinds   string
-		// after is the plan that follows the first fix, which is not run if this is nil.
+		// after is the plan that follows the first fix. If it is nil, the fix is not run.
 		after lab.Changes
 		// noFixOnOld is set if Terraform 1.5.7 fails on the block before it can read the state.
 		noFixOnOld bool

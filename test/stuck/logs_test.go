@@ -33,7 +33,7 @@ resource "terraform_data" "function" {
 		s.Apply()
 		s.Check("--log", "failed.log").Want(0)
 
-		// Now every apply writes the file, and the warning becomes an error that the next apply bears out.
+		// Now every apply writes the file, so the warning becomes an error, and the next apply confirms it.
 		s.Replace("main.tf", "triggers_replace = 1", "triggers_replace = timestamp()")
 		s.Write("bundle.txt", "two")
 		if again := logsCheck(s, logsApply(s)).WantExit(2).Report().Finding(id); again.Severity != "error" {
@@ -75,8 +75,8 @@ resource "random_id" "x" {
 
 func TestAnObjectThatIsAbsentAfterItsCreate(t *testing.T) {
 	setupEngines(t, func(t *testing.T, engine lab.Engine) {
-		engine.Providers = lab.Current.Providers // the older one cannot import this type
-		// No rule of Vault's own knows this type.
+		engine.Providers = lab.Current.Providers // the older provider cannot import this type
+		// No Vault rule knows this type.
 		vault := lab.StartVault(t)
 		proxy := vault.Proxy()
 		s := lab.NewStack(t, engine, proxy, lab.Main(`

@@ -184,7 +184,7 @@ func TestProvidersDeadProviderOfADataSource(t *testing.T) {
 	})
 }
 
-// A provider that is locked may only be waiting for init, until init has failed on it.
+// A provider in the lock file may only need init. It counts as dead only after init has failed on it.
 func TestProvidersDeadProviderThatIsLocked(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
@@ -199,7 +199,7 @@ func TestProvidersDeadProviderThatIsLocked(t *testing.T) {
 	s.Check().Want(2, "not-initialized:providers")
 	providersWantKinds(t, s.Fix().Finding(id))
 
-	// The engine reads no state until the lock file is rid of it, as the finding says.
+	// The engine reads no state until the provider is removed from the lock file, as the finding says.
 	block := regexp.MustCompile(`(?s)provider "[^"]*/template" \{.*?\n\}`)
 	s.Write(".terraform.lock.hcl", block.ReplaceAllString(s.Read(".terraform.lock.hcl"), ""))
 	s.Fix().Want(0).WantFixed(id, "forget")
@@ -229,7 +229,7 @@ resource "vault_mount" "m" {
 			s.Write("main.tf", fmt.Sprintf(`provider "vault" { address = %q }`, other.Addr))
 			files := s.Snapshot()
 			s.Fix("--allow", "review").Want(2, id).WantOutput("does not find module.app.vault_mount.m")
-			// Of a policy that is not there, the provider says only that it is empty.
+			// For a policy that does not exist, the provider reports only that it is empty.
 			other.Mount("demo", "kv")
 			s.Fix("--allow", "review").Want(2, id).WantOutput("needs --allow destructive")
 			files.WantUnchanged()
@@ -304,7 +304,7 @@ resource "random_id" "after" {
   byte_length = random_password.db.length
 }`))
 		password := s.State().Attr("random_password.db", "result")
-		// The plan names one attribute of the password, and never gets to what depends on it.
+		// The plan names one attribute of the password, and never reaches the resources that depend on it.
 		providersRewrite(t, s, `"keepers":null`, `"keepers":""`)
 		providersRewrite(t, s, `"result":(".*?"),"special"`, `"result":[$1],"special"`)
 
@@ -328,7 +328,7 @@ func TestProvidersValueThatCannotBeReshaped(t *testing.T) {
 			"reimport", "patch")
 		s.WantPlan(nil)
 
-		// An import would make the ID, which is "none", the password.
+		// An import would set the password to the ID, which is "none".
 		s.Replace("main.tf", "length = 20", "\nlength = 20\nlifecycle { ignore_changes = all }\n")
 		providersRewrite(t, s, `"keepers":null`, `"keepers":"old"`)
 		files := s.Snapshot()
@@ -347,7 +347,7 @@ func TestProvidersPatchThatForcesAReplacementIsRefused(t *testing.T) {
 	files.WantUnchanged()
 }
 
-// The provider reads no entry outside the targets, so nothing drops what it no longer has.
+// The provider reads no entry outside the targets, so attributes that it no longer has stay in those entries.
 func TestProvidersLeftoversOutsideATargetedPlan(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	providersOnEach(t, func(t *testing.T, engine lab.Engine) {

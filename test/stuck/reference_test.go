@@ -107,7 +107,7 @@ func TestOutputThatWasNeverSaved(t *testing.T) {
 func TestOutputThatARefreshMustNotSave(t *testing.T) {
 	t.Parallel()
 	_, network, app := referenceRoots(t, lab.Current)
-	// An output that comes from no resource leaves nothing to target, so the refresh reaches every output.
+	// An output that uses no resource gives nothing to target, so the refresh affects every output.
 	const fixed = `output "vpc_id" { value = "vpc-1" }`
 	stored := network.Read("terraform.tfstate")
 	for i, c := range []struct{ name, config, kinds string }{

@@ -37,7 +37,8 @@ func setupEngines(t *testing.T, run func(*testing.T, lab.Engine)) {
 	}
 }
 
-// setupWantSaid fails the test unless the finding's words hold each text, or lack one that starts with "!".
+// setupWantSaid fails the test unless the finding's messages contain each text. A text that starts with "!" must be
+// absent.
 func setupWantSaid(t *testing.T, f lab.Finding, texts ...string) {
 	t.Helper()
 	said := strings.Join(append(f.Evidence, f.Summary, string(f.Advice), f.Reason), "\n")
@@ -156,7 +157,7 @@ func TestRelockInAFreshCheckout(t *testing.T) {
 	})
 }
 
-// What a network mirror serves is not known before init has tried it.
+// The contents of a network mirror are unknown until init has tried it.
 func TestAFailedInitGivesWayToRelock(t *testing.T) {
 	setupEngines(t, func(t *testing.T, engine lab.Engine) {
 		r := setupApplied(t, engine)
@@ -210,11 +211,11 @@ func TestALockFileThatListsEveryPlatform(t *testing.T) {
 		r.lockElsewhere(hash, "zh:"+strings.Repeat("0", 64), "zh:"+strings.Repeat("1", 64))
 		r.Remove(".terraform")
 
-		// A package that is not the published one is never trusted.
+		// A package that differs from the published package is never trusted.
 		r.Write(packed, strings.Replace(string(content), "terraform-provider-null_", "terraform-provider-nulL_", 2))
 		setupWantNoFix(t, r.Fix("--allow", "review").Want(2, setupProviders).Finding(setupProviders))
 
-		// The published one is installed, but init may not record the h1: hash that a plan needs.
+		// The published package is installed, but init may not record the h1: hash that a plan needs.
 		r.Write(packed, string(content))
 		r.Setenv("TF_CLI_ARGS_init", "-lockfile=readonly")
 		r.Terraform("init").WantExit(0)
@@ -279,7 +280,7 @@ func setupFollow(t *testing.T, s *lab.Stack, f lab.Finding, more ...string) {
 func TestAProviderThatCannotBeExecuted(t *testing.T) {
 	setupEngines(t, func(t *testing.T, engine lab.Engine) {
 		r := setupApplied(t, engine)
-		// A private copy, as an archive leaves it. The installed one is a link into the lab's cache.
+		// Make a private copy, as unpacking an archive would. The installed provider is a link into the lab's cache.
 		lab.Exec(t, r.Program("sh", "-ec", "cp -RL .terraform copy; rm -r .terraform; mv copy .terraform")).WantExit(0)
 		setupMust(t, os.Chmod(r.Path(r.program), 0o644))
 
@@ -327,7 +328,7 @@ func TestAChangedBackendGetsTheFlagThatKeepsTheState(t *testing.T) {
 			t.Fatal("the state was not taken along")
 		}
 
-		// The new place becomes another environment's, and the configuration goes back to the first.
+		// Another environment now uses the new location, and the configuration goes back to the first location.
 		store.Delete("next%2Fdefault")
 		s.Apply()
 		s.Replace("backend.tf", `"app/next"`, `"app"`)

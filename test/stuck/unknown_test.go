@@ -120,7 +120,7 @@ resource "terraform_data" "attach" { for_each = toset([terraform_data.old.id]) }
 	id := stack.State().Attr("terraform_data.old", "id")
 	stack.Replace("main.tf", "old", "new")
 
-	// Not even when the finding about the rename is left out.
+	// The fix is also refused when the finding about the rename is left out.
 	unknownWantRefused(stack, []string{"value-unknown:terraform_data.new"}, "--only", "value-unknown")
 	stack.Fix("--allow", "review").Want(0)
 	stack.Apply()
@@ -237,7 +237,7 @@ resource "kubernetes_config_map_v1" "orders" {
 }`, cluster.Config, name)))
 		stack.Apply()
 
-		// The provider dials localhost, and behind that the manifest waits for its CRD.
+		// The provider connects to localhost. Once that is repaired, the manifest still waits for its CRD.
 		stack.Replace("main.tf", "nodes = 1", "nodes = 2")
 		stack.Write("crd.tf", strings.ReplaceAll(unknownCRD, "NAME", name))
 		stack.Fix("--allow", "review").Want(0).WantFixed("value-unknown:terraform_data.cluster", "apply").

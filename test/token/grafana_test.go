@@ -114,7 +114,7 @@ func TestRevokedAndDeletedTokens(t *testing.T) {
 	stack.Apply()
 	record(t, stack, "healthy")
 
-	// Only the 401 shows a revocation, and a wrong URL would give the same.
+	// Only the 401 shows a revocation, and a wrong URL would also give a 401.
 	grafana.Revoke("terraform")
 	record(t, stack, "revoked")
 	stack.Fix().Want(2, id).WantOffer(id, "rotate", "review")
@@ -161,7 +161,7 @@ func TestRotatingToken(t *testing.T) {
 	lab.ExpireTokens(stack, grafana)
 	stack.Fix().Want(0).WantFixed("token-expired:"+rotatingToken, "rotate")
 
-	// Five minutes are left, which is inside its early window.
+	// Five minutes are left, which is inside the token's early rotation window.
 	grafana.ShiftClock(-55 * time.Minute)
 	stack.Replace("main.tf", `name_prefix                   = "terraform"`, `name_prefix = "second"`)
 	stack.Apply("-target=" + rotatingToken)

@@ -55,7 +55,7 @@ resource "terraform_data" "deploy" {
 	accessor := stack.State().Attr(ciToken, "id")
 	stack.Replace("main.tf", "720h", "700h")
 
-	// The plan fails, and only a provisioner behind another resource shows that the secret has left.
+	// The plan fails. Only a provisioner, through another resource, shows that the secret is used outside Terraform.
 	finding := stack.Fix().Want(2, id).WantOffer(id, "apply", "review").Finding(id)
 	wantSaid(t, finding, "terraform_data.deploy")
 	if !isAlive(vault, accessor) {

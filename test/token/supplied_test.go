@@ -6,7 +6,7 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// The file stands for a service that gives out a short-lived token at each read.
+// The file represents a service that issues a short-lived token at each read.
 func giveToken(stack *lab.Stack, token string) {
 	stack.Write("login.json",
 		`{"version":4,"terraform_version":"1.5.7","serial":1,"lineage":"login","resources":[],`+

@@ -1,6 +1,5 @@
-// Package token_test breaks real stacks through their credentials, and has the
-// built binary mend them. With -update it also records the plans on which the
-// rules' unit tests run.
+// Package token_test breaks real stacks through their credentials, and has the built binary repair them. With -update
+// it also records the plans on which the rules' unit tests run.
 package token_test
 
 import (
@@ -13,7 +12,7 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// realLooking matches what a secret scanner would take for a leak, though its server is long gone.
+// realLooking matches text that a secret scanner would report as a leak, although its server no longer exists.
 var realLooking = regexp.MustCompile(`hvs\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY[^"]+`)
 
 func record(t *testing.T, stack *lab.Stack, name string) {
@@ -29,7 +28,7 @@ func record(t *testing.T, stack *lab.Stack, name string) {
 	}
 }
 
-// wantSaid fails the test unless a finding's summary, evidence and advice hold each phrase.
+// wantSaid fails the test unless a finding's summary, evidence and advice contain each phrase.
 func wantSaid(t *testing.T, f lab.Finding, phrases ...string) {
 	t.Helper()
 	text := strings.Join(slices.Concat([]string{f.Summary}, f.Evidence, []string{string(f.Advice)}), "\n")

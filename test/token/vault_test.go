@@ -10,7 +10,7 @@ import (
 
 const vaultToken = "vault_token.app"
 
-// tokenStack has a vault_token that feeds a provider, and no VAULT_TOKEN to fall back on.
+// tokenStack has a vault_token that configures a provider, and no VAULT_TOKEN as a fallback.
 func tokenStack(t *testing.T, vault *lab.Vault) *lab.Stack {
 	t.Helper()
 	return lab.NewStack(t, lab.Case("token/vault-token-expired"), vault,
@@ -28,7 +28,7 @@ func TestExpiredVaultToken(t *testing.T) {
 	vault := lab.StartVault(t)
 	stack := tokenStack(t, vault)
 	stack.Apply()
-	// The short life is given on its own, so that no apply has to beat it.
+	// The short TTL is applied separately, so that no apply has to finish before the token expires.
 	stack.Apply("-target="+vaultToken, "-var=ttl=4")
 	accessor := stack.State().Attr(vaultToken, "id")
 	lab.Eventually(t, "the token to expire", func() bool { return !isAlive(vault, accessor) })
@@ -61,14 +61,14 @@ path "auth/token/create"  { capabilities = ["update", "sudo"] }`)})
 	record(t, astray, "vault-elsewhere")
 	wantSaid(t, wantNoRepair(astray, login).Finding(login), other.Addr+" does not look like", "vault_policy.app")
 
-	// A twin of the right server has the same names, so names prove nothing.
+	// A copy of the right server has the same names, so names prove nothing.
 	other.Write("sys/policies/acl/token-case", lab.Data{"policy": vault.Read("sys/policies/acl/token-case")["policy"]})
 	astray.Fix().Want(2, expired).WantOffer(expired, "rotate", "review")
 	if !isAlive(vault, accessor) || stack.State().Attr(vaultToken, "id") != accessor {
 		t.Fatal("the live token was lost")
 	}
 
-	// An accessor does prove the server, and with it a revocation.
+	// An accessor does identify the server, and therefore proves a revocation.
 	stack.Write("witness.tf", `resource "vault_auth_backend" "witness" { type = "userpass" }`)
 	stack.Apply()
 	vault.Write("auth/token/revoke-accessor", lab.Data{"accessor": accessor})

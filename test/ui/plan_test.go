@@ -33,7 +33,7 @@ resource "terraform_data" "server" {
 	app.Type("p")
 	app.Await("3 delete", "1 replace", "3 create", "▾ module.db")
 	app.Resize(160, 50)
-	// Terraform does not mark the output, which repeats the password.
+	// Terraform does not mark the output as sensitive, although it repeats the password.
 	app.Await("var.size", `triggers_replace = "small" → "large"`, "forces the replacement", "Finding: Replaced",
 		"output = ")
 	app.Type("/", "delete \"b\"", screen.Enter, "j")

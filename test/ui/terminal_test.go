@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/lab/tools"
 )
 
-// holdEngine keeps Terraform from starting a subcommand until release is called.
-// Like Terraform in the middle of a write, it is not ended by an interrupt.
+// holdEngine keeps Terraform from starting a subcommand until release is called. Like Terraform in the middle of a
+// write, the waiting process ignores an interrupt.
 func holdEngine(t *testing.T, s *lab.Stack, subcommand string) (held func() bool, release func()) {
 	reached, released := filepath.Join(s.Home, "reached"), filepath.Join(s.Home, "released")
 	s.Intercept(`case " $* " in *" ` + subcommand + ` "*) trap '' INT; touch ` + tools.Quote(reached) + `

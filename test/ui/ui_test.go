@@ -22,7 +22,7 @@ func open(t *testing.T, s *lab.Stack, args ...string) *screen.Program {
 	return app
 }
 
-// confirm runs the preview that is on its way, and waits for an outcome.
+// confirm waits for the pending preview, runs it, and waits for an outcome.
 func confirm(app *screen.Program, outcome ...string) {
 	app.Await("Press y to run")
 	app.Type("y")

@@ -11,8 +11,8 @@ import (
 
 // The tests are not parallel, since each Terraform takes about a gigabyte with this provider.
 
-// fix leaves out the plans with which Stack.Fix looks for harm. Here each takes
-// 13 seconds, and the same repairs get them in the other packages.
+// fix skips the plans that Stack.Fix uses to detect harm. Here each plan takes 13 seconds, and the other test packages
+// check the same repairs with those plans.
 func fix(stack *lab.Stack, args ...string) lab.Report {
 	return stack.Run(append([]string{"--fix", "--format", "json"}, args...)...).Report()
 }

@@ -71,7 +71,7 @@ func TestLoginThatCannotBeReproduced(t *testing.T) {
 	v, s := start(t)
 	other := lab.StartProxy(t, v.Addr)
 	v.Mount("apps", "kv")
-	// A plan of nothing but creates makes the provider log in to nothing.
+	// If a plan has only creates, the provider does not log in.
 	s.Write("main.tf", mount("apps", "apps", "kv")+`
 		variable "address" {}
 		provider "vault" {
@@ -165,7 +165,7 @@ func TestLeastPrivilege(t *testing.T) {
 
 	s.Setenv("TERRAFORM_VAULT_SKIP_CHILD_TOKEN", "true")
 
-	// The mount tables are enough to find an orphan, but show nothing to be empty.
+	// The mount tables are enough to find an orphan, but cannot show that a mount is empty.
 	tables := s.With(lab.Env{"VAULT_TOKEN": v.Token(`
 		path "sys/auth"   { capabilities = ["read"] }
 		path "sys/mounts" { capabilities = ["read"] }`)}).Check().Want(2, orphaned+lab.JWTMount, keys)
@@ -205,7 +205,7 @@ func TestCallsDoNotGrowWithResources(t *testing.T) {
 		proxy.Clear()
 		s.Check("--plan", "saved").Want(0)
 		for _, write := range proxy.Writes() {
-			if write.Path != "/v1/sys/capabilities-self" { // a question, though it is a PUT
+			if write.Path != "/v1/sys/capabilities-self" { // a read, although it is a PUT
 				t.Errorf("check wrote %v", write)
 			}
 		}

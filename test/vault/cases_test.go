@@ -14,7 +14,7 @@ func TestHalfMadeMountOnVault2(t *testing.T) {
 	lab.HalfMakeMount(s, v)
 	defer keepsMounts(t, v)()
 
-	// The built-in mounts differ between versions; only dev mode's secret/ is nobody's.
+	// The built-in mounts differ between versions. Only dev mode's secret/ is unmanaged.
 	report := s.Check("--unmanaged").Want(2, orphaned+lab.JWTMount, unmanaged+"secret")
 	wantFixes(t, report.Finding(orphaned+lab.JWTMount), "finish/safe", "park/safe", "cleanup/destructive")
 	s.Fix().Want(0).WantFixed(orphaned+lab.JWTMount, "finish")

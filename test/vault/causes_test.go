@@ -56,7 +56,7 @@ resource "vault_jwt_auth_backend" "backend" {
 	s.Check().Want(0, "drift:"+lab.JWTMount)
 }
 
-// Community Vault ignores a namespace, so it serves as any.
+// Community Vault ignores namespaces, so it can act as any namespace.
 func TestAMountThatWasImportedWithoutItsNamespaceIsImportedAgain(t *testing.T) {
 	v, s := start(t, lab.Main(mount("apps", "apps", "kv", `namespace = "team"`)))
 	v.Mount("apps", "kv")

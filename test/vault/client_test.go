@@ -31,7 +31,7 @@ func connect(t *testing.T, settings string, env lab.Env) *vaultapi.Client {
 	return client
 }
 
-// A mistyped endpoint in the table of layouts would leave its type never empty.
+// If an endpoint in the table of layouts were mistyped, a mount of that type would never count as empty.
 func TestEveryBuiltInTypeIsEmptyWhenNew(t *testing.T) {
 	t.Parallel()
 	v := lab.StartVault(t)

@@ -27,7 +27,7 @@ const (
 	unavailable = "vault-unavailable:"
 )
 
-// start gives a test a Vault of its own and a stack wired to it.
+// start creates a Vault for this test, and a stack that is connected to it.
 func start(t *testing.T, options ...lab.Option) (*lab.Vault, *lab.Stack) {
 	t.Helper()
 	t.Parallel()

@@ -27,7 +27,7 @@ func TestWhatAnotherWorkspaceHoldsIsNotAdopted(t *testing.T) {
 	s.Terraform("workspace", "select", "default").WantExit(0)
 	s.Fix("--allow", "review").Want(2, "environment-mismatch:default")
 
-	// With as many names of its own, it is no longer the wrong workspace.
+	// With as many names that only this root has, it no longer looks like the wrong workspace.
 	s.Write("own.tf", `resource "vault_policy" "own" {
   count  = 2
   name   = "own-${count.index}"

@@ -43,11 +43,11 @@ func TestALostStateIsNotAdoptedOverItsSecrets(t *testing.T) {
 	}
 	wantSaid(t, report.Finding(overwrite+db), "error", "random_password.db")
 
-	// With the mount in state, nothing but the findings stands before the overwrite.
+	// With the mount in state, only the findings prevent the overwrite.
 	s.Terraform("import", kv, "apps").WantExit(0)
 	s.Check("--adopt").Want(2, orphaned+directory, overwrite+db, overwrite+seed)
 
-	// Each way on that the advice gives leads to an adoption that keeps the secret.
+	// Each option in the advice leads to an adoption that keeps the secret.
 	s.Terraform("import", "random_password.db", password).WantExit(0)
 	s.Replace("main.tf", `"placeholder" })`, "\"placeholder\" })\nlifecycle { ignore_changes = [data_json] }")
 	s.Fix("--allow", "review").Want(0).WantFixed(overwrite+db, "import").

@@ -26,7 +26,7 @@ func everyType(t *testing.T) (*lab.Vault, *lab.Stack, []string) {
 	return v, s, addresses
 }
 
-// Enabling an audit device beside other calls makes some of them fail.
+// Enabling an audit device concurrently with other calls makes some of them fail.
 const oneAtATime = "-parallelism=1"
 
 func loseState(s *lab.Stack) {
@@ -74,9 +74,9 @@ func TestEveryTypeRecoversFromARefusedConfig(t *testing.T) {
 	s.With(lab.Env{"VAULT_TOKEN": weak}).ApplyFails("permission denied", oneAtATime)
 	kept := keepsMounts(t, v)
 
-	// Finishing is safe wherever the mount can be shown to be half made. Vault will
-	// not say whether a rabbitmq or terraform mount has a config, and the gcp auth
-	// mount was to have none. The other types are left tainted and empty.
+	// Finishing is safe wherever tfrepair can show that the mount is half made. Vault does not say whether a rabbitmq
+	// or terraform mount has a config, and the gcp auth mount is configured without one. The other types are left
+	// tainted and empty.
 	safe := s.Fix("--only", "vault-*")
 	safe.Want(2, atRisk+"vault_rabbitmq_secret_backend.m", orphaned+"vault_terraform_cloud_secret_backend.m",
 		orphaned+"vault_gcp_auth_backend.m")
@@ -130,7 +130,7 @@ func TestFiftyOrphansShareOnePlanAndOneApply(t *testing.T) {
 	for i := range 50 {
 		report.WantFixed(fmt.Sprintf("%svault_mount.team[%d]", orphaned, i), "import")
 	}
-	// Two scans, the one import plan, and a try of the bad one in each round.
+	// Two scans, one import plan, and one attempt at the bad import in each round.
 	if applies, plans := len(s.Calls("apply")), len(s.Calls("plan")); applies != 1 || plans > 5 {
 		t.Errorf("took %d plans and %d applies", plans, applies)
 	}

@@ -1,5 +1,5 @@
-// Package fakegcs stands in for one versioned bucket of Cloud Storage, as far as the
-// gcs backend uses it. It checks no login, and gives every listing in one page.
+// Package fakegcs stands in for one versioned bucket of Cloud Storage, as far as the gcs backend uses it. It checks no
+// credentials, and returns every listing in one page.
 package fakegcs
 
 import (
@@ -73,7 +73,7 @@ func (b *bucket) get(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// refuses answers a request whose condition on the live generation does not hold.
+// refuses answers a request whose precondition on the live generation fails.
 func refuses(w http.ResponseWriter, r *http.Request, live *object) bool {
 	generation := 0
 	if live != nil {

@@ -1,5 +1,5 @@
-// Package fakegitlab stands in for one state that GitLab keeps for the http backend. It has one
-// version for each serial, serves the highest, and releases the lock when it is given no ID.
+// Package fakegitlab stands in for one state that GitLab stores for the http backend. It keeps one version for each
+// serial, serves the highest, and releases the lock if an unlock request has no ID.
 package fakegitlab
 
 import (
@@ -70,7 +70,7 @@ func (s *state) get(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *state) put(w http.ResponseWriter, r *http.Request) {
-	content, _ := io.ReadAll(r.Body) // a short body is no JSON
+	content, _ := io.ReadAll(r.Body) // a truncated body is refused as invalid JSON
 	var head struct{ Serial int }
 	switch {
 	case json.Unmarshal(content, &head) != nil, s.versions[head.Serial] != nil:

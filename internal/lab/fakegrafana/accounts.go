@@ -28,7 +28,7 @@ type Token struct {
 
 var noAccount = refuse(http.StatusNotFound, "service account not found", "serviceaccounts.ErrNotFound")
 
-// number reads an ID that a route's pattern matched; one that is absent is 0.
+// number parses an ID that a route's pattern matched. It returns 0 if there is no ID.
 func number(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// ShiftClock sets the server's clock apart from the real one. A token made while
-// it is in the past has really expired once the offset is 0 again.
+// ShiftClock sets the offset of the server's clock from the real clock. A token that is created while the clock is in
+// the past can be really expired when the offset is 0 again.
 func (s *Server) ShiftClock(offset time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -44,8 +44,7 @@ func (s *Server) Dashboards() []string {
 	return slices.Sorted(maps.Keys(s.dashboards))
 }
 
-// Expire ends the token's life now. Like the other methods that take a name, it
-// panics if nothing has that name.
+// Expire makes the token expire now. Like the other methods that take a name, it panics if nothing has that name.
 func (s *Server) Expire(token string) {
 	s.editToken(token, func(t *Token) { t.Expires = s.now().Add(-time.Second) })
 }

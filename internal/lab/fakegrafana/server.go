@@ -139,7 +139,7 @@ func (s *Server) route(r *http.Request, path string) answer {
 	return say(http.StatusNotFound, "Not found")
 }
 
-// login names the caller, or else gives Grafana's refusal.
+// login returns the caller's name, or Grafana's refusal.
 func (s *Server) login(r *http.Request) (as string, refusal answer) {
 	unauthorized := func(message, id string) (string, answer) {
 		return "", refuse(http.StatusUnauthorized, message, id)

@@ -85,14 +85,14 @@ func (s *Server) State(name string) []byte {
 	return nil
 }
 
-// Throttle answers every nth request of tfrepair's own with 429.
+// Throttle answers every nth request that tfrepair itself sends with status 429.
 func (s *Server) Throttle(n int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.throttled = n
 }
 
-// Requests lists those of tfrepair's own, each as its method and its path.
+// Requests lists the requests that tfrepair itself sent, each as its method and its path.
 func (s *Server) Requests() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// redact makes the plan that the CLI draws from. Its form is that of the samples in Terraform's
-// own tests: no configuration, variables or prior state, and a digest for each sensitive value.
+// redact makes the plan that the CLI renders. Its format follows the samples in Terraform's tests: no configuration,
+// variables or prior state, and a digest for each sensitive value.
 func redact(shown, schemas []byte) []byte {
 	var plan, providers object
 	// The engine wrote both, and the second may be absent.

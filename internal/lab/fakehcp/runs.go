@@ -27,7 +27,7 @@ type RunOptions struct {
 	Variables   []struct{ Key, Value string }
 }
 
-// A Run is one as a test sees it. PlanOnly is also set if its configuration is speculative.
+// A Run describes a run to a test. PlanOnly is also set if the run's configuration is speculative.
 type Run struct {
 	RunOptions
 	ID, Status string
@@ -70,7 +70,7 @@ func (s *Server) runRoutes() map[string]handler {
 	}
 }
 
-// run finds a run by its ID, or by that of its plan or its apply. The three share a number.
+// run finds a run by its ID, or by the ID of its plan or its apply. The three IDs share a number.
 func (s *Server) run(id string) *run {
 	_, number, _ := strings.Cut(id, "-")
 	if i := slices.IndexFunc(s.runs, func(r *run) bool { return r.ID == "run-"+number }); i >= 0 {
@@ -197,7 +197,7 @@ func (s *Server) phase(r *run, kind, id, status string) object {
 	}}
 }
 
-// showPlan also serves the plan of a run that failed, if the engine saved one. That is a guess for json-output.
+// showPlan also serves the plan of a failed run, if the engine saved one. For json-output, this behaviour is a guess.
 func (s *Server) showPlan(c *call, r *run) answer {
 	id := r.idOf("plan") + "-" + c.PathValue("form")
 	switch {

@@ -1,8 +1,7 @@
 // Package fakehcp stands in for HCP Terraform, well enough for the real CLI's cloud block
 // and remote backend. It has one organization, and makes its runs with a local engine.
 //
-// Its answers follow the API reference and go-tfe's models. Those that neither describes
-// are marked as guesses.
+// Its answers follow the API reference and go-tfe's models. Behaviour that neither describes is marked as a guess.
 package fakehcp
 
 import (
@@ -107,7 +106,7 @@ func (c *call) decode(attributes any) map[string]string {
 			Relationships map[string]struct{ Data struct{ ID string } }
 		}
 	}
-	// A body that is no JSON leaves every attribute unset, and is refused for that.
+	// A body that is not JSON leaves every attribute unset, and is refused for that reason.
 	_ = json.Unmarshal(c.body, &document)
 	_ = json.Unmarshal(document.Data.Attributes, attributes)
 	related := map[string]string{}
@@ -175,7 +174,7 @@ func (s *Server) newID(kind string) string {
 
 func (s *Server) serve(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // a short body is refused as a malformed one
+		body, _ := io.ReadAll(r.Body) // a truncated body is refused as malformed
 		s.mu.Lock()
 		a := s.admit(&call{r, body}, handle)
 		s.mu.Unlock()

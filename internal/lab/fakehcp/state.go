@@ -116,7 +116,7 @@ func (s *Server) createVersion(c *call, w *workspace) answer {
 		return refuse(http.StatusConflict, "The workspace must be locked by you")
 	case w.RefuseUploads:
 		return refuse(http.StatusUnprocessableEntity, "refused for the test")
-	// A guess: the reference names the status, and not the test.
+	// A guess: the reference documents the status, but not the condition.
 	case current != nil && !sent.Force && (sent.Serial <= current.serial || sent.Lineage != current.lineage):
 		return refuse(http.StatusConflict, "The serial is not greater, or the lineage differs")
 	}

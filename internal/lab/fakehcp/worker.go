@@ -18,7 +18,7 @@ import (
 // An Engine prepares Terraform or OpenTofu for a run, with the environment of a worker.
 type Engine func(ctx context.Context, args ...string) *exec.Cmd
 
-// A worker carries out one run in a directory of its own.
+// A worker carries out one run in a separate directory.
 type worker struct {
 	*Server
 	run      *run
@@ -26,7 +26,8 @@ type worker struct {
 	dir      string
 }
 
-// startRun is called with the mutex held. Unlike the real service it queues nothing behind a lock.
+// startRun is called with the mutex held. Unlike the real service, it does not queue a run while the workspace is
+// locked.
 func (s *Server) startRun(w *workspace, c *configuration, options RunOptions) *run {
 	options.PlanOnly = options.PlanOnly || c.speculative
 	r := &run{
@@ -95,7 +96,7 @@ func (k *worker) unpack(top string, archive, state []byte) error {
 	k.run.Files = names
 	k.mu.Unlock()
 
-	// The workspace's variables outrank the files, and the run's outrank both.
+	// The workspace's variables override the files, and the run's variables override both.
 	var stored, sent []byte
 	for _, v := range k.settings.Variables {
 		if v.HCL {
@@ -134,7 +135,7 @@ func (k *worker) logged(ctx context.Context, subcommand string, args ...string) 
 		args = append([]string{"-json"}, args...)
 	}
 	cmd := k.command(ctx, append([]string{subcommand, "-input=false"}, args...)...)
-	log, _ = cmd.CombinedOutput() // the exit code tells
+	log, _ = cmd.CombinedOutput() // the exit code reports a failure
 	return log, cmd.ProcessState.ExitCode()
 }
 
@@ -167,14 +168,14 @@ func (k *worker) plan(ctx context.Context) (applicable bool) {
 	}
 	if len(shown) > 0 {
 		var schemas []byte
-		if !k.settings.TextLogs && r.Message == "" { // only the CLI draws the plan, and it sends no message
+		if !k.settings.TextLogs && r.Message == "" { // only the CLI renders the plan, and its runs have no message
 			schemas, _ = k.command(ctx, "providers", "schema", "-json").Output()
 		}
 		redacted = redact(shown, schemas)
 	}
 	passed := exit == 0 || exit == hasChanges
 	if !passed {
-		redacted = []byte("{}") // as in Terraform's own sample of a failed plan
+		redacted = []byte("{}") // as in Terraform's sample of a failed plan
 	}
 	k.finish(ctx, "plan", log, passed, func() {
 		if len(shown) > 0 {

@@ -24,7 +24,7 @@ type Settings struct {
 
 	NoAdmin, NoState, NoPlans, NoVariables bool
 
-	// Holder has the lock, if it is not the zero value.
+	// Holder is who holds the lock, or the zero value.
 	Holder Holder
 	// RefuseUploads fails each new state version that a run did not make.
 	RefuseUploads bool
@@ -38,7 +38,7 @@ type Variable struct {
 	Environment, HCL, Sensitive bool
 }
 
-// A Holder is a user, a team or a run, by its type in the API, with its name or the run's ID.
+// A Holder is a user, a team or a run. Type is its type in the API, and Name is its name or the run's ID.
 type Holder struct{ Type, Name, Reason string }
 
 type workspace struct {
@@ -178,7 +178,7 @@ func (w *workspace) lockedByUser() bool { return w.Holder.Type == "users" && w.H
 func (s *Server) changeLock(c *call, w *workspace) answer {
 	switch verb, free := c.PathValue("verb"), w.Holder.Type == ""; {
 	case verb == "lock" && free:
-		// go-tfe sends the reason as an attribute, and the reference shows it at the top.
+		// go-tfe sends the reason as an attribute, but the reference shows it at the top level.
 		var body struct{ Reason string }
 		_ = json.Unmarshal(c.body, &body)
 		c.decode(&body)

@@ -10,11 +10,11 @@ import (
 	"strings"
 )
 
-// Fault makes calls fail. With only an Action it is IAM's refusal.
+// Fault makes calls fail. If only Action is set, the call is denied as by IAM.
 type Fault struct {
 	Action    string // "*" is a wildcard
 	AccessKey string // only calls signed with this key, if set
-	Times     int    // 0 is until Allow
+	Times     int    // 0 means all calls, until Allow
 
 	Status        int
 	Code, Message string
@@ -22,7 +22,7 @@ type Fault struct {
 	Hang          bool // never answer
 }
 
-// Fail adds a fault. The first that matches a call applies.
+// Fail adds a fault. If several faults match a call, the first applies.
 func (s *Server) Fail(fault Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -159,7 +159,7 @@ func (s *Server) DeleteKey(name, key string) {
 	})
 }
 
-// Race lets another writer get in ahead of each of the next key writes.
+// Race makes another writer change the store just before each of the next key writes.
 func (s *Server) Race(name string, writes int) {
 	s.Edit(name, func(store *Store) { store.Races = writes })
 }

@@ -1,9 +1,9 @@
-// Package fakekvs is a stand-in for both CloudFront KeyValueStore APIs and for the
-// two STS calls that lead up to them. The real AWS provider and SDK accept it.
+// Package fakekvs is a stand-in for both CloudFront KeyValueStore APIs and for the two STS calls that precede them. The
+// real AWS provider and SDK accept it.
 //
-// The SDK puts the account ID in front of the data plane's host, even a custom one.
-// The server is therefore its own HTTP proxy: those requests arrive without a DNS
-// look-up, and nothing is ever forwarded. Signatures are not checked.
+// The SDK puts the account ID in front of the data plane's host name, even for a custom endpoint. The server therefore
+// also acts as an HTTP proxy: those requests arrive without a DNS look-up, and nothing is ever forwarded. Signatures
+// are not checked.
 package fakekvs
 
 import (

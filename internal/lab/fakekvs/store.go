@@ -8,17 +8,17 @@ import (
 	"time"
 )
 
-// Store is a key-value store. Its two etags change independently: the control
-// plane's with its comment, the data plane's with any key.
+// Store is a key-value store. Its two etags change independently: the control plane's etag when the comment changes,
+// and the data plane's etag when any key changes.
 type Store struct {
 	Name, ID, ARN, Comment string
 	ControlETag, DataETag  string
 	Keys                   map[string]string
 
-	// Provisioning is how many control-plane Describe calls it takes until the
-	// store is ready. Until then the data plane refuses it.
+	// Provisioning is the number of control-plane Describe calls until the store is ready. Until then, the data plane
+	// refuses requests for the store.
 	Provisioning int
-	// Races is how many of the next key writes another writer gets in ahead of.
+	// Races is the number of upcoming key writes that lose a race with another writer.
 	Races int
 
 	created, modified, written time.Time
@@ -61,7 +61,7 @@ func size(keys map[string]string) (bytes int) {
 // page returns up to limit of the sorted names after the token, and the token of
 // the next page, if there is one.
 func page[V any](items map[string]V, token string, limit int) (names []string, next string) {
-	after, _ := hex.DecodeString(token) // a bad token starts from the top
+	after, _ := hex.DecodeString(token) // an invalid token starts at the first item
 	names = slices.DeleteFunc(slices.Sorted(maps.Keys(items)), func(name string) bool { return name <= string(after) })
 	if len(names) <= limit {
 		return names, ""

@@ -1,5 +1,5 @@
-// Package fakereleases is a stand-in for HashiCorp's release site and for a provider
-// registry. It signs what it serves with a key of its own.
+// Package fakereleases is a stand-in for HashiCorp's release site and for a provider registry. It signs the files that
+// it serves with a key that it generates.
 package fakereleases
 
 import (
@@ -92,7 +92,7 @@ func (s *Server) PublishProvider(namespace, name, version string, executable []b
 	})))
 }
 
-// CLIConfig is a Terraform CLI configuration that puts this server in a registry's place.
+// CLIConfig returns a Terraform CLI configuration that uses this server instead of a registry.
 func (s *Server) CLIConfig(registry string) string {
 	return fmt.Sprintf("host %q {\n  services = { \"providers.v1\" = %q }\n}\n", registry, s.URL+"/providers/")
 }
@@ -134,7 +134,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(content)
 }
 
-// check and must are for work in memory, which has no reason to fail.
+// check and must are for work in memory, which should never fail.
 func check(err error) {
 	if err != nil {
 		panic(err)

@@ -1,10 +1,9 @@
-// Package observer lets the lab plan a stack without being noticed by the test.
-// Servers that log requests, run hooks or inject faults ask whether an observer
-// sent a request, and then simply answer it.
+// Package observer lets the lab plan a stack without affecting the test. Servers that log requests, run hooks or inject
+// faults first check whether an observer sent a request. If so, they only answer it.
 //
-// A request is recognised by the process at the other end of its connection. No
-// header would do, since most providers cannot be told to send one, and no pause
-// of a server would, since parallel tests share servers.
+// A request is recognised by the process at the other end of its connection. A header would not work, because most
+// providers cannot be told to send one. Pausing a server's log would not work either, because parallel tests share
+// servers.
 package observer
 
 import (
@@ -14,7 +13,7 @@ import (
 	"sync"
 )
 
-// header carries the answer through a proxy, whose own process is the test's.
+// header marks an observer's request when a proxy forwards it, because the proxy runs in the test's process.
 const header = "Lab-Observer"
 
 var running struct {
@@ -22,8 +21,8 @@ var running struct {
 	groups []int
 }
 
-// Run runs a command as an observer, together with every process that it starts.
-// The command must lead a process group of its own.
+// Run runs a command as an observer, together with every process that it starts. The command must be the leader of a
+// new process group.
 func Run(cmd *exec.Cmd) error {
 	running.Lock()
 	err := cmd.Start()

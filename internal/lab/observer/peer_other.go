@@ -4,5 +4,6 @@ package observer
 
 import "net/http"
 
-// Only Linux says which process holds a connection. Elsewhere an observer's requests count like any other.
+// Only Linux shows which process owns a connection. On other systems, an observer's requests are treated like all
+// others.
 func comesFrom(*http.Request, []int) bool { return false }

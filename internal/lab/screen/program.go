@@ -44,8 +44,8 @@ func Start(t T, cmd *exec.Cmd, opts Options) *Program {
 	p.Process = cmd.Process
 	go func() {
 		defer close(p.ended)
-		_, _ = io.Copy(p.Screen, terminal) // it fails when the last process lets go
-		_ = cmd.Wait()                     // Wait tells the exit code
+		_, _ = io.Copy(p.Screen, terminal) // it fails when the last process closes the terminal
+		_ = cmd.Wait()                     // WantExit reads the exit code
 	}()
 	return p
 }
@@ -70,8 +70,8 @@ func (p *Program) Resize(width, height int) {
 	}
 }
 
-// HangUp takes the terminal away, as closing its window does. A read of it is
-// pending, so that takes effect when the program next writes.
+// HangUp closes the terminal, as closing its window does. A read is pending on the terminal, so this takes effect when
+// the program next writes.
 func (p *Program) HangUp() error {
 	p.hungUp = true
 	return p.terminal.Close()

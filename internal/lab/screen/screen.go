@@ -1,6 +1,5 @@
-// Package screen is an emulated terminal that tests type at and read. A
-// full-screen program redraws only the cells that change, so what it shows
-// cannot be told from the bytes that it writes.
+// Package screen is an emulated terminal that tests can type on and read. A full-screen program redraws only the cells
+// that change, so a test cannot search the written bytes for the text that is shown.
 package screen
 
 import (
@@ -22,8 +21,8 @@ type T interface {
 	Fatalf(format string, args ...any)
 }
 
-// Keys that are not their own text. Escape is in its unambiguous form, since a
-// bare one would be read with the next key as alt+key.
+// The keys that are sent as special sequences. Escape uses its unambiguous form, because a bare escape character and
+// the next key would be read as alt+key.
 const (
 	Enter  = "\r"
 	Tab    = "\t"
@@ -33,7 +32,7 @@ const (
 	CtrlU  = "\x15"
 )
 
-// patience is for a loaded machine: nothing waits this long unless it has failed.
+// patience limits every wait. It is long so that tests do not fail on a busy machine.
 const patience = 3 * time.Minute
 
 // Options describe a terminal.
@@ -56,7 +55,7 @@ type Screen struct {
 	changed  chan struct{} // closed, and replaced, at each write
 }
 
-// New returns a screen whose keys and answers go to keyboard.
+// New returns a screen that writes typed keys and answers to queries to keyboard.
 func New(t T, keyboard io.Writer, opts Options) *Screen {
 	if opts.Width == 0 {
 		opts.Width, opts.Height = 80, 24
@@ -132,7 +131,7 @@ func (s *Screen) Until(what string, holds func() bool) {
 		select {
 		case <-changed:
 		case <-deadline:
-			s.t.Fatalf("waited in vain for\n%s\non the screen\n%s", what, s.Text())
+			s.t.Fatalf("gave up waiting for\n%s\non the screen\n%s", what, s.Text())
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 // The size of a cell and of the border around the picture, in pixels.
 const cellWidth, cellHeight, padding = 9, 20, 14
 
-// strokes has a path through each box-drawing character, from the cell's centre.
-// Fonts leave gaps between them at any line height but their own.
+// strokes has a path for each box-drawing character, from the cell's centre. A font leaves gaps between these
+// characters unless the line height is exactly the font's.
 var strokes = map[string]string{
 	"─": "m-4.5 0h9",
 	"│": "m0-10v20",
@@ -26,8 +26,8 @@ var strokes = map[string]string{
 	"╯": "m0-10v5.5q0 4.5-4.5 4.5",
 }
 
-// SVG returns a picture of the screen that needs no other file. Each word is
-// placed on the grid, so it holds in whatever monospaced font the reader has.
+// SVG returns a self-contained picture of the screen. Each word is placed on the grid, so the layout is correct in any
+// monospaced font.
 func (s *Screen) SVG(title string, ink color.Color) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

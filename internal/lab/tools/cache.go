@@ -25,8 +25,8 @@ type Cache struct {
 	// providers come from their publishers, and the other tools are missing.
 	Micromamba string
 
-	// Releases, and the CLI configuration file Registry, redirect those downloads.
-	// They are empty except in this package's tests.
+	// Releases, and the CLI configuration file Registry, redirect the downloads from the publishers. They are empty
+	// except in this package's tests.
 	Releases install.Source
 	Registry string
 }
@@ -38,11 +38,11 @@ func UserCache() (Cache, error) {
 	if dir == "" {
 		base, err := os.UserCacheDir()
 		if err != nil {
-			return Cache{}, fmt.Errorf("finding a place for the tools (set LAB_CACHE): %w", err)
+			return Cache{}, fmt.Errorf("finding a directory for the tools (set LAB_CACHE): %w", err)
 		}
 		dir = filepath.Join(base, "tfrepair-lab")
 	}
-	micromamba, _ := exec.LookPath("micromamba") // empty selects the other route
+	micromamba, _ := exec.LookPath("micromamba") // if it is missing, tools come from their publishers
 	dir, err := filepath.Abs(dir)
 	return Cache{Dir: dir, Micromamba: micromamba}, err
 }
@@ -57,7 +57,7 @@ func (c Cache) Path(ctx context.Context, tool Tool) (string, error) {
 // Provider returns the directory that holds the provider's executable,
 // installing it first if need be. It fails with a [*MissingError].
 func (c Cache) Provider(ctx context.Context, p Provider) (string, error) {
-	// conda-forge files every provider under "hashicorp".
+	// conda-forge puts every provider under "hashicorp".
 	dir := filepath.Join("plugins", TerraformRegistry, "hashicorp", p.Name, p.Version, Platform)
 	prefix, err := c.install(ctx, p.tool(), func(prefix string) error {
 		return c.downloadProvider(ctx, p, prefix, filepath.Join(prefix, dir))
@@ -73,7 +73,7 @@ func (c Cache) install(ctx context.Context, tool Tool, download func(prefix stri
 		if c.Micromamba == "" {
 			return download(prefix)
 		}
-		// Different tools share packages, which micromamba unpacks into one cache of its own.
+		// Different tools share packages, which micromamba unpacks into a single cache.
 		lock := flock.New(filepath.Join(c.Dir, "micromamba.lock"))
 		if err := lock.Lock(); err != nil {
 			return err
@@ -88,9 +88,8 @@ func (c Cache) install(ctx context.Context, tool Tool, download func(prefix stri
 	return prefix, nil
 }
 
-// once has fill create the named directory, unless some process already has.
-// Conda prefixes cannot be renamed into place, so a marker tells a finished
-// directory from an interrupted one.
+// once calls fill to create the named directory, unless a process has already created it. A conda prefix cannot be
+// renamed, so a marker file distinguishes a finished directory from an interrupted one.
 func (c Cache) once(name string, fill func(dir string) error) (string, error) {
 	dir := filepath.Join(c.Dir, name)
 	marker := filepath.Join(dir, ".installed")

@@ -16,7 +16,7 @@ import (
 func (c Cache) download(ctx context.Context, tool Tool, prefix string) error {
 	released, ok := map[string]product.Product{"terraform": product.Terraform, "vault": product.Vault}[tool.Package]
 	if !ok {
-		return errors.New("it comes from conda-forge, and micromamba is not on PATH")
+		return errors.New("the tool comes from conda-forge, and micromamba is not on PATH")
 	}
 	bin := filepath.Join(prefix, "bin")
 	if err := os.MkdirAll(bin, 0o755); err != nil {

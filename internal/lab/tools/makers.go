@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// fromMakers returns the installer of a tool that conda-forge lacks, and nil for any other.
+// fromMakers returns the installer of a tool that conda-forge does not have, and nil for any other tool.
 func (c Cache) fromMakers(tool Tool) func(ctx context.Context, prefix string) error {
 	switch tool {
 	case FakeGCSServer:
@@ -18,7 +18,8 @@ func (c Cache) fromMakers(tool Tool) func(ctx context.Context, prefix string) er
 	return nil
 }
 
-// installFakeGCSServer builds it without optimisation, which is quicker and is fast enough.
+// installFakeGCSServer builds the server without optimisation. The build is quicker, and the server is still fast
+// enough.
 func installFakeGCSServer(ctx context.Context, prefix string) error {
 	cmd := exec.CommandContext(ctx, "go", "install", "-gcflags=all=-N -l", "-ldflags=-s -w",
 		"github.com/fsouza/fake-gcs-server@v"+FakeGCSServer.Version)

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// The registries whose names the two engines give to providers.
+// The default registries of the two engines.
 const (
 	TerraformRegistry = "registry.terraform.io"
 	OpenTofuRegistry  = "registry.opentofu.org"
@@ -62,9 +62,8 @@ func (c Cache) QuickMirror(ctx context.Context, source string) (Mirror, error) {
 	})
 }
 
-// mirror links the package that choose gives for each provider into a directory
-// named after the pins and the variant, so that checkouts which differ in either
-// do not disturb each other.
+// mirror links the package that choose returns for each provider into a directory. The directory is named after the
+// pinned versions and the variant, so that checkouts that differ in either do not disturb each other.
 func (c Cache) mirror(
 	ctx context.Context, variant []byte, choose func(mirror string, p Provider, released string) (string, error),
 ) (Mirror, error) {
@@ -103,7 +102,7 @@ func (c Cache) mirror(
 func wrap(ctx context.Context, source, dir, released string) (string, error) {
 	found, err := fs.Glob(os.DirFS(released), "terraform-provider-*")
 	if err != nil || len(found) != 1 {
-		return "", fmt.Errorf("%s does not hold exactly one provider", released)
+		return "", fmt.Errorf("%s does not contain exactly one provider", released)
 	}
 	program := filepath.Join(dir, "quickschema")
 	build := exec.CommandContext(ctx, "go", "build", "-o", program, ".")

@@ -58,8 +58,8 @@ func (p Provider) tool() Tool {
 	return Tool{name, p.Version, name}
 }
 
-// The two sets of providers: today's, and those that the founding failures were
-// first reported on.
+// The two sets of providers: the current versions, and the versions on which the three original failures were first
+// reported.
 var (
 	CurrentProviders = providerSet("5.9.0", "6.46.0")
 	OldProviders     = providerSet("3.0.1", "5.90.0")

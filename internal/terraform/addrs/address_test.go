@@ -32,7 +32,7 @@ func TestParseAddress(t *testing.T) {
 	}
 }
 
-// Whatever a key holds, its address is one line that reads back as itself.
+// Whatever a key contains, its address is one line that parses back to the same address.
 func TestAddressesSurviveAnyKey(t *testing.T) {
 	pieces := []string{
 		`"`, `\`, "${", "%{", "$", "}", "\n", "\r", "\x1b[31m", "\u202e", " ", "/", "é", "日本", "]", "[", ".", "module.",

@@ -1,6 +1,5 @@
-// Quickschema stands between Terraform and the real AWS provider, and spares it
-// the two calls that take over nine tenths of a small plan's CPU because each
-// walks every resource type that AWS has.
+// Quickschema runs between Terraform and the real AWS provider. It answers the two calls that use over nine tenths of a
+// small plan's CPU time, because each of them walks every AWS resource type.
 //
 // The schema comes from a recording of the provider's own answer, cut down to the
 // services that the lab can serve. Validation of the provider block, during which
@@ -61,7 +60,7 @@ func serve(recordings, executable string) error {
 		case method == "Shutdown", method == "PrepareProviderConfig":
 			reply(w, frame(nil))
 		case strings.HasPrefix(r.URL.Path, "/plugin."):
-			// Optional streams, which must not be what starts the provider.
+			// These streams are optional, and must not cause the provider to start.
 			w.Header().Set("Content-Type", "application/grpc")
 			w.Header().Set("Grpc-Status", "12") // unimplemented
 		case method == "GetSchema", method == "GetResourceIdentitySchemas":

@@ -14,7 +14,7 @@ import (
 	"sync"
 )
 
-// provider forwards calls to the real provider, which the first of them starts.
+// provider forwards calls to the real provider, and starts it at the first call.
 type provider struct {
 	http.Handler
 	cmd *exec.Cmd

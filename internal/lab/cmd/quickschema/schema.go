@@ -20,8 +20,8 @@ var served = regexp.MustCompile(
 		`secretsmanager_|security_group|` +
 		`sns_topic|sqs_queue|ssm_parameter|subnet|vpc$|vpc_security_group)`)
 
-// extraTypes names, with commas between them, the types that one stack needs besides.
-// A test of many types sets it, so that no other test pays for their schemas.
+// extraTypes is a comma-separated list of additional types that one stack needs. A test that uses many types sets it,
+// so that other tests need not load their schemas.
 var extraTypes = os.Getenv("QUICKSCHEMA_TYPES")
 
 func alsoServed(name string) bool { return slices.Contains(strings.Split(extraTypes, ","), name) }
@@ -46,7 +46,7 @@ func replay(w http.ResponseWriter, r *http.Request, path string, provider http.H
 		return
 	}
 	recording := frame(trim(answer.Body.Bytes()[frameHeader:]))
-	// Failing to keep the recording only costs the next run time.
+	// If the recording cannot be saved, the next run is only slower.
 	if partial := fmt.Sprint(path, ".", os.Getpid()); os.WriteFile(partial, recording, 0o644) == nil {
 		_ = os.Rename(partial, path)
 	}
