@@ -98,8 +98,8 @@ func TestOrigins(t *testing.T) {
 			}
 			return eval.FollowFlow
 		}
-		origins := tracer.Origins(pass.Provider(addrs.ProviderConfig{Type: "b"}).Flows, decide)
-		got := lists.Map(origins, func(o eval.Origin) string {
+		origins := tracer.Trace(pass.Provider(addrs.ProviderConfig{Type: "b"}).Flows, decide)
+		got := lists.Map(origins, func(o eval.TracedFlow) string {
 			return fmt.Sprintf("%s.%s to %s via %s through %s", o.From, o.Attribute, o.Argument, o.Via, o.Intermediates)
 		})
 		if !slices.Equal(got, want) {

@@ -21,7 +21,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// eachWay runs test on a file that it reaches by its own name, and by each kind of link.
+// eachWay runs test on a file that it reaches directly, and through each kind of link.
 func eachWay(t *testing.T, test func(t *testing.T, name, file string)) {
 	for way, link := range map[string]func(string, string) error{
 		"plain": nil, "symbolic": os.Symlink, "hard": os.Link,

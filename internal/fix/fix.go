@@ -63,14 +63,6 @@ const (
 
 var riskNames = []string{"safe", "review", "destructive"}
 
-// ParseRisk is the inverse of String.
-func ParseRisk(name string) (Risk, error) {
-	if i := slices.Index(riskNames, name); i >= 0 {
-		return Risk(i), nil
-	}
-	return Destructive, fmt.Errorf("%q is not a risk: use safe, review or destructive", name)
-}
-
 func (r Risk) String() string { return riskNames[r] }
 
 // MarshalText implements encoding.TextMarshaler.

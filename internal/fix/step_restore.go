@@ -35,7 +35,7 @@ type RestoreLocal struct {
 // Commands implements Step.
 func (s RestoreLocal) Commands(terraform.Engine) []string {
 	if s.Merged != nil {
-		return []string{ByHand("keep a copy of %s, and merge the two sides of its conflict, instance by instance", s.File)}
+		return []string{ByHand("keep a copy of %s, and merge its conflict instance by instance", s.File)}
 	}
 	return []string{ByHand("keep the damaged state file, and copy %s over it", s.From)}
 }

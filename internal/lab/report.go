@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Report is a run of tfrepair with its JSON report. The types are written from the
-// documented format and share nothing with the code that produces it.
+// Report is a run of tfrepair with its JSON report. The types follow the documented format, and share nothing with the
+// code that produces the report.
 type Report struct {
 	Result `json:"-"`
 

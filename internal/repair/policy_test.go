@@ -20,7 +20,7 @@ func offering(name string, offers ...string) Finding {
 	f := Finding{Finding: detect.Finding{Rule: "r", Subject: "t." + name, Address: named(name)}, Status: StatusOpen}
 	for _, offer := range offers {
 		kind, riskName, _ := strings.Cut(offer, " ")
-		risk, _ := fix.ParseRisk(riskName)
+		risk := map[string]fix.Risk{"safe": fix.Safe, "review": fix.Review, "destructive": fix.Destructive}[riskName]
 		f.Offers = append(f.Offers, Offer{Kind: fix.Kind(kind), Risk: risk})
 	}
 	return f

@@ -18,7 +18,8 @@ import (
 func AwaitOrphans(ctx context.Context, root string) error {
 	for said := false; slices.Contains(sweep(), root); said = true {
 		if !said {
-			progress.Say(ctx, progress.Waiting, "waiting for the Terraform process that an interrupted tfrepair left running")
+			progress.Say(ctx, progress.Waiting,
+				"waiting for the Terraform process that an interrupted tfrepair left running")
 		}
 		select {
 		case <-ctx.Done():

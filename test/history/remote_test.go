@@ -110,7 +110,7 @@ func testCutShort(t *testing.T, moto *lab.Moto) {
 
 		moto.S3("PUT", object, before.Text[:200])
 		s.Write("whole.json", before.Text)
-		s.Terraform("state", "push", "-force", "whole.json").WantExit(1) // so the repair must write to the bucket directly
+		s.Terraform("state", "push", "-force", "whole.json").WantExit(1) // so only a direct write works
 		advice := string(s.Check().Want(2, corrupt).Finding(corrupt).Advice)
 		source := regexp.MustCompile(`--copy-source '?([^\s']+)`).FindStringSubmatch(advice)
 		if source == nil {

@@ -64,7 +64,7 @@ func TestTheBackupAndTheIntentPrecedeTheFirstWrite(t *testing.T) {
 	}
 	stack.Run("history").WantExit(0).WantOutput(applied.JournalID, lab.JWTMount)
 
-	// The way back by hand that docs/undo.md gives.
+	// This is the manual undo that docs/undo.md describes.
 	stack.Terraform("state", "push", "-force", saved[0][0]).WantExit(0)
 	if state := stack.State(); state.Has(lab.JWTMount) || !state.Has("null_resource.bystander") {
 		t.Errorf("the restored state has %v", state.Addresses())

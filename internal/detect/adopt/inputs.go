@@ -63,7 +63,7 @@ func (f inputFinder) provider(addr addrs.ProviderConfig) []input {
 }
 
 func (f inputFinder) inputs(argument string, flows ...eval.Flow) []input {
-	return lists.Map(f.tracer.Origins(flows, f.whileUnknown), func(origin eval.Origin) input {
+	return lists.Map(f.tracer.Trace(flows, f.whileUnknown), func(origin eval.TracedFlow) input {
 		return input{argument, output{origin.From, origin.Attribute}}
 	})
 }

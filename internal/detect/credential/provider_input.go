@@ -35,7 +35,7 @@ func (s *credentialIndex) traceInputs() {
 	}
 	tracer := s.NewTracer()
 	for _, addr := range s.Providers() {
-		for _, origin := range tracer.Origins(s.Provider(addr).Flows, untilCredential) {
+		for _, origin := range tracer.Trace(s.Provider(addr).Flows, untilCredential) {
 			c := s.byAddress[origin.From]
 			if c == nil || !c.isSecret(origin.Attribute) {
 				continue

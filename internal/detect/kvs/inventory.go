@@ -147,7 +147,7 @@ func (inv *inventory) add(w *writer, object attr.Value) {
 // source returns the new store whose ARN a writer is given. It returns the zero
 // address unless there is exactly one such store.
 func (inv *inventory) source(addr addrs.Address) addrs.Address {
-	origins := inv.tracer.Origins(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
+	origins := inv.tracer.Trace(inv.pass.Configured(addr).Flows, func(_ addrs.Address, f eval.Flow) eval.TraceStep {
 		isNewARN := inv.newStores[f.From] != nil && cmp.Or(f.Attribute, "arn") == "arn"
 		if isNewARN && f.Argument[0] == "key_value_store_arn" {
 			return eval.StopAtFlow

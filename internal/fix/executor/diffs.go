@@ -46,7 +46,8 @@ func (t *target) diffFile(ctx context.Context, edits []*task) (string, error) {
 		return "", err
 	}
 	// No context lines: one of them may hold a secret that nothing has marked.
-	return udiff.ToUnified(file, file, string(before), changedLines(string(before), string(after)), 0)
+	diff, err := udiff.ToUnifiedDiff(file, file, string(before), changedLines(string(before), string(after)), 0)
+	return formatDiff(diff), err
 }
 
 // replaceDiffs puts the diff of a whole file in the place of the other diffs of that file.

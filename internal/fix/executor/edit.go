@@ -135,7 +135,7 @@ func unifiedDiff(file string, excerpts []hcledit.Excerpt) (string, error) {
 		}
 		added += strings.Count(excerpt.After, "\n") - strings.Count(excerpt.Before, "\n")
 	}
-	return whole.String(), nil
+	return formatDiff(whole), nil
 }
 
 func (s edit) rewrite(content []byte) ([]byte, error) {

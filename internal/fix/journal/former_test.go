@@ -14,7 +14,7 @@ var pgPlace = Place{
 	Root: "/a/prod", Backend: "pg", Workspace: "default", BackendID: "pg host=h", FormerID: "pg host=h password=now",
 }
 
-// released saves a long-past repair as an earlier release did, with a backup if it has a lineage.
+// released saves an old repair as an earlier release did, with a backup if it has a lineage.
 func released(t *testing.T, dir string, place Place, backendID, id, lineage string) *Journal {
 	t.Helper()
 	place.BackendID, place.FormerID = backendID, ""

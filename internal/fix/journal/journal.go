@@ -226,25 +226,6 @@ func (j *Journal) entriesIn(journalDir string) ([]*Entry, error) {
 // may belong to any state that shares the directory.
 func (j *Journal) SurelyHas(entry *Entry) bool { return entry.Environment == j.place.environment() }
 
-func read(journalDir, id string) (*Entry, error) {
-	path := filepath.Join(journalDir, id, entryFile)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	entry := Entry{journalDir: journalDir}
-	err = json.Unmarshal(data, &entry)
-	switch {
-	case entry.FormatVersion > FormatVersion:
-		return nil, ErrTooNew.Errorf("%s has format version %d, which needs a newer tfrepair",
-			path, entry.FormatVersion)
-	case err != nil || entry.ID != id:
-		return nil, ErrDamaged.Errorf(
-			"%s is damaged; move its directory out of the journal, and restore the backup in it by hand if needed", path)
-	}
-	return &entry, nil
-}
-
 func unwritable(err error) error {
 	if err != nil {
 		return fmt.Errorf("the journal cannot be written, and tfrepair repairs nothing without a journal: %w; "+

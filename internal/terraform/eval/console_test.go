@@ -62,14 +62,14 @@ func TestTheEvaluatorAgreesWithTheConsole(t *testing.T) {
 			agreed++
 		}
 	}
-	// An evaluator that knows nothing would never be wrong.
+	// An evaluator that always says "unknown" is never wrong, so also require enough known results.
 	if valid < count/4 || agreed < valid*3/4 {
 		t.Errorf("of %d expressions %d are valid, and the evaluator knows %d", count, valid, agreed)
 	}
 	t.Logf("%d valid, %d known", valid, agreed)
 }
 
-// askConsole goes by way of a local, since the console reads one short line.
+// askConsole puts the expression in a local, because the console reads only one short line.
 func askConsole(t *testing.T, stack *lab.Stack, expression string) attr.Value {
 	t.Helper()
 	stack.Write("question.tf", "locals {\nquestion = "+expression+"\n}\n")

@@ -5,7 +5,7 @@ import (
 	"regexp"
 )
 
-// operands are what the random expressions are made from: each sort of thing that
+// operands are what the random expressions are made from: each kind of value that
 // can be referred to, in each type.
 const operands = `
 variable "text" { default = "a,b" }

@@ -17,11 +17,11 @@ type Flow struct {
 	Argument  attr.Path // the argument that uses the attribute
 }
 
-// An origin marks a value as computed from an attribute of a resource instance.
-type origin struct {
+// A flowMark marks a value as computed from an attribute of a resource instance.
+type flowMark struct {
 	from      addrs.Address
 	attribute string
-	previous  *origin // the mark before the value passed through via
+	previous  *flowMark // the mark before the value passed through via
 	via       string
 }
 
@@ -32,8 +32,8 @@ func passing(name string, found result) result {
 		plain, marks := part.Unmark()
 		passed := make(cty.ValueMarks, len(marks))
 		for mark := range marks {
-			if o, ok := mark.(*origin); ok {
-				mark = &origin{o.from, o.attribute, o, name}
+			if o, ok := mark.(*flowMark); ok {
+				mark = &flowMark{o.from, o.attribute, o, name}
 			}
 			passed[mark] = struct{}{}
 		}
@@ -46,7 +46,7 @@ func flowsInto(argument attr.Path, value cty.Value) []Flow {
 	var flows []Flow
 	_, marks := value.UnmarkDeep()
 	for mark := range marks {
-		if o, ok := mark.(*origin); ok {
+		if o, ok := mark.(*flowMark); ok {
 			flow := Flow{From: o.from, Attribute: o.attribute, Argument: argument}
 			for ; o.previous != nil; o = o.previous {
 				flow.Via = append(flow.Via, o.via)

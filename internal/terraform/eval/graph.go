@@ -66,21 +66,6 @@ func (e *Evaluator) Edges(from Node) []Edge {
 	return edges
 }
 
-// Upstream returns the resources and data sources that a node waits for, directly or not.
-func (e *Evaluator) Upstream(from Node) map[addrs.Address]bool {
-	blocks, seen := map[addrs.Address]bool{}, map[Node]bool{}
-	for queue := []Node{from}; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range e.Edges(queue[0]) {
-			if !seen[edge.To] {
-				seen[edge.To], blocks[edge.To.Resource] = true, true
-				queue = append(queue, edge.To)
-			}
-		}
-	}
-	delete(blocks, addrs.Address{})
-	return blocks
-}
-
 // referencesOf returns the references in a node's expressions, and the module in which they are written.
 func (e *Evaluator) referencesOf(node Node) (addrs.Module, []tfconfig.Reference) {
 	if resource := e.Config.Resource(node.Resource); resource != nil {
@@ -185,4 +170,14 @@ func (e *Evaluator) contentOf(module addrs.Module) []Node {
 		nodes = append(nodes, Node{Module: module.Child(name, ""), Name: ModuleEnd})
 	}
 	return nodes
+}
+
+// callOf returns the block that calls a module, or nil for the root module.
+func (e *Evaluator) callOf(module addrs.Module) (caller addrs.Module, call *tfconfig.Body) {
+	calls := module.Calls()
+	if len(calls) == 0 {
+		return "", nil
+	}
+	caller = addrs.ModuleOf(calls[:len(calls)-1])
+	return caller, e.Config.Module(caller).Calls[calls[len(calls)-1].Name]
 }

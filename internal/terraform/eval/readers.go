@@ -161,7 +161,7 @@ func (e *Evaluator) marked(value cty.Value, arg *tfconfig.Argument) cty.Value {
 	plain, marks := value.Unmark()
 	if !isWrittenOut(arg) || !plain.IsKnown() || plain.IsNull() {
 		if _, isLiteral := arg.Literal(); isLiteral {
-			return value.Mark(&origin{attribute: literalID(arg)})
+			return value.Mark(&flowMark{attribute: literalID(arg)})
 		}
 		return value
 	}

@@ -192,11 +192,11 @@ func (e *Evaluator) instance(addr addrs.Address) result {
 	} else if object := e.State.Object(addr); !found && object != nil {
 		value = object.Attributes()
 	} else if !found {
-		return result{value: cty.DynamicVal.Mark(&origin{from: addr})}
+		return result{value: cty.DynamicVal.Mark(&flowMark{from: addr})}
 	}
 	fields := map[string]cty.Value{}
 	for _, name := range value.Keys() {
-		fields[name] = value.Get(name).Cty().Mark(&origin{from: addr, attribute: name})
+		fields[name] = value.Get(name).Cty().Mark(&flowMark{from: addr, attribute: name})
 	}
 	return result{value: cty.ObjectVal(fields)}
 }

@@ -142,7 +142,7 @@ func hasElements(v cty.Value) bool {
 
 func isAttribute(marks cty.ValueMarks) bool {
 	for mark := range marks {
-		if _, ok := mark.(*origin); ok {
+		if _, ok := mark.(*flowMark); ok {
 			return true
 		}
 	}

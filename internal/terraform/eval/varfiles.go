@@ -32,11 +32,12 @@ func (e *Evaluator) VarFiles() []string {
 	}
 	slices.Sort(dirs)
 	var files []string
+	automatic := automaticVarFiles(e.Dir)
 	for _, dir := range slices.Compact(dirs) {
 		entries, _ := os.ReadDir(disk.Resolve(e.Dir, dir))
 		for _, entry := range entries {
-			if isVarFile(entry.Name()) && (dir != "." || !loadsByItself(entry.Name())) {
-				files = append(files, path.Join(dir, entry.Name()))
+			if file := path.Join(dir, entry.Name()); isVarFile(file) && !slices.Contains(automatic, file) {
+				files = append(files, file)
 			}
 		}
 	}
@@ -47,15 +48,17 @@ func isVarFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
-// loadsByItself reports whether the engine loads a file of the root module automatically.
-func loadsByItself(name string) bool {
-	return slices.Contains(defaultVarFiles, name) || isAutoVarFile(name)
-}
-
-var defaultVarFiles = []string{"terraform.tfvars", "terraform.tfvars.json"}
-
-func isAutoVarFile(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars")
+// automaticVarFiles lists the files that the engine loads from the root module without -var-file, in the order in
+// which it loads them. The first two are listed even if they do not exist.
+func automaticVarFiles(dir string) []string {
+	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	entries, _ := os.ReadDir(dir) // the engine reports a directory that cannot be read
+	for _, entry := range entries {
+		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
+			files = append(files, entry.Name())
+		}
+	}
+	return files
 }
 
 // Differing lists the variables whose values in the files, read in order, differ from their values in the plan. A file

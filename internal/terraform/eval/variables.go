@@ -47,14 +47,7 @@ func ReadVariables(
 			values[name] = Assignment{Value: variable.Parse(text), Outside: "by TF_VAR_" + name}
 		}
 	}
-	files := slices.Clone(defaultVarFiles)
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if isAutoVarFile(entry.Name()) {
-			files = append(files, entry.Name())
-		}
-	}
-	for _, file := range files {
+	for _, file := range automaticVarFiles(dir) {
 		_ = values.addFile(dir, file, false) // these files are optional
 	}
 	for _, input := range inputs {

@@ -34,7 +34,7 @@ func ignore(attributes ...string) hcledit.Change {
 
 func add(blocks ...hcledit.Block) hcledit.Change { return hcledit.Append{Blocks: blocks} }
 
-// resource wraps a body, braces included, between neighbours that fmt would change.
+// resource wraps a body, braces included, between blocks that fmt would change.
 func resource(body string) string {
 	return "locals {\n x=1 # café\n}\n\nresource \"a\" \"b\" " + body + "\nresource \"a\" \"c\" {   v=1 }\n"
 }

@@ -12,7 +12,7 @@ import (
 	encodings "golang.org/x/text/encoding/unicode"
 )
 
-// A reading is what must not depend on the form of a log.
+// A reading is the part of a result that must not depend on the format of the log.
 type reading struct {
 	Errors   []seenError
 	Creating []string
@@ -121,7 +121,7 @@ func TestEveryFormReadsAlike(t *testing.T) {
 	for source, text := range recorded(t) {
 		for name, form := range forms {
 			t.Run(source+"/"+name, func(t *testing.T) {
-				// One byte a read puts every boundary at the end of a buffer.
+				// Reading one byte at a time puts every boundary at the end of a buffer.
 				log, err := Read(iotest.OneByteReader(strings.NewReader(form(text))))
 				if err != nil {
 					t.Fatal(err)

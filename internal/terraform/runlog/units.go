@@ -153,7 +153,7 @@ func (s *sorter) finish() *builder {
 	case own == unnamed:
 		log = newBuilder()
 		log.recognised = true
-		log.omit("the output of other Terragrunt units: " + words.Few(others, 3))
+		log.omit("the log is the output of other Terragrunt units: " + words.Few(others, 3))
 	case len(others) == 0:
 		log.join(rest)
 	case !s.units[unnamed] && len(rest.diagnostics)+len(rest.operations) > 0:

@@ -22,7 +22,7 @@ func underTerragrunt(t *testing.T, name string) string {
 	return string(data)
 }
 
-// An outcome has the addresses that were made, and the last words of each error.
+// An outcome has the addresses that were created, and the end of each error.
 type outcome struct {
 	Created, Errors []string
 	Omissions       int

@@ -79,17 +79,19 @@ func pathIn(node hclsyntax.Node) (path attr.Path, start hcl.Pos) {
 	return slices.Concat(path, rest), start
 }
 
-// notEvaluated are the arguments whose names are no references to values.
-var notEvaluated = []string{"provider", "providers", "ignore_changes"}
-
-// References lists the names that the block and the blocks in it use. The body may be nil.
+// References lists the names that the block and its nested blocks use. The body may be nil. It skips the
+// meta-arguments that name a provider or an attribute, because those are not references to values.
 func (b *Body) References() []Reference {
 	if b == nil {
 		return nil
 	}
+	return b.referencesExcept("provider", "providers")
+}
+
+func (b *Body) referencesExcept(skipped ...string) []Reference {
 	var references []Reference
 	for _, name := range slices.Sorted(maps.Keys(b.Arguments)) {
-		if slices.Contains(notEvaluated, name) {
+		if slices.Contains(skipped, name) {
 			continue
 		}
 		for _, reference := range b.Arguments[name].References() {
@@ -99,7 +101,7 @@ func (b *Body) References() []Reference {
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.Blocks)) {
 		for _, block := range b.Blocks[name] {
-			references = append(references, block.References()...)
+			references = append(references, block.referencesExcept("ignore_changes")...)
 		}
 	}
 	return references

@@ -24,8 +24,8 @@ import (
 
 const manyVersions = 5000
 
-// A longHistory has the serials 1 to 5,000, each written under a lock of its own, and is served a page at a time.
-// It holds x.a until the serial lostAt.
+// A longHistory has the serials 1 to 5,000, each written under a separate lock, and is served a page at a time.
+// It contains x.a until the serial lostAt.
 type longHistory struct{ lostAt int }
 
 func (h longHistory) state(serial int) string {
@@ -39,7 +39,7 @@ func lockRecord(serial int) string {
 	return fmt.Sprintf(`{"Who":"user%d","Operation":"state-rm"}`, serial)
 }
 
-// moment is that of a write, or some seconds from it.
+// moment returns the time of a write, plus some seconds.
 func moment(serial, seconds int) string {
 	return time.Unix(int64(1_600_000_000+60*serial+seconds), 0).UTC().Format(time.RFC3339)
 }
@@ -109,7 +109,7 @@ func (h longHistory) azure(w http.ResponseWriter, r *http.Request) {
 	const pageSize = 5000
 	query := r.URL.Query()
 	if query.Get("comp") != "list" {
-		written, _ := time.Parse(time.RFC3339, query.Get("versionid")) // the look for the blob names none
+		written, _ := time.Parse(time.RFC3339, query.Get("versionid")) // the check that the blob exists has no version
 		fmt.Fprint(w, h.state(int(written.Unix()-1_600_000_000)/60))
 		return
 	}
@@ -139,7 +139,7 @@ func (h longHistory) gitlab(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// toServer leads every request to one server, since the azurerm backend has no setting for its endpoint.
+// toServer sends every request to one server, since the azurerm backend has no setting for its endpoint.
 type toServer struct{ *httptest.Server }
 
 func (s toServer) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -162,7 +162,7 @@ func counted(t *testing.T, kind, settings string, serve http.HandlerFunc) (backe
 		Workspace: "default", Getenv: terraform.Env{}.Get, Transport: toServer{server},
 	}
 	if kind == "s3" {
-		config.Getenv = os.Getenv // the SDK reads the process's own
+		config.Getenv = os.Getenv // the SDK reads the process's environment
 	}
 	return backend.New(config), calls
 }

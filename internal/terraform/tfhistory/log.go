@@ -32,7 +32,7 @@ func (t *Timeline) Log(ctx context.Context) []Revision {
 	for at, stored := range t.Versions {
 		if at >= detailedVersions {
 			log = append(log, Revision{Version: stored})
-		} else if r := t.Revision(ctx, at); !errors.Is(r.Err, fs.ErrNotExist) { // skip a version that the backend only guessed to exist
+		} else if r := t.Revision(ctx, at); !errors.Is(r.Err, fs.ErrNotExist) { // skip a version that never existed
 			log = append(log, r)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// An Origin is an attribute that a value comes from, possibly through other resources. Its Argument is the argument
+// A TracedFlow is an attribute that a value comes from, possibly through other resources. Its Argument is the argument
 // that finally uses the value. Its Via lists the whole path, including the resources on it.
-type Origin struct {
+type TracedFlow struct {
 	Flow
 	// Intermediates are the resources and data sources that pass the value on.
 	Intermediates []addrs.Address
@@ -36,14 +36,14 @@ type Tracer struct {
 // NewTracer returns a Tracer.
 func (e *Evaluator) NewTracer() *Tracer { return &Tracer{e, map[addrs.Address][]Flow{}} }
 
-// Origins returns the attributes that the flows come from, each with the first path that leads to it. It calls decide
+// Trace returns the attributes that the flows come from, each with the first path that leads to it. It calls decide
 // for each flow, with the intermediate resource that uses the flow. For the initial flows, that address is zero.
-func (t *Tracer) Origins(flows []Flow, decide func(into addrs.Address, flow Flow) TraceStep) []Origin {
-	w := originWalk{Tracer: t, decide: decide, seen: map[instanceAttribute]bool{}}
+func (t *Tracer) Trace(flows []Flow, decide func(into addrs.Address, flow Flow) TraceStep) []TracedFlow {
+	w := traceWalk{Tracer: t, decide: decide, seen: map[instanceAttribute]bool{}}
 	for _, flow := range flows {
-		w.visit(addrs.Address{}, flow, Origin{Flow: Flow{Argument: flow.Argument}})
+		w.visit(addrs.Address{}, flow, TracedFlow{Flow: Flow{Argument: flow.Argument}})
 	}
-	return w.origins
+	return w.traced
 }
 
 type instanceAttribute struct {
@@ -51,15 +51,15 @@ type instanceAttribute struct {
 	attribute string
 }
 
-type originWalk struct {
+type traceWalk struct {
 	*Tracer
-	decide  func(addrs.Address, Flow) TraceStep
-	seen    map[instanceAttribute]bool
-	origins []Origin
+	decide func(addrs.Address, Flow) TraceStep
+	seen   map[instanceAttribute]bool
+	traced []TracedFlow
 }
 
 // visit extends the current path by one flow.
-func (w *originWalk) visit(into addrs.Address, flow Flow, way Origin) {
+func (w *traceWalk) visit(into addrs.Address, flow Flow, way TracedFlow) {
 	at := instanceAttribute{flow.From, flow.Attribute}
 	step := w.decide(into, flow)
 	if step == SkipFlow || w.seen[at] {
@@ -77,7 +77,7 @@ func (w *originWalk) visit(into addrs.Address, flow Flow, way Origin) {
 			}
 		}
 	}
-	w.origins = append(w.origins, way)
+	w.traced = append(w.traced, way)
 }
 
 func (t *Tracer) flowsInto(addr addrs.Address) []Flow {
