@@ -22,7 +22,7 @@ func (s *Session) tellPast(pass *detect.Pass) {
 	pass.Past.Source.Seen = func(state *tfstate.State) {
 		s.masker.Learn(func() (secrets []string) {
 			for _, object := range state.Objects {
-				secrets = append(secrets, object.Attributes().Secrets()...)
+				secrets = append(secrets, object.Secrets()...)
 			}
 			return secrets
 		})

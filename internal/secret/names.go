@@ -6,25 +6,28 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// unmarkedSecrets lists attributes that people keep secrets in, although the
-// provider does not call them sensitive.
-var unmarkedSecrets = map[string]attr.Path{
-	"aws_cloudfrontkeyvaluestore_key":            {"value"},
-	"aws_cloudfrontkeyvaluestore_keys_exclusive": {"resource_key_value_pair", "*", "value"},
+// concealers has a function for each resource type that has secrets in attributes
+// which its provider does not call sensitive. The function marks those attributes.
+var concealers = map[string]func(attr.Value) attr.Value{
+	"aws_cloudfrontkeyvaluestore_key":            concealPath("value"),
+	"aws_cloudfrontkeyvaluestore_keys_exclusive": concealPath("resource_key_value_pair", "*", "value"),
+	"kubernetes_manifest":                        concealManifest,
+	"helm_release":                               concealRelease,
 }
+
+func concealPath(path ...string) func(attr.Value) attr.Value {
+	return func(value attr.Value) attr.Value { return value.WithSensitivePath(path...) }
+}
+
+// Conceals reports whether Conceal can mark anything in a resource of this type.
+func Conceals(resourceType string) bool { return concealers[resourceType] != nil }
 
 // Conceal marks the secrets that a resource's provider leaves unmarked.
 func Conceal(resourceType string, value attr.Value) attr.Value {
-	if path, ok := unmarkedSecrets[resourceType]; ok {
-		return value.WithSensitivePath(path...)
+	if !Conceals(resourceType) {
+		return value
 	}
-	switch resourceType {
-	case "kubernetes_manifest":
-		return concealManifest(value)
-	case "helm_release":
-		return concealRelease(value)
-	}
-	return value
+	return concealers[resourceType](value)
 }
 
 // credentialName matches the provider arguments, backend settings, environment

@@ -26,7 +26,7 @@ func (s *Snapshot) Secrets() []string {
 		}
 	}
 	for _, object := range s.State.Objects {
-		secrets = append(secrets, object.Attributes().Secrets()...)
+		secrets = append(secrets, object.Secrets()...)
 	}
 	if s.Remote != nil {
 		secrets = slices.Concat(secrets, s.hiddenVariables(), s.Remote.Env.Secrets())

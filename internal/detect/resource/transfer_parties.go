@@ -96,7 +96,10 @@ func (p *party) otherEnvironment(other *party) string {
 		return "that root is in another workspace"
 	}
 	for _, name := range environments {
-		a, b := p.pass.Plan.Variables[name], other.pass.Plan.Variables[name]
+		if p.pass.Config.Root.Variables[name] == nil || other.pass.Config.Root.Variables[name] == nil {
+			continue
+		}
+		a, b := p.pass.Variable(name), other.pass.Variable(name)
 		if !a.IsEmpty() && !b.IsEmpty() && !detect.Equivalent(a, b) {
 			return "that root has another value for var." + name
 		}

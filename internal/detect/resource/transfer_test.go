@@ -24,9 +24,10 @@ func rootWith(t *testing.T, action, name, key, environment string) *detect.Pass 
 			`"instances":[{"index_key":` + key + `,"attributes":` + stored + `}]}`
 	}
 	detecttest.Write(t, dir, "main.tf", config)
+	detecttest.Write(t, dir, "variables.tf", fmt.Sprintf(`variable "env" { default = %q }`, environment))
 	return detecttest.PassOf(t, dir, runner.Recording{
-		Plan: fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"variables":{"env":{"value":%q}},`+
-			`"resource_changes":[%s"index":%s,"change":{"actions":[%q],%s}}]}`, environment, head, key, action, values),
+		Plan: fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},`+
+			`"resource_changes":[%s"index":%s,"change":{"actions":[%q],%s}}]}`, head, key, action, values),
 		State: []byte(`{"version":4,"resources":[` + entries + `]}`),
 	})
 }

@@ -57,7 +57,9 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 
 	// A plan that fails still leaves a file with the changes that it got to.
 	plan := &tfplan.Plan{Missing: true}
-	if disk.Exists(file) {
+	if unchanged := r.unchangedPlan(q.command, &events.outline, file); unchanged != nil && failed == nil {
+		plan = unchanged
+	} else if disk.Exists(file) {
 		switch shown, err := r.show(ctx, q.command, file); {
 		case err == nil:
 			plan = shown
@@ -140,13 +142,18 @@ func flagEach(flag string, values []string) []string {
 
 // show stays outside terraform-exec, whose ShowPlanFile decodes every value of a
 // plan. On a plan of 10 MB that takes three times the time and the memory of
-// tfplan.Parse, which leaves the values raw until a rule asks for them.
+// tfplan.Decode, which leaves the values raw until a rule asks for them.
 func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, error) {
 	c.args = append(r.withStaticVars("show", "-json"), file)
 	c.env = c.env.With(r.gcEnv()...)
-	out, err := r.read(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	return tfplan.Parse(out)
+	text, stdout := io.Pipe()
+	ended := make(chan error)
+	go func() {
+		stderr, err := r.runDetached(ctx, c, stdout)
+		_ = stdout.Close()
+		ended <- r.explain(c, err, nil, stderr)
+	}()
+	plan, err := tfplan.Decode(text)
+	_, _ = io.Copy(io.Discard, text) // after an error in the text, the engine must still be able to end
+	return plan, cmp.Or(<-ended, err)
 }

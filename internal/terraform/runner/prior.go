@@ -13,7 +13,11 @@ import (
 // refreshed, and with an entry for each import. Unlike the plan's JSON, it has all
 // that an apply would store, such as the provider's private data.
 func (*Planner) PriorState(plan *tfplan.Plan) (*tfstate.State, error) {
-	archive, err := zip.OpenReader(plan.File)
+	return stateInPlanFile(plan.File)
+}
+
+func stateInPlanFile(file string) (*tfstate.State, error) {
+	archive, err := zip.OpenReader(file)
 	if err != nil {
 		return nil, fmt.Errorf("the saved plan is encrypted or cannot be opened: %w", err)
 	}

@@ -26,6 +26,7 @@ type stream struct {
 	partial     []byte
 	diagnostics tfdiags.Diagnostics
 	text        strings.Builder // the lines that were not events
+	outline     planOutline
 	refreshed   int
 	refreshing  []refresh // oldest first
 }
@@ -39,7 +40,11 @@ type eventJSON struct {
 	Type       string            `json:"type"`
 	Message    string            `json:"@message"`
 	Diagnostic tfjson.Diagnostic `json:"diagnostic"`
-	Hook       struct {
+	Outputs    map[string]struct {
+		Sensitive bool
+		Action    string
+	} `json:"outputs"`
+	Hook struct {
 		Resource struct{ Addr string }
 	} `json:"hook"`
 }
@@ -105,6 +110,9 @@ func (s *stream) line(line []byte) {
 	if json.Unmarshal(line, &event) != nil || event.Type == "" {
 		event.Message = string(line)
 		s.text.WriteString(event.Message + "\n")
+	}
+	if len(line) > 0 {
+		s.outline.add(&event)
 	}
 	switch address := event.Hook.Resource.Addr; event.Type {
 	case "version", "outputs":

@@ -1,35 +1,34 @@
 package tfplan
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
 	"tfrepair/internal/lists"
-	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// planJSON is the part of `show -json` that rules need. Values stay raw until
-// they are asked for, since most resources of a large plan never are.
+// planJSON is the part of `show -json` that rules need.
 type planJSON struct {
-	FormatVersion string                                `json:"format_version"`
-	Errored       bool                                  `json:"errored"`
-	PlannedValues *struct{}                             `json:"planned_values"`
-	Variables     map[string]struct{ Value attr.Value } `json:"variables"`
-	Changes       []changeJSON                          `json:"resource_changes"`
-	Drift         []changeJSON                          `json:"resource_drift"`
-	Outputs       map[string]outputJSON                 `json:"output_changes"`
-	Invocations   []invocationJSON                      `json:"action_invocations"`
+	FormatVersion string                  `json:"format_version"`
+	Errored       bool                    `json:"errored"`
+	PlannedValues *struct{}               `json:"planned_values"`
+	Variables     map[string]variableJSON `json:"variables"`
+	Changes       []changeJSON            `json:"resource_changes"`
+	Drift         []changeJSON            `json:"resource_drift"`
+	Outputs       map[string]outputJSON   `json:"output_changes"`
+	Invocations   []invocationJSON        `json:"action_invocations"`
 	Relevant      []struct {
 		Resource  string       `json:"resource"`
 		Attribute []attr.Value `json:"attribute"`
@@ -37,8 +36,12 @@ type planJSON struct {
 	Prior struct {
 		Values struct {
 			Root moduleJSON `json:"root_module"`
-		}
+		} `json:"values"`
 	} `json:"prior_state"`
+}
+
+type variableJSON struct {
+	Value attr.Value `json:"value"`
 }
 
 type changeJSON struct {
@@ -52,14 +55,14 @@ type changeJSON struct {
 	Provider string        `json:"provider_name"`
 	Reason   string        `json:"action_reason"`
 	Change   struct {
-		Actions         tfjson.Actions  `json:"actions"`
-		Before          json.RawMessage `json:"before"`
-		After           json.RawMessage `json:"after"`
-		AfterUnknown    json.RawMessage `json:"after_unknown"`
-		BeforeSensitive json.RawMessage `json:"before_sensitive"`
-		AfterSensitive  json.RawMessage `json:"after_sensitive"`
-		ReplacePaths    [][]attr.Value  `json:"replace_paths"`
-		Importing       *struct{}       `json:"importing"`
+		Actions         tfjson.Actions `json:"actions"`
+		Before          rawJSON        `json:"before"`
+		After           rawJSON        `json:"after"`
+		AfterUnknown    rawJSON        `json:"after_unknown"`
+		BeforeSensitive rawJSON        `json:"before_sensitive"`
+		AfterSensitive  rawJSON        `json:"after_sensitive"`
+		ReplacePaths    [][]attr.Value `json:"replace_paths"`
+		Importing       *struct{}      `json:"importing"`
 	} `json:"change"`
 }
 
@@ -68,20 +71,23 @@ type moduleJSON struct {
 	Children  []moduleJSON `json:"child_modules"`
 	Resources []struct {
 		tfstate.ResourceJSON
-		Index     attr.Value      `json:"index"`
-		Deposed   string          `json:"deposed_key"`
-		Values    json.RawMessage `json:"values"`
-		Sensitive json.RawMessage `json:"sensitive_values"`
+		Index     attr.Value `json:"index"`
+		Deposed   string     `json:"deposed_key"`
+		Values    rawJSON    `json:"values"`
+		Sensitive rawJSON    `json:"sensitive_values"`
 	} `json:"resources"`
 }
 
 // FailedWhenMade is the summary of the one error that a failed plan's file gives.
 const FailedWhenMade = "The plan failed when it was made"
 
-// Parse reads the output of `terraform show -json PLAN`.
-func Parse(data []byte) (*Plan, error) {
+// Parse is Decode for the content of a file.
+func Parse(data []byte) (*Plan, error) { return Decode(bytes.NewReader(disk.TrimBOM(data))) }
+
+// Decode reads the output of `terraform show -json PLAN`. It never has the whole text in memory.
+func Decode(in io.Reader) (*Plan, error) {
 	var doc planJSON
-	if err := json.Unmarshal(disk.TrimBOM(data), &doc); err != nil {
+	if err := json.UnmarshalRead(in, &doc, attr.Lenient); err != nil {
 		return nil, fmt.Errorf("not the JSON of a plan: %w", err)
 	}
 	if doc.FormatVersion == "" || doc.PlannedValues == nil {
@@ -94,11 +100,12 @@ func (doc *planJSON) plan() (*Plan, error) {
 	if major, _, _ := strings.Cut(doc.FormatVersion, "."); major != "0" && major != "1" {
 		return nil, fmt.Errorf("the plan has format version %s, which needs a newer tfrepair", doc.FormatVersion)
 	}
-	plan := &Plan{refreshed: map[addrs.Address]func() attr.Value{}, Variables: map[string]attr.Value{}}
-	plan.Changes, plan.changes = indexChanges(doc.Changes)
-	plan.Drift, plan.drift = indexChanges(doc.Drift)
+	plan := &Plan{refreshed: map[addrs.Address]*lazyValue{}, Variables: map[string]attr.Value{}}
+	pool := valuePool{}
+	plan.Changes, plan.changes = indexChanges(doc.Changes, pool)
+	plan.Drift, plan.drift = indexChanges(doc.Drift, pool)
 	plan.Outputs = outputChanges(doc.Outputs)
-	plan.addRefreshed(doc.Prior.Values.Root)
+	plan.addRefreshed(doc.Prior.Values.Root, pool)
 	plan.Invocations = lists.Map(doc.Invocations, invocationJSON.invocation)
 	for _, relevant := range doc.Relevant {
 		// An ephemeral resource may be listed too, and has no such address.
@@ -119,14 +126,14 @@ func (doc *planJSON) plan() (*Plan, error) {
 	return plan, nil
 }
 
-func indexChanges(docs []changeJSON) ([]*Change, map[addrs.Address]*Change) {
+func indexChanges(docs []changeJSON, pool valuePool) ([]*Change, map[addrs.Address]*Change) {
 	list := make([]*Change, 0, len(docs))
 	current := make(map[addrs.Address]*Change, len(docs))
 	for i := range docs {
 		if docs[i].Mode == tfstate.EphemeralMode {
 			continue
 		}
-		change := docs[i].change()
+		change := docs[i].change(pool)
 		list = append(list, change)
 		if change.Deposed == "" {
 			current[change.Address] = change
@@ -139,20 +146,15 @@ func (j *changeJSON) address() addrs.Address {
 	return tfstate.ResourceJSON{Module: j.Module, Mode: j.Mode, Type: j.Type, Name: j.Name}.Address(j.Index)
 }
 
-func (j *changeJSON) change() *Change {
+func (j *changeJSON) change(pool valuePool) *Change {
 	values := &j.Change
 	change := &Change{
 		Address:   j.address(),
 		MovedFrom: j.Previous, Deposed: j.Deposed, Reason: j.Reason, Provider: j.Provider,
 		Action: actionOf(values.Actions), CreateFirst: values.Actions.CreateBeforeDestroy(),
 		Importing: values.Importing != nil,
-		before: sync.OnceValue(func() attr.Value {
-			return marked(j.Type, attr.OfJSON(values.Before), values.BeforeSensitive)
-		}),
-		after: sync.OnceValue(func() attr.Value {
-			after := attr.OfJSON(values.After).WithUnknown(attr.OfJSON(values.AfterUnknown))
-			return marked(j.Type, after, values.AfterSensitive)
-		}),
+		before:    pool.value(j.Type, values.Before, rawJSON{}, values.BeforeSensitive),
+		after:     pool.value(j.Type, values.After, values.AfterUnknown, values.AfterSensitive),
 	}
 	for _, steps := range values.ReplacePaths {
 		change.ReplacePaths = append(change.ReplacePaths, pathOf(steps))
@@ -179,20 +181,15 @@ func actionOf(actions tfjson.Actions) Action {
 	return Action(strings.Join(names, " and "))
 }
 
-func (p *Plan) addRefreshed(module moduleJSON) {
+func (p *Plan) addRefreshed(module moduleJSON, pool valuePool) {
 	for _, resource := range module.Resources {
 		resource.Module = module.Address
 		if resource.Deposed == "" && resource.Mode != tfstate.EphemeralMode {
-			p.refreshed[resource.Address(resource.Index)] = func() attr.Value {
-				return marked(resource.Type, attr.OfJSON(resource.Values), resource.Sensitive)
-			}
+			addr := resource.Address(resource.Index)
+			p.refreshed[addr] = pool.value(resource.Type, resource.Values, rawJSON{}, resource.Sensitive)
 		}
 	}
 	for _, child := range module.Children {
-		p.addRefreshed(child)
+		p.addRefreshed(child, pool)
 	}
-}
-
-func marked(resourceType string, value attr.Value, mask json.RawMessage) attr.Value {
-	return secret.Conceal(resourceType, value.WithSensitive(attr.OfJSON(mask)))
 }

@@ -1,7 +1,6 @@
 package tfplan
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -15,28 +14,31 @@ type OutputChange struct {
 	Name   string
 	Action Action
 
-	values outputJSON
+	before, after func() attr.Value
 }
 
 type outputJSON struct {
-	Actions         tfjson.Actions  `json:"actions"`
-	Before          json.RawMessage `json:"before"`
-	After           json.RawMessage `json:"after"`
-	AfterUnknown    json.RawMessage `json:"after_unknown"`
-	BeforeSensitive json.RawMessage `json:"before_sensitive"`
-	AfterSensitive  json.RawMessage `json:"after_sensitive"`
+	Actions         tfjson.Actions `json:"actions"`
+	Before          rawJSON        `json:"before"`
+	After           rawJSON        `json:"after"`
+	AfterUnknown    rawJSON        `json:"after_unknown"`
+	BeforeSensitive rawJSON        `json:"before_sensitive"`
+	AfterSensitive  rawJSON        `json:"after_sensitive"`
+}
+
+func (j outputJSON) before() attr.Value {
+	return j.Before.parse().WithSensitive(j.BeforeSensitive.parse())
+}
+
+func (j outputJSON) after() attr.Value {
+	return j.After.parse().WithUnknown(j.AfterUnknown.parse()).WithSensitive(j.AfterSensitive.parse())
 }
 
 // Before returns the stored value, which is null if there is none.
-func (c OutputChange) Before() attr.Value {
-	return attr.OfJSON(c.values.Before).WithSensitive(attr.OfJSON(c.values.BeforeSensitive))
-}
+func (c OutputChange) Before() attr.Value { return c.before() }
 
 // After returns the planned value.
-func (c OutputChange) After() attr.Value {
-	after := attr.OfJSON(c.values.After).WithUnknown(attr.OfJSON(c.values.AfterUnknown))
-	return after.WithSensitive(attr.OfJSON(c.values.AfterSensitive))
-}
+func (c OutputChange) After() attr.Value { return c.after() }
 
 // Removes reports whether the output leaves the state, which holds none that is null.
 func (c OutputChange) Removes() bool { return !c.Before().IsNull() && c.After().IsNull() }
@@ -44,7 +46,8 @@ func (c OutputChange) Removes() bool { return !c.Before().IsNull() && c.After().
 func outputChanges(docs map[string]outputJSON) []OutputChange {
 	var changes []OutputChange
 	for _, name := range slices.Sorted(maps.Keys(docs)) {
-		changes = append(changes, OutputChange{name, actionOf(docs[name].Actions), docs[name]})
+		doc := docs[name]
+		changes = append(changes, OutputChange{name, actionOf(doc.Actions), doc.before, doc.after})
 	}
 	return changes
 }

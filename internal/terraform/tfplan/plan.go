@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
@@ -51,23 +52,22 @@ type Change struct {
 	Importing    bool
 	Provider     string // source address, such as registry.terraform.io/hashicorp/vault
 
-	before, after func() attr.Value
+	before, after *lazyValue
 }
 
 // NewRead returns the change of a data source that was read during the plan, which a plan does not list.
 func NewRead(addr addrs.Address, before, after attr.Value) *Change {
-	value := func(v attr.Value) func() attr.Value { return func() attr.Value { return v } }
-	return &Change{Address: addr, Action: Read, before: value(before), after: value(after)}
+	return &Change{Address: addr, Action: Read, before: fixedValue(before), after: fixedValue(after)}
 }
 
 // ProviderSource returns Provider in its parts.
 func (c *Change) ProviderSource() addrs.Provider { return addrs.ParseProvider(c.Provider, false) }
 
 // Before returns the refreshed object or, in drift, the stored one.
-func (c *Change) Before() attr.Value { return c.before() }
+func (c *Change) Before() attr.Value { return c.before.get() }
 
 // After returns the planned object or, in drift, the refreshed one.
-func (c *Change) After() attr.Value { return c.after() }
+func (c *Change) After() attr.Value { return c.after.get() }
 
 // Diff lists the attributes that the change alters.
 func (c *Change) Diff() []attr.Difference { return attr.Diff(c.Before(), c.After()) }
@@ -99,11 +99,12 @@ type Plan struct {
 	Stale bool
 	// File is where a plan that tfrepair made is saved.
 	File string
-	// Variables holds the values of the root's variables, but not the ephemeral ones.
+	// Variables has the values of the root module's variables, except the ephemeral ones. Only a Saved
+	// or a Remote plan is sure to have them, so ask the evaluator for a variable's value.
 	Variables map[string]attr.Value
 
 	changes, drift map[addrs.Address]*Change
-	refreshed      map[addrs.Address]func() attr.Value
+	refreshed      map[addrs.Address]*lazyValue
 }
 
 // A RelevantAttribute is a part of a resource that a planned change refers to.
@@ -139,7 +140,7 @@ func (p *Plan) Keeping(objects map[addrs.Address]attr.Value) *Plan {
 	kept := *p
 	kept.changes = maps.Clone(p.changes)
 	for addr, object := range objects {
-		value := func() attr.Value { return object }
+		value := fixedValue(object)
 		kept.changes[addr] = &Change{Address: addr, Action: NoOp, before: value, after: value}
 	}
 	return &kept
@@ -152,7 +153,7 @@ func (p *Plan) Drifted(addr addrs.Address) *Change { return p.drift[addr] }
 // An object whose refresh failed or was skipped has its stored values.
 func (p *Plan) Refreshed(addr addrs.Address) (attr.Value, bool) {
 	if value, ok := p.refreshed[addr]; ok {
-		return value(), true
+		return value.get(), true
 	}
 	return attr.Value{}, false
 }
@@ -206,19 +207,13 @@ func (p *Plan) Pending() *Pending {
 
 // Secrets returns the plan's sensitive values, in clear.
 func (p *Plan) Secrets() []string {
-	var secrets []string
-	for _, changes := range [][]*Change{p.Changes, p.Drift} {
-		for _, change := range changes {
-			secrets = append(secrets, change.Before().Secrets()...)
-			if change.Action != NoOp {
-				secrets = append(secrets, change.After().Secrets()...)
-			}
-		}
+	values := lists.Set(slices.Collect(maps.Values(p.refreshed)))
+	for _, change := range slices.Concat(p.Changes, p.Drift) {
+		values[change.before], values[change.after] = true, true
 	}
-	for addr, value := range p.refreshed {
-		if p.changes[addr] == nil {
-			secrets = append(secrets, value().Secrets()...)
-		}
+	var secrets []string
+	for value := range values {
+		secrets = append(secrets, value.secrets()...)
 	}
 	return secrets
 }

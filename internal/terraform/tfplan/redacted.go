@@ -1,11 +1,11 @@
 package tfplan
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/addrs"
@@ -20,7 +20,7 @@ func ParseRedacted(data []byte, stored *tfstate.State) (*Plan, error) {
 		planJSON
 		PlanFormatVersion string `json:"plan_format_version"`
 	}
-	if err := json.Unmarshal(data, &doc); err != nil {
+	if err := json.Unmarshal(data, &doc, attr.Lenient); err != nil {
 		return nil, fmt.Errorf("not the JSON of a redacted plan: %w", err)
 	}
 	if doc.PlanFormatVersion == "" {
@@ -41,7 +41,7 @@ func ParseRedacted(data []byte, stored *tfstate.State) (*Plan, error) {
 }
 
 func restoreSecrets(doc *planJSON, stored *tfstate.State) {
-	secrets, seen := map[string]json.RawMessage{}, map[addrs.Address]bool{}
+	secrets, seen := map[string]attr.Value{}, map[addrs.Address]bool{}
 	// Drift comes first: it starts from the stored object, and a change from the refreshed one.
 	all := [][]changeJSON{doc.Drift, doc.Changes}
 	for _, changes := range all {
@@ -53,15 +53,16 @@ func restoreSecrets(doc *planJSON, stored *tfstate.State) {
 			}
 			if object := stored.Object(addr); object != nil && j.Deposed == "" && !seen[addr] {
 				seen[addr] = true
-				replaceDigests(j.Change.Before, j.Change.BeforeSensitive, func(digest string, at attr.Path) any {
-					secrets[digest] = object.Attributes().Get(at...).Reveal()
+				remember := func(digest attr.Value, at attr.Path) attr.Value {
+					secrets[digest.Text()] = object.Attributes().Get(at...)
 					return digest
-				})
+				}
+				replaceDigests(j.Change.Before, j.Change.BeforeSensitive, remember)
 			}
 		}
 	}
-	restore := func(digest string, _ attr.Path) any {
-		if secret, known := secrets[digest]; known {
+	restore := func(digest attr.Value, _ attr.Path) attr.Value {
+		if secret, known := secrets[digest.Text()]; known {
 			return secret
 		}
 		return digest
@@ -75,35 +76,33 @@ func restoreSecrets(doc *planJSON, stored *tfstate.State) {
 	}
 }
 
-// replaceDigests returns a value in which replace has decided each string that the mask calls sensitive.
-func replaceDigests(value, mask json.RawMessage, replace func(digest string, at attr.Path) any) json.RawMessage {
-	if !bytes.Contains(mask, []byte("true")) {
+// replaceDigests calls replace for each string that the mask calls sensitive, and puts the result in its place.
+func replaceDigests(value, mask rawJSON, replace func(digest attr.Value, at attr.Path) attr.Value) rawJSON {
+	if mask.asMask() == (rawJSON{}) {
 		return value
 	}
-	var walk func(part any, mask attr.Value, at attr.Path) any
-	walk = func(part any, mask attr.Value, at attr.Path) any {
-		switch part := part.(type) {
-		case string:
+	var walk func(part, mask attr.Value, at attr.Path) attr.Value
+	walk = func(part, mask attr.Value, at attr.Path) attr.Value {
+		switch part.Kind() {
+		case attr.KindString:
 			if mask.True() {
 				return replace(part, at)
 			}
-		case map[string]any:
-			for name := range part {
-				part[name] = walk(part[name], mask.Get(name), append(at, name))
+		case attr.KindObject:
+			fields := map[string]attr.Value{}
+			for _, name := range part.Keys() {
+				fields[name] = walk(part.Get(name), mask.Get(name), append(at, name))
 			}
-		case []any:
-			for i := range part {
-				part[i] = walk(part[i], mask.Get(strconv.Itoa(i)), append(at, strconv.Itoa(i)))
+			return attr.Object(fields)
+		case attr.KindList:
+			items := part.Items()
+			for i, item := range items {
+				items[i] = walk(item, mask.Get(strconv.Itoa(i)), append(at, strconv.Itoa(i)))
 			}
+			return attr.List(items...)
+		default:
 		}
 		return part
 	}
-	var decoded any
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	decoder.UseNumber()
-	if decoder.Decode(&decoded) != nil {
-		return value // it is absent
-	}
-	replaced, _ := json.Marshal(walk(decoded, attr.OfJSON(mask), nil)) // it was JSON a moment ago
-	return replaced
+	return newRawJSON(walk(value.parse(), mask.parse(), nil).Reveal())
 }

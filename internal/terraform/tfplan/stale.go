@@ -13,7 +13,7 @@ func (p *Plan) StartedFrom(state *tfstate.State) bool {
 	planned, stored := map[identity]int{}, map[identity]int{}
 	for addr, value := range p.refreshed {
 		if !addr.Data && p.drift[addr] == nil {
-			planned[identity{addr.Type, value().Get("id").Text()}]++
+			planned[identity{addr.Type, value.get().Get("id").Text()}]++
 		}
 	}
 	for addr, drift := range p.drift {

@@ -12,6 +12,15 @@ func (s *State) storedOutputs() fields {
 	return doc.Outputs
 }
 
+// Outputs returns the value of each output of the root module. None is marked as sensitive.
+func (s *State) Outputs() map[string]attr.Value {
+	values := map[string]attr.Value{}
+	for name, output := range s.storedOutputs() {
+		values[name] = attr.OfJSON(output).Get("value")
+	}
+	return values
+}
+
 // OutputDigests identifies the content of each output without revealing it.
 func (s *State) OutputDigests() map[string]string {
 	digests := map[string]string{}

@@ -42,21 +42,46 @@ type Object struct {
 	// CreateFirst is set if create_before_destroy held at its last apply. It outlasts the block.
 	CreateFirst bool
 
-	attributes func() attr.Value
-	identity   json.RawMessage
+	attributes                                 func() attr.Value
+	rawAttributes, rawIdentity, sensitivePaths rawJSON
 }
 
 // Identity returns the resource identity, which is null if none is stored.
-func (o *Object) Identity() attr.Value { return attr.OfJSON(o.identity) }
+func (o *Object) Identity() attr.Value { return attr.OfJSON(o.rawIdentity) }
 
 // Attributes returns the stored values. Older Terraform versions do not record
 // which ones the provider calls sensitive: prefer a Change's values for display.
 func (o *Object) Attributes() attr.Value { return o.attributes() }
 
+// Values is Attributes as a plan shows them: without the type that a state stores beside each value
+// of dynamic type. It parses the attributes again at each call.
+func (o *Object) Values() attr.Value { return o.marked(attr.OfStateJSON(o.rawAttributes)) }
+
+// Secrets returns the object's sensitive strings, in clear.
+func (o *Object) Secrets() []string {
+	if !bytes.ContainsRune(o.sensitivePaths, '{') && !secret.Conceals(o.Address.Type) {
+		return nil
+	}
+	return o.Values().Secrets()
+}
+
+func (o *Object) marked(attributes attr.Value) attr.Value {
+	return secret.Conceal(o.Address.Type, markPaths(attributes, attr.OfJSON(o.sensitivePaths)))
+}
+
 // Digest identifies the object's content without revealing it. A refresh that
 // only turns a null into an empty value leaves it the same.
 func (o *Object) Digest() string {
 	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Canonical()))
+}
+
+// rawJSON is a part of State.Raw. Unlike a json.RawMessage it is not a copy, which halves a state's memory.
+type rawJSON []byte
+
+// UnmarshalJSON implements json.Unmarshaler. It may keep data only because Parse keeps its whole input.
+func (r *rawJSON) UnmarshalJSON(data []byte) error {
+	*r = data
+	return nil
 }
 
 type stateJSON struct {
@@ -69,14 +94,14 @@ type stateJSON struct {
 		Instances []struct {
 			instanceJSON
 			// Provider is here, and not on the resource, if OpenTofu's provider has for_each.
-			Provider      string          `json:"provider"`
-			SchemaVersion uint64          `json:"schema_version"`
-			Status        string          `json:"status"`
-			Attributes    json.RawMessage `json:"attributes"`
-			Identity      json.RawMessage `json:"identity"`
-			Sensitive     json.RawMessage `json:"sensitive_attributes"`
-			Dependencies  []string        `json:"dependencies"`
-			CreateFirst   bool            `json:"create_before_destroy"`
+			Provider      string   `json:"provider"`
+			SchemaVersion uint64   `json:"schema_version"`
+			Status        string   `json:"status"`
+			Attributes    rawJSON  `json:"attributes"`
+			Identity      rawJSON  `json:"identity"`
+			Sensitive     rawJSON  `json:"sensitive_attributes"`
+			Dependencies  []string `json:"dependencies"`
+			CreateFirst   bool     `json:"create_before_destroy"`
 		} `json:"instances"`
 	} `json:"resources"`
 }
@@ -135,11 +160,11 @@ func Parse(data []byte) (*State, error) {
 				Tainted: instance.Status == "tainted", Dependencies: instance.Dependencies,
 				CreateFirst: instance.CreateFirst,
 				Provider:    provider, ProviderSource: source, SchemaVersion: instance.SchemaVersion,
-				StoredProvider: cmp.Or(instance.Provider, resource.Provider), identity: instance.Identity,
+				StoredProvider: cmp.Or(instance.Provider, resource.Provider),
+				rawAttributes:  instance.Attributes, rawIdentity: instance.Identity, sensitivePaths: instance.Sensitive,
 			}
 			object.attributes = sync.OnceValue(func() attr.Value {
-				marked := markPaths(attr.OfJSON(instance.Attributes), attr.OfJSON(instance.Sensitive))
-				return secret.Conceal(resource.Type, marked)
+				return object.marked(attr.OfJSON(object.rawAttributes))
 			})
 			state.Objects = append(state.Objects, object)
 			state.instances[object.Address] = append(state.instances[object.Address], object)

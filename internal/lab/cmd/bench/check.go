@@ -82,10 +82,11 @@ func (b *bench) growth(small, large int) pair {
 			return seconds
 		}
 	}
-	return pair{work: own(b.healthyStack(large).Stack), against: own(b.healthyStack(small).Stack), remark: func() string {
+	remark := func() string {
 		return fmt.Sprintf("peak memory %.0f MB, under %d: %s",
 			peakMB, memoryLimitMB, metOrMissed(peakMB < memoryLimitMB))
-	}}
+	}
+	return pair{work: own(b.healthyStack(large).Stack), against: own(b.healthyStack(small).Stack), remark: remark}
 }
 
 func (b *bench) firstFrame() pair {

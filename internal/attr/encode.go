@@ -3,59 +3,8 @@ package attr
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"strconv"
 )
-
-// Parse reads one JSON document.
-func Parse(data []byte) (Value, error) {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	var doc any
-	if err := dec.Decode(&doc); err != nil {
-		return Value{}, err
-	}
-	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
-		return Value{}, errors.New("text follows the JSON value")
-	}
-	return FromJSON(doc), nil
-}
-
-// FromJSON converts what encoding/json decodes into an empty interface.
-func FromJSON(doc any) Value {
-	switch doc := doc.(type) {
-	case string:
-		return String(doc)
-	case bool:
-		return Bool(doc)
-	case json.Number:
-		return Value{kind: KindNumber, text: doc.String()}
-	case float64:
-		return Value{kind: KindNumber, text: strconv.FormatFloat(doc, 'f', -1, 64)}
-	case []any:
-		items := make([]Value, len(doc))
-		for i, item := range doc {
-			items[i] = FromJSON(item)
-		}
-		return List(items...)
-	case map[string]any:
-		fields := make(map[string]Value, len(doc))
-		for name, field := range doc {
-			fields[name] = FromJSON(field)
-		}
-		return Object(fields)
-	default:
-		return Value{}
-	}
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	*v, err = Parse(data)
-	return err
-}
 
 // MarshalJSON writes the value with its secrets masked, so that a Value that
 // finds its way into a report or a journal record gives nothing away.
@@ -120,10 +69,4 @@ func (v Value) plain(mask bool) any {
 	default:
 		return nil
 	}
-}
-
-// OfJSON parses JSON that a decoder has already accepted, or nothing.
-func OfJSON(raw json.RawMessage) Value {
-	value, _ := Parse(raw)
-	return value
 }

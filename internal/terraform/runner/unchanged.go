@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// unchangedPlan reads a plan that has no changes and no drift from the state inside its file. That
+// saves running `show`, which loads every provider again and can take half as long as the plan.
+// It returns nil whenever `show` might give another result.
+func (r *Root) unchangedPlan(c command, events *planOutline, file string) *tfplan.Plan {
+	// Since 1.8, both engines record in the state which attributes a schema calls sensitive.
+	if !events.isUnchanged() || slices.ContainsFunc(c.args, limitsPlan) || !r.Engine.AtLeast("1.8") {
+		return nil
+	}
+	state, err := stateInPlanFile(file)
+	if err != nil {
+		return nil // the file may be encrypted
+	}
+	// A deposed object that no longer exists is not reported as drift, but `show` lists it.
+	if events.refreshes > len(state.Managed()) {
+		return nil
+	}
+	// OpenTofu does not record the sensitive attributes of a data source.
+	isData := func(o *tfstate.Object) bool { return o.Address.Data }
+	if r.Engine.IsOpenTofu() && slices.ContainsFunc(state.Objects, isData) {
+		return nil
+	}
+	return tfplan.Unchanged(state, events.sensitiveOutputs)
+}
+
+// limitsPlan reports whether a flag makes a plan leave out some of the resources in its state.
+func limitsPlan(arg string) bool {
+	return slices.ContainsFunc([]string{"-target", "-exclude", "-refresh-only", "-destroy"},
+		func(flag string) bool { return strings.HasPrefix(arg, flag) })
+}
+
+// A planOutline is what the events of `plan -json` say about the plan as a whole.
+type planOutline struct {
+	finished         bool // the summary has arrived
+	mayChange        bool // an event showed a change, drift or an error, or was of an unknown type
+	refreshes        int
+	sensitiveOutputs map[string]bool // has every output of the root module
+}
+
+func (o *planOutline) isUnchanged() bool { return o.finished && !o.mayChange }
+
+func (o *planOutline) add(event *eventJSON) {
+	switch event.Type {
+	case "version", "log", "refresh_complete":
+	case "apply_start", "apply_progress", "apply_complete": // a data source is read
+	case "ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete":
+	case "refresh_start":
+		o.refreshes++
+	case "change_summary":
+		o.finished = true
+	case "diagnostic":
+		// A wrapper script may have added -target.
+		o.mayChange = o.mayChange || event.Diagnostic.Severity != "warning" ||
+			targetingWarning.MatchString(event.Message)
+	case "outputs":
+		o.sensitiveOutputs = map[string]bool{}
+		for name, output := range event.Outputs {
+			o.sensitiveOutputs[name] = output.Sensitive
+			o.mayChange = o.mayChange || output.Action != "noop"
+		}
+	default:
+		o.mayChange = true
+	}
+}
