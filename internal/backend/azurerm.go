@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/service/httpapi"
 )
 
-// azure keeps a state in a blob. Its lock is the blob's lease, and the lock's record is in its metadata.
+// azure keeps a state in a blob. The state lock is the blob's lease, and the lock's record is in the blob's metadata.
 type azure struct {
 	general
 	container func(context.Context) (*azureapi.Container, error)
@@ -38,8 +38,8 @@ func (b azure) az(words ...string) Command {
 func (b azure) Traits() Traits {
 	return Traits{
 		LockOutlivesHolder: true, ReadCreatesState: true,
-		WithoutID: "The blob is leased with no record of the holder, so force-unlock cannot release it. " +
-			"Once you know that nothing is running, break the lease:\n  " +
+		WithoutID: "The state's blob has a lease with no lock information, so force-unlock cannot release it. " +
+			"When you are sure that no Terraform run is in progress, break the lease:\n  " +
 			strings.Join(b.az("lease", "break", "--blob-name", "'"+b.blob()+"'"), " "),
 	}
 }
@@ -53,7 +53,7 @@ func (b azure) properties(ctx context.Context) (*azureapi.Properties, error) {
 	return properties, denial(err)
 }
 
-// Exists takes an empty blob for no state, as the engine does: it would write over that too.
+// Exists treats an empty blob as no state. The engine does the same, and would overwrite the blob.
 func (b azure) Exists(ctx context.Context) (bool, error) {
 	properties, err := b.properties(ctx)
 	return properties != nil && !properties.Empty, err
@@ -77,7 +77,7 @@ func (b azure) ReadWorkspace(ctx context.Context, name string) ([]byte, error) {
 	return b.ReadVersion(ctx, liveBlob)
 }
 
-// Lock goes by the lease. The record stays when a lease is broken.
+// Lock checks the lease and not the record, because the record remains after a lease is broken.
 func (b azure) Lock(ctx context.Context) (*Lock, error) {
 	properties, err := b.properties(ctx)
 	if properties == nil || !properties.Leased {
@@ -87,6 +87,6 @@ func (b azure) Lock(ctx context.Context) (*Lock, error) {
 }
 
 func azureLock(encoded string) *Lock {
-	record, _ := base64.StdEncoding.DecodeString(encoded) // a record that cannot be read locks the state all the same
+	record, _ := base64.StdEncoding.DecodeString(encoded) // an unreadable record still locks the state
 	return parseLock(record)
 }

@@ -15,8 +15,8 @@ import (
 	"tfrepair/internal/service/httpapi"
 )
 
-// A version's ID is the service's own, which is a time. A snapshot's is its time behind
-// snapshotMark, and liveBlob names the blob itself where it has no version.
+// A version's ID is the service's version ID, which is a time. A snapshot's ID is snapshotMark followed by the
+// snapshot's time. liveBlob is the ID of the blob itself, if the blob has no version.
 const snapshotMark, liveBlob = "snapshot-", "current"
 
 func azureID(blob azureapi.Blob) string {
@@ -38,7 +38,7 @@ func (b azure) blobs(ctx context.Context, include string) ([]azureapi.Blob, erro
 	}
 	blobs, err := container.List(ctx, b.blob(), "versions,snapshots,"+include)
 	if httpapi.HasStatus(err, nethttp.StatusBadRequest, nethttp.StatusConflict) {
-		blobs, err = container.List(ctx, b.blob(), include) // an account with a hierarchical namespace has neither
+		blobs, err = container.List(ctx, b.blob(), include) // a hierarchical namespace has no versions or snapshots
 	}
 	moment := func(blob azureapi.Blob) string {
 		if isLive(blob) {
@@ -51,7 +51,7 @@ func (b azure) blobs(ctx context.Context, include string) ([]azureapi.Blob, erro
 }
 
 // Versions ignores the limit, since the service lists the oldest first. Taking the lock and
-// releasing it each make a version with the same content, and such a run is given once.
+// releasing it each make a version with the same content. Consecutive versions with the same content are listed once.
 func (b azure) Versions(ctx context.Context, _ int) ([]Version, error) {
 	blobs, err := b.blobs(ctx, "metadata")
 	if len(blobs) == 0 {
@@ -81,8 +81,8 @@ func (b azure) Versions(ctx context.Context, _ int) ([]Version, error) {
 	return versions, nil
 }
 
-// azureVersion describes the first copy of a content. A version holds its writer's lock. A
-// snapshot is taken just before a write, so it tells of the content that follows it.
+// azureVersion describes the first blob that has a given content. A version's metadata has the lock of the run
+// that wrote it. A snapshot is taken just before a write, so its time and its lock describe the next content.
 func azureVersion(blob, before azureapi.Blob) Version {
 	version := Version{
 		ID: azureID(blob), Size: blob.Properties.Size, Current: isLive(blob), Checksum: blob.Properties.MD5,
@@ -101,7 +101,7 @@ func azureVersion(blob, before azureapi.Blob) Version {
 	return version
 }
 
-// azureQuery selects a version, and reports whether the ID is one.
+// azureQuery selects a version, and reports whether the ID is valid.
 func azureQuery(id string) (url.Values, bool) {
 	if id == liveBlob {
 		return nil, true
@@ -127,7 +127,8 @@ func (b azure) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, unreadVersion(id, err)
 }
 
-// PutBack goes through a file, and has no command for a customer's key, which would have to be printed.
+// PutBack downloads the version to a file and uploads it again. With a customer-provided key it gives no
+// command, since the command would show the key.
 func (b azure) PutBack(id string) []Command {
 	if id == liveBlob || b.service().Text("customer_provided_key", "ARM_CUSTOMER_PROVIDED_KEY") != "" {
 		return nil
@@ -145,7 +146,8 @@ func (b azure) PutBack(id string) []Command {
 	}
 }
 
-// SoftDeleted rounds a deadline down, since the service gives only whole days. One command restores all.
+// SoftDeleted rounds a deadline down, since the service gives only whole days. One command restores all the
+// deleted blobs.
 func (b azure) SoftDeleted(ctx context.Context) ([]SoftDeletion, error) {
 	const day = 24 * time.Hour
 	blobs, err := b.blobs(ctx, "deleted")

@@ -14,7 +14,8 @@ import (
 	"tfrepair/internal/backend"
 )
 
-// playAzure serves every login. A token is the proof that it was given for, and seen gets what the blob's request bore.
+// playAzure serves every login. Each token repeats the credential that it was issued for.
+// seen receives the credential of the request for the blob.
 func playAzure(seen *string) script {
 	return func(w http.ResponseWriter, r *http.Request) {
 		const tenant = "https://login.microsoftonline.com/t"

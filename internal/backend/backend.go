@@ -1,19 +1,17 @@
 // Package backend answers questions about where a state is kept, without running
-// the engine: which place it is, whether the state exists, who has locked it, which versions
+// the engine: which location it is, whether the state exists, who has locked it, which versions
 // of it are stored, and what the other workspaces hold.
-// It only reads, and calls nothing until asked.
+// It only reads, and makes no request until a method is called.
 //
-// Each kind of backend has a file. What one cannot answer is an UnsupportedError.
+// Each kind of backend has a file. A question that a backend cannot answer gives an UnsupportedError.
 package backend
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	nethttp "net/http"
 	"regexp"
-	"time"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/service/awsapi"
@@ -21,9 +19,9 @@ import (
 	"tfrepair/internal/service/hcpapi"
 )
 
-// A Backend is the place of one workspace's state.
+// A Backend is the location of one workspace's state.
 type Backend interface {
-	// Identity tells the place from any other.
+	// Identity distinguishes this location from any other.
 	Identity() Identity
 	// Traits says how the engine behaves on this kind of backend.
 	Traits() Traits
@@ -35,7 +33,7 @@ type Backend interface {
 	History
 	Workspaces
 	// Backup returns the copy that the engine itself keeps of the state before the
-	// last run. It costs no call. If there is none, the error is fs.ErrNotExist.
+	// last run. It makes no request. If there is none, the error is fs.ErrNotExist.
 	Backup() ([]byte, error)
 }
 
@@ -84,15 +82,14 @@ func New(config Config) Backend {
 
 // An Identity says where a state is.
 type Identity struct {
-	// ID tells the backend's place from any other's, whatever the workspace. Its
+	// ID identifies the backend's location, and is the same for every workspace. Its
 	// hash names a journal's directory, so a change to its text needs a FormerID.
 	// It may hold a secret: hash it before use.
 	ID string
-	// FormerID is the ID that earlier releases gave these settings. It is set only
-	// where that may have held a password, and serves only to find their journals.
+	// FormerID is the ID that earlier releases gave these settings. It is set only if that ID may have
+	// contained a password. It is used only to find the journals of those releases.
 	FormerID string
-	// FromEnv adds what environment variables say of the place, and is "" if they
-	// say nothing. It too may hold a secret.
+	// FromEnv is the part of the location that environment variables set, or "". It too may hold a secret.
 	FromEnv string
 	// StateFile is the workspace's state if that is a file, and otherwise "".
 	StateFile string
@@ -103,8 +100,8 @@ type Traits struct {
 	// LockOutlivesHolder is set if the lock stays when its holder dies. Only then
 	// is there a reason for force-unlock.
 	LockOutlivesHolder bool
-	// WhyHolderLives says, where it does not, why a held lock has a live holder.
-	// FindHolder says how to find that one, if there is a way.
+	// WhyHolderLives is for the other backends. It says why the holder of a lock must still be running.
+	// FindHolder says how to find that holder, if there is a way.
 	WhyHolderLives, FindHolder string
 	// LockInfoIsCallers is set if the "Lock Info" in the engine's error may describe
 	// the run that was refused, and not the lock's holder. LockIn allows for that.
@@ -113,37 +110,19 @@ type Traits struct {
 	holderID *regexp.Regexp
 	// UnlockIgnoresID is set if force-unlock may release any lock, whatever ID it is given.
 	UnlockIgnoresID bool
-	// ReleaseByHand says how to find the holder and release its lock, where no ID tells one lock from the next.
+	// ReleaseByHand says how to find the holder and release its lock, on a backend where every lock has the same ID.
 	ReleaseByHand string
 	// WithoutID says how to release a lock whose ID cannot be read.
 	WithoutID string
 	// ReadCreatesState is set if the engine, asked to read this workspace's state when
 	// it does not exist, takes the lock and stores an empty one.
 	ReadCreatesState bool
-	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's do.
+	// LogsInToAWS is set if the settings hold AWS credentials, as a provider's settings do.
 	LogsInToAWS bool
 }
 
-// A Lock is the engine's record of who holds a state. Any field may be missing.
-type Lock struct {
-	ID, Operation, Who, Version string
-	Created                     time.Time
-	// PID is the holder's process, if it is known to run on this machine.
-	PID int `json:"-"`
-	// A Hosted backend adds the holder's Reason, the Run that is the holder, and Advice on
-	// how the lock ends. Queues is set if runs wait for the lock, and do not fail on it.
-	Reason, Run, Advice string `json:"-"`
-	Queues              bool   `json:"-"`
-}
-
-func parseLock(record []byte) *Lock {
-	var lock Lock
-	_ = json.Unmarshal(record, &lock) // a record that cannot be read locks the state all the same
-	return &lock
-}
-
-// An UnsupportedError is a question that tfrepair cannot put to a kind of
-// backend. It says nothing about the answer, and is an errors.ErrUnsupported.
+// An UnsupportedError means that tfrepair cannot ask this kind of backend a question. The answer is then
+// unknown. The error wraps errors.ErrUnsupported.
 type UnsupportedError struct {
 	Type     string
 	Question string

@@ -217,7 +217,7 @@ func TestS3(t *testing.T) {
 	wantStored(t, b, false, "*deleted", "two", "one")
 }
 
-// Moto checks no rights, and needs a thousand writes to fill a page.
+// Moto checks no permissions, and needs a thousand writes to fill a page.
 func TestS3ReadsEveryPageAndTakesNoRefusalForAnAnswer(t *testing.T) {
 	const version = "<Version><Key>%s</Key><VersionId>%s</VersionId></Version>"
 	const page = "<ListVersionsResult><IsTruncated>true</IsTruncated><NextKeyMarker>%[1]s</NextKeyMarker>" +

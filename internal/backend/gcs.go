@@ -85,7 +85,7 @@ func (b gcs) Lock(ctx context.Context) (*Lock, error) {
 	return lock, err
 }
 
-// ReadPastLock gives the generation as the ID, since force-unlock refuses the one in the record.
+// ReadPastLock gives the generation as the ID, since force-unlock refuses the ID in the record.
 func (b gcs) ReadPastLock(ctx context.Context, id string) (*Lock, error) {
 	record, err := b.read(ctx, gcsLock, id)
 	if err != nil {
@@ -102,7 +102,7 @@ func (b gcs) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 
 func (b gcs) read(ctx context.Context, suffix, id string) ([]byte, error) {
 	if generation, _ := strconv.ParseInt(id, 10, 64); generation <= 0 {
-		return nil, noVersion(id) // the service would answer with the live one
+		return nil, noVersion(id) // the service would answer with the live generation
 	}
 	bucket, err := b.bucket(ctx)
 	if err != nil {
@@ -122,7 +122,7 @@ func (b gcs) Versions(ctx context.Context, _ int) ([]Version, error) {
 	if err != nil || len(versions) > 1 {
 		return versions, err
 	}
-	// The backend needs no right to the bucket's settings, so a refusal says nothing.
+	// The backend needs no permission to read the bucket's settings, so a refusal is not an error.
 	if versioned, err := bucket.Versioned(ctx); err == nil && !versioned {
 		return nil, fmt.Errorf("%w, since the bucket %s has no versioning",
 			ErrNoHistory, b.Settings.Get("bucket").Text())
@@ -130,7 +130,7 @@ func (b gcs) Versions(ctx context.Context, _ int) ([]Version, error) {
 	return versions, nil
 }
 
-// PastLocks gives up on a long list, whose newest locks come last. Every plan adds one.
+// PastLocks fails if the list is long, since the newest locks come last and every plan adds a lock.
 func (b gcs) PastLocks(ctx context.Context, _ int) ([]Version, error) {
 	bucket, err := b.bucket(ctx)
 	if err != nil {
@@ -140,7 +140,7 @@ func (b gcs) PastLocks(ctx context.Context, _ int) ([]Version, error) {
 }
 
 // gcsVersions adds the deletions, for which the service has no marker. A generation
-// that was overwritten ends when the next begins, and one that was deleted ends before.
+// that was overwritten ends when the next generation begins. A generation that was deleted ends earlier.
 func gcsVersions(objects []gcsapi.Object, err error) ([]Version, error) {
 	const sameMoment = 50 * time.Millisecond
 	var versions []Version
@@ -172,7 +172,7 @@ func (b gcs) SoftDeleted(ctx context.Context) ([]SoftDeletion, error) {
 	}), denial(err)
 }
 
-// PutBack has no command for a customer's key, which would have to be printed.
+// PutBack gives no command with a customer-supplied key, since the command would show the key.
 func (b gcs) PutBack(id string) []Command {
 	settings := b.service()
 	if settings.Text("encryption_key", "GOOGLE_ENCRYPTION_KEY") != "" {

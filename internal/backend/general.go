@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// general is a backend that tfrepair has no client for. The others embed it, and
-// replace the answers that they can give.
+// general is a backend that tfrepair has no client for. The other backends embed it, and override the methods
+// that they can implement.
 type general struct{ Config }
 
 // placeSettings are the settings, of all backends, that say where a state is.
@@ -31,7 +31,7 @@ var placeVariables = map[string][]struct{ name, setting string }{
 	"cloud":      {{"TF_CLOUD_HOSTNAME", "hostname"}, {"TF_CLOUD_ORGANIZATION", "organization"}},
 }
 
-// login matches what changes with the user and not with the place: the start of
+// login matches the parts that depend on the user and not on the state's location: the start of
 // a URL up to its host, and the user of a connection string.
 var login = regexp.MustCompile(`^\w+://.*@|^\w+://|\buser\s*=\s*('(\\.|[^'])*'|[^\s&]*)`)
 
@@ -60,16 +60,17 @@ func (b general) Traits() Traits {
 	}
 	return Traits{
 		ReadCreatesState: b.named(),
-		WhyHolderLives: "On this backend a lock ends with its holder's session, " +
-			"so if it is still held, the holder is alive.",
+		WhyHolderLives: "This backend releases a lock when its holder's session ends. So if the state is still " +
+			"locked, the holder is alive.",
 	}
 }
 
-// named reports whether the workspace is one that the engine creates when it is read and is missing.
+// named reports whether the workspace is not the default one. The engine creates a missing named workspace when
+// it reads it.
 func (b general) named() bool { return b.Workspace != "default" }
 
 func (b general) Exists(context.Context) (bool, error) {
-	return false, &UnsupportedError{b.Type, "look for the state"}
+	return false, &UnsupportedError{b.Type, "check whether the state exists"}
 }
 
 func (b general) Workspaces(context.Context) ([]string, error) {
@@ -77,7 +78,7 @@ func (b general) Workspaces(context.Context) ([]string, error) {
 }
 
 func (b general) ReadWorkspace(context.Context, string) ([]byte, error) {
-	return nil, &UnsupportedError{b.Type, "read a workspace"}
+	return nil, &UnsupportedError{b.Type, "read a workspace's state"}
 }
 
 func (b general) Lock(context.Context) (*Lock, error) {
@@ -103,5 +104,5 @@ func (general) SoftDeleted(context.Context) ([]SoftDeletion, error) { return nil
 func (general) PutBack(string) []Command { return nil }
 
 func (b general) Backup() ([]byte, error) {
-	return nil, &UnsupportedError{b.Type, "read the engine's backup"}
+	return nil, &UnsupportedError{b.Type, "read Terraform's backup of the state"}
 }

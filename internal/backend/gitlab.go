@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/service/httpapi"
 )
 
-// gitlab is the http backend at an address of GitLab's, which keeps one version for
-// each serial and serves the highest. A version's ID is its serial.
+// gitlab is the http backend at a GitLab address. GitLab keeps one version for each serial, and serves the
+// highest serial. A version's ID is its serial.
 type gitlab struct {
 	http
 	state func(context.Context) (*gitlabapi.State, error)
@@ -26,8 +26,9 @@ func newGitLab(base http) gitlab {
 
 func (b gitlab) Traits() Traits {
 	traits := b.http.Traits()
-	traits.WithoutID = "GitLab shows a lock's ID only to a run that it refuses. Once you know that nothing is " +
-		"running, unlock the state on the project's page of Terraform states, or give that run's output to --log."
+	traits.WithoutID = "GitLab shows the lock's ID only in the error of a run that could not get the lock. " +
+		"When you are sure that no Terraform run is in progress, unlock the state on the project's " +
+		"Terraform states page, or pass the failed run's output to --log."
 	return traits
 }
 
@@ -64,10 +65,10 @@ func (b gitlab) Lock(ctx context.Context) (*Lock, error) {
 	return &Lock{Who: described.LockedByUser.Username, Created: described.LockedAt}, nil
 }
 
-// maxGuesses bounds the count of serials, since a push can set any.
+// maxGuesses limits how many serials are guessed, since a push can set any serial.
 const maxGuesses = 100_000
 
-// Versions takes the newest from GraphQL where that lists them, and guesses the rest by counting down.
+// Versions gets the newest versions from GraphQL if it lists them, and guesses the older serials by counting down.
 func (b gitlab) Versions(ctx context.Context, limit int) ([]Version, error) {
 	versions, oldest, err := b.newestVersions(ctx)
 	if limit == 0 {
@@ -79,7 +80,7 @@ func (b gitlab) Versions(ctx context.Context, limit int) ([]Version, error) {
 	return versions, err
 }
 
-// newestVersions also returns the serial below which there may be more, or 0.
+// newestVersions also returns the serial below which there may be more versions, or 0.
 func (b gitlab) newestVersions(ctx context.Context) (versions []Version, oldest uint64, err error) {
 	content, err := b.current(ctx)
 	if len(content) == 0 {
@@ -102,7 +103,7 @@ func (b gitlab) newestVersions(ctx context.Context) (versions []Version, oldest 
 	if len(versions) > 0 {
 		return versions, oldest, nil
 	}
-	var head struct{ Serial uint64 } // in clear even if OpenTofu has encrypted the rest
+	var head struct{ Serial uint64 } // unencrypted even if OpenTofu has encrypted the rest
 	if err := json.Unmarshal(content, &head); err != nil {
 		return nil, 0, fmt.Errorf("reading the state's serial: %w", err)
 	}
@@ -123,7 +124,8 @@ func (b gitlab) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, unreadVersion(id, err)
 }
 
-// SoftDeleted finds a deleted state that waits to be purged. A GitLab that names no deadline cannot restore one.
+// SoftDeleted finds a deleted state that waits to be purged. A GitLab server that gives no deadline cannot
+// restore a state.
 func (b gitlab) SoftDeleted(ctx context.Context) ([]SoftDeletion, error) {
 	state, err := b.state(ctx)
 	if err != nil {

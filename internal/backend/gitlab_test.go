@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/backend"
 )
 
-// onGitLab serves a state at serial 4 that lacks version 2, and describes it so.
+// onGitLab serves a state at serial 4 that lacks version 2, and answers GraphQL with the given description.
 func onGitLab(t *testing.T, settings, description string) backend.Backend {
 	t.Helper()
 	return backend.New(scripted(t, "http", settings, func(w http.ResponseWriter, r *http.Request) {

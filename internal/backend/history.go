@@ -10,22 +10,22 @@ import (
 
 // A History is what a backend keeps of a state's past.
 type History interface {
-	// Versions lists the stored versions, the current one first and then by age. It
-	// asks for no further page once it has limit of them, and may return more than
-	// that. A limit of 0 lists all. A place that keeps none gives ErrNoHistory.
+	// Versions lists the stored versions, the current version first and then from newest to oldest. It requests
+	// no further page once it has limit versions, so it may return more. A limit of 0 lists all. A backend that
+	// keeps no earlier versions gives ErrNoHistory.
 	Versions(ctx context.Context, limit int) ([]Version, error)
-	// ReadVersion returns a version as it is stored, which may be encrypted. A backend
-	// that has no list may have guessed the version, and the error is then fs.ErrNotExist.
+	// ReadVersion returns a version as it is stored, which may be encrypted. A backend that cannot list its
+	// versions guesses their IDs. The error for a wrong guess is fs.ErrNotExist.
 	ReadVersion(ctx context.Context, id string) ([]byte, error)
 	// PastLocks lists the versions of the lock's object, newest first, with the same
-	// limit. A release is a Deletion. It is empty where old locks are not kept.
+	// limit. The release of a lock is a Deletion. It is empty where old locks are not kept.
 	PastLocks(ctx context.Context, limit int) ([]Version, error)
-	// ReadPastLock returns the record in one of those.
+	// ReadPastLock returns the record in one of the versions that PastLocks lists.
 	ReadPastLock(ctx context.Context, id string) (*Lock, error)
 	// SoftDeleted lists the copies that must be restored before they can be read, newest first.
 	SoftDeleted(context.Context) ([]SoftDeletion, error)
 	// PutBack returns the commands that make a version the current one without the
-	// engine, for a state that the engine cannot read. It is nil if there are none.
+	// engine, for a state that the engine cannot read. It returns nil if the backend has no such commands.
 	PutBack(id string) []Command
 }
 
@@ -45,9 +45,9 @@ type Version struct {
 	Deletion bool
 	// Checksum, if it is set, is equal only for versions with the same content.
 	Checksum string
-	// Writer is who wrote the version and in which operation, if the list itself says.
+	// Writer is who wrote the version and in which operation, if the backend's list gives that.
 	Writer *Lock
-	// Run is the remote run that wrote it, and Commit what that run applied.
+	// Run is the remote run that wrote it, and Commit is the commit that the run applied.
 	Run, Commit string
 }
 
@@ -81,7 +81,7 @@ func (e *DeniedError) Error() string {
 
 func (e *DeniedError) Unwrap() error { return e.Cause }
 
-// newestFirst sorts versions. Those of one moment keep their order.
+// newestFirst sorts versions. Versions with the same time keep their order.
 func newestFirst(versions []Version) []Version {
 	slices.SortStableFunc(versions, func(a, b Version) int {
 		switch {

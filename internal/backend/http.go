@@ -8,7 +8,7 @@ import (
 )
 
 // http keeps a state behind a REST service, such as GitLab. The protocol can take
-// a lock and release it, but has no request that reads one, and none for versions.
+// a lock and release it, but has no request that reads a lock or lists versions.
 type http struct{ general }
 
 var urlLogin = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
@@ -30,7 +30,8 @@ func (http) Workspaces(context.Context) ([]string, error) { return []string{"def
 
 var httpHolderID = regexp.MustCompile(`HTTP remote state already locked: ID=(\S+)`)
 
-// Older engines print the caller's own record under the holder's ID, and send no ID with force-unlock.
+// Traits allows for older engines. They print the caller's lock record with the holder's ID, and send no ID
+// with force-unlock.
 func (http) Traits() Traits {
 	return Traits{LockOutlivesHolder: true, LockInfoIsCallers: true, holderID: httpHolderID, UnlockIgnoresID: true}
 }

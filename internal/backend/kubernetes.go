@@ -33,7 +33,7 @@ func (b kubernetes) secret() string {
 	return "tfstate-" + b.Workspace + "-" + b.Settings.Get("secret_suffix").Text()
 }
 
-// Exists looks as the engine does. A Secret without the state's key is no state to it.
+// Exists checks in the same way as the engine, which does not count a Secret that lacks the state's key.
 func (b kubernetes) Exists(ctx context.Context) (bool, error) {
 	secrets, err := b.secrets(ctx)
 	lacksState := func(secret kubeapi.Secret) bool {
@@ -73,7 +73,8 @@ func (b kubernetes) ReadWorkspace(ctx context.Context, name string) ([]byte, err
 	return io.ReadAll(unpacked)
 }
 
-// secrets goes by labels for Terraform from 1.6, which may split a state, and otherwise by name.
+// secrets finds the Secrets by their labels for Terraform 1.6 and later, which may split a state. For other
+// engines, it finds the one Secret by name.
 func (b kubernetes) secrets(ctx context.Context) ([]kubeapi.Secret, error) {
 	namespace, err := b.namespace(ctx)
 	if err != nil {
@@ -100,7 +101,7 @@ func (b kubernetes) labels() []string {
 	return lists.Map(slices.Sorted(maps.Keys(labels)), func(name string) string { return name + "=" + labels[name] })
 }
 
-// Lock goes by the holder, since the Lease stays when it is free.
+// Lock checks the Lease's holder, since the Lease still exists when the state is not locked.
 func (b kubernetes) Lock(ctx context.Context) (*Lock, error) {
 	namespace, err := b.namespace(ctx)
 	if err != nil {

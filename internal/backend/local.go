@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +15,7 @@ import (
 )
 
 // local keeps a state in a file. Its versions are that file and the engine's
-// copies beside it, and each one's ID is its file's name.
+// copies beside it, and a version's ID is its file's name.
 type local struct{ general }
 
 func (b local) file() string {
@@ -33,7 +32,8 @@ func (b local) Identity() Identity {
 
 func (local) Traits() Traits {
 	return Traits{
-		WhyHolderLives: "The holder is alive: a local lock ends with its process, and force-unlock cannot release it.",
+		WhyHolderLives: "The holder is alive: a local lock is released when its process ends, and force-unlock " +
+			"cannot release it.",
 	}
 }
 
@@ -63,8 +63,7 @@ func (b local) ReadWorkspace(_ context.Context, name string) ([]byte, error) {
 	return content, err
 }
 
-// Lock goes by the kernel's lock. The file that describes it outlives a killed
-// holder, and is harmless.
+// Lock checks the kernel's lock on the file. The .lock.info file remains after its holder is killed, and locks nothing.
 func (b local) Lock(context.Context) (*Lock, error) {
 	file, err := os.Open(b.file())
 	if errors.Is(err, fs.ErrNotExist) {
@@ -84,7 +83,7 @@ func (b local) Lock(context.Context) (*Lock, error) {
 	return lock, nil
 }
 
-// versionSuffix matches what follows the state's name in that of a version: an
+// versionSuffix matches the text after the state file's name in a version's file name: an
 // apply or a push leaves ".backup", and `state rm` or `state mv` ".TIME.backup".
 var versionSuffix = regexp.MustCompile(`^((\.\d+)?\.backup)?$`)
 
@@ -105,7 +104,7 @@ func (b local) Versions(context.Context, int) ([]Version, error) {
 		if !b.isVersion(name) {
 			continue
 		}
-		info, err := os.Stat(filepath.Join(dir, name)) // through a link, unlike the entry's own
+		info, err := os.Stat(filepath.Join(dir, name)) // unlike entry.Info, this follows a link
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +117,7 @@ func (b local) Versions(context.Context, int) ([]Version, error) {
 
 func (b local) ReadVersion(_ context.Context, id string) ([]byte, error) {
 	if !b.isVersion(id) {
-		return nil, fmt.Errorf("%q is not a version of this state: %w", id, fs.ErrNotExist)
+		return nil, noVersion(id)
 	}
 	return os.ReadFile(filepath.Join(filepath.Dir(b.file()), id))
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// lockHolder tells whether a file is locked, which on Windows makes reading it
-// fail. Windows does not say by which process.
+// lockHolder reports whether a file is locked, which on Windows makes reading it
+// fail. Windows does not say which process has the lock.
 func lockHolder(file *os.File) (pid int, held bool, err error) {
 	_, err = file.Read(make([]byte, 1))
 	held = errors.Is(err, windows.ERROR_LOCK_VIOLATION)

@@ -8,7 +8,7 @@ import (
 
 var (
 	urlScheme = regexp.MustCompile(`^\w+://`)
-	// keywordPair is one setting of a connection string that is no URL. Its value
+	// keywordPair is one setting of a connection string that is not a URL. Its value
 	// may be quoted, and a backslash escapes the next character.
 	keywordPair  = regexp.MustCompile(`(?s)[^\s=]+\s*=\s*('(\\.|[^'\\])*'|(\\.|\S)*)`)
 	passwordPair = regexp.MustCompile(`^(ssl)?password\s*=`)

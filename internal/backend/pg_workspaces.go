@@ -42,7 +42,7 @@ func (b pg) table() string {
 	return pq.QuoteIdentifier(schema) + "." + pq.QuoteIdentifier(table)
 }
 
-// libraryVariables are those that the driver reads from tfrepair's own environment, or from the engine's.
+// libraryVariables lists the driver's environment variables that are set for tfrepair or for the engine.
 func (b pg) libraryVariables() []string {
 	names := []string{"HOME"}
 	for _, pair := range append(os.Environ(), b.Environ...) {
@@ -66,7 +66,7 @@ func queryPG[T string | []byte](ctx context.Context, b pg, query string, args ..
 	defer func() { _ = db.Close() }()
 	ctx, cancel := context.WithTimeout(ctx, pgTimeout)
 	defer cancel()
-	// The driver does not watch the context while it greets a server.
+	// The driver does not watch the context during its handshake with the server.
 	return parallel.Await(ctx, func() (values []T, err error) {
 		rows, err := db.QueryContext(ctx, query, args...)
 		if err != nil {

@@ -17,7 +17,7 @@ import (
 // A Hosted backend is a workspace of HCP Terraform or a service like it, which may also run the plans.
 type Hosted interface {
 	Backend
-	// Open reads the workspace anew. Unlike the engine, it does not create one that is missing.
+	// Open reads the workspace again on each call. Unlike the engine, it does not create a missing workspace.
 	Open(context.Context) (*hcpapi.Workspace, error)
 }
 
@@ -34,7 +34,7 @@ func newRemote(base general) remote {
 	b := remote{general: base}
 	b.client = httpapi.Lazy(func(ctx context.Context) (*hcpapi.Client, error) {
 		if b.Settings.Get("hostname").IsUnknown() {
-			return nil, errors.New("the backend's hostname cannot be worked out; run init yourself")
+			return nil, errors.New("tfrepair cannot evaluate the backend's hostname; run init yourself")
 		}
 		host := cmp.Or(b.setting("hostname", "TF_CLOUD_HOSTNAME"), "app.terraform.io")
 		return hcpapi.Connect(ctx, b.service(), host, b.Credentials)
@@ -42,7 +42,7 @@ func newRemote(base general) remote {
 	return b
 }
 
-// setting falls back on a variable only for a cloud block.
+// setting falls back on the environment variable only for a cloud block.
 func (b remote) setting(name, variable string) string {
 	if b.Type == "cloud" {
 		return b.service().Text(name, variable)
@@ -50,38 +50,34 @@ func (b remote) setting(name, variable string) string {
 	return b.service().Text(name)
 }
 
-// mapping returns the workspaces block, which init records as an object and a file gives as a list of one.
-func (b remote) mapping() attr.Value {
-	if block := b.Settings.Get("workspaces"); block.Kind() != attr.KindList {
-		return block
-	}
-	return b.Settings.Get("workspaces", "0")
-}
+func (b remote) workspacesBlock() attr.Value { return b.Settings.Get("workspaces").SingleBlock() }
 
 func (b remote) Open(ctx context.Context) (*hcpapi.Workspace, error) {
-	name := b.mapping().Get("name").Text()
-	if b.mapping().HasUnknown() {
-		return nil, errors.New("the backend's workspace cannot be worked out; run init yourself")
+	block := b.workspacesBlock()
+	name := block.Get("name").Text()
+	if block.HasUnknown() {
+		return nil, errors.New("tfrepair cannot evaluate the backend's workspaces block; run init yourself")
 	}
 	if name == "" && !b.named() {
-		return nil, ErrNoneSelected.Errorf("the backend names no single workspace; choose one with --workspace")
+		return nil, ErrNoneSelected.Errorf("the backend can match several workspaces; choose one with --workspace")
 	}
 	client, err := b.client(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// The engine does not add the prefix to a name that starts with it.
-	prefix := b.mapping().Get("prefix").Text()
+	prefix := block.Get("prefix").Text()
 	name = cmp.Or(name, prefix+strings.TrimPrefix(b.Workspace, prefix))
 	return client.Workspace(ctx, b.setting("organization", "TF_CLOUD_ORGANIZATION"), name)
 }
 
-// The ID that force-unlock takes is the workspace's name, which is the same for every holder.
+// Traits gives no way to release one particular lock. The ID that force-unlock takes is the workspace's name,
+// which is the same for every holder.
 func (remote) Traits() Traits {
 	return Traits{
 		LockOutlivesHolder: true, LockInfoIsCallers: true,
 		ReleaseByHand: "The workspace's page names the run or the user that holds the lock. " +
-			"Once you know that nothing is running, unlock the workspace there.",
+			"When you are sure that no run is in progress, unlock the workspace on that page.",
 	}
 }
 
@@ -95,7 +91,7 @@ func (b remote) Exists(ctx context.Context) (bool, error) {
 
 // Workspaces leaves a search by tags or by prefix to the engine.
 func (b remote) Workspaces(ctx context.Context) ([]string, error) {
-	if mapping := b.mapping(); mapping.Get("tags").IsEmpty() && mapping.Get("prefix").IsEmpty() {
+	if block := b.workspacesBlock(); block.Get("tags").IsEmpty() && block.Get("prefix").IsEmpty() {
 		return []string{b.Workspace}, nil
 	}
 	return b.general.Workspaces(ctx)
@@ -145,7 +141,8 @@ func (b remote) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, err
 }
 
-// Lock gives the lock an ID only if force-unlock is the way to release it, and the token may use that.
+// Lock gives the lock an ID only if force-unlock is the way to release it, and the token has permission to
+// force-unlock.
 func (b remote) Lock(ctx context.Context) (*Lock, error) {
 	w, err := b.Open(ctx)
 	if err != nil {
@@ -160,7 +157,7 @@ func (b remote) Lock(ctx context.Context) (*Lock, error) {
 		lock.Who, lock.Run = "the run "+run.ID, run.ID
 		lock.Advice = fmt.Sprintf("The run is %s. Wait for it, or cancel it at %s", run.Stage(), run.Link)
 		if run.Confirmable {
-			lock.Advice = "The run waits for confirmation. Apply it or discard it at " + run.Link
+			lock.Advice = "The run is waiting for confirmation. Apply it or discard it at " + run.Link
 		}
 		return lock, nil
 	}
@@ -170,7 +167,7 @@ func (b remote) Lock(ctx context.Context) (*Lock, error) {
 	case holder.Team != "":
 		lock.Who = "the team " + holder.Team
 	}
-	ask := "People also lock a workspace on purpose, to keep runs out. Ask " + lock.Who + " first."
+	ask := "The workspace may have been locked on purpose, to prevent runs. Ask " + lock.Who + " first."
 	if w.MayForceUnlock {
 		lock.ID, lock.Advice = w.String(), ask
 	} else {

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/service/awsapi"
 )
 
-// s3 keeps a state in an object, which has versions if its bucket does. Its lock
+// s3 keeps a state in an object, which has versions if its bucket has versioning. Its lock
 // is an object beside it or an item in DynamoDB.
 type s3 struct{ general }
 
@@ -58,7 +58,7 @@ func (b s3) ReadVersion(ctx context.Context, id string) ([]byte, error) {
 	return content, s3Denial(err)
 }
 
-// PastLocks finds only lock files, since DynamoDB keeps no old item.
+// PastLocks finds only lock files, since DynamoDB keeps no earlier versions of an item.
 func (b s3) PastLocks(ctx context.Context, limit int) ([]Version, error) {
 	api := b.api()
 	if !api.Lockfile {
@@ -76,7 +76,7 @@ func (b s3) ReadPastLock(ctx context.Context, id string) (*Lock, error) {
 	return parseLock(record), nil
 }
 
-// PutBack copies the version on top, so that the damaged one stays in the history.
+// PutBack copies the version over the current object, so that the damaged version stays in the history.
 func (b s3) PutBack(id string) []Command {
 	api := b.api()
 	command := Command{

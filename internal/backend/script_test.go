@@ -25,7 +25,7 @@ func (s script) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// scripted returns a backend in a home of its own. Its environment never allows Google's metadata server.
+// scripted returns a backend with a separate home directory. Its environment never allows Google's metadata server.
 func scripted(t *testing.T, kind, settings string, serve script, env ...string) backend.Config {
 	t.Helper()
 	config := configOf(t, kind, settings)

@@ -19,7 +19,7 @@ func (c Config) service() httpapi.Settings {
 	}
 }
 
-// denial makes a DeniedError of a refusal for lack of a permission, and returns any other error as it is.
+// denial turns a missing permission into a DeniedError, and returns any other error unchanged.
 func denial(err error) error {
 	if refused, ok := errors.AsType[*httpapi.StatusError](err); ok && refused.Status == nethttp.StatusForbidden &&
 		refused.Needs != "" {

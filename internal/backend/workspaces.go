@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Workspaces are the states that share a backend's settings. Reading them here costs
-// no run of the engine, and stores no empty state.
+// Workspaces are the states that share a backend's settings. Reading them through this interface does not run
+// the engine, and never stores an empty state.
 type Workspaces interface {
 	// Workspaces lists the names in order, as `workspace list` does.
 	Workspaces(context.Context) ([]string, error)
@@ -15,7 +15,7 @@ type Workspaces interface {
 	ReadWorkspace(ctx context.Context, name string) ([]byte, error)
 }
 
-// workspacesIn returns the default workspace and each name that stands between a prefix and a suffix.
+// workspacesIn returns the default workspace and the name between the prefix and the suffix of each key.
 func workspacesIn(keys []string, prefix, suffix string) []string {
 	names := []string{"default"}
 	for _, key := range keys {

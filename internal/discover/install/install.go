@@ -23,11 +23,11 @@ import (
 // The reasons for which a release is not installed.
 const (
 	ErrInexactVersion refusal.Reason = "the version is not an exact one"
-	ErrBadMirror      refusal.Reason = "the mirror is no URL"
+	ErrBadMirror      refusal.Reason = "the mirror is not a URL"
 	ErrUnavailable    refusal.Reason = "the release cannot be fetched or verified"
 	ErrChecksum       refusal.Reason = "the archive does not match its checksum"
-	ErrCutShort       refusal.Reason = "the download broke off"
-	ErrWrongBinary    refusal.Reason = "the archive does not hold that release"
+	ErrCutShort       refusal.Reason = "the download was interrupted"
+	ErrWrongBinary    refusal.Reason = "the archive does not contain that release"
 )
 
 var exactVersion = regexp.MustCompile(`^[1-9]\d{0,3}(\.(0|[1-9]\d{0,3})){2}(-[0-9a-z]+)?$`)
@@ -35,7 +35,7 @@ var exactVersion = regexp.MustCompile(`^[1-9]\d{0,3}(\.(0|[1-9]\d{0,3})){2}(-[0-
 // Terraform returns the path of that release of Terraform in the user's cache. If it
 // is not there yet, it calls downloading and fetches it from the source.
 //
-// What is in the cache has been verified and has run. Concurrent callers wait for
+// Every binary in the cache has been verified, and has been run once. Concurrent callers wait for
 // one download.
 func Terraform(ctx context.Context, version string, from Source, downloading func()) (string, error) {
 	version = strings.TrimPrefix(version, "v")
@@ -83,7 +83,7 @@ func once(ctx context.Context, path string, fill func(staging string) error) err
 		return err
 	}
 
-	// Under the lock, either directory can only be a killed run's or a cache cleaner's leavings.
+	// While this process has the lock, either directory can only be left over from a killed run or a cache cleaner.
 	staging := dir + ".partial"
 	if err := errors.Join(os.RemoveAll(dir), os.RemoveAll(staging), os.Mkdir(staging, 0o700)); err != nil {
 		return err
@@ -96,7 +96,7 @@ func once(ctx context.Context, path string, fill func(staging string) error) err
 }
 
 // confirm runs the binary. That catches a failure to unpack it, which hc-install
-// does not report, and a mirror that serves one signed release as another.
+// does not report, and a mirror that serves a signed release under another version's name.
 func confirm(ctx context.Context, path, version string) error {
 	cmd := exec.CommandContext(ctx, path, "version", "-json")
 	cmd.Dir = filepath.Dir(path)

@@ -90,7 +90,7 @@ func TestRefusals(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			site, source, cache := setUp(t)
 			test.spoil(site, &source, site.Publish("terraform", release, terraform(release)))
-			// A killed run's binary must not stand in for the one that was refused.
+			// A killed run's binary must not be used in place of the refused download.
 			leftover := filepath.Join(cache, release+".partial", "terraform")
 			err := errors.Join(os.MkdirAll(filepath.Dir(leftover), 0o700),
 				os.WriteFile(leftover, terraform(release), 0o700))

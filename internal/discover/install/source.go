@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/hc-install/releases"
 )
 
-// timeout bounds a download. hc-install's own 30 s is too short for a slow line.
+// timeout bounds a download. hc-install's own 30 s is too short for a slow connection.
 const timeout = 15 * time.Minute
 
 // Source is where releases come from. The zero value is HashiCorp's release site.
@@ -25,7 +25,7 @@ type Source struct {
 }
 
 // Unpack downloads a release into an empty directory and returns its executable. The
-// archive must match its checksum, and the checksums their signature.
+// archive must match its checksum, and the checksums must match their signature.
 func (s Source) Unpack(ctx context.Context, p product.Product, release, dir string) (string, error) {
 	exact, err := version.NewVersion(release)
 	if err != nil {
@@ -49,7 +49,7 @@ func (s Source) Unpack(ctx context.Context, p product.Product, release, dir stri
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, fs.ErrNotExist) && strings.Contains(transcript.String(), "deleted unpacked archive"):
-		return "", swallowed(transcript.String())
+		return "", hiddenError(transcript.String())
 	}
 	return "", ErrUnavailable.Errorf("%s", userinfo.ReplaceAllString(strings.TrimSpace(err.Error()), "://"))
 }
@@ -57,14 +57,14 @@ func (s Source) Unpack(ctx context.Context, p product.Product, release, dir stri
 // userinfo matches the credentials in a mirror's URL, which hc-install's errors quote.
 var userinfo = regexp.MustCompile(`://[^/\s]*@`)
 
-// swallowed recovers from hc-install's log the error that its clean-up overwrote.
-// All it returns is a complaint that the executable is missing.
-func swallowed(transcript string) error {
+// hiddenError recovers from hc-install's log the error that its clean-up overwrote.
+// hc-install itself reports only that the executable is missing.
+func hiddenError(transcript string) error {
 	switch {
 	case strings.Contains(transcript, "checksum does not match"):
 		return ErrChecksum.Errorf("the archive does not match its signed checksum, so it was discarded")
 	case strings.Contains(transcript, "failed to calculate hash"):
-		return ErrCutShort.Errorf("the download broke off; try again")
+		return ErrCutShort.Errorf("the download was interrupted; try again")
 	}
 	return ErrWrongBinary.Errorf("the archive could not be unpacked")
 }

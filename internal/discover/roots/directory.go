@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// A directory is what one directory's files say about its part in a project.
-// Files are read as far as they can be: a broken root is still a root.
+// A directory is what one directory's files say about its role in a project. A file with errors is read as far
+// as possible: a broken root is still a root.
 type directory struct {
 	files    []string // the paths of its Terraform files
 	stateful bool     // it has a local state, or says where its state is
@@ -49,8 +49,8 @@ func read(dir string) directory {
 	return d
 }
 
-// holdsOnly reports whether a file has blocks of these types and no others. One that
-// is empty or broken may have held anything.
+// holdsOnly reports whether a file has blocks of these types and no others. It is false for an empty or broken
+// file, which may once have had any block.
 func holdsOnly(path string, blockTypes []string) bool {
 	source, _ := os.ReadFile(path)
 	file, diags := hclsyntax.ParseConfig(disk.TrimBOM(source), path, hcl.InitialPos)
@@ -68,7 +68,7 @@ func (d *directory) addModuleFile(dir string, body hcl.Body) {
 	for _, settings := range blocks(body, "terraform") {
 		d.stateful = d.stateful || len(blocks(settings.Body, "cloud")) > 0
 		for _, backend := range blocks(settings.Body, "backend", "type") {
-			// An empty block proves nothing: modules have one for Terragrunt to fill in.
+			// An empty block proves nothing: a child module may have one for Terragrunt to fill in.
 			arguments, _ := backend.Body.JustAttributes()
 			d.stateful = d.stateful || len(arguments) > 0
 		}
@@ -95,7 +95,7 @@ func argument(body hcl.Body, name string) hcl.Expression {
 	return nil
 }
 
-// stringOf returns an expression's value, or "" if that cannot be worked out.
+// stringOf returns an expression's value, or "" if it cannot be evaluated.
 func stringOf(expr hcl.Expression, scope *hcl.EvalContext) string {
 	if expr == nil {
 		return ""

@@ -18,11 +18,11 @@ type Neighbour struct {
 	Snapshot *terraform.Snapshot
 }
 
-// Neighbours reads the other roots of the git repository that has this one, and
-// returns the repository's top too. Without one there is no telling where a project
-// ends, so it reads those of the nearest .tfrepair.hcl, or else those beside this root.
+// Neighbours reads the other roots of this root's git repository, and also returns the repository's top
+// directory. Outside a repository, the limits of the project are unknown. It then reads the roots of the
+// nearest .tfrepair.hcl, or else the roots beside this root.
 func Neighbours(own terraform.Root, ruleIDs []string) (neighbours []Neighbour, repository string, err error) {
-	top, depth := surroundings(own.Dir, ruleIDs)
+	top, depth := searchArea(own.Dir, ruleIDs)
 	if isRepository(top) {
 		repository = top
 	}
@@ -45,8 +45,8 @@ func Neighbours(own terraform.Root, ruleIDs []string) (neighbours []Neighbour, r
 	return neighbours, repository, nil
 }
 
-// surroundings says where, and how far down, to look for a root's neighbours.
-func surroundings(dir string, ruleIDs []string) (top string, depth int) {
+// searchArea says where, and how far down, to look for a root's neighbours.
+func searchArea(dir string, ruleIDs []string) (top string, depth int) {
 	if top := repositoryTop(dir); isRepository(top) {
 		return top, anyDepth
 	}
@@ -59,8 +59,8 @@ func surroundings(dir string, ruleIDs []string) (top string, depth int) {
 	return dir, 1
 }
 
-// is reports whether the root is that which the engine runs in, itself or through
-// Terragrunt's copy. A root block with another workspace or backend is not.
+// is reports whether the engine runs in this root, directly or in Terragrunt's copy of it. A root block with
+// another workspace or backend is a different root.
 func (r Root) is(own terraform.Root) bool {
 	if strings.HasPrefix(own.Dir, filepath.Join(r.Dir, ".terragrunt-cache")) {
 		return true
@@ -69,13 +69,13 @@ func (r Root) is(own terraform.Root) bool {
 	return r.Dir == own.Dir && sameWorkspace && (r.DataDir == "" || r.DataDir == own.DataDir)
 }
 
-// load reads the root's files, for the engine and the environment of another.
+// load reads the root's files, with the engine and the environment of another root.
 func (r Root) load(like terraform.Root) (*terraform.Snapshot, error) {
 	like.Dir, like.Workspace = r.Dir, cmp.Or(r.Workspace, "default")
 	like.DataDir = cmp.Or(r.DataDir, filepath.Join(r.Dir, ".terraform"))
 	snapshot, err := terraform.Load(like, r.Inputs())
 	if err != nil {
-		// A variable file is often kept out of the repository, and the rest still tells something.
+		// A variable file is often kept out of the repository, and the root's other files are still useful.
 		return terraform.Load(like, nil)
 	}
 	return snapshot, nil

@@ -13,14 +13,14 @@ import (
 	"tfrepair/internal/disk"
 )
 
-// These limits end a cycle of locals, and a template of many conditionals.
+// These limits stop the evaluation of a cycle of locals, and of a template with many conditionals.
 const (
 	maxNesting  = 8
 	maxPossible = 32
 )
 
-// possible returns the strings that an expression may give, as far as they can be
-// worked out. Both results of a conditional count, since the environment often chooses.
+// possible returns the strings that an expression may give, as far as they can be evaluated. Both results of a
+// conditional count, since the condition often depends on the environment.
 func (f *unitFile) possible(expr hcl.Expression, nesting int) []string {
 	if expr == nil || nesting == 0 {
 		return nil
@@ -65,24 +65,24 @@ func (f *unitFile) possibleLocal(reference hcl.Traversal, nesting int) []string 
 		step, _ := reference[i].(hcl.TraverseAttr)
 		return step.Name
 	}
-	var holder *unitFile
+	var definedIn *unitFile
 	switch root := reference.RootName(); {
 	case root == "local" && len(reference) == 2:
-		holder = f
+		definedIn = f
 	case root == "include" && len(reference) == 4 && name(2) == "locals":
-		holder = f.included[name(1)]
+		definedIn = f.included[name(1)]
 	}
-	if holder == nil {
+	if definedIn == nil {
 		return nil
 	}
 	var texts []string
-	for _, locals := range blocks(holder.body, "locals") {
-		texts = append(texts, holder.possible(argument(locals.Body, name(len(reference)-1)), nesting)...)
+	for _, locals := range blocks(definedIn.body, "locals") {
+		texts = append(texts, definedIn.possible(argument(locals.Body, name(len(reference)-1)), nesting)...)
 	}
 	return texts
 }
 
-// functions returns those of Terragrunt's functions that only work out a path.
+// functions returns the Terragrunt functions that only compute a path.
 func (f *unitFile) functions() map[string]function.Function {
 	parent, top := f.dir, repositoryTop(f.unitDir)
 	for _, included := range f.included {
@@ -96,7 +96,7 @@ func (f *unitFile) functions() map[string]function.Function {
 		"basename":               func(path string) (string, error) { return filepath.Base(path), nil },
 		"find_in_parent_folders": func(name string) (string, error) { return findAbove(f.unitDir, name) },
 	}
-	if len(f.included) < 2 { // with more, a label says which is meant
+	if len(f.included) < 2 { // with several includes, these functions need a label
 		functions["get_parent_terragrunt_dir"] = func(string) (string, error) { return parent, nil }
 		functions["path_relative_from_include"] = relativePath(f.unitDir, parent)
 		functions["path_relative_to_include"] = relativePath(parent, f.unitDir)
@@ -133,5 +133,5 @@ func findAbove(dir, name string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", errors.New("no directory above has the file")
+	return "", errors.New("no parent directory has the file")
 }

@@ -23,7 +23,7 @@ const ErrNoDirectory refusal.Reason = "it is not a directory"
 
 // A Root is one root module in one environment.
 type Root struct {
-	// Name is that of the root block that describes it, or "".
+	// Name is the name of the root block that describes the root, or "".
 	Name string
 	// Dir starts with the directory that was searched.
 	Dir       string
@@ -32,7 +32,7 @@ type Root struct {
 	VarFiles, BackendConfig []string
 	// DataDir is a TF_DATA_DIR outside the project, for a root block with backend
 	// settings: the directory's own .terraform can be connected to only one
-	// backend, and which one is the user's business.
+	// backend, and tfrepair must not change which backend that is.
 	DataDir    string
 	Terragrunt bool
 }
@@ -65,10 +65,11 @@ func (r Root) Args() []string {
 // rules in the configuration files may name ruleIDs.
 func Find(dir string, ruleIDs []string) ([]Root, error) { return find(dir, anyDepth, ruleIDs) }
 
-// ErrNoSuchRoot means that no root block has a name.
+// ErrNoSuchRoot means that no root block has the given name.
 const ErrNoSuchRoot refusal.Reason = "there is no such root block"
 
-// Named returns the root of a root block: in the file that governs a directory, or else in one below it.
+// Named returns the root of a root block. It looks in the .tfrepair.hcl that applies to a directory, and then
+// in the files below that directory.
 func Named(dir, name string, ruleIDs []string) (Root, error) {
 	file, err := config.Load(dir, ruleIDs)
 	if err != nil {
@@ -98,9 +99,10 @@ func Named(dir, name string, ruleIDs []string) (Root, error) {
 		}
 	}
 	if len(names) == 0 {
-		return Root{}, ErrNoSuchRoot.Errorf("there is no root %q, since no %s here has a root block", name, config.Name)
+		return Root{}, ErrNoSuchRoot.Errorf("there is no root %q, since no %s that applies here has a "+
+			"root block", name, config.Name)
 	}
-	return Root{}, ErrNoSuchRoot.Errorf("there is no root %q; there are: %s", name, strings.Join(names, ", "))
+	return Root{}, ErrNoSuchRoot.Errorf("there is no root %q; the root blocks are: %s", name, strings.Join(names, ", "))
 }
 
 const anyDepth = math.MaxInt
@@ -145,8 +147,8 @@ func find(dir string, depth int, ruleIDs []string) ([]Root, error) {
 	return found, nil
 }
 
-// rootBlocks reads the file that governs the top, and those further down. A fault
-// in one of the latter is left for the roots that it governs to report.
+// rootBlocks reads the .tfrepair.hcl that applies to the top directory, and the files below it. An error in a
+// file below is not returned: the roots that use that file report it.
 func rootBlocks(top string, configured, ruleIDs []string) ([]config.Root, error) {
 	file, err := config.Load(top, ruleIDs)
 	if err != nil {
@@ -183,14 +185,14 @@ func fromBlock(block config.Root, dir string) (Root, error) {
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return root, errors.Join(fmt.Errorf("root %q needs a data directory of its own", block.Name), err)
+		return root, errors.Join(fmt.Errorf("root %q needs a separate data directory", block.Name), err)
 	}
 	root.DataDir = filepath.Join(cache, "tfrepair", "roots", dataDirName(block))
 	return root, nil
 }
 
-// dataDirName changes with the backend's settings, those in files included, so
-// that a root is never scanned against the backend that it used to have.
+// dataDirName changes with the backend's settings, including the settings in files, so that a root is never
+// scanned against its previous backend.
 func dataDirName(block config.Root) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q", block.Dir, block.Name)
@@ -204,7 +206,7 @@ func dataDirName(block config.Root) string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }
 
-// qualifyNames tells apart root blocks of different files that share a name.
+// qualifyNames adds the directory to a name that root blocks in different files share.
 func qualifyNames(found []Root) {
 	uses := map[string]int{}
 	for _, root := range found {

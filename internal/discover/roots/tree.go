@@ -12,16 +12,16 @@ import (
 
 // A tree is what the files below a directory say. Its paths are absolute.
 type tree struct {
-	dirs       map[string]directory // those with Terraform or Terragrunt files
-	configured []string             // those with a .tfrepair.hcl
-	used       map[string]bool      // as a child module, or as a unit's source
-	borrowed   map[string]bool      // the files that a unit includes, or generates one from
-	aboveUnits map[string]bool
+	dirs        map[string]directory // the directories with Terraform or Terragrunt files
+	configured  []string             // the directories with a .tfrepair.hcl
+	used        map[string]bool      // as a child module, or as a unit's source
+	sharedFiles map[string]bool      // the files that a unit includes, or generates a file from
+	aboveUnits  map[string]bool
 }
 
 func walk(top string, depth int) (*tree, error) {
 	t := &tree{
-		dirs: map[string]directory{}, used: map[string]bool{}, borrowed: map[string]bool{},
+		dirs: map[string]directory{}, used: map[string]bool{}, sharedFiles: map[string]bool{},
 		aboveUnits: map[string]bool{},
 	}
 	// The separator makes the walk enter a top that is a symbolic link.
@@ -51,10 +51,10 @@ func levelsBelow(top, path string) int {
 	return strings.Count(filepath.ToSlash(rel), "/") + 1
 }
 
-// isCache reports whether a directory holds what a tool put there.
+// isCache reports whether a tool generated a directory's content.
 func isCache(path string) bool {
 	name := filepath.Base(path)
-	if name == ".terragrunt-stack" { // its units are generated, but have states of their own
+	if name == ".terragrunt-stack" { // its units are generated, but each has a state
 		return false
 	}
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "terraform.tfstate.d" ||
@@ -71,7 +71,7 @@ func (t *tree) add(top, path string) {
 	if d.unit != nil {
 		uses = slices.Concat(uses, d.unit.sources)
 		for _, file := range slices.Concat(d.unit.includes, d.unit.templates) {
-			t.borrowed[file] = true
+			t.sharedFiles[file] = true
 		}
 	}
 	for _, used := range uses {
@@ -85,37 +85,37 @@ func (t *tree) add(top, path string) {
 	}
 }
 
-// isUnit tells a unit from a terragrunt.hcl that only holds what other units share.
-// One that could be either is a unit.
+// isUnit distinguishes a unit from a terragrunt.hcl that only has settings which other units share. A directory
+// that could be either counts as a unit.
 func (t *tree) isUnit(path string) bool {
 	switch d := t.dirs[path]; {
 	case d.unit == nil:
 		return false
 	case d.unit.hasInclude, d.stateful, t.hasOwnWork(d), d.isModule() && d.unit.hasSource:
 		return true
-	case t.borrowed[filepath.Join(path, "terragrunt.hcl")]:
+	case t.sharedFiles[filepath.Join(path, "terragrunt.hcl")]:
 		return d.unit.hasSource && !t.aboveUnits[path]
 	default:
 		return d.isModule() || d.unit.hasSource || !t.aboveUnits[path]
 	}
 }
 
-// isRoot takes a module for a root unless it is inert, is a part of others, or is
-// filed under modules/, and even then if it has a state.
+// isRoot reports whether a directory is a root. A unit, or a module with a state, is always a root. Any other
+// module is a root unless it is inert, is used by another module or unit, or is below modules/.
 func (t *tree) isRoot(path, rel string) bool {
 	d := t.dirs[path]
-	filed := slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), "modules")
-	return t.isUnit(path) || d.stateful || t.hasOwnWork(d) && !t.used[path] && !filed
+	underModules := slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), "modules")
+	return t.isUnit(path) || d.stateful || t.hasOwnWork(d) && !t.used[path] && !underModules
 }
 
 // hasOwnWork reports whether a directory has Terraform files that are neither inert nor only there for units to copy.
 func (t *tree) hasOwnWork(d directory) bool {
-	return !d.inert && slices.ContainsFunc(d.files, func(file string) bool { return !t.borrowed[file] })
+	return !d.inert && slices.ContainsFunc(d.files, func(file string) bool { return !t.sharedFiles[file] })
 }
 
 // IsSource reports whether another Terragrunt unit of the project may take a directory as its source.
 func IsSource(dir string, ruleIDs []string) (bool, error) {
-	tree, err := walk(surroundings(dir, ruleIDs))
+	tree, err := walk(searchArea(dir, ruleIDs))
 	for path, d := range tree.dirs {
 		isDir := func(source string) bool { return disk.SameFile(source, dir) }
 		if d.unit != nil && !isDir(path) && slices.ContainsFunc(d.unit.sources, isDir) {

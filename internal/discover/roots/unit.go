@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/disk"
 )
 
-// A unit is what a terragrunt.hcl says, with the files that it includes. Its paths
-// are absolute, and are those that can be worked out without running Terragrunt.
+// A unit is what a terragrunt.hcl says, with the files that it includes. Its paths are absolute. It has only
+// the paths that can be evaluated without running Terragrunt.
 type unit struct {
 	hasInclude, hasSource bool
 
@@ -42,7 +42,7 @@ func readUnit(path string) *unit {
 		for _, generate := range blocks(file.body, "generate", "name") {
 			call, ok := argument(generate.Body, "contents").(*hclsyntax.FunctionCallExpr)
 			if ok && (call.Name == "file" || call.Name == "templatefile") && len(call.Args) > 0 {
-				// Unlike a source, this path starts from the file that holds it.
+				// Unlike a source, this path starts from the directory of the file that contains it.
 				for _, name := range file.possible(call.Args[0], maxNesting) {
 					u.templates = append(u.templates, disk.Resolve(file.dir, name))
 				}
@@ -52,7 +52,7 @@ func readUnit(path string) *unit {
 	return &u
 }
 
-// A unitFile is a file of Terragrunt's, as one unit reads it.
+// A unitFile is a Terragrunt file, as one unit reads it.
 type unitFile struct {
 	body         hcl.Body
 	dir, unitDir string
@@ -75,7 +75,7 @@ func (f *unitFile) nativeBlocks(blockType string) []*hclsyntax.Block {
 	return found
 }
 
-// paths returns each path that an expression may give. A URL gives one that leads nowhere.
+// paths returns each path that an expression may give. A URL gives a path that does not exist.
 func (f *unitFile) paths(expr hcl.Expression) []string {
 	var paths []string
 	for _, text := range f.possible(expr, maxNesting) {

@@ -9,11 +9,11 @@ import (
 	"strings"
 )
 
-// A caller is the command line of the Terragrunt whose hook this process is.
-// Terragrunt tells a hook nothing of it, though a -var there changes the plan.
+// A caller is the command line of the Terragrunt process that runs tfrepair as a hook. Terragrunt does not pass
+// it to the hook, although a -var in it changes the plan.
 type caller []string
 
-// maxWrappers is how many shells and scripts may stand between Terragrunt and its hook.
+// maxWrappers is how many shells and scripts may run between Terragrunt and its hook.
 const maxWrappers = 4
 
 func findCaller() (caller, error) {
@@ -28,11 +28,11 @@ func findCaller() (caller, error) {
 		}
 		pid = parent
 	}
-	return nil, errors.New("the command line of terragrunt, which may set variables, cannot be read from this hook; " +
+	return nil, errors.New("this hook cannot read the command line of terragrunt, which may set variables; " +
 		"run tfrepair in the unit's directory")
 }
 
-// binary prefers the very Terragrunt that is running, which need not be on PATH.
+// binary prefers the Terragrunt binary that is running, which need not be on PATH.
 func (c caller) binary() string {
 	if len(c) > 0 && filepath.IsAbs(c[0]) {
 		return c[0]
@@ -40,7 +40,7 @@ func (c caller) binary() string {
 	return program
 }
 
-// planArgs returns the arguments that shape a plan.
+// planArgs returns the arguments that affect a plan.
 func (c caller) planArgs() []string {
 	var args []string
 	for i := 1; i < len(c); i++ {
@@ -58,7 +58,7 @@ func (c caller) planArgs() []string {
 	return args
 }
 
-// doubt objects to the flags that make Terragrunt read the unit differently.
+// doubt returns an error for a flag that makes Terragrunt read the unit differently.
 func (c caller) doubt() error {
 	for _, arg := range c {
 		if name, _ := flagName(arg); name == "config" || name == "feature" {
@@ -69,7 +69,7 @@ func (c caller) doubt() error {
 	return nil
 }
 
-// flagName returns "" for an argument that is no flag.
+// flagName returns "" for an argument that is not a flag.
 func flagName(arg string) (name string, attached bool) {
 	if !strings.HasPrefix(arg, "-") {
 		return "", false

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/refusal"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform"
@@ -33,12 +34,12 @@ const ProbeCommand = "__terragrunt-probe"
 const (
 	// nestedVariable is set for the Terragrunt that tfrepair runs, and so for its hooks.
 	nestedVariable = "TFREPAIR_ASKING_TERRAGRUNT"
-	// probeMark starts the probe's line, among whatever hooks print.
+	// probeMark starts the probe's line, so that it can be found among the output of hooks.
 	probeMark = "\ntfrepair-probe "
 )
 
 // Nested reports whether this process is a hook of a Terragrunt that tfrepair
-// started. It must then do nothing, or each would start the other for ever.
+// started. It must then do nothing, or tfrepair and Terragrunt would start each other for ever.
 func Nested() bool { return os.Getenv(nestedVariable) != "" }
 
 // A setting is where, and in what environment, Terragrunt runs a command.
@@ -47,7 +48,8 @@ type setting struct {
 	Env terraform.Env
 }
 
-// Probe tells the tfrepair that had Terragrunt run this one what it was given.
+// Probe prints the directory and the environment that Terragrunt gave this process. The tfrepair that started
+// Terragrunt reads them.
 func Probe(w io.Writer) error {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -56,7 +58,8 @@ func Probe(w io.Writer) error {
 	if !Nested() {
 		return errors.New(ProbeCommand + " is only for tfrepair's own use")
 	}
-	data, _ := json.Marshal(setting{dir, without(os.Environ(), nestedVariable)}) // strings always encode
+	env := terraform.Env(os.Environ()).Without(nestedVariable + "=")
+	data, _ := json.Marshal(setting{dir, env}) // strings always encode
 	_, err = fmt.Fprintf(w, "%s%s\n", probeMark, data)
 	return err
 }
@@ -69,10 +72,10 @@ type client struct {
 }
 
 func newClient(binary, dir string, opts runner.Options) client {
-	// With the first two, Terragrunt would create a missing backend. The others
-	// would move it to another unit, or hide the warning about mock outputs.
-	env := without(opts.Env, "TG_BACKEND_BOOTSTRAP", "TG_NON_INTERACTIVE", "TG_ALL", "TG_WORKING_DIR", "TG_LOG_DISABLE",
-		"TG_LOG_CUSTOM_FORMAT")
+	// With the first two variables, Terragrunt would create a missing backend. The other variables would make
+	// it run another unit, or hide the warning about mock outputs.
+	env := opts.Env.Without("TG_BACKEND_BOOTSTRAP=", "TG_NON_INTERACTIVE=", "TG_ALL=", "TG_WORKING_DIR=",
+		"TG_LOG_DISABLE=", "TG_LOG_CUSTOM_FORMAT=")
 	r := client{binary, dir, cmp.Or(opts.Binary, opts.Env.Get("TG_CTX_TF_PATH")), append(env, nestedVariable+"=1")}
 	if strings.ContainsAny(r.engine, `/\`) {
 		r.engine, _ = filepath.Abs(r.engine) // this cannot fail where the unit was found
@@ -81,13 +84,6 @@ func newClient(binary, dir string, opts runner.Options) client {
 		r.env = append(r.env, "TG_TF_PATH="+r.engine)
 	}
 	return r
-}
-
-func without(env terraform.Env, names ...string) terraform.Env {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(names, name)
-	})
 }
 
 func (r client) render(ctx context.Context) (*rendered, error) {
@@ -130,7 +126,7 @@ func (r client) defaultEngine(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("reading the output of `terragrunt info print`: %w", err)
 	}
 	if strings.ContainsAny(info.Binary, `/\`) {
-		return resolve(r.dir, info.Binary), nil
+		return disk.Resolve(r.dir, info.Binary), nil
 	}
 	return info.Binary, nil
 }
@@ -143,7 +139,7 @@ func decodeLast(output []byte, into any) error {
 // stopGrace is how long Terragrunt has to stop, with the init that it may be running.
 const stopGrace = 30 * time.Second
 
-// run gives Terragrunt no stdin, so a question of its own is a failure.
+// run gives Terragrunt no stdin, so Terragrunt fails if it asks a question.
 func (r client) run(ctx context.Context, args ...string) (stdout []byte, log string, err error) {
 	cmd := exec.CommandContext(ctx, r.binary, args...)
 	cmd.Dir = r.dir
@@ -157,21 +153,21 @@ func (r client) run(ctx context.Context, args ...string) (stdout []byte, log str
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		err = ErrNotInstalled.Errorf(
-			"this is a Terragrunt unit, and terragrunt, which alone knows its inputs, is not on PATH")
+			"this is a Terragrunt unit, but terragrunt is not on PATH; tfrepair needs it to get the unit's inputs")
 	case err != nil:
-		err = fmt.Errorf("`terragrunt %s` failed: %s", args[0], cmp.Or(complaint(stderr.String()), err.Error()))
+		err = fmt.Errorf("`terragrunt %s` failed: %s", args[0], cmp.Or(loggedErrors(stderr.String()), err.Error()))
 	}
 	return stdout, stderr.String(), err
 }
 
-const maxComplaintLines = 12
+const maxErrorLines = 12
 
 // quotedSource matches a diagnostic's excerpt of a file and the values in it,
-// either of which may be a secret that nothing has learnt of yet.
+// either of which may be a secret that the masker does not know yet.
 var quotedSource = regexp.MustCompile(`^[│ ]*(\d+:|with \S+ as )`)
 
-// complaint returns the errors in Terragrunt's log.
-func complaint(log string) string {
+// loggedErrors returns the errors in Terragrunt's log.
+func loggedErrors(log string) string {
 	var lines []string
 	for line := range strings.Lines(log) {
 		entry := struct{ Level, Msg string }{}
@@ -188,5 +184,5 @@ func complaint(log string) string {
 			}
 		}
 	}
-	return strings.Join(lines[:min(len(lines), maxComplaintLines)], "\n  ")
+	return strings.Join(lines[:min(len(lines), maxErrorLines)], "\n  ")
 }

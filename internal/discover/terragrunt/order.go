@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tfrepair/internal/disk"
 )
 
 var extraArgumentsHeader = regexp.MustCompile(`(?m)^\s*extra_arguments\s+"([^"]+)"`)
@@ -18,10 +20,10 @@ type position struct {
 	offset int
 }
 
-// inOrder sorts the names of extra_arguments blocks as Terragrunt applies them:
-// those of included files first, and each file's as written. Rendering loses that
-// order, so it is read from the files. It is not certain where the blocks come
-// from several included files, or one overrides another.
+// inOrder sorts the names of extra_arguments blocks as Terragrunt applies them: the blocks of included files
+// first, and the blocks of each file in their written order. Rendering loses that order, so it is read from the
+// files. The order is not certain if the blocks come from several included files, or if one block overrides
+// another.
 func inOrder(names []string, unitDir string) (sorted []string, certain bool) {
 	positions, overridden := map[string]position{}, false
 	for _, file := range configFiles(unitDir) {
@@ -51,11 +53,11 @@ func inOrder(names []string, unitDir string) (sorted []string, certain bool) {
 	return sorted, len(names) < 2 || !overridden && !scattered
 }
 
-// configFiles lists the files that a unit is likely to include: those beside it
-// and above it, up to the repository's top.
+// configFiles lists the files that a unit is likely to include: the files beside it and above it, up to the
+// repository's top.
 func configFiles(dir string) []string {
 	var files []string
-	if above := filepath.Dir(dir); above != dir && !exists(filepath.Join(dir, ".git")) {
+	if above := filepath.Dir(dir); above != dir && !disk.Exists(filepath.Join(dir, ".git")) {
 		files = configFiles(above)
 	}
 	entries, _ := os.ReadDir(dir)

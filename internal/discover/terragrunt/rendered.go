@@ -12,9 +12,10 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/disk"
 )
 
-// rendered is the part of `terragrunt render --json` that bears on a plan.
+// rendered is the part of `terragrunt render --json` that affects a plan.
 type rendered struct {
 	Terraform struct {
 		Source   string
@@ -42,7 +43,7 @@ type dependency struct {
 	MergeStrategy string `json:"mock_outputs_merge_strategy_with_state"`
 }
 
-// mockStrings returns every string in the mocks that could be told from a real value.
+// mockStrings returns every string in the mocks that could be distinguished from a real value.
 func (d dependency) mockStrings() []string {
 	return slices.DeleteFunc(d.Mocks.AsSensitive().Secrets(), func(mock string) bool { return mock == "" })
 }
@@ -58,7 +59,7 @@ func (r *rendered) copiesOwnFiles() bool {
 }
 
 // extras returns the arguments and variables that Terragrunt adds to a command.
-// The doubt is about which of two values for a variable would win.
+// doubt is set if it is not certain which of two values for a variable would win.
 func (r *rendered) extras(command, unitDir string) (args, env []string, doubt error) {
 	var names, competing []string
 	for name, block := range r.Terraform.Extras {
@@ -78,7 +79,8 @@ func (r *rendered) extras(command, unitDir string) (args, env []string, doubt er
 		}
 	}
 	if competing, certain := inOrder(competing, unitDir); !certain {
-		doubt = fmt.Errorf("the order of the extra_arguments blocks %s cannot be told; write them in one file",
+		doubt = fmt.Errorf("tfrepair cannot determine the order of the extra_arguments blocks %s; write them in "+
+			"one file",
 			strings.Join(competing, ", "))
 	}
 	return args, env, doubt
@@ -97,32 +99,32 @@ func (b extraArguments) args(unitDir string) []string {
 		args = append(args, "-var-file="+file)
 	}
 	for _, file := range b.Optional {
-		if exists(resolve(unitDir, file)) {
+		if disk.Exists(disk.Resolve(unitDir, file)) {
 			args = append(args, "-var-file="+file)
 		}
 	}
 	return args
 }
 
-// mockDoubt objects to inputs that are only stand-ins for another unit's outputs.
+// mockDoubt returns an error if the inputs contain mocks of another unit's outputs.
 func (r *rendered) mockDoubt() error {
 	if r.mocked {
-		return errors.New("a unit that this one depends on has no outputs yet, so the inputs hold mock_outputs; " +
-			"apply that one first")
+		return errors.New("a dependency of this unit has no outputs yet, so the inputs contain mock_outputs; apply " +
+			"the dependency first")
 	}
-	// Terragrunt gives no warning of these.
+	// Terragrunt gives no warning about mocks that are merged, or that replace skipped outputs.
 	for _, name := range slices.Sorted(maps.Keys(r.Dependency)) {
 		d := r.Dependency[name]
 		silent := d.Skip || d.Merge || d.MergeStrategy != "" && d.MergeStrategy != "no_merge"
 		inInputs := func(mock string) bool { return bytes.Contains(r.Inputs, []byte(mock)) }
 		if silent && slices.ContainsFunc(d.mockStrings(), inInputs) {
-			return fmt.Errorf("the inputs hold mock_outputs of the dependency %q", name)
+			return fmt.Errorf("the inputs contain mock_outputs of the dependency %q", name)
 		}
 	}
 	return nil
 }
 
-// commandDoubt objects to a configuration that asks which command is being run,
+// commandDoubt returns an error for a configuration that asks which command is being run,
 // since Terragrunt answers "exec" to tfrepair, and "plan" to a plan.
 func commandDoubt(unitDir string) error {
 	for _, file := range configFiles(unitDir) {

@@ -76,7 +76,7 @@ func TestBlockOrder(t *testing.T) {
 func TestAdoptKeepsArgumentsWholeAndInOrder(t *testing.T) {
 	dir := project(t, map[string]string{"unit/terragrunt.hcl": "", "unit/there.tfvars": ""})
 	u := &Unit{Dir: dir, Terraform: runner.Options{Env: terraform.Env{"TF_CLI_ARGS=-var=mine=1", "REGION=mine"}}}
-	doubt := u.adopt(decoded(t, `{"terraform": {"extra_arguments": {
+	doubt := u.addExtraArguments(decoded(t, `{"terraform": {"extra_arguments": {
 		"vars": {"commands": ["plan"], "arguments": ["-var", "a=it's $x \"y\"\nz; \\"], "required_var_files": ["/r.tfvars"],
 			"optional_var_files": ["there.tfvars", "absent.tfvars"], "env_vars": {"REGION": "theirs"}},
 		"other": {"commands": ["apply"], "arguments": ["-var=b=1"]}}}}`), "plan", []string{"-var=typed=1"})
@@ -154,7 +154,7 @@ func TestComplaintQuotesNoValue(t *testing.T) {
 {"level":"error","msg":"Error: Invalid value"}
 not JSON
 `
-	if got, want := complaint(log), "Error: Invalid value\n  on terragrunt.hcl line 2:\n  not JSON"; got != want {
+	if got, want := loggedErrors(log), "Error: Invalid value\n  on terragrunt.hcl line 2:\n  not JSON"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -174,7 +174,8 @@ func TestOnlyAUnitThatIsCopiedWholeHasAnOrigin(t *testing.T) {
 		u := Unit{Dir: dir, Terraform: runner.Options{Dir: t.TempDir(), Env: terraform.Env{test.env}}}
 		var config rendered
 		config.Terraform.Source, config.Terraform.Excluded = test.source, []string{test.excluded}
-		if doubt := u.adopt(&config, "plan", nil); doubt != nil || (u.Terraform.Origin == dir) != test.want {
+		doubt := u.addExtraArguments(&config, "plan", nil)
+		if doubt != nil || (u.Terraform.Origin == dir) != test.want {
 			t.Errorf("%+v: got the origin %q, and %v", test, u.Terraform.Origin, doubt)
 		}
 	}

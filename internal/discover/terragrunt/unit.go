@@ -1,6 +1,6 @@
-// Package terragrunt works out how Terragrunt would run Terraform for a unit: in
-// which directory, with which binary, inputs and arguments. Where that cannot be
-// told for certain it says so, since a repair would write the wrong values.
+// Package terragrunt determines how Terragrunt would run Terraform for a unit: in which directory, with which
+// binary, inputs and arguments. It says so if that is not certain, since a repair could then write the wrong
+// values.
 package terragrunt
 
 import (
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/runner"
 )
@@ -44,7 +45,7 @@ func DirOf(dir string) string {
 }
 
 // Resolve returns the unit in a directory that Terragrunt Governs. Outside a hook
-// it has Terragrunt fetch and initialise the unit, as any Terragrunt command does.
+// it makes Terragrunt fetch and initialise the unit, as any Terragrunt command does.
 func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
@@ -56,7 +57,7 @@ func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
 	u := &Unit{Terraform: opts, Dir: unitOf(opts.Dir, opts.Env), SourceDir: opts.Dir}
 	switch command := opts.Env.Get("TG_CTX_COMMAND"); {
 	case u.Dir == "":
-		u.Doubt = errors.New("this is Terragrunt's copy of a unit that cannot be found from here, " +
+		u.Doubt = errors.New("this directory is Terragrunt's copy of a unit, and tfrepair cannot find that unit, " +
 			"so its var files are unknown")
 	case command != "" && isCopy(opts.Dir):
 		u.Doubt = u.asHook(ctx, command)
@@ -64,13 +65,13 @@ func Resolve(ctx context.Context, opts runner.Options) (_ *Unit, err error) {
 		err = u.standalone(ctx)
 	}
 	if u.Doubt != nil {
-		u.Doubt = fmt.Errorf("nothing is repaired, since the plan may differ from Terragrunt's: %w", u.Doubt)
+		u.Doubt = fmt.Errorf("nothing is repaired, since this plan may differ from Terragrunt's plan: %w", u.Doubt)
 	}
 	return u, cmp.Or(ctx.Err(), err)
 }
 
-// asHook adds what a hook is not given. It has the inputs and the binary, but
-// neither the unit's extra_arguments nor those of Terragrunt's own command line.
+// asHook adds the arguments that a hook is not given. A hook gets the inputs and the binary, but not the unit's
+// extra_arguments or the arguments of Terragrunt's command line.
 func (u *Unit) asHook(ctx context.Context, command string) (doubt error) {
 	caller, unseen := findCaller()
 	config, err := newClient(caller.binary(), u.Dir, u.Terraform).render(ctx)
@@ -80,10 +81,10 @@ func (u *Unit) asHook(ctx context.Context, command string) (doubt error) {
 	if !slices.Contains([]string{"apply", "destroy"}, command) {
 		command = "plan"
 	}
-	return cmp.Or(u.adopt(config, command, caller.planArgs()), config.mockDoubt(), unseen, caller.doubt())
+	return cmp.Or(u.addExtraArguments(config, command, caller.planArgs()), config.mockDoubt(), unseen, caller.doubt())
 }
 
-// standalone has Terragrunt prepare the unit, and takes over what it would hand to Terraform.
+// standalone makes Terragrunt prepare the unit, and copies the settings that Terragrunt would give Terraform.
 func (u *Unit) standalone(ctx context.Context) error {
 	opts := &u.Terraform
 	run := newClient(program, u.Dir, *opts)
@@ -93,12 +94,12 @@ func (u *Unit) standalone(ctx context.Context) error {
 	}
 	setting, err := run.prepare(ctx)
 	if err != nil && config.mocked {
-		return errors.New("a unit that this one depends on has no outputs yet; apply that one first, " +
+		return errors.New("a dependency of this unit has no outputs yet; apply the dependency first, " +
 			"or run tfrepair as a before_hook of plan, which gets the mock outputs")
 	} else if err != nil {
 		return err
 	}
-	if isCopy(opts.Dir) && !sameDir(opts.Dir, setting.Dir) {
+	if isCopy(opts.Dir) && !disk.SameFile(opts.Dir, setting.Dir) {
 		return fmt.Errorf("%s is a copy that Terragrunt no longer uses; run tfrepair in %s", opts.Dir, u.Dir)
 	}
 	opts.Binary = run.engine
@@ -108,22 +109,22 @@ func (u *Unit) standalone(ctx context.Context) error {
 			return err
 		}
 	}
-	// The user's var files are named from where the user is, not from the copy.
+	// The user's var files are relative to the user's directory, not to the copy.
 	opts.Inputs = slices.Clone(opts.Inputs)
 	for i, input := range opts.Inputs {
 		if input.File != "" {
-			opts.Inputs[i].File = resolve(opts.Dir, input.File)
+			opts.Inputs[i].File = disk.Resolve(opts.Dir, input.File)
 		}
 	}
 	opts.Dir, opts.Env, u.SourceDir = setting.Dir, setting.Env, setting.Dir
-	u.Doubt = cmp.Or(u.adopt(config, "plan", nil), config.mockDoubt(), commandDoubt(u.Dir))
+	u.Doubt = cmp.Or(u.addExtraArguments(config, "plan", nil), config.mockDoubt(), commandDoubt(u.Dir))
 	return nil
 }
 
-// adopt adds the unit's extra_arguments for a command, and then more. They go at
+// addExtraArguments adds the unit's extra_arguments for a command, and then the arguments in more. They go at
 // the end of TF_CLI_ARGS, which gives them the precedence that they have under
 // Terragrunt, and keeps their values out of any process's arguments.
-func (u *Unit) adopt(config *rendered, command string, more []string) (doubt error) {
+func (u *Unit) addExtraArguments(config *rendered, command string, more []string) (doubt error) {
 	args, env, doubt := config.extras(command, u.Dir)
 	args = append(args, more...)
 	if command == "destroy" {
@@ -135,10 +136,10 @@ func (u *Unit) adopt(config *rendered, command string, more []string) (doubt err
 		words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
 	}
 	u.Terraform.Env = append(u.Terraform.Env, strings.Join(words, " "))
-	if source := resolve(u.Dir, config.Terraform.Source); exists(source) {
+	if source := disk.Resolve(u.Dir, config.Terraform.Source); disk.Exists(source) {
 		u.SourceDir = source
 	}
-	if config.copiesOwnFiles() && u.Terraform.Env.Get("TG_SOURCE") == "" && !sameDir(u.Dir, u.Terraform.Dir) {
+	if config.copiesOwnFiles() && u.Terraform.Env.Get("TG_SOURCE") == "" && !disk.SameFile(u.Dir, u.Terraform.Dir) {
 		u.Terraform.Origin = u.Dir
 	}
 	return doubt
@@ -156,30 +157,12 @@ func unitOf(dir string, env terraform.Env) string {
 }
 
 func hasConfig(dir string) bool {
-	return exists(filepath.Join(dir, "terragrunt.hcl")) || exists(filepath.Join(dir, "terragrunt.hcl.json"))
+	return disk.Exists(filepath.Join(dir, "terragrunt.hcl")) || disk.Exists(filepath.Join(dir, "terragrunt.hcl.json"))
 }
 
-// isCopy also goes by Terragrunt's manifest, since download_dir can name any place.
+// isCopy also checks for Terragrunt's manifest, since download_dir can name any directory.
 func isCopy(dir string) bool {
 	abs, _ := filepath.Abs(dir)
 	return slices.Contains(strings.Split(filepath.ToSlash(abs), "/"), cacheDir) ||
-		exists(filepath.Join(dir, terraform.TerragruntManifest))
-}
-
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func sameDir(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+		disk.Exists(filepath.Join(dir, terraform.TerragruntManifest))
 }

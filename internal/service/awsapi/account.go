@@ -18,15 +18,15 @@ func learnsAccount(settings attr.Value) bool {
 	return !settings.Get("skip_credentials_validation").True() || !settings.Get("skip_requesting_account_id").True()
 }
 
-// admit returns the provider's refusal of an account, if it would refuse.
+// admit returns an error if the provider would refuse an account.
 func (p provider) admit(account string) error {
-	allowed, why := texts(p.settings.Get("allowed_account_ids")), ""
+	allowed, why := p.settings.Get("allowed_account_ids").Texts(), ""
 	switch {
 	case !LimitsAccounts(p.settings):
 		return nil
 	case !learnsAccount(p.settings):
 		why = "with skip_requesting_account_id the account is unknown, so it is never in allowed_account_ids"
-	case slices.Contains(texts(p.settings.Get("forbidden_account_ids")), account):
+	case slices.Contains(p.settings.Get("forbidden_account_ids").Texts(), account):
 		why = "account " + account + " is in forbidden_account_ids"
 	case len(allowed) > 0 && !slices.Contains(allowed, account):
 		why = "account " + account + " is not in allowed_account_ids"
@@ -36,8 +36,8 @@ func (p provider) admit(account string) error {
 	return &Refusal{Reason: ErrAccountForbidden, Message: why}
 }
 
-// checkAccount keeps reads away from an account in which the provider would not
-// work. What they found there would be taken for the truth about the right one.
+// checkAccount prevents reads from an account that the provider would refuse. Their results would be mistaken
+// for the content of the right account.
 func (c *Client) checkAccount(ctx context.Context) error {
 	if !LimitsAccounts(c.provider.settings) {
 		return nil
@@ -52,8 +52,8 @@ func (c *Client) checkAccount(ctx context.Context) error {
 	return c.accountErr
 }
 
-// asPrecondition keeps the refusal of a call that only prepares another from being
-// taken for that other call's answer.
+// asPrecondition is for the error of a call that only prepares another call. It makes sure that the error is
+// not mistaken for the answer to that other call.
 func asPrecondition(err error) error {
 	r, ok := errors.AsType[*Refusal](err)
 	if ok && (errors.Is(r, ErrDenied) || errors.Is(r, ErrNotFound) || errors.Is(r, ErrNotReady)) {
@@ -62,7 +62,7 @@ func asPrecondition(err error) error {
 	return err
 }
 
-// withoutSTS returns the error of a check of the account that must not be put to STS.
+// withoutSTS returns an error if the account must be checked, but STS must not be asked.
 func (c *Client) withoutSTS() error {
 	p := c.provider
 	switch {
@@ -71,7 +71,8 @@ func (c *Client) withoutSTS() error {
 	case !learnsAccount(p.settings):
 		return p.admit("")
 	case p.configuredEndpoint("iam") != "" && p.sts(c.config).Options().BaseEndpoint == nil:
-		// The provider asks that IAM, which may only look like AWS. Its keys do not go to the real STS.
+		// The provider asks the configured IAM endpoint, which may only imitate AWS. Its keys must not be sent
+		// to the real STS.
 		return &UnreproducibleError{Setting: "endpoints.sts", Why: "is needed to check the account, and is not set"}
 	}
 	return nil

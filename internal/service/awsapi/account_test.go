@@ -58,7 +58,7 @@ func TestKeysForAnotherIAMDoNotGoToTheRealSTS(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The check itself is asked, so that no request is made even if it is wrong.
+	// The test calls the check directly, so that no request is made even if the check is wrong.
 	if _, ok := errors.AsType[*UnreproducibleError](client.withoutSTS()); !ok {
 		t.Error("STS would be asked")
 	}

@@ -20,8 +20,8 @@ import (
 // maxLockSize is far above any real lock, which is a few hundred bytes.
 const maxLockSize = 64 << 10
 
-// ErrLockFileHidden is S3's refusal to say that a lock file is absent, which it
-// tells only those who may list the bucket. The lock is probably free.
+// ErrLockFileHidden means that S3 refused to say whether the lock file exists. S3 reports a missing object only
+// to an identity that may list the bucket. The state is probably not locked.
 var ErrLockFileHidden = errors.New("S3 does not say whether the lock file exists")
 
 // A Backend is where the s3 backend keeps one workspace's state and its locks.
@@ -36,7 +36,7 @@ type Backend struct {
 	provider provider
 }
 
-// NewBackend reads the settings of an s3 backend, in the spelling of any
+// NewBackend reads the settings of an s3 backend, with the argument names of any
 // version of Terraform or OpenTofu.
 func NewBackend(settings attr.Value, workspace string, engine Engine, getenv func(string) string) Backend {
 	key, prefix := settings.Get("key").Text(), "env:/"
@@ -78,7 +78,7 @@ func (b Backend) CLIFlags(service string) []string {
 }
 
 // Lock returns Terraform's record of who holds the lock, or nil if nobody does.
-// It only reads. A backend that does not lock costs no call.
+// It only reads. A backend that does not lock needs no request.
 func (b Backend) Lock(ctx context.Context) ([]byte, error) {
 	if !b.Lockfile && b.Table == "" {
 		return nil, nil
@@ -119,8 +119,8 @@ func (b Backend) lockObject(ctx context.Context, c *Client) ([]byte, error) {
 
 var deniedAction = regexp.MustCompile(`not authorized to perform: ([\w:-]+)`)
 
-// mayHideAbsence reports whether S3 would refuse to read a missing object in these
-// words. If it names another right than listing, an existing one is unreadable too.
+// mayHideAbsence reports whether S3 could give this refusal for a missing object. If the refusal names a
+// permission other than listing, an existing object is unreadable too.
 func (r *Refusal) mayHideAbsence() bool {
 	named := deniedAction.FindStringSubmatch(r.Message)
 	return errors.Is(r, ErrDenied) && (named == nil || named[1] == "s3:ListBucket")

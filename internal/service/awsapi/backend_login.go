@@ -18,7 +18,7 @@ type Engine struct {
 	OpenTofu bool
 	// LegacyByDefault is set before 1.7, where use_legacy_workflow is true unless it is set.
 	LegacyByDefault bool
-	// OldSDK is set before 1.6, where keys from any source outrank the rest of a profile.
+	// OldSDK is set before 1.6, where keys from any source take precedence over the rest of a profile.
 	OldSDK bool
 }
 
@@ -96,7 +96,7 @@ func (b Backend) connect(ctx context.Context) (*Client, error) {
 }
 
 // connectPastAbsentProfile goes on to the next source of credentials, as the old
-// SDK does. The present one does that only for a profile that exists and is empty.
+// SDK does. The current SDK does that only for a profile that exists and is empty.
 func (p provider) connectPastAbsentProfile(ctx context.Context) (*Client, error) {
 	dir, err := scratch.New("")
 	if err != nil {
@@ -112,7 +112,7 @@ func (p provider) connectPastAbsentProfile(ctx context.Context) (*Client, error)
 }
 
 // withStoredKeys puts the profile's keys from the credentials file into the
-// settings, where they outrank a role or a web identity.
+// settings, where they take precedence over a role or a web identity.
 func (p provider) withStoredKeys(ctx context.Context) attr.Value {
 	name := cmp.Or(p.text("profile", "AWS_PROFILE"), "default")
 	profile, err := config.LoadSharedConfigProfile(ctx, name, func(o *config.LoadSharedConfigOptions) {

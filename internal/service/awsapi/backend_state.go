@@ -25,8 +25,8 @@ type ObjectVersion struct {
 	Latest, DeleteMarker bool
 }
 
-// Exists reports whether the state's object is there. S3 tells an identity that
-// may not list the bucket nothing about an absent object, and that is an error.
+// Exists reports whether the state's object is there. If the object is missing and the identity may not list
+// the bucket, S3 refuses to answer, and Exists returns an error.
 func (b Backend) Exists(ctx context.Context) (bool, error) {
 	c, err := b.connect(ctx)
 	if err != nil {
@@ -75,9 +75,9 @@ func (b Backend) Keys(ctx context.Context, prefix string) ([]string, error) {
 	return keys, nil
 }
 
-// Versions lists the versions and delete markers of the state's key or the lock's.
-// S3 gives those in separate lists, so only each kind is newest first. It asks for
-// no further page once it has limit of them, unless that is 0.
+// Versions lists the versions and delete markers of the state's key or the lock file's key. S3 gives versions
+// and markers in separate lists, so the order is newest first only within each kind. It requests no further
+// page once it has limit entries, unless limit is 0.
 func (b Backend) Versions(ctx context.Context, key string, limit int) ([]ObjectVersion, error) {
 	c, err := b.connect(ctx)
 	if err != nil {
@@ -94,8 +94,8 @@ func (b Backend) Versions(ctx context.Context, key string, limit int) ([]ObjectV
 			return nil, err
 		}
 		versions = append(versions, versionsOf(key, page)...)
-		// Keys come in order, and the state's is the first with its prefix. The
-		// rest, such as the lock file with a version for every run, are not needed.
+		// Keys come in order, and the state's key is the first with its prefix. The other keys, such as the
+		// lock file with a version for every run, are not needed.
 		more := sdk.ToBool(page.IsTruncated) && sdk.ToString(page.NextKeyMarker) == key
 		if !more || limit > 0 && len(versions) >= limit {
 			return versions, nil
@@ -128,7 +128,7 @@ func versionsOf(key string, page *s3.ListObjectVersionsOutput) []ObjectVersion {
 // ReadVersion returns the content of one version of the state's key or the lock's.
 func (b Backend) ReadVersion(ctx context.Context, key, id string) ([]byte, error) {
 	if id == "" {
-		return nil, errors.New("no version is named") // S3 would answer with the current one
+		return nil, errors.New("the version ID is empty") // S3 would answer with the current version
 	}
 	return b.readState(ctx, "s3:GetObjectVersion", &s3.GetObjectInput{Bucket: &b.Bucket, Key: &key, VersionId: &id})
 }

@@ -47,7 +47,7 @@ func TestBackendReadsOlderSettings(t *testing.T) {
 	}
 }
 
-// backend returns one with a lock file, whose every endpoint is the service.
+// backend returns a Backend with a lock file, whose every endpoint is the service.
 func (s *service) backend(t *testing.T, engine Engine, more string) Backend {
 	t.Helper()
 	settings, err := attr.Parse([]byte(strings.ReplaceAll(`{"bucket":"b","key":"k","region":"eu-west-1",

@@ -1,7 +1,6 @@
-// Package awsapi reads from AWS as the identity that a provider block describes.
-// A probe made as anyone else gives false answers, so Connect refuses where it
-// cannot be that identity. No method writes, and only the check of the account is
-// cached.
+// Package awsapi reads from AWS as the identity that a provider block describes. A request made as any other
+// identity gives false answers, so Connect refuses if it cannot use that identity. No method writes, and only
+// the check of the account is cached.
 package awsapi
 
 import (
@@ -20,9 +19,9 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// The provider retries for many minutes, which is how a blocked host comes to
-// look like "Still creating". A diagnosis has to give up and say so. The attempts
-// fit within the call, because only an attempt's error names the silent host.
+// The provider retries for many minutes, so a blocked host looks like "Still creating". A diagnosis has to give
+// up and say so. All the attempts fit within the call's timeout, because only an attempt's error names the host
+// that does not answer.
 const (
 	maxAttempts    = 3
 	maxBackoff     = 2 * time.Second
@@ -43,12 +42,12 @@ type Client struct {
 }
 
 // Connect builds a client from an evaluated provider block and the environment
-// in which Terraform runs; PWD there anchors relative paths. Credentials are
+// in which Terraform runs; relative paths start from its PWD. Credentials are
 // fetched on first use. It calls only the instance's metadata service, and only if
 // both the credentials and the region must come from there.
 //
-// The error is an *UnreproducibleError if the provider's identity cannot be
-// taken on, and a *Refusal if its profile does not exist or that call fails.
+// The error is an *UnreproducibleError if the provider's identity cannot be reproduced, and a *Refusal if its
+// profile does not exist or that call fails.
 func Connect(ctx context.Context, settings attr.Value, getenv func(string) string) (*Client, error) {
 	p := provider{settings, getenv}
 	if err := p.reproducible(); err != nil {
@@ -123,8 +122,7 @@ func send[T any](ctx context.Context, c *Client, action string, request func(con
 	return out, classify(err)
 }
 
-// globalConfig is the configuration for a service that has no regions, for
-// which the SDK wants one named all the same.
+// globalConfig is the configuration for a service that has no regions. The SDK still requires a region.
 func globalConfig(cfg sdk.Config) sdk.Config {
 	if cfg.Region == "" {
 		cfg.Region = "us-east-1"

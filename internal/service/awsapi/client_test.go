@@ -64,7 +64,7 @@ func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 type variables = map[string]string
 
-// setUp gives the process an environment with nothing of the machine's in it,
+// setUp gives the process an environment with none of the machine's variables,
 // in which every request goes to the service.
 func (s *service) setUp(t *testing.T, env variables) {
 	t.Helper()
@@ -99,7 +99,7 @@ func (s *service) setUp(t *testing.T, env variables) {
 	}
 }
 
-// connect takes the root's environment to be the process's, but for the overrides.
+// connect gives the root the process's environment, with the overrides.
 func (s *service) connect(t *testing.T, block string, overrides variables) (*Client, error) {
 	t.Helper()
 	settings, err := attr.Parse([]byte(strings.ReplaceAll(block, "URL", s.URL)))

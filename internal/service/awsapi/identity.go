@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
-// An Identity is who AWS takes the provider to be.
+// An Identity is the AWS identity that the provider uses.
 type Identity struct {
 	ARN       string
 	Account   string
@@ -20,9 +20,8 @@ type Identity struct {
 	Expires time.Time
 }
 
-// Identity asks STS who the caller is, which needs no permission. Dead
-// credentials give ErrNoCredentials, ErrCredentialsExpired,
-// ErrCredentialsInvalid or ErrRoleRefused, and those of an account that the
+// Identity asks STS who the caller is, which needs no permission. Unusable credentials give ErrNoCredentials,
+// ErrCredentialsExpired, ErrCredentialsInvalid or ErrRoleRefused, and the credentials of an account that the
 // provider refuses give ErrAccountForbidden.
 func (c *Client) Identity(ctx context.Context) (Identity, error) {
 	if err := c.withoutSTS(); err != nil {
@@ -37,7 +36,7 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 	caller, err := arn.Parse(sdk.ToString(out.Arn))
 	if err != nil {
 		return Identity{}, &Refusal{
-			Reason: ErrFailed, Action: "sts:GetCallerIdentity", Message: "the answer names no caller",
+			Reason: ErrFailed, Action: "sts:GetCallerIdentity", Message: "the response has no caller ARN",
 		}
 	}
 	if err := c.provider.admit(sdk.ToString(out.Account)); err != nil {

@@ -23,7 +23,7 @@ const (
 const PageSize = 50
 
 // A DataETag versions all the keys of a store at once. It is never in state:
-// the provider reads it afresh before each write.
+// the provider reads it again before each write.
 type DataETag string
 
 // Contents is a store as the data plane sees it.
@@ -72,7 +72,7 @@ func (c *Client) Keys(ctx context.Context, storeARN string) (map[string]attr.Val
 			return values, nil
 		}
 	}
-	return nil, &Refusal{Reason: ErrFailed, Action: ActionListKeys, Message: "the pages go round in a circle"}
+	return nil, &Refusal{Reason: ErrFailed, Action: ActionListKeys, Message: "the service returned the same page twice"}
 }
 
 // Key returns one value, marked sensitive. ErrNotFound means that the key, or

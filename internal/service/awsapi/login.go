@@ -18,8 +18,8 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// staticKeys returns the keys that the provider uses without searching: its
-// own, or the environment's unless the block names a profile.
+// staticKeys returns the keys that the provider uses without searching: the keys in its block, or else the keys
+// in the environment unless the block names a profile.
 func (p provider) staticKeys() (sdk.Credentials, bool) {
 	keys := sdk.Credentials{
 		AccessKeyID: p.text("access_key"), SecretAccessKey: p.text("secret_key"), SessionToken: p.text("token"),
@@ -31,8 +31,8 @@ func (p provider) staticKeys() (sdk.Credentials, bool) {
 	if !keys.HasKeys() || p.text("profile") != "" {
 		return sdk.Credentials{}, false
 	}
-	// The tools that export a session say when it ends. That is left to AWS to
-	// enforce (CanExpire stays false), since the variable may outlive its keys.
+	// The tools that export a session say when it ends. AWS is left to enforce that time (CanExpire stays
+	// false), since the variable may outlive its keys.
 	end, err := time.Parse(time.RFC3339, p.env("AWS_CREDENTIAL_EXPIRATION", "AWS_SESSION_EXPIRATION"))
 	if err == nil && keys.SessionToken != "" {
 		keys.Expires = end
@@ -117,7 +117,7 @@ func (p provider) assumeRoles(cfg sdk.Config) (sdk.CredentialsProvider, error) {
 			o.ExternalID = optional(block.Get("external_id").Text())
 			o.SourceIdentity = optional(block.Get("source_identity").Text())
 			o.Policy, o.PolicyARNs = sessionPolicies(block)
-			o.TransitiveTagKeys = texts(block.Get("transitive_tag_keys"))
+			o.TransitiveTagKeys = block.Get("transitive_tag_keys").Texts()
 			for _, key := range block.Get("tags").Keys() {
 				o.Tags = append(o.Tags, ststypes.Tag{Key: &key, Value: new(block.Get("tags", key).Text())})
 			}
@@ -136,7 +136,7 @@ func sessionDuration(block attr.Value) (time.Duration, error) {
 }
 
 func sessionPolicies(block attr.Value) (inline *string, managed []ststypes.PolicyDescriptorType) {
-	for _, arn := range texts(block.Get("policy_arns")) {
+	for _, arn := range block.Get("policy_arns").Texts() {
 		managed = append(managed, ststypes.PolicyDescriptorType{Arn: &arn})
 	}
 	return optional(block.Get("policy").Text()), managed
@@ -146,7 +146,7 @@ func (p provider) sts(cfg sdk.Config) *sts.Client {
 	return sts.NewFromConfig(globalConfig(cfg), p.stsOptions)
 }
 
-// stsOptions matter beyond reachability: the endpoint that issues a session
+// stsOptions decide more than whether STS can be reached: the endpoint that issues a session
 // token decides whether the data plane accepts it.
 func (p provider) stsOptions(o *sts.Options) {
 	o.Region = cmp.Or(p.text("sts_region"), o.Region)

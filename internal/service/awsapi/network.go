@@ -16,11 +16,11 @@ import (
 
 type option = func(*config.LoadOptions) error
 
-// networkOptions say how requests travel: region, proxy and trust.
+// networkOptions set the region, the proxy and the trusted certificates.
 func (p provider) networkOptions() ([]option, error) {
 	proxies := httpproxy.Config{
 		HTTPProxy: p.text("http_proxy", "HTTP_PROXY", "http_proxy"),
-		// The provider lets http_proxy carry HTTPS too, when nothing else does.
+		// The provider also uses http_proxy for HTTPS, if no HTTPS proxy is set.
 		HTTPSProxy: cmp.Or(p.text("https_proxy", "HTTPS_PROXY", "https_proxy"), p.text("http_proxy")),
 		NoProxy:    p.text("no_proxy", "NO_PROXY", "no_proxy"),
 	}

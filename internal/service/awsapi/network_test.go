@@ -19,7 +19,7 @@ func TestACustomEndpointOutranksFIPSAndDualStack(t *testing.T) {
 		"by variable": {"", variables{"AWS_USE_FIPS_ENDPOINT": "true", "AWS_USE_DUALSTACK_ENDPOINT": "true"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			// Only roles are granted. Any other request has shown where it goes by arriving.
+			// Only AssumeRole succeeds. For any other request, the test only needs to see where it arrives.
 			roles, s := newService(t, nil), newService(t, http.NotFound)
 			s.setUp(t, tt.env)
 			login := `,"profile":"chained","assume_role":{"role_arn":"r"}` + tt.settings

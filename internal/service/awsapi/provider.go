@@ -12,7 +12,7 @@ import (
 
 // An UnreproducibleError says why tfrepair cannot call AWS as the provider does.
 type UnreproducibleError struct {
-	Setting    string // the argument or environment variable in the way
+	Setting    string // the argument or environment variable that prevents it
 	Why        string
 	AfterApply bool // its value is known only after apply
 }
@@ -27,7 +27,7 @@ type provider struct {
 	getenv   func(string) string
 }
 
-// decisiveArguments decide who calls, or where to. Others, such as
+// decisiveArguments decide the identity or the endpoint. Other arguments, such as
 // default_tags, may be unknown without harm.
 var decisiveArguments = []string{
 	"access_key", "secret_key", "token", "profile", "region", "sts_region",
@@ -77,7 +77,7 @@ func (p provider) reproducible() error {
 	if _, static := p.staticKeys(); !static {
 		mustAgree = append(mustAgree, chainVariables...)
 		if p.getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "" {
-			// A profile given as an option would outrank the token; one in the environment does not.
+			// A profile given as an option would override the token. A profile in the environment does not.
 			mustAgree = append(mustAgree, "AWS_PROFILE", "AWS_DEFAULT_PROFILE")
 		}
 		if p.configuredEndpoint("sso") != "" {
@@ -133,7 +133,7 @@ func (p provider) path(name string) string {
 // files returns the paths in a list argument, or else the one in a variable,
 // or else the file of that name in ~/.aws.
 func (p provider) files(argument, variable, standard string) []string {
-	names := texts(p.settings.Get(argument))
+	names := p.settings.Get(argument).Texts()
 	if len(names) == 0 {
 		names = []string{cmp.Or(p.getenv(variable), "~/.aws/"+standard)}
 	}
@@ -141,14 +141,6 @@ func (p provider) files(argument, variable, standard string) []string {
 		names[i] = p.path(name)
 	}
 	return names
-}
-
-func texts(list attr.Value) []string {
-	var out []string
-	for _, item := range list.Items() {
-		out = append(out, item.Text())
-	}
-	return out
 }
 
 // optional is the SDK's form of a string that may be left out.

@@ -36,14 +36,14 @@ var (
 	ErrAccountForbidden = errors.New("the configuration does not allow this AWS account")
 )
 
-// A Refusal is a call that gave no answer to go by.
+// A Refusal is the error of a call that gave no usable answer.
 type Refusal struct { //nolint:errname // callers treat it as an answer, and read its fields
 	Reason    error  // one of the Err values
 	Action    string // the IAM action; "" if logging in failed
 	Code      string // AWS's error code, if it answered
 	Message   string
 	Principal string // who was denied, if AWS said
-	Host      string // what did not answer, with ErrUnreachable
+	Host      string // the host that did not answer, with ErrUnreachable
 }
 
 func (r *Refusal) Error() string {
@@ -107,7 +107,7 @@ func refusal(action string, err error) *Refusal {
 	return r
 }
 
-// loginRefusal explains a failure to get credentials at all.
+// loginRefusal explains a failure to get any credentials.
 func loginRefusal(err error) *Refusal {
 	r := refusal("", err)
 	_, process := errors.AsType[*processcreds.ProviderError](err)
@@ -127,7 +127,7 @@ func loginRefusal(err error) *Refusal {
 	case errors.Is(r.Reason, ErrDenied):
 		r.Reason = ErrRoleRefused
 	case errors.Is(r.Reason, ErrNotFound), errors.Is(r.Reason, ErrNotReady):
-		r.Reason = ErrFailed // said of a role or an account, never of what the caller asked for
+		r.Reason = ErrFailed // this is about a role or an account, not about the object that the caller asked for
 	}
 	return r
 }

@@ -16,7 +16,7 @@ func (p provider) region(ctx context.Context, cfg sdk.Config) (string, error) {
 	if cfg.Region != "" || !onInstance {
 		return cfg.Region, nil
 	}
-	// The SDK's search also ends at the instance where there are no credentials at all.
+	// The SDK's search also ends with the instance's provider when it has found no credentials.
 	instance := &Client{config: cfg, timeout: callTimeout}
 	region, err := send(ctx, instance, "the instance's region", func(ctx context.Context) (string, error) {
 		out, err := imds.NewFromConfig(cfg).GetRegion(ctx, nil)

@@ -42,7 +42,7 @@ func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 	}
 	if out.KeyValueStore == nil || out.KeyValueStore.ARN == nil {
 		return Store{}, &Refusal{
-			Reason: ErrFailed, Action: ActionDescribeStore, Message: "the answer describes no store",
+			Reason: ErrFailed, Action: ActionDescribeStore, Message: "the response does not describe a store",
 		}
 	}
 	return Store{
@@ -54,8 +54,8 @@ func (c *Client) Store(ctx context.Context, name string) (Store, error) {
 	}, nil
 }
 
-// fipsIfServed does as the provider's clients of a service do: where the FIPS host
-// has no DNS record, they call the ordinary one. Logins and backends have no such rule.
+// fipsIfServed behaves like the provider's service clients: if the FIPS host has no DNS record, they call the
+// ordinary host. Logins and backends have no such rule.
 type fipsIfServed struct {
 	cloudfront.EndpointResolverV2
 	lookupHost func(context.Context, string) ([]string, error)

@@ -44,7 +44,7 @@ type account struct {
 	client *http.Client
 }
 
-// accountName guards the host's name, which the account's becomes part of.
+// accountName matches a valid account name. The name is checked because it becomes part of a host name.
 var accountName = regexp.MustCompile(`^[a-z0-9]+$`)
 
 // Connect logs in as the backend does: with the access key, a SAS token or Entra
@@ -112,7 +112,7 @@ func (a account) signer(key, sas string) (func(*http.Request) error, error) {
 	return bearer(identity, "https://storage.azure.com"), err
 }
 
-// signature is that of Shared Key for a request with no body and no conditions,
+// signature returns the Shared Key signature of a request with no body and no conditions,
 // whose eleven standard headers are therefore empty.
 func signature(request *http.Request, account string, secret []byte) string {
 	lines := []string{request.Method + strings.Repeat("\n", 11)}

@@ -20,16 +20,16 @@ const readBlobs = "Microsoft.Storage/storageAccounts/blobServices/containers/blo
 type Container struct {
 	client httpapi.Client
 	url    string
-	key    http.Header // of the customer's own encryption key
+	key    http.Header // the headers of a customer-provided encryption key
 }
 
-// Properties are those of a blob as it is now.
+// Properties are the current properties of a blob.
 type Properties struct {
 	Empty, Leased bool
 	LockRecord    string // in base64; it may outlive the lease
 }
 
-// A Blob is one line of a listing: a blob, or a version or a snapshot of one.
+// A Blob is one entry of a listing: a blob, or a version or a snapshot of one.
 type Blob struct {
 	Name, Snapshot            string
 	VersionID                 string `xml:"VersionId"`
@@ -51,7 +51,7 @@ type Blob struct {
 
 const lockKey = "terraformlockid"
 
-// LockRecord is as in Properties. Engines differ in the case of its name.
+// LockRecord is as in Properties. Engines differ in the letter case of the metadata key.
 func (b Blob) LockRecord() string {
 	for _, entry := range b.Metadata.Entries {
 		if strings.EqualFold(entry.XMLName.Local, lockKey) {
@@ -91,7 +91,7 @@ func (c *Container) Read(ctx context.Context, name string, query url.Values) ([]
 	return answer.Body, err
 }
 
-// List returns the lines of one blob. include names their kinds, as in "versions,snapshots".
+// List returns the entries of one blob. include names their kinds, as in "versions,snapshots".
 func (c *Container) List(ctx context.Context, name, include string) ([]Blob, error) {
 	return c.pages(ctx, url.Values{"prefix": {name}, "include": {include}}, func(b Blob) bool { return b.Name == name })
 }
@@ -102,7 +102,7 @@ func (c *Container) Names(ctx context.Context, prefix string) ([]string, error) 
 	return lists.Map(blobs, func(b Blob) string { return b.Name }), err
 }
 
-// pages reads a listing up to the page with the first line that is not wanted.
+// pages reads a listing up to the page with the first entry that is not wanted.
 func (c *Container) pages(ctx context.Context, query url.Values, wanted func(Blob) bool) ([]Blob, error) {
 	query.Set("restype", "container")
 	query.Set("comp", "list")
@@ -120,7 +120,7 @@ func (c *Container) pages(ctx context.Context, query url.Values, wanted func(Blo
 		if err := xml.Unmarshal(answer.Body, &page); err != nil {
 			return nil, fmt.Errorf("reading the list of blobs: %w", err)
 		}
-		// Names come in order, so the other workspaces' blobs follow the last of this one.
+		// Names come in order, so the other workspaces' blobs come after the last entry of this blob.
 		passed := false
 		for _, blob := range page.Blobs {
 			if wanted(blob) {

@@ -40,7 +40,8 @@ func (a account) onAKS() bool {
 
 func (a account) usesOIDC() bool { return a.Flag("use_oidc", "ARM_USE_OIDC", false) }
 
-// textOrFile reads a setting that has a twin which names a file. As in the engine, the two must agree.
+// textOrFile reads a setting that can also be given as a file, in NAME_file_path. As in the engine, the two
+// values must agree.
 func (a account) textOrFile(name, variable string) (string, error) {
 	text, file := strings.TrimSpace(a.Text(name, variable)), a.Text(name+"_file_path", variable+"_FILE_PATH")
 	if file == "" {
@@ -85,7 +86,7 @@ func (a account) identity() (tokenSource, error) {
 	case a.Flag("use_cli", "ARM_USE_CLI", true):
 		return cli{a.Settings, app.tenant}, nil
 	}
-	return nil, errors.New("the settings hold no complete login")
+	return nil, errors.New("the backend's settings do not include a complete set of credentials")
 }
 
 // principal returns nil if the settings hold nothing that proves the application's identity.

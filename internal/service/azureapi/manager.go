@@ -13,7 +13,7 @@ import (
 // details are what Resource Manager says of an account. Either may be empty.
 type details struct{ endpoint, key string }
 
-// lookUp asks Resource Manager what the engine asks it. OpenTofu does not ask for the endpoint.
+// lookUp makes the same requests to Resource Manager as the engine. OpenTofu does not ask for the endpoint.
 func (a account) lookUp(ctx context.Context, withKey bool) (found details, err error) {
 	group := a.Text("resource_group_name")
 	if group == "" {

@@ -24,7 +24,7 @@ type tokenSource interface {
 	token(ctx context.Context, resource string) (string, error)
 }
 
-// tokenLife is less than the five minutes that a token from any cache has left.
+// tokenLife is how long a token is reused. A token from any cache is valid for at least five more minutes.
 const tokenLife = 4 * time.Minute
 
 // bearer signs requests to one service.
@@ -54,7 +54,8 @@ func (s fromSDK) token(ctx context.Context, resource string) (string, error) {
 	return token.Token, err
 }
 
-// managedIdentity is Terraform's. The SDK's would follow other variables, and not msi_endpoint.
+// managedIdentity is Terraform's managed identity login. The SDK's login would read other variables, and would
+// ignore msi_endpoint.
 type managedIdentity struct {
 	httpapi.Settings
 	clientID string
@@ -74,7 +75,7 @@ func (m managedIdentity) token(ctx context.Context, resource string) (string, er
 	return answer.Token, err
 }
 
-// cli is the user of the az command. The SDK would run that without the root's environment.
+// cli is the user of the az command. The SDK would run az without the root's environment.
 type cli struct {
 	httpapi.Settings
 	tenant string
@@ -83,7 +84,7 @@ type cli struct {
 func (c cli) token(ctx context.Context, resource string) (string, error) {
 	args := []string{"account", "get-access-token", "--resource", resource}
 	if subscription := c.Text("subscription_id", "ARM_SUBSCRIPTION_ID"); subscription != "" && !c.OpenTofu {
-		args = append(args, "--subscription", subscription) // it selects the account that has it
+		args = append(args, "--subscription", subscription) // az then picks the matching account
 	} else if c.tenant != "" {
 		args = append(args, "--tenant", c.tenant)
 	}

@@ -22,7 +22,7 @@ import (
 type Bucket struct {
 	client httpapi.Client
 	url    string
-	key    http.Header // of the customer's own encryption key
+	key    http.Header // the headers of a customer-supplied encryption key
 }
 
 // An Object is one generation of an object.
@@ -80,7 +80,7 @@ func (b *Bucket) Live(ctx context.Context, name string) (*Object, error) {
 	if !httpapi.HasStatus(err, http.StatusNotFound) {
 		return object, err
 	}
-	// The status is the same for a missing bucket, which only a listing tells apart.
+	// The status is the same for a missing bucket, and only a listing shows the difference.
 	listed, err := b.list(ctx, name, url.Values{}, 0)
 	if len(listed) == 0 {
 		return nil, err
@@ -99,7 +99,7 @@ func (b *Bucket) Read(ctx context.Context, name, generation string, keyed bool) 
 	return answer.Body, err
 }
 
-// Generations lists all that can be read, newest first. It fails if they fill more than
+// Generations lists the generations that can be read, newest first. It fails if they fill more than
 // maxPages, unless that is 0.
 func (b *Bucket) Generations(ctx context.Context, name string, maxPages int) ([]Object, error) {
 	return b.list(ctx, name, url.Values{"versions": {"true"}}, maxPages)

@@ -44,10 +44,10 @@ func (l login) sign(request *http.Request) error {
 	return nil
 }
 
-// logIn takes the first credentials in the backend's order, and then impersonates if it is told to.
+// logIn takes the first credentials in the backend's order, and then impersonates if the settings ask for that.
 func logIn(ctx context.Context, s httpapi.Settings, client *http.Client) (login, error) {
 	if s.Getenv("STORAGE_EMULATOR_HOST") != "" {
-		return login{}, errors.New("STORAGE_EMULATOR_HOST is not followed; use storage_custom_endpoint")
+		return login{}, errors.New("STORAGE_EMULATOR_HOST is not supported; use storage_custom_endpoint")
 	}
 	universe := s.Text("universe_domain", "GOOGLE_BACKEND_UNIVERSE_DOMAIN", "GOOGLE_CLOUD_UNIVERSE_DOMAIN")
 	if universe != "" && universe != "googleapis.com" {
@@ -61,7 +61,7 @@ func logIn(ctx context.Context, s httpapi.Settings, client *http.Client) (login,
 	if err != nil || account == "" {
 		return source, err
 	}
-	delegates := httpapi.Texts(s.Block.Get("impersonate_service_account_delegates"))
+	delegates := s.Block.Get("impersonate_service_account_delegates").Texts()
 	impersonated := impersonation{ctx, httpapi.Client{HTTP: client, Sign: source.sign}, account, delegates}
 	return login{tokens: oauth2.ReuseTokenSource(nil, impersonated)}, nil
 }
@@ -87,7 +87,7 @@ func sourceLogin(ctx context.Context, s httpapi.Settings) (login, error) {
 		} `json:"credential_source"`
 	}
 	if json.Unmarshal(document, &file) != nil {
-		return login{}, errors.New("the credentials are neither JSON nor the name of a file that holds it")
+		return login{}, errors.New("the credentials are neither JSON nor the name of a JSON file")
 	}
 	if file.Source.Environment != "" {
 		if err := s.RequireOwn("AWS_ACCESS_KEY_ID", "AWS_SESSION_TOKEN"); err != nil {

@@ -13,9 +13,9 @@ import (
 	"tfrepair/internal/service/httpapi"
 )
 
-// ErrNotDescribed means that GraphQL, which alone shows a lock and lists versions,
-// does not answer this login or lacks the field. A CI job's token cannot use it.
-var ErrNotDescribed = errors.New("GitLab does not describe the state to this login")
+// ErrNotDescribed means that the GraphQL API refuses this login, or lacks the field. Only that API shows a lock
+// and lists versions. A CI job's token cannot use it.
+var ErrNotDescribed = errors.New("GitLab does not give the state's details to this login")
 
 // A User is empty if GitLab names none.
 type User struct{ Username string }
@@ -35,7 +35,7 @@ type Description struct {
 	}
 }
 
-// Fields are what one query asks for. An older GitLab refuses the whole query for one that it lacks.
+// Fields are what one query asks for. An older GitLab refuses the whole query if it lacks one of the fields.
 type Fields string
 
 // The queries.

@@ -21,7 +21,7 @@ var stateAddress = regexp.MustCompile(`^(https?://[^?#]+)/api/v4/projects/([^/?#
 
 func address(s httpapi.Settings) string { return s.Text("address", "TF_HTTP_ADDRESS") }
 
-// Serves reports whether an http backend's address is one of GitLab's.
+// Serves reports whether an http backend's address is a GitLab address.
 func Serves(s httpapi.Settings) bool { return stateAddress.MatchString(address(s)) }
 
 // A State is a client of one state. It only reads.
@@ -32,7 +32,7 @@ type State struct {
 	username, password         string
 }
 
-// Connect takes the backend's own login. Serves must hold.
+// Connect logs in as the backend does. Call it only if Serves returns true.
 func Connect(s httpapi.Settings) (*State, error) {
 	config, err := tlsConfig(s)
 	if err != nil {
@@ -66,7 +66,7 @@ func tlsConfig(s httpapi.Settings) (*tls.Config, error) {
 	if authority := s.Text("client_ca_certificate_pem", "TF_HTTP_CLIENT_CA_CERTIFICATE_PEM"); authority != "" {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM([]byte(authority)) {
-			return nil, errors.New("client_ca_certificate_pem holds no certificate")
+			return nil, errors.New("client_ca_certificate_pem contains no certificate")
 		}
 	}
 	certificate := s.Text("client_certificate_pem", "TF_HTTP_CLIENT_CERTIFICATE_PEM")

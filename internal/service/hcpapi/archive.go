@@ -21,17 +21,17 @@ import (
 // MaxArchive is the largest configuration that is uploaded, in bytes after compression.
 const MaxArchive = 256 << 20
 
-// ErrNotUploaded means that a changed file is not among those that a run gets.
+// ErrNotUploaded means that a changed file is not among the files that are uploaded for a run.
 const ErrNotUploaded refusal.Reason = "the file is not uploaded"
 
 // Pack returns the archive that the CLI would upload of a directory, with some files
-// changed. Those are named by absolute paths, and a nil content leaves one out. As with
+// changed. The changed files are named by absolute paths, and a nil content leaves a file out. As with
 // a real edit, a change shows under every name that its file has.
 func Pack(dir string, changed map[string][]byte) ([]byte, error) {
 	var packed boundedBuffer
 	if _, err := slug.Pack(dir, &packed, true); packed.full {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB for an upload; "+
-			"list what the plan does not need in .terraformignore", dir, MaxArchive>>20)
+			"list the files that the plan does not need in .terraformignore", dir, MaxArchive>>20)
 	} else if err != nil {
 		return nil, fmt.Errorf("packing %s: %w", dir, err)
 	}
@@ -90,7 +90,7 @@ func (r *repacking) copyAll(source *tar.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		// A linked directory that is packed in the link's place has no entry of its own.
+		// A linked directory that is packed in the link's place has no directory entry.
 		folders[path.Dir(path.Clean(header.Name))] = true
 		file := r.changeAt(header, existing)
 		switch {
@@ -121,7 +121,8 @@ func (r *repacking) changeAt(header *tar.Header, existing map[string]os.FileInfo
 	return ""
 }
 
-// addNew puts each file that does not exist yet into every folder that is its directory.
+// addNew puts each file that does not exist yet into its directory, under every name that the directory has in
+// the archive.
 func (r *repacking) addNew(existing map[string]os.FileInfo, folders map[string]bool) error {
 	for file, content := range r.changed {
 		home, err := os.Stat(filepath.Dir(file))

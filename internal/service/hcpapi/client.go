@@ -1,6 +1,5 @@
 // Package hcpapi is the client of one workspace on HCP Terraform or Terraform Enterprise.
-// The only runs that it can start are speculative, and it has no way to apply one or to
-// create a workspace.
+// The only runs that it can start are speculative, and it cannot apply a run or create a workspace.
 package hcpapi
 
 import (
@@ -38,7 +37,7 @@ func Connect(ctx context.Context, s httpapi.Settings, hostname string, configure
 		return nil, err
 	}
 	web := s.HTTPClient()
-	web.Transport, web.CheckRedirect = confined{web.Transport, host}, nil
+	web.Transport, web.CheckRedirect = tokenGuard{web.Transport, host}, nil
 	address, err := discover(ctx, web, host)
 	if err != nil {
 		return nil, err
@@ -69,8 +68,8 @@ func discover(ctx context.Context, web *http.Client, host svchost.Hostname) (*ur
 	case err != nil || services.Cloud == "":
 		return nil, fmt.Errorf("%s does not serve the API of HCP Terraform; check the hostname", host.ForDisplay())
 	case !isHost(address, host):
-		return nil, fmt.Errorf("%s has its API at %s://%s, and tfrepair sends the token to no other host; "+
-			"set that hostname in the backend", host.ForDisplay(), address.Scheme, address.Host)
+		return nil, fmt.Errorf("%s has its API at %s://%s, but tfrepair sends the token only to the configured "+
+			"host; set the API's hostname in the backend", host.ForDisplay(), address.Scheme, address.Host)
 	}
 	return address, nil
 }
@@ -80,14 +79,14 @@ func isHost(address *url.URL, host svchost.Hostname) bool {
 	return err == nil && named == host && address.Scheme == "https"
 }
 
-// confined keeps the token on its host. States, plans and logs are served from another,
-// where the address is the secret, and go-tfe would send the token there too.
-type confined struct {
+// tokenGuard sends the token only to its host. States, plans and logs are served from another host, through
+// secret URLs, and go-tfe would send the token there too.
+type tokenGuard struct {
 	next http.RoundTripper
 	host svchost.Hostname
 }
 
-func (c confined) RoundTrip(request *http.Request) (*http.Response, error) {
+func (c tokenGuard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !isHost(request.URL, c.host) {
 		request = request.Clone(request.Context())
 		request.Header.Del("Authorization")
@@ -98,7 +97,7 @@ func (c confined) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	const reset = "X-RateLimit-Reset"
 	if _, err := strconv.ParseFloat(response.Header.Get(reset), 64); err != nil {
-		response.Header.Del(reset) // go-tfe ends the process on one that is no number
+		response.Header.Del(reset) // go-tfe exits the process if this header is not a number
 	}
 	response.Body = http.MaxBytesReader(nil, response.Body, maxAnswer)
 	return response, nil
@@ -135,8 +134,8 @@ func (c *Client) get(ctx context.Context, path string, query url.Values, into an
 
 const pageSize = 100 // the most that the API gives
 
-// eachPage passes on the pages of a list until more returns false. The wanted part of
-// the query is dropped if it is refused: an older server lacks some filters and relations.
+// eachPage passes on the pages of a list until more returns false. The needed part of the query is always sent.
+// The wanted part is dropped if the server refuses it: an older server lacks some filters and relations.
 func eachPage[T any](
 	ctx context.Context, c *Client, path string, needed, wanted url.Values, more func([]*T) bool,
 ) error {

@@ -10,23 +10,24 @@ import (
 	"time"
 )
 
-// The pause between two looks at something that is under way grows from the first to the second.
+// The pause between two polls grows from firstPause to longestPause.
 const (
 	firstPause   = 100 * time.Millisecond
 	longestPause = 2 * time.Second
 )
 
-// maxFailedLooks is how many looks in a row may fail. A plan can take an hour, and should outlast a lost connection.
-const maxFailedLooks = 5
+// maxFailedPolls is how many polls in a row may fail. A plan can take an hour, and a lost connection should not
+// end the wait.
+const maxFailedPolls = 5
 
-// poll looks until done is true.
-func poll(ctx context.Context, look func() (done bool, err error)) error {
+// poll calls check until it reports done.
+func poll(ctx context.Context, check func() (done bool, err error)) error {
 	for pause, failures := firstPause, 0; ; pause = min(pause*3/2, longestPause) {
-		done, err := look()
+		done, err := check()
 		if failures++; err == nil {
 			failures = 0
 		}
-		if done && err == nil || failures == maxFailedLooks {
+		if done && err == nil || failures == maxFailedPolls {
 			return err
 		}
 		select {
@@ -38,8 +39,8 @@ func poll(ctx context.Context, look func() (done bool, err error)) error {
 }
 
 // AwaitPlan waits for the end of a run's plan, and returns the run as it is then.
-// It copies the plan's log as that comes, and tells moved of each new status.
-func (w *Workspace) AwaitPlan(ctx context.Context, id string, output io.Writer, moved func(*Run)) (*Run, error) {
+// It copies the plan's log as it arrives, and calls onStatus for each new status.
+func (w *Workspace) AwaitPlan(ctx context.Context, id string, output io.Writer, onStatus func(*Run)) (*Run, error) {
 	var last *Run
 	log := runLog{client: w.client, output: output}
 	err := poll(ctx, func() (bool, error) {
@@ -48,7 +49,7 @@ func (w *Workspace) AwaitPlan(ctx context.Context, id string, output io.Writer, 
 			return false, err
 		}
 		if last == nil || run.Status != last.Status {
-			moved(run)
+			onStatus(run)
 		}
 		last = run
 		if !run.planEnded() {
@@ -105,13 +106,14 @@ func (l *runLog) catchUp(ctx context.Context, phase Phase) error {
 	return nil
 }
 
-// finish gives the end of the log a moment, since it may arrive after the status. A killed phase never writes one.
+// finish waits briefly for the end of the log, which may arrive after the status. A killed phase never writes
+// the end mark.
 func (l *runLog) finish(ctx context.Context, phase Phase) error {
-	const mostLooks = 8
-	looks := 0
+	const maxPolls = 8
+	polls := 0
 	return poll(ctx, func() (bool, error) {
 		err := l.catchUp(ctx, phase)
-		looks++
-		return l.shut || !l.opened || looks >= mostLooks, err
+		polls++
+		return l.shut || !l.opened || polls >= maxPolls, err
 	})
 }

@@ -49,13 +49,13 @@ func (w *Workspace) Holder(ctx context.Context) (*Holder, error) {
 	return holder, nil
 }
 
-// Lock takes the lock, which keeps every run from starting but a speculative one.
+// Lock takes the lock, which stops every run from starting, except speculative runs.
 func (w *Workspace) Lock(ctx context.Context, reason string) error {
 	_, err := w.client.api.Workspaces.Lock(ctx, w.ID, tfe.WorkspaceLockOptions{Reason: &reason})
 	return w.client.failed("locking "+w.String(), err)
 }
 
-// Unlock releases a lock that the token's own user holds. The service refuses it for any other.
+// Unlock releases a lock that the token's own user holds. The service refuses to release another user's lock.
 func (w *Workspace) Unlock(ctx context.Context) error {
 	_, err := w.client.api.Workspaces.Unlock(ctx, w.ID)
 	return w.client.failed("unlocking "+w.String(), err)

@@ -19,7 +19,7 @@ import (
 // ErrNoRun means that the workspace has no such run.
 const ErrNoRun refusal.Reason = "the run was not found"
 
-// A Run is one as it was when it was read.
+// A Run is a remote run, as it was when it was read.
 type Run struct {
 	ID, Link string
 	Status   string // as the API gives it, such as planned_and_finished
@@ -50,7 +50,7 @@ func (p Phase) Began() bool {
 	return p.Finished() || p.Errored() || p.Status == string(tfe.PlanRunning) || p.Status == string(tfe.PlanCanceled)
 }
 
-// Failed reports whether a phase or a check has failed, even one that may be overridden, or the apply was cut short.
+// Failed reports whether a phase or a check has failed, even one that may be overridden, or the apply was cancelled.
 func (r *Run) Failed() bool {
 	switch tfe.RunStatus(r.Status) {
 	case tfe.RunErrored, tfe.RunPolicySoftFailed, tfe.RunPolicyOverride, tfe.RunPostPlanAwaitingDecision:
@@ -121,13 +121,14 @@ func (w *Workspace) LatestRun(ctx context.Context) (*Run, error) {
 	case err != nil:
 		return nil, w.client.failed("listing the runs of "+w.String(), err)
 	case id == "":
-		return nil, ErrNoRun.Errorf("%s has had no run, other than tfrepair's own; leave out --run to start one", w)
+		return nil, ErrNoRun.Errorf("%s has no runs, except the runs that tfrepair started; leave out --run to "+
+			"start a new run", w)
 	}
 	return w.Run(ctx, id)
 }
 
 // PlanJSON returns a run's plan. Only an admin gets all of it. Anyone else gets the
-// redacted form that the CLI draws from. It is nil if the run has left no plan.
+// redacted form that the CLI displays. It is nil if the run has left no plan.
 func (w *Workspace) PlanJSON(ctx context.Context, run *Run) (document []byte, redacted bool, err error) {
 	for _, form := range []string{"json-output", "json-output-redacted"} {
 		var answer bytes.Buffer
@@ -142,6 +143,6 @@ func (w *Workspace) PlanJSON(ctx context.Context, run *Run) (document []byte, re
 	if run.Plan.Errored() {
 		return nil, false, ctx.Err()
 	}
-	missing := fmt.Errorf("the service does not show it to this token; see %s", run.Link)
+	missing := fmt.Errorf("the service does not show the plan to this token; see %s", run.Link)
 	return nil, false, w.client.failed("reading the plan of "+run.ID, cmp.Or(err, missing))
 }

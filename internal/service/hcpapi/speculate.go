@@ -18,7 +18,7 @@ import (
 // ownMessage marks the runs that tfrepair starts.
 const ownMessage = "Speculative plan by tfrepair"
 
-// grace is how long a request that starts or cancels a run may outlast an interruption.
+// grace is how long a request that starts or cancels a run may continue after an interruption.
 const grace = 4 * time.Second
 
 // A Speculation describes a run that only plans.
@@ -32,7 +32,7 @@ type Speculation struct {
 }
 
 // Speculate starts a run that nobody can apply. The configuration is marked as
-// speculative too, so that no later run takes it for the workspace's own.
+// speculative too, so that no later run uses it as the workspace's current configuration.
 func (w *Workspace) Speculate(ctx context.Context, s Speculation) (*Run, error) {
 	if !w.MayPlan {
 		return nil, fmt.Errorf("the token may not start a plan in %s; ask for the permission to queue plans, "+

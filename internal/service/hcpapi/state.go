@@ -38,7 +38,7 @@ type versionDocument struct {
 	By           *tfe.User `jsonapi:"relation,created-by"`
 }
 
-// unreadState tells "may not" from "is not there". The service answers 404 to both.
+// unreadState distinguishes a denied read from a missing state. The service answers 404 to both.
 func (w *Workspace) unreadState(err error) error {
 	switch {
 	case !errors.Is(err, tfe.ErrResourceNotFound):
@@ -46,7 +46,7 @@ func (w *Workspace) unreadState(err error) error {
 	case w.mayReadState:
 		return fs.ErrNotExist
 	}
-	return ErrStateDenied.About(w.Name, "the token may not read the state of %s, so what it holds is unknown; "+
+	return ErrStateDenied.About(w.Name, "the token may not read the state of %s, so its content is unknown; "+
 		"ask for the permission to read state versions", w)
 }
 
@@ -96,18 +96,19 @@ func (w *Workspace) download(ctx context.Context, path string) ([]byte, error) {
 		return nil, w.unreadState(err)
 	}
 	if version.Download == "" {
-		return nil, w.client.failed("reading "+version.ID, errors.New("the service has no content for it"))
+		return nil, w.client.failed("reading "+version.ID, errors.New("the service has no content for this state "+
+			"version"))
 	}
 	var content bytes.Buffer
 	err := w.client.get(ctx, version.Download, nil, &content)
 	return content.Bytes(), w.client.failed("downloading "+version.ID, err)
 }
 
-// StateVersions lists the current version and those before it, newest first. It asks
-// for no further page once it has limit of them. A limit of 0 lists all.
+// StateVersions lists the current version and the earlier versions, newest first. It requests no further page
+// once it has limit versions. A limit of 0 lists all.
 func (w *Workspace) StateVersions(ctx context.Context, limit int) (versions []StateVersion, _ error) {
 	filter := url.Values{"filter[organization][name]": {w.Organization}, "filter[workspace][name]": {w.Name}}
-	seen := map[string]bool{} // a write between two pages shifts the second
+	seen := map[string]bool{} // a write between two pages shifts the second page
 	add := func(page []*versionDocument) bool {
 		for _, v := range page {
 			// A running apply's snapshots become current only when it ends.

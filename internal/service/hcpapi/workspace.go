@@ -14,16 +14,16 @@ import (
 // ErrNoWorkspace means that the workspace does not exist, or is hidden from the token.
 const ErrNoWorkspace refusal.Reason = "the workspace was not found"
 
-// A Workspace is one as it was when it was read, with the token's rights in it.
+// A Workspace is a remote workspace as it was when it was read, with the token's permissions in it.
 type Workspace struct {
 	ID, Organization, Name string
 	// RunsRemotely is set for remote and agent execution.
 	RunsRemotely bool
 	// VCS is set if a repository is connected. The CLI may then plan, but not apply.
 	VCS bool
-	// WorkingDirectory is where the root module lies in what is uploaded.
+	// WorkingDirectory is the root module's path inside the uploaded archive.
 	WorkingDirectory string
-	// MayPlan and MayForceUnlock are rights of the token.
+	// MayPlan and MayForceUnlock are permissions of the token.
 	MayPlan, MayForceUnlock bool
 
 	client               *Client
@@ -35,7 +35,7 @@ func (c *Client) Workspace(ctx context.Context, organization, name string) (*Wor
 	read, err := c.api.Workspaces.Read(ctx, organization, name)
 	if errors.Is(err, tfe.ErrResourceNotFound) {
 		return nil, ErrNoWorkspace.About(name, "%s has no workspace %s/%s that the token may see, and tfrepair "+
-			"creates none; check the names and the token", c.host, organization, name)
+			"does not create workspaces; check the names and the token", c.host, organization, name)
 	} else if err != nil {
 		return nil, c.failed("reading the workspace "+organization+"/"+name, err)
 	}
@@ -76,7 +76,7 @@ func (w *Workspace) RunsEndpoint() string {
 	return base.JoinPath("runs").String()
 }
 
-// A Variable is one of the workspace's own, or of a variable set. A sensitive one has no Value.
+// A Variable belongs to the workspace or to a variable set. A sensitive variable has no Value.
 type Variable struct {
 	Name, Value                 string
 	Environment, HCL, Sensitive bool

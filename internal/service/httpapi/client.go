@@ -1,4 +1,4 @@
-// Package httpapi is what the clients of the gcs, azurerm, kubernetes and GitLab
+// Package httpapi has the code that the clients of the gcs, azurerm, kubernetes and GitLab
 // backends share: their settings, a login that waits until it is needed, and requests.
 package httpapi
 
@@ -30,23 +30,23 @@ type Client struct {
 	Sign func(*http.Request) error
 }
 
-// A Request has no body unless it says so.
+// A Request is one HTTP request. Only URL is required.
 type Request struct {
 	Method string // GET if empty
 	URL    string
 	Header http.Header
 	Body   []byte
-	// Needs is the permission that the request takes, as the service names it.
+	// Needs is the permission that the request requires, as the service names it.
 	Needs string
 }
 
-// An Answer is that to a request which succeeded.
+// An Answer is the response to a request that succeeded.
 type Answer struct {
 	Header http.Header
 	Body   []byte
 }
 
-// A StatusError is any other answer.
+// A StatusError is a response with a status of 300 or above.
 type StatusError struct {
 	Status  int
 	Needs   string

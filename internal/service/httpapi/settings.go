@@ -14,12 +14,11 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
-	"tfrepair/internal/lists"
 	"tfrepair/internal/refusal"
 )
 
 // ErrLogin means that tfrepair cannot log in as the engine would. It then tries no other identity.
-const ErrLogin refusal.Reason = "the backend's login cannot be reproduced"
+const ErrLogin refusal.Reason = "tfrepair cannot log in as the backend does"
 
 // LoginFailed returns an ErrLogin with its cause.
 func LoginFailed(backend string, cause error) error {
@@ -46,9 +45,6 @@ func (s Settings) Text(name string, variables ...string) string {
 	return text
 }
 
-// Texts returns a list of strings, in its order.
-func Texts(list attr.Value) []string { return lists.Map(list.Items(), attr.Value.Text) }
-
 // Flag returns a boolean setting, or else the variable, or else the default.
 func (s Settings) Flag(name, variable string, fallback bool) bool {
 	if value := s.Block.Get(name); !value.IsNull() {
@@ -72,12 +68,13 @@ func (s Settings) Path(name string) string {
 	return disk.Resolve(s.Dir, name)
 }
 
-// RequireOwn is for variables that a library reads from tfrepair's own
-// environment. If the root has other values, the library would be someone else.
+// RequireOwn is for variables that a library reads from tfrepair's own environment. If the root has other
+// values, the library would log in as another identity, so RequireOwn returns an error.
 func (s Settings) RequireOwn(variables ...string) error {
 	for _, name := range variables {
 		if s.Getenv(name) != os.Getenv(name) {
-			return ErrLogin.About(name, "%s is set for this root alone; export it for tfrepair too", name)
+			return ErrLogin.About(name, "%s has another value for this root module than for tfrepair; export the "+
+				"same value for tfrepair", name)
 		}
 	}
 	return nil

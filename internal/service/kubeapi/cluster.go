@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/service/httpapi"
 )
 
-// A Cluster is a client of the cluster that a provider reaches. It only reads, and remembers no answer.
+// A Cluster is a client of the cluster that a provider reaches. It only reads, and caches nothing.
 type Cluster struct {
 	server
 	plugin     *plugin
@@ -19,7 +19,8 @@ type Cluster struct {
 	helmDriver attr.Value
 }
 
-// Metadata is all that is read of most objects. An annotation may hold a copy of a Secret's data, so none is shown.
+// Metadata is all that is read of most objects. An annotation may hold a copy of a Secret's data, so
+// annotations are never shown.
 type Metadata struct {
 	Name, GenerateName                   string
 	UID, ResourceVersion                 string
@@ -50,13 +51,13 @@ func (c *Cluster) Secrets() []string {
 	return []string{c.token}
 }
 
-// CheckLogin reads what a cluster shows to everyone who has logged in, and to nobody else.
+// CheckLogin reads an endpoint that a cluster allows for every authenticated user, and for nobody else.
 func (c *Cluster) CheckLogin(ctx context.Context) error {
 	_, err := c.client.Do(ctx, httpapi.Request{URL: c.url + "/api"})
 	return err
 }
 
-// RefusesLogin reports whether an error means that the cluster takes the caller for nobody.
+// RefusesLogin reports whether an error means that the cluster did not authenticate the caller.
 func RefusesLogin(err error) bool {
 	return httpapi.HasStatus(err, http.StatusUnauthorized) ||
 		httpapi.HasStatus(err, http.StatusForbidden) && strings.Contains(err.Error(), `"system:anonymous"`)
@@ -73,7 +74,7 @@ func accept(kind string) http.Header {
 
 type object struct{ Metadata Metadata }
 
-// List returns, in one call, the objects of a namespace that have the labels, or all if those are "".
+// List returns, in one call, the objects of a namespace that have the labels, or all objects if labels is "".
 func (c *Cluster) List(ctx context.Context, r Resource, namespace, labels string) ([]Metadata, error) {
 	request := httpapi.Request{URL: c.url + r.path(namespace), Header: accept("PartialObjectMetadataList")}
 	if labels != "" {

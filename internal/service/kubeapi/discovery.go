@@ -18,7 +18,7 @@ type Resource struct {
 	Verbs      []string
 }
 
-// Resources lists the kinds of one API version, such as apps/v1. A custom one that is not served has none.
+// Resources lists the kinds of one API version, such as apps/v1. A custom API version that is not served has no kinds.
 func (c *Cluster) Resources(ctx context.Context, apiVersion string) ([]Resource, error) {
 	list, err := get[struct{ Resources []Resource }](ctx, c.server, httpapi.Request{URL: c.url + apiPath(apiVersion)})
 	switch {

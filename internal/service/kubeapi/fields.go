@@ -13,7 +13,7 @@ import (
 // A FieldManager is a program that has written to an object, with the fields that it was the last to set.
 type FieldManager struct {
 	Manager, Subresource string
-	// Time is that of its last change to any field. The server leaves it out for some writes.
+	// Time is the time of its last change to any field. The server leaves it out for some writes.
 	Time     time.Time
 	FieldsV1 fields
 }
@@ -51,15 +51,15 @@ func (f fields) has(live attr.Value, path attr.Path) bool {
 		return field.has(next, path[1:])
 	}
 	for key, field := range f {
-		if name, isField := strings.CutPrefix(key, "f:"); isField && spells(step, name) {
+		if name, isField := strings.CutPrefix(key, "f:"); isField && namesField(step, name) {
 			return field.has(next, path[1:])
 		}
 	}
 	return false
 }
 
-// spells reports whether the provider's name stands for a field: volume_mount for volumeMounts.
-func spells(attribute, field string) bool {
+// namesField reports whether the provider's attribute name corresponds to a field, as volume_mount for volumeMounts.
+func namesField(attribute, field string) bool {
 	name := strings.ToLower(strings.ReplaceAll(attribute, "_", ""))
 	return attribute == field || slices.Contains([]string{name, name + "s", name + "es"}, strings.ToLower(field))
 }
@@ -72,7 +72,7 @@ func identifies(key string, item attr.Value) bool {
 	}
 	for field, want := range values {
 		if !slices.ContainsFunc(item.Keys(), func(name string) bool {
-			return spells(name, field) && attr.AllowConversion.Match(attr.OfJSON(want), item.Get(name))
+			return namesField(name, field) && attr.AllowConversion.Match(attr.OfJSON(want), item.Get(name))
 		}) {
 			return false
 		}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/service/httpapi"
 )
@@ -40,7 +39,7 @@ func backendConfig(s httpapi.Settings) (*rest.Config, error) {
 }
 
 func startingConfig(s httpapi.Settings) (*rest.Config, error) {
-	// The library falls back on the pod's own account, which these variables announce.
+	// The library falls back on the pod's service account if these variables are set.
 	if err := s.RequireOwn("KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"); err != nil {
 		return nil, err
 	}
@@ -71,30 +70,22 @@ func configFiles(s httpapi.Settings) []string {
 	if file := s.Text("config_path", "KUBE_CONFIG_PATH"); file != "" {
 		return []string{file}
 	}
-	if files := httpapi.Texts(s.Block.Get("config_paths")); len(files) > 0 {
+	if files := s.Block.Get("config_paths").Texts(); len(files) > 0 {
 		return files
 	}
 	return filepath.SplitList(s.Getenv("KUBE_CONFIG_PATHS"))
 }
 
 func execPlugin(s httpapi.Settings) *api.ExecConfig {
-	block := single(s.Block.Get("exec"))
+	block := s.Block.Get("exec").SingleBlock()
 	if block.Get("command").Text() == "" {
 		return nil
 	}
 	return &api.ExecConfig{
 		APIVersion: block.Get("api_version").Text(), Command: block.Get("command").Text(),
-		Args: httpapi.Texts(block.Get("args")), InteractiveMode: api.NeverExecInteractiveMode,
+		Args: block.Get("args").Texts(), InteractiveMode: api.NeverExecInteractiveMode,
 		Env: lists.Map(block.Get("env").Keys(), func(name string) api.ExecEnvVar {
 			return api.ExecEnvVar{Name: name, Value: block.Get("env", name).Text()}
 		}),
 	}
-}
-
-// single returns a nested block, which is written as an object or as a list of one.
-func single(block attr.Value) attr.Value {
-	if items := block.Items(); len(items) > 0 {
-		return items[0]
-	}
-	return block
 }

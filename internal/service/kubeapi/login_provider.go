@@ -23,7 +23,7 @@ const (
 	ErrUnknownSetting refusal.Reason = "a setting of the provider is not known yet"
 )
 
-// A Provider is one of those whose login this package can repeat. They differ in small ways.
+// A Provider is a Terraform provider whose login this package can reproduce. The logins differ in small ways.
 type Provider uint8
 
 // The providers. Versions 2 and 3 of the kubernetes provider log in alike.
@@ -33,7 +33,7 @@ const (
 	Helm3
 )
 
-// loginVariables lists the settings of a login, each with the variable that stands in for it.
+// loginVariables lists the settings of a login, each with the environment variable that can replace it.
 var loginVariables = map[string]string{
 	"host": "KUBE_HOST", "username": "KUBE_USER", "password": "KUBE_PASSWORD", "token": "KUBE_TOKEN",
 	"insecure": "KUBE_INSECURE", "tls_server_name": "KUBE_TLS_SERVER_NAME", "proxy_url": "KUBE_PROXY_URL",
@@ -53,7 +53,7 @@ type providerLogin struct {
 func ConnectProvider(ctx context.Context, provider Provider, s httpapi.Settings) (*Cluster, error) {
 	login := providerLogin{s, provider}
 	if provider != Kubernetes {
-		login.Block = single(s.Block.Get("kubernetes"))
+		login.Block = s.Block.Get("kubernetes").SingleBlock()
 	}
 	for name := range loginVariables {
 		if login.Block.IsUnknown() || login.Block.Get(name).HasUnknown() {
@@ -78,7 +78,7 @@ func helmDriver(s httpapi.Settings) attr.Value {
 	return attr.String(s.Getenv("HELM_DRIVER"))
 }
 
-// text lets a setting of "" outrank its variable, as the providers do, except for version 2 of helm.
+// text lets a setting of "" override its variable, as the providers do, except for version 2 of helm.
 func (l providerLogin) text(name string) string {
 	if value := l.Block.Get(name); !value.IsNull() && (l.provider != Helm2 || value.Text() != "") {
 		return value.Text()
@@ -107,7 +107,7 @@ func (l providerLogin) config() (*rest.Config, error) {
 	case l.Getenv("KUBERNETES_SERVICE_HOST") == "":
 		return nil, ErrUnconfigured
 	}
-	// In a pod, the providers use its own account. The library reads the variables that announce it.
+	// In a pod, the providers use the pod's service account. The library detects a pod from these variables.
 	if err := l.RequireOwn("KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"); err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (l providerLogin) config() (*rest.Config, error) {
 
 func (l providerLogin) files() []string {
 	one := slices.DeleteFunc([]string{l.text("config_path")}, func(file string) bool { return file == "" })
-	several, fromEnv := httpapi.Texts(l.Block.Get("config_paths")), filepath.SplitList(l.Getenv("KUBE_CONFIG_PATHS"))
+	several, fromEnv := l.Block.Get("config_paths").Texts(), filepath.SplitList(l.Getenv("KUBE_CONFIG_PATHS"))
 	choices := [][]string{one, several, fromEnv}
 	if l.provider == Helm3 {
 		choices = [][]string{fromEnv, slices.Concat(one, several)}
@@ -157,7 +157,7 @@ func (l providerLogin) overrides(hasFiles bool) *clientcmd.ConfigOverrides {
 	return o
 }
 
-// scheme is the one that the provider gives to a host without any.
+// scheme returns the URL scheme that the provider adds to a host that has none.
 func (l providerLogin) scheme(o *clientcmd.ConfigOverrides) string {
 	usesTLS := len(o.ClusterInfo.CertificateAuthorityData)+len(o.AuthInfo.ClientCertificateData) > 0
 	if o.ClusterInfo.InsecureSkipTLSVerify {

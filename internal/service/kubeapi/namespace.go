@@ -47,7 +47,7 @@ func (n *Namespace) request(group, path, needs string) httpapi.Request {
 	return httpapi.Request{URL: n.url + group + "/namespaces/" + url.PathEscape(n.name) + "/" + path, Needs: needs}
 }
 
-// Secrets lists those with all the labels, each given as NAME=VALUE.
+// Secrets lists the Secrets that have all the labels, each given as NAME=VALUE.
 func (n *Namespace) Secrets(ctx context.Context, labels []string) ([]Secret, error) {
 	query := url.Values{"labelSelector": {strings.Join(labels, ",")}}
 	request := n.request("/api/v1", "secrets?"+query.Encode(), "list secrets")

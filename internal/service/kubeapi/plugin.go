@@ -23,8 +23,8 @@ import (
 // ErrPlugin means that the login's exec plugin gave no credential.
 const ErrPlugin refusal.Reason = "the exec plugin failed"
 
-// A plugin is a program that prints a credential. client-go can run one too, but in
-// tfrepair's own directory, and with its complaints going straight to the terminal.
+// A plugin is a program that prints a credential. client-go can run a plugin too, but it would use tfrepair's
+// directory, and would print the plugin's errors to the terminal.
 type plugin struct {
 	config   api.ExecConfig
 	settings httpapi.Settings
@@ -39,7 +39,7 @@ type credential struct {
 	ExpirationTimestamp                         time.Time
 }
 
-// takePlugin runs the config's plugin in place of client-go. As there, any other credential outranks it.
+// takePlugin runs the config's plugin in place of client-go. As in client-go, any other credential takes precedence.
 func takePlugin(ctx context.Context, config *rest.Config, s httpapi.Settings) (*plugin, error) {
 	declared := config.ExecProvider
 	config.ExecProvider = nil
@@ -84,7 +84,7 @@ func (p *plugin) sign(request *http.Request) error {
 	return err
 }
 
-// credential runs the program at first, and again when its last answer has expired.
+// credential runs the program on the first call, and again when its last answer has expired.
 func (p *plugin) credential(ctx context.Context) (credential, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -111,10 +111,10 @@ func (p *plugin) run(ctx context.Context) (credential, error) {
 	for _, variable := range p.config.Env {
 		cmd.Env = append(cmd.Env, variable.Name+"="+variable.Value)
 	}
-	var complaints bytes.Buffer
-	cmd.Stderr = &complaints
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	if said := strings.TrimSpace(complaints.String()); err != nil && said != "" {
+	if said := strings.TrimSpace(stderr.String()); err != nil && said != "" {
 		return credential{}, fmt.Errorf("%w: %s", err, said[strings.LastIndex(said, "\n")+1:])
 	} else if err != nil {
 		return credential{}, err
@@ -122,7 +122,7 @@ func (p *plugin) run(ctx context.Context) (credential, error) {
 	var answer struct{ Status credential }
 	// The parser's error is left out, since it could quote a token.
 	if json.Unmarshal(out, &answer) != nil || answer.Status.Token+answer.Status.ClientKeyData == "" {
-		return credential{}, fmt.Errorf("its %d bytes of output hold no credential", len(out))
+		return credential{}, fmt.Errorf("its output (%d bytes) contains no credential", len(out))
 	}
 	return answer.Status, nil
 }

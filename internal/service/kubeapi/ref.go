@@ -20,7 +20,7 @@ type Ref struct{ APIVersion, Kind, Namespace, Name string }
 // NamespaceRef names a namespace.
 func NamespaceRef(name string) Ref { return Ref{APIVersion: "v1", Kind: "Namespace", Name: name} }
 
-// IsRelease reports whether the object is a Helm release, which is no kind of the cluster's.
+// IsRelease reports whether the object is a Helm release, which is not a Kubernetes kind.
 func (r Ref) IsRelease() bool { return r.APIVersion == "" }
 
 // IsNamespace reports whether the object is a namespace.
@@ -77,14 +77,14 @@ func kindOf(resourceType string) (kind Ref, ok bool) {
 	return kind, ok
 }
 
-// MakesObject reports whether a resource type makes an object of its own. One such as
-// kubernetes_labels only writes to another's.
+// MakesObject reports whether a resource type creates an object. A type such as kubernetes_labels only writes
+// to an existing object.
 func MakesObject(resourceType string) bool {
 	_, ok := kindOf(resourceType)
 	return ok || resourceType == ManifestType || resourceType == ReleaseType
 }
 
-// RefOf names the object that a resource's values stand for, unless a part of the name is not known.
+// RefOf names the object that a resource's values describe, unless a part of the name is not known.
 func RefOf(resourceType string, values attr.Value) (ref Ref, ok bool) {
 	ref, ok = kindOf(resourceType)
 	switch resourceType {
@@ -111,10 +111,10 @@ func MetadataOf(resourceType string, values attr.Value) attr.Value {
 	case ManifestType:
 		return manifestOf(values).Get("metadata")
 	}
-	return single(values.Get("metadata"))
+	return values.Get("metadata").SingleBlock()
 }
 
-// manifestOf also serves an object that was imported, and has no manifest until the next apply.
+// manifestOf also handles an object that was imported, and has no manifest until the next apply.
 func manifestOf(values attr.Value) attr.Value {
 	if manifest := values.Get("manifest"); !manifest.IsEmpty() {
 		return manifest

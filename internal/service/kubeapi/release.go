@@ -26,7 +26,7 @@ type Record struct {
 	UID       string `json:"uid"`
 }
 
-// Name is that of the Secret or ConfigMap.
+// Name returns the name of the Secret or ConfigMap.
 func (r Record) Name() string { return fmt.Sprintf("sh.helm.release.v1.%s.v%d", r.Release, r.Revision) }
 
 func (r Record) resource() Resource {
@@ -74,7 +74,7 @@ func (c *Cluster) Releases(ctx context.Context, namespace string) (map[string][]
 	return releases, err
 }
 
-// began prefers Helm's own label, which outlasts a restore of the record.
+// began prefers Helm's own label, which does not change when the record is restored.
 func began(m Metadata) time.Time {
 	if seconds, err := strconv.ParseInt(m.Labels["createdAt"], 10, 64); err == nil {
 		return time.Unix(seconds, 0)
@@ -82,7 +82,7 @@ func began(m Metadata) time.Time {
 	return m.CreationTimestamp
 }
 
-// A Copy is a whole record, less what the server adds, so that it can be created
+// A Copy is a whole record, without the fields that the server adds, so that it can be created
 // again. It holds the release's values, secrets included.
 type Copy struct {
 	APIVersion string `json:"apiVersion"`

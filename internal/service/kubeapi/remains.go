@@ -12,9 +12,9 @@ import (
 
 // Remains is what a namespace that is being deleted still waits for.
 type Remains struct {
-	// Finalizers are those of its spec, which no other kind has.
+	// Finalizers are the finalizers in the namespace's spec. No other kind has them there.
 	Finalizers []string
-	// Complaints are the namespace controller's own words.
+	// Complaints are the messages of the namespace controller.
 	Complaints []string
 	Objects    []Remnant
 	// Unread says what could not be listed. An API that is down is itself a common cause.
@@ -56,7 +56,7 @@ func (c *Cluster) remainsOf(ctx context.Context, apiVersion, namespace string) (
 	resources, err := c.Resources(ctx, apiVersion)
 	remains.note("the API "+apiVersion, err)
 	for _, r := range resources {
-		// The controller waits only for what it can delete. Events are many, and hold nothing up.
+		// The controller waits only for what it can delete. Events are numerous, and never block a deletion.
 		deletable := slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "delete")
 		if !r.Namespaced || !deletable || r.Kind == "Event" {
 			continue

@@ -29,8 +29,8 @@ func open(ctx context.Context, config *rest.Config, s httpapi.Settings) (server,
 		// The library would fall back on localhost.
 		return server{}, nil, ErrUnconfigured
 	case config.AuthProvider != nil:
-		// It would write the tokens that it renews into the user's kubeconfig.
-		return server{}, nil, fmt.Errorf("the auth-provider %q is not supported; an exec plugin is",
+		// An auth provider would write the tokens that it renews into the user's kubeconfig.
+		return server{}, nil, fmt.Errorf("the auth-provider %q is not supported; use an exec plugin",
 			config.AuthProvider.Name)
 	case config.Proxy == nil:
 		config.Proxy = s.Proxy
@@ -44,7 +44,7 @@ func open(ctx context.Context, config *rest.Config, s httpapi.Settings) (server,
 		return server{}, nil, err
 	}
 	if address.User != nil {
-		return server{}, nil, errors.New("the cluster's address holds a user name, which is not supported")
+		return server{}, nil, errors.New("the cluster's address contains a user name, which is not supported")
 	}
 	transport, err := rest.TransportFor(config)
 	if err != nil {

@@ -25,7 +25,7 @@ func (w *Writer) Create(ctx context.Context, r Record, saved []byte) error {
 	return w.send(ctx, http.MethodPost, r.resource().path(r.Namespace), saved)
 }
 
-// send tries once, since the answer to a second try would not tell whether the first took effect.
+// send tries once, since the answer to a second try would not show whether the first took effect.
 func (w *Writer) send(ctx context.Context, method, path string, body []byte) error {
 	_, err := w.client.Once(ctx, httpapi.Request{
 		Method: method, URL: w.url + path, Body: body, Header: http.Header{"Content-Type": {"application/json"}},

@@ -16,7 +16,7 @@ type Alias struct {
 // Path returns the path at which the alias is read and written.
 func (a Alias) Path() string { return "identity/" + a.Kind + "-alias/id/" + a.ID }
 
-// Aliases returns every entity and group alias, also those whose mount is gone.
+// Aliases returns every entity and group alias, including the aliases whose mount is gone.
 func (c *Client) Aliases(ctx context.Context) ([]Alias, error) {
 	var aliases []Alias
 	for _, kind := range []string{"entity", "group"} {
@@ -24,7 +24,7 @@ func (c *Client) Aliases(ctx context.Context) ([]Alias, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, id := range texts(data.Get("keys")) {
+		for _, id := range data.Get("keys").Texts() {
 			info := data.Get("key_info", id)
 			aliases = append(aliases, Alias{
 				Kind:          kind,

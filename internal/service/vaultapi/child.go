@@ -11,10 +11,10 @@ import (
 // MayCreateTokens reports whether the client's token may make the child token
 // with which the provider does its work.
 func (c *Client) MayCreateTokens(ctx context.Context) (bool, error) {
-	// The provider makes it beside its parent, whatever namespace it then works in.
+	// The provider creates the child token in the parent token's namespace, whichever namespace it then works in.
 	at := c.inNamespace(cmp.Or(c.tokenNamespace, c.ambientNamespace))
 	granted, err := at.capabilities(ctx, "auth/token/create")
-	return allows(granted, "update"), err // Vault asks for that, although it creates
+	return allows(granted, "update"), err // Vault requires "update" to create a token
 }
 
 // May reports whether the client's token may make a request, given as Vault's errors quote it.
@@ -35,7 +35,7 @@ func (c *Client) May(ctx context.Context, method, path string) (bool, error) {
 
 func (c *Client) capabilities(ctx context.Context, path string) ([]string, error) {
 	body, err := c.send(ctx, request{lookUp, "sys/capabilities-self", field("paths", path)})
-	return texts(body.Get("data", "capabilities")), err
+	return body.Get("data", "capabilities").Texts(), err
 }
 
 func allows(granted []string, needs ...string) bool {

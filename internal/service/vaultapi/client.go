@@ -17,7 +17,7 @@ import (
 )
 
 // A Client reads from one Vault server under one identity. It is safe for
-// concurrent use and remembers no answer: a rule that is run again just before
+// concurrent use and caches nothing: a rule that is run again just before
 // a write must see the server as it is then.
 type Client struct {
 	api     *api.Client
@@ -26,8 +26,8 @@ type Client struct {
 	retries int
 	secrets []string
 
-	// ambientNamespace is VAULT_NAMESPACE, which is all that the provider's client has
-	// until its token is settled. tokenNamespace is that token's own.
+	// ambientNamespace is VAULT_NAMESPACE, the only namespace that the provider's client has until it has a
+	// token. tokenNamespace is that token's namespace.
 	ambientNamespace, tokenNamespace string
 	// namespacesFromRoot is set if a resource's namespace does not start at the client's.
 	namespacesFromRoot bool
@@ -52,7 +52,7 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 	c.secrets = append(c.secrets, token)
 	c.api.SetToken(token)
 
-	// The provider logs in late, so a plan can pass on a dead token.
+	// The provider logs in late, so a plan can pass with an invalid token.
 	self, err := c.LookupSelf(ctx)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Connect(ctx context.Context, settings attr.Value, getenv func(string) strin
 	return c, nil
 }
 
-// Address returns the server's URL in a form that is fit to show and compare.
+// Address returns the server's URL in a form that is safe to show and compare.
 func (c *Client) Address() string { return c.address }
 
 // Namespace returns the namespace that requests go to; the root's is "".
@@ -79,9 +79,9 @@ func (c *Client) In(namespace string) *Client {
 	return c.inNamespace(path.Join(c.Namespace(), namespace))
 }
 
-// AsProvider returns the client as a release of the provider has it, which may be
-// nil for the newest. Until 5.11, set_namespace_from_token = false did not keep the
-// provider out of its token's namespace. Until 5.2 it made a resource's own namespace start at the root.
+// AsProvider returns a client that behaves like a release of the provider. A nil release means the newest.
+// Until 5.11, set_namespace_from_token = false did not keep the provider out of its token's namespace. Until
+// 5.2, that setting also made a resource's namespace relative to the root namespace.
 func (c *Client) AsProvider(release *version.Version) *Client {
 	before := func(fixed string) bool {
 		return release != nil && release.LessThan(version.Must(version.NewVersion(fixed)))
@@ -116,7 +116,7 @@ func (c *Client) Read(ctx context.Context, path string) (attr.Value, error) {
 // List returns the keys directly under path. A folder's key ends in a slash.
 func (c *Client) List(ctx context.Context, path string) ([]string, error) {
 	data, err := c.list(ctx, path)
-	return texts(data.Get("keys")), err
+	return data.Get("keys").Texts(), err
 }
 
 // ListDetails returns an object with what Vault says about each key under path, where it says anything.
@@ -150,12 +150,4 @@ func (c *Client) Parameters(ctx context.Context, path string) ([]string, error) 
 		}
 	}
 	return nil, c.failure(nil, fmt.Sprintf("%s does not describe its parameters", path))
-}
-
-func texts(list attr.Value) []string {
-	var out []string
-	for _, item := range list.Items() {
-		out = append(out, item.Text())
-	}
-	return out
 }

@@ -14,7 +14,7 @@ const maxFolders = 50
 
 // Contents is what the checks of one mount found.
 type Contents struct {
-	Counts     []Count // of the things that it has any of
+	Counts     []Count // only the counts above zero
 	Config     ConfigState
 	Unanswered []error // the checks that could not be made
 }
@@ -24,9 +24,9 @@ type ConfigState int
 
 // A mount with several config endpoints is in the highest state of any.
 const (
-	ConfigNone    ConfigState = iota // its type has none that can be read
+	ConfigNone    ConfigState = iota // the mount's type has no config that can be read
 	ConfigMissing                    // Vault says that none was written
-	ConfigUnknown                    // Vault would not say
+	ConfigUnknown                    // Vault did not answer
 	ConfigWritten
 )
 
@@ -53,19 +53,19 @@ func (c Contents) Empty() bool { return !c.Holds() && len(c.Unanswered) == 0 }
 func (c Contents) Holds() bool { return c.Config == ConfigWritten || len(c.Counts) > 0 }
 
 // Contents looks for anything that would be lost with the mount. It never
-// fails: a check that does is Unanswered. aliases is asked only about an auth
+// fails: a check that fails is added to Unanswered. aliases is asked only about an auth
 // mount; it is a parameter so that many mounts can share one call of Aliases.
 func (c *Client) Contents(ctx context.Context, m Mount, aliases func() ([]Alias, error)) Contents {
 	var found Contents
 	l, known := layoutOf(m)
 	if !known {
-		found.unanswered(fmt.Errorf("there is no known way to look inside a mount of type %s", m.Type))
+		found.unanswered(fmt.Errorf("tfrepair cannot inspect the content of a mount of type %s", m.Type))
 	}
 	if m.Table == Audit {
 		return found
 	}
-	if l.blindSpot != "" {
-		found.unanswered(fmt.Errorf("a %s mount does not show %s", m.Type, l.blindSpot))
+	if l.unreadable != "" {
+		found.unanswered(fmt.Errorf("a %s mount does not show %s", m.Type, l.unreadable))
 	}
 	for _, s := range l.config {
 		state, err := c.configState(ctx, m, s)
@@ -123,7 +123,7 @@ func (c *Client) configState(ctx context.Context, m Mount, s setting) (ConfigSta
 }
 
 // count counts the keys under root, breadth first. Vault has no empty folders,
-// so one that is not opened stands for at least one key.
+// so a folder that is not opened counts as one key.
 func (c *Client) count(ctx context.Context, root, noun string) (Count, error) {
 	count := Count{Noun: noun}
 	folders := []string{root}

@@ -26,7 +26,7 @@ var (
 type Error struct {
 	Kind    error  // one of the Err variables, or nil
 	Address string // the server; "" if even that is not known
-	Request string // as the vault command would put it: "read sys/mounts"
+	Request string // in the form of a vault command: "read sys/mounts"
 	Status  int    // the HTTP status; 0 if there was no response
 	Reason  string // Vault's own words where it gave any
 

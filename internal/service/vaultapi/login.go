@@ -53,24 +53,23 @@ func (c *Client) obtainToken(ctx context.Context, p provider) (string, error) {
 	return c.callersToken(ctx, p)
 }
 
-// borrowToken stands in for a login that needs a browser or a cloud's own SDK.
-// The caller's token belongs to the server that VAULT_ADDR names, and goes to
-// no other.
+// borrowToken uses the caller's token in place of a login that needs a browser or a cloud's own SDK.
+// The caller's token belongs to the server that VAULT_ADDR names, and is sent to no other server.
 func (c *Client) borrowToken(ctx context.Context, p provider, method string) (string, error) {
 	unsupported := func(why string) error {
-		return c.failure(ErrLoginUnsupported, fmt.Sprintf("%s cannot be reproduced, and %s", method, why))
+		return c.failure(ErrLoginUnsupported, fmt.Sprintf("tfrepair cannot log in with %s, and %s", method, why))
 	}
 	if canonicalAddress(p.getenv(api.EnvVaultAddress)) != c.address {
 		return "", unsupported("VAULT_ADDR does not name " + c.address)
 	}
 	token, err := c.callersToken(ctx, p)
 	if err != nil {
-		return "", unsupported("you have no token of your own")
+		return "", unsupported("you have no Vault token that it could use instead")
 	}
-	// The provider does not use this token, so its death is no fault of the stack's.
+	// The provider does not use this token, so an invalid token is not a fault of the root module.
 	c.api.SetToken(token)
 	if _, err := c.LookupSelf(ctx); errors.Is(err, ErrInvalidToken) || errors.Is(err, ErrDenied) {
-		return "", unsupported("your own token was refused")
+		return "", unsupported("Vault refused your token")
 	}
 	return token, nil
 }
@@ -101,7 +100,7 @@ func (c *Client) logIn(ctx context.Context, prepare login, block provider) (stri
 	}
 	token := body.Get("auth", "client_token").Text()
 	if token == "" {
-		return "", c.failure(ErrLoginUnsupported, r.path+" gave no token; it may want a second factor")
+		return "", c.failure(ErrLoginUnsupported, r.path+" gave no token; the login may require a second factor")
 	}
 	return token, nil
 }

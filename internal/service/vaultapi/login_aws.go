@@ -24,8 +24,8 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// genericAWSProof is awsProof for auth_login with method "aws", which looks further
-// for a region than auth_login_aws does. Vault may accept only that region's STS.
+// genericAWSProof is awsProof for auth_login with method "aws", which searches more places for a region than
+// auth_login_aws does. Vault may accept only that region's STS.
 func genericAWSProof(ctx context.Context, block provider) (attr.Value, error) {
 	if namedAWSRegion(block) == "" {
 		block.settings = block.settings.With("aws_region", attr.String(machineAWSRegion(ctx, block)))

@@ -21,7 +21,7 @@ import (
 const (
 	defaultTimeout = time.Minute
 	defaultRetries = 2
-	mostRetries    = 5 // whatever the provider is told: a diagnosis must end
+	mostRetries    = 5 // even if max_retries is higher, so that a diagnosis ends
 )
 
 // connectionSettings decide which server is reached, and how.
@@ -107,7 +107,7 @@ func (p provider) configure(c *Client, address string) error {
 
 	// Not api.DefaultConfig, which reads the process's environment. Retries
 	// are left to send, which knows what is safe to repeat. As for the provider,
-	// the library follows one redirect from a standby, and none from HTTPS to HTTP.
+	// the library follows one redirect from a standby, and no redirect from HTTPS to HTTP.
 	config := &api.Config{Address: address, HttpClient: p.httpClient()}
 	if err := config.ConfigureTLS(p.tlsSettings()); err != nil {
 		return fmt.Errorf("loading the provider's TLS files: %w", err)
@@ -166,7 +166,7 @@ func (p provider) tlsSettings() *api.TLSConfig {
 		ClientCert:    identity.file("cert_file", api.EnvVaultClientCert),
 		ClientKey:     identity.file("key_file", api.EnvVaultClientKey),
 		TLSServerName: p.text("tls_server_name", api.EnvVaultTLSServerName),
-		// Either turns the check off, and neither can turn it on again.
+		// Either the argument or the variable turns verification off, and the other cannot turn it on again.
 		Insecure: p.settings.Get("skip_tls_verify").True() || p.flag("", api.EnvVaultSkipVerify, false),
 	}
 }
@@ -189,7 +189,7 @@ func (p provider) headers() (http.Header, error) {
 }
 
 // canonicalAddress spells a server's URL in one way, without any password in
-// it. It returns "" for what is not a server's URL.
+// it. It returns "" if the address is not a server's URL.
 func canonicalAddress(address string) string {
 	u, err := url.Parse(address)
 	if err != nil {

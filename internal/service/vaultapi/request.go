@@ -41,8 +41,7 @@ type request struct {
 }
 
 // repeatable reports whether the request may be sent again after this failure.
-// A write that failed may have happened all the same, unless it was turned
-// away at the door by a rate limit.
+// A write that failed may still have taken effect, unless a rate limit rejected it.
 func (r request) repeatable(e *Error) bool {
 	if r.verb == write || r.verb == remove {
 		return e.Status == http.StatusTooManyRequests
@@ -117,19 +116,20 @@ func (c *Client) interpret(resp *http.Response, raw []byte) (attr.Value, *Error)
 	target, err := resp.Location()
 	if err == nil && status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
 		return attr.Value{}, c.refusal(status, fmt.Sprintf(
-			"redirected to %s://%s, which is not followed; give the provider the active node's address", target.Scheme,
+			"redirected to %s://%s, and tfrepair does not follow this redirect; give the provider the active "+
+				"node's address", target.Scheme,
 			target.Host))
 	}
 	body, err := attr.Parse(raw)
 	switch {
 	case err != nil:
-		// The text is some proxy's, and may echo the request's headers.
-		return attr.Value{}, c.refusal(status, fmt.Sprintf("the response (HTTP %d) is not Vault's", status))
+		// The text comes from a proxy, and may echo the request's headers.
+		return attr.Value{}, c.refusal(status, fmt.Sprintf("the response (HTTP %d) is not from Vault", status))
 	case status < http.StatusMultipleChoices:
 		return body, nil
 	}
 	reasons := body.Get("errors")
-	e := c.refusal(status, strings.Join(append(texts(reasons), texts(body.Get("warnings"))...), "; "))
+	e := c.refusal(status, strings.Join(append(reasons.Texts(), body.Get("warnings").Texts()...), "; "))
 	// A 404 also answers a wrong route. Only an empty list of errors means "nothing here".
 	e.absent = status == http.StatusNotFound && reasons.Kind() == attr.KindList && reasons.Len() == 0
 	return attr.Value{}, e

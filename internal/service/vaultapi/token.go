@@ -11,7 +11,7 @@ import (
 // A Token is what Vault says about a live token.
 type Token struct {
 	Policies []string
-	TTL      time.Duration // what is left, by the server's clock; 0 if it never expires
+	TTL      time.Duration // the remaining time, by the server's clock; 0 if it never expires
 	Batch    bool          // it cannot make the child token that the provider wants
 
 	namespace string
@@ -19,7 +19,7 @@ type Token struct {
 
 // LookupSelf describes the client's own token.
 func (c *Client) LookupSelf(ctx context.Context) (Token, error) {
-	// As the provider does, whose own namespace may not exist until the apply.
+	// The provider looks up its token in the same way, because its configured namespace may not exist until the apply.
 	at := c.inNamespace(c.ambientNamespace)
 	body, err := at.send(ctx, request{verb: read, path: "auth/token/lookup-self"})
 	return parseToken(body.Get("data")), err
@@ -39,7 +39,7 @@ func (c *Client) LookupAccessor(ctx context.Context, accessor string) (token Tok
 func parseToken(data attr.Value) Token {
 	seconds, _ := data.Get("ttl").Int()
 	return Token{
-		Policies:  texts(data.Get("policies")),
+		Policies:  data.Get("policies").Texts(),
 		TTL:       time.Duration(seconds) * time.Second,
 		Batch:     data.Get("type").Text() == "batch",
 		namespace: data.Get("namespace_path").Text(),

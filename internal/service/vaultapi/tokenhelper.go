@@ -33,7 +33,7 @@ func (c *Client) callersToken(ctx context.Context, p provider) (string, error) {
 	token, err := c.tokenFromFile(p.inHome(".vault-token"))
 	if errors.Is(err, ErrNoToken) {
 		return "", c.failure(ErrNoToken,
-			"the provider has no token, VAULT_TOKEN is not set, and ~/.vault-token holds none")
+			"the provider has no token, VAULT_TOKEN is not set, and ~/.vault-token has no token")
 	}
 	return token, err
 }
@@ -61,8 +61,8 @@ func configuredHelper(file string) (string, error) {
 		TokenHelper string `hcl:"token_helper,optional"`
 	}
 	if hclsimple.Decode(file+syntax, content, nil, &config) != nil {
-		// The diagnostic could quote the file, which Ansible also uses, for a password.
-		return "", fmt.Errorf("%s must hold token_helper and nothing else", file)
+		// The diagnostic could quote the file, and Ansible keeps a password in a file of the same name.
+		return "", fmt.Errorf("%s must contain token_helper and nothing else", file)
 	}
 	return config.TokenHelper, nil
 }
@@ -70,7 +70,7 @@ func configuredHelper(file string) (string, error) {
 func (c *Client) tokenFromHelper(ctx context.Context, p provider, helper string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	// A helper keeps one token a server, and learns which from VAULT_ADDR.
+	// A helper keeps one token for each server, and gets the server from VAULT_ADDR.
 	address := p.getenv(api.EnvVaultAddress)
 	if p.settings.Get("add_address_to_env").True() {
 		address = p.text("address", api.EnvVaultAddress)

@@ -22,7 +22,7 @@ type Writer struct{ client *Client }
 // NewWriter returns a writer with the client's server, namespace and identity.
 func NewWriter(c *Client) *Writer { return &Writer{c} }
 
-// Write writes an object to path, once: a write that fails may have happened.
+// Write writes an object to path, once: a write that fails may still have taken effect.
 func (w *Writer) Write(ctx context.Context, path string, data attr.Value) error {
 	if data.HasUnknown() {
 		return w.client.failure(ErrUnknownData, "the data for "+path+" is known only after apply")
@@ -65,8 +65,8 @@ func (w *Writer) Remount(ctx context.Context, from, to, accessor string) error {
 		fmt.Sprintf("the move of %s to %s is still running after %s", from, to, remountDeadline))
 }
 
-// moved asks after a migration. Where its status cannot be read, as on a
-// server that moves mounts at once, the mount table answers.
+// moved reports whether a migration has finished. If its status cannot be read, as on a server that moves
+// mounts at once, moved checks the mount table.
 func (w *Writer) moved(ctx context.Context, migration, to, accessor string) (bool, error) {
 	report, _ := w.client.Read(ctx, "sys/remount/status/"+migration)
 	switch report.Get("migration_info", "status").Text() {
@@ -79,8 +79,7 @@ func (w *Writer) moved(ctx context.Context, migration, to, accessor string) (boo
 	return m.Accessor == accessor, err
 }
 
-// expect guards against the wrong server, and against a mount that was made
-// anew since it was examined.
+// expect guards against the wrong server, and against a mount that was created again since it was examined.
 func (w *Writer) expect(ctx context.Context, path, accessor string) (Mount, error) {
 	m, err := w.mountAt(ctx, path)
 	switch {
