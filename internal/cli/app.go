@@ -9,13 +9,14 @@ import (
 	"tfrepair/internal/ui"
 )
 
-// interactive reports whether the bare command means the app. Whoever names a
-// format wants a report.
+// interactive reports whether tfrepair, run with no command, should open the app. A user who gives --format
+// wants a report instead.
 func (p *program) interactive(formatNamed bool) bool {
 	return !p.fix && !formatNamed && p.format == report.Text && isTerminal(p.stdin) && isTerminal(p.stdout)
 }
 
-// app leaves all slow work to the openers, so that the first frame comes at once.
+// app runs the terminal app. All slow work is done in each root's Open function, so that the first frame is
+// drawn at once.
 func (p *program) app(ctx context.Context) error {
 	targets, err := p.selectTargets()
 	if err != nil {
@@ -25,7 +26,7 @@ func (p *program) app(ctx context.Context) error {
 	project := p.project(targets)
 	for i, t := range targets {
 		opts.Roots = append(opts.Roots, ui.Root{
-			Name:        shown(t.Label()),
+			Name:        displayPath(t.Label()),
 			Open:        func(ctx context.Context) (*repair.Session, error) { return project.Open(ctx, i) },
 			UndoCommand: func(id string) string { return p.undoCommandLine(t, id) },
 		})

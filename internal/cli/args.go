@@ -14,7 +14,7 @@ import (
 	"tfrepair/internal/report"
 )
 
-// withTwoDashes rewrites Terraform's -flag as --flag, leaving values alone.
+// withTwoDashes rewrites Terraform's -flag as --flag, and does not change the flags' values.
 func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 	args = append([]string{}, args...) // given nil, cobra would read os.Args
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
@@ -31,8 +31,8 @@ func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 	return args
 }
 
-// writeDeciding are the flags that no variable sets: what gets written must be
-// plain from the command that wrote it.
+// writeDeciding are the flags that no environment variable can set. The command line alone must show what a run
+// will write.
 var writeDeciding = []string{"fix", "allow", "use", "attribute", "only", "pair", "adopt", "from"}
 
 func variableOf(flag string) string {
@@ -42,7 +42,8 @@ func variableOf(flag string) string {
 // inherit sets the flags that the command line left out from TFREPAIR_ variables.
 func (p *program) inherit(flags *pflag.FlagSet) (err error) {
 	p.inherited = map[string]bool{}
-	// --var and --var-file share a list in which the last one wins.
+	// --var and --var-file share one list, in which the last value wins. The command line's values must
+	// therefore come last.
 	given := p.inputs
 	p.inputs = nil
 	defer func() { p.inputs = append(p.inputs, given...) }()
@@ -104,7 +105,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	case name == "version" || name == "v":
 		return fmt.Errorf("%w; run `tfrepair version`", err)
 	case cmd.Name() == "check" && cmd.Root().Flags().Lookup(name) != nil:
-		return fmt.Errorf("check changes nothing, so it takes no --%s; to repair, run `tfrepair --fix`", name)
+		return fmt.Errorf("check changes nothing, so it does not accept --%s; to repair, run `tfrepair --fix`", name)
 	case near != "" && cmd.Root().Flags().Lookup(name) == nil:
 		return fmt.Errorf("%w; did you mean --%s?", err, near)
 	default:
@@ -118,7 +119,7 @@ func atMost(n int) cobra.PositionalArgs {
 		if len(args) <= n {
 			return nil
 		}
-		// After an equals sign comes a value that has lost its --var, and may be a secret.
+		// Text after an equals sign is probably the value of a forgotten --var, and may be a secret.
 		word, _, _ := strings.Cut(args[n], "=")
 		var commands []string
 		for _, sub := range cmd.Commands() {
@@ -142,7 +143,7 @@ func atMost(n int) cobra.PositionalArgs {
 	}
 }
 
-// nearest returns the candidate that a word is most likely a slip for, or "".
+// nearest returns the candidate that a mistyped word most likely means, or "".
 func nearest(word string, candidates []string) (best string) {
 	least := min(len(word)/2+1, max(3, len(word)/4))
 	for _, candidate := range candidates {

@@ -51,7 +51,7 @@ func TestExpiryWindow(t *testing.T) {
 }
 
 func TestAPanicIsExitOne(t *testing.T) {
-	code, message := conclude(parallel.Recover(func() error { panic("oops") }))
+	code, message := exitCode(parallel.Recover(func() error { panic("oops") }))
 	if code != exitFailure || !strings.Contains(message, "oops") || !strings.Contains(message, "TestAPanicIsExitOne") {
 		t.Errorf("got exit %d and %q", code, message)
 	}
@@ -62,7 +62,7 @@ func TestAnInterruptionHidesNoOtherError(t *testing.T) {
 		"interrupted":                   fmt.Errorf("planning: %w", context.Canceled),
 		"interrupted: the disk is full": errors.Join(context.Canceled, errors.New("the disk is full")),
 	} {
-		if code, got := conclude(interruption(interruption(err))); code != exitInterrupted || got != want {
+		if code, got := exitCode(interruption(interruption(err))); code != exitInterrupted || got != want {
 			t.Errorf("got exit %d and %q, want %q", code, got, want)
 		}
 	}
@@ -92,7 +92,7 @@ func TestExitCodes(t *testing.T) {
 		{"", []repair.Result{open, broken}, false, 1},
 	} {
 		targets := []*target{{}, {}, {}}
-		if got, _ := conclude(parsed(t, test.flags).exitError(targets, test.results, !test.app)); got != test.want {
+		if got, _ := exitCode(parsed(t, test.flags).exitError(targets, test.results, !test.app)); got != test.want {
 			t.Errorf("case %d: exit %d, want %d", i, got, test.want)
 		}
 	}
@@ -112,7 +112,7 @@ func TestFixCommands(t *testing.T) {
 	for i, want := range []string{
 		"--fix --allow review " + same,
 		"--fix --use init " + same + " --backend-config password=<value>",
-		same + "  # and choose it in the app",
+		same + "  # then choose this fix in the app",
 	} {
 		if got, want := p.fixCommand(&target{home: root}, f, i), "TF_DATA_DIR='/my cache' tfrepair "+want; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -120,7 +120,21 @@ func TestFixCommands(t *testing.T) {
 	}
 }
 
-func TestMeter(t *testing.T) {
+func TestSuggestedCommandsKeepTheVersionToRestore(t *testing.T) {
+	p, here := parsed(t, "-fix -dry-run -from v7"), &target{home: roots.Root{Dir: "."}}
+	restore := repair.Offer{Kind: fix.KindRestore, Risk: fix.Review}
+	f := repair.Finding{Finding: detect.Finding{Rule: "state-lost"}, Offers: []repair.Offer{restore}}
+	for _, command := range []string{
+		p.fixCommand(here, f, 0), p.groupCommand(here, repair.GroupOffer{Offer: restore}, nil),
+		p.approveCommand(here, "9a1b"),
+	} {
+		if again := parsed(t, strings.TrimPrefix(command, "tfrepair ")); again.from != "v7" {
+			t.Errorf("%s restores from version %q, want v7", command, again.from)
+		}
+	}
+}
+
+func TestProgressPrinter(t *testing.T) {
 	for terminal, want := range map[bool]string{
 		false: "[3s] Refreshing: 2 of 5, at a.b\nrunning: terraform apply\n  | a.b: Creating...\n",
 		true:  "\r[3s] Refreshing: 2 \r                   \rrunning: terraform apply\n  | a.b: Creating...\n",
@@ -130,7 +144,7 @@ func TestMeter(t *testing.T) {
 			m := newProgressPrinter(&out, terminal, func() int { return 20 })
 			m.listen(progress.Event{Kind: progress.Phase, Text: "Quick"})
 			m.listen(progress.Event{Kind: progress.Output, Text: "from init"})
-			m.rest()
+			m.pause()
 			m.listen(progress.Event{Kind: progress.Refresh, Done: 2, Total: 5, Text: "a.b"})
 			time.Sleep(logDelay + time.Millisecond)
 			m.listen(progress.Event{Kind: progress.StepStarted, Text: "terraform apply"})

@@ -2,25 +2,26 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
-
-	"tfrepair/internal/report"
 )
 
-const overview = `tfrepair finds why a Terraform or OpenTofu plan or apply is stuck, or is about to
-do silent damage. It names the cause, shows the evidence, offers repairs, and
-plans again to prove that the one it ran has worked.
+const overview = `tfrepair finds out why a Terraform or OpenTofu plan or apply is stuck, or is
+about to cause damage without a warning. It names the cause, shows the evidence
+and offers fixes. After a fix, it plans again to prove that the fix worked.
 
-With no command it opens the terminal app, or acts as check unless stdin and
-stdout are both terminals. With --fix it repairs unattended, by default only
-where nothing can be lost. State is backed up before the first write.
+With no command, tfrepair opens the terminal app. If stdin or stdout is not a
+terminal, it runs check instead. With --fix, it repairs without asking, and by
+default runs only the safe fixes, which lose nothing. The state is backed up
+before the first write.
 
-Every long flag also works with one dash. TFREPAIR_<FLAG> sets a flag too, except
---fix, --allow, --use, --attribute, --only, --pair, --adopt and --from.
+Every long flag also works with one dash. The environment variable
+TFREPAIR_<FLAG> sets a flag too, except for --fix, --allow, --use, --attribute,
+--only, --pair, --adopt and --from.
 
-Exit codes: 0 if nothing is open at or above --fail-on, 2 if something is, 1 if
-tfrepair could not do its job or a repair failed, and 130 if it was interrupted.`
+Exit codes: 0 if no finding at or above the --fail-on severity remains, 2 if such
+a finding remains, 1 if tfrepair could not finish or a repair failed, and 130 if
+tfrepair was interrupted.`
 
-// Command returns the tree of commands, for the generators of documentation.
+// Command returns the tree of commands, from which gendoc writes the manual pages.
 func Command() *cobra.Command { return new(program).command() }
 
 func (p *program) command() *cobra.Command {
@@ -28,13 +29,13 @@ func (p *program) command() *cobra.Command {
 		Use:   "tfrepair",
 		Short: "Diagnose and repair a stuck Terraform root module",
 		Long:  overview,
-		Example: `  tfrepair                       look, choose a fix, preview it, run it
+		Example: `  tfrepair                       open the app to choose, preview and run fixes
   tfrepair check                 diagnose and change nothing
   tfrepair --fix --dry-run       show what --fix would do
-  tfrepair --fix --allow review  also take the fixes that rest on a judgement`,
+  tfrepair --fix --allow review  also run the fixes that need your review`,
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		PersistentPreRunE: p.settle,
+		PersistentPreRunE: p.resolveOptions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if p.interactive(cmd.Flags().Changed("format")) {
 				return p.app(cmd.Context())
@@ -45,7 +46,8 @@ func (p *program) command() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	root.PersistentFlags().BoolVar(&p.noColor, "no-color", false, "use no colour, as NO_COLOR also asks")
+	root.PersistentFlags().BoolVar(&p.noColor, "no-color", false, "turn colour off; the NO_COLOR variable does "+
+		"the same")
 	p.addFixFlags(root)
 	p.addCheckFlags(root)
 	root.AddCommand(p.checkCommand(), p.historyCommand(), p.undoCommand(), p.rulesCommand(),
@@ -56,50 +58,17 @@ func (p *program) command() *cobra.Command {
 func (p *program) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Diagnose and change nothing: for hooks and CI",
-		Long: `Check plans the root module, looks at the services behind it, and reports what
-would stop an apply or lose data in one. It takes no lock, writes nothing and
-never prompts.`,
-		Example: `  tfrepair check --plan plan.out          between plan and apply
-  tfrepair check --log apply.log          after a run that failed
-  tfrepair check --recursive --init       every root of a fresh checkout`,
+		Short: "Diagnose and change nothing, for use in hooks and CI",
+		Long: `Check plans the root module, reads from the services that its providers use, and
+reports the problems that would make an apply fail or lose data. It does not lock
+the state, changes nothing and never prompts.`,
+		Example: `  tfrepair check --plan plan.out     check a saved plan before you apply it
+  tfrepair check --log apply.log     find out why a run failed
+  tfrepair check --recursive --init  check every root module of a new checkout`,
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return p.diagnose(cmd.Context()) },
 	}
 	p.addCheckFlags(cmd)
-	return cmd
-}
-
-func (p *program) historyCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "history",
-		Short: "List this root's past repairs",
-		Long: `History lists the repairs of this root, backend and workspace, newest first, each
-with the backup of the state from before it.`,
-		Args:              atMost(0),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return p.history(cmd.Context()) },
-	}
-	p.addTerraformFlags(cmd)
-	p.addFormatFlag(cmd, report.Text, report.JSON)
-	return cmd
-}
-
-func (p *program) undoCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "undo [ID]",
-		Short: "Reverse the last repair, or the one named",
-		Long: `Undo runs the inverse of a repair's steps, so later applies survive. It refuses,
-and says why, if the same objects have changed since or no step has an inverse.
-It never prompts: look first with --dry-run.`,
-		Args:              atMost(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, args []string) error { return p.undo(cmd.Context(), args) },
-	}
-	p.addTerraformFlags(cmd)
-	p.addWriteFlags(cmd)
-	p.addFailOnFlag(cmd)
-	p.addFormatFlag(cmd, report.Text, report.JSON)
 	return cmd
 }

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// diagnose is check and --fix.
+// diagnose runs check, or --fix.
 func (p *program) diagnose(ctx context.Context) error {
 	if terragrunt.Nested() {
 		return nil
@@ -44,8 +44,8 @@ func (p *program) diagnose(ctx context.Context) error {
 	return p.exitError(targets, results, true)
 }
 
-// exitError returns the error that stands for the run's exit code. Unattended, a
-// repair that failed is a failure of the run; in the app the user has seen it.
+// exitError returns the error that decides the run's exit code. In an unattended run, a failed repair fails the
+// run. In the app it does not, because the user has already seen the failure.
 func (p *program) exitError(targets []*target, results []repair.Result, unattended bool) error {
 	var broken, failed []string
 	var cause error

@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/terraform/eval"
 )
 
-// defaultJobs is low because every job is a Terraform with providers of its own,
-// and those can take a gigabyte each.
+// defaultJobs is low because every job runs Terraform with its own providers, and a provider can use a gigabyte
+// of memory.
 const defaultJobs = 4
 
 // options holds the flags of every command.
@@ -58,16 +58,18 @@ func (o *options) addDirFlag(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("chdir") // fails only for a flag that does not exist
 }
 
-// addStateFlags adds the flags that say whose state is meant, and where its journal is.
+// addStateFlags adds the flags that select a state, and the directory of its journal.
 func (o *options) addStateFlags(cmd *cobra.Command) {
 	o.addDirFlag(cmd)
 	flags := cmd.Flags()
-	flags.Var(text(&o.root), "root", "work on the root block `NAME` of .tfrepair.hcl, with its settings")
-	flags.StringVar(&o.workspace, "workspace", "", "use the existing workspace `NAME`, without selecting it")
-	flags.StringVar(&o.terraformBin, "terraform-bin", "", "run the Terraform or OpenTofu at `PATH`")
+	flags.Var(text(&o.root), "root", "use the settings of the root block `NAME` in .tfrepair.hcl")
+	flags.StringVar(&o.workspace, "workspace", "", "use the existing workspace `NAME`; the selected workspace does "+
+		"not change")
+	flags.StringVar(&o.terraformBin, "terraform-bin", "", "run the Terraform or OpenTofu binary at `PATH`")
 	flags.StringVar(&o.terraformVersion, "terraform-version", "",
-		"run Terraform `VERSION`, downloading it into the user's cache")
-	flags.StringVar(&o.terraformMirror, "terraform-mirror", "", "download it from the mirror at `URL`")
+		"download Terraform `VERSION` into your cache directory, and run it")
+	flags.StringVar(&o.terraformMirror, "terraform-mirror", "", "with --terraform-version, download from the "+
+		"mirror at `URL`")
 	flags.StringVar(&o.stateDir, "state-dir", "", "keep the journal and the backups in `DIR`")
 	_ = cmd.MarkFlagDirname("state-dir")
 }
@@ -80,10 +82,10 @@ func (o *options) addTerraformFlags(cmd *cobra.Command) {
 		"var", "set a variable, as `NAME=VALUE`; repeatable")
 	flags.Var(appended(&o.inputs, func(text string) eval.Input { return eval.Input{File: text} }),
 		"var-file", "read variables from `FILE`; repeatable")
-	flags.Var(texts(&o.targets), "target", "plan only `ADDRESS` and what it needs; repeatable")
+	flags.Var(texts(&o.targets), "target", "plan only `ADDRESS` and its dependencies; repeatable")
 	flags.Var(positive(&o.parallelism), "parallelism", "let Terraform work on `N` resources at a time")
-	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "wait this `DURATION` for the state's lock before a write")
-	flags.BoolVar(&o.init, "init", false, "run init first; it upgrades no locked provider and migrates no state")
+	flags.Var(duration(&o.lockTimeout, 0), "lock-timeout", "before a write, wait up to `DURATION` for the state lock")
+	flags.BoolVar(&o.init, "init", false, "run init first, without upgrading a locked provider or migrating the state")
 	flags.Var(texts(&o.backendConfig), "backend-config",
 		"run init first with this backend `SETTING`: a file, or NAME=VALUE; repeatable")
 }
@@ -92,31 +94,33 @@ func (o *options) addTerraformFlags(cmd *cobra.Command) {
 func (o *options) addCheckFlags(cmd *cobra.Command) {
 	o.addTerraformFlags(cmd)
 	flags := cmd.Flags()
-	flags.Var(text(&o.planFile), "plan", "check the saved plan in `FILE`, binary or JSON, and make no new one")
-	flags.Var(text(&o.remoteRun), "run", "on HCP Terraform, diagnose the run `ID`, or latest, and start none")
+	flags.Var(text(&o.planFile), "plan", "check the saved plan in `FILE`, binary or JSON, instead of making a new plan")
+	flags.Var(text(&o.remoteRun), "run", "on HCP Terraform, diagnose the existing run `ID` (or latest) instead of "+
+		"starting a run")
 	flags.BoolVar(&o.destroy, "destroy", false, "diagnose the destroy plan")
-	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - is stdin")
-	flags.Var(texts(&o.only), "only", "keep the findings whose id, rule or address matches `PATTERN`; repeatable")
+	flags.Var(text(&o.logFile), "log", "also read the output of a failed run from `FILE`; - means stdin")
+	flags.Var(texts(&o.only), "only", "keep only the findings whose id, rule or address matches `PATTERN`; repeatable")
 	flags.Var(texts(&o.ignore), "ignore", "ignore the findings that match `PATTERN`; repeatable")
 	flags.Var(pairs(&o.pairs), "pair",
-		"take the addresses `OLD=NEW` for one object; a * stands for the same text in both; repeatable")
-	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list Vault mounts that no state holds")
-	flags.BoolVar(&o.adopt, "adopt", false, "also check whether the objects to be created exist already")
+		"treat the addresses `OLD=NEW` as the same object; * matches the same text in both; repeatable")
+	flags.BoolVar(&o.unmanaged, "unmanaged", false, "also list the Vault mounts that are not in any state")
+	flags.BoolVar(&o.adopt, "adopt", false, "also check whether the objects that the plan creates already exist")
 	flags.Var(duration(&o.expiryWindow, time.Nanosecond), "expiry-window",
-		"warn of a token this `DURATION` before it expires, as in 36h or 14d")
-	flags.BoolVar(&o.recursive, "recursive", false, "work on every root below the directory")
+		"warn if a token expires within `DURATION`, such as 36h or 14d")
+	flags.BoolVar(&o.recursive, "recursive", false, "work on every root module in and below the directory")
 	o.jobs = defaultJobs
-	flags.Var(positive(&o.jobs), "jobs", "with --recursive, scan `N` roots at a time")
+	flags.Var(positive(&o.jobs), "jobs", "with --recursive, scan `N` root modules at a time")
 	o.addFailOnFlag(cmd)
 	o.addFormatFlag(cmd, report.Formats...)
-	flags.BoolVar(&o.verbose, "verbose", false, "list every finding in full, and say why near matches were not paired")
+	flags.BoolVar(&o.verbose, "verbose", false, "list every finding in full, and say why similar resources were "+
+		"not paired as a rename")
 	complete(cmd, "only", repair.RuleIDs()...)
 	complete(cmd, "ignore", repair.RuleIDs()...)
 }
 
 func (o *options) addFailOnFlag(cmd *cobra.Command) {
 	o.failOn = detect.Error
-	addChoice(cmd, "fail-on", "the least `SEVERITY` that gives exit 2", &o.failOn,
+	addChoice(cmd, "fail-on", "the lowest `SEVERITY` that gives exit code 2", &o.failOn,
 		[]detect.Severity{detect.Error, detect.Warning, 0},
 		func(severity detect.Severity) string {
 			if severity == 0 {
@@ -128,25 +132,26 @@ func (o *options) addFailOnFlag(cmd *cobra.Command) {
 
 func (o *options) addFormatFlag(cmd *cobra.Command, formats ...report.Format) {
 	o.format = report.Text
-	addChoice(cmd, "format", "the output's `FORMAT`", &o.format, formats, nameOf)
+	addChoice(cmd, "format", "the output `FORMAT`", &o.format, formats, nameOf)
 }
 
 // addWriteFlags adds the flags that --fix and undo share.
 func (o *options) addWriteFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.policy.DryRun, "dry-run", false,
-		"show what would be done, with its digest, and change nothing")
+		"change nothing, and show what would be done, with a digest of those steps")
 	cmd.Flags().BoolVar(&o.plaintextBackup, "plaintext-backup", false,
-		"consent to a backup, in clear, of state that OpenTofu encrypts")
+		"allow an unencrypted backup of a state that OpenTofu encrypts")
 }
 
 func (o *options) addFixFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.fix, "fix", false, "diagnose, repair, and diagnose again; never prompts")
-	addChoice(cmd, "allow", "the highest `RISK` that --fix may take", &o.policy.Allow,
+	addChoice(cmd, "allow", "the highest `RISK` of the fixes that --fix may run", &o.policy.Allow,
 		[]fix.Risk{fix.Safe, fix.Review, fix.Destructive}, fix.Risk.String)
-	addChoice(cmd, "use", "take this `KIND` of fix in place of the recommended one", &o.policy.Use, fix.Kinds, nameOf)
+	addChoice(cmd, "use", "run this `KIND` of fix instead of the recommended fix", &o.policy.Use, fix.Kinds, nameOf)
 	cmd.Flags().Var(texts(&o.policy.Attributes), "attribute",
-		"with --use edit or ignore, take only the attributes that match `PATTERN`; repeatable")
-	cmd.Flags().Var(text(&o.from), "from", "restore lost entries from this `VERSION` of the state")
-	cmd.Flags().Var(text(&o.policy.Expect), "expect", "run only what the dry run with this `DIGEST` showed")
+		"with --use edit or ignore, fix only the attributes that match `PATTERN`; repeatable")
+	cmd.Flags().Var(text(&o.from), "from", "restore lost resources from this `VERSION` of the state")
+	cmd.Flags().Var(text(&o.policy.Expect), "expect", "run only if the steps are those of the dry run that printed "+
+		"this `DIGEST`")
 	o.addWriteFlags(cmd)
 }

@@ -1,6 +1,5 @@
 // Package cli is tfrepair's command line: flags, the choice of mode, signals and
-// exit codes. What is wrong with a root, and what may be done about it, is for
-// package repair to say.
+// exit codes. Package repair decides what is wrong with a root, and which fixes may run.
 package cli
 
 import (
@@ -26,7 +25,7 @@ const (
 	exitInterrupted = 130
 )
 
-// errFindings ends a run whose report has said all there is to say.
+// errFindings ends a run with exit code 2. It is not printed, because the report lists the findings.
 var errFindings = errors.New("findings are open")
 
 // A program is one run of tfrepair.
@@ -35,7 +34,7 @@ type program struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 	progress       *progressPrinter
-	// preparing is held while Terragrunt runs: units initialise the ones that they depend on.
+	// preparing is locked while Terragrunt runs, because a unit also initialises the units that it depends on.
 	preparing sync.Mutex
 	options
 }
@@ -46,7 +45,7 @@ func Main(build Build) int {
 	p := &program{build: build.completed(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	p.progress = newProgressPrinter(p.stderr, isTerminal(p.stderr), func() int { return columns(p.stderr) })
 	ctx, stop := untilSignal(progress.With(context.Background(), p.progress.listen), func() {
-		p.progress.note("stopping; whatever is being written will be finished and saved first")
+		p.progress.note("stopping; any write in progress will be finished and saved first")
 	})
 	defer stop()
 	err := parallel.Recover(func() error {
@@ -54,11 +53,11 @@ func Main(build Build) int {
 		command.SetArgs(withTwoDashes(os.Args[1:], command.Flags()))
 		return command.ExecuteContext(ctx)
 	})
-	p.progress.rest()
+	p.progress.pause()
 	if ctx.Err() != nil {
 		err = interruption(err)
 	}
-	code, message := conclude(err)
+	code, message := exitCode(err)
 	if message != "" {
 		fmt.Fprintln(p.stderr, "tfrepair:", report.Defuse(message))
 	}
@@ -71,8 +70,8 @@ const heapFloor = 32 << 20
 
 var errInterrupted = errors.New("interrupted")
 
-// interruption returns errInterrupted, with whatever else err has to say: a
-// state that could not be saved on the way out must not go unmentioned.
+// interruption returns errInterrupted, with any other cause that err has. For example, the user must be told if
+// the state could not be saved while the run was stopping.
 func interruption(err error) error {
 	if err == nil || errors.Is(err, errFindings) {
 		return errInterrupted
@@ -88,16 +87,16 @@ func interruption(err error) error {
 	return fmt.Errorf("%w: %s", errInterrupted, strings.Join(causes, "\n"))
 }
 
-// conclude returns the exit code for a run's error, and what is left to say.
-func conclude(err error) (code int, message string) {
+// exitCode returns the exit code for a run's error, and the message to print, if any.
+func exitCode(err error) (code int, message string) {
 	switch {
 	case err == nil:
 		return exitClean, ""
 	case errors.Is(err, errInterrupted):
-		return exitInterrupted, shownText(err)
+		return exitInterrupted, errorText(err)
 	case errors.Is(err, errFindings):
 		return exitFindings, ""
 	default:
-		return exitFailure, shownText(err)
+		return exitFailure, errorText(err)
 	}
 }

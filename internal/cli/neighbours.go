@@ -23,7 +23,7 @@ import (
 func readNeighbours(own terraform.Root) (detect.Neighbours, error) {
 	found, repository, err := roots.Neighbours(own, repair.RuleIDs())
 	neighbours := lists.Map(found, func(n roots.Neighbour) detect.Neighbour {
-		// Terragrunt plans a copy of a unit's source, which an edit does not reach.
+		// Terragrunt plans a copy of a unit's source, so an edit to the source would not show in that plan.
 		return detect.Neighbour{Snapshot: n.Snapshot, Name: n.Name, Described: n.Root.Name != "" && !n.Terragrunt}
 	})
 	return detect.Neighbours{Roots: neighbours, Repository: repository}, err
@@ -42,8 +42,8 @@ func neighbourOptions(own terraform.Root, name string) (runner.Options, error) {
 	return opts, useDataDir(&opts, root)
 }
 
-// recordedOptions runs another root that a repair wrote to. The command line's variable
-// files, backend settings and data directory were meant for the root of the undo.
+// recordedOptions returns the options for another root that a repair wrote to. The command line's variable
+// files, backend settings and data directory were meant for the root in which undo was started.
 func (p *program) recordedOptions(ctx context.Context, was journal.OtherRoot) (repair.Options, error) {
 	dir, _, _ := strings.Cut(was.Dir, string(filepath.Separator)+".terragrunt-cache")
 	root, err := roots.Named(dir, was.Name, repair.RuleIDs())

@@ -11,9 +11,9 @@ import (
 	"tfrepair/internal/report"
 )
 
-// written explains a failure to write the output. A reader that has left, as
-// head does, is not one: the exit code should still tell of the root.
-func written(err error) error {
+// outputError explains a failure to write the output. A closed pipe, as with head, is not a failure: the exit
+// code should still describe the root.
+func outputError(err error) error {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return nil
 	}
@@ -21,16 +21,16 @@ func written(err error) error {
 }
 
 func (p *program) publish(r report.Report) error {
-	p.progress.rest()
+	p.progress.pause()
 	err := r.Write(p.stdout, p.format,
 		report.Options{Style: p.style(), Verbose: p.verbose, Version: p.build.Version, Rules: repair.Rules()})
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && p.format == report.GitHub {
-		// The annotations are out, so this is no reason to fail the step.
+		// The annotations are already written, so this error should not fail the step.
 		if err := appendSummary(path, r, p.verbose); err != nil {
 			p.progress.note("the step summary was not written: " + err.Error())
 		}
 	}
-	return written(err)
+	return outputError(err)
 }
 
 func appendSummary(path string, r report.Report, verbose bool) error {

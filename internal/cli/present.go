@@ -33,11 +33,11 @@ func (p *program) report(targets []*target, results []repair.Result, digest stri
 
 func (p *program) presentRoot(t *target, o repair.Result, all []repair.Result) report.Root {
 	root := report.Root{
-		Name: secret.Clean(t.Name), Dir: shown(t.Dir), Workspace: secret.Clean(t.Workspace),
+		Name: secret.Clean(t.Name), Dir: displayPath(t.Dir), Workspace: secret.Clean(t.Workspace),
 		Source: sourceOf(t.sourceDir),
 	}
 	if o.Err != nil {
-		root.Error = shownText(o.Err)
+		root.Error = errorText(o.Err)
 	}
 	d := o.Diagnosis
 	if d == nil {
@@ -88,7 +88,8 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 	}
 	var unrecommended []string
 	for i, offer := range f.Offers {
-		// The first of Fixes is the recommended one, and the next may be far worse than one that has failed.
+		// The first of Fixes is taken as the recommended fix. After a fix has failed, the next fix may be far
+		// riskier, so it is only mentioned in the advice.
 		if offer.Failed || f.Offers[0].Failed {
 			unrecommended = append(unrecommended, p.unrecommended(t, f, i))
 			continue
@@ -105,7 +106,7 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 			NextPlanChanges: presentChanges(a.NextPlanChanges), Irreversible: a.Irreversible,
 		}
 		if f.Status == repair.StatusFixed {
-			finding.Advice = "" // it was about a fault that is gone
+			finding.Advice = "" // the advice was about the fault that is now fixed
 		}
 		finding.Advice = strings.TrimSpace(finding.Advice + "\n" + a.Afterwards)
 	}
@@ -113,14 +114,15 @@ func (p *program) presentFinding(t *target, f repair.Finding) report.Finding {
 	return finding
 }
 
-// unrecommended says how to run a fix that has failed, or one that would take its place.
+// unrecommended says how to run a fix that has failed, or an alternative to that fix.
 func (p *program) unrecommended(t *target, f repair.Finding, i int) string {
 	offer := f.Offers[i]
 	how := cmp.Or(p.fixCommand(t, f, i), strings.Join(offer.Steps, "; "))
 	if offer.Failed {
-		return fmt.Sprintf("Once the cause of the failure is gone, `%s` tries the %s fix again.", how, offer.Kind)
+		return fmt.Sprintf("After you remove the cause of the failure, run `%s` to try the %s "+
+			"fix again.", how, offer.Kind)
 	}
-	return fmt.Sprintf("Another way (%s): %s, with `%s`.", offer.Risk, offer.Title, how)
+	return fmt.Sprintf("Another fix (%s): %s, with `%s`.", offer.Risk, offer.Title, how)
 }
 
 func presentJob(job *executor.Job) report.Preview {
@@ -143,20 +145,20 @@ func presentChanges(changes []executor.Change) []report.Change {
 	return presented
 }
 
-// shown returns a path as reports give it on every platform.
-func shown(path string) string { return secret.Clean(filepath.ToSlash(path)) }
+// displayPath returns a path as reports show it on every platform.
+func displayPath(path string) string { return secret.Clean(filepath.ToSlash(path)) }
 
-func shownText(err error) string { return strings.TrimSpace(secret.Clean(err.Error())) }
+func errorText(err error) string { return strings.TrimSpace(secret.Clean(err.Error())) }
 
 func sourceOf(dir string) report.Source {
-	source := report.Source{Local: shown(dir), Repository: shown(dir), Anchor: "terragrunt.hcl"}
+	source := report.Source{Local: displayPath(dir), Repository: displayPath(dir), Anchor: "terragrunt.hcl"}
 	if rel, err := filepath.Rel(repositoryTop(absolute(dir)), absolute(dir)); err == nil && filepath.IsLocal(rel) {
-		source.Repository = shown(rel)
+		source.Repository = displayPath(rel)
 	}
 	if files := tfconfig.Files(dir, true); slices.Contains(files, "main.tf") {
 		source.Anchor = "main.tf"
 	} else if len(files) > 0 {
-		source.Anchor = shown(files[0])
+		source.Anchor = displayPath(files[0])
 	}
 	return source
 }

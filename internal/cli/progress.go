@@ -13,16 +13,16 @@ import (
 	"tfrepair/internal/report"
 )
 
-// How soon work counts as long, and how often it is then reported.
+// How long work runs before its progress is shown, and how often the progress is then updated.
 const (
 	terminalPace = 200 * time.Millisecond
 	logDelay     = 3 * time.Second
 	logPace      = 10 * time.Second
 )
 
-// A progressPrinter shows progress on stderr. The steps of a repair are always logged.
-// Reading is shown only once it takes long: on a terminal in one line that is
-// redrawn without escape sequences, and elsewhere in a line now and then.
+// A progressPrinter shows progress on stderr. The steps of a repair are always logged. Other work is shown only
+// if it takes long. On a terminal, one line is redrawn without escape sequences. Elsewhere, a new line is
+// printed from time to time.
 type progressPrinter struct {
 	out      io.Writer
 	terminal bool
@@ -31,7 +31,7 @@ type progressPrinter struct {
 	mu      sync.Mutex
 	status  string
 	started time.Time
-	timer   *time.Timer // nil at rest
+	timer   *time.Timer // nil while no work is shown
 	drawn   int         // the width of the line on the terminal
 	inStep  bool
 	muted   bool
@@ -80,13 +80,13 @@ func refreshStatus(event progress.Event) string {
 	return status
 }
 
-// note says something that is not part of the report.
+// note prints a message that is not part of the report.
 func (m *progressPrinter) note(text string) {
 	m.listen(progress.Event{Kind: progress.Waiting, Text: text})
 }
 
-// rest ends the showing of the current work, so that something else can be written.
-func (m *progressPrinter) rest() {
+// pause stops showing the current work, so that other output can be written.
+func (m *progressPrinter) pause() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.timer != nil {
@@ -96,9 +96,9 @@ func (m *progressPrinter) rest() {
 	m.erase()
 }
 
-// mute leaves the terminal to the app.
+// mute stops all output, because the app uses the terminal.
 func (m *progressPrinter) mute() {
-	m.rest()
+	m.pause()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.muted = true
@@ -135,7 +135,7 @@ func (m *progressPrinter) tick() {
 	m.timer.Reset(terminalPace)
 }
 
-// print ignores errors: a repair goes on when nobody is listening.
+// print ignores errors: a repair must continue even if stderr is closed.
 func (m *progressPrinter) print(line string) {
 	if !m.muted {
 		m.erase()

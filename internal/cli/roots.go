@@ -14,10 +14,10 @@ import (
 func (p *program) rootsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "roots",
-		Short: "List the root modules below here",
-		Long: `Roots lists what --recursive would work on: root modules, Terragrunt units, and
-the root blocks of .tfrepair.hcl. As JSON it feeds a CI matrix, and each entry's
-args are the flags that select that root alone.`,
+		Short: "List the root modules in and below this directory",
+		Long: `Roots lists everything that --recursive would work on: root modules, Terragrunt
+units, and the root blocks of .tfrepair.hcl. The JSON output can be used as a CI
+matrix: the args of each entry are the flags that select only that root module.`,
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
@@ -25,7 +25,7 @@ args are the flags that select that root alone.`,
 			if err != nil {
 				return err
 			}
-			return written(report.WriteRoots(p.stdout, found, p.format, p.style()))
+			return outputError(report.WriteRoots(p.stdout, found, p.format, p.style()))
 		},
 	}
 	p.addDirFlag(cmd)

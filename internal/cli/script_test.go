@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	}})
 }
 
-// The scripts cover what needs no Terraform, and have none on their PATH.
+// The scripts cover what needs no Terraform, and have no Terraform on their PATH.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",

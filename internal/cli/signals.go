@@ -7,12 +7,11 @@ import (
 	"syscall"
 )
 
-// untilSignal returns a context that ends at the first request to stop. No signal
-// ends the process itself, since Terraform may be in the middle of a write: each
-// one only calls acknowledge.
+// untilSignal returns a context that ends at the first request to stop. No signal ends the process itself,
+// since Terraform may be in the middle of a write: each signal only cancels the context and calls acknowledge.
 func untilSignal(parent context.Context, acknowledge func()) (ctx context.Context, stop func()) {
 	// With a handler, writing to a closed pipe is an error like any other. Ignoring
-	// the signal would do the same, but children would inherit that.
+	// the signal would do the same, but child processes would then ignore it too.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	requests := make(chan os.Signal, 1)

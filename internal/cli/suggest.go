@@ -52,7 +52,7 @@ func (c *commandLine) assignment(flag, assignment string) {
 	*c = append(*c, "--"+flag, fix.Shell(name)+"=<value>")
 }
 
-// addRoot adds what makes another run see the same root, with the same inputs.
+// addRoot adds the flags that make another run use the same root, with the same inputs.
 func (p *program) addRoot(c *commandLine, root roots.Root) {
 	if root.Dir != "." {
 		c.flag("chdir", root.Dir)
@@ -82,7 +82,7 @@ func withoutLogin(address string) string {
 	return parsed.String()
 }
 
-// addScan adds what makes another run find the same things.
+// addScan adds the flags that make another run report the same findings.
 func (p *program) addScan(c *commandLine) {
 	c.flag("target", p.targets...)
 	if p.logFile == "-" {
@@ -115,47 +115,53 @@ func (p *program) addBackend(c *commandLine, root roots.Root) {
 	}
 }
 
-// fixCommand returns the command that carries out one offer of a finding, if one can.
+// fixCommand returns the command that runs one offer of a finding, or "" if the fix must be made by hand.
 func (p *program) fixCommand(t *target, f repair.Finding, i int) string {
 	offer := f.Offers[i]
 	if offer.Manual {
 		return ""
 	}
-	// --use takes the first fix of a kind. Only the app can take another.
+	// --use selects the first fix of a kind. Only the app can select a later fix of that kind.
 	unattended := slices.IndexFunc(f.Offers, func(o repair.Offer) bool { return o.Kind == offer.Kind }) == i
 	unattended = unattended && !offer.Guess
-	root := p.rootFor(t, offer)
-	c := newCommandLine(root)
-	c.toggle("fix", unattended)
-	if unattended && (i > 0 || offer.OnRequest || offer.Failed) {
-		c.flag("use", string(offer.Kind))
-	}
-	if unattended && offer.Risk > fix.Safe {
-		c.flag("allow", offer.Risk.String())
-	}
-	c.flag("only", f.ID())
-	c.toggle("recursive", offer.SpansRoots)
-	p.addRoot(&c, root)
-	p.addScan(&c)
-	if offer.Initialises {
-		p.addBackend(&c, t.home)
-	}
 	if !unattended {
-		c = append(c, " # and choose it in the app")
+		return append(p.offerCommand(t, offer, nil, f.ID()), " # then choose this fix in the app").String()
 	}
-	return c.String()
+	var use fix.Kind
+	if i > 0 || offer.OnRequest || offer.Failed {
+		use = offer.Kind
+	}
+	return p.offerCommand(t, offer, fixFlags(use, offer.Risk), f.ID()).String()
 }
 
-// groupCommand returns the command that carries out an offer for all its takers, if one can.
+// groupCommand returns the command that runs an offer for all the findings that it applies to, or "" if the fix
+// must be made by hand.
 func (p *program) groupCommand(t *target, offer repair.GroupOffer, only []string) string {
 	if offer.Manual {
 		return ""
 	}
-	root := p.rootFor(t, offer.Offer)
-	c := newCommandLine(root, "--fix")
-	c.flag("use", string(offer.Use))
-	if offer.Risk > fix.Safe {
-		c.flag("allow", offer.Risk.String())
+	return p.offerCommand(t, offer.Offer, fixFlags(offer.Use, offer.Risk), only...).String()
+}
+
+// fixFlags returns the flags that let --fix run a fix with this risk. use is "" for the recommended fix.
+func fixFlags(use fix.Kind, risk fix.Risk) commandLine {
+	c := commandLine{"--fix"}
+	c.flag("use", string(use))
+	if risk > fix.Safe {
+		c.flag("allow", risk.String())
+	}
+	return c
+}
+
+// offerCommand returns a command that reports the same offer again. With no flags, the command opens the app.
+func (p *program) offerCommand(t *target, offer repair.Offer, flags commandLine, only ...string) commandLine {
+	root := t.home
+	if offer.SpansRoots {
+		root = p.startingRoot(t)
+	}
+	c := append(newCommandLine(root), flags...)
+	if len(flags) > 0 && !offer.SpansRoots {
+		c.flag("from", p.from) // without it, a restore would choose another version
 	}
 	c.flag("only", only...)
 	c.toggle("recursive", offer.SpansRoots)
@@ -164,15 +170,7 @@ func (p *program) groupCommand(t *target, offer repair.GroupOffer, only []string
 	if offer.Initialises {
 		p.addBackend(&c, t.home)
 	}
-	return c.String()
-}
-
-// rootFor returns the root in which a command for an offer starts.
-func (p *program) rootFor(t *target, offer repair.Offer) roots.Root {
-	if offer.SpansRoots {
-		return p.startingRoot(t)
-	}
-	return t.home
+	return c
 }
 
 // startingRoot returns the root that the flags of a command for the whole run describe.
@@ -183,7 +181,7 @@ func (p *program) startingRoot(first *target) roots.Root {
 	return first.home
 }
 
-// adoptCommand returns this check with --adopt.
+// adoptCommand returns the command of this check, with --adopt added.
 func (p *program) adoptCommand(first *target) string {
 	root := p.startingRoot(first)
 	c := newCommandLine(root, "check", "--adopt")
@@ -199,6 +197,7 @@ func (p *program) approveCommand(first *target, digest string) string {
 	c := newCommandLine(root, "--fix", "--expect", digest)
 	c.flag("use", string(p.policy.Use))
 	c.flag("attribute", p.policy.Attributes...)
+	c.flag("from", p.from)
 	if p.policy.Allow > fix.Safe {
 		c.flag("allow", p.policy.Allow.String())
 	}

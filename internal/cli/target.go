@@ -23,7 +23,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// A target is a root to work on. Making one starts no process and reads no big file.
+// A target is a root to work on. Making a target starts no process and reads no big file.
 type target struct {
 	roots.Root
 	// prepare does the slow part, when the root is opened.
@@ -44,7 +44,7 @@ func (p *program) selectTargets() ([]*target, error) {
 			return nil, err
 		}
 		if named.Workspace != "" && p.workspace != "" && named.Workspace != p.workspace {
-			return nil, fmt.Errorf("the root %s is in workspace %s; leave out %s",
+			return nil, fmt.Errorf("the root block %s sets workspace %s; leave out %s",
 				p.root, named.Workspace, p.source("workspace"))
 		}
 		found = []roots.Root{named}
@@ -59,8 +59,8 @@ func (p *program) selectTargets() ([]*target, error) {
 			return nil, fmt.Errorf("no root modules in or below %s; name another directory with --chdir", absolute(dir))
 		}
 		if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) && len(found) > 1 {
-			return nil, errors.New(
-				"TF_DATA_DIR is absolute, so every root would use one backend; unset it, or make it relative")
+			return nil, errors.New("TF_DATA_DIR is absolute, so every root module would use the same backend; " +
+				"unset it, or make it relative")
 		}
 	}
 	binary := once(p.binary)
@@ -92,8 +92,22 @@ func (p *program) project(targets []*target) *repair.Project {
 	return repair.NewProject(roots, repair.ProjectOptions{Jobs: p.jobs, Init: p.init})
 }
 
-// repairOptions joins a root block's settings with the command line's, which win,
-// except for the workspace: that says which root this is.
+// inRoot runs a job in a session on the one root that the flags name.
+func (p *program) inRoot(ctx context.Context, job func(*target, *repair.Session) error) error {
+	targets, err := p.selectTargets()
+	if err != nil {
+		return err
+	}
+	session, err := p.project(targets).Open(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer session.Close() // the next run removes any temporary files that remain
+	return job(targets[0], session)
+}
+
+// repairOptions merges a root block's settings with the command line's. The command line wins, except for the
+// workspace, which is part of the root's identity.
 func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	opts := repair.Options{
 		Terraform: runner.Options{
@@ -113,7 +127,7 @@ func (p *program) repairOptions(root roots.Root) (repair.Options, error) {
 	return opts, useDataDir(&opts.Terraform, root)
 }
 
-// useDataDir gives a root the data directory of its own, if it has one.
+// useDataDir sets TF_DATA_DIR for a root that has a separate data directory.
 func useDataDir(opts *runner.Options, root roots.Root) error {
 	if root.DataDir == "" {
 		return nil
@@ -143,7 +157,7 @@ func (p *program) readLog(ctx context.Context) (*runlog.Log, error) {
 		return nil, nil
 	}
 	progress.Say(ctx, progress.Phase, "Reading the log")
-	// A pipe can keep a read waiting for ever, and must not keep Ctrl-C waiting with it.
+	// A read from a pipe can block for ever, and Ctrl-C must still stop the run.
 	log, err := parallel.Await(ctx, func() (*runlog.Log, error) {
 		if p.logFile == "-" {
 			return runlog.ReadUnit(p.stdin, loggedUnit(p.chdir))

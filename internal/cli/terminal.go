@@ -11,7 +11,7 @@ import (
 // maxProseWidth keeps lines readable on a very wide terminal.
 const maxProseWidth = 110
 
-// Nothing here sends a query to the terminal: a hook's would never answer.
+// Nothing here sends a query to the terminal: in a hook, the terminal would never answer.
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) && os.Getenv("TERM") != "dumb" }
 

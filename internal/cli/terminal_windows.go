@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// enableColor has the console interpret escape sequences, and reports whether it will.
+// enableColor asks the console to interpret escape sequences, and reports whether that succeeded.
 func enableColor(file *os.File) bool {
 	console, mode := windows.Handle(file.Fd()), uint32(0)
 	return windows.GetConsoleMode(console, &mode) == nil &&

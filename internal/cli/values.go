@@ -24,8 +24,8 @@ func (v *value) Set(text string) error { return v.set(text) }
 func (v *value) String() string        { return v.initial }
 func (v *value) Type() string          { return "string" }
 
-// An empty value is nearly always a shell variable that was not set. Read as no
-// value, an empty --expect or --only would repair more than was meant.
+// An empty value is nearly always a shell variable that was not set. If an empty --expect or --only were
+// ignored, the run would repair more than the user meant.
 var errEmpty = errors.New("it needs a value")
 
 func text(target *string) *value {
@@ -40,7 +40,7 @@ func text(target *string) *value {
 
 func texts(target *[]string) *value { return appended(target, nameOf) }
 
-// appended adds to a list. Flags that share one keep their order in it.
+// appended adds to a list. Flags that share a list keep their order in it.
 func appended[T any](target *[]T, convert func(string) T) *value {
 	return &value{repeatable: true, set: func(text string) error {
 		if strings.TrimSpace(text) == "" {
@@ -75,8 +75,8 @@ func positive(target *int) *value {
 	return v
 }
 
-// duration takes what Terraform does, and days. Anything below least becomes
-// least, which keeps a given 0 apart from no value.
+// duration accepts Terraform's durations, and also days. A smaller value than least becomes least, so that a
+// given 0 can differ from no value.
 func duration(target *time.Duration, least time.Duration) *value {
 	return &value{set: func(text string) error {
 		d, err := time.ParseDuration(text)

@@ -17,11 +17,12 @@ import (
 func (p *program) versionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "versions [ADDRESS]",
-		Short: "List the state's stored versions, and what each changed",
-		Long: `Versions lists what the backend keeps of the state, newest first: when each
-version was written, by whom and in which operation, and which entries came and
-went. With an address it lists the versions that changed that resource or module.
-It changes nothing, and masks secrets.`,
+		Short: "List the stored versions of the state, and what each version changed",
+		Long: `Versions lists the versions of the state that the backend stores, newest first.
+It shows when each version was written, by whom and in which operation, and which
+resources it added, changed or removed. With an address, it lists only the
+versions that changed that resource or module. It changes nothing, and masks
+secrets.`,
 		Example: `  tfrepair versions
   tfrepair versions random_password.db
   tfrepair --fix --allow review --from VERSION`,
@@ -37,7 +38,7 @@ It changes nothing, and masks secrets.`,
 func (p *program) versions(ctx context.Context, args []string) error {
 	address := strings.Join(args, "")
 	if len(args) > 0 {
-		// A module's address is one that a resource could follow.
+		// The argument is a module's address if a resource's name can be added to it.
 		if parsed, err := addrs.ParseAddress(address + ".t.n"); err == nil {
 			address = strings.TrimSuffix(parsed.String(), ".t.n")
 		} else if parsed, err := addrs.ParseAddress(address); err == nil {
@@ -52,11 +53,11 @@ func (p *program) versions(ctx context.Context, args []string) error {
 			return err
 		}
 		versions := report.Versions{
-			Dir: shown(t.Dir), Workspace: session.Describe().Workspace, Address: address,
+			Dir: displayPath(t.Dir), Workspace: session.Describe().Workspace, Address: address,
 			Stored: found.Stored, Read: found.Read, Notes: found.Notes, Versions: lists.Map(found.List, presentVersion),
 		}
-		p.progress.rest()
-		return written(versions.Write(p.stdout, p.format, p.style()))
+		p.progress.pause()
+		return outputError(versions.Write(p.stdout, p.format, p.style()))
 	})
 }
 

@@ -17,7 +17,7 @@ var (
 	references = strings.NewReplacer("@", "@&#8203;", "#", "#&#8203;")
 )
 
-// escape returns one line of Markdown that reads as the text does. Spans in
+// escape returns one line of Markdown that is displayed exactly as the text. Spans in
 // backticks stay code, in which nothing is markup.
 func escape(text string) string {
 	parts := strings.Split(text, "`")
@@ -34,7 +34,7 @@ func escape(text string) string {
 	return escapeStart(strings.Join(parts, ""))
 }
 
-// escapeAll is escape with no code spans, for a table, where a bar ends even those.
+// escapeAll is escape with no code spans, for a table, where a "|" ends the cell even inside a code span.
 func escapeAll(text string) string { return escapeStart(escapeInline(text)) }
 
 func escapeInline(text string) string {

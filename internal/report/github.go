@@ -18,11 +18,11 @@ var (
 	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// workflowCommand matches the start of what a runner obeys in a job's log: "::"
+// workflowCommand matches the start of a command that a GitHub Actions runner executes from a job's log: "::"
 // first on a line, after any white space, and the older "##[" anywhere.
 var workflowCommand = regexp.MustCompile(`(?m)^[\s\pZ]*::|##\[`)
 
-// Defuse keeps quoted text from being taken for a command, should it be printed
+// Defuse keeps quoted text from being executed as a workflow command if it is printed
 // in a GitHub Actions job.
 func Defuse(text string) string {
 	return workflowCommand.ReplaceAllStringFunc(text, func(start string) string {
@@ -31,7 +31,7 @@ func Defuse(text string) string {
 }
 
 // annotations returns GitHub Actions workflow commands. Quoted text appears only
-// inside one, escaped, so that it can never be a command of its own.
+// inside a command, escaped, so that it can never start another command.
 func (r Report) annotations() string {
 	var b strings.Builder
 	if len(r.Roots) > 1 {
@@ -77,8 +77,7 @@ func (f Finding) annotation(root Root, named bool) string {
 		messageEscapes.Replace(f.message()))
 }
 
-// message is the finding in plain text, for the formats that give its severity
-// and place in fields of their own.
+// message is the finding in plain text, for the formats that give its severity and location in separate fields.
 func (f Finding) message() string {
 	var p page
 	p.details(f)

@@ -15,11 +15,11 @@ import (
 
 // A Group is several findings with one cause, and the fixes that repair them together.
 type Group struct {
-	Members []string // their IDs, the gravest first
+	Members []string // their IDs, the most severe first
 	Fixes   []Fix
 }
 
-// entries returns what the formats for people list: every finding that is not ignored,
+// entries returns the entries that the human-readable formats list: every finding that is not ignored,
 // with each group in the place of its first member.
 func (r Root) entries() []Finding {
 	groupOf, byID := map[string]*Group{}, map[string]Finding{}
@@ -47,7 +47,7 @@ func (r Root) entries() []Finding {
 	return entries
 }
 
-// entriesInOrder is entries for the formats in which none is read apart from the others.
+// entriesInOrder is entries for the formats that are read from top to bottom, which need not repeat advice.
 func (r Root) entriesInOrder() []Finding {
 	if r.verbose {
 		return r.entries()
@@ -55,7 +55,7 @@ func (r Root) entriesInOrder() []Finding {
 	return advisedOnce(r.entries())
 }
 
-// dryRunKey parts the members that would be fixed from those that would not. The preview of
+// dryRunKey separates the members that would be fixed from the members that would not. The preview of
 // a destructive fix is always shown in full.
 func (f Finding) dryRunKey() string {
 	switch {
@@ -68,20 +68,20 @@ func (f Finding) dryRunKey() string {
 	}
 }
 
-// entryOf returns the first member, speaking for all. It leaves out no caution of any.
+// entryOf returns one entry for all the members, based on the first. It keeps the warnings of every member.
 func entryOf(members []Finding, fixes []Fix) Finding {
 	entry := members[0]
 	if len(members) == 1 {
 		return entry
 	}
 	entry.others, entry.Fixes = members[1:], fixes
-	if len(fixes) == 0 { // each member needs a choice of its own
+	if len(fixes) == 0 { // the user must choose a fix for each member
 		entry.Fixes = lists.Map(members[0].Fixes, func(f Fix) Fix {
-			f.Scope = "for the first"
+			f.Scope = "for the first finding"
 			return f
 		})
 	}
-	entry.Summary = fmt.Sprintf("%d findings have one cause; the first: %s", len(members), entry.Summary)
+	entry.Summary = fmt.Sprintf("%d findings have the same cause; the first is: %s", len(members), entry.Summary)
 	entry.Reason, entry.Advice = reasonsOf(members), adviceOf(members)
 	if entry.Preview != nil {
 		entry.Preview = new(joinPreviews(lists.Map(members, func(m Finding) Preview { return *m.Preview })))
@@ -92,7 +92,8 @@ func entryOf(members []Finding, fixes []Fix) Finding {
 	return entry
 }
 
-// reasonsOf says whose each reason is, unless all have the same.
+// reasonsOf gives each reason with the members that have it. If all members have the same reason, it names none
+// of them.
 func reasonsOf(members []Finding) string {
 	byReason := lists.GroupBy(members, func(m Finding) string { return m.Reason })
 	if len(byReason) == 1 {
@@ -107,20 +108,20 @@ func reasonsOf(members []Finding) string {
 	return strings.Join(words.Lines(lines, repair.ShownMembers), "\n")
 }
 
-// adviceOf gives each different advice once.
+// adviceOf gives each different text of advice once.
 func adviceOf(members []Finding) string {
 	advice := lists.Where(lists.Map(members, func(m Finding) string { return m.Advice }), func(text string) bool {
 		return text != ""
 	})
 	advice = lists.Distinct(advice)
 	if len(advice) > repair.ShownMembers {
-		advice = append(advice[:repair.ShownMembers], "--verbose gives the advice for the others.")
+		advice = append(advice[:repair.ShownMembers], "--verbose shows the advice for the other findings.")
 	}
 	return strings.Join(advice, "\n")
 }
 
 // advisedOnce is for a report that is read from top to bottom. Advice that several entries
-// share stays with the first, and names the others.
+// share is shown only with the first entry, where it names the other entries.
 func advisedOnce(entries []Finding) []Finding {
 	var advised []*Finding
 	for i := range entries {
@@ -134,7 +135,7 @@ func advisedOnce(entries []Finding) []Finding {
 			others, f.Advice = append(append(others, f.name()), lists.Map(f.others, Finding.name)...), ""
 		}
 		if len(others) > 0 {
-			alike[0].Advice += "\nThe same advice holds for " + words.Few(others, 2) + " below."
+			alike[0].Advice += "\nThe same advice applies to " + words.Few(others, 2) + " below."
 		}
 	}
 	return entries
@@ -167,14 +168,15 @@ func joinApplied(all []Applied) Applied {
 		joined.NextPlanChanges = append(joined.NextPlanChanges, a.NextPlanChanges...)
 	}
 	undos := lists.Map(all, func(a Applied) []string { return a.Undo })
-	slices.Reverse(undos) // the last is reversed first
-	// A runner's journal may go with it, and a second run cannot tell these again, so none is left out.
+	slices.Reverse(undos) // the last fix is reversed first
+	// A CI runner's journal may be deleted with the runner, and a second run cannot print these commands again,
+	// so none is left out.
 	joined.Undo, joined.Irreversible = fix.JoinScripts(undos), lists.Distinct(joined.Irreversible)
 	joined.NextPlanChanges = fewChanges(joined.NextPlanChanges)
 	return joined
 }
 
-// fewChanges keeps the first few changes and all that destroy, and counts the rest.
+// fewChanges keeps the first few changes and every change that destroys an object, and counts the rest.
 func fewChanges(changes []Change) []Change {
 	distinct := lists.GroupBy(changes, func(c Change) [2]string { return [2]string{c.Subject, c.Action} })
 	var kept []Change
@@ -184,7 +186,8 @@ func fewChanges(changes []Change) []Change {
 		}
 	}
 	if more := len(distinct) - len(kept); more > 0 {
-		kept = append(kept, Change{Subject: fmt.Sprintf("and %d more", more), Action: "none destroys anything"})
+		rest := Change{Subject: fmt.Sprintf("and %d more", more), Action: "none of them destroys an object"}
+		kept = append(kept, rest)
 	}
 	return kept
 }
@@ -213,7 +216,7 @@ func (f Finding) otherLines() []string {
 	return lines
 }
 
-// ungrouped returns the report with every finding on its own, and every root listed.
+// ungrouped returns the report with no groups, and every root listed.
 func (r Report) ungrouped() Report {
 	r.verbose, r.Roots = true, slices.Clone(r.Roots)
 	for i := range r.Roots {

@@ -20,7 +20,7 @@ type History struct {
 	Repairs       []Repair `json:"repairs"`
 }
 
-// A Repair is one entry of the journal, less what only undo needs.
+// A Repair is one entry of the journal, without the data that only undo needs.
 type Repair struct {
 	ID     string         `json:"id"`
 	Time   time.Time      `json:"time"`
@@ -55,11 +55,11 @@ var statusTints = map[journal.Status]tint{
 func (h History) Write(w io.Writer, format Format, style Style) error {
 	if format == JSON {
 		h.FormatVersion, h.Repairs = FormatVersion, list(h.Repairs)
-		return WriteJSON(w, h)
+		return writeJSON(w, h)
 	}
 	p := &page{Style: style}
 	if len(h.Repairs) == 0 {
-		p.verbatim("", fmt.Sprintf("No repairs are on record for this root in workspace %s.", h.Workspace))
+		p.verbatim("", fmt.Sprintf("No repairs are recorded for this root module in workspace %s.", h.Workspace))
 	}
 	for _, past := range h.Repairs {
 		p.gap()
@@ -103,8 +103,8 @@ type Undo struct {
 	Serial    *uint64    `json:"serial,omitempty"`
 	Fixes     []Reversal `json:"fixes"`
 
-	// Standing is what check finds before the undo, in a dry run.
-	Standing Totals `json:"-"`
+	// Current counts the findings that a dry run found, before the undo.
+	Current Totals `json:"-"`
 }
 
 // A Reversal is the undoing of one finding's fix.
@@ -119,7 +119,7 @@ func (u Undo) Write(w io.Writer, format Format, style Style) error {
 		u.FormatVersion, u.Fixes = FormatVersion, lists.Map(u.Fixes, func(r Reversal) Reversal {
 			return Reversal{r.Finding, r.withLists()}
 		})
-		return WriteJSON(w, u)
+		return writeJSON(w, u)
 	}
 	p := &page{Style: style}
 	for _, reversal := range u.Fixes {
@@ -130,10 +130,10 @@ func (u Undo) Write(w io.Writer, format Format, style Style) error {
 	}
 	p.gap()
 	if u.Serial == nil {
-		p.verbatim("", p.paint(bold, "Repair "+u.Undoes+" is undone."))
+		p.verbatim("", p.paint(bold, "Repair "+u.Undoes+" was undone."))
 	} else {
 		p.prose("", "", p.paint(bold,
-			fmt.Sprintf("This would undo repair %s. As the root stands: %s.", u.Undoes, u.Standing)))
+			fmt.Sprintf("This would undo repair %s. Current diagnosis: %s.", u.Undoes, u.Current)))
 		p.dryRun(Report{Digest: u.Digest, Roots: []Root{{Serial: u.Serial}}})
 	}
 	return writeString(w, Defuse(p.String()))

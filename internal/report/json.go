@@ -7,21 +7,21 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// WriteJSON writes a document as every JSON output is written.
-func WriteJSON(w io.Writer, document any) error {
+// writeJSON writes a document in the style of every JSON output.
+func writeJSON(w io.Writer, document any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
 }
 
-func (r Report) writeJSON(w io.Writer) error {
+func (r Report) writeAsJSON(w io.Writer) error {
 	r.FormatVersion, r.Roots = FormatVersion, lists.Map(r.Roots, Root.withLists)
-	return WriteJSON(w, r)
+	return writeJSON(w, r)
 }
 
 // The withLists methods return a copy in which no list is nil, since the
-// format promises that none is null.
+// format promises that no list is null.
 
 func (r Root) withLists() Root {
 	r.Findings = lists.Map(r.Findings, Finding.withLists)

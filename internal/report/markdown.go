@@ -12,11 +12,11 @@ const (
 	// CommentLimit leaves room, under GitHub's 65,536 characters, for what a bot
 	// writes around the report.
 	CommentLimit = 60_000
-	// SummaryLimit is just under the 1 MiB past which GitHub drops a step's summary.
+	// SummaryLimit is just under 1 MiB. GitHub drops a step's summary that is larger.
 	SummaryLimit = 1_000_000
 )
 
-// The caps that keep one finding, or the list of roots, from crowding out the rest.
+// These limits keep one finding, or the list of roots, from using all the space.
 const (
 	maxQuote    = 4000   // bytes
 	maxPreview  = 20_000 // bytes
@@ -24,8 +24,8 @@ const (
 	maxRows     = 100
 )
 
-// Summary returns the Markdown report for a GitHub Actions step's summary, of
-// which some bytes may have been used already.
+// Summary returns the Markdown report for a GitHub Actions step's summary. used is the number of bytes that the
+// summary already has.
 func (r Report) Summary(used int, verbose bool) string {
 	if verbose {
 		r = r.ungrouped()
@@ -40,9 +40,9 @@ type section struct {
 	text    string
 }
 
-// markdown leaves out the least urgent findings where all do not fit, and says so.
+// markdown leaves out the least urgent findings if the report does not fit the limit, and says so.
 func (r Report) markdown(limit int) string {
-	const reserve = 200 // for saying so
+	const reserve = 200 // for the line that counts the omitted findings
 	head := "### tfrepair: " + escape(r.summaryLine()) + "\n\n" + r.markdownDryRun() + r.markdownOverview()
 	foot := r.markdownAdopt()
 	sections := r.sections()
@@ -78,7 +78,7 @@ func (r Report) markdown(limit int) string {
 	b.WriteString(foot)
 	if omitted > 0 {
 		fmt.Fprintf(&b, "**%s left out to fit the size limit.** The text and JSON reports have everything.\n",
-			agreeing(omitted, "finding is", "findings are"))
+			countPhrase(omitted, "finding is", "findings are"))
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }
@@ -94,7 +94,7 @@ func (r Report) sections() []section {
 		for _, f := range root.entriesInOrder() {
 			urgency := int(f.Severity)
 			if f.Applied != nil || f.Preview != nil {
-				urgency = aboveAnySeverity // what was or will be written
+				urgency = aboveAnySeverity // a write, done or planned, must be shown
 			}
 			sections = append(sections, section{i, urgency, Defuse(f.markdown(root))})
 		}
@@ -120,7 +120,7 @@ func (r Report) markdownDryRun() string {
 	if r.Approve == "" {
 		return text + ".\n\n"
 	}
-	return text + ". To run exactly these steps, or nothing:\n\n" + fenced("sh", r.Approve) + "\n"
+	return text + ". " + approveLead + "\n\n" + fenced("sh", r.Approve) + "\n"
 }
 
 func (r Report) markdownOverview() string {
@@ -169,7 +169,7 @@ func (f Finding) markdown(root Root) string {
 		b.WriteString(bullets(f.Evidence))
 	}
 	if lines := f.causeLines(); len(lines) > 0 {
-		b.WriteString("**From the origin:**\n\n" + fenced("text", clip(strings.Join(lines, "\n"), maxQuote)) + "\n")
+		b.WriteString("**Chain of causes:**\n\n" + fenced("text", clip(strings.Join(lines, "\n"), maxQuote)) + "\n")
 	}
 	if len(f.others) > 0 {
 		b.WriteString("**" + capitalized(othersLabel) + ":**\n\n" + bullets(f.otherLines()))
@@ -253,7 +253,7 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + " [cut: the text report has the rest]"
+	return strings.ToValidUTF8(text[:limit], "") + " [shortened: the text report has the rest]"
 }
 
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -72,7 +72,7 @@ func TestMarkdownKeepsAFindingWithAHugePreview(t *testing.T) {
 	r := dryRun()
 	r.Roots[0].Findings[0].Preview.Diffs = []string{strings.Repeat("+line\n", 20_000)}
 	text := rendered(t, r, Markdown, Style{})
-	if len(text) > CommentLimit || !strings.Contains(text, "**Would (safe):**") || !strings.Contains(text, "[cut") {
+	if len(text) > CommentLimit || !strings.Contains(text, "**Would (safe):**") || !strings.Contains(text, "[shortened") {
 		t.Errorf("want the finding, with its preview marked as cut, in %d bytes:\n%.2000s", len(text), text)
 	}
 }

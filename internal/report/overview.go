@@ -8,7 +8,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// isQuiet reports whether a root has nothing to say: no finding, and a plan that changes nothing.
+// isQuiet reports whether a root has nothing to report: it has no finding, and a plan that changes nothing.
 func (r Root) isQuiet() bool {
 	listed := func(f Finding) bool { return f.Status != Ignored }
 	return r.Error == "" && !slices.ContainsFunc(r.Findings, listed) &&
@@ -36,7 +36,8 @@ func (p *page) overview(r Report) {
 	}
 }
 
-// adoptHint tells of the check that was not made, or is "". The command goes after it.
+// adoptHint says that tfrepair did not check whether the objects to be created exist, or is "". The command for
+// that check is printed after it.
 func (r Report) adoptHint() string {
 	creates := 0
 	for _, root := range r.Roots {
@@ -45,5 +46,5 @@ func (r Report) adoptHint() string {
 	if creates == 0 || r.Adopt == "" {
 		return ""
 	}
-	return "An apply would create " + words.Count(creates, "object") + ". To see whether any exists already:"
+	return "An apply would create " + words.Count(creates, "object") + ". To check for objects that already exist:"
 }

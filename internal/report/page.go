@@ -8,7 +8,7 @@ import (
 )
 
 // A Style says how text may be laid out. The zero Style is plain and unwrapped,
-// which is what a log or grep wants.
+// which suits a log or grep.
 type Style struct {
 	Color bool
 	Width int // the column at which prose wraps; 0 for never
@@ -48,16 +48,16 @@ func (p *page) gap() {
 	}
 }
 
-// verbatim writes lines that must survive being copied, and so are never wrapped.
+// verbatim writes lines that the user may copy, so it never wraps them.
 func (p *page) verbatim(indent, text string) {
 	for line := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
 		p.WriteString(strings.TrimRight(indent+line, " ") + "\n")
 	}
 }
 
-// prose writes text after a lead, wrapped, with its later lines indented. Of
-// text that spans lines, only the first and those that end as a sentence does
-// are wrapped: the others are commands, policies and the like.
+// prose writes text after a lead, wrapped, with its later lines indented. In text of several lines, only the
+// first line and the lines that end like a sentence are wrapped. The other lines are commands, policies or
+// similar text.
 func (p *page) prose(lead, indent, text string) {
 	for i, line := range strings.Split(strings.TrimRight(text, "\n"), "\n") {
 		if i == 0 || isSentence(line) {

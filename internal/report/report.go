@@ -1,4 +1,4 @@
-// Package report writes the outcome of a run, in one format a file. It decides
+// Package report writes the outcome of a run. Each format has its own file. It decides
 // nothing, and is given only text that has already been masked.
 package report
 
@@ -29,7 +29,7 @@ type Report struct {
 
 	// Approve is the command that runs exactly what a dry run showed.
 	Approve string `json:"-"`
-	// Adopt is the command that looks for the objects that the roots' Unsought count.
+	// Adopt is the command that checks whether the objects counted in each root's Unsought already exist.
 	Adopt string `json:"-"`
 
 	verbose bool
@@ -43,13 +43,13 @@ type Root struct {
 	Engine    terraform.Engine `json:"engine,omitzero"`
 	Pending   *tfplan.Pending  `json:"pending,omitempty"`
 	Error     string           `json:"error,omitempty"`
-	// Serial and LockID are those that a dry run saw.
+	// Serial and LockID are the state's serial and lock ID at the time of a dry run.
 	Serial   *uint64   `json:"serial,omitempty"`
 	LockID   string    `json:"lock_id,omitempty"`
 	Findings []Finding `json:"findings"`
 
 	Source Source `json:"-"`
-	// Groups has those of two findings or more.
+	// Groups has only the groups of two or more findings.
 	Groups []Group `json:"-"`
 	// Destroyed and Unsought are as in a repair.Diagnosis.
 	Destroyed []string `json:"-"`
@@ -63,8 +63,8 @@ type Source struct {
 	// Local and Repository name the directory that locations are relative to,
 	// from the working directory and from the repository's top.
 	Local, Repository string
-	// Anchor is the file, relative to that directory, that stands in for a
-	// finding with no place in formats that need one.
+	// Anchor is the file, relative to that directory, that is given for a finding with no location, in the
+	// formats that need a location.
 	Anchor string
 }
 
@@ -99,7 +99,7 @@ type Finding struct {
 	Preview *Preview `json:"preview,omitempty"`
 	Applied *Applied `json:"applied,omitempty"`
 
-	others []Finding // the rest of the group, if this entry stands for one
+	others []Finding // the rest of the group, if this entry represents a group
 }
 
 // A Fix is one way to repair a finding.
@@ -109,12 +109,12 @@ type Fix struct {
 	Title string   `json:"title"`
 	Steps []string `json:"steps"`
 
-	// Command is the tfrepair command that carries it out. It is "" for an edit to
-	// a copied or downloaded file, which a person must make in the original,
-	// and for a fix that NeedsRun: a remote one, which a person must start.
+	// Command is the tfrepair command that runs the fix. It is "" for an edit to a copied or downloaded file,
+	// which the user must make in the original file. It is also "" if NeedsRun is set: the fix needs a remote
+	// run, which the user must start.
 	Command  string `json:"-"`
 	NeedsRun bool   `json:"-"`
-	// Scope says which of a group's members it repairs, as in "for all 9".
+	// Scope says which of a group's members the fix repairs, as in "for all 9".
 	Scope string `json:"-"`
 }
 
@@ -122,12 +122,12 @@ type Fix struct {
 type Preview struct {
 	Fix
 	Changes []Change `json:"changes"`
-	// NextPlanChanges is what the next plan will want to do as a result.
+	// NextPlanChanges are the changes that the next plan will have as a result.
 	NextPlanChanges []Change `json:"exposed"`
 	Diffs           []string `json:"diffs"`
 	Notes           []string `json:"notes"`
 	Undo            []string `json:"undo"`
-	// Irreversible is what nothing can reverse.
+	// Irreversible lists the effects that cannot be undone.
 	Irreversible []string `json:"lasting"`
 
 	sample bool // the steps, changes, diffs and undo are those of a group's first member
@@ -151,21 +151,21 @@ type Attribute struct {
 type Applied struct {
 	Kind      fix.Kind `json:"kind"`
 	JournalID string   `json:"journal_id"`
-	// Undo is for a machine whose journal does not outlive the run.
+	// Undo has the commands that reverse the fix by hand, for a machine whose journal is deleted after the run.
 	Undo []string `json:"undo"`
 	// NextPlanChanges and Irreversible are as in a Preview.
 	NextPlanChanges []Change `json:"exposed"`
 	Irreversible    []string `json:"lasting"`
 
 	Title string `json:"-"`
-	// Command is the tfrepair command that reverses it.
+	// Command is the tfrepair command that reverses the fix.
 	Command string `json:"-"`
 }
 
 // Options are what the formats need besides the report.
 type Options struct {
 	Style   Style
-	Verbose bool          // give every finding in full, and gather none into a group
+	Verbose bool          // give every finding in full, with no groups
 	Version string        // tfrepair's
 	Rules   []detect.Rule // for the formats that describe them
 }
@@ -192,9 +192,9 @@ func (r Report) Write(w io.Writer, format Format, opts Options) error {
 	}
 	switch format {
 	case JSON:
-		return r.writeJSON(w)
+		return r.writeAsJSON(w)
 	case SARIF:
-		return WriteJSON(w, r.sarif(opts))
+		return writeJSON(w, r.sarif(opts))
 	case Markdown:
 		return writeString(w, r.markdown(CommentLimit))
 	case GitHub:
@@ -215,7 +215,7 @@ func (r Root) Label() string { return cmp.Or(r.Name, r.Dir) }
 // Unresolved reports whether the finding still needs attention.
 func (f Finding) Unresolved() bool { return f.Status == Open || f.Status == Failed }
 
-// under returns the location with its file named from another directory.
+// under returns the location with dir put before its relative file name.
 func under(dir string, location addrs.Location) addrs.Location {
 	if !location.IsZero() && !path.IsAbs(location.File) {
 		location.File = path.Join(dir, location.File)
@@ -223,7 +223,8 @@ func under(dir string, location addrs.Location) addrs.Location {
 	return location
 }
 
-// origin is the line that an annotation goes on: the first of the cause, or else the finding's own.
+// origin is the line that an annotation goes on: the first location in the chain of causes, or else the
+// finding's location.
 func (f Finding) origin() addrs.Location {
 	for _, link := range f.Cause {
 		if !link.Location.IsZero() {
@@ -233,7 +234,8 @@ func (f Finding) origin() addrs.Location {
 	return f.Location
 }
 
-// causeLines is empty where the cause is the finding's own attribute, which its summary gives.
+// causeLines is empty if the cause is an attribute of the finding's resource, because the summary already names
+// that attribute.
 func (f Finding) causeLines() []string {
 	if len(f.Cause) < 2 || f.Status == Fixed {
 		return nil

@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/secret"
 )
 
-// Every entry has every key, since a CI matrix cannot test for one.
+// Every entry has every key, since a CI matrix cannot test whether a key is present.
 type rootJSON struct {
 	Name          string   `json:"name"`
 	Dir           string   `json:"dir"`
@@ -24,7 +24,7 @@ type rootJSON struct {
 // WriteRoots lists roots as Text or JSON.
 func WriteRoots(w io.Writer, found []roots.Root, format Format, style Style) error {
 	if format == JSON {
-		return WriteJSON(w, lists.Map(found, func(r roots.Root) rootJSON {
+		return writeJSON(w, lists.Map(found, func(r roots.Root) rootJSON {
 			return rootJSON{
 				r.Label(), filepath.ToSlash(r.Dir), r.Workspace, list(r.VarFiles),
 				list(r.BackendConfig), r.Terragrunt, r.Args(),

@@ -36,7 +36,7 @@ func newRuleJSON(rule detect.Rule) ruleJSON {
 func WriteRules(w io.Writer, rules []detect.Rule, format Format, style Style) error {
 	switch format {
 	case JSON:
-		return WriteJSON(w, lists.Map(rules, newRuleJSON))
+		return writeJSON(w, lists.Map(rules, newRuleJSON))
 	case Markdown:
 		return writeString(w, reference(rules))
 	}
@@ -47,7 +47,7 @@ func WriteRules(w io.Writer, rules []detect.Rule, format Format, style Style) er
 		}
 	}))
 	p.gap()
-	p.verbatim("", "`tfrepair rules RULE` explains one.")
+	p.verbatim("", "`tfrepair rules RULE` explains one rule.")
 	return writeString(w, p.String())
 }
 
@@ -55,7 +55,7 @@ func WriteRules(w io.Writer, rules []detect.Rule, format Format, style Style) er
 func WriteRule(w io.Writer, rule detect.Rule, format Format, style Style) error {
 	switch format {
 	case JSON:
-		return WriteJSON(w, newRuleJSON(rule))
+		return writeJSON(w, newRuleJSON(rule))
 	case Markdown:
 		return writeString(w, referenceEntry(rule))
 	}
@@ -91,7 +91,8 @@ func isStructured(block string) bool {
 func reference(rules []detect.Rule) string {
 	var b strings.Builder
 	b.WriteString("# Rules\n\n<!-- Generated from the rules' own text by `make docs`. Do not edit. -->\n\n" +
-		"`tfrepair rules RULE` prints the same text. The severity is the usual one: each finding has its own.\n\n" +
+		"`tfrepair rules RULE` prints the same text. The table gives each rule's usual severity. A finding may " +
+		"have a different severity.\n\n" +
 		"| Rule | Severity | Means | Fixes |\n|---|---|---|---|\n")
 	for _, rule := range rules {
 		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Severity,

@@ -81,8 +81,8 @@ var (
 	sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 )
 
-// sarif leaves out what was fixed or is ignored: an alert closes when its result is
-// gone, and code scanning opens one even for a result that is marked as suppressed.
+// sarif leaves out fixed and ignored findings. An alert closes when its result is gone, and code scanning opens
+// an alert even for a result that is marked as suppressed.
 func (r Report) sarif(opts Options) sarifLog {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "tfrepair", Version: opts.Version, Rules: lists.Map(opts.Rules, newSARIFRule)}
@@ -114,7 +114,7 @@ func newSARIFRule(rule detect.Rule) sarifRule {
 }
 
 func (f Finding) sarif(root Root, rules []detect.Rule) sarifResult {
-	// A result with no place is not shown at all.
+	// Code scanning does not show a result that has no location.
 	at := under(root.Source.Repository, cmp.Or(f.origin(), addrs.Location{File: root.Source.Anchor}))
 	var location sarifLocation
 	location.Physical.Artifact.URI = (&url.URL{Path: at.File}).String()

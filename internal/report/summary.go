@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// Totals counts what a report holds.
+// Totals counts the findings, the unfinished roots and the planned destroys of a report.
 type Totals struct {
 	repair.Counts
 	// Broken is the number of roots in which tfrepair could not do its job.
@@ -41,13 +41,13 @@ func (t Totals) String() string {
 	var parts []string
 	add := func(n int, one, many string) {
 		if n > 0 {
-			parts = append(parts, agreeing(n, one, many))
+			parts = append(parts, countPhrase(n, one, many))
 		}
 	}
 	add(t.Errors, "error", "errors")
 	add(t.Warnings, "warning", "warnings")
 	switch {
-	case !t.reassure():
+	case !t.readsAsHealthy():
 	case t.Pending.Destroy > 0, t.Partial:
 		parts = []string{"No errors or warnings"}
 	case t.Fixed > 0:
@@ -63,8 +63,8 @@ func (t Totals) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// agreeing is words.Count for a phrase, whose plural no rule gives.
-func agreeing(n int, one, many string) string {
+// countPhrase is words.Count for a phrase, whose plural must be given.
+func countPhrase(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
@@ -81,16 +81,16 @@ func (r Report) summaryLine() string {
 	switch {
 	case totals.Pending.Destroy == 0:
 		return line + totals.String() + "."
-	case totals.reassure():
+	case totals.readsAsHealthy():
 		return line + totals.Pending.Destroyed() + ". " + totals.String() + "."
 	default:
 		return line + totals.String() + ". Their plans have " + totals.Pending.Destroyed() + "."
 	}
 }
 
-// reassure reports whether the totals begin with words that say that all is well. A tired
-// person reads no further, so whatever the plan destroys must come before them.
-func (t Totals) reassure() bool { return t.Healthy() && t.Broken == 0 }
+// readsAsHealthy reports whether the totals begin with words that say that all is well. A tired reader stops
+// there, so the plan's destroys must be stated before those words.
+func (t Totals) readsAsHealthy() bool { return t.Healthy() && t.Broken == 0 }
 
 func (r Root) summaryLine() string {
 	if r.Error != "" {
@@ -98,7 +98,7 @@ func (r Root) summaryLine() string {
 	}
 	totals := Report{Roots: []Root{r}}.Totals()
 	summaryLine := totals.String() + "."
-	if totals.reassure() && len(r.Destroyed) > 0 {
+	if totals.readsAsHealthy() && len(r.Destroyed) > 0 {
 		summaryLine = "The plan destroys " + words.Few(r.Destroyed, repair.ShownMembers) + ". " + summaryLine
 	}
 	switch p := r.Pending; {
@@ -111,7 +111,7 @@ func (r Root) summaryLine() string {
 	}
 }
 
-// heading names the root, and whatever else tells it from its neighbours.
+// heading names the root, with the directory and the workspace that distinguish it from other roots.
 func (r Root) heading() string {
 	var details []string
 	if r.Name != "" && r.Name != r.Dir {
@@ -126,7 +126,7 @@ func (r Root) heading() string {
 	return r.Label() + " (" + strings.Join(details, ", ") + ")"
 }
 
-// basis says what a dry run rests on, or is "" if this was none.
+// basis gives the state serial and the lock ID that a dry run saw. It is "" if this was not a dry run.
 func (r Root) basis() string {
 	switch {
 	case r.Serial == nil:

@@ -27,7 +27,7 @@ func (r Report) text(style Style) string {
 		p.prose("", "", hint)
 		p.verbatim("  ", p.paint(cyan, r.Adopt))
 	}
-	// A lone root's error is the last word, and goes to stderr.
+	// With a single root, an error is printed last, on stderr, and replaces the summary line.
 	if len(r.Roots) != 1 || r.Roots[0].Error == "" {
 		p.gap()
 		p.prose("", "", p.paint(bold, r.summaryLine()))
@@ -72,14 +72,14 @@ func (p *page) finding(root Root, f Finding) {
 	p.details(f)
 }
 
-// details gives the evidence, what was done, and what can be.
+// details gives the evidence, the fix that ran, and the fixes that can run.
 func (p *page) details(f Finding) {
 	if f.Status != Fixed {
 		for _, evidence := range f.Evidence {
 			p.prose("    "+p.paint(blue, "-")+" ", "      ", evidence)
 		}
 	}
-	p.section("from the origin", f.causeLines())
+	p.section("chain of causes", f.causeLines())
 	if len(f.others) > 0 {
 		p.verbatim("    ", p.paint(faint, othersLabel+":"))
 	}
@@ -132,7 +132,7 @@ func (f Fix) labelled(label string) string {
 // byHand introduces the steps of a fix that has no command.
 func (f Fix) byHand() string {
 	if f.NeedsRun {
-		return "by hand, as a remote run"
+		return "by hand, in a remote run"
 	}
 	return "by hand, in the source of this copied or downloaded module"
 }
@@ -152,13 +152,16 @@ func (p *page) applied(a Applied) {
 }
 
 func (p *page) appliedDetails(a Applied) {
-	p.section("the next plan will now", changeLines(a.NextPlanChanges))
+	p.section("the next plan now has these changes", changeLines(a.NextPlanChanges))
 	if len(a.Undo) > 0 {
 		p.section("undo", []string{p.paint(cyan, a.Command)})
 		p.section("or by hand", a.Undo)
 	}
 	p.section("cannot be undone", a.Irreversible)
 }
+
+// approveLead introduces the command that runs what a dry run showed.
+const approveLead = "This command runs exactly these steps, and refuses if they have changed:"
 
 func (p *page) dryRun(r Report) {
 	if r.Digest == "" {
@@ -178,7 +181,7 @@ func (p *page) dryRun(r Report) {
 	p.verbatim("", "This was a dry run: nothing has changed.")
 	p.table("  ", rows)
 	if r.Approve != "" {
-		p.verbatim("", "To run exactly these steps, or nothing:")
+		p.verbatim("", approveLead)
 		p.verbatim("  ", p.paint(cyan, r.Approve))
 	}
 }
@@ -198,11 +201,12 @@ func (p *page) preview(label string, preview Preview) {
 
 func (p *page) previewDetails(preview Preview) {
 	if preview.sample {
-		p.verbatim("    ", p.paint(faint, "the steps, edits and undo are the first one's; --verbose shows them all"))
+		p.verbatim("    ", p.paint(faint, "only the first finding's steps, edits and undo are shown; --verbose "+
+			"shows all"))
 	}
 	p.section("steps", preview.Steps)
 	p.section("changes", changeLines(preview.Changes))
-	p.section("the next plan will then", changeLines(preview.NextPlanChanges))
+	p.section("the next plan will then have these changes", changeLines(preview.NextPlanChanges))
 	p.section("edits", lists.Map(preview.Diffs, p.paintDiff))
 	p.section("notes", preview.Notes)
 	p.section("undo", preview.Undo)

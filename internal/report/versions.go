@@ -17,7 +17,7 @@ type Versions struct {
 	FormatVersion string `json:"format_version"`
 	Dir           string `json:"dir"`
 	Workspace     string `json:"workspace"`
-	// Address is set if only the versions that changed it are listed.
+	// Address is set if only the versions that changed this address are listed.
 	Address  string         `json:"address,omitempty"`
 	Stored   int            `json:"stored"`
 	Read     int            `json:"read"`
@@ -25,7 +25,7 @@ type Versions struct {
 	Notes    []string       `json:"notes"`
 }
 
-// A StateVersion is one of them. Its changes are known only if it was Read.
+// A StateVersion is one stored version of a state. Its changes are known only if Read is set.
 type StateVersion struct {
 	ID        string    `json:"id"`
 	Time      time.Time `json:"time,omitzero"`
@@ -51,7 +51,7 @@ func (v Versions) Write(w io.Writer, format Format, style Style) error {
 			version.Changes = lists.Map(version.Changes, Change.withLists)
 			return version
 		})
-		return WriteJSON(w, v)
+		return writeJSON(w, v)
 	}
 	p := &page{Style: style}
 	read := lists.Where(v.Versions, func(version StateVersion) bool { return version.Read })
@@ -62,9 +62,9 @@ func (v Versions) Write(w io.Writer, format Format, style Style) error {
 	p.gap()
 	if older := len(v.Versions) - len(read); older > 0 {
 		p.prose("", "", "Not shown: "+words.Count(older, "older version")+
-			". Name an address to search them, or list them with --format json.")
+			". Give an address to search the older versions, or list them with --format json.")
 	} else if len(read) == 0 && v.Stored > 0 {
-		p.prose("", "", "No version that was read changed "+secret.Clean(v.Address)+".")
+		p.prose("", "", "None of the versions that tfrepair read changed "+secret.Clean(v.Address)+".")
 	}
 	for _, note := range v.Notes {
 		p.prose(p.paint(yellow, "note")+": ", "  ", note)
@@ -88,7 +88,7 @@ func (p *page) stateVersion(v StateVersion, inFull bool) {
 		facts = append(facts, v.Time.UTC().Format("2006-01-02 15:04:05 MST"))
 	}
 	if v.Deletion {
-		facts = append(facts, "nothing is stored")
+		facts = append(facts, "no state is stored")
 	} else if v.Lineage != "" {
 		facts = append(facts, fmt.Sprintf("serial %d", v.Serial))
 	}

@@ -71,7 +71,7 @@ func (a *activity) spinner(now time.Time) draw.Line {
 	return draw.Accent.Text(frames[i : i+1])
 }
 
-// counted returns how far the refresh has got, or "" if there is none.
+// counted returns the number of resources refreshed so far, or "" if no refresh is running.
 func (a *activity) counted() string {
 	switch r := a.refresh; {
 	case r.Total > 0:
@@ -84,8 +84,7 @@ func (a *activity) counted() string {
 	}
 }
 
-// status returns what is being done and for how long, and under it the resource
-// that is holding it up.
+// status returns the current work and how long it has run. The second line names the slowest resource.
 func (a *activity) status(now time.Time, width int) []draw.Line {
 	elapsed := draw.Faint.Text(duration(now.Sub(a.started)))
 	line := draw.Join(a.spinner(now), draw.Space(1), draw.Plain.Text(sentence(cmp.Or(a.waiting, a.phase))))

@@ -33,7 +33,7 @@ type app struct {
 	now       func() time.Time
 	clipboard func(string) error
 
-	root   *root // the one on show; nil in the list of roots
+	root   *root // the root that is shown; nil in the list of roots
 	pages  []page
 	prompt *prompt
 	notice notice
@@ -45,7 +45,7 @@ type app struct {
 	commands []tea.Cmd // for the end of this Update
 	ticking  bool
 
-	quitting    bool // and waiting for the tasks to end
+	quitting    bool // the app is waiting for its tasks to end
 	interrupted bool
 	failure     error
 }
@@ -61,7 +61,7 @@ func newApp(ctx context.Context, roots []*root, opts Options) *app {
 		ctx: ctx, env: opts.Env, jobs: max(1, opts.Jobs), roots: roots, now: time.Now,
 		clipboard: clipboard.WriteAll, theme: draw.Basic(),
 	}
-	// Bubble Tea would take NO_COLOR=yes, and even NO_COLOR=0, for "colour, please".
+	// Bubble Tea would still use colour with NO_COLOR=yes or NO_COLOR=0.
 	a.monochrome = opts.NoColor || a.getenv("NO_COLOR") != ""
 	if a.monochrome {
 		a.theme = draw.Monochrome()
@@ -95,7 +95,8 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
-		// Sixteen colours cannot be tuned. Nothing waits for the answer.
+		// With only sixteen colours, the theme cannot be tuned to the background. The app does not wait for the
+		// terminal's answer.
 		if !a.monochrome && msg.Profile >= colorprofile.ANSI256 {
 			a.issue(tea.RequestBackgroundColor)
 		}
@@ -127,12 +128,12 @@ func (a *app) press(msg tea.KeyPressMsg) {
 	case a.prompt != nil:
 		a.prompt.edit(msg)
 	default:
-		a.notify(markInfo, a.excuse(msg.String()))
+		a.notify(markInfo, a.explainKey(msg.String()))
 	}
 }
 
 const (
-	busyNotice    = "Terraform is still at work. Try again when it has finished."
+	busyNotice    = "Terraform is still running. Try again when it has finished."
 	runningNotice = "A repair is running. Let it finish, or stop it with ctrl+c."
 )
 
@@ -149,7 +150,7 @@ func (a *app) actions() actions { return append(a.pageActions(), a.commonActions
 
 func (a *app) pageActions() actions {
 	switch {
-	case a.quitting || a.cramped(): // nothing is confirmed unseen
+	case a.quitting || a.tooSmall(): // the user must not confirm something that is not visible
 		return nil
 	case a.prompt != nil:
 		return a.prompt.actions(a)
@@ -197,7 +198,7 @@ func (a *app) interrupt() {
 	a.quit()
 }
 
-// quit stops the tasks. The app ends when the last of them has.
+// quit stops the tasks. The app ends when the last task has ended.
 func (a *app) quit() {
 	a.quitting, a.prompt = true, nil
 	for _, t := range a.tasks() {
@@ -205,8 +206,8 @@ func (a *app) quit() {
 	}
 }
 
-// toClipboard copies by both routes: the terminal's, which works over SSH, and
-// the desktop's, for terminals that have none. Neither tells of its success.
+// toClipboard copies in two ways: through the terminal, which works over SSH, and through the desktop, for
+// terminals that cannot copy. Neither way reports whether it succeeded.
 func (a *app) toClipboard(what, text string) {
 	text = secret.Clean(text)
 	a.issue(tea.SetClipboard(text))

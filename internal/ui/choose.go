@@ -19,17 +19,19 @@ type treatment struct {
 }
 
 var treatments = []treatment{
-	{fix.KindApply, "undo", "An apply gives the object its configured value again."},
-	{fix.KindEdit, "keep", "The live value is written into your files. If it cannot be, the attribute is ignored."},
-	{fix.KindIgnore, "ignore", "The attribute goes into ignore_changes, so Terraform applies no later change to it."},
-	{"", "leave", "Nothing is done now. No other attribute can then be undone: an apply would undo this one too."},
+	{fix.KindApply, "undo", "An apply sets the attribute back to its configured value."},
+	{fix.KindEdit, "keep", "The live value is written into your configuration. If that is not possible, the " +
+		"attribute is added to ignore_changes."},
+	{fix.KindIgnore, "ignore", "The attribute is added to ignore_changes, so Terraform applies no later change to it."},
+	{"", "leave", "The attribute is not changed now. You then cannot undo any other attribute, because that apply " +
+		"would undo this attribute too."},
 }
 
-// choosePage takes a choice for each attribute of a finding, for one preview of them all.
+// choosePage takes a choice for each attribute of a finding, and previews all the choices together.
 type choosePage struct {
 	root    *root
 	finding *repair.Finding
-	// offered are the treatments that the finding has, and chosen holds an index into them for each attribute.
+	// offered are the treatments that the finding has, and chosen holds an index into offered for each attribute.
 	offered []treatment
 	chosen  []int
 	cursor  cursor
@@ -50,7 +52,7 @@ func (a *app) chooseByAttribute(r *root, f *repair.Finding) {
 }
 
 func (p *choosePage) actions(a *app) actions {
-	turn := func(by int) func() {
+	cycle := func(by int) func() {
 		return func() { p.chosen[p.cursor.at] = (p.chosen[p.cursor.at] + by + len(p.offered)) % len(p.offered) }
 	}
 	var as actions
@@ -58,8 +60,8 @@ func (p *choosePage) actions(a *app) actions {
 		kinds := lists.Map(p.chosen, func(i int) fix.Kind { return p.offered[i].kind })
 		a.preview(p.root, []repair.Choice{repair.OneFix.PickByAttribute(p.finding, kinds)})
 	})
-	as.add(keyNextFix, "other choice", turn(1))
-	as.add(keyPriorFix, "", turn(-1))
+	as.add(keyNextFix, "other choice", cycle(1))
+	as.add(keyPriorFix, "", cycle(-1))
 	as.add(keyBack, "back", a.pop)
 	as.add(keyChoose, "", a.pop)
 	return append(as, p.cursor.actions(len(p.chosen))...)
@@ -92,7 +94,7 @@ func (p *choosePage) entry(i, width int) []draw.Line {
 		whatChanged(attribute, width), []draw.Line{choices})
 }
 
-// whatChanged says it on two lines. A value that is too long keeps the part that differs.
+// whatChanged shows an attribute's change on two lines. A value that is too long keeps the part that differs.
 func whatChanged(a detect.Attribute, width int) []draw.Line {
 	labels, texts := []string{"Config", "Live"}, []string{a.Config, a.Live}
 	if hasItems(a) {
@@ -100,7 +102,7 @@ func whatChanged(a detect.Attribute, width int) []draw.Line {
 	}
 	lines := make([]draw.Line, len(texts))
 	for i, text := range texts {
-		label := draw.Join(draw.Space(indent), draw.Faint.Text(labels[i]).Fit(partyLabel(0).Width()))
+		label := draw.Join(draw.Space(indent), draw.Faint.Text(labels[i]).Fit(sourceLabel(0).Width()))
 		text = draw.Distinguish(cmp.Or(text, "nothing"), texts, width-label.Width())
 		lines[i] = draw.Join(label, draw.Plain.Text(text))
 	}

@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// counts draws how many findings stand, and how many were fixed.
+// counts draws how many findings are unresolved, and how many were fixed.
 type counts struct{ repair.Counts }
 
 func countsOf(findings []repair.Finding) (c counts) {
@@ -20,7 +20,7 @@ func countsOf(findings []repair.Finding) (c counts) {
 	return c
 }
 
-// add sums what is drawn.
+// add adds the counts that draw shows.
 func (c *counts) add(more counts) {
 	c.Errors, c.Warnings, c.Fixed = c.Errors+more.Errors, c.Warnings+more.Warnings, c.Fixed+more.Fixed
 }
@@ -39,7 +39,7 @@ func (c counts) draw() draw.Line {
 	return draw.Separate(draw.Space(gutter), parts...)
 }
 
-// summaryLine says what still stands.
+// summaryLine counts the unresolved errors and warnings.
 func (c counts) summaryLine() (mark, string) {
 	switch {
 	case c.Errors > 0 && c.Warnings > 0:
@@ -67,10 +67,10 @@ func planSummary(pending *tfplan.Pending) string {
 	}
 }
 
-// standing says in a line or two how a diagnosed root stands. What the plan destroys comes
-// first, and nothing beside it is marked as good: a tired person reads no further.
-func (r *root) standing(width int) []draw.Line {
-	m, pending := r.standingMark(), r.diagnosis.Pending
+// statusLines gives the status of a diagnosed root in a line or two. The plan's destroys come first, and no
+// line is then marked as good, because a tired reader stops at the first good news.
+func (r *root) statusLines(width int) []draw.Line {
+	m, pending := r.statusMark(), r.diagnosis.Pending
 	_, text := r.counts.summaryLine()
 	first, second := text+".", planSummary(pending)
 	if pending != nil && pending.Destroy > 0 {
@@ -81,16 +81,16 @@ func (r *root) standing(width int) []draw.Line {
 		markInfo.say(adoptHint(r.diagnosis.Unsought), width))
 }
 
-// adoptHint tells of the check that was not made for so many planned creates, or is "".
+// adoptHint says that tfrepair did not check whether the objects to be created exist, or is "".
 func adoptHint(creates int) string {
 	if creates == 0 {
 		return ""
 	}
 	return "An apply would create " + words.Count(creates, "object") +
-		". To see whether any exists already, start tfrepair with --adopt."
+		". To check for objects that already exist, start tfrepair with --adopt."
 }
 
-func (r *root) standingMark() mark {
+func (r *root) statusMark() mark {
 	m, _ := r.counts.summaryLine()
 	if pending := r.diagnosis.Pending; r.counts.Healthy() && pending != nil && pending.Destroy > 0 {
 		return markWarning

@@ -88,7 +88,7 @@ func (d driver) settle() {
 	}
 }
 
-// reach waits for a task to get to a gate, and takes in what it has reported.
+// reach waits for a task to get to a gate, and delivers what the task has reported.
 func (d driver) reach(g gate) {
 	<-g.reached
 	d.send(tickMsg{})

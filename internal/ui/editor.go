@@ -20,8 +20,7 @@ import (
 // callbackMsg is the outcome of something that was done outside Update.
 type callbackMsg func()
 
-// edit lends the terminal to the user's editor, and diagnoses again if the file
-// is then different.
+// edit runs the user's editor in the terminal, and diagnoses again if the file has changed.
 func (a *app) edit(r *root, at addrs.Location) {
 	file := at.File
 	if !filepath.IsAbs(file) {
@@ -39,13 +38,13 @@ func (a *app) edit(r *root, at addrs.Location) {
 		after, _ := os.ReadFile(file)
 		return callbackMsg(func() {
 			if err != nil {
-				a.notify(markError, fmt.Sprintf("Running %s: %v. $EDITOR names the editor.", args[0], err))
+				a.notify(markError, fmt.Sprintf("The editor %s failed: %v. Set $EDITOR to your editor.", args[0], err))
 			}
 			if bytes.Equal(before, after) {
 				return
 			}
 			if err := r.session.Editable(at.File); err != nil {
-				a.notify(markWarning, "That change will not last: "+err.Error()+".")
+				a.notify(markWarning, "Your edit will not be kept: "+err.Error()+".")
 			}
 			a.rescan(r)
 		})
@@ -63,7 +62,7 @@ func defaultEditor() string {
 // them, since a file's name comes from the project.
 func editorCommand(editor, file string, line int) ([]string, error) {
 	args := []string{editor}
-	if _, err := exec.LookPath(editor); err != nil { // else it is a path, perhaps with spaces
+	if _, err := exec.LookPath(editor); err != nil { // otherwise editor is a path, which may have spaces
 		args, err = shellwords.Parse(editor)
 		if err != nil || len(args) == 0 {
 			return nil, fmt.Errorf("$EDITOR is not a command: %q", editor)

@@ -10,13 +10,15 @@ import (
 	"tfrepair/internal/words"
 )
 
-// evidence returns all that a finding has to say, the cause first.
+// evidence draws a whole finding, starting with its cause.
 func evidence(f *detect.Finding, width int) []draw.Line {
-	return draw.Paragraphs(append(heading(f, width), draw.Plain.Wrap(summary(f), width)...), grounds(f, width))
+	top := append(heading(f, width), draw.Plain.Wrap(summary(f), width)...)
+	return draw.Paragraphs(top, supportingEvidence(f, width))
 }
 
-// grounds returns what follows a finding's summary: what differs first, and what agrees last.
-func grounds(f *detect.Finding, width int) []draw.Line {
+// supportingEvidence returns the part below a finding's summary. The values that differ come first, and the
+// values that agree come last.
+func supportingEvidence(f *detect.Finding, width int) []draw.Line {
 	valued := lists.Where(f.Attributes, func(a detect.Attribute) bool { return len(valuesOf(a)) > 0 })
 	agreeing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) == 1 })
 	differing := lists.Where(valued, func(a detect.Attribute) bool { return len(valuesOf(a)) > 1 })
@@ -34,7 +36,7 @@ func grounds(f *detect.Finding, width int) []draw.Line {
 	)
 }
 
-// valuesOf lists the different values that the parties have.
+// valuesOf lists the different values that the sources have.
 func valuesOf(a detect.Attribute) []string {
 	return lists.Distinct(lists.Where([]string{a.Config, a.State, a.Live}, func(text string) bool {
 		return text != ""
@@ -44,7 +46,7 @@ func valuesOf(a detect.Attribute) []string {
 // restates reports whether a clause of evidence says little more than an attribute's row of the table.
 func restates(clause string, a detect.Attribute) bool {
 	const glue = 40 // the words between the values
-	if tellsOfDrift(clause, a) {
+	if describesDrift(clause, a) {
 		return true
 	}
 	for _, text := range append([]string{a.Name}, valuesOf(a)...) {
@@ -55,8 +57,8 @@ func restates(clause string, a detect.Attribute) bool {
 	return len(clause) <= len(a.Name+a.Config+a.State+a.Live)+glue
 }
 
-// summary returns the finding in a sentence, less the address that stands above it and the list
-// of the attributes that stand below.
+// summary returns the finding in a sentence. It leaves out the address, which is shown above, and the list of
+// attributes, which are shown below.
 func summary(f *detect.Finding) string {
 	text := f.Summary
 	if len(f.Attributes) > 0 {
@@ -72,7 +74,7 @@ func summary(f *detect.Finding) string {
 	return sentence(text)
 }
 
-// heading returns the object at fault and its place, on one line if they fit.
+// heading returns the object at fault and its location, on one line if they fit.
 func heading(f *detect.Finding, width int) []draw.Line {
 	name, place := draw.Strong.Text(subject(f)), draw.Faint.Text(f.Location.String())
 	if name.Width()+place.Width()+2 <= width {
@@ -82,7 +84,7 @@ func heading(f *detect.Finding, width int) []draw.Line {
 		draw.Faint.Wrap(f.Location.String(), width), []draw.Line{nil})
 }
 
-// subject names what a finding is about. One with no address goes by its ID, since a
+// subject names what a finding is about. A finding with no address is named by its ID, since a
 // subject such as "default" says nothing alone.
 func subject(f *detect.Finding) string {
 	if f.Address.IsZero() {
@@ -91,20 +93,21 @@ func subject(f *detect.Finding) string {
 	return f.Address.String()
 }
 
-var parties = [3]string{"Config", "State", "Live"}
+// sources names the places that an attribute's value can come from.
+var sources = [3]string{"Config", "State", "Live"}
 
-// sideBySide is the least width at which the parties get a column each.
+// sideBySide is the least width at which the sources get a column each.
 const sideBySide = 72
 
-func partyLabel(party int) draw.Line { return draw.Faint.Text(parties[party]).Fit(len("Config  ")) }
+func sourceLabel(source int) draw.Line { return draw.Faint.Text(sources[source]).Fit(len("Config  ")) }
 
 func sides(s detect.Sides, width int) []draw.Line {
 	var lines []draw.Line
 	var header, cells [][]draw.Line
 	texts := [3]string{s.Config, s.State, s.Live}
-	for party, text := range texts {
-		lines = append(lines, draw.Plain.Hang(partyLabel(party), text, width)...)
-		header = append(header, []draw.Line{partyLabel(party)})
+	for source, text := range texts {
+		lines = append(lines, draw.Plain.Hang(sourceLabel(source), text, width)...)
+		header = append(header, []draw.Line{sourceLabel(source)})
 		cells = append(cells, draw.Plain.Wrap(text, width/3-gutter))
 	}
 	if width < sideBySide || slices.Contains(texts[:], "") {
@@ -122,13 +125,7 @@ func columns(width int, cells ...[]draw.Line) []draw.Line {
 	return draw.Beside(cells[0], width, columns(width, cells[1:]...))
 }
 
-var (
-	markAdded   = mark{"+", draw.Good}
-	markRemoved = mark{"-", draw.Bad}
-	markChanged = mark{"~", draw.Caution}
-)
-
-// chain draws the way from a cause to what it blocks.
+// chain draws the steps from a cause to the resource that it blocks.
 func chain(links []string, width int) []draw.Line {
 	const deepest = 4
 	if len(links) == 0 {
@@ -143,7 +140,7 @@ func chain(links []string, width int) []draw.Line {
 	return lines
 }
 
-// cause draws the way from where a delete or a replacement begins.
+// cause draws the chain of causes of a delete or a replacement.
 func cause(links []detect.Link, width int) []draw.Line {
 	if len(links) < 2 {
 		return nil

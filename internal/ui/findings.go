@@ -12,7 +12,7 @@ import (
 type findingsPage struct {
 	root   *root
 	listed []*repair.Finding // those that pass the filter
-	groups []*group          // of those
+	groups []*group          // of the listed findings
 	opened map[string]bool   // by cause
 	rows   []row
 	filter string
@@ -21,14 +21,14 @@ type findingsPage struct {
 	// offers is the fix marked for each finding, by ID, where it is not the first.
 	offers   map[string]int
 	selected map[string]bool
-	fixable  int // how many of the listed have a fix
-	safe     int // how many of those recommend a safe one
+	fixable  int // how many listed findings have a fix
+	safe     int // how many listed findings recommend a safe fix
 
 	detail detailPane
 }
 
-// reload takes up the root's findings anew. The cursor stays on its finding
-// while that is unresolved, and otherwise goes to the gravest one that is.
+// reload lists the root's findings again. The cursor stays on its finding if that is still unresolved, and
+// otherwise moves to the most severe unresolved finding.
 func (p *findingsPage) reload() {
 	var at string
 	if r, ok := p.currentRow(); ok && p.cursor.at > 0 {
@@ -36,7 +36,7 @@ func (p *findingsPage) reload() {
 	}
 	// A new diagnosis may offer other fixes under the same numbers.
 	p.offers, p.selected = map[string]int{}, map[string]bool{}
-	p.sift()
+	p.applyFilter()
 	p.cursor.at = max(0, slices.IndexFunc(p.rows, func(r row) bool {
 		return r.first().Unresolved() && r.first().ID() == at
 	}))
@@ -59,7 +59,7 @@ func (p *findingsPage) currentRow() (r row, ok bool) {
 	return r, false
 }
 
-// current returns the finding under the cursor. It is nil on a group's own row.
+// current returns the finding under the cursor. It is nil on a group's row.
 func (p *findingsPage) current() *repair.Finding {
 	r, _ := p.currentRow()
 	return r.finding
@@ -88,19 +88,21 @@ func (p *findingsPage) actions(a *app) actions {
 	as.when(r.task == nil, keyRescan, "rescan", func() { a.rescan(r) })
 	as.whenIdle(r.diagnosis != nil, keyPlan, "plan", func() { a.showPlan(r) })
 	as.whenIdle(r.session != nil, keyHistory, "history", func() { a.showHistory(r) })
-	as.when(len(r.findings) > 0, keyFilter, "filter", func() { p.askFilter(a) })
+	as.when(len(r.findings) > 0, keyFilter, "filter", func() {
+		a.askFilter("Filter by address, rule, severity, file or any word", p.filter, p.setFilter)
+	})
 	as = append(as, p.findingActions(a)...)
 	as.when(f != nil || g != nil, keyDetails, "details", read)
 	as.whenIdle(r.session != nil, keyVersions, "versions", func() { a.showVersions(r) })
 	return slices.Concat(as, p.detail.pager.paneActions(), p.cursor.actions(len(p.rows)))
 }
 
-const manualNotice = "This module is a copy. Make the edit in its source: c copies the steps."
+const manualNotice = "This module is a copy, so make the edit in its source. Press c to copy the steps."
 
 // whyManual says why an offer has no preview.
 func whyManual(offer repair.Offer) string {
 	if offer.NeedsRun {
-		return "This fix needs a remote run, which only you may start: c copies the steps."
+		return "This fix needs a remote run, which you must start yourself. Press c to copy the steps."
 	}
 	return manualNotice
 }
@@ -111,7 +113,7 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	if !fixable(f) {
 		return p.groupActions(a, preview)
 	}
-	turn := func(by int) func() {
+	cycle := func(by int) func() {
 		return func() {
 			p.offers[f.ID()] = (p.offers[f.ID()] + by + len(f.Offers)) % len(f.Offers)
 			if !repair.Selection.Admits(p.marked(f)) {
@@ -124,8 +126,8 @@ func (p *findingsPage) fixActions(a *app, preview bool) actions {
 	as.whenIdle(preview && repair.OneFix.Admits(p.marked(f)), keyEnter, "preview", func() {
 		a.preview(p.root, []repair.Choice{repair.OneFix.Pick(f, p.offers[f.ID()])})
 	})
-	as.when(len(f.Offers) > 1, keyNextFix, "other fix", turn(1))
-	as.when(len(f.Offers) > 1, keyPriorFix, "", turn(-1))
+	as.when(len(f.Offers) > 1, keyNextFix, "other fix", cycle(1))
+	as.when(len(f.Offers) > 1, keyPriorFix, "", cycle(-1))
 	as.when(f.HasChoiceByAttribute(), keyChoose, "by attribute", func() { a.chooseByAttribute(p.root, f) })
 	return as
 }
@@ -159,12 +161,5 @@ func (p *findingsPage) findingActions(a *app) actions {
 
 func (p *findingsPage) setFilter(text string) {
 	p.filter = strings.TrimSpace(text)
-	p.sift()
-}
-
-func (p *findingsPage) askFilter(a *app) {
-	a.ask(&prompt{
-		title: "Filter by address, rule, severity, file or any word", verb: "keep", text: p.filter,
-		changed: p.setFilter, accepted: func(string) {}, cancelled: func() { p.setFilter("") },
-	})
+	p.applyFilter()
 }

@@ -78,7 +78,7 @@ func TestProgressAndEarlyFindings(t *testing.T) {
 	d.golden("planning")
 
 	d.strike("enter")
-	d.want("still at work")
+	d.want("still running")
 	planning.open()
 	d.settle()
 	wantEqual(t, "choices previewed during the scan", 0, len(s.choices))
@@ -149,7 +149,7 @@ func TestIgnore(t *testing.T) {
 	d.want("Give a reason")
 	d.press("owned by the platform team", "enter")
 	wantEqual(t, "reason", "owned by the platform team", s.finding(mountID).Reason)
-	d.want("1 error", "The rule is in .tfrepair.hcl")
+	d.want("1 error", "The ignore block is in .tfrepair.hcl")
 	d.press("G")
 	d.want("Ignored: owned by the platform team")
 
@@ -175,7 +175,7 @@ func TestMissingVariables(t *testing.T) {
 
 	s.assignErr = errors.New(`"hunter2" is not a number`)
 	d.press("enter")
-	d.want("not a value of this variable's type")
+	d.want("does not match this variable's type")
 	d.wantNo("hunter2")
 	s.assignErr = nil
 	d.press("enter")
@@ -249,7 +249,7 @@ func TestNoVariableIsAskedForWhileAScanIsDue(t *testing.T) {
 	s := &fakeSession{missing: []*tfconfig.Variable{{Name: "size"}}}
 	d := launch(t, Options{}, s.root("envs/prod"))
 	first := d.root.task
-	d.root.queued = true // as on opening a root that another's repair has overtaken
+	d.root.queued = true // as on opening a root whose diagnosis is older than another root's repair
 	<-first.done
 	d.send(taskDoneMsg{first})
 	d.wantNo("var.size")

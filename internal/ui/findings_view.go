@@ -31,12 +31,12 @@ func (p *findingsPage) empty(width int) draw.Box {
 			draw.Plain.Wrap("Remove the cause, then press r to try again.", width))}
 	case r.outdated:
 		return draw.Box{Title: draw.Strong.Text("Findings"), Body: draw.Faint.Wrap(
-			"Looking for what is wrong. This takes no lock and changes nothing.\n"+
-				"Findings appear here as they are made.", width)}
-	case r.standingMark() != markDone:
-		return draw.Box{Title: draw.Strong.Text("No findings"), Body: r.standing(width)}
+			"Looking for problems. This does not lock the state, and changes nothing.\n"+
+				"Findings appear here as soon as they are found.", width)}
+	case r.statusMark() != markDone:
+		return draw.Box{Title: draw.Strong.Text("No findings"), Body: r.statusLines(width)}
 	default:
-		return draw.Box{Title: draw.Strong.Text("Nothing to repair"), Body: r.standing(width)}
+		return draw.Box{Title: draw.Strong.Text("Nothing to repair"), Body: r.statusLines(width)}
 	}
 }
 
@@ -45,7 +45,7 @@ func (p *findingsPage) list(width, height int) []draw.Line {
 	switch r := p.root; {
 	case r.outdated || height < minHeight:
 	case r.counts.Healthy():
-		box.Foot = r.standing(width - draw.Margin)
+		box.Foot = r.statusLines(width - draw.Margin)
 	default:
 		box.Foot = markInfo.say(adoptHint(r.diagnosis.Unsought), width-draw.Margin)
 	}
@@ -82,7 +82,7 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 		d.pager = pager{}
 	}
 	box := draw.Box{
-		Title: draw.Join(draw.Strong.Text(f.Title), draw.Faint.Text(" · "), markOf(f).tone.Text(standingOf(f))),
+		Title: draw.Join(draw.Strong.Text(f.Title), draw.Faint.Text(" · "), markOf(f).tone.Text(statusOf(f))),
 		Body: d.layout.of(r, inner, func() []draw.Line {
 			if r.finding == nil {
 				return r.group.detail(inner)
@@ -110,7 +110,7 @@ func (d *detailPane) draw(list *findingsPage, down string, width, height int) []
 	return d.pager.draw(box, down, width, height)
 }
 
-func standingOf(f *repair.Finding) string {
+func statusOf(f *repair.Finding) string {
 	if f.Unresolved() {
 		return f.Severity.String()
 	}
@@ -128,7 +128,7 @@ func footnotes(f *repair.Finding, width int) []draw.Line {
 	return draw.Paragraphs(manualSteps(f, width), draw.Faint.Wrap("More: tfrepair rules "+f.Rule, width))
 }
 
-// manualSteps spells out the fixes that have no preview to do so.
+// manualSteps lists the steps of the fixes that have no preview.
 func manualSteps(f *repair.Finding, width int) []draw.Line {
 	var steps, runs []string
 	for _, offer := range f.Offers {
@@ -139,7 +139,7 @@ func manualSteps(f *repair.Finding, width int) []draw.Line {
 		}
 	}
 	return append(section("By hand, in the module's source", commandLines(steps, width-indent)),
-		section("By hand, as a remote run", commandLines(runs, width-indent))...)
+		section("By hand, in a remote run", commandLines(runs, width-indent))...)
 }
 
 // outcome says what has been done about a finding, if anything.
@@ -147,7 +147,7 @@ func outcome(f *repair.Finding, width int) []draw.Line {
 	var lines []draw.Line
 	switch f.Status {
 	case repair.StatusFixed:
-		lines = markDone.say("Fixed: a new diagnosis no longer finds it.", width)
+		lines = markDone.say("Fixed: a new diagnosis no longer finds this problem.", width)
 	case repair.StatusFailed:
 		lines = markError.say("The fix failed: "+f.Reason, width)
 	case repair.StatusIgnored:
@@ -161,8 +161,8 @@ func outcome(f *repair.Finding, width int) []draw.Line {
 	return lines
 }
 
-// offers lists the fixes, in a pane of this height. They leave most of it to the
-// evidence: first the titles that are not marked are cut short, and then left out.
+// offers lists the fixes, in a pane of this height. Most of the pane is kept for the evidence: if the fixes do
+// not fit, the unmarked titles are first shortened, and then left out.
 func offers(all []repair.Offer, marked, width, height int) []draw.Line {
 	var whole, brief, alone []draw.Line
 	for i, offer := range all {

@@ -13,19 +13,19 @@ import (
 // The smallest screen on which a preview can be read.
 const minWidth, minHeight = 40, 12
 
-func (a *app) cramped() bool { return a.width < minWidth || a.height < minHeight }
+func (a *app) tooSmall() bool { return a.width < minWidth || a.height < minHeight }
 
 // View implements tea.Model.
 func (a *app) View() tea.View {
 	lines, cursor := a.screen()
 	view := tea.NewView(a.theme.Render(lines))
-	view.AltScreen, view.Cursor = true, cursor // the mouse stays the terminal's, so that text can be selected
+	view.AltScreen, view.Cursor = true, cursor // the app does not capture the mouse, so that text can be selected
 	return view
 }
 
 // screen puts the page between the header and the key bar.
 func (a *app) screen() ([]draw.Line, *tea.Cursor) {
-	if a.cramped() {
+	if a.tooSmall() {
 		text := fmt.Sprintf("The window is too small: tfrepair needs %d×%d.", minWidth, minHeight)
 		return draw.Fill(draw.Plain.Wrap(text, a.width), a.height), nil
 	}
@@ -87,8 +87,8 @@ func (a *app) message(width int) []draw.Line {
 	}
 }
 
-// keyBar keeps the help and the way out in view, however many keys the page has.
-// Where there is height to spare it takes a second row for the rest.
+// keyBar keeps the help key and the quit key in view, however many keys the page has.
+// If the screen is tall enough, it uses a second row for the other keys.
 func (a *app) keyBar(width int) []draw.Line {
 	const roomy = 20
 	right := draw.Join(a.commonActions().hints(width, width)...)

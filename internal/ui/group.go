@@ -12,14 +12,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A group is the findings of the list that have one cause. What it works out from all
-// its members it keeps, so that a frame need not.
+// A group is the findings of the list that have the same cause. It caches the values that it computes from all
+// its members, so that they are not computed for each frame.
 type group struct {
 	members repair.Group
 	marked  int // among the offers
 
 	joined  []repair.GroupOffer
-	takers  [][]string // the IDs, for each of those
+	takers  [][]string // for each joined offer, the IDs of the findings that it fixes
 	pattern string
 }
 
@@ -55,7 +55,7 @@ func (g *group) name() string {
 	return g.pattern
 }
 
-// currentGroup returns the group whose own row is under the cursor, or nil.
+// currentGroup returns the group whose row is under the cursor, or nil.
 func (p *findingsPage) currentGroup() *group {
 	if r, ok := p.currentRow(); ok && r.finding == nil {
 		return r.group
@@ -63,7 +63,7 @@ func (p *findingsPage) currentGroup() *group {
 	return nil
 }
 
-const destructiveNotice = "A destructive fix runs on its own. Press o to open the group, and go to one finding."
+const destructiveNotice = "A destructive fix must run alone. Press o to open the group, then go to one finding."
 
 // groupActions work on the group under the cursor as a whole.
 func (p *findingsPage) groupActions(a *app, preview bool) actions {
@@ -72,7 +72,7 @@ func (p *findingsPage) groupActions(a *app, preview bool) actions {
 		return nil
 	}
 	offer := g.offer()
-	turn := func(by int) func() {
+	cycle := func(by int) func() {
 		return func() {
 			wasSelected := p.isSelected(row{group: g})
 			g.marked = (g.marked + by + len(g.offers())) % len(g.offers())
@@ -91,8 +91,8 @@ func (p *findingsPage) groupActions(a *app, preview bool) actions {
 				return repair.Selection.Pick(t.Finding, t.Index)
 			}))
 		})
-	as.when(len(g.offers()) > 1, keyNextFix, "other fix", turn(1))
-	as.when(len(g.offers()) > 1, keyPriorFix, "", turn(-1))
+	as.when(len(g.offers()) > 1, keyNextFix, "other fix", cycle(1))
+	as.when(len(g.offers()) > 1, keyPriorFix, "", cycle(-1))
 	return as
 }
 
@@ -125,19 +125,20 @@ func (g *group) detail(width int) []draw.Line {
 		members = append(members, draw.Join(label, draw.Plain.Text(draw.Distinguish(name, subjects, width-indent))))
 	}
 	if more := len(g.members) - len(members); more > 0 {
-		members = append(members, draw.Faint.Text(fmt.Sprintf("  and %d more: o lists them", more)))
+		members = append(members, draw.Faint.Text(fmt.Sprintf("  and %d more: press o to list them", more)))
 	}
 	if len(g.offers()) == 0 && slices.ContainsFunc(g.members, fixable) {
-		members = append(members, draw.Plain.Wrap("Each needs a choice of its own: press o.", width)...)
+		members = append(members, draw.Plain.Wrap("You must choose a fix for each finding. Press o to open "+
+			"the group.", width)...)
 	}
-	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have one cause", width)
-	first, label := g.members[0], "The first of them"
+	lead := draw.Strong.Wrap(words.Count(len(g.members), "finding")+" have the same cause", width)
+	first, label := g.members[0], "The first finding"
 	if !first.Location.IsZero() {
 		label += ", at " + first.Location.String()
 	}
 	return draw.Paragraphs(append(lead, members...),
 		append(draw.Faint.Wrap(label+":", width), draw.Plain.Wrap(summary(&first.Finding), width)...),
-		outcome(first, width), grounds(&first.Finding, width), footnotes(first, width))
+		outcome(first, width), supportingEvidence(&first.Finding, width), footnotes(first, width))
 }
 
 // fixes returns the group's offers as the pane lists them, and the title of that list.

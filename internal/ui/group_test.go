@@ -177,7 +177,7 @@ func TestWhatDiffersComesFirstAndIsShownOnce(t *testing.T) {
 	f.Attributes = append(f.Attributes, detect.Attribute{Name: "owner", Config: `"new"`, Live: `"old"`})
 	f.Evidence = append(f.Evidence, `differs: owner is "old", and would become "new"`)
 	d := diagnose(t, &fakeSession{findings: []repair.Finding{f}})
-	d.want(`+ "new"`, `- "old"`, "+ after an apply")
+	d.want(`+ "new"`, `- "old"`, "+ value after apply")
 	d.wantNo("same0")
 	d.resize(160, 50)
 	d.want("same0", "the plan creates it")

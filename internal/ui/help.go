@@ -52,11 +52,11 @@ func legend(width int) []draw.Line {
 		name, meaning string
 	}{
 		{markError, "error", "plan or apply will fail, or lose data"},
-		{markWarning, "warning", "deserves a look before the next apply"},
+		{markWarning, "warning", "check this before the next apply"},
 		{markUnchecked, "unchecked", "a check could not be made"},
-		{markInfo, "info", "worth knowing"},
-		{markDone, "fixed", "a new diagnosis no longer finds it"},
-		{markIgnored, "ignored", "does not count towards the exit code"},
+		{markInfo, "info", "information only"},
+		{markDone, "fixed", "a new diagnosis no longer finds the problem"},
+		{markIgnored, "ignored", "does not affect the exit code"},
 		{markSelected, "selected", "enter previews its fix"},
 	} {
 		marks = append(marks, definition(m.tone.Text(m.glyph+" "+m.name), sentence(m.meaning), width)...)

@@ -38,9 +38,9 @@ func (p *historyPage) actions(a *app) actions {
 	if len(p.repairs) > 0 {
 		entry := p.repairs[p.cursor.at]
 		undo := func() { a.previewUndo(p.root, entry.ID) }
-		standing := whyNoUndo(entry.Entry) == ""
-		as.whenIdle(standing, keyUndo, "preview undo", undo)
-		as.whenIdle(standing, keyEnter, "", undo)
+		canUndo := whyNoUndo(entry.Entry) == ""
+		as.whenIdle(canUndo, keyUndo, "preview undo", undo)
+		as.whenIdle(canUndo, keyEnter, "", undo)
 		as.add(keyCopy, "copy commands", func() { a.copyCommands(commandsOf(entry.Entry)) })
 	}
 	as.add(keyBack, "back", a.pop)
@@ -48,11 +48,11 @@ func (p *historyPage) actions(a *app) actions {
 	return slices.Concat(as, p.pager.paneActions(), p.cursor.actions(len(p.repairs)))
 }
 
-// whyNoUndo says why the record alone rules out an undo, or is "".
+// whyNoUndo says why the journal entry shows that an undo is not possible, or is "".
 func whyNoUndo(entry *journal.Entry) string {
 	switch {
 	case entry.Undoes != "":
-		return "This is itself an undo. To take it back, run the fix again."
+		return "This entry is an undo. To reverse it, run the fix again."
 	case entry.Status == journal.Undone:
 		return "This repair has already been undone."
 	case !entry.Wrote():
@@ -73,7 +73,7 @@ func commandsOf(entry *journal.Entry) []string {
 func (p *historyPage) view(a *app, width, height int) []draw.Line {
 	box := draw.Box{Title: draw.Strong.Text("History")}
 	if len(p.repairs) == 0 {
-		box.Body = draw.Plain.Wrap("No repair has been made to this root and workspace from this machine.",
+		box.Body = draw.Plain.Wrap("No repair has been made to this root module and workspace from this machine.",
 			width-draw.Margin)
 		return box.Draw(width, height)
 	}
@@ -94,7 +94,7 @@ func (p *historyPage) view(a *app, width, height int) []draw.Line {
 	})
 }
 
-func statusMark(status journal.Status) mark {
+func journalMark(status journal.Status) mark {
 	switch status {
 	case journal.Done:
 		return markDone
@@ -116,7 +116,7 @@ func historyEntry(entry *journal.Entry, now time.Time, width int) []draw.Line {
 	if len(entry.Fixes) > 0 {
 		title = titleOf(entry.Fixes)
 	}
-	m := statusMark(entry.Status)
+	m := journalMark(entry.Status)
 	return []draw.Line{
 		draw.Join(m.label(), draw.Plain.Text(title)),
 		draw.Spread(draw.Faint.Text("  "+when), m.tone.Text(string(entry.Status)), width),
@@ -152,7 +152,7 @@ func historyDetail(entry repair.Repair, zone *time.Location, width int) []draw.L
 		blocks = append(blocks, pastFixes(alike, width))
 	}
 	return draw.Paragraphs(append(blocks,
-		section("The state before it", draw.Faint.Wrap(entry.BackupPath, width-indent)))...)
+		section("State backup from before this repair", draw.Faint.Wrap(entry.BackupPath, width-indent)))...)
 }
 
 // pastFixes draws fixes of one kind that ended in the same way. A step that they share is drawn once.
@@ -168,7 +168,7 @@ func pastFixes(alike []*journal.Fix, width int) []draw.Line {
 		return [3]string{string(step.Status), strings.Join(step.Commands, "\n"), step.Irreversible}
 	}) {
 		step := same[0]
-		lines = append(lines, bullets(statusMark(step.Status).label(), step.Commands, width)...)
+		lines = append(lines, bullets(journalMark(step.Status).label(), step.Commands, width)...)
 		if step.Irreversible != "" && step.Status != journal.Pending {
 			caution := "Cannot be undone: " + step.Irreversible
 			lines = append(lines, draw.Caution.Hang(draw.Space(indent), caution, width)...)

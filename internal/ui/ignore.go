@@ -10,12 +10,12 @@ import (
 func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
 	r, id := p.root, f.ID()
 	a.ask(&prompt{
-		title:       "Why is it to be ignored?",
-		explanation: "This adds a rule for " + id + " to .tfrepair.hcl, which check and --fix follow too.",
+		title:       "Why should this finding be ignored?",
+		explanation: "This adds an ignore block for " + id + " to .tfrepair.hcl. It also applies to check and --fix.",
 		verb:        "ignore",
 		check: func(reason string) string {
 			if strings.TrimSpace(reason) == "" {
-				return "Give a reason, for whoever reads the rule next."
+				return "Give a reason, for the next person who reads the ignore block."
 			}
 			return ""
 		},
@@ -30,9 +30,10 @@ func (p *findingsPage) askIgnore(a *app, f *repair.Finding) {
 			}
 			a.popTo(p)
 			r.diagnosed(d, nil)
+			where := "The ignore block is in " + file
 			r.changes = append(r.changes,
-				change{mark: markIgnored, verb: "ignored", finding: id, notes: []string{"The rule is in " + file}})
-			a.notify(markDone, "Ignored. The rule is in "+file+".")
+				change{mark: markIgnored, verb: "ignored", finding: id, notes: []string{where}})
+			a.notify(markDone, "Ignored. "+where+".")
 		},
 	})
 }

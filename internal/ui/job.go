@@ -39,7 +39,7 @@ func severalFindings(ids []string, width int) string {
 	return lead + draw.Abridge(ids[0], width-len(lead))
 }
 
-// batches gives a heading to the jobs with one title or, if those would fill the screen, to the jobs of one kind.
+// batches groups the jobs that share a heading. It groups by title, or by kind if the titles would fill the screen.
 func batches(jobs []*executor.Job) [][]*executor.Job {
 	byTitle := lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + j.Fix.Title })
 	if len(byTitle) <= repair.ShownMembers {
@@ -48,7 +48,7 @@ func batches(jobs []*executor.Job) [][]*executor.Job {
 	return lists.GroupBy(jobs, func(j *executor.Job) string { return j.Risk.String() + string(j.Fix.Kind) })
 }
 
-// gather returns what the jobs say, each thing once.
+// gather returns the distinct texts that a function gives for the jobs.
 func gather(jobs []*executor.Job, of func(*executor.Job) []string) []string {
 	return lists.Where(lists.Distinct(slices.Concat(lists.Map(jobs, of)...)), func(text string) bool {
 		return text != ""
@@ -59,8 +59,8 @@ func commandsOfJobs(jobs []*executor.Job) []string {
 	return fix.JoinScripts(lists.Map(jobs, func(job *executor.Job) []string { return job.Commands }))
 }
 
-// cautions returns the notes of jobs under one heading, and what cannot be taken back. It says
-// whose each is, unless it holds for all.
+// cautions returns the notes and the irreversible effects of the jobs under one heading. A caution that does
+// not apply to every job names its findings.
 func cautions(jobs []*executor.Job, width int) []draw.Line {
 	type caution struct{ text, finding string }
 	var all []caution
@@ -68,8 +68,8 @@ func cautions(jobs []*executor.Job, width int) []draw.Line {
 		for _, note := range job.Notes {
 			all = append(all, caution{sentence(note), job.Finding})
 		}
-		for _, lasting := range job.Irreversible {
-			all = append(all, caution{"Cannot be undone: " + lasting, job.Finding})
+		for _, effect := range job.Irreversible {
+			all = append(all, caution{"Cannot be undone: " + effect, job.Finding})
 		}
 	}
 	var lines []draw.Line
@@ -83,7 +83,7 @@ func cautions(jobs []*executor.Job, width int) []draw.Line {
 	return lines
 }
 
-// roundPreview returns what some jobs would do together, what cannot be taken back first.
+// roundPreview returns what some jobs would do together, starting with the effects that cannot be undone.
 func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string, undoing bool, width int) []draw.Line {
 	inner := width - indent
 	var headings, edits []draw.Line
@@ -113,7 +113,7 @@ func roundPreview(jobs []*executor.Job, diffs []string, advice map[string]string
 		section("Before you run it", prose(func(job *executor.Job) string { return advice[job.Finding] })),
 		section("Changes", changes(done, inner)),
 		section("File edits", edits),
-		section("Left for your next apply", changes(left, inner)),
+		section("Changes left for your next apply", changes(left, inner)),
 		section("Equivalent commands", commandLines(commandsOfJobs(jobs), inner)),
 		section("What undo would do", undo),
 		section("Afterwards", prose(func(job *executor.Job) string { return job.Fix.Afterwards })),

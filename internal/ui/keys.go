@@ -14,6 +14,8 @@ type key struct {
 	help    string
 }
 
+func (k key) takes(stroke string) bool { return slices.Contains(k.strokes, stroke) }
+
 var (
 	keyUp       = key{[]string{"up", "k"}, "↑ k", "Go up"}
 	keyDown     = key{[]string{"down", "j"}, "↓ j", "Go down"}
@@ -29,11 +31,12 @@ var (
 	keyPriorFix = key{[]string{"shift+tab", "left"}, "shift+tab ←", "Mark the previous fix"}
 	keyChoose   = key{[]string{"b"}, "b", "Undo, keep or ignore each attribute of a finding"}
 	keyAllSafe  = key{[]string{"a"}, "a", "Preview every safe fix in the list"}
-	keySelect   = key{[]string{"space"}, "space", "Select a finding or a group, for one preview of all"}
+	keySelect   = key{[]string{"space"}, "space", "Select findings or groups, to preview them together"}
 	keyConfirm  = key{[]string{"y"}, "y", "Run what the preview shows"}
-	keyImportID = key{[]string{"i"}, "i", "Correct an import ID, in the preview"}
+	keyImportID = key{[]string{"i"}, "i", "Correct an import ID in the preview"}
 	keyHistory  = key{[]string{"h"}, "h", "Browse this root's past repairs"}
 	keyUndo     = key{[]string{"u"}, "u", "Preview an undo, in the history or after a repair"}
+	keyVersions = key{[]string{"V"}, "V", "Browse the state's versions, and restore resources"}
 
 	keySelectAll = key{[]string{"A"}, "A", "Select every finding in the list"}
 	keyPlan      = key{[]string{"p"}, "p", "Browse every change of the plan"}
@@ -44,7 +47,7 @@ var (
 	keyFilter    = key{[]string{"/"}, "/", "Filter the list, or search the plan"}
 	keyRescan    = key{[]string{"r"}, "r", "Diagnose again"}
 	keyIgnore    = key{[]string{"x"}, "x", "Ignore a finding from now on, with a reason"}
-	keyEdit      = key{[]string{"e"}, "e", "Open a finding's file at its line in $EDITOR"}
+	keyEdit      = key{[]string{"e"}, "e", "Open the finding's location in $EDITOR"}
 	keyCopy      = key{[]string{"c"}, "c", "Copy the commands, or the advice"}
 	keyVariables = key{[]string{"v"}, "v", "Give values to missing variables"}
 
@@ -52,10 +55,10 @@ var (
 	keyHelp      = key{[]string{"?"}, "?", "Show or close this help"}
 	keyQuit      = key{[]string{"q"}, "q", "Quit, with the exit code that check would give"}
 	keySuspend   = key{[]string{"ctrl+z"}, "ctrl+z", "Suspend"}
-	keyInterrupt = key{[]string{"ctrl+c"}, "ctrl+c", "Interrupt; a write in progress is waited for"}
+	keyInterrupt = key{[]string{"ctrl+c"}, "ctrl+c", "Interrupt, after any write in progress has finished"}
 )
 
-// keyGroups is the help page, and what the manual's key table is checked against.
+// keyGroups is the help page, and a test checks the manual's table of keys against it.
 var keyGroups = []struct {
 	title string
 	keys  []key
@@ -70,13 +73,13 @@ var keyGroups = []struct {
 	{"Anywhere", []key{keyBack, keyHelp, keyQuit, keySuspend, keyInterrupt}},
 }
 
-// An action is what a key does at this moment. One list of them serves both the
-// keyboard and the key bar, so the bar cannot offer what does not work.
+// An action is what a key does at this moment. One list of actions serves both the keyboard and the key bar, so
+// the bar cannot offer a key that does not work.
 type action struct {
 	key   key
 	label string // in the key bar; "" keeps the action out of it
 	do    func()
-	// needsSession holds the action back while the root has a task.
+	// needsSession disables the action while the root has a task.
 	needsSession bool
 }
 
@@ -107,8 +110,8 @@ func (as actions) press(stroke string) bool {
 	return i >= 0
 }
 
-// hints returns the labelled actions, in order, on as many rows as they need. The first
-// row has a width of its own.
+// hints returns the labelled actions, in order, on as many rows as they need. The first row may have a
+// different width from the other rows.
 func (as actions) hints(first, others int) []draw.Line {
 	var rows []draw.Line
 	for _, a := range as {

@@ -26,7 +26,7 @@ type planPage struct {
 	layout layout[*planNode]
 }
 
-// showPlan has the plan described, which no scan does.
+// showPlan asks the session to describe every change of the plan. A scan does not do that.
 func (a *app) showPlan(r *root) {
 	p, s := &planPage{root: r, findings: map[string]*repair.Finding{}}, r.session
 	titles := map[string]string{}
@@ -48,10 +48,10 @@ func (a *app) showPlan(r *root) {
 }
 
 func (p *planPage) arrange() {
-	p.rows = p.tree.appendRows(p.rows[:0], strings.Fields(strings.ToLower(p.filter)))
+	p.rows = p.tree.appendRows(p.rows[:0], filterWords(p.filter))
 }
 
-// search opens every module, so that none hides a match.
+// search opens every module, so that no closed module hides a match.
 func (p *planPage) search(text string) {
 	p.filter, p.cursor = strings.TrimSpace(text), cursor{room: p.cursor.room}
 	p.tree.fold(false)
@@ -65,7 +65,7 @@ func (p *planPage) current() *planNode {
 	return nil
 }
 
-// finding returns the gravest finding about a change, or nil.
+// finding returns the most severe finding about a change, or nil.
 func (p *planPage) finding(n *planNode) *repair.Finding {
 	if n == nil || n.change == nil || len(n.change.Findings) == 0 {
 		return nil
@@ -94,10 +94,7 @@ func (p *planPage) actions(a *app) actions {
 	as.when(p.filter != "", keyBack, "clear search", func() { p.search("") })
 	as.when(p.filter == "", keyBack, "back", a.pop)
 	as.when(p.tree != nil, keyFilter, "search", func() {
-		a.ask(&prompt{
-			title: "Search by address, action, attribute, value or finding", verb: "keep", text: p.filter,
-			changed: p.search, accepted: func(string) {}, cancelled: func() { p.search("") },
-		})
+		a.askFilter("Search by address, action, attribute, value or finding", p.filter, p.search)
 	})
 	as = append(as, p.foldActions(n)...)
 	as.when(n != nil, keyDetails, "details", func() { p.whole = true })
@@ -124,7 +121,7 @@ func (p *planPage) foldActions(n *planNode) actions {
 	var as actions
 	as.when(module != p.tree, keyOpen, label[module.closed], toggle)
 	as.when(module == n, keyEnter, "", toggle)
-	// The modules come after the root module's own resources.
+	// The modules come after the root module's resources.
 	if last := p.tree.children[len(p.tree.children)-1]; last.change == nil {
 		as.add(keyOpenAll, label[last.closed]+" all", func() {
 			p.tree.fold(!last.closed)
@@ -135,16 +132,16 @@ func (p *planPage) foldActions(n *planNode) actions {
 	return as
 }
 
-func (p *planPage) excuse(_ *app, stroke string) string {
+func (p *planPage) explainKey(_ *app, stroke string) string {
 	switch {
 	case p.task != nil:
-		return "The plan is still being read. Press esc to cancel that."
+		return "The plan is still being read. Press esc to cancel."
 	case p.whole && keyEnter.takes(stroke):
 		return "No finding is about this change."
 	case p.whole:
 		return ""
 	case p.current() == nil:
-		return "The list has no change for that key to work on."
+		return "That key needs a change, and the list has none."
 	case keyOpen.takes(stroke), keyOpenAll.takes(stroke):
 		return "This change is in the root module, which cannot be closed."
 	default:

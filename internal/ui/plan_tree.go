@@ -24,7 +24,7 @@ type planNode struct {
 	found    map[tfplan.Action]int // the changes below it that the search has found
 }
 
-// planTree returns the root module, with the changes below it. Titles has those of the findings.
+// planTree returns the root module, with the changes below it. titles has the title of each finding, by ID.
 func planTree(plan *repair.Plan, titles map[string]string) *planNode {
 	top := &planNode{name: "root module", depth: -1}
 	modules := map[addrs.Module]*planNode{"": top}
@@ -34,7 +34,7 @@ func planTree(plan *repair.Plan, titles map[string]string) *planNode {
 			calls := m.Calls()
 			last := max(0, len(calls)-1)
 			parent := moduleAt(addrs.ModuleOf(calls[:last]))
-			modules[m] = parent.adopt(&planNode{name: string(addrs.ModuleOf(calls[last:])), module: m})
+			modules[m] = parent.addChild(&planNode{name: string(addrs.ModuleOf(calls[last:])), module: m})
 		}
 		return modules[m]
 	}
@@ -42,13 +42,13 @@ func planTree(plan *repair.Plan, titles map[string]string) *planNode {
 		change := &plan.Changes[i]
 		local := change.Address
 		local.Module = ""
-		moduleAt(change.Address.Module).adopt(
+		moduleAt(change.Address.Module).addChild(
 			&planNode{name: local.String(), change: change, words: searchWords(change, titles)})
 	}
 	return top
 }
 
-func (n *planNode) adopt(child *planNode) *planNode {
+func (n *planNode) addChild(child *planNode) *planNode {
 	child.parent, child.depth, child.place = n, n.depth+1, len(n.children)
 	n.children = append(n.children, child)
 	return child
@@ -68,12 +68,12 @@ func searchWords(change *repair.PlannedChange, titles map[string]string) string 
 	return strings.ToLower(strings.Join(fields, " "))
 }
 
-// appendRows adds what is below a module and has every word, and counts it.
+// appendRows adds the changes below a module that match every word, with their modules, and counts those changes.
 func (n *planNode) appendRows(rows []*planNode, words []string) []*planNode {
 	n.found = map[tfplan.Action]int{}
 	for _, child := range n.children {
 		if child.change != nil {
-			if child.has(words) {
+			if containsAll(child.words, words) {
 				rows = append(rows, child)
 				n.found[child.change.Action]++
 			}
@@ -91,15 +91,6 @@ func (n *planNode) appendRows(rows []*planNode, words []string) []*planNode {
 		}
 	}
 	return rows
-}
-
-func (n *planNode) has(words []string) bool {
-	for _, word := range words {
-		if !strings.Contains(n.words, word) {
-			return false
-		}
-	}
-	return true
 }
 
 // fold closes or opens every module below.

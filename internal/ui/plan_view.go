@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/ui/draw"
 )
 
-// planActions is the order in which changes are counted, the gravest first.
+// planActions is the order in which changes are counted, the most severe first.
 var planActions = []tfplan.Action{
 	tfplan.Delete, tfplan.Replace, tfplan.CreateAndForget, tfplan.Forget, tfplan.Update, tfplan.Create, tfplan.NoOp,
 }
@@ -34,7 +34,8 @@ func (p *planPage) view(_ *app, width, height int) []draw.Line {
 	case len(p.rows) == 0 && p.filter != "":
 		box.Body = draw.Plain.Wrap("No change matches the search.", inner)
 	case len(p.rows) == 0 && p.partial:
-		box.Body = markWarning.say("The plan fails. It changes none of the resources that it got to.", inner)
+		box.Body = markWarning.say("The plan fails. It has no changes for the resources that were planned before "+
+			"the failure.", inner)
 	case len(p.rows) == 0:
 		box.Body = draw.Plain.Wrap("The plan changes no resources.", inner)
 	case p.whole:
@@ -52,12 +53,12 @@ func (p *planPage) view(_ *app, width, height int) []draw.Line {
 func (p *planPage) totals() draw.Line {
 	var parts []draw.Line
 	if p.partial {
-		parts = append(parts, draw.Bad.Text("The plan fails, so it may lack changes."))
+		parts = append(parts, draw.Bad.Text("The plan fails, so changes may be missing."))
 	}
-	return draw.Separate(draw.Space(gutter), append(parts, tally(p.tree)...)...)
+	return draw.Separate(draw.Space(gutter), append(parts, actionCounts(p.tree)...)...)
 }
 
-func tally(module *planNode) []draw.Line {
+func actionCounts(module *planNode) []draw.Line {
 	var lines []draw.Line
 	for _, action := range planActions {
 		if count, verb := module.found[action], string(action); count > 0 {
@@ -84,11 +85,11 @@ func (p *planPage) entry(i, width int) []draw.Line {
 		}
 	case n.closed:
 		label = draw.Faint.Text("▸ ")
-		// A closed module shows the gravest thing that happens in it.
-		gravest := planActions[max(0, slices.IndexFunc(planActions, func(a tfplan.Action) bool {
+		// A closed module shows its most severe action.
+		mostSevere := planActions[max(0, slices.IndexFunc(planActions, func(a tfplan.Action) bool {
 			return n.found[a] > 0
 		}))]
-		note = planMark(gravest).tone.Text(fmt.Sprint(planMark(gravest).glyph, n.found[gravest]))
+		note = planMark(mostSevere).tone.Text(fmt.Sprint(planMark(mostSevere).glyph, n.found[mostSevere]))
 	}
 	label = draw.Join(draw.Space(indent*min(n.depth, deepest)), label)
 	name := draw.Distinguish(n.name, n.siblingNames(), width-label.Width()-note.Width()-min(1, len(note)))
@@ -106,7 +107,7 @@ func (p *planPage) pane(down string, width, height int) []draw.Line {
 	}
 	if n.change == nil {
 		p.layout = layout[*planNode]{subject: n} // its counts change with the search
-		body := draw.Paragraphs(draw.Strong.Wrap(string(n.module), inner), tally(n))
+		body := draw.Paragraphs(draw.Strong.Wrap(string(n.module), inner), actionCounts(n))
 		return p.pager.draw(draw.Box{Title: draw.Strong.Text("Module"), Body: body}, down, width, height)
 	}
 	m := planMark(n.change.Action)
@@ -117,15 +118,15 @@ func (p *planPage) pane(down string, width, height int) []draw.Line {
 	return p.pager.draw(box, down, width, height)
 }
 
-// describe says what a change loses and why, and then what it does to each attribute.
+// describe says which data a change destroys and why, and then what the change does to each attribute.
 func (p *planPage) describe(change *repair.PlannedChange, width int) []draw.Line {
 	inner := width - indent
 	var loss, moved, findings, diff []draw.Line
 	if change.Loses != "" {
-		loss = markError.say("It loses its "+change.Loses+".", width)
+		loss = markError.say("The object's "+change.Loses+" will be lost.", width)
 	}
 	if !change.MovedFrom.IsZero() {
-		moved = draw.Plain.Wrap("It was "+change.MovedFrom.String(), width)
+		moved = draw.Plain.Wrap("Moved from "+change.MovedFrom.String(), width)
 	}
 	for _, id := range change.Findings {
 		if f := p.findings[id]; f != nil {

@@ -72,7 +72,7 @@ func (p *previewPage) actions(a *app) actions {
 		})
 	}
 	as.when(len(p.runnable) > 0, keyCopy, "copy commands", func() { a.copyCommands(commandsOfJobs(p.runnable)) })
-	// Enter led here, so a second one must not run anything.
+	// Enter opened this page, so a second enter must not run anything.
 	as.when(len(p.runnable) > 0, keyEnter, "", func() { a.notify(markInfo, "Press y to run this, or esc to go back.") })
 	return append(as, p.pager.actions()...)
 }
@@ -85,7 +85,7 @@ func (p *previewPage) risk() fix.Risk {
 	return risk
 }
 
-// confirm runs the preview once the name of whatever may be lost has been typed.
+// confirm runs the preview after the user has typed the name of each object that may be lost.
 func (p *previewPage) confirm(a *app, typed []string) {
 	names := repair.NamesToConfirm(p.preview)
 	if len(typed) == len(names) {
@@ -95,12 +95,12 @@ func (p *previewPage) confirm(a *app, typed []string) {
 	}
 	name := names[len(typed)]
 	a.ask(&prompt{
-		title:       "This may lose something for good",
-		explanation: "To go ahead, type " + name,
+		title:       "This may lose something permanently",
+		explanation: "To continue, type " + name,
 		verb:        "run",
 		check: func(text string) string {
 			if strings.TrimSpace(text) != name {
-				return "That is not its name, so nothing was run."
+				return "The name does not match, so nothing was run."
 			}
 			return ""
 		},
@@ -133,7 +133,7 @@ func (p *previewPage) askImportID(a *app, imports []terraform.Import, i int, cor
 		verb:        "preview",
 		text:        cmp.Or(corrected[object.Address], object.ID),
 		check: func(id string) string {
-			if strings.TrimSpace(id) == "" && object.ID != "" { // else it is imported by its identity
+			if strings.TrimSpace(id) == "" && object.ID != "" { // with no ID, the import uses an identity
 				return "An import needs an ID."
 			}
 			return ""

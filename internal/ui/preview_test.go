@@ -124,7 +124,7 @@ func TestRiskRaisedToDestructiveNeedsTheNameToo(t *testing.T) {
 	s := &fakeSession{findings: sample(), onJob: func(job *executor.Job) { job.Risk = fix.Destructive }}
 	d := diagnose(t, s)
 	d.press("enter", "y")
-	d.want("To go ahead, type")
+	d.want("To continue, type")
 	wantEqual(t, "runs", 0, s.called("run"))
 }
 

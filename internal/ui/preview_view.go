@@ -22,7 +22,7 @@ func (p *previewPage) view(_ *app, width, height int) []draw.Line {
 	box := draw.Box{Title: draw.Join(draw.Strong.Text(title), draw.Faint.Text(" · not run yet"))}
 	switch {
 	case p.task != nil:
-		box.Body = draw.Faint.Wrap("Working out exactly what this would do.", inner)
+		box.Body = draw.Faint.Wrap("Checking exactly what this would do.", inner)
 	case p.err != nil:
 		box.Body = draw.Paragraphs(markError.say(sentence(p.err.Error()), inner),
 			draw.Plain.Wrap("Press esc to go back.", inner))
@@ -42,7 +42,7 @@ func (p *previewPage) jobs(width int) []draw.Line {
 		roundPreview(p.runnable, p.preview.Diffs, p.advice(), p.undoing(), width))...)
 }
 
-// advice returns, by finding, what bears on a fix that is the user's to judge.
+// advice returns, by finding, the advice that helps the user to judge a fix that is not safe.
 func (p *previewPage) advice() map[string]string {
 	advice := map[string]string{}
 	if !p.undoing() && p.risk() > fix.Safe {
@@ -51,8 +51,9 @@ func (p *previewPage) advice() map[string]string {
 		}
 	}
 	for _, job := range p.runnable {
-		if job.Fix.Guess { // the advice was to choose, and the user has
-			advice[job.Finding] = "tfrepair cannot tell whether this choice is right. Make sure that it is."
+		if job.Fix.Guess { // the advice was to choose a fix, and the user has done that
+			advice[job.Finding] = "tfrepair cannot check whether this choice is right. Check it yourself before " +
+				"you run it."
 		}
 	}
 	return advice
@@ -62,7 +63,8 @@ func (p *previewPage) advice() map[string]string {
 func refusal(jobs []*executor.Job, width int) []draw.Line {
 	why := jobs[0].Refusal.Error()
 	if riskier, ok := errors.AsType[executor.RiskError](jobs[0].Refusal); ok {
-		why = fmt.Sprintf("its risk turned out to be %s. To run it, preview it on its own.", riskier.Risk)
+		why = fmt.Sprintf("the preview raised the risk of this fix to %s. To run this fix, preview "+
+			"it alone.", riskier.Risk)
 	}
 	lines := append(batchHeading(markError, jobs, draw.Bad.Text("will not run"), width),
 		draw.Bad.Hang(draw.Space(indent), sentence(why), width)...)

@@ -17,7 +17,7 @@ type prompt struct {
 	text        string // to start from
 	hidden      bool
 
-	// check returns why the text will not do, or "".
+	// check returns why the text is not accepted, or "".
 	check     func(text string) string
 	changed   func(text string)
 	accepted  func(text string)
@@ -65,10 +65,10 @@ func (p *prompt) actions(a *app) actions {
 func (p *prompt) edit(msg tea.Msg) {
 	p.objection = ""
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		// The input would turn line breaks into spaces, and so corrupt a certificate unseen.
+		// The input would turn line breaks into spaces, which would silently corrupt a certificate.
 		paste.Content = strings.TrimRight(paste.Content, "\r\n")
 		if strings.ContainsAny(paste.Content, "\r\n") {
-			p.objection = "What you pasted has several lines, and only one fits here."
+			p.objection = "The pasted text has several lines, but this field accepts only one line."
 			return
 		}
 		msg = paste

@@ -22,10 +22,6 @@ type restorePage struct {
 	pager   pager
 }
 
-func newRestorePage(r *root, v *repair.Version) *restorePage {
-	return &restorePage{root: r, version: v}
-}
-
 func (p *restorePage) actions(a *app) actions {
 	entries := p.version.Restorable
 	current := entries[p.cursor.at].Address
@@ -52,7 +48,7 @@ func (p *restorePage) actions(a *app) actions {
 
 func (p *restorePage) preview(a *app, chosen []addrs.Address) {
 	s, id := p.root.session, p.version.ID
-	// A preview with no choice is that of an undo. This one's is of no finding in the list.
+	// A preview with no choices is treated as an undo. So this preview gets one empty choice, which names no finding.
 	page := &previewPage{root: p.root, choices: []repair.Choice{{}}}
 	a.startPreview(page, func(ctx context.Context) (*executor.Preview, error) {
 		return s.PreviewRestore(ctx, id, chosen)
@@ -62,9 +58,9 @@ func (p *restorePage) preview(a *app, chosen []addrs.Address) {
 func (p *restorePage) view(_ *app, width, height int) []draw.Line {
 	entries := p.version.Restorable
 	list := func(width, height int) []draw.Line {
-		box := draw.Box{Title: draw.Strong.Text("Entries to restore")}
+		box := draw.Box{Title: draw.Strong.Text("Resources to restore")}
 		return p.cursor.draw(box, len(entries), 2, func(i, width int) []draw.Line {
-			label, how := draw.Space(indent), "differs now"
+			label, how := draw.Space(indent), "has other values now"
 			if slices.Contains(p.picked, entries[i].Address) {
 				label = markSelected.label()
 			}
@@ -78,15 +74,15 @@ func (p *restorePage) view(_ *app, width, height int) []draw.Line {
 	}
 	return split(width, height, list, func(width, height int) []draw.Line {
 		entry, inner := entries[p.cursor.at], width-draw.Margin
-		effect := "A restore adds it to the state, as that version has it."
+		effect := "A restore adds this resource to the state, with the values from that version."
 		if entry.Action == repair.EntryChanged {
-			effect = "A restore replaces the present entry:"
+			effect = "A restore changes these values in the current state:"
 		}
 		body := draw.Paragraphs(
 			append(draw.Strong.Wrap(secret.Clean(entry.Address.String()), inner),
 				draw.Faint.Wrap("in "+secret.Clean(p.version.ID), inner)...),
 			append(draw.Plain.Wrap(effect, inner), changedValues(entry, inner)...),
 		)
-		return p.pager.draw(draw.Box{Title: draw.Strong.Text("Entry"), Body: body}, "J", width, height)
+		return p.pager.draw(draw.Box{Title: draw.Strong.Text("Resource"), Body: body}, "J", width, height)
 	})
 }

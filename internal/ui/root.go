@@ -21,18 +21,18 @@ type root struct {
 	session session // belongs to the task while there is one
 	task    *task
 	queued  bool // for a scan
-	// overtaken is set if another root has been written to since the last scan began.
-	overtaken bool
+	// stale is set if another root has been written to since the last scan began.
+	stale bool
 
 	place     *repair.Diagnosis // with no findings
 	diagnosis *repair.Diagnosis
 	err       error // why there is no diagnosis
-	outdated  bool  // neither of the two tells how things stand now
+	outdated  bool  // diagnosis and err are missing, or no longer current
 	findings  []repair.Finding
 	counts    counts
-	troubles  []string // the titles of the errors and warnings that stand, the gravest first
+	problems  []string // the titles of the unresolved errors and warnings, the most severe first
 
-	variables []*tfconfig.Variable // all that were ever missing, so that a typo can be put right
+	variables []*tfconfig.Variable // every variable that was ever missing, so that a typo can be corrected
 	changes   []change
 }
 
@@ -45,12 +45,12 @@ func newRoot(name string, open func(context.Context) (session, error)) *root {
 
 func (r *root) show(findings []repair.Finding) {
 	r.findings, r.counts = findings, countsOf(findings)
-	standing := lists.Where(findings, func(f repair.Finding) bool { return f.Unresolved() && f.Severity > detect.Info })
-	r.troubles = lists.Distinct(lists.Map(standing, func(f repair.Finding) string { return f.Title }))
+	open := lists.Where(findings, func(f repair.Finding) bool { return f.Unresolved() && f.Severity > detect.Info })
+	r.problems = lists.Distinct(lists.Map(open, func(f repair.Finding) string { return f.Title }))
 	r.page.reload()
 }
 
-// diagnosed takes in the outcome of a scan.
+// diagnosed records the outcome of a scan.
 func (r *root) diagnosed(d *repair.Diagnosis, err error) {
 	r.diagnosis, r.err, r.outdated = d, err, false
 	if d == nil {
@@ -66,7 +66,7 @@ func (r *root) diagnosed(d *repair.Diagnosis, err error) {
 	}
 }
 
-// label returns the root's name, or for "." where that is.
+// label returns the root's name. For ".", it returns the last two elements of the directory's path.
 func (r *root) label() string {
 	if r.name != "." || r.place == nil {
 		return r.name
@@ -85,14 +85,14 @@ func (a *app) scanQueued() {
 	}
 }
 
-// rescan diagnoses a root that has no task again, as soon as it is its turn.
+// rescan queues another diagnosis of a root that has no task.
 func (a *app) rescan(r *root) {
 	r.queued, r.outdated = true, true
 	a.scanQueued()
 }
 
 func (a *app) scan(r *root) {
-	r.queued, r.overtaken, r.err = false, false, nil
+	r.queued, r.stale, r.err = false, false, nil
 	s := r.session
 	a.start(r, "Planning", func(ctx context.Context, t *task) func() {
 		var d *repair.Diagnosis
@@ -131,7 +131,7 @@ func (a *app) scanned(r *root, d *repair.Diagnosis, err error) {
 	r.diagnosed(d, err)
 	switch {
 	case r.session == nil && len(a.roots) == 1:
-		a.quit() // no Terraform, or no .tf files: one plain line says that best
+		a.quit() // no Terraform, or no .tf files: one plain error line is clearer than the app
 	case d != nil && !r.queued && a.top() == r.page && a.prompt == nil && !a.quitting:
 		a.askVariables(r, d.MissingVariables)
 	}

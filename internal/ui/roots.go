@@ -25,10 +25,7 @@ func (p *rootsPage) actions(a *app) actions {
 	as.when(len(p.rows) > 0, keyEnter, "open", func() { a.enter(p.rows[p.cursor.at]) })
 	as.when(p.filter != "", keyBack, "clear filter", func() { setFilter("") })
 	as.add(keyFilter, "filter", func() {
-		a.ask(&prompt{
-			title: "Filter by name", verb: "keep", text: p.filter, changed: setFilter,
-			accepted: func(string) {}, cancelled: func() { setFilter("") },
-		})
+		a.askFilter("Filter by name", p.filter, setFilter)
 	})
 	as.add(keyRescan, "rescan all", func() {
 		for _, r := range p.rows {
@@ -41,12 +38,12 @@ func (p *rootsPage) actions(a *app) actions {
 	return append(as, p.cursor.actions(len(p.rows))...)
 }
 
-// enter shows a root's findings. If it was waiting for its turn, that comes now.
+// enter shows a root's findings. If the root's scan was still queued, it starts now.
 // No fix is offered from a diagnosis that is older than another root's repair.
 func (a *app) enter(r *root) {
 	a.root = r
 	a.push(r.page)
-	if r.overtaken {
+	if r.stale {
 		r.queued, r.outdated = true, true
 	}
 	a.scanQueued()
@@ -79,10 +76,11 @@ func (a *app) rootStatus(r *root) (label, status draw.Line) {
 	case r.err != nil:
 		return markError.label(), draw.Bad.Text("no diagnosis: " + r.err.Error())
 	}
-	return r.standingMark().label(), r.headline()
+	return r.statusMark().label(), r.headline()
 }
 
-// headline says on one line how a diagnosed root stands, with what must not be cut off first.
+// headline gives the status of a diagnosed root on one line. The most important part comes first, since the end
+// may be cut off.
 func (r *root) headline() draw.Line {
 	var plan draw.Line
 	switch pending := r.diagnosis.Pending; {
@@ -97,5 +95,5 @@ func (r *root) headline() draw.Line {
 	default:
 		plan = draw.Good.Text("healthy")
 	}
-	return draw.Separate(draw.Space(gutter), plan, r.counts.draw(), draw.Plain.Text(strings.Join(r.troubles, ", ")))
+	return draw.Separate(draw.Space(gutter), plan, r.counts.draw(), draw.Plain.Text(strings.Join(r.problems, ", ")))
 }

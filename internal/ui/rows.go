@@ -12,8 +12,8 @@ import (
 
 // A row of the list is a finding, or a group of them.
 type row struct {
-	finding *repair.Finding // nil in a group's own row
-	group   *group          // nil for a finding that has a cause of its own
+	finding *repair.Finding // nil in a group's row
+	group   *group          // nil for a finding that is in no group
 }
 
 // first returns the row's finding, or its group's first.
@@ -26,8 +26,8 @@ func (r row) first() *repair.Finding {
 
 func (r row) isMember() bool { return r.finding != nil && r.group != nil }
 
-// sift lists the findings that have every word of the filter, the unresolved first.
-func (p *findingsPage) sift() {
+// applyFilter lists the findings that have every word of the filter, the unresolved first.
+func (p *findingsPage) applyFilter() {
 	var unresolved, settled []*repair.Finding
 	p.safe, p.fixable = 0, 0
 	for i := range p.root.findings {
@@ -51,7 +51,7 @@ func (p *findingsPage) sift() {
 	p.cursor = cursor{room: p.cursor.room}
 }
 
-// arrange gives each group a row, and a row to each member of those that are open.
+// arrange gives each group a row, and a row to each member of an open group.
 func (p *findingsPage) arrange() {
 	p.rows = nil
 	for _, g := range p.groups {
@@ -87,7 +87,7 @@ func mentions(f *repair.Finding, filter string) bool {
 	return hasWords(strings.Join(fields, " "), filter)
 }
 
-// heading is the line above a row's address. Rows that have the same one share it.
+// heading is the line above a row's address. Adjacent rows with the same heading share it.
 func (r row) heading(width int) draw.Line {
 	f := r.first()
 	tone, title := draw.Plain, f.Title
@@ -121,7 +121,7 @@ func (p *findingsPage) rowHeight(i int) int {
 	return 2
 }
 
-// entry returns a row's heading and its own line.
+// entry returns a row's heading and the line below it.
 func (p *findingsPage) entry(i, width int) []draw.Line {
 	r, under := p.rows[i], draw.Space(indent)
 	if p.isSelected(r) {
@@ -139,10 +139,10 @@ func (p *findingsPage) entry(i, width int) []draw.Line {
 	return []draw.Line{r.heading(width), draw.Join(under, draw.Faint.Text(text))}
 }
 
-// nearby is how many rows on each side an address is told apart from.
+// nearby is the number of rows, on each side, from which a shortened address must still differ.
 const nearby = 10
 
-// around returns an item of a list with those that are nearby.
+// around returns an item of a list with the nearby items.
 func around[T any](items []T, i int) []T { return items[max(0, i-nearby):min(len(items), i+nearby+1)] }
 
 func (p *findingsPage) neighbours(i int) []string {

@@ -12,14 +12,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// runPage shows a repair or an undo as it runs, and then what came of it.
+// runPage shows a repair or an undo as it runs, and then its result.
 type runPage struct {
 	root *root
 	task *task
 	// preview belongs to the task until that is done.
 	preview  *executor.Preview
 	undoes   string   // a repair's ID
-	reverses []string // the findings whose fixes that undo takes back
+	reverses []string // the findings whose fixes that undo reverses
 
 	done     bool
 	err      error
@@ -61,7 +61,7 @@ func (a *app) perform(r *root, preview *executor.Preview, typed []string) {
 func (p *runPage) end(a *app, err error) {
 	p.done, p.err, p.pager = true, err, pager{}
 	for _, other := range a.roots {
-		other.overtaken = other != p.root
+		other.stale = other != p.root
 	}
 }
 
@@ -135,7 +135,7 @@ func (p *runPage) view(a *app, width, height int) []draw.Line {
 		return draw.Paragraphs(p.results(inner), section("Steps", p.task.log(a.now(), inner-indent)))
 	})}
 	if r := p.root; !r.outdated && r.diagnosis != nil && (p.err == nil || p.undoes != "") {
-		box.FootTitle, box.Foot = draw.Strong.Text("New diagnosis"), r.standing(inner)
+		box.FootTitle, box.Foot = draw.Strong.Text("New diagnosis"), r.statusLines(inner)
 	}
 	return p.pager.draw(box, "↓", width, height)
 }
@@ -161,7 +161,7 @@ func (p *runPage) title() draw.Line {
 	}
 }
 
-// results says what came of each job, the failures first.
+// results gives the outcome of each job, the failures first.
 func (p *runPage) results(width int) []draw.Line {
 	var failed, fixed [][]draw.Line
 	if p.err != nil {
@@ -184,7 +184,8 @@ func (p *runPage) results(width int) []draw.Line {
 	}
 	if refused := len(p.preview.Jobs) - len(p.preview.Runnable()); refused > 0 {
 		failed = append(failed, markWarning.say(
-			"The preview left out "+words.Count(refused, "fix")+". The findings say what is still open.", width))
+			"The preview left out "+words.Count(refused, "fix")+". The list of findings shows what is still "+
+				"unresolved.", width))
 	}
 	return draw.Paragraphs(append(failed, fixed...)...)
 }
@@ -206,15 +207,15 @@ func result(alike []*repair.Finding, width int) []draw.Line {
 	}
 	lines = slices.Concat(lines,
 		draw.Plain.Wrap(strings.TrimSpace(strings.Join(lists.Distinct(afterwards), "\n")), inner),
-		section("Left for your next apply", changes(left, inner-indent)))
+		section("Changes left for your next apply", changes(left, inner-indent)))
 	heading := titled(m.label(), draw.Strong, f.Title+": "+words.Few(names, 1), m.tone.Text(string(f.Status)), width)
 	return append(heading, draw.Label(draw.Space(indent), lines)...)
 }
 
 func nextStep(f *repair.Finding) string {
 	if f.Applied == nil {
-		return "Nothing was changed.\nNext: remove the cause and run the fix again, or choose another."
+		return "Nothing was changed.\nNext: remove the cause and run the fix again, or choose another fix."
 	}
-	return "Some of its steps took effect, as repair " + f.Applied.JournalID + " in the history.\n" +
-		"Next: go back to the findings, which say what is left to do."
+	return "Some steps of the fix took effect. The history lists them as repair " + f.Applied.JournalID + ".\n" +
+		"Next: go back to the findings to see what you still need to do."
 }

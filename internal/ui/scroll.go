@@ -3,8 +3,6 @@ package ui
 import (
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"tfrepair/internal/ui/draw"
 	"tfrepair/internal/words"
@@ -49,8 +47,8 @@ func (p *pager) paneActions() actions {
 	return as
 }
 
-// draw shows the part of the box's body that is in view, and says in the border
-// what is not and which key brings it.
+// draw shows the part of the box's body that is in view, and says in the border how many lines are below, and
+// which key scrolls to them.
 func (p *pager) draw(box draw.Box, down string, width, height int) []draw.Line {
 	p.room, p.length = box.Room(height), len(box.Body)
 	p.top = min(p.top, p.bottom())
@@ -66,8 +64,8 @@ func (p *pager) draw(box draw.Box, down string, width, height int) []draw.Line {
 	return box.Draw(width, height)
 }
 
-// A cursor is a place in a list of entries. It draws only those in view, so the
-// length of the list costs nothing.
+// A cursor is a place in a list of entries. It draws only the entries in view, so a long list is as fast as a
+// short one.
 type cursor struct{ at, top, room int }
 
 func (c *cursor) actions(length int) actions {
@@ -94,8 +92,8 @@ func (c *cursor) draw(
 	return box.Draw(width, height)
 }
 
-// drawHeaded fills a box with entries of two lines: a heading and a line of their own. One
-// whose height is 1 stands under the heading of the entry above, unless it is the first in view.
+// drawHeaded fills a box with entries of two lines: a heading, and a line below it. An entry whose height is 1
+// shares the heading of the entry above, unless it is the first entry in view.
 func (c *cursor) drawHeaded(
 	box draw.Box, length int, heightOf func(i int) int, entry func(i, width int) []draw.Line, width, height int,
 ) []draw.Line {
@@ -119,7 +117,7 @@ func (c *cursor) drawHeaded(
 			break
 		}
 		for n, line := range lines {
-			// A heading that is borrowed from further up is not the entry's own.
+			// A heading that is repeated from an entry above is not highlighted.
 			if i == c.at && n >= len(lines)-heightOf(i) {
 				line = line.Fit(inner).Highlight()
 			}
@@ -135,21 +133,6 @@ func (c *cursor) note(length int) draw.Line {
 		return nil
 	}
 	return draw.Faint.Text(fmt.Sprintf("%d of %d", c.at+1, length))
-}
-
-func listTitle(name, filter string) draw.Line {
-	if filter == "" {
-		return draw.Strong.Text(name)
-	}
-	return draw.Join(draw.Strong.Text(name), draw.Accent.Text(" /"+filter))
-}
-
-// hasWords reports whether the text has each word of a filter, in any case.
-func hasWords(text, filter string) bool {
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool {
-		return !strings.Contains(text, word)
-	})
 }
 
 // split draws a list and its detail pane: side by side, or on a narrow screen

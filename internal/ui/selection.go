@@ -34,7 +34,7 @@ func (p *findingsPage) toggle(a *app) {
 		a.notify(markWarning, whyManual(p.marked(f)))
 		return
 	case !repair.Selection.Admits(p.marked(f)):
-		a.notify(markWarning, "A destructive fix runs on its own, so it cannot be selected.")
+		a.notify(markWarning, "A destructive fix must run alone, so it cannot be selected.")
 		return
 	default:
 		p.selected[f.ID()] = true
@@ -56,7 +56,7 @@ func (p *findingsPage) toggleGroup(a *app, g *group) {
 	p.cursor.at = min(p.cursor.at+1, len(p.rows)-1)
 }
 
-// selectTakers marks and selects each taker's part of an offer, if they may run together.
+// selectTakers marks and selects the offer's fix in each finding that has it, if those fixes may run together.
 func (p *findingsPage) selectTakers(offer repair.GroupOffer) bool {
 	if !repair.Selection.Admits(offer.Offer) {
 		return false
@@ -91,8 +91,8 @@ func (p *findingsPage) selectAll(a *app) {
 		}
 	}
 	if left > 0 {
-		a.notify(markWarning, fmt.Sprintf("Selected %d. Left out %s that you must choose one by one: "+
-			"a guess, a destructive fix, or one that takes back your own change.",
+		a.notify(markWarning, fmt.Sprintf("Selected %d. Left out %s that you must choose one by one. Such a fix is "+
+			"a guess, is destructive, or reverts a change that you made.",
 			len(p.selected), words.Count(left, "fix")))
 	}
 }

@@ -30,7 +30,7 @@ type session interface {
 func (r Root) open(ctx context.Context) (session, error) {
 	s, err := r.Open(ctx)
 	if err != nil {
-		return nil, err // and not a nil *Session, which is no nil session
+		return nil, err // a nil *Session would make a non-nil interface value
 	}
 	return s, nil
 }

@@ -17,7 +17,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A change is something that the app did, as the scrollback will tell of it.
+// A change is something that the app did, as the summary lists it after the app has closed.
 type change struct {
 	mark    mark
 	verb    string
@@ -33,7 +33,7 @@ func (r *root) noteRepair(f *repair.Finding) {
 	case repair.StatusFailed:
 		c.mark, c.verb = markError, "did not finish fixing"
 	default:
-		c.mark, c.verb = markWarning, "ran, but did not confirm, the fix for"
+		c.mark, c.verb = markWarning, "ran but could not verify the fix for"
 	}
 	if len(f.Applied.Undo) > 0 {
 		c.undo = f.Applied.JournalID
@@ -67,16 +67,16 @@ func (r *root) noteUndo(id string, findings []string, jobs []*executor.Job) {
 // The summary fits a screen of 80×24, with the command above it and the prompt below.
 const summaryWidth, summaryHeight = 80, 22
 
-// summary returns what stays on the terminal: the changes, and what is left.
+// summary returns the text that stays on the terminal: the changes, and the problems that remain.
 func (a *app) summary() string {
 	if len(a.roots) == 1 && a.roots[0].err != nil && len(a.roots[0].changes) == 0 {
-		return "" // the error is all there is to say
+		return "" // the caller prints the error
 	}
 	var entries []summaryEntry
 	for _, r := range a.roots {
 		entries = append(entries, r.summaryEntries()...)
 	}
-	// What went wrong is the last to be left out, and after it what came last.
+	// If the entries do not all fit, the failures are kept first, and then the most recent changes.
 	priority := slices.Clone(entries)
 	slices.Reverse(priority)
 	priority = slices.Concat(
@@ -101,7 +101,7 @@ func rowsOf(lines []string) (rows int) {
 	return rows
 }
 
-// ending says how things stand.
+// ending gives the current status of the roots.
 func (a *app) ending(changed bool) []string {
 	var lines []string
 	if !changed {
@@ -109,7 +109,7 @@ func (a *app) ending(changed bool) []string {
 	}
 	if slices.ContainsFunc(a.roots, func(r *root) bool { return r.outdated || r.err != nil }) {
 		if changed {
-			lines = append(lines, "Run tfrepair again to see how things stand.")
+			lines = append(lines, "Run tfrepair again to get a current diagnosis.")
 		}
 		return lines
 	}
@@ -159,7 +159,7 @@ func (r *root) summaryEntries() []summaryEntry {
 	return lists.Map(alike, func(changes []*change) summaryEntry { return summaryEntry{r, changes} })
 }
 
-// summarise gives the entries that are kept, each with at most so many lines of notes.
+// summarise gives the entries that are kept, and limits the number of lines of notes in each.
 func summarise(entries []summaryEntry, kept map[*change]bool, notes int) []string {
 	var lines []string
 	omitted := 0
@@ -204,7 +204,8 @@ func (e summaryEntry) lines(most int) []string {
 	return lines
 }
 
-// wrapped breaks a sentence between its words. What may hold a command stays whole, to be copied.
+// wrapped breaks a sentence between its words. Text that may contain a command is not wrapped, so that it can
+// be copied.
 func wrapped(margin, text string) []string {
 	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsUpper(first) || strings.ContainsAny(text, "`$") {
 		return []string{margin + text}

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/progress"
 )
 
-// A task is one call to a root's session, on a goroutine of its own. It never
+// A task is one call to a root's session, in a separate goroutine. It never
 // touches the app: it posts functions, which the app runs between frames. A
 // plan that reports 20,000 refreshes therefore costs no more frames than any
 // other, and never waits for the terminal.
@@ -39,7 +39,7 @@ type (
 // frame is how often running tasks are drawn.
 const frame = 100 * time.Millisecond
 
-// start runs work as the root's one task. What work returns is run by the app.
+// start runs work as the root's one task. The app runs the function that work returns.
 func (a *app) start(r *root, phase string, work func(context.Context, *task) (then func())) *task {
 	ctx, cancel := context.WithCancel(a.ctx)
 	t := &task{activity: activity{phase: phase, started: a.now()}, root: r, cancel: cancel, done: make(chan struct{})}
@@ -63,7 +63,7 @@ func (a *app) start(r *root, phase string, work func(context.Context, *task) (th
 	return t
 }
 
-// post has the app run f before its next frame.
+// post makes the app run f before its next frame.
 func (t *task) post(f func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -80,7 +80,7 @@ func (t *task) deliver() {
 	}
 }
 
-// finish takes in the outcome of a task that is done.
+// finish handles the outcome of a task that is done.
 func (a *app) finish(t *task) {
 	t.deliver()
 	t.root.task = nil

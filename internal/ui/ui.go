@@ -2,7 +2,7 @@
 // repair.Session returns, and passes on what the user chooses.
 //
 // The app is a stack of pages. A page lists the actions that apply now and draws
-// itself; whatever takes time runs as a task, of which a root has at most one.
+// itself; slow work runs as a task. A root has at most one task.
 package ui
 
 import (
@@ -16,7 +16,7 @@ import (
 	"tfrepair/internal/repair"
 )
 
-// Options say what the app works on, and where it shows.
+// Options say what the app works on, and which terminal it uses.
 type Options struct {
 	// Roots has at least one entry. With several, the app starts on a list of them.
 	Roots []Root
@@ -38,7 +38,7 @@ type Root struct {
 	Open        func(context.Context) (*repair.Session, error)
 }
 
-// A Result is how things stood when the app closed.
+// A Result is the status of the roots when the app closed.
 type Result struct {
 	Roots []repair.Result // in the order of Options.Roots
 	// Interrupted is set after Ctrl-C or a cancellation, and if the user left
@@ -46,10 +46,9 @@ type Result struct {
 	Interrupted bool
 }
 
-// Run shows the app until the user quits or ctx is cancelled, and then prints a
-// summary of what was changed. Whatever ends it, even the loss of the terminal,
-// it returns only once a write in progress has ended. It handles no signals.
-// The Result is valid even with an error.
+// Run shows the app until the user quits or ctx is cancelled, and then prints a summary of what was changed. It
+// never returns before a write in progress has ended, even if the terminal is lost. It handles no signals. The
+// Result is valid even with an error.
 func Run(ctx context.Context, opts Options) (Result, error) {
 	roots := make([]*root, len(opts.Roots))
 	for i, r := range opts.Roots {
@@ -62,7 +61,7 @@ func Run(ctx context.Context, opts Options) (Result, error) {
 }
 
 func (a *app) run(in io.Reader, out io.Writer, extra ...tea.ProgramOption) (Result, error) {
-	// The first frame waits for the renderer's first tick, so that is made short.
+	// The first frame waits for the renderer's first tick, so the ticks are frequent.
 	// Bubble Tea stops ticking while nothing changes.
 	const fps = 120
 	program := tea.NewProgram(a, append(extra,
@@ -84,7 +83,7 @@ func (a *app) run(in io.Reader, out io.Writer, extra ...tea.ProgramOption) (Resu
 	}
 	_, _ = io.WriteString(out, a.summary()) // the journal has it too
 	result, err := a.result(), errors.Join(a.failure, err)
-	result.Interrupted = result.Interrupted && err == nil // a crash is not the user's doing
+	result.Interrupted = result.Interrupted && err == nil // a crash is not an interruption
 	return result, errors.Join(err, a.close())
 }
 

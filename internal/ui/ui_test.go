@@ -43,7 +43,7 @@ func startFlow(t *testing.T, r *root, terminal screen.Options, env ...string) *f
 		Screen: screen.New(t, keyboard, terminal), cancel: cancel,
 		copied: make(chan string, 1), ended: make(chan struct{}),
 	}
-	_, _ = f.Write([]byte(ansi.SetModeLineFeedNewLine)) // as a terminal's driver would have it
+	_, _ = f.Write([]byte(ansi.SetModeLineFeedNewLine)) // as a terminal's driver does
 	a := newApp(ctx, []*root{r},
 		Options{Env: append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "TTY_FORCE=1"}, env...)})
 	a.clipboard = func(text string) error { f.copied <- text; return nil }
@@ -153,7 +153,7 @@ func TestTheEditorIsLentTheTerminal(t *testing.T) {
 	f := startFlow(t, s.root("."), screen.Options{}, `EDITOR=/bin/sh -c 'echo "$0" >"$1"'`)
 	f.Await("r rescan")
 	f.Type("e")
-	f.Await("That change will not last: main.tf is Terragrunt's copy", "r rescan")
+	f.Await("Your edit will not be kept: main.tf is Terragrunt's copy", "r rescan")
 	f.Type("q")
 	f.end()
 	written, _ := os.ReadFile(filepath.Join(s.dir, "main.tf"))
@@ -196,7 +196,7 @@ func TestAnyNoColorTurnsColourOff(t *testing.T) {
 			f := startFlow(t, (&fakeSession{findings: sample()}).root("."), screen.Options{}, "NO_COLOR="+value)
 			f.Await("✗ Orphaned mount", "! Stale etag", "r rescan")
 			f.Type("x")
-			f.Await("Why is it to be ignored?")
+			f.Await("Why should this finding be ignored?")
 			f.Type(screen.CtrlC)
 			f.end()
 			if found := colour.FindString(f.Raw()); found != "" {

@@ -21,9 +21,9 @@ func (a *app) askVariable(r *root, variables []*tfconfig.Variable, i int) {
 		return
 	}
 	v := variables[i]
-	explanation := "The plan needs a value. It is kept only until you quit."
+	explanation := "The plan needs a value. tfrepair keeps the value only until you quit."
 	if v.Sensitive {
-		explanation += " It is sensitive, so it is hidden."
+		explanation += "\nThe variable is sensitive, so your input is hidden."
 	}
 	a.ask(&prompt{
 		title:       "var." + v.Name + place(i, len(variables)),
@@ -31,15 +31,15 @@ func (a *app) askVariable(r *root, variables []*tfconfig.Variable, i int) {
 		verb:        "set",
 		hidden:      v.Sensitive,
 		check: func(value string) string {
-			if value == "" { // more often a stray enter than a choice
-				return fmt.Sprintf("Type a value. For an empty one, start with --var %s=", v.Name)
+			if value == "" { // an empty value is usually an accidental enter
+				return fmt.Sprintf("Type a value. For an empty value, start tfrepair with --var %s=", v.Name)
 			}
 			err := r.session.Assign(v.Name, value)
 			switch {
 			case err == nil:
 				return ""
-			case v.Sensitive: // the cause may quote it
-				return "That is not a value of this variable's type."
+			case v.Sensitive: // the error may quote the value
+				return "The value does not match this variable's type."
 			default:
 				return sentence(err.Error())
 			}

@@ -12,8 +12,6 @@ import (
 	"tfrepair/internal/ui/draw"
 )
 
-var keyVersions = key{[]string{"V"}, "V", "Browse the state's versions, and restore entries"}
-
 // versionsPage lists the state's stored versions, with what one of them changed.
 type versionsPage struct {
 	root   *root
@@ -46,7 +44,9 @@ func (p *versionsPage) actions(a *app) actions {
 	}
 	v := &p.all.List[p.cursor.at]
 	as.whenIdle(!v.WasRead, keyEnter, "read", func() { p.read(a, v) })
-	as.when(len(v.Restorable) > 0, keyEnter, "pick entries to restore", func() { a.push(newRestorePage(p.root, v)) })
+	as.when(len(v.Restorable) > 0, keyEnter, "pick resources to restore", func() {
+		a.push(&restorePage{root: p.root, version: v})
+	})
 	as.when(v.ID != "", keyCopy, "copy ID", func() { a.toClipboard("the version's ID", v.ID) })
 	as.add(keyBack, "back", a.pop)
 	as.add(keyVersions, "", a.pop)
@@ -159,14 +159,14 @@ func versionDetail(a *app, v *repair.Version, width int) []draw.Line {
 		changed = append(changed, changedValues(change, width-indent)...)
 	}
 	if !v.WasRead {
-		changed = draw.Faint.Wrap("Press enter to read it.", width-indent)
+		changed = draw.Faint.Wrap("Press enter to read this version.", width-indent)
 	} else if len(changed) == 0 && v.Problem == "" {
-		changed = draw.Faint.Wrap("No resource.", width-indent)
+		changed = draw.Faint.Wrap("No resource changed.", width-indent)
 	}
 	return draw.Paragraphs(
 		slices.Concat(draw.Strong.Wrap(secret.Clean(v.ID), width), draw.Plain.Wrap(strings.Join(facts, "\n"), width),
 			markError.say(sentence(v.Problem), width)),
-		section("What it changed", changed),
+		section("Changes in this version", changed),
 	)
 }
 

@@ -20,7 +20,7 @@ resource "terraform_data" "older" { input = "apart" }
 	s.Replace("main.tf", `"old"`, `"new"`)
 	s.Replace("main.tf", `"older"`, `"newer"`)
 
-	check := s.Run("check").WantExit(0).WantOutput("40 findings have one cause", "for all 40", "41 warnings")
+	check := s.Run("check").WantExit(0).WantOutput("40 findings have the same cause", "for all 40", "41 warnings")
 	if lines := strings.Count(check.Stdout, "\n"); lines > 35 {
 		t.Errorf("the report has %d lines:\n%s", lines, check.Stdout)
 	}

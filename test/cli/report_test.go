@@ -44,12 +44,12 @@ func TestTheSuggestedCommandsRepairAndUndo(t *testing.T) {
 	id := strings.Fields(undo)[2]
 	history := append([]string{"history"}, flags...)
 	top.Run(history...).WantExit(0).WantOutput(id, "done", orphan)
-	top.Run("history", flags[0]).WantExit(0).WantOutput("No repairs are on record")
+	top.Run("history", flags[0]).WantExit(0).WantOutput("No repairs are recorded")
 	paste(t, top, undo+" --dry-run").WantExit(0).WantOutput("This would undo repair "+id, "digest")
 	if len(blue.State().Instances) != 1 {
 		t.Fatal("want the mount in the state of the workspace, after a dry run of undo too")
 	}
-	paste(t, top, undo).WantExit(0).WantOutput("Repair " + id + " is undone.")
+	paste(t, top, undo).WantExit(0).WantOutput("Repair " + id + " was undone.")
 	if left := blue.State().Instances; len(left) != 0 {
 		t.Errorf("after the undo the state holds %v", left)
 	}

@@ -126,7 +126,7 @@ inputs = { size = dependency.network.outputs.size }
 	unit.ClearCalls()
 
 	unit.Run("--fix", "--allow=review", "--use=apply", "--fail-on=warning").WantExit(2).
-		WantOutput("not fixed:", "the inputs hold mock_outputs")
+		WantOutput("not fixed:", "the inputs contain mock_outputs")
 	if applies := unit.Calls("apply"); len(applies) > 0 {
 		t.Errorf("want no apply, got %q", applies)
 	}
@@ -140,5 +140,5 @@ func TestTerragruntThatCannotAnswer(t *testing.T) {
 	unit.Run("--fix").WantExit(1).WantOutput("failed: Error: Unsupported attribute", "terragrunt.hcl line 1").
 		WantNoOutput("marker-of-a-password")
 	unit.Remove(filepath.Join(unit.Bin, "terragrunt"))
-	unit.Run("--fix").WantExit(1).WantOutput("terragrunt, which alone knows its inputs, is not on PATH")
+	unit.Run("--fix").WantExit(1).WantOutput("terragrunt is not on PATH")
 }

@@ -91,7 +91,7 @@ func TestLastNightsRunIsDiagnosedAndNoneIsStarted(t *testing.T) {
 resource "terraform_data" "job" {
   provisioner "local-exec" { command = "echo the disk is on fire; exit 3" }
 }`})
-		s.run(0, "check", "--run", "latest").WantExit(1).WantOutput("has had no run")
+		s.run(0, "check", "--run", "latest").WantExit(1).WantOutput("has no runs")
 		failed := s.hcp.Run(s.Stack, fakehcp.RunOptions{AutoApply: true})
 		s.Remove("job.tf")
 		s.check(1) // tfrepair's own run is not the latest

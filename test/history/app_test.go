@@ -24,7 +24,7 @@ func TestTheAppRestoresOnlyThePickedEntry(t *testing.T) {
 	app.Type("V")
 	app.Await("apply by", password, "(sensitive)")
 	app.Type("j", screen.Enter)
-	app.Await("Entries to restore", key)
+	app.Await("Resources to restore", key)
 	app.Type(" ", screen.Enter)
 	app.Await("Press y to run", "update in the state")
 	app.Type("y")

@@ -79,7 +79,7 @@ func TestAFailedFixAndThenADestructiveOne(t *testing.T) {
 	app.Type(screen.Tab, screen.Tab, screen.Enter)
 	app.Await("destructive: may lose")
 	app.Type("y", "yes", screen.Enter)
-	app.Await("That is not its name")
+	app.Await("The name does not match")
 	if _, mounted := vault.Mounts()[lab.JWTMountPath]; !mounted {
 		t.Fatalf("the mount went before its name was typed: %v", vault.Mounts())
 	}

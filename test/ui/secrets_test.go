@@ -41,7 +41,7 @@ func TestSecretsAndEscapesStayOffTheScreen(t *testing.T) {
 
 	// Nothing is wrapped or scrolled out of sight on a screen of this size.
 	app := screen.Start(t, s.Command(), screen.Options{Width: 300, Height: 100})
-	app.Await("var.password", "The database's password", "it is hidden")
+	app.Await("var.password", "The database's password", "input is hidden")
 	app.Type(typed)
 	app.Await("> " + strings.Repeat("*", len(typed)))
 	app.Type(screen.Enter)
@@ -86,7 +86,7 @@ func TestEditAndIgnore(t *testing.T) {
 
 	app.Await("╭ Orphaned mount", idle)
 	app.Type("x", "the platform team's", screen.Enter)
-	app.Await("The rule is in .tfrepair.hcl")
+	app.Await("The ignore block is in .tfrepair.hcl")
 	app.Type("q")
 	app.WantExit(0)
 	if rules := s.Read(".tfrepair.hcl"); !strings.Contains(rules, "the platform team's") {

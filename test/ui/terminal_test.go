@@ -61,7 +61,7 @@ func TestFirstFrameNeedsNeitherTerraformNorAnAnswer(t *testing.T) {
 	s := lab.NewStack(t, lab.Main(`resource "terraform_data" "a" {}`))
 	s.Intercept(`until [ -e "$HOME/released" ] || [ ! -d "$HOME" ]; do sleep 0.1; done`)
 	app := screen.Start(t, s.Command(), screen.Options{Silent: true})
-	app.Await("tfrepair", "Looking for what is wrong", "q quit")
+	app.Await("tfrepair", "Looking for problems", "q quit")
 	s.Write(filepath.Join(s.Home, "released"), "")
 	app.Await("Nothing to repair", "1 to add")
 	app.Type("q")

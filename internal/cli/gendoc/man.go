@@ -62,5 +62,5 @@ func manPage(cmd *cobra.Command) string {
 
 var roffEscapes = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "~", `\(ti`, "\n.", "\n\\&.")
 
-// roff escapes text, so that a line that starts with a dot is no request.
+// roff escapes text, so that a line that starts with a dot is not read as a roff command.
 func roff(text string) string { return roffEscapes.Replace("\n" + text)[1:] }

@@ -13,16 +13,16 @@ import (
 // addressPart is a word with the punctuation before it, and the end of its key if it has one.
 var addressPart = regexp.MustCompile(`[^\pL\pN]*[\pL\pN]{1,12}(?:"?\])?|.`)
 
-// Distinguish shortens an address, and keeps the parts in which it differs from its
-// neighbours in a list. The room that is left goes to its end, and then to the parts beside those.
+// Distinguish shortens an address, and keeps the parts in which it differs from its neighbours in a list. Any
+// remaining width is used for the end of the address, and then for the parts next to the kept parts.
 func Distinguish(text string, neighbours []string, width int) string {
 	text = secret.Clean(text)
 	if ansi.StringWidth(text) <= width {
 		return text
 	}
 	parts := addressPart.FindAllString(text, -1)
-	telling := tellingParts(parts, neighbours)
-	if len(telling) == 0 {
+	distinct := distinctParts(parts, neighbours)
+	if len(distinct) == 0 {
 		return Abridge(text, width)
 	}
 	kept := make([]bool, len(parts))
@@ -34,12 +34,12 @@ func Distinguish(text string, neighbours []string, width int) string {
 		kept[i] = ansi.StringWidth(elide(parts, kept)) <= width
 		return kept[i]
 	}
-	kept[telling[0]] = true
-	for _, i := range telling {
+	kept[distinct[0]] = true
+	for _, i := range distinct {
 		keep(i)
 	}
-	// What follows the first difference says what the object is. What precedes it, the neighbours say too.
-	for i := len(parts) - 1; i > slices.Min(telling) && (kept[i] || keep(i)); {
+	// The parts after the first difference identify the object. The parts before it are the same in the neighbours.
+	for i := len(parts) - 1; i > slices.Min(distinct) && (kept[i] || keep(i)); {
 		i--
 	}
 	for grew := true; grew; {
@@ -51,9 +51,9 @@ func Distinguish(text string, neighbours []string, width int) string {
 	return Abridge(elide(parts, kept), width)
 }
 
-// tellingParts returns where the parts first and last differ from each neighbour that is like
-// them. The part that tells them from the most similar one comes first.
-func tellingParts(parts, neighbours []string) []int {
+// distinctParts returns the first and the last index at which the parts differ from each similar neighbour. The
+// index that distinguishes them from the most similar neighbour comes first.
+func distinctParts(parts, neighbours []string) []int {
 	var firsts, lasts []int
 	for _, neighbour := range neighbours {
 		other := addressPart.FindAllString(secret.Clean(neighbour), -1)

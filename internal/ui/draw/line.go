@@ -1,7 +1,7 @@
 // Package draw lays text out on a grid of cells. Text carries a Tone, not escape
-// sequences, until a Theme renders the finished screen. All of it enters through
+// sequences, until a Theme renders the finished screen. All text enters through
 // Tone.Text or Tone.Wrap, which clean it, so nothing quoted from a state, a log
-// or a server can steer the terminal.
+// or a server can control the terminal.
 package draw
 
 import (
@@ -71,8 +71,7 @@ func Separate(separator Line, pieces ...Line) Line {
 	return line
 }
 
-// Spread returns a line of the given width with one piece at each end. The left
-// one gives way.
+// Spread returns a line of the given width with one piece at each end. If both do not fit, the left piece is cut.
 func Spread(left, right Line, width int) Line {
 	if len(right) == 0 {
 		return left.Fit(width)

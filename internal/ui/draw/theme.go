@@ -7,13 +7,13 @@ import (
 	"charm.land/lipgloss/v2"
 )
 
-// A Theme turns tones into escape sequences. Those of this package never set the
-// colour of Plain text or of the background, which are the user's.
+// A Theme turns tones into escape sequences. The themes of this package never set the colour of Plain text or
+// of the background, which the user chose.
 type Theme struct {
 	styles, highlights [tones]lipgloss.Style
 }
 
-// A palette has a colour for each tone that takes one, and the cursor's background.
+// A palette has a colour for each tone that is coloured, and the cursor's background.
 type palette struct {
 	tones     map[Tone]color.Color
 	highlight color.Color

@@ -8,8 +8,8 @@ import (
 	"tfrepair/internal/secret"
 )
 
-// Wrap breaks text into lines of at most the given width. Each of its own lines
-// keeps its indentation, so a policy or a diff keeps its shape.
+// Wrap breaks text into lines of at most the given width. Each line of the text keeps its indentation, so a
+// policy or a diff keeps its shape.
 func (t Tone) Wrap(text string, width int) []Line {
 	if text == "" {
 		return nil

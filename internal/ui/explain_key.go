@@ -7,16 +7,16 @@ import (
 	"tfrepair/internal/repair"
 )
 
-// An excuser is a page that knows why one of its keys cannot act now.
-type excuser interface {
-	// excuse returns a sentence, or "" if the key is not one of the page's.
-	excuse(a *app, stroke string) string
+// A keyExplainer is a page that knows why one of its keys cannot act now.
+type keyExplainer interface {
+	// explainKey returns a sentence, or "" if the key is not one of the page's.
+	explainKey(a *app, stroke string) string
 }
 
-// excuse says why a stroke that no action took did nothing.
-func (a *app) excuse(stroke string) string {
-	if page, ok := a.top().(excuser); ok {
-		if why := page.excuse(a, stroke); why != "" {
+// explainKey says why a keystroke did nothing.
+func (a *app) explainKey(stroke string) string {
+	if page, ok := a.top().(keyExplainer); ok {
+		if why := page.explainKey(a, stroke); why != "" {
 			return why
 		}
 	}
@@ -26,15 +26,14 @@ func (a *app) excuse(stroke string) string {
 	for _, group := range keyGroups {
 		if i := slices.IndexFunc(group.keys, func(k key) bool { return k.takes(stroke) }); i >= 0 {
 			help := group.keys[i].help
-			return stroke + " does nothing here. Its job: " + strings.ToLower(help[:1]) + help[1:] + "."
+			job := strings.ToLower(help[:1]) + help[1:]
+			return stroke + " does nothing here. Where it applies, press it to " + job + "."
 		}
 	}
 	return stroke + " is not one of the app's keys. Press ? to see them."
 }
 
-func (k key) takes(stroke string) bool { return slices.Contains(k.strokes, stroke) }
-
-func (p *findingsPage) excuse(a *app, stroke string) string {
+func (p *findingsPage) explainKey(a *app, stroke string) string {
 	among := func(keys ...key) bool { return slices.ContainsFunc(keys, func(k key) bool { return k.takes(stroke) }) }
 	r, ok := p.currentRow()
 	switch {
@@ -43,16 +42,17 @@ func (p *findingsPage) excuse(a *app, stroke string) string {
 	case among(keyRescan, keyHistory, keyPlan) && p.root.task != nil:
 		return busyNotice
 	case among(keyPlan):
-		return "There is no diagnosis, and so no plan to show."
+		return "There is no diagnosis, so there is no plan to show."
 	case among(keyVariables):
 		return "No variable is missing."
 	case among(keyAllSafe) && p.safe == 0 && p.fixable > 0:
-		return "No recommended fix in the list is safe. Press A to select those for review, and enter to preview them."
+		return "No recommended fix in the list is safe. Press A to select the fixes that need review, then enter " +
+			"to preview them."
 	case among(keyAllSafe, keySelectAll) && p.fixable == 0:
 		return "No finding in the list has a fix."
 	case !ok && among(keyEnter, keyNextFix, keyPriorFix, keySelect, keySelectAll, keyOpen, keyDetails, keyFilter,
 		keyIgnore, keyEdit, keyCopy, keyUndo, keyChoose):
-		return "The list has no finding for that key to work on."
+		return "That key needs a finding, and the list has none."
 	case !ok:
 		return ""
 	case a.top() != p && among(keyAllSafe, keySelect, keySelectAll, keyOpen, keyFilter, keyRescan, keyHistory):
@@ -62,26 +62,26 @@ func (p *findingsPage) excuse(a *app, stroke string) string {
 			among(keySelect, keyNextFix, keyPriorFix):
 		return "That key works on one finding. Press o to open the group."
 	default:
-		return excuseFor(r.first(), among)
+		return explainKeyFor(r.first(), among)
 	}
 }
 
-func excuseFor(f *repair.Finding, among func(...key) bool) string {
+func explainKeyFor(f *repair.Finding, among func(...key) bool) string {
 	switch {
 	case among(keyOpen):
 		return "No other finding has this cause, so there is no group to open."
 	case among(keyEdit):
-		return "This finding has no place in a file."
+		return "This finding has no location in a file."
 	case among(keyUndo) && f.Applied != nil:
 		return "No part of this fix can be reversed."
 	case among(keyUndo):
-		return "No fix has run for this finding. Press h for the earlier repairs."
+		return "No fix has run for this finding. Press h to see earlier repairs."
 	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyIgnore, keyChoose) && !f.Unresolved():
 		return "This finding is already " + string(f.Status) + "."
 	case among(keyEnter, keyNextFix, keyPriorFix, keySelect, keyCopy, keyChoose) && !fixable(f):
 		return "This finding has no fix that tfrepair can run."
 	case among(keyChoose):
-		return "Only drift, and a diff that never ends, have a choice for each attribute."
+		return "You can choose by attribute only for drift, or for a diff that returns after every apply."
 	case among(keyNextFix, keyPriorFix):
 		return "There is only one fix."
 	case among(keySelect, keySelectAll):
@@ -91,27 +91,27 @@ func excuseFor(f *repair.Finding, among func(...key) bool) string {
 	}
 }
 
-func (p *detailPage) excuse(a *app, stroke string) string {
+func (p *detailPage) explainKey(a *app, stroke string) string {
 	if keyPlan.takes(stroke) {
 		return ""
 	}
-	return p.list.excuse(a, stroke)
+	return p.list.explainKey(a, stroke)
 }
 
-func (p *previewPage) excuse(_ *app, stroke string) string {
+func (p *previewPage) explainKey(_ *app, stroke string) string {
 	switch {
 	case p.task != nil:
 		return "The preview is not ready yet. Press esc to cancel it."
 	case keyConfirm.takes(stroke), keyEnter.takes(stroke), keyCopy.takes(stroke):
 		return "Nothing in this preview can run. Press esc to go back."
 	case keyImportID.takes(stroke):
-		return "An ID can be corrected only in the preview of one import."
+		return "You can correct an ID only in the preview of a single import fix."
 	default:
 		return ""
 	}
 }
 
-func (p *runPage) excuse(_ *app, stroke string) string {
+func (p *runPage) explainKey(_ *app, stroke string) string {
 	switch {
 	case !p.done:
 		return runningNotice
@@ -124,7 +124,7 @@ func (p *runPage) excuse(_ *app, stroke string) string {
 	}
 }
 
-func (p *historyPage) excuse(_ *app, stroke string) string {
+func (p *historyPage) explainKey(_ *app, stroke string) string {
 	switch {
 	case !keyUndo.takes(stroke) && !keyEnter.takes(stroke):
 		return ""
@@ -135,10 +135,10 @@ func (p *historyPage) excuse(_ *app, stroke string) string {
 	}
 }
 
-func (p *versionsPage) excuse(_ *app, stroke string) string {
+func (p *versionsPage) explainKey(_ *app, stroke string) string {
 	switch {
 	case p.task != nil:
-		return "The versions are still being read. Press esc to cancel that."
+		return "The versions are still being read. Press esc to cancel."
 	case !keyEnter.takes(stroke):
 		return ""
 	case p.err != nil || len(p.all.List) == 0:
@@ -146,6 +146,6 @@ func (p *versionsPage) excuse(_ *app, stroke string) string {
 	case p.all.List[p.cursor.at].Current:
 		return "This is the current state. Go down to an earlier version to restore from it."
 	default:
-		return "This version has no entry that the current state lacks, or has with other values."
+		return "This version has nothing to restore: the current state has all its resources, with the same values."
 	}
 }

@@ -6,46 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"tfrepair/internal/fix"
 	"tfrepair/internal/ui/draw"
 )
-
-// A mark says by its shape what its colour says, for screens and eyes without colour.
-type mark struct {
-	glyph string
-	tone  draw.Tone
-}
-
-var (
-	markError     = mark{"✗", draw.Bad}
-	markWarning   = mark{"!", draw.Caution}
-	markInfo      = mark{"i", draw.Accent}
-	markUnchecked = mark{"?", draw.Caution}
-	markDone      = mark{"✓", draw.Good}
-	markIgnored   = mark{"-", draw.Faint}
-	markSelected  = mark{"*", draw.Accent}
-	markItem      = mark{"·", draw.Faint}
-	markPointer   = mark{"▸", draw.Accent}
-)
-
-// label returns the mark as it goes before text.
-func (m mark) label() draw.Line { return m.tone.Text(m.glyph + " ") }
-
-// say returns the mark and the text, both in the mark's tone.
-func (m mark) say(text string, width int) []draw.Line { return m.tone.Hang(m.label(), text, width) }
-
-func riskTone(risk fix.Risk) draw.Tone {
-	return [...]draw.Tone{fix.Safe: draw.Good, fix.Review: draw.Caution, fix.Destructive: draw.Bad}[risk]
-}
-
-func riskLabel(risk fix.Risk) draw.Line { return riskTone(risk).Text(risk.String()) }
-
-// riskMeanings says what each risk promises.
-var riskMeanings = [...]string{
-	fix.Safe:        "loses nothing that works, takes nothing that may be someone else's",
-	fix.Review:      "reversible or planned anyway, but rests on your judgement",
-	fix.Destructive: "may lose something for good",
-}
 
 // section returns a heading with its lines indented, or nothing if there are none.
 func section(heading string, lines []draw.Line) []draw.Line {
@@ -76,7 +38,7 @@ func bullets(bullet draw.Line, texts []string, width int) []draw.Line {
 	return lines
 }
 
-// commandLines shows a shell script. What no command can do is a comment in it.
+// commandLines shows a shell script. A step that no command can do is a comment in the script.
 func commandLines(commands []string, width int) []draw.Line {
 	var lines []draw.Line
 	for _, command := range commands {
