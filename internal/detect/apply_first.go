@@ -15,38 +15,38 @@ import (
 	"tfrepair/internal/words"
 )
 
-// This file serves the rules whose plan fails for want of a value that only an apply
-// gives, be that a token or anything else.
+// This file serves the rules for plans that fail because they need a value that is known only
+// after apply, such as a token.
 
 var (
-	// unconfigured matches what a provider says that was given no address or no credential.
+	// unconfigured matches the errors of a provider that was given no address or no credential.
 	unconfigured = regexp.MustCompile(`(?i)\bclient\b|no vault token|dial (tcp|unix)|connection refused|` +
 		`cluster unreachable|no configuration has been provided|unsupported protocol scheme|no host in request|` +
 		`invalid path`)
-	// undecodable matches the errors that a provider gives about a stored entry, before it calls anything.
+	// undecodable matches a provider's errors about a state entry. They occur before the provider calls its service.
 	undecodable = regexp.MustCompile(`(?i)previously saved state|upgrade ?resource ?(state|identity)|` +
 		`newer provider version|identity change`)
 )
 
-// SoundsUnconfigured reports whether an error's own words say that a provider lacks an address or a login.
+// SoundsUnconfigured reports whether an error's text says that a provider lacks an address or a login.
 func SoundsUnconfigured(d tfdiags.Diagnostic) bool {
 	return d.IsCrash() || RefusesLogin(d) || unconfigured.MatchString(d.Text())
 }
 
-// FailsUnconfigured reports whether an error of a provider with an unknown setting may be that setting's doing.
+// FailsUnconfigured reports whether a provider's unknown setting may have caused an error.
 //
-// Such a provider can fail in any way where it has to call its service. Planning a
-// new resource seldom takes a call, and has faults of its own.
+// Such a provider can fail with any message when it calls its service. Planning a new resource
+// seldom needs a call, so an error about a new resource usually has another cause.
 func (p *Pass) FailsUnconfigured(d tfdiags.Diagnostic) bool {
 	if len(d.Values.Reveal()) > 0 || undecodable.MatchString(d.Text()) {
-		return false // an expression or an entry is at fault
+		return false // the fault is in an expression or a state entry
 	}
 	isNew := !d.Address.IsZero() && !d.Address.Data && p.State.Object(d.Address) == nil
 	return !isNew || SoundsUnconfigured(d)
 }
 
-// PlanInPlaceOfMissing plans just the targets, where the engine is too old to save a failed
-// plan. The result has that plan's diagnostics. It is nil if it is not needed, or does not work.
+// PlanInPlaceOfMissing plans only the targets, for an engine that is too old to save a failed plan. The result has
+// the diagnostics of the failed plan. It is nil if the failed plan was saved, or if the targeted plan fails too.
 func (p *Pass) PlanInPlaceOfMissing(ctx context.Context, targets []addrs.Address) *tfplan.Plan {
 	if !p.Plan.Missing || len(targets) == 0 {
 		return nil
@@ -59,8 +59,8 @@ func (p *Pass) PlanInPlaceOfMissing(ctx context.Context, targets []addrs.Address
 	return plan
 }
 
-// RidingAlong lists the other changes of a plan that an apply of the targets would make
-// too, since they depend on them. The fix's preview has the last word.
+// RidingAlong lists the other planned changes that an apply of the targets would also make, because the
+// targets depend on them. This is an estimate: the fix's preview shows the exact set.
 func (p *Pass) RidingAlong(plan *tfplan.Plan, targets ...addrs.Address) []*tfplan.Change {
 	type key struct{ *tfplan.Plan }
 	precedes := p.Prerequisites(targets)
@@ -72,7 +72,7 @@ func (p *Pass) RidingAlong(plan *tfplan.Plan, targets ...addrs.Address) []*tfpla
 	})
 }
 
-// AsPlanned is the intent to make a change just as the plan has it.
+// AsPlanned returns the intent to apply a change exactly as planned.
 func AsPlanned(change *tfplan.Change) fix.Intent {
 	return fix.Intent{Address: change.Address, Actions: []tfplan.Action{change.Action}}
 }
@@ -100,23 +100,23 @@ func PlannedFor(change *tfplan.Change) string {
 	return planned + " because of " + words.Few(paths, 3)
 }
 
-// cosmetic matches the settings that have no part in reaching a service.
+// cosmetic matches the provider settings that are not needed to reach a service.
 var cosmetic = regexp.MustCompile(`(^|_)(tags|labels|annotations|features|retries|user_agent)$`)
 
 func reachesService(need eval.Need) bool { return !cosmetic.MatchString(need.Argument.String()) }
 
-// AwaitedSettings lists what a provider must wait for before it knows how to reach its service.
+// AwaitedSettings lists the settings that a provider needs to reach its service, and that are known only after apply.
 func (p *Pass) AwaitedSettings(provider addrs.ProviderConfig) []eval.Need {
 	return lists.Where(p.AwaitedByProvider(provider), reachesService)
 }
 
-// UnmadeSettings lists the settings that come from an object which the plan has yet to create. Such
-// a value may be known, as the name of a file or a server is, and still lead nowhere.
+// UnmadeSettings lists the provider settings that come from an object that the plan has not created yet. Such a value
+// may be known, such as the name of a file or a server, although the file or the server does not exist yet.
 func (p *Pass) UnmadeSettings(provider addrs.ProviderConfig) []eval.Need {
 	flows := p.Provider(provider).Flows
 	var unmade []eval.Need
 	for _, input := range lists.Where(p.ProviderInputs(provider), reachesService) {
-		// The inputs say which attribute is taken, and the flows of which instance.
+		// The input names the attribute that is used, and the flow names the instance.
 		for _, flow := range flows {
 			change := p.Plan.Change(flow.From)
 			if change != nil && change.Action == tfplan.Create && flow.From.Block() == input.From.Block() &&

@@ -8,14 +8,14 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// A Cause is one known reason why an apply fails although its plan passes. Each
-// family has its own, since it takes that family's reads to confirm one.
+// A Cause is one known reason why an apply fails although its plan succeeds. Each family defines
+// its causes, because confirming a cause needs the data that the family reads.
 type Cause struct {
 	// Doc is the cause's paragraph in the reference of apply-failed.
 	Doc string
-	// Find is given the log's errors that neither the plan nor an earlier cause
-	// accounts for. Its findings say with Explains which of them they take. They
-	// are warnings, unless it knows that the next apply will fail in the same way.
+	// Find receives the errors of the log that neither the plan nor an earlier cause explains.
+	// Each finding sets Explains to the errors that it explains. A finding is a warning, unless
+	// the next apply is known to fail in the same way.
 	Find func(context.Context, *Pass, tfdiags.Diagnostics) []Finding
 }
 

@@ -12,8 +12,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Clients builds read-only clients as the providers would build theirs: each at
-// its first use, and once.
+// Clients builds read-only clients with the same settings as the providers. Each client is built once, at first use.
 type Clients struct {
 	snapshot *terraform.Snapshot
 	planner  Planner
@@ -58,7 +57,7 @@ func (c *Clients) AWS(ctx context.Context, provider addrs.ProviderConfig) (*awsa
 	return b.client, b.err
 }
 
-// Kube returns the client of a kubernetes or helm provider configuration. A rule asks Pass.Cluster.
+// Kube returns the client of a kubernetes or helm provider configuration. Rules should call Pass.Cluster instead.
 func (c *Clients) Kube(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
 	b := once(&c.built, provider, func() (b built[*kubeapi.Cluster]) {
 		settings, err := c.planner.Settings(ctx, provider)

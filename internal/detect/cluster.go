@@ -10,14 +10,15 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Cluster is Kube for a rule. It asks no cluster that the plan has yet to make or to describe.
+// Cluster returns the Kube client for a rule. It returns an error if the cluster is not
+// created yet, or if the provider's settings are known only after apply.
 func (p *Pass) Cluster(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
 	type key struct{ addrs.ProviderConfig }
 	awaits := Memo(p, key{provider}, func() bool {
 		return len(p.AwaitedSettings(provider))+len(p.UnmadeSettings(provider)) > 0
 	})
 	if p.NoConfig {
-		return nil, errors.New("the saved plan came without the provider's configuration")
+		return nil, errors.New("the saved plan was given without the provider's configuration")
 	} else if awaits {
 		return nil, fmt.Errorf("%w: a setting of provider %s", ErrAfterApply, provider)
 	}
@@ -28,7 +29,7 @@ func (p *Pass) Cluster(ctx context.Context, provider addrs.ProviderConfig) (*kub
 	return cluster, err
 }
 
-// askCluster puts a question to the cluster of an instance, once for all that share the provider and the key.
+// askCluster queries the cluster of an instance. Instances with the same provider and question share one query.
 func askCluster[K comparable, V any](
 	ctx context.Context, p *Pass, addr addrs.Address, question K, ask func(*kubeapi.Cluster) (V, error),
 ) (V, error) {
@@ -58,7 +59,7 @@ func (p *Pass) clusterResource(ctx context.Context, addr addrs.Address, ref kube
 	return nil, err
 }
 
-// clusterObjects returns by name, in one call, the objects that share a kind and a namespace with ref.
+// clusterObjects lists, in one call, the objects that have the kind and the namespace of ref. The map key is the name.
 func (p *Pass) clusterObjects(
 	ctx context.Context, addr addrs.Address, ref kubeapi.Ref,
 ) (map[string]*kubeapi.Metadata, error) {
@@ -80,20 +81,20 @@ func (p *Pass) clusterObjects(
 		})
 }
 
-// ClusterObject returns an object of the cluster that an instance's provider reaches, or nil if there is none.
+// ClusterObject returns an object from the cluster of an instance's provider, or nil if the object does not exist.
 func (p *Pass) ClusterObject(ctx context.Context, addr addrs.Address, ref kubeapi.Ref) (*kubeapi.Metadata, error) {
 	byName, err := p.clusterObjects(ctx, addr, ref)
 	resource, _ := p.clusterResource(ctx, addr, ref)
 	if resource == nil || !kubeapi.IsForbidden(err) {
 		return byName[ref.Name], err
 	}
-	// The provider never lists, so a role that was made for it may allow only this.
+	// The provider never lists objects, so its role may allow only a get.
 	return askCluster(ctx, p, addr, ref, func(c *kubeapi.Cluster) (*kubeapi.Metadata, error) {
 		return c.Get(ctx, *resource, ref.Namespace, ref.Name)
 	})
 }
 
-// Revisions returns those of a Helm release, newest first. All the releases of a namespace take one call.
+// Revisions returns a Helm release's revisions, newest first. One call reads all the releases of a namespace.
 func (p *Pass) Revisions(ctx context.Context, addr addrs.Address, release kubeapi.Ref) ([]kubeapi.Revision, error) {
 	type key struct{ namespace string }
 	releases, err := askCluster(ctx, p, addr, key{release.Namespace},
@@ -103,12 +104,12 @@ func (p *Pass) Revisions(ctx context.Context, addr addrs.Address, release kubeap
 	return releases[release.Name], err
 }
 
-// ClusterNotChecked reports a failed read of an instance's cluster, once for each provider
-// configuration. A finding that covers the instance, such as a dead login, silences it.
+// ClusterNotChecked reports a failed read of an instance's cluster, once for each provider configuration.
+// It is dropped if another finding, such as a refused login, covers the instance.
 func (p *Pass) ClusterNotChecked(addr addrs.Address, cause error) Finding {
 	provider := p.ProviderOf(addr).String()
 	f := NotChecked("cluster:"+provider,
-		"the cluster of provider "+provider+" for objects that are in the plan's way, or for their owners", cause)
+		"the cluster of provider "+provider+" for objects that conflict with the plan, or for their owners", cause)
 	f.Address = addr
 	return f
 }

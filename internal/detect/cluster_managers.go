@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// WhoChanged says, as lines of evidence, who set some attributes of a refreshed object, and when.
-// Only Kubernetes keeps such a record, so there are none for any other object.
+// WhoChanged returns lines of evidence that say who set the given attributes of a refreshed object, and
+// when. Only Kubernetes records this, so the result is empty for any other object.
 func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []attr.Path) []string {
 	addr, live := change.Address, change.Before()
 	if !kubeapi.MakesObject(addr.Type) {
@@ -32,7 +32,7 @@ func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []at
 	case object == nil:
 		return nil
 	}
-	// The provider still shares in a list to which another has added, so it comes last.
+	// Terraform is sorted last, because it remains a manager of a list after someone else has added an item.
 	managers := slices.Clone(object.ManagedFields)
 	slices.SortStableFunc(managers, func(a, b kubeapi.FieldManager) int { return b.Time.Compare(a.Time) })
 	others := lists.Where(managers, func(m kubeapi.FieldManager) bool {
@@ -41,7 +41,7 @@ func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []at
 	managers = slices.Concat(others, lists.Where(managers, kubeapi.FieldManager.IsTerraform))
 	setter := func(path attr.Path) int {
 		return slices.IndexFunc(managers, func(m kubeapi.FieldManager) bool {
-			// Whoever holds what is left of a list or a map need not be the one who took from it.
+			// The manager of the remaining items of a list or a map may not be the one who removed an item.
 			lost := m.IsTerraform() && (live.Get(path...).IsEmpty() || live.Get(path...).Len() > 0)
 			return !lost && m.Sets(addr.Type, live, path)
 		})
@@ -54,9 +54,9 @@ func (p *Pass) WhoChanged(ctx context.Context, change *tfplan.Change, paths []at
 		if i := setter(set[0]); i >= 0 {
 			return fmt.Sprintf("%s %s set by %s", names, was, p.describeManager(managers[i]))
 		}
-		unknown := "the cluster has no record of who changed " + names + ", as when a field is removed"
+		unknown := "the cluster has no record of who changed " + names + ", which is usual when a field is removed"
 		if len(others) > 0 {
-			unknown += "; the last other writer on record is " + p.describeManager(others[0])
+			unknown += "; the last recorded writer other than Terraform is " + p.describeManager(others[0])
 		}
 		return unknown
 	})

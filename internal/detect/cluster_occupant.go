@@ -14,16 +14,16 @@ import (
 	"tfrepair/internal/words"
 )
 
-// An Occupant is what a cluster has under the name that a planned object would take.
+// An Occupant is the cluster's object, if any, that already has the name of a planned object.
 type Occupant struct {
-	// Ref is zero if no cluster has answered, so that nothing is known.
+	// Ref is zero if the cluster gave no answer. It is then unknown whether the object exists.
 	kubeapi.Ref
 	Exists bool
-	// Evidence says what was seen, if it exists.
+	// Evidence describes the object, if it exists.
 	Evidence string
-	// Objection, if set, is a clause that says why it must not be adopted, and Advice says what to do.
+	// Objection, if set, is a clause that says why the object must not be imported. Advice says what to do instead.
 	Objection, Advice string
-	// Reused is set for a release that the create is set to take the place of, and can.
+	// Reused is set for a Helm release that the planned create is configured and able to replace or upgrade.
 	Reused bool
 
 	uid string // of the object, or of the release's newest record
@@ -62,8 +62,8 @@ func (p *Pass) OccupantOf(ctx context.Context, addr addrs.Address, planned attr.
 	return o, nil
 }
 
-// GeneratedLike gives the IDs of the objects that an instance with generate_name may have made: those with
-// that prefix and its labels and annotations, which nothing else owns. It is false for any other instance.
+// GeneratedLike returns the IDs of the objects that an instance with generate_name may have created. These objects
+// have the instance's prefix, labels and annotations, and no other owner. The bool is false for any other instance.
 func (p *Pass) GeneratedLike(ctx context.Context, addr addrs.Address, planned attr.Value) ([]string, bool, error) {
 	configured := kubeapi.MetadataOf(addr.Type, planned)
 	prefix := configured.Get("generate_name").Text()
@@ -103,7 +103,7 @@ func (p *Pass) occupyingRelease(
 	}
 	if strings.HasPrefix(last.Status, "uninstall") {
 		if o.Reused {
-			return Occupant{Ref: ref}, nil // there is nothing to adopt, and nothing in the way
+			return Occupant{Ref: ref}, nil // nothing to import, and nothing blocks the create
 		}
 		o.Objection = "it is " + last.Status + ", and Helm still keeps its history"
 		o.Advice = fmt.Sprintf("Remove the history with `helm uninstall %s --namespace %s`.", ref.Name, ref.Namespace)
@@ -111,7 +111,7 @@ func (p *Pass) occupyingRelease(
 	return o, nil
 }
 
-// reuses reports whether Helm lets a release with these values take the place of one with that status.
+// reuses reports whether Helm lets a release with the planned values replace a release with the given status.
 func reuses(planned attr.Value, status string) bool {
 	if planned.Get("upgrade_install").True() {
 		return !strings.HasPrefix(status, "uninstall")
@@ -119,9 +119,9 @@ func reuses(planned attr.Value, status string) bool {
 	return planned.Get("replace").True() && (status == "failed" || status == "uninstalled")
 }
 
-// Holds asks the cluster whether an owner of this root has the occupant, or an object with the same name in
-// another cluster. The state cannot tell: it has no UID for a release or a manifest, and an old one for an
-// object that was made again.
+// Holds asks the cluster whether an owner in this root manages the occupant, and not an object with
+// the same name in another cluster. The state cannot answer this: it has no UID for a release or a
+// manifest, and its UID is out of date for an object that was recreated.
 func (p *Pass) Holds(ctx context.Context, owner Owner, o Occupant) (holds, known bool) {
 	if owner.Root != "" || !o.Exists {
 		return false, false
@@ -133,7 +133,7 @@ func (p *Pass) Holds(ctx context.Context, owner Owner, o Occupant) (holds, known
 	return theirs.Exists && theirs.uid == o.uid, err == nil
 }
 
-// Since gives a time with its age, as in "2026-01-02 15:04 UTC (3 hours ago)".
+// Since formats a time with its age, as in "2026-01-02 15:04 UTC (3 hours ago)".
 func (p *Pass) Since(t time.Time) string {
 	return fmt.Sprintf("%s (%s ago)", words.Time(t), words.About(p.Now.Sub(t)))
 }

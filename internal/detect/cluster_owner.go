@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/service/kubeapi"
 )
 
-// ownerOf names what keeps an object in shape, or is "". A mark that the configuration sets to the same value
-// does not count: people write Helm's annotations on a namespace, so that a chart will accept it.
+// ownerOf names the controller or tool that manages an object, or returns "". It skips a label or an annotation that
+// the configuration sets to the same value: people put Helm's annotations on a namespace so that a chart accepts it.
 func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
 	if owner, ok := foreignReference(live.OwnerReferences, configured.Get("ownerReferences")); ok {
 		return "the " + owner.Kind + " " + owner.Name
@@ -35,7 +35,7 @@ func ownerOf(live *kubeapi.Metadata, configured attr.Value) string {
 	if name := label("kustomize.toolkit.fluxcd.io/name"); name != "" {
 		return "the Flux Kustomization " + name
 	}
-	// The cluster's own controllers set no ownerReferences on these.
+	// The cluster's built-in controllers do not set ownerReferences on the following objects.
 	if controller := label("endpoints.kubernetes.io/managed-by"); controller != "" {
 		return "the controller " + controller
 	}

@@ -9,7 +9,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// MaxConcurrent bounds the items that a rule examines, or asks a server about, at once.
+// MaxConcurrent limits how many items a rule examines, or asks a server about, at the same time.
 const MaxConcurrent = 8
 
 // A RunFunc is the Run of a Rule.
@@ -18,9 +18,8 @@ type RunFunc = func(context.Context, *Pass) ([]Finding, error)
 // A Check examines one of a rule's items.
 type Check[T any] = func(context.Context, *Pass, T) []Finding
 
-// Each makes a rule that puts every item through the checks. Items are examined
-// side by side, and reported in their order. A failed read that many of them
-// share is reported once.
+// Each returns a RunFunc that runs every check on every item. Items are examined concurrently, and reported
+// in their original order. A failed read that several items share is reported once.
 func Each[T any](items func(context.Context, *Pass) []T, checks ...Check[T]) RunFunc {
 	return func(ctx context.Context, pass *Pass) ([]Finding, error) {
 		byItem := parallel.Map(items(ctx, pass), MaxConcurrent, func(item T) []Finding {
@@ -42,7 +41,7 @@ func Each[T any](items func(context.Context, *Pass) []T, checks ...Check[T]) Run
 	}
 }
 
-// Together makes one rule of several, which run in turn.
+// Together combines several RunFuncs into one, which runs them in order.
 func Together(runs ...RunFunc) RunFunc {
 	return func(ctx context.Context, pass *Pass) ([]Finding, error) {
 		var findings []Finding
@@ -57,7 +56,7 @@ func Together(runs ...RunFunc) RunFunc {
 	}
 }
 
-// AddressesOf returns the addresses of a rule's items, sorted and each once.
+// AddressesOf returns the addresses of a rule's items, sorted and without duplicates.
 func AddressesOf[T interface{ Address() addrs.Address }](items []T) []addrs.Address {
 	addresses := lists.Map(items, T.Address)
 	slices.SortFunc(addresses, addrs.Address.Compare)

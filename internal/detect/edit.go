@@ -16,12 +16,12 @@ import (
 
 // The reasons why a BlockEdit is refused.
 var (
-	ErrNoBlock     = errors.New("its block was not found")
+	ErrNoBlock     = errors.New("the resource block was not found")
 	ErrJSONFile    = errors.New("tfrepair does not edit JSON files")
 	ErrExpression  = errors.New("the value is an expression")
 	ErrSharedBlock = errors.New("other instances share the block")
 	ErrSensitive   = errors.New("the value is sensitive")
-	ErrNotALiteral = errors.New("no single literal can give the value")
+	ErrNotALiteral = errors.New("the value cannot be written as one literal")
 )
 
 // A BlockEdit gathers changes to the attributes of one resource block.
@@ -39,7 +39,8 @@ type BlockEdit struct {
 	ignored  []string
 }
 
-// A fileChange names its file, since an override file may hold some of a block's arguments.
+// A fileChange is a change with its file. The file is needed because an override file may set
+// some of a block's arguments.
 type fileChange struct {
 	file   string
 	change hcledit.Change
@@ -50,9 +51,9 @@ func (p *Pass) EditBlock(addr addrs.Address) *BlockEdit {
 	return &BlockEdit{Reach: p.EditReach(addr), pass: p, addr: addr, resource: p.Config.Resource(addr)}
 }
 
-// Set writes, as literals, the parts of an object that the paths lead to; a null
-// part removes its argument. It writes all or none, and refuses to overwrite an
-// expression, to reveal a secret, or to change the value for another instance.
+// Set writes the object's values at the paths as literals. A null value removes its argument.
+// Set writes all the values or none. It refuses to overwrite an expression, to reveal a
+// secret, or to change the value for another instance.
 func (e *BlockEdit) Set(object attr.Value, paths ...attr.Path) error {
 	if e.resource == nil {
 		return ErrNoBlock
@@ -75,14 +76,14 @@ func (e *BlockEdit) Set(object attr.Value, paths ...attr.Path) error {
 func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, error) {
 	body, rest := innermostBlock(e.resource.Body, path)
 	if len(rest) > 2 || len(body.Blocks[rest[0]]) > 0 {
-		return fileChange{}, ErrNotALiteral // it would take a guess at which nested block is meant
+		return fileChange{}, ErrNotALiteral // the nested block would have to be guessed
 	}
 	file := body.Location.File
 	whole, part := body.Arguments[rest[0]], body.Argument(rest...)
 	_, isLiteral := part.Literal()
 	switch {
 	case whole == nil:
-		// One key cannot be set in a map that is not written out, so all of the map is.
+		// The block does not set this map, so the whole map is written and not only one key.
 		path = path[:len(path)-len(rest)+1]
 		if slices.ContainsFunc(object.Get(path...).Items(), isObject) {
 			return fileChange{}, ErrNotALiteral // these are blocks
@@ -95,7 +96,7 @@ func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, erro
 	switch value := object.Get(path...); {
 	case value.IsSensitive(), e.pass.quotesSecret(value):
 		return fileChange{}, ErrSensitive
-	case value.HasUnknown(), value.IsNull() && part == nil: // the latter has the provider's default
+	case value.HasUnknown(), value.IsNull() && part == nil: // an unset argument has the provider's default
 		return fileChange{}, ErrNotALiteral
 	case value.IsNull():
 		return fileChange{file, hcledit.RemoveAttribute{Type: e.addr.Type, Name: e.addr.Name, Path: path}}, nil
@@ -105,8 +106,8 @@ func (e *BlockEdit) literal(object attr.Value, path attr.Path) (fileChange, erro
 	}
 }
 
-// quotesSecret reports whether a value that nothing marks holds one that is known
-// to be secret, as when someone has pasted a password into a description.
+// quotesSecret reports whether a value that is not marked sensitive contains a known secret,
+// such as a password that someone pasted into a description.
 func (p *Pass) quotesSecret(value attr.Value) bool {
 	type key struct{}
 	masker := Memo(p, key{}, func() *secret.Masker {
@@ -119,8 +120,8 @@ func (p *Pass) quotesSecret(value attr.Value) bool {
 
 func isObject(v attr.Value) bool { return v.Kind() == attr.KindObject }
 
-// innermostBlock follows a path through the nested blocks that are written once
-// and are not dynamic, and returns the rest of it.
+// innermostBlock follows a path through the nested blocks that occur once and are not dynamic.
+// It returns the last such block and the rest of the path.
 func innermostBlock(body *tfconfig.Body, path attr.Path) (*tfconfig.Body, attr.Path) {
 	for len(path) > 2 && path[1] == "0" {
 		blocks := body.Blocks[path[0]]
@@ -145,7 +146,7 @@ func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
 	}
 }
 
-// IgnoreExactly adds a path that forces a replacement. Such a path never leads into a set.
+// IgnoreExactly adds a path that forces a replacement to ignore_changes. Such a path never leads into a set.
 func (e *BlockEdit) IgnoreExactly(object attr.Value, path attr.Path) {
 	steps := slices.Clone(path)
 	for i := 1; i < len(path); i++ {
@@ -167,7 +168,7 @@ func (e *BlockEdit) IgnoreExactly(object attr.Value, path attr.Path) {
 // SetsValues reports whether Set has written anything.
 func (e *BlockEdit) SetsValues() bool { return len(e.writes) > 0 }
 
-// Ignored returns the entries that Ignore has added.
+// Ignored returns the entries that the edit adds to ignore_changes.
 func (e *BlockEdit) Ignored() []string { return e.ignored }
 
 // Steps returns one edit for each file, or the reason why a file cannot be edited.
@@ -191,7 +192,7 @@ func (e *BlockEdit) Steps() ([]fix.Step, error) {
 			return nil, err
 		}
 		edit.Changes = lists.Map(group, func(c fileChange) hcledit.Change { return c.change })
-		if i == len(byFile)-1 { // they hold only once every file is edited
+		if i == len(byFile)-1 { // Protects and Replaces are true only after the last file is edited
 			edit.Protects, edit.Replaces = e.Protects, e.Replaces
 		}
 		steps = append(steps, edit)
@@ -199,7 +200,7 @@ func (e *BlockEdit) Steps() ([]fix.Step, error) {
 	return steps, nil
 }
 
-// lifecycleFile returns the file whose ignore_changes is the one that counts.
+// lifecycleFile returns the file that has the effective ignore_changes, which may be an override file.
 func (e *BlockEdit) lifecycleFile() string {
 	if list := e.resource.Argument("lifecycle", "0", "ignore_changes"); list != nil {
 		return list.Location.File

@@ -12,9 +12,9 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 )
 
-// WeighOtherEnvironments objects to each of a finding's edits that would change an
-// object of another workspace, or give it one. Those workspaces are judged from their
-// states, since their variables are not known. The preview also plans those that a root block describes.
+// WeighOtherEnvironments adds an objection to each of a finding's edits that would change, import or declare
+// an object in another workspace. It judges those workspaces by their states, because their variables are not
+// known. The preview also plans each workspace that a root block describes.
 func (p *Pass) WeighOtherEnvironments(ctx context.Context, f *Finding) {
 	f.Fixes = slices.Clone(f.Fixes)
 	for i, offered := range f.Fixes {
@@ -22,7 +22,7 @@ func (p *Pass) WeighOtherEnvironments(ctx context.Context, f *Finding) {
 		for _, step := range offered.Steps {
 			edit, _ := step.(fix.Edit)
 			if edit.In() != fix.OwnRoot {
-				continue // only the Pass of that root can tell
+				continue // this needs the Pass of the other root
 			}
 			for _, change := range edit.Changes {
 				effects = append(effects, p.effectsElsewhere(ctx, edit.File, change)...)
@@ -33,12 +33,12 @@ func (p *Pass) WeighOtherEnvironments(ctx context.Context, f *Finding) {
 				return "the edit would also " + effect
 			}))
 			f.Fixes[i].Objection = "the edit would also " + effects[0] +
-				"; make it by hand, with a variable or a count that tells the environments apart"
+				"; make the edit by hand, with a variable or a count that differs between the environments"
 		}
 	}
 }
 
-// effectsElsewhere says, as the ends of sentences, what a change to a file does in other environments.
+// effectsElsewhere lists what a change to a file does in other environments. Each item completes "the edit would also".
 func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit.Change) []string {
 	switch c := change.(type) {
 	case hcledit.SetAttribute:
@@ -66,7 +66,7 @@ func (p *Pass) effectsElsewhere(ctx context.Context, file string, change hcledit
 	return nil
 }
 
-// reachedElsewhere takes a change to nested blocks for one in every other workspace.
+// reachedElsewhere assumes that a change to nested blocks affects every other workspace.
 func (p *Pass) reachedElsewhere(ctx context.Context, blocks hcledit.Siblings) []string {
 	return append(lists.Map(p.otherWorkspaces(ctx).Read, func(other OtherRoot) string {
 		return fmt.Sprintf("change %s of %s.%s in %s", blocks.Path, blocks.Type, blocks.Name, other.Name)
@@ -92,15 +92,15 @@ func (p *Pass) changedElsewhere(ctx context.Context, file string, set hcledit.Se
 			}
 		}
 		if len(objects) == 0 {
-			effects = append(effects, fmt.Sprintf("set %s for %s, which may yet make %s.%s",
+			effects = append(effects, fmt.Sprintf("set %s for %s, which may later create %s.%s",
 				set.Path, other.Name, set.Type, set.Name))
 		}
 	}
 	return append(effects, p.unreadWorkspaces(ctx)...)
 }
 
-// madeFrom picks, among objects of one type, those of the block with a name in a module's
-// directory. One that no block declares counts too: a pending move may bring it there.
+// madeFrom filters objects of one type down to the instances of the named block in a module's directory. It also
+// keeps each object that no block declares, because a pending move may bring that object to the block.
 func (p *Pass) madeFrom(dir, name string, objects []Owner) []Owner {
 	return lists.Where(objects, func(owner Owner) bool {
 		if p.Config.Resource(owner.Address) == nil {
@@ -110,8 +110,8 @@ func (p *Pass) madeFrom(dir, name string, objects []Owner) []Owner {
 	})
 }
 
-// declaredElsewhere lists the environments in which a new block would take effect.
-// Terraform skips an import block where the state has its address.
+// declaredElsewhere lists the environments in which a new block would take effect. Terraform
+// skips an import block if the state already has the block's address.
 func (p *Pass) declaredElsewhere(ctx context.Context, file, verb, address string) []string {
 	addr, _ := addrs.ParseAddress(address)
 	var effects []string
@@ -130,6 +130,6 @@ func (p *Pass) declaredElsewhere(ctx context.Context, file, verb, address string
 
 func (p *Pass) unreadWorkspaces(ctx context.Context) []string {
 	return lists.Map(p.otherWorkspaces(ctx).Unread, func(name string) string {
-		return "reach a state that could not be read: " + name
+		return "affect a state that could not be read: " + name
 	})
 }

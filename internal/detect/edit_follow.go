@@ -15,11 +15,11 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// ErrSharedValue means that something else is made from the literal that gives a value.
+// ErrSharedValue means that something else also uses the literal that a value comes from.
 const ErrSharedValue refusal.Reason = "something else would change with the value"
 
-// follow writes a value where the literal behind an expression stands: in a variable file, a
-// local, a module call or a default. Reader is the part of the evaluated block that takes it.
+// follow writes a value to the literal that an expression gets it from: in a variable file, a local value, a module
+// call or a variable's default. The parameter reader is the path in the evaluated block that uses the value.
 func (k *keeper) follow(
 	ctx context.Context, argument *tfconfig.Argument, rest, reader attr.Path, live attr.Value,
 ) error {
@@ -48,12 +48,12 @@ func (k *keeper) follow(
 	}
 	readers := k.pass.Readers(source)
 	if len(readers) == 0 {
-		return ErrExpression // it is not known who reads it
+		return ErrExpression // the users of the literal are not known
 	}
 	reader = reader[:len(reader)-min(len(source.Inside), len(rest))] // the literal is the map that gets a new key
 	for _, other := range readers {
 		if other.Resource != k.addr || !reader.Contains(other.Argument) {
-			return ErrSharedValue.About(source.Location.String(), "%s also gives %s", source.Location, other)
+			return ErrSharedValue.About(source.Location.String(), "%s also sets %s", source.Location, other)
 		}
 	}
 	old, _ := source.Literal.Literal()
@@ -64,7 +64,7 @@ func (k *keeper) follow(
 	return nil
 }
 
-// isNamedLikeSecret reports whether a value comes by way of a name such as var.db_password.
+// isNamedLikeSecret reports whether a value passes through a name such as var.db_password.
 func isNamedLikeSecret(source eval.Source) bool {
 	return slices.ContainsFunc(source.Way, func(hop eval.Hop) bool {
 		return secret.ConcealSuspected(attr.At(attr.Path{hop.Name}, source.Old)).IsSensitive()
@@ -73,8 +73,8 @@ func isNamedLikeSecret(source eval.Source) bool {
 
 func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
 
-// servesOtherWorkspaces reports whether another workspace may read a literal. Only
-// its name can show that a variable file is this workspace's own.
+// servesOtherWorkspaces reports whether another workspace may read a literal. Only the name of a
+// variable file can show that the file belongs to this workspace alone.
 func (p *Pass) servesOtherWorkspaces(ctx context.Context, source eval.Source) bool {
 	others := p.otherWorkspaces(ctx)
 	if len(others.Read)+len(others.Unread) == 0 {

@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// IgnoreNarrowest adds the narrowest entry that Terraform accepts for a path, and returns the
-// path that it covers. That is shorter where the path leads into a set, whose items have no address.
+// IgnoreNarrowest adds to ignore_changes the narrowest entry that Terraform accepts for a path, and returns the path
+// that the entry covers. The result is shorter if the path leads into a set, because a set cannot be indexed.
 func (e *BlockEdit) IgnoreNarrowest(ctx context.Context, change *tfplan.Change, path attr.Path) attr.Path {
 	var shape *terraform.Shape
 	if e.resource != nil && (len(path) > 2 || len(path) == 2 && len(e.resource.Blocks[path[0]]) > 0) {
@@ -30,8 +30,8 @@ func (e *BlockEdit) IgnoreNarrowest(ctx context.Context, change *tfplan.Change, 
 	return covered
 }
 
-// spellIgnored writes as much of a path as is sure to be valid. A key needs brackets, since
-// tags.Name is accepted and does nothing.
+// spellIgnored returns the ignore_changes entry for the longest prefix of a path that is certain to be valid. A
+// map key needs brackets, because Terraform accepts tags.Name but then ignores nothing.
 func spellIgnored(object attr.Value, shape *terraform.Shape, path attr.Path) (entry string, covered attr.Path) {
 	entry, shape = path[0], shape.Part(path[0])
 	for i := 1; i < len(path); i++ {
@@ -55,8 +55,8 @@ func spellIgnored(object attr.Value, shape *terraform.Shape, path attr.Path) (en
 	return entry, path
 }
 
-// AlsoIgnored lists the planned settings under a covered path that lie outside the meant ones. Where
-// a list of blocks is meant, those are its blocks that have not changed.
+// AlsoIgnored lists the planned settings that are under the covered path but outside the meant paths. If a meant
+// path is a list of blocks, the result has the blocks of that list that have not changed.
 func AlsoIgnored(change *tfplan.Change, covered attr.Path, meant []attr.Path) []attr.Path {
 	planned := change.After().Get(covered...)
 	var also []attr.Path

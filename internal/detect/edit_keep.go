@@ -20,9 +20,9 @@ import (
 // ErrOtherWorkspace means that a value cannot be written, since another workspace would get it too.
 var ErrOtherWorkspace = errors.New("another workspace would get the value too")
 
-// Keep makes the configuration give what the live object has at a path, and returns where it
-// writes. It reaches into nested blocks, and follows the value to the literal that gives it.
-// It writes all or none, and refuses if anything else would change with the value.
+// Keep edits the configuration to match the live object at a path, and returns the location of the edit. It
+// goes into nested blocks, and follows an expression to the literal that the value comes from. It writes
+// everything or nothing, and refuses if anything else would change with the value.
 func (e *BlockEdit) Keep(ctx context.Context, change *tfplan.Change, path attr.Path) (addrs.Location, error) {
 	if e.resource == nil {
 		return addrs.Location{}, ErrNoBlock
@@ -36,8 +36,8 @@ func (e *BlockEdit) Keep(ctx context.Context, change *tfplan.Change, path attr.P
 	return k.location, nil
 }
 
-// concealedLive returns the live object with what looks like a credential marked, so that it is
-// not written. Whoever changed the object by hand had no way to call a value sensitive.
+// concealedLive returns the live object with suspected credentials marked sensitive, so that they are not written to
+// a file. A person who changed the object outside Terraform could not mark a value as sensitive.
 func (p *Pass) concealedLive(change *tfplan.Change) attr.Value {
 	type key struct{ *tfplan.Change }
 	return Memo(p, key{change}, func() attr.Value { return secret.ConcealSuspected(change.Before()) })
@@ -55,7 +55,7 @@ type keeper struct {
 type nestedBlock struct {
 	body          *tfconfig.Body
 	planned, live attr.Value
-	// path leads to it in the live object, written in the evaluated block, and positions in the file.
+	// These locate the block: path in the live object, written in the evaluated block, and positions in the file.
 	path, written attr.Path
 	positions     []int
 }
@@ -86,11 +86,11 @@ func (k *keeper) keep(ctx context.Context, in nestedBlock, path attr.Path) error
 	return k.addArgument(ctx, in, path)
 }
 
-// addArgument writes an argument that the block lacks. Of a map it writes only the keys that are kept.
+// addArgument writes an argument that the block lacks. For a map, it writes only the keys that are kept.
 func (k *keeper) addArgument(ctx context.Context, in nestedBlock, path attr.Path) error {
 	live := in.live.Get(path...)
 	if live.IsNull() || len(path) > 2 {
-		return ErrNotALiteral // the former has the provider's default
+		return ErrNotALiteral // an unset argument has the provider's default
 	}
 	set := k.setting(in, path[:1], live)
 	if len(path) == 2 {
@@ -141,7 +141,7 @@ func (k *keeper) setting(in nestedBlock, path attr.Path, value attr.Value) hcled
 	}
 }
 
-// writeInBlock adds a change to the resource's own block, which puts a value in the file.
+// writeInBlock adds a change to the resource block itself. The value is the one that the change puts in the file.
 func (k *keeper) writeInBlock(ctx context.Context, at addrs.Location, change hcledit.Change, value attr.Value) error {
 	switch {
 	case value.IsSensitive() || k.pass.quotesSecret(value):
@@ -164,7 +164,7 @@ func typedLike(old, value attr.Value) attr.Value {
 			return typedLike(old.Get("0"), item)
 		})...)
 	case kind == attr.KindString && (old.Kind() == attr.KindNumber || old.Kind() == attr.KindBool):
-		// Terraform must turn it back into the same text, which rules out 1.10 and 007.
+		// Terraform must convert the number back to the same text, which excludes 1.10 and 007.
 		n, err := strconv.ParseInt(value.Text(), 10, 64)
 		if old.Kind() == attr.KindNumber && err == nil && attr.Int(n).Text() == value.Text() {
 			return attr.Int(n)

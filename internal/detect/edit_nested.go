@@ -25,7 +25,7 @@ func (k *keeper) shapeAt(ctx context.Context, in nestedBlock) *terraform.Shape {
 func (k *keeper) enter(ctx context.Context, in nestedBlock, path attr.Path) (nestedBlock, attr.Path, error) {
 	name := path[0]
 	if blocks := in.body.Blocks[name]; isObject(in.live.Get(name)) && len(blocks) == 1 && blocks[0].Iterator == "" {
-		inner := in.inside(name, 0, 0, 0) // a block that stands only once has no index
+		inner := in.inside(name, 0, 0, 0) // a single nested block has no index
 		inner.planned, inner.live = in.planned.Get(name), in.live.Get(name)
 		return inner, path[1:], nil
 	}
@@ -40,7 +40,7 @@ func (k *keeper) enter(ctx context.Context, in nestedBlock, path attr.Path) (nes
 	return in.inside(name, position, index, index), path[2:], nil
 }
 
-// inside takes a nested block by its place in the file, in the plan and in the live object.
+// inside returns a nested block, given its index in the file, in the plan and in the live object.
 func (b nestedBlock) inside(name string, position, planned, live int) nestedBlock {
 	return nestedBlock{
 		body:    b.body.Blocks[name][position],
@@ -51,8 +51,8 @@ func (b nestedBlock) inside(name string, position, planned, live int) nestedBloc
 	}
 }
 
-// positionOf finds the block in the file that gives an item of the plan. A plan lists
-// a set in its own order, so there the block is the only one whose settings the item has.
+// positionOf returns the position in the file of the block that produces a planned item. A plan reorders the
+// items of a set, so for a set it looks for the only block whose settings match the item.
 func (k *keeper) positionOf(ctx context.Context, in nestedBlock, name string, index int) (int, error) {
 	blocks, planned := in.body.Blocks[name], in.planned.Get(name)
 	switch {
@@ -77,8 +77,8 @@ func (k *keeper) positionOf(ctx context.Context, in nestedBlock, name string, in
 
 func isDynamic(block *tfconfig.Body) bool { return block.Iterator != "" }
 
-// keepBlocks adds the nested blocks that came and removes those that went. One
-// that has kept its name is edited in place, so that its expressions stay.
+// keepBlocks adds the nested blocks that the live object has gained, and removes the blocks that it has lost.
+// A block with an unchanged name is edited in place, so that its expressions are kept.
 func (k *keeper) keepBlocks(ctx context.Context, in nestedBlock, name string) error {
 	blocks, planned, live := in.body.Blocks[name], in.planned.Get(name), in.live.Get(name)
 	came, went := CameAndWent(planned, live)
@@ -105,7 +105,7 @@ func (k *keeper) keepBlocks(ctx context.Context, in nestedBlock, name string) er
 		}
 		came = slices.Delete(came, i, i+1)
 	}
-	// A block that came may be one that went, changed. To write it out would cut its references.
+	// An added block may be a removed block with a change. Writing it as literals would lose its references.
 	if len(came) > 0 && slices.ContainsFunc(removed, func(position int) bool { return !isLiteral(blocks[position]) }) {
 		return ErrExpression
 	}
@@ -157,8 +157,8 @@ func (k *keeper) replaceBlocks(ctx context.Context, in nestedBlock, name string,
 	return nil
 }
 
-// blockOf writes an object as a block, without what is unset. A 0 or a false may be a
-// setting that the block needs, such as a port, so those stay.
+// blockOf converts an object to a block, without the unset attributes. It keeps 0 and false,
+// because the block may require such a setting, for example a port.
 func blockOf(name string, object attr.Value, shape *terraform.Shape) hcledit.Nested {
 	block := hcledit.Nested{Type: name, Arguments: attr.Object(nil)}
 	for _, key := range object.Keys() {

@@ -4,7 +4,7 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// An EditReach says whom else an edit to the block of one instance affects.
+// An EditReach says what else is affected by an edit to the block of one instance.
 type EditReach struct {
 	// Repeated is set if count or for_each applies to the block, even if that
 	// gives one instance now, as `count = var.enabled ? 1 : 0` does.
@@ -14,13 +14,13 @@ type EditReach struct {
 	Instances bool
 	// Callers is set if several module blocks call its module.
 	Callers bool
-	// OtherRoots is set if other roots read its file, or may.
+	// OtherRoots is set if other roots read, or may read, the block's file.
 	OtherRoots bool
 	// Workspaces is set if the root is known to have another workspace.
 	Workspaces bool
 }
 
-// EditReach returns whom else an edit to an instance's block affects.
+// EditReach returns what else is affected by an edit to an instance's block.
 func (p *Pass) EditReach(addr addrs.Address) EditReach {
 	block := addr.Block()
 	repeated := addr != block
@@ -36,7 +36,7 @@ func (p *Pass) EditReach(addr addrs.Address) EditReach {
 // Shared reports whether other objects are, or may be, made from the same block.
 func (r EditReach) Shared() bool { return r.Instances || r.Callers || r.OtherRoots }
 
-// TitleSuffix returns the words that tell of the reach at the end of a fix's title, or "".
+// TitleSuffix returns the end of a fix's title, which says what else the edit affects, or "".
 func (r EditReach) TitleSuffix() string {
 	switch {
 	case r.Shared():

@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// turnedOffElsewhere says what other environments lose with a block. One may still need
-// the moved, removed or import block that this one cannot use.
+// turnedOffElsewhere lists the effects in other environments of turning a block off. Another environment
+// may still need the moved, removed or import block that this environment cannot use.
 func (p *Pass) turnedOffElsewhere(ctx context.Context, file string, off hcledit.TurnOff) []string {
 	removesData := off.Type == tfconfig.RemovedBlock && strings.HasPrefix(off.From, "data.")
 	if off.Keep > 0 || off.From != "" && off.From == off.To || removesData {
@@ -28,9 +28,10 @@ func (p *Pass) turnedOffElsewhere(ctx context.Context, file string, off hcledit.
 		}
 	}
 	for _, neighbour := range p.neighboursServed(file) {
-		// A bad move fails the plan of every environment, so no plan can show what one with another backend needs.
+		// An invalid move fails the plan in every environment, so no plan can show whether an
+		// environment with another backend needs the block.
 		if neighbour.Dir != p.Dir || neighbour.DataDir != p.DataDir && off.Type != tfconfig.ImportBlock {
-			effects = append(effects, fmt.Sprintf("take the block from the root %s", neighbour.Name))
+			effects = append(effects, fmt.Sprintf("remove the block from the root %s", neighbour.Name))
 		}
 	}
 	return append(effects, p.unreadWorkspaces(ctx)...)
@@ -43,12 +44,12 @@ func (p *Pass) effectOfTurningOff(off hcledit.TurnOff, s tfconfig.Statement, sta
 	declaresSource := strings.TrimPrefix(s.From.String(), "module.") == strings.Join(off.Labels, ".")
 	switch {
 	case len(off.Labels) > 0 && declaresSource && holds(s.Takes) && holds(s.Gives):
-		return fmt.Sprintf("delete %s, whose new address is taken,", s.From)
+		return fmt.Sprintf("delete %s, whose new address is already in use,", s.From)
 	case s.Type != off.Type || s.Written("from") != off.From || s.Written("to") != off.To:
 	case s.Type == tfconfig.ImportBlock && p.Config.Resource(s.To.Resource) != nil && !holds(s.Gives):
 		return fmt.Sprintf("cancel the import of %s", s.To)
 	case holds(s.Takes):
-		return fmt.Sprintf("cancel the %s block for %s, which is still to be carried out", s.Type, s.From)
+		return fmt.Sprintf("cancel the %s block for %s, which has not been applied yet", s.Type, s.From)
 	}
 	return ""
 }

@@ -14,10 +14,10 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 )
 
-// ErrOldValueUnknown means that what a literal held cannot be worked out from the object.
-var ErrOldValueUnknown = errors.New("its earlier value cannot be worked out")
+// ErrOldValueUnknown means that the earlier value of a literal cannot be derived from the object.
+var ErrOldValueUnknown = errors.New("the earlier value cannot be determined")
 
-// PutBack returns the edit that gives a source its old value, or the reason why there is none.
+// PutBack returns the edit that restores a source's old value, or the reason why no edit can.
 func (p *Pass) PutBack(source eval.Source) (fix.Edit, error) {
 	place, file := source.Place, source.Location.File
 	switch {
@@ -51,8 +51,8 @@ func (p *Pass) PutBack(source eval.Source) (fix.Edit, error) {
 	return fix.Edit{File: file, Changes: []hcledit.Change{change}}, err
 }
 
-// UnlikeElsewhere names a workspace for which to put a shared value back may be a change:
-// one that does not have these objects as this workspace has them. It is "" if there is none.
+// UnlikeElsewhere names a workspace that restoring a shared value may change, or returns "". That is a
+// workspace in which one of these objects is missing or has other values than in this workspace.
 func (p *Pass) UnlikeElsewhere(ctx context.Context, destructions []Destruction) string {
 	workspaces := p.otherWorkspaces(ctx)
 	for _, other := range workspaces.Read {

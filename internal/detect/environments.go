@@ -16,8 +16,8 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// ServedBy lists the other workspaces and roots whose configuration holds a file of
-// this root. A workspace that a root block describes is listed once, as that root.
+// ServedBy lists the other workspaces and roots whose configuration includes a file of this
+// root. A workspace that a root block describes is listed once, as that root.
 func (p *Pass) ServedBy(ctx context.Context, file string) []fix.Environment {
 	var served []fix.Environment
 	described := map[string]bool{}
@@ -37,12 +37,12 @@ func (p *Pass) ServedBy(ctx context.Context, file string) []fix.Environment {
 	return served
 }
 
-// neighboursServed lists the neighbours that read a file, under whatever name, or
-// that would read it once it has been made.
+// neighboursServed lists the neighbours that read a file under any name, or that would read
+// the file once it is created.
 func (p *Pass) neighboursServed(file string) []Neighbour {
 	type key struct{ file string }
 	return Memo(p, key{file}, func() []Neighbour {
-		neighbours, _ := p.Neighbours() // isSharedFile does not rest on them alone
+		neighbours, _ := p.Neighbours() // isSharedFile has a fallback if they are unknown
 		path := p.Original(file)
 		return lists.Where(neighbours.Roots, func(neighbour Neighbour) bool { return neighbour.reads(path) })
 	})
@@ -59,8 +59,8 @@ func (n Neighbour) reads(path string) bool {
 	return false
 }
 
-// isSharedFile reports whether a root in another directory may read a file. Only in
-// a repository are all the roots known, so elsewhere any file outside this root may be shared.
+// isSharedFile reports whether a root in another directory may read a file. All the roots are known only
+// inside a repository. Without a repository, any file outside this root may be shared.
 func (p *Pass) isSharedFile(file string) bool {
 	if file == "" {
 		return false

@@ -6,10 +6,10 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// MaxListed bounds a list in a finding's evidence.
+// MaxListed limits the length of a list in a finding's evidence.
 const MaxListed = 10
 
-// Listed describes the first few items, one a line, and counts the rest.
+// Listed describes the first few items, one per line, and counts the rest.
 func Listed[T any](items []T, describe func(T) string) []string {
 	var lines []string
 	for _, item := range items[:min(len(items), MaxListed)] {

@@ -18,8 +18,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// InputsOfError lists the resources, data sources and root variables behind the expression
-// that an error points at. It is empty for an error about a whole block.
+// InputsOfError lists the resources, data sources and root variables that the expression in an
+// error depends on. The result is empty for an error about a whole block.
 func (p *Pass) InputsOfError(d tfdiags.Diagnostic) []eval.Need {
 	if d.Location.IsZero() {
 		return nil
@@ -44,8 +44,8 @@ func referenceOf(value tfdiags.Value) attr.Path {
 // spellsValue matches a statement that gives a value, and not only its type.
 var spellsValue = regexp.MustCompile(`^is ["\d-]`)
 
-// ShownValues returns what the engine says of the values in a failed expression. The engine
-// hides what is marked sensitive. This also hides what is, or comes from, something named like a credential.
+// ShownValues returns the engine's descriptions of the values in a failed expression. The engine hides values that
+// are marked sensitive. ShownValues also hides a value whose name, or whose source's name, suggests a credential.
 func ShownValues(d tfdiags.Diagnostic, inputs []eval.Need) []string {
 	namesCredential := func(name string) bool {
 		return slices.ContainsFunc(strings.Split(name, "."), secret.IsCredentialName)
@@ -60,8 +60,8 @@ func ShownValues(d tfdiags.Diagnostic, inputs []eval.Need) []string {
 		case fromCredential || namesCredential(referenceOf(value).String()):
 			value.Statement = "is " + attr.String("").AsSensitive().String()
 		case len(value.Statement) > maxValue:
-			// A value is never cut short: the masker could not recognise half of a secret in it.
-			value.Statement = fmt.Sprintf("is a text of about %d characters", len(value.Statement)-len(`is ""`))
+			// A value is never truncated, because the masker could not recognise half of a secret.
+			value.Statement = fmt.Sprintf("is a string of about %d characters", len(value.Statement)-len(`is ""`))
 		}
 		return value.Reference + " " + value.Statement
 	})

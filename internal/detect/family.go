@@ -13,10 +13,10 @@ type Family uint8
 // The families, most specific first. Where two rules find the same cause, the
 // earlier one reports it.
 const (
-	// With the root or its state out of order, nothing else can be believed.
+	// If the root or its state is broken, no other finding is reliable.
 	FamilySetup Family = iota + 1
 	FamilyStateFile
-	// Nor can what a provider says while it has no credentials, or lacks a setting.
+	// A provider's answers are not reliable while it lacks credentials or a setting.
 	FamilyCredential
 	FamilyUnknown
 	FamilyVault
@@ -28,7 +28,7 @@ const (
 	FamilyGraph
 	FamilyDestroy
 	FamilyAdopt
-	// FamilyGeneral has the rules that any other may report under, or give causes to.
+	// FamilyGeneral has the rules that every family may report under or add causes to.
 	FamilyGeneral
 )
 
@@ -54,8 +54,7 @@ func (r Rule) rank() int {
 	return 2 * int(r.Family)
 }
 
-// Obscured returns the families whose silence proves nothing while a finding
-// that this rule made stands.
+// Obscured returns the families that could not run their checks because of f, a finding of this rule.
 func (r Rule) Obscured(f Finding) []Family {
 	switch {
 	case f.Severity < Warning:

@@ -30,14 +30,13 @@ func (s Severity) String() string { return [...]string{"", "info", "warning", "e
 // MarshalText implements encoding.TextMarshaler.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// A Finding is one cause, however many resources fail from it. Its text may
-// quote state, logs and servers as they are: it is masked and cleaned before
-// anyone sees it. Values go in through attr.Value's String, which masks them.
+// A Finding is one cause, however many resources fail because of it. Its text may quote state,
+// logs and servers unchanged, because the text is masked and cleaned before it is shown.
+// Format values with attr.Value's String, which masks them.
 type Finding struct {
 	// Rule is the reporting rule's ID unless it is set to Unchecked or PlanFailed.
 	Rule string
-	// Subject makes the ID unique, and must be the same from run to run. It is
-	// the Address unless set.
+	// Subject makes the ID unique, and must be the same from run to run. The default is Address.
 	Subject  string
 	Severity Severity
 	// Address is the instance at fault: the token, not the resources that it blocks.
@@ -45,12 +44,12 @@ type Finding struct {
 	// Scope is the address of a module or a resource, if the finding is about several of
 	// its instances. It selects the finding, as Address does.
 	Scope string
-	// Location is where Address is declared unless set.
+	// Location defaults to the place where Address is declared.
 	Location addrs.Location
 
-	// Title is the rule's unless set: "Token expired 3 days ago".
+	// Title, such as "Token expired 3 days ago", defaults to the rule's title.
 	Title string
-	// Summary says, in one line with no full stop, what is wrong and what it leads to.
+	// Summary says, in one line with no full stop, what is wrong and what the consequence is.
 	Summary string
 	// Evidence lists what was seen, as short lower-case clauses.
 	Evidence []string
@@ -62,47 +61,49 @@ type Finding struct {
 	Attributes []Attribute
 	Chain      []string // from the cause to what it blocks
 
-	// Cause is the way from where a delete or a replacement begins to Address. Findings
-	// with one origin share a Group. Both are filled in if the plan destroys Address.
+	// Cause is the chain from the origin of a delete or a replacement to Address. Findings with the same
+	// origin share a Group. Both fields are filled in if the plan destroys Address.
 	Cause []Link
 	Group string
 	// Fixes are alternatives, the recommended one first.
 	Fixes []fix.Fix
-	// ByAttribute, if set, makes a fix from a choice for each of Attributes: KindApply undoes
-	// one, KindEdit keeps it, KindIgnore ignores it, and "" leaves it as it is.
+	// ByAttribute, if set, builds a fix from one choice for each of Attributes. KindApply undoes the
+	// attribute's change, KindEdit keeps it, KindIgnore ignores it, and "" leaves it as it is.
 	ByAttribute func(context.Context, []fix.Kind) (fix.Fix, error)
-	// Rank sorts findings of one severity: the higher, the earlier. Most have 0.
+	// Rank orders findings of the same severity: a higher rank comes first. Most findings have 0.
 	Rank int
 
-	// Covers lists the instances about which the rules that come later in the
-	// list have nothing to add. Their findings at these addresses are dropped.
+	// Covers lists the instances that this finding fully explains. The findings of later rules at
+	// these addresses are dropped.
 	Covers []addrs.Address
-	// RestsOn lists the creates that the finding takes for objects which this state never held.
-	// It is dropped if a Retrospective rule covers one of them.
+	// RestsOn lists the planned creates that the finding assumes were never in this state. The
+	// finding is dropped if a Retrospective rule covers one of them.
 	RestsOn []addrs.Address
-	// StandsAside lets other fixes run though the rule BlocksRepairs, since the user has asked for them.
+	// StandsAside lets other fixes run although the rule has BlocksRepairs, because the user asked for those fixes.
 	StandsAside bool
-	// FromLog is set if the finding gives the cause of an error in the log, which no Covers silences.
-	// If an earlier finding has found the object at Address, its first Evidence joins that one in its place.
+	// FromLog is set if the finding gives the cause of an error in the log. Covers does not drop
+	// such a finding. If an earlier finding already reports the object at Address, the first line
+	// of Evidence is added to that finding instead.
 	FromLog bool
-	// ReportedIn names another root of the run that reports this finding. Here it only covers, and is not shown.
+	// ReportedIn names another root of the run that reports this finding. In this root the finding
+	// is not shown, and only its Covers has an effect.
 	ReportedIn string
-	// Explains reports whether an error of the plan or of the log is this
-	// finding's doing. One that explains the plan's failure is always an Error,
-	// and is dropped if earlier findings already explain all that it does.
+	// Explains reports whether this finding is the cause of an error in the plan or in the log. A
+	// finding that explains the plan's failure is always an Error. It is dropped if earlier
+	// findings already explain the same errors.
 	Explains func(tfdiags.Diagnostic) bool
 }
 
-// Sides says in a few words what each of the three parties holds.
+// Sides says in a few words what the configuration, the state and the live system each have.
 type Sides struct{ Config, State, Live string }
 
-// An Attribute is one value as each party has it, rendered; "" where one has no say.
-// Ignore rules that name attributes are matched against Name.
+// An Attribute is one value, formatted for display, in the configuration, the state and the live system. A field
+// is "" if it does not apply. Ignore rules that name attributes are matched against Name.
 type Attribute struct {
 	Name, Config, State, Live string
 	// Came and Went are the items that a list has gained and lost, from State to Live.
 	Came, Went []string
-	// WidensAccess is set if Live may let in someone whom Config does not.
+	// WidensAccess is set if Live may allow access that Config does not allow.
 	WidensAccess bool
 }
 
@@ -118,7 +119,7 @@ func Explaining(diagnostics ...tfdiags.Diagnostic) func(tfdiags.Diagnostic) bool
 	return func(d tfdiags.Diagnostic) bool { return set[d] }
 }
 
-// ExplainingAt returns an Explains function for the diagnostics that blame any of the addresses.
+// ExplainingAt returns an Explains function for the diagnostics about any of the addresses.
 func ExplainingAt(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
 	set := lists.Set(addresses)
 	return func(d tfdiags.Diagnostic) bool { return !d.Address.IsZero() && set[d.Address] }
@@ -126,16 +127,16 @@ func ExplainingAt(addresses ...addrs.Address) func(tfdiags.Diagnostic) bool {
 
 // ErrAfterApply is the cause to give NotChecked when a check needs a value that
 // is known only after apply.
-var ErrAfterApply = errors.New("it needs a value that is known only after apply")
+var ErrAfterApply = errors.New("the check needs a value that is known only after apply")
 
 const loginElsewhere = "workspace-credentials"
 
 // LoginElsewhereID is the ID of the one note for all the checks that lacked a remote run's credentials.
 const LoginElsewhereID = Unchecked + ":" + loginElsewhere
 
-// NotChecked returns the finding that says what could not be checked, such as
-// "audit devices", and why. A denied or failed read must end here, and never be
-// taken for an absence. Findings with one subject are reported once.
+// NotChecked returns a finding that says what could not be checked, such as "audit devices", and
+// why. A rule must report a denied or failed read in this way, and must never treat it as a
+// missing object. Findings with the same subject are reported once.
 func NotChecked(subject, what string, cause error) Finding {
 	finding := Finding{
 		Rule: Unchecked, Subject: subject, Severity: Warning,
@@ -149,7 +150,7 @@ func NotChecked(subject, what string, cause error) Finding {
 	}
 	if errors.Is(cause, terraform.ErrLoginElsewhere) {
 		finding.Subject, finding.Severity = loginElsewhere, Info
-		finding.Summary = "could not make the checks that log in to Vault, AWS or Kubernetes"
+		finding.Summary = "could not run the checks that log in to Vault, AWS or Kubernetes"
 	}
 	return finding
 }

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// InstancesOf returns the objects' addresses, each once, though deposed objects share one.
+// InstancesOf returns the objects' addresses without duplicates. A deposed object has its instance's address.
 func InstancesOf(objects []*tfstate.Object) []addrs.Address {
 	return lists.Map(byInstance(objects), func(instance []*tfstate.Object) addrs.Address { return instance[0].Address })
 }
@@ -21,20 +21,20 @@ func byInstance(objects []*tfstate.Object) [][]*tfstate.Object {
 	return lists.GroupBy(objects, func(o *tfstate.Object) addrs.Address { return o.Address })
 }
 
-// OnlyData reports whether all the objects are data sources, which every plan reads afresh.
+// OnlyData reports whether all the objects are data sources, which every plan reads again.
 func OnlyData(objects []*tfstate.Object) bool {
 	return !slices.ContainsFunc(objects, func(o *tfstate.Object) bool { return !o.Address.Data })
 }
 
-// OfferForget adds, as the last of a finding's fixes, the one that drops entries from
-// the state. Afterwards says what then becomes of the managed objects.
+// OfferForget appends to a finding's fixes the fix that removes the objects from the state.
+// The parameter afterwards says what then happens to the managed objects.
 func (p *Pass) OfferForget(finding *Finding, objects []*tfstate.Object, afterwards string) {
 	for _, s := range p.Config.Statements() {
 		takes := func(o *tfstate.Object) bool { return !o.Address.Data && s.Takes(o.Address) }
 		// The plan would create the object again, at its new address.
 		if s.Type == tfconfig.MovedBlock && slices.ContainsFunc(objects, takes) && p.leadsOn(s) {
 			finding.Evidence = append(finding.Evidence,
-				fmt.Sprintf("the moved block at %s takes %s to %s", s.Location, s.From, s.To))
+				fmt.Sprintf("the moved block at %s moves %s to %s", s.Location, s.From, s.To))
 			return
 		}
 	}
@@ -49,11 +49,11 @@ func (p *Pass) OfferForget(finding *Finding, objects []*tfstate.Object, afterwar
 		}
 	}
 	forget := fix.Fix{
-		Kind: fix.KindForget, Risk: fix.Destructive, Title: "Drop it from the state", Afterwards: afterwards,
+		Kind: fix.KindForget, Risk: fix.Destructive, Title: "Remove it from the state", Afterwards: afterwards,
 		Steps: []fix.Step{fix.Forget{Addresses: tfstate.Addresses(objects)}},
 	}
 	if len(objects) > 1 {
-		forget.Title = fmt.Sprintf("Drop all %d from the state", len(objects))
+		forget.Title = fmt.Sprintf("Remove all %d from the state", len(objects))
 	}
 	if OnlyData(objects) {
 		forget.Risk, forget.Afterwards = fix.Safe, ""
@@ -61,7 +61,7 @@ func (p *Pass) OfferForget(finding *Finding, objects []*tfstate.Object, afterwar
 	finding.Fixes = append(finding.Fixes, forget)
 }
 
-// leadsOn reports whether a moved block ends at a declared instance, or where another block starts.
+// leadsOn reports whether a moved block's target is a declared instance, or the source of another moved block.
 func (p *Pass) leadsOn(s tfconfig.Statement) bool {
 	continues := func(next tfconfig.Statement) bool {
 		return next.Type == tfconfig.MovedBlock && next.Module == s.Module && next.From == s.To

@@ -15,21 +15,21 @@ import (
 // Scopes are the attributes that say where a name or an ID is unique.
 var Scopes = []string{"namespace", "region", "project", "location", "zone", "backend", "mount", "database", "org_id"}
 
-// InSameScope reports whether two objects agree in every scope that the second one knows.
+// InSameScope reports whether two objects agree in every scope attribute that is known in the planned object.
 func InSameScope(stored, planned attr.Value) bool {
 	return !slices.ContainsFunc(Scopes, func(name string) bool {
 		return !Satisfies(stored.Get(name), planned.Get(name))
 	})
 }
 
-// IsLogical reports whether a type's objects exist only in the state, so that no two are one.
+// IsLogical reports whether a type's objects exist only in the state. Two such entries are never the same object.
 func IsLogical(resourceType string) bool {
 	provider, _, _ := strings.Cut(resourceType, "_")
 	return slices.Contains([]string{"terraform", "null", "random", "time", "tls"}, provider)
 }
 
-// UniqueNames returns the import IDs that an object's arguments give, the likeliest
-// first, unless a second create of its type makes a second object.
+// UniqueNames returns the import IDs that follow from an object's arguments, the most likely first. It
+// returns nil if creating the type twice with the same arguments makes two objects.
 func (p *Pass) UniqueNames(resourceType string, object attr.Value) []string {
 	entry, _ := p.Project.ImportID(resourceType)
 	if entry.SecondCreate == config.CreateDuplicates || IsLogical(resourceType) {
@@ -38,7 +38,7 @@ func (p *Pass) UniqueNames(resourceType string, object attr.Value) []string {
 	return entry.Candidates(object)
 }
 
-// SameProvider reports whether two provider configurations are known to reach one place.
+// SameProvider reports whether two provider configurations are known to reach the same server or account.
 func (p *Pass) SameProvider(a, b addrs.ProviderConfig) bool {
 	if block := p.Config.ProviderBlock(a); block != nil && block.Arguments["for_each"] != nil {
 		return false
@@ -51,11 +51,11 @@ var typeVersion = regexp.MustCompile(`_v\d\w*$`)
 // Unversioned returns a type without the version at its end, as in kubernetes_namespace_v1.
 func Unversioned(resourceType string) string { return typeVersion.ReplaceAllString(resourceType, "") }
 
-// maxAlike bounds the owners that are compared in pairs. An ID that more of them have is a constant.
+// maxAlike limits how many owners are compared in pairs. An ID that more owners share is treated as a constant.
 const maxAlike = 100
 
-// SharedObjects returns, for each object that has several, its owners: in this state,
-// by an import block, or in a scanned root. The first is always of this root.
+// SharedObjects returns the owners of each object that has several. An owner is in this state, in an
+// import block, or in a scanned root. The first owner is always in this root.
 func (p *Pass) SharedObjects() [][]Owner {
 	type key struct{}
 	return Memo(p, key{}, func() (shared [][]Owner) {
@@ -98,7 +98,7 @@ func (p *Pass) SharedObjects() [][]Owner {
 	})
 }
 
-// IsShared reports whether the object of an instance has another owner that keeps it.
+// IsShared reports whether an instance's object has another owner that the plan does not destroy.
 func (p *Pass) IsShared(addr addrs.Address) bool {
 	return slices.ContainsFunc(p.SharedObjects(), func(owners []Owner) bool {
 		keeps := func(o Owner) bool { return !o.Is(addr) && !o.Action.Destroys() }
@@ -107,8 +107,8 @@ func (p *Pass) IsShared(addr addrs.Address) bool {
 	})
 }
 
-// globalName is equal for two types that stand for one object, as aws_alb and aws_lb do. What is
-// only attached to an object, such as its policy, may have that object's ARN but has no name.
+// globalName is equal for two types that manage the same object, as aws_alb and aws_lb do. A resource that is
+// only attached to an object, such as a policy, may have that object's ARN but has no name.
 func globalName(object attr.Value) string {
 	id := cmp.Or(object.Get("arn").Text(), object.Get("self_link").Text(), azureID(object))
 	if name := object.Get("name").Text(); id != "" && name != "" {
@@ -117,7 +117,7 @@ func globalName(object attr.Value) string {
 	return ""
 }
 
-// azureID returns an ID that names its subscription, and so is unique everywhere.
+// azureID returns the object's ID if the ID includes a subscription, and so is globally unique.
 func azureID(object attr.Value) string {
 	if id := object.Get("id").Text(); strings.HasPrefix(id, "/subscriptions/") {
 		return id
@@ -125,7 +125,8 @@ func azureID(object attr.Value) string {
 	return ""
 }
 
-// identityOf is the ID, or the name where each create of one object makes up an ID of its own.
+// identityOf returns the owner's ID. It returns the name instead for a type where each create
+// of the same object generates a new ID.
 func (p *Pass) identityOf(owner Owner) string {
 	entry, _ := p.Project.ImportID(owner.Address.Type)
 	if entry.SecondCreate == config.CreateTakesOver || entry.SecondCreate == config.CreateOverwrites {
@@ -136,7 +137,8 @@ func (p *Pass) identityOf(owner Owner) string {
 	return owner.Attributes().Get("id").Text()
 }
 
-// ownSameObject judges two owners with one identity, which alone proves nothing. The first is of this root.
+// ownSameObject reports whether two owners with the same identity manage the same object. The
+// identity alone does not prove that. Owner a is in this root.
 func (p *Pass) ownSameObject(a, b Owner) bool {
 	x, y := p.liveAttributes(a), p.liveAttributes(b)
 	for _, path := range []attr.Path{{"arn"}, {"self_link"}, {"accessor"}, {"uid"}, {"metadata", "0", "uid"}} {
@@ -156,7 +158,7 @@ func (p *Pass) ownSameObject(a, b Owner) bool {
 	}
 	return !slices.ContainsFunc(x.Keys(), func(name string) bool {
 		first, second := x.Get(name), y.Get(name)
-		// Switches and timeouts steer the provider, and are often no part of the object.
+		// Flags and timeouts control the provider's behaviour, and are often not part of the object.
 		steers := first.Kind() == attr.KindBool || name == "timeouts"
 		return !steers && !first.IsEmpty() && !second.IsEmpty() && !Equivalent(first, second)
 	})

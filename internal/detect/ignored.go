@@ -32,8 +32,8 @@ func (i IgnoredChanges) Covers(path attr.Path) bool {
 	return i.All || slices.ContainsFunc(i.Paths, func(entry attr.Path) bool { return entry.Contains(path) })
 }
 
-// CoversPartOf reports whether Terraform ignores any change at or below a path,
-// so that the plan's silence about that path proves nothing.
+// CoversPartOf reports whether Terraform ignores any change at or below a path. If so, a plan
+// with no diff at that path does not prove that the values match.
 func (i IgnoredChanges) CoversPartOf(path attr.Path) bool {
 	return i.All || slices.ContainsFunc(i.Paths, path.Overlaps)
 }

@@ -12,8 +12,8 @@ func (p *Pass) CanImport(resourceType string) bool {
 	return !entry.NoImporter
 }
 
-// AdviseImport returns the advice, which is to import an object of the type. If the
-// type has no importer, it says instead what an apply that creates the object again does.
+// AdviseImport returns the given advice, which tells the user to import an object of the type. If the type has no
+// importer, it returns a description of what an apply that creates the object again would do.
 func (p *Pass) AdviseImport(resourceType, advice string) string {
 	if entry, _ := p.Project.ImportID(resourceType); entry.NoImporter {
 		return AdviseWithoutImporter(resourceType, entry.SecondCreate)
@@ -23,16 +23,17 @@ func (p *Pass) AdviseImport(resourceType, advice string) string {
 
 // AdviseWithoutImporter says how to go on with an existing object that cannot be imported.
 func AdviseWithoutImporter(resourceType string, second config.SecondCreate) string {
-	outcome := "may fail, overwrite it or make a duplicate. Look at the object before you apply."
+	outcome := "may fail, overwrite the object or make a duplicate. Check the object before you apply."
 	switch second {
 	case config.CreateFails:
 		outcome = "fails. Delete the object first, or use another name."
 	case config.CreateTakesOver:
-		outcome = "takes it over, which puts it into the state."
+		outcome = "takes the object over and adds it to the state."
 	case config.CreateOverwrites:
-		outcome = "overwrites it and puts it into the state. Compare it with the configuration before you apply."
+		outcome = "overwrites the object and adds it to the state. Compare the object with the configuration before " +
+			"you apply."
 	case config.CreateDuplicates:
-		outcome = "makes a second one. Delete or revoke the first when nothing uses it."
+		outcome = "makes a second object. Delete or revoke the first object when nothing uses it."
 	}
 	return fmt.Sprintf("The provider has no importer for %s. If the object exists, an apply that creates it again %s",
 		resourceType, outcome)

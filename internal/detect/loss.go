@@ -9,24 +9,24 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A Loss is what goes with an object when it is destroyed.
+// A Loss is the data that is lost when an object is destroyed.
 type Loss struct {
-	// Holds reads after "loses its", and is "" if the object is not known to hold anything.
+	// Holds completes the phrase "loses its". It is "" if the object is not known to hold data.
 	Holds string
-	// Sign says why it is taken to hold data, if the catalogue does not list its type.
+	// Sign says why the object is assumed to hold data, if the catalogue does not list its type.
 	Sign string
 	// Protection and Mitigation are as in config.Stateful.
 	Protection, Mitigation string
 }
 
-// guards are the arguments that providers give only to what is worth keeping.
+// protectionArguments are the arguments that providers add only to types that are worth protecting.
 var guards = []string{
 	"deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
 	"termination_protection", "force_destroy",
 }
 
-// LossOf says what destroying an object loses, by its type and its stored attributes,
-// unless a rule has seen it empty. A rule of the Planned stage runs beside those that look, and asks PossibleLossOf.
+// LossOf says what is lost when an object is destroyed, judging by its type and its stored
+// attributes. Nothing is lost if a rule of an earlier stage found the object empty.
 func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
 	if _, isEmpty := p.empty.Load(addr); isEmpty {
 		return Loss{}
@@ -66,11 +66,11 @@ func (p *Pass) MayHoldData(change *tfplan.Change) bool {
 	return p.PossibleLossOf(change.Address, change.Before()).Holds != ""
 }
 
-// SawEmpty records that a rule has looked into an object and found nothing, which counts for more than its type.
+// SawEmpty records that a rule has inspected an object and found it empty. This overrides what its type suggests.
 func (p *Pass) SawEmpty(addr addrs.Address) { p.seenEmpty.Store(addr, true) }
 
-// EndStage lets later rules know what SawEmpty was told. The rules of one stage run side by
-// side, so chance would decide which of them knew it, and with that the risk of their fixes.
+// EndStage makes the objects given to SawEmpty count as empty from now on. The rules of one stage run
+// concurrently. If SawEmpty took effect at once, timing would decide the risk of their fixes.
 func (p *Pass) EndStage() {
 	for addr := range p.seenEmpty.Range {
 		p.empty.Store(addr, true)

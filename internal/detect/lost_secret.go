@@ -8,9 +8,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A SecretOverwrite is a reason to refuse an adoption: the next apply would put
-// another value in the place of a live secret. In state, that would look like an
-// ordinary update of a sensitive value, and nothing would warn of it again.
+// A SecretOverwrite is a reason to refuse an import: the next apply would replace a live secret with another value.
+// After the import, that would look like an ordinary update of a sensitive value, and nothing would warn about it.
 type SecretOverwrite struct {
 	Address  addrs.Address
 	Argument string
@@ -31,25 +30,24 @@ func (o SecretOverwrite) Reason() string {
 	return reason
 }
 
-// Advice says how the object becomes fit to adopt.
+// Advice says what the user must do before the object can be imported safely.
 func (o SecretOverwrite) Advice() string {
-	how := "by importing the resource that made it or by setting it"
+	how := "by importing the resource that generated it or by setting it"
 	if o.noImporter {
 		how = "by setting it"
 	}
-	return fmt.Sprintf("Put the present secret back first, %s, or add %s to ignore_changes. Then run again.",
+	return fmt.Sprintf("First restore the current secret, %s, or add %s to ignore_changes. Then run again.",
 		how, o.trigger)
 }
 
-// OverwrittenSecret finds a secret among the differences between a live object
-// and the instance that would adopt it. Every family asks before it offers an
-// import. A secret that cannot be read back and is set to a known value does not
-// count: the apply writes what the configuration has said all along.
+// OverwrittenSecret finds a secret among the differences between a live object and the instance that would import
+// it. Every family calls it before offering an import. It skips a secret that cannot be read back and is set to a
+// known value, because the apply writes the value that the configuration always had.
 func (p *Pass) OverwrittenSecret(addr addrs.Address, differences []attr.Difference) (SecretOverwrite, bool) {
 	ignored := p.IgnoredChanges(addr)
 	for _, d := range differences {
 		o, value := SecretOverwrite{Address: addr, Argument: d.Path[0], trigger: d.Path[0]}, d.After
-		// A write-only secret is in no plan, but is sent when its version changes.
+		// A write-only secret never appears in a plan, but it is sent when its version changes.
 		if strings.HasSuffix(o.trigger, "_wo_version") {
 			o.Argument = strings.TrimSuffix(o.trigger, "_version")
 			value = p.Configured(addr).Settings.Get(o.Argument).AsSensitive()
@@ -66,14 +64,14 @@ func (p *Pass) OverwrittenSecret(addr addrs.Address, differences []attr.Differen
 	return SecretOverwrite{}, false
 }
 
-// awaitedBy returns a resource whose apply an argument waits for, or the zero address.
+// awaitedBy returns a resource that must be applied before an argument is known, or the zero address.
 func (p *Pass) awaitedBy(addr addrs.Address, argument string) (awaited addrs.Address) {
 	for _, flow := range p.Configured(addr).Flows {
 		change := p.Plan.Change(flow.From)
 		if flow.Argument[0] != argument || flow.From.Data || change == nil {
 			continue
 		}
-		// Of several, the one that makes a secret is the one to recover.
+		// If there are several, prefer the resource that generates a secret, because that is the one to recover.
 		value := change.After().Get(flow.Attribute)
 		if value.HasUnknown() && (awaited.IsZero() || value.IsSensitive()) {
 			awaited = flow.From

@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A Link is one value on the way from an origin to what it destroys. From and To are
-// rendered and masked, and are "" where they are not known.
+// A Link is one value in the chain from an origin to the object that is destroyed. From and To
+// are formatted and masked, and are "" if they are not known.
 type Link struct {
 	Address   string         `json:"address"`
 	Attribute string         `json:"attribute,omitempty"`
@@ -45,7 +45,7 @@ func linkOf(address, attribute string, from, to attr.Value, at addrs.Location) L
 	if from.IsUnknown() {
 		link.From = ""
 	}
-	// A value is never cut short: the masker could not recognise half of a secret in it.
+	// A value is never truncated, because the masker could not recognise half of a secret.
 	for _, text := range []*string{&link.From, &link.To} {
 		if len(*text) > maxValue {
 			*text = fmt.Sprintf("(%d characters)", len(*text))
@@ -54,21 +54,21 @@ func linkOf(address, attribute string, from, to attr.Value, at addrs.Location) L
 	return link
 }
 
-// An OriginKind is a sort of reason for a delete or a replacement.
+// An OriginKind is a kind of reason for a delete or a replacement.
 type OriginKind uint8
 
 const (
-	// OriginUnknown means that the plan gives no reason, or that the configuration is not here.
+	// OriginUnknown means that the plan gives no reason, or that the configuration is not available.
 	OriginUnknown OriginKind = iota
 	// OriginValue is a value in the configuration, a variable or a default. Source says which.
 	OriginValue
-	// OriginRemoved is a block that has left the configuration.
+	// OriginRemoved is a block that was removed from the configuration.
 	OriginRemoved
 	// OriginRequest is -replace or -destroy.
 	OriginRequest
 	// OriginTaint is the taint of Address.
 	OriginTaint
-	// OriginOutside is drift, or a data source that gives another answer.
+	// OriginOutside is drift, or a data source that returns a different result.
 	OriginOutside
 	// OriginDeferred is a data source that waits for the Pending changes.
 	OriginDeferred
@@ -76,15 +76,15 @@ const (
 	OriginNew
 )
 
-// An Origin is where one reason for a delete or a replacement begins.
+// An Origin is the first cause of a delete or a replacement.
 type Origin struct {
 	Kind OriginKind
-	// Key is equal for equal origins, and holds no value.
+	// Key is equal for equal origins, and contains no attribute value.
 	Key string
 	// Says is a clause of evidence about the origin itself.
 	Says  string
 	Chain []Link
-	// Indirect is set if the way leads through another object that is replaced or created again.
+	// Indirect is set if the chain passes through another object that is replaced or created again.
 	Indirect bool
 	// alongside has the keys of that replacement's other origins.
 	alongside []string
@@ -93,7 +93,7 @@ type Origin struct {
 	Address addrs.Address
 	Pending []*tfplan.Change
 
-	downloaded bool // it lies in a downloaded module
+	downloaded bool // the origin is in a downloaded module
 }
 
 // foreign reports whether someone other than the user has removed a key or a block.
@@ -101,7 +101,7 @@ func (o Origin) foreign() bool {
 	return o.Kind == OriginOutside || o.Kind == OriginRemoved && o.downloaded
 }
 
-// then extends the chain. A value that is sensitive anywhere on its way is so everywhere.
+// then extends the chain. If any link is sensitive, it masks the values of all the links.
 func (o Origin) then(links ...Link) Origin {
 	o.Chain = slices.Concat(o.Chain, links)
 	if slices.ContainsFunc(o.Chain, func(l Link) bool { return l.sensitive }) {
@@ -121,9 +121,9 @@ type Destruction struct {
 	*tfplan.Change
 	// Forcing lists the attributes that cannot be changed in place.
 	Forcing []attr.Path
-	// Origins is never empty. If there is Forcing, it has one for each.
+	// Origins is never empty. If Forcing is set, there is one origin for each of its paths.
 	Origins []Origin
-	// Asked is set if the user asked for this very object to go.
+	// Asked is set if the user asked for exactly this object to be destroyed.
 	Asked bool
 }
 
@@ -152,7 +152,7 @@ func (p *Pass) Destruction(change *tfplan.Change) Destruction {
 	return t.destruction(change)
 }
 
-// AddCause gives a finding about an object that the plan destroys its Cause and its Group.
+// AddCause sets Cause and Group in a finding about an object that the plan destroys.
 func (p *Pass) AddCause(f *Finding) {
 	if change := p.Plan.Change(f.Address); f.Group == "" && change != nil && change.Action.Destroys() {
 		d := p.Destruction(change)

@@ -26,8 +26,8 @@ type originTracer struct {
 	origins      map[string]Origin
 }
 
-// once works an origin out the first time that it is needed. A saved plan may be read
-// with a configuration that has a cycle, and that then finds the placeholder.
+// once computes an origin the first time that it is needed. The placeholder ends the recursion
+// if a saved plan is read with a configuration that has a cycle.
 func (t *originTracer) once(name string, find func() Origin) Origin {
 	if _, started := t.origins[name]; !started {
 		t.origins[name] = Origin{Key: name}
@@ -36,7 +36,7 @@ func (t *originTracer) once(name string, find func() Origin) Origin {
 	return t.origins[name]
 }
 
-// renewing are the arguments that exist to have their object replaced.
+// renewing lists the arguments whose purpose is to trigger a replacement.
 var renewing = []string{"keepers", "triggers", "triggers_replace", "rotate_when_changed"}
 
 func (t *originTracer) destruction(change *tfplan.Change) Destruction {
@@ -54,7 +54,7 @@ func (t *originTracer) destruction(change *tfplan.Change) Destruction {
 	}
 	switch reason := change.Reason; {
 	case change.Action == tfplan.Delete && t.Destroying:
-		d.Origins, d.Asked = own(OriginRequest, "-destroy", "it is a destroy plan"), true
+		d.Origins, d.Asked = own(OriginRequest, "-destroy", "this is a destroy plan"), true
 	case change.Action == tfplan.Delete:
 		d.Origins = []Origin{t.removal(change).then(self)}
 		d.Asked = reason != "delete_because_wrong_repetition" && reason != "delete_because_no_move_target" &&
@@ -73,13 +73,13 @@ func (t *originTracer) destruction(change *tfplan.Change) Destruction {
 			return !slices.Contains(renewing, path[0])
 		})
 	}
-	// Nobody asks for what happens only because a value cannot be read yet.
+	// The user did not ask for a replacement that happens only because a value cannot be read yet.
 	d.Asked = d.Asked && !slices.ContainsFunc(d.Origins, func(o Origin) bool { return o.Kind == OriginDeferred })
 	t.destructions[change] = d
 	return d
 }
 
-// forcing leaves out the attributes that are unknown only because the object is replaced.
+// forcing returns the attributes that force a replacement, except those that are unknown only because of it.
 func (t *originTracer) forcing(change *tfplan.Change) []attr.Path {
 	paths := lists.Where(change.ReplacePaths, func(path attr.Path) bool { return len(path) > 0 })
 	slices.SortFunc(paths, slices.Compare)
@@ -120,12 +120,12 @@ func (t *originTracer) removal(change *tfplan.Change) Origin {
 		}
 		origin := t.fromSource(source, block,
 			attr.Value{}).then(Link{Address: block, Attribute: argument, Location: at})
-		origin.Says = fmt.Sprintf("the %s of %s no longer asks for it; %s", argument, block, origin.Says)
+		origin.Says = fmt.Sprintf("the %s of %s no longer includes this instance; %s", argument, block, origin.Says)
 		return t.fromDownload(origin, addr.Module)
 	})
 }
 
-// trigger returns the origin of the change that has fired a replace_triggered_by.
+// trigger returns the origin of the change that activated a replace_triggered_by.
 func (t *originTracer) trigger(addr addrs.Address) Origin {
 	var triggers []tfconfig.ReplaceTrigger
 	if resource := t.Config.Resource(addr); resource != nil {
@@ -149,10 +149,10 @@ func (t *originTracer) trigger(addr addrs.Address) Origin {
 			}
 		}
 	}
-	return Origin{Key: addr.Resource().String(), Says: "its replace_triggered_by has fired"}
+	return Origin{Key: addr.Resource().String(), Says: "its replace_triggered_by was triggered"}
 }
 
-// argument returns the origin of a planned value that the configuration gives, or leaves out.
+// argument returns the origin of an argument's planned value, whether or not the configuration sets the argument.
 func (t *originTracer) argument(change *tfplan.Change, path attr.Path) Origin {
 	addr := change.Address
 	return t.once(addr.String()+" "+path.String(), func() Origin {
@@ -168,7 +168,7 @@ func (t *originTracer) argument(change *tfplan.Change, path attr.Path) Origin {
 		source := t.SourceOf(change, path)
 		origin := t.fromSource(source, addr.Block().String()+"."+path.String(), after)
 		if change.Importing && origin.Kind == OriginValue {
-			origin.Says = fmt.Sprintf("the import gives %s another value than the configuration; %s", path, origin.Says)
+			origin.Says = fmt.Sprintf("the imported value of %s differs from the configuration; %s", path, origin.Says)
 		}
 		if len(source.Way) == 0 && origin.Kind == OriginValue && source.Kind != eval.FromResource {
 			self.Location = source.Location
@@ -177,8 +177,8 @@ func (t *originTracer) argument(change *tfplan.Change, path attr.Path) Origin {
 	})
 }
 
-// fromDownload begins an origin that lies in a downloaded module at the call of that module,
-// which is the nearest line that the user has written and that an annotation can be put on.
+// fromDownload makes an origin inside a downloaded module start at the call of that module. The call
+// is the nearest line that the user wrote, and that an annotation can point to.
 func (t *originTracer) fromDownload(origin Origin, module addrs.Module) Origin {
 	isDownloaded := func(file string) bool {
 		return strings.HasPrefix(disk.Resolve(t.Dir, file), t.DataDir+string(filepath.Separator))
@@ -195,7 +195,8 @@ func (t *originTracer) fromDownload(origin Origin, module addrs.Module) Origin {
 		body := t.Config.Module(addrs.ModuleOf(calls[:i])).Calls[call.Name]
 		if pin := cmp.Or(body.Arguments["version"], body.Arguments["source"]); pin != nil {
 			origin.downloaded = true
-			origin.Says += fmt.Sprintf("; %s is downloaded, so look at its version and its inputs", name.Static())
+			origin.Says += fmt.Sprintf("; %s is a downloaded module, so check its version and its inputs",
+				name.Static())
 			origin.Chain = slices.Concat([]Link{{Address: string(name.Static()), Location: pin.Location}}, origin.Chain)
 		}
 		break
@@ -210,7 +211,7 @@ func (t *originTracer) drifted(addr addrs.Address, attribute string) Origin {
 	}
 }
 
-// fromSource returns the origin behind the source of an argument, whose name is subject and whose value is planned.
+// fromSource returns the origin for the source of an argument. The argument has the name subject and the value planned.
 func (t *originTracer) fromSource(source eval.Source, subject string, planned attr.Value) Origin {
 	origin := Origin{Kind: OriginValue, Key: source.Location.String(), Source: source}
 	switch source.Kind {
@@ -220,20 +221,21 @@ func (t *originTracer) fromSource(source eval.Source, subject string, planned at
 		origin.Says = "the value is written at " + origin.Key
 	case eval.FromOutside:
 		origin.Key = source.Way[0].Name
-		origin.Says = fmt.Sprintf("%s is given from outside, %s", origin.Key, source.Outside)
+		origin.Says = fmt.Sprintf("%s is set outside the configuration, %s", origin.Key, source.Outside)
 	case eval.FromDefault:
 		origin.Key = subject
-		origin.Says = "the configuration does not set it: the argument was removed, or the provider has a new default"
+		origin.Says = "the configuration does not set the argument: it was removed, or the provider has a new default"
 	case eval.FromExpression:
-		origin.Says = "the value is worked out at " + origin.Key
+		origin.Says = "the value is computed at " + origin.Key
 		if len(source.Inputs) > 0 {
 			origin.Says += ", so the change is there or in " + words.Few(source.Inputs, MaxListed)
 		}
 	default:
-		return Origin{Key: subject, Says: "the configuration is not here, so the value cannot be followed"}
+		return Origin{Key: subject, Says: "the configuration is not available, so the value cannot be traced"}
 	}
 	return origin.then(lists.Map(source.Way, func(hop eval.Hop) Link {
-		// Text that the plan does not show, such as what a hash is made from, may be a secret that nobody marked.
+		// A string that the plan does not show, such as the input of a hash, may be a secret that is
+		// not marked sensitive.
 		shown := !hop.From.IsUnknown() || hop.To.Kind() == attr.KindBool || hop.To.Kind() == attr.KindNumber ||
 			hop.To.Text() != "" && strings.Contains(planned.Text(), hop.To.Text())
 		if hop.To.IsUnknown() || !shown {
@@ -243,7 +245,7 @@ func (t *originTracer) fromSource(source eval.Source, subject string, planned at
 	})...)
 }
 
-// attribute returns why another resource's attribute will not be what the last apply saw.
+// attribute returns why another resource's attribute will differ from its value at the last apply.
 func (t *originTracer) attribute(addr addrs.Address, name string) Origin {
 	from, to := t.Values(addr, name)
 	self := linkOf(addr.String(), name, from, to, t.Config.Location(addr))
@@ -283,7 +285,7 @@ func (t *originTracer) changeOf(change *tfplan.Change) Origin {
 	return origin
 }
 
-// dataSource returns why a data source gives another answer, or none yet.
+// dataSource returns why a data source has a different result, or has no result until apply.
 func (t *originTracer) dataSource(addr addrs.Address) Origin {
 	change := t.Plan.Change(addr)
 	if change == nil || change.Action != tfplan.Read {
@@ -293,13 +295,14 @@ func (t *originTracer) dataSource(addr addrs.Address) Origin {
 		for _, name := range change.After().Keys() {
 			if t.sets(addr, name) && change.After().Get(name).HasUnknown() {
 				origin := t.argument(change, attr.Path{name})
-				origin.Says += fmt.Sprintf("; %s is put off until apply, since its %s is not known yet", addr, name)
+				origin.Says += fmt.Sprintf("; %s is read only during apply, because its %s is not known yet",
+					addr, name)
 				return origin
 			}
 		}
 	}
 	origin := Origin{Kind: OriginDeferred, Key: addr.Block().String()}
-	origin.Says = fmt.Sprintf("the value may not change at all: it is unknown only because %s is put off until apply",
+	origin.Says = fmt.Sprintf("the value may not change: it is unknown only because %s is read during apply",
 		addr)
 	deferrals := t.Deferrals(addr)
 	if len(deferrals) == 0 {
@@ -313,11 +316,11 @@ func (t *originTracer) dataSource(addr addrs.Address) Origin {
 	if first.DependsOn.IsZero() {
 		return origin
 	}
-	origin.Says += ", as the depends_on at " + first.DependsOn.String() + " asks"
+	origin.Says += ", because of the depends_on at " + first.DependsOn.String() + " asks"
 	return origin.then(Link{Address: "depends_on", Location: first.DependsOn})
 }
 
-// newAnswer tells a data source that was asked something else from one whose object has changed.
+// newAnswer distinguishes a data source whose arguments changed from a data source whose object changed.
 func (t *originTracer) newAnswer(addr addrs.Address) Origin {
 	stored, read := t.Values(addr, "")
 	for _, name := range read.Keys() {
@@ -326,6 +329,7 @@ func (t *originTracer) newAnswer(addr addrs.Address) Origin {
 		}
 	}
 	return Origin{
-		Kind: OriginOutside, Key: addr.String(), Says: addr.String() + " gives another answer than at the last apply",
+		Kind: OriginOutside, Key: addr.String(), Says: addr.String() + " returns a different result than at the last " +
+			"apply",
 	}
 }

@@ -12,27 +12,27 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An Owner is a resource instance that manages an object, or will once its import
-// block is applied. Terraform imports an object at a second address without a
-// word, and a destroy at either then deletes it.
+// An Owner is a resource instance that manages an object, or will manage it once its import
+// block is applied. Terraform imports an object at a second address without a warning, and a
+// destroy at either address then deletes the object.
 type Owner struct {
 	Root    string        // the name of another root, or "" for this one
 	Address addrs.Address // as in its state, even if a moved block is pending
 	Deposed string
 	// Workspace is set if Root is another workspace of this root.
 	Workspace string
-	// Importing is set if only an import block, and no state, gives it the object.
+	// Importing is set if the owner gets the object from an import block, and the state does not have it yet.
 	Importing bool
-	// Unstored is set if a saved plan came without its state, so that the owner's provider configuration is not known.
+	// Unstored is set if a saved plan was given without its state. The owner's provider configuration is then unknown.
 	Unstored bool
-	// Action is what this root's plan does to it, or "" if the plan does not say. In
-	// another root it is Forget if a removed block there lets the object go.
+	// Action is the action in this root's plan, or "" if the plan has none. For an owner in another
+	// root, it is Forget if a removed block in that root stops managing the object.
 	Action tfplan.Action
 	// Attributes parses the object's values at the first call.
 	Attributes func() attr.Value
 }
 
-// String names the owner for people.
+// String names the owner in a message.
 func (o Owner) String() string {
 	if o.Root == "" {
 		return o.Address.String()
@@ -40,8 +40,8 @@ func (o Owner) String() string {
 	return o.Address.String() + " in " + o.Root
 }
 
-// WorkspaceAdvice returns a sentence, with a space after it, if the owner is in
-// another workspace: the likeliest cause is then that the wrong one is selected.
+// WorkspaceAdvice returns a sentence, followed by a space, if the owner is in another
+// workspace. The most likely cause is then that the wrong workspace is selected.
 func (o Owner) WorkspaceAdvice() string {
 	if o.Workspace == "" {
 		return ""
@@ -49,11 +49,11 @@ func (o Owner) WorkspaceAdvice() string {
 	return "If you meant to work in workspace " + o.Workspace + ", select it and run again. "
 }
 
-// AdviseOnDelete says how to keep an object that this owner's delete would take.
+// AdviseOnDelete says how to keep an object that the planned delete of this owner would destroy.
 func (o Owner) AdviseOnDelete(engine terraform.Engine) string {
-	return "If the two are one object, forget the old address with `" +
+	return "If both addresses are the same object, forget the old address with `" +
 		fix.Shell(engine.Command(), "state", "rm", o.Address.String()) + "`, which deletes nothing, and run again. " +
-		"If they are not, apply the delete first."
+		"If they are different objects, apply the delete first."
 }
 
 // Is reports whether the owner is that instance of this root.
@@ -62,17 +62,16 @@ func (o Owner) Is(addr addrs.Address) bool { return o.Root == "" && o.Address ==
 // Owners finds the owners of an object by the keys that identify it.
 type Owners[K comparable] map[K][]Owner
 
-// IndexOwners indexes the owners that have been read: this root's state, its
-// pending imports, and then the scanned roots. identify returns the keys of an
-// owner's object, or none if the object is of no concern to the caller. Building
-// an index walks every state, so keep it with Memo.
+// IndexOwners indexes the owners that have been read: this root's state, its pending imports, and then
+// the scanned roots. identify returns the keys of an owner's object, or none if the caller does not need
+// the object. Building an index walks every state, so cache it with Memo.
 func IndexOwners[K comparable](pass *Pass, identify func(Owner) []K) Owners[K] {
 	type key struct{}
 	return indexOf(Memo(pass, key{}, func() []Owner { return pass.allOwners(pass.Others) }), identify)
 }
 
-// IndexRivals is IndexOwners with this root's other workspaces, which it reads.
-// It is the one to ask before an adoption, and only then: see Pass.Rivals.
+// IndexRivals is like IndexOwners, but also reads this root's other workspaces. That is slow,
+// so use it before an import and at no other time: see Pass.Rivals.
 func IndexRivals[K comparable](ctx context.Context, pass *Pass, identify func(Owner) []K) Owners[K] {
 	type key struct{}
 	return indexOf(Memo(pass, key{}, func() []Owner { return pass.allOwners(pass.Rivals(ctx).Read) }), identify)
@@ -93,7 +92,7 @@ func (o Owners[K]) Add(owner Owner, keys ...K) {
 	}
 }
 
-// Find returns the first owner that counts, trying the keys in their order.
+// Find returns the first owner for which counts is true. It tries the keys in order.
 func (o Owners[K]) Find(counts func(Owner) bool, keys ...K) (Owner, bool) {
 	for _, key := range keys {
 		for _, owner := range o[key] {
@@ -105,13 +104,12 @@ func (o Owners[K]) Find(counts func(Owner) bool, keys ...K) (Owner, bool) {
 	return Owner{}, false
 }
 
-// AnyOwner is the test for Find by which every owner counts.
+// AnyOwner is the filter for Find that accepts every owner.
 func AnyOwner(Owner) bool { return true }
 
-// DoomedOwners returns the instances of this root, of whatever type, that have any
-// of the IDs and that the next apply destroys. Two types can stand for one object,
-// as when a provider renames one, and the old one's delete would then take the
-// object that the new one has just imported.
+// DoomedOwners returns this root's instances, of any type, that have one of the IDs and that the next apply
+// destroys. Two types can manage the same object, for example after a provider renames a type. The delete of
+// the old type would then destroy the object that the new type has just imported.
 func (p *Pass) DoomedOwners(ids ...string) []Owner {
 	type key struct{}
 	index := Memo(p, key{}, func() Owners[string] {
@@ -130,7 +128,7 @@ func (p *Pass) DoomedOwners(ids ...string) []Owner {
 	return doomed
 }
 
-// dooms also judges an instance that a targeted or failed plan says nothing of.
+// dooms reports whether the next apply destroys an owner, even if a targeted or failed plan omits that owner.
 func (p *Pass) dooms(owner Owner) bool {
 	if owner.Root != "" || owner.Action != "" {
 		return owner.Action.Destroys()
@@ -139,7 +137,7 @@ func (p *Pass) dooms(owner Owner) bool {
 	return undeclared && (p.Targeted || p.Plan.Failed())
 }
 
-// ObjectIDs returns the values by which providers know an object, whatever its type.
+// ObjectIDs returns the values that providers use to identify an object of any type.
 func ObjectIDs(object attr.Value) []string {
 	var ids []string
 	for _, path := range []attr.Path{{"id"}, {"arn"}, {"self_link"}, {"uid"}, {"metadata", "0", "uid"}} {

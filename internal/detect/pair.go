@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Pair is the user's word that two addresses are one object. Each side names an
-// instance, a whole resource or a whole module, and a star stands for the same text in both.
+// A Pair is the user's statement that two addresses are the same object. Each side names an instance,
+// a whole resource or a whole module. A * matches the same text on both sides.
 type Pair struct {
 	Old, New string
 	from, to *regexp.Regexp
@@ -24,11 +24,11 @@ func ParsePair(text string) (Pair, error) {
 	}
 	p := Pair{Old: strings.TrimSpace(sides[1]), New: strings.TrimSpace(sides[2])}
 	if !p.isLiteral() && strings.Count(p.Old, "*") != strings.Count(p.New, "*") {
-		return p, errors.New("a * stands for the same text in both addresses, so both need as many")
+		return p, errors.New("each * matches the same text in both addresses, so both need the same number of them")
 	}
 	for _, side := range []string{p.Old, p.New} {
 		if !strings.Contains(side, "*") && !isAddress(side) && !isAddress(side+".type.name") {
-			return p, errors.New(side + " is no address; in a shell, put the whole value in single quotes")
+			return p, errors.New(side + " is not an address; in a shell, put the whole value in single quotes")
 		}
 	}
 	p.from, p.to = patternOf(p.Old), patternOf(p.New)
@@ -47,7 +47,8 @@ func isAddress(text string) bool {
 // isLiteral reports whether the stars may be part of a key, as in dns["*.example.com"].
 func (p Pair) isLiteral() bool { return isAddress(p.Old) && isAddress(p.New) }
 
-// patternOf has a group for each star, and a last one for what lies inside a resource or a module.
+// patternOf returns a pattern with a group for each *, and a last group for the rest of an
+// address inside a resource or a module.
 func patternOf(side string) *regexp.Regexp {
 	parts := lists.Map(strings.Split(side, "*"), regexp.QuoteMeta)
 	return regexp.MustCompile(`^` + strings.Join(parts, `(.*?)`) + `([.\[].*)?$`)
@@ -55,8 +56,8 @@ func patternOf(side string) *regexp.Regexp {
 
 func (p Pair) String() string { return p.Old + "=" + p.New }
 
-// Among returns the address that the pair gives to each of the objects that it
-// names. If one object has exactly the old address, no other is meant.
+// Among returns the new address of each object that the pair matches. If one object has
+// exactly the old address, the pair applies to that object alone.
 func (p Pair) Among(objects []addrs.Address) map[addrs.Address]addrs.Address {
 	moves := map[addrs.Address]addrs.Address{}
 	exactOld, _ := addrs.ParseAddress(p.Old)

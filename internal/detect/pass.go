@@ -20,33 +20,32 @@ import (
 
 // Options are the user's choices about what to look for.
 type Options struct {
-	Unmanaged bool // list Vault mounts that no state holds
-	Adopt     bool // look for an existing object behind every planned create
-	// Verbose asks for notes that are too many for every day, such as why near
-	// matches were not paired. It must change no fix, error or warning.
+	Unmanaged bool // list Vault mounts that are in no state
+	Adopt     bool // check whether the object of each planned create already exists
+	// Verbose asks for notes that are too detailed for normal use, such as why near matches were
+	// not paired. It must not change any fix, error or warning.
 	Verbose bool
-	// Pairs are the moves that the user dictates.
+	// Pairs are the moves that the user gave with --pair.
 	Pairs []Pair
 	// ExpiryWindow is how early token-expiring warns; 0 for the default.
 	ExpiryWindow time.Duration
-	// Log is the output of a failed run, or nil. It is a hint about the past.
+	// Log is the output of a failed run, or nil. It is only a hint, because it may be out of date.
 	Log *runlog.Log
 	// Past is for the rules that read earlier versions of the state.
 	Past Past
-	// Released lists the locks that this session has released, which a log
-	// goes on showing.
+	// Released lists the locks that this session has released. A log still shows them.
 	Released []string
 	// Project is .tfrepair.hcl with the built-in catalogues.
 	Project *config.File
-	// Others are the states of the other roots that are being looked at.
+	// Others are the states of the other scanned roots.
 	Others []OtherRoot
-	// UnreadOthers names those of the other roots whose states could not be read.
+	// UnreadOthers names the other roots whose states could not be read.
 	UnreadOthers []string
 	// ReadWorkspaces and ReadNeighbours, which may be nil, do the slow work behind
 	// Pass.Rivals and Pass.Neighbours.
 	ReadWorkspaces func(context.Context) Rivals
 	ReadNeighbours func(terraform.Root) (Neighbours, error)
-	// InitErrors are those of the init that was to come before the scan.
+	// InitErrors are the errors of the init that ran before the scan.
 	InitErrors tfdiags.Diagnostics
 	// ReadPastFixes, which may be nil, lists the fixes in the journal, newest first.
 	ReadPastFixes func() []PastFix
@@ -97,31 +96,31 @@ type Planner interface {
 	Settings(context.Context, addrs.ProviderConfig) (attr.Value, error)
 }
 
-// A Pass is all that a rule may see. The rules of one stage share it, at once.
+// A Pass is everything that a rule may read. The rules of one stage use it concurrently.
 type Pass struct {
 	*terraform.Snapshot
 	Planner
 	*Clients
 	Options
 	Now time.Time
-	// Backups returns the states that the journal holds, newest first.
+	// Backups returns the state backups in the journal, newest first.
 	Backups func() []*tfstate.State
 	// Covered reports, to a Retrospective or Late rule, whether an earlier finding covers an instance.
 	Covered func(addrs.Address) bool
-	// Disputed reports, to a Late rule, whether an earlier warning or error is about an instance or
-	// covers it. One that --only leaves out counts, and one that the user ignores does not.
+	// Disputed reports, to a Late rule, whether an earlier warning or error is about an instance or covers it.
+	// It counts a finding that --only hides, but not a finding that the user ignores.
 	Disputed func(addrs.Address) bool
-	// Reported reports whether an instance is the very Address of an earlier error, hidden or not.
+	// Reported reports whether an instance is the Address of an earlier error, even a hidden error.
 	Reported func(addrs.Address) bool
 	// Hides reports, to a Late rule, whether --only, --ignore or an ignore block would hide a finding.
 	Hides func(Finding) bool
 
 	memo sync.Map
-	// seenEmpty holds the addresses that SawEmpty was given, and empty those of the stages that have ended.
+	// seenEmpty has every address given to SawEmpty. empty has only the addresses from stages that have ended.
 	seenEmpty, empty sync.Map
 }
 
-// NewPass returns a Pass with clients of its own, no backups and nothing covered.
+// NewPass returns a Pass with new clients, no backups and no covered instances.
 func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass {
 	if opts.Project == nil {
 		opts.Project = &config.File{}
@@ -135,7 +134,7 @@ func NewPass(snapshot *terraform.Snapshot, planner Planner, opts Options) *Pass 
 	}
 }
 
-// Again returns a Pass that keeps the snapshot and the logins, and remembers no answer.
+// Again returns a Pass with the same snapshot and logins, and with an empty memo.
 func (p *Pass) Again() *Pass {
 	return &Pass{
 		Snapshot: p.Snapshot, Planner: p.Planner, Clients: p.Clients, Options: p.Options,
@@ -144,9 +143,8 @@ func (p *Pass) Again() *Pass {
 	}
 }
 
-// Memo computes a value once for a Pass, so that the rules of a family can
-// share one look at a server. As with context keys, the key's type should be
-// the caller's own.
+// Memo computes a value once for a Pass, so that the rules of a family can share one read from a
+// server. As with context keys, the caller should define the key's type.
 func Memo[K comparable, V any](pass *Pass, key K, compute func() V) V {
 	return once(&pass.memo, key, compute)
 }
@@ -156,8 +154,8 @@ func once[K comparable, V any](table *sync.Map, key K, compute func() V) V {
 	return stored.(func() V)()
 }
 
-// LoggedErrors returns the log's errors as diagnostics, for a finding to explain.
-// One whose address is incomplete has none.
+// LoggedErrors returns the log's errors as diagnostics, for a finding to explain. A diagnostic
+// has no address if the address in the log is incomplete.
 func (o Options) LoggedErrors() tfdiags.Diagnostics {
 	var errs tfdiags.Diagnostics
 	for _, logged := range o.Log.Errors() {

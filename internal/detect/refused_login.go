@@ -13,12 +13,12 @@ var (
 		`token (has |is |was )?(expired|revoked)|Expired(Authentication)?Token|InvalidClientTokenId|` +
 		`invalid role or secret id|acl not found|AADSTS7000(215|222)|` +
 		`must be logged in to the server|password authentication failed|error 1045\b|invalid_grant`)
-	// anotherLogin matches the errors of what logs in with credentials that are not the provider's.
+	// anotherLogin matches the errors of logins that do not use the provider's credentials.
 	anotherLogin = regexp.MustCompile(`provisioner error|(download|locate) chart|OCI [Rr]egistry`)
 )
 
-// RefusesLogin reports whether an error says that a service does not accept the
-// provider's credentials at all. A lack of permission is not that.
+// RefusesLogin reports whether an error says that a service rejects the provider's
+// credentials. A missing permission does not count.
 func RefusesLogin(d tfdiags.Diagnostic) bool {
 	text := d.Text()
 	return refusedLogin.MatchString(text) && !anotherLogin.MatchString(text)

@@ -11,8 +11,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// An OtherRoot is a root module, or another workspace of this one, whose objects
-// are not ours to take.
+// An OtherRoot is another root module, or another workspace of this root. This root must not import its objects.
 type OtherRoot struct {
 	Name string
 	// Workspace is set for another workspace of this root.
@@ -24,16 +23,16 @@ type OtherRoot struct {
 	Plan func(context.Context) (*Pass, error)
 }
 
-// A Gap is where a root's code and its state disagree, as far as that is known without a plan.
+// A Gap lists the differences between a root's configuration and its state that are known without a plan.
 type Gap struct {
 	// Unmade lists the instances that are declared and not in the state.
 	Unmade []addrs.Address
-	// Undeclared lists the entries that are no longer declared, and Doubtful those whose
-	// count or for_each may be one that cannot be worked out.
+	// Undeclared lists the entries that are no longer declared. Doubtful lists the entries that may still
+	// be declared, because their count or for_each may be impossible to evaluate.
 	Undeclared, Doubtful []addrs.Address
 }
 
-// Gap compares the resources of the types that matter.
+// Gap compares the configuration with the state, for the resource types that matters accepts.
 func (o OtherRoot) Gap(matters func(resourceType string) bool) (gap Gap) {
 	if o.Files == nil {
 		return gap
@@ -55,22 +54,22 @@ func (o OtherRoot) Gap(matters func(resourceType string) bool) (gap Gap) {
 	return gap
 }
 
-// Rivals are the states that may hold an object which this root is about to take.
+// Rivals are the other states that may already have an object that this root is about to import.
 type Rivals struct {
 	Read []OtherRoot
-	// Unread names those that could not be read, each with the reason if it is known.
+	// Unread names the states that could not be read, each with the reason if it is known.
 	Unread []string
 }
 
-// Neighbours are the other roots of the repository or, if there is none, those beside this one.
+// Neighbours are the other roots of the repository. Without a repository, they are the roots beside this root.
 type Neighbours struct {
 	Roots []Neighbour // in the order of their directories
 	// Repository is the top directory of the repository, or "".
 	Repository string
 }
 
-// A Neighbour is another root as its files alone describe it, with no state and no
-// plan. It has this root's directory if a root block describes another environment of that.
+// A Neighbour is another root that is known only from its files, with no state and no plan. It has the same
+// directory as this root if a root block describes another environment of that directory.
 type Neighbour struct {
 	*terraform.Snapshot
 	Name string
@@ -78,16 +77,15 @@ type Neighbour struct {
 	Described bool
 }
 
-// Rivals returns the scanned roots and this root's other workspaces. Each
-// workspace costs a run of the engine, so ask only about an object that exists
-// and is about to be taken.
+// Rivals returns the scanned roots and this root's other workspaces. Each workspace costs a run of the
+// engine, so call it only for an object that exists and is about to be imported.
 func (p *Pass) Rivals(ctx context.Context) Rivals {
 	workspaces := p.otherWorkspaces(ctx)
 	return Rivals{slices.Concat(p.Others, workspaces.Read), slices.Concat(p.UnreadOthers, workspaces.Unread)}
 }
 
-// OtherEnvironments returns the other states that this root's own files serve: those of its workspaces,
-// and of the roots in its directory. One that a root block gives another backend is read only if it is scanned.
+// OtherEnvironments returns the other states that use this root's files: the states of its workspaces, and of the
+// roots in its directory. If a root block sets another backend, that state is read only if the root is scanned.
 func (p *Pass) OtherEnvironments(ctx context.Context) Rivals {
 	type key struct{}
 	return Memo(p, key{}, func() Rivals {
@@ -134,8 +132,8 @@ func (p *Pass) Neighbours() (Neighbours, error) {
 	return found.neighbours, found.err
 }
 
-// WeighUnreadRivals names the states that could not be read in a finding whose
-// fixes take an object for nobody's, and makes each fix one level riskier.
+// WeighUnreadRivals is for a finding whose fixes assume that an object has no owner. If a rival's state could
+// not be read, it adds that to the evidence and raises the risk of each fix by one level.
 func (p *Pass) WeighUnreadRivals(ctx context.Context, f *Finding) {
 	if len(f.Fixes) == 0 {
 		return
@@ -145,7 +143,7 @@ func (p *Pass) WeighUnreadRivals(ctx context.Context, f *Finding) {
 		return
 	}
 	f.Evidence = slices.Concat(f.Evidence, Listed(unread, func(rival string) string {
-		return "it may belong to a state that could not be read: " + rival
+		return "the object may belong to a state that could not be read: " + rival
 	}))
 	f.Fixes = slices.Clone(f.Fixes)
 	for i, offered := range f.Fixes {

@@ -6,23 +6,22 @@ import (
 	"tfrepair/internal/attr"
 )
 
-// These are the senses in which two values can be the same, from the strictest
-// to the most lenient. Each is a set of tolerances for the one walk in package attr.
+// This file defines the ways in which two values can be the same, from the strictest to the most
+// lenient. Each way is a set of tolerances for the comparison in package attr.
 
-// Identical reports whether two known values are equal byte for byte. It tells
-// null from empty, and a JSON document from the same one reformatted.
+// Identical reports whether two known values are equal byte for byte. Null differs from empty,
+// and a JSON document differs from the same document reformatted.
 func Identical(a, b attr.Value) bool { return attr.Exact.Match(a, b) }
 
 // ExactDiff lists the parts in which two values are not Identical.
 func ExactDiff(before, after attr.Value) []attr.Difference { return attr.Exact.Diff(before, after) }
 
-// Equivalent reports whether two known values mean the same: null is empty, and
-// a JSON document is its content. attr.Diff lists the parts that are not.
+// Equivalent reports whether two known values mean the same: null equals empty, and JSON documents
+// are compared by content. attr.Diff lists the parts that are not equivalent.
 func Equivalent(a, b attr.Value) bool { return attr.Loose.Match(a, b) }
 
-// EquivalentUntyped is Equivalent for an argument and the answer of an API that
-// does not keep its type or its order. That leniency stops at the top level:
-// inside a map, "false" is a setting like any other.
+// EquivalentUntyped is like Equivalent, for an argument and a value from an API that does not preserve types or
+// order. The extra tolerance applies only at the top level: inside a map, "false" is an ordinary value.
 func EquivalentUntyped(planned, live attr.Value) bool {
 	switch {
 	case IsZeroUntyped(planned) || IsZeroUntyped(live):
@@ -35,27 +34,26 @@ func EquivalentUntyped(planned, live attr.Value) bool {
 	return (attr.Loose | attr.AllowConversion).Match(planned, live)
 }
 
-// IsZeroUntyped is attr.Value.IsZero for such an API, which may spell zero as a string.
+// IsZeroUntyped is like attr.Value.IsZero, for an API that may return a zero value as a string.
 func IsZeroUntyped(v attr.Value) bool {
 	return v.IsZero() || slices.Contains([]string{"false", "0", "0s"}, v.Text())
 }
 
-// Satisfies reports whether an object with the actual value needs no change to
-// have the planned one. What the plan does not know yet is satisfied by anything,
-// and older providers store false or 0 for an argument that was left out.
+// Satisfies reports whether the actual value already matches the planned value. Any value matches an unknown
+// planned value. False and 0 match an unset argument, because older providers store those for it.
 func Satisfies(actual, planned attr.Value) bool {
 	return (attr.Loose | attr.AllowZero | attr.AllowUnknown).Match(planned, actual)
 }
 
-// CameAndWent compares two lists as sets, by Satisfies. It returns the indexes of the items
-// that only the actual list has, and of those that only the planned one has.
+// CameAndWent compares two lists as sets, using Satisfies. It returns the indexes of the items that only
+// the actual list has, and the indexes of the items that only the planned list has.
 func CameAndWent(planned, actual attr.Value) (came, went []int) {
 	return (attr.Loose | attr.AllowZero | attr.AllowUnknown).CameAndWent(planned, actual)
 }
 
-// Describes reports whether a listed object has all that the planned value asks
-// for. It may have more, in any order, and need not show what a service never
-// returns. That is enough to pick a candidate, and never to skip a check.
+// Describes reports whether a listed object has everything that the planned value sets. The
+// object may have more, in any order, and may lack values that a service never returns. That is
+// enough to pick a candidate, but never enough to skip a check.
 func Describes(planned, listed attr.Value) bool {
 	const partial = attr.Loose | attr.AllowUnknown | attr.AllowReordering | attr.AllowExtras |
 		attr.AllowUnreturned | attr.AllowConversion | attr.AllowFinalDot

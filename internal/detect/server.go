@@ -2,34 +2,34 @@ package detect
 
 import "iter"
 
-// ServerEvidence is how well a state shows that a server is the one that it was
-// made on. On the wrong server everything looks deleted, so an object is proved
-// gone only where this is strong enough. The levels are in rising order.
+// ServerEvidence says how strongly a server is shown to be the server that a state was created on.
+// On the wrong server every object looks deleted, so a delete is proved only if this evidence is
+// strong enough. The levels go from the weakest to the strongest.
 type ServerEvidence uint8
 
 const (
-	// ServerContradicted means that what the state says should be there is not.
+	// ServerContradicted means that objects of the state are missing from the server.
 	ServerContradicted ServerEvidence = iota
-	// ServerUnproven means that the state has nothing to know the server by.
+	// ServerUnproven means that the state has nothing that could identify the server.
 	ServerUnproven
-	// ServerMatchedByName means that objects are there by names that another server may have too.
+	// ServerMatchedByName means that objects were found by name. Another server may have the same names.
 	ServerMatchedByName
-	// ServerIdentified means that an ID is there which no other server has.
+	// ServerIdentified means that the server has an ID from the state that no other server can have.
 	ServerIdentified
 )
 
-// An Observation is the result of looking on a server for one object of a state.
-// A read that failed is no observation.
+// An Observation is the result of looking on a server for one object of a state. A failed read
+// must not be reported as an Observation.
 type Observation struct {
 	Found bool
-	// Unique is set if the object was looked for by an ID that the server made
-	// up and that no other has, such as a Vault accessor.
+	// Unique is set if the object was looked up by an ID that the server generated and that no
+	// other server has, such as a Vault accessor.
 	Unique bool
 }
 
-// JudgeServer weighs the observations. One unique ID that is found settles the
-// matter, and no more are asked for. Failing that, one that is missing outweighs
-// any number of names, since servers that are set up alike have the same names.
+// JudgeServer combines the observations. It stops at the first unique ID that is found, which
+// proves the server. Otherwise, one missing unique ID outweighs any number of matching names,
+// because servers that are set up in the same way have the same names.
 func JudgeServer(observations iter.Seq[Observation]) ServerEvidence {
 	var idMissing, nameFound, nameMissing bool
 	for o := range observations {

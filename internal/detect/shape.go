@@ -7,8 +7,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// ShapeOf returns what the provider's schema says of a change's type, or nil if that cannot
-// be learnt. The first call for a provider's release starts a process, so ask only when a value is nested.
+// ShapeOf returns the provider's schema for a change's type, or nil if the schema cannot be read. The first
+// call for a provider version starts a process, so call it only for a nested value.
 func (p *Pass) ShapeOf(ctx context.Context, change *tfplan.Change) *terraform.Shape {
 	type key struct{ provider string }
 	shapes := Memo(p, key{change.Provider}, func() map[string]*terraform.Shape {

@@ -29,7 +29,8 @@ func (g group) finding(ctx context.Context) detect.Finding {
 	}
 	f.Evidence = slices.Concat(head.reasons(), head.lossEvidence(), g.nearMatch(),
 		detect.Listed(g.members[1:], func(m member) string {
-			return strings.Join(append([]string{"for the same reason it " + m.fate()}, m.lossEvidence()...), "; ")
+			return strings.Join(append([]string{"for the same reason, the plan " +
+				m.fate()}, m.lossEvidence()...), "; ")
 		}))
 	var advice []string
 	f.Fixes, advice = g.waysOut(ctx)
@@ -52,7 +53,7 @@ func (g group) summary() string {
 	return summary
 }
 
-// fate reads after "the plan".
+// plannedEffect completes a sentence that starts with "the plan".
 func (m member) fate() string {
 	text := fmt.Sprintf("%ss %s", m.Action, m.Address)
 	if m.loss.Holds != "" {
@@ -61,7 +62,7 @@ func (m member) fate() string {
 	return text
 }
 
-// ownLink is the last of an origin's chain, which is the member's own attribute.
+// ownLink returns the last link of an origin's chain, which is the member's attribute.
 func (m member) ownLink(origin int) detect.Link {
 	chain := m.Origins[origin].Chain
 	return chain[len(chain)-1]
@@ -78,7 +79,7 @@ func (m member) changeOf(origin int) string {
 	return fmt.Sprintf("%s changes from %s to %s", link.Attribute, link.From, link.To)
 }
 
-// attributes names what an ignore block is tied to, so that another cause is still reported.
+// attributes returns the names that an ignore block must list, so that a different cause is still reported.
 func (m member) attributes() []detect.Attribute {
 	var attributes []detect.Attribute
 	for i := range m.Forcing {
@@ -109,7 +110,7 @@ func (m member) attributes() []detect.Attribute {
 func (m member) reasons() []string {
 	reasons := []string{m.Origins[0].Says}
 	if m.Reason == "replace_by_triggers" && m.Origins[0].Kind != detect.OriginUnknown {
-		reasons = []string{"its replace_triggered_by has fired", m.Origins[0].Says}
+		reasons = []string{"its replace_triggered_by was triggered", m.Origins[0].Says}
 	}
 	for i := 1; i < len(m.Origins); i++ {
 		reasons = append(reasons, fmt.Sprintf("it is also replaced because %s: %s", m.changeOf(i), m.Origins[i].Says))
@@ -120,21 +121,21 @@ func (m member) reasons() []string {
 func (m member) lossEvidence() []string {
 	var evidence []string
 	if m.loss.Sign != "" {
-		evidence = append(evidence, "it is taken to hold data because "+m.loss.Sign)
+		evidence = append(evidence, "it is assumed to hold data because "+m.loss.Sign)
 	}
 	if m.loss.Protection != "" {
 		evidence = append(evidence, "expect the delete to fail: "+m.loss.Protection)
 	}
 	if m.loss.Mitigation != "" {
-		evidence = append(evidence, "the loss is softened: "+m.loss.Mitigation)
+		evidence = append(evidence, "the loss is limited: "+m.loss.Mitigation)
 	}
 	return evidence
 }
 
-// maxDiffering is in how many arguments a create may differ from a delete and still be shown beside it.
+// maxDiffering is the most arguments in which a create may differ from a delete and still be shown as a near match.
 const maxDiffering = 2
 
-// nearMatch shows the create that a deleted object is most like, which may be meant as a rename.
+// nearMatch names the planned create that is most similar to a deleted object. The user may have meant a rename.
 func (g group) nearMatch() []string {
 	head := g.members[0]
 	var nearest *tfplan.Change
@@ -171,16 +172,17 @@ func differences(stored, planned attr.Value) (differing []string, agreeing int) 
 	return differing, agreeing
 }
 
-// goAhead gives the ignore block that accepts this cause at this address, and no other.
+// goAhead returns advice with the ignore block that accepts only this cause at only this address.
 func (g group) goAhead(f detect.Finding) []string {
 	if g.members[0].refused {
-		return []string{"The protection has done its job. If the object must really go, save its data first."}
+		return []string{"prevent_destroy has protected the object. If you really want to destroy it, save its data " +
+			"first."}
 	}
 	if f.Severity == detect.Info {
 		return nil
 	}
 	block, err := hcledit.Ignore{
-		Rule: atRiskID, Address: f.Address.String(), Reason: "say here why it may go",
+		Rule: atRiskID, Address: f.Address.String(), Reason: "say here why the object may be destroyed",
 		Attributes: lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name }),
 	}.Text()
 	if err != nil {

@@ -14,13 +14,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// waysOut returns the fixes that keep every member, the recommended one first, and advice in sentences.
+// fixesAndAdvice returns the fixes that keep every member, the recommended fix first, and advice in sentences.
 func (g group) waysOut(ctx context.Context) (fixes []fix.Fix, advice []string) {
 	head := g.members[0]
 	switch origin := head.Origins[0]; origin.Kind {
 	case detect.OriginDeferred:
 		fixes = applyFirst(head.Origins)
-		advice = append(advice, "To end this for good, pass the value in as a variable, or take out the depends_on.")
+		advice = append(advice, "To stop this from happening again, pass the value in as a variable, or remove the "+
+			"depends_on.")
 	case detect.OriginTaint:
 		if object := g.pass.State.Object(origin.Address); object != nil && object.Tainted {
 			fixes = []fix.Fix{{
@@ -32,15 +33,16 @@ func (g group) waysOut(ctx context.Context) (fixes []fix.Fix, advice []string) {
 		if edit, err := g.putBack(ctx); err == nil {
 			fixes = []fix.Fix{edit}
 		} else if g.severity() > detect.Info && origin.Source.Kind == eval.FromLiteral {
-			advice = append(advice, "To keep it, put the value back by hand: "+err.Error()+".")
+			advice = append(advice, "To keep the object, put the value back by hand: "+err.Error()+".")
 		}
 		if g.severity() > detect.Info && len(head.Forcing) > 0 && len(origin.Chain) == 1 && !head.Importing {
-			advice = append(advice, "If nobody changed it, the stored value may be a default that an import filled in.")
+			advice = append(advice, "If nobody changed the value, the state may have a default that an import filled "+
+				"in.")
 		}
 	case detect.OriginRemoved:
 		if g.severity() > detect.Info {
-			advice = append(advice, "To stop managing it and keep it, use a removed block with destroy = false. "+
-				"If it was renamed, add a moved block.")
+			advice = append(advice, "To keep the object and stop managing it, use a removed block with destroy = "+
+				"false. If it was renamed, add a moved block.")
 		}
 	default:
 	}
@@ -65,7 +67,7 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 	}
 	shared := false
 	for _, alike := range lists.GroupBy(origins, func(o detect.Origin) string { return o.Key }) {
-		// Not every member's way from the literal tells what that was.
+		// The old value of the literal can be derived from some members, but not from all.
 		source := alike[max(0, slices.IndexFunc(alike, func(o detect.Origin) bool {
 			return !o.Source.Old.HasUnknown()
 		}))].Source
@@ -82,14 +84,13 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 	if shared {
 		destructions := lists.Map(g.members, func(m member) detect.Destruction { return m.Destruction })
 		if other := g.pass.UnlikeElsewhere(ctx, destructions); other != "" {
-			offered.Objection = "the edit would also reach " + other + ", which may need the new value; " +
-				"make it by hand, with a variable that tells the environments apart"
+			offered.Objection = "the edit would also reach " + other + "the edit would also affect "
 		}
 	}
 	return offered, nil
 }
 
-// protecting makes the last of some edits answer for the members.
+// protecting sets Protects on the last edit, so that the proof checks that no member is destroyed.
 func (g group) protecting(steps []fix.Step) []fix.Step {
 	if last, ok := steps[len(steps)-1].(fix.Edit); ok {
 		last.Protects = g.protected()
@@ -98,8 +99,8 @@ func (g group) protecting(steps []fix.Step) []fix.Step {
 	return steps
 }
 
-// ignore adds the forcing attributes to the blocks that the cause reaches first. To ignore
-// a value that comes from a replaced object would leave a reference to one that is gone.
+// ignore adds the forcing attributes to ignore_changes in the blocks that the cause affects directly. Ignoring a
+// value that comes from a replaced object would leave a reference to an object that no longer exists.
 func (g group) ignore() (fix.Fix, bool) {
 	first := lists.Where(g.members, func(m member) bool {
 		return !slices.ContainsFunc(m.Origins, func(o detect.Origin) bool { return o.Indirect })
@@ -130,7 +131,8 @@ func (g group) ignore() (fix.Fix, bool) {
 	return fix.Fix{Kind: fix.KindIgnore, Risk: fix.Review, Title: title, Steps: g.protecting(steps)}, true
 }
 
-// applyFirst applies what the data sources wait for, unless that itself destroys something.
+// applyFirst returns the fix that applies the changes that the data sources wait for, unless
+// one of them destroys something.
 func applyFirst(origins []detect.Origin) []fix.Fix {
 	apply := fix.Apply{Upstream: true}
 	var names []string

@@ -18,9 +18,9 @@ import (
 type member struct {
 	detect.Destruction
 	loss detect.Loss
-	// refused is set if prevent_destroy fails the plan on it.
+	// refused is set if this object's prevent_destroy makes the plan fail.
 	refused bool
-	// hidden is set if the user leaves out its address, whatever the cause.
+	// hidden is set if the user hides every finding at this address.
 	hidden bool
 }
 
@@ -34,7 +34,8 @@ func (m member) severity() detect.Severity {
 	return detect.Info
 }
 
-// rank puts first the member that a finding is named after. A hidden one would hide the losses of the others.
+// rank is highest for the member that the finding is named after. A hidden member ranks lower, because
+// a finding with its address would also hide the losses of the other members.
 func (m member) rank() int {
 	if m.severity() > detect.Info && (m.refused || !m.hidden) {
 		return int(detect.Error + m.severity())
@@ -42,7 +43,7 @@ func (m member) rank() int {
 	return int(m.severity())
 }
 
-// A group is all that follows from one cause. Its gravest member that is not hidden comes first.
+// A group is all the objects that one cause destroys. The most severe member that is not hidden comes first.
 type group struct {
 	// pass has the plan that the members are from.
 	pass    *detect.Pass
@@ -55,7 +56,7 @@ func groupsOf(ctx context.Context, own *detect.Pass) []group {
 	pass := withRefusedChanges(ctx, own)
 	var members []member
 	for _, change := range pass.Plan.Changes {
-		// Outside a destroy plan, a deposed object has a rule of its own.
+		// Except in a destroy plan, resource-tainted reports a deposed object.
 		if !change.Action.Destroys() || change.Address.Data || change.Deposed != "" && !pass.Destroying {
 			continue
 		}
@@ -75,7 +76,7 @@ func groupsOf(ctx context.Context, own *detect.Pass) []group {
 	return lists.Map(lists.GroupBy(members, member.Group), func(members []member) group { return group{pass, members} })
 }
 
-const refusal = "nstance cannot be destroyed" // Terraform begins the sentence there, and OpenTofu does not
+const refusal = "nstance cannot be destroyed" // Terraform capitalises "Instance", and OpenTofu does not
 
 // withRefusedChanges returns a Pass whose plan has the changes that prevent_destroy refused.
 // Before 1.6, Terraform leaves them out of the plan that it saves.

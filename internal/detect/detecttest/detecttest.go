@@ -26,7 +26,7 @@ func Pass(snapshot *terraform.Snapshot, opts detect.Options) *detect.Pass {
 	return detect.NewPass(snapshot, runner.Offline(snapshot), opts)
 }
 
-// Engine made the recordings.
+// Engine is the engine that made the recordings.
 var Engine = terraform.Engine{Name: terraform.Terraform, Version: "1.15.5"}
 
 // Replay loads a recording of a real run from testdata, which the family's tests
@@ -37,7 +37,7 @@ func Replay(t testing.TB, name string) *detect.Pass {
 	return PassOf(t, dir, Recording(t, dir))
 }
 
-// Recording reads the files that a scan of a directory gave.
+// Recording reads the recorded files of a scan from a directory.
 func Recording(t testing.TB, dir string) runner.Recording {
 	t.Helper()
 	read := func(file string) []byte {
@@ -51,7 +51,7 @@ func Recording(t testing.TB, dir string) runner.Recording {
 	return runner.Recording{Stream: read("plan.jsonl"), Plan: read("plan.json"), State: read("state.json")}
 }
 
-// Snapshot replays a recording on a directory, in an environment that has nothing but env.
+// Snapshot replays a recording on a directory, with env as the only environment variables.
 func Snapshot(t testing.TB, dir string, recording runner.Recording, env ...string) *terraform.Snapshot {
 	t.Helper()
 	snapshot, err := runner.Replay(runner.Options{Dir: dir, Env: append(terraform.Env{}, env...)}, Engine, recording)
@@ -61,7 +61,7 @@ func Snapshot(t testing.TB, dir string, recording runner.Recording, env ...strin
 	return snapshot
 }
 
-// PassOf returns a Pass on a directory and what a scan of it gave.
+// PassOf returns a Pass for a directory and the recording of its scan.
 func PassOf(t testing.TB, dir string, recording runner.Recording) *detect.Pass {
 	t.Helper()
 	return Pass(Snapshot(t, dir, recording), detect.Options{})

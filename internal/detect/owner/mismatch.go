@@ -17,14 +17,15 @@ import (
 
 var mismatchRule = detect.Rule{
 	ID: "environment-mismatch", Title: "Wrong environment", Severity: detect.Error,
-	Doc: "The workspace, the variable file or the backend key is not the one that fits the rest.\n\n" +
-		"It is found in three ways. A `root` block describes this directory and workspace, and the plan lacks its " +
-		"variable files. Or most of the names that the plan would give its objects are those of another workspace or " +
-		"scanned root. Or the plan renames and destroys objects, and another variable file gives exactly what the " +
-		"state has.\n\n" +
-		"Names can repeat in another account or on another server, so it is a warning where the other's provider " +
-		"settings cannot be worked out. No import is offered, and while it is an error no other fix runs.",
-	// With the wrong state in hand, all else that is found is a symptom.
+	Doc: "The workspace, the variable file and the backend key do not all belong to the same environment.\n\n" +
+		"tfrepair reports this in three cases. In the first, a `root` block describes this directory and workspace, " +
+		"but the plan was made without that block's variable files. In the second, most of the object names in the " +
+		"plan are already in use in another workspace or scanned root. In the third, the plan renames and destroys " +
+		"objects, and another variable file matches the state exactly.\n\n" +
+		"The same names can exist in another account or on another server. The finding is therefore only a warning " +
+		"if the provider settings of the other environment cannot be determined. No import is offered. While the " +
+		"finding is an error, no other fix runs.",
+	// If the state is the wrong one, every other finding is only a symptom.
 	Precedes: detect.FamilySetup, BlocksRepairs: true,
 	Run: mismatch,
 }
@@ -52,12 +53,12 @@ func mismatch(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) 
 type renaming struct {
 	// taken lists the changes that give an object a name that it did not have.
 	taken []*tfplan.Change
-	// lost and kept count the named objects of the state.
+	// lost and kept count the objects in the state that lose or keep their names.
 	lost, kept int
 	destroys   bool
 }
 
-// isWholesale is true of a first apply, and of a plan that destroys and renames most of what has a name.
+// isWholesale is true for a first apply, and for a plan that destroys objects and renames most of the named ones.
 func (r renaming) isWholesale() bool {
 	return len(r.taken) > 0 && (r.lost+r.kept == 0 || r.destroys && r.lost >= r.kept)
 }
@@ -83,7 +84,7 @@ func renamingOf(pass *detect.Pass) (r renaming) {
 	return r
 }
 
-// namesOf returns what an object is called, the likeliest first. The names need not be unique.
+// namesOf returns an object's names, the most likely first. The names need not be unique.
 func namesOf(pass *detect.Pass, addr addrs.Address, object attr.Value) []string {
 	if addr.Data || object.IsNull() || detect.IsLogical(addr.Type) {
 		return nil
@@ -99,11 +100,11 @@ func namesOf(pass *detect.Pass, addr addrs.Address, object attr.Value) []string 
 	return nil
 }
 
-// becomesSibling finds the workspace or root that holds most of what the plan would name.
+// becomesSibling finds another workspace or root that already has most of the names that the plan would use.
 func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	for _, sibling := range pass.Rivals(ctx).Read {
 		held := heldBy(pass, sibling, r.taken)
-		// One name that two roots share is a conflict over that object, which other rules report.
+		// If two roots share only one name, that is a conflict over one object, which other rules report.
 		if 2*len(held) <= len(r.taken) || sibling.Workspace == "" && len(held) == 1 {
 			continue
 		}
@@ -112,9 +113,11 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 			continue
 		}
 		f := detect.Finding{
-			Summary: fmt.Sprintf("the plan would create in workspace %s what %s holds", pass.Workspace, sibling.Name),
+			Summary: fmt.Sprintf("the plan would create objects in workspace %s that %s already manages",
+				pass.Workspace, sibling.Name),
 			Evidence: detect.Listed(held, func(c *tfplan.Change) string {
-				return fmt.Sprintf("%s would be %q, which it has", c.Address, namesOf(pass, c.Address, c.After())[0])
+				return fmt.Sprintf("%s would be named %q, which the other state already has",
+					c.Address, namesOf(pass, c.Address, c.After())[0])
 			}),
 			Sides: detect.Sides{
 				Config: "the names of " + sibling.Name, State: words.Count(len(pass.State.Managed()), "object"),
@@ -139,7 +142,8 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 		}
 		if !known && file == "" && !pass.UsesVarFileOf(sibling.Workspace) {
 			f.Severity = detect.Warning
-			f.Advice += " If the two are in different accounts or on different servers, all is well."
+			f.Advice += " If the two environments are in different accounts or on different servers, you can ignore " +
+				"this."
 		}
 		return f, true
 	}
@@ -148,7 +152,7 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 
 func heldBy(pass *detect.Pass, sibling detect.OtherRoot, changes []*tfplan.Change) []*tfplan.Change {
 	objects := map[[2]string][]attr.Value{}
-	// What the sibling no longer declares is on its way here.
+	// An object that the sibling no longer declares is being moved to this root.
 	types := lists.Set(lists.Map(changes, func(c *tfplan.Change) string { return c.Address.Type }))
 	leaving := lists.Set(sibling.Gap(func(resourceType string) bool { return types[resourceType] }).Undeclared)
 	for _, object := range sibling.State.Managed() {
@@ -172,7 +176,7 @@ func reachesSamePlace(pass *detect.Pass, sibling detect.OtherRoot, provider addr
 		own, other := pass.Provider(provider).Settings, theirs.Provider(provider).Settings
 		return detect.Equivalent(own, other), !own.HasUnknown() && !other.HasUnknown()
 	}
-	neighbours, _ := pass.Neighbours() // without them, less is known
+	neighbours, _ := pass.Neighbours() // without them, the settings may stay unknown
 	for _, neighbour := range neighbours.Roots {
 		describes := neighbour.Dir == pass.Dir && neighbour.Workspace == sibling.Workspace
 		if describes || sibling.Workspace == "" && neighbour.Name == sibling.Name {

@@ -1,5 +1,5 @@
-// Package owner holds the rules about whose an object is: two addresses that hold one,
-// and a plan that is about to make what another environment has.
+// Package owner has the rules about who manages an object: two addresses that manage the same object,
+// and a plan that would create objects that another environment already has.
 package owner
 
 import (

@@ -19,16 +19,17 @@ import (
 
 var sharedRule = detect.Rule{
 	ID: "resource-shared", Title: "Two owners", Severity: detect.Error, Kinds: []fix.Kind{fix.KindForget},
-	Doc: "One object has two owners and the plan destroys it through one, or two blocks would create one object.\n\n" +
-		"Terraform does not notice: the apply deletes the live object and exits 0. It comes of a second import, " +
-		"of an `import` block that is used to rename, or of a `moved` block that could not be carried out. " +
-		"It is a warning while both owners stay.\n\n" +
-		"Two entries are one object if they have one ID, one provider configuration and no attribute that disagrees. " +
-		"An entry of another scanned root counts if the two have one ARN, self link, Azure ID, accessor or UID. " +
-		"Entries of two types count if they have one name and one ARN, self link or Azure ID. Two blocks " +
-		"make one object if the `import_id` catalogue gives both the same ID. That is a warning if they agree " +
-		"and the second create only takes the object over, as for a grant.\n\n" +
-		"`forget` drops the entry that is leaving, and deletes nothing.",
+	Doc: "One object has two owners and the plan destroys one of them, or two blocks would create the same " +
+		"object.\n\n" +
+		"Terraform does not notice: the apply deletes the live object and exits 0. The cause is a second import, an " +
+		"`import` block that was used for a rename, or a `moved` block that Terraform could not apply. The finding " +
+		"is a warning if the plan keeps both owners.\n\n" +
+		"Two state entries are the same object if they have the same ID and provider configuration, and no attribute " +
+		"differs. An entry in another scanned root must have the same ARN, self link, Azure ID, accessor or UID. " +
+		"Entries of two different types must have the same name, and the same ARN, self link or Azure ID. Two blocks " +
+		"create the same object if the `import_id` catalogue gives both the same ID. That is only a warning if their " +
+		"arguments agree and the second create just takes the object over, as it does for a grant.\n\n" +
+		"`forget` removes from the state the entry that the plan would destroy, and deletes nothing.",
 	NeedsOnlyPlan: true,
 	Run:           shared,
 }
@@ -56,7 +57,7 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 	addr := leaving.Address
 	f := detect.Finding{
 		Address: addr, Covers: []addrs.Address{addr},
-		Summary: fmt.Sprintf("the plan %ss %s, and with it the object that %s still holds",
+		Summary: fmt.Sprintf("the plan %ss %s, which destroys the object that %s still manages",
 			leaving.Action, addr, keeper),
 		Evidence: []string{sameID(leaving)},
 		Sides: detect.Sides{
@@ -67,21 +68,23 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 		f.Location = pass.Config.Location(keeper.Address)
 	}
 	if keeper.Importing {
-		f.Evidence = append(f.Evidence, "an import block gives "+keeper.String()+" the object, and does not move it")
+		f.Evidence = append(f.Evidence, "an import block gives "+keeper.String()+" the object, but does not remove "+
+			"the old address")
 	}
 	if len(pass.Plan.Warnings().Mentioning(addr.String()+" could not move")) > 0 {
-		f.Evidence = append(f.Evidence, "its moved block cannot be carried out, since the new address is taken")
+		f.Evidence = append(f.Evidence, "the moved block cannot be applied, because the new address is already in use")
 	}
 	switch {
 	case leaving.Deposed != "":
-		f.Summary = fmt.Sprintf("the plan deletes the deposed object of %s, which is the one that %s holds",
+		f.Summary = fmt.Sprintf("the plan deletes the deposed object of %s, which is the same object that %s manages",
 			addr, keeper)
-		f.Advice = fmt.Sprintf("Remove %s from the state, which takes both entries. ", addr) +
+		f.Advice = fmt.Sprintf("Remove %s from the state, which removes both entries. ", addr) +
 			pass.AdviseImport(addr.Type, "Then import the object again.")
 	case leaving.Action == tfplan.Replace:
 		f.Advice = "Remove one of the two blocks, and run again."
 	case leaving.Unstored:
-		f.Advice = "Do not apply this plan. Run tfrepair where the state can be read: it forgets " + addr.String() + "."
+		f.Advice = "Do not apply this plan. Run tfrepair where it can read the state, so that it can " +
+			"forget " + addr.String() + "."
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindForget, Risk: fix.Review, Title: "Forget " + addr.String() + ", and keep the object",
@@ -92,25 +95,27 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 }
 
 func sameID(owner detect.Owner) string {
-	return "both stand for the object with the ID " + owner.Attributes().Get("id").String()
+	return "both manage the object with the ID " + owner.Attributes().Get("id").String()
 }
 
 func heldTwice(owners []detect.Owner) detect.Finding {
 	return detect.Finding{
 		Address: owners[0].Address, Severity: detect.Warning,
-		Summary:  words.Few(words.Of(owners), detect.MaxListed) + " hold one object, so to delete either deletes it",
+		Summary: words.Few(words.Of(owners), detect.MaxListed) + " manage the same object, so destroying either one " +
+			"deletes it",
 		Evidence: []string{sameID(owners[0])},
-		Advice:   "Remove all but one of the blocks, and run tfrepair before you apply: it forgets their entries.",
+		Advice: "Remove all but one of the blocks. Before you apply, run tfrepair to forget the entries of the " +
+			"removed blocks.",
 	}
 }
 
-// claimedNames returns the names that only one object can have in the place that a provider reaches.
+// claimedNames returns an object's names that must be unique in the provider's server or account.
 func claimedNames(pass *detect.Pass, change *tfplan.Change, object attr.Value) []string {
 	entry, _ := pass.Project.ImportID(change.Address.Type)
 	if object.IsNull() || change.Address.Data {
 		return nil
 	}
-	// The providers are compared later, so here a word can stand for each of their settings.
+	// The providers are compared later, so a placeholder is enough for each of their settings.
 	settings := map[string]attr.Value{}
 	for _, name := range entry.ProviderSettings() {
 		settings[name] = attr.String(strings.ToUpper(name))
@@ -132,7 +137,7 @@ func takesName(pass *detect.Pass, change *tfplan.Change) bool {
 	return change.Action == tfplan.Create
 }
 
-// createdTwice finds the changes that take a name which another block gives its object too.
+// createdTwice finds the changes that give an object a name that another block also uses.
 func createdTwice(pass *detect.Pass) []detect.Finding {
 	creates := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
 		_, listed := pass.Project.ImportID(c.Address.Type)
@@ -167,23 +172,26 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 		})...)
 		f := detect.Finding{
 			Address: create.Address, Title: "Created twice",
-			Summary: fmt.Sprintf("%s would make or write one object, %q",
+			Summary: fmt.Sprintf("%s would create or write the same object, %q",
 				words.Few(words.Of(all), detect.MaxListed), names[0]),
-			Evidence: []string{"they have one name and one provider, so the second fails or overwrites the first"},
-			Advice:   "Keep one of the blocks, or give each object a name of its own.",
+			Evidence: []string{"they have the same name and provider, so the second create fails or overwrites the " +
+				"first"},
+			Advice: "Keep one of the blocks, or give each object a different name.",
 		}
 		entry, _ := pass.Project.ImportID(create.Address.Type)
 		differs := func(rival *tfplan.Change) bool { return !planAlike(pass, create, rival) }
 		if entry.SecondCreate == config.CreateTakesOver && !slices.ContainsFunc(rivals, differs) {
 			f.Severity = detect.Warning
-			f.Evidence = []string{"they agree, so the apply passes, but a later delete of either deletes the object"}
+			f.Evidence = []string{"their arguments agree, so the apply succeeds, but destroying either one later " +
+				"deletes the object"}
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-// planAlike reports whether two changes are known to write the same values, apart from those that steer the provider.
+// planAlike reports whether two changes are known to write the same values. It skips the
+// arguments that only control the provider's behaviour.
 func planAlike(pass *detect.Pass, a, b *tfplan.Change) bool {
 	return !slices.ContainsFunc(a.After().Keys(), func(name string) bool {
 		first, second := a.After().Get(name), b.After().Get(name)
@@ -194,7 +202,7 @@ func planAlike(pass *detect.Pass, a, b *tfplan.Change) bool {
 	})
 }
 
-// areOneObject judges two instances that have one name by what their blocks say of where it is.
+// areOneObject reports whether two instances with the same name also have the same provider and scope in their blocks.
 func areOneObject(pass *detect.Pass, a, b addrs.Address) bool {
 	entry, _ := pass.Project.ImportID(a.Type)
 	first, second := settingsOf(pass, a), settingsOf(pass, b)

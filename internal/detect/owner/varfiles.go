@@ -17,8 +17,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// lacksVarFiles finds the root blocks that describe this directory and workspace, if
-// the plan has the variables of none of them.
+// lacksVarFiles returns a finding if root blocks describe this directory and workspace, and
+// the plan does not have the variables of any of those blocks.
 func lacksVarFiles(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	var names, evidence []string
 	for _, root := range pass.Project.Roots {
@@ -32,7 +32,7 @@ func lacksVarFiles(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 		}
 		names = append(names, root.Name)
 		evidence = append(evidence,
-			fmt.Sprintf("the root %s gives other values to %s", root.Name, words.Few(lacking, detect.MaxListed)))
+			fmt.Sprintf("the root %s sets different values for %s", root.Name, words.Few(lacking, detect.MaxListed)))
 	}
 	if len(names) == 0 {
 		return detect.Finding{}, false
@@ -51,8 +51,8 @@ func lacksVarFiles(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	return f, true
 }
 
-// lackedFrom lists the variables that the last of the files to set them sets otherwise
-// than the plan has them. A file that the plan was given lacks nothing, whatever overrides it.
+// lackedFrom lists the variables whose value in the files differs from their value in the plan. A later file
+// overrides an earlier one. The list is empty if the plan was given all the files, even if something overrides them.
 func lackedFrom(pass *detect.Pass, files []string) []string {
 	isGiven := func(file string) bool {
 		return slices.ContainsFunc(pass.Inputs, func(input eval.Input) bool {
@@ -65,7 +65,8 @@ func lackedFrom(pass *detect.Pass, files []string) []string {
 	return pass.Differing(files...)
 }
 
-// otherVarFileFits needs no other state, so it also serves environments that have a backend each.
+// otherVarFileFits returns a finding if another variable file matches the state. It reads no
+// other state, so it also works when each environment has a separate backend.
 func otherVarFileFits(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	if r.lost == 0 || pass.UsesVarFileOf(pass.Workspace) {
 		return detect.Finding{}, false
@@ -73,19 +74,19 @@ func otherVarFileFits(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	file := fittingVarFile(pass)
 	return detect.Finding{
 		Title: "Wrong variable file",
-		Summary: fmt.Sprintf("the variables would rename %s, and are not those of this state",
+		Summary: fmt.Sprintf("the variables do not belong to this state, and would rename %s",
 			words.Count(r.lost, "object")),
-		Evidence: []string{"with " + file + ", the configuration gives what the state has"},
+		Evidence: []string{"with " + file + ", the configuration matches the state"},
 		Advice: "Use --var-file " + file +
 			". If you meant the other environment, select its workspace or its backend.",
 	}, file != ""
 }
 
-// maxCompared bounds the objects that are evaluated for each variable file.
+// maxCompared limits how many objects are evaluated for each variable file.
 const maxCompared = 200
 
-// fittingVarFile returns the file that, in place of the last one given, takes back every
-// replacement and brings no other change. It is "" if there is none.
+// fittingVarFile returns the variable file that, used instead of the last file given, avoids every
+// replacement and causes no other change. It returns "" if there is no such file.
 func fittingVarFile(pass *detect.Pass) string {
 	stored := lists.Where(pass.Plan.Changes, func(c *tfplan.Change) bool {
 		return !c.Address.Data && (c.Action == tfplan.Replace || c.Action == tfplan.Update || c.Action == tfplan.NoOp)
@@ -107,7 +108,8 @@ func fittingVarFile(pass *detect.Pass) string {
 	return ""
 }
 
-// fits compares only the arguments that the evaluator gives as the plan has them.
+// fits reports whether the variables of under match the stored objects. It compares only the
+// arguments for which the evaluator gets the same value as the plan.
 func fits(pass *detect.Pass, under *terraform.Snapshot, stored []*tfplan.Change) bool {
 	restores := false
 	for _, change := range stored {

@@ -20,13 +20,14 @@ var driftRule = detect.Rule{
 	ID: "drift", Title: "Drift", Severity: detect.Warning,
 	Kinds: []fix.Kind{fix.KindApply, fix.KindEdit, fix.KindIgnore},
 	Doc: "An object was changed or deleted outside Terraform, and the next apply would undo that.\n\n" +
-		"Null against empty, reordered JSON, computed attributes, `ignore_changes` and your own edits are not " +
-		"drift. It is an error if a deleted object held data, or if undoing the change replaces one that does. " +
-		"Drift that may widen access comes first, and tags and labels last.\n\n" +
-		"`apply` undoes the change with a targeted apply. `edit` keeps it: it writes the live value where that " +
-		"is written, if nothing else changes with it, and otherwise ignores exactly that attribute. `ignore` adds " +
-		"the narrowest path to `ignore_changes`. `--attribute` limits those two to some attributes, and the app " +
-		"has a choice for each. A sensitive value is never shown or written.",
+		"These are not drift: null instead of empty, reordered JSON, computed attributes, attributes in " +
+		"`ignore_changes`, and your edits to the configuration. The finding is an error if a deleted object held " +
+		"data, or if undoing the change replaces an object that holds data. Drift that may widen access is listed " +
+		"first, and drift in tags and labels last.\n\n" +
+		"`apply` undoes the change with a targeted apply. `edit` keeps the change by writing the live value to the " +
+		"file that sets it. If that would change anything else, `edit` ignores exactly that attribute instead. " +
+		"`ignore` adds the narrowest path to `ignore_changes`. `--attribute` limits `edit` and `ignore` to some " +
+		"attributes, and the app has a choice for each attribute. A sensitive value is never shown or written.",
 	IgnoredByAttribute: true, NeedsOnlyPlan: true,
 	Run: drift,
 }
@@ -56,7 +57,7 @@ func drift(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	return findings, nil
 }
 
-// driftOf leaves out what diff-perpetual explains, which nobody has changed.
+// driftOf returns an object's drift, without the attributes that diff-perpetual explains. Nobody changed those.
 func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
 	object := driftedObject{pass: pass, planned: planned, fights: fightsOf(pass)[outside.Address]}
 	rewritten := respellings(pass, planned)
@@ -71,7 +72,7 @@ func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
 	return object
 }
 
-// groupOf takes the same change to several instances of a block to have one cause.
+// groupOf assumes that the same change to several instances of a block has one cause.
 func groupOf(rule string, addr addrs.Address, paths []attr.Path) string {
 	if addr == addr.Block() {
 		return ""
@@ -79,8 +80,8 @@ func groupOf(rule string, addr addrs.Address, paths []attr.Path) string {
 	return strings.Join(append([]string{rule + ":" + addr.Block().String()}, words.Of(paths)...), " ")
 }
 
-// isDeletedPolicy sees through the Vault provider, which reads a deleted policy
-// as an empty one. Vault has no empty policies, so there is nothing to keep.
+// isDeletedPolicy recognises a deleted Vault policy, which the provider reads as an empty
+// policy. Vault does not allow empty policies, so there is no value to keep.
 func isDeletedPolicy(outside *tfplan.Change) bool {
 	return outside.Address.Type == "vault_policy" && outside.After().Get("policy").IsEmpty()
 }
@@ -96,17 +97,18 @@ func deleted(pass *detect.Pass, outside, planned *tfplan.Change) detect.Finding 
 		Summary:  fmt.Sprintf("%s is gone, and the next apply would create it again", addr),
 		Evidence: []string{"it is in the state, and its provider no longer finds it"},
 		Sides:    detect.Sides{Config: "declared", State: "present", Live: "not found"},
-		Advice: "If it was meant to go, remove it from the configuration. " +
-			"If everything looks deleted, check which server or account the provider uses.",
+		Advice: "If it was deleted on purpose, remove it from the configuration. If everything looks deleted, check " +
+			"which server or account the provider uses.",
 	}
-	// An object that holds only a value gets that back from the configuration.
+	// If an object holds only a value, the apply restores that value from the configuration.
 	if holds := pass.LossOf(addr, outside.Before()).Holds; holds != "" && holds != "value" {
 		finding.Severity, finding.Title = detect.Error, "Deleted with its data"
-		finding.Summary = fmt.Sprintf("%s is gone with its %s, and the next apply would make an empty one", addr, holds)
-		finding.Advice = "The data needs a restore first: restore it from a backup under the same name, " +
-			"and run tfrepair again before you apply. " + finding.Advice
+		finding.Summary = fmt.Sprintf("%s is gone with its %s, and the next apply would create an empty one",
+			addr, holds)
+		finding.Advice = "First restore the object from a backup under the same name, and run tfrepair again before " +
+			"you apply. " + finding.Advice
 		create.Title, create.OnRequest = "Create an empty one, without its "+holds, true
-		create.Afterwards = fmt.Sprintf("%s is empty: nothing has brought back its %s.", addr, holds)
+		create.Afterwards = fmt.Sprintf("%s is empty: its %s must still be restored.", addr, holds)
 	}
 	if guardTypes.MatchString(addr.Type) {
 		finding.Rank, finding.Summary = rankAccess, finding.Summary+"; its absence may widen access"
@@ -116,8 +118,8 @@ func deleted(pass *detect.Pass, outside, planned *tfplan.Change) detect.Finding 
 	if slices.ContainsFunc(pass.Log.Errors(), clashed) {
 		finding.Evidence = append(finding.Evidence,
 			"the log shows a create that failed because the object already exists")
-		finding.Advice, finding.Fixes = "Someone has probably made it again under a new ID. "+
-			"Remove the old entry with `"+
+		finding.Advice, finding.Fixes = "Someone has probably created it again with a new ID. Remove the old entry "+
+			"with `"+
 			fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+"`, and run tfrepair with the same log "+
 			"to adopt the new object.", nil
 	}
@@ -141,7 +143,7 @@ func (o driftedObject) finding(ctx context.Context) detect.Finding {
 		addr, nameOrCount(paths), how)
 	if own := ownEdits(o.planned, paths); len(own) > 0 && len(o.fights) == 0 {
 		finding.Evidence = append(finding.Evidence,
-			"the configuration also changes "+nameOrCount(own)+", which an apply cannot leave out")
+			"the configuration also changes "+nameOrCount(own)+", and an apply cannot skip that change")
 	}
 	order := []fix.Kind{fix.KindApply, fix.KindEdit, fix.KindIgnore}
 	if o.forcesReplacement(paths) {
@@ -160,7 +162,7 @@ func (o driftedObject) addFixes(ctx context.Context, finding *detect.Finding, or
 	for _, kind := range order {
 		switch offered, err := o.all(ctx, kind); {
 		case err == nil:
-			// A fix does not become the recommended one because a better one cannot be made.
+			// If the preferred fix is not possible, the next fix does not become the recommended one.
 			isPromoted := len(finding.Fixes) == 0 && kind != order[0] &&
 				(o.planned.Action == tfplan.Update || kind != fix.KindEdit)
 			offered.OnRequest = offered.OnRequest || isPromoted

@@ -28,10 +28,10 @@ func pathsOf(attributes []driftedAttribute) []attr.Path {
 	return lists.Map(attributes, func(d driftedAttribute) attr.Path { return d.path })
 }
 
-// mirrors maps the attributes that providers compute from others to those others.
+// mirrors maps each attribute that a provider computes from another attribute to that other attribute.
 var mirrors = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels"}
 
-// driftedAttributes lists them with those that widen access first, and tags last.
+// driftedAttributes lists an object's drifted attributes. Those that widen access come first, and tags come last.
 func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.Change) []driftedAttribute {
 	var found []driftedAttribute
 	for _, path := range changedPaths(outside) {
@@ -41,7 +41,7 @@ func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.C
 		}
 		switch {
 		case len(d.path) == 0, detect.Satisfies(d.live, d.stored), detect.Satisfies(d.live, d.configured):
-		// A replacement is planned from the configuration, ignored attributes too.
+		// A replacement is planned from the configuration, so it also differs in the ignored attributes.
 		case ignored.Covers(d.path):
 		// The first refresh fills in defaults, and the user is now setting one.
 		case len(d.path) == 1 && d.stored.IsNull() && !d.configured.IsZero():
@@ -55,8 +55,8 @@ func driftedAttributes(ignored detect.IgnoredChanges, outside, planned *tfplan.C
 	return found
 }
 
-// changedPaths lists where a change differs. A list in which blocks have moved is one
-// part: to compare it index by index would show changes that nobody made.
+// changedPaths lists the paths at which a change differs. A list whose blocks have moved counts as one
+// path, because comparing it index by index would show changes that nobody made.
 func changedPaths(change *tfplan.Change) []attr.Path {
 	var paths []attr.Path
 	for _, difference := range change.Diff() {
@@ -98,9 +98,8 @@ func isMirrored(outside *tfplan.Change, path attr.Path) bool {
 
 var vaultMount = regexp.MustCompile(`^vault_(\w+_)?(mount|auth_backend|secret_backend)$`)
 
-// isUnwrittenTune recognises the tune of a Vault mount whose create failed before it
-// got that far. The entry then holds what was planned, and was never read back:
-// that read would have stored the accessor.
+// isUnwrittenTune recognises the tune of a Vault mount whose create failed before the tune was written. The entry
+// then has the planned values and was never read back, because a read would have stored the accessor.
 func isUnwrittenTune(outside *tfplan.Change, path attr.Path) bool {
 	return path[0] == "tune" && vaultMount.MatchString(outside.Address.Type) &&
 		outside.Before().Get("accessor").IsEmpty() && !outside.After().Get("accessor").IsEmpty()
@@ -115,7 +114,8 @@ func (d driftedAttribute) masked() driftedAttribute {
 	return d
 }
 
-// concealSuspected hides what looks like a credential. That is a guess, so the rest of a list stays readable.
+// concealSuspected hides values that look like credentials. This is only a guess, so it leaves
+// the other items of a list readable.
 func concealSuspected(attributes []driftedAttribute, outside, planned *tfplan.Change) {
 	stored, live := secret.ConcealSuspected(outside.Before()), secret.ConcealSuspected(outside.After())
 	configured := secret.ConcealSuspected(planned.After())

@@ -18,16 +18,16 @@ import (
 
 var errNoneChosen = errors.New("no attribute was chosen")
 
-// A driftedObject is an object that the plan would change back, with all that its fixes are made from.
+// A driftedObject is an object that the plan would change back, with the data that its fixes need.
 type driftedObject struct {
 	pass       *detect.Pass
 	planned    *tfplan.Change
 	attributes []driftedAttribute
-	// fights are those in which an apply of it would take what another resource sets.
+	// conflicts lists the attributes in which an apply of this object would remove what another resource sets.
 	fights []fight
 }
 
-// all makes one choice for every attribute.
+// all returns the fix that makes the same choice for every attribute.
 func (o driftedObject) all(ctx context.Context, kind fix.Kind) (fix.Fix, error) {
 	return o.compose(ctx, slices.Repeat([]fix.Kind{kind}, len(o.attributes)))
 }
@@ -35,7 +35,7 @@ func (o driftedObject) all(ctx context.Context, kind fix.Kind) (fix.Fix, error) 
 // compose makes the fix that carries out a choice for each attribute: the edits, and then the apply.
 func (o driftedObject) compose(ctx context.Context, choices []fix.Kind) (fix.Fix, error) {
 	if len(choices) != len(o.attributes) {
-		return fix.Fix{}, errors.New("the attributes that drifted are no longer the same")
+		return fix.Fix{}, errors.New("the list of drifted attributes has changed")
 	}
 	chosen := map[fix.Kind][]driftedAttribute{}
 	for i, kind := range choices {
@@ -46,7 +46,7 @@ func (o driftedObject) compose(ctx context.Context, choices []fix.Kind) (fix.Fix
 	case len(chosen[""]) == len(choices):
 		return fix.Fix{}, errNoneChosen
 	case len(undone) > 0 && len(chosen[""]) > 0:
-		return fix.Fix{}, fmt.Errorf("an apply cannot leave out %s", chosen[""][0].path)
+		return fix.Fix{}, fmt.Errorf("an apply cannot skip %s", chosen[""][0].path)
 	}
 	settled := pathsOf(slices.Concat(kept, ignored, undone))
 	offered := fix.Fix{
@@ -68,8 +68,8 @@ func (o driftedObject) compose(ctx context.Context, choices []fix.Kind) (fix.Fix
 	return offered, nil
 }
 
-// addEdits keeps a value by writing it. Where that cannot be done it ignores the
-// value, provided that this leaves no other attribute unmanaged.
+// addEdits keeps a live value by writing it to the configuration. If it cannot write the value, it ignores
+// the attribute instead, but only if no other attribute would be ignored with it.
 func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ignored []driftedAttribute) error {
 	for _, d := range slices.Concat(kept, ignored) {
 		switch {
@@ -100,14 +100,16 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 	reach := ignoreAll(ctx, edit, o.planned, meant)
 	for _, path := range meant {
 		if why := unwritten[path.String()]; why != nil && reach.isWiderAt(path) {
-			return fmt.Errorf("%s cannot be written, since %w, and Terraform cannot ignore it alone", path, why)
+			return fmt.Errorf("%s cannot be written, because %w, and Terraform cannot ignore only that attribute",
+				path, why)
 		} else if why != nil {
 			offered.Caveats = append(offered.Caveats, fmt.Sprintf(
-				"%s is ignored and not written, since %s. No later change to it will be applied.", path, why))
+				"%s is ignored instead of written, because %s. No later change to it will be applied.", path, why))
 		}
 	}
 	if i := slices.IndexFunc(others, reach.covers); i >= 0 {
-		return fmt.Errorf("no entry of ignore_changes covers %s and leaves out %s", nameOrCount(meant), others[i])
+		return fmt.Errorf("no entry of ignore_changes covers %s without also covering %s",
+			nameOrCount(meant), others[i])
 	}
 	var actions []string
 	if len(places) > 0 {
@@ -128,21 +130,21 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 
 func (o driftedObject) addApply(offered *fix.Fix, undone []attr.Path) error {
 	if len(o.fights) > 0 {
-		return fmt.Errorf("an apply would also take away what %s sets; end that first", o.fights[0].rivals[0])
+		return fmt.Errorf("an apply would also remove what %s sets; resolve that conflict first", o.fights[0].rivals[0])
 	}
 	title, action := "undo the change", o.planned.Action
 	if len(offered.Steps) > 0 {
 		title = "undo " + nameOrCount(undone)
 	}
 	if own := ownEdits(o.planned, pathsOf(o.attributes)); len(own) > 0 {
-		title += ", and apply your own to " + nameOrCount(own)
+		title += ", and apply your change to " + nameOrCount(own)
 	}
 	switch {
 	case action != tfplan.Replace:
 	case o.forcesReplacement(undone):
 		title, offered.Risk = title+", replacing the object", riskOfDestroying(o.pass, o.planned)
 	case o.forcesReplacement(pathsOf(o.attributes)):
-		action = tfplan.Update // what forced the replacement is kept or ignored
+		action = tfplan.Update // the attribute that forced the replacement is kept or ignored
 	default:
 		return errors.New("the plan replaces the object for another reason")
 	}
@@ -160,7 +162,7 @@ func (o driftedObject) forcesReplacement(paths []attr.Path) bool {
 	})
 }
 
-// ownEdits lists what the plan changes that did not drift.
+// ownEdits lists the attributes that the plan changes and that did not drift.
 func ownEdits(planned *tfplan.Change, drifted []attr.Path) []attr.Path {
 	var own []attr.Path
 	for _, d := range planned.Diff() {

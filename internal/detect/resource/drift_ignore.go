@@ -14,10 +14,10 @@ import (
 	"tfrepair/internal/words"
 )
 
-// An ignoreReach is what some entries of ignore_changes take out of Terraform's hands.
+// An ignoreReach is the set of attributes that Terraform stops managing because of new ignore_changes entries.
 type ignoreReach struct {
 	covered []attr.Path
-	// wider holds the entries that cover more than was meant, and also the settings that go with them.
+	// wider lists the entries that cover more than was intended. also lists the extra settings that they cover.
 	wider []attr.Path
 	also  []string
 }
@@ -53,19 +53,20 @@ func (r ignoreReach) isWiderAt(path attr.Path) bool {
 	return slices.ContainsFunc(r.wider, path.Overlaps)
 }
 
-// describe returns the words for a fix's title, and tells the fix what else it stops managing.
-// Such a fix is never the recommended one. Shared is set if other instances have no need of it.
+// describe returns the text for a fix's title, and adds a caveat if the fix stops managing
+// more than was intended. Such a fix is never the recommended one. shared is set if the block
+// has other instances that do not need the entries.
 func (r ignoreReach) describe(offered *fix.Fix, edit *detect.BlockEdit, shared bool) string {
 	entries := strings.Join(edit.Ignored(), ", ")
 	title := "ignore changes to " + entries + edit.Reach.TitleSuffix()
 	if len(r.wider) > 0 {
-		rest := "whatever is later set in " + words.And(words.Of(r.wider))
+		rest := "anything that is later set in " + words.And(words.Of(r.wider))
 		if len(r.also) > 0 {
 			rest = words.Few(r.also, detect.MaxListed) + ", and " + rest
 		}
 		offered.Caveats = append(offered.Caveats,
 			"Terraform accepts no narrower path, so it also stops managing "+rest+".")
-		offered.OnRequest, title = true, title+", which is more than has changed"
+		offered.OnRequest, title = true, title+", which covers more than the change"
 	}
 	if shared {
 		offered.Caveats = append(offered.Caveats,

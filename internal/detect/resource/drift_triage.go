@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// The ranks of drift. They are told from names and values, for any provider, so they
-// decide only what is read first.
+// The ranks of drift. They are guessed from names and values, for any provider, so they decide
+// only the order in which drift is shown.
 const (
 	rankLabels = -1
 	rankAccess = 1
@@ -23,25 +23,25 @@ func naming(alternatives string) *regexp.Regexp {
 
 var (
 	labelNames = regexp.MustCompile(`^(tags?|tags_all|annotations|(\w+_)?labels)$`)
-	// grantNames hold more access the more they hold, and limitNames less.
+	// A larger value grants more access in the attributes that grantNames matches, and less in those of limitNames.
 	grantNames = naming(`polic(y|ies)|grants?|roles?|members?|privileges?|permissions?|ingress|cidrs?|` +
 		`source_ranges|principals?|subjects?|scopes|capabilities|actions|verbs|users|groups|group_ids|` +
 		`allow(ed)?|acl|authorized|admins|owners|ip_rules`)
 	limitNames = naming(`den(y|ied)|disallowed|not|bound|exclud(e|ed)|boundary`)
-	// accessTypes are about access in all their rules.
+	// accessTypes matches the resource types in which every rule controls access.
 	accessTypes = naming(`iam|role|firewall|security_group|security_rule|network_acl|network_policy|grant|acl`)
 	ruleNames   = naming(`rules?|ingress|subjects?|role_ref|from_port|to_port|ports?|protocol|cidr`)
 	// openFlags widen access when they are on, and guardFlags when they are off.
 	openFlags = naming(`public(ly)?|superuser|admin|privileged|create_role|create_database|bypass|login|` +
 		`replication|allow|with_grant_option|with_admin_option|anonymous|host_network|exportable`)
 	guardFlags = naming(`(block|ignore|restrict)_public|disabled|private|require|mfa|run_as_non_root`)
-	// guardTypes keep others out for as long as they exist.
+	// guardTypes matches the resource types that restrict access for as long as the object exists.
 	guardTypes = naming(`public_access_block|network_policy|web_acl_association|permissions_boundary`)
 	quoted     = regexp.MustCompile(`"[^"]*"`)
 )
 
 func rankOf(resourceType string, d driftedAttribute) int {
-	// A selector's labels describe nothing: they decide whom a rule is about.
+	// A selector's labels are not descriptive: they decide which objects a rule applies to.
 	isLabel := slices.ContainsFunc(d.path, labelNames.MatchString) && !slices.Contains(d.path, "match_labels")
 	switch {
 	case isLabel:
@@ -64,7 +64,7 @@ func widensAccess(resourceType string, d driftedAttribute) bool {
 	case d.live.Kind() == attr.KindBool:
 		return d.live.True() && openFlags.MatchString(last)
 	case limitNames.MatchString(last):
-		// With no binding at all, everyone is let in.
+		// With no binding, everyone has access.
 		isBinding := strings.Contains(last, "bound_")
 		return isBinding && (len(came) > 0 && !d.configured.IsEmpty() || d.live.IsEmpty()) ||
 			!isBinding && (len(went) > 0 || d.live.IsEmpty())
@@ -82,7 +82,8 @@ func widensAccess(resourceType string, d driftedAttribute) bool {
 	return isRule && !d.live.IsEmpty()
 }
 
-// documentWidens reports whether a policy, in JSON or HCL, names something more often than it did, or denies less.
+// documentWidens reports whether a live policy, in JSON or HCL, has any string more often than
+// the configured policy, or has fewer denies or conditions.
 func documentWidens(configured, live string) bool {
 	counts := map[string]int{}
 	for _, word := range quoted.FindAllString(configured, -1) {

@@ -21,16 +21,16 @@ const (
 	removedFile = "removed.tf"
 )
 
-// A handOver says which objects of a root a removed block and an import block can
-// take to a new address. Unlike a write to the state, those go through a review and an apply.
+// A handOver says which objects of a root can be moved to a new address with a removed block and an import
+// block. Unlike a write to the state, these blocks go through code review and an apply.
 type handOver struct {
 	pass *detect.Pass
-	// obstacles says, for each object that they cannot carry, why.
+	// obstacles has the reason for each object that the blocks cannot move.
 	obstacles map[addrs.Address]string
 	uncarried []string
 }
 
-// newHandOver is given each match with the root that has its create.
+// newHandOver checks each match. takerOf returns the Pass of the root that has the match's create.
 func newHandOver(pass *detect.Pass, matches []match, takerOf func(match) *detect.Pass) *handOver {
 	h := &handOver{pass: pass, obstacles: map[addrs.Address]string{}}
 	staying := map[addrs.Address]int{}
@@ -46,8 +46,8 @@ func newHandOver(pass *detect.Pass, matches []match, takerOf func(match) *detect
 	for _, m := range matches {
 		from := m.from.address
 		if h.obstacles[from] == "" && (staying[from.Block()] != 0 || pass.Config.Resource(from) != nil) {
-			h.obstacles[from] = "a removed block takes a whole resource, and not all of " +
-				from.Block().String() + " goes"
+			h.obstacles[from] = "a removed block applies to a whole resource, and not all of " +
+				from.Block().String() + " is moved"
 		}
 		if h.obstacles[from] != "" {
 			h.uncarried = append(h.uncarried, from.String())
@@ -61,16 +61,16 @@ func (h *handOver) obstacleTo(m match, taker *detect.Pass) string {
 		taker.Config.Resource(m.to[0].address))
 	switch {
 	case !h.pass.Engine.HasRemovedBlocks() || !taker.Engine.HasImportBlocks():
-		return "that needs version 1.7 of the engine"
+		return "they need Terraform or OpenTofu 1.7 or later"
 	case len(secrets) > 0:
-		return "an import may not bring back the secret in " + words.And(secrets)
+		return "an import may not restore the secret in " + words.And(secrets)
 	case importIDOf(taker, m) == "":
-		return "it cannot be imported"
+		return "the object cannot be imported"
 	}
 	return ""
 }
 
-// generatedSecrets lists the sensitive attributes that the configuration does not give again.
+// generatedSecrets lists the sensitive attributes that the configuration does not set, and so cannot restore.
 func generatedSecrets(live, planned attr.Value, block *tfconfig.Resource) []string {
 	return lists.Where(live.Keys(), func(name string) bool {
 		return strings.Join(live.Get(name).Secrets(), "") != "" && planned.Get(name).IsUnknown() &&
@@ -91,12 +91,12 @@ func importIDOf(taker *detect.Pass, m match) string {
 	return ""
 }
 
-// edit returns the fix with the two blocks, or says in the finding why there is none.
-// The removed block comes first, since an import without it would leave the delete in the plan.
+// edit returns the fix that adds the two blocks, or adds to the finding the reason why there is no such fix. The
+// removed block comes first, because an import without it would leave the delete in the plan.
 func (h *handOver) edit(m match, taker *detect.Pass, root fix.Root, f *detect.Finding) (fix.Fix, bool) {
 	from, to := m.from.address, m.to[0].address
 	if why := h.obstacles[from]; why != "" {
-		f.Evidence = append(f.Evidence, "a removed and an import block cannot carry it: "+why)
+		f.Evidence = append(f.Evidence, "a removed block and an import block cannot move it: "+why)
 		return fix.Fix{}, false
 	}
 	adding := func(root fix.Root, file string, block hcledit.Block, kept addrs.Address) fix.Step {
@@ -114,7 +114,7 @@ func (h *handOver) edit(m match, taker *detect.Pass, root fix.Root, f *detect.Fi
 	imported := hcledit.Import{To: to.String(), ID: importIDOf(taker, m)}
 	offered.Steps = append(offered.Steps, adding(root, importsFile, imported, to))
 	if len(h.uncarried) > 0 {
-		offered.Afterwards = fmt.Sprintf("These blocks cannot carry %s, which the next apply would still destroy. ",
+		offered.Afterwards = fmt.Sprintf("These blocks cannot move %s, which the next apply would still destroy. ",
 			words.Few(h.uncarried, detect.MaxListed))
 	}
 	return offered, true
@@ -133,12 +133,12 @@ func (x *exchange) offerBlocks(ctx context.Context, h *handOver, t transfer, f *
 	if !ok {
 		return
 	}
-	// The import block also serves the other workspaces of the root that gets it.
+	// The import block also applies to the other workspaces of the receiving root.
 	theirs := offered.Steps[len(offered.Steps)-1].(fix.Edit)
 	theirs.Root = fix.OwnRoot
 	weighed := detect.Finding{Fixes: []fix.Fix{{Steps: []fix.Step{theirs}}}}
 	taker.pass.WeighOtherEnvironments(ctx, &weighed)
 	offered.Objection = weighed.Fixes[0].Objection
-	offered.Afterwards += "Merge the change, and then apply both roots. Until then the old one holds the objects."
+	offered.Afterwards += "Merge the change, and then apply both roots. Until then, the old root manages the objects."
 	f.Fixes = append(f.Fixes, offered)
 }

@@ -12,24 +12,24 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A mend is a correction that makes one field of an entry fit its schema.
+// A correction makes one field of a state entry match its schema.
 type mend struct {
 	tfstate.Correction
-	// why is a clause for the evidence, with no value in it.
+	// why is a clause for the evidence. It contains no attribute value.
 	why string
-	// lossy is set if it drops a value that the provider might not give back.
+	// lossy is set if the correction drops a value that the provider might not read back.
 	lossy bool
 }
 
-// findMends compares the entry with its schema. A provider drops the attributes that
-// it does not know when it reads an entry, so these matter only if unread is set: some
-// entries are decoded without it, as those outside a targeted plan are.
+// findCorrections compares the entry with its schema. A provider drops unknown attributes when it
+// reads an entry, so those attributes matter only if unread is set. unread means that entries are
+// decoded without the provider, as the entries outside a targeted plan are.
 func (m misfit) findMends(unread bool) []mend {
 	var mends []mend
 	unread = unread || slices.ContainsFunc(m.errs, func(d tfdiags.Diagnostic) bool {
 		return failsToDecode(d) && !failsOnIdentity(d) && d.Mentions("unsupported attribute")
 	})
-	// An entry of an earlier version has another shape, which only the provider knows.
+	// An entry with an earlier schema version has a different structure, which only the provider knows.
 	if stored := m.Attributes(); m.SchemaVersion == m.schema.Version {
 		for _, name := range stored.Keys() {
 			value := stored.Get(name)
@@ -39,13 +39,13 @@ func (m misfit) findMends(unread bool) []mend {
 			}}
 			switch {
 			case !known && unread:
-				next.Remove, next.why = true, fmt.Sprintf("the provider no longer has %s", name)
+				next.Remove, next.why = true, fmt.Sprintf("the provider no longer has the attribute %s", name)
 			case !known || fits(value, wanted) || !unread && fits(withoutUnknown(value, wanted), wanted):
 				continue
 			case fits(withoutUnknown(value, wanted), wanted):
 				next.Value, next.why = withoutUnknown(value, wanted), "the provider no longer has a part of "+name
 			default:
-				next.why = fmt.Sprintf("the stored %s is not of the type that the provider now wants, %s",
+				next.why = fmt.Sprintf("the stored %s does not have the type that the provider now expects, %s",
 					name, wanted.FriendlyName())
 				next.Value = reshaped(value, wanted)
 				next.lossy = !fits(next.Value, wanted) || scalarsIn(next.Value) < scalarsIn(value)
@@ -53,7 +53,8 @@ func (m misfit) findMends(unread bool) []mend {
 			if next.lossy {
 				next.Value = attr.Value{}
 			}
-			// An older engine does not mark what the provider calls sensitive, and it may have been so.
+			// An older engine does not mark the attributes that the provider declares sensitive. An
+			// attribute that the schema no longer has may have been sensitive too.
 			if m.schema.Sensitive[name] || value.IsSensitive() || !known {
 				next.Value = next.Value.AsSensitive()
 			}
@@ -63,15 +64,15 @@ func (m misfit) findMends(unread bool) []mend {
 	return mends
 }
 
-// mendIdentity removes an identity that is rejected. Suspected is set if the plan has
-// such an error about an entry that it does not name. The next refresh stores it again.
+// correctIdentity removes an identity that the provider rejects. The next refresh stores the identity
+// again. suspected is set if the plan has an identity error that does not name its entry.
 func (m misfit) mendIdentity(suspected bool) []mend {
 	rejected := slices.ContainsFunc(m.errs, failsOnIdentity) ||
 		suspected && !fits(m.Identity(), cty.Object(m.schema.Identity))
 	if !rejected || m.Identity().IsNull() {
 		return nil
 	}
-	return []mend{{Correction: m.withoutIdentity(), why: "the stored identity does not fit the provider's schema"}}
+	return []mend{{Correction: m.withoutIdentity(), why: "the stored identity does not match the provider's schema"}}
 }
 
 func (m misfit) withoutIdentity() tfstate.Correction {
@@ -88,7 +89,8 @@ func scalarsIn(value attr.Value) (count int) {
 	return count + min(len(value.Text()), 1)
 }
 
-// fits decodes as the engine does. A type that is open in any part is not judged.
+// fits reports whether the engine can decode a value as the wanted type. It accepts any value
+// for a type with a dynamic part.
 func fits(value attr.Value, wanted cty.Type) bool {
 	if wanted.HasDynamicTypes() {
 		return true
@@ -97,8 +99,8 @@ func fits(value attr.Value, wanted cty.Type) bool {
 	return err == nil
 }
 
-// reshaped returns the same value in the wanted shape, as far as that loses nothing:
-// an empty value becomes null, and a single item goes into a list or comes out of one.
+// reshaped converts a value to the wanted type where that loses nothing: an empty value becomes
+// null, and a single item is wrapped in a list or unwrapped from a list.
 func reshaped(value attr.Value, wanted cty.Type) attr.Value {
 	wantsList := wanted.IsListType() || wanted.IsSetType()
 	switch {
@@ -142,7 +144,7 @@ func mapParts(value attr.Value, wanted cty.Type, convert func(attr.Value, cty.Ty
 	return value
 }
 
-// isBlank reports whether an identity is all nulls, as a create that failed leaves it.
+// isBlank reports whether every field of an identity is null, as it is after a failed create.
 func isBlank(identity attr.Value) bool {
 	return !identity.IsNull() &&
 		!slices.ContainsFunc(identity.Keys(), func(name string) bool { return !identity.Get(name).IsNull() })

@@ -14,16 +14,16 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A misfit is an entry that does not fit the schema of the installed provider.
+// An invalidEntry is a state entry that does not match the schema of the installed provider.
 type misfit struct {
 	*tfstate.Object
 	fault  fault
 	schema terraform.ResourceSchema
 	// types holds the schemas of all the types that its provider has.
 	types map[string]terraform.ResourceSchema
-	// mends are the corrections that would make it fit, if there are any.
+	// corrections would make the entry match the schema. There may be none.
 	mends []mend
-	// errs are the plan's errors about it. One that the plan did not reach has none.
+	// errs are the plan's errors about the entry. There are none if the plan did not reach the entry.
 	errs tfdiags.Diagnostics
 }
 
@@ -37,7 +37,7 @@ const (
 
 var (
 	noSchema = regexp.MustCompile(`^no schema available for (.+?) while reading state`)
-	// The engine names the entry only in the text of these.
+	// For these errors, the engine names the entry only in the message text.
 	notDecoded = regexp.MustCompile(`Error decoding "(.+?)" from \w+ state|Instance (.+?) data could not be decoded`)
 )
 
@@ -67,8 +67,8 @@ func blamedEntry(d tfdiags.Diagnostic) addrs.Address {
 
 func lacksSchema(d tfdiags.Diagnostic) bool { return noSchema.MatchString(d.Text()) }
 
-// misfits gives a finding for each type whose entries the provider cannot read. A plan
-// names only the first fault of the first entries, so all are compared with the schemas.
+// invalidEntries returns a finding for each type whose entries the provider cannot read. A plan reports only
+// the first fault in the first entries, so every entry is compared with its schema.
 func misfits(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors()
 	certain := slices.ContainsFunc(errs, lacksSchema) || slices.ContainsFunc(errs, failsToDecode)
@@ -94,7 +94,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 		addr := blamedEntry(d)
 		blamed[addr] = append(blamed[addr], d)
 	}
-	// A passing plan that cannot be shown has entries that no provider has read.
+	// If a plan succeeds but cannot be shown, the state has entries that no provider has read.
 	unread := len(errs) == len(errs.Where(tfdiags.Diagnostic.CannotShowState))
 	onIdentity := slices.ContainsFunc(errs, failsOnIdentity)
 	var found []misfit
@@ -108,7 +108,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 		case slices.ContainsFunc(m.errs, changesIdentity):
 			m.fault = otherIdentity
 		case hasType && object.SchemaVersion > schema.Version:
-			// A newer provider wrote it, and the cure is to install that one.
+			// A newer provider version wrote the entry, and the fix is to install that version.
 		default:
 			if hasType {
 				m.mends = append(m.findMends(unread), m.mendIdentity(unread || onIdentity)...)
@@ -124,7 +124,7 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 	return found
 }
 
-// isRetyped reports whether a moved block may give the entry another type, which needs no schema of the old one.
+// isRetyped reports whether a moved block may change the entry's type. Such a move does not need the old type's schema.
 func isRetyped(pass *detect.Pass, object *tfstate.Object) bool {
 	for _, module := range pass.Config.Modules {
 		for _, moved := range module.Moved {

@@ -16,14 +16,15 @@ import (
 )
 
 var perpetualRule = detect.Rule{
-	ID: "diff-perpetual", Title: "Diff that never ends", Severity: detect.Warning,
+	ID: "diff-perpetual", Title: "Perpetual diff", Severity: detect.Warning,
 	Kinds: []fix.Kind{fix.KindEdit, fix.KindIgnore},
-	Doc: "The plan has an update that no apply ends.\n\n" +
-		"Either two resources set one thing and undo each other, or the server stores a value in another " +
-		"spelling (a duration, a date, letter case, JSON or order), or an expression such as `timestamp()` " +
-		"gives a new value at each run.\n\n" +
-		"`edit` writes the server's spelling. `ignore` leaves the attribute to the other resource, or keeps its " +
-		"first value. A change of case or order may be your own, so `--fix` takes that edit only with `--use edit`.",
+	Doc: "The plan has an update that comes back after every apply.\n\n" +
+		"There are three causes. Two resources set the same attribute and undo each other's changes. Or the server " +
+		"stores a value in another format (a duration, a date, letter case, JSON or order). Or an expression such as " +
+		"`timestamp()` returns a new value at each run.\n\n" +
+		"`edit` writes the value in the server's format. `ignore` leaves the attribute to the other resource, or " +
+		"keeps its first value. You may have changed the letter case or the order on purpose, so `--fix` makes that " +
+		"edit only with `--use edit`.",
 	IgnoredByAttribute: true, NeedsOnlyPlan: true,
 	Run: perpetual,
 }
@@ -35,9 +36,9 @@ type endlessDiff struct {
 	summary  string // follows the resource's address
 	evidence []string
 	advice   string
-	// remedy is KindEdit if the live value should be written, and KindIgnore if the attribute should be let go.
+	// remedy is KindEdit if the live value should be written, and KindIgnore if the attribute should be ignored.
 	remedy fix.Kind
-	// doubtful is set if the remedy may be wrong, and caveat says what else it costs.
+	// doubtful is set if the remedy may be wrong. caveat describes a side effect of the remedy.
 	doubtful bool
 	caveat   string
 }
@@ -82,7 +83,8 @@ func perpetualFinding(
 	finding.Group = groupOf("diff-perpetual", planned.Address, lists.Map(diffs, func(d endlessDiff) attr.Path {
 		return d.path
 	}))
-	finding.Summary = fmt.Sprintf("no apply ends the diff of %s: %s", planned.Address, words.Few(summaries, 2))
+	finding.Summary = fmt.Sprintf("the diff of %s comes back after every apply: %s",
+		planned.Address, words.Few(summaries, 2))
 	finding.ByAttribute = func(ctx context.Context, choices []fix.Kind) (fix.Fix, error) {
 		return endDiffs(ctx, pass, planned, diffs, choices)
 	}
@@ -116,14 +118,14 @@ func endDiffs(
 		case kind == fix.KindIgnore:
 			ignored = append(ignored, d.path)
 		case kind != fix.KindEdit || d.remedy != fix.KindEdit:
-			return offered, fmt.Errorf("only ignore_changes ends the diff of %s", d.path)
+			return offered, fmt.Errorf("only ignore_changes can stop the diff of %s", d.path)
 		default:
 			location, err := edit.Keep(ctx, planned, d.path)
 			if err != nil {
 				return offered, err
 			}
 			offered.Kind, offered.ChangesNothingElse = fix.KindEdit, true
-			actions = append(actions, fmt.Sprintf("write %s as the server does, at %s", d.path, location))
+			actions = append(actions, fmt.Sprintf("write %s in the server's format, at %s", d.path, location))
 		}
 		offered.Settles.Paths = append(offered.Settles.Paths, d.path)
 		offered.OnRequest = offered.OnRequest || d.doubtful || choices[i] != d.remedy
@@ -143,7 +145,7 @@ func endDiffs(
 	return offered, err
 }
 
-// sparesOthers reports whether a block has other instances that do not have a diff without end.
+// hasUnaffectedInstances reports whether a block has other instances that have no perpetual diff.
 func sparesOthers(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockEdit) bool {
 	if !edit.Reach.Instances || edit.Reach.Callers || edit.Reach.OtherRoots || pass.Targeted {
 		return edit.Reach.Shared()
@@ -158,7 +160,7 @@ func sparesOthers(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockE
 	})
 }
 
-// deliberateTriggers are the arguments in which a new value at each run is what the author wants.
+// deliberateTriggers are the arguments in which a new value at each run is intended.
 var deliberateTriggers = []string{"triggers", "triggers_replace", "keepers"}
 
 func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
@@ -168,7 +170,8 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 	ignored := pass.IgnoredChanges(planned.Address)
 	calls := lists.Where(pass.VolatileCalls(planned.Address), func(call eval.VolatileCall) bool {
 		before, after := planned.Before().Get(call.Path...), planned.After().Get(call.Path...)
-		// Only plantimestamp() is known in a plan. A known value shows that another call is not reached.
+		// Only plantimestamp() is known in a plan. For any other function, a known value shows that
+		// the call is not used.
 		changes := after.HasUnknown() || call.Function == "plantimestamp" && !detect.Satisfies(before, after)
 		return changes && !ignored.Covers(call.Path) && !slices.Contains(deliberateTriggers, call.Path[0])
 	})
@@ -183,19 +186,19 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 				return fmt.Sprintf("%s: %s() at %s gives a new value at each run",
 					call.Path, call.Function, call.Location)
 			}),
-			advice: "For a value that is made once, use a time_static or a random_uuid resource.",
-			caveat: fmt.Sprintf("%s keeps its present value, even if you change its expression.", first.Path),
+			advice: "To generate a value only once, use a time_static or a random_uuid resource.",
+			caveat: fmt.Sprintf("%s keeps its current value, even if you change its expression.", first.Path),
 		}
 		if first.Function == "bcrypt" {
-			d.advice = "For a hash that is made once, use the bcrypt_hash of a random_password, or pass the hash in."
+			d.advice = "To generate a hash only once, use the bcrypt_hash of a random_password, or pass the hash in."
 		}
 		if len(inputs) > 0 {
 			named := words.Few(lists.Distinct(inputs), 3)
 			d.doubtful = true
-			d.caveat = fmt.Sprintf("Terraform then also ignores a real change of %s: %s keeps its present value.",
+			d.caveat = fmt.Sprintf("Terraform then also ignores a real change of %s: %s keeps its current value.",
 				named, first.Path)
 			d.evidence = append(d.evidence, fmt.Sprintf(
-				"%s is also made from %s, so ignoring it also hides a real change of that", first.Path, named))
+				"%s also depends on %s, so ignoring it also hides a real change of that input", first.Path, named))
 		}
 		return d
 	})

@@ -14,19 +14,19 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A fight is an attribute that its own resource sets whole, while other resources add to it.
-// The applies take turns: one removes what the rivals added, and the next has them add it again.
+// A conflict is an attribute that one resource, the owner, sets completely, while other resources, the contributors,
+// add to it. The applies alternate: one removes the contributors' additions, and the next adds them again.
 type fight struct {
 	owner  *tfplan.Change
 	path   attr.Path
 	rivals []addrs.Address
-	// undone holds the rivals whose work the last apply removed.
+	// undone lists the contributors whose additions the last apply removed.
 	undone []addrs.Address
-	// explainsAll is unset if the attribute has also changed in a way that no rival asks for.
+	// explainsAll is false if the attribute also has a change that no contributor configures.
 	explainsAll bool
 }
 
-// fightsOf finds the fights of the plan, by their owners.
+// conflictsOf finds the plan's conflicts, indexed by the address of the owner.
 func fightsOf(pass *detect.Pass) map[addrs.Address][]fight {
 	type key struct{}
 	return detect.Memo(pass, key{}, func() map[addrs.Address][]fight {
@@ -47,7 +47,7 @@ func fightsOf(pass *detect.Pass) map[addrs.Address][]fight {
 	})
 }
 
-// fightOver looks for the resources that ask for what an attribute has gained.
+// conflictOver looks for the resources that configure the items that an attribute has gained.
 func fightOver(pass *detect.Pass, owner *tfplan.Change, d driftedAttribute) fight {
 	came, went := d.cameAndWent(d.configured)
 	f := fight{owner: owner, path: d.path, explainsAll: len(went) == 0}
@@ -77,7 +77,7 @@ func fightOver(pass *detect.Pass, owner *tfplan.Change, d driftedAttribute) figh
 	return f
 }
 
-// pointingAt lists the other resources that have an object's ID or name in an argument, and will stay.
+// pointingAt lists the other resources that have an object's ID or name in an argument, and that the plan keeps.
 func pointingAt(pass *detect.Pass, object *tfplan.Change) []*tfplan.Change {
 	type key struct{}
 	byValue := detect.Memo(pass, key{}, func() map[string][]*tfplan.Change {
@@ -103,9 +103,9 @@ func pointingAt(pass *detect.Pass, object *tfplan.Change) []*tfplan.Change {
 	return others
 }
 
-// addsTo reports whether a resource is of a kind that sets a part of another: its type names
-// the other's, as postgresql_grant_role does, or names the attribute, as aws_route does. One of the
-// same type does if it is the same object. A mere user of the object, with equal values, does not.
+// addsTo reports whether a resource can set a part of the owner. Its type must include the noun of the owner's type,
+// as postgresql_grant_role does, or the name of the attribute, as aws_route does. A resource of the same type must be
+// the same object. A resource that only uses the object does not count, even if it has equal values.
 func addsTo(other, owner *tfplan.Change, path attr.Path) bool {
 	if other.Address.Type == owner.Address.Type {
 		return other.Before().Get("id").Text() != "" && detect.Identical(other.Before(), owner.Before())
@@ -114,14 +114,14 @@ func addsTo(other, owner *tfplan.Change, path attr.Path) bool {
 	return slices.Contains(nouns, ownNouns[len(ownNouns)-1]) || slices.Contains(nouns, strings.TrimSuffix(path[0], "s"))
 }
 
-// holdsAll reports whether an object has every text and number of an item somewhere among its attributes.
+// holdsAll reports whether every string and number of an item occurs somewhere in an object's attributes.
 func holdsAll(object, item attr.Value) bool {
 	held, wanted := lists.Set(textsOf(object)), textsOf(item.Pruned())
 	return len(item.Pruned().Strings()) > 0 &&
 		!slices.ContainsFunc(wanted, func(text string) bool { return !held[text] })
 }
 
-// textsOf lists the strings and the numbers in a value. Two rules may differ in nothing but a port.
+// textsOf lists the strings and the numbers in a value. Numbers count because two rules may differ only in a port.
 func textsOf(value attr.Value) []string {
 	if value.Kind() == attr.KindString || value.Kind() == attr.KindNumber {
 		return []string{value.Text()}
@@ -130,7 +130,7 @@ func textsOf(value attr.Value) []string {
 	return slices.Concat(lists.Map(parts, textsOf)...)
 }
 
-// addRivalries adds the fights that the types of two resources show, whichever had the last word.
+// addOverlaps adds the conflicts that follow from the types of two resources, whichever resource was applied last.
 func addRivalries(pass *detect.Pass, fights map[addrs.Address][]fight) {
 	for _, rival := range pass.Plan.Changes {
 		if len(pass.Plan.Drift) == 0 || rival.Address.Data || !stays(rival) && !rival.Action.Creates() {
@@ -157,8 +157,8 @@ func addRivalries(pass *detect.Pass, fights map[addrs.Address][]fight) {
 	}
 }
 
-// wasUndone reports whether the owner had the last word. An owner that asks for the
-// same as its rival agrees with it, so someone else has removed that.
+// wasUndone reports whether the owner's last apply removed the contributor's addition. If the owner configures
+// the same value as the contributor, the two agree, and someone else removed the value.
 func (r rivalry) wasUndone(pass *detect.Pass) bool {
 	outside := pass.Plan.Drifted(r.rival.Address)
 	switch {
@@ -174,7 +174,7 @@ func (r rivalry) wasUndone(pass *detect.Pass) bool {
 	return hasDrifted && (r.owner.Action != tfplan.Update || !agrees(r.owner, r.rival, r.path))
 }
 
-// wouldBeUndone reports whether the rival had the last word, and the plan takes that back.
+// wouldBeUndone reports whether the contributor was applied last, and the owner's plan removes its addition.
 func (r rivalry) wouldBeUndone() bool {
 	live, planned := r.owner.Before().Get(r.path...), r.owner.After().Get(r.path...)
 	if r.owner.Action != tfplan.Update || r.rival.Action.Creates() || planned.IsUnknown() {
@@ -188,7 +188,8 @@ func (r rivalry) wouldBeUndone() bool {
 	return slices.ContainsFunc(extra, func(item attr.Value) bool { return holdsAll(r.rival.After(), item) })
 }
 
-// isAllAskedFor reports whether the rivals ask for all that the owner's plan takes away, and nothing is missing.
+// isAllAskedFor reports whether the contributors configure every item that the owner's plan
+// removes, and the live value lacks none of the owner's items.
 func (f fight) isAllAskedFor(pass *detect.Pass) bool {
 	live, planned := f.owner.Before().Get(f.path...), f.owner.After().Get(f.path...)
 	extra, missing := driftedAttribute{live: live}.cameAndWent(planned)
@@ -205,7 +206,7 @@ func stays(change *tfplan.Change) bool {
 	return !change.Address.Data && (change.Action == tfplan.NoOp || change.Action == tfplan.Update)
 }
 
-// agrees reports whether the owner's plan brings back an item that the rival sets too.
+// agrees reports whether the owner's plan restores an item that the contributor also sets.
 func agrees(owner, rival *tfplan.Change, path attr.Path) bool {
 	d := driftedAttribute{live: owner.Before().Get(path...)}
 	_, restored := d.cameAndWent(owner.After().Get(path...))
@@ -215,26 +216,28 @@ func agrees(owner, rival *tfplan.Change, path attr.Path) bool {
 func (f fight) diff() endlessDiff {
 	rivals, owner := words.Few(words.Of(f.rivals), 3), f.owner.Address
 	d := endlessDiff{
-		path: f.path, title: "Two resources set one thing", remedy: fix.KindIgnore,
+		path: f.path, title: "Two resources set one attribute", remedy: fix.KindIgnore,
 		summary: fmt.Sprintf("its %s is also set by %s", f.path, rivals),
-		evidence: []string{fmt.Sprintf("an apply of %s takes away what is set by %s, and the next apply puts it back",
+		evidence: []string{fmt.Sprintf("an apply of %s removes what is set by %s, and the next apply puts it back",
 			owner, rivals)},
-		advice: "Set it in one place only.",
+		advice: "Set the attribute in one place only.",
 	}
 	if len(f.undone) > 0 {
-		d.evidence = append(d.evidence, fmt.Sprintf("the work of %s is missing now", words.Few(words.Of(f.undone), 3)))
+		d.evidence = append(d.evidence, fmt.Sprintf("the values set by %s are missing now",
+			words.Few(words.Of(f.undone), 3)))
 	}
 	if configured := f.owner.After().Get(f.path...); !configured.IsZero() {
 		d.doubtful = true
-		d.advice = fmt.Sprintf("Set it in one place only: either in %s of %s, or in separate resources.", f.path, owner)
+		d.advice = fmt.Sprintf("Set the attribute in one place only: either in %s of %s, or in separate resources.",
+			f.path, owner)
 		d.caveat = fmt.Sprintf("Terraform also stops managing what %s itself sets in %s: %s.",
 			owner, f.path, configured)
 	}
 	if !f.explainsAll {
 		d.doubtful = true
-		d.evidence = append(d.evidence, fmt.Sprintf("%s has also changed in a way that no resource asks for", f.path))
+		d.evidence = append(d.evidence, fmt.Sprintf("%s has also changed in a way that no resource configures", f.path))
 		d.caveat = strings.TrimSpace(d.caveat +
-			" The change that no resource asks for will stay, and will not be reported again.")
+			" The change that no resource configures will stay, and will not be reported again.")
 	}
 	return d
 }

@@ -13,28 +13,30 @@ import (
 	"tfrepair/internal/wildcard"
 )
 
-// A rivalry is two resources whose types show that they set one part of an object. In every
-// second plan only the rival has a diff, and nothing else in that plan shows who undid it.
+// An overlap is two resources whose types show that they set the same part of an object. The
+// types are needed because in every second plan only the contributor has a diff, and nothing
+// in that plan shows which resource removed its value.
 type rivalry struct {
 	owner, rival *tfplan.Change
 	part
 }
 
-// A part is what a rival sets in its owner.
+// A part is the attribute that a contributor sets in the owner.
 type part struct {
 	path attr.Path
-	// key leads to the rival's value, if the part is one key of a map. Otherwise the rival adds items.
+	// key is the path of the contributor's value, if the part is one key of a map. Otherwise the
+	// contributor adds items.
 	key attr.Path
 }
 
-// A rivalType says how a type sets a part of another.
+// A contributorType says how one resource type sets a part of another type.
 type rivalType struct {
 	owners string // a pattern
-	// pointer is the rival's argument that names the owner. Kubernetes objects are named by their metadata.
+	// pointer is the contributor's argument that names the owner. Kubernetes objects are named by their metadata.
 	pointer string
 	parts   func(rival, owner attr.Value) []part
-	// always is set if an owner takes the part away even where its block does not
-	// mention it, and unless is then the owner's flag that gives way.
+	// always is set if the owner removes the part even when its block does not set the attribute.
+	// unless then names the owner's flag that turns this behaviour off.
 	always bool
 	unless string
 }
@@ -139,7 +141,7 @@ func containerEnv(rival, owner attr.Value) []part {
 	return []part{{path: append(containers, strconv.Itoa(i), "env")}}
 }
 
-// rivalriesOf lists those in which a resource is the rival.
+// overlapsOf lists the overlaps in which a resource is the contributor.
 func rivalriesOf(pass *detect.Pass, rival *tfplan.Change) []rivalry {
 	types, isListed := rivalTypes[rival.Address.Type]
 	if !isListed {
@@ -163,8 +165,9 @@ func rivalriesOf(pass *detect.Pass, rival *tfplan.Change) []rivalry {
 	return found
 }
 
-// namesakeRivalries is the rule for any other type that has drifted. One that is named after a type and an
-// argument of it, as aws_sqs_queue_policy is, sets that argument, and so does a block that writes it.
+// overlapsByTypeName handles a drifted resource whose type is not in contributorTypes. A type that is
+// named after another type and one of its arguments, such as aws_sqs_queue_policy, sets that argument.
+// It overlaps with a block of the other type that also sets the argument.
 func namesakeRivalries(pass *detect.Pass, rival *tfplan.Change) []rivalry {
 	if pass.Plan.Drifted(rival.Address) == nil {
 		return nil
@@ -175,7 +178,8 @@ func namesakeRivalries(pass *detect.Pass, rival *tfplan.Change) []rivalry {
 			noun, ok := strings.CutPrefix(rival.Address.Type, owner.Address.Type+"_")
 			for _, name := range []string{noun, noun + "s"} {
 				isKnown := slices.ContainsFunc(found, func(r rivalry) bool { return r.owner == owner })
-				// If the owner has drifted there too, someone else has changed what both set.
+				// If the owner has also drifted in that argument, someone else changed the value that both
+				// resources set.
 				if ok && !isKnown && writes(pass, owner, name) &&
 					detect.Satisfies(owner.Before().Get(name), owner.After().Get(name)) {
 					found = append(found, rivalry{owner, rival, part{path: attr.Path{name}}})
@@ -191,11 +195,12 @@ func writes(pass *detect.Pass, object *tfplan.Change, name string) bool {
 	if argument := block.Arguments[name]; argument != nil {
 		return !pass.Configured(object.Address).Settings.Get(name).IsNull()
 	}
-	// A dynamic block that makes nothing leaves the attribute to others.
+	// A dynamic block that generates no blocks leaves the attribute to other resources.
 	return len(block.Blocks[name]) > 0 && !pass.Configured(object.Address).Settings.Get(name).IsEmpty()
 }
 
-// objectsNamed lists the declared resources of a rival's provider that will stay, and go by a name.
+// objectsNamed lists the declared resources that have the given name, use the contributor's
+// provider and are kept by the plan.
 func objectsNamed(pass *detect.Pass, name string, rival *tfplan.Change) []*tfplan.Change {
 	type key struct{}
 	byName := detect.Memo(pass, key{}, func() map[string][]*tfplan.Change {

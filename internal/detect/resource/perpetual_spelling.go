@@ -17,22 +17,22 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A respelling is a configured value that the server stores in other words.
+// A respelling is a configured value that the server stores in another format.
 type respelling struct {
 	path             attr.Path
 	configured, live attr.Value
 	as               string // such as "the same duration"
-	// meaningful is set if the two spellings may mean different things, so that a person may have meant the change.
+	// meaningful is set if the two formats may have different meanings, so that the user may have intended the change.
 	meaningful bool
 }
 
-// serverless types keep what they are given.
+// serverless matches the types that have no server, and so store a value unchanged.
 var serverless = regexp.MustCompile(`^(terraform|null|random|time|tls|local)_`)
 
-// freeText is what no server corrects.
+// freeText matches the attributes that servers do not normalise.
 var freeText = naming(`description|comment|title|display_name|metadata|tags?|labels|annotations|value|data|content`)
 
-// respellings lists the parts of an update that say again what the object has.
+// respellings lists the parts of an update that only change the format of the object's current value.
 func respellings(pass *detect.Pass, planned *tfplan.Change) []respelling {
 	if planned.Action != tfplan.Update || planned.Importing || serverless.MatchString(planned.Address.Type) {
 		return nil
@@ -53,9 +53,9 @@ func respellings(pass *detect.Pass, planned *tfplan.Change) []respelling {
 	return found
 }
 
-// sameButFor says how a live value is a configured one. A plan cannot tell that from an edit
-// that has not been applied yet, so the live value must be in a form that servers write.
-// WasApplied is set if the state shows that the configured form has been sent.
+// sameButFor says in what way a live value equals the configured value. In a plan, that looks the same as an edit
+// that is not applied yet, so the live value must also be in a format that servers produce. wasApplied is set if
+// the state shows that the configured format was already sent to the server.
 func sameButFor(configured, live attr.Value, wasApplied bool) (as string, meaningful bool) {
 	if live.Kind() == attr.KindList {
 		came, went := detect.CameAndWent(configured, live)
@@ -86,7 +86,7 @@ func isCompact(document string) bool {
 	return json.Compact(&compact, []byte(document)) == nil && compact.Len() == len(document)
 }
 
-// sameDuration wants the live one in seconds, or as Go prints it.
+// sameDuration reports whether two durations are equal, and the live one is in seconds or in Go's format.
 func sameDuration(configured, live string) bool {
 	ours, ok := parseDuration(configured)
 	seconds := strconv.FormatFloat(ours.Seconds(), 'f', -1, 64)
@@ -130,13 +130,13 @@ func sameTime(configured, live string) bool {
 func (r respelling) diff() endlessDiff {
 	d := endlessDiff{
 		path: r.path, title: "Value that the server rewrites", remedy: fix.KindEdit, doubtful: r.meaningful,
-		summary: fmt.Sprintf("the server stores %s in another spelling", r.path),
+		summary: fmt.Sprintf("the server stores %s in another format", r.path),
 		evidence: []string{fmt.Sprintf("%s: the server has %s for %s, which is %s",
 			r.path, r.live, r.configured, r.as)},
 		advice: fmt.Sprintf("Write %s as %s.", r.path, r.live),
 	}
 	if r.live.IsSensitive() {
-		d.advice = fmt.Sprintf("Write %s as the server has it.", r.path)
+		d.advice = fmt.Sprintf("Write %s exactly as the server stores it.", r.path)
 	}
 	if r.meaningful {
 		d.advice += " If you meant to change it, apply once: the finding comes back only if the server rewrites it."

@@ -16,11 +16,11 @@ import (
 	"tfrepair/internal/words"
 )
 
-// OpenTofu speaks of an instance where a key has left a provider's for_each.
+// OpenTofu says "instance" when a key was removed from a provider's for_each.
 var providerGone = regexp.MustCompile(`^Provider (configuration|instance) not present: ` +
 	`To work with (.+?)(?: \([\w ]+\))* its original provider \w+ at `)
 
-// orphanOf returns the entry that a diagnostic says has lost its provider, if any.
+// orphanOf returns the address of the entry whose provider is missing according to a diagnostic, or the zero address.
 func orphanOf(d tfdiags.Diagnostic) (addr addrs.Address) {
 	if match := providerGone.FindStringSubmatch(d.Text()); match != nil {
 		addr, _ = addrs.ParseAddress(match[2])
@@ -28,8 +28,8 @@ func orphanOf(d tfdiags.Diagnostic) (addr addrs.Address) {
 	return addr
 }
 
-// withoutProvider gives a finding for each removed module whose provider block went
-// with it, and for each other resource that has lost its provider configuration.
+// withoutProvider returns a finding for each removed module that contained its provider block,
+// and for each other resource that has lost its provider configuration.
 func withoutProvider(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	// Removing one module can orphan thousands, so each error is parsed here and not by each finding.
 	errs := map[addrs.Address]tfdiags.Diagnostics{}
@@ -38,7 +38,7 @@ func withoutProvider(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	}
 	lostKey := func(o *tfstate.Object) bool { return errs[o.Address][0].Mentions("Provider instance not present") }
 	entries := lists.Where(pass.State.Objects, func(o *tfstate.Object) bool {
-		// If it is declared, it is the configuration that names a missing provider.
+		// If the resource is still declared, the fault is in the configuration, which names a missing provider.
 		return len(errs[o.Address]) > 0 && (pass.Config.Resource(o.Address) == nil || lostKey(o))
 	})
 	if len(entries) == 0 {
@@ -95,22 +95,22 @@ func describeOrphans(pass *detect.Pass, group []*tfstate.Object) detect.Finding 
 	finding := detect.Finding{
 		Severity: detect.Error, Title: "Provider configuration gone", Group: "provider " + group[0].Provider.String(),
 		Sides: detect.Sides{Config: "absent", State: "present", Live: "cannot be read"},
-		Advice: "To destroy the objects with the settings that made them, put the provider block back, apply, " +
-			"and only then remove the block.",
+		Advice: "To destroy the objects with the settings that created them, put the provider block back, apply, and " +
+			"only then remove the block.",
 	}
 	finding.Summary = fmt.Sprintf(
 		"%s is in the state, but the provider configuration that manages it is gone, so every plan fails",
 		about(&finding, group, scopeOf(pass, group[0])))
 	if module := string(removedModule(pass, group[0])); module != "" {
 		finding.Subject, finding.Scope, finding.Group, finding.Title = module,
-			module, module, "Provider left with its module"
-		finding.Summary = fmt.Sprintf("%s is gone with its provider configuration, and the state still has %s of it, "+
-			"so every plan fails", module, words.Count(len(finding.Covers), "instance"))
-		finding.Advice = "To destroy the objects with the settings that made them, call a module of that name " +
-			"that has only the provider block, apply, and only then remove it."
+			module, module, "Provider removed with its module"
+		finding.Summary = fmt.Sprintf("%s was removed with its provider configuration, but the state still has %s of "+
+			"it, so every plan fails", module, words.Count(len(finding.Covers), "instance"))
+		finding.Advice = "To destroy the objects with the settings that created them, call a module of the same name " +
+			"that contains only the provider block, apply, and only then remove the module."
 	}
 	for _, tied := range lists.GroupBy(group, func(o *tfstate.Object) string { return o.StoredProvider }) {
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("the state ties %s to %s",
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("the state records that the provider of %s is %s",
 			words.Few(words.Of(detect.InstancesOf(tied)), detect.MaxListed), tied[0].StoredProvider))
 	}
 	return finding
@@ -128,7 +128,7 @@ func movesOf(ctx context.Context, pass *detect.Pass, entries []*tfstate.Object) 
 	ready, waiting := createsOf(pass, plan, stored)
 	creates, waits := slices.Concat(ready, waiting), lists.Set(waiting)
 	for _, create := range creates {
-		create.kind = create.address.Type // the provider configuration is bound to differ
+		create.kind = create.address.Type // the provider configuration always differs
 	}
 	named := map[addrs.Address]attr.Value{}
 	for _, create := range byName(creates, stored) {

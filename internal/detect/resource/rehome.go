@@ -14,12 +14,12 @@ import (
 	"tfrepair/internal/words"
 )
 
-// maxHomes bounds the provider configurations that one finding offers.
+// maxProviderChoices limits how many provider configurations one finding offers.
 const maxHomes = 4
 
-// rehomings returns the fixes for entries that have lost their provider configuration.
-// Each deals with them all, since no plan starts while one is left: those that are
-// declared elsewhere are moved, and the others are rebound.
+// providerFixes returns the fixes for entries that have lost their provider configuration. Each fix
+// handles all the entries, because no plan can start while one remains. It moves the entries that are
+// declared at another address, and gives the others a new provider configuration.
 func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) []fix.Fix {
 	var blocks []hcledit.Block
 	var kept []addrs.Address
@@ -47,7 +47,7 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 	if len(byProvider) == 0 {
 		return []fix.Fix{base}
 	}
-	// An object that may only have moved is handed over for destruction only if the user says so.
+	// An object that may only have moved is set up for destruction only if the user chooses that fix.
 	base.OnRequest = slices.ContainsFunc(rest, func(o *tfstate.Object) bool {
 		return len(moves.claimants[o.Address]) > 0
 	})
@@ -64,7 +64,7 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 func withRebinds(base fix.Fix, steps ...fix.Rebind) fix.Fix {
 	homes := words.And(slices.Compact(lists.Map(steps, func(step fix.Rebind) string { return step.To.String() })))
 	if base.Title == "" {
-		base.Title = "Let the provider " + homes + " destroy what is left"
+		base.Title = "Let the provider " + homes + " destroy the remaining objects"
 	} else {
 		base.Title += ", and let the provider " + homes + " destroy the rest"
 	}
@@ -74,8 +74,8 @@ func withRebinds(base fix.Fix, steps ...fix.Rebind) fix.Fix {
 	return base
 }
 
-// rebinds returns a step for each configuration of the entries' provider, the likeliest
-// first. There is always one, since the root's default needs no block.
+// rebinds returns a step for each configuration of the entries' provider, the most likely first. There is
+// always at least one, because the root module's default configuration needs no block.
 func rebinds(pass *detect.Pass, entries []*tfstate.Object) []fix.Rebind {
 	lost := entries[0].Provider
 	configs := lists.Where(slices.Collect(maps.Keys(pass.Config.Providers())), func(p addrs.ProviderConfig) bool {

@@ -21,7 +21,7 @@ type dependent struct {
 
 func (d dependent) hasMoved() bool { return storedAt(d.was) != d.is }
 
-// dependents lists the resources that may tell which of some look-alikes is which.
+// dependents lists the resources that may help to pair objects with equal arguments.
 func (p *pairing) dependents(waiting []*candidate) []dependent {
 	var found []dependent
 	for _, change := range p.plan.Changes {
@@ -29,7 +29,7 @@ func (p *pairing) dependents(waiting []*candidate) []dependent {
 			found = append(found, dependent{change, change.Address})
 		}
 	}
-	// One that waits for such a value cannot be paired yet, but its name may say what it will be.
+	// A create that waits for an unknown value cannot be paired yet, but its name may show its likely match.
 	likely := lists.Where(new(matcher).pair(p.free(p.deletes), p.free(waiting)), func(m match) bool {
 		return m.isOneToOne() && len(p.texts.own(m.to[0])) > 0 &&
 			(keyChange(m.from.address, m.to[0].address) == "" || p.texts.name(m))
@@ -42,8 +42,8 @@ func (p *pairing) dependents(waiting []*candidate) []dependent {
 	return found
 }
 
-// throughDependents pairs a delete with a create if some resource holds a value that
-// the one generated, in the argument which the other is to fill.
+// throughDependents pairs a delete with a create if a dependent's argument has a value that the deleted
+// object generated, and the configuration now takes that argument from the created object.
 func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []dependent) []match {
 	byAddress, byKind := map[addrs.Address]*candidate{}, map[string]*generators{}
 	for _, to := range creates {
@@ -68,10 +68,10 @@ func (p *pairing) throughDependents(deletes, creates []*candidate, dependents []
 			}
 			held := textsIn(attr.List(d.was.Before().Get(flow.Argument[0]), object.Attributes().Get(flow.Argument[0])))
 			for _, from := range byKind[to.kind].of(flow.Attribute, held) {
-				// A move in the state drops the record of a dependency, so only a short value needs that.
+				// A move in the state drops the recorded dependencies, so they are required only for a short value.
 				isChance := len(from.values[0].Get(flow.Attribute).Text()) < minGenerated &&
 					!slices.Contains(object.Dependencies, storedAt(p.plan.Change(from.address)).Block().String())
-				// A resource that stays, and goes from one key to another, is being given a new value.
+				// If the dependent keeps its address and switches from one key to another, its value is being rotated.
 				rotates := !d.hasMoved() && tradesKeys(from.address, to.address, attr.KindString)
 				if from.agreesWith(to) && !isChance && !rotates {
 					tie := settled(from, to, byDependent)
@@ -90,10 +90,11 @@ type generators struct {
 	byValue map[string]map[string][]*candidate // by an attribute's name and its text
 }
 
-// minGenerated is the length from which a value is no coincidence.
+// minGenerated is the shortest length at which two equal values are not a coincidence.
 const minGenerated = 8
 
-// of returns those whose attribute is one of the texts, or else a part of one.
+// of returns the deletes whose attribute equals one of the texts. If there are none, it
+// returns the deletes whose attribute is a substring of one of the texts.
 func (g *generators) of(attribute string, texts []string) (found []*candidate) {
 	if g == nil {
 		return nil
@@ -139,7 +140,7 @@ func (e *candidate) agreesWith(to *candidate) bool {
 		slices.ContainsFunc(e.values, func(v attr.Value) bool { return detect.Satisfies(v, to.values[0]) })
 }
 
-// undisputed keeps one of the ties between each two objects that no other tie claims.
+// undisputed removes duplicate matches, and then every match whose delete or create is also in another match.
 func undisputed(ties []match) []match {
 	type ends struct{ from, to *candidate }
 	distinct := lists.Map(lists.GroupBy(ties, func(m match) ends { return ends{m.from, m.to[0]} }),
@@ -152,8 +153,8 @@ func undisputed(ties []match) []match {
 	return lists.Where(distinct, func(m match) bool { return claims[m.from] == 1 && claims[m.to[0]] == 1 })
 }
 
-// withTheirModules pairs the objects that keep their place in a module instance which
-// has moved. All that is known to leave that instance must go to the one new instance.
+// withTheirModules pairs the objects that have the same relative address in a module instance that has moved.
+// Every object that is known to leave the old instance must go to the same new instance.
 func (p *pairing) withTheirModules(deletes, creates []*candidate) []match {
 	type witness struct {
 		addrs.Address
@@ -194,8 +195,8 @@ func (p *pairing) withTheirModules(deletes, creates []*candidate) []match {
 	return undisputed(ties)
 }
 
-// bySameKey pairs the objects that exist only in the state, which often have nothing else
-// to be told apart by. They must agree, and no other may have their keys, or their keys and name.
+// bySameKey pairs objects that exist only in the state, which often differ only in their keys. The two objects must
+// agree in their values. No other object may have the same keys, or the same keys and name.
 func bySameKey(deletes, creates []*candidate) []match {
 	var matches []match
 	taken := map[*candidate]bool{}

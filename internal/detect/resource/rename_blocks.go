@@ -11,14 +11,14 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// movedFile is in the root module unless a block is about one module alone, since
-// only there can a block name any two addresses.
+// movedFile is the file that gets moved blocks. It is in the root module, where a block can
+// name any two addresses, unless the block concerns only one module.
 const movedFile = "moved.tf"
 
 // A statement is one moved block.
 type statement struct {
 	hcledit.Moved
-	// module is the module that holds it, without keys. Its addresses are relative to that.
+	// module is the module that contains the block, without keys. The block's addresses are relative to it.
 	module addrs.Module
 }
 
@@ -36,7 +36,8 @@ type scope struct {
 	resource addrs.Address
 }
 
-// scopesOf lists the scopes around an instance, the widest first. A call without a key is its own instance.
+// scopesOf lists the scopes that contain an instance, the widest first. A module call without
+// a key is also its only instance.
 func scopesOf(addr addrs.Address) []scope {
 	var scopes []scope
 	var module addrs.Module
@@ -55,7 +56,7 @@ func scopesOf(addr addrs.Address) []scope {
 	return scopes
 }
 
-// A census counts the objects in each scope, and those of them that each wider block would move rightly.
+// scopeCounts counts the objects in each scope, and how many of them each wider moved block would move correctly.
 type census struct {
 	pass    *detect.Pass
 	objects map[string]int
@@ -64,8 +65,8 @@ type census struct {
 	moves    map[statement]int
 }
 
-// statementsFor gives each rename the widest moved block that says no more than
-// the renames do together. Such a block also serves the instances of other workspaces.
+// statementsFor returns, for each rename, the widest moved block that moves nothing except the
+// renamed objects. Such a block also works for the instances in other workspaces.
 func statementsFor(pass *detect.Pass, renames []match) (statements []statement, sizes map[statement]int) {
 	if len(renames) == 0 {
 		return nil, nil
@@ -78,7 +79,7 @@ func statementsFor(pass *detect.Pass, renames []match) (statements []statement, 
 			c.count(change.Address, change.Action != tfplan.Create, change.Action != tfplan.Delete)
 		}
 	}
-	// A targeted or failed plan leaves some out, and a block would move those too.
+	// A targeted or failed plan omits some objects, and a block would move those too.
 	for _, object := range pass.State.Managed() {
 		if !planned[object.Address] {
 			c.count(object.Address, true, false)
@@ -101,7 +102,7 @@ func statementsFor(pass *detect.Pass, renames []match) (statements []statement, 
 }
 
 func (c census) saysItAll(o option) bool {
-	// A call that gains or loses its key has one of the two scopes inside the other.
+	// If a module call gains or loses its key, one of the two scopes is inside the other.
 	gainsKey, losesKey := strings.HasPrefix(o.to, o.from+"["), strings.HasPrefix(o.from, o.to+"[")
 	return c.moves[o.statement] == c.objects[o.from] && (gainsKey || !c.declared[o.from]) &&
 		(c.objects[o.to] == 0 || losesKey && c.objects[o.to] == c.objects[o.from])
@@ -120,7 +121,7 @@ func (c census) count(addr addrs.Address, exists, isDeclared bool) {
 // everywhere names a resource in all the instances of its module.
 func everywhere(addr addrs.Address) string { return "each " + addr.Block().String() }
 
-// An option is a wider block, with the names under which the census knows its two sides.
+// An option is a wider moved block, with the names of its source and its target in scopeCounts.
 type option struct {
 	statement
 	from, to string
@@ -153,7 +154,7 @@ func (c census) isRenamedInside(from, to addrs.Address) bool {
 		c.pass.Config.Resource(from) == nil && c.pass.Editable(statement{module: from.Module}.file(c.pass)) == nil
 }
 
-// mayMove reports whether the engine takes a block between two scopes.
+// mayMove reports whether the engine accepts a moved block between two scopes.
 func (c census) mayMove(old, now scope) bool {
 	switch {
 	case old.address == now.address, (old.module == "") != (now.module == ""):

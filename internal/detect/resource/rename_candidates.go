@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// deletesOf returns the objects that a plan destroys for lack of a configuration.
+// deletesOf returns the objects that a plan destroys because they are no longer declared.
 func deletesOf(pass *detect.Pass, plan *tfplan.Plan) []*candidate {
 	var candidates []*candidate
 	for _, change := range plan.Changes {
@@ -46,9 +46,9 @@ func storedAt(change *tfplan.Change) addrs.Address {
 	return change.MovedFrom
 }
 
-// createsOf returns the new objects of the types in deletes. One is waiting if
-// its configuration uses a value that is not known yet: it may be a child of a
-// renamed parent, or of a new one, and its other attributes cannot tell which.
+// createsOf returns the planned creates that have the same types as the deletes. A create is
+// waiting if its configuration uses a value that is not known yet. It may depend on a renamed
+// resource or on a new resource, and its other attributes do not show which.
 func createsOf(pass *detect.Pass, plan *tfplan.Plan, deletes []*candidate) (ready, waiting []*candidate) {
 	types := map[string]bool{}
 	for _, from := range deletes {
@@ -74,9 +74,9 @@ func isNew(pass *detect.Pass, change *tfplan.Change) bool {
 }
 
 func createOf(pass *detect.Pass, addr addrs.Address, after attr.Value) (to *candidate, waits bool) {
-	// These are kept in the state, but are no part of the object.
+	// Timeouts are stored in the state, but are not part of the object.
 	planned := after.With("timeouts", attr.Unknown())
-	// With ignore_changes = all, leaving out what is ignored would let it match any object.
+	// ignore_changes = all is not used here: with every attribute ignored, the create would match any object.
 	ignored := detect.IgnoredChanges{Paths: pass.IgnoredChanges(addr).Paths}
 	for _, path := range ignored.Paths {
 		planned = withUnknownAt(planned, path)
@@ -107,8 +107,8 @@ func withUnknownAt(v attr.Value, path attr.Path) attr.Value {
 	return v.With(path[0], withUnknownAt(v.Get(path[0]), path[1:]))
 }
 
-// awaitsValue reports whether an argument that the block sets is unknown. An
-// unknown that it does not set is the provider's to compute.
+// awaitsValue reports whether an argument that the block sets is unknown. An unknown attribute
+// that the block does not set is computed by the provider, and does not count.
 func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored detect.IgnoredChanges) bool {
 	for _, name := range planned.Keys() {
 		value := planned.Get(name)
@@ -133,8 +133,8 @@ func awaitsValue(body *tfconfig.Body, planned attr.Value, ignored detect.Ignored
 	return false
 }
 
-// byName reduces creates to the attribute that their type uses as its ID, such
-// as a bucket's name, so that a rename is seen though it came with an edit.
+// byName reduces creates to the attribute that their type uses as its ID, such as a bucket's name.
+// This finds a rename even if other arguments were edited at the same time.
 func byName(creates, deletes []*candidate) []*candidate {
 	naming := map[string]string{}
 	for _, from := range deletes {

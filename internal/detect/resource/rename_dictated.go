@@ -13,18 +13,18 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A dictation is what --pair says of a root's objects.
+// userPairs holds the moves that --pair gives for a root's objects.
 type dictation struct {
 	// moves holds the new address of each object that a pair names.
 	moves map[addrs.Address]addrs.Address
 	// byPair holds the same objects, for each pair.
 	byPair [][]addrs.Address
-	// done holds those that are already where the user wants them.
+	// done has the objects that are already at the address that the user asked for.
 	done map[addrs.Address]bool
 }
 
-// dictationOf lets the first pair that names an object decide. Two objects that
-// are sent to one address are both left out.
+// userPairsOf applies the --pair flags to the root's objects. The first pair that matches an object
+// decides its address. If two objects get the same address, neither is moved.
 func dictationOf(pass *detect.Pass) *dictation {
 	d := &dictation{moves: map[addrs.Address]addrs.Address{}, done: map[addrs.Address]bool{}}
 	if len(pass.Pairs) == 0 {
@@ -58,7 +58,7 @@ func dictationOf(pass *detect.Pass) *dictation {
 	return d
 }
 
-// names reports whether a pair gives an object an address, so that no match may give it another.
+// names reports whether a pair gives an object an address. No inferred match may then give it another address.
 func (d *dictation) names(addr addrs.Address) bool {
 	_, named := d.moves[addr]
 	return named
@@ -100,8 +100,8 @@ func (d *dictation) within(pass *detect.Pass, c *column) indexMap {
 	return moves
 }
 
-// wasMoved keeps a command that is run twice from moving the objects back. Both
-// addresses are in use after a shift too, so only the journal's backups can tell.
+// wasMoved prevents a command that is run twice from moving the objects back. Both addresses are still in
+// use after a shift, so only the journal's backups show whether the move was made.
 func wasMoved(pass *detect.Pass, from, to addrs.Address) bool {
 	type key struct{}
 	holds := func(addr addrs.Address, object *tfstate.Object) bool {
@@ -117,13 +117,13 @@ func wasMoved(pass *detect.Pass, from, to addrs.Address) bool {
 	return false
 }
 
-// isSameObject also knows an object that an apply has updated since.
+// isSameObject reports whether two entries are the same object, even if an apply has updated the object in between.
 func isSameObject(a, b *tfstate.Object) bool {
 	id := a.Attributes().Get("id").Text()
 	return a.Digest() == b.Digest() || id != "" && id != "none" && id == b.Attributes().Get("id").Text()
 }
 
-// unheeded reports each pair that could not be followed. Silence would let the user believe that it was.
+// unapplied reports each pair that could not be followed. Without a report, the user would assume that it was followed.
 func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) []detect.Finding {
 	var findings []detect.Finding
 	for i, pair := range pass.Pairs {
@@ -132,7 +132,7 @@ func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) [
 		})
 		var reasons []string
 		for _, from := range left {
-			// A wildcard or a whole resource also names what stays as it is.
+			// A wildcard or a whole resource also matches objects that do not move.
 			if why := d.obstacle(pass, from); len(left) == len(d.byPair[i]) ||
 				pass.Plan.Change(from).Action.Destroys() {
 				reasons = append(reasons, why)
@@ -154,7 +154,7 @@ func (d *dictation) obstacle(pass *detect.Pass, from addrs.Address) string {
 	to, change := d.moves[from], pass.Plan.Change(from)
 	switch object := pass.State.Object(storedAt(change)); {
 	case to.IsZero():
-		return fmt.Sprintf("%s and another object are sent to one address", from)
+		return fmt.Sprintf("%s and another object are paired with the same address", from)
 	case change.Action != tfplan.Delete:
 		return fmt.Sprintf("%s is still declared", from)
 	case object != nil && object.Tainted:
@@ -162,7 +162,7 @@ func (d *dictation) obstacle(pass *detect.Pass, from addrs.Address) string {
 	case to != from && pass.State.Object(to) != nil:
 		return fmt.Sprintf("the state already has an object at %s", to)
 	}
-	return fmt.Sprintf("no plan creates %s, or the plans of several roots do", to)
+	return fmt.Sprintf("no plan creates %s, or more than one root creates it", to)
 }
 
 // isKnownPair reports whether a pair has been carried out, or is meant for another root.

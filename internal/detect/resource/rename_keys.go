@@ -11,11 +11,12 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// weighKeys marks each one-to-one match that changes a key with nothing to tie the old key to the new one.
+// weighKeys marks as uncertain each one-to-one match that changes a key, unless something
+// links the old key to the new key.
 //
-// A key is a name that someone chose. When "alice" goes and "bob" comes, their passwords have
-// equal arguments, and a move would give bob the one that alice knows. That some unrelated block
-// has gone from "alice" to "bob" says nothing about them.
+// A key is a name that someone chose. If "alice" is removed and "bob" is added, their passwords have
+// equal arguments, and a move would give bob the password that alice knows. An unrelated block that
+// also changes from "alice" to "bob" proves nothing about the passwords.
 func (p *pairing) weighKeys() {
 	for i, m := range p.matches {
 		if m.isOneToOne() && m.basis == byValues && keyChange(m.from.address, m.to[0].address) != "" &&
@@ -39,7 +40,7 @@ func (p *pairing) weighKeys() {
 	}
 }
 
-// formerAddresses gives the old address of each object that is known to move, by its new one.
+// formerAddresses maps the new address of each object that is known to move to its old address.
 func (p *pairing) formerAddresses() map[addrs.Address]addrs.Address {
 	former := map[addrs.Address]addrs.Address{}
 	for _, change := range p.plan.Changes {
@@ -55,8 +56,8 @@ func (p *pairing) formerAddresses() map[addrs.Address]addrs.Address {
 	return former
 }
 
-// parentOf returns an instance with the new key from which the create takes a value that the delete has
-// too. That instance must have changed its key in the same way, unless the value is its very ID.
+// parentOf returns an instance that has the new key and gives the create a value that the delete also has. That
+// instance must have changed its key in the same way, unless the value is the instance's ID.
 func (p *pairing) parentOf(m match, former map[addrs.Address]addrs.Address) addrs.Address {
 	from, to := m.from.address, m.to[0].address
 	_, gained := changedKeys(from, to)
@@ -73,8 +74,8 @@ func (p *pairing) parentOf(m match, former map[addrs.Address]addrs.Address) addr
 	return addrs.Address{}
 }
 
-// keyChange names the keys that a move would lose and gain. It is "" unless the move
-// trades one for_each key for another, or changes nothing but keys.
+// keyChange names the keys that a move would lose and gain. It is "" unless the move replaces
+// one for_each key with another, or changes nothing but keys.
 func keyChange(from, to addrs.Address) string {
 	lost, gained := changedKeys(from, to)
 	if len(lost)+len(gained) == 0 || from.Block() != to.Block() && !tradesKeys(from, to, attr.KindString) {
@@ -90,7 +91,7 @@ func tradesKeys(from, to addrs.Address, kind attr.Kind) bool {
 	return slices.ContainsFunc(lost, isOfKind) && slices.ContainsFunc(gained, isOfKind)
 }
 
-// changedKeys takes [0] and ["0"] for one key.
+// changedKeys returns the keys that a move loses and gains. It treats [0] and ["0"] as the same key.
 func changedKeys(from, to addrs.Address) (lost, gained []attr.Value) {
 	if from.Module == to.Module && from.Key == to.Key {
 		return nil, nil
@@ -110,7 +111,7 @@ func keysIn(addr addrs.Address) []attr.Value {
 	return lists.Map(lists.Where(keysByDepth(addr), func(key addrs.Key) bool { return key != "" }), addrs.Key.Value)
 }
 
-// keepsID reports whether the create names the very object that the delete has, by its ID.
+// keepsID reports whether the create's arguments contain the ID or the unique name of the deleted object.
 func (m match) keepsID(pass *detect.Pass) bool {
 	live, planned := m.from.values[0], m.to[0].values[0]
 	before, after := pass.UniqueNames(m.from.address.Type, live), pass.UniqueNames(m.to[0].address.Type, planned)

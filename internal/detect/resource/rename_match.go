@@ -27,28 +27,28 @@ type match struct {
 	// deletes counts the deletes that match the first of those creates.
 	deletes int
 	basis   basis
-	// through is the resource that ties the two, if the basis is byDependent, byParent or byModule.
+	// through is the resource that links the delete to the create, if the basis is byDependent, byParent or byModule.
 	through addrs.Address
-	// rival names a create of another root that fits the delete as well.
+	// rival names a create in another root that also matches the delete.
 	rival string
 }
 
-// A basis is the reason to take a delete and a create for one object.
+// A basis is the reason to treat a delete and a create as the same object.
 type basis uint8
 
 const (
-	byValues    basis = iota // they agree, in all that is known or in the name that is their ID
-	byLikeness               // they agree, but that does not show that they are one
-	byDependent              // another resource took its value from the one, and takes it from the other
-	byParent                 // they take a value from an object whose key has changed in the same way
-	byModule                 // they have the same place in a module instance that another object shows to have moved
-	byKey                    // they look like others, and have the same key
+	byValues    basis = iota // they agree in every known attribute, or in the name that is their ID
+	byLikeness               // they agree, but that does not prove that they are the same object
+	byDependent              // another resource got its value from the delete, and now gets it from the create
+	byParent                 // they use a value of an object whose key has changed in the same way
+	byModule                 // they have the same relative address in a module instance that is known to move
+	byKey                    // other objects have equal values, but only these two have this key
 	byUser                   // --pair says so
 )
 
 func (m match) isOneToOne() bool { return len(m.to) == 1 && m.deletes == 1 && m.basis != byLikeness }
 
-// A candidateList identifies the creates of a match. Look-alikes share theirs, which are many if they are.
+// A candidateList identifies the creates of a match. Deletes with equal values share one list, which can be long.
 type candidateList struct {
 	first, last *candidate
 	length      int
@@ -65,8 +65,7 @@ func settled(from, to *candidate, why basis) match {
 // grows with the number of objects and not with the number of pairs.
 type matcher struct{ comparisons int }
 
-// pair returns a match for each delete that agrees with some create in all that
-// the create knows.
+// pair returns a match for each delete that agrees with every known attribute of some create.
 func (m *matcher) pair(deletes, creates []*candidate) []match {
 	index := map[string][]*candidate{}
 	for _, from := range deletes {
@@ -101,8 +100,8 @@ func (m *matcher) pair(deletes, creates []*candidate) []match {
 	return matches
 }
 
-// terms lists the candidate's kind, and each of its set values with the names that
-// lead to it. If a create agrees with a delete, the delete has all its terms.
+// terms lists the candidate's kind, and each of its non-zero values with its attribute path. If a
+// create agrees with a delete, the delete has all the terms of the create.
 func (e *candidate) terms() []string {
 	terms := []string{e.kind}
 	var walk func(prefix string, v attr.Value)

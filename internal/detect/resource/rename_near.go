@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// These bound the creates that a delete is compared with, and those that it then names.
+// These limit how many creates a delete is compared with, and how many of them its finding lists.
 const (
 	maxCompared = 100
 	maxNear     = 3
@@ -27,7 +27,7 @@ type nearMatch struct {
 	distance int
 }
 
-// nearMatches says, of each delete that no finding has, why the creates of its type were not taken.
+// nearMatches explains, for each delete that no finding covers, why it was not paired with a create of its type.
 func nearMatches(
 	pass *detect.Pass, covered map[addrs.Address]bool, elsewhere map[addrs.Address][]nearMatch,
 ) []detect.Finding {
@@ -52,11 +52,11 @@ func nearMatches(
 		slices.SortStableFunc(near, func(a, b nearMatch) int { return a.distance - b.distance })
 		findings = append(findings, detect.Finding{
 			Address: from, Subject: "near/" + from.String(), Severity: detect.Info, Title: "Not paired",
-			Summary: fmt.Sprintf("the plan destroys %s, and no create is surely the same object", from),
+			Summary: fmt.Sprintf("the plan destroys %s, and no planned create is certain to be the same object", from),
 			Evidence: lists.Map(near[:min(len(near), maxNear)], func(n nearMatch) string {
 				return fmt.Sprintf("not %s%s: %s", n.to, n.where, n.why)
 			}),
-			Advice: "If they are one object, say so with " + pairFlag(from, near[0].to) + ".",
+			Advice: "If they are the same object, confirm that with " + pairFlag(from, near[0].to) + ".",
 		})
 	}
 	return findings
@@ -86,7 +86,7 @@ func whyNotPaired(own *detect.Pass, deleted *tfplan.Change, theirs *detect.Pass,
 	case resource != nil && awaitsValue(resource.Body, planned, ignored):
 		near.why = "some of its arguments are known only after apply"
 	case keyChange(from, to) != "":
-		near.why = "they look alike, but nothing ties the old key to the new one"
+		near.why = "they look alike, but nothing links the old key to the new key"
 	default:
 		near.why = "they look alike, but so do other objects"
 	}

@@ -16,17 +16,17 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// maxChain bounds the plans that are made to follow renames from parent to child.
+// maxChain limits how many plans are made to follow renames from a resource to its dependents.
 const maxChain = 8
 
-// A rename is a match with the plan in which it showed.
+// A rename is a match with the plan in which it was found.
 type rename struct {
 	match
 	plan  *tfplan.Plan
 	texts *planTexts
 }
 
-// A renameSearch is what the pairings of one root's plans share.
+// A renameSearch is the data that the pairings of one root's plans share.
 type renameSearch struct {
 	pass     *detect.Pass
 	dictated *dictation
@@ -34,8 +34,8 @@ type renameSearch struct {
 	shifted map[addrs.Address]bool
 }
 
-// run matches what it can, plans as if those moves were made, and goes on with the
-// creates whose attributes that plan has made known.
+// run pairs the candidates of the plan, and then plans as if those moves were made. It repeats
+// this with the creates whose attributes the new plan has made known.
 func (s *renameSearch) run(ctx context.Context) (renames []rename, unfollowed error) {
 	var overlay terraform.Overlay
 	for plan, depth := s.pass.Plan, 1; ; depth++ {
@@ -52,9 +52,9 @@ func (s *renameSearch) run(ctx context.Context) (renames []rename, unfollowed er
 		switch {
 		case !p.waits || len(renames) == before:
 		case s.pass.Plan.Saved:
-			unfollowed = errors.New("that takes a new plan: run tfrepair without --plan")
+			unfollowed = errors.New("that needs a new plan: run tfrepair without --plan")
 		case !s.pass.Engine.HasMovedBlocks() || depth == maxChain:
-			unfollowed = errors.New("they will show once these moves are made")
+			unfollowed = errors.New("those renames can be found only after these moves are made")
 		default:
 			plan, unfollowed = s.planWith(ctx, &overlay, renames[before:])
 			if unfollowed == nil {
@@ -126,7 +126,7 @@ func (p *pairing) add(matches []match) {
 	}
 }
 
-// settleLookAlikes finds other grounds for the matches that values alone do not decide.
+// settleLookAlikes looks for other evidence for the matches that equal values alone do not decide.
 func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 	open := lists.Where(p.matches, func(m match) bool { return !m.isOneToOne() })
 	if len(open) == 0 {
@@ -145,7 +145,7 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 	p.add(ties)
 	inModules := p.withTheirModules(p.free(deletes), p.free(ready))
 	p.add(inModules)
-	// Where some have changed their keys, a key that stays the same is chance.
+	// If other instances of the block have changed their keys, an unchanged key is a coincidence.
 	rekeyed := map[addrs.Address]bool{}
 	for _, m := range slices.Concat(ties, inModules) {
 		if lost, _ := changedKeys(m.from.address, m.to[0].address); len(lost) > 0 {
@@ -163,14 +163,14 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 			left[same] = p.free(m.to)
 		}
 		if !p.taken[m.from.address] && len(left[same]) > 0 && !m.isOfStrangers() {
-			m.to, m.basis = left[same], byLikeness // to be the last one left is no ground
+			m.to, m.basis = left[same], byLikeness // being the last unpaired create is not evidence
 			p.add([]match{m})
 		}
 	}
 }
 
-// isOfStrangers reports whether one key gives way to another of its kind, with no
-// sign of a rename. That is how an object is replaced on purpose.
+// replacesKey reports whether one key is replaced by another key of the same kind, with no
+// evidence of a rename. That is how users replace an object on purpose.
 func (m match) isOfStrangers() bool {
 	from, to := m.from.address, m.to[0].address
 	return m.basis == byLikeness && (tradesKeys(from, to, attr.KindString) || tradesKeys(from, to, attr.KindNumber))

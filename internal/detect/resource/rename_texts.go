@@ -15,7 +15,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// planTexts tells the texts in a plan that say which object an instance is from those that are mere settings.
+// planTexts separates the strings in a plan that identify an object from the strings that are only settings.
 type planTexts struct {
 	pass      *detect.Pass
 	instances func() map[addrs.Address][]*tfplan.Change // the declared ones, by block
@@ -51,11 +51,11 @@ func (t *planTexts) values(of blockArgument) map[string]int {
 	return t.counts[of]
 }
 
-// recipes are the arguments that say how a secret is made, and not whose it is.
+// generatorSettings are the arguments that say how a secret is generated, and not whom it belongs to.
 var recipes = []string{"algorithm", "ecdsa_curve", "override_special"}
 
-// own lists the texts that the configuration works out for a create, in arguments
-// whose value no other instance of its block has.
+// distinct lists the paths of the strings that expressions compute for a create, in the
+// arguments whose value no other instance of the block has.
 func (t *planTexts) own(to *candidate) []attr.Path {
 	found, planned := map[string]attr.Path{}, to.values[0]
 	addWorkedOut(found, nil, t.pass.Config.Resource(to.address).Body, planned)
@@ -66,8 +66,8 @@ func (t *planTexts) own(to *candidate) []attr.Path {
 	})
 }
 
-// personal lists the own texts that are made from the key which the match changes, or from the item behind it.
-// In a block with one instance, a setting that all would share is an own text too.
+// fromKey lists the distinct strings that are computed from the key that the match changes, or from that key's item.
+// distinct alone is not enough: in a block with one instance, every computed setting is distinct.
 func (t *planTexts) personal(m match) []attr.Path {
 	to := m.to[0].address
 	lost, gained := changedKeys(m.from.address, to)
@@ -91,7 +91,7 @@ func (t *planTexts) personal(m match) []attr.Path {
 
 var ownName = regexp.MustCompile(`(?i)^(name|path|bucket|identifier|user|user_?name|email)$`)
 
-// name reports whether the two agree in a text that says which object they are.
+// identify reports whether the delete and the create agree in a string that identifies the object.
 func (t *planTexts) name(m match) bool {
 	to, planned := m.to[0].address, m.to[0].values[0]
 	isName := func(path attr.Path) bool { return len(path) == 1 && path[0] == "name" }
@@ -103,7 +103,7 @@ func (t *planTexts) name(m match) bool {
 		if ownName.MatchString(path[len(path)-1]) || mentions(planned.Get(path...), keys) {
 			return true
 		}
-		// A setting that differs in every instance, such as an address range, is enough where no data can go astray.
+		// A setting that differs in every instance, such as an address range, is enough if the object holds no data.
 		instances := len(t.instances()[to.Block()])
 		return instances > 1 && len(t.values(blockArgument{to.Block(), path[0]})) == instances &&
 			t.pass.PossibleLossOf(to, m.from.values[0]).Holds == ""
@@ -118,7 +118,7 @@ var separators = regexp.MustCompile(`[^\pL\pN]+`)
 
 func wordsOf(text string) []string { return strings.Fields(separators.ReplaceAllString(text, " ")) }
 
-// placesOf lists the words of a text that spell one of the for_each keys.
+// placesOf lists the positions of the words that spell one of the for_each keys.
 func placesOf(keys []attr.Value, words []string) (places []int) {
 	for _, key := range lists.Where(keys, func(key attr.Value) bool { return key.Kind() == attr.KindString }) {
 		spelling := wordsOf(key.Text())
@@ -137,18 +137,18 @@ func mentions(v attr.Value, keys []attr.Value) bool {
 	return slices.ContainsFunc(v.Strings(), func(text string) bool { return len(placesOf(keys, wordsOf(text))) > 0 })
 }
 
-// keysByDepth returns the key of each module call in an address, and then the instance's own.
+// keysByDepth returns the key of each module call in an address, and then the key of the instance.
 func keysByDepth(addr addrs.Address) []addrs.Key {
 	return append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
 }
 
-// A source is the first name of a reference, in a module that is so many calls below the root.
+// A source is the first name of a reference, with the number of module calls between the root module and the reference.
 type source struct {
 	name  string
 	depth int
 }
 
-// sourcesOf follows references through locals and the variables of modules, and returns those at which that ends.
+// sourcesOf follows references through local values and module variables, and returns the references at the end.
 func sourcesOf(config *tfconfig.Config, module addrs.Module, references []tfconfig.Reference) (sources []source) {
 	calls, seen := module.Calls(), map[*tfconfig.Argument]bool{nil: true}
 	var follow func(depth int, references []tfconfig.Reference)

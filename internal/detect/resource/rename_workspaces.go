@@ -16,22 +16,22 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// An agreement is what another environment's state says of a move. The highest one decides.
+// An agreement says whether a move is also correct in another environment's state. The highest value decides.
 type agreement uint8
 
 const (
-	absent      agreement = iota // it has no object at the old address
-	unproved                     // nothing shows which object it has there
-	confirmed                    // its object belongs at the new key too
-	contradicts                  // its object belongs at another
+	absent      agreement = iota // the state has no object at the old address
+	unproved                     // nothing shows which object the state has there
+	confirmed                    // that object belongs at the new key too
+	contradicts                  // that object belongs at another key
 )
 
-// objectionsTo says, of each moved block that changes a key, what harm it may do in another
-// environment of this code. There [0] may be another item of the list, and the block would give it the wrong key.
+// objectionsTo returns, for each moved block that changes a key, the harm that it may do in another environment of
+// this configuration. There, [0] may be another item of the list, and the block would give that item the wrong key.
 func objectionsTo(ctx context.Context, pass *detect.Pass, renames []rename, blocks []statement) map[statement]string {
 	var rekeyed []int
 	for i, r := range renames {
-		// An object that only gains or loses [0], as with `count = var.enabled ? 1 : 0`, has no other place.
+		// If an object only gains or loses [0], as with `count = var.enabled ? 1 : 0`, the move cannot be wrong.
 		keys := slices.Concat(changedKeys(r.from.address, r.to[0].address))
 		if slices.ContainsFunc(keys, func(key attr.Value) bool { return key.Text() != "0" }) {
 			rekeyed = append(rekeyed, i)
@@ -44,7 +44,7 @@ func objectionsTo(ctx context.Context, pass *detect.Pass, renames []rename, bloc
 	claimed := lists.Set(lists.Map(pass.Config.Root.Moved, func(m tfconfig.Moved) string { return m.To.String() }))
 	for _, i := range rekeyed {
 		if claimed[blocks[i].To] {
-			objections[blocks[i]] = "another already leads to " + blocks[i].To
+			objections[blocks[i]] = "another moved block already has the target " + blocks[i].To
 		}
 	}
 	for _, other := range others.Read {
@@ -62,8 +62,8 @@ func objectionsTo(ctx context.Context, pass *detect.Pass, renames []rename, bloc
 			}
 		}
 	}
-	// The instances of a resource go one way. If some had blocks, those could claim
-	// a key that another environment needs for the object at another index.
+	// All the instances of a resource get the same kind of fix. If only some had moved blocks, those blocks
+	// could use a key that another environment needs for the object at another index.
 	resourceOf := func(i int) addrs.Address { return renames[i].from.address.Block() }
 	for _, together := range lists.GroupBy(rekeyed, resourceOf) {
 		objection := cmp.Or(lists.Map(together, func(i int) string { return objections[blocks[i]] })...)
@@ -78,10 +78,10 @@ func objectionsTo(ctx context.Context, pass *detect.Pass, renames []rename, bloc
 	return objections
 }
 
-const servesAll = "a moved block would serve every environment, and "
+const servesAll = "a moved block would apply to every environment, and "
 
-// preferMove leaves only the move in this state, if there is an objection to the moved block.
-// Where there is no such move, the block stays and is refused.
+// preferMove keeps only the fix that moves the object in this state, if there is an objection to the moved
+// block. If there is no such fix, it keeps the moved block's fix and marks it as refused.
 func preferMove(f *detect.Finding, objection string) {
 	if objection == "" || len(f.Fixes) == 0 {
 		return
@@ -94,8 +94,8 @@ func preferMove(f *detect.Finding, objection string) {
 	}
 }
 
-// agreementsIn judges each block by the objects that it would move in a state.
-// One that has no text to tell by, such as a password, goes the way of the resource that ties it.
+// agreementsIn judges each moved block by the objects that it would move in a state. An object with no identifying
+// string, such as a password, gets the result of the resource through which it was paired.
 func agreementsIn(
 	pass *detect.Pass, state *tfstate.State, renames []rename, blocks []statement,
 ) map[statement]agreement {
@@ -133,8 +133,8 @@ func occupiedScopes(pass *detect.Pass, state *tfstate.State) map[string]bool {
 	})
 }
 
-// agreementOf compares the old object with the one that another environment has at its address. A text that
-// spells the new key decides, and may differ in its other words, as "dev-orders" and "prod-orders" do.
+// agreementOf compares the old object with the object that another environment has at the same address. A string that
+// contains the new key decides. Its other words may differ, as in "dev-orders" and "prod-orders".
 func (r rename) agreementOf(theirs attr.Value) agreement {
 	_, gained := changedKeys(r.from.address, r.to[0].address)
 	ours, paths := r.from.values[0], r.texts.personal(r.match)
@@ -156,8 +156,8 @@ func (r rename) agreementOf(theirs attr.Value) agreement {
 	return verdict
 }
 
-// mayKeepOldKey reports whether a count or for_each may still give the old key where the variables
-// are others. The engine refuses to plan with a moved block whose old address is declared.
+// mayKeepOldKey reports whether a count or for_each may still produce the old key with other variable
+// values. The engine refuses to plan with a moved block whose old address is declared.
 func mayKeepOldKey(pass *detect.Pass, m match) bool {
 	from, to := m.from.address, m.to[0].address
 	if from.Block() != to.Block() {

@@ -18,19 +18,19 @@ var renamedRule = detect.Rule{
 	ID: "resource-renamed", Title: "Renamed", Severity: detect.Warning,
 	Kinds:            []fix.Kind{fix.KindEdit, fix.KindMove, fix.KindReimport, fix.KindTransfer, fix.KindApply},
 	ProviderConfirms: true,
-	Doc: "The plan destroys an object at one address and creates the same one at another.\n\n" +
-		"That happens when a resource is renamed, moves into or out of a module, or goes from `count` to " +
-		"`for_each`. A delete and a create are paired if they have one provider configuration and agree in every " +
-		"known attribute, or have the name that is the object's ID. Objects that look alike are paired by their " +
-		"keys, or through the resources that use them. It is an error for a type that holds data.\n\n" +
-		"It also finds a shifted `count`, where each instance would take its neighbour's values, and what an " +
-		"apply of that left half done; a new type for the same object; and, with `--recursive`, an object that " +
-		"moves to another root.\n\n" +
-		"`edit` adds a `moved` block, which serves every workspace; `move` moves it in this workspace's state. " +
-		"`reimport` changes its type where no `moved` block can, and `transfer` moves it to another root's state. " +
-		"`apply` gives an object back the name that a half-applied shift took from it. " +
-		"`--fix` takes no ambiguous match: choose in the app, or settle it with `--pair`.",
-	// A rename looks, to a service's rules, like a loss and an orphan.
+	Doc: "The plan destroys an object at one address and creates the same object at another address.\n\n" +
+		"That happens when a resource is renamed, moves into or out of a module, or changes from `count` to " +
+		"`for_each`. A delete and a create are paired if they have the same provider configuration, and agree in " +
+		"every known attribute or in the name that is the object's ID. Objects with equal attributes are paired by " +
+		"their keys, or through the resources that use them. The finding is an error for a type that holds data.\n\n" +
+		"The rule also finds a shifted `count`, where each instance would get the values of another index, and a " +
+		"shift that a failed apply left unfinished. It finds an object whose resource type has changed. With " +
+		"`--recursive`, it finds an object that moves to another root.\n\n" +
+		"`edit` adds a `moved` block, which applies to every workspace. `move` moves the object in this workspace's " +
+		"state only. `reimport` changes the object's type where a `moved` block cannot. `transfer` moves the object " +
+		"to another root's state. `apply` restores a name that a half-applied shift changed. `--fix` does not act on " +
+		"an ambiguous match: choose the new address in the app, or give it with `--pair`.",
+	// The rules for a service would report a rename as one lost object and one orphan.
 	Precedes: detect.FamilyVault,
 	Run:      renamed,
 }
@@ -49,7 +49,7 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	findings = append(findings, retypeFindings(ctx, pass, findRetypes(search, coveredBy(findings, transfers)))...)
 	if unfollowed != nil {
 		findings = append(findings,
-			detect.NotChecked("renames", "for renames of what depends on the renamed resources", unfollowed))
+			detect.NotChecked("renames", "for renames of resources that depend on the renamed resources", unfollowed))
 	}
 	covered := coveredBy(findings, transfers)
 	findings = append(findings, search.dictated.unheeded(pass, covered)...)
@@ -100,7 +100,7 @@ func renameFindings(ctx context.Context, pass *detect.Pass, renames []rename) []
 	return findings
 }
 
-// unrelatedMoves is how many blocks may move in one plan and still be taken for separate changes.
+// unrelatedMoves is the most blocks that may move in one plan and still be treated as separate changes.
 const unrelatedMoves = 2
 
 // joinRefactoring gives the renames one group if so many blocks move that they are one refactoring.
@@ -123,7 +123,8 @@ func (r rename) newFinding(pass *detect.Pass) detect.Finding {
 func weighData(pass *detect.Pass, r rename, finding detect.Finding) detect.Finding {
 	if pass.MayHoldData(r.plan.Change(r.from.address)) {
 		finding.Severity = detect.Error
-		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new one would not have")
+		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new object would not "+
+			"have")
 	}
 	return finding
 }
@@ -141,9 +142,10 @@ func (r rename) describeCandidates(ctx context.Context, pass *detect.Pass, findi
 	case r.deletes > 1:
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
 	case len(r.to) == 1:
-		finding.Evidence = append(finding.Evidence, "they look alike, but nothing else ties the one to the other")
+		finding.Evidence = append(finding.Evidence, "they look alike, but nothing else shows that they are the same "+
+			"object")
 	}
-	finding.Advice = "If it was renamed, choose its new address in the app, or name it as in " +
+	finding.Advice = "If it was renamed, choose its new address in the app, or give the address with a flag such as " +
 		pairFlag(from, r.to[0].address) + "."
 	for _, to := range r.to[:min(len(r.to), detect.MaxListed)] {
 		one := rename{settled(r.from, to, byLikeness), r.plan, r.texts}
@@ -164,12 +166,13 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 	finding.Covers = []addrs.Address{from, to}
 	finding.Evidence = r.grounds(pass, r.plan.Change(to).After())
 	if r.plan != pass.Plan {
-		finding.Evidence = append(finding.Evidence, "its attributes are known only once what it depends on is moved")
+		finding.Evidence = append(finding.Evidence, "its attributes are known only after the resources that it "+
+			"depends on are moved")
 		finding.Advice = "Move it together with, or after, " + parentsOf(pass, to, moved) + "."
 	}
 }
 
-// grounds says why the two are one object. The pass is that of the root with the create.
+// grounds returns the evidence that the delete and the create are the same object. pass is the root with the create.
 func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	var same, edited []attr.Path
 	for _, name := range planned.Keys() {
@@ -182,15 +185,17 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	var evidence []string
 	switch {
 	case m.basis == byUser:
-		evidence = []string{"--pair says that they are one object"}
+		evidence = []string{"--pair says that they are the same object"}
 	case m.basis == byDependent:
-		evidence = []string{m.through.String() + " holds the value of the one, and takes it from the other"}
+		evidence = []string{m.through.String() + " has a value from the old address, and now takes it from the new " +
+			"address"}
 	case m.basis == byParent:
-		evidence = []string{"both have a value of " + m.through.String() + ", which has the new key"}
+		evidence = []string{"both use a value from " + m.through.String() + ", which has the new key"}
 	case m.basis == byModule:
-		evidence = []string{"they have the same place in a module that has moved, as " + m.through.String() + " shows"}
+		evidence = []string{"they have the same relative address in a module that has moved, " +
+			"as " + m.through.String() + " shows"}
 	case m.basis == byKey:
-		evidence = []string{"others look like them, but no other has their key and name"}
+		evidence = []string{"other objects look alike, but only these two have this key and name"}
 	case len(same) > 0:
 		evidence = []string{"they agree in " + nameOrCount(same) + ", and no other delete or create does"}
 	default:
@@ -205,13 +210,14 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	return evidence
 }
 
-// fixes returns the edit that adds a block, which moves that many objects, and the move in the state.
+// fixes returns the fix that adds a moved block, which moves the given number of objects, and
+// the fix that moves the object in the state.
 func (r rename) fixes(pass *detect.Pass, block statement, objects int) []fix.Fix {
 	var fixes []fix.Fix
 	if pass.Engine.HasMovedBlocks() {
 		fixes = append(fixes, r.movedBlockFix(pass, block, objects))
 	}
-	// Otherwise the state has it somewhere else, and a block would move it again.
+	// With a pending moved block, the state has the object at another address, and that block would move it again.
 	if r.plan.Change(r.from.address).MovedFrom.IsZero() {
 		move := fix.Move{From: r.from.address, To: r.to[0].address, MayReplace: r.basis == byUser}
 		fixes = append(fixes, fix.Fix{

@@ -18,20 +18,20 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// formerTypes gives the type that has taken each one's place, where the name does not show that.
+// formerTypes maps a type to the type that replaced it, where the names do not show the relation.
 var formerTypes = map[string]string{
 	"null_resource": "terraform_data", "aws_s3_bucket_object": "aws_s3_object",
 	"aws_alb": "aws_lb", "aws_alb_listener": "aws_lb_listener", "aws_alb_listener_rule": "aws_lb_listener_rule",
 	"aws_alb_target_group": "aws_lb_target_group", "kubernetes_daemonset": "kubernetes_daemon_set",
 }
 
-// familyOf is equal for the types that stand for the same sort of object. Types of
-// other families are never compared: a role and a user with one name are two objects.
+// familyOf is equal for the types that manage the same kind of object. Types of different families
+// are never compared: a role and a user with the same name are two objects.
 func familyOf(resourceType string) string {
 	return cmp.Or(formerTypes[resourceType], detect.Unversioned(resourceType))
 }
 
-// findRetypes pairs the deletes and the creates of different types that are left.
+// findRetypes pairs the remaining deletes with creates of a different type.
 func findRetypes(search *renameSearch, covered map[addrs.Address]bool) []match {
 	pass := search.pass
 	deletes := lists.Where(deletesOf(pass, pass.Plan), func(c *candidate) bool { return !covered[c.address] })
@@ -69,8 +69,8 @@ func findRetypes(search *renameSearch, covered map[addrs.Address]bool) []match {
 	return append(matches, undisputed(found)...)
 }
 
-// identityAcrossTypes is the object's name on its server or, for one that has no server,
-// its address. The other attributes often differ between two types. It is "" if there is none.
+// identityAcrossTypes returns the object's name on its server, or its address if it has no
+// server, or else "". The other attributes often differ between two types.
 func identityAcrossTypes(pass *detect.Pass, c *candidate, provider addrs.ProviderConfig) string {
 	object, family := c.values[0], familyOf(c.address.Type)
 	if detect.IsLogical(family) {
@@ -111,7 +111,7 @@ func retypeFindings(ctx context.Context, pass *detect.Pass, matches []match) []d
 			r.describe(pass, &f, nil)
 			f.Title, f.Group = "New type", statements[i].group(m, sizes[statements[i]])
 			if m.basis != byUser {
-				f.Evidence[0] = "the two types stand for one sort of object, and these two have one name"
+				f.Evidence[0] = "both types manage the same kind of object, and both resources have the same name"
 			}
 			if refusal == "" {
 				f.Fixes = []fix.Fix{m.movedBlockFix(pass, statements[i], sizes[statements[i]])}
@@ -125,13 +125,14 @@ func retypeFindings(ctx context.Context, pass *detect.Pass, matches []match) []d
 	return findings
 }
 
-// refusesMove says why moved blocks cannot change the type, or is "". Only the provider knows, and only a plan asks it.
+// refusesMove says why moved blocks cannot change the type, or returns "". Only the provider
+// knows this, so it makes a plan.
 func refusesMove(ctx context.Context, pass *detect.Pass, blocks []hcledit.Block) string {
 	switch {
 	case !pass.Engine.MovesAcrossTypes():
 		return "a moved block cannot change the type with " + pass.Engine.String()
 	case pass.Plan.Saved:
-		return "it takes a new plan to see whether a moved block can change the type"
+		return "a new plan is needed to check whether a moved block can change the type"
 	}
 	var overlay terraform.Overlay
 	err := overlay.Declare(lists.Distinct(blocks)...)
@@ -164,7 +165,8 @@ func (m match) importFixes(pass *detect.Pass, blocks *handOver, f *detect.Findin
 			Import: terraform.Import{Address: m.to[0].address, ID: id},
 		}
 		fixes = append(fixes, fix.Fix{
-			Kind: fix.KindReimport, Risk: fix.Review, Title: "Import it under its new type, in place of the entry",
+			Kind: fix.KindReimport, Risk: fix.Review, Title: "Replace the state entry with an import under the new " +
+				"type",
 			Steps: []fix.Step{fix.Reimport{Objects: []fix.Reimported{object}}},
 		})
 	}

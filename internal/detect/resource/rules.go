@@ -1,5 +1,5 @@
-// Package resource holds the rules that apply to the resources of any provider:
-// those that have drifted, were renamed, are tainted or cannot be read.
+// Package resource has the rules that apply to the resources of any provider: resources that
+// have drifted, were renamed, are tainted or cannot be read.
 package resource
 
 import (

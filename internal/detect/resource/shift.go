@@ -11,13 +11,13 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A shift is the instances of a count taking each other's values, because an item
-// came into a list, left it or changed its place.
+// A shift is a change in which the instances of a count get each other's values, because an
+// item was added to a list, removed from it or moved within it.
 type shift struct {
-	// columns begins with the one whose values show the shift. The others go with it.
+	// columns starts with the column whose values show the shift. The other columns move with it.
 	columns []*column
 	identity
-	// found holds the objects that are still declared, and moves also those that must make room for them.
+	// found has the objects that are still declared. moves also has the objects that must make room for them.
 	found, moves indexMap
 	// vacant lists the new indexes of the objects that a failed apply has destroyed.
 	vacant []int
@@ -25,15 +25,15 @@ type shift struct {
 	dictated bool
 	// failure is set if an apply has already tried to carry the shift out.
 	failure *failedApply
-	// strangers lists the columns with the same count that nothing ties to these.
+	// unrelated lists the columns that have the same count, but no link to these columns.
 	strangers []*column
-	// dissenters lists the columns that are tied to these, and whose own values do not allow the same moves.
+	// disagreeing lists the columns that are linked to these columns, but whose values contradict the moves.
 	dissenters []*column
 }
 
 func (s *shift) leader() *column { return s.columns[0] }
 
-// findShifts needs no further plan.
+// findShifts finds the shifts in the plan. It makes no further plan.
 func findShifts(ctx context.Context, pass *detect.Pass, dictated *dictation) []*shift {
 	changesInPlace := func(change *tfplan.Change) bool {
 		return (change.Action == tfplan.Update || change.Action == tfplan.Replace) && len(axesOf(change.Address)) > 0
@@ -67,7 +67,7 @@ func findShifts(ctx context.Context, pass *detect.Pass, dictated *dictation) []*
 	return shifts
 }
 
-// weight puts first the shift that should lead the others which are tied to it.
+// weight is highest for the shift that should lead the shifts that are linked to it.
 func (s *shift) weight() int {
 	const depths = 100
 	weight := -s.leader().depth
@@ -79,7 +79,7 @@ func (s *shift) weight() int {
 	return weight
 }
 
-// shiftIn returns the shift that a column's own values show, or that the user dictates.
+// shiftIn returns the shift that a column's values show, or that the user gave with --pair.
 func shiftIn(ctx context.Context, pass *detect.Pass, c *column, dictated *dictation) *shift {
 	told := dictated.within(pass, c)
 	_, body := c.counted(pass.Config)
@@ -107,7 +107,7 @@ func shiftIn(ctx context.Context, pass *detect.Pass, c *column, dictated *dictat
 		}
 		return s
 	}
-	// Two sizes that change places are more likely an edit than two objects that do.
+	// If two settings, such as sizes, swap places, that is more likely an edit than a swap of two objects.
 	if len(s.found.moved()) == 0 || !s.isPlain() && len(c.before) == len(c.after) {
 		return nil
 	}
@@ -126,8 +126,8 @@ func (s *shift) makeRoomForDestroyed() {
 	s.moves = withRoomMade(s.found, c, s.vacant...)
 }
 
-// withRoomMade sends each object that is no longer declared, and is in another's way,
-// to an index beyond the count. The next plan deletes it there.
+// withRoomMade adds a move for each object that is no longer declared and whose index another object
+// needs. The object moves to an index beyond the count, where the next plan deletes it.
 func withRoomMade(found indexMap, c *column, vacant ...int) indexMap {
 	moves, taken := maps.Clone(found), lists.Set(slices.AppendSeq(slices.Clone(vacant), maps.Values(found)))
 	var inTheWay []int
@@ -148,7 +148,7 @@ func withRoomMade(found indexMap, c *column, vacant ...int) indexMap {
 	return moves
 }
 
-// isPlain reports whether the values that move are what the objects are, and no mere settings.
+// isPlain reports whether the values that move identify the objects, and are not only settings.
 func (s *shift) isPlain() bool {
 	c, moved := s.leader(), s.found.moved()
 	replacesOne := slices.ContainsFunc(moved, func(i int) bool {
@@ -157,8 +157,8 @@ func (s *shift) isPlain() bool {
 	return s.isName || replacesOne || len(moved) > 1 && len(c.before) != len(c.after)
 }
 
-// mayBeRenames reports whether an object that seems to leave may be one that seems to
-// be new. The plan keeps such an object, so to take it for gone would destroy it.
+// mayBeRenames reports whether an object that seems to be removed may only get a new name. The plan
+// updates such an object in place, so treating it as removed would destroy it.
 func (s *shift) mayBeRenames() bool {
 	c := s.leader()
 	return len(s.found)+len(s.vacant) < len(c.after) && slices.ContainsFunc(s.leaving(), func(i int) bool {
@@ -174,8 +174,8 @@ func (s *shift) leaving() []int {
 	})
 }
 
-// gather adds the columns that are tied to the shift, directly or by way of each other.
-// A password has no values of its own, and only its role says where it belongs.
+// gather adds the columns that are linked to the shift, directly or through each other. For example, a
+// password has no identifying values, and only its role shows which index it belongs at.
 func (s *shift) gather(pass *detect.Pass, others []*column) {
 	for next := 0; next < len(s.columns); next++ {
 		others = slices.DeleteFunc(others, func(c *column) bool {
@@ -201,7 +201,7 @@ func (s *shift) gather(pass *detect.Pass, others []*column) {
 	})
 }
 
-// agreesWith reports whether a column's own values allow it the same moves.
+// agreesWith reports whether a column's values are consistent with the shift's moves.
 func (s *shift) agreesWith(pass *detect.Pass, c *column) bool {
 	for from, to := range identityOf(pass, c).follow(valuesOf(c.before, (*tfplan.Change).Before), c) {
 		if s.moves.of(from) != to {

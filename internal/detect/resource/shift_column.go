@@ -17,7 +17,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An axis is one index of an address: that of its own count, or of a module's around it.
+// An axis is one index in an address: the index of the resource's count, or of the count of an enclosing module.
 type axis struct {
 	// first is the address with 0 for that index.
 	first addrs.Address
@@ -63,7 +63,7 @@ func (a axis) counted(config *tfconfig.Config) (string, *tfconfig.Body) {
 // A column is the instances of one block whose addresses differ only in one index.
 type column struct {
 	axis
-	// before holds those that are in the state, and after those that are declared.
+	// before has the instances that are in the state, and after has the instances that are declared.
 	before, after map[int]*tfplan.Change
 	// sources is filled in by takesFrom.
 	sources map[axis]bool
@@ -108,8 +108,8 @@ func (c *column) has(actions ...tfplan.Action) bool {
 	})
 }
 
-// takesFrom returns the other columns of which each instance uses the one with its
-// own index, and the arguments that those values go to. The last instance stands for all.
+// takesFrom returns the columns whose instances this column uses index by index, and the arguments that receive
+// those values. It checks only the last instance, and assumes that the others are the same.
 func (c *column) takesFrom(pass *detect.Pass) (sources map[axis]bool, arguments map[string]bool) {
 	sources, arguments = map[axis]bool{}, map[string]bool{}
 	if len(c.after) == 0 {

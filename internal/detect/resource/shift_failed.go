@@ -20,12 +20,12 @@ import (
 type failedApply struct {
 	// refused lists the indexes whose updates failed.
 	refused []int
-	// earlier holds the objects from before that apply, or is nil if no state has them.
+	// earlier has the objects from before that apply. It is nil if no version of the state has them.
 	earlier map[int]attr.Value
 }
 
-// failedApplyOf reports whether an apply has failed to update some of a column's
-// objects. It returns nil with that if the earlier state shows that they do not shift.
+// failedApplyOf reports whether an apply failed to update some of a column's objects. It
+// returns nil and true if an apply failed, but the objects are not shifted.
 func failedApplyOf(ctx context.Context, pass *detect.Pass, s *shift) (failure *failedApply, failed bool) {
 	c := s.leader()
 	refused := lists.Where(indexesOf(c.before), func(i int) bool {
@@ -35,7 +35,7 @@ func failedApplyOf(ctx context.Context, pass *detect.Pass, s *shift) (failure *f
 	if len(refused) == 0 {
 		return nil, false
 	}
-	// A failed update stays in its entry until the next apply, also once the moves are made.
+	// The values of a failed update stay in the entry until the next apply, even after the moves are made.
 	isMisplaced := func(i int) bool {
 		to, isDeclared := s.found[i]
 		return !isDeclared || to != i
@@ -47,15 +47,15 @@ func failedApplyOf(ctx context.Context, pass *detect.Pass, s *shift) (failure *f
 	if failure.earlier != nil && len(s.follow(failure.earlier, c).moved()) == 0 {
 		return nil, true
 	}
-	// Names that changed places outside Terraform look the same, where the ID does not tell.
+	// If the name is not the ID, names that were swapped outside Terraform look the same as a failed apply.
 	if s.id == "" && (len(s.found.moved()) == 0 || len(s.found) == len(c.before) && len(s.found) == len(c.after)) {
 		return nil, true
 	}
 	return failure, true
 }
 
-// wasRefused recognises the entry that a failed update leaves. Most providers store
-// what was planned even then, so the next refresh shows the old values as drift.
+// wasRefused recognises the entry that a failed update leaves. Most providers store the planned values
+// even when the update fails, so the next refresh shows the old values as drift.
 func (s *shift) wasRefused(outside, planned *tfplan.Change) bool {
 	stored, live := outside.Before(), outside.After()
 	switch {
@@ -72,15 +72,15 @@ func (s *shift) contradictsItself(entry attr.Value) bool {
 	return s.id != "" && !strings.EqualFold(plain(s.id), plain("id"))
 }
 
-// These bound the search for the state from before the failed apply.
+// These limit the search for the state from before the failed apply.
 const (
 	maxVersions  = 20
 	longestApply = time.Hour
 )
 
 // earlierObjects returns the column's objects from before the failed apply, or nil if no version of the state has
-// them. A version with no failed update in it may still be from the middle of that apply, or from
-// a targeted one just before. Such a version has renamed an object that is now declared at another index.
+// them. A version without a failed update may still be from the middle of that apply, or from a targeted apply just
+// before it. Such a version is recognised by a renamed object that is now declared at another index.
 func (s *shift) earlierObjects(ctx context.Context, pass *detect.Pass) (earlier map[int]attr.Value) {
 	if s.id == "" {
 		return nil
@@ -120,7 +120,7 @@ func (s *shift) objectsIn(state *tfstate.State) map[int]attr.Value {
 	return objects
 }
 
-// leadsTo reports whether all that differs between two versions of the column is part of this shift.
+// leadsTo reports whether this shift explains every difference between two versions of the column.
 func (s *shift) leadsTo(older, newer map[int]attr.Value) bool {
 	c := s.leader()
 	places, held := s.follow(older, c), s.indexes(older)
@@ -154,19 +154,19 @@ func (f *failedApply) harm(s *shift) (renamed, destroyed []string) {
 	return renamed, destroyed
 }
 
-// changedNothing reports whether every object is known to have the values that it had.
-// Only then do those values say which object it is.
+// changedNothing reports whether every object is known to have the same values as before the
+// failed apply. Only then do the values identify the objects.
 func (f *failedApply) changedNothing(s *shift) bool {
 	if f.earlier != nil {
 		renamed, _ := f.harm(s)
 		return len(renamed) == 0
 	}
-	// An update that worked leaves an instance that has just what is declared for it.
+	// After a successful update, an instance has exactly the values that are declared for its index.
 	return !slices.ContainsFunc(indexesOf(s.found), func(i int) bool { return s.found[i] == i })
 }
 
-// misnamed returns the index of an object that the apply has renamed, and whose own name no other has now.
-// There is none if something else has renamed one too, since the earlier state then says too little.
+// misnamed returns the index of an object that the apply renamed, and whose original name is not in use. It finds
+// none if something else has also renamed an object, because the earlier state is then not reliable enough.
 func (f *failedApply) misnamed(s *shift) (index int, found bool) {
 	c := s.leader()
 	held := s.indexes(valuesOf(c.before, (*tfplan.Change).Before))

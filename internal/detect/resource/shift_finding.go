@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	useForEach    = "Use for_each in place of count, so that a change to the list moves nothing."
+	useForEach    = "Use for_each in place of count, so that a change to the list does not affect other instances."
 	onlyThisState = "Only this state was changed. Run tfrepair in each other workspace or environment " +
 		"before you apply there."
 )
@@ -23,8 +23,8 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	name, body := c.counted(pass.Config)
 	f := detect.Finding{
 		Title: "Shifted count", Severity: detect.Warning, Group: "the shift of " + name, Covers: s.covers(),
-		Summary: fmt.Sprintf("the list behind the count of %s has shifted, so the next apply would give %s "+
-			"the values of another", name, words.Count(len(s.found.moved()), "object")),
+		Summary: fmt.Sprintf("the list used by the count of %s has shifted, so the next apply would give %s the "+
+			"values of another index", name, words.Count(len(s.found.moved()), "object")),
 		Evidence: s.evidence(pass), Advice: "Moved blocks cannot express this. " + useForEach,
 	}
 	if body != nil {
@@ -40,12 +40,13 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	}
 	if slices.ContainsFunc(f.Covers, holdsData) {
 		f.Severity = detect.Error
-		f.Evidence = append(f.Evidence, "these objects hold data, which would be lost or go to a neighbour")
+		f.Evidence = append(f.Evidence, "these objects hold data, which would be lost or end up under another "+
+			"object's name")
 	}
 	if s.failure != nil {
 		s.describeFailure(&f, name)
 	}
-	// A run that is started on HCP Terraform has the stored configuration, and takes no override.
+	// A run on HCP Terraform uses the stored configuration, and does not accept an override file.
 	appliesHere := pass.Remote == nil || pass.Remote.RunsEndpoint == ""
 	if s.canMove() {
 		s.offer(pass, &f)
@@ -55,25 +56,25 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	return f
 }
 
-// canMove reports whether each object's values say which object it is, and one must move.
+// canMove reports whether the values identify every object, and at least one object must move.
 func (s *shift) canMove() bool {
 	return s.failure == nil || s.failure.changedNothing(s) && len(s.moves.moved()) > 0
 }
 
-// offerOwnName takes back one rename of a failed apply. The names come before the moves: with the moves made
-// first, the wrong names would look like a new shift. Each object is the finding's address in its turn.
+// offerOwnName offers to undo one rename of a failed apply. The names are restored before the moves, because after
+// the moves the wrong names would look like a new shift. Each renamed object becomes the finding's address in turn.
 func (s *shift) offerOwnName(i int, f *detect.Finding) {
 	own := s.failure.earlier[i]
 	f.Address = s.leader().at(i)
-	f.Advice = "Do not apply this plan: it would leave objects with their neighbours' names. Each renamed object " +
-		"gets its own name back, one at a time, and then all are moved in the state. " + useForEach
+	f.Advice = "Do not apply this plan: it would leave objects with each other's names. tfrepair restores the name " +
+		"of each renamed object, one at a time, and then moves all the objects in the state. " + useForEach
 	f.Fixes = []fix.Fix{{
-		Kind: fix.KindApply, Risk: fix.Review, Title: "Give it back its own " + s.describe(own),
+		Kind: fix.KindApply, Risk: fix.Review, Title: "Restore its original " + s.describe(own),
 		Steps: []fix.Step{fix.Apply{
 			Intents:  []fix.Intent{{Address: f.Address, Actions: []tfplan.Action{tfplan.Update}}},
 			Override: fix.Override{Argument: s.id, Text: own.Get(s.id).Text()},
 		}},
-		Afterwards: "Do not apply while tfrepair still finds the shift. If it does, take its next fix.",
+		Afterwards: "Do not apply while tfrepair still reports the shift. Run the next fix that it offers.",
 	}}
 }
 
@@ -117,17 +118,18 @@ func (s *shift) evidence(pass *detect.Pass) []string {
 		return words.Few(slices.Compact(names), detect.MaxListed)
 	}
 	if len(s.columns) > 1 {
-		evidence = append(evidence, "the same indexes of "+named(s.columns[1:])+" go with them")
+		evidence = append(evidence, "the same indexes of "+named(s.columns[1:])+" move with them")
 	}
 	if len(s.strangers) > 0 {
-		evidence = append(evidence, "nothing ties "+named(s.strangers)+" to them, though the count is the same: "+
-			"if those shift too, name their moves with --pair")
+		evidence = append(evidence, "nothing links "+
+			named(s.strangers)+" to these objects, although the count is the "+
+			"same: if those instances shift too, give their moves with --pair")
 	}
 	if s.dictated {
-		evidence = append(evidence, "--pair says so")
+		evidence = append(evidence, "--pair gives these moves")
 	}
 	if s.awaitsMovedBlock(pass) {
-		evidence = append(evidence, "a moved block is pending for them: record it with `"+
+		evidence = append(evidence, "a moved block is pending for these objects: record it with `"+
 			fix.Shell(pass.Engine.Command(), "apply", "-refresh-only")+"`, and run again")
 	}
 	return evidence
@@ -142,21 +144,22 @@ func (s *shift) awaitsMovedBlock(pass *detect.Pass) bool {
 func (s *shift) describeFailure(f *detect.Finding, name string) {
 	c := s.leader()
 	f.Title, f.Severity, f.Address = "Half-applied shift", detect.Error, c.at(s.failure.refused[0])
-	f.Summary = fmt.Sprintf("an apply failed while it gave the instances of %s each other's values, "+
-		"and the next would go on with that", name)
+	f.Summary = fmt.Sprintf("an apply failed while it gave the instances of %s each other's values, and the next "+
+		"apply would continue to do so", name)
 	renamed, destroyed := s.failure.harm(s)
 	f.Evidence = slices.Concat(detect.Listed(s.failure.refused, func(i int) string {
 		return fmt.Sprintf("the update of %s failed, and it still has %s", c.at(i), s.describe(c.before[i].Before()))
 	}), words.Lines(slices.Concat(renamed, destroyed), detect.MaxListed), f.Evidence)
 	if s.failure.earlier == nil {
-		f.Evidence = append(f.Evidence, "no state from before that apply is at hand, to show what else it did")
+		f.Evidence = append(f.Evidence, "no state from before that apply is available, so its other effects are "+
+			"unknown")
 	}
 	if s.canMove() {
 		return
 	}
-	f.Advice = "Do not apply this plan: an object may already have its neighbour's name. Put the list back as it " +
-		"was, and apply until the plan is empty, without a tfrepair fix in between. That gives each object its own " +
-		"name again, but brings back no data that was destroyed. Then change the list, and run tfrepair before you " +
+	f.Advice = "Do not apply this plan: an object may already have another object's name. Put the list back as it " +
+		"was, and apply until the plan is empty, without a tfrepair fix in between. That restores each object's " +
+		"name, but does not restore data that was destroyed. Then change the list, and run tfrepair before you " +
 		"apply. If you only meant to rename an item, apply again. " + useForEach
 }
 
@@ -190,16 +193,17 @@ func (s *shift) addsDeletes() bool {
 	return len(lists.Where(s.leaving(), func(i int) bool { return c.after[s.moves.of(i)] == nil })) > len(now)
 }
 
-// doubt says why only a person can tell that this is a shift.
+// doubt returns the reason why the user must confirm that this is a shift, or "".
 func (s *shift) doubt() string {
 	switch {
 	case s.mayBeRenames():
-		return "one item leaves and another is new, so you may mean to rename an object that the moves would destroy"
+		return "one item is removed and another is added, so you may mean to rename an object that the moves would " +
+			"destroy"
 	case !s.isPlain():
-		return "those values are no names, so you may only mean to change a setting"
+		return "those values are not names, so you may only mean to change a setting"
 	case len(s.dissenters) > 0:
-		return s.dissenters[0].first.Block().String() + " is tied to them index by index, but its own values do not " +
-			"shift with theirs, so the moves would leave each of its instances with another object"
+		return s.dissenters[0].first.Block().String() + " is linked to these objects by index, but its values do not " +
+			"shift with theirs, so the moves would link each of its instances to a different object"
 	}
 	return ""
 }

@@ -14,11 +14,11 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An identity is the configured values that tell a column's instances apart.
-// Only those count, since an update in place keeps the ID of the object that was there.
+// An identity is the configured values that distinguish a column's instances. Only configured values
+// count, because an update in place keeps the ID of the old object at that index.
 type identity struct {
 	paths []attr.Path
-	// isName is set if they say what an object is called, and not how it is set up.
+	// isName is set if the values are the object's name, and not its settings.
 	isName bool
 	// id is the argument that the provider uses as the object's ID, if there is one.
 	id string
@@ -68,8 +68,8 @@ func varies(changes map[int]*tfplan.Change, side func(*tfplan.Change) attr.Value
 	return len(seen) > 1
 }
 
-// ownPaths lists the known values that the block works out by itself. What it takes
-// from the same index of another block moves with that one, and says nothing of this.
+// ownPaths lists the known values that the block computes itself. A value that comes from the same index
+// of another block moves with that block, and so is no evidence about this block.
 func (c *column) ownPaths(pass *detect.Pass) []attr.Path {
 	resource := pass.Config.Resource(c.first)
 	if resource == nil {
@@ -117,11 +117,11 @@ func addLeaves(found map[string]attr.Path, path attr.Path, value attr.Value) {
 	}
 }
 
-// of is equal for objects with one identity. It is "" if they have no text in it:
-// a length or a size is no reason to give one user the password of another.
+// of returns a key that is equal for objects with the same identity. The key is "" if the identity has no
+// text: an equal length or size is no reason to give one user the password of another.
 func (id identity) of(object attr.Value) string {
 	values := lists.Map(id.paths, func(path attr.Path) attr.Value { return object.Get(path...) })
-	// A counter in keepers is stored as a string, and to raise it is a rotation.
+	// A counter in keepers is stored as a string, but raising it is a rotation and not a rename.
 	isText := func(text string) bool { return strings.Trim(text, "0123456789") != "" || text != "" && id.id != "" }
 	if !slices.ContainsFunc(attr.List(values...).Strings(), isText) {
 		return ""
@@ -129,7 +129,7 @@ func (id identity) of(object attr.Value) string {
 	return strings.Join(lists.Map(values, attr.Value.Canonical), "\n")
 }
 
-// describe names an object for people, with its secrets masked.
+// describe names an object in a message, with its secrets masked.
 func (id identity) describe(object attr.Value) string {
 	const most = 2
 	return strings.Join(lists.Map(id.paths[:min(most, len(id.paths))], func(path attr.Path) string {
@@ -166,10 +166,10 @@ func (id identity) indexes(objects map[int]attr.Value) map[string]int {
 	return indexes
 }
 
-// An indexMap gives, for the old index of an object, its new one.
+// An indexMap maps the old index of an object to its new index.
 type indexMap map[int]int
 
-// follow finds where each of the objects is declared now. One that keeps its place is in the map too.
+// follow finds the index at which each object is declared now. The map also has the objects that keep their index.
 func (id identity) follow(objects map[int]attr.Value, c *column) indexMap {
 	declared := valuesOf(c.after, (*tfplan.Change).After)
 	found, places := indexMap{}, id.indexes(declared)

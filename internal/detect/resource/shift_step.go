@@ -11,11 +11,12 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// step returns the moves of all the columns. It also lists the objects that it puts aside because
-// an apply has made them too early, such as the password of the last index.
+// step returns the moves of all the columns. It also lists the objects that it moves to unused indexes
+// because an apply created them too early, such as the password of the last index.
 func (s *shift) step(pass *detect.Pass) (step fix.Shift, surplus []addrs.Address) {
 	for _, c := range s.columns {
-		// An apply may have got further with these than with the leader, and their values are all that they have.
+		// The apply may have updated more of this column than of the leader. These objects have no
+		// data besides their values.
 		isPlain := s.failure != nil && c != s.leader() && !detect.IsLogical(c.first.Type) &&
 			!slices.ContainsFunc(c.changes(), pass.MayHoldData)
 		if isPlain && s.hasBegun(pass, c) {
@@ -31,7 +32,8 @@ func (s *shift) step(pass *detect.Pass) (step fix.Shift, surplus []addrs.Address
 			default:
 				step.Kept = append(step.Kept, move)
 			}
-			// Anything with a server may be the very object that another index holds, and is left to refuse the fix.
+			// An object on a server may be the same object that another index has. It is not moved, so the
+			// fix is refused.
 			if s.leader().before[s.moves[i]] == nil && pass.State.Object(move.To) != nil &&
 				detect.IsLogical(c.first.Type) {
 				step.Others = append(step.Others, fix.Relocation{From: move.To, To: c.at(s.spare() + i)})
@@ -52,7 +54,7 @@ func (s *shift) hasBegun(pass *detect.Pass, c *column) bool {
 	return slices.ContainsFunc(s.moves.moved(), func(i int) bool { return stays(i) || stays(s.moves[i]) })
 }
 
-// spare returns an index from which on none is in use, before the moves or after.
+// firstUnused returns the lowest index above all the indexes that are in use before or after the moves.
 func (s *shift) spare() int {
 	used := slices.Concat(lists.Map(s.columns, func(c *column) []int {
 		return append(indexesOf(c.before), indexesOf(c.after)...)

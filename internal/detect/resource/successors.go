@@ -15,26 +15,25 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A succession says which of the configuration's new resources stand for entries
-// that no plan can read. A failed plan has no changes to pair, so it comes from a
-// plan without those entries.
+// A succession says which new resources in the configuration correspond to state entries that no plan can read. A
+// failed plan has no changes to pair, so the creates come from a plan without those entries.
 type succession struct {
-	// heirs holds the one-to-one matches.
+	// successors has the one-to-one matches.
 	heirs map[addrs.Address]addrs.Address
-	// claimants holds, for each other entry, the new resources that may be the same object.
+	// possible has, for each other entry, the new resources that may be the same object.
 	claimants map[addrs.Address][]addrs.Address
-	// unknown is why that plan does not show all that it would create.
+	// unknown is the reason why that plan may not show every create.
 	unknown error
 }
 
-// A likeness reports whether a new resource is an entry's object. Named is set if
-// the two have the same name and keys.
+// A likeness reports whether a new resource is the same object as an entry. named is set if
+// both have the same name and keys.
 type likeness func(entry *tfstate.Object, create *candidate, named bool) bool
 
 func planWithout(ctx context.Context, pass *detect.Pass, unreadable []*tfstate.Object) (*tfplan.Plan, error) {
 	none := &tfplan.Plan{Missing: true}
 	if pass.Plan.Saved {
-		return none, errors.New("that takes a new plan: run tfrepair without --plan")
+		return none, errors.New("that needs a new plan: run tfrepair without --plan")
 	}
 	state, err := pass.State.Without(tfstate.Addresses(unreadable)...)
 	if err != nil {
@@ -47,7 +46,7 @@ func planWithout(ctx context.Context, pass *detect.Pass, unreadable []*tfstate.O
 	case plan.Failed():
 		return plan, fmt.Errorf("a plan without the entries fails: %s", plan.Diagnostics.Errors())
 	case pass.Targeted || pass.Destroying:
-		return plan, errors.New("the plan is targeted, or only destroys")
+		return plan, errors.New("the plan is a targeted plan or a destroy plan")
 	}
 	return plan, nil
 }
@@ -92,8 +91,8 @@ func keyedName(addr addrs.Address) string {
 	return fmt.Sprint(addr.Name, lists.Where(append(keys, addr.Key), func(key addrs.Key) bool { return key != "" }))
 }
 
-// addNamesakes counts as claimants the blocks that have an entry's name and nothing in
-// the state. Their values may have been edited, or no plan may have reached them.
+// addSameNames adds, as possible successors, the blocks that have an entry's name and no instance in the state.
+// Their values may have been edited, or the plan may have failed before it reached them.
 func (s succession) addNamesakes(pass *detect.Pass, entries []*tfstate.Object, sameType bool) {
 	held := lists.Set(lists.Map(pass.State.Objects, func(o *tfstate.Object) addrs.Address { return o.Address.Block() }))
 	for _, heir := range s.heirs {
@@ -136,7 +135,7 @@ func (s succession) describe(finding *detect.Finding, entries []*tfstate.Object)
 	finding.Evidence = append(finding.Evidence, words.Lines(lines, detect.MaxListed)...)
 	if s.unknown != nil && !detect.OnlyData(entries) {
 		finding.Evidence = append(finding.Evidence,
-			"could not see all that the plan would create in their place: "+s.unknown.Error())
+			"could not see everything that the plan would create instead: "+s.unknown.Error())
 	}
 	return len(lines) > 0
 }

@@ -16,11 +16,11 @@ import (
 var taintedRule = detect.Rule{
 	ID: "resource-tainted", Title: "Tainted", Severity: detect.Warning,
 	Kinds: []fix.Kind{fix.KindUntaint, fix.KindApply}, NeedsOnlyPlan: true,
-	Doc: "An object is tainted, or has a deposed one beside it, so the next apply will destroy something.\n\n" +
-		"Terraform taints an object whose creation failed part of the way. `untaint` keeps it, which is right if " +
-		"it works; `apply` replaces it now. A deposed object is the old half of a `create_before_destroy` " +
-		"replacement whose delete failed; `apply` deletes it. Destroying an object of a type that holds data is " +
-		"destructive, and the finding is then an error.",
+	Doc: "An object is tainted, or an instance has a deposed object, so the next apply will destroy something.\n\n" +
+		"Terraform taints an object whose creation failed partway. `untaint` keeps the object, which is right if the " +
+		"object works. `apply` replaces it now. A deposed object is the old object of a `create_before_destroy` " +
+		"replacement whose delete failed. `apply` deletes it. If the type holds data, `apply` is destructive and the " +
+		"finding is an error.",
 	Run: tainted,
 }
 
@@ -64,7 +64,7 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		if change.Deposed == "" {
 			replaced = true
 			finding.Evidence = append(finding.Evidence,
-				"the state marks it as tainted: its creation failed part of the way, or someone ran taint")
+				"the state marks it as tainted: its creation failed partway, or someone ran taint")
 		} else {
 			finding.Evidence = append(finding.Evidence, fmt.Sprintf(
 				"the deposed object %s (id %s) is left from a replacement that did not finish",
@@ -72,7 +72,8 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		}
 	}
 	if slices.ContainsFunc(changes, pass.HoldsData) {
-		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which goes with them")
+		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which is lost when they are "+
+			"destroyed")
 	}
 	destroy := fix.Fix{
 		Kind: fix.KindApply, Risk: riskOfDestroying(pass, changes...),
@@ -82,7 +83,7 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		finding.Severity = detect.Error
 	}
 	if !replaced {
-		// With an ID of its own, it does not make a fix of the taint look failed.
+		// This needs a separate ID, so that a remaining deposed object does not make a fix of the taint look failed.
 		finding.Subject = addr.String() + "/deposed"
 		finding.Title, destroy.Title = "Deposed object", "Delete the deposed object now"
 		finding.Summary = fmt.Sprintf("%s has %s, which the next apply will destroy",
@@ -92,9 +93,10 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		return finding
 	}
 	finding.Summary = fmt.Sprintf("%s is tainted, so the next apply will destroy it and create it again", addr)
-	finding.Advice = "Keep it only if you know that it is complete: a provisioner that failed will not run again."
+	finding.Advice = "Keep the object only if you know that it is complete: a provisioner that failed will not run " +
+		"again."
 	finding.Sides, finding.Covers = detect.Sides{Config: "declared", State: "tainted"}, []addrs.Address{addr}
-	if isTainted(pass, addr) { // not so while a moved block is pending
+	if isTainted(pass, addr) { // false while a moved block is pending
 		finding.Fixes = []fix.Fix{{
 			Kind: fix.KindUntaint, Risk: fix.Review, Title: "Keep it as it is",
 			Steps: []fix.Step{fix.Untaint{Address: addr}},

@@ -12,10 +12,10 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-const mergeFirst = "The change to both roots' code must be merged before anyone else applies: with the old code, " +
-	"the one root would create the objects again, and the other would destroy them."
+const mergeFirst = "Merge the change to both roots' code before anyone else applies. With the old code, the old root " +
+	"would create the objects again, and the new root would destroy them."
 
-// findExchange returns nil if no other root may trade objects with this one.
+// findExchange returns nil if no object can be moving between this root and another root.
 func findExchange(ctx context.Context, search *renameSearch, renames []rename) (*exchange, []detect.Finding) {
 	if len(search.pass.Others) == 0 || search.pass.Destroying {
 		return nil, nil
@@ -28,7 +28,8 @@ func findExchange(ctx context.Context, search *renameSearch, renames []rename) (
 	return exchangeAmong(append([]*party{own}, peers...)), unplanned
 }
 
-// findings reports each transfer in the root that it leaves. The other only keeps its rules from the create.
+// findings reports each transfer in the root that the object leaves. In the receiving root, a
+// hidden finding covers the create, so that other rules do not report it.
 func (x *exchange) findings(ctx context.Context) []detect.Finding {
 	own := x.parties[0]
 	leaving := lists.Where(x.transfers, func(t transfer) bool { return t.giver == own })
@@ -65,12 +66,13 @@ func (x *exchange) finding(ctx context.Context, t transfer, blocks *handOver) de
 	case t.arrived:
 		f.Title = "Half moved to another root"
 		f.Summary = fmt.Sprintf("the object of %s is already %s, but the next apply here would destroy it", from, to)
-		f.Evidence = []string{"both states hold it, as after a transfer that was cut short"}
+		f.Evidence = []string{"both states have the object, which happens when a transfer is interrupted"}
 		f.Fixes = []fix.Fix{x.fixOf(t, t.to[0], "Finish the transfer: forget it here")}
 	case t.isOneToOne():
 		f.Evidence = t.grounds(to.pass, filledIn(to.pass.Plan.Change(to.Address).After(), t.to[0].values[0]))
 		if t.follows {
-			f.Evidence = append(f.Evidence, "it uses an object that moves too, and must go with that one or after it")
+			f.Evidence = append(f.Evidence, "it uses an object that also moves, and must be moved together with that "+
+				"object or after it")
 		}
 		f.Fixes = []fix.Fix{x.fixOf(t, t.to[0], "Move it to the state of the root "+to.name)}
 		x.offerBlocks(ctx, blocks, t, &f)
@@ -79,7 +81,7 @@ func (x *exchange) finding(ctx context.Context, t transfer, blocks *handOver) de
 	}
 	if pass.MayHoldData(change) {
 		f.Severity = detect.Error
-		f.Evidence = append(f.Evidence, "objects of this type hold data, which the new one would not have")
+		f.Evidence = append(f.Evidence, "objects of this type hold data, which the new object would not have")
 	}
 	return f
 }
@@ -93,7 +95,7 @@ func (x *exchange) describeCandidates(t transfer, f *detect.Finding) {
 	if t.deletes > 1 {
 		f.Evidence = append(f.Evidence, "other destroyed objects match equally well")
 	}
-	f.Advice = "If it has moved, choose its new address in the app, or name it as in " +
+	f.Advice = "If it has moved, choose its new address in the app, or give the address with a flag such as " +
 		pairFlag(from, t.to[0].address) + ". " + mergeFirst
 	for _, to := range t.to[:min(len(t.to), detect.MaxListed)] {
 		offered := x.fixOf(t, to, "Treat it as moved to "+x.placeOf(to).String())
@@ -114,7 +116,7 @@ func (x *exchange) fixOf(t transfer, to *candidate, title string) fix.Fix {
 	return fix.Fix{Kind: fix.KindTransfer, Risk: fix.Review, Title: title, Steps: steps, Afterwards: mergeFirst}
 }
 
-// nearMatches compares each delete that is left with the other roots' creates of its type.
+// nearMatches compares each unpaired delete with the other roots' creates of the same type.
 func (x *exchange) nearMatches() map[addrs.Address][]nearMatch {
 	own, found := x.parties[0], map[addrs.Address][]nearMatch{}
 	for _, peer := range x.parties[1:] {

@@ -18,14 +18,14 @@ import (
 type transfer struct {
 	match
 	giver *party
-	// arrived is set if the other state has the entry already, as after a transfer that was cut short.
+	// arrived is set if the other state already has the entry, as it does after an interrupted transfer.
 	arrived bool
 	// follows is set if the create is known only once another object has been transferred.
 	follows bool
 }
 
-// An exchange pairs the deletes and the creates of several roots. Each of those roots
-// works it out alike, so they agree on who reports what.
+// An exchange pairs the deletes and the creates of several roots. Each root computes the same
+// result, so the roots agree on which of them reports each transfer.
 type exchange struct {
 	parties   []*party
 	transfers []transfer
@@ -61,7 +61,8 @@ func exchangeAmong(parties []*party) *exchange {
 	return x
 }
 
-// findArrived leaves to resource-shared an object that is known to have two owners, unless a repair began to move it.
+// findArrived finds the objects that another state already has. An object that is known to have
+// two owners is left to resource-shared, unless a repair began to move it.
 func (x *exchange) findArrived(own *party) {
 	backups := sync.OnceValue(own.pass.Backups)
 	for _, peer := range x.parties[1:] {
@@ -107,8 +108,8 @@ func (x *exchange) add(t transfer) {
 
 func (x *exchange) placeOf(create *candidate) place { return place{x.takers[create], create.address} }
 
-// creates returns those that are left. One that uses the ID of a transferred object
-// is worked out with that object's values, which spares a plan for each level.
+// creates returns the unpaired creates. A create that uses the ID of a transferred object is evaluated
+// with that object's values, which saves one plan for each level of dependencies.
 func (x *exchange) creates() (ready, waiting []*candidate) {
 	for _, p := range x.parties {
 		kept := map[addrs.Address]attr.Value{}
@@ -138,7 +139,7 @@ func (x *exchange) creates() (ready, waiting []*candidate) {
 	return ready, waiting
 }
 
-// filledIn gives a planned value's unknown parts the values that another has there.
+// filledIn replaces the unknown parts of a planned value with the same parts of a known value.
 func filledIn(planned, known attr.Value) attr.Value {
 	switch {
 	case !planned.HasUnknown() || known.IsNull():
@@ -163,7 +164,7 @@ func filledIn(planned, known attr.Value) attr.Value {
 
 func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 	all := slices.Concat(ready, waiting)
-	// Each step sees every giver, so that a create which two roots could fill is given to neither.
+	// Each step considers every giver, so that a create that matches deletes in two roots is paired with neither.
 	step := func(creates []*candidate, isLast bool, pair func(*party, []*candidate, []*candidate) []match) {
 		var found []transfer
 		claims := map[place]int{}
@@ -218,25 +219,25 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 	}))
 }
 
-// isConvincing asks more of a match between roots than of one within a root, since
-// they may belong to different teams. A secret does not cross on likeness alone.
+// isConvincing requires more evidence for a match between roots than for a match within a root, because the roots
+// may belong to different teams. Equal values alone never move a secret to another root.
 func (x *exchange) isConvincing(t transfer) bool {
 	from, to, taker := t.from.address, t.to[0].address, x.takers[t.to[0]]
 	holdsData := taker.pass.PossibleLossOf(to, t.from.values[0]).Holds != ""
-	// Two roots that both have the block may be two environments, of which one loses a key and the other gains it.
+	// Two roots that both have the block may be two environments, where one loses a key and the other gains that key.
 	blockHasMoved := areNamesakes(from, to) && t.giver.pass.Config.Resource(from) == nil
 	return t.basis == byUser || keyChange(from, to) == "" && (blockHasMoved || !holdsData) ||
 		t.keepsID(taker.pass) || x.texts[taker].name(t.match)
 }
 
-// areNamesakes reports whether two blocks have one name, apart from modules around just one of them.
-// Every caller of a module has its blocks' names, so there only the name of the call says whose an object is.
+// haveSameName reports whether two blocks have the same address, apart from modules that enclose only one of them.
+// Every call of a module has the same block names, so only the name of the call identifies such an object.
 func areNamesakes(a, b addrs.Address) bool {
 	one, other := "."+a.Block().String(), "."+b.Block().String()
 	return strings.HasSuffix(one, other) || strings.HasSuffix(other, one)
 }
 
-// contest makes a rename within the root ambiguous if a create of another root fits as well.
+// contest makes a rename within the root ambiguous if a create in another root also matches.
 func (x *exchange) contest(renames []rename) {
 	own := x.parties[0]
 	var deletes []*candidate

@@ -23,7 +23,7 @@ type party struct {
 	// gives and takes are the deletes and the creates that no rename within the root accounts for.
 	gives []*candidate
 	takes []*tfplan.Change
-	// places holds placeOf for each provider configuration.
+	// places caches the result of placeOf for each provider configuration.
 	places map[addrs.ProviderConfig]string
 }
 
@@ -50,7 +50,7 @@ func newParty(name string, search *renameSearch, renames []match) *party {
 	return p
 }
 
-// giving names a delete's kind as every root would. Each has its own names for its providers.
+// giving returns a delete with a kind that is comparable between roots, which name their providers differently.
 func (p *party) giving(from *candidate) *candidate {
 	provider := p.pass.State.Object(storedAt(p.pass.Plan.Change(from.address))).Provider
 	return &candidate{from.address, p.kindOf(from.address, provider), from.values}
@@ -66,8 +66,8 @@ func (p *party) kindOf(addr addrs.Address, provider addrs.ProviderConfig) string
 	return addr.Type + " " + p.places[provider]
 }
 
-// placeOf is equal for provider configurations that are set up alike, but for their
-// logins and tags. One with a setting that is not known equals none of another root.
+// placeOf is equal for provider configurations that have the same settings, apart from credentials and tags. A
+// configuration with an unknown setting never equals a configuration of another root.
 func (p *party) placeOf(provider addrs.ProviderConfig) string {
 	settings, fields := p.pass.Provider(provider).Settings, map[string]attr.Value{}
 	for _, name := range settings.Keys() {
@@ -86,8 +86,8 @@ var placeless = []string{"alias", "default_tags", "default_labels", "ignore_tags
 // environments are the usual names of the variable that says which environment a root is.
 var environments = []string{"env", "environment", "stage"}
 
-// otherEnvironment says why two roots are taken for different environments, or is "".
-// What leaves production is not what arrives in staging, however alike the two are.
+// otherEnvironment says why two roots are assumed to be different environments, or returns "". An object that is
+// deleted in production is not the object that is created in staging, however similar the two are.
 func (p *party) otherEnvironment(other *party) string {
 	switch a, b := p.pass, other.pass; {
 	case a.Dir == b.Dir:
@@ -107,7 +107,7 @@ func (p *party) otherEnvironment(other *party) string {
 	return ""
 }
 
-// peersOf plans the other roots whose code and state suggest that they trade objects with this one.
+// peersOf plans the other roots whose configuration and state suggest that objects move between them and this root.
 func peersOf(ctx context.Context, own *party, renames []rename) (peers []*party, unplanned []detect.Finding) {
 	leaving, arriving := map[string]bool{}, map[string]bool{}
 	for _, from := range slices.Concat(own.gives, lists.Map(renames, func(r rename) *candidate { return r.from })) {
@@ -149,7 +149,7 @@ func peersOf(ctx context.Context, own *party, renames []rename) (peers []*party,
 		peers = append(peers, newParty(other.Name, search, search.pair(pass.Plan).matches))
 	}
 	if len(own.gives) == 0 {
-		unplanned = nil // nothing here can be lost for it
+		unplanned = nil // this root deletes nothing, so it can lose nothing
 	}
 	return peers, unplanned
 }
@@ -158,11 +158,11 @@ func notPlanned(root string, cause error) detect.Finding {
 	return detect.NotChecked("renames/"+root, "for objects that move to the root "+root, cause)
 }
 
-// copiesIn finds the entries of another state that are those of the root's deletes.
+// copiesIn finds the entries in another state that are the same objects as this root's deletes.
 func (p *party) copiesIn(state *tfstate.State) map[*candidate]*tfstate.Object {
 	byID, copies := map[[2]string][]*tfstate.Object{}, map[*candidate]*tfstate.Object{}
 	types := lists.Set(lists.Map(p.gives, func(from *candidate) string { return from.address.Type }))
-	// The ID of what exists only in the state may be a constant.
+	// An object that exists only in the state may have a constant ID.
 	identify := func(o *tfstate.Object) [2]string {
 		if id := o.Attributes().Get("id").Text(); id != "" && !detect.IsLogical(o.Address.Type) {
 			return [2]string{o.Address.Type, id}

@@ -37,8 +37,8 @@ func newTypesOf(ctx context.Context, pass *detect.Pass, all []misfit) succession
 	return s
 }
 
-// agreesAcrossTypes compares the attributes that both types set. If the resources have
-// one name, an argument that holds the entry's ID outweighs those that were edited.
+// agreesAcrossTypes compares the attributes that both types set. If the resources have the same
+// name, an argument that equals the entry's ID outweighs any edited arguments.
 func agreesAcrossTypes(stored, planned attr.Value, named bool) bool {
 	var same, differs, hasID bool
 	for _, name := range planned.Keys() {
@@ -66,22 +66,22 @@ func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, g
 	finding.Advice = "To destroy an object, go back to a provider version that has the type, and apply."
 	recreates := s.describe(finding, objectsOf(group))
 	if reimport, ok := reimportOf(pass, group, all, s.heirs); ok {
-		reimport.Title = "Import it under its new type, in place of the entry"
+		reimport.Title = "Replace the state entry with an import under the new type"
 		finding.Location = pass.Config.Location(s.heirs[group[0].Address])
 		finding.Sides.Config = s.heirs[group[0].Address].Type
 		finding.Fixes, finding.Advice = []fix.Fix{reimport}, ""
 	}
 	if recreates || s.unknown != nil {
-		finding.Advice = strings.TrimSpace(finding.Advice + " Do not only run `state rm` if the object is still " +
-			"declared: the next apply would create it again. " +
+		finding.Advice = strings.TrimSpace(finding.Advice + " If the object is still declared, `state rm` alone is " +
+			"not enough: the next apply would create the object again. " +
 			pass.AdviseImport(s.heirs[group[0].Address].Type, "Import it at its new address too."))
 		return
 	}
 	pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
 }
 
-// reimportOf returns the fix that imports each entry at its heir's address, if all have one.
-// An import would drop a taint, and cannot bring back a deposed object.
+// reimportOf returns the fix that imports each entry at its successor's address, if every entry has a
+// successor. An import would drop a taint, and cannot restore a deposed object.
 func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]addrs.Address) (fix.Fix, bool) {
 	step := fix.Reimport{Aside: detect.InstancesOf(objectsOf(all))}
 	for _, m := range group {
@@ -100,8 +100,8 @@ func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]
 	return fix.Fix{Kind: fix.KindReimport, Risk: fix.Review, Steps: []fix.Step{step}}, true
 }
 
-// secrets returns the attributes that the state marks as sensitive, or else the schema does. An
-// older engine marks none, and a type that is gone has no schema, so the new type and the names count too.
+// secrets returns the attributes that the state or the schema marks as sensitive. An older engine marks none, and a
+// removed type has no schema, so it also uses the new type's schema and the attribute names.
 func (m misfit) secrets(newType string) attr.Value {
 	fields := map[string]attr.Value{}
 	for _, name := range m.Attributes().Keys() {

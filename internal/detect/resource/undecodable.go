@@ -13,14 +13,14 @@ import (
 	"tfrepair/internal/words"
 )
 
-// describeUndecodable never offers forget for what is declared, since the plan would create it again.
+// describeUndecodable never offers to forget a declared resource, because the plan would create it again.
 func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string, group, all []misfit) {
 	finding.Title = "Entry cannot be decoded"
-	finding.Summary = fmt.Sprintf("the provider cannot decode what the state holds of %s, so the plan fails", name)
-	finding.Advice = "The provider version that wrote the entry can still read it. If this began with a change " +
-		"of version, you can also go back to that one, or try one that upgrades the entry."
+	finding.Summary = fmt.Sprintf("the provider cannot decode the state entry of %s, so the plan fails", name)
+	finding.Advice = "The provider version that wrote the entry can still read it. If this began with a change of " +
+		"version, you can also go back to the earlier version, or try a version that upgrades the entry."
 	if pass.Targeted {
-		finding.Advice += " A provider upgrades no entry outside the targets, so a plan without them may work."
+		finding.Advice += " A provider upgrades only the entries of the targets, so a plan without -target may work."
 	}
 	var reasons []string
 	var lossy bool
@@ -31,7 +31,7 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 		switch {
 		case len(m.mends) > 0:
 		case m.SchemaVersion < m.schema.Version:
-			reasons = append(reasons, fmt.Sprintf("the provider cannot upgrade it from schema version %d to %d",
+			reasons = append(reasons, fmt.Sprintf("the provider cannot upgrade the entry from schema version %d to %d",
 				m.SchemaVersion, m.schema.Version))
 		default:
 			reasons = append(reasons, lists.Map(m.errs, tfdiags.Diagnostic.Text)...)
@@ -39,7 +39,7 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	}
 	finding.Evidence = words.Lines(slices.Compact(slices.Sorted(slices.Values(reasons))), detect.MaxListed)
 
-	patch := patchOf("Correct what the provider cannot decode", group, func(m misfit) []tfstate.Correction {
+	patch := patchOf("Correct the values that the provider cannot decode", group, func(m misfit) []tfstate.Correction {
 		return lists.Map(m.mends, func(mend mend) tfstate.Correction { return mend.Correction })
 	})
 	patchable := len(group[0].mends) > 0
@@ -53,11 +53,11 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 		}
 	}
 	if reimport, ok := reimportOf(pass, group, all, inPlace); ok && (lossy || !patchable) {
-		reimport.Title = "Import it afresh in place of the entry"
+		reimport.Title = "Replace the state entry with a new import"
 		finding.Fixes = append(finding.Fixes, reimport)
 	}
 	if lossy {
-		patch.Risk, patch.Title = fix.Destructive, "Set to null what the provider cannot decode"
+		patch.Risk, patch.Title = fix.Destructive, "Set the values that cannot be decoded to null"
 		patch.Afterwards = "A value that the provider does not read back is now only in the journal's backup."
 		finding.Fixes = append(finding.Fixes, patch)
 	}
@@ -66,28 +66,29 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	}
 }
 
-// describeIdentity offers a fix only for an identity of nulls. One with values may be another object's.
+// describeIdentity offers a fix only for an identity whose fields are all null. An identity
+// with values may belong to another object.
 func describeIdentity(finding *detect.Finding, name string, group []misfit) {
 	finding.Title = "Identity changed"
 	if !isBlank(group[0].Identity()) {
-		finding.Summary = fmt.Sprintf("the provider reads another identity for %s than the state has, "+
+		finding.Summary = fmt.Sprintf("the provider reads an identity for %s that differs from the one in the state, "+
 			"so the plan fails", name)
 		finding.Evidence = detect.Listed(group, func(m misfit) string {
 			return fmt.Sprintf("the state has %s for %s", m.Identity(), m.Address)
 		})
-		finding.Advice = "It may be another object. Check that the provider points at the same server, account " +
-			"and region as before, and try the provider version that wrote the entry."
+		finding.Advice = "The provider may have found a different object. Check that the provider points at the same " +
+			"server, account and region as before, and try the provider version that wrote the entry."
 		return
 	}
-	finding.Summary = fmt.Sprintf("the state holds an identity of nulls for %s, and the provider now reads the "+
-		"real one, so the plan fails", name)
+	finding.Summary = fmt.Sprintf("the state has an empty identity for %s, and the provider now reads the real "+
+		"identity, so the plan fails", name)
 	finding.Evidence = []string{"a create that fails or times out leaves such an identity"}
 	finding.Fixes = []fix.Fix{patchOf("Remove the empty identity", group, func(m misfit) []tfstate.Correction {
 		return []tfstate.Correction{m.withoutIdentity()}
 	})}
 }
 
-// patchOf has one step for an instance and its deposed objects.
+// patchOf returns a fix with one step for each instance, which also corrects the instance's deposed objects.
 func patchOf(title string, group []misfit, correctionsOf func(misfit) []tfstate.Correction) fix.Fix {
 	patch := fix.Fix{Kind: fix.KindPatch, Risk: fix.Review, Title: title}
 	for _, instance := range lists.GroupBy(group, func(m misfit) addrs.Address { return m.Address }) {

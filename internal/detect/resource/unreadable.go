@@ -19,16 +19,16 @@ import (
 var unreadableRule = detect.Rule{
 	ID: "resource-unreadable", Title: "Unreadable entry", Severity: detect.Error, ProviderConfirms: true,
 	Kinds: []fix.Kind{fix.KindEdit, fix.KindRebind, fix.KindReimport, fix.KindPatch, fix.KindForget},
-	Doc: "An entry of the state fails every plan: its provider configuration or its type is gone, the provider " +
-		"cannot decode it, or its refresh errors on a deleted object.\n\n" +
-		"`edit` adds `moved` blocks for the objects that the configuration now declares elsewhere. `rebind` gives " +
-		"the others to a provider configuration that is still there, so that the next apply can destroy them. A " +
-		"removed module is one finding. `reimport` puts a fresh import in an entry's place, and `patch` corrects " +
+	Doc: "A state entry makes every plan fail: its provider configuration or its type is gone, the provider cannot " +
+		"decode it, or its refresh fails because the object was deleted.\n\n" +
+		"`edit` adds `moved` blocks for the objects that the configuration now declares at another address. `rebind` " +
+		"assigns the other objects to a provider configuration that still exists, so that the next apply can destroy " +
+		"them. A removed module is one finding. `reimport` replaces an entry with a new import. `patch` corrects " +
 		"only the attributes or the identity that the provider rejects.\n\n" +
-		"`forget` comes last. It leaves the object, if there is one, unmanaged, and is not offered where the plan " +
-		"would then make a second one. It is destructive, because an error's text does not prove that an object " +
-		"is gone: on the wrong server or account everything looks deleted. It is never offered for an address " +
-		"with both a current and a deposed object, since `state rm` would take both.",
+		"`forget` is the last choice. If the object exists, Terraform stops managing it. `forget` is not offered if " +
+		"the plan would then create a second object. It is destructive, because an error message does not prove that " +
+		"an object is gone: on the wrong server or account, every object looks deleted. It is never offered for an " +
+		"address with both a current and a deposed object, because `state rm` would remove both.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if !pass.Plan.Failed() {
 			return nil, nil
@@ -38,7 +38,7 @@ var unreadableRule = detect.Rule{
 	},
 }
 
-// about names a finding by its one instance or, if it has several, by what they share.
+// about names a finding after its instance. If it has several instances, it uses the shared name.
 func about(finding *detect.Finding, objects []*tfstate.Object, shared string) (name string) {
 	finding.Covers = detect.InstancesOf(objects)
 	if len(finding.Covers) == 1 {
@@ -86,7 +86,8 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass) ([]detect.Finding, 
 		addr := group[0].Address
 		finding := detect.Finding{
 			Address: addr, Severity: detect.Error,
-			Summary: fmt.Sprintf("%s seems to have been deleted, and its provider fails on that, so every plan fails",
+			Summary: fmt.Sprintf("%s seems to have been deleted, and its provider fails to refresh it, so every plan "+
+				"fails",
 				addr),
 			Evidence: append(detect.Listed(group, tfdiags.Diagnostic.Text),
 				"without a refresh, the plan has no error at this address"),
