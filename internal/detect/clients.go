@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/service/awsapi"
 	"tfrepair/internal/service/httpapi"
 	"tfrepair/internal/service/kubeapi"
@@ -22,48 +23,29 @@ type Clients struct {
 	logins []interface{ Secrets() []string }
 }
 
-type built[C any] struct {
-	client C
-	err    error
-}
-
 // Vault returns the client of a vault provider configuration, logged in.
 func (c *Clients) Vault(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
-	b := once(&c.built, provider, func() (b built[*vaultapi.Client]) {
-		settings, err := c.planner.Settings(ctx, provider)
+	return connectOnce(ctx, c, provider, func(settings attr.Value) (*vaultapi.Client, error) {
+		client, err := vaultapi.Connect(ctx, settings, c.snapshot.Getenv)
 		if err != nil {
-			return built[*vaultapi.Client]{err: err}
+			return nil, err
 		}
-		b.client, b.err = vaultapi.Connect(ctx, settings, c.snapshot.Getenv)
-		if b.err == nil {
-			b.client = b.client.AsProvider(c.snapshot.Config.ProviderVersion(provider.Type))
-			c.remember(b.client)
-		}
-		return b
+		client = client.AsProvider(c.snapshot.Config.ProviderVersion(provider.Type))
+		c.remember(client)
+		return client, nil
 	})
-	return b.client, b.err
 }
 
 // AWS returns the client of an aws provider configuration.
 func (c *Clients) AWS(ctx context.Context, provider addrs.ProviderConfig) (*awsapi.Client, error) {
-	b := once(&c.built, provider, func() (b built[*awsapi.Client]) {
-		settings, err := c.planner.Settings(ctx, provider)
-		if err != nil {
-			return built[*awsapi.Client]{err: err}
-		}
-		b.client, b.err = awsapi.Connect(ctx, settings, c.snapshot.Getenv)
-		return b
+	return connectOnce(ctx, c, provider, func(settings attr.Value) (*awsapi.Client, error) {
+		return awsapi.Connect(ctx, settings, c.snapshot.Getenv)
 	})
-	return b.client, b.err
 }
 
 // Kube returns the client of a kubernetes or helm provider configuration. Rules should call Pass.Cluster instead.
 func (c *Clients) Kube(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
-	b := once(&c.built, provider, func() (b built[*kubeapi.Cluster]) {
-		settings, err := c.planner.Settings(ctx, provider)
-		if err != nil {
-			return built[*kubeapi.Cluster]{err: err}
-		}
+	return connectOnce(ctx, c, provider, func(settings attr.Value) (*kubeapi.Cluster, error) {
 		flavour := kubeapi.Kubernetes
 		if provider.Type == "helm" {
 			flavour = kubeapi.Helm3
@@ -71,15 +53,27 @@ func (c *Clients) Kube(ctx context.Context, provider addrs.ProviderConfig) (*kub
 				flavour = kubeapi.Helm2
 			}
 		}
-		b.client, b.err = kubeapi.ConnectProvider(ctx, flavour, httpapi.Settings{
+		cluster, err := kubeapi.ConnectProvider(ctx, flavour, httpapi.Settings{
 			Block: settings, Dir: c.snapshot.Dir, Getenv: c.snapshot.Getenv, Environ: c.snapshot.Env,
 		})
-		if b.err == nil {
-			c.remember(b.client)
+		if err == nil {
+			c.remember(cluster)
 		}
-		return b
+		return cluster, err
 	})
-	return b.client, b.err
+}
+
+// connectOnce builds a provider configuration's client from its settings, at the first call only.
+func connectOnce[C any](
+	ctx context.Context, c *Clients, provider addrs.ProviderConfig, connect func(settings attr.Value) (C, error),
+) (C, error) {
+	return onceOrError(&c.built, provider, func() (none C, _ error) {
+		settings, err := c.planner.Settings(ctx, provider)
+		if err != nil {
+			return none, err
+		}
+		return connect(settings)
+	})
 }
 
 func (c *Clients) remember(login interface{ Secrets() []string }) {

@@ -38,14 +38,13 @@ func askCluster[K comparable, V any](
 		question K
 	}
 	provider := p.ProviderOf(addr)
-	answer := Memo(p, key{provider, question}, func() (b built[V]) {
+	return onceOrError(&p.memo, key{provider, question}, func() (none V, _ error) {
 		cluster, err := p.Cluster(ctx, provider)
-		if b.err = err; err == nil {
-			b.client, b.err = ask(cluster)
+		if err != nil {
+			return none, err
 		}
-		return b
+		return ask(cluster)
 	})
-	return answer.client, answer.err
 }
 
 // clusterResource returns nil if the cluster does not serve the kind.

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/service/kubeapi"
@@ -131,9 +130,4 @@ func (p *Pass) Holds(ctx context.Context, owner Owner, o Occupant) (holds, known
 	}
 	theirs, err := p.OccupantOf(ctx, owner.Address, owner.Attributes())
 	return theirs.Exists && theirs.uid == o.uid, err == nil
-}
-
-// Since formats a time with its age, as in "2026-01-02 15:04 UTC (3 hours ago)".
-func (p *Pass) Since(t time.Time) string {
-	return fmt.Sprintf("%s (%s ago)", words.Time(t), words.About(p.Now.Sub(t)))
 }

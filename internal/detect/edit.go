@@ -27,8 +27,6 @@ var (
 // A BlockEdit gathers changes to the attributes of one resource block.
 type BlockEdit struct {
 	Reach EditReach
-	// AllowSoleInstance lets Set write to a repeated block that has one instance.
-	AllowSoleInstance bool
 	// Protects and Replaces are as in fix.Edit.
 	Protects, Replaces []addrs.Address
 
@@ -66,7 +64,7 @@ func (e *BlockEdit) Set(object attr.Value, paths ...attr.Path) error {
 		}
 		writes = append(writes, write)
 	}
-	if e.Reach.Shared() || e.Reach.Repeated && !e.AllowSoleInstance {
+	if e.Reach.Shared() || e.Reach.Repeated {
 		return ErrSharedBlock
 	}
 	e.writes = append(e.writes, writes...)
@@ -132,44 +130,6 @@ func innermostBlock(body *tfconfig.Body, path attr.Path) (*tfconfig.Body, attr.P
 	}
 	return body, path
 }
-
-// Ignore adds to ignore_changes the narrowest entry that covers a path of the
-// object and is sure to be valid. A key needs brackets, as tags.Name is accepted
-// and does nothing; a block may be in a set, which cannot be indexed.
-func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
-	entry := path[0]
-	if len(path) > 1 && e.resource != nil && len(e.resource.Blocks[entry]) == 0 && isObject(object.Get(entry)) {
-		entry += "[" + hcledit.Quote(path[1]) + "]"
-	}
-	if !slices.Contains(e.ignored, entry) {
-		e.ignored = append(e.ignored, entry)
-	}
-}
-
-// IgnoreExactly adds a path that forces a replacement to ignore_changes. Such a path never leads into a set.
-func (e *BlockEdit) IgnoreExactly(object attr.Value, path attr.Path) {
-	steps := slices.Clone(path)
-	for i := 1; i < len(path); i++ {
-		switch {
-		case object.Get(path[:i]...).Kind() == attr.KindList:
-			steps[i] = "[" + path[i] + "]"
-		case object.Get(path[:i-1]...).Kind() == attr.KindList:
-			steps[i] = "." + path[i]
-		default:
-			steps[i] = "[" + hcledit.Quote(path[i]) + "]"
-		}
-	}
-	entry := strings.Join(steps, "")
-	if !slices.Contains(e.ignored, entry) {
-		e.ignored = append(e.ignored, entry)
-	}
-}
-
-// SetsValues reports whether Set has written anything.
-func (e *BlockEdit) SetsValues() bool { return len(e.writes) > 0 }
-
-// Ignored returns the entries that the edit adds to ignore_changes.
-func (e *BlockEdit) Ignored() []string { return e.ignored }
 
 // Steps returns one edit for each file, or the reason why a file cannot be edited.
 func (e *BlockEdit) Steps() ([]fix.Step, error) {

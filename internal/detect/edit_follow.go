@@ -3,7 +3,6 @@ package detect
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,27 +72,8 @@ func isNamedLikeSecret(source eval.Source) bool {
 
 func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
 
-// servesOtherWorkspaces reports whether another workspace may read a literal. Only the name of a
-// variable file can show that the file belongs to this workspace alone.
+// servesOtherWorkspaces reports whether another workspace may read a literal.
 func (p *Pass) servesOtherWorkspaces(ctx context.Context, source eval.Source) bool {
 	others := p.otherWorkspaces(ctx)
-	if len(others.Read)+len(others.Unread) == 0 {
-		return false
-	}
-	return !source.Place.Named || !p.namesWorkspace(source.Location.File)
-}
-
-func (p *Pass) namesWorkspace(file string) bool {
-	names := strings.FieldsFunc(filepath.ToSlash(file), func(r rune) bool { return r == '/' || r == '.' })
-	return slices.Contains(names, p.Workspace)
-}
-
-// isOwnVarFile reports whether --var-file names a file that has this workspace's name.
-func (p *Pass) isOwnVarFile(file string) bool {
-	for _, given := range p.Variables {
-		if given.Named && given.Argument.Location.File == file {
-			return p.namesWorkspace(file)
-		}
-	}
-	return false
+	return len(others.Read)+len(others.Unread) > 0 && !p.IsInOwnVarFile(source)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -12,6 +13,32 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/terraform/tfplan"
 )
+
+// Ignore adds a whole argument, or a path that forces a replacement, to ignore_changes. Such a path
+// never leads into a set. For any other path, use IgnoreNarrowest.
+func (e *BlockEdit) Ignore(object attr.Value, path attr.Path) {
+	steps := slices.Clone(path)
+	for i := 1; i < len(path); i++ {
+		switch {
+		case object.Get(path[:i]...).Kind() == attr.KindList:
+			steps[i] = "[" + path[i] + "]"
+		case object.Get(path[:i-1]...).Kind() == attr.KindList:
+			steps[i] = "." + path[i]
+		default:
+			steps[i] = "[" + hcledit.Quote(path[i]) + "]"
+		}
+	}
+	e.addIgnored(strings.Join(steps, ""))
+}
+
+func (e *BlockEdit) addIgnored(entry string) {
+	if !slices.Contains(e.ignored, entry) {
+		e.ignored = append(e.ignored, entry)
+	}
+}
+
+// Ignored returns the entries that the edit adds to ignore_changes.
+func (e *BlockEdit) Ignored() []string { return e.ignored }
 
 // IgnoreNarrowest adds to ignore_changes the narrowest entry that Terraform accepts for a path, and returns the path
 // that the entry covers. The result is shorter if the path leads into a set, because a set cannot be indexed.
@@ -24,9 +51,7 @@ func (e *BlockEdit) IgnoreNarrowest(ctx context.Context, change *tfplan.Change, 
 	if shape == nil && e.resource != nil && len(e.resource.Blocks[path[0]]) > 0 {
 		entry, covered = path[0], path[:1]
 	}
-	if !slices.Contains(e.ignored, entry) {
-		e.ignored = append(e.ignored, entry)
-	}
+	e.addIgnored(entry)
 	return covered
 }
 

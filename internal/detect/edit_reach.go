@@ -1,8 +1,6 @@
 package detect
 
-import (
-	"tfrepair/internal/terraform/addrs"
-)
+import "tfrepair/internal/terraform/addrs"
 
 // An EditReach says what else is affected by an edit to the block of one instance.
 type EditReach struct {

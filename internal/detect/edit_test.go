@@ -63,7 +63,7 @@ func TestSet(t *testing.T) {
 func TestSetWritesAllOrNothing(t *testing.T) {
 	edit := root{files: mainFile(block("v = 1\nw = var.w"))}.pass(t).EditBlock(detecttest.Address(t, "a_b.c"))
 	err := edit.Set(detecttest.Value(t, `{"v":2,"w":2}`), attr.Path{"v"}, attr.Path{"w"})
-	if !errors.Is(err, detect.ErrExpression) || edit.SetsValues() {
+	if !errors.Is(err, detect.ErrExpression) || commands(t, edit) != "" {
 		t.Errorf("got %q, %v", commands(t, edit), err)
 	}
 }
@@ -77,7 +77,7 @@ func TestEachChangeGoesToTheFileThatCounts(t *testing.T) {
 	if err := edit.Set(live, attr.Path{"v"}, attr.Path{"w"}); err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []attr.Path{{"tags", "a"}, {"n", "0", "v"}, {"n", "0", "w"}} {
+	for _, path := range []attr.Path{{"tags", "a"}, {"n"}, {"n"}} {
 		edit.Ignore(live, path)
 	}
 	const want = `# edit main.tf: set v to 2 in a_b.c
@@ -146,13 +146,9 @@ func TestAValueIsNeverWrittenForAnotherInstance(t *testing.T) {
 		if edit.Reach != tt.want {
 			t.Errorf("%s: the reach is %+v, want %+v", name, edit.Reach, tt.want)
 		}
-		for _, allowSole := range []bool{false, true} {
-			edit.AllowSoleInstance = allowSole
-			err := edit.Set(detecttest.Value(t, `{"v":2}`), attr.Path{"v"})
-			mayWrite := tt.want == detect.EditReach{} || allowSole && tt.want == detect.EditReach{Repeated: true}
-			if mayWrite && err != nil || !mayWrite && !errors.Is(err, detect.ErrSharedBlock) {
-				t.Errorf("%s, with AllowSoleInstance %t: got %v", name, allowSole, err)
-			}
+		err, mayWrite := edit.Set(detecttest.Value(t, `{"v":2}`), attr.Path{"v"}), tt.want == detect.EditReach{}
+		if mayWrite && err != nil || !mayWrite && !errors.Is(err, detect.ErrSharedBlock) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
@@ -176,7 +172,9 @@ func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
 }
 
 func TestAWorkspacesOwnVariableFileServesNoOther(t *testing.T) {
-	for file, want := range map[string]int{"env/prod.tfvars": 0, "common.tfvars": 1} {
+	for file, want := range map[string]int{
+		"env/prod.tfvars": 0, "env/prod/main.tfvars": 0, "preprod.tfvars": 1, "common.tfvars": 1,
+	} {
 		dir := t.TempDir()
 		detecttest.Write(t, dir, "main.tf", `variable "x" {}`)
 		detecttest.Write(t, dir, file, "x = 1")
@@ -188,6 +186,19 @@ func TestAWorkspacesOwnVariableFileServesNoOther(t *testing.T) {
 		}
 		if served := pass.ServedBy(t.Context(), file); err != nil || len(served) != want {
 			t.Errorf("%s serves %v: %v", file, served, err)
+		}
+	}
+}
+
+func TestADirectoryAboveTheRootDoesNotNameAVariableFile(t *testing.T) {
+	pass := detecttest.PassOf(t, t.TempDir(), runner.Recording{})
+	pass.Dir = "/repo/prod/app"
+	for file, want := range map[string]bool{
+		"/repo/prod/app/dev.tfvars": false, "/repo/prod/app/prod.tfvars": true, "envs/prod/main.tfvars": true, "": false,
+	} {
+		pass.Inputs = []eval.Input{{File: file}}
+		if got := pass.UsesVarFileOf("prod"); got != want {
+			t.Errorf("%q is named after prod: %t", file, got)
 		}
 	}
 }

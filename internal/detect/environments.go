@@ -12,7 +12,6 @@ import (
 	"tfrepair/internal/disk"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
-	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfconfig"
 )
 
@@ -77,15 +76,4 @@ func (p *Pass) isSharedFile(file string) bool {
 	}
 	relative, err := filepath.Rel(top, path)
 	return err != nil || !filepath.IsLocal(relative) || disk.HasHardLinks(info)
-}
-
-// IsNamedAfter reports whether a variable file has a workspace's name, as prod.tfvars has and preprod.tfvars has not.
-func IsNamedAfter(file, workspace string) bool {
-	name, _, _ := strings.Cut(filepath.Base(file), ".")
-	return workspace != "" && name == workspace
-}
-
-// UsesVarFileOf reports whether the plan was given a file that is named after a workspace.
-func (p *Pass) UsesVarFileOf(workspace string) bool {
-	return slices.ContainsFunc(p.Inputs, func(input eval.Input) bool { return IsNamedAfter(input.File, workspace) })
 }

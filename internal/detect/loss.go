@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
@@ -20,7 +21,7 @@ type Loss struct {
 }
 
 // protectionArguments are the arguments that providers add only to types that are worth protecting.
-var guards = []string{
+var protectionArguments = []string{
 	"deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
 	"termination_protection", "force_destroy",
 }
@@ -31,11 +32,6 @@ func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
 	if _, isEmpty := p.empty.Load(addr); isEmpty {
 		return Loss{}
 	}
-	return p.PossibleLossOf(addr, object)
-}
-
-// PossibleLossOf is LossOf without what other rules have seen, and so does not depend on which rule is quicker.
-func (p *Pass) PossibleLossOf(addr addrs.Address, object attr.Value) Loss {
 	if entry, listed := p.Project.Stateful(addr.Type); listed {
 		loss := Loss{Protection: entry.Protection(object)}
 		if entry.HoldsData(object) {
@@ -47,7 +43,7 @@ func (p *Pass) PossibleLossOf(addr addrs.Address, object attr.Value) Loss {
 		return Loss{Holds: "contents", Sign: "its block has prevent_destroy"}
 	}
 	var loss Loss
-	for _, name := range lists.Where(object.Keys(), func(name string) bool { return slices.Contains(guards, name) }) {
+	for _, name := range lists.Where(object.Keys(), func(name string) bool { return slices.Contains(protectionArguments, name) }) {
 		loss.Holds, loss.Sign = "contents", "its type has "+name
 		if name != "force_destroy" && object.Get(name).True() {
 			loss.Protection = name + " is on"
@@ -61,9 +57,12 @@ func (p *Pass) HoldsData(change *tfplan.Change) bool {
 	return p.LossOf(change.Address, change.Before()).Holds != ""
 }
 
-// MayHoldData is HoldsData by PossibleLossOf.
-func (p *Pass) MayHoldData(change *tfplan.Change) bool {
-	return p.PossibleLossOf(change.Address, change.Before()).Holds != ""
+// RiskOfDestroying returns the risk of a fix that destroys objects that the plan would destroy anyway.
+func (p *Pass) RiskOfDestroying(changes ...*tfplan.Change) fix.Risk {
+	if slices.ContainsFunc(changes, p.HoldsData) {
+		return fix.Destructive
+	}
+	return fix.Review
 }
 
 // SawEmpty records that a rule has inspected an object and found it empty. This overrides what its type suggests.

@@ -56,7 +56,7 @@ func TestIgnoreExactly(t *testing.T) {
 	edit := detecttest.Pass(snapshot, detect.Options{}).EditBlock(detecttest.Address(t, "acme_thing.it"))
 	object := detecttest.Value(t, `{"name": "n", "keepers": {"a.b": "1"}, "spec": [{"labels": {"k": "v"}}]}`)
 	for _, path := range []attr.Path{{"name"}, {"keepers", "a.b"}, {"spec", "0", "labels", "k"}, {"name"}} {
-		edit.IgnoreExactly(object, path)
+		edit.Ignore(object, path)
 	}
 	if want := []string{"name", `keepers["a.b"]`, `spec[0].labels["k"]`}; !slices.Equal(edit.Ignored(), want) {
 		t.Errorf("got %q, want %q", edit.Ignored(), want)

@@ -121,15 +121,7 @@ func (p *Pass) Neighbours() (Neighbours, error) {
 		return Neighbours{}, nil
 	}
 	type key struct{}
-	type answer struct {
-		neighbours Neighbours
-		err        error
-	}
-	found := Memo(p, key{}, func() (a answer) {
-		a.neighbours, a.err = p.ReadNeighbours(p.Root)
-		return a
-	})
-	return found.neighbours, found.err
+	return onceOrError(&p.memo, key{}, func() (Neighbours, error) { return p.ReadNeighbours(p.Root) })
 }
 
 // WeighUnreadRivals is for a finding whose fixes assume that an object has no owner. If a rival's state could

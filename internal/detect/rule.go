@@ -5,9 +5,7 @@
 // The rules themselves are in the subpackages, with one subpackage per rule family.
 package detect
 
-import (
-	"tfrepair/internal/fix"
-)
+import "tfrepair/internal/fix"
 
 // The rules that any family may report under.
 const (

@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/detect/adopt"
 	"tfrepair/internal/detect/credential"
 	"tfrepair/internal/detect/destroy"
+	"tfrepair/internal/detect/drift"
 	"tfrepair/internal/detect/failedrun"
 	"tfrepair/internal/detect/graph"
 	"tfrepair/internal/detect/kube"
@@ -26,7 +27,7 @@ import (
 func Rules() []detect.Rule {
 	return detect.Ordered(
 		provider.Rules(), setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
-		kvs.Rules(), kube.Rules(), owner.Rules(), resource.Rules(), destroy.Rules(), adopt.Rules(),
+		kvs.Rules(), kube.Rules(), owner.Rules(), resource.Rules(), drift.Rules(), destroy.Rules(), adopt.Rules(),
 		reference.Rules(), graph.Rules(),
 		detect.FamilyGeneral.Of(
 			detect.ApplyFailed(slices.Concat(credential.Causes(), adopt.Causes(), failedrun.Causes())...),

@@ -31,7 +31,7 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 	const debug = `"env": [{"name": "MODE"}, {"name": "DEBUG", "value": "1"}]`
 	patch("5", `"image": "web:hotfix", `+debug)
 	if lab.Updating() {
-		s.Record(lab.Checkout(t, "internal", "detect", "resource", "testdata", "deployment"))
+		s.Record(lab.Checkout(t, "internal", "detect", "drift", "testdata", "deployment"))
 	}
 
 	s.Run("--fix", "--allow", "review", "--use", "ignore", "--attribute", "*.env", "--dry-run").

@@ -55,7 +55,7 @@ func TestDriftIsUndone(t *testing.T) {
 	s, vault := appliedDriftStack(t)
 	s.Check().Want(0)
 	meddle(s, vault)
-	record(t, s, "drift")
+	record(t, s, "drift", "drift")
 
 	before := s.Snapshot()
 	report := s.Check("--fail-on", "warning").Want(2, drifted...).

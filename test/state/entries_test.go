@@ -33,7 +33,7 @@ func TestTaintedAndDeposed(t *testing.T) {
 	failReplacement(s)
 	s.Terraform("taint", "terraform_data.cache").WantExit(0)
 	s.Write("pending.tf", objects("pending"))
-	record(t, s, "tainted")
+	record(t, s, "resource", "tainted")
 	before := s.State()
 	s.Fix().Want(0, server, cache).WantOffer(cache, "untaint", "review")
 
@@ -63,7 +63,7 @@ resource "null_resource" "orphan" {
 }` + strings.Replace(halfReplaced, "  triggers", "  provider = null.old\n  triggers", 1)})
 	failReplacement(s)
 	s.Remove("old.tf")
-	record(t, s, "provider-gone")
+	record(t, s, "resource", "provider-gone")
 
 	report := s.Check().Want(2, orphan, server).WantOffer(orphan, "rebind", "review")
 	wantEqual(t, "the fixes where there is a deposed object", len(report.Finding(server).Fixes), 1)

@@ -157,7 +157,7 @@ resource "random_string" "new" {
   keepers = { since = timestamp() }
   lifecycle { ignore_changes = [keepers] }
 }`)
-	record(t, s, "renames")
+	record(t, s, "resource", "renames")
 	twins := []string{"resource-renamed:random_id.twin_a", "resource-renamed:random_id.twin_b"}
 	report := s.Fix("--allow", "review").Want(0, twins...).
 		WantFixed("resource-renamed:vault_policy.old", "edit").WantFixed("resource-renamed:random_string.old", "edit")

@@ -9,11 +9,11 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// record saves the stack as a fixture for the rules' own tests, under -update.
-func record(t *testing.T, s *lab.Stack, name string) {
+// record saves the stack as a fixture for the tests of a package of rules, under -update.
+func record(t *testing.T, s *lab.Stack, rules, name string) {
 	t.Helper()
 	if lab.Updating() {
-		s.Record(lab.Checkout(t, "internal", "detect", "resource", "testdata", name))
+		s.Record(lab.Checkout(t, "internal", "detect", rules, "testdata", name))
 	}
 }
 

@@ -30,17 +30,17 @@ func (g group) finding(ctx context.Context) detect.Finding {
 	f.Evidence = slices.Concat(head.reasons(), head.lossEvidence(), g.nearMatch(),
 		detect.Listed(g.members[1:], func(m member) string {
 			return strings.Join(append([]string{"for the same reason, the plan " +
-				m.fate()}, m.lossEvidence()...), "; ")
+				m.plannedEffect()}, m.lossEvidence()...), "; ")
 		}))
 	var advice []string
-	f.Fixes, advice = g.waysOut(ctx)
+	f.Fixes, advice = g.fixesAndAdvice(ctx)
 	f.Advice = strings.Join(append(advice, g.goAhead(f)...), "\n")
 	return f
 }
 
 func (g group) summary() string {
 	head := g.members[0]
-	summary := "the plan " + head.fate()
+	summary := "the plan " + head.plannedEffect()
 	if head.refused {
 		summary = fmt.Sprintf("prevent_destroy stops the plan, which would %s %s", head.Action, head.Address)
 	}
@@ -54,7 +54,7 @@ func (g group) summary() string {
 }
 
 // plannedEffect completes a sentence that starts with "the plan".
-func (m member) fate() string {
+func (m member) plannedEffect() string {
 	text := fmt.Sprintf("%ss %s", m.Action, m.Address)
 	if m.loss.Holds != "" {
 		text += ", which loses its " + m.loss.Holds

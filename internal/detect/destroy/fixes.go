@@ -15,7 +15,7 @@ import (
 )
 
 // fixesAndAdvice returns the fixes that keep every member, the recommended fix first, and advice in sentences.
-func (g group) waysOut(ctx context.Context) (fixes []fix.Fix, advice []string) {
+func (g group) fixesAndAdvice(ctx context.Context) (fixes []fix.Fix, advice []string) {
 	head := g.members[0]
 	switch origin := head.Origins[0]; origin.Kind {
 	case detect.OriginDeferred:
@@ -76,8 +76,7 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 			return offered, err
 		}
 		offered.Steps, places = append(offered.Steps, edit), append(places, source.Location.String())
-		// Only its name can show that a variable file is this workspace's own.
-		shared = shared || !source.Place.Named || !detect.IsNamedAfter(source.Location.File, g.pass.Workspace)
+		shared = shared || !g.pass.IsInOwnVarFile(source)
 	}
 	offered.Title = "Put the old value back at " + words.And(places)
 	offered.Steps = g.protecting(offered.Steps)
@@ -113,7 +112,7 @@ func (g group) ignore() (fix.Fix, bool) {
 		edit := g.pass.EditBlock(alike[0].Address)
 		for _, m := range alike {
 			for _, path := range m.Forcing {
-				edit.IgnoreExactly(m.Before(), path)
+				edit.Ignore(m.Before(), path)
 			}
 		}
 		edits, err := edit.Steps()
@@ -143,8 +142,7 @@ func applyFirst(origins []detect.Origin) []fix.Fix {
 			}
 			if !slices.Contains(names, change.Address.String()) {
 				names = append(names, change.Address.String())
-				apply.Intents = append(apply.Intents,
-					fix.Intent{Address: change.Address, Actions: []tfplan.Action{change.Action}})
+				apply.Intents = append(apply.Intents, detect.AsPlanned(change))
 			}
 		}
 	}

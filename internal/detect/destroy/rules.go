@@ -14,7 +14,7 @@ func Rules() []detect.Rule { return detect.FamilyDestroy.Of(atRiskRule, replaced
 
 const atRiskID = "resource-at-risk"
 
-const waysOut = "`edit` restores the old value in the `.tf` or tfvars file that sets it. `ignore` adds the attribute " +
+const fixesDoc = "`edit` restores the old value in the `.tf` or tfvars file that sets it. `ignore` adds the attribute " +
 	"to `ignore_changes`. `apply` first applies the pending change that a data source waits for. `untaint` keeps a " +
 	"tainted object whose replacement would also replace other objects. These fixes revert or apply a change that " +
 	"you made, so `--fix` runs one only if `--use` names its kind."
@@ -28,7 +28,7 @@ var atRiskRule = detect.Rule{
 		"All the objects that one change destroys are in one finding. The finding is a warning if you asked to " +
 		"destroy exactly that object: you removed its block or its key, or you used `-replace`, `--destroy`, " +
 		"`keepers` or a trigger.\n\n" +
-		waysOut + " To go ahead, paste the `ignore` block that the finding prints into `.tfrepair.hcl`.",
+		fixesDoc + " To go ahead, paste the `ignore` block that the finding prints into `.tfrepair.hcl`.",
 	Stage: detect.Late, NeedsOnlyPlan: true, IgnoredByAttribute: true, OnRequest: true, ProviderConfirms: true,
 	Run: reporting(true),
 }
@@ -38,7 +38,7 @@ var replacedRule = detect.Rule{
 	Kinds: []fix.Kind{fix.KindEdit, fix.KindIgnore, fix.KindApply, fix.KindUntaint},
 	Doc: "The plan deletes or replaces objects that are not known to hold data.\n\n" +
 		"There is one finding for each cause, which lists the objects that the cause destroys. If one of these types " +
-		"does hold data, declare that with a `stateful` block in `.tfrepair.hcl`.\n\n" + waysOut,
+		"does hold data, declare that with a `stateful` block in `.tfrepair.hcl`.\n\n" + fixesDoc,
 	Stage: detect.Late, NeedsOnlyPlan: true, IgnoredByAttribute: true, OnRequest: true, ProviderConfirms: true,
 	Run: reporting(false),
 }

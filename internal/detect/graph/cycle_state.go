@@ -250,7 +250,7 @@ func destroyFirst(pass *detect.Pass, instances []addrs.Address) []fix.Fix {
 		for _, change := range changes {
 			step.Intents = append(step.Intents,
 				fix.Intent{Address: addr, Actions: []tfplan.Action{change.Action}, Deposed: change.Deposed})
-			if pass.MayHoldData(change) {
+			if pass.HoldsData(change) {
 				first.Risk = fix.Destructive
 			}
 		}

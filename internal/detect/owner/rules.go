@@ -2,9 +2,7 @@
 // and a plan that would create objects that another environment already has.
 package owner
 
-import (
-	"tfrepair/internal/detect"
-)
+import "tfrepair/internal/detect"
 
 // Rules returns the family.
 func Rules() []detect.Rule { return detect.FamilyOwner.Of(mismatchRule, sharedRule) }

@@ -27,7 +27,7 @@ type handOver struct {
 	pass *detect.Pass
 	// obstacles has the reason for each object that the blocks cannot move.
 	obstacles map[addrs.Address]string
-	uncarried []string
+	unmovable []string
 }
 
 // newHandOver checks each match. takerOf returns the Pass of the root that has the match's create.
@@ -50,7 +50,7 @@ func newHandOver(pass *detect.Pass, matches []match, takerOf func(match) *detect
 				from.Block().String() + " is moved"
 		}
 		if h.obstacles[from] != "" {
-			h.uncarried = append(h.uncarried, from.String())
+			h.unmovable = append(h.unmovable, from.String())
 		}
 	}
 	return h
@@ -113,9 +113,9 @@ func (h *handOver) edit(m match, taker *detect.Pass, root fix.Root, f *detect.Fi
 	}
 	imported := hcledit.Import{To: to.String(), ID: importIDOf(taker, m)}
 	offered.Steps = append(offered.Steps, adding(root, importsFile, imported, to))
-	if len(h.uncarried) > 0 {
+	if len(h.unmovable) > 0 {
 		offered.Afterwards = fmt.Sprintf("These blocks cannot move %s, which the next apply would still destroy. ",
-			words.Few(h.uncarried, detect.MaxListed))
+			words.Few(h.unmovable, detect.MaxListed))
 	}
 	return offered, true
 }

@@ -61,13 +61,13 @@ func withoutProvider(ctx context.Context, pass *detect.Pass) []detect.Finding {
 			finding.Advice = "To destroy the objects, put the key back in the provider's for_each, apply, " +
 				"and only then remove the key."
 		} else if !detect.OnlyData(group) {
-			finding.Fixes = rehomings(pass, group, moves)
+			finding.Fixes = providerFixes(pass, group, moves)
 		}
-		if !slices.ContainsFunc(group, func(o *tfstate.Object) bool { return moves.heirs[o.Address].IsZero() }) {
+		if !slices.ContainsFunc(group, func(o *tfstate.Object) bool { return moves.successors[o.Address].IsZero() }) {
 			finding.Advice = "" // nothing is to be destroyed
 		}
 		if !recreates {
-			pass.OfferForget(&finding, group, "The objects still exist, and Terraform no longer manages them.")
+			pass.OfferForget(&finding, group, stillExist)
 		}
 		findings = append(findings, finding)
 	}
@@ -143,7 +143,7 @@ func movesOf(ctx context.Context, pass *detect.Pass, entries []*tfstate.Object) 
 		}
 		return (sameName || !waits[create]) && detect.Satisfies(entry.Attributes(), create.values[0])
 	})
-	moves.addNamesakes(pass, entries, true)
+	moves.addSameNames(pass, entries, true)
 	moves.unknown = unknown
 	return moves
 }

@@ -31,8 +31,8 @@ func (p *pairing) dependents(waiting []*candidate) []dependent {
 	}
 	// A create that waits for an unknown value cannot be paired yet, but its name may show its likely match.
 	likely := lists.Where(new(matcher).pair(p.free(p.deletes), p.free(waiting)), func(m match) bool {
-		return m.isOneToOne() && len(p.texts.own(m.to[0])) > 0 &&
-			(keyChange(m.from.address, m.to[0].address) == "" || p.texts.name(m))
+		return m.isOneToOne() && len(p.texts.distinct(m.to[0])) > 0 &&
+			(keyChange(m.from.address, m.to[0].address) == "" || p.texts.identify(m))
 	})
 	for _, m := range slices.Concat(p.matches, likely) {
 		if m.isOneToOne() {
@@ -156,22 +156,22 @@ func undisputed(ties []match) []match {
 // withTheirModules pairs the objects that have the same relative address in a module instance that has moved.
 // Every object that is known to leave the old instance must go to the same new instance.
 func (p *pairing) withTheirModules(deletes, creates []*candidate) []match {
-	type witness struct {
+	type movedInstance struct {
 		addrs.Address
 		module addrs.Module
 	}
 	former := p.formerAddresses()
-	witnesses, isSplit := map[addrs.Module]witness{}, map[addrs.Module]bool{}
+	movedInstances, isSplit := map[addrs.Module]movedInstance{}, map[addrs.Module]bool{}
 	for _, to := range slices.SortedFunc(maps.Keys(former), addrs.Address.Compare) {
 		old, now := former[to].Module.Calls(), to.Module.Calls()
 		for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
 			old, now = old[:len(old)-1], now[:len(now)-1]
 		}
 		left, entered := addrs.ModuleOf(old), addrs.ModuleOf(now)
-		if first, seen := witnesses[left]; seen {
+		if first, seen := movedInstances[left]; seen {
 			isSplit[left] = isSplit[left] || first.module != entered
 		} else if left != "" && entered != "" {
-			witnesses[left] = witness{to, entered}
+			movedInstances[left] = movedInstance{to, entered}
 		}
 	}
 	byAddress := map[addrs.Address]*candidate{}
@@ -183,7 +183,7 @@ func (p *pairing) withTheirModules(deletes, creates []*candidate) []match {
 		calls := from.address.Module.Calls()
 		for depth := 1; depth <= len(calls); depth++ {
 			left, moved := addrs.ModuleOf(calls[:depth]), from.address
-			w, known := witnesses[left]
+			w, known := movedInstances[left]
 			moved.Module = addrs.ModuleOf(slices.Concat(w.module.Calls(), calls[depth:]))
 			if to := byAddress[moved]; known && !isSplit[left] && to != nil && from.agreesWith(to) {
 				tie := settled(from, to, byModule)

@@ -57,7 +57,7 @@ func scopesOf(addr addrs.Address) []scope {
 }
 
 // scopeCounts counts the objects in each scope, and how many of them each wider moved block would move correctly.
-type census struct {
+type scopeCounts struct {
 	pass    *detect.Pass
 	objects map[string]int
 	// declared holds the scopes in which the plan keeps or makes an object.
@@ -71,7 +71,7 @@ func statementsFor(pass *detect.Pass, renames []match) (statements []statement, 
 	if len(renames) == 0 {
 		return nil, nil
 	}
-	c := census{pass, map[string]int{}, map[string]bool{}, map[statement]int{}}
+	c := scopeCounts{pass, map[string]int{}, map[string]bool{}, map[statement]int{}}
 	planned := map[addrs.Address]bool{}
 	for _, change := range pass.Plan.Changes {
 		if !change.Address.Data && change.Deposed == "" {
@@ -101,14 +101,14 @@ func statementsFor(pass *detect.Pass, renames []match) (statements []statement, 
 	return statements, sizes
 }
 
-func (c census) saysItAll(o option) bool {
+func (c scopeCounts) saysItAll(o option) bool {
 	// If a module call gains or loses its key, one of the two scopes is inside the other.
 	gainsKey, losesKey := strings.HasPrefix(o.to, o.from+"["), strings.HasPrefix(o.from, o.to+"[")
 	return c.moves[o.statement] == c.objects[o.from] && (gainsKey || !c.declared[o.from]) &&
 		(c.objects[o.to] == 0 || losesKey && c.objects[o.to] == c.objects[o.from])
 }
 
-func (c census) count(addr addrs.Address, exists, isDeclared bool) {
+func (c scopeCounts) count(addr addrs.Address, exists, isDeclared bool) {
 	for _, name := range append(lists.Map(scopesOf(addr), func(s scope) string { return s.address }),
 		everywhere(addr)) {
 		if exists {
@@ -127,7 +127,7 @@ type option struct {
 	from, to string
 }
 
-func (c census) optionsOf(from, to addrs.Address) []option {
+func (c scopeCounts) optionsOf(from, to addrs.Address) []option {
 	var options []option
 	if c.isRenamedInside(from, to) {
 		moved := hcledit.Moved{From: from.Type + "." + from.Name, To: to.Type + "." + to.Name}
@@ -149,13 +149,13 @@ func (c census) optionsOf(from, to addrs.Address) []option {
 }
 
 // isRenamedInside reports whether a resource has a new name in a module that has many instances.
-func (c census) isRenamedInside(from, to addrs.Address) bool {
+func (c scopeCounts) isRenamedInside(from, to addrs.Address) bool {
 	return from.Module == to.Module && from.Module != from.Module.Static() && from.Key == to.Key &&
 		c.pass.Config.Resource(from) == nil && c.pass.Editable(statement{module: from.Module}.file(c.pass)) == nil
 }
 
 // mayMove reports whether the engine accepts a moved block between two scopes.
-func (c census) mayMove(old, now scope) bool {
+func (c scopeCounts) mayMove(old, now scope) bool {
 	switch {
 	case old.address == now.address, (old.module == "") != (now.module == ""):
 		return false

@@ -20,7 +20,7 @@ import (
 func (p *pairing) weighKeys() {
 	for i, m := range p.matches {
 		if m.isOneToOne() && m.basis == byValues && keyChange(m.from.address, m.to[0].address) != "" &&
-			!m.keepsID(p.pass) && !p.texts.name(m) {
+			!m.keepsID(p.pass) && !p.texts.identify(m) {
 			p.matches[i].basis = byLikeness
 		}
 	}
@@ -120,4 +120,9 @@ func (m match) keepsID(pass *detect.Pass) bool {
 		id != "" && slices.ContainsFunc(planned.Keys(), func(name string) bool {
 			return planned.Get(name).Text() == id
 		})
+}
+
+// keysByDepth returns the key of each module call in an address, and then the key of the instance.
+func keysByDepth(addr addrs.Address) []addrs.Key {
+	return append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
 }

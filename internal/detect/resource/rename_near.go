@@ -99,5 +99,5 @@ func describeDifferences(differences []attr.Difference) string {
 	if first := differences[0]; len(differences) == 1 && len(first.String()) <= most {
 		return fmt.Sprintf("%s (%s, then %s)", first.Path, first.Before, first.After)
 	}
-	return nameOrCount(paths)
+	return detect.NameOrCount(paths)
 }

@@ -26,10 +26,12 @@ type rename struct {
 	texts *planTexts
 }
 
+func (r rename) deletion() *tfplan.Change { return r.plan.Change(r.from.address) }
+
 // A renameSearch is the data that the pairings of one root's plans share.
 type renameSearch struct {
 	pass     *detect.Pass
-	dictated *dictation
+	dictated *userPairs
 	// shifted holds the instances that a shift accounts for.
 	shifted map[addrs.Address]bool
 }
@@ -52,7 +54,7 @@ func (s *renameSearch) run(ctx context.Context) (renames []rename, unfollowed er
 		switch {
 		case !p.waits || len(renames) == before:
 		case s.pass.Plan.Saved:
-			unfollowed = errors.New("that needs a new plan: run tfrepair without --plan")
+			unfollowed = errNeedsNewPlan
 		case !s.pass.Engine.HasMovedBlocks() || depth == maxChain:
 			unfollowed = errors.New("those renames can be found only after these moves are made")
 		default:
@@ -162,7 +164,7 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 		if _, known := left[same]; !known {
 			left[same] = p.free(m.to)
 		}
-		if !p.taken[m.from.address] && len(left[same]) > 0 && !m.isOfStrangers() {
+		if !p.taken[m.from.address] && len(left[same]) > 0 && !m.replacesKey() {
 			m.to, m.basis = left[same], byLikeness // being the last unpaired create is not evidence
 			p.add([]match{m})
 		}
@@ -171,7 +173,7 @@ func (p *pairing) settleLookAlikes(ready, waiting []*candidate) {
 
 // replacesKey reports whether one key is replaced by another key of the same kind, with no
 // evidence of a rename. That is how users replace an object on purpose.
-func (m match) isOfStrangers() bool {
+func (m match) replacesKey() bool {
 	from, to := m.from.address, m.to[0].address
 	return m.basis == byLikeness && (tradesKeys(from, to, attr.KindString) || tradesKeys(from, to, attr.KindNumber))
 }

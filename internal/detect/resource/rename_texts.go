@@ -11,7 +11,6 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
-	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -52,30 +51,30 @@ func (t *planTexts) values(of blockArgument) map[string]int {
 }
 
 // generatorSettings are the arguments that say how a secret is generated, and not whom it belongs to.
-var recipes = []string{"algorithm", "ecdsa_curve", "override_special"}
+var generatorSettings = []string{"algorithm", "ecdsa_curve", "override_special"}
 
 // distinct lists the paths of the strings that expressions compute for a create, in the
 // arguments whose value no other instance of the block has.
-func (t *planTexts) own(to *candidate) []attr.Path {
+func (t *planTexts) distinct(to *candidate) []attr.Path {
 	found, planned := map[string]attr.Path{}, to.values[0]
 	addWorkedOut(found, nil, t.pass.Config.Resource(to.address).Body, planned)
 	paths := lists.Map(slices.Sorted(maps.Keys(found)), func(name string) attr.Path { return found[name] })
 	return lists.Where(paths, func(path attr.Path) bool {
-		return hasText(planned.Get(path...)) && !slices.Contains(recipes, path[0]) &&
+		return hasText(planned.Get(path...)) && !slices.Contains(generatorSettings, path[0]) &&
 			t.values(blockArgument{to.address.Block(), path[0]})[string(planned.Get(path[0]).Reveal())] == 1
 	})
 }
 
 // fromKey lists the distinct strings that are computed from the key that the match changes, or from that key's item.
 // distinct alone is not enough: in a block with one instance, every computed setting is distinct.
-func (t *planTexts) personal(m match) []attr.Path {
+func (t *planTexts) fromKey(m match) []attr.Path {
 	to := m.to[0].address
 	lost, gained := changedKeys(m.from.address, to)
 	if len(lost)+len(gained) == 0 {
 		gained = keysIn(to)
 	}
 	keys, body := keysByDepth(to), t.pass.Config.Resource(to).Body
-	return lists.Where(t.own(m.to[0]), func(path attr.Path) bool {
+	return lists.Where(t.distinct(m.to[0]), func(path attr.Path) bool {
 		references := body.Argument(path...).References()
 		if body.Argument(path...) == nil {
 			for _, block := range body.Blocks[path[0]] {
@@ -92,21 +91,21 @@ func (t *planTexts) personal(m match) []attr.Path {
 var ownName = regexp.MustCompile(`(?i)^(name|path|bucket|identifier|user|user_?name|email)$`)
 
 // identify reports whether the delete and the create agree in a string that identifies the object.
-func (t *planTexts) name(m match) bool {
+func (t *planTexts) identify(m match) bool {
 	to, planned := m.to[0].address, m.to[0].values[0]
 	isName := func(path attr.Path) bool { return len(path) == 1 && path[0] == "name" }
-	if !detect.IsLogical(to.Type) && slices.ContainsFunc(t.own(m.to[0]), isName) {
+	if !detect.IsLogical(to.Type) && slices.ContainsFunc(t.distinct(m.to[0]), isName) {
 		return true
 	}
 	keys := slices.Concat(changedKeys(m.from.address, to))
-	return slices.ContainsFunc(t.personal(m), func(path attr.Path) bool {
+	return slices.ContainsFunc(t.fromKey(m), func(path attr.Path) bool {
 		if ownName.MatchString(path[len(path)-1]) || mentions(planned.Get(path...), keys) {
 			return true
 		}
 		// A setting that differs in every instance, such as an address range, is enough if the object holds no data.
 		instances := len(t.instances()[to.Block()])
 		return instances > 1 && len(t.values(blockArgument{to.Block(), path[0]})) == instances &&
-			t.pass.PossibleLossOf(to, m.from.values[0]).Holds == ""
+			t.pass.LossOf(to, m.from.values[0]).Holds == ""
 	})
 }
 
@@ -135,42 +134,4 @@ func placesOf(keys []attr.Value, words []string) (places []int) {
 
 func mentions(v attr.Value, keys []attr.Value) bool {
 	return slices.ContainsFunc(v.Strings(), func(text string) bool { return len(placesOf(keys, wordsOf(text))) > 0 })
-}
-
-// keysByDepth returns the key of each module call in an address, and then the key of the instance.
-func keysByDepth(addr addrs.Address) []addrs.Key {
-	return append(lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key }), addr.Key)
-}
-
-// A source is the first name of a reference, with the number of module calls between the root module and the reference.
-type source struct {
-	name  string
-	depth int
-}
-
-// sourcesOf follows references through local values and module variables, and returns the references at the end.
-func sourcesOf(config *tfconfig.Config, module addrs.Module, references []tfconfig.Reference) (sources []source) {
-	calls, seen := module.Calls(), map[*tfconfig.Argument]bool{nil: true}
-	var follow func(depth int, references []tfconfig.Reference)
-	visit := func(depth int, argument *tfconfig.Argument) {
-		if !seen[argument] {
-			seen[argument] = true
-			follow(depth, argument.References())
-		}
-	}
-	follow = func(depth int, references []tfconfig.Reference) {
-		for _, reference := range references {
-			switch path := reference.Path; {
-			case len(path) > 1 && path[0] == "local":
-				visit(depth, config.Module(addrs.ModuleOf(calls[:depth])).Locals[path[1]])
-			case len(path) > 1 && path[0] == "var" && depth > 0:
-				call := config.Module(addrs.ModuleOf(calls[:depth-1])).Calls[calls[depth-1].Name]
-				visit(depth-1, call.Arguments[path[1]])
-			default:
-				sources = append(sources, source{path[0], depth})
-			}
-		}
-	}
-	follow(len(calls), references)
-	return sources
 }

@@ -103,7 +103,7 @@ func agreementsIn(
 	for i, r := range renames {
 		block := blocks[i]
 		blockOf[r.to[0].address] = block
-		theirs := cmp.Or(state.Object(r.from.address), state.Object(storedAt(r.plan.Change(r.from.address))))
+		theirs := cmp.Or(state.Object(r.from.address), state.Object(storedAt(r.deletion())))
 		if theirs != nil {
 			found[block] = max(found[block], r.agreementOf(theirs.Attributes()))
 		} else if occupiedScopes(pass, state)[block.From] {
@@ -137,7 +137,7 @@ func occupiedScopes(pass *detect.Pass, state *tfstate.State) map[string]bool {
 // contains the new key decides. Its other words may differ, as in "dev-orders" and "prod-orders".
 func (r rename) agreementOf(theirs attr.Value) agreement {
 	_, gained := changedKeys(r.from.address, r.to[0].address)
-	ours, paths := r.from.values[0], r.texts.personal(r.match)
+	ours, paths := r.from.values[0], r.texts.fromKey(r.match)
 	verdict := unproved
 	for _, path := range paths {
 		own := wordsOf(strings.Join(ours.Get(path...).Strings(), " "))
@@ -150,7 +150,7 @@ func (r rename) agreementOf(theirs attr.Value) agreement {
 		}
 	}
 	differs := func(path attr.Path) bool { return !detect.Equivalent(ours.Get(path...), theirs.Get(path...)) }
-	if len(paths) > 0 && !slices.ContainsFunc(paths, differs) && r.texts.name(r.match) {
+	if len(paths) > 0 && !slices.ContainsFunc(paths, differs) && r.texts.identify(r.match) {
 		return confirmed
 	}
 	return verdict

@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
+	"tfrepair/internal/terraform/tfplan"
 )
 
 var renamedRule = detect.Rule{
@@ -52,7 +53,7 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 			detect.NotChecked("renames", "for renames of resources that depend on the renamed resources", unfollowed))
 	}
 	covered := coveredBy(findings, transfers)
-	findings = append(findings, search.dictated.unheeded(pass, covered)...)
+	findings = append(findings, search.dictated.unapplied(pass, covered)...)
 	if pass.Verbose {
 		if between != nil {
 			nearElsewhere = between.nearMatches()
@@ -64,7 +65,7 @@ func renamed(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 
 // newRenameSearch also returns the findings of the shifts, which come before any other pairing.
 func newRenameSearch(ctx context.Context, pass *detect.Pass) (*renameSearch, []detect.Finding) {
-	dictated := dictationOf(pass)
+	dictated := userPairsOf(pass)
 	shifts := lists.Map(findShifts(ctx, pass, dictated), func(s *shift) detect.Finding { return s.finding(pass) })
 	return &renameSearch{pass, dictated, coveredBy(shifts)}, shifts
 }
@@ -89,13 +90,13 @@ func renameFindings(ctx context.Context, pass *detect.Pass, renames []rename) []
 		finding.Group = statements[i].group(r.match, sizes[statements[i]])
 		finding.Fixes = r.fixes(pass, statements[i], sizes[statements[i]])
 		preferMove(&finding, objections[statements[i]])
-		findings = append(findings, weighData(pass, r, finding))
+		findings = append(findings, weighData(pass, r.deletion(), finding))
 	}
 	joinRefactoring(findings)
 	for _, r := range lists.Where(renames, func(r rename) bool { return !r.isOneToOne() }) {
 		finding := r.newFinding(pass)
 		r.describeCandidates(ctx, pass, &finding)
-		findings = append(findings, weighData(pass, r, finding))
+		findings = append(findings, weighData(pass, r.deletion(), finding))
 	}
 	return findings
 }
@@ -120,11 +121,12 @@ func (r rename) newFinding(pass *detect.Pass) detect.Finding {
 	return finding
 }
 
-func weighData(pass *detect.Pass, r rename, finding detect.Finding) detect.Finding {
-	if pass.MayHoldData(r.plan.Change(r.from.address)) {
+// weighData makes a finding an error if the object that a change deletes or forgets holds data.
+func weighData(pass *detect.Pass, change *tfplan.Change, finding detect.Finding) detect.Finding {
+	if pass.HoldsData(change) {
 		finding.Severity = detect.Error
-		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which the new object would not "+
-			"have")
+		finding.Evidence = append(finding.Evidence,
+			"objects of this type hold data, which the new object would not have")
 	}
 	return finding
 }
@@ -197,12 +199,12 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	case m.basis == byKey:
 		evidence = []string{"other objects look alike, but only these two have this key and name"}
 	case len(same) > 0:
-		evidence = []string{"they agree in " + nameOrCount(same) + ", and no other delete or create does"}
+		evidence = []string{"they agree in " + detect.NameOrCount(same) + ", and no other delete or create does"}
 	default:
 		evidence = []string{"neither sets an argument, and no other delete or create is like them"}
 	}
 	if len(edited) > 0 {
-		evidence = append(evidence, "they differ in "+nameOrCount(edited))
+		evidence = append(evidence, "they differ in "+detect.NameOrCount(edited))
 	}
 	if to := m.to[0].address; len(pass.Config.Resource(to).Blocks["provisioner"]) > 0 {
 		evidence = append(evidence, "once it is moved, the provisioners of "+to.String()+" will not run")
@@ -218,7 +220,7 @@ func (r rename) fixes(pass *detect.Pass, block statement, objects int) []fix.Fix
 		fixes = append(fixes, r.movedBlockFix(pass, block, objects))
 	}
 	// With a pending moved block, the state has the object at another address, and that block would move it again.
-	if r.plan.Change(r.from.address).MovedFrom.IsZero() {
+	if r.deletion().MovedFrom.IsZero() {
 		move := fix.Move{From: r.from.address, To: r.to[0].address, MayReplace: r.basis == byUser}
 		fixes = append(fixes, fix.Fix{
 			Kind: fix.KindMove, Risk: fix.Review, Title: "Move it in the state", Steps: []fix.Step{move},

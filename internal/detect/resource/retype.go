@@ -18,6 +18,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
+const reimportAsNewType = "Replace the state entry with an import under the new type"
+
 // formerTypes maps a type to the type that replaced it, where the names do not show the relation.
 var formerTypes = map[string]string{
 	"null_resource": "terraform_data", "aws_s3_bucket_object": "aws_s3_object",
@@ -119,7 +121,7 @@ func retypeFindings(ctx context.Context, pass *detect.Pass, matches []match) []d
 				f.Evidence = append(f.Evidence, refusal)
 				f.Fixes = m.importFixes(pass, blocks, &f)
 			}
-			findings = append(findings, weighData(pass, r, f))
+			findings = append(findings, weighData(pass, r.deletion(), f))
 		}
 	}
 	return findings
@@ -165,8 +167,7 @@ func (m match) importFixes(pass *detect.Pass, blocks *handOver, f *detect.Findin
 			Import: terraform.Import{Address: m.to[0].address, ID: id},
 		}
 		fixes = append(fixes, fix.Fix{
-			Kind: fix.KindReimport, Risk: fix.Review, Title: "Replace the state entry with an import under the new " +
-				"type",
+			Kind: fix.KindReimport, Risk: fix.Review, Title: reimportAsNewType,
 			Steps: []fix.Step{fix.Reimport{Objects: []fix.Reimported{object}}},
 		})
 	}

@@ -1,24 +1,17 @@
-// Package resource has the rules that apply to the resources of any provider: resources that
-// have drifted, were renamed, are tainted or cannot be read.
+// Package resource has the rules about the state entries of any provider: resources that were
+// renamed, are tainted or cannot be read. Package drift has the other rules of the family.
 package resource
 
 import (
-	"slices"
+	"errors"
 
 	"tfrepair/internal/detect"
-	"tfrepair/internal/fix"
-	"tfrepair/internal/terraform/tfplan"
 )
 
-// Rules returns the family, most specific first.
-func Rules() []detect.Rule {
-	return detect.FamilyResource.Of(renamedRule, unreadableRule, taintedRule, perpetualRule, driftRule)
-}
+// errNeedsNewPlan is the reason why a check that needs a speculative plan is not made for a saved plan.
+var errNeedsNewPlan = errors.New("the check needs a new plan: run tfrepair without --plan")
 
-// riskOfDestroying is the risk of a fix that destroys an object which the plan would destroy anyway.
-func riskOfDestroying(pass *detect.Pass, changes ...*tfplan.Change) fix.Risk {
-	if slices.ContainsFunc(changes, pass.HoldsData) {
-		return fix.Destructive
-	}
-	return fix.Review
+// Rules returns the first rules of the family, most specific first.
+func Rules() []detect.Rule {
+	return detect.FamilyResource.Of(renamedRule, unreadableRule, taintedRule)
 }

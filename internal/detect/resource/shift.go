@@ -26,15 +26,15 @@ type shift struct {
 	// failure is set if an apply has already tried to carry the shift out.
 	failure *failedApply
 	// unrelated lists the columns that have the same count, but no link to these columns.
-	strangers []*column
+	unrelated []*column
 	// disagreeing lists the columns that are linked to these columns, but whose values contradict the moves.
-	dissenters []*column
+	disagreeing []*column
 }
 
 func (s *shift) leader() *column { return s.columns[0] }
 
 // findShifts finds the shifts in the plan. It makes no further plan.
-func findShifts(ctx context.Context, pass *detect.Pass, dictated *dictation) []*shift {
+func findShifts(ctx context.Context, pass *detect.Pass, dictated *userPairs) []*shift {
 	changesInPlace := func(change *tfplan.Change) bool {
 		return (change.Action == tfplan.Update || change.Action == tfplan.Replace) && len(axesOf(change.Address)) > 0
 	}
@@ -80,7 +80,7 @@ func (s *shift) weight() int {
 }
 
 // shiftIn returns the shift that a column's values show, or that the user gave with --pair.
-func shiftIn(ctx context.Context, pass *detect.Pass, c *column, dictated *dictation) *shift {
+func shiftIn(ctx context.Context, pass *detect.Pass, c *column, dictated *userPairs) *shift {
 	told := dictated.within(pass, c)
 	_, body := c.counted(pass.Config)
 	if len(told) == 0 && (!looksUpByIndex(body) || !c.has(tfplan.Update, tfplan.Replace)) {
@@ -138,12 +138,12 @@ func withRoomMade(found indexMap, c *column, vacant ...int) indexMap {
 			taken[i] = true
 		}
 	}
-	spare := slices.Max(append(indexesOf(c.after), -1)) + 1
+	unused := slices.Max(append(indexesOf(c.after), -1)) + 1
 	for _, i := range inTheWay {
-		for taken[spare] {
-			spare++
+		for taken[unused] {
+			unused++
 		}
-		moves[i], taken[spare] = spare, true
+		moves[i], taken[unused] = unused, true
 	}
 	return moves
 }
@@ -185,7 +185,7 @@ func (s *shift) gather(pass *detect.Pass, others []*column) {
 			if s.failure != nil || s.agreesWith(pass, c) {
 				s.columns = append(s.columns, c)
 			} else {
-				s.dissenters = append(s.dissenters, c)
+				s.disagreeing = append(s.disagreeing, c)
 			}
 			return true
 		})
@@ -196,7 +196,7 @@ func (s *shift) gather(pass *detect.Pass, others []*column) {
 		}
 		return ""
 	}
-	s.strangers = lists.Where(others, func(c *column) bool {
+	s.unrelated = lists.Where(others, func(c *column) bool {
 		return c.hasIndexesOf(s.leader()) && count(c) == count(s.leader()) && len(identityOf(pass, c).paths) == 0
 	})
 }

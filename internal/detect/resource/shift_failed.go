@@ -139,7 +139,7 @@ func (s *shift) leadsTo(older, newer map[int]attr.Value) bool {
 }
 
 // harm lists what the apply did to the objects before it failed.
-func (f *failedApply) harm(s *shift) (renamed, destroyed []string) {
+func (f *failedApply) effects(s *shift) (renamed, destroyed []string) {
 	c := s.leader()
 	for _, i := range indexesOf(f.earlier) {
 		switch now := c.before[i]; {
@@ -158,7 +158,7 @@ func (f *failedApply) harm(s *shift) (renamed, destroyed []string) {
 // failed apply. Only then do the values identify the objects.
 func (f *failedApply) changedNothing(s *shift) bool {
 	if f.earlier != nil {
-		renamed, _ := f.harm(s)
+		renamed, _ := f.effects(s)
 		return len(renamed) == 0
 	}
 	// After a successful update, an instance has exactly the values that are declared for its index.

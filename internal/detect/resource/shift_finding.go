@@ -36,7 +36,7 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	}
 	holdsData := func(addr addrs.Address) bool {
 		change := pass.Plan.Change(addr)
-		return change != nil && change.Action != tfplan.Create && pass.MayHoldData(change)
+		return change != nil && change.Action != tfplan.Create && pass.HoldsData(change)
 	}
 	if slices.ContainsFunc(f.Covers, holdsData) {
 		f.Severity = detect.Error
@@ -120,9 +120,9 @@ func (s *shift) evidence(pass *detect.Pass) []string {
 	if len(s.columns) > 1 {
 		evidence = append(evidence, "the same indexes of "+named(s.columns[1:])+" move with them")
 	}
-	if len(s.strangers) > 0 {
+	if len(s.unrelated) > 0 {
 		evidence = append(evidence, "nothing links "+
-			named(s.strangers)+" to these objects, although the count is the "+
+			named(s.unrelated)+" to these objects, although the count is the "+
 			"same: if those instances shift too, give their moves with --pair")
 	}
 	if s.dictated {
@@ -146,7 +146,7 @@ func (s *shift) describeFailure(f *detect.Finding, name string) {
 	f.Title, f.Severity, f.Address = "Half-applied shift", detect.Error, c.at(s.failure.refused[0])
 	f.Summary = fmt.Sprintf("an apply failed while it gave the instances of %s each other's values, and the next "+
 		"apply would continue to do so", name)
-	renamed, destroyed := s.failure.harm(s)
+	renamed, destroyed := s.failure.effects(s)
 	f.Evidence = slices.Concat(detect.Listed(s.failure.refused, func(i int) string {
 		return fmt.Sprintf("the update of %s failed, and it still has %s", c.at(i), s.describe(c.before[i].Before()))
 	}), words.Lines(slices.Concat(renamed, destroyed), detect.MaxListed), f.Evidence)
@@ -201,8 +201,8 @@ func (s *shift) doubt() string {
 			"destroy"
 	case !s.isPlain():
 		return "those values are not names, so you may only mean to change a setting"
-	case len(s.dissenters) > 0:
-		return s.dissenters[0].first.Block().String() + " is linked to these objects by index, but its values do not " +
+	case len(s.disagreeing) > 0:
+		return s.disagreeing[0].first.Block().String() + " is linked to these objects by index, but its values do not " +
 			"shift with theirs, so the moves would link each of its instances to a different object"
 	}
 	return ""

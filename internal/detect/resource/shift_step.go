@@ -18,7 +18,7 @@ func (s *shift) step(pass *detect.Pass) (step fix.Shift, surplus []addrs.Address
 		// The apply may have updated more of this column than of the leader. These objects have no
 		// data besides their values.
 		isPlain := s.failure != nil && c != s.leader() && !detect.IsLogical(c.first.Type) &&
-			!slices.ContainsFunc(c.changes(), pass.MayHoldData)
+			!slices.ContainsFunc(c.changes(), pass.HoldsData)
 		if isPlain && s.hasBegun(pass, c) {
 			continue
 		}
@@ -36,7 +36,7 @@ func (s *shift) step(pass *detect.Pass) (step fix.Shift, surplus []addrs.Address
 			// fix is refused.
 			if s.leader().before[s.moves[i]] == nil && pass.State.Object(move.To) != nil &&
 				detect.IsLogical(c.first.Type) {
-				step.Others = append(step.Others, fix.Relocation{From: move.To, To: c.at(s.spare() + i)})
+				step.Others = append(step.Others, fix.Relocation{From: move.To, To: c.at(s.firstUnused() + i)})
 				surplus = append(surplus, move.To)
 			}
 		}
@@ -55,7 +55,7 @@ func (s *shift) hasBegun(pass *detect.Pass, c *column) bool {
 }
 
 // firstUnused returns the lowest index above all the indexes that are in use before or after the moves.
-func (s *shift) spare() int {
+func (s *shift) firstUnused() int {
 	used := slices.Concat(lists.Map(s.columns, func(c *column) []int {
 		return append(indexesOf(c.before), indexesOf(c.after)...)
 	})...)

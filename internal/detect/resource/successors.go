@@ -19,9 +19,9 @@ import (
 // failed plan has no changes to pair, so the creates come from a plan without those entries.
 type succession struct {
 	// successors has the one-to-one matches.
-	heirs map[addrs.Address]addrs.Address
+	successors map[addrs.Address]addrs.Address
 	// possible has, for each other entry, the new resources that may be the same object.
-	claimants map[addrs.Address][]addrs.Address
+	possible map[addrs.Address][]addrs.Address
 	// unknown is the reason why that plan may not show every create.
 	unknown error
 }
@@ -33,7 +33,7 @@ type likeness func(entry *tfstate.Object, create *candidate, named bool) bool
 func planWithout(ctx context.Context, pass *detect.Pass, unreadable []*tfstate.Object) (*tfplan.Plan, error) {
 	none := &tfplan.Plan{Missing: true}
 	if pass.Plan.Saved {
-		return none, errors.New("that needs a new plan: run tfrepair without --plan")
+		return none, errNeedsNewPlan
 	}
 	state, err := pass.State.Without(tfstate.Addresses(unreadable)...)
 	if err != nil {
@@ -53,31 +53,31 @@ func planWithout(ctx context.Context, pass *detect.Pass, unreadable []*tfstate.O
 
 // successionOf pairs by the whole name first, then by the name and the keys in any module, and then by values alone.
 func successionOf(entries []*tfstate.Object, creates []*candidate, alike likeness) succession {
-	s := succession{heirs: map[addrs.Address]addrs.Address{}, claimants: map[addrs.Address][]addrs.Address{}}
+	s := succession{successors: map[addrs.Address]addrs.Address{}, possible: map[addrs.Address][]addrs.Address{}}
 	taken := map[addrs.Address]bool{}
 	for _, nameOf := range []func(addrs.Address) string{fullName, keyedName, func(addrs.Address) string { return "" }} {
 		byName := map[string][]*candidate{}
 		for _, create := range lists.Where(creates, func(c *candidate) bool { return !taken[c.address] }) {
 			byName[nameOf(create.address)] = append(byName[nameOf(create.address)], create)
 		}
-		matches, suitors := map[*tfstate.Object][]addrs.Address{}, map[addrs.Address]int{}
+		matches, matchCounts := map[*tfstate.Object][]addrs.Address{}, map[addrs.Address]int{}
 		for _, entry := range entries {
-			if entry.Deposed != "" || entry.Address.Data || !s.heirs[entry.Address].IsZero() {
+			if entry.Deposed != "" || entry.Address.Data || !s.successors[entry.Address].IsZero() {
 				continue
 			}
 			name := nameOf(entry.Address)
 			for _, create := range byName[name] {
 				if alike(entry, create, name != "") {
 					matches[entry] = append(matches[entry], create.address)
-					suitors[create.address]++
+					matchCounts[create.address]++
 				}
 			}
 		}
 		for entry, found := range matches {
-			s.claimants[entry.Address] = found
-			if len(found) == 1 && suitors[found[0]] == 1 {
-				s.heirs[entry.Address], taken[found[0]] = found[0], true
-				delete(s.claimants, entry.Address)
+			s.possible[entry.Address] = found
+			if len(found) == 1 && matchCounts[found[0]] == 1 {
+				s.successors[entry.Address], taken[found[0]] = found[0], true
+				delete(s.possible, entry.Address)
 			}
 		}
 	}
@@ -87,16 +87,15 @@ func successionOf(entries []*tfstate.Object, creates []*candidate, alike likenes
 func fullName(addr addrs.Address) string { return addr.Module.Qualify(addr.Name + string(addr.Key)) }
 
 func keyedName(addr addrs.Address) string {
-	keys := lists.Map(addr.Module.Calls(), func(call addrs.Call) addrs.Key { return call.Key })
-	return fmt.Sprint(addr.Name, lists.Where(append(keys, addr.Key), func(key addrs.Key) bool { return key != "" }))
+	return fmt.Sprint(addr.Name, lists.Where(keysByDepth(addr), func(key addrs.Key) bool { return key != "" }))
 }
 
 // addSameNames adds, as possible successors, the blocks that have an entry's name and no instance in the state.
 // Their values may have been edited, or the plan may have failed before it reached them.
-func (s succession) addNamesakes(pass *detect.Pass, entries []*tfstate.Object, sameType bool) {
+func (s succession) addSameNames(pass *detect.Pass, entries []*tfstate.Object, sameType bool) {
 	held := lists.Set(lists.Map(pass.State.Objects, func(o *tfstate.Object) addrs.Address { return o.Address.Block() }))
-	for _, heir := range s.heirs {
-		held[heir.Block()] = true
+	for _, successor := range s.successors {
+		held[successor.Block()] = true
 	}
 	byName := map[string][]addrs.Address{}
 	for path, module := range pass.Config.Modules {
@@ -109,13 +108,13 @@ func (s succession) addNamesakes(pass *detect.Pass, entries []*tfstate.Object, s
 	}
 	for _, entry := range entries {
 		addr := entry.Address
-		if addr.Data || !s.heirs[addr].IsZero() || len(s.claimants[addr]) > 0 {
+		if addr.Data || !s.successors[addr].IsZero() || len(s.possible[addr]) > 0 {
 			continue
 		}
-		s.claimants[addr] = lists.Where(byName[addr.Name], func(block addrs.Address) bool {
+		s.possible[addr] = lists.Where(byName[addr.Name], func(block addrs.Address) bool {
 			return block.Type == addr.Type || !sameType && pass.ProviderOf(block).Type == entry.Provider.Type
 		})
-		slices.SortFunc(s.claimants[addr], addrs.Address.Compare)
+		slices.SortFunc(s.possible[addr], addrs.Address.Compare)
 	}
 }
 
@@ -124,12 +123,12 @@ func (s succession) addNamesakes(pass *detect.Pass, entries []*tfstate.Object, s
 func (s succession) describe(finding *detect.Finding, entries []*tfstate.Object) (recreates bool) {
 	var lines []string
 	for _, addr := range detect.InstancesOf(entries) {
-		if heir := s.heirs[addr]; !heir.IsZero() {
-			lines = append(lines, fmt.Sprintf("%s is now declared as %s", addr, heir))
-			finding.Covers = append(finding.Covers, heir)
-		} else if claimants := s.claimants[addr]; len(claimants) > 0 {
+		if successor := s.successors[addr]; !successor.IsZero() {
+			lines = append(lines, fmt.Sprintf("%s is now declared as %s", addr, successor))
+			finding.Covers = append(finding.Covers, successor)
+		} else if possible := s.possible[addr]; len(possible) > 0 {
 			lines = append(lines, fmt.Sprintf("%s may now be %s, but the match is not certain",
-				addr, words.Few(words.Of(claimants), 3)))
+				addr, words.Few(words.Of(possible), 3)))
 		}
 	}
 	finding.Evidence = append(finding.Evidence, words.Lines(lines, detect.MaxListed)...)

@@ -76,7 +76,7 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 			"destroyed")
 	}
 	destroy := fix.Fix{
-		Kind: fix.KindApply, Risk: riskOfDestroying(pass, changes...),
+		Kind: fix.KindApply, Risk: pass.RiskOfDestroying(changes...),
 		Title: "Replace it now", Steps: []fix.Step{apply},
 	}
 	if destroy.Risk == fix.Destructive {

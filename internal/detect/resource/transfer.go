@@ -79,11 +79,7 @@ func (x *exchange) finding(ctx context.Context, t transfer, blocks *handOver) de
 	default:
 		x.describeCandidates(t, &f)
 	}
-	if pass.MayHoldData(change) {
-		f.Severity = detect.Error
-		f.Evidence = append(f.Evidence, "objects of this type hold data, which the new object would not have")
-	}
-	return f
+	return weighData(pass, change, f)
 }
 
 func (x *exchange) describeCandidates(t transfer, f *detect.Finding) {

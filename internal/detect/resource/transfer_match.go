@@ -190,7 +190,7 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 			if t.isOneToOne() && !x.isConvincing(t) {
 				t.basis = byLikeness
 			}
-			if t.isOneToOne() || isLast && !t.isOfStrangers() {
+			if t.isOneToOne() || isLast && !t.replacesKey() {
 				x.add(t)
 			}
 		}
@@ -223,16 +223,16 @@ func (x *exchange) pair(ready, waiting []*candidate, follows bool) {
 // may belong to different teams. Equal values alone never move a secret to another root.
 func (x *exchange) isConvincing(t transfer) bool {
 	from, to, taker := t.from.address, t.to[0].address, x.takers[t.to[0]]
-	holdsData := taker.pass.PossibleLossOf(to, t.from.values[0]).Holds != ""
+	holdsData := taker.pass.LossOf(to, t.from.values[0]).Holds != ""
 	// Two roots that both have the block may be two environments, where one loses a key and the other gains that key.
-	blockHasMoved := areNamesakes(from, to) && t.giver.pass.Config.Resource(from) == nil
+	blockHasMoved := haveSameName(from, to) && t.giver.pass.Config.Resource(from) == nil
 	return t.basis == byUser || keyChange(from, to) == "" && (blockHasMoved || !holdsData) ||
-		t.keepsID(taker.pass) || x.texts[taker].name(t.match)
+		t.keepsID(taker.pass) || x.texts[taker].identify(t.match)
 }
 
 // haveSameName reports whether two blocks have the same address, apart from modules that enclose only one of them.
 // Every call of a module has the same block names, so only the name of the call identifies such an object.
-func areNamesakes(a, b addrs.Address) bool {
+func haveSameName(a, b addrs.Address) bool {
 	one, other := "."+a.Block().String(), "."+b.Block().String()
 	return strings.HasSuffix(one, other) || strings.HasSuffix(other, one)
 }
@@ -253,7 +253,7 @@ func (x *exchange) contest(renames []rename) {
 	rivals := map[addrs.Address]place{}
 	for _, m := range new(matcher).pair(deletes, ready) {
 		m.basis = byLikeness
-		if !m.isOfStrangers() {
+		if !m.replacesKey() {
 			rivals[m.from.address] = x.placeOf(m.to[0])
 		}
 	}

@@ -19,7 +19,7 @@ type party struct {
 	// name is "" for the root that is being diagnosed.
 	name     string
 	pass     *detect.Pass
-	dictated *dictation
+	dictated *userPairs
 	// gives and takes are the deletes and the creates that no rename within the root accounts for.
 	gives []*candidate
 	takes []*tfplan.Change
@@ -71,7 +71,7 @@ func (p *party) kindOf(addr addrs.Address, provider addrs.ProviderConfig) string
 func (p *party) placeOf(provider addrs.ProviderConfig) string {
 	settings, fields := p.pass.Provider(provider).Settings, map[string]attr.Value{}
 	for _, name := range settings.Keys() {
-		if value := settings.Get(name); !value.IsSensitive() && !slices.Contains(placeless, name) {
+		if value := settings.Get(name); !value.IsSensitive() && !slices.Contains(nonLocationSettings, name) {
 			fields[name] = value
 		}
 	}
@@ -81,7 +81,7 @@ func (p *party) placeOf(provider addrs.ProviderConfig) string {
 	return fmt.Sprint(provider.Default(), attr.Object(fields).Canonical())
 }
 
-var placeless = []string{"alias", "default_tags", "default_labels", "ignore_tags", "max_retries"}
+var nonLocationSettings = []string{"alias", "default_tags", "default_labels", "ignore_tags", "max_retries"}
 
 // environments are the usual names of the variable that says which environment a root is.
 var environments = []string{"env", "environment", "stage"}

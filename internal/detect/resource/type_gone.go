@@ -17,8 +17,8 @@ import (
 )
 
 // newTypesOf finds the resources that declare, under another type, the objects whose type is gone.
-func newTypesOf(ctx context.Context, pass *detect.Pass, all []misfit) succession {
-	entries := objectsOf(lists.Where(all, func(m misfit) bool { return m.fault == typeGone }))
+func newTypesOf(ctx context.Context, pass *detect.Pass, all []invalidEntry) succession {
+	entries := objectsOf(lists.Where(all, func(m invalidEntry) bool { return m.fault == typeGone }))
 	if len(entries) == 0 {
 		return succession{}
 	}
@@ -32,7 +32,7 @@ func newTypesOf(ctx context.Context, pass *detect.Pass, all []misfit) succession
 	s := successionOf(entries, creates, func(entry *tfstate.Object, create *candidate, named bool) bool {
 		return create.kind == entry.Provider.String() && agreesAcrossTypes(entry.Attributes(), create.values[0], named)
 	})
-	s.addNamesakes(pass, entries, false)
+	s.addSameNames(pass, entries, false)
 	s.unknown = unknown
 	return s
 }
@@ -55,7 +55,7 @@ func agreesAcrossTypes(stored, planned attr.Value, named bool) bool {
 	return same && !differs || named && hasID
 }
 
-func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, group, all []misfit, s succession) {
+func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, group, all []invalidEntry, s succession) {
 	gone, provider := group[0].Address.Type, group[0].ProviderSource
 	finding.Title = "Resource type gone"
 	finding.Summary = fmt.Sprintf("%s is in the state, but the provider no longer has that type, so every plan fails",
@@ -65,36 +65,36 @@ func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, g
 	}
 	finding.Advice = "To destroy an object, go back to a provider version that has the type, and apply."
 	recreates := s.describe(finding, objectsOf(group))
-	if reimport, ok := reimportOf(pass, group, all, s.heirs); ok {
-		reimport.Title = "Replace the state entry with an import under the new type"
-		finding.Location = pass.Config.Location(s.heirs[group[0].Address])
-		finding.Sides.Config = s.heirs[group[0].Address].Type
+	if reimport, ok := reimportOf(pass, group, all, s.successors); ok {
+		reimport.Title = reimportAsNewType
+		finding.Location = pass.Config.Location(s.successors[group[0].Address])
+		finding.Sides.Config = s.successors[group[0].Address].Type
 		finding.Fixes, finding.Advice = []fix.Fix{reimport}, ""
 	}
 	if recreates || s.unknown != nil {
 		finding.Advice = strings.TrimSpace(finding.Advice + " If the object is still declared, `state rm` alone is " +
 			"not enough: the next apply would create the object again. " +
-			pass.AdviseImport(s.heirs[group[0].Address].Type, "Import it at its new address too."))
+			pass.AdviseImport(s.successors[group[0].Address].Type, "Import it at its new address too."))
 		return
 	}
-	pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
+	pass.OfferForget(finding, objectsOf(group), stillExist)
 }
 
 // reimportOf returns the fix that imports each entry at its successor's address, if every entry has a
 // successor. An import would drop a taint, and cannot restore a deposed object.
-func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]addrs.Address) (fix.Fix, bool) {
+func reimportOf(pass *detect.Pass, group, all []invalidEntry, successors map[addrs.Address]addrs.Address) (fix.Fix, bool) {
 	step := fix.Reimport{Aside: detect.InstancesOf(objectsOf(all))}
 	for _, m := range group {
-		heir, id := heirs[m.Address], m.Attributes().Get("id")
-		if entry, listed := pass.Project.ImportID(heir.Type); listed && len(entry.Candidates(m.Attributes())) > 0 {
+		successor, id := successors[m.Address], m.Attributes().Get("id")
+		if entry, listed := pass.Project.ImportID(successor.Type); listed && len(entry.Candidates(m.Attributes())) > 0 {
 			id = attr.String(entry.Candidates(m.Attributes())[0])
 		}
-		if heir.IsZero() || !pass.CanImport(heir.Type) || id.Text() == "" || id.IsSensitive() || m.Tainted ||
+		if successor.IsZero() || !pass.CanImport(successor.Type) || id.Text() == "" || id.IsSensitive() || m.Tainted ||
 			len(pass.State.Instance(m.Address)) > 1 {
 			return fix.Fix{}, false
 		}
 		step.Objects = append(step.Objects, fix.Reimported{
-			From: m.Address, Import: terraform.Import{Address: heir, ID: id.Text()}, Secrets: m.secrets(heir.Type),
+			From: m.Address, Import: terraform.Import{Address: successor, ID: id.Text()}, Secrets: m.secrets(successor.Type),
 		})
 	}
 	return fix.Fix{Kind: fix.KindReimport, Risk: fix.Review, Steps: []fix.Step{step}}, true
@@ -102,7 +102,7 @@ func reimportOf(pass *detect.Pass, group, all []misfit, heirs map[addrs.Address]
 
 // secrets returns the attributes that the state or the schema marks as sensitive. An older engine marks none, and a
 // removed type has no schema, so it also uses the new type's schema and the attribute names.
-func (m misfit) secrets(newType string) attr.Value {
+func (m invalidEntry) secrets(newType string) attr.Value {
 	fields := map[string]attr.Value{}
 	for _, name := range m.Attributes().Keys() {
 		if value := m.Attributes().Get(name); value.IsSensitive() {

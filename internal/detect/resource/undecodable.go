@@ -14,7 +14,7 @@ import (
 )
 
 // describeUndecodable never offers to forget a declared resource, because the plan would create it again.
-func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string, group, all []misfit) {
+func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string, group, all []invalidEntry) {
 	finding.Title = "Entry cannot be decoded"
 	finding.Summary = fmt.Sprintf("the provider cannot decode the state entry of %s, so the plan fails", name)
 	finding.Advice = "The provider version that wrote the entry can still read it. If this began with a change of " +
@@ -25,11 +25,11 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	var reasons []string
 	var lossy bool
 	for _, m := range group {
-		for _, mend := range m.mends {
-			reasons, lossy = append(reasons, mend.why), lossy || mend.lossy
+		for _, correction := range m.corrections {
+			reasons, lossy = append(reasons, correction.why), lossy || correction.lossy
 		}
 		switch {
-		case len(m.mends) > 0:
+		case len(m.corrections) > 0:
 		case m.SchemaVersion < m.schema.Version:
 			reasons = append(reasons, fmt.Sprintf("the provider cannot upgrade the entry from schema version %d to %d",
 				m.SchemaVersion, m.schema.Version))
@@ -39,10 +39,10 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	}
 	finding.Evidence = words.Lines(slices.Compact(slices.Sorted(slices.Values(reasons))), detect.MaxListed)
 
-	patch := patchOf("Correct the values that the provider cannot decode", group, func(m misfit) []tfstate.Correction {
-		return lists.Map(m.mends, func(mend mend) tfstate.Correction { return mend.Correction })
+	patch := patchOf("Correct the values that the provider cannot decode", group, func(m invalidEntry) []tfstate.Correction {
+		return lists.Map(m.corrections, func(correction correction) tfstate.Correction { return correction.Correction })
 	})
-	patchable := len(group[0].mends) > 0
+	patchable := len(group[0].corrections) > 0
 	if patchable && !lossy {
 		finding.Fixes = append(finding.Fixes, patch)
 	}
@@ -62,18 +62,18 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 		finding.Fixes = append(finding.Fixes, patch)
 	}
 	if len(inPlace) == 0 {
-		pass.OfferForget(finding, objectsOf(group), "The objects still exist, and Terraform no longer manages them.")
+		pass.OfferForget(finding, objectsOf(group), stillExist)
 	}
 }
 
 // describeIdentity offers a fix only for an identity whose fields are all null. An identity
 // with values may belong to another object.
-func describeIdentity(finding *detect.Finding, name string, group []misfit) {
+func describeIdentity(finding *detect.Finding, name string, group []invalidEntry) {
 	finding.Title = "Identity changed"
 	if !isBlank(group[0].Identity()) {
 		finding.Summary = fmt.Sprintf("the provider reads an identity for %s that differs from the one in the state, "+
 			"so the plan fails", name)
-		finding.Evidence = detect.Listed(group, func(m misfit) string {
+		finding.Evidence = detect.Listed(group, func(m invalidEntry) string {
 			return fmt.Sprintf("the state has %s for %s", m.Identity(), m.Address)
 		})
 		finding.Advice = "The provider may have found a different object. Check that the provider points at the same " +
@@ -83,15 +83,15 @@ func describeIdentity(finding *detect.Finding, name string, group []misfit) {
 	finding.Summary = fmt.Sprintf("the state has an empty identity for %s, and the provider now reads the real "+
 		"identity, so the plan fails", name)
 	finding.Evidence = []string{"a create that fails or times out leaves such an identity"}
-	finding.Fixes = []fix.Fix{patchOf("Remove the empty identity", group, func(m misfit) []tfstate.Correction {
+	finding.Fixes = []fix.Fix{patchOf("Remove the empty identity", group, func(m invalidEntry) []tfstate.Correction {
 		return []tfstate.Correction{m.withoutIdentity()}
 	})}
 }
 
 // patchOf returns a fix with one step for each instance, which also corrects the instance's deposed objects.
-func patchOf(title string, group []misfit, correctionsOf func(misfit) []tfstate.Correction) fix.Fix {
+func patchOf(title string, group []invalidEntry, correctionsOf func(invalidEntry) []tfstate.Correction) fix.Fix {
 	patch := fix.Fix{Kind: fix.KindPatch, Risk: fix.Review, Title: title}
-	for _, instance := range lists.GroupBy(group, func(m misfit) addrs.Address { return m.Address }) {
+	for _, instance := range lists.GroupBy(group, func(m invalidEntry) addrs.Address { return m.Address }) {
 		corrections := slices.Concat(lists.Map(instance, correctionsOf)...)
 		patch.Steps = append(patch.Steps, fix.Patch{Address: instance[0].Address, Corrections: corrections})
 	}

@@ -3,7 +3,6 @@ package resource
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"tfrepair/internal/detect"
@@ -34,9 +33,12 @@ var unreadableRule = detect.Rule{
 			return nil, nil
 		}
 		failing, err := failedRefreshes(ctx, pass)
-		return slices.Concat(withoutProvider(ctx, pass), misfits(ctx, pass), failing), err
+		return slices.Concat(withoutProvider(ctx, pass), invalidEntries(ctx, pass), failing), err
 	},
 }
+
+// stillExist says what happens to the objects of forgotten entries.
+const stillExist = "The objects still exist, and Terraform no longer manages them."
 
 // about names a finding after its instance. If it has several instances, it uses the shared name.
 func about(finding *detect.Finding, objects []*tfstate.Object, shared string) (name string) {
@@ -49,21 +51,12 @@ func about(finding *detect.Finding, objects []*tfstate.Object, shared string) (n
 	return fmt.Sprintf("%s (%s)", shared, words.Count(len(finding.Covers), "instance"))
 }
 
-var (
-	soundsGone = regexp.MustCompile(`(?i)not ?found|\b(404|410)\b|does ?n.?t exist|no ?such|` +
-		`no longer exists|nil response|` +
-		`no handler for route|could ?n.?t find|(has been|was) deleted`)
-	// A refusal or an outage says nothing about the object, whatever words it uses.
-	soundsRefused = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authorized|\b(401|403)\b|credential|` +
-		`no such host|dial (tcp|unix)|connection refused|timed? ?out`)
-)
-
 // failedRefreshes gives a finding for each entry whose refresh says that its
 // object is not there.
 func failedRefreshes(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	notFound := pass.Plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool {
 		stored := !d.Address.Data && len(pass.State.Instance(d.Address)) > 0
-		return stored && soundsGone.MatchString(d.Text()) && !soundsRefused.MatchString(d.Text())
+		return stored && detect.SaysAbsent(d.Text())
 	})
 	if len(notFound) == 0 {
 		return nil, nil

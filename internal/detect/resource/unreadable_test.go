@@ -276,3 +276,17 @@ func TestAnEntryThatAMovedBlockKeepsIsNotForgotten(t *testing.T) {
 		wantKinds(t, r.findings(t), map[string]string{"x_a.a": want})
 	}
 }
+
+func TestOnlyARefreshThatFindsNoObjectOffersToForgetIt(t *testing.T) {
+	for summary, want := range map[string]map[string]string{
+		"reading a: object not found":                     {"x_a.a": "forget (destructive)"},
+		`exec: "aws": executable file not found in $PATH`: {},
+		"status code 503: upstream not found":             {},
+	} {
+		wantKinds(t, stuckRoot{
+			config:  `resource "x_a" "a" {}`,
+			entries: map[string]string{"x_a.a": `{"id": "i"}`},
+			errs:    tfdiags.Diagnostics{{Summary: summary, Address: detecttest.Address(t, "x_a.a")}},
+		}.findings(t), want)
+	}
+}

@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"bytes"
@@ -127,8 +127,8 @@ func sameTime(configured, live string) bool {
 	return isTime && alsoTime && ours.Equal(theirs)
 }
 
-func (r respelling) diff() endlessDiff {
-	d := endlessDiff{
+func (r respelling) diff() perpetualDiff {
+	d := perpetualDiff{
 		path: r.path, title: "Value that the server rewrites", remedy: fix.KindEdit, doubtful: r.meaningful,
 		summary: fmt.Sprintf("the server stores %s in another format", r.path),
 		evidence: []string{fmt.Sprintf("%s: the server has %s for %s, which is %s",

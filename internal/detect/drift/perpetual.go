@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"context"
@@ -29,8 +29,8 @@ var perpetualRule = detect.Rule{
 	Run: perpetual,
 }
 
-// An endlessDiff is one reason why an attribute is in every plan.
-type endlessDiff struct {
+// A perpetualDiff is one reason why an attribute is in every plan.
+type perpetualDiff struct {
 	path     attr.Path
 	title    string
 	summary  string // follows the resource's address
@@ -45,13 +45,13 @@ type endlessDiff struct {
 
 func perpetual(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	var findings []detect.Finding
-	fights := fightsOf(pass)
+	conflicts := conflictsOf(pass)
 	for _, planned := range pass.Plan.Changes {
 		if planned.Address.Data || planned.Deposed != "" {
 			continue
 		}
-		own := fights[planned.Address]
-		diffs := slices.Concat(lists.Map(own, fight.diff), lists.Map(respellings(pass, planned), respelling.diff),
+		own := conflicts[planned.Address]
+		diffs := slices.Concat(lists.Map(own, conflict.diff), lists.Map(respellings(pass, planned), respelling.diff),
 			volatileDiffs(pass, planned))
 		if len(diffs) == 0 {
 			continue
@@ -66,7 +66,7 @@ func perpetual(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error)
 }
 
 func perpetualFinding(
-	ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []endlessDiff,
+	ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []perpetualDiff,
 ) detect.Finding {
 	finding := detect.Finding{Address: planned.Address, Title: diffs[0].title}
 	var summaries, advice []string
@@ -80,7 +80,7 @@ func perpetualFinding(
 		finding.Attributes = append(finding.Attributes,
 			detect.Attribute{Name: d.path.String(), Live: values.live.String(), Config: values.configured.String()})
 	}
-	finding.Group = groupOf("diff-perpetual", planned.Address, lists.Map(diffs, func(d endlessDiff) attr.Path {
+	finding.Group = groupOf("diff-perpetual", planned.Address, lists.Map(diffs, func(d perpetualDiff) attr.Path {
 		return d.path
 	}))
 	finding.Summary = fmt.Sprintf("the diff of %s comes back after every apply: %s",
@@ -88,7 +88,7 @@ func perpetualFinding(
 	finding.ByAttribute = func(ctx context.Context, choices []fix.Kind) (fix.Fix, error) {
 		return endDiffs(ctx, pass, planned, diffs, choices)
 	}
-	remedies := lists.Map(diffs, func(d endlessDiff) fix.Kind { return d.remedy })
+	remedies := lists.Map(diffs, func(d perpetualDiff) fix.Kind { return d.remedy })
 	if offered, err := finding.ByAttribute(ctx, remedies); err == nil {
 		finding.Fixes = append(finding.Fixes, offered)
 	} else {
@@ -105,7 +105,7 @@ func perpetualFinding(
 
 // endDiffs makes the fix that carries out a choice for each diff.
 func endDiffs(
-	ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []endlessDiff, choices []fix.Kind,
+	ctx context.Context, pass *detect.Pass, planned *tfplan.Change, diffs []perpetualDiff, choices []fix.Kind,
 ) (offered fix.Fix, err error) {
 	offered = fix.Fix{Kind: fix.KindIgnore, Risk: fix.Review, Settles: fix.Diff{Address: planned.Address}}
 	edit := pass.EditBlock(planned.Address)
@@ -135,7 +135,7 @@ func endDiffs(
 	}
 	if len(ignored) > 0 {
 		reach := ignoreAll(ctx, edit, planned, ignored)
-		actions = append(actions, reach.describe(&offered, edit, sparesOthers(pass, planned, edit)))
+		actions = append(actions, reach.describe(&offered, edit, hasUnaffectedInstances(pass, planned, edit)))
 	}
 	if len(actions) == 0 {
 		return offered, errNoneChosen
@@ -146,7 +146,7 @@ func endDiffs(
 }
 
 // hasUnaffectedInstances reports whether a block has other instances that have no perpetual diff.
-func sparesOthers(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockEdit) bool {
+func hasUnaffectedInstances(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockEdit) bool {
 	if !edit.Reach.Instances || edit.Reach.Callers || edit.Reach.OtherRoots || pass.Targeted {
 		return edit.Reach.Shared()
 	}
@@ -154,7 +154,7 @@ func sparesOthers(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockE
 	type key struct{ block string }
 	return detect.Memo(pass, key{block.String()}, func() bool {
 		return slices.ContainsFunc(pass.Plan.Changes, func(other *tfplan.Change) bool {
-			return other.Address.Block() == block && len(fightsOf(pass)[other.Address]) == 0 &&
+			return other.Address.Block() == block && len(conflictsOf(pass)[other.Address]) == 0 &&
 				len(volatileDiffs(pass, other)) == 0
 		})
 	})
@@ -163,7 +163,7 @@ func sparesOthers(pass *detect.Pass, planned *tfplan.Change, edit *detect.BlockE
 // deliberateTriggers are the arguments in which a new value at each run is intended.
 var deliberateTriggers = []string{"triggers", "triggers_replace", "keepers"}
 
-func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
+func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []perpetualDiff {
 	if planned.Action != tfplan.Update && planned.Action != tfplan.Replace {
 		return nil
 	}
@@ -176,10 +176,10 @@ func volatileDiffs(pass *detect.Pass, planned *tfplan.Change) []endlessDiff {
 		return changes && !ignored.Covers(call.Path) && !slices.Contains(deliberateTriggers, call.Path[0])
 	})
 	byPath := lists.GroupBy(calls, func(call eval.VolatileCall) string { return call.Path.String() })
-	return lists.Map(byPath, func(calls []eval.VolatileCall) endlessDiff {
+	return lists.Map(byPath, func(calls []eval.VolatileCall) perpetualDiff {
 		first := calls[0]
 		inputs := slices.Concat(lists.Map(calls, func(call eval.VolatileCall) []string { return call.Inputs })...)
-		d := endlessDiff{
+		d := perpetualDiff{
 			path: first.Path, title: "New value at each run", remedy: fix.KindIgnore,
 			summary: fmt.Sprintf("%s comes from %s() at %s", first.Path, first.Function, first.Location),
 			evidence: lists.Map(calls, func(call eval.VolatileCall) string {

@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"encoding/json"

@@ -15,23 +15,23 @@ import (
 )
 
 // maxProviderChoices limits how many provider configurations one finding offers.
-const maxHomes = 4
+const maxProviderChoices = 4
 
 // providerFixes returns the fixes for entries that have lost their provider configuration. Each fix
 // handles all the entries, because no plan can start while one remains. It moves the entries that are
 // declared at another address, and gives the others a new provider configuration.
-func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) []fix.Fix {
+func providerFixes(pass *detect.Pass, entries []*tfstate.Object, moves succession) []fix.Fix {
 	var blocks []hcledit.Block
 	var kept []addrs.Address
 	stays := map[addrs.Address]bool{}
 	for _, entry := range entries {
-		switch heir := moves.heirs[entry.Address]; {
-		case heir.IsZero() || !pass.Engine.HasMovedBlocks():
+		switch successor := moves.successors[entry.Address]; {
+		case successor.IsZero() || !pass.Engine.HasMovedBlocks():
 			stays[entry.Address.Resource()] = true
 		case entry.Deposed == "":
-			blocks = append(blocks, hcledit.Moved{From: entry.Address.String(), To: heir.String()})
+			blocks = append(blocks, hcledit.Moved{From: entry.Address.String(), To: successor.String()})
 			if !entry.Tainted && !pass.Destroying {
-				kept = append(kept, heir)
+				kept = append(kept, successor)
 			}
 		}
 	}
@@ -49,7 +49,7 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 	}
 	// An object that may only have moved is set up for destruction only if the user chooses that fix.
 	base.OnRequest = slices.ContainsFunc(rest, func(o *tfstate.Object) bool {
-		return len(moves.claimants[o.Address]) > 0
+		return len(moves.possible[o.Address]) > 0
 	})
 	best := lists.Map(byProvider, func(tied []*tfstate.Object) fix.Rebind { return rebinds(pass, tied)[0] })
 	fixes := []fix.Fix{withRebinds(base, best...)}
@@ -58,19 +58,19 @@ func rehomings(pass *detect.Pass, entries []*tfstate.Object, moves succession) [
 			fixes = append(fixes, withRebinds(base, other))
 		}
 	}
-	return fixes[:min(len(fixes), maxHomes)]
+	return fixes[:min(len(fixes), maxProviderChoices)]
 }
 
 func withRebinds(base fix.Fix, steps ...fix.Rebind) fix.Fix {
-	homes := words.And(slices.Compact(lists.Map(steps, func(step fix.Rebind) string { return step.To.String() })))
+	providers := words.And(slices.Compact(lists.Map(steps, func(step fix.Rebind) string { return step.To.String() })))
 	if base.Title == "" {
-		base.Title = "Let the provider " + homes + " destroy the remaining objects"
+		base.Title = "Let the provider " + providers + " destroy the remaining objects"
 	} else {
-		base.Title += ", and let the provider " + homes + " destroy the rest"
+		base.Title += ", and let the provider " + providers + " destroy the rest"
 	}
 	base.Steps = slices.Concat(base.Steps, lists.Map(steps, func(step fix.Rebind) fix.Step { return step }))
 	base.Afterwards = "The next apply destroys the objects that are no longer declared. Make sure first that " +
-		homes + " points at the server or account that has them."
+		providers + " points at the server or account that has them."
 	return base
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // userPairs holds the moves that --pair gives for a root's objects.
-type dictation struct {
+type userPairs struct {
 	// moves holds the new address of each object that a pair names.
 	moves map[addrs.Address]addrs.Address
 	// byPair holds the same objects, for each pair.
@@ -25,8 +25,8 @@ type dictation struct {
 
 // userPairsOf applies the --pair flags to the root's objects. The first pair that matches an object
 // decides its address. If two objects get the same address, neither is moved.
-func dictationOf(pass *detect.Pass) *dictation {
-	d := &dictation{moves: map[addrs.Address]addrs.Address{}, done: map[addrs.Address]bool{}}
+func userPairsOf(pass *detect.Pass) *userPairs {
+	d := &userPairs{moves: map[addrs.Address]addrs.Address{}, done: map[addrs.Address]bool{}}
 	if len(pass.Pairs) == 0 {
 		return d
 	}
@@ -59,13 +59,13 @@ func dictationOf(pass *detect.Pass) *dictation {
 }
 
 // names reports whether a pair gives an object an address. No inferred match may then give it another address.
-func (d *dictation) names(addr addrs.Address) bool {
+func (d *userPairs) names(addr addrs.Address) bool {
 	_, named := d.moves[addr]
 	return named
 }
 
 // settle pairs the candidates that the user has paired.
-func (d *dictation) settle(deletes, creates []*candidate) []match {
+func (d *userPairs) settle(deletes, creates []*candidate) []match {
 	if len(d.moves) == 0 {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (d *dictation) settle(deletes, creates []*candidate) []match {
 }
 
 // within returns the moves from one index of a column to another.
-func (d *dictation) within(pass *detect.Pass, c *column) indexMap {
+func (d *userPairs) within(pass *detect.Pass, c *column) indexMap {
 	moves := indexMap{}
 	for i, change := range c.before {
 		if !d.names(change.Address) {
@@ -124,11 +124,11 @@ func isSameObject(a, b *tfstate.Object) bool {
 }
 
 // unapplied reports each pair that could not be followed. Without a report, the user would assume that it was followed.
-func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) []detect.Finding {
+func (d *userPairs) unapplied(pass *detect.Pass, applied map[addrs.Address]bool) []detect.Finding {
 	var findings []detect.Finding
 	for i, pair := range pass.Pairs {
 		left := lists.Where(d.byPair[i], func(from addrs.Address) bool {
-			return !heeded[from] && !d.done[from] && pass.Plan.Change(from).Action != tfplan.Forget
+			return !applied[from] && !d.done[from] && pass.Plan.Change(from).Action != tfplan.Forget
 		})
 		var reasons []string
 		for _, from := range left {
@@ -150,7 +150,7 @@ func (d *dictation) unheeded(pass *detect.Pass, heeded map[addrs.Address]bool) [
 	return findings
 }
 
-func (d *dictation) obstacle(pass *detect.Pass, from addrs.Address) string {
+func (d *userPairs) obstacle(pass *detect.Pass, from addrs.Address) string {
 	to, change := d.moves[from], pass.Plan.Change(from)
 	switch object := pass.State.Object(storedAt(change)); {
 	case to.IsZero():

@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"context"
@@ -24,7 +24,7 @@ type driftedObject struct {
 	planned    *tfplan.Change
 	attributes []driftedAttribute
 	// conflicts lists the attributes in which an apply of this object would remove what another resource sets.
-	fights []fight
+	conflicts []conflict
 }
 
 // all returns the fix that makes the same choice for every attribute.
@@ -109,7 +109,7 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 	}
 	if i := slices.IndexFunc(others, reach.covers); i >= 0 {
 		return fmt.Errorf("no entry of ignore_changes covers %s without also covering %s",
-			nameOrCount(meant), others[i])
+			detect.NameOrCount(meant), others[i])
 	}
 	var actions []string
 	if len(places) > 0 {
@@ -129,20 +129,20 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 }
 
 func (o driftedObject) addApply(offered *fix.Fix, undone []attr.Path) error {
-	if len(o.fights) > 0 {
-		return fmt.Errorf("an apply would also remove what %s sets; resolve that conflict first", o.fights[0].rivals[0])
+	if len(o.conflicts) > 0 {
+		return fmt.Errorf("an apply would also remove what %s sets; resolve that conflict first", o.conflicts[0].contributors[0])
 	}
 	title, action := "undo the change", o.planned.Action
 	if len(offered.Steps) > 0 {
-		title = "undo " + nameOrCount(undone)
+		title = "undo " + detect.NameOrCount(undone)
 	}
 	if own := ownEdits(o.planned, pathsOf(o.attributes)); len(own) > 0 {
-		title += ", and apply your change to " + nameOrCount(own)
+		title += ", and apply your change to " + detect.NameOrCount(own)
 	}
 	switch {
 	case action != tfplan.Replace:
 	case o.forcesReplacement(undone):
-		title, offered.Risk = title+", replacing the object", riskOfDestroying(o.pass, o.planned)
+		title, offered.Risk = title+", replacing the object", o.pass.RiskOfDestroying(o.planned)
 	case o.forcesReplacement(pathsOf(o.attributes)):
 		action = tfplan.Update // the attribute that forced the replacement is kept or ignored
 	default:
@@ -181,11 +181,3 @@ func applying(addr addrs.Address, action tfplan.Action) fix.Apply {
 }
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-// nameOrCount names up to three attributes, and counts more.
-func nameOrCount(paths []attr.Path) string {
-	if len(paths) > 3 {
-		return words.Count(len(paths), "attribute")
-	}
-	return strings.Join(words.Of(paths), ", ")
-}

@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/service/kubeapi"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/wildcard"
 )
@@ -16,8 +17,8 @@ import (
 // An overlap is two resources whose types show that they set the same part of an object. The
 // types are needed because in every second plan only the contributor has a diff, and nothing
 // in that plan shows which resource removed its value.
-type rivalry struct {
-	owner, rival *tfplan.Change
+type overlap struct {
+	owner, contributor *tfplan.Change
 	part
 }
 
@@ -30,24 +31,24 @@ type part struct {
 }
 
 // A contributorType says how one resource type sets a part of another type.
-type rivalType struct {
+type contributorType struct {
 	owners string // a pattern
 	// pointer is the contributor's argument that names the owner. Kubernetes objects are named by their metadata.
 	pointer string
-	parts   func(rival, owner attr.Value) []part
+	parts   func(contributor, owner attr.Value) []part
 	// always is set if the owner removes the part even when its block does not set the attribute.
 	// unless then names the owner's flag that turns this behaviour off.
 	always bool
 	unless string
 }
 
-var rivalTypes = map[string][]rivalType{
+var contributorTypes = map[string][]contributorType{
 	"postgresql_grant_role": {{owners: "postgresql_role", pointer: "role", parts: items("roles"), always: true}},
 
-	"vault_identity_group_member_entity_ids": {vaultRival("group", "member_entity_ids")},
-	"vault_identity_group_member_group_ids":  {vaultRival("group", "member_group_ids")},
-	"vault_identity_group_policies":          {vaultRival("group", "policies")},
-	"vault_identity_entity_policies":         {vaultRival("entity", "policies")},
+	"vault_identity_group_member_entity_ids": {vaultContributor("group", "member_entity_ids")},
+	"vault_identity_group_member_group_ids":  {vaultContributor("group", "member_group_ids")},
+	"vault_identity_group_policies":          {vaultContributor("group", "policies")},
+	"vault_identity_entity_policies":         {vaultContributor("entity", "policies")},
 
 	"aws_security_group_rule":             {inline("aws*_security_group", "security_group_id", ruleDirection)},
 	"aws_vpc_security_group_ingress_rule": {inline("aws*_security_group", "security_group_id", items("ingress"))},
@@ -81,22 +82,22 @@ var rivalTypes = map[string][]rivalType{
 	"aws_iam_group_policy": {inline("aws_iam_group_policies_exclusive", "group", items("policy_names"))},
 	"aws_ec2_tag":          {{owners: "aws_*", pointer: "resource_id", parts: oneTag, always: true}},
 
-	"kubernetes_labels":             {kubeRival("kubernetes_*", keys("labels", "metadata", "0", "labels"))},
-	"kubernetes_annotations":        {kubeRival("kubernetes_*", keys("annotations", "metadata", "0", "annotations"))},
-	"kubernetes_config_map_v1_data": {kubeRival("kubernetes_config_map*", keys("data", "data"))},
-	"kubernetes_env":                {kubeRival("kubernetes_*", containerEnv)},
+	"kubernetes_labels":             {kubeContributor("kubernetes_*", keys("labels", "metadata", "0", "labels"))},
+	"kubernetes_annotations":        {kubeContributor("kubernetes_*", keys("annotations", "metadata", "0", "annotations"))},
+	"kubernetes_config_map_v1_data": {kubeContributor("kubernetes_config_map*", keys("data", "data"))},
+	"kubernetes_env":                {kubeContributor("kubernetes_*", containerEnv)},
 }
 
-func vaultRival(noun, attribute string) rivalType {
-	return rivalType{"vault_identity_" + noun, noun + "_id", items(attribute), true, "external_" + attribute}
+func vaultContributor(noun, attribute string) contributorType {
+	return contributorType{"vault_identity_" + noun, noun + "_id", items(attribute), true, "external_" + attribute}
 }
 
-func inline(owners, pointer string, parts func(rival, owner attr.Value) []part) rivalType {
-	return rivalType{owners: owners, pointer: pointer, parts: parts}
+func inline(owners, pointer string, parts func(contributor, owner attr.Value) []part) contributorType {
+	return contributorType{owners: owners, pointer: pointer, parts: parts}
 }
 
-func kubeRival(owners string, parts func(rival, owner attr.Value) []part) rivalType {
-	return rivalType{owners: owners, parts: parts, always: true}
+func kubeContributor(owners string, parts func(contributor, owner attr.Value) []part) contributorType {
+	return contributorType{owners: owners, parts: parts, always: true}
 }
 
 func items(attributes ...string) func(_, _ attr.Value) []part {
@@ -105,35 +106,35 @@ func items(attributes ...string) func(_, _ attr.Value) []part {
 	}
 }
 
-func keys(from string, into ...string) func(rival, _ attr.Value) []part {
-	return func(rival, _ attr.Value) []part {
-		if rival.Get(from).IsWhollySensitive() {
+func keys(from string, into ...string) func(contributor, _ attr.Value) []part {
+	return func(contributor, _ attr.Value) []part {
+		if contributor.Get(from).IsWhollySensitive() {
 			return nil // even its keys are secret
 		}
-		return lists.Map(rival.Get(from).Keys(), func(key string) part {
+		return lists.Map(contributor.Get(from).Keys(), func(key string) part {
 			return part{append(slices.Clip(into), key), attr.Path{from, key}}
 		})
 	}
 }
 
-func oneTag(rival, owner attr.Value) []part {
+func oneTag(contributor, owner attr.Value) []part {
 	if !slices.Contains(owner.Keys(), "tags") {
 		return nil // another resource with the same ID, such as an attachment
 	}
-	return []part{{attr.Path{"tags", rival.Get("key").Text()}, attr.Path{"value"}}}
+	return []part{{attr.Path{"tags", contributor.Get("key").Text()}, attr.Path{"value"}}}
 }
 
-func ruleDirection(rival, _ attr.Value) []part {
-	if rival.Get("egress").True() || rival.Get("type").Text() == "egress" {
+func ruleDirection(contributor, _ attr.Value) []part {
+	if contributor.Get("egress").True() || contributor.Get("type").Text() == "egress" {
 		return []part{{path: attr.Path{"egress"}}}
 	}
 	return []part{{path: attr.Path{"ingress"}}}
 }
 
-func containerEnv(rival, owner attr.Value) []part {
+func containerEnv(contributor, owner attr.Value) []part {
 	containers := attr.Path{"spec", "0", "template", "0", "spec", "0", "container"}
 	i := slices.IndexFunc(owner.Get(containers...).Items(), func(container attr.Value) bool {
-		return detect.Identical(container.Get("name"), rival.Get("container"))
+		return detect.Identical(container.Get("name"), contributor.Get("container"))
 	})
 	if i < 0 {
 		return nil
@@ -142,22 +143,20 @@ func containerEnv(rival, owner attr.Value) []part {
 }
 
 // overlapsOf lists the overlaps in which a resource is the contributor.
-func rivalriesOf(pass *detect.Pass, rival *tfplan.Change) []rivalry {
-	types, isListed := rivalTypes[rival.Address.Type]
+func overlapsOf(pass *detect.Pass, contributor *tfplan.Change) []overlap {
+	types, isListed := contributorTypes[contributor.Address.Type]
 	if !isListed {
-		return namesakeRivalries(pass, rival)
+		return overlapsByTypeName(pass, contributor)
 	}
-	var found []rivalry
+	var found []overlap
 	for _, t := range types {
-		name := cmp.Or(rival.After().Get(t.pointer).Text(), kubeName(rival.After()))
-		for _, owner := range objectsNamed(pass, name, rival) {
-			if !wildcard.Match(t.owners, owner.Address.Type) || owner.After().Get(t.unless).True() ||
-				t.pointer == "" && !isKindOf(owner, rival) {
+		for _, owner := range objectsNamed(pass, t.ownerName(contributor), contributor) {
+			if !wildcard.Match(t.owners, owner.Address.Type) || owner.After().Get(t.unless).True() {
 				continue
 			}
-			for _, p := range t.parts(rival.After(), owner.After()) {
+			for _, p := range t.parts(contributor.After(), owner.After()) {
 				if t.always || writes(pass, owner, p.path[0]) {
-					found = append(found, rivalry{owner, rival, p})
+					found = append(found, overlap{owner, contributor, p})
 				}
 			}
 		}
@@ -168,21 +167,21 @@ func rivalriesOf(pass *detect.Pass, rival *tfplan.Change) []rivalry {
 // overlapsByTypeName handles a drifted resource whose type is not in contributorTypes. A type that is
 // named after another type and one of its arguments, such as aws_sqs_queue_policy, sets that argument.
 // It overlaps with a block of the other type that also sets the argument.
-func namesakeRivalries(pass *detect.Pass, rival *tfplan.Change) []rivalry {
-	if pass.Plan.Drifted(rival.Address) == nil {
+func overlapsByTypeName(pass *detect.Pass, contributor *tfplan.Change) []overlap {
+	if pass.Plan.Drifted(contributor.Address) == nil {
 		return nil
 	}
-	var found []rivalry
-	for _, argument := range rival.After().Keys() {
-		for _, owner := range objectsNamed(pass, rival.After().Get(argument).Text(), rival) {
-			noun, ok := strings.CutPrefix(rival.Address.Type, owner.Address.Type+"_")
+	var found []overlap
+	for _, argument := range contributor.After().Keys() {
+		for _, owner := range objectsNamed(pass, contributor.After().Get(argument).Text(), contributor) {
+			noun, ok := strings.CutPrefix(contributor.Address.Type, owner.Address.Type+"_")
 			for _, name := range []string{noun, noun + "s"} {
-				isKnown := slices.ContainsFunc(found, func(r rivalry) bool { return r.owner == owner })
+				isKnown := slices.ContainsFunc(found, func(r overlap) bool { return r.owner == owner })
 				// If the owner has also drifted in that argument, someone else changed the value that both
 				// resources set.
 				if ok && !isKnown && writes(pass, owner, name) &&
 					detect.Satisfies(owner.Before().Get(name), owner.After().Get(name)) {
-					found = append(found, rivalry{owner, rival, part{path: attr.Path{name}}})
+					found = append(found, overlap{owner, contributor, part{path: attr.Path{name}}})
 				}
 			}
 		}
@@ -201,12 +200,17 @@ func writes(pass *detect.Pass, object *tfplan.Change, name string) bool {
 
 // objectsNamed lists the declared resources that have the given name, use the contributor's
 // provider and are kept by the plan.
-func objectsNamed(pass *detect.Pass, name string, rival *tfplan.Change) []*tfplan.Change {
+func objectsNamed(pass *detect.Pass, name string, contributor *tfplan.Change) []*tfplan.Change {
 	type key struct{}
 	byName := detect.Memo(pass, key{}, func() map[string][]*tfplan.Change {
 		index := map[string][]*tfplan.Change{}
 		for _, change := range lists.Where(pass.Plan.Changes, stays) {
-			names := []string{kubeName(change.Before())}
+			var names []string
+			// A manifest does not have the attributes that the contributors set.
+			ref, inCluster := kubeapi.RefOf(change.Address.Type, change.Before())
+			if inCluster && change.Address.Type != kubeapi.ManifestType {
+				names = append(names, clusterName(ref))
+			}
 			for _, attribute := range []string{"id", "name", "arn", "role_name", "user_name", "group_name"} {
 				names = append(names, change.Before().Get(attribute).Text())
 			}
@@ -218,21 +222,26 @@ func objectsNamed(pass *detect.Pass, name string, rival *tfplan.Change) []*tfpla
 		return index
 	})
 	return lists.Where(byName[name], func(owner *tfplan.Change) bool {
-		return owner.Address.Type != rival.Address.Type && pass.Config.Resource(owner.Address) != nil &&
-			pass.ProviderOf(owner.Address) == pass.ProviderOf(rival.Address)
+		return owner.Address.Type != contributor.Address.Type && pass.Config.Resource(owner.Address) != nil &&
+			pass.ProviderOf(owner.Address) == pass.ProviderOf(contributor.Address)
 	})
 }
 
-func kubeName(object attr.Value) string {
-	metadata := object.Get("metadata", "0")
-	if metadata.Get("name").IsEmpty() {
-		return ""
+// ownerName returns the name of the object in which a contributor sets a part, as objectsNamed indexes it.
+func (t contributorType) ownerName(contributor *tfplan.Change) string {
+	values := contributor.After()
+	if t.pointer != "" {
+		return values.Get(t.pointer).Text()
 	}
-	return cmp.Or(metadata.Get("namespace").Text(), "default") + "/" + metadata.Get("name").Text()
+	metadata := kubeapi.MetadataOf(contributor.Address.Type, values)
+	return clusterName(kubeapi.Ref{
+		Kind:      cmp.Or(values.Get("kind").Text(), "ConfigMap"), // kubernetes_config_map_v1_data has no kind
+		Namespace: metadata.Get("namespace").Text(), Name: metadata.Get("name").Text(),
+	})
 }
 
-// isKindOf reports whether a type, such as kubernetes_config_map_v1, is that of the kind which a rival names.
-func isKindOf(owner, rival *tfplan.Change) bool {
-	kind := strings.TrimSuffix(strings.TrimPrefix(owner.Address.Type, "kubernetes_"), "_v1")
-	return strings.EqualFold(strings.ReplaceAll(kind, "_", ""), cmp.Or(rival.After().Get("kind").Text(), "ConfigMap"))
+// clusterName is equal for two references to one Kubernetes object, even if one omits the default namespace.
+func clusterName(ref kubeapi.Ref) string {
+	ref.Namespace = cmp.Or(ref.Namespace, "default")
+	return ref.String()
 }

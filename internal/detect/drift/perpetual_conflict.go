@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"fmt"
@@ -16,10 +16,10 @@ import (
 
 // A conflict is an attribute that one resource, the owner, sets completely, while other resources, the contributors,
 // add to it. The applies alternate: one removes the contributors' additions, and the next adds them again.
-type fight struct {
-	owner  *tfplan.Change
-	path   attr.Path
-	rivals []addrs.Address
+type conflict struct {
+	owner        *tfplan.Change
+	path         attr.Path
+	contributors []addrs.Address
 	// undone lists the contributors whose additions the last apply removed.
 	undone []addrs.Address
 	// explainsAll is false if the attribute also has a change that no contributor configures.
@@ -27,30 +27,30 @@ type fight struct {
 }
 
 // conflictsOf finds the plan's conflicts, indexed by the address of the owner.
-func fightsOf(pass *detect.Pass) map[addrs.Address][]fight {
+func conflictsOf(pass *detect.Pass) map[addrs.Address][]conflict {
 	type key struct{}
-	return detect.Memo(pass, key{}, func() map[addrs.Address][]fight {
-		fights := map[addrs.Address][]fight{}
+	return detect.Memo(pass, key{}, func() map[addrs.Address][]conflict {
+		conflicts := map[addrs.Address][]conflict{}
 		for _, outside := range pass.Plan.Drift {
 			planned := pass.Plan.Change(outside.Address)
 			if planned == nil || planned.Action != tfplan.Update || outside.Address.Data {
 				continue
 			}
 			for _, d := range driftedAttributes(pass.IgnoredChanges(outside.Address), outside, planned) {
-				if f := fightOver(pass, planned, d); len(f.rivals) > 0 {
-					fights[outside.Address] = append(fights[outside.Address], f)
+				if f := conflictOver(pass, planned, d); len(f.contributors) > 0 {
+					conflicts[outside.Address] = append(conflicts[outside.Address], f)
 				}
 			}
 		}
-		addRivalries(pass, fights)
-		return fights
+		addOverlaps(pass, conflicts)
+		return conflicts
 	})
 }
 
 // conflictOver looks for the resources that configure the items that an attribute has gained.
-func fightOver(pass *detect.Pass, owner *tfplan.Change, d driftedAttribute) fight {
+func conflictOver(pass *detect.Pass, owner *tfplan.Change, d driftedAttribute) conflict {
 	came, went := d.cameAndWent(d.configured)
-	f := fight{owner: owner, path: d.path, explainsAll: len(went) == 0}
+	f := conflict{owner: owner, path: d.path, explainsAll: len(went) == 0}
 	isList := d.live.Kind() == attr.KindList
 	if !isList && !d.live.IsEmpty() {
 		came = []attr.Value{d.live}
@@ -70,8 +70,8 @@ func fightOver(pass *detect.Pass, owner *tfplan.Change, d driftedAttribute) figh
 		})
 		if i < 0 {
 			f.explainsAll = false
-		} else if !slices.Contains(f.rivals, candidates[i].Address) {
-			f.rivals = append(f.rivals, candidates[i].Address)
+		} else if !slices.Contains(f.contributors, candidates[i].Address) {
+			f.contributors = append(f.contributors, candidates[i].Address)
 		}
 	}
 	return f
@@ -131,26 +131,26 @@ func textsOf(value attr.Value) []string {
 }
 
 // addOverlaps adds the conflicts that follow from the types of two resources, whichever resource was applied last.
-func addRivalries(pass *detect.Pass, fights map[addrs.Address][]fight) {
-	for _, rival := range pass.Plan.Changes {
-		if len(pass.Plan.Drift) == 0 || rival.Address.Data || !stays(rival) && !rival.Action.Creates() {
+func addOverlaps(pass *detect.Pass, conflicts map[addrs.Address][]conflict) {
+	for _, contributor := range pass.Plan.Changes {
+		if len(pass.Plan.Drift) == 0 || contributor.Address.Data || !stays(contributor) && !contributor.Action.Creates() {
 			continue
 		}
-		for _, r := range rivalriesOf(pass, rival) {
+		for _, r := range overlapsOf(pass, contributor) {
 			addr, wasUndone := r.owner.Address, r.wasUndone(pass)
 			if pass.IgnoredChanges(addr).Covers(r.path) || !wasUndone && !r.wouldBeUndone() {
 				continue
 			}
-			i := slices.IndexFunc(fights[addr], func(f fight) bool { return slices.Equal(f.path, r.path) })
+			i := slices.IndexFunc(conflicts[addr], func(f conflict) bool { return slices.Equal(f.path, r.path) })
 			if i < 0 {
-				i, fights[addr] = len(fights[addr]), append(fights[addr], fight{owner: r.owner, path: r.path})
+				i, conflicts[addr] = len(conflicts[addr]), append(conflicts[addr], conflict{owner: r.owner, path: r.path})
 			}
-			f := &fights[addr][i]
+			f := &conflicts[addr][i]
 			if wasUndone {
-				f.undone = append(f.undone, rival.Address)
+				f.undone = append(f.undone, contributor.Address)
 			}
-			if !slices.Contains(f.rivals, rival.Address) {
-				f.rivals = append(f.rivals, rival.Address)
+			if !slices.Contains(f.contributors, contributor.Address) {
+				f.contributors = append(f.contributors, contributor.Address)
 			}
 			f.explainsAll = f.explainsAll || r.key != nil || f.isAllAskedFor(pass)
 		}
@@ -159,43 +159,43 @@ func addRivalries(pass *detect.Pass, fights map[addrs.Address][]fight) {
 
 // wasUndone reports whether the owner's last apply removed the contributor's addition. If the owner configures
 // the same value as the contributor, the two agree, and someone else removed the value.
-func (r rivalry) wasUndone(pass *detect.Pass) bool {
-	outside := pass.Plan.Drifted(r.rival.Address)
+func (r overlap) wasUndone(pass *detect.Pass) bool {
+	outside := pass.Plan.Drifted(r.contributor.Address)
 	switch {
-	case outside == nil || r.rival.Action == tfplan.NoOp:
+	case outside == nil || r.contributor.Action == tfplan.NoOp:
 		return false
 	case r.key != nil:
-		wanted := r.rival.After().Get(r.key...)
+		wanted := r.contributor.After().Get(r.key...)
 		return !detect.Equivalent(r.owner.After().Get(r.path...), wanted) &&
 			!detect.Equivalent(r.owner.Before().Get(r.path...), wanted)
 	}
 	hasDrifted := outside.Action == tfplan.Delete || len(driftedAttributes(
-		pass.IgnoredChanges(r.rival.Address), outside, r.rival)) > 0
-	return hasDrifted && (r.owner.Action != tfplan.Update || !agrees(r.owner, r.rival, r.path))
+		pass.IgnoredChanges(r.contributor.Address), outside, r.contributor)) > 0
+	return hasDrifted && (r.owner.Action != tfplan.Update || !agrees(r.owner, r.contributor, r.path))
 }
 
 // wouldBeUndone reports whether the contributor was applied last, and the owner's plan removes its addition.
-func (r rivalry) wouldBeUndone() bool {
+func (r overlap) wouldBeUndone() bool {
 	live, planned := r.owner.Before().Get(r.path...), r.owner.After().Get(r.path...)
-	if r.owner.Action != tfplan.Update || r.rival.Action.Creates() || planned.IsUnknown() {
+	if r.owner.Action != tfplan.Update || r.contributor.Action.Creates() || planned.IsUnknown() {
 		return false
 	}
 	if r.key != nil {
-		wanted := r.rival.After().Get(r.key...)
+		wanted := r.contributor.After().Get(r.key...)
 		return detect.Equivalent(live, wanted) && !detect.Equivalent(planned, wanted)
 	}
 	extra, _ := driftedAttribute{live: live}.cameAndWent(planned)
-	return slices.ContainsFunc(extra, func(item attr.Value) bool { return holdsAll(r.rival.After(), item) })
+	return slices.ContainsFunc(extra, func(item attr.Value) bool { return holdsAll(r.contributor.After(), item) })
 }
 
 // isAllAskedFor reports whether the contributors configure every item that the owner's plan
 // removes, and the live value lacks none of the owner's items.
-func (f fight) isAllAskedFor(pass *detect.Pass) bool {
+func (f conflict) isAllAskedFor(pass *detect.Pass) bool {
 	live, planned := f.owner.Before().Get(f.path...), f.owner.After().Get(f.path...)
 	extra, missing := driftedAttribute{live: live}.cameAndWent(planned)
 	isStray := func(item attr.Value) bool {
-		return !slices.ContainsFunc(f.rivals, func(rival addrs.Address) bool {
-			return holdsAll(pass.Plan.Change(rival).After(), item)
+		return !slices.ContainsFunc(f.contributors, func(contributor addrs.Address) bool {
+			return holdsAll(pass.Plan.Change(contributor).After(), item)
 		})
 	}
 	return detect.Satisfies(live, planned) ||
@@ -207,19 +207,19 @@ func stays(change *tfplan.Change) bool {
 }
 
 // agrees reports whether the owner's plan restores an item that the contributor also sets.
-func agrees(owner, rival *tfplan.Change, path attr.Path) bool {
+func agrees(owner, contributor *tfplan.Change, path attr.Path) bool {
 	d := driftedAttribute{live: owner.Before().Get(path...)}
 	_, restored := d.cameAndWent(owner.After().Get(path...))
-	return slices.ContainsFunc(restored, func(item attr.Value) bool { return holdsAll(rival.After(), item) })
+	return slices.ContainsFunc(restored, func(item attr.Value) bool { return holdsAll(contributor.After(), item) })
 }
 
-func (f fight) diff() endlessDiff {
-	rivals, owner := words.Few(words.Of(f.rivals), 3), f.owner.Address
-	d := endlessDiff{
+func (f conflict) diff() perpetualDiff {
+	contributors, owner := words.Few(words.Of(f.contributors), 3), f.owner.Address
+	d := perpetualDiff{
 		path: f.path, title: "Two resources set one attribute", remedy: fix.KindIgnore,
-		summary: fmt.Sprintf("its %s is also set by %s", f.path, rivals),
+		summary: fmt.Sprintf("its %s is also set by %s", f.path, contributors),
 		evidence: []string{fmt.Sprintf("an apply of %s removes what is set by %s, and the next apply puts it back",
-			owner, rivals)},
+			owner, contributors)},
 		advice: "Set the attribute in one place only.",
 	}
 	if len(f.undone) > 0 {

@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"context"
@@ -59,11 +59,11 @@ func drift(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 
 // driftOf returns an object's drift, without the attributes that diff-perpetual explains. Nobody changed those.
 func driftOf(pass *detect.Pass, outside, planned *tfplan.Change) driftedObject {
-	object := driftedObject{pass: pass, planned: planned, fights: fightsOf(pass)[outside.Address]}
+	object := driftedObject{pass: pass, planned: planned, conflicts: conflictsOf(pass)[outside.Address]}
 	rewritten := respellings(pass, planned)
 	all := driftedAttributes(pass.IgnoredChanges(outside.Address), outside, planned)
 	object.attributes = lists.Where(all, func(d driftedAttribute) bool {
-		return !slices.ContainsFunc(object.fights, func(f fight) bool {
+		return !slices.ContainsFunc(object.conflicts, func(f conflict) bool {
 			return f.explainsAll && f.path.Contains(d.path)
 		}) &&
 			!slices.ContainsFunc(rewritten, func(r respelling) bool { return r.path.Contains(d.path) })
@@ -140,10 +140,10 @@ func (o driftedObject) finding(ctx context.Context) detect.Finding {
 		finding.Title, how = "Drift that widens access", " in a way that may widen access"
 	}
 	finding.Summary = fmt.Sprintf("%s was changed outside Terraform (%s)%s, and the next apply would undo that",
-		addr, nameOrCount(paths), how)
-	if own := ownEdits(o.planned, paths); len(own) > 0 && len(o.fights) == 0 {
+		addr, detect.NameOrCount(paths), how)
+	if own := ownEdits(o.planned, paths); len(own) > 0 && len(o.conflicts) == 0 {
 		finding.Evidence = append(finding.Evidence,
-			"the configuration also changes "+nameOrCount(own)+", and an apply cannot skip that change")
+			"the configuration also changes "+detect.NameOrCount(own)+", and an apply cannot skip that change")
 	}
 	order := []fix.Kind{fix.KindApply, fix.KindEdit, fix.KindIgnore}
 	if o.forcesReplacement(paths) {

@@ -95,7 +95,7 @@ func TestTwoCallsOfAModuleAreNoNamesakes(t *testing.T) {
 	for module, want := range map[addrs.Module]bool{
 		"": true, "module.orders": true, "module.shop.module.orders": true, "module.billing": false,
 	} {
-		if got := areNamesakes(in("module.orders"), in(module)); got != want {
+		if got := haveSameName(in("module.orders"), in(module)); got != want {
 			t.Errorf("module.orders and %q: got %t", module, got)
 		}
 	}

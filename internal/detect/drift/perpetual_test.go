@@ -1,4 +1,4 @@
-package resource
+package drift
 
 import (
 	"fmt"
@@ -149,12 +149,13 @@ resource "a_b" "c" { v = ` + expression + " }"
 	}
 }
 
-func TestAFightIsFoundAfterEitherApply(t *testing.T) {
+func TestAConflictIsFoundAfterEitherApply(t *testing.T) {
 	const meta, routes = `"metadata":[{"name":"n","namespace":"default"`, `{"id":"t","route":[{"cidr_block":"a"}`
+	const manifest = `{"manifest":{"apiVersion":"v1","kind":"Secret","metadata":{"name":"n"}}}`
 	const route = `{"route_table_id":"t","destination_cidr_block":"b"}`
 	for _, c := range []struct {
 		owner, body, configured, added string
-		rival, set, undone             string // undone is "" if the rival is then gone
+		contributor, set, undone       string // undone is "" if the rival is then gone
 		want                           string // the entry of ignore_changes, or "" for no fight
 	}{
 		{
@@ -186,28 +187,37 @@ func TestAFightIsFoundAfterEitherApply(t *testing.T) {
 			"kubernetes_config_map_v1_data", "{" + meta + `}],"data":{"k":"1"}}`, "{" + meta + `}]}`, `data["k"]`,
 		},
 		{
+			"kubernetes_horizontal_pod_autoscaler_v2", "", "{" + meta + `}]}`, "", "kubernetes_labels",
+			"{" + meta + `}],"kind":"HorizontalPodAutoscaler","labels":{"k":"1"}}`,
+			"{" + meta + `}],"kind":"HorizontalPodAutoscaler"}`, `metadata`,
+		},
+		{
+			"kubernetes_manifest", "", manifest, "", "kubernetes_labels",
+			"{" + meta + `}],"kind":"Secret","labels":{"k":"1"}}`, "{" + meta + `}],"kind":"Secret"}`, "",
+		},
+		{
 			"kubernetes_service_v1", "", "{" + meta + `}]}`, "", "kubernetes_labels",
 			"{" + meta + `}],"kind":"Deployment","labels":{"k":"1"}}`, "{" + meta + `}],"kind":"Deployment"}`, "",
 		},
 	} {
-		owner, rival := c.owner+".o", c.rival+".r"
-		config := fmt.Sprintf("resource %q \"o\" {\n%s\n}\nresource %q \"r\" {}\n", c.owner, c.body, c.rival)
-		lost, back := entry(rival, "delete", c.set, "null"), entry(rival, "create", "null", c.set)
+		owner, contributor := c.owner+".o", c.contributor+".r"
+		config := fmt.Sprintf("resource %q \"o\" {\n%s\n}\nresource %q \"r\" {}\n", c.owner, c.body, c.contributor)
+		lost, back := entry(contributor, "delete", c.set, "null"), entry(contributor, "create", "null", c.set)
 		if c.undone != "" {
-			lost, back = entry(rival, "update", c.set, c.undone), entry(rival, "update", c.undone, c.set)
+			lost, back = entry(contributor, "update", c.set, c.undone), entry(contributor, "update", c.undone, c.set)
 		}
 		passes := []*detect.Pass{
 			passOf(t, config, []string{lost}, entry(owner, "no-op", c.configured, c.configured), back),
 		}
 		if c.added != "" {
 			passes = append(passes, passOf(t, config, []string{entry(owner, "update", c.configured, c.added)},
-				entry(owner, "update", c.added, c.configured), entry(rival, "no-op", c.set, c.set)))
+				entry(owner, "update", c.added, c.configured), entry(contributor, "no-op", c.set, c.set)))
 		}
 		for i, pass := range passes {
 			f, found := detecttest.Run(t, perpetualRule, pass)[owner]
 			wantEqual(t, fmt.Sprintf("a fight of %s {%s} in plan %d", owner, c.body, i), found, c.want != "")
 			if found {
-				detecttest.WantSaid(t, f, rival)
+				detecttest.WantSaid(t, f, contributor)
 				wantEqual(t, "the fix", strings.Split(f.Fixes[0].Title, ",")[0], "Ignore changes to "+c.want)
 				wantEqual(t, "the drift of "+owner, detecttest.Run(t, driftRule, pass)[owner].Summary, "")
 			}

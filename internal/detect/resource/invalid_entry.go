@@ -15,14 +15,14 @@ import (
 )
 
 // An invalidEntry is a state entry that does not match the schema of the installed provider.
-type misfit struct {
+type invalidEntry struct {
 	*tfstate.Object
 	fault  fault
 	schema terraform.ResourceSchema
 	// types holds the schemas of all the types that its provider has.
 	types map[string]terraform.ResourceSchema
 	// corrections would make the entry match the schema. There may be none.
-	mends []mend
+	corrections []correction
 	// errs are the plan's errors about the entry. There are none if the plan did not reach the entry.
 	errs tfdiags.Diagnostics
 }
@@ -69,7 +69,7 @@ func lacksSchema(d tfdiags.Diagnostic) bool { return noSchema.MatchString(d.Text
 
 // invalidEntries returns a finding for each type whose entries the provider cannot read. A plan reports only
 // the first fault in the first entries, so every entry is compared with its schema.
-func misfits(ctx context.Context, pass *detect.Pass) []detect.Finding {
+func invalidEntries(ctx context.Context, pass *detect.Pass) []detect.Finding {
 	errs := pass.Plan.Diagnostics.Errors()
 	certain := slices.ContainsFunc(errs, lacksSchema) || slices.ContainsFunc(errs, failsToDecode)
 	// An older provider may say only "missing expected [". The plan cannot be shown then.
@@ -77,17 +77,17 @@ func misfits(ctx context.Context, pass *detect.Pass) []detect.Finding {
 		return len(pass.State.Instance(d.Address)) > 0 && !d.IsCrash()
 	})
 	if !certain && !possible {
-		return misfitFindings(ctx, pass, findMisfits(pass, nil))
+		return invalidEntryFindings(ctx, pass, findInvalidEntries(pass, nil))
 	}
 	schemas, err := pass.ResourceSchemas(ctx)
-	findings := misfitFindings(ctx, pass, findMisfits(pass, schemas))
+	findings := invalidEntryFindings(ctx, pass, findInvalidEntries(pass, schemas))
 	if err != nil && certain {
 		findings = append(findings, detect.NotChecked("schemas", "the state against the providers' schemas", err))
 	}
 	return findings
 }
 
-func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit {
+func findInvalidEntries(pass *detect.Pass, schemas terraform.ResourceSchemas) []invalidEntry {
 	errs := pass.Plan.Diagnostics.Errors()
 	blamed := map[addrs.Address]tfdiags.Diagnostics{}
 	for _, d := range errs {
@@ -97,11 +97,11 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 	// If a plan succeeds but cannot be shown, the state has entries that no provider has read.
 	unread := len(errs) == len(errs.Where(tfdiags.Diagnostic.CannotShowState))
 	onIdentity := slices.ContainsFunc(errs, failsOnIdentity)
-	var found []misfit
+	var found []invalidEntry
 	for _, object := range pass.State.Managed() {
 		types, hasProvider := schemas[object.Provider.Default()]
 		schema, hasType := types[object.Address.Type]
-		m := misfit{Object: object, schema: schema, types: types, errs: blamed[object.Address]}
+		m := invalidEntry{Object: object, schema: schema, types: types, errs: blamed[object.Address]}
 		switch {
 		case slices.ContainsFunc(m.errs, lacksSchema), hasProvider && !hasType && !isRetyped(pass, object):
 			m.fault = typeGone
@@ -111,9 +111,9 @@ func findMisfits(pass *detect.Pass, schemas terraform.ResourceSchemas) []misfit 
 			// A newer provider version wrote the entry, and the fix is to install that version.
 		default:
 			if hasType {
-				m.mends = append(m.findMends(unread), m.mendIdentity(unread || onIdentity)...)
+				m.corrections = append(m.findCorrections(unread), m.correctIdentity(unread || onIdentity)...)
 			}
-			if len(m.mends) > 0 || slices.ContainsFunc(m.errs, failsToDecode) {
+			if len(m.corrections) > 0 || slices.ContainsFunc(m.errs, failsToDecode) {
 				m.fault = undecodable
 			}
 		}
@@ -136,16 +136,16 @@ func isRetyped(pass *detect.Pass, object *tfstate.Object) bool {
 	return false
 }
 
-func misfitFindings(ctx context.Context, pass *detect.Pass, all []misfit) []detect.Finding {
+func invalidEntryFindings(ctx context.Context, pass *detect.Pass, all []invalidEntry) []detect.Finding {
 	type cause struct {
 		fault
 		resourceType string
-		mendable     bool
+		correctable  bool
 	}
 	retyped := newTypesOf(ctx, pass, all)
-	causeOf := func(m misfit) cause {
+	causeOf := func(m invalidEntry) cause {
 		blank := m.fault == otherIdentity && isBlank(m.Identity())
-		return cause{m.fault, m.Address.Type, len(m.mends) > 0 || blank || !retyped.heirs[m.Address].IsZero()}
+		return cause{m.fault, m.Address.Type, len(m.corrections) > 0 || blank || !retyped.successors[m.Address].IsZero()}
 	}
 	var findings []detect.Finding
 	for _, group := range lists.GroupBy(all, causeOf) {
@@ -169,8 +169,8 @@ func misfitFindings(ctx context.Context, pass *detect.Pass, all []misfit) []dete
 	return findings
 }
 
-func objectsOf(group []misfit) []*tfstate.Object {
-	return lists.Map(group, func(m misfit) *tfstate.Object { return m.Object })
+func objectsOf(group []invalidEntry) []*tfstate.Object {
+	return lists.Map(group, func(m invalidEntry) *tfstate.Object { return m.Object })
 }
 
 // unquote undoes the escapes of Go's %q.

@@ -13,7 +13,7 @@ import (
 )
 
 // A correction makes one field of a state entry match its schema.
-type mend struct {
+type correction struct {
 	tfstate.Correction
 	// why is a clause for the evidence. It contains no attribute value.
 	why string
@@ -24,8 +24,8 @@ type mend struct {
 // findCorrections compares the entry with its schema. A provider drops unknown attributes when it
 // reads an entry, so those attributes matter only if unread is set. unread means that entries are
 // decoded without the provider, as the entries outside a targeted plan are.
-func (m misfit) findMends(unread bool) []mend {
-	var mends []mend
+func (m invalidEntry) findCorrections(unread bool) []correction {
+	var corrections []correction
 	unread = unread || slices.ContainsFunc(m.errs, func(d tfdiags.Diagnostic) bool {
 		return failsToDecode(d) && !failsOnIdentity(d) && d.Mentions("unsupported attribute")
 	})
@@ -34,7 +34,7 @@ func (m misfit) findMends(unread bool) []mend {
 		for _, name := range stored.Keys() {
 			value := stored.Get(name)
 			wanted, known := m.schema.Attributes[name]
-			next := mend{Correction: tfstate.Correction{
+			next := correction{Correction: tfstate.Correction{
 				Deposed: m.Deposed, Path: attr.Path{tfstate.FieldAttributes, name},
 			}}
 			switch {
@@ -58,24 +58,24 @@ func (m misfit) findMends(unread bool) []mend {
 			if m.schema.Sensitive[name] || value.IsSensitive() || !known {
 				next.Value = next.Value.AsSensitive()
 			}
-			mends = append(mends, next)
+			corrections = append(corrections, next)
 		}
 	}
-	return mends
+	return corrections
 }
 
 // correctIdentity removes an identity that the provider rejects. The next refresh stores the identity
 // again. suspected is set if the plan has an identity error that does not name its entry.
-func (m misfit) mendIdentity(suspected bool) []mend {
+func (m invalidEntry) correctIdentity(suspected bool) []correction {
 	rejected := slices.ContainsFunc(m.errs, failsOnIdentity) ||
 		suspected && !fits(m.Identity(), cty.Object(m.schema.Identity))
 	if !rejected || m.Identity().IsNull() {
 		return nil
 	}
-	return []mend{{Correction: m.withoutIdentity(), why: "the stored identity does not match the provider's schema"}}
+	return []correction{{Correction: m.withoutIdentity(), why: "the stored identity does not match the provider's schema"}}
 }
 
-func (m misfit) withoutIdentity() tfstate.Correction {
+func (m invalidEntry) withoutIdentity() tfstate.Correction {
 	return tfstate.Correction{Deposed: m.Deposed, Path: attr.Path{tfstate.FieldIdentity}, Remove: true}
 }
 
