@@ -154,7 +154,7 @@ func TestAValueIsNeverWrittenForAnotherInstance(t *testing.T) {
 }
 
 func TestAValueIsNotWrittenForAWorkspaceThatMayGetIt(t *testing.T) {
-	// The other workspace's object is named theirs, as if it had not applied a moved block yet.
+	// The other workspace's object is named "theirs", as if it had not applied a moved block yet.
 	for resource, want := range map[string]bool{`a_b {"v": 2}`: false, `a_b {"v": 1}`: true, `x_y {"v": 2}`: true} {
 		pass := root{files: mainFile(block("v = 1"))}.pass(t)
 		prod := detecttest.OtherRoot(t, "workspace prod", resource)

@@ -43,8 +43,8 @@ func (p *Pass) OfferForget(finding *Finding, objects []*tfstate.Object, afterwar
 			deposed := lists.Where(instance, func(o *tfstate.Object) bool { return o.Deposed != "" })
 			finding.Evidence = append(finding.Evidence,
 				fmt.Sprintf("%s also has %s", instance[0].Address, words.Count(len(deposed), "deposed object")))
-			finding.Advice += " Do not run `state rm` on that address: it forgets the current and the deposed " +
-				"objects together."
+			finding.Advice += " Do not run `state rm` on that address: " +
+				"it forgets the current and the deposed objects together."
 			return
 		}
 	}

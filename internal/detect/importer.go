@@ -30,8 +30,8 @@ func AdviseWithoutImporter(resourceType string, second config.SecondCreate) stri
 	case config.CreateTakesOver:
 		outcome = "takes the object over and adds it to the state."
 	case config.CreateOverwrites:
-		outcome = "overwrites the object and adds it to the state. Compare the object with the configuration before " +
-			"you apply."
+		outcome = "overwrites the object and adds it to the state. " +
+			"Compare the object with the configuration before you apply."
 	case config.CreateDuplicates:
 		outcome = "makes a second object. Delete or revoke the first object when nothing uses it."
 	}

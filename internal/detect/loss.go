@@ -43,7 +43,8 @@ func (p *Pass) LossOf(addr addrs.Address, object attr.Value) Loss {
 		return Loss{Holds: "contents", Sign: "its block has prevent_destroy"}
 	}
 	var loss Loss
-	for _, name := range lists.Where(object.Keys(), func(name string) bool { return slices.Contains(protectionArguments, name) }) {
+	protects := func(name string) bool { return slices.Contains(protectionArguments, name) }
+	for _, name := range lists.Where(object.Keys(), protects) {
 		loss.Holds, loss.Sign = "contents", "its type has "+name
 		if name != "force_destroy" && object.Get(name).True() {
 			loss.Protection = name + " is on"

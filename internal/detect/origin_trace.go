@@ -316,7 +316,7 @@ func (t *originTracer) dataSource(addr addrs.Address) Origin {
 	if first.DependsOn.IsZero() {
 		return origin
 	}
-	origin.Says += ", because of the depends_on at " + first.DependsOn.String() + " asks"
+	origin.Says += ", because of the depends_on at " + first.DependsOn.String()
 	return origin.then(Link{Address: "depends_on", Location: first.DependsOn})
 }
 

@@ -24,7 +24,7 @@ resource "postgresql_role" "z" { name = "z" }`))
 		order = append(order, f.ID)
 	}
 	wantEqual(t, "the order", order, []string{db, promoted, limited})
-	wantSaid(t, report.Finding(db), "make an empty one", "needs a restore first")
+	wantSaid(t, report.Finding(db), "create an empty one", "from a backup")
 	wantSaid(t, report.Finding(promoted), "widen access")
 	const count = "SELECT count(*) FROM pg_database WHERE datname = 'orders'"
 	wantEqual(t, "the databases after a plain --fix", pg.Query(count), "0")

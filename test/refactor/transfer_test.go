@@ -74,7 +74,7 @@ func TestASplitIsOneRepair(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t, lab.Current)
 	shown := s.top.Run("check", "--recursive").WantExit(2).
-		WantOutput("in the root b", "merged before anyone else applies", "for all 4")
+		WantOutput("in the root b", "before anyone else applies", "for all 4")
 	wantEqual(t, "the number of entries", strings.Count(shown.Stdout, "[resource-renamed]"), 1)
 	wantEqual(t, "the number of recommended fixes", strings.Count(shown.Stdout, "  fix (review)"), 1)
 
@@ -143,7 +143,7 @@ func TestASplitByBlocksNamesWhatTheyCannotCarry(t *testing.T) {
 
 		const key = renamed + "tls_private_key.ca"
 		report := s.top.Fix("--recursive", "--allow", "review", "--use", "edit").Want(2, key)
-		wantSaid(t, report.Finding(key), "cannot carry it", "private_key_pem")
+		wantSaid(t, report.Finding(key), "cannot move it", "private_key_pem")
 		wantSaid(t, report.WantFixed(renamed+"vault_mount.kv", "edit").Finding(renamed+"vault_mount.kv"),
 			"cannot carry tls_private_key.ca")
 		s.a.Apply()

@@ -28,7 +28,7 @@ func TestATypeWithNoImporterIsNotGivenAnImportCommand(t *testing.T) {
 	s.entry = config.ImportID{NoImporter: true, SecondCreate: config.CreateDuplicates}
 	advice := b.unchecked(s, b.classify(s)).Advice
 	if strings.Contains(advice, "terraform import") || strings.Contains(advice, "import_id") ||
-		!strings.Contains(advice, "second one") {
+		!strings.Contains(advice, "second object") {
 		t.Errorf("the advice is %q", advice)
 	}
 }

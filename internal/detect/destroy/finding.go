@@ -29,8 +29,8 @@ func (g group) finding(ctx context.Context) detect.Finding {
 	}
 	f.Evidence = slices.Concat(head.reasons(), head.lossEvidence(), g.nearMatch(),
 		detect.Listed(g.members[1:], func(m member) string {
-			return strings.Join(append([]string{"for the same reason, the plan " +
-				m.plannedEffect()}, m.lossEvidence()...), "; ")
+			effect := "for the same reason, the plan " + m.plannedEffect()
+			return strings.Join(append([]string{effect}, m.lossEvidence()...), "; ")
 		}))
 	var advice []string
 	f.Fixes, advice = g.fixesAndAdvice(ctx)
@@ -175,8 +175,9 @@ func differences(stored, planned attr.Value) (differing []string, agreeing int) 
 // goAhead returns advice with the ignore block that accepts only this cause at only this address.
 func (g group) goAhead(f detect.Finding) []string {
 	if g.members[0].refused {
-		return []string{"prevent_destroy has protected the object. If you really want to destroy it, save its data " +
-			"first."}
+		return []string{
+			"prevent_destroy has protected the object. If you really want to destroy it, save its data first.",
+		}
 	}
 	if f.Severity == detect.Info {
 		return nil

@@ -20,8 +20,8 @@ func (g group) fixesAndAdvice(ctx context.Context) (fixes []fix.Fix, advice []st
 	switch origin := head.Origins[0]; origin.Kind {
 	case detect.OriginDeferred:
 		fixes = applyFirst(head.Origins)
-		advice = append(advice, "To stop this from happening again, pass the value in as a variable, or remove the "+
-			"depends_on.")
+		advice = append(advice,
+			"To stop this from happening again, pass the value in as a variable, or remove the depends_on.")
 	case detect.OriginTaint:
 		if object := g.pass.State.Object(origin.Address); object != nil && object.Tainted {
 			fixes = []fix.Fix{{
@@ -36,8 +36,8 @@ func (g group) fixesAndAdvice(ctx context.Context) (fixes []fix.Fix, advice []st
 			advice = append(advice, "To keep the object, put the value back by hand: "+err.Error()+".")
 		}
 		if g.severity() > detect.Info && len(head.Forcing) > 0 && len(origin.Chain) == 1 && !head.Importing {
-			advice = append(advice, "If nobody changed the value, the state may have a default that an import filled "+
-				"in.")
+			advice = append(advice,
+				"If nobody changed the value, the state may have a default that an import filled in.")
 		}
 	case detect.OriginRemoved:
 		if g.severity() > detect.Info {
@@ -83,7 +83,8 @@ func (g group) putBack(ctx context.Context) (fix.Fix, error) {
 	if shared {
 		destructions := lists.Map(g.members, func(m member) detect.Destruction { return m.Destruction })
 		if other := g.pass.UnlikeElsewhere(ctx, destructions); other != "" {
-			offered.Objection = "the edit would also reach " + other + "the edit would also affect "
+			offered.Objection = "the edit would also affect " + other + ", which may need the new value; " +
+				"make the edit by hand, with a variable that differs between the environments"
 		}
 	}
 	return offered, nil

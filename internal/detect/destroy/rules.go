@@ -14,16 +14,16 @@ func Rules() []detect.Rule { return detect.FamilyDestroy.Of(atRiskRule, replaced
 
 const atRiskID = "resource-at-risk"
 
-const fixesDoc = "`edit` restores the old value in the `.tf` or tfvars file that sets it. `ignore` adds the attribute " +
-	"to `ignore_changes`. `apply` first applies the pending change that a data source waits for. `untaint` keeps a " +
-	"tainted object whose replacement would also replace other objects. These fixes revert or apply a change that " +
-	"you made, so `--fix` runs one only if `--use` names its kind."
+const fixesDoc = "`edit` restores the old value in the `.tf` or tfvars file that sets it. `ignore` adds the " +
+	"attribute to `ignore_changes`. `apply` first applies the pending change that a data source waits for. " +
+	"`untaint` keeps a tainted object whose replacement would also replace other objects. These fixes revert or " +
+	"apply a change that you made, so `--fix` runs one only if `--use` names its kind."
 
 var atRiskRule = detect.Rule{
 	ID: atRiskID, Title: "Data at risk", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindEdit, fix.KindIgnore, fix.KindApply, fix.KindUntaint},
-	Doc: "The plan deletes or replaces an object that holds data, a secret or a key, or `prevent_destroy` stops the " +
-		"plan.\n\n" +
+	Doc: "The plan deletes or replaces an object that holds data, a secret or a key, " +
+		"or `prevent_destroy` stops the plan.\n\n" +
 		"The finding names the attribute that forces the replacement, and traces its value back to where it changed. " +
 		"All the objects that one change destroys are in one finding. The finding is a warning if you asked to " +
 		"destroy exactly that object: you removed its block or its key, or you used `-replace`, `--destroy`, " +

@@ -105,8 +105,8 @@ func deleted(pass *detect.Pass, outside, planned *tfplan.Change) detect.Finding 
 		finding.Severity, finding.Title = detect.Error, "Deleted with its data"
 		finding.Summary = fmt.Sprintf("%s is gone with its %s, and the next apply would create an empty one",
 			addr, holds)
-		finding.Advice = "First restore the object from a backup under the same name, and run tfrepair again before " +
-			"you apply. " + finding.Advice
+		finding.Advice = "First restore the object from a backup under the same name, " +
+			"and run tfrepair again before you apply. " + finding.Advice
 		create.Title, create.OnRequest = "Create an empty one, without its "+holds, true
 		create.Afterwards = fmt.Sprintf("%s is empty: its %s must still be restored.", addr, holds)
 	}
@@ -118,10 +118,9 @@ func deleted(pass *detect.Pass, outside, planned *tfplan.Change) detect.Finding 
 	if slices.ContainsFunc(pass.Log.Errors(), clashed) {
 		finding.Evidence = append(finding.Evidence,
 			"the log shows a create that failed because the object already exists")
-		finding.Advice, finding.Fixes = "Someone has probably created it again with a new ID. Remove the old entry "+
-			"with `"+
-			fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+"`, and run tfrepair with the same log "+
-			"to adopt the new object.", nil
+		finding.Advice, finding.Fixes = "Someone has probably created it again with a new ID. "+
+			"Remove the old entry with `"+fix.Shell(pass.Engine.Command(), "state", "rm", addr.String())+
+			"`, and run tfrepair with the same log to adopt the new object.", nil
 	}
 	return finding
 }

@@ -72,7 +72,7 @@ type driftCase struct {
 	want                  string // the fixes, or "" for no finding
 }
 
-// pass puts the rest of the configuration in a file of its own.
+// pass puts the rest of the configuration in a separate file.
 func (c driftCase) pass(t *testing.T, rest ...string) *detect.Pass {
 	t.Helper()
 	entry := func(before, after, more string) string {
@@ -153,10 +153,10 @@ func TestDriftShapes(t *testing.T) {
 	}
 }
 
-func TestUndoingDriftOwnsUpToPendingEdits(t *testing.T) {
+func TestUndoingDriftNamesPendingEdits(t *testing.T) {
 	c := driftCase{body: "v = 1\nw = 5", stored: `{"v":1,"w":1}`, live: `{"v":2,"w":1}`, planned: `{"v":1,"w":5}`}
 	got := detecttest.Run(t, driftRule, c.pass(t))["aws_s3_bucket.b"].Fixes[0].Title
-	if want := "Undo the change, and apply your own to w"; got != want {
+	if want := "Undo the change, and apply your change to w"; got != want {
 		t.Errorf("the title is %q, want %q", got, want)
 	}
 }

@@ -130,7 +130,8 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 
 func (o driftedObject) addApply(offered *fix.Fix, undone []attr.Path) error {
 	if len(o.conflicts) > 0 {
-		return fmt.Errorf("an apply would also remove what %s sets; resolve that conflict first", o.conflicts[0].contributors[0])
+		return fmt.Errorf("an apply would also remove what %s sets; resolve that conflict first",
+			o.conflicts[0].contributors[0])
 	}
 	title, action := "undo the change", o.planned.Action
 	if len(offered.Steps) > 0 {

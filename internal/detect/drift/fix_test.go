@@ -19,7 +19,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// shaped is a Planner whose every provider has one type.
+// shaped is a Planner that gives every provider the schema of one type.
 type shaped struct {
 	detect.Planner
 	shapes map[string]*terraform.Shape

@@ -132,8 +132,11 @@ func textsOf(value attr.Value) []string {
 
 // addOverlaps adds the conflicts that follow from the types of two resources, whichever resource was applied last.
 func addOverlaps(pass *detect.Pass, conflicts map[addrs.Address][]conflict) {
+	if len(pass.Plan.Drift) == 0 {
+		return
+	}
 	for _, contributor := range pass.Plan.Changes {
-		if len(pass.Plan.Drift) == 0 || contributor.Address.Data || !stays(contributor) && !contributor.Action.Creates() {
+		if contributor.Address.Data || !stays(contributor) && !contributor.Action.Creates() {
 			continue
 		}
 		for _, r := range overlapsOf(pass, contributor) {
@@ -143,7 +146,8 @@ func addOverlaps(pass *detect.Pass, conflicts map[addrs.Address][]conflict) {
 			}
 			i := slices.IndexFunc(conflicts[addr], func(f conflict) bool { return slices.Equal(f.path, r.path) })
 			if i < 0 {
-				i, conflicts[addr] = len(conflicts[addr]), append(conflicts[addr], conflict{owner: r.owner, path: r.path})
+				i = len(conflicts[addr])
+				conflicts[addr] = append(conflicts[addr], conflict{owner: r.owner, path: r.path})
 			}
 			f := &conflicts[addr][i]
 			if wasUndone {

@@ -82,8 +82,10 @@ var contributorTypes = map[string][]contributorType{
 	"aws_iam_group_policy": {inline("aws_iam_group_policies_exclusive", "group", items("policy_names"))},
 	"aws_ec2_tag":          {{owners: "aws_*", pointer: "resource_id", parts: oneTag, always: true}},
 
-	"kubernetes_labels":             {kubeContributor("kubernetes_*", keys("labels", "metadata", "0", "labels"))},
-	"kubernetes_annotations":        {kubeContributor("kubernetes_*", keys("annotations", "metadata", "0", "annotations"))},
+	"kubernetes_labels": {kubeContributor("kubernetes_*", keys("labels", "metadata", "0", "labels"))},
+	"kubernetes_annotations": {
+		kubeContributor("kubernetes_*", keys("annotations", "metadata", "0", "annotations")),
+	},
 	"kubernetes_config_map_v1_data": {kubeContributor("kubernetes_config_map*", keys("data", "data"))},
 	"kubernetes_env":                {kubeContributor("kubernetes_*", containerEnv)},
 }

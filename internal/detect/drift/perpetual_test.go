@@ -51,7 +51,7 @@ func TestTheSpellingThatConverges(t *testing.T) {
 		config := func(value string) string {
 			return fmt.Sprintf("resource \"a_b\" \"c\" {\n  %s = %s\n}\n", c.name, value)
 		}
-		// The state has the server's spelling, or has yet to get it from a refresh.
+		// The state has the server's format, or gets it from the next refresh.
 		for _, drifts := range [][]string{nil, {entry("a_b.c", "update", object(c.configured), object(c.live))}} {
 			pass := passOf(t, config(c.configured), drifts,
 				entry("a_b.c", "update", object(c.live), object(c.configured)))
@@ -155,8 +155,8 @@ func TestAConflictIsFoundAfterEitherApply(t *testing.T) {
 	const route = `{"route_table_id":"t","destination_cidr_block":"b"}`
 	for _, c := range []struct {
 		owner, body, configured, added string
-		contributor, set, undone       string // undone is "" if the rival is then gone
-		want                           string // the entry of ignore_changes, or "" for no fight
+		contributor, set, undone       string // undone is "" if the contributor is then gone
+		want                           string // the entry of ignore_changes, or "" for no conflict
 	}{
 		{
 			"aws_route_table", "route {}", routes + "]}", routes + `,{"cidr_block":"b"}]}`,
@@ -215,7 +215,7 @@ func TestAConflictIsFoundAfterEitherApply(t *testing.T) {
 		}
 		for i, pass := range passes {
 			f, found := detecttest.Run(t, perpetualRule, pass)[owner]
-			wantEqual(t, fmt.Sprintf("a fight of %s {%s} in plan %d", owner, c.body, i), found, c.want != "")
+			wantEqual(t, fmt.Sprintf("a conflict of %s {%s} in plan %d", owner, c.body, i), found, c.want != "")
 			if found {
 				detecttest.WantSaid(t, f, contributor)
 				wantEqual(t, "the fix", strings.Split(f.Fixes[0].Title, ",")[0], "Ignore changes to "+c.want)

@@ -18,7 +18,7 @@ import {
 }`, "resource vault_pki_secret_backend_cert doesn't support import", "")
 	findings := detecttest.Run(t, moveRule, pass)
 	detecttest.WantOffers(t, findings, map[string]string{"vault_pki_secret_backend_cert.a": ""})
-	detecttest.WantSaid(t, findings["vault_pki_secret_backend_cert.a"], "makes a second one")
+	detecttest.WantSaid(t, findings["vault_pki_secret_backend_cert.a"], "makes a second object")
 }
 
 func TestAMoveToAnotherTypeBecomesAnImportOnlyIfThereIsAnImporter(t *testing.T) {

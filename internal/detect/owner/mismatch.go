@@ -142,8 +142,8 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 		}
 		if !known && file == "" && !pass.UsesVarFileOf(sibling.Workspace) {
 			f.Severity = detect.Warning
-			f.Advice += " If the two environments are in different accounts or on different servers, you can ignore " +
-				"this."
+			f.Advice += " If the two environments are in different accounts or on different servers, " +
+				"you can ignore this."
 		}
 		return f, true
 	}

@@ -19,8 +19,8 @@ import (
 
 var sharedRule = detect.Rule{
 	ID: "resource-shared", Title: "Two owners", Severity: detect.Error, Kinds: []fix.Kind{fix.KindForget},
-	Doc: "One object has two owners and the plan destroys one of them, or two blocks would create the same " +
-		"object.\n\n" +
+	Doc: "One object has two owners and the plan destroys one of them, " +
+		"or two blocks would create the same object.\n\n" +
 		"Terraform does not notice: the apply deletes the live object and exits 0. The cause is a second import, an " +
 		"`import` block that was used for a rename, or a `moved` block that Terraform could not apply. The finding " +
 		"is a warning if the plan keeps both owners.\n\n" +
@@ -68,8 +68,8 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 		f.Location = pass.Config.Location(keeper.Address)
 	}
 	if keeper.Importing {
-		f.Evidence = append(f.Evidence, "an import block gives "+keeper.String()+" the object, but does not remove "+
-			"the old address")
+		f.Evidence = append(f.Evidence,
+			"an import block gives "+keeper.String()+" the object, but does not remove the old address")
 	}
 	if len(pass.Plan.Warnings().Mentioning(addr.String()+" could not move")) > 0 {
 		f.Evidence = append(f.Evidence, "the moved block cannot be applied, because the new address is already in use")
@@ -83,8 +83,8 @@ func destroyedThrough(pass *detect.Pass, leaving, keeper detect.Owner) detect.Fi
 	case leaving.Action == tfplan.Replace:
 		f.Advice = "Remove one of the two blocks, and run again."
 	case leaving.Unstored:
-		f.Advice = "Do not apply this plan. Run tfrepair where it can read the state, so that it can " +
-			"forget " + addr.String() + "."
+		f.Advice = "Do not apply this plan. Run tfrepair where it can read the state, " +
+			"so that it can forget " + addr.String() + "."
 	default:
 		f.Fixes = []fix.Fix{{
 			Kind: fix.KindForget, Risk: fix.Review, Title: "Forget " + addr.String() + ", and keep the object",
@@ -101,11 +101,11 @@ func sameID(owner detect.Owner) string {
 func heldTwice(owners []detect.Owner) detect.Finding {
 	return detect.Finding{
 		Address: owners[0].Address, Severity: detect.Warning,
-		Summary: words.Few(words.Of(owners), detect.MaxListed) + " manage the same object, so destroying either one " +
-			"deletes it",
+		Summary: words.Few(words.Of(owners), detect.MaxListed) + " manage the same object, " +
+			"so destroying either one deletes it",
 		Evidence: []string{sameID(owners[0])},
-		Advice: "Remove all but one of the blocks. Before you apply, run tfrepair to forget the entries of the " +
-			"removed blocks.",
+		Advice: "Remove all but one of the blocks. Before you apply, " +
+			"run tfrepair to forget the entries of the removed blocks.",
 	}
 }
 
@@ -174,16 +174,18 @@ func createdTwice(pass *detect.Pass) []detect.Finding {
 			Address: create.Address, Title: "Created twice",
 			Summary: fmt.Sprintf("%s would create or write the same object, %q",
 				words.Few(words.Of(all), detect.MaxListed), names[0]),
-			Evidence: []string{"they have the same name and provider, so the second create fails or overwrites the " +
-				"first"},
+			Evidence: []string{
+				"they have the same name and provider, so the second create fails or overwrites the first",
+			},
 			Advice: "Keep one of the blocks, or give each object a different name.",
 		}
 		entry, _ := pass.Project.ImportID(create.Address.Type)
 		differs := func(rival *tfplan.Change) bool { return !planAlike(pass, create, rival) }
 		if entry.SecondCreate == config.CreateTakesOver && !slices.ContainsFunc(rivals, differs) {
 			f.Severity = detect.Warning
-			f.Evidence = []string{"their arguments agree, so the apply succeeds, but destroying either one later " +
-				"deletes the object"}
+			f.Evidence = []string{
+				"their arguments agree, so the apply succeeds, but destroying either one later deletes the object",
+			}
 		}
 		findings = append(findings, f)
 	}

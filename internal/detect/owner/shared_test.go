@@ -40,7 +40,7 @@ func passOf(t *testing.T, steps ...step) *detect.Pass {
 
 func TestASavedPlanShowsTwoOwnersWithoutItsState(t *testing.T) {
 	t.Parallel()
-	// A name alone may be that of two objects on two servers.
+	// Two objects on different servers may have the same name.
 	for object, want := range map[string]int{`{"id":"b","arn":"arn:b"}`: 1, `{"id":"b"}`: 0} {
 		pass := passOf(t, step{"acme_bucket", "delete", object, "null"}, step{"acme_bucket", "no-op", object, object})
 		pass.Plan.Saved = true

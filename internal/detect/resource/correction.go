@@ -72,7 +72,8 @@ func (m invalidEntry) correctIdentity(suspected bool) []correction {
 	if !rejected || m.Identity().IsNull() {
 		return nil
 	}
-	return []correction{{Correction: m.withoutIdentity(), why: "the stored identity does not match the provider's schema"}}
+	const why = "the stored identity does not match the provider's schema"
+	return []correction{{Correction: m.withoutIdentity(), why: why}}
 }
 
 func (m invalidEntry) withoutIdentity() tfstate.Correction {

@@ -145,7 +145,8 @@ func invalidEntryFindings(ctx context.Context, pass *detect.Pass, all []invalidE
 	retyped := newTypesOf(ctx, pass, all)
 	causeOf := func(m invalidEntry) cause {
 		blank := m.fault == otherIdentity && isBlank(m.Identity())
-		return cause{m.fault, m.Address.Type, len(m.corrections) > 0 || blank || !retyped.successors[m.Address].IsZero()}
+		correctable := len(m.corrections) > 0 || blank || !retyped.successors[m.Address].IsZero()
+		return cause{m.fault, m.Address.Type, correctable}
 	}
 	var findings []detect.Finding
 	for _, group := range lists.GroupBy(all, causeOf) {

@@ -27,7 +27,7 @@ func forEach(resourceType, arguments string) string {
 func TestWhichTextsTieTwoKeys(t *testing.T) {
 	const secret, thing = "random_password", "acme_thing"
 	for name, c := range map[string]struct {
-		// Other is what a second instance, which stays, has in the attribute.
+		// other is the attribute's value in a second instance, which does not move.
 		resourceType, argument, attribute, other, want string
 	}{
 		"shared keepers": {secret, "keepers = { v = var.v }", `"keepers":{"v":"may"}`, "", ""},
@@ -137,7 +137,7 @@ func TestNoSecondMovedBlockLeadsToOneKey(t *testing.T) {
 	})
 }
 
-func TestARenameIsAsGraveWhateverAnotherRuleHasSeen(t *testing.T) {
+func TestARenameIsAsSevereWhateverAnotherRuleHasSeen(t *testing.T) {
 	pass := rootOf(t, forEach("vault_mount", "path = each.key"), rekeyed("vault_mount", "0", `"kv"`, `"path":"kv"`)...)
 	pass.SawEmpty(detecttest.Address(t, "vault_mount.x[0]"))
 	if got := detecttest.Run(t, renamedRule, pass)["vault_mount.x[0]"].Severity; got != detect.Error {

@@ -144,8 +144,8 @@ func (r rename) describeCandidates(ctx context.Context, pass *detect.Pass, findi
 	case r.deletes > 1:
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%d destroyed objects match equally well", r.deletes))
 	case len(r.to) == 1:
-		finding.Evidence = append(finding.Evidence, "they look alike, but nothing else shows that they are the same "+
-			"object")
+		finding.Evidence = append(finding.Evidence,
+			"they look alike, but nothing else shows that they are the same object")
 	}
 	finding.Advice = "If it was renamed, choose its new address in the app, or give the address with a flag such as " +
 		pairFlag(from, r.to[0].address) + "."
@@ -168,8 +168,8 @@ func (r rename) describe(pass *detect.Pass, finding *detect.Finding, moved map[a
 	finding.Covers = []addrs.Address{from, to}
 	finding.Evidence = r.grounds(pass, r.plan.Change(to).After())
 	if r.plan != pass.Plan {
-		finding.Evidence = append(finding.Evidence, "its attributes are known only after the resources that it "+
-			"depends on are moved")
+		finding.Evidence = append(finding.Evidence,
+			"its attributes are known only after the resources that it depends on are moved")
 		finding.Advice = "Move it together with, or after, " + parentsOf(pass, to, moved) + "."
 	}
 }
@@ -189,8 +189,9 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	case m.basis == byUser:
 		evidence = []string{"--pair says that they are the same object"}
 	case m.basis == byDependent:
-		evidence = []string{m.through.String() + " has a value from the old address, and now takes it from the new " +
-			"address"}
+		evidence = []string{
+			m.through.String() + " has a value from the old address, and now takes it from the new address",
+		}
 	case m.basis == byParent:
 		evidence = []string{"both use a value from " + m.through.String() + ", which has the new key"}
 	case m.basis == byModule:

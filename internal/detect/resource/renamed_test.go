@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
+	"tfrepair/internal/detect/drift"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/runner"
 )
@@ -34,7 +35,9 @@ func TestRecordedRenames(t *testing.T) {
 	})
 	detecttest.WantSaid(t, findings["vault_policy.old"], "they differ in policy")
 	detecttest.WantSaid(t, findings["renames"], "without --plan")
-	detecttest.WantOffers(t, detecttest.Run(t, driftRule, pass), map[string]string{})
+	if found := detecttest.RunAll(t, pass, drift.Rules()...); len(found) > 0 {
+		t.Errorf("a rename is reported as drift: %v", found)
+	}
 }
 
 func TestRenamingWhatHoldsDataIsAnError(t *testing.T) {

@@ -40,8 +40,8 @@ func (s *shift) finding(pass *detect.Pass) detect.Finding {
 	}
 	if slices.ContainsFunc(f.Covers, holdsData) {
 		f.Severity = detect.Error
-		f.Evidence = append(f.Evidence, "these objects hold data, which would be lost or end up under another "+
-			"object's name")
+		f.Evidence = append(f.Evidence,
+			"these objects hold data, which would be lost or end up under another object's name")
 	}
 	if s.failure != nil {
 		s.describeFailure(&f, name)
@@ -121,9 +121,8 @@ func (s *shift) evidence(pass *detect.Pass) []string {
 		evidence = append(evidence, "the same indexes of "+named(s.columns[1:])+" move with them")
 	}
 	if len(s.unrelated) > 0 {
-		evidence = append(evidence, "nothing links "+
-			named(s.unrelated)+" to these objects, although the count is the "+
-			"same: if those instances shift too, give their moves with --pair")
+		evidence = append(evidence, "nothing links "+named(s.unrelated)+" to these objects, although "+
+			"the count is the same: if those instances shift too, give their moves with --pair")
 	}
 	if s.dictated {
 		evidence = append(evidence, "--pair gives these moves")
@@ -151,8 +150,8 @@ func (s *shift) describeFailure(f *detect.Finding, name string) {
 		return fmt.Sprintf("the update of %s failed, and it still has %s", c.at(i), s.describe(c.before[i].Before()))
 	}), words.Lines(slices.Concat(renamed, destroyed), detect.MaxListed), f.Evidence)
 	if s.failure.earlier == nil {
-		f.Evidence = append(f.Evidence, "no state from before that apply is available, so its other effects are "+
-			"unknown")
+		f.Evidence = append(f.Evidence,
+			"no state from before that apply is available, so its other effects are unknown")
 	}
 	if s.canMove() {
 		return
@@ -197,13 +196,13 @@ func (s *shift) addsDeletes() bool {
 func (s *shift) doubt() string {
 	switch {
 	case s.mayBeRenames():
-		return "one item is removed and another is added, so you may mean to rename an object that the moves would " +
-			"destroy"
+		return "one item is removed and another is added, " +
+			"so you may mean to rename an object that the moves would destroy"
 	case !s.isPlain():
 		return "those values are not names, so you may only mean to change a setting"
 	case len(s.disagreeing) > 0:
-		return s.disagreeing[0].first.Block().String() + " is linked to these objects by index, but its values do not " +
-			"shift with theirs, so the moves would link each of its instances to a different object"
+		return s.disagreeing[0].first.Block().String() + " is linked to these objects by index, but its values " +
+			"do not shift with theirs, so the moves would link each of its instances to a different object"
 	}
 	return ""
 }

@@ -20,7 +20,7 @@ type shiftCase struct {
 	before, after string
 	// versions are the lists in the earlier states, the newest first, each a minute older. One with "!" is a day older.
 	versions string
-	// argument takes the item, and expression picks it.
+	// argument is set to the item, and expression selects the item from the list.
 	argument, expression string
 	replaces             bool
 	want                 string
@@ -157,7 +157,7 @@ func TestShifts(t *testing.T) {
 	}
 }
 
-// An apply has made the last password, and then failed at the roles.
+// An apply has created the last password, and then failed at the roles.
 func TestAPasswordThatWasMadeTooEarlyStepsAside(t *testing.T) {
 	const config = `
 resource "random_password" "x" { count = 2 }

@@ -72,8 +72,8 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		}
 	}
 	if slices.ContainsFunc(changes, pass.HoldsData) {
-		finding.Evidence = append(finding.Evidence, "objects of this type hold data, which is lost when they are "+
-			"destroyed")
+		finding.Evidence = append(finding.Evidence,
+			"objects of this type hold data, which is lost when they are destroyed")
 	}
 	destroy := fix.Fix{
 		Kind: fix.KindApply, Risk: pass.RiskOfDestroying(changes...),
@@ -93,8 +93,8 @@ func taintedFinding(pass *detect.Pass, changes []*tfplan.Change) detect.Finding 
 		return finding
 	}
 	finding.Summary = fmt.Sprintf("%s is tainted, so the next apply will destroy it and create it again", addr)
-	finding.Advice = "Keep the object only if you know that it is complete: a provisioner that failed will not run " +
-		"again."
+	finding.Advice = "Keep the object only if you know that it is complete: " +
+		"a provisioner that failed will not run again."
 	finding.Sides, finding.Covers = detect.Sides{Config: "declared", State: "tainted"}, []addrs.Address{addr}
 	if isTainted(pass, addr) { // false while a moved block is pending
 		finding.Fixes = []fix.Fix{{

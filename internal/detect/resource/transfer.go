@@ -71,8 +71,8 @@ func (x *exchange) finding(ctx context.Context, t transfer, blocks *handOver) de
 	case t.isOneToOne():
 		f.Evidence = t.grounds(to.pass, filledIn(to.pass.Plan.Change(to.Address).After(), t.to[0].values[0]))
 		if t.follows {
-			f.Evidence = append(f.Evidence, "it uses an object that also moves, and must be moved together with that "+
-				"object or after it")
+			f.Evidence = append(f.Evidence,
+				"it uses an object that also moves, and must be moved together with that object or after it")
 		}
 		f.Fixes = []fix.Fix{x.fixOf(t, t.to[0], "Move it to the state of the root "+to.name)}
 		x.offerBlocks(ctx, blocks, t, &f)

@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// rootWith plans one action on a password, whose address and whose root's environment are given.
+// rootWith returns a root in the given environment, whose plan has one action on a password.
 func rootWith(t *testing.T, action, name, key, environment string) *detect.Pass {
 	t.Helper()
 	head := fmt.Sprintf(`{"mode":"managed","type":"random_password","name":%q,`, name)
@@ -34,7 +34,7 @@ func rootWith(t *testing.T, action, name, key, environment string) *detect.Pass 
 
 func TestWhichSecretsCrossBetweenRoots(t *testing.T) {
 	for name, c := range map[string]struct {
-		// Each other root is its action, the name, the key and the environment.
+		// Each other root is given as an action, a name, a key and an environment.
 		key, others, want string
 	}{
 		"the same block":        {"null", "create db null prod", "sure"},

@@ -55,7 +55,9 @@ func agreesAcrossTypes(stored, planned attr.Value, named bool) bool {
 	return same && !differs || named && hasID
 }
 
-func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, group, all []invalidEntry, s succession) {
+func describeGoneType(
+	pass *detect.Pass, finding *detect.Finding, name string, group, all []invalidEntry, s succession,
+) {
 	gone, provider := group[0].Address.Type, group[0].ProviderSource
 	finding.Title = "Resource type gone"
 	finding.Summary = fmt.Sprintf("%s is in the state, but the provider no longer has that type, so every plan fails",
@@ -82,7 +84,9 @@ func describeGoneType(pass *detect.Pass, finding *detect.Finding, name string, g
 
 // reimportOf returns the fix that imports each entry at its successor's address, if every entry has a
 // successor. An import would drop a taint, and cannot restore a deposed object.
-func reimportOf(pass *detect.Pass, group, all []invalidEntry, successors map[addrs.Address]addrs.Address) (fix.Fix, bool) {
+func reimportOf(
+	pass *detect.Pass, group, all []invalidEntry, successors map[addrs.Address]addrs.Address,
+) (fix.Fix, bool) {
 	step := fix.Reimport{Aside: detect.InstancesOf(objectsOf(all))}
 	for _, m := range group {
 		successor, id := successors[m.Address], m.Attributes().Get("id")
@@ -94,7 +98,8 @@ func reimportOf(pass *detect.Pass, group, all []invalidEntry, successors map[add
 			return fix.Fix{}, false
 		}
 		step.Objects = append(step.Objects, fix.Reimported{
-			From: m.Address, Import: terraform.Import{Address: successor, ID: id.Text()}, Secrets: m.secrets(successor.Type),
+			From: m.Address, Import: terraform.Import{Address: successor, ID: id.Text()},
+			Secrets: m.secrets(successor.Type),
 		})
 	}
 	return fix.Fix{Kind: fix.KindReimport, Risk: fix.Review, Steps: []fix.Step{step}}, true

@@ -39,7 +39,8 @@ func describeUndecodable(pass *detect.Pass, finding *detect.Finding, name string
 	}
 	finding.Evidence = words.Lines(slices.Compact(slices.Sorted(slices.Values(reasons))), detect.MaxListed)
 
-	patch := patchOf("Correct the values that the provider cannot decode", group, func(m invalidEntry) []tfstate.Correction {
+	const title = "Correct the values that the provider cannot decode"
+	patch := patchOf(title, group, func(m invalidEntry) []tfstate.Correction {
 		return lists.Map(m.corrections, func(correction correction) tfstate.Correction { return correction.Correction })
 	})
 	patchable := len(group[0].corrections) > 0

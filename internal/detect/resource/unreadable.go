@@ -79,14 +79,13 @@ func failedRefreshes(ctx context.Context, pass *detect.Pass) ([]detect.Finding, 
 		addr := group[0].Address
 		finding := detect.Finding{
 			Address: addr, Severity: detect.Error,
-			Summary: fmt.Sprintf("%s seems to have been deleted, and its provider fails to refresh it, so every plan "+
-				"fails",
-				addr),
+			Summary: fmt.Sprintf("%s seems to have been deleted, and its provider fails to refresh it, "+
+				"so every plan fails", addr),
 			Evidence: append(detect.Listed(group, tfdiags.Diagnostic.Text),
 				"without a refresh, the plan has no error at this address"),
 			Sides: detect.Sides{State: "present", Live: "not found"},
-			Advice: "Check that the provider points at the right server or account, and that the object " +
-				"really is gone.",
+			Advice: "Check that the provider points at the right server or account, " +
+				"and that the object really is gone.",
 			Explains: detect.ExplainingAt(addr), Covers: []addrs.Address{addr},
 		}
 		pass.OfferForget(&finding, pass.State.Instance(addr),

@@ -286,6 +286,7 @@ func TestOnlyARefreshThatFindsNoObjectOffersToForgetIt(t *testing.T) {
 		wantKinds(t, stuckRoot{
 			config:  `resource "x_a" "a" {}`,
 			entries: map[string]string{"x_a.a": `{"id": "i"}`},
+			schemas: map[string]terraform.ResourceSchema{"x_a": {}},
 			errs:    tfdiags.Diagnostics{{Summary: summary, Address: detecttest.Address(t, "x_a.a")}},
 		}.findings(t), want)
 	}
