@@ -59,9 +59,9 @@ func (p *Pass) PlanInPlaceOfMissing(ctx context.Context, targets []addrs.Address
 	return plan
 }
 
-// RidingAlong lists the other planned changes that an apply of the targets would also make, because the
+// AlsoApplied lists the other planned changes that an apply of the targets would also make, because the
 // targets depend on them. This is an estimate: the fix's preview shows the exact set.
-func (p *Pass) RidingAlong(plan *tfplan.Plan, targets ...addrs.Address) []*tfplan.Change {
+func (p *Pass) AlsoApplied(plan *tfplan.Plan, targets ...addrs.Address) []*tfplan.Change {
 	type key struct{ *tfplan.Plan }
 	precedes := p.Prerequisites(targets)
 	return lists.Where(Memo(p, key{plan}, plan.Active), func(change *tfplan.Change) bool {

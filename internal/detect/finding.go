@@ -76,11 +76,11 @@ type Finding struct {
 	// Covers lists the instances that this finding fully explains. The findings of later rules at
 	// these addresses are dropped.
 	Covers []addrs.Address
-	// RestsOn lists the planned creates that the finding assumes were never in this state. The
+	// AssumesNew lists the planned creates that the finding assumes were never in this state. The
 	// finding is dropped if a Retrospective rule covers one of them.
-	RestsOn []addrs.Address
-	// StandsAside lets other fixes run although the rule has BlocksRepairs, because the user asked for those fixes.
-	StandsAside bool
+	AssumesNew []addrs.Address
+	// AllowsOtherFixes overrides the rule's BlocksRepairs, because the user asked for the other fixes.
+	AllowsOtherFixes bool
 	// FromLog is set if the finding gives the cause of an error in the log. Covers does not drop
 	// such a finding. If an earlier finding already reports the object at Address, the first line
 	// of Evidence is added to that finding instead.

@@ -69,7 +69,7 @@ const (
 	Early
 	// Retrospective rules run after the Planned rules, and search the state's history for the
 	// cause of those rules' findings. Late rules skip the instances that they cover. An earlier
-	// finding is dropped only if its RestsOn lists such an instance.
+	// finding is dropped only if its AssumesNew lists such an instance.
 	Retrospective
 	// Late rules run after all others, and can skip what Pass.Covered reports.
 	Late

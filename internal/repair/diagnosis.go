@@ -128,7 +128,7 @@ func (d *Diagnosis) Failed() bool {
 // blocksRepairs reports whether no other finding's fix may run while this one stands.
 func (f Finding) blocksRepairs() bool {
 	return f.origin.BlocksRepairs && f.Rule == f.origin.ID && f.Severity == detect.Error && f.Unresolved() &&
-		!f.StandsAside
+		!f.AllowsOtherFixes
 }
 
 func sortFindings(findings []Finding) {

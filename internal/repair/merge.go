@@ -118,7 +118,7 @@ func withoutDisproved(byRule [][]originated) [][]originated {
 	}
 	return lists.Map(byRule, func(findings []originated) []originated {
 		return lists.Where(findings, func(f originated) bool {
-			return !slices.ContainsFunc(f.RestsOn, func(addr addrs.Address) bool { return heldBefore[addr] })
+			return !slices.ContainsFunc(f.AssumesNew, func(addr addrs.Address) bool { return heldBefore[addr] })
 		})
 	})
 }

@@ -223,8 +223,8 @@ func TestALossInThePastSilencesOnlyWhatRestsOnIt(t *testing.T) {
 	past := finds("past", nil, detect.Finding{Subject: "state", Covers: lost})
 	past.Stage = detect.Retrospective
 	rules := []detect.Rule{
-		finds("sibling", nil, detect.Finding{Subject: "a", RestsOn: lost, Covers: lost},
-			detect.Finding{Subject: "b", RestsOn: []addrs.Address{named("new")}}),
+		finds("sibling", nil, detect.Finding{Subject: "a", AssumesNew: lost, Covers: lost},
+			detect.Finding{Subject: "b", AssumesNew: []addrs.Address{named("new")}}),
 		past, finds("orphan", nil, detect.Finding{Address: lost[0]}),
 	}
 	pass, found := failingPass(t), make([][]originated, len(rules))

@@ -75,7 +75,7 @@ func (s *credentialIndex) offer(f *detect.Finding, c *credential, intent fix.Int
 			review(why)
 		}
 	}
-	for _, change := range s.RidingAlong(s.Plan, c.address) {
+	for _, change := range s.AlsoApplied(s.Plan, c.address) {
 		review(fmt.Sprintf("a targeted apply would also %s %s", change.Action, change.Address))
 		if s.dropped(object{address: change.Address}) {
 			f.Covers = append(f.Covers, change.Address) // the credential was deleted together with this object

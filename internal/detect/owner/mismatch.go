@@ -126,7 +126,7 @@ func becomesSibling(ctx context.Context, pass *detect.Pass, r renaming) (detect.
 				"Do not import: each object would have two owners.",
 		}
 		if r.lost == 0 {
-			f.RestsOn = lists.Map(held, func(c *tfplan.Change) addrs.Address { return c.Address })
+			f.AssumesNew = lists.Map(held, func(c *tfplan.Change) addrs.Address { return c.Address })
 		}
 		if sibling.Workspace != "" {
 			f.Advice = fmt.Sprintf(

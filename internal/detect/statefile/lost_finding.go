@@ -104,8 +104,8 @@ func (s *search) lossFinding(entries []*entry) detect.Finding {
 		f.Fixes = s.fixes(entries)
 	}
 	asksForOther := s.Past.Use != "" && s.Past.Use != fix.KindRestore
-	f.StandsAside = asksForOther || s.Past.Hides != nil && s.Past.Hides(f)
-	if !f.StandsAside {
+	f.AllowsOtherFixes = asksForOther || s.Past.Hides != nil && s.Past.Hides(f)
+	if !f.AllowsOtherFixes {
 		f.Covers = addressesOf(restored)
 	}
 	return f

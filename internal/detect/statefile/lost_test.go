@@ -277,8 +277,8 @@ func TestAReleasedRuleKeepsItsRepair(t *testing.T) {
 			pass := (&scene{versions: list("2@state-rm", "1 x.a=1"), plan: list("create x.a")}).pass(t)
 			pass.Reported = always
 			tt.set(pass)
-			if f := wantOutcome(t, pass, tt.want); f.StandsAside != tt.aside || tt.aside && len(f.Covers) > 0 {
-				t.Errorf("it covers %v, and stands aside: %t", f.Covers, f.StandsAside)
+			if f := wantOutcome(t, pass, tt.want); f.AllowsOtherFixes != tt.aside || tt.aside && len(f.Covers) > 0 {
+				t.Errorf("it covers %v, and stands aside: %t", f.Covers, f.AllowsOtherFixes)
 			}
 		})
 	}

@@ -40,7 +40,7 @@ func manifestWaits(pass *detect.Pass) []wait {
 		slices.SortFunc(manifests, addrs.Address.Compare)
 		sources, how := lists.Where(pass.Plan.Active(), k.isDefinedBy), "%s is the CRD of %s in %s"
 		if len(sources) == 0 {
-			sources = lists.Where(pass.RidingAlong(pass.Plan, manifests...), func(change *tfplan.Change) bool {
+			sources = lists.Where(pass.AlsoApplied(pass.Plan, manifests...), func(change *tfplan.Change) bool {
 				return slices.Contains(installers, change.Address.Type)
 			})
 			how = "the manifest depends on %s, which probably installs the CRD of %s in %s"

@@ -37,7 +37,7 @@ func newStage(pass *detect.Pass, waits ...wait) stage {
 func changesFor(pass *detect.Pass, needs []eval.Need) []*tfplan.Change {
 	targets := resourcesOf(needs)
 	changes := lists.Where(lists.Map(targets, pass.Plan.Change), func(c *tfplan.Change) bool { return c != nil })
-	return append(changes, pass.RidingAlong(pass.Plan, targets...)...)
+	return append(changes, pass.AlsoApplied(pass.Plan, targets...)...)
 }
 
 // stagesOf joins the waits whose applies overlap, because a change can be made only once. A wait that has an
