@@ -125,7 +125,7 @@ func (s *Session) run(ctx context.Context, preview *executor.Preview, named []st
 	}
 	s.outdatePeers()
 	shareStates(ctx, slices.Collect(maps.Values(s.written))...)
-	if failed := s.scan(ctx, nil); failed != nil {
+	if failed := s.scan(ctx, nil, preview.EarlierRefresh()); failed != nil {
 		return errors.Join(err, fmt.Errorf("diagnosing again after the repair: %w", failed))
 	}
 	err = errors.Join(err, preview.Verify(ctx, s.pass.Plan))

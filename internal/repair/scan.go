@@ -23,18 +23,20 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 	if s.pass != nil {
 		s.member.forgetPeers()
 	}
-	if err := s.scan(s.masked(ctx), early); err != nil {
+	if err := s.scan(s.masked(ctx), early, nil); err != nil {
 		return nil, s.masker.MaskError(err)
 	}
 	s.reopen()
 	return s.diagnosis(), nil
 }
 
-func (s *Session) scan(ctx context.Context, early func([]Finding)) error {
+func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraform.EarlierRefresh) error {
 	s.member.outdated.Store(false)
 	rules := s.member.project.rules
 	found := make([][]originated, len(rules))
-	opts := runner.ScanOptions{PlanFile: s.opts.PlanFile, Run: s.opts.Run, Logged: s.opts.Detect.LoggedErrors()}
+	opts := runner.ScanOptions{
+		PlanFile: s.opts.PlanFile, Run: s.opts.Run, Logged: s.opts.Detect.LoggedErrors(), Reuse: reuse,
+	}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
 		s.member.remember(snapshot) // even if the plan then cannot be made
 		pass := s.newPass(snapshot)

@@ -20,7 +20,7 @@ func (s *Session) fix(ctx context.Context, policy Policy) (*Diagnosis, error) {
 	ctx = s.masked(ctx)
 	err := scratch.AwaitOrphans(ctx, s.root.Dir)
 	if err == nil {
-		err = s.scan(ctx, nil)
+		err = s.scan(ctx, nil, nil)
 	}
 	if err != nil {
 		return nil, s.masker.MaskError(err)

@@ -20,6 +20,14 @@ type PlanRequest struct {
 	Overlay Overlay
 	Env     Env      // additions
 	Flags   []string // further flags, such as -generate-config-out
+	// Reuse lets a plain plan skip the refresh of the objects that have not changed since an
+	// earlier one. Such a plan cannot be applied.
+	Reuse *EarlierRefresh
+}
+
+// IsPlain reports whether the request is for a whole, normal plan, in the root's own environment.
+func (r PlanRequest) IsPlain() bool {
+	return len(r.Targets)+len(r.Replace)+len(r.Env)+len(r.Flags) == 0 && !r.RefreshOnly && !r.NoRefresh && !r.Install
 }
 
 // An Import names a remote object and the address that is to hold it.

@@ -71,7 +71,7 @@ func (s *renameSearch) planWith(ctx context.Context, overlay *terraform.Overlay,
 	if err := overlay.Declare(lists.Map(more, func(r rename) hcledit.Block { return r.block() })...); err != nil {
 		return nil, err
 	}
-	plan, err := s.pass.Speculate(ctx, terraform.PlanRequest{Overlay: *overlay})
+	plan, err := s.pass.Speculate(ctx, terraform.PlanRequest{Overlay: *overlay, Reuse: s.pass.Refresh()})
 	if err == nil && plan.Missing {
 		err = fmt.Errorf("a plan with these moves fails: %s", plan.Diagnostics.Errors())
 	}

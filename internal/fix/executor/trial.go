@@ -101,7 +101,7 @@ func (tr *trial) consumers() []addrs.Address {
 // run makes the trial's plan.
 func (tr *trial) run(ctx context.Context) {
 	imports := importsOf(tr.tasks)
-	request := terraform.PlanRequest{Env: imports.Env}
+	request := terraform.PlanRequest{Env: imports.Env, Reuse: tr.earlierRefresh()}
 	request.Install = slices.ContainsFunc(tr.tasks, func(k *task) bool { return k.installs })
 	request.Overlay, tr.err = tr.overlay(ctx, tr.tasks)
 	if tr.err != nil {

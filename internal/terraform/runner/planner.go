@@ -67,7 +67,10 @@ func (p *Planner) planIn(
 	ctx context.Context, overlay terraform.Overlay, request terraform.PlanRequest,
 ) (plan *tfplan.Plan, err error) {
 	err = p.withOverlay(ctx, overlay, func(c command) error {
-		plan, err = p.root.speculate(ctx, c, request)
+		plan, err = p.root.planReusing(ctx, c, request)
+		if plan == nil && err == nil {
+			plan, err = p.root.speculate(ctx, c, request)
+		}
 		return err
 	})
 	return plan, err

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -31,6 +32,8 @@ type ScanOptions struct {
 	Run string
 	// NoPlan stops at the configuration and the state.
 	NoPlan bool
+	// Reuse lets the plan skip the refresh of the objects that have not changed since an earlier scan.
+	Reuse *terraform.EarlierRefresh
 	// Early is called, while the plan is still running, with a snapshot whose
 	// Plan is Missing.
 	Early func(context.Context, *terraform.Snapshot) error
@@ -70,6 +73,7 @@ func (r *Root) scanLocally(
 	loaded.StateAbsent, loaded.LookErr = r.isAbsent(ctx, planner.store())
 	var total atomic.Int64
 	var early *terraform.Snapshot
+	var reused bool
 	saved := savedPlan{Plan: loaded.Plan}
 	readState := func(ctx context.Context) error {
 		state, err := r.pullFrom(ctx, planner.store(), nil, loaded.StateAbsent)
@@ -90,7 +94,11 @@ func (r *Root) scanLocally(
 			saved.Plan, err = planner.Speculate(ctx, terraform.PlanRequest{})
 		case !opts.NoPlan:
 			progress.Say(ctx, progress.Phase, "Planning")
-			saved.Plan, err = r.diagnose(ctx, &total)
+			saved.Plan, err = r.planReusing(ctx, command{}, terraform.PlanRequest{Reuse: opts.Reuse})
+			reused = saved.Plan != nil
+			if !reused && err == nil {
+				saved.Plan, err = r.diagnose(ctx, &total)
+			}
 		}
 		return err
 	}
@@ -106,6 +114,13 @@ func (r *Root) scanLocally(
 	}
 	if err := parallel.Do(ctx, steps...); err != nil {
 		return nil, err
+	}
+	if reused && !bytes.Equal(early.State.Raw, opts.Reuse.State.Raw) {
+		// Someone else has written the state, and so may have changed any object.
+		opts.Reuse = nil
+		if err := readPlan(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if saved.Saved && saved.Failed() && len(opts.Logged) > 0 {
 		saved.Diagnostics = opts.Logged
