@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
@@ -127,7 +128,11 @@ func sharingValues(state *tfstate.State, written []addrs.Address) []addrs.Addres
 	holders, namesWritten := map[string][]addrs.Address{}, map[string]bool{}
 	for _, object := range objects {
 		values := object.Attributes()
-		for _, text := range lists.Distinct(values.Strings()) {
+		// A path or an ARN names an object by its last part.
+		lastParts := lists.Map(values.Strings(), func(text string) string {
+			return text[strings.LastIndexAny(text, "/:")+1:]
+		})
+		for _, text := range lists.Distinct(append(lastParts, values.Strings()...)) {
 			holders[text] = append(holders[text], object.Address)
 		}
 		if isWritten(object.Address) {

@@ -46,7 +46,7 @@ func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, 
 	if err != nil {
 		return nil, err
 	}
-	return s.Speculate(ctx, terraform.PlanRequest{Overlay: terraform.Overlay{State: state}})
+	return s.Speculate(ctx, terraform.PlanRequest{Overlay: terraform.Overlay{State: state}, Reuse: s.Refresh()})
 }
 
 // judge excludes the entries of one loss that the speculative plan shows should not be restored.
