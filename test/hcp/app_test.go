@@ -11,13 +11,14 @@ import (
 )
 
 func TestTheAppShowsTheRunAndCancelsIt(t *testing.T) {
-	t.Parallel()
-	lab.SkipUnlessExhaustive(t)
-	s := newScene(t, fakehcp.Settings{Stall: true})
-	app := screen.Start(t, s.Command(), screen.Options{})
-	app.Await("is planning", "https://"+s.hcp.Host())
-	app.Type(screen.CtrlC)
-	lab.Eventually(t, "the cancellation", func() bool { return s.hcp.Runs()[0].Status == "canceled" })
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
+		settings.Stall = true
+		s := newScene(t, settings)
+		app := screen.Start(t, s.Command(), screen.Options{})
+		app.Await("is planning", "https://"+s.hcp.Host())
+		app.Type(screen.CtrlC)
+		lab.Eventually(t, "the cancellation", func() bool { return s.hcp.Runs()[0].Status == "canceled" })
+	})
 }
 
 func TestTheAppRepairsAndLeavesAnApplyToTheUser(t *testing.T) {

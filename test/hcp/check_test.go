@@ -26,7 +26,7 @@ func TestACheckStartsOneSpeculativeRun(t *testing.T) {
 		}
 		unchanged.WantUnchanged()
 
-		// The cause is the workspace's variable, and not the default that the file has.
+		// The cause must be the workspace's variable, and not the default value in main.tf.
 		s.set(func(w *fakehcp.Settings) { w.Variables[0].Value = "south" })
 		replaced := s.check(1).Want(0).Rule("resource-replaced")
 		if len(replaced) != 1 || len(replaced[0].Cause) == 0 {
@@ -52,7 +52,7 @@ func TestFlagsAndVariablesGoWithTheRun(t *testing.T) {
 	}
 }
 
-func TestAFailedPlanIsToldInTerraformsWords(t *testing.T) {
+func TestAFailedPlanIsReportedInTerraformsWords(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
 	for _, settings := range []fakehcp.Settings{{}, {TextLogs: true, NoAdmin: true, VCS: true}} {
@@ -94,7 +94,7 @@ resource "terraform_data" "job" {
 		s.run(0, "check", "--run", "latest").WantExit(1).WantOutput("has no runs")
 		failed := s.hcp.Run(s.Stack, fakehcp.RunOptions{AutoApply: true})
 		s.Remove("job.tf")
-		s.check(1) // tfrepair's own run is not the latest
+		s.check(1) // --run latest must skip the run that this check starts
 		for _, id := range []string{"latest", failed.ID} {
 			report := s.check(0, "--run", id, "--fail-on", "warning").Want(2, "unchecked:run")
 			wantIn(t, strings.Join(report.Finding("unchecked:run").Evidence, ""), "terraform_data.job", "the disk is on fire")
@@ -108,7 +108,7 @@ resource "terraform_data" "job" {
 }
 
 func TestARunThatWaitsIsJudgedByItsPlan(t *testing.T) {
-	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
 		s := applied(t, settings)
 		s.rename()
 		waiting := s.hcp.Run(s.Stack, fakehcp.RunOptions{})
@@ -129,7 +129,7 @@ func TestARunThatWaitsIsJudgedByItsPlan(t *testing.T) {
 }
 
 func TestAnAppliedRunStillShowsWhatItDestroyed(t *testing.T) {
-	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
 		s := applied(t, settings, lab.Files{".tfrepair.hcl": `stateful "terraform_data" { holds = "rows" }`})
 		s.Write("main.tf", "")
 		s.hcp.Apply(s.Stack)
@@ -183,7 +183,7 @@ func TestNoWorkspaceIsCreated(t *testing.T) {
 		}
 		defer root.Close()
 		snapshot, _ := root.Describe()
-		// With --plan, a rule may ask for schemas although the workspace was not found.
+		// With --plan, a rule may ask for provider schemas even if the workspace does not exist.
 		if _, err := root.Planner(snapshot).ResourceSchemas(t.Context()); err != nil || len(s.hcp.Workspaces()) > 0 {
 			t.Errorf("asking for schemas gives %v, and leaves the workspaces %q", err, s.hcp.Workspaces())
 		}
@@ -206,7 +206,7 @@ func TestNoWorkspaceIsCreatedThroughAPartialBlock(t *testing.T) {
 	s.run(0, with(`name = "typo"`)...).WantExit(1).WantOutput("has no workspace org/typo")
 	s.run(1, with(`name = "app"`)...).WantExit(0)
 
-	// The engine would take "apple" as it stands, and create it.
+	// "apple" already starts with the prefix, so Terraform would use that name unchanged and create the workspace.
 	s.Remove(".terraform")
 	s.hcp.Set("apapple", func(*fakehcp.Settings) {})
 	s.run(0, append(with(`prefix = "ap"`), "--workspace", "apple")...).WantExit(1).WantOutput("has no workspace org/apple")
@@ -226,7 +226,7 @@ func TestAFreshCheckoutAndAChangedBlockNeedInit(t *testing.T) {
 	s.Write("call.tf", `module "m" { source = "./modules/m" }`)
 	s.check(0).Want(2, "not-initialized:modules")
 
-	// Without a working directory the upload lacks the module, and init here would not help.
+	// The workspace has no working directory, so the upload lacks the module. A local init would not help.
 	s.Write("../outside/main.tf", "")
 	s.Write("call.tf", `module "m" { source = "../outside" }`)
 	s.Init()

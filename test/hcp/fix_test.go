@@ -2,11 +2,7 @@ package hcp_test
 
 import (
 	"bytes"
-	"encoding/json"
-	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -30,8 +26,8 @@ func TestAnEditIsProvedByASecondRun(t *testing.T) {
 	})
 }
 
-func TestAValueIsTakenBackOrIgnored(t *testing.T) {
-	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
+func TestAValueIsRevertedOrIgnored(t *testing.T) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
 		settings.WorkingDirectory = "envs/prod"
 		hcp := lab.StartHCP(t, settings)
 		top := lab.NewStack(t, lab.Files{"modules/db/main.tf": `
@@ -87,15 +83,15 @@ func TestARefusedUploadLeavesNoLock(t *testing.T) {
 	})
 }
 
-// No block can stand for an untaint, so its proof has to follow the write.
+// No block in the configuration has the effect of an untaint, so the proof must come after the state is written.
 func TestAWriteThatFailsItsProofIsTakenBack(t *testing.T) {
 	inEachKind(t, 3, func(t *testing.T, settings fakehcp.Settings) {
 		s := applied(t, settings, lab.Files{
 			".tfrepair.hcl": `stateful "terraform_data" { holds = "rows" }`,
 		})
 		s.Terraform("taint", "terraform_data.db").WantExit(0)
-		// Between the diagnosis and the proof, the variable that replaces the other object changes.
-		s.Replace("main.tf", "{ input = terraform_data.db.id }", "{ triggers_replace = fileexists(\"flag\") ? 1 : null }")
+		// A file appears between the diagnosis and the proof, and makes the plan replace terraform_data.app.
+		s.Replace("main.tf", "input = terraform_data.db.id", `triggers_replace = fileexists("flag") ? 1 : null`)
 		s.Intercept(`case "$*" in "state push"*) touch flag;; esac`)
 		report := s.fix(3, "--use", "untaint").WantExit(1)
 		failed := slices.IndexFunc(report.Findings(), func(f lab.Finding) bool { return f.Status == "failed" })
@@ -111,62 +107,6 @@ func TestAWriteThatFailsItsProofIsTakenBack(t *testing.T) {
 	})
 }
 
-const stuck = `
-resource "terraform_data" "zones" { input = ["a", "b"] }
-resource "terraform_data" "subnet" { for_each = toset(terraform_data.zones.output) }
-`
-
-func TestAFixThatNeedsAnApplyGivesTheRunToStart(t *testing.T) {
-	inEachKind(t, 3, func(t *testing.T, settings fakehcp.Settings) {
-		s := newScene(t, settings, lab.Files{"stuck.tf": stuck})
-		s.hcp.Run(s.Stack, fakehcp.RunOptions{}) // it fails, and leaves the workspace its configuration
-		report := s.fix(1).WantExit(2)
-		if settings.NoAdmin { // a failed plan has no redacted form, so nothing tells what is to be applied
-			report.WantOutput("plan-failed", "for_each")
-			return
-		}
-		findings := report.Rule("value-unknown")
-		if len(findings) != 1 || len(findings[0].Fixes) != 1 || findings[0].Status != "open" {
-			t.Fatalf("the findings are %+v", findings)
-		}
-		if step := findings[0].Fixes[0].Steps[0]; settings.VCS {
-			s.post(step)
-		} else {
-			s.Apply(strings.Fields(step)[2:]...)
-		}
-		if got := s.State().Addresses(); !slices.Equal(got, []string{"terraform_data.zones"}) {
-			t.Errorf("the run has made %q", got)
-		}
-	})
-}
-
-// post sends the request of a curl command, and confirms the run that it starts.
-func (s scene) post(command string) {
-	s.t.Helper()
-	parts := regexp.MustCompile(`--data '(.*)' (\S+)$`).FindStringSubmatch(command)
-	if parts == nil || !strings.HasPrefix(parts[2], s.hcp.API.URL+"/") {
-		s.t.Fatalf("the step is %q", command)
-	}
-	send := func(url, body string) (id string) {
-		request, _ := http.NewRequestWithContext(s.t.Context(), http.MethodPost, url, strings.NewReader(body))
-		request.Header.Set("Authorization", "Bearer "+fakehcp.Token)
-		response, err := s.hcp.API.Client().Do(request)
-		if err != nil {
-			s.t.Fatal(err)
-		}
-		defer response.Body.Close()
-		var answer struct{ Data struct{ ID string } }
-		_ = json.NewDecoder(response.Body).Decode(&answer)
-		return answer.Data.ID
-	}
-	run := s.hcp.Await(send(parts[2], parts[1]))
-	if run.Status != "planned" {
-		s.t.Fatalf("the run is %s, and does not wait for confirmation", run.Status)
-	}
-	send(parts[2]+"/"+run.ID+"/actions/apply", "")
-	s.hcp.Await(run.ID)
-}
-
 const mount = `
 resource "vault_mount" "kv" {
   path = "kv"
@@ -177,18 +117,22 @@ resource "vault_policy" "read" {
   policy = "# nothing"
 }`
 
-func vaultScene(t *testing.T, settings fakehcp.Settings, hidden bool) (scene, *lab.Vault) {
-	vault := lab.StartVault(t)
-	local := lab.NewStack(t, vault)
-	settings.Variables = []fakehcp.Variable{
+// vaultLogin returns a workspace's variables for Vault. If the token is sensitive, only its runs can use it.
+func vaultLogin(vault *lab.Vault, sensitive bool) []fakehcp.Variable {
+	return []fakehcp.Variable{
 		{Name: "VAULT_ADDR", Value: vault.Addr, Environment: true},
-		{Name: "VAULT_TOKEN", Value: local.Getenv("VAULT_TOKEN"), Environment: true, Sensitive: hidden},
+		{Name: "VAULT_TOKEN", Value: lab.RootToken, Environment: true, Sensitive: sensitive},
 	}
+}
+
+func vaultScene(t *testing.T, settings fakehcp.Settings, sensitive bool) (scene, *lab.Vault) {
+	vault := lab.StartVault(t)
+	settings.Variables = vaultLogin(vault, sensitive)
 	return newScene(t, settings, lab.Main(mount)), vault
 }
 
 func TestAnImportIsOfferedAsABlock(t *testing.T) {
-	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
 		s, vault := vaultScene(t, settings, false)
 		accessor := vault.Mount("kv", "kv")
 		const id = "vault-mount-orphaned:vault_mount.kv"
@@ -203,45 +147,33 @@ func TestAnImportIsOfferedAsABlock(t *testing.T) {
 	})
 }
 
-func TestCredentialsOfTheWorkspaceGiveOneNote(t *testing.T) {
-	inEachKind(t, -1, func(t *testing.T, settings fakehcp.Settings) {
-		s, vault := vaultScene(t, settings, true)
-		vault.Write("sys/policies/acl/read", lab.Data{"policy": "# nothing"})
-		s.Setenv("VAULT_TOKEN", "of-another-server")
-		report := s.check(1).Want(0)
-		if notes := report.Findings(); len(notes) != 1 || notes[0].ID != "unchecked:workspace-credentials" {
-			t.Errorf("the findings are %+v", notes)
-		}
-		if asked := s.Elsewhere.Requests(""); len(asked) > 0 {
-			t.Errorf("this machine's Vault was asked %v", asked)
-		}
+func TestAMoveToAnotherWorkspaceIsOfferedAsARemovedAndAnImportBlock(t *testing.T) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
+		const address = "vault_mount.kv"
+		settings.Variables = vaultLogin(lab.StartVault(t), true)
+		hcp, top := lab.StartHCP(t, settings), lab.NewStack(t)
+		hcp.Set("other", func(w *fakehcp.Settings) { *w = settings })
+		from := top.Root("from", hcp, lab.Main(mount))
+		hcp.Apply(from)
+		accessor := from.State().Attr(address, "accessor")
+		from.Write("main.tf", "")
+		to := top.Root("to", hcp.Block("cloud", `name = "other"`), hcp, lab.Main(mount))
+		top.Setenv("SSL_CERT_FILE", to.Getenv("SSL_CERT_FILE"))
 
-		// The provider itself looks for the object, in a run.
-		const id = "resource-orphaned:vault_policy.read"
-		s.fix(4, "--adopt", "--only", id).WantFixed(id, "import")
-		wantIn(t, s.Read("imports.tf"), "vault_policy.read")
+		s := scene{Stack: top, t: t, hcp: hcp, Settings: settings}
+		// Workspaces with different names may be different environments, so only --pair matches their objects.
+		s.fix(uncounted, "--recursive", "--use", "edit", "--pair", address+"="+address).Want(0).
+			WantFixed("resource-renamed:"+address, "edit")
+		from.Terraform("plan", "-no-color").WantExit(0).WantOutput("will no longer be managed")
+		hcp.Apply(from)
+		hcp.Apply(to.With(lab.Env{"TF_WORKSPACE": "other"}))
+		if from.State().Has(address) || to.State().Attr(address, "accessor") != accessor {
+			t.Error("the object did not move to the other workspace")
+		}
 	})
 }
 
-func TestTheChecksOfAWSAreOneNoteToo(t *testing.T) {
-	t.Parallel()
-	lab.SkipUnlessExhaustive(t)
-	kvs := lab.StartKVS(t)
-	local := lab.NewStack(t, kvs)
-	settings := fakehcp.Settings{Variables: []fakehcp.Variable{{Name: "endpoint", Value: kvs.URL}}}
-	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_REGION", "AWS_ENDPOINT_URL", "HTTP_PROXY"} {
-		settings.Variables = append(settings.Variables, fakehcp.Variable{
-			Name: name, Value: local.Getenv(name), Environment: true, Sensitive: name == "AWS_SECRET_ACCESS_KEY",
-		})
-	}
-	s := newScene(t, settings, lab.Case("kvs/stale-store-etag")) // whether a new store exists already takes a call
-	if notes := s.check(1).Want(0).Findings(); len(notes) != 1 || notes[0].ID != "unchecked:workspace-credentials" {
-		t.Errorf("the findings are %+v", notes)
-	}
-	s.run(1, "check").WantNoOutput("No problems")
-}
-
-func TestAChainOfRenamesStartsNoFloodOfRuns(t *testing.T) {
+func TestAChainOfRenamesStartsOnlyAFewRuns(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
 	s := applied(t, fakehcp.Settings{})

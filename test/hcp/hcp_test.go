@@ -15,7 +15,7 @@ const (
 	password = "correct-horse-battery"
 )
 
-// objects needs the workspace's variables, so it cannot be planned locally.
+// objects is a configuration that needs the workspace's variables, so a local plan of it fails.
 const objects = `
 variable "region" { default = "nowhere" }
 variable "password" { sensitive = true }
@@ -28,7 +28,9 @@ resource "terraform_data" "db" {
 resource "terraform_data" "app" { input = terraform_data.db.id }
 `
 
-var variables = []fakehcp.Variable{{Name: "region", Value: "north"}, {Name: "password", Value: password, Sensitive: true}}
+var variables = []fakehcp.Variable{
+	{Name: "region", Value: "north"}, {Name: "password", Value: password, Sensitive: true},
+}
 
 // A scene is a root module and its workspace.
 type scene struct {
@@ -56,7 +58,10 @@ var kinds = []struct {
 	{"VCS, admin, agent", fakehcp.Settings{VCS: true, Mode: "agent"}},
 }
 
-// inEachKind runs a test in each kind of workspace. `make test` takes only the kind with that index.
+// noSample, as the index for inEachKind, leaves the whole test to `make test-all`.
+const noSample = -1
+
+// inEachKind runs a test in each kind of workspace. `make test` runs only kinds[sampled].
 func inEachKind(t *testing.T, sampled int, test func(*testing.T, fakehcp.Settings)) {
 	t.Parallel()
 	for i, kind := range kinds {
@@ -70,6 +75,7 @@ func inEachKind(t *testing.T, sampled int, test func(*testing.T, fakehcp.Setting
 	}
 }
 
+// applied returns a new scene whose configuration has been applied by a remote run.
 func applied(t *testing.T, settings fakehcp.Settings, options ...lab.Option) scene {
 	t.Helper()
 	s := newScene(t, settings, options...)
@@ -79,7 +85,11 @@ func applied(t *testing.T, settings fakehcp.Settings, options ...lab.Option) sce
 
 func (s scene) set(change func(*fakehcp.Settings)) { s.hcp.Set(app, change) }
 
-// run runs tfrepair, which must start that many runs, all of them speculative and none left running.
+// uncounted is the number of runs for a command that works on several roots, where that number depends on timing.
+const uncounted = -1
+
+// run runs tfrepair, which must start exactly this number of runs. Each run must be speculative and must have
+// ended, so that nobody can apply it. tfrepair must also create no workspace, and must not plan locally.
 func (s scene) run(runs int, args ...string) lab.Result {
 	s.t.Helper()
 	before, workspaces := len(s.hcp.Runs()), s.hcp.Workspaces()
@@ -92,19 +102,20 @@ func (s scene) run(runs int, args ...string) lab.Result {
 		}
 		result.WantOutput("/runs/" + run.ID)
 	}
-	if len(started) != runs {
+	if runs != uncounted && len(started) != runs {
 		s.t.Fatalf("tfrepair started %d runs, want %d, in\n%s", len(started), runs, result)
 	}
 	if now := s.hcp.Workspaces(); !slices.Equal(now, workspaces) {
 		s.t.Errorf("the workspaces are now %q", now)
 	}
-	if local := slices.Concat(s.Calls("plan"), s.Calls("apply"), s.Calls("import")); s.Mode != "local" && len(local) > 0 {
+	local := slices.Concat(s.Calls("plan"), s.Calls("apply"), s.Calls("import"))
+	if s.Mode != "local" && len(local) > 0 {
 		s.t.Errorf("tfrepair ran %q", local)
 	}
 	return result
 }
 
-// A report can be asked for its findings after its exit code.
+// A report is a lab.Report whose WantExit returns the report, so that a test can go on to check the findings.
 type report struct{ lab.Report }
 
 func (r report) WantExit(code int) lab.Report {
@@ -122,7 +133,7 @@ func (s scene) fix(runs int, args ...string) report {
 	return report{s.run(runs, append([]string{"--fix", "--allow", "review", "--format", "json"}, args...)...).Report()}
 }
 
-// wantPlan looks at the user's own plan.
+// wantPlan runs `terraform plan` as the user would, and checks its summary.
 func (s scene) wantPlan(summary string) {
 	s.t.Helper()
 	s.Terraform("plan", "-no-color", "-input=false").WantExit(0).WantOutput(summary)
@@ -135,7 +146,7 @@ func (s scene) wantUnlocked() {
 	}
 }
 
-// rename gives the database a new address, which the plan takes for a delete and a create.
+// rename gives the database a new address, so the plan destroys it and creates it again.
 func (s scene) rename() {
 	s.Replace("main.tf", `"terraform_data" "db"`, `"terraform_data" "store"`)
 	s.Replace("main.tf", "terraform_data.db.", "terraform_data.store.")

@@ -21,6 +21,11 @@ func TestALockNamesItsHolder(t *testing.T) {
 			t.Errorf("a run's lock has the fixes %+v", byRun.Fixes)
 		}
 
+		if lab.Exhaustive() {
+			s.set(func(w *fakehcp.Settings) { w.Holder = fakehcp.Holder{Type: "users", Name: "kim", Reason: "freeze"} })
+			s.check(1).Want(2, locked).WantOutput("the user kim", "freeze")
+		}
+
 		s.set(func(w *fakehcp.Settings) { w.Holder = fakehcp.Holder{Type: "teams", Name: "platform"} })
 		if settings.NoAdmin {
 			byTeam := s.fix(1, unlock...).Want(2, locked).Finding(locked)
@@ -77,7 +82,7 @@ func TestLostEntriesAreRestoredFromAStateVersion(t *testing.T) {
 	})
 }
 
-func TestADestroyRunIsNoLoss(t *testing.T) {
+func TestADestroyRunIsNotReportedAsALostState(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
 	s := applied(t, fakehcp.Settings{})
