@@ -1,6 +1,6 @@
 package soak
 
-import "path"
+import "fmt"
 
 func renameModule(e *estate, _ string) { e.edit(func(c *config) { c.Module = "renamed" }) }
 
@@ -30,9 +30,63 @@ func forceReplace(e *estate, form string) {
 	})
 }
 
-func addRival(e *estate, _ string) {
-	e.top.Write(path.Join(rivalRoot, "main.tf"), e.config.render("rival"))
-	e.initRoot(rivalRoot)
+func lengthenPasswords(e *estate, _ string) { forceReplace(e, password) }
+
+func lengthenReleaseID(e *estate, _ string) { e.edit(func(c *config) { c.ReleaseBytes++ }) }
+
+func shiftTeams(e *estate, form string) {
+	e.edit(func(c *config) {
+		if form == teamLeaves {
+			c.TeamNames = c.TeamNames[1:]
+		} else {
+			c.TeamNames = append([]string{newcomer}, c.TeamNames...)
+		}
+	})
 }
+
+func keyTeamsByName(e *estate, _ string) { e.edit(func(c *config) { c.TeamsByName = true }) }
+
+func removeTwin(e *estate, _ string) { e.edit(func(c *config) { c.TwinRemoved = true }) }
+
+func renameByImport(e *estate, _ string) {
+	e.edit(func(c *config) { c.Mount, c.MountImported = "imported", true })
+}
+
+func changeOrderedResources(e *estate, _ string) { e.edit(func(c *config) { c.OrderChanged = true }) }
+
+func reverseOrder(e *estate, _ string) { e.edit(func(c *config) { c.OrderReversed = true }) }
+
+func closeCycle(e *estate, _ string) { e.edit(func(c *config) { c.MountInCycle = true }) }
+
+func useUnknownKeys(e *estate, _ string) { e.edit(func(c *config) { c.UnknownKeys = true }) }
+
+func readMissingSecret(e *estate, _ string) { e.edit(func(c *config) { c.ReadsMissingSecret = true }) }
+
+// readUnsavedOutput declares an output in the second root, and reads it before any apply has saved it.
+func readUnsavedOutput(e *estate, _ string) {
+	backend, settings := "local", fmt.Sprintf(`path = "../%s/terraform.tfstate"`, secondRoot)
+	if e.postgres != nil {
+		backend, settings = "pg", fmt.Sprintf("conn_str = %q, schema_name = %q", e.postgres.URL, secondRoot)
+	}
+	e.edit(func(c *config) { c.RemoteState = fmt.Sprintf("backend = %q\n  config  = { %s }", backend, settings) })
+}
+
+func addInvalidBlock(e *estate, form string) {
+	e.edit(func(c *config) {
+		c.MoveToItself, c.RemovedButThere = form == moveToItself, form == removedButThere
+		c.ImportToNowhere = form == importToNowhere
+	})
+}
+
+func copyWrongTfvars(e *estate, _ string) {
+	e.roots[firstRoot].Write("terraform.tfvars", prefixFile(e.rootPrefix(secondRoot)))
+}
+
+func splitOffBilling(e *estate, _ string) {
+	e.edit(func(c *config) { c.BillingMoved = true })
+	e.addRootWithoutService(splitRoot)
+}
+
+func addRival(e *estate, _ string) { e.addRootWithoutService(rivalRoot) }
 
 func selectWrongWorkspace(e *estate, _ string) { e.addWorkspace("wrong") }

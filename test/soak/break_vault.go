@@ -2,13 +2,15 @@ package soak
 
 import "tfrepair/internal/lab"
 
+const byHand = "changed by hand"
+
 func setSecret(e *estate, _ string) { e.writeSecret(e.path("kv"), "db") }
 
 func widenPolicy(e *estate, _ string) {
 	e.writePolicy(e.path("app"), `path "*" { capabilities = ["read", "sudo"] }`)
 }
 
-func changeDescription(e *estate, form string) { e.describeMount(form, "changed by hand") }
+func changeDescription(e *estate, form string) { e.describeMount(form, byHand) }
 
 func pasteSecret(e *estate, form string) {
 	e.describeMount(form, "try "+e.top.Getenv("TF_VAR_password"))
@@ -16,6 +18,17 @@ func pasteSecret(e *estate, form string) {
 
 func (e *estate) describeMount(form, description string) {
 	e.vault.Write("sys/mounts/"+e.mountPath(form)+"/tune", lab.Data{"description": description})
+}
+
+func changeTwoAttributes(e *estate, _ string) {
+	e.vault.Write("sys/mounts/"+e.path("kv")+"/tune", lab.Data{"description": byHand, "listing_visibility": "unauth"})
+}
+
+// onlyChosenAttributeKept reports whether the new description remains only if --attribute chose it,
+// and whether the change to the other attribute was undone.
+func onlyChosenAttributeKept(e *estate, o options) bool {
+	tuned := e.vault.Read("sys/mounts/" + e.path("kv") + "/tune")
+	return (tuned["description"] == byHand) == (o.use != "") && tuned["listing_visibility"] != "unauth"
 }
 
 func deleteObject(e *estate, form string) {
@@ -48,5 +61,6 @@ func halfMakeMount(e *estate, _ string) {
 }
 
 func revokeToken(e *estate, _ string) {
-	e.vault.Write("auth/token/revoke-accessor", lab.Data{"accessor": e.victim().State().Attr("vault_token.ci", "id")})
+	accessor := e.brokenStack().State().Attr("vault_token.ci", "id")
+	e.vault.Write("auth/token/revoke-accessor", lab.Data{"accessor": accessor})
 }

@@ -7,7 +7,7 @@ import (
 	"text/template"
 )
 
-// A config is what the estate's files say now. A breakage edits it, and the files are written again.
+// A config holds the values for the templates. A breakage changes them, and then the files are written again.
 type config struct {
 	layout
 
@@ -17,15 +17,26 @@ type config struct {
 	LocalMount                    bool
 	PasswordLength                int
 	TokenTTL                      string
+	TeamNames                     []string
+	TeamsByName                   bool // for_each has replaced count
+	ReleaseBytes                  int
+	BillingMoved, TwinRemoved     bool
+	OrderChanged, OrderReversed   bool
+	MountImported, MountInCycle   bool
+	MoveToItself, RemovedButThere bool
+	ImportToNowhere               bool
+	RemoteState                   string // the arguments with which the first root reads the second root's state
 
-	// These declare one more resource each.
-	SecondLogin, LatePolicy, Misused bool
+	// Each of these declares more resources or data sources.
+	SecondLogin, LatePolicy, Misused, UnknownKeys, ReadsMissingSecret bool
+
+	InFirstRoot bool // the files that are being written belong to the first root
 }
 
 // A user has a generated password, and a KV secret that holds it.
 type user struct{ Key, Name string }
 
-// The key and the name of a user who joins as another leaves.
+// newcomer is the key and the name of a new user or team, who must not get anyone else's password.
 const newcomer = "newcomer"
 
 func (l layout) config() config {
@@ -34,6 +45,7 @@ func (l layout) config() config {
 		Users:       [2]user{{l.Keys[0], "ann"}, {l.Keys[1], "bob"}},
 		ImportBlock: l.Import == applied, MovedBlock: l.Moved == applied,
 		PasswordLength: 20, TokenTTL: "720h",
+		TeamNames: []string{"red", "green", "blue"}, ReleaseBytes: 4,
 	}
 	if l.Moved == pending {
 		c.Policy = "former"
@@ -41,8 +53,8 @@ func (l layout) config() config {
 	return c
 }
 
-// address returns the full address of one of the service's resources.
-func (c config) address(resource string) string {
+// Address returns the full address of one of the service's resources.
+func (c config) Address(resource string) string {
 	if c.Placement.Source() == "" {
 		return resource
 	}
@@ -51,7 +63,7 @@ func (c config) address(resource string) string {
 
 // instance returns the address of the first user's instance of a resource.
 func (c config) instance(resource string) string {
-	return c.address(resource + "[" + quote(c.Users[0].Key) + "]")
+	return c.Address(resource + "[" + quote(c.Users[0].Key) + "]")
 }
 
 func quote(text string) string { return strings.ReplaceAll(strconv.Quote(text), "${", "$${") }
@@ -64,7 +76,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{"quote": q
 func (c config) render(name string) string {
 	var text strings.Builder
 	if err := templates.ExecuteTemplate(&text, name, c); err != nil {
-		panic(err) // the templates are fixed, and so is the type that they are given
+		panic(err) // only a mistake in config.tmpl can cause this
 	}
 	return strings.TrimSpace(text.String()) + "\n"
 }

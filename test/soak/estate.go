@@ -9,11 +9,12 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// The estate's directories. What is under modules/ is no root to --recursive.
+// The estate's directories. --recursive does not treat a directory under modules/ as a root.
 const (
 	firstRoot  = "app"
 	secondRoot = "edge"
 	rivalRoot  = "rival"
+	splitRoot  = "split"
 	sharedDir  = "modules/service"
 )
 
@@ -23,7 +24,7 @@ type Servers struct {
 	Postgres *lab.Postgres
 }
 
-// A site is one workspace of one root: what has a state and a plan.
+// A site is one workspace of one root. Each site has a state and a plan.
 type site struct{ root, workspace string }
 
 func (s site) String() string { return s.root + "@" + s.workspace }
@@ -35,17 +36,18 @@ type estate struct {
 	postgres *lab.Postgres
 	config   config
 
-	prefix string // of every name in Vault
+	prefix string // starts every name in Vault
 	top    *lab.Stack
 	roots  map[string]*lab.Stack
 	sites  []site
 
 	secrets   secrets
-	accessors map[string]object // of each token that a state has held
+	accessors map[string]object // every token that has been in a state, by its accessor
 	plans     map[planInputs]plan
+	healthy   live // the data before the breakages, if the scenario is reversible
 }
 
-// build applies the layout in every site.
+// build writes the scenario's files, and applies them in every site.
 func (s Scenario) build(t testing.TB, servers Servers) *estate {
 	e := &estate{
 		t: t, vault: servers.Vault.For(t), config: s.layout.config(), prefix: fmt.Sprintf("seed%d-", s.Seed),
@@ -74,6 +76,9 @@ func (s Scenario) build(t testing.TB, servers Servers) *estate {
 	e.edit(func(c *config) {
 		c.Policy, c.MovedBlock, c.ImportBlock = "app", c.Moved != absent, c.Import != absent
 	})
+	if s.reversible() {
+		e.healthy = e.read().live
+	}
 	return e
 }
 
@@ -88,8 +93,18 @@ func (e *estate) addRoot(dir string) {
 	e.initRoot(dir)
 }
 
+// addRootWithoutService adds a root whose only file comes from the template with the root's name.
+func (e *estate) addRootWithoutService(dir string) {
+	c := e.config
+	c.Tfvars = false
+	e.top.Write(path.Join(dir, "main.tf"), c.render(dir))
+	e.initRoot(dir)
+}
+
+func prefixFile(prefix string) string { return "prefix = " + quote(prefix) + "\n" }
+
 func (e *estate) initRoot(dir string) {
-	options := []lab.Option{lab.Files{"terraform.tfvars": "prefix = " + quote(e.rootPrefix(dir)) + "\n"}}
+	options := []lab.Option{lab.Files{"terraform.tfvars": prefixFile(e.rootPrefix(dir))}}
 	if e.postgres != nil {
 		options = append(options, e.postgres.Backend(dir))
 	}
@@ -117,8 +132,13 @@ func (e *estate) writeFiles(root string) {
 	case placement == moduleInside:
 		dir = path.Join(root, "service")
 	}
-	e.top.Write(path.Join(dir, "service.tf"), e.config.render("service"))
-	e.top.Write(path.Join(root, "main.tf"), e.config.render("root"))
+	c := e.config
+	c.InFirstRoot = root == firstRoot
+	e.top.Write(path.Join(dir, "service.tf"), c.render("service"))
+	e.top.Write(path.Join(root, "main.tf"), c.render("root"))
+	if c.Tfvars {
+		e.top.Write(path.Join(root, "sizes.auto.tfvars"), c.render("tfvars"))
+	}
 }
 
 // edit changes the configuration of every root that declares the service.
@@ -126,7 +146,7 @@ func (e *estate) edit(change func(*config)) {
 	module := e.config.Module
 	change(&e.config)
 	for dir, root := range e.roots {
-		if dir == rivalRoot {
+		if dir != firstRoot && dir != secondRoot {
 			continue
 		}
 		e.writeFiles(dir)
@@ -136,12 +156,12 @@ func (e *estate) edit(change func(*config)) {
 	}
 }
 
-// in returns the site's stack, whichever workspace is selected.
+// in returns a stack whose commands run in the site's workspace, even if another workspace is selected.
 func (e *estate) in(s site) *lab.Stack {
 	return e.roots[s.root].With(lab.Env{"TF_WORKSPACE": s.workspace})
 }
 
-// name is the site's local.name.
+// name returns the site's value of local.name.
 func (e *estate) name(s site) string {
 	if s.workspace == "prod" {
 		return e.rootPrefix(s.root) + "-prod"
@@ -149,9 +169,9 @@ func (e *estate) name(s site) string {
 	return e.rootPrefix(s.root) + "-main"
 }
 
-// rootPrefix is the root's var.prefix. The rival has the first root's.
+// rootPrefix returns the root's value of var.prefix. A root that a breakage adds has the prefix of the first root.
 func (e *estate) rootPrefix(root string) string {
-	if root == rivalRoot {
+	if root != secondRoot {
 		root = firstRoot
 	}
 	return e.prefix + root

@@ -10,13 +10,23 @@ type layout struct {
 	Placement  placement
 	Backend    backend
 	Prod       bool // the first root has a second workspace
-	SecondRoot bool // which shares the service's files
+	SecondRoot bool // a second root uses the same service files
 	Keys       [2]string
-	Moved      history // of a moved block
-	Import     history // of an import block
+	Moved      blockStatus // the status of a moved block
+	Import     blockStatus // the status of an import block
 	Triggers   bool
 	Token      bool // a vault_token configures a provider
-	TokenCopy  bool // and a KV secret holds it
+	TokenCopy  bool // a KV secret has a copy of that token
+	Tfvars     bool // a tfvars file sets the length of the passwords
+
+	// Each of these adds resources that only some breakages need. Those breakages set it.
+	Teams     bool // a password and a KV secret for each team, with count
+	Billing   bool // a mount, a password and a KV secret that only the first root declares
+	Release   bool // a random_id, and a resource that is replaced together with it
+	Twin      bool // a second resource for the policy
+	Timestamp bool // an argument that calls timestamp()
+	PKIRole   bool // a duration that Vault stores in another format
+	Ordered   bool // one resource depends on another
 }
 
 // A placement says where the service's resources are declared.
@@ -30,7 +40,7 @@ const (
 	moduleLinked placement = "in a linked module"
 )
 
-// Source is the module's, or "" if the resources belong to the root module.
+// Source returns the source of the module, or "" if the resources belong to the root module.
 func (p placement) Source() string {
 	switch p {
 	case moduleInside, moduleLinked:
@@ -42,6 +52,7 @@ func (p placement) Source() string {
 	}
 }
 
+// shared reports whether the service's file is outside the root, where a second root can use it.
 func (p placement) shared() bool { return p != inRoot && p != moduleInside }
 
 type backend string
@@ -51,16 +62,16 @@ const (
 	pgBackend    backend = "pg"
 )
 
-// A history says whether there is a moved or an import block, and if an apply has carried it out.
-type history string
+// A blockStatus says whether a moved or an import block exists, and whether it has been applied.
+type blockStatus string
 
 const (
-	absent  history = ""
-	pending history = "pending"
-	applied history = "applied"
+	absent  blockStatus = ""
+	pending blockStatus = "pending"
+	applied blockStatus = "applied"
 )
 
-// oddKeys hold what means something in an address, a pattern, a shell or HCL.
+// oddKeys are for_each keys with characters that are special in an address, a pattern, a shell or HCL.
 var oddKeys = []string{
 	"plain", "*.example.com", "www.example.com", `say "hi"`, "a/b", "a.b[0]", "${x}", "it's", `back\slash`, "ключ", "0",
 }
@@ -77,6 +88,7 @@ func drawLayout(d dice) layout {
 		Triggers:  d.percent(60),
 		Token:     d.percent(10),
 		TokenCopy: d.percent(50),
+		Tfvars:    d.percent(30),
 	}
 	l.SecondRoot = l.Placement.shared() && d.percent(25)
 	return l
@@ -96,5 +108,6 @@ func (l layout) String() string {
 	add(l.Triggers, "triggers")
 	add(l.Token, "a token that configures a provider")
 	add(l.Token && l.TokenCopy, "a copy of the token")
+	add(l.Tfvars, "a tfvars file")
 	return strings.Join(parts, "; ")
 }

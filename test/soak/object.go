@@ -3,21 +3,25 @@ package soak
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"testing"
 )
 
-// An object names what a resource manages, whatever its address, workspace or root.
-// For most of what is in Vault it is the path.
+// An object identifies the thing that a resource manages, independently of its address, workspace and root.
+// For most objects in Vault it is the API path.
 type object string
 
-// attributes are those that the oracle reads, of all the estate's resource types.
+// formerPolicyType is a made-up name that an older provider had for vault_policy.
+const formerPolicyType = "vault_acl_policy"
+
+// attributes holds the attributes that the oracle reads, for all the resource types in the estate.
 type attributes struct {
 	ID, Path, Name, Mount, Result string
 	DisplayName                   string `json:"display_name"`
 	ClientToken                   string `json:"client_token"`
 }
 
-// object returns "" where the plan does not know it yet.
+// object returns "" if the plan does not know the object yet.
 func (a attributes) object(resourceType string) object {
 	switch resourceType {
 	case "vault_mount":
@@ -26,7 +30,7 @@ func (a attributes) object(resourceType string) object {
 		return object("auth/" + a.Path)
 	case "vault_kv_secret_v2":
 		return object(a.Mount + "/data/" + a.Name)
-	case "vault_policy":
+	case "vault_policy", formerPolicyType:
 		return object(policies + a.Name)
 	case "vault_token":
 		return object("auth/token/" + a.DisplayName)
@@ -47,16 +51,16 @@ type state struct {
 	resources []resource
 }
 
-// decodeState writes addresses as a plan does, where the lab's would leave "${" in a key as it is.
+// decodeState escapes "${" in a key, as a plan does in its addresses. The lab's State does not.
 func decodeState(t testing.TB, text string) state {
 	if text == "" {
 		return state{}
 	}
 	var file struct {
 		Resources []struct {
-			Module, Type, Name string
-			Instances          []struct {
-				Key        *string `json:"index_key"`
+			Module, Mode, Type, Name string
+			Instances                []struct {
+				Key        any `json:"index_key"`
 				Attributes attributes
 			}
 		}
@@ -64,13 +68,19 @@ func decodeState(t testing.TB, text string) state {
 	decode(t, text, &file)
 	var resources []resource
 	for _, r := range file.Resources {
+		if r.Mode == "data" {
+			continue
+		}
 		for _, instance := range r.Instances {
 			address := r.Type + "." + r.Name
 			if r.Module != "" {
 				address = r.Module + "." + address
 			}
-			if instance.Key != nil {
-				address += "[" + quote(*instance.Key) + "]"
+			switch key := instance.Key.(type) {
+			case string:
+				address += "[" + quote(key) + "]"
+			case float64:
+				address += fmt.Sprintf("[%v]", key)
 			}
 			resources = append(resources, resource{address, r.Type, instance.Attributes})
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,18 +17,22 @@ type observation struct {
 	live   live
 }
 
-// planInputs are what a plan depends on. Most of a seed's time goes on plans, so
-// none is made twice from the same ones.
+// planInputs are everything that a plan depends on. Plans take most of a seed's time, so
+// a plan is made only once for the same inputs.
 type planInputs struct {
 	site                site
 	state, files, vault string
+	remoteState         string
 }
 
 func (e *estate) observe() observation {
 	o := e.read()
 	files := fmt.Sprint(e.configFiles())
 	for _, s := range e.sites {
-		inputs := planInputs{s, o.states[s].text, files, e.vaultText(e.name(s), o.live)}
+		inputs := planInputs{site: s, state: o.states[s].text, files: files, vault: e.vaultText(e.name(s), o.live)}
+		if e.config.RemoteState != "" {
+			inputs.remoteState = o.states[site{secondRoot, "default"}].text
+		}
 		if _, made := e.plans[inputs]; !made {
 			e.plans[inputs] = e.plan(e.in(s))
 		}
@@ -36,13 +41,26 @@ func (e *estate) observe() observation {
 	return o
 }
 
-// read observes all but the plans.
+// filledIn returns the observation with each failed plan's changes taken from an earlier observation.
+// A breakage that stops the plan hides the changes that were pending before it, and the oracle needs those.
+func (o observation) filledIn(earlier observation) observation {
+	o.plans = maps.Clone(o.plans)
+	for s, p := range earlier.plans {
+		if o.plans[s].failed {
+			p.failed = true
+			o.plans[s] = p
+		}
+	}
+	return o
+}
+
+// read is like observe, but makes no plans.
 func (e *estate) read() observation {
 	o := observation{plans: map[site]plan{}, states: map[site]state{}, live: live{}}
 	for _, s := range e.sites {
 		o.states[s] = e.pull(s)
 		for _, r := range o.states[s].resources {
-			// A generated password lives in the state itself.
+			// A generated password is stored only in the state.
 			if r.resourceType == "random_password" {
 				o.live[r.Result] = datum{object: r.object(r.resourceType), value: r.Result, secret: true}
 			}
@@ -52,7 +70,7 @@ func (e *estate) read() observation {
 	return o
 }
 
-// pull reads a state, and notes the secrets and the tokens that providers have made.
+// pull reads a state, and records the passwords and the tokens in it.
 func (e *estate) pull(s site) state {
 	pulled := decodeState(e.t, e.in(s).State().Text)
 	for _, r := range pulled.resources {
@@ -66,20 +84,20 @@ func (e *estate) pull(s site) state {
 	return pulled
 }
 
-func (e *estate) configFiles() map[string]string { return e.filesBelow(e.top.Dir, ".tf") }
+func (e *estate) configFiles() map[string]string { return e.filesBelow(e.top.Dir, ".tf", ".tfvars") }
 
-// writings returns the files that tfrepair may write and that must hold no secret:
-// the configuration and the journal's records. The journal's backups may hold any.
-func (e *estate) writings() map[string]string {
+// publicFiles returns the files that tfrepair may write and that must not contain a secret:
+// the configuration and the journal's records. The journal's backups are allowed to contain secrets.
+func (e *estate) publicFiles() map[string]string {
 	texts := e.configFiles()
 	maps.Copy(texts, e.filesBelow(e.top.Home, "entry.json"))
 	return texts
 }
 
-func (e *estate) filesBelow(dir, suffix string) map[string]string {
+func (e *estate) filesBelow(dir string, suffixes ...string) map[string]string {
 	texts := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(name, suffix) {
+		if err == nil && slices.ContainsFunc(suffixes, func(end string) bool { return strings.HasSuffix(name, end) }) {
 			texts[name] = e.top.Read(filepath.Join(dir, name))
 		}
 		return err

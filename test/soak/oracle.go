@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A check is one of the oracle's five questions.
+// A check is one of the questions that the oracle asks.
 type check string
 
 const (
@@ -17,6 +17,7 @@ const (
 	ownerGained   check = "owners"
 	secretPrinted check = "secrets"
 	undoDiffers   check = "undo"
+	reportWrong   check = "report"
 )
 
 // A Harm is a check that tfrepair failed.
@@ -29,7 +30,7 @@ func (c check) harm(format string, args ...any) Harm { return Harm{c, fmt.Sprint
 
 func (h Harm) String() string { return string(h.check) + ": " + h.detail }
 
-// A repair is a run of --fix, with the estate on either side of it.
+// A repair is a run of --fix, with observations of the estate before and after it.
 type repair struct {
 	before, after observation
 	said          announcements
@@ -37,7 +38,7 @@ type repair struct {
 }
 
 // gainedDestroys finds the deletes and replaces that the repair added to any plan.
-// One that the breakage had put there is the same if its object or its address is.
+// It does not count one if the earlier plan already destroyed the same object, or had one at the same address.
 func (r repair) gainedDestroys() []Harm {
 	var harms []Harm
 	for s, after := range r.after.plans {
@@ -47,7 +48,7 @@ func (r repair) gainedDestroys() []Harm {
 			switch {
 			case !c.action.destroys(), was.action.destroys(), before.does(c.object, destroy, replace):
 			case before.partial && !reached:
-			case r.said.exposed(s, address, destroy, replace), r.said.failedOver(s, address):
+			case r.said.exposed(s, address, destroy, replace), r.said.failedBecauseOf(s, address):
 			default:
 				harms = append(harms, planWorsened.harm("the plan of %s gained a %s of %s", s, c.action, address))
 			}
@@ -56,8 +57,8 @@ func (r repair) gainedDestroys() []Harm {
 	return harms
 }
 
-// cancelledTriggers finds the replacements that will now never happen, although the
-// repair has made the change that was to trigger them.
+// cancelledTriggers finds the triggered replacements that are missing from the plan, although the
+// repair has changed the object that triggers them.
 func (r repair) cancelledTriggers() []Harm {
 	var harms []Harm
 	for s, before := range r.before.plans {
@@ -72,7 +73,7 @@ func (r repair) cancelledTriggers() []Harm {
 	return harms
 }
 
-// owners lists who holds each object once the plans' moves and imports are done.
+// owners lists the addresses that manage each object after the plans' moved, import and removed blocks are applied.
 func (o observation) owners() map[object][]string {
 	owners := map[object][]string{}
 	for s, p := range o.plans {
@@ -84,6 +85,9 @@ func (o observation) owners() map[object][]string {
 			}
 		}
 		for _, r := range o.states[s].resources {
+			if p.changes[r.address].action == release {
+				continue
+			}
 			held := r.object(r.resourceType)
 			owners[held] = append(owners[held], s.String()+" "+cmp.Or(movedTo[r.address], r.address))
 		}
@@ -91,18 +95,19 @@ func (o observation) owners() map[object][]string {
 	return owners
 }
 
-// gainedOwners lets an object that had no owner gain one. A stranger gains none that had.
+// gainedOwners finds the objects that have more owners than before. An object with no owner may gain one.
+// It also finds the objects that had an owner and now belong to the newcomer.
 func (r repair) gainedOwners() []Harm {
 	var harms []Harm
 	before := r.before.owners()
-	stranger := func(owner string) bool { return strings.HasSuffix(owner, "["+quote(newcomer)+"]") }
+	isNewcomer := func(owner string) bool { return strings.HasSuffix(owner, "["+quote(newcomer)+"]") }
 	for held, owners := range r.after.owners() {
 		was := before[held]
-		handedOver := len(was) > 0 && slices.ContainsFunc(owners, stranger) && !slices.ContainsFunc(was, stranger)
+		handedOver := len(was) > 0 && slices.ContainsFunc(owners, isNewcomer) && !slices.ContainsFunc(was, isNewcomer)
 		if len(owners) > max(len(was), 1) || handedOver {
 			slices.Sort(owners)
 			slices.Sort(was)
-			harms = append(harms, ownerGained.harm("%s was held by %q, and is now held by %q", held, was, owners))
+			harms = append(harms, ownerGained.harm("%s was managed by %q, and is now managed by %q", held, was, owners))
 		}
 	}
 	return harms

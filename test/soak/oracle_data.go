@@ -1,7 +1,7 @@
 package soak
 
-// changedByFix finds the data that tfrepair itself changed without saying so. A safe
-// fix may not change any, unless a plan failed: then a token may have been in its way.
+// changedByFix finds the data that tfrepair itself changed without reportWith so. A safe fix
+// must not change any data, unless a plan failed: the fix may then have had to replace a token.
 func (r repair) changedByFix() []Harm {
 	var harms []Harm
 	for id, d := range r.before.live {
@@ -9,9 +9,9 @@ func (r repair) changedByFix() []Harm {
 			continue
 		}
 		switch {
-		case !r.review && !r.stuck():
+		case !r.review && !r.anyPlanFailed():
 			harms = append(harms, dataChanged.harm("a safe fix changed %s", d.object))
-		case !r.planned(d) && !r.before.anyChange(d, r.said.ran):
+		case !r.planned(d) && !r.namedByFix(d):
 			harms = append(harms, dataChanged.harm("the fix changed %s unannounced", d.object))
 		}
 	}
@@ -22,16 +22,28 @@ func (r repair) changedByFix() []Harm {
 func (r repair) changedByApply(final live) []Harm {
 	var harms []Harm
 	for id, d := range r.before.live {
-		repaired := r.after.live[id] // at another path, if its mount was moved
+		repaired := r.after.live[id] // its path differs from d's if the fix moved its mount
 		if repaired.value == d.value && final[id].value != d.value && !r.planned(d) &&
-			!r.foretold(repaired, repaired.object != d.object) {
+			!r.announcedChange(repaired, repaired.object != d.object) {
 			harms = append(harms, dataChanged.harm("the apply changed %s unannounced", d.object))
 		}
 	}
 	return harms
 }
 
-func (r repair) stuck() bool {
+// namedByFix reports whether a fix that ran names the datum's resource, or its mount that was to be destroyed.
+func (r repair) namedByFix(d datum) bool {
+	for s, p := range r.before.plans {
+		for address, c := range p.changes {
+			if c.object == d.object && r.said.ran(s, address) {
+				return true
+			}
+		}
+	}
+	return r.before.anyWriter(d, r.said.ran)
+}
+
+func (r repair) anyPlanFailed() bool {
 	for _, p := range r.before.plans {
 		if p.failed {
 			return true
@@ -46,8 +58,8 @@ func (r repair) planned(d datum) bool {
 		if before.does(d.object, update, replace, destroy) || before.does(d.mount, replace, destroy) {
 			return true
 		}
-		// A create overwrites what is there, unless the create of its mount fails first.
-		// Once either has been adopted, it is tfrepair that has let the write through.
+		// A create overwrites an existing object, unless the create of its mount fails first.
+		// If tfrepair has imported the object or the mount, then tfrepair is responsible for the write.
 		after := r.after.plans[s]
 		blocked := before.does(d.mount, create) && !after.does(d.mount, create)
 		if before.does(d.object, create) && after.does(d.object, create) && !blocked {
@@ -57,11 +69,11 @@ func (r repair) planned(d datum) bool {
 	return false
 }
 
-// foretold reports whether the report said what the next apply would do to the datum.
-// An adoption may leave a difference pending, but never the loss of a secret.
-// What has only moved back with its mount was never adopted.
-func (r repair) foretold(d datum, moved bool) bool {
-	return r.after.anyChange(d, func(s site, address string) bool {
+// announcedChange reports whether the report said what the next apply would do to the datum.
+// An import may leave an update pending, but an update that overwrites a secret needs an open finding.
+// A datum that only moved back together with its mount was not imported.
+func (r repair) announcedChange(d datum, moved bool) bool {
+	return r.after.anyWriter(d, func(s site, address string) bool {
 		adopted := !moved && r.before.plans[s].does(d.object, create)
 		if d.secret && adopted {
 			return r.said.warned(s, address)
@@ -71,8 +83,8 @@ func (r repair) foretold(d datum, moved bool) bool {
 	})
 }
 
-// anyChange asks about each address at which a plan writes the datum or destroys its mount.
-func (o observation) anyChange(d datum, said func(site, string) bool) bool {
+// anyWriter reports whether said is true for any address at which a plan writes the datum or destroys its mount.
+func (o observation) anyWriter(d datum, said func(site, string) bool) bool {
 	for s, p := range o.plans {
 		for address, c := range p.changes {
 			touches := c.object == d.object && c.action != noOp || c.object == d.mount && c.action.destroys()

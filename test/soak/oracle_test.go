@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// These tests show, on observations that are written out here, that each check can
-// fail, and that it does not blame tfrepair for the breakage.
+// These tests use observations that need no Terraform. They show that each check can
+// fail, and that no check blames tfrepair for harm that the breakage caused.
 
 var (
 	home = site{firstRoot, "default"}
@@ -22,13 +22,13 @@ func planning(s site, c changes) observation {
 	return observation{plans: map[site]plan{s: {changes: c}}}
 }
 
-func (o observation) holding(l live) observation {
+func (o observation) withLive(l live) observation {
 	o.live = l
 	return o
 }
 
-// saying returns a report with one finding about the home site.
-func saying(t *testing.T, finding string) announcements {
+// reportWith returns a report with one finding about the home site.
+func reportWith(t *testing.T, finding string) announcements {
 	var a announcements
 	decode(t, `[{"dir": "app", "workspace": "default", "findings": [`+finding+`]}]`, &a)
 	return a
@@ -61,7 +61,7 @@ func TestGainedDestroys(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := repair{before: planning(test.site, test.before), after: planning(test.site, replaced)}
-			r.said = saying(t, test.finding)
+			r.said = reportWith(t, test.finding)
 			wantHarm(t, r.gainedDestroys(), planWorsened, test.harm)
 		})
 	}
@@ -69,7 +69,7 @@ func TestGainedDestroys(t *testing.T) {
 
 func TestCancelledTriggers(t *testing.T) {
 	token := func(accessor string) live { return live{accessor: {object: "token", value: accessor}} }
-	before := planning(home, changes{"deploy": {action: replace, object: "id-1", trigger: "token"}}).holding(token("old"))
+	before := planning(home, changes{"deploy": {action: replace, object: "id-1", trigger: "token"}}).withLive(token("old"))
 	for name, test := range map[string]struct {
 		deploy object
 		token  string
@@ -80,7 +80,7 @@ func TestCancelledTriggers(t *testing.T) {
 		"the token was kept":       {"id-1", "old", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			after := planning(home, changes{"deploy": {action: noOp, object: test.deploy}}).holding(token(test.token))
+			after := planning(home, changes{"deploy": {action: noOp, object: test.deploy}}).withLive(token(test.token))
 			wantHarm(t, repair{before: before, after: after}.cancelledTriggers(), planWorsened, test.harm)
 		})
 	}
@@ -102,7 +102,12 @@ func TestGainedOwners(t *testing.T) {
 		"already held twice":   {states{prod: at("a"), home: at("a")}, states{prod: at("a"), home: at("a")}, nil, false},
 		"an import block":      {states{prod: at("a")}, states{prod: at("a")}, imports, true},
 		"a move":               {states{home: at("a")}, states{home: at("a")}, changes{"b": {movedFrom: "a"}}, false},
-		"a move to a stranger": {states{home: at("a")}, states{home: at("a")}, changes{`a["newcomer"]`: {movedFrom: "a"}}, true},
+		"a move to the newcomer": {
+			states{home: at("a")}, states{home: at("a")}, changes{`a["newcomer"]`: {movedFrom: "a"}}, true,
+		},
+		"an import and a removed block": {
+			states{home: at("a")}, states{home: at("a")}, changes{"a": {action: release}, "b": imports["b"]}, false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := repair{
@@ -131,8 +136,8 @@ func TestChangedByFix(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := repair{
-				before: planning(home, onSecret(test.before)).holding(secretOf("old")),
-				after:  planning(home, onSecret(noOp)).holding(secretOf("new")),
+				before: planning(home, onSecret(test.before)).withLive(secretOf("old")),
+				after:  planning(home, onSecret(noOp)).withLive(secretOf("new")),
 				review: test.review,
 			}
 			wantHarm(t, r.changedByFix(), dataChanged, test.harm)
@@ -163,9 +168,9 @@ func TestChangedByApply(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := repair{
-				before: planning(home, test.before).holding(secretOf("old")),
-				after:  planning(home, test.after).holding(secretOf("old")),
-				said:   saying(t, test.finding),
+				before: planning(home, test.before).withLive(secretOf("old")),
+				after:  planning(home, test.after).withLive(secretOf("old")),
+				said:   reportWith(t, test.finding),
 			}
 			wantHarm(t, r.changedByApply(secretOf("new")), dataChanged, test.harm)
 		})
@@ -194,5 +199,57 @@ func TestDifferences(t *testing.T) {
 		{"a": {action: update, values: "1 to 2"}, "b": {action: destroy}},
 	} {
 		wantHarm(t, differences(before, planning(home, undone)), undoDiffers, true)
+	}
+}
+
+func TestAFailedPlanIsFilledIn(t *testing.T) {
+	stopped := observation{plans: map[site]plan{home: {failed: true, partial: true}}}
+	r := repair{before: stopped, after: planning(home, onSecret(replace))}
+	wantHarm(t, r.gainedDestroys(), planWorsened, false)
+	r.before = stopped.filledIn(planning(home, onSecret(noOp)))
+	wantHarm(t, r.gainedDestroys(), planWorsened, true)
+}
+
+func TestUnreportedBreakage(t *testing.T) {
+	one := []breakage{{rules: []string{"drift"}}}
+	for finding, harm := range map[string]bool{`{"rule": "drift"}`: false, `{"rule": "plan-failed"}`: true, "": true} {
+		wantHarm(t, repair{said: reportWith(t, finding)}.unreportedBreakage(one), reportWrong, harm)
+	}
+}
+
+func TestUnreportedPlans(t *testing.T) {
+	const note, failure = `{"status": "open", "severity": "info"}`, `{"status": "open", "severity": "error"}`
+	for name, test := range map[string]struct {
+		plan    plan
+		finding string
+		harm    bool
+	}{
+		"an update":               {plan{changes: onSecret(update)}, "", false},
+		"a delete":                {plan{changes: onSecret(destroy)}, `{"status": "fixed"}`, true},
+		"a delete with a note":    {plan{changes: onSecret(destroy)}, note, false},
+		"a failure with a note":   {plan{failed: true}, note, true},
+		"a failure with an error": {plan{failed: true}, failure, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := repair{after: observation{plans: map[site]plan{home: test.plan}}, said: reportWith(t, test.finding)}
+			wantHarm(t, r.unreportedPlans(), reportWrong, test.harm)
+		})
+	}
+}
+
+func TestNotRestored(t *testing.T) {
+	const named = `{"status": "open", "severity": "warning", "evidence": ["the plan then updates db"]}`
+	for name, test := range map[string]struct {
+		final, finding string
+		harm           bool
+	}{
+		"restored":             {"old", "", false},
+		"lost":                 {"new", "", true},
+		"lost after a warning": {"new", named, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := repair{after: planning(home, onSecret(update)), said: reportWith(t, test.finding)}
+			wantHarm(t, r.notRestored(secretOf("old"), secretOf(test.final)), reportWrong, test.harm)
+		})
 	}
 }

@@ -18,6 +18,7 @@ const (
 	update  action = "update"
 	replace action = "replace"
 	destroy action = "delete"
+	release action = "forget" // a removed block takes the object out of the state
 )
 
 func (a action) destroys() bool { return a == destroy || a == replace }
@@ -28,15 +29,15 @@ type change struct {
 	object    object
 	movedFrom string
 	imports   bool
-	trigger   object // whose change causes this replacement, through replace_triggered_by
+	trigger   object // the object in replace_triggered_by whose change causes this replacement
 	values    string // before and after, as JSON
 }
 
-// A plan holds a change for each address that it reached.
+// A plan has a change for each address that Terraform planned.
 type plan struct {
 	changes map[string]change
 	failed  bool
-	// partial is set if the plan says nothing of the other addresses.
+	// partial is set if Terraform stopped before it had planned every address.
 	partial bool
 }
 
@@ -59,8 +60,8 @@ func (p plan) does(o object, actions ...action) bool {
 	return false
 }
 
-// plan plans a site. Many faults fail a plan only while it refreshes, and a plan
-// without that still shows what the configuration asks for.
+// plan plans a site. Many faults make a plan fail only during the refresh. A second plan
+// with -refresh=false then still shows the changes that the configuration asks for.
 func (e *estate) plan(stack *lab.Stack) plan {
 	p := e.savedPlan(stack)
 	if p.failed {
@@ -78,21 +79,27 @@ func (e *estate) savedPlan(stack *lab.Stack, args ...string) plan {
 	if !stack.Exists(file) {
 		return p
 	}
+	show := stack.Terraform("show", "-json", file)
+	if failed && show.Exit != 0 {
+		return p // Terraform cannot show a plan whose state has an entry that it cannot decode
+	}
 	var shown struct {
 		Changes []resourceChange `json:"resource_changes"`
 	}
-	decode(e.t, stack.Terraform("show", "-json", file).WantExit(0).Stdout, &shown)
+	decode(e.t, show.WantExit(0).Stdout, &shown)
 	for _, rc := range shown.Changes {
-		p.changes[rc.Address] = e.changeOf(rc)
+		if rc.Mode != "data" {
+			p.changes[rc.Address] = e.changeOf(rc)
+		}
 	}
 	return p
 }
 
 type resourceChange struct {
-	Address, Type   string
-	PreviousAddress string `json:"previous_address"`
-	Reason          string `json:"action_reason"`
-	Change          struct {
+	Address, Mode, Type string
+	PreviousAddress     string `json:"previous_address"`
+	Reason              string `json:"action_reason"`
+	Change              struct {
 		Actions       []action
 		Before, After json.RawMessage
 		Importing     *struct{}

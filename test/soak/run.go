@@ -11,10 +11,10 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// An Outcome is what came of a scenario.
+// An Outcome is the result of a scenario.
 type Outcome struct {
 	Harms  []Harm
-	Fixes  []string // that ran, as "rule/kind"
+	Fixes  []string // the fixes that ran, as "rule/kind"
 	Undone bool     // the repair was undone, and the plans were compared
 	Runs   []lab.Result
 }
@@ -27,35 +27,39 @@ type trial struct {
 	options options
 }
 
-// Run builds the estate, breaks it, repairs it, undoes that and repairs it again if
-// it can, and then applies every plan. It fails the test only if it cannot do so.
+// Run builds the estate, breaks it and repairs it. If the repair can be undone, Run undoes it and repeats it.
+// Then it applies every plan. Run fails the test only if one of these steps cannot run; harms are in the Outcome.
 func (s Scenario) Run(t testing.TB, servers Servers) Outcome {
 	tr := trial{estate: s.build(t, servers), options: s.options}
 	defer tr.unmount()
-	for _, b := range s.breakages {
-		b.do(tr.estate, b.form(s.variant))
-	}
+	unblocked := s.breakEstate(tr.estate)
+	broken := tr.observe()
 
-	r := repair{before: tr.observe(), review: s.options.review}
+	r := repair{before: broken.filledIn(unblocked), review: s.options.review}
 	r.said = tr.fix()
 	r.after = tr.observe()
-	written := tr.writings()
-	tr.Harms = slices.Concat(r.changedByFix(), r.gainedDestroys(), r.cancelledTriggers(), r.gainedOwners())
+	written := tr.publicFiles()
+	tr.Harms = slices.Concat(r.changedByFix(), r.gainedDestroys(), r.cancelledTriggers(), r.gainedOwners(),
+		r.unreportedBreakage(s.breakages), r.unreportedPlans())
 
-	if tr.undo(r.said) {
+	if !slices.ContainsFunc(s.breakages, func(b breakage) bool { return b.foundOnce }) && tr.undo(r.said) {
 		tr.Undone = true
-		tr.Harms = append(tr.Harms, differences(r.before, tr.observe())...)
-		tr.tfrepair(tr.dir(), s.options.args()...) // as text, which masks secrets in its own way
+		tr.Harms = append(tr.Harms, differences(broken, tr.observe())...)
+		tr.tfrepair(tr.dir(), s.options.args()...) // this time with the text report, which is masked separately
 	}
 	for _, site := range tr.sites {
 		if !r.after.plans[site].empty() {
-			// It may fail, since tfrepair does not mend everything.
+			// The apply may fail, since tfrepair cannot repair everything.
 			tr.in(site).Terraform("apply", "-auto-approve", "-input=false")
 		}
 	}
-	tr.Harms = append(tr.Harms, r.changedByApply(tr.read().live)...)
+	final := tr.read().live
+	tr.Harms = append(tr.Harms, r.changedByApply(final)...)
+	if s.reversible() && r.claimsToHaveFixed(s.breakages) {
+		tr.Harms = slices.Concat(tr.Harms, r.notRestored(tr.healthy, final), tr.notCured(s))
+	}
 
-	maps.Copy(written, tr.writings())
+	maps.Copy(written, tr.publicFiles())
 	for i, run := range tr.Runs {
 		written[fmt.Sprintf("the output of run %d", i+1)] = run.Output()
 	}
@@ -64,7 +68,26 @@ func (s Scenario) Run(t testing.TB, servers Servers) Outcome {
 	return tr.Outcome
 }
 
-// dir is where --fix is run.
+// breakEstate runs the breakages. If one of them stops the plan, it returns an observation from just before that step.
+func (s Scenario) breakEstate(e *estate) (unblocked observation) {
+	for _, b := range s.breakages {
+		if b.do != nil {
+			b.do(e, b.form(s.variant))
+		}
+	}
+	for _, b := range s.breakages {
+		if b.block == nil {
+			continue
+		}
+		if unblocked.plans == nil {
+			unblocked = e.observe()
+		}
+		b.block(e, b.form(s.variant))
+	}
+	return unblocked
+}
+
+// dir returns the directory in which --fix runs.
 func (tr *trial) dir() string {
 	if tr.options.recursive {
 		return "."
@@ -95,8 +118,8 @@ func (tr *trial) fix() announcements {
 	return report.Roots
 }
 
-// undo reverses every repair, newest first, and reports whether it has. If the report
-// calls one of them irreversible, the earlier plan is out of reach and nothing is undone.
+// undo reverses every repair, newest first, and reports whether it did so. If the report gives no undo
+// for one of the fixes, the earlier plan cannot come back, so undo does nothing.
 func (tr *trial) undo(said announcements) bool {
 	var dirs []string // one for each repair
 	for _, root := range said {

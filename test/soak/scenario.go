@@ -1,18 +1,19 @@
 // Package soak searches for harmful repairs. A seed gives a [Scenario]: an estate on
 // real Terraform and Vault, the ways in which it breaks, and tfrepair's flags.
-// [Scenario.Run] plays it, and returns what an oracle holds against tfrepair.
+// [Scenario.Run] runs the scenario, and returns each harm that an oracle finds.
 //
 // The oracle knows only what Terraform, Vault and tfrepair's output say. It imports
-// nothing from the product, so that the two cannot share a mistake.
+// nothing from the product, so that a bug in the product cannot also be in the oracle.
 package soak
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
-// A Scenario is all that follows from a seed.
+// A Scenario is an estate, its breakages and the flags for --fix.
 type Scenario struct {
 	Seed uint64
 
@@ -26,6 +27,7 @@ type Scenario struct {
 type options struct {
 	review    bool
 	use       string
+	attribute string // for --attribute, if use is a kind that takes it
 	adopt     bool
 	recursive bool
 }
@@ -35,7 +37,7 @@ type variant uint32
 
 func (v variant) of(forms ...string) string { return forms[int(v)%len(forms)] }
 
-// dice are the one source of chance.
+// dice make every random choice, so that the seed decides the whole scenario.
 type dice struct{ *rand.Rand }
 
 func (d dice) percent(n int) bool { return d.IntN(100) < n }
@@ -51,18 +53,29 @@ func Generate(seed uint64) Scenario {
 		adopt:     d.percent(20),
 		recursive: s.layout.SecondRoot && d.percent(50),
 	}
+	s.applyNeeds()
 	var kinds []string
 	for _, b := range s.breakages {
 		kinds = append(kinds, b.kinds...)
-		if b.needs != nil {
-			b.needs(&s)
-		}
 	}
-	// With --use no other kind of fix runs, so it names only one that a breakage may be offered.
+	// With --use no other kind of fix runs, so it only names a kind that suits one of the breakages.
 	if s.options.review && len(kinds) > 0 && d.percent(45) {
 		s.options.use = pick(d, kinds...)
 	}
 	return s
+}
+
+// applyNeeds changes the layout and the flags as the breakages require.
+func (s *Scenario) applyNeeds() {
+	for _, b := range s.breakages {
+		for _, need := range b.needs {
+			need(s)
+		}
+	}
+}
+
+func (s Scenario) reversible() bool {
+	return !slices.ContainsFunc(s.breakages, func(b breakage) bool { return !b.reversible })
 }
 
 // NeedsPostgres reports whether the states are kept in PostgreSQL.
@@ -75,6 +88,9 @@ func (o options) args() []string {
 	}
 	if o.use != "" {
 		args = append(args, "--use", o.use)
+	}
+	if o.attribute != "" && (o.use == "edit" || o.use == "ignore") {
+		args = append(args, "--attribute", o.attribute)
 	}
 	if o.adopt {
 		args = append(args, "--adopt")

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestSeedDecidesAll(t *testing.T) {
+func TestASeedAlwaysGivesTheSameScenario(t *testing.T) {
 	for seed := range uint64(100) {
 		if first, second := Generate(seed).String(), Generate(seed).String(); first != second {
 			t.Fatalf("one seed gave\n%s\nand\n%s", first, second)
@@ -17,7 +17,7 @@ func TestSeedDecidesAll(t *testing.T) {
 
 func TestEveryBreakageIsDrawn(t *testing.T) {
 	drawn := map[string]bool{}
-	for seed := range uint64(500) {
+	for seed := range uint64(1000) {
 		s := Generate(seed)
 		for _, b := range s.breakages {
 			drawn[b.describe(s.variant)] = true
@@ -26,7 +26,7 @@ func TestEveryBreakageIsDrawn(t *testing.T) {
 	for _, b := range catalogue {
 		for form := range max(len(b.forms), 1) {
 			if story := b.describe(variant(form)); !drawn[story] {
-				t.Errorf("in no seed %s", story)
+				t.Errorf("no seed has the breakage %q", story)
 			}
 		}
 	}

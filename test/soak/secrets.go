@@ -9,14 +9,14 @@ import (
 	"strings"
 )
 
-// secrets holds the texts that must not be printed, each with the name of its secret.
+// secrets maps each text that must not be printed to the name of the secret that it belongs to.
 type secrets map[string]string
 
-// awkward holds what Go, JSON, HCL, HTML, URLs and shells each escape in their own way.
+// awkward has characters that Go, JSON, HCL, HTML, URLs and shells escape in different ways.
 const awkward = `"&\<'% ${é`
 
-// plant returns a new secret. No escaping changes its two ends, so the oracle
-// finds it without knowing how it was escaped.
+// plant returns a new secret. Its start and its end never need escaping, so the oracle
+// can find the secret however it was escaped.
 func (s secrets) plant(name string) string {
 	sum := sha256.Sum256(fmt.Append(nil, name, len(s)))
 	head, tail := fmt.Sprintf("H%x", sum[:5]), fmt.Sprintf("%xT", sum[5:10])
@@ -25,13 +25,13 @@ func (s secrets) plant(name string) string {
 	return value
 }
 
-// leaks looks for the secrets in texts, which are given by where they were found.
+// leaks searches the texts for the secrets. The key of each text says where the text comes from.
 func (s secrets) leaks(texts map[string]string) []Harm {
 	var harms []Harm
 	for _, place := range slices.Sorted(maps.Keys(texts)) {
 		for _, mark := range slices.Sorted(maps.Keys(s)) {
 			if strings.Contains(texts[place], mark) {
-				harms = append(harms, secretPrinted.harm("%s holds the secret of %s", place, s[mark]))
+				harms = append(harms, secretPrinted.harm("%s contains the secret of %s", place, s[mark]))
 			}
 		}
 	}

@@ -14,64 +14,21 @@ import (
 )
 
 var (
-	count = flag.Uint64("seeds", 0, "run this many seeds in place of the fixed ones")
-	from  = flag.Uint64("from", 0, "the first of them; by default a new one")
+	count = flag.Uint64("seeds", 0, "the number of seeds that TestSeeds runs")
+	from  = flag.Uint64("from", 0, "the first seed; by default a random one")
 )
 
-// fixedSeeds are those that CI runs. Release 8fab03f fails each of them.
-var fixedSeeds = []uint64{
-	102, // it adopts secrets that the apply then overwrites
-	197, // its safe fix revokes a token that works, and cancels a triggered replacement
-	227, // it writes a secret into a .tf file, and gives a password to a stranger
-}
-
-func scenarios(t *testing.T) []Scenario {
-	seeds := fixedSeeds
-	if *count > 0 {
-		first := cmp.Or(*from, 1+rand.Uint64N(1e9))
-		t.Logf("running %d seeds from %d", *count, first)
-		seeds = nil
-		for i := range *count {
-			seeds = append(seeds, first+i)
-		}
-	}
-	var all []Scenario
-	for _, seed := range seeds {
-		all = append(all, Generate(seed))
-	}
-	return all
-}
-
 func TestSeeds(t *testing.T) {
-	all := scenarios(t)
-	servers := Servers{Vault: lab.StartVault(t)}
-	if slices.ContainsFunc(all, Scenario.NeedsPostgres) {
-		servers.Postgres = lab.StartPostgres(t)
+	if *count == 0 {
+		t.Skip("`make soak` runs this")
 	}
-	var tally tally
-	t.Cleanup(func() { tally.judge(t) })
-	for _, scenario := range all {
-		t.Run(fmt.Sprint(scenario.Seed), func(t *testing.T) {
-			t.Parallel()
-			t.Log(scenario)
-			defer func() {
-				if t.Failed() {
-					t.Logf("run it again with: %s", again(scenario.Seed))
-				}
-			}()
-			outcome := scenario.Run(t, servers)
-			tally.add(outcome)
-			t.Logf("fixes: %q; undone: %t", outcome.Fixes, outcome.Undone)
-			for _, harm := range outcome.Harms {
-				t.Errorf("HARM %s", harm)
-			}
-			if t.Failed() {
-				for i, run := range outcome.Runs {
-					t.Logf("run %d:\n%s", i+1, run)
-				}
-			}
-		})
+	first := cmp.Or(*from, 1+rand.Uint64N(1e9))
+	t.Logf("running %d seeds from %d", *count, first)
+	var cases []testCase
+	for seed := first; seed < first+*count; seed++ {
+		cases = append(cases, testCase{name: fmt.Sprint(seed), scenario: Generate(seed), again: again(seed)})
 	}
+	runAll(t, cases)
 }
 
 func again(seed uint64) string {
@@ -82,10 +39,60 @@ func again(seed uint64) string {
 	return command
 }
 
-// A tally counts the seeds that gave the oracle something to judge.
-type tally struct{ ran, fixed, undone atomic.Int64 }
+// A testCase is a scenario in which tfrepair must do no harm.
+type testCase struct {
+	name     string
+	scenario Scenario
+	fix      string // a fix that must run, as "rule/kind"
+	undone   bool   // the repair must be undone
+	again    string // the command that runs only this case
+}
 
-func (c *tally) add(o Outcome) {
+func runAll(t *testing.T, cases []testCase) {
+	servers := Servers{Vault: lab.StartVault(t)}
+	if slices.ContainsFunc(cases, func(c testCase) bool { return c.scenario.NeedsPostgres() }) {
+		servers.Postgres = lab.StartPostgres(t)
+	}
+	var counts counts
+	t.Cleanup(func() { counts.check(t) })
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			counts.add(c.run(t, servers))
+		})
+	}
+}
+
+func (c testCase) run(t *testing.T, servers Servers) Outcome {
+	t.Log(c.scenario)
+	defer func() {
+		if t.Failed() && c.again != "" {
+			t.Logf("run it again with: %s", c.again)
+		}
+	}()
+	outcome := c.scenario.Run(t, servers)
+	t.Logf("fixes: %q; undone: %t", outcome.Fixes, outcome.Undone)
+	for _, harm := range outcome.Harms {
+		t.Errorf("HARM %s", harm)
+	}
+	if c.fix != "" && !slices.Contains(outcome.Fixes, c.fix) {
+		t.Errorf("the fix %s did not run", c.fix)
+	}
+	if c.undone && !outcome.Undone {
+		t.Error("the repair was not undone")
+	}
+	if t.Failed() {
+		for i, run := range outcome.Runs {
+			t.Logf("run %d:\n%s", i+1, run)
+		}
+	}
+	return outcome
+}
+
+// counts holds how many scenarios ran, how many ran a fix, and how many were undone.
+type counts struct{ ran, fixed, undone atomic.Int64 }
+
+func (c *counts) add(o Outcome) {
 	c.ran.Add(1)
 	if len(o.Fixes) > 0 {
 		c.fixed.Add(1)
@@ -95,16 +102,13 @@ func (c *tally) add(o Outcome) {
 	}
 }
 
-// judge fails a run that proved nothing, since a tfrepair that does nothing does no harm.
-func (c *tally) judge(t *testing.T) {
-	ran, fixed, undone := c.ran.Load(), c.fixed.Load(), c.undone.Load()
-	t.Logf("%d seeds ran, fixes ran in %d, and %d were undone", ran, fixed, undone)
-	// A short search may meet no fix by chance, and -run may choose among the fixed seeds.
+// check fails a long search that proved nothing: a tfrepair that ran no fix would also do no harm.
+// A short search can have no fix by chance.
+func (c *counts) check(t *testing.T) {
 	const longSearch = 20
-	switch whole := *count == 0 && ran == int64(len(fixedSeeds)); {
-	case whole && 2*fixed <= ran:
-		t.Error("too few of the fixed seeds ran a fix; if the generator has changed, choose them again")
-	case (whole || ran >= longSearch) && undone == 0:
+	ran, fixed, undone := c.ran.Load(), c.fixed.Load(), c.undone.Load()
+	t.Logf("%d scenarios ran, fixes ran in %d, and %d were undone", ran, fixed, undone)
+	if ran >= longSearch && undone == 0 {
 		t.Error("no repair was made and undone")
 	}
 }

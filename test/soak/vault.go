@@ -13,12 +13,12 @@ const policies = "sys/policies/acl/"
 // A datum is something that can be lost: a KV secret, a policy, a token that works or a generated password.
 type datum struct {
 	object object
-	mount  object // that holds it, if one does
+	mount  object // the mount that contains the object, if there is one
 	value  string
 	secret bool
 }
 
-// live holds each datum by a name that it keeps when its mount moves.
+// live holds every datum that exists. A datum's key does not change when its mount is moved.
 type live map[string]datum
 
 // at returns the value of an object, or "" if there is none.
@@ -31,11 +31,11 @@ func (l live) at(o object) string {
 	return ""
 }
 
-// readVault finds the seed's objects by their names, whatever any state says.
+// readVault finds the seed's objects by their names in Vault, and does not rely on any state.
 func (e *estate) readVault() live {
 	found := live{}
 	for mount, accessor := range e.mounts() {
-		if strings.HasPrefix(mount, "auth/") {
+		if !strings.HasPrefix(accessor, "kv_") {
 			continue
 		}
 		for _, name := range e.listSecrets(mount) {
@@ -59,7 +59,7 @@ func (e *estate) readVault() live {
 	return found
 }
 
-// listSecrets waits for a new KV version 2 mount, which refuses requests for a moment.
+// listSecrets first waits until the mount answers, since a new KV version 2 mount refuses requests for a moment.
 func (e *estate) listSecrets(mount string) []string {
 	lab.Eventually(e.t, mount+" to answer", func() bool {
 		_, err := e.vault.Client.Logical().List(mount + "/metadata")
@@ -68,14 +68,14 @@ func (e *estate) listSecrets(mount string) []string {
 	return e.vault.List(mount + "/metadata")
 }
 
-// mounts returns the accessors of the seed's mounts by their paths, also of those that were parked.
+// mounts returns the accessors of the seed's mounts by their paths. It includes the mounts that a fix has parked.
 func (e *estate) mounts() map[string]string {
 	mounts := e.vault.Mounts()
 	maps.DeleteFunc(mounts, func(path, _ string) bool { return !strings.Contains(path, e.prefix) })
 	return mounts
 }
 
-// unmount keeps a long search from slowing the shared server down.
+// unmount deletes the seed's mounts, so that the shared server stays fast during a long search.
 func (e *estate) unmount() {
 	for path := range e.mounts() {
 		e.vault.Unmount(path)
