@@ -17,9 +17,9 @@ Every long flag also works with one dash. The environment variable
 TFREPAIR_<FLAG> sets a flag too, except for --fix, --allow, --use, --attribute,
 --only, --pair, --adopt and --from.
 
-Exit codes: 0 if no finding at or above the --fail-on severity remains, 2 if such
-a finding remains, 1 if tfrepair could not finish or a repair failed, and 130 if
-tfrepair was interrupted.`
+Exit codes: 0 if no finding at or above the --fail-on severity remains, 2 if
+such a finding remains, 1 if tfrepair could not finish or a repair failed, and
+130 if tfrepair was interrupted.`
 
 // Command returns the tree of commands, from which gendoc writes the manual pages.
 func Command() *cobra.Command { return new(program).command() }
@@ -60,8 +60,8 @@ func (p *program) checkCommand() *cobra.Command {
 		Use:   "check",
 		Short: "Diagnose and change nothing, for use in hooks and CI",
 		Long: `Check plans the root module, reads from the services that its providers use, and
-reports the problems that would make an apply fail or lose data. It does not lock
-the state, changes nothing and never prompts.`,
+reports the problems that would make an apply fail or lose data. It does not
+lock the state, changes nothing and never prompts.`,
 		Example: `  tfrepair check --plan plan.out     check a saved plan before you apply it
   tfrepair check --log apply.log     find out why a run failed
   tfrepair check --recursive --init  check every root module of a new checkout`,

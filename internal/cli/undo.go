@@ -16,10 +16,10 @@ func (p *program) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [ID]",
 		Short: "Reverse the last repair, or the repair with the given ID",
-		Long: `Undo reverses the steps of a repair one by one, so it keeps the changes that later
-applies made to other objects. It refuses, and says why, if the repaired objects
-have changed since the repair, or if no step can be reversed. Undo never prompts,
-so preview it first with --dry-run.`,
+		Long: `Undo reverses the steps of a repair one by one, so it keeps the changes that
+later applies made to other objects. It refuses, and says why, if the repaired
+objects have changed since the repair, or if no step can be reversed. Undo never
+prompts, so preview it first with --dry-run.`,
 		Args:              atMost(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, args []string) error { return p.undo(cmd.Context(), args) },

@@ -19,8 +19,8 @@ func (p *program) versionsCommand() *cobra.Command {
 		Use:   "versions [ADDRESS]",
 		Short: "List the stored versions of the state, and what each version changed",
 		Long: `Versions lists the versions of the state that the backend stores, newest first.
-It shows when each version was written, by whom and in which operation, and which
-resources it added, changed or removed. With an address, it lists only the
+It shows when each version was written, by whom and in which operation, and
+which resources it added, changed or removed. With an address, it lists only the
 versions that changed that resource or module. It changes nothing, and masks
 secrets.`,
 		Example: `  tfrepair versions
