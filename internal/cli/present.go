@@ -68,7 +68,7 @@ func (p *program) presentRoot(t *target, o repair.Result, all []repair.Result) r
 func (p *program) presentGroup(t *target, d *repair.Diagnosis, group repair.Group, all []repair.Result) report.Group {
 	presented := report.Group{Members: lists.Map(group, (*repair.Finding).ID)}
 	for _, offer := range group.Offers() {
-		if offer = group.WithinSight(offer); len(offer.Takers) > 0 {
+		if offer = group.LimitToShown(offer); len(offer.Takers) > 0 {
 			presented.Fixes = append(presented.Fixes, report.Fix{
 				Kind: offer.Kind, Risk: offer.Risk, Title: offer.Title, Steps: offer.Steps,
 				Command: p.groupCommand(t, offer, d.Patterns(offer, all)), Scope: group.Scope(offer),

@@ -13,15 +13,15 @@ import (
 	"tfrepair/internal/words"
 )
 
-// HasChoiceByAttribute reports whether a Choice of the finding may have Attributes.
+// HasChoiceByAttribute reports whether the user may choose a different fix for each attribute of the finding.
 func (f Finding) HasChoiceByAttribute() bool { return f.ByAttribute != nil && f.Unresolved() }
 
-// PickByAttribute returns the choice of a kind of fix for each of a finding's attributes.
+// PickByAttribute returns a Choice that has one kind of fix for each of a finding's attributes.
 func (p Policy) PickByAttribute(f *Finding, kinds []fix.Kind) Choice {
 	return Choice{Finding: f.ID(), Attributes: kinds, Limit: p.Allow}
 }
 
-// chooseAttributes is Choose for a finding of which the policy's patterns leave something out.
+// chooseAttributes is Choose for a finding that has attributes which --attribute does not select.
 func (p Policy) chooseAttributes(f *Finding) (choice Choice, ok bool, why string) {
 	switch {
 	case !slices.ContainsFunc(f.Attributes, p.selects):
@@ -44,7 +44,7 @@ func (p Policy) chooseAttributes(f *Finding) (choice Choice, ok bool, why string
 	return p.PickByAttribute(f, kinds), true, ""
 }
 
-// leavesOut reports whether the policy's patterns keep a finding's whole fix from being taken.
+// leavesOut reports whether --attribute is set and does not select the whole finding.
 func (p Policy) leavesOut(f *Finding) bool {
 	return len(p.Attributes) > 0 &&
 		(len(f.Attributes) == 0 || len(lists.Where(f.Attributes, p.selects)) < len(f.Attributes))
@@ -52,8 +52,8 @@ func (p Policy) leavesOut(f *Finding) bool {
 
 var bracketed = regexp.MustCompile(`\["?([^"\]]*)"?\]`)
 
-// selects matches an attribute, or what holds it. A pattern may be spelled as the
-// report does, spec.0.replicas, or as Terraform does, spec[0].replicas.
+// selects reports whether a pattern matches an attribute, or a block or map that contains it. A pattern may use
+// the report's syntax, spec.0.replicas, or Terraform's, spec[0].replicas.
 func (p Policy) selects(attribute detect.Attribute) bool {
 	return slices.ContainsFunc(p.Attributes, func(pattern string) bool {
 		dotted := bracketed.ReplaceAllString(pattern, ".$1")
@@ -66,17 +66,17 @@ func attributeNames(f detect.Finding) []string {
 	return lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name })
 }
 
-// composedOffer makes the offer for a choice by attribute. The error is why its fix is refused.
+// composedOffer makes the offer for a choice by attribute. An error means that the fix must be refused.
 func (s *Session) composedOffer(ctx context.Context, f *Finding, kinds []fix.Kind) (*Offer, error) {
 	if f.ByAttribute == nil {
-		return &Offer{}, errors.New("it has no choice for each attribute")
+		return &Offer{}, errors.New("this finding has no separate fix for each attribute")
 	}
 	composed, err := f.ByAttribute(ctx, kinds)
 	offer := offerOf(composed, f.origin, s.pass.Snapshot, &s.masker)
 	return &offer, s.masker.MaskError(err)
 }
 
-// leftAlone reports whether all that a finding still has is what a choice left out.
+// leftAlone reports whether the finding now has only the attributes for which the user chose no fix.
 func (c choice) leftAlone(now *Finding) bool {
 	if !slices.Contains(c.kinds, "") {
 		return false

@@ -4,12 +4,12 @@ import (
 	"tfrepair/internal/detect"
 )
 
-// Counts says how many findings there are of each sort.
+// Counts has the number of findings of each severity and status.
 type Counts struct {
 	// Errors, Warnings and Notes are the unresolved findings, by severity.
 	Errors, Warnings, Notes int
 	Fixed, Failed, Ignored  int
-	// Partial is set if a note says that checks were left out that could have found an error.
+	// Partial is set if a note says that tfrepair skipped checks that could have found an error.
 	Partial bool
 }
 
@@ -33,5 +33,5 @@ func (c *Counts) Add(id string, severity detect.Severity, status Status) {
 	}
 }
 
-// Healthy reports whether no error or warning stands.
+// Healthy reports whether there is no unresolved error or warning.
 func (c Counts) Healthy() bool { return c.Errors+c.Warnings == 0 }

@@ -14,33 +14,33 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A Diagnosis is what is known about a root now, together with what this session
-// has done about it. All its text is masked and clean.
+// A Diagnosis is the result of the last scan of a root, together with the repairs that this session has made. Its
+// text has no secrets and no control characters.
 type Diagnosis struct {
 	Dir       string // absolute
 	Workspace string
 	Backend   string
 	Engine    terraform.Engine
 	Pending   *tfplan.Pending // nil if the plan failed
-	// Destroyed names the objects that the plan deletes or replaces, those that hold data first.
+	// Destroyed names the objects that the plan deletes or replaces. Objects that store data come first.
 	Destroyed []string
-	// Unsought counts the planned creates for which no existing object was looked for.
+	// Unsought counts the planned creates for which tfrepair did not look for an existing object.
 	Unsought int
-	// Findings are sorted by severity, gravest first, then by rank and by ID. One that blocks
-	// the other repairs comes before them all.
+	// Findings are sorted by severity, highest first, then by rank and by ID. A finding that blocks the other
+	// repairs comes first.
 	Findings []Finding
-	// MissingVariables are those that the plan failed for want of.
+	// MissingVariables are the required variables that had no value, and so made the plan fail.
 	MissingVariables []*tfconfig.Variable
 	// Preview is what a dry run would have done.
 	Preview *executor.Preview
 
-	allIDs []string // of the last scan's findings, the hidden ones too
+	allIDs []string // the IDs of all the findings of the last scan, including the hidden ones
 }
 
-// A Status says what has become of a finding.
+// A Status says what has happened to a finding.
 type Status string
 
-// The statuses. Fixed means that a new diagnosis no longer finds it.
+// The statuses. Fixed means that a new diagnosis no longer has the finding.
 const (
 	StatusOpen    Status = "open"
 	StatusFixed   Status = "fixed"
@@ -48,22 +48,22 @@ const (
 	StatusIgnored Status = "ignored"
 )
 
-// A Finding is a rule's finding as the user sees it. Offers stand in for Fixes.
+// A Finding is a rule's finding as the user sees it. It has Offers instead of Fixes.
 type Finding struct {
 	detect.Finding
 	Status Status
 	// Reason says why the finding is ignored, why its fix failed, or why --fix
 	// left it open.
 	Reason string
-	// Offers are alternatives, the recommended one first.
+	// Offers are alternative fixes. The recommended fix comes first.
 	Offers  []Offer
 	Applied *Applied
 
-	// Excluded is set if --only leaves the finding out, or it is ignored. It may
-	// be shown all the same, as the cause of a failed plan, but no policy takes it.
+	// Excluded is set if --only does not select the finding, or if the finding is ignored. An excluded finding is
+	// still shown if it causes a failed plan, but no policy chooses a fix for it.
 	Excluded bool
 
-	origin *detect.Rule // which may not be the rule that it is reported under
+	origin *detect.Rule // the rule that made the finding, which may report it under another rule's ID
 }
 
 // An Offer is a fix as the user sees it.
@@ -72,18 +72,19 @@ type Offer struct {
 	Risk  fix.Risk // a minimum: the preview may raise it
 	Title string
 	Steps []string
-	// Manual is set if it edits a file that tfrepair must leave alone, or NeedsRun: one that only the user may start.
+	// Manual is set if the user must make the fix, because it edits a file that tfrepair may not change or because
+	// NeedsRun is set. NeedsRun is set if the fix needs a remote run that only the user may start.
 	Manual, NeedsRun bool
-	// Initialises is set if it runs init, which needs the backend's settings.
+	// Initialises is set if the fix runs init, which needs the backend's settings.
 	Initialises bool
-	// OnRequest is set if --fix takes it only when --use names its kind.
+	// OnRequest is set if --fix runs the fix only when --use names its kind.
 	OnRequest bool
-	// Failed is set if it has just failed, or is known to fail again. It is then not
-	// recommended, and runs only if a person picks it or --use names its kind.
+	// Failed is set if the fix has just failed, or is known to fail again. Such a fix is not recommended, and runs
+	// only if the user picks it or --use names its kind.
 	Failed bool
-	// SpansRoots is set if it is found and run only together with another root.
+	// SpansRoots is set if tfrepair can find and run the fix only when it also scans another root.
 	SpansRoots bool
-	// Guess is set if --fix never takes it, since a person must choose.
+	// Guess is set if --fix never runs the fix, because the user must choose it.
 	Guess bool
 	// Imports lists the objects whose IDs a Choice may correct.
 	Imports []terraform.Import
@@ -96,15 +97,15 @@ type Applied struct {
 	Kind         fix.Kind
 	Title        string
 	JournalID    string
-	Undo         []string // the commands that reverse it
-	Irreversible []string // what nothing can reverse
-	// NextPlanChanges is what the next apply will want to do as a result.
+	Undo         []string // the commands that reverse the fix
+	Irreversible []string // the effects that cannot be reversed
+	// NextPlanChanges are the changes that the next plan has because of the fix.
 	NextPlanChanges []executor.Change
 	// Afterwards is what the user must now know or do.
 	Afterwards string
 }
 
-// Unresolved reports whether the finding still stands and is not ignored.
+// Unresolved reports whether the finding is neither fixed nor ignored.
 func (f Finding) Unresolved() bool { return f.Status == StatusOpen || f.Status == StatusFailed }
 
 // Finding returns the finding with an ID, or nil.
@@ -115,7 +116,7 @@ func (d *Diagnosis) Finding(id string) *Finding {
 	return nil
 }
 
-// Unresolved reports whether any finding of at least that severity still stands.
+// Unresolved reports whether there is an unresolved finding of that severity or a higher one.
 func (d *Diagnosis) Unresolved(least detect.Severity) bool {
 	return slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Unresolved() && f.Severity >= least })
 }
@@ -125,7 +126,7 @@ func (d *Diagnosis) Failed() bool {
 	return slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Status == StatusFailed })
 }
 
-// blocksRepairs reports whether no other finding's fix may run while this one stands.
+// blocksRepairs reports whether this finding must be resolved before any other finding's fix may run.
 func (f Finding) blocksRepairs() bool {
 	return f.origin.BlocksRepairs && f.Rule == f.origin.ID && f.Severity == detect.Error && f.Unresolved() &&
 		!f.AllowsOtherFixes

@@ -20,16 +20,17 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// failureWindow is how long a failure is held against a fix. Servers and
-// registries change too, and nothing here shows when they do.
+// failureWindow is how long a failed fix stays marked as failed. It is limited because a server or a registry may
+// have changed, and tfrepair cannot detect that.
 const failureWindow = 24 * time.Hour
 
-// circumstances is a digest of what a person would change to make a failed fix work.
+// circumstances is a digest of the things that a user would change to make a failed fix work: the engine, its
+// settings, the configuration and the variables.
 type circumstances []byte
 
 func circumstancesOf(s *terraform.Snapshot) circumstances {
 	hash := sha256.New()
-	methods, _ := s.CLIConfig().Methods() // a configuration that cannot be read names none
+	methods, _ := s.CLIConfig().Methods() // an unreadable CLI configuration counts as an empty one
 	fmt.Fprintf(hash, "%s %#v %q\n", s.Engine, methods, s.BackendConfig)
 	files := []string{tfconfig.LockFile}
 	for _, module := range s.Config.Modules {
@@ -54,9 +55,9 @@ func (c circumstances) of(f fix.Fix) string {
 	return fmt.Sprintf("%x", sum[:12])
 }
 
-// rememberFailures tells the journal of the fixes that would fail again: those whose error
-// says so, and those that the new diagnosis asks for as if they had not run. It records the
-// circumstances before the run too, since an undo brings them back.
+// rememberFailures records in the journal the fixes that would fail again. A fix would fail again if its error
+// says so, or if the new diagnosis offers the same fix. The circumstances before the run are recorded too, because
+// an undo restores them.
 func (s *Session) rememberFailures(preview *executor.Preview, before circumstances) error {
 	after := sync.OnceValue(func() circumstances { return circumstancesOf(s.pass.Snapshot) })
 	for _, job := range preview.Jobs {
@@ -79,15 +80,15 @@ func (s *Session) rememberFailures(preview *executor.Preview, before circumstanc
 	return nil
 }
 
-// offers reports whether the last scan has that very fix for a finding.
+// offers reports whether the last scan offers exactly the same fix for a finding.
 func (s *Session) offers(id string, tried fix.Fix) bool {
 	return slices.ContainsFunc(s.findings, func(f Finding) bool {
 		return f.ID() == id && slices.ContainsFunc(f.Offers, func(o Offer) bool { return o.fix.Same(tried) })
 	})
 }
 
-// withholdFailed marks the offers that have failed before, in the same circumstances.
-func withholdFailed(findings []Finding, repairs []Repair, pass *detect.Pass) {
+// markFailedOffers marks the offers that have failed before, in the same circumstances.
+func markFailedOffers(findings []Finding, repairs []Repair, pass *detect.Pass) {
 	type attempt struct{ finding, kind string }
 	seen, reasons := map[attempt]bool{}, map[string]string{}
 	for _, repair := range repairs {
@@ -125,36 +126,4 @@ func withFailed(offers []Offer, tried fix.Fix) []Offer {
 		offers[i].Failed = offers[i].Failed || offers[i].fix.Same(tried)
 	}
 	return offers
-}
-
-// pastFixes lists the journal's fixes for the rules, newest first.
-func (s *Session) pastFixes() []detect.PastFix {
-	repairs, _ := s.repairs("") // a journal that cannot be read tells of none
-	var past []detect.PastFix
-	for _, repair := range repairs {
-		for _, record := range repair.Fixes {
-			past = append(past, detect.PastFix{
-				Kind: fix.Kind(record.Kind), Basis: record.Basis, Error: record.Error, Imported: record.Imported(),
-				Time: repair.Time,
-			})
-		}
-	}
-	return past
-}
-
-// followBackend copies a repair that ran init to the journal of the backend that init
-// has recorded. Until then, the root was taken for one with a local state.
-func (s *Session) followBackend(preview *executor.Preview, was *journal.Journal) error {
-	now, err := s.journal()
-	if err != nil || now.Dir() == was.Dir() {
-		return err
-	}
-	for _, job := range preview.Jobs {
-		if job.JournalID != "" && job.Fix.Initialises() {
-			if err := now.CopyFrom(was, job.JournalID); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

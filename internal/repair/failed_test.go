@@ -63,7 +63,7 @@ func TestALaterRunWithholdsWhatWouldFailAgain(t *testing.T) {
 			Time: pass.Now, Fixes: []*journal.Fix{{Finding: findings[0].ID(), Kind: "import", Futility: futility}},
 		}}}
 		tt.change(pass, &findings[0], &repairs)
-		withholdFailed(findings, repairs, pass)
+		markFailedOffers(findings, repairs, pass)
 		if f := findings[0]; f.Offers[0].Failed != tt.withheld || f.Offers[1].Failed ||
 			(f.Reason != "") != tt.withheld {
 			t.Errorf("%s: the offers are %+v, and the reason is %q", name, f.Offers, f.Reason)

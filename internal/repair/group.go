@@ -11,16 +11,16 @@ import (
 	"tfrepair/internal/words"
 )
 
-// A Group is the findings that are shown as one entry. They have one cause, are
-// the same kind of trouble, and have got equally far. Most groups have one member.
+// A Group is a list of findings that are shown as one entry. They have the same cause, rule, title and status.
+// Most groups have one member.
 type Group []*Finding
 
 // ShownMembers is how many of a group's members a report names.
 const ShownMembers = 5
 
-// Gather puts findings into groups, each at the place of its first member. A finding
-// of another rule or title stays apart though its cause is the same: a database
-// that would be lost must not hide among 500 renames.
+// Gather puts findings into groups, in the order of each group's first member. Findings with different rules or
+// titles are in different groups even if they have one cause, so that a database that would be destroyed is not
+// hidden among 500 renames.
 func Gather(findings []*Finding) []Group {
 	type key struct {
 		alone                      *Finding
@@ -56,20 +56,20 @@ type Taker struct {
 	Index int
 }
 
-// Offer returns the fix that the member takes.
+// Offer returns the offer that Index refers to.
 func (t Taker) Offer() Offer { return t.Offers[t.Index] }
 
 // A GroupOffer is one way to repair several members of a group at once.
 type GroupOffer struct {
-	// Offer has the highest risk among the takers' offers, and the steps of them all.
+	// Offer has the highest risk of the takers' offers, and the steps of all those offers.
 	Offer
 	Takers []Taker
-	// Use is the kind that --use must name, or "" if each taker recommends its offer.
+	// Use is the kind that --use must name, or "" if each taker's offer is its recommended fix.
 	Use fix.Kind
 }
 
-// Offers returns the ways to repair the group, the recommended one first. Fixes that
-// are destructive, or made by hand, are never joined with others.
+// Offers returns the ways to repair the group. The recommended way comes first. Destructive fixes and manual fixes
+// are never joined with other fixes.
 func (g Group) Offers() []GroupOffer {
 	var takers []Taker
 	for _, f := range lists.Where(g, (*Finding).Unresolved) {
@@ -80,12 +80,12 @@ func (g Group) Offers() []GroupOffer {
 		}
 	}
 	slices.SortStableFunc(takers, func(a, b Taker) int { return a.Index - b.Index })
-	type sort struct {
+	type category struct {
 		kind                fix.Kind
 		destructive, manual bool
 	}
-	offers := lists.Map(lists.GroupBy(takers, func(t Taker) sort {
-		return sort{t.Offer().Kind, t.Offer().Risk == fix.Destructive, t.Offer().Manual}
+	offers := lists.Map(lists.GroupBy(takers, func(t Taker) category {
+		return category{t.Offer().Kind, t.Offer().Risk == fix.Destructive, t.Offer().Manual}
 	}), joinOffers)
 
 	recommended := lists.Where(takers, func(t Taker) bool { return t.needsNoUse() && Selection.Admits(t.Offer()) })
@@ -95,12 +95,12 @@ func (g Group) Offers() []GroupOffer {
 	return offers
 }
 
-// WithinSight narrows a destructive offer to the members that a report names, so that
-// nobody pastes a command that destroys what they have not read about.
-func (g Group) WithinSight(offer GroupOffer) GroupOffer {
+// LimitToShown limits a destructive offer to the members that a report names. Otherwise a user could paste a
+// command that destroys objects which the report did not show.
+func (g Group) LimitToShown(offer GroupOffer) GroupOffer {
 	if offer.Risk == fix.Destructive && !offer.Manual {
-		inSight := g[:min(len(g), ShownMembers)]
-		offer.Takers = lists.Where(offer.Takers, func(t Taker) bool { return slices.Contains(inSight, t.Finding) })
+		named := g[:min(len(g), ShownMembers)]
+		offer.Takers = lists.Where(offer.Takers, func(t Taker) bool { return slices.Contains(named, t.Finding) })
 		if len(offer.Takers) > 0 {
 			return joinOffers(offer.Takers)
 		}
@@ -116,7 +116,8 @@ func (g Group) Scope(offer GroupOffer) string {
 	return fmt.Sprintf("for %d of %d", len(offer.Takers), len(g))
 }
 
-// takenUnder reports whether --fix would take this very offer, if it were given the finding, the risk and this --use.
+// takenUnder reports whether --fix would choose this offer with this --use, if --only selected the finding and
+// --allow allowed the risk.
 func (t Taker) takenUnder(use fix.Kind) bool {
 	named := *t.Finding
 	named.Excluded = false
@@ -126,8 +127,8 @@ func (t Taker) takenUnder(use fix.Kind) bool {
 
 func (t Taker) needsNoUse() bool { return t.takenUnder("") }
 
-// Routine reports whether "select all" may take the offer. It may not take one that a person
-// must pick for this finding, such as a guess, or a fix that takes back their own change.
+// Routine reports whether "select all" may select the offer. It does not select an offer that the user must pick
+// individually, such as a guess, or a fix that reverts the user's own change.
 func (t Taker) Routine() bool {
 	offer := t.Offer()
 	return !t.Excluded && !offer.OnRequest && Selection.Admits(offer) && t.takenUnder(offer.Kind)
@@ -151,8 +152,8 @@ func joinOffers(takers []Taker) GroupOffer {
 	return joined
 }
 
-// JoinTitles is the title of several fixes together. Where they differ it gives the first few, each
-// with its count, since one member's title may promise what another's fix does not do.
+// JoinTitles returns one title for several fixes. If their titles differ, it lists the first few, each with its
+// count, because the title of one fix may not describe the others.
 func JoinTitles(titles []string) string {
 	const named = 3
 	alike := lists.GroupBy(titles, func(title string) string { return title })
@@ -162,7 +163,8 @@ func JoinTitles(titles []string) string {
 	var parts []string
 	rest := len(titles)
 	for _, same := range alike[:min(len(alike), named)] {
-		parts, rest = append(parts, fmt.Sprintf("%s (%s)", same[0], words.Count(len(same), "finding"))), rest-len(same)
+		parts = append(parts, fmt.Sprintf("%s (%s)", same[0], words.Count(len(same), "finding")))
+		rest -= len(same)
 	}
 	if rest > 0 {
 		parts = append(parts, "and "+words.Count(rest, "other fix"))
@@ -170,8 +172,9 @@ func JoinTitles(titles []string) string {
 	return strings.Join(parts, "; ")
 }
 
-// groupOfOrphan takes the instances of one block that exist, and that no state holds, to have one
-// cause. An object that is known to differ, or that a fix could destroy, needs a look of its own.
+// groupOfOrphan returns the group of a finding about an object that exists but is in no state. Such instances of
+// one resource block are assumed to have one cause. An object that differs from the configuration, or that a fix
+// could destroy, gets no group, because the user must review it separately.
 func groupOfOrphan(f detect.Finding) string {
 	differs := func(a detect.Attribute) bool { return a.Config != a.Live }
 	destroys := func(offered fix.Fix) bool { return offered.Risk == fix.Destructive }

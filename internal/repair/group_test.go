@@ -112,7 +112,7 @@ func TestADestructiveCommandNamesEachFindingAndOnlyThoseInSight(t *testing.T) {
 	}
 	d := diagnosisOf(findings)
 	g := d.Groups()[0]
-	only := d.Patterns(g.WithinSight(g.Offers()[0]), nil)
+	only := d.Patterns(g.LimitToShown(g.Offers()[0]), nil)
 	choices, _ := (&Session{findings: findings}).choose(Policy{Allow: fix.Destructive}, only)
 	got := lists.Map(choices, func(c Choice) string { return c.Finding })
 	if want := d.allIDs[:ShownMembers]; !slices.Equal(got, want) || !slices.Equal(only, want) {

@@ -13,22 +13,24 @@ import (
 	"tfrepair/internal/refusal"
 )
 
-// A choice is a Choice that has been looked up.
+// A choice is a Choice with the finding and the offer that it refers to.
 type choice struct {
 	finding *Finding
 	offer   *Offer
-	kinds   []fix.Kind // of a choice by attribute
+	kinds   []fix.Kind // set only for a choice by attribute
 }
 
-// Preview works out what the chosen fixes would do, and changes nothing.
+var errNotScanned = errors.New("the root must be scanned before it can be repaired")
+
+// Preview determines what the chosen fixes would do. It changes nothing.
 func (s *Session) Preview(ctx context.Context, choices []Choice) (*executor.Preview, error) {
 	preview, err := s.preview(s.masked(ctx), choices)
 	return preview, s.masker.MaskError(err)
 }
 
-// Run carries out the last Preview, which a person has had time to read, and
-// diagnoses again. Typed holds what they typed for NamesToConfirm. It returns a
-// Diagnosis even with an error, so that what was done can always be told.
+// Run runs the last Preview, and then diagnoses the root again. The user may have spent a long time reading that
+// preview. typed has the names that the user typed for NamesToConfirm. Run returns a Diagnosis even with an error,
+// so that the caller can always report what was done.
 func (s *Session) Run(ctx context.Context, preview *executor.Preview, typed []string) (*Diagnosis, error) {
 	preview.Expire()
 	err := s.run(s.masked(ctx), preview, typed)
@@ -37,7 +39,7 @@ func (s *Session) Run(ctx context.Context, preview *executor.Preview, typed []st
 
 func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Preview, error) {
 	if s.pass == nil {
-		return nil, errors.New("there is no diagnosis to repair from")
+		return nil, errNotScanned
 	}
 	env, err := s.env(s.pass)
 	if err != nil {
@@ -53,12 +55,12 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Prev
 	for _, chosen := range choices {
 		f := byID[chosen.Finding]
 		var offer *Offer
-		var unfit error
+		var composeErr error
 		switch {
 		case f != nil && chosen.Attributes != nil:
-			offer, unfit = s.composedOffer(ctx, f, chosen.Attributes)
+			offer, composeErr = s.composedOffer(ctx, f, chosen.Attributes)
 		case f == nil || chosen.Offer < 0 || chosen.Offer >= len(f.Offers):
-			return nil, fmt.Errorf("%s has no such fix any more", chosen.Finding)
+			return nil, fmt.Errorf("%s no longer has that fix", chosen.Finding)
 		default:
 			offer = &f.Offers[chosen.Offer]
 		}
@@ -67,23 +69,24 @@ func (s *Session) preview(ctx context.Context, choices []Choice) (*executor.Prev
 		for addr, id := range chosen.ImportIDs {
 			job.Fix = job.Fix.WithImportID(addr, id)
 		}
-		job.Refusal = cmp.Or(s.opts.ReadOnly, unfit)
+		job.Refusal = cmp.Or(s.opts.ReadOnly, composeErr)
 		if blocker != nil && blocker != f {
 			job.Refusal = blockedBy(blocker)
 		}
-		jobs, s.previewed[job] = append(jobs, job), choice{f, offer, chosen.Attributes}
+		jobs = append(jobs, job)
+		s.previewed[job] = choice{f, offer, chosen.Attributes}
 	}
 	return executor.Prepare(ctx, env, jobs)
 }
 
-// ErrBlocked is the refusal of a fix that has to wait for another finding's.
-const ErrBlocked refusal.Reason = "another finding must be dealt with first"
+// ErrBlocked is the refusal of a fix that cannot run until another finding is resolved.
+const ErrBlocked refusal.Reason = "another finding must be resolved first"
 
 func blockedBy(blocker *Finding) error {
-	return ErrBlocked.About(blocker.ID(), "%s must be dealt with first", blocker.ID())
+	return ErrBlocked.About(blocker.ID(), "%s must be resolved first", blocker.ID())
 }
 
-// markBlocked says, of each finding whose fix cannot run yet, what it waits for.
+// markBlocked names the blocking finding in the Reason of each finding whose fix cannot run yet.
 func (s *Session) markBlocked(findings []Finding) {
 	blocker := s.blocker()
 	for i, f := range findings {
@@ -93,7 +96,7 @@ func (s *Session) markBlocked(findings []Finding) {
 	}
 }
 
-// blocker returns the finding that must be dealt with before any other, or nil.
+// blocker returns the finding that must be resolved before any other, or nil.
 func (s *Session) blocker() *Finding {
 	for _, rule := range s.member.project.rules {
 		if !rule.BlocksRepairs {
@@ -108,7 +111,7 @@ func (s *Session) blocker() *Finding {
 	return nil
 }
 
-// run carries out a round, diagnoses again, and judges the round by that.
+// run runs a round, diagnoses the root again, and uses that diagnosis to decide which fixes worked.
 func (s *Session) run(ctx context.Context, preview *executor.Preview, named []string) error {
 	if err := checkNamed(preview, named); err != nil {
 		return err

@@ -6,33 +6,34 @@ import (
 	"maps"
 	"slices"
 
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/scratch"
 	"tfrepair/internal/terraform/runner"
-	"tfrepair/internal/terraform/tfstate"
 )
 
 // A Repair is one entry of the journal.
 type Repair struct {
 	*journal.Entry
-	// BackupPath is where the state from before it is kept, or "".
+	// BackupPath is the file that has the state from before the repair, or "".
 	BackupPath string
 }
 
-// History lists this root's repairs, newest first. If some cannot be read, the
-// rest are returned together with the error.
+// History lists this root's repairs, newest first. If some repairs cannot be read, it returns the others together
+// with the error.
 func (s *Session) History() ([]Repair, error) {
 	lineage, _ := s.lineage.Load().(string)
 	return s.repairs(lineage)
 }
 
-// ReadHistory is History for a root that was not scanned. It reads the state only
-// if its lineage is needed to tell whose some repairs are.
+// ReadHistory is History for a root that was not scanned. It reads the state only if it needs the lineage to
+// decide which repairs belong to this state.
 func (s *Session) ReadHistory(ctx context.Context) ([]Repair, error) {
 	if record, err := s.journal(); err == nil && record.NeedsLineage() {
-		// The repairs that are surely this state's are listed even if its backend is down.
+		// If the backend is down, the repairs that certainly belong to this state are still listed.
 		if state, err := s.root.PullState(s.masked(ctx)); err == nil {
 			return s.repairs(state.Lineage)
 		}
@@ -40,7 +41,7 @@ func (s *Session) ReadHistory(ctx context.Context) ([]Repair, error) {
 	return s.repairs("")
 }
 
-// repairs lists the repairs that are surely this state's, and those known by a lineage if one is given.
+// repairs lists the repairs that certainly belong to this state, and the repairs with the given lineage, if any.
 func (s *Session) repairs(lineage string) ([]Repair, error) {
 	record, err := s.journal()
 	if err != nil {
@@ -60,8 +61,8 @@ func (s *Session) repairs(lineage string) ([]Repair, error) {
 	return repairs, err
 }
 
-// PreviewUndo works out how to reverse the repair with an ID, or the last one if
-// that is "". It changes nothing, and its error says why a repair cannot be undone.
+// PreviewUndo determines how to reverse the repair with that ID, or the last repair if id is "". It changes
+// nothing. Its error says why a repair cannot be undone.
 func (s *Session) PreviewUndo(ctx context.Context, id string) (*executor.Preview, error) {
 	preview, err := s.previewUndo(s.masked(ctx), id)
 	return preview, s.masker.MaskError(err)
@@ -86,7 +87,7 @@ func (s *Session) previewUndo(ctx context.Context, id string) (*executor.Preview
 	return executor.PrepareUndo(ctx, env, id)
 }
 
-// Undo carries out a PreviewUndo. The last Diagnosis is then out of date.
+// Undo runs the result of PreviewUndo. The last Diagnosis is then out of date.
 func (s *Session) Undo(ctx context.Context, preview *executor.Preview) error {
 	err := preview.Run(s.masked(ctx))
 	for _, job := range preview.Jobs {
@@ -99,25 +100,34 @@ func (s *Session) Undo(ctx context.Context, preview *executor.Preview) error {
 	return s.masker.MaskError(err)
 }
 
-// backups returns the journal's earlier copies of a state. A state that is lost
-// has no lineage to compare, and gets those that are surely of its place.
-func (s *Session) backups(of *tfstate.State) []*tfstate.State {
-	record, err := s.journal()
-	if err != nil {
-		return nil
+// pastFixes returns the fixes in the journal, newest first, in the form that the rules use.
+func (s *Session) pastFixes() []detect.PastFix {
+	repairs, _ := s.repairs("") // an unreadable journal counts as an empty one
+	var past []detect.PastFix
+	for _, repair := range repairs {
+		for _, record := range repair.Fixes {
+			past = append(past, detect.PastFix{
+				Kind: fix.Kind(record.Kind), Basis: record.Basis, Error: record.Error, Imported: record.Imported(),
+				Time: repair.Time,
+			})
+		}
 	}
-	var states []*tfstate.State
-	entries, _ := record.Entries() // a backup that cannot be read only offers no candidates
-	for _, entry := range entries {
-		for _, name := range []string{entry.Backup, journal.EngineBackup} {
-			state, err := tfstate.ReadFile(record.Path(entry, name))
-			if err != nil || len(state.Objects) == 0 {
-				continue
-			}
-			if state.Lineage == of.Lineage || len(of.Objects) == 0 && record.SurelyHas(entry) {
-				states = append(states, state)
+	return past
+}
+
+// followBackend copies a repair that ran init to the journal of the backend that init has recorded. Before that
+// init, tfrepair used the journal of a local state for this root.
+func (s *Session) followBackend(preview *executor.Preview, was *journal.Journal) error {
+	now, err := s.journal()
+	if err != nil || now.Dir() == was.Dir() {
+		return err
+	}
+	for _, job := range preview.Jobs {
+		if job.JournalID != "" && job.Fix.Initialises() {
+			if err := now.CopyFrom(was, job.JournalID); err != nil {
+				return err
 			}
 		}
 	}
-	return states
+	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// Initialise runs the init that the options ask for, unless it has run. Whatever
-// reads the root does so first.
+// Initialise runs init if the options ask for it and it has not run yet. Each method that reads the root calls
+// Initialise first.
 func (s *Session) Initialise(ctx context.Context) error {
 	s.initErrors = nil
 	if !s.opts.Init || s.member.initialised.Load() {
@@ -32,8 +32,8 @@ func (s *Session) Initialise(ctx context.Context) error {
 	return s.masker.MaskError(err)
 }
 
-// withBackendAdvice adds which flag of init keeps the right state. No diagnosis follows,
-// since a plan might pass on the old backend.
+// withBackendAdvice adds to an error of init which flag would keep the right state. The root is not diagnosed
+// after this error, because a plan might succeed on the old backend.
 func (s *Session) withBackendAdvice(ctx context.Context, failure error) error {
 	snapshot, err := s.root.Describe()
 	if err != nil {
@@ -44,8 +44,9 @@ func (s *Session) withBackendAdvice(ctx context.Context, failure error) error {
 	return fmt.Errorf("%w\n%s", failure, setup.CompareBackends(ctx, pass))
 }
 
-// lookPastInit is look for a diagnosis, which goes on if init has only refused a provider's package.
-func (s *Session) lookPastInit(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
+// lookDespiteInit is look for a diagnosis. If init failed only because it rejected a provider's package, the scan
+// continues, so that the rules can explain why.
+func (s *Session) lookDespiteInit(ctx context.Context, opts runner.ScanOptions) (*terraform.Snapshot, error) {
 	snapshot, failure := s.look(ctx, opts)
 	if failure == nil || !setup.RefusesPackages(s.initErrors) {
 		return snapshot, failure

@@ -16,7 +16,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// An originated finding knows the rule that made it.
+// An originated is a finding together with the rule that made it.
 type originated struct {
 	detect.Finding
 	origin *detect.Rule
@@ -37,8 +37,8 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 	if rule.TakesOwnership && f.Group == "" {
 		f.Group = groupOfOrphan(f)
 	}
-	// An edit that cannot be made keeps its place, and its preview refuses it.
-	// Dropping it would promote the next fix, which may be far worse.
+	// A fix whose edit cannot be made stays in the list, and its preview refuses it. Without it, the next fix
+	// would become the recommended one, and that fix may be much more harmful.
 	if len(f.Fixes) > 0 {
 		for _, file := range f.Fixes[0].Files() {
 			if err := snapshot.Editable(file); err != nil {
@@ -51,13 +51,12 @@ func complete(f detect.Finding, rule *detect.Rule, snapshot *terraform.Snapshot)
 	return originated{f, rule}
 }
 
-// merge makes one cause one finding. The rules are in order, most specific
-// first, so an earlier finding silences a later one about the same thing. One
-// that is hidden silences no error that would be shown.
+// merge keeps one finding for each cause. The most specific rules come first, so an earlier finding suppresses a
+// later finding about the same address or error. A hidden finding does not suppress an error that would be shown.
 func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding) bool) []originated {
 	var merged []originated
 	covered := map[addrs.Address]bool{}
-	coveredByHidden := map[addrs.Address]string{} // by the ID of the finding
+	coveredByHidden := map[addrs.Address]string{} // the value is the ID of the hidden finding
 	explained := map[tfdiags.Diagnostic]bool{}
 	ids := map[string]int{}
 	errs := pass.Plan.Diagnostics.Errors()
@@ -86,8 +85,7 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 			}
 			merged = append(merged, unique(f, ids))
 		}
-		// Findings of one rule do not silence each other: two mounts can both be
-		// behind one provider crash.
+		// Findings of one rule do not suppress each other, because two mounts can both cause one provider crash.
 		for _, f := range merged[start:] {
 			if f.origin.Stage == detect.Retrospective {
 				continue
@@ -108,23 +106,24 @@ func merge(pass *detect.Pass, byRule [][]originated, hidden func(detect.Finding)
 	return merged
 }
 
-// withoutDisproved drops each finding that takes a create for new, where the state's past has its object.
+// withoutDisproved drops each finding that assumes that a planned create is a new object, if an earlier version of
+// the state has that object.
 func withoutDisproved(byRule [][]originated) [][]originated {
-	heldBefore := map[addrs.Address]bool{}
+	inEarlierState := map[addrs.Address]bool{}
 	for _, f := range slices.Concat(byRule...) {
 		if f.origin.Stage == detect.Retrospective {
-			maps.Copy(heldBefore, lists.Set(f.Covers))
+			maps.Copy(inEarlierState, lists.Set(f.Covers))
 		}
 	}
 	return lists.Map(byRule, func(findings []originated) []originated {
 		return lists.Where(findings, func(f originated) bool {
-			return !slices.ContainsFunc(f.AssumesNew, func(addr addrs.Address) bool { return heldBefore[addr] })
+			return !slices.ContainsFunc(f.AssumesNew, func(addr addrs.Address) bool { return inEarlierState[addr] })
 		})
 	})
 }
 
-// joinFinding ties the cause of a logged error to the earlier finding that has found
-// its object or explains the error, and reports whether there is one.
+// joinFinding merges the cause of a logged error into an earlier finding that has found the same object or
+// explains the same error. It reports whether there is such a finding.
 func joinFinding(pass *detect.Pass, earlier []originated, cause originated, hidden func(detect.Finding) bool) bool {
 	logged := explainedBy(cause.Finding, pass.LoggedErrors())
 	i := slices.IndexFunc(earlier, func(f originated) bool {
@@ -142,7 +141,7 @@ func joinFinding(pass *detect.Pass, earlier []originated, cause originated, hidd
 
 func hideNone(detect.Finding) bool { return false }
 
-// symptomOf takes away a finding's fixes, which were made without knowing its cause.
+// symptomOf removes a finding's fixes, because its rule made them without knowing the cause.
 func symptomOf(cause string, f originated) originated {
 	f.Fixes, f.ByAttribute = nil, nil
 	f.Advice = fmt.Sprintf("The cause is %s, which --only, --ignore or an ignore block hides. Fix that finding.", cause)

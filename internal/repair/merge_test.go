@@ -17,7 +17,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// The contract: scripts and ignore rules name these.
+// These IDs must not change, because scripts and ignore blocks name them.
 func TestRuleIDs(t *testing.T) {
 	want := strings.Fields(`
 		vault-mount-orphaned vault-mount-conflict vault-mount-at-risk vault-mount-moved vault-mount-missing
@@ -134,7 +134,7 @@ func TestFixedMeansThatANewDiagnosisLookedAndFoundNothing(t *testing.T) {
 	mine := detect.Finding{Address: named("a")}
 	for want, after := range map[string]detect.Rule{
 		"fixed: ": finds("r", nil),
-		"failed: its fix ran, but a new diagnosis still finds it": finds("r",
+		"failed: its fix ran, but a new diagnosis still finds the problem": finds("r",
 			nil, mine),
 		"failed: its fix ran, but the new diagnosis cannot confirm it: could not check for sibling": finds("sibling",
 			errors.New("403")),

@@ -10,21 +10,21 @@ import (
 	"tfrepair/internal/fix/executor"
 )
 
-// An outcome is what became of an attempt on a finding. It keeps the finding,
-// which later scans no longer have if the attempt worked.
+// An outcome is the result of an attempt to fix a finding. It keeps a copy of the finding, because later scans do
+// not have the finding if the attempt worked.
 type outcome struct {
 	finding Finding
 	chosen  choice
 	status  Status
 	reason  string
 	applied *Applied
-	// tried is the fix that ran. Blameless is set if something else stopped it.
+	// tried is the fix that ran. blameless is set if it failed for a reason outside the fix.
 	tried     fix.Fix
 	blameless bool
 }
 
-// record notes the jobs that ran, and returns their outcomes. Until a new
-// diagnosis confirms it, a job that went well leaves its finding open.
+// record stores and returns the outcomes of the jobs that ran. The finding of a successful job stays open until a
+// new diagnosis confirms the fix.
 func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 	for _, job := range preview.Jobs {
 		chosen, ok := s.previewed[job]
@@ -50,19 +50,20 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 		if job.Err == nil && o.applied != nil {
 			o.applied.NextPlanChanges, o.applied.Afterwards = job.NextPlanChanges, s.masker.Mask(job.Fix.Afterwards)
 		}
-		s.outcomes[job.Finding], ran = o, append(ran, o)
+		s.outcomes[job.Finding] = o
+		ran = append(ran, o)
 	}
 	return ran
 }
 
-// confirm judges the jobs that went well by the diagnosis that followed. A
-// finding that is gone only because its rule could not look is not fixed.
+// confirm checks the successful jobs against the new diagnosis. A finding does not count as fixed if it is absent
+// only because its rule could not run its checks.
 func (s *Session) confirm(ran []*outcome, before []Finding) {
-	known, blind := idsOf(before), map[detect.Family]string{}
+	known, unchecked := idsOf(before), map[detect.Family]string{}
 	for _, f := range s.findings {
 		if !known[f.ID()] {
 			for _, family := range f.origin.Obscured(f.Finding) {
-				blind[family] = cmp.Or(f.Summary, f.ID())
+				unchecked[family] = cmp.Or(f.Summary, f.ID())
 			}
 		}
 	}
@@ -75,29 +76,29 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 		switch rule := o.finding.origin; {
 		case present[o.finding.ID()] && o.chosen.leftAlone(s.finding(o.finding.ID())):
 			o.status, o.reason = StatusOpen,
-				"the attributes that were chosen are settled, and these were left as they are"
+				"the chosen attributes are fixed, and these other attributes were not changed"
 		case present[o.finding.ID()]:
-			o.reason = "its fix ran, but a new diagnosis still finds it"
-		case blind[rule.Family] != "":
-			o.reason = "its fix ran, but the new diagnosis cannot confirm it: " + blind[rule.Family]
+			o.reason = "its fix ran, but a new diagnosis still finds the problem"
+		case unchecked[rule.Family] != "":
+			o.reason = "its fix ran, but the new diagnosis cannot confirm it: " + unchecked[rule.Family]
 		case s.pass.StateErr != nil && !rule.BlocksRepairs:
 			o.reason = "its fix ran, but the new diagnosis cannot read the state"
 		case rule.Stage != detect.Early && !o.finding.Address.IsZero() && s.unplanned(o.finding):
-			o.reason = "its fix ran, but the new plan fails before it gets to " + o.finding.Address.String()
+			o.reason = "its fix ran, but the new plan fails before it reaches " + o.finding.Address.String()
 		default:
 			o.status, o.reason = StatusFixed, ""
 		}
 	}
 }
 
-// unplanned reports whether the last plan failed without reaching a finding's
-// resource, which is still declared.
+// unplanned reports whether a finding's resource is still declared, and the last plan failed before it reached
+// that resource.
 func (s *Session) unplanned(f Finding) bool {
 	plan := s.pass.Plan
 	return plan.Failed() && plan.Change(f.Address) == nil && s.pass.Config.Resource(f.Address) != nil
 }
 
-// repaired lists the findings that a fix of this session has written for.
+// repaired lists the findings for which a fix of this session has written something.
 func (s *Session) repaired() []detect.Finding {
 	var findings []detect.Finding
 	for _, o := range s.outcomes {
@@ -108,7 +109,8 @@ func (s *Session) repaired() []detect.Finding {
 	return findings
 }
 
-// reopen forgets, at a scan that the user asked for, all but the repairs that have held.
+// reopen forgets all outcomes except those of findings that are still fixed. It runs when the user asks for a
+// scan.
 func (s *Session) reopen() {
 	present := idsOf(s.findings)
 	maps.DeleteFunc(s.outcomes, func(id string, o *outcome) bool { return o.status != StatusFixed || present[id] })
@@ -130,7 +132,7 @@ func (s *Session) withOutcomes(findings []Finding) []Finding {
 				findings[i].Offers = withFailed(f.Offers, o.tried)
 			}
 			if o.status == StatusFixed && present[f.ID()] {
-				findings[i].Status, findings[i].Reason = StatusFailed, "it was fixed, and has come back"
+				findings[i].Status, findings[i].Reason = StatusFailed, "the problem was fixed, but has come back"
 			}
 		}
 	}

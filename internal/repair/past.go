@@ -15,8 +15,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// tellPast gives a Pass what the session knows of the state's earlier versions. It reads nothing yet.
-func (s *Session) tellPast(pass *detect.Pass) {
+// providePast gives a Pass access to the state's earlier versions. Nothing is read until a rule asks.
+func (s *Session) providePast(pass *detect.Pass) {
 	pass.Past.Hides = func(f detect.Finding) bool { return s.hides(f, pass) }
 	pass.Past.Source.Decrypt = s.root.Planner(pass.Snapshot).Decrypt
 	pass.Past.Source.Seen = func(state *tfstate.State) {
@@ -27,7 +27,7 @@ func (s *Session) tellPast(pass *detect.Pass) {
 			return secrets
 		})
 	}
-	// A remote backend's versions have no gaps for the journal's copies to fill.
+	// Only a local state needs the journal's backups. A remote backend's list of versions has no gaps to fill.
 	if pass.Backend.StateFile != "" {
 		pass.Past.Source.Copies = s.journalCopies
 	}
@@ -38,12 +38,13 @@ func (s *Session) tellPast(pass *detect.Pass) {
 	pass.Past.KeptSerial = func() uint64 { return s.keptSerial(pass.State.Lineage) }
 }
 
-// keptSerial reads only the head of each backup, since every healthy scan asks for it.
+// keptSerial returns the highest serial among the journal's backups of a lineage. It reads only the start of each
+// backup, because every healthy scan calls it.
 func (s *Session) keptSerial(lineage string) (serial uint64) {
 	for _, kept := range s.journalCopies() {
 		file, err := os.Open(kept.Path)
 		if err != nil {
-			continue // it would only be a sign
+			continue // the serial is only a hint
 		}
 		top, _ := io.ReadAll(io.LimitReader(file, 512))
 		_ = file.Close()
@@ -61,7 +62,7 @@ func (s *Session) journalCopies() []tfhistory.Copy {
 		return nil
 	}
 	var copies []tfhistory.Copy
-	entries, _ := record.Entries() // those that can be read are still of use
+	entries, _ := record.Entries() // the entries that can be read are still useful
 	for _, entry := range entries {
 		for _, name := range []string{entry.Backup, journal.EngineBackup} {
 			path := record.Path(entry, name)
@@ -79,10 +80,10 @@ type removedEntry struct {
 	digest  string
 }
 
-// removals returns the entries that repairs have taken out of the state.
+// removals returns the entries that repairs have removed from the state.
 func (s *Session) removals(lineage string) map[removedEntry]detect.Removal {
 	removals, restores := map[removedEntry]detect.Removal{}, map[string]bool{}
-	repairs, _ := s.repairs(lineage) // a removal that is not on record is judged as any other
+	repairs, _ := s.repairs(lineage) // an unrecorded removal is treated as one that tfrepair did not make
 	for _, repair := range slices.Backward(repairs) {
 		removal := detect.RemovedByRepair
 		if restores[repair.Undoes] {
@@ -96,7 +97,7 @@ func (s *Session) removals(lineage string) map[removedEntry]detect.Removal {
 						removals[removedEntry{addr, digest}] = removal
 					}
 				}
-				// An entry that an undo has put back can be lost like any other.
+				// An undo has put this entry back, so a later loss of it was not caused by the repair.
 				for addr, digest := range step.After.Objects {
 					if repair.Undoes != "" && step.Wrote() && step.Root == "" {
 						delete(removals, removedEntry{addr, digest})
@@ -106,4 +107,27 @@ func (s *Session) removals(lineage string) map[removedEntry]detect.Removal {
 		}
 	}
 	return removals
+}
+
+// backups returns the journal's earlier copies of a state. A lost state has no lineage to compare, so it gets the
+// copies that certainly come from the same backend and workspace.
+func (s *Session) backups(of *tfstate.State) []*tfstate.State {
+	record, err := s.journal()
+	if err != nil {
+		return nil
+	}
+	var states []*tfstate.State
+	entries, _ := record.Entries() // the entries that can be read are still useful
+	for _, entry := range entries {
+		for _, name := range []string{entry.Backup, journal.EngineBackup} {
+			state, err := tfstate.ReadFile(record.Path(entry, name))
+			if err != nil || len(state.Objects) == 0 {
+				continue
+			}
+			if state.Lineage == of.Lineage || len(of.Objects) == 0 && record.SurelyHas(entry) {
+				states = append(states, state)
+			}
+		}
+	}
+	return states
 }

@@ -10,16 +10,15 @@ import (
 	"tfrepair/internal/wildcard"
 )
 
-// spelledOut is up to how many findings are named by their IDs where a wildcard would do.
-const spelledOut = 2
+// maxExactIDs is the largest number of findings that are named by their IDs instead of by a wildcard.
+const maxExactIDs = 2
 
-// Patterns returns values for --only that select the offer's takers, and no other finding
-// of the root, not even one that this run hides. A command that spans roots must also
-// select nothing in the others. A destructive fix runs only for a finding that is named
-// letter for letter, so its patterns are IDs.
+// Patterns returns values for --only that select the offer's takers and no other finding of the root, including
+// the findings that this run hides. If the fix spans roots, the patterns also select nothing in the other roots. A
+// destructive fix runs only for a finding that is named exactly, so its patterns are IDs.
 func (d *Diagnosis) Patterns(offer GroupOffer, others []Result) []string {
 	ids := lists.Map(offer.Takers, func(t Taker) string { return t.ID() })
-	if offer.Risk == fix.Destructive || len(ids) <= spelledOut {
+	if offer.Risk == fix.Destructive || len(ids) <= maxExactIDs {
 		return ids
 	}
 	wanted := lists.Set(ids)
@@ -33,9 +32,9 @@ func (d *Diagnosis) Patterns(offer GroupOffer, others []Result) []string {
 	return cover(offer.Takers[0].Rule, ids, lists.Where(known, func(id string) bool { return !wanted[id] }))
 }
 
-// cover returns few patterns that match the sorted IDs of one rule and none of the others.
-// Each wildcard pattern ends in a star, so that it cannot be the address of an object
-// with a star in its key, which it would then select alone.
+// cover returns a short list of patterns that match ids and none of others. The ids are sorted and belong to one
+// rule. Each wildcard pattern ends in a star. Otherwise it could equal the address of an object with a star in its
+// key, and would then select only that object.
 func cover(rule string, ids, others []string) []string {
 	if len(ids) == 1 {
 		return ids
@@ -47,7 +46,7 @@ func cover(rule string, ids, others []string) []string {
 	}
 	for _, pattern := range []string{prefix + "*", prefix + "*" + suffix + "*"} {
 		takes := func(other string) bool { return wildcard.Match(pattern, other) }
-		// A pattern for the whole rule would take whatever the repair uncovers.
+		// A pattern for the whole rule would also select the new findings that appear after the repair.
 		if strings.TrimRight(pattern, "*") != rule+":" && !slices.ContainsFunc(others, takes) {
 			return []string{pattern}
 		}

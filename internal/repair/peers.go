@@ -12,23 +12,23 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// scanned looks at the member's root, and keeps a plan that another root may ask for.
-// Only a plan that creates or loses something is worth the memory.
+// scanned runs a scan of the member's root, and keeps the plan in case another root asks for it. To save memory,
+// it keeps only a plan that creates, deletes or forgets an object.
 func (m *member) scanned(look func() (*terraform.Snapshot, error)) (*terraform.Snapshot, error) {
 	m.planning.Lock()
 	defer m.planning.Unlock()
 	snapshot, err := look()
 	m.planned.Store(nil)
-	comesOrGoes := func(c *tfplan.Change) bool {
+	addsOrRemoves := func(c *tfplan.Change) bool {
 		return c.Action == tfplan.Create || c.Action == tfplan.Delete || c.Action == tfplan.Forget
 	}
-	if err == nil && len(m.project.members) > 1 && slices.ContainsFunc(snapshot.Plan.Changes, comesOrGoes) {
+	if err == nil && len(m.project.members) > 1 && slices.ContainsFunc(snapshot.Plan.Changes, addsOrRemoves) {
 		m.planned.Store(snapshot)
 	}
 	return snapshot, err
 }
 
-// plan returns the member's last plan. It waits for one that is being made, and makes one if there is none.
+// plan returns the member's last plan. It waits for a plan that is running, and makes a plan if there is none.
 func (m *member) plan(ctx context.Context) (*terraform.Snapshot, error) {
 	m.asked.Lock()
 	defer m.asked.Unlock()
@@ -68,7 +68,8 @@ func (s *Session) peer(ctx context.Context, other *member) (*detect.Pass, error)
 	return detect.NewPass(snapshot, runner.Offline(snapshot), opts), nil
 }
 
-// forgetPeers drops what is known of the other roots' code, which the user may have edited since the last scan.
+// forgetPeers drops the other roots' plans and loads their configurations again, because the user may have edited
+// them since the last scan.
 func (m *member) forgetPeers() {
 	for _, other := range m.project.members {
 		stored := other.stored.Load()
@@ -83,14 +84,16 @@ func (m *member) forgetPeers() {
 	}
 }
 
-// outdatePeers notes that a repair may have changed what is found in the roots that this one traded with.
+// outdatePeers marks for a new scan the roots whose plans this session has used. A repair here may have changed
+// their findings.
 func (s *Session) outdatePeers() {
 	for other := range s.peers.Range {
 		other.(*member).outdated.Store(true)
 	}
 }
 
-// rescan diagnoses a root again that another root's repair has affected, and keeps what was done in it.
+// rescan diagnoses a root again after another root's repair has affected it. It keeps the outcomes of the root's
+// earlier repairs.
 func (m *member) rescan(ctx context.Context, earlier Result) Result {
 	result := m.do(ctx, func(ctx context.Context, s *Session) (*Diagnosis, error) { return s.Scan(ctx, nil) })
 	if earlier.Err != nil || earlier.Diagnosis == nil {

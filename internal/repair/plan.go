@@ -15,7 +15,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A Plan is all that the next apply would do. All its text is masked and clean.
+// A Plan lists everything that the next apply would do. Its text has no secrets and no control characters.
 type Plan struct {
 	Changes []PlannedChange // in the order of their addresses
 	// Partial is set if the plan failed, and so lacks the resources that it did not reach.
@@ -31,27 +31,27 @@ type PlannedChange struct {
 	MovedFrom addrs.Address
 	Importing bool
 
-	Attributes []PlannedAttribute // those that force a replacement first
-	// Loses, Reasons and Cause are for a delete or a replacement: the data that goes with the
-	// object, what each origin says, and the way from the first origin to the object.
+	Attributes []PlannedAttribute // attributes that force a replacement come first
+	// Loses, Reasons and Cause are set for a delete or a replacement. Loses is the data that is destroyed with the
+	// object. Reasons describes each origin. Cause is the chain from the first origin to the object.
 	Loses   string
 	Reasons []string
 	Cause   []detect.Link
-	// Findings holds the IDs of the findings about the change, the gravest first.
+	// Findings has the IDs of the findings about the change, highest severity first.
 	Findings []string
 }
 
-// A PlannedAttribute is one changing value, rendered. A side that has no value is "".
+// A PlannedAttribute is one attribute that changes, as text. Before or After is "" if the value is null.
 type PlannedAttribute struct {
 	Name, Before, After string
-	Forces              bool // a replacement
+	Forces              bool // the change forces a replacement
 }
 
 // ErrNoPlan means that the last scan has no changes to show.
-var ErrNoPlan = errors.New("the plan failed before it got to any resource, so it has no changes to show")
+var ErrNoPlan = errors.New("the plan failed before it reached any resource, so it has no changes to show")
 
-// Plan describes the plan of the last scan. It reads every value of every change, which
-// a diagnosis does not, so it is only for a person who has asked to see them.
+// Plan describes the plan of the last scan. Unlike a diagnosis, it decodes every value of every change, so call it
+// only when the user asks to see the plan.
 func (s *Session) Plan(ctx context.Context) (*Plan, error) {
 	if s.pass == nil || s.pass.Plan.Missing {
 		return nil, ErrNoPlan
@@ -73,7 +73,7 @@ func (s *Session) Plan(ctx context.Context) (*Plan, error) {
 // A findingIndex has the IDs of findings by the instances that they are about, and by their cause.
 type findingIndex struct {
 	at      map[addrs.Address][]string
-	inGroup map[string][]string // only the first of each
+	inGroup map[string][]string // only one finding for each group
 }
 
 func indexFindings(findings []Finding) findingIndex {
@@ -82,7 +82,7 @@ func indexFindings(findings []Finding) findingIndex {
 		for _, addr := range lists.Distinct(append([]addrs.Address{f.Address}, f.Covers...)) {
 			index.at[addr] = append(index.at[addr], f.ID())
 		}
-		// One finding of a rule on request speaks for all that follows from its cause.
+		// An OnRequest rule has one finding for all the changes that have the same cause, so prefer that finding.
 		if index.inGroup[f.Group] == nil || f.origin.OnRequest {
 			index.inGroup[f.Group] = []string{f.ID()}
 		}
@@ -139,7 +139,7 @@ func (s *Session) render(value attr.Value) string {
 	return s.masker.Mask(value.String())
 }
 
-// destroyed lists the objects that a plan deletes or replaces, those that hold data first.
+// destroyed lists the objects that a plan deletes or replaces. Objects that store data come first.
 func destroyed(pass *detect.Pass) []string {
 	var withData, others []string
 	for _, change := range pass.Plan.Changes {

@@ -17,23 +17,23 @@ import (
 // A failure is an error of the plan that no rule explains.
 type failure struct {
 	tfdiags.Diagnostic
-	// inputs are what its expression is made from, if it is an expression that fails.
+	// inputs are the values that the failing expression depends on. Other errors have none.
 	inputs []eval.Need
 }
 
-// planFailures gives one finding for the errors that have one cause.
+// planFailures groups the errors by cause, and returns one finding for each group.
 func planFailures(pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int {
 		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Location.File, b.Location.File),
 			cmp.Compare(a.Location.Line, b.Location.Line), cmp.Compare(a.Text(), b.Text()))
 	})
 	failures := lists.Map(errs, func(d tfdiags.Diagnostic) failure { return failure{d, pass.InputsOfError(d)} })
-	groups := lists.Connected(failures, func(f failure) []sign { return f.signs(pass) })
+	groups := lists.Connected(failures, func(f failure) []causeKey { return f.causeKeys(pass) })
 	return lists.Map(groups, planFailure)
 }
 
-// A sign is something that two errors share only if they have one cause.
-type sign struct {
+// A causeKey is a value that two errors share only if they have one cause.
+type causeKey struct {
 	text, inputs string
 	location     addrs.Location
 	provider     addrs.ProviderConfig
@@ -43,21 +43,22 @@ type sign struct {
 var unreachable = regexp.MustCompile(`dial (tcp|unix)[^"]*?(connection refused|no such host|i/o timeout|unreachable|` +
 	`no such file)|x509: [a-z ]+`)
 
-func (f failure) signs(pass *detect.Pass) []sign {
-	signs := []sign{{text: f.Text()}}
+func (f failure) causeKeys(pass *detect.Pass) []causeKey {
+	keys := []causeKey{{text: f.Text()}}
 	if len(f.inputs) > 0 {
-		// The engine's words for a bad expression are the same whatever is wrong with its inputs.
+		// The engine's message for a bad expression is the same for different causes, so compare the inputs
+		// instead.
 		inputs := lists.Map(f.inputs, func(need eval.Need) string { return need.Subject() + "." + need.Attribute })
 		slices.Sort(inputs)
-		signs = []sign{{inputs: strings.Join(slices.Compact(inputs), " ")}}
+		keys = []causeKey{{inputs: strings.Join(slices.Compact(inputs), " ")}}
 	}
 	if !f.Location.IsZero() {
-		signs = append(signs, sign{text: f.Summary, location: f.Location})
+		keys = append(keys, causeKey{text: f.Summary, location: f.Location})
 	}
 	if network := unreachable.FindString(f.Text()); network != "" {
-		signs = append(signs, sign{text: network, provider: pass.Blamed(f.Diagnostic)})
+		keys = append(keys, causeKey{text: network, provider: pass.Blamed(f.Diagnostic)})
 	}
-	return signs
+	return keys
 }
 
 var nonWord = regexp.MustCompile(`[^a-z]+`)
@@ -80,7 +81,8 @@ func planFailure(group []failure) detect.Finding {
 		for _, input := range f.inputs {
 			inputs = append(inputs, "the expression depends on "+input.String())
 		}
-		switch place := cmp.Or(f.Address.String(), f.Location.String(), "another place"); {
+		place := cmp.Or(f.Address.String(), f.Location.String(), "another place")
+		switch {
 		case i == 0:
 		case f.Text() == first.Text():
 			same = append(same, place)
@@ -89,15 +91,15 @@ func planFailure(group []failure) detect.Finding {
 		}
 	}
 	for _, lines := range [][]string{values, inputs, others} {
-		finding.Evidence = append(finding.Evidence, words.Lines(distinct(lines), maxListed)...)
+		finding.Evidence = append(finding.Evidence, words.Lines(lists.Distinct(lines), maxListed)...)
 	}
 	if len(same) > 0 {
-		finding.Evidence = append(finding.Evidence, "the same error at "+words.Few(distinct(same), maxListed))
+		finding.Evidence = append(finding.Evidence, "the same error at "+words.Few(lists.Distinct(same), maxListed))
 	}
 	return finding
 }
 
-// leadingWords makes an ID of the words that come before any quoted value.
+// leadingWords makes an ID from the words of a headline that come before its first quoted value.
 func leadingWords(headline string) string {
 	unquoted := strings.FieldsFunc(headline+" .", isQuoting)[0]
 	leading := strings.Fields(nonWord.ReplaceAllString(strings.ToLower(unquoted), " "))
@@ -115,9 +117,4 @@ func paragraphs(text string) []string {
 		}
 	}
 	return lines
-}
-
-func distinct(lines []string) []string {
-	groups := lists.GroupBy(lines, func(line string) string { return line })
-	return lists.Map(groups, func(alike []string) string { return alike[0] })
 }

@@ -15,29 +15,28 @@ import (
 
 // A Policy decides what may run, for the app and for --fix alike.
 //
-// Beyond Allow it has one rule: a destructive fix runs only if a person has named
-// its finding. In the app they type the name. With --fix they give an --only that
-// has no wildcard and selects nothing else, for one root.
+// A destructive fix also needs the user to name its finding. In the app, the user types the name. With --fix, the
+// user gives an --only that has no wildcard and selects no other finding, and works on one root.
 type Policy struct {
-	// Allow is the highest risk to take.
+	// Allow is the highest risk that a fix may have.
 	Allow fix.Risk
-	// Use is the kind of fix to take in place of the recommended one.
+	// Use is the kind of fix to run instead of the recommended fix.
 	Use fix.Kind
-	// Attributes are patterns that limit such a fix to some of a finding's attributes.
+	// Attributes are patterns that limit the fix that Use names to some of a finding's attributes.
 	Attributes []string
-	// DryRun stops --fix at the first preview, which the Diagnosis then holds.
+	// DryRun stops --fix after the first preview, and puts that preview in the Diagnosis.
 	DryRun bool
-	// Expect is the digest of a dry run. Those steps are run, or none.
+	// Expect is the digest of a dry run. If the steps differ from that dry run's, nothing runs.
 	Expect string
 }
 
-// The policies of a person who sees a preview before anything runs.
+// The policies for the app, where the user sees a preview before anything runs.
 var (
-	// OneFix is for a fix that was picked on its own.
+	// OneFix is for a single fix that the user picked.
 	OneFix = Policy{Allow: fix.Destructive}
-	// Selection is for several that were picked to run together.
+	// Selection is for several fixes that the user picked to run together.
 	Selection = Policy{Allow: fix.Review}
-	// AllSafe is for all that plain --fix would take.
+	// AllSafe is for all the fixes that --fix would run with no other flag.
 	AllSafe = Policy{Allow: fix.Safe}
 )
 
@@ -52,16 +51,17 @@ var (
 type Choice struct {
 	Finding string // its ID
 	Offer   int    // an index into its Offers
-	// Attributes, if set, takes the place of Offer: it has a kind of fix, or "", for each of the finding's.
+	// Attributes, if set, is used instead of Offer. It has a kind of fix, or "", for each attribute of the
+	// finding.
 	Attributes []fix.Kind
-	// Limit is the highest risk that the preview may arrive at.
+	// Limit is the highest risk that the fix may have after its preview.
 	Limit fix.Risk
 	// ImportIDs corrects the IDs of objects that the offer imports.
 	ImportIDs map[addrs.Address]string
 }
 
-// WithImportIDs corrects the choice. No rule has looked at those objects, so it
-// allows for the review that they need.
+// WithImportIDs returns the choice with other import IDs. No rule has checked the objects with those IDs, so the
+// fix will need a review, and the limit is raised to allow that.
 func (c Choice) WithImportIDs(ids map[addrs.Address]string) Choice {
 	c.ImportIDs, c.Limit = ids, max(c.Limit, fix.Review)
 	return c
@@ -75,8 +75,8 @@ func (p Policy) Pick(f *Finding, offer int) Choice {
 	return Choice{Finding: f.ID(), Offer: offer, Limit: p.Allow}
 }
 
-// Choose returns the fix that the policy takes for a finding by itself. If it takes
-// none, why says so, unless there is nothing to take.
+// Choose returns the fix that the policy chooses for a finding without asking the user. If it chooses none, why
+// gives the reason. why is "" if there was nothing to choose from.
 func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
 	if f.Excluded || !f.Unresolved() || len(f.Offers) == 0 && (!f.HasChoiceByAttribute() || !p.leavesOut(f)) {
 		return choice, false, ""
@@ -91,25 +91,25 @@ func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
 	case f.Offers[i].Failed && p.Use == "":
 		return choice, false, cmp.Or(f.Reason, "its fix has failed before")
 	case f.Offers[i].Guess:
-		return choice, false, "only you can tell which objects are the same: choose in the app, or use --pair"
+		return choice, false, "only you can decide which objects are the same: choose in the app, or use --pair"
 	case f.Offers[i].fix.OnRequest && p.Use == "":
 		return choice, false, "none of its fixes is recommended, so --use must name one"
 	case f.Offers[i].OnRequest && p.Use == "":
-		return choice, false, "its fixes take back or run your own change, so --use must name one"
+		return choice, false, "its fixes revert or apply your own change, so --use must name one"
 	case f.Offers[i].Risk > p.Allow:
 		return choice, false, notAllowed(f, f.Offers[i].Risk)
 	}
 	return p.Pick(f, i), true, ""
 }
 
-// unnamed is the policy for a finding that nobody has named.
+// unnamed returns the policy for a finding that the user has not named.
 func (p Policy) unnamed() Policy {
 	p.Allow = min(p.Allow, fix.Review)
 	return p
 }
 
-// FitsSeveralRoots returns ErrSeveralRoots for a policy that needs one. A name
-// may mean another finding in each root.
+// FitsSeveralRoots returns ErrSeveralRoots if the policy allows destructive fixes. Such a fix needs the name of
+// its finding, and a name may refer to a different finding in each root.
 func (p Policy) FitsSeveralRoots() error {
 	if p.Allow != p.unnamed().Allow {
 		return ErrSeveralRoots
@@ -117,8 +117,8 @@ func (p Policy) FitsSeveralRoots() error {
 	return nil
 }
 
-// NamesToConfirm lists what a person must type before a preview may run: the
-// subject of each finding whose fix may lose something for good.
+// NamesToConfirm lists the names that the user must type before a preview may run: the subject of each finding
+// whose fix is destructive.
 func NamesToConfirm(preview *executor.Preview) []string {
 	destructive := lists.Where(preview.Runnable(), func(job *executor.Job) bool { return job.Risk == fix.Destructive })
 	return lists.Map(destructive, func(job *executor.Job) string {
@@ -127,19 +127,18 @@ func NamesToConfirm(preview *executor.Preview) []string {
 	})
 }
 
-// checkNamed is the gate that every round passes.
+// checkNamed refuses a round that has a destructive fix whose finding was not named. Every round is checked.
 func checkNamed(preview *executor.Preview, named []string) error {
 	for _, name := range NamesToConfirm(preview) {
 		if !slices.Contains(named, name) {
-			return fmt.Errorf("%w, and %s was not", ErrNotNamed, name)
+			return fmt.Errorf("%w, and %s was not named", ErrNotNamed, name)
 		}
 	}
 	return nil
 }
 
-// singledOut reports whether a pattern names this finding letter for letter, and
-// no other.
-func singledOut(f *Finding, only []string, all []Finding) bool {
+// isNamedExactly reports whether one of the patterns is exactly a name of this finding, and of no other finding.
+func isNamedExactly(f *Finding, only []string, all []Finding) bool {
 	return slices.ContainsFunc(namesOf(f.Finding), func(name string) bool {
 		sharesName := func(other Finding) bool {
 			return other.ID() != f.ID() && !other.Excluded && slices.Contains(namesOf(other.Finding), name)

@@ -78,7 +78,7 @@ func TestNoRoundRunsADestructiveFixThatWasNotNamed(t *testing.T) {
 		{Finding: "r:t.c", Risk: fix.Destructive, Refusal: errors.New("refused")},
 	}}
 	for _, names := range [][]string{nil, {"t.b"}, {"t.c", ""}} {
-		// The session has no root, so to go past the gate would panic.
+		// The session has no root, so the test would panic if the round got past checkNamed.
 		if err := new(Session).run(t.Context(), preview, names); !errors.Is(err, ErrNotNamed) {
 			t.Errorf("with %q: %v", names, err)
 		}
@@ -116,7 +116,7 @@ func TestAnotherRoundFollowsOnlyOneThatWorkedUndisturbed(t *testing.T) {
 		{[]*executor.Job{failed, {Refusal: executor.ErrAddsDestroy}}, false},
 		{[]*executor.Job{worked, clashed}, false},
 	} {
-		if got := mayGoOn(&executor.Preview{Jobs: test.jobs}); got != test.want {
+		if got := mayContinue(&executor.Preview{Jobs: test.jobs}); got != test.want {
 			t.Errorf("round %d: got %t", i, got)
 		}
 	}

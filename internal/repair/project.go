@@ -20,10 +20,10 @@ import (
 
 // A Root is one root module of a Project, in one workspace.
 type Root struct {
-	// Name is what reports, and steps of other roots' fixes, call it.
+	// Name identifies the root in reports, and in the steps of other roots' fixes.
 	Name string
-	// Options does the slow part of finding out how the root is run. A result is
-	// kept; a failure is not, so that the app can try again.
+	// Options determines how the root is run, which can be slow. A result is cached. An error is not cached, so
+	// that the app can try again.
 	Options func(context.Context) (Options, error)
 }
 
@@ -31,14 +31,13 @@ type Root struct {
 type ProjectOptions struct {
 	// Jobs is how many roots are read at a time.
 	Jobs int
-	// Init is set if the roots' options ask for init, which runs in one at a time.
+	// Init is set if the roots' options ask for init. Init runs in one root at a time.
 	Init bool
 }
 
-// A Project is a set of roots that are worked on together, so that none takes an
-// object that another owns. One root is the plain case. Roots are read side by
-// side, but written to one at a time: each must see what the one before has taken
-// into its state, and two may share a directory.
+// A Project is a set of roots that are diagnosed and repaired together, so that no root imports an object that
+// another root manages. Usually there is one root. Roots are read in parallel, but are written to one at a time:
+// each root must see the objects that the previous root imported, and two roots may share a directory.
 type Project struct {
 	opts     ProjectOptions
 	members  []*member
@@ -46,7 +45,7 @@ type Project struct {
 	gathered sync.Once
 }
 
-// A member is a Root with what the Project has learnt of it.
+// A member is a Root together with the data that the Project has collected about it.
 type member struct {
 	Root
 	project *Project
@@ -56,10 +55,11 @@ type member struct {
 	initialised atomic.Bool // the init that the options ask for has run
 
 	stored atomic.Pointer[storedState] // nil until a read succeeds
-	// outdated is set once another root's repair has affected it, until its next diagnosis.
+	// outdated is set when another root's repair affects this root. The next diagnosis clears it.
 	outdated atomic.Bool
 
-	planning, asked sync.Mutex // held while the root is looked at, and while another root waits for its plan
+	// planning is locked while the root is scanned. asked is locked while another root waits for this root's plan.
+	planning, asked sync.Mutex
 	planned         atomic.Pointer[terraform.Snapshot]
 }
 
@@ -89,7 +89,7 @@ func (m *member) open(ctx context.Context) (*Session, error) {
 	return openSession(ctx, m, *m.options)
 }
 
-// A Result is how work on one root ended. It may have both a diagnosis and an error.
+// A Result is the result of the work on one root. It may have both a diagnosis and an error.
 type Result struct {
 	Diagnosis *Diagnosis
 	Err       error
@@ -106,10 +106,10 @@ func (r Result) Preview() *executor.Preview {
 // WouldWrite reports whether a dry run found anything to run.
 func (r Result) WouldWrite() bool { return r.Preview() != nil && len(r.Preview().Runnable()) > 0 }
 
-// A work is what is done in a root's session.
+// A work is a function that runs in a root's session.
 type work func(context.Context, *Session) (*Diagnosis, error)
 
-// do closes the session whatever happens, and keeps a panic to this root.
+// do runs work in a new session, and always closes the session. A panic becomes the error of this root only.
 func (m *member) do(ctx context.Context, work work) (result Result) {
 	result.Err = parallel.Recover(func() error {
 		if err := ctx.Err(); err != nil {
@@ -119,7 +119,7 @@ func (m *member) do(ctx context.Context, work work) (result Result) {
 		if err != nil {
 			return err
 		}
-		defer session.Close() // what it cannot remove, the next run does
+		defer session.Close() // the next run removes any temporary files that remain
 		d, err := work(ctx, session)
 		result.Diagnosis = cmp.Or(d, session.Describe())
 		return err
@@ -127,7 +127,7 @@ func (m *member) do(ctx context.Context, work work) (result Result) {
 	return result
 }
 
-// each works on every root, some at a time, and reports their progress as one.
+// each runs work on every root, at most jobs at a time, and reports their combined progress.
 func (p *Project) each(ctx context.Context, phase string, jobs int, work work) []Result {
 	if len(p.members) == 1 {
 		return []Result{p.members[0].do(ctx, work)}
@@ -153,8 +153,8 @@ func (p *Project) Check(ctx context.Context) []Result {
 	})
 }
 
-// Fix repairs what the policy allows. Of several roots it first makes a dry run,
-// so that one approval covers them all. The error is what kept all from being repaired.
+// Fix repairs what the policy allows. With several roots it first makes a dry run, so that one approval covers all
+// of them. The error is set if no root could be repaired. The error of a single root is in its Result.
 func (p *Project) Fix(ctx context.Context, policy Policy) ([]Result, error) {
 	fixing := func(policy Policy) work {
 		return func(ctx context.Context, s *Session) (*Diagnosis, error) { return s.fix(ctx, policy) }
@@ -189,8 +189,8 @@ func (p *Project) Fix(ctx context.Context, policy Policy) ([]Result, error) {
 	return results, refusal
 }
 
-// repairOrder puts first the roots whose states could not be read: their repair
-// may show that they own what looks like an orphan in another.
+// repairOrder puts the roots whose states could not be read first. After its repair, such a root may turn out to
+// manage an object that looks like an orphan in another root.
 func (p *Project) repairOrder() []int {
 	var unread, read []int
 	for i, m := range p.members {
@@ -203,9 +203,8 @@ func (p *Project) repairOrder() []int {
 	return append(unread, read...)
 }
 
-// Digest identifies a dry run, or is "" if there was none. Of many roots only
-// those with something to run count, so that an apply in another does not void
-// the approval.
+// Digest identifies a dry run, or is "" if there was none. With several roots, only the roots that have a fix to
+// run are included, so that an apply in another root does not invalidate the approval.
 func (p *Project) Digest(results []Result) string {
 	if !slices.ContainsFunc(results, func(r Result) bool { return r.Preview() != nil }) {
 		return ""

@@ -36,7 +36,7 @@ func TestARootIsComparedWithEveryOtherStateButItsOwn(t *testing.T) {
 	} {
 		p.members[i].remember(s)
 	}
-	p.members[2].remember(snapshot("there", "", errors.New("403"))) // what it owned before still counts
+	p.members[2].remember(snapshot("there", "", errors.New("403"))) // its last good state still counts
 
 	read, unread := p.members[0].others(own, nil)
 	names := lists.Map(read, func(other detect.OtherRoot) string { return other.Name })
@@ -60,7 +60,7 @@ func TestARootThatCannotBeOpenedStopsNoOther(t *testing.T) {
 	}
 }
 
-// No shipped rule has a step in another root, so this test brings its own.
+// This test defines a rule that has a step in another root.
 func TestAFixWritesTwoRootsAndIsUndoneInBoth(t *testing.T) {
 	t.Parallel()
 	const config = `resource "terraform_data" "x" {}`

@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/fix/executor"
 )
 
-// recheck runs the jobs' rules again, against the live services, and objects to
-// each job that its rule would no longer offer as it is.
+// recheck runs the jobs' rules again, against the live services. It returns an error for each job whose rule no
+// longer offers the same fix.
 func (s *Session) recheck(ctx context.Context, jobs []*executor.Job) map[*executor.Job]error {
 	objections := map[*executor.Job]error{}
 	pass := s.pass.Again()
@@ -32,7 +32,7 @@ func (s *Session) recheck(ctx context.Context, jobs []*executor.Job) map[*execut
 	return objections
 }
 
-// A rerun is what one rule finds at the second time of asking.
+// A rerun is the result of running one rule a second time.
 type rerun struct {
 	findings  map[string]detect.Finding
 	unchecked []string
@@ -57,7 +57,7 @@ func (r rerun) objection(ctx context.Context, id string, made choice) error {
 	now, found := r.findings[id]
 	chosen := made.offer.fix
 	if made.kinds != nil && now.ByAttribute != nil {
-		composed, _ := now.ByAttribute(ctx, made.kinds) // one that can no longer be made is not the same
+		composed, _ := now.ByAttribute(ctx, made.kinds) // after an error, the fix does not match below
 		now.Fixes = []fix.Fix{composed}
 	}
 	switch {
@@ -66,9 +66,9 @@ func (r rerun) objection(ctx context.Context, id string, made choice) error {
 	case !found && len(r.unchecked) > 0:
 		return errors.New(r.unchecked[0])
 	case !found:
-		return errors.New("things have changed since the preview, and the finding no longer holds")
+		return errors.New("something has changed since the preview, and the problem is no longer found")
 	case !slices.ContainsFunc(now.Fixes, func(f fix.Fix) bool { return f.Same(chosen) && f.Risk <= chosen.Risk }):
-		return fmt.Errorf("things have changed since the preview: %s", strings.Join(now.Evidence, "; "))
+		return fmt.Errorf("something has changed since the preview: %s", strings.Join(now.Evidence, "; "))
 	}
 	return nil
 }

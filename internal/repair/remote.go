@@ -12,8 +12,9 @@ import (
 	"tfrepair/internal/words"
 )
 
-// withoutApplies fits a finding to a root in which tfrepair may not apply, so that no rule has to.
-// An import becomes a block. A fix that still needs a run keeps its place, for the user to start.
+// withoutApplies adapts a finding to a root in which tfrepair may not apply, so that the rules need not handle
+// that case. An import becomes an import block. A fix that still needs a run stays in the list, and the user must
+// start that run.
 func withoutApplies(f *detect.Finding, s *terraform.Snapshot) {
 	if s.CannotApply() == nil || len(f.Fixes) == 0 {
 		return
@@ -25,14 +26,14 @@ func withoutApplies(f *detect.Finding, s *terraform.Snapshot) {
 		advice := "The applies of " + s.Remote.Name + " run remotely, so you must start that run yourself."
 		if s.Remote.RunsEndpoint != "" {
 			advice += " The workspace is connected to a VCS, so use the API, with your token in TFE_TOKEN. " +
-				"The run takes the last merged commit, and waits for your confirmation."
+				"The run uses the last merged commit, and waits for your confirmation."
 		}
 		f.Advice = strings.TrimSpace(f.Advice + "\n" + advice)
 	}
 }
 
-// failedRun says why the run that --run names has failed, if its plan does not show that.
-// Errors are those of its log that no finding explains.
+// failedRun reports why the run that --run names has failed, if the run's plan does not show the reason. errs are
+// the errors in the run's log that no finding explains.
 func failedRun(pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 	run := pass.Remote.Run
 	finding := detect.Finding{
@@ -46,19 +47,20 @@ func failedRun(pass *detect.Pass, errs tfdiags.Diagnostics) []detect.Finding {
 		headline, _, _ := strings.Cut(strings.TrimSpace(errs[0].Summary), "\n")
 		finding.Address, finding.Location = errs[0].Address, errs[0].Location
 		finding.Summary = "the apply of " + run.ID + " failed: " + headline
-		finding.Advice += "\nNo rule has found the cause from this run alone. If an object exists already, " +
-			"`tfrepair check --adopt` looks for it."
+		finding.Advice += "\ntfrepair could not find the cause from this run alone. If the error says that an " +
+			"object already exists, run `tfrepair check --adopt` to look for that object."
 		finding.Evidence = words.Lines(lists.Map(errs, func(d tfdiags.Diagnostic) string {
 			return tfdiags.Diagnostics{d}.String()
 		}), maxListed)
 	case run.ApplyFailed:
 		finding.Summary = "the apply of " + run.ID + " did not finish, and its log ends with no error"
 		finding.Evidence = []string{
-			"its status is " + run.Stage, "it was stopped from outside, so the state may lack what it made",
+			"the run's status is " + run.Stage,
+			"the apply was interrupted, so objects that it created may be missing from the state",
 		}
 	default:
 		finding.Summary = run.ID + " failed after its plan, in a policy check, a run task or the cost estimate"
-		finding.Evidence = []string{"its status is " + run.Stage}
+		finding.Evidence = []string{"the run's status is " + run.Stage}
 	}
 	return []detect.Finding{finding}
 }

@@ -2,14 +2,13 @@ package repair
 
 import (
 	"context"
-	"errors"
 
 	"tfrepair/internal/detect/statefile"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/terraform/addrs"
 )
 
-// PreviewRestore is Preview for entries that a person has picked from one of the last Versions.
+// PreviewRestore is Preview for state entries that the user has picked from a version that Versions listed.
 func (s *Session) PreviewRestore(ctx context.Context, id string, picked []addrs.Address) (*executor.Preview, error) {
 	preview, err := s.previewRestore(s.masked(ctx), id, picked)
 	return preview, s.masker.MaskError(err)
@@ -17,7 +16,7 @@ func (s *Session) PreviewRestore(ctx context.Context, id string, picked []addrs.
 
 func (s *Session) previewRestore(ctx context.Context, id string, picked []addrs.Address) (*executor.Preview, error) {
 	if s.pass == nil {
-		return nil, errors.New("there is no diagnosis to repair from")
+		return nil, errNotScanned
 	}
 	at, err := s.findVersion(id)
 	if err != nil {

@@ -8,13 +8,13 @@ import (
 	"tfrepair/internal/fix/journal"
 )
 
-// resumeWindow is how long the rest of an unfinished repair keeps its risk. After
-// that, someone else may have taken up the object.
+// resumeWindow is how long the remaining steps of an unfinished repair keep their original risk. After that time,
+// someone else may have started to use the object.
 const resumeWindow = 24 * time.Hour
 
-// resume lets a safe repair that was cut short be finished as safely. Its first
-// steps change how the object looks: a half-made mount whose config we wrote
-// is then an ordinary orphan, whose import would otherwise need a review.
+// resume keeps the risk at safe for the remaining steps of a safe repair that was interrupted. The first steps
+// change how the rules see the object. For example, after tfrepair writes the config of a half-created mount, the
+// mount looks like an ordinary orphan, and its import would need a review.
 func (s *Session) resume(findings []Finding, repairs []Repair, now time.Time) {
 	unfinished := map[string]*journal.Fix{}
 	for _, repair := range slices.Backward(repairs) {

@@ -10,7 +10,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// readWorkspaces pulls the states of the root's other workspaces, and leaves out those that hold nothing.
+// readWorkspaces pulls the states of the root's other workspaces. It omits states with no managed resources.
 func (s *Session) readWorkspaces(ctx context.Context, snapshot *terraform.Snapshot) (rivals detect.Rivals) {
 	planner := s.root.Planner(snapshot)
 	names, err := planner.OtherWorkspaces(ctx)
@@ -36,5 +36,5 @@ func (s *Session) readWorkspaces(ctx context.Context, snapshot *terraform.Snapsh
 	return rivals
 }
 
-// maxPulls bounds the workspaces that are read at once.
+// maxPulls limits how many workspaces are read at the same time.
 const maxPulls = 4

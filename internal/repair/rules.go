@@ -20,10 +20,10 @@ import (
 	"tfrepair/internal/detect/statefile"
 	"tfrepair/internal/detect/unknown"
 	"tfrepair/internal/detect/vault"
+	"tfrepair/internal/lists"
 )
 
-// Rules returns every rule, most specific first. Where two find the same cause,
-// the earlier one reports it.
+// Rules returns every rule, most specific first. If two rules find the same cause, the earlier rule reports it.
 func Rules() []detect.Rule {
 	return detect.Ordered(
 		provider.Rules(), setup.Rules(), statefile.Rules(), credential.Rules(), unknown.Rules(), vault.Rules(),
@@ -38,9 +38,5 @@ func Rules() []detect.Rule {
 
 // RuleIDs returns the ID of every rule.
 func RuleIDs() []string {
-	var ids []string
-	for _, rule := range Rules() {
-		ids = append(ids, rule.ID)
-	}
-	return ids
+	return lists.Map(Rules(), func(rule detect.Rule) string { return rule.ID })
 }

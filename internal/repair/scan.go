@@ -17,8 +17,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// Scan diagnoses the root, and changes nothing. Early, which may be nil, is given
-// the findings that need no plan while the plan is still running.
+// Scan diagnoses the root, and changes nothing. If early is not nil, Scan calls it while the plan is still
+// running, with the findings that need no plan.
 func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, error) {
 	if s.pass != nil {
 		s.member.forgetPeers()
@@ -38,7 +38,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraf
 		PlanFile: s.opts.PlanFile, Run: s.opts.Run, Logged: s.opts.Detect.LoggedErrors(), Reuse: reuse,
 	}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
-		s.member.remember(snapshot) // even if the plan then cannot be made
+		s.member.remember(snapshot) // now, because the plan may fail
 		pass := s.newPass(snapshot)
 		if err := runStage(ctx, pass, rules, detect.Early, found); err != nil {
 			return err
@@ -49,7 +49,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraf
 		}
 		return nil
 	}
-	snapshot, err := s.lookPastInit(ctx, opts)
+	snapshot, err := s.lookDespiteInit(ctx, opts)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraf
 		return err
 	}
 	for _, stage := range []detect.Stage{detect.Retrospective, detect.Late} {
-		s.tellFindings(pass, found)
+		s.provideFindings(pass, found)
 		if err := runStage(ctx, pass, rules, stage, found); err != nil {
 			return err
 		}
@@ -70,9 +70,9 @@ func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraf
 	return nil
 }
 
-// tellFindings lets the rules of the next stage ask what has been found so far.
-func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
-	s.tellLiveValues(found)
+// provideFindings lets the rules of the next stage ask what has been found so far.
+func (s *Session) provideFindings(pass *detect.Pass, found [][]originated) {
+	s.provideLiveValues(found)
 	covered, disputed, reported := map[addrs.Address]bool{}, map[addrs.Address]bool{}, map[addrs.Address]bool{}
 	for _, finding := range merge(pass, found, hideNone) {
 		if !s.hides(finding.Finding, pass) {
@@ -92,9 +92,9 @@ func (s *Session) tellFindings(pass *detect.Pass, found [][]originated) {
 	pass.Hides = func(f detect.Finding) bool { return s.hides(f, pass) }
 }
 
-// conclude makes what the rules found into the session's findings.
+// conclude merges the findings of all the rules, and stores the result in the session.
 func (s *Session) conclude(pass *detect.Pass, found [][]originated) {
-	s.tellLiveValues(found)
+	s.provideLiveValues(found)
 	merged := merge(pass, found, func(f detect.Finding) bool { return s.hides(f, pass) })
 	merged = slices.DeleteFunc(merged, func(f originated) bool { return f.ReportedIn != "" })
 	s.pass, s.found = pass, found
@@ -112,17 +112,18 @@ func (s *Session) newPass(snapshot *terraform.Snapshot) *detect.Pass {
 	}
 	pass := detect.NewPass(snapshot, s.root.Planner(snapshot), opts)
 	pass.Backups = func() []*tfstate.State { return s.backups(snapshot.State) }
-	s.tellPast(pass)
+	s.providePast(pass)
 	return pass
 }
 
-// runStage runs the rules of one stage side by side, each into its own slot.
+// runStage runs the rules of one stage in parallel, and stores the findings of rules[i] in found[i].
 func runStage(
 	ctx context.Context, pass *detect.Pass, rules []detect.Rule, stage detect.Stage, found [][]originated,
 ) error {
 	defer pass.EndStage()
 	return parallel.Each(ctx, len(rules), len(rules), func(_ context.Context, i int) (err error) {
-		// The stage's own context ends with the stage, and clients outlive it.
+		// The rule gets the outer context, because the stage's context ends with the stage and clients are used
+		// later.
 		rule := &rules[i]
 		if rule.Stage == stage && rule.Run != nil && (rule.NeedsOnlyPlan || !pass.NoConfig) {
 			found[i], err = runRule(ctx, pass, rule)
@@ -131,8 +132,8 @@ func runStage(
 	})
 }
 
-// runRule returns a rule's findings with their defaults filled in. A rule's
-// error is a finding; only a cancellation is an error here.
+// runRule returns a rule's findings with their defaults filled in. A rule's error becomes a finding. runRule
+// returns an error only if the context is cancelled.
 func runRule(ctx context.Context, pass *detect.Pass, rule *detect.Rule) (found []originated, err error) {
 	findings, err := rule.Run(ctx, pass)
 	if err != nil {
@@ -154,19 +155,19 @@ func (s *Session) presentAll(pass *detect.Pass, found []originated) []Finding {
 	findings := make([]Finding, len(found))
 	for i := range found {
 		findings[i] = present(found[i], pass.Snapshot, &s.masker)
-		s.sift(&findings[i], pass)
+		s.applySelection(&findings[i], pass)
 		s.markOutdated(&findings[i], pass)
 	}
 	if slices.ContainsFunc(findings, func(f Finding) bool { return len(f.Offers) > 0 }) {
-		repairs, _ := s.repairs("") // with no journal to read, there is nothing to resume
+		repairs, _ := s.repairs("") // an unreadable journal has nothing to resume
 		s.resume(findings, repairs, pass.Now)
-		withholdFailed(findings, repairs, pass)
+		markFailedOffers(findings, repairs, pass)
 	}
 	sortFindings(findings)
 	return findings
 }
 
-// diagnosis puts the last scan together with what the session has done.
+// diagnosis combines the last scan with the outcomes of this session's repairs.
 func (s *Session) diagnosis() *Diagnosis {
 	d := s.Describe()
 	d.Pending, d.Findings = s.pass.Pending(), s.withOutcomes(shown(s.findings, s.pass))
@@ -185,7 +186,7 @@ func (s *Session) diagnosis() *Diagnosis {
 	return d
 }
 
-// shown drops the findings that --only leaves out, unless they fail the plan.
+// shown drops the findings that --only does not select, unless they cause the plan to fail.
 func shown(findings []Finding, pass *detect.Pass) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
 		return f.Excluded && f.Status != StatusIgnored && !failsPlan(f.Finding, pass.Plan)

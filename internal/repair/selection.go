@@ -13,15 +13,14 @@ import (
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/disk"
-	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/hcledit"
 	"tfrepair/internal/wildcard"
 )
 
-// sift applies --only, --ignore and the project's ignore rules. The cause of a
-// failed plan can be kept from being fixed, but not from being reported.
-func (s *Session) sift(f *Finding, pass *detect.Pass) {
+// applySelection applies --only, --ignore and the project's ignore blocks to a finding. If the finding causes the
+// plan to fail, they can prevent its fix, but the finding is still reported.
+func (s *Session) applySelection(f *Finding, pass *detect.Pass) {
 	wanted := s.wants(f.Finding, pass)
 	reason, ignored := s.ignores(f.Finding, pass)
 	f.Excluded = !wanted || ignored
@@ -30,7 +29,7 @@ func (s *Session) sift(f *Finding, pass *detect.Pass) {
 	}
 }
 
-// hides reports whether a finding is kept from counting as a problem.
+// hides reports whether --only, --ignore or an ignore block prevents a finding from counting as a problem.
 func (s *Session) hides(f detect.Finding, pass *detect.Pass) bool {
 	_, ignored := s.ignores(f, pass)
 	return (ignored || !s.wants(f, pass)) && !failsPlan(f, pass.Plan)
@@ -44,9 +43,8 @@ func (s *Session) ignores(f detect.Finding, pass *detect.Pass) (reason string, i
 	if s.matchesAny(s.opts.Ignore, f, pass) {
 		return "--ignore", true
 	}
-	attributes := lists.Map(f.Attributes, func(a detect.Attribute) string { return a.Name })
 	project := s.opts.Detect.Project.WithExact(func(pattern string) bool { return s.isExact(pattern, pass) })
-	return project.Ignored(f.Rule, ignoreKey(f), attributes, pass.Now)
+	return project.Ignored(f.Rule, ignoreKey(f), attributeNames(f), pass.Now)
 }
 
 func (s *Session) matchesAny(patterns []string, f detect.Finding, pass *detect.Pass) bool {
@@ -57,7 +55,7 @@ func (s *Session) matchesAny(patterns []string, f detect.Finding, pass *detect.P
 	})
 }
 
-// namesOf lists what a pattern can select a finding by.
+// namesOf lists the names by which a pattern can select a finding.
 func namesOf(f detect.Finding) []string {
 	names := []string{f.ID(), f.Rule}
 	if !f.Address.IsZero() {
@@ -69,9 +67,9 @@ func namesOf(f detect.Finding) []string {
 	return names
 }
 
-// isExact reports whether a pattern's stars are part of an object's key, as in
-// dns["*.example.com"]. It asks the state and the plan, not the findings, and it
-// remembers: a pattern must not become a wildcard once its finding is fixed.
+// isExact reports whether a pattern has no wildcard. A star that is part of an object's key, as in
+// dns["*.example.com"], is not a wildcard. isExact looks for that object in the state and the plan, not in the
+// findings, and remembers the answer: a pattern must not become a wildcard after its finding is fixed.
 func (s *Session) isExact(pattern string, pass *detect.Pass) bool {
 	if !wildcard.Has(pattern) || slices.Contains(s.exactPatterns, pattern) {
 		return true
@@ -87,11 +85,11 @@ func (s *Session) isExact(pattern string, pass *detect.Pass) bool {
 	return true
 }
 
-// ignoreKey is what an ignore rule's address is matched against.
+// ignoreKey returns the text that the address of an ignore block is matched against.
 func ignoreKey(f detect.Finding) string { return cmp.Or(f.Address.String(), f.Subject) }
 
-// Ignore adds an ignore rule for a finding to the project's .tfrepair.hcl, making
-// one in the root module if there is none. It returns the file that it wrote.
+// Ignore adds an ignore block for a finding to the project's .tfrepair.hcl. If there is no such file, it creates
+// one in the root module. It returns the path of the file that it wrote.
 func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 	f := s.finding(id)
 	switch {
@@ -109,10 +107,8 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 		return nil, "", err
 	}
 	block := hcledit.Ignore{Rule: f.Rule, Address: ignoreKey(f.Finding), Reason: reason}
-	for _, attribute := range f.Attributes {
-		if f.origin.IgnoredByAttribute {
-			block.Attributes = append(block.Attributes, attribute.Name)
-		}
+	if f.origin.IgnoredByAttribute {
+		block.Attributes = attributeNames(f.Finding)
 	}
 	source, err = (hcledit.Append{Blocks: []hcledit.Block{block}}).Apply(source)
 	if err != nil {

@@ -1,6 +1,6 @@
-// Package repair is the loop that every mode shares: scan, choose, preview,
-// run, and scan again. A Project is the roots to work on, a Session is the work on
-// one of them, and a Policy says what may run. The front ends only show what they return.
+// Package repair is the loop that every mode shares: scan, choose, preview, run, and scan again. A Project is the
+// set of roots to work on, a Session is the work on one root, and a Policy says which fixes may run. The front
+// ends only show the results.
 package repair
 
 import (
@@ -16,10 +16,7 @@ import (
 	"tfrepair/internal/fix/journal"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/secret"
-	"tfrepair/internal/service/kubeapi"
-	"tfrepair/internal/service/vaultapi"
 	"tfrepair/internal/terraform"
-	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfhistory"
@@ -28,18 +25,18 @@ import (
 // Options say which root to work on, and how.
 type Options struct {
 	Terraform runner.Options
-	// Detect's Project is loaded from the root upwards if it is nil.
+	// If Detect.Project is nil, it is loaded from the root's directory or from a parent directory.
 	Detect detect.Options
 	// OpenNeighbour says how to plan one of the Described roots of Detect.ReadNeighbours.
 	OpenNeighbour func(own terraform.Root, name string) (runner.Options, error)
 	// OpenRecorded says how to run another root that a repair wrote to, for its undo.
 	OpenRecorded func(context.Context, journal.OtherRoot) (Options, error)
-	// Init runs init before the first look at the root.
+	// Init runs init before the root is first read.
 	Init bool
 	// PlanFile is a saved plan to check instead of making one. Nothing can be
 	// repaired from it, since a repair would make it stale.
 	PlanFile string
-	// Run is a remote run to diagnose, by its ID or as "latest". Nothing can be repaired from it either.
+	// Run is a remote run to diagnose, by its ID or as "latest". As with PlanFile, nothing can be repaired.
 	Run string
 	// Only and Ignore are patterns over a finding's ID, rule and address.
 	Only, Ignore []string
@@ -50,8 +47,8 @@ type Options struct {
 	ReadOnly error
 }
 
-// A Session works on one root. Its methods must not be called concurrently.
-// They report to the context's progress listener, and mask what they return.
+// A Session works on one root. Its methods must not be called concurrently. They report to the context's progress
+// listener, and mask the secrets in their results.
 type Session struct {
 	member *member
 	opts   Options
@@ -64,18 +61,18 @@ type Session struct {
 	outcomes  map[string]*outcome
 	previewed map[*executor.Job]choice // the jobs of the last preview
 	released  map[string]bool          // the IDs of the locks that this session has released
-	// initErrors are those of the init that the options ask for, if it has failed.
+	// initErrors are the errors of the init that the options ask for, if that init failed.
 	initErrors tfdiags.Diagnostics
-	// exactPatterns have named an object whose key holds a star.
+	// exactPatterns are the patterns that have named an object with a star in its key.
 	exactPatterns []string
-	// written holds the other roots that previews have had steps in.
+	// written has the sessions of the other roots in which a preview has had steps.
 	written map[fix.Root]*Session
-	// neighbours holds the roots that were opened only to be planned with an edit.
+	// neighbours has the roots that were opened only to try an edit in a speculative plan.
 	neighbours map[fix.Root]*runner.Root
-	// timeline is that of the last call of Versions.
+	// timeline is the result of the last call of Versions.
 	timeline *tfhistory.Timeline
-	peers    sync.Map // the members whose plans its rules have asked for
-	// lineage is that of the last state read. History reads it while a scan may be running.
+	peers    sync.Map // the members whose plans this session's rules have asked for
+	// lineage is the lineage of the last state that was read. History may read it during a scan.
 	lineage atomic.Value
 }
 
@@ -120,7 +117,7 @@ func (s *Session) Close() error {
 	return err
 }
 
-// Describe returns a Diagnosis with no findings: which root this is. It runs nothing.
+// Describe returns a Diagnosis that identifies the root and has no findings. It runs no command.
 func (s *Session) Describe() *Diagnosis {
 	return &Diagnosis{
 		Dir: s.root.Dir, Workspace: secret.Clean(s.root.Workspace),
@@ -148,7 +145,7 @@ func (s *Session) read(ctx context.Context, opts runner.ScanOptions) (*terraform
 	return snapshot, err
 }
 
-// learn tells the masker what a snapshot holds that is secret, and what is not.
+// learn tells the masker which values of a snapshot are secret, and which are public.
 func (s *Session) learn(snapshot *terraform.Snapshot) {
 	s.masker.Learn(snapshot.Secrets)
 	s.masker.Spare(snapshot.Public)
@@ -158,7 +155,7 @@ func (s *Session) learn(snapshot *terraform.Snapshot) {
 func (s *Session) masked(ctx context.Context) context.Context {
 	return progress.With(ctx, func(event progress.Event) {
 		if event.Kind == progress.Phase || event.Kind == progress.Refresh {
-			// These hold only addresses, and a healthy run should not pay for masking.
+			// These events contain only addresses, and masking them would slow down a healthy run.
 			event.Text = secret.Clean(event.Text)
 		} else {
 			event.Text = s.masker.Mask(event.Text)
@@ -175,35 +172,7 @@ func (s *Session) journal() (*journal.Journal, error) {
 	})
 }
 
-func (s *Session) env(pass *detect.Pass) (executor.Env, error) {
-	own, err := s.executorRoot(pass)
-	return executor.Env{
-		Own: own, Other: s.otherRoot, Masker: &s.masker, PlaintextBackup: s.opts.PlaintextBackup, Recheck: s.recheck,
-		ServedBy: pass.ServedBy, Neighbour: s.neighbour, Recorded: s.recordedRoot,
-	}, err
-}
-
-func (s *Session) executorRoot(pass *detect.Pass) (executor.Root, error) {
-	record, err := s.journal()
-	if err != nil {
-		return executor.Root{}, err
-	}
-	// The commands that reverse an edit name its saved copy.
-	s.masker.Spare(func() secret.Public { return secret.Public{Names: []string{record.Dir()}} })
-	vault := func(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
-		// The executor may be the first to log in, as it is in an undo.
-		defer s.masker.Learn(pass.Tokens)
-		return pass.Vault(ctx, provider)
-	}
-	kube := func(ctx context.Context, provider addrs.ProviderConfig) (*kubeapi.Cluster, error) {
-		defer s.masker.Learn(pass.Tokens)
-		return pass.Kube(ctx, provider)
-	}
-	engine := executor.Local(s.root.Planner(pass.Snapshot))
-	return executor.Root{Snapshot: pass.Snapshot, Engine: engine, Journal: record, Vault: vault, Kube: kube}, nil
-}
-
-// Editable returns why a change to a file that a finding names would not last, or nil.
+// Editable returns an error if an edit to a file that a finding names would be overwritten later.
 func (s *Session) Editable(file string) error {
 	if s.pass == nil {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/scratch"
 )
 
-// maxRounds bounds --fix. A round can uncover more work, as when one token's
-// provider issues the next, but no finding is attempted twice.
+// maxRounds limits the rounds of --fix. A round can reveal more findings, for example when the provider that uses
+// one token issues the next token. No finding is attempted twice.
 const maxRounds = 10
 
 // fix diagnoses, repairs what the policy allows, and diagnoses again, until
@@ -35,7 +35,7 @@ func (s *Session) fix(ctx context.Context, policy Policy) (*Diagnosis, error) {
 
 // runRounds returns the last round's preview.
 func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *executor.Preview, err error) {
-	// In a later round, the name that the user gave may have come to mean another finding.
+	// A name counts only in the first round. In a later round, it may refer to another finding.
 	only := s.opts.Only
 	for range maxRounds {
 		choices, named := s.choose(policy, only)
@@ -47,7 +47,7 @@ func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *execut
 		if err := policy.checkApproval(preview.Digest); err != nil || policy.DryRun || len(preview.Runnable()) == 0 {
 			return preview, err
 		}
-		if err := s.run(ctx, preview, named); err != nil || policy.Expect != "" || !mayGoOn(preview) {
+		if err := s.run(ctx, preview, named); err != nil || policy.Expect != "" || !mayContinue(preview) {
 			return preview, err
 		}
 		only = nil
@@ -55,28 +55,28 @@ func (s *Session) runRounds(ctx context.Context, policy Policy) (preview *execut
 	return preview, nil
 }
 
-// mayGoOn reports whether a round wrote anything that might unblock another.
-// Nothing more is tried after a clash with another writer or resource, or after a repair that
-// added a delete: that one must stay the last, for undo.
-func mayGoOn(preview *executor.Preview) bool {
+// mayContinue reports whether another round should follow: this round must have written something. No round follows a
+// conflict with another writer or another resource. No round follows a repair that added a delete either, because
+// that repair must stay the last one so that the user can undo it.
+func mayContinue(preview *executor.Preview) bool {
 	worked := func(j *executor.Job) bool { return j.Ran && j.Err == nil }
 	endsAll := func(j *executor.Job) bool {
 		didHarm := errors.Is(j.Err, executor.ErrAddsDestroy) || errors.Is(j.Err, executor.ErrReachesOthers)
-		fights := errors.Is(j.Err, executor.ErrDiffReturns) // the next fix would take this one back
-		return errors.Is(j.Err, executor.ErrStateChanged) || fights || didHarm && j.Wrote()
+		conflicts := errors.Is(j.Err, executor.ErrDiffReturns) // the next fix would revert this fix
+		return errors.Is(j.Err, executor.ErrStateChanged) || conflicts || didHarm && j.Wrote()
 	}
 	return slices.ContainsFunc(preview.Jobs, worked) && !slices.ContainsFunc(preview.Jobs, endsAll)
 }
 
-// choose asks the policy about each finding that has not been attempted, and tells
-// those that are left why. It also returns the subjects that the patterns name.
+// choose asks the policy about each finding that has not been attempted, and sets the Reason of each finding that
+// gets no fix. It also returns the subjects of the findings that --only names exactly.
 func (s *Session) choose(policy Policy, only []string) (choices []Choice, named []string) {
 	for i := range s.findings {
 		f, own := &s.findings[i], policy.unnamed()
 		if s.outcomes[f.ID()] != nil {
 			continue
 		}
-		if own.Allow != policy.Allow && singledOut(f, only, s.findings) {
+		if own.Allow != policy.Allow && isNamedExactly(f, only, s.findings) {
 			own, named = policy, append(named, f.Subject)
 		}
 		choice, ok, why := own.Choose(f)

@@ -11,33 +11,34 @@ import (
 	"tfrepair/internal/words"
 )
 
-// generalRules have no function: any family, and the loop itself, reports under them.
+// generalRules have no Run function. Any family, and this package, may report findings under their IDs.
 var generalRules = map[string]detect.Rule{
 	detect.PlanFailed: {
 		ID: detect.PlanFailed, Title: "Plan failed", Severity: detect.Error,
 		Doc: `The plan fails with a diagnostic that no other rule explains.
 
-The finding gives Terraform's own words, their place and the values that it names. It also says from which resources
-and variables the failing expression is made. Errors with one cause are one finding. Resources that depend on the
-failing one were not planned, so they were not checked either.
+The finding gives Terraform's error message, the location of the error, and the values that the message names. It also
+lists the resources and variables that the failing expression depends on. Errors with one cause are one finding.
+Terraform does not plan the resources that depend on the failing resource, so tfrepair cannot check them.
 
-With ` + "`--plan`" + `, this rule also reports a saved plan that is stale: the state was written after it was made, and
-Terraform will refuse to apply it.`,
+With ` + "`--plan`" + `, this rule also reports a saved plan that is stale: the state was written after the plan was
+made, so Terraform will refuse to apply the plan.`,
 	},
 	detect.Unchecked: {
 		ID: detect.Unchecked, Title: "Not checked", Severity: detect.Warning,
 		Doc: `A check could not be made, and the finding says why.
 
-A read that is denied or fails never counts as "absent" or "empty", so no fix is offered on the strength of it. The
-severity is info where the check needs a value that is known only after apply.
+If a read is denied or fails, tfrepair never assumes that the object is absent or empty, and offers no fix that depends
+on that read. The severity is info if the check needs a value that is known only after apply.
 
-A warning from Terraform or a provider that foretells a loss is passed on here, unless another finding has it.`,
+This rule also reports a warning from Terraform or a provider that says that something will be lost, unless another
+finding already includes that warning.`,
 	},
 }
 
-// unexplainedErrors reports what the rules have left unexplained, so that a failed plan
-// is always an error and a log is never passed over in silence. The log goes on
-// showing the errors of the findings that were repaired.
+// unexplainedErrors reports the errors that no rule explains, so that a failed plan always gives an error and the
+// errors in a log are never dropped silently. It needs the repaired findings because their errors are still in the
+// log.
 func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect.Finding) []originated {
 	unexplained := func(d tfdiags.Diagnostic) bool {
 		return !slices.ContainsFunc(merged, func(f originated) bool { return f.Explains != nil && f.Explains(d) })
@@ -53,7 +54,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 		}
 		unread := detect.NotChecked("state", what, pass.StateErr)
 		if errors.Is(pass.StateErr, runner.ErrStateDenied) && !pass.Plan.Saved {
-			unread.Severity = detect.Error // no run of this token would ever check it
+			unread.Severity = detect.Error // with this token, no later run could check the state either
 		}
 		findings = append(findings, unread)
 	}
@@ -75,13 +76,13 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 	return completed
 }
 
-// stalePlan says that the state has been written since a saved plan, or that of an earlier run, was made.
+// stalePlan reports that the state was written after a saved plan, or the plan of an earlier run, was made.
 func stalePlan(pass *detect.Pass) detect.Finding {
 	if run := pass.PastRun(); run != nil {
 		return detect.Finding{
 			Rule: detect.Unchecked, Subject: "next-plan", Severity: detect.Info, Title: "Run is in the past",
-			Summary:  "the findings tell what " + run.ID + " planned, and not what the next run would do",
-			Evidence: []string{"its apply has begun, or the state has been written since its plan"},
+			Summary:  "the findings describe what " + run.ID + " planned, and not what the next run would do",
+			Evidence: []string{"the run's apply has started, or the state was written after the run's plan"},
 			Advice:   "To check the next plan, run tfrepair without --run.",
 		}
 	}
@@ -103,25 +104,25 @@ func logGaps(pass *detect.Pass, unexplained func(tfdiags.Diagnostic) bool) []det
 	}
 	if !pass.Log.Recognised() {
 		finding := detect.NotChecked("log", "the log",
-			errors.New("nothing in it is recognisable as the output of a plan or an apply"))
-		finding.Advice = "Save both streams of the failed run, as in `terraform apply 2>&1 | tee apply.log`."
+			errors.New("the log contains no recognisable output of a plan or an apply"))
+		finding.Advice = "Save both stdout and stderr of the failed run, as in `terraform apply 2>&1 | tee apply.log`."
 		return []detect.Finding{finding}
 	}
 	var findings []detect.Finding
 	if omitted := pass.Log.Omissions(); len(omitted) > 0 {
 		findings = append(findings, detect.NotChecked("log", "all of the log", errors.New(strings.Join(omitted, "; "))))
 	}
-	var past []string
+	var unconfirmed []string
 	for _, d := range pass.LoggedErrors().Where(unexplained) {
 		repeats := func(p tfdiags.Diagnostic) bool { return p.Text() == d.Text() }
 		if !slices.ContainsFunc(pass.Plan.Diagnostics, repeats) {
-			past = append(past, tfdiags.Diagnostics{d}.String())
+			unconfirmed = append(unconfirmed, tfdiags.Diagnostics{d}.String())
 		}
 	}
-	if len(past) > 0 {
+	if len(unconfirmed) > 0 {
 		findings = append(findings, detect.Finding{
 			Rule: detect.Unchecked, Subject: "log-errors", Severity: detect.Info,
-			Title: "Log errors not confirmed", Evidence: words.Lines(past, maxListed),
+			Title: "Log errors not confirmed", Evidence: words.Lines(unconfirmed, maxListed),
 			Summary: "the log has errors that the current plan does not reproduce",
 		})
 	}

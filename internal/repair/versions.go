@@ -23,19 +23,20 @@ type Versions struct {
 	List []Version // newest first
 	// Stored counts the versions, and Read those that were compared.
 	Stored, Read int
-	// Notes say what could not be seen, and how a soft-deleted state is restored.
+	// Notes say what could not be read, and how to restore a soft-deleted state.
 	Notes []string
 }
 
-// A Version is one stored copy of a state. Only one that WasRead has more than the backend's list gives.
+// A Version is one stored copy of a state. Unless WasRead is set, it has only the data from the backend's list.
 type Version struct {
 	backend.Version
 	WasRead        bool
-	Problem        string // why it, or the one before it, could not be read
+	Problem        string // why this version, or the previous version, could not be read
 	Serial         uint64
 	Lineage        string
 	Who, Operation string
-	// Changes are from the version before, and Restorable is what it has otherwise than the present state.
+	// Changes are the differences from the previous version. Restorable are the entries of this version that are
+	// missing or different in the current state.
 	Changes, Restorable []EntryChange
 }
 
@@ -46,7 +47,7 @@ type EntryChange struct {
 	Attributes []executor.Attribute
 }
 
-// An EntryAction says how.
+// An EntryAction says how an entry differs.
 type EntryAction string
 
 // The ways in which an entry can differ.
@@ -56,8 +57,8 @@ const (
 	EntryRemoved EntryAction = "removed"
 )
 
-// Versions lists the state's versions or, given an address, those that changed what
-// is at it or below it. It reads the state, and makes no plan.
+// Versions lists the state's versions. Given an address, it lists only the versions that changed an object at or
+// below that address. It reads the state, and makes no plan.
 func (s *Session) Versions(ctx context.Context, address string) (*Versions, error) {
 	versions, err := s.versions(s.masked(ctx), address)
 	return versions, s.masker.MaskError(err)
@@ -81,13 +82,13 @@ func (s *Session) versions(ctx context.Context, address string) (*Versions, erro
 		all = s.compareVersions(ctx, address)
 	}
 	if snapshot.StateErr != nil {
-		all.Notes = append(all.Notes, "the present state cannot be read; `tfrepair check` says why")
+		all.Notes = append(all.Notes, "the current state cannot be read; `tfrepair check` says why")
 	}
-	copies, _ := source.Store.SoftDeleted(ctx) // most backends keep none, and the versions are the answer
+	copies, _ := source.Store.SoftDeleted(ctx) // optional: most backends keep no such copies
 	const mostCopies = 10
 	for _, deletion := range copies[:min(len(copies), mostCopies)] {
 		all.Notes = append(all.Notes, tfhistory.DescribeSoftDeletion(deletion)+
-			"; this restores it in place of the present state:\n  "+fix.Shell(deletion.Restore...))
+			"; this command restores that copy in place of the current state:\n  "+fix.Shell(deletion.Restore...))
 	}
 	all.Notes = s.masker.MaskAll(all.Notes)
 	return all, ctx.Err()
@@ -112,13 +113,13 @@ func (s *Session) compareVersions(ctx context.Context, address string) *Versions
 	}
 	if address != "" && s.timeline.HasUnread() {
 		all.Notes = append(all.Notes, fmt.Sprintf(
-			"the search read %d of %s, so it may have missed older changes, and any that was soon reversed",
+			"the search read %d of %s, so it may have missed older changes, and changes that were soon reverted",
 			all.Read, words.Count(all.Stored, "version")))
 	}
 	return all
 }
 
-// ReadVersion compares one more of the last Versions.
+// ReadVersion reads and compares a version that the last call of Versions listed.
 func (s *Session) ReadVersion(ctx context.Context, id string) (Version, error) {
 	at, err := s.findVersion(id)
 	if err != nil {
@@ -148,7 +149,7 @@ func (s *Session) presentRevision(r tfhistory.Revision) Version {
 		return v
 	}
 	v.Serial, v.Lineage = r.State.Serial, secret.Clean(r.State.Lineage)
-	// Only the app restores, and it has always scanned.
+	// Only the app restores entries, and the app always scans first.
 	if s.pass != nil && s.pass.StateErr == nil {
 		held := func(c tfhistory.Change) bool { return c.After != nil }
 		v.Restorable = s.presentChanges(lists.Where(tfhistory.Compare(s.pass.State, r.State), held))
