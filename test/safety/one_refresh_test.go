@@ -88,12 +88,18 @@ resource "vault_mount" "lost" {
 		return
 	}
 
-	// The renamed object has drifted too, and its moved block is still pending in the later repairs.
+	// The stored values say that moving the mount is harmless. Its live description would replace the follower.
 	s.Replace("main.tf", `"vault_policy" "second"`, `"vault_policy" "third"`)
 	s.Replace("main.tf", `"vault_mount" "tuned"`, `"vault_mount" "retuned"`)
 	s.Replace("main.tf", "vault_mount.tuned.", "vault_mount.retuned.")
-	fixWithOneRefresh(t, s, proxy, "--use", "edit", "--pair", "vault_mount.tuned=vault_mount.retuned").
-		WantFixed("resource-renamed:vault_policy.second", "edit")
+	report = fixWithOneRefresh(t, s, proxy, "--use", "edit").WantFixed("resource-renamed:vault_policy.second", "edit")
+	if f := report.Finding("resource-renamed:vault_mount.tuned"); f.Status != "open" ||
+		!strings.Contains(f.Reason, "terraform_data.follower") {
+		t.Errorf("the move of the mount is %s (%s), want it refused for the follower's sake", f.Status, f.Reason)
+	}
+
+	s.Replace("main.tf", `"vault_mount" "retuned"`, `"vault_mount" "tuned"`)
+	s.Replace("main.tf", "vault_mount.retuned.", "vault_mount.tuned.")
 	s.Apply("-refresh-only")
 	s.Terraform("state", "rm", "vault_mount.lost").WantExit(0)
 	fixWithOneRefresh(t, s, proxy, "--use", "import").WantFixed("vault-mount-orphaned:vault_mount.lost", "import")
