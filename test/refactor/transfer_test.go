@@ -134,7 +134,7 @@ func TestAKillBetweenTheTwoWritesLosesNothing(t *testing.T) {
 	s.a.Run("undo").WantOutput("no repair to undo")
 }
 
-func TestASplitByBlocksNamesWhatTheyCannotCarry(t *testing.T) {
+func TestASplitByBlocksNamesWhatTheyCannotMove(t *testing.T) {
 	t.Parallel()
 	lab.SkipUnlessExhaustive(t)
 	for _, engine := range []lab.Engine{lab.Current, lab.OpenTofu} {
@@ -145,7 +145,7 @@ func TestASplitByBlocksNamesWhatTheyCannotCarry(t *testing.T) {
 		report := s.top.Fix("--recursive", "--allow", "review", "--use", "edit").Want(2, key)
 		wantSaid(t, report.Finding(key), "cannot move it", "private_key_pem")
 		wantSaid(t, report.WantFixed(renamed+"vault_mount.kv", "edit").Finding(renamed+"vault_mount.kv"),
-			"cannot carry tls_private_key.ca")
+			"cannot move tls_private_key.ca")
 		s.a.Apply()
 		s.b.Apply()
 		wantEqual(t, "the secret", s.vault.Read("orders/key")["value"], any("kept"))
