@@ -75,7 +75,7 @@ func TestARefusedUploadLeavesNoLock(t *testing.T) {
 		s.rename()
 		s.set(func(w *fakehcp.Settings) { w.RefuseUploads = true })
 		state := s.hcp.State(app)
-		wantIn(t, s.fix(3, "--use", "move").WantExit(1).Finding(renamed).Reason, "tfrepair's own", "released")
+		wantIn(t, s.fix(3, "--use", "move").WantExit(1).Finding(renamed).Reason, "has released that lock")
 		s.wantUnlocked()
 		if !bytes.Equal(state, s.hcp.State(app)) {
 			t.Error("the state was written")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"tfrepair/internal/detect"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/words"
@@ -38,21 +39,10 @@ func sentences(all ...string) string {
 
 // quote says where a provider's errors are, and what the first error says.
 func quote(p *provider, errs tfdiags.Diagnostics) string {
-	var places []string
-	for _, d := range errs {
-		if !d.Address.IsZero() {
-			places = append(places, d.Address.String())
-		}
+	text, at := detect.FirstError(errs)
+	at = slices.DeleteFunc(at, addrs.Address.IsZero)
+	if len(at) == 0 {
+		return "provider " + p.address.String() + ": " + text
 	}
-	if len(places) == 0 {
-		places = []string{"provider " + p.address.String()}
-	}
-	// Terraform reports errors in the order in which they happen.
-	slices.Sort(places)
-	first := slices.MinFunc(errs, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
-	text := first.Text()
-	if first.IsCrash() {
-		text = "the provider crashed"
-	}
-	return list(slices.Compact(places)) + ": " + text
+	return listOf(at) + ": " + text
 }

@@ -92,16 +92,9 @@ func deferralPrevention(needs []eval.Need) string {
 
 // failedAt says where the errors are, and what the first error says.
 func failedAt(errs tfdiags.Diagnostics) string {
-	errs = slices.Clone(errs)
-	// The engine reports errors in the order in which they happen.
-	slices.SortStableFunc(errs, func(a, b tfdiags.Diagnostic) int { return a.Address.Compare(b.Address) })
-	places := lists.Map(errs, func(d tfdiags.Diagnostic) string { return d.Address.String() })
-	text := errs[0].Text()
-	if errs[0].IsCrash() {
-		text = "the provider crashed"
-	}
-	if errs[0].Address.IsZero() { // an error of the provider configuration is the most informative
+	text, at := detect.FirstError(errs)
+	if at[0].IsZero() { // an error of the provider configuration is the most informative
 		return "the plan fails: " + text
 	}
-	return "the plan fails at " + words.Few(slices.Compact(places), 3) + ": " + text
+	return "the plan fails at " + words.Few(words.Of(at), 3) + ": " + text
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 	"tfrepair/internal/terraform/eval"
 )
 
-// A cliFlag is one flag out of TF_CLI_ARGS.
+// A cliFlag is one flag from TF_CLI_ARGS.
 type cliFlag struct{ name, value string }
 
 var valuedFlags = []string{
@@ -21,7 +22,7 @@ var valuedFlags = []string{
 	"plugin-dir", "lockfile",
 }
 
-// cliFlags returns the flags that Terraform would add to a subcommand, in its order.
+// cliFlags returns the flags that Terraform would add to a subcommand, in the order that Terraform uses.
 func cliFlags(env terraform.Env, subcommand string) ([]cliFlag, error) {
 	var flags []cliFlag
 	for _, name := range []string{"TF_CLI_ARGS_" + subcommand, "TF_CLI_ARGS"} {
@@ -53,10 +54,10 @@ func inputsIn(flags []cliFlag) (inputs []eval.Input) {
 	return inputs
 }
 
-// adoptCLIArgs moves what TF_CLI_ARGS says about plan and init into the options.
-// The variables cannot be passed on: they would reshape every other command too.
-// Flags that only change output, or that hide failures (-refresh=false), are dropped.
-func (r *Root) adoptCLIArgs() error {
+// readCLIArgs copies the flags for plan and init from TF_CLI_ARGS into the options. The engine must not inherit
+// those environment variables, because they would also change tfrepair's other commands. Flags that only change
+// the output, or that hide failures (-refresh=false), are dropped.
+func (r *Root) readCLIArgs() error {
 	flags, err := cliFlags(r.Env, "plan")
 	if err != nil {
 		return err
@@ -79,7 +80,8 @@ func (r *Root) adoptCLIArgs() error {
 				r.LockTimeout, err = time.ParseDuration(flag.value)
 			}
 		case "state":
-			err = fmt.Errorf("tfrepair would repair another state than yours; set the local backend's path instead")
+			err = errors.New("tfrepair cannot use this flag, and would repair a different state from yours; " +
+				"set the local backend's path instead")
 		}
 		if err != nil {
 			return fmt.Errorf("-%s in TF_CLI_ARGS: %w", flag.name, err)
@@ -89,10 +91,10 @@ func (r *Root) adoptCLIArgs() error {
 		r.planFlags = append(r.planFlags, "-destroy")
 	}
 	r.Inputs = append(inputsIn(flags), r.Inputs...)
-	return r.adoptInitArgs()
+	return r.readInitArgs()
 }
 
-func (r *Root) adoptInitArgs() error {
+func (r *Root) readInitArgs() error {
 	flags, err := cliFlags(r.Env, "init")
 	var settings []string
 	for _, flag := range flags {

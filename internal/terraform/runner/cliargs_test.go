@@ -15,7 +15,7 @@ func TestCLIArgsAreAdopted(t *testing.T) {
 			"TF_CLI_ARGS_plan=-var-file=x.tfvars -parallelism=9 -lock-timeout 5s -refresh=false -replace=a.b",
 			"TF_CLI_ARGS_init=-upgrade -migrate-state -backend-config=b.hcl"},
 	}}
-	if err := r.adoptCLIArgs(); err != nil {
+	if err := r.readCLIArgs(); err != nil {
 		t.Fatal(err)
 	}
 	want := []eval.Input{{File: "x.tfvars"}, {Assignment: "a=b c"}, {Assignment: "own=1"}}
@@ -27,7 +27,7 @@ func TestCLIArgsAreAdopted(t *testing.T) {
 		t.Errorf("init gets %v and %v", r.initFlags, r.BackendConfig)
 	}
 	for _, args := range []string{"-state=other.tfstate", `-var "a=b`} {
-		if err := (&Root{Options: Options{Env: terraform.Env{"TF_CLI_ARGS_plan=" + args}}}).adoptCLIArgs(); err == nil {
+		if err := (&Root{Options: Options{Env: terraform.Env{"TF_CLI_ARGS_plan=" + args}}}).readCLIArgs(); err == nil {
 			t.Errorf("%s was accepted", args)
 		}
 	}

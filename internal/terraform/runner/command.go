@@ -14,18 +14,18 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// A command is one run of the engine. It always starts in the real root
-// module, so that version managers and path.cwd see what they always see.
+// A command is one run of the engine. It always starts in the real root module, so that a version manager and
+// path.cwd get the same directory as in the user's own runs.
 type command struct {
 	args   []string
-	mirror *mirror       // set for a command that sees an overlay
+	mirror *mirror       // set for a command that runs with an overlay
 	chdir  string        // the root module in that mirror
-	env    terraform.Env // additions
+	env    terraform.Env // variables to add to the root's environment
 	stdin  []byte
-	output *os.File // takes the standard output, if that is to be followed as it comes
+	output *os.File // receives the standard output, if that is read while the command runs
 }
 
-// name is the subcommand, without flags or arguments.
+// name returns the subcommand, without flags or arguments.
 func (c command) name() string {
 	if c.args[0] == "state" || c.args[0] == "workspace" || c.args[0] == "providers" {
 		return c.args[0] + " " + c.args[1]
@@ -33,8 +33,8 @@ func (c command) name() string {
 	return c.args[0]
 }
 
-// arguments points the command at its mirror, if it has one. Variable files are
-// named by absolute paths, so a changed one has to be named anew.
+// arguments returns the command's arguments, with -chdir if it has a mirror. Variable files have absolute paths,
+// so the path of a changed file is replaced with its path in the mirror.
 func (c command) arguments() []string {
 	if c.mirror == nil {
 		return c.args
@@ -49,9 +49,9 @@ func (c command) arguments() []string {
 	return args
 }
 
-// prepare builds the process in a session of its own. A Ctrl-C at the terminal
-// then reaches only tfrepair, which decides what to pass on: a second SIGINT
-// makes Terraform exit without saving state.
+// prepare builds a process that runs in a new session. A Ctrl-C at the terminal then reaches only tfrepair, which
+// decides whether to pass it on. This matters because a second SIGINT makes Terraform exit without saving the
+// state.
 func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, r.binary, c.arguments()...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = r.Dir, r.Env.With(c.env...), detached()
@@ -62,8 +62,8 @@ func (r *Root) prepare(ctx context.Context, c command) *exec.Cmd {
 	return cmd
 }
 
-// readGrace is how long a command that only reads may take to stop its providers.
-// It leaves tfrepair the time to end within ten seconds of a signal.
+// readGrace is how long a cancelled read-only command may take to stop its providers. It is short enough that
+// tfrepair exits within ten seconds of a signal.
 const readGrace = 7 * time.Second
 
 // read runs a command that changes nothing, and returns its standard output.
@@ -73,7 +73,7 @@ func (r *Root) read(ctx context.Context, c command) ([]byte, error) {
 	return stdout.Bytes(), r.explain(c, err, nil, stderr)
 }
 
-// watch runs a command that changes nothing, and reads its events as they come.
+// watch runs a command that changes nothing, and reads its events while it runs.
 func (r *Root) watch(ctx context.Context, q question[bool], events *stream) (stderr string, err error) {
 	output, err := os.Create(r.scratch.Path("events"))
 	if err != nil {
@@ -89,7 +89,8 @@ func (r *Root) watch(ctx context.Context, q question[bool], events *stream) (std
 	q.output = output
 	_, stderr, err = q.put(ctx, r)
 	if isExit(err) {
-		// The engine can neither save a plan nor say why. Look before its events are removed.
+		// On a full disk, the engine cannot save a plan or report why. Check before removing the events file frees
+		// space.
 		err = cmp.Or(r.scratch.CheckRoom(), err)
 	}
 	return stderr, err
@@ -105,7 +106,7 @@ func (r *Root) runDetached(ctx context.Context, c command, stdout io.Writer) (st
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, exec.ErrWaitDelay):
-		err = nil // it succeeded, and left a helper running that holds its pipes
+		err = nil // the command succeeded, but a child process still has its pipes open
 	}
 	return stderr.String(), err
 }

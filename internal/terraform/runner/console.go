@@ -16,17 +16,17 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// Settings returns a provider's settings for building a client. Unlike
-// Provider, it asks `terraform console` for what only Terraform can work out,
-// so a part that is still unknown really is known only after apply.
+// Settings returns a provider's settings, for building a client. Unlike Snapshot.Provider, it asks `terraform
+// console` for the expressions that only Terraform can evaluate. So a value that is still unknown is really known
+// only after apply.
 func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr.Value, error) {
 	body := p.snapshot.Config.ProviderBlock(addr)
 	switch {
 	case addr.Type == "", body == nil && addr.Alias != "":
-		// Its defaults may well name another server than the one that it had.
+		// The provider's defaults may point to a different server from the one that was configured.
 		return attr.Value{}, errors.New("the provider's configuration is not known")
 	case body != nil && body.Arguments["for_each"] != nil:
-		return attr.Value{}, fmt.Errorf("provider %s has for_each, which tfrepair does not follow", addr)
+		return attr.Value{}, fmt.Errorf("provider %s has for_each, which tfrepair does not support", addr)
 	}
 	if err := p.snapshot.LoginElsewhere(addr); err != nil {
 		return attr.Value{}, err
@@ -38,7 +38,7 @@ func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr
 	at := provider.Opaque[0].Location
 	if addr.Module != "" {
 		return attr.Value{}, fmt.Errorf("the setting at %s needs `terraform console`, "+
-			"which cannot look inside a module", at)
+			"which cannot evaluate expressions inside a module", at)
 	}
 	answers, err := p.console(ctx, provider.Opaque)
 	if err != nil {
@@ -47,12 +47,12 @@ func (p *Planner) Settings(ctx context.Context, addr addrs.ProviderConfig) (attr
 	return p.snapshot.ProviderWith(addr, answers).Settings, nil
 }
 
-// The answer comes in base64, since the console's own quoting is not HCL's.
+// consoleAnswer matches the answer, which is in base64 because the console's quoting differs from HCL's.
 var consoleAnswer = regexp.MustCompile(`(?m)^"([A-Za-z0-9+/=]+)"\r?$`)
 
-// console evaluates expressions of the root module. They are declared as locals
-// in a mirror, because the console reads one line and an expression may span
-// many; and the mirror has a state of its own, because the console takes the lock.
+// console evaluates expressions of the root module. They are declared as locals in a mirror, because the console
+// reads one line and an expression may have several. The mirror has a private copy of the state, because the
+// console takes the state lock.
 func (p *Planner) console(ctx context.Context, args []*tfconfig.Argument) (map[*tfconfig.Argument]attr.Value, error) {
 	if p.snapshot.StateErr != nil {
 		return nil, p.snapshot.StateErr
@@ -72,7 +72,7 @@ func (p *Planner) console(ctx context.Context, args []*tfconfig.Argument) (map[*
 	err := p.withOverlay(ctx, overlay, func(c command) (err error) {
 		c.args = append([]string{"console", "-no-color"}, p.root.varFlags...)
 		if p.snapshot.Workspace != "default" {
-			// OpenTofu's console, and older Terraform's, read the default workspace's file regardless.
+			// The console of OpenTofu, and of older Terraform, otherwise reads the default workspace's state file.
 			c.args = append(c.args, "-state=terraform.tfstate.d/"+p.snapshot.Workspace+"/terraform.tfstate")
 		}
 		list := strings.Join(names, ", ")
@@ -86,7 +86,7 @@ func (p *Planner) console(ctx context.Context, args []*tfconfig.Argument) (map[*
 	engine := p.snapshot.Engine.Command()
 	answer := consoleAnswer.FindSubmatch(out)
 	if answer == nil {
-		return nil, fmt.Errorf("`%s console` gives no value for it: it is ephemeral, or not in state yet", engine)
+		return nil, fmt.Errorf("`%s console` gives no value: the value is ephemeral, or not in the state yet", engine)
 	}
 	document, _ := base64.StdEncoding.DecodeString(string(answer[1]))
 	values, err := attr.Parse(document)

@@ -19,14 +19,14 @@ import (
 
 // The reasons for which a root cannot be opened.
 const (
-	ErrNotARoot     refusal.Reason = "the directory is no root module"
+	ErrNotARoot     refusal.Reason = "the directory is not a root module"
 	ErrNoEngine     refusal.Reason = "there is no engine to run"
 	ErrNotAnEngine  refusal.Reason = "the program is not Terraform or OpenTofu"
 	ErrEngineTooOld refusal.Reason = "the engine is too old"
 )
 
-// findBinary does not resolve symlinks: a version manager's shim picks the
-// version by the name it is called by and the directory it runs in.
+// findBinary does not resolve symlinks, because a version manager's shim chooses the version from the name that it
+// is called by and the directory that it runs in.
 func findBinary(named, dir string, env terraform.Env) (string, error) {
 	if named == "" {
 		named = env.Get("TG_CTX_TF_PATH")
@@ -56,13 +56,13 @@ func findBinary(named, dir string, env terraform.Env) (string, error) {
 // versionJSON is the output of `version -json`, with a field that terraform-exec drops.
 type versionJSON struct {
 	Version string `json:"terraform_version"`
-	// Platform differs from tfrepair's own if either runs under emulation.
+	// Platform differs from tfrepair's platform if either program runs under emulation.
 	Platform string `json:"platform"`
-	// Only Terraform checks for updates. OpenTofu gives no other sign.
+	// Only Terraform has this field. Nothing else in the output distinguishes OpenTofu from Terraform.
 	Outdated *bool `json:"terraform_outdated"`
 }
 
-// parseVersion leaves the version empty if the output is anything else.
+// parseVersion leaves the version empty if the output is not the expected JSON.
 func parseVersion(stdout []byte) (doc versionJSON, _ error) {
 	_ = json.Unmarshal(stdout, &doc)
 	return doc, nil
@@ -73,7 +73,7 @@ var versionQuestion = question[versionJSON]{
 	library: func(ctx context.Context, tf *tfexec.Terraform) (versionJSON, error) {
 		var stdout bytes.Buffer
 		tf.SetStdout(&stdout)
-		// An output that the library cannot parse is judged by identify.
+		// If the library cannot parse the output, identify reports the problem.
 		if _, _, err := tf.Version(ctx, true); isExit(err) || errors.As(err, new(*os.PathError)) {
 			return versionJSON{}, err
 		}
@@ -90,7 +90,7 @@ func (r *Root) identify(ctx context.Context) (terraform.Engine, error) {
 	}
 	if doc.Version == "" {
 		return terraform.Engine{},
-			ErrNotAnEngine.Errorf("%s is not Terraform 1.0 or later, nor OpenTofu; %s", r.binary, another)
+			ErrNotAnEngine.Errorf("%s is neither Terraform 1.0 or later nor OpenTofu; %s", r.binary, another)
 	}
 	r.platform = doc.Platform
 	engine := terraform.Engine{Name: terraform.Terraform, Version: doc.Version}

@@ -11,8 +11,8 @@ import (
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// explain turns a non-zero exit into a CommandError. Terraform writes some
-// errors as text even when asked for JSON, so text is the fallback.
+// explain turns a non-zero exit into a CommandError. Terraform writes some errors as text even with -json, so the
+// text is parsed if no event reported an error.
 func (r *Root) explain(c command, err error, reported tfdiags.Diagnostics, text string) error {
 	var exit *exec.ExitError
 	if !errors.As(err, &exit) {
@@ -20,7 +20,7 @@ func (r *Root) explain(c command, err error, reported tfdiags.Diagnostics, text 
 	}
 	errs := reported.Errors()
 	if len(errs) == 0 {
-		errs = diagnosticsIn(text)
+		errs = diagnosticsIn(text).Errors()
 	}
 	if len(errs) == 0 {
 		errs = tfdiags.Diagnostics{{Summary: exit.Error(), Detail: abridged(text)}}
@@ -30,10 +30,18 @@ func (r *Root) explain(c command, err error, reported tfdiags.Diagnostics, text 
 
 func diagnosticsIn(text string) tfdiags.Diagnostics {
 	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
-	return lists.Map(log.Errors(), tfdiags.Logged)
+	return lists.Map(log.Diagnostics(), tfdiags.Logged)
 }
 
-// abridged keeps both ends of a long output, since the cause may be at either.
+// panicIn returns the output from the start of a provider's panic, or "" if there is no panic.
+func panicIn(text string) string {
+	if start := strings.Index(text, "panic: "); start >= 0 {
+		return text[start:]
+	}
+	return ""
+}
+
+// abridged keeps the start and the end of a long output, because the cause may be in either place.
 func abridged(text string) string {
 	const kept = 15
 	lines := strings.Split(strings.TrimSpace(text), "\n")

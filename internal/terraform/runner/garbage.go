@@ -7,10 +7,10 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// Up to these sizes a plan needs so little memory that a few times as much does no harm.
+// Up to these sizes, a plan needs little memory, so it can safely use a few times as much.
 const (
 	smallState     = 16 << 20
-	smallProviders = 200 << 20 // all the installed ones together; the AWS provider alone is far larger
+	smallProviders = 200 << 20 // the total of all installed providers; the AWS provider alone is much larger
 )
 
 // gcEnv raises GOGC for a command that spends much of its time in garbage collection.
@@ -21,8 +21,8 @@ func (r *Root) gcEnv() terraform.Env {
 	return terraform.Env{"GOGC=300"}
 }
 
-// planGCEnv is gcEnv for a plan that is known to be small. Any other is left alone, since it
-// might run out of memory. The size of a remote state is known only once it has been pulled.
+// planGCEnv is gcEnv for a plan that is known to be small. Other plans keep the default, because they might run
+// out of memory. The size of a remote state is known only after it has been pulled.
 func (r *Root) planGCEnv() terraform.Env {
 	size := r.pulledSize.Load()
 	if file, err := os.Stat(r.Backend().StateFile); err == nil {
@@ -37,7 +37,7 @@ func (r *Root) planGCEnv() terraform.Env {
 	return r.gcEnv()
 }
 
-// providersSize adds up the installed packages, which lie at HOST/NAMESPACE/TYPE/VERSION/PLATFORM.
+// providersSize adds up the sizes of the installed packages, which are in HOST/NAMESPACE/TYPE/VERSION/PLATFORM.
 func (r *Root) providersSize() (size int64) {
 	files, _ := filepath.Glob(filepath.Join(r.dataDir, "providers", "*", "*", "*", "*", "*", "*"))
 	for _, name := range files {

@@ -11,9 +11,9 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// SpeculateImports is Speculate as if the objects had been imported. Those that
-// could be have a Change with Importing set, and the diagnostics tell of the
-// rest. Engines without import blocks import into a private copy of the state.
+// SpeculateImports is Speculate as if the objects had been imported. Each successful import has a Change with
+// Importing set, and the diagnostics describe the imports that failed. An engine without import blocks imports
+// into a private copy of the state.
 func (p *Planner) SpeculateImports(
 	ctx context.Context, request terraform.PlanRequest, imports []terraform.Import,
 ) (plan *tfplan.Plan, err error) {
@@ -47,8 +47,8 @@ func (r *Root) planAfterImporting(
 	for _, object := range imports {
 		one := c
 		one.args, one.env = r.importArgs(object.Address, object.ID, "-lock=false"), c.env.With(request.Env...)
-		var failed *tfdiags.CommandError
-		if _, err := r.read(ctx, one); errors.As(err, &failed) {
+		_, err := r.read(ctx, one)
+		if failed, ok := errors.AsType[*tfdiags.CommandError](err); ok {
 			failed.Diagnostics[0].Address = object.Address
 			refusals = append(refusals, failed.Diagnostics[0])
 		} else if err != nil {

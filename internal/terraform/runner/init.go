@@ -8,8 +8,8 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 )
 
-// Init installs what the lock file selects and connects the backend. It never
-// upgrades, and Terraform stops where it would have to migrate state.
+// Init installs the providers that the lock file selects, and initialises the backend. It never upgrades, and
+// Terraform stops if it would have to migrate the state.
 func (r *Root) Init(ctx context.Context) error {
 	declared, err := r.Describe()
 	if err != nil {
@@ -21,7 +21,7 @@ func (r *Root) Init(ctx context.Context) error {
 	args := slices.Concat(r.withStaticVars("init", "-no-color", "-input=false"), r.initFlags)
 	for _, setting := range r.BackendConfig {
 		if name, value, ok := strings.Cut(setting, "="); ok {
-			// Through a file, as with variables: backend settings hold passwords.
+			// The setting is passed in a file, like a variable, because it may contain a password.
 			if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
 				value = hcledit.Quote(value)
 			}

@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// writeInputs returns the flags that pass the inputs on. Each -var becomes a
-// private file, because any user of the machine can read a process's arguments.
+// writeInputs returns the flags that pass the inputs to the engine. Each -var becomes a private file, because any
+// user of the machine can read a process's arguments.
 func (r *Root) writeInputs(root *tfconfig.Module) ([]string, error) {
 	var flags []string
 	for _, input := range r.Inputs {
@@ -34,8 +34,8 @@ func (r *Root) writeInputs(root *tfconfig.Module) ([]string, error) {
 	return flags, nil
 }
 
-// Assign gives a variable a value for later scans, as --var does. It changes
-// nothing if the value does not suit the variable.
+// Assign gives a variable a value for later scans, as --var does. It changes nothing if the value is not valid for
+// the variable.
 func (r *Root) Assign(name, text string) error {
 	input := eval.Input{Assignment: name + "=" + text}
 	if _, _, err := input.Assigned(tfconfig.Load(r.Dir, r.dataDir, r.Engine.IsOpenTofu()).Root); err != nil {

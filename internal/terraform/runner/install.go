@@ -16,12 +16,11 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// planInstalled runs init in the mirror, and plans there. The mirror has its own
-// lock file and providers, so the project's stay as they are. An init that fails
-// gives a plan that is Missing, with the errors of init.
+// planInstalled runs init in the mirror, and plans there. The mirror has a separate lock file and separate
+// providers, so the project's files do not change. If init fails, the plan is Missing and has the errors of init.
 func (p *Planner) planInstalled(ctx context.Context, request terraform.PlanRequest) (plan *tfplan.Plan, err error) {
 	overlay := request.Overlay.Clone()
-	// Each of these would be a link, and init would write through it.
+	// These paths would be links to the real data directory, and init would write through them.
 	for _, name := range []string{"providers", "plugin_path"} {
 		overlay.Files[filepath.Join(p.snapshot.DataDir, name)] = nil
 	}

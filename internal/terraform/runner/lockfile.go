@@ -13,12 +13,12 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// LockProviders returns the hashes that `providers lock` records for this platform's package.
-// The command runs in a mirror whose configuration asks for that one version and nothing
-// else. So it needs no module, backend or variable, and the real lock file stays as it is.
+// LockProviders returns the hashes that `providers lock` records for this platform's package. The command runs in
+// a mirror whose configuration requires only that provider version. So it needs no module, backend or variable,
+// and the real lock file does not change.
 func (p *Planner) LockProviders(ctx context.Context, request terraform.LockRequest) ([]string, error) {
 	openTofu := p.snapshot.Engine.IsOpenTofu()
-	// An overlaid file is a real one in the mirror. The command might write through a link.
+	// The lock file is in the overlay so that it is not a link, which the command might write through.
 	overlay := terraform.Overlay{Files: map[string][]byte{tfconfig.LockFile: []byte("\n")}}
 	for _, file := range append(tfconfig.Files(p.snapshot.Dir, false), tfconfig.Files(p.snapshot.Dir, openTofu)...) {
 		overlay.Files[file] = nil
@@ -46,7 +46,7 @@ func (p *Planner) LockProviders(ctx context.Context, request terraform.LockReque
 	return nil, fmt.Errorf("providers lock recorded no hash for %s", request.Provider.ForDisplay())
 }
 
-// lockQuestion names the mirror, since the command ignores those in the CLI configuration.
+// lockQuestion passes the provider mirror as a flag, because the command ignores the CLI configuration's mirrors.
 func lockQuestion(c command, from cliconfig.Method) question[struct{}] {
 	c.args = []string{"providers", "lock"}
 	var options []tfexec.ProvidersLockOption

@@ -10,13 +10,12 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// A mirror is a temporary directory that realises an overlay. It repeats the
-// file system from its top, because a module may reach anywhere with "../". Only
-// the directories on the way to a changed file are real, and all else in them is
-// a link to the original.
+// A mirror is a temporary directory in which the engine sees an overlay. It repeats the file system from the top
+// directory, because a module may refer to any path with "../". Only the directories above a changed file are real
+// directories. Every other entry in them is a link to the original.
 //
-// Every path in its maps is that of the original, with no link among its
-// directories, so a file that has several names has one entry.
+// Each path in the maps is the original's path, with the links among its directories resolved. So a file that has
+// several names has one entry.
 type mirror struct {
 	top   string
 	files map[string][]byte // a nil content hides the path
@@ -33,16 +32,17 @@ func newMirror(top string) *mirror {
 	}
 }
 
-// write gives a file another content. Like a real edit, it goes through a link.
+// write replaces the content of a file. Like a real edit, it follows a link.
 func (m *mirror) write(path string, content []byte) error {
 	if earlier := m.edited(path); earlier != nil && !bytes.Equal(earlier, content) {
-		return fmt.Errorf("%w: %s is changed in two ways, under two names", terraform.ErrOverlayHidden, path)
+		return fmt.Errorf("%w: %s has two names, and would get a different edit under each",
+			terraform.ErrOverlayHidden, path)
 	}
 	m.overwrite(path, content)
 	return nil
 }
 
-// overwrite is write for a content that takes the place of an earlier one.
+// overwrite is write, except that it may replace the content of an earlier write.
 func (m *mirror) overwrite(path string, content []byte) {
 	m.files[resolved(path)] = content
 	m.follow(path)
@@ -51,8 +51,8 @@ func (m *mirror) overwrite(path string, content []byte) {
 	}
 }
 
-// edited returns the new content of the file that a path leads to, or nil. Edits
-// are made in place, so they reach a file's hard links too.
+// edited returns the new content of the file at a path, or nil. Real edits are made in place, so they also change
+// a file's hard links.
 func (m *mirror) edited(path string) []byte {
 	if content, written := m.files[resolved(path)]; written {
 		return content
@@ -66,7 +66,7 @@ func (m *mirror) edited(path string) []byte {
 	return nil
 }
 
-// read returns a file as the mirror will have it.
+// read returns the content that a file will have in the mirror.
 func (m *mirror) read(path string) ([]byte, error) {
 	if content := m.edited(path); content != nil {
 		return content, nil
@@ -74,16 +74,16 @@ func (m *mirror) read(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// hide leaves a path out. If it is a link, its target stays.
+// hide omits a path from the mirror. If the path is a link, its target is not hidden.
 func (m *mirror) hide(path string) {
 	m.files[entryOf(path)] = nil
 	m.enter(filepath.Dir(path))
 }
 
-// changes reports whether a path leads to a file with another content.
+// changes reports whether the file at a path has a new content.
 func (m *mirror) changes(path string) bool { return m.files[resolved(path)] != nil }
 
-// enter makes a directory real, along with each one on the way to it.
+// enter makes a directory, and each of its parents, a real directory in the mirror.
 func (m *mirror) enter(dir string) {
 	m.follow(dir)
 	for dir = resolved(dir); !m.dirs[dir]; dir = filepath.Dir(dir) {
@@ -91,7 +91,7 @@ func (m *mirror) enter(dir string) {
 	}
 }
 
-// follow keeps each step of a path inside the mirror, links included.
+// follow makes each component of a path, including links, resolve to a place inside the mirror.
 func (m *mirror) follow(path string) {
 	if parent := filepath.Dir(path); parent != path {
 		m.enter(parent)
@@ -102,8 +102,8 @@ func (m *mirror) follow(path string) {
 	}
 }
 
-// expose makes a directory show every change to its files, under whatever name
-// the change was made, and reports whether there is one.
+// expose makes a directory show every change to its files, including a change that was made through another name
+// of a file. It reports whether there is any change.
 func (m *mirror) expose(dir string) bool {
 	changed, original := false, resolved(dir)
 	for file := range m.files {
@@ -123,7 +123,7 @@ func (m *mirror) expose(dir string) bool {
 	return changed
 }
 
-// build makes the directory.
+// build creates the mirror on disk.
 func (m *mirror) build() error {
 	for dir := range m.dirs {
 		if err := m.buildDir(dir); err != nil {
@@ -167,15 +167,14 @@ func (m *mirror) buildDir(dir string) error {
 	return nil
 }
 
-// locate returns where the mirror has its copy of a changed file or of an
-// entered directory.
+// locate returns the mirror's path for a changed file or an entered directory.
 func (m *mirror) locate(path string) string { return m.within(resolved(path)) }
 
 func (m *mirror) within(path string) string {
 	return filepath.Join(m.top, strings.TrimPrefix(path, filepath.VolumeName(path)))
 }
 
-// resolved follows the links in as much of an absolute path as exists.
+// resolved resolves the links in the part of an absolute path that exists.
 func resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
@@ -183,7 +182,7 @@ func resolved(path string) string {
 	return entryOf(path)
 }
 
-// entryOf follows the links in a path's directories, and not its last step.
+// entryOf resolves the links in a path's directories, but not in its last component.
 func entryOf(path string) string {
 	dir := filepath.Dir(path)
 	if dir == path {

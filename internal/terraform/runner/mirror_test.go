@@ -14,8 +14,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// A tree holds files by their paths. A content of "-> TARGET" makes a link, and
-// TOP stands for the tree's own directory.
+// A tree maps paths to file contents. A content of "-> TARGET" makes a link, and TOP means the tree's directory.
 type tree map[string]string
 
 func (files tree) plant(t *testing.T) (top string) {
@@ -58,8 +57,8 @@ func manifestOf(dirs ...string) string {
 	return string(manifest.JSON())
 }
 
-// realised builds the mirror of the root in TOP/root.
-func realised(t *testing.T, top string, overlay terraform.Overlay) (command, error) {
+// mirrorOf builds the mirror of the root in TOP/root.
+func mirrorOf(t *testing.T, top string, overlay terraform.Overlay) (command, error) {
 	t.Helper()
 	dir := filepath.Join(top, "root")
 	snapshot, err := terraform.Load(terraform.Root{Dir: dir, DataDir: dir + "/.terraform", Workspace: "default"}, nil)
@@ -67,15 +66,15 @@ func realised(t *testing.T, top string, overlay terraform.Overlay) (command, err
 		t.Fatal(err)
 	}
 	before := contents(t, top)
-	c, err := realise(snapshot, overlay, t.TempDir())
+	c, err := buildMirror(snapshot, overlay, t.TempDir())
 	if after := contents(t, top); !maps.Equal(before, after) {
 		t.Errorf("the real files went from %v to %v", before, after)
 	}
 	return c, err
 }
 
-// seen reads main.tf as the engine would: the root's, and then each module's.
-// Paths are not cleaned, since it is the kernel that follows "..".
+// seen reads main.tf as the engine would: first in the root, and then in each module. Paths are not cleaned,
+// because the kernel must resolve "..".
 func seen(c command) string {
 	dirs := []string{c.chdir}
 	for _, module := range tfconfig.ReadManifest(c.env.Get("TF_DATA_DIR")).Modules {
@@ -136,7 +135,7 @@ func TestAMirrorShowsAnEditUnderEveryName(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			overlay := terraform.Overlay{Files: map[string][]byte{tt.edited: []byte("new")}}
-			c, err := realised(t, tt.files.plant(t), overlay)
+			c, err := mirrorOf(t, tt.files.plant(t), overlay)
 			if got := seen(c); err != nil || got != tt.want {
 				t.Errorf("the engine sees %q, %v; want %q", got, err, tt.want)
 			}
@@ -153,12 +152,12 @@ func TestAnEditThatAMirrorCannotShowIsAnError(t *testing.T) {
 		"two contents for one file": {"a.tf": []byte("one"), "b.tf": []byte("two")},
 		"a module that cannot move": {"../mod/main.tf": []byte("new")},
 	} {
-		if _, err := realised(t, top, terraform.Overlay{Files: files}); !errors.Is(err, terraform.ErrOverlayHidden) {
+		if _, err := mirrorOf(t, top, terraform.Overlay{Files: files}); !errors.Is(err, terraform.ErrOverlayHidden) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 	same := map[string][]byte{"a.tf": []byte("one"), "b.tf": []byte("one")}
-	if _, err := realised(t, top, terraform.Overlay{Files: same}); err != nil {
+	if _, err := mirrorOf(t, top, terraform.Overlay{Files: same}); err != nil {
 		t.Errorf("one content under two names, beside an unchanged module: %v", err)
 	}
 }
@@ -169,7 +168,7 @@ func TestAMirrorWithItsOwnStateCannotReachTheRealOne(t *testing.T) {
 		"root/terraform.tfstate": "-> ../real.tfstate", "real.tfstate": "{}",
 		"root/.terraform": "-> ../data", "data/terraform.tfstate": "{}", "data/environment": "default",
 	}.plant(t)
-	c, err := realised(t, top, terraform.Overlay{State: &tfstate.State{}})
+	c, err := mirrorOf(t, top, terraform.Overlay{State: &tfstate.State{}})
 	if got := seen(c); err != nil || strings.Contains(got, "backend") || !strings.Contains(got, "terraform") {
 		t.Fatalf("the engine sees %q, %v", got, err)
 	}
@@ -188,7 +187,7 @@ func TestAMirrorShowsAnEditInAHardLink(t *testing.T) {
 	if err := os.Link(top+"/root/main.tf", top+"/mod/main.tf"); err != nil {
 		t.Fatal(err)
 	}
-	c, err := realised(t, top, terraform.Overlay{Files: map[string][]byte{"main.tf": []byte("new")}})
+	c, err := mirrorOf(t, top, terraform.Overlay{Files: map[string][]byte{"main.tf": []byte("new")}})
 	if got := seen(c); err != nil || got != "new new" {
 		t.Errorf("the engine sees %q, %v", got, err)
 	}

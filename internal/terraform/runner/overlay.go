@@ -13,23 +13,22 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// withOverlay builds the mirror, calls work with the command that runs in it, and
-// removes it again.
+// withOverlay builds a mirror, calls work with a command that runs in the mirror, and then removes the mirror.
 func (p *Planner) withOverlay(ctx context.Context, overlay terraform.Overlay, work func(command) error) (err error) {
 	if p.root == nil {
-		return errReplayed
+		return errOffline
 	}
 	if len(overlay.Files) == 0 && overlay.State == nil {
 		return work(command{})
 	}
 	top := p.root.scratch.Path("mirror")
 	defer func() { err = errors.Join(err, os.RemoveAll(top)) }()
-	c, err := realise(p.snapshot, overlay, top)
+	c, err := buildMirror(p.snapshot, overlay, top)
 	if err != nil {
 		return fmt.Errorf("making a temporary copy of the root module: %w", err)
 	}
 	if overlay.State != nil && len(overlay.State.Raw) > 0 {
-		// Pushed, not written, so that OpenTofu encrypts it as it does the real one.
+		// The state is pushed instead of written, so that OpenTofu encrypts it like the real state.
 		push := c
 		push.args, push.stdin = append(p.root.withStaticVars("state", "push"), "-"), overlay.State.Raw
 		if _, err := p.root.read(ctx, push); err != nil {
@@ -39,11 +38,11 @@ func (p *Planner) withOverlay(ctx context.Context, overlay terraform.Overlay, wo
 	return work(c)
 }
 
-// realise builds the mirror of an overlay under top, and returns the start of a
-// command that runs in it.
-func realise(s *terraform.Snapshot, overlay terraform.Overlay, top string) (command, error) {
+// buildMirror builds the mirror of an overlay under top. It returns a command, with no arguments yet, that runs in
+// the mirror.
+func buildMirror(s *terraform.Snapshot, overlay terraform.Overlay, top string) (command, error) {
 	m := newMirror(top)
-	// Were the root only a link, "../" would lead from it to the real files.
+	// If the root were only a link, "../" would lead from it to the real files.
 	m.enter(s.Dir)
 	for file, content := range overlay.Files {
 		if content == nil {
@@ -75,9 +74,9 @@ func realise(s *terraform.Snapshot, overlay terraform.Overlay, top string) (comm
 	return c, os.MkdirAll(filepath.Join(c.chdir, "terraform.tfstate.d", s.Workspace), 0o700)
 }
 
-// exposeModules leads the engine to the changed files of every module. It finds
-// a module where the manifest says, which is an absolute path behind an absolute
-// link or TF_DATA_DIR. The mirror then needs a manifest of its own.
+// exposeModules makes the engine see the changed files of every module. The engine finds a module at the path in
+// the module manifest. That path is absolute if the module is behind an absolute link or an absolute TF_DATA_DIR.
+// In that case the mirror needs an edited manifest.
 func exposeModules(s *terraform.Snapshot, m *mirror) error {
 	m.expose(s.Dir)
 	manifest := tfconfig.ReadManifest(s.DataDir)
@@ -87,7 +86,7 @@ func exposeModules(s *terraform.Snapshot, m *mirror) error {
 		if !m.expose(dir) || !filepath.IsAbs(module.Dir) {
 			continue
 		}
-		if readsOwnPath(m, dir) {
+		if usesPathModule(m, dir) {
 			return fmt.Errorf("%w: the module in %s is loaded by its absolute path, and uses path.module",
 				terraform.ErrOverlayHidden, dir)
 		}
@@ -101,9 +100,9 @@ func exposeModules(s *terraform.Snapshot, m *mirror) error {
 
 var pathModule = regexp.MustCompile(`\bpath\s*[.\[]\s*\\?"?module\b`)
 
-// readsOwnPath reports whether moving a module could change its values.
-func readsOwnPath(m *mirror, dir string) bool {
-	// OpenTofu skips a .tf file that has a .tofu twin, so neither list holds the other.
+// usesPathModule reports whether a module refers to path.module, whose value would differ in the mirror.
+func usesPathModule(m *mirror, dir string) bool {
+	// OpenTofu skips a .tf file if a .tofu file has the same name, so both engines' lists are needed.
 	for _, name := range append(tfconfig.Files(dir, false), tfconfig.Files(dir, true)...) {
 		if source, _ := m.read(filepath.Join(dir, name)); pathModule.Match(source) {
 			return true
@@ -116,9 +115,8 @@ var localStateFiles = []string{
 	"terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.d", ".terraform.tfstate.lock.info",
 }
 
-// detachState leaves the mirror on the default local backend with no state.
-// Should a backend block be missed, Terraform stops and asks for init, because
-// the record of the initialised backend is hidden too.
+// detachState puts the mirror on the default local backend, with no state. It also hides the record of the
+// initialised backend. So if a backend block is missed, Terraform stops and asks for init.
 func detachState(s *terraform.Snapshot, m *mirror) error {
 	for _, name := range localStateFiles {
 		m.hide(filepath.Join(s.Dir, name))

@@ -21,8 +21,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// diagnose makes the user's own plan. total is the number of resources to be
-// refreshed, once that is known.
+// diagnose makes the plan that the user would make. total is the number of resources to refresh, once that is
+// known.
 func (r *Root) diagnose(ctx context.Context, total *atomic.Int64) (*tfplan.Plan, error) {
 	file := r.scratch.Path("tfplan")
 	q := question[bool]{command: command{args: r.planArgs(file, terraform.PlanRequest{})}}
@@ -41,7 +41,7 @@ func (r *Root) speculate(ctx context.Context, c command, request terraform.PlanR
 	return r.plan(ctx, question[bool]{command: c}, file, nil)
 }
 
-// plan runs a command that saves a plan in file, and reads that.
+// plan runs a command that saves a plan in file, and reads that file.
 func (r *Root) plan(ctx context.Context, q question[bool], file string, total *atomic.Int64) (*tfplan.Plan, error) {
 	q.env = q.env.With(r.planGCEnv()...)
 	events := newStream(ctx)
@@ -55,7 +55,7 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 		return nil, err
 	}
 
-	// A plan that fails still leaves a file with the changes that it got to.
+	// A failed plan still saves a file, with the changes that were planned before the failure.
 	plan := &tfplan.Plan{Missing: true}
 	if unchanged := r.unchangedPlan(q.command, &events.outline, file); unchanged != nil && failed == nil {
 		plan = unchanged
@@ -63,26 +63,23 @@ func (r *Root) plan(ctx context.Context, q question[bool], file string, total *a
 		switch shown, err := r.show(ctx, q.command, file); {
 		case err == nil:
 			plan = shown
-		case failed == nil && unshownState(err) != nil:
-			diagnostics = append(diagnostics, unshownState(err)...)
+		case failed == nil && showStateErrors(err) != nil:
+			diagnostics = append(diagnostics, showStateErrors(err)...)
 		case failed == nil || ctx.Err() != nil:
-			// The engine does not notice when it has saved only a part of the file.
+			// On a full disk, the engine does not notice that it has saved only a part of the file.
 			return nil, cmp.Or(r.scratch.CheckRoom(), err)
 		}
 	} else if failed == nil {
 		return nil, fmt.Errorf("%s plan saved no plan file; if %s is a wrapper, "+
 			"name the real binary with --terraform-bin", r.Engine.Command(), r.binary)
 	}
-	plan.File, plan.Diagnostics = file, diagnostics
-	if _, trace, ok := strings.Cut(stderr, "panic: "); ok {
-		plan.Crash = "panic: " + trace
-	}
+	plan.File, plan.Diagnostics, plan.Crash = file, diagnostics, panicIn(stderr)
 	return plan, nil
 }
 
-// unshownState returns the errors of a show that failed on an entry of the state.
-// They are the root's fault, and so belong to the diagnosis.
-func unshownState(err error) tfdiags.Diagnostics {
+// showStateErrors returns the errors of a `show` that failed on an entry of the state. Such errors are a problem
+// of the root, so they belong in the diagnosis.
+func showStateErrors(err error) tfdiags.Diagnostics {
 	if failed, ok := errors.AsType[*tfdiags.CommandError](err); ok {
 		return failed.Diagnostics.Where(tfdiags.Diagnostic.CannotShowState)
 	}
@@ -105,8 +102,8 @@ func (r *Root) planArgs(file string, request terraform.PlanRequest) []string {
 	return args
 }
 
-// planOptions says the user's own plan in terraform-exec's words. It has none for
-// OpenTofu's -exclude, -target-file and -exclude-file.
+// planOptions returns terraform-exec's options for the user's plan. The library has no options for OpenTofu's
+// -exclude, -target-file and -exclude-file.
 func (r *Root) planOptions(file string) (options []tfexec.PlanOption, expressible bool) {
 	options = []tfexec.PlanOption{tfexec.Lock(false), tfexec.Out(file)}
 	if r.Parallelism != 0 {
@@ -140,9 +137,8 @@ func flagEach(flag string, values []string) []string {
 	return lists.Map(values, func(value string) string { return flag + value })
 }
 
-// show stays outside terraform-exec, whose ShowPlanFile decodes every value of a
-// plan. On a plan of 10 MB that takes three times the time and the memory of
-// tfplan.Decode, which leaves the values raw until a rule asks for them.
+// show does not use terraform-exec, whose ShowPlanFile decodes every value of a plan. On a plan of 10 MB, that
+// takes three times the time and the memory of tfplan.Decode, which decodes a value only when a rule needs it.
 func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, error) {
 	c.args = append(r.withStaticVars("show", "-json"), file)
 	c.env = c.env.With(r.gcEnv()...)
@@ -154,6 +150,6 @@ func (r *Root) show(ctx context.Context, c command, file string) (*tfplan.Plan, 
 		ended <- r.explain(c, err, nil, stderr)
 	}()
 	plan, err := tfplan.Decode(text)
-	_, _ = io.Copy(io.Discard, text) // after an error in the text, the engine must still be able to end
+	_, _ = io.Copy(io.Discard, text) // after a decoding error, the engine must not block on its output
 	return plan, cmp.Or(<-ended, err)
 }

@@ -9,9 +9,9 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// PriorState returns the state that a speculative plan has saved in its file:
-// refreshed, and with an entry for each import. Unlike the plan's JSON, it has all
-// that an apply would store, such as the provider's private data.
+// PriorState returns the state in a speculative plan's file. That state is refreshed, and has an entry for each
+// import. Unlike the plan's JSON, it has everything that an apply would store, such as the provider's private
+// data.
 func (*Planner) PriorState(plan *tfplan.Plan) (*tfstate.State, error) {
 	return stateInPlanFile(plan.File)
 }

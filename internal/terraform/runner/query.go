@@ -23,18 +23,18 @@ import (
 // ErrTooMany means that a search found more than terraform.MaxListed objects.
 const ErrTooMany refusal.Reason = "there are too many objects to compare"
 
-// Query answers each search with one run of `terraform query`.
+// Query answers all the searches with one run of `terraform query`.
 func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terraform.Listing {
 	if p.snapshot.Remote != nil {
-		err := errors.New("a list of the provider's objects needs credentials that only the workspace's runs have")
+		err := errors.New("listing the provider's objects needs credentials that only the workspace's runs have")
 		return slices.Repeat([]terraform.Listing{{Err: err}}, len(searches))
 	}
-	// A state of its own keeps the command off the real one's lock.
+	// With a private copy of the state, the command does not take the real state's lock.
 	overlay := terraform.Overlay{Files: map[string][]byte{}, State: p.snapshot.State}
 	entries, _ := os.ReadDir(p.snapshot.Dir)
 	for _, entry := range entries {
 		if strings.Contains(entry.Name(), ".tfquery.") {
-			overlay.Files[entry.Name()] = nil // the user's own queries are not ours to run
+			overlay.Files[entry.Name()] = nil // do not run the user's queries
 		}
 	}
 	listings := make([]terraform.Listing, len(searches))
@@ -51,7 +51,7 @@ func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terr
 		events := newStream(ctx)
 		_, _ = events.Write(out.Bytes())
 		events.flush()
-		// The stream's own text is left out, since a broken line of it may hold a secret.
+		// Lines that are not events are omitted, because an incomplete event may contain a secret.
 		return p.root.explain(c, err, events.diagnostics, stderr)
 	})
 	answers := parseListings(out.Bytes(), err)
@@ -63,8 +63,8 @@ func (p *Planner) Query(ctx context.Context, searches []terraform.Search) []terr
 	return listings
 }
 
-// parseListings returns the answer to each list block, by its address. Only a
-// list that ran to its end counts; failure is why another did not.
+// parseListings returns a function that gives the answer to a list block, by its address. A list that did not
+// finish gets failure as its error.
 func parseListings(stream []byte, failure error) func(address string) terraform.Listing {
 	objects, complete, errs := map[string][]terraform.Listed{}, map[string]bool{}, map[string]error{}
 	for line := range bytes.Lines(stream) {
@@ -90,7 +90,7 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 		}
 	}
 	if failure == nil {
-		failure = errors.New("the query did not run its list")
+		failure = errors.New("the query did not run this list block")
 	}
 	return func(address string) terraform.Listing {
 		switch {
@@ -99,7 +99,7 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 		case !complete[address]:
 			return terraform.Listing{Err: failure}
 		case len(objects[address]) > terraform.MaxListed:
-			err := ErrTooMany.Errorf("there are more than %d, which is the most that tfrepair compares",
+			err := ErrTooMany.Errorf("there are more than %d objects, which is the most that tfrepair compares",
 				terraform.MaxListed)
 			return terraform.Listing{Err: err}
 		}
@@ -107,8 +107,8 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 	}
 }
 
-// LookUp answers each search with the data source of the same name as the type,
-// all in one plan. A data source fails unless it finds exactly one object.
+// LookUp answers each search with the data source that has the same name as the resource type. All the searches
+// share one plan. A data source fails unless it finds exactly one object.
 func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []terraform.Listing {
 	request := terraform.PlanRequest{NoRefresh: true}
 	listings, addresses := make([]terraform.Listing, len(searches)), make([]addrs.Address, len(searches))
@@ -120,7 +120,7 @@ func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []ter
 		})
 	}
 	if p.snapshot.Targeted {
-		request.Targets = addresses // only then, since targets fail a plan that has pending moves
+		request.Targets = addresses // otherwise avoid targets, because they make a plan with pending moves fail
 	}
 	plan, err := p.speculate(ctx, request)
 	for i, addr := range addresses {
@@ -143,13 +143,13 @@ func lookedUp(plan *tfplan.Plan, addr addrs.Address) terraform.Listing {
 	if object, ok := plan.Refreshed(addr); ok {
 		return terraform.Listing{Objects: []terraform.Listed{{Attributes: object}}}
 	}
-	reason := strings.TrimSuffix("the plan did not read its data source: "+errs.String(), ": ")
+	reason := strings.TrimSuffix("the plan did not read the data source: "+errs.String(), ": ")
 	return terraform.Listing{Err: errors.New(reason)}
 }
 
 func searchName(i int) string { return fmt.Sprintf("tfrepair_%d", i) }
 
-// declareSearch adds a block to the root module, which must be able to name the provider.
+// declareSearch adds a block to the root module. The provider must therefore be configured in the root module.
 func declareSearch(overlay *terraform.Overlay, file string, search terraform.Search, block hcledit.Block) error {
 	if search.Provider.Module != "" {
 		return fmt.Errorf("provider %s is configured inside a module, where a search cannot reach it", search.Provider)

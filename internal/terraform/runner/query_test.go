@@ -76,7 +76,7 @@ func TestSchemasAreCachedByVersion(t *testing.T) {
 	}
 	locked("6.46.0").cacheSchema(aws, schemas[aws])
 
-	// A recorded snapshot cannot ask, so whatever it has is from the cache.
+	// An offline Planner cannot run the engine, so any schema that it returns comes from the cache.
 	s := locked("6.46.0")
 	if got, err := s.Schemas(t.Context(), []string{aws}); err != nil || !cmp.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)

@@ -11,11 +11,11 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
-// A question is a command that only reads, and whose answer is a T. It is put
-// through terraform-exec where that can express it, and otherwise run detached.
+// A question is a read-only command whose answer is a T. It runs through terraform-exec if that library can
+// express it, and otherwise as a detached process.
 type question[T any] struct {
 	command
-	// library is the same run as the command, or nil if terraform-exec has no way to say it.
+	// library runs the same command through terraform-exec. It is nil if the library cannot express the command.
 	library func(context.Context, *tfexec.Terraform) (T, error)
 	// parse reads the standard output of a detached run. It is nil if there is nothing to read.
 	parse func(stdout []byte) (T, error)
@@ -27,7 +27,7 @@ func ask[T any](ctx context.Context, r *Root, q question[T]) (T, error) {
 	return answer, r.explain(q.command, err, nil, stderr)
 }
 
-// put is the one place that chooses between the two ways to run the engine.
+// put runs the question. It is the only place that chooses between the two ways to run the engine.
 func (q question[T]) put(ctx context.Context, r *Root) (answer T, stderr string, err error) {
 	if q.library != nil && r.library != nil {
 		stderr, err = r.library.run(ctx, q.command, func(tf *tfexec.Terraform) (err error) {
@@ -53,8 +53,8 @@ func decode[T any](stdout []byte) (*T, error) {
 	return &document, json.Unmarshal(stdout, &document)
 }
 
-// withStaticVars adds the variables that Root.withStaticVars does.
-// terraform-exec passes variables to a plan only, so it cannot express the result.
+// withStaticVars is Root.withStaticVars for a question. terraform-exec passes variables only to a plan, so a
+// question that gets variables runs detached.
 func (q question[T]) withStaticVars(r *Root) question[T] {
 	if args := r.withStaticVars(q.args...); len(args) > len(q.args) {
 		q.args, q.library = args, nil

@@ -28,7 +28,7 @@ type probe struct {
 	root *runner.Root
 }
 
-// record keeps each subcommand's environment. terraform-exec signs it with its user agent.
+// record saves each subcommand's environment. terraform-exec adds its user agent to the environment.
 const record = `for word; do case $word in -*) ;; *) break;; esac; done; env >"$HOME/$word.env"` + "\n"
 
 func (p probe) environment(subcommand string) terraform.Env {
@@ -186,7 +186,7 @@ func checkLockFile(p probe) {
 	before.WantUnchanged()
 }
 
-// checkCancellation stands a script in for a plan that takes a moment to stop.
+// checkCancellation replaces the plan with a script that takes a moment to stop.
 func checkCancellation(p probe) {
 	p.Intercept(record + `if [ "$1" = plan ]; then
 	trap 'echo interrupt >>"$HOME/signals"' INT

@@ -14,26 +14,25 @@ import (
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/disk"
-	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/service/hcpapi"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/eval"
-	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
 )
 
-// MaxRemoteRuns is the most runs that one search for objects to adopt, or the proof of one round, may start.
-// A run takes minutes, and one of the few places in the organization's queue.
+// MaxRemoteRuns is the most runs that one search for objects to adopt, or the proof of one round, may start. A run
+// takes minutes, and an organization can have only a few runs at a time.
 const MaxRemoteRuns = 8
 
 // speculateRemotely is speculate for a root whose runs are remote.
 func (p *Planner) speculateRemotely(ctx context.Context, request terraform.PlanRequest) (*tfplan.Plan, error) {
 	if p.snapshot.Plan.Saved {
-		return nil, terraform.ErrNoMoreRuns.Errorf("that takes a new run, which --run and --plan rule out")
+		return nil, terraform.ErrNoMoreRuns.Errorf(
+			"this needs a new run, and tfrepair starts none with --run or --plan")
 	}
 	request.Overlay = request.Overlay.Clone()
 	moves, err := declareState(p.snapshot, &request.Overlay)
@@ -42,7 +41,7 @@ func (p *Planner) speculateRemotely(ctx context.Context, request terraform.PlanR
 	}
 	if p.remoteRuns.Add(1) > MaxRemoteRuns {
 		return nil, terraform.ErrNoMoreRuns.Errorf(
-			"that would take more than %d remote runs; take fewer findings at a time, with --only or --target",
+			"this would need more than %d remote runs; select fewer findings at a time, with --only or --target",
 			MaxRemoteRuns)
 	}
 	w, err := p.store().(backend.Hosted).Open(ctx)
@@ -57,7 +56,8 @@ func (p *Planner) speculateRemotely(ctx context.Context, request terraform.PlanR
 	return plan, nil
 }
 
-// planRemotely starts a speculative run, and returns its plan. It leaves none running.
+// planRemotely starts a speculative run, and returns its plan. If it stops waiting for the run, it cancels the
+// run.
 func (r *Root) planRemotely(
 	ctx context.Context, s *terraform.Snapshot, w *hcpapi.Workspace, request terraform.PlanRequest, total *atomic.Int64,
 ) (*tfplan.Plan, error) {
@@ -78,7 +78,8 @@ func (r *Root) planRemotely(
 		return readRemotePlan(ctx, w, run, events, s.State)
 	}
 	if failure := w.Cancel(ctx, started.ID); failure != nil {
-		progress.Say(ctx, progress.Waiting, fmt.Sprintf("%s; it cannot be applied, and will end by itself", failure))
+		progress.Say(ctx, progress.Waiting,
+			fmt.Sprintf("%s; the run cannot be applied, and will end by itself", failure))
 	} else {
 		progress.Say(ctx, progress.Waiting, "cancelled "+started.ID)
 	}
@@ -89,7 +90,7 @@ func showRun(ctx context.Context) func(*hcpapi.Run) {
 	return func(run *hcpapi.Run) { progress.Say(ctx, progress.Phase, run.ID+" is "+run.Stage()+": "+run.Link) }
 }
 
-// speculation says a request, with the user's own flags and variables, in the API's terms.
+// speculation converts a request, with the user's flags and variables, to the form that the API takes.
 func (r *Root) speculation(
 	s *terraform.Snapshot, w *hcpapi.Workspace, request terraform.PlanRequest,
 ) (run hcpapi.Speculation, err error) {
@@ -135,7 +136,8 @@ func (r *Root) speculation(
 	return run, err
 }
 
-// uploadedDir returns the directory in which the root module lies at the workspace's working directory.
+// uploadedDir returns the directory to upload: the one in which the workspace's working directory is the root
+// module.
 func uploadedDir(root string, w *hcpapi.Workspace) (string, error) {
 	within := filepath.Clean(strings.Trim(w.WorkingDirectory, "/"))
 	if within == "." {
@@ -144,16 +146,16 @@ func uploadedDir(root string, w *hcpapi.Workspace) (string, error) {
 	if top, found := strings.CutSuffix(root, string(filepath.Separator)+within); found {
 		return filepath.Clean(top + string(filepath.Separator)), nil
 	}
-	return "", fmt.Errorf("%s plans in the directory %s of its repository, and this is %s; run tfrepair there",
-		w, w.WorkingDirectory, root)
+	return "", fmt.Errorf("%s plans in the directory %s of its repository, but this directory is %s; "+
+		"run tfrepair in the workspace's directory", w, w.WorkingDirectory, root)
 }
 
-// runVariables returns the values that the CLI would send along. It takes the files
-// of -var-file out of changed, since a run gets their values and does not read them.
+// runVariables returns the variable values that the CLI would send with a run. It removes the files of -var-file
+// from changed, because a run gets their values and does not read the files.
 func (r *Root) runVariables(s *terraform.Snapshot, changed map[string][]byte) (map[string]string, error) {
 	if s.Backend.Type != "cloud" && len(s.Inputs) > 0 {
 		return nil, errors.New("the remote backend sends no variables with a run; leave out --var and --var-file, " +
-			"and set them in the workspace or in an .auto.tfvars file")
+			"and set the variables in the workspace or in an .auto.tfvars file")
 	}
 	inputs := slices.Clone(s.Inputs)
 	for _, file := range slices.Sorted(maps.Keys(changed)) {
@@ -202,16 +204,16 @@ func readRemotePlan(
 	}
 	switch {
 	case err != nil && run.Plan.Errored():
-		plan = &tfplan.Plan{Missing: true} // it may leave no document, or an empty one, and its log still tells why
+		// A failed run may leave no plan, or an empty one. Its log still has the errors.
+		plan = &tfplan.Plan{Missing: true}
 	case err != nil:
 		return nil, fmt.Errorf("reading the plan of %s: %w", run.ID, err)
 	}
 	plan.Remote = true
 	events.flush()
 	text := events.text.String()
-	// A workspace without structured output logs text, and so does init in any.
-	log, _ := runlog.Read(strings.NewReader(text)) // a nil Log is an empty one
-	plan.Diagnostics = slices.Concat(events.diagnostics, lists.Map(log.Diagnostics(), tfdiags.Logged))
+	// A workspace without structured output logs plain text. Init logs plain text in every workspace.
+	plan.Diagnostics = slices.Concat(events.diagnostics, diagnosticsIn(text))
 	switch {
 	case run.Plan.Finished():
 		plan.Diagnostics = plan.Diagnostics.Warnings()
@@ -220,8 +222,8 @@ func readRemotePlan(
 			Summary: "The remote plan failed", Detail: abridged(text) + "\n\nSee " + run.Link,
 		})
 	}
-	if _, trace, ok := strings.Cut(text, "panic: "); ok && run.Plan.Errored() {
-		plan.Crash = "panic: " + trace
+	if run.Plan.Errored() {
+		plan.Crash = panicIn(text)
 	}
 	return plan, nil
 }

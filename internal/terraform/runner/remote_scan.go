@@ -16,14 +16,14 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// LatestRun is the ScanOptions.Run that stands for the newest run that tfrepair did not start.
+// LatestRun is the value of ScanOptions.Run that means the newest run that tfrepair did not start.
 const LatestRun = "latest"
 
 // scanRemotely reads the state, and then the plan of a remote run.
 func (r *Root) scanRemotely(
 	ctx context.Context, loaded *terraform.Snapshot, w *hcpapi.Workspace, opts ScanOptions,
 ) (*terraform.Snapshot, error) {
-	// The engine pulls even a state that it may not read, since only it can tell that init is due.
+	// Pull even if the token may not read the state, because only the engine can detect that init is needed.
 	state, err := r.pull(ctx, nil, false)
 	if _, unread := w.HasState(ctx); unread != nil && !needsInit(err) {
 		state, err = nil, unread
@@ -33,17 +33,17 @@ func (r *Root) scanRemotely(
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case needsInit(err):
-		return stoppedAt(ctx, early, err, opts)
+		return withInitFailure(ctx, early, err, opts)
 	case opts.Run != "":
 		return diagnoseRun(ctx, early, w, opts)
 	}
 	if !early.Config.Complete() {
-		// A run would install a module that is missing here, and the rules could then not read it.
+		// A remote run would install a module that is missing here, but the rules could not read that module.
 		if _, err := r.read(ctx, command{args: r.withStaticVars("providers", "-no-color")}); needsInit(err) {
-			return stoppedAt(ctx, early, err, opts)
+			return withInitFailure(ctx, early, err, opts)
 		}
 	}
-	if err := opts.tell(ctx, early); err != nil {
+	if err := opts.reportEarly(ctx, early); err != nil {
 		return nil, err
 	}
 	var total atomic.Int64
@@ -55,18 +55,18 @@ func (r *Root) scanRemotely(
 	return early.WithPlan(plan), nil
 }
 
-// stoppedAt gives a snapshot the plan that the user's own would be, where the engine asks for init.
-func stoppedAt(
-	ctx context.Context, early *terraform.Snapshot, refusal error, opts ScanOptions,
+// withInitFailure gives a snapshot the failed plan that the user would get, when the engine asks for init.
+func withInitFailure(
+	ctx context.Context, early *terraform.Snapshot, initErr error, opts ScanOptions,
 ) (*terraform.Snapshot, error) {
 	plan := &tfplan.Plan{Missing: true}
-	if failed, ok := errors.AsType[*tfdiags.CommandError](refusal); ok {
+	if failed, ok := errors.AsType[*tfdiags.CommandError](initErr); ok {
 		plan.Diagnostics = failed.Diagnostics
 	}
-	return early.WithPlan(plan), opts.tell(ctx, early)
+	return early.WithPlan(plan), opts.reportEarly(ctx, early)
 }
 
-// diagnoseRun reads a run that exists, and starts none.
+// diagnoseRun reads an existing run. It does not start a run.
 func diagnoseRun(
 	ctx context.Context, early *terraform.Snapshot, w *hcpapi.Workspace, opts ScanOptions,
 ) (*terraform.Snapshot, error) {
@@ -85,7 +85,7 @@ func diagnoseRun(
 	}
 	events := newStream(ctx)
 	_, _ = events.Write(output.Bytes())
-	// The state may have changed since, so it cannot tell what a redacted value was.
+	// The state may have changed since the run, so it cannot supply the redacted values.
 	plan, err := readRemotePlan(ctx, w, run, events, &tfstate.State{})
 	if err != nil {
 		return nil, err
@@ -98,7 +98,8 @@ func diagnoseRun(
 	if err != nil {
 		return nil, fmt.Errorf("reading the log of %s: %w", run.ID, err)
 	}
-	if plan.Saved = true; early.StateErr == nil {
+	plan.Saved = true
+	if early.StateErr == nil {
 		if plan.Stale, err = w.WrittenSince(ctx, run); err != nil {
 			return nil, err
 		}
@@ -110,7 +111,7 @@ func diagnoseRun(
 	}
 	snapshot.Remote, snapshot.Destroying = &remote, run.Destroys
 	snapshot.Targets, snapshot.Targeted = run.Targets, len(run.Targets) > 0
-	return snapshot.WithPlan(plan), opts.tell(ctx, &snapshot)
+	return snapshot.WithPlan(plan), opts.reportEarly(ctx, &snapshot)
 }
 
 func findRun(ctx context.Context, w *hcpapi.Workspace, id string) (*hcpapi.Run, error) {

@@ -8,23 +8,25 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// declaredMoves are moved blocks that stand for a change to the state, by the addresses that they lead to.
+// declaredMoves are moved blocks that are used instead of a change to the state. The key is the new address, and
+// the value is the old address.
 type declaredMoves map[addrs.Address]addrs.Address
 
-// declareState takes the state out of an overlay, since a remote run reads only the workspace's.
-// Where it differs from that by plain moves alone, moved blocks give the same plan.
+// declareState removes the state from an overlay, because a remote run reads only the workspace's state. If the
+// two states differ only by moves, it declares moved blocks, which give the same plan. Otherwise it fails.
 func declareState(s *terraform.Snapshot, overlay *terraform.Overlay) (declaredMoves, error) {
 	if overlay.State == nil {
 		return nil, nil
 	}
-	hidden := terraform.ErrStateHidden.Errorf("a remote run cannot be shown another state than the workspace's")
+	hidden := terraform.ErrStateHidden.Errorf("a remote run can use only the workspace's state")
 	moves := movesBetween(s.State, overlay.State)
 	editor, err := s.State.Edit()
 	if err != nil || len(moves) == 0 || !s.Engine.HasMovedBlocks() {
 		return nil, hidden
 	}
 	for to, from := range moves {
-		// A block cannot start at an address that is declared, or that another block starts at.
+		// The from address of a moved block must not be declared, and must not be the from address of another
+		// block.
 		change := s.Plan.Change(from)
 		if change == nil || change.Action != tfplan.Delete || editor.Move(from, to) != nil {
 			return nil, hidden
@@ -41,7 +43,7 @@ func declareState(s *terraform.Snapshot, overlay *terraform.Overlay) (declaredMo
 	return moves, nil
 }
 
-// movesBetween pairs each entry that has arrived with one of the same values that has left.
+// movesBetween pairs each added entry with a removed entry that has the same type and values.
 func movesBetween(before, after *tfstate.State) declaredMoves {
 	type identity struct{ resourceType, digest string }
 	left, moves := map[identity]addrs.Address{}, declaredMoves{}
@@ -68,7 +70,7 @@ func sameEntries(a, b *tfstate.State) bool {
 	return a.SameEntries(b)
 }
 
-// hideIn makes a plan read as if the state had been changed.
+// hideIn removes the moves from a plan, so that it looks like a plan on the changed state.
 func (m declaredMoves) hideIn(plan *tfplan.Plan) {
 	for to := range m {
 		if change := plan.Change(to); change != nil {

@@ -12,7 +12,7 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// describeRemote reads what the workspace gives its runs.
+// describeRemote reads the variables and the environment that the workspace gives to its runs.
 func describeRemote(ctx context.Context, w *hcpapi.Workspace, s *terraform.Snapshot) (*terraform.Remote, error) {
 	variables, known, err := w.Variables(ctx)
 	if err != nil {
@@ -34,16 +34,17 @@ func describeRemote(ctx context.Context, w *hcpapi.Workspace, s *terraform.Snaps
 	return remote, nil
 }
 
-// addVariables works out the values that a workspace's variables give, and reports whether it could.
-// TF_VAR_ yields to every other source, and a flag in TF_CLI_ARGS outranks them all.
+// addVariables determines the values that a workspace's variables give, and reports whether all are known. TF_VAR_
+// has the lowest precedence, and a flag in TF_CLI_ARGS has the highest.
 func addVariables(remote *terraform.Remote, s *terraform.Snapshot, variables []hcpapi.Variable) (known bool) {
 	hidden := attr.Unknown().AsSensitive()
-	var sensitive []string // in the environment
+	var sensitive []string // the names of the sensitive environment variables
 	for _, v := range variables {
 		given := eval.Assignment{Value: attr.String(v.Value), Outside: "by a variable of the workspace " + remote.Name}
 		switch {
 		case v.Environment:
-			if remote.Env = remote.Env.With(v.Name + "=" + v.Value); v.Sensitive {
+			remote.Env = remote.Env.With(v.Name + "=" + v.Value)
+			if v.Sensitive {
 				sensitive = append(sensitive, v.Name)
 			}
 			continue
@@ -54,23 +55,25 @@ func addVariables(remote *terraform.Remote, s *terraform.Snapshot, variables []h
 		}
 		remote.Variables[v.Name] = given
 	}
-	flags, unsplit := cliFlags(remote.Env, "plan")
-	fromEnv, unread := eval.ReadVariables(s.Dir, inputsIn(flags), remote.Env.Lookup, s.Config.Root)
+	flags, flagsErr := cliFlags(remote.Env, "plan")
+	fromEnv, readErr := eval.ReadVariables(s.Dir, inputsIn(flags), remote.Env.Lookup, s.Config.Root)
 	for name, given := range fromEnv {
 		_, set := remote.Variables[name]
-		switch byName := strings.Contains(given.Outside, "TF_VAR_"); {
+		byName := strings.Contains(given.Outside, "TF_VAR_")
+		switch {
 		case given.Named:
 		case given.Outside == "", byName && set:
 			continue
 		case !byName:
 			given.Outside = "by TF_CLI_ARGS in the workspace " + remote.Name
 		default:
-			if given.Outside += " in the workspace " + remote.Name; slices.Contains(sensitive, "TF_VAR_"+name) {
+			given.Outside += " in the workspace " + remote.Name
+			if slices.Contains(sensitive, "TF_VAR_"+name) {
 				given.Value = hidden
 			}
 		}
 		remote.Variables[name] = given
 	}
-	return unsplit == nil && unread == nil &&
+	return flagsErr == nil && readErr == nil &&
 		!slices.Contains(sensitive, "TF_CLI_ARGS") && !slices.Contains(sensitive, "TF_CLI_ARGS_plan")
 }

@@ -18,7 +18,8 @@ type Recording struct {
 	State  []byte // state pull
 }
 
-// Replay builds the Snapshot that a Scan with that output would have given.
+// Replay builds the Snapshot that a Scan with that output would have given. Only tests use it. It is exported
+// because the tests of many packages run on recorded plans.
 func Replay(opts Options, engine terraform.Engine, recording Recording) (*terraform.Snapshot, error) {
 	s, err := terraform.Load(terraform.Root{
 		Dir: opts.Dir, DataDir: filepath.Join(opts.Dir, ".terraform"), Workspace: cmp.Or(opts.Workspace, "default"),
@@ -45,7 +46,7 @@ func Replay(opts Options, engine terraform.Engine, recording Recording) (*terraf
 	return s.WithState(state, nil).WithPlan(plan), nil
 }
 
-// Offline returns a Planner that answers only what needs no engine.
+// Offline returns a Planner that never runs the engine. A method that needs the engine returns an error.
 func Offline(snapshot *terraform.Snapshot) *Planner { return &Planner{snapshot: snapshot} }
 
-var errReplayed = errors.New("a recorded snapshot cannot run Terraform")
+var errOffline = errors.New("tfrepair cannot run Terraform for this root here")

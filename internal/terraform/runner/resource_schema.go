@@ -12,13 +12,13 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// ResourceSchemas asks the providers how they store their resource types. It
-// decodes no entry, so it works where a plan does not. It starts every provider.
+// ResourceSchemas asks the providers how they store their resource types. It decodes no state entry, so it works
+// even if a plan fails on one. It starts every provider.
 func (p *Planner) ResourceSchemas(ctx context.Context) (terraform.ResourceSchemas, error) {
 	if p.root == nil {
-		return nil, errReplayed
+		return nil, errOffline
 	}
-	doc, err := askSparingly(ctx, p, question[*tfjson.ProviderSchemas]{
+	doc, err := askWithoutCreatingState(ctx, p, question[*tfjson.ProviderSchemas]{
 		command: schemaQuestion.command,
 		library: func(ctx context.Context, tf *tfexec.Terraform) (*tfjson.ProviderSchemas, error) {
 			return tf.ProvidersSchema(ctx)
@@ -51,7 +51,8 @@ func resourceSchemaOf(schema *tfjson.Schema, identity *tfjson.IdentitySchema) te
 	return s
 }
 
-// fieldsOf returns the types of a block's attributes and nested blocks, and those that hold a secret.
+// fieldsOf returns the types of a block's attributes and nested blocks, and which of them contain a sensitive
+// value.
 func fieldsOf(block *tfjson.SchemaBlock) (types map[string]cty.Type, sensitive map[string]bool) {
 	types, sensitive = map[string]cty.Type{}, map[string]bool{}
 	if block == nil {

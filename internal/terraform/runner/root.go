@@ -1,10 +1,8 @@
-// Package runner runs Terraform or OpenTofu in a root module. A Root scans, and a
-// Planner answers questions; both only read. Whatever writes or locks the state
-// is a method of Writer.
+// Package runner runs Terraform or OpenTofu in a root module. A Root scans, and a Planner answers questions.
+// Neither changes the state. Every command that writes or locks the state is a method of Writer.
 //
-// The diagnosis's plan, and the commands that describe a root, go through
-// terraform-exec: see question. Writes, speculative plans and whatever else that
-// library cannot express are run detached, with os/exec: see command.
+// The diagnosis's plan, and the commands that describe a root, run through terraform-exec: see question. Writes,
+// speculative plans, and other commands that the library cannot express run detached, with os/exec: see command.
 package runner
 
 import (
@@ -41,7 +39,7 @@ type Options struct {
 	Parallelism   int
 	LockTimeout   time.Duration
 	BackendConfig []string      // files or NAME=value, for init
-	Env           terraform.Env // the process's own if nil
+	Env           terraform.Env // tfrepair's environment if nil
 	// MayLackConfig lets the directory have no .tf files, for a scan of a saved plan.
 	MayLackConfig bool
 }
@@ -53,21 +51,22 @@ type Root struct {
 	Engine terraform.Engine
 
 	binary    string
-	platform  string // as the engine gives it
+	platform  string // as `version -json` reports it
 	dataDir   string
 	scratch   *scratch.Dir
 	library   *library // nil where terraform-exec cannot be used
-	varFlags  []string // -var-file flags that stand for Inputs
+	varFlags  []string // the -var-file flags that pass Inputs
 	planFlags []string // from TF_CLI_ARGS, for the user's own plan only
 	initFlags []string
 	noConfig  bool
 	hasConst  bool // a variable of the root module is const
 	confirmed bool // the workspace is known to exist
 
-	pulledSize atomic.Int64 // of the state, when it was last read
+	pulledSize atomic.Int64 // the size of the state when it was last pulled
 
-	// standIns holds, by its file, the request of each plan that was made in place of one on an absent state.
-	standIns sync.Map
+	// absentStatePlans maps a plan's file to its request, for each plan that used a private empty state because
+	// the real state was absent.
+	absentStatePlans sync.Map
 }
 
 // Open checks the directory and finds the engine. The caller must Close the Root.
@@ -90,10 +89,10 @@ func Open(ctx context.Context, opts Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.adoptCLIArgs(); err != nil {
+	if err := r.readCLIArgs(); err != nil {
 		return nil, err
 	}
-	r.settleEnv()
+	r.initEnv()
 	r.scratch, err = scratch.New(r.Dir)
 	if err != nil {
 		return nil, err
@@ -106,24 +105,24 @@ func Open(ctx context.Context, opts Options) (*Root, error) {
 	return r, nil
 }
 
-// settleEnv chooses the data directory and the workspace, and makes Env the
+// initEnv chooses the data directory and the workspace, and makes Env the
 // environment of every command.
-func (r *Root) settleEnv() {
+func (r *Root) initEnv() {
 	r.dataDir = disk.Resolve(r.Dir, cmp.Or(r.Env.Get("TF_DATA_DIR"), ".terraform"))
 	record, _ := os.ReadFile(filepath.Join(r.dataDir, "environment"))
 	selected := cmp.Or(strings.TrimSpace(string(record)), "default")
 	r.Workspace = cmp.Or(r.Workspace, r.Env.Get("TF_WORKSPACE"), selected)
-	// A cloud block with no workspaces block takes its name from the variable alone.
+	// A cloud block with no workspaces block gets its workspace only from TF_WORKSPACE.
 	named := r.Workspace != "default" && r.Env.Get("TF_WORKSPACE") == r.Workspace
 	r.Env = r.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE=").
 		With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
 	if r.Env.Get("TF_LOG_PATH") == "" {
-		// Debug logs would mix with the output that is shown, and they quote secrets.
+		// Debug logs would be mixed into the output that is shown, and they contain secrets.
 		r.Env = r.Env.Without("TF_LOG")
 	}
 	if r.Workspace != selected || named {
-		// Set only where it says something: a cloud block that names its own
-		// workspace refuses even TF_WORKSPACE=default.
+		// TF_WORKSPACE is set only if it is needed, because a cloud block that names its workspace refuses even
+		// TF_WORKSPACE=default.
 		r.Env = r.Env.With("TF_WORKSPACE=" + r.Workspace)
 	}
 }
@@ -134,7 +133,7 @@ func rootDir(dir string) (string, error) {
 	}
 	abs, err := filepath.Abs(dir)
 	if err == nil {
-		// Terraform sees ../ from the real directory, and so must a mirror of it.
+		// Terraform resolves "../" from the real directory, so a mirror must do the same.
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	return abs, err
@@ -143,9 +142,9 @@ func rootDir(dir string) (string, error) {
 // Close removes the run's temporary files.
 func (r *Root) Close() error { return r.scratch.Close() }
 
-// withStaticVars adds the user's variables to a command that needs only those
-// which are known before a plan. OpenTofu takes them for backend settings and
-// encryption keys, and Terraform for the sources of modules, in each command that loads those.
+// withStaticVars adds the user's variables to a command that needs only the values that are known before a plan.
+// OpenTofu uses them for backend settings and encryption keys. Terraform uses them for module sources, in each
+// command that loads modules.
 func (r *Root) withStaticVars(args ...string) []string {
 	needed := r.Engine.AtLeast("1.8")
 	if !r.Engine.IsOpenTofu() {
@@ -162,8 +161,8 @@ func (r *Root) Backend() terraform.Backend {
 	return terraform.ReadBackend(r.Dir, r.dataDir, r.Workspace, r.Env)
 }
 
-// Secrets returns, in clear, the credentials in the environment and in the
-// backend settings, wherever the user gave them: an init that fails records none.
+// Secrets returns the unmasked credentials in the environment and in the backend settings. It reads the settings
+// from the places where the user gave them, because a failed init does not record them.
 func (r *Root) Secrets() []string {
 	secrets := r.Env.With(r.BackendConfig...).Secrets()
 	files := lists.Where(r.BackendConfig, func(setting string) bool { return !strings.Contains(setting, "=") })
@@ -171,4 +170,11 @@ func (r *Root) Secrets() []string {
 		secrets = append(secrets, secret.ConcealCredentials(settings).Secrets()...)
 	}
 	return secrets
+}
+
+// in describes the root in the given workspace.
+func (r *Root) in(workspace string) terraform.Root {
+	return terraform.Root{
+		Dir: r.Dir, DataDir: r.dataDir, Workspace: workspace, Engine: r.Engine, Env: r.Env, Origin: r.Origin,
+	}
 }

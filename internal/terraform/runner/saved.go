@@ -23,14 +23,14 @@ import (
 // MaxPlanSize is the largest plan file that is read, in bytes.
 const MaxPlanSize = 1 << 30
 
-// A savedPlan is a plan that the user made, with the state it was made from.
+// A savedPlan is a plan that the user made, with the state that it was made from.
 type savedPlan struct {
 	*tfplan.Plan
-	base *tfstate.State // nil unless the file is a plain archive
+	base *tfstate.State // only the serial and the lineage; nil unless the file is a zip archive
 }
 
 func (r *Root) readSavedPlan(ctx context.Context, name string) (saved savedPlan, err error) {
-	// A pipe can keep a read waiting for ever.
+	// A read from a pipe can block forever, so it must be cancellable.
 	data, err := parallel.Await(ctx, func() ([]byte, error) { return readAtMost(name, MaxPlanSize) })
 	if err != nil {
 		return saved, fmt.Errorf("reading the plan: %w", err)
@@ -54,7 +54,7 @@ func (r *Root) readSavedPlan(ctx context.Context, name string) (saved savedPlan,
 // ErrPlanTooLarge means that a plan is larger than MaxPlanSize.
 const ErrPlanTooLarge refusal.Reason = "the plan is too large"
 
-// readAtMost reads in pieces, so that an endless pipe costs no more memory than the limit.
+// readAtMost reads in pieces, so that an endless pipe uses no more memory than the limit.
 func readAtMost(name string, limit int64) ([]byte, error) {
 	tooLarge := ErrPlanTooLarge.Errorf("%s is larger than the limit of %d MiB for a plan", name, limit>>20)
 	file, err := os.Open(name)
@@ -66,20 +66,23 @@ func readAtMost(name string, limit int64) ([]byte, error) {
 		return nil, tooLarge
 	}
 	var pieces [][]byte
-	for size := int64(0); size <= limit; {
+	for size := int64(0); ; {
 		piece := make([]byte, 1<<20)
 		n, err := io.ReadFull(file, piece)
-		pieces, size = append(pieces, piece[:n]), size+int64(n)
-		if size <= limit && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
+		pieces = append(pieces, piece[:n])
+		size += int64(n)
+		switch {
+		case size > limit:
+			return nil, tooLarge
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 			return bytes.Join(pieces, nil), nil
-		} else if size <= limit && err != nil {
+		case err != nil:
 			return nil, err
 		}
 	}
-	return nil, tooLarge
 }
 
-// showSaved has the engine read a plan file. One that came through a pipe is saved for it first.
+// showSaved runs `show` on a plan file. A plan that came through a pipe is first saved to a temporary file.
 func (r *Root) showSaved(ctx context.Context, name string, data []byte) (*tfplan.Plan, error) {
 	path, err := filepath.Abs(name)
 	if info, statErr := os.Lstat(name); statErr != nil || !info.Mode().IsRegular() {
@@ -91,8 +94,8 @@ func (r *Root) showSaved(ctx context.Context, name string, data []byte) (*tfplan
 	return r.show(ctx, command{}, path)
 }
 
-// isOpaquePlan recognises the plan files that are JSON but that only the engine
-// can read: OpenTofu's encrypted ones, and bookmarks of a remote run.
+// isOpaquePlan recognises the plan files that are JSON but that only the engine can read: OpenTofu's encrypted
+// plans, and files that refer to a remote run.
 func isOpaquePlan(data []byte) bool {
 	head := data[:min(len(data), 4096)]
 	return bytes.Contains(head, []byte(`"encrypted_data"`)) || isRemotePlan(head)
@@ -124,7 +127,8 @@ func archivedState(archive *zip.Reader) *tfstate.State {
 	return &tfstate.State{Serial: header.Serial, Lineage: header.Lineage}
 }
 
-// staleAgainst applies Terraform's own test where the file allows it.
+// staleAgainst reports whether the plan is stale. Like Terraform, it compares the serial and the lineage, if the
+// file has them.
 func (p savedPlan) staleAgainst(state *tfstate.State) bool {
 	if p.base == nil {
 		return !p.StartedFrom(state)

@@ -1,36 +1,33 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"tfrepair/internal/backend"
-	"tfrepair/internal/parallel"
-	"tfrepair/internal/progress"
 	"tfrepair/internal/refusal"
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfconfig"
 	"tfrepair/internal/terraform/tfdiags"
 )
 
-// ErrStateElsewhere is the StateErr of a saved plan that is checked away from its state.
-const ErrStateElsewhere refusal.Reason = "the plan was made from a state, and there is none here"
+// ErrStateElsewhere is the StateErr when a saved plan is checked in a directory that does not have the plan's
+// state.
+const ErrStateElsewhere refusal.Reason = "the plan was made from a state, but this directory has no state"
 
 // ScanOptions choose what a Scan reads.
 type ScanOptions struct {
 	// PlanFile is a saved plan, binary or JSON, to read instead of planning.
 	PlanFile string
-	// Logged holds the errors of the run that saved PlanFile, which the file lacks.
+	// Logged has the errors of the run that saved PlanFile, because a plan file contains no errors.
 	Logged tfdiags.Diagnostics
 	// Run is the ID of a remote run, or LatestRun, to read instead of planning.
 	Run string
-	// NoPlan stops at the configuration and the state.
+	// NoPlan reads only the configuration and the state.
 	NoPlan bool
 	// Reuse lets the plan skip the refresh of the objects that have not changed since an earlier scan.
 	Reuse *terraform.EarlierRefresh
@@ -39,7 +36,7 @@ type ScanOptions struct {
 	Early func(context.Context, *terraform.Snapshot) error
 }
 
-func (o ScanOptions) tell(ctx context.Context, early *terraform.Snapshot) error {
+func (o ScanOptions) reportEarly(ctx context.Context, early *terraform.Snapshot) error {
 	if o.Early == nil {
 		return nil
 	}
@@ -57,84 +54,12 @@ func (r *Root) Scan(ctx context.Context, opts ScanOptions) (*terraform.Snapshot,
 	}
 	if opts.Run != "" {
 		return nil, fmt.Errorf("--run needs a cloud block or the remote backend, and this root is initialised for "+
-			"the %s backend; run init if it has one", loaded.Backend.Type)
+			"the %s backend; if the configuration has such a block, run init", loaded.Backend.Type)
 	}
 	return r.scanLocally(ctx, loaded, opts)
 }
 
-// scanLocally has the engine read the state and make a plan, side by side.
-func (r *Root) scanLocally(
-	ctx context.Context, loaded *terraform.Snapshot, opts ScanOptions,
-) (*terraform.Snapshot, error) {
-	planner := r.Planner(loaded)
-	if err := r.confirmWorkspace(ctx, planner.store()); err != nil {
-		return nil, err
-	}
-	loaded.StateAbsent, loaded.LookErr = r.isAbsent(ctx, planner.store())
-	var total atomic.Int64
-	var early *terraform.Snapshot
-	var reused bool
-	saved := savedPlan{Plan: loaded.Plan}
-	readState := func(ctx context.Context) error {
-		state, err := r.pullFrom(ctx, planner.store(), nil, loaded.StateAbsent)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		early = loaded.WithState(state, err)
-		total.Store(int64(len(early.State.Managed())))
-		return opts.tell(ctx, early)
-	}
-	readPlan := func(ctx context.Context) (err error) {
-		switch {
-		case opts.PlanFile != "":
-			progress.Say(ctx, progress.Phase, "Reading the plan")
-			saved, err = r.readSavedPlan(ctx, opts.PlanFile)
-		case !opts.NoPlan && loaded.StateAbsent:
-			progress.Say(ctx, progress.Phase, "Planning")
-			saved.Plan, err = planner.Speculate(ctx, terraform.PlanRequest{})
-		case !opts.NoPlan:
-			progress.Say(ctx, progress.Phase, "Planning")
-			saved.Plan, err = r.planReusing(ctx, command{}, terraform.PlanRequest{Reuse: opts.Reuse})
-			reused = saved.Plan != nil
-			if !reused && err == nil {
-				saved.Plan, err = r.diagnose(ctx, &total)
-			}
-		}
-		return err
-	}
-	steps := []func(context.Context) error{readState, readPlan}
-	if loaded.LookErr != nil {
-		// Each would take the lock to create a missing state, and one would fail on it.
-		steps = []func(context.Context) error{func(ctx context.Context) error {
-			if err := readState(ctx); err != nil {
-				return err
-			}
-			return readPlan(ctx)
-		}}
-	}
-	if err := parallel.Do(ctx, steps...); err != nil {
-		return nil, err
-	}
-	if reused && !bytes.Equal(early.State.Raw, opts.Reuse.State.Raw) {
-		// Someone else has written the state, and so may have changed any object.
-		opts.Reuse = nil
-		if err := readPlan(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if saved.Saved && saved.Failed() && len(opts.Logged) > 0 {
-		saved.Diagnostics = opts.Logged
-	}
-	if saved.Saved && early.StateErr == nil {
-		saved.Stale = saved.staleAgainst(early.State)
-	}
-	if saved.Stale && early.State.Serial == 0 && len(early.State.Objects) == 0 {
-		saved.Stale, early = false, early.WithState(nil, ErrStateElsewhere)
-	}
-	return early.WithPlan(saved.Plan), nil
-}
-
-// Describe returns a snapshot of what can be read without running the engine.
+// Describe returns a snapshot of everything that can be read without running the engine.
 func (r *Root) Describe() (*terraform.Snapshot, error) {
 	s, err := terraform.Load(r.in(r.Workspace), r.Inputs)
 	if err != nil {

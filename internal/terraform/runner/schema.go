@@ -18,16 +18,16 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Schemas returns the schemas of providers, by source address. They come from
-// the user's cache if it has them all, since asking starts every provider.
+// Schemas returns the schemas of providers, by source address. It uses the user's cache if that has all of them,
+// because asking the engine starts every provider.
 func (p *Planner) Schemas(ctx context.Context, sources []string) (map[string]terraform.Schema, error) {
 	if schemas, complete := p.cachedSchemas(sources); complete {
 		return schemas, nil
 	}
 	if p.root == nil {
-		return nil, errReplayed
+		return nil, errOffline
 	}
-	schemas, err := askSparingly(ctx, p, schemaQuestion.withStaticVars(p.root))
+	schemas, err := askWithoutCreatingState(ctx, p, schemaQuestion.withStaticVars(p.root))
 	for source, schema := range schemas {
 		p.cacheSchema(source, schema)
 	}
@@ -46,18 +46,18 @@ func (p *Planner) cachedSchemas(sources []string) (schemas map[string]terraform.
 	return schemas, true
 }
 
-// cacheSchema ignores failure, which only costs the next run time. A file that is
-// cut short is no JSON, and so is never believed.
+// cacheSchema ignores errors, because they only make the next run slower. A truncated file is not valid JSON, so
+// it is never used.
 func (p *Planner) cacheSchema(source string, schema terraform.Schema) {
-	data, _ := json.Marshal(schema) // it holds only strings
+	data, _ := json.Marshal(schema) // a Schema has no value that can fail to encode
 	if file := p.schemaFile(source); file != "" && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
 		_ = os.WriteFile(file, data, 0o600)
 	}
 }
 
-// schemaFile returns "" if there is no cache, or no locked version to go by. The
-// engine is part of the name because an older one leaves parts of a schema out.
-// The number before .json rises when terraform.Schema gains a field.
+// schemaFile returns the cache file of a provider's schema, or "" if there is no cache directory or no locked
+// version. The name includes the engine, because an older engine omits parts of a schema. Increase the number
+// before .json when terraform.Schema gains a field.
 func (p *Planner) schemaFile(source string) string {
 	cache := p.snapshot.Env.Get("XDG_CACHE_HOME")
 	if !filepath.IsAbs(cache) {

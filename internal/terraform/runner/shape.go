@@ -7,8 +7,8 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// maxShapeDepth keeps the cached schema small. A few AWS types nest their blocks
-// dozens deep, and are most of that provider's schema.
+// maxShapeDepth keeps the cached schema small. A few AWS resource types nest their blocks dozens of levels deep,
+// and make up most of that provider's schema.
 const maxShapeDepth = 8
 
 func shapesOf(resources map[string]*tfjson.Schema) map[string]*terraform.Shape {
@@ -49,7 +49,7 @@ func nestedShape(mode tfjson.SchemaNestingMode, block *tfjson.SchemaBlock, depth
 	case tfjson.SchemaNestingModeList:
 		shape.Nesting = terraform.NestingList
 	case tfjson.SchemaNestingModeSet:
-		// Nothing in a set can be ignored alone, so only the blocks that an edit may write are of use.
+		// ignore_changes cannot name a part of a set, so only the few levels that an edit may write are needed.
 		shape.Nesting, depth = terraform.NestingSet, max(depth, maxShapeDepth-2)
 	case tfjson.SchemaNestingModeMap:
 		return &terraform.Shape{}
@@ -59,8 +59,8 @@ func nestedShape(mode tfjson.SchemaNestingMode, block *tfjson.SchemaBlock, depth
 	return shape
 }
 
-// shapeOfType is for an attribute. Older providers give a list or a set of objects
-// such a type, and take it as nested blocks all the same.
+// shapeOfType returns the shape of an attribute. Older providers may declare a list or a set of objects as an
+// attribute, and still accept it as nested blocks.
 func shapeOfType(ty cty.Type) *terraform.Shape {
 	shape := &terraform.Shape{Nesting: terraform.NestingObject}
 	switch {

@@ -67,8 +67,8 @@ func (s *stream) Write(data []byte) (int, error) {
 	}
 }
 
-// follow reads a file as a command writes it, until stop is called. Looking
-// twenty times a second costs far less than waking for each line of a pipe.
+// follow reads a file while a command writes it, until stop is called. Polling twenty times a second costs much
+// less than waking for each line of a pipe.
 func (s *stream) follow(path string) (stop func(), err error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -120,7 +120,7 @@ func (s *stream) line(line []byte) {
 	case "diagnostic":
 		s.diagnostics = append(s.diagnostics, tfdiags.FromJSON(event.Diagnostic))
 		if targetingWarning.MatchString(event.Message) {
-			return // a repair is targeted on purpose
+			return // a repair uses -target deliberately
 		}
 	case "refresh_start":
 		s.refreshing = append(s.refreshing, refresh{address, time.Now()})

@@ -8,11 +8,11 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// unchangedPlan reads a plan that has no changes and no drift from the state inside its file. That
-// saves running `show`, which loads every provider again and can take half as long as the plan.
-// It returns nil whenever `show` might give another result.
+// unchangedPlan builds a plan that has no changes and no drift from the state in the plan's file. This avoids
+// running `show`, which loads every provider again and can take half as long as the plan. It returns nil whenever
+// `show` might give a different result.
 func (r *Root) unchangedPlan(c command, events *planOutline, file string) *tfplan.Plan {
-	// Since 1.8, both engines record in the state which attributes a schema calls sensitive.
+	// Since 1.8, both engines record in the state which attributes the schema marks as sensitive.
 	if !events.isUnchanged() || slices.ContainsFunc(c.args, limitsPlan) || !r.Engine.AtLeast("1.8") {
 		return nil
 	}

@@ -19,7 +19,7 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// comparer makes plans in a stack, and compares each with what `show` makes of its file.
+// comparer makes plans in a stack, and compares each plan with the output of `show` for its file.
 type comparer struct {
 	t     *testing.T
 	stack *lab.Stack

@@ -8,15 +8,14 @@ import (
 	"tfrepair/internal/progress"
 )
 
-// WriteGrace is how long a cancelled command may go on before it is interrupted.
-// A repair is small, and is better finished: an interrupt can cut off a call that
-// has already made an object, which then never reaches the state.
+// WriteGrace is how long a cancelled command may continue before it is interrupted. A repair is small, so it is
+// safer to let it finish. An interrupt can stop an API call that has already created an object, and that object
+// would then be missing from the state.
 const WriteGrace = 10 * time.Second
 
-// write runs a command so that nothing tfrepair does or suffers can cut it
-// short. Its output goes to a file, since a pipe whose reader has died kills
-// it before it saves state. After a cancellation it gets at most one SIGINT,
-// and is waited for without limit.
+// write runs a command that continues even if tfrepair crashes or is killed. The output goes to a file, because a
+// broken pipe would kill the command before it saves the state. After a cancellation, write sends at most one
+// SIGINT, and waits with no time limit.
 func (w *Writer) write(ctx context.Context, c command) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -53,7 +52,7 @@ func await(ctx context.Context, cmd *exec.Cmd) error {
 			progress.Say(ctx, progress.Waiting, "waiting for Terraform to finish and save the state")
 		case <-overdue:
 			progress.Say(ctx, progress.Waiting, "asked Terraform to stop; waiting for it to save the state")
-			_ = interrupt(cmd.Process) // it may just have exited
+			_ = interrupt(cmd.Process) // the process may have exited already
 		case err := <-exited:
 			return err
 		}

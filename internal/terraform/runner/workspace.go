@@ -12,7 +12,6 @@ import (
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/refusal"
-	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -22,7 +21,8 @@ func (r *Root) Workspaces(ctx context.Context) ([]string, error) {
 	return ask(ctx, r, question[[]string]{
 		command: command{args: []string{"workspace", "list"}},
 		library: func(ctx context.Context, tf *tfexec.Terraform) ([]string, error) {
-			// The library's own list also has each word that stands alone on a line of a warning.
+			// The library's result also includes each word that is alone on a line of a warning, so parse the
+			// output here.
 			var stdout bytes.Buffer
 			tf.SetStdout(&stdout)
 			if _, _, err := tf.WorkspaceList(ctx); err != nil {
@@ -45,8 +45,8 @@ func parseWorkspaces(stdout []byte) ([]string, error) {
 	return names, nil
 }
 
-// confirmWorkspace exists because Terraform creates a workspace that it is
-// asked to plan in, so a typing mistake would plan to create everything.
+// confirmWorkspace checks that the workspace exists. Terraform creates a missing workspace when it plans, so a
+// mistyped name would give a plan that creates everything.
 func (r *Root) confirmWorkspace(ctx context.Context, store backend.Backend) error {
 	if r.confirmed || r.Workspace == "default" {
 		return nil
@@ -54,18 +54,18 @@ func (r *Root) confirmWorkspace(ctx context.Context, store backend.Backend) erro
 	names, err := r.Workspaces(ctx)
 	switch {
 	case needsInit(err):
-		return nil // the plan stops at the same point, and is diagnosed
+		return nil // the plan fails for the same reason, and the rules diagnose that
 	case err != nil:
 		return fmt.Errorf("checking that workspace %q exists: %w", r.Workspace, err)
 	case !slices.Contains(names, r.Workspace) && !wasDeleted(ctx, store):
 		return ErrNoWorkspace.About(r.Workspace,
-			"workspace %q does not exist; there are: %s", r.Workspace, strings.Join(names, ", "))
+			"workspace %q does not exist; the workspaces are: %s", r.Workspace, strings.Join(names, ", "))
 	}
 	r.confirmed = true
 	return nil
 }
 
-// ErrNoWorkspace means that the backend has neither a state of that name nor a trace of one.
+// ErrNoWorkspace means that the backend has no state with that name, and no earlier or deleted version of one.
 const ErrNoWorkspace refusal.Reason = "the workspace does not exist"
 
 // needsInit recognises a command that stopped before it opened the backend.
@@ -74,12 +74,13 @@ func needsInit(err error) bool {
 	return ok && len(failed.Diagnostics.Mentioning("init", "Init")) > 0
 }
 
-// wasDeleted reports whether a state is surely absent, and has left a copy behind.
+// wasDeleted reports whether the state is certainly absent, and the backend still has an earlier or deleted
+// version.
 func wasDeleted(ctx context.Context, store backend.Backend) bool {
 	if exists, err := store.Exists(ctx); exists || err != nil {
 		return false
 	}
-	// A list that cannot be read shows no copy, and the workspace stays refused.
+	// If a list cannot be read, it counts as empty, and the workspace is refused.
 	if versions, _ := store.Versions(ctx, 1); len(versions) > 0 {
 		return true
 	}
@@ -87,11 +88,11 @@ func wasDeleted(ctx context.Context, store backend.Backend) bool {
 	return len(deleted) > 0
 }
 
-// OtherWorkspaces lists the backend's workspaces but for the root's own. Like
-// ReadWorkspace, it runs the engine only if the backend cannot be asked directly.
+// OtherWorkspaces lists the backend's workspaces, except the root's workspace. Like ReadWorkspace, it runs the
+// engine only if the backend cannot be asked directly.
 func (p *Planner) OtherWorkspaces(ctx context.Context) ([]string, error) {
 	names, err := p.store().Workspaces(ctx)
-	// Without a state, the recorded backend may not be the configured one.
+	// If the state could not be read, the recorded backend may differ from the configured backend.
 	if err != nil || p.snapshot.StateErr != nil {
 		names, err = p.root.Workspaces(ctx)
 	}
@@ -109,12 +110,6 @@ func (p *Planner) ReadWorkspace(ctx context.Context, name string) (*tfstate.Stat
 			return state, nil
 		}
 	}
-	return p.root.PullWorkspace(ctx, name) // which can also decrypt, and says what is wrong in the engine's words
-}
-
-// PullWorkspace is PullState for one of OtherWorkspaces. The selection stays as it is.
-func (r *Root) PullWorkspace(ctx context.Context, name string) (*tfstate.State, error) {
-	store := r.in(name).Open(r.Backend())
-	absent, _ := r.isAbsent(ctx, store) // the scan has said if the backend cannot be asked
-	return r.pullFrom(ctx, store, terraform.Env{"TF_WORKSPACE=" + name}, absent)
+	// The engine can also decrypt a state, and gives the error that the user would see.
+	return p.root.PullWorkspace(ctx, name)
 }
