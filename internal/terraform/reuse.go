@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
@@ -36,23 +37,6 @@ type EarlierRefresh struct {
 // Refresh returns the snapshot's refresh, for a plan that is made before anything is written.
 func (s *Snapshot) Refresh() *EarlierRefresh { return &EarlierRefresh{Scan: s, State: s.State} }
 
-// ProviderUses reports whether the settings of any provider depend on a variable or a local value,
-// such as var.region. It looks at the name alone, in every module.
-func (s *Snapshot) ProviderUses(name string) bool {
-	queue := lists.Map(s.Providers(), func(p addrs.ProviderConfig) eval.Node { return eval.Node{Provider: p} })
-	for seen := lists.Set(queue); len(queue) > 0; queue = queue[1:] {
-		if queue[0].Name == name {
-			return true
-		}
-		for _, edge := range s.Edges(queue[0]) {
-			if !seen[edge.To] {
-				seen[edge.To], queue = true, append(queue, edge.To)
-			}
-		}
-	}
-	return false
-}
-
 // A RereadSet collects the objects that a plan must refresh again. For every other object,
 // the stored values are the ones that the earlier refresh found, so a plan with
 // -refresh=false gives the same result as a plan that refreshes.
@@ -63,19 +47,24 @@ type RereadSet struct {
 	outdated map[addrs.Address]bool
 	// known holds every instance that a plan may have, and moved holds both addresses of each pending move.
 	known, moved map[addrs.Address]bool
+	// pending holds the instances that a plan would change or import.
+	pending map[addrs.Address]bool
+	// createsFirst holds the instances that a plan would replace under create_before_destroy.
+	createsFirst map[addrs.Address]bool
 }
 
 // Rereads starts the set for a plan of the given state. It returns nil if the scan did not
-// refresh every object, or if the state is too small for reuse to save time.
+// refresh every object, if some dependencies are unknown, or if the state is too small for reuse to save time.
 func (r *EarlierRefresh) Rereads(state *tfstate.State) *RereadSet {
 	s := r.Scan
 	if s.Plan.Missing || s.Plan.Failed() || s.Plan.Saved || s.Targeted || s.Destroying || s.Remote != nil ||
-		s.StateErr != nil || len(state.Managed()) < MinObjectsForReuse {
+		s.StateErr != nil || !s.Config.Complete() || len(state.Managed()) < MinObjectsForReuse {
 		return nil
 	}
 	set := &RereadSet{
 		scan: s, state: state, outdated: lists.Set(slices.Concat(r.Written, sharingValues(state, r.Written))),
 		known: lists.Set(tfstate.Addresses(state.Managed())), moved: map[addrs.Address]bool{},
+		pending: map[addrs.Address]bool{}, createsFirst: map[addrs.Address]bool{},
 	}
 	confirmed := confirmedEntries(s)
 	for _, object := range state.Managed() {
@@ -83,11 +72,14 @@ func (r *EarlierRefresh) Rereads(state *tfstate.State) *RereadSet {
 			set.outdated[object.Address] = true
 		}
 	}
+	// After a move, another object may be at a drifted address. It must not inherit the drift.
+	set.addDrifted(s.Plan)
 	set.addInstances(s.Plan)
 	return set
 }
 
-// An entry is what decides the result of refreshing an object. It has no address, since a move changes nothing real.
+// An entry has everything that decides the result of refreshing an object. It has no address, since a move
+// does not change the remote object.
 type entry struct{ resourceType, provider, deposed, digest string }
 
 func entryOf(s *Snapshot, object *tfstate.Object) entry {
@@ -105,7 +97,7 @@ func confirmedEntries(s *Snapshot) map[entry]bool {
 		// Terraform does not refresh an object that it is about to forget.
 		unchanged := change.Action != tfplan.Forget && !changesValues(s.Plan.Drifted(change.Address))
 		key := entryOf(s, object)
-		if twin, seen := confirmed[key]; !seen || twin {
+		if othersUnchanged, seen := confirmed[key]; !seen || othersUnchanged {
 			confirmed[key] = unchanged
 		}
 	}
@@ -154,6 +146,12 @@ func (set *RereadSet) addInstances(plan *tfplan.Plan) {
 		if set.scan.Config.Resource(change.Address) != nil {
 			set.known[change.Address] = true
 		}
+		if !change.Action.Idle() || change.Importing {
+			set.pending[change.Address] = true
+		}
+		if change.CreateFirst {
+			set.createsFirst[change.Address] = true
+		}
 		if !change.MovedFrom.IsZero() {
 			set.moved[change.MovedFrom], set.moved[change.Address] = true, true
 			set.outdated[change.Address] = set.outdated[change.Address] || set.outdated[change.MovedFrom]
@@ -164,17 +162,18 @@ func (set *RereadSet) addInstances(plan *tfplan.Plan) {
 	}
 }
 
-// AddChanged takes the plan that was made with -refresh=false. It adds each object for which
-// that plan has another update or replacement than the scan had, or another provider configuration.
+// AddChanged takes the plan that was made with -refresh=false, and compares it with the scan's plan. It adds each
+// object whose update or replacement is different, and each object that moves to another provider or type.
+// For an object that configures a provider, every difference counts: even a new create makes the settings unknown.
 func (set *RereadSet) AddChanged(whole *tfplan.Plan) {
 	set.addInstances(whole)
-	s := set.scan
+	s, providerInputs := set.scan, set.scan.providerInputs()
 	for _, change := range whole.Changes {
 		earlier := cmp.Or(s.Plan.Change(change.Address), s.Plan.Change(change.MovedFrom))
-		differs := (alters(earlier) || alters(change)) &&
+		differs := (alters(earlier) || alters(change) || providerInputs[nodeOf(change.Address)]) &&
 			(earlier == nil || earlier.Action != change.Action || len(attr.Diff(earlier.After(), change.After())) > 0)
-		if differs || !change.MovedFrom.IsZero() &&
-			s.ProviderOf(change.MovedFrom).String() != s.ProviderOf(change.Address).String() {
+		from, to := cmp.Or(change.MovedFrom, change.Address), change.Address
+		if differs || from.Type != to.Type || from != to && s.ProviderOf(from).String() != s.ProviderOf(to).String() {
 			set.outdated[change.Address] = true
 		}
 	}
@@ -184,14 +183,50 @@ func alters(c *tfplan.Change) bool {
 	return c != nil && (c.Action == tfplan.Update || c.Action == tfplan.Replace || c.Action == tfplan.CreateAndForget)
 }
 
-// AddDrifted takes the targeted plan, and adds each object that it has found changed.
-func (set *RereadSet) AddDrifted(targeted *tfplan.Plan) {
-	for _, drift := range lists.Where(targeted.Drift, changesValues) {
+// AddTargeted takes the targeted plan, and adds each object that the plan found changed. It also adds each
+// object that inherits create_before_destroy from a dependent which the targeted plan left out.
+func (set *RereadSet) AddTargeted(targeted *tfplan.Plan) {
+	set.addDrifted(targeted)
+	for _, change := range targeted.Changes {
+		if change.Action == tfplan.Replace && !change.CreateFirst && set.createsFirst[change.Address] {
+			set.outdated[change.Address] = true
+		}
+	}
+}
+
+func (set *RereadSet) addDrifted(plan *tfplan.Plan) {
+	for _, drift := range lists.Where(plan.Drift, changesValues) {
 		set.outdated[drift.Address] = true
 	}
 }
 
-// Targets returns the outdated objects and all that depend on them, in order. Worthwhile is
+// MissesDrift reports whether drift may affect a part of the plan that the targets do not cover: an instance
+// that no plan has had yet, an output that also uses other resources, or the warning of a check block.
+// The plan that was made with -refresh=false has computed those parts from the stored values.
+func (set *RereadSet) MissesDrift(parts tfplan.Parts) bool {
+	if parts.Targeted == nil || !slices.ContainsFunc(parts.Targeted.Drift, changesValues) {
+		return false
+	}
+	var skippedOutputs []eval.Node
+	for name := range set.scan.Config.Root.Outputs {
+		if !slices.ContainsFunc(parts.Targeted.Outputs, func(o tfplan.OutputChange) bool { return o.Name == name }) {
+			skippedOutputs = append(skippedOutputs, eval.Node{Name: "output." + name})
+		}
+	}
+	keyInputs, outputInputs := set.scan.instanceKeyInputs(), set.scan.withInputs(skippedOutputs)
+	return !slices.Equal(generalWarnings(parts.Earlier), generalWarnings(parts.Whole)) ||
+		slices.ContainsFunc(parts.Targeted.Drift, func(drift *tfplan.Change) bool {
+			return changesValues(drift) && (keyInputs[nodeOf(drift.Address)] || outputInputs[nodeOf(drift.Address)])
+		})
+}
+
+// generalWarnings returns the sorted texts of the warnings that name no resource.
+func generalWarnings(plan *tfplan.Plan) []string {
+	general := plan.Warnings().Where(func(d tfdiags.Diagnostic) bool { return d.Address.IsZero() })
+	return slices.Sorted(slices.Values(lists.Map(general, tfdiags.Diagnostic.Text)))
+}
+
+// Targets returns the outdated objects and their dependents, in order. Worthwhile is
 // false if a plan with those targets would refresh more than half of the state.
 func (set *RereadSet) Targets() (targets []addrs.Address, worthwhile bool) {
 	outdated := trueKeys(set.outdated)
@@ -204,6 +239,14 @@ func (set *RereadSet) Targets() (targets []addrs.Address, worthwhile bool) {
 		if isDependent(addr) {
 			chosen[addr.Resource()] = true // the refreshed values may give it other instances
 		} else if set.outdated[addr] {
+			chosen[addr] = true
+		}
+	}
+	// If one instance of a block is a target, Terraform does not plan the other instances. A target that
+	// refers to them would see their stored values, and would miss a replacement that their changes cause.
+	blocks := lists.Set(lists.Map(trueKeys(chosen), addrs.Address.Block))
+	for addr := range set.pending {
+		if blocks[addr.Block()] && !chosen[addr.Resource()] {
 			chosen[addr] = true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runner"
+	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 	"tfrepair/internal/words"
@@ -31,6 +32,11 @@ resource "x_y" "hub" {}
 resource "x_y" "many" { parent = x_y.hub.id }
 resource "x_y" "new" {}
 resource "x_y" "elsewhere" { provider = x.other }
+provider "z" { host = x_y.cluster.id }
+resource "x_y" "cluster" {}
+resource "x_y" "switch" {}
+resource "x_y" "optional" { count = x_y.switch.size }
+output "both" { value = [x_y.b.size, x_y.hub.id] }
 `
 
 // objects holds the attributes of each x_y, as JSON, by the rest of its address.
@@ -75,8 +81,8 @@ func (s step) String() string {
 		from = fmt.Sprintf(`"previous_address": "x_y.%s",`, s.from)
 	}
 	return fmt.Sprintf(`{"mode": "managed", "type": "x_y", "name": %q, "index": %s, %s
-		"change": {"actions": [%q], "before": %s, "after": %s}}`,
-		addr.Name, addr.Key.Value().Reveal(), from, s.action, s.before, s.after)
+		"change": {"actions": ["%s"], "before": %s, "after": %s}}`,
+		addr.Name, addr.Key.Value().Reveal(), from, strings.ReplaceAll(s.action, ",", `","`), s.before, s.after)
 }
 
 // plan has a no-op for each object that the changes do not name.
@@ -115,6 +121,7 @@ func TestWhichObjectsAreRefreshedAgain(t *testing.T) {
 		changes, drift   []step  // of the scan
 		written          string
 		whole, foundLate []step // the changes of the plan with no refresh; the drift that the targeted plan finds
+		targeted         []step // the changes of the targeted plan
 		want             string
 	}{
 		"nothing has happened":      {},
@@ -133,7 +140,24 @@ func TestWhichObjectsAreRefreshedAgain(t *testing.T) {
 		"a move to another provider":       {now: objects{"b": "", "elsewhere": `{"id": "b"}`}, want: "elsewhere"},
 		"a move of a drifted object": {
 			drift: []step{{"b", "", "update", `{"id": "b"}`, `{"id": "b", "size": 2}`}},
-			now:   objects{"b": "", "new": `{"id": "b"}`}, want: "new",
+			now:   objects{"b": "", "new": `{"id": "b"}`}, want: "b new",
+		},
+		"another object at a drifted address": {
+			drift: []step{{"many[1]", "", "update", "{}", larger}},
+			now:   objects{"many[1]": `{"id": "many-2", "team": "core"}`, "many[2]": ""}, want: "many[1]",
+		},
+		"a pending change of another instance of the block": {
+			drift:   []step{{"many[1]", "", "update", "{}", larger}},
+			changes: []step{{"many[2]", "", "update", a, larger}}, whole: []step{{"many[2]", "", "update", a, larger}},
+			want: "many[1] many[2]",
+		},
+		"a new create that configures a provider": {
+			stored: objects{"cluster": "{}"}, now: objects{},
+			whole: []step{{"cluster", "", "create", "null", "{}"}}, want: "cluster",
+		},
+		"create_before_destroy from a dependent that is no target": {
+			changes: []step{{"a", "", "create,delete", a, larger}}, whole: []step{{"a", "", "create,delete", a, larger}},
+			targeted: []step{{"a", "", "delete,create", a, larger}}, want: "a after_a",
 		},
 		"a moved block": {whole: []step{{"new", "b", "no-op", "{}", "{}"}}},
 		"a moved block to another provider": {
@@ -159,7 +183,7 @@ func TestWhichObjectsAreRefreshedAgain(t *testing.T) {
 			}
 			set := refresh.Rereads(must(tfstate.Parse(now.state())))
 			set.AddChanged(must(tfplan.Parse(now.plan(c.whole, nil))))
-			set.AddDrifted(must(tfplan.Parse(objects{}.plan(nil, c.foundLate))))
+			set.AddTargeted(must(tfplan.Parse(objects{}.plan(c.targeted, c.foundLate))))
 			targets, worthwhile := set.Targets()
 			got := strings.ReplaceAll(strings.Join(words.Of(targets), " "), "x_y.", "")
 			if !worthwhile {
@@ -169,6 +193,35 @@ func TestWhichObjectsAreRefreshedAgain(t *testing.T) {
 				t.Errorf("refreshed again: %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestDriftThatTargetsCannotCoverNeedsAFullRefresh(t *testing.T) {
+	for name, c := range map[string]struct {
+		drifted      string
+		output       bool // the targeted plan has the output
+		warns, wants bool
+	}{
+		"it changes only a resource":            {drifted: "a"},
+		"it changes a count":                    {drifted: "switch", wants: true},
+		"it changes an output that was skipped": {drifted: "b", wants: true},
+		"it changes an output that was planned": {drifted: "b", output: true},
+		"it has failed a check block":           {drifted: "a", warns: true, wants: true},
+	} {
+		drift := []step{{c.drifted, "", "update", "{}", `{"size": 2}`}}
+		scan := scanOf(t, stored(nil), nil, drift)
+		parts := tfplan.Parts{
+			Earlier: scan.Plan, Whole: &tfplan.Plan{}, Targeted: must(tfplan.Parse(objects{}.plan(nil, drift))),
+		}
+		if c.output {
+			parts.Targeted.Outputs = []tfplan.OutputChange{{Name: "both"}}
+		}
+		if c.warns {
+			scan.Plan.Diagnostics = tfdiags.Diagnostics{{Warning: true, Summary: "Check block failed"}}
+		}
+		if got := scan.Refresh().Rereads(scan.State).MissesDrift(parts); got != c.wants {
+			t.Errorf("%s: needs a full refresh: %t, want %t", name, got, c.wants)
+		}
 	}
 }
 

@@ -33,14 +33,16 @@ func (tr *trial) earlierRefresh() *terraform.EarlierRefresh {
 	return tr.Snapshot.Refresh()
 }
 
-// keepsRefresh reports whether the tasks leave every object that they do not name as the
-// diagnosis found it, and every provider with the same settings. A new type of step does not,
-// until it is listed here.
+// keepsRefresh reports whether the tasks change only the objects that they name, and change no
+// provider's settings. It returns false for every type of step that is not listed here.
 func (t *target) keepsRefresh(tasks []*task) bool {
 	return !slices.ContainsFunc(tasks, func(k *task) bool {
 		switch step := k.operation.(type) {
-		case move, shift, forget, taint, untaint, patch, importing, refresh:
+		case move, shift, forget, taint, untaint, patch, importing:
 			return false
+		case refresh:
+			// It saves outputs, and this root's providers may take their settings from another root's outputs.
+			return k.target != t
 		case edit:
 			return len(step.Rehomes) > 0 || slices.ContainsFunc(step.Changes, t.mayChangeProvider)
 		case apply:
@@ -53,8 +55,8 @@ func (t *target) keepsRefresh(tasks []*task) bool {
 	})
 }
 
-// mayChangeProvider reports whether an edit can change a provider's settings. One that changes
-// them through a resource need not be found here, since that resource's dependents are refreshed.
+// mayChangeProvider reports whether an edit can change a provider's settings. It ignores an edit that
+// changes the settings through a resource, since the dependents of that resource are refreshed again.
 func (t *target) mayChangeProvider(change hcledit.Change) bool {
 	switch change := change.(type) {
 	case hcledit.SetAttribute, hcledit.RemoveAttribute, hcledit.IgnoreChanges, hcledit.AddBlock, hcledit.RemoveBlock:

@@ -46,7 +46,7 @@ func (r *Root) planReusing(ctx context.Context, c command, request terraform.Pla
 	// Each plan can show that more objects are outdated. The set only grows, so this ends.
 	for {
 		if parts.Targeted != nil {
-			rereads.AddDrifted(parts.Targeted)
+			rereads.AddTargeted(parts.Targeted)
 		}
 		var targets []addrs.Address
 		switch targets, worthwhile = rereads.Targets(); {
@@ -54,7 +54,7 @@ func (r *Root) planReusing(ctx context.Context, c command, request terraform.Pla
 			return nil, nil
 		case !slices.Equal(targets, parts.Targets):
 			parts.Targets = targets
-		case parts.Targeted != nil && !passed(parts.Targeted):
+		case parts.Targeted != nil && !passed(parts.Targeted), rereads.MissesDrift(parts):
 			return nil, nil
 		default:
 			return parts.Combine(), nil
