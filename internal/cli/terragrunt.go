@@ -39,10 +39,10 @@ func (p *program) underTerragrunt(ctx context.Context, t *target, opts repair.Op
 	}
 	// Terragrunt has run init, with backend settings that only it knows.
 	opts.Terraform, opts.ReadOnly, opts.Init = unit.Terraform, unit.Doubt, false
-	if opts.Terraform.Origin != "" {
+	if opts.Terraform.TerragruntUnit != "" {
 		// Another unit may copy these files. An edit would change that unit too, and cannot be previewed there.
 		if shared, err := roots.IsSource(unit.Dir, repair.RuleIDs()); shared || err != nil {
-			opts.Terraform.Origin = ""
+			opts.Terraform.TerragruntUnit = ""
 		}
 	}
 	opts.PlanFile = locate(opts.PlanFile, unit.Terraform.Dir)

@@ -68,7 +68,7 @@ func (p *Pass) isSharedFile(file string) bool {
 		return true
 	}
 	neighbours, _ := p.Neighbours()
-	top, topErr := filepath.EvalSymlinks(cmp.Or(neighbours.Repository, p.Origin, p.Dir))
+	top, topErr := filepath.EvalSymlinks(cmp.Or(neighbours.Repository, p.TerragruntUnit, p.Dir))
 	path, pathErr := filepath.EvalSymlinks(p.Original(file))
 	info, statErr := os.Stat(path)
 	if errors.Join(topErr, pathErr, statErr) != nil {

@@ -98,7 +98,7 @@ func (s *Session) Ignore(id, reason string) (*Diagnosis, string, error) {
 	case failsPlan(f.Finding, s.pass.Plan):
 		return nil, "", errors.New("the cause of a failed plan cannot be ignored")
 	}
-	path := cmp.Or(s.opts.Detect.Project.Path, filepath.Join(cmp.Or(s.root.Origin, s.root.Dir), config.Name))
+	path := cmp.Or(s.opts.Detect.Project.Path, filepath.Join(cmp.Or(s.root.TerragruntUnit, s.root.Dir), config.Name))
 	if err := s.pass.Editable(path); err != nil {
 		return nil, "", err
 	}

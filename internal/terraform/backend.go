@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/terraform/cliconfig"
 )
 
-// A Backend is where the state is kept, as init recorded it. It is plain data:
-// see Snapshot.OpenBackend for questions.
+// A Backend is where the state is kept, as init recorded it. It is plain data: use Snapshot.OpenBackend to
+// query the backend.
 type Backend struct {
 	Type     string
 	Settings attr.Value
@@ -21,12 +21,12 @@ type Backend struct {
 	StateFile string
 	// Encrypted is set if OpenTofu is configured to encrypt.
 	Encrypted bool
-	// ID tells this state's place from any other's, and stays the same when
-	// credentials change. It may hold a secret: hash it before use.
+	// ID identifies the location of this state, and stays the same when credentials change. It may hold a
+	// secret: hash it before use.
 	ID string
-	// FormerID is the ID of earlier releases, where that may have held a password.
+	// FormerID is the ID that earlier releases used, if that ID could contain a password.
 	FormerID string
-	// FromEnv tells apart the places that share an ID. It too may hold a secret.
+	// FromEnv distinguishes locations that have the same ID. It may also contain a secret.
 	FromEnv string
 }
 
@@ -44,7 +44,7 @@ func ReadBackend(dir, dataDir, workspace string, env Env) Backend {
 	return root.BackendOf(cmp.Or(doc.Backend.Type, "local"), doc.Backend.Config)
 }
 
-// Place tells the place of the root's state from any other's. It may hold a secret.
+// Place identifies the location of the root's state. The result may contain a secret.
 func (s *Snapshot) Place() string { return placeOf(s.Backend.StateFile, s.Backend.ID, s.Workspace) }
 
 // PlaceOf is Place for a backend that the root names, as a terraform_remote_state does.
@@ -58,10 +58,10 @@ func placeOf(stateFile, id, workspace string) string {
 	return cmp.Or(stateFile, id+" workspace="+workspace)
 }
 
-// OpenBackend returns the backend itself, to put questions to. It calls nothing.
+// OpenBackend returns a client for the root's backend. It sends no request.
 func (s *Snapshot) OpenBackend() backend.Backend { return s.Open(s.Backend) }
 
-// Open returns the place of the root's workspace in a backend. It calls nothing.
+// Open returns a client for the root's workspace in a backend. It sends no request.
 func (r Root) Open(b Backend) backend.Backend {
 	return backend.New(backend.Config{
 		Type: b.Type, Settings: b.Settings, Dir: r.Dir, Workspace: r.Workspace, Getenv: r.Env.Get, Environ: r.Env,
@@ -75,7 +75,8 @@ func (s *Snapshot) S3Backend() awsapi.Backend {
 	return awsapi.NewBackend(s.Backend.Settings, s.Workspace, s.Engine.forS3(), s.Env.Get)
 }
 
-// forS3 holds for both engines, since OpenTofu began at 1.6 and changed its default at 1.7 too.
+// forS3 uses the same versions for both engines, since OpenTofu began at 1.6 and changed its default at 1.7
+// too.
 func (e Engine) forS3() awsapi.Engine {
 	return awsapi.Engine{OpenTofu: e.IsOpenTofu(), LegacyByDefault: !e.AtLeast("1.7"), OldSDK: !e.AtLeast("1.6")}
 }

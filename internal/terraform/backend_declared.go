@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfconfig"
 )
 
-// DeclaredBackend returns the backend that init would record now: the root's block, with
-// BackendConfig laid over it. A setting that cannot be worked out is unknown.
+// DeclaredBackend returns the backend that init would record now: the root's block, with the settings of
+// BackendConfig applied on top. A setting that cannot be evaluated is unknown.
 func (s *Snapshot) DeclaredBackend() Backend {
 	kind, settings := "local", s.BackendBlock().Settings
 	if block := s.Config.Root.Backend; block.Type != "" {
@@ -38,7 +38,7 @@ func settingOf(text string) attr.Value {
 	return attr.String(text)
 }
 
-// BackendOf describes the place of the root's workspace in a backend of a type and settings.
+// BackendOf describes the location of the root's workspace in a backend with the given type and settings.
 func (r Root) BackendOf(kind string, settings attr.Value) Backend {
 	config := backend.Config{Type: kind, Settings: settings, Dir: r.Dir, Workspace: r.Workspace, Getenv: r.Env.Get}
 	identity := backend.New(config).Identity()

@@ -26,7 +26,7 @@ func TestWhatCanBeEditedInTerragruntsCopy(t *testing.T) {
 	write(copied+"generated.tf", "")
 	write(copied+TerragruntManifest, "")
 	dir := filepath.Join(unit, copied)
-	s := Snapshot{Root: Root{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Origin: unit}}
+	s := Snapshot{Root: Root{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), TerragruntUnit: unit}}
 	s.Backend.StateFile = filepath.Join(dir, "terraform.tfstate")
 
 	for file, want := range map[string]bool{
@@ -42,7 +42,7 @@ func TestWhatCanBeEditedInTerragruntsCopy(t *testing.T) {
 		t.Errorf("the engine's own file is looked for at %s", got)
 	}
 	withSource := s
-	withSource.Origin = ""
+	withSource.TerragruntUnit = ""
 	if withSource.Editable("main.tf") == nil {
 		t.Error("the copy of a source can be edited")
 	}

@@ -30,7 +30,7 @@ func (e Engine) Command() string {
 // String returns the name and the version.
 func (e Engine) String() string { return e.Name + " " + e.Version }
 
-// AtLeast compares the version, which counts differently for each engine.
+// AtLeast compares the version. The two engines number their versions differently.
 func (e Engine) AtLeast(least string) bool {
 	have, err := version.NewVersion(e.Version)
 	return err == nil && have.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))

@@ -7,7 +7,7 @@ import (
 	"tfrepair/internal/secret"
 )
 
-// An Env is an environment as NAME=value entries, of which the last one wins.
+// An Env is an environment as NAME=value entries, where the last entry for a name wins.
 type Env []string
 
 // Get returns a variable's value, or "".

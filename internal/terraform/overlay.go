@@ -12,19 +12,18 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// ErrOverlayHidden means that the engine cannot be shown one of an overlay's
-// files, so no plan was made.
+// ErrOverlayHidden means that the engine cannot be made to read one of an overlay's files, so no plan was made.
 var ErrOverlayHidden = errors.New("the change cannot be shown to a speculative plan")
 
 // An Overlay says how a speculative plan's files and state differ from the real
 // ones. The engine sees it in a temporary directory, so nothing is ever put in the
 // project, and nothing can be left there. The zero Overlay changes nothing.
 type Overlay struct {
-	// Files replaces or adds files, named relative to the root module. A file
-	// that is a link changes where it leads. A nil content hides the file.
+	// Files replaces or adds files, named relative to the root module. A file that is a link changes the link's
+	// target. A nil content hides the file.
 	Files map[string][]byte
-	// State, if set, stands in for the real one, which the engine then cannot
-	// reach. A plan made with it must not be applied.
+	// State, if set, is used instead of the real state, which the engine then cannot access. A plan made with
+	// it must not be applied.
 	State *tfstate.State
 }
 

@@ -12,7 +12,8 @@ type Remote struct {
 	Name string // ORGANIZATION/WORKSPACE
 	// RunsEndpoint is set if only the API can start a targeted apply, as in a workspace that is connected to a VCS.
 	RunsEndpoint string
-	// Variables has those that the workspace sets, and Env its environment. A sensitive one is unknown, or empty.
+	// Variables has the variables that the workspace sets, and Env has its environment variables. A sensitive
+	// value is unknown in Variables, and empty in Env.
 	Variables eval.Variables
 	Env       Env
 	// Run is set if the snapshot is of a run that someone else started.
@@ -32,12 +33,12 @@ type Run struct {
 const (
 	ErrLoginElsewhere refusal.Reason = "the credentials exist only in the workspace"
 	ErrNoApply        refusal.Reason = "tfrepair never applies in a workspace whose runs are remote"
-	ErrStateHidden    refusal.Reason = "a speculative plan cannot be shown another state"
+	ErrStateHidden    refusal.Reason = "a speculative plan cannot use a changed copy of the state"
 	ErrNoMoreRuns     refusal.Reason = "tfrepair starts no further remote run"
 )
 
-// WithRemote returns a copy of the snapshot that has the variables of a remote run. The
-// workspace's outrank the files that every plan reads, and yield to those that are sent along.
+// WithRemote returns a copy of the snapshot that has the variables of a remote run. The workspace's variables
+// override the files that every plan reads. The values that the CLI sends with the run override both.
 func (s *Snapshot) WithRemote(remote *Remote) *Snapshot {
 	next, variables := *s, eval.Variables{}
 	next.Remote = remote
@@ -55,7 +56,7 @@ func (s *Snapshot) WithRemote(remote *Remote) *Snapshot {
 	return next.evaluated(variables)
 }
 
-// PastRun returns the run that the snapshot is of, or nil if its plan is tfrepair's own or from a file.
+// PastRun returns the run that the snapshot describes, or nil if tfrepair made the plan or read it from a file.
 func (s *Snapshot) PastRun() *Run {
 	if s.Remote == nil {
 		return nil
@@ -77,7 +78,8 @@ func (s *Snapshot) CannotApply() error {
 		s.Remote.Name)
 }
 
-// hiddenVariables returns the values of the workspace's sensitive variables, which an admin's plan has in clear.
+// hiddenVariables returns the values of the workspace's sensitive variables, which are readable in the plan
+// that an admin downloads.
 func (s *Snapshot) hiddenVariables() []string {
 	var secrets []string
 	for name, given := range s.Remote.Variables {

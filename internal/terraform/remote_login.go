@@ -8,11 +8,11 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A login is how a provider logs in with no file and no identity of its machine.
+// A login describes how a provider logs in without a file and without its machine's identity.
 type login struct {
 	// prefix starts the names of the provider's environment variables.
 	prefix string
-	// parts are all needed. Each is given by any of some settings or environment variables.
+	// parts are all needed. Each part lists the settings and environment variables that can supply it.
 	parts [][]string
 }
 
@@ -26,11 +26,11 @@ var logins = map[string]login{
 	"kubernetes": kubeLogin, "helm": kubeLogin,
 }
 
-// ofTheMachine starts the names of the settings that take a login from a file or a program.
+// ofTheMachine lists the prefixes of the settings that take a login from a file or a program.
 var ofTheMachine = []string{"auth_login", "profile", "config_path", "exec", "KUBE_CONFIG_PATH"}
 
-// LoginElsewhere returns ErrLoginElsewhere if a remote run's provider has credentials that cannot
-// be read here. This machine's own may be for another server or account, so they never stand in.
+// LoginElsewhere returns ErrLoginElsewhere if a remote run's provider has credentials that cannot be read here.
+// This machine's credentials may be for another server or account, so tfrepair never uses them instead.
 func (s *Snapshot) LoginElsewhere(addr addrs.ProviderConfig) error {
 	if s.Remote == nil || s.holdsLogin(addr) {
 		return nil
@@ -42,7 +42,8 @@ func (s *Snapshot) LoginElsewhere(addr addrs.ProviderConfig) error {
 func (s *Snapshot) holdsLogin(addr addrs.ProviderConfig) bool {
 	wanted, known := logins[addr.Type]
 	settings := s.Provider(addr).Settings
-	// An admin's saved plan gives a sensitive variable's value, which is for the runs alone all the same.
+	// An admin's saved plan gives a sensitive variable's value, but only the workspace's runs may use that
+	// value.
 	hidden := lists.Set(s.hiddenVariables())
 	isHidden := func(value string) bool { return hidden[value] }
 	if !known || settings.HasUnknown() || slices.ContainsFunc(settings.Strings(), isHidden) {

@@ -9,13 +9,13 @@ import (
 
 // A PlanRequest describes a plan of the root, with or without an Overlay.
 type PlanRequest struct {
-	// Targets limits the plan. With none it has the scope of the user's own.
+	// Targets limits the plan. If it is empty, the plan has the user's targets.
 	Targets     []addrs.Address
 	Replace     []addrs.Address
 	RefreshOnly bool
 	NoRefresh   bool
-	// Install has a plan with an Overlay.State install its providers in the temporary
-	// copy, if the root lacks any.
+	// Install makes a plan with an Overlay.State install its providers in the temporary copy, if the root lacks
+	// any.
 	Install bool
 	Overlay Overlay
 	Env     Env      // additions
@@ -30,7 +30,7 @@ func (r PlanRequest) IsPlain() bool {
 	return len(r.Targets)+len(r.Replace)+len(r.Env)+len(r.Flags) == 0 && !r.RefreshOnly && !r.NoRefresh && !r.Install
 }
 
-// An Import names a remote object and the address that is to hold it.
+// An Import names a remote object and the address to import it to.
 type Import struct {
 	Address addrs.Address
 	// ID is what `terraform import` takes. Identity is the alternative for

@@ -9,7 +9,7 @@ import (
 // A ResourceSchema is the shape in which a provider stores one resource type.
 type ResourceSchema struct {
 	Version uint64
-	// Attributes has nested blocks too. Sensitive holds those with a sensitive part.
+	// Attributes has nested blocks too. Sensitive holds the attributes that have a sensitive part.
 	Attributes map[string]cty.Type
 	Sensitive  map[string]bool
 	// Identity is nil for a type that has none.

@@ -18,7 +18,7 @@ type Search struct {
 	Blocks bool
 }
 
-// A Listing answers a Search. If Err is set it says nothing about what exists.
+// A Listing answers a Search. If Err is set, the listing says nothing about what exists.
 type Listing struct {
 	Objects []Listed
 	Err     error
@@ -31,8 +31,8 @@ type Listed struct {
 	Attributes attr.Value `json:"resource_object"`
 }
 
-// A LookUpError is a data source's own refusal, which is also how it says that
-// it found no object, or several.
+// A LookUpError is an error that a data source returned. A data source also returns an error if it finds no
+// object, or several.
 type LookUpError struct{ tfdiags.Diagnostic }
 
 func (e LookUpError) Error() string { return e.Text() }
@@ -44,7 +44,7 @@ type Schema struct {
 	Identities map[string]Parameters `json:"identities"`
 	// Lists holds the arguments of the types that `terraform query` can list.
 	Lists map[string]Parameters `json:"lists"`
-	// Shapes holds what an edit must know of each resource type.
+	// Shapes holds what an edit must know about each resource type.
 	Shapes map[string]*Shape `json:"shapes,omitempty"`
 }
 

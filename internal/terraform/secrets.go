@@ -7,8 +7,8 @@ import (
 	"tfrepair/internal/secret"
 )
 
-// Secrets returns, in clear, the sensitive values of the variables, the backend,
-// the providers and their mirrors, the state and the plan.
+// Secrets returns the unmasked sensitive values of the variables, the backend, the providers and their mirrors,
+// the state and the plan.
 func (s *Snapshot) Secrets() []string {
 	secrets := append(s.Backend.Settings.Secrets(), s.DeclaredBackend().Settings.Secrets()...)
 	for name, variable := range s.Config.Root.Variables {
@@ -34,7 +34,7 @@ func (s *Snapshot) Secrets() []string {
 	return append(secrets, s.Plan.Secrets()...)
 }
 
-// Public returns the names that reports and commands are made of.
+// Public returns the names that reports and commands must be able to show unmasked.
 func (s *Snapshot) Public() secret.Public {
 	types, names := map[string]bool{}, map[string]bool{s.Dir: true, s.Workspace: true}
 	for _, object := range s.State.Objects {

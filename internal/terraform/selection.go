@@ -17,8 +17,8 @@ import (
 // A Selection is what decides the version of a provider that init installs.
 type Selection struct {
 	Source addrs.Provider
-	// Locked is the version in the lock file. With none, init takes the newest
-	// that the Constraints allow, whatever is installed.
+	// Locked is the version in the lock file. If it is "", init takes the newest version that the Constraints
+	// allow, whatever is installed.
 	Locked      string
 	Constraints []string
 	// Previous lists the versions of an unlocked provider that are installed, or
@@ -43,13 +43,13 @@ func (s Selection) Action() string {
 	return action
 }
 
-// Selections returns one for each provider that init is known to need, in order
-// of source. A module that is not installed yet may need more.
+// Selections returns a Selection for each provider that init is known to need, in order of source. A module
+// that is not installed yet may need more.
 func (s *Snapshot) Selections() []Selection {
 	locks := s.Config.LockedProviders()
 	declared := lists.Set(s.Config.Sources())
 	needed := maps.Clone(declared)
-	// A state or a lock file may be the other engine's, and name its registry.
+	// A state or a lock file may come from the other engine, and name that engine's registry.
 	need := func(source addrs.Provider) {
 		if !source.IsZero() && !declared[source] {
 			needed[inRegistry(source, s.Engine.IsOpenTofu())] = true
@@ -100,7 +100,7 @@ func (s *Snapshot) selection(source addrs.Provider, locks []tfconfig.LockedProvi
 	return selection
 }
 
-// inRegistry moves a provider of either public registry to that of an engine.
+// inRegistry moves a provider of either public registry to the registry of the given engine.
 func inRegistry(source addrs.Provider, openTofu bool) addrs.Provider {
 	moved := addrs.ParseProvider(source.Namespace+"/"+source.Type, openTofu)
 	if !source.IsBuiltIn() && addrs.ConfigOf(moved) == addrs.ConfigOf(source) {

@@ -5,16 +5,17 @@ type Nesting string
 
 // The nestings. A map and a single value have none.
 const (
-	// NestingList is by index, and NestingSet by nothing: an item of a set has no address.
+	// NestingList is by index. In a NestingSet, an item has no address.
 	NestingList Nesting = "list"
 	NestingSet  Nesting = "set"
-	// NestingObject is by attribute name. So is all that lies in a value of no fixed type.
+	// NestingObject is by attribute name. NestingDynamic is a value with no fixed type, whose parts are also
+	// reached by name.
 	NestingObject  Nesting = "object"
 	NestingDynamic Nesting = "dynamic"
 )
 
-// A Shape is what a schema says of a value that its JSON does not. Plain values,
-// maps and lists of them have none, and every method takes nil for that.
+// A Shape describes what a schema says about a value and the value's JSON does not show. Primitive values, and
+// maps and lists of them, have a nil Shape, which every method accepts.
 type Shape struct {
 	Nesting Nesting `json:"n,omitempty"`
 	// Block is set if it is written as nested blocks, and ReadOnly if it cannot be written.

@@ -21,8 +21,8 @@ type Root struct {
 	Workspace string
 	Engine    Engine
 	Env       Env
-	// Origin is set if Dir is Terragrunt's copy of a unit's own files, and is the unit's directory.
-	Origin string
+	// TerragruntUnit is the unit's directory, if Dir is Terragrunt's copy of the files in that directory.
+	TerragruntUnit string
 }
 
 // A Snapshot is a root module at one moment. It is safe for concurrent use.
@@ -33,8 +33,7 @@ type Snapshot struct {
 	// Remote is nil unless the plans and applies run on a service.
 	Remote *Remote
 	Config *tfconfig.Config
-	// State is never nil. If StateErr is set it is empty, and says nothing
-	// about what is stored.
+	// State is never nil. If StateErr is set, State is empty, and says nothing about what is stored.
 	State    *tfstate.State
 	StateErr error
 	// StateAbsent is set if the backend holds no state, and the engine was kept from
@@ -43,8 +42,8 @@ type Snapshot struct {
 	LookErr     error
 	// Plan is never nil.
 	Plan *tfplan.Plan
-	// Targeted is set if the user limited the plan; what it lacks may still be
-	// declared. Destroying is set for a plan made with -destroy.
+	// Targeted is set if the user limited the plan; a resource that is not in the plan may still be declared.
+	// Destroying is set for a plan made with -destroy.
 	Targeted, Destroying bool
 	// Targets are the addresses that the user limited the plan to.
 	Targets []string
@@ -54,7 +53,8 @@ type Snapshot struct {
 	NoConfig bool
 	// Platform is the one that the engine was built for, such as linux_amd64.
 	Platform string
-	// BackendConfig and PluginDirs are init's flags of those names. The first may hold secrets.
+	// BackendConfig and PluginDirs are the values of init's -backend-config and -plugin-dir flags.
+	// BackendConfig may contain secrets.
 	BackendConfig, PluginDirs []string
 }
 
@@ -91,8 +91,8 @@ func (s *Snapshot) WithPlan(plan *tfplan.Plan) *Snapshot {
 	return next.evaluated(s.Variables)
 }
 
-// Under returns a copy of the snapshot whose expressions come out as they would in another
-// workspace, or with other inputs. It has no plan.
+// Under returns a copy of the snapshot whose expressions are evaluated as they would be in another workspace,
+// or with other inputs. It has no plan.
 func (s *Snapshot) Under(workspace string, inputs []eval.Input) (*Snapshot, error) {
 	variables, err := eval.ReadVariables(s.Dir, inputs, s.Env.Lookup, s.Config.Root)
 	next := *s
@@ -125,7 +125,7 @@ func (s *Snapshot) Getenv(name string) string {
 	return s.Env.Get(name)
 }
 
-// CLIConfig returns what tells where init takes providers from. It reads nothing yet.
+// CLIConfig returns the settings that determine where init downloads providers from. It reads no file yet.
 func (s *Snapshot) CLIConfig() cliconfig.Run {
 	return cliconfig.Run{Dir: s.Dir, OpenTofu: s.Engine.IsOpenTofu(), Getenv: s.Env.Get, PluginDirs: s.PluginDirs}
 }

@@ -9,8 +9,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// UnmatchedTargets lists the user's targets that select nothing. Terraform plans
-// for such a target without a word, and finds no changes.
+// UnmatchedTargets lists the user's targets that select nothing. Terraform gives no warning for such a target,
+// and reports no changes.
 func (s *Snapshot) UnmatchedTargets() []string {
 	if s.Plan.Missing || s.Plan.Failed() || s.Plan.Saved || len(s.Targets) == 0 {
 		return nil

@@ -98,7 +98,7 @@ func TestAWriteThatFailsItsProofIsTakenBack(t *testing.T) {
 		if failed < 0 {
 			t.Fatalf("no fix failed in\n%s", report.Result)
 		}
-		wantIn(t, report.Findings()[failed].Reason, "replace terraform_data.app", "taken back")
+		wantIn(t, report.Findings()[failed].Reason, "replace terraform_data.app", "was reversed")
 		wantIn(t, string(s.hcp.State(app)), `"tainted"`)
 		if proof := s.hcp.Runs()[2]; !proof.WhileLocked {
 			t.Error("a run could have applied the state before it was proved")

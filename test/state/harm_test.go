@@ -160,7 +160,7 @@ func TestKeepingADriftChangesNoOtherWorkspace(t *testing.T) {
 	vault := lab.StartVault(t)
 	s := workspaces(t, vault, lab.Files{".tfrepair.hcl": "root \"live\" { workspace = \"prod\" }\n"})
 	vault.Write("sys/policies/acl/app-staging", lab.Data{"policy": `path "*" { capabilities = ["sudo"] }`})
-	s.Run("--fix", "--allow", "review", "--use", "edit", "--dry-run").WantOutput("main.tf also serves the root live")
+	s.Run("--fix", "--allow", "review", "--use", "edit", "--dry-run").WantOutput("main.tf is also used by the root live")
 	s.Fix("--allow", "review", "--use", "edit").Want(0)
 	s.With(lab.Env{"TF_WORKSPACE": "prod"}).WantPlan(nil)
 }

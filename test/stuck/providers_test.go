@@ -332,7 +332,7 @@ func TestProvidersValueThatCannotBeReshaped(t *testing.T) {
 		s.Replace("main.tf", "length = 20", "\nlength = 20\nlifecycle { ignore_changes = all }\n")
 		providersRewrite(t, s, `"keepers":null`, `"keepers":"old"`)
 		files := s.Snapshot()
-		s.Fix("--allow", "review").Want(2, secret).WantOutput("does not bring back the secret")
+		s.Fix("--allow", "review").Want(2, secret).WantOutput("does not restore the secret")
 		files.WantUnchanged()
 	})
 }

@@ -22,7 +22,7 @@ import (
 func lacksVarFiles(pass *detect.Pass, r renaming) (detect.Finding, bool) {
 	var names, evidence []string
 	for _, root := range pass.Project.Roots {
-		if !disk.SameFile(root.Dir, cmp.Or(pass.Origin, pass.Dir)) ||
+		if !disk.SameFile(root.Dir, cmp.Or(pass.TerragruntUnit, pass.Dir)) ||
 			cmp.Or(root.Workspace, pass.Workspace) != pass.Workspace {
 			continue
 		}

@@ -85,7 +85,7 @@ func mayKeep(n detect.Neighbour, read source) bool {
 
 func besideStateFile(pass *detect.Pass, read source) *producer {
 	root := pass.Root
-	root.Dir, root.Workspace, root.Origin = filepath.Dir(read.place), "default", ""
+	root.Dir, root.Workspace, root.TerragruntUnit = filepath.Dir(read.place), "default", ""
 	root.DataDir = filepath.Join(root.Dir, ".terraform")
 	if read.backend != "local" || len(tfconfig.Files(root.Dir, true)) == 0 {
 		return nil

@@ -175,8 +175,8 @@ func TestOnlyAUnitThatIsCopiedWholeHasAnOrigin(t *testing.T) {
 		var config rendered
 		config.Terraform.Source, config.Terraform.Excluded = test.source, []string{test.excluded}
 		doubt := u.addExtraArguments(&config, "plan", nil)
-		if doubt != nil || (u.Terraform.Origin == dir) != test.want {
-			t.Errorf("%+v: got the origin %q, and %v", test, u.Terraform.Origin, doubt)
+		if doubt != nil || (u.Terraform.TerragruntUnit == dir) != test.want {
+			t.Errorf("%+v: got the unit %q, and %v", test, u.Terraform.TerragruntUnit, doubt)
 		}
 	}
 }

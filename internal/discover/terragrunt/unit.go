@@ -140,7 +140,7 @@ func (u *Unit) addExtraArguments(config *rendered, command string, more []string
 		u.SourceDir = source
 	}
 	if config.copiesOwnFiles() && u.Terraform.Env.Get("TG_SOURCE") == "" && !disk.SameFile(u.Dir, u.Terraform.Dir) {
-		u.Terraform.Origin = u.Dir
+		u.Terraform.TerragruntUnit = u.Dir
 	}
 	return doubt
 }

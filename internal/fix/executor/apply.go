@@ -22,7 +22,7 @@ func (s apply) effect() effect {
 	request := s.Request()
 	irreversible := "an apply changes the real objects"
 	if len(request.Replace) > 0 {
-		irreversible = "a replaced object, such as a rotated token, cannot be brought back"
+		irreversible = "a replaced object, such as a rotated token, cannot be restored"
 	}
 	return effect{objects: request.Targets, state: true, remote: true, irreversible: irreversible}
 }
@@ -36,13 +36,14 @@ func (s apply) preview(ctx context.Context, k *task) error {
 	if err != nil {
 		return err
 	}
-	k.become(widened)
+	k.replaceApply(widened)
 	k.willApply(saved)
 	return nil
 }
 
-// become gives an apply other intents. It is the last step of its fix, so its commands are the job's last.
-func (k *task) become(step apply) {
+// replaceApply replaces the task's apply with one that has other intents. An apply is the last step of its fix, so
+// only the job's last commands change.
+func (k *task) replaceApply(step apply) {
 	earlier := k.job.Commands[:len(k.job.Commands)-len(k.commands())]
 	k.operation, k.mayDestroy = step, step.Request().Replace
 	k.job.Commands = slices.Concat(earlier, k.job.masker.MaskAll(k.commands()))
@@ -80,8 +81,8 @@ func (s apply) mayRetry(err error) bool {
 	return ok && s.RetryOn != "" && len(failed.Diagnostics.Mentioning(s.RetryOn)) == len(failed.Diagnostics)
 }
 
-// replan also asks the rule again, since a plan does not show all that a rule can
-// see: a key that another writer has just set is still a plain create.
+// replan also runs the rule again, since a plan does not show everything that a rule can see. For example, the
+// plan still shows a plain create for a key that another writer has just set.
 func (s apply) replan(ctx context.Context, k *task) (*savedPlan, error) {
 	_, saved, err := s.plan(ctx, k.target, terraform.Overlay{})
 	if err != nil {
@@ -90,7 +91,7 @@ func (s apply) replan(ctx context.Context, k *task) (*savedPlan, error) {
 	return saved, k.target.round.Recheck(ctx, []*Job{k.job})[k.job]
 }
 
-// remaining returns the part of the step that a failed attempt did not get done.
+// remaining returns the part of the step that a failed attempt did not finish.
 func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 	if err := t.readBack(ctx); err != nil {
 		return s, err
@@ -110,7 +111,8 @@ func (s apply) remaining(ctx context.Context, t *target) (apply, error) {
 	return s, nil
 }
 
-// plan returns the step with the replacements that it triggers, and the guarded plan of that.
+// plan returns the step, extended by the replacements that it triggers, and its plan, which the guard has
+// checked.
 func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (apply, *savedPlan, error) {
 	applicable := len(overlay.Files) == 0
 	if s.Override.Argument != "" {
@@ -131,14 +133,14 @@ func (s apply) plan(ctx context.Context, t *target, overlay terraform.Overlay) (
 	}
 	saved := t.savedPlan(plan, applicable)
 	saved.changes = t.round.describeAll(plan.Changes)
-	saved.doubts, err = guardApply(plan, widened.Intents, s.Upstream)
-	saved.doubts = append(saved.doubts, carriedDoubts(widened.Intents[len(s.Intents):])...)
-	t.addRuns(saved)
+	saved.reviewReasons, err = guardApply(plan, widened.Intents, s.Upstream)
+	saved.reviewReasons = append(saved.reviewReasons, reasonsForTriggered(widened.Intents[len(s.Intents):])...)
+	t.addActionsAndProvisioners(saved)
 	return widened, saved, err
 }
 
-// changesOnlyOverridden refuses a plan with an override that changes another argument too.
-// It is made in another directory, where abspath(path.root) differs.
+// changesOnlyOverridden refuses a plan with an override if the plan also changes another argument. That can
+// happen because the plan is made in another directory, where abspath(path.root) differs.
 func (s apply) changesOnlyOverridden(plan *tfplan.Plan) error {
 	addr := s.Intents[0].Address
 	change := plan.Change(addr)
@@ -153,9 +155,9 @@ func (s apply) changesOnlyOverridden(plan *tfplan.Plan) error {
 	return nil
 }
 
-// destroyFirst plans again with create_before_destroy overridden. That plan is
-// made in another directory, where abspath(path.root) differs, so it is used only
-// if it agrees with the real one in all but the order of its actions.
+// destroyFirst plans again with create_before_destroy overridden. That plan is made in another directory, where
+// abspath(path.root) differs, so it is used only if the order of its actions is the only difference from the
+// real plan.
 func destroyFirst(
 	ctx context.Context, t *target, request terraform.PlanRequest, plain *tfplan.Plan,
 ) (*tfplan.Plan, error) {
@@ -170,11 +172,11 @@ func destroyFirst(
 		return plan, err
 	case !slices.EqualFunc(t.round.describeAll(plain.Changes), t.round.describeAll(plan.Changes), Change.same):
 		return nil, ErrUndeclared.Errorf(
-			"the plan with create_before_destroy turned off differs in more than its order; " +
+			"turning off create_before_destroy changes more than the order of the plan's actions; " +
 				"give the object a new name instead")
 	case slices.ContainsFunc(plan.Changes, createsFirst):
 		return nil, ErrIneffective.Errorf(
-			"create_before_destroy cannot be turned off for it; give the object a new name instead")
+			"create_before_destroy cannot be turned off for this resource; give the object a new name instead")
 	}
 	return plan, nil
 }

@@ -18,7 +18,7 @@ type Change struct {
 	Action     string
 	Attributes []Attribute
 
-	digest string // of the values in clear
+	digest string // of the unmasked values
 }
 
 // An Attribute is one changing value, rendered and masked.
@@ -43,7 +43,7 @@ func (r *round) describe(subject, action string, differences []attr.Difference) 
 // maxWholeList is the length in bytes up to which a list is shown whole.
 const maxWholeList = 100
 
-// renderBoth shows a long list as the items that go and come, with "..." for those that stay.
+// renderBoth shows a long list as its removed and added items, with "..." for the unchanged items.
 func renderBoth(d attr.Difference) (before, after string) {
 	before, after = d.Before.String(), d.After.String()
 	if max(len(before), len(after)) <= maxWholeList || d.Before.IsWhollySensitive() || d.After.IsWhollySensitive() {
@@ -60,7 +60,7 @@ func renderBoth(d attr.Difference) (before, after string) {
 	return only(d.Before.Items(), went), only(d.After.Items(), came)
 }
 
-// describeAll describes those of a plan's changes that do something.
+// describeAll describes a plan's moves and changes, and leaves out no-ops and reads.
 func (r *round) describeAll(changes []*tfplan.Change) []Change {
 	var described []Change
 	for _, change := range changes {
@@ -83,7 +83,8 @@ func (r *round) describeChange(change *tfplan.Change) Change {
 	if change.Action != tfplan.Delete {
 		differences = slices.Clone(change.Diff())
 	}
-	// What someone has set by hand may be a secret that the provider does not know of.
+	// A value that someone has set by hand may be a secret, although the provider does not mark it as
+	// sensitive.
 	live := secret.ConcealSuspected(change.Before())
 	for i, d := range differences {
 		if concealed := live.Get(d.Path...); concealed.IsSensitive() && !d.Before.IsSensitive() {

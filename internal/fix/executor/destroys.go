@@ -13,10 +13,9 @@ import (
 	"tfrepair/internal/words"
 )
 
-// undeclaredDestroys lists the deletes and replacements that a plan has gained,
-// and that none of the steps declared. What a failing plan did not reach does not
-// count, since it may have been pending all along, unless it is among the
-// consumers of a value that the steps replace for good.
+// undeclaredDestroys lists the deletes and replacements that a plan has gained, and that none of the steps
+// declared. An object that the earlier, failing plan did not reach does not count, since its change may already
+// have been pending. The consumers are an exception: they use a value that the steps replace permanently.
 func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task, consumers ...addrs.Address) []*tfplan.Change {
 	declared := map[addrs.Address]bool{}
 	for _, k := range tasks {
@@ -32,8 +31,8 @@ func (t *target) undeclaredDestroys(plan *tfplan.Plan, tasks []*task, consumers 
 	})
 }
 
-// destroys reports whether a plan destroys the object that a change of another
-// plan is about, under either of its addresses.
+// destroys reports whether a plan destroys the object of a change from another plan. It looks at the object's
+// address before and after a move.
 func destroys(plan *tfplan.Plan, change *tfplan.Change) bool {
 	earlier := counterpart(plan, change)
 	return earlier != nil && earlier.Action.Destroys()

@@ -21,12 +21,12 @@ func (r *round) diffFiles(ctx context.Context, jobs []*Job) []string {
 	}
 	for _, t := range r.targets {
 		for _, edits := range byFile(t.tasksOf(jobs)) {
-			// A lone edit has its diff already. An undo may also put back a state, which is never shown.
+			// A single edit already has its diff. An undo may also restore a state file, which is never shown.
 			lone := len(edits) == 1 && is[edit](edits[0])
 			if lone || !slices.Contains(sourceExtensions, filepath.Ext(edits[0].effect().file)) {
 				continue
 			}
-			// If they cannot be made together, each fix's own diff is the best that there is.
+			// If the edits cannot be combined, the preview keeps the separate diff of each fix.
 			if whole, err := t.diffFile(ctx, edits); err == nil && whole != "" {
 				diffs = replaceDiffs(diffs, r.Masker.Mask(whole))
 			}
@@ -45,25 +45,25 @@ func (t *target) diffFile(ctx context.Context, edits []*task) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// No context lines: one of them may hold a secret that nothing has marked.
+	// No context lines: a context line may contain a secret that is not marked as sensitive.
 	diff, err := udiff.ToUnifiedDiff(file, file, string(before), changedLines(string(before), string(after)), 0)
 	return formatDiff(diff), err
 }
 
-// replaceDiffs puts the diff of a whole file in the place of the other diffs of that file.
+// replaceDiffs replaces all the diffs of one file with the diff of the whole file.
 func replaceDiffs(diffs []string, whole string) []string {
 	header, _, _ := strings.Cut(whole, "\n")
 	return append(lists.Where(diffs, func(diff string) bool { return !strings.HasPrefix(diff, header+"\n") }), whole)
 }
 
-// maxDiffLines is how many lines udiff.Lines is trusted with. It gives up after a
-// hundred changes, and then calls the lines between them changed.
+// maxDiffLines is the longest text, in lines, that udiff.Lines is given directly. That function gives up after
+// a hundred changes, and then reports the unchanged lines between them as changed.
 const maxDiffLines = 50
 
-// changedLines is udiff.Lines for any number of changes. It cuts the texts at the headers of
-// blocks, and what is still long, such as a large map, at its keys.
+// changedLines is udiff.Lines for any number of changes. It splits the texts at the headers of blocks. It
+// splits a part that is still long, such as a large map, at its keys.
 func changedLines(before, after string) []udiff.Edit {
-	// A blank line or a brace says nothing about where it is.
+	// A blank line or a brace does not identify a place in the file.
 	isKey := func(line string) bool { return strings.ContainsAny(line, "=:") }
 	isHeader := func(line string) bool {
 		return strings.HasSuffix(line, "{\n") || !strings.HasPrefix(line, " ") && strings.Contains(line, "=")
@@ -76,8 +76,8 @@ func changedLines(before, after string) []udiff.Edit {
 	})
 }
 
-// diffBetween gives diff only the parts between the telling lines that occur once in each text.
-func diffBetween(before, after string, telling func(string) bool, diff func(a, b string) []udiff.Edit) []udiff.Edit {
+// diffBetween splits both texts at the anchor lines that occur once in each text, and calls diff for each part.
+func diffBetween(before, after string, isAnchor func(string) bool, diff func(a, b string) []udiff.Edit) []udiff.Edit {
 	was, now := soleLines(before), soleLines(after)
 	var edits []udiff.Edit
 	var from, to, at int // the starts of the part in before and in after, and of the line in before
@@ -88,7 +88,7 @@ func diffBetween(before, after string, telling func(string) bool, diff func(a, b
 		from, to = fromEnd, toEnd
 	}
 	for line := range strings.Lines(before) {
-		if there, ok := now[line]; ok && telling(line) && was[line] == at && there >= to {
+		if there, ok := now[line]; ok && isAnchor(line) && was[line] == at && there >= to {
 			compare(at, there)
 		}
 		at += len(line)

@@ -19,7 +19,7 @@ func byFile(tasks []*task) [][]*task {
 	return lists.GroupBy(lists.Where(tasks, is[fileEdit]), func(k *task) string { return k.effect().file })
 }
 
-// rewriteAll makes the edits of one file, which it parses once for a whole run of them.
+// rewriteAll makes the edits of one file. It parses the file once for each group of consecutive HCL edits.
 func rewriteAll(ctx context.Context, content []byte, edits []*task) (_ []byte, err error) {
 	var run edit
 	for i, k := range edits {
@@ -88,8 +88,8 @@ func (w *fileWrite) leaveOut(ctx context.Context, out *task) error {
 
 type edit struct{ fix.Edit }
 
-// The protected objects count as touched, so that undo sees when an apply has
-// acted on the edit: taking back an import block's resource would then delete it.
+// The protected objects count as touched, so that undo notices if an apply has acted on the edit. After such an
+// apply, removing the block of an imported resource would delete its object.
 func (s edit) effect() effect {
 	effect := onFile(s.File)
 	effect.objects = s.Protects
@@ -120,7 +120,7 @@ func (s edit) preview(_ context.Context, k *task) error {
 	return nil
 }
 
-// unifiedDiff has no context lines: one of them may hold a secret that nothing has marked.
+// unifiedDiff has no context lines, since one may contain a secret that is not marked as sensitive.
 func unifiedDiff(file string, excerpts []hcledit.Excerpt) (string, error) {
 	whole, added := udiff.UnifiedDiff{From: file, To: file}, 0
 	for _, excerpt := range excerpts {
@@ -155,7 +155,7 @@ type revertFile struct{ fix.RevertFile }
 func (s revertFile) effect() effect { return onFile(s.File) }
 
 func (s revertFile) preview(_ context.Context, k *task) error {
-	k.job.note("Whatever the change to " + s.File + " kept out of the plan will be back in it.")
+	k.job.note("Any change that the edit of " + s.File + " removed from the plan will be planned again.")
 	_, err := s.rewrite(nil)
 	return err
 }
@@ -167,8 +167,7 @@ func (s revertFile) rewrite([]byte) ([]byte, error) {
 	return os.ReadFile(s.Saved)
 }
 
-// archive is a command, not a fileEdit: the file must stay until the steps before
-// it have made use of it.
+// archive is a command, not a fileEdit: the file must remain until the earlier steps have used it.
 type archive struct{ fix.Archive }
 
 func (s archive) effect() effect { return onFile(s.File) }

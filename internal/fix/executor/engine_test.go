@@ -126,7 +126,7 @@ resource "terraform_data" "consumer" { triggers_replace = terraform_data.copy.ou
 	wantError(t, r.preview(steps(applying("terraform_data.token", tfplan.Replace))).Jobs[0].Refusal,
 		executor.ErrAddsDestroy, "terraform_data.consumer")
 
-	// An expired token fails the plan, which then may say nothing of its consumers.
+	// An expired token fails the plan, so the plan may not reach the token's consumers.
 	env, jobs := r.env(runner.ScanOptions{}), jobsOf(steps(applying("terraform_data.token", tfplan.Replace)))
 	failed, err := tfplan.Parse([]byte(`{"format_version": "1.2", "planned_values": {}, "errored": true}`))
 	r.must(err)

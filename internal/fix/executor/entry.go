@@ -15,7 +15,7 @@ import (
 
 const backupFile = "backup.tfstate"
 
-// journalled calls write between the opening and the closing of the jobs' entries.
+// journalled opens the jobs' journal entries, calls write, and closes the entries.
 func (r *round) journalled(ctx context.Context, jobs []*Job, write func(context.Context, []*Job)) error {
 	err := ctx.Err()
 	for _, together := range lists.GroupBy(jobs, r.entryKeyOf) {
@@ -31,9 +31,9 @@ func (r *round) journalled(ctx context.Context, jobs []*Job, write func(context.
 	return errors.Join(err, r.closeEntries(ctx, jobs))
 }
 
-// entryKeyOf is the same for the jobs that make one repair, and are undone as one:
-// all that edit files, since a file is put back whole; all that import, since one
-// object may rest on another; and otherwise those of a kind.
+// entryKeyOf returns the same key for the jobs that form one repair, and so are undone together. All jobs that
+// edit files form one repair, since undo restores whole files. All imports form one, since one object may
+// depend on another. The other jobs are grouped by their kind.
 func (r *round) entryKeyOf(job *Job) fix.Kind {
 	switch {
 	case r.undoes != nil:
@@ -48,7 +48,7 @@ func (r *round) entryKeyOf(job *Job) fix.Kind {
 
 func entryOf(job *Job) *journal.Entry { return job.entry }
 
-// openEntry saves each root's state and the intent. Nothing is written before it has.
+// openEntry saves each root's state and the planned steps. No step writes before that has succeeded.
 func (r *round) openEntry(jobs []*Job) error {
 	entry := r.Own.Journal.NewEntry(time.Now())
 	if r.undoes != nil {
@@ -83,7 +83,8 @@ func (r *round) openEntry(jobs []*Job) error {
 			return err
 		}
 	}
-	// Only a write of the state replaces that copy, and it may date from before the encryption.
+	// Only a write of the state replaces Terraform's backup file. That file may be older than the state's
+	// encryption, so it is saved only if the state is saved too.
 	if backups[0] != nil && targets[0].stateIsWritten(jobs) {
 		if err := r.keepEngineBackup(entry); err != nil {
 			return err
@@ -99,7 +100,7 @@ func (t *target) stateIsWritten(jobs []*Job) bool {
 	return slices.ContainsFunc(t.tasksOf(jobs), func(k *task) bool { return k.effect().state })
 }
 
-// keepBackup saves the state of the entry's own root, which is number 0, or of another.
+// keepBackup saves the state of one root. The entry's own root is number 0.
 func (r *round) keepBackup(entry *journal.Entry, number int, backup []byte) error {
 	if backup == nil {
 		return nil
@@ -115,24 +116,24 @@ func (r *round) keepBackup(entry *journal.Entry, number int, backup []byte) erro
 	return nil
 }
 
-// keepEngineBackup saves terraform.tfstate.backup, which the first write replaces.
-// After a loss it may be the only record of some objects.
+// keepEngineBackup saves terraform.tfstate.backup, which the first write replaces. If the state was lost, that
+// file may be the only record of some objects.
 func (r *round) keepEngineBackup(entry *journal.Entry) error {
 	earlier, err := r.Own.Snapshot.OpenBackend().Backup()
 	if err != nil {
-		return nil // most backends keep none
+		return nil // most backends keep no backup file
 	}
 	if err := r.Own.Journal.Keep(entry, journal.EngineBackup, earlier); err != nil {
 		return err
 	}
-	// Its time gives its place among the state's versions.
+	// The modification time orders the file among the state's versions.
 	if info, err := os.Stat(r.Own.Snapshot.Backend.StateFile + ".backup"); err == nil {
 		_ = os.Chtimes(r.Own.Journal.Path(entry, journal.EngineBackup), time.Time{}, info.ModTime())
 	}
 	return nil
 }
 
-// backup returns what to save of the state, or nil if there is nothing that may be.
+// backup returns the bytes to save as the state's backup, or nil if there is no state or it must not be saved.
 func (t *target) backup(needed bool) ([]byte, error) {
 	backend := t.Snapshot.Backend
 	switch {
@@ -145,7 +146,7 @@ func (t *target) backup(needed bool) ([]byte, error) {
 		return damaged, nil
 	}
 	if err := t.Snapshot.StateErr; err != nil && needed {
-		return nil, fmt.Errorf("the state cannot be backed up, and nothing is repaired without that: %w", err)
+		return nil, fmt.Errorf("tfrepair repairs nothing without a backup, and the state cannot be backed up: %w", err)
 	}
 	return nil, nil
 }
@@ -190,7 +191,7 @@ func (r *round) closeEntry(ctx context.Context, entry *journal.Entry, jobs []*Jo
 		if job.Err != nil {
 			entry.Status, job.record.Error = journal.Failed, job.Err.Error()
 		}
-		if r.undoes == nil { // an undo is not undone, and keeps what the repair left
+		if r.undoes == nil { // an undo cannot be undone, and keeps the repair's list of irreversible effects
 			job.Undo, job.Irreversible = r.undoCommands(job.record, entry)
 		}
 	}

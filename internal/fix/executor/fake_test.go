@@ -33,7 +33,7 @@ type fakeRoot struct {
 	journal   *journal.Journal
 	state     *tfstate.State
 	// plans gives the actions of the next plan, by address, each with its reason after
-	// a space if it has one. Whatever else the state holds is a no-op.
+	// a space if it has one. Every other object in the state is a no-op.
 	plans func(world) actions
 	// fail gives the error of a call such as "push", or nil to let it go ahead.
 	fail func(call string) error
@@ -41,7 +41,7 @@ type fakeRoot struct {
 	forgetful bool
 	// hidesState is set for a root that can plan only with its stored state.
 	hidesState bool
-	// hashes are those of any provider's package.
+	// hashes are returned for every provider's package.
 	hashes []string
 
 	calls []string
@@ -255,7 +255,7 @@ func (f *fakeRoot) lastEntry() *journal.Entry {
 	return entries[0]
 }
 
-// wantOutcomes compares what became of each job: "done", "refused" or "failed".
+// wantOutcomes compares the outcome of each job: "done", "refused" or "failed".
 func wantOutcomes(t testing.TB, preview *executor.Preview, want string) {
 	t.Helper()
 	var got []string

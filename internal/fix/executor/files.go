@@ -14,8 +14,8 @@ import (
 	"tfrepair/internal/terraform/hcledit"
 )
 
-// projectFiles reads and writes files of the project, and notices when someone
-// else changes one that a preview was made from. A nil content is no file.
+// projectFiles reads and writes files of the project, and notices when someone else changes a file that a
+// preview was made from. A nil content means that the file does not exist.
 type projectFiles struct {
 	root terraform.Root
 	seen map[string]string // digests
@@ -74,7 +74,7 @@ func writeOrRemove(path string, content []byte) error {
 	case strings.Contains(filepath.Base(path), ".tfstate"):
 		return disk.Replace(path, content, 0o600)
 	default:
-		return disk.Replace(path, content, 0o666) // less the umask, as an editor would
+		return disk.Replace(path, content, 0o666) // the umask applies, as it does for an editor
 	}
 }
 

@@ -10,14 +10,14 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// The guard decides whether a saved plan may be applied. Its functions read the
-// plan and nothing else, and whatever they do not recognise they refuse. They
-// return, as doubts, the reasons why a plan that passes still needs a person's eye.
+// The guard decides whether a saved plan may be applied. Its functions read only the plan, and refuse
+// everything that they do not recognise. For a plan that passes, they return the reasons why a person must
+// still review it.
 
-// guardApply passes a plan that makes every intended change and no other, or,
-// with upstream, no other but creates and updates.
-func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts []string, err error) {
-	if err := complete(plan); err != nil {
+// guardApply passes a plan that makes every intended change and no other change. If upstream is set, the plan
+// may also create and update other objects.
+func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (reviewReasons []string, err error) {
+	if err := requireSuccess(plan); err != nil {
 		return nil, err
 	}
 	made := make([]bool, len(intents))
@@ -38,8 +38,8 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 			made[i] = true
 		case change.Action.Idle():
 		case i < 0 && upstream && (change.Action == tfplan.Create || change.Action == tfplan.Update):
-			doubts = append(doubts,
-				fmt.Sprintf("It would also %s %s, which it depends on.", change.Action, change.Address))
+			reviewReasons = append(reviewReasons,
+				fmt.Sprintf("The apply would also %s %s, which the fix depends on.", change.Action, change.Address))
 		default:
 			return nil, undeclared(string(change.Action), change)
 		}
@@ -48,11 +48,11 @@ func guardApply(plan *tfplan.Plan, intents []fix.Intent, upstream bool) (doubts 
 		return nil, ErrIneffective.About(intents[i].Address.String(),
 			"the targeted plan would not %s %s", intents[i].Actions[0], intents[i].Address)
 	}
-	return append(doubts, pendingMoves(plan)...), nil
+	return append(reviewReasons, pendingMoves(plan)...), nil
 }
 
-// guardRefresh passes a plan that only records what has changed, and drops nothing.
-func guardRefresh(plan *tfplan.Plan, step fix.Refresh) (doubts []string, err error) {
+// guardRefresh passes a plan that only records drift, and removes no object from the state.
+func guardRefresh(plan *tfplan.Plan, step fix.Refresh) (reviewReasons []string, err error) {
 	if _, err := guardApply(plan, nil, false); err != nil {
 		return nil, err
 	}
@@ -62,31 +62,31 @@ func guardRefresh(plan *tfplan.Plan, step fix.Refresh) (doubts []string, err err
 		return !c.MovedFrom.IsZero() && !declared
 	}
 	if slices.ContainsFunc(slices.Concat(plan.Changes, plan.Drift), moves) {
-		// Undo puts entries back by address, and the backup has the old ones.
+		// Undo restores entries by address, and the backup has the old addresses.
 		return nil, ErrUndeclared.Errorf(
-			"the refresh would also carry out pending moved blocks; apply those first")
+			"the refresh would also carry out pending moved blocks; apply those blocks first")
 	}
 	for _, drift := range plan.Drift {
 		if drift.Action == tfplan.Delete {
 			return nil, ErrUndeclared.About(drift.Address.String(),
-				"the refresh would drop %s from the state, since it was not found", drift.Address)
+				"the refresh would remove %s from the state, since the object was not found", drift.Address)
 		}
 		for _, difference := range drift.Diff() {
 			if !targets[drift.Address] || len(difference.Path) == 0 ||
 				!slices.Contains(step.Computed, difference.Path[0]) {
-				doubts = append(doubts,
-					fmt.Sprintf("It would record an outside change to %s of %s.", difference.Path, drift.Address))
+				reviewReasons = append(reviewReasons, fmt.Sprintf(
+					"The refresh would record an outside change to %s of %s.", difference.Path, drift.Address))
 			}
 		}
 	}
-	return doubts, nil
+	return reviewReasons, nil
 }
 
 // onlyImports reports whether applying the plan would import exactly these
 // addresses, and leave every other entry of the state as it is.
 func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
 	drifted := func(c *tfplan.Change) bool { return len(c.Diff()) > 0 }
-	if complete(plan) != nil || slices.ContainsFunc(plan.Drift, drifted) {
+	if requireSuccess(plan) != nil || slices.ContainsFunc(plan.Drift, drifted) {
 		return false
 	}
 	wanted := lists.Set(addresses)
@@ -101,9 +101,9 @@ func onlyImports(plan *tfplan.Plan, addresses []addrs.Address) bool {
 	return len(wanted) == 0
 }
 
-func complete(plan *tfplan.Plan) error {
+func requireSuccess(plan *tfplan.Plan) error {
 	if plan.Failed() || plan.Missing {
-		return ErrBreaksPlan.Errorf("its plan fails: %s", plan.Diagnostics.Errors())
+		return ErrBreaksPlan.Errorf("the fix's plan fails: %s", plan.Diagnostics.Errors())
 	}
 	return nil
 }
@@ -114,13 +114,13 @@ func undeclared(action string, change *tfplan.Change) error {
 		action, nameOf(change))
 }
 
-// pendingMoves lists the moved blocks that the plan would carry out. Terraform
-// refuses a targeted plan that leaves one out.
+// pendingMoves lists the moved blocks that the plan would carry out. Terraform refuses a targeted plan that
+// leaves out a pending move.
 func pendingMoves(plan *tfplan.Plan) []string {
 	var moves []string
 	for _, change := range plan.Changes {
 		if !change.MovedFrom.IsZero() {
-			moves = append(moves, fmt.Sprintf("It would also carry out the pending move of %s to %s.",
+			moves = append(moves, fmt.Sprintf("The apply would also carry out the pending move of %s to %s.",
 				change.MovedFrom, change.Address))
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// revisions returns the cluster, and what it now has of a record's release, newest first.
+// revisions returns the cluster, and the current revisions of a record's release, newest first.
 func (t *target) revisions(
 	ctx context.Context, at fix.Cluster, r kubeapi.Record,
 ) (*kubeapi.Cluster, []kubeapi.Revision, error) {
@@ -25,7 +25,7 @@ func (t *target) revisions(
 		return nil, nil, err
 	}
 	if cluster.Server() != at.Server {
-		return nil, nil, ErrChanged.About(r.Release, "provider %s now leads to the cluster at %s, and not to %s",
+		return nil, nil, ErrChanged.About(r.Release, "provider %s now connects to the cluster at %s, and not to %s",
 			at.Provider, cluster.Server(), at.Server)
 	}
 	releases, err := cluster.Releases(ctx, r.Namespace)
@@ -33,7 +33,7 @@ func (t *target) revisions(
 }
 
 func writeCluster(ctx context.Context, c *kubeapi.Cluster, write func(context.Context, *kubeapi.Writer) error) error {
-	// A request that is abandoned may or may not land.
+	// If a request is cancelled, nobody knows whether it took effect.
 	ctx, cancel := parallel.WithGrace(ctx, runner.WriteGrace)
 	defer cancel()
 	err := write(ctx, kubeapi.NewWriter(c))
@@ -64,8 +64,8 @@ func (s dropRevision) unchanged(ctx context.Context, t *target) (*kubeapi.Cluste
 	if err == nil && !slices.ContainsFunc(revisions, func(r kubeapi.Revision) bool {
 		return r.Record == s.Record && r.ResourceVersion == s.ResourceVersion && kubeapi.IsPending(r.Status)
 	}) {
-		err = ErrChanged.About(s.Record.Release, "%s has changed, so its run may be alive; it was left alone",
-			subjectOf(s.Record))
+		err = ErrChanged.About(s.Record.Release,
+			"%s has changed, so Helm may still be running; the revision was not deleted", subjectOf(s.Record))
 	}
 	return cluster, err
 }
@@ -90,7 +90,7 @@ func (s dropRevision) run(ctx context.Context, k *task) error {
 	if err != nil {
 		return untouchedError{err}
 	} else if whole == nil {
-		return untouchedError{ErrChanged.About(s.Record.Release, "%s is gone already", subjectOf(s.Record))}
+		return untouchedError{ErrChanged.About(s.Record.Release, "%s has already been deleted", subjectOf(s.Record))}
 	}
 	if err := k.target.round.Own.Journal.Keep(k.job.entry, s.saved(), whole.JSON()); err != nil {
 		return untouchedError{err}
@@ -106,7 +106,7 @@ func (restoreRevision) effect() effect {
 	return effect{remote: true, irreversible: "run the fix again to clear the revision"}
 }
 
-// arrived reports whether the record was never deleted, or is back.
+// arrived reports whether the record was never deleted, or has already been restored.
 func (s restoreRevision) arrived(ctx context.Context, t *target) bool {
 	cluster, revisions, err := t.revisions(ctx, s.Cluster, s.Record)
 	if err != nil {
@@ -120,7 +120,8 @@ func (s restoreRevision) arrived(ctx context.Context, t *target) bool {
 	return live != nil && bytes.Equal(live.JSON(), saved)
 }
 
-// prepare refuses once the release has gone on, since the record would then block or misdescribe it.
+// prepare refuses if the release has changed since the repair. The record would then block the release, or
+// describe it wrongly.
 func (s restoreRevision) prepare(ctx context.Context, t *target) (*kubeapi.Cluster, []byte, error) {
 	saved, err := os.ReadFile(s.Saved)
 	if err != nil {
@@ -131,9 +132,10 @@ func (s restoreRevision) prepare(ctx context.Context, t *target) (*kubeapi.Clust
 	case err != nil:
 		err = fmt.Errorf("%w; to put the record back by hand: %s", err, s.Commands(t.Snapshot.Engine)[0])
 	case len(revisions) > 0 && revisions[0].Revision >= s.Record.Revision:
-		err = ErrBuiltOn.About(name, "Helm release %s has had a new revision %d since", name, revisions[0].Revision)
+		err = ErrBuiltOn.About(name,
+			"Helm release %s has had a new revision %d since the repair", name, revisions[0].Revision)
 	case newestSettled(revisions) != s.Follows:
-		err = ErrChanged.About(name, "Helm release %s has been uninstalled or installed again since", name)
+		err = ErrChanged.About(name, "Helm release %s has been uninstalled or installed again since the repair", name)
 	}
 	return cluster, saved, err
 }

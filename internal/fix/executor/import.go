@@ -30,7 +30,7 @@ func (s importing) preview(_ context.Context, k *task) error {
 		}
 	}
 	for _, addr := range s.Addresses() {
-		// Terraform skips an import block for an address that is taken, and says nothing.
+		// Terraform skips an import block for an address that is already in the state, and gives no warning.
 		if k.target.state.Object(addr) != nil && !vacated[addr] {
 			return fmt.Errorf("%s %w", addr, tfstate.ErrTaken)
 		}
@@ -38,7 +38,7 @@ func (s importing) preview(_ context.Context, k *task) error {
 	}
 	if afterRemote {
 		k.job.note("The import can be planned only after the write to Vault. " +
-			"It is not made if the next plan would then destroy anything.")
+			"tfrepair skips the import if the next plan would then destroy anything.")
 		return nil
 	}
 	k.claimImports()
@@ -50,7 +50,8 @@ func (k *task) claimImports() {
 	k.protects = k.imports.Addresses()
 }
 
-// importAll makes the jobs' imports, with one apply for those of one root and environment.
+// importAll makes the jobs' imports, with one apply for all the imports that have the same root and environment
+// variables.
 func (r *round) importAll(ctx context.Context, jobs []*Job) {
 	type together struct {
 		*target
@@ -65,8 +66,8 @@ func (r *round) importAll(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// confirmImports tries the imports again, now that the steps before them have
-// run, unless the proof still stands for exactly these.
+// confirmImports tries the imports again, now that the steps before them have run, unless the proof's plan is
+// still valid and has all these imports.
 func (t *target) confirmImports(ctx context.Context, tasks []*task) {
 	if !slices.ContainsFunc(tasks, func(k *task) bool { return k.saved != tasks[0].saved || !t.canApply(k.saved) }) {
 		return
@@ -97,17 +98,17 @@ func (t *target) confirmImports(ctx context.Context, tasks []*task) {
 	}
 }
 
-// wasImported tells, of imports that ran as one and failed, those that worked.
+// wasImported reports whether the task's imports succeeded, after a batch of imports has failed.
 func (k *task) wasImported() bool {
 	missing := func(addr addrs.Address) bool { return !k.target.imported[addr] }
 	return is[importing](k) && !slices.ContainsFunc(k.effect().objects, missing)
 }
 
-// run prefers one plan and one apply, and falls back on one command an object
-// for those that no plan imports without doing more.
+// run prefers one plan and one apply, but runs one import command for each object that no plan can import
+// without making other changes.
 func (s importing) run(ctx context.Context, k *task) error {
 	t := k.target
-	plan, rest, err := s.purePlan(ctx, t, k.saved)
+	plan, rest, err := s.importOnlyPlan(ctx, t, k.saved)
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ func (s importing) run(ctx context.Context, k *task) error {
 	return failures
 }
 
-// unfinished returns the cancellation if it has left an object out.
+// unfinished returns the context's error if an object has not been imported.
 func (s importing) unfinished(ctx context.Context, t *target) error {
 	if slices.ContainsFunc(s.Addresses(), func(addr addrs.Address) bool { return !t.imported[addr] }) {
 		return ctx.Err()
@@ -142,9 +143,9 @@ func (s importing) unfinished(ctx context.Context, t *target) error {
 	return nil
 }
 
-// purePlan looks for a plan that imports the objects, or most of them, and does
-// nothing else. It returns nil if there is none, and the objects that are left.
-func (s importing) purePlan(
+// importOnlyPlan looks for a plan that imports the objects, or most of them, and does nothing else. It returns that
+// plan, or nil if there is none, and the objects that the plan does not import.
+func (s importing) importOnlyPlan(
 	ctx context.Context, t *target, proof *savedPlan,
 ) (*tfplan.Plan, []terraform.Import, error) {
 	if !t.Snapshot.Engine.HasImportBlocks() {
@@ -165,32 +166,32 @@ func (s importing) purePlan(
 	most := importing{fix.Import{Env: s.Env}}
 	active := lists.Map(plan.Active(), func(change *tfplan.Change) addrs.Address { return change.Address })
 	bringsMore := t.Snapshot.DependsOn(active)
-	var awkward []terraform.Import
+	var separate []terraform.Import
 	for _, object := range s.Objects {
 		change := plan.Change(object.Address)
 		if change != nil && change.Importing && change.Action.Idle() && !bringsMore(object.Address) {
 			most.Objects = append(most.Objects, object)
 		} else {
-			awkward = append(awkward, object)
+			separate = append(separate, object)
 		}
 	}
-	if len(awkward) > 0 && len(most.Objects) > 1 {
+	if len(separate) > 0 && len(most.Objects) > 1 {
 		plan, err = most.planAlone(ctx, t, proof.plan)
 		if err != nil || onlyImports(plan, most.Addresses()) {
-			return plan, awkward, err
+			return plan, separate, err
 		}
 	}
 	return nil, s.Objects, nil
 }
 
-// planAlone plans the imports with every update held back. An import block
-// brings along the updates of its resource and of all that it depends on.
+// planAlone plans the imports with ignore_changes on every resource. Otherwise the plan would also update the
+// imported resources and their dependencies.
 func (s importing) planAlone(ctx context.Context, t *target, proof *tfplan.Plan) (*tfplan.Plan, error) {
 	request := terraform.PlanRequest{Targets: s.Addresses(), NoRefresh: true, Env: s.Env}
-	held := map[addrs.Address]bool{}
+	ignored := map[addrs.Address]bool{}
 	for _, change := range proof.Changes {
-		if block := change.Address.Block(); !block.Data && !held[block] {
-			held[block] = true
+		if block := change.Address.Block(); !block.Data && !ignored[block] {
+			ignored[block] = true
 			request.Overlay.SetLifecycle(t.Snapshot.Config, block, "ignore_changes = all")
 		}
 	}

@@ -26,7 +26,7 @@ func (r *round) undoCommands(record *journal.Fix, entry *journal.Entry) (command
 // inverseOf returns the step that reverses a journalled one, or nil if the record
 // does not say.
 func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
-	kept := func(name string) string {
+	savedPath := func(name string) string {
 		if entry == nil || name == "" {
 			return name
 		}
@@ -42,13 +42,13 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 		inverse.Action == journal.Reinstate && backup == "" && len(inverse.Outputs) == 0: // there was no state
 		return fix.Forget{Root: root, Addresses: addresses}
 	case inverse.Action == journal.Reinstate:
-		return fix.Reinstate{Root: root, Addresses: addresses, Outputs: inverse.Outputs, Backup: kept(backup)}
+		return fix.Reinstate{Root: root, Addresses: addresses, Outputs: inverse.Outputs, Backup: savedPath(backup)}
 	case inverse.Action == journal.Taint && len(addresses) == 1:
 		return fix.Taint{Root: root, Address: addresses[0]}
 	case inverse.Action == journal.Move && len(addresses) == 2:
 		return fix.Move{Root: root, From: addresses[0], To: addresses[1]}
 	case inverse.Action == journal.RevertFile:
-		return fix.RevertFile{Root: root, File: inverse.File, Saved: kept(inverse.Saved)}
+		return fix.RevertFile{Root: root, File: inverse.File, Saved: savedPath(inverse.Saved)}
 	case inverse.Action == journal.Remount:
 		server := fix.Vault{
 			Provider: inverse.Provider, Namespace: inverse.Namespace, FullNamespace: inverse.FullNamespace,
@@ -57,7 +57,8 @@ func (r *round) inverseOf(entry *journal.Entry, step *journal.Step) fix.Step {
 	case inverse.Action == journal.RestoreRevision:
 		cluster := fix.Cluster{Provider: inverse.Provider, Server: inverse.Server}
 		return fix.RestoreRevision{
-			Root: root, Cluster: cluster, Record: inverse.Record, Saved: kept(inverse.Saved), Follows: inverse.Follows,
+			Root: root, Cluster: cluster, Record: inverse.Record, Follows: inverse.Follows,
+			Saved: savedPath(inverse.Saved),
 		}
 	default:
 		return nil

@@ -13,8 +13,8 @@ import (
 	"tfrepair/internal/terraform/runner"
 )
 
-// A Job is a fix that was chosen for a finding, on its way through preview and
-// run. All its text is masked.
+// A Job is a fix that was chosen for a finding, with the results of its preview and its run. All its text is
+// masked.
 type Job struct {
 	Finding string // the finding's ID
 	Fix     fix.Fix
@@ -25,12 +25,12 @@ type Job struct {
 	Risk            fix.Risk
 	Commands        []string
 	Changes         []Change // what the fix does
-	NextPlanChanges []Change // what the next plan will then want to do
+	NextPlanChanges []Change // the changes that the next plan will gain
 	Diffs           []string // a unified diff for each edit
 	Notes           []string // why the risk was raised, and what could not be previewed
 	Undo            []string // the commands that would reverse it
-	Irreversible    []string // what nothing can reverse
-	// ReleasesLock is the ID of the lock that the job releases, if it does.
+	Irreversible    []string // the effects that cannot be reversed
+	// ReleasesLock is the ID of the lock that the job releases, or "".
 	ReleasesLock string
 	// Refusal is why the job will not run.
 	Refusal error
@@ -40,23 +40,23 @@ type Job struct {
 	JournalID string // "" if it stopped before its first write
 	Err       error
 
-	masker  *secret.Masker
-	tasks   []*task
-	grounds []string // digests of whatever else the preview rests on
-	entry   *journal.Entry
-	record  *journal.Fix // its part of the entry
+	masker       *secret.Masker
+	tasks        []*task
+	inputDigests []string // digests of other data that the preview depends on
+	entry        *journal.Entry
+	record       *journal.Fix // its part of the entry
 }
 
 // Wrote reports whether the run may have changed anything that is still in place.
 func (j *Job) Wrote() bool { return j.record != nil && j.record.Wrote() }
 
-// FailedItself reports whether the fix is to blame for Err, and not an interruption or another writer.
+// FailedItself reports whether the fix caused Err, and not an interruption or another writer.
 func (j *Job) FailedItself() bool {
 	_, locked := errors.AsType[runner.LockedError](j.Err)
 	return j.Err != nil && j.JournalID != "" && !locked && !j.failedWith(ErrInterrupted, ErrStateChanged, ErrChanged)
 }
 
-// WouldFailAgain reports whether Err follows from the root's files. A server's error may not recur.
+// WouldFailAgain reports whether the root's files cause Err. An error from a server may be temporary.
 func (j *Job) WouldFailAgain() bool {
 	return j.FailedItself() &&
 		j.failedWith(ErrNotInstallable, ErrAddsDestroy, ErrCancelsReplace, ErrReachesOthers, ErrDiffReturns)
@@ -87,7 +87,7 @@ func (j *Job) note(text string) {
 	}
 }
 
-// raise makes the job one to review, for the given reasons.
+// raise raises the job's risk to review if there are any reasons, and adds them as notes.
 func (j *Job) raise(reasons ...string) {
 	for _, reason := range reasons {
 		j.Risk = max(j.Risk, fix.Review)
@@ -105,7 +105,7 @@ func (j *Job) keepWithinLimit() {
 // stop ends a live job: as a refusal in the preview, and as a failure in the run.
 func (j *Job) stop(cause error) {
 	if errors.Is(cause, context.Canceled) {
-		cause = ErrInterrupted.Errorf("it was interrupted; run tfrepair again to finish")
+		cause = ErrInterrupted.Errorf("the fix was interrupted; run tfrepair again to finish")
 	}
 	switch {
 	case !j.live():

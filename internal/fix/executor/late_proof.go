@@ -9,24 +9,26 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// Some roots can plan only with their stored state. A trial that needs another is put off until
-// the state has been written. Runs are kept out meanwhile, and if it fails, its writes are taken back.
+// Some roots can plan only with their stored state. A trial that needs a changed state is postponed until the
+// state has been written. tfrepair holds the lock during that trial, and reverses the writes if the trial
+// fails.
 
-// putOff reports whether the trial has to wait for the write, and tells its jobs.
-func (tr *trial) putOff() bool {
+// postpone reports whether the trial has to wait for the write, and if so adds a note to its jobs.
+func (tr *trial) postpone() bool {
 	if !errors.Is(tr.err, terraform.ErrStateHidden) {
 		return false
 	}
 	for _, job := range jobsOf(tr.tasks) {
-		job.raise("No plan can show this change before the state is written. So tfrepair writes it, and plans " +
-			"while it holds the lock. If that plan fails or gains a delete or a replacement, the change is taken back.")
+		job.raise("No plan can show this change before the state is written. So tfrepair writes the state, and " +
+			"plans while it holds the lock. If that plan fails or gains a delete or a replacement, " +
+			"tfrepair reverses the change.")
 	}
 	tr.provesLate = true
 	return true
 }
 
-// proveLate judges the steps in a root by a plan of what they have written. It has no way to
-// try fewer of them, so a fault of one takes back all.
+// proveLate checks the steps in a root with a plan of the state that they have written. It cannot try fewer
+// steps, so if one step is at fault, it reverses all of them.
 func (t *target) proveLate(ctx context.Context, jobs []*Job) {
 	tr := &trial{target: t, tasks: t.tasksOf(jobs)}
 	if !t.provesLate || len(tr.tasks) == 0 {
@@ -34,7 +36,8 @@ func (t *target) proveLate(ctx context.Context, jobs []*Job) {
 	}
 	jobs = jobsOf(tr.tasks)
 	release, err := t.Engine.KeepRunsOut(ctx)
-	if tr.err = err; err == nil {
+	tr.err = err
+	if err == nil {
 		tr.plan, tr.err = t.speculate(ctx, terraform.PlanRequest{})
 		release()
 	}
@@ -50,11 +53,11 @@ func (t *target) proveLate(ctx context.Context, jobs []*Job) {
 		tr.accept()
 		return
 	}
-	// Not even an interruption may leave a state that nothing has proved.
+	// An unproved state must not remain, even after an interruption.
 	for _, job := range slices.Backward(jobs) {
 		t.round.rollBack(context.WithoutCancel(ctx), job)
 		if !job.Wrote() {
-			job.Err = fmt.Errorf("%w; the change was taken back", job.Err)
+			job.Err = fmt.Errorf("%w; the change was reversed", job.Err)
 		}
 	}
 }

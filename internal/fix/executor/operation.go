@@ -18,7 +18,7 @@ import (
 type operation interface {
 	fix.Step
 	effect() effect
-	// preview checks the step, and tells the task's job what it will do. It changes nothing.
+	// preview checks the step, and records in the task's job what the step will do. It changes nothing.
 	preview(context.Context, *task) error
 }
 
@@ -34,7 +34,7 @@ type stateEdit interface {
 	edit(*target, *tfstate.Editor) error
 }
 
-// A command writes by itself.
+// A command makes its write separately from the other steps.
 type command interface {
 	operation
 	run(context.Context, *task) error
@@ -108,7 +108,7 @@ type effect struct {
 	file    string          // relative to the root module
 	state   bool            // it writes the state
 	remote  bool            // it writes to a service
-	// exact is set if the journal must know the entries by more than their values.
+	// exact is set if the journal must record a digest of each whole entry, and not only of its attributes.
 	exact bool
 	// unlocked is set on a step that must run although the lock cannot be taken.
 	unlocked bool
@@ -147,12 +147,12 @@ type task struct {
 	target *target
 	record *journal.Step
 
-	// The preview fills in what the step claims of the next plan.
+	// The preview fills in what the step promises about the next plan.
 	claims
 	previewed bool
 	// saved is the plan that the step applies.
 	saved *savedPlan
-	// shared is set in its place if other steps apply the same plan.
+	// shared is set instead of saved if other steps apply the same plan.
 	shared *sharedApply
 	// write is the write of a file that an edit was part of.
 	write *fileWrite
@@ -162,9 +162,10 @@ type task struct {
 type claims struct {
 	// protects lists the objects that the plan must reach, and must not destroy.
 	protects []addrs.Address
-	// mayDestroy lists those that it may delete or replace. The preview shows them.
+	// mayDestroy lists the objects that the plan may delete or replace. The preview shows them.
 	mayDestroy []addrs.Address
-	// refills lists the addresses that hold another object afterwards, so that what is planned there is news.
+	// refills lists the addresses that have another object afterwards, so any change that is planned for them
+	// is new.
 	refills []addrs.Address
 	// mayFail is set if the step is right even though the plan then fails.
 	mayFail bool
@@ -172,9 +173,9 @@ type claims struct {
 	check func(*tfplan.Plan) error
 	// installs is set if the plan may need providers that the root has not installed.
 	installs bool
-	// state, if set, stands in for a stored one that cannot be edited.
+	// state, if set, is used instead of a stored state that cannot be edited.
 	state *tfstate.State
-	// imports are those that can be planned now.
+	// imports are the step's imports that can be planned now.
 	imports fix.Import
 }
 
@@ -187,7 +188,7 @@ func tasksOf(jobs []*Job) []*task {
 	return tasks
 }
 
-// tasksOf lists those of them that write to this root.
+// tasksOf lists the live jobs' steps that write to this root.
 func (t *target) tasksOf(jobs []*Job) []*task {
 	return lists.Where(tasksOf(jobs), func(k *task) bool { return k.target == t })
 }

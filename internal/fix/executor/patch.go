@@ -36,7 +36,7 @@ func (s patch) preview(_ context.Context, k *task) error {
 		}
 	}
 	k.job.Changes = append(k.job.Changes, k.target.round.describe(s.Address.String(), "patch", differences))
-	k.check = s.mends
+	k.check = s.checkPlan
 	return nil
 }
 
@@ -52,9 +52,9 @@ func (s patch) edit(_ *target, state *tfstate.Editor) error {
 	return state.Patch(s.Address, s.Corrections...)
 }
 
-// mends refuses a patch that leaves the plan stuck on its entry, or whose new value
-// forces a replacement. Any other replacement was pending, and the preview shows it.
-func (s patch) mends(plan *tfplan.Plan) error {
+// checkPlan refuses a patch if the plan still fails on the patched entry, or if a new value forces a
+// replacement. Any other replacement was already pending, and the preview shows it.
+func (s patch) checkPlan(plan *tfplan.Plan) error {
 	if err := stillFails(plan, s.Address); err != nil {
 		return err
 	}
@@ -73,8 +73,8 @@ func (s patch) mends(plan *tfplan.Plan) error {
 	return nil
 }
 
-// stillFails refuses a step if the plan has an error about one of its entries. A plan
-// that fails before the step and after it shows nothing else against it.
+// stillFails refuses a step if the plan has an error about one of its entries. If the plan fails both before
+// and after the step, such an error is the only sign that the step did not work.
 func stillFails(plan *tfplan.Plan, addresses ...addrs.Address) error {
 	for _, d := range plan.Diagnostics.Errors() {
 		// The errors about a cycle and about a missing type have no address.
@@ -89,6 +89,6 @@ func stillFails(plan *tfplan.Plan, addresses ...addrs.Address) error {
 }
 
 func notReached(plan *tfplan.Plan, addr addrs.Address) error {
-	return ErrBreaksPlan.About(addr.String(), "the next plan does not get as far as %s: %s",
-		addr, cmp.Or(plan.Diagnostics.Errors().String(), "it is outside the targets"))
+	return ErrBreaksPlan.About(addr.String(), "the next plan does not reach %s: %s",
+		addr, cmp.Or(plan.Diagnostics.Errors().String(), "the address is outside the targets"))
 }

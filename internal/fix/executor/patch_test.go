@@ -30,7 +30,7 @@ func patching(correction tfstate.Correction) fix.Patch {
 	return fix.Patch{Address: data("a"), Corrections: []tfstate.Correction{correction}}
 }
 
-// None of these shows in an object's digest.
+// None of these changes shows in an object's digest.
 var slightCorrections = map[string]tfstate.Correction{
 	"an empty value": {Path: attr.Path{"attributes", "keepers"}},
 	"the identity":   {Path: attr.Path{"identity"}, Remove: true},

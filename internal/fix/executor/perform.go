@@ -13,7 +13,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// perform makes one write that stands for the tasks, between two journal records.
+// perform makes one write for all the tasks, and saves the journal before and after it.
 func (t *target) perform(ctx context.Context, tasks []*task, write func() error) {
 	if len(tasks) == 0 {
 		return
@@ -36,7 +36,7 @@ func (t *target) perform(ctx context.Context, tasks []*task, write func() error)
 		case known && sameDigests(after, k.record.Before) && (!effect.remote || changedNothing(failure)):
 			k.record.Status = journal.Failed
 		}
-		// Otherwise it stays Started, since it may have taken effect.
+		// Otherwise the step stays Started, since it may have taken effect.
 		k.job.stop(errors.Join(failure, err))
 	}
 	_ = t.round.saveEntries(tasks) // the next step or closeEntry reports a journal that has stopped working
@@ -73,8 +73,8 @@ func (t *target) begin(ctx context.Context, tasks []*task) error {
 	return t.round.saveEntries(tasks)
 }
 
-// recordIntendedResult notes what a push is going to leave. If tfrepair is killed
-// during it, undo can then tell that it took effect.
+// recordIntendedResult records the digests that the state will have after a push. If tfrepair is killed during
+// the push, undo can then determine whether the push took effect.
 func (t *target) recordIntendedResult(tasks []*task) {
 	if !is[stateEdit](tasks[0]) {
 		return
@@ -129,10 +129,9 @@ func (t *target) execute(ctx context.Context, tasks []*task, write func() error)
 	return nil
 }
 
-// rollBack reverses the finished steps of a job that failed, so that it has
-// changed nothing. It does not if the failed step may have taken effect, or
-// past a step that has no inverse: tainting a mount again after its config was
-// written would have the next apply destroy it.
+// rollBack reverses the finished steps of a job that failed, so that the job has changed nothing. It reverses
+// no step if the failed step may have taken effect, and it stops at a step that has no inverse. For example, if
+// a mount were tainted again after its config was written, the next apply would destroy the mount.
 func (r *round) rollBack(ctx context.Context, job *Job) {
 	inDoubt := func(k *task) bool { return k.record.Status == journal.Started }
 	if r.undoes != nil || slices.ContainsFunc(job.tasks, inDoubt) {
@@ -141,13 +140,14 @@ func (r *round) rollBack(ctx context.Context, job *Job) {
 	for _, record := range job.record.Reversible() {
 		k := job.tasks[slices.Index(job.record.Steps, record)]
 		if k.target.confirmState(ctx) != nil {
-			return // someone else is at work, and undo can be asked for later
+			return // someone else has written the state, and the user can run undo later
 		}
 		if current, err := k.target.digests(record.After); err != nil || !sameDigests(current, record.After) {
 			return
 		}
 		if err := k.reverse(ctx); err != nil {
-			job.Err = fmt.Errorf("%w; its earlier steps could not be reversed: %w", job.Err, r.Masker.MaskError(err))
+			job.Err = fmt.Errorf("%w; the fix's earlier steps could not be reversed: %w",
+				job.Err, r.Masker.MaskError(err))
 			return
 		}
 		record.Status = journal.Undone
@@ -156,7 +156,7 @@ func (r *round) rollBack(ctx context.Context, job *Job) {
 
 func (k *task) reverse(ctx context.Context) error {
 	if k.hasArrived() {
-		return nil // the job did not bring it
+		return nil // an earlier run added the entry, not this job
 	}
 	t := k.target
 	inverse := &task{operation: operationOf(t.round.inverseOf(k.job.entry, k.record)), job: k.job, target: t}

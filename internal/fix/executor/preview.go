@@ -26,21 +26,21 @@ import (
 
 // An Env is what a round works with.
 type Env struct {
-	// Own is the root that the findings are of. Its journal keeps the round.
+	// Own is the root that was diagnosed. Its journal records the round.
 	Own Root
 	// Other opens a root that a step names. It is nil if there are no others.
 	Other func(context.Context, fix.Root) (Root, error)
 	// Recorded, if set, opens another root that a repair wrote to, for its undo. It needs no plan.
 	Recorded func(context.Context, journal.OtherRoot) (Root, error)
-	// ServedBy lists the other environments that a file of Own serves, and Neighbour
-	// plans one that has a Root. Both are nil if none are known.
+	// ServedBy lists the other environments that use a file of Own. Neighbour plans such an environment if it
+	// has a Root. Both are nil if no other environments are known.
 	ServedBy  func(ctx context.Context, file string) []fix.Environment
 	Neighbour func(context.Context, fix.Root) (Root, error)
 	Masker    *secret.Masker
-	// PlaintextBackup is the user's consent to back up encrypted state in clear.
+	// PlaintextBackup is the user's consent to back up an encrypted state without encryption.
 	PlaintextBackup bool
-	// Recheck looks at the live services again, just before the jobs write, and
-	// returns why each job that no longer fits them does not.
+	// Recheck looks at the live services again, just before the jobs write, and returns an error for each job
+	// that is no longer the right fix.
 	Recheck func(context.Context, []*Job) map[*Job]error
 }
 
@@ -48,11 +48,11 @@ type Env struct {
 type round struct {
 	Env
 	targets []*target // Own first
-	jobs    []*Job    // those that the run began with
+	jobs    []*Job    // the jobs that the run began with
 	expired bool      // a person has had time to read the preview
 	undoes  *journal.Entry
 
-	bystanders []*bystander // in the order in which they were met
+	otherEnvs []*otherEnv // in the order in which they were found
 }
 
 func newRound(env Env) *round {
@@ -71,7 +71,7 @@ type Preview struct {
 	Digest string
 	Serial uint64
 	LockID string // of the lock that would be released
-	// Diffs has those of the jobs that would run, joined into one for each file.
+	// Diffs has the diffs of the jobs that would run, joined into one for each file.
 	Diffs []string
 	// Undoes is the repair that the jobs reverse, if this is an undo.
 	Undoes *journal.Entry
@@ -79,8 +79,8 @@ type Preview struct {
 	round *round
 }
 
-// Prepare previews jobs, and changes nothing. A job that cannot or must not run
-// gets a Refusal, and does not hold back the others.
+// Prepare previews jobs, and changes nothing. A job that cannot or must not run gets a Refusal, and does not
+// stop the other jobs.
 func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 	r := newRound(env)
 	switch {
@@ -96,12 +96,12 @@ func Prepare(ctx context.Context, env Env, jobs []*Job) (*Preview, error) {
 	for _, job := range jobs {
 		r.previewSteps(ctx, job)
 	}
-	stopUnfitEdits(jobs)
+	stopInvalidEdits(jobs)
 	refuseOverlaps(jobs)
 	if err := r.prove(ctx, jobs); err != nil {
 		return nil, err
 	}
-	preview := r.seal(jobs)
+	preview := r.newPreview(jobs)
 	preview.Diffs = r.diffFiles(ctx, liveJobs(jobs))
 	return preview, nil
 }
@@ -133,10 +133,10 @@ func (r *round) admit(ctx context.Context, job *Job) {
 	for _, caveat := range job.Fix.Caveats {
 		job.note(caveat)
 	}
-	// No lock can keep such a run out until the files are merged.
+	// Until the files are merged, a run can start from the old files, and no lock can prevent that.
 	if slices.ContainsFunc(job.tasks, (*task).writesStateOfVCS) {
 		job.Fix.Afterwards = strings.TrimSpace(job.Fix.Afterwards + " The workspace's runs use the files in its " +
-			"repository. If yours differ, merge them before the next run, which may " +
+			"repository. If your files differ, merge them before the next run, which may " +
 			"otherwise destroy or create objects.")
 	}
 }
@@ -146,7 +146,7 @@ func (k *task) writesStateOfVCS() bool {
 	return k.effect().state && remote != nil && remote.RunsEndpoint != ""
 }
 
-// previewTasks previews those of a job's steps that have not been, until one is refused.
+// previewTasks previews the steps that have not been previewed yet, and stops at the first refusal.
 func previewTasks(ctx context.Context, tasks []*task) {
 	for _, k := range tasks {
 		if !k.job.live() {
@@ -165,7 +165,7 @@ func previewTasks(ctx context.Context, tasks []*task) {
 func (r *round) previewSteps(ctx context.Context, job *Job) {
 	previewTasks(ctx, job.tasks)
 	if job.live() {
-		r.findBystanders(ctx, job)
+		r.findOtherEnvs(ctx, job)
 		job.keepWithinLimit()
 		job.Undo, job.Irreversible = r.undoCommands(r.recordOf(job, journal.Done), nil)
 	}
@@ -176,7 +176,7 @@ func (r *round) bind(ctx context.Context, job *Job) error {
 	for _, step := range job.Fix.Steps {
 		op := operationOf(step)
 		if op == nil {
-			return fmt.Errorf("%w: %T is no step", fix.ErrMalformed, step)
+			return fmt.Errorf("%w: %T is not a step", fix.ErrMalformed, step)
 		}
 		t, err := r.target(ctx, step.In())
 		if err != nil {
@@ -187,9 +187,9 @@ func (r *round) bind(ctx context.Context, job *Job) error {
 	return nil
 }
 
-// refuseOverlaps refuses to edit an entry that an earlier step of the round changes.
-// The journal has each entry only as it was before the round and after it, so
-// undo could not get back to what lay between the two steps.
+// refuseOverlaps refuses to edit an entry that an earlier step of the round changes. The journal has each entry
+// only as it was before the round and after it, so undo could not restore the entry as it was between the two
+// steps.
 func refuseOverlaps(jobs []*Job) {
 	type entry struct {
 		*target
@@ -209,14 +209,14 @@ func refuseOverlaps(jobs []*Job) {
 	}
 }
 
-func (r *round) seal(jobs []*Job) *Preview {
+func (r *round) newPreview(jobs []*Job) *Preview {
 	preview := &Preview{Jobs: jobs, Serial: r.Own.Snapshot.State.Serial, Undoes: r.undoes, round: r}
 	hash := sha256.New()
 	for _, t := range r.involved(jobs) {
 		fmt.Fprintf(hash, "%q %q %q\n", t.Snapshot.Backend.ID, t.Snapshot.Workspace, t.version)
 	}
 	for _, job := range liveJobs(jobs) {
-		fmt.Fprintf(hash, "%q %s %q %q %q\n", job.Finding, job.Risk, job.Fix.Signature(), job.Diffs, job.grounds)
+		fmt.Fprintf(hash, "%q %s %q %q %q\n", job.Finding, job.Risk, job.Fix.Signature(), job.Diffs, job.inputDigests)
 		for _, change := range slices.Concat(job.Changes, job.NextPlanChanges) {
 			fmt.Fprintf(hash, "%q %q %x\n", change.Subject, change.Action, change.digest)
 		}
@@ -236,9 +236,9 @@ func (p *Preview) Runnable() []*Job {
 	return lists.Where(p.Jobs, func(j *Job) bool { return j.Refusal == nil })
 }
 
-// Expire makes Run plan everything again and compare, instead of applying the
-// previewed plan files. Terraform notices when the state has moved under a
-// saved plan, but not when the real objects have while a person was reading.
+// Expire makes Run plan everything again and compare, instead of applying the previewed plan files. Terraform
+// notices if the state has changed since a plan was saved. It does not notice if the remote objects changed
+// while a person was reading the preview.
 func (p *Preview) Expire() {
 	p.round.expired = true
 	for _, t := range p.round.targets {

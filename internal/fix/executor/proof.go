@@ -12,42 +12,44 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// prove plans what would follow the round, and refuses each job that would make
-// that plan fail, or add a delete or a replacement to it. One job's fault can hide
-// another's, so the rest are tried again without it, until all that are left pass.
+// prove plans what would follow the round, and refuses each job that would make that plan fail, or add a delete
+// or a replacement to it. One job's fault can hide another's, so the other jobs are tried again without the
+// refused job, until all remaining jobs pass.
 func (r *round) prove(ctx context.Context, jobs []*Job) error {
 	for {
 		if !r.hasBegun() {
 			r.reshareApplies(ctx, jobs)
 		}
 		live := liveJobs(jobs)
-		stopUnfitEdits(live)
+		stopInvalidEdits(live)
 		var trials []*trial
 		for _, t := range r.targets {
 			trials, t.provesLate = append(trials, t.trials(live)...), false
 		}
-		trials = append(trials, r.bystanderTrials(live)...)
-		trials = slices.DeleteFunc(trials, func(tr *trial) (putOff bool) {
-			if len(liveJobs(live)) == len(live) {
-				tr.run(ctx)
-				if putOff = tr.putOff(); !putOff {
-					tr.judge(ctx)
-				}
+		trials = append(trials, r.otherEnvTrials(live)...)
+		var judged []*trial
+		for _, tr := range trials {
+			if len(liveJobs(live)) < len(live) {
+				break
 			}
-			return putOff
-		})
+			tr.run(ctx)
+			if !tr.postpone() {
+				tr.judge(ctx)
+				judged = append(judged, tr)
+			}
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if len(liveJobs(live)) < len(live) {
 			continue
 		}
-		showNextPlans(live, trials)
+		showNextPlans(live, judged)
 		for _, job := range live {
 			job.keepWithinLimit()
 		}
 		if len(liveJobs(live)) == len(live) {
-			for _, tr := range trials {
+			for _, tr := range judged {
 				tr.accept()
 			}
 			return nil
@@ -55,8 +57,8 @@ func (r *round) prove(ctx context.Context, jobs []*Job) error {
 	}
 }
 
-// accept keeps a plan that has passed: for the imports to apply, and for the
-// plan after the round to be compared with.
+// accept keeps a plan that has passed. The imports may apply that plan, and Verify compares it with the plan
+// after the round.
 func (tr *trial) accept() {
 	tr.proofs = append(tr.proofs, tr)
 	saved := tr.savedPlan(tr.plan, tr.applicable)
@@ -72,29 +74,29 @@ func (tr *trial) judge(ctx context.Context) {
 	if ctx.Err() != nil || tr.stopUnmetClaims() {
 		return
 	}
-	search := &culpritSearch{trial: tr, tried: map[string]*trial{}}
+	search := &causeSearch{trial: tr, tried: map[string]*trial{}}
 	faults := tr.faults()
 	if len(faults) == 0 {
 		faults = search.furtherChanges(ctx)
 	}
 	for _, f := range faults {
-		if search.predates(ctx, f) {
+		if search.happensWithoutFixes(ctx, f) {
 			continue
 		}
-		culprits, alone := search.find(ctx, f)
+		causes, alone := search.find(ctx, f)
 		switch {
 		case ctx.Err() != nil:
 			return
-		case len(culprits) > 1:
-			stopAll(culprits,
+		case len(causes) > 1:
+			stopAll(causes,
 				fmt.Errorf("together with the other fixes of this round, %w; run them one at a time", f.err))
-		case !alone.stopUnmetClaims(): // which tells best why an import fails
-			stopAll(culprits, f.err)
+		case !alone.stopUnmetClaims(): // an unmet claim gives a better reason for a failed import
+			stopAll(causes, f.err)
 		}
 	}
 }
 
-// A fault is something wrong with a trial that names no job.
+// A fault is a problem in a trial's plan whose cause is not known yet.
 type fault struct {
 	err error
 	// in reports whether a trial of fewer jobs has the same fault.
@@ -106,12 +108,12 @@ type fault struct {
 func (tr *trial) faults() []fault {
 	switch {
 	case tr.err != nil:
-		err := fmt.Errorf("it cannot be previewed: %w", tr.err)
+		err := fmt.Errorf("the fix cannot be previewed: %w", tr.err)
 		return []fault{{err: err, in: func(o *trial) bool { return o.err != nil }}}
 	case tr.breaksPlan():
 		err := ErrBreaksPlan.Errorf("%s would then fail: %s", tr.nextPlanName(), tr.plan.Diagnostics.Errors())
 		return []fault{{err: err, in: (*trial).breaksPlan}}
-	case tr.ofBystander():
+	case tr.ofOtherEnv():
 		return lists.Map(tr.newWork(tr.plan), func(change *tfplan.Change) fault {
 			in := func(o *trial) bool {
 				return o.err == nil && slices.ContainsFunc(o.newWork(o.plan), func(c *tfplan.Change) bool {
@@ -127,7 +129,7 @@ func (tr *trial) faults() []fault {
 	})
 }
 
-// breaksPlan reports whether the trial's plan fails where the present one does not.
+// breaksPlan reports whether the trial's plan fails although the current plan does not.
 func (tr *trial) breaksPlan() bool {
 	if tr.err != nil || tr.replacing || slices.ContainsFunc(tr.tasks, func(k *task) bool { return k.mayFail }) {
 		return false
@@ -136,10 +138,10 @@ func (tr *trial) breaksPlan() bool {
 	return tr.plan.Failed() && !before.Failed() || tr.plan.Missing && !before.Missing
 }
 
-// stopUnmetClaims stops the jobs whose own objects do not fare as they claimed,
-// and reports whether there were any.
+// stopUnmetClaims stops the jobs whose claims about their objects do not match the plan, and reports whether
+// there were any.
 func (tr *trial) stopUnmetClaims() bool {
-	if tr.err != nil || tr.replacing || tr.ofBystander() {
+	if tr.err != nil || tr.replacing || tr.ofOtherEnv() {
 		return false
 	}
 	jobs := liveJobs(jobsOf(tr.tasks))
@@ -158,7 +160,7 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 	for _, addr := range k.job.Fix.Needs {
 		if change := plan.Change(addr); k.In() == fix.OwnRoot && change != nil && change.Action == tfplan.Create {
 			return ErrNeedsOther.About(addr.String(),
-				"it takes values from %s, which must be adopted first or with it", addr)
+				"the resource uses values from %s, which must be adopted first or in the same round", addr)
 		}
 	}
 	if err := k.unsettled(plan); err != nil {
@@ -179,9 +181,8 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 	return nil
 }
 
-// stopFailedImports judges by the plan's list of imports. An import is missing
-// if it failed or its dependency did. Those that Terraform names are stopped,
-// and the rest get another try.
+// stopFailedImports judges by the plan's list of imports. An import is missing if it failed or its dependency
+// did. The imports that Terraform's errors name are stopped, and the others are tried again.
 func (tr *trial) stopFailedImports() {
 	errs := tr.plan.Diagnostics.Errors()
 	importers := lists.Where(tr.tasks, func(k *task) bool { return len(k.imports.Objects) > 0 })
@@ -201,7 +202,7 @@ func (tr *trial) stopFailedImports() {
 			}
 		}
 	}
-	// With every import missing, as when a provider crashes, the culprit must be searched for.
+	// If every import is missing, as when a provider crashes, a causeSearch must find the job that is at fault.
 	if named || len(missing) == len(importers) && len(jobsOf(tr.tasks)) > 1 {
 		return
 	}

@@ -50,22 +50,22 @@ func TestTheFixesOfAKindAreUndoneTogetherAndSoAreThoseThatEditFiles(t *testing.T
 	wantEqual(t, "edits after it", strings.Count(f.config(), `"v"`), 0)
 }
 
-// Any set of fixes may be harmful only together, wherever they stand in the round.
+// Any set of fixes may be harmful only together, at any position in the round.
 func TestExactlyTheFixesBehindADestroyAreRefused(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	names := strings.Fields("a b c d e f g h")
 	for range 40 {
 		f := newFake(t, append(slices.Clone(names), "victim")...)
-		culprits := lists.Set(random.Perm(len(names))[:1+random.IntN(3)])
+		causes := lists.Set(random.Perm(len(names))[:1+random.IntN(3)])
 		var fixes [][]fix.Step
 		var want []string
 		for i, name := range names {
 			step := []fix.Step{forgetting(name), setting(name, "input", "set-"+name)}[random.IntN(2)]
 			fixes, want = append(fixes, steps(step)),
-				append(want, map[bool]string{true: "refused", false: "done"}[culprits[i]])
+				append(want, map[bool]string{true: "refused", false: "done"}[causes[i]])
 		}
 		f.plans = func(w world) actions {
-			for i := range culprits {
+			for i := range causes {
 				if w.has("terraform_data."+names[i]) && !strings.Contains(w.config, "set-"+names[i]) {
 					return nil
 				}
@@ -75,7 +75,7 @@ func TestExactlyTheFixesBehindADestroyAreRefused(t *testing.T) {
 		preview := f.preview(fixes...)
 		f.run(preview)
 		wantOutcomes(t, preview, strings.Join(want, " "))
-		for i := range culprits {
+		for i := range causes {
 			wantError(t, preview.Jobs[i].Refusal, executor.ErrAddsDestroy, "terraform_data.victim")
 		}
 	}

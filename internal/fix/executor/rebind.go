@@ -17,8 +17,8 @@ type replaceProvider struct{ fix.ReplaceProvider }
 
 func (s replaceProvider) effect() effect { return onEntries(s.Addresses...) }
 
-// preview lets the next plan fail for other reasons. Until this step has run, init
-// cannot, so nothing else could be repaired first.
+// preview lets the next plan fail for other reasons. Init cannot run before this step, so nothing else could be
+// repaired first.
 func (s replaceProvider) preview(_ context.Context, k *task) error {
 	k.rebinds(s.Addresses, s.From.String(), s.To.String())
 	k.installs, k.mayFail = true, k.target.Snapshot.Plan.Failed()
@@ -54,8 +54,8 @@ func (s rebind) preview(_ context.Context, k *task) error {
 	return nil
 }
 
-// findsAll refuses a provider configuration that may point at another server. The
-// next apply would drop an object that it does not find, and leave it alive.
+// findsAll refuses a provider configuration that may point at another server. If the provider does not find an
+// object, the next apply removes the object from the state, although it still exists.
 func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
 	if err := stillFails(plan, s.Addresses...); err != nil {
 		return err
@@ -80,8 +80,8 @@ func (s rebind) findsAll(k *task, plan *tfplan.Plan) error {
 	// Some providers read an object that is not there as an empty one.
 	if len(differing) > 0 {
 		k.job.Risk = fix.Destructive
-		k.job.note(fmt.Sprintf("The provider %s reads other values for %s than the state has. It may point at "+
-			"another server or account, and the next apply would destroy what it finds there.",
+		k.job.note(fmt.Sprintf("The provider %s reads values for %s that differ from the state. The provider may "+
+			"point at another server or account, and the next apply would destroy the objects that it finds there.",
 			s.To, words.Few(differing, maxNamed)))
 	}
 	return nil
@@ -104,13 +104,13 @@ func findsRehomed(k *task, plan *tfplan.Plan, addresses []addrs.Address) error {
 	}
 	if len(emptied) > 0 {
 		k.job.Risk = fix.Destructive
-		k.job.note(fmt.Sprintf("The new provider reads %s as empty. It may point at another server or account, "+
-			"and nothing would then manage the object on the old one.", words.Few(emptied, maxNamed)))
+		k.job.note(fmt.Sprintf("The new provider reads %s as empty. The provider may point at another server or "+
+			"account, and nothing would then manage the object on the old server.", words.Few(emptied, maxNamed)))
 	}
 	return nil
 }
 
-// emptiesText is narrower than altersStoredValue, so that ordinary drift does not hold back a move.
+// emptiesText is narrower than altersStoredValue, so that ordinary drift does not stop a move.
 func emptiesText(d attr.Difference) bool {
 	return len(d.Path) == 1 && d.Before.Kind() == attr.KindString && !d.Before.IsEmpty() && d.After.IsEmpty()
 }

@@ -28,7 +28,7 @@ func (s receive) preview(_ context.Context, k *task) error {
 			return notReached(plan, s.To)
 		case change.Action == tfplan.Create:
 			return ErrIneffective.About(s.To.String(), "the root %s does not find the object of %s, and would "+
-				"create it; see whether the providers of both roots reach the same place", s.Root, s.From)
+				"create it; check that the providers of both roots use the same server and account", s.Root, s.From)
 		}
 		return nil
 	}
@@ -45,14 +45,14 @@ func (s receive) edit(t *target, state *tfstate.Editor) error {
 	return nil
 }
 
-// hasArrived reports whether a task only confirms an entry that an earlier run has brought.
+// hasArrived reports whether a task only confirms an entry that an earlier run has already added.
 func (k *task) hasArrived() bool {
 	step, ok := k.operation.(receive)
 	return ok && step.Arrived
 }
 
-// closeBegunTransfers marks as undone each repair that only began the transfers which
-// the undone one finished. Nothing of it is left, and it would stand in the way of the next undo.
+// closeBegunTransfers marks an interrupted repair as undone if it only began transfers that the undone repair
+// finished. None of its changes remain, and it would block the next undo.
 func (r *round) closeBegunTransfers() error {
 	finished := map[string]bool{}
 	for _, record := range r.undoes.Fixes {
@@ -61,7 +61,7 @@ func (r *round) closeBegunTransfers() error {
 	isLeft := func(record *journal.Fix) bool {
 		return record.Wrote() && (!finished[record.Finding] || record.Kind != string(fix.KindTransfer))
 	}
-	entries, _ := r.Own.Journal.Entries() // one that cannot be read is reported by the next undo
+	entries, _ := r.Own.Journal.Entries() // the next undo reports an entry that cannot be read
 	for _, entry := range entries {
 		isCutShort := entry.Status != journal.Done && entry.Status != journal.Undone && entry.Wrote()
 		if isCutShort && entry.Time.Before(r.undoes.Time) && !slices.ContainsFunc(entry.Fixes, isLeft) {
@@ -74,8 +74,8 @@ func (r *round) closeBegunTransfers() error {
 	return nil
 }
 
-// inPushOrder groups the state edits by root, and puts first the roots that gain entries.
-// An object then arrives before it leaves, and is in some state wherever the round is cut off.
+// inPushOrder groups the state edits by root, and puts first the roots that gain entries. An object is then
+// added to its new state before it is removed from the old one, so an interruption never leaves it in neither.
 func inPushOrder(jobs []*Job) [][]*task {
 	pushes := lists.GroupBy(lists.Where(tasksOf(jobs), is[stateEdit]), targetOf)
 	gains := func(edits []*task) bool {
@@ -84,9 +84,9 @@ func inPushOrder(jobs []*Job) [][]*task {
 	return append(lists.Where(pushes, gains), lists.Where(pushes, func(edits []*task) bool { return !gains(edits) })...)
 }
 
-// keepsAnOwner refuses an undo that takes entries out of another root while the
-// repair's own lacks them, as it does once a later repair has finished a transfer.
-func (r *round) keepsAnOwner(jobs []*Job) error {
+// refuseIfOwnerless refuses an undo that removes entries from another root while the repaired root does not have
+// them. That happens after a later repair has finished a transfer.
+func (r *round) refuseIfOwnerless(jobs []*Job) error {
 	leaving := lists.Where(tasksOf(jobs), func(k *task) bool {
 		return is[forget](k) && k.In() != fix.OwnRoot && !slices.ContainsFunc(k.job.tasks, is[reinstate])
 	})
@@ -102,18 +102,18 @@ func (r *round) keepsAnOwner(jobs []*Job) error {
 	for _, k := range leaving {
 		for _, addr := range k.effect().objects {
 			if object := k.target.state.Object(addr); object != nil && !held[object.Digest()] {
-				return ErrWouldLose.About(addr.String(), "only the root %s holds %s now; "+
-					"first undo the later repair that took it out of this root", k.In(), addr)
+				return ErrWouldLose.About(addr.String(), "only the root %s has %s now; "+
+					"first undo the later repair that removed the object from this root", k.In(), addr)
 			}
 		}
 	}
 	return nil
 }
 
-// keepsOneOwner is given a step of which nothing is left to reverse, and the inverses of the steps after it.
-// It refuses to put an entry back that is no longer where a transfer left it. The object may have
-// another address or another root by now, and the next apply here would destroy it.
-func keepsOneOwner(step *journal.Step, inverses []fix.Step) error {
+// refuseIfTwoOwners takes a step that no longer needs reversing, and the inverses of the later steps. It refuses to
+// restore an entry that is no longer where a transfer put it. The object may have another address or another
+// root by now, and the next apply here would destroy it.
+func refuseIfTwoOwners(step *journal.Step, inverses []fix.Step) error {
 	putsBack := slices.ContainsFunc(inverses, func(inverse fix.Step) bool {
 		_, reinstates := inverse.(fix.Reinstate)
 		return reinstates && inverse.In() == fix.OwnRoot
@@ -122,6 +122,6 @@ func keepsOneOwner(step *journal.Step, inverses []fix.Step) error {
 	if !putsBack || fix.Root(step.Root) == fix.OwnRoot || step.Inverse.Action != journal.Forget || len(arrived) == 0 {
 		return nil
 	}
-	return ErrChanged.About(arrived[0].String(), "the root %s no longer has %s; if the object has moved on, "+
-		"undoing would give it two owners, so first move it back there", step.Root, arrived[0])
+	return ErrChanged.About(arrived[0].String(), "the root %s no longer has %s; if the object has moved again, "+
+		"an undo would give it two owners, so first move it back to that root", step.Root, arrived[0])
 }

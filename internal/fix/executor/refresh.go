@@ -16,7 +16,7 @@ type refresh struct{ fix.Refresh }
 func (s refresh) effect() effect {
 	if len(s.Outputs) > 0 {
 		return effect{
-			objects: s.Targets, state: true, irreversible: "a saved output stays, since others may have read it",
+			objects: s.Targets, state: true, irreversible: "a saved output stays, since other roots may have read it",
 		}
 	}
 	return onState(journal.Reinstate, s.Targets...)
@@ -25,7 +25,7 @@ func (s refresh) effect() effect {
 func (s refresh) preview(ctx context.Context, k *task) error {
 	if s.Place != "" && s.Place != k.target.Snapshot.Place() {
 		return ErrUnknownRoot.About(string(s.In()),
-			"the root %s is now set up for another state than the one that is read",
+			"the root %s no longer uses the state that this root reads",
 			s.In())
 	}
 	saved, err := s.plan(ctx, k.target)
@@ -54,7 +54,7 @@ func (s refresh) plan(ctx context.Context, t *target) (*savedPlan, error) {
 		}
 	}
 	saved.changes = append(saved.changes, t.round.describeAll(plan.Changes)...)
-	saved.doubts, err = guardRefresh(plan, s.Refresh)
+	saved.reviewReasons, err = guardRefresh(plan, s.Refresh)
 	if err != nil || len(s.Outputs) == 0 && !s.Moves {
 		return saved, err
 	}
@@ -70,8 +70,9 @@ func outputValue(value attr.Value) attr.Value {
 	return attr.Object(map[string]attr.Value{"value": value})
 }
 
-// guardOutputs passes a plan that removes no output, since other roots may read it. If any are
-// wanted, it must give each a value and change no other: that may come of a variable that this run lacks.
+// guardOutputs passes a plan that removes no output, since other roots may read it. If any outputs are wanted,
+// the plan must give each a value and must change no other output. Such a change may come from a variable that
+// this run does not have.
 func guardOutputs(plan *tfplan.Plan, wanted []string) error {
 	for _, output := range plan.Outputs {
 		if output.Removes() || len(wanted) > 0 && !output.Action.Idle() && !output.Before().IsNull() {

@@ -33,7 +33,7 @@ func (s *reimport) preview(ctx context.Context, k *task) (err error) {
 		if len(state.Instance(object.Address)) > 0 && !forgotten[object.Address] {
 			return fmt.Errorf("%s %w", object.Address, tfstate.ErrTaken)
 		}
-		if err := k.target.standsAlone(object.From); err != nil {
+		if err := k.target.namesOneObject(object.From); err != nil {
 			return err
 		}
 		k.job.does(object.From, "forget")
@@ -55,7 +55,7 @@ func (s *reimport) importPrivately(ctx context.Context, k *task) (*tfstate.State
 	if err != nil {
 		return nil, err
 	}
-	// A targeted plan cannot be shown while an entry outside it awaits its provider's upgrade.
+	// A targeted plan cannot be shown while an entry outside it still needs its provider's state upgrade.
 	plan, err := t.speculate(ctx, terraform.PlanRequest{Overlay: overlay}, imports.Objects...)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (s *reimport) importPrivately(ctx context.Context, k *task) (*tfstate.State
 	return t.Engine.PriorState(plan)
 }
 
-// keepsSecrets refuses to drop the only copy of a value that no server gives back.
+// keepsSecrets refuses to drop the only copy of a secret that the server does not return.
 func (s *reimport) keepsSecrets(plan *tfplan.Plan) error {
 	for _, object := range s.Objects {
 		change := plan.Change(object.Address)
@@ -82,7 +82,7 @@ func (s *reimport) keepsSecrets(plan *tfplan.Plan) error {
 		for _, name := range object.Secrets.Keys() {
 			if slices.ContainsFunc(object.Secrets.Get(name).Secrets(), isLost) {
 				return ErrWouldLose.About(object.From.String(),
-					"an import does not bring back the secret in %s of %s", name, object.From)
+					"an import does not restore the secret in %s of %s", name, object.From)
 			}
 		}
 	}
@@ -95,7 +95,8 @@ func (s *reimport) edit(_ *target, state *tfstate.Editor) error {
 	}
 	for _, addr := range s.Imports().Addresses() {
 		if s.imported.Object(addr) == nil {
-			return ErrImportFails.About(addr.String(), "the plan that imported %s does not hold its entry", addr)
+			return ErrImportFails.About(addr.String(),
+				"the plan that imported %s does not contain its state entry", addr)
 		}
 	}
 	return state.Copy(s.imported, s.Imports().Addresses()...)

@@ -24,7 +24,7 @@ type relock struct {
 
 func (*relock) effect() effect {
 	effect := onFile(tfconfig.LockFile)
-	effect.unlocked, effect.irreversible = true, initLasts
+	effect.unlocked, effect.irreversible = true, initIsIrreversible
 	return effect
 }
 
@@ -49,7 +49,7 @@ func (s *relock) preview(ctx context.Context, k *task) error {
 	return initialise{}.preview(ctx, k)
 }
 
-// addHashes takes nothing but hashes from the engine, so no version can change.
+// addHashes takes only hashes from the engine, so no version can change.
 func (s *relock) addHashes(ctx context.Context, k *task, request terraform.LockRequest) error {
 	name := request.Provider.ForDisplay() + " " + request.Version
 	entries := tfconfig.ParseLockFile(s.content, k.target.Snapshot.Engine.IsOpenTofu())
@@ -69,12 +69,13 @@ func (s *relock) addHashes(ctx context.Context, k *task, request terraform.LockR
 		k.job.note(fmt.Sprintf("The lock file already has the hash of %s, as %s serves it.", name, request.From))
 		return nil
 	case entry.ListsAllPlatforms() && slices.ContainsFunc(added, isOfZip):
-		return ErrUntrusted.About(name, "%s now serves other packages of %s than those that the lock file lists "+
-			"for every platform; find out why before you trust them", request.From, name)
+		return ErrUntrusted.About(name, "%s now serves packages of %s that the lock file does not list, "+
+			"although the file covers every platform; find out why before you trust them", request.From, name)
 	case request.From.Kind == cliconfig.Direct:
-		k.job.note(fmt.Sprintf("This trusts the checksums that its registry now publishes for %s.", name))
+		k.job.note(fmt.Sprintf("This fix trusts the checksums that the registry now publishes for %s.", name))
 	default:
-		k.job.note(fmt.Sprintf("This trusts the package of %s in %s. No signature vouches for it.", name, request.From))
+		k.job.note(fmt.Sprintf("This fix trusts the package of %s in %s. No signature confirms the package.",
+			name, request.From))
 	}
 	s.content, err = entry.WithHashes(s.content, added)
 	return err

@@ -36,8 +36,8 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 	}
 	for _, object := range current.Managed() {
 		if file.Object(object.Address) == nil {
-			return ErrWouldLose.About(object.Address.String(), "%s lacks %s, which pushing it would lose",
-				s.File, object.Address)
+			return ErrWouldLose.About(object.Address.String(),
+				"%s does not have %s, so a push would lose that object", s.File, object.Address)
 		}
 	}
 	if file.Extends(current) {
@@ -95,7 +95,7 @@ func (t *target) readState(file string) (*tfstate.State, error) {
 	}
 	state, err := tfstate.Parse(data)
 	if err == nil && len(state.Objects) == 0 {
-		err = errors.New("it holds no objects")
+		err = errors.New("the file has no objects")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", file, err)
@@ -103,9 +103,9 @@ func (t *target) readState(file string) (*tfstate.State, error) {
 	return state, nil
 }
 
-// restores tells what the state gains by becoming another. An object that comes
-// back tainted or undeclared, or that fails the plan, is still better known than
-// lost, so the preview shows that and does not refuse it.
+// restores records in the preview what the restored state adds and changes. An object may come back tainted or
+// undeclared, or may make the plan fail. Having such an object in the state is still better than losing it, so
+// the preview shows the problem and does not refuse the fix.
 func (k *task) restores(restored *tfstate.State) {
 	current := k.target.state
 	for _, object := range restored.Objects {
@@ -121,8 +121,8 @@ func (k *task) restores(restored *tfstate.State) {
 		k.mayDestroy = append(k.mayDestroy, object.Address)
 	}
 	k.mayFail = true
-	// Not its Version, whose lineage an empty backend may make up anew at each read.
+	// The state's Version is not used, since an empty backend may report a new lineage at each read.
 	for _, object := range restored.Objects {
-		k.job.grounds = append(k.job.grounds, object.Digest())
+		k.job.inputDigests = append(k.job.inputDigests, object.Digest())
 	}
 }

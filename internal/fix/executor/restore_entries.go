@@ -19,8 +19,8 @@ func (s restore) effect() effect {
 	return effect
 }
 
-// preview lets the restored objects, and no others, be replaced by the next plan:
-// the configuration may have changed since, and they are still better known than lost.
+// preview lets the restored objects, and no others, be replaced by the next plan: the configuration may have
+// changed since that version, and having them in the state is still better than losing them.
 func (s restore) preview(_ context.Context, k *task) error {
 	if err := s.keepsDeposed(k.target.state); err != nil {
 		return err
@@ -37,8 +37,8 @@ func (s restore) preview(_ context.Context, k *task) error {
 			change := k.target.round.describe(addr.String(), "update in the state", differences)
 			k.job.Changes = append(k.job.Changes, change)
 			if held.Attributes().Get("id").Text() != earlier.Attributes().Get("id").Text() {
-				k.job.note("The state then no longer holds the present object of " + addr.String() +
-					", and nothing deletes that one.")
+				k.job.note("The state will no longer have the current object of " + addr.String() +
+					", and nothing will delete that object.")
 			}
 		}
 	}

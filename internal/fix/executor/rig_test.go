@@ -92,7 +92,7 @@ func (r *rig) undo() {
 	r.run(preview)
 }
 
-// jobsOf gives each job another kind, since the kind must decide nothing but what is undone together.
+// jobsOf gives each job another kind, since the kind must decide only which jobs are undone together.
 func jobsOf(fixes ...[]fix.Step) []*executor.Job {
 	jobs := make([]*executor.Job, len(fixes))
 	for i, steps := range fixes {

@@ -19,7 +19,7 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// An Engine plans in one root and writes its state. Local gives the real one.
+// An Engine plans in one root and writes its state. Local returns the real Engine.
 type Engine interface {
 	// SpeculateImports makes a plan, as if the objects had been imported. It changes nothing.
 	SpeculateImports(context.Context, terraform.PlanRequest, []terraform.Import) (*tfplan.Plan, error)
@@ -31,7 +31,7 @@ type Engine interface {
 	// LockProviders fetches a provider's package and returns its hashes. It changes nothing.
 	LockProviders(context.Context, terraform.LockRequest) ([]string, error)
 
-	// Push must refuse a state whose serial is not above the stored one's.
+	// Push must refuse a state whose serial is not higher than the stored serial.
 	Push(context.Context, *tfstate.State) error
 	Apply(context.Context, *tfplan.Plan, terraform.Env) error
 	Import(ctx context.Context, addr addrs.Address, id string, env terraform.Env) error
@@ -59,14 +59,14 @@ type Root struct {
 	Kube     func(context.Context, addrs.ProviderConfig) (*kubeapi.Cluster, error)
 }
 
-// A target is a Root with what the round has learnt of it and done to it.
+// A target is a Root together with the round's data about that root.
 type target struct {
 	Root
 	name  fix.Root
 	round *round
 	files projectFiles
 
-	// state is what the state must be: as diagnosed, or as our last step left it.
+	// state is the expected state: as it was diagnosed, or as the round's last step left it.
 	state   *tfstate.State
 	version string
 	pulled  bool // nothing has happened since state was read
@@ -76,7 +76,7 @@ type target struct {
 	// provesLate is set if the proof has to wait until the state is written.
 	provesLate bool
 
-	proofs   []*trial // those that passed
+	proofs   []*trial // the trials that passed
 	imported map[addrs.Address]bool
 	backups  map[string]*tfstate.State // by path, since many steps of an undo share one
 	triggers map[*tfconfig.Module][]trigger
@@ -99,19 +99,19 @@ func (r *round) targetFor(name fix.Root, root Root) *target {
 	}
 }
 
-// target returns the root that a step names, and opens it if it is the first to.
+// target returns the root that a step names, and opens the root on the first call.
 func (r *round) target(ctx context.Context, name fix.Root) (*target, error) {
 	if i := slices.IndexFunc(r.targets, func(t *target) bool { return t.name == name }); i >= 0 {
 		return r.targets[i], nil
 	}
 	if r.Other == nil {
 		return nil, ErrUnknownRoot.About(string(name),
-			"it writes to the root %s, which is not part of this run", name)
+			"the fix writes to the root %s, which is not part of this run", name)
 	}
 	root, err := r.Other(ctx, name)
 	if err != nil {
 		return nil, ErrUnknownRoot.About(string(name),
-			"it writes to the root %s, which cannot be read: %w", name, err)
+			"the fix writes to the root %s, which cannot be read: %w", name, err)
 	}
 	return r.newTarget(name, root), nil
 }
@@ -121,20 +121,20 @@ func (t *target) confirmState(ctx context.Context) error {
 	state, err := t.Engine.PullState(ctx)
 	switch {
 	case err != nil && t.Snapshot.StateErr != nil && len(t.state.Raw) == 0 && ctx.Err() == nil:
-		// It is as unreadable as it was, and that is what is being repaired.
+		// The state was already unreadable at the diagnosis, and the round is repairing that.
 	case err != nil:
 		return fmt.Errorf("reading the state again: %w", err)
 	case state.Version() != t.version:
 		return ErrStateChanged.Errorf("the state has changed since the preview, so the fix was stopped; run again")
 	default:
-		// The version leaves out outputs, and a push must not put older ones back.
+		// The version leaves out outputs, and a push must not restore older outputs.
 		t.state = state
 	}
 	t.pulled = true
 	return nil
 }
 
-// readBack reads the state after a write of our own.
+// readBack reads the state after the round has written it.
 func (t *target) readBack(ctx context.Context) error {
 	t.revision++
 	ctx, cancel := parallel.WithGrace(ctx, runner.WriteGrace)
@@ -180,8 +180,8 @@ func sameDigests(a, b journal.Digests) bool {
 	return maps.Equal(a.Objects, b.Objects) && maps.Equal(a.Files, b.Files) && maps.Equal(a.Entries, b.Entries)
 }
 
-// speculate makes a plan. A targeted one is widened by whatever Terraform demands
-// for the sake of pending moves, and the guard judges what that brings in.
+// speculate makes a plan. If Terraform demands more targets because of pending moves, speculate adds them. The
+// guard then checks the changes that those targets add.
 func (t *target) speculate(
 	ctx context.Context, request terraform.PlanRequest, imports ...terraform.Import,
 ) (*tfplan.Plan, error) {

@@ -14,9 +14,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// Run carries out the jobs that were not refused, and sets the outcome of each.
-// One that fails does not stop the others. The error is for what stops them all.
-// A Preview can be run once.
+// Run carries out the jobs that were not refused, and sets the outcome of each. A job that fails does not stop
+// the others. Run returns an error only for a problem that stops all the jobs. A Preview can be run once.
 func (p *Preview) Run(ctx context.Context) error {
 	r, jobs := p.round, liveJobs(p.Jobs)
 	if slices.ContainsFunc(p.Jobs, func(j *Job) bool { return j.Ran }) {
@@ -43,8 +42,8 @@ func (p *Preview) Run(ctx context.Context) error {
 	return nil
 }
 
-// run takes the applies first, each on the files and the state that its preview
-// saw. The other jobs then share their writes.
+// run runs the applies first, each on the files and the state that its preview saw. The other jobs then share
+// their writes.
 func (r *round) run(ctx context.Context, jobs []*Job) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -74,7 +73,7 @@ func (r *round) run(ctx context.Context, jobs []*Job) error {
 	return errors.Join(r.journalled(ctx, liveJobs(others), r.write), ctx.Err())
 }
 
-// checkLocksAndStates stops the jobs in each root that someone else is at work in.
+// checkLocksAndStates stops the jobs in each root whose state someone else has locked or written.
 func (r *round) checkLocksAndStates(ctx context.Context, jobs []*Job) {
 	for _, t := range r.targets {
 		tasks := t.tasksOf(jobs)
@@ -86,7 +85,7 @@ func (r *round) checkLocksAndStates(ctx context.Context, jobs []*Job) {
 		})
 		if len(needLock) > 0 {
 			if err := t.Engine.ProbeLock(ctx); err != nil {
-				stopAll(needLock, fmt.Errorf("%w; nothing is repaired while another run may be at work", err))
+				stopAll(needLock, fmt.Errorf("%w; tfrepair repairs nothing while another run may be active", err))
 			}
 		}
 		if len(t.tasksOf(jobs)) == 0 {
@@ -98,8 +97,8 @@ func (r *round) checkLocksAndStates(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// recheck must follow the test of the lock: while anyone holds that, an object may
-// be in mid-creation, and what the rules then see means nothing.
+// recheck must follow the test of the lock: while another run holds the lock, that run may be creating an
+// object, and the rules' results are unreliable.
 func (r *round) recheck(ctx context.Context, jobs []*Job) {
 	if r.undoes == nil && len(liveJobs(jobs)) > 0 {
 		for job, err := range r.Recheck(ctx, liveJobs(jobs)) {
@@ -108,8 +107,8 @@ func (r *round) recheck(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// proveAgain repeats the proof, and stops each job for whose own objects it shows
-// something that the preview did not.
+// proveAgain repeats the proof, and stops a job if the new plan has a change to the job's objects that the
+// preview did not show.
 func (r *round) proveAgain(ctx context.Context, jobs []*Job) {
 	previewed := map[*Job][]Change{}
 	for _, job := range jobs {
@@ -136,7 +135,8 @@ func (k *task) stopIfChanged(previewed []Change) {
 	}
 }
 
-// writeKeysOf ties an apply to those of its journal entry, and to those whose plan it may share.
+// writeKeysOf returns keys that group an apply with the applies of the same journal entry, and with the applies
+// that may share its plan.
 func (r *round) writeKeysOf(job *Job) []fix.Kind {
 	if job.sharedApply() != nil {
 		return []fix.Kind{r.entryKeyOf(job), job.Fix.Kind}
@@ -161,8 +161,8 @@ func (r *round) writeEach(ctx context.Context, jobs []*Job) {
 // the imports, which end their fixes, share one apply.
 func (r *round) write(ctx context.Context, jobs []*Job) {
 	runCommands(ctx, lists.Where(tasksOf(jobs), (*task).precedesEdits))
-	stopUnfitEdits(jobs)
-	if r.undoes == nil && slices.ContainsFunc(r.jobs, (*Job).leftTheProof) {
+	stopInvalidEdits(jobs)
+	if r.undoes == nil && slices.ContainsFunc(r.jobs, (*Job).invalidatesProof) {
 		r.proveAgain(ctx, liveJobs(jobs))
 	}
 	for _, t := range r.targets {
@@ -203,8 +203,8 @@ func (k *task) precedesEdits() bool {
 	return len(k.earlier()) < slices.IndexFunc(k.job.tasks, changesOverlay)
 }
 
-// leftTheProof reports whether a job that the others may rest on has been stopped.
-func (j *Job) leftTheProof() bool {
+// invalidatesProof reports whether a job that the others may depend on has been stopped.
+func (j *Job) invalidatesProof() bool {
 	return !j.live() && (slices.ContainsFunc(j.tasks, changesOverlay) || len(importsOf(j.tasks).Objects) > 0)
 }
 

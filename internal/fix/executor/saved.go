@@ -16,8 +16,8 @@ type savedPlan struct {
 	revision   int // of the root, when the plan was made
 
 	// For a plan that the guard has passed: what it does, and why it needs review.
-	changes []Change
-	doubts  []string
+	changes       []Change
+	reviewReasons []string
 }
 
 func (t *target) savedPlan(plan *tfplan.Plan, applicable bool) *savedPlan {
@@ -32,19 +32,19 @@ func (t *target) canApply(saved *savedPlan) bool {
 func (k *task) willApply(saved *savedPlan) {
 	k.saved = saved
 	k.job.Changes = append(k.job.Changes, saved.changes...)
-	k.job.raise(saved.doubts...)
+	k.job.raise(saved.reviewReasons...)
 }
 
-// applyAsPreviewed applies a previewed plan. If that can no longer be
-// applied, because earlier steps have written or the user took their time, it
-// plans again, and goes on only if the new plan does nothing that was not shown.
+// applyAsPreviewed applies a previewed plan. That plan may no longer be valid, because earlier steps have
+// written or a person has read the preview. In that case applyAsPreviewed plans again, and applies only if the
+// new plan does nothing that was not shown.
 func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, error)) error {
 	if k.target.canApply(k.saved) {
 		return k.target.Engine.Apply(ctx, k.saved.plan, nil)
 	}
 	saved, err := replan()
 	if err == nil {
-		err = saved.keepsTo(k.saved.changes)
+		err = saved.doesOnly(k.saved.changes)
 	}
 	if err != nil {
 		return untouchedError{err}
@@ -52,8 +52,8 @@ func (k *task) applyAsPreviewed(ctx context.Context, replan func() (*savedPlan, 
 	return k.target.Engine.Apply(ctx, saved.plan, nil)
 }
 
-// keepsTo refuses a plan that does something which was not shown.
-func (p *savedPlan) keepsTo(shown []Change) error {
+// doesOnly refuses a plan that does something which was not shown.
+func (p *savedPlan) doesOnly(shown []Change) error {
 	bySubject := map[string][]Change{}
 	for _, change := range shown {
 		bySubject[change.Subject] = append(bySubject[change.Subject], change)

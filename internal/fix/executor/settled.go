@@ -12,8 +12,8 @@ import (
 	"tfrepair/internal/words"
 )
 
-// unsettled refuses an edit whose proof still has the diff that it is there to end.
-// No plan can show that for an apply before it has run.
+// unsettled refuses an edit if the proof still has the diff that the edit should remove. For an apply, no plan
+// can show that in advance.
 func (k *task) unsettled(plan *tfplan.Plan) error {
 	diff := k.job.Fix.Settles
 	if k.job.applies() || k.In() != fix.OwnRoot {
@@ -25,7 +25,7 @@ func (k *task) unsettled(plan *tfplan.Plan) error {
 	return nil
 }
 
-// remainsOf says what a plan would still do of a diff, or returns "".
+// remainsOf describes the part of a diff that a plan still has, or returns "".
 func remainsOf(diff fix.Diff, plan *tfplan.Plan) string {
 	change := plan.Change(diff.Address)
 	switch {
@@ -44,15 +44,15 @@ func remainsOf(diff fix.Diff, plan *tfplan.Plan) string {
 	return "change " + words.Few(words.Of(paths), maxNamed) + " of " + diff.Address.String()
 }
 
-// verifySettled fails each job whose diff is back in the plan that follows the
-// round, at its own object or at another.
+// verifySettled fails each job whose diff is back in the plan that follows the round, at the same object or at
+// another object.
 func (t *target) verifySettled(next *tfplan.Plan, jobs []*Job) {
 	jobs = lists.Where(liveJobs(jobs), func(j *Job) bool { return !j.Fix.Settles.Address.IsZero() })
 	for _, job := range jobs {
 		diff := job.Fix.Settles
 		if what := remainsOf(diff, next); what != "" {
 			job.stop(ErrDiffReturns.About(diff.Address.String(),
-				"its fix ran, but the next plan would %s again, so no apply ends this diff", what))
+				"its fix ran, but the next plan would %s again, so no apply removes this diff", what))
 		}
 	}
 	for _, outside := range next.Drift {
@@ -60,17 +60,18 @@ func (t *target) verifySettled(next *tfplan.Plan, jobs []*Job) {
 		if before == nil || now == nil || !before.Action.Idle() || now.Action.Idle() {
 			continue
 		}
-		for _, job := range t.disturbers(outside, lists.Where(jobs, (*Job).applies)) {
+		for _, job := range t.likelyCauses(outside, lists.Where(jobs, (*Job).applies)) {
 			job.stop(ErrDiffReturns.About(outside.Address.String(),
-				"its fix ran, but that has moved the diff to %s: the two resources set the same thing, "+
-					"and each apply undoes the one before", outside.Address))
+				"its fix ran, but it has moved the diff to %s: the two resources set the same thing, "+
+					"and each apply undoes the previous apply", outside.Address))
 		}
 	}
 }
 
-// disturbers picks the jobs that may be why an object has drifted during the round: one
-// of the two depends on the other, or they have a value that names an object in common.
-func (t *target) disturbers(outside *tfplan.Change, jobs []*Job) []*Job {
+// likelyCauses returns the jobs that may have made an object drift during the round. Either the job's object or
+// the drifted object depends on the other, or the drifted object contains the ID or the name of the job's
+// object.
+func (t *target) likelyCauses(outside *tfplan.Change, jobs []*Job) []*Job {
 	other := []addrs.Address{outside.Address}
 	follows, precedes := t.Snapshot.DependsOn(other), t.Snapshot.Prerequisites(other)
 	held := lists.Set(outside.Before().Strings())

@@ -12,28 +12,29 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A sharedApply is one saved plan that makes the applies of several jobs, so that
-// their number does not decide how many processes a round starts.
+// A sharedApply is one saved plan that makes the applies of several jobs, so that a round does not start more
+// processes for more jobs.
 type sharedApply struct {
 	*target
-	// tasks are those whose changes the plan holds.
+	// tasks are the steps whose changes are in the plan.
 	tasks []*task
 	saved *savedPlan
 	// alone holds each task as it was before it got its part of the plan.
 	alone map[*task]unshared
-	// made holds the tasks that an apply carried out although it failed.
+	// made holds the tasks whose changes were made although the apply failed.
 	made map[*task]bool
 }
 
-// An unshared is an apply as its fix gave it, and what its job showed until then.
+// An unshared is an apply as its fix gave it, with the changes and notes that its job had before the plan was
+// shared.
 type unshared struct {
 	step    apply
 	changes []Change
 	notes   []string
 }
 
-// shareApplies previews together the jobs that can share a plan. Those that it
-// leaves out are previewed alone, which tells each its own reason for a refusal.
+// shareApplies previews together the jobs that can share a plan. The other jobs are previewed separately, so
+// that each refused job gets its own reason.
 func (r *round) shareApplies(ctx context.Context, jobs []*Job) {
 	type key struct {
 		*target
@@ -53,8 +54,8 @@ func (r *round) shareApplies(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// reshareApplies previews again the applies that shared a plan with a job that has been refused
-// since. That job may have been the one to show a change which the others make too.
+// reshareApplies previews again the applies that shared a plan with a job that has been refused since. The
+// refused job may have been the only one to show a change that the other jobs also make.
 func (r *round) reshareApplies(ctx context.Context, jobs []*Job) {
 	for _, together := range lists.GroupBy(liveJobs(jobs), (*Job).sharedApply) {
 		s := together[0].sharedApply()
@@ -65,7 +66,7 @@ func (r *round) reshareApplies(ctx context.Context, jobs []*Job) {
 		for _, k := range live {
 			before := s.alone[k]
 			k.shared, k.previewed, k.job.Changes, k.job.Notes = nil, false, before.changes, before.notes
-			k.become(before.step)
+			k.replaceApply(before.step)
 		}
 		s.preview(ctx, live)
 		for _, job := range together {
@@ -74,8 +75,8 @@ func (r *round) reshareApplies(ctx context.Context, jobs []*Job) {
 	}
 }
 
-// mayShareApply picks the jobs that end in a plain apply. They need review already,
-// so nothing that the plan shows can take one of them past its limit.
+// mayShareApply picks the jobs that end in a plain apply. They need review already, so nothing that the plan
+// shows can raise their risk above their limit.
 func (j *Job) mayShareApply() bool {
 	step, ok := j.lastTask().operation.(apply)
 	return ok && j.Risk >= fix.Review && j.Limit >= j.Risk && len(step.Request().Replace) == 0 &&
@@ -107,7 +108,7 @@ func (s *sharedApply) preview(ctx context.Context, tasks []*task) {
 		widened, saved, err := joined.plan(ctx, s.target, overlay)
 		if err == nil {
 			s.tasks, s.saved = tasks, saved
-			s.handOut(widened.Intents[len(joined.Intents):])
+			s.distribute(widened.Intents[len(joined.Intents):])
 			return
 		}
 		concerned := lists.Set(s.concerned(tasks, saved, err))
@@ -118,7 +119,8 @@ func (s *sharedApply) preview(ctx context.Context, tasks []*task) {
 	}
 }
 
-// concerned picks the tasks that a refusal is about, and those that depend on what it is about or trigger it.
+// concerned picks the tasks that a refusal is about, and the tasks that depend on the refused object or trigger
+// its replacement.
 func (s *sharedApply) concerned(tasks []*task, saved *savedPlan, err error) []*task {
 	var blamed []addrs.Address
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
@@ -146,9 +148,9 @@ func (s *sharedApply) concerned(tasks []*task, saved *savedPlan, err error) []*t
 	return concerned
 }
 
-// handOut shows each job its part of the plan. A triggered replacement goes to a job
-// that fires it, and what is nobody's own, such as a pending move, goes to the first.
-func (s *sharedApply) handOut(triggered []fix.Intent) {
+// distribute shows each job its part of the plan. A triggered replacement goes to a job that fires it, and a
+// change that belongs to no job, such as a pending move, goes to the first job.
+func (s *sharedApply) distribute(triggered []fix.Intent) {
 	owners, parts := map[addrs.Address]*task{}, map[*task]*tfplan.Plan{}
 	for _, k := range s.tasks {
 		k.shared, k.previewed, parts[k] = s, true, &tfplan.Plan{}
@@ -161,8 +163,8 @@ func (s *sharedApply) handOut(triggered []fix.Intent) {
 		k := s.tasks[max(0, slices.IndexFunc(s.tasks, fires))]
 		step := k.operation.(apply)
 		step.Intents = append(slices.Clip(step.Intents), intent)
-		k.become(step)
-		k.job.raise(carriedDoubts([]fix.Intent{intent})...)
+		k.replaceApply(step)
+		k.job.raise(reasonsForTriggered([]fix.Intent{intent})...)
 		owners[intent.Address] = k
 	}
 	partOf := func(addr addrs.Address) *tfplan.Plan {
@@ -181,13 +183,13 @@ func (s *sharedApply) handOut(triggered []fix.Intent) {
 	}
 	for _, k := range s.tasks {
 		part := &savedPlan{plan: parts[k], changes: s.round.describeAll(parts[k].Changes)}
-		s.addRuns(part)
+		s.addActionsAndProvisioners(part)
 		k.job.Changes = append(k.job.Changes, part.changes...)
-		k.job.raise(slices.Concat(pendingMoves(part.plan), part.doubts)...)
+		k.job.raise(slices.Concat(pendingMoves(part.plan), part.reviewReasons)...)
 	}
 }
 
-// fires reports whether what a plan does for a task may trigger the replacement of an instance.
+// fires reports whether a task's planned changes may trigger the replacement of an instance.
 func (s *sharedApply) fires(k *task, plan *tfplan.Plan, instance addrs.Address) bool {
 	own := &tfplan.Plan{}
 	for _, intent := range k.operation.(apply).Intents {

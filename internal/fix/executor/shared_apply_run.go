@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// run applies the plan. Where that is out of date, or holds the changes of a job that
-// has been stopped, it plans again until the jobs that are left have a plan of their own.
+// run applies the plan. If the plan is out of date, or has the changes of a stopped job, run plans again until
+// it has a plan with only the remaining jobs.
 func (s *sharedApply) run(ctx context.Context) {
 	var shown []Change
 	for _, k := range lists.Where(s.tasks, func(k *task) bool { return k.job.Refusal == nil }) {
@@ -30,7 +30,7 @@ func (s *sharedApply) run(ctx context.Context) {
 func (s *sharedApply) replan(ctx context.Context, tasks []*task, shown []Change) {
 	_, saved, err := s.joined(tasks).plan(ctx, s.target, terraform.Overlay{})
 	if err == nil {
-		err = saved.keepsTo(shown)
+		err = saved.doesOnly(shown)
 	}
 	if err != nil {
 		if concerned := s.concerned(tasks, saved, err); len(concerned) > 0 {
@@ -51,8 +51,8 @@ func (s *sharedApply) apply(ctx context.Context) error {
 	return err
 }
 
-// findMade asks a new plan which tasks a failed apply got done. Terraform goes on
-// with every object that does not depend on the one that failed.
+// findMade uses a new plan to find the tasks that a failed apply finished. Terraform continues with every
+// object that does not depend on the one that failed.
 func (s *sharedApply) findMade(ctx context.Context) {
 	plan, err := s.speculate(ctx, s.joined(s.tasks).Request())
 	if err != nil {

@@ -28,7 +28,7 @@ func undos(names ...string) []*executor.Job {
 	return jobs
 }
 
-// missing makes the objects absent until an apply has run, and those that return absent for good.
+// missing makes the objects absent until an apply has run, and those that return absent permanently.
 func missing(f *fakeRoot, returns string, names ...string) {
 	f.plans = func(world) actions {
 		planned := actions{}

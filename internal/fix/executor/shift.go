@@ -29,7 +29,7 @@ func (s shift) preview(_ context.Context, k *task) error {
 		k.job.does(move.To, "move from "+move.From.String())
 		k.mayDestroy = append(k.mayDestroy, move.To)
 	}
-	// The plan had a delete at such an address before, but of another object.
+	// The plan may already have had a delete at such an address, but that delete was for another object.
 	k.refills = k.mayDestroy
 	return nil
 }

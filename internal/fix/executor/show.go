@@ -11,7 +11,7 @@ import (
 	"tfrepair/internal/words"
 )
 
-// showNextPlans tells each job what the next plan will want that the present one does not.
+// showNextPlans records in each job the changes that the next plan will have and the current plan does not.
 func showNextPlans(jobs []*Job, trials []*trial) {
 	for _, job := range jobs {
 		job.NextPlanChanges = nil
@@ -35,7 +35,7 @@ func (tr *trial) show() {
 		maps.Copy(refilled, lists.Set(k.refills))
 	}
 	for _, change := range tr.plan.Active() {
-		if slices.Contains(tr.unclear, change.Address) || tr.ofBystander() {
+		if slices.Contains(tr.unclear, change.Address) || tr.ofOtherEnv() {
 			continue
 		}
 		earlier := counterpart(tr.Snapshot.Plan, change)
@@ -46,9 +46,11 @@ func (tr *trial) show() {
 		described := tr.round.describeChange(change)
 		for _, job := range concerned(change.Address) {
 			job.NextPlanChanges = append(job.NextPlanChanges, described)
-			// A taint was there all along, and it is chance whether a plan gets to it before a provider crashes.
+			// A tainted object's replacement was already pending. Whether a plan reaches it before a provider
+			// crashes is random.
 			if earlier == nil && change.Action.Destroys() && !isTainted(change) && tr.Snapshot.Plan.Failed() {
-				job.raise(fmt.Sprintf("The next plan will %s %s, which the failing plan does not reach.",
+				job.raise(fmt.Sprintf(
+					"The next plan will %s %s. The current plan fails before it reaches that object.",
 					change.Action, change.Address))
 			}
 		}
@@ -66,8 +68,8 @@ func (tr *trial) show() {
 	}
 }
 
-// showCancelled tells of the pending replacements that the steps take out of the
-// plan, other than those that they are there to prevent.
+// showCancelled adds a note about the pending replacements that the steps remove from the plan. It leaves out
+// the replacements that the steps are meant to prevent.
 func (tr *trial) showCancelled(concerned func(addrs.Address) []*Job) {
 	if tr.replacing {
 		return
@@ -85,7 +87,8 @@ func (tr *trial) showCancelled(concerned func(addrs.Address) []*Job) {
 		}
 	}
 	for job, addresses := range cancelled {
-		job.note(fmt.Sprintf("With this, %s no longer replaces %s.", tr.nextPlanName(), words.Few(addresses, maxNamed)))
+		job.note(fmt.Sprintf("After this fix, %s no longer replaces %s.",
+			tr.nextPlanName(), words.Few(addresses, maxNamed)))
 	}
 }
 
@@ -99,8 +102,8 @@ func (t *target) nextPlanName() string {
 	return "the next plan of the root " + string(t.name)
 }
 
-// ownersOf returns a function that gives the jobs which answer for an address:
-// the one that names it or, if none does, all with a step that counts.
+// ownersOf returns a function that gives the jobs that are responsible for an address. That is the job that
+// names the address or, if no job names it, every job with a step that counts.
 func ownersOf(tasks []*task, counts func(*task) bool) func(addrs.Address) []*Job {
 	tasks = lists.Where(tasks, counts)
 	owners, all := map[addrs.Address]*Job{}, jobsOf(tasks)

@@ -14,9 +14,8 @@ import (
 	"tfrepair/internal/terraform"
 )
 
-// writeWithCopy writes a file of a Terragrunt unit, and the copy of it that the
-// engine reads. The user's file comes last: until then, Terragrunt's next run takes
-// back whatever was done.
+// writeWithCopy writes a file of a Terragrunt unit, and the copy of it that the engine reads. The user's file
+// is written last. If tfrepair stops before that, Terragrunt's next run restores the copy.
 func writeWithCopy(root terraform.Root, file string, before, content []byte) error {
 	copied := disk.Resolve(root.Dir, file)
 	// Without this record, Terragrunt makes its copy again even if the unit is put back as it was.
@@ -43,8 +42,8 @@ type manifestEntry struct {
 	IsDir bool
 }
 
-// listInManifest makes Terragrunt take a new file for one that it copied. It removes
-// no other, so the copy would go on being applied after the user deleted the file.
+// listInManifest makes Terragrunt treat a new file as one that it copied. Terragrunt removes only such files,
+// so it would otherwise keep applying the copy after the user deleted the file.
 func listInManifest(path string) error {
 	manifest := filepath.Join(filepath.Dir(path), terraform.TerragruntManifest)
 	listed, err := os.ReadFile(manifest)

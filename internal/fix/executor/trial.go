@@ -15,12 +15,11 @@ import (
 
 // A trial is the steps in one root that one speculative plan tries together.
 //
-// A round has one trial in each root, with two exceptions that no single plan
-// can express. Imports that need different environments are tried apart. And a
-// forced replacement, with all the other jobs, is planned only as far as the
-// resources that use its values, since a provider that it configures would be left
-// with no credentials. A job is never split, since a forget without its import
-// would show harm that it does not do.
+// A round has one trial in each root, with two exceptions that no single plan can express. Imports that need
+// different environments are tried in separate plans. And the plan of a forced replacement, which includes all
+// the other jobs, targets only the resources that use the replaced values, since a provider that uses those
+// values would have no credentials. A job is never split, since a forget without its import would show harm
+// that the whole job does not do.
 type trial struct {
 	*target
 	tasks []*task
@@ -42,7 +41,8 @@ func (t *target) trials(jobs []*Job) []*trial {
 		switch own := t.tasksOf([]*Job{job}); {
 		case len(forcedBy(own)) > 0:
 			replacing = append(replacing, job)
-			// A replacement that is only triggered takes no credentials away, so the job's edits are tried in full.
+			// A replacement that is only triggered invalidates no credentials, so the job's edits are tried in
+			// full.
 			if step, ok := job.Fix.Steps[len(job.tasks)-1].(fix.Apply); ok && len(step.Request().Replace) == 0 &&
 				slices.ContainsFunc(own, changesOverlay) {
 				common = append(common, job)
@@ -90,7 +90,7 @@ func importsOf(tasks []*task) (all fix.Import) {
 	return all
 }
 
-// consumers lists the resources that use the values of what is replaced by force.
+// consumers lists the resources that use values of the objects that the steps force to be replaced.
 func (tr *trial) consumers() []addrs.Address {
 	if forced := forcedBy(tr.tasks); len(forced) > 0 {
 		return tr.Snapshot.Consumers(forced)
@@ -114,8 +114,8 @@ func (tr *trial) run(ctx context.Context) {
 	case len(tr.tasks) == 0:
 		request.Overlay.Append("tfrepair_unchanged.tf", "\n")
 	case !slices.ContainsFunc(tr.tasks, changesOverlay):
-		// An import only makes unknown values known, so it can add a replacement
-		// to nothing but its own object.
+		// An import only makes unknown values known, so the only replacement that it can add is that of the
+		// imported object.
 		request.Targets = imports.Addresses()
 		tr.applicable = tr.Snapshot.Engine.HasImportBlocks()
 	}

@@ -19,9 +19,9 @@ var stateOnlyTypes = []string{"terraform_data", "null_resource"}
 
 // withTriggered plans the step, widened by the replacements that its changes trigger.
 //
-// replace_triggered_by fires only in the plan that holds the change it names, so an
-// apply that leaves the resource out cancels its replacement for good. The
-// configuration says which resources to ask about, and a wider plan gives the answer.
+// replace_triggered_by fires only in the plan that has the triggering change, so an apply that leaves out the
+// triggered resource cancels its replacement permanently. The configuration shows which resources may be
+// triggered, and a plan that also targets them shows which ones are.
 func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.Overlay) (apply, *tfplan.Plan, error) {
 	speculate := func(step apply, more ...addrs.Address) (*tfplan.Plan, error) {
 		request := step.Request()
@@ -30,7 +30,7 @@ func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.O
 	}
 	for {
 		plan, err := speculate(s)
-		if err != nil || complete(plan) != nil {
+		if err != nil || requireSuccess(plan) != nil {
 			return s, plan, err
 		}
 		suspects := t.mayBeTriggered(plan)
@@ -41,8 +41,9 @@ func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.O
 		if err != nil {
 			return s, nil, err
 		}
-		if complete(wider) != nil {
-			return s, nil, s.cancels(t, suspects[0], "cannot be planned with it: "+wider.Diagnostics.Errors().String())
+		if requireSuccess(wider) != nil {
+			return s, nil, s.triggerRefusal(t, suspects[0],
+				"cannot be planned with the fix: "+wider.Diagnostics.Errors().String())
 		}
 		triggered := lists.Where(wider.Changes, func(change *tfplan.Change) bool {
 			suspected := slices.ContainsFunc(suspects, func(a addrs.Address) bool { return names(a, change.Address) })
@@ -54,10 +55,10 @@ func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.O
 		}
 		for _, change := range triggered {
 			if !slices.Contains(stateOnlyTypes, change.Address.Type) {
-				return s, nil, s.cancels(t, change.Address, "may hold data, so tfrepair does not replace it")
+				return s, nil, s.triggerRefusal(t, change.Address, "may hold data, so tfrepair does not replace it")
 			}
 			if s.ReplacesNothing {
-				return s, nil, s.cancels(t, change.Address, "this fix may not replace")
+				return s, nil, s.triggerRefusal(t, change.Address, "this fix must not replace")
 			}
 		}
 		s.Intents = slices.Concat(s.Intents, lists.Map(triggered, func(change *tfplan.Change) fix.Intent {
@@ -68,7 +69,7 @@ func (s apply) withTriggered(ctx context.Context, t *target, overlay terraform.O
 
 func (s apply) intends(addr addrs.Address) bool { return slices.Contains(s.Request().Targets, addr) }
 
-func (s apply) cancels(t *target, addr addrs.Address, why string) error {
+func (s apply) triggerRefusal(t *target, addr addrs.Address, why string) error {
 	engine := t.Snapshot.Engine
 	return ErrCancelsReplace.About(addr.String(),
 		"a targeted apply would cancel the replace_triggered_by of %s, which %s; to make both changes yourself, "+
@@ -76,8 +77,8 @@ func (s apply) cancels(t *target, addr addrs.Address, why string) error {
 		addr, why, s.Commands(engine)[0], fix.Shell(engine.Command(), "apply", "-replace="+addr.String()))
 }
 
-// mayBeTriggered lists the resources outside the plan whose replace_triggered_by
-// one of its changes may fire. One without a key stands for all its instances.
+// mayBeTriggered lists the resources outside the plan whose replace_triggered_by one of its changes may fire.
+// An address without a key means all the instances of the resource.
 func (t *target) mayBeTriggered(plan *tfplan.Plan) []addrs.Address {
 	var suspects []addrs.Address
 	for _, change := range plan.Changes {
@@ -137,8 +138,8 @@ func mayFire(trigger tfconfig.ReplaceTrigger, change *tfplan.Change) bool {
 	return after.HasUnknown() || !bytes.Equal(before.Reveal(), after.Reveal())
 }
 
-// mayExist reports whether a resource has an object to replace. Under a pending
-// move, the state has that at another address.
+// mayExist reports whether a resource has an object to replace. If a move is pending, the state may have the
+// object at another address.
 func (t *target) mayExist(resource addrs.Address) bool {
 	for _, module := range t.Snapshot.Config.Modules {
 		if len(module.Moved) > 0 {
@@ -153,9 +154,9 @@ func (t *target) mayExist(resource addrs.Address) bool {
 	return false
 }
 
-// carriedDoubts says why each replacement that withTriggered added needs review.
-func carriedDoubts(carried []fix.Intent) []string {
-	return lists.Map(carried, func(intent fix.Intent) string {
-		return fmt.Sprintf("It would also replace %s, as its replace_triggered_by asks.", intent.Address)
+// reasonsForTriggered says why each replacement that withTriggered added needs review.
+func reasonsForTriggered(triggered []fix.Intent) []string {
+	return lists.Map(triggered, func(intent fix.Intent) string {
+		return fmt.Sprintf("The apply would also replace %s, because of its replace_triggered_by.", intent.Address)
 	})
 }

@@ -20,9 +20,8 @@ import (
 // kindUndo is the kind of the jobs that reverse a repair.
 const kindUndo fix.Kind = "undo"
 
-// PrepareUndo previews the reversal of the repair with the given ID, or of the
-// last one. It reverses steps, not the whole state, so that later applies
-// survive; and it is all or nothing.
+// PrepareUndo previews the reversal of the repair with the given ID, or of the last one. It reverses steps, not
+// the whole state, so that later applies are kept. If one step cannot be previewed, it refuses the whole undo.
 func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
 	entry, err := findRepair(env.Own.Journal, env.Own.Snapshot.State.Lineage, id)
 	if err != nil {
@@ -34,7 +33,7 @@ func PrepareUndo(ctx context.Context, env Env, id string) (*Preview, error) {
 	if err != nil {
 		return nil, r.Masker.MaskError(fmt.Errorf("repair %s cannot be undone: %w", entry.ID, err))
 	}
-	preview := r.seal(jobs)
+	preview := r.newPreview(jobs)
 	preview.Diffs = r.diffFiles(ctx, jobs)
 	return preview, nil
 }
@@ -78,8 +77,8 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 	var irreversible []string
 	expected := expectations{}
 	for _, record := range slices.Backward(r.undoes.Fixes) {
-		_, stays := r.undoCommands(record, r.undoes)
-		irreversible = append(irreversible, stays...)
+		_, irreversibleSteps := r.undoCommands(record, r.undoes)
+		irreversible = append(irreversible, irreversibleSteps...)
 		undo := fix.Fix{Kind: kindUndo, Risk: fix.Review, Title: "Undo: " + record.Title}
 		for _, step := range record.Reversible() {
 			inverse, err := r.inverseIfNeeded(ctx, step, expected)
@@ -88,14 +87,14 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 			}
 			if inverse != nil {
 				undo.Steps = append(undo.Steps, inverse)
-			} else if err := keepsOneOwner(step, undo.Steps); err != nil {
+			} else if err := refuseIfTwoOwners(step, undo.Steps); err != nil {
 				return nil, err
 			}
 		}
 		if len(undo.Steps) > 0 {
 			job := &Job{Finding: record.Finding, Limit: fix.Destructive, Fix: undo}
 			r.preview(ctx, job)
-			job.Undo, job.Irreversible = nil, stays
+			job.Undo, job.Irreversible = nil, irreversibleSteps
 			jobs = append(jobs, job)
 		}
 	}
@@ -103,22 +102,22 @@ func (r *round) undoJobs(ctx context.Context) ([]*Job, error) {
 		why := cmp.Or(strings.Join(slices.Compact(irreversible), "; "), "nothing that it changed is still in place")
 		return nil, ErrIrreversible.Errorf("%s", why)
 	}
-	stopUnfitEdits(jobs)
+	stopInvalidEdits(jobs)
 	for _, job := range jobs {
 		if job.Refusal != nil {
 			return nil, job.Refusal
 		}
 	}
 	for _, t := range r.targets {
-		if err := t.nothingBuiltOn(t.tasksOf(jobs)); err != nil {
+		if err := t.refuseIfDependedOn(t.tasksOf(jobs)); err != nil {
 			return nil, err
 		}
 	}
-	return jobs, r.keepsAnOwner(jobs)
+	return jobs, r.refuseIfOwnerless(jobs)
 }
 
-// inverseIfNeeded returns the step that reverses a journalled one, or nil if that
-// never took effect or an undo that was cut short has reversed it.
+// inverseIfNeeded returns the step that reverses a journalled one, or nil if the journalled step never took
+// effect, or if an interrupted undo has already reversed it.
 func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expected expectations) (fix.Step, error) {
 	t, err := r.recordedTarget(ctx, step.Root)
 	if err != nil {
@@ -138,7 +137,7 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 	switch tracked := len(now.Objects)+len(now.Files) > 0; {
 	case inverse == nil:
 		return nil, ErrUnreadableRecord.Errorf(
-			"its record of `%s` is damaged, or needs a newer tfrepair", commands)
+			"the journal's record of `%s` is damaged, or needs a newer tfrepair", commands)
 	case tracked && sameDigests(now, step.Before), isRemote && remote.arrived(ctx, t):
 		return nil, nil
 	case tracked && step.Status == journal.Started && !sameDigests(now, step.After):
@@ -147,7 +146,8 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 			commands, t.backupPath())
 	case tracked && !sameDigests(now, step.After):
 		subject := firstDifference(now, step.After)
-		return nil, ErrChanged.About(subject, "%s has changed since, and undoing would lose that", subject)
+		return nil, ErrChanged.About(subject,
+			"%s has changed since the repair, and an undo would lose that change", subject)
 	}
 	if _, ok := expected[t]; !ok {
 		expected[t] = journal.Digests{
@@ -160,14 +160,15 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 	return inverse, nil
 }
 
-// recordedTarget opens a root of the repair. The name may have come to mean another.
+// recordedTarget opens a root of the repair. The root's name may now refer to a different root.
 func (r *round) recordedTarget(ctx context.Context, name string) (*target, error) {
 	i := slices.IndexFunc(r.undoes.OtherRoots, func(was journal.OtherRoot) bool { return was.Name == name })
 	isOpen := slices.ContainsFunc(r.targets, func(t *target) bool { return t.name == fix.Root(name) })
 	if i >= 0 && !isOpen && r.Recorded != nil {
 		root, err := r.Recorded(ctx, r.undoes.OtherRoots[i])
 		if err != nil {
-			return nil, ErrUnknownRoot.About(name, "it wrote to the root %s, which cannot be read: %w", name, err)
+			return nil, ErrUnknownRoot.About(name,
+				"the repair wrote to the root %s, which cannot be read: %w", name, err)
 		}
 		r.newTarget(fix.Root(name), root)
 	}
@@ -177,8 +178,8 @@ func (r *round) recordedTarget(ctx context.Context, name string) (*target, error
 	}
 	if i >= 0 && !r.undoes.OtherRoots[i].IsAt(t.Journal.Place()) {
 		was := r.undoes.OtherRoots[i]
-		return nil, ErrUnknownRoot.About(name, "the root %s was then workspace %s of %s, with other backend settings "+
-			"or in another place than now", name, was.Workspace, was.Dir)
+		return nil, ErrUnknownRoot.About(name, "at the time of the repair, the root %s was workspace %s of %s, "+
+			"and its location or backend settings have changed since", name, was.Workspace, was.Dir)
 	}
 	return t, t.Snapshot.StateErr
 }
@@ -207,9 +208,9 @@ func firstDifference(a, b journal.Digests) string {
 	return strings.Join(slices.Sorted(maps.Keys(a.Files)), ", ")
 }
 
-// nothingBuiltOn refuses to forget an object on which one that was applied after
-// the repair depends: the next plan could replace that one.
-func (t *target) nothingBuiltOn(tasks []*task) error {
+// refuseIfDependedOn refuses to forget an object if another object that was applied after the repair depends on
+// it. The next plan could replace that other object.
+func (t *target) refuseIfDependedOn(tasks []*task) error {
 	mayForget := lists.Where(tasks, func(k *task) bool { return is[forget](k) || is[reinstate](k) })
 	if len(mayForget) == 0 {
 		return nil
@@ -219,7 +220,7 @@ func (t *target) nothingBuiltOn(tasks []*task) error {
 		var err error
 		before, err = tfstate.ReadFile(t.backupPath())
 		if err != nil {
-			return fmt.Errorf("reading its backup: %w", err)
+			return fmt.Errorf("reading the repair's backup: %w", err)
 		}
 	}
 	forgotten, blocks := map[addrs.Address]bool{}, map[string]bool{}
@@ -234,7 +235,7 @@ func (t *target) nothingBuiltOn(tasks []*task) error {
 		i := slices.IndexFunc(object.Dependencies, func(block string) bool { return blocks[block] })
 		if i >= 0 && !forgotten[object.Address] && before.Object(object.Address) == nil {
 			return ErrBuiltOn.About(object.Address.String(),
-				"%s was applied since and depends on %s", object.Address, object.Dependencies[i])
+				"%s was applied after the repair and depends on %s", object.Address, object.Dependencies[i])
 		}
 	}
 	return nil

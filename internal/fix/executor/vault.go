@@ -27,7 +27,7 @@ func (t *target) writeVault(
 	if err != nil {
 		return err
 	}
-	// A request that is abandoned may or may not land.
+	// If a request is cancelled, nobody knows whether it took effect.
 	ctx, cancel := parallel.WithGrace(ctx, runner.WriteGrace)
 	defer cancel()
 	return write(ctx, vaultapi.NewWriter(client))
@@ -62,7 +62,7 @@ func (s vaultMove) effect() effect {
 	}}
 }
 
-// occupants returns the accessors of the mounts at both ends, "" for none.
+// occupants returns the accessors of the mounts at the old and the new path, or "" for a path with no mount.
 func (s vaultMove) occupants(ctx context.Context, t *target) (from, to string, err error) {
 	client, err := t.vault(ctx, s.Vault)
 	if err != nil {
@@ -90,7 +90,7 @@ func (s vaultMove) preview(ctx context.Context, k *task) error {
 	case from != s.Accessor:
 		return ErrChanged.About(s.From, "the mount with accessor %s is not at %s on this server", s.Accessor, s.From)
 	case to != "":
-		return ErrChanged.About(s.To, "another mount has taken %s; move or disable it first", s.To)
+		return ErrChanged.About(s.To, "another mount is now at %s; move or disable that mount first", s.To)
 	}
 	k.job.Changes = append(k.job.Changes, Change{Subject: s.From, Action: "move to " + s.To})
 	return nil
@@ -105,7 +105,7 @@ func (s vaultMove) run(ctx context.Context, k *task) error {
 type vaultDisable struct{ fix.VaultDisable }
 
 func (s vaultDisable) effect() effect {
-	return effect{remote: true, irreversible: "a disabled mount is gone for good"}
+	return effect{remote: true, irreversible: "a disabled mount cannot be restored"}
 }
 
 func (s vaultDisable) preview(ctx context.Context, k *task) error {
@@ -114,7 +114,7 @@ func (s vaultDisable) preview(ctx context.Context, k *task) error {
 	return s.stillEmpty(ctx, k.target)
 }
 
-// stillEmpty is the last look. Other steps may have run since the rule's.
+// stillEmpty inspects the mount again, since other steps may have run after the rule inspected it.
 func (s vaultDisable) stillEmpty(ctx context.Context, t *target) error {
 	client, err := t.vault(ctx, s.Vault)
 	if err != nil {
@@ -128,7 +128,8 @@ func (s vaultDisable) stillEmpty(ctx context.Context, t *target) error {
 	aliases := func() ([]vaultapi.Alias, error) { return client.Aliases(ctx) }
 	i := slices.IndexFunc(mounts, func(m vaultapi.Mount) bool { return m.Accessor == s.Accessor })
 	if i < 0 || !client.Contents(ctx, mounts[i], aliases).Empty() {
-		return ErrWouldLose.About(s.Path, "%s can no longer be shown to be empty, so it was not disabled", s.Path)
+		return ErrWouldLose.About(s.Path,
+			"tfrepair can no longer confirm that %s is empty, so the mount was not disabled", s.Path)
 	}
 	return nil
 }

@@ -14,10 +14,10 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// Verify compares the plans that follow a run with its proof. Next is the new
-// plan of the round's own root; any other that was written to is planned here.
-// A delete or a replacement that the preview did not show fails the jobs that
-// answer for it. The error is that of the journal, which is told.
+// Verify compares the plans that follow a run with its proof. Next is the new plan of the round's own root;
+// Verify plans every other root that the round wrote to. A delete or a replacement that the preview did not
+// show fails the jobs that are responsible for it. Verify records the outcomes in the journal, and returns only
+// the journal's error.
 func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 	r := p.round
 	for _, t := range r.targets {
@@ -35,7 +35,7 @@ func (p *Preview) Verify(ctx context.Context, next *tfplan.Plan) error {
 			}
 		}
 	}
-	r.verifyBystanders(ctx)
+	r.verifyOtherEnvs(ctx)
 	return r.closeEntries(ctx, p.Jobs)
 }
 
@@ -57,7 +57,7 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 	t.verifyTriggers(next, lists.Where(tasks, is[apply]))
 	if t.name == fix.OwnRoot {
 		t.correctNextPlans(next, jobsOf(tasks))
-		defer t.verifySettled(next, jobsOf(tasks)) // a new destroy is the graver fault
+		defer t.verifySettled(next, jobsOf(tasks)) // a new destroy is more serious, so it is reported first
 	}
 	protected := map[addrs.Address]bool{}
 	for _, k := range tasks {
@@ -87,12 +87,12 @@ func (t *target) verify(next *tfplan.Plan, tasks []*task) {
 	}
 }
 
-// correctNextPlans puts the real change in the place of a previewed one that another fix
-// of the round has altered. No proof can show a write to a server before it is made.
+// correctNextPlans replaces a previewed change with the real change, if another fix of the round has altered
+// it. No proof can show a write to a server before it is made.
 func (t *target) correctNextPlans(next *tfplan.Plan, jobs []*Job) {
 	for _, job := range jobs {
 		for i, shown := range job.NextPlanChanges {
-			addr, _ := addrs.ParseAddress(shown.Subject) // a deposed object has none, and one fate
+			addr, _ := addrs.ParseAddress(shown.Subject) // fails for a deposed object, which is always deleted
 			if change := next.Change(addr); change != nil && !change.Action.Idle() &&
 				string(change.Action) != shown.Action {
 				job.NextPlanChanges[i] = t.round.describeChange(change)
@@ -101,8 +101,8 @@ func (t *target) correctNextPlans(next *tfplan.Plan, jobs []*Job) {
 	}
 }
 
-// verifyTriggers fails the applies if a triggered replacement has left the plan,
-// though it was neither made nor shown to go.
+// verifyTriggers fails the applies if a triggered replacement is no longer in the plan, although no apply made
+// it and the preview did not show that it would be cancelled.
 func (t *target) verifyTriggers(next *tfplan.Plan, applies []*task) {
 	for _, change := range t.Snapshot.Plan.Changes {
 		if change.Reason != "replace_by_triggers" || !cancels(next, change) {
@@ -121,7 +121,7 @@ func (t *target) verifyTriggers(next *tfplan.Plan, applies []*task) {
 	}
 }
 
-// inProofs reports whether a proof got as far as a change's object, and whether one destroyed it.
+// inProofs reports whether any proof reached a change's object, and whether any proof destroyed it.
 func (t *target) inProofs(change *tfplan.Change) (reached, destroyed bool) {
 	for _, proof := range t.proofs {
 		if !slices.Contains(proof.unclear, change.Address) {

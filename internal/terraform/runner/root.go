@@ -29,17 +29,17 @@ import (
 
 // Options say how the user would run Terraform.
 type Options struct {
-	Dir           string
-	Origin        string // as in terraform.Root
-	Binary        string // found on PATH if empty
-	Workspace     string
-	Inputs        []eval.Input // in command-line order, since the last one wins
-	Targets       []string
-	Destroy       bool // the plan is a destroy plan
-	Parallelism   int
-	LockTimeout   time.Duration
-	BackendConfig []string      // files or NAME=value, for init
-	Env           terraform.Env // tfrepair's environment if nil
+	Dir            string
+	TerragruntUnit string // as in terraform.Root
+	Binary         string // found on PATH if empty
+	Workspace      string
+	Inputs         []eval.Input // in command-line order, since the last one wins
+	Targets        []string
+	Destroy        bool // the plan is a destroy plan
+	Parallelism    int
+	LockTimeout    time.Duration
+	BackendConfig  []string      // files or NAME=value, for init
+	Env            terraform.Env // tfrepair's environment if nil
 	// MayLackConfig lets the directory have no .tf files, for a scan of a saved plan.
 	MayLackConfig bool
 }
@@ -175,6 +175,7 @@ func (r *Root) Secrets() []string {
 // in describes the root in the given workspace.
 func (r *Root) in(workspace string) terraform.Root {
 	return terraform.Root{
-		Dir: r.Dir, DataDir: r.dataDir, Workspace: workspace, Engine: r.Engine, Env: r.Env, Origin: r.Origin,
+		Dir: r.Dir, DataDir: r.dataDir, Workspace: workspace, Engine: r.Engine, Env: r.Env,
+		TerragruntUnit: r.TerragruntUnit,
 	}
 }

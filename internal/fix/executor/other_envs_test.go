@@ -10,8 +10,8 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// withBystander has the root's main.tf serve prod too, whose plans it returns.
-func withBystander(f *fakeRoot, plans func(world) actions) executor.Env {
+// withOtherEnv makes prod use the root's main.tf too, and returns the plans of prod.
+func withOtherEnv(f *fakeRoot, plans func(world) actions) executor.Env {
 	prod := newFake(f.t, "a", "b")
 	prod.dir, prod.workspace, prod.plans = f.dir, "prod", plans
 	env := f.env()
@@ -25,7 +25,7 @@ func withBystander(f *fakeRoot, plans func(world) actions) executor.Env {
 func TestOnlyTheEditThatGivesAnotherEnvironmentWorkIsRefused(t *testing.T) {
 	for _, action := range []string{"replace", "delete", "error"} {
 		f := newFake(t, "a", "b")
-		env := withBystander(f, func(w world) actions {
+		env := withOtherEnv(f, func(w world) actions {
 			if strings.Contains(w.config, "harmful") {
 				return actions{"terraform_data.b": action}
 			}
@@ -44,7 +44,7 @@ func TestOnlyTheEditThatGivesAnotherEnvironmentWorkIsRefused(t *testing.T) {
 
 func TestWorkThatAnotherEnvironmentGainsAfterTheWriteFailsTheRepair(t *testing.T) {
 	f := newFake(t, "a", "b")
-	env := withBystander(f, func(world) actions {
+	env := withOtherEnv(f, func(world) actions {
 		if strings.Contains(f.config(), "written") {
 			return actions{"terraform_data.b": "replace"}
 		}

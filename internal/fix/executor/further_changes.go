@@ -11,12 +11,12 @@ import (
 	"tfrepair/internal/words"
 )
 
-// furtherChanges finds what the next plan gains from the fixes that are to change
-// nothing else. What it would gain from the other fixes alone is no fault of theirs.
-func (s *culpritSearch) furtherChanges(ctx context.Context) []fault {
+// furtherChanges finds the changes that the next plan gains from fixes that promise to change nothing else. A
+// change does not count if the plan gains it from the other fixes alone.
+func (s *causeSearch) furtherChanges(ctx context.Context) []fault {
 	jobs := jobsOf(s.tasks)
 	others := lists.Where(jobs, func(j *Job) bool { return !j.Fix.ChangesNothingElse })
-	if len(others) == len(jobs) || s.replacing || s.ofBystander() {
+	if len(others) == len(jobs) || s.replacing || s.ofOtherEnv() {
 		return nil
 	}
 	settled := lists.Set(lists.Map(jobs, func(j *Job) addrs.Address { return j.Fix.Settles.Address }))
@@ -32,8 +32,8 @@ func (s *culpritSearch) furtherChanges(ctx context.Context) []fault {
 	return faults
 }
 
-// gains reports whether a change creates or updates what the earlier plan did not. In an
-// object that a fix edits, list items shift, so only an attribute that had no diff counts.
+// gains reports whether a change is a create or an update that the earlier plan did not have. In an object that
+// a fix edits, list items shift, so only an attribute that had no diff counts.
 func gains(before *tfplan.Plan, change *tfplan.Change, isEdited bool) bool {
 	if change == nil || change.Action.Destroys() || change.Importing || !isNewWork(before, change) {
 		return false

@@ -11,17 +11,17 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// A culpritSearch finds the jobs behind a trial's faults by trying fewer of them.
-// Its plans are shared among the faults.
-type culpritSearch struct {
+// A causeSearch finds the jobs that cause a trial's faults, by planning with fewer jobs. The searches for all
+// the faults share their plans.
+type causeSearch struct {
 	*trial
 	tried     map[string]*trial
-	unchanged *trial // of no steps
+	unchanged *trial // a trial with no steps
 }
 
-// predates deals with a fault that a copy of the root has even with no fix in it,
-// as when a resource uses abspath(path.root). No job is then the culprit.
-func (s *culpritSearch) predates(ctx context.Context, f fault) bool {
+// happensWithoutFixes reports whether a copy of the root has the fault even with no fix, as when a resource
+// uses abspath(path.root). If so, it also handles the fault, since no search can find a job that causes it.
+func (s *causeSearch) happensWithoutFixes(ctx context.Context, f fault) bool {
 	if s.replacing || !slices.ContainsFunc(s.tasks, changesOverlay) {
 		return false
 	}
@@ -47,28 +47,28 @@ func changedPaths(change *tfplan.Change) []string {
 	return lists.Map(change.Diff(), func(d attr.Difference) string { return d.Path.String() })
 }
 
-// find returns a least set of jobs that still has the fault, and their trial.
+// find returns a minimal set of jobs that still has the fault, and their trial.
 //
-// The shortest run of jobs that has it ends in a culprit. That one is kept, and
-// the search goes on among the jobs before it, until the kept ones are enough.
-// Each culprit costs a number of plans that grows with the logarithm of the jobs.
-func (s *culpritSearch) find(ctx context.Context, f fault) ([]*Job, *trial) {
+// The last job of the shortest prefix that has the fault is one cause. The search keeps that job and continues
+// among the jobs before it, until the kept jobs alone have the fault. The number of plans for each cause grows
+// with the logarithm of the number of jobs.
+func (s *causeSearch) find(ctx context.Context, f fault) ([]*Job, *trial) {
 	suspects := jobsOf(s.tasks)
-	var culprits []*Job
+	var causes []*Job
 	for len(suspects) > 0 {
-		// All of them together are known to have it, so that is not tried again.
+		// All the suspects together are known to have the fault, so that combination is not planned again.
 		last := sort.Search(len(suspects)-1, func(i int) bool {
-			return f.in(s.try(ctx, slices.Concat(suspects[:i+1], culprits)))
+			return f.in(s.try(ctx, slices.Concat(suspects[:i+1], causes)))
 		})
-		suspects, culprits = suspects[:last], slices.Insert(culprits, 0, suspects[last])
-		if len(suspects) > 0 && f.in(s.try(ctx, culprits)) {
+		suspects, causes = suspects[:last], slices.Insert(causes, 0, suspects[last])
+		if len(suspects) > 0 && f.in(s.try(ctx, causes)) {
 			break
 		}
 	}
-	return culprits, s.try(ctx, culprits)
+	return causes, s.try(ctx, causes)
 }
 
-func (s *culpritSearch) try(ctx context.Context, jobs []*Job) *trial {
+func (s *causeSearch) try(ctx context.Context, jobs []*Job) *trial {
 	chosen := lists.Set(jobs)
 	tasks := lists.Where(s.tasks, func(k *task) bool { return chosen[k.job] })
 	if len(tasks) == len(s.tasks) {

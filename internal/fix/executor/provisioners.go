@@ -8,15 +8,16 @@ import (
 	"tfrepair/internal/terraform/tfplan"
 )
 
-// addRuns adds the actions and the provisioners that applying the plan would run.
-// They can do anything, so each needs review. Their arguments may hold secrets
-// that nothing marks, and so are in the digest but are not shown.
-func (t *target) addRuns(saved *savedPlan) {
+// addActionsAndProvisioners adds the actions and the provisioners that applying the plan would run.
+// They can do anything, so each needs review. Their arguments may contain secrets that are not
+// marked as sensitive, so the arguments are in the digest but are not shown.
+func (t *target) addActionsAndProvisioners(saved *savedPlan) {
 	add := func(subject, what, when, arguments string) {
 		digest := sha256.Sum256([]byte(arguments))
 		saved.changes = append(saved.changes,
 			Change{Subject: subject, Action: "run " + what + " " + when, digest: string(digest[:])})
-		saved.doubts = append(saved.doubts, fmt.Sprintf("It would run %s %s of %s.", what, when, subject))
+		saved.reviewReasons = append(saved.reviewReasons,
+			fmt.Sprintf("The apply would run %s %s of %s.", what, when, subject))
 	}
 	for _, invocation := range saved.plan.Invocations {
 		add(invocation.Trigger.String(), invocation.Address, eventWords.Replace(invocation.Event), invocation.Digest)
