@@ -32,7 +32,8 @@ var byAnApply = []breakage{
 }
 
 var inVault = []breakage{
-	{story: "someone sets a secret by hand", do: setSecret, rules: drift, kinds: keep},
+	// The provider does not read a secret's value back, so no plan shows this change and no rule must report it.
+	{story: "someone sets a secret by hand", do: setSecret, kinds: keep},
 	{story: "someone widens a policy", do: widenPolicy, rules: drift, kinds: keep},
 	{
 		story: "someone changes the description of the %s", forms: mounts,
