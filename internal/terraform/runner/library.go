@@ -14,14 +14,14 @@ import (
 type library struct {
 	root *Root
 
-	// One client serves the root, one run at a time, because each new client
-	// starts a process of its own to learn the engine's version.
+	// The root reuses one client, for one run at a time, because each new client starts an extra process to find
+	// the engine's version.
 	mu     sync.Mutex
 	client *tfexec.Terraform
 }
 
-// newLibrary returns nil where there can be no launcher. Windows cannot replace
-// a process, and there terraform-exec also kills a run that it cancels.
+// newLibrary returns nil if the launcher cannot be used. Windows cannot replace a process, and on Windows
+// terraform-exec also kills a run that it cancels.
 func newLibrary(r *Root) *library {
 	launcher, err := os.Executable()
 	if err != nil || runtime.GOOS == "windows" {
@@ -39,15 +39,14 @@ func newClient(dir, launcher string) (*tfexec.Terraform, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Otherwise a helper that holds the engine's output would outlast a cancellation.
+	// Without this, a child process that has the engine's output open would block a cancelled run.
 	if err := client.SetEnableLegacyPipeClosing(true); err != nil {
 		return nil, err
 	}
 	return client, client.SetWaitDelay(readGrace)
 }
 
-// run lends call a client that is set up for the command, and returns what the
-// engine wrote to its standard error.
+// run passes call a client that is set up for the command. It returns the engine's standard error.
 func (l *library) run(ctx context.Context, c command, call func(*tfexec.Terraform) error) (stderr string, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -72,13 +71,13 @@ func (l *library) run(ctx context.Context, c command, call func(*tfexec.Terrafor
 	if err := client.SetEnv(launcherEnv(env)); err != nil {
 		return "", err
 	}
-	// Some calls leave their writer installed, where it would get the next one's output.
+	// Some calls leave their writer set on the client, where it would receive the next call's output.
 	defer client.SetStdout(nil)
 	err = call(client)
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
-	text, _ := os.ReadFile(stderrFile) // without it, a failure still has its exit status
+	text, _ := os.ReadFile(stderrFile) // if the file is unreadable, the error still has the exit status
 	return string(text), err
 }
 

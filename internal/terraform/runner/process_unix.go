@@ -9,7 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// No Pdeathsig: a Terraform that dies with its parent loses what it has applied.
+// detached does not set Pdeathsig, because a Terraform that is killed with its parent loses the state of what it
+// has applied.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) }
