@@ -2,7 +2,7 @@ package attr
 
 import "strings"
 
-// CanonicalText is Text, with any JSON document in it in one fixed form.
+// CanonicalText is like Text. If the text is a JSON document, it is returned with sorted keys and no white space.
 func (v Value) CanonicalText() string {
 	if text := strings.TrimSpace(v.text); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		if doc, err := Parse([]byte(text)); err == nil {
@@ -12,8 +12,8 @@ func (v Value) CanonicalText() string {
 	return v.text
 }
 
-// Canonical returns JSON, with secrets in clear, that is the same for all known
-// values that match under Loose: for a hash or a map key.
+// Canonical returns JSON for use in a hash or as a map key. Known values that match under Loose give the same
+// JSON. Secrets are not masked.
 func (v Value) Canonical() string { return string(v.normalised().Reveal()) }
 
 func (v Value) normalised() Value {
@@ -36,6 +36,27 @@ func (v Value) normalised() Value {
 	}
 	if v.IsEmpty() {
 		return Value{}
+	}
+	return v
+}
+
+// Pruned returns the value without the fields that are empty, false or 0, as a person would write it.
+func (v Value) Pruned() Value {
+	switch v.kind {
+	case KindList:
+		v.items = v.Items()
+		for i, item := range v.items {
+			v.items[i] = item.Pruned()
+		}
+	case KindObject:
+		fields := map[string]Value{}
+		for name, field := range v.fields {
+			if !field.IsZero() {
+				fields[name] = field.Pruned()
+			}
+		}
+		v.fields = fields
+	default:
 	}
 	return v
 }

@@ -4,7 +4,7 @@ import "github.com/zclconf/go-cty/cty"
 
 type sensitiveMark struct{}
 
-// SensitiveMark is the mark by which a cty value is sensitive.
+// SensitiveMark marks a cty value as sensitive.
 var SensitiveMark = sensitiveMark{}
 
 // Cty converts the value for HCL: lists become tuples, and sensitive parts

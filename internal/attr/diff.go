@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// A Difference is one part in which two values disagree.
+// A Difference is one part in which two values differ.
 type Difference struct {
 	Path   Path  `json:"path"`
 	Before Value `json:"before"`
@@ -46,8 +46,8 @@ func (t Tolerance) diff(path Path, before, after Value) []Difference {
 	return []Difference{{path, before, after}}
 }
 
-// commonSteps lists the parts by which two containers can be compared, or
-// nothing if they must be compared whole.
+// commonSteps lists the field names or indexes at which to compare two collections. It returns nil if the two must
+// be compared as a whole.
 func commonSteps(a, b Value) []string {
 	objectOrNull := func(v Value) bool { return v.kind == KindObject || v.kind == KindNull }
 	if objectOrNull(a) && objectOrNull(b) {
@@ -55,7 +55,7 @@ func commonSteps(a, b Value) []string {
 		slices.Sort(names)
 		return slices.Compact(names)
 	}
-	// Lists of nested blocks read best block by block; lists of scalars, whole.
+	// A list of nested blocks is easier to read block by block. A list of scalars is easier to read as a whole.
 	if len(a.items) == 0 || len(a.items) != len(b.items) || a.items[0].kind != KindObject {
 		return nil
 	}
@@ -64,4 +64,29 @@ func commonSteps(a, b Value) []string {
 		steps[i] = strconv.Itoa(i)
 	}
 	return steps
+}
+
+// CameAndWent compares two lists as sets. It returns the indexes in after of the added items, and the indexes in
+// before of the removed items.
+func (t Tolerance) CameAndWent(before, after Value) (came, went []int) {
+	kept, items := make([]bool, after.Len()), after.Items()
+	for i, old := range before.Items() {
+		found := false
+		for offset := range items {
+			// Most items keep their index, so the search starts at that index.
+			if j := (i + offset) % len(items); !kept[j] && t.Match(old, items[j]) {
+				kept[j], found = true, true
+				break
+			}
+		}
+		if !found {
+			went = append(went, i)
+		}
+	}
+	for j := range items {
+		if !kept[j] {
+			came = append(came, j)
+		}
+	}
+	return came, went
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// MarshalJSON writes the value with its secrets masked, so that a Value that
-// finds its way into a report or a journal record gives nothing away.
+// MarshalJSON writes the value with its secrets masked, so that a Value in a report or a journal entry cannot
+// reveal them.
 func (v Value) MarshalJSON() ([]byte, error) { return v.encode(true), nil }
 
 // Reveal returns the value as JSON with its secrets in clear, for a request
@@ -39,7 +39,7 @@ func (v Value) encode(mask bool) []byte {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v.plain(mask)) // plain holds only what JSON can express
+	_ = enc.Encode(v.plain(mask)) // plain returns only types that JSON can express
 	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 }
 

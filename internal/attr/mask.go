@@ -15,8 +15,8 @@ func (v Value) WithUnknown(mask Value) Value {
 // the shape of a plan's after_sensitive.
 func (v Value) WithSensitive(mask Value) Value { return v.overlay(mask, Value.AsSensitive) }
 
-// WithSensitivePath marks one part as sensitive. The step "*" stands for every
-// item of a list. A path that leads nowhere changes nothing.
+// WithSensitivePath marks one part as sensitive. The step "*" means every item of a list. If the value has no such
+// part, it is returned unchanged.
 func (v Value) WithSensitivePath(path ...string) Value {
 	if len(path) == 0 {
 		return v.AsSensitive()

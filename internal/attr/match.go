@@ -5,44 +5,44 @@ import (
 	"strings"
 )
 
-// A Tolerance is a set of differences that a comparison overlooks. Rules do not
-// combine their own: package detect names the combinations that mean something.
+// A Tolerance is a set of differences that a comparison ignores. Rules use the combinations that package detect
+// defines, and do not make others.
 type Tolerance uint16
 
 const (
-	// AllowEmpty takes null, "" and an empty collection for one another.
+	// AllowEmpty treats null, "" and an empty collection as equal.
 	AllowEmpty Tolerance = 1 << iota
-	// AllowZero counts false and 0 among the empty values.
+	// AllowZero also treats false and 0 as empty.
 	AllowZero
-	// AllowReformatting compares strings that hold JSON documents by their content.
+	// AllowReformatting compares strings that contain JSON documents by their content.
 	AllowReformatting
 	// AllowUnknown lets an unknown part of the wanted value match anything.
 	AllowUnknown
-	// AllowReordering compares lists as multisets.
+	// AllowReordering ignores the order of the items in a list.
 	AllowReordering
-	// AllowExtras lets the actual value hold whatever the wanted one leaves out.
+	// AllowExtras lets the actual value have parts that the wanted value omits.
 	AllowExtras
 	// AllowUnreturned lets the actual value lack a secret, a number or a boolean,
 	// which many services accept and never return.
 	AllowUnreturned
 	// AllowConversion compares strings, numbers and booleans by their text.
 	AllowConversion
-	// AllowFinalDot overlooks the dot that may end a domain name.
+	// AllowFinalDot ignores the dot at the end of a domain name.
 	AllowFinalDot
 )
 
 const (
-	// Exact overlooks nothing.
+	// Exact ignores nothing.
 	Exact Tolerance = 0
-	// Loose overlooks what carries no meaning: providers write null and empty
-	// interchangeably, and services reorder and reformat JSON documents.
+	// Loose ignores differences that have no meaning: providers write null and empty interchangeably, and services
+	// reorder and reformat JSON documents.
 	Loose = AllowEmpty | AllowReformatting
 )
 
 func (t Tolerance) has(allowance Tolerance) bool { return t&allowance != 0 }
 
-// Match reports whether the actual value is the wanted one, but for what t
-// overlooks. Without AllowUnknown, an unknown value matches nothing.
+// Match reports whether the actual value equals the wanted value, apart from the differences that t ignores.
+// Without AllowUnknown, an unknown value matches nothing.
 func (t Tolerance) Match(want, actual Value) bool {
 	switch {
 	case want.IsUnknown():
@@ -111,7 +111,7 @@ func (t Tolerance) matchItems(want, actual []Value) bool {
 		if i < 0 {
 			return false
 		}
-		// A partial item fits several others, so using one up could leave a later item without its match.
+		// A partial item can match several actual items. If its match were removed, a later item might find none.
 		if !t.has(AllowExtras) {
 			actual = slices.Delete(actual, i, i+1)
 		}

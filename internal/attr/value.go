@@ -1,6 +1,5 @@
-// Package attr holds the attribute values of resources and provider
-// configurations. A Value remembers which of its parts are unknown until apply
-// and which are sensitive, so that printing one never reveals a secret.
+// Package attr represents the attribute values of resources and provider configurations. A Value records which of
+// its parts are unknown until apply and which are sensitive, so printing a Value never reveals a secret.
 package attr
 
 import (
@@ -66,6 +65,9 @@ func (v Value) HasUnknown() bool { return v.contains(Value.IsUnknown) }
 
 // IsSensitive reports whether the value or any part of it is sensitive.
 func (v Value) IsSensitive() bool { return v.contains(func(p Value) bool { return p.sensitive }) }
+
+// IsWhollySensitive reports whether the value itself is a secret, and not only some part of it.
+func (v Value) IsWhollySensitive() bool { return v.sensitive }
 
 // IsEmpty reports whether the value is null, "" or a collection with no parts.
 func (v Value) IsEmpty() bool { return v.kind != KindUnknown && v.text == "" && v.Len() == 0 }
@@ -151,7 +153,7 @@ func (v Value) Secrets() []string {
 // Strings returns all the strings in the value, in clear.
 func (v Value) Strings() []string { return v.AsSensitive().Secrets() }
 
-// pass hands the container's sensitivity down to one of its parts.
+// pass marks a part as sensitive if its container v is sensitive.
 func (v Value) pass(part Value) Value {
 	part.sensitive = part.sensitive || v.sensitive
 	return part

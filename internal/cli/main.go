@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +42,7 @@ type program struct {
 
 // Main runs tfrepair on the process's arguments and streams, and returns its exit code.
 func Main(build Build) int {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	defer runtime.KeepAlive(tuneCollector())
 	p := &program{build: build.completed(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	p.progress = newProgressPrinter(p.stderr, isTerminal(p.stderr), func() int { return columns(p.stderr) })
 	ctx, stop := untilSignal(progress.With(context.Background(), p.progress.listen), func() {
@@ -64,9 +65,16 @@ func Main(build Build) int {
 	return code
 }
 
-// heapFloor is allocated and never touched, so it takes no memory. The collector then starts at twice this size
-// and not at 4 MB, which saves a tenth of tfrepair's CPU time on a small root and adds little to a large one's peak.
-const heapFloor = 32 << 20
+// tuneCollector lets the heap grow between two garbage collections by about 50 MB plus 40% of the live data.
+// Go's default is 100% of the live data, which costs CPU time on a small root module and memory on a large one.
+// The 50 MB is 40% of the ballast, which is never written to and therefore takes no memory.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	debug.SetGCPercent(40)
+	return make([]byte, 128<<20)
+}
 
 var errInterrupted = errors.New("interrupted")
 

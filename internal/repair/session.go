@@ -148,7 +148,7 @@ func (s *Session) read(ctx context.Context, opts runner.ScanOptions) (*terraform
 // learn tells the masker which values of a snapshot are secret, and which are public.
 func (s *Session) learn(snapshot *terraform.Snapshot) {
 	s.masker.Learn(snapshot.Secrets)
-	s.masker.Spare(snapshot.Public)
+	s.masker.Exempt(snapshot.Public)
 }
 
 // masked returns a context whose events are masked on their way to the listener.

@@ -11,17 +11,17 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// Public is what is shown in clear whatever the secrets are. A secret may happen to
-// be a part of it, and to mask that part would garble a command and give the secret away.
+// Public lists the names that are never masked. A secret may happen to be part of such a name. Masking that part
+// would break a command, and would also reveal the secret.
 type Public struct {
-	// ResourceTypes are those whose addresses are spared.
+	// ResourceTypes are the resource types whose addresses are not masked.
 	ResourceTypes []string
-	// Names are those of files, directories and the like.
+	// Names are the names of files, directories and workspaces.
 	Names []string
 }
 
-// Spare adds what source returns, which is called only once a secret has been found.
-func (m *Masker) Spare(source func() Public) {
+// Exempt adds names that are never masked. The masker calls source only after it has found a secret in a text.
+func (m *Masker) Exempt(source func() Public) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.pendingPublic = append(m.pendingPublic, source)
@@ -34,10 +34,10 @@ type publicIndex struct{ types, names map[string]bool }
 //go:embed vocabulary.txt
 var vocabularyFile string
 
-// vocabulary holds the words of tfrepair's own text that are long enough to hold a secret.
+// vocabulary has the words of tfrepair's own messages that are long enough to contain a secret.
 var vocabulary = sync.OnceValue(func() map[string]bool { return lists.Set(strings.Fields(vocabularyFile)) })
 
-// Word matches what the vocabulary is made of.
+// Word matches one word of the vocabulary.
 var Word = regexp.MustCompile(`[A-Za-z]+([-_][A-Za-z]+)*`)
 
 const instanceKey = `(?:\[(?:\d+|"(?:\\.|[^"\\])*")\])?`
@@ -48,13 +48,13 @@ var address = regexp.MustCompile(
 // A span is the bytes of a text from start up to end.
 type span struct{ start, end int }
 
-// isQuotedIn reports whether the span is all that a pair of double quotes holds.
+// isQuotedIn reports whether the span is the whole text between two double quotes.
 func (s span) isQuotedIn(text string) bool {
 	return strings.HasSuffix(text[:s.start], `"`) && strings.HasPrefix(strings.TrimPrefix(text[s.end:], `\`), `"`)
 }
 
-// isValueIn reports whether the span stands where a value does and prose does not:
-// in single quotes, after an equals sign, or as the password of a URL.
+// isValueIn reports whether the span is in a position that has values and not prose: in single quotes, after an
+// equals sign, or as the password of a URL.
 func (s span) isValueIn(text string) bool {
 	before, after := text[:s.start], text[s.end:]
 	between := func(open, end string) bool { return strings.HasSuffix(before, open) && strings.HasPrefix(after, end) }
@@ -64,12 +64,12 @@ func (s span) isValueIn(text string) bool {
 
 type spanList []span
 
-func (l spanList) hold(inner span) bool {
+func (l spanList) contain(inner span) bool {
 	return slices.ContainsFunc(l, func(s span) bool { return s.start <= inner.start && inner.end <= s.end })
 }
 
-// spans are the public parts of one text. A word is masked all the same where it
-// stands as a value, and an address never is.
+// spans are the public parts of one text. A public word is still masked where it is used as a value. An address is
+// never masked.
 type spans struct{ addresses, words spanList }
 
 func (m *Masker) publicSpans(text string) (found spans) {

@@ -65,7 +65,7 @@ func TestOwnWordsAndAddressesAreSpared(t *testing.T) {
 			"terraform", "billing", "rovider", `{"database": "orders", "note": "banana", "password": "x&y-1234"}`,
 		}
 	})
-	masker.Spare(func() Public {
+	masker.Exempt(func() Public {
 		return Public{ResourceTypes: []string{"terraform_data"}, Names: []string{"/srv/billing"}}
 	})
 	for _, text := range []string{

@@ -9,15 +9,16 @@ import (
 )
 
 var (
-	// credentialText matches what is a credential under any name: a private key, a URL
-	// with a password, and the tokens whose issuers give them a prefix.
+	// credentialText matches text that is a credential whatever its name: a private key, a URL with a password, or
+	// a token with a well-known prefix.
 	credentialText = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY|://[^/\s:@]*:[^/\s@]+@|` +
 		`\b(gh[pousr]_|github_pat_|glpat-|glsa_|glc_|hv[sbr]\.|xox[abeprs]-|` +
 		`[sr]k_(live|test)_|AIza|Bearer )[\w-]{16}|` +
 		`\bsk-[\w-]{32}|\bA[KS]IA[A-Z0-9]{16}\b|\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.|hooks\.slack\.com/services/`)
 	// assignment matches a setting inside a text: a line of a file, a flag, or part of a connection string.
 	assignment = regexp.MustCompile(`([\w.-]+)["']?(?:[ \t]*=|:[ \t])[ \t]*["']?([^\s"',;&]+)`)
-	// pointerOrSwitch matches what stands under a credential's name and is none.
+	// pointerOrSwitch matches values that are not credentials even if their name suggests one: on/off settings,
+	// and references to a secret that is stored elsewhere.
 	pointerOrSwitch = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|none|(en|dis)abled|required|optional)$|` +
 		`^(arn:|projects/|\$[({])`)
 	shortName = regexp.MustCompile(`(?i)(^|_)(pass|passwd|pwd|secret_key_base)$`)
@@ -25,8 +26,8 @@ var (
 	separator = strings.NewReplacer("-", "_", ".", "_", "/", "_")
 )
 
-// ConcealSuspected marks the strings in a value that no provider has called sensitive, but
-// that look like credentials by their names or by their form. It errs on the side of too many.
+// ConcealSuspected marks the strings that look like credentials by their names or by their form, although no
+// provider has called them sensitive. When in doubt, it marks the string.
 func ConcealSuspected(value attr.Value) attr.Value { return concealUnder("", value) }
 
 func concealUnder(name string, value attr.Value) attr.Value {
@@ -71,7 +72,7 @@ func isSuspect(name, text string) bool {
 	})
 }
 
-// isCredential takes a name in any style: DB_PASSWORD, dbPassword or x-api-key.
+// isCredential accepts a name in any style: DB_PASSWORD, dbPassword or x-api-key.
 func isCredential(name, text string) bool {
 	if name == "" || text == "" {
 		return false

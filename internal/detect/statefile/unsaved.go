@@ -41,7 +41,7 @@ func unsaved(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return []detect.Finding{detect.NotChecked(erroredState, what, pass.StateErr)}, nil
 	}
 	gained, lost := missingFrom(pass.State, file), missingFrom(file, pass.State)
-	disputed := file.Disputes(pass.State)
+	disputed := file.Conflicts(pass.State)
 	if len(gained) == 0 {
 		return lostRotation(file, pass.State, disputed), nil
 	}

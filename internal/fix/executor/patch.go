@@ -58,7 +58,7 @@ func (s patch) checkPlan(plan *tfplan.Plan) error {
 	if err := stillFails(plan, s.Address); err != nil {
 		return err
 	}
-	change := plan.Fate(s.Address) // a moved block may give it another address
+	change := plan.ChangeOfStored(s.Address) // a moved block may give it another address
 	switch {
 	case change == nil && plan.Failed():
 		return notReached(plan, s.Address)

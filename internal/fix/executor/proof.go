@@ -167,7 +167,7 @@ func (k *task) unmetClaim(plan *tfplan.Plan) error {
 		return err
 	}
 	for _, addr := range k.protects {
-		change := plan.Fate(addr)
+		change := plan.ChangeOfStored(addr)
 		if change == nil {
 			return notReached(plan, addr)
 		}

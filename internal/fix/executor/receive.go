@@ -23,7 +23,7 @@ func (s receive) preview(_ context.Context, k *task) error {
 	k.job.does(s.To, action+" the state of the root "+string(s.Root))
 	k.expects(s.To, s.MayReplace)
 	k.check = func(plan *tfplan.Plan) error {
-		switch change := plan.Fate(s.To); {
+		switch change := plan.ChangeOfStored(s.To); {
 		case change == nil:
 			return notReached(plan, s.To)
 		case change.Action == tfplan.Create:

@@ -46,7 +46,7 @@ func (s pushState) edit(t *target, state *tfstate.Editor) error {
 	// The backend's state may be newer, so keep its objects and add only the missing ones.
 	return state.Copy(file, lists.Where(s.Changes, func(addr addrs.Address) bool {
 		held := current.Object(addr)
-		return held == nil || file.Deposes(held)
+		return held == nil || file.HasAsDeposed(held)
 	})...)
 }
 

@@ -49,7 +49,7 @@ func (s restore) preview(_ context.Context, k *task) error {
 // keepsDeposed refuses to lose a deposed object, since a copy replaces all the objects of an instance.
 func (s restore) keepsDeposed(state *tfstate.State) error {
 	for _, o := range state.Objects {
-		if o.Deposed != "" && slices.Contains(s.Addresses, o.Address) && !s.From.Deposes(o) {
+		if o.Deposed != "" && slices.Contains(s.Addresses, o.Address) && !s.From.HasAsDeposed(o) {
 			return ErrWouldLose.About(o.Address.String(),
 				"%s has a deposed object, whose entry would be lost", o.Address)
 		}

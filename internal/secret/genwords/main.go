@@ -1,5 +1,5 @@
-// Genwords lists the words in the string literals of tfrepair's source, for the
-// masker to spare. Its arguments are the source's directory and the file to write.
+// Genwords lists the words in the string literals of tfrepair's source, which the masker does not mask. Its
+// arguments are the source directory and the file to write.
 package main
 
 import (

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"tfrepair/internal/launcher"
 )
 
 // A library runs a root's engine through terraform-exec, by way of the launcher.
@@ -23,19 +25,19 @@ type library struct {
 // newLibrary returns nil if the launcher cannot be used. Windows cannot replace a process, and on Windows
 // terraform-exec also kills a run that it cancels.
 func newLibrary(r *Root) *library {
-	launcher, err := os.Executable()
+	self, err := os.Executable()
 	if err != nil || runtime.GOOS == "windows" {
 		return nil
 	}
-	client, err := newClient(r.Dir, launcher)
+	client, err := newClient(r.Dir, self)
 	if err != nil {
 		return nil
 	}
 	return &library{root: r, client: client}
 }
 
-func newClient(dir, launcher string) (*tfexec.Terraform, error) {
-	client, err := tfexec.NewTerraform(dir, launcher)
+func newClient(dir, program string) (*tfexec.Terraform, error) {
+	client, err := tfexec.NewTerraform(dir, program)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +66,9 @@ func (l *library) run(ctx context.Context, c command, call func(*tfexec.Terrafor
 		return "", err
 	}
 	defer os.Remove(stderrFile)
-	env = env.With(launchEngine+"="+l.root.binary, launchStderr+"="+stderrFile)
+	env = env.With(launcher.Engine+"="+l.root.binary, launcher.Stderr+"="+stderrFile)
 	if c.output != nil {
-		env = env.With(launchStdout + "=" + c.output.Name())
+		env = env.With(launcher.Stdout + "=" + c.output.Name())
 	}
 	if err := client.SetEnv(launcherEnv(env)); err != nil {
 		return "", err
@@ -89,9 +91,6 @@ func launcherEnv(entries []string) map[string]string {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name] = value
 	}
-	for _, name := range tfexec.ProhibitedEnv(env) {
-		env[launchKept+name] = env[name]
-		delete(env, name)
-	}
+	launcher.Hide(env, tfexec.ProhibitedEnv(env))
 	return env
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"errors"
 	"os"
 	"syscall"
 
@@ -17,6 +16,3 @@ func detached() *syscall.SysProcAttr {
 func interrupt(process *os.Process) error {
 	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(process.Pid))
 }
-
-// become cannot work on Windows, where newLibrary therefore starts no launcher.
-func become(string, []string, []string) error { return errors.ErrUnsupported }

@@ -72,7 +72,7 @@ func (c Conflict) Merge() (merged *tfstate.State, conflicts []addrs.Address, err
 	take, conflicts := Reconcile(base, ours, theirs)
 	for _, object := range theirs.Objects {
 		// Copying an instance copies all its objects, but Reconcile does not compare deposed objects.
-		known := ours.Deposes(object) || base.Deposes(object)
+		known := ours.HasAsDeposed(object) || base.HasAsDeposed(object)
 		if object.Deposed != "" && !known && Same(ours.Object(object.Address), theirs.Object(object.Address)) {
 			conflicts = append(conflicts, object.Address)
 		}

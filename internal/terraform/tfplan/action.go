@@ -8,13 +8,13 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// An Invocation is one run of an action block that an apply would make. Its
-// arguments are left out, since they may hold secrets.
+// An Invocation is one run of an action block that an apply would make. It does not include the arguments, since
+// they may contain secrets.
 type Invocation struct {
 	Address  string // such as module.m.action.a.b[0]
 	Provider addrs.Provider
-	// Trigger is the resource whose change runs it, and Event says when, as in
-	// AfterCreate. Both are empty for an action that -invoke asks for.
+	// Trigger is the resource whose change runs the action, and Event says when, as in AfterCreate. Both are empty
+	// for an action that -invoke asks for.
 	Trigger addrs.Address
 	Event   string
 	// Digest identifies the arguments without revealing them.

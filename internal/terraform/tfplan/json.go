@@ -78,7 +78,7 @@ type moduleJSON struct {
 	} `json:"resources"`
 }
 
-// FailedWhenMade is the summary of the one error that a failed plan's file gives.
+// FailedWhenMade is the summary of the only error that is reported for the file of a failed plan.
 const FailedWhenMade = "The plan failed when it was made"
 
 // Parse is Decode for the content of a file.
@@ -108,7 +108,7 @@ func (doc *planJSON) plan() (*Plan, error) {
 	plan.addRefreshed(doc.Prior.Values.Root, pool)
 	plan.Invocations = lists.Map(doc.Invocations, invocationJSON.invocation)
 	for _, relevant := range doc.Relevant {
-		// An ephemeral resource may be listed too, and has no such address.
+		// An ephemeral resource may be listed too, and its address cannot be parsed.
 		if addr, err := addrs.ParseAddress(relevant.Resource); err == nil {
 			plan.Relevant = append(plan.Relevant, RelevantAttribute{addr, pathOf(relevant.Attribute)})
 		}
@@ -117,10 +117,11 @@ func (doc *planJSON) plan() (*Plan, error) {
 		plan.Variables[name] = variable.Value
 	}
 	if doc.Errored {
-		// Whoever made the plan replaces this with the real diagnostics.
+		// If tfrepair made the plan, the runner replaces this with the real diagnostics.
 		plan.Diagnostics = tfdiags.Diagnostics{{
 			Summary: FailedWhenMade,
-			Detail:  "A plan file does not say why. Pass that run's output with --log, or run tfrepair without --plan.",
+			Detail: "A plan file does not contain the errors. Pass the output of that run with --log, " +
+				"or run tfrepair without --plan.",
 		}}
 	}
 	return plan, nil
@@ -164,8 +165,8 @@ func (j *changeJSON) change(pool valuePool) *Change {
 
 func pathOf(steps []attr.Value) attr.Path { return lists.Map(steps, attr.Value.Text) }
 
-// actionOf keeps a combination that it does not know under a name of its own,
-// which is not Idle and which no fix declares.
+// actionOf gives an unknown combination of actions a new name. That action is not Idle and no fix declares it, so
+// the guards refuse it.
 func actionOf(actions tfjson.Actions) Action {
 	if actions.Replace() {
 		return Replace

@@ -40,7 +40,7 @@ func (c OutputChange) Before() attr.Value { return c.before() }
 // After returns the planned value.
 func (c OutputChange) After() attr.Value { return c.after() }
 
-// Removes reports whether the output leaves the state, which holds none that is null.
+// Removes reports whether the plan removes the output from the state. A state does not store null outputs.
 func (c OutputChange) Removes() bool { return !c.Before().IsNull() && c.After().IsNull() }
 
 func outputChanges(docs map[string]outputJSON) []OutputChange {

@@ -3,7 +3,6 @@
 package tfplan
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -17,7 +16,7 @@ import (
 // An Action is what a plan does to one object.
 type Action string
 
-// The actions. Forget removes an object from state and leaves it alive.
+// The actions. Forget removes an object from the state without destroying it.
 const (
 	NoOp    Action = "no-op"
 	Create  Action = "create"
@@ -36,11 +35,11 @@ func (a Action) Destroys() bool { return a == Delete || a == Replace }
 // Creates reports whether the action makes a new object.
 func (a Action) Creates() bool { return a == Create || a == Replace || a == CreateAndForget }
 
-// Idle reports whether the action leaves the remote object and its entry alone.
+// Idle reports whether the action changes neither the remote object nor its entry in the state.
 func (a Action) Idle() bool { return a == NoOp || a == Read }
 
-// A Change is what a plan would do to an object or, as drift, what has
-// happened to it outside Terraform.
+// A Change is what a plan would do to an object. In Plan.Drift, it is what has happened to the object outside
+// Terraform.
 type Change struct {
 	Address      addrs.Address
 	MovedFrom    addrs.Address // set if a moved block applies
@@ -55,7 +54,7 @@ type Change struct {
 	before, after *lazyValue
 }
 
-// NewRead returns the change of a data source that was read during the plan, which a plan does not list.
+// NewRead returns a change for a data source that was read during the plan. A plan does not list such reads.
 func NewRead(addr addrs.Address, before, after attr.Value) *Change {
 	return &Change{Address: addr, Action: Read, before: fixedValue(before), after: fixedValue(after)}
 }
@@ -63,18 +62,17 @@ func NewRead(addr addrs.Address, before, after attr.Value) *Change {
 // ProviderSource returns Provider in its parts.
 func (c *Change) ProviderSource() addrs.Provider { return addrs.ParseProvider(c.Provider, false) }
 
-// Before returns the refreshed object or, in drift, the stored one.
+// Before returns the refreshed object. For drift, it returns the stored object.
 func (c *Change) Before() attr.Value { return c.before.get() }
 
-// After returns the planned object or, in drift, the refreshed one.
+// After returns the planned object. For drift, it returns the refreshed object.
 func (c *Change) After() attr.Value { return c.after.get() }
 
 // Diff lists the attributes that the change alters.
 func (c *Change) Diff() []attr.Difference { return attr.Diff(c.Before(), c.After()) }
 
-// A Plan is the outcome of planning, whether or not that worked. A failed plan
-// usually still has the changes of the resources that did not fail; those that
-// did, and their dependents, are absent.
+// A Plan is the result of planning, whether or not planning succeeded. A failed plan usually still has the changes
+// of the resources that did not fail. The resources that failed, and their dependents, are absent.
 type Plan struct {
 	Changes     []*Change // no-ops included
 	Drift       []*Change
@@ -90,10 +88,11 @@ type Plan struct {
 	// Missing is set if there are no changes to read: planning stopped before
 	// it reached any resource, or has not finished yet.
 	Missing bool
-	// Saved is set for a plan that the user made earlier. Its values are as old
-	// as it is, and are what an apply of it would send.
+	// Saved is set for a plan that the user made earlier. Its values date from that time, and applying the plan
+	// would send those values.
 	Saved bool
-	// Remote is set if another machine made it. Its errors then say nothing of what is installed here.
+	// Remote is set if another machine made the plan. Its errors then say nothing about what is installed on this
+	// machine.
 	Remote bool
 	// Stale is set if the state was written after a saved plan was made.
 	Stale bool
@@ -122,8 +121,9 @@ func (p *Plan) Failed() bool { return len(p.Diagnostics.Errors()) > 0 }
 // Change returns what the plan does to the current object at an address, or nil.
 func (p *Plan) Change(addr addrs.Address) *Change { return p.changes[addr] }
 
-// Fate is Change for an address of the stored state, whose object a moved block may take elsewhere.
-func (p *Plan) Fate(addr addrs.Address) *Change {
+// ChangeOfStored is like Change, but takes an address in the stored state. A moved block may give that object
+// another address in the plan.
+func (p *Plan) ChangeOfStored(addr addrs.Address) *Change {
 	if change := p.changes[addr]; change != nil {
 		return change
 	}
@@ -135,7 +135,8 @@ func (p *Plan) Fate(addr addrs.Address) *Change {
 	return nil
 }
 
-// Keeping returns a plan whose Change, at each of the addresses, leaves an object with those values as it is.
+// Keeping returns a copy of the plan in which Change returns a no-op, with the given values, for each of the
+// addresses.
 func (p *Plan) Keeping(objects map[addrs.Address]attr.Value) *Plan {
 	kept := *p
 	kept.changes = maps.Clone(p.changes)
@@ -161,48 +162,6 @@ func (p *Plan) Refreshed(addr addrs.Address) (attr.Value, bool) {
 // Active returns the changes that an apply would carry out.
 func (p *Plan) Active() []*Change {
 	return lists.Where(p.Changes, func(change *Change) bool { return !change.Action.Idle() })
-}
-
-// Pending counts changes as Terraform's summary line does.
-type Pending struct {
-	Add     int `json:"add"`
-	Change  int `json:"change"`
-	Destroy int `json:"destroy"`
-	// WithData counts those to destroy that hold data, which a plan alone does not tell.
-	WithData int `json:"-"`
-}
-
-// Destroyed says how many objects go, and how many of them hold data.
-func (p Pending) Destroyed() string {
-	switch {
-	case p.Destroy == 0:
-		return "0 to destroy"
-	case p.WithData == 0:
-		return fmt.Sprintf("%d to destroy (no data is known to go)", p.Destroy)
-	case p.WithData == 1:
-		return fmt.Sprintf("%d to destroy (1 holds data)", p.Destroy)
-	}
-	return fmt.Sprintf("%d to destroy (%d hold data)", p.Destroy, p.WithData)
-}
-
-// Pending counts the plan's changes, or returns nil if the plan failed.
-func (p *Plan) Pending() *Pending {
-	if p.Missing || p.Failed() {
-		return nil
-	}
-	var pending Pending
-	for _, change := range p.Changes {
-		if change.Action.Creates() {
-			pending.Add++
-		}
-		if change.Action.Destroys() {
-			pending.Destroy++
-		}
-		if change.Action == Update {
-			pending.Change++
-		}
-	}
-	return &pending
 }
 
 // Secrets returns the plan's sensitive values, in clear.

@@ -12,9 +12,9 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// ParseRedacted reads the plan that HCP Terraform shows to those who are no admin. It has no
-// variables and no prior state, and a digest in the place of each sensitive value. Where the
-// stored state has the value, that is put back, so that it compares equal to other copies.
+// ParseRedacted reads the plan that HCP Terraform shows to users who are not admins. That plan has no variables
+// and no prior state, and has a digest instead of each sensitive value. If the stored state has the value, it
+// replaces the digest, so that the value compares equal to its other copies.
 func ParseRedacted(data []byte, stored *tfstate.State) (*Plan, error) {
 	var doc struct {
 		planJSON
@@ -42,7 +42,7 @@ func ParseRedacted(data []byte, stored *tfstate.State) (*Plan, error) {
 
 func restoreSecrets(doc *planJSON, stored *tfstate.State) {
 	secrets, seen := map[string]attr.Value{}, map[addrs.Address]bool{}
-	// Drift comes first: it starts from the stored object, and a change from the refreshed one.
+	// Drift comes first, because its Before is the stored object. A change's Before is the refreshed object.
 	all := [][]changeJSON{doc.Drift, doc.Changes}
 	for _, changes := range all {
 		for i := range changes {

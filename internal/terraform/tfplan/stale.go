@@ -6,8 +6,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// StartedFrom reports whether a state holds the objects that the plan was made
-// from. It stands in for the serial, which a plan's JSON lacks.
+// StartedFrom reports whether a state has the objects that the plan was made from. It is used instead of a
+// comparison of serials, since a plan's JSON has no serial.
 func (p *Plan) StartedFrom(state *tfstate.State) bool {
 	type identity struct{ resourceType, id string }
 	planned, stored := map[identity]int{}, map[identity]int{}

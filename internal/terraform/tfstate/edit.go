@@ -15,24 +15,23 @@ import (
 var (
 	ErrAbsent     = errors.New("is not in the state")
 	ErrTaken      = errors.New("is already in the state")
-	ErrOtherType  = errors.New("is of another type")
-	ErrOtherBlock = errors.New("is of another block")
+	ErrOtherType  = errors.New("has a different type")
+	ErrOtherBlock = errors.New("belongs to a different block")
 	ErrNotTainted = errors.New("is not tainted")
 )
 
-// An Editor changes a copy of a state in memory, as the engine's state commands
-// would. Fields that it does not know pass through untouched. A change that is
-// refused leaves the copy as it was.
+// An Editor changes a copy of a state in memory, as the engine's state commands would. It keeps the fields that it
+// does not know. A refused change leaves the copy as it was.
 type Editor struct {
 	base *State
 	doc  *document
-	// moved holds the blocks that an instance has left.
+	// moved has the blocks from which an instance was moved.
 	moved map[string]bool
-	// sources holds the states that were copied from, since many copies may share one.
+	// sources caches the parsed states that instances were copied from.
 	sources map[*State]*document
 }
 
-// Edit starts from the state, which stays as it is.
+// Edit returns an Editor for a copy of the state.
 func (s *State) Edit() (*Editor, error) {
 	doc, err := parseDocument(s.Raw)
 	return &Editor{base: s, doc: doc, moved: map[string]bool{}, sources: map[*State]*document{}}, err
@@ -72,7 +71,7 @@ func (e *Editor) Taint(addr addrs.Address) error {
 	return nil
 }
 
-// Untaint clears that mark.
+// Untaint clears the tainted mark of the current object at an address.
 func (e *Editor) Untaint(addr addrs.Address) error {
 	object := e.doc.current(addr)
 	if !slices.Equal(object["status"], tainted) {
@@ -84,18 +83,20 @@ func (e *Editor) Untaint(addr addrs.Address) error {
 
 var tainted = json.RawMessage(`"tainted"`)
 
-// Copy makes the instances what they are in another state, which may lack them.
+// Copy replaces the instances with their entries in another state. It removes an instance that the other state
+// lacks.
 func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
 	source, err := e.source(from)
 	if err != nil {
 		return err
 	}
-	// All go first, so that a resource which is copied whole gets its provider back too.
+	// Remove all the instances first, so that a resource whose instances are all copied also gets its provider
+	// from the source.
 	for _, addr := range addresses {
 		e.doc.take(addr)
 	}
 	for _, addr := range addresses {
-		e.doc.take(addr) // it may be listed twice
+		e.doc.take(addr) // the address may be listed twice
 		if objects := source.objects(addr); len(objects) > 0 {
 			copies := make([]fields, len(objects))
 			for i, object := range objects {
@@ -114,7 +115,7 @@ func (e *Editor) source(state *State) (_ *document, err error) {
 	return e.sources[state], err
 }
 
-// Replace makes the copy another state, outputs included.
+// Replace replaces the whole copy with another state, outputs included.
 func (e *Editor) Replace(with *State) error {
 	doc, err := parseDocument(with.Raw)
 	if err == nil {
@@ -123,21 +124,20 @@ func (e *Editor) Replace(with *State) error {
 	return err
 }
 
-// State returns the result. Its serial is one above the first state's, however
-// many changes were made, so `state push` refuses it if anyone else has written
-// in the meantime.
+// State returns the edited state. Its serial is one above the original serial, however many changes were made, so
+// `state push` refuses it if anyone else has written the state in the meantime.
 func (e *Editor) State() (*State, error) {
 	e.dropStaleDependencies()
 	e.doc.fields["serial"] = strconv.AppendUint(nil, e.base.Serial+1, 10)
 	if e.base.Lineage != "" {
-		// A backend with nothing in it may have made a lineage up, and then wants it back.
+		// An empty backend may have generated a lineage, and then accepts only that lineage.
 		e.doc.fields["lineage"] = encode(e.base.Lineage)
 	}
 	return Parse(e.doc.encode())
 }
 
-// dropStaleDependencies clears the whole list of each current object that
-// depended on a moved one. The next apply records it again.
+// dropStaleDependencies clears all the dependencies of each current object that depended on a moved block. The
+// next apply records them again.
 func (e *Editor) dropStaleDependencies() {
 	if len(e.moved) == 0 {
 		return
@@ -154,15 +154,14 @@ func (e *Editor) dropStaleDependencies() {
 	}
 }
 
-// SameEntries reports whether two states hold the same objects with the same
-// values, providers and dependencies, in whatever order.
-func (s *State) SameEntries(other *State) bool { return maps.Equal(s.entries(), other.entries()) }
-
-func (s *State) entries() map[string]string {
-	entries := make(map[string]string, len(s.Objects))
-	for _, o := range s.Objects {
-		dependencies := slices.Sorted(slices.Values(o.Dependencies))
-		entries[o.Address.String()+" "+o.Deposed] = fmt.Sprint(o.Digest(), o.Provider, dependencies)
+// Without returns the state as it would be if the instances were forgotten.
+func (s *State) Without(addresses ...addrs.Address) (*State, error) {
+	editor, err := s.Edit()
+	if err != nil {
+		return nil, err
 	}
-	return entries
+	for _, addr := range addresses {
+		editor.doc.take(addr)
+	}
+	return editor.State()
 }

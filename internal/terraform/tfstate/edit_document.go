@@ -14,7 +14,7 @@ import (
 // fields is a JSON object whose values are kept as they were written.
 type fields map[string]json.RawMessage
 
-// A document is a state, taken apart just far enough to rearrange its objects.
+// A document is a state that is parsed just far enough to rearrange its objects.
 type document struct {
 	fields    fields
 	resources map[addrs.Address]*documentResource // by an address with no key
@@ -79,8 +79,8 @@ func (d *document) take(addr addrs.Address) []fields {
 	return objects
 }
 
-// put adds objects at an address. A resource that has none yet takes its other
-// fields, such as the provider, from the one that they came from.
+// put adds objects at an address. If the resource has no instances yet, it takes its other fields, such as the
+// provider, from origin.
 func (d *document) put(addr addrs.Address, origin fields, objects []fields) {
 	resource := d.resources[addr.Resource()]
 	if resource == nil {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 )
 
-// A Head is what names a state. The engine writes it at the top, so it usually
-// survives damage, and OpenTofu leaves it in clear.
+// A Head identifies a version of a state. The engine writes it at the top of the file, so it usually survives
+// damage. OpenTofu does not encrypt it.
 type Head struct {
 	Serial  uint64
 	Lineage string
@@ -18,10 +18,11 @@ var (
 	lineageField = regexp.MustCompile(`"lineage":\s*"([^"]+)"`)
 )
 
-// HeadOf finds the head in a state or in its beginning, without parsing it. What it does not find is zero.
+// HeadOf finds the head in a state, or in the beginning of one, without parsing the state. A field that is not
+// found is zero.
 func HeadOf(content []byte) (head Head) {
 	if match := serialField.FindSubmatch(content); match != nil {
-		head.Serial, _ = strconv.ParseUint(string(match[1]), 10, 64) // too large a number is no serial
+		head.Serial, _ = strconv.ParseUint(string(match[1]), 10, 64) // a number that is too large is not a valid serial
 	}
 	if match := lineageField.FindSubmatch(content); match != nil {
 		head.Lineage = string(match[1])
@@ -29,8 +30,8 @@ func HeadOf(content []byte) (head Head) {
 	return head
 }
 
-// IsWhole reports whether a document is a state that is neither cut short nor
-// garbled. It may still be one that Parse cannot read: of a later format, or encrypted.
+// IsWhole reports whether a document is a state that is neither truncated nor corrupt. Parse may still be unable
+// to read it, because it has a later format or is encrypted.
 func IsWhole(content []byte) bool {
 	var header struct {
 		Version   json.RawMessage `json:"version"`

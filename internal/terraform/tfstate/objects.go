@@ -16,7 +16,7 @@ func ReadFile(path string) (*State, error) {
 	return Parse(content)
 }
 
-// Managed lists the objects that are not data sources, which every plan reads afresh.
+// Managed lists the objects that are not data sources.
 func (s *State) Managed() []*Object {
 	return lists.Where(s.Objects, func(o *Object) bool { return !o.Address.Data })
 }

@@ -20,12 +20,12 @@ const (
 	FieldDependencies = "dependencies"
 )
 
-// ErrNoField is the reason for which Patch refuses a path.
+// ErrNoField means that the path of a Correction cannot be patched.
 var ErrNoField = errors.New("has no such field to correct")
 
 // A Correction sets or removes one field of an object.
 type Correction struct {
-	// Deposed is the key of the object, if it is not the current one.
+	// Deposed is the key of a deposed object, or "" for the current object.
 	Deposed string
 	// Path starts with FieldAttributes, FieldIdentity or FieldDependencies.
 	Path   attr.Path
@@ -33,7 +33,7 @@ type Correction struct {
 	Remove bool
 }
 
-// WithoutDependencies returns the correction that takes blocks off the object's dependencies.
+// WithoutDependencies returns the correction that removes blocks from the object's dependencies.
 func (o *Object) WithoutDependencies(blocks ...string) Correction {
 	kept := lists.Where(o.Dependencies, func(block string) bool { return !slices.Contains(blocks, block) })
 	return Correction{
@@ -42,7 +42,7 @@ func (o *Object) WithoutDependencies(blocks ...string) Correction {
 	}
 }
 
-// Field returns what a Correction's path leads to, with its secrets marked.
+// Field returns the value at a Correction's path, with its secrets marked.
 func (o *Object) Field(path attr.Path) attr.Value {
 	return attr.Object(map[string]attr.Value{
 		FieldAttributes:   o.Attributes(),
@@ -75,7 +75,7 @@ func (c Correction) allowed() bool {
 		c.Path[0] == FieldAttributes && len(c.Path) > 1
 }
 
-// correct reports whether the path leads anywhere. Only its last step may be new.
+// correct applies c at the path, and reports whether the path exists. Only the last step of the path may be new.
 func (f fields) correct(path attr.Path, c Correction) bool {
 	name := path[0]
 	if len(path) == 1 {
@@ -103,19 +103,4 @@ func correctInside(container json.RawMessage, path attr.Path, c Correction) (jso
 	ok := item.correct(path, c)
 	items = slices.Replace(items, i, i+1, slices.Collect(maps.Values(item))...)
 	return encode(items), ok
-}
-
-// EntryDigest identifies all that is stored of an instance and its deposed objects.
-// Unlike an object's Digest it tells null from empty, and covers the identity, the
-// dependencies and the provider. It is "" if the state lacks the instance.
-func (s *State) EntryDigest(addr addrs.Address) string {
-	var parts []string
-	for _, o := range s.Instance(addr) {
-		parts = append(parts, fmt.Sprintf("%q %t %s %s %q %q", o.Deposed, o.Tainted, o.Attributes().Reveal(),
-			o.Identity().Reveal(), slices.Sorted(slices.Values(o.Dependencies)), o.StoredProvider))
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return digest(fmt.Append(nil, slices.Sorted(slices.Values(parts))))
 }

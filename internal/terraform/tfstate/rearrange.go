@@ -8,8 +8,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Rearrange moves instances among the addresses of their own blocks, all at once.
-// Dependencies name blocks, so they stay true, and still order the deletes that follow.
+// Rearrange moves instances to other keys of the same block, all at once. Dependencies name blocks and not
+// instances, so they stay correct, and still set the order of later deletes.
 func (e *Editor) Rearrange(moves map[addrs.Address]addrs.Address) error {
 	sources := slices.SortedFunc(maps.Keys(moves), addrs.Address.Compare)
 	filled := map[addrs.Address]bool{}

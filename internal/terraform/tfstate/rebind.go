@@ -7,8 +7,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Rebind rewrites the provider of the resources that the instances belong to. A
-// state has one for all the instances of a resource, so their siblings change too.
+// Rebind rewrites the provider of the resources that the instances belong to. A state stores one provider for each
+// resource, so the resource's other instances change too.
 func (e *Editor) Rebind(addresses []addrs.Address, rewrite func(stored string) string) error {
 	resources := map[*documentResource]bool{}
 	for _, addr := range addresses {
@@ -26,21 +26,9 @@ func (e *Editor) Rebind(addresses []addrs.Address, rewrite func(stored string) s
 		rebind(resource.fields)
 		for _, objects := range resource.instances {
 			for _, object := range objects {
-				rebind(object) // OpenTofu keeps it here if the provider has for_each
+				rebind(object) // OpenTofu stores the provider here if it has for_each
 			}
 		}
 	}
 	return nil
-}
-
-// Without returns the state as it would be if the instances were forgotten.
-func (s *State) Without(addresses ...addrs.Address) (*State, error) {
-	editor, err := s.Edit()
-	if err != nil {
-		return nil, err
-	}
-	for _, addr := range addresses {
-		editor.doc.take(addr)
-	}
-	return editor.State()
 }

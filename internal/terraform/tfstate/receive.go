@@ -9,9 +9,9 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// Receive adds an instance of another root's state at a free address, under a provider
-// configuration of this root. Its dependencies name blocks of the other root, so they
-// are left out. The next apply records them again.
+// Receive adds an instance from another root module's state at an unused address, with a provider configuration of
+// this root module. The instance's dependencies name blocks of the other root module, so they are left out. The
+// next apply records them again.
 func (e *Editor) Receive(other *State, from, to addrs.Address, provider addrs.ProviderConfig) error {
 	source, err := e.source(other)
 	switch {
@@ -41,7 +41,8 @@ func (e *Editor) Receive(other *State, from, to addrs.Address, provider addrs.Pr
 	return nil
 }
 
-// newLineage is for a root's first state. It has the form of a UUID, as the engine's do.
+// newLineage returns a lineage for a root module's first state. Like the engine's lineages, it has the form of a
+// UUID.
 func newLineage() string {
 	var b [16]byte
 	_, _ = rand.Read(b[:]) // documented never to fail

@@ -4,8 +4,6 @@ package tfstate
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"sync"
@@ -16,8 +14,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A State is a state as it is stored, before any refresh. The zero State is
-// that of a root that was never applied.
+// A State is a state as it is stored, before any refresh. The zero State is the state of a root module that was
+// never applied.
 type State struct {
 	Serial  uint64
 	Lineage string
@@ -32,14 +30,15 @@ type State struct {
 // An Object is one entry of a state.
 type Object struct {
 	Address        addrs.Address
-	Deposed        string // the key of a leftover of create_before_destroy
+	Deposed        string // the key of a deposed object, which create_before_destroy can leave
 	Tainted        bool
 	Provider       addrs.ProviderConfig
 	ProviderSource addrs.Provider
-	StoredProvider string   // both, as the state writes them
+	StoredProvider string   // Provider and ProviderSource, as the state writes them
 	SchemaVersion  uint64   // of the provider's schema that the attributes are written in
 	Dependencies   []string // blocks, without keys; includes those of the provider configuration
-	// CreateFirst is set if create_before_destroy held at its last apply. It outlasts the block.
+	// CreateFirst is set if create_before_destroy applied to the object at its last apply. It stays set after the
+	// block is removed.
 	CreateFirst bool
 
 	attributes                                 func() attr.Value
@@ -49,8 +48,8 @@ type Object struct {
 // Identity returns the resource identity, which is null if none is stored.
 func (o *Object) Identity() attr.Value { return attr.OfJSON(o.rawIdentity) }
 
-// Attributes returns the stored values. Older Terraform versions do not record
-// which ones the provider calls sensitive: prefer a Change's values for display.
+// Attributes returns the stored values. Older Terraform versions do not record which attributes the provider calls
+// sensitive, so prefer a Change's values for display.
 func (o *Object) Attributes() attr.Value { return o.attributes() }
 
 // Values is Attributes as a plan shows them: without the type that a state stores beside each value
@@ -67,12 +66,6 @@ func (o *Object) Secrets() []string {
 
 func (o *Object) marked(attributes attr.Value) attr.Value {
 	return secret.Conceal(o.Address.Type, markPaths(attributes, attr.OfJSON(o.sensitivePaths)))
-}
-
-// Digest identifies the object's content without revealing it. A refresh that
-// only turns a null into an empty value leaves it the same.
-func (o *Object) Digest() string {
-	return digest(fmt.Appendf(nil, "%t %s", o.Tainted, o.Attributes().Canonical()))
 }
 
 // rawJSON is a part of State.Raw. Unlike a json.RawMessage it is not a copy, which halves a state's memory.
@@ -106,8 +99,8 @@ type stateJSON struct {
 	} `json:"resources"`
 }
 
-// EphemeralMode is the mode of an ephemeral resource. OpenTofu lists those among a
-// plan's changes, but they are no objects, and may share a managed resource's name.
+// EphemeralMode is the mode of an ephemeral resource. OpenTofu lists ephemeral resources among a plan's changes,
+// but they have no objects, and one may have the same name as a managed resource.
 const EphemeralMode = "ephemeral"
 
 // ResourceJSON is how states and plans name a resource.
@@ -201,23 +194,3 @@ func (s *State) Instance(addr addrs.Address) []*Object { return s.instances[addr
 
 // CountIn counts the objects of all the instances of a resource, deposed ones too.
 func (s *State) CountIn(resource addrs.Address) int { return s.counts[resource] }
-
-// Version identifies the state's content: two pulls with no write between them
-// have the same version, and a hand edit that keeps the serial changes it.
-func (s *State) Version() string {
-	if len(s.Objects) == 0 {
-		// Some backends make up a new lineage at each read of an empty state.
-		return "empty"
-	}
-	hash := sha256.New()
-	fmt.Fprintln(hash, s.Lineage, s.Serial)
-	for _, object := range s.Objects {
-		fmt.Fprintln(hash, object.Address, object.Deposed, object.Digest())
-	}
-	return hex.EncodeToString(hash.Sum(nil))
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}

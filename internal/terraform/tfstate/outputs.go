@@ -8,7 +8,7 @@ import (
 
 func (s *State) storedOutputs() fields {
 	var doc struct{ Outputs fields }
-	_ = json.Unmarshal(s.Raw, &doc) // Parse has read it, unless it is empty
+	_ = json.Unmarshal(s.Raw, &doc) // Raw is empty, or Parse has already accepted it
 	return doc.Outputs
 }
 
@@ -30,7 +30,8 @@ func (s *State) OutputDigests() map[string]string {
 	return digests
 }
 
-// CopyOutputs makes the outputs what they are in another state, which may lack them.
+// CopyOutputs replaces the outputs with their entries in another state. It removes an output that the other state
+// lacks.
 func (e *Editor) CopyOutputs(from *State, names ...string) {
 	if len(names) == 0 {
 		return
@@ -46,7 +47,7 @@ func (e *Editor) CopyOutputs(from *State, names ...string) {
 	e.doc.fields["outputs"] = encode(own)
 }
 
-// Continue gives the copy the lineage of another state, unless it has one.
+// Continue gives the copy the lineage of another state, unless the copy already has a lineage.
 func (e *Editor) Continue(from *State) {
 	if e.base.Lineage == "" && from.Lineage != "" {
 		e.doc.fields["lineage"] = encode(from.Lineage)
