@@ -34,7 +34,7 @@ func (s *Session) executorRoot(pass *detect.Pass) (executor.Root, error) {
 		return executor.Root{}, err
 	}
 	// The journal's path must not be masked, because the commands that reverse an edit name a file in it.
-	s.masker.Spare(func() secret.Public { return secret.Public{Names: []string{record.Dir()}} })
+	s.masker.Exempt(func() secret.Public { return secret.Public{Names: []string{record.Dir()}} })
 	vault := func(ctx context.Context, provider addrs.ProviderConfig) (*vaultapi.Client, error) {
 		// The executor may be the first to log in, as it is in an undo.
 		defer s.masker.Learn(pass.Tokens)

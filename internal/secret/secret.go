@@ -4,12 +4,15 @@ package secret
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"tfrepair/internal/lists"
 )
 
 // MinLength is the length of the shortest secret that is masked in free text. Masking "true" or "root" everywhere
@@ -23,15 +26,27 @@ const placeholder = "(sensitive)"
 type Masker struct {
 	mu      sync.Mutex
 	pending []func() []string
-	// known has each form of each secret, keyed by its first MinLength bytes. The longest form comes first,
-	// because a secret that starts with another secret would otherwise be partly shown.
-	known map[string][]form
-	// starts marks the first byte of each form, so that most bytes of a text need no look-up in known.
+	// known has a hash of each form of each secret, with the form's onlyQuoted. The forms themselves
+	// would take several times the memory of the secrets. A collision could only mask too much.
+	known map[uint64]bool
+	// lengths has the lengths of the forms that start with the same MinLength bytes. The longest comes
+	// first, because a secret that starts with another secret would otherwise be partly shown.
+	lengths map[prefix][]int
+	// starts marks the first byte of each form, so that most bytes of a text need no look-up in lengths.
 	starts [256]bool
 
 	pendingPublic []func() Public
 	public        publicIndex
 }
+
+type prefix [MinLength]byte
+
+func prefixOf(text string) (p prefix) {
+	copy(p[:], text)
+	return p
+}
+
+var seed = maphash.MakeSeed()
 
 // Learn adds the secrets that source returns. The next Mask calls source, so a run that shows no text does not
 // spend time on collecting them.
@@ -71,13 +86,17 @@ func (m *Masker) Mask(text string) string {
 
 // secretAt returns the length of the secret that starts at an offset, or 0.
 func (m *Masker) secretAt(text string, at int, exempt func() spans) int {
-	for _, f := range m.known[text[at:min(at+MinLength, len(text))]] {
-		found := span{at, at + len(f.text)}
-		if !strings.HasPrefix(text[at:], f.text) || exempt().addresses.contain(found) {
+	for _, length := range m.lengths[prefixOf(text[at:])] {
+		found := span{at, at + length}
+		if found.end > len(text) {
 			continue
 		}
-		if found.isQuotedIn(text) || !f.onlyQuoted && (found.isValueIn(text) || !exempt().words.contain(found)) {
-			return len(f.text)
+		onlyQuoted, known := m.known[maphash.String(seed, text[at:found.end])]
+		if !known || exempt().addresses.contain(found) {
+			continue
+		}
+		if found.isQuotedIn(text) || !onlyQuoted && (found.isValueIn(text) || !exempt().words.contain(found)) {
+			return length
 		}
 	}
 	return 0
@@ -114,10 +133,10 @@ func (e maskedError) Unwrap() error { return e.cause }
 // index adds the secrets that were learnt since its last call.
 func (m *Masker) index() {
 	if m.known == nil {
-		m.known = map[string][]form{}
+		m.known, m.lengths = map[uint64]bool{}, map[prefix][]int{}
 	}
 	for _, source := range m.pending {
-		for _, secret := range source() {
+		for secret := range lists.Set(source()) { // the state and the plan have mostly the same secrets
 			for _, f := range forms(secret) {
 				m.add(form{strings.TrimSpace(Clean(f.text)), f.onlyQuoted})
 			}
@@ -131,20 +150,24 @@ func (m *Masker) add(f form) {
 		return
 	}
 	m.starts[f.text[0]] = true
-	alike := m.known[f.text[:MinLength]]
-	i, found := slices.BinarySearchFunc(alike, f, func(a, b form) int {
-		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text))
-	})
-	if found {
-		alike[i].onlyQuoted = alike[i].onlyQuoted && f.onlyQuoted
-		return
+	hash := maphash.String(seed, f.text)
+	onlyQuoted, known := m.known[hash]
+	m.known[hash] = f.onlyQuoted && (onlyQuoted || !known)
+
+	start := prefixOf(f.text)
+	if i, found := slices.BinarySearchFunc(m.lengths[start], len(f.text), longestFirst); !found {
+		m.lengths[start] = slices.Insert(m.lengths[start], i, len(f.text))
 	}
-	m.known[f.text[:MinLength]] = slices.Insert(alike, i, f)
 }
+
+func longestFirst(a, b int) int { return cmp.Compare(b, a) }
 
 // Clean drops escape sequences, control characters and direction overrides.
 // Newlines and tabs stay.
 func Clean(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			return -1

@@ -48,7 +48,6 @@ func (parts Parts) Combine() *Plan {
 		parts.Earlier.Diagnostics.Where(func(d tfdiags.Diagnostic) bool { return isCarriedOver(d.Address) })))
 	plan.Invocations = append(lists.Where(whole.Invocations, func(i Invocation) bool { return !isFresh(i.Trigger) }),
 		targeted.Invocations...)
-	plan.Relevant = slices.Concat(whole.Relevant, targeted.Relevant)
 	plan.Outputs = lists.Map(whole.Outputs, func(output OutputChange) OutputChange {
 		if i := slices.IndexFunc(targeted.Outputs, func(o OutputChange) bool { return o.Name == output.Name }); i >= 0 {
 			return targeted.Outputs[i]

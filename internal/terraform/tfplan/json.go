@@ -29,11 +29,7 @@ type planJSON struct {
 	Drift         []changeJSON            `json:"resource_drift"`
 	Outputs       map[string]outputJSON   `json:"output_changes"`
 	Invocations   []invocationJSON        `json:"action_invocations"`
-	Relevant      []struct {
-		Resource  string       `json:"resource"`
-		Attribute []attr.Value `json:"attribute"`
-	} `json:"relevant_attributes"`
-	Prior struct {
+	Prior         struct {
 		Values struct {
 			Root moduleJSON `json:"root_module"`
 		} `json:"values"`
@@ -107,12 +103,6 @@ func (doc *planJSON) plan() (*Plan, error) {
 	plan.Outputs = outputChanges(doc.Outputs)
 	plan.addRefreshed(doc.Prior.Values.Root, pool)
 	plan.Invocations = lists.Map(doc.Invocations, invocationJSON.invocation)
-	for _, relevant := range doc.Relevant {
-		// An ephemeral resource may be listed too, and its address cannot be parsed.
-		if addr, err := addrs.ParseAddress(relevant.Resource); err == nil {
-			plan.Relevant = append(plan.Relevant, RelevantAttribute{addr, pathOf(relevant.Attribute)})
-		}
-	}
 	for name, variable := range doc.Variables {
 		plan.Variables[name] = variable.Value
 	}

@@ -80,10 +80,7 @@ type Plan struct {
 	Diagnostics tfdiags.Diagnostics
 	// Invocations are the actions that an apply would run.
 	Invocations []Invocation
-	// Relevant lists the attributes that the planned changes are made from. Drift
-	// anywhere else has no part in them.
-	Relevant []RelevantAttribute
-	Crash    string // what a provider printed when it panicked
+	Crash       string // what a provider printed when it panicked
 
 	// Missing is set if there are no changes to read: planning stopped before
 	// it reached any resource, or has not finished yet.
@@ -104,12 +101,6 @@ type Plan struct {
 
 	changes, drift map[addrs.Address]*Change
 	refreshed      map[addrs.Address]*lazyValue
-}
-
-// A RelevantAttribute is a part of a resource that a planned change refers to.
-type RelevantAttribute struct {
-	Address addrs.Address
-	Path    attr.Path // empty for the whole object
 }
 
 // Warnings returns the warnings of the run that made the plan. A saved plan has none.
