@@ -55,3 +55,14 @@ provider "x" {
 		})
 	}
 }
+
+// A provider may take its settings from the outputs that the refresh of another root saves.
+func TestARefreshOfAnotherRootEndsTheReuse(t *testing.T) {
+	for root, name := range map[fix.Root]string{fix.OwnRoot: "db", "b": "own"} {
+		a, _ := twoRoots(t)
+		preview := a.preview(steps(fix.Refresh{Root: root, Targets: all(data(name).String())}))
+		a.run(preview)
+		wantOutcomes(t, preview, "done")
+		wantEqual(t, "the refresh is kept", preview.EarlierRefresh() != nil, root == fix.OwnRoot)
+	}
+}
