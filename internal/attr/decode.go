@@ -1,6 +1,9 @@
 package attr
 
 import (
+	"bytes"
+	"unicode/utf8"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -9,20 +12,20 @@ import (
 var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // Parse reads one JSON document.
-func Parse(data []byte) (Value, error) {
-	var value Value
-	if err := json.Unmarshal(data, &value, Lenient); err != nil {
-		return Value{}, err
-	}
-	return value, nil
+func Parse(data []byte) (Value, error) { return decoder{source: string(data)}.decode() }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	*v, err = Parse(data)
+	return err
 }
 
 // OfJSON is Parse for JSON that is known to be valid. Empty input gives null.
-func OfJSON(data []byte) Value {
-	if len(data) == 0 {
+func OfJSON[Text ~string | ~[]byte](text Text) Value {
+	if len(text) == 0 {
 		return Value{}
 	}
-	value, _ := Parse(data)
+	value, _ := decoder{source: string(text)}.decode()
 	return value
 }
 
@@ -31,47 +34,44 @@ func OfJSON(data []byte) Value {
 // A state stores a value of dynamic type as {"value": ..., "type": ...}, in that order. The fields of
 // a real object are sorted, so an object that happens to have these two fields is not mistaken for one.
 func OfStateJSON(data []byte) Value {
-	var value stateValue
-	if json.Unmarshal(data, &value, Lenient) != nil {
-		return Value{}
-	}
-	return Value(value)
+	value, _ := decoder{source: string(data), dropTypes: true}.decode()
+	return value
 }
 
-type stateValue Value
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (v *stateValue) UnmarshalJSONFrom(in *jsontext.Decoder) error {
-	value, err := decoder{in, true}.value()
-	*v = stateValue(value)
-	return err
-}
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (v *Value) UnmarshalJSONFrom(in *jsontext.Decoder) (err error) {
-	*v, err = decoder{in, false}.value()
-	return err
-}
-
-// UnmarshalJSON implements the Unmarshaler of encoding/json.
-func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	*v, err = Parse(data)
-	return err
-}
-
+// A decoder builds a Value whose strings are parts of the source, and so take no more memory.
 type decoder struct {
-	*jsontext.Decoder
+	source    string
 	dropTypes bool // as OfStateJSON describes
+
+	in     *jsontext.Decoder
+	result Value
 }
 
-func (d decoder) value() (Value, error) {
-	token, err := d.ReadToken()
+// decode goes through json.Unmarshal, which reuses its buffers and refuses text after the value.
+func (d decoder) decode() (Value, error) {
+	if err := json.Unmarshal([]byte(d.source), &d, Lenient); err != nil {
+		return Value{}, err
+	}
+	return d.result, nil
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (d *decoder) UnmarshalJSONFrom(in *jsontext.Decoder) (err error) {
+	d.in = in
+	d.result, err = d.value()
+	return err
+}
+
+func (d *decoder) value() (Value, error) {
+	if d.in.PeekKind() == jsontext.KindString {
+		text, err := d.text()
+		return String(text), err
+	}
+	token, err := d.in.ReadToken()
 	if err != nil {
 		return Value{}, err
 	}
 	switch token.Kind() {
-	case jsontext.KindString:
-		return String(token.String()), nil
 	case jsontext.KindNumber:
 		return Value{kind: KindNumber, text: token.String()}, nil
 	case jsontext.KindTrue, jsontext.KindFalse:
@@ -85,32 +85,43 @@ func (d decoder) value() (Value, error) {
 	}
 }
 
-func (d decoder) list() (Value, error) {
+func (d *decoder) text() (string, error) {
+	quoted, err := d.in.ReadValue()
+	if err != nil {
+		return "", err
+	}
+	if bytes.ContainsRune(quoted, '\\') || !utf8.Valid(quoted) {
+		text, _ := jsontext.AppendUnquote(nil, quoted) // it replaces invalid UTF-8, and only reports that
+		return string(text), nil
+	}
+	end := int(d.in.InputOffset())
+	return d.source[end-len(quoted)+1 : end-1], nil
+}
+
+func (d *decoder) list() (Value, error) {
 	items := []Value{}
-	for d.PeekKind() != jsontext.KindEndArray {
+	for d.in.PeekKind() != jsontext.KindEndArray {
 		item, err := d.value()
 		if err != nil {
 			return Value{}, err
 		}
 		items = append(items, item)
 	}
-	_, err := d.ReadToken()
+	_, err := d.in.ReadToken()
 	return List(items...), err
 }
 
-func (d decoder) object() (Value, error) {
+func (d *decoder) object() (_ Value, err error) {
 	fields, name := map[string]Value{}, ""
-	for d.PeekKind() != jsontext.KindEndObject {
-		token, err := d.ReadToken()
-		if err != nil {
+	for d.in.PeekKind() != jsontext.KindEndObject {
+		if name, err = d.text(); err != nil {
 			return Value{}, err
 		}
-		name = token.String()
 		if fields[name], err = d.value(); err != nil {
 			return Value{}, err
 		}
 	}
-	_, err := d.ReadToken()
+	_, err = d.in.ReadToken()
 	if value, ok := fields["value"]; ok && d.dropTypes && len(fields) == 2 && name == "type" {
 		return value, err
 	}

@@ -65,14 +65,14 @@ func Main(build Build) int {
 	return code
 }
 
-// tuneCollector lets the heap grow between two garbage collections by about 50 MB plus 40% of the live data.
+// tuneCollector lets the heap grow between two garbage collections by about 40 MB plus 30% of the live data.
 // Go's default is 100% of the live data, which costs CPU time on a small root module and memory on a large one.
-// The 50 MB is 40% of the ballast, which is never written to and therefore takes no memory.
+// The 40 MB is 30% of the ballast, which is never written to and therefore takes no memory.
 func tuneCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	debug.SetGCPercent(40)
+	debug.SetGCPercent(30)
 	return make([]byte, 128<<20)
 }
 

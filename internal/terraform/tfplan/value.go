@@ -43,7 +43,7 @@ func (r rawJSON) text() string {
 	return r.handle.Value()
 }
 
-func (r rawJSON) parse() attr.Value { return attr.OfJSON([]byte(r.text())) }
+func (r rawJSON) parse() attr.Value { return attr.OfJSON(r.text()) }
 
 // asMask returns the zero rawJSON for a mask, such as after_unknown, that marks nothing.
 func (r rawJSON) asMask() rawJSON {

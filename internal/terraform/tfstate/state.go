@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/disk"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/addrs"
 )
@@ -61,7 +63,7 @@ func (o *Object) Secrets() []string {
 	if !bytes.ContainsRune(o.sensitivePaths, '{') && !secret.Conceals(o.Address.Type) {
 		return nil
 	}
-	return o.Values().Secrets()
+	return lists.Map(o.Values().Secrets(), strings.Clone) // or each would keep all the attributes in memory
 }
 
 func (o *Object) marked(attributes attr.Value) attr.Value {

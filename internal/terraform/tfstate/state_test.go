@@ -25,3 +25,18 @@ func TestAnObjectHasItsProvidersSourceAndSchemaVersion(t *testing.T) {
 		t.Errorf("the object is %+v", object)
 	}
 }
+
+func TestASecretInsideADynamicValueIsKnown(t *testing.T) {
+	state, err := tfstate.Parse([]byte(`{"version": 4, "resources": [{
+		"mode": "managed", "type": "terraform_data", "name": "a", "instances": [{
+			"attributes": {"input": {"value": {"password": "hunter22"}, "type": ["object", {"password": "string"}]}},
+			"sensitive_attributes": [[
+				{"type": "get_attr", "value": "input"}, {"type": "get_attr", "value": "password"}]]
+		}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := state.Objects[0].Secrets(); len(got) != 1 || got[0] != "hunter22" {
+		t.Errorf("the secrets are %q", got)
+	}
+}
