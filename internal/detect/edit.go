@@ -19,7 +19,7 @@ var (
 	ErrNoBlock     = errors.New("the resource block was not found")
 	ErrJSONFile    = errors.New("tfrepair does not edit JSON files")
 	ErrExpression  = errors.New("the value is an expression")
-	ErrSharedBlock = errors.New("other instances share the block")
+	ErrSharedBlock = errors.New("other instances or other root modules share the block")
 	ErrSensitive   = errors.New("the value is sensitive")
 	ErrNotALiteral = errors.New("the value cannot be written as one literal")
 )
