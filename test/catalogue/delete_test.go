@@ -1,6 +1,7 @@
 package catalogue_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -79,7 +80,11 @@ func TestDeletesDoWhatTheEntriesSay(t *testing.T) {
 	for address, instance := range before.Instances {
 		resourceType, _, _ := strings.Cut(address, ".")
 		entry, _ := new(config.File).Stateful(resourceType)
-		object := attr.FromJSON(instance.Attributes)
+		text, err := json.Marshal(instance.Attributes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		object := attr.OfJSON(text)
 		if protection := entry.Protection(object); after.Has(address) != (protection != "") {
 			t.Errorf("%s: it is still there: %v; its protection: %q", address, after.Has(address), protection)
 		}
