@@ -54,19 +54,17 @@ func TestAWS(t *testing.T) {
 		t.Parallel()
 		account := moto.Proxy()
 		s := lab.NewStack(t, lab.Case(lostState), fixture(t, "catalogue-aws.tf"), account, lab.OpenTofu)
-		report := s.Fix(adoptAll...).Want(2, orphan("aws_kms_alias.data"),
-			orphan("aws_iam_access_key.ci"), unchecked("aws_kms_key.data"),
+		report := s.Fix(adoptAll...).Want(2, orphan("aws_iam_access_key.ci"),
 			unchecked("aws_secretsmanager_secret_version.db"),
 			unchecked("aws_sns_topic_subscription.jobs"), orphan("aws_vpc_security_group_ingress_rule.https"))
 		const extra = 17
-		if got := wantOnly(t, s.State(), applied) - extra; got != 24 {
-			t.Errorf("adopted %d of 30, want 24", got)
+		if got := wantOnly(t, s.State(), applied) - extra; got != 26 {
+			t.Errorf("adopted %d of 30, want 26", got)
 		}
 		wantProved(t, "aws_", report.Findings())
-		wantRefused(t, report.Finding(orphan("aws_kms_alias.data")), "aws_kms_key.data, which must be adopted first")
-		wantSays(t, report.Finding(unchecked("aws_kms_key.data")), "will make a duplicate",
-			"tofu import aws_kms_key.data ID")
-		wantSays(t, report.Finding(unchecked("aws_secretsmanager_secret_version.db")), "will overwrite it")
+		wantSays(t, report.Finding(orphan("aws_kms_key.data")), "object that refers to it")
+		wantSays(t, report.Finding(unchecked("aws_secretsmanager_secret_version.db")), "will overwrite it",
+			"tofu import aws_secretsmanager_secret_version.db ID")
 		wantSays(t, report.Finding(unchecked("aws_sns_topic_subscription.jobs")), "will take it over")
 		wantNoWrites(t, account)
 		if calls := len(s.Calls("schema")); calls > 0 {

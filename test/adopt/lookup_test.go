@@ -88,7 +88,7 @@ func TestANetworkIsLookedUp(t *testing.T) {
 		s := lab.NewStack(t, append(options, lab.Main(text), lab.OpenTofu)...)
 		types := []string{
 			"aws_route", "aws_network_acl_rule", "aws_redshift_subnet_group", "aws_vpc_dhcp_options_association",
-			"aws_default_network_acl",
+			"aws_default_network_acl", "aws_launch_configuration",
 		}
 		for _, l := range config.BuiltinLookUps() {
 			types = append(types, l.Type, l.DataSource)
@@ -105,9 +105,11 @@ func TestANetworkIsLookedUp(t *testing.T) {
 	// The subnet has another route table than the configuration says, so its template finds nothing.
 	s.Replace("main.tf", "aws_subnet.a.id\n  route_table_id = aws_route_table.a.id",
 		"aws_subnet.a.id\n  route_table_id = aws_default_route_table.main.id")
-	wantLookedUp(t, "aws_", s.Fix(adoptAll...).Want(0).Findings())
-	if got := wantOnly(t, s.State(), first.State()); got != 28 {
-		t.Errorf("adopted %d of 28", got)
+	report := s.Fix(adoptAll...).Want(0)
+	wantLookedUp(t, "aws_", report.Findings())
+	wantSays(t, report.Finding(orphan("aws_launch_configuration.machines")), "object that refers to it")
+	if got := wantOnly(t, s.State(), first.State()); got != 34 {
+		t.Errorf("adopted %d of 34", got)
 	}
 	wantNoWrites(t, account)
 	s.Apply().WantOutput("0 added", "0 destroyed")

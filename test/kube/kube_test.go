@@ -22,6 +22,7 @@ func TestOnOneCluster(t *testing.T) {
 		"a dead login":           deadLogin,
 		"the ways to log in":     waysToLogIn,
 		"taken names":            takenNames,
+		"random names":           randomNames,
 		"secrets in manifests":   manifestSecrets,
 		"generated names":        generatedNames,
 		"replacements":           replacements,

@@ -148,11 +148,55 @@ look_up "aws_vpn_gateway" {
 
 # AWS: a name that was made from a prefix
 
+look_up "aws_autoscaling_group" {
+  data_source = "aws_autoscaling_groups"
+  arguments   = {}
+  ids         = [for group in found.names : group if trimprefix(group, name_prefix) != group]
+  verified    = "ran"
+}
+
 look_up "aws_iam_instance_profile" {
   data_source = "aws_iam_instance_profiles"
   arguments   = { role_name = role }
   ids         = [for profile in found.names : profile if trimprefix(profile, name_prefix) != profile]
   verified    = "ran"
+}
+
+# AWS: the rest
+
+look_up "aws_cloudfront_origin_access_identity" {
+  data_source = "aws_cloudfront_origin_access_identities"
+  arguments   = { comments = [comment] }
+  ids         = found.ids
+  verified    = "schema"
+}
+
+look_up "aws_iam_service_linked_role" {
+  data_source = "aws_iam_roles"
+  arguments   = { path_prefix = "/aws-service-role/${aws_service_name}/" }
+  ids         = found.arns
+  verified    = "ran"
+}
+
+look_up "aws_wafv2_ip_set" {
+  arguments = { name = name, scope = scope }
+  ids       = ["${found.id}/${name}/${scope}"]
+  exact     = true
+  verified  = "ran"
+}
+
+look_up "aws_wafv2_regex_pattern_set" {
+  arguments = { name = name, scope = scope }
+  ids       = ["${found.id}/${name}/${scope}"]
+  exact     = true
+  verified  = "ran"
+}
+
+look_up "aws_wafv2_web_acl" {
+  arguments = { name = name, scope = scope }
+  ids       = ["${found.id}/${name}/${scope}"]
+  exact     = true
+  verified  = "ran"
 }
 
 # Grafana. The data source grafana_folder would hide a second folder of the same title.

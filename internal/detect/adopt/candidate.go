@@ -26,14 +26,16 @@ const (
 	fromQuery    source = "comes from the provider's list of that type"
 	fromLookUp   source = "comes from the data source of that type"
 	fromKey      source = "comes from a data source that finds it by its arguments"
+	fromChild    source = "is in an existing object that refers to it"
 )
 
 // derived reports whether the ID is the one that the create would use. If no object has such an ID, the create
 // is new.
 func (s source) derived() bool { return s == fromTemplate || s == fromIdentity || s == fromKey }
 
-// searched reports whether the object was chosen because it resembles the planned object.
-func (s source) searched() bool { return s == fromQuery || s == fromLookUp }
+// searched reports whether the ID does not come from the create itself, so that the object counts only if it
+// agrees with the configuration.
+func (s source) searched() bool { return s == fromQuery || s == fromLookUp || s == fromChild }
 
 // A candidate is an existing object that may belong to a planned create.
 type candidate struct {

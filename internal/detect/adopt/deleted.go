@@ -4,10 +4,14 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/parallel"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/runlog"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
@@ -46,32 +50,56 @@ func findHeldNames(_ context.Context, pass *detect.Pass, _ tfdiags.Diagnostics) 
 			continue
 		}
 		if d, held := log.of(change.Address).heldName(change.After().Get("name")); held {
-			findings = append(findings, heldName(change, tfdiags.Logged(d)))
+			logged := tfdiags.Logged(d)
+			f := deletedSecret(change.Address, change.After(), "the log says: "+logged.Text())
+			f.Subject = "awaits-deletion:" + change.Address.String()
+			f.FromLog, f.Explains = true, detect.Explaining(logged)
+			findings = append(findings, f)
 		}
 	}
 	return findings
 }
 
-func heldName(change *tfplan.Change, logged tfdiags.Diagnostic) detect.Finding {
-	addr, name := change.Address, "NAME"
-	if planned := change.After().Get("name"); planned.Text() != "" && !planned.IsSensitive() {
-		name = planned.Text()
+// findDeletedSecrets asks AWS about each secret that --adopt did not find, because the provider hides a deleted one.
+func (x *search) findDeletedSecrets(ctx context.Context) []detect.Finding {
+	unfound := lists.Where(x.creates, func(s *plannedCreate) bool {
+		name := s.planned.Get("name")
+		_, logged := s.logged.heldName(name)
+		return x.Adopt && s.addr.Type == "aws_secretsmanager_secret" && s.match == nil && name.Text() != "" &&
+			!logged && len(x.unsettled(s)) == 0
+	})
+	return slices.Concat(parallel.Map(unfound, detect.MaxConcurrent, func(s *plannedCreate) []detect.Finding {
+		client, err := x.AWS(ctx, x.ProviderOf(s.addr))
+		if err == nil {
+			s.awaitsDeletion, err = client.SecretAwaitsDeletion(ctx, s.ownRegion().Text(), s.planned.Get("name").Text())
+		}
+		switch {
+		case err != nil:
+			const what = "for secrets that are scheduled for deletion"
+			return []detect.Finding{detect.NotChecked("deleted-secrets", what, err)}
+		case s.awaitsDeletion:
+			return []detect.Finding{deletedSecret(s.addr, s.planned, "AWS has a deleted secret with this name")}
+		}
+		return nil
+	})...)
+}
+
+func deletedSecret(addr addrs.Address, planned attr.Value, evidence string) detect.Finding {
+	name := "NAME"
+	if value := planned.Get("name"); value.Text() != "" && !value.IsSensitive() {
+		name = value.Text()
 	}
 	command := func(words ...string) string {
-		if region := change.After().Get("region").Text(); region != "" {
+		if region := planned.Get("region").Text(); region != "" {
 			words = append(words, "--region", region)
 		}
 		return fix.Shell(append([]string{"aws", "secretsmanager"}, words...)...)
 	}
 	return detect.Finding{
-		Subject: "awaits-deletion:" + addr.String(), Address: addr, FromLog: true, Severity: detect.Error,
-		Title: "Name taken by a deleted secret", Explains: detect.Explaining(logged),
-		Summary: fmt.Sprintf("a secret that is scheduled for deletion has the name of %s, so apply will fail", addr),
-		Evidence: []string{
-			"the log says: " + logged.Text(),
-			"the provider cannot find or import a secret that is scheduled for deletion",
-		},
-		Sides: detect.Sides{Config: "declared", State: "missing", Live: "awaits deletion"},
+		Address: addr, Severity: detect.Error, Title: "Name taken by a deleted secret",
+		Summary:  fmt.Sprintf("a secret that is scheduled for deletion has the name of %s, so apply will fail", addr),
+		Evidence: []string{evidence, "the provider cannot find or import a secret that is scheduled for deletion"},
+		Sides:    detect.Sides{Config: "declared", State: "missing", Live: "awaits deletion"},
 		Advice: fmt.Sprintf("To keep the secret and its value, restore it, and then import it with "+
 			"`tfrepair --fix --adopt --allow review`:\n%s\n"+
 			"To free the name and lose the value permanently, force the deletion, and then apply:\n%s",

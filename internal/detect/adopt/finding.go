@@ -22,29 +22,31 @@ const importsFile = "imports.tf"
 
 func (x *search) findings() []detect.Finding {
 	b := x.classifier()
-	var findings []detect.Finding
+	findings := x.recoveryFindings()
 	var absent []string
 	stateLost := b.stateWasLost()
 	for _, s := range x.creates {
 		v := b.classify(s)
+		probable := stateLost || !b.missingParent(s).IsZero()
 		_, clashed := s.logged.clash()
 		_, held := s.logged.heldName(s.change.After().Get("name"))
 		switch {
+		case s.covered:
 		case v.outcome == found:
 			findings = append(findings, b.adoptable(s))
 		case v.outcome == refused, v.outcome == similar:
 			f := b.declined(s, v)
-			if stateLost && b.mayFail(s) {
+			if probable && b.mayFail(s) {
 				f.Severity = detect.Error
 			}
 			findings = append(findings, f)
-		case held: // apply-failed reports it
+		case held, s.awaitsDeletion: // another finding reports it
 		case clashed:
 			findings = append(findings, b.unconfirmed(s, v))
 		case v.outcome == untried && stateLost && s.remakesSecret():
 			findings = append(findings, b.secretReplaced(s.change, b.reachOf(s.addr)))
-		case v.outcome == untried && stateLost && b.mayFail(s):
-			findings = append(findings, b.probablyExists(s, v))
+		case v.outcome == untried && probable && b.mayFail(s):
+			findings = append(findings, b.probablyExists(s, v, stateLost))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
 		case s.occupant.IsAbsent(): // the cluster's answer is proof
@@ -54,9 +56,7 @@ func (x *search) findings() []detect.Finding {
 		}
 	}
 	findings = append(findings, b.stateOnlySecrets(stateLost)...)
-	if stateLost {
-		findings = append(findings, b.lostNames(findings)...)
-	}
+	findings = append(findings, b.lostNames(findings, stateLost)...)
 	if len(absent) > 0 {
 		// One finding, since most creates are simply new.
 		findings = append(findings, detect.Finding{
@@ -124,7 +124,7 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	f.Advice = "Before you import it, make sure that no other root module manages it."
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
-		if p := b.at[parent]; p != nil && b.classify(p).outcome == found {
+		if p := b.at[parent]; p != nil && b.classify(p).outcome == found || b.recovered[parent] != nil {
 			offer.Needs = append(offer.Needs, parent)
 		}
 	}

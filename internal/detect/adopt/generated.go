@@ -28,7 +28,7 @@ func (b classifier) generatedInputs(s *plannedCreate) []input {
 
 // lostNames reports each lost random value that objects are named after. Without that value the apply
 // succeeds, but creates all those objects a second time. A lost secret has a separate finding.
-func (b classifier) lostNames(reported []detect.Finding) []detect.Finding {
+func (b classifier) lostNames(reported []detect.Finding, stateLost bool) []detect.Finding {
 	var sources []addrs.Address
 	named := map[addrs.Address][]addrs.Address{}
 	for _, s := range b.creates {
@@ -37,15 +37,20 @@ func (b classifier) lostNames(reported []detect.Finding) []detect.Finding {
 		}
 	}
 	unreported := lists.Where(lists.Distinct(sources), func(source addrs.Address) bool {
-		return !b.Covered(source) &&
+		return !b.Covered(source) && (stateLost || b.hasCandidates(source)) &&
 			!slices.ContainsFunc(reported, func(f detect.Finding) bool { return f.Address == source })
 	})
 	return lists.Map(unreported, func(source addrs.Address) detect.Finding {
-		return b.lostName(source, lists.Distinct(named[source]))
+		return b.lostName(source, lists.Distinct(named[source]), stateLost)
 	})
 }
 
-func (b classifier) lostName(source addrs.Address, named []addrs.Address) detect.Finding {
+// hasCandidates reports whether existing objects fit a lost value, although it was not recovered.
+func (b classifier) hasCandidates(source addrs.Address) bool {
+	return b.disproved[source] != nil || errors.Is(b.unrecovered[source], errSeveralValues)
+}
+
+func (b classifier) lostName(source addrs.Address, named []addrs.Address, stateLost bool) detect.Finding {
 	f := detect.Finding{
 		Address: source, Title: "Random value lost with the state", Severity: detect.Error,
 		Summary: fmt.Sprintf("the value of %s was lost with the state, so apply will create %s a second time, "+
@@ -57,6 +62,13 @@ func (b classifier) lostName(source addrs.Address, named []addrs.Address) detect
 		Sides:  detect.Sides{Config: "declared", State: "missing"},
 		Advice: "To keep the old objects, restore an earlier state: `tfrepair versions` lists them. If there is none, ",
 	}
+	if !stateLost {
+		f.Severity, f.Title = detect.Warning, "Random value may be lost"
+		f.Summary = fmt.Sprintf("existing objects may be named after an earlier value of %s; if so, apply will "+
+			"create %s a second time", source, words.Count(len(named), "object"))
+		f.Evidence = slices.Delete(f.Evidence, 1, 2)
+	}
+	f.Evidence = append(f.Evidence, b.whyNotRecovered(source)...)
 	if !b.CanImport(source.Type) {
 		f.Advice += "read the old value from an object's name, and write it in the configuration in place of " +
 			source.String() + "."

@@ -27,7 +27,7 @@ func (b classifier) stateWasLost() bool {
 	if !b.Adopt {
 		return false
 	}
-	imported, lost, others := b.Imported(b.Now.Add(-recoveryPeriod)), 0, 0
+	imported, lost, others := b.recentImports(), 0, 0
 	count := func(wasLost bool) {
 		if wasLost {
 			lost++
@@ -40,7 +40,7 @@ func (b classifier) stateWasLost() bool {
 		case change.Address.Data:
 		case change.Action != tfplan.Create:
 			count(change.Importing || imported[change.Address])
-		case s == nil:
+		case s == nil || s.covered:
 			if b.Reported(change.Address) || b.Covered(change.Address) {
 				count(true) // another rule has found it
 			}
@@ -51,6 +51,25 @@ func (b classifier) stateWasLost() bool {
 		}
 	}
 	return lost > others
+}
+
+// missingParent returns a parent of the create that exists and was missing from the state, or the zero address.
+// The create's object was then probably lost together with that parent, however much the state still has.
+func (b classifier) missingParent(s *plannedCreate) addrs.Address {
+	if !b.Adopt {
+		return addrs.Address{}
+	}
+	for _, flow := range b.Configured(s.addr).Flows {
+		if p := b.at[flow.From]; p != nil && b.classify(p).outcome == found || b.recentImports()[flow.From] {
+			return flow.From
+		}
+	}
+	return addrs.Address{}
+}
+
+func (x *search) recentImports() map[addrs.Address]bool {
+	type key struct{}
+	return detect.Memo(x.Pass, key{}, func() map[addrs.Address]bool { return x.Imported(x.Now.Add(-recoveryPeriod)) })
 }
 
 // mayFail reports whether the create could fail because its object exists. It cannot if it has no fixed name
@@ -64,12 +83,15 @@ func (b classifier) mayFail(s *plannedCreate) bool {
 
 const stateLostEvidence = "most objects of this root module exist and were missing from its state"
 
-// probablyExists reports an object that could not be checked, in a root module whose state was lost.
-func (b classifier) probablyExists(s *plannedCreate, v searchResult) detect.Finding {
-	f := b.unchecked(s, v)
+// probablyExists reports an object that could not be checked, and whose state or parent was lost.
+func (b classifier) probablyExists(s *plannedCreate, v searchResult, stateLost bool) detect.Finding {
+	f, why := b.unchecked(s, v), stateLostEvidence
+	if !stateLost {
+		why = fmt.Sprintf("it refers to %s, which exists and was missing from the state", b.missingParent(s))
+	}
 	f.Rule, f.Severity, f.Title = "", detect.Error, "Probably exists"
 	f.Summary = fmt.Sprintf("%s probably exists and is not adopted; if it exists, apply %s", s.addr, s.consequence())
-	f.Evidence = append([]string{"the plan creates it", stateLostEvidence}, f.Evidence...)
+	f.Evidence = append([]string{"the plan creates it", why}, f.Evidence...)
 	f.Advice += "\nIf the object is new, apply."
 	return f
 }
@@ -120,7 +142,7 @@ func (b classifier) stateOnlySecrets(stateLost bool) []detect.Finding {
 	var findings []detect.Finding
 	for _, change := range b.Plan.Changes {
 		if !b.Adopt || change.Action != tfplan.Create || !isLogical(change.Provider) || b.Covered(change.Address) ||
-			b.LossOf(change.Address, change.After()).Holds == "" {
+			b.recovered[change.Address] != nil || b.LossOf(change.Address, change.After()).Holds == "" {
 			continue
 		}
 		if t := b.reachOf(change.Address); !t.reported && (len(t.existing) > 0 || t.doubtful && stateLost) {
@@ -142,6 +164,7 @@ func (b classifier) secretReplaced(change *tfplan.Change, t valueReach) detect.F
 	if len(t.existing) > 0 {
 		f.Evidence[1] = "the apply gives the new value to existing objects: " + words.Few(words.Of(t.existing), 3)
 	}
+	f.Evidence = append(f.Evidence, b.whyNotRecovered(addr)...)
 	if addr.Type == "random_password" || addr.Type == "random_bytes" {
 		f.Advice += " If you know the old value, import it: " +
 			fix.Shell(b.Engine.Command(), "import", addr.String(), "VALUE") +

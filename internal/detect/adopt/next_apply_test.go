@@ -31,7 +31,7 @@ func configOf(resources []scripted) string {
 		resourceType, name, _ := strings.Cut(r.address, ".")
 		fmt.Fprintf(&text, "resource %q %q {\n", resourceType, name)
 		for _, argument := range slices.Sorted(maps.Keys(r.values)) {
-			fmt.Fprintf(&text, "%s = %q\n", argument, r.values[argument])
+			fmt.Fprintf(&text, "%s = %s\n", argument, attr.FromJSON(r.values[argument]).Reveal())
 		}
 		for argument, parent := range r.takes {
 			fmt.Fprintf(&text, "%s = %s.id\n", argument, parent)
@@ -88,6 +88,9 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		"a fixed name and a new value": {
 			root{orphan, token, taking(scripted{address: failing.address, values: fields{"name": "n"}}, token.address)},
 			"error",
+		},
+		"a child of a lost parent": {
+			root{held, named("more", "more", true), orphan, taking(failing, orphan.address)}, "error",
 		},
 		"a password, days after the fix": {root{held, password}, ""},
 

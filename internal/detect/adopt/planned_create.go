@@ -8,7 +8,9 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/terraform/addrs"
+	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -24,6 +26,8 @@ type plannedCreate struct {
 	inputs         []input
 	ignored        detect.IgnoredChanges
 	preventDestroy bool
+	// covered is set if another rule reports the create. Its object is only read, for the lost values in it.
+	covered bool
 
 	// planned is the object that would be created, given the imports so far.
 	planned attr.Value
@@ -32,16 +36,17 @@ type plannedCreate struct {
 	// managedBy, if set, asks the cluster whether an owner manages the occupant.
 	managedBy func(detect.Owner) (holds, known bool)
 
-	trial        *candidate // goes into the next plan
-	attempts     []attempt  // the candidates that did not import
-	listed       bool       // the result of a query has been compared with the create
-	lookedUp     bool       // a data source has been read for the create
-	absent       bool       // the query or the data source found no similar object
-	equalMatches []string   // listed objects that match equally well
-	partial      bool       // the listed objects agree only in part, so they may not block the create
-	conflicting  string     // an object that a look-up found, for a type with no importer
-	obstacle     error      // why a source could not be used
-	match        *match
+	trial          *candidate // goes into the next plan
+	attempts       []attempt  // the candidates that did not import
+	listed         bool       // the result of a query has been compared with the create
+	lookedUp       bool       // a data source has been read for the create
+	absent         bool       // the query or the data source found no similar object
+	equalMatches   []string   // listed objects that match equally well
+	partial        bool       // the listed objects agree only in part, so they may not block the create
+	conflicting    string     // an object that a look-up found, for a type with no importer
+	obstacle       error      // why a source could not be used
+	awaitsDeletion bool       // a deleted secret has its name
+	match          *match
 
 	result *searchResult
 }
@@ -54,12 +59,13 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 	var add func(*tfplan.Change)
 	add = func(change *tfplan.Change) {
 		addr := change.Address
-		if creates[addr] != nil || !adoptable(pass, change) {
+		if creates[addr] != nil || !adoptable(pass, change) && !coveredWithLostSecret(pass, change) {
 			return
 		}
 		block := pass.Configured(addr)
 		s := &plannedCreate{
 			addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings,
+			covered: pass.Covered(addr),
 		}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		s.lookUps = pass.Project.LookUps(addr.Type)
@@ -81,7 +87,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 		}
 	}
 	for _, change := range pass.Plan.Changes {
-		if adoptable(pass, change) &&
+		if coveredWithLostSecret(pass, change) || adoptable(pass, change) &&
 			(pass.Adopt || log.of(change.Address).hintsAtObject() || inCluster(ctx, pass, change)) {
 			add(change)
 		}
@@ -92,6 +98,21 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 func adoptable(pass *detect.Pass, change *tfplan.Change) bool {
 	return change.Action == tfplan.Create && !change.Address.Data && !pass.Covered(change.Address) &&
 		!isLogical(change.Provider) && !hasOwnRule(change.Address.Type)
+}
+
+// coveredWithLostSecret reports whether another rule reports a create whose secret comes from a lost value.
+// That rule refuses the object, as the Vault rules do with a KV secret, until the value is recovered.
+func coveredWithLostSecret(pass *detect.Pass, change *tfplan.Change) bool {
+	addr := change.Address
+	if !pass.Adopt || change.Action != tfplan.Create || !pass.Covered(addr) || hasOwnRule(addr.Type) ||
+		isLogical(change.Provider) {
+		return false
+	}
+	return slices.ContainsFunc(pass.Configured(addr).Flows, func(flow eval.Flow) bool {
+		value := change.After().Get(flow.Argument[0])
+		return stateonly.Supports(flow.From.Type) && !pass.Covered(flow.From) &&
+			value.HasUnknown() && value.IsSensitive()
+	})
 }
 
 // parents lists the resources from which the create takes unknown values.

@@ -68,6 +68,15 @@ var defaultSettings = map[string]struct{ name, variable, fallback string }{
 	"postgresql": {name: "database", variable: "PGDATABASE", fallback: "postgres"},
 }
 
+// unreadSecrets holds the secrets that an import omits, and the arguments with which the data source of the
+// same name reads them.
+var unreadSecrets = map[string]struct {
+	attribute string
+	arguments []string
+}{
+	"vault_kv_secret_v2": {"data_json", []string{"mount", "name"}},
+}
+
 type providerFacts struct {
 	value attr.Value
 	err   error

@@ -10,6 +10,7 @@ package adopt
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
@@ -29,8 +30,11 @@ func Rules() []detect.Rule {
 			"that Helm or a controller owns. If the log shows that the server rejected the credentials for a " +
 			"create, that create made no object and is not checked.\n\n" +
 			"Candidate IDs come from a catalogue of templates, the log, earlier states, the provider's resource " +
-			"identity, `terraform query` and data sources. The provider confirms each ID in a speculative plan, and " +
+			"identity, `terraform query`, data sources, and existing objects that refer to the object. The " +
+			"provider confirms each ID in a speculative plan, and " +
 			"the finding shows which attributes agree and which differ.\n\n" +
+			"With `--adopt` the rule also recovers a lost `random_*` or `tls_*` value from the existing objects " +
+			"that have it in their names or their data, if exactly one value fits.\n\n" +
 			"`import` adds the object to the state and changes nothing else. `edit` writes an import block for the " +
 			"next apply. Both fixes have the risk `review`, because another root module may manage the object. " +
 			"No fix is offered if the next apply would then replace the object or overwrite a secret, if another " +
@@ -51,11 +55,11 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 	if !pass.Adopt && pass.Log == nil && !anyInCluster {
 		return clusterFindings, nil
 	}
-	s := newSearch(ctx, pass)
-	if err := s.run(ctx); err != nil {
+	x, err := runSearch(ctx, pass)
+	if err != nil {
 		return nil, err
 	}
-	findings := append(s.findings(), clusterFindings...)
+	findings := slices.Concat(x.findDeletedSecrets(ctx), x.findings(), clusterFindings)
 	if pass.Adopt && pass.Plan.Failed() {
 		gap := detect.NotChecked("adopt-unplanned",
 			"for objects to adopt among the resources that the plan did not reach",

@@ -32,6 +32,13 @@ type search struct {
 	schemas       map[string]terraform.Schema
 	listings      map[string]terraform.Listing
 
+	// recovered holds the rebuilt entries that the speculative plans have in their state.
+	recovered map[addrs.Address]*recovery
+	// unrecovered says why the existing objects do not determine a lost value.
+	unrecovered map[addrs.Address]error
+	// disproved says why an earlier search withdrew a recovered value.
+	disproved map[addrs.Address]error
+
 	latest *tfplan.Plan
 	// batch limits the number of new candidates in one plan. It is halved when the provider crashes.
 	batch int
@@ -45,26 +52,46 @@ func newSearch(ctx context.Context, pass *detect.Pass) *search {
 	x := &search{Pass: pass, latest: pass.Plan, at: findCreates(ctx, pass), listings: map[string]terraform.Listing{}}
 	x.creates = slices.SortedFunc(maps.Values(x.at), func(a, b *plannedCreate) int { return a.addr.Compare(b.addr) })
 	x.batch = len(x.creates)
+	x.recovered = map[addrs.Address]*recovery{}
+	x.unrecovered, x.disproved = map[addrs.Address]error{}, map[addrs.Address]error{}
 	x.earlierStates = sync.OnceValue(func() []*tfstate.State { return readEarlierStates(pass) })
 	x.owners = sync.OnceValue(func() detect.Owners[string] { return indexOwners(ctx, pass) })
 	x.consumers = sync.OnceValue(x.findConsumers)
 	return x
 }
 
+// runSearch returns a finished search. If that search contradicts a value that it has recovered, every
+// conclusion from that value is in doubt, so the search starts again without the value.
+func runSearch(ctx context.Context, pass *detect.Pass) (*search, error) {
+	x := newSearch(ctx, pass)
+	for {
+		if err := x.run(ctx); err != nil || !x.disprove() {
+			return x, err
+		}
+		next := newSearch(ctx, pass)
+		next.disproved, next.listings, next.schemas = x.disproved, x.listings, x.schemas
+		x = next
+	}
+}
+
 // run searches until no candidate is left. It always ends: each round decides one of a finite number of
-// candidates, or halves the batch, or repeats a stale plan.
+// candidates, or recovers a value, or halves the batch, or repeats a stale plan.
 func (x *search) run(ctx context.Context) error {
 	for round := 1; ; round++ {
 		x.askClusters(ctx)
 		x.propose(ctx)
-		if len(x.trials()) == 0 && !x.stale && !x.inputsFinal {
+		if x.exhausted() && !x.inputsFinal {
 			x.inputsFinal = true
 			x.propose(ctx)
 		}
-		trials := x.trials()
-		if len(trials) == 0 && !x.stale {
+		if x.exhausted() {
+			x.offerReferenced()
+			x.recoverValues(ctx)
+		}
+		if x.exhausted() {
 			return ctx.Err()
 		}
+		trials := x.trials()
 		progress.Say(ctx, progress.Phase, fmt.Sprintf("Confirming objects to adopt, round %d", round))
 		plan, err := x.speculate(ctx, trials)
 		if err != nil {
@@ -73,6 +100,9 @@ func (x *search) run(ctx context.Context) error {
 		x.recordPlan(plan, trials)
 	}
 }
+
+// exhausted reports whether another plan would show nothing new.
+func (x *search) exhausted() bool { return len(x.trials()) == 0 && !x.stale }
 
 // unsearchable returns why the create cannot be looked for at all.
 func (x *search) unsearchable(s *plannedCreate) error {
@@ -153,7 +183,11 @@ func (x *search) trials() []*plannedCreate {
 // speculate plans the new candidates together with the matches so far, whose values their children need. It
 // refreshes nothing else, because the diagnosis has just refreshed everything.
 func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfplan.Plan, error) {
-	request := terraform.PlanRequest{NoRefresh: true}
+	state, err := x.stateWithRecovered()
+	if err != nil {
+		return nil, err
+	}
+	request := terraform.PlanRequest{NoRefresh: true, Overlay: terraform.Overlay{State: state}}
 	var imports []terraform.Import
 	for _, s := range trials {
 		imports = append(imports, s.trial.Import)

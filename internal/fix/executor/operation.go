@@ -60,6 +60,8 @@ func operationOf(step fix.Step) operation {
 		return rebind{s}
 	case fix.Reimport:
 		return &reimport{Reimport: s}
+	case fix.AddEntry:
+		return addEntry{s}
 	case fix.Receive:
 		return receive{s}
 	case fix.Shift:

@@ -27,6 +27,8 @@ type Context struct {
 	State      *tfstate.State
 	Plan       *tfplan.Plan
 	Destroying bool // the plan was made with -destroy
+	// Assumed gives instances other values than the plan does.
+	Assumed map[addrs.Address]attr.Value
 }
 
 // An Evaluator evaluates expressions from the configuration and the plan. Unlike `terraform console`, it starts no

@@ -187,7 +187,9 @@ func (e *Evaluator) resource(addr addrs.Address) result {
 // instance returns an object's planned value, or its value in state if the plan did not reach it.
 func (e *Evaluator) instance(addr addrs.Address) result {
 	value, found := e.Plan.Refreshed(addr)
-	if change := e.Plan.Change(addr); change != nil && !leavesState(change) {
+	if assumed, ok := e.Assumed[addr]; ok {
+		value = assumed
+	} else if change := e.Plan.Change(addr); change != nil && !leavesState(change) {
 		value = change.After()
 	} else if object := e.State.Object(addr); !found && object != nil {
 		value = object.Attributes()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/addrs"
 )
 
@@ -35,9 +34,7 @@ func (e *Editor) Receive(other *State, from, to addrs.Address, provider addrs.Pr
 		delete(object, "provider")
 		e.doc.put(to, resource, []fields{object})
 	}
-	if attr.OfJSON(e.doc.fields["lineage"]).Text() == "" {
-		e.doc.fields["lineage"] = encode(newLineage())
-	}
+	e.ensureLineage()
 	return nil
 }
 

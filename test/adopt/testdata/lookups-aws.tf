@@ -159,3 +159,54 @@ resource "aws_iam_saml_provider" "staff" {
   name                   = "NAME"
   saml_metadata_document = format("<metadata>%01000d</metadata>", 0)
 }
+
+# Both names are generated. Only the group can be looked up, and it has the name of the launch configuration.
+
+resource "aws_launch_configuration" "machines" {
+  name_prefix   = "machines-"
+  image_id      = "ami-12c6146b"
+  instance_type = "t3.micro"
+}
+
+resource "aws_autoscaling_group" "machines" {
+  name_prefix               = "NAME-"
+  launch_configuration      = aws_launch_configuration.machines.name
+  vpc_zone_identifier       = [aws_subnet.b.id]
+  min_size                  = 0
+  max_size                  = 0
+  wait_for_capacity_timeout = "0"
+}
+
+resource "aws_iam_service_linked_role" "machines" {
+  aws_service_name = "NAME.amazonaws.com"
+}
+
+# The firewall.
+
+resource "aws_wafv2_ip_set" "office" {
+  name               = "NAME"
+  scope              = "REGIONAL"
+  ip_address_version = "IPV4"
+  addresses          = ["10.9.0.0/16"]
+}
+
+resource "aws_wafv2_regex_pattern_set" "robots" {
+  name  = "NAME"
+  scope = "REGIONAL"
+  regular_expression {
+    regex_string = "bot"
+  }
+}
+
+resource "aws_wafv2_web_acl" "front" {
+  name  = "NAME"
+  scope = "REGIONAL"
+  default_action {
+    allow {}
+  }
+  visibility_config {
+    cloudwatch_metrics_enabled = false
+    metric_name                = "NAME"
+    sampled_requests_enabled   = false
+  }
+}

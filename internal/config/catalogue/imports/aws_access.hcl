@@ -111,16 +111,19 @@ import_id "aws_wafv2_web_acl_logging_configuration" {
 
 # AWS assigns the ID
 
+# `terraform query` lists these types.
 import_id "aws_iam_access_key" {
   also          = ["aws_kms_key"]
   second_create = "duplicates"
 }
 
+# ../lookups.hcl finds these types.
 import_id "aws_iam_service_linked_role" {
   also          = ["aws_wafv2_ip_set", "aws_wafv2_regex_pattern_set", "aws_wafv2_web_acl"]
   second_create = "fails"
 }
 
+# `terraform query` lists this type.
 import_id "aws_secretsmanager_secret_version" {
   second_create = "overwrites"
 }

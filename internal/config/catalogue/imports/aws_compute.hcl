@@ -132,6 +132,7 @@ import_id "aws_volume_attachment" {
 
 # AWS assigns the ID
 
+# `terraform query` lists these types.
 import_id "aws_ebs_volume" {
   also          = ["aws_instance"]
   second_create = "duplicates"

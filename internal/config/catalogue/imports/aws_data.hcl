@@ -142,6 +142,7 @@ import_id "aws_efs_file_system" {
 
 # AWS assigns the ID
 
+# This type has no list, and its data source cannot select a mount target by its subnet.
 import_id "aws_efs_mount_target" {
   second_create = "fails"
 }

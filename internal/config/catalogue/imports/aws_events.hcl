@@ -88,8 +88,17 @@ import_id "aws_sqs_queue_policy" {
   second_create    = "overwrites"
 }
 
+# Only an earlier state has query_definition_id. The provider has no list and no data source for this type.
+import_id "aws_cloudwatch_query_definition" {
+  ids = [
+    "arn:${provider.partition}:logs:${provider.region}:${provider.account_id}:query-definition:${query_definition_id}",
+  ]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
+# `terraform query` lists this type.
 import_id "aws_sns_topic_subscription" {
   second_create = "takes_over"
 }

@@ -1,0 +1,64 @@
+package adopt_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tfrepair/internal/lab"
+)
+
+func TestLostValuesAreRecoveredFromTheObjectThatHasThem(t *testing.T) {
+	t.Parallel()
+	vault := lab.StartVault(t)
+	vault.Mount("kv", "kv")
+	s := lab.NewStack(t, fixture(t, "recovered.tf"), vault)
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+
+	if lab.Exhaustive() {
+		// With another certificate in the configuration, the apply would overwrite the secret after all.
+		s.Replace("recovered.tf", `"server_auth"`, `"client_auth"`)
+		report := s.Fix(adoptAll...).WantExit(2)
+		if state := s.State(); state.Has("vault_generic_secret.app") || state.Has("tls_locally_signed_cert.server") {
+			t.Errorf("adopted %v in\n%s", state.Addresses(), report)
+		}
+		loseState(s)
+		s.Replace("recovered.tf", `"client_auth"`, `"server_auth"`)
+	}
+
+	report := s.Fix(adoptAll...).Want(0)
+	report.WantNoOutput(applied.Attr("random_password.a", "result"), applied.Attr("random_string.a", "result"),
+		strings.Split(applied.Attr("tls_private_key.server", "private_key_pem"), "\n")[3])
+	recovered := s.State()
+	for address, want := range applied.Instances {
+		got := recovered.Instances[address]
+		// The provider makes these with a random salt, or from a time with nanoseconds.
+		for _, name := range []string{"bcrypt_hash", "private_key_openssh", "validity_start_time", "validity_end_time"} {
+			delete(want.Attributes, name)
+			delete(got.Attributes, name)
+		}
+		if diff := cmp.Diff(want.Attributes, got.Attributes); diff != "" && !strings.HasPrefix(address, "vault_") {
+			t.Errorf("%s (-applied +recovered):\n%s", address, diff)
+		}
+	}
+	s.Apply().WantOutput("0 added", "0 destroyed")
+	s.WantPlan(nil)
+}
+
+func TestADeletedSecretIsSeenWithoutALog(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	const binned = `resource "aws_secretsmanager_secret" "binned" { name = "binned" }` + "\n"
+	account := lab.StartMoto(t)
+	s := lab.NewStack(t, lab.Main(binned), account)
+	s.Apply()
+	s.Apply("-destroy")
+	s.Write("main.tf", binned+`resource "aws_secretsmanager_secret" "new" { name = "new" }`)
+	loseState(s)
+
+	id := orphan("aws_secretsmanager_secret.binned")
+	wantRefused(t, s.Check("--adopt").Want(2, id).Finding(id), "restore-secret --secret-id binned")
+}

@@ -1,0 +1,60 @@
+//go:build unix
+
+package kube_test
+
+import (
+	"fmt"
+	"testing"
+
+	"tfrepair/internal/lab"
+)
+
+// randomNames loses the state of ConfigMaps that are named after random values.
+func randomNames(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	in := inNamespace(cluster, "random")
+	var main string
+	for _, pet := range []string{"pair", "twice", "single", "bare", "drifted"} {
+		main += fmt.Sprintf("resource \"random_pet\" %q {}\n", pet)
+	}
+	for name, text := range map[string]string{
+		"a": "a1-${random_pet.pair.id}-app", "b": "b1-${random_pet.pair.id}-app",
+		"c": "c1-${random_pet.twice.id}-app", "d": "d1-${random_pet.single.id}-app", "e": "${random_pet.bare.id}",
+		"f": "f1-${random_pet.drifted.id}-app", "g": "g1-${random_pet.drifted.id}-app",
+	} {
+		main += fmt.Sprintf(`resource "kubernetes_config_map_v1" %q {
+  metadata {
+    name      = "%s"
+    namespace = "random"
+  }
+  data = { key = "ours" }
+}
+`, name, text)
+	}
+	s := lab.NewStack(t, cluster, lab.Main(main))
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+	cluster.Create(in+"/configmaps", `{"metadata": {"name": "a1-other-name-app"}}`)
+	cluster.Create(in+"/configmaps", `{"metadata": {"name": "c1-other-name-app"}}`)
+	cluster.Patch(in+"/configmaps/f1-"+applied.Attr("random_pet.drifted", "id")+"-app", `{"data": {"key": "theirs"}}`)
+
+	const prefix = "resource-orphaned:random_pet."
+	report := s.Fix("--adopt", "--allow", "review")
+	report.WantFixed(prefix+"pair", "import").WantOffer(prefix+"single", "import", "destructive").WantExit(2)
+	for pet, why := range map[string]string{
+		"twice": "several values that fit", "bare": "any name of that form would fit", "drifted": "in its data.key",
+	} {
+		wantSaid(t, report.Finding(prefix+pet), why)
+		wantNoFix(t, report.Finding(prefix+pet))
+	}
+	adopted := s.State()
+	if got := adopted.Addresses(); len(got) != 3 {
+		t.Errorf("adopted %v, want random_pet.pair and its two objects", got)
+	}
+	for _, address := range adopted.Addresses() {
+		if got, want := adopted.Attr(address, "id"), applied.Attr(address, "id"); got != want {
+			t.Errorf("%s has the id %s, want %s", address, got, want)
+		}
+	}
+}
