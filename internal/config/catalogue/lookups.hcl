@@ -155,6 +155,14 @@ look_up "aws_autoscaling_group" {
   verified    = "ran"
 }
 
+# Without a name or a prefix, the provider uses the prefix "terraform-", which identifies nothing.
+look_up "aws_autoscaling_group" {
+  data_source = "aws_autoscaling_groups"
+  arguments   = { filter = [for t in tag : { name = "tag:${t.key}", values = [t.value] }] }
+  ids         = [for group in found.names : group if trimprefix(group, "terraform-") != group]
+  verified    = "ran"
+}
+
 look_up "aws_iam_instance_profile" {
   data_source = "aws_iam_instance_profiles"
   arguments   = { role_name = role }

@@ -20,18 +20,18 @@ type lookUp struct {
 	create *plannedCreate
 }
 
-// lookUpFor returns the first look-up of the catalogue that can be made now. A look-up for similar objects
-// waits until all inputs are known, and is skipped if the arguments give the ID. An exact look-up needs only
-// its own arguments. A unique look-up stops waiting once the inputs are final, because a name that is taken
-// fails the create whatever the other inputs are. A look-up is made even if a query found nothing: the AWS
-// provider lists no VPC if skip_requesting_account_id is set.
+// lookUpFor returns the first look-up of the catalogue that can be made now. An exact look-up needs only its
+// own arguments. A look-up for similar objects is skipped if the arguments give the ID, and waits until all
+// inputs are known. Once the inputs are final it stops waiting in two cases: a unique name that is taken fails
+// the create whatever the other inputs are, and some parents can be found only through their child. A look-up
+// is made even if a query found nothing: the AWS provider lists no VPC if skip_requesting_account_id is set.
 func (x *search) lookUpFor(s *plannedCreate, idFollows bool) (lookUp, bool) {
 	if s.lookedUp || len(s.lookUps) == 0 || !s.maySearch() {
 		return lookUp{}, false
 	}
 	for _, l := range s.lookUps {
 		arguments, ok := l.Arguments(s.values(attr.Unknown()))
-		waits := len(s.awaited()) > 0 && (!l.Unique || !x.inputsFinal)
+		waits := len(s.awaited()) > 0 && (!x.inputsFinal || !l.Unique && !x.onlyWayToParents(s))
 		if !ok || !l.Exact && (idFollows || len(s.equalMatches) > 0 || waits) {
 			continue
 		}

@@ -44,6 +44,11 @@ func (x *search) offerReferenced() {
 	}
 }
 
+// onlyWayToParents reports whether the parents that a create waits for can be found only through the create.
+func (x *search) onlyWayToParents(s *plannedCreate) bool {
+	return !slices.ContainsFunc(s.awaited(), func(in input) bool { return !x.needsReference(x.at[in.from]) })
+}
+
 // needsReference reports whether no other source has said anything about the create's object.
 func (x *search) needsReference(s *plannedCreate) bool {
 	if s == nil || !s.open() || s.entry.NoImporter || x.unsearchable(s) != nil || x.latest.Change(s.addr) == nil {

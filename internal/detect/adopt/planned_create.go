@@ -78,7 +78,8 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
-		if s.configures("name_prefix") {
+		// A type with name_prefix generates the whole name if the block sets neither argument.
+		if s.configures("name_prefix") || !s.configures("name") && change.After().Get("name_prefix").IsUnknown() {
 			s.entry.SecondCreate = config.CreateDuplicates // each create generates a new name
 		}
 		creates[addr] = s
