@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -72,12 +73,15 @@ func unreadable(live attr.Value) bool {
 }
 
 // agreesAsFarAsRead compares a request with the endpoint's response. A response has more fields than the
-// request, and omits the secret fields.
+// request, and omits the secret fields. A request may have only secret fields, as for a user with only a
+// password.
 func agreesAsFarAsRead(d attr.Difference) bool {
 	answer, answerErr := attr.Parse([]byte(d.Before.Text()))
 	request, requestErr := attr.Parse([]byte(d.After.Text()))
 	read := lists.Where(request.Keys(), func(name string) bool { return !answer.Get(name).IsNull() })
-	return answerErr == nil && requestErr == nil && len(read) > 0 && !slices.ContainsFunc(read, func(name string) bool {
+	onlySecrets := request.Len() > 0 && len(lists.Where(request.Keys(), secret.IsCredentialField)) == request.Len()
+	understood := answerErr == nil && requestErr == nil && (len(read) > 0 || onlySecrets && answer.Len() > 0)
+	return understood && !slices.ContainsFunc(read, func(name string) bool {
 		return !detect.EquivalentUntyped(request.Get(name), answer.Get(name))
 	})
 }

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,7 +32,8 @@ func configOf(resources []scripted) string {
 		resourceType, name, _ := strings.Cut(r.address, ".")
 		fmt.Fprintf(&text, "resource %q %q {\n", resourceType, name)
 		for _, argument := range slices.Sorted(maps.Keys(r.values)) {
-			fmt.Fprintf(&text, "%s = %s\n", argument, attr.FromJSON(r.values[argument]).Reveal())
+			value, _ := json.Marshal(r.values[argument]) // strings, and maps of strings
+			fmt.Fprintf(&text, "%s = %s\n", argument, value)
 		}
 		for argument, parent := range r.takes {
 			fmt.Fprintf(&text, "%s = %s.id\n", argument, parent)
