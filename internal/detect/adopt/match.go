@@ -64,7 +64,9 @@ func (s *plannedCreate) compare() (c comparison) {
 }
 
 // onlyForProvider matches the arguments that control the provider's behaviour, and that no server stores.
-var onlyForProvider = regexp.MustCompile(`^(timeouts|force_(destroy|delete|detach_policies)|skip_destroy)$`).MatchString
+var onlyForProvider = regexp.MustCompile(
+	`^(timeouts|wait_for_\w+|force_(destroy|delete|detach_policies)|skip_destroy)$`,
+).MatchString
 
 // unreadable reports whether an import gave no secret, or only a hash of it.
 func unreadable(live attr.Value) bool {
