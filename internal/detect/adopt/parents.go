@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect/adopt/stateonly"
@@ -15,7 +16,7 @@ func (x *search) offerReferenced() {
 	marked := map[output]bool{}
 	children := lists.Where(x.creates, func(s *plannedCreate) bool {
 		wanted := lists.Where(s.inputs, func(in input) bool {
-			return x.needsReference(x.at[in.from]) && slices.Contains([]string{"id", "name", "arn"}, in.attribute)
+			return x.needsReference(x.at[in.from]) && in.identifies()
 		})
 		if len(wanted) == 0 || !x.isCredible(s) {
 			return false
@@ -42,6 +43,13 @@ func (x *search) offerReferenced() {
 			parent.offerIDs(fromChild, own[0])
 		}
 	}
+}
+
+// identifies reports whether the attribute names its own object, as the key_id of an aws_kms_key does.
+func (o output) identifies() bool {
+	noun, isID := strings.CutSuffix(o.attribute, "_id")
+	return slices.Contains([]string{"id", "name", "arn"}, o.attribute) ||
+		isID && strings.HasSuffix(o.from.Type, "_"+noun)
 }
 
 // onlyWayToParents reports whether the parents that a create waits for can be found only through the create.
