@@ -36,16 +36,20 @@ func TestALostStateIsNotAdoptedOverItsSecrets(t *testing.T) {
 	before := secrets()
 	password := fmt.Sprint(before[0].(lab.Data)["password"])
 
-	report := s.Check("--adopt").Want(2, orphaned+kv, orphaned+directory, overwrite+db, overwrite+seed)
+	const lost = "resource-orphaned:random_password.db"
+	report := s.Check("--adopt").Want(2, orphaned+kv, orphaned+directory, overwrite+db, overwrite+seed, lost)
 	report.WantNoOutput(password, "set-by-a-person")
 	for _, f := range report.Findings() {
-		wantFixes(t, f)
+		if f.ID != lost {
+			wantFixes(t, f)
+		}
 	}
 	wantSaid(t, report.Finding(overwrite+db), "error", "random_password.db")
 
 	// With the mount in state, only the findings prevent the overwrite.
 	s.Terraform("import", kv, "apps").WantExit(0)
-	s.Check("--adopt").Want(2, orphaned+directory, overwrite+db, overwrite+seed)
+	s.Check("--adopt").Want(2, orphaned+directory, overwrite+db, overwrite+seed, lost).
+		WantOffer(lost, "import", "review")
 
 	// Each option in the advice leads to an adoption that keeps the secret.
 	s.Terraform("import", "random_password.db", password).WantExit(0)
