@@ -43,6 +43,7 @@ func (r *recovery) finding() detect.Finding {
 	}
 	if len(r.carriers) > 0 && evidenceFor(r.carriers, r.Attributes) == weakEvidence {
 		offer.Risk = fix.Destructive
+		offer.Afterwards = "Before you apply, import the objects with `tfrepair --fix --adopt --allow review`."
 		f.Evidence = append(f.Evidence, "someone else's object could have a name of that form by chance")
 	}
 	f.Fixes = []fix.Fix{offer}
