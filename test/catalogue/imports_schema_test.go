@@ -57,8 +57,11 @@ func checkImportID(entry config.ImportID, all schemas) error {
 	if err != nil {
 		return err
 	}
+	// This template is meant for an earlier state, whose id attribute is not the import ID.
+	fromEarlierState := entry.Type == "aws_cloudwatch_query_definition"
 	for _, read := range reads {
-		if a := resource.Attributes[read.RootName()]; a != nil && (a.Sensitive || !a.Required && !a.Optional) {
+		a := resource.Attributes[read.RootName()]
+		if a != nil && (a.Sensitive || !a.Required && !a.Optional && !fromEarlierState) {
 			return fmt.Errorf("%s is a secret, or is not known before the create", read.RootName())
 		}
 	}
