@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 
 	"tfrepair/internal/backend"
 	"tfrepair/internal/terraform"
@@ -44,5 +45,5 @@ func (r *Root) pull(ctx context.Context, env terraform.Env, absent bool) (*tfsta
 	if env == nil { // otherwise the state belongs to another workspace
 		r.pulledSize.Store(int64(len(out)))
 	}
-	return tfstate.Parse(out)
+	return tfstate.Parse(slices.Clone(out)) // the state keeps its text, and the buffer may be twice as large
 }
