@@ -118,7 +118,8 @@ func (r *Root) initEnv() {
 		With("PWD="+r.Dir, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
 	if r.Env.Get("TF_LOG_PATH") == "" {
 		// Debug logs would be mixed into the output that is shown, and they contain secrets.
-		r.Env = r.Env.Without("TF_LOG")
+		// A provider's SDK writes a trace even if the engine discards it, which is a quarter of a plan's CPU time.
+		r.Env = r.Env.Without("TF_LOG").With("TF_LOG_SDK=off")
 	}
 	if r.Workspace != selected || named {
 		// TF_WORKSPACE is set only if it is needed, because a cloud block that names its workspace refuses even

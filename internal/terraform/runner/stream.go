@@ -44,6 +44,12 @@ type eventJSON struct {
 		Sensitive bool
 		Action    string
 	} `json:"outputs"`
+	Change struct {
+		Action    string
+		Resource  struct{ Addr string }
+		Previous  struct{ Addr string } `json:"previous_resource"`
+		Importing *struct{}
+	} `json:"change"`
 	Hook struct {
 		Resource struct{ Addr string }
 	} `json:"hook"`

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// unchangedPlan builds a plan that has no changes and no drift from the state in the plan's file. This avoids
-// running `show`, which loads every provider again and can take half as long as the plan. It returns nil whenever
-// `show` might give a different result.
+// unchangedPlan builds a plan that has no drift, and no changes except moves, from the state in the plan's file.
+// This avoids running `show`, which loads every provider again and can take half as long as the plan. It returns
+// nil whenever `show` might give a different result.
 func (r *Root) unchangedPlan(c command, events *planOutline, file string) *tfplan.Plan {
 	// Since 1.8, both engines record in the state which attributes the schema marks as sensitive.
 	if !events.isUnchanged() || slices.ContainsFunc(c.args, limitsPlan) || !r.Engine.AtLeast("1.8") {
@@ -29,7 +30,7 @@ func (r *Root) unchangedPlan(c command, events *planOutline, file string) *tfpla
 	if r.Engine.IsOpenTofu() && slices.ContainsFunc(state.Objects, isData) {
 		return nil
 	}
-	return tfplan.Unchanged(state, events.sensitiveOutputs)
+	return tfplan.Unchanged(state, events.movedFrom, events.sensitiveOutputs)
 }
 
 // limitsPlan reports whether a flag makes a plan leave out some of the resources in its state.
@@ -43,7 +44,8 @@ type planOutline struct {
 	finished         bool // the summary has arrived
 	mayChange        bool // an event showed a change, drift or an error, or was of an unknown type
 	refreshes        int
-	sensitiveOutputs map[string]bool // has every output of the root module
+	sensitiveOutputs map[string]bool                 // has every output of the root module
+	movedFrom        map[addrs.Address]addrs.Address // by the new address
 }
 
 func (o *planOutline) isUnchanged() bool { return o.finished && !o.mayChange }
@@ -55,6 +57,8 @@ func (o *planOutline) add(event *eventJSON) {
 	case "ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete":
 	case "refresh_start":
 		o.refreshes++
+	case "planned_change":
+		o.mayChange = !o.addMove(event) || o.mayChange
 	case "change_summary":
 		o.finished = true
 	case "diagnostic":
@@ -70,4 +74,18 @@ func (o *planOutline) add(event *eventJSON) {
 	default:
 		o.mayChange = true
 	}
+}
+
+// addMove records a planned change that only gives an object another address, and reports whether it is one.
+func (o *planOutline) addMove(event *eventJSON) bool {
+	if event.Change.Action != "move" || event.Change.Importing != nil {
+		return false
+	}
+	from, fromErr := addrs.ParseAddress(event.Change.Previous.Addr)
+	to, toErr := addrs.ParseAddress(event.Change.Resource.Addr)
+	if o.movedFrom == nil {
+		o.movedFrom = map[addrs.Address]addrs.Address{}
+	}
+	o.movedFrom[to] = from
+	return fromErr == nil && toErr == nil
 }

@@ -157,6 +157,12 @@ func TestAnUnchangedPlanIsTheSameWithoutShow(t *testing.T) {
 		wantSecret(c.plan("unchanged", whole, isOld), password)
 		c.plan("without a refresh", terraform.PlanRequest{NoRefresh: true}, isOld)
 
+		stack.Replace("main.tf", `module "a_keyed"`, `module "z_keyed"`)
+		stack.Replace("main.tf", `"null_resource" "keyed"`, `"null_resource" "renamed"`)
+		stack.Write("moved.tf", "moved {\nfrom = module.a_keyed\nto = module.z_keyed\n}\n"+
+			"moved {\nfrom = null_resource.keyed\nto = null_resource.renamed\n}\n")
+		c.plan("with moves", whole, isOld)
+
 		vault.Write("kv/app", lab.Data{"key": "from-a-data-source"})
 		stack.Write("data.tf", dataSources)
 		wantSecret(c.plan("with data sources", whole, isOld || isTofu), "from-a-data-source")
@@ -214,7 +220,7 @@ output "o" { value = 1 }
 		for when, changed := range map[string]string{
 			"an output changes": strings.Replace(config, "value = 1", "value = 2", 1),
 			"an output is gone": strings.Replace(config, `output "o" { value = 1 }`, "", 1),
-			"a resource moves": strings.Replace(config, `"b" {`, `"c" {`, 1) +
+			"a resource moves and changes": strings.NewReplacer(`"b" {`, `"c" {`, "second", "third").Replace(config) +
 				"moved {\nfrom = vault_policy.b\nto = vault_policy.c\n}",
 		} {
 			stack.Write("main.tf", changed)

@@ -12,9 +12,11 @@ import (
 )
 
 // Unchanged returns the plan that leaves every object of a refreshed state as it is, and found no drift.
-// The plan has no Variables. sensitiveOutputs names every output of the root module,
-// and is true for the sensitive ones.
-func Unchanged(refreshed *tfstate.State, sensitiveOutputs map[string]bool) *Plan {
+// The plan has no Variables. movedFrom has the earlier address of each object that the plan moves.
+// sensitiveOutputs names every output of the root module, and is true for the sensitive ones.
+func Unchanged(
+	refreshed *tfstate.State, movedFrom map[addrs.Address]addrs.Address, sensitiveOutputs map[string]bool,
+) *Plan {
 	plan := &Plan{
 		changes: map[addrs.Address]*Change{}, drift: map[addrs.Address]*Change{},
 		refreshed: map[addrs.Address]*lazyValue{},
@@ -25,7 +27,7 @@ func Unchanged(refreshed *tfstate.State, sensitiveOutputs map[string]bool) *Plan
 		if !object.Address.Data {
 			change := &Change{
 				Address: object.Address, Action: NoOp, Provider: object.ProviderSource.String(),
-				before: value, after: value,
+				MovedFrom: movedFrom[object.Address], before: value, after: value,
 			}
 			plan.Changes, plan.changes[change.Address] = append(plan.Changes, change), change
 		}

@@ -17,7 +17,8 @@ type breakage struct {
 
 var breakages = []breakage{
 	{"import", "import", func(stack *vaultStack, team string) {
-		stack.Terraform("state", "rm", "vault_mount."+team).WantExit(0)
+		stack.vault.Write("sys/mounts/more-"+team, lab.Data{"type": "kv"})
+		stack.Write("more-"+team+".tf", mountBlock("more-"+team))
 	}},
 	{"drift", "apply", func(stack *vaultStack, team string) {
 		stack.vault.Write("sys/mounts/"+team+"/tune", lab.Data{"description": "changed by hand"})
