@@ -161,6 +161,7 @@ func TestAnUnchangedPlanIsTheSameWithoutShow(t *testing.T) {
 		stack.Replace("main.tf", `"null_resource" "keyed"`, `"null_resource" "renamed"`)
 		stack.Write("moved.tf", "moved {\nfrom = module.a_keyed\nto = module.z_keyed\n}\n"+
 			"moved {\nfrom = null_resource.keyed\nto = null_resource.renamed\n}\n")
+		stack.Terraform("get").WantExit(0)
 		c.plan("with moves", whole, isOld)
 
 		vault.Write("kv/app", lab.Data{"key": "from-a-data-source"})
