@@ -32,7 +32,7 @@ func TestARoundOfUndosStartsAtMost15Processes(t *testing.T) {
 	}
 	for i := range n {
 		report.WantFixed(fmt.Sprintf("drift:local_file.f[%d]", i), "apply")
-		wantEqual(t, "the file", s.Read(fmt.Sprintf("out/%d/f", i)), "x")
+		lab.WantEqual(t, "the file", s.Read(fmt.Sprintf("out/%d/f", i)), "x")
 	}
 }
 
@@ -58,9 +58,9 @@ resource "local_file" "after" {
 	s.ClearCalls()
 	report := s.Fix("--allow", "review").WantFixed("drift:local_file.f[0]", "apply").
 		WantFixed("drift:local_file.f[2]", "apply")
-	wantEqual(t, "the status of the blocked file", report.Finding("drift:local_file.f[1]").Status, "failed")
-	wantSaid(t, report.Finding("drift:local_file.after"), "refused", "terraform_data.edited")
-	wantEqual(t, "the applies", len(s.Calls("apply")), 1)
+	lab.WantEqual(t, "the status of the blocked file", report.Finding("drift:local_file.f[1]").Status, "failed")
+	lab.WantSaid(t, report.Finding("drift:local_file.after"), "refused", "terraform_data.edited")
+	lab.WantEqual(t, "the applies", len(s.Calls("apply")), 1)
 	s.WantPlan(lab.Changes{
 		"terraform_data.edited": "update", "local_file.after": "create", "local_file.f[1]": "create",
 	})

@@ -26,16 +26,16 @@ func TestOneAttributeIsIgnoredOneKeptAndOneUndone(t *testing.T) {
 	settle := func(kind, pattern string) lab.Finding {
 		return s.Fix("--allow", "review", "--use", kind, "--attribute", pattern).Want(0, id).Finding(id)
 	}
-	wantSaid(t, settle("edit", "nothing"), "metadata.image", `policies: gained "debug"; this may widen access`)
-	wantEqual(t, "the kind", settle("ignore", `metadata["replicas"]`).Applied.Kind, "ignore")
-	wantEqual(t, "the status with an attribute left", settle("edit", "*.image").Status, "open")
+	lab.WantSaid(t, settle("edit", "nothing"), "metadata.image", `policies: gained "debug"; this may widen access`)
+	lab.WantEqual(t, "the kind", settle("ignore", `metadata["replicas"]`).Applied.Kind, "ignore")
+	lab.WantEqual(t, "the status with an attribute left", settle("edit", "*.image").Status, "open")
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
 
-	wantEqual(t, "main.tf", s.Read("main.tf"), strings.Replace(source, `"web:1" }`,
+	lab.WantEqual(t, "main.tf", s.Read("main.tf"), strings.Replace(source, `"web:1" }`,
 		`"web:2" }`+"\n\n  lifecycle {\n    ignore_changes = [metadata[\"replicas\"]]\n  }", 1))
 	live := vault.Read("identity/entity/name/app")
-	wantEqual(t, "the policies", live["policies"], any([]any{"read"}))
-	wantEqual(t, "the metadata", live["metadata"], any(map[string]any{"replicas": "5", "image": "web:2"}))
+	lab.WantEqual(t, "the policies", live["policies"], any([]any{"read"}))
+	lab.WantEqual(t, "the metadata", live["metadata"], any(map[string]any{"replicas": "5", "image": "web:2"}))
 }
 
 func TestKeepingFollowsTheValue(t *testing.T) {
@@ -84,10 +84,10 @@ resource "postgresql_role" "r" {
 		"ALTER ROLE own CONNECTION LIMIT 11; ALTER ROLE a CONNECTION LIMIT 21")
 
 	report := s.Fix("--allow", "review", "--use", "edit", "--var-file", "prod.tfvars").Want(0)
-	wantSaid(t, report.Finding(`drift:postgresql_role.r["orders"]`), "prod.tfvars:2")
-	wantEqual(t, "prod.tfvars", s.Read("prod.tfvars"), "# limits\nlimits = { orders = 300, billing = 50 }\n")
+	lab.WantSaid(t, report.Finding(`drift:postgresql_role.r["orders"]`), "prod.tfvars:2")
+	lab.WantEqual(t, "prod.tfvars", s.Read("prod.tfvars"), "# limits\nlimits = { orders = 300, billing = 50 }\n")
 	want := strings.NewReplacer("= 10", "= 11", "= 30", "= 31").Replace(source)
-	wantEqual(t, "main.tf", s.Read("main.tf"), strings.Replace(want, "local.shared\n",
+	lab.WantEqual(t, "main.tf", s.Read("main.tf"), strings.Replace(want, "local.shared\n",
 		"local.shared\n\n  lifecycle {\n    ignore_changes = [connection_limit]\n  }\n", 1))
 	s.WantPlan(nil, "-var-file=prod.tfvars")
 }

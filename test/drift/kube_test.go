@@ -41,7 +41,7 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
 	want := strings.TrimSuffix(strings.Replace(string(source), `"1"`, `"hotfix"`, 1), "}\n") +
 		"\n  lifecycle {\n    ignore_changes = [spec[0].replicas]\n  }\n}\n"
-	wantEqual(t, "main.tf", s.Read("main.tf"), want)
+	lab.WantEqual(t, "main.tf", s.Read("main.tf"), want)
 	state := s.Read("terraform.tfstate")
 	if !strings.Contains(state, `"replicas": "5"`) || strings.Contains(state, "DEBUG") {
 		t.Errorf("the Deployment should have 5 replicas and no DEBUG:\n%s", state)
@@ -50,7 +50,7 @@ func TestADeploymentIsSettledByAttribute(t *testing.T) {
 	// Keeping the variable adds a new block, and a later change of the image is still deployed.
 	patch("7", debug)
 	s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(id, "edit")
-	wantEqual(t, "main.tf with the variable", s.Read("main.tf"), strings.Replace(want, "\"live\"\n          }\n",
+	lab.WantEqual(t, "main.tf with the variable", s.Read("main.tf"), strings.Replace(want, "\"live\"\n          }\n",
 		"\"live\"\n          }\n          env {\n"+
 			"            name  = \"DEBUG\"\n            value = \"1\"\n          }\n", 1))
 	s.WantPlan(nil)
@@ -72,7 +72,7 @@ func TestAConfigMapAndWhatPatchesItStopFighting(t *testing.T) {
 	s := lab.NewStack(t, engine, lab.Main(string(source)), lab.Env{"KUBE_CONFIG_PATH": lab.StartCluster(t).Config})
 	for range 2 { // the second apply removes the label and the key
 		s.Apply()
-		wantSaid(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
+		lab.WantSaid(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
 	}
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "ignore")
 	s.WantPlan(nil)

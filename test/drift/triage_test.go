@@ -23,12 +23,12 @@ resource "postgresql_role" "z" { name = "z" }`))
 	for _, f := range report.Findings() {
 		order = append(order, f.ID)
 	}
-	wantEqual(t, "the order", order, []string{db, promoted, limited})
-	wantSaid(t, report.Finding(db), "create an empty one", "from a backup")
-	wantSaid(t, report.Finding(promoted), "widen access")
+	lab.WantEqual(t, "the order", order, []string{db, promoted, limited})
+	lab.WantSaid(t, report.Finding(db), "create an empty one", "from a backup")
+	lab.WantSaid(t, report.Finding(promoted), "widen access")
 	const count = "SELECT count(*) FROM pg_database WHERE datname = 'orders'"
-	wantEqual(t, "the databases after a plain --fix", pg.Query(count), "0")
+	lab.WantEqual(t, "the databases after a plain --fix", pg.Query(count), "0")
 
 	s.Fix("--allow", "review", "--use", "apply").Want(0).WantFixed(db, "apply")
-	wantEqual(t, "the databases on request", pg.Query(count), "1")
+	lab.WantEqual(t, "the databases on request", pg.Query(count), "1")
 }

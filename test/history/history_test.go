@@ -3,7 +3,6 @@ package history_test
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -82,16 +81,6 @@ func wantRestored(t *testing.T, s *lab.Stack, before lab.State) {
 	}
 	// The exit code also reports a change to an output, and taking the lock shows that no lock was left.
 	s.Terraform("plan", "-detailed-exitcode", "-lock=true").WantExit(0)
-}
-
-func wantSaid(t *testing.T, f lab.Finding, phrases ...string) {
-	t.Helper()
-	text := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("%s does not say %q:\n%s", f.ID, phrase, text)
-		}
-	}
 }
 
 type version struct {

@@ -42,7 +42,7 @@ func TestAMountAloneIsLeftToItsOwnRule(t *testing.T) {
 	s.Apply()
 	before := s.State()
 	forget(s, mount)
-	wantSaid(t, s.Check().Want(2, orphan).Finding(id+"/history"), "--use restore")
+	lab.WantSaid(t, s.Check().Want(2, orphan).Finding(id+"/history"), "--use restore")
 	s.Fix("--allow", "review").Want(0).WantFixed(orphan, "import")
 	forget(s, mount)
 	restore(t, s, before, "--use", "restore")
@@ -55,7 +55,7 @@ func TestAnApplyAfterTheLoss(t *testing.T) {
 	before := s.State()
 	forget(s, password, "vault_generic_secret.db")
 	s.Apply("-target=" + password)
-	wantSaid(t, restore(t, s, before),
+	lab.WantSaid(t, restore(t, s, before),
 		"the earlier secret is in vault_generic_secret.db and the new secret is in no object")
 
 	s.Terraform("destroy", "-auto-approve").WantExit(0)
@@ -122,7 +122,7 @@ func TestAHandOverToAnotherRoot(t *testing.T) {
 	top.Root("new", lab.Files{"main.tf": secrets, "terraform.tfstate": old.Read("terraform.tfstate")})
 	forget(old, password, key)
 	files := top.Snapshot()
-	wantSaid(t, top.Fix("--recursive", "--allow", "review").Want(0).Finding(id+"/history"), "new")
+	lab.WantSaid(t, top.Fix("--recursive", "--allow", "review").Want(0).Finding(id+"/history"), "new")
 	files.WantUnchanged()
 }
 

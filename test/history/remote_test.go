@@ -56,7 +56,7 @@ func testOldStatePushed(t *testing.T, moto *lab.Moto) {
 		t.Fatalf("the versions that changed the key are %+v", blamed)
 	}
 	s.Run("--fix", "--allow", "review", "--from", "nonesuch", "--format=json").Report().Want(2, id+"/from")
-	wantSaid(t, restore(t, s, before, "--from", blamed[1].ID), "state push by "+blamed[0].Who, blamed[1].ID)
+	lab.WantSaid(t, restore(t, s, before, "--from", blamed[1].ID), "state push by "+blamed[0].Who, blamed[1].ID)
 }
 
 // No import can give the role its password, and no refresh can read it.
@@ -79,7 +79,7 @@ resource "postgresql_role" "r" {
 	before := s.State()
 	pushOld(s, old)
 	holder := versions(t, s)[1].ID
-	wantSaid(t, s.Check().Want(2, id).WantOffer(id, "restore", "review").Finding(id), holder)
+	lab.WantSaid(t, s.Check().Want(2, id).WantOffer(id, "restore", "review").Finding(id), holder)
 	s.Check("--adopt").Want(2, id)
 	restore(t, s, before, "--adopt")
 }
@@ -148,7 +148,7 @@ func testRace(t *testing.T, moto *lab.Moto) {
 		t.Fatal(err)
 	}
 	survivor := s.State()
-	wantSaid(t, restore(t, s, overwritten), "two runs wrote at once")
+	lab.WantSaid(t, restore(t, s, overwritten), "two runs wrote at once")
 	wantRestored(t, s, survivor)
 }
 
@@ -185,7 +185,7 @@ func testDenied(t *testing.T, moto *lab.Moto) {
 	if len(found) != 1 {
 		t.Fatalf("a plan that adds resources gives %+v", found)
 	}
-	wantSaid(t, found[0], "s3:ListBucketVersions")
+	lab.WantSaid(t, found[0], "s3:ListBucketVersions")
 }
 
 // Nothing on this machine has seen the later serial.

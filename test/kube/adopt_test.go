@@ -30,7 +30,7 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
 	report := s.Fix("--allow", "review").Want(2, prefix+"owned", prefix+"web").
 		WantFixed(prefix+"free", "import").WantFixed("resource-orphaned:helm_release.web", "import")
 	for name, owner := range map[string]string{"owned": "the Database orders", "web": "the Helm release taken/web"} {
-		wantSaid(t, report.Finding(prefix+name), owner+" owns it")
+		lab.WantSaid(t, report.Finding(prefix+name), owner+" owns it")
 		wantNoFix(t, report.Finding(prefix+name))
 	}
 	if !lab.Exhaustive() {
@@ -42,7 +42,7 @@ func takenNames(t *testing.T, cluster *lab.Cluster) {
   manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "free", namespace = "taken" } }
 }`)
 	const twin = "resource-orphaned:kubernetes_manifest.twin"
-	wantSaid(t, s.Fix("--allow", "review").Want(2, twin).Finding(twin), "kubernetes_config_map_v1.free already manages it")
+	lab.WantSaid(t, s.Fix("--allow", "review").Want(2, twin).Finding(twin), "kubernetes_config_map_v1.free already manages it")
 	s.Terraform("plan", "-out=saved").WantExit(0)
 	s.Check("--plan", "saved").Want(2, twin)
 
@@ -176,7 +176,7 @@ func manifestSecrets(t *testing.T, cluster *lab.Cluster) {
 	s.Run("check", "--verbose").WantExit(2).WantNoOutput(live)
 	report := s.Fix("--allow", "review").Want(2, id+"lost", id+"other").WantFixed(id+"same", "import")
 	for _, name := range []string{"lost", "other"} {
-		wantSaid(t, report.Finding(id+name), "overwrite the secret")
+		lab.WantSaid(t, report.Finding(id+name), "overwrite the secret")
 	}
 }
 

@@ -20,7 +20,7 @@ func blockedNamespace(t *testing.T, cluster *lab.Cluster) {
 	s.Write("failed.log", s.ApplyFails("context deadline exceeded", "-destroy").Output())
 
 	report := s.Check("--log", "failed.log").Want(2, id)
-	wantSaid(t, report.Finding(id), "finalizer kubernetes", "ConfigMap kept", "example.com/backup")
+	lab.WantSaid(t, report.Finding(id), "finalizer kubernetes", "ConfigMap kept", "example.com/backup")
 	wantNoFix(t, report.Finding(id))
 	if len(report.Findings()) != 1 {
 		t.Errorf("the log's error is left unexplained: %+v", report.Findings())
@@ -55,7 +55,7 @@ func blockedObject(t *testing.T, cluster *lab.Cluster) {
 
 	cluster.Delete(in + "/configmaps/a")
 	loseState(s)
-	wantSaid(t, s.Check().Want(2, id).Finding(id), "example.com/backup", "create will fail")
+	lab.WantSaid(t, s.Check().Want(2, id).Finding(id), "example.com/backup", "create will fail")
 	s.ApplyFails("object is being deleted")
 
 	cluster.Patch(in+"/configmaps/a", `{"metadata": {"finalizers": null}}`)

@@ -18,7 +18,7 @@ func drift(t *testing.T, cluster *lab.Cluster) {
 	cluster.Patch(web+"?fieldManager=autoscaler", `{"spec": {"replicas": 5}}`)
 	cluster.Patch(web+"?fieldManager=tidy", `{"metadata": {"labels": {"team": null}}}`)
 
-	wantSaid(t, s.Check().Want(0, id).Finding(id),
+	lab.WantSaid(t, s.Check().Want(0, id).Finding(id),
 		"container.1.image was set by the field manager kubectl-set, whose last change was at 2",
 		"replicas was set by the field manager autoscaler", "no record of who changed metadata.0.labels.team")
 	if !lab.Exhaustive() {
@@ -31,5 +31,5 @@ func drift(t *testing.T, cluster *lab.Cluster) {
 	s.Apply()
 	cluster.Patch(in+"/configmaps/m?fieldManager=kubectl-edit", `{"data": {"a": "2"}}`)
 	const manifest = "drift:kubernetes_manifest.m"
-	wantSaid(t, s.Check().Want(0, manifest).Finding(manifest), "was set by the field manager kubectl-edit")
+	lab.WantSaid(t, s.Check().Want(0, manifest).Finding(manifest), "was set by the field manager kubectl-edit")
 }

@@ -6,7 +6,6 @@ package kube_test
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -84,17 +83,6 @@ func read(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	return string(text)
-}
-
-// wantSaid fails the test unless the finding's messages contain each text.
-func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
-	t.Helper()
-	said := strings.Join(append([]string{f.Summary, string(f.Advice)}, f.Evidence...), "\n")
-	for _, text := range texts {
-		if !strings.Contains(said, text) {
-			t.Errorf("%s does not say %q:\n%s", f.ID, text, said)
-		}
-	}
 }
 
 func wantNoFix(t *testing.T, f lab.Finding) {

@@ -60,5 +60,5 @@ echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential"
 	s.Check().Want(2, "resource-orphaned:helm_release.web", "resource-orphaned:kubernetes_config_map_v1.a")
 
 	report := s.With(lab.Env{"LOGGED_OUT": "1"}).Check().Want(2, "login-invalid:helm")
-	wantSaid(t, report.Finding("login-invalid:helm"), "your session has expired")
+	lab.WantSaid(t, report.Finding("login-invalid:helm"), "your session has expired")
 }

@@ -45,7 +45,7 @@ func randomNames(t *testing.T, cluster *lab.Cluster) {
 	for pet, why := range map[string]string{
 		"twice": "several values that fit", "bare": "any name of that form would fit", "drifted": "in its data.key",
 	} {
-		wantSaid(t, report.Finding(prefix+pet), why)
+		lab.WantSaid(t, report.Finding(prefix+pet), why)
 		wantNoFix(t, report.Finding(prefix+pet))
 	}
 	adopted := s.State()

@@ -39,7 +39,7 @@ func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
 
 	report := s.Run("--fix", "--allow", "review", "--format", "json").Report()
 	report.Want(2, stuck).WantOffer(stuck, "unlock", "destructive")
-	wantSaid(t, report.Finding(stuck), "pending-upgrade since 2", "revision 1 is deployed")
+	lab.WantSaid(t, report.Finding(stuck), "pending-upgrade since 2", "revision 1 is deployed")
 
 	s.Fix("--allow", "destructive", "--only", stuck).Want(0).WantFixed(stuck, "unlock")
 	if cluster.Has(second) || cluster.Get(first).Metadata.ResourceVersion != deployed.Metadata.ResourceVersion {
@@ -73,7 +73,7 @@ func killedInstall(t *testing.T, cluster *lab.Cluster) {
 	s.Write("failed.log", s.ApplyFails("still in use").Output())
 
 	report := s.Check("--adopt", "--log", "failed.log").Want(2, stuck)
-	wantSaid(t, report.Finding(stuck), "pending-install")
+	lab.WantSaid(t, report.Finding(stuck), "pending-install")
 	if notes := report.Rule("unchecked"); len(notes) > 0 {
 		t.Errorf("the log's error is left unexplained: %+v", notes)
 	}

@@ -58,8 +58,8 @@ resource "random_password" "user" {
 
 	const alone, alice = renamed + "random_password.alone[0]", `random_password.user["alice"]`
 	report := s.Fix("--allow", "review", "--verbose").Want(2, alone, "resource-at-risk:"+alice)
-	wantEqual(t, "the number of choices", len(report.Finding(alone).Fixes), 1)
-	wantSaid(t, report.Finding(renamed+"near/"+alice), `random_password.user["bob"]`, "key")
+	lab.WantEqual(t, "the number of choices", len(report.Finding(alone).Fixes), 1)
+	lab.WantSaid(t, report.Finding(renamed+"near/"+alice), `random_password.user["bob"]`, "key")
 	s.Apply()
 	after := s.State()
 	wantKept(t, before, after, "result", map[string]string{

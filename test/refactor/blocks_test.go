@@ -38,14 +38,14 @@ module "site" {
 		s.Init()
 
 		report := s.Fix("--allow", "review").Want(0)
-		wantEqual(t, "the group", report.Finding(renamed+"module.old[0].terraform_data.old").Group,
+		lab.WantEqual(t, "the group", report.Finding(renamed+"module.old[0].terraform_data.old").Group,
 			report.Finding(renamed+"module.old[1].terraform_data.old").Group)
-		wantEqual(t, "the number of blocks in the root", strings.Count(s.Read("moved.tf"), "moved {"), 2)
-		wantEqual(t, "the number of blocks in the module", strings.Count(s.Read("site/moved.tf"), "moved {"), 1)
+		lab.WantEqual(t, "the number of blocks in the root", strings.Count(s.Read("moved.tf"), "moved {"), 2)
+		lab.WantEqual(t, "the number of blocks in the module", strings.Count(s.Read("site/moved.tf"), "moved {"), 1)
 		changes := s.With(lab.Env{"TF_WORKSPACE": "prod"}).Plan().Changes
-		wantEqual(t, "the number of changes in prod", len(changes), 8)
+		lab.WantEqual(t, "the number of changes in prod", len(changes), 8)
 		for address, action := range changes {
-			wantEqual(t, "the action on "+address, action, "move")
+			lab.WantEqual(t, "the action on "+address, action, "move")
 		}
 	}
 }

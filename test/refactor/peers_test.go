@@ -23,12 +23,12 @@ func TestSixObjectsChangePlacesAmongThreeRoots(t *testing.T) {
 	}
 
 	report := top.Run("--fix", "--recursive", "--allow", "review", "--format", "json").Report().Want(0)
-	wantEqual(t, "the number of findings", len(report.Findings()), 6)
+	lab.WantEqual(t, "the number of findings", len(report.Findings()), 6)
 	for root := range roots {
 		changes := root.Plan().Changes
-		wantEqual(t, "the number of changes in "+root.Dir, len(changes), 1)
+		lab.WantEqual(t, "the number of changes in "+root.Dir, len(changes), 1)
 		for address, action := range changes {
-			wantEqual(t, "the action on "+address, action, "move")
+			lab.WantEqual(t, "the action on "+address, action, "move")
 		}
 	}
 }

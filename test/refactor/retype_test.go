@@ -32,7 +32,7 @@ resource "vault_jwt_auth_backend" "login" {
 		WantFixed(renamed+"null_resource.mark", "edit").WantFixed(renamed+"vault_auth_backend.login", "reimport")
 	s.Apply()
 	wantKept(t, before, s.State(), "id", map[string]string{"null_resource.mark": "terraform_data.mark"})
-	wantEqual(t, "the accessor", vault.Accessor("auth/login"), accessor)
+	lab.WantEqual(t, "the accessor", vault.Accessor("auth/login"), accessor)
 }
 
 func TestANamespaceGetsItsVersionedType(t *testing.T) {
@@ -59,7 +59,7 @@ resource "kubernetes_namespace" "app" {
 
 		s.Fix("--allow", "review", "--use", kind).Want(0).WantFixed(renamed+"kubernetes_namespace.app", kind)
 		s.Apply()
-		wantEqual(t, "the namespace's UID", uid("kubernetes_namespace_v1.app"), before)
-		wantEqual(t, "the number of entries", len(s.State().Instances), 1)
+		lab.WantEqual(t, "the namespace's UID", uid("kubernetes_namespace_v1.app"), before)
+		lab.WantEqual(t, "the number of entries", len(s.State().Instances), 1)
 	}
 }

@@ -29,7 +29,7 @@ func startTeams(t *testing.T, more string) (*lab.Stack, *lab.Vault) {
 func wantOwnSecrets(t *testing.T, vault *lab.Vault, teams ...string) {
 	t.Helper()
 	for _, team := range teams {
-		wantEqual(t, "the owner of "+team, vault.Read(team + "/owner")["team"], any(team))
+		lab.WantEqual(t, "the owner of "+team, vault.Read(team + "/owner")["team"], any(team))
 	}
 }
 
@@ -53,15 +53,15 @@ resource "vault_kv_secret" "login" {
 	report := s.Fix("--allow", "review").
 		Want(0, "vault-mount-at-risk:vault_mount.team[2]", "resource-at-risk:random_password.team[2]").
 		WantFixed(id, "move")
-	wantEqual(t, "the severity", report.Finding(id).Severity, "error")
-	wantEqual(t, "the number of renames", len(report.Rule("resource-renamed")), 1)
-	wantSaid(t, report.Finding(id), "vault_mount.team[2] is now vault_mount.team[1]", "for_each")
-	wantEqual(t, "the number of writes", len(s.Calls("state", "push", "-lock=true")), 1)
+	lab.WantEqual(t, "the severity", report.Finding(id).Severity, "error")
+	lab.WantEqual(t, "the number of renames", len(report.Rule("resource-renamed")), 1)
+	lab.WantSaid(t, report.Finding(id), "vault_mount.team[2] is now vault_mount.team[1]", "for_each")
+	lab.WantEqual(t, "the number of writes", len(s.Calls("state", "push", "-lock=true")), 1)
 
 	s.Apply()
 	wantOwnSecrets(t, vault, "red", "blue")
-	wantEqual(t, "blue's password", vault.Read("blue/login")["password"], password)
-	wantEqual(t, "green's accessor", vault.Mounts()["green"], "")
+	lab.WantEqual(t, "blue's password", vault.Read("blue/login")["password"], password)
+	lab.WantEqual(t, "green's accessor", vault.Mounts()["green"], "")
 }
 
 func TestAShiftOfReplacedObjectsIsUndone(t *testing.T) {
@@ -96,7 +96,7 @@ module "user" {
 
 		s.Run("undo").WantExit(0)
 		after := s.State()
-		wantEqual(t, "the number of objects", len(after.Instances), len(before.Instances))
+		lab.WantEqual(t, "the number of objects", len(after.Instances), len(before.Instances))
 		for _, address := range before.Addresses() {
 			wantKept(t, before, after, "id", map[string]string{address: address})
 		}
@@ -127,7 +127,7 @@ resource "vault_policy" "team" {
 	s.Write("terraform.tfstate.backup", earlier) // as if they were one apply, whose order no test can choose
 
 	const id = renamed + "vault_mount.team[1]"
-	wantSaid(t, s.Check().Want(2, id).Finding(id),
+	lab.WantSaid(t, s.Check().Want(2, id).Finding(id),
 		`vault_mount.team[0] has path "new" now, but is the object that had path "red"`)
 	s.Fix("--allow", "review").Want(0, "resource-at-risk:random_password.team[8]").WantFixed(id, "apply").
 		WantFixed(renamed+"vault_mount.team[0]", "apply").WantFixed(renamed+"vault_mount.team[3]", "move")
@@ -150,7 +150,7 @@ func TestAHalfAppliedShiftIsNoDrift(t *testing.T) {
 
 	const id = renamed + "vault_mount.team[2]"
 	before := s.Snapshot()
-	wantSaid(t, s.Fix("--allow", "review").Want(2, id).Finding(id), "Put the list back")
+	lab.WantSaid(t, s.Fix("--allow", "review").Want(2, id).Finding(id), "Put the list back")
 	before.WantUnchanged()
 	if !lab.Exhaustive() {
 		return
@@ -196,8 +196,8 @@ resource "postgresql_database" "db" {
 	s.Check().Want(2, id)
 	s.Fix("--allow", "review").Want(0, "resource-at-risk:postgresql_database.db[2]").WantFixed(id, "move")
 	s.Apply()
-	wantEqual(t, "the databases", pg.Query(query), before)
-	wantEqual(t, "the one that left", pg.Query("SELECT datname FROM pg_database WHERE datname = 'old'"), "")
+	lab.WantEqual(t, "the databases", pg.Query(query), before)
+	lab.WantEqual(t, "the one that left", pg.Query("SELECT datname FROM pg_database WHERE datname = 'old'"), "")
 }
 
 const postgresql = `

@@ -58,7 +58,7 @@ func (s split) wantHeld(t *testing.T, inA, inB []string) {
 	t.Helper()
 	for root, want := range map[*lab.Stack][]string{s.a: append(slices.Clone(inA), "terraform_data.stays"), s.b: inB} {
 		state := root.State()
-		wantEqual(t, "what "+root.Dir+" holds", fmt.Sprint(state.Addresses()),
+		lab.WantEqual(t, "what "+root.Dir+" holds", fmt.Sprint(state.Addresses()),
 			fmt.Sprint(slices.Sorted(slices.Values(want))))
 		for _, address := range state.Addresses() {
 			wantKept(t, s.before, state, "id", map[string]string{address: address})
@@ -75,18 +75,18 @@ func TestASplitIsOneRepair(t *testing.T) {
 	s := newSplit(t, lab.Current)
 	shown := s.top.Run("check", "--recursive").WantExit(2).
 		WantOutput("in the root b", "before anyone else applies", "for all 4")
-	wantEqual(t, "the number of entries", strings.Count(shown.Stdout, "[resource-renamed]"), 1)
-	wantEqual(t, "the number of recommended fixes", strings.Count(shown.Stdout, "  fix (review)"), 1)
+	lab.WantEqual(t, "the number of entries", strings.Count(shown.Stdout, "[resource-renamed]"), 1)
+	lab.WantEqual(t, "the number of recommended fixes", strings.Count(shown.Stdout, "  fix (review)"), 1)
 
 	s.top.ClearCalls()
 	report := s.top.Fix("--recursive", "--allow", "review").Want(0)
 	for _, id := range idsOf(gone...) {
 		report.WantFixed(id, "transfer")
 	}
-	wantEqual(t, "the number of writes", len(s.top.Calls("state", "push", "-lock=true")), 2)
+	lab.WantEqual(t, "the number of writes", len(s.top.Calls("state", "push", "-lock=true")), 2)
 	report.WantNoOutput(strings.Split(s.before.Attr("tls_private_key.ca", "private_key_pem"), "\n")[1])
 	for _, root := range report.Roots {
-		wantEqual(t, "what is pending in "+root.Dir, root.Pending.Add+root.Pending.Destroy, 0)
+		lab.WantEqual(t, "what is pending in "+root.Dir, root.Pending.Add+root.Pending.Destroy, 0)
 	}
 	s.wantHeld(t, nil, gone)
 
@@ -104,7 +104,7 @@ func TestATransferCrossesBackends(t *testing.T) {
 		s.wantHeld(t, nil, gone)
 		s.a.Apply()
 		s.b.Apply()
-		wantEqual(t, "the secret", s.vault.Read("orders/key")["value"], any("kept"))
+		lab.WantEqual(t, "the secret", s.vault.Read("orders/key")["value"], any("kept"))
 		s.wantHeld(t, nil, gone)
 	}
 }
@@ -143,12 +143,12 @@ func TestASplitByBlocksNamesWhatTheyCannotMove(t *testing.T) {
 
 		const key = renamed + "tls_private_key.ca"
 		report := s.top.Fix("--recursive", "--allow", "review", "--use", "edit").Want(2, key)
-		wantSaid(t, report.Finding(key), "cannot move it", "private_key_pem")
-		wantSaid(t, report.WantFixed(renamed+"vault_mount.kv", "edit").Finding(renamed+"vault_mount.kv"),
+		lab.WantSaid(t, report.Finding(key), "cannot move it", "private_key_pem")
+		lab.WantSaid(t, report.WantFixed(renamed+"vault_mount.kv", "edit").Finding(renamed+"vault_mount.kv"),
 			"cannot move tls_private_key.ca")
 		s.a.Apply()
 		s.b.Apply()
-		wantEqual(t, "the secret", s.vault.Read("orders/key")["value"], any("kept"))
+		lab.WantEqual(t, "the secret", s.vault.Read("orders/key")["value"], any("kept"))
 		wantKept(t, s.before, s.b.State(), "accessor", map[string]string{"vault_mount.kv": "vault_mount.kv"})
 	}
 }
@@ -161,7 +161,7 @@ func TestARootOnAnotherServerGetsNoObject(t *testing.T) {
 		"provider \"vault\" {\n  address = %q\n  token = %q\n}\n", other.Addr, other.Token(
 			`path "*" { capabilities = ["read", "update"] }`))})
 	report := s.top.Check("--recursive", "--verbose")
-	wantSaid(t, report.Finding(renamed+"near/vault_mount.kv"), "providers")
+	lab.WantSaid(t, report.Finding(renamed+"near/vault_mount.kv"), "providers")
 
 	s.top.Fix("--recursive", "--allow", "review", "--only", "vault_mount.kv",
 		"--pair", "vault_mount.kv=vault_mount.kv").

@@ -18,6 +18,7 @@ type layout struct {
 	Token      bool // a vault_token configures a provider
 	TokenCopy  bool // a KV secret has a copy of that token
 	Tfvars     bool // a tfvars file sets the length of the passwords
+	Large      bool // the state has so many objects that a repair reuses its first refresh
 
 	// Each of these adds resources that only some breakages need. Those breakages set it.
 	Teams     bool // a password and a KV secret for each team, with count
@@ -89,6 +90,7 @@ func drawLayout(d dice) layout {
 		Token:     d.percent(10),
 		TokenCopy: d.percent(50),
 		Tfvars:    d.percent(30),
+		Large:     d.percent(50),
 	}
 	l.SecondRoot = l.Placement.shared() && d.percent(25)
 	return l
@@ -109,5 +111,6 @@ func (l layout) String() string {
 	add(l.Token, "a token that configures a provider")
 	add(l.Token && l.TokenCopy, "a copy of the token")
 	add(l.Tfvars, "a tfvars file")
+	add(l.Large, "a large state")
 	return strings.Join(parts, "; ")
 }

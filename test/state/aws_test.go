@@ -51,7 +51,7 @@ resource "aws_iam_role_policy" "app" {
 	report := s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(id, "edit").
 		WantFixed("resource-renamed:aws_iam_role.app", "edit").
 		WantFixed("resource-renamed:aws_iam_role_policy.app", "edit")
-	wantEqual(t, "the number of findings", len(report.Findings()), 3)
-	wantEqual(t, "the number of drifted attributes", len(report.Finding(id).Evidence), 1)
+	lab.WantEqual(t, "the number of findings", len(report.Findings()), 3)
+	lab.WantEqual(t, "the number of drifted attributes", len(report.Finding(id).Evidence), 1)
 	s.WantPlan(lab.Changes{"aws_iam_role.service": "move", "aws_iam_role_policy.service": "move"})
 }

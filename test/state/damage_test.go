@@ -28,11 +28,11 @@ func TestDamagedLocalState(t *testing.T) {
 	for _, damaged := range []string{"", whole[:len(whole)/2]} {
 		s.Write(file, damaged)
 		s.Fix().Want(2, id).WantOffer(id, "restore", "review")
-		wantEqual(t, "the state after a safe run", s.Read(file), damaged)
+		lab.WantEqual(t, "the state after a safe run", s.Read(file), damaged)
 		s.Run("--fix", "--allow", "review").WantExit(0).WantOutput("--adopt")
-		wantEqual(t, "the restored state", s.Read(file), backup)
+		lab.WantEqual(t, "the restored state", s.Read(file), backup)
 	}
-	wantEqual(t, "the damaged file's presence in the journal", holdsFile(t, s.Home, whole[:len(whole)/2]), true)
+	lab.WantEqual(t, "the damaged file's presence in the journal", holdsFile(t, s.Home, whole[:len(whole)/2]), true)
 	s.WantPlan(lab.Changes{"terraform_data.last": "create"})
 
 	s.Write(file, strings.Replace(whole[:len(whole)/2], `"lineage": "`, `"lineage": "other-`, 1))
@@ -41,7 +41,7 @@ func TestDamagedLocalState(t *testing.T) {
 	s.Write(file, "\ufeff"+whole)
 	finding := s.Check().Want(2, id).Finding(id)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "byte-order mark")
+	lab.WantSaid(t, finding, "byte-order mark")
 }
 
 func TestDamagedEncryptedState(t *testing.T) {
@@ -64,7 +64,7 @@ terraform {
 	s.Write("terraform.tfstate", whole[:len(whole)/2])
 	finding := s.Check().Want(2, id).Finding(id)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "copy terraform.tfstate.backup over it")
+	lab.WantSaid(t, finding, "copy terraform.tfstate.backup over it")
 
 	s.Write("terraform.tfstate", whole)
 	s.Remove("encryption.tf")
@@ -101,8 +101,8 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 		before := moto.S3("GET", object, "")
 		finding := s.Fix("--allow", "review").Want(2, id).Finding(id)
 		wantNoFix(t, finding)
-		wantSaid(t, finding, why)
-		wantEqual(t, "the backend's state", moto.S3("GET", object, ""), before)
+		lab.WantSaid(t, finding, why)
+		lab.WantEqual(t, "the backend's state", moto.S3("GET", object, ""), before)
 	}
 	s.Replace("errored.tfstate", `"lineage": "`, `"lineage": "other-`)
 	refused("its lineage is other-")
@@ -114,12 +114,12 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 	s.Remove("colleague.tf")
 	moto.S3("PUT", object, saved)
 
-	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id),
+	lab.WantSaid(t, s.Fix().Want(2, id).WantOffer(id, "restore", "review").Finding(id),
 		"only the file has terraform_data.unsaved")
 	// The whole file is pushed, because its serial is higher.
 	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("Push errored.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "restore")
-	wantEqual(t, "the file's presence", s.Exists("errored.tfstate"), false)
+	lab.WantEqual(t, "the file's presence", s.Exists("errored.tfstate"), false)
 	s.WantPlan(nil)
 
 	// A manual push leaves the file behind, and the file then has nothing that the state lacks.
@@ -140,7 +140,7 @@ func testWrongDigest(t *testing.T, moto *lab.Moto) {
 
 	finding := s.Check().Want(2, id).Finding(id)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, fmt.Sprintf("MD5 is %x", md5.Sum([]byte(edited)))) //nolint:gosec // see the import
+	lab.WantSaid(t, finding, fmt.Sprintf("MD5 is %x", md5.Sum([]byte(edited)))) //nolint:gosec // see the import
 
 	_, command, _ := strings.Cut(string(finding.Advice), "aws dynamodb update-item")
 	words, err := shellwords.Parse(command)

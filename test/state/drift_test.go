@@ -61,7 +61,7 @@ func TestDriftIsUndone(t *testing.T) {
 	report := s.Check("--fail-on", "warning").Want(2, drifted...).
 		WantOffer("drift:vault_policy.reader", "apply", "review")
 	report.WantNoOutput("configured-marker", "live-marker")
-	wantSaid(t, report.Finding("drift:vault_identity_entity.expression"),
+	lab.WantSaid(t, report.Finding("drift:vault_identity_entity.expression"),
 		`metadata.team: was "core", is now "other"`)
 	s.Fix().Want(0, drifted...)
 	before.WantUnchanged()
@@ -74,8 +74,8 @@ func TestDriftIsUndone(t *testing.T) {
 	for _, id := range chosen {
 		report.WantFixed(id, "apply")
 	}
-	wantEqual(t, "the note", s.Read("note.txt"), "hello")
-	wantEqual(t, "disabled", vault.Read("identity/entity/name/shared-a")["disabled"], any(false))
+	lab.WantEqual(t, "the note", s.Read("note.txt"), "hello")
+	lab.WantEqual(t, "disabled", vault.Read("identity/entity/name/shared-a")["disabled"], any(false))
 	s.WantPlan(lab.Changes{
 		"vault_identity_entity.edited": "update", "vault_auth_backend.people[0]": "update",
 		"vault_policy.reader":              "update",
@@ -84,7 +84,7 @@ func TestDriftIsUndone(t *testing.T) {
 
 	const policy = "drift:vault_policy.reader"
 	vault.Delete("sys/policies/acl/reader")
-	wantSaid(t, s.Fix("--allow", "review", "--only", policy).Want(0).
+	lab.WantSaid(t, s.Fix("--allow", "review", "--only", policy).Want(0).
 		WantFixed(policy, "apply").Finding(policy), "is gone")
 }
 
@@ -112,10 +112,10 @@ func TestDriftIsKept(t *testing.T) {
 		t.Errorf("main.tf (-want +got):\n%s", diff)
 	}
 	s.WantPlan(lab.Changes{"vault_identity_entity.edited": "update", "local_file.note": "create"})
-	wantEqual(t, "the live policy", vault.Read("sys/policies/acl/reader")["policy"], any(widerPolicy))
+	lab.WantEqual(t, "the live policy", vault.Read("sys/policies/acl/reader")["policy"], any(widerPolicy))
 
 	s.Run("undo").WantExit(0)
-	wantEqual(t, "main.tf after undo", s.Read("main.tf"), original)
+	lab.WantEqual(t, "main.tf after undo", s.Read("main.tf"), original)
 }
 
 // A targeted apply of the child would also apply the parent's update, so the parent must be repaired first.
@@ -135,7 +135,7 @@ func TestDriftOfParentAndChildInAWindowsFile(t *testing.T) {
 	s.Fix("--allow", "review").Want(0).WantFixed(parent, "apply").WantFixed(child, "apply")
 	widen()
 	s.Fix("--allow", "review", "--use", "edit").Want(0).WantFixed(parent, "edit")
-	wantEqual(t, "main.tf", s.Read("main.tf"), strings.ReplaceAll(source, `["a"]`, `["b"]`))
+	lab.WantEqual(t, "main.tf", s.Read("main.tf"), strings.ReplaceAll(source, `["a"]`, `["b"]`))
 }
 
 func TestIgnoreRules(t *testing.T) {
@@ -167,12 +167,12 @@ ignore {
 	open := slices.DeleteFunc(slices.Clone(drifted), func(id string) bool { return slices.Contains(ignored, id) })
 	report := s.Check("--ignore", "local_file.*").Want(0, open...)
 	for _, id := range ignored {
-		wantEqual(t, id, report.Finding(id).Status, "ignored")
+		lab.WantEqual(t, id, report.Finding(id).Status, "ignored")
 	}
 	s.Run("check").WantExit(0).WantOutput("2 ignored", "local_file.note")
 
 	s.Fix("--allow", "review", "--fail-on", "warning", "--only", "vault_identity_entity.shared*").Want(0)
-	wantEqual(t, "the ignored change", vault.Read("identity/entity/name/shared-a")["disabled"], any(true))
+	lab.WantEqual(t, "the ignored change", vault.Read("identity/entity/name/shared-a")["disabled"], any(true))
 
 	s.Write(".tfrepair.hcl", "\nignore {\n  rule   = \"drifted\"\n  reason = \"x\"\n}\n")
 	s.Run("check").WantExit(1).WantOutput(".tfrepair.hcl:3", `unknown rule "drifted"`)

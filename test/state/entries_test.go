@@ -46,8 +46,8 @@ func TestTaintedAndDeposed(t *testing.T) {
 	const deposed = server + "/deposed"
 	s.Fix("--allow", "review").Want(0).WantFixed(server, "untaint").WantFixed(deposed, "apply")
 	after := s.State()
-	wantEqual(t, "the server's ID", after.Attr("null_resource.server", "id"), before.Attr("null_resource.server", "id"))
-	wantEqual(t, "a deposed object's presence", strings.Contains(after.Text, "deposed"), false)
+	lab.WantEqual(t, "the server's ID", after.Attr("null_resource.server", "id"), before.Attr("null_resource.server", "id"))
+	lab.WantEqual(t, "a deposed object's presence", strings.Contains(after.Text, "deposed"), false)
 	s.WantPlan(lab.Changes{"terraform_data.pending": "create"})
 }
 
@@ -66,17 +66,17 @@ resource "null_resource" "orphan" {
 	record(t, s, "resource", "provider-gone")
 
 	report := s.Check().Want(2, orphan, server).WantOffer(orphan, "rebind", "review")
-	wantEqual(t, "the fixes where there is a deposed object", len(report.Finding(server).Fixes), 1)
-	wantSaid(t, report.Finding(server), "1 deposed object", "put the provider block back")
+	lab.WantEqual(t, "the fixes where there is a deposed object", len(report.Finding(server).Fixes), 1)
+	lab.WantSaid(t, report.Finding(server), "1 deposed object", "put the provider block back")
 
 	s.Fix("--allow", "destructive", "--use", "forget", "--only", orphan).Want(2, server).WantFixed(orphan, "forget")
 	state := s.State()
-	wantEqual(t, "the state", strings.Join(state.Addresses(), " "), "null_resource.server terraform_data.kept")
-	wantEqual(t, "the deposed object's presence", strings.Contains(state.Text, "deposed"), true)
+	lab.WantEqual(t, "the state", strings.Join(state.Addresses(), " "), "null_resource.server terraform_data.kept")
+	lab.WantEqual(t, "the deposed object's presence", strings.Contains(state.Text, "deposed"), true)
 
 	s.Fix("--allow", "review").WantFixed(server, "rebind")
 	s.Apply()
-	wantEqual(t, "the deposed object's presence after the apply", strings.Contains(s.State().Text, "deposed"), false)
+	lab.WantEqual(t, "the deposed object's presence after the apply", strings.Contains(s.State().Text, "deposed"), false)
 }
 
 func TestRefreshFailsOnADeletedObject(t *testing.T) {
@@ -93,7 +93,7 @@ resource "vault_pki_secret_backend_crl_config" "this" {
 	s.Apply()
 
 	proxy.Fail("GET /v1/pki/config/crl", lab.Fault{Status: 403, Body: `{"errors":["permission denied: not found"]}`})
-	wantEqual(t, "the findings on a refusal", len(s.Check().Rule("resource-unreadable")), 0)
+	lab.WantEqual(t, "the findings on a refusal", len(s.Check().Rule("resource-unreadable")), 0)
 	proxy.Heal()
 
 	vault.Unmount("pki")
@@ -102,5 +102,5 @@ resource "vault_pki_secret_backend_crl_config" "this" {
 	s.Fix("--allow", "destructive", "--only", id).Want(0).WantFixed(id, "forget")
 	s.WantPlan(lab.Changes{crl: "create"})
 	s.Run("undo").WantExit(0)
-	wantEqual(t, "the entry's presence after undo", s.State().Has(crl), true)
+	lab.WantEqual(t, "the entry's presence after undo", s.State().Has(crl), true)
 }

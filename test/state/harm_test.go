@@ -41,7 +41,7 @@ resource "random_id" "team" {
 		t.Error("bob has alice's password")
 	}
 	for _, resource := range []string{"terraform_data.team", "random_id.team"} {
-		wantEqual(t, "the ID of "+resource, after.Attr(resource+`["shop"]`, "id"),
+		lab.WantEqual(t, "the ID of "+resource, after.Attr(resource+`["shop"]`, "id"),
 			before.Attr(resource+`["web"]`, "id"))
 	}
 }
@@ -60,8 +60,8 @@ func TestARestoreKeepsALaterRotationAndIsNotUndoneFromUnderADependent(t *testing
 	inUse := s.State().Attr("random_password.db", "result")
 
 	s.Fix("--allow", "review").Want(0).WantFixed("state-unsaved:errored.tfstate", "restore")
-	wantEqual(t, "the password", s.State().Attr("random_password.db", "result"), inUse)
-	wantEqual(t, "the restored object", s.State().Attr("terraform_data.net", "id"), net)
+	lab.WantEqual(t, "the password", s.State().Attr("random_password.db", "result"), inUse)
+	lab.WantEqual(t, "the restored object", s.State().Attr("terraform_data.net", "id"), net)
 
 	s.Write("app.tf", `resource "terraform_data" "app" { triggers_replace = terraform_data.net.id }`)
 	s.Apply()
@@ -99,7 +99,7 @@ func TestStatesThatTheEnvironmentChoosesHaveTheirOwnHistories(t *testing.T) {
 
 	prod.Run("history").WantExit(0).WantNoOutput(repair)
 	prod.Run("undo").WantExit(1)
-	wantEqual(t, "the moved block's presence after prod's undo", staging.Exists("moved.tf"), true)
+	lab.WantEqual(t, "the moved block's presence after prod's undo", staging.Exists("moved.tf"), true)
 	staging.Run("undo", repair).WantExit(0)
 }
 

@@ -68,13 +68,13 @@ func TestLocalLock(t *testing.T) {
 	host, _ := os.Hostname()
 	finding := s.Check().Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "The holder is alive", "@"+host+" since ",
+	lab.WantSaid(t, finding, "The holder is alive", "@"+host+" since ",
 		"process "+strconv.Itoa(apply.pid), "taken for apply")
 	s.Run("--fix", "--allow", "review").WantExit(2)
-	wantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
+	lab.WantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
 
 	apply.kill()
-	wantEqual(t, "the leftover record's presence", s.Exists(".terraform.tfstate.lock.info"), true)
+	lab.WantEqual(t, "the leftover record's presence", s.Exists(".terraform.tfstate.lock.info"), true)
 	s.Check("--log", "run.log").Want(0, taint)
 }
 
@@ -87,12 +87,12 @@ func TestPostgresLock(t *testing.T) {
 	logRefusal(s)
 	finding := s.Check("--log", "run.log").Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "the holder is alive", "locked by another run")
+	lab.WantSaid(t, finding, "the holder is alive", "locked by another run")
 	_, query, _ := strings.Cut(string(finding.Advice), "To find it: ")
-	wantEqual(t, "the number of holders that the query finds", strings.Count(pg.Query(query), "postgres"), 1)
+	lab.WantEqual(t, "the number of holders that the query finds", strings.Count(pg.Query(query), "postgres"), 1)
 
 	s.Run("--fix", "--allow", "review").WantOutput("the state is locked")
-	wantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
+	lab.WantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
 }
 
 func TestOnMoto(t *testing.T) {
@@ -140,8 +140,8 @@ func testDeniedLock(t *testing.T, moto *lab.Moto) {
 	s := lab.NewStack(t, lab.Main(objects("a")), proxy, moto.Backend("denied", lab.S3Lockfile))
 	proxy.Fail("GET *.tflock", lab.Fault{Status: 403, Body: "<Error><Code>AccessDenied</Code></Error>"})
 	finding := s.Check().Finding("unchecked:state-lock")
-	wantEqual(t, "the severity", finding.Severity, "info")
-	wantSaid(t, finding, "s3:GetObject")
+	lab.WantEqual(t, "the severity", finding.Severity, "info")
+	lab.WantSaid(t, finding, "s3:GetObject")
 }
 
 // A lockServer is an http backend that, as many do, releases its lock for anyone who asks.
@@ -211,11 +211,11 @@ func TestOnlyTheLoggedLockIsReleased(t *testing.T) {
 			host, _ := os.Hostname()
 			report := s.Fix(unlock...)
 			report.WantOutput("force-unlock alices-lock", "bobs-lock").WantNoOutput("@" + host)
-			wantEqual(t, "the status", report.Finding(lockID).Status, "failed")
-			wantEqual(t, "the lock", locks.swap(alice), bob)
+			lab.WantEqual(t, "the status", report.Finding(lockID).Status, "failed")
+			lab.WantEqual(t, "the lock", locks.swap(alice), bob)
 
 			s.Fix(unlock...).Want(0).WantFixed(lockID, "unlock")
-			wantEqual(t, "the lock", locks.swap(""), "")
+			lab.WantEqual(t, "the lock", locks.swap(""), "")
 		})
 	}
 }

@@ -83,7 +83,7 @@ func TestRenamesBecomeMovedBlocks(t *testing.T) {
 	s, ids := refactoredStack(t, lab.Current)
 	before := s.Snapshot()
 	report := s.Check().Want(0, ids...).WantOffer(ids[0], "edit", "review")
-	wantSaid(t, report.Finding("resource-renamed:null_resource.child[0]"), `after, random_id.site["eu west"]`)
+	lab.WantSaid(t, report.Finding("resource-renamed:null_resource.child[0]"), `after, random_id.site["eu west"]`)
 
 	// Moving only the child would turn its delete and create into a replacement.
 	s.Fix("--allow", "review", "--only", "null_resource.child[0]").Want(0, "resource-renamed:null_resource.child[0]")
@@ -109,7 +109,7 @@ func TestRenamesAreMovedInTheState(t *testing.T) {
 	before.WantUnchanged(lab.LocalState...)
 	after := s.State()
 	for from, to := range moves {
-		wantEqual(t, "the ID of "+to, after.Attr(to, "id"), state.Attr(from, "id"))
+		lab.WantEqual(t, "the ID of "+to, after.Attr(to, "id"), state.Attr(from, "id"))
 	}
 	s.WantPlan(nil)
 }
@@ -161,9 +161,9 @@ resource "random_string" "new" {
 	twins := []string{"resource-renamed:random_id.twin_a", "resource-renamed:random_id.twin_b"}
 	report := s.Fix("--allow", "review").Want(0, twins...).
 		WantFixed("resource-renamed:vault_policy.old", "edit").WantFixed("resource-renamed:random_string.old", "edit")
-	wantEqual(t, "the number of choices", len(report.Finding(twins[0]).Fixes), 2)
-	wantSaid(t, report.Finding(twins[0]), "random_id.twin_c", "random_id.twin_d")
-	wantEqual(t, "the number of moved blocks", strings.Count(s.Read("moved.tf"), "moved {"), 2)
+	lab.WantEqual(t, "the number of choices", len(report.Finding(twins[0]).Fixes), 2)
+	lab.WantSaid(t, report.Finding(twins[0]), "random_id.twin_c", "random_id.twin_d")
+	lab.WantEqual(t, "the number of moved blocks", strings.Count(s.Read("moved.tf"), "moved {"), 2)
 }
 
 func TestRenamedDataIsAnError(t *testing.T) {
@@ -188,6 +188,6 @@ resource "vault_mount" "old" {
 	s.Check().Want(2, "resource-renamed:postgresql_schema.old", "resource-renamed:vault_mount.old")
 	s.Fix("--allow", "review").Want(0)
 	s.Apply()
-	wantEqual(t, "the table", pg.Query("SELECT * FROM orders.lines"), "7")
-	wantEqual(t, "the secret", vault.Read("apps/key")["value"], any("kept"))
+	lab.WantEqual(t, "the table", pg.Query("SELECT * FROM orders.lines"), "7")
+	lab.WantEqual(t, "the secret", vault.Read("apps/key")["value"], any("kept"))
 }

@@ -19,19 +19,19 @@ func TestThreeHundredMovesAreOnePush(t *testing.T) {
 	s.Write("terraform.tfstate.backup", earlier)
 	s.ClearCalls()
 	s.Fix("--allow", "review", "--use", "move").Want(0)
-	wantEqual(t, "the journal's copy of the engine's backup", holdsFile(t, s.Home, earlier), true)
+	lab.WantEqual(t, "the journal's copy of the engine's backup", holdsFile(t, s.Home, earlier), true)
 	if calls := s.Calls(); len(calls) > 15 {
 		t.Errorf("Terraform ran %d times: %q", len(calls), calls)
 	}
 	s.WantPlan(nil)
 	after := s.State()
-	wantEqual(t, "the last object", after.Attr("terraform_data.new[299]", "id"),
+	lab.WantEqual(t, "the last object", after.Attr("terraform_data.new[299]", "id"),
 		before.Attr("terraform_data.old[299]", "id"))
 
 	s.ClearCalls()
 	s.Run("undo").WantExit(0)
-	wantEqual(t, "the pushes of the undo", len(s.Calls("push")), 1)
-	wantEqual(t, "the state after it", strings.Join(s.State().Addresses(), " "), strings.Join(before.Addresses(), " "))
+	lab.WantEqual(t, "the pushes of the undo", len(s.Calls("push")), 1)
+	lab.WantEqual(t, "the state after it", strings.Join(s.State().Addresses(), " "), strings.Join(before.Addresses(), " "))
 }
 
 func TestADestroyThatAppearsAfterTheWriteFailsTheRepair(t *testing.T) {

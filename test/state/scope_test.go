@@ -50,7 +50,7 @@ func TestADeletedStateComesBackFromItsBackup(t *testing.T) {
 	s.Write("terraform.tfstate.backup", before.Text)
 	s.Remove("terraform.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed("state-lost:default", "restore")
-	wantEqual(t, "the password", s.State().Attr("random_password.db", "result"),
+	lab.WantEqual(t, "the password", s.State().Attr("random_password.db", "result"),
 		before.Attr("random_password.db", "result"))
 }
 
@@ -67,7 +67,7 @@ func TestADeletedStateComesBackAfterARename(t *testing.T) {
 	s.Remove("terraform.tfstate")
 	s.Fix("--allow", "review").Want(0).WantFixed("state-lost:default", "restore")
 	s.Apply()
-	wantEqual(t, "the password", s.State().Attr("random_password.orders", "result"),
+	lab.WantEqual(t, "the password", s.State().Attr("random_password.orders", "result"),
 		before.Attr("random_password.db", "result"))
 }
 

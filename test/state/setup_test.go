@@ -27,12 +27,12 @@ func TestNotInitialized(t *testing.T) {
 	s.Write("versions.tf", "terraform {\n  required_providers {\n    null = { version = \"< 1\" }\n  }\n}\n")
 	finding := s.Fix().Want(2, "not-initialized:providers").Finding("not-initialized:providers")
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "terraform init -upgrade", "hashicorp/null")
+	lab.WantSaid(t, finding, "terraform init -upgrade", "hashicorp/null")
 
 	s.Write("versions.tf", "terraform {\n  backend \"local\" { path = \"one.tfstate\" }\n}\n")
 	finding = s.Fix().Want(2, backend).Finding(backend)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "terraform init -migrate-state")
+	lab.WantSaid(t, finding, "terraform init -migrate-state")
 
 	// A migration leaves an empty state and a full backup, which is not damage.
 	s.Terraform("init", "-force-copy").WantExit(0)
@@ -41,7 +41,7 @@ func TestNotInitialized(t *testing.T) {
 	s.Replace("versions.tf", "one.tfstate", "two.tfstate")
 	finding = s.Fix().Want(2, backend).Finding(backend)
 	wantNoFix(t, finding)
-	wantSaid(t, finding, "the new backend has no state", "terraform init -migrate-state")
+	lab.WantSaid(t, finding, "the new backend has no state", "terraform init -migrate-state")
 }
 
 func TestSetUpErrorsNameTheNextStep(t *testing.T) {
@@ -53,7 +53,7 @@ func TestSetUpErrorsNameTheNextStep(t *testing.T) {
 				lab.Main("variable \"region\" {}\nresource \"null_resource\" \"this\" { count = 2 }\n"))
 			next := func(id, step string) {
 				t.Helper()
-				wantSaid(t, s.Check().Want(2, id).Finding(id), step)
+				lab.WantSaid(t, s.Check().Want(2, id).Finding(id), step)
 			}
 			next("plan-failed:var.region", "TF_VAR_region")
 

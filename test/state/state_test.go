@@ -17,28 +17,10 @@ func record(t *testing.T, s *lab.Stack, rules, name string) {
 	}
 }
 
-// wantSaid fails the test unless the finding's messages contain each text.
-func wantSaid(t *testing.T, f lab.Finding, texts ...string) {
-	t.Helper()
-	said := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")
-	for _, text := range texts {
-		if !strings.Contains(said, text) {
-			t.Errorf("%s does not say %q:\n%s", f.ID, text, said)
-		}
-	}
-}
-
 func wantNoFix(t *testing.T, f lab.Finding) {
 	t.Helper()
 	if len(f.Fixes) > 0 {
 		t.Errorf("%s offers %+v, want no fix", f.ID, f.Fixes)
-	}
-}
-
-func wantEqual[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
 	}
 }
 

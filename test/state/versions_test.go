@@ -15,13 +15,13 @@ func TestInitSelectsNoVersionWithoutReview(t *testing.T) {
 
 	s.Write(lockFile, `provider "registry.opentofu.org/hashicorp/null" { version = "2.1.2" }`)
 	before := s.Snapshot()
-	wantSaid(t, s.Fix().Want(2, id).WantOffer(id, "init", "review").Finding(id), "OpenTofu", "2.1.2")
+	lab.WantSaid(t, s.Fix().Want(2, id).WantOffer(id, "init", "review").Finding(id), "OpenTofu", "2.1.2")
 	s.Run("--fix", "--allow", "review", "--dry-run").WantOutput("provider hashicorp/null: install the newest")
 	before.WantUnchanged()
 
 	s.Remove(lockFile)
 	s.Fix().Want(2, id).WantOffer(id, "init", "review")
-	wantEqual(t, "the lock file's presence", s.Exists(lockFile), false)
+	lab.WantEqual(t, "the lock file's presence", s.Exists(lockFile), false)
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "init")
 	s.WantPlan(nil)
 }

@@ -87,7 +87,7 @@ token "terraform_data" {
   expires_at  = "output.until"
   time_format = "date"
 }`)
-	wantSaid(t, stack.Check().Want(0, id).WantOffer(id, "rotate", "review").
+	lab.WantSaid(t, stack.Check().Want(0, id).WantOffer(id, "rotate", "review").
 		Finding(id), "2020-01-01", "has never been run")
 }
 

@@ -34,7 +34,7 @@ func TestExpiredTokenIsRotatedAndNothingElseApplied(t *testing.T) {
 	old, folders := grafana.Tokens()["terraform"], grafana.Folders()
 
 	report := stack.Check().Want(2, id).WantOffer(id, "rotate", "safe")
-	wantSaid(t, report.Finding(id), "provider grafana.stack uses the token's secret as auth",
+	lab.WantSaid(t, report.Finding(id), "provider grafana.stack uses the token's secret as auth",
 		"grafana_folder.team", "Expired API key")
 	if writes := grafana.Writes(); len(writes) > 0 {
 		t.Fatalf("check wrote %v", writes)
@@ -75,7 +75,7 @@ func TestOneInstanceIsTracedThroughModules(t *testing.T) {
 	sibling := grafana.Tokens()["reporting"]
 
 	report := stack.Fix().Want(0, unused).WantFixed(used, "rotate").WantOffer(unused, "rotate", "review")
-	wantSaid(t, report.Finding(used), "module.bootstrap.output.keys → local.keys → local.auth",
+	lab.WantSaid(t, report.Finding(used), "module.bootstrap.output.keys → local.keys → local.auth",
 		"vault_kv_secret_v2.copy", `output "key"`)
 	report.WantOutput("The old secret stays in vault_kv_secret_v2.copy")
 	if grafana.Tokens()["reporting"].ID != sibling.ID {
@@ -100,7 +100,7 @@ func TestPreventDestroyIsRespected(t *testing.T) {
 	const id = "token-expired:" + plainToken
 	stack, grafana := plainStack(t, "prevent_destroy = true")
 	lab.ExpireTokens(stack, grafana)
-	wantSaid(t, wantNoRepair(stack, id).Finding(id), "prevent_destroy", "delete the token on its server")
+	lab.WantSaid(t, wantNoRepair(stack, id).Finding(id), "prevent_destroy", "delete the token on its server")
 
 	grafana.DeleteToken("terraform")
 	stack.Fix().Want(0).WantFixed(id, "rotate")
@@ -147,7 +147,7 @@ func TestUpstreamChanges(t *testing.T) {
 
 	stack.Replace("main.tf", `"Editor"`, `"Admin"`)
 	stack.Replace("note.tf", "one", "two")
-	wantSaid(t, stack.Fix().Want(2, id).WantOffer(id, "rotate", "review").
+	lab.WantSaid(t, stack.Fix().Want(2, id).WantOffer(id, "rotate", "review").
 		Finding(id), "would also update terraform_data.note")
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "rotate")
 	stack.WantPlan(nil)
@@ -170,7 +170,7 @@ func TestRotatingToken(t *testing.T) {
 
 	masked := stack.With(lab.Env{"GRAFANA_AUTH": "admin:admin"})
 	record(t, masked, "pending-masked")
-	wantSaid(t, masked.Check().Want(0, pending).Finding(pending), "falls back to GRAFANA_AUTH", "wrong identity")
+	lab.WantSaid(t, masked.Check().Want(0, pending).Finding(pending), "falls back to GRAFANA_AUTH", "wrong identity")
 
 	stack.Fix().Want(0).WantFixed(pending, "apply")
 	stack.WantPlan(nil)
@@ -253,7 +253,7 @@ func TestTokenReplacedByATrigger(t *testing.T) {
 	stack.Replace("period.tf", "2026-01", "2026-02")
 
 	report := stack.Fix().Want(2, id).WantOffer(id, "apply", "review")
-	wantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period",
+	lab.WantSaid(t, report.Finding(id), "replace_triggered_by", "would also replace time_static.period",
 		"the old token must be destroyed first")
 	stack.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
 	stack.WantPlan(nil)

@@ -57,7 +57,7 @@ resource "terraform_data" "deploy" {
 
 	// The plan fails. Only a provisioner, through another resource, shows that the secret is used outside Terraform.
 	finding := stack.Fix().Want(2, id).WantOffer(id, "apply", "review").Finding(id)
-	wantSaid(t, finding, "terraform_data.deploy")
+	lab.WantSaid(t, finding, "terraform_data.deploy")
 	if !isAlive(vault, accessor) {
 		t.Error("the working token was revoked")
 	}

@@ -32,16 +32,16 @@ func TestVaultLogin(t *testing.T) {
 	// With nothing to refresh, the plan passes.
 	as(dead.ClientToken).WantPlan(lab.Changes{"vault_mount.new": "create"})
 	report := wantNoRepair(as(dead.ClientToken), id)
-	wantSaid(t, report.Finding(id), "the token in VAULT_TOKEN is expired", "apply will fail", "`vault login`")
+	lab.WantSaid(t, report.Finding(id), "the token in VAULT_TOKEN is expired", "apply will fail", "`vault login`")
 	report.WantNoOutput(dead.ClientToken)
-	wantSaid(t, as("").Check().Want(2, id).Finding(id), "there is no Vault token")
+	lab.WantSaid(t, as("").Check().Want(2, id).Finding(id), "there is no Vault token")
 	weak := vault.Token(`path "sys/*" { capabilities = ["read", "list"] }`)
-	wantSaid(t, as(weak).Check().Want(2, id).Finding(id), "cannot create the child token", "auth/token/create")
+	lab.WantSaid(t, as(weak).Check().Want(2, id).Finding(id), "cannot create the child token", "auth/token/create")
 
 	stack.Apply()
-	wantSaid(t, as(dead.ClientToken).Check().Want(2, id).Finding(id), "the plan fails at vault_mount.new")
+	lab.WantSaid(t, as(dead.ClientToken).Check().Want(2, id).Finding(id), "the plan fails at vault_mount.new")
 	brief := issue(api.TokenCreateRequest{TTL: "9m"})
-	wantSaid(t, as(brief.ClientToken).Check().Want(0, id).Finding(id), "expires in", "vault token renew")
+	lab.WantSaid(t, as(brief.ClientToken).Check().Want(0, id).Finding(id), "expires in", "vault token renew")
 	stack.Check().Want(0)
 }
 
@@ -71,16 +71,16 @@ resource "aws_s3_bucket" "logs" { bucket = "logs" }`))
 		"AWS_SESSION_TOKEN":         "session",
 		"AWS_CREDENTIAL_EXPIRATION": time.Now().Add(9 * time.Minute).Format(time.RFC3339),
 	}
-	wantSaid(t, stack.With(ending).Check().Want(0, id).Finding(id), fakekvs.Caller+" expires in")
+	lab.WantSaid(t, stack.With(ending).Check().Want(0, id).Finding(id), fakekvs.Caller+" expires in")
 
 	kvs.Fail(fakekvs.Fault{
 		Action: "*", Status: http.StatusForbidden, Code: "ExpiredToken",
 		Message: "The security token included in the request is expired",
 	})
 	passing := stack.Check().Want(2, id)
-	wantSaid(t, passing.Finding(id), "in the environment have expired", "apply will fail", "Export fresh")
+	lab.WantSaid(t, passing.Finding(id), "in the environment have expired", "apply will fail", "Export fresh")
 	passing.WantNoOutput(lab.SecretKey)
-	wantSaid(t, stack.Check("--var", "skip=false").Want(2, id).Finding(id), "no plan can run", "ExpiredToken")
+	lab.WantSaid(t, stack.Check("--var", "skip=false").Want(2, id).Finding(id), "no plan can run", "ExpiredToken")
 }
 
 func TestS3BackendLogin(t *testing.T) {
@@ -100,7 +100,7 @@ terraform {
 	stack.Init()
 
 	kvs.Fail(fakekvs.Fault{Action: "*", Status: http.StatusForbidden, Code: "ExpiredToken", Message: "expired"})
-	wantSaid(t, stack.Check().Want(2, id).Finding(id), "the S3 backend cannot log in", "ExpiredToken", "Export fresh")
+	lab.WantSaid(t, stack.Check().Want(2, id).Finding(id), "the S3 backend cannot log in", "ExpiredToken", "Export fresh")
 }
 
 // emptyBucket serves as much of S3 as it takes to find that there is no state.

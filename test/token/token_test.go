@@ -5,8 +5,6 @@ package token_test
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -25,17 +23,6 @@ func record(t *testing.T, stack *lab.Stack, name string) {
 	for _, file := range []string{"plan.json", "state.json"} {
 		path := filepath.Join(dir, file)
 		stack.Write(path, realLooking.ReplaceAllString(stack.Read(path), "recorded-secret"))
-	}
-}
-
-// wantSaid fails the test unless a finding's summary, evidence and advice contain each phrase.
-func wantSaid(t *testing.T, f lab.Finding, phrases ...string) {
-	t.Helper()
-	text := strings.Join(slices.Concat([]string{f.Summary}, f.Evidence, []string{string(f.Advice)}), "\n")
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("%s does not say %q:\n%s", f.ID, phrase, text)
-		}
 	}
 }
 

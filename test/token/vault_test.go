@@ -35,10 +35,10 @@ func TestExpiredVaultToken(t *testing.T) {
 	record(t, stack, "vault-expired")
 
 	masked := stack.With(lab.Env{"VAULT_TOKEN": lab.RootToken}).Check().Want(2, id)
-	wantSaid(t, masked.Finding(id), "falls back to VAULT_TOKEN", "wrong identity")
+	lab.WantSaid(t, masked.Finding(id), "falls back to VAULT_TOKEN", "wrong identity")
 
 	report := stack.Fix().Want(0).WantFixed(id, "rotate")
-	wantSaid(t, report.Finding(id), "no vault token set on Client")
+	lab.WantSaid(t, report.Finding(id), "no vault token set on Client")
 	report.WantNoOutput(lab.RootToken, stack.State().Attr(vaultToken, "client_token"))
 	stack.WantPlan(nil)
 }
@@ -54,12 +54,12 @@ func TestLiveVaultTokenThatLooksDeleted(t *testing.T) {
 	weak := stack.With(lab.Env{"TF_VAR_admin_token": vault.Token(`
 path "sys/policies/acl/*" { capabilities = ["read"] }
 path "auth/token/create"  { capabilities = ["update", "sudo"] }`)})
-	wantSaid(t, wantNoRepair(weak, login).Finding(login), "may not look up accessors", vaultToken)
+	lab.WantSaid(t, wantNoRepair(weak, login).Finding(login), "may not look up accessors", vaultToken)
 
 	other := lab.StartVault(t)
 	astray := stack.With(lab.Env{"VAULT_ADDR": other.Addr})
 	record(t, astray, "vault-elsewhere")
-	wantSaid(t, wantNoRepair(astray, login).Finding(login), other.Addr+" does not look like", "vault_policy.app")
+	lab.WantSaid(t, wantNoRepair(astray, login).Finding(login), other.Addr+" does not look like", "vault_policy.app")
 
 	// A copy of the right server has the same names, so names prove nothing.
 	other.Write("sys/policies/acl/token-case", lab.Data{"policy": vault.Read("sys/policies/acl/token-case")["policy"]})
@@ -91,7 +91,7 @@ func TestExpiredSecretIDThatCrashesTheProvider(t *testing.T) {
 	record(t, stack, "secret-id")
 
 	report := stack.Fix().Want(0).WantFixed("token-expired:"+secretID, "rotate")
-	wantSaid(t, report.Finding("token-expired:"+secretID),
+	lab.WantSaid(t, report.Finding("token-expired:"+secretID),
 		"uses the token's secret as auth_login.0.parameters", "the provider crashed")
 	stack.WantPlan(nil)
 }

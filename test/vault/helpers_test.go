@@ -96,15 +96,10 @@ func wantFixes(t *testing.T, f lab.Finding, want ...string) {
 
 func wantSaid(t *testing.T, f lab.Finding, severity string, phrases ...string) {
 	t.Helper()
-	text := strings.Join(append(f.Evidence, f.Summary, string(f.Advice)), "\n")
 	if f.Severity != severity {
 		t.Errorf("%s has severity %s, want %s", f.ID, f.Severity, severity)
 	}
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("%s does not say %q:\n%s", f.ID, phrase, text)
-		}
-	}
+	lab.WantSaid(t, f, phrases...)
 }
 
 // wantOnlyUpdates fails if the next plan would make or destroy anything.

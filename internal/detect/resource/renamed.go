@@ -200,9 +200,11 @@ func (m match) grounds(pass *detect.Pass, planned attr.Value) []string {
 	case m.basis == byKey:
 		evidence = []string{"other objects look alike, but only these two have this key and name"}
 	case len(same) > 0:
-		evidence = []string{"they agree in " + detect.NameOrCount(same) + ", and no other delete or create does"}
+		evidence = []string{
+			"the deleted and the created object match in " + detect.NameOrCount(same) + ", and no other pair matches",
+		}
 	default:
-		evidence = []string{"neither sets an argument, and no other delete or create is like them"}
+		evidence = []string{"neither block sets an argument, and the plan has no other similar delete or create"}
 	}
 	if len(edited) > 0 {
 		evidence = append(evidence, "they differ in "+detect.NameOrCount(edited))
