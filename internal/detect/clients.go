@@ -82,6 +82,9 @@ func (c *Clients) remember(login interface{ Secrets() []string }) {
 	c.logins = append(c.logins, login)
 }
 
+// Conceal adds the sensitive parts of a value that a rule has read from a server to Tokens.
+func (c *Clients) Conceal(value attr.Value) { c.remember(value) }
+
 // Tokens returns the tokens that the clients have obtained, for masking.
 func (c *Clients) Tokens() []string {
 	c.mu.Lock()

@@ -10,10 +10,11 @@ import (
 type AddEntry struct {
 	Root
 	Entry tfstate.Entry
+	// Digest identifies the recovered values in the fix's signature, which masks the secrets in Entry.
+	Digest string
 }
 
 // Commands implements Step.
 func (s AddEntry) Commands(engine terraform.Engine) []string {
-	return []string{ByHand("add an entry for %s with the recovered value to the state, and %s state push it",
-		s.Entry.Address, engine.Command())}
+	return pushByHand(engine, "add an entry for "+s.Entry.Address.String()+" with the recovered value")
 }

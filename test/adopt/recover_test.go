@@ -14,6 +14,7 @@ func TestLostValuesAreRecoveredFromTheObjectThatHasThem(t *testing.T) {
 	vault := lab.StartVault(t)
 	vault.Mount("kv", "kv")
 	s := lab.NewStack(t, fixture(t, "recovered.tf"), vault)
+	s.Write("app.tftpl", "password = ${jsonencode(password)}\n")
 	s.Apply()
 	applied := s.State()
 	loseState(s)
@@ -46,6 +47,44 @@ func TestLostValuesAreRecoveredFromTheObjectThatHasThem(t *testing.T) {
 	}
 	s.Apply().WantOutput("0 added", "0 destroyed")
 	s.WantPlan(nil)
+}
+
+func TestARecoveredPasswordStaysSecretAndHasOneOwner(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	vault := lab.StartVault(t)
+	s := lab.NewStack(t, vault, lab.Main(`
+resource "random_password" "a" {
+  length  = 20
+  special = false
+}
+resource "vault_identity_oidc_scope" "a" {
+  name        = "a"
+  description = "ours"
+  template    = jsonencode({ key = random_password.a.result })
+}`))
+	s.Apply()
+	password, id := s.State().Attr("random_password.a", "result"), orphan("random_password.a")
+
+	// The object is in no state, but its password is in the state of another workspace.
+	s.Terraform("state", "rm", "-backup=removed", "vault_identity_oidc_scope.a").WantExit(0)
+	s.Terraform("workspace", "new", "other").WantExit(0)
+	s.Fix(adoptAll...).WantExit(2)
+	if adopted := s.State().Addresses(); len(adopted) > 0 {
+		t.Errorf("adopted %v from another workspace", adopted)
+	}
+
+	s.Terraform("workspace", "select", "default").WantExit(0)
+	s.Replace("main.tf", `"ours"`, `"copied ${nonsensitive(random_password.a.result)}"`)
+	s.Apply()
+	s.Replace("main.tf", `"copied ${nonsensitive(random_password.a.result)}"`, `"ours"`)
+	loseState(s)
+	s.Check("--adopt").WantOffer(id, "import", "review").WantNoOutput(password)
+	s.Fix(adoptAll...).WantFixed(id, "import").WantNoOutput(password)
+	s.Run("undo").WantExit(0).WantNoOutput(password)
+	if left := s.State().Addresses(); len(left) > 0 {
+		t.Errorf("undo left %v", left)
+	}
 }
 
 func TestADeletedSecretIsSeenWithoutALog(t *testing.T) {

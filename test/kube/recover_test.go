@@ -14,13 +14,14 @@ func randomNames(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "random")
 	var main string
-	for _, pet := range []string{"pair", "twice", "single", "bare", "drifted"} {
-		main += fmt.Sprintf("resource \"random_pet\" %q {}\n", pet)
+	for pet, words := range map[string]int{"pair": 2, "twice": 2, "single": 1, "bare": 1, "drifted": 2, "worded": 2} {
+		main += fmt.Sprintf("resource \"random_pet\" %q { length = %d }\n", pet, words)
 	}
 	for name, text := range map[string]string{
 		"a": "a1-${random_pet.pair.id}-app", "b": "b1-${random_pet.pair.id}-app",
 		"c": "c1-${random_pet.twice.id}-app", "d": "d1-${random_pet.single.id}-app", "e": "${random_pet.bare.id}",
 		"f": "f1-${random_pet.drifted.id}-app", "g": "g1-${random_pet.drifted.id}-app",
+		"h": "h1-${random_pet.worded.id}-app",
 	} {
 		main += fmt.Sprintf(`resource "kubernetes_config_map_v1" %q {
   metadata {
@@ -49,8 +50,8 @@ func randomNames(t *testing.T, cluster *lab.Cluster) {
 		wantNoFix(t, report.Finding(prefix+pet))
 	}
 	adopted := s.State()
-	if got := adopted.Addresses(); len(got) != 3 {
-		t.Errorf("adopted %v, want random_pet.pair and its two objects", got)
+	if got := adopted.Addresses(); len(got) != 5 {
+		t.Errorf("adopted %v, want random_pet.pair, random_pet.worded and their three objects", got)
 	}
 	for _, address := range adopted.Addresses() {
 		if got, want := adopted.Attr(address, "id"), applied.Attr(address, "id"); got != want {

@@ -186,7 +186,8 @@ var (
 // evidenceFor guards against a name that has the form by chance: "app-prod-logs" fits "app-${random_pet.x.id}".
 // A value from a match is certain, because its object was found without the value.
 func evidenceFor(carriers []carrier, recovered attr.Value) evidence {
-	var named, labelled, unlikeWord bool
+	var named, labelled bool
+	generated := stateonly.HasPetWords(recovered)
 	for _, c := range carriers {
 		if !c.listed {
 			return strongEvidence
@@ -194,11 +195,11 @@ func evidenceFor(carriers []carrier, recovered attr.Value) evidence {
 		for _, r := range slices.Concat(c.objects...) {
 			if recovered.Get(r.attribute).Text() == r.value {
 				named = named || hasWord(r.context)
-				unlikeWord = unlikeWord || isNoWord(r.value[len(r.form.Prefix):])
+				generated = generated || isNoWord(r.value[len(r.form.Prefix):])
 			}
 		}
 		labelled = labelled || c.labelled
 	}
-	signs := lists.Where([]bool{named, labelled, unlikeWord, len(carriers) > 1}, func(sign bool) bool { return sign })
+	signs := lists.Where([]bool{named, labelled, generated, len(carriers) > 1}, func(sign bool) bool { return sign })
 	return min(evidence(len(signs)), strongEvidence)
 }

@@ -1,11 +1,14 @@
 package adopt
 
 import (
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sigs.k8s.io/yaml"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -39,6 +42,7 @@ var markerStart = regexp.MustCompile(`tfrepair(\d+)marker`)
 func (x *search) newProbe() *probe {
 	p := &probe{context: x.Evaluator.Context, patterns: map[string]textPattern{}}
 	p.context.Plan, p.context.Assumed = x.latest, map[addrs.Address]attr.Value{}
+	p.context.Approximate = true // a plan confirms every value that is read
 	return p
 }
 
@@ -50,7 +54,8 @@ func (p *probe) mark(at output, form stateonly.Form) {
 	}
 	// The sample makes a function that would change the real value change the marker too.
 	m := marker{at, form, fmt.Sprintf("tfrepair%dmarker%send", len(p.markers), form.Sample)}
-	p.markers, p.context.Assumed[at.from] = append(p.markers, m), object.With(at.attribute, attr.String(m.text))
+	p.markers = append(p.markers, m)
+	p.context.Assumed[at.from] = object.With(at.attribute, attr.String(m.text+form.Suffix))
 }
 
 // template returns the arguments of a create, with markers. It omits the arguments in ignore_changes,
@@ -101,15 +106,36 @@ func (p *probe) read(template, live attr.Value, path attr.Path) (readings []read
 		return readings
 	}
 	if document, err := attr.Parse([]byte(template.Text())); err == nil && document.Len() > 0 {
-		liveDocument, _ := attr.Parse([]byte(live.Text()))
-		return p.read(document, liveDocument, path)
+		return p.read(document, parseDocument(live.Text()), path)
+	}
+	if decoded := fromBase64(template); hasMarker(decoded) {
+		return p.read(decoded, fromBase64(live), path)
 	}
 	return p.patternOf(template.Text()).read(live.Text(), path)
 }
 
+// parseDocument reads JSON or YAML, because the probe's yamlencode gives JSON. It returns null for other text.
+func parseDocument(text string) attr.Value {
+	if document, err := attr.Parse([]byte(text)); err == nil {
+		return document
+	}
+	converted, _ := yaml.YAMLToJSON([]byte(text))
+	document, _ := attr.Parse(converted)
+	return document
+}
+
+// fromBase64 returns an empty string if the value is not base64.
+func fromBase64(encoded attr.Value) attr.Value {
+	decoded, err := base64.StdEncoding.DecodeString(encoded.Text())
+	if err != nil {
+		return attr.String("")
+	}
+	return attr.String(string(decoded))
+}
+
 // withoutMarkers makes each value that has a marker unknown.
 func withoutMarkers(template attr.Value) attr.Value {
-	if markerStart.MatchString(template.Text()) {
+	if markerStart.MatchString(template.Text()) || hasMarker(fromBase64(template)) {
 		return attr.Unknown()
 	}
 	if template.Kind() == attr.KindList {
@@ -125,9 +151,11 @@ func hasMarker(template attr.Value) bool { return markerStart.Match(template.Rev
 
 // A textPattern matches the texts that a template can give. It has one group for each marker.
 type textPattern struct {
-	regexp  *regexp.Regexp // nil if the template has no marker, or a function has changed one
-	markers []marker
-	fixed   string
+	// greedy and lazy prefer the longest and the shortest value for each marker. They are nil if the template
+	// has no marker, or a function has changed one.
+	greedy, lazy *regexp.Regexp
+	markers      []marker
+	fixed        string
 }
 
 func (p *probe) patternOf(template string) textPattern {
@@ -151,18 +179,21 @@ func (p *probe) compile(rest string) (pattern textPattern) {
 	if len(pattern.markers) > 0 {
 		pattern.fixed += rest
 		// The error is for a value of more than 1,000 characters, which is then not read.
-		pattern.regexp, _ = regexp.Compile(expression + regexp.QuoteMeta(rest) + "$")
+		expression += regexp.QuoteMeta(rest) + "$"
+		pattern.greedy, _ = regexp.Compile(expression)
+		pattern.lazy, _ = regexp.Compile("(?U)" + expression)
 	}
 	return pattern
 }
 
+// read returns nothing if the text can be divided among the markers in several ways.
 func (t textPattern) read(text string, path attr.Path) (readings []reading) {
-	if t.regexp == nil {
+	if t.greedy == nil {
 		return nil
 	}
-	if groups := t.regexp.FindStringSubmatch(text); groups != nil {
+	if groups := t.greedy.FindStringSubmatch(text); groups != nil && slices.Equal(groups, t.lazy.FindStringSubmatch(text)) {
 		for i, m := range t.markers {
-			readings = append(readings, reading{m, groups[i+1], path, t.fixed})
+			readings = append(readings, reading{m, groups[i+1] + m.form.Suffix, path, t.fixed})
 		}
 	}
 	return readings

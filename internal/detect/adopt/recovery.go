@@ -54,6 +54,7 @@ func (x *search) recoverValues(ctx context.Context) {
 			x.unrecovered[addr] = err
 			continue
 		}
+		x.Conceal(r.Attributes) // an error from the next plan, or another attribute of an object, may quote it
 		x.recovered[addr], x.stale = r, true
 		delete(x.unrecovered, addr)
 	}
@@ -73,8 +74,8 @@ func (x *search) lostValues() []*tfplan.Change {
 // isRecoverable reports whether a lost value's arguments are known, and nothing else has settled it.
 func (x *search) isRecoverable(change *tfplan.Change) bool {
 	addr := change.Address
-	if x.Plan.Change(addr) == nil || x.Covered(addr) || x.State.Object(addr) != nil || x.recovered[addr] != nil ||
-		x.disproved[addr] != nil {
+	if x.Plan.Change(addr) == nil || x.Covered(addr) || len(x.State.Instance(addr)) > 0 ||
+		x.recovered[addr] != nil || x.disproved[addr] != nil {
 		return false
 	}
 	return !slices.ContainsFunc(x.Configured(addr).Flows, func(flow eval.Flow) bool {
@@ -116,11 +117,29 @@ func (x *search) rebuild(ctx context.Context, change *tfplan.Change, carriers []
 	case len(carriers) > 0 && evidenceFor(carriers, objects[0]) == noEvidence:
 		return tfstate.Entry{}, errors.New("one existing object fits, but any name of that form would fit")
 	}
+	if owner, taken := x.valueOwner(ctx, addr.Type, objects[0]); taken {
+		return tfstate.Entry{}, fmt.Errorf("the value in the existing objects belongs to %s", owner)
+	}
 	version, err := x.schemaVersion(ctx, change)
 	return tfstate.Entry{
 		Address: addr, Provider: x.ProviderOf(addr).Stored(change.ProviderSource()),
 		SchemaVersion: version, Attributes: objects[0],
 	}, err
+}
+
+// valueOwner returns a resource of any readable state that has generated the value. Objects with that value
+// belong with that resource, even if a failed apply has left them out of its state.
+func (x *search) valueOwner(ctx context.Context, resourceType string, object attr.Value) (detect.Owner, bool) {
+	type key struct{}
+	owners := detect.Memo(x.Pass, key{}, func() detect.Owners[string] {
+		return detect.IndexRivals(ctx, x.Pass, func(owner detect.Owner) []string {
+			if !stateonly.Supports(owner.Address.Type) {
+				return nil
+			}
+			return stateonly.Fingerprints(owner.Address.Type, owner.Attributes())
+		})
+	})
+	return owners.Find(detect.AnyOwner, stateonly.Fingerprints(resourceType, object)...)
 }
 
 func (x *search) schemaVersion(ctx context.Context, change *tfplan.Change) (uint64, error) {
@@ -169,7 +188,7 @@ func (x *search) disprove() (found bool) {
 
 func (b classifier) contradiction(r *recovery) error {
 	if change := b.latest.Change(r.Address); change == nil || change.Action.Destroys() || len(change.Diff()) > 0 {
-		return errors.New("the provider would not keep the rebuilt entry")
+		return errors.New("the next plan would change or replace the resource, even with that value")
 	}
 	for _, c := range r.carriers {
 		if s := c.create; !b.isCredible(s) {

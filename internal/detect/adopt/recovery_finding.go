@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
@@ -25,7 +26,7 @@ func (r *recovery) finding() detect.Finding {
 		Summary:  fmt.Sprintf("%s is missing from state, so apply will replace a value that is in use", r.Address),
 		Evidence: []string{"the plan creates it"},
 		Sides:    detect.Sides{Config: "declared", State: "missing"},
-		Advice:   "Before you recover it, make sure that the objects which have the value belong to this root module.",
+		Advice:   "Before you recover it, make sure that the objects that have the value belong to this root module.",
 	}
 	sources := lists.Map(r.carriers, func(c carrier) string {
 		return fmt.Sprintf("the %s of %s", c.objects[0][0].path[0], c.create.match.name())
@@ -34,9 +35,14 @@ func (r *recovery) finding() detect.Finding {
 	if len(sources) == 0 {
 		f.Evidence = append(f.Evidence, "its value follows from "+words.Few(words.Of(r.parents), detect.MaxListed))
 	}
+	if !r.Attributes.Get("keepers").IsEmpty() {
+		f.Evidence = append(f.Evidence,
+			"the entry gets the current keepers, so a change to them since the last apply generates no new value")
+	}
 	offer := fix.Fix{
 		Kind: fix.KindImport, Risk: fix.Review, Title: "Write the recovered value to the state",
-		Steps: []fix.Step{fix.AddEntry{Entry: r.Entry}}, Basis: words.Few(sources, detect.MaxListed), Needs: r.parents,
+		Steps: []fix.Step{fix.AddEntry{Entry: r.Entry, Digest: stateonly.Digest(r.Attributes)}},
+		Basis: words.Few(sources, detect.MaxListed), Needs: r.parents,
 	}
 	if slices.ContainsFunc(r.carriers, func(c carrier) bool { return c.listed }) {
 		f.Evidence = append(f.Evidence, "no other value fits the existing objects")
@@ -50,7 +56,7 @@ func (r *recovery) finding() detect.Finding {
 	return f
 }
 
-// whyNotRecovered returns a line of evidence if existing objects were compared with a lost value in vain.
+// whyNotRecovered returns a line of evidence if existing objects were searched for a lost value without success.
 func (x *search) whyNotRecovered(addr addrs.Address) []string {
 	if err := cmp.Or(x.disproved[addr], x.unrecovered[addr]); err != nil {
 		return []string{"its value is not recovered: " + err.Error()}

@@ -29,6 +29,8 @@ type Context struct {
 	Destroying bool // the plan was made with -destroy
 	// Assumed gives instances other values than the plan does.
 	Assumed map[addrs.Address]attr.Value
+	// Approximate adds functions whose results may differ from Terraform's. The caller must confirm each result.
+	Approximate bool
 }
 
 // An Evaluator evaluates expressions from the configuration and the plan. Unlike `terraform console`, it starts no

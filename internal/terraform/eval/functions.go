@@ -86,6 +86,10 @@ func (e *Evaluator) functions() map[string]function.Function {
 		data, err := os.ReadFile(disk.Resolve(e.Dir, name))
 		return string(data), err
 	})
+	if e.Approximate {
+		maps.Copy(functions, approximateFunctions)
+		functions["templatefile"] = templateFile(maps.Clone(functions))
+	}
 	return functions
 }
 

@@ -80,3 +80,25 @@ resource "vault_policy" "app" {
   name   = "reader-${random_id.a.hex}"
   policy = "path \"kv/app\" { capabilities = [\"read\"] }"
 }
+
+resource "random_password" "wrapped" {
+  for_each = toset(["base64", "yaml", "replace", "template", "url"])
+  length   = 12
+  special  = false
+  keepers  = { use = each.key }
+}
+
+resource "tls_private_key" "trimmed" { algorithm = "ED25519" }
+
+# Each value has passed through a function.
+resource "vault_generic_secret" "wrapped" {
+  path = "kv/wrapped"
+  data_json = jsonencode({
+    base64   = base64encode("user:${random_password.wrapped["base64"].result}")
+    yaml     = yamlencode({ db = { password = sensitive(random_password.wrapped["yaml"].result) } })
+    replace  = replace("key=KEY", "/K.Y/", coalesce("", null, random_password.wrapped["replace"].result))
+    template = templatefile("app.tftpl", { password = random_password.wrapped["template"].result })
+    url      = length("ab") == 2 ? urlencode(lookup({}, "x", random_password.wrapped["url"].result)) : ""
+    key      = trimspace(tls_private_key.trimmed.private_key_pem)
+  })
+}

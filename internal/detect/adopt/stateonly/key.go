@@ -18,7 +18,7 @@ import (
 	"tfrepair/internal/attr"
 )
 
-var pemForm = Form{Pattern: `-----BEGIN [A-Z ]+-----\n[^-]+-----END [A-Z ]+-----\n`, Sample: "A- \n+/="}
+var pemForm = Form{Pattern: `-----BEGIN [A-Z ]+-----\n[^-]+-----END [A-Z ]+-----`, Sample: "A- \n+/=", Suffix: "\n"}
 
 func keyForms(attr.Value) map[string]Form {
 	return map[string]Form{

@@ -14,29 +14,16 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/lists"
 )
 
 var errOtherArguments = errors.New("the value that was read does not fit the arguments in its block")
-
-func petForms(planned attr.Value) map[string]Form {
-	separator, prefix := planned.Get("separator").Text(), planned.Get("prefix").Text()
-	if prefix != "" {
-		prefix += separator
-	}
-	words := fmt.Sprintf(`[a-z]+(?:%s[a-z]+){%d}`, regexp.QuoteMeta(separator), number(planned, "length")-1)
-	return map[string]Form{"id": {regexp.QuoteMeta(prefix) + words, prefix, prefix + separator}}
-}
-
-func derivePet(_ attr.Value, read Values) (Values, error) {
-	_, id, err := read.first("id")
-	return Values{"id": id}, err
-}
 
 func idForms(planned attr.Value) map[string]Form {
 	size, prefix := int(number(planned, "byte_length")), planned.Get("prefix").Text()
 	urlSafe := fmt.Sprintf(`[\w-]{%d}`, base64.RawURLEncoding.EncodedLen(size))
 	prefixed := func(pattern, sample string) Form {
-		return Form{regexp.QuoteMeta(prefix) + pattern, prefix, prefix + sample}
+		return Form{Pattern: regexp.QuoteMeta(prefix) + pattern, Prefix: prefix, Sample: prefix + sample}
 	}
 	return map[string]Form{
 		"id":      {Pattern: urlSafe, Sample: "A-_"},
@@ -156,6 +143,24 @@ func stringForms(planned attr.Value) map[string]Form {
 	return resultForms(Form{Pattern: pattern, Sample: sample.String()})
 }
 
+// deriveString checks the min_ arguments, which a pattern cannot express.
+func deriveString(planned attr.Value, read Values) (Values, error) {
+	values, err := deriveResult(planned, read)
+	if err != nil {
+		return nil, err
+	}
+	for kind, characters := range map[string]string{
+		"lower": "abcdefghijklmnopqrstuvwxyz", "upper": "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "numeric": "0123456789",
+		"special": cmp.Or(planned.Get("override_special").Text(), defaultSpecial),
+	} {
+		found := lists.Where([]rune(values["result"]), func(r rune) bool { return strings.ContainsRune(characters, r) })
+		if int64(len(found)) < number(planned, "min_"+kind) {
+			return nil, errOtherArguments
+		}
+	}
+	return values, nil
+}
+
 func passwordForms(planned attr.Value) map[string]Form {
 	return map[string]Form{
 		"result":      stringForms(planned)["result"],
@@ -167,11 +172,12 @@ func passwordForms(planned attr.Value) map[string]Form {
 const bcryptLimit = 72
 
 // derivePassword keeps a hash that was read, because a new hash would have another salt.
-func derivePassword(_ attr.Value, read Values) (Values, error) {
-	_, result, err := read.first("result")
+func derivePassword(planned attr.Value, read Values) (Values, error) {
+	values, err := deriveString(planned, read)
 	if err != nil {
 		return nil, err
 	}
+	result := values["result"]
 	hash, hashed := []byte(read["bcrypt_hash"]), []byte(result)[:min(len(result), bcryptLimit)]
 	if bcrypt.CompareHashAndPassword(hash, hashed) != nil {
 		hash, err = bcrypt.GenerateFromPassword(hashed, bcrypt.DefaultCost)

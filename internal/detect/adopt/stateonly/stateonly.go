@@ -3,6 +3,8 @@
 package stateonly
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +24,8 @@ type Form struct {
 	// Sample has each kind of character that a value may have, apart from digits and lower-case letters.
 	// A function that leaves Sample unchanged, such as lower, also leaves the value unchanged.
 	Sample string
+	// Suffix is the white space that ends every value. Pattern omits it, because trimspace may have removed it.
+	Suffix string
 }
 
 type resourceType struct {
@@ -37,7 +41,7 @@ var types = map[string]resourceType{
 	"random_integer":          {integerForms, deriveInteger},
 	"random_password":         {passwordForms, derivePassword},
 	"random_pet":              {petForms, derivePet},
-	"random_string":           {stringForms, deriveResult},
+	"random_string":           {stringForms, deriveString},
 	"random_uuid":             {uuidForms, deriveResult},
 	"tls_cert_request":        {requestForms, deriveRequest},
 	"tls_locally_signed_cert": {certificateForms, deriveSigned},
@@ -85,6 +89,22 @@ func Rebuild(resourceType string, planned attr.Value, read Values) (attr.Value, 
 		object = object.With(name, value)
 	}
 	return object, nil
+}
+
+// Digest identifies a rebuilt object. It omits the attributes that get a new random salt in each rebuild.
+func Digest(object attr.Value) string {
+	stable := object.With("bcrypt_hash", attr.String("")).With("private_key_openssh", attr.String(""))
+	return fmt.Sprintf("%x", sha256.Sum256(stable.Reveal()))
+}
+
+// Fingerprints returns keys that two objects share only if one generated value is in both. An integer has none,
+// because two ranges often give the same number, and neither has a request, which follows from its arguments.
+func Fingerprints(resourceType string, object attr.Value) []string {
+	value := cmp.Or(object.Get("result").Text(), object.Get("hex").Text(), object.Get("id").Text())
+	if value == "" || resourceType == "random_integer" || FollowsFromArguments(resourceType) {
+		return nil
+	}
+	return []string{resourceType + " " + value}
 }
 
 // typed converts the few computed attributes that are not strings.

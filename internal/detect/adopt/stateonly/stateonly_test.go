@@ -44,6 +44,7 @@ func TestAFormMatchesOnlyWhatTheBlockCanGenerate(t *testing.T) {
 
 func TestRandomValuesMustAgree(t *testing.T) {
 	id := planned(`{"byte_length": 2}`, "id", "hex", "dec", "b64_std", "b64_url")
+	digits := planned(`{"min_numeric": 2}`, "id", "result")
 	integer := planned(`{"min": 1, "max": 5}`, "id", "result")
 	for name, tt := range map[string]struct {
 		resourceType string
@@ -57,6 +58,8 @@ func TestRandomValuesMustAgree(t *testing.T) {
 		"an unknown attribute":       {"random_id", id.With("new", attr.Unknown()), stateonly.Values{"dec": "1"}, ""},
 		"in range":                   {"random_integer", integer, stateonly.Values{"result": "5"}, "5"},
 		"out of range":               {"random_integer", integer, stateonly.Values{"result": "6"}, ""},
+		"enough digits":              {"random_string", digits, stateonly.Values{"result": "a12"}, "a12"},
+		"too few digits":             {"random_string", digits, stateonly.Values{"result": "ab2"}, ""},
 		"only a hash":                {"random_password", planned(`{}`), stateonly.Values{"bcrypt_hash": "$2a$"}, ""},
 	} {
 		object, err := stateonly.Rebuild(tt.resourceType, tt.planned, tt.read)
@@ -118,6 +121,29 @@ func TestACertificateMustBeOneThatTheBlockCouldHaveIssued(t *testing.T) {
 	} {
 		if _, err := stateonly.Rebuild("tls_self_signed_cert", block.With(argument, other), read); err == nil {
 			t.Errorf("the certificate is accepted for a block with another %s", argument)
+		}
+	}
+}
+
+func TestTheDigestCoversASecretButNotItsSalt(t *testing.T) {
+	digest := func(password string) string {
+		block := planned(`{}`, "id", "bcrypt_hash").With("result", attr.Unknown().AsSensitive())
+		object, err := stateonly.Rebuild("random_password", block, stateonly.Values{"result": password})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return stateonly.Digest(object)
+	}
+	if first := digest("one"); first != digest("one") || first == digest("two") {
+		t.Error("the digest must change with the password, and only with the password")
+	}
+}
+
+func TestPetWords(t *testing.T) {
+	for id, want := range map[string]bool{"app-precious-bunny": true, "prod-logs": false, "prod-bunny": false} {
+		pet := planned(`{"length": 2, "separator": "-"}`).With("id", attr.String(id))
+		if got := stateonly.HasPetWords(pet); got != want {
+			t.Errorf("%s: got %t", id, got)
 		}
 	}
 }
