@@ -5,8 +5,8 @@ import (
 	"tfrepair/internal/terraform/tfstate"
 )
 
-// AddEntry writes the state entry of a resource that has no remote object to import, such as a random_pet.
-// It is refused if the next plan would replace the resource.
+// AddEntry writes a state entry that an import cannot give, such as the entry of a random_pet, which has no
+// remote object. It is refused if the next plan would replace the resource.
 type AddEntry struct {
 	Root
 	Entry tfstate.Entry

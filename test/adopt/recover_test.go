@@ -1,10 +1,13 @@
 package adopt_test
 
 import (
+	"crypto/rand"
+	"crypto/rsa"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/crypto/ssh"
 
 	"tfrepair/internal/lab"
 )
@@ -100,4 +103,34 @@ func TestADeletedSecretIsSeenWithoutALog(t *testing.T) {
 
 	id := orphan("aws_secretsmanager_secret.binned")
 	wantRefused(t, s.Check("--adopt").Want(2, id).Finding(id), "restore-secret --secret-id binned")
+}
+
+func TestAKeyPairIsAdoptedOnlyWithItsOwnPublicKey(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	newKey := func() string {
+		key, err := rsa.GenerateKey(rand.Reader, 2048)
+		if err != nil {
+			t.Fatal(err)
+		}
+		public, err := ssh.NewPublicKey(key.Public())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(ssh.MarshalAuthorizedKey(public))
+	}
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Files{"same.pub": newKey(), "other.pub": newKey(), "main.tf": `
+resource "aws_key_pair" "it" {
+  for_each   = toset(["same", "other"])
+  key_name   = each.key
+  public_key = file("${each.key}.pub")
+}`})
+	s.Setenv("QUICKSCHEMA_TYPES", "aws_key_pair")
+	s.Apply()
+	s.Write("other.pub", newKey())
+	loseState(s)
+
+	report := s.Fix(adoptAll...).WantFixed(orphan(`aws_key_pair.it["same"]`), "import")
+	wantRefused(t, report.Finding(orphan(`aws_key_pair.it["other"]`)), "would replace it")
+	s.Terraform("plan", "-detailed-exitcode", `-target=aws_key_pair.it["same"]`).WantExit(0)
 }

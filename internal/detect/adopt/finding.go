@@ -118,10 +118,12 @@ func (s *plannedCreate) describe() detect.Finding {
 	return f
 }
 
+const adviseOtherOwner = "Before you import it, make sure that no other root module manages it."
+
 func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 	f := s.describe()
 	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
-	f.Advice = "Before you import it, make sure that no other root module manages it."
+	f.Advice = adviseOtherOwner
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
 		if p := b.at[parent]; p != nil && b.classify(p).outcome == found || b.recovered[parent] != nil {

@@ -25,6 +25,8 @@ type recovery struct {
 	carriers []carrier
 	// parents are the other recovered resources that its arguments come from.
 	parents []addrs.Address
+	// keyPair is set instead of carriers if the entry is that of an imported aws_key_pair.
+	keyPair *plannedCreate
 }
 
 // recoverValues rebuilds the lost entries whose value the existing objects determine. The next plan has these
@@ -120,11 +122,7 @@ func (x *search) rebuild(ctx context.Context, change *tfplan.Change, carriers []
 	if owner, taken := x.valueOwner(ctx, addr.Type, objects[0]); taken {
 		return tfstate.Entry{}, fmt.Errorf("the value in the existing objects belongs to %s", owner)
 	}
-	version, err := x.schemaVersion(ctx, change)
-	return tfstate.Entry{
-		Address: addr, Provider: x.ProviderOf(addr).Stored(change.ProviderSource()),
-		SchemaVersion: version, Attributes: objects[0],
-	}, err
+	return x.entryFor(ctx, change, objects[0])
 }
 
 // valueOwner returns a resource of any readable state that has generated the value. Objects with that value
@@ -142,7 +140,7 @@ func (x *search) valueOwner(ctx context.Context, resourceType string, object att
 	return owners.Find(detect.AnyOwner, stateonly.Fingerprints(resourceType, object)...)
 }
 
-func (x *search) schemaVersion(ctx context.Context, change *tfplan.Change) (uint64, error) {
+func (x *search) entryFor(ctx context.Context, change *tfplan.Change, object attr.Value) (tfstate.Entry, error) {
 	type key struct{}
 	type answer struct {
 		schemas terraform.ResourceSchemas
@@ -152,7 +150,11 @@ func (x *search) schemaVersion(ctx context.Context, change *tfplan.Change) (uint
 		a.schemas, a.err = x.ResourceSchemas(ctx)
 		return a
 	})
-	return a.schemas[addrs.ConfigOf(change.ProviderSource())][change.Address.Type].Version, a.err
+	addr, source := change.Address, change.ProviderSource()
+	return tfstate.Entry{
+		Address: addr, Provider: x.ProviderOf(addr).Stored(source),
+		SchemaVersion: a.schemas[addrs.ConfigOf(source)][addr.Type].Version, Attributes: object,
+	}, a.err
 }
 
 // stateWithRecovered returns the state for a speculative plan, or nil if that is the real state.

@@ -21,6 +21,9 @@ func (x *search) recoveryFindings() []detect.Finding {
 
 // finding never shows the value, because even a random_string may be used as a password.
 func (r *recovery) finding() detect.Finding {
+	if r.keyPair != nil {
+		return r.keyPairFinding()
+	}
 	f := detect.Finding{
 		Address: r.Address, Title: "Lost value can be recovered",
 		Summary:  fmt.Sprintf("%s is missing from state, so apply will replace a value that is in use", r.Address),

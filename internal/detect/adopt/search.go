@@ -85,6 +85,9 @@ func (x *search) run(ctx context.Context) error {
 			x.propose(ctx)
 		}
 		if x.exhausted() {
+			x.completeKeyPairs(ctx)
+		}
+		if x.exhausted() {
 			x.offerReferenced()
 			x.recoverValues(ctx)
 		}
