@@ -30,6 +30,15 @@ import_id "aws_ecr_lifecycle_policy" {
   second_create = "overwrites"
 }
 
+# Every registry has these settings, with default values at first.
+import_id "aws_ecr_registry_scanning_configuration" {
+  also             = ["aws_ecr_replication_configuration"]
+  ids              = ["${provider.account_id}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
 import_id "aws_ecs_cluster" {
   ids           = ["${name}"]
   verified      = "ran"
