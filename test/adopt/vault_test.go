@@ -73,3 +73,30 @@ func runRule(t *testing.T, s *lab.Stack) []lab.Finding {
 	}
 	return findings
 }
+
+func TestTwoResourcesForOneVaultObjectAreNotImported(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`
+resource "vault_mount" "kv" {
+  path = "kv"
+  type = "kv"
+}
+resource "vault_generic_secret" "in_mount" {
+  for_each  = { a = "same", b = "same", c = "single" }
+  path      = "${vault_mount.kv.path}/${each.value}"
+  data_json = jsonencode({ key = "value" })
+}
+resource "vault_policy" "alone" {
+  count  = 2
+  name   = "same"
+  policy = "path \"kv\" { capabilities = [\"read\"] }"
+}`))
+	s.Apply()
+	loseState(s)
+
+	report := s.Fix(adoptAll...)
+	if state := s.State(); len(state.Addresses()) != 2 || !state.Has(`vault_generic_secret.in_mount["c"]`) {
+		t.Errorf("adopted %v, want the mount and its single secret, in\n%s", state.Addresses(), report)
+	}
+}

@@ -107,7 +107,7 @@ func (s *scan) takeInside(ctx context.Context, scope fix.Vault, m vaultapi.Mount
 		if unseen := !exists && len(s.findings) > failedReads; unseen && c.isSecret() {
 			in.refusal = cmp.Or[error](in.refusal, unseenSecretError{c.addr})
 		}
-		if !exists || c.importID(live.data) == "" {
+		if !exists || c.importID(live.data) == "" || !c.twin.IsZero() {
 			continue
 		}
 		if _, owned := s.objectOwner(ctx, c); owned {

@@ -97,6 +97,9 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case owned:
 		f.Advice = fmt.Sprintf("%s already manages this object. %sKeep one owner: "+
 			"a destroy by either owner would delete the object.", owner, owner.WorkspaceAdvice())
+	case !c.twin.IsZero():
+		f.Advice = fmt.Sprintf("The plan also creates %s at this path, and one object can have only one owner. "+
+			"Remove one of the two resources or give it another name, and run tfrepair again.", c.twin)
 	case c.replaces:
 		f.Advice = fmt.Sprintf("The object cannot be imported while %s manages another %s. Choose an unused name, or "+
 			"declare the object in a separate resource and run tfrepair again.", c.addr, c.noun)

@@ -22,6 +22,8 @@ type plannedObject struct {
 	values attr.Value
 	// replaces is set if the resource manages another object now, and so cannot import this object.
 	replaces bool
+	// twin is another resource that the plan creates at the same path, or the zero address.
+	twin addrs.Address
 }
 
 // importID returns "" if the object cannot be imported. live is what Vault holds.
@@ -74,12 +76,29 @@ func (s *scan) plannedObjects(ctx context.Context) map[serverPath][]plannedObjec
 			if o, ok := s.locate(ctx, scope, change.Address, change.After()); ok {
 				at := s.serverPath(ctx, scope, o.table, o.mount.Path)
 				byMount[at] = append(byMount[at], plannedObject{
-					o, change.Address, scope, change.After(), relocates(change),
+					object: o, addr: change.Address, scope: scope, values: change.After(), replaces: relocates(change),
 				})
 			}
 		}
+		for _, objects := range byMount {
+			markTwins(objects)
+		}
 		return byMount
 	})
+}
+
+// markTwins marks the creates in one mount that write the same object. Importing them would give it two owners.
+func markTwins(objects []plannedObject) {
+	first := map[string]*plannedObject{}
+	for i := range objects {
+		switch c := &objects[i]; {
+		case c.adds:
+		case first[c.path()] == nil:
+			first[c.path()] = c
+		default:
+			c.twin, first[c.path()].twin = first[c.path()].addr, c.addr
+		}
+	}
 }
 
 // objectCreates returns the changes that write an object which their resource does not manage yet.
