@@ -178,8 +178,8 @@ func (p *probe) compile(rest string) (pattern textPattern) {
 	}
 	if len(pattern.markers) > 0 {
 		pattern.fixed += rest
-		// The error is for a value of more than 1,000 characters, which is then not read.
 		expression += regexp.QuoteMeta(rest) + "$"
+		// The error is for a value of more than 1,000 characters, which is then not read.
 		pattern.greedy, _ = regexp.Compile(expression)
 		pattern.lazy, _ = regexp.Compile("(?U)" + expression)
 	}
@@ -191,7 +191,8 @@ func (t textPattern) read(text string, path attr.Path) (readings []reading) {
 	if t.greedy == nil {
 		return nil
 	}
-	if groups := t.greedy.FindStringSubmatch(text); groups != nil && slices.Equal(groups, t.lazy.FindStringSubmatch(text)) {
+	groups := t.greedy.FindStringSubmatch(text)
+	if groups != nil && slices.Equal(groups, t.lazy.FindStringSubmatch(text)) {
 		for i, m := range t.markers {
 			readings = append(readings, reading{m, groups[i+1] + m.form.Suffix, path, t.fixed})
 		}

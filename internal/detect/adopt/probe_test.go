@@ -13,7 +13,8 @@ func TestATextThatCanBeDividedInSeveralWaysGivesNoValue(t *testing.T) {
 	const first, second = "tfrepair0markerend", "tfrepair1markerend"
 	digits := stateonly.Form{Pattern: `\d+`}
 	p := &probe{
-		markers: []marker{{form: digits, text: first}, {form: digits, text: second}}, patterns: map[string]textPattern{},
+		markers:  []marker{{form: digits, text: first}, {form: digits, text: second}},
+		patterns: map[string]textPattern{},
 	}
 	for _, tt := range []struct {
 		template, live string

@@ -17,7 +17,9 @@ func petForms(planned attr.Value) map[string]Form {
 		prefix += separator
 	}
 	words := fmt.Sprintf(`[a-z]+(?:%s[a-z]+){%d}`, regexp.QuoteMeta(separator), number(planned, "length")-1)
-	return map[string]Form{"id": {Pattern: regexp.QuoteMeta(prefix) + words, Prefix: prefix, Sample: prefix + separator}}
+	return map[string]Form{
+		"id": {Pattern: regexp.QuoteMeta(prefix) + words, Prefix: prefix, Sample: prefix + separator},
+	}
 }
 
 func derivePet(_ attr.Value, read Values) (Values, error) {
