@@ -105,7 +105,7 @@ func testLostWrite(t *testing.T, moto *lab.Moto) {
 		lab.WantEqual(t, "the backend's state", moto.S3("GET", object, ""), before)
 	}
 	s.Replace("errored.tfstate", `"lineage": "`, `"lineage": "other-`)
-	refused("its lineage is other-")
+	refused("lineage is other-")
 	s.Write("errored.tfstate", errored)
 
 	s.Write("colleague.tf", objects("theirs"))
