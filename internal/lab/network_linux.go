@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"strings"
 	"syscall"
 
@@ -43,9 +42,6 @@ func InOwnNetwork(t T, name string, engines []Engine, needs ...tools.Tool) bool 
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
 	}
 	tether(cmd)
-	// The kernel kills the child when the thread that started it exits, so no other goroutine may take that thread.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	out, err := cmd.CombinedOutput()
 	switch {
 	case cmd.ProcessState == nil && os.Getenv("CI") != "true":

@@ -55,6 +55,8 @@ func (s *server) start(t T) {
 	go func() {
 		// The kernel kills the child when the thread that started it exits, so keep that thread alive.
 		runtime.LockOSThread()
+		// A goroutine that ends while locked ends its thread, and so kills the children that others started on it.
+		defer runtime.UnlockOSThread()
 		defer close(s.exited)
 		err := s.cmd.Start()
 		started <- err
