@@ -61,6 +61,9 @@ linters:
         families:
           files: ["**/internal/**", "!$test", "!**/internal/{lab,repair}/**"]
           deny: [{pkg: tfrepair/internal/detect/}]
+          # This package is a part of the family adopt, and has no rules.
+          list-mode: lax
+          allow: [tfrepair/internal/detect/adopt/stateonly]
         detect:
           files: ["**/internal/**", "!$test", "!**/internal/{lab,cli,ui,report,repair,detect}/**"]
           deny: [{pkg: tfrepair/internal/detect}]

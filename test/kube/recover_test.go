@@ -4,6 +4,7 @@ package kube_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -13,10 +14,11 @@ import (
 func randomNames(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "random")
-	var main string
+	var pets strings.Builder
 	for pet, words := range map[string]int{"pair": 2, "twice": 2, "single": 1, "bare": 1, "drifted": 2, "worded": 2} {
-		main += fmt.Sprintf("resource \"random_pet\" %q { length = %d }\n", pet, words)
+		fmt.Fprintf(&pets, "resource \"random_pet\" %q { length = %d }\n", pet, words)
 	}
+	main := pets.String()
 	for name, text := range map[string]string{
 		"a": "a1-${random_pet.pair.id}-app", "b": "b1-${random_pet.pair.id}-app",
 		"c": "c1-${random_pet.twice.id}-app", "d": "d1-${random_pet.single.id}-app", "e": "${random_pet.bare.id}",

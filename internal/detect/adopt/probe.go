@@ -40,7 +40,7 @@ var markerStart = regexp.MustCompile(`tfrepair(\d+)marker`)
 
 // newProbe evaluates with the values of the latest plan, so with all that has been imported or recovered.
 func (x *search) newProbe() *probe {
-	p := &probe{context: x.Evaluator.Context, patterns: map[string]textPattern{}}
+	p := &probe{context: x.Context, patterns: map[string]textPattern{}}
 	p.context.Plan, p.context.Assumed = x.latest, map[addrs.Address]attr.Value{}
 	p.context.Approximate = true // a plan confirms every value that is read
 	return p
@@ -166,19 +166,19 @@ func (p *probe) patternOf(template string) textPattern {
 }
 
 func (p *probe) compile(rest string) (pattern textPattern) {
-	expression := "^"
+	parts := []string{"^"}
 	for markerStart.MatchString(rest) {
 		m, ok := p.markerAt(markerStart.FindStringSubmatch(rest)[1])
 		before, after, intact := strings.Cut(rest, m.text)
 		if !ok || !intact {
 			return textPattern{}
 		}
-		expression += regexp.QuoteMeta(before) + "(" + m.form.Pattern + ")"
+		parts = append(parts, regexp.QuoteMeta(before), "(", m.form.Pattern, ")")
 		pattern.markers, pattern.fixed, rest = append(pattern.markers, m), pattern.fixed+before+m.form.Prefix, after
 	}
 	if len(pattern.markers) > 0 {
 		pattern.fixed += rest
-		expression += regexp.QuoteMeta(rest) + "$"
+		expression := strings.Join(parts, "") + regexp.QuoteMeta(rest) + "$"
 		// The error is for a value of more than 1,000 characters, which is then not read.
 		pattern.greedy, _ = regexp.Compile(expression)
 		pattern.lazy, _ = regexp.Compile("(?U)" + expression)
