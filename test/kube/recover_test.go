@@ -14,18 +14,17 @@ import (
 func randomNames(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "random")
-	var pets strings.Builder
+	var main strings.Builder
 	for pet, words := range map[string]int{"pair": 2, "twice": 2, "single": 1, "bare": 1, "drifted": 2, "worded": 2} {
-		fmt.Fprintf(&pets, "resource \"random_pet\" %q { length = %d }\n", pet, words)
+		fmt.Fprintf(&main, "resource \"random_pet\" %q { length = %d }\n", pet, words)
 	}
-	main := pets.String()
 	for name, text := range map[string]string{
 		"a": "a1-${random_pet.pair.id}-app", "b": "b1-${random_pet.pair.id}-app",
 		"c": "c1-${random_pet.twice.id}-app", "d": "d1-${random_pet.single.id}-app", "e": "${random_pet.bare.id}",
 		"f": "f1-${random_pet.drifted.id}-app", "g": "g1-${random_pet.drifted.id}-app",
 		"h": "h1-${random_pet.worded.id}-app",
 	} {
-		main += fmt.Sprintf(`resource "kubernetes_config_map_v1" %q {
+		fmt.Fprintf(&main, `resource "kubernetes_config_map_v1" %q {
   metadata {
     name      = "%s"
     namespace = "random"
@@ -34,7 +33,7 @@ func randomNames(t *testing.T, cluster *lab.Cluster) {
 }
 `, name, text)
 	}
-	s := lab.NewStack(t, cluster, lab.Main(main))
+	s := lab.NewStack(t, cluster, lab.Main(main.String()))
 	s.Apply()
 	applied := s.State()
 	loseState(s)
