@@ -120,11 +120,12 @@ func sharingValues(state *tfstate.State, written []addrs.Address) []addrs.Addres
 	holders, namesWritten := map[string][]addrs.Address{}, map[string]bool{}
 	for _, object := range objects {
 		values := object.Attributes()
+		texts := values.Strings()
 		// A path or an ARN names an object by its last part.
-		lastParts := lists.Map(values.Strings(), func(text string) string {
+		lastParts := lists.Map(texts, func(text string) string {
 			return text[strings.LastIndexAny(text, "/:")+1:]
 		})
-		for _, text := range lists.Distinct(append(lastParts, values.Strings()...)) {
+		for _, text := range lists.Distinct(append(lastParts, texts...)) {
 			holders[text] = append(holders[text], object.Address)
 		}
 		if isWritten(object.Address) {
@@ -213,7 +214,7 @@ func (set *RereadSet) MissesDrift(parts tfplan.Parts) bool {
 			skippedOutputs = append(skippedOutputs, eval.Node{Name: "output." + name})
 		}
 	}
-	keyInputs, outputInputs := set.scan.instanceKeyInputs(), set.scan.withInputs(skippedOutputs)
+	keyInputs, outputInputs := set.scan.instanceKeyInputs(), set.scan.WithInputs(skippedOutputs)
 	return !slices.Equal(generalWarnings(parts.Earlier), generalWarnings(parts.Whole)) ||
 		slices.ContainsFunc(parts.Targeted.Drift, func(drift *tfplan.Change) bool {
 			return changesValues(drift) && (keyInputs[nodeOf(drift.Address)] || outputInputs[nodeOf(drift.Address)])

@@ -19,7 +19,7 @@ func (s *Snapshot) ProviderUses(name string) bool {
 
 // providerInputs returns the provider configurations, and everything that their settings depend on.
 func (s *Snapshot) providerInputs() map[eval.Node]bool {
-	return s.withInputs(lists.Map(s.Providers(), func(p addrs.ProviderConfig) eval.Node {
+	return s.WithInputs(lists.Map(s.Providers(), func(p addrs.ProviderConfig) eval.Node {
 		return eval.Node{Provider: p}
 	}))
 }
@@ -35,20 +35,7 @@ func (s *Snapshot) instanceKeyInputs() map[eval.Node]bool {
 		}
 	}
 	edges = lists.Where(edges, func(e eval.Edge) bool { return e.Argument == "count" || e.Argument == "for_each" })
-	return s.withInputs(lists.Map(edges, func(e eval.Edge) eval.Node { return e.To }))
-}
-
-// withInputs returns the nodes, and every node that they depend on.
-func (s *Snapshot) withInputs(nodes []eval.Node) map[eval.Node]bool {
-	seen := lists.Set(nodes)
-	for queue := nodes; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range s.Edges(queue[0]) {
-			if !seen[edge.To] {
-				seen[edge.To], queue = true, append(queue, edge.To)
-			}
-		}
-	}
-	return seen
+	return s.WithInputs(lists.Map(edges, func(e eval.Edge) eval.Node { return e.To }))
 }
 
 func nodeOf(instance addrs.Address) eval.Node { return eval.Node{Resource: instance.Block()} }

@@ -13,8 +13,14 @@ import (
 
 // Upstream returns the resources and data sources that the Edges of a node lead to, directly or not.
 func (e *Evaluator) Upstream(from Node) map[addrs.Address]bool {
-	next := func(node Node) []Node { return lists.Map(e.Edges(node), func(edge Edge) Node { return edge.To }) }
-	return blocksReached(next(from), next)
+	return blocksReached(e.edgeEnds(from), e.edgeEnds)
+}
+
+// WithInputs returns the nodes, and every node that their Edges lead to, directly or not.
+func (e *Evaluator) WithInputs(nodes []Node) map[Node]bool { return nodesReached(nodes, e.edgeEnds) }
+
+func (e *Evaluator) edgeEnds(from Node) []Node {
+	return lists.Map(e.Edges(from), func(edge Edge) Node { return edge.To })
 }
 
 // DependsOn returns a function that reports whether Terraform plans an instance only after one of the given
@@ -50,14 +56,22 @@ func blockNodes(addresses []addrs.Address) []Node {
 	return lists.Map(addresses, func(addr addrs.Address) Node { return Node{Resource: addr.Block()} })
 }
 
-// blocksReached returns the resources and data sources among the starts and all the nodes that next leads to.
-func blocksReached(starts []Node, next func(Node) []Node) map[addrs.Address]bool {
-	blocks, seen := map[addrs.Address]bool{}, map[Node]bool{}
+// nodesReached returns the starts, and all the nodes that next leads to.
+func nodesReached(starts []Node, next func(Node) []Node) map[Node]bool {
+	seen := map[Node]bool{}
 	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
 		if node := queue[0]; !seen[node] {
-			seen[node], blocks[node.Resource] = true, true
-			queue = append(queue, next(node)...)
+			seen[node], queue = true, append(queue, next(node)...)
 		}
+	}
+	return seen
+}
+
+// blocksReached returns the resources and data sources among the nodesReached.
+func blocksReached(starts []Node, next func(Node) []Node) map[addrs.Address]bool {
+	blocks := map[addrs.Address]bool{}
+	for node := range nodesReached(starts, next) {
+		blocks[node.Resource] = true
 	}
 	delete(blocks, addrs.Address{})
 	return blocks
