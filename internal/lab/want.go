@@ -21,15 +21,10 @@ func WantEqual[V any](t Checker, what string, got, want V) {
 	}
 }
 
-// WantSaid fails the test unless each text is in the finding's summary, evidence, advice or
-// reason, or in the title of one of its fixes.
+// WantSaid fails the test unless each text is in the finding's summary, evidence or advice.
 func WantSaid(t Checker, f Finding, texts ...string) {
 	t.Helper()
-	lines := slices.Concat([]string{f.Summary, string(f.Advice), f.Reason}, f.Evidence)
-	for _, offered := range f.Fixes {
-		lines = append(lines, offered.Title)
-	}
-	said := strings.Join(lines, "\n")
+	said := strings.Join(slices.Concat([]string{f.Summary, string(f.Advice)}, f.Evidence), "\n")
 	for _, text := range texts {
 		if !strings.Contains(said, text) {
 			t.Errorf("%s does not say %q:\n%s", f.ID, text, said)

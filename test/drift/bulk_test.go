@@ -59,7 +59,7 @@ resource "local_file" "after" {
 	report := s.Fix("--allow", "review").WantFixed("drift:local_file.f[0]", "apply").
 		WantFixed("drift:local_file.f[2]", "apply")
 	lab.WantEqual(t, "the status of the blocked file", report.Finding("drift:local_file.f[1]").Status, "failed")
-	lab.WantSaid(t, report.Finding("drift:local_file.after"), "refused", "terraform_data.edited")
+	wantReported(t, report.Finding("drift:local_file.after"), "refused", "terraform_data.edited")
 	lab.WantEqual(t, "the applies", len(s.Calls("apply")), 1)
 	s.WantPlan(lab.Changes{
 		"terraform_data.edited": "update", "local_file.after": "create", "local_file.f[1]": "create",

@@ -26,7 +26,7 @@ func TestOneAttributeIsIgnoredOneKeptAndOneUndone(t *testing.T) {
 	settle := func(kind, pattern string) lab.Finding {
 		return s.Fix("--allow", "review", "--use", kind, "--attribute", pattern).Want(0, id).Finding(id)
 	}
-	lab.WantSaid(t, settle("edit", "nothing"), "metadata.image", `policies: gained "debug"; this may widen access`)
+	wantReported(t, settle("edit", "nothing"), "metadata.image", `policies: gained "debug"; this may widen access`)
 	lab.WantEqual(t, "the kind", settle("ignore", `metadata["replicas"]`).Applied.Kind, "ignore")
 	lab.WantEqual(t, "the status with an attribute left", settle("edit", "*.image").Status, "open")
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "apply")
@@ -84,7 +84,7 @@ resource "postgresql_role" "r" {
 		"ALTER ROLE own CONNECTION LIMIT 11; ALTER ROLE a CONNECTION LIMIT 21")
 
 	report := s.Fix("--allow", "review", "--use", "edit", "--var-file", "prod.tfvars").Want(0)
-	lab.WantSaid(t, report.Finding(`drift:postgresql_role.r["orders"]`), "prod.tfvars:2")
+	wantReported(t, report.Finding(`drift:postgresql_role.r["orders"]`), "prod.tfvars:2")
 	lab.WantEqual(t, "prod.tfvars", s.Read("prod.tfvars"), "# limits\nlimits = { orders = 300, billing = 50 }\n")
 	want := strings.NewReplacer("= 10", "= 11", "= 30", "= 31").Replace(source)
 	lab.WantEqual(t, "main.tf", s.Read("main.tf"), strings.Replace(want, "local.shared\n",

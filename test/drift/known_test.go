@@ -23,7 +23,7 @@ func TestKnownDriftIsReportedAgainWhenItChanges(t *testing.T) {
 	vault.Write("identity/entity/name/app", lab.Data{"policies": []string{"debug", "read"}})
 	lab.WantEqual(t, "the status of known drift", s.Check().Finding(id).Status, "ignored")
 	vault.Write("identity/entity/name/app", lab.Data{"policies": []string{"admin", "debug", "read"}})
-	lab.WantSaid(t, s.Check().Want(0, id).Finding(id), "this change is new")
+	wantReported(t, s.Check().Want(0, id).Finding(id), "this change is new")
 }
 
 func TestKeepingWritesNoSecretAndChangesNothingElse(t *testing.T) {
@@ -45,7 +45,7 @@ resource "terraform_data" "copy" { input = vault_identity_entity.copied.metadata
 	vault.Write("identity/entity/name/copied", lab.Data{"metadata": lab.Data{"team": "data"}})
 
 	report := s.Fix("--allow", "review", "--use", "edit").Want(0, copied).WantFixed(pasted, "edit")
-	lab.WantSaid(t, report.Finding(copied), "refused", "also update terraform_data.copy")
+	wantReported(t, report.Finding(copied), "refused", "also update terraform_data.copy")
 	text := s.Read("main.tf") + strings.Join(report.Finding(pasted).Evidence, "\n")
 	if !strings.Contains(text, `"web"`) || strings.Contains(text, `"data"`) || strings.Contains(text, "hunter2") {
 		t.Errorf("only the team of the first entity should have been kept:\n%s", text)

@@ -72,7 +72,7 @@ func TestAConfigMapAndWhatPatchesItStopFighting(t *testing.T) {
 	s := lab.NewStack(t, engine, lab.Main(string(source)), lab.Env{"KUBE_CONFIG_PATH": lab.StartCluster(t).Config})
 	for range 2 { // the second apply removes the label and the key
 		s.Apply()
-		lab.WantSaid(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
+		wantReported(t, s.Check().Want(0, id).Finding(id), "kubernetes_labels.team", "kubernetes_config_map_v1_data.extra")
 	}
 	s.Fix("--allow", "review").Want(0).WantFixed(id, "ignore")
 	s.WantPlan(nil)

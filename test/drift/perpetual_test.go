@@ -24,8 +24,8 @@ resource "postgresql_grant_role" "g" {
 	s.Apply()
 	report := s.Fix("--allow", "review").Want(0).WantFixed(alice, "ignore").WantFixed(ro, "edit")
 	lab.WantEqual(t, "the number of findings", len(report.Findings()), 2)
-	lab.WantSaid(t, report.Finding(alice), "postgresql_role.alice", "postgresql_grant_role.g")
-	lab.WantSaid(t, report.Finding(ro), `"2030-01-01 00:00:00+00"`)
+	wantReported(t, report.Finding(alice), "postgresql_role.alice", "postgresql_grant_role.g")
+	wantReported(t, report.Finding(ro), `"2030-01-01 00:00:00+00"`)
 	lab.WantEqual(t, "the membership", pg.Query("SELECT pg_has_role('alice', 'ro', 'member')"), "t")
 	s.WantPlan(nil)
 }
@@ -44,9 +44,9 @@ func TestAGroupAndItsMembersAreNamedAfterEitherApply(t *testing.T) {
 	vault := lab.StartVault(t)
 	s := lab.NewStack(t, vault, lab.Main(groupAndMembers))
 	s.Apply()
-	lab.WantSaid(t, s.Check().Want(0, id).WantOffer(id, "ignore", "review").Finding(id), members)
+	wantReported(t, s.Check().Want(0, id).WantOffer(id, "ignore", "review").Finding(id), members)
 	s.Apply() // which empties the group
-	lab.WantSaid(t, s.Fix("--allow", "review").Want(0).WantFixed(id, "ignore").Finding(id), members)
+	wantReported(t, s.Fix("--allow", "review").Want(0).WantFixed(id, "ignore").Finding(id), members)
 	lab.WantEqual(t, "the members", vault.Read("identity/group/name/demo")["member_entity_ids"],
 		any([]any{s.State().Attr("vault_identity_entity.u", "id")}))
 	s.WantPlan(nil)
@@ -73,7 +73,7 @@ resource "vault_identity_entity" "e" {
 }`))
 	s.Apply()
 	report := s.Fix("--allow", "review").Want(0).WantFixed(role, "edit").WantFixed(entity, "ignore")
-	lab.WantSaid(t, report.Finding(entity), "timestamp() at main.tf:2")
+	wantReported(t, report.Finding(entity), "timestamp() at main.tf:2")
 	for _, text := range []string{`max_ttl = "86400"`, `ignore_changes = [metadata["updated"]]`} {
 		if !strings.Contains(s.Read("main.tf"), text) {
 			t.Errorf("main.tf lacks %s:\n%s", text, s.Read("main.tf"))
@@ -100,7 +100,7 @@ resource "vault_generic_endpoint" "p" {
 	s.ClearCalls()
 	finding := s.Fix("--allow", "review").Finding(id)
 	lab.WantEqual(t, "the status", finding.Status, "failed")
-	lab.WantSaid(t, finding, "moved the diff to vault_generic_endpoint.p")
+	wantReported(t, finding, "moved the diff to vault_generic_endpoint.p")
 	lab.WantEqual(t, "the applies", len(s.Calls("apply")), 1)
 }
 
@@ -129,7 +129,7 @@ resource "aws_security_group_rule" "r" {
 }`))
 	for range 2 { // the second apply removes the rule
 		s.Apply()
-		lab.WantSaid(t, s.Check().Want(0, id).Finding(id), rule)
+		wantReported(t, s.Check().Want(0, id).Finding(id), rule)
 	}
 	s.Fix("--allow", "review", "--use", "ignore").WantFixed(id, "ignore")
 	s.Apply()

@@ -24,8 +24,8 @@ resource "postgresql_role" "z" { name = "z" }`))
 		order = append(order, f.ID)
 	}
 	lab.WantEqual(t, "the order", order, []string{db, promoted, limited})
-	lab.WantSaid(t, report.Finding(db), "create an empty one", "from a backup")
-	lab.WantSaid(t, report.Finding(promoted), "widen access")
+	wantReported(t, report.Finding(db), "create an empty one", "from a backup")
+	wantReported(t, report.Finding(promoted), "widen access")
 	const count = "SELECT count(*) FROM pg_database WHERE datname = 'orders'"
 	lab.WantEqual(t, "the databases after a plain --fix", pg.Query(count), "0")
 
