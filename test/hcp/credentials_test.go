@@ -95,8 +95,11 @@ func TestTheChecksOfKubernetesAreOneNoteToo(t *testing.T) {
 		setToken(true)
 		s.wantOnlyTheCredentialsNote()
 
-		// Once tfrepair can read the token it finds the ConfigMap, and a second run confirms the import ID.
+		// Once tfrepair can read the token it finds the ConfigMap, with no further run.
+		const id = "resource-orphaned:kubernetes_config_map_v1.taken"
 		setToken(false)
-		s.check(2).Want(2, "resource-orphaned:kubernetes_config_map_v1.taken").WantNoOutput(shared.Token)
+		s.check(1).Want(2, id).WantNoOutput(shared.Token)
+		s.fix(3).Want(0).WantFixed(id, "import")
+		s.wantPlan("1 to import")
 	})
 }

@@ -137,9 +137,7 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		return v
 	}
 	if other, matched := s.otherOwner(b.matches, live); matched {
-		return because(refused, "%s matches the same object", other).
-			advising("One object can have only one address. Import the object at the right address, " +
-				"and change the name in the other resource.")
+		return sameMatch(other)
 	}
 	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
 		return because(refused, "its tags name another owner: %s", strings.Join(tags, ", ")).
@@ -169,6 +167,12 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	return searchResult{outcome: found}
 }
 
+func sameMatch(other detect.Owner) searchResult {
+	return because(refused, "%s matches the same object", other).
+		advising("One object can have only one address. Import the object at the right address, " +
+			"and change the name in the other resource.")
+}
+
 // ownedAlready refuses a match that another address, workspace or root module manages.
 func (b classifier) ownedAlready(s *plannedCreate) (v searchResult, owned bool) {
 	owner, owned := s.otherOwner(b.owners(), s.match.live())
@@ -184,10 +188,14 @@ func (b classifier) ownedAlready(s *plannedCreate) (v searchResult, owned bool) 
 	case !owned:
 		owner = old
 	}
+	return b.managedAlready(owner), true
+}
+
+func (x *search) managedAlready(owner detect.Owner) searchResult {
 	return because(refused, "%s already manages it", owner).
 		advising("%sIf two resources manage one object, destroying either resource deletes the object. "+
 			"If the resource has moved to this address, use a moved block or `%s state mv`. "+
-			"Otherwise give this resource another name.", owner.WorkspaceAdvice(), b.Engine.Command()), true
+			"Otherwise give this resource another name.", owner.WorkspaceAdvice(), x.Engine.Command())
 }
 
 const adviseAgreement = "If the object belongs to this root module, change the configuration to agree with it, " +

@@ -15,7 +15,8 @@ import (
 // clusterWith answers every list with the objects whose metadata is given.
 func clusterWith(t *testing.T, metadata string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"resources": [{"name": "configmaps", "kind": "ConfigMap", "namespaced": true}],
+		fmt.Fprintf(w, `{"resources": [{"name": "configmaps", "kind": "ConfigMap", "namespaced": true},
+			{"name": "secrets", "kind": "Secret", "namespaced": true}],
 			"items": [{"metadata": %s}]}`, metadata)
 	}))
 	t.Cleanup(server.Close)

@@ -120,10 +120,16 @@ func (s *plannedCreate) describe() detect.Finding {
 
 const adviseOtherOwner = "Before you import it, make sure that no other root module manages it."
 
-func (b classifier) adoptable(s *plannedCreate) detect.Finding {
+// orphaned starts the finding for an object that may be imported.
+func (s *plannedCreate) orphaned() detect.Finding {
 	f := s.describe()
 	f.Summary = fmt.Sprintf("%s exists but is missing from state, so apply %s", s.addr, s.consequence())
 	f.Advice = adviseOtherOwner
+	return f
+}
+
+func (b classifier) adoptable(s *plannedCreate) detect.Finding {
+	f := s.orphaned()
 	offer := fix.Fix{Risk: fix.Review, Basis: s.match.name()}
 	for _, parent := range s.parents() {
 		if p := b.at[parent]; p != nil && b.classify(p).outcome == found || b.recovered[parent] != nil {
@@ -137,22 +143,26 @@ func (b classifier) adoptable(s *plannedCreate) detect.Finding {
 		f.Evidence = append(f.Evidence,
 			"returned only by a create, so empty after an import: "+strings.Join(lost, ", "))
 	}
+	f.Fixes = b.importFixes(s.match.Import, offer)
+	return f
+}
 
+// importFixes completes an offer in two ways: as an import into the state, and as an import block.
+func (x *search) importFixes(object terraform.Import, offer fix.Fix) []fix.Fix {
 	state, edit := offer, offer
 	state.Kind, state.Title = fix.KindImport, "Import it into state"
-	state.Steps = []fix.Step{fix.Import{Objects: []terraform.Import{s.match.Import}}}
+	state.Steps = []fix.Step{fix.Import{Objects: []terraform.Import{object}}}
 	edit.Kind, edit.Title = fix.KindEdit, "Write an import block, for the next apply"
 	edit.Steps = []fix.Step{fix.Edit{
-		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{s.match.Block()}}},
-		Protects: []addrs.Address{s.addr},
+		File: importsFile, Changes: []hcledit.Change{hcledit.Append{Blocks: []hcledit.Block{object.Block()}}},
+		Protects: []addrs.Address{object.Address},
 	}}
 	edit.Afterwards = strings.TrimSpace(
 		"Apply the import block, then remove it, because it applies to every workspace. " + offer.Afterwards)
-	f.Fixes = []fix.Fix{state}
-	if b.Engine.HasImportBlocks() {
-		f.Fixes = append(f.Fixes, edit)
+	if !x.Engine.HasImportBlocks() {
+		return []fix.Fix{state}
 	}
-	return f
+	return []fix.Fix{state, edit}
 }
 
 // declined reports an existing object for which no import is offered.

@@ -52,8 +52,11 @@ func run(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		return nil, nil
 	}
 	clusterFindings, anyInCluster := checkClusters(ctx, pass)
-	if !pass.Adopt && pass.Log == nil && !anyInCluster {
+	switch requested := pass.Adopt || pass.Log != nil; {
+	case !requested && !anyInCluster:
 		return clusterFindings, nil
+	case !requested && pass.Remote != nil && !pass.Plan.Saved:
+		return append(newSearch(ctx, pass).withoutRuns(ctx), clusterFindings...), nil
 	}
 	x, err := runSearch(ctx, pass)
 	if err != nil {
