@@ -136,3 +136,27 @@ resource "vault_generic_endpoint" "p" {
 		t.Errorf("%d untouched objects were read %d times", terraform.MinObjectsForReuse, reads)
 	}
 }
+
+// The plan that tries the lost entries of a large state has targets. It must still show which objects are gone.
+func TestLostEntriesAreTriedWithoutASecondRefresh(t *testing.T) {
+	t.Parallel()
+	lab.SkipUnlessExhaustive(t)
+	vault := lab.StartVault(t)
+	proxy := vault.Proxy()
+	s := lab.NewStack(t, vault, lab.Env{"VAULT_ADDR": proxy.URL}, lab.Main(untouched+`
+resource "vault_identity_oidc_scope" "kept" { name = "kept" }
+resource "vault_identity_oidc_scope" "gone" { name = "gone" }
+`))
+	s.Apply()
+	s.Apply("-refresh-only")
+	s.Terraform("state", "rm", "vault_identity_oidc_scope.kept", "vault_identity_oidc_scope.gone").WantExit(0)
+	vault.Delete("identity/oidc/scope/gone")
+
+	proxy.Clear()
+	s.Check().Want(2, "state-lost:default")
+	if reads := len(proxy.Requests("GET */untouched-*")); reads != terraform.MinObjectsForReuse {
+		t.Errorf("%d untouched objects were read %d times", terraform.MinObjectsForReuse, reads)
+	}
+	s.Run("--fix", "--allow", "review", "--format", "json").Report().WantFixed("state-lost:default", "restore")
+	s.Terraform("state", "list").WantOutput("vault_identity_oidc_scope.kept").WantNoOutput("vault_identity_oidc_scope.gone")
+}

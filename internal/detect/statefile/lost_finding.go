@@ -15,9 +15,7 @@ import (
 func (s *search) finding() (detect.Finding, bool) {
 	certain := lists.Where(s.entries, s.isCertain)
 	harmful := lists.Where(certain, s.matters)
-	wantsHistory := s.Adopt || s.Past.From != "" || s.Past.Use == fix.KindRestore
-	unreported := func(e *entry) bool { return e.status != missing || !s.Reported(e.Address) }
-	if len(harmful) > 0 && wantsHistory || slices.ContainsFunc(harmful, unreported) {
+	if slices.ContainsFunc(harmful, s.needsError) {
 		return s.lossFinding(certain), true
 	}
 
@@ -53,6 +51,13 @@ func (s *search) finding() (detect.Finding, bool) {
 		return note, false
 	}
 	return note, true
+}
+
+// needsError reports whether this rule must report a lost entry as an error. A note is enough if another rule
+// reports the missing object, and the user has not asked for the history.
+func (s *search) needsError(e *entry) bool {
+	return s.Adopt || s.Past.From != "" || s.Past.Use == fix.KindRestore ||
+		e.status != missing || !s.Reported(e.Address)
 }
 
 // isCertain reports whether there is evidence that the loss of an entry was not intended.

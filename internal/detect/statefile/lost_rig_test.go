@@ -38,6 +38,8 @@ type scene struct {
 	denied      error
 	softDeleted []backend.SoftDeletion
 	calls       int
+	// trials has the request of each speculative plan.
+	trials []terraform.PlanRequest
 
 	backend.History
 	detect.Planner
@@ -152,8 +154,12 @@ func (s *scene) SoftDeleted(context.Context) ([]backend.SoftDeletion, error) {
 }
 
 func (s *scene) Speculate(_ context.Context, request terraform.PlanRequest) (*tfplan.Plan, error) {
+	s.trials = append(s.trials, request)
 	var changes []string
 	for _, object := range request.Overlay.State.Objects {
+		if len(request.Targets) > 0 && !slices.Contains(request.Targets, object.Address) {
+			continue
+		}
 		action := "no-op "
 		if slices.Contains(s.gone, object.Address.String()) {
 			action = "create "

@@ -8,7 +8,9 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // tryEntries makes a speculative plan with the entries restored, which shows whether their objects still
@@ -16,9 +18,7 @@ import (
 func (s *search) tryEntries(ctx context.Context) {
 	tried := lists.Where(s.entries, func(e *entry) bool { return e.leftOut == "" && e.status != disputed })
 	plan := &tfplan.Plan{Missing: true}
-	if slices.ContainsFunc(tried, func(e *entry) bool {
-		return e.status == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
-	}) {
+	if s.needsPlan(tried) {
 		progress.Say(ctx, progress.Phase, "Trying the entries of an earlier version")
 		// If this plan fails, no entry is confirmed or excluded. The executor still proves the fix.
 		if made, err := s.planWith(ctx, tried); err == nil {
@@ -30,6 +30,15 @@ func (s *search) tryEntries(ctx context.Context) {
 	}
 	s.keepSecretsInUse(plan)
 	s.findConsumers(plan)
+}
+
+// needsPlan reports whether a plan could change what is reported as an error, or could show why entries were lost.
+func (s *search) needsPlan(entries []*entry) bool {
+	mayShowSomething := func(e *entry) bool {
+		return e.status == rolledBack || !detect.IsLogical(e.Address.Type) || s.Plan.Change(e.Address) == nil
+	}
+	mayMatter := func(e *entry) bool { return s.needsError(e) || e.loss.cause == unknownCause }
+	return slices.ContainsFunc(entries, mayShowSomething) && slices.ContainsFunc(entries, mayMatter)
 }
 
 func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, error) {
@@ -46,7 +55,28 @@ func (s *search) planWith(ctx context.Context, entries []*entry) (*tfplan.Plan, 
 	if err != nil {
 		return nil, err
 	}
-	return s.Speculate(ctx, terraform.PlanRequest{Overlay: terraform.Overlay{State: state}, Reuse: s.Refresh()})
+	overlay := terraform.Overlay{State: state}
+	// The rule reads only the entries' changes and the objects' refreshed values. An object that need not be
+	// read again has its stored values, so a plan of the other objects says as much as a whole plan.
+	if targets := s.outdatedIn(state); len(targets) > 0 {
+		plan, err := s.Speculate(ctx, terraform.PlanRequest{Overlay: overlay, Targets: targets})
+		isUnplanned := func(e *entry) bool { return plan.Change(e.Address) == nil }
+		if err != nil || !plan.Failed() && !slices.ContainsFunc(entries, isUnplanned) {
+			return plan, err
+		}
+	}
+	return s.Speculate(ctx, terraform.PlanRequest{Overlay: overlay, Reuse: s.Refresh()})
+}
+
+// outdatedIn returns the objects of a state that the diagnosis has not found unchanged, and their dependents. It
+// returns nil if a plan with those targets would save little.
+func (s *search) outdatedIn(state *tfstate.State) []addrs.Address {
+	if rereads := s.Refresh().Rereads(state); rereads != nil {
+		if targets, worthwhile := rereads.Targets(); worthwhile {
+			return targets
+		}
+	}
+	return nil
 }
 
 // judge excludes the entries of one loss that the speculative plan shows should not be restored.

@@ -20,6 +20,9 @@ var breakages = []breakage{
 		stack.vault.Write("sys/mounts/more-"+team, lab.Data{"type": "kv"})
 		stack.Write("more-"+team+".tf", mountBlock("more-"+team))
 	}},
+	{"state-rm", "import", func(stack *vaultStack, team string) {
+		stack.Terraform("state", "rm", "vault_mount."+team).WantExit(0)
+	}},
 	{"drift", "apply", func(stack *vaultStack, team string) {
 		stack.vault.Write("sys/mounts/"+team+"/tune", lab.Data{"description": "changed by hand"})
 	}},
