@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfrepair/internal/disk"
 	"tfrepair/internal/fix/executor"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
@@ -164,10 +165,8 @@ func sourceOf(dir string) report.Source {
 }
 
 func repositoryTop(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
+	if top, found := disk.RepositoryTop(dir); found {
+		return top
 	}
 	return cmp.Or(os.Getenv("GITHUB_WORKSPACE"), absolute("."))
 }

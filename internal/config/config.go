@@ -62,14 +62,9 @@ func find(dir string) (string, error) {
 			return path, err
 		}
 		parent := filepath.Dir(dir)
-		if parent == dir || isRepositoryTop(dir) || disk.IsShared(parent) {
+		if parent == dir || disk.IsRepositoryTop(dir) || disk.IsShared(parent) {
 			return "", nil
 		}
 		dir = parent
 	}
-}
-
-func isRepositoryTop(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git")) // a file, in worktrees and submodules
-	return err == nil
 }

@@ -22,6 +22,24 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsRepositoryTop reports whether dir is the top directory of a git repository.
+func IsRepositoryTop(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git")) // a file, in worktrees and submodules
+	return err == nil
+}
+
+// RepositoryTop returns the top directory of the git repository that has the absolute path dir. Outside a
+// repository, it returns the top of the file system and false.
+func RepositoryTop(dir string) (top string, found bool) {
+	for !IsRepositoryTop(dir) {
+		if dir == filepath.Dir(dir) {
+			return dir, false
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir, true
+}
+
 // TrimBOM drops the byte-order mark that some editors put before UTF-8.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
 

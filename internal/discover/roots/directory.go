@@ -106,12 +106,3 @@ func stringOf(expr hcl.Expression, scope *hcl.EvalContext) string {
 	}
 	return value.AsString()
 }
-
-func repositoryTop(dir string) string {
-	for !isRepository(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	return dir
-}
-
-func isRepository(dir string) bool { return disk.Exists(filepath.Join(dir, ".git")) }

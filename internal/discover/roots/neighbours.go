@@ -23,7 +23,7 @@ type Neighbour struct {
 // nearest .tfrepair.hcl, or else the roots beside this root.
 func Neighbours(own terraform.Root, ruleIDs []string) (neighbours []Neighbour, repository string, err error) {
 	top, depth := searchArea(own.Dir, ruleIDs)
-	if isRepository(top) {
+	if disk.IsRepositoryTop(top) {
 		repository = top
 	}
 	found, err := find(top, depth, ruleIDs)
@@ -47,7 +47,7 @@ func Neighbours(own terraform.Root, ruleIDs []string) (neighbours []Neighbour, r
 
 // searchArea says where, and how far down, to look for a root's neighbours.
 func searchArea(dir string, ruleIDs []string) (top string, depth int) {
-	if top := repositoryTop(dir); isRepository(top) {
+	if top, found := disk.RepositoryTop(dir); found {
 		return top, anyDepth
 	}
 	if file, err := config.Load(dir, ruleIDs); err == nil && len(file.Roots) > 0 {

@@ -84,7 +84,8 @@ func (f *unitFile) possibleLocal(reference hcl.Traversal, nesting int) []string 
 
 // functions returns the Terragrunt functions that only compute a path.
 func (f *unitFile) functions() map[string]function.Function {
-	parent, top := f.dir, repositoryTop(f.unitDir)
+	top, _ := disk.RepositoryTop(f.unitDir)
+	parent := f.dir
 	for _, included := range f.included {
 		parent = included.dir
 	}

@@ -57,7 +57,7 @@ func inOrder(names []string, unitDir string) (sorted []string, certain bool) {
 // repository's top.
 func configFiles(dir string) []string {
 	var files []string
-	if above := filepath.Dir(dir); above != dir && !disk.Exists(filepath.Join(dir, ".git")) {
+	if above := filepath.Dir(dir); above != dir && !disk.IsRepositoryTop(dir) {
 		files = configFiles(above)
 	}
 	entries, _ := os.ReadDir(dir)
