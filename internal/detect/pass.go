@@ -71,6 +71,10 @@ func (p *Pass) Again() *Pass {
 	}
 }
 
+// Recovers reports whether the search for existing objects may rebuild state entries. That needs new plans with
+// a changed state, which a remote run cannot make.
+func (p *Pass) Recovers() bool { return p.Adopt && !p.Plan.Saved && p.Remote == nil }
+
 // Memo computes a value once for a Pass, so that the rules of a family can share one read from a
 // server. As with context keys, the caller should define the key's type.
 func Memo[K comparable, V any](pass *Pass, key K, compute func() V) V {

@@ -34,7 +34,7 @@ func TestALostVaultStateSaysWhatTheNextApplyWillDo(t *testing.T) {
 	applied := s.State()
 	loseState(s)
 
-	report := s.Fix(adoptAll...).Want(2, "vault-object-overwrite:vault_pki_secret_backend_root_cert.named",
+	report := s.Fix(adoptAll...).Want(2, orphan("vault_pki_secret_backend_root_cert.named"),
 		orphan("vault_pki_secret_backend_issuer.named"),
 		orphan("vault_pki_secret_backend_intermediate_cert_request.named"),
 		orphan("vault_token.deploy"), orphan("random_password.shown"))

@@ -179,6 +179,20 @@ look_up "aws_cloudfront_origin_access_identity" {
   verified    = "schema"
 }
 
+look_up "aws_cognito_user_pool" {
+  data_source = "aws_cognito_user_pools"
+  arguments   = { name = name }
+  ids         = found.ids
+  verified    = "schema"
+}
+
+look_up "aws_cognito_user_pool_client" {
+  data_source = "aws_cognito_user_pool_clients"
+  arguments   = { user_pool_id = user_pool_id }
+  ids         = [for i, id in found.client_ids : "${user_pool_id}/${id}" if found.client_names[i] == name]
+  verified    = "schema"
+}
+
 look_up "aws_iam_service_linked_role" {
   data_source = "aws_iam_roles"
   arguments   = { path_prefix = "/aws-service-role/${aws_service_name}/" }

@@ -23,6 +23,7 @@ const (
 	fromEarlier  source = "is in an earlier state"
 	fromIdentity source = "is the identity that its arguments give"
 	fromName     source = "is its name, which the log's error quotes"
+	fromGuess    source = "is its name, by which many types are imported"
 	fromQuery    source = "comes from the provider's list of that type"
 	fromLookUp   source = "comes from the data source of that type"
 	fromKey      source = "comes from a data source that finds it by its arguments"
@@ -35,7 +36,9 @@ func (s source) derived() bool { return s == fromTemplate || s == fromIdentity |
 
 // searched reports whether the ID does not come from the create itself, so that the object counts only if it
 // agrees with the configuration.
-func (s source) searched() bool { return s == fromQuery || s == fromLookUp || s == fromChild }
+func (s source) searched() bool {
+	return s == fromQuery || s == fromLookUp || s == fromChild || s == fromGuess
+}
 
 // A candidate is an existing object that may belong to a planned create.
 type candidate struct {
@@ -146,12 +149,15 @@ func pick(parameters terraform.Parameters, values attr.Value) (picked attr.Value
 }
 
 // offerName is the last resort for a type that no source knows. Most types are imported by name.
-func (s *plannedCreate) offerName() {
+func (x *search) offerName(s *plannedCreate) {
 	name := s.planned.Get("name")
-	d, clashed := s.logged.clash()
-	quoted := name.Text() != "" && !name.IsSensitive() && strings.Contains(d.Text(), name.Text())
-	if clashed && quoted && len(s.entry.Templates) == 0 {
+	if name.Text() == "" || name.IsSensitive() || len(s.entry.Templates) > 0 {
+		return
+	}
+	if d, clashed := s.logged.clash(); clashed && strings.Contains(d.Text(), name.Text()) {
 		s.offerIDs(fromName, name.Text())
+	} else if x.Adopt && s.entry.Type == "" && len(s.awaited()) == 0 {
+		s.offerIDs(fromGuess, name.Text())
 	}
 }
 

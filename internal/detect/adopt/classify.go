@@ -73,6 +73,9 @@ func (b classifier) classify(s *plannedCreate) searchResult {
 }
 
 func (b classifier) unmatched(s *plannedCreate) searchResult {
+	if s.verdict != nil {
+		return *s.verdict
+	}
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}
 	}
@@ -94,7 +97,7 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 	for _, a := range slices.Backward(s.attempts) {
 		if a.source.derived() && a.err == nil {
 			return because(notFound, "no object has the ID %s", a.name())
-		} else if a.err != nil && (a.source.derived() || a.source.searched()) {
+		} else if a.err != nil && a.source != fromGuess && (a.source.derived() || a.source.searched()) {
 			return because(untried, "importing %s failed: %w", a.name(), a.err)
 		}
 	}
@@ -222,7 +225,9 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 	case anyName && len(c.differ) > 0:
 		return because(untried, "this type imports under any name, and the import of %s differs in its %s, "+
 			"so it may show only default values", s.match.name(), paths(c.differ)), true
-	case s.match.source == fromName && blank:
+	case s.match.source == fromName && blank,
+		// Some types import under any name, so a guess counts only if the provider has read more than the name.
+		s.match.source == fromGuess && !slices.ContainsFunc(append(independent, "arn"), isSet):
 		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
 	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
 		// An old ID may belong to another workspace, or the server may have reused it.

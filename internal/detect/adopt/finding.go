@@ -36,7 +36,7 @@ func (x *search) findings() []detect.Finding {
 			findings = append(findings, b.adoptable(s))
 		case v.outcome == refused, v.outcome == similar:
 			f := b.declined(s, v)
-			if probable && b.mayFail(s) {
+			if probable && (b.mayFail(s) || s.verdict != nil) {
 				f.Severity = detect.Error
 			}
 			findings = append(findings, f)
@@ -45,7 +45,7 @@ func (x *search) findings() []detect.Finding {
 			findings = append(findings, b.unconfirmed(s, v))
 		case v.outcome == untried && stateLost && s.remakesSecret():
 			findings = append(findings, b.secretReplaced(s.change, b.reachOf(s.addr)))
-		case v.outcome == untried && probable && b.mayFail(s):
+		case v.outcome == untried && probable && (b.mayFail(s) || s.verdict != nil):
 			findings = append(findings, b.probablyExists(s, v, stateLost))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))
@@ -186,7 +186,8 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 		subject = "If the object exists, a plain apply"
 	}
 	f.Advice = strings.TrimSpace(fmt.Sprintf("%s %s. %s", subject, s.consequence(), v.advice))
-	if s.occupant.Objection == "" { // with an objection, an import by hand would be just as harmful
+	// With an objection, an import by hand would be just as harmful. A verdict has its own advice.
+	if s.occupant.Objection == "" && s.verdict == nil {
 		f.Advice += "\n" + b.byHand(s)
 	}
 	return f

@@ -40,6 +40,8 @@ func (b classifier) stateWasLost() bool {
 		case change.Address.Data:
 		case change.Action != tfplan.Create:
 			count(change.Importing || imported[change.Address])
+		case b.recovered[change.Address] != nil:
+			count(true)
 		case s == nil || s.covered:
 			if b.Reported(change.Address) || b.Covered(change.Address) {
 				count(true) // another rule has found it

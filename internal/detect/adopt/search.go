@@ -36,7 +36,7 @@ type search struct {
 	recovered map[addrs.Address]*recovery
 	// unrecovered says why the existing objects do not determine a lost value.
 	unrecovered map[addrs.Address]error
-	// disproved says why an earlier search withdrew a recovered value.
+	// disproved says why an earlier search withdrew a recovered entry.
 	disproved map[addrs.Address]error
 
 	latest *tfplan.Plan
@@ -79,13 +79,14 @@ func runSearch(ctx context.Context, pass *detect.Pass) (*search, error) {
 func (x *search) run(ctx context.Context) error {
 	for round := 1; ; round++ {
 		x.askClusters(ctx)
+		x.recoverAuthorities(ctx)
 		x.propose(ctx)
 		if x.exhausted() && !x.inputsFinal {
 			x.inputsFinal = true
 			x.propose(ctx)
 		}
 		if x.exhausted() {
-			x.completeKeyPairs(ctx)
+			x.completeImports(ctx)
 		}
 		if x.exhausted() {
 			x.offerReferenced()
@@ -155,7 +156,7 @@ func (x *search) propose(ctx context.Context) {
 
 	for _, s := range waiting() {
 		if !follows[s] && !s.listed && !s.lookedUp {
-			s.offerName()
+			x.offerName(s)
 		}
 	}
 }

@@ -46,6 +46,9 @@ func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 	if owner != nil && owner.change != nil && owner.change.Action.Destroys() {
 		return // the mount is empty when the object is written
 	}
+	if c.adds && !c.replaces && s.Recovers() {
+		return // resource-orphaned looks for the issuer that this resource created
+	}
 	if live, exists := s.probe(ctx, c); exists {
 		s.reportOverwrite(ctx, c, live)
 	}

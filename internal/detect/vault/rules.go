@@ -95,6 +95,14 @@ func Rules() []detect.Rule {
 				"workspace or root manages the object.",
 		},
 		detect.Rule{
+			ID: "vault-csr-empty", Title: "Empty certificate request", Severity: detect.Error,
+			Run: detect.Each(allSignatures, scanning(findEmptyRequest)),
+			Doc: "The plan signs an intermediate CA with an empty `csr`.\n\n" +
+				"Vault does not keep a certificate request, so a request that `--adopt` has recovered has no `csr`. " +
+				"If the plan replaces only the signature, the apply first destroys the resources that depend on it, " +
+				"and then fails. Replace the request too.",
+		},
+		detect.Rule{
 			ID: "vault-mount-unmanaged", Title: "Unmanaged mount", Severity: detect.Warning, Run: findUnmanaged,
 			TakesOwnership: true,
 			Kinds:          []fix.Kind{fix.KindEdit, fix.KindPark},

@@ -10,6 +10,7 @@ resource "vault_pki_secret_backend_root_cert" "named" {
   type        = "internal"
   common_name = "root"
   issuer_name = "first"
+  format      = "der"
   key_type    = "ec"
   key_bits    = 256
 }

@@ -109,6 +109,31 @@ import_id "aws_wafv2_web_acl_logging_configuration" {
   second_create = "overwrites"
 }
 
+import_id "aws_iam_account_alias" {
+  ids      = ["${account_alias}"]
+  verified = "docs"
+}
+
+import_id "aws_accessanalyzer_analyzer" {
+  ids      = ["${analyzer_name}"]
+  verified = "docs"
+}
+
+import_id "aws_budgets_budget" {
+  ids      = ["${provider.account_id}:${name}"]
+  verified = "docs"
+}
+
+import_id "aws_ssoadmin_permission_set_inline_policy" {
+  ids      = ["${permission_set_arn},${instance_arn}"]
+  verified = "docs"
+}
+
+import_id "aws_ssoadmin_managed_policy_attachment" {
+  ids      = ["${managed_policy_arn},${permission_set_arn},${instance_arn}"]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
 # `terraform query` lists these types.

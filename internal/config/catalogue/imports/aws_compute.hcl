@@ -139,6 +139,67 @@ import_id "aws_volume_attachment" {
   second_create = "takes_over"
 }
 
+import_id "aws_appautoscaling_target" {
+  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}"]
+  verified = "docs"
+}
+
+import_id "aws_appautoscaling_policy" {
+  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}/${name}"]
+  verified = "docs"
+}
+
+import_id "aws_autoscaling_schedule" {
+  ids      = ["${autoscaling_group_name}/${scheduled_action_name}"]
+  verified = "docs"
+}
+
+import_id "aws_autoscaling_lifecycle_hook" {
+  ids      = ["${autoscaling_group_name}/${name}"]
+  verified = "docs"
+}
+
+import_id "aws_codedeploy_deployment_group" {
+  ids      = ["${app_name}:${deployment_group_name}"]
+  verified = "docs"
+}
+
+import_id "aws_codebuild_webhook" {
+  ids      = ["${project_name}"]
+  verified = "docs"
+}
+
+import_id "aws_codecommit_repository" {
+  ids      = ["${repository_name}"]
+  verified = "docs"
+}
+
+import_id "aws_ec2_tag" {
+  ids      = ["${resource_id},${key}"]
+  verified = "docs"
+}
+
+import_id "aws_ecr_pull_through_cache_rule" {
+  ids      = ["${ecr_repository_prefix}"]
+  verified = "docs"
+}
+
+import_id "aws_ecr_registry_policy" {
+  ids      = ["${provider.account_id}"]
+  verified = "docs"
+}
+
+import_id "aws_ecs_capacity_provider" {
+  also     = ["aws_cloudformation_stack", "aws_elastic_beanstalk_application"]
+  ids      = ["${name}"]
+  verified = "docs"
+}
+
+import_id "aws_eks_access_policy_association" {
+  ids      = ["${cluster_name}#${principal_arn}#${policy_arn}"]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
 # `terraform query` lists these types.

@@ -140,6 +140,60 @@ import_id "aws_efs_file_system" {
   verified = "ran"
 }
 
+import_id "aws_athena_database" {
+  also = [
+    "aws_backup_vault",
+    "aws_docdb_cluster_parameter_group",
+    "aws_docdb_subnet_group",
+    "aws_elasticache_serverless_cache",
+    "aws_glue_crawler",
+    "aws_glue_trigger",
+  ]
+  ids      = ["${name}"]
+  verified = "docs"
+}
+
+import_id "aws_backup_vault_lock_configuration" {
+  also     = ["aws_backup_vault_notifications"]
+  ids      = ["${backup_vault_name}"]
+  verified = "docs"
+}
+
+import_id "aws_docdb_cluster" {
+  also     = ["aws_neptune_cluster"]
+  ids      = ["${cluster_identifier}"]
+  verified = "docs"
+}
+
+import_id "aws_docdb_cluster_instance" {
+  also     = ["aws_neptune_cluster_instance"]
+  ids      = ["${identifier}"]
+  verified = "docs"
+}
+
+import_id "aws_efs_file_system_policy" {
+  also     = ["aws_efs_backup_policy"]
+  ids      = ["${file_system_id}"]
+  verified = "docs"
+}
+
+import_id "aws_opensearch_domain" {
+  also     = ["aws_elasticsearch_domain"]
+  ids      = ["${domain_name}"]
+  verified = "docs"
+}
+
+import_id "aws_s3_bucket_metric" {
+  also     = ["aws_s3_bucket_intelligent_tiering_configuration"]
+  ids      = ["${bucket}:${name}"]
+  verified = "docs"
+}
+
+import_id "aws_transfer_user" {
+  ids      = ["${server_id}/${user_name}"]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
 # This type has no list, and its data source cannot select a mount target by its subnet.

@@ -96,6 +96,58 @@ import_id "aws_cloudwatch_query_definition" {
   verified = "docs"
 }
 
+import_id "aws_cloudwatch_composite_alarm" {
+  ids      = ["${alarm_name}"]
+  verified = "docs"
+}
+
+import_id "aws_cloudwatch_event_api_destination" {
+  also = [
+    "aws_cloudwatch_event_connection",
+    "aws_cloudwatch_log_delivery_destination",
+    "aws_cloudwatch_log_delivery_source",
+    "aws_ses_configuration_set",
+  ]
+  ids      = ["${name}"]
+  verified = "docs"
+}
+
+import_id "aws_cloudwatch_event_permission" {
+  ids      = ["${coalesce(event_bus_name, "default")}/${statement_id}"]
+  verified = "docs"
+}
+
+import_id "aws_scheduler_schedule" {
+  ids      = ["${coalesce(group_name, "default")}/${name}"]
+  verified = "docs"
+}
+
+import_id "aws_ses_domain_identity" {
+  also     = ["aws_ses_domain_dkim"]
+  ids      = ["${domain}"]
+  verified = "docs"
+}
+
+import_id "aws_ses_receipt_rule_set" {
+  ids      = ["${rule_set_name}"]
+  verified = "docs"
+}
+
+import_id "aws_ses_receipt_rule" {
+  ids      = ["${rule_set_name}:${name}"]
+  verified = "docs"
+}
+
+import_id "aws_sesv2_email_identity" {
+  ids      = ["${email_identity}"]
+  verified = "docs"
+}
+
+import_id "aws_sesv2_configuration_set" {
+  ids      = ["${configuration_set_name}"]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
 # `terraform query` lists this type.

@@ -128,6 +128,37 @@ import_id "aws_api_gateway_stage" {
   second_create = "fails"
 }
 
+import_id "aws_api_gateway_domain_name" {
+  also     = ["aws_apigatewayv2_domain_name"]
+  ids      = ["${domain_name}"]
+  verified = "docs"
+}
+
+import_id "aws_api_gateway_method_settings" {
+  ids      = ["${rest_api_id}/${stage_name}/${method_path}"]
+  verified = "docs"
+}
+
+import_id "aws_api_gateway_rest_api_policy" {
+  ids      = ["${rest_api_id}"]
+  verified = "docs"
+}
+
+import_id "aws_apigatewayv2_stage" {
+  ids      = ["${api_id}/${name}"]
+  verified = "docs"
+}
+
+import_id "aws_route53_key_signing_key" {
+  ids      = ["${hosted_zone_id},${name}"]
+  verified = "docs"
+}
+
+import_id "aws_vpc_endpoint_route_table_association" {
+  ids      = ["${vpc_endpoint_id}/${route_table_id}"]
+  verified = "docs"
+}
+
 # AWS assigns the ID
 
 # A deployment has no list and no data source, so it is found through the stage that refers to it.

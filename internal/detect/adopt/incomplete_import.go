@@ -1,0 +1,95 @@
+package adopt
+
+import (
+	"context"
+	"crypto/md5" //nolint:gosec // AWS makes the fingerprint of an RSA key with MD5
+	"crypto/x509"
+	"fmt"
+	"strings"
+
+	"golang.org/x/crypto/ssh"
+
+	"tfrepair/internal/detect"
+	"tfrepair/internal/fix"
+	"tfrepair/internal/lists"
+)
+
+// An omission is an argument that an import omits or gets wrong, so that the next apply would replace the object.
+type omission struct {
+	argument string
+	// proof names the attribute of the imported object that shows the argument's value.
+	proof string
+	// proves reports whether that attribute belongs to the configured value.
+	proves func(configured, proof string) bool
+}
+
+var omissions = map[string]omission{
+	"aws_key_pair": {"public_key", "fingerprint", hasFingerprint},
+	// The provider cuts the letters of "/config/crl" from the end of the path, so "pki" becomes "pk".
+	"vault_pki_secret_backend_crl_config": {"backend", "id", func(backend, id string) bool {
+		return id == backend+"/config/crl"
+	}},
+}
+
+// A completedImport is the origin of an entry that is an imported object with its omitted argument.
+type completedImport struct {
+	create *plannedCreate
+	omission
+}
+
+// completeImports rebuilds the entry of each match that is proved to have the configured value of its omitted
+// argument.
+func (x *search) completeImports(ctx context.Context) {
+	incomplete := lists.Where(x.creates, func(s *plannedCreate) bool {
+		return omissions[s.addr.Type].proves != nil && x.Remote == nil && x.disproved[s.addr] == nil &&
+			s.match != nil && s.match.change != nil && s.match.change.Action.Destroys() &&
+			len(x.State.Instance(s.addr)) == 0
+	})
+	if len(incomplete) == 0 {
+		return
+	}
+	// The classifier leaves out a match that differs, so it does not see two creates of such an object.
+	byObject := lists.GroupBy(incomplete, func(s *plannedCreate) string {
+		return fmt.Sprint(x.ProviderOf(s.addr), s.addr.Type, s.match.name())
+	})
+	b := x.classifier()
+	for _, creates := range byObject {
+		s := creates[0]
+		o, live := omissions[s.addr.Type], s.match.live()
+		configured := s.match.change.After().Get(o.argument)
+		_, owned := b.ownedAlready(s)
+		_, shared := s.otherOwner(b.matches, live)
+		if owned || shared || len(creates) > 1 || !o.proves(configured.Text(), live.Get(o.proof).Text()) {
+			continue
+		}
+		// After an error the object is refused, with the advice to import it by hand.
+		if entry, err := x.entryFor(ctx, s.change, live.With(o.argument, configured)); err == nil {
+			x.addRecovery(&recovery{Entry: entry, origin: completedImport{s, o}, parents: x.valueParents(s.change)})
+		}
+	}
+}
+
+func (completedImport) contradiction(classifier) error { return nil }
+
+func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
+	name := c.create.match.name()
+	f := c.create.describeRecovered(name,
+		fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, c.argument),
+		fmt.Sprintf("a plain import would not read %s, and the next apply would then replace the object", c.argument))
+	return f, fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + c.argument, Basis: name}
+}
+
+// hasFingerprint reports whether EC2 gives that fingerprint to an imported OpenSSH public key.
+func hasFingerprint(publicKey, fingerprint string) bool {
+	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(publicKey))
+	if err != nil {
+		return false
+	}
+	rsaKey, ok := key.(ssh.CryptoPublicKey)
+	if !ok || key.Type() != ssh.KeyAlgoRSA {
+		return ssh.FingerprintSHA256(key) == "SHA256:"+strings.TrimRight(fingerprint, "=")
+	}
+	der, err := x509.MarshalPKIXPublicKey(rsaKey.CryptoPublicKey())
+	sum := fmt.Sprintf("%x", md5.Sum(der)) //nolint:gosec // see the import
+	return err == nil && sum == strings.ReplaceAll(fingerprint, ":", "")
+}

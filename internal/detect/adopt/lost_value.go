@@ -1,0 +1,139 @@
+package adopt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt/stateonly"
+	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/eval"
+	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
+)
+
+// A lostValue is the origin of the entry of a resource that has no remote object, such as a random_pet or
+// a tls_private_key. Its value was read from the existing objects that took it.
+type lostValue struct{ carriers []carrier }
+
+// recoverValues rebuilds the lost entries whose value the existing objects determine. The next plan has these
+// entries in its state. It shows whether the objects agree, and gives the names of the objects that are left.
+func (x *search) recoverValues(ctx context.Context) {
+	lost := x.lostValues()
+	ready := lists.Where(lost, x.isRecoverable)
+	if len(ready) == 0 {
+		return
+	}
+	// All get a marker, because one unknown part would make a whole argument unknown.
+	p := x.newProbe()
+	for _, change := range lost {
+		forms := stateonly.Forms(change.Address.Type, change.After())
+		for _, name := range slices.Sorted(maps.Keys(forms)) {
+			p.mark(output{change.Address, name}, forms[name])
+		}
+	}
+	carriers := x.findCarriers(ctx, p)
+	for _, change := range ready {
+		addr, parents := change.Address, x.valueParents(change)
+		if len(carriers[addr]) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
+			continue
+		}
+		entry, err := x.rebuild(ctx, change, carriers[addr])
+		if err != nil {
+			x.unrecovered[addr] = err
+			continue
+		}
+		x.Conceal(entry.Attributes) // an error from the next plan, or another attribute of an object, may quote it
+		x.addRecovery(&recovery{Entry: entry, origin: lostValue{carriers[addr]}, parents: parents})
+		delete(x.unrecovered, addr)
+	}
+}
+
+// lostValues returns the planned creates of the types that can be rebuilt, as the latest plan has them.
+func (x *search) lostValues() []*tfplan.Change {
+	if !x.Recovers() {
+		return nil
+	}
+	return lists.Where(x.latest.Changes, func(change *tfplan.Change) bool {
+		return change.Action == tfplan.Create && stateonly.Supports(change.Address.Type)
+	})
+}
+
+// isRecoverable reports whether a lost value's arguments are known, and nothing else has settled it.
+func (x *search) isRecoverable(change *tfplan.Change) bool {
+	addr := change.Address
+	if x.Plan.Change(addr) == nil || x.Covered(addr) || len(x.State.Instance(addr)) > 0 ||
+		x.recovered[addr] != nil || x.disproved[addr] != nil {
+		return false
+	}
+	return !slices.ContainsFunc(x.Configured(addr).Flows, func(flow eval.Flow) bool {
+		return change.After().Get(flow.Argument[0]).HasUnknown()
+	})
+}
+
+var errSeveralValues = errors.New("the existing objects have several values that fit")
+
+// rebuild returns the entry if exactly one value fits every carrier.
+func (x *search) rebuild(ctx context.Context, change *tfplan.Change, carriers []carrier) (tfstate.Entry, error) {
+	addr := change.Address
+	options := []stateonly.Values{{}}
+	for _, c := range carriers {
+		if options = c.narrow(options); len(options) == 0 {
+			return tfstate.Entry{}, fmt.Errorf("no existing object for %s has a value that fits", c.create.addr)
+		}
+	}
+	var objects []attr.Value
+	var misfit error
+	for _, values := range options {
+		object, err := stateonly.Rebuild(addr.Type, change.After(), values)
+		if misfit = err; err == nil {
+			objects = append(objects, object)
+		}
+	}
+	switch {
+	case len(objects) == 0:
+		return tfstate.Entry{}, misfit
+	case len(objects) > 1:
+		return tfstate.Entry{}, errSeveralValues
+	case len(carriers) > 0 && evidenceFor(carriers, objects[0]) == noEvidence:
+		return tfstate.Entry{}, errors.New("one existing object fits, but any name of that form would fit")
+	}
+	if owner, taken := x.valueOwner(ctx, addr.Type, objects[0]); taken {
+		return tfstate.Entry{}, fmt.Errorf("the value in the existing objects belongs to %s", owner)
+	}
+	return x.entryFor(ctx, change, objects[0])
+}
+
+// valueOwner returns a resource of any readable state that has generated the value. Objects with that value
+// belong with that resource, even if a failed apply has left them out of its state.
+func (x *search) valueOwner(ctx context.Context, resourceType string, object attr.Value) (detect.Owner, bool) {
+	type key struct{}
+	owners := detect.Memo(x.Pass, key{}, func() detect.Owners[string] {
+		return detect.IndexRivals(ctx, x.Pass, func(owner detect.Owner) []string {
+			if !stateonly.Supports(owner.Address.Type) {
+				return nil
+			}
+			return stateonly.Fingerprints(owner.Address.Type, owner.Attributes())
+		})
+	})
+	return owners.Find(detect.AnyOwner, stateonly.Fingerprints(resourceType, object)...)
+}
+
+func (v lostValue) contradiction(b classifier) error {
+	for _, c := range v.carriers {
+		if s := c.create; !b.isCredible(s) {
+			return fmt.Errorf("the object that has the value may not belong to %s", s.addr)
+		} else if differences := c.contradictions(); len(differences) > 0 {
+			return fmt.Errorf("the object that has the value differs from %s in its %s", s.addr, paths(differences))
+		}
+	}
+	isAdoptable := func(c carrier) bool { return b.classify(c.create).outcome == found }
+	if len(v.carriers) > 0 && !slices.ContainsFunc(v.carriers, isAdoptable) {
+		return fmt.Errorf("%s has the value, but cannot be adopted", v.carriers[0].create.addr)
+	}
+	return nil
+}
