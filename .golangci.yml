@@ -61,9 +61,9 @@ linters:
         families:
           files: ["**/internal/**", "!$test", "!**/internal/{lab,repair}/**"]
           deny: [{pkg: tfrepair/internal/detect/}]
-          # This package is a part of the family adopt, and has no rules.
+          # These packages are parts of the family adopt, and have no rules.
           list-mode: lax
-          allow: [tfrepair/internal/detect/adopt/stateonly]
+          allow: [tfrepair/internal/detect/adopt/pki, tfrepair/internal/detect/adopt/stateonly]
         detect:
           files: ["**/internal/**", "!$test", "!**/internal/{lab,cli,ui,report,repair,detect}/**"]
           deny: [{pkg: tfrepair/internal/detect}]

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tfrepair/internal/config"
+	"tfrepair/internal/detect/adopt/pki"
 	"tfrepair/internal/lab"
 )
 
@@ -120,7 +121,8 @@ func (p *importProof) wantIDsFromCatalogue(findings []lab.Finding) {
 }
 
 var fromCatalogue = regexp.MustCompile(
-	`that ID (follows from its arguments|comes from .*data source)|under any name, and the import of \S+ differs`,
+	`that ID (follows from its arguments|comes from .*data source)|under any name, and the import of \S+ differs|` +
+		`shows that it has the configured`,
 ).MatchString
 
 func runInAdoptTests(t *testing.T, resourceType string) bool {
@@ -147,7 +149,7 @@ func (p *importProof) adopt(refused map[string]string, same func(address string,
 	for _, address := range p.lost() {
 		got, want := adopted.Instances[address].Attributes["id"], p.applied.Instances[address].Attributes["id"]
 		switch entry := entryOf(address); {
-		case adopted.Has(address) && (refused[address] != "" || entry.NoImporter):
+		case adopted.Has(address) && (refused[address] != "" || entry.NoImporter && !pki.Supports(entry.Type)):
 			p.t.Errorf("%s was adopted", address)
 		case adopted.Has(address):
 			if count++; got != want && !same(address, got, want) {

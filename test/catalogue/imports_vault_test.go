@@ -28,7 +28,6 @@ func TestVaultImportIDs(t *testing.T) {
 	p.adopt(map[string]string{
 		// The provider's import leaves out an argument that forces a replacement.
 		"vault_ldap_secret_backend_dynamic_role.it": "role_name",
-		"vault_pki_secret_backend_crl_config.it":    "differs in its backend",
 	}, func(string, any, any) bool { return false })
 	p.wantSecondCreates()
 }
