@@ -24,7 +24,7 @@ func TestRuleIDs(t *testing.T) {
 		vault-mount-unmanaged vault-object-overwrite vault-alias-dangling vault-unavailable kvs-etag-stale
 		kvs-write-conflict kvs-access-denied kvs-store-orphaned kvs-store-missing kvs-key-overwrite
 		kvs-key-conflict kvs-key-invalid token-expired token-pending token-expiring login-invalid drift
-		release-stuck deletion-blocked
+		release-stuck deletion-blocked vault-csr-empty
 		resource-renamed resource-tainted resource-unreadable resource-orphaned state-locked state-unsaved
 		value-unknown
 		provider-changed
