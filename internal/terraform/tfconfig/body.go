@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"strconv"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 )
@@ -27,50 +24,6 @@ type Body struct {
 	Iterator string
 
 	label string // of a nested block that has one, such as a provisioner
-}
-
-// An Argument is one `name = expression`.
-type Argument struct {
-	Location addrs.Location
-	Expr     hcl.Expression
-	source   []byte // the whole file
-
-	// These are caches: a map in a variable file may have thousands of keys that are each looked up.
-	literal  atomic.Pointer[literal]
-	children atomic.Pointer[map[string]*Argument]
-}
-
-type literal struct {
-	value attr.Value
-	ok    bool
-}
-
-// Literal returns the value, if the expression needs no variable and no function.
-func (a *Argument) Literal() (attr.Value, bool) {
-	if a == nil {
-		return attr.Value{}, false
-	}
-	if known := a.literal.Load(); known != nil {
-		return known.value, known.ok
-	}
-	var found literal
-	// A context, even an empty one, makes JSON strings count as templates.
-	if value, diags := a.Expr.Value(&hcl.EvalContext{}); !diags.HasErrors() {
-		found = literal{attr.FromCty(value), true}
-	}
-	a.literal.Store(&found)
-	return found.value, found.ok
-}
-
-// Text returns a literal string, number or boolean, and "" for anything else.
-func (a *Argument) Text() string {
-	value, _ := a.Literal()
-	return value.Text()
-}
-
-// Part returns an Argument for an expression inside this argument's expression.
-func (a *Argument) Part(expr hcl.Expression) *Argument {
-	return &Argument{Location: locationOf(expr.Range()), Expr: expr, source: a.source}
 }
 
 // Argument follows a path from attr.Diff through nested blocks and object constructors. It returns nil if the
@@ -94,50 +47,6 @@ func (b *Body) Argument(path ...string) *Argument {
 		arg = arg.fields()[key]
 	}
 	return arg
-}
-
-// fields returns the items of an object expression whose keys are constant.
-func (a *Argument) fields() map[string]*Argument {
-	if a == nil {
-		return nil
-	}
-	pairs, _ := hcl.ExprMap(a.Expr)
-	fields := make(map[string]*Argument, len(pairs))
-	for _, pair := range pairs {
-		if key, ok := a.Part(pair.Key).Literal(); ok {
-			fields[key.Text()] = a.Part(pair.Value)
-		}
-	}
-	return fields
-}
-
-// Child returns an item of an object or list constructor, or nil.
-func (a *Argument) Child(key string) *Argument {
-	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(a.items()) {
-		return a.items()[i]
-	}
-	if a == nil {
-		return nil
-	}
-	if a.children.Load() == nil {
-		a.children.Store(new(a.fields()))
-	}
-	return (*a.children.Load())[key]
-}
-
-// Children returns the items of a list constructor, or the values of an object constructor.
-func (a *Argument) Children() []*Argument {
-	pairs, _ := hcl.ExprMap(a.Expr)
-	return append(a.items(), lists.Map(pairs, func(pair hcl.KeyValuePair) *Argument { return a.Part(pair.Value) })...)
-}
-
-// items returns the elements of a list expression, and none for any other.
-func (a *Argument) items() []*Argument {
-	if a == nil {
-		return nil
-	}
-	exprs, _ := hcl.ExprList(a.Expr)
-	return lists.Map(exprs, a.Part)
 }
 
 // children returns the nested blocks of one type. In JSON they are an object, or
@@ -216,20 +125,8 @@ func (b *Body) override(with *Body) {
 	}
 }
 
-func (a *Argument) isAll() bool { return a != nil && hcl.ExprAsKeyword(a.Expr) == "all" }
-
 func locationOf(r hcl.Range) addrs.Location {
 	return addrs.Location{File: filepath.ToSlash(r.Filename), Line: r.Start.Line}
-}
-
-// references reads a module call's providers argument.
-func (a *Argument) references() map[providerRef]providerRef {
-	pairs, _ := hcl.ExprMap(a.Expr)
-	refs := make(map[providerRef]providerRef, len(pairs))
-	for _, pair := range pairs {
-		refs[refOf(a.Part(pair.Key))] = refOf(a.Part(pair.Value))
-	}
-	return refs
 }
 
 // hasLine reports whether the block, or an argument or a block in it, starts there.
@@ -248,15 +145,3 @@ func (b *Body) hasLine(at addrs.Location) bool {
 	}
 	return !at.IsZero() && b.Location == at
 }
-
-// Constant is like Literal, for the places where a JSON string is not a template.
-func (a *Argument) Constant() (attr.Value, bool) {
-	if a == nil {
-		return attr.Value{}, false
-	}
-	value, diags := a.Expr.Value(nil)
-	return attr.FromCty(value), !diags.HasErrors()
-}
-
-// Source returns the expression's source text, which may contain a secret.
-func (a *Argument) Source() string { return string(a.Expr.Range().SliceBytes(a.source)) }
