@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tfrepair/internal/words"
 )
 
 // The sizes, in bytes, that a Markdown report stays within.
@@ -157,7 +159,8 @@ func (r Report) markdownAdopt() string {
 
 func (f Finding) markdown(root Root) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "#### %s: %s\n\n%s", capitalized(f.label()), escape(clip(f.Summary, maxQuote)), code(f.Rule))
+	fmt.Fprintf(&b, "#### %s: %s\n\n%s",
+		words.Capitalised(f.label()), escape(clip(f.Summary, maxQuote)), code(f.Rule))
 	if f.Address != "" {
 		b.WriteString(" on " + code(f.Address))
 	}
@@ -172,7 +175,7 @@ func (f Finding) markdown(root Root) string {
 		b.WriteString("**Chain of causes:**\n\n" + fenced("text", clip(strings.Join(lines, "\n"), maxQuote)) + "\n")
 	}
 	if len(f.others) > 0 {
-		b.WriteString("**" + capitalized(othersLabel) + ":**\n\n" + bullets(f.otherLines()))
+		b.WriteString("**" + words.Capitalised(othersLabel) + ":**\n\n" + bullets(f.otherLines()))
 	}
 	if a := f.Applied; a != nil {
 		var details page
@@ -183,7 +186,7 @@ func (f Finding) markdown(root Root) string {
 		}
 	}
 	if f.Reason != "" {
-		b.WriteString(paragraph("**"+capitalized(f.reasonLabel())+":** ", f.Reason))
+		b.WriteString(paragraph("**"+words.Capitalised(f.reasonLabel())+":** ", f.Reason))
 	}
 	if f.Advice != "" {
 		b.WriteString(paragraph("**Help:** ", f.Advice))
@@ -200,7 +203,7 @@ func (f Finding) markdown(root Root) string {
 			fmt.Fprintf(&b, "**%s:** %s\n\n", offer.labelled(label), escape(offer.Title))
 			label = "Or"
 			if offer.Command == "" {
-				b.WriteString(capitalized(offer.byHand()) + ":\n\n" +
+				b.WriteString(words.Capitalised(offer.byHand()) + ":\n\n" +
 					fenced("text", clip(strings.Join(offer.Steps, "\n"), maxQuote)) + "\n")
 			} else {
 				b.WriteString(fenced("sh", offer.Command) + "\n")
@@ -255,5 +258,3 @@ func clip(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit], "") + " [shortened: the text report has the rest]"
 }
-
-func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

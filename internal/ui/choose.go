@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/repair"
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // A treatment is one thing that can be done about an attribute.
@@ -73,7 +74,7 @@ func (p *choosePage) view(_ *app, width, height int) []draw.Line {
 	name := draw.Abridge(subject(&p.finding.Finding), inner-len("Each attribute of  "))
 	box := draw.Box{
 		Title:     draw.Strong.Text("Each attribute of " + name),
-		FootTitle: draw.Strong.Text(strings.ToUpper(current.name[:1]) + current.name[1:]),
+		FootTitle: draw.Strong.Text(words.Capitalised(current.name)),
 		Foot:      draw.Fill(draw.Plain.Wrap(current.meaning, inner), meaningRows),
 	}
 	return p.cursor.draw(box, len(p.chosen), rows, p.entry, width, height)

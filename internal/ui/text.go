@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"tfrepair/internal/ui/draw"
+	"tfrepair/internal/words"
 )
 
 // section returns a heading with its lines indented, or nothing if there are none.
@@ -58,8 +58,7 @@ func sentence(clause string) string {
 		strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return clause
 	}
-	first, size := utf8.DecodeRuneInString(clause)
-	return string(unicode.ToUpper(first)) + clause[size:]
+	return words.Capitalised(clause)
 }
 
 func duration(d time.Duration) string { return max(0, d).Truncate(time.Second).String() }

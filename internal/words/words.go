@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count gives "1 key", "3 keys" or "2 fixes".
@@ -44,6 +45,12 @@ func Lines(items []string, most int) []string {
 		return append(slices.Clip(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
 	}
 	return items
+}
+
+// Capitalised returns the text with its first letter in upper case.
+func Capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // Of returns the String of each item.

@@ -11,7 +11,8 @@ func TestWords(t *testing.T) {
 	for got, want := range map[string]string{
 		Count(1, "key"): "1 key", Count(0, "key"): "0 keys", Count(2, "fix"): "2 fixes",
 		Count(2, "alias"): "2 aliases", Count(2, "entry"): "2 entries",
-		And(nil): "", And(abc[:1]): "a", Few(abc, 3): "a, b and c", Few(abc, 1): "a and 2 more",
+		Capitalised("éa b"): "Éa b",
+		And(nil):            "", And(abc[:1]): "a", Few(abc, 3): "a, b and c", Few(abc, 1): "a and 2 more",
 		fmt.Sprintf("%q", Lines(abc, 2)):           `["a" "b" "and 1 more"]`,
 		And(Of([]time.Month{time.May, time.June})): "May and June",
 	} {

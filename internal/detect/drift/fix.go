@@ -119,7 +119,7 @@ func (o driftedObject) addEdits(ctx context.Context, offered *fix.Fix, kept, ign
 	if len(meant) > 0 {
 		actions = append(actions, reach.describe(offered, edit, edit.Reach.Shared()))
 	}
-	offered.Title = capitalised(actions[0])
+	offered.Title = words.Capitalised(actions[0])
 	if len(kept) > 0 {
 		offered.Title = "Keep the change: " + strings.Join(actions, " and ")
 	}
@@ -152,7 +152,7 @@ func (o driftedObject) addApply(offered *fix.Fix, undone []attr.Path) error {
 	if len(offered.Steps) > 0 {
 		title = offered.Title + "; " + title
 	}
-	offered.Kind, offered.Title = fix.KindApply, capitalised(title)
+	offered.Kind, offered.Title = fix.KindApply, words.Capitalised(title)
 	offered.Steps = append(offered.Steps, applying(o.planned.Address, action))
 	return nil
 }
@@ -180,5 +180,3 @@ func ownEdits(planned *tfplan.Change, drifted []attr.Path) []attr.Path {
 func applying(addr addrs.Address, action tfplan.Action) fix.Apply {
 	return fix.Apply{Intents: []fix.Intent{{Address: addr, Actions: []tfplan.Action{action}}}}
 }
-
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -140,7 +140,7 @@ func endDiffs(
 	if len(actions) == 0 {
 		return offered, errNoneChosen
 	}
-	offered.Title = capitalised(words.And(actions))
+	offered.Title = words.Capitalised(words.And(actions))
 	offered.Steps, err = edit.Steps()
 	return offered, err
 }

@@ -37,11 +37,10 @@ type Module struct {
 	Imports []Import
 	Removed []Removed
 
-	Requirements      map[string]Requirement // by a provider's local name
-	EngineConstraints []Constraint           // required_version
-	UTF16             []string               // the files in UTF-16, which the engine cannot read
-	Backend           Backend                // zero if it has none
-	Encrypted         bool                   // it has an encryption block
+	Requirements map[string]Requirement // by a provider's local name
+	UTF16        []string               // the files in UTF-16, which the engine cannot read
+	Backend      Backend                // zero if it has none
+	Encrypted    bool                   // it has an encryption block
 
 	openTofu  bool
 	callers   int

@@ -38,7 +38,6 @@ var (
 		{Type: "terraform"},
 	}}
 	settingsSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: "required_version"}},
 		Blocks: []hcl.BlockHeaderSchema{
 			{Type: "backend", LabelNames: []string{"type"}},
 			{Type: "cloud"},
@@ -189,13 +188,6 @@ func (m *Module) add(block *hcl.Block, source []byte) {
 
 func (m *Module) addSettings(settings hcl.Body, source []byte) {
 	content, _, _ := settings.PartialContent(settingsSchema)
-	if required := content.Attributes["required_version"]; required != nil {
-		arg := &Argument{Location: locationOf(required.Range), Expr: required.Expr, source: source}
-		if isOverride(arg.Location.File) {
-			m.EngineConstraints = nil
-		}
-		m.EngineConstraints = append(m.EngineConstraints, constraintOf(arg)...)
-	}
 	for _, block := range content.Blocks {
 		switch block.Type {
 		case "encryption":

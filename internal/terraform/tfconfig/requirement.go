@@ -5,21 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/go-version"
-
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A Constraint is a limit on the version of a provider or of the engine.
+// A Constraint is a limit on the version of a provider.
 type Constraint struct {
 	Text     string // as written, such as "~> 5.0, != 5.1.0"
 	Location addrs.Location
-}
-
-// Allows reports whether a version satisfies the constraint. No version satisfies a malformed constraint.
-func (c Constraint) Allows(v *version.Version) bool {
-	constraints, err := version.NewConstraint(c.Text)
-	return err == nil && constraints.Check(v)
 }
 
 func constraintOf(arg *Argument) []Constraint {
