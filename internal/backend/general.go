@@ -61,7 +61,7 @@ func (b general) Traits() Traits {
 	return Traits{
 		ReadCreatesState: b.named(),
 		WhyHolderLives: "This backend releases a lock when its holder's session ends. So if the state is still " +
-			"locked, the holder is alive.",
+			"locked, the holder is still running.",
 	}
 }
 

@@ -32,8 +32,8 @@ func (b local) Identity() Identity {
 
 func (local) Traits() Traits {
 	return Traits{
-		WhyHolderLives: "The holder is alive: a local lock is released when its process ends, and force-unlock " +
-			"cannot release it.",
+		WhyHolderLives: "The holder is still running: a local lock is released when its process ends, and " +
+			"force-unlock cannot release it.",
 	}
 }
 

@@ -30,8 +30,8 @@ func afterLogin(connection string) string { return connection[strings.LastIndex(
 func (b pg) Traits() Traits {
 	return Traits{
 		LockInfoIsCallers: true, ReadCreatesState: b.named(),
-		WhyHolderLives: "If the state is still locked, the holder is alive: a pg lock is released when its " +
-			"connection closes. force-unlock reports success, but does nothing.",
+		WhyHolderLives: "If the state is still locked, the holder is still running: a pg lock is released when " +
+			"its connection closes. force-unlock reports success, but does nothing.",
 		FindHolder: "SELECT pid, usename, client_addr, backend_start FROM pg_locks " +
 			"JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory';",
 	}

@@ -80,7 +80,7 @@ func unexplainedErrors(pass *detect.Pass, merged []originated, repaired []detect
 func stalePlan(pass *detect.Pass) detect.Finding {
 	if run := pass.PastRun(); run != nil {
 		return detect.Finding{
-			Rule: detect.Unchecked, Subject: "next-plan", Severity: detect.Info, Title: "Run is in the past",
+			Rule: detect.Unchecked, Subject: "next-plan", Severity: detect.Info, Title: "Findings may be out of date",
 			Summary:  "the findings describe what " + run.ID + " planned, and not what the next run would do",
 			Evidence: []string{"the run's apply has started, or the state was written after the run's plan"},
 			Advice:   "To check the next plan, run tfrepair without --run.",

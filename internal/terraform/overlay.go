@@ -13,7 +13,7 @@ import (
 )
 
 // ErrOverlayHidden means that the engine cannot be made to read one of an overlay's files, so no plan was made.
-var ErrOverlayHidden = errors.New("the change cannot be shown to a speculative plan")
+var ErrOverlayHidden = errors.New("a speculative plan cannot include the change")
 
 // An Overlay says how a speculative plan's files and state differ from the real
 // ones. The engine sees it in a temporary directory, so nothing is ever put in the

@@ -91,7 +91,7 @@ resource "terraform_data" "old_b" { input = "same" }
 	}
 
 	s.Run(append([]string{"--fix", "--dry-run", "--pair", "random_pet.typo=random_pet.other"}, flags...)...).
-		WantOutput("random_pet.new: replace", "terraform_data.new_a: update", `"edited"`, "could not follow")
+		WantOutput("random_pet.new: replace", "terraform_data.new_a: update", `"edited"`, "could not use --pair")
 	s.Fix(flags...).Want(0).WantFixed(renamed+"random_pet.old", "move")
 	wantKept(t, before, s.State(), "id", map[string]string{
 		"terraform_data.old_a": "terraform_data.new_a", "terraform_data.old_b": "terraform_data.new_b",

@@ -128,7 +128,7 @@ resource "vault_policy" "team" {
 
 	const id = renamed + "vault_mount.team[1]"
 	lab.WantSaid(t, s.Check().Want(2, id).Finding(id),
-		`vault_mount.team[0] has path "new" now, but is the object that had path "red"`)
+		`vault_mount.team[0] now has path "new", but it had path "red" before that apply`)
 	s.Fix("--allow", "review").Want(0, "resource-at-risk:random_password.team[8]").WantFixed(id, "apply").
 		WantFixed(renamed+"vault_mount.team[0]", "apply").WantFixed(renamed+"vault_mount.team[3]", "move")
 	s.Apply()

@@ -68,7 +68,7 @@ func TestLocalLock(t *testing.T) {
 	host, _ := os.Hostname()
 	finding := s.Check().Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
-	lab.WantSaid(t, finding, "The holder is alive", "@"+host+" since ",
+	lab.WantSaid(t, finding, "The holder is still running", "@"+host+" since ",
 		"process "+strconv.Itoa(apply.pid), "taken for apply")
 	s.Run("--fix", "--allow", "review").WantExit(2)
 	lab.WantEqual(t, "the taint", s.State().Instances["terraform_data.a"].Tainted, true)
@@ -87,7 +87,7 @@ func TestPostgresLock(t *testing.T) {
 	logRefusal(s)
 	finding := s.Check("--log", "run.log").Want(2, lockID, taint).Finding(lockID)
 	wantNoFix(t, finding)
-	lab.WantSaid(t, finding, "the holder is alive", "locked by another run")
+	lab.WantSaid(t, finding, "the holder is still running", "locked by another run")
 	_, query, _ := strings.Cut(string(finding.Advice), "To find it: ")
 	lab.WantEqual(t, "the number of holders that the query finds", strings.Count(pg.Query(query), "postgres"), 1)
 

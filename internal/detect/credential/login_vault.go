@@ -102,7 +102,7 @@ func (s *credentialIndex) workingVaultLogin(
 	}
 	if !s.provedByPlan(p) && s.makesChildToken(p) {
 		fault := loginFault{
-			severity: detect.Error, title: "Login too weak", symptoms: vaultSymptoms,
+			severity: detect.Error, title: "Login lacks a permission", symptoms: vaultSymptoms,
 			problem: source.name + " cannot create the child token that the provider uses",
 		}
 		const skip = ", or set skip_child_token = true in the provider."

@@ -28,7 +28,7 @@ func (s *credentialIndex) findMisreadTokens(ctx context.Context, p *provider) []
 		Severity: detect.Error, Chain: s.chain(misread[0]),
 	}
 	if misread[0].status == lookupDenied {
-		f.Title = "Login too weak"
+		f.Title = "Login lacks a permission"
 		f.Summary = fmt.Sprintf(
 			"%s may not look up accessors, so the plan treats %s as deleted and would create it again",
 			s.vaultSource(p).name, listOf(addresses))

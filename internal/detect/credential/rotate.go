@@ -21,7 +21,8 @@ func (s *credentialIndex) offerRotation(f *detect.Finding, c *credential, risk f
 	obstacle := s.obstacle(c)
 	if date, fixed := s.fixedDate(c); fixed && !date.After(deadline) {
 		f.Location = s.dateArgument(c).Location
-		f.Evidence = append(f.Evidence, fmt.Sprintf("%s fixes %s at %s, so a replacement would expire at the same time",
+		f.Evidence = append(f.Evidence, fmt.Sprintf(
+			"%s sets %s to the fixed date %s, so a replacement would expire at the same time",
 			f.Location, c.kind.FixedDate, words.Time(date)))
 		block := s.EditBlock(c.address)
 		block.Replaces = []addrs.Address{c.address}

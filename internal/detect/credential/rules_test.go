@@ -180,7 +180,7 @@ func TestWhatStandsInTheWayOfRotation(t *testing.T) {
 		"a literal date": {
 			scene: scene{recording: "fixed-date", env: rootLogin},
 			want:  []string{"warning token-expired " + cert + " edit review"},
-			says:  []string{"main.tf:6 fixes not_after", "edit main.tf: set not_after", "-replace=" + cert},
+			says:  []string{"main.tf:6 sets not_after", "edit main.tf: set not_after", "-replace=" + cert},
 		},
 		"a date in an expression": {
 			scene: scene{

@@ -28,7 +28,7 @@ func (c cycle) inOneApply(pass *detect.Pass) detect.Finding {
 				f.Subject, f.Location = subjectOf(v.node), edge.Location
 				f.Summary = fmt.Sprintf("%s depends on %s, which waits for objects that this provider must destroy, "+
 					"so the plan fails", edge.From, edge.To)
-				f.Evidence[0] = "this dependency in the configuration closes the cycle: " + describeEdge(edge)
+				f.Evidence[0] = "this dependency in the configuration causes the cycle: " + describeEdge(edge)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func (c cycle) inConfiguration(pass *detect.Pass) detect.Finding {
 		Summary: fmt.Sprintf("%s and %s depend on each other, so the plan fails",
 			closing.From, closing.To),
 		Evidence: append([]string{"the cycle is in the configuration, " +
-			"and this dependency closes it: " + describeEdge(closing)},
+			"and this dependency causes it: " + describeEdge(closing)},
 			lists.Map(loop[1:], describeEdge)...),
 		Chain: lists.Map(loop, func(edge eval.Edge) string { return edge.From.String() }),
 		Advice: "Remove one of these references. If two resources need each other's values, " +
@@ -54,7 +54,7 @@ func (c cycle) untraced() detect.Finding {
 	return detect.Finding{
 		Subject: subjectOf(c[0].node),
 		Summary: words.Few(c.names(), maxInSummary) + " depend on each other, so the plan fails",
-		Evidence: append([]string{"tfrepair could not determine which dependency closes the cycle"},
+		Evidence: append([]string{"tfrepair could not determine which dependency causes the cycle"},
 			words.Lines(c.names(), detect.MaxListed)...),
 		Advice: "Look at the references among these blocks.",
 	}

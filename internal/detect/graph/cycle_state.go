@@ -162,7 +162,7 @@ func (c cycle) leftoverFinding(pass *detect.Pass, leftovers []leftover) detect.F
 	f := detect.Finding{
 		Subject: dependent.String(), Location: cmp.Or(pass.Config.Location(dependent), pass.Config.Location(on)),
 		Title: "Cycle in the state",
-		Summary: fmt.Sprintf("the state still says that %s depends on %s, which closes a cycle, so the plan fails",
+		Summary: fmt.Sprintf("the state still says that %s depends on %s, which causes a cycle, so the plan fails",
 			dependent, on),
 		Sides: detect.Sides{Config: "no such dependency", State: "depends on " + on.String()},
 		Evidence: detect.Listed(leftovers, func(l leftover) string {

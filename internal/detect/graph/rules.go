@@ -33,7 +33,7 @@ var cycleRule = detect.Rule{
 	ID: "dependency-cycle", Title: "Dependency cycle", Severity: detect.Error,
 	Kinds: []fix.Kind{fix.KindPatch, fix.KindApply}, ProviderConfirms: true,
 	Doc: "Some blocks or objects depend on each other, so Terraform cannot put them in order.\n\n" +
-		"The finding names the dependency that closes the cycle. If that dependency is in the configuration, the " +
+		"The finding names the dependency that causes the cycle. If that dependency is in the configuration, the " +
 		"finding gives its line, and you must remove it. If it is left over in the state from an earlier " +
 		"configuration, there are two fixes.\n\n" +
 		"`patch` removes the dependency from the state, and changes no object. The next apply then no longer keeps " +

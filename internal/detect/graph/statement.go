@@ -122,7 +122,7 @@ func (f fault) subject() string {
 }
 
 func (f fault) summary(why string) string {
-	return f.fill(fmt.Sprintf("%s fails the plan, because %s", describe(f.Statement), why))
+	return f.fill(fmt.Sprintf("%s makes the plan fail, because %s", describe(f.Statement), why))
 }
 
 func (f fault) fill(text string) string {

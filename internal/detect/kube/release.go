@@ -55,8 +55,8 @@ func findStuck(ctx context.Context, pass *detect.Pass, change *tfplan.Change) []
 	}
 	f := stuck(pass, change, ref, revisions[0])
 	f.Evidence = append(f.Evidence, describeEarlier(revisions[settled:]))
-	f.Advice = "Make sure that no Terraform or Helm run is changing this release, here or in CI: a release has the " +
-		"same status during a run. Then unlock the release, and apply."
+	f.Advice = "Make sure that no Terraform or Helm run is changing this release, here or in CI: a release is also " +
+		"pending during a normal run. Then unlock the release, and apply."
 	cluster, _ := pass.Cluster(ctx, pass.ProviderOf(change.Address)) // it has just answered
 	f.Fixes = []fix.Fix{unlock(fix.Cluster{Provider: pass.ProviderOf(change.Address), Server: cluster.Server()},
 		revisions[:settled], revisions[settled:])}

@@ -158,7 +158,7 @@ func conflictingKeys(s *store, key string, owners []*writer) []detect.Finding {
 	if len(leaving) > 0 {
 		f.Summary = fmt.Sprintf("deleting %s deletes the key %s in %s, which %s should keep",
 			leaving[0], p, s, staying[0])
-		f.Advice = "Forget the old owner, and do not destroy it." + adviseRemoved
+		f.Advice = "Remove the old resource from the state, and do not destroy it." + adviseRemoved
 		if staying[0].arrives() {
 			f.Evidence = append(f.Evidence, "the delete and the create can run in either order, and the apply exits 0")
 			f.Advice = fmt.Sprintf("Move the key from %s to %s with a moved block or `terraform state mv`. If "+

@@ -25,7 +25,8 @@ var keyInvalid = detect.Rule{
 	Severity: detect.Error,
 	Doc: "A key exceeds a quota, or this version of the provider cannot read the key back.\n\n" +
 		"The limits are 512 bytes for a key, 1 KB for a value and 5 MB for a store. The plan checks none of them. " +
-		"Version 5 of the AWS provider writes a key that contains a comma, and then fails every plan on that key's ID.",
+		"Version 5 of the AWS provider can write a key that contains a comma, but cannot read it back. Every later " +
+		"plan then fails.",
 	Run: detect.Each(loadStores, findOversized, findOverfull, findUnreadable),
 }
 

@@ -57,7 +57,7 @@ func wrongPlane(pass *detect.Pass, addr addrs.Address, errs []runlog.Diagnostic)
 		// A command that asks the data plane for its etag may use the control plane's etag only as a trigger.
 		if i >= 0 && (len(errs) > 0 || writesKeys.MatchString(p.Source) && !readsETag.MatchString(p.Source)) {
 			return detect.Finding{
-				Title:    "ETag of the wrong plane",
+				Title:    "Provisioner uses the wrong etag",
 				Location: p.Location,
 				Summary: "its provisioner writes keys with the store's etag attribute, which the data plane always " +
 					"refuses, so no retry helps",

@@ -16,7 +16,7 @@ import (
 
 var writeConflict = detect.Rule{
 	ID:       "kvs-write-conflict",
-	Title:    "Lost write race",
+	Title:    "Write conflict",
 	Severity: detect.Error,
 	Doc: "A key write was refused because the store's etag had changed.\n\n" +
 		"All the keys of a store share one etag. The provider reads that etag and then writes. If anyone else writes " +

@@ -70,8 +70,8 @@ func (s undeclaredSource) finding(pass *detect.Pass) detect.Finding {
 			"so every plan fails", name, words.And(lists.Map(s.successors, addrs.Provider.ForDisplay)))
 		finding.Advice = "If you did not intend the change, restore the old source in required_providers."
 		if s.ofOtherEngine() {
-			finding.Advice = "The other engine wrote this state. If you did not intend to change the engine, name " +
-				"the right engine with --terraform-bin."
+			finding.Advice = "This root has changed from Terraform to OpenTofu, or the reverse, since the state was " +
+				"written. If you did not intend that, name the right binary with --terraform-bin."
 		}
 	default:
 		finding.Title = "Provider only in the state"

@@ -143,7 +143,7 @@ func (d *userPairs) unapplied(pass *detect.Pass, applied map[addrs.Address]bool)
 		}
 		if len(reasons) > 0 {
 			f := detect.NotChecked("pair/"+pair.Old, "--pair "+pair.String(), errors.New(reasons[0]))
-			f.Summary, f.Evidence = "could not follow --pair "+pair.String(), words.Lines(reasons, detect.MaxListed)
+			f.Summary, f.Evidence = "could not use --pair "+pair.String(), words.Lines(reasons, detect.MaxListed)
 			findings = append(findings, f)
 		}
 	}

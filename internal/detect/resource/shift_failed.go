@@ -138,7 +138,7 @@ func (s *shift) leadsTo(older, newer map[int]attr.Value) bool {
 	return true
 }
 
-// harm lists what the apply did to the objects before it failed.
+// effects lists what the apply did to the objects before it failed.
 func (f *failedApply) effects(s *shift) (renamed, destroyed []string) {
 	c := s.leader()
 	for _, i := range indexesOf(f.earlier) {
@@ -147,7 +147,7 @@ func (f *failedApply) effects(s *shift) (renamed, destroyed []string) {
 			destroyed = append(destroyed, fmt.Sprintf("that apply destroyed %s, which had %s",
 				c.at(i), s.describe(f.earlier[i])))
 		case s.of(now.Before()) != s.of(f.earlier[i]):
-			renamed = append(renamed, fmt.Sprintf("%s has %s now, but is the object that had %s",
+			renamed = append(renamed, fmt.Sprintf("%s now has %s, but it had %s before that apply",
 				c.at(i), s.describe(now.Before()), s.describe(f.earlier[i])))
 		}
 	}

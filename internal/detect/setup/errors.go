@@ -34,7 +34,7 @@ var knownSetUpErrors = []setUpError{
 	{
 		regexp.MustCompile(`Unsupported state file format: The state file uses format version (\d+)`),
 		"state-format", "State from a newer Terraform",
-		"the state has format version $1, which this engine cannot read",
+		"the state has format version $1, which this version of Terraform or OpenTofu cannot read",
 		"Use the version that wrote the state, with --terraform-bin PATH or --terraform-version VERSION. " +
 			"Do not edit the state.",
 	},
@@ -45,7 +45,7 @@ var knownSetUpErrors = []setUpError{
 	},
 	{
 		regexp.MustCompile(`^Unsupported (\w+) Core version: .*? version (\S+)\. `),
-		"required_version", "Wrong engine version", "the configuration does not allow $1 $2",
+		"required_version", "Wrong Terraform version", "the configuration does not allow $1 $2",
 		"Choose a version that required_version allows, with --terraform-bin PATH or --terraform-version VERSION.",
 	},
 }

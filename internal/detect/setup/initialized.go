@@ -25,8 +25,9 @@ var notInitializedRule = detect.Rule{
 		"If the lock file has only another platform's hashes, `relock` adds this platform's hashes at the locked " +
 		"versions, from the registry or mirror that `init` would use. That fix trusts the package there, " +
 		"so it needs review.\n\n" +
-		"If the lock file lacks a provider, or has it only for the other engine, `init` selects the newest allowed " +
-		"version. That needs review if a version was installed or locked before, or if there may be a state.",
+		"If the lock file lacks a provider, `init` selects the newest allowed version. It does the same if " +
+		"OpenTofu wrote the lock file and you run Terraform, or the reverse. " +
+		"That needs review if a version was installed or locked before, or if there may be a state.",
 	Run: func(ctx context.Context, pass *detect.Pass) ([]detect.Finding, error) {
 		if pass.Plan.Remote {
 			return wrongEncodings(pass), nil

@@ -47,7 +47,7 @@ func blamePlatform(pass *detect.Pass, finding *detect.Finding) bool {
 		words.Few(names, detect.MaxListed), pass.Platform)
 	finding.Advice = fmt.Sprintf("Select a version that was built for %s, with `%s init -upgrade`, or replace a "+
 		"provider that has no such version. To keep the version, add its package to your mirror and run init, or "+
-		"use an engine that was built for another platform, such as darwin_amd64 on an Apple processor. "+
+		"use a Terraform or OpenTofu binary for another platform, such as darwin_amd64 on an Apple processor. "+
 		"Deleting the lock file does not help.", pass.Platform, pass.Engine.Command())
 	explains := finding.Explains
 	finding.Explains = func(d tfdiags.Diagnostic) bool { return explains(d) || noPackage.MatchString(d.Text()) }

@@ -49,9 +49,9 @@ func nameOtherEngine(pass *detect.Pass, finding *detect.Finding) {
 	if pass.Engine.IsOpenTofu() {
 		own, other, command = other, own, "terraform"
 	}
-	finding.Summary = fmt.Sprintf("the lock file was made by %s and the engine is now %s, which cannot plan with it",
+	finding.Summary = fmt.Sprintf("the lock file was made by %s and you now run %s, which cannot plan with it",
 		other, own)
-	finding.Advice = fmt.Sprintf("If you did not intend to change the engine, pass --terraform-bin %s. If you did, "+
+	finding.Advice = fmt.Sprintf("If you did not intend that change, pass --terraform-bin %s. If you did, "+
 		"pin the provider versions in required_providers before init, so that they stay the same.", command)
 }
 

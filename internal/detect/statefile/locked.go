@@ -38,9 +38,9 @@ func existenceUnchecked(pass *detect.Pass) []detect.Finding {
 	if pass.LookErr == nil || pass.StateErr != nil {
 		return nil
 	}
-	finding := detect.NotChecked("state-exists", "whether the state exists before the engine read it", pass.LookErr)
+	finding := detect.NotChecked("state-exists", "whether the state existed before Terraform read it", pass.LookErr)
 	finding.Severity = detect.Info
-	finding.Advice = "On this backend, the engine stores an empty state when it reads a state that does not exist."
+	finding.Advice = "On this backend, Terraform stores an empty state when it reads a state that does not exist."
 	return []detect.Finding{finding}
 }
 

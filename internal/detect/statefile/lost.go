@@ -18,8 +18,10 @@ var lostRule = detect.Rule{
 		"lock. The rule reads the backend's history only if the plan has a create that is neither a rename nor " +
 		"drift, or if there is a sign that the serial went down. One such sign is a plan that replaces or overwrites " +
 		"a secret. If the search finds nothing and leaves versions unread, a note says how many it read.\n\n" +
-		"The rule reports no error for a deliberate destroy, a `removed` block, or an object that another root or " +
-		"workspace now manages. If another rule, such as `vault-mount-orphaned`, reports an error for each lost " +
+		"The rule reports no error for an object that was destroyed, or that another root or workspace now " +
+		"manages. An entry that a `removed` block removed looks lost if its resource is declared again, unless the " +
+		"backend's history shows that an apply removed the entry. " +
+		"If another rule, such as `vault-mount-orphaned`, reports an error for each lost " +
 		"object, this finding is only a note.\n\n" +
 		"`restore` copies back only the entries that are missing or were rolled back, so generated passwords and " +
 		"keys survive. `--from` names another version, and `tfrepair versions` lists the versions. With `--adopt` " +

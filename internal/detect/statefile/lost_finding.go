@@ -34,7 +34,7 @@ func (s *search) finding() (detect.Finding, bool) {
 		note.Advice = "To restore the entries instead of importing the objects, run:\n  " +
 			fix.Shell("tfrepair", "--fix", "--allow", "review", "--use", string(fix.KindRestore))
 	case len(handedOver) > 0:
-		note.Title, note.Evidence = "Handed over", s.evidence(handedOver)
+		note.Title, note.Evidence = "Moved to another state", s.evidence(handedOver)
 		note.Summary = "the plan creates " + fewOf(handedOver) + ", which moved from this state to another state"
 		note.Advice = handedOver[0].owner.WorkspaceAdvice() +
 			"If you intended that move, remove the blocks from this configuration."

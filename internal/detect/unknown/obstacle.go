@@ -29,8 +29,8 @@ func (s stage) obstacle() obstacle {
 		return obstacle{harmful[0].Address, s.refusal(harmful)}
 	}
 	if s.Destroying {
-		return obstacle{s.changes[0].Address, "tfrepair creates and updates nothing for a destroy. Revert the " +
-			"pending change, or run `" + s.command() + "` first."}
+		return obstacle{s.changes[0].Address, "For a destroy plan, tfrepair does not create or update anything. " +
+			"Revert the pending change, or run `" + s.command() + "` first."}
 	}
 	for _, change := range s.changes {
 		if advice := s.doubt(change); advice != "" {

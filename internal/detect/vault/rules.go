@@ -68,8 +68,9 @@ func Rules() []detect.Rule {
 			Run:   detect.Each(allMounts, scanning(findMissing)),
 			Kinds: []fix.Kind{fix.KindForget, fix.KindApply},
 			Doc: "A mount in the state is gone from Vault.\n\n" +
-				"This is an error if the missing mount fails the plan, for example when the provider crashes and " +
-				"Terraform blames other resources. On the wrong server every mount looks gone, so `forget` is safe " +
+				"This is an error if the missing mount makes the plan fail, for example when the provider crashes " +
+				"and Terraform blames other resources. " +
+				"On the wrong server every mount looks gone, so `forget` is safe " +
 				"only if another object of this state exists on the server.",
 		},
 		detect.Rule{

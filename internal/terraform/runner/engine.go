@@ -20,9 +20,9 @@ import (
 // The reasons for which a root cannot be opened.
 const (
 	ErrNotARoot     refusal.Reason = "the directory is not a root module"
-	ErrNoEngine     refusal.Reason = "there is no engine to run"
+	ErrNoEngine     refusal.Reason = "there is no Terraform or OpenTofu binary to run"
 	ErrNotAnEngine  refusal.Reason = "the program is not Terraform or OpenTofu"
-	ErrEngineTooOld refusal.Reason = "the engine is too old"
+	ErrEngineTooOld refusal.Reason = "the version of Terraform is too old"
 )
 
 // findBinary does not resolve symlinks, because a version manager's shim chooses the version from the name that it
