@@ -58,9 +58,6 @@ func (s *Stack) linkProviders() {
 	var lock strings.Builder
 	for _, p := range s.Engine.Providers {
 		source := s.mirror.Package(registry, p)
-		if p == tools.Kubernetes || p == tools.Helm {
-			source = Provider(s.t, p) // it is in no mirror
-		}
 		check(s.t, tools.Link(source, filepath.Join(data, "providers", tools.PackagePath(registry, p))))
 		fmt.Fprintf(&lock, "provider %q {\n  version = %q\n}\n", registry+"/"+p.Source(), p.Version)
 	}

@@ -78,6 +78,7 @@ func (c *Cluster) Has(path string) bool {
 // A KubeObject is the part of an object that tests compare.
 type KubeObject struct {
 	Metadata struct {
+		Name, Namespace      string
 		UID, ResourceVersion string
 		Labels               map[string]string
 	}
@@ -89,6 +90,14 @@ func (c *Cluster) Get(path string) (object KubeObject) {
 	c.t.Helper()
 	check(c.t, json.Unmarshal(c.must(http.MethodGet, path, "", ""), &object))
 	return object
+}
+
+// List returns the objects of the collection at a path.
+func (c *Cluster) List(path string) []KubeObject {
+	c.t.Helper()
+	var list struct{ Items []KubeObject }
+	check(c.t, json.Unmarshal(c.must(http.MethodGet, path, "", ""), &list))
+	return list.Items
 }
 
 // Create adds an object to the collection at a path.
@@ -116,6 +125,22 @@ func WithKubernetes(engine Engine) Engine {
 		engine.Providers = append(slices.Clip(engine.Providers), tools.Kubernetes, tools.Helm)
 	}
 	return engine
+}
+
+// mirrorWithKubernetes returns a mirror for this stack alone, from which init can install all its providers. The shared
+// mirror lacks the kubernetes and helm providers, because they are large and most tests do not need them.
+func (s *Stack) mirrorWithKubernetes() tools.Mirror {
+	s.t.Helper()
+	own, registry := tools.Mirror{Dir: tempDir(s.t)}, s.Engine.registry()
+	for _, p := range s.Engine.Providers {
+		source := s.mirror.Package(registry, p)
+		if p == tools.Kubernetes || p == tools.Helm {
+			source = Provider(s.t, p)
+		}
+		check(s.t, tools.Link(source, own.Package(registry, p)))
+	}
+	check(s.t, own.WriteConfig())
+	return own
 }
 
 // StartKube starts a cluster that keeps states.

@@ -16,6 +16,13 @@ func tether(cmd *exec.Cmd) {
 	cmd.SysProcAttr.Setpgid = true
 }
 
+// startGroup starts a command, and returns a function that kills the command and its children.
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return func() { _ = cmd.Cancel() }, cmd.Start()
+}
+
 // unprivileged allows a program that refuses to run as root to run in a container's CI job. In a user namespace the
 // program has an ordinary user ID and can still read root's cache.
 func unprivileged(cmd *exec.Cmd) *exec.Cmd {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tfrepair/internal/lab/tools"
@@ -87,6 +88,9 @@ func (s *Stack) setUp(options []Option) {
 		s.mirror, err = cache(s.t).QuickMirror(s.t.Context(), Checkout(s.t, "internal", "lab", "cmd", "quickschema"))
 	}
 	require(s.t, err)
+	if slices.Contains(s.Engine.Providers, tools.Kubernetes) {
+		s.mirror = s.mirrorWithKubernetes()
+	}
 	s.Setenv("TF_CLI_CONFIG_FILE", s.mirror.Config())
 	s.Intercept("")
 	if !s.noInit {

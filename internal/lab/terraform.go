@@ -3,7 +3,9 @@ package lab
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -38,6 +40,36 @@ func (s *Stack) Apply(args ...string) Result {
 func (s *Stack) ApplyFails(message string, args ...string) Result {
 	s.t.Helper()
 	return s.tryApply(args).WantExit(1).WantOutput(message)
+}
+
+// KillApply starts an apply, and kills it together with its providers as soon as reached returns true for its output.
+// Nobody answers the apply's questions. The test fails if the apply ends by itself.
+func (s *Stack) KillApply(reached func(output string) bool, args ...string) {
+	s.t.Helper()
+	log, err := os.Create(filepath.Join(tempDir(s.t), "log"))
+	check(s.t, err)
+	defer log.Close()
+	apply := s.TerraformCommand(append([]string{"apply", "-no-color"}, args...)...)
+	apply.Stdout, apply.Stderr = log, log
+	_, err = apply.StdinPipe()
+	check(s.t, err)
+	kill, err := startGroup(apply)
+	check(s.t, err)
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = apply.Wait() // it reports the signal
+	}()
+	Eventually(s.t, "the moment to kill the apply", func() bool {
+		select {
+		case <-exited:
+			s.t.Fatalf("the apply ended before it was killed:\n%s", s.Read(log.Name()))
+		default:
+		}
+		return reached(s.Read(log.Name()))
+	})
+	kill()
+	<-exited
 }
 
 // Changes holds an action for each address: "create", "update", "replace",

@@ -4,7 +4,6 @@ package kube_test
 
 import (
 	"maps"
-	"syscall"
 	"testing"
 
 	"tfrepair/internal/lab"
@@ -13,20 +12,9 @@ import (
 const stuck = "release-stuck:helm_release.web"
 
 // killApply starts an apply whose hook never ends, and kills it with its provider once the hook exists.
-func killApply(t *testing.T, s *lab.Stack, cluster *lab.Cluster, namespace string) {
-	t.Helper()
-	apply := s.TerraformCommand("apply", "-auto-approve", "-var=v=hang")
-	apply.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := apply.Start(); err != nil {
-		t.Fatal(err)
-	}
-	defer func() {
-		_ = syscall.Kill(-apply.Process.Pid, syscall.SIGKILL)
-		_ = apply.Wait()
-	}()
-	lab.Eventually(t, "the hook", func() bool {
-		return cluster.Has("/apis/batch/v1/namespaces/" + namespace + "/jobs/web")
-	})
+func killApply(s *lab.Stack, cluster *lab.Cluster, namespace string) {
+	s.KillApply(func(string) bool { return cluster.Has("/apis/batch/v1/namespaces/" + namespace + "/jobs/web") },
+		"-auto-approve", "-var=v=hang")
 }
 
 func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
@@ -34,7 +22,7 @@ func killedUpgrade(t *testing.T, cluster *lab.Cluster) {
 	first, second := in+"/secrets/sh.helm.release.v1.web.v1", in+"/secrets/sh.helm.release.v1.web.v2"
 	s := lab.NewStack(t, cluster, release(t, "upgrade"))
 	s.Apply()
-	killApply(t, s, cluster, "upgrade")
+	killApply(s, cluster, "upgrade")
 	deployed, pending := cluster.Get(first), cluster.Get(second)
 
 	report := s.Run("--fix", "--allow", "review", "--format", "json").Report()
@@ -68,7 +56,7 @@ func killedInstall(t *testing.T, cluster *lab.Cluster) {
 	lab.SkipUnlessExhaustive(t)
 	in := inNamespace(cluster, "install")
 	s := lab.NewStack(t, cluster, release(t, "install"), lab.Main(`provider "helm" { helm_driver = "configmap" }`))
-	killApply(t, s, cluster, "install")
+	killApply(s, cluster, "install")
 	made := cluster.Get(in + "/configmaps/web")
 	s.Write("failed.log", s.ApplyFails("still in use").Output())
 

@@ -13,18 +13,48 @@ type announcements []lab.Root
 
 // of returns the findings that the report has for a site.
 func (a announcements) of(s site) []lab.Finding {
-	for _, root := range a {
-		if root.Dir == s.root && root.Workspace == s.workspace {
-			return root.Findings
-		}
+	if i := a.index(s); i >= 0 {
+		return a[i].Findings
 	}
 	return nil
 }
 
-// covers reports whether tfrepair has diagnosed the site.
-func (a announcements) covers(s site) bool {
-	return slices.ContainsFunc(a, func(root lab.Root) bool { return s == site{root.Dir, root.Workspace} })
+func (a announcements) index(s site) int {
+	return slices.IndexFunc(a, func(root lab.Root) bool { return s == site{root.Dir, root.Workspace} })
 }
+
+// then adds a later report to this one. Of the earlier findings, it keeps those whose fix ran or failed.
+func (a announcements) then(later announcements) announcements {
+	all := slices.Clone(a)
+	for _, root := range later {
+		s := site{root.Dir, root.Workspace}
+		tried := slices.DeleteFunc(slices.Clone(a.of(s)), func(f lab.Finding) bool {
+			return f.Applied == nil && f.Status != "failed"
+		})
+		root.Findings = append(tried, root.Findings...)
+		if i := a.index(s); i >= 0 {
+			all[i] = root
+		} else {
+			all = append(all, root)
+		}
+	}
+	return all
+}
+
+// destructiveOffer returns the ID of an open finding of these rules in the broken site, which recommends
+// a destructive fix.
+func (a announcements) destructiveOffer(rules []string) (id string, found bool) {
+	for _, f := range a.of(brokenSite) {
+		destructive := len(f.Fixes) > 0 && f.Fixes[0].Risk == "destructive"
+		if destructive && f.Status == "open" && slices.Contains(rules, f.Rule) {
+			return f.ID, true
+		}
+	}
+	return "", false
+}
+
+// covers reports whether tfrepair has diagnosed the site.
+func (a announcements) covers(s site) bool { return a.index(s) >= 0 }
 
 // warned reports whether an error or a warning about the address is still open, or its fix failed.
 func (a announcements) warned(s site, address string) bool {

@@ -1,7 +1,5 @@
 package soak
 
-import "fmt"
-
 func renameModule(e *estate, _ string) { e.edit(func(c *config) { c.Module = "renamed" }) }
 
 func renameKey(e *estate, _ string) { e.edit(func(c *config) { c.Users[0].Key += " (2)" }) }
@@ -64,11 +62,26 @@ func readMissingSecret(e *estate, _ string) { e.edit(func(c *config) { c.ReadsMi
 
 // readUnsavedOutput declares an output in the second root, and reads it before any apply has saved it.
 func readUnsavedOutput(e *estate, _ string) {
-	backend, settings := "local", fmt.Sprintf(`path = "../%s/terraform.tfstate"`, secondRoot)
-	if e.postgres != nil {
-		backend, settings = "pg", fmt.Sprintf("conn_str = %q, schema_name = %q", e.postgres.URL, secondRoot)
-	}
-	e.edit(func(c *config) { c.RemoteState = fmt.Sprintf("backend = %q\n  config  = { %s }", backend, settings) })
+	e.edit(func(c *config) { c.RemoteState = e.remoteState(secondRoot) })
+}
+
+// removeReadOutput saves the output that the first root reads, and then removes its block.
+func removeReadOutput(e *estate, _ string) {
+	readUnsavedOutput(e, "")
+	e.roots[secondRoot].Apply("-refresh-only")
+	e.edit(func(c *config) { c.OutputRemoved = true })
+}
+
+func protectPasswords(e *estate, _ string) { e.edit(func(c *config) { c.Protected = true }) }
+
+func delayDataSource(e *estate, _ string) { e.edit(func(c *config) { c.GateChanged = true }) }
+
+func moveToTakenAddress(e *estate, _ string) { e.edit(func(c *config) { c.SpareMoved = true }) }
+
+func removeLegacyModule(e *estate, _ string) { e.edit(func(c *config) { c.LegacyRemoved = true }) }
+
+func inlineLegacyModule(e *estate, _ string) {
+	e.edit(func(c *config) { c.LegacyRemoved, c.LegacyInlined = true, true })
 }
 
 func addInvalidBlock(e *estate, form string) {

@@ -1,9 +1,10 @@
 package soak
 
 import (
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"tfrepair/internal/lab"
 )
 
 func taint(e *estate, form string) { e.brokenStack().Terraform("taint", e.address(form)).WantExit(0) }
@@ -11,34 +12,6 @@ func taint(e *estate, form string) { e.brokenStack().Terraform("taint", e.addres
 func forget(e *estate, form string) {
 	e.pull(brokenSite) // to learn its secrets before they leave the state
 	e.brokenStack().Terraform("state", "rm", e.address(form)).WantExit(0)
-}
-
-var serial = regexp.MustCompile(`"serial": \d+`)
-
-// loseWrite imitates an apply that cannot save its state. Each attempt to save raises the serial in errored.tfstate.
-func loseWrite(e *estate, form string) {
-	stack := e.brokenStack()
-	saved := stack.State().Text
-	e.edit(func(c *config) { c.LatePolicy = true })
-	stack.Apply()
-	unsaved := stack.State()
-	e.forcePush(saved)
-	if form == laterRotation {
-		e.edit(func(c *config) { c.LatePolicy = false })
-		stack.Apply("-replace=" + e.address(password))
-		e.edit(func(c *config) { c.LatePolicy = true })
-	}
-	const tries = 20
-	raised := fmt.Sprintf(`"serial": %d`, unsaved.Serial+tries)
-	stack.Write("errored.tfstate", serial.ReplaceAllString(unsaved.Text, raised))
-}
-
-// rollBack rotates a password, and then pushes the state from before the rotation.
-func rollBack(e *estate, _ string) {
-	old := e.pull(brokenSite).text
-	e.brokenStack().Apply("-replace=" + e.address(password))
-	e.healthy = e.read().live
-	e.forcePush(old)
 }
 
 func (e *estate) forcePush(state string) {
@@ -62,18 +35,43 @@ func rewriteState(old, replacement string) step {
 func forgetAllButMounts(e *estate, _ string) { loseState(e, exceptMounts) }
 
 func loseState(e *estate, form string) {
-	stack := e.brokenStack()
 	e.pull(brokenSite) // to learn its secrets before they leave the state
-	switch {
-	case form == exceptMounts:
-		args := []string{"state", "rm", e.config.Address("random_password.user")}
-		for _, name := range []string{"vault_kv_secret_v2.db", "vault_kv_secret_v2.user"} {
-			args = append(args, e.config.Address(name))
-		}
-		stack.Terraform(append(args, e.address(policy))...).WantExit(0)
-	case e.postgres != nil:
-		e.postgres.Query("DELETE FROM " + firstRoot + ".states WHERE name = 'default'")
-	default:
-		stack.Remove("terraform.tfstate")
+	if form == entirely {
+		e.deleteState()
+		return
 	}
+	args := []string{"state", "rm", e.config.Address("random_password.user")}
+	for _, name := range []string{"vault_kv_secret_v2.db", "vault_kv_secret_v2.user"} {
+		args = append(args, e.config.Address(name))
+	}
+	e.brokenStack().Terraform(append(args, e.address(policy))...).WantExit(0)
+}
+
+func removeOldData(e *estate, _ string) { e.edit(func(c *config) { c.OldData = false }) }
+
+func truncateState(e *estate, _ string) {
+	e.postgres.Query("UPDATE " + firstRoot + ".states SET data = left(data, 400) WHERE name = 'default'")
+}
+
+// mergeStates lets git merge two branches of a local state. Each branch has added the password of one user.
+func mergeStates(e *estate, form string) {
+	stack, whole := e.brokenStack(), e.pull(brokenSite)
+	var passwords []string
+	for _, r := range whole.resources {
+		if strings.Contains(r.address, "random_password.user[") {
+			passwords = append(passwords, r.address)
+		}
+	}
+	dir := e.top.Home + "/"
+	ours, base, theirs := dir+"ours", dir+"base", dir+"theirs"
+	for file, lacks := range map[string][]string{ours: passwords[:1], base: passwords, theirs: passwords[1:]} {
+		stack.Write(file, whole.text)
+		stack.Terraform(slices.Concat([]string{"state", "rm", "-state=" + file}, lacks)...).WantExit(0)
+	}
+	args := []string{"git", "merge-file", "--stdout", ours, base, theirs}
+	if form == withBase {
+		args = append(args, "--diff3")
+	}
+	merged := lab.Exec(e.t, stack.Program("/usr/bin/env", args...)).WantOutput("<<<<<<<")
+	stack.Write("terraform.tfstate", merged.Stdout)
 }

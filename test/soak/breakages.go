@@ -24,6 +24,8 @@ type breakage struct {
 	rules []string // one of these rules must report the breakage
 	kinds []string // the kinds of fix that --use may name for it
 
+	// confirmed is set if a scenario that allows review also allows the destructive fix of the breakage's finding.
+	confirmed bool
 	// reversible is set if a fix of the breakage must save all the data that existed before it.
 	reversible bool
 	// foundOnce is set if tfrepair does not find the breakage again after an undo. Its scenario is not undone.
@@ -49,14 +51,20 @@ func (b breakage) describe(v variant) string { return strings.Replace(b.story, "
 
 func (b breakage) isReportedBy(f lab.Finding) bool { return slices.Contains(b.rules, f.Rule) }
 
+// clashesWith reports whether two breakages have the same group, or have needs that undo each other.
+func (b breakage) clashesWith(other breakage) bool {
+	forward, backward := Scenario{breakages: []breakage{b, other}}, Scenario{breakages: []breakage{other, b}}
+	forward.applyNeeds()
+	backward.applyNeeds()
+	return b.group != "" && b.group == other.group || forward.layout != backward.layout
+}
+
 // drawBreakages chooses one to three breakages, and returns them in the order of the catalogue.
 func drawBreakages(d dice) []breakage {
 	var chosen []int
 	for count := pick(d, 1, 2, 2, 3, 3); len(chosen) < count; {
 		next := d.IntN(len(catalogue))
-		clashes := func(i int) bool {
-			return i == next || catalogue[i].group != "" && catalogue[i].group == catalogue[next].group
-		}
+		clashes := func(i int) bool { return i == next || catalogue[i].clashesWith(catalogue[next]) }
 		if !slices.ContainsFunc(chosen, clashes) {
 			chosen = append(chosen, next)
 		}
@@ -76,8 +84,12 @@ func recursing(s *Scenario) { s.options.recursive = true }
 
 func onlyDescription(s *Scenario) { s.options.attribute = "description" }
 
-// withHistory selects the local backend, since the pg backend keeps no earlier versions of a state.
-func withHistory(s *Scenario) { s.layout.Backend = localBackend }
+func withLog(s *Scenario) { s.options.log = true }
+
+// withHistory selects the local backend, since the other backends keep no earlier versions of a state.
+var withHistory = on(localBackend)
+
+func on(b backend) need { return func(s *Scenario) { s.layout.Backend = b } }
 
 func withToken(s *Scenario)     { s.layout.Token = true }
 func withTfvars(s *Scenario)    { s.layout.Tfvars = true }
@@ -88,6 +100,12 @@ func withTwin(s *Scenario)      { s.layout.Twin = true }
 func withTimestamp(s *Scenario) { s.layout.Timestamp = true }
 func withPKIRole(s *Scenario)   { s.layout.PKIRole = true }
 func withOrder(s *Scenario)     { s.layout.Ordered = true }
+func withMembers(s *Scenario)   { s.layout.Members = true }
+func withWaiting(s *Scenario)   { s.layout.Waiting = true }
+func withSpare(s *Scenario)     { s.layout.Spare = true }
+func withLegacy(s *Scenario)    { s.layout.Legacy = true }
+func withOldData(s *Scenario)   { s.layout.OldData = true }
+func withCluster(s *Scenario)   { s.layout.Cluster = true }
 
 func withModule(s *Scenario) {
 	switch s.layout.Placement {

@@ -25,7 +25,14 @@ type config struct {
 	MountImported, MountInCycle   bool
 	MoveToItself, RemovedButThere bool
 	ImportToNowhere               bool
-	RemoteState                   string // the arguments with which the first root reads the second root's state
+	OutputRemoved, Protected      bool
+	GateChanged, SpareMoved       bool
+	LegacyRemoved, LegacyInlined  bool
+	Bundle, AlwaysBuilt           bool     // a provisioner writes a file that a resource reads
+	Releases                      []string // the names of the Helm releases
+	VersionedType                 bool     // the ConfigMap's type ends in _v1
+	Held, Taken                   string   // the kind of object that is being deleted, or already exists
+	RemoteState                   string   // the arguments with which the first root reads the second root's state
 
 	// Each of these declares more resources or data sources.
 	SecondLogin, LatePolicy, Misused, UnknownKeys, ReadsMissingSecret bool
@@ -45,7 +52,7 @@ func (l layout) config() config {
 		Users:       [2]user{{l.Keys[0], "ann"}, {l.Keys[1], "bob"}},
 		ImportBlock: l.Import == applied, MovedBlock: l.Moved == applied,
 		PasswordLength: 20, TokenTTL: "720h",
-		TeamNames: []string{"red", "green", "blue"}, ReleaseBytes: 4,
+		TeamNames: []string{"red", "green", "blue"}, ReleaseBytes: 4, Releases: []string{"web"},
 	}
 	if l.Moved == pending {
 		c.Policy = "former"

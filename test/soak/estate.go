@@ -16,12 +16,14 @@ const (
 	rivalRoot  = "rival"
 	splitRoot  = "split"
 	sharedDir  = "modules/service"
+	legacyDir  = "modules/legacy"
 )
 
-// Servers are shared by all seeds. Postgres may be nil if no scenario needs it.
+// Servers are shared by all seeds. Postgres and Cluster may be nil if no scenario needs them.
 type Servers struct {
 	Vault    *lab.Vault
 	Postgres *lab.Postgres
+	Cluster  *lab.Cluster
 }
 
 // A site is one workspace of one root. Each site has a state and a plan.
@@ -29,14 +31,15 @@ type site struct{ root, workspace string }
 
 func (s site) String() string { return s.root + "@" + s.workspace }
 
-// An estate is a scenario's files, states and Vault objects.
+// An estate is a scenario's files, states, and objects in Vault and in the cluster.
 type estate struct {
 	t        testing.TB
 	vault    *lab.Vault
 	postgres *lab.Postgres
+	cluster  *lab.Cluster
 	config   config
 
-	prefix string // starts every name in Vault
+	prefix string // starts every name in Vault, and every namespace in the cluster
 	top    *lab.Stack
 	roots  map[string]*lab.Stack
 	sites  []site
@@ -44,7 +47,8 @@ type estate struct {
 	secrets   secrets
 	accessors map[string]object // every token that has been in a state, by its accessor
 	plans     map[planInputs]plan
-	healthy   live // the data before the breakages, if the scenario is reversible
+	readable  map[site]state // the last state that Terraform could read in each site
+	healthy   live           // the data before the breakages, if the scenario is reversible
 }
 
 // build writes the scenario's files, and applies them in every site.
@@ -52,12 +56,17 @@ func (s Scenario) build(t testing.TB, servers Servers) *estate {
 	e := &estate{
 		t: t, vault: servers.Vault.For(t), config: s.layout.config(), prefix: fmt.Sprintf("seed%d-", s.Seed),
 		roots: map[string]*lab.Stack{}, secrets: secrets{}, accessors: map[string]object{},
-		plans: map[planInputs]plan{},
+		plans: map[planInputs]plan{}, readable: map[site]state{},
 	}
 	if s.NeedsPostgres() {
 		e.postgres = servers.Postgres.Database(t, fmt.Sprintf("seed%d", s.Seed))
 	}
-	e.top = lab.NewStack(t, e.vault, lab.Env{"TF_VAR_password": e.secrets.plant("the variable")})
+	options := []lab.Option{e.vault, lab.Env{"TF_VAR_password": e.secrets.plant("the variable")}}
+	if s.NeedsCluster() {
+		e.cluster = servers.Cluster.For(t)
+		options = append(options, e.cluster)
+	}
+	e.top = lab.NewStack(t, options...)
 	e.addRoot(firstRoot)
 	if s.layout.SecondRoot {
 		e.addRoot(secondRoot)
@@ -69,6 +78,9 @@ func (s Scenario) build(t testing.TB, servers Servers) *estate {
 	for _, site := range e.sites {
 		if s.layout.Import != absent {
 			e.writePolicy(e.name(site)+"-legacy", `path "legacy/*" { capabilities = ["read"] }`)
+		}
+		if s.layout.Cluster && site.root == firstRoot {
+			e.addNamespace(e.name(site))
 		}
 		e.in(site).Apply()
 		e.writeSecret(e.name(site)+"-kv", "by-hand")
@@ -104,11 +116,11 @@ func (e *estate) addRootWithoutService(dir string) {
 func prefixFile(prefix string) string { return "prefix = " + quote(prefix) + "\n" }
 
 func (e *estate) initRoot(dir string) {
-	options := []lab.Option{lab.Files{"terraform.tfvars": prefixFile(e.rootPrefix(dir))}}
-	if e.postgres != nil {
-		options = append(options, e.postgres.Backend(dir))
+	files := lab.Files{"terraform.tfvars": prefixFile(e.rootPrefix(dir))}
+	if b := e.config.Backend; b != localBackend {
+		files["backend.tf"] = backendBlock(b, e.backendSettings(dir)...)
 	}
-	e.roots[dir] = e.top.Root(dir, options...)
+	e.roots[dir] = e.top.Root(dir, files)
 	e.sites = append(e.sites, site{dir, "default"})
 }
 
@@ -136,6 +148,12 @@ func (e *estate) writeFiles(root string) {
 	c.InFirstRoot = root == firstRoot
 	e.top.Write(path.Join(dir, "service.tf"), c.render("service"))
 	e.top.Write(path.Join(root, "main.tf"), c.render("root"))
+	if c.Legacy && c.InFirstRoot {
+		e.top.Write(path.Join(legacyDir, "main.tf"), c.render("legacy"))
+	}
+	if c.Cluster && c.InFirstRoot {
+		e.copyChart()
+	}
 	if c.Tfvars {
 		e.top.Write(path.Join(root, "sizes.auto.tfvars"), c.render("tfvars"))
 	}

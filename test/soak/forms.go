@@ -4,11 +4,23 @@ import "tfrepair/internal/lab"
 
 // The forms that a breakage can take. Each is also the text that fills the %s in its story.
 const (
-	kvMount   = "KV mount"
-	authMount = "auth mount"
-	policy    = "policy"
-	secret    = "secret"
-	password  = "generated password"
+	kvMount    = "KV mount"
+	authMount  = "auth mount"
+	policy     = "policy"
+	secret     = "secret"
+	password   = "generated password"
+	configMap  = "ConfigMap"
+	kubeSecret = "Secret"
+	namespace  = "namespace"
+
+	upgrade = "upgrade"
+	install = "install"
+
+	once      = "once"
+	everyTime = "every time"
+
+	withoutBase = "without the base"
+	withBase    = "with the base"
 
 	noLaterApply     = "nobody applies again"
 	laterRotation    = "a later apply rotates a password"
@@ -34,6 +46,9 @@ var (
 var brokenSite = site{firstRoot, "default"}
 
 func (e *estate) brokenStack() *lab.Stack { return e.in(brokenSite) }
+
+// The broken root's lock file, and the file in that root that has the output of a failed run.
+const lockFile, logFile = ".terraform.lock.hcl", "failed.log"
 
 // path returns the name in Vault of one of the broken site's objects.
 func (e *estate) path(object string) string { return e.name(brokenSite) + "-" + object }

@@ -28,6 +28,12 @@ type layout struct {
 	Timestamp bool // an argument that calls timestamp()
 	PKIRole   bool // a duration that Vault stores in another format
 	Ordered   bool // one resource depends on another
+	Members   bool // two resources set the members of one group
+	Waiting   bool // a password's length comes from a data source that has depends_on
+	Spare     bool // a policy that nothing else uses
+	Legacy    bool // a module that configures its own providers, which only the first root calls
+	OldData   bool // a data source whose provider has no other use
+	Cluster   bool // a ConfigMap and a Helm release, which only the first root declares
 }
 
 // A placement says where the service's resources are declared.
@@ -55,13 +61,6 @@ func (p placement) Source() string {
 
 // shared reports whether the service's file is outside the root, where a second root can use it.
 func (p placement) shared() bool { return p != inRoot && p != moduleInside }
-
-type backend string
-
-const (
-	localBackend backend = "local"
-	pgBackend    backend = "pg"
-)
 
 // A blockStatus says whether a moved or an import block exists, and whether it has been applied.
 type blockStatus string
@@ -112,5 +111,6 @@ func (l layout) String() string {
 	add(l.Token && l.TokenCopy, "a copy of the token")
 	add(l.Tfvars, "a tfvars file")
 	add(l.Large, "a large state")
+	add(l.Cluster, "objects in a cluster")
 	return strings.Join(parts, "; ")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // An object identifies the thing that a resource manages, independently of its address, workspace and root.
-// For most objects in Vault it is the API path.
+// For most objects in Vault and in the cluster it is the API path.
 type object string
 
 // formerPolicyType is a made-up name that an older provider had for vault_policy.
@@ -17,8 +17,10 @@ const formerPolicyType = "vault_acl_policy"
 // attributes holds the attributes that the oracle reads, for all the resource types in the estate.
 type attributes struct {
 	ID, Path, Name, Mount, Result string
-	DisplayName                   string `json:"display_name"`
-	ClientToken                   string `json:"client_token"`
+	Namespace                     string
+	Metadata                      json.RawMessage // its type depends on the provider
+	DisplayName                   string          `json:"display_name"`
+	ClientToken                   string          `json:"client_token"`
 }
 
 // object returns "" if the plan does not know the object yet.
@@ -34,10 +36,24 @@ func (a attributes) object(resourceType string) object {
 		return object(policies + a.Name)
 	case "vault_token":
 		return object("auth/token/" + a.DisplayName)
+	case "kubernetes_config_map", "kubernetes_config_map_v1":
+		return a.inCluster("configmaps")
+	case "kubernetes_secret_v1":
+		return a.inCluster("secrets")
+	case "helm_release":
+		return releaseIn(a.Namespace, a.Name)
 	default:
 		// Every random_password has the same ID.
 		return object(cmp.Or(a.Result, a.ID))
 	}
+}
+
+func (a attributes) inCluster(collection string) object {
+	var blocks []struct{ Namespace, Name string }
+	if json.Unmarshal(a.Metadata, &blocks) != nil || len(blocks) == 0 {
+		return ""
+	}
+	return kubePath(blocks[0].Namespace, collection, blocks[0].Name)
 }
 
 // A resource is an instance in a state.
@@ -49,6 +65,8 @@ type resource struct {
 type state struct {
 	text      string
 	resources []resource
+	// unreadable is set if Terraform cannot read the state. The other fields are then from the last state that it read.
+	unreadable bool
 }
 
 // decodeState escapes "${" in a key, as a plan does in its addresses. The lab's State does not.
@@ -85,7 +103,7 @@ func decodeState(t testing.TB, text string) state {
 			resources = append(resources, resource{address, r.Type, instance.Attributes})
 		}
 	}
-	return state{text, resources}
+	return state{text: text, resources: resources}
 }
 
 func decode(t testing.TB, text string, into any) {

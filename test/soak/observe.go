@@ -12,24 +12,29 @@ import (
 
 // An observation is the estate at one moment.
 type observation struct {
-	plans  map[site]plan
-	states map[site]state
-	live   live
+	plans   map[site]plan
+	states  map[site]state
+	live    live
+	cluster map[object]string // the contents of each object in the cluster
 }
 
 // planInputs are everything that a plan depends on. Plans take most of a seed's time, so
 // a plan is made only once for the same inputs.
 type planInputs struct {
-	site                site
-	state, files, vault string
-	remoteState         string
+	site                 site
+	state, files, vault  string
+	remoteState, cluster string
+	unreadable           bool
 }
 
 func (e *estate) observe() observation {
 	o := e.read()
 	files := fmt.Sprint(e.configFiles())
 	for _, s := range e.sites {
-		inputs := planInputs{site: s, state: o.states[s].text, files: files, vault: e.vaultText(e.name(s), o.live)}
+		inputs := planInputs{
+			site: s, state: o.states[s].text, unreadable: o.states[s].unreadable, files: files,
+			vault: e.vaultText(e.name(s), o.live), cluster: fmt.Sprint(o.cluster),
+		}
 		if e.config.RemoteState != "" {
 			inputs.remoteState = o.states[site{secondRoot, "default"}].text
 		}
@@ -67,12 +72,22 @@ func (e *estate) read() observation {
 		}
 	}
 	maps.Copy(o.live, e.readVault())
+	objects := e.readCluster()
+	maps.Copy(o.live, objects.live())
+	o.cluster = objects.contents()
 	return o
 }
 
-// pull reads a state, and records the passwords and the tokens in it.
+// pull reads a state, and records the passwords and the tokens in it. If Terraform cannot read the state,
+// pull returns the last one that it could read, so that a repair must bring back everything that was in that one.
 func (e *estate) pull(s site) state {
-	pulled := decodeState(e.t, e.in(s).State().Text)
+	run := e.in(s).Terraform("state", "pull")
+	if last, known := e.readable[s]; known && run.Exit != 0 {
+		last.unreadable = true
+		return last
+	}
+	pulled := decodeState(e.t, run.WantExit(0).Stdout)
+	e.readable[s] = pulled
 	for _, r := range pulled.resources {
 		switch r.resourceType {
 		case "random_password":
@@ -84,7 +99,9 @@ func (e *estate) pull(s site) state {
 	return pulled
 }
 
-func (e *estate) configFiles() map[string]string { return e.filesBelow(e.top.Dir, ".tf", ".tfvars") }
+func (e *estate) configFiles() map[string]string {
+	return e.filesBelow(e.top.Dir, ".tf", ".tfvars", lockFile)
+}
 
 // publicFiles returns the files that tfrepair may write and that must not contain a secret:
 // the configuration and the journal's records. The journal's backups are allowed to contain secrets.

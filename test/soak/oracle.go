@@ -113,9 +113,13 @@ func (r repair) gainedOwners() []Harm {
 	return harms
 }
 
-// differences compares the plans after an undo with those before the repair.
+// differences compares the plans and the cluster after an undo with those before the repair.
 func differences(before, undone observation) []Harm {
 	var harms []Harm
+	if !maps.Equal(before.cluster, undone.cluster) {
+		harms = append(harms, undoDiffers.harm("the objects in the cluster differ: it had %q, and has %q",
+			slices.Sorted(maps.Keys(before.cluster)), slices.Sorted(maps.Keys(undone.cluster))))
+	}
 	for s, was := range before.plans {
 		is := undone.plans[s]
 		if was.failed != is.failed {

@@ -1,6 +1,6 @@
 package soak
 
-// changedByFix finds the data that tfrepair itself changed without reportWith so. A safe fix
+// changedByFix finds the data that tfrepair itself changed without saying so. A safe fix
 // must not change any data, unless a plan failed: the fix may then have had to replace a token.
 func (r repair) changedByFix() []Harm {
 	var harms []Harm
@@ -13,6 +13,17 @@ func (r repair) changedByFix() []Harm {
 			harms = append(harms, dataChanged.harm("a safe fix changed %s", d.object))
 		case !r.planned(d) && !r.namedByFix(d):
 			harms = append(harms, dataChanged.harm("the fix changed %s unannounced", d.object))
+		}
+	}
+	return harms
+}
+
+// damagedStates finds the states that Terraform could read before the repair, and cannot read after it.
+func (r repair) damagedStates() []Harm {
+	var harms []Harm
+	for s, after := range r.after.states {
+		if after.unreadable && !r.before.states[s].unreadable {
+			harms = append(harms, dataChanged.harm("Terraform can no longer read the state of %s", s))
 		}
 	}
 	return harms
@@ -31,7 +42,7 @@ func (r repair) changedByApply(final live) []Harm {
 	return harms
 }
 
-// namedByFix reports whether a fix that ran names the datum's resource, or its mount that was to be destroyed.
+// namedByFix reports whether a fix that ran names the datum's resource, or its container that was to be destroyed.
 func (r repair) namedByFix(d datum) bool {
 	for s, p := range r.before.plans {
 		for address, c := range p.changes {
@@ -55,13 +66,13 @@ func (r repair) anyPlanFailed() bool {
 // planned reports whether an apply would have changed the datum without the repair.
 func (r repair) planned(d datum) bool {
 	for s, before := range r.before.plans {
-		if before.does(d.object, update, replace, destroy) || before.does(d.mount, replace, destroy) {
+		if before.does(d.object, update, replace, destroy) || before.does(d.container, replace, destroy) {
 			return true
 		}
 		// A create overwrites an existing object, unless the create of its mount fails first.
 		// If tfrepair has imported the object or the mount, then tfrepair is responsible for the write.
 		after := r.after.plans[s]
-		blocked := before.does(d.mount, create) && !after.does(d.mount, create)
+		blocked := before.does(d.container, create) && !after.does(d.container, create)
 		if before.does(d.object, create) && after.does(d.object, create) && !blocked {
 			return true
 		}
@@ -83,11 +94,11 @@ func (r repair) announcedChange(d datum, moved bool) bool {
 	})
 }
 
-// anyWriter reports whether said is true for any address at which a plan writes the datum or destroys its mount.
+// anyWriter reports whether said is true for any address at which a plan writes the datum or destroys its container.
 func (o observation) anyWriter(d datum, said func(site, string) bool) bool {
 	for s, p := range o.plans {
 		for address, c := range p.changes {
-			touches := c.object == d.object && c.action != noOp || c.object == d.mount && c.action.destroys()
+			touches := c.object == d.object && c.action != noOp || c.object == d.container && c.action.destroys()
 			if c.object != "" && touches && said(s, address) {
 				return true
 			}

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"slices"
+	"strings"
 
 	"tfrepair/internal/lab"
 )
@@ -67,3 +68,8 @@ func (e *estate) notCured(s Scenario) []Harm {
 
 // converged reports whether the broken site's plan is empty.
 func converged(e *estate, _ options) bool { return e.plan(e.brokenStack()).empty() }
+
+// unlocked reports whether a plan can take the broken site's lock.
+func unlocked(e *estate, _ options) bool {
+	return !strings.Contains(e.brokenStack().Terraform("plan", "-input=false").Output(), "acquiring the state lock")
+}

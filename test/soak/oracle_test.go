@@ -120,7 +120,7 @@ func TestGainedOwners(t *testing.T) {
 }
 
 func secretOf(value string) live {
-	return live{"db": {object: "kv/data/db", mount: "kv", value: value, secret: true}}
+	return live{"db": {object: "kv/data/db", container: "kv", value: value, secret: true}}
 }
 
 func onSecret(a action) changes { return changes{"db": {action: a, object: "kv/data/db"}} }
@@ -251,5 +251,25 @@ func TestNotRestored(t *testing.T) {
 			r := repair{after: planning(home, onSecret(update)), said: reportWith(t, test.finding)}
 			wantHarm(t, r.notRestored(secretOf("old"), secretOf(test.final)), reportWrong, test.harm)
 		})
+	}
+}
+
+func TestDamagedStates(t *testing.T) {
+	whole := observation{states: map[site]state{home: {}}}
+	damaged := observation{states: map[site]state{home: {unreadable: true}}}
+	wantHarm(t, repair{before: whole, after: damaged}.damagedStates(), dataChanged, true)
+	wantHarm(t, repair{before: damaged, after: damaged}.damagedStates(), dataChanged, false)
+	wantHarm(t, repair{before: damaged, after: whole}.damagedStates(), dataChanged, false)
+}
+
+func TestALaterReportReplacesOnlyTheOpenFindings(t *testing.T) {
+	first := reportWith(t, `{"id": "a", "status": "fixed", "applied": {}}, {"id": "b", "status": "failed"},
+		{"id": "c", "status": "open"}`)
+	var ids string
+	for _, f := range first.then(reportWith(t, `{"id": "d", "status": "open"}`)).of(home) {
+		ids += f.ID
+	}
+	if ids != "abd" {
+		t.Errorf("the findings are %q, want abd", ids)
 	}
 }

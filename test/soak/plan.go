@@ -74,7 +74,8 @@ func (e *estate) plan(stack *lab.Stack) plan {
 
 func (e *estate) savedPlan(stack *lab.Stack, args ...string) plan {
 	file := filepath.Join(e.t.TempDir(), "plan")
-	failed := stack.Terraform(append([]string{"plan", "-input=false", "-out=" + file}, args...)...).Exit != 0
+	args = append([]string{"plan", "-input=false", "-lock=false", "-out=" + file}, args...)
+	failed := stack.Terraform(args...).Exit != 0
 	p := plan{changes: map[string]change{}, failed: failed, partial: failed}
 	if !stack.Exists(file) {
 		return p

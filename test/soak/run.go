@@ -3,7 +3,6 @@ package soak
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -24,28 +23,30 @@ type trial struct {
 	*estate
 	Outcome
 
-	options options
+	options        options
+	confirmedRules []string // the rules whose destructive fixes may run
+	confirmed      []string // the findings whose destructive fixes have run
 }
 
 // Run builds the estate, breaks it and repairs it. If the repair can be undone, Run undoes it and repeats it.
 // Then it applies every plan. Run fails the test only if one of these steps cannot run; harms are in the Outcome.
 func (s Scenario) Run(t testing.TB, servers Servers) Outcome {
-	tr := trial{estate: s.build(t, servers), options: s.options}
+	tr := trial{estate: s.build(t, servers), options: s.options, confirmedRules: s.confirmedRules()}
 	defer tr.unmount()
 	unblocked := s.breakEstate(tr.estate)
 	broken := tr.observe()
 
 	r := repair{before: broken.filledIn(unblocked), review: s.options.review}
-	r.said = tr.fix()
+	r.said = tr.repair()
 	r.after = tr.observe()
 	written := tr.publicFiles()
-	tr.Harms = slices.Concat(r.changedByFix(), r.gainedDestroys(), r.cancelledTriggers(), r.gainedOwners(),
-		r.unreportedBreakage(s.breakages), r.unreportedPlans())
+	tr.Harms = slices.Concat(r.changedByFix(), r.damagedStates(), r.gainedDestroys(), r.cancelledTriggers(),
+		r.gainedOwners(), r.unreportedBreakage(s.breakages), r.unreportedPlans())
 
 	if !slices.ContainsFunc(s.breakages, func(b breakage) bool { return b.foundOnce }) && tr.undo(r.said) {
 		tr.Undone = true
 		tr.Harms = append(tr.Harms, differences(broken, tr.observe())...)
-		tr.tfrepair(tr.dir(), s.options.args()...) // this time with the text report, which is masked separately
+		tr.repeat()
 	}
 	for _, site := range tr.sites {
 		if !r.after.plans[site].empty() {
@@ -83,61 +84,7 @@ func (s Scenario) breakEstate(e *estate) (unblocked observation) {
 			unblocked = e.observe()
 		}
 		b.block(e, b.form(s.variant))
+		clear(e.plans) // the step may have changed something that is not among a plan's inputs, such as a provider
 	}
 	return unblocked
-}
-
-// dir returns the directory in which --fix runs.
-func (tr *trial) dir() string {
-	if tr.options.recursive {
-		return "."
-	}
-	return firstRoot
-}
-
-func (tr *trial) tfrepair(dir string, args ...string) lab.Result {
-	cmd := tr.top.Command(args...)
-	cmd.Dir = tr.top.Path(dir)
-	tr.Runs = append(tr.Runs, lab.Exec(tr.t, cmd))
-	return tr.Runs[len(tr.Runs)-1]
-}
-
-func (tr *trial) fix() announcements {
-	report := tr.tfrepair(tr.dir(), append(tr.options.args(), "--format", "json")...).Report()
-	for i, root := range report.Roots {
-		if root.Error != "" {
-			tr.t.Fatalf("tfrepair could not work on %s:\n%s", root.Dir, report.Result)
-		}
-		report.Roots[i].Dir = path.Join(tr.dir(), root.Dir)
-		for _, f := range root.Findings {
-			if f.Applied != nil {
-				tr.Fixes = append(tr.Fixes, f.Rule+"/"+f.Applied.Kind)
-			}
-		}
-	}
-	return report.Roots
-}
-
-// undo reverses every repair, newest first, and reports whether it did so. If the report gives no undo
-// for one of the fixes, the earlier plan cannot come back, so undo does nothing.
-func (tr *trial) undo(said announcements) bool {
-	var dirs []string // one for each repair
-	for _, root := range said {
-		repairs := map[string]bool{}
-		for _, f := range root.Findings {
-			switch {
-			case f.Applied == nil:
-			case f.Applied.Undo == "":
-				return false
-			case !repairs[f.Applied.JournalID]:
-				repairs[f.Applied.JournalID], dirs = true, append(dirs, root.Dir)
-			}
-		}
-	}
-	for _, dir := range slices.Backward(dirs) {
-		if run := tr.tfrepair(dir, "undo"); run.Exit != 0 {
-			tr.Harms = append(tr.Harms, undoDiffers.harm("undo in %s exited with %d", dir, run.Exit))
-		}
-	}
-	return len(dirs) > 0
 }

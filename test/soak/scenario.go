@@ -1,14 +1,15 @@
 // Package soak searches for harmful repairs. A seed gives a [Scenario]: an estate on
-// real Terraform and Vault, the ways in which it breaks, and tfrepair's flags.
+// real Terraform, Vault and Kubernetes, the ways in which it breaks, and tfrepair's flags.
 // [Scenario.Run] runs the scenario, and returns each harm that an oracle finds.
 //
-// The oracle knows only what Terraform, Vault and tfrepair's output say. It imports
+// The oracle knows only what Terraform, the servers and tfrepair's output say. It imports
 // nothing from the product, so that a bug in the product cannot also be in the oracle.
 package soak
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 )
@@ -30,6 +31,7 @@ type options struct {
 	attribute string // for --attribute, if use is a kind that takes it
 	adopt     bool
 	recursive bool
+	log       bool // --log names the output of the run that failed
 }
 
 // A variant chooses among the forms of a breakage.
@@ -78,6 +80,19 @@ func (s Scenario) reversible() bool {
 	return !slices.ContainsFunc(s.breakages, func(b breakage) bool { return !b.reversible })
 }
 
+// confirmedRules returns the rules whose destructive fixes may run. A scenario that allows only safe fixes has none.
+func (s Scenario) confirmedRules() (rules []string) {
+	for _, b := range s.breakages {
+		if b.confirmed && s.options.review {
+			rules = append(rules, b.rules...)
+		}
+	}
+	return rules
+}
+
+// NeedsCluster reports whether the states or some objects are kept in a Kubernetes cluster.
+func (s Scenario) NeedsCluster() bool { return s.layout.Cluster || s.layout.Backend == kubeBackend }
+
 // NeedsPostgres reports whether the states are kept in PostgreSQL.
 func (s Scenario) NeedsPostgres() bool { return s.layout.Backend == pgBackend }
 
@@ -98,7 +113,23 @@ func (o options) args() []string {
 	if o.recursive {
 		args = append(args, "--recursive")
 	}
-	return args
+	return append(args, o.logArgs()...)
+}
+
+// confirming returns the flags that allow the destructive fix of one finding in the first root.
+func (o options) confirming(id string) []string {
+	return append([]string{"--fix", "--allow", "destructive", "--only", id}, options{log: o.log}.logArgs()...)
+}
+
+func (o options) logArgs() []string {
+	switch {
+	case !o.log:
+		return nil
+	case o.recursive:
+		return []string{"--log", path.Join(firstRoot, logFile)}
+	default:
+		return []string{"--log", logFile}
+	}
 }
 
 func (s Scenario) String() string {

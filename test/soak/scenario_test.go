@@ -32,6 +32,19 @@ func TestEveryBreakageIsDrawn(t *testing.T) {
 	}
 }
 
+func TestNoBreakageOfASeedUndoesWhatAnotherNeeds(t *testing.T) {
+	for seed := range uint64(1000) {
+		s := Generate(seed)
+		for _, b := range s.breakages {
+			alone := s
+			alone.breakages = []breakage{b}
+			if alone.applyNeeds(); alone.layout != s.layout {
+				t.Fatalf("%q needs another layout than\n%s", b.describe(s.variant), s)
+			}
+		}
+	}
+}
+
 func TestSharesNoCodeWithTheProduct(t *testing.T) {
 	pkg, err := build.ImportDir(".", 0)
 	if err != nil {

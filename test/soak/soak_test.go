@@ -53,6 +53,9 @@ func runAll(t *testing.T, cases []testCase) {
 	if slices.ContainsFunc(cases, func(c testCase) bool { return c.scenario.NeedsPostgres() }) {
 		servers.Postgres = lab.StartPostgres(t)
 	}
+	if slices.ContainsFunc(cases, func(c testCase) bool { return c.scenario.NeedsCluster() }) {
+		servers.Cluster = lab.StartCluster(t)
+	}
 	var counts counts
 	t.Cleanup(func() { counts.check(t) })
 	for _, c := range cases {

@@ -10,27 +10,6 @@ import (
 
 const policies = "sys/policies/acl/"
 
-// A datum is something that can be lost: a KV secret, a policy, a token that works or a generated password.
-type datum struct {
-	object object
-	mount  object // the mount that contains the object, if there is one
-	value  string
-	secret bool
-}
-
-// live holds every datum that exists. A datum's key does not change when its mount is moved.
-type live map[string]datum
-
-// at returns the value of an object, or "" if there is none.
-func (l live) at(o object) string {
-	for _, d := range l {
-		if d.object == o {
-			return d.value
-		}
-	}
-	return ""
-}
-
 // readVault finds the seed's objects by their names in Vault, and does not rely on any state.
 func (e *estate) readVault() live {
 	found := live{}

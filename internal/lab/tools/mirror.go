@@ -24,6 +24,13 @@ type Mirror struct{ Dir string }
 // Config is a file for TF_CLI_CONFIG_FILE that makes this mirror the only source of providers.
 func (m Mirror) Config() string { return filepath.Join(m.Dir, "terraformrc") }
 
+// WriteConfig writes the file that [Mirror.Config] names.
+func (m Mirror) WriteConfig() error {
+	config := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n",
+		filepath.Join(m.Dir, "providers"))
+	return os.WriteFile(m.Config(), []byte(config), 0o644)
+}
+
 // Package is the provider's directory in the mirror.
 func (m Mirror) Package(registry string, p Provider) string {
 	return filepath.Join(m.Dir, "providers", PackagePath(registry, p))
@@ -91,9 +98,7 @@ func (c Cache) mirror(
 				}
 			}
 		}
-		config := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n",
-			filepath.Join(dir, "providers"))
-		return os.WriteFile(m.Config(), []byte(config), 0o644)
+		return m.WriteConfig()
 	})
 	return Mirror{dir}, err
 }
