@@ -48,13 +48,20 @@ func (e *estate) observe() observation {
 
 // filledIn returns the observation with each failed plan's changes taken from an earlier observation.
 // A breakage that stops the plan hides the changes that were pending before it, and the oracle needs those.
+// The failed plan keeps its own deletes and replacements, since the repair did not cause them.
 func (o observation) filledIn(earlier observation) observation {
 	o.plans = maps.Clone(o.plans)
 	for s, p := range earlier.plans {
-		if o.plans[s].failed {
-			p.failed = true
-			o.plans[s] = p
+		if !o.plans[s].failed {
+			continue
 		}
+		p.failed, p.changes = true, maps.Clone(p.changes)
+		for address, c := range o.plans[s].changes {
+			if c.action.destroys() {
+				p.changes[address] = c
+			}
+		}
+		o.plans[s] = p
 	}
 	return o
 }

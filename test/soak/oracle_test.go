@@ -208,6 +208,10 @@ func TestAFailedPlanIsFilledIn(t *testing.T) {
 	wantHarm(t, r.gainedDestroys(), planWorsened, false)
 	r.before = stopped.filledIn(planning(home, onSecret(noOp)))
 	wantHarm(t, r.gainedDestroys(), planWorsened, true)
+
+	stopped.plans[home] = plan{failed: true, changes: onSecret(replace)}
+	r.before = stopped.filledIn(planning(home, changes{}))
+	wantHarm(t, r.gainedDestroys(), planWorsened, false)
 }
 
 func TestUnreportedBreakage(t *testing.T) {
