@@ -13,7 +13,7 @@ import (
 )
 
 // scanned runs a scan of the member's root, and keeps the plan in case another root asks for it. To save memory,
-// it keeps only a plan that creates, deletes or forgets an object.
+// it keeps only a plan that creates, deletes or forgets an object, or that would take another remote run.
 func (m *member) scanned(look func() (*terraform.Snapshot, error)) (*terraform.Snapshot, error) {
 	m.planning.Lock()
 	defer m.planning.Unlock()
@@ -22,7 +22,8 @@ func (m *member) scanned(look func() (*terraform.Snapshot, error)) (*terraform.S
 	addsOrRemoves := func(c *tfplan.Change) bool {
 		return c.Action == tfplan.Create || c.Action == tfplan.Delete || c.Action == tfplan.Forget
 	}
-	if err == nil && len(m.project.members) > 1 && slices.ContainsFunc(snapshot.Plan.Changes, addsOrRemoves) {
+	if err == nil && len(m.project.members) > 1 &&
+		(snapshot.Plan.Remote || slices.ContainsFunc(snapshot.Plan.Changes, addsOrRemoves)) {
 		m.planned.Store(snapshot)
 	}
 	return snapshot, err
@@ -39,7 +40,8 @@ func (m *member) plan(ctx context.Context) (*terraform.Snapshot, error) {
 		return snapshot, nil
 	}
 	result := m.do(ctx, func(ctx context.Context, s *Session) (_ *Diagnosis, err error) {
-		snapshot, err = s.look(s.masked(ctx), runner.ScanOptions{})
+		// The root's own diagnosis may make its plan before this scan begins.
+		snapshot, err = s.look(s.masked(ctx), runner.ScanOptions{Recent: m.planned.Load})
 		return nil, s.masker.MaskError(err)
 	})
 	m.planned.Store(snapshot)

@@ -57,6 +57,8 @@ type member struct {
 	stored atomic.Pointer[storedState] // nil until a read succeeds
 	// outdated is set when another root's repair affects this root. The next diagnosis clears it.
 	outdated atomic.Bool
+	// diagnosed is set when the root's first diagnosis begins.
+	diagnosed atomic.Bool
 
 	// planning is locked while the root is scanned. asked is locked while another root waits for this root's plan.
 	planning, asked sync.Mutex

@@ -31,11 +31,14 @@ func (s *Session) Scan(ctx context.Context, early func([]Finding)) (*Diagnosis, 
 }
 
 func (s *Session) scan(ctx context.Context, early func([]Finding), reuse *terraform.EarlierRefresh) error {
-	s.member.outdated.Store(false)
+	outdated, again := s.member.outdated.Swap(false), s.member.diagnosed.Swap(true)
 	rules := s.member.project.rules
 	found := make([][]originated, len(rules))
 	opts := runner.ScanOptions{
 		PlanFile: s.opts.PlanFile, Run: s.opts.Run, Logged: s.opts.Detect.LoggedErrors(), Reuse: reuse,
+	}
+	if !outdated && !again {
+		opts.Recent = s.member.planned.Load // another root may have asked for this root's plan already
 	}
 	opts.Early = func(ctx context.Context, snapshot *terraform.Snapshot) error {
 		s.member.remember(snapshot) // now, because the plan may fail

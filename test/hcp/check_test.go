@@ -296,3 +296,25 @@ func TestEachEngineAndEachWayToNameAWorkspace(t *testing.T) {
 		})
 	}
 }
+
+// Each root looks at the other root's plan, to see whether an object moves between them.
+func TestARecursiveCheckStartsOneRunInEachWorkspace(t *testing.T) {
+	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
+		const object = `resource "terraform_data" "db" { input = "rows" }`
+		hcp, top := lab.StartHCP(t, settings), lab.NewStack(t)
+		hcp.Set("other", func(w *fakehcp.Settings) { *w = settings })
+		from := top.Root("from", hcp, lab.Main(object))
+		hcp.Apply(from)
+		from.Write("main.tf", "")
+		to := top.Root("to", hcp.Block("cloud", `name = "other"`), hcp, lab.Main(object))
+		top.Setenv("SSL_CERT_FILE", to.Getenv("SSL_CERT_FILE"))
+
+		s := scene{Stack: top, t: t, hcp: hcp, Settings: settings}
+		for _, jobs := range []string{"1", "2"} {
+			roots := s.check(2, "--recursive", "--jobs", jobs).Roots
+			if *roots[0].Pending != (lab.Pending{Destroy: 1}) || *roots[1].Pending != (lab.Pending{Add: 1}) {
+				t.Errorf("with %s jobs the plans are %+v and %+v", jobs, roots[0].Pending, roots[1].Pending)
+			}
+		}
+	})
+}

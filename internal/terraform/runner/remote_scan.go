@@ -46,6 +46,11 @@ func (r *Root) scanRemotely(
 	if err := opts.reportEarly(ctx, early); err != nil {
 		return nil, err
 	}
+	if opts.Recent != nil {
+		if s := opts.Recent(); s != nil && s.Plan.Remote && s.State.Version() == early.State.Version() {
+			return early.WithPlan(s.Plan), nil
+		}
+	}
 	var total atomic.Int64
 	total.Store(int64(len(early.State.Managed())))
 	plan, err := r.planRemotely(ctx, early, w, terraform.PlanRequest{}, &total)

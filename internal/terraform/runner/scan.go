@@ -31,6 +31,9 @@ type ScanOptions struct {
 	NoPlan bool
 	// Reuse lets the plan skip the refresh of the objects that have not changed since an earlier scan.
 	Reuse *terraform.EarlierRefresh
+	// Recent, if set, may return a snapshot of this root that was made a moment ago. If its plan is that of a remote
+	// run on the current state, the scan uses that plan and starts no run.
+	Recent func() *terraform.Snapshot
 	// Early is called, while the plan is still running, with a snapshot whose
 	// Plan is Missing.
 	Early func(context.Context, *terraform.Snapshot) error
