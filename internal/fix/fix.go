@@ -73,6 +73,8 @@ func (r Risk) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 // to check that the situation has not changed.
 type Fix struct {
 	Kind Kind
+	// Alias, if set, is a second kind by which --use selects the fix.
+	Alias Kind
 	// Risk is a minimum: the preview may raise it.
 	Risk Risk
 	// Title is an imperative phrase: "Write the missing config and import the mount".

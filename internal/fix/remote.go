@@ -46,8 +46,8 @@ func (f Fix) WithImportBlocks() Fix {
 	}
 	if declared {
 		f.Steps, f.Title = steps, strings.TrimSuffix(f.Title, " into state")+", with an import block"
-		f.Afterwards = strings.TrimSpace("The next apply does the import. After that, remove the import block. " +
-			f.Afterwards)
+		f.Afterwards = strings.TrimSpace("The next apply does the import. After that, remove the import block, " +
+			"because it applies to every workspace. " + f.Afterwards)
 	}
 	return f
 }

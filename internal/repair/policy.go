@@ -84,7 +84,9 @@ func (p Policy) Choose(f *Finding) (choice Choice, ok bool, why string) {
 	if p.leavesOut(f) {
 		return p.chooseAttributes(f)
 	}
-	i := slices.IndexFunc(f.Offers, func(o Offer) bool { return p.Use == "" || o.Kind == p.Use })
+	i := slices.IndexFunc(f.Offers, func(o Offer) bool {
+		return p.Use == "" || o.Kind == p.Use || o.fix.Alias == p.Use
+	})
 	switch {
 	case i < 0:
 		return choice, false, fmt.Sprintf("it has no fix of the kind %s", p.Use)

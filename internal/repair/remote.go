@@ -20,7 +20,7 @@ func withoutApplies(f *detect.Finding, s *terraform.Snapshot) {
 		return
 	}
 	if s.Engine.HasImportBlocks() {
-		f.Fixes = lists.Map(f.Fixes, fix.Fix.WithImportBlocks)
+		f.Fixes = withoutRepeats(lists.Map(f.Fixes, fix.Fix.WithImportBlocks))
 	}
 	if slices.ContainsFunc(f.Fixes, fix.Fix.NeedsRun) {
 		advice := "The applies of " + s.Remote.Name + " run remotely, so you must start that run yourself."
@@ -30,6 +30,23 @@ func withoutApplies(f *detect.Finding, s *terraform.Snapshot) {
 		}
 		f.Advice = strings.TrimSpace(f.Advice + "\n" + advice)
 	}
+}
+
+// withoutRepeats drops a fix that differs from an earlier fix only in its kind. That happens when a rule offers both
+// an import and an import block. --use selects the remaining fix by either kind.
+func withoutRepeats(fixes []fix.Fix) (kept []fix.Fix) {
+	for _, offered := range fixes {
+		i := slices.IndexFunc(kept, func(earlier fix.Fix) bool {
+			earlier.Kind = offered.Kind
+			return earlier.Alias == "" && earlier.Same(offered)
+		})
+		if i < 0 {
+			kept = append(kept, offered)
+		} else {
+			kept[i].Alias = offered.Kind
+		}
+	}
+	return kept
 }
 
 // failedRun reports why the run that --run names has failed, if the run's plan does not show the reason. errs are

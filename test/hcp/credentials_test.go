@@ -98,8 +98,14 @@ func TestTheChecksOfKubernetesAreOneNoteToo(t *testing.T) {
 		// Once tfrepair can read the token it finds the ConfigMap, with no further run.
 		const id = "resource-orphaned:kubernetes_config_map_v1.taken"
 		setToken(false)
-		s.check(1).Want(2, id).WantNoOutput(shared.Token)
-		s.fix(3).Want(0).WantFixed(id, "import")
+		report := s.check(1).Want(2, id)
+		report.WantNoOutput(shared.Token)
+		if fixes := report.Finding(id).Fixes; len(fixes) != 1 {
+			t.Errorf("want the import block once, got %+v", fixes)
+		}
+		// An import and an edit are the same fix here, so --use accepts either kind.
+		use := map[bool]string{false: "import", true: "edit"}[settings.VCS]
+		s.fix(3, "--use", use).Want(0).WantFixed(id, "import")
 		s.wantPlan("1 to import")
 	})
 }
