@@ -71,10 +71,17 @@ resource "helm_release" "web" {
   chart = "./chart"
 }`
 
+const otherPriority = `
+resource "kubernetes_priority_class_v1" "urgent" {
+  metadata { name = "urgent" }
+  value = 7
+}`
+
 func TestTheChecksOfKubernetesAreOneNoteToo(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	shared := lab.StartCluster(t)
 	shared.Create("/api/v1/namespaces/default/configmaps", `{"metadata": {"name": "taken"}}`)
+	shared.Create("/apis/scheduling.k8s.io/v1/priorityclasses", `{"metadata": {"name": "urgent"}, "value": 5}`)
 	// The lab's mirror lacks these two providers, so init takes them from a stack that has links to them.
 	plugins := "-plugin-dir=" + lab.NewStack(t, shared, lab.Main("\n")).Path(".terraform/providers")
 	inEachKind(t, noSample, func(t *testing.T, settings fakehcp.Settings) {
@@ -107,5 +114,14 @@ func TestTheChecksOfKubernetesAreOneNoteToo(t *testing.T) {
 		use := map[bool]string{false: "import", true: "edit"}[settings.VCS]
 		s.fix(3, "--use", use).Want(0).WantFixed(id, "import")
 		s.wantPlan("1 to import")
+
+		// Only the proof can show that the next apply would replace an object, because of its other value.
+		const urgent = "resource-orphaned:kubernetes_priority_class_v1.urgent"
+		imports := s.Read("imports.tf")
+		s.Write("urgent.tf", otherPriority)
+		wantIn(t, s.fix(2).Want(2, urgent).Finding(urgent).Reason, "replace")
+		if s.Read("imports.tf") != imports {
+			t.Errorf("imports.tf is now\n%s", s.Read("imports.tf"))
+		}
 	})
 }
