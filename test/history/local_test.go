@@ -113,6 +113,27 @@ func TestTheRepairOfADamagedFileIsNotUndoneAfterAnApply(t *testing.T) {
 	files.WantUnchanged()
 }
 
+func TestTheRepairOfADamagedFileIsUndoneAfterTheLaterRepairs(t *testing.T) {
+	t.Parallel()
+	const file, damaged = "terraform.tfstate", `{"version": 4, "ser`
+	s := lab.NewStack(t, lab.Main(objects("a")))
+	s.Apply()
+	s.Terraform("taint", "terraform_data.a").WantExit(0)
+	s.Write(file+".backup", s.Read(file))
+	s.Write(file, damaged)
+
+	fix := func(args ...string) lab.Report {
+		return s.Run(append([]string{"--fix", "--allow", "review", "--format", "json"}, args...)...).Report()
+	}
+	restore := fix("--only", "state-corrupt:default").Finding("state-corrupt:default").Applied.JournalID
+	fix("--use", "untaint").WantFixed("resource-tainted:terraform_data.a", "untaint")
+	s.Run("undo", restore).WantExit(1).WantOutput("has changed since the repair")
+
+	s.Run("undo").WantExit(0)
+	s.Run("undo").WantExit(0)
+	lab.WantEqual(t, "the state file", s.Read(file), damaged)
+}
+
 func TestAHandOverToAnotherRoot(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()

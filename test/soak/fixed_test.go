@@ -52,6 +52,19 @@ func TestHarmsOfTheRelease(t *testing.T) {
 	}})
 }
 
+// The search found each of these harms.
+func TestHarmsThatWereFound(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	runAll(t, []testCase{{
+		name: "the merge of a state cannot be undone after the later repairs are undone",
+		scenario: scenarioOf(t, 1, layout{Placement: inRoot, Keys: [2]string{"a.b[0]", "${x}"}}, options{review: true},
+			"a count shifts, since "+teamLeaves, "a merge leaves conflict markers in the state, "+withoutBase,
+			"a dependency in the state closes a cycle"),
+		fix: "state-corrupt/restore", undone: true,
+	}})
+}
+
 // singleBreakages gives the fix that must run for a breakage, with the --use that it needs.
 var singleBreakages = []struct {
 	placement       placement

@@ -32,6 +32,9 @@ func (t *target) perform(ctx context.Context, tasks []*task, write func() error)
 		switch known := err == nil && (t.pulled || !effect.state); {
 		case known && (failure == nil || k.wasImported() || k.wasApplied()):
 			k.record.Status, k.record.After = journal.Done, after
+			if is[restoreLocal](k) {
+				k.record.After.State = t.state.ContentDigest()
+			}
 			continue
 		case known && sameDigests(after, k.record.Before) && (!effect.remote || changedNothing(failure)):
 			k.record.Status = journal.Failed

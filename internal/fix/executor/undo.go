@@ -127,6 +127,10 @@ func (r *round) inverseIfNeeded(ctx context.Context, step *journal.Step, expecte
 	if err != nil {
 		return nil, err
 	}
+	if step.After.State != "" && step.After.State == t.state.ContentDigest() {
+		// A later repair and its undo raise the serial in a restored file, and leave nothing that could be lost.
+		now.Files = maps.Clone(step.After.Files)
+	}
 	replaceValues(now.Objects, expected[t].Objects)
 	replaceValues(now.Entries, expected[t].Entries)
 	replaceValues(now.Files, expected[t].Files)

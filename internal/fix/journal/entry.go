@@ -142,6 +142,8 @@ type Digests struct {
 	// Entries has a more detailed digest of the same objects, for a step that changes more than their attribute values.
 	// Earlier releases ignore it and compare only Objects.
 	Entries map[addrs.Address]string `json:"entries,omitempty"`
+	// State is the digest of the state's content, after a step that replaces the file of a local state.
+	State string `json:"state,omitempty"`
 }
 
 // An Inverse is a step in the form in which it is stored.

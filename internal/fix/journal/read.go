@@ -65,7 +65,8 @@ func (s *Step) unshare() {
 }
 
 func (d Digests) clone() Digests {
-	return Digests{Objects: maps.Clone(d.Objects), Files: maps.Clone(d.Files), Entries: maps.Clone(d.Entries)}
+	d.Objects, d.Files, d.Entries = maps.Clone(d.Objects), maps.Clone(d.Files), maps.Clone(d.Entries)
+	return d
 }
 
 // cloneEach copies each item, and calls unshare on the copy.

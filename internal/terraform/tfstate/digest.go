@@ -30,6 +30,16 @@ func (s *State) EntryDigest(addr addrs.Address) string {
 	return digest(fmt.Append(nil, slices.Sorted(slices.Values(parts))))
 }
 
+// ContentDigest identifies the lineage, the objects, their providers and the outputs. A write that a second write has
+// reversed does not change it. So it leaves out the serial, and the dependencies, which a move clears.
+func (s *State) ContentDigest() string {
+	entries := map[string]string{}
+	for _, o := range s.Objects {
+		entries[o.Address.String()+" "+o.Deposed] = o.Digest() + o.StoredProvider
+	}
+	return digest(fmt.Append(nil, s.Lineage, entries, s.OutputDigests()))
+}
+
 // Version identifies the state's content: two pulls with no write between them
 // have the same version, and a hand edit that keeps the serial changes it.
 func (s *State) Version() string {

@@ -199,3 +199,29 @@ func TestEditsGiveWhatTheEnginesCommandsGive(t *testing.T) {
 		})
 	}
 }
+
+func TestContentDigestIgnoresOnlyWhatAReversedWriteLeaves(t *testing.T) {
+	const text = `{"version": 4, "serial": 3, "lineage": "one", "outputs": {"url": {"value": "here", "type": "string"}},
+		"resources": [{"mode": "managed", "type": "t", "name": "a", "provider": "provider[\"example.com/acme/t\"]",
+		"instances": [{"attributes": {"id": "first"}, "dependencies": ["t.b"]}]}]}`
+	digest := func(old, replacement string) string {
+		return edited(t, strings.Replace(text, old, replacement, 1)).ContentDigest()
+	}
+	for _, test := range []struct {
+		old, replacement string
+		same             bool
+	}{
+		{`"serial": 3`, `"serial": 9`, true},
+		{`["t.b"]`, `[]`, true},
+		{`"one"`, `"two"`, false},
+		{`"here"`, `"there"`, false},
+		{`"a"`, `"c"`, false},
+		{"acme", "other", false},
+		{`"first"`, `"second"`, false},
+		{`{"attributes"`, `{"status": "tainted", "attributes"`, false},
+	} {
+		if same := digest(test.old, test.replacement) == digest("", ""); same != test.same {
+			t.Errorf("with %s in place of %s, the digest is the same: %t", test.replacement, test.old, same)
+		}
+	}
+}
