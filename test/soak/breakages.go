@@ -56,7 +56,8 @@ func (b breakage) clashesWith(other breakage) bool {
 	forward, backward := Scenario{breakages: []breakage{b, other}}, Scenario{breakages: []breakage{other, b}}
 	forward.applyNeeds()
 	backward.applyNeeds()
-	return b.group != "" && b.group == other.group || forward.layout != backward.layout
+	sameGroup := b.group != "" && b.group == other.group
+	return sameGroup || forward.layout != backward.layout || forward.options != backward.options
 }
 
 // drawBreakages chooses one to three breakages, and returns them in the order of the catalogue.
@@ -84,7 +85,8 @@ func recursing(s *Scenario) { s.options.recursive = true }
 
 func onlyDescription(s *Scenario) { s.options.attribute = "description" }
 
-func withLog(s *Scenario) { s.options.log = true }
+// withLog also turns --recursive off, since a log belongs to one root.
+func withLog(s *Scenario) { s.options.log, s.options.recursive = true, false }
 
 // withHistory selects the local backend, since the other backends keep no earlier versions of a state.
 var withHistory = on(localBackend)

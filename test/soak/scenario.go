@@ -9,7 +9,6 @@ package soak
 import (
 	"fmt"
 	"math/rand/v2"
-	"path"
 	"slices"
 	"strings"
 )
@@ -118,18 +117,14 @@ func (o options) args() []string {
 
 // confirming returns the flags that allow the destructive fix of one finding in the first root.
 func (o options) confirming(id string) []string {
-	return append([]string{"--fix", "--allow", "destructive", "--only", id}, options{log: o.log}.logArgs()...)
+	return append([]string{"--fix", "--allow", "destructive", "--only", id}, o.logArgs()...)
 }
 
 func (o options) logArgs() []string {
-	switch {
-	case !o.log:
+	if !o.log {
 		return nil
-	case o.recursive:
-		return []string{"--log", path.Join(firstRoot, logFile)}
-	default:
-		return []string{"--log", logFile}
 	}
+	return []string{"--log", logFile}
 }
 
 func (s Scenario) String() string {

@@ -38,8 +38,8 @@ func TestNoBreakageOfASeedUndoesWhatAnotherNeeds(t *testing.T) {
 		for _, b := range s.breakages {
 			alone := s
 			alone.breakages = []breakage{b}
-			if alone.applyNeeds(); alone.layout != s.layout {
-				t.Fatalf("%q needs another layout than\n%s", b.describe(s.variant), s)
+			if alone.applyNeeds(); alone.layout != s.layout || alone.options != s.options {
+				t.Fatalf("%q needs another layout or other flags than\n%s", b.describe(s.variant), s)
 			}
 		}
 	}
