@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,14 @@ func loseState(e *estate, form string) {
 		args = append(args, e.config.Address(name))
 	}
 	e.brokenStack().Terraform(append(args, e.address(policy))...).WantExit(0)
+}
+
+var certificateRequest = regexp.MustCompile(`"csr": "[^"]+"`)
+
+// signRecoveredRequest empties each csr in the state, as the recovery of a CA does, and then asks for a new signature.
+func signRecoveredRequest(e *estate, _ string) {
+	e.forcePush(certificateRequest.ReplaceAllString(e.pull(brokenSite).text, `"csr": ""`))
+	e.edit(func(c *config) { c.AuthorityRenamed = true })
 }
 
 func removeOldData(e *estate, _ string) { e.edit(func(c *config) { c.OldData = false }) }

@@ -107,6 +107,7 @@ func withWaiting(s *Scenario)   { s.layout.Waiting = true }
 func withSpare(s *Scenario)     { s.layout.Spare = true }
 func withLegacy(s *Scenario)    { s.layout.Legacy = true }
 func withOldData(s *Scenario)   { s.layout.OldData = true }
+func withAuthority(s *Scenario) { s.layout.Authority = true }
 func withCluster(s *Scenario)   { s.layout.Cluster = true }
 
 func withModule(s *Scenario) {

@@ -109,6 +109,10 @@ var inTheState = []breakage{
 		story: "passwords and secrets are removed from a state that has backups", needs: []need{withHistory},
 		group: "state", do: forgetAllButMounts, rules: lost, reversible: true,
 	},
+	{
+		story: "a CA whose request was recovered is signed again", needs: []need{withAuthority},
+		group: "state", do: signRecoveredRequest, rules: []string{"vault-csr-empty"},
+	},
 }
 
 var inTheFiles = []breakage{

@@ -26,6 +26,7 @@ type config struct {
 	MoveToItself, RemovedButThere bool
 	ImportToNowhere               bool
 	OutputRemoved, Protected      bool
+	AuthorityRenamed              bool
 	GateChanged, SpareMoved       bool
 	LegacyRemoved, LegacyInlined  bool
 	Bundle, AlwaysBuilt           bool     // a provisioner writes a file that a resource reads

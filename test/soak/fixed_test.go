@@ -120,6 +120,7 @@ var singleBreakages = []struct {
 	{moduleBeside, "the lock file has only another platform's hashes", "", "not-initialized/relock"},
 	{inRoot, "a provider cannot be executed", "", ""},
 	{moduleInside, "the backend block names an empty location", "", ""},
+	{moduleBeside, "a CA whose request was recovered is signed again", "", ""},
 }
 
 // A search that never runs a fix cannot find a harmful one. This test shows that each

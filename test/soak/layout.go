@@ -33,6 +33,7 @@ type layout struct {
 	Spare     bool // a policy that nothing else uses
 	Legacy    bool // a module that configures its own providers, which only the first root calls
 	OldData   bool // a data source whose provider has no other use
+	Authority bool // a root CA that signs an intermediate CA
 	Cluster   bool // a ConfigMap and a Helm release, which only the first root declares
 }
 
