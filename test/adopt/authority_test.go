@@ -101,3 +101,27 @@ resource "vault_pki_secret_backend_root_cert" "twin" {
 	wantReason(report, `vault_pki_secret_backend_root_cert.twin["a"]`, `twin["b"] fits`)
 	wantReason(report, `vault_pki_secret_backend_root_cert.twin["c"]`, "several issuers")
 }
+
+func TestACertificateRequestIsReadBackFromItsFile(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, fixture(t, "authority.tf"), lab.StartVault(t), lab.Main(`
+resource "local_file" "request" {
+  for_each = vault_pki_secret_backend_intermediate_cert_request.ca
+  filename = "${each.key}.csr"
+  content  = vault_pki_secret_backend_intermediate_cert_request.ca[each.key].csr
+}`))
+	s.Apply()
+	request := s.Read("web.csr")
+	loseState(s)
+
+	s.Write("web.csr", s.Read("mail.csr"))
+	wantRefused(t, s.Check("--adopt").Finding(orphan(webRequest)), "empty value to local_file.request")
+
+	s.Write("web.csr", request)
+	s.Fix(adoptAll...).Want(0)
+	s.Apply("-replace=" + webSigned)
+	if s.State().Attr(webRequest, "csr") != request || s.Read("web.csr") != request {
+		t.Error("the request has changed")
+	}
+}

@@ -114,3 +114,38 @@ func TestANetworkIsLookedUp(t *testing.T) {
 	wantNoWrites(t, account)
 	s.Apply().WantOutput("0 added", "0 destroyed")
 }
+
+func TestRouteTablesThatAreAlikeAreToldApartByTheirAssociations(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(`
+resource "aws_vpc" "main" {
+  cidr_block = "10.0.0.0/16"
+  tags       = { Name = "ours" }
+}
+resource "aws_subnet" "it" {
+  count      = 3
+  vpc_id     = aws_vpc.main.id
+  cidr_block = "10.0.${count.index}.0/24"
+}
+resource "aws_route_table" "it" {
+  count  = 3
+  vpc_id = aws_vpc.main.id
+  tags   = { Name = "private" }
+}
+resource "aws_route_table_association" "it" {
+  count          = 3
+  subnet_id      = aws_subnet.it[count.index].id
+  route_table_id = aws_route_table.it[count.index].id
+}`))
+	s.Setenv("QUICKSCHEMA_TYPES", "aws_route_table,aws_route_tables,aws_route_table_association")
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+
+	s.Fix(adoptAll...).Want(0)
+	if got := wantOnly(t, s.State(), applied); got != 10 {
+		t.Errorf("adopted %d of 10", got)
+	}
+	s.WantPlan(nil)
+}

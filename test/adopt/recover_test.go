@@ -134,3 +134,55 @@ resource "aws_key_pair" "it" {
 	wantRefused(t, report.Finding(orphan(`aws_key_pair.it["other"]`)), "would replace it")
 	s.Terraform("plan", "-detailed-exitcode", `-target=aws_key_pair.it["same"]`).WantExit(0)
 }
+
+func TestAKeyIsReadFromItsFileOnlyIfAnObjectConfirmsIt(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(`
+locals { names = toset(["same", "other"]) }
+resource "tls_private_key" "it" {
+  for_each  = local.names
+  algorithm = "RSA"
+}
+resource "local_sensitive_file" "it" {
+  for_each = local.names
+  filename = "${each.key}.pem"
+  content  = tls_private_key.it[each.key].private_key_pem
+}
+resource "aws_key_pair" "it" {
+  for_each   = local.names
+  key_name   = each.key
+  public_key = tls_private_key.it[each.key].public_key_openssh
+}`))
+	s.Setenv("QUICKSCHEMA_TYPES", "aws_key_pair")
+	s.Apply()
+	key := s.Read("same.pem")
+	s.Apply(`-replace=tls_private_key.it["other"]`, `-target=local_sensitive_file.it["other"]`)
+	loseState(s)
+
+	s.Fix(adoptAll...).WantNoOutput(strings.Split(key, "\n")[3])
+	state := s.State()
+	if len(state.Addresses()) != 2 || state.Attr(`tls_private_key.it["same"]`, "private_key_pem") != key {
+		t.Errorf("adopted %v, want the key that its key pair confirms, and that key pair", state.Addresses())
+	}
+	s.Terraform("plan", "-detailed-exitcode", `-target=aws_key_pair.it["same"]`).WantExit(0)
+}
+
+func TestAWriteOnlySecretThatTheObjectHasIsNoOverwrite(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(`
+resource "aws_ssm_parameter" "it" {
+  for_each         = { same = "made-up-1", other = "made-up-2" }
+  name             = each.key
+  type             = "SecureString"
+  value_wo         = coalesce(each.value, "none")
+  value_wo_version = 1
+}`))
+	s.Apply()
+	s.Replace("main.tf", "made-up-2", "made-up-3")
+	loseState(s)
+
+	report := s.Fix(adoptAll...).WantFixed(orphan(`aws_ssm_parameter.it["same"]`), "import")
+	wantRefused(t, report.Finding(orphan(`aws_ssm_parameter.it["other"]`)), "overwrite the secret")
+}

@@ -23,6 +23,7 @@ func TestOnOneCluster(t *testing.T) {
 		"taken names":            takenNames,
 		"random names":           randomNames,
 		"secrets in manifests":   manifestSecrets,
+		"binary secrets":         binarySecrets,
 		"generated names":        generatedNames,
 		"replacements":           replacements,
 		"a replaced release":     replacedRelease,

@@ -60,3 +60,33 @@ func randomNames(t *testing.T, cluster *lab.Cluster) {
 		}
 	}
 }
+
+// binarySecrets loses the state of Secrets with binary_data, which an import reads into data.
+func binarySecrets(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	in := inNamespace(cluster, "binary")
+	s := lab.NewStack(t, cluster, lab.Main(`
+resource "kubernetes_secret_v1" "it" {
+  for_each = { mixed = { host = "db" }, binary = null, changed = { host = "db" } }
+  metadata {
+    name      = each.key
+    namespace = "binary"
+  }
+  data        = each.value
+  binary_data = { text = base64encode("made-up"), bytes = "Qf/+QgBD" }
+}`))
+	s.Apply()
+	loseState(s)
+	cluster.Patch(in+"/secrets/changed", `{"data": {"text": "b3RoZXI="}}`)
+
+	const prefix = "resource-orphaned:kubernetes_secret_v1.it"
+	report := s.Fix("--adopt", "--allow", "review")
+	report.WantFixed(prefix+`["mixed"]`, "import").WantFixed(prefix+`["binary"]`, "import")
+	wantNoFix(t, report.Finding(prefix+`["changed"]`))
+	s.Apply(`-target=kubernetes_secret_v1.it["mixed"]`, `-target=kubernetes_secret_v1.it["binary"]`)
+	for _, name := range []string{"mixed", "binary"} {
+		if data := cluster.Get(in + "/secrets/" + name).Data; data["bytes"] != "Qf/+QgBD" || data["text"] == "" {
+			t.Errorf("after the apply, %s has the data %v", name, data)
+		}
+	}
+}

@@ -103,7 +103,7 @@ func (x *search) choosePart(ctx context.Context, s *plannedCreate) (caPart, bool
 	}
 	switch {
 	case len(fitting) == 1:
-		if err := cmp.Or(x.disproved[s.addr], x.unrecoverable(s)); err != nil {
+		if err := cmp.Or(x.disproved[s.addr], x.unrecoverable(fitting[0])); err != nil {
 			s.conclude(because(refused, "%w", err).advising(adviseNewAuthority))
 			break
 		}
@@ -188,7 +188,8 @@ func (x *search) partOwner(ctx context.Context, part caPart) (detect.Owner, bool
 }
 
 // unrecoverable returns why the entry would lack a value that something needs.
-func (x *search) unrecoverable(s *plannedCreate) error {
+func (x *search) unrecoverable(part caPart) error {
+	s := part.create
 	format, exported := s.planned.Get("format").Text(), s.planned.Get("type").Text() == "exported"
 	switch {
 	case format == "der" && s.addr.Type != pki.CertRequest:
@@ -198,20 +199,33 @@ func (x *search) unrecoverable(s *plannedCreate) error {
 			"and Vault does not return that key again", format)
 	case s.addr.Type == pki.Sign && s.planned.Get("revoke").True() && s.planned.Get("csr").Text() == "":
 		return errors.New("its csr is lost and it sets revoke, so a replacement would revoke the CA and then fail")
-	case s.addr.Type != pki.CertRequest:
-		return nil
 	}
-	for _, consumer := range x.consumersOf(s.addr) {
-		for _, flow := range consumer.Flows {
-			signs := consumer.Resource.Type == pki.Sign && flow.Argument[0] == "csr"
-			if flow.Attribute == "csr" && !signs || flow.Attribute == "" ||
-				exported && strings.HasPrefix(flow.Attribute, "private_key") {
+	for _, name := range part.lost() {
+		for _, consumer := range x.consumersOf(s.addr) {
+			if slices.ContainsFunc(consumer.Flows, func(flow eval.Flow) bool {
+				signs := consumer.Resource.Type == pki.Sign && flow.Argument[0] == "csr"
+				return !signs && (flow.Attribute == "" || strings.HasPrefix(flow.Attribute, name))
+			}) {
 				return fmt.Errorf("its %s cannot be read back, and the next apply would pass an empty value to %s",
-					cmp.Or(flow.Attribute, "csr"), nameOf(consumer))
+					name, nameOf(consumer))
 			}
 		}
 	}
 	return nil
+}
+
+// lost lists the attributes that only a create returns, and that are therefore empty in the entry.
+func (part caPart) lost() (names []string) {
+	if part.create.addr.Type != pki.CertRequest {
+		return nil
+	}
+	if part.entry.Get("csr").Text() == "" {
+		names = append(names, "csr")
+	}
+	if part.entry.Get("type").Text() == "exported" {
+		names = append(names, "private_key")
+	}
+	return names
 }
 
 func (x *search) consumersOf(addr addrs.Address) []eval.Consumer {
@@ -225,9 +239,12 @@ func nameOf(consumer eval.Consumer) string {
 	return cmp.Or(consumer.Resource.String(), "a provider")
 }
 
-// contradiction withdraws a request unless all its signatures are recovered too, because the next apply would
-// otherwise try to sign an empty request.
+// contradiction withdraws a request that has no csr unless all its signatures are recovered too, because the next
+// apply would otherwise try to sign an empty request.
 func (part caPart) contradiction(b classifier) error {
+	if !slices.Contains(part.lost(), "csr") {
+		return nil
+	}
 	for _, signer := range b.signersOf(part.create.addr) {
 		if s := b.at[signer]; s != nil {
 			return fmt.Errorf("its csr cannot be read back, and %s is not adopted: %w", signer, b.classify(s).reason)
@@ -244,14 +261,12 @@ func (part caPart) describe(*recovery) (detect.Finding, fix.Fix) {
 		part.name+" agrees with its arguments, and is the only one in the mount that does",
 		"the provider has no importer for "+s.addr.Type)
 	offer := fix.Fix{Risk: fix.Review, Title: "Write its entry to the state, and keep the CA", Basis: part.name}
-	if s.addr.Type == pki.CertRequest {
-		lost := []string{"csr"}
-		if s.planned.Get("type").Text() == "exported" {
-			lost = append(lost, "private_key")
-		}
+	if lost := part.lost(); len(lost) > 0 {
 		f.Evidence = append(f.Evidence, "returned only by a create, so empty in the entry: "+strings.Join(lost, ", "))
-		offer.Afterwards = fmt.Sprintf("The state has no %s for %s. To sign the intermediate CA again, "+
-			"replace that resource too.", strings.Join(lost, " or "), s.addr)
+		offer.Afterwards = fmt.Sprintf("The state has no %s for %s.", strings.Join(lost, " or "), s.addr)
+		if lost[0] == "csr" {
+			offer.Afterwards += " To sign the intermediate CA again, replace that resource too."
+		}
 	}
 	return f, offer
 }

@@ -80,8 +80,19 @@ func (x *search) keyParts(s *plannedCreate, mount vaultapi.PKI) []caPart {
 		id := issuers[0].KeyID
 		differences := slices.Concat(slices.MinFunc(options, func(a, b []string) int { return len(a) - len(b) }),
 			pki.KeyDifferences(issuers[0].Certificate, id, mount.KeyNames[id], s.planned))
-		return caPart{s, pathIn(s.planned, "key", id), pki.CertRequestEntry(s.planned, id), differences}
+		entry := pki.CertRequestEntry(s.planned, id, x.savedRequest(s, issuers[0]))
+		return caPart{s, pathIn(s.planned, "key", id), entry, differences}
 	})
+}
+
+// savedRequest returns the request for the issuer's key from a file that the configuration wrote, or else "".
+func (x *search) savedRequest(s *plannedCreate, issuer vaultapi.Issuer) string {
+	for _, file := range x.filesOf(s.addr) {
+		if csr, ok := pki.RequestIn([]byte(file.content), s.planned, issuer.Certificate); ok {
+			return csr
+		}
+	}
+	return ""
 }
 
 func signedDifferences(issuer vaultapi.Issuer, request, signer attr.Value) []string {

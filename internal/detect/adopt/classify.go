@@ -44,10 +44,11 @@ func (v searchResult) advising(format string, args ...any) searchResult {
 type classifier struct {
 	*search
 	matches detect.Owners[string] // to detect two creates that match one object
+	probe   *probe                // to evaluate write-only arguments, which no plan shows
 }
 
 func (x *search) classifier() classifier {
-	b := classifier{x, detect.Owners[string]{}}
+	b := classifier{x, detect.Owners[string]{}, x.newProbe()}
 	for _, s := range x.creates {
 		if s.match == nil {
 			continue
@@ -149,7 +150,10 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	if v, orphaned := b.withoutParent(s); orphaned {
 		return v
 	}
-	if secret, lost := b.OverwrittenSecret(s.addr, slices.Concat(c.differ, c.defaults)); lost {
+	written := slices.DeleteFunc(slices.Concat(c.differ, c.defaults), func(d attr.Difference) bool {
+		return b.writesSameSecret(s, d)
+	})
+	if secret, lost := b.OverwrittenSecret(s.addr, written); lost {
 		return because(refused, "%s", secret.Reason()).advising("%s", secret.Advice())
 	}
 	if change := s.match.change; change.Action.Destroys() {

@@ -74,8 +74,11 @@ func (x *search) findings() []detect.Finding {
 func (s *plannedCreate) describe() detect.Finding {
 	f := detect.Finding{
 		Address: s.addr, Explains: s.logged.explains,
-		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence(), s.equalMatches),
+		Evidence: slices.Concat([]string{"the plan creates it"}, s.logged.evidence()),
 		Sides:    detect.Sides{Config: "declared", State: "missing"},
+	}
+	if s.match == nil {
+		f.Evidence = append(f.Evidence, s.equalMatches...)
 	}
 	if s.occupant.Exists {
 		f.Evidence, f.Sides.Live = append(f.Evidence, s.occupant.Evidence), s.occupant.String()

@@ -11,14 +11,19 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/eval"
 	"tfrepair/internal/terraform/tfplan"
 	"tfrepair/internal/terraform/tfstate"
 )
 
 // A lostValue is the origin of the entry of a resource that has no remote object, such as a random_pet or
-// a tls_private_key. Its value was read from the existing objects that took it.
-type lostValue struct{ carriers []carrier }
+// a tls_private_key. Its value was read from the existing objects that took it, or else from files.
+type lostValue struct {
+	addr     addrs.Address
+	carriers []carrier
+	files    []addrs.Address
+}
 
 // recoverValues rebuilds the lost entries whose value the existing objects determine. The next plan has these
 // entries in its state. It shows whether the objects agree, and gives the names of the objects that are left.
@@ -39,16 +44,24 @@ func (x *search) recoverValues(ctx context.Context) {
 	carriers := x.findCarriers(ctx, p)
 	for _, change := range ready {
 		addr, parents := change.Address, x.valueParents(change)
-		if len(carriers[addr]) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
+		v, known := lostValue{addr: addr, carriers: carriers[addr]}, stateonly.Values{}
+		if len(v.carriers) == 0 {
+			var readings []reading
+			readings, v.files = x.readFiles(p, addr)
+			for _, r := range readings {
+				known[r.attribute] = r.value
+			}
+		}
+		if len(v.carriers)+len(v.files) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
 			continue
 		}
-		entry, err := x.rebuild(ctx, change, carriers[addr])
+		entry, err := x.rebuild(ctx, change, known, v.carriers)
 		if err != nil {
 			x.unrecovered[addr] = err
 			continue
 		}
 		x.Conceal(entry.Attributes) // an error from the next plan, or another attribute of an object, may quote it
-		x.addRecovery(&recovery{Entry: entry, origin: lostValue{carriers[addr]}, parents: parents})
+		x.addRecovery(&recovery{Entry: entry, origin: v, parents: parents})
 		delete(x.unrecovered, addr)
 	}
 }
@@ -77,10 +90,12 @@ func (x *search) isRecoverable(change *tfplan.Change) bool {
 
 var errSeveralValues = errors.New("the existing objects have several values that fit")
 
-// rebuild returns the entry if exactly one value fits every carrier.
-func (x *search) rebuild(ctx context.Context, change *tfplan.Change, carriers []carrier) (tfstate.Entry, error) {
+// rebuild returns the entry if exactly one value fits what is known and every carrier.
+func (x *search) rebuild(
+	ctx context.Context, change *tfplan.Change, known stateonly.Values, carriers []carrier,
+) (tfstate.Entry, error) {
 	addr := change.Address
-	options := []stateonly.Values{{}}
+	options := []stateonly.Values{known}
 	for _, c := range carriers {
 		if options = c.narrow(options); len(options) == 0 {
 			return tfstate.Entry{}, fmt.Errorf("no existing object for %s has a value that fits", c.create.addr)
@@ -124,6 +139,9 @@ func (x *search) valueOwner(ctx context.Context, resourceType string, object att
 }
 
 func (v lostValue) contradiction(b classifier) error {
+	if len(v.files) > 0 {
+		return b.confirmFiles(v.addr)
+	}
 	for _, c := range v.carriers {
 		if s := c.create; !b.isCredible(s) {
 			return fmt.Errorf("the object that has the value may not belong to %s", s.addr)

@@ -24,6 +24,9 @@ func (v lostValue) describe(r *recovery) (detect.Finding, fix.Fix) {
 	sources := lists.Map(v.carriers, func(c carrier) string {
 		return fmt.Sprintf("the %s of %s", c.objects[0][0].path[0], c.create.match.name())
 	})
+	for _, file := range v.files {
+		sources = append(sources, "the file of "+file.String())
+	}
 	f.Evidence = append(f.Evidence, detect.Listed(sources, func(s string) string { return "its value is in " + s })...)
 	if len(sources) == 0 {
 		f.Evidence = append(f.Evidence, "its value follows from "+words.Few(words.Of(r.parents), detect.MaxListed))

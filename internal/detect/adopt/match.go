@@ -36,7 +36,7 @@ func (s *plannedCreate) compare() (c comparison) {
 		switch configured := s.configures(name); {
 		case !configured && d.After.IsUnknown(), name == "tags_all" && changed["tags"]:
 			continue // the provider computes it from the other attributes
-		case s.restatesObject(d), s.restatesLabel(d):
+		case s.restatesObject(d), s.restatesLabel(d), s.restatesBinaryData(d):
 			changed[name] = true
 			continue
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
@@ -61,6 +61,27 @@ func (s *plannedCreate) compare() (c comparison) {
 		}
 	}
 	return c
+}
+
+// restatesBinaryData reports whether a Kubernetes Secret differs only because an import reads the keys of
+// binary_data into data.
+func (s *plannedCreate) restatesBinaryData(d attr.Difference) bool {
+	after := s.match.change.After()
+	data, binary, live := after.Get("data"), after.Get("binary_data"), s.match.live().Get("data")
+	if objectType(s.addr.Type) != "kubernetes_secret" || d.Path[0] != "data" && d.Path[0] != "binary_data" ||
+		binary.Len() == 0 || binary.HasUnknown() || s.configures("data") && data.HasUnknown() {
+		return false
+	}
+	if !s.configures("data") {
+		data = attr.Value{} // the plan repeats the imported keys
+	}
+	for _, key := range binary.Keys() {
+		// A plan has U+FFFD in place of each byte that is not UTF-8.
+		data = data.With(key, attr.String(string([]rune(fromBase64(binary.Get(key)).Text()))))
+	}
+	return data.Len() == live.Len() && !slices.ContainsFunc(data.Keys(), func(key string) bool {
+		return live.Get(key).IsNull() || data.Get(key).Text() != live.Get(key).Text()
+	})
 }
 
 // onlyForProvider matches the arguments that control the provider's behaviour, and that no server stores.

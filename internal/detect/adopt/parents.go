@@ -57,12 +57,13 @@ func (x *search) onlyWayToParents(s *plannedCreate) bool {
 	return !slices.ContainsFunc(s.awaited(), func(in input) bool { return !x.needsReference(x.at[in.from]) })
 }
 
-// needsReference reports whether no other source has said anything about the create's object.
+// needsReference reports whether no other source has said anything about the create's object, or has found
+// several that are alike, as the route tables of a `count` often are.
 func (x *search) needsReference(s *plannedCreate) bool {
 	if s == nil || !s.open() || s.entry.NoImporter || x.unsearchable(s) != nil || x.latest.Change(s.addr) == nil {
 		return false
 	}
-	return !s.absent && len(s.equalMatches) == 0 && len(s.awaited()) == 0 && len(x.unsettled(s)) == 0 &&
+	return !s.absent && len(s.awaited()) == 0 && len(x.unsettled(s)) == 0 &&
 		!slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.source.derived() })
 }
 

@@ -61,11 +61,14 @@ func (p *probe) mark(at output, form stateonly.Form) {
 // template returns the arguments of a create, with markers. It omits the arguments in ignore_changes,
 // because their live values need not come from the configuration.
 func (p *probe) template(s *plannedCreate) attr.Value {
+	return only(p.settings(s.addr), func(name string) bool { return !s.ignored.Covers(attr.Path{name}) })
+}
+
+func (p *probe) settings(addr addrs.Address) attr.Value {
 	if p.evaluator == nil {
 		p.evaluator = eval.New(p.context)
 	}
-	settings := p.evaluator.Configured(s.addr).Settings
-	return only(settings, func(name string) bool { return !s.ignored.Covers(attr.Path{name}) })
+	return p.evaluator.Configured(addr).Settings
 }
 
 // only returns the attributes of an object that keep accepts.

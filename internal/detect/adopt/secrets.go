@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/eval"
 )
@@ -22,6 +24,14 @@ func (s *plannedCreate) returnedSecrets() []string {
 		value := created.Get(name)
 		return value.IsUnknown() && value.IsSensitive() && !s.takes(name)
 	})
+}
+
+// writesSameSecret reports whether a difference only makes the provider send a write-only secret that the object
+// has already. The import of an SSM parameter, for example, reads into value what value_wo has written.
+func (b classifier) writesSameSecret(s *plannedCreate, d attr.Difference) bool {
+	name, triggers := strings.CutSuffix(d.Path[0], "_wo_version")
+	live := s.match.live().Get(name).Text()
+	return triggers && live != "" && b.probe.template(s).Get(name+"_wo").Text() == live
 }
 
 // findConsumers names, for each output of a create, one resource that uses it, or else a provider.

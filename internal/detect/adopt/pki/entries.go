@@ -36,14 +36,29 @@ func RootCertEntry(planned attr.Value, issuer vaultapi.Issuer) attr.Value {
 	})
 }
 
-// CertRequestEntry returns the entry of the block that generated the key. Vault does not keep the request, so csr
-// is empty. It is not null, because a plan rejects a null csr in the block that signs the request. The provider
-// ends the id with a random UUID, and the key's ID takes that place.
-func CertRequestEntry(planned attr.Value, keyID string) attr.Value {
+// CertRequestEntry returns the entry of the block that generated the key. A lost csr is empty and not null,
+// because a plan rejects a null csr in the block that signs the request. The provider ends the id with a random
+// UUID, and the key's ID takes that place.
+func CertRequestEntry(planned attr.Value, keyID, csr string) attr.Value {
 	id := fmt.Sprintf("%s/issuers/generate/intermediate/%s/%s", mount(planned), planned.Get("type").Text(), keyID)
 	return complete(planned, map[string]attr.Value{
-		"id": attr.String(id), "key_id": attr.String(keyID), "csr": attr.String(""),
+		"id": attr.String(id), "key_id": attr.String(keyID), "csr": attr.String(csr),
 	})
+}
+
+// RequestIn returns the certificate request in a file, if the block has made that request with the certificate's key.
+func RequestIn(file []byte, planned attr.Value, certificate *x509.Certificate) (csr string, ok bool) {
+	block, _ := pem.Decode(file)
+	if block == nil || planned.Get("format").Text() != "pem" {
+		return "", false
+	}
+	request, err := x509.ParseCertificateRequest(block.Bytes)
+	if err != nil || request.CheckSignature() != nil ||
+		request.Subject.CommonName != planned.Get("common_name").Text() ||
+		!bytes.Equal(request.RawSubjectPublicKeyInfo, certificate.RawSubjectPublicKeyInfo) {
+		return "", false
+	}
+	return strings.TrimSpace(string(pem.EncodeToMemory(block))), true
 }
 
 // SignEntry returns the entry of the block that had the CA sign the certificate.
