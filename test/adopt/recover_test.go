@@ -165,7 +165,7 @@ resource "aws_key_pair" "it" {
 	if len(state.Addresses()) != 2 || state.Attr(`tls_private_key.it["same"]`, "private_key_pem") != key {
 		t.Errorf("adopted %v, want the key that its key pair confirms, and that key pair", state.Addresses())
 	}
-	s.Terraform("plan", "-detailed-exitcode", `-target=aws_key_pair.it["same"]`).WantExit(0)
+	s.Apply(`-target=aws_key_pair.it["same"]`).WantOutput("0 changed", "0 destroyed")
 }
 
 func TestAWriteOnlySecretThatTheObjectHasIsNoOverwrite(t *testing.T) {

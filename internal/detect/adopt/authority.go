@@ -228,10 +228,6 @@ func (part caPart) lost() (names []string) {
 	return names
 }
 
-func (x *search) consumersOf(addr addrs.Address) []eval.Consumer {
-	return x.DirectConsumers([]addrs.Address{addr}, eval.PlannedResources|eval.ProviderConfigs|eval.RootOutputs)
-}
-
 func nameOf(consumer eval.Consumer) string {
 	if consumer.Output != "" {
 		return "the output " + consumer.Output

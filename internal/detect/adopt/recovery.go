@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/detect/adopt/pki"
 	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
@@ -48,6 +49,31 @@ func (x *search) valueParents(change *tfplan.Change) []addrs.Address {
 	return lists.Where(lists.Distinct(sources), func(addr addrs.Address) bool {
 		return x.recovered[addr] != nil || x.at[addr] != nil
 	})
+}
+
+// consumersOf returns the blocks that use a planned create of a type that can be rebuilt, each with its flows from
+// that create. One walk of the configuration serves all such creates.
+func (x *search) consumersOf(addr addrs.Address) []eval.Consumer {
+	type key struct{}
+	return detect.Memo(x.Pass, key{}, func() map[addrs.Address][]eval.Consumer {
+		var sources []addrs.Address
+		for _, change := range x.Plan.Changes {
+			kind := change.Address.Type
+			if change.Action == tfplan.Create && (stateonly.Supports(kind) || pki.Supports(kind)) {
+				sources = append(sources, change.Address)
+			}
+		}
+		bySource := map[addrs.Address][]eval.Consumer{}
+		source := func(flow eval.Flow) addrs.Address { return flow.From }
+		const kinds = eval.PlannedResources | eval.ProviderConfigs | eval.RootOutputs
+		for _, consumer := range x.DirectConsumers(sources, kinds) {
+			for _, flows := range lists.GroupBy(consumer.Flows, source) {
+				consumer.Flows = flows
+				bySource[flows[0].From] = append(bySource[flows[0].From], consumer)
+			}
+		}
+		return bySource
+	})[addr]
 }
 
 func (x *search) entryFor(ctx context.Context, change *tfplan.Change, object attr.Value) (tfstate.Entry, error) {
