@@ -64,6 +64,7 @@ func TestAVaultCAIsNotRecoveredIfThatWouldDoHarm(t *testing.T) {
 	t.Parallel()
 	vault := lab.StartVault(t)
 	s := lab.NewStack(t, fixture(t, "authority.tf"), vault)
+	s.Check("--adopt").Want(0, unchecked("vault_pki_secret_backend_crl_config.root")) // nothing exists yet
 	s.Apply()
 	wantReason := func(report lab.Report, address, reason string) {
 		t.Helper()

@@ -33,7 +33,9 @@ type PKI struct {
 func (c *Client) PKI(ctx context.Context, mount string) (PKI, error) {
 	mount = CleanPath(mount)
 	keys, err := c.ListDetails(ctx, mount+"/keys")
-	if err != nil {
+	if says(err, "no handler for route") {
+		return PKI{}, nil
+	} else if err != nil {
 		return PKI{}, err
 	}
 	pki := PKI{KeyNames: map[string]string{}}
