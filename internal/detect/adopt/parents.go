@@ -7,6 +7,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/terraform/eval"
 )
 
 // offerReferenced finds a parent through a child that refers to it. An Auto Scaling group, for example, has the
@@ -16,7 +17,8 @@ func (x *search) offerReferenced() {
 	marked := map[output]bool{}
 	children := lists.Where(x.creates, func(s *plannedCreate) bool {
 		wanted := lists.Where(s.inputs, func(in input) bool {
-			return x.needsReference(x.at[in.from]) && in.identifies()
+			parent := x.at[in.from]
+			return x.needsReference(parent) && in.identifies() && (len(parent.equalMatches) == 0 || x.isAttached(s))
 		})
 		if len(wanted) == 0 || !x.isCredible(s) {
 			return false
@@ -43,6 +45,16 @@ func (x *search) offerReferenced() {
 			parent.offerIDs(fromChild, own[0])
 		}
 	}
+}
+
+// isAttached reports whether the create refers to an object that is in the state or was found. Only such a child
+// may choose among several parents that are alike, because a child with only a name may be someone else's.
+func (x *search) isAttached(s *plannedCreate) bool {
+	return slices.ContainsFunc(x.Configured(s.addr).Flows, func(flow eval.Flow) bool {
+		parent := x.at[flow.From]
+		inState := x.State.Object(flow.From) != nil && !stateonly.Supports(flow.From.Type)
+		return !flow.From.Data && (inState || parent != nil && x.isCredible(parent))
+	})
 }
 
 // identifies reports whether the attribute names its own object, as the key_id of an aws_kms_key does.
