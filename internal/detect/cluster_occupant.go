@@ -24,8 +24,10 @@ type Occupant struct {
 	Objection, Advice string
 	// Reused is set for a Helm release that the planned create is configured and able to replace or upgrade.
 	Reused bool
-
-	uid string // of the object, or of the release's newest record
+	// UID is that of the object, or of the release's newest record.
+	UID string
+	// Labels are those of the object. A release has none.
+	Labels map[string]string
 }
 
 // IsAbsent reports whether the cluster has said that there is no such object.
@@ -48,7 +50,7 @@ func (p *Pass) OccupantOf(ctx context.Context, addr addrs.Address, planned attr.
 		return Occupant{Ref: ref}, nil
 	}
 	o := Occupant{
-		Ref: ref, Exists: true, uid: live.UID,
+		Ref: ref, Exists: true, UID: live.UID, Labels: live.Labels,
 		Evidence: fmt.Sprintf("the cluster has had %s since %s", ref, words.Time(live.CreationTimestamp)),
 	}
 	if owner := ownerOf(live, kubeapi.MetadataOf(addr.Type, planned)); owner != "" {
@@ -96,7 +98,7 @@ func (p *Pass) occupyingRelease(
 	}
 	last := revisions[0]
 	o := Occupant{
-		Ref: ref, Exists: true, Reused: reuses(planned, last.Status), uid: last.UID,
+		Ref: ref, Exists: true, Reused: reuses(planned, last.Status), UID: last.UID,
 		Evidence: fmt.Sprintf("the cluster has %s, whose revision %d of %s is %s",
 			ref, last.Revision, words.Time(last.Began), last.Status),
 	}
@@ -129,5 +131,5 @@ func (p *Pass) Holds(ctx context.Context, owner Owner, o Occupant) (holds, known
 		return false, false
 	}
 	theirs, err := p.OccupantOf(ctx, owner.Address, owner.Attributes())
-	return theirs.Exists && theirs.uid == o.uid, err == nil
+	return theirs.Exists && theirs.UID == o.UID, err == nil
 }

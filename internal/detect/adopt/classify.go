@@ -183,19 +183,23 @@ func sameMatch(other detect.Owner) searchResult {
 // ownedAlready refuses a match that another address, workspace or root module manages.
 func (b classifier) ownedAlready(s *plannedCreate) (v searchResult, owned bool) {
 	owner, owned := s.otherOwner(b.owners(), s.match.live())
-	old, destroyed := b.destroyedOwner(s)
+	old, destroyed := b.destroyedOwner(s, s.match.live(), s.match.ID)
 	switch {
 	case owned && s.match.source.searched() && !s.blocksCreate():
 		return because(notFound, "the only similar object belongs to %s", owner), true
 	case destroyed && old.Address.Type != s.addr.Type:
-		return because(refused, "%s has the same ID, and its planned delete may destroy this object", old).
-			advising("%s", old.AdviseOnDelete(b.Engine)), true
+		return b.destroyedAs(old), true
 	case !owned && !destroyed:
 		return searchResult{}, false
 	case !owned:
 		owner = old
 	}
 	return b.managedAlready(owner), true
+}
+
+func (x *search) destroyedAs(old detect.Owner) searchResult {
+	return because(refused, "%s has the same ID, and its planned delete may destroy this object", old).
+		advising("%s", old.AdviseOnDelete(x.Engine))
 }
 
 func (x *search) managedAlready(owner detect.Owner) searchResult {

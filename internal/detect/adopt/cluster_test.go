@@ -48,6 +48,24 @@ resource "helm_release" "west" { provider = helm.west }
 	}
 }
 
+func TestAManifestThatAnotherTypeWillDeleteIsNotAdopted(t *testing.T) {
+	const address = "kubernetes_manifest.new"
+	values := fields{"manifest": fields{
+		"apiVersion": "v1", "kind": "ConfigMap", "metadata": fields{"name": "taken", "namespace": "shop"},
+	}}
+	const id = "apiVersion=v1,kind=ConfigMap,namespace=shop,name=taken"
+	for uid, want := range map[string]string{"the-same": "error", "another": "import " + id} {
+		s := &script{t: t, resources: []scripted{{address: address, values: values, id: id}}}
+		pass := s.pass(fmt.Sprintf("provider \"kubernetes\" { host = %q }\n"+`resource "kubernetes_manifest" "new" {}`,
+			clusterWith(t, `{"name": "taken", "uid": "the-same"}`)), detect.Options{Adopt: true})
+		pass.State = detecttest.OtherRoot(t, "", fmt.Sprintf(`kubectl_manifest {"id": "/api/x", "uid": %q}`, uid)).State
+		pass.Targeted = true // the script's plan omits the delete, as a targeted plan does
+		if got := verdicts(detecttest.Run(t, Rules()[0], pass))[address]; got != want {
+			t.Errorf("if the deleted entry has %s UID, the result is %q, want %q", uid, got, want)
+		}
+	}
+}
+
 func TestASiblingsGeneratedNameIsNoMatch(t *testing.T) {
 	host := clusterWith(t, `{"name": "m-a", "generateName": "m-"}}, {"metadata": {"name": "m-b", "generateName": "m-"}`)
 	values := fields{"metadata": []fields{{"generate_name": "m-", "namespace": "shop"}}}

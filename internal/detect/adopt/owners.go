@@ -45,14 +45,14 @@ func (s *plannedCreate) otherOwner(owners detect.Owners[string], object attr.Val
 	return owners.Find(counts, fingerprints(s.addr, s.entry, object)...)
 }
 
-// destroyedOwner returns a resource of any type whose planned destroy may delete the matched object.
-func (x *search) destroyedOwner(s *plannedCreate) (detect.Owner, bool) {
-	live := s.match.live()
-	ids := slices.Concat(detect.ObjectIDs(live), s.entry.Candidates(live), []string{s.match.ID})
+// destroyedOwner returns a resource of any type whose planned destroy may delete the object that has this import ID.
+func (x *search) destroyedOwner(s *plannedCreate, object attr.Value, id string) (detect.Owner, bool) {
+	// The import of a manifest has no UID, but kubectl_manifest stores it.
+	ids := slices.Concat(detect.ObjectIDs(object), s.entry.Candidates(object), []string{id, s.occupant.UID})
 	for _, owner := range x.DoomedOwners(ids...) {
 		// The ID of a random_pet is often another object's name.
 		provider, _, _ := strings.Cut(owner.Address.Type, "_")
-		if !isLogical(provider) && s.mayManage(owner, live) {
+		if !isLogical(provider) && s.mayManage(owner, object) {
 			return owner, true
 		}
 	}
