@@ -62,7 +62,7 @@ func describeExpiry(token Token) string {
 		text += "; flag `" + strings.Join(flags, "`, `") + "`"
 	}
 	if token.FixedDate != "" {
-		text += "; fixed by `" + token.FixedDate + "`"
+		text += "; the date can be set in `" + token.FixedDate + "`"
 	}
 	if token.ExtendsInPlace {
 		text += ", which changes in place"

@@ -155,7 +155,8 @@ func (r client) run(ctx context.Context, args ...string) (stdout []byte, log str
 		err = ErrNotInstalled.Errorf(
 			"this is a Terragrunt unit, but terragrunt is not on PATH; tfrepair needs it to get the unit's inputs")
 	case err != nil:
-		err = fmt.Errorf("`terragrunt %s` failed: %s", args[0], cmp.Or(loggedErrors(stderr.String()), err.Error()))
+		err = fmt.Errorf("`terragrunt %s` failed: %s\ntfrepair needs Terragrunt to get this unit's inputs. "+
+			"Correct that error, and run tfrepair again", args[0], cmp.Or(loggedErrors(stderr.String()), err.Error()))
 	}
 	return stdout, stderr.String(), err
 }
