@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 )
 
@@ -269,11 +270,11 @@ func TestDamagedStates(t *testing.T) {
 func TestALaterReportReplacesOnlyTheOpenFindings(t *testing.T) {
 	first := reportWith(t, `{"id": "a", "status": "fixed", "applied": {}}, {"id": "b", "status": "failed"},
 		{"id": "c", "status": "open"}`)
-	var ids string
+	var ids []string
 	for _, f := range first.then(reportWith(t, `{"id": "d", "status": "open"}`)).of(home) {
-		ids += f.ID
+		ids = append(ids, f.ID)
 	}
-	if ids != "abd" {
-		t.Errorf("the findings are %q, want abd", ids)
+	if !slices.Equal(ids, []string{"a", "b", "d"}) {
+		t.Errorf("the findings are %q, want a, b and d", ids)
 	}
 }
