@@ -126,3 +126,50 @@ resource "local_file" "request" {
 		t.Error("the request has changed")
 	}
 }
+
+// A destroy of a vault_pki_secret_backend_issuer or of a root certificate deletes the issuer that it has.
+func TestARecoveredEntryNeverPointsAtAnotherIssuer(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	vault := lab.StartVault(t)
+	s := lab.NewStack(t, fixture(t, "authority.tf"), vault)
+	const (
+		signed    = "vault_pki_secret_backend_root_sign_intermediate.ca[each.key].certificate"
+		setSigned = `vault_pki_secret_backend_intermediate_set_signed.ca["web"]`
+	)
+	s.Replace("authority.tf", `{ web = "pem", mail = "pem_bundle" }`, `{ web = "pem" }`)
+	s.Replace("authority.tf", signed, `join("\n", [`+rootCert+".certificate, "+signed+"])")
+	s.Apply()
+	loseState(s)
+	s.Write("more.tf", `
+resource "vault_pki_secret_backend_root_cert" "new" {
+  backend     = "shared"
+  type        = "internal"
+  common_name = "twin"
+}`)
+	vault.Mount("shared", "pki")
+	vault.Write("shared/root/generate/internal", lab.Data{"common_name": "twin", "issuer_name": "theirs"})
+
+	report := s.Check("--adopt")
+	wantRefused(t, report.Finding(orphan(setSigned)), "at another CA")
+	wantRefused(t, report.Finding(orphan("vault_pki_secret_backend_root_cert.new")), "belong to someone else")
+}
+
+func TestAKeyInAFileIsNotConfirmedByItsAlgorithm(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`
+resource "tls_private_key" "it" { algorithm = "ED25519" }
+resource "local_sensitive_file" "it" {
+  filename = "key.pem"
+  content  = tls_private_key.it.private_key_pem
+}
+resource "vault_identity_oidc_scope" "it" {
+  name        = "keys"
+  description = tls_private_key.it.algorithm
+}`))
+	s.Apply()
+	loseState(s)
+
+	wantRefused(t, s.Check("--adopt").Finding(orphan("tls_private_key.it")), "no existing object confirms")
+}

@@ -67,25 +67,32 @@ func binarySecrets(t *testing.T, cluster *lab.Cluster) {
 	in := inNamespace(cluster, "binary")
 	s := lab.NewStack(t, cluster, lab.Main(`
 resource "kubernetes_secret_v1" "it" {
-  for_each = { mixed = { host = "db" }, binary = null, changed = { host = "db" } }
+  for_each = { mixed = { host = "db" }, binary = null, changed = { host = "db" }, bytes = null, other = null }
   metadata {
     name      = each.key
     namespace = "binary"
   }
   data        = each.value
-  binary_data = { text = base64encode("made-up"), bytes = "Qf/+QgBD" }
+  binary_data = { text = base64encode("made-up"), bytes = each.key == "bytes" ? "Qf/+QgBD" : "QQBC" }
 }`))
 	s.Apply()
 	loseState(s)
 	cluster.Patch(in+"/secrets/changed", `{"data": {"text": "b3RoZXI="}}`)
+	cluster.Patch(in+"/secrets/other", `{"data": {"text": "b3RoZXI="}}`)
+	cluster.Patch(in+"/secrets/bytes", `{"data": {"bytes": "Qf38QgBD"}}`) // only bytes that are not UTF-8 differ
 
 	const prefix = "resource-orphaned:kubernetes_secret_v1.it"
 	report := s.Fix("--adopt", "--allow", "review")
 	report.WantFixed(prefix+`["mixed"]`, "import").WantFixed(prefix+`["binary"]`, "import")
-	wantNoFix(t, report.Finding(prefix+`["changed"]`))
+	for _, name := range []string{"changed", "other", "bytes"} {
+		finding := report.Finding(prefix + `["` + name + `"]`)
+		wantNoFix(t, finding)
+		lab.WantSaid(t, finding, "overwrite the secret")
+	}
+	report.WantNoOutput("made-up")
 	s.Apply(`-target=kubernetes_secret_v1.it["mixed"]`, `-target=kubernetes_secret_v1.it["binary"]`)
 	for _, name := range []string{"mixed", "binary"} {
-		if data := cluster.Get(in + "/secrets/" + name).Data; data["bytes"] != "Qf/+QgBD" || data["text"] == "" {
+		if data := cluster.Get(in + "/secrets/" + name).Data; data["bytes"] != "QQBC" || data["text"] == "" {
 			t.Errorf("after the apply, %s has the data %v", name, data)
 		}
 	}

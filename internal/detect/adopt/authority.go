@@ -29,6 +29,8 @@ type caPart struct {
 	entry  attr.Value
 	// differences lists the arguments that do not describe it.
 	differences []string
+	// doubt, if set, says why the entry may be wrong although the arguments describe the part.
+	doubt error
 }
 
 // recoverAuthorities rebuilds the entries of the CA resources whose arguments are known by now. Each link of
@@ -180,18 +182,23 @@ func (x *search) partOwner(ctx context.Context, part caPart) (detect.Owner, bool
 	})
 	keys := pki.Fingerprints(part.create.addr.Type, part.entry)
 	for addr, r := range x.recovered {
-		if slices.Equal(pki.Fingerprints(addr.Type, r.Attributes), keys) {
+		if len(keys) > 0 && slices.Equal(pki.Fingerprints(addr.Type, r.Attributes), keys) {
 			return detect.Owner{Address: addr}, true
 		}
 	}
 	return owners.Find(detect.AnyOwner, keys...)
 }
 
-// unrecoverable returns why the entry would lack a value that something needs.
+// unrecoverable returns why the entry may be wrong, or would lack a value that something needs.
 func (x *search) unrecoverable(part caPart) error {
 	s := part.create
 	format, exported := s.planned.Get("format").Text(), s.planned.Get("type").Text() == "exported"
 	switch {
+	case part.doubt != nil:
+		return part.doubt
+	case len(pki.Fingerprints(s.addr.Type, part.entry)) == 0:
+		return errors.New("this version of the provider does not record which certificate or key it has made, " +
+			"so tfrepair cannot look for another owner")
 	case format == "der" && s.addr.Type != pki.CertRequest:
 		return fmt.Errorf("tfrepair does not rebuild a certificate in the format %s", format)
 	case s.addr.Type == pki.RootCert && exported && format == "pem_bundle":
@@ -201,17 +208,26 @@ func (x *search) unrecoverable(part caPart) error {
 		return errors.New("its csr is lost and it sets revoke, so a replacement would revoke the CA and then fail")
 	}
 	for _, name := range part.lost() {
-		for _, consumer := range x.consumersOf(s.addr) {
-			if slices.ContainsFunc(consumer.Flows, func(flow eval.Flow) bool {
-				signs := consumer.Resource.Type == pki.Sign && flow.Argument[0] == "csr"
-				return !signs && (flow.Attribute == "" || strings.HasPrefix(flow.Attribute, name))
-			}) {
-				return fmt.Errorf("its %s cannot be read back, and the next apply would pass an empty value to %s",
-					name, nameOf(consumer))
-			}
+		if consumer, used := x.consumerOf(s.addr, name); used {
+			return fmt.Errorf("its %s cannot be read back, and the next apply would pass an empty value to %s",
+				name, nameOf(consumer))
 		}
 	}
 	return nil
+}
+
+// consumerOf returns a block that uses the attribute. The csr argument of a signature does not count, because
+// contradiction checks that use.
+func (x *search) consumerOf(addr addrs.Address, attribute string) (eval.Consumer, bool) {
+	for _, consumer := range x.consumersOf(addr) {
+		if slices.ContainsFunc(consumer.Flows, func(flow eval.Flow) bool {
+			signs := consumer.Resource.Type == pki.Sign && flow.Argument[0] == "csr"
+			return !signs && (flow.Attribute == "" || strings.HasPrefix(flow.Attribute, attribute))
+		}) {
+			return consumer, true
+		}
+	}
+	return eval.Consumer{}, false
 }
 
 // lost lists the attributes that only a create returns, and that are therefore empty in the entry.

@@ -3,6 +3,7 @@ package adopt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"tfrepair/internal/attr"
@@ -23,12 +24,23 @@ func (x *search) partsFor(ctx context.Context, s *plannedCreate, mount vaultapi.
 	case pki.Sign:
 		return x.signatureParts(ctx, s, mount)
 	}
-	issuers := pki.IssuersIn(s.planned.Get("certificate").Text(), mount.Issuers)
+	return x.bundleParts(s, mount), nil
+}
+
+// bundleParts returns the issuers that a bundle of certificates has added to the mount, as one part.
+func (x *search) bundleParts(s *plannedCreate, mount vaultapi.PKI) []caPart {
+	issuers, certain := pki.Imported(pki.IssuersIn(s.planned.Get("certificate").Text(), mount.Issuers))
 	if len(issuers) == 0 {
-		return nil, nil
+		return nil
 	}
-	name := pathIn(s.planned, "issuer", issuers[0].ID)
-	return []caPart{{create: s, name: name, entry: pki.SetSignedEntry(s.planned, issuers)}}, nil
+	part := caPart{
+		create: s, name: pathIn(s.planned, "issuer", issuers[0].ID), entry: pki.SetSignedEntry(s.planned, issuers),
+	}
+	if consumer, used := x.consumerOf(s.addr, "imported_issuers"); used && !certain {
+		part.doubt = fmt.Errorf("nothing records which of its certificates were new in the mount, "+
+			"so its imported_issuers could point %s at another CA", nameOf(consumer))
+	}
+	return []caPart{part}
 }
 
 func pathIn(block attr.Value, folder, id string) string {
@@ -58,7 +70,16 @@ func (x *search) rootParts(s *plannedCreate, mount vaultapi.PKI) []caPart {
 		if names[0] != "" && (issuer.Name == "" || !slices.Contains(names, issuer.Name)) {
 			differences = append(differences, "issuer_name")
 		}
-		return caPart{s, pathIn(s.planned, "issuer", issuer.ID), pki.RootCertEntry(s.planned, issuer), differences}
+		part := caPart{
+			create: s, name: pathIn(s.planned, "issuer", issuer.ID), entry: pki.RootCertEntry(s.planned, issuer),
+			differences: differences,
+		}
+		// This is no difference, because a difference would make an issuer without a name the only one that fits.
+		if issuer.Name != "" && !slices.Contains(names, issuer.Name) {
+			part.doubt = fmt.Errorf("%s has the name %q, and the configuration does not set that issuer_name, "+
+				"so the issuer may belong to someone else", part.name, issuer.Name)
+		}
+		return part
 	})
 }
 
@@ -81,7 +102,7 @@ func (x *search) keyParts(s *plannedCreate, mount vaultapi.PKI) []caPart {
 		differences := slices.Concat(slices.MinFunc(options, func(a, b []string) int { return len(a) - len(b) }),
 			pki.KeyDifferences(issuers[0].Certificate, id, mount.KeyNames[id], s.planned))
 		entry := pki.CertRequestEntry(s.planned, id, x.savedRequest(s, issuers[0]))
-		return caPart{s, pathIn(s.planned, "key", id), entry, differences}
+		return caPart{create: s, name: pathIn(s.planned, "key", id), entry: entry, differences: differences}
 	})
 }
 
@@ -127,8 +148,8 @@ func (x *search) signatureParts(ctx context.Context, s *plannedCreate, mount vau
 				differences = append(differences, "issuer_ref")
 			}
 		}
-		entry := pki.SignEntry(s.planned, issuer.Certificate, cas[0])
-		parts = append(parts, caPart{s, pathIn(request, "issuer", issuer.ID), entry, differences})
+		name, entry := pathIn(request, "issuer", issuer.ID), pki.SignEntry(s.planned, issuer.Certificate, cas[0])
+		parts = append(parts, caPart{create: s, name: name, entry: entry, differences: differences})
 	}
 	return parts, err
 }

@@ -237,6 +237,9 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 		// Some types import under any name, so a guess counts only if the provider has read more than the name.
 		s.match.source == fromGuess && !slices.ContainsFunc(append(independent, "arn"), isSet):
 		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
+	case s.match.source == fromGuess && len(c.hidden) > 0:
+		return because(similar, "it differs in its %s, which ignore_changes hides", strings.Join(c.hidden, ", ")).
+			advising(adviseAgreement), true
 	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
 		// An old ID may belong to another workspace, or the server may have reused it.
 		!s.match.source.derived() && slices.ContainsFunc(changed, renames):

@@ -20,9 +20,9 @@ import (
 // A lostValue is the origin of the entry of a resource that has no remote object, such as a random_pet or
 // a tls_private_key. Its value was read from the existing objects that took it, or else from files.
 type lostValue struct {
-	addr     addrs.Address
-	carriers []carrier
-	files    []addrs.Address
+	addr  addrs.Address
+	users []valueUser
+	files []addrs.Address
 }
 
 // recoverValues rebuilds the lost entries whose value the existing objects determine. The next plan has these
@@ -41,21 +41,21 @@ func (x *search) recoverValues(ctx context.Context) {
 			p.mark(output{change.Address, name}, forms[name])
 		}
 	}
-	carriers := x.findCarriers(ctx, p)
+	users := x.findValueUsers(ctx, p)
 	for _, change := range ready {
 		addr, parents := change.Address, x.valueParents(change)
-		v, known := lostValue{addr: addr, carriers: carriers[addr]}, stateonly.Values{}
-		if len(v.carriers) == 0 {
+		v, known := lostValue{addr: addr, users: users[addr]}, stateonly.Values{}
+		if len(v.users) == 0 {
 			var readings []reading
 			readings, v.files = x.readFiles(p, addr)
 			for _, r := range readings {
 				known[r.attribute] = r.value
 			}
 		}
-		if len(v.carriers)+len(v.files) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
+		if len(v.users)+len(v.files) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
 			continue
 		}
-		entry, err := x.rebuild(ctx, change, known, v.carriers)
+		entry, err := x.rebuild(ctx, change, known, v.users)
 		if err != nil {
 			x.unrecovered[addr] = err
 			continue
@@ -90,15 +90,15 @@ func (x *search) isRecoverable(change *tfplan.Change) bool {
 
 var errSeveralValues = errors.New("the existing objects have several values that fit")
 
-// rebuild returns the entry if exactly one value fits what is known and every carrier.
+// rebuild returns the entry if exactly one value fits what is known and every user of the value.
 func (x *search) rebuild(
-	ctx context.Context, change *tfplan.Change, known stateonly.Values, carriers []carrier,
+	ctx context.Context, change *tfplan.Change, known stateonly.Values, users []valueUser,
 ) (tfstate.Entry, error) {
 	addr := change.Address
 	options := []stateonly.Values{known}
-	for _, c := range carriers {
-		if options = c.narrow(options); len(options) == 0 {
-			return tfstate.Entry{}, fmt.Errorf("no existing object for %s has a value that fits", c.create.addr)
+	for _, u := range users {
+		if options = u.narrow(options); len(options) == 0 {
+			return tfstate.Entry{}, fmt.Errorf("no existing object for %s has a value that fits", u.create.addr)
 		}
 	}
 	var objects []attr.Value
@@ -114,7 +114,7 @@ func (x *search) rebuild(
 		return tfstate.Entry{}, misfit
 	case len(objects) > 1:
 		return tfstate.Entry{}, errSeveralValues
-	case len(carriers) > 0 && evidenceFor(carriers, objects[0]) == noEvidence:
+	case len(users) > 0 && evidenceFor(users, objects[0]) == noEvidence:
 		return tfstate.Entry{}, errors.New("one existing object fits, but any name of that form would fit")
 	}
 	if owner, taken := x.valueOwner(ctx, addr.Type, objects[0]); taken {
@@ -142,16 +142,16 @@ func (v lostValue) contradiction(b classifier) error {
 	if len(v.files) > 0 {
 		return b.confirmFiles(v.addr)
 	}
-	for _, c := range v.carriers {
-		if s := c.create; !b.isCredible(s) {
+	for _, u := range v.users {
+		if s := u.create; !b.isCredible(s) {
 			return fmt.Errorf("the object that has the value may not belong to %s", s.addr)
-		} else if differences := c.contradictions(); len(differences) > 0 {
+		} else if differences := u.contradictions(); len(differences) > 0 {
 			return fmt.Errorf("the object that has the value differs from %s in its %s", s.addr, paths(differences))
 		}
 	}
-	isAdoptable := func(c carrier) bool { return b.classify(c.create).outcome == found }
-	if len(v.carriers) > 0 && !slices.ContainsFunc(v.carriers, isAdoptable) {
-		return fmt.Errorf("%s has the value, but cannot be adopted", v.carriers[0].create.addr)
+	isAdoptable := func(u valueUser) bool { return b.classify(u.create).outcome == found }
+	if len(v.users) > 0 && !slices.ContainsFunc(v.users, isAdoptable) {
+		return fmt.Errorf("%s has the value, but cannot be adopted", v.users[0].create.addr)
 	}
 	return nil
 }

@@ -21,8 +21,8 @@ func (v lostValue) describe(r *recovery) (detect.Finding, fix.Fix) {
 		Sides:    detect.Sides{Config: "declared", State: "missing"},
 		Advice:   "Before you recover it, make sure that the objects that have the value belong to this root module.",
 	}
-	sources := lists.Map(v.carriers, func(c carrier) string {
-		return fmt.Sprintf("the %s of %s", c.objects[0][0].path[0], c.create.match.name())
+	sources := lists.Map(v.users, func(u valueUser) string {
+		return fmt.Sprintf("the %s of %s", u.objects[0][0].path[0], u.create.match.name())
 	})
 	for _, file := range v.files {
 		sources = append(sources, "the file of "+file.String())
@@ -38,10 +38,10 @@ func (v lostValue) describe(r *recovery) (detect.Finding, fix.Fix) {
 	offer := fix.Fix{
 		Risk: fix.Review, Title: "Write the recovered value to the state", Basis: words.Few(sources, detect.MaxListed),
 	}
-	if slices.ContainsFunc(v.carriers, func(c carrier) bool { return c.listed }) {
+	if slices.ContainsFunc(v.users, func(u valueUser) bool { return u.listed }) {
 		f.Evidence = append(f.Evidence, "no other value fits the existing objects")
 	}
-	if len(v.carriers) > 0 && evidenceFor(v.carriers, r.Attributes) == weakEvidence {
+	if len(v.users) > 0 && evidenceFor(v.users, r.Attributes) == weakEvidence {
 		offer.Risk = fix.Destructive
 		offer.Afterwards = "Before you apply, import the objects with `tfrepair --fix --adopt --allow review`."
 		f.Evidence = append(f.Evidence, "someone else's object could have a name of that form by chance")

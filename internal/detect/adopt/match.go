@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -24,6 +25,7 @@ func (m *match) live() attr.Value { return m.change.Before() }
 // A comparison groups the changes that the next plan would make to an imported object.
 type comparison struct {
 	agree    []string          // arguments
+	hidden   []string          // arguments that differ, but are in ignore_changes
 	differ   []attr.Difference // what the next apply would really change
 	defaults []attr.Difference // settings that only the provider uses, which an import cannot read
 	unread   []attr.Difference // secrets that the provider cannot read back
@@ -39,6 +41,10 @@ func (s *plannedCreate) compare() (c comparison) {
 		case s.restatesObject(d), s.restatesLabel(d), s.restatesBinaryData(d):
 			changed[name] = true
 			continue
+		case objectType(s.addr.Type) == "kubernetes_secret" && name == "binary_data" && d.Before.IsEmpty() &&
+			!d.After.IsEmpty():
+			d.Before = s.match.live().Get("data").AsSensitive() // the import has read the live values into data
+			c.differ = append(c.differ, d)
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
 			s.addr.Type == "vault_generic_endpoint" && name == "data_json" && agreesAsFarAsRead(d):
 			c.unread = append(c.unread, d)
@@ -58,6 +64,8 @@ func (s *plannedCreate) compare() (c comparison) {
 		}
 		if !hidden || detect.Describes(planned, s.match.live().Get(name)) {
 			c.agree = append(c.agree, name)
+		} else {
+			c.hidden = append(c.hidden, name)
 		}
 	}
 	return c
@@ -76,8 +84,12 @@ func (s *plannedCreate) restatesBinaryData(d attr.Difference) bool {
 		data = attr.Value{} // the plan repeats the imported keys
 	}
 	for _, key := range binary.Keys() {
-		// A plan has U+FFFD in place of each byte that is not UTF-8.
-		data = data.With(key, attr.String(string([]rune(fromBase64(binary.Get(key)).Text()))))
+		text := fromBase64(binary.Get(key))
+		// A plan has U+FFFD in place of each byte that is not UTF-8, so two different values can look equal.
+		if strings.ContainsRune(text.Text(), utf8.RuneError) {
+			return false
+		}
+		data = data.With(key, text)
 	}
 	return data.Len() == live.Len() && !slices.ContainsFunc(data.Keys(), func(key string) bool {
 		return live.Get(key).IsNull() || data.Get(key).Text() != live.Get(key).Text()

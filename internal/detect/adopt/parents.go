@@ -47,13 +47,18 @@ func (x *search) offerReferenced() {
 	}
 }
 
-// isAttached reports whether the create refers to an object that is in the state or was found. Only such a child
-// may choose among several parents that are alike, because a child with only a name may be someone else's.
+// isAttached reports whether the create's match refers to an object that is in the state or was found. Only such
+// a child may choose among several parents that are alike, because a child with only a name may be someone else's.
 func (x *search) isAttached(s *plannedCreate) bool {
+	if !x.isCredible(s) {
+		return false
+	}
+	agree := s.compare().agree
 	return slices.ContainsFunc(x.Configured(s.addr).Flows, func(flow eval.Flow) bool {
 		parent := x.at[flow.From]
 		inState := x.State.Object(flow.From) != nil && !stateonly.Supports(flow.From.Type)
-		return !flow.From.Data && (inState || parent != nil && x.isCredible(parent))
+		refers := output{flow.From, flow.Attribute}.identifies() && slices.Contains(agree, flow.Argument[0])
+		return refers && !flow.From.Data && (inState || parent != nil && x.isCredible(parent))
 	})
 }
 

@@ -1,8 +1,10 @@
 package adopt
 
 import (
+	"strings"
 	"testing"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 )
@@ -39,6 +41,30 @@ func TestAParentIsFoundThroughTheChildrenThatReferToIt(t *testing.T) {
 		got := verdicts(s.findings(configOf(tt.resources), detect.Options{Project: project}))
 		if got[parent.address] != tt.want {
 			t.Errorf("%s: got %v, want %q for the parent", name, got, tt.want)
+		}
+	}
+}
+
+func TestOnlyAChildOfOurOwnObjectChoosesAmongParentsThatAreAlike(t *testing.T) {
+	project, err := config.Parse(config.Name, []byte(nextApplyCatalogue), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for network, wantImport := range map[string]bool{"ours": true, "theirs": false} {
+		resources := []scripted{
+			{address: "a_named.network", id: "ours", values: fields{"name": "ours"}},
+			{address: "a_alike.parent", id: "second", values: fields{"size": "s"}},
+			{
+				address: "a_named.child", id: "c", values: fields{"name": "c"},
+				takes: map[string]string{"parent": "a_alike.parent", "network": "a_named.network"},
+				live:  fields{"parent": "second", "network": network},
+			},
+		}
+		s := &script{t: t, resources: resources}
+		s.read = func(string, attr.Value) (string, string) { return "", "multiple results found" }
+		got := verdicts(s.findings(configOf(s.resources), detect.Options{Project: project}))
+		if strings.HasPrefix(got["a_alike.parent"], "import") != wantImport {
+			t.Errorf("with a child in the network %s: got %v", network, got)
 		}
 	}
 }

@@ -29,6 +29,7 @@ type scripted struct {
 	secret  string            // a sensitive attribute that a create returns
 	id      string            // of the object, if it exists
 	live    fields            // where the object differs from the configuration
+	ignored fields            // the same, for the arguments in ignore_changes
 	inState bool
 }
 
@@ -89,6 +90,7 @@ func (s *script) plan(imports []terraform.Import) (plan []byte, errs tfdiags.Dia
 			continue
 		case importing || r.inState:
 			after["id"], known[r.address] = r.id, r.id
+			maps.Copy(after, r.ignored)
 			before := maps.Clone(after)
 			maps.Copy(before, r.live)
 			change["before"], change["actions"] = before, []string{"no-op"}

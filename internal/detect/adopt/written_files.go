@@ -55,6 +55,10 @@ func (b classifier) confirmFiles(source addrs.Address) error {
 	for _, consumer := range b.consumersOf(source) {
 		for _, flow := range consumer.Flows {
 			argument := flow.Argument[0]
+			// An attribute that is known without the value, such as the algorithm of a key, confirms nothing.
+			if flow.Attribute != "" && !b.Plan.Change(source).After().Get(flow.Attribute).HasUnknown() {
+				continue
+			}
 			if r := b.recovered[consumer.Resource]; r != nil {
 				if completed, ok := r.origin.(completedImport); ok && completed.argument == argument {
 					return nil

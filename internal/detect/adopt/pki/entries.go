@@ -106,6 +106,19 @@ func IssuersIn(bundle string, mounted []vaultapi.Issuer) (issuers []vaultapi.Iss
 	return issuers
 }
 
+// Imported returns the issuers of a bundle that its import may have added, because imported_issuers omits those
+// that the mount had before. A CA that has signed in this mount was there before. certain is set if the first issuer
+// is the only one with a key, so that the import has added it and listed it first.
+func Imported(bundle []vaultapi.Issuer) (issuers []vaultapi.Issuer, certain bool) {
+	hasKey := func(issuer vaultapi.Issuer) bool { return issuer.KeyID != "" }
+	issuers = lists.Where(bundle, func(ca vaultapi.Issuer) bool {
+		return !hasKey(ca) || !slices.ContainsFunc(bundle, func(other vaultapi.Issuer) bool {
+			return other.ID != ca.ID && Signed(ca.Certificate, other.Certificate)
+		})
+	})
+	return issuers, len(lists.Where(issuers, hasKey)) == 1 && hasKey(issuers[0])
+}
+
 // Fingerprints returns keys that two entries share only if they describe one certificate or key.
 func Fingerprints(resourceType string, entry attr.Value) []string {
 	name := map[string]attr.Path{

@@ -79,6 +79,38 @@ func TestABundleCountsOnlyIfTheMountHasAllItsCertificates(t *testing.T) {
 	}
 }
 
+// A vault_pki_secret_backend_issuer takes imported_issuers[0], and its destroy deletes that issuer.
+func TestAnImportOmitsTheCAThatTheMountHadBefore(t *testing.T) {
+	ca := newRoot(t)
+	root := vaultapi.Issuer{ID: "root", KeyID: "r", Certificate: ca}
+	copied := vaultapi.Issuer{ID: "copy", Certificate: ca}
+	signed := vaultapi.Issuer{ID: "signed", KeyID: "s"}
+	signed.Certificate = &x509.Certificate{ // the root's key verifies it, and it has signed nothing
+		RawIssuer: ca.RawIssuer, RawTBSCertificate: ca.RawTBSCertificate,
+		Signature: ca.Signature, SignatureAlgorithm: ca.SignatureAlgorithm,
+	}
+	other := vaultapi.Issuer{ID: "other", KeyID: "o", Certificate: newRoot(t)}
+	for _, tt := range []struct {
+		bundle  []vaultapi.Issuer
+		want    string
+		certain bool
+	}{
+		{[]vaultapi.Issuer{signed}, "signed", true},
+		{[]vaultapi.Issuer{root, signed}, "signed", true},
+		{[]vaultapi.Issuer{signed, root}, "signed", true},
+		{[]vaultapi.Issuer{signed, copied}, "signed copy", true},
+		{[]vaultapi.Issuer{copied, signed}, "copy signed", false},
+		{[]vaultapi.Issuer{other, signed}, "other signed", false},
+		{nil, "", false},
+	} {
+		issuers, certain := Imported(tt.bundle)
+		ids := lists.Map(issuers, func(issuer vaultapi.Issuer) string { return issuer.ID })
+		if strings.Join(ids, " ") != tt.want || certain != tt.certain {
+			t.Errorf("got %v and %t, want %s and %t", ids, certain, tt.want, tt.certain)
+		}
+	}
+}
+
 // A destroy deletes the path in the id. With "/root/generate/" in the id, it would delete every issuer of the mount.
 func TestARootEntryNamesItsOwnIssuer(t *testing.T) {
 	planned := attr.OfJSON(`{"backend": "pki"}`)

@@ -15,8 +15,8 @@ import (
 	"tfrepair/internal/terraform/addrs"
 )
 
-// A carrier is a create whose existing object contains a lost value, for example in its name or its data.
-type carrier struct {
+// A valueUser is a create whose existing object contains a lost value, for example in its name or its data.
+type valueUser struct {
 	create *plannedCreate
 	// objects has the readings of each object that may belong to the create.
 	objects [][]reading
@@ -26,21 +26,21 @@ type carrier struct {
 	labelled bool
 }
 
-// findCarriers returns the carriers of each marked resource.
-func (x *search) findCarriers(ctx context.Context, p *probe) map[addrs.Address][]carrier {
-	carriers := map[addrs.Address][]carrier{}
-	add := func(c carrier, template attr.Value, objects []attr.Value) {
+// findValueUsers returns the users of each marked resource's value.
+func (x *search) findValueUsers(ctx context.Context, p *probe) map[addrs.Address][]valueUser {
+	users := map[addrs.Address][]valueUser{}
+	add := func(u valueUser, template attr.Value, objects []attr.Value) {
 		all := lists.Map(objects, func(live attr.Value) []reading { return p.read(template, live, nil) })
-		for _, source := range c.create.parents() {
-			c.objects = nil
+		for _, source := range u.create.parents() {
+			u.objects = nil
 			for _, readings := range all {
 				if own := lists.Where(readings, func(r reading) bool { return r.from == source }); len(own) > 0 {
-					c.objects = append(c.objects, own)
+					u.objects = append(u.objects, own)
 				}
 			}
 			// A list in which no object fits is evidence against every value. A match may only lack the attribute.
-			if len(c.objects) > 0 || c.listed && p.marks(template, source) {
-				carriers[source] = append(carriers[source], c)
+			if len(u.objects) > 0 || u.listed && p.marks(template, source) {
+				users[source] = append(users[source], u)
 			}
 		}
 	}
@@ -56,16 +56,16 @@ func (x *search) findCarriers(ctx context.Context, p *probe) map[addrs.Address][
 		}
 	}
 	for i, live := range x.withUnreadSecrets(ctx, matched) {
-		add(carrier{create: matched[i]}, p.template(matched[i]), []attr.Value{live})
+		add(valueUser{create: matched[i]}, p.template(matched[i]), []attr.Value{live})
 	}
 	for i, listing := range x.listUnnamed(ctx, unnamed) {
 		if s := unnamed[i]; listing.Err == nil {
 			template := namingPart(s, p.template(s))
 			objects, labelled := x.freeAndAlike(s, template, listing.Objects)
-			add(carrier{create: s, listed: true, labelled: labelled}, template, objects)
+			add(valueUser{create: s, listed: true, labelled: labelled}, template, objects)
 		}
 	}
-	return carriers
+	return users
 }
 
 // withUnreadSecrets returns the matched objects, with the secrets that only a data source reads.
@@ -142,10 +142,10 @@ func (x *search) freeAndAlike(
 		hasFixed(template.Get("labels"))
 }
 
-// narrow combines each possible set of values with each of the carrier's objects, and keeps those that agree.
-func (c carrier) narrow(options []stateonly.Values) (narrowed []stateonly.Values) {
+// narrow combines each possible set of values with each of the valueUser's objects, and keeps those that agree.
+func (u valueUser) narrow(options []stateonly.Values) (narrowed []stateonly.Values) {
 	for _, option := range options {
-		for _, readings := range c.objects {
+		for _, readings := range u.objects {
 			values, agree := maps.Clone(option), true
 			for _, r := range readings {
 				earlier, read := values[r.attribute]
@@ -159,16 +159,16 @@ func (c carrier) narrow(options []stateonly.Values) (narrowed []stateonly.Values
 	return narrowed
 }
 
-// contradictions returns the differences that show that the carrier's match did not take the recovered value.
+// contradictions returns the differences that show that the valueUser's match did not take the recovered value.
 // A listed object was found by its form alone, so it must agree with the configuration everywhere.
-func (c carrier) contradictions() []attr.Difference {
-	return lists.Where(c.create.compare().differ, func(d attr.Difference) bool {
-		isSource := slices.ContainsFunc(c.objects[0], func(r reading) bool { return r.path.Overlaps(d.Path) })
-		return (isSource || c.listed) && !d.Before.IsEmpty() && !d.After.HasUnknown()
+func (u valueUser) contradictions() []attr.Difference {
+	return lists.Where(u.create.compare().differ, func(d attr.Difference) bool {
+		isSource := slices.ContainsFunc(u.objects[0], func(r reading) bool { return r.path.Overlaps(d.Path) })
+		return (isSource || u.listed) && !d.Before.IsEmpty() && !d.After.HasUnknown()
 	})
 }
 
-// An evidence is how well the carriers show that a value came from this configuration.
+// An evidence is how well the users of a value show that it came from this configuration.
 type evidence uint8
 
 const (
@@ -185,21 +185,21 @@ var (
 
 // evidenceFor guards against a name that has the form by chance: "app-prod-logs" fits "app-${random_pet.x.id}".
 // A value from a match is certain, because its object was found without the value.
-func evidenceFor(carriers []carrier, recovered attr.Value) evidence {
+func evidenceFor(users []valueUser, recovered attr.Value) evidence {
 	var named, labelled bool
 	generated := stateonly.HasPetWords(recovered)
-	for _, c := range carriers {
-		if !c.listed {
+	for _, u := range users {
+		if !u.listed {
 			return strongEvidence
 		}
-		for _, r := range slices.Concat(c.objects...) {
+		for _, r := range slices.Concat(u.objects...) {
 			if recovered.Get(r.attribute).Text() == r.value {
 				named = named || hasWord(r.context)
 				generated = generated || isNoWord(r.value[len(r.form.Prefix):])
 			}
 		}
-		labelled = labelled || c.labelled
+		labelled = labelled || u.labelled
 	}
-	signs := lists.Where([]bool{named, labelled, generated, len(carriers) > 1}, func(sign bool) bool { return sign })
+	signs := lists.Where([]bool{named, labelled, generated, len(users) > 1}, func(sign bool) bool { return sign })
 	return min(evidence(len(signs)), strongEvidence)
 }
