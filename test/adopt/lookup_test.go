@@ -108,8 +108,8 @@ func TestANetworkIsLookedUp(t *testing.T) {
 	report := s.Fix(adoptAll...).Want(0)
 	wantLookedUp(t, "aws_", report.Findings())
 	wantSays(t, report.Finding(orphan("aws_launch_configuration.machines")), "object that refers to it")
-	if got := wantOnly(t, s.State(), first.State()); got != 34 {
-		t.Errorf("adopted %d of 34", got)
+	if got := wantOnly(t, s.State(), first.State()); got != 35 {
+		t.Errorf("adopted %d of 35", got)
 	}
 	wantNoWrites(t, account)
 	s.Apply().WantOutput("0 added", "0 destroyed")

@@ -170,6 +170,14 @@ look_up "aws_iam_instance_profile" {
   verified    = "ran"
 }
 
+# The role identifies the profile, so the default prefix is enough.
+look_up "aws_iam_instance_profile" {
+  data_source = "aws_iam_instance_profiles"
+  arguments   = { role_name = role }
+  ids         = [for profile in found.names : profile if trimprefix(profile, "terraform-") != profile]
+  verified    = "ran"
+}
+
 # AWS: the rest
 
 look_up "aws_cloudfront_origin_access_identity" {

@@ -36,7 +36,7 @@ func (x *search) findings() []detect.Finding {
 			findings = append(findings, b.adoptable(s))
 		case v.outcome == refused, v.outcome == similar:
 			f := b.declined(s, v)
-			if probable && (b.mayFail(s) || s.verdict != nil) {
+			if probable && b.mayHarm(s) {
 				f.Severity = detect.Error
 			}
 			findings = append(findings, f)
@@ -45,7 +45,7 @@ func (x *search) findings() []detect.Finding {
 			findings = append(findings, b.unconfirmed(s, v))
 		case v.outcome == untried && stateLost && s.remakesSecret():
 			findings = append(findings, b.secretReplaced(s.change, b.reachOf(s.addr)))
-		case v.outcome == untried && probable && (b.mayFail(s) || s.verdict != nil):
+		case v.outcome == untried && probable && b.mayHarm(s):
 			findings = append(findings, b.probablyExists(s, v, stateLost))
 		case v.outcome == untried:
 			findings = append(findings, b.unchecked(s, v))

@@ -61,13 +61,13 @@ func (s *plannedCreate) maySearch() bool {
 	return !s.takes(providerArgument)
 }
 
-var naming = regexp.MustCompile(`(^|_)(name|name_prefix|title|description|comment|tags|labels|` +
+var naming = regexp.MustCompile(`(^|_)(name|title|description|comment|tags|labels|` +
 	`cidr_block|domain|identifier|id|arn|url|user|bucket|path)$`)
 
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
-	return s.takes(argument) || naming.MatchString(argument)
+	return s.takes(argument) || naming.MatchString(argument) || namePrefix.MatchString(argument)
 }
 
 // answer returns the listing of each search. One run of the engine fetches all listings that no earlier round
@@ -149,7 +149,7 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 	if hits = agreeing(arguments); len(hits) == 0 {
 		hits = sameName
 	}
-	if len(hits) == 0 && (s.configures("tags") || s.configures("name_prefix")) {
+	if len(hits) == 0 && (s.configures("tags") || slices.ContainsFunc(s.arguments(), namePrefix.MatchString)) {
 		// A listing may write a setting differently from an import, so the comparison after the import
 		// decides.
 		hits = agreeing(lists.Where(arguments, s.distinguishes))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/lists"
@@ -72,6 +73,26 @@ func TestASiblingWithTheSameTagsIsNotInTheWay(t *testing.T) {
 		}
 		if got := verdicts(findings)[ruleType+".r"]; got != tt.want {
 			t.Errorf("%s: got %q, want %q", name, got, tt.want)
+		}
+	}
+}
+
+func TestWhichCreatesGenerateTheirName(t *testing.T) {
+	for name, tt := range map[string]struct {
+		values   fields
+		computed []string
+		want     bool
+	}{
+		"a prefix":                  {fields{"bucket_prefix": "logs-"}, []string{"bucket"}, true},
+		"neither name nor prefix":   {nil, []string{"identifier", "identifier_prefix"}, true},
+		"a name":                    {fields{"bucket": "logs"}, []string{"bucket_prefix"}, false},
+		"the prefix of other names": {fields{"bucket_prefix": "logs-"}, nil, false},
+		"a prefix that is no name":  {fields{"path_prefix": "/"}, []string{"path"}, false},
+	} {
+		s := &script{t: t, resources: []scripted{{address: "a_store.x", values: tt.values, computed: tt.computed}}}
+		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		if got := x.creates[0].entry.SecondCreate == config.CreateDuplicates; got != tt.want {
+			t.Errorf("%s: a second create makes a duplicate: %t, want %t", name, got, tt.want)
 		}
 	}
 }

@@ -98,7 +98,7 @@ func (s *plannedCreate) restatesBinaryData(d attr.Difference) bool {
 
 // onlyForProvider matches the arguments that control the provider's behaviour, and that no server stores.
 var onlyForProvider = regexp.MustCompile(
-	`^(timeouts|wait_for_\w+|force_(destroy|delete|detach_policies)|skip_destroy)$`,
+	`^(timeouts|wait_for_\w+|force_(destroy|delete|detach_policies)|skip_destroy|instance_refresh)$`,
 ).MatchString
 
 // unreadable reports whether an import gave no secret, or only a hash of it.

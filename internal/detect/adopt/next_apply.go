@@ -83,6 +83,13 @@ func (b classifier) mayFail(s *plannedCreate) bool {
 		(named || len(s.awaited()) == 0) && len(b.unsettled(s)) == 0
 }
 
+// mayHarm reports whether a create would do harm if its object exists. It would then fail, or make a second CA, or
+// make an empty duplicate of an object that holds data.
+func (b classifier) mayHarm(s *plannedCreate) bool {
+	return b.mayFail(s) || s.verdict != nil ||
+		s.entry.SecondCreate == config.CreateDuplicates && b.LossOf(s.addr, s.planned).Holds != ""
+}
+
 const stateLostEvidence = "most objects of this root module exist and were missing from its state"
 
 // probablyExists reports an object that could not be checked, and whose state or parent was lost.

@@ -23,7 +23,9 @@ import_id "a_named" { ids = [name] }
 import_id "a_failing" { second_create = "fails" }
 import_id "a_repeated" { second_create = "takes_over" }
 import_id "a_alike" { look_up = { size = size } }
-import_id "a_token" { second_create = "duplicates" }`
+import_id "a_token" { second_create = "duplicates" }
+import_id "a_disk" { second_create = "duplicates" }
+stateful "a_disk" { holds = "files" }`
 
 // configOf declares the resources.
 func configOf(resources []scripted) string {
@@ -83,6 +85,9 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		"a look-alike of a new object":  {root{held, alike}, "warning"},
 		"a type that nothing knows":     {root{orphan, unknown}, "error"},
 		"a create that takes over":      {root{orphan, {address: "a_repeated.x"}}, "warning"},
+		"a duplicate with no data":      {root{orphan, {address: token.address}}, "warning"},
+		"a duplicate of data":           {root{orphan, {address: "a_disk.x"}}, "error"},
+		"a new object for data":         {root{held, {address: "a_disk.x"}}, "warning"},
 		"a state that is whole":         {root{held, failing}, "warning"},
 		"a root that is half new":       {root{orphan, fresh, failing}, "warning"},
 		"a create with a new value":     {root{orphan, token, taking(failing, token.address)}, "warning"},

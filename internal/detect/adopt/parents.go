@@ -40,11 +40,17 @@ func (x *search) offerReferenced() {
 		}
 	}
 	for parent, own := range ids {
-		// Children that refer to different objects prove nothing.
-		if len(lists.Distinct(own)) == 1 {
-			parent.offerIDs(fromChild, own[0])
+		// Children that refer to different objects prove nothing. One child may have the ID, and another the ARN.
+		id := slices.MinFunc(own, func(a, b string) int { return len(a) - len(b) })
+		differs := func(other string) bool { return other != id && !isARNOf(other, id) }
+		if !slices.ContainsFunc(own, differs) {
+			parent.offerIDs(fromChild, id)
 		}
 	}
+}
+
+func isARNOf(arn, id string) bool {
+	return strings.HasPrefix(arn, "arn:") && (strings.HasSuffix(arn, "/"+id) || strings.HasSuffix(arn, ":"+id))
 }
 
 // isAttached reports whether the create's match refers to an object that is in the state or was found. Only such

@@ -24,6 +24,7 @@ func TestAParentIsFoundThroughTheChildrenThatReferToIt(t *testing.T) {
 		}
 	}
 	refers, elsewhere := fields{"parent": "generated"}, fields{"parent": "other"}
+	byARN, otherARN := fields{"parent": "arn:a:token/generated"}, fields{"parent": "arn:a:token/not-generated"}
 	foreign := fields{"parent": "generated", "tags": fields{"Owner": "them"}}
 	foreignChild := child("a", foreign)
 	foreignChild.values["tags"] = fields{"Owner": "us"}
@@ -34,6 +35,8 @@ func TestAParentIsFoundThroughTheChildrenThatReferToIt(t *testing.T) {
 		"one child":                {[]scripted{parent, child("a", refers)}, "import generated"},
 		"children that agree":      {[]scripted{parent, child("a", refers), child("b", refers)}, "import generated"},
 		"children that disagree":   {[]scripted{parent, child("a", refers), child("b", elsewhere)}, "warning"},
+		"an ID and its ARN":        {[]scripted{parent, child("a", byARN), child("b", refers)}, "import generated"},
+		"an ID and another ARN":    {[]scripted{parent, child("a", otherARN), child("b", refers)}, "warning"},
 		"a parent that differs":    {[]scripted{drifted, child("a", refers)}, "warning"},
 		"a child of another owner": {[]scripted{parent, foreignChild}, "warning"},
 	} {

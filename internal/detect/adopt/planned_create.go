@@ -3,7 +3,9 @@ package adopt
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
@@ -80,8 +82,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
-		// A type with name_prefix generates the whole name if the block sets neither argument.
-		if s.configures("name_prefix") || !s.configures("name") && change.After().Get("name_prefix").IsUnknown() {
+		if s.generatesName() {
 			s.entry.SecondCreate = config.CreateDuplicates // each create generates a new name
 		}
 		creates[addr] = s
@@ -138,6 +139,23 @@ func (s *plannedCreate) configures(argument string) bool {
 	// If tfrepair cannot evaluate an expression, only the plan shows whether its value is null.
 	return !s.settings.Get(argument).IsEmpty() && !s.change.After().Get(argument).IsEmpty() &&
 		(!s.change.After().Get(argument).IsUnknown() || s.takes(argument))
+}
+
+// namePrefix matches the arguments from which a provider generates a name, such as name_prefix and bucket_prefix.
+var namePrefix = regexp.MustCompile(`(^|_)(name|identifier|bucket)_prefix$`)
+
+// generatesName reports whether the provider generates the object's name. It does so if the block sets a prefix,
+// or sets neither the prefix nor the name.
+func (s *plannedCreate) generatesName() bool {
+	created := s.change.After()
+	return !s.configures("name") && slices.ContainsFunc(created.Keys(), func(prefix string) bool {
+		name := strings.TrimSuffix(prefix, "_prefix")
+		if !namePrefix.MatchString(prefix) || s.configures(name) {
+			return false
+		}
+		isGenerated := name == "name" || created.Get(name).IsUnknown()
+		return created.Get(prefix).IsUnknown() || s.configures(prefix) && isGenerated
+	})
 }
 
 // arguments lists the arguments that the block sets.

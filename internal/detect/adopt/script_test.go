@@ -23,14 +23,15 @@ type fields = map[string]any
 
 // A scripted resource is one instance of a configuration, and its object on the server.
 type scripted struct {
-	address string
-	values  fields            // what the plan knows of it
-	takes   map[string]string // arguments that are the id of another address
-	secret  string            // a sensitive attribute that a create returns
-	id      string            // of the object, if it exists
-	live    fields            // where the object differs from the configuration
-	ignored fields            // the same, for the arguments in ignore_changes
-	inState bool
+	address  string
+	values   fields            // what the plan knows of it
+	takes    map[string]string // arguments that are the id of another address
+	computed []string          // attributes that only a create makes known
+	secret   string            // a sensitive attribute that a create returns
+	id       string            // of the object, if it exists
+	live     fields            // where the object differs from the configuration
+	ignored  fields            // the same, for the arguments in ignore_changes
+	inState  bool
 }
 
 // A script plays the engine and the server, and counts the plans that it is asked for.
@@ -72,6 +73,9 @@ func (s *script) plan(imports []terraform.Import) (plan []byte, errs tfdiags.Dia
 	for _, r := range s.resources {
 		addr, after, unknown := detecttest.Address(s.t, r.address), fields{}, fields{}
 		maps.Copy(after, r.values)
+		for _, name := range r.computed {
+			unknown[name] = true
+		}
 		for argument, parent := range r.takes {
 			failed[r.address] = failed[r.address] || failed[parent]
 			if id, ok := known[parent]; ok {

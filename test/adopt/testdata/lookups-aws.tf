@@ -155,6 +155,10 @@ resource "aws_iam_instance_profile" "machines" {
   role        = aws_iam_role.machines.name
 }
 
+resource "aws_iam_instance_profile" "unnamed" {
+  role = aws_iam_role.machines.name
+}
+
 resource "aws_iam_saml_provider" "staff" {
   name                   = "NAME"
   saml_metadata_document = format("<metadata>%01000d</metadata>", 0)
