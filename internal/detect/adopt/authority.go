@@ -62,7 +62,7 @@ func (x *search) recoverAuthorities(ctx context.Context) {
 
 // awaitsAuthority reports whether a create is part of a CA, and can be compared with its mount now.
 func (x *search) awaitsAuthority(s *plannedCreate) bool {
-	if !x.Recovers() || !pki.Supports(s.addr.Type) || s.verdict != nil || len(x.State.Instance(s.addr)) > 0 ||
+	if !x.Recovers() || !pki.Supports(s.addr.Type) || s.caResult != nil || len(x.State.Instance(s.addr)) > 0 ||
 		len(x.unsettled(s)) > 0 {
 		return false
 	}
@@ -75,7 +75,7 @@ func (x *search) awaitsAuthority(s *plannedCreate) bool {
 
 const adviseNewAuthority = "To keep the existing CA, restore an earlier state: `tfrepair versions` lists them."
 
-// choosePart returns the only part that fits the create and has no owner. Otherwise it records the verdict.
+// choosePart returns the only part that fits the create and has no owner. Otherwise it records the result.
 func (x *search) choosePart(ctx context.Context, s *plannedCreate) (caPart, bool) {
 	mount, err := x.mountOf(ctx, s.addr, s.planned)
 	var parts []caPart
@@ -132,7 +132,7 @@ func (x *search) choosePart(ctx context.Context, s *plannedCreate) (caPart, bool
 	return caPart{}, false
 }
 
-func (s *plannedCreate) conclude(v searchResult) { s.verdict = &v }
+func (s *plannedCreate) conclude(v searchResult) { s.caResult = &v }
 
 // mountOf reads the PKI mount of a resource, once for all resources in that mount.
 func (x *search) mountOf(ctx context.Context, addr addrs.Address, values attr.Value) (vaultapi.PKI, error) {

@@ -74,8 +74,8 @@ func (b classifier) classify(s *plannedCreate) searchResult {
 }
 
 func (b classifier) unmatched(s *plannedCreate) searchResult {
-	if s.verdict != nil {
-		return *s.verdict
+	if s.caResult != nil {
+		return *s.caResult
 	}
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}

@@ -86,7 +86,7 @@ func (b classifier) mayFail(s *plannedCreate) bool {
 // mayHarm reports whether a create would do harm if its object exists. It would then fail, or make a second CA, or
 // make an empty duplicate of an object that holds data.
 func (b classifier) mayHarm(s *plannedCreate) bool {
-	return b.mayFail(s) || s.verdict != nil ||
+	return b.mayFail(s) || s.caResult != nil ||
 		s.entry.SecondCreate == config.CreateDuplicates && b.LossOf(s.addr, s.planned).Holds != ""
 }
 

@@ -49,8 +49,8 @@ type plannedCreate struct {
 	obstacle       error      // why a source could not be used
 	awaitsDeletion bool       // a deleted secret has its name
 	match          *match
-	// verdict is set if the create is part of a Vault CA, and was compared with its mount but not recovered.
-	verdict *searchResult
+	// caResult is set if the create is part of a Vault CA, and was compared with its mount but not recovered.
+	caResult *searchResult
 
 	result *searchResult
 }
