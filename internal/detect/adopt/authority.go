@@ -171,22 +171,13 @@ func takenName(s *plannedCreate, mount vaultapi.PKI) string {
 
 // partOwner returns a resource that has the part, in any readable state or among the recovered entries.
 func (x *search) partOwner(ctx context.Context, part caPart) (detect.Owner, bool) {
-	type key struct{}
-	owners := detect.Memo(x.Pass, key{}, func() detect.Owners[string] {
-		return detect.IndexRivals(ctx, x.Pass, func(owner detect.Owner) []string {
-			if !pki.Supports(owner.Address.Type) {
-				return nil
-			}
-			return pki.Fingerprints(owner.Address.Type, owner.Attributes())
-		})
-	})
 	keys := pki.Fingerprints(part.create.addr.Type, part.entry)
 	for addr, r := range x.recovered {
 		if len(keys) > 0 && slices.Equal(pki.Fingerprints(addr.Type, r.Attributes), keys) {
 			return detect.Owner{Address: addr}, true
 		}
 	}
-	return owners.Find(detect.AnyOwner, keys...)
+	return x.entryOwner(ctx, keys)
 }
 
 // unrecoverable returns why the entry may be wrong, or would lack a value that something needs.

@@ -144,8 +144,7 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		return sameMatch(other)
 	}
 	if tags := foreignTags(s.match.change.Diff()); len(tags) > 0 {
-		return because(refused, "its tags name another owner: %s", strings.Join(tags, ", ")).
-			advising("If the object belongs to someone else, give this resource another name.")
+		return namesOtherOwner("tags", tags)
 	}
 	if v, orphaned := b.withoutParent(s); orphaned {
 		return v
@@ -172,6 +171,12 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		}
 	}
 	return searchResult{outcome: found}
+}
+
+// namesOtherOwner refuses an object because of its tags or its labels, as foreignTags describes them.
+func namesOtherOwner(noun string, foreign []string) searchResult {
+	return because(refused, "its %s name another owner: %s", noun, strings.Join(foreign, ", ")).
+		advising("If the object belongs to someone else, give this resource another name.")
 }
 
 func sameMatch(other detect.Owner) searchResult {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"tfrepair/internal/attr"
-	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/adopt/stateonly"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
@@ -117,25 +116,11 @@ func (x *search) rebuild(
 	case len(users) > 0 && evidenceFor(users, objects[0]) == noEvidence:
 		return tfstate.Entry{}, errors.New("one existing object fits, but any name of that form would fit")
 	}
-	if owner, taken := x.valueOwner(ctx, addr.Type, objects[0]); taken {
+	// Objects with another resource's value belong with that resource, even if its state does not have them.
+	if owner, taken := x.entryOwner(ctx, stateonly.Fingerprints(addr.Type, objects[0])); taken {
 		return tfstate.Entry{}, fmt.Errorf("the value in the existing objects belongs to %s", owner)
 	}
 	return x.entryFor(ctx, change, objects[0])
-}
-
-// valueOwner returns a resource of any readable state that has generated the value. Objects with that value
-// belong with that resource, even if a failed apply has left them out of its state.
-func (x *search) valueOwner(ctx context.Context, resourceType string, object attr.Value) (detect.Owner, bool) {
-	type key struct{}
-	owners := detect.Memo(x.Pass, key{}, func() detect.Owners[string] {
-		return detect.IndexRivals(ctx, x.Pass, func(owner detect.Owner) []string {
-			if !stateonly.Supports(owner.Address.Type) {
-				return nil
-			}
-			return stateonly.Fingerprints(owner.Address.Type, owner.Attributes())
-		})
-	})
-	return owners.Find(detect.AnyOwner, stateonly.Fingerprints(resourceType, object)...)
 }
 
 func (v lostValue) contradiction(b classifier) error {

@@ -76,6 +76,23 @@ func (x *search) consumersOf(addr addrs.Address) []eval.Consumer {
 	})[addr]
 }
 
+// entryOwner returns a resource of any readable state that has the value, certificate or key with these fingerprints.
+func (x *search) entryOwner(ctx context.Context, fingerprints []string) (detect.Owner, bool) {
+	type key struct{}
+	owners := detect.Memo(x.Pass, key{}, func() detect.Owners[string] {
+		return detect.IndexRivals(ctx, x.Pass, func(owner detect.Owner) []string {
+			switch resourceType := owner.Address.Type; {
+			case stateonly.Supports(resourceType):
+				return stateonly.Fingerprints(resourceType, owner.Attributes())
+			case pki.Supports(resourceType):
+				return pki.Fingerprints(resourceType, owner.Attributes())
+			}
+			return nil
+		})
+	})
+	return owners.Find(detect.AnyOwner, fingerprints...)
+}
+
 func (x *search) entryFor(ctx context.Context, change *tfplan.Change, object attr.Value) (tfstate.Entry, error) {
 	type key struct{}
 	type answer struct {

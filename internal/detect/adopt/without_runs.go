@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
@@ -67,8 +66,7 @@ func (x *search) judgeUntried(s *plannedCreate, id string, creators detect.Owner
 	case hasTwin:
 		return sameMatch(twin)
 	case len(labels) > 0:
-		return because(refused, "its labels name another owner: %s", strings.Join(labels, ", ")).
-			advising("If the object belongs to someone else, give this resource another name.")
+		return namesOtherOwner("labels", labels)
 	case s.mayHaveSecret():
 		return needsRuns("the next apply might overwrite a secret in it")
 	case len(s.parents()) > 0:
