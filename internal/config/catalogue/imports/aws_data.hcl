@@ -196,7 +196,7 @@ import_id "aws_transfer_user" {
 
 # AWS assigns the ID
 
-# This type has no list, and its data source cannot select a mount target by its subnet.
+# ../lookups.hcl finds this type.
 import_id "aws_efs_mount_target" {
   second_create = "fails"
 }

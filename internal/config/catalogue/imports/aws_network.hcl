@@ -161,14 +161,13 @@ import_id "aws_vpc_endpoint_route_table_association" {
 
 # AWS assigns the ID
 
-# A deployment has no list and no data source, so it is found through the stage that refers to it.
 # `terraform query` lists distributions, and ../lookups.hcl finds origin access identities.
-import_id "aws_api_gateway_deployment" {
-  also          = ["aws_cloudfront_distribution", "aws_cloudfront_origin_access_identity"]
+import_id "aws_cloudfront_distribution" {
+  also          = ["aws_cloudfront_origin_access_identity"]
   second_create = "duplicates"
 }
 
-# `terraform query` lists these types, except aws_flow_log, which has no data source either.
+# `terraform query` lists these types, except aws_flow_log, which ../lookups.hcl finds.
 import_id "aws_api_gateway_resource" {
   also = [
     "aws_flow_log",
