@@ -12,17 +12,10 @@ import (
 
 var madeUp = regexp.MustCompile(`\d{18}[0-9a-f]{8}$`).MatchString
 
-// TestAWSImportIDs uses OpenTofu, which has no identities or lists to find what an entry misses.
 func TestAWSImportIDs(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
-	var types []string
-	for _, name := range []string{"given.tf", "parents.tf", "objects.tf"} {
-		types = append(types, regexp.MustCompile(`aws_\w+`).FindAllString(fixture(t, "aws", name)[name], -1)...)
-	}
-	slices.Sort(types)
-	p := newImportProof(t, "aws", lab.StartMoto(t), lab.OpenTofu,
-		lab.Env{"QUICKSCHEMA_TYPES": strings.Join(slices.Compact(types), ",")})
+	p := newAWSProof(t, "aws")
 	p.Write("parents.tf", fixture(t, "aws", "parents.tf")["parents.tf"])
 	p.apply()
 	p.add("objects.tf")
@@ -33,12 +26,36 @@ func TestAWSImportIDs(t *testing.T) {
 		"aws_lb_listener.it":             "certificate_arn",
 		"aws_lb_listener_certificate.it": "aws_lb_listener.it, which must be adopted first",
 	}
-	report := p.adopt(refused, func(address string, got, want any) bool {
-		if strings.HasPrefix(address, "aws_sqs_") { // moto puts its own host in a queue's URL
-			return path.Base(got.(string)) == path.Base(want.(string))
-		}
-		// An ID that the provider makes up from the time names no object. The arguments of these types do.
-		return madeUp(want.(string))
-	})
-	p.wantIDsFromCatalogue(report.Findings())
+	p.wantIDsFromCatalogue(p.adopt(refused, sameInMoto).Findings())
+}
+
+// TestMoreAWSImportIDs has the types that are used less. Two stacks keep each run short.
+func TestMoreAWSImportIDs(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	p := newAWSProof(t, "aws_more")
+	p.add("parents.tf")
+	p.add("objects.tf")
+	p.wantIDsFromCatalogue(p.adopt(nil, sameInMoto).Findings())
+}
+
+// newAWSProof uses OpenTofu, which has no identities or lists to find what an entry misses.
+func newAWSProof(t *testing.T, dir string) *importProof {
+	t.Helper()
+	var types []string
+	for _, name := range []string{"given.tf", "parents.tf", "objects.tf"} {
+		types = append(types, regexp.MustCompile(`aws_\w+`).FindAllString(fixture(t, dir, name)[name], -1)...)
+	}
+	slices.Sort(types)
+	return newImportProof(t, dir, lab.StartMoto(t), lab.OpenTofu,
+		lab.Env{"QUICKSCHEMA_TYPES": strings.Join(slices.Compact(types), ",")})
+}
+
+// sameInMoto reports whether two different IDs can belong to one object.
+func sameInMoto(address string, got, want any) bool {
+	if strings.HasPrefix(address, "aws_sqs_") { // moto puts its own host in a queue's URL
+		return path.Base(got.(string)) == path.Base(want.(string))
+	}
+	// An ID that the provider makes up from the time names no object. The arguments of these types do.
+	return madeUp(want.(string))
 }

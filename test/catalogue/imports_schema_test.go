@@ -35,6 +35,7 @@ func checkImportIDs(t *testing.T, all schemas) {
 		`"aws_s3_buckit" { ids = [bucket] }`,
 		`"aws_s3_bucket" { ids = [name] }`,
 		`"aws_db_instance" { ids = [password] }`,
+		`"aws_s3_bucket" { ids = [arn] }`,
 		`"google_project_iam_member" { ids = [condition[0].name] }`,
 		`"aws_lb" { look_up = { title = name } }`,
 		`"aws_lb" { look_up = { name = title } }`,
@@ -57,11 +58,11 @@ func checkImportID(entry config.ImportID, all schemas) error {
 	if err != nil {
 		return err
 	}
-	// This template is meant for an earlier state, whose id attribute is not the import ID.
-	fromEarlierState := entry.Type == "aws_cloudwatch_query_definition"
 	for _, read := range reads {
+		// These IDs come from an earlier state, or from an existing object that refers to the object.
+		fromElsewhere := read.RootName() == "id" || read.RootName() == "query_definition_id"
 		a := resource.Attributes[read.RootName()]
-		if a != nil && (a.Sensitive || !a.Required && !a.Optional && !fromEarlierState) {
+		if a != nil && (a.Sensitive || !a.Required && !a.Optional && !fromElsewhere) {
 			return fmt.Errorf("%s is a secret, or is not known before the create", read.RootName())
 		}
 	}

@@ -20,30 +20,30 @@ const stateFile = "terraform.tfstate"
 
 var applyAll = []string{"apply", "-auto-approve", "-input=false", "-no-color", "-parallelism=25"}
 
-// An importProof runs one provider's entries on the stack in testdata/PROVIDER. Its
-// given.tf stays in the state throughout; parents.tf, if there is one, and objects.tf are lost.
+// An importProof runs one provider's entries on a stack in testdata, whose directory is named PROVIDER or
+// PROVIDER_SUFFIX. Its given.tf stays in the state throughout; parents.tf, if there is one, and objects.tf are lost.
 type importProof struct {
 	*lab.Stack
-	t        *testing.T
-	provider string
-	given    string    // the state after given.tf
-	applied  lab.State // the state after all
+	t       *testing.T
+	dir     string
+	given   string    // the state after given.tf
+	applied lab.State // the state after all
 }
 
-func fixture(t *testing.T, provider, name string) lab.Files {
+func fixture(t *testing.T, dir, name string) lab.Files {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("testdata", provider, name))
+	text, err := os.ReadFile(filepath.Join("testdata", dir, name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return lab.Files{name: string(text)}
 }
 
-func newImportProof(t *testing.T, provider string, options ...lab.Option) *importProof {
+func newImportProof(t *testing.T, dir string, options ...lab.Option) *importProof {
 	t.Helper()
-	s := lab.NewStack(t, append(options, fixture(t, provider, "given.tf"))...)
+	s := lab.NewStack(t, append(options, fixture(t, dir, "given.tf"))...)
 	s.Apply("-parallelism=50")
-	return &importProof{Stack: s, t: t, provider: provider, given: s.Read(stateFile)}
+	return &importProof{Stack: s, t: t, dir: dir, given: s.Read(stateFile)}
 }
 
 func entryOf(address string) config.ImportID {
@@ -58,7 +58,7 @@ func findsID(entry config.ImportID) bool { return len(entry.Templates) > 0 || en
 // exist by then, so an importer that accepts any name would give a false result.
 func (p *importProof) add(name string) {
 	p.t.Helper()
-	p.Write(name, fixture(p.t, p.provider, name)[name])
+	p.Write(name, fixture(p.t, p.dir, name)[name])
 	for _, f := range p.Check("--adopt").Rule("resource-orphaned") {
 		evidence := strings.Join(f.Evidence, "\n")
 		if isDefault := entryOf(f.Address).ImportsAnyName && !strings.Contains(evidence, "differs: "); !isDefault {
@@ -111,10 +111,12 @@ func (p *importProof) wantIDsFromCatalogue(findings []lab.Finding) {
 			p.t.Logf("%s ran, and is marked %q", entry.Type, entry.Verified)
 		}
 	}
+	provider, _, _ := strings.Cut(p.dir, "_")
+	others := p.otherStacks()
 	for _, entry := range new(config.File).ImportIDs() {
 		// test/adopt runs the look-ups that are not in this stack.
-		if strings.HasPrefix(entry.Type, p.provider+"_") && entry.Verified == config.VerifiedRan &&
-			len(entry.Templates) > 0 && !proved[entry.Type] && !runInAdoptTests(p.t, entry.Type) {
+		if strings.HasPrefix(entry.Type, provider+"_") && entry.Verified == config.VerifiedRan &&
+			len(entry.Templates) > 0 && !proved[entry.Type] && !strings.Contains(others, `resource "`+entry.Type+`"`) {
 			p.t.Errorf("%s is marked as run, and is in no stack", entry.Type)
 		}
 	}
@@ -125,14 +127,27 @@ var fromCatalogue = regexp.MustCompile(
 		`shows that it has the configured`,
 ).MatchString
 
-func runInAdoptTests(t *testing.T, resourceType string) bool {
-	t.Helper()
-	own, _ := filepath.Glob("../adopt/testdata/*.tf")
-	cases, _ := filepath.Glob(lab.Checkout(t, "testdata", "cases", "adopt", "*", "*.tf"))
-	return slices.ContainsFunc(append(own, cases...), func(name string) bool {
-		text, _ := os.ReadFile(name)
-		return strings.Contains(string(text), `resource "`+resourceType+`"`)
-	})
+// otherStacks returns the text of the files whose objects other tests lose and adopt.
+func (p *importProof) otherStacks() string {
+	p.t.Helper()
+	var all strings.Builder
+	for _, pattern := range []string{
+		"testdata/*/parents.tf", "testdata/*/objects.tf", "../adopt/testdata/*.tf",
+		lab.Checkout(p.t, "testdata", "cases", "adopt", "*", "*.tf"),
+	} {
+		names, _ := filepath.Glob(pattern)
+		for _, name := range names {
+			if filepath.Dir(name) == filepath.Join("testdata", p.dir) {
+				continue
+			}
+			text, err := os.ReadFile(name)
+			if err != nil {
+				p.t.Fatal(err)
+			}
+			all.Write(text)
+		}
+	}
+	return all.String()
 }
 
 // adopt loses the state and repairs it. Each object that has an entry must come back as

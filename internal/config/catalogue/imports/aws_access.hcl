@@ -1,9 +1,27 @@
 # AWS: identities, keys, secrets, certificates and firewalls.
 
+import_id "aws_acm_certificate" {
+  look_up       = { domain = domain_name, statuses = ["ISSUED", "PENDING_VALIDATION"], tags = merge(tags, {}) }
+  verified      = "ran"
+  second_create = "duplicates"
+}
+
+import_id "aws_iam_account_alias" {
+  ids      = ["${account_alias}"]
+  verified = "ran"
+}
+
+import_id "aws_iam_account_password_policy" {
+  ids           = ["iam-account-password-policy"]
+  verified      = "ran"
+  second_create = "overwrites"
+}
+
 import_id "aws_iam_group" {
   also = [
     "aws_iam_instance_profile",
     "aws_iam_role",
+    "aws_iam_server_certificate",
     "aws_iam_user",
     "aws_kms_alias",
     "aws_ssm_document",
@@ -14,34 +32,16 @@ import_id "aws_iam_group" {
   second_create = "fails"
 }
 
-import_id "aws_iam_policy" {
-  ids           = ["arn:${provider.partition}:iam::${provider.account_id}:policy${path}${name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_iam_openid_connect_provider" {
-  ids = [
-    "arn:${provider.partition}:iam::${provider.account_id}:oidc-provider/${trimprefix(url, "https://")}",
-  ]
-  verified      = "ran"
-  second_create = "fails"
+import_id "aws_iam_group_policies_exclusive" {
+  also             = ["aws_iam_group_policy_attachments_exclusive"]
+  ids              = ["${group_name}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
 }
 
 import_id "aws_iam_group_policy" {
   ids           = ["${group}:${name}"]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_iam_role_policy" {
-  ids           = ["${role}:${name}"]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_iam_user_policy" {
-  ids           = ["${user}:${name}"]
   verified      = "ran"
   second_create = "takes_over"
 }
@@ -52,8 +52,70 @@ import_id "aws_iam_group_policy_attachment" {
   second_create = "takes_over"
 }
 
+import_id "aws_iam_openid_connect_provider" {
+  ids = [
+    "arn:${provider.partition}:iam::${provider.account_id}:oidc-provider/${trimprefix(url, "https://")}",
+  ]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_iam_policy" {
+  ids           = ["arn:${provider.partition}:iam::${provider.account_id}:policy${path}${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_iam_role_policies_exclusive" {
+  also             = ["aws_iam_role_policy_attachments_exclusive"]
+  ids              = ["${role_name}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_iam_role_policy" {
+  ids           = ["${role}:${name}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
 import_id "aws_iam_role_policy_attachment" {
   ids           = ["${role}/${policy_arn}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_iam_saml_provider" {
+  ids           = ["arn:${provider.partition}:iam::${provider.account_id}:saml-provider/${name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_iam_user_group_membership" {
+  ids              = [join("/", concat([user], groups))]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "takes_over"
+}
+
+# An import does not read the password or its length, so the block must ignore changes to `password_length`.
+import_id "aws_iam_user_login_profile" {
+  ids           = ["${user}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_iam_user_policies_exclusive" {
+  also             = ["aws_iam_user_policy_attachments_exclusive"]
+  ids              = ["${user_name}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_iam_user_policy" {
+  ids           = ["${user}:${name}"]
   verified      = "ran"
   second_create = "takes_over"
 }
@@ -64,22 +126,8 @@ import_id "aws_iam_user_policy_attachment" {
   second_create = "takes_over"
 }
 
-import_id "aws_iam_user_group_membership" {
-  ids              = [join("/", concat([user], groups))]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "takes_over"
-}
-
 import_id "aws_kms_key_policy" {
   ids              = ["${key_id}"]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "overwrites"
-}
-
-import_id "aws_secretsmanager_secret_policy" {
-  ids              = ["${secret_arn}"]
   verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
@@ -91,10 +139,24 @@ import_id "aws_secretsmanager_secret" {
   second_create = "fails"
 }
 
-import_id "aws_acm_certificate" {
-  look_up       = { domain = domain_name, statuses = ["ISSUED", "PENDING_VALIDATION"], tags = merge(tags, {}) }
+import_id "aws_secretsmanager_secret_policy" {
+  ids              = ["${secret_arn}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_secretsmanager_secret_rotation" {
+  ids              = ["${secret_id}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_shield_protection" {
+  look_up       = { resource_arn = resource_arn }
   verified      = "ran"
-  second_create = "duplicates"
+  second_create = "fails"
 }
 
 import_id "aws_wafv2_web_acl_association" {
@@ -107,31 +169,6 @@ import_id "aws_wafv2_web_acl_logging_configuration" {
   ids           = ["${resource_arn}"]
   verified      = "ran"
   second_create = "overwrites"
-}
-
-import_id "aws_iam_account_alias" {
-  ids      = ["${account_alias}"]
-  verified = "docs"
-}
-
-import_id "aws_accessanalyzer_analyzer" {
-  ids      = ["${analyzer_name}"]
-  verified = "docs"
-}
-
-import_id "aws_budgets_budget" {
-  ids      = ["${provider.account_id}:${name}"]
-  verified = "docs"
-}
-
-import_id "aws_ssoadmin_permission_set_inline_policy" {
-  ids      = ["${permission_set_arn},${instance_arn}"]
-  verified = "docs"
-}
-
-import_id "aws_ssoadmin_managed_policy_attachment" {
-  ids      = ["${managed_policy_arn},${permission_set_arn},${instance_arn}"]
-  verified = "docs"
 }
 
 # AWS assigns the ID
@@ -159,10 +196,4 @@ import_id "aws_acm_certificate_validation" {
   also          = ["aws_iam_group_membership", "aws_iam_policy_attachment"]
   no_importer   = true
   second_create = "takes_over"
-}
-
-import_id "aws_iam_saml_provider" {
-  ids           = ["arn:${provider.partition}:iam::${provider.account_id}:saml-provider/${name}"]
-  verified      = "ran"
-  second_create = "fails"
 }

@@ -1,20 +1,31 @@
-# AWS: containers, functions and scaling.
+# AWS: instances, functions and scaling.
+
+import_id "aws_appautoscaling_policy" {
+  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}/${name}"]
+  verified = "ran"
+}
+
+import_id "aws_appautoscaling_target" {
+  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}"]
+  verified = "docs"
+}
 
 import_id "aws_autoscaling_group" {
-  also          = ["aws_ecr_repository", "aws_eks_cluster", "aws_launch_configuration"]
+  also          = ["aws_launch_configuration"]
   ids           = ["${name}"]
   verified      = "ran"
   second_create = "fails"
 }
 
-import_id "aws_codebuild_project" {
-  # Provider 6 takes only the ARN.
-  ids = [
-    "arn:${provider.partition}:codebuild:${provider.region}:${provider.account_id}:project/${name}",
-    "${name}",
-  ]
+import_id "aws_autoscaling_group_tag" {
+  ids           = ["${autoscaling_group_name},${tag[0].key}"]
   verified      = "ran"
-  second_create = "fails"
+  second_create = "overwrites"
+}
+
+import_id "aws_autoscaling_lifecycle_hook" {
+  ids      = ["${autoscaling_group_name}/${name}"]
+  verified = "ran"
 }
 
 import_id "aws_autoscaling_policy" {
@@ -23,81 +34,40 @@ import_id "aws_autoscaling_policy" {
   second_create = "overwrites"
 }
 
-import_id "aws_ecr_lifecycle_policy" {
-  also          = ["aws_ecr_repository_policy"]
-  ids           = ["${repository}"]
-  verified      = "ran"
-  second_create = "overwrites"
+import_id "aws_autoscaling_schedule" {
+  ids      = ["${autoscaling_group_name}/${scheduled_action_name}"]
+  verified = "ran"
 }
 
-# Every registry has these settings, with default values at first.
-import_id "aws_ecr_registry_scanning_configuration" {
-  also             = ["aws_ecr_replication_configuration"]
-  ids              = ["${provider.account_id}"]
+import_id "aws_ebs_default_kms_key" {
+  ids              = ["${key_arn}"]
   verified         = "docs"
   imports_any_name = true
   second_create    = "overwrites"
 }
 
-import_id "aws_ecs_cluster" {
-  ids           = ["${name}"]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_ecs_cluster_capacity_providers" {
-  ids              = ["${cluster_name}"]
+import_id "aws_ebs_encryption_by_default" {
+  ids              = ["default"]
   verified         = "ran"
   imports_any_name = true
   second_create    = "overwrites"
 }
 
-import_id "aws_ecs_service" {
-  ids           = ["${basename(coalesce(cluster, "default"))}/${name}"]
-  verified      = "docs"
-  second_create = "fails"
+import_id "aws_ec2_instance_state" {
+  ids              = ["${instance_id}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
 }
 
-# This finds the latest revision. A second create adds one.
-import_id "aws_ecs_task_definition" {
-  look_up       = { task_definition = family }
-  verified      = "ran"
-  second_create = "duplicates"
-}
-
-import_id "aws_eks_access_entry" {
-  ids           = ["${cluster_name}:${principal_arn}"]
-  verified      = "docs"
-  second_create = "fails"
-}
-
-import_id "aws_eks_addon" {
-  ids           = ["${cluster_name}:${addon_name}"]
-  verified      = "docs"
-  second_create = "fails"
-}
-
-import_id "aws_eks_node_group" {
-  ids           = ["${cluster_name}:${node_group_name}"]
-  verified      = "ran"
-  second_create = "fails"
+import_id "aws_ec2_tag" {
+  ids      = ["${resource_id},${key}"]
+  verified = "ran"
 }
 
 # An import does not read the public key, so the block must ignore changes to it.
 import_id "aws_key_pair" {
   ids           = ["${key_name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_launch_template" {
-  look_up       = { name = name }
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_lambda_function" {
-  ids           = ["${function_name}"]
   verified      = "ran"
   second_create = "fails"
 }
@@ -108,10 +78,23 @@ import_id "aws_lambda_alias" {
   second_create = "fails"
 }
 
+import_id "aws_lambda_function" {
+  ids           = ["${function_name}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
 import_id "aws_lambda_function_event_invoke_config" {
   ids           = [join(":", compact([function_name, qualifier]))]
   verified      = "ran"
   second_create = "overwrites"
+}
+
+import_id "aws_lambda_function_recursion_config" {
+  ids              = ["${function_name}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
 }
 
 import_id "aws_lambda_function_url" {
@@ -120,10 +103,52 @@ import_id "aws_lambda_function_url" {
   second_create = "fails"
 }
 
+# An import does not read `skip_destroy`, so the block must ignore changes to it.
+import_id "aws_lambda_layer_version_permission" {
+  ids      = ["${layer_name},${version_number}"]
+  verified = "ran"
+}
+
 import_id "aws_lambda_permission" {
   ids           = ["${join(":", compact([function_name, qualifier]))}/${statement_id}"]
   verified      = "ran"
   second_create = "fails"
+}
+
+import_id "aws_lambda_provisioned_concurrency_config" {
+  ids           = ["${function_name},${qualifier}"]
+  verified      = "docs"
+  second_create = "overwrites"
+}
+
+import_id "aws_lambda_runtime_management_config" {
+  ids              = ["${function_name},${qualifier}"]
+  verified         = "docs"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_launch_template" {
+  look_up       = { name = name }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_placement_group" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_sagemaker_endpoint" {
+  also     = ["aws_sagemaker_endpoint_configuration", "aws_sagemaker_model"]
+  ids      = ["${name}"]
+  verified = "ran"
+}
+
+import_id "aws_sfn_activity" {
+  ids      = ["arn:${provider.partition}:states:${provider.region}:${provider.account_id}:activity:${name}"]
+  verified = "ran"
 }
 
 import_id "aws_sfn_state_machine" {
@@ -137,67 +162,6 @@ import_id "aws_volume_attachment" {
   ids           = ["${device_name}:${volume_id}:${instance_id}"]
   verified      = "ran"
   second_create = "takes_over"
-}
-
-import_id "aws_appautoscaling_target" {
-  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}"]
-  verified = "docs"
-}
-
-import_id "aws_appautoscaling_policy" {
-  ids      = ["${service_namespace}/${resource_id}/${scalable_dimension}/${name}"]
-  verified = "docs"
-}
-
-import_id "aws_autoscaling_schedule" {
-  ids      = ["${autoscaling_group_name}/${scheduled_action_name}"]
-  verified = "docs"
-}
-
-import_id "aws_autoscaling_lifecycle_hook" {
-  ids      = ["${autoscaling_group_name}/${name}"]
-  verified = "docs"
-}
-
-import_id "aws_codedeploy_deployment_group" {
-  ids      = ["${app_name}:${deployment_group_name}"]
-  verified = "docs"
-}
-
-import_id "aws_codebuild_webhook" {
-  ids      = ["${project_name}"]
-  verified = "docs"
-}
-
-import_id "aws_codecommit_repository" {
-  ids      = ["${repository_name}"]
-  verified = "docs"
-}
-
-import_id "aws_ec2_tag" {
-  ids      = ["${resource_id},${key}"]
-  verified = "docs"
-}
-
-import_id "aws_ecr_pull_through_cache_rule" {
-  ids      = ["${ecr_repository_prefix}"]
-  verified = "docs"
-}
-
-import_id "aws_ecr_registry_policy" {
-  ids      = ["${provider.account_id}"]
-  verified = "docs"
-}
-
-import_id "aws_ecs_capacity_provider" {
-  also     = ["aws_cloudformation_stack", "aws_elastic_beanstalk_application"]
-  ids      = ["${name}"]
-  verified = "docs"
-}
-
-import_id "aws_eks_access_policy_association" {
-  ids      = ["${cluster_name}#${principal_arn}#${policy_arn}"]
-  verified = "docs"
 }
 
 # AWS assigns the ID

@@ -1,70 +1,23 @@
-# AWS: buckets, databases and streams.
+# AWS: databases and caches.
 
-import_id "aws_s3_bucket" {
-  ids           = ["${bucket}"]
+import_id "aws_db_cluster_snapshot" {
+  ids           = ["${db_cluster_snapshot_identifier}"]
   verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_s3_bucket_policy" {
-  also          = ["aws_s3_bucket_public_access_block"]
-  ids           = ["${bucket}"]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_s3_bucket_cors_configuration" {
-  also = [
-    "aws_s3_bucket_logging",
-    "aws_s3_bucket_replication_configuration",
-    "aws_s3_bucket_website_configuration",
-  ]
-  ids           = ["${bucket}"]
-  verified      = "ran"
-  second_create = "overwrites"
-}
-
-import_id "aws_s3_bucket_lifecycle_configuration" {
-  ids           = ["${bucket}"]
-  verified      = "docs"
-  second_create = "overwrites"
-}
-
-# Every bucket has these settings.
-import_id "aws_s3_bucket_notification" {
-  also             = ["aws_s3_bucket_ownership_controls", "aws_s3_bucket_server_side_encryption_configuration"]
-  ids              = ["${bucket}"]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "overwrites"
-}
-
-import_id "aws_s3_bucket_versioning" {
-  ids              = ["${bucket}"]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "takes_over"
-}
-
-import_id "aws_s3_bucket_acl" {
-  ids              = [join(",", compact([bucket, acl]))]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "overwrites"
-}
-
-import_id "aws_athena_workgroup" {
-  ids           = ["${name}"]
-  verified      = "docs"
   second_create = "fails"
 }
 
 import_id "aws_db_event_subscription" {
   also = [
+    "aws_db_option_group",
     "aws_db_parameter_group",
+    "aws_db_proxy",
+    "aws_db_subnet_group",
     "aws_dynamodb_table",
     "aws_elasticache_subnet_group",
-    "aws_kinesis_stream",
+    "aws_memorydb_subnet_group",
+    "aws_neptune_cluster_parameter_group",
+    "aws_neptune_parameter_group",
+    "aws_neptune_subnet_group",
     "aws_rds_cluster_parameter_group",
   ]
   ids           = ["${name}"]
@@ -72,39 +25,109 @@ import_id "aws_db_event_subscription" {
   second_create = "fails"
 }
 
-import_id "aws_db_subnet_group" {
-  ids           = ["${name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
 import_id "aws_db_instance" {
+  also          = ["aws_rds_cluster_instance"]
   ids           = ["${identifier}"]
   verified      = "ran"
   second_create = "fails"
 }
 
-import_id "aws_rds_cluster_instance" {
-  ids           = ["${identifier}"]
+import_id "aws_db_instance_role_association" {
+  ids           = ["${db_instance_identifier},${role_arn}"]
   verified      = "ran"
   second_create = "fails"
 }
 
-import_id "aws_rds_cluster" {
-  ids           = ["${cluster_identifier}"]
+import_id "aws_db_proxy_default_target_group" {
+  ids              = ["${db_proxy_name}"]
+  verified         = "ran"
+  imports_any_name = true
+  second_create    = "overwrites"
+}
+
+import_id "aws_db_proxy_endpoint" {
+  ids           = ["${db_proxy_name}/${db_proxy_endpoint_name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_db_proxy_target" {
+  ids = [
+    "${db_proxy_name}/${target_group_name}/RDS_INSTANCE/${db_instance_identifier}",
+    "${db_proxy_name}/${target_group_name}/TRACKED_CLUSTER/${db_cluster_identifier}",
+  ]
   verified      = "ran"
   second_create = "fails"
+}
+
+import_id "aws_db_snapshot" {
+  ids           = ["${db_snapshot_identifier}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_dms_endpoint" {
+  also          = ["aws_dms_s3_endpoint"]
+  ids           = ["${endpoint_id}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_dms_replication_instance" {
+  ids           = ["${replication_instance_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_dms_replication_subnet_group" {
+  ids           = ["${replication_subnet_group_id}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_dms_replication_task" {
+  ids           = ["${replication_task_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_docdb_cluster" {
+  ids      = ["${cluster_identifier}"]
+  verified = "docs"
+}
+
+import_id "aws_docdb_cluster_instance" {
+  ids      = ["${identifier}"]
+  verified = "docs"
+}
+
+import_id "aws_docdb_cluster_parameter_group" {
+  also     = ["aws_docdb_subnet_group"]
+  ids      = ["${name}"]
+  verified = "ran"
+}
+
+import_id "aws_dynamodb_global_table" {
+  also          = ["aws_elasticache_parameter_group"]
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_dynamodb_kinesis_streaming_destination" {
+  ids      = ["${table_name},${stream_arn}"]
+  verified = "docs"
+}
+
+import_id "aws_dynamodb_resource_policy" {
+  ids           = ["${resource_arn}"]
+  verified      = "ran"
+  second_create = "overwrites"
 }
 
 import_id "aws_elasticache_cluster" {
   ids           = ["${cluster_id}"]
-  verified      = "docs"
-  second_create = "fails"
-}
-
-import_id "aws_elasticache_parameter_group" {
-  ids           = ["${name}"]
-  verified      = "docs"
+  verified      = "ran"
   second_create = "fails"
 }
 
@@ -114,89 +137,58 @@ import_id "aws_elasticache_replication_group" {
   second_create = "fails"
 }
 
-import_id "aws_glue_catalog_database" {
-  ids           = ["${coalesce(catalog_id, provider.account_id)}:${name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_glue_catalog_table" {
-  ids           = ["${coalesce(catalog_id, provider.account_id)}:${database_name}:${name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_kinesis_firehose_delivery_stream" {
-  ids = [
-    "arn:${provider.partition}:firehose:${provider.region}:${provider.account_id}:deliverystream/${name}",
-  ]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-# A second create fails if the block has a creation_token, and makes a duplicate if not.
-import_id "aws_efs_file_system" {
-  look_up  = { creation_token = creation_token }
-  verified = "ran"
-}
-
-import_id "aws_athena_database" {
-  also = [
-    "aws_backup_vault",
-    "aws_docdb_cluster_parameter_group",
-    "aws_docdb_subnet_group",
-    "aws_elasticache_serverless_cache",
-    "aws_glue_crawler",
-    "aws_glue_trigger",
-  ]
+import_id "aws_elasticache_serverless_cache" {
   ids      = ["${name}"]
   verified = "docs"
 }
 
-import_id "aws_backup_vault_lock_configuration" {
-  also     = ["aws_backup_vault_notifications"]
-  ids      = ["${backup_vault_name}"]
+import_id "aws_elasticache_user" {
+  ids           = ["${user_id}"]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_elasticache_user_group" {
+  ids           = ["${user_group_id}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_elasticache_user_group_association" {
+  ids      = ["${user_group_id},${user_id}"]
   verified = "docs"
 }
 
-import_id "aws_docdb_cluster" {
-  also     = ["aws_neptune_cluster"]
+import_id "aws_neptune_cluster" {
   ids      = ["${cluster_identifier}"]
-  verified = "docs"
+  verified = "ran"
 }
 
-import_id "aws_docdb_cluster_instance" {
-  also     = ["aws_neptune_cluster_instance"]
+import_id "aws_neptune_cluster_instance" {
   ids      = ["${identifier}"]
-  verified = "docs"
+  verified = "ran"
 }
 
-import_id "aws_efs_file_system_policy" {
-  also     = ["aws_efs_backup_policy"]
-  ids      = ["${file_system_id}"]
-  verified = "docs"
+import_id "aws_rds_cluster" {
+  ids           = ["${cluster_identifier}"]
+  verified      = "ran"
+  second_create = "fails"
 }
 
-import_id "aws_opensearch_domain" {
-  also     = ["aws_elasticsearch_domain"]
-  ids      = ["${domain_name}"]
-  verified = "docs"
+import_id "aws_rds_cluster_endpoint" {
+  ids           = ["${cluster_endpoint_identifier}"]
+  verified      = "docs"
+  second_create = "fails"
 }
 
-import_id "aws_s3_bucket_metric" {
-  also     = ["aws_s3_bucket_intelligent_tiering_configuration"]
-  ids      = ["${bucket}:${name}"]
-  verified = "docs"
+import_id "aws_rds_cluster_role_association" {
+  ids           = ["${db_cluster_identifier},${role_arn}"]
+  verified      = "ran"
+  second_create = "fails"
 }
 
-import_id "aws_transfer_user" {
-  ids      = ["${server_id}/${user_name}"]
-  verified = "docs"
-}
-
-# AWS assigns the ID
-
-# ../lookups.hcl finds this type.
-import_id "aws_efs_mount_target" {
+import_id "aws_rds_global_cluster" {
+  ids           = ["${global_cluster_identifier}"]
+  verified      = "ran"
   second_create = "fails"
 }

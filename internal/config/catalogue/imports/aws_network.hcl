@@ -1,15 +1,85 @@
-# AWS: networks, load balancers, DNS, CloudFront and API Gateway.
+# AWS: networks, load balancers, DNS and CloudFront.
 
-import_id "aws_vpc" {
-  look_up       = { cidr_block = cidr_block, tags = merge(tags, {}) }
+import_id "aws_alb" {
+  also          = ["aws_alb_target_group", "aws_lb", "aws_lb_target_group"]
+  look_up       = { name = name }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_alb_listener" {
+  also     = ["aws_lb_listener"]
+  look_up  = { load_balancer_arn = load_balancer_arn, port = port }
+  verified = "ran"
+}
+
+import_id "aws_alb_listener_certificate" {
+  also          = ["aws_lb_listener_certificate"]
+  ids           = ["${listener_arn}_${certificate_arn}"]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_alb_target_group_attachment" {
+  also          = ["aws_lb_target_group_attachment"]
+  ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
+  verified      = "ran"
+  second_create = "takes_over"
+}
+
+import_id "aws_cloudfront_cache_policy" {
+  also          = ["aws_cloudfront_origin_request_policy", "aws_cloudfront_response_headers_policy"]
+  look_up       = { name = name }
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_cloudfront_function" {
+  ids           = ["${name}"]
+  verified      = "docs"
+  second_create = "fails"
+}
+
+import_id "aws_cloudfront_monitoring_subscription" {
+  ids      = ["${distribution_id}"]
+  verified = "docs"
+}
+
+import_id "aws_elb" {
+  ids      = ["${name}"]
+  verified = "docs"
+}
+
+import_id "aws_route53_key_signing_key" {
+  ids      = ["${hosted_zone_id},${name}"]
+  verified = "docs"
+}
+
+import_id "aws_route53_record" {
+  ids           = [join("_", compact(["${zone_id}_${name}_${type}", set_identifier]))]
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_route53_resolver_firewall_rule" {
+  ids      = ["${firewall_rule_group_id}:${firewall_domain_list_id}"]
+  verified = "docs"
+}
+
+import_id "aws_route53_vpc_association_authorization" {
+  ids      = ["${zone_id}:${vpc_id}"]
+  verified = "docs"
+}
+
+import_id "aws_route53_zone" {
+  look_up       = { name = name, private_zone = length(vpc) > 0 }
   verified      = "ran"
   second_create = "duplicates"
 }
 
-import_id "aws_subnet" {
-  look_up       = { vpc_id = vpc_id, cidr_block = cidr_block }
-  verified      = "ran"
-  second_create = "fails"
+import_id "aws_route53_zone_association" {
+  ids      = ["${zone_id}:${vpc_id}:${coalesce(vpc_region, provider.region)}"]
+  verified = "ran"
 }
 
 import_id "aws_security_group" {
@@ -30,133 +100,16 @@ import_id "aws_security_group_rule" {
   second_create = "fails"
 }
 
-import_id "aws_route53_zone" {
-  look_up       = { name = name, private_zone = length(vpc) > 0 }
+import_id "aws_subnet" {
+  look_up       = { vpc_id = vpc_id, cidr_block = cidr_block }
+  verified      = "ran"
+  second_create = "fails"
+}
+
+import_id "aws_vpc" {
+  look_up       = { cidr_block = cidr_block, tags = merge(tags, {}) }
   verified      = "ran"
   second_create = "duplicates"
-}
-
-import_id "aws_route53_record" {
-  ids           = [join("_", compact(["${zone_id}_${name}_${type}", set_identifier]))]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_lb" {
-  also          = ["aws_alb", "aws_lb_target_group"]
-  look_up       = { name = name }
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_alb_target_group" {
-  look_up       = { name = name }
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_lb_listener" {
-  also     = ["aws_alb_listener"]
-  look_up  = { load_balancer_arn = load_balancer_arn, port = port }
-  verified = "ran"
-}
-
-import_id "aws_lb_listener_certificate" {
-  ids           = ["${listener_arn}_${certificate_arn}"]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_lb_target_group_attachment" {
-  ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_alb_target_group_attachment" {
-  ids           = [join(",", compact([target_group_arn, target_id, port, availability_zone]))]
-  verified      = "ran"
-  second_create = "takes_over"
-}
-
-import_id "aws_elb" {
-  ids      = ["${name}"]
-  verified = "docs"
-}
-
-import_id "aws_cloudfront_function" {
-  ids           = ["${name}"]
-  verified      = "docs"
-  second_create = "fails"
-}
-
-import_id "aws_cloudfront_cache_policy" {
-  also          = ["aws_cloudfront_origin_request_policy", "aws_cloudfront_response_headers_policy"]
-  look_up       = { name = name }
-  verified      = "docs"
-  second_create = "fails"
-}
-
-import_id "aws_api_gateway_rest_api" {
-  look_up       = { name = name }
-  verified      = "ran"
-  second_create = "duplicates"
-}
-
-import_id "aws_api_gateway_method" {
-  ids           = ["${rest_api_id}/${resource_id}/${http_method}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_api_gateway_integration" {
-  ids              = ["${rest_api_id}/${resource_id}/${http_method}"]
-  verified         = "ran"
-  imports_any_name = true
-  second_create    = "overwrites"
-}
-
-import_id "aws_api_gateway_method_response" {
-  also     = ["aws_api_gateway_integration_response"]
-  ids      = ["${rest_api_id}/${resource_id}/${http_method}/${status_code}"]
-  verified = "ran"
-}
-
-import_id "aws_api_gateway_stage" {
-  ids           = ["${rest_api_id}/${stage_name}"]
-  verified      = "ran"
-  second_create = "fails"
-}
-
-import_id "aws_api_gateway_domain_name" {
-  also     = ["aws_apigatewayv2_domain_name"]
-  ids      = ["${domain_name}"]
-  verified = "docs"
-}
-
-import_id "aws_api_gateway_method_settings" {
-  ids      = ["${rest_api_id}/${stage_name}/${method_path}"]
-  verified = "docs"
-}
-
-import_id "aws_api_gateway_rest_api_policy" {
-  ids      = ["${rest_api_id}"]
-  verified = "docs"
-}
-
-import_id "aws_apigatewayv2_stage" {
-  ids      = ["${api_id}/${name}"]
-  verified = "docs"
-}
-
-import_id "aws_route53_key_signing_key" {
-  ids      = ["${hosted_zone_id},${name}"]
-  verified = "docs"
-}
-
-import_id "aws_vpc_endpoint_route_table_association" {
-  ids      = ["${vpc_endpoint_id}/${route_table_id}"]
-  verified = "docs"
 }
 
 # AWS assigns the ID
