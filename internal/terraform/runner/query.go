@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -107,32 +108,62 @@ func parseListings(stream []byte, failure error) func(address string) terraform.
 	}
 }
 
-// LookUp answers each search with the data source that has the same name as the resource type. All the searches
-// share one plan. A data source fails unless it finds exactly one object.
+// LookUp answers each search with the data source of its type. All the searches share one plan. A data source fails
+// unless it finds exactly one object.
 func (p *Planner) LookUp(ctx context.Context, searches []terraform.Search) []terraform.Listing {
-	request := terraform.PlanRequest{NoRefresh: true}
-	listings, addresses := make([]terraform.Listing, len(searches)), make([]addrs.Address, len(searches))
-	for i, search := range searches {
-		addresses[i] = addrs.Address{Data: true, Type: search.Type, Name: searchName(i)}
-		listings[i].Err = declareSearch(&request.Overlay, "tfrepair_search.tf", search, hcledit.Data{
-			Type: search.Type, Name: searchName(i), Provider: p.providerName(search), Arguments: search.Arguments,
-			Blocks: search.Blocks,
-		})
+	listings := make([]terraform.Listing, len(searches))
+	// An older provider may lack a data source or an argument. The plan then reads nothing, so it is repeated without
+	// those searches.
+	for again := true; again; {
+		again = p.lookUpRest(ctx, searches, listings)
 	}
-	if p.snapshot.Targeted {
-		request.Targets = addresses // otherwise avoid targets, because they make a plan with pending moves fail
+	return listings
+}
+
+// lookUpRest answers the searches that have no error yet. If the provider rejects the blocks of a type, only the
+// searches of that type get an answer, and the result is true.
+func (p *Planner) lookUpRest(
+	ctx context.Context, searches []terraform.Search, listings []terraform.Listing,
+) (again bool) {
+	request := terraform.PlanRequest{NoRefresh: true}
+	file := func(i int) string { return "tfrepair_search_" + searches[i].Type + ".tf" }
+	asked := map[int]addrs.Address{}
+	for i, search := range searches {
+		if listings[i].Err == nil {
+			listings[i].Err = declareSearch(&request.Overlay, file(i), search, hcledit.Data{
+				Type: search.Type, Name: searchName(i), Provider: p.providerName(search), Arguments: search.Arguments,
+				Blocks: search.Blocks,
+			})
+		}
+		if listings[i].Err == nil {
+			asked[i] = addrs.Address{Data: true, Type: search.Type, Name: searchName(i)}
+		}
+	}
+	if len(asked) == 0 {
+		return false
+	}
+	if p.snapshot.Targeted { // otherwise avoid targets, because they make a plan with pending moves fail
+		request.Targets = slices.SortedFunc(maps.Values(asked), addrs.Address.Compare)
 	}
 	plan, err := p.speculate(ctx, request)
-	for i, addr := range addresses {
-		switch {
-		case listings[i].Err != nil:
-		case err != nil:
+	if err != nil {
+		for i := range asked {
 			listings[i].Err = err
-		default:
+		}
+		return false
+	}
+	invalid := plan.Diagnostics.Errors().Where(func(d tfdiags.Diagnostic) bool { return d.Address.IsZero() })
+	for i := range asked {
+		if own := invalid.Where(func(d tfdiags.Diagnostic) bool { return d.Location.File == file(i) }); len(own) > 0 {
+			listings[i].Err, again = errors.New(own.String()), true
+		}
+	}
+	if !again {
+		for i, addr := range asked {
 			listings[i] = lookedUp(plan, addr)
 		}
 	}
-	return listings
+	return again
 }
 
 func lookedUp(plan *tfplan.Plan, addr addrs.Address) terraform.Listing {
