@@ -1,11 +1,13 @@
 package lab
 
 import (
+	_ "embed"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -23,9 +25,23 @@ type Moto struct {
 // StartMoto starts moto. That takes seconds, so let subtests share one.
 func StartMoto(t T) *Moto {
 	t.Helper()
-	program, home := Tool(t, tools.Moto), tempDir(t)
+	return startMoto(t, Tool(t, tools.Moto))
+}
+
+//go:embed moto_corrections.py
+var motoCorrections string
+
+// StartCorrectedMoto starts a moto that answers like AWS in the cases that moto_corrections.py lists.
+func StartCorrectedMoto(t T) *Moto {
+	t.Helper()
+	return startMoto(t, filepath.Join(filepath.Dir(Tool(t, tools.Moto)), "python"), "-c", motoCorrections)
+}
+
+func startMoto(t T, program string, args ...string) *Moto {
+	t.Helper()
+	home := tempDir(t)
 	port := startServer(t, "Running on http", os.Kill, func(port int) *exec.Cmd {
-		cmd := exec.Command(program, "--host", "127.0.0.1", "--port", strconv.Itoa(port))
+		cmd := exec.Command(program, append(args, "--host", "127.0.0.1", "--port", strconv.Itoa(port))...)
 		cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PYTHONUNBUFFERED=1", "AWS_EC2_METADATA_DISABLED=true"}
 		return cmd
 	}).port
