@@ -117,17 +117,31 @@ var templateFunctions = map[string]function.Function{
 	"coalesce":   stdlib.CoalesceFunc,
 	"compact":    stdlib.CompactFunc,
 	"concat":     stdlib.ConcatFunc,
+	"flatten":    stdlib.FlattenFunc,
 	"join":       stdlib.JoinFunc,
 	"jsondecode": stdlib.JSONDecodeFunc,
-	"length":     stdlib.LengthFunc,
+	"length":     lengthFunc,
 	"lower":      stdlib.LowerFunc,
 	"merge":      stdlib.MergeFunc,
+	"regexall":   stdlib.RegexAllFunc,
 	"replace":    stdlib.ReplaceFunc,
 	"trim":       stdlib.TrimFunc,
 	"trimprefix": stdlib.TrimPrefixFunc,
 	"trimsuffix": stdlib.TrimSuffixFunc,
 	"try":        tryfunc.TryFunc,
 }
+
+// lengthFunc also counts the keys of tags, which a plan gives as an object and not as a map.
+var lengthFunc = function.New(&function.Spec{
+	Params: []function.Parameter{{Name: "collection", Type: cty.DynamicPseudoType, AllowDynamicType: true}},
+	Type:   function.StaticReturnType(cty.Number),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		if args[0].Type().IsObjectType() {
+			return cty.NumberIntVal(int64(args[0].LengthInt())), nil
+		}
+		return stdlib.Length(args[0])
+	},
+})
 
 // basenameFunc extracts the name from an argument that may be a name, an ARN or a URL.
 var basenameFunc = function.New(&function.Spec{

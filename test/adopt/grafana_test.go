@@ -80,7 +80,7 @@ func TestGrafana(t *testing.T) {
 
 	t.Run("with neither, the folder is found by its title", func(t *testing.T) {
 		s := lost(t, nil)
-		wantLookedUp(t, "grafana_", s.Fix(adoptAll...).Want(0).Findings())
+		wantLookedUp(t, s.Read("main.tf"), s.Fix(adoptAll...).Want(0).Findings())
 		wantOnly(t, s.State(), state)
 		s.WantPlan(nil)
 	})

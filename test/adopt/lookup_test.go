@@ -11,19 +11,65 @@ import (
 	"tfrepair/internal/lab"
 )
 
-// wantLookedUp fails unless a data source has found an object for each of a provider's look-ups that is marked as run.
-func wantLookedUp(t *testing.T, prefix string, findings []lab.Finding) {
+// lookUpFixtures have an object for every look-up that is marked as run.
+var lookUpFixtures = []string{"lookups-vault.tf", "left-vault.tf", "lookups-aws.tf", "services-aws.tf"}
+
+// defaultSubnet exists once in an account, so only one of two networks can declare it.
+const defaultSubnet = `resource "aws_default_subnet" "a" { availability_zone = "us-east-1a" }`
+
+func declares(configuration, resourceType string) bool {
+	return strings.Contains(configuration, `resource "`+resourceType+`"`)
+}
+
+func TestEveryRunLookUpIsInAStack(t *testing.T) {
+	all := defaultSubnet
+	for _, name := range lookUpFixtures {
+		all += fixture(t, name)[name]
+	}
+	for _, l := range config.BuiltinLookUps() {
+		if l.Verified == config.VerifiedRan && !declares(all, l.Type) && l.Type != "grafana_folder" { // it has its own test
+			t.Errorf("the look-up for %s is marked as run, but no stack has that type", l.Type)
+		}
+	}
+}
+
+// wantLookedUp fails unless a data source has found an object for each look-up that is marked as run, and whose
+// type the configuration has.
+func wantLookedUp(t *testing.T, configuration string, findings []lab.Finding) {
 	t.Helper()
 	for _, l := range config.BuiltinLookUps() {
 		proves := func(f lab.Finding) bool {
 			return strings.HasPrefix(f.Address, l.Type+".") &&
 				strings.Contains(strings.Join(f.Evidence, "\n"), " data source ")
 		}
-		if l.Verified == config.VerifiedRan && strings.HasPrefix(l.Type, prefix) &&
-			!slices.ContainsFunc(findings, proves) {
+		if l.Verified == config.VerifiedRan && declares(configuration, l.Type) && !slices.ContainsFunc(findings, proves) {
 			t.Errorf("the look-up for %s is marked as run, but it found nothing", l.Type)
 		}
 	}
+}
+
+// serveTypes makes the provider's schema have the types of a configuration, and the data sources that find them.
+func serveTypes(s *lab.Stack, configuration string) {
+	types := regexp.MustCompile(`aws_\w+`).FindAllString(configuration, -1)
+	for _, l := range config.BuiltinLookUps() {
+		if declares(configuration, l.Type) {
+			types = append(types, l.DataSource)
+		}
+	}
+	slices.Sort(types)
+	s.Setenv("QUICKSCHEMA_TYPES", strings.Join(slices.Compact(types), ","))
+}
+
+func TestALookUpThatTheProviderRejectsDoesNotStopTheOthers(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`
+resource "vault_identity_mfa_totp" "it" { issuer = "shop" }
+resource "vault_identity_oidc_scope" "it" { name = "mail" }`), lab.Files{config.Name: `
+import_id "vault_identity_oidc_scope" { look_up = { name = name } } # there is no such data source`})
+	s.Apply()
+	loseState(s)
+
+	s.Fix(adoptAll...).WantFixed(orphan("vault_identity_mfa_totp.it"), "import")
 }
 
 func TestALostVaultStateSaysWhatTheNextApplyWillDo(t *testing.T) {
@@ -39,7 +85,7 @@ func TestALostVaultStateSaysWhatTheNextApplyWillDo(t *testing.T) {
 		orphan("vault_pki_secret_backend_intermediate_cert_request.named"),
 		orphan("vault_token.deploy"), orphan("random_password.shown"))
 	report.WantNoOutput("made-up-password")
-	wantLookedUp(t, "vault_", report.Findings())
+	wantLookedUp(t, s.Read("lookups-vault.tf")+s.Read("left-vault.tf"), report.Findings())
 	if got := wantOnly(t, s.State(), applied); got != 8 {
 		t.Errorf("adopted %v, want the mount and all 7 of lookups-vault.tf", s.State().Addresses())
 	}
@@ -82,31 +128,23 @@ func TestANetworkIsLookedUp(t *testing.T) {
 	lab.SkipUnlessExhaustive(t)
 	t.Parallel()
 	moto := lab.StartMoto(t)
-	const defaults = `resource "aws_default_subnet" "a" { availability_zone = "us-east-1a" }`
 	network := func(name, more string, options ...lab.Option) *lab.Stack {
 		text := strings.ReplaceAll(fixture(t, "lookups-aws.tf")["lookups-aws.tf"], "NAME", name) + more
 		s := lab.NewStack(t, append(options, lab.Main(text), lab.OpenTofu)...)
-		types := []string{
-			"aws_route", "aws_network_acl_rule", "aws_redshift_subnet_group", "aws_vpc_dhcp_options_association",
-			"aws_default_network_acl", "aws_launch_configuration",
-		}
-		for _, l := range config.BuiltinLookUps() {
-			types = append(types, l.Type, l.DataSource)
-		}
-		s.Setenv("QUICKSCHEMA_TYPES", strings.Join(types, ","))
+		serveTypes(s, text)
 		return s
 	}
 	network("neighbour", "", moto).Apply("-parallelism=20")
-	first := network("ours", defaults, moto)
+	first := network("ours", defaultSubnet, moto)
 	first.Apply("-parallelism=20")
 
 	account := moto.Proxy()
-	s := network("ours", defaults, account)
+	s := network("ours", defaultSubnet, account)
 	// The subnet has another route table than the configuration says, so its template finds nothing.
 	s.Replace("main.tf", "aws_subnet.a.id\n  route_table_id = aws_route_table.a.id",
 		"aws_subnet.a.id\n  route_table_id = aws_default_route_table.main.id")
 	report := s.Fix(adoptAll...).Want(0)
-	wantLookedUp(t, "aws_", report.Findings())
+	wantLookedUp(t, s.Read("main.tf"), report.Findings())
 	wantSays(t, report.Finding(orphan("aws_launch_configuration.machines")), "object that refers to it")
 	if got := wantOnly(t, s.State(), first.State()); got != 35 {
 		t.Errorf("adopted %d of 35", got)
@@ -148,4 +186,34 @@ resource "aws_route_table_association" "it" {
 		t.Errorf("adopted %d of 10", got)
 	}
 	s.WantPlan(nil)
+}
+
+// The neighbour has the same configuration under another name, so each list and data source also gives its objects.
+func TestServicesAreFoundThroughEachOther(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	moto := lab.StartCorrectedMoto(t)
+	services := func(name string, options ...lab.Option) *lab.Stack {
+		text := strings.ReplaceAll(fixture(t, "services-aws.tf")["services-aws.tf"], "NAME", name)
+		s := lab.NewStack(t, append(options, lab.Main(text), lab.Files{"layer.zip": name})...)
+		serveTypes(s, text)
+		return s
+	}
+	services("neighbour", moto).Apply("-parallelism=30")
+	first := services("ours", moto)
+	first.Apply("-parallelism=30")
+
+	// OpenTofu has no query, so it uses every look-up.
+	tofu := services("ours", moto, lab.OpenTofu)
+	wantLookedUp(t, tofu.Read("main.tf"), tofu.Check("--adopt").Findings())
+
+	account := moto.Proxy()
+	s := services("ours", account)
+	report := s.Fix(adoptAll...).Want(0)
+	report.WantNoOutput(first.State().Attr(`aws_cognito_user_pool_client.it["server"]`, "client_secret"))
+	if got, want := wantOnly(t, s.State(), first.State()), len(first.State().Instances); got != want {
+		t.Errorf("adopted %d of %d", got, want)
+	}
+	wantNoWrites(t, account)
+	s.Apply("-parallelism=30").WantOutput("0 added", "0 destroyed")
 }

@@ -56,12 +56,74 @@ look_up "aws_ec2_managed_prefix_list" {
   verified      = "ran"
 }
 
+look_up "aws_ec2_transit_gateway" {
+  arguments = {
+    filter = [
+      { name = "tag:Name", values = [tags.Name] },
+      { name = "state", values = ["available", "pending", "modifying"] },
+    ]
+  }
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+# The data source cannot filter by description, so this works only if the region has one gateway.
+look_up "aws_ec2_transit_gateway" {
+  arguments     = { filter = [{ name = "state", values = ["available", "pending", "modifying"] }] }
+  ids           = [for id in [found.id] : id if found.description == description]
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+# With no tags, this would find the gateway's default route table.
+look_up "aws_ec2_transit_gateway_route_table" {
+  data_source = "aws_ec2_transit_gateway_route_tables"
+  arguments = {
+    tags   = length(tags) > 0 ? tags : null
+    filter = [{ name = "transit-gateway-id", values = [transit_gateway_id] }]
+  }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_ec2_transit_gateway_vpc_attachment" {
+  data_source = "aws_ec2_transit_gateway_vpc_attachments"
+  arguments = {
+    filter = [
+      { name = "transit-gateway-id", values = [transit_gateway_id] },
+      { name = "vpc-id", values = [vpc_id] },
+      { name = "state", values = ["available", "pending", "pendingAcceptance", "modifying"] },
+    ]
+  }
+  ids           = found.ids
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
 look_up "aws_eip" {
   data_source   = "aws_eips"
   arguments     = { filter = [for key, value in tags : { name = "tag:${key}", values = [value] }] }
   ids           = found.allocation_ids
   second_create = "duplicates"
   verified      = "ran"
+}
+
+look_up "aws_eip_association" {
+  data_source = "aws_eip"
+  arguments   = { id = allocation_id }
+  ids         = compact([found.association_id])
+  exact       = true
+  verified    = "ran"
+}
+
+# The provider has no list and no data source for flow logs, so only their tags can find them.
+look_up "aws_flow_log" {
+  data_source = "aws_resourcegroupstaggingapi_resources"
+  arguments   = { tag_filter = [for key, value in tags_all : { key = key, values = [value] }] }
+  ids         = flatten([for r in found.resource_tag_mapping_list : regexall("/(fl-[0-9a-f]+)$", r.resource_arn)])
+  verified    = "ran"
 }
 
 look_up "aws_internet_gateway" {
@@ -71,10 +133,9 @@ look_up "aws_internet_gateway" {
   verified      = "ran"
 }
 
-# This finds moto's gateway, but the provider then reads too little of it to adopt it.
 look_up "aws_nat_gateway" {
   arguments = { subnet_id = subnet_id, state = "available", tags = merge(tags, {}) }
-  verified  = "schema"
+  verified  = "ran"
 }
 
 look_up "aws_network_acl" {
@@ -86,6 +147,39 @@ look_up "aws_network_acl" {
   }
   ids           = found.ids
   second_create = "duplicates"
+  verified      = "ran"
+}
+
+# The subnet alone would find the interfaces of instances and services.
+look_up "aws_network_interface" {
+  data_source = "aws_network_interfaces"
+  arguments = {
+    tags   = length(tags) > 0 ? tags : null
+    filter = [{ name = "subnet-id", values = [subnet_id] }]
+  }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_network_interface" {
+  data_source = "aws_network_interfaces"
+  arguments = {
+    filter = [
+      { name = "subnet-id", values = [subnet_id] },
+      { name = "addresses.private-ip-address", values = private_ips },
+    ]
+  }
+  ids      = found.ids
+  verified = "ran"
+}
+
+look_up "aws_network_interface_attachment" {
+  data_source   = "aws_network_interface"
+  arguments     = { id = network_interface_id }
+  ids           = [for attachment in found.attachment : attachment.attachment_id]
+  exact         = true
+  second_create = "fails"
   verified      = "ran"
 }
 
@@ -139,6 +233,30 @@ look_up "aws_vpc_ipv4_cidr_block_association" {
   verified      = "ran"
 }
 
+look_up "aws_vpc_peering_connection" {
+  data_source = "aws_vpc_peering_connections"
+  arguments = {
+    filter = [
+      { name = "requester-vpc-info.vpc-id", values = [vpc_id] },
+      { name = "accepter-vpc-info.vpc-id", values = [peer_vpc_id] },
+      { name = "status-code", values = ["active", "pending-acceptance", "provisioning"] },
+    ]
+  }
+  ids      = found.ids
+  verified = "ran"
+}
+
+look_up "aws_vpn_connection" {
+  arguments = {
+    filter = [
+      { name = "customer-gateway-id", values = [customer_gateway_id] },
+      { name = "state", values = ["available", "pending"] },
+    ]
+  }
+  ids      = [found.vpn_connection_id]
+  verified = "ran"
+}
+
 look_up "aws_vpn_gateway" {
   arguments     = { attached_vpc_id = vpc_id }
   exact         = true
@@ -163,6 +281,28 @@ look_up "aws_autoscaling_group" {
   verified    = "ran"
 }
 
+look_up "aws_db_instance" {
+  data_source = "aws_db_instances"
+  arguments   = {}
+  ids         = [for id in found.instance_identifiers : id if trimprefix(id, identifier_prefix) != id]
+  verified    = "ran"
+}
+
+# With the default prefix, the name of the database or the tags must identify the instance.
+look_up "aws_db_instance" {
+  data_source = "aws_db_instances"
+  arguments   = {}
+  ids         = [for id in found.instance_identifiers : id if trimprefix(id, "terraform-") != id && db_name != ""]
+  verified    = "ran"
+}
+
+look_up "aws_db_instance" {
+  data_source = "aws_db_instances"
+  arguments   = { tags = length(tags) > 0 ? tags : null }
+  ids         = [for id in found.instance_identifiers : id if trimprefix(id, "terraform-") != id]
+  verified    = "ran"
+}
+
 look_up "aws_iam_instance_profile" {
   data_source = "aws_iam_instance_profiles"
   arguments   = { role_name = role }
@@ -178,7 +318,37 @@ look_up "aws_iam_instance_profile" {
   verified    = "ran"
 }
 
+look_up "aws_rds_cluster" {
+  data_source = "aws_rds_clusters"
+  arguments   = {}
+  ids         = [for id in found.cluster_identifiers : id if trimprefix(id, cluster_identifier_prefix) != id]
+  verified    = "ran"
+}
+
 # AWS: the rest
+
+look_up "aws_api_gateway_api_key" {
+  data_source   = "aws_api_gateway_api_keys"
+  arguments     = {}
+  ids           = [for key in found.items : key.id if key.name == name]
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_api_gateway_authorizer" {
+  data_source = "aws_api_gateway_authorizers"
+  arguments   = { rest_api_id = rest_api_id }
+  ids         = [for id in found.ids : "${rest_api_id}/${id}"]
+  verified    = "ran"
+}
+
+look_up "aws_apigatewayv2_api" {
+  data_source   = "aws_apigatewayv2_apis"
+  arguments     = { name = name }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
 
 look_up "aws_cloudfront_origin_access_identity" {
   data_source = "aws_cloudfront_origin_access_identities"
@@ -191,14 +361,41 @@ look_up "aws_cognito_user_pool" {
   data_source = "aws_cognito_user_pools"
   arguments   = { name = name }
   ids         = found.ids
-  verified    = "schema"
+  verified    = "ran"
 }
 
 look_up "aws_cognito_user_pool_client" {
   data_source = "aws_cognito_user_pool_clients"
   arguments   = { user_pool_id = user_pool_id }
   ids         = [for i, id in found.client_ids : "${user_pool_id}/${id}" if found.client_names[i] == name]
-  verified    = "schema"
+  verified    = "ran"
+}
+
+look_up "aws_efs_access_point" {
+  data_source   = "aws_efs_access_points"
+  arguments     = { file_system_id = file_system_id }
+  ids           = found.ids
+  second_create = "duplicates"
+  verified      = "ran"
+}
+
+look_up "aws_efs_file_system" {
+  arguments = { tags = length(tags) > 0 ? tags : null }
+  verified  = "ran"
+}
+
+# The data source of mount targets cannot select one by its subnet. AWS names the target in its network interface.
+look_up "aws_efs_mount_target" {
+  data_source = "aws_network_interface"
+  arguments = {
+    filter = [
+      { name = "subnet-id", values = [subnet_id] },
+      { name = "description", values = ["EFS mount target for ${file_system_id} *"] },
+    ]
+  }
+  ids      = regexall("fsmt-[0-9a-f]+", found.description)
+  exact    = true
+  verified = "ran"
 }
 
 look_up "aws_iam_service_linked_role" {
@@ -206,6 +403,17 @@ look_up "aws_iam_service_linked_role" {
   arguments   = { path_prefix = "/aws-service-role/${aws_service_name}/" }
   ids         = found.arns
   verified    = "ran"
+}
+
+# A private DNS namespace has no look-up, because the provider does not read which VPC the namespace is in.
+look_up "aws_service_discovery_http_namespace" {
+  arguments = { name = name }
+  verified  = "ran"
+}
+
+look_up "aws_service_discovery_service" {
+  arguments = { name = name, namespace_id = try(dns_config[0].namespace_id, namespace_id) }
+  verified  = "ran"
 }
 
 look_up "aws_wafv2_ip_set" {

@@ -10,6 +10,7 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -49,14 +50,26 @@ type classifier struct {
 
 func (x *search) classifier() classifier {
 	b := classifier{x, detect.Owners[string]{}, x.newProbe()}
-	for _, s := range x.creates {
-		if s.match == nil {
-			continue
+	add := func(s *plannedCreate) {
+		owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
+		b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
+	}
+	var resembling []*plannedCreate
+	for _, s := range lists.Where(x.creates, func(s *plannedCreate) bool { return s.match != nil }) {
+		c := s.compare()
+		if _, unsure := s.inconclusive(c); !unsure && s.onlyResembles(c) {
+			resembling = append(resembling, s)
+		} else if !unsure {
+			add(s)
 		}
-		if _, unsure := s.inconclusive(s.compare()); !unsure {
-			owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
-			b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
-		}
+	}
+	// A create that an object only resembles does not keep that object from a create that it agrees with.
+	resembling = lists.Where(resembling, func(s *plannedCreate) bool {
+		_, taken := s.otherOwner(b.matches, s.match.live())
+		return !taken
+	})
+	for _, s := range resembling {
+		add(s)
 	}
 	return b
 }
@@ -140,6 +153,10 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 	if v, owned := b.ownedAlready(s); owned {
 		return v
 	}
+	if other, fits := b.betterFit(s, c); fits {
+		return because(similar, "it differs in its %s, and may belong to %s", paths(c.changed()), other).
+			advising(adviseAgreement)
+	}
 	if other, matched := s.otherOwner(b.matches, live); matched {
 		return sameMatch(other)
 	}
@@ -216,47 +233,6 @@ func (x *search) managedAlready(owner detect.Owner) searchResult {
 
 const adviseAgreement = "If the object belongs to this root module, change the configuration to agree with it, " +
 	"and run tfrepair again."
-
-// inconclusive reports whether the import fails to prove that the create's object exists.
-func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool) {
-	live := s.match.live()
-	// A provider may copy parts of the import ID into attributes, so those attributes prove nothing.
-	independent := slices.DeleteFunc(s.arguments(), func(name string) bool {
-		text := live.Get(name).Text()
-		return text != "" && strings.Contains(s.match.name(), text)
-	})
-	isSet := func(name string) bool { return !live.Get(name).IsZero() }
-	blank := len(independent) > 0 && !slices.ContainsFunc(independent, isSet)
-	changed := slices.DeleteFunc(slices.Clone(c.differ), func(d attr.Difference) bool {
-		return d.After.HasUnknown() || d.After.IsSensitive()
-	})
-	anyName := s.entry.ImportsAnyName && s.match.source != fromKey // a data source has shown that it exists
-	switch {
-	case anyName && blank && len(c.differ) > 0:
-		return because(notFound, "this type imports under any name, and the import of %s is empty",
-			s.match.name()), true
-	case anyName && len(c.differ) > 0:
-		return because(untried, "this type imports under any name, and the import of %s differs in its %s, "+
-			"so it may show only default values", s.match.name(), paths(c.differ)), true
-	case s.match.source == fromName && blank,
-		// Some types import under any name, so a guess counts only if the provider has read more than the name.
-		s.match.source == fromGuess && !slices.ContainsFunc(append(independent, "arn"), isSet):
-		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
-	case s.match.source == fromGuess && len(c.hidden) > 0:
-		return because(similar, "it differs in its %s, which ignore_changes hides", strings.Join(c.hidden, ", ")).
-			advising(adviseAgreement), true
-	case s.match.source.searched() && len(changed) > 0 && (!s.blocksCreate() || !s.configures("name")),
-		// An old ID may belong to another workspace, or the server may have reused it.
-		!s.match.source.derived() && slices.ContainsFunc(changed, renames):
-		return because(similar, "it differs in its %s", paths(changed)).
-			advising(adviseAgreement), true
-	}
-	return searchResult{}, false
-}
-
-func renames(d attr.Difference) bool {
-	return !d.Before.IsEmpty() && slices.Contains([]string{"name", "title", "tags.Name"}, d.Path.String())
-}
 
 // withoutParent refuses an object that the next apply would point at a duplicate
 // of its parent. A parent that was not found is simply new.

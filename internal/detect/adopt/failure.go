@@ -3,9 +3,11 @@ package adopt
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfdiags"
 	"tfrepair/internal/terraform/tfplan"
@@ -15,13 +17,15 @@ import (
 type importErrors struct {
 	named   map[addrs.Address]tfdiags.Diagnostics
 	unnamed tfdiags.Diagnostics
+	tried   []string // the IDs of the plan's candidates
 }
 
 // importTarget finds the address in an import's error, which has no field for it.
 var importTarget = regexp.MustCompile(`existing object to (".*?[^\\]"), `)
 
-func importErrorsOf(plan, without *tfplan.Plan) importErrors {
+func importErrorsOf(plan, without *tfplan.Plan, trials []*plannedCreate) importErrors {
 	f, old := importErrors{named: map[addrs.Address]tfdiags.Diagnostics{}}, map[tfdiags.Diagnostic]bool{}
+	f.tried = lists.Map(trials, func(s *plannedCreate) string { return s.trial.name() })
 	for _, d := range without.Diagnostics {
 		old[d] = true
 	}
@@ -45,9 +49,7 @@ func importErrorsOf(plan, without *tfplan.Plan) importErrors {
 func (f importErrors) of(c *candidate) error {
 	own := f.named[c.Address]
 	if len(own) == 0 {
-		own = f.unnamed.Where(func(d tfdiags.Diagnostic) bool {
-			return strings.Contains(d.Summary, c.name()) || strings.Contains(d.Detail, c.name())
-		})
+		own = f.unnamed.Where(func(d tfdiags.Diagnostic) bool { return f.quotes(d, c.name()) })
 	}
 	switch {
 	case len(own) > 0 && len(own.Where(saysAbsent)) == len(own):
@@ -60,6 +62,14 @@ func (f importErrors) of(c *candidate) error {
 		return errors.New(f.unnamed.String())
 	}
 	return errors.New("the plan omitted the import without an error")
+}
+
+// quotes reports whether an error has an ID, other than as a part of another candidate's longer ID.
+func (f importErrors) quotes(d tfdiags.Diagnostic, id string) bool {
+	text := d.Summary + "\n" + d.Detail
+	return strings.Contains(text, id) && !slices.ContainsFunc(f.tried, func(other string) bool {
+		return other != id && strings.Contains(other, id) && strings.Contains(text, other)
+	})
 }
 
 func (s *plannedCreate) fail(err error) {

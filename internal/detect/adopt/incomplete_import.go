@@ -9,26 +9,47 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
 )
 
-// An omission is an argument that an import omits or gets wrong, so that the next apply would replace the object.
+// An omission describes the arguments that an import omits or gets wrong, so that the next apply would replace the object.
 type omission struct {
-	argument string
-	// proof names the attribute of the imported object that shows the argument's value.
+	arguments []string
+	// proof names the attribute of the imported object that shows the value of the first argument. It is empty if only
+	// Terraform keeps the argument.
 	proof string
 	// proves reports whether that attribute belongs to the configured value.
 	proves func(configured, proof string) bool
 }
 
 var omissions = map[string]omission{
-	"aws_key_pair": {"public_key", "fingerprint", hasFingerprint},
+	"aws_api_gateway_deployment": {arguments: []string{"triggers"}},
+	"aws_cognito_user_pool_client": {[]string{"generate_secret"}, "client_secret", func(generate, secret string) bool {
+		return (generate == "true") == (secret != "")
+	}},
+	"aws_key_pair": {[]string{"public_key"}, "fingerprint", hasFingerprint},
+	"aws_lambda_layer_version": {
+		[]string{"source_code_hash", "filename", "s3_bucket", "s3_key", "s3_object_version", "skip_destroy"},
+		"code_sha256", func(configured, hash string) bool { return hash != "" && configured == hash },
+	},
 	// The provider cuts the letters of "/config/crl" from the end of the path, so "pki" becomes "pk".
-	"vault_pki_secret_backend_crl_config": {"backend", "id", func(backend, id string) bool {
+	"vault_pki_secret_backend_crl_config": {[]string{"backend"}, "id", func(backend, id string) bool {
 		return id == backend+"/config/crl"
 	}},
+}
+
+// complete returns the imported object with the configured values of the omitted arguments. It fails if the object
+// does not prove those values.
+func (o omission) complete(m *match) (object attr.Value, ok bool) {
+	object, configured := m.live(), m.change.After()
+	for _, name := range o.arguments {
+		object = object.With(name, configured.Get(name))
+	}
+	proved := o.proof == "" || o.proves(configured.Get(o.arguments[0]).Text(), object.Get(o.proof).Text())
+	return object, proved && !object.HasUnknown()
 }
 
 // A completedImport is the origin of an entry that is an imported object with its omitted argument.
@@ -41,7 +62,7 @@ type completedImport struct {
 // argument.
 func (x *search) completeImports(ctx context.Context) {
 	incomplete := lists.Where(x.creates, func(s *plannedCreate) bool {
-		return omissions[s.addr.Type].proves != nil && x.Remote == nil && x.disproved[s.addr] == nil &&
+		return omissions[s.addr.Type].arguments != nil && x.Remote == nil && x.disproved[s.addr] == nil &&
 			s.match != nil && s.match.change != nil && s.match.change.Action.Destroys() &&
 			len(x.State.Instance(s.addr)) == 0
 	})
@@ -56,14 +77,14 @@ func (x *search) completeImports(ctx context.Context) {
 	for _, creates := range byObject {
 		s := creates[0]
 		o, live := omissions[s.addr.Type], s.match.live()
-		configured := s.match.change.After().Get(o.argument)
+		object, proved := o.complete(s.match)
 		_, owned := b.ownedAlready(s)
 		_, shared := s.otherOwner(b.matches, live)
-		if owned || shared || len(creates) > 1 || !o.proves(configured.Text(), live.Get(o.proof).Text()) {
+		if owned || shared || len(creates) > 1 || !proved {
 			continue
 		}
 		// After an error the object is refused, with the advice to import it by hand.
-		if entry, err := x.entryFor(ctx, s.change, live.With(o.argument, configured)); err == nil {
+		if entry, err := x.entryFor(ctx, s.change, object); err == nil {
 			x.addRecovery(&recovery{Entry: entry, origin: completedImport{s, o}, parents: x.valueParents(s.change)})
 		}
 	}
@@ -72,11 +93,16 @@ func (x *search) completeImports(ctx context.Context) {
 func (completedImport) contradiction(classifier) error { return nil }
 
 func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
-	name := c.create.match.name()
-	f := c.create.describeRecovered(name,
-		fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, c.argument),
-		fmt.Sprintf("a plain import would not read %s, and the next apply would then replace the object", c.argument))
-	return f, fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + c.argument, Basis: name}
+	name, argument := c.create.match.name(), c.arguments[0]
+	offer := fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + argument, Basis: name}
+	proof := fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, argument)
+	if c.proof == "" {
+		proof = fmt.Sprintf("only the state had the %s of %s, so the new entry gets the configured value", argument, name)
+		offer.Afterwards = fmt.Sprintf("If the %s of %s have changed since the last apply, apply with -replace "+
+			"for that address.", argument, c.create.addr)
+	}
+	return c.create.describeRecovered(name, proof,
+		fmt.Sprintf("a plain import would not read %s, and the next apply would then replace the object", argument)), offer
 }
 
 // hasFingerprint reports whether EC2 gives that fingerprint to an imported OpenSSH public key.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
@@ -62,7 +63,7 @@ func (s *plannedCreate) maySearch() bool {
 }
 
 var naming = regexp.MustCompile(`(^|_)(name|title|description|comment|tags|labels|` +
-	`cidr_block|domain|identifier|id|arn|url|user|bucket|path)$`)
+	`cidr_(block|ipv[46])|domain|identifier|id|arn|url|user|bucket|path)$`)
 
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
@@ -101,6 +102,7 @@ func (x *search) runQueries(ctx context.Context, queries []query) {
 	for i, listing := range x.answer(ctx, fromQuery, x.Query, searches) {
 		switch q, s := queries[i], queries[i].create; {
 		case len(s.awaited()) > 0:
+			x.offerWithoutParents(q, listing)
 		case listing.Err != nil:
 			s.listed, s.obstacle = true, fmt.Errorf("searching for it failed: %w", listing.Err)
 		default:
@@ -108,6 +110,21 @@ func (x *search) runQueries(ctx context.Context, queries []query) {
 			s.listed, s.partial = true, partial
 			s.choose(lists.Map(hits, q.candidate))
 		}
+	}
+}
+
+// offerWithoutParents finds a create's object by its other arguments, if its parents can be found only through that
+// object. An unclear answer is ignored, because the list is compared again if the parents become known.
+func (x *search) offerWithoutParents(q query, listing terraform.Listing) {
+	s := q.create
+	identifies := func(name string) bool {
+		return (s.givesName(name) || s.refersToLost(name)) && !s.planned.Get(name).HasUnknown()
+	}
+	if !x.inputsFinal || !x.onlyWayToParents(s) || !slices.ContainsFunc(s.arguments(), identifies) {
+		return
+	}
+	if hits, partial := x.closest(s, listing.Objects); len(hits) == 1 && !partial {
+		s.offer(q.candidate(hits[0]))
 	}
 }
 
@@ -124,15 +141,12 @@ func (s *plannedCreate) choose(hits []candidate) {
 
 // closest returns the objects that are most like the create, and whether they agree with it only in part.
 func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []terraform.Listed, partial bool) {
+	objects = s.inComparableForm(objects)
 	where := func(objects []terraform.Listed, keep func(live attr.Value) bool) []terraform.Listed {
 		return slices.DeleteFunc(slices.Clone(objects), func(o terraform.Listed) bool { return !keep(o.Attributes) })
 	}
 	agreeing := func(arguments []string) []terraform.Listed {
-		return where(objects, func(live attr.Value) bool {
-			return !slices.ContainsFunc(arguments, func(name string) bool {
-				return !detect.Describes(s.planned.Get(name), live.Get(name))
-			})
-		})
+		return where(objects, func(live attr.Value) bool { return s.describes(live, arguments) })
 	}
 	// A listing may omit an argument, as IAM's listings omit tags. The import compares that argument later.
 	arguments := lists.Where(s.arguments(), func(name string) bool {
@@ -149,10 +163,10 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 	if hits = agreeing(arguments); len(hits) == 0 {
 		hits = sameName
 	}
-	if len(hits) == 0 && (s.configures("tags") || slices.ContainsFunc(s.arguments(), namePrefix.MatchString)) {
-		// A listing may write a setting differently from an import, so the comparison after the import
-		// decides.
-		hits = agreeing(lists.Where(arguments, s.distinguishes))
+	for _, fewer := range s.looserSearches(arguments) {
+		if len(hits) == 0 && slices.ContainsFunc(fewer, s.distinguishes) {
+			hits = agreeing(fewer)
+		}
 	}
 	// An object that has an owner matters only if it blocks the create.
 	free := where(hits, func(live attr.Value) bool {
@@ -168,6 +182,34 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 		hits = exact
 	}
 	return hits, partial
+}
+
+// inComparableForm returns the listed objects in the form in which they can be compared with the block.
+func (s *plannedCreate) inComparableForm(objects []terraform.Listed) []terraform.Listed {
+	return lists.Map(objects, func(o terraform.Listed) terraform.Listed {
+		o.Attributes = s.withDefaultTags(o.Attributes)
+		return o
+	})
+}
+
+// looserSearches returns ever fewer of the arguments. An object may have drifted, and a listing may write a setting
+// differently from an import, so the comparison after the import decides.
+func (s *plannedCreate) looserSearches(arguments []string) [][]string {
+	// People edit descriptions, and a new description does not stop a second create from failing.
+	undescribed := lists.Where(arguments, func(name string) bool { return name != "description" })
+	searches := [][]string{undescribed}
+	if s.configures("tags") || slices.ContainsFunc(s.arguments(), namePrefix.MatchString) {
+		searches = append(searches, lists.Where(arguments, s.distinguishes))
+	}
+	lasting := lists.Where(undescribed, func(name string) bool {
+		return isTags(name) || s.distinguishes(name) && s.planned.Get(name).Text() != ""
+	})
+	// An object with no name cannot be recognised, but it must be reported if the apply would duplicate it.
+	duplicatesLost := s.entry.SecondCreate == config.CreateDuplicates && slices.ContainsFunc(lasting, s.refersToLost)
+	if slices.ContainsFunc(lasting, s.givesName) || duplicatesLost {
+		searches = append(searches, lasting)
+	}
+	return searches
 }
 
 // candidate prefers the object's plain ID to its identity if both say the same, because people can type an ID

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -93,6 +94,67 @@ func TestWhichCreatesGenerateTheirName(t *testing.T) {
 		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
 		if got := x.creates[0].entry.SecondCreate == config.CreateDuplicates; got != tt.want {
 			t.Errorf("%s: a second create makes a duplicate: %t, want %t", name, got, tt.want)
+		}
+	}
+}
+
+func TestAListedObjectThatHasDriftedIsStillFound(t *testing.T) {
+	const named, unnamed = `"tags": {"Name": "web"}`, `"tags": {"Tier": "web"}`
+	for name, tt := range map[string]struct {
+		tags, listed string
+		want         bool
+	}{
+		"another description":       {unnamed, `"subnet_id": "s", "size": "s", "description": "edited"`, true},
+		"another size":              {named, `"subnet_id": "s", "size": "l", "description": "edited"`, true},
+		"another size, and no name": {unnamed, `"subnet_id": "s", "size": "l", "description": "edited"`, false},
+		"another subnet":            {named, `"subnet_id": "t", "size": "s", "description": "ours"`, false},
+	} {
+		s := &script{t: t, resources: []scripted{{address: "a_machine.x"}}}
+		block := `{"subnet_id": "s", "size": "s", "description": "ours", ` + tt.tags + `}`
+		if err := json.Unmarshal([]byte(block), &s.resources[0].values); err != nil {
+			t.Fatal(err)
+		}
+		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		object := terraform.Listed{Attributes: detecttest.Value(t, "{"+tt.listed+", "+tt.tags+"}")}
+		if hits, _ := x.closest(x.creates[0], []terraform.Listed{object}); (len(hits) == 1) != tt.want {
+			t.Errorf("%s: got %v", name, hits)
+		}
+	}
+}
+
+func TestATagThatIsAlsoADefaultTagAgrees(t *testing.T) {
+	for project, want := range map[string]bool{"shop": true, "other": false} {
+		got := searchedFor(t, "n-1", scripted{
+			address: "a_alike.network", id: "n-1", values: fields{"size": "s", "tags": fields{"Project": "shop"}},
+			computed: []string{"tags_all"}, live: fields{"tags": fields{}, "tags_all": fields{"Project": project}},
+		})
+		if (got["a_alike.network"] == "import n-1") != want {
+			t.Errorf("in the project %s: got %v", project, got)
+		}
+	}
+}
+
+func TestAChildIsFoundBeforeItsParentOnlyByItsName(t *testing.T) {
+	const parent, child = "a_token.parent", "a_rule.child"
+	for argument, want := range map[string]bool{"name": true, "cidr_ipv4": false} {
+		s := &script{t: t, resources: []scripted{
+			{address: parent, id: "p-1"},
+			{
+				address: child, id: "r-1", values: fields{argument: "v"},
+				takes: map[string]string{"parent_id": parent}, live: fields{"parent_id": "p-1"},
+			},
+		}}
+		object := detecttest.Value(t, fmt.Sprintf(`{"id": "r-1", "parent_id": "p-1", %q: "v"}`, argument))
+		s.listed = []terraform.Listed{{Attributes: object, Identity: object}}
+		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		x.inputsFinal = true
+		q := query{create: createAt(t, x, child), identity: terraform.Parameters{Required: []string{"id"}}}
+		x.runQueries(t.Context(), []query{q})
+		if err := x.run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if got := createAt(t, x, parent).match != nil; got != want {
+			t.Errorf("with a child that has only its %s, the parent is found: %t", argument, got)
 		}
 	}
 }

@@ -50,9 +50,11 @@ var severalFound = regexp.MustCompile(`(?i)multiple|too many|more than one`)
 
 func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 	searches := lists.Map(lookUps, func(l lookUp) terraform.Search { return l.search })
+	var shortlists []shortlist
 	for i, listing := range x.answer(ctx, fromLookUp, x.LookUp, searches) {
 		l, s := lookUps[i], lookUps[i].create
-		s.lookedUp, s.partial = true, false
+		// Unless a filter has the object's name, it also finds objects that do not block the create.
+		s.lookedUp, s.partial = true, l.Filters && !l.Exact && !s.configures("name") && !s.configures("title")
 		ids, err := l.ids(listing)
 		if l.Exact && len(ids) > 0 {
 			s.entry.SecondCreate = cmp.Or(l.SecondCreate, s.entry.SecondCreate)
@@ -69,7 +71,14 @@ func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 		case s.entry.NoImporter && len(ids) > 0:
 			s.conflicting = ids[0]
 		default:
-			s.choose(lists.Map(x.preferFree(s, ids), l.candidate))
+			shortlists = append(shortlists, shortlist{s, lists.Map(x.preferFree(s, ids), l.candidate)})
+		}
+	}
+	x.chooseFrom(ctx, shortlists)
+	for _, l := range lookUps {
+		// One new tag in the block hides the object, and the apply would then make an empty one.
+		if s := l.create; s.absent && l.search.Arguments.Get("tags").Len() > 0 && x.LossOf(s.addr, s.planned).Holds != "" {
+			s.obstacle = errors.New("no object has all of its tags, but its object may have other tags")
 		}
 	}
 }

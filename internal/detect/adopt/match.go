@@ -31,6 +31,11 @@ type comparison struct {
 	unread   []attr.Difference // secrets that the provider cannot read back
 }
 
+// changed returns the differences whose new value is known and is not a secret.
+func (c comparison) changed() []attr.Difference {
+	return lists.Where(c.differ, func(d attr.Difference) bool { return !d.After.HasUnknown() && !d.After.IsSensitive() })
+}
+
 func (s *plannedCreate) compare() (c comparison) {
 	change, changed := s.match.change, map[string]bool{}
 	for _, d := range change.Diff() {
@@ -38,6 +43,8 @@ func (s *plannedCreate) compare() (c comparison) {
 		switch configured := s.configures(name); {
 		case !configured && d.After.IsUnknown(), name == "tags_all" && changed["tags"]:
 			continue // the provider computes it from the other attributes
+		case s.restatesDefaultTag(d):
+			continue
 		case s.restatesObject(d), s.restatesLabel(d), s.restatesBinaryData(d):
 			changed[name] = true
 			continue
@@ -98,7 +105,8 @@ func (s *plannedCreate) restatesBinaryData(d attr.Difference) bool {
 
 // onlyForProvider matches the arguments that control the provider's behaviour, and that no server stores.
 var onlyForProvider = regexp.MustCompile(
-	`^(timeouts|wait_for_\w+|force_(destroy|delete|detach_policies)|skip_destroy|instance_refresh)$`,
+	`^(timeouts|wait_for_\w+|force_(destroy|delete|detach_policies)|skip_(destroy|final_snapshot)|instance_refresh|` +
+		`final_snapshot_identifier|delete_automated_backups|(deletion|recovery)_window_in_days)$`,
 ).MatchString
 
 // unreadable reports whether an import gave no secret, or only a hash of it.

@@ -51,12 +51,16 @@ func (x *search) destroyedOwner(s *plannedCreate, object attr.Value, id string) 
 	ids := slices.Concat(detect.ObjectIDs(object), s.entry.Candidates(object), []string{id, s.occupant.UID})
 	for _, owner := range x.DoomedOwners(ids...) {
 		// The ID of a random_pet is often another object's name.
-		provider, _, _ := strings.Cut(owner.Address.Type, "_")
-		if !isLogical(provider) && s.mayManage(owner, object) {
+		if !hasLogicalProvider(owner.Address) && s.mayManage(owner, object) {
 			return owner, true
 		}
 	}
 	return detect.Owner{}, false
+}
+
+func hasLogicalProvider(addr addrs.Address) bool {
+	provider, _, _ := strings.Cut(addr.Type, "_")
+	return isLogical(provider)
 }
 
 // typeVersion matches the suffix that distinguishes a resource type from its earlier version.

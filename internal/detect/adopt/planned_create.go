@@ -167,12 +167,12 @@ func (s *plannedCreate) takes(argument string) bool {
 	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument })
 }
 
-// awaited returns the inputs that are still unknown. It leaves out secrets, because no ID is made from a
-// secret.
+// awaited returns the inputs that are still unknown. It leaves out secrets and the arguments that no server
+// stores, because those identify no object.
 func (s *plannedCreate) awaited() []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		value := s.planned.Get(in.argument)
-		return in.from.Data || !value.HasUnknown() || value.IsSensitive()
+		return in.from.Data || !value.HasUnknown() || value.IsSensitive() || onlyForProvider(in.argument)
 	})
 }
 

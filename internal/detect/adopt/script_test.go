@@ -42,6 +42,8 @@ type script struct {
 	// read answers a data source with its attributes in JSON, or with an error's text.
 	read   func(dataSource string, arguments attr.Value) (found, refusal string)
 	listed []terraform.Listed // the answer to every query
+	// others are objects that import at any address, by ID. Each has the fields in which it is unlike the rest.
+	others map[string]fields
 	plans  int
 }
 
@@ -88,6 +90,10 @@ func (s *script) plan(imports []terraform.Import) (plan []byte, errs tfdiags.Dia
 		switch id, importing := asked[r.address]; {
 		case failed[r.address]:
 			continue
+		case importing && id != r.id && s.others[id] != nil:
+			before := maps.Clone(after)
+			maps.Copy(before, s.others[id])
+			change["before"], change["actions"], change["importing"] = before, []string{"update"}, fields{"id": id}
 		case importing && id != r.id:
 			failed[r.address] = true
 			errs = append(errs, tfdiags.Diagnostic{Address: addr, Summary: "Cannot import non-existent remote object"})

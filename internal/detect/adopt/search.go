@@ -97,7 +97,8 @@ func (x *search) run(ctx context.Context) error {
 		}
 		trials := x.trials()
 		progress.Say(ctx, progress.Phase, fmt.Sprintf("Confirming objects to adopt, round %d", round))
-		plan, err := x.speculate(ctx, trials)
+		imports := lists.Map(trials, func(s *plannedCreate) terraform.Import { return s.trial.Import })
+		plan, err := x.speculate(ctx, imports)
 		if err != nil {
 			return err
 		}
@@ -186,16 +187,12 @@ func (x *search) trials() []*plannedCreate {
 
 // speculate plans the new candidates together with the matches so far, whose values their children need. It
 // refreshes nothing else, because the diagnosis has just refreshed everything.
-func (x *search) speculate(ctx context.Context, trials []*plannedCreate) (*tfplan.Plan, error) {
+func (x *search) speculate(ctx context.Context, imports []terraform.Import) (*tfplan.Plan, error) {
 	state, err := x.stateWithRecovered()
 	if err != nil {
 		return nil, err
 	}
 	request := terraform.PlanRequest{NoRefresh: true, Overlay: terraform.Overlay{State: state}}
-	var imports []terraform.Import
-	for _, s := range trials {
-		imports = append(imports, s.trial.Import)
-	}
 	for _, s := range x.creates {
 		if s.match != nil {
 			imports = append(imports, s.match.Import)
@@ -224,7 +221,7 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 			unplanned = append(unplanned, change.Address)
 		}
 	}
-	blocked, errs := x.DependsOn(unplanned), importErrorsOf(plan, x.Plan)
+	blocked, errs := x.DependsOn(unplanned), importErrorsOf(plan, x.Plan, trials)
 
 	var imported, failed bool
 	for _, s := range trials {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfrepair/internal/attr"
+	"tfrepair/internal/detect"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 func foreignTags(differences []attr.Difference) []string {
 	var foreign []string
 	for _, d := range differences {
-		if len(d.Path) < 2 || !slices.Contains([]string{"tags", "tags_all", "labels"}, d.Path[len(d.Path)-2]) {
+		if len(d.Path) < 2 || !isTags(d.Path[len(d.Path)-2]) {
 			continue
 		}
 		key := d.Path[len(d.Path)-1]
@@ -35,4 +36,22 @@ func foreignTags(differences []attr.Difference) []string {
 	}
 	slices.Sort(foreign)
 	return slices.Compact(foreign) // tags_all repeats tags
+}
+
+// withDefaultTags returns an object with all the tags that the block sets and the object has. If the default_tags of the
+// AWS provider have the same tag, an import or a list shows that tag only in tags_all.
+func (s *plannedCreate) withDefaultTags(object attr.Value) attr.Value {
+	// The plan shows no key if one tag is unknown, and the settings show none if tfrepair cannot evaluate them.
+	for _, key := range append(s.planned.Get("tags").Keys(), s.settings.Get("tags").Keys()...) {
+		if tag := object.Get("tags_all", key); !tag.IsNull() {
+			object = object.With("tags", object.Get("tags").With(key, tag))
+		}
+	}
+	return object
+}
+
+// restatesDefaultTag reports whether a tag differs only for that reason.
+func (s *plannedCreate) restatesDefaultTag(d attr.Difference) bool {
+	return d.Path[0] == "tags" && !d.After.IsEmpty() &&
+		detect.Identical(s.withDefaultTags(s.match.live()).Get(d.Path...), d.After)
 }

@@ -61,7 +61,7 @@ func (x *search) findValueUsers(ctx context.Context, p *probe) map[addrs.Address
 	for i, listing := range x.listUnnamed(ctx, unnamed) {
 		if s := unnamed[i]; listing.Err == nil {
 			template := namingPart(s, p.template(s))
-			objects, labelled := x.freeAndAlike(s, template, listing.Objects)
+			objects, labelled := x.freeAndAlike(s, template, s.inComparableForm(listing.Objects))
 			add(valueUser{create: s, listed: true, labelled: labelled}, template, objects)
 		}
 	}

@@ -11,11 +11,9 @@ import_id "aws_ses_configuration_set" {
   verified = "ran"
 }
 
-# The import can succeed for a domain identity whose DKIM tokens were never generated.
+# No ID is given. The import succeeds even if the DKIM tokens were never generated, and no apply would then generate them.
 import_id "aws_ses_domain_dkim" {
-  ids              = ["${domain}"]
-  verified         = "ran"
-  imports_any_name = true
+  second_create = "takes_over"
 }
 
 import_id "aws_ses_domain_identity" {

@@ -520,9 +520,6 @@ resource "aws_sqs_queue_policy" "it" {
 resource "aws_ses_active_receipt_rule_set" "it" {
   rule_set_name = aws_ses_receipt_rule_set.it.rule_set_name
 }
-resource "aws_ses_domain_dkim" "it" {
-  domain = aws_ses_domain_identity.it.domain
-}
 resource "aws_ses_domain_mail_from" "it" {
   domain           = aws_ses_domain_identity.it.domain
   mail_from_domain = "bounce.example.test"
