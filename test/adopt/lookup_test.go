@@ -9,6 +9,7 @@ import (
 
 	"tfrepair/internal/config"
 	"tfrepair/internal/lab"
+	"tfrepair/internal/lists"
 )
 
 // lookUpFixtures have an object for every look-up that is marked as run.
@@ -22,12 +23,10 @@ func declares(configuration, resourceType string) bool {
 }
 
 func TestEveryRunLookUpIsInAStack(t *testing.T) {
-	all := defaultSubnet
-	for _, name := range lookUpFixtures {
-		all += fixture(t, name)[name]
-	}
+	texts := lists.Map(lookUpFixtures, func(name string) string { return fixture(t, name)[name] })
+	all := strings.Join(texts, "") + defaultSubnet + `resource "grafana_folder"` // as the test of Grafana has
 	for _, l := range config.BuiltinLookUps() {
-		if l.Verified == config.VerifiedRan && !declares(all, l.Type) && l.Type != "grafana_folder" { // it has its own test
+		if l.Verified == config.VerifiedRan && !declares(all, l.Type) {
 			t.Errorf("the look-up for %s is marked as run, but no stack has that type", l.Type)
 		}
 	}
@@ -42,7 +41,8 @@ func wantLookedUp(t *testing.T, configuration string, findings []lab.Finding) {
 			return strings.HasPrefix(f.Address, l.Type+".") &&
 				strings.Contains(strings.Join(f.Evidence, "\n"), " data source ")
 		}
-		if l.Verified == config.VerifiedRan && declares(configuration, l.Type) && !slices.ContainsFunc(findings, proves) {
+		expected := l.Verified == config.VerifiedRan && declares(configuration, l.Type)
+		if expected && !slices.ContainsFunc(findings, proves) {
 			t.Errorf("the look-up for %s is marked as run, but it found nothing", l.Type)
 		}
 	}

@@ -186,3 +186,38 @@ resource "aws_ssm_parameter" "it" {
 	report := s.Fix(adoptAll...).WantFixed(orphan(`aws_ssm_parameter.it["same"]`), "import")
 	wantRefused(t, report.Finding(orphan(`aws_ssm_parameter.it["other"]`)), "overwrite the secret")
 }
+
+// Every name has the suffix, so nothing can be found without it.
+func TestASuffixIsRecoveredFromMostOfTheObjectsThatHaveIt(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	const stack = `
+resource "random_id" "run" { byte_length = 8 }
+variable "exact" { default = false }
+locals {
+  name = "shop-${random_id.run.hex}-${basename("/envs/dev")}"
+  tags = { "cluster/${local.name}" = "shared" }
+}
+resource "aws_vpc" "it" {
+  cidr_block = "10.0.0.0/16"
+  tags       = merge(local.tags, { Name = local.name })
+}
+resource "aws_cloudwatch_log_group" "whole" { name = local.name }
+resource "aws_cloudwatch_log_group" "cut" { name = "short/${substr(local.name, 0, 21)}" }
+resource "aws_cloudwatch_log_group" "prefixed" {
+  name        = var.exact ? basename(local.name) : null
+  name_prefix = var.exact ? null : "${local.name}-"
+}`
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(stack))
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+	s.Write("main.tf", stack+`
+resource "aws_cloudwatch_log_group" "new" { name = "new/${local.name}" }`)
+
+	s.Fix(adoptAll...).Want(0)
+	if got := wantOnly(t, s.State(), applied); got != 5 {
+		t.Errorf("adopted %d of 5", got)
+	}
+	s.Apply().WantOutput("1 added", "0 destroyed")
+}

@@ -36,12 +36,18 @@ func (b classifier) lostNames(reported []detect.Finding, stateLost bool) []detec
 			sources, named[in.from] = append(sources, in.from), append(named[in.from], s.addr)
 		}
 	}
+	undecided := b.nothingChecked()
 	unreported := lists.Where(lists.Distinct(sources), func(source addrs.Address) bool {
-		return !b.Covered(source) && (stateLost || b.hasCandidates(source)) &&
+		return !b.Covered(source) && (stateLost || undecided || b.hasCandidates(source)) &&
 			!slices.ContainsFunc(reported, func(f detect.Finding) bool { return f.Address == source })
 	})
 	return lists.Map(unreported, func(source addrs.Address) detect.Finding {
-		return b.lostName(source, lists.Distinct(named[source]), stateLost)
+		f := b.lostName(source, lists.Distinct(named[source]), stateLost)
+		if undecided { // --adopt says that objects are expected, and nothing has shown otherwise
+			f.Severity = detect.Error
+			f.Evidence = append(f.Evidence, "the state is empty, and no planned create was found or shown to be new")
+		}
+		return f
 	})
 }
 

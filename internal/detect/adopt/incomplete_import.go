@@ -15,7 +15,8 @@ import (
 	"tfrepair/internal/lists"
 )
 
-// An omission describes the arguments that an import omits or gets wrong, so that the next apply would replace the object.
+// An omission describes the arguments that an import omits or gets wrong, so that the next apply would replace the
+// object.
 type omission struct {
 	arguments []string
 	// proof names the attribute of the imported object that shows the value of the first argument. It is empty if only
@@ -51,6 +52,9 @@ func (o omission) complete(m *match) (object attr.Value, ok bool) {
 	proved := o.proof == "" || o.proves(configured.Get(o.arguments[0]).Text(), object.Get(o.proof).Text())
 	return object, proved && !object.HasUnknown()
 }
+
+// confirms reports whether the imported object has proved the value of the argument.
+func (o omission) confirms(argument string) bool { return o.proof != "" && o.arguments[0] == argument }
 
 // A completedImport is the origin of an entry that is an imported object with its omitted argument.
 type completedImport struct {
@@ -97,12 +101,12 @@ func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
 	offer := fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + argument, Basis: name}
 	proof := fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, argument)
 	if c.proof == "" {
-		proof = fmt.Sprintf("only the state had the %s of %s, so the new entry gets the configured value", argument, name)
+		proof = fmt.Sprintf("only the state had its %s, so the new entry gets the configured value", argument)
 		offer.Afterwards = fmt.Sprintf("If the %s of %s have changed since the last apply, apply with -replace "+
 			"for that address.", argument, c.create.addr)
 	}
-	return c.create.describeRecovered(name, proof,
-		fmt.Sprintf("a plain import would not read %s, and the next apply would then replace the object", argument)), offer
+	reason := "a plain import would not read " + argument + ", and the next apply would then replace the object"
+	return c.create.describeRecovered(name, proof, reason), offer
 }
 
 // hasFingerprint reports whether EC2 gives that fingerprint to an imported OpenSSH public key.

@@ -3,6 +3,7 @@ package adopt
 import (
 	"slices"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
 	"tfrepair/internal/terraform/addrs"
@@ -88,4 +89,27 @@ func (x *search) unsettled(s *plannedCreate) []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		return in.argument != providerArgument || in.knownIn(x.latest)
 	})
+}
+
+// dropNullInputs stops the wait for an argument that has turned out to be null, as `exact ? var.name : null` may.
+// The provider then computes the value, so every plan shows it as unknown.
+func (x *search) dropNullInputs() {
+	p := x.newProbe()
+	for _, s := range lists.Where(x.creates, (*plannedCreate).open) {
+		arrived := lists.Where(s.awaited(), func(in input) bool {
+			return in.argument != providerArgument && in.knownIn(x.latest)
+		})
+		// If the plan did not reach the create, it also lacks some of the resources that the block refers to.
+		if len(arrived) == 0 || x.latest.Change(s.addr) == nil {
+			continue
+		}
+		settings := p.settings(s.addr)
+		for _, name := range lists.Distinct(lists.Map(arrived, func(in input) string { return in.argument })) {
+			if settings.Get(name).IsNull() {
+				s.settings = s.settings.With(name, attr.Value{})
+				s.inputs = slices.DeleteFunc(s.inputs, func(in input) bool { return in.argument == name })
+				s.noteGeneratedName()
+			}
+		}
+	}
 }

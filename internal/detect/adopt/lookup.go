@@ -77,7 +77,8 @@ func (x *search) runLookUps(ctx context.Context, lookUps []lookUp) {
 	x.chooseFrom(ctx, shortlists)
 	for _, l := range lookUps {
 		// One new tag in the block hides the object, and the apply would then make an empty one.
-		if s := l.create; s.absent && l.search.Arguments.Get("tags").Len() > 0 && x.LossOf(s.addr, s.planned).Holds != "" {
+		s, byTags := l.create, l.search.Arguments.Get("tags").Len() > 0
+		if s.absent && byTags && x.LossOf(s.addr, s.planned).Holds != "" {
 			s.obstacle = errors.New("no object has all of its tags, but its object may have other tags")
 		}
 	}

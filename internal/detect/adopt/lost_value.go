@@ -21,7 +21,9 @@ import (
 type lostValue struct {
 	addr  addrs.Address
 	users []valueUser
-	files []addrs.Address
+	// outweighed are the few users for which no listed object fits.
+	outweighed []valueUser
+	files      []addrs.Address
 }
 
 // recoverValues rebuilds the lost entries whose value the existing objects determine. The next plan has these
@@ -43,7 +45,8 @@ func (x *search) recoverValues(ctx context.Context) {
 	users := x.findValueUsers(ctx, p)
 	for _, change := range ready {
 		addr, parents := change.Address, x.valueParents(change)
-		v, known := lostValue{addr: addr, users: users[addr]}, stateonly.Values{}
+		v, known := lostValue{addr: addr}, stateonly.Values{}
+		v.users, v.outweighed = majority(users[addr])
 		if len(v.users) == 0 {
 			var readings []reading
 			readings, v.files = x.readFiles(p, addr)
@@ -114,7 +117,7 @@ func (x *search) rebuild(
 	case len(objects) > 1:
 		return tfstate.Entry{}, errSeveralValues
 	case len(users) > 0 && evidenceFor(users, objects[0]) == noEvidence:
-		return tfstate.Entry{}, errors.New("one existing object fits, but any name of that form would fit")
+		return tfstate.Entry{}, errors.New("an existing object fits, but any name of that form would fit")
 	}
 	// Objects with another resource's value belong with that resource, even if its state does not have them.
 	if owner, taken := x.entryOwner(ctx, stateonly.Fingerprints(addr.Type, objects[0])); taken {
@@ -132,6 +135,11 @@ func (v lostValue) contradiction(b classifier) error {
 			return fmt.Errorf("the object that has the value may not belong to %s", s.addr)
 		} else if differences := u.contradictions(); len(differences) > 0 {
 			return fmt.Errorf("the object that has the value differs from %s in its %s", s.addr, paths(differences))
+		}
+	}
+	for _, u := range v.outweighed {
+		if s := u.create; s.match != nil && (!b.isCredible(s) || len(u.contradictions()) > 0) {
+			return fmt.Errorf("an object that has the value exists, but does not agree with %s", s.addr)
 		}
 	}
 	isAdoptable := func(u valueUser) bool { return b.classify(u.create).outcome == found }

@@ -28,6 +28,9 @@ func (v lostValue) describe(r *recovery) (detect.Finding, fix.Fix) {
 		sources = append(sources, "the file of "+file.String())
 	}
 	f.Evidence = append(f.Evidence, detect.Listed(sources, func(s string) string { return "its value is in " + s })...)
+	f.Evidence = append(f.Evidence, detect.Listed(v.outweighed, func(u valueUser) string {
+		return "no listed object for " + u.create.addr.String() + " has that value"
+	})...)
 	if len(sources) == 0 {
 		f.Evidence = append(f.Evidence, "its value follows from "+words.Few(words.Of(r.parents), detect.MaxListed))
 	}

@@ -33,7 +33,9 @@ type comparison struct {
 
 // changed returns the differences whose new value is known and is not a secret.
 func (c comparison) changed() []attr.Difference {
-	return lists.Where(c.differ, func(d attr.Difference) bool { return !d.After.HasUnknown() && !d.After.IsSensitive() })
+	return lists.Where(c.differ, func(d attr.Difference) bool {
+		return !d.After.HasUnknown() && !d.After.IsSensitive()
+	})
 }
 
 func (s *plannedCreate) compare() (c comparison) {

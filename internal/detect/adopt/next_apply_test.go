@@ -114,6 +114,7 @@ func TestWhatIsLeftIsAnErrorIfTheNextApplyWouldSufferFromIt(t *testing.T) {
 		"a random name that nothing takes": {root{orphan, pet}, ""},
 		"a random name, in a lost state":   {root{orphan, petNamed, pet}, "error"},
 		"a random name after the fix":      {root{adopted, petNamed, pet}, "error"},
+		"a random name, and nothing else":  {root{petNamed, pet}, "error"},
 		"a random name in a new root":      {root{fresh, petNamed, pet}, ""},
 		"a random value that is no name":   {root{orphan, taking(named("other", "", false), pet.address), pet}, ""},
 	} {

@@ -82,9 +82,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
-		if s.generatesName() {
-			s.entry.SecondCreate = config.CreateDuplicates // each create generates a new name
-		}
+		s.noteGeneratedName()
 		creates[addr] = s
 		for _, parent := range s.parents() {
 			add(pass.Plan.Change(parent))
@@ -143,6 +141,12 @@ func (s *plannedCreate) configures(argument string) bool {
 
 // namePrefix matches the arguments from which a provider generates a name, such as name_prefix and bucket_prefix.
 var namePrefix = regexp.MustCompile(`(^|_)(name|identifier|bucket)_prefix$`)
+
+func (s *plannedCreate) noteGeneratedName() {
+	if s.generatesName() {
+		s.entry.SecondCreate = config.CreateDuplicates // each create generates a new name
+	}
+}
 
 // generatesName reports whether the provider generates the object's name. It does so if the block sets a prefix,
 // or sets neither the prefix nor the name.

@@ -136,7 +136,7 @@ func fromBase64(encoded attr.Value) attr.Value {
 	return attr.String(string(decoded))
 }
 
-// withoutMarkers makes each value that has a marker unknown.
+// withoutMarkers makes each value unknown that has a marker in it or in its key.
 func withoutMarkers(template attr.Value) attr.Value {
 	if markerStart.MatchString(template.Text()) || hasMarker(fromBase64(template)) {
 		return attr.Unknown()
@@ -145,7 +145,11 @@ func withoutMarkers(template attr.Value) attr.Value {
 		return attr.List(lists.Map(template.Items(), withoutMarkers)...)
 	}
 	for _, name := range template.Keys() {
-		template = template.With(name, withoutMarkers(template.Get(name)))
+		value := withoutMarkers(template.Get(name))
+		if markerStart.MatchString(name) {
+			value = attr.Unknown()
+		}
+		template = template.With(name, value)
 	}
 	return template
 }
@@ -208,12 +212,11 @@ func (p *probe) isMarked(addr addrs.Address) bool {
 	return marked
 }
 
-// marks reports whether a template has a marker of the resource.
+// marks reports whether a template has a marker of the resource, in a value from which it can be read. A function
+// such as substr may have cut the marker.
 func (p *probe) marks(template attr.Value, source addrs.Address) bool {
-	starts := markerStart.FindAllStringSubmatch(string(template.Reveal()), -1)
-	return slices.ContainsFunc(starts, func(at []string) bool {
-		m, ok := p.markerAt(at[1])
-		return ok && m.from == source
+	return slices.ContainsFunc(template.Strings(), func(text string) bool {
+		return slices.ContainsFunc(p.patternOf(text).markers, func(m marker) bool { return m.from == source })
 	})
 }
 

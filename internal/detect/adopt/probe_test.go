@@ -30,3 +30,18 @@ func TestATextThatCanBeDividedInSeveralWaysGivesNoValue(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAGeneratedValueOutweighsAUserWithNoObject(t *testing.T) {
+	for value, want := range map[string]evidence{"x7k2p9": strongEvidence, "prod": noEvidence} {
+		found := valueUser{listed: true, objects: [][]reading{{{
+			marker: marker{output: output{attribute: "id"}}, value: value, context: "logs-",
+		}}}}
+		users, _ := majority([]valueUser{found, found, {listed: true}})
+		if got := evidenceFor(users, attr.At(attr.Path{"id"}, attr.String(value))); len(users) != 2 || got != want {
+			t.Errorf("%s: got %d users and the evidence %d, want %d", value, len(users), got, want)
+		}
+		if tied, _ := majority([]valueUser{found, {listed: true}}); len(tied) != 2 {
+			t.Error("one user outweighed another")
+		}
+	}
+}

@@ -255,4 +255,5 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 			s.match.change = change
 		}
 	}
+	x.dropNullInputs()
 }

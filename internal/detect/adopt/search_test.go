@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
 	"tfrepair/internal/terraform"
@@ -145,5 +146,34 @@ func TestNoPlanIsMadeUnlessAskedFor(t *testing.T) {
 		if err != nil || len(findings) != tt.unchecked || checked {
 			t.Errorf("%s: got %v, %v", name, findings, err)
 		}
+	}
+}
+
+// The failed import of the second mount leaves it out of the plan, and try() then gives null.
+func TestAnArgumentIsNotTakenForNullAfterAFailedPlan(t *testing.T) {
+	project, err := config.Parse(config.Name, []byte(nextApplyCatalogue+`
+import_id "a_role" { ids = ["${coalesce(backend, "default")}/${name}"] }`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &script{t: t, resources: []scripted{
+		{address: "a_named.mount[0]", id: "m0", values: fields{"name": "m0"}},
+		{address: "a_named.mount[1]", values: fields{"name": "m1"}},
+		{
+			address: "a_role.web", id: "default/web", values: fields{"name": "web"},
+			takes: map[string]string{"backend": "a_named.mount[1]"}, live: fields{"backend": "default"},
+		},
+	}}
+	got := verdicts(s.findings(`
+resource "a_named" "mount" {
+  count = 2
+  name  = "m${count.index}"
+}
+resource "a_role" "web" {
+  name    = "web"
+  backend = try("${a_named.mount[0].id}-${a_named.mount[1].id}", null)
+}`, detect.Options{Project: project}))
+	if got["a_named.mount[0]"] != "import m0" || got["a_role.web"] != "" {
+		t.Errorf("got %v", got)
 	}
 }

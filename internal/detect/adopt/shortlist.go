@@ -64,7 +64,8 @@ func (x *search) readAll(ctx context.Context, shortlists []shortlist) map[string
 		var imports []terraform.Import
 		var keys []string
 		for _, l := range shortlists {
-			if i := slices.IndexFunc(l.candidates, func(c candidate) bool { return !tried[x.objectKey(l.create, c)] }); i >= 0 {
+			untried := func(c candidate) bool { return !tried[x.objectKey(l.create, c)] }
+			if i := slices.IndexFunc(l.candidates, untried); i >= 0 {
 				key := x.objectKey(l.create, l.candidates[i])
 				tried[key], keys = true, append(keys, key)
 				imports = append(imports, terraform.Import{Address: l.create.addr, ID: l.candidates[i].ID})

@@ -38,12 +38,12 @@ func foreignTags(differences []attr.Difference) []string {
 	return slices.Compact(foreign) // tags_all repeats tags
 }
 
-// withDefaultTags returns an object with all the tags that the block sets and the object has. If the default_tags of the
-// AWS provider have the same tag, an import or a list shows that tag only in tags_all.
+// withDefaultTags adds to an object's tags those of the block that the object has only in tags_all. The AWS provider
+// leaves a tag out of an import or a list if its default_tags have the same tag.
 func (s *plannedCreate) withDefaultTags(object attr.Value) attr.Value {
 	// The plan shows no key if one tag is unknown, and the settings show none if tfrepair cannot evaluate them.
 	for _, key := range append(s.planned.Get("tags").Keys(), s.settings.Get("tags").Keys()...) {
-		if tag := object.Get("tags_all", key); !tag.IsNull() {
+		if tag := object.Get("tags_all", key); !tag.IsNull() && object.Get("tags", key).IsNull() {
 			object = object.With("tags", object.Get("tags").With(key, tag))
 		}
 	}

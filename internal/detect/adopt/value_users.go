@@ -24,6 +24,8 @@ type valueUser struct {
 	listed bool
 	// labelled is set if the listed objects also have the tags, labels or description that the block sets.
 	labelled bool
+	// disputed is set if another user of the value has no object that fits.
+	disputed bool
 }
 
 // findValueUsers returns the users of each marked resource's value.
@@ -68,6 +70,22 @@ func (x *search) findValueUsers(ctx context.Context, p *probe) map[addrs.Address
 	return users
 }
 
+// majority sets aside the users for which no object fits, if most users have such an object. The object of one user may
+// be new, and that must not hide all the others.
+func majority(users []valueUser) (kept, outweighed []valueUser) {
+	for _, u := range users {
+		if u.disputed = true; len(u.objects) > 0 {
+			kept = append(kept, u)
+		} else {
+			outweighed = append(outweighed, u)
+		}
+	}
+	if len(outweighed) == 0 || len(kept) <= len(outweighed) {
+		return users, nil
+	}
+	return kept, outweighed
+}
+
 // withUnreadSecrets returns the matched objects, with the secrets that only a data source reads.
 func (x *search) withUnreadSecrets(ctx context.Context, matched []*plannedCreate) []attr.Value {
 	objects := lists.Map(matched, func(s *plannedCreate) attr.Value { return s.match.live() })
@@ -96,7 +114,7 @@ func namingPart(s *plannedCreate, template attr.Value) attr.Value {
 		return only(metadata, func(name string) bool { return name == "name" || name == "labels" })
 	}
 	return only(template, func(name string) bool {
-		return naming.MatchString(name) && !s.planned.Get(name).IsSensitive()
+		return (naming.MatchString(name) || namePrefix.MatchString(name)) && !s.planned.Get(name).IsSensitive()
 	})
 }
 
@@ -136,7 +154,9 @@ func (x *search) freeAndAlike(
 	}
 	isFixed := func(v attr.Value) bool { return v.Text() != "" && !hasMarker(v) }
 	hasFixed := func(tags attr.Value) bool {
-		return slices.ContainsFunc(tags.Keys(), func(key string) bool { return isFixed(tags.Get(key)) })
+		return slices.ContainsFunc(tags.Keys(), func(key string) bool {
+			return isFixed(attr.String(key)) && isFixed(tags.Get(key))
+		})
 	}
 	return objects, isFixed(template.Get("description")) || hasFixed(template.Get("tags")) ||
 		hasFixed(template.Get("labels"))
@@ -163,8 +183,8 @@ func (u valueUser) narrow(options []stateonly.Values) (narrowed []stateonly.Valu
 // A listed object was found by its form alone, so it must agree with the configuration everywhere.
 func (u valueUser) contradictions() []attr.Difference {
 	return lists.Where(u.create.compare().differ, func(d attr.Difference) bool {
-		isSource := slices.ContainsFunc(u.objects[0], func(r reading) bool { return r.path.Overlaps(d.Path) })
-		return (isSource || u.listed) && !d.Before.IsEmpty() && !d.After.HasUnknown()
+		isSource := func(r reading) bool { return r.path.Overlaps(d.Path) }
+		return (u.listed || slices.ContainsFunc(u.objects[0], isSource)) && !d.Before.IsEmpty() && !d.After.HasUnknown()
 	})
 }
 
@@ -199,6 +219,9 @@ func evidenceFor(users []valueUser, recovered attr.Value) evidence {
 			}
 		}
 		labelled = labelled || u.labelled
+	}
+	if users[0].disputed && !generated {
+		return noEvidence
 	}
 	signs := lists.Where([]bool{named, labelled, generated, len(users) > 1}, func(sign bool) bool { return sign })
 	return min(evidence(len(signs)), strongEvidence)

@@ -60,7 +60,7 @@ func (b classifier) confirmFiles(source addrs.Address) error {
 				continue
 			}
 			if r := b.recovered[consumer.Resource]; r != nil {
-				if completed, ok := r.origin.(completedImport); ok && completed.proves != nil && completed.arguments[0] == argument {
+				if completed, ok := r.origin.(completedImport); ok && completed.confirms(argument) {
 					return nil
 				}
 			} else if s := b.at[consumer.Resource]; s != nil && b.classify(s).outcome == found &&

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -17,12 +18,22 @@ import (
 // approximateFunctions agree with Terraform in common uses, but convert types differently and drop sensitivity.
 var approximateFunctions = map[string]function.Function{
 	"base64encode": textFunction(func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }),
+	"basename":     textFunction(filepath.Base),
 	"coalesce":     coalesce,
+	"coalescelist": stdlib.CoalesceListFunc,
+	"dirname":      textFunction(filepath.Dir),
+	"formatlist":   stdlib.FormatListFunc,
 	"length":       dynamicFunction(1, length),
 	"lookup":       dynamicFunction(3, lookup),
+	"max":          stdlib.MaxFunc,
+	"min":          stdlib.MinFunc,
 	"nonsensitive": identity,
+	"regex":        stdlib.RegexFunc,
+	"regexall":     stdlib.RegexAllFunc,
 	"replace":      dynamicFunction(3, replace),
 	"sensitive":    identity,
+	"slice":        stdlib.SliceFunc,
+	"sort":         stdlib.SortFunc,
 	"urlencode":    textFunction(url.QueryEscape),
 	"yamlencode":   stdlib.JSONEncodeFunc, // the same document, in another layout
 }
