@@ -118,10 +118,6 @@ func (s *plannedCreate) contradictsIdentity(d attr.Difference) bool {
 	return len(d.Path) == 1 && s.distinguishes(name) && d.Before.Text() != ""
 }
 
-func isTags(argument string) bool {
-	return slices.Contains([]string{"tags", "tags_all", "labels"}, argument)
-}
-
 // givesName reports whether the argument is the name of the object itself, or the start of that name.
 func (s *plannedCreate) givesName(argument string) bool {
 	return argument == "name" || argument == "title" || namePrefix.MatchString(argument) ||

@@ -19,6 +19,10 @@ var (
 		`(?i)(^|[:/_.-])(project|stack|env|environment|stage|workspace|app|application|service|repo|repository)$`)
 )
 
+func isTags(argument string) bool {
+	return slices.Contains([]string{"tags", "tags_all", "labels"}, argument)
+}
+
 // foreignTags describes the tags which suggest that the object belongs to someone else.
 func foreignTags(differences []attr.Difference) []string {
 	var foreign []string
@@ -50,7 +54,7 @@ func (s *plannedCreate) withDefaultTags(object attr.Value) attr.Value {
 	return object
 }
 
-// restatesDefaultTag reports whether a tag differs only for that reason.
+// restatesDefaultTag reports whether a tag differs only because the import has it in tags_all alone.
 func (s *plannedCreate) restatesDefaultTag(d attr.Difference) bool {
 	return d.Path[0] == "tags" && !d.After.IsEmpty() &&
 		detect.Identical(s.withDefaultTags(s.match.live()).Get(d.Path...), d.After)

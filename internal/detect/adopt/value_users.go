@@ -74,7 +74,8 @@ func (x *search) findValueUsers(ctx context.Context, p *probe) map[addrs.Address
 // be new, and that must not hide all the others.
 func majority(users []valueUser) (kept, outweighed []valueUser) {
 	for _, u := range users {
-		if u.disputed = true; len(u.objects) > 0 {
+		if len(u.objects) > 0 {
+			u.disputed = true
 			kept = append(kept, u)
 		} else {
 			outweighed = append(outweighed, u)
