@@ -81,9 +81,10 @@ func wantProved(t *testing.T, prefix string, findings []lab.Finding) {
 // runElsewhere reports whether test/catalogue or the test of look-ups proves the type's entry.
 func runElsewhere(resourceType string) bool {
 	names, _ := filepath.Glob("../catalogue/testdata/*/*.tf")
-	return slices.ContainsFunc(append(names, "testdata/lookups-aws.tf", "testdata/services-aws.tf"), func(name string) bool {
+	names = append(names, "testdata/lookups-aws.tf", "testdata/services-aws.tf")
+	return slices.ContainsFunc(names, func(name string) bool {
 		text, _ := os.ReadFile(name)
-		return filepath.Base(name) != "given.tf" && strings.Contains(string(text), `resource "`+resourceType+`"`)
+		return filepath.Base(name) != "given.tf" && declares(string(text), resourceType)
 	})
 }
 

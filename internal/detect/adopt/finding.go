@@ -24,7 +24,7 @@ func (x *search) findings() []detect.Finding {
 	b := x.classifier()
 	findings := x.recoveryFindings()
 	var absent []string
-	stateLost := b.stateWasLost()
+	stateLost, undecided := b.stateLoss()
 	for _, s := range x.creates {
 		v := b.classify(s)
 		probable := stateLost || !b.missingParent(s).IsZero()
@@ -56,7 +56,7 @@ func (x *search) findings() []detect.Finding {
 		}
 	}
 	findings = append(findings, b.stateOnlySecrets(stateLost)...)
-	findings = append(findings, b.lostNames(findings, stateLost)...)
+	findings = append(findings, b.lostNames(findings, stateLost, undecided)...)
 	if len(absent) > 0 {
 		// One finding, since most creates are simply new.
 		findings = append(findings, detect.Finding{

@@ -28,7 +28,7 @@ func (b classifier) generatedInputs(s *plannedCreate) []input {
 
 // lostNames reports each lost random value that objects are named after. Without that value the apply
 // succeeds, but creates all those objects a second time. A lost secret has a separate finding.
-func (b classifier) lostNames(reported []detect.Finding, stateLost bool) []detect.Finding {
+func (b classifier) lostNames(reported []detect.Finding, stateLost, undecided bool) []detect.Finding {
 	var sources []addrs.Address
 	named := map[addrs.Address][]addrs.Address{}
 	for _, s := range b.creates {
@@ -36,7 +36,6 @@ func (b classifier) lostNames(reported []detect.Finding, stateLost bool) []detec
 			sources, named[in.from] = append(sources, in.from), append(named[in.from], s.addr)
 		}
 	}
-	undecided := b.nothingChecked()
 	unreported := lists.Where(lists.Distinct(sources), func(source addrs.Address) bool {
 		return !b.Covered(source) && (stateLost || undecided || b.hasCandidates(source)) &&
 			!slices.ContainsFunc(reported, func(f detect.Finding) bool { return f.Address == source })

@@ -65,10 +65,14 @@ func (s *plannedCreate) maySearch() bool {
 var naming = regexp.MustCompile(`(^|_)(name|title|description|comment|tags|labels|` +
 	`cidr_(block|ipv[46])|domain|identifier|id|arn|url|user|bucket|path)$`)
 
+func isNaming(argument string) bool {
+	return naming.MatchString(argument) || namePrefix.MatchString(argument)
+}
+
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
-	return s.takes(argument) || naming.MatchString(argument) || namePrefix.MatchString(argument)
+	return s.takes(argument) || isNaming(argument)
 }
 
 // answer returns the listing of each search. One run of the engine fetches all listings that no earlier round

@@ -57,7 +57,7 @@ func (x *search) recoverValues(ctx context.Context) {
 		if len(v.users)+len(v.files) == 0 && (len(parents) == 0 || !stateonly.FollowsFromArguments(addr.Type)) {
 			continue
 		}
-		entry, err := x.rebuild(ctx, change, known, v.users)
+		entry, err := x.rebuild(ctx, change, known, v)
 		if err != nil {
 			x.unrecovered[addr] = err
 			continue
@@ -94,11 +94,11 @@ var errSeveralValues = errors.New("the existing objects have several values that
 
 // rebuild returns the entry if exactly one value fits what is known and every user of the value.
 func (x *search) rebuild(
-	ctx context.Context, change *tfplan.Change, known stateonly.Values, users []valueUser,
+	ctx context.Context, change *tfplan.Change, known stateonly.Values, v lostValue,
 ) (tfstate.Entry, error) {
 	addr := change.Address
 	options := []stateonly.Values{known}
-	for _, u := range users {
+	for _, u := range v.users {
 		if options = u.narrow(options); len(options) == 0 {
 			return tfstate.Entry{}, fmt.Errorf("no existing object for %s has a value that fits", u.create.addr)
 		}
@@ -116,7 +116,7 @@ func (x *search) rebuild(
 		return tfstate.Entry{}, misfit
 	case len(objects) > 1:
 		return tfstate.Entry{}, errSeveralValues
-	case len(users) > 0 && evidenceFor(users, objects[0]) == noEvidence:
+	case len(v.users) > 0 && v.evidenceFor(objects[0]) == noEvidence:
 		return tfstate.Entry{}, errors.New("an existing object fits, but any name of that form would fit")
 	}
 	// Objects with another resource's value belong with that resource, even if its state does not have them.

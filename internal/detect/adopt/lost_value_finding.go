@@ -44,7 +44,7 @@ func (v lostValue) describe(r *recovery) (detect.Finding, fix.Fix) {
 	if slices.ContainsFunc(v.users, func(u valueUser) bool { return u.listed }) {
 		f.Evidence = append(f.Evidence, "no other value fits the existing objects")
 	}
-	if len(v.users) > 0 && evidenceFor(v.users, r.Attributes) == weakEvidence {
+	if len(v.users) > 0 && v.evidenceFor(r.Attributes) == weakEvidence {
 		offer.Risk = fix.Destructive
 		offer.Afterwards = "Before you apply, import the objects with `tfrepair --fix --adopt --allow review`."
 		f.Evidence = append(f.Evidence, "someone else's object could have a name of that form by chance")

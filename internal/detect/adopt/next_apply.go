@@ -20,29 +20,15 @@ import (
 // After that period, a create counts as new work.
 const recoveryPeriod = 24 * time.Hour
 
-// stateWasLost reports whether most of the objects that could be checked exist and were missing from the
-// state. An object that could not be checked then probably exists too.
-func (b classifier) stateWasLost() bool {
+// stateLoss reports whether most of the objects that could be checked exist and were missing from the state. An object
+// that could not be checked then probably exists too. If the state is empty and no create could be checked, the state
+// may be lost or new, and undecided is set. Recent imports count as missing, so that the answer is the same before and
+// after a fix.
+func (b classifier) stateLoss() (stateLost, undecided bool) {
 	if !b.Adopt {
-		return false
+		return false, false
 	}
-	lost, others := b.countLost()
-	return lost > others
-}
-
-// nothingChecked reports whether the state is empty and no create could be checked. The state may then be lost or new.
-func (b classifier) nothingChecked() bool {
-	if !b.Adopt {
-		return false
-	}
-	lost, others := b.countLost()
-	return lost+others == 0
-}
-
-// countLost counts the objects that exist and were missing from the state, and the other objects that could be checked.
-// Recent imports count as missing, so that the answer is the same before and after a fix.
-func (b classifier) countLost() (lost, others int) {
-	imported := b.recentImports()
+	imported, lost, others := b.recentImports(), 0, 0
 	count := func(wasLost bool) {
 		if wasLost {
 			lost++
@@ -67,7 +53,7 @@ func (b classifier) countLost() (lost, others int) {
 			count(false)
 		}
 	}
-	return lost, others
+	return lost > others, lost+others == 0
 }
 
 // missingParent returns a parent of the create that exists and was missing from the state, or the zero address.

@@ -36,8 +36,9 @@ func TestOnlyAGeneratedValueOutweighsAUserWithNoObject(t *testing.T) {
 		found := valueUser{listed: true, objects: [][]reading{{{
 			marker: marker{output: output{attribute: "id"}}, value: value, context: "logs-",
 		}}}}
-		users, _ := majority([]valueUser{found, found, {listed: true}})
-		if got := evidenceFor(users, attr.At(attr.Path{"id"}, attr.String(value))); len(users) != 2 || got != want {
+		users, outweighed := majority([]valueUser{found, found, {listed: true}})
+		v := lostValue{users: users, outweighed: outweighed}
+		if got := v.evidenceFor(attr.At(attr.Path{"id"}, attr.String(value))); len(users) != 2 || got != want {
 			t.Errorf("%s: got %d users and the evidence %d, want %d", value, len(users), got, want)
 		}
 		if tied, _ := majority([]valueUser{found, {listed: true}}); len(tied) != 2 {

@@ -24,8 +24,6 @@ type valueUser struct {
 	listed bool
 	// labelled is set if the listed objects also have the tags, labels or description that the block sets.
 	labelled bool
-	// disputed is set if another user of the value has no object that fits.
-	disputed bool
 }
 
 // findValueUsers returns the users of each marked resource's value.
@@ -75,13 +73,12 @@ func (x *search) findValueUsers(ctx context.Context, p *probe) map[addrs.Address
 func majority(users []valueUser) (kept, outweighed []valueUser) {
 	for _, u := range users {
 		if len(u.objects) > 0 {
-			u.disputed = true
 			kept = append(kept, u)
 		} else {
 			outweighed = append(outweighed, u)
 		}
 	}
-	if len(outweighed) == 0 || len(kept) <= len(outweighed) {
+	if len(kept) <= len(outweighed) {
 		return users, nil
 	}
 	return kept, outweighed
@@ -115,7 +112,7 @@ func namingPart(s *plannedCreate, template attr.Value) attr.Value {
 		return only(metadata, func(name string) bool { return name == "name" || name == "labels" })
 	}
 	return only(template, func(name string) bool {
-		return (naming.MatchString(name) || namePrefix.MatchString(name)) && !s.planned.Get(name).IsSensitive()
+		return isNaming(name) && !s.planned.Get(name).IsSensitive()
 	})
 }
 
@@ -206,10 +203,10 @@ var (
 
 // evidenceFor guards against a name that has the form by chance: "app-prod-logs" fits "app-${random_pet.x.id}".
 // A value from a match is certain, because its object was found without the value.
-func evidenceFor(users []valueUser, recovered attr.Value) evidence {
+func (v lostValue) evidenceFor(recovered attr.Value) evidence {
 	var named, labelled bool
 	generated := stateonly.HasPetWords(recovered)
-	for _, u := range users {
+	for _, u := range v.users {
 		if !u.listed {
 			return strongEvidence
 		}
@@ -221,9 +218,9 @@ func evidenceFor(users []valueUser, recovered attr.Value) evidence {
 		}
 		labelled = labelled || u.labelled
 	}
-	if users[0].disputed && !generated {
+	if len(v.outweighed) > 0 && !generated {
 		return noEvidence
 	}
-	signs := lists.Where([]bool{named, labelled, generated, len(users) > 1}, func(sign bool) bool { return sign })
+	signs := lists.Where([]bool{named, labelled, generated, len(v.users) > 1}, func(sign bool) bool { return sign })
 	return min(evidence(len(signs)), strongEvidence)
 }
