@@ -40,6 +40,9 @@ type Rule struct {
 	// Obscures lists the families that cannot run their checks while this rule reports an error. A
 	// warning affects only the rule's family, and only if that family is listed.
 	Obscures []Family
+	// ChecksEachResource is set if the rule checks every resource separately, so that a resource which it could not
+	// check says nothing about the others.
+	ChecksEachResource bool
 	// TakesOwnership is set if a finding assumes that an existing object has no owner. Its fixes
 	// are then riskier while a rival's state cannot be read.
 	TakesOwnership bool

@@ -1,8 +1,11 @@
 """Runs moto's server, with corrections for answers in which moto omits what AWS returns."""
 
+import re
 import uuid
 
 import xmltodict
+from moto.cloudfront import responses as cloudfront
+from moto.cloudfront.models import Origin
 from moto.ec2.responses import nat_gateways
 from moto.efs.models import MountTarget
 from moto.rds.models import DBInstance
@@ -44,6 +47,19 @@ def name_mount_target(target, interface):
 def give_database_its_own_id(instance, *args, **keywords):
     instance.dbi_resource_id = "db-" + uuid.uuid4().hex[:26].upper()
 
+
+@after(Origin, "__init__")
+def keep_access_control(origin, settings):
+    origin.access_control = settings.get("OriginAccessControlId") or ""
+
+
+# AWS omits the IDs of the certificates and policies that a distribution does not have.
+for template in "GET_DISTRIBUTION_TEMPLATE", "GET_DISTRIBUTION_CONFIG_TEMPLATE":
+    text = getattr(cloudfront, template).replace(
+        "<OriginPath>", "<OriginAccessControlId>{{ origin.access_control }}</OriginAccessControlId><OriginPath>"
+    )
+    text = re.sub(r"<(\w+Id|\w+Arn)>\{\{(.*?)\}\}</\1>", r"{% if\2%}\g<0>{% endif %}", text)
+    setattr(cloudfront, template, text)
 
 # Without these fields the provider reads neither the subnet nor the address of a NAT gateway.
 nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE = nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE.replace(

@@ -177,10 +177,20 @@ func TestOnlyARulesOwnFamilyOrOneThatSaysSoCastsDoubtOnItsFix(t *testing.T) {
 	finding := func(severity detect.Severity) detect.Rule {
 		return finds("login", nil, detect.Finding{Subject: "vault", Severity: severity})
 	}
+	gapAt := func(name string, checksEach bool) detect.Rule {
+		f := detect.NotChecked(name, "whether it exists", errors.New("403"))
+		f.Address = named(name)
+		rule := finds("resource-mine", nil, f)
+		rule.ChecksEachResource = checksEach
+		return rule
+	}
 	for name, test := range map[string]struct {
 		after detect.Rule
 		want  Status
 	}{
+		"a gap at another resource":                   {gapAt("b", false), StatusFailed},
+		"a gap of a separate check of another object": {gapAt("b", true), StatusFixed},
+		"a gap of the separate check of this object":  {gapAt("a", true), StatusFailed},
 		"a like name in another family": {
 			inFamily(detect.FamilyAdopt, finds("resource-other", errors.New("403"))), StatusFixed,
 		},

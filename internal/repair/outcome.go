@@ -8,6 +8,7 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/fix/executor"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // An outcome is the result of an attempt to fix a finding. It keeps a copy of the finding, because later scans do
@@ -59,28 +60,23 @@ func (s *Session) record(preview *executor.Preview) (ran []*outcome) {
 // confirm checks the successful jobs against the new diagnosis. A finding does not count as fixed if it is absent
 // only because its rule could not run its checks.
 func (s *Session) confirm(ran []*outcome, before []Finding) {
-	known, unchecked := idsOf(before), map[detect.Family]string{}
-	for _, f := range s.findings {
-		if !known[f.ID()] {
-			for _, family := range f.origin.Obscured(f.Finding) {
-				unchecked[family] = cmp.Or(f.Summary, f.ID())
-			}
-		}
-	}
+	gaps := s.newGaps(before)
 	present := idsOf(s.findings)
 	for _, o := range ran {
 		if o.status == StatusFailed {
 			continue
 		}
 		o.status = StatusFailed
-		switch rule := o.finding.origin; {
+		rule := o.finding.origin
+		unchecked := cmp.Or(gaps[gap{family: rule.Family}], gaps[gap{rule.Family, o.finding.Address}])
+		switch {
 		case present[o.finding.ID()] && o.chosen.leftAlone(s.finding(o.finding.ID())):
 			o.status, o.reason = StatusOpen,
 				"the chosen attributes are fixed, and these other attributes were not changed"
 		case present[o.finding.ID()]:
 			o.reason = "its fix ran, but a new diagnosis still finds the problem"
-		case unchecked[rule.Family] != "":
-			o.reason = "its fix ran, but the new diagnosis cannot confirm it: " + unchecked[rule.Family]
+		case unchecked != "":
+			o.reason = "its fix ran, but the new diagnosis cannot confirm it: " + unchecked
 		case s.pass.StateErr != nil && !rule.BlocksRepairs:
 			o.reason = "its fix ran, but the new diagnosis cannot read the state"
 		case rule.Stage != detect.Early && !o.finding.Address.IsZero() && s.unplanned(o.finding):
@@ -89,6 +85,30 @@ func (s *Session) confirm(ran []*outcome, before []Finding) {
 			o.status, o.reason = StatusFixed, ""
 		}
 	}
+}
+
+// A gap is what a family could not check: one resource, or everything if the address is zero.
+type gap struct {
+	family  detect.Family
+	address addrs.Address
+}
+
+// newGaps describes the gaps of the last diagnosis that the diagnosis before the fixes did not have.
+func (s *Session) newGaps(before []Finding) map[gap]string {
+	known, gaps := idsOf(before), map[gap]string{}
+	for _, f := range s.findings {
+		if known[f.ID()] {
+			continue
+		}
+		for _, family := range f.origin.Obscured(f.Finding) {
+			g := gap{family: family}
+			if f.origin.ChecksEachResource {
+				g.address = f.Address
+			}
+			gaps[g] = cmp.Or(f.Summary, f.ID())
+		}
+	}
+	return gaps
 }
 
 // unplanned reports whether a finding's resource is still declared, and the last plan failed before it reached

@@ -475,6 +475,15 @@ look_up "vault_identity_mfa_totp" {
   verified      = "ran"
 }
 
+look_up "vault_pki_secret_backend_key" {
+  data_source   = "vault_pki_secret_backend_keys"
+  arguments     = { backend = backend }
+  ids           = [for id, key in try(jsondecode(found.key_info_json), {}) : "${backend}/key/${id}" if key.key_name == key_name]
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
 # It has no importer. The look-up shows that the name of its key is taken.
 look_up "vault_pki_secret_backend_intermediate_cert_request" {
   data_source   = "vault_pki_secret_backend_keys"

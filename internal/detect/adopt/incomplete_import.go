@@ -13,6 +13,8 @@ import (
 	"tfrepair/internal/detect"
 	"tfrepair/internal/fix"
 	"tfrepair/internal/lists"
+	"tfrepair/internal/service/kubeapi"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // An omission describes the arguments that an import omits or gets wrong, so that the next apply would replace the
@@ -22,34 +24,56 @@ type omission struct {
 	// proof names the attribute of the imported object that shows the value of the first argument. It is empty if only
 	// Terraform keeps the argument.
 	proof string
-	// proves reports whether that attribute belongs to the configured value.
-	proves func(configured, proof string) bool
+	// proves reports whether that attribute belongs to the configured value. It is nil if the import ID is the proof,
+	// because that ID follows from the arguments.
+	proves func(configured, proof attr.Value) bool
+	// dynamic lists the attributes that can have any type.
+	dynamic []string
 }
 
 var omissions = map[string]omission{
 	"aws_api_gateway_deployment": {arguments: []string{"triggers"}},
-	"aws_cognito_user_pool_client": {[]string{"generate_secret"}, "client_secret", func(generate, secret string) bool {
-		return (generate == "true") == (secret != "")
-	}},
-	"aws_key_pair": {[]string{"public_key"}, "fingerprint", hasFingerprint},
-	"aws_lambda_layer_version": {
-		[]string{"source_code_hash", "filename", "s3_bucket", "s3_key", "s3_object_version", "skip_destroy"},
-		"code_sha256", func(configured, hash string) bool { return hash != "" && configured == hash },
+	"aws_cognito_user_pool_client": {
+		arguments: []string{"generate_secret"}, proof: "client_secret",
+		proves: func(generate, secret attr.Value) bool { return generate.IsZero() == secret.IsZero() },
 	},
-	// The provider cuts the letters of "/config/crl" from the end of the path, so "pki" becomes "pk".
-	"vault_pki_secret_backend_crl_config": {[]string{"backend"}, "id", func(backend, id string) bool {
-		return id == backend+"/config/crl"
-	}},
+	"aws_key_pair": {
+		arguments: []string{"public_key"}, proof: "fingerprint",
+		proves: func(key, fingerprint attr.Value) bool { return hasFingerprint(key.Text(), fingerprint.Text()) },
+	},
+	"aws_lambda_layer_version": {
+		arguments: []string{"source_code_hash", "filename", "s3_bucket", "s3_key", "s3_object_version", "skip_destroy"},
+		proof:     "code_sha256",
+		proves:    func(configured, hash attr.Value) bool { return !hash.IsEmpty() && configured.Text() == hash.Text() },
+	},
+	// The provider replaces a custom resource for any change if its definition has no schema.
+	kubeapi.ManifestType: {
+		arguments: []string{"manifest"}, proof: "object", proves: detect.Identical, dynamic: []string{"manifest", "object"},
+	},
+	"vault_ldap_secret_backend_dynamic_role": {arguments: []string{"role_name", "mount"}, proof: "id"},
+	"vault_pki_secret_backend_key":           {arguments: []string{"type", "key_bits"}},
+	// For these two types the provider cuts letters from the end of the mount's path, so "pki" becomes "pk".
+	"vault_kv_secret_backend_v2":          {arguments: []string{"mount"}, proof: "id"},
+	"vault_pki_secret_backend_crl_config": {arguments: []string{"backend"}, proof: "id"},
 }
 
 // complete returns the imported object with the configured values of the omitted arguments. It fails if the object
 // does not prove those values.
-func (o omission) complete(m *match) (object attr.Value, ok bool) {
-	object, configured := m.live(), m.change.After()
+func (o omission) complete(s *plannedCreate) (object attr.Value, ok bool) {
+	object, configured := s.match.live(), s.match.change.After()
 	for _, name := range o.arguments {
-		object = object.With(name, configured.Get(name))
+		if computed := configured.Get(name).IsUnknown() && !s.configures(name); !computed {
+			object = object.With(name, configured.Get(name))
+		}
 	}
-	proved := o.proof == "" || o.proves(configured.Get(o.arguments[0]).Text(), object.Get(o.proof).Text())
+	proved := s.match.source.derived() || o.proof == ""
+	if o.proves != nil {
+		proved = o.proves(configured.Get(o.arguments[0]), object.Get(o.proof))
+	}
+	for _, name := range o.dynamic {
+		stored, err := tfstate.Dynamic(object.Get(name))
+		object, proved = object.With(name, stored), proved && err == nil
+	}
 	return object, proved && !object.HasUnknown()
 }
 
@@ -81,7 +105,7 @@ func (x *search) completeImports(ctx context.Context) {
 	for _, creates := range byObject {
 		s := creates[0]
 		o, live := omissions[s.addr.Type], s.match.live()
-		object, proved := o.complete(s.match)
+		object, proved := o.complete(s)
 		_, owned := b.ownedAlready(s)
 		_, shared := s.otherOwner(b.matches, live)
 		if owned || shared || len(creates) > 1 || !proved {
@@ -101,9 +125,10 @@ func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
 	offer := fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + argument, Basis: name}
 	proof := fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, argument)
 	if c.proof == "" {
-		proof = fmt.Sprintf("only the state had its %s, so the new entry gets the configured value", argument)
-		offer.Afterwards = fmt.Sprintf("If the %s of %s have changed since the last apply, apply with -replace "+
-			"for that address.", argument, c.create.addr)
+		unproved := strings.Join(lists.Where(c.arguments, c.create.configures), " and ")
+		proof = fmt.Sprintf("only the state had its %s, so the new entry gets what is configured now", unproved)
+		offer.Afterwards = fmt.Sprintf("If you have changed the %s of %s since the last apply, apply with -replace "+
+			"for that address.", unproved, c.create.addr)
 	}
 	reason := "a plain import would not read " + argument + ", and the next apply would then replace the object"
 	return c.create.describeRecovered(name, proof, reason), offer

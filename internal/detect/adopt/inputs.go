@@ -15,6 +15,8 @@ import (
 type input struct {
 	argument string
 	output
+	// arrived is set once an import or a recovery has made the value known.
+	arrived bool
 }
 
 // An output is one attribute of one instance.
@@ -65,7 +67,7 @@ func (f inputFinder) provider(addr addrs.ProviderConfig) []input {
 
 func (f inputFinder) inputs(argument string, flows ...eval.Flow) []input {
 	return lists.Map(f.tracer.Trace(flows, f.whileUnknown), func(origin eval.TracedFlow) input {
-		return input{argument, output{origin.From, origin.Attribute}}
+		return input{argument: argument, output: output{origin.From, origin.Attribute}}
 	})
 }
 
@@ -91,14 +93,21 @@ func (x *search) unsettled(s *plannedCreate) []input {
 	})
 }
 
+// noteArrivedInputs marks the inputs that the latest plan has passed on to their creates.
+func (x *search) noteArrivedInputs() {
+	for _, s := range x.creates {
+		for i, in := range s.inputs {
+			s.inputs[i].arrived = in.arrived || x.latest.Change(s.addr) != nil && in.knownIn(x.latest)
+		}
+	}
+}
+
 // dropNullInputs stops the wait for an argument that has turned out to be null, as `exact ? var.name : null` may.
 // The provider then computes the value, so every plan shows it as unknown.
 func (x *search) dropNullInputs() {
 	p := x.newProbe()
 	for _, s := range lists.Where(x.creates, (*plannedCreate).open) {
-		arrived := lists.Where(s.awaited(), func(in input) bool {
-			return in.argument != providerArgument && in.knownIn(x.latest)
-		})
+		arrived := lists.Where(s.awaited(), func(in input) bool { return in.arrived && in.argument != providerArgument })
 		// If the plan did not reach the create, it also lacks some of the resources that the block refers to.
 		if len(arrived) == 0 || x.latest.Change(s.addr) == nil {
 			continue

@@ -62,7 +62,7 @@ func (s *plannedCreate) maySearch() bool {
 	return !s.takes(providerArgument)
 }
 
-var naming = regexp.MustCompile(`(^|_)(name|title|description|comment|tags|labels|` +
+var naming = regexp.MustCompile(`(^|_)(name|title|aliases|description|comment|tags|labels|` +
 	`cidr_(block|ipv[46])|domain|identifier|id|arn|url|user|bucket|path)$`)
 
 func isNaming(argument string) bool {
@@ -72,7 +72,7 @@ func isNaming(argument string) bool {
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
-	return s.takes(argument) || isNaming(argument)
+	return s.takes(argument) || isNaming(argument) || slices.Contains(s.references, argument)
 }
 
 // answer returns the listing of each search. One run of the engine fetches all listings that no earlier round
@@ -122,7 +122,7 @@ func (x *search) runQueries(ctx context.Context, queries []query) {
 func (x *search) offerWithoutParents(q query, listing terraform.Listing) {
 	s := q.create
 	identifies := func(name string) bool {
-		return (s.givesName(name) || s.refersToLost(name)) && !s.planned.Get(name).HasUnknown()
+		return s.givesName(name) && !s.planned.Get(name).HasUnknown() || x.showsLostParent(s, name)
 	}
 	if !x.inputsFinal || !x.onlyWayToParents(s) || !slices.ContainsFunc(s.arguments(), identifies) {
 		return

@@ -158,3 +158,16 @@ func TestAChildIsFoundBeforeItsParentOnlyByItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedReferenceIdentifiesAnObjectUnlessEveryoneHasIt(t *testing.T) {
+	for parent, want := range map[string]bool{"a_named.bucket": true, "a_default_network.it": false} {
+		s := &script{t: t, resources: []scripted{
+			{address: parent, id: "b", inState: true},
+			{address: "a_cache.it", takes: map[string]string{"origin.bucket": parent}},
+		}}
+		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		if got := createAt(t, x, "a_cache.it").distinguishes("origin"); got != want {
+			t.Errorf("with %s, the origin identifies the object: %t", parent, got)
+		}
+	}
+}

@@ -37,8 +37,16 @@ func configOf(resources []scripted) string {
 			value, _ := json.Marshal(r.values[argument]) // strings, and maps of strings
 			fmt.Fprintf(&text, "%s = %s\n", argument, value)
 		}
+		blocks := map[string]string{}
 		for argument, parent := range r.takes {
-			fmt.Fprintf(&text, "%s = %s.id\n", argument, parent)
+			if block, nested, ok := strings.Cut(argument, "."); ok {
+				blocks[block] += fmt.Sprintf("%s = %s.id\n", nested, parent)
+			} else {
+				fmt.Fprintf(&text, "%s = %s.id\n", argument, parent)
+			}
+		}
+		for block, body := range blocks {
+			fmt.Fprintf(&text, "%s = {\n%s}\n", block, body)
 		}
 		text.WriteString("}\n")
 		if r.secret != "" {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,6 +74,31 @@ func (o output) identifies() bool {
 	noun, isID := strings.CutSuffix(o.attribute, "_id")
 	return slices.Contains([]string{"id", "name", "arn"}, o.attribute) ||
 		isID && strings.HasSuffix(o.from.Type, "_"+noun)
+}
+
+// networkAddress matches the attributes that have the host name or the URL of their object.
+var networkAddress = regexp.MustCompile(`(^|_)(domain_name|dns_name|endpoint|url)$`)
+
+// pointsToOwnObject reports whether the attribute is the ID or the network address of an object that this root module
+// manages. A default object, such as the default VPC, does not count, because everyone in the account uses it.
+func (o output) pointsToOwnObject() bool {
+	return (o.identifies() || networkAddress.MatchString(o.attribute)) &&
+		!o.from.Data && !hasLogicalProvider(o.from) && !strings.Contains(o.from.Type, "_default_")
+}
+
+// showsLostParent reports whether the known part of an argument points to a lost parent that was found. The origin of
+// a CloudFront distribution, for example, shows its bucket while the ID of its access control is still unknown.
+func (x *search) showsLostParent(s *plannedCreate, argument string) bool {
+	return slices.ContainsFunc(s.inputs, func(in input) bool {
+		parent := x.at[in.from]
+		if in.argument != argument || !in.pointsToOwnObject() || parent == nil || !x.isCredible(parent) {
+			return false
+		}
+		value := parent.match.live().Get(in.attribute).Text()
+		return value != "" && slices.ContainsFunc(s.planned.Get(argument).Strings(), func(text string) bool {
+			return strings.Contains(text, value)
+		})
+	})
 }
 
 // onlyWayToParents reports whether the parents that a create waits for can be found only through the create.

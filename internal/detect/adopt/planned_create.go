@@ -26,6 +26,7 @@ type plannedCreate struct {
 	logged         logRecord
 	settings       attr.Value // the arguments that its block sets
 	inputs         []input
+	references     []string // the arguments that point to another object of this root module
 	ignored        detect.IgnoredChanges
 	preventDestroy bool
 	// covered is set if another rule reports the create. Its object is only read, for the lost values in it.
@@ -82,6 +83,11 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
+		for _, flow := range block.Flows {
+			if (output{flow.From, flow.Attribute}).pointsToOwnObject() {
+				s.references = append(s.references, flow.Argument[0])
+			}
+		}
 		s.noteGeneratedName()
 		creates[addr] = s
 		for _, parent := range s.parents() {
@@ -176,7 +182,9 @@ func (s *plannedCreate) takes(argument string) bool {
 func (s *plannedCreate) awaited() []input {
 	return slices.DeleteFunc(slices.Clone(s.inputs), func(in input) bool {
 		value := s.planned.Get(in.argument)
-		return in.from.Data || !value.HasUnknown() || value.IsSensitive() || onlyForProvider(in.argument)
+		// A nested block stays partly unknown if the provider computes some of its attributes.
+		known := !value.HasUnknown() || in.arrived && !value.IsUnknown()
+		return in.from.Data || known || value.IsSensitive() || onlyForProvider(in.argument)
 	})
 }
 

@@ -120,15 +120,11 @@ func (s *plannedCreate) contradictsIdentity(d attr.Difference) bool {
 
 // givesName reports whether the argument is the name of the object itself, or the start of that name.
 func (s *plannedCreate) givesName(argument string) bool {
-	return argument == "name" || argument == "title" || namePrefix.MatchString(argument) ||
+	return argument == "name" || argument == "title" || argument == "aliases" || namePrefix.MatchString(argument) ||
 		argument == "tags" && s.planned.Get("tags", "Name").Text() != ""
 }
 
-// refersToLost reports whether the argument has the ID of an object that the state lacks too. A default object, such as
-// the default VPC, does not count, because everyone in the account uses it.
+// refersToLost reports whether the argument points to an object that the state lacks too.
 func (s *plannedCreate) refersToLost(argument string) bool {
-	return slices.ContainsFunc(s.inputs, func(in input) bool {
-		return in.argument == argument && in.identifies() && !in.from.Data && !hasLogicalProvider(in.from) &&
-			!strings.Contains(in.from.Type, "_default_")
-	})
+	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument && in.pointsToOwnObject() })
 }

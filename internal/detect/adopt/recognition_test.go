@@ -110,3 +110,14 @@ func TestASettingOfALostParentIsAdoptedWhileItsValueIsUnknown(t *testing.T) {
 		}
 	}
 }
+
+func TestAComputedAttributeOfANestedBlockDoesNotDelayTheSearch(t *testing.T) {
+	got := searchedFor(t, "d-1", scripted{address: "a_named.bucket", id: "b", values: fields{"name": "b"}},
+		scripted{
+			address: "a_alike.cache", id: "d-1", values: fields{"size": "s"},
+			takes: map[string]string{"origin.bucket": "a_named.bucket"}, computed: []string{"origin.timeout"},
+		})
+	if got["a_alike.cache"] != "import d-1" {
+		t.Errorf("got %v", got)
+	}
+}

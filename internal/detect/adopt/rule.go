@@ -22,7 +22,7 @@ func Rules() []detect.Rule {
 	return detect.FamilyAdopt.Of(detect.Rule{
 		ID: "resource-orphaned", Title: "Orphaned resource", Severity: detect.Error,
 		Kinds: []fix.Kind{fix.KindImport, fix.KindEdit},
-		Stage: detect.Late, ProviderConfirms: true, TakesOwnership: true, Run: run,
+		Stage: detect.Late, ProviderConfirms: true, TakesOwnership: true, ChecksEachResource: true, Run: run,
 		Doc: "The plan creates an object that already exists. The rule works with any provider.\n\n" +
 			"With `--log` the rule checks the creates that the log shows failing, unfinished, or finished but " +
 			"missing from state. With `--adopt` it checks every planned create; use that flag after a lost " +

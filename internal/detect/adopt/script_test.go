@@ -25,7 +25,7 @@ type fields = map[string]any
 type scripted struct {
 	address  string
 	values   fields            // what the plan knows of it
-	takes    map[string]string // arguments that are the id of another address
+	takes    map[string]string // arguments that are the id of another address; "a.b" is b in the block a
 	computed []string          // attributes that only a create makes known
 	secret   string            // a sensitive attribute that a create returns
 	id       string            // of the object, if it exists
@@ -76,14 +76,14 @@ func (s *script) plan(imports []terraform.Import) (plan []byte, errs tfdiags.Dia
 		addr, after, unknown := detecttest.Address(s.t, r.address), fields{}, fields{}
 		maps.Copy(after, r.values)
 		for _, name := range r.computed {
-			unknown[name] = true
+			put(unknown, name, true)
 		}
 		for argument, parent := range r.takes {
 			failed[r.address] = failed[r.address] || failed[parent]
 			if id, ok := known[parent]; ok {
-				after[argument] = id
+				put(after, argument, id)
 			} else {
-				unknown[argument] = true
+				put(unknown, argument, true)
 			}
 		}
 		change := fields{"actions": []string{"create"}, "after": after, "after_unknown": unknown}
@@ -122,6 +122,19 @@ func (s *script) plan(imports []terraform.Import) (plan []byte, errs tfdiags.Dia
 		s.t.Fatal(err)
 	}
 	return plan, errs
+}
+
+// put sets an attribute, or an attribute of a nested block if the name has a dot.
+func put(object fields, name string, value any) {
+	block, nested, isNested := strings.Cut(name, ".")
+	if isNested {
+		inner := fields{nested: value}
+		if old, ok := object[block].(fields); ok {
+			maps.Copy(inner, old)
+		}
+		value = inner
+	}
+	object[block] = value
 }
 
 func changeAt(addr addrs.Address, change fields) fields {

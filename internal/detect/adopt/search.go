@@ -255,5 +255,6 @@ func (x *search) recordPlan(plan *tfplan.Plan, trials []*plannedCreate) {
 			s.match.change = change
 		}
 	}
+	x.noteArrivedInputs()
 	x.dropNullInputs()
 }

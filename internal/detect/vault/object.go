@@ -39,6 +39,8 @@ func (k objectKind) locate(values attr.Value, mounts *table) (object, bool) {
 
 func (o object) isSecret() bool { return o.noun == "secret" }
 
+func (o object) isMisread() bool { return o.misread != nil && o.misread(o.mount.Path) }
+
 func (o object) path() string {
 	return vaultapi.CleanPath(o.mount.FullPath() + "/" + o.folder + "/" + o.name)
 }

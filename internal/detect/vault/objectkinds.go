@@ -1,6 +1,8 @@
 package vault
 
 import (
+	"strings"
+
 	"tfrepair/internal/service/vaultapi"
 )
 
@@ -17,6 +19,9 @@ type objectKind struct {
 	id             importID
 	// unread are the arguments that force a replacement and that import leaves out.
 	unread []string
+	// misread reports whether a plain import from that mount gives an entry which the next apply would replace.
+	// resource-orphaned then writes a correct entry.
+	misread func(mount string) bool
 	// refuses is set if a second create fails. adds is set if a second create adds another object.
 	refuses, adds bool
 }
@@ -56,6 +61,16 @@ func (k objectKind) imported(id importID, unread ...string) objectKind {
 	return k
 }
 
+func (k objectKind) misreadIf(misread func(mount string) bool) objectKind {
+	k.misread = misread
+	return k
+}
+
+func inAnyMount(string) bool { return true }
+
+// endsLikeConfig is true for "kv-demo", which the provider imports as "kv-dem".
+func endsLikeConfig(mount string) bool { return strings.TrimRight(mount, "/config") != mount }
+
 func (k objectKind) refusing() objectKind {
 	k.refuses = true
 	return k
@@ -82,7 +97,7 @@ var objectKinds = map[string]objectKind{
 	"vault_kv_secret":            inEngine("secret", "", "", "path").under(""),
 	"vault_generic_secret":       inEngine("secret", "", "", "path").under("").imported(byMountAndName),
 	"vault_kv_secret_v2":         inEngine("secret", "", "data", "name").under("mount"),
-	"vault_kv_secret_backend_v2": inEngine("config", "", "config", "").under("mount"),
+	"vault_kv_secret_backend_v2": inEngine("config", "", "config", "").under("mount").misreadIf(endsLikeConfig),
 
 	"vault_alicloud_auth_backend_role":     inAuth("role", "alicloud", "role", "role"),
 	"vault_approle_auth_backend_role":      inAuth("role", "approle", "role", "role_name").refusing(),
@@ -121,11 +136,12 @@ var objectKinds = map[string]objectKind{
 	"vault_database_secret_backend_static_role": inEngine("static role", "", "static-roles", "name"),
 	"vault_gcp_secret_impersonated_account": inEngine("impersonated account", "",
 		"impersonated-account", "impersonated_account"),
-	"vault_gcp_secret_roleset":               inEngine("roleset", "", "roleset", "roleset"),
-	"vault_gcp_secret_static_account":        inEngine("static account", "", "static-account", "static_account"),
-	"vault_kubernetes_secret_backend_role":   inEngine("role", "", "roles", "name"),
-	"vault_ldap_secret_backend_dynamic_role": inEngine("role", "ldap", "role", "role_name").under("mount"),
-	"vault_ldap_secret_backend_library_set":  inEngine("service account set", "ldap", "library", "name").under("mount"),
+	"vault_gcp_secret_roleset":             inEngine("roleset", "", "roleset", "roleset"),
+	"vault_gcp_secret_static_account":      inEngine("static account", "", "static-account", "static_account"),
+	"vault_kubernetes_secret_backend_role": inEngine("role", "", "roles", "name"),
+	"vault_ldap_secret_backend_dynamic_role": inEngine("role", "ldap", "role", "role_name").under("mount").
+		misreadIf(inAnyMount),
+	"vault_ldap_secret_backend_library_set": inEngine("service account set", "ldap", "library", "name").under("mount"),
 	"vault_ldap_secret_backend_static_role": inEngine("static role", "ldap", "static-role", "role_name").
 		under("mount"),
 	"vault_mongodbatlas_secret_role":       inEngine("role", "", "roles", "name").under("mount"),

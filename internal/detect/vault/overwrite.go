@@ -46,8 +46,8 @@ func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 	if owner != nil && owner.change != nil && owner.change.Action.Destroys() {
 		return // the mount is empty when the object is written
 	}
-	if c.adds && !c.replaces && s.Recovers() {
-		return // resource-orphaned looks for the issuer that this resource created
+	if (c.adds || c.isMisread() && c.values.Get("namespace").IsEmpty()) && !c.replaces && s.Recovers() {
+		return // resource-orphaned looks for the issuer that this resource created, or completes the import
 	}
 	if live, exists := s.probe(ctx, c); exists {
 		s.reportOverwrite(ctx, c, live)
@@ -106,6 +106,9 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 	case c.replaces:
 		f.Advice = fmt.Sprintf("The object cannot be imported while %s manages another %s. Choose an unused name, or "+
 			"declare the object in a separate resource and run tfrepair again.", c.addr, c.noun)
+	case c.isMisread():
+		f.Advice = "After a plain import, the next apply would replace the object. " +
+			"Run tfrepair with --adopt, which writes a complete entry."
 	case c.importID(live.data) == "":
 		f.Advice = cmp.Or(f.Advice, "The object cannot be imported. "+
 			"Compare it with the configuration before you apply.")

@@ -29,7 +29,7 @@ type plannedObject struct {
 // importID returns "" if the object cannot be imported. live is what Vault holds.
 // The mount is spelled as planned, since any other spelling forces a replacement.
 func (c plannedObject) importID(live attr.Value) string {
-	if c.replaces {
+	if c.replaces || c.isMisread() {
 		return ""
 	}
 	mount := cmp.Or(c.values.Get(c.mountIn).Text(), c.mount.Path)

@@ -3,6 +3,8 @@ package tfstate
 import (
 	"fmt"
 
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
 	"tfrepair/internal/attr"
 	"tfrepair/internal/terraform/addrs"
 )
@@ -35,6 +37,17 @@ func (e *Editor) Add(entry Entry) error {
 	}})
 	e.ensureLineage()
 	return nil
+}
+
+// Dynamic returns a value in the form that a state has for an attribute of any type. It assumes the type that
+// jsondecode would give.
+func Dynamic(value attr.Value) (attr.Value, error) {
+	implied, err := ctyjson.ImpliedType(value.Reveal())
+	if err != nil {
+		return attr.Value{}, err
+	}
+	encoded, err := ctyjson.MarshalType(implied)
+	return attr.Object(map[string]attr.Value{"value": value, "type": attr.OfJSON(encoded)}), err
 }
 
 // ensureLineage gives a root's first state a lineage.

@@ -230,3 +230,34 @@ resource "aws_lambda_layer_version" "it" {
   filename         = "layer.zip"
   source_code_hash = filebase64sha256("layer.zip")
 }
+
+# Only its bucket identifies the distribution, and only the distribution has the ID of the access control.
+resource "aws_cloudfront_origin_access_control" "it" {
+  name                              = "NAME"
+  origin_access_control_origin_type = "s3"
+  signing_behavior                  = "always"
+  signing_protocol                  = "sigv4"
+}
+resource "aws_cloudfront_distribution" "it" {
+  enabled             = true
+  wait_for_deployment = false
+  origin {
+    origin_id                = "site"
+    domain_name              = aws_s3_bucket.logs.bucket_regional_domain_name
+    origin_access_control_id = aws_cloudfront_origin_access_control.it.id
+  }
+  default_cache_behavior {
+    target_origin_id       = "site"
+    allowed_methods        = ["GET", "HEAD"]
+    cached_methods         = ["GET", "HEAD"]
+    viewer_protocol_policy = "https-only"
+    forwarded_values {
+      query_string = false
+      cookies { forward = "none" }
+    }
+  }
+  restrictions {
+    geo_restriction { restriction_type = "none" }
+  }
+  viewer_certificate { cloudfront_default_certificate = true }
+}

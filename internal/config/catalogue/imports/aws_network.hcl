@@ -120,6 +120,11 @@ import_id "aws_cloudfront_distribution" {
   second_create = "duplicates"
 }
 
+# It is found through the distribution that uses it.
+import_id "aws_cloudfront_origin_access_control" {
+  second_create = "fails"
+}
+
 # `terraform query` lists these types, except aws_flow_log, which ../lookups.hcl finds.
 import_id "aws_api_gateway_resource" {
   also = [

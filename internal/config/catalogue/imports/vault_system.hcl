@@ -136,7 +136,8 @@ import_id "vault_identity_mfa_login_enforcement" {
   second_create = "overwrites"
 }
 
-# Vault assigns the IDs of these two kinds.
+# Vault assigns the IDs of these two kinds. Duo, Okta and PingID methods have no look-up, because they have no name and
+# Vault hides their keys, so the method of another team would look the same.
 import_id "vault_identity_mfa_duo" {
   also          = ["vault_identity_mfa_okta", "vault_identity_mfa_pingid", "vault_identity_mfa_totp"]
   second_create = "duplicates"
