@@ -86,8 +86,8 @@ func TestALostVaultStateSaysWhatTheNextApplyWillDo(t *testing.T) {
 		orphan("vault_token.deploy"), orphan("random_password.shown"))
 	report.WantNoOutput("made-up-password")
 	wantLookedUp(t, s.Read("lookups-vault.tf")+s.Read("left-vault.tf"), report.Findings())
-	if got := wantOnly(t, s.State(), applied); got != 8 {
-		t.Errorf("adopted %v, want the mount and all 7 of lookups-vault.tf", s.State().Addresses())
+	if got := wantOnly(t, s.State(), applied); got != 10 {
+		t.Errorf("adopted %v, want the mount and all 9 of lookups-vault.tf", s.State().Addresses())
 	}
 	foretold := map[string]bool{}
 	for _, f := range report.Findings() {

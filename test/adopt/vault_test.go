@@ -100,3 +100,23 @@ resource "vault_policy" "alone" {
 		t.Errorf("adopted %v, want the mount and its single secret, in\n%s", state.Addresses(), report)
 	}
 }
+
+// The provider imports the settings of the mount "demo" as those of "dem".
+func TestAMountIsAdoptedWithSettingsThatTheProviderMisreads(t *testing.T) {
+	t.Parallel()
+	s := lab.NewStack(t, lab.StartVault(t), lab.Main(`
+resource "vault_mount" "demo" {
+  path    = "demo"
+  type    = "kv"
+  options = { version = "2" }
+}
+resource "vault_kv_secret_backend_v2" "demo" {
+  mount        = vault_mount.demo.path
+  max_versions = 5
+}`))
+	s.Apply()
+	loseState(s)
+
+	s.Fix(adoptAll...).Want(0).WantFixed(orphan("vault_kv_secret_backend_v2.demo"), "import")
+	s.WantPlan(nil)
+}

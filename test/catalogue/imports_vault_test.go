@@ -25,10 +25,7 @@ func TestVaultImportIDs(t *testing.T) {
 
 	p.setState(p.given)
 	p.wantIDsFromCatalogue(adoptionRuleAlone(t, p.Stack))
-	p.adopt(map[string]string{
-		// The provider's import leaves out an argument that forces a replacement.
-		"vault_ldap_secret_backend_dynamic_role.it": "role_name",
-	}, func(string, any, any) bool { return false })
+	p.adopt(nil, func(string, any, any) bool { return false })
 	p.wantSecondCreates()
 }
 

@@ -214,3 +214,29 @@ func replacedRelease(t *testing.T, cluster *lab.Cluster) {
 	s.Check().Want(2, "resource-orphaned:helm_release.web")
 	s.ApplyFails("still in use")
 }
+
+// The provider replaces such an object for any change, and a plain import leaves the manifest to be filled in.
+func customResourcesWithoutSchema(t *testing.T, cluster *lab.Cluster) {
+	lab.SkipUnlessExhaustive(t)
+	inNamespace(cluster, "schemaless")
+	cluster.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", `{
+		"metadata": {"name": "tasks.example.com"},
+		"spec": {"group": "example.com", "scope": "Namespaced", "names": {"plural": "tasks", "kind": "Task"},
+			"versions": [{"name": "v1", "served": true, "storage": true,
+				"schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}}]}}`)
+	s := lab.NewStack(t, cluster, lab.Main(`resource "kubernetes_manifest" "it" {
+  for_each = { same = 1, changed = 2 }
+  manifest = {
+    apiVersion = "example.com/v1", kind = "Task", metadata = { name = each.key, namespace = "schemaless" }
+    spec       = { steps = ["build", "test"], retries = each.value }
+  }
+}`))
+	s.Apply()
+	loseState(s)
+	s.Replace("main.tf", "changed = 2", "changed = 3")
+
+	const same, changed = `kubernetes_manifest.it["same"]`, `kubernetes_manifest.it["changed"]`
+	s.Fix("--adopt", "--allow", "review").Want(2, "resource-orphaned:"+changed).
+		WantFixed("resource-orphaned:"+same, "import")
+	s.WantPlan(lab.Changes{changed: "create"})
+}

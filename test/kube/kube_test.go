@@ -22,6 +22,7 @@ func TestOnOneCluster(t *testing.T) {
 		"the ways to log in":     waysToLogIn,
 		"taken names":            takenNames,
 		"random names":           randomNames,
+		"no schema":              customResourcesWithoutSchema,
 		"secrets in manifests":   manifestSecrets,
 		"binary secrets":         binarySecrets,
 		"generated names":        generatedNames,

@@ -91,7 +91,7 @@ func (s *plannedCreate) describe() detect.Finding {
 	}
 	c := s.compare()
 	f.Sides.Live = s.match.name()
-	f.Evidence = append(f.Evidence, fmt.Sprintf("the provider imports %s; that ID %s", s.match.name(), s.match.source))
+	f.Evidence = append(f.Evidence, s.match.evidence())
 	if s.match.source == fromTemplate && s.entry.Verified == config.VerifiedDocs {
 		f.Evidence = append(f.Evidence, "the form of the ID is taken from the provider's documentation")
 	}

@@ -131,7 +131,7 @@ func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
 			"for that address.", unproved, c.create.addr)
 	}
 	reason := "a plain import would not read " + argument + ", and the next apply would then replace the object"
-	return c.create.describeRecovered(name, proof, reason), offer
+	return c.create.describeRecovered(name, c.create.match.evidence(), proof, reason), offer
 }
 
 // hasFingerprint reports whether EC2 gives that fingerprint to an imported OpenSSH public key.

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,10 @@ type match struct {
 }
 
 func (m *match) live() attr.Value { return m.change.Before() }
+
+func (m *match) evidence() string {
+	return fmt.Sprintf("the provider imports %s; that ID %s", m.name(), m.source)
+}
 
 // A comparison groups the changes that the next plan would make to an imported object.
 type comparison struct {

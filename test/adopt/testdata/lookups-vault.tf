@@ -34,3 +34,17 @@ resource "vault_identity_group_alias" "crew" {
 resource "vault_identity_mfa_totp" "codes" {
   issuer = "shop"
 }
+
+# An import omits the type and the size of a key.
+resource "vault_mount" "keys" {
+  path = "keys"
+  type = "pki"
+}
+
+resource "vault_pki_secret_backend_key" "spare" {
+  backend  = vault_mount.keys.path
+  type     = "internal"
+  key_name = "spare"
+  key_type = "ec"
+  key_bits = 256
+}

@@ -331,7 +331,7 @@ import_id "vault_pki_secret_backend_issuer" {
   second_create    = "overwrites"
 }
 
-# An import by key_name would keep the name as the ID, and lose the key when it is renamed.
+# An import by key_name would keep the name as the ID, and lose the key when it is renamed. ../lookups.hcl finds its ID.
 import_id "vault_pki_secret_backend_key" {
   second_create = "fails"
 }
