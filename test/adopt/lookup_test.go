@@ -217,3 +217,22 @@ func TestServicesAreFoundThroughEachOther(t *testing.T) {
 	wantNoWrites(t, account)
 	s.Apply("-parallelism=30").WantOutput("0 added", "0 destroyed")
 }
+
+func TestASearchForAModuleUsesARootProviderOnlyIfItsSettingsAreTheSame(t *testing.T) {
+	t.Parallel()
+	const method = "module.codes.vault_identity_mfa_totp.it"
+	s := lab.NewStack(t, lab.StartVault(t), lab.Files{
+		"main.tf": `
+provider "vault" { max_retries = 1 }
+module "codes" { source = "./codes" }`,
+		"codes/main.tf": `
+provider "vault" { max_retries = 2 }
+resource "vault_identity_mfa_totp" "it" { issuer = "shop" }`,
+	})
+	s.Apply()
+	loseState(s)
+	s.Check("--adopt").Want(0, unchecked(method))
+
+	s.Replace("main.tf", "= 1", "= 2")
+	s.Fix(adoptAll...).Want(0).WantFixed(orphan(method), "import")
+}

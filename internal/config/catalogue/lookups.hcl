@@ -398,6 +398,14 @@ look_up "aws_efs_mount_target" {
   verified = "ran"
 }
 
+# A region has one detector at most.
+look_up "aws_guardduty_detector" {
+  arguments     = {}
+  exact         = true
+  second_create = "fails"
+  verified      = "ran"
+}
+
 look_up "aws_iam_service_linked_role" {
   data_source = "aws_iam_roles"
   arguments   = { path_prefix = "/aws-service-role/${aws_service_name}/" }

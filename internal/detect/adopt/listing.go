@@ -14,6 +14,7 @@ import (
 	"tfrepair/internal/lists"
 	"tfrepair/internal/progress"
 	"tfrepair/internal/terraform"
+	"tfrepair/internal/terraform/addrs"
 )
 
 // A query lists the objects of a create's type, whose IDs the server assigned.
@@ -41,7 +42,7 @@ func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows b
 			"other objects of its type")
 		return q, false
 	}
-	q = query{terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr)}, s, schema.Identities[s.addr.Type]}
+	q = query{terraform.Search{Type: s.addr.Type, Provider: x.searchProvider(s)}, s, schema.Identities[s.addr.Type]}
 	values := s.values(attr.Unknown())
 	for _, name := range list.Required {
 		if values.Get(name).IsNull() { // a list may say role_name where the resource says role
@@ -50,6 +51,26 @@ func (x *search) queryFor(s *plannedCreate, schema terraform.Schema, idFollows b
 	}
 	q.Arguments, ok = pick(list, values)
 	return q, ok
+}
+
+// searchProvider returns the provider configuration for a query or a look-up, which runs in the root module. If the
+// create's provider is configured inside a module, a configuration of the root module with the same settings serves.
+func (x *search) searchProvider(s *plannedCreate) addrs.ProviderConfig {
+	type key struct{ addrs.ProviderConfig }
+	own := x.ProviderOf(s.addr)
+	if own.Module == "" {
+		return own
+	}
+	return detect.Memo(x.Pass, key{own}, func() addrs.ProviderConfig {
+		settings := x.Provider(own).Settings
+		for _, root := range x.Providers() {
+			sameKind := root.Module == "" && root.Type == own.Type && root.Namespace == own.Namespace
+			if sameKind && !settings.HasUnknown() && detect.Equivalent(settings, x.Provider(root).Settings) {
+				return root
+			}
+		}
+		return own
+	})
 }
 
 // maySearch is false while the provider's settings depend on an import, because a search runs without the
@@ -63,7 +84,7 @@ func (s *plannedCreate) maySearch() bool {
 }
 
 var naming = regexp.MustCompile(`(^|_)(name|title|aliases|description|comment|tags|labels|` +
-	`cidr_(block|ipv[46])|domain|identifier|id|arn|url|user|bucket|path)$`)
+	`cidr_(block|ipv[46])|domain|identifier|id|arn|url|user|bucket|path)$|^key$`)
 
 func isNaming(argument string) bool {
 	return naming.MatchString(argument) || namePrefix.MatchString(argument)
@@ -156,7 +177,11 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 	arguments := lists.Where(s.arguments(), func(name string) bool {
 		return slices.ContainsFunc(objects, func(o terraform.Listed) bool { return !o.Attributes.Get(name).IsEmpty() })
 	})
-	if !slices.ContainsFunc(arguments, s.distinguishes) {
+	switch {
+	case slices.ContainsFunc(arguments, s.distinguishes):
+	case s.generatesName() && !s.configures("name_prefix") && len(arguments) > 0:
+		objects = where(objects, func(live attr.Value) bool { return live.Get("name_prefix").Text() == defaultPrefix })
+	default:
 		arguments = s.arguments()
 	}
 	// An object with the same name and parents has drifted, or blocks the create.
@@ -188,10 +213,29 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 	return hits, partial
 }
 
-// inComparableForm returns the listed objects in the form in which they can be compared with the block.
+// defaultPrefix starts the name of an object whose block has neither a name nor a prefix.
+const defaultPrefix = "terraform-"
+
+// generatedName matches a name that a provider has made from a prefix.
+var generatedName = regexp.MustCompile(`^(.+)[0-9a-f]{26}$`)
+
+// inComparableForm returns the listed objects in the form in which they can be compared with the block. A list may omit
+// the prefix of a generated name, and may have an ARN where the block has a name.
 func (s *plannedCreate) inComparableForm(objects []terraform.Listed) []terraform.Listed {
+	arguments := s.arguments()
 	return lists.Map(objects, func(o terraform.Listed) terraform.Listed {
-		o.Attributes = s.withDefaultTags(o.Attributes)
+		live := s.withDefaultTags(o.Attributes)
+		if name := generatedName.FindStringSubmatch(live.Get("name").Text()); name != nil &&
+			live.Get("name_prefix").IsEmpty() {
+			live = live.With("name_prefix", attr.String(name[1]))
+		}
+		for _, name := range arguments {
+			if planned := s.planned.Get(name); strings.HasSuffix(name, "_name") && planned.Text() != "" &&
+				isARNOf(live.Get(name).Text(), planned.Text()) {
+				live = live.With(name, planned)
+			}
+		}
+		o.Attributes = live
 		return o
 	})
 }
@@ -206,7 +250,7 @@ func (s *plannedCreate) looserSearches(arguments []string) [][]string {
 		searches = append(searches, lists.Where(arguments, s.distinguishes))
 	}
 	lasting := lists.Where(undescribed, func(name string) bool {
-		return isTags(name) || s.distinguishes(name) && s.planned.Get(name).Text() != ""
+		return isTags(name) || s.givesName(name) || s.distinguishes(name) && s.planned.Get(name).Text() != ""
 	})
 	// An object with no name cannot be recognised, but it must be reported if the apply would duplicate it.
 	duplicatesLost := s.entry.SecondCreate == config.CreateDuplicates && slices.ContainsFunc(lasting, s.refersToLost)

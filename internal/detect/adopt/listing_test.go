@@ -171,3 +171,39 @@ func TestANestedReferenceIdentifiesAnObjectUnlessEveryoneHasIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatWritesAnArgumentDifferentlyStillFindsTheObject(t *testing.T) {
+	const suffix = `20261231154812418500000003"`
+	for name, tt := range map[string]struct {
+		values       fields
+		ours, theirs string
+	}{
+		"it omits the prefix": {
+			fields{"name_prefix": "app-"}, `"name": "app-` + suffix, `"name": "app-admin-` + suffix,
+		},
+		"it omits all that identifies an unnamed object": {
+			fields{"policy": "p", "description": "ours"},
+			`"policy": "p", "name": "terraform-` + suffix, `"policy": "p", "name": "by-hand"`,
+		},
+		"it has an ARN for a name": {
+			fields{"function_name": "mail"}, `"function_name": "arn:a:mail"`, `"function_name": "arn:a:email"`,
+		},
+		"it differs in all but the aliases": {
+			fields{"aliases": []string{"a.test"}, "size": "s"},
+			`"aliases": ["a.test"], "size": "l"`, `"aliases": ["b.test"], "size": "s"`,
+		},
+	} {
+		s := &script{t: t, resources: []scripted{{address: "a_listed.x", values: tt.values}}}
+		if tt.values["policy"] != nil {
+			s.resources[0].computed = []string{"name", "name_prefix"}
+		}
+		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		hits, _ := x.closest(x.creates[0], []terraform.Listed{
+			{Attributes: detecttest.Value(t, `{"id": "theirs", `+tt.theirs+"}")},
+			{Attributes: detecttest.Value(t, `{"id": "ours", `+tt.ours+"}")},
+		})
+		if len(hits) != 1 || hits[0].Attributes.Get("id").Text() != "ours" {
+			t.Errorf("%s: got %v", name, hits)
+		}
+	}
+}

@@ -39,7 +39,7 @@ func (x *search) lookUpFor(s *plannedCreate, idFollows bool) (lookUp, bool) {
 			arguments = arguments.With("region", region)
 		}
 		search := terraform.Search{
-			Type: l.DataSource, Provider: x.ProviderOf(s.addr), Arguments: arguments, Blocks: l.Filters,
+			Type: l.DataSource, Provider: x.searchProvider(s), Arguments: arguments, Blocks: l.Filters,
 		}
 		return lookUp{l, search, s}, !arguments.HasUnknown()
 	}

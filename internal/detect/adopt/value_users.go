@@ -92,7 +92,7 @@ func (x *search) withUnreadSecrets(ctx context.Context, matched []*plannedCreate
 	for i, s := range matched {
 		if unread, ok := unreadSecrets[s.addr.Type]; ok && objects[i].Get(unread.attribute).IsEmpty() {
 			arguments := only(objects[i], func(name string) bool { return slices.Contains(unread.arguments, name) })
-			search := terraform.Search{Type: s.addr.Type, Provider: x.ProviderOf(s.addr), Arguments: arguments}
+			search := terraform.Search{Type: s.addr.Type, Provider: x.searchProvider(s), Arguments: arguments}
 			searches, asked = append(searches, search), append(asked, i)
 		}
 	}

@@ -65,10 +65,25 @@ func TestAnImportDoesNotCreateWhatItDependsOn(t *testing.T) {
 	r := newRig(t, vault, lab.Main(mount("m", "transit", "depends_on = [null_resource.first]")+
 		mount("a", "transit", "")+mount("b", "transit", "")+`resource "null_resource" "first" {}`))
 	r.run(r.preview(fixes...))
-	if imports := len(r.Calls("import")); imports != 1 {
-		t.Errorf("%d import commands, want only that of the dependent", imports)
+	if imports := len(r.Calls("import")); imports != 0 {
+		t.Errorf("%d import commands, want none", imports)
 	}
 	r.WantPlan(lab.Changes{"null_resource.first": "create"})
+	r.undo()
+	if left := r.State().Addresses(); len(left) > 0 {
+		t.Errorf("undo left %v", left)
+	}
+}
+
+// The import command fails on such a count, because it sees only the objects in the state.
+func TestAnImportIntoAnEmptyStateWorksBesideACountOfANewResource(t *testing.T) {
+	vault := lab.StartVault(t)
+	vault.Mount("m", "transit")
+	r := newRig(t, vault, lab.Main(mount("m", "transit", "depends_on = [null_resource.second]")+`
+resource "null_resource" "first" { triggers = { size = "1" } }
+resource "null_resource" "second" { count = null_resource.first.triggers.size }`))
+	r.run(r.preview(steps(importing("vault_mount.m", "m"))))
+	r.WantPlan(lab.Changes{"null_resource.first": "create", "null_resource.second[0]": "create"})
 }
 
 func TestAnImportLeavesAPendingMovePending(t *testing.T) {

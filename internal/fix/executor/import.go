@@ -104,8 +104,8 @@ func (k *task) wasImported() bool {
 	return is[importing](k) && !slices.ContainsFunc(k.effect().objects, missing)
 }
 
-// run prefers one plan and one apply, but runs one import command for each object that no plan can import
-// without making other changes.
+// run prefers one plan and one apply. If no plan can import an object without making other changes, run copies the
+// object's entry from the proof's plan. Its last resort is one import command for each object.
 func (s importing) run(ctx context.Context, k *task) error {
 	t := k.target
 	plan, rest, err := s.importOnlyPlan(ctx, t, k.saved)
@@ -120,6 +120,10 @@ func (s importing) run(ctx context.Context, k *task) error {
 			t.imported[change.Address] = change.Importing
 		}
 	}
+	left := fix.Import{Objects: rest}.Addresses()
+	if source, ok := t.entriesIn(k.saved.plan, left); ok {
+		return t.copyImported(ctx, source, left)
+	}
 	var failures error
 	for _, object := range rest {
 		if change := k.saved.plan.Change(object.Address); object.ID == "" && change != nil {
@@ -133,6 +137,43 @@ func (s importing) run(ctx context.Context, k *task) error {
 		}
 	}
 	return failures
+}
+
+// entriesIn returns the state inside a plan, if the plan has imported all the addresses and is not encrypted.
+func (t *target) entriesIn(plan *tfplan.Plan, addresses []addrs.Address) (*tfstate.State, bool) {
+	if len(addresses) == 0 || !t.Snapshot.Engine.HasImportBlocks() {
+		return nil, false
+	}
+	state, err := t.Engine.PriorState(plan)
+	return state, err == nil && !slices.ContainsFunc(addresses, func(addr addrs.Address) bool {
+		change := plan.Change(addr)
+		return change == nil || !change.Importing || state.Object(addr) == nil
+	})
+}
+
+// copyImported adds the entries with one push. The import command would fail if a count or a for_each depends on a
+// resource that is not in the state yet.
+func (t *target) copyImported(ctx context.Context, source *tfstate.State, addresses []addrs.Address) error {
+	if err := t.readBack(ctx); err != nil {
+		return err
+	}
+	for _, addr := range addresses {
+		if len(t.state.Instance(addr)) > 0 {
+			return fmt.Errorf("%s %w", addr, tfstate.ErrTaken)
+		}
+	}
+	editor, err := t.state.Edit()
+	if err == nil {
+		err = editor.Copy(source, addresses...)
+	}
+	if err != nil {
+		return err
+	}
+	edited, err := editor.State()
+	if err != nil {
+		return err
+	}
+	return t.store(ctx, edited, nil)
 }
 
 // unfinished returns the context's error if an object has not been imported.

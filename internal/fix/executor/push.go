@@ -49,8 +49,7 @@ func (t *target) pushEdits(ctx context.Context, edits []*task) {
 	t.perform(ctx, edits, func() error { return t.push(ctx, edits) })
 }
 
-// push stores the edited state, and checks that the backend then returns it. Some backends accept a push and
-// keep the old state.
+// push stores the state with the edits made.
 func (t *target) push(ctx context.Context, edits []*task) error {
 	edited, err := t.editedState(edits)
 	if err != nil {
@@ -60,6 +59,13 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 		t.pulled = true // the state has just been read, and there is nothing to write
 		return nil
 	}
+	return t.store(ctx, edited, edits)
+}
+
+// store pushes a state, and checks that the backend then returns it. Some backends accept a push and keep the old
+// state.
+func (t *target) store(ctx context.Context, edited *tfstate.State, edits []*task) error {
+	t.pulled = false
 	if err := t.Engine.Push(ctx, edited); err != nil {
 		return err
 	}

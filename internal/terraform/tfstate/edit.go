@@ -105,6 +105,7 @@ func (e *Editor) Copy(from *State, addresses ...addrs.Address) error {
 			e.doc.put(addr, source.resources[addr.Resource()].fields, copies)
 		}
 	}
+	e.ensureLineage()
 	return nil
 }
 

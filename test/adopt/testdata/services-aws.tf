@@ -261,3 +261,7 @@ resource "aws_cloudfront_distribution" "it" {
   }
   viewer_certificate { cloudfront_default_certificate = true }
 }
+
+resource "aws_guardduty_detector" "it" {
+  region = "NAME" == "ours" ? "us-west-2" : "eu-west-1"
+}
