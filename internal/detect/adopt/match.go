@@ -10,7 +10,6 @@ import (
 	"tfrepair/internal/attr"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/lists"
-	"tfrepair/internal/secret"
 	"tfrepair/internal/terraform/tfplan"
 )
 
@@ -60,7 +59,7 @@ func (s *plannedCreate) compare() (c comparison) {
 			d.Before = s.match.live().Get("data").AsSensitive() // the import has read the live values into data
 			c.differ = append(c.differ, d)
 		case d.After.IsSensitive() && !d.After.HasUnknown() && !d.After.IsEmpty() && unreadable(d.Before),
-			s.addr.Type == "vault_generic_endpoint" && name == "data_json" && agreesAsFarAsRead(d):
+			s.writesToEndpoint() && name == "data_json" && agreesAsFarAsRead(d):
 			c.unread = append(c.unread, d)
 		case d.Before.IsNull() && (d.After.Kind() == attr.KindBool || d.After.Kind() == attr.KindNumber),
 			onlyForProvider(name), !configured && d.Before.IsZero() && name != "tags_all":
@@ -120,18 +119,4 @@ var onlyForProvider = regexp.MustCompile(
 func unreadable(live attr.Value) bool {
 	isMD5 := strings.HasPrefix(live.Text(), "md5") && len(live.Text()) == len("md5")+32
 	return live.IsEmpty() || isMD5 || strings.HasPrefix(live.Text(), "SCRAM-SHA-256$")
-}
-
-// agreesAsFarAsRead compares a request with the endpoint's response. A response has more fields than the
-// request, and omits the secret fields. A request may have only secret fields, as for a user with only a
-// password.
-func agreesAsFarAsRead(d attr.Difference) bool {
-	answer, answerErr := attr.Parse([]byte(d.Before.Text()))
-	request, requestErr := attr.Parse([]byte(d.After.Text()))
-	read := lists.Where(request.Keys(), func(name string) bool { return !answer.Get(name).IsNull() })
-	onlySecrets := request.Len() > 0 && len(lists.Where(request.Keys(), secret.IsCredentialField)) == request.Len()
-	understood := answerErr == nil && requestErr == nil && (len(read) > 0 || onlySecrets && answer.Len() > 0)
-	return understood && !slices.ContainsFunc(read, func(name string) bool {
-		return !detect.EquivalentUntyped(request.Get(name), answer.Get(name))
-	})
 }

@@ -101,22 +101,3 @@ func TestASecretDocumentIsNotTakenApart(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestAnEndpointAgreesAsFarAsItIsRead(t *testing.T) {
-	const user = `{"token_ttl": 0, "policies": ["a"]}`
-	for _, tt := range []struct {
-		request, response string
-		want              bool
-	}{
-		{`{"password": "p", "policies": ["a"]}`, user, true},
-		{`{"password": "p", "policies": ["b"]}`, user, false},
-		{`{"password": "p"}`, user, true},
-		{`{"password": "p"}`, `{"password": "other"}`, false},
-		{`{"colour": "red"}`, user, false},
-	} {
-		d := attr.Difference{Before: attr.String(tt.response), After: attr.String(tt.request)}
-		if got := agreesAsFarAsRead(d); got != tt.want {
-			t.Errorf("%s with the response %s: got %t", tt.request, tt.response, got)
-		}
-	}
-}
