@@ -45,7 +45,9 @@ func (l LookUp) Arguments(planned attr.Value) (arguments attr.Value, ok bool) {
 		return unset || v.HasUnknown() || v.IsSensitive() || l.Filters && hasGap(v)
 	}
 	lacking := l.ids != nil && slices.ContainsFunc(attributesOf(l.ids), func(name string) bool {
-		return name != resultName && unusable(planned.Get(name))
+		// An empty name would equal the name of every object that has none.
+		value := planned.Get(name)
+		return name != resultName && (unusable(value) || value.Kind() == attr.KindString && value.IsEmpty())
 	})
 	return arguments, !diags.HasErrors() && !unusable(arguments) && !lacking
 }

@@ -15,6 +15,8 @@ func TestALookUpIsNotWidenedByAValueThatIsMissing(t *testing.T) {
 		{"aws_eip", `{"tags": {"Name": "nat"}}`, true},
 		{"aws_eip", `{"tags": {}}`, false},
 		{"aws_eip", `{}`, false},
+		{"vault_pki_secret_backend_key", `{"backend": "pki", "key_name": "spare"}`, true},
+		{"vault_pki_secret_backend_key", `{"backend": "pki", "key_name": ""}`, false},
 		{"aws_internet_gateway", `{}`, false},
 		{"aws_vpc_ipv4_cidr_block_association", `{"vpc_id": "vpc-1", "cidr_block": "10.1.0.0/16"}`, true},
 		{"aws_vpc_ipv4_cidr_block_association", `{"vpc_id": "vpc-1"}`, false},

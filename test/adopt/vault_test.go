@@ -117,6 +117,10 @@ resource "vault_kv_secret_backend_v2" "demo" {
 	s.Apply()
 	loseState(s)
 
+	s.Replace("main.tf", "= 5", "= 2") // an apply would discard versions of the secrets
+	s.Fix(adoptAll...).Want(2, "vault-object-overwrite:vault_kv_secret_backend_v2.demo")
+
+	s.Replace("main.tf", "= 2\n", "= 5\n")
 	s.Fix(adoptAll...).Want(0).WantFixed(orphan("vault_kv_secret_backend_v2.demo"), "import")
 	s.WantPlan(nil)
 }

@@ -177,6 +177,10 @@ func (b classifier) matched(s *plannedCreate) searchResult {
 		if len(change.ReplacePaths) > 0 {
 			cause = list(change.ReplacePaths) + s.origin(change.ReplacePaths[0][0])
 		}
+		if drifted := s.besideOmitted(c); b.disproved[s.addr] != nil && len(drifted) > 0 {
+			cause += "; tfrepair can prevent that only if the object agrees with the block, but it differs in its " +
+				paths(drifted)
+		}
 		return because(refused, "the next apply would replace it, because of its %s", cause).
 			advising(adviseAgreement + " If not, give this resource another name.")
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/md5" //nolint:gosec // AWS makes the fingerprint of an RSA key with MD5
 	"crypto/x509"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -79,6 +80,13 @@ func (o omission) complete(s *plannedCreate) (object attr.Value, ok bool) {
 
 // confirms reports whether the imported object has proved the value of the argument.
 func (o omission) confirms(argument string) bool { return o.proof != "" && o.arguments[0] == argument }
+
+// besideOmitted returns the differences that a complete entry would still have.
+func (s *plannedCreate) besideOmitted(c comparison) []attr.Difference {
+	return lists.Where(c.changed(), func(d attr.Difference) bool {
+		return !slices.Contains(omissions[s.addr.Type].arguments, d.Path[0])
+	})
+}
 
 // A completedImport is the origin of an entry that is an imported object with its omitted argument.
 type completedImport struct {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"tfrepair/internal/config"
@@ -204,6 +205,27 @@ func TestAListThatWritesAnArgumentDifferentlyStillFindsTheObject(t *testing.T) {
 		})
 		if len(hits) != 1 || hits[0].Attributes.Get("id").Text() != "ours" {
 			t.Errorf("%s: got %v", name, hits)
+		}
+	}
+}
+
+// IAM's lists omit tags, and the plan shows no difference in an argument that is ignored.
+func TestAnUnnamedObjectIsAdoptedOnlyIfItsImportIdentifiesIt(t *testing.T) {
+	for app, want := range map[string]bool{"shop": true, "billing": false} {
+		s := &script{t: t, resources: []scripted{{
+			address: "a_role.x", id: "r-1", values: fields{"trust": "lambda", "tags": fields{"App": "shop"}},
+			computed: []string{"name", "name_prefix"}, ignored: fields{"tags": fields{"App": app}},
+		}}}
+		object := detecttest.Value(t, `{"id": "r-1", "trust": "lambda", "name": "terraform-20261231154812418500000003"}`)
+		s.listed = []terraform.Listed{{Attributes: object, Identity: object}}
+		block := strings.Replace(configOf(s.resources), "{\n", "{\nlifecycle { ignore_changes = [tags] }\n", 1)
+		x := newSearch(t.Context(), s.pass(block, detect.Options{Adopt: true}))
+		x.runQueries(t.Context(), []query{{create: x.creates[0], identity: terraform.Parameters{Required: []string{"id"}}}})
+		if err := x.run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if got := x.classifier().classify(x.creates[0]); (got.outcome == found) != want {
+			t.Errorf("with the role of %s: got %+v", app, got)
 		}
 	}
 }

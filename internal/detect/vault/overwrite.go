@@ -46,12 +46,19 @@ func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 	if owner != nil && owner.change != nil && owner.change.Action.Destroys() {
 		return // the mount is empty when the object is written
 	}
-	if (c.adds || c.isMisread() && c.values.Get("namespace").IsEmpty()) && !c.replaces && s.Recovers() {
-		return // resource-orphaned looks for the issuer that this resource created, or completes the import
+	if c.adds && !c.replaces && s.Recovers() {
+		return // resource-orphaned looks for the issuer that this resource created
 	}
-	if live, exists := s.probe(ctx, c); exists {
+	if live, exists := s.probe(ctx, c); exists && (!s.Recovers() || !c.isCompletable(live)) {
 		s.reportOverwrite(ctx, c, live)
 	}
+}
+
+// isCompletable reports whether resource-orphaned can write the entry of an object that a plain import misreads. That
+// rule needs an object which agrees with its block, and does not search in namespaces.
+func (c plannedObject) isCompletable(live liveObject) bool {
+	return c.isMisread() && !c.replaces && c.twin.IsZero() && c.values.Get("namespace").IsEmpty() &&
+		live.unread == nil && len(c.differences(live.data)) == 0
 }
 
 func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveObject) {
@@ -108,7 +115,7 @@ func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveOb
 			"declare the object in a separate resource and run tfrepair again.", c.addr, c.noun)
 	case c.isMisread():
 		f.Advice = "After a plain import, the next apply would replace the object. " +
-			"Run tfrepair with --adopt, which writes a complete entry."
+			"If the object agrees with the configuration and is in no namespace, --adopt can write a complete entry."
 	case c.importID(live.data) == "":
 		f.Advice = cmp.Or(f.Advice, "The object cannot be imported. "+
 			"Compare it with the configuration before you apply.")

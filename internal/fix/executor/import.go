@@ -104,28 +104,51 @@ func (k *task) wasImported() bool {
 	return is[importing](k) && !slices.ContainsFunc(k.effect().objects, missing)
 }
 
-// run prefers one plan and one apply. If no plan can import an object without making other changes, run copies the
-// object's entry from the proof's plan. Its last resort is one import command for each object.
+// run prefers one plan and one apply. If no plan can import the objects without making other changes, run copies
+// their entries from the proof's plan. Its last resort is one import command for each object.
 func (s importing) run(ctx context.Context, k *task) error {
 	t := k.target
-	plan, rest, err := s.importOnlyPlan(ctx, t, k.saved)
-	if err != nil {
-		return err
+	if !t.Snapshot.Engine.HasImportBlocks() {
+		return s.importEach(ctx, k, s.Objects)
 	}
-	if plan != nil {
-		if err := t.Engine.Apply(ctx, plan, s.Env); err != nil {
+	proof := k.saved.plan
+	if t.canApply(k.saved) && onlyImports(proof, s.Addresses()) {
+		return s.apply(ctx, t, proof)
+	}
+	plan, err := s.planAlone(ctx, t, proof)
+	switch {
+	case err != nil && !errors.Is(err, terraform.ErrOverlayHidden):
+		return err
+	case err == nil && onlyImports(plan, s.Addresses()):
+		return s.apply(ctx, t, plan)
+	}
+	if source, ok := s.entriesIn(t, proof); ok {
+		return s.copyEntries(ctx, t, source)
+	}
+	rest := s.Objects
+	if err == nil {
+		if rest, err = s.applyMost(ctx, t, plan, proof); err != nil {
 			return err
 		}
-		for _, change := range plan.Changes {
-			t.imported[change.Address] = change.Importing
-		}
 	}
-	left := fix.Import{Objects: rest}.Addresses()
-	if source, ok := t.entriesIn(k.saved.plan, left); ok {
-		return t.copyImported(ctx, source, left)
+	return s.importEach(ctx, k, rest)
+}
+
+func (s importing) apply(ctx context.Context, t *target, plan *tfplan.Plan) error {
+	if err := t.Engine.Apply(ctx, plan, s.Env); err != nil {
+		return err
 	}
+	for _, change := range plan.Changes {
+		t.imported[change.Address] = change.Importing
+	}
+	return nil
+}
+
+// importEach runs one import command for each object.
+func (s importing) importEach(ctx context.Context, k *task, objects []terraform.Import) error {
+	t := k.target
 	var failures error
-	for _, object := range rest {
+	for _, object := range objects {
 		if change := k.saved.plan.Change(object.Address); object.ID == "" && change != nil {
 			object.ID = change.Before().Get("id").Text() // the command takes no identity
 		}
@@ -139,34 +162,23 @@ func (s importing) run(ctx context.Context, k *task) error {
 	return failures
 }
 
-// entriesIn returns the state inside a plan, if the plan has imported all the addresses and is not encrypted.
-func (t *target) entriesIn(plan *tfplan.Plan, addresses []addrs.Address) (*tfstate.State, bool) {
-	if len(addresses) == 0 || !t.Snapshot.Engine.HasImportBlocks() {
-		return nil, false
-	}
+// entriesIn returns the state inside a plan, if the plan has imported all the objects and is not encrypted.
+func (s importing) entriesIn(t *target, plan *tfplan.Plan) (*tfstate.State, bool) {
 	state, err := t.Engine.PriorState(plan)
-	return state, err == nil && !slices.ContainsFunc(addresses, func(addr addrs.Address) bool {
+	return state, err == nil && !slices.ContainsFunc(s.Addresses(), func(addr addrs.Address) bool {
 		change := plan.Change(addr)
 		return change == nil || !change.Importing || state.Object(addr) == nil
 	})
 }
 
-// copyImported adds the entries with one push. The import command would fail if a count or a for_each depends on a
-// resource that is not in the state yet.
-func (t *target) copyImported(ctx context.Context, source *tfstate.State, addresses []addrs.Address) error {
-	if err := t.readBack(ctx); err != nil {
+// copyEntries adds the entries with one push, which Terraform refuses if anyone has written the state since the round
+// read it. The import command would fail if a count or a for_each depends on a resource that is not in the state yet.
+func (s importing) copyEntries(ctx context.Context, t *target, source *tfstate.State) error {
+	editor, err := t.state.Edit()
+	if err != nil {
 		return err
 	}
-	for _, addr := range addresses {
-		if len(t.state.Instance(addr)) > 0 {
-			return fmt.Errorf("%s %w", addr, tfstate.ErrTaken)
-		}
-	}
-	editor, err := t.state.Edit()
-	if err == nil {
-		err = editor.Copy(source, addresses...)
-	}
-	if err != nil {
+	if err := editor.Copy(source, s.Addresses()...); err != nil {
 		return err
 	}
 	edited, err := editor.State()
@@ -184,26 +196,10 @@ func (s importing) unfinished(ctx context.Context, t *target) error {
 	return nil
 }
 
-// importOnlyPlan looks for a plan that imports the objects, or most of them, and does nothing else. It returns that
-// plan, or nil if there is none, and the objects that the plan does not import.
-func (s importing) importOnlyPlan(
-	ctx context.Context, t *target, proof *savedPlan,
-) (*tfplan.Plan, []terraform.Import, error) {
-	if !t.Snapshot.Engine.HasImportBlocks() {
-		return nil, s.Objects, nil
-	}
-	if t.canApply(proof) && onlyImports(proof.plan, s.Addresses()) {
-		return proof.plan, nil, nil
-	}
-	plan, err := s.planAlone(ctx, t, proof.plan)
-	if errors.Is(err, terraform.ErrOverlayHidden) {
-		return nil, s.Objects, nil
-	}
-	if err != nil || onlyImports(plan, s.Addresses()) {
-		return plan, nil, err
-	}
-	// A provider may reject an object once its changes are ignored.
-	// And a plan of an object includes what it depends on, such as a create that is left to the next apply.
+// applyMost imports the objects that a plan can import without doing anything else, and returns the other objects.
+// The given plan has tried all of them. A provider may reject an object once its changes are ignored. And a plan of
+// an object includes what it depends on, such as a create that is left to the next apply.
+func (s importing) applyMost(ctx context.Context, t *target, plan, proof *tfplan.Plan) ([]terraform.Import, error) {
 	most := importing{fix.Import{Env: s.Env}}
 	active := lists.Map(plan.Active(), func(change *tfplan.Change) addrs.Address { return change.Address })
 	bringsMore := t.Snapshot.DependsOn(active)
@@ -216,13 +212,14 @@ func (s importing) importOnlyPlan(
 			separate = append(separate, object)
 		}
 	}
-	if len(separate) > 0 && len(most.Objects) > 1 {
-		plan, err = most.planAlone(ctx, t, proof.plan)
-		if err != nil || onlyImports(plan, most.Addresses()) {
-			return plan, separate, err
-		}
+	if len(separate) == 0 || len(most.Objects) < 2 {
+		return s.Objects, nil
 	}
-	return nil, s.Objects, nil
+	plan, err := most.planAlone(ctx, t, proof)
+	if err != nil || !onlyImports(plan, most.Addresses()) {
+		return s.Objects, err
+	}
+	return separate, s.apply(ctx, t, plan)
 }
 
 // planAlone plans the imports with ignore_changes on every resource. Otherwise the plan would also update the

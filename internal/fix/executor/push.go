@@ -65,7 +65,6 @@ func (t *target) push(ctx context.Context, edits []*task) error {
 // store pushes a state, and checks that the backend then returns it. Some backends accept a push and keep the old
 // state.
 func (t *target) store(ctx context.Context, edited *tfstate.State, edits []*task) error {
-	t.pulled = false
 	if err := t.Engine.Push(ctx, edited); err != nil {
 		return err
 	}

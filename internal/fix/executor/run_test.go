@@ -149,6 +149,23 @@ func TestAWriterWhoSlipsInBeforeThePushLosesNothing(t *testing.T) {
 	wantEqual(t, "the state", f.names(), "a b c theirs")
 }
 
+func TestAnImportIsNotCopiedOnTopOfAnotherWritersState(t *testing.T) {
+	for writes, want := range map[bool]string{false: "a b", true: "a theirs"} {
+		f := newFake(t, "a")
+		f.plans = func(world) actions { return actions{"terraform_data.b": "update"} } // so no plan only imports
+		preview := f.preview(steps(importing("terraform_data.b", "id")))
+		f.fail = func(call string) error {
+			if writes && call == "plan" {
+				f.state = stateOf(t, 8, "a", "theirs")
+			}
+			return nil
+		}
+		f.run(preview)
+		wantEqual(t, "the state", f.names(), want)
+		wantEqual(t, "whether the job failed", preview.Jobs[0].Err != nil, writes)
+	}
+}
+
 func TestAPushThatTheBackendDoesNotKeepFails(t *testing.T) {
 	f := newFake(t, "a")
 	f.forgetful = true
