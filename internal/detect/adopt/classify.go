@@ -126,6 +126,8 @@ func (b classifier) unmatched(s *plannedCreate) searchResult {
 			a.name(), cmp.Or(a.err, errors.New("no such object")))
 	case len(awaited) > 0:
 		return b.waiting(awaited)
+	case len(s.entry.Templates) > 0 && !s.entry.Uses("id"):
+		return because(untried, "its import ID needs an argument that is not set or is sensitive")
 	}
 	return because(untried, "tfrepair has no way to find the ID of an existing %s", s.addr.Type)
 }

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"crypto/md5" //nolint:gosec // AWS makes the fingerprint of an RSA key with MD5
 	"crypto/x509"
@@ -33,7 +34,7 @@ type omission struct {
 }
 
 var omissions = map[string]omission{
-	"aws_api_gateway_deployment": {arguments: []string{"triggers"}},
+	"aws_api_gateway_deployment": {arguments: []string{"triggers", "variables"}},
 	"aws_cognito_user_pool_client": {
 		arguments: []string{"generate_secret"}, proof: "client_secret",
 		proves: func(generate, secret attr.Value) bool { return generate.IsZero() == secret.IsZero() },
@@ -130,13 +131,15 @@ func (completedImport) contradiction(classifier) error { return nil }
 
 func (c completedImport) describe(*recovery) (detect.Finding, fix.Fix) {
 	name, argument := c.create.match.name(), c.arguments[0]
+	if c.proof == "" {
+		argument = cmp.Or(strings.Join(lists.Where(c.arguments, c.create.configures), " and "), argument)
+	}
 	offer := fix.Fix{Risk: fix.Review, Title: "Add it to the state, with its " + argument, Basis: name}
 	proof := fmt.Sprintf("the %s of %s shows that it has the configured %s", c.proof, name, argument)
 	if c.proof == "" {
-		unproved := strings.Join(lists.Where(c.arguments, c.create.configures), " and ")
-		proof = fmt.Sprintf("only the state had its %s, so the new entry gets what is configured now", unproved)
+		proof = fmt.Sprintf("only the state had its %s, so the new entry gets what is configured now", argument)
 		offer.Afterwards = fmt.Sprintf("If you have changed the %s of %s since the last apply, apply with -replace "+
-			"for that address.", unproved, c.create.addr)
+			"for that address.", argument, c.create.addr)
 	}
 	reason := "a plain import would not read " + argument + ", and the next apply would then replace the object"
 	return c.create.describeRecovered(name, c.create.match.evidence(), proof, reason), offer
