@@ -142,3 +142,16 @@ func TestTerragruntThatCannotAnswer(t *testing.T) {
 	unit.Remove(filepath.Join(unit.Bin, "terragrunt"))
 	unit.Run("--fix").WantExit(1).WantOutput("terragrunt is not on PATH")
 }
+
+// Terragrunt prefers OpenTofu if it is installed, and the two programs install providers in different places.
+func TestAUnitIsPlannedWithTheBinaryThatItNames(t *testing.T) {
+	t.Parallel()
+	unit := newUnit(t, lab.Files{
+		"terragrunt.hcl": `terraform_binary = "terraform"`, "main.tf": `resource "random_pet" "it" {}`,
+	})
+	unit.Link(lab.Tool(t, tools.OpenTofu))
+	terragrunt(t, unit, "apply", "-auto-approve").WantExit(0).WantNoOutput("OpenTofu")
+
+	unit.Check().Want(0)
+	terragrunt(t, unit, "plan", "-detailed-exitcode").WantExit(0)
+}

@@ -114,21 +114,25 @@ func (r client) prepare(ctx context.Context) (found setting, err error) {
 	return found, nil
 }
 
-func (r client) defaultEngine(ctx context.Context) (string, error) {
-	stdout, _, err := r.run(ctx, "info", "print")
-	if err != nil {
-		return "", err
-	}
-	var info struct {
+// unitEngine returns the binary that Terragrunt runs for the unit. A variable overrides the unit's terraform_binary.
+// `info print` knows the variables and the default, but ignores the unit's setting.
+func (r client) unitEngine(ctx context.Context, config *rendered) (string, error) {
+	answer := struct {
 		Binary string `json:"terraform_binary"`
+	}{config.Binary}
+	if answer.Binary == "" || r.env.Get("TG_TF_PATH") != "" || r.env.Get("TERRAGRUNT_TFPATH") != "" {
+		stdout, _, err := r.run(ctx, "info", "print")
+		if err != nil {
+			return "", err
+		}
+		if err := decodeLast(stdout, &answer); err != nil {
+			return "", fmt.Errorf("reading the output of `terragrunt info print`: %w", err)
+		}
 	}
-	if err := decodeLast(stdout, &info); err != nil {
-		return "", fmt.Errorf("reading the output of `terragrunt info print`: %w", err)
+	if strings.ContainsAny(answer.Binary, `/\`) {
+		return disk.Resolve(r.dir, answer.Binary), nil
 	}
-	if strings.ContainsAny(info.Binary, `/\`) {
-		return disk.Resolve(r.dir, info.Binary), nil
-	}
-	return info.Binary, nil
+	return answer.Binary, nil
 }
 
 // decodeLast skips what run_cmd has printed before Terragrunt's own document.

@@ -22,6 +22,7 @@ type rendered struct {
 		Excluded []string                  `json:"exclude_from_copy"`
 		Extras   map[string]extraArguments `json:"extra_arguments"`
 	}
+	Binary     string `json:"terraform_binary"`
 	Dependency map[string]dependency
 	Inputs     json.RawMessage
 

@@ -104,7 +104,7 @@ func (u *Unit) standalone(ctx context.Context) error {
 	}
 	opts.Binary = run.engine
 	if opts.Binary == "" {
-		opts.Binary, err = run.defaultEngine(ctx)
+		opts.Binary, err = run.unitEngine(ctx, config)
 		if err != nil {
 			return err
 		}
