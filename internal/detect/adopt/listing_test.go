@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"tfrepair/internal/attr"
 	"tfrepair/internal/config"
 	"tfrepair/internal/detect"
 	"tfrepair/internal/detect/detecttest"
@@ -160,15 +161,17 @@ func TestAChildIsFoundBeforeItsParentOnlyByItsName(t *testing.T) {
 	}
 }
 
-func TestANestedReferenceIdentifiesAnObjectUnlessEveryoneHasIt(t *testing.T) {
-	for parent, want := range map[string]bool{"a_named.bucket": true, "a_default_network.it": false} {
+// Many objects can share the ID of a policy or a key, but a host name is the address of one service.
+func TestOnlyANetworkAddressInANestedBlockIdentifiesAnObject(t *testing.T) {
+	for attribute, want := range map[string]bool{"domain_name": true, "id": false} {
 		s := &script{t: t, resources: []scripted{
-			{address: parent, id: "b", inState: true},
-			{address: "a_cache.it", takes: map[string]string{"origin.bucket": parent}},
+			{address: "a_named.bucket", id: "b", values: fields{"domain_name": "b.test"}, inState: true},
+			{address: "a_cache.it", takes: map[string]string{"origin.bucket": "a_named.bucket"}},
 		}}
-		x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+		blocks := strings.Replace(configOf(s.resources), "bucket.id", "bucket."+attribute, 1)
+		x := newSearch(t.Context(), s.pass(blocks, detect.Options{Adopt: true}))
 		if got := createAt(t, x, "a_cache.it").distinguishes("origin"); got != want {
-			t.Errorf("with %s, the origin identifies the object: %t", parent, got)
+			t.Errorf("with the bucket's %s, the origin identifies the object: %t", attribute, got)
 		}
 	}
 }
@@ -211,12 +214,16 @@ func TestAListThatWritesAnArgumentDifferentlyStillFindsTheObject(t *testing.T) {
 
 // IAM's lists omit tags, and the plan shows no difference in an argument that is ignored.
 func TestAnUnnamedObjectIsAdoptedOnlyIfItsImportIdentifiesIt(t *testing.T) {
-	for app, want := range map[string]bool{"shop": true, "billing": false} {
+	for _, tt := range []struct {
+		app, path string
+		want      bool
+	}{{"shop", "", true}, {"billing", "", false}, {"shop", "/service/", true}, {"billing", "/service/", false}} {
 		s := &script{t: t, resources: []scripted{{
-			address: "a_role.x", id: "r-1", values: fields{"trust": "lambda", "tags": fields{"App": "shop"}},
-			computed: []string{"name", "name_prefix"}, ignored: fields{"tags": fields{"App": app}},
+			address: "a_role.x", id: "r-1", values: fields{"trust": "lambda", "path": tt.path, "tags": fields{"App": "shop"}},
+			computed: []string{"name", "name_prefix"}, ignored: fields{"tags": fields{"App": tt.app}},
 		}}}
-		object := detecttest.Value(t, `{"id": "r-1", "trust": "lambda", "name": "terraform-20261231154812418500000003"}`)
+		object := detecttest.Value(t, `{"id": "r-1", "trust": "lambda", "name": "terraform-20261231154812418500000003"}`).
+			With("path", attr.String(tt.path))
 		s.listed = []terraform.Listed{{Attributes: object, Identity: object}}
 		block := strings.Replace(configOf(s.resources), "{\n", "{\nlifecycle { ignore_changes = [tags] }\n", 1)
 		x := newSearch(t.Context(), s.pass(block, detect.Options{Adopt: true}))
@@ -224,8 +231,8 @@ func TestAnUnnamedObjectIsAdoptedOnlyIfItsImportIdentifiesIt(t *testing.T) {
 		if err := x.run(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		if got := x.classifier().classify(x.creates[0]); (got.outcome == found) != want {
-			t.Errorf("with the role of %s: got %+v", app, got)
+		if got := x.classifier().classify(x.creates[0]); (got.outcome == found) != tt.want {
+			t.Errorf("with %+v: got %+v", tt, got)
 		}
 	}
 }

@@ -26,7 +26,7 @@ type plannedCreate struct {
 	logged         logRecord
 	settings       attr.Value // the arguments that its block sets
 	inputs         []input
-	references     []string // the arguments that point to another object of this root module
+	references     []string // the arguments that have the network address of another object of this root module
 	ignored        detect.IgnoredChanges
 	preventDestroy bool
 	// covered is set if another rule reports the create. Its object is only read, for the lost values in it.
@@ -84,7 +84,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
 		for _, flow := range block.Flows {
-			if (output{flow.From, flow.Attribute}).pointsToOwnObject() {
+			if networkAddress.MatchString(flow.Attribute) && (output{flow.From, flow.Attribute}).pointsToOwnObject() {
 				s.references = append(s.references, flow.Argument[0])
 			}
 		}

@@ -25,6 +25,8 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 	anyName := s.entry.ImportsAnyName && s.match.source != fromKey // a data source has shown that it exists
 	// A list may omit all that identifies the object, so the import must show some of it.
 	unidentified := s.match.source == fromQuery && !slices.ContainsFunc(c.agree, s.distinguishes)
+	hidesTags := s.match.source.searched() && s.match.source != fromChild && s.generatesName() &&
+		slices.ContainsFunc(c.hidden, isTags)
 	switch {
 	case anyName && blank && len(c.differ) > 0:
 		return because(notFound, "this type imports under any name, and the import of %s is empty",
@@ -36,7 +38,7 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 		// Some types import under any name, so a guess counts only if the provider has read more than the name.
 		s.match.source == fromGuess && !slices.ContainsFunc(append(independent, "arn"), isSet):
 		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
-	case len(c.hidden) > 0 && (s.match.source == fromGuess || unidentified):
+	case len(c.hidden) > 0 && (s.match.source == fromGuess || unidentified || hidesTags):
 		return because(similar, "it differs in its %s, which ignore_changes hides", strings.Join(c.hidden, ", ")).
 			advising(adviseAgreement), true
 	case unidentified && s.generatesName() && len(c.changed()) == 0:

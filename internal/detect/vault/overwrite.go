@@ -55,10 +55,17 @@ func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 }
 
 // isCompletable reports whether resource-orphaned can write the entry of an object that a plain import misreads. That
-// rule needs an object which agrees with its block, and does not search in namespaces.
+// rule needs an object which agrees with its block, also in the arguments that the block omits. It forms no ID from a
+// sensitive value, and does not search in namespaces.
 func (c plannedObject) isCompletable(live liveObject) bool {
-	return c.isMisread() && !c.replaces && c.twin.IsZero() && c.values.Get("namespace").IsEmpty() &&
-		live.unread == nil && len(c.differences(live.data)) == 0
+	omitsLiveValue := slices.ContainsFunc(c.values.Keys(), func(name string) bool {
+		planned := c.values.Get(name)
+		return (planned.IsNull() || planned.IsUnknown()) && !detect.IsZeroUntyped(live.data.Get(name))
+	})
+	hasID := !c.values.Get(c.mountIn).IsSensitive() && !c.values.Get(c.nameIn).IsSensitive() &&
+		c.values.Get("namespace").IsEmpty()
+	return c.isMisread() && hasID && !c.replaces && c.twin.IsZero() &&
+		live.unread == nil && len(c.differences(live.data)) == 0 && !omitsLiveValue
 }
 
 func (s *scan) reportOverwrite(ctx context.Context, c plannedObject, live liveObject) {
