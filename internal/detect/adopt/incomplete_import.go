@@ -46,11 +46,14 @@ var omissions = map[string]omission{
 	"aws_lambda_layer_version": {
 		arguments: []string{"source_code_hash", "filename", "s3_bucket", "s3_key", "s3_object_version", "skip_destroy"},
 		proof:     "code_sha256",
-		proves:    func(configured, hash attr.Value) bool { return !hash.IsEmpty() && configured.Text() == hash.Text() },
+		proves: func(configured, hash attr.Value) bool {
+			return !hash.IsEmpty() && configured.Text() == hash.Text()
+		},
 	},
 	// The provider replaces a custom resource for any change if its definition has no schema.
 	kubeapi.ManifestType: {
-		arguments: []string{"manifest"}, proof: "object", proves: detect.Identical, dynamic: []string{"manifest", "object"},
+		arguments: []string{"manifest"}, proof: "object", proves: detect.Identical,
+		dynamic: []string{"manifest", "object"},
 	},
 	"vault_ldap_secret_backend_dynamic_role": {arguments: []string{"role_name", "mount"}, proof: "id"},
 	"vault_pki_secret_backend_key":           {arguments: []string{"type", "key_bits"}},

@@ -107,7 +107,9 @@ func (x *search) noteArrivedInputs() {
 func (x *search) dropNullInputs() {
 	p := x.newProbe()
 	for _, s := range lists.Where(x.creates, (*plannedCreate).open) {
-		arrived := lists.Where(s.awaited(), func(in input) bool { return in.arrived && in.argument != providerArgument })
+		arrived := lists.Where(s.awaited(), func(in input) bool {
+			return in.arrived && in.argument != providerArgument
+		})
 		// If the plan did not reach the create, it also lacks some of the resources that the block refers to.
 		if len(arrived) == 0 || x.latest.Change(s.addr) == nil {
 			continue

@@ -227,7 +227,8 @@ func TestAnUnnamedObjectIsAdoptedOnlyIfItsImportIdentifiesIt(t *testing.T) {
 		s.listed = []terraform.Listed{{Attributes: object, Identity: object}}
 		block := strings.Replace(configOf(s.resources), "{\n", "{\nlifecycle { ignore_changes = [tags] }\n", 1)
 		x := newSearch(t.Context(), s.pass(block, detect.Options{Adopt: true}))
-		x.runQueries(t.Context(), []query{{create: x.creates[0], identity: terraform.Parameters{Required: []string{"id"}}}})
+		identity := terraform.Parameters{Required: []string{"id"}}
+		x.runQueries(t.Context(), []query{{create: x.creates[0], identity: identity}})
 		if err := x.run(t.Context()); err != nil {
 			t.Fatal(err)
 		}

@@ -132,5 +132,7 @@ func (s *plannedCreate) givesName(argument string) bool {
 
 // refersToLost reports whether the argument points to an object that the state lacks too.
 func (s *plannedCreate) refersToLost(argument string) bool {
-	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.argument == argument && in.pointsToOwnObject() })
+	return slices.ContainsFunc(s.inputs, func(in input) bool {
+		return in.argument == argument && in.pointsToOwnObject()
+	})
 }
