@@ -18,13 +18,15 @@ var lookUpFixtures = []string{"lookups-vault.tf", "left-vault.tf", "lookups-aws.
 // defaultSubnet exists once in an account, so only one of two networks can declare it.
 const defaultSubnet = `resource "aws_default_subnet" "a" { availability_zone = "us-east-1a" }`
 
+const defaultVPC = `resource "aws_default_vpc" "it" { tags = { Name = "ours" } }`
+
 func declares(configuration, resourceType string) bool {
 	return strings.Contains(configuration, `resource "`+resourceType+`"`)
 }
 
 func TestEveryRunLookUpIsInAStack(t *testing.T) {
 	texts := lists.Map(lookUpFixtures, func(name string) string { return fixture(t, name)[name] })
-	all := strings.Join(texts, "") + defaultSubnet + `resource "grafana_folder"` // as the test of Grafana has
+	all := strings.Join(texts, "") + defaultSubnet + defaultVPC + `resource "grafana_folder"` // as the test of Grafana has
 	for _, l := range config.BuiltinLookUps() {
 		if l.Verified == config.VerifiedRan && !declares(all, l.Type) {
 			t.Errorf("the look-up for %s is marked as run, but no stack has that type", l.Type)
@@ -235,4 +237,43 @@ resource "vault_identity_mfa_totp" "it" { issuer = "shop" }`,
 
 	s.Replace("main.tf", "= 1", "= 2")
 	s.Fix(adoptAll...).Want(0).WantFixed(orphan(method), "import")
+}
+
+func TestTheDefaultVPCIsAdoptedWithItsObjectsUnlessItIsDisputed(t *testing.T) {
+	lab.SkipUnlessExhaustive(t)
+	t.Parallel()
+	const network = defaultVPC + `
+resource "aws_security_group" "it" {
+  name   = "web"
+  vpc_id = aws_default_vpc.it.id
+}
+resource "aws_default_route_table" "it" { default_route_table_id = aws_default_vpc.it.default_route_table_id }`
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(network))
+	serveTypes(s, network)
+	s.Apply()
+	applied := s.State()
+	loseState(s)
+	wantNoOffer := func(address string) {
+		t.Helper()
+		for _, f := range s.Check("--adopt").Findings() {
+			if f.Address == address && len(f.Fixes) > 0 {
+				t.Errorf("%s is offered: %s", address, f.Summary)
+			}
+		}
+	}
+
+	s.Replace("main.tf", `"ours"`, `"other"`)
+	wantNoOffer("aws_default_vpc.it")
+	s.Write("main.tf", network)
+	s.Write("twin.tf", `resource "aws_default_vpc" "twin" { tags = { Name = "ours" } }`)
+	wantNoOffer("aws_default_vpc.it")
+	s.Remove("twin.tf")
+
+	wantLookedUp(t, defaultVPC, s.Fix(adoptAll...).Want(0).Findings())
+	if got := wantOnly(t, s.State(), applied); got != 3 {
+		t.Errorf("adopted %d of 3", got)
+	}
+	s.WantPlan(nil)
+	s.Write("twin.tf", `resource "aws_default_vpc" "twin" { tags = { Name = "ours" } }`)
+	wantNoOffer("aws_default_vpc.twin")
 }

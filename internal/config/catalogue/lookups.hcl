@@ -38,6 +38,13 @@ look_up "aws_default_subnet" {
   verified      = "ran"
 }
 
+look_up "aws_default_vpc" {
+  data_source = "aws_vpc"
+  arguments   = { default = true }
+  exact       = true
+  verified    = "ran"
+}
+
 # AWS: the rest of a network
 
 look_up "aws_customer_gateway" {

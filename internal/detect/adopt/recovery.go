@@ -29,7 +29,7 @@ type recovery struct {
 	parents []addrs.Address
 }
 
-// An origin is where the values of a recovery come from: a lostValue, a completedImport or a caPart.
+// An origin is where the values of a recovery come from: a lostValue, a completedImport, a caPart or a defaultVPC.
 type origin interface {
 	// contradiction returns what, in the finished search, shows that the entry is wrong.
 	contradiction(b classifier) error
@@ -110,17 +110,21 @@ func (x *search) entryFor(ctx context.Context, change *tfplan.Change, object att
 	}, a.err
 }
 
-// stateWithRecovered returns the state for a speculative plan, or nil if that is the real state.
-func (x *search) stateWithRecovered() (*tfstate.State, error) {
-	if len(x.recovered) == 0 {
+// stateWithRecovered returns the state for a speculative plan, with more entries if any are given. It returns nil if
+// that is the real state.
+func (x *search) stateWithRecovered(entries ...tfstate.Entry) (*tfstate.State, error) {
+	for _, r := range x.recovered {
+		entries = append(entries, r.Entry)
+	}
+	if len(entries) == 0 {
 		return nil, nil //nolint:nilnil // an Overlay with a nil State uses the real state
 	}
 	editor, err := x.State.Edit()
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range x.recovered {
-		if err := editor.Add(r.Entry); err != nil {
+	for _, entry := range entries {
+		if err := editor.Add(entry); err != nil {
 			return nil, err
 		}
 	}

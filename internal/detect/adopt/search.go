@@ -92,6 +92,7 @@ func (x *search) run(ctx context.Context) error {
 			x.offerReferenced()
 			x.recoverValues(ctx)
 		}
+		x.recoverDefaultVPCs(ctx)
 		if x.exhausted() {
 			return ctx.Err()
 		}

@@ -120,7 +120,7 @@ import_id "aws_vpc_peering_connection_options" {
 
 # AWS assigns the ID
 
-# No ID is given, since provider 6.46.0 crashes when it imports one.
+# ../lookups.hcl finds it.
 import_id "aws_default_vpc" {
   second_create = "takes_over"
 }
