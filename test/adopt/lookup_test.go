@@ -18,7 +18,9 @@ var lookUpFixtures = []string{"lookups-vault.tf", "left-vault.tf", "lookups-aws.
 // defaultSubnet exists once in an account, so only one of two networks can declare it.
 const defaultSubnet = `resource "aws_default_subnet" "a" { availability_zone = "us-east-1a" }`
 
-const defaultVPC = `resource "aws_default_vpc" "it" { tags = { Name = "ours" } }`
+const defaultVPC = `
+resource "aws_default_vpc" "it" { tags = { Name = "ours" } }
+resource "aws_default_vpc_dhcp_options" "it" {}`
 
 func declares(configuration, resourceType string) bool {
 	return strings.Contains(configuration, `resource "`+resourceType+`"`)
@@ -248,8 +250,15 @@ resource "aws_security_group" "it" {
   vpc_id = aws_default_vpc.it.id
 }
 resource "aws_default_route_table" "it" { default_route_table_id = aws_default_vpc.it.default_route_table_id }`
-	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(network))
+	// AWS gives each region these options, and moto does not.
+	s := lab.NewStack(t, lab.StartMoto(t), lab.Main(`resource "aws_vpc_dhcp_options" "given" {
+  domain_name         = "ec2.internal"
+  domain_name_servers = ["AmazonProvidedDNS"]
+}`))
 	serveTypes(s, network)
+	s.Apply()
+	loseState(s)
+	s.Write("main.tf", network)
 	s.Apply()
 	applied := s.State()
 	loseState(s)
@@ -267,11 +276,18 @@ resource "aws_default_route_table" "it" { default_route_table_id = aws_default_v
 	s.Write("main.tf", network)
 	s.Write("twin.tf", `resource "aws_default_vpc" "twin" { tags = { Name = "ours" } }`)
 	wantNoOffer("aws_default_vpc.it")
+	s.Write("twin.tf", `resource "aws_vpc" "twin" {
+  cidr_block = "172.31.0.0/16"
+  tags       = { Name = "ours" }
+
+  enable_dns_hostnames = true
+}`)
+	wantNoOffer("aws_vpc.twin")
 	s.Remove("twin.tf")
 
 	wantLookedUp(t, defaultVPC, s.Fix(adoptAll...).Want(0).Findings())
-	if got := wantOnly(t, s.State(), applied); got != 3 {
-		t.Errorf("adopted %d of 3", got)
+	if got := wantOnly(t, s.State(), applied); got != 4 {
+		t.Errorf("adopted %d of 4", got)
 	}
 	s.WantPlan(nil)
 	s.Write("twin.tf", `resource "aws_default_vpc" "twin" { tags = { Name = "ours" } }`)

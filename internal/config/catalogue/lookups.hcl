@@ -38,6 +38,22 @@ look_up "aws_default_subnet" {
   verified      = "ran"
 }
 
+# The create searches with the same filters.
+look_up "aws_default_vpc_dhcp_options" {
+  data_source = "aws_vpc_dhcp_options"
+  arguments = {
+    filter = [
+      { name = "key", values = ["domain-name"] },
+      { name = "value", values = [region == "us-east-1" ? "ec2.internal" : "${region}.compute.internal"] },
+      { name = "key", values = ["domain-name-servers"] },
+      { name = "value", values = ["AmazonProvidedDNS"] },
+    ]
+  }
+  exact         = true
+  second_create = "takes_over"
+  verified      = "ran"
+}
+
 look_up "aws_default_vpc" {
   data_source = "aws_vpc"
   arguments   = { default = true }

@@ -62,7 +62,7 @@ func (x *search) recoverAuthorities(ctx context.Context) {
 
 // awaitsAuthority reports whether a create is part of a CA, and can be compared with its mount now.
 func (x *search) awaitsAuthority(s *plannedCreate) bool {
-	if !x.Recovers() || !pki.Supports(s.addr.Type) || s.caResult != nil || len(x.State.Instance(s.addr)) > 0 ||
+	if !x.Recovers() || !pki.Supports(s.addr.Type) || s.conclusion != nil || len(x.State.Instance(s.addr)) > 0 ||
 		len(x.unsettled(s)) > 0 {
 		return false
 	}
@@ -131,8 +131,6 @@ func (x *search) choosePart(ctx context.Context, s *plannedCreate) (caPart, bool
 	}
 	return caPart{}, false
 }
-
-func (s *plannedCreate) conclude(v searchResult) { s.caResult = &v }
 
 // mountOf reads the PKI mount of a resource, once for all resources in that mount.
 func (x *search) mountOf(ctx context.Context, addr addrs.Address, values attr.Value) (vaultapi.PKI, error) {

@@ -54,6 +54,12 @@ func (x *search) classifier() classifier {
 		owner := detect.Owner{Address: s.addr, Importing: true, Attributes: s.match.live}
 		b.matches.Add(owner, fingerprints(s.addr, s.entry, s.match.live())...)
 	}
+	for addr, r := range x.recovered {
+		if v, ok := r.origin.(defaultVPC); ok { // an aws_vpc can match it too
+			owner := detect.Owner{Address: addr, Importing: true, Attributes: func() attr.Value { return r.Attributes }}
+			b.matches.Add(owner, fingerprints(addr, v.create.entry, r.Attributes)...)
+		}
+	}
 	var resembling []*plannedCreate
 	for _, s := range lists.Where(x.creates, func(s *plannedCreate) bool { return s.match != nil }) {
 		c := s.compare()
@@ -87,8 +93,8 @@ func (b classifier) classify(s *plannedCreate) searchResult {
 }
 
 func (b classifier) unmatched(s *plannedCreate) searchResult {
-	if s.caResult != nil {
-		return *s.caResult
+	if s.conclusion != nil {
+		return *s.conclusion
 	}
 	if err := b.unsearchable(s); err != nil {
 		return searchResult{reason: err}

@@ -13,6 +13,7 @@ import (
 	"tfrepair/internal/terraform"
 	"tfrepair/internal/terraform/addrs"
 	"tfrepair/internal/terraform/tfplan"
+	"tfrepair/internal/terraform/tfstate"
 )
 
 // A defaultVPC is the origin of the entry of an aws_default_vpc. Provider 6.46.0 crashes when it imports that type,
@@ -23,62 +24,73 @@ type defaultVPC struct {
 }
 
 // recoverDefaultVPCs takes the candidates for default VPCs out of the next plan, and recovers their entries instead.
-func (x *search) recoverDefaultVPCs(ctx context.Context) {
-	var found []defaultVPC
+// It reports whether there were any.
+func (x *search) recoverDefaultVPCs(ctx context.Context) bool {
+	var vpcs []defaultVPC
 	for _, s := range x.creates {
 		if s.addr.Type == "aws_default_vpc" && s.trial != nil {
 			id, _, _ := strings.Cut(s.trial.ID, "@") // an import ID may end in a region
-			found = append(found, defaultVPC{s, id})
+			vpcs = append(vpcs, defaultVPC{s, id})
 		}
 	}
-	for _, claims := range lists.GroupBy(found, func(v defaultVPC) string { return v.id }) {
+	for _, claims := range lists.GroupBy(vpcs, func(v defaultVPC) string { return v.id }) {
 		for _, v := range claims {
-			err := errors.New("several resources declare it")
+			result := because(refused, "several resources declare the default VPC %s", v.id).
+				advising("Keep one of those resources.")
 			if len(claims) == 1 {
-				err = x.recoverDefaultVPC(ctx, v)
+				result = x.recoverDefaultVPC(ctx, v)
 			}
-			if err != nil {
-				v.create.fail(fmt.Errorf("the provider crashes on that import, and tfrepair writes no entry: %w", err))
+			if result.outcome != found {
+				v.create.fail(result.reason)
+				v.create.conclude(result)
 			}
 		}
 	}
+	return len(vpcs) > 0
 }
 
-// recoverDefaultVPC lets the provider refresh a private entry that has only the ID and the planned values.
-func (x *search) recoverDefaultVPC(ctx context.Context, v defaultVPC) error {
+func (x *search) recoverDefaultVPC(ctx context.Context, v defaultVPC) searchResult {
 	s := v.create
+	entry, err := x.refreshedEntry(ctx, s, v.id)
+	if err != nil {
+		return because(similar, "the provider crashes on an import of %s, and %w", v.id, err)
+	}
+	if owner, owned := s.otherOwner(x.owners(), entry.Attributes); owned {
+		return x.managedAlready(owner)
+	}
+	x.addRecovery(&recovery{Entry: entry, origin: v, parents: x.valueParents(s.change)})
+	return searchResult{outcome: found}
+}
+
+// refreshedEntry lets the provider refresh a private entry that has only the ID and the planned values.
+func (x *search) refreshedEntry(ctx context.Context, s *plannedCreate, id string) (entry tfstate.Entry, err error) {
 	if !x.Recovers() {
-		return errors.New("that needs --adopt, and plans that run on this machine")
+		return entry, errors.New("tfrepair writes its entry only with --adopt, and if the plans run on this machine")
 	}
 	if err := x.disproved[s.addr]; err != nil {
-		return err
+		return entry, err
 	}
 	known := only(s.planned, func(name string) bool { return !s.planned.Get(name).HasUnknown() })
-	entry, err := x.entryFor(ctx, s.change, known.With("id", attr.String(v.id)))
-	if err != nil {
-		return err
+	if entry, err = x.entryFor(ctx, s.change, known.With("id", attr.String(id))); err != nil {
+		return entry, err
 	}
 	request := terraform.PlanRequest{Targets: []addrs.Address{s.addr}}
 	if request.Overlay.State, err = x.stateWithRecovered(entry); err != nil {
-		return err
+		return entry, err
 	}
 	plan, err := x.Speculate(ctx, request)
 	if err != nil {
-		return err
+		return entry, err
 	}
 	change := plan.Change(s.addr)
 	switch {
 	case change == nil || change.Action == tfplan.Create:
-		return errors.New("the provider could not read the VPC")
+		return entry, errors.New("a refresh could not read it")
 	case !change.Action.Idle():
-		return fmt.Errorf("the VPC differs in its %s", paths(change.Diff()))
-	}
-	if owner, owned := s.otherOwner(x.owners(), change.Before()); owned {
-		return fmt.Errorf("%s already manages the VPC", owner)
+		return entry, fmt.Errorf("tfrepair writes no entry, because it differs in its %s", paths(change.Diff()))
 	}
 	entry.Attributes = change.Before()
-	x.addRecovery(&recovery{Entry: entry, origin: v, parents: x.valueParents(s.change)})
-	return nil
+	return entry, nil
 }
 
 func (defaultVPC) contradiction(classifier) error { return nil }

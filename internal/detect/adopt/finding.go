@@ -189,8 +189,8 @@ func (b classifier) declined(s *plannedCreate, v searchResult) detect.Finding {
 		subject = "If the object exists, a plain apply"
 	}
 	f.Advice = strings.TrimSpace(fmt.Sprintf("%s %s. %s", subject, s.consequence(), v.advice))
-	// With an objection, an import by hand would be just as harmful. The result for a CA has its own advice.
-	if s.occupant.Objection == "" && s.caResult == nil {
+	// With an objection, an import by hand would be just as harmful. A conclusion has its own advice.
+	if s.occupant.Objection == "" && s.conclusion == nil {
 		f.Advice += "\n" + b.byHand(s)
 	}
 	return f

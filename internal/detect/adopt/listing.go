@@ -93,7 +93,8 @@ func isNaming(argument string) bool {
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
-	return s.takes(argument) || isNaming(argument) || slices.Contains(s.references, argument)
+	return s.takes(argument) || isNaming(argument) ||
+		slices.ContainsFunc(s.ownParents(argument), func(o output) bool { return networkAddress.MatchString(o.attribute) })
 }
 
 // answer returns the listing of each search. One run of the engine fetches all listings that no earlier round
@@ -169,6 +170,9 @@ func (x *search) closest(s *plannedCreate, objects []terraform.Listed) (hits []t
 	objects = s.inComparableForm(objects)
 	where := func(objects []terraform.Listed, keep func(live attr.Value) bool) []terraform.Listed {
 		return slices.DeleteFunc(slices.Clone(objects), func(o terraform.Listed) bool { return !keep(o.Attributes) })
+	}
+	if !s.configures("tags") { // tags identify a table that the configuration has made the main one
+		objects = where(objects, func(live attr.Value) bool { return !x.isDefaultOfParent(s, live) })
 	}
 	agreeing := func(arguments []string) []terraform.Listed {
 		return where(objects, func(live attr.Value) bool { return s.describes(live, arguments) })

@@ -237,3 +237,17 @@ func TestAnUnnamedObjectIsAdoptedOnlyIfItsImportIdentifiesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUntaggedTableIsNotTheMainTableOfItsNetwork(t *testing.T) {
+	s := &script{t: t, resources: []scripted{
+		{address: "a_network.it", id: "n", values: fields{"default_route_table_id": "main"}, inState: true},
+		{address: "a_table.it", takes: map[string]string{"vpc_id": "a_network.it"}},
+	}}
+	x := newSearch(t.Context(), s.pass(configOf(s.resources), detect.Options{Adopt: true}))
+	for id, want := range map[string]int{"main": 0, "ours": 1} {
+		table := terraform.Listed{Attributes: detecttest.Value(t, fmt.Sprintf(`{"id": %q, "vpc_id": "n"}`, id))}
+		if hits, _ := x.closest(createAt(t, x, "a_table.it"), []terraform.Listed{table}); len(hits) != want {
+			t.Errorf("with the table %s: got %v", id, hits)
+		}
+	}
+}

@@ -84,10 +84,11 @@ func (b classifier) mayFail(s *plannedCreate) bool {
 		(named || len(s.awaited()) == 0) && len(b.unsettled(s)) == 0
 }
 
-// mayHarm reports whether a create would do harm if its object exists. It would then fail, or make a second CA, or
-// make an empty duplicate of an object that holds data.
+// mayHarm reports whether a create would do harm if its object exists. It would then fail, or make an empty duplicate
+// of an object that holds data. An entry that was not recovered counts too, because a second CA does harm, and so do
+// duplicates of the objects in a default VPC.
 func (b classifier) mayHarm(s *plannedCreate) bool {
-	return b.mayFail(s) || s.caResult != nil ||
+	return b.mayFail(s) || s.conclusion != nil ||
 		s.entry.SecondCreate == config.CreateDuplicates && b.LossOf(s.addr, s.planned).Holds != ""
 }
 

@@ -86,6 +86,37 @@ func (o output) pointsToOwnObject() bool {
 		!o.from.Data && !hasLogicalProvider(o.from) && !strings.Contains(o.from.Type, "_default_")
 }
 
+// ownParents returns the objects of this root module to which an argument points, whether they are lost or not.
+func (s *plannedCreate) ownParents(argument string) (parents []output) {
+	for _, flow := range s.flows {
+		if o := (output{flow.From, flow.Attribute}); flow.Argument[0] == argument && o.pointsToOwnObject() {
+			parents = append(parents, o)
+		}
+	}
+	return parents
+}
+
+var networkID = regexp.MustCompile(`^(vpc|subnet)_ids?$`)
+
+// namesSharedNetwork reports whether an argument has the ID of a network that this root module did not create.
+func (s *plannedCreate) namesSharedNetwork(argument string) bool {
+	return networkID.MatchString(argument) && len(s.ownParents(argument)) == 0
+}
+
+// defaultChild matches the attributes in which a parent has the ID of an object that was created together with it.
+var defaultChild = regexp.MustCompile(`^default_\w+_id$`)
+
+// isDefaultOfParent reports whether an object came with a parent of the create, as a VPC's main route table does.
+func (x *search) isDefaultOfParent(s *plannedCreate, object attr.Value) bool {
+	id := object.Get("id").Text()
+	return id != "" && slices.ContainsFunc(s.flows, func(flow eval.Flow) bool {
+		parent := x.latest.Change(flow.From)
+		return parent != nil && slices.ContainsFunc(parent.After().Keys(), func(name string) bool {
+			return parent.After().Get(name).Text() == id && defaultChild.MatchString(name)
+		})
+	})
+}
+
 // showsLostParent reports whether the known part of an argument points to a lost parent that was found. The origin of
 // a CloudFront distribution, for example, shows its bucket while the ID of its access control is still unknown.
 func (x *search) showsLostParent(s *plannedCreate, argument string) bool {

@@ -26,7 +26,7 @@ type plannedCreate struct {
 	logged         logRecord
 	settings       attr.Value // the arguments that its block sets
 	inputs         []input
-	references     []string // the arguments that have the network address of another object of this root module
+	flows          []eval.Flow // from all resources, even those whose values are known
 	ignored        detect.IgnoredChanges
 	preventDestroy bool
 	// covered is set if another rule reports the create. Its object is only read, for the lost values in it.
@@ -50,8 +50,8 @@ type plannedCreate struct {
 	obstacle       error      // why a source could not be used
 	awaitsDeletion bool       // a deleted secret has its name
 	match          *match
-	// caResult is set if the create is part of a Vault CA, and was compared with its mount but not recovered.
-	caResult *searchResult
+	// conclusion is set if no import can adopt the object, as for a Vault CA, and its entry was not recovered either.
+	conclusion *searchResult
 
 	result *searchResult
 }
@@ -70,7 +70,7 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 		block := pass.Configured(addr)
 		s := &plannedCreate{
 			addr: addr, change: change, planned: change.After(), logged: log.of(addr), settings: block.Settings,
-			covered: pass.Covered(addr),
+			flows: block.Flows, covered: pass.Covered(addr),
 		}
 		s.entry, _ = pass.Project.ImportID(addr.Type)
 		s.lookUps = pass.Project.LookUps(addr.Type)
@@ -83,11 +83,6 @@ func findCreates(ctx context.Context, pass *detect.Pass) map[addrs.Address]*plan
 			s.ignored, s.preventDestroy = pass.IgnoredChanges(addr), resource.Lifecycle().PreventDestroy
 		}
 		s.inputs = append(finder.arguments(change, block.Flows), finder.provider(pass.ProviderOf(addr))...)
-		for _, flow := range block.Flows {
-			if networkAddress.MatchString(flow.Attribute) && (output{flow.From, flow.Attribute}).pointsToOwnObject() {
-				s.references = append(s.references, flow.Argument[0])
-			}
-		}
 		s.noteGeneratedName()
 		creates[addr] = s
 		for _, parent := range s.parents() {
@@ -134,6 +129,8 @@ func (s *plannedCreate) parents() []addrs.Address {
 	slices.SortFunc(parents, addrs.Address.Compare)
 	return slices.Compact(parents)
 }
+
+func (s *plannedCreate) conclude(v searchResult) { s.conclusion = &v }
 
 // open reports whether the create needs a candidate.
 func (s *plannedCreate) open() bool { return s.match == nil && s.trial == nil && !s.settledByCluster() }

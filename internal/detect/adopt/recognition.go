@@ -24,9 +24,13 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 	blank := len(independent) > 0 && !slices.ContainsFunc(independent, isSet)
 	anyName := s.entry.ImportsAnyName && s.match.source != fromKey // a data source has shown that it exists
 	// A list may omit all that identifies the object, so the import must show some of it.
-	unidentified := s.match.source == fromQuery && !slices.ContainsFunc(c.agree, s.distinguishes)
-	hidesTags := s.match.source.searched() && s.match.source != fromChild && s.generatesName() &&
-		slices.ContainsFunc(c.hidden, isTags)
+	listed := s.match.source == fromQuery || s.match.source == fromLookUp
+	identified := slices.ContainsFunc(c.agree, func(name string) bool {
+		return s.distinguishes(name) && !s.namesSharedNetwork(name)
+	})
+	hidesIdentity := s.match.source == fromGuess || s.match.source == fromQuery && !identified ||
+		listed && s.generatesName() && slices.ContainsFunc(c.hidden, isTags)
+	couldBeAnyones := s.generatesName() || slices.ContainsFunc(c.agree, s.namesSharedNetwork)
 	switch {
 	case anyName && blank && len(c.differ) > 0:
 		return because(notFound, "this type imports under any name, and the import of %s is empty",
@@ -38,11 +42,12 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 		// Some types import under any name, so a guess counts only if the provider has read more than the name.
 		s.match.source == fromGuess && !slices.ContainsFunc(append(independent, "arn"), isSet):
 		return because(untried, "the import of %s is empty, so the object may not exist", s.match.name()), true
-	case len(c.hidden) > 0 && (s.match.source == fromGuess || unidentified || hidesTags):
+	case len(c.hidden) > 0 && hidesIdentity:
 		return because(similar, "it differs in its %s, which ignore_changes hides", strings.Join(c.hidden, ", ")).
 			advising(adviseAgreement), true
-	case unidentified && s.generatesName() && len(c.changed()) == 0:
-		return because(untried, "nothing that identifies it can be compared with %s", s.match.name()), true
+	case listed && !identified && couldBeAnyones && len(c.changed()) == 0:
+		return because(similar, "no name, tag or parent of this root module identifies that object").
+			advising("If the object belongs to this root module, import it."), true
 	case s.onlyResembles(c) && !s.isRecognised(c),
 		// An old ID may belong to another workspace, or the server may have reused it.
 		!s.match.source.derived() && slices.ContainsFunc(c.changed(), renames):

@@ -121,3 +121,18 @@ func TestAComputedAttributeOfANestedBlockDoesNotDelayTheSearch(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestASharedNetworkAloneIdentifiesNoObject(t *testing.T) {
+	for network, want := range map[string]bool{"a_named.network": true, "a_default_network.it": false, "": false} {
+		group := scripted{address: "a_alike.group", id: "g-1", values: fields{"size": "s", "vpc_id": "n"}}
+		resources := []scripted{group}
+		if network != "" {
+			delete(group.values, "vpc_id")
+			group.takes = map[string]string{"vpc_id": network}
+			resources = []scripted{{address: network, id: "n", values: fields{"name": "n"}}, group}
+		}
+		if got := searchedFor(t, "g-1", resources...)[group.address]; (got == "import g-1") != want {
+			t.Errorf("in the network %q: got %q", network, got)
+		}
+	}
+}

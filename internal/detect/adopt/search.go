@@ -92,7 +92,9 @@ func (x *search) run(ctx context.Context) error {
 			x.offerReferenced()
 			x.recoverValues(ctx)
 		}
-		x.recoverDefaultVPCs(ctx)
+		if x.recoverDefaultVPCs(ctx) {
+			continue // those candidates have kept the later sources from their turn
+		}
 		if x.exhausted() {
 			return ctx.Err()
 		}
