@@ -66,7 +66,7 @@ func (x *search) awaitsAuthority(s *plannedCreate) bool {
 		len(x.unsettled(s)) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(x.Configured(s.addr).Flows, func(flow eval.Flow) bool {
+	return !slices.ContainsFunc(s.flows, func(flow eval.Flow) bool {
 		source := x.Plan.Change(flow.From)
 		losesMount := flow.Argument[0] == "backend" && source != nil && source.Action.Destroys()
 		return losesMount || s.planned.Get(flow.Argument[0]).HasUnknown()

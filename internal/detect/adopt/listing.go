@@ -93,8 +93,8 @@ func isNaming(argument string) bool {
 // distinguishes reports whether an argument identifies one object, and not only a kind of object. A block
 // without such an argument would match anyone's object.
 func (s *plannedCreate) distinguishes(argument string) bool {
-	return s.takes(argument) || isNaming(argument) ||
-		slices.ContainsFunc(s.ownParents(argument), func(o output) bool { return networkAddress.MatchString(o.attribute) })
+	isAddress := func(o output) bool { return networkAddress.MatchString(o.attribute) }
+	return s.takes(argument) || isNaming(argument) || slices.ContainsFunc(s.ownParents(argument), isAddress)
 }
 
 // answer returns the listing of each search. One run of the engine fetches all listings that no earlier round

@@ -62,7 +62,7 @@ func (b classifier) missingParent(s *plannedCreate) addrs.Address {
 	if !b.Adopt {
 		return addrs.Address{}
 	}
-	for _, flow := range b.Configured(s.addr).Flows {
+	for _, flow := range s.flows {
 		if p := b.at[flow.From]; p != nil && b.classify(p).outcome == found || b.recentImports()[flow.From] {
 			return flow.From
 		}

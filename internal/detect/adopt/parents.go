@@ -61,7 +61,7 @@ func (x *search) isAttached(s *plannedCreate) bool {
 		return false
 	}
 	agree := s.compare().agree
-	return slices.ContainsFunc(x.Configured(s.addr).Flows, func(flow eval.Flow) bool {
+	return slices.ContainsFunc(s.flows, func(flow eval.Flow) bool {
 		parent := x.at[flow.From]
 		inState := x.State.Object(flow.From) != nil && !stateonly.Supports(flow.From.Type)
 		refers := output{flow.From, flow.Attribute}.identifies() && slices.Contains(agree, flow.Argument[0])

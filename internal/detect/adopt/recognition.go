@@ -30,7 +30,9 @@ func (s *plannedCreate) inconclusive(c comparison) (v searchResult, unsure bool)
 	})
 	hidesIdentity := s.match.source == fromGuess || s.match.source == fromQuery && !identified ||
 		listed && s.generatesName() && slices.ContainsFunc(c.hidden, isTags)
-	couldBeAnyones := s.generatesName() || slices.ContainsFunc(c.agree, s.namesSharedNetwork)
+	// A look-up of a generated name has its own filter, such as the role of an instance profile.
+	couldBeAnyones := s.match.source == fromQuery && s.generatesName() ||
+		slices.ContainsFunc(c.agree, s.namesSharedNetwork)
 	switch {
 	case anyName && blank && len(c.differ) > 0:
 		return because(notFound, "this type imports under any name, and the import of %s is empty",
