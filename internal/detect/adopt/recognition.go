@@ -136,10 +136,3 @@ func (s *plannedCreate) givesName(argument string) bool {
 	return argument == "name" || argument == "title" || argument == "aliases" || namePrefix.MatchString(argument) ||
 		argument == "tags" && s.planned.Get("tags", "Name").Text() != ""
 }
-
-// refersToLost reports whether the argument points to an object that the state lacks too.
-func (s *plannedCreate) refersToLost(argument string) bool {
-	return slices.ContainsFunc(s.inputs, func(in input) bool {
-		return in.argument == argument && in.pointsToOwnObject()
-	})
-}

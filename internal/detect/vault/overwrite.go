@@ -58,13 +58,16 @@ func findOverwrite(ctx context.Context, s *scan, c plannedObject) {
 // rule needs an object which agrees with its block, also in the arguments that the block omits. It forms no ID from a
 // sensitive value, and does not search in namespaces.
 func (c plannedObject) isCompletable(live liveObject) bool {
+	if !c.isMisread() {
+		return false
+	}
 	omitsLiveValue := slices.ContainsFunc(c.values.Keys(), func(name string) bool {
 		planned := c.values.Get(name)
 		return (planned.IsNull() || planned.IsUnknown()) && !detect.IsZeroUntyped(live.data.Get(name))
 	})
 	hasID := !c.values.Get(c.mountIn).IsSensitive() && !c.values.Get(c.nameIn).IsSensitive() &&
 		c.values.Get("namespace").IsEmpty()
-	return c.isMisread() && hasID && !c.replaces && c.twin.IsZero() &&
+	return hasID && !c.replaces && c.twin.IsZero() &&
 		live.unread == nil && len(c.differences(live.data)) == 0 && !omitsLiveValue
 }
 
